@@ -1,0 +1,175 @@
+"""Everything that can be asked of the engine. Fighters are named by id."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.grid import Grid, Terrain
+from rules.sheet import Sheet, Square
+from rules.state import Action, Stakes
+
+
+@dataclass(frozen=True)
+class Join:
+    fighter: int
+    sheet: Sheet
+    side: str
+    name: str | None = None
+    damage: int = 0
+    batch: int | None = None
+    surprised: bool = False
+
+
+@dataclass(frozen=True)
+class Leave:
+    fighter: int
+
+
+@dataclass(frozen=True)
+class Start:
+    pass
+
+
+@dataclass(frozen=True)
+class Declare:
+    """Opens an exchange on the fighter's turn; in a window, interferes or covers."""
+
+    fighter: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Pass:
+    fighter: int
+
+
+@dataclass(frozen=True)
+class CloseWindow:
+    """Whoever has not answered passes."""
+
+
+@dataclass(frozen=True)
+class EndTurn:
+    fighter: int
+    halt: bool = False
+
+
+@dataclass(frozen=True)
+class Cover:
+    fighter: int
+    ward: int | None
+
+
+@dataclass(frozen=True)
+class PlanAction:
+    """An action that needs a target and names none takes the leader's."""
+
+    fighter: int
+    leader: int
+    action: Action
+    repeat: bool | None = None
+
+
+@dataclass(frozen=True)
+class CancelPlans:
+    fighter: int
+
+
+# The rest are the GM's.
+
+
+@dataclass(frozen=True)
+class SkipTurn:
+    pass
+
+
+@dataclass(frozen=True)
+class SetStakes:
+    fighter: int
+    stakes: Stakes
+
+
+@dataclass(frozen=True)
+class SetCircumstances:
+    fighter: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class Damage:
+    fighter: int
+    damage: int = 0
+    stun: int = 0
+
+
+@dataclass(frozen=True)
+class Heal:
+    fighter: int
+    damage: int = 0
+    stun: int = 0
+
+
+@dataclass(frozen=True)
+class Reorder:
+    fighter: int
+    position: int
+    """From 1."""
+
+
+@dataclass(frozen=True)
+class SetEffect:
+    fighter: int
+    name: str
+    attack: int = 0
+    defence: int = 0
+    rounds: int | None = None
+
+
+@dataclass(frozen=True)
+class EndEffect:
+    fighter: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Adjust:
+    """None leaves a field as it is."""
+
+    fighter: int
+    side: str | None = None
+    surprised: bool | None = None
+    unused: int | None = None
+    second_weapon: Literal["unused", "used"] | None = None
+    on_ground: bool | None = None
+    clinch: int | None = None
+    """Puts the fighter in a neutral hold with this one."""
+
+
+@dataclass(frozen=True)
+class SyncSheet:
+    fighter: int
+    sheet: Sheet
+
+
+@dataclass(frozen=True)
+class SetMap:
+    grid: Grid | None
+
+
+@dataclass(frozen=True)
+class Paint:
+    terrain: Terrain
+    corner: Square
+    opposite: Square
+
+
+@dataclass(frozen=True)
+class Place:
+    fighter: int
+    square: Square
+
+
+Command = (
+    Join | Leave | Start | Declare | Pass | CloseWindow | EndTurn | Cover | PlanAction | CancelPlans
+    | SkipTurn | SetStakes | SetCircumstances | Damage | Heal | Reorder | SetEffect | EndEffect | Adjust
+    | SyncSheet | SetMap | Paint | Place
+)  # fmt: skip

@@ -1,0 +1,210 @@
+"""Checking one action against the rules, paying for it, and carrying it out when its moment comes."""
+
+from typing import NamedTuple
+
+from rules.bout import Bout
+from rules.counters import Price, cannot_pay, pay, price
+from rules.deeds import BY_WORD, DEEDS, Attempt, Deed
+from rules.errors import Illegal, Invalid, Refusal
+from rules.events import Changed, Declared, Lost
+from rules.grid import SLACK, Allowance, Route, square_name
+from rules.movement import NO_MOVE, allowance, approach, charged, choose_route, travel
+from rules.sheet import Weapon
+from rules.state import Action, Cost, Declaration, Encounter, Fighter, Step
+
+
+class Prepared(NamedTuple):
+    """An action found legal, with what it will cost and where it will lead."""
+
+    attempt: Attempt
+    cost: Cost
+    price: Price
+    second_weapon: bool
+    allowance: Allowance
+    route: Route | None
+
+
+def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
+    rows = BY_WORD.get(action.word)
+    if rows is None:
+        raise Invalid(f"There is no action called {action.word}. Choose from: {', '.join(BY_WORD)}.")
+    weapon = _weapon(e, actor, rows[0], action.weapon)
+    for deed in rows:
+        if weapon.kind in deed.kinds:
+            break
+    else:
+        styles = " or ".join(row.word for row in DEEDS.values() if row.contest and row.kinds == (weapon.kind,))
+        raise Illegal(f"{weapon.name} has no {action.word} attack. Use {styles}.", "missiles")
+    if action.target is None:
+        if deed.contest:
+            raise Invalid("That action needs a target. Name one.")
+        return Attempt(e, actor, actor, weapon, deed, action)
+    if not deed.contest and deed.family != "improvise":
+        raise Invalid("That action takes no target. Leave it out.")
+    if action.target == actor.id:
+        raise Illegal(f"{actor.name} cannot be its own target. Name someone else.", "attacks")
+    return Attempt(e, actor, e[action.target], weapon, deed, action)
+
+
+def _weapon(e: Encounter, actor: Fighter, deed: Deed, name: str | None) -> Weapon:
+    if deed.among is None:
+        return actor.sheet.unarmed
+    choices = deed.among(e, actor)
+    for weapon in choices:
+        if name is None or weapon.name == name:
+            return weapon
+    if any(weapon.name == name and weapon not in actor.sheet.at_hand for weapon in actor.sheet.weapons):
+        raise Illegal(f"{name} is stowed. Take it in hand with /act wield.", "weapons")
+    if not choices:
+        raise Illegal(f"{actor.name} {deed.lacking}. Choose another action.", "weapons")
+    others = ", ".join(weapon.name for weapon in choices)
+    raise Illegal(f"{actor.name} does not have {name} at hand for that. Choose from: {others}.", "weapons")
+
+
+def prepare(e: Encounter, actor: Fighter, action: Action) -> Prepared:
+    """Checks everything but whose moment it is."""
+    if not actor.awake:
+        raise Illegal(f"{actor.name} is incapacitated and does nothing until it wakes or is healed.", "counters")
+    return prepare_attempt(look_up(e, actor, action))
+
+
+def prepare_attempt(attempt: Attempt) -> Prepared:
+    e, actor, _, weapon, deed, action = attempt
+    improvised = deed.family == "improvise"
+    if not improvised and not -2 <= action.modifier <= 2:
+        raise Invalid("Circumstances are worth -2 to +2.", "attacks")
+    cost = action.cost if improvised and action.cost else deed.cost
+    second = deed.uses_weapon and weapon.slot == "second"
+    due = price(actor, cost, second)
+    if due is None:
+        raise cannot_pay(actor, cost, second)
+    for need in deed.needs:
+        need(attempt)
+    if (second or cost == "free") and (action.says_where or action.charge):
+        before = "using the second weapon" if second else "a free action"
+        raise Illegal(f"There is no move before {before}. Leave the move out.", "movement")
+    metres = NO_MOVE if second else allowance(e, actor)
+    if e.grid is None:
+        _check_without_map(attempt, metres)
+        return Prepared(attempt, cost, due, second, metres, None)
+    return Prepared(attempt, cost, due, second, metres, _route_on_map(attempt, metres, second))
+
+
+def _check_without_map(attempt: Attempt, metres: Allowance) -> None:
+    _, actor, _, _, deed, action = attempt
+    if action.square is not None:
+        raise Invalid("There is no map, so there are no squares. Say where in words.", "map")
+    if (deed.family == "move" or action.says_where) and not any(metres):
+        raise _cannot_move(actor)
+    if action.distance is not None and (deed.contest != "missile" or not action.distance >= 0):
+        raise Invalid("A distance, of 0 m or more, is only for missiles. Leave it out.", "missiles")
+    if action.charge:
+        if deed.contest != "melee" or not action.charge > 0:
+            raise Invalid("Only a melee attack can be a charge. Leave the charge out.", "attacks")
+        furthest = max(metres.stride, metres.swimming, metres.flying)
+        if action.charge > furthest + SLACK:
+            raise Illegal(f"A charge is the move before the attack, and {actor.name} moves {furthest:g} m.", "attacks")
+
+
+def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | None:
+    e, actor, target, weapon, deed, action = attempt
+    if action.distance is not None or action.charge:
+        raise Invalid("The map measures distances and charges itself. Leave them out.", "map")
+    goal = deed.goal(attempt) if deed.goal else None
+    if second and goal and e.grid and actor.square and not goal.met_from(e.grid, actor.square):
+        raise Illegal(
+            f"{target.name} is out of {weapon.name}'s reach, and there is no move before the second weapon. "
+            "Close in with another action first.",
+            "movement",
+        )
+    if action.says_where and not any(metres):
+        raise _cannot_move(actor)
+    route = choose_route(e, actor, action, metres, goal)
+    if route is None and deed.family == "move":
+        raise Illegal(f"{actor.name} would stay where it is. Name another square, or choose another action.", "map")
+    return route
+
+
+def _cannot_move(actor: Fighter) -> Illegal:
+    if actor.hold:
+        return Illegal(f"{actor.name} cannot move the pair. Escape or let go first.", "grappling")
+    return Illegal(f"{actor.name} has no way of moving. Choose another action.", "movement")
+
+
+def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
+    """The price, the move and any defence bonus take effect now; the rest waits."""
+    attempt, cost, due, second, metres, route = prepared
+    e, actor, target, weapon, deed, action = attempt
+    fighter = pay(actor, cost, due, second)
+    if deed.contest and fighter.evading != "no":
+        fighter = fighter.but(evading="no")
+    if fighter.drawn and not deed.keeps_string:
+        fighter = fighter.but(drawn=None)
+    bout.put(deed.on_declare(fighter, attempt) if deed.on_declare else fighter)
+    if deed.among and action.weapon is None:
+        action = action.but(weapon=weapon.name)
+    bout.emit(
+        Declared(
+            actor.id, step, deed.key, cost, due.actions, action.target, action.weapon if deed.among else None, second,
+            None if e.grid else metres, route.path[-1] if route else None, action.where, action.description,
+            actor.id in e.formation and step == "act",
+        )
+    )  # fmt: skip
+    if route:
+        travel(bout, actor.id, route)
+        if deed.contest == "melee":
+            action = action.but(charge=charged(route, target))
+    moved = route.length if route else 0
+    if deed.family == "improvise":
+        return Declaration(
+            actor.id, step, deed.key, action, target.awake, moved, 0, "nothing" if step == "act" else None
+        )
+    return Declaration(actor.id, step, deed.key, action, target.awake, moved, action.modifier)
+
+
+def carry_out(bout: Bout, declaration: Declaration) -> None:
+    """An action that is no longer legal is lost, with no dice rolled, and stays paid for."""
+    deed = DEEDS[declaration.deed]
+    if deed.resolve is None:
+        return
+    try:
+        attempt = _still_legal(bout, declaration)
+    except Refusal as refusal:
+        bout.emit(Lost(declaration.actor, deed.key, refusal.cause))
+    else:
+        deed.resolve(bout, attempt, declaration)
+
+
+def _still_legal(bout: Bout, declaration: Declaration) -> Attempt:
+    e, action = bout.e, declaration.action
+    actor = e[declaration.actor]
+    if not actor.awake:
+        raise Illegal(f"{actor.name} is incapacitated")
+    if declaration.stopped:
+        raise Illegal("it was stopped")
+    if action.target is not None:
+        if action.target not in e.fighters:
+            raise Illegal("its target has left")
+        if declaration.target_was_awake and not e[action.target].awake:
+            raise Illegal(f"{e[action.target].name} is already down")
+    attempt = look_up(e, actor, action)
+    for need in attempt.deed.needs:
+        need(attempt)
+    return _follow(bout, attempt, declaration) if e.grid and attempt.deed.goal else attempt
+
+
+def _follow(bout: Bout, attempt: Attempt, declaration: Declaration) -> Attempt:
+    """Goes after a target that has stepped away, with what is left of the move."""
+    e, actor, _, weapon, deed, action = attempt
+    assert deed.goal is not None
+    goal = deed.goal(attempt)
+    left = NO_MOVE if deed.uses_weapon and weapon.slot == "second" else allowance(e, actor).less(declaration.moved)
+    try:
+        route = approach(e, actor, goal, left, one_square=not declaration.moved)
+    except Illegal:
+        raise Illegal(f"it falls short of {goal.name}") from None
+    if route is None:
+        return attempt
+    bout.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))
+    travel(bout, actor.id, route)
+    return look_up(bout.e, bout.e[actor.id], action)

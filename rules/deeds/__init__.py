@@ -1,0 +1,23 @@
+"""The table of actions. A new action is one row, with its resolver, in the module of its family."""
+
+from rules.deeds import grappling, handling, improvising, melee, missiles
+from rules.deeds.row import Attempt, Deed, Family
+
+BY_TOPIC: dict[str, tuple[Deed, ...]] = {
+    "melee": melee.ROWS,
+    "missiles": missiles.ROWS,
+    "grappling": grappling.ROWS,
+    "handling": handling.ROWS,
+    "improvising": improvising.ROWS,
+}
+DEEDS: dict[str, Deed] = {deed.key: deed for rows in BY_TOPIC.values() for deed in rows}
+BY_WORD: dict[str, tuple[Deed, ...]] = {
+    deed.word: tuple(row for row in DEEDS.values() if row.word == deed.word) for deed in DEEDS.values()
+}
+
+
+def words(family: Family) -> list[str]:
+    return [word for word, rows in BY_WORD.items() if rows[0].family == family]
+
+
+__all__ = ["BY_TOPIC", "BY_WORD", "DEEDS", "Attempt", "Deed", "Family", "words"]

@@ -1,0 +1,140 @@
+"""Moving, evading, posture, and taking weapons in and out of hand."""
+
+import math
+from collections.abc import Sequence
+from itertools import count
+
+from rules.bout import Bout
+from rules.deeds.row import Attempt, Deed, standing
+from rules.errors import Illegal
+from rules.events import Did
+from rules.movement import Goal
+from rules.sheet import MAX_GEAR, MAX_NAME, Sheet, Slot, Weapon
+from rules.state import Declaration, Dropped, Encounter, Fighter
+
+
+def free_slot(sheet: Sheet, weapon: Weapon, wanted: Slot | None = None, *, its_own: bool = False) -> Slot | None:
+    """Where the weapon could be wielded. A natural weapon gives up its slot, since it stays at hand anyway."""
+    others = [held for held in sheet.held if not (its_own and held.name == weapon.name)]
+    if sum(held.hands for held in others) + weapon.hands > 2:
+        return None
+    taken = {held.slot for held in others} | ({weapon.slot} if its_own else set())
+    slots: tuple[Slot, ...] = (wanted,) if wanted else ("main", "second")
+    return next((slot for slot in slots if slot not in taken), None)
+
+
+def take_in_hand(bout: Bout, fighter: int, weapon: Weapon, slot: Slot, *, its_own: bool = False) -> None:
+    weapons = bout.e[fighter].sheet.weapons
+    for other in weapons:
+        if other.slot == slot != "stowed":
+            bout.swap_weapon(fighter, other, other.but(slot="stowed"))
+    if its_own:
+        bout.swap_weapon(fighter, weapon, weapon.but(slot=slot))
+        return
+    names = {other.name.casefold() for other in weapons}
+    numbered = (weapon.name if n == 1 else f"{weapon.name[: MAX_NAME - 3]} {n}" for n in count(1))
+    name = next(name for name in numbered if name.casefold() not in names)
+    bout.swap_weapon(fighter, None, weapon.but(name=name, slot=slot))
+
+
+def _slot_for(attempt: Attempt) -> Slot:
+    sheet, weapon, wanted = attempt.actor.sheet, attempt.weapon, attempt.action.slot
+    its_own = attempt.deed.key == "wield"
+    if its_own and weapon.slot != "stowed" and wanted in (None, weapon.slot):
+        raise Illegal(f"{weapon.name} is already the {weapon.slot} weapon. Name another weapon or slot.", "weapons")
+    if not its_own and len(sheet.weapons) >= MAX_GEAR:
+        raise Illegal(f"{attempt.actor.name} already carries {MAX_GEAR} weapons, the most there can be.", "weapons")
+    slot = free_slot(sheet, weapon, wanted, its_own=its_own)
+    if slot is None:
+        held = " or ".join(other.name for other in sheet.held if other is not weapon)
+        raise Illegal(f"{attempt.actor.name} has no free hand or slot for {weapon.name}. Stow {held} first.", "weapons")
+    return slot
+
+
+def _has_a_slot(attempt: Attempt) -> None:
+    _slot_for(attempt)
+
+
+def _wield(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    take_in_hand(bout, attempt.actor.id, attempt.weapon, _slot_for(attempt), its_own=True)
+    bout.emit(Did(attempt.actor.id, "wield", attempt.weapon.name))
+
+
+def _stow(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    bout.swap_weapon(attempt.actor.id, attempt.weapon, attempt.weapon.but(slot="stowed"))
+    bout.emit(Did(attempt.actor.id, "stow", attempt.weapon.name))
+
+
+def _nearest_dropped(e: Encounter, fighter: Fighter) -> list[Dropped]:
+    def effort(item: Dropped) -> tuple[float, bool]:
+        return math.dist(item.square, fighter.square) if item.square and fighter.square else 0, item.owner != fighter.id
+
+    return sorted(e.dropped, key=effort)
+
+
+def _lying(attempt: Attempt) -> Dropped:
+    return next(item for item in _nearest_dropped(attempt.e, attempt.actor) if item.weapon is attempt.weapon)
+
+
+def _within_arms_reach(attempt: Attempt) -> Goal:
+    square = _lying(attempt).square or attempt.actor.square
+    assert square is not None
+    return Goal(attempt.weapon.name, square, max(attempt.actor.sheet.reach + 1, 1.5))
+
+
+def _pick_up(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    dropped = list(bout.e.dropped)
+    dropped.remove(_lying(attempt))
+    bout.set(dropped=tuple(dropped))
+    take_in_hand(bout, attempt.actor.id, attempt.weapon, _slot_for(attempt))
+    bout.emit(Did(attempt.actor.id, "pick-up", attempt.weapon.name))
+
+
+def _change_posture(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    bout.change(attempt.actor.id, on_ground=attempt.deed.key == "lie-down")
+    bout.emit(Did(attempt.actor.id, attempt.deed.key))
+
+
+def _on_the_ground(attempt: Attempt) -> None:
+    if not attempt.actor.on_ground:
+        raise Illegal(f"{attempt.actor.name} is already standing. Choose another action.", "posture")
+
+
+def _evade(fighter: Fighter, attempt: Attempt) -> Fighter:
+    return fighter.but(evading="declared")
+
+
+def _stowed_first(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
+    return sorted(fighter.sheet.weapons, key=lambda weapon: (weapon.slot != "stowed", weapon.natural))
+
+
+ROWS = (
+    Deed("move", "move", "move", "move", "quick", "move and do nothing else"),
+    Deed(
+        "evade", "evade", "evade", "act", "full-turn",
+        "+2 defence until the end of your next turn, or until you attack; standing only",
+        on_declare=_evade, needs=(standing,),
+    ),
+    Deed(
+        "wield", "wield", "wield", "act", "quick", "take a stowed weapon in hand",
+        _wield, needs=(_has_a_slot,), among=_stowed_first, lacking="has no weapon to wield", done="wields {weapon}",
+    ),
+    Deed(
+        "stow", "stow", "stow", "act", "quick", "put a weapon away",
+        _stow, among=lambda e, fighter: fighter.sheet.held, lacking="holds no weapon to stow", done="stows {weapon}",
+    ),
+    Deed(
+        "pick-up", "pick-up", "pick up", "act", "quick", "take a thrown or dropped weapon in hand",
+        _pick_up, needs=(_has_a_slot,), goal=_within_arms_reach, done="picks up {weapon}",
+        among=lambda e, fighter: [item.weapon for item in _nearest_dropped(e, fighter)],
+        lacking="finds no weapon on the ground",
+    ),
+    Deed(
+        "lie-down", "lie-down", "lie down", "act", "quick", "-2 in melee, +2 defence against missiles, half moves",
+        _change_posture, needs=(standing,), done="lies down",
+    ),
+    Deed(
+        "stand", "stand", "stand up", "act", "quick", "get back on your feet",
+        _change_posture, needs=(_on_the_ground,), done="stands up",
+    ),
+)  # fmt: skip

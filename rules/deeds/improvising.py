@@ -1,0 +1,59 @@
+"""Any deed that a player can describe."""
+
+from rules.bout import Bout
+from rules.deeds.row import Attempt, Deed
+from rules.dice import Modifier, success_roll
+from rules.errors import Invalid
+from rules.events import Changed, Rolled
+from rules.modifiers import circumstances
+from rules.state import Declaration, Encounter
+
+MAX_DESCRIPTION = 200
+
+
+def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
+    """The deed's target; with none, the turn holder, or for cover the first who interfered."""
+    if declaration.action.target is not None:
+        return declaration.action.target
+    if declaration.step == "cover" and e.exchange:
+        return next((other.actor for other in e.exchange.declared if other.step == "interfere"), None)
+    return e.turn
+
+
+def _improvise(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    e, actor, target, _, _, action = attempt
+    if action.difficulty is None and action.target is None:
+        bout.emit(Changed("deed-done", actor.id, text=action.description))
+    else:
+        own: list[Modifier] = [("modifier", action.modifier)] if action.modifier else []
+        against: tuple[Modifier, ...] = (("agility", target.sheet.agility),) if target.awake else ()
+        opponent = action.target
+        if action.difficulty is not None:
+            against, opponent = (("difficulty", action.difficulty),), None
+        rolled = success_roll(bout.roll, (*own, *circumstances(declaration)), against)
+        bout.emit(Rolled(actor.id, "improvise", opponent, *rolled))
+        if not rolled[2]:
+            return
+    victim = stakes_fall_on(e, declaration)
+    threatened = None if victim is None else bout.declaration_of(victim)
+    if threatened and declaration.stakes == "stop":
+        bout.redeclare(threatened.actor, stopped=True)
+        bout.emit(Changed("stopped", actor.id, threatened.actor))
+    elif threatened and declaration.stakes in ("-2", "-1"):
+        bout.redeclare(threatened.actor, spoiled=threatened.spoiled + int(declaration.stakes))
+        bout.emit(Changed("spoiled", actor.id, threatened.actor, declaration.stakes))
+
+
+def _described(attempt: Attempt) -> None:
+    if not 0 < len((attempt.action.description or "").strip()) <= MAX_DESCRIPTION:
+        raise Invalid(f"Describe the deed, in at most {MAX_DESCRIPTION} characters.", "improvising")
+    if attempt.action.cost == "free":
+        raise Invalid("An improvised deed is quick, powerful or full-turn.", "improvising")
+
+
+ROWS = (
+    Deed(
+        "improvise", "improvise", "improvised deed", "improvise", "quick",
+        "anything you can describe, at the cost you choose", _improvise, needs=(_described,),
+    ),
+)  # fmt: skip

@@ -1,0 +1,84 @@
+"""The five styles of melee attack."""
+
+from functools import partial
+
+from rules.bout import Bout
+from rules.deeds.row import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
+from rules.errors import Illegal
+from rules.modifiers import in_water
+from rules.state import Declaration, Fighter
+from rules.wounds import land_blow
+
+RUN_UP = 5
+
+
+def charge_bonus(metres: float) -> int:
+    return max(0, int(metres + 1e-9) - RUN_UP)
+
+
+def _strike(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    e, actor, target, weapon, deed, action = attempt
+    parry = target.sheet.parrying_weapon
+    if defence := contest(bout, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)]):
+        land_blow(
+            bout,
+            actor.id,
+            target.id,
+            deed.strength(weapon),
+            weapon.sharpness,
+            defence.die,
+            charge=charge_bonus(action.charge),
+            in_water=in_water(e, actor) or in_water(e, target),
+        )
+
+
+def _longer_reach(attempt: Attempt) -> None:
+    if attempt.weapon.reach <= attempt.target.sheet.longest_reach:
+        raise Illegal(
+            f"{attempt.weapon.name} does not outreach {attempt.target.name}. Use a powerful attack instead.", "attacks"
+        )
+
+
+def _on_guard(fighter: Fighter, attempt: Attempt) -> Fighter:
+    return fighter.but(cautious=True)
+
+
+def _keep_at_bay(fighter: Fighter, attempt: Attempt) -> Fighter:
+    return fighter.but(outreaching=max(fighter.outreaching, attempt.weapon.reach))
+
+
+_style = partial(
+    Deed,
+    family="attack",
+    resolve=_strike,
+    among=weapons_at_hand,
+    kinds=("melee",),
+    goal=within_reach,
+    contest="melee",
+    uses_weapon=True,
+)
+
+ROWS = (
+    _style("quick", "quick", "quick attack", cost="quick", power="half", summary="half power"),
+    _style(
+        "powerful", "powerful", "powerful attack", cost="powerful", power="full",
+        needs=(standing,),
+        summary="full power; standing only",
+    ),
+    _style(
+        "strategic", "strategic", "strategic attack", cost="powerful", power="half", bonus=1,
+        needs=(standing, not_grappling),
+        summary="half power, +1 to hit; standing, not in a hold",
+    ),
+    _style(
+        "cautious", "cautious", "cautious attack", cost="powerful", power="half",
+        needs=(standing,), on_declare=_on_guard,
+        summary="half power, +1 defence until your next turn begins; standing only",
+    ),
+    _style(
+        "outreaching", "outreaching", "outreaching attack", cost="powerful", power="full",
+        needs=(standing, not_grappling, _longer_reach), on_declare=_keep_at_bay,
+        summary="full power, only against shorter reach, and +1 defence against it until your next turn begins; "
+        "standing, not in a hold",
+    ),
+)  # fmt: skip

@@ -1,0 +1,186 @@
+"""Throwing, bows and guns."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from rules.bout import Bout
+from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand
+from rules.errors import Illegal
+from rules.events import Changed, Did
+from rules.grid import SLACK
+from rules.modifiers import in_water
+from rules.movement import Goal, where_is
+from rules.sheet import Weapon
+from rules.state import Declaration, Dropped, Encounter, Fighter
+from rules.wounds import land_blow
+
+
+def missile_range(attempt: Attempt) -> float:
+    if attempt.deed.key == "heave":
+        return attempt.actor.sheet.power
+    return attempt.weapon.range * (2 if attempt.deed.key == "powerful-throw" else 1)
+
+
+def range_penalty(distance: float, full_range: float) -> int:
+    return -int(10 * distance / full_range + SLACK) if full_range else 0
+
+
+def _shoot(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    e, actor, target, weapon, deed, action = attempt
+    distance = math.dist(where_is(actor), where_is(target)) if e.grid else action.distance or 0
+    attack = [(weapon.name, weapon.combat)]
+    if actor.aiming:
+        attack.append(("aim", 2))
+    if penalty := range_penalty(distance, missile_range(attempt)):
+        attack.append(("range", penalty))
+    bout.change(actor.id, aiming=False, drawn=None)
+    if defence := contest(bout, attempt, declaration, attack, [("agility", target.sheet.agility)]):
+        wet = in_water(e, actor) or in_water(e, target)
+        land_blow(bout, actor.id, target.id, weapon.power, weapon.sharpness, defence.die, in_water=wet)
+    if weapon.kind == "gun":
+        bout.swap_weapon(actor.id, weapon, weapon.but(fired=weapon.fired + 1))
+    elif deed.parts_with_weapon and not weapon.natural:
+        bout.swap_weapon(actor.id, weapon, None)
+        bout.set(dropped=(*bout.e.dropped, Dropped(weapon, actor.id, target.square)))
+        bout.emit(Changed("dropped-weapon", actor.id, text=weapon.name))
+
+
+def _in_range(attempt: Attempt) -> None:
+    distance, limit = attempt.action.distance, missile_range(attempt)
+    if distance is not None and distance > limit + SLACK:
+        further = " A powerful throw goes twice as far." if attempt.deed.key == "quick-throw" else ""
+        raise Illegal(
+            f"{attempt.weapon.name} carries {limit:g} m, not {distance:g} m. Get closer.{further}", "missiles"
+        )
+
+
+def _range_goal(attempt: Attempt) -> Goal:
+    return Goal(attempt.target.name, where_is(attempt.target), missile_range(attempt))
+
+
+def _can_leave_the_hand(attempt: Attempt) -> None:
+    if attempt.weapon.natural:
+        raise Illegal(f"{attempt.weapon.name} is a natural weapon and cannot be thrown. Choose another.", "missiles")
+
+
+def _drawn(attempt: Attempt) -> None:
+    if attempt.actor.drawn != attempt.weapon.name:
+        raise Illegal(
+            f"{attempt.weapon.name} is not drawn. Use /act draw-bow first, or style powerful to draw and shoot at once.",
+            "missiles",
+        )
+
+
+def _not_drawn(attempt: Attempt) -> None:
+    if attempt.actor.drawn == attempt.weapon.name:
+        raise Illegal(f"{attempt.weapon.name} is already drawn. Aim, or shoot with a quick attack.", "missiles")
+
+
+def _loaded(attempt: Attempt) -> None:
+    if attempt.weapon.loaded < 1:
+        raise Illegal(f"{attempt.weapon.name} is empty. Use /act load or /act reload.", "missiles")
+
+
+def _has_room(attempt: Attempt) -> None:
+    if not attempt.weapon.fired:
+        raise Illegal(f"{attempt.weapon.name} is fully loaded. Shoot with /attack.", "missiles")
+
+
+def _not_yet_aiming(attempt: Attempt) -> None:
+    if attempt.actor.aiming:
+        raise Illegal(f"{attempt.actor.name} is already aiming, and aims do not add up. Shoot or throw.", "missiles")
+
+
+def _aim(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    bout.change(attempt.actor.id, aiming=True)
+    bout.emit(Did(attempt.actor.id, "aim"))
+
+
+def _draw(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    bout.change(attempt.actor.id, drawn=attempt.weapon.name)
+    bout.emit(Did(attempt.actor.id, "draw-bow", attempt.weapon.name))
+
+
+def _load(shots: int | None, bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+    gun = attempt.weapon
+    bout.swap_weapon(attempt.actor.id, gun, gun.but(fired=0 if shots is None else gun.fired - shots))
+    bout.emit(Did(attempt.actor.id, attempt.deed.key, gun.name))
+
+
+def _bows(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
+    return [weapon for weapon in fighter.sheet.at_hand if weapon.kind == "bow"]
+
+
+def _guns_to_load(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
+    return sorted((gun for gun in weapons_at_hand(e, fighter) if gun.kind == "gun"), key=lambda gun: not gun.fired)
+
+
+def _guns_to_unload(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
+    return sorted(_guns_to_load(e, fighter), key=lambda gun: not gun.loaded)
+
+
+_shot = partial(
+    Deed,
+    family="attack",
+    resolve=_shoot,
+    among=weapons_at_hand,
+    goal=_range_goal,
+    contest="missile",
+    power="full",
+    uses_weapon=True,
+)
+_gun = partial(Deed, family="act", among=_guns_to_load, lacking="has no gun at hand", uses_weapon=True)
+
+ROWS = (
+    _shot(
+        "quick-throw", "quick", "quick throw", cost="quick", kinds=("thrown",),
+        needs=(_in_range,), parts_with_weapon=True,
+        summary="the weapon leaves your hand",
+    ),
+    _shot(
+        "powerful-throw", "powerful", "powerful throw", cost="powerful", kinds=("thrown",),
+        needs=(_in_range,), parts_with_weapon=True,
+        summary="the same at double range",
+    ),
+    _shot(
+        "heave", "heave", "heave", cost="powerful", kinds=("melee",), bonus=-3,
+        needs=(_can_leave_the_hand, _in_range), parts_with_weapon=True,
+        summary="throw a melee weapon at -3, as many metres as your power",
+    ),
+    _shot(
+        "loose", "quick", "bow shot", cost="quick", kinds=("bow",),
+        needs=(_drawn, _in_range), keeps_string=True,
+        summary="needs a drawn bow",
+    ),
+    _shot(
+        "draw-and-shoot", "powerful", "draw and shoot", cost="powerful", kinds=("bow",),
+        needs=(_in_range,), keeps_string=True,
+        summary="both in one action",
+    ),
+    _shot(
+        "fire", "quick", "gunshot", cost="quick", kinds=("gun",),
+        needs=(_loaded, _in_range),
+        summary="uses one shot",
+    ),
+    Deed(
+        "aim", "aim", "aim", "act", "quick", "+2 to your next missile attack; lost if you are hit; not in a hold",
+        _aim, needs=(not_grappling, _not_yet_aiming), keeps_string=True, done="takes aim",
+    ),
+    Deed(
+        "draw-bow", "draw-bow", "draw a bow", "act", "quick", "any action but aiming or shooting lets the string down",
+        _draw, needs=(_not_drawn,), among=_bows, lacking="has no bow at hand", uses_weapon=True, done="draws {weapon}",
+    ),
+    _gun(
+        "load", "load", "load", cost="quick", resolve=partial(_load, 1), needs=(_has_room,),
+        summary="one shot into a gun", done="loads a shot into {weapon}",
+    ),
+    _gun(
+        "unload", "unload", "unload", cost="quick", resolve=partial(_load, -1), needs=(_loaded,), among=_guns_to_unload,
+        summary="one shot out of a gun", done="takes a shot out of {weapon}",
+    ),
+    _gun(
+        "reload", "reload", "reload", cost="powerful", resolve=partial(_load, None), needs=(_has_room,),
+        summary="fills a gun", done="reloads {weapon}",
+    ),
+)  # fmt: skip

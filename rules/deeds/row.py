@@ -1,0 +1,114 @@
+"""The shape of one row in the table of actions, and the needs that several families share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rules.bout import Bout
+from rules.dice import Modifier, Score, success_roll
+from rules.errors import Illegal
+from rules.events import Rolled
+from rules.modifiers import Contest, circumstances, conditions, position, stance
+from rules.movement import Goal, where_is
+from rules.sheet import Kind, Weapon, half
+from rules.state import Action, Cost, Declaration, Encounter, Fighter
+
+Family = Literal["attack", "grapple", "act", "move", "improvise"]
+
+
+class Attempt(NamedTuple):
+    """An action with its names looked up. One that takes no weapon has Unarmed; one with no target, its own actor."""
+
+    e: Encounter
+    actor: Fighter
+    target: Fighter
+    weapon: Weapon
+    deed: "Deed"
+    action: Action
+
+
+Need = Callable[[Attempt], None]
+"""Raises a refusal unless it is met. Asked when the action is declared and again when its moment comes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Deed:
+    key: str
+    """Stored in events, so it never changes."""
+    word: str
+    """What a player picks. Rows that share a word differ in `kinds`."""
+    name: str
+    family: Family
+    cost: Cost
+    summary: str
+    resolve: Callable[[Bout, Attempt, Declaration], None] | None = None
+    """None if all of it takes effect on declaring."""
+    on_declare: Callable[[Fighter, Attempt], Fighter] | None = None
+    needs: tuple[Need, ...] = ()
+    among: Callable[[Encounter, Fighter], Sequence[Weapon]] | None = None
+    """The weapons it could be done with, the obvious one first."""
+    lacking: str = ""
+    """The refusal when there is none."""
+    kinds: tuple[Kind, ...] = ("melee", "thrown", "bow", "gun")
+    goal: Callable[[Attempt], Goal] | None = None
+    """What it must get near, on a map."""
+    contest: Contest | None = None
+    power: Literal["none", "half", "full"] = "none"
+    bonus: int = 0
+    uses_weapon: bool = False
+    """So the second weapon's counter may pay, and its limits apply."""
+    keeps_string: bool = False
+    parts_with_weapon: bool = False
+    done: str = ""
+    """How it is told when it needs no roll; `{weapon}` is filled in."""
+
+    def strength(self, weapon: Weapon) -> int:
+        return weapon.power if self.power == "full" else half(weapon.power) if self.power == "half" else 0
+
+
+def weapons_at_hand(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
+    sheet = fighter.sheet
+    if not fighter.unused and sheet.second and not fighter.second_counter_used:
+        return (sheet.second, *(weapon for weapon in sheet.at_hand if weapon is not sheet.second))
+    return sheet.at_hand
+
+
+def within_reach(attempt: Attempt) -> Goal:
+    return Goal(attempt.target.name, where_is(attempt.target), attempt.weapon.reach + 1)
+
+
+def standing(attempt: Attempt) -> None:
+    if attempt.actor.on_ground:
+        raise Illegal(f"{attempt.actor.name} is on the ground, and this needs standing. Stand up first.", "posture")
+
+
+def not_grappling(attempt: Attempt) -> None:
+    if attempt.actor.hold:
+        raise Illegal(f"{attempt.actor.name} is in a hold. Escape or let go first.", "grappling")
+
+
+def contest(
+    bout: Bout,
+    attempt: Attempt,
+    declaration: Declaration,
+    attack: list[Modifier],
+    defence: list[Modifier],
+    *,
+    positions: bool = True,
+) -> Score | None:
+    """Rolls an attack of any family, adding what is common to all. Gives the defender's score if it hit."""
+    e, actor, target, weapon, deed, _ = attempt
+    assert deed.contest is not None
+    if deed.bonus:
+        attack.append((deed.word, deed.bonus))
+    if positions:
+        attack += position(actor, target, deed.contest, defending=False)
+        defence += position(target, actor, deed.contest, defending=True)
+    attack += conditions(e, actor, defending=False) + circumstances(declaration)
+    defence += stance(target, None if deed.contest == "missile" else weapon.reach)
+    defence += conditions(e, target, defending=True)
+    first, second, hit = success_roll(bout.roll, tuple(attack), tuple(defence) if target.awake else ())
+    bout.emit(Rolled(actor.id, deed.key, target.id, first, second, hit))
+    if hit and target.aiming:
+        bout.change(target.id, aiming=False)
+    return second if hit else None

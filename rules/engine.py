@@ -1,0 +1,57 @@
+"""The one way into the rules."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rules import commands as c
+from rules import exchange, formation, placing, roster, rulings, turns
+from rules.bout import Bout
+from rules.dice import Roll
+from rules.events import Called, Event
+from rules.state import Encounter
+
+_HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
+    c.Join: roster.join,
+    c.Leave: roster.leave,
+    c.Start: turns.start,
+    c.EndTurn: turns.end_turn,
+    c.SkipTurn: turns.skip_turn,
+    c.Declare: exchange.declare_action,
+    c.Pass: exchange.pass_window,
+    c.CloseWindow: exchange.close_window,
+    c.Cover: formation.cover,
+    c.PlanAction: formation.plan_action,
+    c.CancelPlans: formation.cancel_plans,
+    c.SetStakes: rulings.set_stakes,
+    c.SetCircumstances: rulings.set_circumstances,
+    c.Damage: rulings.damage,
+    c.Heal: rulings.heal,
+    c.Reorder: rulings.reorder,
+    c.SetEffect: rulings.set_effect,
+    c.EndEffect: rulings.end_effect,
+    c.Adjust: rulings.adjust,
+    c.SyncSheet: rulings.sync_sheet,
+    c.SetMap: placing.set_map,
+    c.Paint: placing.paint,
+    c.Place: placing.place,
+}
+
+
+def apply(encounter: Encounter, command: c.Command, roll: Roll) -> tuple[Encounter, tuple[Event, ...]]:
+    """Carries out the command and all that follows from it by itself, or raises a `Refusal` before any die is rolled."""
+    return apply_together(encounter, (command,), roll)
+
+
+def apply_together(
+    encounter: Encounter, commands: tuple[c.Command, ...], roll: Roll
+) -> tuple[Encounter, tuple[Event, ...]]:
+    """As `apply`, for commands that happen at once: no window closes and no turn passes between them."""
+    bout = Bout(encounter, roll)
+    for command in commands:
+        _HANDLERS[type(command)](bout, command)
+    turns.play_on(bout)
+    if bout.e.decided:
+        left = bout.e.sides_awake
+        if not encounter.decided or left != encounter.sides_awake:
+            bout.emit(Called("decided", left.pop()) if left else Called("nobody-awake"))
+    return bout.e, tuple(bout.events)

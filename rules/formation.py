@@ -1,0 +1,106 @@
+"""What is announced ahead: formation plans, and cover."""
+
+from rules.bout import Bout
+from rules.commands import CancelPlans, Cover, PlanAction
+from rules.declaring import Prepared, prepare
+from rules.deeds import BY_WORD
+from rules.errors import Illegal, Invalid, Refusal
+from rules.events import Changed, Lost
+from rules.state import MAX_PLAN, Fighter, Plan
+
+
+def _check_allies(fighter: Fighter, ally: Fighter, verb: str, rule: str) -> None:
+    if not fighter.awake:
+        raise Illegal(f"{fighter.name} is incapacitated and cannot {verb} anyone until it wakes.", "counters")
+    if ally.id == fighter.id or ally.side != fighter.side:
+        raise Illegal(f"{fighter.name} can only {verb} another fighter of its own side, {fighter.side}.", rule)
+
+
+def cover(bout: Bout, command: Cover) -> None:
+    fighter = bout.e[command.fighter]
+    if command.ward is not None:
+        _check_allies(fighter, bout.e[command.ward], "cover", "cover")
+    elif fighter.covering is None:
+        raise Illegal(f"{fighter.name} is not covering anyone. Name an ally to cover.", "cover")
+    bout.change(fighter.id, covering=command.ward)
+    bout.emit(Changed("stops-covering" if command.ward is None else "covers", fighter.id, command.ward))
+
+
+def plan_action(bout: Bout, command: PlanAction) -> None:
+    fighter, action = bout.e[command.fighter], command.action
+    _check_allies(fighter, bout.e[command.leader], "act in formation with", "formation")
+    rows = BY_WORD.get(action.word)
+    if rows is None:
+        raise Invalid(f"There is no action called {action.word}. Choose from: {', '.join(BY_WORD)}.", "formation")
+    if rows[0].family == "improvise" and not action.description:
+        raise Invalid("An improvised deed needs a description.", "improvising")
+    if action.target is not None:
+        if not rows[0].contest and rows[0].family != "improvise":
+            raise Invalid("That action takes no target. Leave it out.", "formation")
+        if bout.e[action.target].id == fighter.id:
+            raise Illegal(f"{fighter.name} cannot be its own target. Name someone else.", "attacks")
+    plan = next((plan for plan in fighter.plans if plan.leader == command.leader), Plan(command.leader, ()))
+    if len(plan.actions) >= MAX_PLAN:
+        raise Illegal(f"A plan holds at most {MAX_PLAN} actions. Cancel it to start again.", "formation")
+    longer = Plan(plan.leader, (*plan.actions, action), plan.repeat if command.repeat is None else command.repeat)
+    bout.change(fighter.id, plans=(*(other for other in fighter.plans if other is not plan), longer))
+    bout.emit(Changed("planned", fighter.id, command.leader))
+
+
+def cancel_plans(bout: Bout, command: CancelPlans) -> None:
+    fighter = bout.e[command.fighter]
+    if not fighter.plans and not bout.e.formation.get(fighter.id):
+        raise Illegal(f"{fighter.name} has no plan to cancel. Make one with /formation plan.", "formation")
+    bout.change(fighter.id, plans=())
+    if fighter.id in bout.e.formation:
+        bout.set(formation={**bout.e.formation, fighter.id: ()})
+    bout.emit(Changed("plans-cancelled", fighter.id))
+
+
+def form_up(bout: Bout, leader: Fighter) -> None:
+    """As the leader's turn begins, the plans for it are fixed."""
+    formation = {}
+    for fighter in bout.e:
+        for plan in fighter.plans:
+            if plan.leader == leader.id:
+                if not plan.repeat:
+                    bout.change(fighter.id, plans=tuple(other for other in fighter.plans if other is not plan))
+                if leader.awake and not fighter.surprised:
+                    formation[fighter.id] = plan.actions
+    if formation:
+        bout.set(formation=formation)
+
+
+def next_planned(bout: Bout, member: int) -> Prepared | None:
+    """Takes actions off the member's plan until one is legal."""
+    while left := bout.e.formation[member]:
+        bout.set(formation={**bout.e.formation, member: left[1:]})
+        action, deed = left[0], BY_WORD[left[0].word][0]
+        if deed.contest and action.target is None:
+            if bout.e.leaders_target is None:
+                bout.emit(Lost(member, deed.key, "the leader has no target", planned=True))
+                continue
+            action = action.but(target=bout.e.leaders_target)
+        try:
+            return prepare(bout.e, bout.e[member], action)
+        except Refusal as refusal:
+            bout.emit(Lost(member, deed.key, refusal.cause, planned=True))
+    return None
+
+
+def drop_broken_ties(bout: Bout) -> None:
+    """Cover and plans end when the other fighter has left or changed sides."""
+    e = bout.e
+
+    def allied(fighter: Fighter, other: int | None) -> bool:
+        return other in e.fighters and e.fighters[other].side == fighter.side
+
+    for fighter in e:
+        plans = tuple(plan for plan in fighter.plans if allied(fighter, plan.leader))
+        covering = fighter.covering if allied(fighter, fighter.covering) else None
+        if (plans, covering) != (fighter.plans, fighter.covering):
+            bout.change(fighter.id, plans=plans, covering=covering)
+    bout.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and allied(e[m], e.turn)})
+    if e.exchange:
+        wards = {f: ward for f, ward in e.exchange.wards.items() if f in e.fighters and allied(e[f], ward)}
+        bout.set(exchange=e.exchange.but(wards=wards))

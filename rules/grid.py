@@ -1,0 +1,193 @@
+"""The map's geometry: squares, lines of sight and shortest paths. It knows no fighters."""
+
+import heapq
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from string import ascii_letters, ascii_uppercase
+from typing import Literal, NamedTuple
+
+from rules.errors import Invalid
+from rules.sheet import Square
+
+Terrain = Literal["open", "wall", "water", "cliff"]
+MAX_SIDE = 52
+SYMBOLS: dict[Terrain, str] = {"open": ".", "wall": "#", "water": "~", "cliff": "^"}
+TERRAINS: dict[str, Terrain] = {symbol: terrain for terrain, symbol in SYMBOLS.items()}
+SLACK = 1e-9
+_STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+
+class Allowance(NamedTuple):
+    """Metres that may be moved before an action, by each way of moving."""
+
+    stride: float
+    swimming: float
+    flying: float
+    climbing: float
+
+    def times(self, factor: float) -> "Allowance":
+        return Allowance(*(metres * factor for metres in self))
+
+    def less(self, spent: float) -> "Allowance":
+        return Allowance(*(max(0.0, metres - spent) for metres in self))
+
+
+class Route(NamedTuple):
+    length: float
+    path: tuple[Square, ...]
+    """From the start to the end, both included."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: tuple[str, ...]
+    """One character a square: see SYMBOLS."""
+
+    @classmethod
+    def blank(cls, width: int, height: int) -> "Grid":
+        return cls(("." * width,) * height)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    def __contains__(self, square: Square) -> bool:
+        return 0 <= square[0] < self.width and 0 <= square[1] < self.height
+
+    def terrain(self, square: Square) -> Terrain:
+        return TERRAINS[self.rows[square[1]][square[0]]]
+
+    def squares(self) -> Iterator[Square]:
+        return ((x, y) for y in range(self.height) for x in range(self.width))
+
+    def check(self) -> None:
+        if not (self.rows and 2 <= self.width <= MAX_SIDE and 2 <= self.height <= MAX_SIDE):
+            raise Invalid(f"A map is 2 to {MAX_SIDE} squares wide and high.", "map")
+        if any(len(row) != self.width or set(row) - TERRAINS.keys() for row in self.rows):
+            raise Invalid("A map's rows must be equally long and hold only . # ~ ^", "map")
+
+    def check_on_map(self, square: Square) -> None:
+        if square not in self:
+            last = (self.width - 1, self.height - 1)
+            nearest = (max(0, min(square[0], last[0])), max(0, min(square[1], last[1])))
+            raise Invalid(
+                f"{square_name(square)} is off the map, which runs from A1 to {square_name(last)}. "
+                f"The nearest square on it is {square_name(nearest)}.",
+                "map",
+            )
+
+    def painted(self, terrain: Terrain, one: Square, other: Square) -> "Grid":
+        left, right = sorted((one[0], other[0]))
+        top, bottom = sorted((one[1], other[1]))
+        paint = SYMBOLS[terrain] * (right - left + 1)
+        return Grid(
+            tuple(
+                row[:left] + paint + row[right + 1 :] if top <= y <= bottom else row for y, row in enumerate(self.rows)
+            )
+        )
+
+    def in_sight(self, one: Square, other: Square) -> bool:
+        """No wall lies on the line between the centres. Grazing one corner is fine; two walls meeting there are not."""
+        (x, y), rows = one, self.rows
+        across, down = abs(other[0] - x), abs(other[1] - y)
+        dx, dy = (1 if other[0] > x else -1), (1 if other[1] > y else -1)
+        gone_x = gone_y = 0
+        while gone_x < across or gone_y < down:
+            lead = (2 * gone_x + 1) * down - (2 * gone_y + 1) * across
+            if lead == 0 and rows[y][x + dx] == "#" == rows[y + dy][x]:
+                return False
+            if lead <= 0:
+                x, gone_x = x + dx, gone_x + 1
+            if lead >= 0:
+                y, gone_y = y + dy, gone_y + 1
+            if rows[y][x] == "#":
+                return False
+        return True
+
+
+def column_name(column: int) -> str:
+    first, last = divmod(column, 26)
+    return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]
+
+
+def square_name(square: Square) -> str:
+    return f"{column_name(square[0])}{square[1] + 1}"
+
+
+def parse_square(text: str) -> Square | None:
+    """`C4` or `ab12`; None if the text is not shaped like a square."""
+    match = re.fullmatch(r"\s*([A-Za-z]{1,2})\s*([0-9]{1,3})\s*", text)
+    if not match:
+        return None
+    column = 0
+    for letter in match[1]:
+        column = column * 26 + ascii_letters.index(letter) % 26 + 1
+    return column - 1, int(match[2]) - 1
+
+
+@lru_cache(maxsize=32)
+def routes(
+    grid: Grid, start: Square, allowance: Allowance, blocked: frozenset[Square], *, one_square: bool = True
+) -> Mapping[Square, Route]:
+    """The shortest route to each square within the allowance. Fliers pass over `blocked`."""
+    stride, swimming, flying, climbing = allowance
+    found = _search(grid, start, {".": stride, "~": swimming, "^": climbing, "#": 0}, blocked, one_square)
+    if flying:
+        flown = _search(grid, start, {".": flying, "~": flying, "^": flying, "#": 0}, frozenset(), one_square)
+        for square, route in flown.items():
+            if square not in found or route.length < found[square].length:
+                found[square] = route
+    return found
+
+
+def _search(
+    grid: Grid, start: Square, limits: dict[str, float], blocked: frozenset[Square], one_square: bool
+) -> dict[Square, Route]:
+    # A longer path over faster ground may go on where a shorter one cannot, so a square is
+    # visited again whenever a path gets there with a higher limit.
+    rows, width, height = grid.rows, grid.width, grid.height
+    found: dict[Square, Route] = {}
+    best_limit: dict[Square, float] = {}
+    queue: list[tuple[float, float, tuple[Square, ...]]] = [(0.0, math.inf, (start,))]
+    while queue:
+        length, limit, path = heapq.heappop(queue)
+        here = x, y = path[-1]
+        if best_limit.get(here, 0) >= limit:
+            continue
+        best_limit[here] = limit
+        found.setdefault(here, Route(length, path))
+        for dx, dy, step in _STEPS:
+            there = to_x, to_y = x + dx, y + dy
+            if not (0 <= to_x < width and 0 <= to_y < height) or there in blocked:
+                continue
+            slowest = min(limit, limits[rows[to_y][to_x]])
+            if best_limit.get(there, 0) >= slowest or (dx and dy and rows[y][to_x] == "#" == rows[to_y][x]):
+                continue
+            if length + step <= slowest + SLACK or (one_square and here == start):
+                heapq.heappush(queue, (length + step, slowest, (*path, there)))
+    return found
+
+
+@lru_cache(maxsize=16)
+def walking_distances(grid: Grid, goal: Square, passable: str) -> Mapping[Square, float]:
+    """How far each square is from the goal over the given terrain symbols, however many moves that takes."""
+    rows, width, height = grid.rows, grid.width, grid.height
+    found = {goal: 0.0}
+    queue = [(0.0, goal)]
+    while queue:
+        length, (x, y) = heapq.heappop(queue)
+        for dx, dy, step in _STEPS:
+            there = to_x, to_y = x + dx, y + dy
+            if not (0 <= to_x < width and 0 <= to_y < height) or rows[to_y][to_x] not in passable:
+                continue
+            if length + step < found.get(there, math.inf) - SLACK and not rows[y][to_x] == "#" == rows[to_y][x]:
+                found[there] = length + step
+                heapq.heappush(queue, (length + step, there))
+    return found

@@ -1,0 +1,57 @@
+"""What position, water, stances and effects add to combat rolls."""
+
+from typing import Literal
+
+from rules.dice import Modifier
+from rules.state import Declaration, Encounter, Fighter
+
+Contest = Literal["melee", "missile", "grapple"]
+
+
+def in_water(e: Encounter, fighter: Fighter) -> bool:
+    """A flier is above the water until it is brought down."""
+    if e.grid is None or fighter.square is None or e.grid.terrain(fighter.square) != "water":
+        return False
+    return fighter.on_ground or not fighter.sheet.flying
+
+
+def position(fighter: Fighter, opponent: Fighter, contest: Contest, *, defending: bool) -> list[Modifier]:
+    hold = fighter.hold
+    if hold is None and not fighter.on_ground:
+        return []
+    if hold and hold.partner == opponent.id:
+        return [] if hold.position == "dominant" else [("in a hold", -1)]
+    if fighter.on_ground and contest != "missile":
+        return [("on the ground", -2)]
+    if fighter.on_ground and defending:
+        return [("on the ground", 1 if hold else 2)]
+    return [("in a hold", -1)] if hold else []
+
+
+def stance(defender: Fighter, attackers_reach: float | None) -> list[Modifier]:
+    """Only the best of the defence bonuses counts. A missile has no reach to be outreached."""
+    if defender.evading != "no" and not defender.on_ground:
+        return [("evade", 2)]
+    if defender.cautious:
+        return [("cautious", 1)]
+    if attackers_reach is not None and attackers_reach < defender.outreaching:
+        return [("outreaching", 1)]
+    return []
+
+
+def conditions(e: Encounter, fighter: Fighter, *, defending: bool) -> list[Modifier]:
+    """Water, and the GM's effects."""
+    found = []
+    if e.grid and fighter.sheet.swim_skill < 4 and in_water(e, fighter):
+        found.append(("in water", fighter.sheet.swim_skill - 4))
+    for effect in fighter.effects:
+        if amount := effect.defence if defending else effect.attack:
+            found.append((effect.name, amount))
+    return found
+
+
+def circumstances(declaration: Declaration) -> list[Modifier]:
+    found = [("circumstances", declaration.circumstances)] if declaration.circumstances else []
+    if declaration.spoiled:
+        found.append(("spoiled", declaration.spoiled))
+    return found

@@ -1,0 +1,157 @@
+"""What may this fighter do now? Every menu, automatic reaction and simulated fighter asks here."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from rules.counters import price
+from rules.declaring import Prepared, prepare, prepare_attempt
+from rules.deeds import DEEDS, Attempt, Deed
+from rules.errors import Illegal, Refusal
+from rules.movement import too_far
+from rules.sheet import Weapon
+from rules.state import Action, Encounter, Fighter, Step
+
+_AIMED = [deed for deed in DEEDS.values() if deed.contest]
+_UNAIMED = [deed for deed in DEEDS.values() if deed.family == "act"]
+
+
+def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:
+    """Whom the step in progress lets an action aim at, reach aside."""
+    if e.phase == "interference":
+        return [e.fighters[other] for other in (e.turn, *e.formation) if other is not None and other != fighter.id]
+    if e.phase == "cover" and e.exchange:
+        return [e.fighters[d.actor] for d in e.exchange.declared if d.step == "interfere"]
+    return [other for other in e if other.id != fighter.id]
+
+
+def has_an_action(e: Encounter, fighter: Fighter) -> bool:
+    """An ordinary action can always be spent; the second weapon's counter needs something to do."""
+    if fighter.unused:
+        return fighter.awake
+    second = fighter.sheet.second
+    if second is None or not fighter.awake or price(fighter, "quick", True) is None:
+        return False
+    targets = [other for other in legal_targets(e, fighter) if e.phase != "turn" or other.side != fighter.side]
+    if any(any(attacks(e, fighter, target, [second])) for target in targets):
+        return True
+    return any(option.second_weapon and option.attempt.deed.key != "unload" for option in other_actions(e, fighter))
+
+
+def may_answer(e: Encounter, among: Container[int] | None = None) -> list[Fighter]:
+    """Who may still act in the open window, in turn order; of `among` only, if that is given."""
+    exchange, holder = e.exchange, e.holder
+    if exchange is None or holder is None:
+        return []
+    answered = {declaration.actor for declaration in exchange.declared}.union(exchange.passed)
+    left = [e.fighters[id] for id in e.order if id not in answered and (among is None or id in among)]
+    if e.phase == "cover":
+        called = [fighter for fighter in left if fighter.id in exchange.wards]
+    else:
+        called = [fighter for fighter in left if fighter.side != holder.side or fighter.id in exchange.attacked]
+    return [fighter for fighter in called if not fighter.surprised and has_an_action(e, fighter)]
+
+
+def may_act(e: Encounter) -> list[Fighter]:
+    """Who may declare an action now: the turn holder, or those who may answer the window."""
+    if e.phase == "turn":
+        return [e.holder] if e.holder and e.holder.awake else []
+    return may_answer(e)
+
+
+def step_for(e: Encounter, fighter: Fighter) -> Step:
+    """The step in which the fighter would be acting, or a refusal that says why it cannot."""
+    name, holder, exchange = fighter.name, e.holder, e.exchange
+    if holder is None:
+        raise Illegal("The fight has not started. A GM starts it with /encounter start.", "turns")
+    if not fighter.awake:
+        raise Illegal(f"{name} is incapacitated and does nothing until it wakes or is healed.", "counters")
+    if exchange is None:
+        if fighter.id != holder.id:
+            way_out = (
+                "You can interfere once it acts" if holder.side != fighter.side else "Use /cover or plan a formation"
+            )
+            raise Illegal(f"It is {holder.name}'s turn, not {name}'s. {way_out}.", "turns")
+        return "act"
+    if fighter.id in exchange.passed or any(d.actor == fighter.id for d in exchange.declared):
+        raise Illegal(f"{name} has already acted or passed in this exchange. Wait for it to resolve.", "exchange")
+    if fighter.surprised:
+        raise Illegal(f"{name} is surprised and cannot react until its first turn begins.", "turns")
+    if e.phase == "cover":
+        if fighter.id not in exchange.wards:
+            raise Illegal(f"Only those who were covering {holder.name}'s side may act now. Wait for the next.", "cover")
+        return "cover"
+    if fighter.side == holder.side and fighter.id not in exchange.attacked:
+        raise Illegal(f"Only the opposition interferes, and {name} is on {holder.name}'s side. Use /cover.", "exchange")
+    return "interfere"
+
+
+def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepared, Step]:
+    """The whole check of a declaration."""
+    step = step_for(e, fighter)
+    if step != "act" and action.target not in (None, fighter.id):
+        allowed = legal_targets(e, fighter)
+        if all(other.id != action.target for other in allowed):
+            rule = "Interference aims at those acting" if step == "interfere" else "Cover aims at those who interfered"
+            raise Illegal(f"{rule}: {', '.join(other.name for other in allowed)}. Choose among them.", "exchange")
+    return prepare(e, fighter, action), step
+
+
+def allowed(attempt: Attempt) -> Prepared | None:
+    e, actor, _, weapon, deed, _ = attempt
+    # The two cheap tests spare most attempts the writing of a refusal.
+    if price(actor, deed.cost, deed.uses_weapon and weapon.slot == "second") is None:
+        return None
+    if e.grid and deed.goal and too_far(actor, deed.goal(attempt)):
+        return None
+    try:
+        return prepare_attempt(attempt)
+    except Refusal:
+        return None
+
+
+def attack_rows(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[Deed, Weapon]]:
+    """Each style with each weapon at hand, then each grappling technique."""
+    for weapon in weapons or fighter.sheet.at_hand:
+        yield from ((deed, weapon) for deed in _AIMED if deed.among and weapon.kind in deed.kinds)
+    if weapons is None:
+        yield from ((deed, fighter.sheet.unarmed) for deed in _AIMED if not deed.among)
+
+
+def attempt_on(
+    e: Encounter, fighter: Fighter, target: Fighter, deed: Deed, weapon: Weapon, distance: float | None = None
+) -> Attempt:
+    name = weapon.name if deed.among else None
+    action = Action(deed.word, target.id, name, distance=distance if deed.contest == "missile" else None)
+    return Attempt(e, fighter, target, weapon, deed, action)
+
+
+def attacks(
+    e: Encounter, fighter: Fighter, target: Fighter, weapons: Sequence[Weapon] | None = None
+) -> Iterator[Prepared]:
+    """The attacks and techniques that the fighter can pay for and bring to bear, were it its moment."""
+    if fighter.awake:
+        yield from _legal(attempt_on(e, fighter, target, *row) for row in attack_rows(fighter, weapons))
+
+
+def other_actions(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
+    """The same for actions with no target, apart from moving and improvising, which need more said."""
+
+    def attempts() -> Iterator[Attempt]:
+        for deed in _UNAIMED:
+            if deed.among is None:
+                yield Attempt(e, fighter, fighter, fighter.sheet.unarmed, deed, Action(deed.word))
+                continue
+            # A name that several weapons share means the first of them.
+            first = {weapon.name: weapon for weapon in reversed(deed.among(e, fighter))}
+            for weapon in reversed(first.values()):
+                yield Attempt(e, fighter, fighter, weapon, deed, Action(deed.word, weapon=weapon.name))
+
+    if fighter.awake:
+        yield from _legal(attempts())
+
+
+def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
+    return e.grid is None or any(any(attacks(e, fighter, target)) for target in legal_targets(e, fighter))
+
+
+def _legal(attempts: Iterable[Attempt]) -> Iterator[Prepared]:
+    return (prepared for attempt in attempts if (prepared := allowed(attempt)))

@@ -1,0 +1,107 @@
+"""Making and painting the map, and putting fighters on it."""
+
+import math
+
+from rules.bout import Bout
+from rules.commands import Paint, Place, SetMap
+from rules.errors import Illegal
+from rules.events import Called, Changed
+from rules.grid import Grid, square_name
+from rules.sheet import Square
+from rules.state import Dropped, Encounter, Fighter
+from rules.wounds import end_hold
+
+# Sides start a few strides apart, however large the map, so that the fight begins with blows and not a march.
+_HALF_GAP = 3
+_DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1))
+
+
+def set_map(bout: Bout, command: SetMap) -> None:
+    grid = command.grid
+    if bout.e.exchange:
+        raise Illegal("An exchange is open. Change the map once it has resolved, or after /gm resolve.", "map")
+    if grid is None:
+        _grid(bout.e)
+    else:
+        grid.check()
+    bout.set(grid=grid, dropped=tuple(Dropped(item.weapon, item.owner) for item in bout.e.dropped))
+    for fighter in bout.e:
+        bout.change(fighter.id, square=None, placed=False, came_from=())
+    if grid is None:
+        bout.emit(Called("map-off"))
+        return
+    for fighter in bout.e:
+        find_a_place(bout, fighter.id)
+    bout.emit(Called("map-made", f"{grid.width} by {grid.height}"))
+
+
+def find_a_place(bout: Bout, fighter: int) -> None:
+    """The free square nearest to where the fighter's side gathers, on ground it can stand on if there is any."""
+    e, grid = bout.e, _grid(bout.e)
+    newcomer = e[fighter]
+    sides = list(dict.fromkeys(other.side for other in sorted(e, key=lambda other: other.id)))
+    dx, dy = _DIRECTIONS[sides.index(newcomer.side) % len(_DIRECTIONS)]
+    home: tuple[float, float] = (grid.width - 1) / 2 + dx * _HALF_GAP, (grid.height - 1) / 2 + dy * _HALF_GAP
+    if newcomer.hold:
+        home = e[newcomer.hold.partner].square or home
+    free = _free_squares(e, grid)
+    if not free:
+        raise Illegal("The map has no free square left for every fighter. Make it larger, or clear a wall.", "map")
+    suits = "water" if newcomer.sheet.swimming and not newcomer.sheet.stride else "open"
+    suitable = [square for square in free if grid.terrain(square) == suits] or free
+    # Sides form ranks that face each other: a step towards or away from the enemy counts double.
+    across, down = 1 + abs(dx), 1 + abs(dy)
+    best = min(suitable, key=lambda at: math.hypot((at[0] - home[0]) * across, (at[1] - home[1]) * down))
+    bout.change(fighter, square=best, came_from=())
+
+
+def paint(bout: Bout, command: Paint) -> None:
+    grid = _grid(bout.e)
+    grid.check_on_map(command.corner)
+    grid.check_on_map(command.opposite)
+    painted = grid.painted(command.terrain, command.corner, command.opposite)
+    bout.set(grid=painted)
+    for fighter in bout.e:
+        if fighter.square is None or painted.terrain(fighter.square) == grid.terrain(fighter.square):
+            continue
+        if _may_be_nudged(bout.e, fighter):
+            find_a_place(bout, fighter.id)
+        elif command.terrain == "wall":
+            where = square_name(fighter.square)
+            raise Illegal(f"{fighter.name} stands on {where}. Move it with /map place before building there.", "map")
+    area = ":".join(dict.fromkeys(map(square_name, (command.corner, command.opposite))))
+    bout.emit(Called("map-painted", f"{area} as {command.terrain}"))
+
+
+def place(bout: Bout, command: Place) -> None:
+    e, grid, square = bout.e, _grid(bout.e), command.square
+    fighter = e[command.fighter]
+    grid.check_on_map(square)
+    occupant = next((other for other in e if other.square == square and other.id != fighter.id), None)
+    if grid.terrain(square) == "wall" or (occupant and not _may_be_nudged(e, occupant)):
+        cause = f"is taken by {occupant.name}" if occupant else "is a wall"
+        nearest = min(_free_squares(e, grid), key=lambda free: math.dist(free, square), default=None)
+        way_out = f" The nearest free square is {square_name(nearest)}." if nearest else ""
+        raise Illegal(f"{square_name(square)} {cause}.{way_out}", "map")
+    bout.change(fighter.id, square=square, placed=True, came_from=())
+    if occupant:
+        find_a_place(bout, occupant.id)
+    bout.emit(Changed("placed", fighter.id, text=square_name(square)))
+    if fighter.hold and math.dist(square, e[fighter.hold.partner].square or square) > 2:
+        end_hold(bout, fighter.id)
+        bout.emit(Changed("let-go", fighter.id, fighter.hold.partner))
+
+
+def _may_be_nudged(e: Encounter, fighter: Fighter) -> bool:
+    return not fighter.placed and e.phase == "setup"
+
+
+def _free_squares(e: Encounter, grid: Grid) -> list[Square]:
+    taken = {fighter.square for fighter in e}
+    return [square for square in grid.squares() if square not in taken and grid.terrain(square) != "wall"]
+
+
+def _grid(e: Encounter) -> Grid:
+    if e.grid is None:
+        raise Illegal("This encounter has no map. A GM makes one with /map create.", "map")
+    return e.grid

@@ -1,0 +1,134 @@
+"""What only the GM may do to a fight."""
+
+from rules.bout import Bout
+from rules.commands import Adjust, Damage, EndEffect, Heal, Reorder, SetCircumstances, SetEffect, SetStakes, SyncSheet
+from rules.errors import Illegal, Invalid
+from rules.events import Changed, Healed, StakesSet, Wounded
+from rules.formation import drop_broken_ties
+from rules.sheet import check_name, check_sheet
+from rules.state import MAX_EFFECTS, Effect, Hold
+from rules.wounds import end_hold, take_over
+
+
+def set_stakes(bout: Bout, command: SetStakes) -> None:
+    declaration = bout.declaration_of(command.fighter)
+    if declaration is None or declaration.stakes is not None:
+        raise Illegal(f"No deed of {bout.e[command.fighter].name} is waiting for its stakes.", "improvising")
+    bout.redeclare(command.fighter, stakes=command.stakes)
+    bout.emit(StakesSet(command.fighter, command.stakes))
+
+
+def set_circumstances(bout: Bout, command: SetCircumstances) -> None:
+    if bout.declaration_of(command.fighter) is None:
+        name = bout.e[command.fighter].name
+        raise Illegal(f"{name} has no declared action waiting. For a lasting modifier, use /gm effect.", "attacks")
+    bout.redeclare(command.fighter, circumstances=command.amount)
+    bout.emit(Changed("circumstances", command.fighter, number=command.amount))
+
+
+def damage(bout: Bout, command: Damage) -> None:
+    fighter = bout.e[command.fighter]
+    _check_amounts(command)
+    bout.emit(Wounded(fighter.id, command.damage, command.stun))
+    take_over(bout, fighter.but(damage=fighter.damage + command.damage, stun=fighter.stun + command.stun))
+
+
+def heal(bout: Bout, command: Heal) -> None:
+    fighter = bout.e[command.fighter]
+    _check_amounts(command)
+    less_damage, less_stun = min(command.damage, fighter.damage), min(command.stun, fighter.stun)
+    bout.emit(Healed(fighter.id, less_damage, less_stun))
+    take_over(bout, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
+
+
+def _check_amounts(command: Damage | Heal) -> None:
+    if min(command.damage, command.stun) < 0 or not (command.damage or command.stun):
+        raise Invalid("Give an amount of damage or stun above 0.", "counters")
+
+
+def reorder(bout: Bout, command: Reorder) -> None:
+    e, fighter = bout.e, bout.e[command.fighter]
+    if e.phase == "setup":
+        raise Illegal("Reach sets the order when the fight starts. Change it after /encounter start.", "turns")
+    if not 1 <= command.position <= len(e.order):
+        raise Invalid(f"Choose a position from 1 to {len(e.order)}.", "turns")
+    order = [other for other in e.order if other != fighter.id]
+    order.insert(command.position - 1, fighter.id)
+    bout.set(order=tuple(order))
+    bout.emit(Changed("position", fighter.id, text=str(command.position)))
+
+
+def set_effect(bout: Bout, command: SetEffect) -> None:
+    e, fighter = bout.e, bout.e[command.fighter]
+    check_name(command.name)
+    if command.rounds is not None and command.rounds < 1:
+        raise Invalid("An effect lasts 1 round or more. Leave rounds out for one with no end.")
+    others = tuple(effect for effect in fighter.effects if effect.name.casefold() != command.name.casefold())
+    if len(others) >= MAX_EFFECTS:
+        raise Illegal(f"A fighter has at most {MAX_EFFECTS} effects. Remove one first.")
+    effect = Effect(command.name, command.attack, command.defence)
+    if command.rounds:
+        effect = effect.but(ends_round=max(e.round, 1) + command.rounds, ends_at=e.turn)
+    bout.change(fighter.id, effects=(*others, effect))
+    bout.emit(Changed("effect-set", fighter.id, text=command.name))
+
+
+def end_effect(bout: Bout, command: EndEffect) -> None:
+    fighter = bout.e[command.fighter]
+    kept = tuple(effect for effect in fighter.effects if effect.name != command.name)
+    if kept == fighter.effects:
+        raise Invalid(f"{fighter.name} has no effect called {command.name}. See /status.")
+    bout.change(fighter.id, effects=kept)
+    bout.emit(Changed("effect-ended", fighter.id, text=command.name))
+
+
+def adjust(bout: Bout, command: Adjust) -> None:
+    fighter = bout.e[command.fighter]
+    id, name = fighter.id, fighter.name
+    if command.side is not None:
+        check_name(command.side)
+        bout.change(id, side=command.side)
+        drop_broken_ties(bout)
+        bout.emit(Changed("side", id, text=command.side))
+    if command.surprised is not None:
+        bout.change(id, surprised=command.surprised)
+        bout.emit(Changed("surprised" if command.surprised else "ready", id))
+    if command.unused is not None:
+        available = fighter.unused + fighter.used
+        if not 0 <= command.unused <= available:
+            raise Illegal(f"After the damage penalty {name} has room for 0 to {available} unused actions.", "counters")
+        bout.change(id, unused=command.unused, used=available - command.unused)
+        bout.emit(Changed("actions-set", id, number=command.unused))
+    if command.second_weapon is not None:
+        if fighter.sheet.second is None:
+            raise Illegal(f"{name} has no weapon in the second slot, so it has no such counter.", "counters")
+        used = command.second_weapon == "used"
+        bout.change(id, second_counter_used=used, used_second=used)
+        bout.emit(Changed("second-weapon-set", id, number=int(not used)))
+    if command.on_ground is not None:
+        if not fighter.awake and not command.on_ground:
+            raise Illegal(f"{name} is incapacitated and cannot stand. Use /gm heal first.", "counters")
+        bout.change(id, on_ground=command.on_ground)
+        bout.emit(Changed("laid-down" if command.on_ground else "stood-up", id))
+    if command.clinch is not None:
+        _clinch(bout, id, command.clinch)
+
+
+def _clinch(bout: Bout, one: int, other: int) -> None:
+    if one == other or not (bout.e[one].awake and bout.e[other].awake):
+        raise Illegal("A hold needs two fighters who are awake.", "grappling")
+    end_hold(bout, one)
+    end_hold(bout, other)
+    bout.change(one, hold=Hold(other, "neutral"))
+    bout.change(other, hold=Hold(one, "neutral"))
+    bout.emit(Changed("clinched", one, other))
+
+
+def sync_sheet(bout: Bout, command: SyncSheet) -> None:
+    """Wounds stay. Weapons are as on the sheet again, so those the fighter left lying are gone."""
+    fighter = bout.e[command.fighter].but(sheet=check_sheet(command.sheet), drawn=None)
+    if bout.e.phase == "setup":
+        fighter = fighter.but(unused=fighter.sheet.speed)
+    bout.set(dropped=tuple(item for item in bout.e.dropped if item.owner != fighter.id))
+    bout.emit(Changed("sheet-synced", fighter.id))
+    take_over(bout, fighter)

@@ -1,0 +1,188 @@
+"""A character's finished numbers, weapons and armor."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from rules.errors import Invalid
+from rules.value import Value
+
+Kind = Literal["melee", "thrown", "bow", "gun"]
+Sharpness = Literal["sharp", "blunt", "padded"]
+Slot = Literal["main", "second", "stowed"]
+Square = tuple[int, int]
+"""Column and row, from 0."""
+
+MAX_NAME = 40
+MAX_GEAR = 12
+UNARMED = "Unarmed"
+
+BOUNDS: dict[str, tuple[int, int]] = {
+    "health": (1, 999),
+    "speed": (1, 12),
+    "slow": (1, 4),
+    "power": (0, 999),
+    "agility": (-20, 99),
+    "grappling": (-20, 99),
+    "stride": (0, 100),
+    "swimming": (0, 100),
+    "flying": (0, 100),
+    "reach": (0, 100),
+    "swim_skill": (0, 20),
+    "regeneration": (0, 999),
+    "combat": (-20, 99),
+    "range": (0, 9999),
+    "hands": (0, 2),
+    "shots": (0, 999),
+    "cover": (1, 6),
+    "absorption": (0, 999),
+}
+
+
+@dataclass(frozen=True)
+class Weapon(Value):
+    name: str
+    combat: int
+    power: int
+    kind: Kind = "melee"
+    sharpness: Sharpness = "blunt"
+    reach: float = 1
+    range: float = 0
+    hands: int = 1
+    shots: int = 0
+    slot: Slot = "main"
+    fired: int = 0
+    """Shots gone from a gun in this fight."""
+
+    @property
+    def natural(self) -> bool:
+        return self.hands == 0
+
+    @property
+    def loaded(self) -> int:
+        return self.shots - self.fired
+
+
+@dataclass(frozen=True)
+class Armor:
+    name: str
+    cover: int
+    absorption: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Speed 1/3 is `speed=1, slow=3`. `grappling` left as None follows agility."""
+
+    name: str
+    health: int = 5
+    speed: int = 1
+    slow: int = 1
+    power: int = 3
+    agility: int = 3
+    grappling: int | None = None
+    stride: float = 2
+    swimming: float = 0
+    flying: float = 0
+    reach: float = 1
+    swim_skill: int = 0
+    regeneration: int = 0
+    weapons: tuple[Weapon, ...] = ()
+    armor: tuple[Armor, ...] = ()
+
+    @property
+    def grapple(self) -> int:
+        return self.agility if self.grappling is None else self.grappling
+
+    @cached_property
+    def health_per_speed(self) -> int:
+        return -(-self.health * self.slow // self.speed)
+
+    @cached_property
+    def unarmed(self) -> Weapon:
+        return Weapon(UNARMED, self.agility, self.power, reach=self.reach, hands=0, slot="stowed")
+
+    @cached_property
+    def main(self) -> Weapon | None:
+        return next((weapon for weapon in self.weapons if weapon.slot == "main"), None)
+
+    @cached_property
+    def second(self) -> Weapon | None:
+        return next((weapon for weapon in self.weapons if weapon.slot == "second"), None)
+
+    @cached_property
+    def at_hand(self) -> tuple[Weapon, ...]:
+        """The main weapon, the second, the other natural ones, and Unarmed, in that order."""
+        slotted = [weapon for weapon in (self.main, self.second) if weapon]
+        natural = [weapon for weapon in self.weapons if weapon.slot == "stowed" and weapon.natural]
+        own_unarmed = any(weapon.name == UNARMED for weapon in slotted + natural)
+        return (*slotted, *natural, *(() if own_unarmed else (self.unarmed,)))
+
+    @cached_property
+    def held(self) -> tuple[Weapon, ...]:
+        return tuple(weapon for weapon in self.at_hand if not weapon.natural)
+
+    @cached_property
+    def free_hands(self) -> int:
+        return 2 - sum(weapon.hands for weapon in self.held)
+
+    @cached_property
+    def parrying_weapon(self) -> Weapon:
+        return max(self._melee_weapons(), key=lambda weapon: weapon.combat)
+
+    @cached_property
+    def longest_reach(self) -> float:
+        return max(weapon.reach for weapon in self._melee_weapons())
+
+    @cached_property
+    def memo(self) -> dict[str, Any]:
+        """For results that depend on this sheet alone and are asked for at every exchange."""
+        return {}
+
+    def _melee_weapons(self) -> list[Weapon]:
+        return [*(weapon for weapon in self.at_hand if weapon.kind == "melee"), self.unarmed]
+
+
+def half(power: int) -> int:
+    return (power + 1) // 2
+
+
+def check_name(name: str) -> None:
+    if not name.strip():
+        raise Invalid("A name cannot be empty.", "sheet")
+    if len(name) > MAX_NAME:
+        raise Invalid(f"A name has at most {MAX_NAME} characters, and this one has {len(name)}. Shorten it.", "sheet")
+
+
+def check_sheet(sheet: Sheet) -> Sheet:
+    """Returns the sheet if it is a legal one."""
+    parts: tuple[Sheet | Weapon | Armor, ...] = (sheet, *sheet.weapons, *sheet.armor)
+    for part in parts:
+        check_name(part.name)
+        for field, (low, high) in BOUNDS.items():
+            number = getattr(part, field, None)
+            if number is not None and not low <= number <= high:
+                raise Invalid(f"{part.name}: {field} must be from {low} to {high}.", "sheet")
+    if sheet.slow > 1 and sheet.speed > 1:
+        raise Invalid("Speed is 1 to 12, or 1/2, 1/3 or 1/4.", "sheet")
+    for label, gear in (("weapons", sheet.weapons), ("pieces of armor", sheet.armor)):
+        if len(gear) > MAX_GEAR:
+            raise Invalid(f"A sheet holds at most {MAX_GEAR} {label}. Remove one first.", "sheet")
+    _check_weapons(sheet)
+    return sheet
+
+
+def _check_weapons(sheet: Sheet) -> None:
+    names = [weapon.name.casefold() for weapon in sheet.weapons]
+    for weapon in sheet.weapons:
+        if names.count(weapon.name.casefold()) > 1:
+            raise Invalid(f"{sheet.name} has two weapons called {weapon.name}. Give one another name.", "sheet")
+        if weapon.kind != "melee" and weapon.range <= 0:
+            raise Invalid(f"{weapon.name} is a missile weapon, so it needs a range in metres.", "sheet")
+    for slot in ("main", "second"):
+        rivals = [weapon.name for weapon in sheet.weapons if weapon.slot == slot]
+        if len(rivals) > 1:
+            raise Invalid(f"{' and '.join(rivals)} are both in the {slot} slot. Make one of them stowed.", "sheet")
+    if sheet.free_hands < 0:
+        held = " and ".join(weapon.name for weapon in sheet.held)
+        raise Invalid(f"{held} need more than two hands. Make one of them stowed.", "sheet")

@@ -1,0 +1,61 @@
+"""What holds of every encounter that the engine can make. One from a file is checked against it."""
+
+from collections.abc import Iterator
+
+from rules.deeds import BY_WORD, DEEDS
+from rules.sheet import check_name, check_sheet
+from rules.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
+
+
+def flaws(e: Encounter) -> Iterator[str]:
+    """Yields what is wrong. An illegal sheet or map raises its own refusal."""
+    if sorted(e.order) != sorted(e.fighters) or any(id != f.id for id, f in e.fighters.items()):
+        yield "the turn order does not match the fighters"
+        return
+    if len(e.order) > MAX_FIGHTERS:
+        yield "too many fighters"
+    if (e.holder is None) != (e.phase == "setup" or not e.order) or (e.turn is None) != (e.holder is None):
+        yield "nobody holds the turn"
+    if (e.exchange is None) != (e.phase in ("setup", "turn")):
+        yield "the phase does not match the exchange"
+    if e.formation.keys() - e.fighters.keys():
+        yield "the formation names a missing fighter"
+    if e.exchange:
+        actors = [declaration.actor for declaration in e.exchange.declared]
+        if len(set(actors)) != len(actors) or set(actors) - e.fighters.keys():
+            yield "somebody acts twice in the exchange, or is missing from it"
+        if any(declaration.deed not in DEEDS for declaration in e.exchange.declared):
+            yield "an unknown action is declared"
+    plans = [*e.formation.values(), *(plan.actions for fighter in e for plan in fighter.plans)]
+    if any(len(plan) > MAX_PLAN or any(action.word not in BY_WORD for action in plan) for plan in plans):
+        yield "a plan is too long or holds an unknown action"
+    if e.grid:
+        e.grid.check()
+        squares = [fighter.square for fighter in e]
+        if len(set(squares)) != len(squares) or not all(
+            s and s in e.grid and e.grid.terrain(s) != "wall" for s in squares
+        ):
+            yield "a fighter has no square of its own"
+        if any(item.square and item.square not in e.grid for item in e.dropped):
+            yield "a weapon lies off the map"
+    for fighter in e:
+        yield from (f"{fighter.name}: {flaw}" for flaw in _fighter_flaws(e, fighter))
+
+
+def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
+    check_sheet(fighter.sheet)
+    check_name(fighter.name)
+    check_name(fighter.side)
+    if min(fighter.unused, fighter.used, fighter.damage, fighter.stun) < 0:
+        yield "a negative count"
+    if fighter.unused + fighter.used + fighter.penalty != fighter.sheet.speed:
+        yield "its pools do not add up to its counters"
+    if not fighter.awake and (fighter.hold or fighter.covering is not None or not fighter.on_ground):
+        yield "incapacitated, yet standing, holding or covering"
+    named = [fighter.covering, *(plan.leader for plan in fighter.plans), *(x.ends_at for x in fighter.effects)]
+    if any(other is not None and other not in e.fighters for other in named) or len(fighter.effects) > MAX_EFFECTS:
+        yield "its cover, plans or effects name a missing fighter"
+    if fighter.hold:
+        partner = e.fighters.get(fighter.hold.partner)
+        if not (partner and partner.hold and partner.hold.partner == fighter.id):
+            yield "its hold has only one side"

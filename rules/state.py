@@ -1,0 +1,205 @@
+"""Everything there is to know about a fight, as immutable values."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.errors import Invalid
+from rules.grid import Grid
+from rules.sheet import Sheet, Square, Weapon
+from rules.value import Value
+
+Phase = Literal["setup", "turn", "interference", "cover"]
+Step = Literal["act", "interfere", "cover"]
+Cost = Literal["free", "quick", "powerful", "full-turn"]
+Position = Literal["dominant", "inferior", "neutral"]
+Stakes = Literal["stop", "-2", "-1", "nothing"]
+
+MAX_FIGHTERS = 60
+MAX_PLAN = 12
+MAX_EFFECTS = 10
+
+
+@dataclass(frozen=True)
+class Action(Value):
+    """What a fighter means to do. `word` names a row of `rules.deeds`: quick, hold, evade, move and so on."""
+
+    word: str
+    target: int | None = None
+    weapon: str | None = None
+    modifier: int = 0
+    square: Square | None = None
+    toward: int | None = None
+    away_from: int | None = None
+    where: str | None = None
+    """A move in words, for a fight with no map."""
+    distance: float | None = None
+    charge: float = 0
+    slot: Literal["main", "second"] | None = None
+    then: Literal["hold", "let-go"] = "hold"
+    description: str | None = None
+    cost: Cost | None = None
+    difficulty: int | None = None
+
+    @property
+    def says_where(self) -> bool:
+        return not (self.square is None and self.toward is None and self.away_from is None and not self.where)
+
+
+@dataclass(frozen=True)
+class Plan(Value):
+    leader: int
+    actions: tuple[Action, ...]
+    repeat: bool = False
+
+
+@dataclass(frozen=True)
+class Hold(Value):
+    partner: int
+    position: Position
+    may_let_go: bool = False
+    """The partner's last grappling action failed."""
+
+
+@dataclass(frozen=True)
+class Effect(Value):
+    """It ends as `ends_at`'s turn begins in `ends_round`; with no `ends_at`, as that round begins."""
+
+    name: str
+    attack: int = 0
+    defence: int = 0
+    ends_round: int | None = None
+    ends_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Fighter(Value):
+    """`sheet` is the fighter's own copy: its weapons change as they are wielded, fired and lost."""
+
+    id: int
+    name: str
+    side: str
+    sheet: Sheet
+    unused: int
+    used: int = 0
+    damage: int = 0
+    stun: int = 0
+    second_counter_used: bool = False
+    used_powerful: bool = False
+    used_second: bool = False
+    """Since the last refill, whichever counter paid. With `used_powerful`, it carries the bar on speed 1."""
+    turns: int = 0
+    batch: int | None = None
+    """Copies added together share a number, and one die for the turn order."""
+    surprised: bool = False
+    on_ground: bool = False
+    covering: int | None = None
+    plans: tuple[Plan, ...] = ()
+    evading: Literal["no", "declared", "last-turn"] = "no"
+    cautious: bool = False
+    outreaching: float = 0
+    """The reach that is being held against shorter ones."""
+    aiming: bool = False
+    drawn: str | None = None
+    hold: Hold | None = None
+    effects: tuple[Effect, ...] = ()
+    square: Square | None = None
+    placed: bool = False
+    """Somebody chose the square, so the fighter is not nudged aside to make room."""
+    came_from: tuple[Square, ...] = ()
+
+    @property
+    def total_damage(self) -> int:
+        return self.damage + self.stun
+
+    @property
+    def awake(self) -> bool:
+        return self.damage + self.stun < self.sheet.health
+
+    @property
+    def penalty(self) -> int:
+        return min(self.sheet.speed, (self.damage + self.stun) // self.sheet.health_per_speed)
+
+    @property
+    def second_weapon(self) -> Literal["none", "unused", "used"]:
+        if self.sheet.second is None:
+            return "none"
+        return "used" if self.second_counter_used else "unused"
+
+
+@dataclass(frozen=True)
+class Declaration(Value):
+    """An action that is paid for and waits for its moment."""
+
+    actor: int
+    step: Step
+    deed: str
+    action: Action
+    target_was_awake: bool = True
+    moved: float = 0
+    circumstances: int = 0
+    stakes: Stakes | None = "nothing"
+    """None while the GM has yet to set them."""
+    spoiled: int = 0
+    stopped: bool = False
+
+
+@dataclass(frozen=True)
+class Exchange(Value):
+    number: int
+    declared: tuple[Declaration, ...] = ()
+    attacked: tuple[int, ...] = ()
+    wards: Mapping[int, int] = field(default_factory=dict)
+    """Who covered whom, among the acting side, when the exchange began."""
+    passed: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dropped:
+    weapon: Weapon
+    owner: int
+    square: Square | None = None
+
+
+@dataclass(frozen=True)
+class Encounter(Value):
+    fighters: Mapping[int, Fighter] = field(default_factory=dict)
+    order: tuple[int, ...] = ()
+    phase: Phase = "setup"
+    round: int = 0
+    turn: int | None = None
+    turns: int = 0
+    """Turns begun so far, which tells one turn of a fighter from its next."""
+    exchanges: int = 0
+    exchange: Exchange | None = None
+    formation: Mapping[int, tuple[Action, ...]] = field(default_factory=dict)
+    """Who is in formation this turn, and what is left of each plan."""
+    leaders_target: int | None = None
+    leader_done: bool = False
+    acted_this_round: bool = False
+    waited_this_round: bool = False
+    in_order: bool = False
+    grid: Grid | None = None
+    dropped: tuple[Dropped, ...] = ()
+
+    def __getitem__(self, fighter: int) -> Fighter:
+        try:
+            return self.fighters[fighter]
+        except KeyError:
+            raise Invalid("That fighter is no longer in this encounter.") from None
+
+    def __iter__(self) -> Iterator[Fighter]:
+        """The fighters in turn order."""
+        return map(self.fighters.__getitem__, self.order)
+
+    @property
+    def holder(self) -> Fighter | None:
+        return None if self.turn is None else self.fighters.get(self.turn)
+
+    @property
+    def sides_awake(self) -> set[str]:
+        return {fighter.side for fighter in self.fighters.values() if fighter.awake}
+
+    @property
+    def decided(self) -> bool:
+        return self.phase != "setup" and len(self.sides_awake) <= 1

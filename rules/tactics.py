@@ -1,0 +1,86 @@
+"""Choices made on a fighter's behalf: the one-click strike, and automatic reactions."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from rules.counters import price
+from rules.declaring import Prepared
+from rules.deeds import Deed
+from rules.movement import allowance
+from rules.options import allowed, attack_rows, attempt_on, legal_targets
+from rules.sheet import Weapon
+from rules.state import Encounter, Fighter
+
+Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
+AUTOMATIC: tuple[Mode, ...] = ("strike-back", "defend-allies")
+
+
+def _strongest_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
+    memo = fighter.sheet.memo
+    if "strikes" not in memo:
+        rows = [row for row in attack_rows(fighter) if row[0].word in ("quick", "powerful")]
+        # The sort is stable, so of equals the main weapon comes first; a quick attack bars nothing later.
+        memo["strikes"] = sorted(rows, key=lambda row: (-row[0].strength(row[1]), row[0].cost != "quick"))
+    strikes: list[tuple[Deed, Weapon]] = memo["strikes"]
+    return strikes
+
+
+def strike_at(e: Encounter, fighter: Fighter, target: Fighter, keep: int = 0) -> Prepared | None:
+    """The strongest attack that costs one action, or the second weapon's counter, and leaves `keep` unused."""
+    distance = _stated_distance(e, fighter, target)
+    for deed, weapon in _strongest_first(fighter):
+        due = price(fighter, deed.cost, weapon.slot == "second")
+        if due is None or due.actions > 1 or (due.actions and fighter.unused - due.actions < keep):
+            continue
+        if distance is not None and deed.contest == "melee":
+            run = 0 if weapon.slot == "second" else max(allowance(e, fighter))
+            if distance > run + weapon.reach + 1:
+                continue
+        if prepared := allowed(attempt_on(e, fighter, target, deed, weapon, distance)):
+            return prepared
+    return None
+
+
+def _stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | None:
+    """With no map, all that is known is how far off the target said it was when it shot at this fighter."""
+    for declaration in e.exchange.declared if e.exchange else ():
+        if declaration.actor == target.id and declaration.action.target == fighter.id:
+            return declaration.action.distance
+    return None
+
+
+def attackers_of(e: Encounter, fighter: int) -> list[Fighter]:
+    declared = e.exchange.declared if e.exchange else ()
+    step = "interfere" if e.phase == "cover" else "act"
+    return [e[d.actor] for d in declared if d.step == step and d.action.target == fighter]
+
+
+def strike(e: Encounter, fighter: Fighter, keep: int = 0) -> Prepared | None:
+    """Answers the open window: at the fighter's attacker, or its ward's, else at the first that it can reach."""
+    assert e.exchange is not None
+    victim = e.exchange.wards.get(fighter.id, fighter.id) if e.phase == "cover" else fighter.id
+    preferred = attackers_of(e, victim) or [
+        attacker for ally in _allies_attacked(e, fighter) for attacker in attackers_of(e, ally)
+    ]
+    for target in (*preferred, *legal_targets(e, fighter)):
+        if target.awake and target.id != fighter.id and (prepared := strike_at(e, fighter, target, keep)):
+            return prepared
+    return None
+
+
+def _allies_attacked(e: Encounter, fighter: Fighter) -> Iterator[int]:
+    attacked = e.exchange.attacked if e.exchange and e.phase == "interference" else ()
+    return (id for id in attacked if id != fighter.id and id in e.fighters and e[id].side == fighter.side)
+
+
+def is_called_on(e: Encounter, fighter: Fighter) -> bool:
+    """Attacked, or covering in the cover window: anyone else is a bystander."""
+    return e.exchange is not None and (e.phase == "cover" or fighter.id in e.exchange.attacked)
+
+
+def reaction(e: Encounter, fighter: Fighter, mode: Mode, keep: int, *, ally_defended: bool) -> Prepared | None:
+    """What the mode does by itself. `ally_defended`: a bystander of this side has already stepped in unasked."""
+    if mode not in AUTOMATIC:
+        return None
+    steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))
+    return strike(e, fighter, keep) if steps_in or is_called_on(e, fighter) else None

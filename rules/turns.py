@@ -1,0 +1,136 @@
+"""Turn order, and the beginning and end of turns."""
+
+from collections import defaultdict
+from typing import Literal
+
+from rules.bout import Bout
+from rules.commands import EndTurn, SkipTurn, Start
+from rules.counters import refill, refill_is_due
+from rules.errors import Illegal
+from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
+from rules.exchange import act, close_window, window_is_spent
+from rules.formation import form_up
+from rules.options import has_an_action
+from rules.state import Effect, Encounter, Fighter
+from rules.wounds import take_over
+
+
+def start(bout: Bout, command: Start) -> None:
+    if bout.e.phase != "setup":
+        raise Illegal("The fight has already started. Latecomers can still join.", "turns")
+    if len(bout.e.order) < 2:
+        raise Illegal("A fight needs at least two fighters. Press Join, or use /encounter add.", "turns")
+    order, dice = turn_order(bout)
+    bout.set(phase="turn", order=order)
+    bout.emit(Started(order, dice))
+    begin_turn(bout, order[0], new_round=True)
+
+
+def turn_order(bout: Bout) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
+    """The order, and each die rolled to break a tie."""
+
+    def rank(fighter: Fighter) -> tuple[bool, float]:
+        return fighter.surprised, -fighter.sheet.longest_reach
+
+    def unit(fighter: Fighter) -> tuple[object, ...]:
+        return (*rank(fighter), fighter.batch, fighter.id if fighter.batch is None else None)
+
+    tied = defaultdict(set)
+    for fighter in bout.e:
+        tied[rank(fighter)].add(unit(fighter))
+    dice: dict[tuple[object, ...], int] = {}
+    for fighter in bout.e:
+        if len(tied[rank(fighter)]) > 1 and unit(fighter) not in dice:
+            dice[unit(fighter)] = bout.roll()
+    order = sorted(bout.e, key=lambda fighter: (rank(fighter), -dice.get(unit(fighter), 0)))
+    return tuple(f.id for f in order), tuple((f.id, dice[unit(f)]) for f in order if unit(f) in dice)
+
+
+def end_turn(bout: Bout, command: EndTurn) -> None:
+    e, fighter = bout.e, bout.e[command.fighter]
+    if e.holder is None:
+        raise Illegal("The fight has not started. A GM starts it with /encounter start.", "turns")
+    if e.turn != fighter.id:
+        raise Illegal(f"It is {e.holder.name}'s turn, not {fighter.name}'s. To decline a window, use /pass.", "turns")
+    halting = command.halt and any(e.formation.values())
+    if e.exchange and not halting:
+        raise Illegal("An exchange is still open. End the turn once it has resolved.", "exchange")
+    if halting:
+        bout.set(formation=dict.fromkeys(e.formation, ()))
+        bout.emit(Changed("plans-halted", fighter.id))
+    bout.set(leader_done=True, waited_this_round=True)
+    if not fighter.awake and not e.exchange:
+        finish_turn(bout, "incapacitated")
+
+
+def skip_turn(bout: Bout, command: SkipTurn) -> None:
+    if bout.e.holder is None:
+        raise Illegal("Nobody has the turn yet. Start the fight with /encounter start.", "turns")
+    if bout.e.exchange:
+        raise Illegal("An exchange is open. Close it with /gm resolve, or take it back with /gm undo.", "exchange")
+    bout.set(waited_this_round=True)
+    finish_turn(bout, "skipped")
+
+
+def play_on(bout: Bout) -> None:
+    """Does all that happens by itself, until somebody has a choice to make."""
+    while holder := bout.e.holder:
+        e = bout.e
+        if e.exchange:
+            if not window_is_spent(e):
+                return
+            close_window(bout)
+        elif not holder.awake:
+            if not e.sides_awake:
+                return
+            finish_turn(bout, "incapacitated")
+        elif not e.leader_done and has_an_action(e, holder):
+            return
+        elif not (e.formation and act(bout, None)):
+            finish_turn(bout, "done" if e.leader_done else "spent")
+
+
+def finish_turn(bout: Bout, why: Literal["done", "spent", "incapacitated", "skipped"]) -> None:
+    holder = bout.e.holder
+    assert holder is not None
+    fighter = holder.but(turns=holder.turns + 1, evading="no" if holder.evading == "last-turn" else holder.evading)
+    due = refill_is_due(fighter)
+    recovered = 1 if due and fighter.stun else 0
+    bout.emit(TurnEnded(fighter.id, why, recovered, due))
+    if recovered:
+        take_over(bout, refill(fighter.but(stun=fighter.stun - 1)))
+    else:
+        bout.put(refill(fighter) if due else fighter)
+    following = bout.e.order.index(fighter.id) + 1
+    begin_turn(bout, bout.e.order[following % len(bout.e.order)], new_round=following == len(bout.e.order))
+
+
+def begin_turn(bout: Bout, holder: int, *, new_round: bool) -> None:
+    if new_round:
+        if bout.e.waited_this_round and not bout.e.acted_this_round and not bout.e.decided:
+            bout.emit(Called("stand-off"))
+        bout.set(round=bout.e.round + 1, acted_this_round=False, waited_this_round=False)
+    bout.set(turn=holder, turns=bout.e.turns + 1, formation={}, leaders_target=None, leader_done=False)
+    fighter = bout.e[holder]
+    if fighter.surprised or fighter.cautious or fighter.outreaching or fighter.evading == "declared":
+        evading = "no" if fighter.evading == "no" else "last-turn"
+        bout.change(holder, surprised=False, cautious=False, outreaching=0, evading=evading)
+    _expire_effects(bout)
+    form_up(bout, fighter)
+    bout.emit(TurnBegan(holder, bout.e.round, tuple(bout.e.formation)))
+
+
+def _expire_effects(bout: Bout) -> None:
+    for fighter in bout.e.fighters.values():
+        for effect in fighter.effects:
+            if _has_run_out(bout.e, effect):
+                bout.change(fighter.id, effects=tuple(x for x in bout.e[fighter.id].effects if x is not effect))
+                bout.emit(Changed("effect-ended", fighter.id, text=effect.name))
+
+
+def _has_run_out(e: Encounter, effect: Effect) -> bool:
+    if effect.ends_round is None or e.round < effect.ends_round:
+        return False
+    if e.round > effect.ends_round or effect.ends_at is None:
+        return True
+    return e.order.index(e.turn) >= e.order.index(effect.ends_at)

@@ -1,0 +1,87 @@
+"""Armor, sharpness, being incapacitated, and healing."""
+
+from typing import NamedTuple
+
+from rules.bout import Bout
+from rules.counters import rebalance
+from rules.dice import Roll, Score, success_roll
+from rules.events import Changed, Wounded
+from rules.sheet import Armor, Sharpness, Sheet
+from rules.state import Fighter
+
+
+def armor_struck(sheet: Sheet, defence_die: int) -> Armor | None:
+    covered = 0
+    for piece in sorted(sheet.armor, key=lambda piece: -piece.absorption):
+        covered += piece.cover
+        if covered >= defence_die:
+            return piece
+    return None
+
+
+def split(power: int, sharpness: Sharpness) -> tuple[int, int]:
+    """Damage and stun."""
+    damage = power if sharpness == "sharp" else power // 2 if sharpness == "blunt" else 0
+    return damage, power - damage
+
+
+def land_blow(
+    bout: Bout,
+    by: int,
+    target: int,
+    power: int,
+    sharpness: Sharpness,
+    defence_die: int,
+    *,
+    charge: int = 0,
+    least_stun: int = 0,
+    in_water: bool = False,
+) -> None:
+    victim = bout.e[target]
+    armor = armor_struck(victim.sheet, defence_die)
+    absorbed = min(power + charge, armor.absorption) if armor else 0
+    damage, stun = split(power + charge - absorbed, sharpness)
+    stun = max(least_stun, stun // 2 if in_water else stun)
+    bout.emit(Wounded(target, damage, stun, by, power, charge, sharpness, armor.name if armor else None, absorbed))
+    take_over(bout, victim.but(damage=victim.damage + damage, stun=victim.stun + stun))
+
+
+def take_over(bout: Bout, fighter: Fighter) -> None:
+    """Stores a fighter whose wounds or health changed, with all that follows from that."""
+    was_awake = bout.e[fighter.id].awake
+    bout.put(rebalance(fighter))
+    if was_awake != fighter.awake:
+        bout.emit(Changed("incapacitated" if was_awake else "woke", fighter.id))
+        if was_awake:
+            _incapacitate(bout, fighter.id)
+
+
+def _incapacitate(bout: Bout, fighter: int) -> None:
+    end_hold(bout, fighter)
+    bout.change(
+        fighter, on_ground=True, covering=None, evading="no", cautious=False, outreaching=0, aiming=False, drawn=None
+    )
+
+
+def end_hold(bout: Bout, fighter: int) -> None:
+    if hold := bout.e[fighter].hold:
+        bout.change(fighter, hold=None)
+        bout.change(hold.partner, hold=None)
+
+
+class Week(NamedTuple):
+    healed: int
+    rolled: tuple[Score, Score, bool] | None
+
+
+def rest(sheet: Sheet, damage: int, weeks: int, days_rested: int, difficulty: int | None, roll: Roll) -> list[Week]:
+    """Healing between fights, week by week until whole. With no difficulty there is no roll to double it."""
+    passed: list[Week] = []
+    while damage and len(passed) < weeks:
+        rolled = None
+        if difficulty is not None:
+            rolled = success_roll(roll, (("rest", days_rested),), (("difficulty", difficulty),))
+        healed = min(damage, (1 + sheet.regeneration) * (2 if rolled and rolled[2] else 1))
+        damage -= healed
+        passed.append(Week(healed, rolled))
+    return passed
