@@ -93,7 +93,7 @@ def drop_broken_ties(bout: Bout) -> None:
     e = bout.e
 
     def allied(fighter: Fighter, other: int | None) -> bool:
-        return other in e.fighters and e.fighters[other].side == fighter.side
+        return other is not None and other in e.fighters and e.fighters[other].side == fighter.side
 
     for fighter in e:
         plans = tuple(plan for plan in fighter.plans if allied(fighter, plan.leader))

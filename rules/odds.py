@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules.bout import Bout
 from rules.declaring import Prepared, carry_out, declare
+from rules.dice import Score, beats
 from rules.events import Rolled
 
 _ROLLS = [(first, second) for first in range(1, 7) for second in range(1, 7)]
@@ -24,9 +25,9 @@ def odds(prepared: Prepared) -> Odds:
     """For an action that nobody interferes with."""
     target = prepared.attempt.target
     hit = damage = stun = fell = Fraction(0)
-    for weight, bout in _outcomes(prepared, deep=True):
-        after = bout.e[target.id]
-        hit += weight * _succeeded(bout)
+    for weight, bout in _outcomes(prepared):
+        after, rolled = bout.e[target.id], _first_roll(bout)
+        hit += weight * bool(rolled and rolled.success)
         damage += weight * (after.damage - target.damage)
         stun += weight * (after.stun - target.stun)
         fell += weight * (target.awake and not after.awake)
@@ -34,15 +35,21 @@ def odds(prepared: Prepared) -> Odds:
 
 
 def chance_to_hit(prepared: Prepared) -> Fraction:
-    return Fraction(sum(_succeeded(bout) for _, bout in _outcomes(prepared, deep=False)), len(_ROLLS))
+    """`odds(...).hit` at a fraction of the work, for menus: no modifier depends on the dice, so one run finds them."""
+    _, bout = next(_outcomes(prepared))
+    rolled = _first_roll(bout)
+    if rolled is None:
+        return Fraction(0)
+    hits = (beats(Score(a, rolled.attack.modifiers), Score(d, rolled.defence.modifiers)) for a, d in _ROLLS)
+    return Fraction(sum(hits), len(_ROLLS))
 
 
-def _succeeded(bout: Bout) -> bool:
-    return next((event.success for event in bout.events if isinstance(event, Rolled)), False)
+def _first_roll(bout: Bout) -> Rolled | None:
+    return next((event for event in bout.events if isinstance(event, Rolled)), None)
 
 
-def _outcomes(prepared: Prepared, *, deep: bool) -> Iterator[tuple[Fraction, Bout]]:
-    """With `deep`, a roll that leads to another (keeping one's feet) is followed down each of its 36 ways too."""
+def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, Bout]]:
+    """A roll that leads to another (keeping one's feet) is followed down each of its 36 ways too."""
     declared = Bout(prepared.attempt.e, lambda: 1)
     declaration = declare(declared, prepared, "act")
     pending: list[tuple[int, ...]] = list(_ROLLS)
@@ -50,7 +57,7 @@ def _outcomes(prepared: Prepared, *, deep: bool) -> Iterator[tuple[Fraction, Bou
         dice = pending.pop()
         bout = Bout(declared.e, chain(dice, repeat(1)).__next__)
         carry_out(bout, declaration)
-        if deep and 2 * sum(isinstance(event, Rolled) for event in bout.events) > len(dice):
+        if 2 * sum(isinstance(event, Rolled) for event in bout.events) > len(dice):
             pending += [dice + more for more in _ROLLS]
         else:
             yield Fraction(1, 6 ** len(dice)), bout

@@ -1,0 +1,55 @@
+"""The bot's own tasks: work, which a shutdown waits for, and sleepers, which it does not."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(self) -> None:
+        self._work: set[asyncio.Task[Any]] = set()
+        self._sleepers: set[asyncio.Task[None]] = set()
+        self.closing = False
+
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._work.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def track_this_task(self) -> None:
+        if task := asyncio.current_task():
+            self._work.add(task)
+            task.add_done_callback(self._work.discard)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._work.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Background work failed.", exc_info=error)
+
+    def later(self, seconds: float, then: Callable[[], object]) -> asyncio.Task[None]:
+        async def sleep() -> None:
+            await asyncio.sleep(seconds)
+            if not self.closing:
+                then()
+
+        task = asyncio.create_task(sleep())
+        self._sleepers.add(task)
+        task.add_done_callback(self._sleepers.discard)
+        return task
+
+    async def drain(self, patience: float) -> None:
+        """What is cut off here is safe: a step is committed or it is not, and what was not shown will be."""
+        self.closing = True
+        loop = asyncio.get_running_loop()
+        give_up = loop.time() + patience
+        while (busy := self._work - {asyncio.current_task()}) and loop.time() < give_up:
+            await asyncio.wait(busy, timeout=give_up - loop.time())
+        if left := (self._work | self._sleepers) - {asyncio.current_task()}:
+            for task in left:
+                task.cancel()
+            await asyncio.wait(left, timeout=1)

@@ -1,0 +1,70 @@
+"""What a use case is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bot.app import App
+from bot.delivery.publisher import Job
+from bot.errors import AskFirst, Forbidden
+from bot.render.message import Form, Message
+
+
+@dataclass(frozen=True)
+class Call:
+    """Who asks, and from where."""
+
+    app: App
+    id: int | None
+    server_or_none: int | None
+    channel: int
+    parent: int | None
+    user: int
+    roles: frozenset[int] = frozenset()
+    manages_server: bool = False
+    missing: tuple[str, ...] = ()
+    """Permissions that the bot needs in this channel, and lacks."""
+    clicked: bool = False
+    has_channel: Callable[[int], bool] = lambda channel: False
+    """Whether a channel is one of this server's."""
+    encounter: int = 0
+    moment: int = 0
+    """What a button was made for. With 0, any will do."""
+    confirmed: str | None = None
+    progress: Callable[[str], None] = lambda text: None
+    """Shows a line in private while the caller waits."""
+    jobs: list[Job] | None = None
+    """Gets each committed step's job, so that whoever answers can release it, whatever happens next."""
+
+    @property
+    def server(self) -> int:
+        if self.server_or_none is None:
+            raise Forbidden("Fights and characters belong to a server. Use this in one of its channels.")
+        return self.server_or_none
+
+    def at_any_moment(self) -> "Call":
+        return replace(self, moment=0)
+
+    def confirm(self, question: str, about: str, label: str = "Confirm") -> None:
+        """Returns only if this very thing has been confirmed. `question` is Markdown."""
+        if self.confirmed != about:
+            raise AskFirst(question, about, label)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`private` takes the place of the private menu that was clicked, unless it is to stand `beside` it."""
+
+    private: Message | None = None
+    public: Message | None = None
+    form: Form | None = None
+    beside: bool = False
+    if_nothing_else: str = "Done."
+    """Told in private when a step gives nothing to answer with."""
+
+
+def privately(text: str) -> Reply:
+    return Reply(Message(text))
+
+
+def publicly(text: str) -> Reply:
+    return Reply(public=Message(text))

@@ -1,0 +1,162 @@
+"""The command line, `mano`. Each command imports what it needs, so that the small ones start at once."""
+
+import argparse
+import asyncio
+import io
+import json
+import sys
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from bot.errors import HostError
+from rules import Refusal
+
+
+def _run(args: argparse.Namespace) -> None:
+    from bot import settings
+    from bot.hosting import logs
+
+    chosen = settings.load()
+    if not chosen.token and args.or_demo:
+        print("There is no DISCORD_TOKEN in .env, so this opens the practice table instead of Discord.", flush=True)
+        _demo(argparse.Namespace(auto=False, port=0, no_browser=False))
+        return
+    if not chosen.token:
+        raise HostError("DISCORD_TOKEN is not set. Put it in .env, or try `mano demo`, which needs none.")
+    from bot.hosting.running import run
+
+    logs.set_up(chosen.log_level, chosen.token)
+    asyncio.run(run(chosen))
+
+
+def _demo(args: argparse.Namespace) -> None:
+    if find_spec("simcord") is None:
+        raise HostError("The practice table needs simcord. Install this package with the extra [demo].")
+    from bot.demo import practice, showcase
+    from bot.hosting import logs
+
+    logs.set_up("ERROR")
+    asyncio.run(showcase.play() if args.auto else practice.serve(args.port, open_browser=not args.no_browser))
+
+
+def _check(args: argparse.Namespace) -> None:
+    from bot.files import sheet_fields, sheet_files
+
+    entries = sheet_files.read_path(args.file)
+    understood = [sheet_fields.to_fields(entry, spelled_out=True) for entry in entries]
+    print(json.dumps(understood, ensure_ascii=False, indent=2))
+
+
+def _simulate(args: argparse.Namespace) -> None:
+    from bot.files import sheet_files
+    from bot.render.chart import draw_chart, summary
+    from bot.simulating.line_up import line_up
+    from bot.simulating.running import simulate
+    from bot.simulating.totals import Totals
+    from bot.simulating.worker import Job
+
+    def progress(totals: Totals) -> None:
+        if sys.stderr.isatty():
+            print(f"{totals.fights:,} fights", end="\r", file=sys.stderr)
+
+    if len(args.sides) < 2 or args.fights < 1 or not args.seconds > 0:
+        raise HostError('Give two sides or more, as in: mano simulate "Duelist, Archer" "Wolf*3". Limits are above 0.')
+    encounter = line_up(args.sides, sheet_files.read_path(args.sheets) if args.sheets else [], args.arena)
+    totals = asyncio.run(simulate(Job(encounter, args.fights, args.seconds, args.seed), progress))
+    if not totals.fights:
+        raise HostError("Not one fight ended within the time limit. Raise --seconds.")
+    print("\n".join(summary(encounter, totals)))
+    if args.chart:
+        args.chart.write_bytes(draw_chart(encounter, totals).data)
+
+
+def _backup(args: argparse.Namespace) -> None:
+    from bot import settings
+    from bot.store.backup import back_up, default_backup_path
+    from bot.store.database import parse_url
+
+    url = parse_url(settings.load().database_url)
+    path = args.file or default_backup_path(url, "mano")
+    asyncio.run(back_up(url, path))
+    print(f"Backed up to {path}")
+
+
+def _restore(args: argparse.Namespace) -> None:
+    from bot import settings
+    from bot.hosting.sole_use import sole_use
+    from bot.store.backup import restore
+    from bot.store.database import parse_url
+
+    async def alone() -> Path | None:
+        url = parse_url(settings.load().database_url)
+        async with sole_use(url, None):
+            return await restore(url, args.file, replace=args.replace)
+
+    kept = asyncio.run(alone())
+    print(f"Restored {args.file}." + (f" What was there before is in {kept}" if kept else ""))
+
+
+def _health(args: argparse.Namespace) -> None:
+    from bot import settings
+    from bot.hosting import health
+
+    health.check(settings.load())
+    print("Healthy.")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser("mano", description="A Discord bot that referees Mano a Mano: Blow by Blow.")
+    top.add_argument("--version", action="version", version=version("mano-a-mano"))
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, function: object, about: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=about)
+        sub.set_defaults(function=function)
+        return sub
+
+    run = command("run", _run, "Connect to Discord and referee.")
+    run.add_argument("--or-demo", action="store_true", help="with no token, open the practice table")
+    demo = command("demo", _demo, "Open the practice table: the real bot, in a simulated Discord, in your browser.")
+    demo.add_argument("--auto", action="store_true", help="play a whole fight and print it, with no browser")
+    demo.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    check = command("check", _check, "Print the sheets in a JSON or CSV file as they are understood, or its errors.")
+    check.add_argument("file", type=Path)
+    simulate = command("simulate", _simulate, "Play a line-up many times, and print who tends to win.")
+    simulate.add_argument("sides", nargs="+", metavar="SIDE", help='names or sheet files, like "Wolf*3, Ogre" or party.csv')
+    simulate.add_argument("--sheets", type=Path, help="a file with more sheets to name")
+    simulate.add_argument("--arena", help="fight on this ready-made map")
+    simulate.add_argument("--fights", type=int, default=2000, help="how many times (default: 2000)")
+    simulate.add_argument("--seconds", type=float, default=30, help="the time limit (default: 30)")
+    simulate.add_argument("--seed", type=int, help="for the same dice each time")
+    simulate.add_argument("--chart", type=Path, help="write a chart to this PNG file")
+    backup = command("backup", _backup, "Copy the database to a file. It is safe while the bot runs.")
+    backup.add_argument("file", type=Path, nargs="?", help="default: a dated file under backups/")
+    restore = command("restore", _restore, "Fill DATABASE_URL, SQLite or PostgreSQL, from a backup. Stop the bot first.")
+    restore.add_argument("file", type=Path)
+    restore.add_argument("--replace", action="store_true", help="back up and replace data that is already there")
+    command("health", _health, "Exit with 0 if the bot is running and connected.")
+    return top
+
+
+def main(arguments: list[str] | None = None) -> int:
+    args = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        args.function(args)
+    except KeyboardInterrupt:
+        return 130
+    except (HostError, Refusal) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except Exception as error:
+        # Told by its module, since importing the database's packages here would slow every command.
+        if not isinstance(error, OSError) and not type(error).__module__.startswith(("sqlalchemy", "asyncpg")):
+            raise
+        cause = " ".join(str(getattr(error, "orig", None) or error).split())
+        what = "A file" if getattr(error, "filename", None) else "A port" if args.function is _demo else "The database"
+        print(f"{what} could not be used: {cause}", file=sys.stderr)
+        return 1
+    return 0

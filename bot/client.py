@@ -1,0 +1,112 @@
+"""The Discord client: starting, staying connected, and stopping."""
+
+import asyncio
+import hashlib
+import importlib
+import json
+import logging
+import secrets
+
+import discord
+from discord.ext import commands
+
+from bot import clock, upkeep
+from bot.app import App
+from bot.delivery.answering import NEEDED
+from bot.store import meta
+from bot.store.backup import prepare
+from bot.store.database import Database
+from bot.usecases.stepping import tick
+from rules.dice import Roll
+
+log = logging.getLogger(__name__)
+COGS = ("play", "formation", "encounter", "character", "gear", "campaign", "gm", "map", "general", "components")
+_DRAIN = 8
+
+
+def system_die() -> int:
+    return secrets.randbelow(6) + 1
+
+
+class Mano(commands.AutoShardedBot):
+    def __init__(self, database_url: str, roll: Roll | None, shard_count: int, shard_ids: list[int] | None) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]
+        )
+        db = Database(database_url)
+        self.app = App(db, roll or system_die, self.get_partial_messageable, tick, shard_count, shard_ids)
+        self._stopping: asyncio.Task[None] | None = None
+        self._sweeping = False
+
+    async def load_cogs(self) -> None:
+        """By name, since `bot` may not import `cogs`; not as extensions, which would run each module again."""
+        for name in COGS:
+            await importlib.import_module(f"cogs.{name}").setup(self)
+
+    async def setup_hook(self) -> None:
+        await prepare(self.app.db.url)
+        await self.load_cogs()
+        if 0 in self.app.shards:
+            await self._sync_commands()
+        if self.application_id:
+            permissions = discord.Permissions(**dict.fromkeys(NEEDED, True))
+            log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=permissions))
+
+    async def _sync_commands(self) -> None:
+        tree = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps(tree, sort_keys=True).encode()).hexdigest()
+        key = f"commands/{self.application_id}"
+        async with self.app.db.read() as conn:
+            if await meta.get(conn, key) == digest:
+                return
+        await self.tree.sync()
+        async with self.app.db.write() as conn:
+            await meta.put(conn, key, digest)
+        log.info("The commands had changed, and were sent to Discord.")
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self.app.online_since[shard] = clock.now()
+        self.app.background.spawn(upkeep.take_up_fights(self.app, shard))
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        await self.on_shard_ready(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.app.online_since.pop(shard, None)
+
+    async def on_ready(self) -> None:
+        log.info("Ready, in %s servers.", len(self.guilds))
+        if not self._sweeping:
+            self._sweeping = True
+            upkeep.keep_sweeping(self.app, lambda: {guild.id for guild in self.guilds})
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.app.background.spawn(upkeep.note_removal(self.app, guild.id, None))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.app.background.spawn(upkeep.note_removal(self.app, guild.id, clock.now()))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.app.publishing.channel_gone(channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        self.app.publishing.channel_gone(thread.thread_id)
+
+    async def close(self) -> None:
+        """Finishes what has begun, then lets go of Discord and the database."""
+        self._stopping = self._stopping or asyncio.create_task(self._stop())
+        await asyncio.shield(self._stopping)
+
+    async def _stop(self) -> None:
+        try:
+            await self.app.background.drain(_DRAIN)
+            await super().close()
+        finally:
+            await self.app.db.close()

@@ -1,0 +1,51 @@
+"""The manual's pages: `/rules`, `/help` and the docs are all made from these."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from bot.content import text
+from rules.deeds import BY_TOPIC
+
+ALIASES = {
+    **dict.fromkeys(("interfere", "interference", "interfering"), "exchange"),
+    **dict.fromkeys(("refill", "penalty", "damage", "stun", "incapacitated"), "counters"),
+    **dict.fromkeys(("melee", "charge", "dice", "styles"), "attacks"),
+    **dict.fromkeys(("reactions", "away", "pass"), "window"),
+    **dict.fromkeys(("initiative", "surprise", "stand-off"), "turns"),
+    **dict.fromkeys(("sharpness", "armour"), "armor"),
+    "evade": "posture",
+    "second weapon": "costs",
+    "move": "movement",
+    "grapple": "grappling",
+    "improvise": "improvising",
+    "rest": "healing",
+}
+
+
+class Page(NamedTuple):
+    title: str
+    text: str
+
+
+def _actions(match: re.Match[str]) -> str:
+    return "\n".join(f"- **{deed.name}** ({deed.cost}): {deed.summary}" for deed in BY_TOPIC[match[1]])
+
+
+def _pages(file: str) -> dict[str, Page]:
+    """A page begins with `## topic: Title`. `{melee}` and the like stand for the engine's own table of actions."""
+    parts = re.split(r"^## ([a-z-]+): (.+)\n", text(file), flags=re.MULTILINE)[1:]
+    return {
+        topic: Page(title, re.sub(r"\{([a-z]+)\}", _actions, body).strip())
+        for topic, title, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    }
+
+
+@cache
+def rules() -> dict[str, Page]:
+    return _pages("rules.md")
+
+
+@cache
+def help_pages() -> dict[str, Page]:
+    return _pages("help.md")

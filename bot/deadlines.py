@@ -1,0 +1,51 @@
+"""Waking fights when their stored deadlines fall due. A timer only ever asks; the step decides."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import clock
+from bot.background import Background
+from rules import Refusal
+
+log = logging.getLogger(__name__)
+_RETRY = 6
+_AT_ONCE = 16
+
+
+class Deadlines:
+    def __init__(self, background: Background, tick: Callable[[int, int], Awaitable[None]]) -> None:
+        self._background, self._tick = background, tick
+        self._timers: dict[int, tuple[float, asyncio.Task[None]]] = {}
+        # After an outage thousands may fall due together, and commands must not queue behind them all.
+        self._ticking = asyncio.Semaphore(_AT_ONCE)
+
+    def arm(self, encounter: int, channel: int, when: float | None) -> None:
+        if timer := self._timers.get(encounter):
+            if timer[0] == when:
+                return
+            self._timers.pop(encounter)[1].cancel()
+        if when is None:
+            return
+
+        def wake() -> None:
+            del self._timers[encounter]
+            self._background.spawn(self._fire(encounter, channel))
+
+        self._timers[encounter] = when, self._background.later(when - clock.now(), wake)
+
+    def arm_if_unarmed(self, encounter: int, channel: int, when: float | None) -> None:
+        """For a deadline that was read without the fight's lock, and so may be out of date."""
+        if encounter not in self._timers:
+            self.arm(encounter, channel, when)
+
+    async def _fire(self, encounter: int, channel: int) -> None:
+        try:
+            async with self._ticking:
+                if not self._background.closing:
+                    await self._tick(encounter, channel)
+        except (SQLAlchemyError, OSError, Refusal) as error:
+            log.warning("The deadline of encounter %s has to wait: %s", encounter, error)
+            self.arm_if_unarmed(encounter, channel, clock.now() + _RETRY)

@@ -1,0 +1,1 @@
+"""Getting messages to Discord. Only this package and the client know discord.py."""

@@ -1,0 +1,201 @@
+"""Answering one interaction: the only code that does, and the one error handler."""
+
+import asyncio
+import contextlib
+import inspect
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Concatenate, ParamSpec
+
+import discord
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import clock
+from bot.app import App
+from bot.call import Call, Reply
+from bot.delivery import wire
+from bot.delivery.outlet import TOKEN_LIFE, TROUBLE, Hook
+from bot.delivery.publisher import Answered, Job
+from bot.errors import AskFirst, AskWhich
+from bot.render.message import Message, Route
+from bot.render.refusals import LOCKED_OUT, failure, refusal
+from bot.usecases import asking
+from rules import Invalid, Refusal
+
+P = ParamSpec("P")
+UseCase = Callable[Concatenate[Call, P], Coroutine[Any, Any, Reply]]
+log = logging.getLogger(__name__)
+DEFER_AFTER = 2
+_MIB = 1024 * 1024
+NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "send_messages_in_threads": "Send Messages in Threads",
+}
+
+
+def app_of(interaction: discord.Interaction) -> App:
+    app: App = interaction.client.app  # type: ignore[attr-defined]
+    return app
+
+
+def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
+    """From the interaction itself: `Member.roles` is empty until the server's roles have arrived."""
+    return frozenset((*user._roles, user.guild.id)) if isinstance(user, discord.Member) else frozenset()
+
+
+def call_of(interaction: discord.Interaction, **more: Any) -> Call:
+    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
+    unneeded, has = "send_messages" if thread else "send_messages_in_threads", interaction.app_permissions
+    missing = (
+        ()
+        if has.administrator
+        else (name for flag, name in NEEDED.items() if flag != unneeded and not getattr(has, flag))
+    )
+    return Call(
+        app_of(interaction),
+        interaction.id,
+        interaction.guild_id,
+        interaction.channel_id or 0,
+        thread.parent_id if thread else None,
+        interaction.user.id,
+        roles_of(interaction.user),
+        interaction.permissions.manage_guild or interaction.permissions.administrator,
+        tuple(missing),
+        interaction.message is not None,
+        lambda channel: bool(interaction.guild and interaction.guild.get_channel_or_thread(channel)),
+        **more,
+    )
+
+
+async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
+    await Answer(interaction).run(lambda call: _asking(call, use_case, args, kwargs))
+
+
+async def answer_route(interaction: discord.Interaction, route: Route, use_case: UseCase[...], *args: Any) -> None:
+    await Answer(interaction, route).run(lambda call: _asking(call, use_case, args, {}))
+
+
+async def answer_upload(
+    interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment, limit: int, **kwargs: Any
+) -> None:
+    """The use case gets the file's bytes, as `file`."""
+
+    async def download(call: Call) -> Reply:
+        if file.size > limit:
+            raise Invalid(
+                f"That file is {file.size / _MIB:.1f} MiB, and the limit is {limit // _MIB} MiB. Send a smaller one."
+            )
+        try:
+            data = await file.read()
+        except TROUBLE:
+            raise Invalid("Discord did not hand over that file. Attach it again.") from None
+        return await _asking(call, use_case, (data,), kwargs)
+
+    await Answer(interaction).run(download)
+
+
+async def _asking(call: Call, use_case: UseCase[...], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Reply:
+    try:
+        return await use_case(call, *args, **kwargs)
+    except (AskFirst, AskWhich) as question:
+        _, *arguments = inspect.signature(use_case).bind(call, *args, **kwargs).arguments.items()
+        return await asking.ask(call, question, use_case, dict(arguments))
+
+
+class Answer:
+    def __init__(self, interaction: discord.Interaction, route: Route | None = None) -> None:
+        self._interaction, self._route = interaction, route or Route("")
+        self._app = app_of(interaction)
+        self._on_a_menu = interaction.message is not None and interaction.message.flags.ephemeral
+        self._jobs: list[Job] = []
+        self._deferred = False
+        self._progress: str | None = None
+
+    async def run(self, work: Callable[[Call], Awaitable[Reply]]) -> None:
+        interaction, background = self._interaction, self._app.background
+        if interaction.id in self._app.seen:
+            return
+        self._app.seen.note(interaction.id, None)
+        background.track_this_task()
+        route, answered = self._route, Answered()
+        call = call_of(
+            interaction, encounter=route.encounter, moment=route.moment, progress=self._note, jobs=self._jobs
+        )
+        # A task of its own, so that nothing which happens to the interaction can cut a commit short.
+        task = background.spawn(self._reply_to(work, call))
+        try:
+            await self._wait_for(task)
+            answered = await self._deliver(task.result())
+        except TROUBLE as error:
+            log.warning("Could not answer interaction %s: %s", interaction.id, error)
+        finally:
+            task.add_done_callback(lambda _: self._release(answered))
+
+    def _release(self, answered: Answered) -> None:
+        for n, job in enumerate(self._jobs):
+            if job.answered and not job.answered.done():
+                job.answered.set_result(answered._replace(message=None) if n else answered)
+
+    async def _reply_to(self, work: Callable[[Call], Awaitable[Reply]], call: Call) -> Reply:
+        try:
+            if self._app.background.closing:
+                raise Refusal("The bot is restarting, and nothing was changed. Try again in a few seconds.")
+            return await work(call)
+        except Refusal as refused:
+            return Reply(refusal(refused), beside=True)
+        except Exception as error:
+            error_id = secrets.token_hex(4)
+            log.exception("Error %s, in interaction %s.", error_id, call.id)
+            storage = isinstance(error, SQLAlchemyError | OSError)
+            unsure = storage and self._app.db.file is None
+            return Reply(failure(error_id, storage=storage, saved=bool(self._jobs), unsure=unsure), beside=True)
+
+    def _note(self, progress: str) -> None:
+        self._progress = progress
+
+    async def _wait_for(self, task: asyncio.Task[Reply]) -> None:
+        await asyncio.wait([task], timeout=DEFER_AFTER)
+        if not task.done():
+            await self._interaction.response.defer(ephemeral=True, thinking=True)
+            self._deferred = True
+        while not task.done():
+            if self._progress:
+                progress, self._progress = self._progress, None
+                with contextlib.suppress(*TROUBLE):
+                    await self._interaction.edit_original_response(content=progress)
+            await asyncio.wait([task], timeout=DEFER_AFTER)
+
+    async def _deliver(self, reply: Reply) -> Answered:
+        interaction, response = self._interaction, self._interaction.response
+        clicked = interaction.message is not None
+        lead = self._jobs[0].lead if self._jobs and not clicked else None
+        private, public, shown = reply.private, reply.public, None
+        fallback = Message("That took too long. Try again." if reply.form else reply.if_nothing_else)
+        if private is None and any(job.was_locked_out for job in self._jobs):
+            private = Message(LOCKED_OUT)
+        if self._deferred:
+            await interaction.edit_original_response(**wire.for_editing(private or fallback))
+            private = None
+        elif reply.form:
+            await response.send_modal(wire.modal(reply.form))
+        elif self._on_a_menu and not reply.beside:
+            await response.edit_message(**wire.for_editing(private or fallback))
+            private = None
+        elif first := lead or public:
+            shown = (await response.send_message(**wire.for_sending(first))).message_id
+            public = public if lead else None
+        elif private or not clicked:
+            await response.send_message(ephemeral=True, **wire.for_sending(private or fallback))
+            private = None
+        else:
+            await response.defer()
+        hook = Hook(interaction.followup, clock.now() + TOKEN_LIFE, tidy=shown is not None)
+        for message, ephemeral in ((public, False), (private, True)):
+            if message:
+                with contextlib.suppress(*TROUBLE):
+                    await interaction.followup.send(ephemeral=ephemeral, **wire.for_sending(message))
+        return Answered(hook, shown if lead else None)

@@ -1,0 +1,86 @@
+"""All the publishers, and the record of how far each has shown its fight."""
+
+import logging
+from collections import OrderedDict
+from collections.abc import Callable
+
+import discord
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import clock
+from bot.background import Background
+from bot.delivery.budget import Budget
+from bot.delivery.outlet import TOKEN_LIFE, Outlet
+from bot.delivery.publisher import Job, Publisher
+from bot.fight.visible import visible
+from bot.store import fights
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+_RETRY = 10
+
+
+class Publishing:
+    def __init__(
+        self, db: Database, background: Background, budget: Budget, channel: Callable[[int], discord.PartialMessageable]
+    ) -> None:
+        self.db, self.background, self.budget, self._channel = db, background, budget, channel
+        self._publishers: OrderedDict[int, Publisher] = OrderedDict()
+        self._marks: dict[int, tuple[int, str]] = {}
+        self._saving = False
+
+    def submit(self, record: fights.Record, job: Job) -> None:
+        publisher = self._publishers.pop(record.id, None)
+        if publisher is None or publisher.outlet.channel_id != record.channel:
+            publisher = Publisher(self, record, Outlet(self._channel(record.channel), self.budget))
+        self._publishers[record.id] = publisher
+        publisher.submit(job)
+        # Once its tokens have expired, a publisher knows nothing that the database does not.
+        id, oldest = next(iter(self._publishers.items()))
+        if oldest.last_used < clock.now() - TOKEN_LIFE:
+            if oldest.idle and id not in self._marks:
+                del self._publishers[id]
+            else:
+                self._publishers.move_to_end(id)
+
+    def catch_up(self, record: fights.Record) -> None:
+        """Shows whatever was committed and never shown."""
+        self.submit(record, Job(visible(record.id, record.fight), record.seq, record.seq))
+
+    def is_locked_out(self, encounter: int) -> bool:
+        return encounter in self._publishers and self._publishers[encounter].locked_out
+
+    def forget(self, encounter: int) -> None:
+        self._publishers.pop(encounter, None)
+
+    def channel_gone(self, channel: int) -> None:
+        async def set_aside() -> None:
+            async with self.db.write() as conn:
+                await fights.set_aside(conn, channel)
+
+        self.background.spawn(set_aside())
+
+    def mark(self, encounter: int, seq: int, board: str) -> None:
+        self._marks[encounter] = seq, board
+        self._save_soon()
+
+    def _save_soon(self) -> None:
+        if not self._saving:
+            self._saving = True
+            self.background.spawn(self._save())
+
+    async def _save(self) -> None:
+        """Marks that arrive while this waits for its turn share its commit. A lost one only shows a step twice."""
+        batch: dict[int, tuple[int, str]] = {}
+        try:
+            while self._marks:
+                async with self.db.write() as conn:
+                    batch, self._marks = self._marks, {}
+                    await fights.mark_shown(conn, batch)
+                batch = {}
+        except (SQLAlchemyError, OSError) as error:
+            log.warning("Could not note what has been shown: %s", error)
+            self._marks = batch | self._marks
+            self.background.later(_RETRY, self._save_soon)
+        finally:
+            self._saving = False

@@ -1,0 +1,98 @@
+"""Plain messages as discord.py wants them. Views and files are used up by a send, so each call builds new ones."""
+
+import io
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.render.message import Blank, Card, Form, Message, Option, Row, Select
+from bot.render.text import clip
+
+
+def for_sending(message: Message) -> dict[str, Any]:
+    parts: dict[str, Any] = {"content": message.content or None}
+    if message.card:
+        parts["embed"] = _embed(message.card)
+    if message.rows:
+        parts["view"] = _view(message.rows)
+    if message.files:
+        parts["files"] = _files(message)
+    if message.pings:
+        parts["allowed_mentions"] = discord.AllowedMentions(users=list(map(discord.Object, message.pings)))
+    return parts
+
+
+def for_editing(message: Message, *, keep_files: bool = False) -> dict[str, Any]:
+    return {
+        "content": message.content or None,
+        "embed": message.card and _embed(message.card),
+        "view": _view(message.rows) if message.rows else None,
+        **({} if keep_files else {"attachments": _files(message)}),
+    }
+
+
+def _files(message: Message) -> list[discord.File]:
+    return [discord.File(io.BytesIO(file.data), file.name, description=file.alt) for file in message.files]
+
+
+def _embed(card: Card) -> discord.Embed:
+    embed = discord.Embed(title=card.title, description=card.text, colour=card.colour)
+    if card.footer:
+        embed.set_footer(text=card.footer)
+    if card.picture:
+        embed.set_image(url=f"attachment://{card.picture}")
+    return embed
+
+
+def _options(options: tuple[Option, ...]) -> list[discord.SelectOption]:
+    return [
+        discord.SelectOption(
+            label=clip(label, 100), value=value, description=detail and clip(detail, 100), default=chosen
+        )
+        for label, value, detail, chosen in options
+    ]
+
+
+def _view(rows: tuple[Row, ...]) -> ui.View:
+    view = ui.View(timeout=None)
+    for n, row in enumerate(rows):
+        if isinstance(row, Select):
+            id, options = row.route.custom_id("s"), _options(row.options)
+            view.add_item(ui.Select(custom_id=id, placeholder=clip(row.placeholder, 150), options=options, row=n))
+            continue
+        for button in row:
+            style = discord.ButtonStyle[button.style]
+            view.add_item(
+                ui.Button(label=clip(button.label, 80), custom_id=button.route.custom_id("b"), style=style, row=n)
+            )
+    # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
+    view.stop()
+    return view
+
+
+def modal(form: Form) -> ui.Modal:
+    """Stopped as well: its route says all that is needed, so a submit is answered even after a restart."""
+    built = ui.Modal(title=clip(form.title, 45), custom_id=form.route.custom_id("f"), timeout=1)
+    for blank in form.blanks:
+        built.add_item(ui.Label(text=clip(blank.label, 45), component=_input(blank)))
+    built.stop()
+    return built
+
+
+def _input(blank: Blank) -> ui.Item[Any]:
+    if blank.options:
+        return ui.Select(custom_id=blank.key, options=_options(blank.options), required=blank.required)
+    return ui.TextInput(
+        custom_id=blank.key,
+        default=blank.value or None,
+        required=blank.required,
+        max_length=blank.longest,
+        style=discord.TextStyle.paragraph if blank.lines else discord.TextStyle.short,
+    )
+
+
+def submitted(data: Any) -> dict[str, str]:
+    """What was filled in on a form, by key."""
+    inputs = [inner for outer in data["components"] for inner in outer.get("components") or [outer["component"]]]
+    return {item["custom_id"]: item.get("value") or next(iter(item.get("values") or ()), "") for item in inputs}

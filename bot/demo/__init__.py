@@ -1,0 +1,1 @@
+"""The real bot in a simulated Discord. Nothing here reaches the network beyond this machine."""

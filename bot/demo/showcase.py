@@ -1,0 +1,87 @@
+"""`mano demo --auto`: a whole fight through the real slash commands, printed as the channel showed it."""
+
+import json
+import random
+import re
+import textwrap
+from typing import Any
+
+import discord
+import simcord
+
+from bot.demo.stage import HEROES, Stage, open_stage
+from bot.errors import HostError
+from bot.fight.state import DEFAULT_WINDOW
+
+_MOST_MOVES = 300
+
+
+class Showcase:
+    def __init__(self, stage: Stage, players: list[simcord.MemberActor]) -> None:
+        self.stage, self.players = stage, dict(zip(HEROES, players, strict=True))
+        self._printed: dict[int, str] = {}
+
+    async def do(self, fighter: str, command: str, /, **options: Any) -> None:
+        who = self.players.get(fighter, self.stage.gm)
+        print(f"\n> {who.name}: /{command}", *(f"{name}:{value}" for name, value in options.items()))
+        result = await self.stage.do(who, command, **options)
+        self.show(*([result.response.message] if result.response else []))
+
+    def show(self, *private: discord.Message) -> None:
+        """Prints what is new or has changed."""
+        for message in (*private, *self.stage.channel.history(viewer=self.stage.gm)):
+            text = _plain(message)
+            if (message in private or not message.flags.ephemeral) and self._printed.get(message.id) != text:
+                note = " (in private)" if message.flags.ephemeral else " (edited)" if message.id in self._printed else ""
+                self._printed[message.id] = text
+                print(f"\n  Mano a Mano{note}\n{textwrap.indent(text, '  | ', lambda line: True)}")
+
+    async def state(self) -> dict[str, Any]:
+        result = await self.stage.do(self.stage.gm, "encounter export")
+        assert result.response is not None
+        state: dict[str, Any] = json.loads(await result.response.attachments[0].read())
+        return state
+
+    async def opening(self) -> None:
+        leader, guard = HEROES
+        self.show()
+        await self.do(guard, "cover", ally=leader)
+        await self.do(guard, "formation plan", leader=leader, action="quick")
+        await self.do(leader, "attack", target="Bandit 1")
+        await self.do("Bandit 1", "attack", target=leader)
+        await self.do(guard, "attack", target="Bandit 1")
+        await self.do(leader, "attack", target="Bandit 2")
+        print(f"\n> Nobody answers for {DEFAULT_WINDOW} s.")
+        await self.stage.env.advance_time(DEFAULT_WINDOW + 1)
+        self.show()
+        await self.do("GM", "reactions", mode="strike-back", keep=1, character="Bandit (all)")
+        for hero in HEROES:
+            await self.do(hero, "reactions", mode="strike-back", keep=1)
+
+    async def to_the_end(self) -> None:
+        for _ in range(_MOST_MOVES):
+            state = await self.state()
+            if state["decided"]:
+                await self.do("GM", "encounter end")
+                return
+            holder = next(fighter for fighter in state["fighters"] if fighter["name"] == state["turn"])
+            foe = next(f for f in state["fighters"] if f["side"] != holder["side"] and not f["incapacitated"])
+            await self.do(holder["name"], "attack", target=foe["name"])
+        raise HostError("The fight did not come to an end.")
+
+
+def _plain(message: discord.Message) -> str:
+    parts = [message.content, *(part for embed in message.embeds for part in (embed.title, embed.description))]
+    labels = [f"[{item.label}]" for row in message.components for item in getattr(row, "children", ())]
+    text = "\n".join(filter(None, (*parts, " ".join(labels))))
+    text = re.sub(r"; closes <t:\d+:R>|\*\*|^-# |\\(?=\W)", "", text, flags=re.MULTILINE)
+    return re.sub(r"<@\d+>", "@player", text)
+
+
+async def play() -> None:
+    dice = random.Random(1)
+    async with open_stage(lambda: dice.randint(1, 6)) as stage:
+        showcase = Showcase(stage, await stage.open_a_fight())
+        await showcase.opening()
+        await showcase.to_the_end()
+        stage.env.raise_errors()

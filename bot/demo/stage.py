@@ -1,0 +1,76 @@
+"""A simulated server with a GM, two players and a fight that has just begun."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import discord
+import simcord
+
+from bot import create_bot
+from rules.dice import Roll
+
+HEROES = ("Duelist", "Shieldbearer")
+
+
+class Stage:
+    def __init__(self, env: simcord.Env) -> None:
+        self.env = env
+        self.guild = env.create_guild("Practice table")
+        self.channel = self.guild.create_text_channel("arena")
+        self.gm = self.member("GM")
+
+    def member(self, name: str) -> simcord.MemberActor:
+        return self.guild.add_member(self.env.create_user(name))
+
+    async def do(self, who: simcord.MemberActor, command: str, /, **options: Any) -> simcord.InteractionResult:
+        return await who.slash(self.channel, command, **options)
+
+    def newest_with(self, who: simcord.MemberActor, label: str) -> discord.Message | None:
+        """The newest message that has this button, or a select whose placeholder begins so."""
+        return next((m for m in reversed(self.channel.history(viewer=who)) if _component(m, label)), None)
+
+    async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
+        message = self.newest_with(who, label)
+        assert message is not None, f"there is no button {label}"
+        return await who.click(message, label=label)
+
+    async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
+        """The first option whose label begins so."""
+        message = self.newest_with(who, placeholder)
+        menu = message and _component(message, placeholder)
+        assert message is not None and isinstance(menu, discord.SelectMenu), f"there is no menu {placeholder}"
+        value = next(option.value for option in menu.options if option.label.startswith(label))
+        return await who.select(message, [value], custom_id=menu.custom_id)
+
+    async def open_a_fight(self) -> list[simcord.MemberActor]:
+        """Gives the players, in the order of `HEROES`."""
+        players = [self.member(f"Player {n}") for n in (1, 2)]
+        await self.do(self.gm, "encounter new", name="Ambush at the ford")
+        await self.click(self.gm, "I am the GM")
+        for player, hero in zip(players, HEROES, strict=True):
+            await self.do(player, "encounter join", character=hero)
+        await self.do(self.gm, "encounter add", character="Bandit", count=2)
+        await self.click(self.gm, "Start")
+        return players
+
+
+def _component(message: discord.Message, label: str) -> object:
+    for row in message.components:
+        for item in getattr(row, "children", ()):
+            if getattr(item, "label", None) == label or (getattr(item, "placeholder", None) or "").startswith(label):
+                return item
+    return None
+
+
+@asynccontextmanager
+async def open_stage(roll: Roll | None = None) -> AsyncIterator[Stage]:
+    """With a database of its own, which is thrown away."""
+    with TemporaryDirectory() as folder:
+        client = create_bot(f"sqlite:///{folder}/practice.db", roll=roll)
+        async with simcord.run(client) as env:
+            try:
+                yield Stage(env)
+            finally:
+                await client.close()

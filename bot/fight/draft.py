@@ -1,0 +1,91 @@
+"""The scratch pad on which one step is worked out. If the step is refused it is thrown away."""
+
+from typing import Any
+
+from bot.fight.entries import Entries, Entry, Happening, Note
+from bot.fight.state import Fight, Window
+from rules import Encounter
+from rules.commands import Command
+from rules.dice import Roll
+from rules.engine import apply_together
+
+TOP_UP = 20
+
+
+class Draft:
+    def __init__(
+        self,
+        fight: Fight,
+        seq: int,
+        now: float,
+        roll: Roll,
+        *,
+        benched: frozenset[int] = frozenset(),
+        online_since: float = 0,
+    ) -> None:
+        self.before = self.fight = fight
+        self.seq, self.now, self.roll = seq, now, roll
+        self.benched, self.online_since = benched, online_since
+        self.entries: list[Entry] = []
+        self.by: int | None = None
+        self.is_point = False
+        """Undo can go back to just before this step."""
+        self.rewound = False
+        self.scene: Entries = fight.scene
+        """The open exchange that `entries` go on from."""
+        self.new_message = False
+        """The open exchange needs a message other than the one it has."""
+
+    @property
+    def e(self) -> Encounter:
+        return self.fight.encounter
+
+    def set(self, **changes: Any) -> None:
+        self.fight = self.fight.but(**changes)
+
+    def reseat(self, fighter: int, **changes: Any) -> None:
+        self.set(seats={**self.fight.seats, fighter: self.fight.seats[fighter].but(**changes)})
+
+    def note(
+        self, what: Happening, fighter: int | None = None, *, user: int | None = None, text: str | None = None
+    ) -> None:
+        self.entries.append(Note(what, fighter, user, text))
+
+    def apply(self, *commands: Command) -> None:
+        old = self.e
+        new, events = apply_together(old, commands, self.roll)
+        self.entries += events
+        self.set(encounter=new)
+        if new.turns != old.turns:
+            self.set(turn_mark=self.seq, passing=())
+        if (new.turns, new.exchanges, new.phase) != (old.turns, old.exchanges, old.phase):
+            self.begin_moment()
+
+    def change(self, *commands: Command) -> None:
+        """Applies what a person began, as opposed to what answers a window or follows by itself."""
+        self.is_point = True
+        self.apply(*commands)
+
+    def begin_moment(self) -> None:
+        self.set(moment=self.seq)
+        self.restart_clock()
+        self.new_message = self.new_message or self.fight.by_post
+
+    def restart_clock(self) -> None:
+        self.set(since=self.now, window=Window() if self.e.exchange else None)
+
+    def heard_from(self, user: int) -> None:
+        """Whoever does anything is not away, and the table is not idle."""
+        fight, self.by = self.fight, user
+        if user in fight.misses or user in fight.away or fight.idle:
+            misses = {other: count for other, count in fight.misses.items() if other != user}
+            self.set(misses=misses, away={other: how for other, how in fight.away.items() if other != user}, idle=())
+        if fight.paused == "idle":
+            self.set(paused=None)
+            self.restart_clock()
+
+    def top_up(self, user: int) -> None:
+        """Someone who is choosing or typing gets more time, once in a window."""
+        window = self.fight.window
+        if window and user not in window.top_ups:
+            self.set(window=window.but(top_ups={**window.top_ups, user: self.now + TOP_UP}))

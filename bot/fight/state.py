@@ -1,0 +1,134 @@
+"""What is stored about a fight. A new field needs a default, and a default never changes: it is not written out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import PlainSerializer, TypeAdapter
+
+from bot.fight.entries import Entries
+from rules import Action, Encounter, Fighter
+from rules.tactics import Mode
+from rules.value import Value
+
+DEFAULT_WINDOW = 20
+BY_POST = 300
+STAKES = 0
+"""Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
+
+ENTRIES: TypeAdapter[Entries] = TypeAdapter(Entries)
+# Written whole: `kind` is a default, and an entry cannot be read without it.
+Scene = Annotated[Entries, PlainSerializer(lambda entries: ENTRIES.dump_python(entries, mode="json"))]
+
+
+@dataclass(frozen=True)
+class Seat(Value):
+    """Who plays a fighter, and how. It outlasts the fighter, whose name the log still needs."""
+
+    name: str
+    user: int | None = None
+    """With none, any GM plays it."""
+    character: int | None = None
+    """The player character that it claims."""
+    template: int | None = None
+    ready_made: str | None = None
+    hidden: bool = False
+    mode: Mode = "ask"
+    keep: int = 0
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class Window(Value):
+    waits: Mapping[int, float] = field(default_factory=dict)
+    """The fighters still waited for, and until when."""
+    top_ups: Mapping[int, float] = field(default_factory=dict)
+    """By user."""
+    stakes_asked: float | None = None
+
+
+@dataclass(frozen=True)
+class Order(Value):
+    """An attack to repeat: `times` more by one fighter, or with no `times` by each in turn until it is spent."""
+
+    fighters: tuple[int, ...]
+    action: Action
+    turns: int
+    """The encounter's count of turns while the first of `fighters` has its turn."""
+    times: int | None = None
+
+
+@dataclass(frozen=True)
+class Point:
+    """The step that holds a snapshot, and the first step that going back to it takes back."""
+
+    snapshot: int
+    since: int
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that undo restores. It names no user."""
+
+    encounter: Encounter
+    scene: Scene = ()
+    order: Order | None = None
+    passing: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fight(Value):
+    name: str
+    gm: int
+    """The GM who last ran it, and so the one who is waited for and mentioned on behalf of the NPCs."""
+    encounter: Encounter = field(default_factory=Encounter)
+    seats: Mapping[int, Seat] = field(default_factory=dict)
+    window_seconds: int = DEFAULT_WINDOW
+    turn_limit: int | None = None
+    paused: Literal["gm", "idle"] | None = None
+    ended: bool = False
+
+    moment: int = 0
+    """The step that opened the window, or else the chance to act. Buttons carry it, and it never comes back."""
+    since: float = 0
+    """When the moment began."""
+    turn_mark: int = 0
+    """The step in which the turn began."""
+    call_up: bool = False
+    deadline: float | None = None
+    window: Window | None = None
+    scene: Scene = ()
+    """The open exchange so far."""
+    scene_key: int = 0
+    """The step that called for the scene's message."""
+
+    passing: tuple[int, ...] = ()
+    order: Order | None = None
+    last_targets: Mapping[int, int] = field(default_factory=dict)
+    misses: Mapping[int, int] = field(default_factory=dict)
+    away: Mapping[int, Literal["quiet", "gone"]] = field(default_factory=dict)
+    """Quiet users are not waited for in windows. Those who are gone lose their turns too."""
+    idle: tuple[int, ...] = ()
+    """Whose turns were ended for them since anyone last did anything."""
+
+    undo: tuple[Point, ...] = ()
+    redo: tuple[Point, ...] = ()
+    pruned: int = 0
+    """No step before this one holds a snapshot."""
+
+    @property
+    def by_post(self) -> bool:
+        return self.window_seconds >= BY_POST
+
+    @property
+    def characters(self) -> dict[int, Fighter]:
+        """The fighters of player characters, by character id."""
+        claims = ((self.seats[id].character, fighter) for id, fighter in self.encounter.fighters.items())
+        return {character: fighter for character, fighter in claims if character is not None}
+
+    def user_of(self, fighter: int) -> int:
+        return self.seats[fighter].user or self.gm
+
+    def group_of(self, fighter: int) -> list[Fighter]:
+        group = self.seats[fighter].group
+        return [f for f in self.encounter if f.id == fighter or (group and self.seats[f.id].group == group)]

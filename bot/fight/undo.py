@@ -1,0 +1,91 @@
+"""Undo and redo. Each is a step of its own, so the log loses nothing and no old button comes back to life."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from bot.fight.draft import Draft
+from bot.fight.entries import Entries, Note, Rewound
+from bot.fight.state import Fight, Point, Snapshot
+from rules import Illegal
+from rules.events import Called, Changed, Declared, Event, Healed, Started, TurnEnded, Wounded
+
+DEPTH = 20
+_GIST = 12
+_PRUNE_EVERY = 32
+
+Log = Iterable[tuple[int, Entries]]
+"""Steps in order, by sequence number."""
+
+
+def snapshot_of(fight: Fight) -> Snapshot:
+    return Snapshot(fight.encounter, fight.scene, fight.order, fight.passing)
+
+
+def remember(d: Draft) -> None:
+    """Keeps the stacks, once the step is complete."""
+    if d.is_point:
+        d.set(undo=(*d.fight.undo, Point(d.seq, d.seq))[-DEPTH:])
+    if d.fight.redo and not d.rewound and (d.is_point or d.e is not d.before.encounter):
+        d.set(redo=())
+    if d.fight.ended:
+        d.set(undo=(), redo=())
+    oldest = min((point.snapshot for point in (*d.fight.undo, *d.fight.redo)), default=d.seq)
+    if d.fight.ended or oldest - d.fight.pruned >= _PRUNE_EVERY:
+        d.set(pruned=oldest)
+
+
+def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> Point:
+    if stack := fight.undo if what == "undo" else fight.redo:
+        return stack[-1]
+    if what == "undo":
+        raise Illegal(f"There is nothing left to undo: it goes {DEPTH} changes back. Use /gm heal or /gm set.")
+    raise Illegal("There is nothing to redo. Redo only follows an undo, before anything new has happened.")
+
+
+def rewind(d: Draft, what: Literal["undo", "redo"], snapshot: Snapshot, log: Log) -> list[Event]:
+    """Goes to the latest point, given its snapshot and the log since. Returns the events that this concerns."""
+    fight, point = d.fight, latest_point(d.fight, what)
+    steps = list(log)
+    back = Point(d.seq, point.since)
+    if what == "undo":
+        d.set(undo=fight.undo[:-1], redo=(*fight.redo, back))
+    else:
+        d.set(redo=fight.redo[:-1], undo=(*fight.undo, back))
+        steps.append((d.seq, (Rewound("redo", point.since),)))
+    events = list(standing_events(steps))
+    d.set(encounter=snapshot.encounter, order=snapshot.order, passing=snapshot.passing, turn_mark=d.seq)
+    d.begin_moment()
+    d.scene, d.rewound, d.new_message = snapshot.scene, True, True
+    d.entries.append(Rewound(what, point.since, tuple(filter(_is_gist, events))[:_GIST]))
+    return events
+
+
+def undone_steps(log: Log) -> set[int]:
+    standing: list[int] = []
+    undone: list[list[int]] = []
+    for seq, entries in log:
+        for entry in entries:
+            if isinstance(entry, Rewound) and entry.what == "undo":
+                undone.append([step for step in standing if step >= entry.since])
+                standing = [step for step in standing if step < entry.since]
+            elif isinstance(entry, Rewound) and undone:
+                # Redo returns to the state before the undo, so what followed the undo by itself goes.
+                revived = undone.pop()
+                undone.insert(0, [step for step in standing if step >= entry.since])
+                standing = [step for step in standing if step < entry.since] + revived
+        standing.append(seq)
+    return {seq for batch in undone for seq in batch}
+
+
+def standing_events(log: Log) -> Iterator[Event]:
+    steps = list(log)
+    gone = undone_steps(steps)
+    for seq, entries in steps:
+        if seq not in gone:
+            yield from (entry for entry in entries if not isinstance(entry, Note | Rewound))
+
+
+def _is_gist(event: Event) -> bool:
+    if isinstance(event, Wounded):
+        return event.by is None
+    return isinstance(event, Declared | TurnEnded | Healed | Started | Changed | Called)

@@ -1,0 +1,113 @@
+"""The one place that keeps secrets. Renderers take a `View`, and only `visible` makes one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.fight.entries import Entry, Rewound
+from bot.fight.state import Fight
+from rules import Encounter, Fighter, Sheet, Weapon
+from rules.dice import Score
+from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, TurnEnded, Wounded
+from rules.sheet import BOUNDS
+from rules.state import Effect
+
+
+@dataclass(frozen=True)
+class View:
+    """`fight` holds stand-ins for the fighters in `secret`: real in name, place and posture, blank in numbers."""
+
+    id: int
+    fight: Fight
+    secret: frozenset[int]
+
+    @property
+    def e(self) -> Encounter:
+        return self.fight.encounter
+
+    @cached_property
+    def sides(self) -> list[str]:
+        """In the order they joined, which gives each its shape."""
+        return list(dict.fromkeys(fighter.side for _, fighter in sorted(self.e.fighters.items())))
+
+    def name(self, fighter: int | None) -> str:
+        seat = self.fight.seats.get(fighter or 0)
+        return seat.name if seat else "someone"
+
+    def mask(self, entries: Iterable[Entry]) -> list[Entry]:
+        return [_masked(entry, self.secret) for entry in entries] if self.secret else list(entries)
+
+
+def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False) -> View:
+    """With no viewer, what everyone may see."""
+    secret = frozenset(
+        id for id, seat in fight.seats.items() if seat.hidden and not gm and (viewer is None or seat.user != viewer)
+    )
+    if not secret:
+        return View(encounter_id, fight, secret)
+    e = fight.encounter
+    e = e.but(
+        fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in e.fighters.items()},
+        dropped=tuple(replace(x, weapon=_blank(x.weapon)) if x.owner in secret else x for x in e.dropped),
+    )
+    return View(encounter_id, fight.but(encounter=e, scene=tuple(_masked(x, secret) for x in fight.scene)), secret)
+
+
+def state_word(fighter: Fighter) -> str:
+    return "down" if not fighter.awake else "hurt" if fighter.total_damage else "unhurt"
+
+
+def _blank(weapon: Weapon) -> Weapon:
+    return Weapon(weapon.name, 0, 0, slot=weapon.slot)
+
+
+def _stand_in(f: Fighter) -> Fighter:
+    # Nothing outreaches the stand-in, so a menu's offers say nothing about the real reach.
+    sheet = Sheet(f.name, health=2, reach=BOUNDS["reach"][1], weapons=tuple(map(_blank, f.sheet.held[:1])))
+    return Fighter(
+        f.id, f.name, f.side, sheet, unused=0,
+        damage=("unhurt", "hurt", "down").index(state_word(f)),
+        surprised=f.surprised, on_ground=f.on_ground, covering=f.covering, hold=f.hold,
+        evading=f.evading, cautious=f.cautious, aiming=f.aiming, drawn=f.drawn,
+        effects=tuple(Effect(x.name, ends_round=x.ends_round, ends_at=x.ends_at) for x in f.effects),
+        square=f.square, came_from=f.came_from[:1],
+    )  # fmt: skip
+
+
+def _masked(entry: Entry, secret: frozenset[int]) -> Entry:
+    match entry:
+        case Rolled():
+            return _masked_roll(entry, secret)
+        case Wounded() if entry.fighter in secret:
+            return Wounded(entry.fighter, None, None, entry.by, None, None, None, None, None)
+        case Wounded() if entry.by in secret:
+            return entry.but(power=None, charge=None, sharpness=None, absorbed=None)
+        case Healed() if entry.fighter in secret:
+            return entry.but(damage=None, stun=None)
+        case Declared() if entry.fighter in secret:
+            return entry.but(paid=None, allowance=None, second_weapon=False)
+        case TurnEnded() if entry.fighter in secret:
+            return entry.but(why="done" if entry.why == "spent" else entry.why, recovered=None, refilled=None)
+        case Lost() if entry.fighter in secret:
+            return entry.but(reason=None)
+        case Changed() if entry.fighter in secret:
+            return entry.but(number=None)
+        case Closed():
+            return entry.but(tallies=tuple(tally for tally in entry.tallies if tally.fighter not in secret))
+        case Rewound():
+            return entry.but(taken=tuple(_masked(event, secret) for event in entry.taken))
+    return entry
+
+
+def _masked_roll(rolled: Rolled, secret: frozenset[int]) -> Rolled:
+    attack, defence = rolled.attack, rolled.defence
+    if rolled.fighter not in secret and rolled.target not in secret:
+        return rolled
+
+    def shown(score: Score, owner: int | None) -> Score:
+        if owner in secret:
+            return Score(score.die, None)
+        # Power is added to a takedown only when the target has more, which is one side's secret.
+        return Score(score.die, tuple(modifier for modifier in score.modifiers or () if modifier[0] != "power"))
+
+    return rolled.but(attack=shown(attack, rolled.fighter), defence=shown(defence, rolled.target))

@@ -1,0 +1,215 @@
+"""A whole campaign in one file. Fights are in their stored form, so whatever opens a database opens them too."""
+
+import gzip
+import math
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from bot import durations, names
+from bot.fight.state import Fight, Scene, Snapshot
+from bot.fight.visible import visible
+from bot.files.decoding import decode
+from bot.render import exchange, records
+from bot.render.tracker import tracker
+from rules import Encounter, Illegal, Invalid, Refusal, Sheet
+from rules.sheet import check_sheet
+from rules.soundness import flaws
+from rules.tactics import Mode
+
+FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
+VERSION = 1
+MAX_BYTES = 8 * 1024 * 1024
+MAX_UNPACKED = 48 * 1024 * 1024
+_MAX_CHARACTERS = 500
+
+Id = Annotated[int, Field(ge=0, lt=2**63)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Time = Annotated[float, Field(ge=0, le=10**11)]
+
+
+@dataclass(frozen=True)
+class Settings:
+    window_seconds: Annotated[int, Field(ge=durations.SHORTEST, le=durations.LONGEST)]
+    resolution: Literal["interrupt", "in-order"]
+    npc_reactions: Mode
+    sheet_editing: Literal["players", "gm"]
+
+
+@dataclass(frozen=True)
+class SavedCharacter:
+    id: Count
+    sheet: Sheet
+    npc: bool
+    owner: Id | None
+    active: bool
+    damage: Count
+    reactions: Mode | None
+    keep: Count
+
+
+@dataclass(frozen=True)
+class SavedStep:
+    seq: Count
+    at: Time
+    user: Id | None = None
+    events: Scene = ()
+    snapshot: Snapshot | None = None
+
+
+@dataclass(frozen=True)
+class SavedFight:
+    created_at: Time
+    ended_at: Time | None
+    seq: Count
+    fight: Fight
+    steps: list[SavedStep]
+
+
+@dataclass(frozen=True)
+class SavedLine:
+    at: Time
+    user: Id | None
+    text: Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$")]
+
+
+@dataclass(frozen=True)
+class CampaignFile:
+    format: Literal["mano-a-mano/campaign"]
+    version: int
+    name: str
+    settings: Settings
+    gms: Annotated[list[Id], Field(max_length=100)]
+    gm_roles: Annotated[list[Id], Field(max_length=100)]
+    benched: Annotated[list[Id], Field(max_length=5000)]
+    channels: Annotated[list[Id], Field(max_length=5000)]
+    characters: Annotated[list[SavedCharacter], Field(max_length=_MAX_CHARACTERS)]
+    encounters: list[SavedFight]
+    audit: list[SavedLine]
+
+
+_FILE = TypeAdapter(CampaignFile)
+
+
+def write(saved: CampaignFile) -> tuple[bytes, str]:
+    """The data, and the ending for its name. It is compressed only if it has to be."""
+    data = _FILE.dump_json(saved, exclude_defaults=True)
+    if len(data) <= MAX_BYTES:
+        return data, ".json"
+    packed = gzip.compress(data, 6)
+    if len(packed) > MAX_BYTES or len(data) > MAX_UNPACKED:
+        raise Illegal(
+            "This campaign is past what one file holds (8 MiB, or 48 MiB unpacked). Its host can move it with mano backup."
+        )
+    return packed, ".json.gz"
+
+
+def is_campaign(data: bytes) -> bool:
+    return data.startswith(b"\x1f\x8b") or FORMAT.encode() in data.replace(b"\x00", b"").replace(b"\\/", b"/")
+
+
+def read(data: bytes) -> CampaignFile:
+    if len(data) > MAX_BYTES:
+        raise Invalid("That file is larger than the limit of 8 MiB for a campaign.")
+    if not is_campaign(data):
+        raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
+    text = decode(_unpacked(data))
+    # Looked at first, since a newer file would otherwise be blamed on some field that this release does not know.
+    version = re.search(r'"version"\s*:\s*([0-9]{1,9})', text)
+    if version and int(version[1]) != VERSION:
+        raise Invalid(
+            f"That file is format version {version[1]}, and this bot reads version {VERSION}. Its host must upgrade it."
+        )
+    try:
+        saved = _FILE.validate_json(text)
+    except ValidationError as error:
+        first = error.errors(include_input=False, include_url=False)[0]
+        raise _damaged(f"{'.'.join(map(str, first['loc']))[:100] or 'the file'}: {first['msg'][:200]}") from None
+    try:
+        flaw = next(_flaws(saved), None)
+    except Refusal as refusal:
+        flaw = refusal.cause
+    except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
+        flaw = "one of its fights cannot be shown"
+    if flaw:
+        raise _damaged(flaw)
+    return saved
+
+
+def _damaged(cause: str) -> Invalid:
+    return Invalid(f"That campaign file is damaged ({cause}), so nothing was imported. Export it again.")
+
+
+def _unpacked(data: bytes) -> bytes:
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    unpacker = zlib.decompressobj(wbits=31)
+    try:
+        unpacked = unpacker.decompress(data, MAX_UNPACKED + 1)
+    except zlib.error:
+        raise _damaged("it cannot be unpacked") from None
+    if len(unpacked) > MAX_UNPACKED:
+        raise Invalid("That file unpacks to more than the limit of 48 MiB.")
+    if not unpacker.eof:
+        raise _damaged("it is cut short")
+    return unpacked
+
+
+def _flaws(saved: CampaignFile) -> Iterator[str]:
+    names.clean_name(saved.name)
+    for character in saved.characters:
+        check_sheet(character.sheet)
+        if character.sheet.name != names.clean(character.sheet.name) or character.npc == (character.owner is not None):
+            yield "a character has an unreadable name or the wrong owner"
+    for unique in ({c.id for c in saved.characters}, {(c.npc, names.key(c.sheet.name)) for c in saved.characters}):
+        if len(unique) < len(saved.characters):
+            yield "two characters share a name or an id"
+    for found in saved.encounters:
+        yield from _fight_flaws(found)
+
+
+def _fight_flaws(found: SavedFight) -> Iterator[str]:
+    fight, numbers = found.fight, [step.seq for step in found.steps]
+    snapshots = {step.seq: step.snapshot for step in found.steps if step.snapshot}
+    if (
+        numbers != sorted(set(numbers))
+        or max([*numbers, fight.moment, fight.turn_mark, fight.scene_key, fight.pruned]) > found.seq
+    ):
+        yield "a fight's steps are out of order"
+    if any(
+        point.snapshot not in snapshots or not 0 <= point.since <= found.seq for point in (*fight.undo, *fight.redo)
+    ):
+        yield "an undo point is missing"
+    if fight.ended != (found.ended_at is not None) or not math.isfinite(fight.since) or min(fight.pruned, fight.gm) < 0:
+        yield "a fight's times do not agree"
+    if not all(
+        durations.SHORTEST <= n <= durations.LONGEST
+        for n in (fight.window_seconds, fight.turn_limit or durations.SHORTEST)
+    ):
+        yield "a fight's window is out of range"
+    if not all(
+        0 < id < 10**6 and 0 <= (seat.user or 0) < 2**63 and 0 <= seat.keep <= 12 for id, seat in fight.seats.items()
+    ):
+        yield "a fighter's seat is out of range"
+    if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
+        yield "a fight has an unreadable name"
+    for state in (Snapshot(fight.encounter, fight.scene), *snapshots.values()):
+        yield from _encounter_flaws(state.encounter, fight)
+        if not fight.ended and bool(state.scene) != bool(state.encounter.exchange):
+            yield "an open exchange has no record"
+    # What can be shown now cannot break a message later.
+    view = visible(0, fight, gm=True)
+    tracker(view)
+    exchange.window(view)
+    for _ in records.log_lines(view, [(step.seq, step.events) for step in found.steps]):
+        pass
+
+
+def _encounter_flaws(e: Encounter, fight: Fight) -> Iterator[str]:
+    yield from flaws(e)
+    if e.fighters.keys() - fight.seats.keys():
+        yield "a fighter has no seat"

@@ -1,0 +1,191 @@
+"""Building sheets from named fields, and taking them apart again. The names are those of the file format."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from bot import names
+from bot.files import values
+from rules import Armor, Invalid, Refusal, Sheet, Weapon
+from rules.sheet import MAX_GEAR, check_sheet
+from rules.tactics import Mode
+
+NUMBERS = (
+    "health", "speed", "power", "agility", "grappling", "stride", "swimming", "flying", "reach", "swim_skill",
+    "regeneration",
+)  # fmt: skip
+SHEET = ("name", *NUMBERS, "damage", "reactions", "keep")
+WEAPON = ("name", "kind", "combat", "power", "sharpness", "reach", "range", "hands", "shots", "slot")
+ARMOR = ("name", "cover", "absorption")
+_PROBLEMS_SHOWN = 10
+
+
+class Entry(NamedTuple):
+    """One character in a file."""
+
+    sheet: Sheet
+    damage: int = 0
+    reactions: Mode | None = None
+    keep: int = 0
+
+
+class Cell(NamedTuple):
+    raw: Any
+    where: str
+
+
+Cells = dict[str, Cell]
+
+
+@dataclass
+class Rough:
+    """A character as it was found, with nothing read yet."""
+
+    where: str
+    cells: Cells
+    weapons: list[tuple[str, Cells]] = field(default_factory=list)
+    armor: list[tuple[str, Cells]] = field(default_factory=list)
+
+
+class Problems(list[str]):
+    def add(self, where: str, what: str) -> None:
+        self.append(f"{where[:1].upper()}{where[1:]}: {what.removesuffix('.')}{'' if what.endswith('?') else '.'}")
+        if len(self) > _PROBLEMS_SHOWN:
+            raise Invalid("\n".join([*self[:_PROBLEMS_SHOWN], "There may be more."]), "sheet")
+
+    def refuse_if_any(self) -> None:
+        if self:
+            raise Invalid("\n".join(self), "sheet")
+
+
+def normal(heading: str) -> str:
+    """A heading or key in any case and spacing, without a unit or colon."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading[:100])
+    bare = re.sub(r"\((m|metres|meters)\)|\[m\]", "", names.fold(spaced))
+    return "_".join(re.split(r"[\s_.:*-]+", bare.replace("armour", "armor"))).strip("_")
+
+
+def unknown(heading: str, known: tuple[str, ...] | list[str], what: str) -> str:
+    close = difflib.get_close_matches(normal(heading), known, 1)
+    return f"there is no {what} “{names.clean(heading)[:40]}”. " + (
+        f"Did you mean {close[0]}?" if close else "Take it out"
+    )
+
+
+def _read(cells: Cells, problems: Problems) -> dict[str, Any]:
+    found = {}
+    for name, (raw, where) in cells.items():
+        if raw is None or (isinstance(raw, str) and not raw.strip()):
+            continue
+        try:
+            found[name] = values.read(name, raw)
+        except values.Unreadable as why:
+            problems.add(where, str(why))
+    return found
+
+
+def build(rough: Rough, problems: Problems) -> Entry | None:
+    """None if it has problems, which are added to the rest."""
+    before = len(problems)
+    if max(len(rough.weapons), len(rough.armor)) > MAX_GEAR:
+        problems.add(rough.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor")
+        return None
+    own = _read(rough.cells, problems)
+    weapons = [_read(cells, problems) for _, cells in rough.weapons]
+    armor = [_read(cells, problems) for _, cells in rough.armor]
+    if len(problems) > before:
+        return None
+    places = [rough.where, *(where for where, _ in (*rough.weapons, *rough.armor))]
+    needs = [("name",)] * (1 + len(weapons)) + [ARMOR] * len(armor)
+    for where, found, needed in zip(places, (own, *weapons, *armor), needs, strict=True):
+        if missing := [name for name in needed if name not in found]:
+            problems.add(where, f"give its {' and '.join(missing)}")
+    if len(problems) > before:
+        return None
+    extras = {name: own.pop(name) for name in ("damage", "reactions", "keep") if name in own}
+    own["speed"], own["slow"] = own.get("speed", (1, 1))
+    bare = Sheet(**own)
+    try:
+        sheet = check_sheet(
+            replace(bare, weapons=_armed(bare, weapons), armor=tuple(Armor(**piece) for piece in armor))
+        )
+    except Refusal as refusal:
+        problems.add(rough.where, refusal.reason)
+        return None
+    return Entry(sheet, **extras)
+
+
+def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
+    """A weapon with no slot goes to the main one if that is free, and there are hands for it."""
+    for weapon in weapons:
+        slots = {other.get("slot"): other.get("hands", 1) for other in weapons}
+        free = "main" not in slots and slots.get("second", 0) + weapon.get("hands", 1) <= 2
+        weapon.setdefault("slot", "main" if free else "stowed")
+        weapon.setdefault("shots", int(weapon.get("kind") == "gun"))
+        weapon.setdefault("combat", sheet.agility)
+        weapon.setdefault("power", sheet.power)
+    return tuple(Weapon(**weapon) for weapon in weapons)
+
+
+def to_fields(entry: Entry, *, spelled_out: bool = False) -> dict[str, Any]:
+    """As a file has it. Unless `spelled_out`, grappling that follows agility is left out, to go on following it."""
+    sheet = replace(entry.sheet, grappling=entry.sheet.grapple) if spelled_out else entry.sheet
+    own = {name: getattr(sheet, name) for name in ("name", *NUMBERS) if getattr(sheet, name) is not None}
+    if sheet.slow > 1:
+        own["speed"] = f"1/{sheet.slow}"
+    own |= {name: value for name, value in entry._asdict().items() if name != "sheet" and value}
+    weapons = [{name: getattr(weapon, name) for name in WEAPON} for weapon in sheet.weapons]
+    return _tidied(own) | {"weapons": list(map(_tidied, weapons)), "armor": list(map(asdict, sheet.armor))}
+
+
+def _tidied(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: int(x) if isinstance(x, float) and x.is_integer() else x for name, x in fields.items()}
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _from_options(fields: dict[str, Any]) -> Sheet:
+    def cells(part: Mapping[str, Any]) -> Cells:
+        return {name: Cell(raw, name.replace("_", " ")) for name, raw in part.items()}
+
+    weapons, armor = fields.pop("weapons"), fields.pop("armor")
+    problems = Problems()
+    rough = Rough(
+        "the sheet",
+        cells(fields),
+        [("the weapon", cells(x)) for x in weapons],
+        [("the armor", cells(x)) for x in armor],
+    )
+    entry = build(rough, problems)
+    problems.refuse_if_any()
+    assert entry is not None
+    return entry.sheet
+
+
+def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
+    return _from_options(to_fields(Entry(sheet)) | given(options))
+
+
+def with_gear(sheet: Sheet, gear: Literal["weapons", "armor"], position: int, options: Mapping[str, Any]) -> Sheet:
+    """Changes the piece at that position, or adds one after the last."""
+    fields = to_fields(Entry(sheet))
+    pieces = fields[gear]
+    pieces[position : position + 1] = [(pieces[position] if position < len(pieces) else {}) | given(options)]
+    return _from_options(fields)
+
+
+def from_lines(text: str) -> dict[str, str]:
+    """Lines such as `health: 5`."""
+    found, problems = {}, Problems()
+    for n, line in enumerate(text.splitlines(), 1):
+        heading, value = re.fullmatch(r"([^\d:=+½⅓¼−-]*)[:=]?(.*)", line.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
+        if normal(heading) in NUMBERS:
+            found[normal(heading)] = value.strip()
+        elif line.strip():
+            problems.add(f"line {n}", unknown(heading or line, NUMBERS, "number called"))
+    problems.refuse_if_any()
+    return found

@@ -1,0 +1,127 @@
+"""Reading one field of a sheet, whether it comes from a file, a form or a command's option."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from bot import names
+from rules.sheet import BOUNDS, MAX_NAME, half
+
+METRES = ("stride", "swimming", "flying", "reach", "range")
+LIMITS = BOUNDS | {"damage": (0, 1_000_000), "keep": (0, 12)}
+WORDS: dict[str, tuple[str, ...]] = {
+    "kind": ("melee", "thrown", "bow", "gun"),
+    "sharpness": ("sharp", "blunt", "padded"),
+    "slot": ("main", "second", "stowed"),
+    "reactions": ("ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"),
+}
+_SPEEDS: Mapping[int, tuple[float, float]] = {2: (0.5, 0.5), 3: (0.33, 0.334), 4: (0.25, 0.25)}
+_MONTHS = "jan|feb|fév|m[aä]r|mrz|apr|avr|abr|ma[iy]|jun|jui|jul|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene"
+_DATE = re.compile(
+    rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|\d\.?[-/ ]?(?:{_MONTHS})|(?:{_MONTHS})\w*\.?[-/ ]\d|\d月", re.IGNORECASE
+)
+_DATE_SERIALS = range(30_000, 60_000)
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‑": "-", "‐": "-", "⁄": "/"})
+
+
+class Unreadable(Exception):
+    """Says why, for a message that begins with where."""
+
+
+def read(field: str, raw: Any) -> Any:
+    """A speed is given as (speed, slow)."""
+    if isinstance(raw, bool | list | dict):
+        raise Unreadable(f"must be {'text' if field in ('name', *WORDS) else 'a number'}, not {_sort_of(raw)}")
+    if field == "name":
+        return _name(str(raw))
+    if field in WORDS:
+        return _word(field, str(raw))
+    text = _tidy(str(raw))
+    if field in ("speed", "power"):
+        _check_not_a_date(field, text)
+    if field == "speed":
+        return _speed(text)
+    if field == "power" and (pair := re.fullmatch(r"([0-9]{1,4}) ?(?:-|to|/) ?([0-9]{1,4})", text)):
+        if half(int(pair[2])) != int(pair[1]):
+            raise Unreadable(
+                f"“{text}” is not half and full power, since half of {pair[2]} is {half(int(pair[2]))}. Give full power alone"
+            )
+        text = pair[2]
+    return _within_limits(field, _number(field, text))
+
+
+def _sort_of(raw: object) -> str:
+    return "true or false" if isinstance(raw, bool) else "a list" if isinstance(raw, list) else "an object"
+
+
+def _shown(text: str) -> str:
+    return f"“{text[:30]}{'…' * (len(text) > 30)}”"
+
+
+def _name(text: str) -> str:
+    name = names.clean(text)
+    if not 0 < len(name) <= MAX_NAME:
+        raise Unreadable(f"a name has 1 to {MAX_NAME} characters, and this one has {len(name)}")
+    return name
+
+
+def _word(field: str, text: str) -> str:
+    word = re.sub(r"[ _]+", "-", names.key(text))
+    if word not in WORDS[field]:
+        raise Unreadable(f"{_shown(names.clean(text))} is not one of {', '.join(WORDS[field])}")
+    return word
+
+
+def _tidy(text: str) -> str:
+    # A space goes before a fraction sign, or 1½ would come out as 11/2.
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
+    plain = unicodedata.normalize("NFKC", names.clean(spaced)).translate(_SIGNS).lstrip("'")
+    # ="1/2" is how a spreadsheet is told to leave text alone.
+    return quoted[1] if (quoted := re.fullmatch(r'="(.*)"', plain)) else plain
+
+
+def _check_not_a_date(field: str, text: str) -> None:
+    if _DATE.search(text[:40]) or (re.fullmatch(r"[0-9]{5}", text) and int(text) in _DATE_SERIALS):
+        meant, safe = ("1/2", "0.5") if field == "speed" else ("3-6", "the full power alone, such as 6")
+        raise Unreadable(
+            f"{_shown(text)} is a date: a spreadsheet turns {meant} into one. Write {safe}, or format the column as text"
+        )
+
+
+def _speed(text: str) -> tuple[int, int]:
+    if fraction := re.fullmatch(r"(?:0 )?1 ?/ ?([234])", text):
+        return 1, int(fraction[1])
+    try:
+        number = _number("speed", text)
+    except Unreadable:
+        number = 0
+    for slow, (low, high) in _SPEEDS.items():
+        if low <= number <= high:
+            return 1, slow
+    if number not in range(1, BOUNDS["speed"][1] + 1):
+        raise Unreadable(f"{_shown(text)} is not a speed. It is 1 to 12, or 1/2, 1/3 or 1/4 (0.5, 0.33, 0.25)")
+    return int(number), 1
+
+
+def _number(field: str, text: str) -> float:
+    digits = re.sub(r" ?(m|metres?|meters?)\.?$", "", text, flags=re.IGNORECASE) if field in METRES else text
+    if field == "range" and re.fullmatch(r"[1-9][.,][0-9]{3}", digits):
+        raise Unreadable(f"{_shown(text)} could be thousands or a decimal. Write it without the separator")
+    if field in METRES and (mixed := re.fullmatch(r"(?:([0-9]{1,3}) )?([0-9])/([1-9])", digits)):
+        return int(mixed[1] or 0) + int(mixed[2]) / int(mixed[3])
+    if not re.fullmatch(r"[+-]? ?([0-9]{1,30}([.,][0-9]{0,30})?|[.,][0-9]{1,30})([eE][+-]?[0-9]{1,3})?", digits):
+        raise Unreadable(f"{_shown(text)} is not a number" + (" of metres" if field in METRES else ""))
+    return float(digits.replace(",", ".").replace(" ", ""))
+
+
+def _within_limits(field: str, number: float) -> float:
+    low, high = LIMITS[field]
+    if not (math.isfinite(number) and low <= number <= high):
+        raise Unreadable(f"must be from {low} to {high}, not {number:g}")
+    if field in METRES:
+        number = round(number, 2)
+    elif not number.is_integer():
+        raise Unreadable(f"must be a whole number, not {number:g}")
+    return int(number) if number == int(number) else number

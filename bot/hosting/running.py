@@ -1,0 +1,82 @@
+"""`mano run`: the real bot, until it is told to stop."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import signal
+from pathlib import Path
+
+import aiohttp
+import discord
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import create_bot
+from bot.client import Mano
+from bot.errors import HostError
+from bot.hosting import health
+from bot.hosting.sole_use import sole_use
+from bot.settings import Settings
+from bot.store import meta
+from bot.store.backup import prepare
+
+log = logging.getLogger(__name__)
+_FEW_LOGINS_LEFT, _BREATHER = 100, 900
+
+
+async def run(settings: Settings) -> None:
+    client = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
+    alive, told_to_stop = health.file_for(settings), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with contextlib.suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
+    async with sole_use(client.app.db.url, client.app.shards):
+        # Before Discord is called, so that the database's troubles are not taken for the network's.
+        await prepare(client.app.db.url)
+        async with client:
+            connected = asyncio.create_task(_connect(client, settings.token))
+            others = [asyncio.create_task(told_to_stop.wait()), asyncio.create_task(_beat(client, alive))]
+            try:
+                done, _ = await asyncio.wait([connected, *others], return_when=asyncio.FIRST_COMPLETED)
+                await client.close()
+            finally:
+                for task in (connected, *others):
+                    task.cancel()
+                await asyncio.gather(connected, *others, return_exceptions=True)
+                alive.unlink(missing_ok=True)
+    for task in done:
+        task.result()
+    log.info("Stopped cleanly.")
+
+
+async def _connect(client: Mano, token: str) -> None:
+    try:
+        await client.login(token)
+        limits = await client.fetch_session_start_limits()
+    except (discord.LoginFailure, ValueError):
+        raise HostError("Discord rejected DISCORD_TOKEN. Reset it on the developer portal's Bot page, and copy it.") from None
+    except (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound, TimeoutError) as error:
+        raise HostError(f"Discord could not be reached, or did not let the bot in: {error}") from None
+    if limits.remaining < _FEW_LOGINS_LEFT:
+        # Discord resets the token of a bot that uses up its day's logins, as one in a crash loop would.
+        log.warning("Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _BREATHER)
+        await asyncio.sleep(_BREATHER)
+    # All that is loaded by now lives for ever, and need not be looked through at each collection.
+    gc.freeze()
+    try:
+        await client.connect()
+    except discord.ConnectionClosed as error:
+        raise HostError(f"Discord ended the connection for good (code {error.code}). Check the token and the shards.") from None
+
+
+async def _beat(client: Mano, file: Path) -> None:
+    while True:
+        connected = client.app.shards <= client.app.online_since.keys()
+        try:
+            if connected:
+                async with client.app.db.read() as conn:
+                    await meta.get(conn, "")
+                await asyncio.to_thread(file.touch)
+        except (SQLAlchemyError, OSError) as error:
+            log.warning("Not healthy: %s", error)
+        await asyncio.sleep(health.BEAT if connected else 0.5)

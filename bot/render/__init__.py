@@ -1,0 +1,1 @@
+"""What messages look like. Renderers take a `View`, return plain values, and call nothing."""

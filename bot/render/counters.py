@@ -1,0 +1,77 @@
+"""A fighter's counters, wounds and conditions in a few characters. Shapes carry the meaning, never colour alone."""
+
+from collections.abc import Iterator
+
+from bot.fight.visible import View, state_word
+from bot.render.text import escape, listing
+from rules import Fighter
+from rules.events import Tally
+
+LEGEND = "● unused  ○ used  ✕ damage penalty  🗡 second weapon"
+SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
+"""In the order of the map's tokens."""
+_SECOND = {"none": "", "unused": " 🗡●", "used": " 🗡○"}
+
+
+def shape(view: View, side: str) -> str:
+    return SIDE_SHAPES[view.sides.index(side) % len(SIDE_SHAPES)]
+
+
+def pools(tally: Tally, *, counted: bool = False) -> str:
+    amounts = ((tally.unused, "●"), (tally.used, "○"), (tally.penalty, "✕"))
+    marks = (f"{count}{mark}" if counted and count > 2 else mark * count for count, mark in amounts)
+    return "".join(marks) + _SECOND[tally.second_weapon]
+
+
+def wounds(tally: Tally) -> str:
+    if not (tally.damage or tally.stun):
+        return f"unhurt, health {tally.health}"
+    return f"{harm(tally.damage, tally.stun, ' · ')} of {tally.health}"
+
+
+def harm(damage: int, stun: int, joint: str = " and ") -> str:
+    return joint.join(f"{word} {amount}" for word, amount in (("damage", damage), ("stun", stun)) if amount)
+
+
+def standing(view: View, fighter: Fighter) -> str:
+    """One line's worth, for a label or a list."""
+    if fighter.id in view.secret:
+        return state_word(fighter)
+    return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")
+
+
+def conditions(view: View, f: Fighter) -> Iterator[str]:
+    """Markdown."""
+    e, fight = view.e, view.fight
+
+    def names(ids: list[int]) -> str:
+        return listing([escape(view.name(id)) for id in ids], 2)
+
+    flags = {
+        "incapacitated": not f.awake and f.id not in view.secret,
+        "surprised": f.surprised,
+        "on the ground": f.on_ground and f.awake,
+        "evading": f.evading != "no",
+        "cautious": f.cautious,
+        "outreaching": f.outreaching,
+        "aiming": f.aiming,
+        "bow drawn": f.drawn,
+        "away": fight.user_of(f.id) in fight.away,
+    }
+    yield from (word for word, holds in flags.items() if holds)
+    if f.hold:
+        verb = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}[f.hold.position]
+        yield f"{verb} {names([f.hold.partner])}"
+    if f.covering is not None:
+        yield f"covering {names([f.covering])}"
+    if guards := [other.id for other in e.fighters.values() if other.covering == f.id]:
+        yield f"covered by {names(guards)}"
+    if f.id in e.formation and e.turn is not None:
+        yield f"in formation with {names([e.turn])}"
+    elif f.plans:
+        yield f"will act with {names([plan.leader for plan in f.plans])}"
+    yield from (f"{escape(gun.name)} {gun.loaded}/{gun.shots}" for gun in f.sheet.at_hand if gun.kind == "gun")
+    for effect in f.effects:
+        details = [f"{word} {n:+}" for word, n in (("attack", effect.attack), ("defence", effect.defence)) if n]
+        details += [f"ends in round {effect.ends_round}"] if effect.ends_round else []
+        yield escape(effect.name) + (f" ({', '.join(details)})" if details else "")

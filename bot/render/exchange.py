@@ -1,0 +1,96 @@
+"""The messages that a step calls for: announcements, results, and the exchange whose window is open."""
+
+from typing import NamedTuple
+
+from bot import durations
+from bot.fight.entries import Entry
+from bot.fight.scenes import Cut
+from bot.fight.state import STAKES
+from bot.fight.visible import View
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Route, Row
+from bot.render.narration import narrate
+from bot.render.text import clip, escape, length, listing, mention, pages
+from rules.deeds.improvising import stakes_fall_on
+from rules.exchange import awaiting_stakes
+from rules.tactics import is_called_on
+
+_OPEN, _CLOSED = 0xE8A33D, 0x8A8F98
+_STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}
+WINDOW_CLOSED = "This window has closed."
+
+
+class Post(NamedTuple):
+    message: Message
+    replaces: int | None = None
+    """The key of the window whose message it is written over."""
+
+
+def posts(view: View, parts: Cut, window_key: int | None, by: int | None) -> list[Post]:
+    """`window_key` names the message of the exchange that was open before the step, if that can be reused."""
+    said, later = parts.said, parts.later
+    if later and not parts.finished:
+        said, later = [], said + later
+    found = [Post(Message(page)) for page in pages(narrate(view, said), CONTENT_LIMIT)]
+    for n, message in enumerate(results(view, parts.finished)):
+        found.append(Post(message, None if n or view.fight.by_post else window_key))
+    found += map(Post, results(view, later))
+    fight = view.fight
+    goes_on = view.e.turn is not None and fight.turn_mark != fight.moment and not parts.open and not fight.ended
+    if fight.by_post and (parts.finished or later) and goes_on and (user := fight.user_of(view.e.turn or 0)) != by:
+        call = f"{mention(user)}, it is still {escape(view.name(view.e.turn))}'s turn."
+        found[-1] = Post(Message(call, found[-1].message.card, pings=(user,)))
+    return found
+
+
+def results(view: View, entries: list[Entry]) -> list[Message]:
+    return [Message(card=Card(page, colour=_CLOSED)) for page in pages(narrate(view, entries), CARD_LIMIT)]
+
+
+def window(view: View) -> Message | None:
+    fight = view.fight
+    if not fight.scene or fight.window is None:
+        return None
+    lines = narrate(view, fight.scene)
+    while length("\n".join(lines)) > CARD_LIMIT:
+        lines[1:3] = ["… (all of it is in /encounter log)"]
+    rows: list[Row] = [
+        (
+            Button("Strike", _route(view, "strike"), "danger"),
+            Button("Other…", _route(view, "other"), "primary"),
+            Button("Pass", _route(view, "pass")),
+            Button("Pass this turn", _route(view, "pass-turn")),
+        )
+    ]
+    content = _waiting_for(view)
+    for deed in awaiting_stakes(view.e)[:1]:
+        victim = escape(view.name(stakes_fall_on(view.e, deed)))
+        content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
+        rows.append(
+            tuple(Button(label, _route(view, "stakes", deed.actor, stakes)) for stakes, label in _STAKES.items())
+        )
+    users = (fight.gm if id == STAKES else fight.user_of(id) for id in fight.window.waits)
+    pings = tuple(filter(None, dict.fromkeys(users))) if fight.by_post and not fight.paused else ()
+    text = "\n".join([*([" ".join(map(mention, pings))] if pings else []), *content])
+    return Message(clip(text, CONTENT_LIMIT), Card("\n".join(lines), colour=_OPEN), tuple(rows), pings=pings)
+
+
+def _route(view: View, verb: str, *args: str | int) -> Route:
+    return Route(verb, args, view.id, view.fight.moment)
+
+
+def _waiting_for(view: View) -> list[str]:
+    fight = view.fight
+    assert fight.window is not None
+    if fight.paused or fight.deadline is None:
+        return ["⏸ Paused. The window will have its full time again."]
+    waited = [view.e[id] for id in fight.window.waits if id != STAKES]
+    called = [escape(f.name) for f in waited if is_called_on(view.e, f)]
+    others = [escape(f.name) for f in waited if not is_called_on(view.e, f)]
+    verb = "give cover" if view.e.phase == "cover" else "interfere"
+    who = f"**{listing(called, 4)}** may {verb}" if called else ""
+    if others:
+        who += f", and so may {listing(others, 4)}" if called else f"{listing(others, 4)} may {verb}"
+    time = (
+        f"⏳ {durations.tell(max(1, round(fight.deadline - fight.since)))} to react; closes <t:{fight.deadline:.0f}:R>."
+    )
+    return [f"{who}.", time] if who else [time]

@@ -1,0 +1,65 @@
+"""The private messages behind the lobby's buttons."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Mapping
+
+from bot.content import ReadyMade
+from bot.fight.visible import View
+from bot.render.message import Button, Card, Message, Option, Route, Select, one_page
+from bot.render.sheets import sheet_lines, speed
+from bot.render.text import bold, escape, listing
+from bot.store.characters import Character
+
+
+def side_from(packed: str) -> str:
+    return urlsafe_b64decode(packed).decode(errors="ignore")
+
+
+def hero_menu(view: View, heroes: Mapping[str, ReadyMade], user: int, side: str) -> Message:
+    playing = {fighter.name for fighter in view.e}
+    options = [
+        Option(name, name, hero.about) for name, hero in sorted(heroes.items(), key=lambda pair: pair[0] in playing)
+    ]
+    # A custom id has room for 40 letters of a side's name, and no room for its colons.
+    route = Route("hero", (user, urlsafe_b64encode(side.encode()[:42]).decode()), view.id)
+    return Message(
+        "Pick a hero. It becomes your own character, to keep and to change.\n"
+        "-# These are the bot's own, not the game's. /character create and /character import make others.",
+        rows=(Select("Choose a hero…", route, one_page(options)),),
+    )
+
+
+def welcome(view: View, fighter: int) -> Message:
+    card = Card("\n".join(sheet_lines(view.e[fighter].sheet)), escape(view.name(fighter)))
+    tour = Button("Learn it in two minutes", Route("guide", (0,)))
+    return Message("You are in. Once the GM starts, the tracker's buttons play your turns.", card, ((tour,),))
+
+
+def offer_to_strike_back(view: View, fighter: int) -> Message:
+    return Message(
+        f"{bold(view.name(fighter))} is in. This fight is played by post, so each window can wait hours for you. "
+        "With **strike-back** it waits for nobody: you hit back by yourself when attacked. /reactions changes it again.",
+        rows=((Button("Use strike-back", Route("strike-back", (fighter,), view.id), "primary"),),),
+    )
+
+
+def left_out(who: str) -> Message:
+    return Message(f"Left out, being in another fight or benched: {who}.")
+
+
+def foe_menu(
+    view: View, foes: list[tuple[str, Character]], ready: Mapping[str, ReadyMade], how_many: int, page: int | None
+) -> Message:
+    def about(name: str, foe: Character) -> str:
+        numbers = f"health {foe.sheet.health}, speed {speed(foe.sheet)}"
+        return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
+
+    counts = tuple(Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13))
+    options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
+    present = [escape(fighter.name) for fighter in view.e if not view.fight.seats[fighter.id].user]
+    rows = (
+        Select("How many", Route("foe", ("count", how_many), view.id), counts),
+        Select("Add a foe…", Route("foe", ("foe", how_many), view.id), one_page(options, page)),
+    )
+    hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
+    return Message(f"So far: {listing(present) or 'none'}.\n{hint}", rows=rows)

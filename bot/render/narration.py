@@ -1,0 +1,246 @@
+"""Log entries told as lines of Markdown. Messages, the log and the audit trail all use these words."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from bot.fight.entries import Entry, Happening, Note, Rewound
+from bot.fight.visible import View
+from bot.render import counters
+from bot.render.text import bold, escape, listing, mention, plural
+from rules import events as ev
+from rules.deeds import DEEDS
+from rules.dice import Score
+from rules.grid import Allowance, square_name
+
+_CHANGES: dict[ev.Change, str] = {
+    "joined": "{who} joins {text}.",
+    "left": "{who} leaves the fight.",
+    "covers": "🛡 {who} covers {other}.",
+    "stops-covering": "{who} stops covering.",
+    "planned": "{who} plans to act with {other}.",
+    "plans-cancelled": "{who} cancels the plan.",
+    "plans-halted": "{who} halts the formation.",
+    "incapacitated": "💫 {who} is incapacitated.",
+    "woke": "{who} comes round, on the ground.",
+    "fell": "{who} falls.",
+    "went-down-with": "{who} goes to the ground with {other}.",
+    "pushed": "{who} is pushed 1 m{to}.",
+    "followed": "{who} follows{to}.",
+    "dragged": "{who} is dragged{to}.",
+    "holds": "{who} has {other} in a dominant hold.",
+    "clinched": "{who} and {other} are in a neutral hold.",
+    "let-go": "{who} lets go of {other}.",
+    "escaped": "{who} escapes from {other}.",
+    "took-weapon": "{who} takes {text} from {other}.",
+    "dropped-weapon": "{text} lies on the ground.",
+    "stopped": "That stops {other}'s action.",
+    "spoiled": "That puts {other}'s action at {raw}.",
+    "deed-done": "{who} does it, with no roll.",
+    "side": "{who} is now on the side of {text}.",
+    "surprised": "{who} is surprised.",
+    "ready": "{who} is no longer surprised.",
+    "actions-set": "The GM sets {who}'s unused actions{number}.",
+    "second-weapon-set": "The GM sets {who}'s unused second-weapon counters{number}.",
+    "laid-down": "{who} is on the ground.",
+    "stood-up": "{who} is standing.",
+    "position": "{who} is now number {text} in the turn order.",
+    "circumstances": "The GM sets the circumstances of {who}'s action{signed}.",
+    "effect-set": "{who} is affected: {text}.",
+    "effect-ended": "{text} ends for {who}.",
+    "sheet-synced": "{who} takes over the edited sheet, keeping all wounds.",
+    "placed": "{who} is placed on {text}.",
+}
+_CALLS = {
+    "decided": "🏁 The fight is decided: only **{text}** has anyone awake. The GM ends it or plays on.",
+    "nobody-awake": "🏁 Nobody is awake, so turns stop passing. The GM heals someone or ends the fight.",
+    "stand-off": "⚖ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
+    "map-made": "The GM lays out a map, {text}.",
+    "map-painted": "The GM paints {text}.",
+    "map-off": "The GM puts the map away. The table judges distances.",
+}
+_NOTES: dict[Happening, str] = {
+    "opened": "The encounter is opened.",
+    "ended": "The GM ends the encounter.",
+    "moved": "The fight goes on in this channel.",
+    "settings": "The GM changes the pace: {text}.",
+    "paused": "⏸ The GM pauses play, and the clock with it.",
+    "resumed": "▶ Play resumes.",
+    "idle": "⏸ A whole round passed with no word from anyone, so play is paused. It goes on when anyone acts.",
+    "resolved": "The GM closes the window.",
+    "out-of-time": "⏱ {who} ran out of time.",
+    "away": "💤 {who} let two windows run out, and is not waited for until its player does anything.",
+    "gone": "💤 {user} is away: not waited for, and their turns are skipped, until they do anything.",
+    "skipped": "💤 {who}'s player is not at the table, so the turn passes.",
+    "benched": "{user} is benched: they cannot act in this campaign and are not waited for.",
+    "unbenched": "{user} is back from the bench.",
+    "hidden": "{who}'s numbers are hidden.",
+    "revealed": "{who}'s numbers are in the open.",
+    "controller": "{who} is now played by {user}.",
+    "order-ended": "{who} cannot repeat that attack.",
+}
+_TURN_ENDS = {
+    "done": "{who} ends the turn",
+    "spent": "{who} has nothing left, so the turn ends",
+    "incapacitated": "{who} is down, so the turn passes",
+    "skipped": "The GM ends {who}'s turn",
+}
+_STAKES = {
+    "stop": "stops the action",
+    "-2": "puts the action at -2",
+    "-1": "puts it at -1",
+    "nothing": "does nothing to it",
+}
+_STEPS = {"act": "⚔ {who}", "interfere": "↩ {who} interferes", "cover": "🛡 {who} covers"}
+
+
+def narrate(view: View, entries: Iterable[Entry]) -> list[str]:
+    told: list[str] = []
+    excused = None
+    for kind, run in groupby(view.mask(entries), _kind_of_run):
+        together = list(run)
+        if kind == "passed":
+            who = listing([escape(view.name(x.fighter)) for x in together if isinstance(x, ev.Passed)])
+            told.append(f"{who} {'passes' if len(together) == 1 else 'pass'}.")
+        elif kind:
+            who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, ev.Changed)])
+            told.append(f"{who} {'joins' if len(together) == 1 else 'join'} {escape(kind[1])}.")
+        else:
+            for entry in together:
+                # A note has already said why this turn ended.
+                if not (isinstance(entry, ev.TurnEnded) and entry.fighter == excused):
+                    told += _tell(view, entry)
+                excused = (
+                    entry.fighter if isinstance(entry, Note) and entry.what in ("skipped", "out-of-time") else None
+                )
+    return told
+
+
+def _kind_of_run(entry: Entry) -> str | tuple[str, str] | None:
+    """Passes in a row share a line, and so do fighters who join one side together."""
+    if isinstance(entry, ev.Changed) and entry.what == "joined":
+        return "joined", entry.text or ""
+    return "passed" if isinstance(entry, ev.Passed) else None
+
+
+def _tell(view: View, entry: Entry) -> Iterator[str]:
+    who = bold(view.name(getattr(entry, "fighter", None)))
+    match entry:
+        case ev.Declared():
+            yield _declared(view, entry, who)
+        case ev.Rolled():
+            yield _rolled(view, entry, who)
+        case ev.Wounded():
+            yield _wounded(entry, who)
+        case ev.Healed():
+            amounts = counters.harm(entry.damage or 0, entry.stun or 0)
+            yield f"The GM heals {who}" + (
+                "." if entry.damage is None else f": {amounts or 'there was nothing to heal'}."
+            )
+        case ev.Did():
+            yield f"{who} {DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ''))}."
+        case ev.Lost():
+            fate = "is skipped, unpaid" if entry.planned else "is lost"
+            yield f"✗ {who}'s {DEEDS[entry.deed].name} {fate}" + (f": {escape(entry.reason)}." if entry.reason else ".")
+        case ev.Stage(stage="resolving"):
+            yield ""
+        case ev.Closed() if entry.tallies:
+            yield ""
+            yield from (f"{bold(view.name(t.fighter))} {counters.pools(t)} {counters.wounds(t)}" for t in entry.tallies)
+        case ev.StakesSet():
+            yield f"The GM sets the stakes: if {who} succeeds, that {_STAKES[entry.stakes]}."
+        case ev.Started():
+            dice = dict(entry.dice)
+            order = [escape(view.name(id)) + (f" (🎲{dice[id]})" if id in dice else "") for id in entry.order]
+            yield f"The fight begins. Longest reach goes first: {listing(order, 15)}."
+        case ev.TurnEnded():
+            recovery = ", and 1 stun wears off" if entry.recovered else ""
+            slow = " No refill yet at this speed." if entry.refilled is False else ""
+            yield _TURN_ENDS[entry.why].format(who=who) + f"{recovery}.{slow}"
+        case ev.TurnBegan() if entry.formation:
+            yield f"In formation with {who}: {listing([escape(view.name(id)) for id in entry.formation])}."
+        case ev.Changed():
+            yield _changed(view, entry, who)
+        case ev.Called():
+            yield _CALLS[entry.what].format(text=escape(entry.text or ""))
+        case Note():
+            user = "the GM" if entry.user is None else mention(entry.user)
+            yield _NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
+        case Rewound():
+            yield "⏪ The GM takes back:" if entry.what == "undo" else "⏩ The GM puts back:"
+            yield from (f"> {line}" for line in narrate(view, entry.taken) or ["the last change"])
+
+
+def _changed(view: View, change: ev.Changed, who: str) -> str:
+    known = change.number is not None
+    return _CHANGES[change.what].format(
+        who=who,
+        other=escape(view.name(change.other)),
+        text=escape(change.text or ""),
+        raw=change.text,
+        to=f" to {escape(change.text)}" if change.text else "",
+        number=f" to {change.number}" if known else "",
+        signed=f" to {change.number:+}" if known else "",
+    )
+
+
+def _declared(view: View, declared: ev.Declared, who: str) -> str:
+    deed = DEEDS[declared.deed]
+    lead = _STEPS[declared.step].format(who=who) + (", in formation" if declared.in_formation else "")
+    what = f"“{escape(declared.description)}”" if declared.description else deed.name
+    if declared.weapon:
+        what += f" with {escape(declared.weapon)}" if deed.contest else f" ({escape(declared.weapon)})"
+    if declared.target is not None:
+        what += f" on {bold(view.name(declared.target))}"
+    details = []
+    if declared.paid is not None:
+        details.append(plural(declared.paid, "action") if declared.paid else "second weapon's counter")
+    if declared.square:
+        details.append(f"moves to {square_name(declared.square)}")
+    elif declared.where:
+        details.append(f"moves “{escape(declared.where)}”")
+    if declared.second_weapon:
+        details.append("no move before the second weapon")
+    elif declared.allowance is not None:
+        details.append(allowance(declared.allowance))
+    return f"{lead}: {what}" + (f" ({'; '.join(details)})" if details else "")
+
+
+def allowance(metres: Allowance) -> str:
+    ways = [f"{way} {far:g} m" for way, far in zip(("move", "swim", "fly", "climb"), metres, strict=True) if far]
+    return f"may {', '.join(ways)}" if ways else "cannot move"
+
+
+def spell_out(score: Score) -> str:
+    if score.modifiers is None:
+        return f"🎲{score.die} + ?"
+    terms = "".join(f" {'−' if n < 0 else '+'} {abs(n)} {escape(label)}" for label, n in score.modifiers)
+    return f"🎲{score.die}{terms} = **{score.total}**"
+
+
+def natural(first: Score, second: Score) -> str:
+    return " (a 6 against a 1 always wins)" if abs(first.die - second.die) == 5 else ""
+
+
+def _rolled(view: View, rolled: ev.Rolled, who: str) -> str:
+    if rolled.deed is None:
+        verdict = "stays up" if rolled.success else "loses balance"
+    elif DEEDS[rolled.deed].family == "attack":
+        verdict = "hits" if rolled.success else "misses"
+    else:
+        verdict = "succeeds" if rolled.success else "fails"
+    target = f"{escape(view.name(rolled.target))}'s " if rolled.target is not None else ""
+    sums = f"{spell_out(rolled.attack)} against {target}{spell_out(rolled.defence)}"
+    return f"{who} **{verdict}**: {sums}{natural(rolled.attack, rolled.defence)}".replace("** **", " ", 1)
+
+
+def _wounded(wound: ev.Wounded, who: str) -> str:
+    if wound.damage is None or wound.stun is None:
+        return f"The GM wounds {who}." if wound.by is None else f"💥 {who} is struck."
+    amounts = " and ".join(f"{n} {word}" for n, word in ((wound.damage, "damage"), (wound.stun, "stun")) if n)
+    if wound.by is None:
+        return f"The GM deals {who} {amounts}."
+    steps = [f"power {wound.power}" + (f" + {wound.charge} charge" if wound.charge else "")] if wound.sharpness else []
+    if wound.armor:
+        steps.append(f"{escape(wound.armor)} absorbs {'some' if wound.absorbed is None else wound.absorbed}")
+    steps += [wound.sharpness] if wound.sharpness else []
+    return f"💥 {who} takes **{amounts or 'no harm'}**" + (f" ({', '.join(steps)})" if steps else "")

@@ -1,0 +1,138 @@
+"""A fight after the fact: its log, its report and its export."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from bot.fight.entries import Entries, Note, Rewound
+from bot.fight.state import ENTRIES
+from bot.fight.undo import standing_events, undone_steps
+from bot.fight.visible import View, state_word
+from bot.render import counters
+from bot.render.message import CARD_LIMIT, Card
+from bot.render.narration import narrate
+from bot.render.text import bold, escape, pages, plural
+from rules import Fighter
+from rules.deeds import DEEDS
+from rules.events import Changed, Rolled, TurnBegan, Wounded
+from rules.grid import square_name
+
+Log = list[tuple[int, Entries]]
+EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
+
+
+def log_lines(view: View, log: Log) -> Iterator[str]:
+    """Blow by blow. What was undone stays, struck through."""
+    gone, round = undone_steps(log), 0
+    for seq, entries in log:
+        if seq in gone and not any(isinstance(entry, Rewound) for entry in entries):
+            for entry in entries:
+                lines = filter(None, narrate(view, [entry]))
+                yield from lines if isinstance(entry, Note) else (f"~~{line}~~ (undone)" for line in lines)
+            continue
+        start = 0
+        for n, entry in enumerate(entries):
+            if isinstance(entry, TurnBegan):
+                yield from filter(None, narrate(view, entries[start:n]))
+                if entry.round != round:
+                    yield f"## Round {(round := entry.round)}"
+                yield f"### {escape(view.name(entry.fighter))}'s turn"
+                start = n
+        yield from filter(None, narrate(view, entries[start:]))
+
+
+def log_file(view: View, lines: list[str]) -> bytes:
+    return ("\n\n".join([f"# {escape(view.fight.name)}", *lines]) + "\n").encode()
+
+
+def outcome(view: View) -> str:
+    e = view.e
+    if e.phase == "setup":
+        return "never started"
+    winners = next(iter(e.sides_awake), None)
+    result = "undecided" if not e.decided else f"{escape(winners)} won" if winners else "nobody left awake"
+    return f"{result} after {plural(e.round, 'round')} and {plural(e.exchanges, 'exchange')}"
+
+
+def report(view: View, log: Log) -> list[Card]:
+    tries: Counter[int] = Counter()
+    hits: Counter[int] = Counter()
+    felled: Counter[int] = Counter()
+    dealt: Counter[int] = Counter()
+    unknown: set[int] = set(view.secret)
+    striker = None
+    for event in view.mask(standing_events(log)):
+        if isinstance(event, Rolled) and event.deed and DEEDS[event.deed].contest:
+            tries[event.fighter] += 1
+            hits[event.fighter] += event.success
+        elif isinstance(event, Wounded) and (striker := event.by) is not None:
+            dealt[striker] += (event.damage or 0) + (event.stun or 0)
+            unknown |= {striker} if event.damage is None else set()
+        elif isinstance(event, Changed) and event.what == "incapacitated" and striker is not None:
+            felled[striker] += 1
+    result = outcome(view)
+    lines = [f"{result[0].upper()}{result[1:]}.", ""]
+    for f in view.e:
+        deeds = [f"{hits[f.id]} of {plural(tries[f.id], 'attack')} hit"]
+        deeds += [] if f.id in unknown else [f"dealt {dealt[f.id]}"]
+        deeds += [f"felled {felled[f.id]}"] if felled[f.id] else []
+        lines += [f"{counters.shape(view, f.side)} {bold(f.name)} {counters.standing(view, f)}\n-# {' · '.join(deeds)}"]
+    footer = "Damage stays on players' sheets, and stun is gone. /encounter log has every blow."
+    return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
+
+
+def export(view: View, log: Log) -> bytes:
+    e, gone = view.e, undone_steps(log)
+    document = {
+        "format": EXPORT_FORMAT,
+        "version": EXPORT_VERSION,
+        "name": view.fight.name,
+        "phase": e.phase,
+        "round": e.round,
+        "turn": e.holder.name if e.holder else None,
+        "decided": e.decided,
+        "paused": view.fight.paused is not None,
+        "map": e.grid.rows if e.grid else None,
+        "fighters": [_exported(view, fighter) for fighter in e],
+        "names": {id: seat.name for id, seat in view.fight.seats.items()},
+    }
+    steps = [
+        json.dumps(
+            {"undone": seq in gone, "events": ENTRIES.dump_python(tuple(view.mask(entries)))}, ensure_ascii=False
+        )
+        for seq, entries in log
+        if entries
+    ]
+    # One step to a line keeps a long fight's file small and still readable.
+    head = json.dumps(document, ensure_ascii=False, indent=1).removesuffix("\n}")
+    return (head + ',\n "steps": [\n  ' + ",\n  ".join(steps) + "\n ]\n}\n").encode()
+
+
+def _exported(view: View, f: Fighter) -> dict[str, Any]:
+    secret = f.id in view.secret
+    numbers = {
+        "health": f.sheet.health,
+        "damage": f.damage,
+        "stun": f.stun,
+        "unused_actions": f.unused,
+        "used_actions": f.used,
+        "damage_penalty": f.penalty,
+        "second_weapon": f.second_weapon,
+    }
+    return {
+        "id": f.id,
+        "name": f.name,
+        "side": f.side,
+        **(dict.fromkeys(numbers) if secret else numbers),
+        "state": state_word(f),
+        "hidden": view.fight.seats[f.id].hidden,
+        "incapacitated": not f.awake,
+        "surprised": f.surprised,
+        "on_ground": f.on_ground,
+        "covering": None if f.covering is None else view.name(f.covering),
+        "hold": f.hold and {"with": view.name(f.hold.partner), "position": f.hold.position},
+        "square": f.square and square_name(f.square),
+        "effects": [asdict(x) | (dict.fromkeys(("attack", "defence")) if secret else {}) for x in f.effects],
+    }

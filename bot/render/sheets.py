@@ -1,0 +1,129 @@
+"""Character sheets, and one fighter at length."""
+
+from collections.abc import Iterator
+
+from bot.fight.visible import View, state_word
+from bot.render import counters
+from bot.render.message import CARD_LIMIT, Card
+from bot.render.narration import allowance as tell_allowance
+from bot.render.text import bold, clip, escape
+from bot.store.characters import Character
+from rules import Action, Armor, Fighter, Sheet, Weapon
+from rules.deeds import BY_WORD
+from rules.events import Tally
+from rules.grid import square_name
+from rules.movement import allowance
+from rules.sheet import half
+
+
+def speed(sheet: Sheet) -> str:
+    return f"1/{sheet.slow}" if sheet.slow > 1 else str(sheet.speed)
+
+
+def weapon(w: Weapon) -> str:
+    """Plain text, without the name."""
+    parts = [
+        f"combat {w.combat}",
+        f"power {half(w.power)}-{w.power}" if w.kind == "melee" else f"power {w.power}",
+        w.sharpness,
+    ]
+    parts.append(f"reach {w.reach:g} m" if w.kind == "melee" else f"{w.kind}, range {w.range:g} m")
+    parts += [f"{w.loaded} of {w.shots} shots"] if w.kind == "gun" else []
+    parts += {0: ["natural"], 1: [], 2: ["two hands"]}[w.hands]
+    return ", ".join(parts)
+
+
+def armor(piece: Armor) -> str:
+    return f"cover {piece.cover}, absorbs {piece.absorption}"
+
+
+def numbers(sheet: Sheet) -> dict[str, str]:
+    """By the names they have in a file."""
+    return {
+        "health": str(sheet.health),
+        "speed": speed(sheet),
+        **{field: f"{getattr(sheet, field):g}" for field in ("power", "agility")},
+        "grappling": str(sheet.grapple),
+        **{
+            field: f"{getattr(sheet, field):g}"
+            for field in ("stride", "swimming", "flying", "reach", "swim_skill", "regeneration")
+        },
+    }
+
+
+def sheet_lines(sheet: Sheet) -> Iterator[str]:
+    yield f"Health **{sheet.health}** · speed **{speed(sheet)}** · health/speed **{sheet.health_per_speed}**"
+    yield f"Power {half(sheet.power)}-{sheet.power} · agility {sheet.agility} · grappling {sheet.grapple}"
+    metres = {"Stride": sheet.stride, "swimming": sheet.swimming, "flying": sheet.flying, "reach": sheet.reach}
+    knacks = {"swim skill": sheet.swim_skill, "regeneration": sheet.regeneration}
+    yield " · ".join(
+        [f"{way} {far:g} m" for way, far in metres.items() if far or way == "Stride"]
+        + [f"{knack} {level}" for knack, level in knacks.items() if level]
+    )
+    yield from (f"🗡 {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
+    yield from (f"🛡 {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
+
+
+def character_card(character: Character) -> Card:
+    notes = ["NPC sheet" if character.npc else f"Played by <@{character.owner}>"]
+    notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
+    notes += ["in a fight"] if character.encounter else []
+    notes += [f"reactions: {character.reactions}, keeping {character.keep}"] if character.reactions else []
+    text = "\n".join([*sheet_lines(character.sheet), f"-# {' · '.join(notes)}"])
+    return Card(clip(text, CARD_LIMIT), escape(character.name))
+
+
+def differences(old: Sheet, new: Sheet) -> str:
+    """Markdown, for the audit trail."""
+    before, after = numbers(old), numbers(new)
+    changes = [f"name {escape(old.name)} → {escape(new.name)}"] if old.name != new.name else []
+    changes += [
+        f"{escape(field)} {before[field]} → {value}" for field, value in after.items() if before[field] != value
+    ]
+    for sign, one, other in (("−", old, new), ("+", new, old)):
+        changes += [f"{sign} {escape(w.name)} ({w.slot}, {weapon(w)})" for w in one.weapons if w not in other.weapons]
+        changes += [f"{sign} {escape(piece.name)} ({armor(piece)})" for piece in one.armor if piece not in other.armor]
+    return "; ".join(changes) or "no change"
+
+
+def planned(view: View, action: Action) -> str:
+    deed = BY_WORD[action.word][0]
+    what = f"“{escape(action.description)}”" if action.description else deed.name
+    if action.weapon:
+        what += f" with {escape(action.weapon)}"
+    if action.target is not None or deed.contest:
+        what += " on " + ("the leader's target" if action.target is None else escape(view.name(action.target)))
+    for words, place in (("toward", action.toward), ("away from", action.away_from)):
+        what += "" if place is None else f", {words} {escape(view.name(place))}"
+    if action.square or action.where:
+        what += f", to {square_name(action.square) if action.square else escape(action.where or '')}"
+    return what
+
+
+def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
+    if left := view.e.formation.get(fighter.id):
+        yield f"{bold(fighter.name)} still has, this turn:"
+        yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(left, 1))
+    for plan in fighter.plans:
+        when = "every turn" if plan.repeat else "next turn"
+        yield f"{bold(fighter.name)}, on {escape(view.name(plan.leader))}'s {when}:"
+        yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(plan.actions, 1))
+
+
+def status_card(view: View, f: Fighter, *, own: bool) -> Card:
+    """The sheet, plans and reactions are shown only to whoever plays the fighter."""
+    state = [*([f"on {square_name(f.square)}"] if f.square else []), *counters.conditions(view, f)]
+    if f.id in view.secret:
+        lines = [" · ".join([state_word(f), *state]), "-# The GM keeps its numbers hidden."]
+        return Card(clip("\n".join(lines), CARD_LIMIT), escape(f.name))
+    tally = Tally.of(f)
+    lines = [
+        f"{counters.pools(tally)} {counters.wounds(tally)}",
+        f"Unused {f.unused} · used {f.used} · damage penalty {f.penalty} · health/speed {f.sheet.health_per_speed}",
+        *([" · ".join(state)] if state else []),
+    ]
+    if own:
+        seat = view.fight.seats[f.id]
+        lines += [] if f.hold else [f"Before an action it {tell_allowance(allowance(view.e, f))}."]
+        lines += [f"Reactions: {seat.mode}, keeping {seat.keep}", "", *sheet_lines(f.sheet), "", *plan_lines(view, f)]
+    return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(f.name), counters.LEGEND)

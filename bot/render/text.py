@@ -1,0 +1,72 @@
+"""Text that is safe to send, and fits."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from anyascii import anyascii
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
+_LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
+_LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)
+
+
+@lru_cache(maxsize=2048)
+def escape(text: str) -> str:
+    """Users' text as text: one line, with no markup, mention, timestamp or link."""
+    line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LINKS.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\.", line))
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def mention(user: int | None) -> str:
+    return f"<@{user}>" if user else "someone"
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the stricter of the two ways to count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if length(text) <= limit:
+        return text
+    kept = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
+    return kept.rstrip("\\ ") + "…"
+
+
+def pages(lines: Iterable[str], limit: int) -> list[str]:
+    """Whole lines, as many to a page as fit."""
+    done: list[str] = []
+    room = -1
+    for line in (clip(line, limit) for line in lines):
+        needs = length(line) + 1
+        if needs <= room:
+            done[-1] += "\n" + line
+            room -= needs
+        elif line:
+            done.append(line)
+            room = limit + 1 - needs
+    return [page.rstrip() for page in done]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(items: Sequence[str], most: int = 8) -> str:
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most} more"
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def percent(chance: Fraction | float) -> str:
+    return f"{float(chance):.0%}"
+
+
+def file_name(name: str, suffix: str) -> str:
+    return (re.sub(r"[^a-z0-9]+", "-", anyascii(name).lower()).strip("-")[:40] or "export") + suffix

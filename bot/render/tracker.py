@@ -1,0 +1,138 @@
+"""The tracker, which before the fight starts is its lobby."""
+
+from collections.abc import Callable
+
+from bot import durations
+from bot.fight.state import Fight
+from bot.fight.visible import View, state_word
+from bot.render import counters
+from bot.render.map_plan import PICTURE, tags
+from bot.render.message import CARD_LIMIT, Button, Card, Message, Route, Row
+from bot.render.text import bold, clip, escape, length, mention
+from rules import Fighter
+from rules.events import Tally
+from rules.grid import square_name
+
+_COLOUR = 0x5865F2
+_AT_A_GLANCE = 14
+"""More fighters than this get one line each, even if two would fit."""
+
+
+def tracker(view: View) -> Message:
+    fight, holder = view.fight, view.e.holder
+    picture = PICTURE if view.e.grid else None
+    if view.e.phase == "setup":
+        head = [f"Press **Join** to take part. The GM adds foes and presses **Start**.\n{pace(fight).capitalize()}."]
+        card = Card(_roster(view, head), clip(escape(fight.name), 256), None, picture, _COLOUR)
+        return Message(card=card, rows=_lobby_buttons(view))
+    title = f"Round {view.e.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
+    footer = f"{counters.LEGEND}\n✕/3: one ✕ for every 3 of damage and stun (health/speed)"
+    card = Card(_roster(view, _headlines(view)), clip(title, 256), footer, picture, _COLOUR)
+    user = fight.user_of(holder.id) if holder and fight.call_up else 0
+    content = [f"{mention(user)}, {escape(holder.name)} is up."] if holder and user else []
+    if fight.turn_limit and fight.deadline and not fight.window:
+        content.append(f"⏳ {durations.tell(fight.turn_limit)} to act; the turn ends <t:{fight.deadline:.0f}:R>.")
+    return Message("\n".join(content), card, _turn_buttons(view), pings=(user,) if user else ())
+
+
+def pace(fight: Fight) -> str:
+    by_post = " (play by post)" if fight.by_post else ""
+    limit = f", and a turn ends after {durations.tell(fight.turn_limit)} of silence" if fight.turn_limit else ""
+    return f"windows last {durations.tell(fight.window_seconds)}{by_post}{limit}"
+
+
+def _headlines(view: View) -> list[str]:
+    lines = []
+    if view.fight.paused:
+        lines.append("⏸ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
+    if view.e.decided:
+        winners = next(iter(view.e.sides_awake), None)
+        lines.append(f"🏁 **Decided** for {escape(winners)}." if winners else "🏁 **Nobody is awake.**")
+    return lines
+
+
+def _roster(view: View, head: list[str]) -> str:
+    """Shortens in steps until it fits."""
+    sides = "  ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
+    tag = tags(view) if view.e.grid else {}
+    styles: list[Callable[[View, Fighter], str]] = [_in_full, _on_one_line, _without_conditions, _tersely]
+    for style in styles[len(view.e.order) > _AT_A_GLANCE :]:
+        lines = [
+            ("▶ " if f.id == view.e.turn else "")
+            + counters.shape(view, f.side)
+            + (f" `{tag[f.id]}` " if tag else " ")
+            + style(view, f)
+            for f in view.e
+        ]
+        text = "\n".join([*head, *([""] if head and lines else []), *lines, *([f"-# {sides}"] if lines else [])])
+        if length(text) <= CARD_LIMIT:
+            break
+    return clip(text, CARD_LIMIT) or "Nobody is in the fight."
+
+
+def _square(f: Fighter) -> list[str]:
+    return [square_name(f.square)] if f.square else []
+
+
+def _in_full(view: View, f: Fighter) -> str:
+    if f.id in view.secret:
+        first, details = f"{bold(f.name)} {state_word(f)}", []
+    else:
+        tally = Tally.of(f)
+        first, details = (
+            f"{bold(f.name)} {counters.pools(tally)}",
+            [counters.wounds(tally), f"✕/{f.sheet.health_per_speed}"],
+        )
+    details += [*_square(f), *counters.conditions(view, f)]
+    return first + (f"\n-# {' · '.join(details)}" if details else "")
+
+
+def _on_one_line(view: View, f: Fighter) -> str:
+    return " · ".join([_without_conditions(view, f), *counters.conditions(view, f)])
+
+
+def _without_conditions(view: View, f: Fighter) -> str:
+    if f.id in view.secret:
+        return f"{bold(f.name)} {state_word(f)}"
+    return f"{bold(f.name)} {counters.pools(Tally.of(f))} {_hurt(f)} ✕/{f.sheet.health_per_speed}"
+
+
+def _tersely(view: View, f: Fighter) -> str:
+    # The end is kept, since copies differ only in their last characters.
+    name = escape(f.name if length(f.name) <= 11 else clip(f.name, 8) + f.name[-3:].strip())
+    if f.id in view.secret:
+        return f"{name} {state_word(f)}"
+    return f"{name} {counters.pools(Tally.of(f), counted=True)} {_hurt(f)}"
+
+
+def _hurt(f: Fighter) -> str:
+    return f"{f.damage}{f'+{f.stun}' if f.stun else ''} of {f.sheet.health}"
+
+
+def _lobby_buttons(view: View) -> tuple[Row, ...]:
+    def route(verb: str) -> Route:
+        return Route(verb, (), view.id)
+
+    return (
+        (
+            Button("Join", route("join"), "success"),
+            Button("Add foes", route("foes")),
+            Button("Start", route("start"), "primary"),
+        ),
+        (Button("Same party as last time", route("same-party")),),
+    )
+
+
+def _turn_buttons(view: View) -> tuple[Row, ...]:
+    def route(verb: str, moment: int = 0) -> Route:
+        return Route(verb, (), view.id, moment)
+
+    ahead = (Button("Cover", route("covers")), Button("Formation", route("plans")), Button("Reactions", route("modes")))
+    return (
+        (
+            Button("Attack", route("attacks"), "danger"),
+            Button("Act", route("acts"), "primary"),
+            Button("End turn", route("end-turn", view.fight.turn_mark), "success"),
+        ),
+        (*ahead, *([Button("End the fight", route("end"))] if view.e.decided else [])),
+    )

@@ -1,0 +1,36 @@
+"""A fight described on the command line."""
+
+import re
+from pathlib import Path
+
+from bot import content, names
+from bot.files import sheet_files
+from bot.files.sheet_fields import Entry
+from rules import Encounter, Invalid, apply
+from rules.commands import Command, Join, SetMap
+from rules.state import MAX_FIGHTERS
+
+
+def line_up(sides: list[str], sheets: list[Entry], arena: str | None) -> Encounter:
+    """Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used."""
+    known = {ready.sheet.name: Entry(ready.sheet) for ready in content.everyone()} | {x.sheet.name: x for x in sheets}
+    commands: list[Command] = []
+    taken: list[str] = []
+    for number, side in enumerate(sides, 1):
+        for item in side.split(","):
+            name, count = re.fullmatch(r"\s*(.*?)(?:\s*\*\s*([0-9]{1,4}))?\s*", item, re.DOTALL).groups()  # type: ignore[union-attr]
+            is_file = name.lower().endswith((".json", ".csv"))
+            entries = sheet_files.read_path(Path(name)) if is_file else [names.find(name, known.items(), "sheet")]
+            if not 0 < len(entries) * int(count or 1) <= MAX_FIGHTERS - len(taken):
+                raise Invalid(f"A count is at least 1, and a fight holds at most {MAX_FIGHTERS} fighters.")
+            for entry in entries:
+                batch = len(taken)
+                for _ in range(int(count or 1)):
+                    taken.append(names.unused(entry.sheet.name, taken))
+                    commands.append(Join(len(taken), entry.sheet, f"Side {number}", taken[-1], entry.damage, batch))
+    if arena:
+        commands.append(SetMap(names.find(arena, content.ARENAS.items(), "arena")))
+    encounter = Encounter()
+    for command in commands:
+        encounter, _ = apply(encounter, command, int)
+    return encounter

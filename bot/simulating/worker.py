@@ -1,0 +1,44 @@
+"""The worker: reads one pickled job, and writes the totals so far, pickled, a few times a second."""
+
+import pickle
+import random
+import sys
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.simulating.totals import Totals
+from rules import Encounter
+from rules.simulation import play_out
+
+HEADER = 4
+_REPORT_EVERY = 0.25
+
+
+class Job(NamedTuple):
+    encounter: Encounter
+    fights: int
+    seconds: float
+    seed: int | None = None
+
+
+def play(job: Job) -> Iterator[Totals]:
+    chance, totals = random.Random(job.seed), Totals()
+    began = reported = time.monotonic()
+
+    def roll() -> int:
+        return int(chance.random() * 6) + 1
+
+    while totals.fights < job.fights and (now := time.monotonic()) < began + job.seconds:
+        if now > reported + _REPORT_EVERY:
+            reported = now
+            yield totals
+        totals.add(play_out(job.encounter, roll, chance.choice))
+    yield totals
+
+
+def main() -> None:
+    for totals in play(pickle.load(sys.stdin.buffer)):
+        report = pickle.dumps(totals)
+        sys.stdout.buffer.write(len(report).to_bytes(HEADER) + report)
+        sys.stdout.buffer.flush()

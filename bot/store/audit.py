@@ -1,0 +1,34 @@
+"""Who changed what, and when. The text is Markdown, already escaped, and for GMs' eyes."""
+
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.schema import audit
+
+
+class Line(NamedTuple):
+    at: float
+    user: int | None
+    text: str
+
+
+async def record(conn: AsyncConnection, campaign: int, lines: list[Line], interaction: int | None = None) -> None:
+    """An interaction is recorded once: a second time fails, and takes its transaction with it."""
+    rows = [
+        {"campaign_id": campaign, "at": at, "user_id": user, "text": text, "interaction_id": None if n else interaction}
+        for n, (at, user, text) in enumerate(lines)
+    ]
+    if rows:
+        await conn.execute(audit.insert(), rows)
+
+
+async def read(
+    conn: AsyncConnection, campaign: int, user: int | None = None, *, limit: int | None = None, skip: int = 0
+) -> list[Line]:
+    """Newest first."""
+    query = select(audit.c.at, audit.c.user_id, audit.c.text).where(audit.c.campaign_id == campaign)
+    if user is not None:
+        query = query.where(audit.c.user_id == user)
+    return [Line(*row) for row in await conn.execute(query.order_by(audit.c.id.desc()).limit(limit).offset(skip))]

@@ -1,0 +1,157 @@
+"""Backups, which are SQLite files whatever the database, and the one that precedes a migration."""
+
+import asyncio
+import logging
+import os
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import URL, MetaData, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import HostError
+from bot.store.database import parse_url, sqlite_file
+from bot.store.migrate import SCRIPTS, plain_connection, revision_of, revisions, upgrade
+
+log = logging.getLogger(__name__)
+_BATCH = 500
+
+
+def default_backup_path(url: URL, reason: str) -> Path:
+    file = sqlite_file(url)
+    return (file.parent if file else Path()) / "backups" / f"{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+
+
+async def prepare(url: URL, scripts: Path = SCRIPTS) -> None:
+    """Makes the database ready for this release, backing it up first if that takes a migration."""
+    if file := sqlite_file(url):
+        file.parent.mkdir(parents=True, exist_ok=True)
+    async with plain_connection(url) as conn:
+        revision = await revision_of(conn, scripts)
+        if revision == revisions(scripts)[0]:
+            return
+        await conn.rollback()
+        if revision is not None:
+            path = default_backup_path(url, "before-migration")
+            await back_up(url, path, scripts)
+            log.info("Backed up to %s before migrating.", path)
+        await upgrade(conn, scripts=scripts)
+        await conn.commit()
+
+
+async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
+    """Safe while the bot runs. The file appears whole or not at all."""
+    file = sqlite_file(url)
+    _check_ends(file, path)
+    with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+        draft = Path(folder) / "backup.db"
+        if file:
+            await asyncio.to_thread(_copy_sqlite, file, draft)
+        else:
+            async with plain_connection(url) as source, plain_connection(_url_of(draft)) as target:
+                await source.execution_options(isolation_level="REPEATABLE READ")
+                revision = await revision_of(source, scripts)
+                if revision is None:
+                    raise HostError("The database is empty, so there is nothing to back up. Check DATABASE_URL.")
+                await upgrade(target, revision, scripts)
+                await _copy_rows(source, target)
+                await target.commit()
+        _put_in_place(draft, path)
+
+
+async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
+    """All or nothing. Returns where the data that it replaced was backed up to."""
+    with TemporaryDirectory() as folder:
+        copy = Path(folder) / "restore.db"
+        await asyncio.to_thread(_copy_sqlite, path, copy)
+        async with plain_connection(_url_of(copy)) as source:
+            if await revision_of(source) is None:
+                raise HostError(f"{path} is not a backup of this bot. Name a file that `mano backup` wrote.")
+            await source.rollback()
+            await upgrade(source)
+            await source.commit()
+            await prepare(url)
+            kept = await _keep_what_is_there(url, replace)
+            async with plain_connection(url) as target:
+                await _copy_rows(source, target)
+                await target.commit()
+    return kept
+
+
+async def _keep_what_is_there(url: URL, replace: bool) -> Path | None:
+    async with plain_connection(url) as conn:
+        if not (await conn.exec_driver_sql("SELECT count(*) FROM servers")).scalar():
+            return None
+    if not replace:
+        raise HostError("The database already holds data. Add --replace to back that up and then replace it.")
+    path = default_backup_path(url, "before-restore")
+    await back_up(url, path)
+    return path
+
+
+def _url_of(file: Path) -> URL:
+    return parse_url(URL.create("sqlite", database=str(file)))
+
+
+def _check_ends(source: Path | None, path: Path) -> None:
+    if source and not source.is_file():
+        raise HostError(f"There is no database at {source}. Check DATABASE_URL.")
+    if path.exists():
+        raise HostError(f"{path} already exists. Name a new file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _copy_sqlite(source: Path, target: Path) -> None:
+    if not source.is_file():
+        raise HostError(f"There is no file at {source}.")
+    try:
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+            new.execute("PRAGMA journal_mode=DELETE")
+            verdict = new.execute("PRAGMA integrity_check").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise HostError(f"{source} could not be copied as a sound database: {' '.join(verdict.split())[:200]}.")
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    draft.chmod(0o600)
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    draft.rename(path)
+
+
+async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
+    """The tables are read from the target, not from `schema`, since both may be at an older revision."""
+    found = MetaData()
+    await target.run_sync(found.reflect)
+    tables = [table for table in found.sorted_tables if table.name != "alembic_version"]
+    for table in reversed(tables):
+        await target.execute(table.delete())
+    for table in tables:
+        async with source.stream(select(table)) as rows:
+            async for batch in rows.mappings().partitions(_BATCH):
+                await target.execute(table.insert(), [dict(row) for row in batch])
+        if "id" in table.c:
+            await _carry_counter(source, target, table.name, await target.scalar(select(func.max(table.c.id))) or 0)
+
+
+async def _carry_counter(source: AsyncConnection, target: AsyncConnection, table: str, highest: int) -> None:
+    """Old buttons and fights name deleted rows by id, so the ids of those must stay spent."""
+    sequence = func.pg_get_serial_sequence(table, "id")
+    if source.dialect.name == "sqlite":
+        spent = (await source.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,))).scalar()
+    else:
+        spent = await source.scalar(select(func.pg_sequence_last_value(sequence)))
+    if not spent and not highest:
+        return
+    last = max(spent or 0, highest)
+    if target.dialect.name != "sqlite":
+        await target.execute(select(func.setval(sequence, last)))
+    elif spent:
+        await target.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
+        await target.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))

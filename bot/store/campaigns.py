@@ -1,0 +1,131 @@
+"""Campaigns, their GMs and benches, and the channels bound to them."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import Row, Text, bindparam, cast, exists, func, or_, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import names
+from bot.fight.state import DEFAULT_WINDOW
+from bot.store.schema import campaigns, channels, encounters, members, servers
+from rules.tactics import Mode
+
+Standing = Literal["gm", "gm-role", "benched"]
+Resolution = Literal["interrupt", "in-order"]
+SheetEditing = Literal["players", "gm"]
+DEFAULT_NAME = "Default"
+SETTINGS = ("window_seconds", "resolution", "npc_reactions", "sheet_editing")
+
+
+@dataclass(frozen=True)
+class Campaign:
+    id: int
+    server: int
+    name: str
+    is_default: bool
+    created_by: int | None
+    had_gm: bool
+    window_seconds: int
+    resolution: Resolution
+    npc_reactions: Mode
+    sheet_editing: SheetEditing
+    gms: frozenset[int]
+    gm_roles: frozenset[int]
+    benched: frozenset[int]
+
+    def has_gm(self, user: int, roles: frozenset[int]) -> bool:
+        return user in self.gms or not self.gm_roles.isdisjoint(roles)
+
+
+# Members come along as one string, since a second statement would cost more than the whole engine.
+_MEMBERS = (
+    select(func.aggregate_strings(members.c.standing + " " + cast(members.c.subject, Text), ","))
+    .where(members.c.campaign_id == campaigns.c.id)
+    .scalar_subquery()
+)
+COLUMNS = (*(column for column in campaigns.c if column.name != "name_key"), _MEMBERS.label("members"))
+
+
+def from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
+    """For a row that begins with `COLUMNS`."""
+    subjects: dict[str, set[int]] = {"gm": set(), "gm-role": set(), "benched": set()}
+    for member in row.members.split(",") if row.members else ():
+        standing, subject = member.split()
+        subjects[standing].add(int(subject))
+    return Campaign(*row[: len(COLUMNS) - 1], *map(frozenset, subjects.values()))
+
+
+_IN_CHANNEL = select(*COLUMNS).where(
+    campaigns.c.server_id == bindparam("server"),
+    campaigns.c.id
+    == func.coalesce(
+        select(encounters.c.campaign_id).where(encounters.c.live_channel == bindparam("channel")).scalar_subquery(),
+        select(channels.c.campaign_id).where(channels.c.id == bindparam("channel")).scalar_subquery(),
+        select(channels.c.campaign_id).where(channels.c.id == bindparam("parent")).scalar_subquery(),
+        select((default := campaigns.alias()).c.id)
+        .where(default.c.server_id == bindparam("server"), default.c.is_default)
+        .scalar_subquery(),
+    ),
+)
+
+
+async def in_channel(conn: AsyncConnection, server: int, channel: int, parent: int | None) -> Campaign | None:
+    """That of the channel's fight, else its own binding, else its parent's, else the server's default."""
+    row = (await conn.execute(_IN_CHANNEL, {"server": server, "channel": channel, "parent": parent})).first()
+    return from_row(row) if row else None
+
+
+async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
+    rows = await conn.execute(select(*COLUMNS).where(campaigns.c.server_id == server).order_by(campaigns.c.id))
+    return list(map(from_row, rows))
+
+
+async def create(conn: AsyncConnection, server: int, name: str, creator: int | None, **columns: Any) -> int:
+    if not await conn.scalar(select(servers.c.id).where(servers.c.id == server)):
+        await conn.execute(servers.insert().values(id=server))
+    values = {
+        "is_default": False,
+        "had_gm": False,
+        "window_seconds": DEFAULT_WINDOW,
+        "resolution": "interrupt",
+        "npc_reactions": "ask-if-attacked",
+        "sheet_editing": "players",
+    } | columns
+    insert = campaigns.insert().values(
+        server_id=server, name=name, name_key=names.key(name), created_by=creator, **values
+    )
+    id: int = (await conn.execute(insert.returning(campaigns.c.id))).scalar_one()
+    return id
+
+
+async def update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
+    await conn.execute(campaigns.update().where(campaigns.c.id == campaign).values(**columns))
+
+
+async def delete(conn: AsyncConnection, campaign: int) -> None:
+    await conn.execute(campaigns.delete().where(campaigns.c.id == campaign))
+
+
+async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing, subject: int, holds: bool) -> None:
+    row = {"campaign_id": campaign, "standing": standing, "subject": subject}
+    await conn.execute(members.delete().filter_by(**row))
+    if holds:
+        await conn.execute(members.insert().values(row))
+    if holds and standing != "benched":
+        await update(conn, campaign, had_gm=True)
+
+
+async def bind(conn: AsyncConnection, channel: int, campaign: int) -> None:
+    await conn.execute(channels.delete().where(channels.c.id == channel))
+    await conn.execute(channels.insert().values(id=channel, campaign_id=campaign))
+
+
+async def bound_channels(conn: AsyncConnection, campaign: int) -> list[int]:
+    return list(await conn.scalars(select(channels.c.id).where(channels.c.campaign_id == campaign).order_by("id")))
+
+
+async def was_played_in(conn: AsyncConnection, channel: int) -> bool:
+    """The channel, or one of its threads."""
+    played = exists().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel))
+    return bool(await conn.scalar(select(played)))

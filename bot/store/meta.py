@@ -1,0 +1,16 @@
+"""The few things that the bot remembers about itself."""
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.schema import meta
+
+
+async def get(conn: AsyncConnection, key: str) -> str | None:
+    value: str | None = await conn.scalar(select(meta.c.value).where(meta.c.key == key))
+    return value
+
+
+async def put(conn: AsyncConnection, key: str, value: str) -> None:
+    await conn.execute(meta.delete().where(meta.c.key == key))
+    await conn.execute(meta.insert().values(key=key, value=value))

@@ -1,0 +1,41 @@
+"""Commands that wait for their caller to confirm or to choose a fighter. Stored, so that they outlive a restart."""
+
+import json
+from typing import Any, NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.schema import questions
+
+LIFETIME = 3600
+
+
+class Question(NamedTuple):
+    use_case: str
+    arguments: dict[str, Any]
+    """Plain JSON values, and at most one of bytes, called `file`."""
+    about: str | None
+
+
+async def ask(conn: AsyncConnection, id: int, user: int, now: float, question: Question) -> None:
+    arguments = dict(question.arguments)
+    file = arguments.pop("file", None)
+    if file is not None:
+        # One upload per person is kept, so that unanswered questions cannot fill the disk.
+        await conn.execute(questions.delete().where(questions.c.user_id == user, questions.c.file.is_not(None)))
+    row = {"use_case": question.use_case, "arguments": json.dumps(arguments), "about": question.about, "file": file}
+    await conn.execute(questions.insert().values(id=id, user_id=user, at=now, **row))
+
+
+async def take(conn: AsyncConnection, id: int, user: int, now: float) -> Question | None:
+    """Only the one who was asked gets it, and only once."""
+    theirs = questions.delete().where(questions.c.id == id, questions.c.user_id == user)
+    row = (await conn.execute(theirs.returning(*questions.c))).first()
+    if row is None or row.at < now - LIFETIME:
+        return None
+    file = {} if row.file is None else {"file": row.file}
+    return Question(row.use_case, json.loads(row.arguments) | file, row.about)
+
+
+async def expire(conn: AsyncConnection, now: float) -> None:
+    await conn.execute(questions.delete().where(questions.c.at < now - LIFETIME))

@@ -1,0 +1,55 @@
+"""Deleting data: one person's when they ask, and a server's once the bot has been removed for long enough."""
+
+from collections.abc import Callable, Collection
+
+from sqlalchemy import Column, ColumnElement, func, select, true
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.schema import audit, campaigns, characters, encounters, members, questions, servers, steps
+
+KEPT_AFTER_REMOVAL = 30 * 24 * 3600
+
+
+async def set_removed(conn: AsyncConnection, ids: Collection[int], at: float | None) -> None:
+    """None means the bot is back. The first time of removal stands."""
+    for id in ids:
+        changing = servers.c.removed_at.is_not(None) if at is None else servers.c.removed_at.is_(None)
+        await conn.execute(servers.update().where(servers.c.id == id, changing).values(removed_at=at))
+
+
+async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present: Collection[int], now: float) -> None:
+    """Notes removals and returns that happened while the bot was offline, and deletes what is due."""
+    stored = {id: at for id, at in await conn.execute(select(servers.c.id, servers.c.removed_at)) if ours(id)}
+    await set_removed(conn, [id for id, at in stored.items() if at is not None and id in present], None)
+    await set_removed(conn, [id for id, at in stored.items() if at is None and id not in present], now)
+    for id, at in stored.items():
+        if id not in present and at is not None and at <= now - KEPT_AFTER_REMOVAL:
+            await conn.execute(servers.delete().where(servers.c.id == id))
+
+
+async def forget(conn: AsyncConnection, user: int, server: int | None) -> int:
+    """Deletes the user's characters and takes their id out of all else. Returns how many characters went.
+
+    A bench stays, or deleting one's data would lift it. With no `server`, it is done everywhere.
+    """
+    here: ColumnElement[bool] = true() if server is None else campaigns.c.server_id == server
+    scope = select(campaigns.c.id).where(here)
+    fights = select(encounters.c.id).where(encounters.c.campaign_id.in_(scope))
+    digits = str(user)
+
+    async def scrub(column: Column[str], within: ColumnElement[bool], **more: object) -> None:
+        # User 0 is nobody: their fighters fall to the GMs.
+        changes = {column.name: func.replace(column, digits, "0"), **more}
+        await conn.execute(column.table.update().where(within, column.contains(digits)).values(changes))
+
+    # Skipping a number makes a step that was loaded before this fail, rather than write the id back.
+    await scrub(encounters.c.state, encounters.c.id.in_(fights), seq=encounters.c.seq + 1, shown=encounters.c.shown + 1)
+    await scrub(steps.c.events, steps.c.encounter_id.in_(fights))
+    await scrub(audit.c.text, audit.c.campaign_id.in_(scope))
+    for table, within in ((steps, steps.c.encounter_id.in_(fights)), (audit, audit.c.campaign_id.in_(scope))):
+        await conn.execute(table.update().where(within, table.c.user_id == user).values(user_id=None))
+    await conn.execute(campaigns.update().where(here, campaigns.c.created_by == user).values(created_by=None))
+    await conn.execute(questions.delete().where(questions.c.user_id == user))
+    await conn.execute(members.delete().where(members.c.campaign_id.in_(scope)).filter_by(subject=user, standing="gm"))
+    owned = characters.delete().where(characters.c.campaign_id.in_(scope), characters.c.owner == user)
+    return (await conn.execute(owned)).rowcount

@@ -1,0 +1,4 @@
+"""One function for each thing that a person can ask for: `async def (call, ...) -> Reply`.
+
+It checks the right, changes what it must in one transaction, and raises a `Refusal` rather than do half.
+"""

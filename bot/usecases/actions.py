@@ -1,0 +1,220 @@
+"""Attacking, moving and the other actions. Each works out its own step: acting, interfering or covering."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from bot import clock, names
+from bot.call import Call, Reply
+from bot.errors import Stale
+from bot.fight.draft import TOP_UP
+from bot.fight.state import Order
+from bot.usecases.rights import within
+from bot.usecases.stepping import Step, step
+from bot.usecases.table import Ref, Table
+from rules import Action, Fighter, Illegal, Invalid, Refusal, may_act
+from rules.commands import Declare
+from rules.grid import parse_square
+from rules.state import Cost
+
+MAX_TIMES = 20
+_MAX_WHERE = 100
+_DIRECTION = re.compile(r"(?:(towards?|to)|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
+
+
+def weapon_named(table: Table, fighter: Fighter, typed: str | None, word: str) -> str | None:
+    if typed is None:
+        return None
+    return names.find(typed, ((name, name) for name in weapon_names(table, fighter, word)), "weapon", "None lies here.")
+
+
+def weapon_names(table: Table, fighter: Fighter, word: str | None) -> list[str]:
+    lying = [item.weapon for item in table.e.dropped]
+    carried = [*fighter.sheet.at_hand, *fighter.sheet.weapons]
+    return list(dict.fromkeys(weapon.name for weapon in (lying if word == "pick-up" else carried)))
+
+
+def going(table: Table, action: Action, to: str | None) -> Action:
+    """Adds the move: a square, toward or away from a fighter, or with no map any words."""
+    if to is None or not (text := names.clean(to)):
+        return action
+    if table.e.grid is None:
+        if len(text) > _MAX_WHERE:
+            raise Invalid(f"Say where in at most {_MAX_WHERE} characters.", "movement")
+        return action.but(where=text)
+    if square := parse_square(text.split(names.DETAIL)[0]):
+        return action.but(square=square)
+    if direction := _DIRECTION.fullmatch(text):
+        if (
+            direction[1]
+            and (square := parse_square(direction[2]))
+            and not names.matches(direction[2], table.named(groups=False))
+        ):
+            return action.but(square=square)
+        other = table.find(direction[2]).id
+        return action.but(toward=other) if direction[1] else action.but(away_from=other)
+    if names.matches(text, table.named(groups=False)):
+        return action.but(toward=table.find(text).id)
+    raise Invalid("On a map, say where with a square such as C4, or toward or away from a fighter.", "map")
+
+
+def declare(s: Step, fighters: list[Fighter], action_for: Callable[[Fighter], Action], times: int = 1) -> None:
+    """For one fighter or a group. A group answers a window together, and on its turns attacks one after another."""
+    s.require_play()
+    if s.e.exchange is None:
+        fighter = next((fighter for fighter in fighters if fighter.id == s.e.turn), fighters[0])
+        _act(s, fighter, fighters, action_for(fighter), times)
+        return
+    if times > 1:
+        raise Illegal("In a window each fighter has one action. Leave times out.", "exchange")
+    window, refusals = (s.e.exchanges, s.e.phase), []
+    for fighter in fighters:
+        try:
+            if (s.e.exchanges, s.e.phase) == window:
+                s.d.apply(Declare(fighter.id, action := action_for(s.e[fighter.id])))
+                if action.word == "improvise" and s.fight.window:
+                    s.d.set(window=s.fight.window.but(stakes_asked=s.d.now))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(fighters):
+        raise refusals[0]
+
+
+def _act(s: Step, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
+    turns, order = s.e.turns, s.e.order
+    s.d.change(Declare(fighter.id, action))
+    s.d.set(order=None)
+    if action.target is None:
+        return
+    s.d.set(last_targets={**s.fight.last_targets, **{member.id: action.target for member in group}})
+    again = action.but(square=None, toward=None, away_from=None, where=None, charge=0)
+    if len(group) > 1 and action.word != "improvise":
+        following = (f.id for f in group if order.index(f.id) >= order.index(fighter.id) and f.id != action.target)
+        s.d.set(order=Order(tuple(following), again, turns))
+    elif times > 1:
+        s.d.set(order=Order((fighter.id,), again, turns, times - 1))
+
+
+async def _typed(
+    call: Call, character: Ref | None, action_for: Callable[[Step, Fighter], Action], times: int = 1
+) -> Reply:
+    async with step(call) as s:
+        window, heard = call.app.typing.pop((call.channel, call.user), (0, 0))
+        if window and window != s.fight.moment and s.d.now - heard <= TOP_UP:
+            raise Stale(
+                "The window that you began typing for has closed, so nothing was done. Send it again to act now.",
+                "window",
+            )
+        able = {fighter.id for fighter in may_act(s.e)}
+        declare(s, s.choose(character, lambda f: f.id in able), lambda f: action_for(s, f), times)
+    return Reply(if_nothing_else="Declared. The exchange's message shows how it goes.")
+
+
+async def attack(
+    call: Call,
+    target: str,
+    style: str | None,
+    weapon: str | None,
+    character: Ref | None,
+    modifier: int,
+    times: int,
+    distance: float | None,
+    charge: float,
+    to: str | None,
+) -> Reply:
+    within("times", times, 1, MAX_TIMES)
+    word = style or "quick"
+
+    def action_for(s: Step, fighter: Fighter) -> Action:
+        arm = weapon_named(s, fighter, weapon, word)
+        return going(s, Action(word, s.find(target).id, arm, modifier, distance=distance, charge=charge), to)
+
+    return await _typed(call, character, action_for, times)
+
+
+async def move(call: Call, to: str, character: Ref | None) -> Reply:
+    return await _typed(call, character, lambda s, fighter: going(s, Action("move"), to))
+
+
+async def act(
+    call: Call,
+    action: str,
+    weapon: str | None,
+    slot: Literal["main", "second"] | None,
+    to: str | None,
+    character: Ref | None,
+) -> Reply:
+    if character is None and action == "let-go":
+        # It is free and needs no turn, so it is for whoever is in a hold rather than whoever may act.
+        async with step(call) as s:
+            declare(s, s.choose(None, lambda fighter: fighter.hold is not None), lambda fighter: Action(action))
+        return Reply()
+
+    def action_for(s: Step, fighter: Fighter) -> Action:
+        return going(s, Action(action, weapon=weapon_named(s, fighter, weapon, action), slot=slot), to)
+
+    return await _typed(call, character, action_for)
+
+
+async def grapple(
+    call: Call,
+    target: str,
+    technique: str,
+    then: Literal["hold", "let-go"],
+    character: Ref | None,
+    modifier: int,
+    to: str | None,
+) -> Reply:
+    def action_for(s: Step, fighter: Fighter) -> Action:
+        return going(s, Action(technique, s.find(target).id, modifier=modifier, then=then), to)
+
+    return await _typed(call, character, action_for)
+
+
+def improvised(description: str, cost: Cost, target: int | None, modifier: int, difficulty: int | None) -> Action:
+    within("a modifier", modifier, -20, 99)
+    within("a difficulty", difficulty, -20, 99)
+    return Action(
+        "improvise", target, None, modifier, description=names.clean(description), cost=cost, difficulty=difficulty
+    )
+
+
+async def improvise(
+    call: Call,
+    description: str,
+    cost: Cost,
+    target: str | None,
+    modifier: int,
+    difficulty: int | None,
+    character: Ref | None,
+    to: str | None,
+) -> Reply:
+    def action_for(s: Step, fighter: Fighter) -> Action:
+        victim = None if target is None else s.find(target).id
+        return going(s, improvised(description, cost, victim, modifier, difficulty), to)
+
+    return await _typed(call, character, action_for)
+
+
+def note_typing(table: Table) -> None:
+    """The caller is filling in an action command. If a window is open to them, it waits a little longer."""
+    call, fight, now = table.call, table.fight, clock.now()
+    key = call.channel, call.user
+    window, heard = call.app.typing.get(key, (0, 0))
+    open_to_them = fight.window is not None and any(map(table.is_mine, may_act(table.e)))
+    if window and now - heard <= TOP_UP:
+        # Still the same command, so it still belongs to the window that it was begun in.
+        call.app.typing.note(key, (window, now))
+    elif open_to_them:
+        call.app.typing.note(key, (fight.moment, now))
+    if open_to_them and fight.window and call.user not in fight.window.top_ups:
+        call.app.background.spawn(_top_up(replace(call, id=None, encounter=table.record.id, moment=fight.moment)))
+
+
+async def _top_up(call: Call) -> None:
+    try:
+        async with step(call) as s:
+            s.d.top_up(call.user)
+    except Refusal:
+        pass

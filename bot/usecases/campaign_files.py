@@ -1,0 +1,147 @@
+"""Exporting a whole campaign to a file, and importing one."""
+
+import asyncio
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import names
+from bot.call import Call, Reply
+from bot.files import campaign_file
+from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep, Settings
+from bot.render.message import Message, Upload
+from bot.render.text import bold, file_name, plural
+from bot.store import audit, campaigns, characters, fights
+from bot.store.campaigns import Campaign, Standing
+from bot.store.characters import Character
+from bot.usecases.campaigns import require_no_fight, require_room, why_not_rebind
+from bot.usecases.rights import Edit, campaign_of, editing, is_gm, require_gm
+from rules import Invalid
+
+
+async def export(call: Call) -> Reply:
+    campaign = await campaign_of(call)
+    require_gm(call, campaign)
+    async with call.app.db.snapshot() as conn:
+        saved = await _gather(conn, campaign)
+    data, suffix = await asyncio.to_thread(campaign_file.write, saved)
+    told = "The whole campaign, secrets included. /campaign import reads it on any server or host."
+    return Reply(Message(told, files=(Upload(file_name(campaign.name, suffix), data),)))
+
+
+async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
+    saved_fights = []
+    for record in reversed(await fights.in_campaign(conn, campaign.id)):
+        steps = [SavedStep(x.seq, x.at, x.user, x.entries, x.snapshot) for x in await fights.whole_log(conn, record.id)]
+        saved_fights.append(SavedFight(record.created_at, record.ended_at, record.seq, record.fight, steps))
+    return CampaignFile(
+        campaign_file.FORMAT,
+        campaign_file.VERSION,
+        campaign.name,
+        Settings(campaign.window_seconds, campaign.resolution, campaign.npc_reactions, campaign.sheet_editing),
+        sorted(campaign.gms),
+        sorted(campaign.gm_roles),
+        sorted(campaign.benched),
+        await campaigns.bound_channels(conn, campaign.id),
+        [
+            SavedCharacter(c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep)
+            for c in await characters.in_campaign(conn, campaign.id)
+        ],
+        saved_fights,
+        [SavedLine(*line) for line in reversed(await audit.read(conn, campaign.id))],
+    )
+
+
+async def import_file(call: Call, file: bytes, name: str | None) -> Reply:
+    saved = await asyncio.to_thread(campaign_file.read, file)
+    title = names.clean_name(name or saved.name)
+    async with editing(call, even_if_benched=True) as edit:
+        existing = await campaigns.on_server(edit.conn, call.server)
+        old = next((other for other in existing if names.key(other.name) == names.key(title)), None)
+        require_room(call, [other for other in existing if other is not old])
+        bind_here = await why_not_rebind(call, edit) is None
+        inherited = await _make_way(call, edit, old) if old else []
+        settings = {column: getattr(saved.settings, column) for column in campaigns.SETTINGS}
+        id = await campaigns.create(
+            edit.conn, call.server, title, call.user, is_default=bool(old and old.is_default), **settings
+        )
+        campaign = next(other for other in await campaigns.on_server(edit.conn, call.server) if other.id == id)
+        await _unpack(edit.conn, campaign, saved, call.user)
+        for channel in {*inherited, *await _free_channels(call, edit, saved), *([call.channel] if bind_here else [])}:
+            await campaigns.bind(edit.conn, channel, id)
+        edit.audit("Imported the campaign from a file.", id)
+    running = sum(not fight.fight.ended for fight in saved.encounters)
+    lines = [
+        f"Imported {bold(title)}: {plural(len(saved.characters), 'character')} and {plural(len(saved.encounters), 'fight')}.",
+        "You are one of its GMs. "
+        + ("This channel now plays it." if bind_here else "Bind a channel with /campaign use."),
+        *([f"/encounter resume takes up its {plural(running, 'unfinished fight')}."] if running else []),
+    ]
+    return Reply(Message(" ".join(lines)))
+
+
+async def _make_way(call: Call, edit: Edit, old: Campaign) -> list[int]:
+    """Deletes the campaign of the same name, if that is allowed and agreed. Gives the channels that it had."""
+    untouched = (
+        old.is_default
+        and not old.had_gm
+        and not await characters.in_campaign(edit.conn, old.id)
+        and not await fights.in_campaign(edit.conn, old.id, limit=1)
+    )
+    if not untouched:
+        if not is_gm(call, old):
+            raise Invalid(
+                f"This server already has a campaign called {old.name}. Give the import another name with name."
+            )
+        await require_no_fight(edit, old)
+        call.confirm(
+            f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
+            "To keep both, cancel and import with another name.",
+            f"replace campaign {old.id}",
+        )
+    channels = await campaigns.bound_channels(edit.conn, old.id)
+    await campaigns.delete(edit.conn, old.id)
+    return channels
+
+
+async def _free_channels(call: Call, edit: Edit, saved: CampaignFile) -> list[int]:
+    """On the same server under a new host, the file's channels come back, if nothing else has them."""
+    if not call.manages_server:
+        return []
+    taken = {
+        id
+        for c in await campaigns.on_server(edit.conn, call.server)
+        for id in await campaigns.bound_channels(edit.conn, c.id)
+    }
+    ours = [channel for channel in saved.channels if call.has_channel(channel) and channel not in taken]
+    return [channel for channel in ours if not await campaigns.was_played_in(edit.conn, channel)]
+
+
+async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile, importer: int) -> None:
+    standings: dict[Standing, list[int]] = {
+        "gm": [*saved.gms, importer],
+        "gm-role": saved.gm_roles,
+        "benched": saved.benched,
+    }
+    for standing, subjects in standings.items():
+        for subject in set(subjects):
+            await campaigns.set_standing(conn, campaign.id, standing, subject, True)
+    ids: dict[int | None, int] = {}
+    for c in saved.characters:
+        character = Character(c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep)
+        ids[c.id] = await characters.create(conn, campaign.id, character)
+    for old in saved.encounters:
+        # An id that the file does not define must not come to mean a character of this database.
+        seats = {
+            n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()
+        }
+        fight = old.fight.but(seats=seats, deadline=None)
+        record = fights.Record(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
+        encounter = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
+        await fights.append(
+            conn, encounter, [fights.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps]
+        )
+        for id in () if fight.ended else fight.characters:
+            if not await characters.claim(conn, id, encounter):
+                raise Invalid("The file has one character in two fights, so nothing was imported. Export it again.")
+    await audit.record(conn, campaign.id, [audit.Line(line.at, line.user, line.text) for line in saved.audit])

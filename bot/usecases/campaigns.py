@@ -1,0 +1,183 @@
+"""Making, binding, setting and deleting campaigns, and resting between fights."""
+
+from bot import durations, names
+from bot.call import Call, Reply, publicly
+from bot.errors import Forbidden
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message
+from bot.render.narration import spell_out
+from bot.render.text import bold, clip, escape, listing, mention, plural
+from bot.store import campaigns, characters, fights
+from bot.store.campaigns import Campaign, Resolution, SheetEditing
+from bot.usecases import roster
+from bot.usecases.rights import Edit, campaign_of, editing, within
+from rules import Illegal, Invalid, Refusal
+from rules.tactics import Mode
+from rules.wounds import Week
+from rules.wounds import rest as weeks_of_rest
+
+MAX_CAMPAIGNS, MAX_BY_ONE_MEMBER = 25, 3
+_ROLLS_SHOWN = 4
+
+
+def require_room(call: Call, existing: list[Campaign]) -> None:
+    if len(existing) >= MAX_CAMPAIGNS:
+        raise Illegal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. A GM can delete one with /campaign delete.")
+    if not call.manages_server and sum(other.created_by == call.user for other in existing) >= MAX_BY_ONE_MEMBER:
+        raise Illegal(
+            f"A member without Manage Server can make at most {MAX_BY_ONE_MEMBER} campaigns. Delete one first."
+        )
+
+
+async def why_not_rebind(call: Call, edit: Edit) -> Refusal | None:
+    if await fights.live_in(edit.conn, call.channel):
+        return Illegal(
+            "A fight is going on here, so the channel cannot change campaign. End it, or use another channel."
+        )
+    played = await campaigns.was_played_in(edit.conn, call.channel)
+    if played and not (edit.is_gm or call.manages_server):
+        return Forbidden(
+            f"This channel has been played in, so only a GM of {edit.campaign.name} or someone with Manage Server can "
+            "change its campaign. Use another channel or a thread."
+        )
+    return None
+
+
+async def _bind(call: Call, edit: Edit, campaign: int) -> None:
+    if refusal := await why_not_rebind(call, edit):
+        raise refusal
+    await campaigns.bind(edit.conn, call.channel, campaign)
+    edit.audit(f"Bound <#{call.channel}> to the campaign.", campaign)
+
+
+async def create(call: Call, name: str) -> Reply:
+    title = names.clean_name(name)
+    async with editing(call, even_if_benched=True) as edit:
+        existing = await campaigns.on_server(edit.conn, call.server)
+        require_room(call, existing)
+        if any(names.key(other.name) == names.key(title) for other in existing):
+            raise Invalid(
+                f"This server already has a campaign called {title}. Choose another name, or /campaign use it."
+            )
+        id = await campaigns.create(edit.conn, call.server, title, call.user)
+        await campaigns.set_standing(edit.conn, id, "gm", call.user, True)
+        edit.audit("Made the campaign, and became its GM.", id)
+        await _bind(call, edit, id)
+    return publicly(f"This channel and its threads now play {bold(title)}, with {mention(call.user)} as GM.")
+
+
+async def use(call: Call, name: str) -> Reply:
+    async with editing(call, even_if_benched=True) as edit:
+        chosen = names.find(name, ((c.name, c) for c in await campaigns.on_server(edit.conn, call.server)), "campaign")
+        await _bind(call, edit, chosen.id)
+    return publicly(f"This channel and its threads now play {bold(chosen.name)}.")
+
+
+def gms_of(campaign: Campaign) -> str:
+    return (
+        listing([*map(mention, sorted(campaign.gms)), *(f"<@&{role}>" for role in sorted(campaign.gm_roles))])
+        or "none yet"
+    )
+
+
+def _settings(campaign: Campaign) -> str:
+    return (
+        f"window {durations.tell(campaign.window_seconds)} · resolution {campaign.resolution} · "
+        f"NPC reactions {campaign.npc_reactions} · sheet editing by {campaign.sheet_editing}"
+    )
+
+
+async def settings(
+    call: Call,
+    window: str | None,
+    resolution: Resolution | None,
+    npc_reactions: Mode | None,
+    sheet_editing: SheetEditing | None,
+) -> Reply:
+    async with editing(call, gm=True) as edit:
+        given = (None if window is None else durations.parse(window), resolution, npc_reactions, sheet_editing)
+        changes = {column: value for column, value in zip(campaigns.SETTINGS, given, strict=True) if value}
+        if not changes:
+            return Reply(Message(f"{bold(edit.campaign.name)}: {_settings(edit.campaign)}."))
+        await campaigns.update(edit.conn, edit.campaign.id, **changes)
+        now = next(c for c in await campaigns.on_server(edit.conn, call.server) if c.id == edit.campaign.id)
+        edit.audit(f"Changed the settings from {_settings(edit.campaign)} to {_settings(now)}.")
+    return publicly(f"{bold(now.name)}: {_settings(now)}.\n-# A fight that has started keeps its own settings.")
+
+
+async def show(call: Call) -> Reply:
+    campaign = await campaign_of(call)
+    async with call.app.db.read() as conn:
+        bound = [f"<#{channel}>" for channel in await campaigns.bound_channels(conn, campaign.id)]
+        heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+    lines = [
+        f"**GMs:** {gms_of(campaign)}",
+        f"**Channels:** {listing(bound + ['any that has no other campaign'] * campaign.is_default) or 'none'}",
+        f"**Player characters:** {listing([escape(c.name) for c in heroes], 20) or 'none yet'}",
+        *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
+        f"**Settings:** {_settings(campaign)}",
+    ]
+    return Reply(Message(card=Card("\n".join(lines), escape(campaign.name))))
+
+
+async def list_all(call: Call) -> Reply:
+    here = await campaign_of(call)
+    async with call.app.db.read() as conn:
+        found = await campaigns.on_server(conn, call.server)
+    lines = [
+        f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(len(c.gms) + len(c.gm_roles), 'GM')}"
+        for c in found
+    ]
+    return Reply(Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns")))
+
+
+async def delete(call: Call) -> Reply:
+    async with editing(call, gm=True) as edit:
+        campaign = edit.campaign
+        await require_no_fight(edit, campaign)
+        call.confirm(
+            f"Delete {bold(campaign.name)} for good, with its characters, fights and audit trail? "
+            "/campaign export keeps a copy.",
+            f"delete campaign {campaign.id}",
+        )
+        await campaigns.delete(edit.conn, campaign.id)
+    return publicly(f"The campaign {bold(campaign.name)} is deleted.")
+
+
+async def require_no_fight(edit: Edit, campaign: Campaign) -> None:
+    for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
+        if record.live:
+            raise Illegal(
+                f"{record.fight.name} is still going on in {campaign.name}. End it first: /campaign history says where."
+            )
+
+
+async def rest(call: Call, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None) -> Reply:
+    async with editing(call, gm=True) as edit:
+        within("weeks", weeks, 1, 104)
+        within("days rested in each week", days_rested, 0, 7)
+        within("a difficulty", difficulty, -20, 99)
+        if difficulty is None and days_rested is not None:
+            difficulty = 5
+        heroes = [c for c in await characters.in_campaign(edit.conn, edit.campaign.id) if not c.npc]
+        if character is not None:
+            heroes = [roster.find(call, heroes, character, gm=True)]
+            if heroes[0].encounter:
+                raise Illegal(f"{heroes[0].name} is in a fight. End that first.", "healing")
+        lines = []
+        for hero in (hero for hero in heroes if hero.damage and not hero.encounter):
+            passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, call.app.roll)
+            left = hero.damage - sum(week.healed for week in passed)
+            if await characters.set_damage(edit.conn, hero, left):
+                lines.append(f"{bold(hero.name)}: damage {hero.damage} → {left}{_rolls(passed)}")
+                edit.audit(f"Rested {lines[-1]}")
+        if fighting := [escape(hero.name) for hero in heroes if hero.encounter]:
+            lines.append(f"Still fighting, and so not resting: {listing(fighting)}.")
+    told = "\n".join([f"🛏 {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
+    return publicly(clip(told, CONTENT_LIMIT))
+
+
+def _rolls(weeks: list[Week]) -> str:
+    rolls = [week.rolled for week in weeks if week.rolled]
+    if len(rolls) > _ROLLS_SHOWN:
+        return f"\n-# doubled in {sum(success for *_, success in rolls)} of {len(rolls)} weeks"
+    return "".join(f"\n-# {spell_out(own)} against {spell_out(other)}{': doubled' * won}" for own, other, won in rolls)

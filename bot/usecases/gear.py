@@ -1,0 +1,50 @@
+"""Weapons and armor on a sheet."""
+
+from dataclasses import replace
+from typing import Literal
+
+from bot import content, names
+from bot.call import Call, Reply
+from bot.files import sheet_fields
+from bot.usecases.sheets import Numbers, rewrite
+from rules import Invalid, Sheet
+
+Gear = Literal["weapons", "armor"]
+_NOUN = {"weapons": "weapon", "armor": "piece of armor"}
+
+
+def _position(sheet: Sheet, gear: Gear, name: str) -> int:
+    carried: list[tuple[str, int]] = [(piece.name, n) for n, piece in enumerate(getattr(sheet, gear))]
+    # Two pieces of armor may share a name, and then the first is meant.
+    return names.find(name, dict(reversed(carried)).items(), _NOUN[gear], f"{sheet.name} has none.")
+
+
+async def add(call: Call, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
+    ready = content.WEAPONS if gear == "weapons" else content.ARMOR
+    model = {} if like is None else names.find(like, ready.items(), f"ready-made {_NOUN[gear]}")
+
+    def change(sheet: Sheet) -> Sheet:
+        if gear == "weapons" and any(names.key(weapon.name) == names.key(name) for weapon in sheet.weapons):
+            raise Invalid(f"{sheet.name} already has a {names.clean(name)}. Use another name, or /weapon edit.")
+        return sheet_fields.with_gear(
+            sheet, gear, len(getattr(sheet, gear)), model | sheet_fields.given(fields) | {"name": name}
+        )
+
+    return await rewrite(call, character, change)
+
+
+async def edit(call: Call, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
+    if not sheet_fields.given(fields):
+        raise Invalid("Give at least one field to change.")
+    return await rewrite(
+        call, character, lambda sheet: sheet_fields.with_gear(sheet, gear, _position(sheet, gear, name), fields)
+    )
+
+
+async def remove(call: Call, gear: Gear, name: str, character: str | None) -> Reply:
+    def change(sheet: Sheet) -> Sheet:
+        kept = list(getattr(sheet, gear))
+        del kept[_position(sheet, gear, name)]
+        return replace(sheet, weapons=tuple(kept)) if gear == "weapons" else replace(sheet, armor=tuple(kept))
+
+    return await rewrite(call, character, change)

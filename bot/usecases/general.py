@@ -1,0 +1,126 @@
+"""Help, rules, dice and privacy. These work anywhere, direct messages included."""
+
+import secrets
+
+from bot import content, names
+from bot.call import Call, Reply, privately
+from bot.content import manual
+from bot.render.message import CONTENT_LIMIT, Button, Card, Message, Option, Route, Select
+from bot.render.narration import natural, spell_out
+from bot.render.text import bold, clip, escape, listing, plural
+from bot.store import fights, retention
+from bot.usecases.rights import find_campaign, is_gm, within
+from bot.usecases.table import Table
+from rules import Invalid, may_act
+from rules.dice import success_roll
+
+MAX_DICE, MAX_SIDES = 100, 1000
+
+
+def _topics(verb: str, pages: dict[str, manual.Page], chosen: str | None) -> Select:
+    options = tuple(Option(page.title, topic, chosen=topic == chosen) for topic, page in pages.items())
+    return Select("Read about…", Route(verb), options)
+
+
+def _page(pages: dict[str, manual.Page], typed: str) -> tuple[str, Card]:
+    titled = [(page.title, topic) for topic, page in pages.items()]
+    by_word = [(topic, topic) for topic in pages]
+    topic = names.find(
+        typed, titled if names.matches(typed, titled) and not names.matches(typed, by_word) else by_word, "topic"
+    )
+    return topic, Card(pages[topic].text, pages[topic].title)
+
+
+async def rules(call: Call, topic: str | None = None) -> Reply:
+    pages = manual.rules()
+    typed = topic or "overview"
+    chosen, card = _page(pages, manual.ALIASES.get(names.fold(typed), typed))
+    return Reply(Message(card=card, rows=(_topics("rules", pages, chosen),)))
+
+
+async def help_with(call: Call, topic: str | None = None) -> Reply:
+    pages = manual.help_pages()
+    chosen, card = _page(pages, topic) if topic else (None, Card(await _right_now(call), "What you can do right now"))
+    tour = Button("Guided fight", Route("guide", (0,)), "primary")
+    return Reply(Message(card=card, rows=(_topics("help", pages, chosen), (tour,))))
+
+
+async def _right_now(call: Call) -> str:
+    if call.server_or_none is None:
+        return (
+            "Fights happen in a server's channels. Here you can try the **Guided fight**, read /rules and /roll dice."
+        )
+    campaign = await find_campaign(call)
+    async with call.app.db.read() as conn:
+        record = await fights.live_in(conn, call.channel)
+    if record:
+        return _at_the_table(Table(call, record))
+    if campaign is None or not campaign.had_gm or is_gm(call, campaign):
+        return "No fight is open here. **/encounter new** opens a lobby; from there, buttons do the rest."
+    return "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**."
+
+
+def _at_the_table(table: Table) -> str:
+    e, mine = table.e, table.mine()
+    able = listing([bold(fighter.name) for fighter in may_act(e) if table.is_mine(fighter)], 4)
+    if table.call.user in table.record.campaign.benched and not table.is_gm:
+        return "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
+    if e.phase == "setup":
+        if table.is_gm:
+            return "The lobby is open. Press **Add foes**, wait for the players to **Join**, then press **Start**."
+        return (
+            "You are in. Wait for the GM to start, or settle /cover and /reactions."
+            if mine
+            else "Press **Join** in the lobby."
+        )
+    if table.fight.paused == "gm":
+        return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
+    if able and e.exchange:
+        return f"{able} may answer the open window: **Strike** hits back, **Other…** lists all that is legal, **Pass** declines."
+    if able:
+        return f"It is {able}'s turn. Press **Attack** or **Act** on the tracker until you are spent, or **End turn**."
+    if not mine and not table.is_gm:
+        return "A fight is going on. /encounter join brings you in, last in the order."
+    turn = f"It is {escape(e.holder.name)}'s turn. " if e.holder else ""
+    gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if table.is_gm else ""
+    return f"{turn}Meanwhile, the tracker's **Cover**, **Formation** and **Reactions** settle what you do on others' turns.{gm}"
+
+
+async def roll(
+    call: Call, modifier: int | None, difficulty: int | None, secret: bool, count: int | None, sides: int | None
+) -> Reply:
+    within("a modifier", modifier, -999, 999)
+    within("a difficulty", difficulty, -999, 999)
+    within("a count", count, 1, MAX_DICE)
+    within("sides", sides, 2, MAX_SIDES)
+    if count is None and sides is None:
+        own = (("modifier", modifier),) if modifier else ()
+        first, second, success = success_roll(call.app.roll, own, (("difficulty", difficulty or 0),))
+        told = f"**{'Success' if success else 'Failure'}**: {spell_out(first)} against {spell_out(second)}{natural(first, second)}"
+    elif difficulty is not None:
+        raise Invalid(
+            "A difficulty belongs to the success roll. Leave it out for plain dice, or leave out count and sides."
+        )
+    else:
+        dice = [secrets.randbelow(sides) + 1 if sides and sides != 6 else call.app.roll() for _ in range(count or 1)]
+        extra = f" {'−' if modifier < 0 else '+'} {abs(modifier)}" if modifier else ""
+        told = f"🎲 {len(dice)}d{sides or 6}: {', '.join(map(str, dice))}{extra} = **{sum(dice) + (modifier or 0)}**"
+    message = Message(clip(told, CONTENT_LIMIT))
+    return Reply(message) if secret else Reply(public=message)
+
+
+async def privacy(call: Call) -> Reply:
+    erase = Button("Delete my data", Route("forget"), "danger")
+    return Reply(Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),)))
+
+
+async def forget(call: Call) -> Reply:
+    where = "every server" if call.server_or_none is None else "this server"
+    call.confirm(
+        f"Delete your characters on {where}, and take your id out of its fights, GM lists and audit trails? "
+        "This cannot be undone. A fighter of yours in a running fight stays in it, played by the GM.",
+        "forget",
+    )
+    async with call.app.db.write() as conn:
+        deleted = await retention.forget(conn, call.user, call.server_or_none)
+    return privately(f"Your data on {where} is deleted, with {plural(deleted, 'character')}.")

@@ -1,0 +1,161 @@
+"""What is settled ahead of time: cover, formation plans, and reactions."""
+
+from functools import partial
+
+from bot import names
+from bot.call import Call, Reply, privately
+from bot.render.message import CARD_LIMIT, Card, Message
+from bot.render.sheets import plan_lines
+from bot.render.text import bold, clip, listing
+from bot.store import characters, fights
+from bot.usecases import actions, roster
+from bot.usecases.rights import editing, within
+from bot.usecases.stepping import Step, look, step
+from bot.usecases.table import Ref, Table
+from rules import Action, Fighter, Invalid
+from rules.commands import CancelPlans, Cover, PlanAction
+from rules.deeds import BY_WORD
+from rules.deeds.improvising import MAX_DESCRIPTION
+from rules.state import Cost
+from rules.tactics import Mode
+
+PLANNABLE = (*BY_WORD, "follow")
+MODES: dict[Mode, str] = {
+    "ask": "waited for in full when attacked or covering, and briefly otherwise",
+    "ask-if-attacked": "waited for only when attacked or covering",
+    "wait-for-me": "always waited for, in full",
+    "pass": "never waited for, and does nothing unasked",
+    "strike-back": "never waited for; strikes when attacked, and gives cover",
+    "defend-allies": "as strike-back, and also steps in when an ally is attacked",
+}
+
+
+def allies_of(table: Table, character: Ref | None, friend: Fighter) -> list[Fighter]:
+    chosen = table.choose(character, lambda f: f.awake and f.side == friend.side and f.id != friend.id)
+    return [f for f in chosen if f.awake and f.id != friend.id] or chosen[:1]
+
+
+def set_cover(s: Step, ally: Ref | None, character: Ref | None) -> None:
+    if ally is None:
+        chosen = s.choose(character, lambda fighter: fighter.covering is not None)
+        s.d.change(*(Cover(f.id, None) for f in [f for f in chosen if f.covering is not None] or chosen[:1]))
+    else:
+        ward = s.find(ally)
+        s.d.change(*(Cover(fighter.id, ward.id) for fighter in allies_of(s, character, ward)))
+
+
+async def cover(call: Call, ally: str | None, character: Ref | None) -> Reply:
+    async with step(call) as s:
+        set_cover(s, ally, character)
+    return Reply()
+
+
+async def plan(
+    call: Call,
+    leader: str,
+    action: str,
+    target: str | None,
+    weapon: str | None,
+    to: str | None,
+    description: str | None,
+    repeat: bool | None,
+    character: Ref | None,
+    cost: Cost,
+    modifier: int,
+    difficulty: int | None,
+) -> Reply:
+    word = names.find(action, ((word, word) for word in PLANNABLE), "action")
+    async with step(call) as s:
+        head, victim = s.find(leader), None if target is None else s.find(target).id
+        fighters = allies_of(s, character, head)
+        if word == "improvise":
+            planned = actions.improvised(description or "", cost, victim, modifier, difficulty)
+            within("a description's length", len(planned.description or ""), 0, MAX_DESCRIPTION)
+        else:
+            within("a modifier", modifier, -2, 2)
+            planned = (
+                Action("move", victim, toward=head.id) if word == "follow" else Action(word, victim, None, modifier)
+            )
+        if word != "follow":
+            planned = actions.going(s, planned, to)
+        if word == "move" and s.e.grid and not planned.says_where:
+            raise Invalid("Say where with to, or plan the action follow.", "formation")
+        for fighter in fighters:
+            armed = planned.but(weapon=actions.weapon_named(s, fighter, weapon, word))
+            s.d.change(PlanAction(fighter.id, head.id, armed, repeat))
+    return Reply(_plans(s, fighters))
+
+
+def _plans(table: Table, fighters: list[Fighter]) -> Message:
+    view = table.view
+    lines = [line for fighter in fighters for line in plan_lines(view, view.e[fighter.id])]
+    if not lines:
+        return Message("There is no plan. Make one with /formation plan, or with the tracker's Formation button.")
+    return Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "Formation"))
+
+
+async def show_plans(call: Call, character: Ref | None) -> Reply:
+    table = await look(call)
+    return Reply(_plans(table, table.mine_or_refuse() if character is None else table.choose(character)))
+
+
+def drop_plans(s: Step, character: Ref | None) -> None:
+    def has_one(fighter: Fighter) -> bool:
+        return bool(fighter.plans or s.e.formation.get(fighter.id))
+
+    chosen = s.choose(character, has_one)
+    s.d.change(*(CancelPlans(fighter.id) for fighter in list(filter(has_one, chosen)) or chosen[:1]))
+
+
+async def cancel_plans(call: Call, character: Ref | None) -> Reply:
+    async with step(call) as s:
+        drop_plans(s, character)
+    return privately("The plan is cancelled.")
+
+
+def set_reactions(s: Step, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
+    """None leaves it as it is. A player character keeps it on its sheet."""
+    for fighter in fighters:
+        seat = s.fight.seats[fighter.id]
+        seat = seat.but(mode=mode or seat.mode, keep=seat.keep if keep is None else keep)
+        s.d.reseat(fighter.id, mode=seat.mode, keep=seat.keep)
+        if seat.character:
+            s.also_write.append(
+                partial(characters.update, character=seat.character, reactions=seat.mode, keep=seat.keep)
+            )
+
+
+async def reactions(call: Call, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
+    within("keep", keep, 0, 12)
+    if await _means_a_fighter(call, character):
+        async with step(call) as s:
+            fighters = s.choose(character)
+            set_reactions(s, fighters, mode, keep)
+        who, keep = [fighter.name for fighter in fighters], s.fight.seats[fighters[0].id].keep
+    else:
+        async with editing(call) as edit:
+            sheet = await roster.theirs(call, edit, None if character is None else str(character))
+            who, keep = [sheet.name], sheet.keep if keep is None else keep
+            await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
+    kept = f" It never spends its last {keep} unasked." if keep else ""
+    return privately(f"{listing(list(map(bold, who)))}: **{mode}**, {MODES[mode]}.{kept}")
+
+
+async def _means_a_fighter(call: Call, character: Ref | None) -> bool:
+    """As opposed to a sheet that is not in this channel's fight."""
+    async with call.app.db.read() as conn:
+        record = await fights.live_in(conn, call.channel)
+        if record is None or isinstance(character, int):
+            return isinstance(character, int)
+        table = Table(call, record)
+        if character is None:
+            return bool(table.mine())
+        sheets = [
+            (c.name, False) for c in await characters.in_campaign(conn, record.campaign.id) if c.encounter != record.id
+        ]
+    found = names.matches(character, [*((name, True) for name, _ in table.named(groups=True)), *sheets])
+    return not found or any(is_fighter for _, is_fighter in found)
+
+
+async def strike_back_by_itself(call: Call, fighter: str) -> Reply:
+    return await reactions(call, "strike-back", None, int(fighter))

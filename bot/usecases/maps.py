@@ -1,0 +1,51 @@
+"""Making and changing the map."""
+
+from bot import content, names
+from bot.call import Call, Reply
+from bot.usecases.rights import within
+from bot.usecases.stepping import step
+from rules import Invalid
+from rules.commands import Paint, Place, SetMap
+from rules.grid import MAX_SIDE, Grid, Terrain, parse_square
+from rules.sheet import Square
+
+DEFAULT_SIZE = 12, 8
+
+
+def _square(text: str) -> Square:
+    if square := parse_square(text.split(names.DETAIL)[0]):
+        return square
+    raise Invalid(f"“{names.clean(text)[:40]}” is not a square. Write a column and a row, like C4.", "map")
+
+
+async def create(call: Call, width: int | None, height: int | None, arena: str | None) -> Reply:
+    async with step(call, gm=True) as s:
+        within("a width", width, 2, MAX_SIDE)
+        within("a height", height, 2, MAX_SIDE)
+        if arena is None:
+            grid = Grid.blank(width or DEFAULT_SIZE[0], height or DEFAULT_SIZE[1])
+        elif width or height:
+            raise Invalid("A ready-made arena has its own size. Give either arena, or width and height.", "map")
+        else:
+            grid = names.find(arena, content.ARENAS.items(), "arena")
+        s.d.change(SetMap(grid))
+    return Reply()
+
+
+async def paint(call: Call, terrain: Terrain, area: str) -> Reply:
+    async with step(call, gm=True) as s:
+        first, _, last = area.replace("-", ":").partition(":")
+        s.d.change(Paint(terrain, _square(first), _square(last or first)))
+    return Reply()
+
+
+async def place(call: Call, character: str, square: str) -> Reply:
+    async with step(call, gm=True) as s:
+        s.d.change(Place(s.find(character).id, _square(square)))
+    return Reply()
+
+
+async def put_away(call: Call) -> Reply:
+    async with step(call, gm=True) as s:
+        s.d.change(SetMap(None))
+    return Reply()

@@ -1,0 +1,94 @@
+"""A campaign's people: its GMs, its bench, and the record of who did what."""
+
+import contextlib
+
+from bot.call import Call, Reply, privately, publicly
+from bot.errors import Stale
+from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
+from bot.render.text import bold, clip, length, mention
+from bot.store import audit as trail
+from bot.store import campaigns, fights
+from bot.store.campaigns import Standing
+from bot.usecases.rights import campaign_of, editing, require_gm
+from bot.usecases.stepping import step_elsewhere
+from rules import Illegal, Invalid
+from rules.commands import CancelPlans
+
+Subject = tuple[Standing, int]
+"""A member, as "gm", or a role, as "gm-role"."""
+
+MAX_GMS = 25
+_AUDIT_PAGE = 10
+
+
+def _named(subject: Subject) -> str:
+    return mention(subject[1]) if subject[0] == "gm" else f"<@&{subject[1]}>"
+
+
+async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Reply:
+    async with editing(call, gm=not call.manages_server, even_if_benched=True) as edit:
+        campaign = edit.campaign
+        present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in campaign.gm_roles)}
+        if add is None and remove is None:
+            raise Invalid("Give a member or role to add or to remove. /campaign show lists the GMs.")
+        if remove and remove not in present:
+            raise Invalid("That member or role is not one of this campaign's GMs. /campaign show lists them.")
+        after = (present - {remove}) | ({add} if add else set())
+        if not after and not call.manages_server:
+            raise Illegal("That would leave the campaign with no GM. Add another first.")
+        if len(after) > MAX_GMS:
+            raise Illegal(f"A campaign has at most {MAX_GMS} GMs. Give a role the right instead.")
+        told = []
+        for subject, holds in ((remove, False), (add, True)):
+            if subject:
+                await campaigns.set_standing(edit.conn, campaign.id, *subject, holds)
+                told.append(f"{_named(subject)} is {'now' if holds else 'no longer'} a GM of {bold(campaign.name)}.")
+        edit.audit(" ".join(told))
+    return publicly(" ".join(told))
+
+
+async def bench(call: Call, user: int, roles: frozenset[int], benched: bool) -> Reply:
+    async with editing(call, gm=True) as edit:
+        if benched and edit.campaign.has_gm(user, roles):
+            raise Illegal("A GM cannot be benched. Remove them with /campaign gm first.")
+        if benched == (user in edit.campaign.benched):
+            raise Illegal(
+                "That member is already benched. /gm unbench lifts it." if benched else "That member is not benched."
+            )
+        await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
+        edit.audit(told := f"{mention(user)} is {'benched' if benched else 'back from the bench'}.")
+        running = [
+            record for record in await fights.in_campaign(edit.conn, edit.campaign.id, ended=False) if record.live
+        ]
+    announced = False
+    for record in running:
+        theirs = [id for id in record.fight.encounter.order if record.fight.seats[id].user == user]
+        if theirs or record.channel == call.channel:
+            # The bench itself is stored. This only stops a window or a turn from waiting for them.
+            with contextlib.suppress(Stale):
+                async with step_elsewhere(call, record) as s:
+                    s.d.note("benched" if benched else "unbenched", user=user)
+                    if planners := [
+                        f.id for f in s.e if benched and f.id in theirs and (f.plans or s.e.formation.get(f.id))
+                    ]:
+                        s.d.apply(*map(CancelPlans, planners))
+                announced = announced or record.channel == call.channel
+    return Reply() if announced else publicly(told)
+
+
+async def audit(call: Call, user: str = "0", number: str = "0") -> Reply:
+    campaign = await campaign_of(call)
+    require_gm(call, campaign)
+    page = int(number)
+    async with call.app.db.read() as conn:
+        found = await trail.read(conn, campaign.id, int(user) or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
+    if not found:
+        return privately("The audit trail has nothing of that kind yet.")
+    lines = [f"<t:{line.at:.0f}:f> {mention(line.user)}\n{line.text}" for line in found[:_AUDIT_PAGE]]
+    text = "\n\n".join(lines)
+    files: tuple[Upload, ...] = ()
+    if length(text) > CARD_LIMIT:
+        files = (Upload("audit.md", text.encode()),)
+        text = "\n\n".join(clip(line, CARD_LIMIT // _AUDIT_PAGE - 2) for line in lines)
+    card = Card(text, "Audit trail, newest first", f"Page {page + 1}")
+    return Reply(Message(card=card, rows=pager("audit", page, len(found) > _AUDIT_PAGE, user), files=files))

@@ -1,0 +1,99 @@
+"""Finding the caller's campaign, who may do what in it, and changing it in one audited transaction."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import clock, names
+from bot.call import Call
+from bot.errors import Forbidden, Stale
+from bot.store import audit, campaigns
+from bot.store.campaigns import Campaign
+from rules import Invalid
+
+
+def is_gm(call: Call, campaign: Campaign) -> bool:
+    return campaign.has_gm(call.user, call.roles)
+
+
+def require_gm(call: Call, campaign: Campaign) -> None:
+    if is_gm(call, campaign):
+        return
+    if not campaign.had_gm:
+        raise Forbidden("Only a GM can do that, and this campaign has none yet. /encounter new lets you become it.")
+    raise Forbidden(
+        f"Only a GM of the campaign {campaign.name} can do that. Ask one (see /campaign show), "
+        "or ask someone with Manage Server to appoint you with /campaign gm."
+    )
+
+
+def require_unbenched(call: Call, campaign: Campaign) -> None:
+    if call.user in campaign.benched and not is_gm(call, campaign):
+        raise Forbidden("A GM has benched you, so you cannot act in this campaign. Ask one for /gm unbench.")
+
+
+def within(name: str, number: float | None, low: int, high: int) -> None:
+    if number is not None and not low <= number <= high:
+        raise Invalid(f"Choose {name} from {low} to {high}.")
+
+
+async def find_campaign(call: Call) -> Campaign | None:
+    async with call.app.db.read() as conn:
+        return await campaigns.in_channel(conn, call.server, call.channel, call.parent)
+
+
+async def campaign_of(call: Call) -> Campaign:
+    if campaign := await find_campaign(call):
+        return campaign
+    async with call.app.server_lock(call.server):
+        return await campaign_while_locked(call)
+
+
+async def campaign_while_locked(call: Call) -> Campaign:
+    """A server's first command makes its default campaign."""
+    while (campaign := await find_campaign(call)) is None:
+        async with call.app.db.write() as conn:
+            taken = [other.name for other in await campaigns.on_server(conn, call.server)]
+            await campaigns.create(
+                conn, call.server, names.unused(campaigns.DEFAULT_NAME, taken), None, is_default=True
+            )
+    return campaign
+
+
+@asynccontextmanager
+async def transaction(call: Call) -> AsyncIterator[AsyncConnection]:
+    try:
+        async with call.app.db.write() as conn:
+            yield conn
+    except IntegrityError:
+        raise Stale("That was already done, or someone else got there first. Nothing more was changed.") from None
+
+
+@dataclass
+class Edit:
+    conn: AsyncConnection
+    campaign: Campaign
+    is_gm: bool
+    told: list[tuple[int, str]] = field(default_factory=list)
+
+    def audit(self, text: str, campaign: int | None = None) -> None:
+        self.told.append((campaign or self.campaign.id, text))
+
+
+@asynccontextmanager
+async def editing(call: Call, *, gm: bool = False, even_if_benched: bool = False) -> AsyncIterator[Edit]:
+    async with call.app.server_lock(call.server):
+        campaign = await campaign_while_locked(call)
+        if gm:
+            require_gm(call, campaign)
+        if not even_if_benched:
+            require_unbenched(call, campaign)
+        async with transaction(call) as conn:
+            edit = Edit(conn, campaign, is_gm(call, campaign))
+            yield edit
+            for n, id in enumerate(dict.fromkeys(id for id, _ in edit.told)):
+                lines = [audit.Line(clock.now(), call.user, text) for about, text in edit.told if about == id]
+                await audit.record(conn, id, lines, None if n else call.id)

@@ -1,0 +1,67 @@
+"""Finding the sheets that a caller may see or change."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot import names
+from bot.call import Call
+from bot.errors import Forbidden
+from bot.store import characters
+from bot.store.characters import Character
+from bot.usecases.rights import Edit
+from rules import Illegal, Invalid, Sheet
+
+MAX_CHARACTERS = 500
+NONE_YET = "Make one with /character create, or press Join in a lobby for a ready-made hero."
+
+
+def require_room(everyone: list[Character], more: int) -> None:
+    if len(everyone) + more > MAX_CHARACTERS:
+        raise Illegal(
+            f"A campaign holds at most {MAX_CHARACTERS} characters, and has {len(everyone)}. Delete some first."
+        )
+
+
+def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
+    return Character(replace(sheet, name=names.unused(sheet.name, taken)), owner=owner)
+
+
+def active(theirs: list[Character]) -> Character | None:
+    """The one they chose, else their newest."""
+    return max(theirs, key=lambda character: (character.active, character.id), default=None)
+
+
+def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
+    """Only a GM hears of NPC sheets. One that shares a player character's name is marked."""
+    players = {names.key(c.name) for c in everyone if not c.npc}
+    return [
+        (f"{c.name} (NPC)" if c.npc and names.key(c.name) in players else c.name, c)
+        for c in everyone
+        if gm or not c.npc
+    ]
+
+
+def find(call: Call, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
+    if typed is not None:
+        return names.find(typed, named(everyone, gm=gm), "character", NONE_YET)
+    if character := active([c for c in everyone if c.owner == call.user]):
+        return character
+    raise Invalid(
+        f"You have no character in this campaign. {'Name one with character.' if gm and everyone else NONE_YET}"
+    )
+
+
+def require_theirs(call: Call, character: Character, *, gm: bool) -> Character:
+    if not gm and character.owner != call.user:
+        raise Forbidden(f"{character.name} is someone else's character. Only its owner or a GM can do that.")
+    return character
+
+
+async def theirs(call: Call, edit: Edit, typed: str | None) -> Character:
+    everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+    return require_theirs(call, find(call, everyone, typed, gm=edit.is_gm), gm=edit.is_gm)
+
+
+def require_editing(edit: Edit) -> None:
+    if edit.campaign.sheet_editing == "gm" and not edit.is_gm:
+        raise Forbidden("In this campaign only a GM writes sheets. Ask one, or take a ready-made hero as it is.")

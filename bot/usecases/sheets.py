@@ -1,0 +1,215 @@
+"""Making, changing, handing over and deleting characters."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from bot import content, names
+from bot.call import Call, Reply, privately, publicly
+from bot.errors import Forbidden, Stale
+from bot.files import sheet_fields, sheet_files
+from bot.files.sheet_fields import Entry
+from bot.render import sheets as layout
+from bot.render.message import Blank, Card, Form, Message, Route, Upload, pager
+from bot.render.text import bold, clip, escape, file_name, listing, mention, pages, plural
+from bot.store import characters, fights
+from bot.store.characters import Character
+from bot.usecases import roster
+from bot.usecases.rights import Edit, campaign_of, editing, is_gm
+from rules import Illegal, Invalid, Sheet
+
+Numbers = dict[str, float | str | None]
+_LIST_PAGE = 1800
+
+
+def _clash(everyone: list[Character], name: str, npc: bool) -> Character | None:
+    return next((c for c in everyone if c.npc == npc and names.key(c.name) == names.key(name)), None)
+
+
+async def _store(call: Call, edit: Edit, entry: Entry, npc: bool) -> Character:
+    character = Character(
+        entry.sheet, npc, None if npc else call.user, False, entry.damage, entry.reactions, entry.keep
+    )
+    id = await characters.create(edit.conn, edit.campaign.id, character)
+    edit.audit(f"Made {bold(character.name)}: {clip('; '.join(layout.sheet_lines(entry.sheet)), 600)}")
+    return replace(character, id=id)
+
+
+async def create(call: Call, name: str, like: str | None, npc: bool, numbers: Numbers) -> Reply:
+    async with editing(call, gm=npc) as edit:
+        if like is None or any(value is not None for value in numbers.values()):
+            roster.require_editing(edit)
+        ready = (
+            content.everyone() if edit.is_gm or edit.campaign.sheet_editing == "players" else content.HEROES.values()
+        )
+        model = (
+            Sheet(name)
+            if like is None
+            else names.find(like, ((x.sheet.name, x.sheet) for x in ready), "ready-made sheet")
+        )
+        sheet = sheet_fields.changed(model, numbers | {"name": name})
+        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+        roster.require_room(everyone, 1)
+        if _clash(everyone, sheet.name, npc):
+            raise Invalid(f"This campaign already has a {sheet.name}. Choose another name, or use /character edit.")
+        character = await _store(call, edit, Entry(sheet), npc)
+        if not npc:
+            await characters.activate(edit.conn, edit.campaign.id, call.user, character.id)
+    next_step = "/encounter add brings it into a fight." if npc else "It is your active character."
+    return Reply(Message(f"{next_step} /weapon add and /armor add equip it.", layout.character_card(character)))
+
+
+async def import_file(call: Call, file: bytes, npc: bool) -> Reply:
+    entries = await asyncio.to_thread(sheet_files.read, file)
+    async with editing(call, gm=npc) as edit:
+        roster.require_editing(edit)
+        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+        known = {names.key(c.name): c for c in everyone if c.npc == npc}
+        pairs = [(entry, known.get(names.key(entry.sheet.name))) for entry in entries]
+        roster.require_room(everyone, sum(old is None for _, old in pairs))
+        for _, old in pairs:
+            if old and not edit.is_gm and old.owner != call.user:
+                raise Forbidden(f"Someone else's character is already called {old.name}. Change the name in the file.")
+        if changing := [old for entry, old in pairs if old and old.sheet != entry.sheet]:
+            question = (
+                f"This replaces the sheet of {listing([bold(old.name) for old in changing])}. Damage stays. Go on?"
+            )
+            call.confirm(question, f"replace {[old.id for old in changing]}")
+        stored = [
+            await (_replace(edit, old, entry.sheet) if old else _store(call, edit, entry, npc)) for entry, old in pairs
+        ]
+        if own := [character for character in stored if character.owner == call.user]:
+            await characters.activate(edit.conn, edit.campaign.id, call.user, own[0].id)
+    told = f"Imported {plural(len(stored), 'NPC sheet' if npc else 'character')}: {listing([bold(c.name) for c in stored], 12)}."
+    active = f" {bold(own[0].name)} is your active character." if own else ""
+    return Reply(Message(told + active, layout.character_card(stored[0]) if len(stored) == 1 else None))
+
+
+async def _replace(edit: Edit, character: Character, sheet: Sheet) -> Character:
+    if sheet != character.sheet:
+        await characters.update(edit.conn, character.id, sheet)
+        edit.audit(clip(f"Edited {bold(character.name)}: {layout.differences(character.sheet, sheet)}", 3000))
+    return replace(character, sheet=sheet)
+
+
+async def rewrite(call: Call, typed: str | int | None, change: Callable[[Sheet], Sheet]) -> Reply:
+    async with editing(call) as edit:
+        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+        if isinstance(typed, int):
+            found = next((c for c in everyone if c.id == typed), None)
+            if found is None:
+                raise Stale("That character is no longer in this channel's campaign.")
+        else:
+            found = roster.find(call, everyone, typed, gm=edit.is_gm)
+        character = roster.require_theirs(call, found, gm=edit.is_gm)
+        roster.require_editing(edit)
+        sheet = change(character.sheet)
+        if (other := _clash(everyone, sheet.name, character.npc)) and other.id != character.id:
+            raise Invalid(f"This campaign already has a {sheet.name}. Choose another name.")
+        character = await _replace(edit, character, sheet)
+    in_a_fight = " Its fighter keeps the old sheet until a GM uses /gm sync-sheet." if character.encounter else ""
+    return Reply(Message(f"Saved.{in_a_fight}", layout.character_card(character)))
+
+
+async def edit(call: Call, character: str | None, numbers: Numbers) -> Reply:
+    if any(value is not None for value in numbers.values()):
+        return await rewrite(call, character, lambda sheet: sheet_fields.changed(sheet, numbers))
+    async with editing(call) as looking:
+        found = await roster.theirs(call, looking, character)
+        roster.require_editing(looking)
+    lines = "\n".join(f"{field}: {value}" for field, value in layout.numbers(found.sheet).items())
+    blanks = (
+        Blank("name", "Name", found.name, True, 40),
+        Blank("numbers", "Numbers, one to a line", lines, True, 600, True),
+    )
+    return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id,)), blanks))
+
+
+async def edited(call: Call, character: str, filled: dict[str, str]) -> Reply:
+    def change(sheet: Sheet) -> Sheet:
+        typed, shown = sheet_fields.from_lines(filled["numbers"]), layout.numbers(sheet)
+        # What was left as shown stays as stored: grappling that follows agility goes on following it.
+        return sheet_fields.changed(sheet, {k: v for k, v in typed.items() if v != shown[k]} | {"name": filled["name"]})
+
+    return await rewrite(call, int(character), change)
+
+
+async def _readable(call: Call) -> tuple[list[Character], bool]:
+    campaign = await campaign_of(call)
+    async with call.app.db.read() as conn:
+        return await characters.in_campaign(conn, campaign.id), is_gm(call, campaign)
+
+
+async def show(call: Call, character: str | None) -> Reply:
+    everyone, gm = await _readable(call)
+    found = roster.find(call, everyone, character, gm=gm)
+    if found.encounter and not gm and found.owner != call.user:
+        async with call.app.db.read() as conn:
+            record = await fights.by_id(conn, found.encounter)
+        if record and any(seat.hidden and seat.character == found.id for seat in record.fight.seats.values()):
+            raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight.")
+    return Reply(Message(card=layout.character_card(found)))
+
+
+async def list_all(call: Call, page: str = "0") -> Reply:
+    everyone, gm = await _readable(call)
+    mine = roster.active([c for c in everyone if c.owner == call.user])
+    lines = [
+        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)}"
+        + (" · your active one" if c is mine else "")
+        + (" · in a fight" if c.encounter else f" · damage {c.damage}" if c.damage else "")
+        for _, c in sorted(roster.named(everyone, gm=gm), key=lambda pair: (pair[1].owner != call.user, pair[1].npc))
+    ]
+    if not lines:
+        return privately(f"This campaign has no characters yet. {roster.NONE_YET}")
+    paged = pages(lines, _LIST_PAGE)
+    n = min(int(page), len(paged) - 1)
+    return Reply(Message(card=Card(paged[n], "Characters"), rows=pager("characters", n, n + 1 < len(paged))))
+
+
+async def use(call: Call, character: str | None) -> Reply:
+    async with editing(call) as edit:
+        found = await roster.theirs(call, edit, character)
+        if found.owner != call.user:
+            raise Forbidden(f"{found.name} is not a character of your own. /character give hands one over.")
+        await characters.activate(edit.conn, edit.campaign.id, call.user, found.id)
+    return privately(f"{bold(found.name)} is your active character.")
+
+
+async def export(call: Call, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
+    everyone, gm = await _readable(call)
+    chosen = [c for c in everyone if gm or c.owner == call.user]
+    if not (everything and chosen):
+        chosen = [roster.require_theirs(call, roster.find(call, everyone, character, gm=gm), gm=gm)]
+    files = []
+    # A file does not say who is an NPC, so the two kinds go separately, and each can be imported as it is.
+    for npc, name in ((False, "characters"), (True, "npcs")):
+        if entries := [Entry(c.sheet, c.damage, c.reactions, c.keep) for c in chosen if c.npc == npc]:
+            data = sheet_files.write(entries, format)
+            files.append(Upload(file_name(name if everything else entries[0].sheet.name, f".{format}"), data))
+    return Reply(Message("/character import reads this back.", files=tuple(files)))
+
+
+async def give(call: Call, user: int, character: str | None) -> Reply:
+    async with editing(call) as edit:
+        found = await roster.theirs(call, edit, character)
+        if found.npc or found.encounter:
+            state = "an NPC sheet" if found.npc else "in a fight, and can be given once it has left"
+            raise Illegal(f"{found.name} is {state}. To hand over a fighter, a GM uses /gm set controller.")
+        if not edit.is_gm:
+            call.confirm(f"Give {bold(found.name)} to {mention(user)}? You cannot take it back.", f"give {found.id}")
+        await characters.update(edit.conn, found.id, owner=user, active=False)
+        edit.audit(told := f"{bold(found.name)} now belongs to {mention(user)}.")
+    return publicly(told)
+
+
+async def delete(call: Call, character: str | None) -> Reply:
+    async with editing(call) as edit:
+        found = await roster.theirs(call, edit, character)
+        if not found.encounter:
+            call.confirm(f"Delete {bold(found.name)} for good? /character export keeps a copy.", f"delete {found.id}")
+        if not await characters.delete(edit.conn, found.id):
+            raise Illegal(f"{found.name} is in a fight. Take it out with /encounter leave first.")
+        edit.audit(f"Deleted {bold(found.name)}.")
+    return privately(f"{escape(found.name)} is deleted.")

@@ -1,0 +1,43 @@
+"""Playing the present line-up many times over."""
+
+import asyncio
+
+from bot.call import Call, Reply
+from bot.render.chart import CHART, draw_chart, summary
+from bot.render.message import CARD_LIMIT, Card, Message
+from bot.render.text import clip, escape
+from bot.simulating.running import simulate as run_worker
+from bot.simulating.worker import Job
+from bot.usecases.rights import require_gm, within
+from bot.usecases.stepping import look
+from rules import Illegal
+
+DEFAULT_FIGHTS, MAX_FIGHTS = 2000, 100_000
+DEFAULT_SECONDS, MAX_SECONDS = 3, 60
+_AT_ONCE = 2
+_POLICY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
+
+
+async def simulate(call: Call, fights: int | None, seconds: int | None) -> Reply:
+    table = await look(call)
+    require_gm(call, table.record.campaign)
+    within("fights", fights, 1, MAX_FIGHTS)
+    within("seconds", seconds, 1, MAX_SECONDS)
+    if len(table.e.sides_awake) < 2:
+        raise Illegal("A simulation needs someone awake on two sides. Add foes with /encounter add.")
+    running = call.app.simulating
+    if call.server in running or len(running) >= _AT_ONCE:
+        raise Illegal("Another simulation is running. Try again in a few seconds.")
+    job = Job(table.e, fights or (MAX_FIGHTS if seconds else DEFAULT_FIGHTS), seconds or DEFAULT_SECONDS)
+    running.add(call.server)
+    try:
+        totals = await run_worker(job, lambda so_far: call.progress(f"Simulating: {so_far.fights:,} fights so far…"))
+    finally:
+        running.discard(call.server)
+    if not totals.fights:
+        raise Illegal("Not one fight ended within the time limit. Give more seconds, or try fewer fighters.")
+    lines = list(map(escape, summary(table.e, totals)))
+    if fights and totals.fights < fights:
+        lines.append("-# The time limit came first. Give more seconds for more fights.")
+    card = Card(clip("\n".join(lines), CARD_LIMIT), "If this were fought out", _POLICY, CHART)
+    return Reply(Message(card=card, files=(await asyncio.to_thread(draw_chart, table.e, totals),)))

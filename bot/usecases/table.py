@@ -1,0 +1,108 @@
+"""One caller's place at one fight: what they see, whom they play, and whom their words name."""
+
+from collections.abc import Callable
+
+from bot import names
+from bot.call import Call
+from bot.errors import AskWhich, Forbidden, Stale
+from bot.fight.state import Fight
+from bot.fight.visible import View, visible
+from bot.store import fights
+from bot.usecases.rights import is_gm
+from rules import Encounter, Fighter, Illegal, Invalid
+from rules.tactics import is_called_on
+
+Ref = str | int
+"""A name as typed; or, from a menu, a fighter's id, negated to mean its whole group."""
+
+
+async def load(call: Call) -> fights.Record:
+    server = call.server
+    async with call.app.db.read() as conn:
+        record = await fights.live_in(conn, call.channel)
+    if call.encounter and (record is None or record.id != call.encounter):
+        raise Stale("That belongs to a fight that is no longer in this channel. /status shows what is.")
+    if record is None or record.campaign.server != server:
+        raise Illegal("There is no encounter in this channel. A GM opens one with /encounter new.")
+    return record
+
+
+class Table:
+    def __init__(self, call: Call, record: fights.Record) -> None:
+        self.call, self.record = call, record
+        self.is_gm = is_gm(call, record.campaign)
+
+    @property
+    def fight(self) -> Fight:
+        return self.record.fight
+
+    @property
+    def e(self) -> Encounter:
+        return self.fight.encounter
+
+    @property
+    def view(self) -> View:
+        return visible(self.record.id, self.fight, self.call.user, gm=self.is_gm)
+
+    def check_moment(self) -> None:
+        if self.call.moment and self.call.moment != self.fight.moment:
+            now = "Use the newest window." if self.e.exchange else "The tracker's buttons are for what comes next."
+            raise Stale(f"Too late: that moment has passed, and nothing was changed. {now}", "window")
+
+    def is_mine(self, fighter: Fighter) -> bool:
+        user = self.fight.seats[fighter.id].user
+        return user == self.call.user or (self.is_gm and not user)
+
+    def mine(self) -> list[Fighter]:
+        return list(filter(self.is_mine, self.e))
+
+    def mine_or_refuse(self) -> list[Fighter]:
+        if mine := self.mine():
+            return mine
+        way_out = "Add one with /encounter add, or name one with character." if self.is_gm else "Use /encounter join."
+        raise Forbidden(f"You have no fighter in this encounter. {way_out}")
+
+    def groups(self) -> list[tuple[str, int]]:
+        """Each group of more than one, by the name that means all of it."""
+        members: dict[str, list[int]] = {}
+        for id in self.e.order:
+            if group := self.fight.seats[id].group:
+                members.setdefault(group, []).append(id)
+        return [(f"{group} (all)", -ids[0]) for group, ids in members.items() if len(ids) > 1]
+
+    def named(self, *, groups: bool) -> list[tuple[str, int]]:
+        return [*((fighter.name, fighter.id) for fighter in self.e), *(self.groups() if groups else ())]
+
+    def find(self, ref: Ref) -> Fighter:
+        if isinstance(ref, str) and ref.strip().endswith("(all)") and not names.matches(ref, self.named(groups=False)):
+            raise Invalid("That takes one fighter, not a whole group. Name one of them.")
+        return self.find_all(ref, groups=False)[0]
+
+    def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
+        id = (
+            names.find(ref, self.named(groups=groups), "fighter", "Nobody has joined yet.")
+            if isinstance(ref, str)
+            else ref
+        )
+        fighter = self.e[abs(id)]
+        return self.fight.group_of(fighter.id) if id < 0 else [fighter]
+
+    def choose(self, ref: Ref | None, able: Callable[[Fighter], bool] = lambda fighter: True) -> list[Fighter]:
+        """Whom the caller acts for: one fighter or a group. If none is able, one that the engine can refuse."""
+        if ref is not None:
+            named = self.find_all(ref)
+            if theirs := [fighter for fighter in named if self.is_gm or self.is_mine(fighter)]:
+                return theirs
+            raise Forbidden(f"{named[0].name} is not yours to play. Leave character out to use your own fighter.")
+        mine = self.mine_or_refuse()
+        ready = list(filter(able, mine))
+        attacked = [fighter for fighter in ready if is_called_on(self.e, fighter)]
+        if len(ready) <= 1 or len(attacked) == 1:
+            return attacked or ready or [max(mine, key=lambda fighter: fighter.awake)]
+        raise AskWhich(self.choices(ready), self.record.id, self.fight.moment if self.e.exchange else 0)
+
+    def choices(self, fighters: list[Fighter]) -> list[tuple[str, int]]:
+        """The fighters, after the groups that several of them are in."""
+        ids = {fighter.id for fighter in fighters}
+        shared = [(name, ref) for name, ref in self.groups() if sum(f.id in ids for f in self.fight.group_of(-ref)) > 1]
+        return [*shared, *((fighter.name, fighter.id) for fighter in fighters)]

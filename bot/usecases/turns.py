@@ -1,0 +1,100 @@
+"""Answering a window with one click, passing, ending a turn, and stepping away."""
+
+from bot.call import Call, Reply, privately
+from bot.errors import Forbidden, OfferToEndTurn, Stale
+from bot.render.text import escape, listing
+from bot.usecases import menus
+from bot.usecases.stepping import Step, step
+from bot.usecases.table import Ref
+from rules import Fighter, Illegal, may_answer
+from rules.commands import Declare, EndTurn, Pass
+from rules.tactics import is_called_on, strike
+
+
+async def strike_back(call: Call) -> Reply:
+    """By each of the caller's fighters that is called on, or by their only one. The rest pass."""
+    async with step(call) as s:
+        mine = menus.answerers(s, s.mine_or_refuse())
+        strikers = [fighter for fighter in mine if is_called_on(s.e, fighter)] or (mine if len(mine) == 1 else [])
+        if not strikers:
+            s.d.top_up(call.user)
+        unable = _strike_or_pass(s, strikers, mine) if strikers else []
+    if not strikers:
+        return menus.action_menu(s)
+    if unable:
+        return privately(f"{listing(unable)} had no attack for one action that could reach, and passed.")
+    return Reply()
+
+
+def _strike_or_pass(s: Step, strikers: list[Fighter], mine: list[Fighter]) -> list[str]:
+    window, unable = (s.e.exchanges, s.e.phase), []
+    for fighter in mine:
+        if (s.e.exchanges, s.e.phase) != window or not may_answer(s.e, [fighter.id]):
+            continue
+        chosen = strike(s.e, s.e[fighter.id]) if fighter in strikers else None
+        s.d.apply(Declare(fighter.id, chosen.attempt.action) if chosen else Pass(fighter.id))
+        if fighter in strikers and not chosen:
+            unable.append(escape(fighter.name))
+    return unable
+
+
+async def pass_window(call: Call, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
+    async with step(call) as s:
+        fighters = s.mine_or_refuse() if character is None else s.choose(character)
+        s.require_play()
+        if s.e.exchange is None and any(fighter.id == s.e.turn for fighter in fighters):
+            reason = "Passing declines a window, and none is open. It never ends a turn: for that, press End turn."
+            raise OfferToEndTurn(reason, s.record.id, s.fight.turn_mark)
+        if s.e.holder is None or (s.e.exchange is None and not rest_of_turn):
+            raise Illegal("No window is open, so there is nothing to pass. Wait for someone to act.", "window")
+        before = s.fight.passing
+        if rest_of_turn:
+            s.d.set(passing=tuple(dict.fromkeys((*before, *(fighter.id for fighter in fighters)))))
+        if s.fight.passing == before or may_answer(s.e, [fighter.id for fighter in fighters]):
+            passers = menus.answerers(s, fighters) if s.e.exchange else []
+            s.d.apply(*(Pass(fighter.id) for fighter in passers))
+    return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else "Passed.")
+
+
+async def pass_for_the_turn(call: Call) -> Reply:
+    return await pass_window(call, rest_of_turn=True)
+
+
+async def done(call: Call, halt: bool = False, character: Ref | None = None) -> Reply:
+    async with step(call) as s:
+        _end_turns(s, character, halt)
+    return Reply(if_nothing_else="Your turn ends once the formation's plans have played out.")
+
+
+async def end_turn(call: Call, group: str | None = None) -> Reply:
+    """The button carries the turn's mark, not the moment: it is good for the whole turn, and for that turn alone."""
+    async with step(call.at_any_moment()) as s:
+        if call.moment != s.fight.turn_mark:
+            raise Stale("That turn is already over, and nothing was changed. Use the newest tracker.", "turns")
+        _end_turns(s, int(group) if group else None, halt=False)
+    return Reply(if_nothing_else="Turn ended.")
+
+
+def _end_turns(s: Step, character: Ref | None, halt: bool) -> None:
+    s.require_play()
+    holder = s.e.holder
+    if character is None and holder and s.is_gm and not s.is_mine(holder):
+        raise Forbidden(
+            f"It is {holder.name}'s turn, which its player ends. As GM you can end it with /gm skip.", "turns"
+        )
+    fighters = s.choose(character, lambda fighter: fighter.id == s.e.turn)
+    left = [fighter.id for fighter in fighters]
+    s.d.set(order=None)
+    s.d.change(EndTurn(ending := s.e.turn if s.e.turn in left else left[0], halt))
+    left.remove(ending)
+    while s.e.turn in left and s.e.exchange is None:
+        left.remove(s.e.turn)
+        s.d.apply(EndTurn(s.e.turn, halt))
+
+
+async def away(call: Call) -> Reply:
+    async with step(call) as s:
+        s.mine_or_refuse()
+        s.d.set(away={**s.fight.away, call.user: "gone"})
+        s.d.note("gone", user=call.user)
+    return Reply()

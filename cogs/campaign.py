@@ -1,0 +1,103 @@
+"""/campaign"""
+
+from discord import Attachment, Interaction, Member, Role, User, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer, answer_upload
+from bot.files import campaign_file
+from bot.store.campaigns import Resolution, SheetEditing
+from bot.usecases import campaign_files, campaigns, members, viewing
+from bot.usecases import suggestions as offer
+from cogs.options import suggest
+from rules.tactics import Mode
+
+
+def _subject(who: Member | User | Role | None) -> members.Subject | None:
+    return None if who is None else ("gm-role" if isinstance(who, Role) else "gm", who.id)
+
+
+class Campaign(commands.GroupCog, name="campaign", description="Campaigns: their channels, GMs, settings and files"):
+    @app_commands.command(description="Make a campaign for this channel and its threads, with you as GM")
+    @app_commands.describe(name="Up to 40 characters")
+    async def create(self, interaction: Interaction, name: str) -> None:
+        await answer(interaction, campaigns.create, name)
+
+    @app_commands.command(description="Play an existing campaign in this channel and its threads")
+    @app_commands.describe(name="Which campaign")
+    @suggest(name=offer.campaigns)
+    async def use(self, interaction: Interaction, name: str) -> None:
+        await answer(interaction, campaigns.use, name)
+
+    @app_commands.command(description="GM: change the campaign's settings")
+    @app_commands.describe(
+        window="Time to react in new fights, like 20, 30s, 10m or 12h",
+        resolution="interrupt: answers land first. in-order: the first action does",
+        npc_reactions="How windows treat new NPCs",
+        sheet_editing="Who may write player characters' sheets",
+    )
+    async def settings(
+        self,
+        interaction: Interaction,
+        window: str | None = None,
+        resolution: Resolution | None = None,
+        npc_reactions: Mode | None = None,
+        sheet_editing: SheetEditing | None = None,
+    ) -> None:
+        await answer(interaction, campaigns.settings, window, resolution, npc_reactions, sheet_editing)
+
+    @app_commands.command(description="GM or Manage Server: appoint or remove a GM")
+    @app_commands.describe(add="A member or role", remove="A member or role")
+    async def gm(
+        self,
+        interaction: Interaction,
+        add: Member | User | Role | None = None,
+        remove: Member | User | Role | None = None,
+    ) -> None:
+        await answer(interaction, members.set_gms, _subject(add), _subject(remove))
+
+    @app_commands.command(description="GM: let weeks pass, and wounds heal")
+    @app_commands.describe(
+        weeks="How many, up to 104",
+        days_rested="Days of rest in each week, 0 to 7: each adds 1 to the roll",
+        difficulty="For the roll that doubles a week's healing (with days_rested, default: 5)",
+        character="Default: every player character",
+    )
+    @suggest(character=offer.sheets)
+    async def rest(
+        self,
+        interaction: Interaction,
+        weeks: int,
+        days_rested: int | None = None,
+        difficulty: int | None = None,
+        character: str | None = None,
+    ) -> None:
+        await answer(interaction, campaigns.rest, weeks, days_rested, difficulty, character)
+
+    @app_commands.command(name="list", description="List this server's campaigns")
+    async def list_all(self, interaction: Interaction) -> None:
+        await answer(interaction, campaigns.list_all)
+
+    @app_commands.command(description="Show this channel's campaign")
+    async def show(self, interaction: Interaction) -> None:
+        await answer(interaction, campaigns.show)
+
+    @app_commands.command(description="The campaign's fights, each with its report and log")
+    async def history(self, interaction: Interaction) -> None:
+        await answer(interaction, viewing.history)
+
+    @app_commands.command(description="GM: get the whole campaign as one file")
+    async def export(self, interaction: Interaction) -> None:
+        await answer(interaction, campaign_files.export)
+
+    @app_commands.command(name="import", description="Bring a campaign here from its file, with you as a GM")
+    @app_commands.describe(file="What /campaign export wrote, up to 8 MiB", name="Another name for it")
+    async def import_file(self, interaction: Interaction, file: Attachment, name: str | None = None) -> None:
+        await answer_upload(interaction, campaign_files.import_file, file, campaign_file.MAX_BYTES, name=name)
+
+    @app_commands.command(description="GM: delete this channel's campaign for good")
+    async def delete(self, interaction: Interaction) -> None:
+        await answer(interaction, campaigns.delete)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Campaign())

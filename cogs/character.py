@@ -1,0 +1,132 @@
+"""/character"""
+
+from typing import Any, Literal
+
+from discord import Attachment, Interaction, User, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer, answer_upload
+from bot.files import sheet_files
+from bot.files.sheet_fields import NUMBERS
+from bot.usecases import sheets
+from bot.usecases import suggestions as offer
+from cogs.options import SHEET, suggest
+
+_NPC = "GM: an NPC sheet, which only GMs see"
+_NUMBERS = {
+    "health": "1 to 999",
+    "speed": "Actions in a round: 1 to 12, or 0.5, 0.33 or 0.25",
+    "power": "Full power of an unarmed blow",
+    "agility": "For fighting unarmed, dodging missiles and balance",
+    "grappling": "For grappling (default: agility)",
+    "stride": "Metres moved before an action",
+    "swimming": "Metres swum before an action",
+    "flying": "Metres flown before an action",
+    "reach": "Metres that an unarmed blow reaches, and metres climbed",
+    "swim_skill": "Each level takes 1 off the -4 for fighting in water",
+    "regeneration": "Extra damage healed each week",
+}
+
+
+def _numbers(options: dict[str, Any]) -> sheets.Numbers:
+    return {name: options[name] for name in NUMBERS}
+
+
+class Character(commands.GroupCog, name="character", description="Make and keep character sheets"):
+    @app_commands.command(description="Make a character, from nothing or like a ready-made one")
+    @app_commands.describe(name="Up to 40 characters", like="A ready-made sheet to start from", npc=_NPC)
+    @app_commands.describe(**_NUMBERS)
+    @suggest(like=offer.ready_made_sheets)
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        like: str | None = None,
+        npc: bool = False,
+        health: int | None = None,
+        speed: float | None = None,
+        power: int | None = None,
+        agility: int | None = None,
+        grappling: int | None = None,
+        stride: float | None = None,
+        swimming: float | None = None,
+        flying: float | None = None,
+        reach: float | None = None,
+        swim_skill: int | None = None,
+        regeneration: int | None = None,
+    ) -> None:
+        await answer(interaction, sheets.create, name, like, npc, _numbers(locals()))
+
+    @app_commands.command(name="import", description="Read sheets from a JSON or CSV file")
+    @app_commands.describe(file="One sheet or a whole roster, up to 2 MiB", npc=_NPC)
+    async def import_file(self, interaction: Interaction, file: Attachment, npc: bool = False) -> None:
+        await answer_upload(interaction, sheets.import_file, file, sheet_files.MAX_BYTES, npc=npc)
+
+    @app_commands.command(description="Change a sheet's numbers. With none given, it opens a form")
+    @app_commands.describe(character=SHEET, name="A new name")
+    @app_commands.describe(**_NUMBERS)
+    @suggest(character=offer.own_sheets)
+    async def edit(
+        self,
+        interaction: Interaction,
+        character: str | None = None,
+        name: str | None = None,
+        health: int | None = None,
+        speed: float | None = None,
+        power: int | None = None,
+        agility: int | None = None,
+        grappling: int | None = None,
+        stride: float | None = None,
+        swimming: float | None = None,
+        flying: float | None = None,
+        reach: float | None = None,
+        swim_skill: int | None = None,
+        regeneration: int | None = None,
+    ) -> None:
+        await answer(interaction, sheets.edit, character, _numbers(locals()) | {"name": name})
+
+    @app_commands.command(description="Show a sheet")
+    @app_commands.describe(character=SHEET)
+    @suggest(character=offer.sheets)
+    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, sheets.show, character)
+
+    @app_commands.command(name="list", description="List this campaign's characters")
+    async def list_all(self, interaction: Interaction) -> None:
+        await answer(interaction, sheets.list_all)
+
+    @app_commands.command(description="Choose your active character")
+    @app_commands.describe(character="One of your own")
+    @suggest(character=offer.own_sheets)
+    async def use(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, sheets.use, character)
+
+    @app_commands.command(description="Get a sheet as a file")
+    @app_commands.describe(
+        character=SHEET, format="Default: json", all="Every sheet that is yours; for a GM, all of them"
+    )
+    @suggest(character=offer.own_sheets)
+    async def export(
+        self,
+        interaction: Interaction,
+        character: str | None = None,
+        format: Literal["json", "csv"] = "json",
+        all: bool = False,
+    ) -> None:
+        await answer(interaction, sheets.export, character, format, all)
+
+    @app_commands.command(description="Give a character to another member")
+    @app_commands.describe(user="Its new owner", character=SHEET)
+    @suggest(character=offer.own_sheets)
+    async def give(self, interaction: Interaction, user: User, character: str | None = None) -> None:
+        await answer(interaction, sheets.give, user.id, character)
+
+    @app_commands.command(description="Delete a character for good")
+    @app_commands.describe(character=SHEET)
+    @suggest(character=offer.own_sheets)
+    async def delete(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, sheets.delete, character)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Character())

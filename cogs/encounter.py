@@ -1,0 +1,103 @@
+"""/encounter"""
+
+from discord import Interaction, User, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer
+from bot.usecases import encounters, joining, simulation, viewing
+from bot.usecases import suggestions as offer
+from cogs.options import suggest
+from rules.tactics import Mode
+
+_WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
+
+
+class Encounter(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
+    @app_commands.command(description="GM: open a lobby for a fight in this channel")
+    @app_commands.describe(name="What to call the fight", window=_WINDOW)
+    async def new(self, interaction: Interaction, name: str | None = None, window: str | None = None) -> None:
+        await answer(interaction, encounters.new, name, window)
+
+    @app_commands.command(description="Join this channel's fight")
+    @app_commands.describe(
+        character="Default: your active one; with none, you are offered a hero",
+        side="Default: Party",
+        player="GM: join on this member's behalf",
+    )
+    @suggest(character=offer.joinable, side=offer.sides)
+    async def join(
+        self,
+        interaction: Interaction,
+        character: str | None = None,
+        side: str | None = None,
+        player: User | None = None,
+    ) -> None:
+        await answer(interaction, joining.join, character, side, player.id if player else None)
+
+    @app_commands.command(description="GM: add foes or other NPCs")
+    @app_commands.describe(
+        character="An NPC sheet or a ready-made foe",
+        count="How many copies",
+        side="Default: Foes",
+        name="What to call them in this fight",
+        hidden="Keep their numbers from the players",
+        surprised="They go last, and cannot react before their first turn",
+        reactions="How windows treat them",
+    )
+    @suggest(character=offer.foes, side=offer.sides)
+    async def add(
+        self,
+        interaction: Interaction,
+        character: str,
+        count: int = 1,
+        side: str | None = None,
+        name: str | None = None,
+        hidden: bool = False,
+        surprised: bool = False,
+        reactions: Mode | None = None,
+    ) -> None:
+        await answer(interaction, joining.add, character, count, side, name, hidden, surprised, reactions)
+
+    @app_commands.command(description="GM: change the pace, even in the middle of a fight")
+    @app_commands.describe(window=_WINDOW, turn_limit="End a turn after this much silence, like 2m or 12h; or off")
+    async def settings(
+        self, interaction: Interaction, window: str | None = None, turn_limit: str | None = None
+    ) -> None:
+        await answer(interaction, encounters.settings, window, turn_limit)
+
+    @app_commands.command(description="GM: start the fight")
+    async def start(self, interaction: Interaction) -> None:
+        await answer(interaction, encounters.start)
+
+    @app_commands.command(description="Take your character out of its fight, from any channel")
+    @app_commands.describe(character="Who leaves, if you have several")
+    @suggest(character=offer.own_fighters_or_sheets)
+    async def leave(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, joining.leave, character)
+
+    @app_commands.command(description="GM: end the fight, and write damage back to the sheets")
+    async def end(self, interaction: Interaction) -> None:
+        await answer(interaction, encounters.end)
+
+    @app_commands.command(description="GM: take up a fight that was imported, or whose channel was deleted")
+    @app_commands.describe(name="Which one (default: the newest)")
+    @suggest(name=offer.fights_set_aside)
+    async def resume(self, interaction: Interaction, name: str | None = None) -> None:
+        await answer(interaction, encounters.resume, name)
+
+    @app_commands.command(description="This fight, or else the last one, blow by blow and as a Markdown file")
+    async def log(self, interaction: Interaction) -> None:
+        await answer(interaction, viewing.log)
+
+    @app_commands.command(description="This fight as a JSON file")
+    async def export(self, interaction: Interaction) -> None:
+        await answer(interaction, viewing.export)
+
+    @app_commands.command(description="GM: play this line-up many times, and see who tends to win")
+    @app_commands.describe(fights="How many times (default: 2000)", seconds="The time limit, up to 60 (default: 3)")
+    async def simulate(self, interaction: Interaction, fights: int | None = None, seconds: int | None = None) -> None:
+        await answer(interaction, simulation.simulate, fights, seconds)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Encounter())

@@ -1,0 +1,80 @@
+"""/formation"""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer
+from bot.usecases import intents
+from bot.usecases import suggestions as offer
+from cogs.options import WHERE, WHO, PaidCost, suggest
+
+
+class Formation(commands.GroupCog, name="formation", description="Act together with an ally, on that ally's turn"):
+    @app_commands.command(description="Add one action to your plan for an ally's next turn")
+    @app_commands.describe(
+        leader="On whose turn",
+        action="Any style, technique or other action; move, follow or improvise",
+        target="Default: the leader's target",
+        weapon="With which weapon",
+        to=WHERE,
+        description="For improvise: what you do",
+        repeat="Use the plan every round",
+        character=WHO,
+        cost="For improvise: what it takes (default: quick)",
+        modifier="Circumstances, -2 to 2; for improvise, all that you add",
+        difficulty="For improvise: 0 easy, 5 hard, 10 extreme",
+    )
+    @suggest(
+        leader=offer.allies,
+        action=offer.plannable,
+        target=offer.targets,
+        weapon=offer.weapons,
+        to=offer.destinations,
+        character=offer.own_fighters,
+    )
+    async def plan(
+        self,
+        interaction: Interaction,
+        leader: str,
+        action: str,
+        target: str | None = None,
+        weapon: str | None = None,
+        to: str | None = None,
+        description: str | None = None,
+        repeat: bool | None = None,
+        character: str | None = None,
+        cost: PaidCost = "quick",
+        modifier: int = 0,
+        difficulty: int | None = None,
+    ) -> None:
+        await answer(
+            interaction,
+            intents.plan,
+            leader,
+            action,
+            target,
+            weapon,
+            to,
+            description,
+            repeat,
+            character,
+            cost,
+            modifier,
+            difficulty,
+        )
+
+    @app_commands.command(description="Show your plans")
+    @app_commands.describe(character="Default: all your fighters")
+    @suggest(character=offer.own_fighters)
+    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, intents.show_plans, character)
+
+    @app_commands.command(description="Cancel your plans")
+    @app_commands.describe(character=WHO)
+    @suggest(character=offer.own_fighters)
+    async def cancel(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, intents.cancel_plans, character)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Formation())

@@ -1,0 +1,132 @@
+"""/weapon and /armor"""
+
+from typing import Any
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer
+from bot.files.sheet_fields import WEAPON
+from bot.usecases import gear
+from bot.usecases import suggestions as offer
+from bot.usecases.sheets import Numbers
+from cogs.options import SHEET, suggest
+from rules.sheet import Kind, Sharpness, Slot
+
+_WEAPON = {
+    "character": SHEET,
+    "kind": "Default: melee",
+    "combat": "Its combat modifier (default: the sheet's agility)",
+    "power": "Full power (default: the sheet's)",
+    "sharpness": "Default: blunt",
+    "reach": "Metres, in melee (default: 1)",
+    "range": "Metres, for a missile",
+    "hands": "1 or 2, or 0 for a natural weapon",
+    "shots": "How many a gun holds",
+    "slot": "Default: main if that is free, else stowed",
+}
+_ARMOR = {
+    "character": SHEET,
+    "cover": "How many faces of the die it covers, 1 to 6",
+    "absorption": "How much power it takes off a blow",
+}
+
+
+def _fields(options: dict[str, Any]) -> Numbers:
+    return {field: options[field] for field in WEAPON if field != "name"}
+
+
+class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sheet"):
+    @app_commands.command(description="Add a weapon to a sheet")
+    @app_commands.describe(name="What to call it", like="A ready-made weapon to start from")
+    @app_commands.describe(**_WEAPON)
+    @suggest(like=offer.ready_made_weapons, character=offer.own_sheets)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        like: str | None = None,
+        character: str | None = None,
+        kind: Kind | None = None,
+        combat: int | None = None,
+        power: int | None = None,
+        sharpness: Sharpness | None = None,
+        reach: float | None = None,
+        range: float | None = None,
+        hands: int | None = None,
+        shots: int | None = None,
+        slot: Slot | None = None,
+    ) -> None:
+        await answer(interaction, gear.add, "weapons", name, like, character, _fields(locals()))
+
+    @app_commands.command(description="Change a weapon")
+    @app_commands.describe(name="Which weapon", rename="A new name")
+    @app_commands.describe(**_WEAPON)
+    @suggest(name=offer.carried_weapons, character=offer.own_sheets)
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: str,
+        character: str | None = None,
+        rename: str | None = None,
+        kind: Kind | None = None,
+        combat: int | None = None,
+        power: int | None = None,
+        sharpness: Sharpness | None = None,
+        reach: float | None = None,
+        range: float | None = None,
+        hands: int | None = None,
+        shots: int | None = None,
+        slot: Slot | None = None,
+    ) -> None:
+        await answer(interaction, gear.edit, "weapons", name, character, _fields(locals()) | {"name": rename})
+
+    @app_commands.command(description="Take a weapon off a sheet")
+    @app_commands.describe(name="Which weapon", character=SHEET)
+    @suggest(name=offer.carried_weapons, character=offer.own_sheets)
+    async def remove(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+        await answer(interaction, gear.remove, "weapons", name, character)
+
+
+class Armor(commands.GroupCog, name="armor", description="The armor on a sheet"):
+    @app_commands.command(description="Add a piece of armor to a sheet")
+    @app_commands.describe(name="What to call it", like="Ready-made armor to start from")
+    @app_commands.describe(**_ARMOR)
+    @suggest(like=offer.ready_made_armor, character=offer.own_sheets)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        like: str | None = None,
+        character: str | None = None,
+        cover: int | None = None,
+        absorption: int | None = None,
+    ) -> None:
+        await answer(interaction, gear.add, "armor", name, like, character, {"cover": cover, "absorption": absorption})
+
+    @app_commands.command(description="Change a piece of armor")
+    @app_commands.describe(name="Which piece", rename="A new name")
+    @app_commands.describe(**_ARMOR)
+    @suggest(name=offer.worn_armor, character=offer.own_sheets)
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: str,
+        character: str | None = None,
+        rename: str | None = None,
+        cover: int | None = None,
+        absorption: int | None = None,
+    ) -> None:
+        fields: Numbers = {"name": rename, "cover": cover, "absorption": absorption}
+        await answer(interaction, gear.edit, "armor", name, character, fields)
+
+    @app_commands.command(description="Take a piece of armor off a sheet")
+    @app_commands.describe(name="Which piece", character=SHEET)
+    @suggest(name=offer.worn_armor, character=offer.own_sheets)
+    async def remove(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+        await answer(interaction, gear.remove, "armor", name, character)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Weapons())
+    await bot.add_cog(Armor())

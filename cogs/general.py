@@ -1,0 +1,68 @@
+"""Commands that need no fight, and the answer to a command that could not even be read."""
+
+import logging
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.call import Call, Reply
+from bot.delivery.answering import answer
+from bot.usecases import general
+from bot.usecases import suggestions as offer
+from cogs.options import suggest
+from rules import Invalid
+
+log = logging.getLogger(__name__)
+
+
+class General(commands.Cog):
+    @app_commands.command(description="What you can do right now, help by topic, and a guided fight")
+    @app_commands.describe(topic="What to read about")
+    @suggest(topic=offer.help_topics)
+    async def help(self, interaction: Interaction, topic: str | None = None) -> None:
+        await answer(interaction, general.help_with, topic)
+
+    @app_commands.command(description="Look up a rule")
+    @app_commands.describe(topic="Which rule")
+    @suggest(topic=offer.rule_topics)
+    async def rules(self, interaction: Interaction, topic: str | None = None) -> None:
+        await answer(interaction, general.rules, topic)
+
+    @app_commands.command(description="The game's success roll, or plain dice")
+    @app_commands.describe(
+        modifier="Added to your die",
+        difficulty="Added to the other die: 0 easy, 5 hard, 10 extreme",
+        secret="Only you see it",
+        count="Plain dice: how many, up to 100",
+        sides="Plain dice: how many sides (default: 6)",
+    )
+    async def roll(
+        self,
+        interaction: Interaction,
+        modifier: int | None = None,
+        difficulty: int | None = None,
+        secret: bool = False,
+        count: int | None = None,
+        sides: int | None = None,
+    ) -> None:
+        await answer(interaction, general.roll, modifier, difficulty, secret, count, sides)
+
+    @app_commands.command(description="What the bot stores, and deleting your own data")
+    async def privacy(self, interaction: Interaction) -> None:
+        await answer(interaction, general.privacy)
+
+
+async def _unreadable(call: Call) -> Reply:
+    raise Invalid(
+        "The bot could not read that command, which may have just been updated. Reload Discord and try again."
+    )
+
+
+async def _on_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:
+    log.error("Interaction %s failed outside a use case.", interaction.id, exc_info=error)
+    await answer(interaction, _unreadable)
+
+
+async def setup(bot: commands.Bot) -> None:
+    bot.tree.error(_on_error)
+    await bot.add_cog(General())

@@ -1,0 +1,164 @@
+"""/gm"""
+
+from typing import Literal
+
+from discord import Interaction, User, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer, roles_of
+from bot.usecases import members, moderation
+from bot.usecases import suggestions as offer
+from cogs.options import suggest
+
+_ANYONE = "A fighter, or a group such as Wolf (all)"
+_WOUND = {
+    "character": "A fighter or group; between fights, a player character", "damage": "How much damage", "stun": "How much stun"
+}
+
+
+class Gm(commands.GroupCog, name="gm", description="For GMs: put things right, and keep play moving"):
+    @app_commands.command(description="Deal damage or stun, in a fight or between fights")
+    @app_commands.describe(**_WOUND)
+    @suggest(character=offer.fighters_or_sheets)
+    async def damage(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
+        await answer(interaction, moderation.wound, character, damage, stun, healing=False)
+
+    @app_commands.command(description="Heal damage or stun, in a fight or between fights")
+    @app_commands.describe(**_WOUND)
+    @suggest(character=offer.fighters_or_sheets)
+    async def heal(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
+        await answer(interaction, moderation.wound, character, damage, stun, healing=True)
+
+    @app_commands.command(description="Take back the latest exchange, turn end or change; up to 20 deep")
+    async def undo(self, interaction: Interaction) -> None:
+        await answer(interaction, moderation.rewind, "undo")
+
+    @app_commands.command(description="Put back what undo took, with the same dice")
+    async def redo(self, interaction: Interaction) -> None:
+        await answer(interaction, moderation.rewind, "redo")
+
+    @app_commands.command(description="Close the open window now")
+    async def resolve(self, interaction: Interaction) -> None:
+        await answer(interaction, moderation.resolve)
+
+    @app_commands.command(description="Stop play and the clock")
+    async def pause(self, interaction: Interaction) -> None:
+        await answer(interaction, moderation.pause)
+
+    @app_commands.command(description="Go on after a pause; an open window gets its full time")
+    async def resume(self, interaction: Interaction) -> None:
+        await answer(interaction, moderation.resume)
+
+    @app_commands.command(description="End the current turn")
+    async def skip(self, interaction: Interaction) -> None:
+        await answer(interaction, moderation.skip)
+
+    @app_commands.command(description="Move a fighter in the turn order")
+    @app_commands.describe(character=_ANYONE, position="Its new place, from 1")
+    @suggest(character=offer.fighters_or_groups)
+    async def order(self, interaction: Interaction, character: str, position: int) -> None:
+        await answer(interaction, moderation.reorder, character, position)
+
+    @app_commands.command(description="Set the circumstances of a declared action, before its dice")
+    @app_commands.describe(
+        amount="Usually -2 to 2", character="Whose action (default: the one that opened the exchange)"
+    )
+    @suggest(character=offer.fighters)
+    async def modifier(self, interaction: Interaction, amount: int, character: str | None = None) -> None:
+        await answer(interaction, moderation.modifier, amount, character)
+
+    @app_commands.command(description="Put a named condition on a fighter, or take it off")
+    @app_commands.describe(
+        character=_ANYONE,
+        name="What to call it",
+        attack="Added to its attacks",
+        defence="Added to its defence",
+        rounds="It ends when the present turn has come round this often",
+        remove="Take it off",
+    )
+    @suggest(character=offer.fighters_or_groups, name=offer.effects)
+    async def effect(
+        self,
+        interaction: Interaction,
+        character: str,
+        name: str,
+        attack: int = 0,
+        defence: int = 0,
+        rounds: int | None = None,
+        remove: bool = False,
+    ) -> None:
+        await answer(interaction, moderation.effect, character, name, attack, defence, rounds, remove)
+
+    @app_commands.command(name="set", description="Change a fighter's side, secrecy, player, counters or posture")
+    @app_commands.describe(
+        character=_ANYONE,
+        side="Its new side",
+        hidden="Keep its numbers from the players",
+        surprised="It cannot react before its next turn",
+        controller="Who plays it from now on",
+        unused_actions="How many of its counters are unused",
+        second_weapon="The second weapon's counter",
+        on_ground="Lying down or standing",
+        clinch="Put it in a neutral hold with this fighter",
+    )
+    @suggest(character=offer.fighters_or_groups, side=offer.sides, clinch=offer.fighters)
+    async def adjust(
+        self,
+        interaction: Interaction,
+        character: str,
+        side: str | None = None,
+        hidden: bool | None = None,
+        surprised: bool | None = None,
+        controller: User | None = None,
+        unused_actions: int | None = None,
+        second_weapon: Literal["unused", "used"] | None = None,
+        on_ground: bool | None = None,
+        clinch: str | None = None,
+    ) -> None:
+        player = controller.id if controller else None
+        await answer(
+            interaction,
+            moderation.adjust,
+            character,
+            side,
+            hidden,
+            surprised,
+            player,
+            unused_actions,
+            second_weapon,
+            on_ground,
+            clinch,
+        )
+
+    @app_commands.command(description="Take a fighter out of the fight")
+    @app_commands.describe(character=_ANYONE)
+    @suggest(character=offer.fighters_or_groups)
+    async def remove(self, interaction: Interaction, character: str) -> None:
+        await answer(interaction, moderation.remove, character)
+
+    @app_commands.command(
+        name="sync-sheet", description="Have a fighter take over its edited sheet, keeping its wounds"
+    )
+    @app_commands.describe(character=_ANYONE)
+    @suggest(character=offer.fighters_or_groups)
+    async def sync_sheet(self, interaction: Interaction, character: str) -> None:
+        await answer(interaction, moderation.sync_sheet, character)
+
+    @app_commands.command(description="Bench a member: they cannot act in this campaign, and are not waited for")
+    @app_commands.describe(user="Whom to bench")
+    async def bench(self, interaction: Interaction, user: User) -> None:
+        await answer(interaction, members.bench, user.id, roles_of(user), benched=True)
+
+    @app_commands.command(description="Let a benched member play again")
+    @app_commands.describe(user="Whom to bring back")
+    async def unbench(self, interaction: Interaction, user: User) -> None:
+        await answer(interaction, members.bench, user.id, roles_of(user), benched=False)
+
+    @app_commands.command(description="Who changed what, and when")
+    @app_commands.describe(user="Only this member's changes")
+    async def audit(self, interaction: Interaction, user: User | None = None) -> None:
+        await answer(interaction, members.audit, str(user.id if user else 0))
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Gm())

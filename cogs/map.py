@@ -1,0 +1,45 @@
+"""/map"""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer
+from bot.usecases import maps, viewing
+from bot.usecases import suggestions as offer
+from cogs.options import suggest
+from rules.grid import Terrain
+
+
+class Map(commands.GroupCog, name="map", description="An optional map for this fight"):
+    @app_commands.command(description="GM: lay out a map, and place everyone on it")
+    @app_commands.describe(
+        width="Squares of 1 m, up to 52 (default: 12)", height="Up to 52 (default: 8)", arena="Or a ready-made arena"
+    )
+    @suggest(arena=offer.arenas)
+    async def create(
+        self, interaction: Interaction, width: int | None = None, height: int | None = None, arena: str | None = None
+    ) -> None:
+        await answer(interaction, maps.create, width, height, arena)
+
+    @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
+    @app_commands.describe(terrain="What to paint", area="A square like C4, or a rectangle like C4:F9")
+    async def paint(self, interaction: Interaction, terrain: Terrain, area: str) -> None:
+        await answer(interaction, maps.paint, terrain, area)
+
+    @app_commands.command(description="GM: put a fighter on a square")
+    @app_commands.describe(character="Which fighter", square="Like C4")
+    @suggest(character=offer.fighters)
+    async def place(self, interaction: Interaction, character: str, square: str) -> None:
+        await answer(interaction, maps.place, character, square)
+
+    @app_commands.command(description="Show the whole map, in private")
+    async def show(self, interaction: Interaction) -> None:
+        await answer(interaction, viewing.show_map)
+
+    @app_commands.command(description="GM: put the map away")
+    async def off(self, interaction: Interaction) -> None:
+        await answer(interaction, maps.put_away)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Map())

@@ -1,0 +1,48 @@
+"""Options that several commands share, and the bridge from autocomplete to the use cases' suggestions."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import names
+from bot.delivery.answering import call_of
+from bot.render.text import clip
+from bot.usecases import suggestions
+from rules.deeds import Family, words
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+PaidCost = Literal["quick", "powerful", "full-turn"]
+WHO = "Who does it, if you play several"
+SHEET = "Whose sheet (default: your active character)"
+WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
+CIRCUMSTANCES = "Circumstances, -2 to 2"
+
+
+def choices_of(family: Family) -> list[Choice[str]]:
+    return [Choice(name=word, value=word) for word in words(family)]
+
+
+def suggest(*, for_an_action: bool = False, **sources: suggestions.Source) -> Callable[[T], T]:
+    """Gives each named option its autocomplete."""
+
+    def completer(source: suggestions.Source) -> Any:
+        async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
+            filled = dict(iter(interaction.namespace)) | {suggestions.FOR_AN_ACTION: for_an_action}
+            try:
+                offered = await suggestions.or_none(source, call_of(interaction), filled)
+            except (SQLAlchemyError, OSError) as error:
+                log.warning("Could not autocomplete: %s", error)
+                offered = []
+            return [
+                Choice(name=clip(names.DETAIL.join(filter(None, pair)), 100), value=pair[0])
+                for pair in suggestions.narrowed(offered, typed)[:25]
+            ]
+
+        return complete
+
+    return app_commands.autocomplete(**{option: completer(source) for option, source in sources.items()})

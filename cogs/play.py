@@ -1,0 +1,169 @@
+"""The commands that play a fight."""
+
+from typing import Literal
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery.answering import answer
+from bot.usecases import actions, intents, turns, viewing
+from bot.usecases import suggestions as offer
+from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, choices_of, suggest
+from rules.tactics import Mode
+
+
+class Play(commands.Cog):
+    @app_commands.command(description="Attack: on your turn, to interfere, or to give cover")
+    @app_commands.describe(
+        target="Whom to attack",
+        style="Quick by default. Bows, guns and thrown weapons use quick and powerful",
+        weapon="Default: the main one, or the second when only its counter is left",
+        character=WHO,
+        modifier=CIRCUMSTANCES,
+        times="Repeat it, an exchange each, until either falls (up to 20)",
+        distance="With no map: how far a missile flies, in metres",
+        charge="With no map: metres run straight at the target",
+        to=WHERE,
+    )
+    @app_commands.choices(style=choices_of("attack"))
+    @suggest(
+        for_an_action=True,
+        target=offer.targets,
+        weapon=offer.weapons,
+        character=offer.own_fighters,
+        to=offer.destinations,
+    )
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: str,
+        style: str | None = None,
+        weapon: str | None = None,
+        character: str | None = None,
+        modifier: int = 0,
+        times: int = 1,
+        distance: float | None = None,
+        charge: float = 0.0,
+        to: str | None = None,
+    ) -> None:
+        await answer(
+            interaction, actions.attack, target, style, weapon, character, modifier, times, distance, charge, to
+        )
+
+    @app_commands.command(description="Move and do nothing else: a quick action")
+    @app_commands.describe(to="A square, toward or away from a fighter, or with no map any words", character=WHO)
+    @suggest(for_an_action=True, to=offer.destinations, character=offer.own_fighters)
+    async def move(self, interaction: Interaction, to: str, character: str | None = None) -> None:
+        await answer(interaction, actions.move, to, character)
+
+    @app_commands.command(description="Evade, aim, load, change weapons, lie down or stand")
+    @app_commands.describe(
+        action="What to do", weapon="With which weapon", slot="Where to wield it", to=WHERE, character=WHO
+    )
+    @app_commands.choices(action=choices_of("act"))
+    @suggest(for_an_action=True, weapon=offer.weapons, to=offer.destinations, character=offer.own_fighters)
+    async def act(
+        self,
+        interaction: Interaction,
+        action: str,
+        weapon: str | None = None,
+        slot: Literal["main", "second"] | None = None,
+        to: str | None = None,
+        character: str | None = None,
+    ) -> None:
+        await answer(interaction, actions.act, action, weapon, slot, to, character)
+
+    @app_commands.command(description="Hold, choke, throw or disarm someone, or get out of a hold")
+    @app_commands.describe(
+        target="Whom to grapple",
+        technique="What to try",
+        then="If it succeeds: keep the hold (default), or let go",
+        character=WHO,
+        modifier=CIRCUMSTANCES,
+        to=WHERE,
+    )
+    @app_commands.choices(technique=choices_of("grapple"))
+    @suggest(for_an_action=True, target=offer.targets, character=offer.own_fighters, to=offer.destinations)
+    async def grapple(
+        self,
+        interaction: Interaction,
+        target: str,
+        technique: str,
+        then: Literal["hold", "let-go"] = "hold",
+        character: str | None = None,
+        modifier: int = 0,
+        to: str | None = None,
+    ) -> None:
+        await answer(interaction, actions.grapple, target, technique, then, character, modifier, to)
+
+    @app_commands.command(description="Do anything that you can describe")
+    @app_commands.describe(
+        description="What you do",
+        cost="What it takes",
+        target="Whom it is aimed at; with no difficulty, you roll against their agility",
+        modifier="All that you add to the roll",
+        difficulty="0 easy, 5 hard, 10 extreme",
+        character=WHO,
+        to=WHERE,
+    )
+    @suggest(for_an_action=True, target=offer.targets, character=offer.own_fighters, to=offer.destinations)
+    async def improvise(
+        self,
+        interaction: Interaction,
+        description: str,
+        cost: PaidCost,
+        target: str | None = None,
+        modifier: int = 0,
+        difficulty: int | None = None,
+        character: str | None = None,
+        to: str | None = None,
+    ) -> None:
+        await answer(interaction, actions.improvise, description, cost, target, modifier, difficulty, character, to)
+
+    @app_commands.command(description="Hit back at anyone who interferes with this ally's actions")
+    @app_commands.describe(ally="Whom to cover; leave it out to stop covering", character=WHO)
+    @suggest(ally=offer.allies, character=offer.own_fighters)
+    async def cover(self, interaction: Interaction, ally: str | None = None, character: str | None = None) -> None:
+        await answer(interaction, intents.cover, ally, character)
+
+    @app_commands.command(name="pass", description="Decline the open window. It never ends a turn")
+    @app_commands.describe(character="Default: all your fighters", rest_of_turn="Decline this turn's other windows too")
+    @suggest(character=offer.own_fighters)
+    async def pass_window(
+        self, interaction: Interaction, character: str | None = None, rest_of_turn: bool = False
+    ) -> None:
+        await answer(interaction, turns.pass_window, character, rest_of_turn)
+
+    @app_commands.command(description="End your turn")
+    @app_commands.describe(halt="Drop what is left of the formation's plans", character="A group ends all its turns")
+    @suggest(character=offer.own_fighters)
+    async def done(self, interaction: Interaction, halt: bool = False, character: str | None = None) -> None:
+        await answer(interaction, turns.done, halt, character)
+
+    @app_commands.command(description="Choose when windows wait for you, or have them answered for you")
+    @app_commands.describe(mode="/rules window explains each", keep="Actions never spent unasked", character=WHO)
+    @suggest(character=offer.own_fighters_or_sheets)
+    async def reactions(
+        self, interaction: Interaction, mode: Mode, keep: int | None = None, character: str | None = None
+    ) -> None:
+        await answer(interaction, intents.reactions, mode, keep, character)
+
+    @app_commands.command(description="Step out: nobody waits for you, and your turns pass, until you do anything")
+    async def away(self, interaction: Interaction) -> None:
+        await answer(interaction, turns.away)
+
+    @app_commands.command(description="Show the fight, or one fighter, in private")
+    @app_commands.describe(character="One fighter, at length")
+    @suggest(character=offer.fighters)
+    async def status(self, interaction: Interaction, character: str | None = None) -> None:
+        await answer(interaction, viewing.status, character)
+
+    @app_commands.command(description="The exact chances of every attack that you could make now")
+    @app_commands.describe(target="Against whom", character=WHO)
+    @suggest(target=offer.targets, character=offer.own_fighters)
+    async def odds(self, interaction: Interaction, target: str, character: str | None = None) -> None:
+        await answer(interaction, viewing.odds, target, character)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Play())
