@@ -124,7 +124,9 @@ def parser() -> argparse.ArgumentParser:
     check = command("check", _check, "Print the sheets in a JSON or CSV file as they are understood, or its errors.")
     check.add_argument("file", type=Path)
     simulate = command("simulate", _simulate, "Play a line-up many times, and print who tends to win.")
-    simulate.add_argument("sides", nargs="+", metavar="SIDE", help='names or sheet files, like "Wolf*3, Ogre" or party.csv')
+    simulate.add_argument(
+        "sides", nargs="+", metavar="SIDE", help='names or sheet files, like "Wolf*3, Ogre" or party.csv'
+    )
     simulate.add_argument("--sheets", type=Path, help="a file with more sheets to name")
     simulate.add_argument("--arena", help="fight on this ready-made map")
     simulate.add_argument("--fights", type=int, default=2000, help="how many times (default: 2000)")
@@ -133,7 +135,9 @@ def parser() -> argparse.ArgumentParser:
     simulate.add_argument("--chart", type=Path, help="write a chart to this PNG file")
     backup = command("backup", _backup, "Copy the database to a file. It is safe while the bot runs.")
     backup.add_argument("file", type=Path, nargs="?", help="default: a dated file under backups/")
-    restore = command("restore", _restore, "Fill DATABASE_URL, SQLite or PostgreSQL, from a backup. Stop the bot first.")
+    restore = command(
+        "restore", _restore, "Fill DATABASE_URL, SQLite or PostgreSQL, from a backup. Stop the bot first."
+    )
     restore.add_argument("file", type=Path)
     restore.add_argument("--replace", action="store_true", help="back up and replace data that is already there")
     command("health", _health, "Exit with 0 if the bot is running and connected.")

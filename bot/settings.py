@@ -11,7 +11,9 @@ from bot.errors import HostError
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore")
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
 
     discord_token: SecretStr = SecretStr("")
     database_url: str = "sqlite:///mano.db"
@@ -34,7 +36,9 @@ class Settings(BaseSettings):
     def _from_ranges(cls, text: str | None) -> list[int] | None:
         if text is None:
             return None
-        spans = [re.fullmatch(r"\s*([0-9]{1,4})(?:\s*-\s*([0-9]{1,4}))?\s*", part) for part in text.strip("[] ").split(",")]
+        spans = [
+            re.fullmatch(r"\s*([0-9]{1,4})(?:\s*-\s*([0-9]{1,4}))?\s*", part) for part in text.strip("[] ").split(",")
+        ]
         ids = {id for span in spans if span for id in range(int(span[1]), int(span[2] or span[1]) + 1)}
         if not all(spans) or not ids:
             raise ValueError("write it like 0, or 0,1, or 0-3")

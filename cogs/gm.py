@@ -12,7 +12,9 @@ from cogs.options import suggest
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
 _WOUND = {
-    "character": "A fighter or group; between fights, a player character", "damage": "How much damage", "stun": "How much stun"
+    "character": "A fighter or group; between fights, a player character",
+    "damage": "How much damage",
+    "stun": "How much stun",
 }
 
 

@@ -21,7 +21,8 @@ The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is
 
 async def serve(port: int, *, open_browser: bool) -> None:
     async with open_stage() as stage:
-        viewers = [*await stage.open_a_fight(), stage.gm]
+        viewers = [*await stage.fill_a_lobby(), stage.gm]
+        await stage.click(stage.gm, "Start")
         async with stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port or None) as preview:
             print(_WELCOME.format(url=preview.url), flush=True)
             if open_browser:

@@ -28,11 +28,15 @@ class Showcase:
         self.show(*([result.response.message] if result.response else []))
 
     def show(self, *private: discord.Message) -> None:
-        """Prints what is new or has changed."""
+        """Prints what is new or has changed, apart from the tracker's many edits."""
         for message in (*private, *self.stage.channel.history(viewer=self.stage.gm)):
             text = _plain(message)
+            if message.id in self._printed and ("[Attack]" in text or "[Join]" in text):
+                continue
             if (message in private or not message.flags.ephemeral) and self._printed.get(message.id) != text:
-                note = " (in private)" if message.flags.ephemeral else " (edited)" if message.id in self._printed else ""
+                note = (
+                    " (in private)" if message.flags.ephemeral else " (edited)" if message.id in self._printed else ""
+                )
                 self._printed[message.id] = text
                 print(f"\n  Mano a Mano{note}\n{textwrap.indent(text, '  | ', lambda line: True)}")
 
@@ -47,10 +51,13 @@ class Showcase:
         self.show()
         await self.do(guard, "cover", ally=leader)
         await self.do(guard, "formation plan", leader=leader, action="quick")
+        await self.do("GM", "encounter start")
+        await self.do(leader, "attack", target="Bandit 2")
+        await self.do("Bandit 2", "pass")
         await self.do(leader, "attack", target="Bandit 1")
         await self.do("Bandit 1", "attack", target=leader)
         await self.do(guard, "attack", target="Bandit 1")
-        await self.do(leader, "attack", target="Bandit 2")
+        await self.do(leader, "attack", target="Bandit 1")
         print(f"\n> Nobody answers for {DEFAULT_WINDOW} s.")
         await self.stage.env.advance_time(DEFAULT_WINDOW + 1)
         self.show()
@@ -74,14 +81,14 @@ def _plain(message: discord.Message) -> str:
     parts = [message.content, *(part for embed in message.embeds for part in (embed.title, embed.description))]
     labels = [f"[{item.label}]" for row in message.components for item in getattr(row, "children", ())]
     text = "\n".join(filter(None, (*parts, " ".join(labels))))
-    text = re.sub(r"; closes <t:\d+:R>|\*\*|^-# |\\(?=\W)", "", text, flags=re.MULTILINE)
+    text = re.sub(r"; closes <t:\d+:R>|\*\*|\\(?=\W)", "", text)
     return re.sub(r"<@\d+>", "@player", text)
 
 
 async def play() -> None:
     dice = random.Random(1)
     async with open_stage(lambda: dice.randint(1, 6)) as stage:
-        showcase = Showcase(stage, await stage.open_a_fight())
+        showcase = Showcase(stage, await stage.fill_a_lobby())
         await showcase.opening()
         await showcase.to_the_end()
         stage.env.raise_errors()

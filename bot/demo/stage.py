@@ -1,4 +1,4 @@
-"""A simulated server with a GM, two players and a fight that has just begun."""
+"""A simulated server with a GM, two players and a fight."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,6 +17,7 @@ HEROES = ("Duelist", "Shieldbearer")
 class Stage:
     def __init__(self, env: simcord.Env) -> None:
         self.env = env
+        env.backend.bot_user.name = "Mano a Mano"
         self.guild = env.create_guild("Practice table")
         self.channel = self.guild.create_text_channel("arena")
         self.gm = self.member("GM")
@@ -44,7 +45,7 @@ class Stage:
         value = next(option.value for option in menu.options if option.label.startswith(label))
         return await who.select(message, [value], custom_id=menu.custom_id)
 
-    async def open_a_fight(self) -> list[simcord.MemberActor]:
+    async def fill_a_lobby(self) -> list[simcord.MemberActor]:
         """Gives the players, in the order of `HEROES`."""
         players = [self.member(f"Player {n}") for n in (1, 2)]
         await self.do(self.gm, "encounter new", name="Ambush at the ford")
@@ -52,7 +53,6 @@ class Stage:
         for player, hero in zip(players, HEROES, strict=True):
             await self.do(player, "encounter join", character=hero)
         await self.do(self.gm, "encounter add", character="Bandit", count=2)
-        await self.click(self.gm, "Start")
         return players
 
 

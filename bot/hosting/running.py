@@ -54,19 +54,25 @@ async def _connect(client: Mano, token: str) -> None:
         await client.login(token)
         limits = await client.fetch_session_start_limits()
     except (discord.LoginFailure, ValueError):
-        raise HostError("Discord rejected DISCORD_TOKEN. Reset it on the developer portal's Bot page, and copy it.") from None
+        raise HostError(
+            "Discord rejected DISCORD_TOKEN. Reset it on the developer portal's Bot page, and copy it."
+        ) from None
     except (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound, TimeoutError) as error:
         raise HostError(f"Discord could not be reached, or did not let the bot in: {error}") from None
     if limits.remaining < _FEW_LOGINS_LEFT:
         # Discord resets the token of a bot that uses up its day's logins, as one in a crash loop would.
-        log.warning("Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _BREATHER)
+        log.warning(
+            "Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _BREATHER
+        )
         await asyncio.sleep(_BREATHER)
     # All that is loaded by now lives for ever, and need not be looked through at each collection.
     gc.freeze()
     try:
         await client.connect()
     except discord.ConnectionClosed as error:
-        raise HostError(f"Discord ended the connection for good (code {error.code}). Check the token and the shards.") from None
+        raise HostError(
+            f"Discord ended the connection for good (code {error.code}). Check the token and the shards."
+        ) from None
 
 
 async def _beat(client: Mano, file: Path) -> None:

@@ -21,7 +21,9 @@ async def sole_use(url: URL, shards: Collection[int] | None) -> AsyncIterator[No
         try:
             lock.acquire()
         except Timeout:
-            raise HostError(f"Another process is using {file}. Stop it first; several can share only PostgreSQL.") from None
+            raise HostError(
+                f"Another process is using {file}. Stop it first; several can share only PostgreSQL."
+            ) from None
         try:
             yield
         finally:
@@ -30,8 +32,13 @@ async def sole_use(url: URL, shards: Collection[int] | None) -> AsyncIterator[No
     async with plain_connection(url) as conn:
         await conn.execution_options(isolation_level="AUTOCOMMIT")
         whole = func.pg_try_advisory_lock if shards is None else func.pg_try_advisory_lock_shared
-        claims = [whole(_RUNNING, _WHOLE_DATABASE), *(func.pg_try_advisory_lock(_RUNNING, shard) for shard in shards or ())]
+        claims = [
+            whole(_RUNNING, _WHOLE_DATABASE),
+            *(func.pg_try_advisory_lock(_RUNNING, shard) for shard in shards or ()),
+        ]
         for claim in claims:
             if not await conn.scalar(select(claim)):
-                raise HostError("Another process is using this database for the same shards. Stop it, or check SHARD_IDS.")
+                raise HostError(
+                    "Another process is using this database for the same shards. Stop it, or check SHARD_IDS."
+                )
         yield

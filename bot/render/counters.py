@@ -7,7 +7,9 @@ from bot.render.text import escape, listing
 from rules import Fighter
 from rules.events import Tally
 
-LEGEND = "● unused  ○ used  ✕ damage penalty  🗡 second weapon"
+LEGEND = " · ".join(
+    item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡 second weapon")
+)
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
 """In the order of the map's tokens."""
 _SECOND = {"none": "", "unused": " 🗡●", "used": " 🗡○"}

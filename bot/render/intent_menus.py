@@ -74,16 +74,16 @@ def plan_menu(view: View, choices: Choices, state: Planning, paged: Paged) -> Me
     on_whose_turn = [Option(f"On {f.name}'s turn", str(f.id), chosen=f.id == state.leader) for f in leaders]
     targets = [Option("At the leader's target", "0", chosen=not named)]
     targets += [Option(f"At {enemy.name}", str(enemy.id), chosen=enemy is named) for enemy in enemies]
+    plans = list(plan_lines(view, fighter))
     deeds = _plannable(view, fighter, named or next(iter(enemies), None), state)
     for which, label, options in (
         ("leader", "Leader", on_whose_turn),
         ("target", "Target", targets),
-        ("add", "Add an action…", deeds),
+        (f"add{len(plans)}", "Add an action…", deeds),
     ):
         rows += _select(view, "plan", which, state, label, options, paged)
     toggle = Route("plan", ("repeat", *state, int(not state.repeat)), view.id)
     buttons = [Button("Repeats every round" if state.repeat else "Once only", toggle)]
-    plans = list(plan_lines(view, fighter))
     if plans:
         buttons.append(Button("Cancel the plan", Route("plan", ("cancel", *state, 0), view.id), "danger"))
     intro = f"{_title(choices, state.who)} acts on an ally's next turn, and pays from its own counters."

@@ -59,7 +59,9 @@ def foe_menu(
     present = [escape(fighter.name) for fighter in view.e if not view.fight.seats[fighter.id].user]
     rows = (
         Select("How many", Route("foe", ("count", how_many), view.id), counts),
-        Select("Add a foe…", Route("foe", ("foe", how_many), view.id), one_page(options, page)),
+        # A select that keeps its custom id keeps its last choice, which then cannot be made again.
+        Select("Add a foe…", Route("foe", (f"add{len(view.e.order)}", how_many), view.id), one_page(options, page)),
+        (Button("Start the fight", Route("start", (), view.id), "primary"),),
     )
     hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
     return Message(f"So far: {listing(present) or 'none'}.\n{hint}", rows=rows)

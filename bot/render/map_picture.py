@@ -17,7 +17,7 @@ _REACHED: dict[Terrain, str] = {"open": "#cfe9b8", "wall": "#33343b", "water": "
 _SIDES = ("#1f5fbf", "#c22f2f", "#b85c00", "#7a3bb0", "#1b7a4b", "#4d4d4d")
 _INK, _FAINT, _PAPER, _TURN = "#1d1e22", "#c3beb0", "#ffffff", "#ffd21f"
 _WIDTH = 960
-_ON_A_PHONE = 18
+_ON_A_PHONE = 20
 """The most squares across that a phone shows legibly."""
 _MARGIN = 4
 
@@ -42,8 +42,8 @@ class Frame(NamedTuple):
 @lru_cache(maxsize=32)
 def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
     """Unless `whole`, a large map is cut down to where the fighters are."""
-    columns = _span(plan.grid.width, [token.square[0] for token in plan.tokens], whole)
-    rows = _span(plan.grid.height, [token.square[1] for token in plan.tokens], whole)
+    columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
+    rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
     cell = max(30, min(96, _WIDTH // max(len(columns), len(rows))))
     frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)))
     size = frame.edge + len(columns) * cell + 2, frame.edge + len(rows) * cell + 2
@@ -51,20 +51,27 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
     pen = ImageDraw.Draw(picture)
     _ground(pen, frame, plan)
     _labels(pen, frame)
-    for token in plan.tokens:
+    in_sight = [token for token in plan.tokens if token.square[0] in columns and token.square[1] in rows]
+    for token in in_sight:
         _trail(pen, frame, token)
-    for token in sorted(plan.tokens, key=lambda token: token.has_turn):
+    for token in sorted(in_sight, key=lambda token: token.has_turn):
         _token(pen, frame, token)
     file = io.BytesIO()
     picture.save(file, "PNG", compress_level=3)
     return Upload(PICTURE, file.getvalue(), plan.alt)
 
 
-def _span(size: int, occupied: list[int], whole: bool) -> range:
-    if whole or size <= _ON_A_PHONE or not occupied:
+def _span(size: int, plan: MapPlan, axis: int) -> range:
+    """Around everyone; or, if they are too far apart for a phone, around whoever has the turn."""
+    occupied = [token.square[axis] for token in plan.tokens]
+    if size <= _ON_A_PHONE or not occupied:
         return range(size)
-    wanted = min(size, max(max(occupied) - min(occupied) + 1 + 2 * _MARGIN, 14))
-    start = (min(occupied) + max(occupied) + 1 - wanted) // 2
+    low, high = min(occupied), max(occupied)
+    wanted = min(size, _ON_A_PHONE, max(high - low + 1 + 2 * _MARGIN, 14))
+    start = (low + high + 1 - wanted) // 2
+    if high - low >= wanted:
+        focus = next((token for token in plan.tokens if token.has_turn), plan.tokens[0])
+        start = max(low - 1, min(focus.square[axis] - wanted // 2, high + 2 - wanted))
     start = max(0, min(start, size - wanted))
     return range(start, start + wanted)
 
@@ -137,8 +144,10 @@ def _token(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
         pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, _INK, max(2, c // 16))
     pen.polygon(_outline(token.side, x, y, c * 0.44), colour if token.awake else _PAPER, colour, max(2, c // 24))
     ink = _PAPER if token.awake else colour
-    face = font(int(c * (0.5 if len(token.tag) < 3 else 0.38)))
-    pen.text((x, y), token.tag, ink, face, "mm", stroke_width=c / 80, stroke_fill=ink)
+    # A triangle's room is near its base.
+    pointed = token.side % len(_SIDES) == 3
+    face = font(int(c * (0.5 if len(token.tag) < 3 else 0.38) * (0.8 if pointed else 1)))
+    pen.text((x, y + c * 0.12 * pointed), token.tag, ink, face, "mm", stroke_width=c / 80, stroke_fill=ink)
     if not token.awake:
         pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), _INK, max(2, c // 20))
     elif token.on_ground:

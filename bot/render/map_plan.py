@@ -71,5 +71,6 @@ def _candidates(fighter: Fighter) -> Iterator[str]:
     letters = re.sub(r"[^A-Za-z]", "", latin) or "X"
     first = letters[0].upper()
     number = re.search(r"\b(\d{1,2})$", latin)
-    numbered = [first + number[1]] if number else []
-    return chain(numbered, (first + letter.lower() for letter in letters[1:]), (f"{first}{n}" for n in count(1)))
+    # The number goes first, or the tag would read as a square.
+    numbered = [number[1] + first] if number else []
+    return chain(numbered, (first + letter.lower() for letter in letters[1:]), (f"{n}{first}" for n in count(1)))

@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.fight.entries import Entry, Happening, Note, Rewound
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.text import bold, escape, listing, mention, plural
+from bot.render.text import BELOW, bold, escape, listing, mention, plural
 from rules import events as ev
 from rules.deeds import DEEDS
 from rules.dice import Score
@@ -167,7 +167,7 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
             yield _NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
             yield "⏪ The GM takes back:" if entry.what == "undo" else "⏩ The GM puts back:"
-            yield from (f"> {line}" for line in narrate(view, entry.taken) or ["the last change"])
+            yield from (f"> {line.split(BELOW)[0]}" for line in narrate(view, entry.taken) or ["the last change"])
 
 
 def _changed(view: View, change: ev.Changed, who: str) -> str:
@@ -202,7 +202,7 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
         details.append("no move before the second weapon")
     elif declared.allowance is not None:
         details.append(allowance(declared.allowance))
-    return f"{lead}: {what}" + (f" ({'; '.join(details)})" if details else "")
+    return f"{lead}: {what}" + (BELOW + " · ".join(details) if details else "")
 
 
 def allowance(metres: Allowance) -> str:
@@ -243,4 +243,4 @@ def _wounded(wound: ev.Wounded, who: str) -> str:
     if wound.armor:
         steps.append(f"{escape(wound.armor)} absorbs {'some' if wound.absorbed is None else wound.absorbed}")
     steps += [wound.sharpness] if wound.sharpness else []
-    return f"💥 {who} takes **{amounts or 'no harm'}**" + (f" ({', '.join(steps)})" if steps else "")
+    return f"💥 {who} takes **{amounts or 'no harm'}**" + (BELOW + " · ".join(steps) if steps else "")

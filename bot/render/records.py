@@ -1,6 +1,7 @@
 """A fight after the fact: its log, its report and its export."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -13,13 +14,14 @@ from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.message import CARD_LIMIT, Card
 from bot.render.narration import narrate
-from bot.render.text import bold, escape, pages, plural
+from bot.render.text import BELOW, bold, escape, pages, plural
 from rules import Fighter
 from rules.deeds import DEEDS
 from rules.events import Changed, Rolled, TurnBegan, Wounded
 from rules.grid import square_name
 
 Log = list[tuple[int, Entries]]
+_LOG_PAGE = 1800
 EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
 
 
@@ -30,7 +32,11 @@ def log_lines(view: View, log: Log) -> Iterator[str]:
         if seq in gone and not any(isinstance(entry, Rewound) for entry in entries):
             for entry in entries:
                 lines = filter(None, narrate(view, [entry]))
-                yield from lines if isinstance(entry, Note) else (f"~~{line}~~ (undone)" for line in lines)
+                yield from (
+                    lines
+                    if isinstance(entry, Note)
+                    else (f"~~{line.replace(BELOW, ' · ')}~~ (undone)" for line in lines)
+                )
             continue
         start = 0
         for n, entry in enumerate(entries):
@@ -41,6 +47,11 @@ def log_lines(view: View, log: Log) -> Iterator[str]:
                 yield f"### {escape(view.name(entry.fighter))}'s turn"
                 start = n
         yield from filter(None, narrate(view, entries[start:]))
+
+
+def log_pages(lines: list[str]) -> list[str]:
+    """An embed may show a heading's marks as they are, so there they become bold."""
+    return pages((re.sub(r"^#+ (.*)", r"\n**\1**", line) for line in lines), _LOG_PAGE) or ["Nothing has happened yet."]
 
 
 def log_file(view: View, lines: list[str]) -> bytes:
@@ -78,7 +89,9 @@ def report(view: View, log: Log) -> list[Card]:
         deeds = [f"{hits[f.id]} of {plural(tries[f.id], 'attack')} hit"]
         deeds += [] if f.id in unknown else [f"dealt {dealt[f.id]}"]
         deeds += [f"felled {felled[f.id]}"] if felled[f.id] else []
-        lines += [f"{counters.shape(view, f.side)} {bold(f.name)} {counters.standing(view, f)}\n-# {' · '.join(deeds)}"]
+        lines += [
+            f"{counters.shape(view, f.side)} {bold(f.name)} {counters.standing(view, f)}{BELOW}{' · '.join(deeds)}"
+        ]
     footer = "Damage stays on players' sheets, and stun is gone. /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
 

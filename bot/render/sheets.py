@@ -69,7 +69,7 @@ def character_card(character: Character) -> Card:
     notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
     notes += ["in a fight"] if character.encounter else []
     notes += [f"reactions: {character.reactions}, keeping {character.keep}"] if character.reactions else []
-    text = "\n".join([*sheet_lines(character.sheet), f"-# {' · '.join(notes)}"])
+    text = "\n".join([*sheet_lines(character.sheet), "", " · ".join(notes)])
     return Card(clip(text, CARD_LIMIT), escape(character.name))
 
 
@@ -114,7 +114,7 @@ def status_card(view: View, f: Fighter, *, own: bool) -> Card:
     """The sheet, plans and reactions are shown only to whoever plays the fighter."""
     state = [*([f"on {square_name(f.square)}"] if f.square else []), *counters.conditions(view, f)]
     if f.id in view.secret:
-        lines = [" · ".join([state_word(f), *state]), "-# The GM keeps its numbers hidden."]
+        lines = [" · ".join([state_word(f), *state]), "The GM keeps its numbers hidden."]
         return Card(clip("\n".join(lines), CARD_LIMIT), escape(f.name))
     tally = Tally.of(f)
     lines = [

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+BELOW = "\n\u2003"
+"""Begins an indented line of detail. Small print (-#) is not shown as such in every embed."""
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)

@@ -8,12 +8,13 @@ from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.map_plan import PICTURE, tags
 from bot.render.message import CARD_LIMIT, Button, Card, Message, Route, Row
-from bot.render.text import bold, clip, escape, length, mention
+from bot.render.text import BELOW, bold, clip, escape, length, mention
 from rules import Fighter
 from rules.events import Tally
 from rules.grid import square_name
 
 _COLOUR = 0x5865F2
+_PHONE_LINE = 34
 _AT_A_GLANCE = 14
 """More fighters than this get one line each, even if two would fit."""
 
@@ -26,7 +27,7 @@ def tracker(view: View) -> Message:
         card = Card(_roster(view, head), clip(escape(fight.name), 256), None, picture, _COLOUR)
         return Message(card=card, rows=_lobby_buttons(view))
     title = f"Round {view.e.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
-    footer = f"{counters.LEGEND}\n✕/3: one ✕ for every 3 of damage and stun (health/speed)"
+    footer = f"{counters.LEGEND} · ✕ per 3: health/speed, the wounds that cost one action"
     card = Card(_roster(view, _headlines(view)), clip(title, 256), footer, picture, _COLOUR)
     user = fight.user_of(holder.id) if holder and fight.call_up else 0
     content = [f"{mention(user)}, {escape(holder.name)} is up."] if holder and user else []
@@ -53,7 +54,7 @@ def _headlines(view: View) -> list[str]:
 
 def _roster(view: View, head: list[str]) -> str:
     """Shortens in steps until it fits."""
-    sides = "  ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
+    sides = " · ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
     tag = tags(view) if view.e.grid else {}
     styles: list[Callable[[View, Fighter], str]] = [_in_full, _on_one_line, _without_conditions, _tersely]
     for style in styles[len(view.e.order) > _AT_A_GLANCE :]:
@@ -64,37 +65,40 @@ def _roster(view: View, head: list[str]) -> str:
             + style(view, f)
             for f in view.e
         ]
-        text = "\n".join([*head, *([""] if head and lines else []), *lines, *([f"-# {sides}"] if lines else [])])
+        text = "\n".join(
+            [*head, *([""] if head and lines else []), *lines, *(["", f"Sides: {sides}"] if lines else [])]
+        )
         if length(text) <= CARD_LIMIT:
             break
     return clip(text, CARD_LIMIT) or "Nobody is in the fight."
 
 
-def _square(f: Fighter) -> list[str]:
-    return [square_name(f.square)] if f.square else []
-
-
 def _in_full(view: View, f: Fighter) -> str:
-    if f.id in view.secret:
-        first, details = f"{bold(f.name)} {state_word(f)}", []
-    else:
-        tally = Tally.of(f)
-        first, details = (
-            f"{bold(f.name)} {counters.pools(tally)}",
-            [counters.wounds(tally), f"✕/{f.sheet.health_per_speed}"],
-        )
-    details += [*_square(f), *counters.conditions(view, f)]
-    return first + (f"\n-# {' · '.join(details)}" if details else "")
+    """On one line if that is short enough for a phone, else with the details below."""
+    secret = f.id in view.secret
+    first = f"{bold(f.name)} {state_word(f) if secret else counters.pools(Tally.of(f))}"
+    health = counters.wounds(Tally.of(f)) if f.total_damage else f"health {f.sheet.health}"
+    details = [
+        *([] if secret else [health, _threshold(f)]),
+        *([f"on {square_name(f.square)}"] if f.square else []),
+        *counters.conditions(view, f),
+    ]
+    rest = " · ".join(details)
+    return f"{first}{' ' if len(first) + len(rest) <= _PHONE_LINE and not f.square else BELOW}{rest}".rstrip()
+
+
+def _threshold(f: Fighter) -> str:
+    return f"✕\u00a0per\u00a0{f.sheet.health_per_speed}"
 
 
 def _on_one_line(view: View, f: Fighter) -> str:
-    return " · ".join([_without_conditions(view, f), *counters.conditions(view, f)])
+    return " · ".join([_without_conditions(view, f), *([square_name(f.square)] if f.square else []), *counters.conditions(view, f)])
 
 
 def _without_conditions(view: View, f: Fighter) -> str:
     if f.id in view.secret:
         return f"{bold(f.name)} {state_word(f)}"
-    return f"{bold(f.name)} {counters.pools(Tally.of(f))} {_hurt(f)} ✕/{f.sheet.health_per_speed}"
+    return f"{bold(f.name)} {counters.pools(Tally.of(f))} {_hurt(f)} {_threshold(f)}"
 
 
 def _tersely(view: View, f: Fighter) -> str:

@@ -59,7 +59,7 @@ async def start(call: Call) -> Reply:
     async with step(call, gm=True) as s:
         s.d.set(encounter=s.e.but(in_order=s.record.campaign.resolution == "in-order"))
         s.d.change(Start())
-    return Reply()
+    return Reply(if_nothing_else="The fight has begun.")
 
 
 async def settings(call: Call, window: str | None, turn_limit: str | None) -> Reply:

@@ -1,4 +1,4 @@
-"""A short solo fight that teaches the game. It is the real engine with loaded dice, replayed from the start at each click."""
+"""A short solo fight that teaches the game: the real engine with loaded dice, replayed at each click."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -48,7 +48,8 @@ LESSONS = (
     Lesson(
         "**The refill.** One action is used (○). Actions come back at the *end* of your own turn and never pile up, "
         "so there is no point in saving the other two.",
-        "Powerful attack", (_attacks(ASH, BANDIT, "powerful"), Pass(BANDIT), _attacks(BANDIT, ASH)), MISS,
+        "Powerful attack", (_attacks(ASH, BANDIT, "powerful"), Pass(BANDIT), _attacks(BANDIT, ASH), Pass(PIP)),
+        MISS,
     ),
     Lesson(
         "**Interfering.** Your turn ended and you have all three back. Now the bandit attacks you. You may spend an "
@@ -100,6 +101,6 @@ async def guide(call: Call, number: str) -> Reply:
         f"{'▶ ' * (f.id == d.e.turn)}{bold(f.name)} {counters.pools(Tally.of(f))} {counters.standing(view, f)}"
         for f in d.e
     ]
-    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(table), lesson.text)))
+    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(table), f"> {lesson.text}")))
     rows = ((Button(lesson.button, Route("guide", (n + 1,)), "primary"),),) if lesson.button else ()
     return Reply(Message(card=Card(text, f"Guided fight, {n + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows))

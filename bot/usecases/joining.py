@@ -184,7 +184,7 @@ def _names_for(table: Table, base: str, how_many: int) -> list[str]:
 
 async def foe_menu(call: Call, which: str = "count", how_many: str = "1", value: str = "1") -> Reply:
     page = page_asked(value)
-    if which == "foe" and page is None:
+    if which != "count" and page is None:
         await add(call, value.removeprefix("="), int(how_many))
     async with step(call) as s:
         require_gm(call, s.record.campaign)

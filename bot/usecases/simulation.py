@@ -38,6 +38,6 @@ async def simulate(call: Call, fights: int | None, seconds: int | None) -> Reply
         raise Illegal("Not one fight ended within the time limit. Give more seconds, or try fewer fighters.")
     lines = list(map(escape, summary(table.e, totals)))
     if fights and totals.fights < fights:
-        lines.append("-# The time limit came first. Give more seconds for more fights.")
+        lines.append("The time limit came first. Give more seconds for more fights.")
     card = Card(clip("\n".join(lines), CARD_LIMIT), "If this were fought out", _POLICY, CHART)
     return Reply(Message(card=card, files=(await asyncio.to_thread(draw_chart, table.e, totals),)))

@@ -9,7 +9,7 @@ from bot.render.map_picture import draw_map
 from bot.render.map_plan import PICTURE, map_plan, tags
 from bot.render.message import CARD_LIMIT, Button, Card, Message, Option, Route, Select, Upload, pager
 from bot.render.sheets import status_card
-from bot.render.text import bold, clip, escape, file_name, pages, percent
+from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
 from bot.render.tracker import tracker
 from bot.store import fights
 from bot.usecases.rights import campaign_of
@@ -18,7 +18,7 @@ from bot.usecases.table import Ref, Table, load
 from rules import Illegal, Invalid, attacks, may_act
 from rules.odds import odds as odds_of
 
-_LOG_PAGE, _HISTORY_PAGE = 1800, 10
+_HISTORY_PAGE = 10
 
 
 async def status(call: Call, character: str | None) -> Reply:
@@ -56,8 +56,8 @@ async def odds(call: Call, target: str, character: Ref | None) -> Reply:
         chances = odds_of(prepared)
         wounds = f"{float(chances.damage):.2f} damage · {float(chances.stun):.2f} stun"
         lines.append(
-            f"{bold(name_of(prepared))} ({cost_of(prepared)})\n"
-            f"-# {percent(chances.hit)} to hit ({chances.hit * 36}/36) · {wounds} · {percent(chances.fell)} to fell"
+            f"{bold(name_of(prepared))} ({cost_of(prepared)}){BELOW}"
+            f"{percent(chances.hit)} to hit ({chances.hit * 36}/36) · {wounds} · {percent(chances.fell)} to fell"
         )
         await asyncio.sleep(0)
     if not lines:
@@ -88,7 +88,7 @@ async def log(call: Call, encounter: str = "0", page: str | None = None) -> Repl
     table, steps = await _past_or_present(call, int(encounter))
     view = table.view
     lines = await asyncio.to_thread(list, records.log_lines(view, steps))
-    paged = pages(lines, _LOG_PAGE) or ["Nothing has happened yet."]
+    paged = records.log_pages(lines)
     n = min(int(page or 0), len(paged) - 1)
     card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
     file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
