@@ -1,0 +1,114 @@
+"""The engine, driven by names and with loaded dice."""
+
+import pytest
+
+from rules import Action, Encounter, Refusal, Sheet, Weapon, apply
+from rules import commands as c
+from rules.events import Lost, Rolled
+from rules.grid import Grid, parse_square, square_name
+
+HIT, MISS = (6, 1), (1, 6)
+BLADE = Weapon("Blade", 3, 4, sharpness="sharp")
+KNIFE = Weapon("Knife", 3, 2, sharpness="sharp", reach=0.5, slot="second")
+
+
+def sheet(name, *weapons, **numbers):
+    """Health/speed is 4, and a quick hit with the blade does 2 damage."""
+    return Sheet(name, **{"health": 12, "speed": 3, "power": 4, "weapons": weapons or (BLADE,)} | numbers)
+
+
+class Game:
+    def __init__(self, party, foes, *, start=True, rows=None, **squares):
+        self.e, self.events, self.ids = Encounter(), (), {}
+        for side, sheets in (("Party", party), ("Foes", foes)):
+            for one in sheets:
+                self.join(sheet(one) if isinstance(one, str) else one, side)
+        if rows:
+            self.do(c.SetMap(Grid(tuple(rows))))
+        for name, square in squares.items():
+            self.do(c.Place(self.ids[name], parse_square(square)))
+        if start:
+            self.start()
+
+    def join(self, one, side, **more):
+        self.ids[one.name] = len(self.ids) + 1
+        self.do(c.Join(self.ids[one.name], one, side, **more))
+
+    def start(self):
+        """In the order they joined, whatever their reach."""
+        self.e, self.events = apply(self.e, c.Start(), lambda: 3)
+        if list(self.e.order) != sorted(self.e.order):
+            self.e = self.e.but(order=tuple(sorted(self.e.order)), turn=min(self.e.order))
+
+    def __getitem__(self, name):
+        return self.e[self.ids[name]]
+
+    def do(self, command, dice=()):
+        """Exactly these dice must be rolled."""
+        left = list(dice)
+        self.e, self.events = apply(self.e, command, lambda: left.pop(0))
+        assert not left, "some dice were not rolled"
+
+    def to(self, name, command, *args, dice=(), **options):
+        self.do(command(self.ids[name], *args, **options), dice)
+
+    def action(self, word, target=None, **options):
+        if "square" in options:
+            options["square"] = parse_square(options["square"])
+        options |= {way: self.ids[options[way]] for way in ("toward", "away_from") if way in options}
+        return Action(word, self.ids.get(target), **options)
+
+    def act(self, name, word, target=None, dice=(), **options):
+        self.to(name, c.Declare, self.action(word, target, **options), dice=dice)
+
+    def alone(self, name, word, target=None, dice=(), **options):
+        """A whole exchange that nobody answers."""
+        left = list(dice)
+        declare = c.Declare(self.ids[name], self.action(word, target, **options))
+        self.e, self.events = apply(self.e, declare, lambda: left.pop(0))
+        if self.e.exchange:
+            self.close(left)
+        else:
+            assert not left, "some dice were not rolled"
+
+    def refusal(self, name, word, target=None, **options):
+        with pytest.raises(Refusal) as refused:
+            self.act(name, word, target, **options)
+        return refused.value.reason
+
+    def close(self, dice=()):
+        self.do(c.CloseWindow(), dice)
+
+    def done(self, *names):
+        for name in names:
+            self.to(name, c.EndTurn)
+
+    def plan(self, name, leader, word, target=None, repeat=None, **options):
+        self.to(name, c.PlanAction, self.ids[leader], self.action(word, target, **options), repeat)
+
+    def pools(self, name):
+        return self[name].unused, self[name].used, self[name].penalty
+
+    def wounds(self, name):
+        return self[name].damage, self[name].stun
+
+    def square(self, name):
+        return square_name(self[name].square)
+
+    @property
+    def turn(self):
+        return self.e.holder.name
+
+    @property
+    def rollers(self):
+        return [self.e[event.fighter].name for event in self.events if isinstance(event, Rolled)]
+
+    @property
+    def bonuses(self):
+        """What each side of the first roll added to its die."""
+        rolled = next(event for event in self.events if isinstance(event, Rolled))
+        return rolled.attack.total - rolled.attack.die, rolled.defence.total - rolled.defence.die
+
+    @property
+    def lost(self):
+        return {self.e[event.fighter].name: event.reason for event in self.events if isinstance(event, Lost)}

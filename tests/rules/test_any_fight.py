@@ -1,0 +1,54 @@
+"""Whatever is asked of the engine, in whatever order."""
+
+from random import Random
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from benchmarks import random_play
+from rules import apply
+from rules import commands as c
+from rules.simulation import play_out
+
+seeds = st.integers(0, 2**32).map(Random)
+
+
+class AnyFight(RuleBasedStateMachine):
+    """`checked_step` holds that a refusal changes nothing, nobody acts twice, and state survives storing."""
+
+    @initialize(chance=seeds, with_map=st.booleans())
+    def begin(self, chance, with_map):
+        self.e = random_play.fresh_fight(chance, with_map=with_map)
+
+    @rule(chance=seeds, times=st.integers(1, 4))
+    def something_that_is_offered(self, chance, times):
+        for _ in range(times):
+            if command := random_play.legal_command(self.e, chance):
+                self.e = random_play.checked_step(self.e, command, chance, must_be_legal=True)
+
+    @rule(chance=seeds, times=st.integers(1, 4))
+    def anything_at_all(self, chance, times):
+        for _ in range(times):
+            self.e = random_play.checked_step(self.e, random_play.wild_command(self.e, chance), chance)
+
+    @invariant()
+    def the_pools_add_up_to_the_counters(self):
+        for fighter in self.e:
+            assert min(fighter.unused, fighter.used) >= 0
+            assert fighter.unused + fighter.used + fighter.penalty == fighter.sheet.speed
+
+    @invariant()
+    def the_fight_can_go_on(self):
+        if self.e.holder:
+            after, _ = apply(self.e, c.CloseWindow() if self.e.exchange else c.SkipTurn(), lambda: 3)
+            assert (after.turns, after.exchanges, after.phase) != (self.e.turns, self.e.exchanges, self.e.phase)
+
+    def teardown(self):
+        if hasattr(self, "e") and len(self.e.sides_awake) > 1:
+            chance = Random(0)
+            assert play_out(self.e, random_play.dice(chance), chance.choice).rounds >= 1
+
+
+TestAnyFight = AnyFight.TestCase
+TestAnyFight.settings = settings(max_examples=60, stateful_step_count=40, derandomize=True, deadline=None, database=None)

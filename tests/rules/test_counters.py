@@ -1,0 +1,145 @@
+import doctest
+
+import pytest
+
+import rules
+from rules import Refusal, Sheet, Weapon
+from rules import commands as c
+from rules.sheet import check_sheet
+from rules.wounds import rest
+from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
+
+
+def test_the_example_in_the_package_runs():
+    outcome = doctest.testmod(rules)
+    assert outcome.attempted and not outcome.failed
+
+
+@pytest.mark.parametrize(("health", "speed", "slow", "expected"), [(7, 4, 1, 2), (9, 3, 1, 3), (5, 1, 1, 5), (5, 1, 3, 15)])
+def test_health_over_speed_rounds_up(health, speed, slow, expected):
+    assert Sheet("Ash", health, speed, slow).health_per_speed == expected
+
+
+@pytest.mark.parametrize(("damage", "stun", "penalty"), [(3, 0, 0), (2, 2, 1), (0, 11, 2), (99, 0, 3)])
+def test_the_penalty_counts_damage_and_stun_and_never_exceeds_the_counters(damage, stun, penalty):
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.to("Cy", c.Damage, damage, stun)
+    assert g.pools("Cy") == (3 - penalty, 0, penalty)
+
+
+def test_the_penalty_takes_used_counters_first_and_gives_them_back_used():
+    g = Game(["Ash"], ["Bo"])
+    g.alone("Ash", "quick", "Bo", MISS)
+    g.to("Ash", c.Damage, 8)
+    assert g.pools("Ash") == (1, 0, 2)
+    g.to("Ash", c.Heal, 8)
+    assert g.pools("Ash") == (1, 2, 0)
+
+
+def test_stun_wears_off_just_before_the_refill_at_the_end_of_the_turn():
+    g = Game(["Ash"], ["Bo"])
+    g.to("Ash", c.Damage, 0, 4)
+    g.done("Ash")
+    assert (g.wounds("Ash"), g.pools("Ash")) == ((0, 3), (3, 0, 0))
+
+
+def test_what_is_spent_on_another_turn_is_missing_on_ones_own():
+    g = Game(["Ash"], ["Bo"])
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "powerful", "Ash", MISS + MISS)
+    g.done("Ash")
+    assert (g.turn, g.pools("Bo")) == ("Bo", (1, 2, 0))
+
+
+def test_a_third_of_a_speed_refills_on_every_third_turn():
+    g = Game([sheet("Ash", speed=1, slow=3)], ["Bo"])
+    g.alone("Ash", "quick", "Bo", MISS)
+    seen = []
+    for _ in range(2):
+        seen.append(g["Ash"].unused)
+        g.done("Bo")
+    assert [*seen, g["Ash"].unused] == [0, 0, 1]
+
+
+def test_damage_carried_in_costs_counters_at_once():
+    g = Game(["Ash"], ["Bo"])
+    g.join(sheet("Cy"), "Foes", damage=5)
+    assert (g.pools("Cy"), g.e.order[-1]) == ((2, 0, 1), g.ids["Cy"])
+
+
+def test_the_incapacitated_fall_stop_covering_and_wake_on_the_ground_as_stun_wears_off():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.to("Bo", c.Cover, g.ids["Cy"])
+    g.to("Bo", c.Damage, 0, 12)
+    assert (g["Bo"].awake, g["Bo"].covering) == (False, None)
+    g.done("Ash")
+    assert (g.turn, g["Bo"].awake, g["Bo"].on_ground) == ("Cy", True, True)
+
+
+def test_a_powerful_action_costs_two_and_a_full_turn_action_everything():
+    g = Game(["Ash"], ["Bo"])
+    g.alone("Ash", "powerful", "Bo", MISS)
+    assert "costs 2" in g.refusal("Ash", "powerful", "Bo")
+    assert "full-turn" in g.refusal("Ash", "evade")
+    g.done("Ash")
+    g.to("Bo", c.Damage, 4)
+    g.act("Bo", "evade")
+    assert g.pools("Bo") == (0, 2, 1)
+
+
+def test_the_second_weapon_spends_its_own_counter_first_and_then_ordinary_actions():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo"])
+    g.alone("Ash", "quick", "Bo", MISS, weapon="Knife")
+    assert (g.pools("Ash"), g["Ash"].second_weapon) == ((3, 0, 0), "used")
+    g.alone("Ash", "quick", "Bo", MISS, weapon="Knife")
+    assert g.pools("Ash") == (2, 1, 0)
+
+
+def test_the_second_weapons_counter_pays_no_part_of_a_powerful_action():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo"])
+    g.alone("Ash", "powerful", "Bo", MISS, weapon="Knife")
+    assert (g.pools("Ash"), g["Ash"].second_weapon) == ((1, 2, 0), "unused")
+    assert "costs 2" in g.refusal("Ash", "powerful", "Bo", weapon="Knife")
+
+
+def test_with_only_its_counter_left_the_second_weapon_is_the_default_and_the_turn_then_ends():
+    g = Game([sheet("Ash", BLADE, KNIFE, speed=1)], ["Bo"])
+    g.alone("Ash", "quick", "Bo", MISS)
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert (g.wounds("Bo"), g.turn) == ((1, 0), "Bo")
+
+
+@pytest.mark.parametrize(("damage", "allowed"), [(5, True), (6, False)])
+def test_speed_one_acts_powerfully_only_while_under_half_damaged(damage, allowed):
+    g = Game([sheet("Ash", speed=1)], ["Bo"])
+    g.to("Ash", c.Damage, damage)
+    if allowed:
+        g.alone("Ash", "powerful", "Bo", HIT)
+        assert g.wounds("Bo") == (4, 0)
+    else:
+        assert "under half" in g.refusal("Ash", "powerful", "Bo")
+
+
+def test_speed_one_cannot_have_a_powerful_action_and_the_second_weapon_in_either_order_or_at_once():
+    g = Game(["Bo"], [sheet("Ash", BLADE, KNIFE, speed=1)])
+    g.act("Bo", "quick", "Ash")
+    assert "one round" in g.refusal("Ash", "powerful", "Bo", weapon="Knife")
+    g.act("Ash", "powerful", "Bo", MISS + MISS)
+    g.act("Bo", "quick", "Ash", MISS)
+    g.done("Bo")
+    g.act("Bo", "quick", "Ash")
+    g.act("Ash", "quick", "Bo", MISS + MISS, weapon="Knife")
+    g.act("Bo", "quick", "Ash")
+    assert "one round" in g.refusal("Ash", "powerful", "Bo")
+
+
+def test_two_hands_hold_two_hands_worth():
+    with pytest.raises(Refusal, match="two hands"):
+        check_sheet(sheet("Ash", Weapon("Maul", 3, 8, hands=2), KNIFE))
+
+
+def test_a_week_heals_one_plus_regeneration_and_a_good_roll_doubles_it():
+    troll = sheet("Troll", regeneration=2)
+    weeks = rest(troll, 10, 5, 3, 5, iter([6, 3, 5, 3, 6, 1]).__next__)
+    assert [week.healed for week in weeks] == [6, 3, 1]
+    assert [week.healed for week in rest(troll, 10, 2, 0, None, int)] == [3, 3]

@@ -1,0 +1,130 @@
+import pytest
+
+from rules import Armor, Weapon
+from rules import commands as c
+from rules.movement import allowance
+from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
+
+PLATE = (Armor("Plate", 6, 9),)
+
+
+def ring(ash=None, **bo):
+    return Game([ash or sheet("Ash", speed=12, grappling=5)], [sheet("Bo", health=99, speed=12, **bo), "Cy"])
+
+
+def held(**bo):
+    g = ring(**bo)
+    g.alone("Ash", "hold", "Bo", HIT)
+    return g
+
+
+@pytest.mark.parametrize(("technique", "cost", "wounds"), [("hold", 1, (1, 1)), ("wrench", 2, (2, 2)), ("choke", 2, (0, 4))])
+def test_a_squeeze_rolls_grappling_against_grappling_and_ends_in_a_dominant_hold(technique, cost, wounds):
+    g = ring()
+    g.alone("Ash", technique, "Bo", HIT)
+    assert (g.bonuses, g["Ash"].used, g.wounds("Bo")) == ((5, 3), cost, wounds)
+    assert (g["Ash"].hold.position, g["Bo"].hold.position) == ("dominant", "inferior")
+
+
+@pytest.mark.parametrize("technique", ["choke", "throw"])
+def test_a_choke_or_a_fall_stuns_at_least_two_whatever_the_armor(technique):
+    g = ring(armor=PLATE)
+    g.alone("Ash", technique, "Bo", HIT)
+    assert g.wounds("Bo") == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("technique", "cost", "balance", "falls"),
+    [("push", 1, (1, 3), False), ("push", 1, (1, 4), True), ("trip", 2, (5, 2), False), ("trip", 2, (5, 3), True), ("throw", 2, (), True)],
+)
+def test_a_takedown_fells_whoever_cannot_keep_their_feet(technique, cost, balance, falls):
+    g = ring()
+    g.alone("Ash", technique, "Bo", HIT + balance, then="let-go")
+    assert (g["Bo"].on_ground, g.wounds("Bo"), g["Ash"].used) == (falls, (1, 2) if falls else (0, 0), cost)
+    assert not g["Ash"].on_ground and g["Ash"].hold is None
+
+
+def test_keeping_hold_of_someone_who_falls_takes_one_down_unhurt():
+    g = ring()
+    g.alone("Ash", "throw", "Bo", HIT)
+    assert (g["Ash"].on_ground, g.wounds("Ash")) == (True, (0, 0))
+
+
+@pytest.mark.parametrize(("power", "bonuses"), [(4, (5, 3)), (7, (9, 10))])
+def test_a_takedown_against_greater_power_adds_each_sides_power(power, bonuses):
+    g = ring(power=power)
+    g.alone("Ash", "throw", "Bo", MISS)
+    assert g.bonuses == bonuses
+
+
+@pytest.mark.parametrize(("weapons", "penalty", "taken"), [((), 1, True), ((BLADE,), 2, True), ((BLADE, KNIFE), 3, False)])
+def test_disarming_is_harder_with_full_hands_and_then_the_weapon_drops(weapons, penalty, taken):
+    g = ring(sheet("Ash", weapons=weapons), weapons=(Weapon("Mace", 3, 4),))
+    g.alone("Ash", "disarm", "Bo", HIT)
+    assert (g.bonuses[0], g["Bo"].sheet.weapons) == (3 - penalty, ())
+    assert ("Mace" in {weapon.name for weapon in g["Ash"].sheet.held}, bool(g.e.dropped)) == (taken, not taken)
+
+
+def test_being_disarmed_loses_the_attack_that_was_declared_with_that_weapon():
+    g = Game(["Ash"], ["Bo"])
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "disarm", "Ash", HIT, then="let-go")
+    assert (list(g.lost), g.wounds("Bo")) == (["Ash"], (0, 0))
+
+
+def test_a_reversal_is_only_for_the_inferior_and_ignores_position():
+    g = held()
+    assert "inferior" in g.refusal("Ash", "reversal", "Bo")
+    g.done("Ash")
+    g.alone("Bo", "reversal", "Ash", HIT)
+    assert (g.bonuses, g["Bo"].hold.position, g["Bo"].used) == ((3, 5), "dominant", 2)
+
+
+def test_an_escape_needs_a_hold_and_ends_it_harmlessly():
+    assert "not in a hold" in ring().refusal("Ash", "escape", "Bo")
+    g = held()
+    g.done("Ash")
+    g.alone("Bo", "escape", "Ash", HIT)
+    assert (g.bonuses, g["Ash"].hold, g["Bo"].hold, g.wounds("Ash"), g["Bo"].used) == ((2, 5), None, None, (0, 0), 1)
+
+
+def test_letting_go_is_free_for_the_dominant_and_for_anyone_after_a_failure():
+    g = held()
+    assert "dominant" in g.refusal("Bo", "let-go")
+    g.alone("Ash", "hold", "Bo", MISS)
+    g.act("Bo", "let-go")
+    assert (g["Ash"].hold, g["Bo"].used) == (None, 0)
+    g = held()
+    g.act("Ash", "let-go")
+    assert (g["Bo"].hold, g["Ash"].used) == (None, 1)
+
+
+@pytest.mark.parametrize(("down", "against_others"), [(False, 2), (True, 1)])
+def test_a_hold_hampers_both_except_the_dominant_one_against_its_partner(down, against_others):
+    g = held()
+    for name in ("Ash", "Bo"):
+        g.to(name, c.Adjust, on_ground=down)
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses == (3, 2)
+    g.alone("Ash", "quick", "Cy", MISS)
+    assert g.bonuses == (against_others, 3)
+
+
+def test_on_the_ground_in_a_hold_one_has_one_against_missiles():
+    g = Game([sheet("Ash", Weapon("Gun", 3, 3, "gun", range=9, shots=1))], ["Bo", "Cy"])
+    g.to("Bo", c.Adjust, on_ground=True, clinch=g.ids["Cy"])
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses == (3, 4)
+
+
+@pytest.mark.parametrize(("power", "strides"), [(3, (2, 0)), (4, (1, 0)), (5, (0, 2))])
+def test_the_pair_moves_with_the_stronger_or_at_half_pace_with_the_dominant_of_equals(power, strides):
+    g = held(power=power)
+    assert (allowance(g.e, g["Ash"]).stride, allowance(g.e, g["Bo"]).stride) == strides
+
+
+def test_one_is_in_one_hold_at_a_time_and_lets_go_when_incapacitated():
+    g = held()
+    assert "must end first" in g.refusal("Ash", "hold", "Cy")
+    g.to("Ash", c.Damage, 12)
+    assert g["Bo"].hold is None

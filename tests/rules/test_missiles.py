@@ -1,0 +1,109 @@
+import pytest
+
+from rules import Weapon
+from rules import commands as c
+from rules.tactics import strike
+from tests.rules.game import HIT, MISS, Game, sheet
+
+AXE = Weapon("Axe", 4, 5, "thrown", "sharp", range=10)
+BOW = Weapon("Bow", 4, 5, "bow", "sharp", range=100, hands=2)
+GUN = Weapon("Gun", 4, 5, "gun", "sharp", range=50, shots=2)
+
+
+def armed(weapon, **numbers):
+    return Game([sheet("Ash", weapon, speed=12, **numbers)], [sheet("Bo", health=99, agility=2)])
+
+
+@pytest.mark.parametrize(("distance", "bonus"), [(None, 4), (4.9, 4), (5, 3), (50, -6)])
+def test_a_missile_has_full_power_against_agility_and_loses_one_for_each_tenth_of_its_range(distance, bonus):
+    g = armed(GUN)
+    g.alone("Ash", "quick", "Bo", HIT, distance=distance)
+    assert (g.bonuses, g.wounds("Bo")) == ((bonus, 2), (5, 0))
+
+
+def test_aiming_adds_two_to_the_next_shot_only():
+    g = armed(GUN)
+    g.alone("Ash", "aim")
+    g.alone("Ash", "quick", "Bo", MISS)
+    first = g.bonuses[0]
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert (first, g.bonuses[0]) == (6, 4)
+
+
+def test_an_aim_is_lost_on_being_hit_and_cannot_be_taken_in_a_hold():
+    g = armed(GUN)
+    g.alone("Ash", "aim")
+    g.act("Ash", "move")
+    g.act("Bo", "hold", "Ash", HIT)
+    assert not g["Ash"].aiming
+    assert "in a hold" in g.refusal("Ash", "aim")
+
+
+def test_a_thrown_weapon_leaves_the_hand_until_it_is_picked_up():
+    g = armed(AXE)
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert (g["Ash"].sheet.weapons, g.wounds("Bo")) == ((), (5, 0))
+    g.alone("Ash", "pick-up")
+    assert (g["Ash"].sheet.weapons, g.e.dropped, g["Ash"].used) == ((AXE,), (), 2)
+
+
+def test_a_powerful_throw_doubles_the_range():
+    g = armed(AXE)
+    assert "twice as far" in g.refusal("Ash", "quick", "Bo", distance=11)
+    g.alone("Ash", "powerful", "Bo", MISS, distance=11)
+    assert (g.bonuses[0], g["Ash"].used) == (-1, 2)
+
+
+def test_a_heave_throws_a_melee_weapon_at_minus_three_as_far_as_ones_power():
+    g = armed(Weapon("Maul", 4, 6, sharpness="sharp"), power=10)
+    assert "carries 10 m" in g.refusal("Ash", "heave", "Bo", distance=11)
+    g.alone("Ash", "heave", "Bo", HIT, distance=2)
+    assert (g.bonuses[0], g.wounds("Bo"), g["Ash"].sheet.weapons, g["Ash"].used) == (-1, (6, 0), (), 2)
+
+
+def test_a_natural_weapon_cannot_be_heaved():
+    assert "natural" in armed(Weapon("Claw", 4, 6, hands=0)).refusal("Ash", "heave", "Bo")
+
+
+def test_a_bow_is_drawn_and_then_loosed_and_stays_drawn_only_through_aiming():
+    g = armed(BOW)
+    assert "not drawn" in g.refusal("Ash", "quick", "Bo")
+    for word in ("draw-bow", "move"):
+        g.alone("Ash", word)
+    assert "not drawn" in g.refusal("Ash", "quick", "Bo")
+    for word in ("draw-bow", "aim"):
+        g.alone("Ash", word)
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert (g.wounds("Bo"), g["Ash"].used, g["Ash"].drawn) == ((5, 0), 5, None)
+
+
+def test_drawing_and_shooting_at_once_is_powerful():
+    g = armed(BOW)
+    g.alone("Ash", "powerful", "Bo", HIT)
+    assert (g.wounds("Bo"), g["Ash"].used) == ((5, 0), 2)
+
+
+def test_a_gun_starts_loaded_and_is_loaded_by_the_shot_or_all_at_once():
+    g, seen = armed(GUN), []
+    g.alone("Ash", "quick", "Bo", MISS)
+    g.alone("Ash", "unload")
+    assert "is empty" in g.refusal("Ash", "quick", "Bo")
+    for word in ("load", "unload", "reload"):
+        g.alone("Ash", word)
+        seen.append((g["Ash"].sheet.main.loaded, g["Ash"].used))
+    assert seen == [(1, 3), (0, 4), (2, 6)]
+
+
+def test_lying_down_gives_two_against_missiles():
+    g = armed(GUN)
+    g.to("Bo", c.Adjust, on_ground=True)
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses == (4, 4)
+
+
+@pytest.mark.parametrize(("weapon", "distance", "deed"), [(GUN, 20, "fire"), (BOW, None, "quick"), (BOW, 20, None)])
+def test_a_one_click_strike_shoots_if_it_can_punches_if_it_must_and_passes_if_it_is_too_far(weapon, distance, deed):
+    g = Game([sheet("Bo", GUN)], [sheet("Ash", weapon)])
+    g.act("Bo", "quick", "Ash", distance=distance)
+    chosen = strike(g.e, g["Ash"])
+    assert (chosen and chosen.attempt.deed.key) == deed
