@@ -32,7 +32,15 @@ def _square(chance: Random) -> tuple[int, int]:
 
 def joining(e: Encounter, chance: Random) -> c.Command:
     id = chance.randrange(1, 900)
-    return c.Join(id, chance.choice(SHEETS), chance.choice(SIDES), f"Fighter {id}", chance.choice((0, 0, 3)), None, chance.random() < 0.1)
+    return c.Join(
+        id,
+        chance.choice(SHEETS),
+        chance.choice(SIDES),
+        f"Fighter {id}",
+        chance.choice((0, 0, 3)),
+        None,
+        chance.random() < 0.1,
+    )
 
 
 def a_map(e: Encounter, chance: Random) -> c.Command:
@@ -40,7 +48,9 @@ def a_map(e: Encounter, chance: Random) -> c.Command:
 
 
 def wild_action(e: Encounter, chance: Random) -> Action:
-    action = Action(chance.choice(list(BY_WORD)), description="A stunt", cost=chance.choice(("quick", "powerful", "full-turn")))
+    action = Action(
+        chance.choice(list(BY_WORD)), description="A stunt", cost=chance.choice(("quick", "powerful", "full-turn"))
+    )
     extras = {
         "target": _anyone(e, chance),
         "weapon": chance.choice([weapon.name for fighter in e for weapon in fighter.sheet.weapons] or ["Spoon"]),
@@ -63,7 +73,9 @@ def legal_command(e: Encounter, chance: Random) -> c.Command | None:
         return None
     fighter = chance.choice(able)
     targets = legal_targets(e, fighter)
-    offered = list(attacks(e, fighter, chance.choice(targets)) if targets and chance.random() < 0.8 else other_actions(e, fighter))
+    offered = list(
+        attacks(e, fighter, chance.choice(targets)) if targets and chance.random() < 0.8 else other_actions(e, fighter)
+    )
     if offered and chance.random() < 0.85:
         return c.Declare(fighter.id, chance.choice(offered).attempt.action.but(then=chance.choice(("hold", "let-go"))))
     return c.Pass(fighter.id) if e.exchange else c.EndTurn(fighter.id, chance.random() < 0.2)

@@ -67,7 +67,7 @@ class Outlet:
                 self._hooks[followup.id] = hook
                 return int(followup.id)
         async with self._budget.spend(Urgency.WINDOW_OR_PING if message.pings else urgency):
-            return (await self._channel.send(nonce=nonce[-25:], **wire.for_sending(message))).id
+            return (await self._channel.send(nonce=nonce, **wire.for_sending(message))).id
 
     async def edit(self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency) -> bool:
         """False if the message is gone or past editing, so that it has to be posted anew."""

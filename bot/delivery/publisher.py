@@ -1,6 +1,7 @@
 """One fight's messages. Results are posted in order; the window and the tracker are made to match the newest step."""
 
 import asyncio
+import hashlib
 import json
 import logging
 from collections import deque
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from bot.delivery.publishing import Publishing
 
 log = logging.getLogger(__name__)
+_NO_TURN = -1
 _FIRST_RETRY, _SLOWEST_RETRY = 6, 300
 
 
@@ -127,6 +129,8 @@ class Publisher:
         if job.after > self._posted:
             job.posts[:0] = await self._missed(job)
             job.after = self._posted
+            # A tracker may have been posted and never noted. A new one goes below it, so that the lowest is right.
+            self._board.turn_mark = _NO_TURN
         while job.posts:
             await self._post(job.posts[0], f"{job.seq}.{len(job.posts)}")
             del job.posts[0]
@@ -172,8 +176,9 @@ class Publisher:
         await self.outlet.edit(window, lambda: {"content": exchange.WINDOW_CLOSED, "view": None}, Urgency.TRACKER)
 
     async def _send(self, message: Message, urgency: Urgency, nonce: str) -> int:
-        # Discord drops a repeated nonce, so it must differ whenever the message does.
-        return await self.outlet.send(message, urgency, f"{self._encounter}.{nonce}.{hash(message) % 46656:x}")
+        # Discord drops a repeated nonce, so it is the same for a second try, even after a crash, and for nothing else.
+        unique = repr((self._encounter, nonce, self._board, message.content, message.card))
+        return await self.outlet.send(message, urgency, hashlib.sha256(unique.encode()).hexdigest()[:24])
 
     async def _match(self) -> None:
         view, seq, board = self._unmatched, self._posted, self._board

@@ -92,7 +92,9 @@ def _threshold(f: Fighter) -> str:
 
 
 def _on_one_line(view: View, f: Fighter) -> str:
-    return " · ".join([_without_conditions(view, f), *([square_name(f.square)] if f.square else []), *counters.conditions(view, f)])
+    return " · ".join(
+        [_without_conditions(view, f), *([square_name(f.square)] if f.square else []), *counters.conditions(view, f)]
+    )
 
 
 def _without_conditions(view: View, f: Fighter) -> str:

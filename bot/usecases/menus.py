@@ -6,6 +6,7 @@ from bot.render import action_menu as layout
 from bot.render.action_menu import Menu
 from bot.render.message import Button, Message, Route, page_asked
 from bot.usecases import actions
+from bot.usecases.rights import require_unbenched
 from bot.usecases.stepping import Step, look, step
 from bot.usecases.table import Table
 from rules import Action, Fighter, Illegal, Invalid, may_act, may_answer
@@ -29,6 +30,7 @@ def _able(table: Table) -> list[Fighter]:
 
 
 def action_menu(table: Table, menu: Menu | None = None, paged: tuple[str, int] | None = None) -> Reply:
+    require_unbenched(table.call, table.record.campaign)
     able = _able(table)
     if not able:
         fighter = max(table.mine_or_refuse(), key=lambda fighter: fighter.awake)

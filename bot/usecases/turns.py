@@ -7,7 +7,7 @@ from bot.usecases import menus
 from bot.usecases.stepping import Step, step
 from bot.usecases.table import Ref
 from rules import Fighter, Illegal, may_answer
-from rules.commands import Declare, EndTurn, Pass
+from rules.commands import Declare, EndTurn, Pass, SkipTurn
 from rules.tactics import is_called_on, strike
 
 
@@ -69,9 +69,15 @@ async def done(call: Call, halt: bool = False, character: Ref | None = None) -> 
 async def end_turn(call: Call, group: str | None = None) -> Reply:
     """The button carries the turn's mark, not the moment: it is good for the whole turn, and for that turn alone."""
     async with step(call.at_any_moment()) as s:
-        if call.moment != s.fight.turn_mark:
+        skipping = f"skip {s.fight.turn_mark}"
+        if call.moment != s.fight.turn_mark and call.confirmed != skipping:
             raise Stale("That turn is already over, and nothing was changed. Use the newest tracker.", "turns")
-        _end_turns(s, int(group) if group else None, halt=False)
+        if s.is_gm and not group and s.e.holder and not s.is_mine(s.e.holder):
+            call.confirm(f"It is {escape(s.e.holder.name)}'s turn. End it for them?", skipping)
+            s.audited = True
+            s.d.change(SkipTurn())
+        else:
+            _end_turns(s, int(group) if group else None, halt=False)
     return Reply(if_nothing_else="Turn ended.")
 
 

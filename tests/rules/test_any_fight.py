@@ -51,4 +51,6 @@ class AnyFight(RuleBasedStateMachine):
 
 
 TestAnyFight = AnyFight.TestCase
-TestAnyFight.settings = settings(max_examples=60, stateful_step_count=40, derandomize=True, deadline=None, database=None)
+TestAnyFight.settings = settings(
+    max_examples=60, stateful_step_count=40, derandomize=True, deadline=None, database=None
+)

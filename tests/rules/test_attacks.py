@@ -12,7 +12,9 @@ from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
 PIKE = Weapon("Pike", 3, 5, sharpness="sharp", reach=3)
 
 
-@pytest.mark.parametrize(("combat", "dice", "hits"), [(3, (4, 4), False), (3, (4, 3), True), (-9, HIT, True), (30, MISS, False)])
+@pytest.mark.parametrize(
+    ("combat", "dice", "hits"), [(3, (4, 4), False), (3, (4, 3), True), (-9, HIT, True), (30, MISS, False)]
+)
 def test_the_attacker_needs_more_and_a_six_against_a_one_always_wins(combat, dice, hits):
     g = Game([sheet("Ash", BLADE.but(combat=combat))], ["Bo"])
     g.alone("Ash", "quick", "Bo", dice)
@@ -31,7 +33,13 @@ def test_the_defender_adds_its_best_melee_weapon_at_hand_and_nothing_once_incapa
 
 @pytest.mark.parametrize(
     ("style", "cost", "bonus", "damage"),
-    [("quick", 1, 3, 3), ("powerful", 2, 3, 5), ("strategic", 2, 4, 3), ("cautious", 2, 3, 3), ("outreaching", 2, 3, 5)],
+    [
+        ("quick", 1, 3, 3),
+        ("powerful", 2, 3, 5),
+        ("strategic", 2, 4, 3),
+        ("cautious", 2, 3, 3),
+        ("outreaching", 2, 3, 5),
+    ],
 )
 def test_each_style_has_its_cost_bonus_and_power(style, cost, bonus, damage):
     g = Game([sheet("Ash", PIKE)], ["Bo"])

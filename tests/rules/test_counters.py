@@ -15,7 +15,9 @@ def test_the_example_in_the_package_runs():
     assert outcome.attempted and not outcome.failed
 
 
-@pytest.mark.parametrize(("health", "speed", "slow", "expected"), [(7, 4, 1, 2), (9, 3, 1, 3), (5, 1, 1, 5), (5, 1, 3, 15)])
+@pytest.mark.parametrize(
+    ("health", "speed", "slow", "expected"), [(7, 4, 1, 2), (9, 3, 1, 3), (5, 1, 1, 5), (5, 1, 3, 15)]
+)
 def test_health_over_speed_rounds_up(health, speed, slow, expected):
     assert Sheet("Ash", health, speed, slow).health_per_speed == expected
 

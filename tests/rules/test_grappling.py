@@ -18,7 +18,9 @@ def held(**bo):
     return g
 
 
-@pytest.mark.parametrize(("technique", "cost", "wounds"), [("hold", 1, (1, 1)), ("wrench", 2, (2, 2)), ("choke", 2, (0, 4))])
+@pytest.mark.parametrize(
+    ("technique", "cost", "wounds"), [("hold", 1, (1, 1)), ("wrench", 2, (2, 2)), ("choke", 2, (0, 4))]
+)
 def test_a_squeeze_rolls_grappling_against_grappling_and_ends_in_a_dominant_hold(technique, cost, wounds):
     g = ring()
     g.alone("Ash", technique, "Bo", HIT)
@@ -35,7 +37,13 @@ def test_a_choke_or_a_fall_stuns_at_least_two_whatever_the_armor(technique):
 
 @pytest.mark.parametrize(
     ("technique", "cost", "balance", "falls"),
-    [("push", 1, (1, 3), False), ("push", 1, (1, 4), True), ("trip", 2, (5, 2), False), ("trip", 2, (5, 3), True), ("throw", 2, (), True)],
+    [
+        ("push", 1, (1, 3), False),
+        ("push", 1, (1, 4), True),
+        ("trip", 2, (5, 2), False),
+        ("trip", 2, (5, 3), True),
+        ("throw", 2, (), True),
+    ],
 )
 def test_a_takedown_fells_whoever_cannot_keep_their_feet(technique, cost, balance, falls):
     g = ring()
@@ -57,7 +65,9 @@ def test_a_takedown_against_greater_power_adds_each_sides_power(power, bonuses):
     assert g.bonuses == bonuses
 
 
-@pytest.mark.parametrize(("weapons", "penalty", "taken"), [((), 1, True), ((BLADE,), 2, True), ((BLADE, KNIFE), 3, False)])
+@pytest.mark.parametrize(
+    ("weapons", "penalty", "taken"), [((), 1, True), ((BLADE,), 2, True), ((BLADE, KNIFE), 3, False)]
+)
 def test_disarming_is_harder_with_full_hands_and_then_the_weapon_drops(weapons, penalty, taken):
     g = ring(sheet("Ash", weapons=weapons), weapons=(Weapon("Mace", 3, 4),))
     g.alone("Ash", "disarm", "Bo", HIT)

@@ -55,7 +55,9 @@ def test_enemies_who_are_awake_block_the_way_except_for_fliers():
         assert g.square("Ash") == "C1"
 
 
-@pytest.mark.parametrize(("square", "cause"), [("A2", "is a wall"), ("M1", "off the map"), ("C1", "taken by Bo"), ("B1", "cannot swim")])
+@pytest.mark.parametrize(
+    ("square", "cause"), [("A2", "is a wall"), ("M1", "off the map"), ("C1", "taken by Bo"), ("B1", "cannot swim")]
+)
 def test_a_bad_square_is_refused_with_its_cause(square, cause):
     assert cause in lane(".~", bo="C1").refusal("Ash", "move", square=square)
 

@@ -1,0 +1,191 @@
+"""A hall full of tables that play at once, and the reckoning of whether anything was lost."""
+
+import asyncio
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from itertools import count
+from random import Random
+
+from sqlalchemy import select
+
+from benchmarks.seeding import GM, a_fight, name, player, rival, seed
+from benchmarks.stand_in.payloads import text_of
+from benchmarks.stand_in.process import BotProcess
+from benchmarks.stand_in.server import StandIn
+from benchmarks.stand_in.world import Asked, Channel
+from bot.fight.undo import standing_events, undone_steps
+from bot.fight.visible import visible
+from bot.render.narration import narrate
+from bot.render.tracker import tracker
+from bot.render.records import Log
+from bot.store import fights
+from bot.store.database import Database
+from bot.store.schema import steps
+from rules.events import Declared, Healed, Rolled, Wounded
+from rules.soundness import flaws
+
+WINDOW, FIGHTERS = 5, 4
+
+
+class Hall:
+    def __init__(self, discord: StandIn, bot: BotProcess, chance: Random) -> None:
+        self.discord, self.bot, self.chance = discord, bot, chance
+        self.db = Database(bot.url)
+        self.tables: list[Channel] = []
+        self.losses: list[str] = []
+        self.totals: Counter[str] = Counter()
+        self._markers = count(1)
+
+    def expect(self, holds: object, what: str) -> None:
+        self.totals["checks"] += 1
+        if not holds:
+            self.losses.append(what)
+            print(f"LOSS: {what}", flush=True)
+
+    async def set_tables(self, how_many: int, *, empty: bool = False, shard: int = 0) -> list[Channel]:
+        """They share one campaign."""
+        states = [None if empty else a_fight(FIGHTERS, "ask-if-attacked", WINDOW)] * how_many
+        channels = await seed(self.discord, self.bot.url, states, per_server=how_many, shard=shard)
+        self.tables += channels
+        return channels
+
+    async def do(self, channel: Channel, who: int, command: str, /, **options: object) -> Asked:
+        return await (await self.discord.slash(channel, who, command, **options)).wait()
+
+    async def record(self, channel: Channel) -> fights.Record:
+        async with self.db.read() as conn:
+            record = await fights.live_in(conn, channel.id)
+        assert record is not None
+        return record
+
+    async def steps_by(self, *asked: Asked) -> int:
+        async with self.db.read() as conn:
+            return len(
+                (await conn.execute(select(steps.c.seq).where(steps.c.interaction_id.in_([a.id for a in asked])))).all()
+            )
+
+    async def _make_a_move(self, channel: Channel) -> Asked:
+        """As people do: going by what the channel shows, which may be out of date. Unique words mark some moves."""
+        send, luck, marker = self.discord.slash, self.chance.random(), next(self._markers)
+        board, window = channel.newest_with("Attack"), channel.newest_with("Strike")
+        holder = next((n for n in range(1, FIGHTERS + 1) if board and f"{name(n)}'s turn" in text_of(board)), 1)
+        if luck < 0.04:
+            return await send(channel, GM, "gm undo")
+        if luck < 0.12:
+            command = "gm damage" if luck < 0.08 else "gm heal"
+            return await send(channel, GM, command, character=name(holder), damage=1 + marker % 3)
+        if window and luck < 0.85:
+            return await self.discord.click(
+                channel, player(rival(holder)), window, self.chance.choice(("Strike", "Pass"))
+            )
+        if luck < 0.5:
+            return await send(channel, player(holder), "attack", target=name(rival(holder)))
+        if luck < 0.8:
+            deed = {"description": f"deed {marker}", "cost": "quick", "target": name(rival(holder))}
+            return await send(channel, player(holder), "improvise", **deed)
+        return await (send(channel, player(holder), "done") if luck < 0.95 else send(channel, GM, "gm resolve"))
+
+    @asynccontextmanager
+    async def playing(self, channels: list[Channel], pause: float = 0.15) -> AsyncIterator[None]:
+        async def play(channel: Channel) -> None:
+            while True:
+                await asyncio.sleep(self.chance.uniform(0, 2 * pause))
+                with suppress(TimeoutError):
+                    await (await self._make_a_move(channel)).wait(0.5)
+
+        tasks = [asyncio.create_task(play(channel)) for channel in channels]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+                if isinstance(outcome, Exception):
+                    raise outcome
+
+    async def come_to_rest(self, patience: float = 90) -> None:
+        """Until every window has closed and every step is marked as shown."""
+        give_up = time.monotonic() + patience
+        while True:
+            await self.discord.settle()
+            async with self.db.read() as conn:
+                busy = await fights.waiting(conn)
+            if not busy or time.monotonic() > give_up:
+                break
+        self.expect(not busy, f"windows still open, or steps never shown: {busy[:5]}")
+
+    async def reckon(self) -> None:
+        await self.come_to_rest()
+        async with self.db.read() as conn:
+            stored = Counter(
+                await conn.scalars(select(steps.c.interaction_id).where(steps.c.interaction_id.is_not(None)))
+            )
+            records = [(channel, await fights.live_in(conn, channel.id)) for channel in self.tables]
+            logs = [(channel, record, await fights.log(conn, record.id)) for channel, record in records if record]
+        for asked in self.discord.asked.values():
+            if asked.succeeded or asked.refused:
+                self.expect(
+                    stored[asked.id] == asked.succeeded, f"{stored[asked.id]} steps for the answer “{asked.text[:80]}”"
+                )
+        answers = self.discord.asked.values()
+        self.totals |= Counter(
+            {
+                "interactions sent": len(answers),
+                "steps acknowledged": sum(asked.succeeded for asked in answers),
+                "steps committed and never acknowledged": sum(
+                    stored[asked.id] and asked.kind is None for asked in answers
+                ),
+                "steps in the log": sum(len(log) for *_, log in logs),
+            }
+        )
+        for channel, record, log in logs:
+            self._check_state(record, log)
+            self._check_shown(channel, record, log)
+        if self.db.file:
+            with closing(sqlite3.connect(self.db.file)) as file:
+                self.expect(
+                    file.execute("PRAGMA integrity_check").fetchall() == [("ok",)], "the integrity check failed"
+                )
+                self.expect(not file.execute("PRAGMA foreign_key_check").fetchall(), "a row has lost its parent")
+
+    def _check_state(self, record: fights.Record, log: Log) -> None:
+        e, numbers = record.fight.encounter, [seq for seq, _ in log]
+        self.expect(
+            not list(flaws(e)) and e.exchange is None, f"encounter {record.id} is unsound or has an open window"
+        )
+        self.expect(
+            numbers == list(range(record.seq - len(log) + 1, record.seq + 1)),
+            f"encounter {record.id} has a gap in its log",
+        )
+        damage: Counter[int] = Counter()
+        for event in standing_events(log):
+            if isinstance(event, Wounded | Healed):
+                damage[event.fighter] += (event.damage or 0) * (1 if isinstance(event, Wounded) else -1)
+        self.expect(all(damage[f.id] == f.damage for f in e), f"encounter {record.id}'s state does not match its log")
+
+    def _check_shown(self, channel: Channel, record: fights.Record, log: Log) -> None:
+        view, undone = visible(record.id, record.fight), undone_steps(log)
+        told = [
+            entry
+            for seq, entries in log
+            for entry in entries
+            if isinstance(entry, Rolled | Wounded | Healed) or (isinstance(entry, Declared) and seq not in undone)
+        ]
+        due = Counter("\n".join(narrate(view, told)).splitlines())
+        shown = Counter(line for message in channel.public for line in text_of(message).splitlines())
+        self.expect(not due - shown, f"encounter {record.id} never showed {list(due - shown)[:3]}")
+        self.totals["lines shown twice"] += sum(
+            n - due[line] for line, n in shown.items() if "“deed " in line and n > due[line] > 0
+        )
+        board, card = channel.newest_with("Attack"), tracker(view).card
+        if log and record.fight.encounter.holder:
+            latest = (
+                board
+                and card
+                and board["embeds"][0]["description"] == card.text
+                and board["embeds"][0]["title"] == card.title
+            )
+            self.expect(latest, f"encounter {record.id}'s tracker is out of date")

@@ -1,0 +1,116 @@
+"""Fights written straight into a database, since typing in ten thousand would take longer than the measurement."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import count
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from benchmarks.stand_in.server import StandIn
+from benchmarks.stand_in.world import Channel
+from bot.fight import pace
+from bot.fight.draft import Draft
+from bot.fight.state import Fight, Seat
+from bot.store import campaigns, characters, fights
+from bot.store.backup import prepare
+from bot.store.database import Database
+from rules import Armor, Sheet, Weapon
+from rules.commands import Join, Place, SetMap, Start
+from rules.grid import Grid
+from rules.sheet import Square
+from rules.tactics import Mode
+
+GM = 700_000_000_000_000_000
+SPEED = 3
+# Nothing gets through the plate, so every fighter keeps its actions and a driver can tell whose turn it is.
+SHEET = Sheet(
+    "Fighter", health=999, speed=SPEED, stride=4,
+    weapons=(Weapon("Sabre", 4, 4, sharpness="sharp", reach=1.5), Weapon("Knife", 4, 2, slot="stowed")),
+    armor=(Armor("Plate", 6, 99), Armor("Coat", 3, 1)),
+)  # fmt: skip
+_ids = count(1)
+
+
+def player(fighter: int) -> int:
+    return GM + fighter
+
+
+def name(fighter: int) -> str:
+    return f"Fighter {fighter}"
+
+
+def rival(fighter: int) -> int:
+    return fighter + 1 if fighter % 2 else fighter - 1
+
+
+def home(fighter: int) -> Square:
+    """Rivals stand two squares apart, and the pairs are spread over the whole map."""
+    row, column = divmod((fighter - 1) // 2, 6)
+    return 3 + 8 * column + 2 * (1 - fighter % 2), 5 + 10 * row
+
+
+@cache
+def a_fight(size: int, mode: Mode = "pass", window: int = 20, *, with_map: bool = False) -> Fight:
+    """Just begun, with the fighters in the order of their numbers and alternate ones on each side."""
+    ids = range(1, size + 1)
+    seats = {id: Seat(name(id), player(id), mode=mode) for id in ids}
+    d = Draft(Fight("Measured", GM, seats=seats, window_seconds=window), 1, time.time(), lambda: 3)
+    d.apply(*(Join(id, SHEET, "Party" if id % 2 else "Foes", name(id)) for id in ids))
+    if with_map:
+        d.apply(SetMap(Grid.blank(52, 52).painted("wall", (10, 9), (40, 9)).painted("water", (5, 19), (45, 21))))
+        d.apply(*(Place(id, home(id)) for id in ids))
+    d.apply(Start())
+    pace.finish(d)
+    return d.fight
+
+
+async def _campaign(conn: AsyncConnection, shard: int = 0) -> campaigns.Campaign:
+    """On a server of its own, which is on that shard of two."""
+    server = (2 * (10**10 + next(_ids)) + shard) << 22
+    id = await campaigns.create(conn, server, "Default", None, is_default=True)
+    await campaigns.set_standing(conn, id, "gm", GM, True)
+    return (await campaigns.on_server(conn, server))[0]
+
+
+async def seed(
+    discord: StandIn, url: str, states: Sequence[Fight | None], *, per_server: int = 5, shard: int = 0
+) -> list[Channel]:
+    """A channel for each, with its tracker already posted. None leaves a channel without a fight."""
+    db, channels = Database(url), []
+    await prepare(db.url)
+    async with db.write() as conn:
+        for n, fight in enumerate(states):
+            if n % per_server == 0:
+                campaign = await _campaign(conn, shard)
+            channels.append(channel := discord.add_channel(800_000_000_000_000_000 + next(_ids), campaign.server))
+            if fight:
+                id = await fights.create(conn, fights.Record(campaign, fight, 0, channel.id, None, seq=1))
+                board = {"tracker": int(channel.post({})["id"]), "turn_mark": fight.turn_mark}
+                await fights.mark_shown(conn, {id: (1, json.dumps(board))})
+    await db.close()
+    return channels
+
+
+async def fill_with_history(url: str, how_many: int) -> None:
+    """Campaigns that each have five characters and two finished fights of 25 steps."""
+    db, over = Database(url), a_fight(6).but(ended=True)
+    d = Draft(over, 1, 0, lambda: 3)
+    d.apply(Join(7, SHEET, "Party"))
+    async with db.write() as conn:
+        for _ in range(how_many):
+            campaign = await _campaign(conn)
+            for n in range(5):
+                await characters.create(
+                    conn, campaign.id, characters.Character(replace(SHEET, name=name(n)), owner=player(n))
+                )
+            for _ in range(2):
+                id = await fights.create(
+                    conn, fights.Record(campaign, over, 0, next(_ids), None, False, 25, ended_at=1)
+                )
+                await fights.append(
+                    conn, id, [fights.StepRow(n, 0, GM, next(_ids), tuple(d.entries) * 6, None) for n in range(25)]
+                )
+    await db.close()

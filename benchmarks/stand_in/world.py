@@ -1,0 +1,83 @@
+"""What the stand-in remembers: servers, messages, and how each interaction was answered."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+
+from benchmarks.stand_in import payloads
+from benchmarks.stand_in.payloads import EPHEMERAL, Json
+
+
+@dataclass
+class Channel:
+    id: int
+    server: int
+    messages: dict[int, Json] = field(default_factory=dict)
+    nonces: dict[str, int] = field(default_factory=dict)
+    refuses: tuple[int, int] | None = None
+    """The status and code with which every call fails."""
+    archived: bool = False
+    tracker_shown: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def post(self, body: Json) -> Json:
+        if (nonce := body.get("nonce")) in self.nonces and self.nonces[nonce] in self.messages:
+            return self.messages[self.nonces[nonce]]
+        id = payloads.snowflake()
+        self.messages[id], self.archived = payloads.message(id, self.id), False
+        if nonce:
+            self.nonces[nonce] = id
+        return self.edit(id, body)
+
+    def edit(self, id: int, body: Json) -> Json:
+        shown = self.messages[id]
+        shown |= {
+            key: body[key] or type(shown[key])() for key in ("content", "embeds", "components", "flags") if key in body
+        }
+        if "Attack" in payloads.buttons_of(shown):
+            self.tracker_shown.set()
+        return shown
+
+    @property
+    def public(self) -> list[Json]:
+        return [shown for shown in self.messages.values() if not shown["flags"] & EPHEMERAL]
+
+    def newest_with(self, label: str) -> Json | None:
+        return next((shown for shown in reversed(self.messages.values()) if label in payloads.buttons_of(shown)), None)
+
+
+@dataclass
+class Asked:
+    """One interaction."""
+
+    payload: Json
+    channel: Channel
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    sent_at: float = field(default_factory=time.perf_counter)
+    took: float = 0
+    kind: int | None = None
+    """The type of its first response."""
+    reply: Json | None = None
+    answers: int = 0
+
+    @property
+    def id(self) -> int:
+        return int(self.payload["id"])
+
+    @property
+    def text(self) -> str:
+        return payloads.text_of(self.reply) if self.reply else ""
+
+    @property
+    def succeeded(self) -> bool:
+        """As the person would take it: shown in public, taken without a word, or confirmed in private."""
+        if self.reply and self.reply["flags"] & EPHEMERAL:
+            return self.text.startswith(("Declared.", "Passed.", "Done.", "Turn ended."))
+        return self.kind is not None
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.text) and not self.succeeded
+
+    async def wait(self, seconds: float = 10) -> "Asked":
+        await asyncio.wait_for(self.answered.wait(), seconds)
+        return self

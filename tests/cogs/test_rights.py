@@ -1,0 +1,223 @@
+"""Every command and every button, as everyone. A new one fails here until it is given an entry."""
+
+import json
+
+import discord
+import pytest
+import simcord
+from discord import app_commands
+
+from bot.render.message import Route
+from bot.store.schema import metadata
+from cogs.components import VERBS
+from tests.table import Answer, sheet
+
+GM, OWNER, OTHER, BENCHED, STRANGER = EVERYONE = ("GM", "Ash", "Bo", "Cy", "Zed")
+GMS, OWNERS, PLAYERS, UNBENCHED = {GM}, {GM, OWNER}, {GM, OWNER, OTHER}, {GM, OWNER, OTHER, STRANGER}
+ALL, NOBODY = set(EVERYONE), set()
+REFUSALS = (
+    "Only a GM",
+    "only a GM",
+    "benched you, so",
+    "not yours",
+    "someone else's",
+    "no fighter",
+    "not put to you",
+    "no longer yours",
+)
+ASH, SPARE = {"character": "Ash"}, {"character": "Spare"}
+FILE = ("sheet.json", json.dumps(sheet("Newcomer")).encode())
+
+COMMANDS = {
+    "attack": (OWNERS, {"target": "Bo"} | ASH),
+    "move": (OWNERS, {"to": "toward Bo"} | ASH),
+    "act": (OWNERS, {"action": "evade"} | ASH),
+    "grapple": (OWNERS, {"target": "Bo", "technique": "hold"} | ASH),
+    "improvise": (OWNERS, {"description": "Shout", "cost": "quick"} | ASH),
+    "cover": (OWNERS, {"ally": "Pip"} | ASH),
+    "pass": (OWNERS, ASH),
+    "done": (OWNERS, ASH),
+    "reactions": (OWNERS, {"mode": "pass"} | ASH),
+    "odds": (OWNERS, {"target": "Bo"} | ASH),
+    "away": (PLAYERS, {}),
+    "formation plan": (OWNERS, {"leader": "Pip", "action": "quick"} | ASH),
+    "formation show": (OWNERS, ASH),
+    "formation cancel": (OWNERS, ASH),
+    **dict.fromkeys(("status", "help", "rules", "roll", "privacy", "map show"), (ALL, {})),
+    **dict.fromkeys(("encounter log", "encounter export", "character list"), (ALL, {})),
+    **dict.fromkeys(("campaign list", "campaign show", "campaign history"), (ALL, {})),
+    "encounter join": (OWNERS, SPARE),
+    "encounter leave": (OWNERS, ASH),
+    "encounter add": (GMS, {"character": "Wolf"}),
+    "encounter settings": (GMS, {"window": "30"}),
+    "encounter simulate": (GMS, {"fights": 1}),
+    **dict.fromkeys(("encounter new", "encounter start", "encounter end", "encounter resume"), (GMS, {})),
+    "character create": (UNBENCHED, {"name": "Newcomer"}),
+    "character import": (GMS, {"file": FILE, "npc": True}),
+    "character show": (ALL, ASH),
+    "character edit": (OWNERS, {"health": 9} | ASH),
+    "character use": (OWNERS, SPARE),
+    "character export": (OWNERS, ASH),
+    "character give": (OWNERS, {"user": OTHER} | SPARE),
+    "character delete": (OWNERS, SPARE),
+    "weapon add": (OWNERS, {"name": "Stick"} | ASH),
+    "weapon edit": (OWNERS, {"name": "Blade", "power": 9} | ASH),
+    "weapon remove": (OWNERS, {"name": "Blade"} | ASH),
+    "armor add": (OWNERS, {"name": "Hat", "like": "Helmet"} | ASH),
+    "armor edit": (OWNERS, {"name": "Hat", "cover": 2} | ASH),
+    "armor remove": (OWNERS, {"name": "Hat"} | ASH),
+    "campaign create": (GMS, {"name": "Saga"}),
+    "campaign use": (GMS, {"name": "Default"}),
+    "campaign import": (ALL, {"file": FILE}),
+    "campaign settings": (GMS, {"window": "30"}),
+    "campaign gm": (GMS, {"add": STRANGER}),
+    "campaign rest": (GMS, {"weeks": 1}),
+    **dict.fromkeys(("campaign export", "campaign delete", "map create", "map off"), (GMS, {})),
+    "map paint": (GMS, {"terrain": "wall", "area": "A1"}),
+    "map place": (GMS, {"square": "A1"} | ASH),
+    **dict.fromkeys(("gm undo", "gm redo", "gm resolve", "gm pause", "gm resume", "gm skip", "gm audit"), (GMS, {})),
+    **dict.fromkeys(("gm damage", "gm heal"), (GMS, {"damage": 1} | ASH)),
+    **dict.fromkeys(("gm remove", "gm sync-sheet"), (GMS, ASH)),
+    **dict.fromkeys(("gm bench", "gm unbench"), (GMS, {"user": OTHER})),
+    "gm order": (GMS, {"position": 2} | ASH),
+    "gm modifier": (GMS, {"amount": 1}),
+    "gm effect": (GMS, {"name": "Dazed"} | ASH),
+    "gm set": (GMS, {"hidden": True} | ASH),
+}
+NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
+
+# Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry what a select or form would add.
+BUTTONS = {
+    **dict.fromkeys(("strike", "other", "pass", "pass-turn", "attacks", "acts"), (PLAYERS, ())),
+    **dict.fromkeys(("covers", "plans", "modes"), (PLAYERS, ())),
+    **dict.fromkeys(("end", "foes", "start", "same-party"), (GMS, ())),
+    "stakes": (GMS, (1, "stop")),
+    "end-turn": (OWNERS, (1,)),
+    "join": (UNBENCHED, ()),
+    "hero": (GMS, (1, "UGFydHk=", "Archer")),
+    "foe": (GMS, ("add", 1, "=Wolf")),
+    "strike-back": (OWNERS, (1,)),
+    "menu": (PLAYERS, (1, 0, "")),
+    "pick": ({OWNER}, ("act", 1, 0, "", "evade|||")),
+    "decline": ({OWNER}, (1, 0, "")),
+    "improvised": ({OWNER}, (1, 0, "")),
+    "cover": (OWNERS, ("ally", 1, 2)),
+    "plan": (OWNERS, ("add", 1, 2, 0, 0, "evade|||")),
+    "mode": (OWNERS, ("mode", 1, "pass")),
+    "edited": (OWNERS, (1,)),
+    **dict.fromkeys(("confirm", "cancel"), ({OWNER}, ("question",))),
+    "which": ({OWNER}, ("question", 1)),
+    **dict.fromkeys(("forget", "help", "rules", "history", "characters"), (ALL, ())),
+    **dict.fromkeys(("log", "report", "guide"), (ALL, (1,))),
+    "audit": (GMS, (0, 0)),
+}
+FORMS = {"improvised": {"description": "Shout", "cost": "quick"}, "edited": {"name": "Ash", "numbers": "health: 9"}}
+
+
+async def test_every_command_and_button_has_an_entry(t):
+    tree = t.env.bot.tree.walk_commands()
+    assert {command.qualified_name for command in tree if isinstance(command, app_commands.Command)} == set(COMMANDS)
+    assert set(VERBS) == set(BUTTONS)
+
+
+async def everything_stored(t):
+    async with t.env.bot.app.db.read() as conn:
+        return [(await conn.execute(table.select())).all() for table in metadata.sorted_tables]
+
+
+async def a_table_with_everyone(t):
+    await t.fight(["Ash", "Pip"], ["Bo", "Cy"], wolves=1)
+    await t.do(OWNER, "character create", name="Spare")
+    await t.do(GM, "gm bench", user=t[BENCHED])
+
+
+async def walk(t, entries, attempt):
+    """All the refusals first, since they must change nothing; then all that is allowed."""
+    before = await everything_stored(t)
+    for name, (allowed, details) in entries.items():
+        for who in sorted(ALL - allowed):
+            answer = await attempt(who, name, details)
+            assert answer.private and any(refusal in answer for refusal in REFUSALS), (
+                name,
+                who,
+                answer,
+            )
+            assert await everything_stored(t) == before, (name, who)
+
+
+async def allowed_to(t, entries, attempt, who):
+    for name, (allowed, details) in entries.items():
+        if who in allowed:
+            answer = await attempt(who, name, details)
+            assert not any(refusal in answer for refusal in (*REFUSALS, "error id")), (name, who, answer)
+            await put_things_back(t)
+
+
+async def put_things_back(t):
+    """So that what one command did cannot be why the next is refused."""
+    await t.do(GM, "gm unbench", user=t[OTHER])
+    await t.do(GM, "campaign gm", remove=t[STRANGER])
+    if (await t.export())["fighters"][0]["name"] != "Ash":
+        await t.do(GM, "gm undo")
+
+
+def typing(t):
+    async def attempt(who, name, options):
+        return await t.do(who, name, **{k: t[v] if k in ("user", "add") else v for k, v in options.items()})
+
+    return attempt
+
+
+async def test_commands_refuse_whoever_lacks_the_right(t):
+    await a_table_with_everyone(t)
+    await walk(t, {name: entry for name, entry in COMMANDS.items() if name not in NEEDS_AN_EMPTY_CHANNEL}, typing(t))
+    await t.confirm(GM, "encounter end")
+    await walk(t, {name: COMMANDS[name] for name in NEEDS_AN_EMPTY_CHANNEL}, typing(t))
+
+
+@pytest.mark.parametrize("who", EVERYONE)
+async def test_commands_serve_whoever_has_the_right(t, who):
+    await a_table_with_everyone(t)
+    await allowed_to(t, COMMANDS, typing(t), who)
+
+
+def pressing(t, question):
+    """Puts the component on a public message, as if it had been copied, so that everyone can try it."""
+
+    async def attempt(who, verb, args):
+        async with t.env.bot.app.db.read() as conn:
+            state = json.loads((await conn.exec_driver_sql("SELECT state FROM encounters")).scalar())
+        moment = state["turn_mark"] if verb == "end-turn" else 0
+        route = Route(verb, tuple(question if arg == "question" else arg for arg in args), 1, moment)
+        if verb in FORMS:
+            fields = [
+                {"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in FORMS[verb].items()
+            ]
+            data = {"custom_id": route.custom_id("f"), "components": fields}
+            return Answer(await simcord.actors._dispatch_actor_interaction(t[who], 5, t.channel, data))
+        with t.env.time_context():
+            view = discord.ui.View().add_item(discord.ui.Button(label="Try", custom_id=route.custom_id("b")))
+            view.stop()
+            message = await t.env.bot.get_channel(t.channel.id).send(view=view)
+        answer = await t.click(who, "Try", message)
+        answer.messages = [shown for shown in answer.messages if shown.id != message.id]
+        return answer
+
+    return attempt
+
+
+async def a_question_to_the_owner(t):
+    asked = await t.do(OWNER, "character delete", character="Spare")
+    return Route.parse(asked.messages[0].components[0].children[0].custom_id).args[0]
+
+
+async def test_buttons_refuse_whoever_lacks_the_right(t):
+    await a_table_with_everyone(t)
+    await walk(t, BUTTONS, pressing(t, await a_question_to_the_owner(t)))
+
+
+@pytest.mark.parametrize("who", EVERYONE)
+async def test_buttons_serve_whoever_has_the_right(t, who):
+    await a_table_with_everyone(t)
+    answerable = {verb: entry for verb, entry in BUTTONS.items() if verb not in ("confirm", "which")}
+    await allowed_to(t, answerable, pressing(t, await a_question_to_the_owner(t)), who)

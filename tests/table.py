@@ -1,0 +1,185 @@
+"""The real bot on a simulated server, with people known by name and dice that can be loaded."""
+
+import json
+from collections import deque
+from contextlib import asynccontextmanager
+
+import discord
+import simcord
+
+from bot import create_bot
+from bot.demo.stage import Stage
+
+HIT, MISS = (6, 1), (1, 6)
+BLADE = {"name": "Blade", "combat": 3, "power": 4, "sharpness": "sharp"}
+
+
+def sheet(name, **numbers):
+    """Health/speed is 4, and a quick hit does 2 damage. Unloaded dice all show 3, which misses."""
+    return {"name": name, "health": 12, "speed": 3, "power": 4, "weapons": [BLADE]} | numbers
+
+
+def items(message):
+    return [item for row in message.components for item in row.children]
+
+
+def words(message):
+    """All that can be read in a message."""
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description, embed.footer.text]
+    for item in items(message):
+        if isinstance(item, discord.Button):
+            parts.append(f"[{item.label}]")
+        else:
+            parts += [f"<{option.label}: {option.description or ''}>" for option in item.options]
+    return "\n".join(filter(None, parts)).replace("**", "").replace("\u00a0", " ")
+
+
+class Answer:
+    def __init__(self, result):
+        assert result.acknowledged, "the bot did not answer"
+        self.result = result
+        self.messages = [each.message for each in (result.response, *result.followups) if each]
+        self.text = "\n".join(map(words, self.messages))
+        self.private = bool(self.messages) and all(message.flags.ephemeral for message in self.messages)
+
+    def __contains__(self, text):
+        return text in self.text
+
+    def __repr__(self):
+        return self.text
+
+    async def file(self, n=0):
+        return await self.messages[0].attachments[n].read()
+
+
+class Table(Stage):
+    def __init__(self, url):
+        self.url, self.dice, self.expects_errors = url, deque(), False
+
+    def new_bot(self):
+        return create_bot(self.url, roll=lambda: self.dice.popleft() if self.dice else 3)
+
+    def enter(self, env):
+        """A new server."""
+        Stage.__init__(self, env)
+        self.people = {"GM": self.gm}
+
+    def __getitem__(self, who):
+        if who not in self.people:
+            self.people[who] = self.member(f"Member {len(self.people)}")
+        return self.people[who]
+
+    def appoint(self, who, **permissions):
+        role = self.guild.create_role(who, permissions=discord.Permissions(**permissions))
+        self.people[who] = self.guild.add_member(self.env.create_user(who), roles=[role])
+        return role
+
+    def load(self, *dice):
+        self.dice.extend(die for pair in dice for die in pair)
+
+    async def do(self, who, command, /, **options):
+        return Answer(await super().do(self[who], command, **options))
+
+    async def click(self, who, label, message=None):
+        return Answer(await (self[who].click(message, label=label) if message else super().click(self[who], label)))
+
+    async def choose(self, who, placeholder, label):
+        return Answer(await super().choose(self[who], placeholder, label))
+
+    async def confirm(self, who, command, /, **options):
+        assert "[Confirm]" in await self.do(who, command, **options)
+        return await self.click(who, "Confirm")
+
+    async def refusal(self, who, command, /, **options):
+        """It must be private, and leave the fight as it was."""
+        before = await self.export()
+        answer = await self.do(who, command, **options)
+        assert answer.private and await self.export() == before, answer
+        return answer
+
+    async def suggest(self, who, command, option, typed="", **filled):
+        return [
+            choice["name"] for choice in await self[who].autocomplete(self.channel, command, option, typed, **filled)
+        ]
+
+    async def wait(self, seconds):
+        await self.env.advance_time(seconds)
+
+    async def restart(self, downtime=0):
+        await self.env.bot.close()
+        await self.wait(downtime)
+        await self.env.restart_bot(self.new_bot())
+
+    async def upload(self, who, sheets, **options):
+        return await self.do(who, "character import", file=("sheet.json", json.dumps(sheets).encode()), **options)
+
+    async def open(self, **options):
+        if "[I am the GM]" in await self.do("GM", "encounter new", **options):
+            await self.click("GM", "I am the GM")
+
+    async def fight(self, party=("Ash",), foes=("Bo",), *, wolves=0, start=True, window="60"):
+        """Each fighter has a player of the same name, but for the GM's wolves. They act in the order given."""
+        await self.open(window=window)
+        for side, sheets in (("Party", party), ("Foes", foes)):
+            for one in (sheet(one) if isinstance(one, str) else one for one in sheets):
+                await self.upload(one["name"], one)
+                await self.do(one["name"], "encounter join", side=side)
+        if wolves:
+            await self.upload("GM", sheet("Wolf", speed=2), npc=True)
+            await self.do("GM", "encounter add", character="Wolf", count=wolves)
+        if start:
+            await self.do("GM", "encounter start")
+
+    async def export(self, who="GM"):
+        answer = await self.do(who, "encounter export")
+        return json.loads(await answer.file()) if answer.messages[0].attachments else None
+
+    async def state(self):
+        """The export, less its log."""
+        return {key: value for key, value in (await self.export()).items() if key not in ("steps", "names")}
+
+    async def phase(self):
+        return (await self.export())["phase"]
+
+    async def turn(self):
+        return (await self.export())["turn"]
+
+    async def of(self, name, *fields):
+        fighter = next(one for one in (await self.export())["fighters"] if one["name"] == name)
+        return fighter[fields[0]] if len(fields) == 1 else tuple(fighter[field] for field in fields)
+
+    def history(self, who=None):
+        """With nobody named, what everyone sees."""
+        seen = self.channel.history(viewer=self[who or "GM"])
+        return [message for message in seen if who or not message.flags.ephemeral]
+
+    def shown(self, who=None):
+        return "\n".join(map(words, self.history(who)))
+
+    def public_with(self, label):
+        return [message for message in self.history() if f"[{label}]" in words(message)]
+
+    @property
+    def tracker(self):
+        (only,) = self.public_with("Attack")
+        return only
+
+    @property
+    def window(self):
+        (only,) = self.public_with("Strike")
+        return only
+
+
+@asynccontextmanager
+async def open_table(url):
+    table = Table(url)
+    env = simcord.Env(table.new_bot())
+    await env.start()
+    try:
+        table.enter(env)
+        yield table
+    finally:
+        await env.bot.close()
+        await env.shutdown()
