@@ -1,6 +1,8 @@
-"""The floor: the least that a bot can do and still lose nothing. One durable insert, and a reply."""
+"""The floor: the least that a bot can do and still lose nothing. One durable insert, and a reply.
 
-import asyncio
+It has the same event loop, collector settings and database settings as the real bot.
+"""
+
 import logging
 import os
 
@@ -9,6 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 from sqlalchemy import BigInteger, Column, MetaData, Table, Text
 
+from bot.hosting.running import run_briskly
 from bot.store.database import Database
 
 _tables = MetaData()
@@ -43,5 +46,5 @@ async def _run() -> None:
 
 def main() -> int:
     logging.basicConfig(level=logging.INFO)
-    asyncio.run(_run())
+    run_briskly(_run())
     return 0

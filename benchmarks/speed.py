@@ -4,6 +4,7 @@ python -m benchmarks.speed [answer] [peak] [growth] [size] [load]
 """
 
 import asyncio
+import gc
 import random
 import sys
 import time
@@ -73,7 +74,7 @@ class Running(NamedTuple):
 
 @asynccontextmanager
 async def running(states: Sequence[Fight | None], history: int = 0) -> AsyncIterator[Running]:
-    """With no fights, it is the floor that runs. The database is on the project's disk: a temporary one may be memory."""
+    """With no fights, the floor runs. The database is on the project's disk, since a temporary one may be memory."""
     with TemporaryDirectory(dir=Path.cwd(), prefix=".bench-") as folder:
         async with stand_in() as discord:
             bot = BotProcess(discord, Path(folder), run_the_bot if any(states) else floor.main)
@@ -81,9 +82,12 @@ async def running(states: Sequence[Fight | None], history: int = 0) -> AsyncIter
             await fill_with_history(bot.url, history)
             try:
                 await bot.start(forked=False)
+                # A pause in the stand-in would be counted as the bot's.
+                gc.disable()
                 yield Running(discord, bot, [Attacker(discord, *pair) for pair in zip(channels, states, strict=True)])
                 assert "Traceback" not in bot.log, bot.log[-3000:]
             finally:
+                gc.enable()
                 await bot.kill()
 
 

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+_GIVE_WAY = 0.5
 
 
 class Background:
@@ -14,12 +16,37 @@ class Background:
         self._work: set[asyncio.Task[Any]] = set()
         self._sleepers: set[asyncio.Task[None]] = set()
         self.closing = False
+        self._urgent = 0
+        self._lull = asyncio.Event()
+        self._one_by_one = asyncio.Lock()
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._work.add(task)
         task.add_done_callback(self._finished)
         return task
+
+    @contextmanager
+    def urgently(self) -> Iterator[None]:
+        """Somebody is waiting for an answer."""
+        self._urgent += 1
+        self._lull.clear()
+        try:
+            yield
+        finally:
+            self._urgent -= 1
+            if not self._urgent:
+                self._lull.set()
+
+    async def give_way(self) -> None:
+        """Waits, though not long, for a moment when nobody is waiting for an answer."""
+        patience = asyncio.get_running_loop().time() + _GIVE_WAY
+        async with self._one_by_one:
+            with suppress(TimeoutError):
+                if self._urgent:
+                    async with asyncio.timeout_at(patience):
+                        await self._lull.wait()
+            await asyncio.sleep(0)
 
     def track_this_task(self) -> None:
         if task := asyncio.current_task():

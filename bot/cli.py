@@ -24,10 +24,10 @@ def _run(args: argparse.Namespace) -> None:
         return
     if not chosen.token:
         raise HostError("DISCORD_TOKEN is not set. Put it in .env, or try `mano demo`, which needs none.")
-    from bot.hosting.running import run
+    from bot.hosting.running import run, run_briskly
 
     logs.set_up(chosen.log_level, chosen.token)
-    asyncio.run(run(chosen))
+    run_briskly(run(chosen))
 
 
 def _demo(args: argparse.Namespace) -> None:

@@ -6,6 +6,7 @@ import importlib
 import json
 import logging
 import secrets
+from itertools import count
 
 import discord
 from discord.ext import commands
@@ -28,6 +29,13 @@ def system_die() -> int:
     return secrets.randbelow(6) + 1
 
 
+def _tidy_buckets_less_often(http: discord.http.HTTPClient) -> None:
+    """discord.py looks through all its rate-limit buckets for each new channel, which is slow with thousands."""
+    tidy, calls = getattr(http, "_try_clear_expired_ratelimits", None), count()
+    if tidy:
+        http._try_clear_expired_ratelimits = lambda: None if next(calls) % 256 else tidy()  # type: ignore[method-assign]
+
+
 class Mano(commands.AutoShardedBot):
     def __init__(self, database_url: str, roll: Roll | None, shard_count: int, shard_ids: list[int] | None) -> None:
         super().__init__(
@@ -44,6 +52,7 @@ class Mano(commands.AutoShardedBot):
         self.app = App(db, roll or system_die, self.get_partial_messageable, tick, shard_count, shard_ids)
         self._stopping: asyncio.Task[None] | None = None
         self._sweeping = False
+        _tidy_buckets_less_often(self.http)
 
     async def load_cogs(self) -> None:
         """By name, since `bot` may not import `cogs`; not as extensions, which would run each module again."""

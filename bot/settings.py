@@ -17,7 +17,7 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr = SecretStr("")
     database_url: str = "sqlite:///mano.db"
-    shard_count: int = Field(1, ge=1, le=10_000)
+    shard_count: int = Field(default=1, ge=1, le=10_000)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     health_file: Path | None = None

@@ -38,7 +38,7 @@ _HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
 
 
 def apply(encounter: Encounter, command: c.Command, roll: Roll) -> tuple[Encounter, tuple[Event, ...]]:
-    """Carries out the command and all that follows from it by itself, or raises a `Refusal` before any die is rolled."""
+    """Carries out the command and all that follows by itself, or raises a `Refusal` before any die is rolled."""
     return apply_together(encounter, (command,), roll)
 
 

@@ -2,7 +2,8 @@
 
 On its turn a fighter stands up if it is down, then attacks until it has nothing left: the nearest enemy on a
 map, else one picked at random for the turn, with whichever legal attack or technique promises most per action. If it
-has none it readies a weapon or closes in. Whoever is attacked or covering strikes back. Nobody evades, aims or retreats.
+has none it readies a weapon or closes in. Whoever is attacked or covering strikes back.
+Nobody evades, aims or retreats.
 """
 
 import math

@@ -19,8 +19,8 @@ from benchmarks.stand_in.world import Asked, Channel
 from bot.fight.undo import standing_events, undone_steps
 from bot.fight.visible import visible
 from bot.render.narration import narrate
-from bot.render.tracker import tracker
 from bot.render.records import Log
+from bot.render.tracker import tracker
 from bot.store import fights
 from bot.store.database import Database
 from bot.store.schema import steps

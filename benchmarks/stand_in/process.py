@@ -52,7 +52,9 @@ def _live(port: int, folder: Path, log: Path, settings: dict[str, str], main: Ca
 
 
 class BotProcess:
-    def __init__(self, discord: StandIn, folder: Path, main: Callable[[], int] = run_the_bot, **settings: str) -> None:
+    def __init__(
+        self, discord: StandIn, folder: Path, main: Callable[[], int] = run_the_bot, /, **settings: str
+    ) -> None:
         self._discord, self._main, self.folder = discord, main, folder
         self.url = settings.get("DATABASE_URL", f"sqlite:///{folder}/mano.db")
         self.settings = {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": self.url, "HEALTH_FILE": f"{folder}/alive"} | settings

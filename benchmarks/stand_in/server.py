@@ -81,7 +81,7 @@ class StandIn:
     async def settle(self, quiet: float = 0.5) -> None:
         """Until the bot has made no call for that long."""
         await asyncio.sleep(quiet)
-        while (left := self.last_call + quiet - time.monotonic()) > 0:
+        while (left := self.last_call + quiet - time.monotonic()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(left)
 
     async def _dispatch(self, socket: web.WebSocketResponse, event: str, data: Json) -> None:
@@ -93,7 +93,7 @@ class StandIn:
             await socket.prepare(request)
             await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
             async for frame in socket:
-                said = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
+                said: Json = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
                 if said["op"] == 1:
                     await socket.send_json({"op": 11})
                 elif said["op"] == 2:

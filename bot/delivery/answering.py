@@ -6,6 +6,7 @@ import inspect
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import lru_cache
 from typing import Any, Concatenate, ParamSpec
 
 import discord
@@ -47,14 +48,16 @@ def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
     return frozenset((*user._roles, user.guild.id)) if isinstance(user, discord.Member) else frozenset()
 
 
+@lru_cache(maxsize=256)
+def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
+    has, unneeded = discord.Permissions(permissions), "send_messages" if in_a_thread else "send_messages_in_threads"
+    lacking = (name for flag, name in NEEDED.items() if flag != unneeded and not getattr(has, flag))
+    return () if has.administrator else tuple(lacking)
+
+
 def call_of(interaction: discord.Interaction, **more: Any) -> Call:
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-    unneeded, has = "send_messages" if thread else "send_messages_in_threads", interaction.app_permissions
-    missing = (
-        ()
-        if has.administrator
-        else (name for flag, name in NEEDED.items() if flag != unneeded and not getattr(has, flag))
-    )
+    may = interaction.permissions
     return Call(
         app_of(interaction),
         interaction.id,
@@ -63,8 +66,8 @@ def call_of(interaction: discord.Interaction, **more: Any) -> Call:
         thread.parent_id if thread else None,
         interaction.user.id,
         roles_of(interaction.user),
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
-        tuple(missing),
+        may.manage_guild or may.administrator,
+        _missing(interaction.app_permissions.value, thread is not None),
         interaction.message is not None,
         lambda channel: bool(interaction.guild and interaction.guild.get_channel_or_thread(channel)),
         **more,
@@ -158,7 +161,8 @@ class Answer:
         self._progress = progress
 
     async def _wait_for(self, task: asyncio.Task[Reply]) -> None:
-        await asyncio.wait([task], timeout=DEFER_AFTER)
+        with self._app.background.urgently():
+            await asyncio.wait([task], timeout=DEFER_AFTER)
         if not task.done():
             await self._interaction.response.defer(ephemeral=True, thinking=True)
             self._deferred = True

@@ -1,15 +1,14 @@
 """Keeping channel calls under Discord's global limit, which discord.py only learns of by hitting it."""
 
 import asyncio
-import heapq
-from collections import deque
+from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from enum import IntEnum
-from itertools import count
 
 PER_SECOND = 45
 """Of Discord's 50: discord.py's own retries need the rest."""
+_GLANCE = 0.02
 
 
 class Urgency(IntEnum):
@@ -26,17 +25,20 @@ class Budget:
         self._places = max(1, int(PER_SECOND * share))
         self._running = 0
         self._ended: deque[float] = deque()
-        self._queue: list[tuple[Urgency, int, asyncio.Future[None]]] = []
-        self._tickets = count()
-        self._usher: asyncio.Task[None] | None = None
+        self._queued: Counter[Urgency] = Counter()
+        self._left_the_queue: Counter[Urgency] = Counter()
+
+    def _waiting(self, more_urgent_than: int) -> int:
+        return sum(self._queued[each] - self._left_the_queue[each] for each in Urgency if each < more_urgent_than)
 
     @property
     def backlog(self) -> int:
-        return len(self._queue)
+        """Deletes do not count: they hold up nothing, and take no memory to speak of."""
+        return self._waiting(Urgency.DELETE)
 
     @property
     def has_room(self) -> bool:
-        return not self._queue and self._free() > 0
+        return self._free() > self._waiting(len(Urgency))
 
     def _free(self) -> int:
         now = asyncio.get_running_loop().time()
@@ -46,28 +48,22 @@ class Budget:
 
     @asynccontextmanager
     async def spend(self, urgency: Urgency) -> AsyncIterator[None]:
-        loop = asyncio.get_running_loop()
-        if self.has_room:
-            self._running += 1
-        else:
-            admitted = loop.create_future()
-            heapq.heappush(self._queue, (urgency, next(self._tickets), admitted))
-            if self._usher is None or self._usher.done():
-                self._usher = asyncio.create_task(self._admit())
-            await admitted
+        if self._free() <= self._waiting(urgency + 1):
+            await self._queue(urgency)
+        self._running += 1
         try:
             yield
         finally:
             self._running -= 1
-            self._ended.append(loop.time())
+            self._ended.append(asyncio.get_running_loop().time())
 
-    async def _admit(self) -> None:
-        while self._queue:
-            if self._free() <= 0:
-                wait = self._ended[0] + 1 - asyncio.get_running_loop().time() if self._ended else 1
-                await asyncio.sleep(max(wait, 0.001))
-                continue
-            *_, admitted = heapq.heappop(self._queue)
-            if not admitted.cancelled():
-                self._running += 1
-                admitted.set_result(None)
+    async def _queue(self, urgency: Urgency) -> None:
+        """Sleeps for about as long as those ahead will take, and looks again. Nobody has to wake anybody."""
+        ticket, loop = self._queued[urgency], asyncio.get_running_loop()
+        self._queued[urgency] += 1
+        try:
+            while self._free() <= (ahead := self._waiting(urgency) + max(0, ticket - self._left_the_queue[urgency])):
+                next_place = self._ended[0] + 1 - loop.time() if self._ended else 0
+                await asyncio.sleep(max(_GLANCE, next_place, (ahead - self._places) / self._places))
+        finally:
+            self._left_the_queue[urgency] += 1

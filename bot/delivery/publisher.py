@@ -184,10 +184,9 @@ class Publisher:
         view, seq, board = self._unmatched, self._posted, self._board
         assert view is not None
         # A new window goes below a new tracker, where its buttons are in sight.
-        if board.turn_mark != view.fight.turn_mark:
-            await self._match_tracker(view, seq)
-        await self._match_window(view, seq)
-        await self._match_tracker(view, seq)
+        matchers = self._match_window, self._match_tracker
+        for match in matchers if board.turn_mark == view.fight.turn_mark else reversed(matchers):
+            await match(view, seq)
         self._unmatched = None
         self.outlet.keep_only(board.tracker, board.window)
         self._publishing.mark(self._encounter, seq, json.dumps(asdict(board)))
@@ -206,6 +205,7 @@ class Publisher:
             await self._retire(old)
 
     async def _match_tracker(self, view: View, seq: int) -> None:
+        await self._publishing.background.give_way()
         board, old = self._board, self._board.tracker
         if view.fight.ended:
             board.tracker = None

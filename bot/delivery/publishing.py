@@ -1,8 +1,10 @@
 """All the publishers, and the record of how far each has shown its fight."""
 
+import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import Callable
+from itertools import islice
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
@@ -18,6 +20,7 @@ from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 _RETRY = 10
+_CROWD, _BETWEEN_SAVES_IN_A_CROWD = 10, 0.25
 
 
 class Publishing:
@@ -69,6 +72,11 @@ class Publishing:
             self._saving = True
             self.background.spawn(self._save())
 
+    def _is_crowded(self) -> bool:
+        """Many fights have had a step within the last second."""
+        nth_latest = next(islice(reversed(self._publishers.values()), _CROWD, None), None)
+        return nth_latest is not None and nth_latest.last_used > clock.now() - 1
+
     async def _save(self) -> None:
         """Marks that arrive while this waits for its turn share its commit. A lost one only shows a step twice."""
         batch: dict[int, tuple[int, str]] = {}
@@ -78,6 +86,8 @@ class Publishing:
                     batch, self._marks = self._marks, {}
                     await fights.mark_shown(conn, batch)
                 batch = {}
+                if self._is_crowded() and not self.background.closing:
+                    await asyncio.sleep(_BETWEEN_SAVES_IN_A_CROWD)
         except (SQLAlchemyError, OSError) as error:
             log.warning("Could not note what has been shown: %s", error)
             self._marks = batch | self._marks

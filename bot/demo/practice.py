@@ -8,7 +8,7 @@ import webbrowser
 
 import simcord
 
-from bot.demo.stage import HEROES, open_stage
+from bot.demo.stage import HEROES, Stage, open_stage
 
 _GLANCE = 0.5
 _WELCOME = f"""The practice table is at
@@ -20,7 +20,7 @@ The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is
 
 
 async def serve(port: int, *, open_browser: bool) -> None:
-    async with open_stage() as stage:
+    async with open_stage(Stage) as stage:
         viewers = [*await stage.fill_a_lobby(), stage.gm]
         await stage.click(stage.gm, "Start")
         async with stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port or None) as preview:

@@ -87,7 +87,7 @@ def _plain(message: discord.Message) -> str:
 
 async def play() -> None:
     dice = random.Random(1)
-    async with open_stage(lambda: dice.randint(1, 6)) as stage:
+    async with open_stage(Stage, lambda: dice.randint(1, 6)) as stage:
         showcase = Showcase(stage, await stage.fill_a_lobby())
         await showcase.opening()
         await showcase.to_the_end()

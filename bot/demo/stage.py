@@ -1,9 +1,9 @@
 """A simulated server with a GM, two players and a fight."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 import simcord
@@ -28,9 +28,13 @@ class Stage:
     async def do(self, who: simcord.MemberActor, command: str, /, **options: Any) -> simcord.InteractionResult:
         return await who.slash(self.channel, command, **options)
 
+    def _components(self, who: simcord.MemberActor) -> Iterator[tuple[discord.Message, object]]:
+        """Newest first."""
+        for message in reversed(self.channel.history(viewer=who)):
+            yield from ((message, item) for row in message.components for item in getattr(row, "children", ()))
+
     def newest_with(self, who: simcord.MemberActor, label: str) -> discord.Message | None:
-        """The newest message that has this button, or a select whose placeholder begins so."""
-        return next((m for m in reversed(self.channel.history(viewer=who)) if _component(m, label)), None)
+        return next((message for message, item in self._components(who) if getattr(item, "label", None) == label), None)
 
     async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
         message = self.newest_with(who, label)
@@ -38,12 +42,12 @@ class Stage:
         return await who.click(message, label=label)
 
     async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
-        """The first option whose label begins so."""
-        message = self.newest_with(who, placeholder)
-        menu = message and _component(message, placeholder)
-        assert message is not None and isinstance(menu, discord.SelectMenu), f"there is no menu {placeholder}"
-        value = next(option.value for option in menu.options if option.label.startswith(label))
-        return await who.select(message, [value], custom_id=menu.custom_id)
+        """In the newest select whose placeholder begins so, the first option whose label does."""
+        for message, menu in self._components(who):
+            if isinstance(menu, discord.SelectMenu) and (menu.placeholder or "").startswith(placeholder):
+                values = [option.value for option in menu.options if option.label.startswith(label)]
+                return await who.select(message, values[:1], custom_id=menu.custom_id)
+        raise AssertionError(f"there is no menu {placeholder}")
 
     async def fill_a_lobby(self) -> list[simcord.MemberActor]:
         """Gives the players, in the order of `HEROES`."""
@@ -56,21 +60,16 @@ class Stage:
         return players
 
 
-def _component(message: discord.Message, label: str) -> object:
-    for row in message.components:
-        for item in getattr(row, "children", ()):
-            if getattr(item, "label", None) == label or (getattr(item, "placeholder", None) or "").startswith(label):
-                return item
-    return None
+AnyStage = TypeVar("AnyStage", bound=Stage)
 
 
 @asynccontextmanager
-async def open_stage(roll: Roll | None = None) -> AsyncIterator[Stage]:
+async def open_stage(kind: type[AnyStage], roll: Roll | None = None) -> AsyncIterator[AnyStage]:
     """With a database of its own, which is thrown away."""
     with TemporaryDirectory() as folder:
         client = create_bot(f"sqlite:///{folder}/practice.db", roll=roll)
         async with simcord.run(client) as env:
             try:
-                yield Stage(env)
+                yield kind(env)
             finally:
                 await client.close()

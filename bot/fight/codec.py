@@ -7,16 +7,21 @@ from pydantic import TypeAdapter
 
 from bot.fight.entries import Entries
 from bot.fight.state import ENTRIES, Fight, Snapshot
+from rules import Encounter
 
 FIGHT = TypeAdapter(Fight)
 SNAPSHOT = TypeAdapter(Snapshot)
+_ENCOUNTER = TypeAdapter(Encounter)
 _REMEMBERED = 256
 # Keyed by the stored text itself, so that it cannot go stale, whoever else writes to the database.
 _recent: OrderedDict[str, Fight] = OrderedDict()
 
 
 def dump_fight(fight: Fight, replacing: str = "") -> str:
-    text = FIGHT.dump_json(fight, exclude_defaults=True).decode()
+    """The encounter has the first line to itself, so that a snapshot can be cut from the stored text."""
+    encounter = _ENCOUNTER.dump_json(fight.encounter, exclude_defaults=True).decode()
+    rest = FIGHT.dump_json(fight, exclude={"encounter"}, exclude_defaults=True).decode()
+    text = f'{{"encounter":{encounter}\n,{rest[1:]}'
     _recent.pop(replacing, None)
     _recent[text] = fight
     if len(_recent) > _REMEMBERED:
@@ -36,8 +41,13 @@ def load_entries(text: str) -> Entries:
     return ENTRIES.validate_json(text)
 
 
-def dump_snapshot(snapshot: Snapshot) -> bytes:
-    return zlib.compress(SNAPSHOT.dump_json(snapshot, exclude_defaults=True), 1)
+def dump_snapshot(snapshot: Snapshot, stored: str = "") -> bytes:
+    """`stored` is the text of a fight with the same encounter, if that is at hand."""
+    encounter, cut, _ = stored.partition("\n")
+    rest = SNAPSHOT.dump_json(snapshot, exclude={"encounter"} if cut else None, exclude_defaults=True)
+    if cut:
+        rest = encounter.encode() + (b"}" if rest == b"{}" else b"," + rest[1:])
+    return zlib.compress(rest, 1)
 
 
 def load_snapshot(data: bytes) -> Snapshot:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter, ValidationError
+import orjson
+from pydantic import FailFast, Field, TypeAdapter, ValidationError
 
 from bot import durations, names
 from bot.fight.state import Fight, Scene, Snapshot
@@ -24,7 +25,8 @@ from rules.tactics import Mode
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
 VERSION = 1
 MAX_BYTES = 8 * 1024 * 1024
-MAX_UNPACKED = 48 * 1024 * 1024
+MAX_UNPACKED = 32 * 1024 * 1024
+_MOST_CONTAINERS, _MOST_VALUES = 600_000, 3_000_000
 _MAX_CHARACTERS = 500
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
@@ -67,7 +69,7 @@ class SavedFight:
     ended_at: Time | None
     seq: Count
     fight: Fight
-    steps: list[SavedStep]
+    steps: Annotated[list[SavedStep], FailFast()]
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,13 @@ class CampaignFile:
     version: int
     name: str
     settings: Settings
-    gms: Annotated[list[Id], Field(max_length=100)]
-    gm_roles: Annotated[list[Id], Field(max_length=100)]
-    benched: Annotated[list[Id], Field(max_length=5000)]
-    channels: Annotated[list[Id], Field(max_length=5000)]
-    characters: Annotated[list[SavedCharacter], Field(max_length=_MAX_CHARACTERS)]
-    encounters: list[SavedFight]
-    audit: list[SavedLine]
+    gms: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
+    gm_roles: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
+    benched: Annotated[list[Id], Field(max_length=5000, fail_fast=True)]
+    channels: Annotated[list[Id], Field(max_length=5000, fail_fast=True)]
+    characters: Annotated[list[SavedCharacter], Field(max_length=_MAX_CHARACTERS, fail_fast=True)]
+    encounters: Annotated[list[SavedFight], FailFast()]
+    audit: Annotated[list[SavedLine], FailFast()]
 
 
 _FILE = TypeAdapter(CampaignFile)
@@ -101,11 +103,17 @@ def write(saved: CampaignFile) -> tuple[bytes, str]:
     if len(data) <= MAX_BYTES:
         return data, ".json"
     packed = gzip.compress(data, 6)
-    if len(packed) > MAX_BYTES or len(data) > MAX_UNPACKED:
+    if len(packed) > MAX_BYTES or _is_too_much(data):
         raise Illegal(
-            "This campaign is past what one file holds (8 MiB, or 48 MiB unpacked). Its host can move it with mano backup."
+            "This campaign is past what one file holds (8 MiB, or 32 unpacked). Its host can move it with mano backup."
         )
     return packed, ".json.gz"
+
+
+def _is_too_much(data: bytes) -> bool:
+    """Parsing takes memory by the value, not by the byte, and a file can be made of nothing but empty objects."""
+    containers = data.count(b"{") + data.count(b"[")
+    return len(data) > MAX_UNPACKED or containers > _MOST_CONTAINERS or data.count(b",") > _MOST_VALUES
 
 
 def is_campaign(data: bytes) -> bool:
@@ -117,7 +125,9 @@ def read(data: bytes) -> CampaignFile:
         raise Invalid("That file is larger than the limit of 8 MiB for a campaign.")
     if not is_campaign(data):
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
-    text = decode(_unpacked(data))
+    if _is_too_much(data := _unpacked(data)):
+        raise Invalid("That file holds more than a campaign can: the limit is 32 MiB unpacked.")
+    text = decode(data)
     # Looked at first, since a newer file would otherwise be blamed on some field that this release does not know.
     version = re.search(r'"version"\s*:\s*([0-9]{1,9})', text)
     if version and int(version[1]) != VERSION:
@@ -125,7 +135,10 @@ def read(data: bytes) -> CampaignFile:
             f"That file is format version {version[1]}, and this bot reads version {VERSION}. Its host must upgrade it."
         )
     try:
-        saved = _FILE.validate_json(text)
+        # Not validate_json, which would copy the whole document into each error.
+        saved = _FILE.validate_python(orjson.loads(text))
+    except orjson.JSONDecodeError as error:
+        raise _damaged(f"line {error.lineno}, column {error.colno} is not valid JSON") from None
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         raise _damaged(f"{'.'.join(map(str, first['loc']))[:100] or 'the file'}: {first['msg'][:200]}") from None
@@ -152,9 +165,7 @@ def _unpacked(data: bytes) -> bytes:
         unpacked = unpacker.decompress(data, MAX_UNPACKED + 1)
     except zlib.error:
         raise _damaged("it cannot be unpacked") from None
-    if len(unpacked) > MAX_UNPACKED:
-        raise Invalid("That file unpacks to more than the limit of 48 MiB.")
-    if not unpacker.eof:
+    if len(unpacked) <= MAX_UNPACKED and not unpacker.eof:
         raise _damaged("it is cut short")
     return unpacked
 

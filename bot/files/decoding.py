@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from typing import Any
 
 from rules import Invalid
@@ -34,6 +35,8 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         raise Invalid(f"That file is not text in one encoding (at byte {error.start}). Save it as UTF-8.") from None
     text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+    # What is copied from a chat comes in a fence. Its lines are emptied, so that rows keep their numbers.
+    text = re.sub(r"\A(\s*)```[a-zA-Z]*|(?<=[\r\n])```\s*\Z", r"\1", text)
     if "\x00" in text:
         raise Invalid("That file is not text. Save it as CSV or JSON, in UTF-8.")
     if not text.strip():

@@ -22,7 +22,7 @@ COLUMNS: dict[str, Column] = {
 _HEADINGS = COLUMNS | {"weapon_name": ("weapon", "name"), "armor_name": ("armor", "name")}
 _FORMULA = tuple("=+-@'＝＋－＠")
 _ROWS_ABOVE_THE_HEADER = 50
-_MOST_COLUMNS = 700
+_MOST_COLUMNS, _MOST_ROWS = 700, 12_500
 _SLOW = {"1/2": "½", "1/3": "⅓", "1/4": "¼"}
 
 
@@ -51,6 +51,7 @@ def find(text: str, problems: Problems) -> list[Rough]:
     found: list[Rough] = []
     columns: list[Column | None] = []
     header: list[str] = []
+    filled = 0
     for n, row in enumerate(_read_on(_rows(text, delimiter), problems), 1):
         if any("\n" in cell and cell.count(delimiter) > 1 for cell in row):
             problems.add(f"row {n}", "a quote opens here and runs into the rows below. Close it, or take it out")
@@ -58,7 +59,11 @@ def find(text: str, problems: Problems) -> list[Rough]:
             header, columns = row, _columns(row, n, problems)
             problems.refuse_if_any()
         elif n > above and any(map(str.strip, row)) and not _is_aside(row, header):
+            if (filled := filled + 1) > _MOST_ROWS:
+                raise Invalid(f"That file has more than {_MOST_ROWS} rows, which no campaign could hold. Split it.")
             _take_row(_cells(row, n, header, columns, problems), n, found, problems)
+    if len(found) > 1 and names.fold(found[-1].cells["name"].raw).rstrip(":") in ("total", "totals", "sum"):
+        problems.add(found[-1].where, "this looks like a row of totals, not a character. Take it out")
     return found
 
 
@@ -135,7 +140,8 @@ def _take_row(parts: dict[str, Cells], n: int, found: list[Rough], problems: Pro
             if field != "name" and (field not in first or first[field].raw != cell.raw):
                 problems.add(
                     cell.where,
-                    f"this row adds gear to {found[-1].where}, and cannot change its {field}. If it is another character, give it its own name",
+                    f"this row adds gear to {found[-1].where}, and cannot change its {field}. "
+                    "If it is another character, give it its own name",
                 )
     for part, gear in (("weapon", found[-1].weapons), ("armor", found[-1].armor)):
         if parts[part]:

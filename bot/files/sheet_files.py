@@ -1,5 +1,6 @@
 """Reading and writing a file of sheets, in either format."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +12,8 @@ from rules import Invalid
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_SHEETS = 500
+# Perhaps after a comment, which is then reported as one; but not a title such as [Draft] above a table.
+_LOOKS_LIKE_JSON = re.compile(r"\s*+((//|#|/\*).*+\s*+)*+(\{|\[(?![^\W\d]))")
 
 
 def read(data: bytes) -> list[Entry]:
@@ -18,9 +21,8 @@ def read(data: bytes) -> list[Entry]:
     if len(data) > MAX_BYTES:
         raise Invalid("That file is larger than the limit of 2 MiB. Split it.")
     text, problems = decode(data), Problems()
-    is_json = text.lstrip().startswith(("{", "[")) and not _is_a_bracketed_title(text)
     entries: dict[str, tuple[str, Entry]] = {}
-    for rough in (sheet_json if is_json else sheet_csv).find(text, problems):
+    for rough in (sheet_json if _LOOKS_LIKE_JSON.match(text) else sheet_csv).find(text, problems):
         if len(entries) >= MAX_SHEETS:
             raise Invalid(f"That file has more than {MAX_SHEETS} characters, which is all that a campaign holds.")
         if entry := build(rough, problems):
@@ -31,11 +33,6 @@ def read(data: bytes) -> list[Entry]:
     if not entries:
         raise Invalid("That file has no character in it.", "sheet")
     return [entry for _, entry in entries.values()]
-
-
-def _is_a_bracketed_title(text: str) -> bool:
-    start = text.lstrip()
-    return start[0] == "[" and start[1:2].isalpha() and "{" not in start[:200]
 
 
 def write(entries: list[Entry], format: Literal["json", "csv"]) -> bytes:

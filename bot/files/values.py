@@ -46,7 +46,8 @@ def read(field: str, raw: Any) -> Any:
     if field == "power" and (pair := re.fullmatch(r"([0-9]{1,4}) ?(?:-|to|/) ?([0-9]{1,4})", text)):
         if half(int(pair[2])) != int(pair[1]):
             raise Unreadable(
-                f"“{text}” is not half and full power, since half of {pair[2]} is {half(int(pair[2]))}. Give full power alone"
+                f"“{text}” is not half and full power, since half of {pair[2]} is {half(int(pair[2]))}. "
+                "Give full power alone"
             )
         text = pair[2]
     return _within_limits(field, _number(field, text))
@@ -68,7 +69,7 @@ def _name(text: str) -> str:
 
 
 def _word(field: str, text: str) -> str:
-    word = re.sub(r"[ _]+", "-", names.key(text))
+    word = re.sub(r"[ _]+", "-", names.fold(text))
     if word not in WORDS[field]:
         raise Unreadable(f"{_shown(names.clean(text))} is not one of {', '.join(WORDS[field])}")
     return word
@@ -86,7 +87,7 @@ def _check_not_a_date(field: str, text: str) -> None:
     if _DATE.search(text[:40]) or (re.fullmatch(r"[0-9]{5}", text) and int(text) in _DATE_SERIALS):
         meant, safe = ("1/2", "0.5") if field == "speed" else ("3-6", "the full power alone, such as 6")
         raise Unreadable(
-            f"{_shown(text)} is a date: a spreadsheet turns {meant} into one. Write {safe}, or format the column as text"
+            f"{_shown(text)} is a date: a spreadsheet turns {meant} into one. Write {safe}, or make the column text"
         )
 
 

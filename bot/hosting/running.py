@@ -5,7 +5,10 @@ import contextlib
 import gc
 import logging
 import signal
+import sys
+from collections.abc import Coroutine
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 import discord
@@ -22,6 +25,20 @@ from bot.store.backup import prepare
 
 log = logging.getLogger(__name__)
 _FEW_LOGINS_LEFT, _BREATHER = 100, 900
+
+
+def run_briskly(main: Coroutine[Any, Any, None]) -> None:
+    # All that is imported by now lives for ever, and need not be looked through at each collection.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    # SQLite's thread needs the interpreter's lock several times a statement, and by default may wait 5 ms for each.
+    sys.setswitchinterval(0.0002)
+    if sys.platform == "win32":
+        asyncio.run(main)
+    else:
+        import uvloop
+
+        uvloop.run(main)
 
 
 async def run(settings: Settings) -> None:
@@ -65,8 +82,6 @@ async def _connect(client: Mano, token: str) -> None:
             "Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _BREATHER
         )
         await asyncio.sleep(_BREATHER)
-    # All that is loaded by now lives for ever, and need not be looked through at each collection.
-    gc.freeze()
     try:
         await client.connect()
     except discord.ConnectionClosed as error:

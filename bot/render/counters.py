@@ -72,7 +72,10 @@ def conditions(view: View, f: Fighter) -> Iterator[str]:
         yield f"in formation with {names([e.turn])}"
     elif f.plans:
         yield f"will act with {names([plan.leader for plan in f.plans])}"
-    yield from (f"{escape(gun.name)} {gun.loaded}/{gun.shots}" for gun in f.sheet.at_hand if gun.kind == "gun")
+    guns = (
+        weapon for weapon in f.sheet.weapons if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural)
+    )
+    yield from (f"{escape(gun.name)} {gun.loaded}/{gun.shots}" for gun in guns)
     for effect in f.effects:
         details = [f"{word} {n:+}" for word, n in (("attack", effect.attack), ("defence", effect.defence)) if n]
         details += [f"ends in round {effect.ends_round}"] if effect.ends_round else []

@@ -38,7 +38,7 @@ def welcome(view: View, fighter: int) -> Message:
 def offer_to_strike_back(view: View, fighter: int) -> Message:
     return Message(
         f"{bold(view.name(fighter))} is in. This fight is played by post, so each window can wait hours for you. "
-        "With **strike-back** it waits for nobody: you hit back by yourself when attacked. /reactions changes it again.",
+        "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",
         rows=((Button("Use strike-back", Route("strike-back", (fighter,), view.id), "primary"),),),
     )
 

@@ -61,6 +61,8 @@ class Database:
             pool_size=connections,
             max_overflow=0,
             pool_use_lifo=True,
+            # Every use ends its own transaction, and doing so again costs a trip to the connection's thread.
+            pool_reset_on_return=None,
             hide_parameters=True,
             connect_args={"timeout": _PATIENCE_WITH_A_LOCKED_FILE, "isolation_level": begin},
         )

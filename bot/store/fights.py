@@ -42,6 +42,12 @@ class StepRow(NamedTuple):
     snapshot: Snapshot | None
 
 
+class Advance(NamedTuple):
+    record: Record
+    fight: Fight
+    step: StepRow
+
+
 class Waiting(NamedTuple):
     """A fight that has a deadline, or steps that were never shown."""
 
@@ -58,9 +64,9 @@ _RECORDS = select(
     *(column for column in encounters.c if column.name not in ("id", "campaign_id", "deadline")),
 ).join_from(encounters, campaigns)
 _LIVE = _RECORDS.where(encounters.c.live_channel == bindparam("channel"))
+_LIVE_IN_ANY = _RECORDS.where(encounters.c.live_channel.in_(bindparam("channels", expanding=True)))
 _BY_ID = _RECORDS.where(encounters.c.id == bindparam("encounter"))
 _THIS = encounters.update().where(encounters.c.id == bindparam("encounter"))
-_ADVANCE = _THIS.where(encounters.c.seq == bindparam("loaded"))
 _APPEND = steps.insert()
 
 
@@ -78,6 +84,10 @@ async def _first(conn: AsyncConnection, query: Select[Any], **values: int) -> Re
 
 async def live_in(conn: AsyncConnection, channel: int) -> Record | None:
     return await _first(conn, _LIVE, channel=channel)
+
+
+async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, Record]:
+    return {row.live_channel: _from_row(row) for row in await conn.execute(_LIVE_IN_ANY, {"channels": channels})}
 
 
 async def by_id(conn: AsyncConnection, encounter: int) -> Record | None:
@@ -118,43 +128,44 @@ async def create(conn: AsyncConnection, record: Record) -> int:
     return id
 
 
-async def advance(conn: AsyncConnection, record: Record, fight: Fight, step: StepRow) -> bool:
-    """Stores the next step. False if another writer got there first."""
-    values: dict[str, Any] = {
-        "encounter": record.id,
-        "loaded": record.seq,
-        "seq": step.seq,
-        "state": codec.dump_fight(fight, replacing=record.state),
-        "deadline": fight.deadline if record.live else None,
-    }
-    if fight.ended:
-        values |= {"live_channel": None, "ended_at": step.at}
-    if not record.live:
-        values["shown"] = step.seq
-    if (await conn.execute(_ADVANCE, values)).rowcount != 1:
-        return False
-    await append(conn, record.id, [step])
-    if fight.pruned != record.fight.pruned:
-        old = steps.c.encounter_id == record.id, steps.c.seq >= record.fight.pruned, steps.c.seq < fight.pruned
-        await conn.execute(steps.update().where(*old).values(snapshot=None))
-    return True
+async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
+    """Stores each fight's next step. If another writer got there first, the step's number is taken, and this fails."""
+    states = [
+        {
+            "encounter": record.id,
+            "seq": step.seq,
+            "state": codec.dump_fight(fight, replacing=record.state),
+            "deadline": fight.deadline if record.live else None,
+        }
+        for record, fight, step in changes
+    ]
+    await conn.execute(_THIS, states)
+    await conn.execute(_APPEND, [_step_columns(record.id, step, record.state) for record, _, step in changes])
+    for record, fight, step in changes:
+        if fight.ended:
+            await conn.execute(_THIS, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
+        if not record.live:
+            await conn.execute(_THIS, {"encounter": record.id, "shown": step.seq})
+        if fight.pruned != record.fight.pruned:
+            old = steps.c.encounter_id == record.id, steps.c.seq >= record.fight.pruned, steps.c.seq < fight.pruned
+            await conn.execute(steps.update().where(*old).values(snapshot=None))
 
 
 async def append(conn: AsyncConnection, encounter: int, rows: Sequence[StepRow]) -> None:
-    values = [
-        {
-            "encounter_id": encounter,
-            "seq": row.seq,
-            "at": row.at,
-            "user_id": row.user,
-            "interaction_id": row.interaction,
-            "events": codec.dump_entries(row.entries),
-            "snapshot": codec.dump_snapshot(row.snapshot) if row.snapshot else None,
-        }
-        for row in rows
-    ]
-    if values:
-        await conn.execute(_APPEND, values)
+    if rows:
+        await conn.execute(_APPEND, [_step_columns(encounter, row) for row in rows])
+
+
+def _step_columns(encounter: int, row: StepRow, state_before: str = "") -> dict[str, Any]:
+    return {
+        "encounter_id": encounter,
+        "seq": row.seq,
+        "at": row.at,
+        "user_id": row.user,
+        "interaction_id": row.interaction,
+        "events": codec.dump_entries(row.entries),
+        "snapshot": codec.dump_snapshot(row.snapshot, state_before) if row.snapshot else None,
+    }
 
 
 async def log(conn: AsyncConnection, encounter: int, first: int = 0) -> list[tuple[int, Entries]]:

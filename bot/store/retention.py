@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from sqlalchemy import Column, ColumnElement, func, select, true
+from sqlalchemy import Column, ColumnElement, func, literal, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.schema import audit, campaigns, characters, encounters, members, questions, servers, steps
@@ -27,7 +27,7 @@ async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present:
             await conn.execute(servers.delete().where(servers.c.id == id))
 
 
-async def forget(conn: AsyncConnection, user: int, server: int | None) -> int:
+async def forget(conn: AsyncConnection, user: int, server: int | None, now: float) -> int:
     """Deletes the user's characters and takes their id out of all else. Returns how many characters went.
 
     A bench stays, or deleting one's data would lift it. With no `server`, it is done everywhere.
@@ -42,7 +42,10 @@ async def forget(conn: AsyncConnection, user: int, server: int | None) -> int:
         changes = {column.name: func.replace(column, digits, "0"), **more}
         await conn.execute(column.table.update().where(within, column.contains(digits)).values(changes))
 
-    # Skipping a number makes a step that was loaded before this fail, rather than write the id back.
+    # An empty step makes one that was loaded before this fail, rather than write the id back.
+    named = select(encounters.c.id, encounters.c.seq + 1, literal(now), literal("[]")).with_for_update()
+    named = named.where(encounters.c.id.in_(fights), encounters.c.state.contains(digits))
+    await conn.execute(steps.insert().from_select(["encounter_id", "seq", "at", "events"], named))
     await scrub(encounters.c.state, encounters.c.id.in_(fights), seq=encounters.c.seq + 1, shown=encounters.c.shown + 1)
     await scrub(steps.c.events, steps.c.encounter_id.in_(fights))
     await scrub(audit.c.text, audit.c.campaign_id.in_(scope))

@@ -72,7 +72,8 @@ async def import_file(call: Call, file: bytes, name: str | None) -> Reply:
         edit.audit("Imported the campaign from a file.", id)
     running = sum(not fight.fight.ended for fight in saved.encounters)
     lines = [
-        f"Imported {bold(title)}: {plural(len(saved.characters), 'character')} and {plural(len(saved.encounters), 'fight')}.",
+        f"Imported {bold(title)}: {plural(len(saved.characters), 'character')} "
+        f"and {plural(len(saved.encounters), 'fight')}.",
         "You are one of its GMs. "
         + ("This channel now plays it." if bind_here else "Bind a channel with /campaign use."),
         *([f"/encounter resume takes up its {plural(running, 'unfinished fight')}."] if running else []),

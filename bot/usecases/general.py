@@ -2,7 +2,7 @@
 
 import secrets
 
-from bot import content, names
+from bot import clock, content, names
 from bot.call import Call, Reply, privately
 from bot.content import manual
 from bot.render.message import CONTENT_LIMIT, Button, Card, Message, Option, Route, Select
@@ -76,14 +76,14 @@ def _at_the_table(table: Table) -> str:
     if table.fight.paused == "gm":
         return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
     if able and e.exchange:
-        return f"{able} may answer the open window: **Strike** hits back, **Other…** lists all that is legal, **Pass** declines."
+        return f"{able} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
     if able:
         return f"It is {able}'s turn. Press **Attack** or **Act** on the tracker until you are spent, or **End turn**."
     if not mine and not table.is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
     turn = f"It is {escape(e.holder.name)}'s turn. " if e.holder else ""
     gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if table.is_gm else ""
-    return f"{turn}Meanwhile, the tracker's **Cover**, **Formation** and **Reactions** settle what you do on others' turns.{gm}"
+    return f"{turn}**Cover**, **Formation** and **Reactions** settle what you do on other people's turns.{gm}"
 
 
 async def roll(
@@ -96,7 +96,8 @@ async def roll(
     if count is None and sides is None:
         own = (("modifier", modifier),) if modifier else ()
         first, second, success = success_roll(call.app.roll, own, (("difficulty", difficulty or 0),))
-        told = f"**{'Success' if success else 'Failure'}**: {spell_out(first)} against {spell_out(second)}{natural(first, second)}"
+        verdict = "Success" if success else "Failure"
+        told = f"**{verdict}**: {spell_out(first)} against {spell_out(second)}{natural(first, second)}"
     elif difficulty is not None:
         raise Invalid(
             "A difficulty belongs to the success roll. Leave it out for plain dice, or leave out count and sides."
@@ -122,5 +123,5 @@ async def forget(call: Call) -> Reply:
         "forget",
     )
     async with call.app.db.write() as conn:
-        deleted = await retention.forget(conn, call.user, call.server_or_none)
+        deleted = await retention.forget(conn, call.user, call.server_or_none, clock.now())
     return privately(f"Your data on {where} is deleted, with {plural(deleted, 'character')}.")

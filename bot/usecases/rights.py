@@ -1,7 +1,7 @@
 """Finding the caller's campaign, who may do what in it, and changing it in one audited transaction."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 
 from sqlalchemy.exc import IntegrityError
@@ -63,13 +63,20 @@ async def campaign_while_locked(call: Call) -> Campaign:
     return campaign
 
 
+@contextmanager
+def only_once() -> Iterator[None]:
+    """The database's unique keys have the last word on repeats and races."""
+    try:
+        yield
+    except IntegrityError:
+        raise Stale("That was already done, or something else got there first. Nothing more was changed.") from None
+
+
 @asynccontextmanager
 async def transaction(call: Call) -> AsyncIterator[AsyncConnection]:
-    try:
+    with only_once():
         async with call.app.db.write() as conn:
             yield conn
-    except IntegrityError:
-        raise Stale("That was already done, or someone else got there first. Nothing more was changed.") from None
 
 
 @dataclass

@@ -81,7 +81,8 @@ async def import_file(call: Call, file: bytes, npc: bool) -> Reply:
         ]
         if own := [character for character in stored if character.owner == call.user]:
             await characters.activate(edit.conn, edit.campaign.id, call.user, own[0].id)
-    told = f"Imported {plural(len(stored), 'NPC sheet' if npc else 'character')}: {listing([bold(c.name) for c in stored], 12)}."
+    how_many = plural(len(stored), "NPC sheet" if npc else "character")
+    told = f"Imported {how_many}: {listing([bold(c.name) for c in stored], 12)}."
     active = f" {bold(own[0].name)} is your active character." if own else ""
     return Reply(Message(told + active, layout.character_card(stored[0]) if len(stored) == 1 else None))
 

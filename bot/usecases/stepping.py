@@ -25,7 +25,7 @@ from bot.render.text import clip, escape, listing
 from bot.render.tracker import tracker
 from bot.store import audit, characters, fights
 from bot.upkeep import wait_for_room
-from bot.usecases.rights import require_gm, require_unbenched, transaction
+from bot.usecases.rights import only_once, require_gm, require_unbenched, transaction
 from bot.usecases.table import Table, load
 from rules import Illegal
 from rules.events import Changed
@@ -68,16 +68,20 @@ class Step(Table):
             return
         snapshot = undo.snapshot_of(d.before) if d.is_point or d.rewound else None
         row = fights.StepRow(d.seq, d.now, d.by, call.id, tuple(d.entries), snapshot)
-        async with transaction(call) as conn:
-            if not self.record.id:
-                self.record = replace(self.record, id=await fights.create(conn, self.record))
-            if not await fights.advance(conn, self.record, d.fight, row):
-                raise Stale("The fight changed at that very moment, so nothing was done. Try again.")
-            await self._settle_claims(conn)
-            for write in self.also_write:
-                await write(conn)
-            if self.audited:
-                await self._audit(conn, own_entries)
+        same_fighters = not d.fight.ended and d.before.encounter.order == d.e.order
+        if self.record.id and same_fighters and not self.also_write and not self.audited:
+            with only_once():
+                await call.app.batches.advance(fights.Advance(self.record, d.fight, row))
+        else:
+            async with transaction(call) as conn:
+                if not self.record.id:
+                    self.record = replace(self.record, id=await fights.create(conn, self.record))
+                await fights.advance(conn, [fights.Advance(self.record, d.fight, row)])
+                await self._settle_claims(conn)
+                for write in self.also_write:
+                    await write(conn)
+                if self.audited:
+                    await self._audit(conn, own_entries)
         if self.record.live:
             self._arm()
             self._publish(parts)
@@ -87,10 +91,7 @@ class Step(Table):
 
     async def _settle_claims(self, conn: AsyncConnection) -> None:
         """A character is in one fight at a time, and takes its damage with it when it goes."""
-        before, fight = self.d.before, self.fight
-        if not fight.ended and before.encounter.order == fight.encounter.order:
-            return
-        had, has = before.characters, {} if fight.ended else fight.characters
+        had, has = self.d.before.characters, {} if self.fight.ended else self.fight.characters
         for character in had.keys() - has.keys():
             await characters.release(conn, character, had[character].damage)
         for character in has.keys() - had.keys():
@@ -199,8 +200,8 @@ async def look(call: Call) -> Table:
 async def tick(app: App, encounter: int, channel: int) -> None:
     """A deadline. It changes nothing unless something is due, and nothing while nobody could have answered."""
     await wait_for_room(app)
+    await app.background.give_way()
     async with app.channel_lock(channel):
-        async with app.db.read() as conn:
-            record = await fights.live_in(conn, channel)
+        record = await app.batches.live_in(channel)
         if record and record.id == encounter and app.shard_of(record.campaign.server) in app.online_since:
             await Step(Call(app, None, record.campaign.server, channel, record.parent, user=0), record).commit()

@@ -18,8 +18,7 @@ Ref = str | int
 
 async def load(call: Call) -> fights.Record:
     server = call.server
-    async with call.app.db.read() as conn:
-        record = await fights.live_in(conn, call.channel)
+    record = await call.app.batches.live_in(call.channel)
     if call.encounter and (record is None or record.id != call.encounter):
         raise Stale("That belongs to a fight that is no longer in this channel. /status shows what is.")
     if record is None or record.campaign.server != server:

@@ -113,9 +113,8 @@ async def history(call: Call, page: str = "0") -> Reply:
     for record in found[:_HISTORY_PAGE]:
         view = Table(call, record).view
         going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
-        lines.append(
-            f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {records.outcome(view) if view.fight.ended else going_on}"
-        )
+        how = records.outcome(view) if view.fight.ended else going_on
+        lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
         options.append(Option(view.fight.name, str(record.id), ", ".join(fighter.name for fighter in view.e) or None))
     rows = (Select("Open a report…", Route("report"), tuple(options)), *pager("history", n, len(found) > _HISTORY_PAGE))
     return Reply(Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows))

@@ -67,7 +67,7 @@ def _can_leave_the_hand(attempt: Attempt) -> None:
 def _drawn(attempt: Attempt) -> None:
     if attempt.actor.drawn != attempt.weapon.name:
         raise Illegal(
-            f"{attempt.weapon.name} is not drawn. Use /act draw-bow first, or style powerful to draw and shoot at once.",
+            f"{attempt.weapon.name} is not drawn. Use /act draw-bow first, or style powerful to do both at once.",
             "missiles",
         )
 

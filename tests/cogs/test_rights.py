@@ -86,7 +86,7 @@ COMMANDS = {
 }
 NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
 
-# Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry what a select or form would add.
+# Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry a select's choice.
 BUTTONS = {
     **dict.fromkeys(("strike", "other", "pass", "pass-turn", "attacks", "acts"), (PLAYERS, ())),
     **dict.fromkeys(("covers", "plans", "modes"), (PLAYERS, ())),

@@ -116,3 +116,10 @@ async def test_a_failing_database_tells_the_truth_with_an_id_that_is_in_the_log(
 async def test_commands_are_synced_only_when_they_changed(t):
     await t.restart()
     assert [request.method for request in t.env.http_requests if request.path.endswith("/commands")] == ["PUT"]
+
+
+async def test_play_goes_on_when_the_second_has_no_channel_calls_left(t):
+    await t.fight()
+    for turn in range(40):
+        await t.click(("Ash", "Bo")[turn % 2], "End turn")
+    assert "Round 21" in words(t.tracker)

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test lint docs bench crash
+
+run: .venv/installed
+	$(BIN)/mano run --or-demo
+
+demo: .venv/installed
+	$(BIN)/mano demo
+
+test: .venv/installed
+	$(BIN)/python -m pytest -q -n auto $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python -m scripts.reference
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+crash: .venv/installed
+	$(BIN)/python -m benchmarks.crash $(ARGS)
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@

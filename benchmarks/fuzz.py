@@ -1,0 +1,98 @@
+"""Mangled files for the readers, under a cap on memory and time. Each must be read, or refused.
+
+python -m benchmarks.fuzz [FILES] [SEED]
+"""
+
+import gzip
+import json
+import re
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from bot.files import campaign_file, sheet_files
+from rules import Refusal
+
+FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
+MEMORY, SECONDS_A_FILE = 1 << 30, 10
+_AWKWARD = (
+    b"9" * 5000, b"1e999", b"-1", b"0", b"NaN", b"null", b"true", b"[]", b"{}", b'""', b'"\\ud800"', b'"\\u0000"',
+    b"\x00", b"\xff\xfe", b'"', b",", b";", b"\n", b"\r", b"=1+1", b"1/0", b"99999999999999999999", "½".encode(),
+)  # fmt: skip
+
+Reader = Callable[[bytes], object]
+
+
+def monsters() -> Iterator[tuple[Reader, bytes]]:
+    most, head = sheet_files.MAX_BYTES - 50, json.dumps({"format": campaign_file.FORMAT, "version": 1})[:-1].encode()
+    for data in (
+        b"[" * most,
+        b'{"a":' * (most // 5),
+        b'{"name":"A","health":' + b"9" * most + b"}",
+        b"[" + b"{}," * (most // 3) + b"{}]",
+    ):
+        yield sheet_files.read, data
+    for filler in (b"a", b",", b"\n", b'"', b"A\n", b"A,1\nB,1\n", b",,,Sword\n", "\u0301".encode()):
+        yield sheet_files.read, b"name,health,speed,weapon\n" + filler * (most // len(filler))
+        yield sheet_files.read, filler * (most // len(filler))
+    yield sheet_files.read, b" " * (most * 2)
+    yield campaign_file.read, head + b',"name":' + b"[" * 4_000_000
+    yield campaign_file.read, gzip.compress(b" " * (3 * campaign_file.MAX_UNPACKED))
+    for key, item in ((b"encounters", b"{}"), (b"audit", b"0"), (b"gms", b"[]")):
+        for size in (2_300_000, 11_000_000, campaign_file.MAX_UNPACKED):
+            yield (
+                campaign_file.read,
+                gzip.compress(head + b',"%s":[' % key + (item + b",") * (size // 4) + item + b"]}", 1),
+            )
+
+
+def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
+    readers: dict[str, Reader] = {
+        "roster.csv": sheet_files.read,
+        "sheets.json": sheet_files.read,
+        "campaign.json": campaign_file.read,
+    }
+    samples = [(reader, (FIXTURES / name).read_bytes()) for name, reader in readers.items()]
+    tokens = [[match.span() for match in re.finditer(rb'-?[\d.]+|"[^"]*"|[A-Za-z]+', data)] for _, data in samples]
+    while True:
+        n = chance.randrange(len(samples))
+        reader, data = samples[n]
+        for start, end in sorted(chance.sample(tokens[n], chance.randint(1, 3)), reverse=True):
+            other = slice(*chance.choice(tokens[n]))
+            data = (
+                data[:start]
+                + chance.choice((*_AWKWARD, *[samples[n][1][other]] * 10, b"", chance.randbytes(2)))
+                + data[end:]
+            )
+        yield reader, data[: chance.randrange(len(data))] if chance.random() < 0.05 else data
+
+
+def survives(reader: Reader, data: bytes) -> bool:
+    """Whether it was read. Anything but a refusal that can be sent is a crash."""
+    try:
+        reader(data)
+    except Refusal as refusal:
+        assert refusal.reason.encode()
+        return False
+    return True
+
+
+def main(files: int = 100_000, seed: int = 1) -> int:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    tried, read, slowest = 0, 0, 0.0
+    for cases in (monsters(), islice(mangled(Random(seed)), files)):
+        for reader, data in cases:
+            began = time.process_time()
+            tried, read = tried + 1, read + survives(reader, data)
+            slowest = max(slowest, time.process_time() - began)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{tried:,} files: {read:,} read, the rest refused. Slowest {slowest:.1f} s; peak memory {peak:.0f} MiB.")
+    return 0 if slowest <= SECONDS_A_FILE else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,82 @@
+"""Loads and commits that arrive together share their statements.
+
+A trip to the database costs more than the whole engine, so the busier the bot is, the less each step costs.
+Nothing waits for company: a batch is whatever arrived while the last one was under way.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
+
+from sqlalchemy.exc import IntegrityError
+
+from bot.background import Background
+from bot.store import fights
+from bot.store.database import Database
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_MOST = 200
+
+
+class Batcher(Generic[Item, Result]):
+    def __init__(
+        self, background: Background, work: Callable[[list[Item]], Awaitable[list[Result | Exception]]]
+    ) -> None:
+        self._background, self._work = background, work
+        self._waiting: list[tuple[Item, asyncio.Future[Result | Exception]]] = []
+        self._running = False
+
+    async def __call__(self, item: Item) -> Result:
+        future: asyncio.Future[Result | Exception] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, future))
+        if not self._running:
+            self._running = True
+            self._background.spawn(self._run())
+        result = await future
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    async def _run(self) -> None:
+        try:
+            while batch := self._waiting[:_MOST]:
+                del self._waiting[:_MOST]
+                try:
+                    results = await self._work([item for item, _ in batch])
+                except Exception as error:
+                    results = [error] * len(batch)
+                for (_, future), result in zip(batch, results, strict=True):
+                    if not future.done():
+                        future.set_result(result)
+        finally:
+            self._running = False
+
+
+class Batches:
+    def __init__(self, db: Database, background: Background) -> None:
+        self._db = db
+        self.live_in = Batcher(background, self._load)
+        self.advance = Batcher(background, self._commit)
+
+    async def _load(self, channels: list[int]) -> list[fights.Record | Exception | None]:
+        async with self._db.read() as conn:
+            found = await fights.live_in_any(conn, channels)
+        return [found.get(channel) for channel in channels]
+
+    async def _commit(self, changes: list[fights.Advance]) -> list[Exception | None]:
+        try:
+            async with self._db.write() as conn:
+                await fights.advance(conn, changes)
+        except IntegrityError as error:
+            if len(changes) == 1:
+                return [error]
+            # Only the step that is at fault may fail.
+            return [outcome for change in changes for outcome in await self._alone(change)]
+        return [None] * len(changes)
+
+    async def _alone(self, change: fights.Advance) -> list[Exception | None]:
+        try:
+            return await self._commit([change])
+        except Exception as error:
+            return [error]

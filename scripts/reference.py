@@ -1,0 +1,85 @@
+"""Writes the docs that the bot itself is the source of: python -m scripts.reference"""
+
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from discord import app_commands
+
+from bot import content, create_bot
+from bot.content import manual
+from bot.render import sheets
+from rules import Sheet
+
+_GENERATED = "<!-- Written by `make docs` from {}. Change that, not this. -->"
+
+
+def _commands(tree: app_commands.CommandTree[Any]) -> Iterator[str]:
+    yield "# Commands"
+    yield _GENERATED.format("cogs/")
+    yield (
+        "An option marked `?` may be left out. A name can be picked from the list or typed: an exact match wins, then "
+        "one that ignores case, accents and quote style, then a unique beginning. With `character` left out, the bot "
+        "takes your one fighter that can do it now, or the one under attack, and otherwise asks. "
+        "All of `/gm` is for GMs, as is every command marked so. The command line is in [hosting](hosting.md)."
+    )
+    for command in tree.walk_commands():
+        if not isinstance(command, app_commands.Command):
+            continue
+        yield f"### /{command.qualified_name}\n\n{command.description}."
+        rows = [
+            f"| `{option.name}{'' if option.required else '?'}` | {option.description} | "
+            f"{', '.join(str(choice.value) for choice in option.choices) or option.type.name} |"
+            for option in command.parameters
+        ]
+        if rows:
+            yield "\n".join(["| option | meaning | takes |", "| --- | --- | --- |", *rows])
+
+
+def _rules() -> Iterator[str]:
+    yield "# The rules, as the bot applies them"
+    yield _GENERATED.format("bot/content/rules.md")
+    for topic, page in manual.rules().items():
+        yield f"## {page.title}\n\n`/rules topic:{topic}`\n\n{page.text}"
+        if topic == "map":
+            yield "![The tracker with its map, at phone width](map.png)"
+
+
+def _weapons(sheet: Sheet) -> str:
+    return ", ".join(weapon.name for weapon in sheet.weapons)
+
+
+def _ready_made() -> Iterator[str]:
+    yield "# Ready-made sheets, gear and arenas"
+    yield _GENERATED.format("the JSON files in bot/content/")
+    yield "These are the bot's own, not the game's. The option `like` copies any of them."
+    for title, group in (("Heroes", content.HEROES), ("Foes", content.FOES)):
+        rows = [
+            f"| {name} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
+            for name, (sheet, about) in group.items()
+        ]
+        yield "\n".join([f"## {title}", "", "| name | health | speed | weapons | |", "| --- " * 5 + "|", *rows])
+    for title, named in (("Weapons", content.WEAPONS), ("Armor", content.ARMOR), ("Arenas", content.ARENAS)):
+        yield f"## {title}\n\n{', '.join(named)}."
+
+
+def pages(tree: app_commands.CommandTree[Any]) -> dict[str, str]:
+    privacy = (
+        "# Privacy policy",
+        _GENERATED.format("bot/content/privacy.md"),
+        content.PRIVACY.replace("**\n", "**\n\n"),
+    )
+    made = {"commands.md": _commands(tree), "rules.md": _rules(), "ready-made.md": _ready_made(), "privacy.md": privacy}
+    return {name: "\n\n".join(parts) + "\n" for name, parts in made.items()}
+
+
+async def _from_the_bot() -> dict[str, str]:
+    client = create_bot("sqlite:///never-opened.db")
+    await client.load_cogs()
+    return pages(client.tree)
+
+
+if __name__ == "__main__":
+    for name, text in asyncio.run(_from_the_bot()).items():
+        (Path(__file__).parent.parent / "docs" / name).write_text(text, encoding="utf-8")

@@ -1,0 +1,112 @@
+import json
+import logging
+import os
+import subprocess
+import sys
+import urllib.request
+
+import pytest
+
+from benchmarks.stand_in.process import BotProcess
+from benchmarks.stand_in.server import stand_in
+from bot.hosting.logs import Redacting
+from tests.bot.test_compatibility import FIXTURES
+
+SETTINGS = ("DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "LOG_LEVEL", "HEALTH_FILE")
+CLEAN_ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in SETTINGS} | {"BROWSER": "true"}
+
+
+@pytest.fixture
+def mano(tmp_path):
+    def run(*arguments, **settings):
+        command = [sys.executable, "-m", "bot", *map(str, arguments)]
+        return subprocess.run(
+            command, cwd=tmp_path, env=CLEAN_ENVIRONMENT | settings, capture_output=True, text=True, timeout=120
+        )
+
+    return run
+
+
+def one_line(result):
+    assert result.returncode == 1 and result.stderr.count("\n") == 1, result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize(
+    ("dotenv", "told"),
+    [
+        ("", "DISCORD_TOKEN is not set"),
+        ("\ufeffSHARD_COUNT=many\r\n", "SHARD_COUNT is not usable"),
+        ("SHARD_COUNT=2\nSHARD_IDS=1-2", "below SHARD_COUNT"),
+        ("DISCORD_TOKEN=x\nDATABASE_URL=mysql://x", "DATABASE_URL must look like"),
+    ],
+)
+def test_a_bad_setting_gives_one_clear_line(mano, tmp_path, dotenv, told):
+    (tmp_path / ".env").write_text(dotenv)
+    assert told in one_line(mano("run"))
+
+
+async def test_a_rejected_token_gives_one_clear_line(tmp_path):
+    async with stand_in() as discord:
+        bot = BotProcess(discord, tmp_path, DISCORD_TOKEN="wrong", LOG_LEVEL="warning")
+        bot.launch()
+        assert await bot.exit_status() == 1
+    assert bot.log.startswith("Discord rejected DISCORD_TOKEN") and bot.log.count("\n") == 1
+
+
+async def test_the_real_process_logs_its_invite_is_healthy_and_stops_cleanly(mano, tmp_path):
+    async with stand_in() as discord:
+        bot = BotProcess(discord, tmp_path, LOG_LEVEL="debug")
+        await bot.start()
+        try:
+            await (await discord.slash(discord.add_channel(5, 6), 7, "roll")).wait()
+            await discord.settle(1)
+            assert mano("health", **bot.settings).returncode == 0
+            assert mano("backup", "copy.db", **bot.settings).returncode == 0
+            assert "Another process" in one_line(mano("restore", "copy.db", **bot.settings))
+        finally:
+            assert await bot.terminate() == 0
+    assert "permissions=274877959168" in bot.log and "Stopped cleanly" in bot.log
+    assert bot.settings["DISCORD_TOKEN"] not in bot.log and "token-" not in bot.log
+    assert "Not healthy" in one_line(mano("health", **bot.settings))
+
+
+def test_a_password_never_reaches_the_log():
+    record = logging.LogRecord("x", logging.INFO, "", 0, "postgresql://mano:hunter2@db/mano", (), None)
+    assert "mano:[secret]@db" in Redacting("").format(record)
+
+
+def test_check_prints_what_it_understood_or_the_errors(mano, tmp_path):
+    (tmp_path / "good.csv").write_text("Name;Speed;Agility\nZoë;0,5;6\n")
+    (sheet,) = json.loads(mano("check", "good.csv").stdout)
+    assert (sheet["name"], sheet["speed"], sheet["grappling"], sheet["health"]) == ("Zoë", "1/2", 6, 5)
+    (tmp_path / "bad.csv").write_text("name,speed\nZoë,2-Jan\n")
+    assert "is a date" in one_line(mano("check", "bad.csv"))
+    assert "No such file" in one_line(mano("check", "missing.csv"))
+
+
+def test_simulate_repeats_with_a_seed_and_draws_a_chart(mano, tmp_path):
+    arguments = ("simulate", FIXTURES / "roster.csv", "Wolf*2, ogre", "--fights", 50, "--seed", 3, "--arena", "Ruins")
+    first, second = mano(*arguments, "--chart", "chart.png"), mano(*arguments)
+    assert first.stdout == second.stdout and first.stdout.startswith("50 fights") and "Wolf 2" in first.stdout
+    assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_automatic_demo_plays_a_whole_fight(mano):
+    result = mano("demo", "--auto")
+    assert (result.returncode, result.stderr) == (0, "")
+    for moment in (", in formation:", " interferes:", " covers:", "Nobody answers for 20 s", "won after"):
+        assert moment in result.stdout
+
+
+def test_with_no_token_make_run_says_so_and_serves_the_practice_table(tmp_path):
+    command = [sys.executable, "-m", "bot", "run", "--or-demo"]
+    with subprocess.Popen(command, cwd=tmp_path, env=CLEAN_ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert "no DISCORD_TOKEN" in process.stdout.readline()
+            address = next(line.strip() for line in process.stdout if "http://127.0.0.1" in line)
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=30) as page:
+                assert page.status == 200
+        finally:
+            process.terminate()
+    assert process.returncode == 0
