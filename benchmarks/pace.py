@@ -1,7 +1,8 @@
 """How much of an evening goes on waiting: three rounds of 4 players against 7 NPCs, on simulated time.
 
 People press what the channel offers and answer a window in 5 s: Strike if they are called on, else Pass.
-One player never does anything, and the GM ends that player's turns by button.
+One player never does anything, and the GM ends that player's turns by button. It is played twice:
+with the NPCs attacking anyone, which soon marks that player as away, and with them leaving that player alone.
 
 python -m benchmarks.pace
 """
@@ -90,7 +91,7 @@ class CountingStage(Stage):
         await self.choose(who, f"Attack {target}", "Quick attack")
 
 
-async def evening(mode: str | None) -> Evening:
+async def evening(mode: str | None, victims: tuple[str, ...]) -> Evening:
     chance = random.Random(1)
     async with open_stage(CountingStage, lambda: chance.randint(1, 6)) as stage:
         await stage.seat(mode)
@@ -98,21 +99,28 @@ async def evening(mode: str | None) -> Evening:
         while (board := stage.public("Attack")) and not str(board.embeds[0].title).startswith(f"Round {ROUNDS + 1}"):
             holder = str(board.embeds[0].title).split(" · ")[1].removesuffix("'s turn")
             await stage.take_an_action(
-                holder, f"Raider {targets.randint(1, 7)}" if holder in PLAYERS else targets.choice(PLAYERS)
+                holder, f"Raider {targets.randint(1, 7)}" if holder in PLAYERS else targets.choice(victims)
             )
             exchanges += holder != ABSENT
             waited += await stage.sit_out_the_window()
         return Evening(stage.typed, stage.clicks, exchanges, waited)
 
 
-async def main() -> int:
-    evenings = {mode or "the defaults": await evening(mode) for mode in ("wait-for-me", None, "strike-back")}
+async def compare(victims: tuple[str, ...]) -> bool:
+    evenings = {mode or "the defaults": await evening(mode, victims) for mode in ("wait-for-me", None, "strike-back")}
+    print(f"\nThe absent player is {'attacked like anyone' if ABSENT in victims else 'left alone'}.")
     print(f"{'reactions':14}", *Evening._fields)
     for label, figures in evenings.items():
         print(f"{label:14}", *(f"{n:{len(field)}}" for field, n in figures._asdict().items()))
     everyone, default, nobody = (figures.seconds_in_windows for figures in evenings.values())
-    print(f"The defaults wait {default / everyone:.2f} times as long as wait-for-me (target: at most 0.5).")
-    return 0 if 2 * default <= everyone and not nobody and not any(x.typed for x in evenings.values()) else 1
+    met = 2 * default <= everyone and not nobody and not any(figures.typed for figures in evenings.values())
+    print(f"{'ok' if met else 'MISSED'}: the defaults wait {default / everyone:.2f} times as long; target: at most 0.5")
+    return met
+
+
+async def main() -> int:
+    met = [await compare(victims) for victims in (PLAYERS, tuple(name for name in PLAYERS if name != ABSENT))]
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
