@@ -73,12 +73,20 @@ class Mano(commands.AutoShardedBot):
         digest = hashlib.sha256(json.dumps(tree, sort_keys=True).encode()).hexdigest()
         key = f"commands/{self.application_id}"
         async with self.app.db.read() as conn:
-            if await meta.get(conn, key) == digest:
-                return
+            unchanged = await meta.get(conn, key) == digest
+        if unchanged and await self._discord_has({command["name"] for command in tree}):
+            return
         await self.tree.sync()
         async with self.app.db.write() as conn:
             await meta.put(conn, key, digest)
         log.info("The commands had changed, and were sent to Discord.")
+
+    async def _discord_has(self, names: set[str]) -> bool:
+        """Another program with the same token may have replaced them."""
+        try:
+            return {command.name for command in await self.tree.fetch_commands()} == names
+        except discord.HTTPException:
+            return True
 
     async def on_shard_ready(self, shard: int) -> None:
         self.app.online_since[shard] = clock.now()
@@ -116,6 +124,9 @@ class Mano(commands.AutoShardedBot):
     async def _stop(self) -> None:
         try:
             await self.app.background.drain(_DRAIN)
+            if not isinstance(self.loop, asyncio.AbstractEventLoop):
+                # discord.py cannot close a sharded client that it has not set up.
+                await self.__aenter__()
             await super().close()
         finally:
             await self.app.db.close()

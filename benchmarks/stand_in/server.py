@@ -41,6 +41,7 @@ class StandIn:
         """May fail a call, given its first path segment."""
         self.last_call = 0.0
         self._sockets: dict[int, web.WebSocketResponse] = {}
+        self._commands: list[Json] = []
         self._shard_count = 1
         self._sequence = count(1)
         self._last_second: deque[float] = deque()
@@ -153,13 +154,15 @@ class StandIn:
             return self._message_call(
                 request.method, self.channels[int(path[0])], int(path[2]) if path[2:] else None, body
             )
+        if request.method == "PUT":
+            self._commands = [each | {"id": "1", "application_id": str(APPLICATION)} for each in await request.json()]
         limits = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         gateway = {"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": limits}
         fixed = {
             "users": payloads.user(APPLICATION),
             "oauth2": payloads.application(),
             "gateway": gateway,
-            "applications": [],
+            "applications": self._commands,
         }
         return _json(fixed[route])
 

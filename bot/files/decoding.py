@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from bot import names
 from rules import Invalid
 
 _MARKS = (
@@ -64,7 +65,7 @@ def parse_json(text: str) -> Any:
         if len(found) < len(pairs):
             seen: set[str] = set()
             twice = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
-            raise Invalid(f"The key “{twice[:40]}” appears twice in one object. Keep one.")
+            raise Invalid(f"The key “{names.clean(twice)[:40]}” appears twice in one object. Keep one.")
         return found
 
     try:

@@ -106,7 +106,8 @@ async def join_as_hero(call: Call, user: str, side: str, hero: str) -> Reply:
         if any(s.fight.seats[fighter.id].user == int(user) for fighter in s.e):
             raise Illegal("That menu has been used. /encounter join with character adds another fighter.")
         sheet = names.find(hero, ((name, found.sheet) for name, found in content.HEROES.items()), "hero")
-        fighter = await _bring_hero(s, sheet, int(user), lobby_menus.side_from(side), await _sheets(s))
+        team = side_named(s, lobby_menus.side_from(side), PARTY)
+        fighter = await _bring_hero(s, sheet, int(user), team, await _sheets(s))
     if s.fight.by_post and int(user) == call.user:
         return Reply(lobby_menus.offer_to_strike_back(s.view, fighter))
     return Reply(lobby_menus.welcome(s.view, fighter))

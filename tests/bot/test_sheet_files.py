@@ -91,6 +91,8 @@ def test_a_weapon_defaults_to_the_sheets_numbers_and_the_main_slot_if_that_is_fr
         ("{“name”: “A”}", "straight double quotes"),
         ('{"name": "A", "health": 1, "health": 2}', "appears twice"),
         ('{"name": "A", "weapons": [{"name": "B", "powr": 1}]}', "Sheet 1, weapon 1: there is no field “powr”"),
+        ('{"x\\ud800": 1, "x\\ud800": 2}', "The key “x” appears twice"),
+        ("name\n" + "A\n" * 20_000, "more than 12500 rows"),
         ('{"name": "A", "health": true}', "must be a number"),
         ('{"name": "A", "stride": NaN}', "not a number"),
         ('{"name": "A", "speed": 13}', "not a speed"),

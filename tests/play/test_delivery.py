@@ -3,7 +3,8 @@
 import discord
 import pytest
 
-from tests.table import HIT, words
+from bot import create_bot
+from tests.table import HIT, open_table, words
 
 
 def calls(t, since):
@@ -115,7 +116,7 @@ async def test_a_failing_database_tells_the_truth_with_an_id_that_is_in_the_log(
 
 async def test_commands_are_synced_only_when_they_changed(t):
     await t.restart()
-    assert [request.method for request in t.env.http_requests if request.path.endswith("/commands")] == ["PUT"]
+    assert [request.method for request in t.env.http_requests if request.path.endswith("/commands")] == ["PUT", "GET"]
 
 
 async def test_play_goes_on_when_the_second_has_no_channel_calls_left(t):
@@ -123,3 +124,15 @@ async def test_play_goes_on_when_the_second_has_no_channel_calls_left(t):
     for turn in range(40):
         await t.click(("Ash", "Bo")[turn % 2], "End turn")
     assert "Round 21" in words(t.tracker)
+
+
+async def test_commands_that_discord_no_longer_has_are_synced_again(database_url):
+    for _ in range(2):
+        async with open_table(database_url) as t:
+            assert "Guided fight" in await t.do("Ash", "help")
+
+
+async def test_a_bot_that_never_connected_can_be_closed(database_url):
+    client = create_bot(database_url)
+    await client.close()
+    assert client.is_closed()
