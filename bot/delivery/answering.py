@@ -20,7 +20,7 @@ from bot.delivery.outlet import TOKEN_LIFE, TROUBLE, Hook
 from bot.delivery.publisher import Answered, Job
 from bot.errors import AskFirst, AskWhich
 from bot.render.message import Message, Route
-from bot.render.refusals import LOCKED_OUT, failure, refusal
+from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
 from bot.usecases import asking
 from rules import Invalid, Refusal
 
@@ -28,6 +28,7 @@ P = ParamSpec("P")
 UseCase = Callable[Concatenate[Call, P], Coroutine[Any, Any, Reply]]
 log = logging.getLogger(__name__)
 DEFER_AFTER = 2
+_TOO_LARGE = 40005
 _MIB = 1024 * 1024
 NEEDED = {
     "view_channel": "View Channel",
@@ -135,6 +136,9 @@ class Answer:
             answered = await self._deliver(task.result())
         except TROUBLE as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
+            if getattr(error, "code", None) == _TOO_LARGE:
+                with contextlib.suppress(*TROUBLE):
+                    await self._deliver(Reply(Message(FILE_TOO_LARGE), beside=True))
         finally:
             task.add_done_callback(lambda _: self._release(answered))
 

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.delivery import wire
 from bot.delivery.budget import Urgency
-from bot.delivery.outlet import TROUBLE, UNKNOWN_CHANNEL, Hook, Outlet
+from bot.delivery.outlet import ARCHIVED, TROUBLE, UNKNOWN_CHANNEL, Hook, Outlet
 from bot.fight.scenes import cut
 from bot.fight.visible import View
 from bot.render import exchange
@@ -132,7 +132,13 @@ class Publisher:
             # A tracker may have been posted and never noted. A new one goes below it, so that the lowest is right.
             self._board.turn_mark = _NO_TURN
         while job.posts:
-            await self._post(job.posts[0], f"{job.seq}.{len(job.posts)}")
+            try:
+                await self._post(job.posts[0], f"{job.seq}.{len(job.posts)}")
+            except discord.HTTPException as error:
+                if error.status != 400 or error.code == ARCHIVED:
+                    raise
+                # Say, a server's word filter. It would refuse again, and nothing after it would ever be shown.
+                log.error("Discord refused a message of encounter %s, which is left out: %s", self._encounter, error)
             del job.posts[0]
         self._posted = max(self._posted, job.seq)
 

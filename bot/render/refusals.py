@@ -5,6 +5,7 @@ from bot.render.message import CONTENT_LIMIT, Button, Message, Route
 from bot.render.text import clip, escape
 from rules import Refusal
 
+FILE_TOO_LARGE = "Discord says that the file is too large to send. The host can get at the data with `mano backup`."
 LOCKED_OUT = (
     "Discord would not let the bot post here for a while, perhaps over its permissions or a locked thread. "
     "Nothing was lost, and it is posting what you missed."

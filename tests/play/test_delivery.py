@@ -136,3 +136,17 @@ async def test_a_bot_that_never_connected_can_be_closed(database_url):
     client = create_bot(database_url)
     await client.close()
     assert client.is_closed()
+
+
+async def test_a_message_that_discord_will_never_take_does_not_hold_up_the_rest(t):
+    t.expects_errors = True
+    await t.fight()
+    t.env.inject_error("POST", "/channels/*", status=400, code=200000, times=1)
+    await t.click("Ash", "End turn")
+    assert "Bo's turn" in words(t.tracker)
+
+
+async def test_a_file_that_is_too_large_for_discord_is_explained(t):
+    await t.fight()
+    t.env.inject_error("POST", "/interactions/*", status=413, code=40005, times=1)
+    assert "too large" in await t.do("GM", "encounter log")
