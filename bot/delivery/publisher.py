@@ -176,7 +176,11 @@ class Publisher:
         await self._send(post.message, Urgency.RESULT, nonce)
 
     async def _rewrite(self, id: int, message: Message) -> bool:
-        return await self.outlet.edit(id, lambda: wire.for_editing(message, keep_files=True), Urgency.RESULT)
+        if await self.outlet.edit(id, lambda: wire.for_editing(message, keep_files=True), Urgency.RESULT):
+            return True
+        # Whatever took this message may have taken the tracker too, and only an edit can tell.
+        self._fingerprints.pop("tracker", None)
+        return False
 
     async def _retire(self, window: int) -> None:
         await self.outlet.edit(window, lambda: {"content": exchange.WINDOW_CLOSED, "view": None}, Urgency.TRACKER)

@@ -150,3 +150,13 @@ async def test_a_file_that_is_too_large_for_discord_is_explained(t):
     await t.fight()
     t.env.inject_error("POST", "/interactions/*", status=413, code=40005, times=1)
     assert "too large" in await t.do("GM", "encounter log")
+
+
+async def test_a_tracker_that_went_with_the_window_comes_back_even_if_nothing_on_it_changed(t):
+    await t.fight()
+    await t.do("Ash", "attack", target="Bo")
+    t.appoint("Moderator", manage_messages=True)
+    for message in t.history():
+        await t["Moderator"].delete(message)
+    await t.wait(61)
+    assert "Ash misses" in t.shown() and "Ash ●●○" in words(t.tracker)
