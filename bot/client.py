@@ -23,6 +23,7 @@ from rules.dice import Roll
 log = logging.getLogger(__name__)
 COGS = ("play", "formation", "encounter", "character", "gear", "campaign", "gm", "map", "general", "components")
 _DRAIN = 8
+_CALLS_TO_LOG_IN = 5
 
 
 def system_die() -> int:
@@ -90,6 +91,7 @@ class Mano(commands.AutoShardedBot):
 
     async def on_shard_ready(self, shard: int) -> None:
         self.app.online_since[shard] = clock.now()
+        self.app.publishing.budget.charge(_CALLS_TO_LOG_IN)
         self.app.background.spawn(upkeep.take_up_fights(self.app, shard))
 
     async def on_shard_resumed(self, shard: int) -> None:

@@ -46,6 +46,10 @@ class Budget:
             self._ended.popleft()
         return self._places - self._running - len(self._ended)
 
+    def charge(self, calls: int) -> None:
+        """For calls that discord.py has just made by itself."""
+        self._ended.extend([asyncio.get_running_loop().time()] * calls)
+
     @asynccontextmanager
     async def spend(self, urgency: Urgency) -> AsyncIterator[None]:
         if self._free() <= self._waiting(urgency + 1):
