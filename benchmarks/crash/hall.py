@@ -89,12 +89,13 @@ class Hall:
         return await (send(channel, player(holder), "done") if luck < 0.95 else send(channel, GM, "gm resolve"))
 
     @asynccontextmanager
-    async def playing(self, channels: list[Channel], pause: float = 0.15) -> AsyncIterator[None]:
+    async def playing(self, channels: list[Channel], pause: float) -> AsyncIterator[None]:
         async def play(channel: Channel) -> None:
             while True:
                 await asyncio.sleep(self.chance.uniform(0, 2 * pause))
-                with suppress(TimeoutError):
-                    await (await self._make_a_move(channel)).wait(0.5)
+                if self.discord.is_connected():
+                    with suppress(TimeoutError):
+                        await (await self._make_a_move(channel)).wait(3 * pause)
 
         tasks = [asyncio.create_task(play(channel)) for channel in channels]
         try:

@@ -11,7 +11,7 @@ TABLES = 16
 
 
 async def kill_again_and_again(hall: Hall, kills: int) -> None:
-    async with hall.playing(await hall.set_tables(TABLES)):
+    async with hall.playing(await hall.set_tables(TABLES), pause=0.05):
         await hall.bot.kill()
         for n in range(1, kills + 1):
             # One life in ten ends while it is still starting.

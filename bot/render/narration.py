@@ -128,7 +128,7 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
         case ev.Declared():
             yield _declared(view, entry, who)
         case ev.Rolled():
-            yield _rolled(view, entry, who)
+            yield _rolled(view, entry)
         case ev.Wounded():
             yield _wounded(entry, who)
         case ev.Healed():
@@ -221,7 +221,7 @@ def natural(first: Score, second: Score) -> str:
     return " (a 6 against a 1 always wins)" if abs(first.die - second.die) == 5 else ""
 
 
-def _rolled(view: View, rolled: ev.Rolled, who: str) -> str:
+def _rolled(view: View, rolled: ev.Rolled) -> str:
     if rolled.deed is None:
         verdict = "stays up" if rolled.success else "loses balance"
     elif DEEDS[rolled.deed].family == "attack":
@@ -230,7 +230,7 @@ def _rolled(view: View, rolled: ev.Rolled, who: str) -> str:
         verdict = "succeeds" if rolled.success else "fails"
     target = f"{escape(view.name(rolled.target))}'s " if rolled.target is not None else ""
     sums = f"{spell_out(rolled.attack)} against {target}{spell_out(rolled.defence)}"
-    return f"{who} **{verdict}**: {sums}{natural(rolled.attack, rolled.defence)}".replace("** **", " ", 1)
+    return f"{bold(f'{view.name(rolled.fighter)} {verdict}')}: {sums}{natural(rolled.attack, rolled.defence)}"
 
 
 def _wounded(wound: ev.Wounded, who: str) -> str:
