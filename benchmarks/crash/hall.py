@@ -91,21 +91,19 @@ class Hall:
     @asynccontextmanager
     async def playing(self, channels: list[Channel], pause: float) -> AsyncIterator[None]:
         async def play(channel: Channel) -> None:
-            while True:
+            while not over:
                 await asyncio.sleep(self.chance.uniform(0, 2 * pause))
                 if self.discord.is_connected():
                     with suppress(TimeoutError):
                         await (await self._make_a_move(channel)).wait(3 * pause)
 
+        over = False
         tasks = [asyncio.create_task(play(channel)) for channel in channels]
         try:
             yield
         finally:
-            for task in tasks:
-                task.cancel()
-            for outcome in await asyncio.gather(*tasks, return_exceptions=True):
-                if isinstance(outcome, Exception):
-                    raise outcome
+            over = True
+            await asyncio.gather(*tasks)
 
     async def come_to_rest(self, patience: float = 90) -> None:
         """Until every window has closed and every step is marked as shown."""

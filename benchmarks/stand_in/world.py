@@ -79,5 +79,6 @@ class Asked:
         return bool(self.text) and not self.succeeded
 
     async def wait(self, seconds: float = 10) -> "Asked":
-        await asyncio.wait_for(self.answered.wait(), seconds)
+        async with asyncio.timeout(seconds):
+            await self.answered.wait()
         return self

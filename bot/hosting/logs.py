@@ -3,7 +3,7 @@
 import logging
 import re
 
-_IN_A_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s'\"?]+|(://[^:/\s]+:)[^@\s]+(?=@)")
+_IN_A_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s'\"?]+|(://[^:/\s]+:)[^@/\s]+(?=@)")
 _IN_A_PAYLOAD = re.compile(r"""(["']token["']: ?["'])[^"']+""")
 
 
