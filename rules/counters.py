@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rules.errors import Illegal
+from rules.errors import Refusal
+from rules.refusals import refuse
 from rules.state import Cost, Fighter
 
 
@@ -56,23 +57,21 @@ def price(fighter: Fighter, cost: Cost, second_weapon: bool = False) -> Price | 
     return _NOTHING
 
 
-def cannot_pay(fighter: Fighter, cost: Cost, second_weapon: bool) -> Illegal:
+def cannot_pay(fighter: Fighter, cost: Cost, second_weapon: bool) -> Refusal:
     """Says why `price` gave None."""
     name, powerful = fighter.name, cost == "powerful"
-    later = "Actions come back at the end of your own turn."
+    spare = fighter.sheet.second if price(fighter, "quick", True) else None
     if fighter.sheet.speed == 1 and (powerful or fighter.used_powerful) and (second_weapon or fighter.used_second):
-        reason = f"At speed 1 or less, {name} cannot take a powerful action and use the second weapon in one round."
-    elif not fighter.unused:
-        spare = fighter.sheet.second if price(fighter, "quick", True) else None
-        hint = f"A quick attack with {spare.name} is still possible." if spare else later
-        reason = f"{name} has no unused action. {hint}"
-    elif powerful and fighter.sheet.speed == 1:
-        reason = f"At speed 1 or less, {name} acts powerfully only while under half damaged. Use a quick action."
-    elif powerful:
-        reason = f"A powerful action costs 2 actions and {name} has 1. Use a quick action."
-    else:
-        reason = f"A full-turn action needs all of {name}'s actions, and some are used. {later}"
-    return Illegal(reason, "costs")
+        affordable = "quick-action" if powerful else "other-weapon"
+        return refuse("powerful-and-second", affordable if fighter.unused else "wait-for-refill", fighter=name)
+    if not fighter.unused and spare:
+        return refuse("no-action", "second-weapon", fighter=name, spare=spare.name)
+    if not fighter.unused:
+        return refuse("no-action", "wait-for-refill", fighter=name)
+    if powerful:
+        code = "too-hurt-for-powerful" if fighter.sheet.speed == 1 else "one-action-short"
+        return refuse(code, "quick-action", fighter=name)
+    return refuse("full-turn-begun", "wait-for-refill", fighter=name)
 
 
 def pay(fighter: Fighter, cost: Cost, due: Price, second_weapon: bool) -> Fighter:

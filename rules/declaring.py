@@ -5,10 +5,11 @@ from typing import NamedTuple
 from rules.bout import Bout
 from rules.counters import Price, cannot_pay, pay, price
 from rules.deeds import BY_WORD, DEEDS, Attempt, Deed
-from rules.errors import Illegal, Invalid, Refusal
+from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
 from rules.grid import SLACK, Allowance, Route, square_name
-from rules.movement import NO_MOVE, allowance, approach, charged, choose_route, travel
+from rules.movement import NO_MOVE, allowance, approach, cannot_move, charged, choose_route, travel, would_stay
+from rules.refusals import refuse
 from rules.sheet import Weapon
 from rules.state import Action, Cost, Declaration, Encounter, Fighter, Step
 
@@ -27,22 +28,22 @@ class Prepared(NamedTuple):
 def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
     rows = BY_WORD.get(action.word)
     if rows is None:
-        raise Invalid(f"There is no action called {action.word}. Choose from: {', '.join(BY_WORD)}.")
+        raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
     weapon = _weapon(e, actor, rows[0], action.weapon)
     for deed in rows:
         if weapon.kind in deed.kinds:
             break
     else:
         styles = " or ".join(row.word for row in DEEDS.values() if row.contest and row.kinds == (weapon.kind,))
-        raise Illegal(f"{weapon.name} has no {action.word} attack. Use {styles}.", "missiles")
+        raise refuse("no-such-style", weapon=weapon.name, word=action.word, styles=styles)
     if action.target is None:
         if deed.contest:
-            raise Invalid("That action needs a target. Name one.")
+            raise refuse("needs-target")
         return Attempt(e, actor, actor, weapon, deed, action)
     if not deed.contest and deed.family != "improvise":
-        raise Invalid("That action takes no target. Leave it out.")
+        raise refuse("takes-no-target")
     if action.target == actor.id:
-        raise Illegal(f"{actor.name} cannot be its own target. Name someone else.", "attacks")
+        raise refuse("own-target", fighter=actor.name)
     return Attempt(e, actor, e[action.target], weapon, deed, action)
 
 
@@ -54,17 +55,17 @@ def _weapon(e: Encounter, actor: Fighter, deed: Deed, name: str | None) -> Weapo
         if name is None or weapon.name == name:
             return weapon
     if any(weapon.name == name and weapon not in actor.sheet.at_hand for weapon in actor.sheet.weapons):
-        raise Illegal(f"{name} is stowed. Take it in hand with /act wield.", "weapons")
+        raise refuse("weapon-stowed", weapon=name)
     if not choices:
-        raise Illegal(f"{actor.name} {deed.lacking}. Choose another action.", "weapons")
+        raise refuse("no-weapon-for-it", fighter=actor.name, lacking=deed.lacking)
     others = ", ".join(weapon.name for weapon in choices)
-    raise Illegal(f"{actor.name} does not have {name} at hand for that. Choose from: {others}.", "weapons")
+    raise refuse("weapon-not-at-hand", fighter=actor.name, weapon=name, choices=others)
 
 
 def prepare(e: Encounter, actor: Fighter, action: Action) -> Prepared:
     """Checks everything but whose moment it is."""
     if not actor.awake:
-        raise Illegal(f"{actor.name} is incapacitated and does nothing until it wakes or is healed.", "counters")
+        raise refuse("incapacitated", fighter=actor.name)
     return prepare_attempt(look_up(e, actor, action))
 
 
@@ -72,7 +73,7 @@ def prepare_attempt(attempt: Attempt) -> Prepared:
     e, actor, _, weapon, deed, action = attempt
     improvised = deed.family == "improvise"
     if not improvised and not -2 <= action.modifier <= 2:
-        raise Invalid("Circumstances are worth -2 to +2.", "attacks")
+        raise refuse("circumstances-out-of-range")
     cost = action.cost if improvised and action.cost else deed.cost
     second = deed.uses_weapon and weapon.slot == "second"
     due = price(actor, cost, second)
@@ -82,7 +83,7 @@ def prepare_attempt(attempt: Attempt) -> Prepared:
         need(attempt)
     if (second or cost == "free") and (action.says_where or action.charge):
         before = "using the second weapon" if second else "a free action"
-        raise Illegal(f"There is no move before {before}. Leave the move out.", "movement")
+        raise refuse("no-move-before", action=before)
     metres = NO_MOVE if second else allowance(e, actor)
     if e.grid is None:
         _check_without_map(attempt, metres)
@@ -92,43 +93,34 @@ def prepare_attempt(attempt: Attempt) -> Prepared:
 
 def _check_without_map(attempt: Attempt, metres: Allowance) -> None:
     _, actor, _, _, deed, action = attempt
-    if action.square is not None:
-        raise Invalid("There is no map, so there are no squares. Say where in words.", "map")
+    if action.square is not None or action.heading is not None:
+        raise refuse("square-without-map")
     if (deed.family == "move" or action.says_where) and not any(metres):
-        raise _cannot_move(actor)
+        raise cannot_move(actor)
     if action.distance is not None and (deed.contest != "missile" or not action.distance >= 0):
-        raise Invalid("A distance, of 0 m or more, is only for missiles. Leave it out.", "missiles")
+        raise refuse("distance-without-missile")
     if action.charge:
         if deed.contest != "melee" or not action.charge > 0:
-            raise Invalid("Only a melee attack can be a charge. Leave the charge out.", "attacks")
+            raise refuse("charge-without-melee")
         furthest = max(metres.stride, metres.swimming, metres.flying)
         if action.charge > furthest + SLACK:
-            raise Illegal(f"A charge is the move before the attack, and {actor.name} moves {furthest:g} m.", "attacks")
+            raise refuse("charge-too-long", fighter=actor.name, metres=furthest)
 
 
 def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | None:
     e, actor, target, weapon, deed, action = attempt
     if action.distance is not None or action.charge:
-        raise Invalid("The map measures distances and charges itself. Leave them out.", "map")
+        raise refuse("map-measures")
     goal = deed.goal(attempt) if deed.goal else None
     if second and goal and e.grid and actor.square and not goal.met_from(e.grid, actor.square):
-        raise Illegal(
-            f"{target.name} is out of {weapon.name}'s reach, and there is no move before the second weapon. "
-            "Close in with another action first.",
-            "movement",
-        )
+        way_out = "close-in" if actor.unused else "something-else"
+        raise refuse("second-weapon-out-of-reach", way_out, target=target.name, weapon=weapon.name)
     if action.says_where and not any(metres):
-        raise _cannot_move(actor)
+        raise cannot_move(actor)
     route = choose_route(e, actor, action, metres, goal)
     if route is None and deed.family == "move":
-        raise Illegal(f"{actor.name} would stay where it is. Name another square, or choose another action.", "map")
+        raise would_stay(e, actor, action, metres)
     return route
-
-
-def _cannot_move(actor: Fighter) -> Illegal:
-    if actor.hold:
-        return Illegal(f"{actor.name} cannot move the pair. Escape or let go first.", "grappling")
-    return Illegal(f"{actor.name} has no way of moving. Choose another action.", "movement")
 
 
 def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
@@ -179,14 +171,14 @@ def _still_legal(bout: Bout, declaration: Declaration) -> Attempt:
     e, action = bout.e, declaration.action
     actor = e[declaration.actor]
     if not actor.awake:
-        raise Illegal(f"{actor.name} is incapacitated")
+        raise refuse("incapacitated", fighter=actor.name)
     if declaration.stopped:
-        raise Illegal("it was stopped")
+        raise refuse("stopped")
     if action.target is not None:
         if action.target not in e.fighters:
-            raise Illegal("its target has left")
+            raise refuse("target-left")
         if declaration.target_was_awake and not e[action.target].awake:
-            raise Illegal(f"{e[action.target].name} is already down")
+            raise refuse("target-down", target=e[action.target].name)
     attempt = look_up(e, actor, action)
     for need in attempt.deed.needs:
         need(attempt)
@@ -202,7 +194,7 @@ def _follow(bout: Bout, attempt: Attempt, declaration: Declaration) -> Attempt:
     try:
         route = approach(e, actor, goal, left, one_square=not declaration.moved)
     except Illegal:
-        raise Illegal(f"it falls short of {goal.name}") from None
+        raise refuse("fell-short", target=goal.name) from None
     if route is None:
         return attempt
     bout.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))

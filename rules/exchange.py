@@ -4,10 +4,10 @@ from rules.bout import Bout
 from rules.commands import CloseWindow, Declare, Pass
 from rules.declaring import Prepared, carry_out, declare, prepare
 from rules.deeds import BY_WORD
-from rules.errors import Illegal
 from rules.events import Closed, Passed, Stage, Tally
 from rules.formation import next_planned
 from rules.options import check_action, may_answer, step_for
+from rules.refusals import refuse
 from rules.state import Declaration, Encounter, Exchange, Step
 
 _OPENED, _COVER, _RESOLVING = Stage("opened"), Stage("cover"), Stage("resolving")
@@ -75,7 +75,7 @@ def answer(bout: Bout, prepared: Prepared, step: Step) -> None:
 def pass_window(bout: Bout, command: Pass) -> None:
     fighter = bout.e[command.fighter]
     if bout.e.exchange is None:
-        raise Illegal("No window is open, so there is nothing to pass. A turn is ended with /done.", "exchange")
+        raise refuse("no-window", verb="pass")
     step_for(bout.e, fighter)
     bout.set(exchange=bout.exchange.but(passed=(*bout.exchange.passed, fighter.id)))
     bout.emit(Passed(fighter.id))
@@ -91,7 +91,7 @@ def window_is_spent(e: Encounter) -> bool:
 
 def close_window(bout: Bout, command: CloseWindow | None = None) -> None:
     if bout.e.exchange is None:
-        raise Illegal("No window is open, so there is nothing to resolve.", "exchange")
+        raise refuse("no-window", verb="resolve")
     for declaration in awaiting_stakes(bout.e):
         bout.redeclare(declaration.actor, stakes="nothing")
     exchange = bout.exchange

@@ -4,44 +4,46 @@ from rules.bout import Bout
 from rules.commands import CancelPlans, Cover, PlanAction
 from rules.declaring import Prepared, prepare
 from rules.deeds import BY_WORD
-from rules.errors import Illegal, Invalid, Refusal
+from rules.deeds.improvising import MAX_DESCRIPTION
+from rules.errors import Refusal
 from rules.events import Changed, Lost
+from rules.refusals import refuse
 from rules.state import MAX_PLAN, Fighter, Plan
 
 
-def _check_allies(fighter: Fighter, ally: Fighter, verb: str, rule: str) -> None:
+def _check_allies(fighter: Fighter, ally: Fighter, code: str) -> None:
     if not fighter.awake:
-        raise Illegal(f"{fighter.name} is incapacitated and cannot {verb} anyone until it wakes.", "counters")
+        raise refuse("incapacitated", fighter=fighter.name)
     if ally.id == fighter.id or ally.side != fighter.side:
-        raise Illegal(f"{fighter.name} can only {verb} another fighter of its own side, {fighter.side}.", rule)
+        raise refuse(code, fighter=fighter.name, side=fighter.side)
 
 
 def cover(bout: Bout, command: Cover) -> None:
     fighter = bout.e[command.fighter]
     if command.ward is not None:
-        _check_allies(fighter, bout.e[command.ward], "cover", "cover")
+        _check_allies(fighter, bout.e[command.ward], "not-an-ally-to-cover")
     elif fighter.covering is None:
-        raise Illegal(f"{fighter.name} is not covering anyone. Name an ally to cover.", "cover")
+        raise refuse("not-covering", fighter=fighter.name)
     bout.change(fighter.id, covering=command.ward)
     bout.emit(Changed("stops-covering" if command.ward is None else "covers", fighter.id, command.ward))
 
 
 def plan_action(bout: Bout, command: PlanAction) -> None:
     fighter, action = bout.e[command.fighter], command.action
-    _check_allies(fighter, bout.e[command.leader], "act in formation with", "formation")
+    _check_allies(fighter, bout.e[command.leader], "not-an-ally-to-follow")
     rows = BY_WORD.get(action.word)
     if rows is None:
-        raise Invalid(f"There is no action called {action.word}. Choose from: {', '.join(BY_WORD)}.", "formation")
+        raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
     if rows[0].family == "improvise" and not action.description:
-        raise Invalid("An improvised deed needs a description.", "improvising")
+        raise refuse("not-described", most=MAX_DESCRIPTION)
     if action.target is not None:
         if not rows[0].contest and rows[0].family != "improvise":
-            raise Invalid("That action takes no target. Leave it out.", "formation")
+            raise refuse("takes-no-target")
         if bout.e[action.target].id == fighter.id:
-            raise Illegal(f"{fighter.name} cannot be its own target. Name someone else.", "attacks")
+            raise refuse("own-target", fighter=fighter.name)
     plan = next((plan for plan in fighter.plans if plan.leader == command.leader), Plan(command.leader, ()))
     if len(plan.actions) >= MAX_PLAN:
-        raise Illegal(f"A plan holds at most {MAX_PLAN} actions. Cancel it to start again.", "formation")
+        raise refuse("plan-full", most=MAX_PLAN)
     longer = Plan(plan.leader, (*plan.actions, action), plan.repeat if command.repeat is None else command.repeat)
     bout.change(fighter.id, plans=(*(other for other in fighter.plans if other is not plan), longer))
     bout.emit(Changed("planned", fighter.id, command.leader))
@@ -50,7 +52,7 @@ def plan_action(bout: Bout, command: PlanAction) -> None:
 def cancel_plans(bout: Bout, command: CancelPlans) -> None:
     fighter = bout.e[command.fighter]
     if not fighter.plans and not bout.e.formation.get(fighter.id):
-        raise Illegal(f"{fighter.name} has no plan to cancel. Make one with /formation plan.", "formation")
+        raise refuse("no-plan", fighter=fighter.name)
     bout.change(fighter.id, plans=())
     if fighter.id in bout.e.formation:
         bout.set(formation={**bout.e.formation, fighter.id: ()})

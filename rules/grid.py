@@ -9,7 +9,7 @@ from functools import lru_cache
 from string import ascii_letters, ascii_uppercase
 from typing import Literal, NamedTuple
 
-from rules.errors import Invalid
+from rules.refusals import refuse
 from rules.sheet import Square
 
 Terrain = Literal["open", "wall", "water", "cliff"]
@@ -58,6 +58,11 @@ class Grid:
     def height(self) -> int:
         return len(self.rows)
 
+    @property
+    def last(self) -> Square:
+        """The bottom right corner."""
+        return self.width - 1, self.height - 1
+
     def __contains__(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
 
@@ -69,18 +74,16 @@ class Grid:
 
     def check(self) -> None:
         if not (self.rows and 2 <= self.width <= MAX_SIDE and 2 <= self.height <= MAX_SIDE):
-            raise Invalid(f"A map is 2 to {MAX_SIDE} squares wide and high.", "map")
+            raise refuse("map-size", most=MAX_SIDE)
         if any(len(row) != self.width or set(row) - TERRAINS.keys() for row in self.rows):
-            raise Invalid("A map's rows must be equally long and hold only . # ~ ^", "map")
+            raise refuse("map-rows")
 
     def check_on_map(self, square: Square) -> None:
         if square not in self:
-            last = (self.width - 1, self.height - 1)
+            last = self.last
             nearest = (max(0, min(square[0], last[0])), max(0, min(square[1], last[1])))
-            raise Invalid(
-                f"{square_name(square)} is off the map, which runs from A1 to {square_name(last)}. "
-                f"The nearest square on it is {square_name(nearest)}.",
-                "map",
+            raise refuse(
+                "off-the-map", square=square_name(square), last=square_name(last), nearest=square_name(nearest)
             )
 
     def painted(self, terrain: Terrain, one: Square, other: Square) -> "Grid":
@@ -92,6 +95,10 @@ class Grid:
                 row[:left] + paint + row[right + 1 :] if top <= y <= bottom else row for y, row in enumerate(self.rows)
             )
         )
+
+    def side_by_side(self, one: Square, other: Square) -> bool:
+        """The squares touch, at an edge or at a corner that no walls close."""
+        return max(abs(one[0] - other[0]), abs(one[1] - other[1])) <= 1 and self.in_sight(one, other)
 
     def in_sight(self, one: Square, other: Square) -> bool:
         """No wall lies on the line between the centres. Grazing one corner is fine; two walls meeting there are not."""

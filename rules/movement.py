@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rules.bout import Bout
-from rules.errors import Illegal, Invalid
+from rules.errors import Refusal
 from rules.events import Changed
 from rules.grid import SLACK, Allowance, Grid, Route, routes, square_name, walking_distances
+from rules.refusals import refuse
 from rules.sheet import Square
 from rules.state import Action, Encounter, Fighter
 
@@ -20,6 +21,8 @@ class Goal(NamedTuple):
     name: str
     square: Square
     metres: float
+    heading: str | None = None
+    """What to move toward, if not `name`."""
 
     def met_from(self, grid: Grid, square: Square) -> bool:
         return math.dist(square, self.square) <= self.metres + SLACK and grid.in_sight(square, self.square)
@@ -67,18 +70,23 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
     within = reachable(e, fighter, metres)
     if action.square is not None:
         end = _check_square(e, e.grid, fighter, action.square, within)
-    elif action.toward is not None:
-        end = _toward(e.grid, fighter, where_is(e[action.toward]), within)
+    elif heading := _heading(e, action):
+        e.grid.check_on_map(heading)
+        end = _toward(e, fighter, heading, within)
     elif action.away_from is not None:
         threat = where_is(e[action.away_from])
         end = max(within, key=lambda square: (math.dist(square, threat), -within[square].length))
     else:
-        raise Invalid("On a map, name a square such as C4, or toward or away from a fighter.", "map")
+        raise refuse("words-on-a-map")
     if goal and not goal.met_from(e.grid, end):
-        best = _nearest_meeting(e.grid, fighter, goal, within)
-        way_out = f"{square_name(best)} would do." if best else "No square within this move would do; move first."
-        raise Illegal(f"{goal.name} is out of reach from {square_name(end)}. {way_out}", "map")
+        if best := _nearest_meeting(e.grid, fighter, goal, within):
+            raise refuse("out-of-reach-from", target=goal.name, square=square_name(end), nearest=square_name(best))
+        raise _out_of_reach(e, fighter, goal, within)
     return within[end] if within[end].length else None
+
+
+def _heading(e: Encounter, action: Action) -> Square | None:
+    return action.heading if action.toward is None else where_is(e[action.toward])
 
 
 def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, one_square: bool = True) -> Route | None:
@@ -88,14 +96,51 @@ def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, o
     within = reachable(e, fighter, metres, one_square=one_square)
     if best := _nearest_meeting(e.grid, fighter, goal, within):
         return within[best]
+    raise _out_of_reach(e, fighter, goal, within)
+
+
+def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Refusal:
+    """Advises moving toward the goal only if that move would lead somewhere."""
     closest = min(within, key=lambda square: math.dist(square, goal.square))
     gap = math.dist(closest, goal.square) - goal.metres
-    cause = f"{math.ceil(gap * 10 - SLACK) / 10:g} m short" if gap > SLACK else "with a wall between"
-    raise Illegal(
-        f"{goal.name} is out of reach: {fighter.name} gets as near as {square_name(closest)}, {cause}. "
-        f"Move toward {goal.name} first.",
-        "map",
-    )
+    if fighter.hold and not any(allowance(e, fighter)):
+        way_out: str = fighter.hold.way_out
+    else:
+        way_out = "move-toward" if within[_toward(e, fighter, goal.square, within)].length else "no-way-nearer"
+    return refuse(
+        "out-of-reach" if gap > SLACK else "out-of-sight", way_out,
+        target=goal.name, heading=goal.heading or goal.name, fighter=fighter.name,
+        nearest=square_name(closest), gap=math.ceil(gap * 10 - SLACK) / 10,
+    )  # fmt: skip
+
+
+def cannot_move(fighter: Fighter) -> Refusal:
+    """For a fighter whose allowance is nothing at all."""
+    if fighter.hold:
+        return refuse("cannot-move-the-pair", fighter.hold.way_out, fighter=fighter.name)
+    return refuse("cannot-move", fighter=fighter.name)
+
+
+def would_stay(e: Encounter, fighter: Fighter, action: Action, metres: Allowance) -> Refusal:
+    """For a move that leads nowhere."""
+    assert e.grid is not None
+    start = where_is(fighter)
+    if heading := _heading(e, action):
+        way_out = "already-beside" if e.grid.side_by_side(start, heading) else "no-way-nearer"
+        return refuse("would-stay", way_out, fighter=fighter.name)
+    return _with_nearest_square("would-stay", fighter, start, reachable(e, fighter, metres))
+
+
+def _with_nearest_square(
+    code: str, fighter: Fighter, square: Square, within: Mapping[Square, Route], **values: str
+) -> Refusal:
+    """A refusal whose way out is the nearest square that the fighter can move to."""
+    elsewhere = (near for near, route in within.items() if route.length)
+    nearest = min(elsewhere, key=lambda near: (math.dist(near, square), within[near].length), default=None)
+    return refuse(
+        code, "nearest-square" if nearest else "hemmed-in",
+        fighter=fighter.name, square=square_name(square), nearest=nearest and square_name(nearest), **values,
+    )  # fmt: skip
 
 
 def _nearest_meeting(grid: Grid, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Square | None:
@@ -108,31 +153,26 @@ def _nearest_meeting(grid: Grid, fighter: Fighter, goal: Goal, within: Mapping[S
 
 
 def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, within: Mapping[Square, Route]) -> Square:
-    grid.check_on_map(square)
     if square in within:
         return square
-    occupant = next((other for other in e if other.square == square), None)
-    terrain = grid.terrain(square)
-    if terrain == "wall":
-        cause = "is a wall"
-    elif occupant:
-        cause = f"is taken by {occupant.name}"
-    elif terrain == "water" and not (fighter.sheet.swimming or fighter.sheet.flying):
-        cause = f"is water, and {fighter.name} cannot swim"
-    else:
-        cause = f"has no path to it within {fighter.name}'s move"
-    nearest = min(within, key=lambda near: (math.dist(near, square), within[near].length))
-    way_out = f" The nearest square that works is {square_name(nearest)}." if within[nearest].length else ""
-    raise Illegal(f"{square_name(square)} {cause}.{way_out}", "map")
+    if square not in grid:
+        raise _with_nearest_square("square-is-off-the-map", fighter, square, within, last=square_name(grid.last))
+    if occupant := next((other for other in e if other.square == square), None):
+        raise _with_nearest_square("square-is-taken", fighter, square, within, occupant=occupant.name)
+    terrain, metres = grid.terrain(square), allowance(e, fighter)
+    too_wet = terrain == "water" and not (metres.swimming or metres.flying)
+    code = "square-is-wall" if terrain == "wall" else "square-is-water" if too_wet else "square-too-far"
+    raise _with_nearest_square(code, fighter, square, within)
 
 
-def _toward(grid: Grid, fighter: Fighter, goal: Square, within: Mapping[Square, Route]) -> Square:
+def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square, Route]) -> Square:
     """Goes round walls and water rather than up to them."""
-    start, sheet = where_is(fighter), fighter.sheet
-    if math.dist(start, goal) < 1.5 and grid.in_sight(start, goal):
+    assert e.grid is not None
+    start, metres = where_is(fighter), allowance(e, fighter)
+    if goal not in within and e.grid.side_by_side(start, goal):
         return start
-    passable = "." + "~" * bool(sheet.swimming or sheet.flying) + "^" * bool(sheet.reach or sheet.flying)
-    left = walking_distances(grid, goal, passable)
+    passable = "." + "~" * bool(metres.swimming or metres.flying) + "^" * bool(metres.climbing or metres.flying)
+    left = walking_distances(e.grid, goal, passable)
     return min(
         within,
         key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, goal), within[square].length),

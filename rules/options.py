@@ -5,8 +5,9 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from rules.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
 from rules.deeds import DEEDS, Attempt, Deed
-from rules.errors import Illegal, Refusal
+from rules.errors import Refusal
 from rules.movement import too_far
+from rules.refusals import refuse
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter, Step
 
@@ -61,26 +62,24 @@ def step_for(e: Encounter, fighter: Fighter) -> Step:
     """The step in which the fighter would be acting, or a refusal that says why it cannot."""
     name, holder, exchange = fighter.name, e.holder, e.exchange
     if holder is None:
-        raise Illegal("The fight has not started. A GM starts it with /encounter start.", "turns")
+        raise refuse("not-started")
     if not fighter.awake:
-        raise Illegal(f"{name} is incapacitated and does nothing until it wakes or is healed.", "counters")
+        raise refuse("incapacitated", fighter=name)
     if exchange is None:
         if fighter.id != holder.id:
-            way_out = (
-                "You can interfere once it acts" if holder.side != fighter.side else "Use /cover or plan a formation"
-            )
-            raise Illegal(f"It is {holder.name}'s turn, not {name}'s. {way_out}.", "turns")
+            way_out = "wait-to-interfere" if holder.side != fighter.side else "cover-or-plan"
+            raise refuse("not-your-turn", way_out, holder=holder.name, fighter=name)
         return "act"
     if fighter.id in exchange.passed or any(d.actor == fighter.id for d in exchange.declared):
-        raise Illegal(f"{name} has already acted or passed in this exchange. Wait for it to resolve.", "exchange")
+        raise refuse("already-answered", fighter=name)
     if fighter.surprised:
-        raise Illegal(f"{name} is surprised and cannot react until its first turn begins.", "turns")
+        raise refuse("surprised", fighter=name)
     if e.phase == "cover":
         if fighter.id not in exchange.wards:
-            raise Illegal(f"Only those who were covering {holder.name}'s side may act now. Wait for the next.", "cover")
+            raise refuse("not-covering-them", holder=holder.name)
         return "cover"
     if fighter.side == holder.side and fighter.id not in exchange.attacked:
-        raise Illegal(f"Only the opposition interferes, and {name} is on {holder.name}'s side. Use /cover.", "exchange")
+        raise refuse("not-the-opposition", fighter=name, holder=holder.name)
     return "interfere"
 
 
@@ -90,8 +89,8 @@ def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepar
     if step != "act" and action.target not in (None, fighter.id):
         allowed = legal_targets(e, fighter)
         if all(other.id != action.target for other in allowed):
-            rule = "Interference aims at those acting" if step == "interfere" else "Cover aims at those who interfered"
-            raise Illegal(f"{rule}: {', '.join(other.name for other in allowed)}. Choose among them.", "exchange")
+            code = "target-not-acting" if step == "interfere" else "target-not-interfering"
+            raise refuse(code, allowed=", ".join(other.name for other in allowed))
     return prepare(e, fighter, action), step
 
 

@@ -4,9 +4,9 @@ import math
 
 from rules.bout import Bout
 from rules.commands import Paint, Place, SetMap
-from rules.errors import Illegal
 from rules.events import Called, Changed
 from rules.grid import Grid, square_name
+from rules.refusals import refuse
 from rules.sheet import Square
 from rules.state import Dropped, Encounter, Fighter
 from rules.wounds import end_hold
@@ -19,7 +19,7 @@ _DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1,
 def set_map(bout: Bout, command: SetMap) -> None:
     grid = command.grid
     if bout.e.exchange:
-        raise Illegal("An exchange is open. Change the map once it has resolved, or after /gm resolve.", "map")
+        raise refuse("exchange-open")
     if grid is None:
         _grid(bout.e)
     else:
@@ -46,7 +46,7 @@ def find_a_place(bout: Bout, fighter: int) -> None:
         home = e[newcomer.hold.partner].square or home
     free = _free_squares(e, grid)
     if not free:
-        raise Illegal("The map has no free square left for every fighter. Make it larger, or clear a wall.", "map")
+        raise refuse("map-full")
     suits = "water" if newcomer.sheet.swimming and not newcomer.sheet.stride else "open"
     suitable = [square for square in free if grid.terrain(square) == suits] or free
     # Sides form ranks that face each other: a step towards or away from the enemy counts double.
@@ -67,8 +67,7 @@ def paint(bout: Bout, command: Paint) -> None:
         if _may_be_nudged(bout.e, fighter):
             find_a_place(bout, fighter.id)
         elif command.terrain == "wall":
-            where = square_name(fighter.square)
-            raise Illegal(f"{fighter.name} stands on {where}. Move it with /map place before building there.", "map")
+            raise refuse("wall-on-a-fighter", fighter=fighter.name, square=square_name(fighter.square))
     area = ":".join(dict.fromkeys(map(square_name, (command.corner, command.opposite))))
     bout.emit(Called("map-painted", f"{area} as {command.terrain}"))
 
@@ -79,10 +78,11 @@ def place(bout: Bout, command: Place) -> None:
     grid.check_on_map(square)
     occupant = next((other for other in e if other.square == square and other.id != fighter.id), None)
     if grid.terrain(square) == "wall" or (occupant and not _may_be_nudged(e, occupant)):
-        cause = f"is taken by {occupant.name}" if occupant else "is a wall"
         nearest = min(_free_squares(e, grid), key=lambda free: math.dist(free, square), default=None)
-        way_out = f" The nearest free square is {square_name(nearest)}." if nearest else ""
-        raise Illegal(f"{square_name(square)} {cause}.{way_out}", "map")
+        raise refuse(
+            "square-is-taken" if occupant else "square-is-wall", "nearest-free-square" if nearest else "make-room",
+            square=square_name(square), occupant=occupant and occupant.name, nearest=nearest and square_name(nearest),
+        )  # fmt: skip
     bout.change(fighter.id, square=square, placed=True, came_from=())
     if occupant:
         find_a_place(bout, occupant.id)
@@ -103,5 +103,5 @@ def _free_squares(e: Encounter, grid: Grid) -> list[Square]:
 
 def _grid(e: Encounter) -> Grid:
     if e.grid is None:
-        raise Illegal("This encounter has no map. A GM makes one with /map create.", "map")
+        raise refuse("no-map")
     return e.grid

@@ -2,11 +2,11 @@
 
 from rules.bout import Bout
 from rules.commands import Join, Leave
-from rules.errors import Illegal, Invalid
 from rules.events import Changed
 from rules.exchange import resolve
 from rules.formation import drop_broken_ties
 from rules.placing import find_a_place
+from rules.refusals import refuse
 from rules.sheet import check_name, check_sheet
 from rules.state import MAX_FIGHTERS, Fighter
 from rules.turns import begin_turn
@@ -19,9 +19,9 @@ def join(bout: Bout, command: Join) -> None:
     check_name(name)
     check_name(command.side)
     if len(e.order) >= MAX_FIGHTERS:
-        raise Illegal(f"An encounter holds at most {MAX_FIGHTERS} fighters. Remove one first.")
+        raise refuse("encounter-full", most=MAX_FIGHTERS)
     if command.fighter in e.fighters or any(other.name.casefold() == name.casefold() for other in e):
-        raise Invalid(f"{name} is already in this encounter. A second one needs another name.")
+        raise refuse("name-taken", fighter=name)
     fighter = Fighter(
         command.fighter, name, command.side, sheet, 0,
         damage=max(0, command.damage), batch=command.batch, surprised=command.surprised,

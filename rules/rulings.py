@@ -2,9 +2,9 @@
 
 from rules.bout import Bout
 from rules.commands import Adjust, Damage, EndEffect, Heal, Reorder, SetCircumstances, SetEffect, SetStakes, SyncSheet
-from rules.errors import Illegal, Invalid
 from rules.events import Changed, Healed, StakesSet, Wounded
 from rules.formation import drop_broken_ties
+from rules.refusals import refuse
 from rules.sheet import check_name, check_sheet
 from rules.state import MAX_EFFECTS, Effect, Hold
 from rules.wounds import end_hold, take_over
@@ -13,15 +13,14 @@ from rules.wounds import end_hold, take_over
 def set_stakes(bout: Bout, command: SetStakes) -> None:
     declaration = bout.declaration_of(command.fighter)
     if declaration is None or declaration.stakes is not None:
-        raise Illegal(f"No deed of {bout.e[command.fighter].name} is waiting for its stakes.", "improvising")
+        raise refuse("no-stakes-asked", fighter=bout.e[command.fighter].name)
     bout.redeclare(command.fighter, stakes=command.stakes)
     bout.emit(StakesSet(command.fighter, command.stakes))
 
 
 def set_circumstances(bout: Bout, command: SetCircumstances) -> None:
     if bout.declaration_of(command.fighter) is None:
-        name = bout.e[command.fighter].name
-        raise Illegal(f"{name} has no declared action waiting. For a lasting modifier, use /gm effect.", "attacks")
+        raise refuse("nothing-declared", fighter=bout.e[command.fighter].name)
     bout.redeclare(command.fighter, circumstances=command.amount)
     bout.emit(Changed("circumstances", command.fighter, number=command.amount))
 
@@ -43,15 +42,15 @@ def heal(bout: Bout, command: Heal) -> None:
 
 def _check_amounts(command: Damage | Heal) -> None:
     if min(command.damage, command.stun) < 0 or not (command.damage or command.stun):
-        raise Invalid("Give an amount of damage or stun above 0.", "counters")
+        raise refuse("no-amount")
 
 
 def reorder(bout: Bout, command: Reorder) -> None:
     e, fighter = bout.e, bout.e[command.fighter]
     if e.phase == "setup":
-        raise Illegal("Reach sets the order when the fight starts. Change it after /encounter start.", "turns")
+        raise refuse("no-order-yet")
     if not 1 <= command.position <= len(e.order):
-        raise Invalid(f"Choose a position from 1 to {len(e.order)}.", "turns")
+        raise refuse("no-such-position", last=len(e.order))
     order = [other for other in e.order if other != fighter.id]
     order.insert(command.position - 1, fighter.id)
     bout.set(order=tuple(order))
@@ -62,10 +61,10 @@ def set_effect(bout: Bout, command: SetEffect) -> None:
     e, fighter = bout.e, bout.e[command.fighter]
     check_name(command.name)
     if command.rounds is not None and command.rounds < 1:
-        raise Invalid("An effect lasts 1 round or more. Leave rounds out for one with no end.")
+        raise refuse("too-few-rounds")
     others = tuple(effect for effect in fighter.effects if effect.name.casefold() != command.name.casefold())
     if len(others) >= MAX_EFFECTS:
-        raise Illegal(f"A fighter has at most {MAX_EFFECTS} effects. Remove one first.")
+        raise refuse("too-many-effects", most=MAX_EFFECTS)
     effect = Effect(command.name, command.attack, command.defence)
     if command.rounds:
         effect = effect.but(ends_round=max(e.round, 1) + command.rounds, ends_at=e.turn)
@@ -77,7 +76,7 @@ def end_effect(bout: Bout, command: EndEffect) -> None:
     fighter = bout.e[command.fighter]
     kept = tuple(effect for effect in fighter.effects if effect.name != command.name)
     if kept == fighter.effects:
-        raise Invalid(f"{fighter.name} has no effect called {command.name}. See /status.")
+        raise refuse("no-such-effect", fighter=fighter.name, effect=command.name)
     bout.change(fighter.id, effects=kept)
     bout.emit(Changed("effect-ended", fighter.id, text=command.name))
 
@@ -96,18 +95,18 @@ def adjust(bout: Bout, command: Adjust) -> None:
     if command.unused is not None:
         available = fighter.unused + fighter.used
         if not 0 <= command.unused <= available:
-            raise Illegal(f"After the damage penalty {name} has room for 0 to {available} unused actions.", "counters")
+            raise refuse("no-room-for-actions", fighter=name, most=available)
         bout.change(id, unused=command.unused, used=available - command.unused)
         bout.emit(Changed("actions-set", id, number=command.unused))
     if command.second_weapon is not None:
         if fighter.sheet.second is None:
-            raise Illegal(f"{name} has no weapon in the second slot, so it has no such counter.", "counters")
+            raise refuse("no-second-weapon", fighter=name)
         used = command.second_weapon == "used"
         bout.change(id, second_counter_used=used, used_second=used)
         bout.emit(Changed("second-weapon-set", id, number=int(not used)))
     if command.on_ground is not None:
         if not fighter.awake and not command.on_ground:
-            raise Illegal(f"{name} is incapacitated and cannot stand. Use /gm heal first.", "counters")
+            raise refuse("too-hurt-to-stand", fighter=name)
         bout.change(id, on_ground=command.on_ground)
         bout.emit(Changed("laid-down" if command.on_ground else "stood-up", id))
     if command.clinch is not None:
@@ -116,7 +115,7 @@ def adjust(bout: Bout, command: Adjust) -> None:
 
 def _clinch(bout: Bout, one: int, other: int) -> None:
     if one == other or not (bout.e[one].awake and bout.e[other].awake):
-        raise Illegal("A hold needs two fighters who are awake.", "grappling")
+        raise refuse("clinch-needs-two")
     end_hold(bout, one)
     end_hold(bout, other)
     bout.change(one, hold=Hold(other, "neutral"))

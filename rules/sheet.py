@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from rules.errors import Invalid
+from rules.refusals import refuse
 from rules.value import Value
 
 Kind = Literal["melee", "thrown", "bow", "gun"]
@@ -149,9 +149,9 @@ def half(power: int) -> int:
 
 def check_name(name: str) -> None:
     if not name.strip():
-        raise Invalid("A name cannot be empty.", "sheet")
+        raise refuse("name-empty")
     if len(name) > MAX_NAME:
-        raise Invalid(f"A name has at most {MAX_NAME} characters, and this one has {len(name)}. Shorten it.", "sheet")
+        raise refuse("name-too-long", most=MAX_NAME, length=len(name))
 
 
 def check_sheet(sheet: Sheet) -> Sheet:
@@ -162,12 +162,12 @@ def check_sheet(sheet: Sheet) -> Sheet:
         for field, (low, high) in BOUNDS.items():
             number = getattr(part, field, None)
             if number is not None and not low <= number <= high:
-                raise Invalid(f"{part.name}: {field} must be from {low} to {high}.", "sheet")
+                raise refuse("number-out-of-range", owner=part.name, field=field, low=low, high=high)
     if sheet.slow > 1 and sheet.speed > 1:
-        raise Invalid("Speed is 1 to 12, or 1/2, 1/3 or 1/4.", "sheet")
+        raise refuse("no-such-speed")
     for label, gear in (("weapons", sheet.weapons), ("pieces of armor", sheet.armor)):
         if len(gear) > MAX_GEAR:
-            raise Invalid(f"A sheet holds at most {MAX_GEAR} {label}. Remove one first.", "sheet")
+            raise refuse("too-much-gear", most=MAX_GEAR, gear=label)
     _check_weapons(sheet)
     return sheet
 
@@ -176,13 +176,13 @@ def _check_weapons(sheet: Sheet) -> None:
     names = [weapon.name.casefold() for weapon in sheet.weapons]
     for weapon in sheet.weapons:
         if names.count(weapon.name.casefold()) > 1:
-            raise Invalid(f"{sheet.name} has two weapons called {weapon.name}. Give one another name.", "sheet")
+            raise refuse("weapon-name-twice", fighter=sheet.name, weapon=weapon.name)
         if weapon.kind != "melee" and weapon.range <= 0:
-            raise Invalid(f"{weapon.name} is a missile weapon, so it needs a range in metres.", "sheet")
+            raise refuse("missile-without-range", weapon=weapon.name)
     for slot in ("main", "second"):
         rivals = [weapon.name for weapon in sheet.weapons if weapon.slot == slot]
         if len(rivals) > 1:
-            raise Invalid(f"{' and '.join(rivals)} are both in the {slot} slot. Make one of them stowed.", "sheet")
+            raise refuse("slot-twice", weapons=" and ".join(rivals), slot=slot)
     if sheet.free_hands < 0:
         held = " and ".join(weapon.name for weapon in sheet.held)
-        raise Invalid(f"{held} need more than two hands. Make one of them stowed.", "sheet")
+        raise refuse("too-few-hands", weapons=held)

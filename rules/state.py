@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.errors import Invalid
 from rules.grid import Grid
+from rules.refusals import refuse
 from rules.sheet import Sheet, Square, Weapon
 from rules.value import Value
 
@@ -40,10 +40,13 @@ class Action(Value):
     description: str | None = None
     cost: Cost | None = None
     difficulty: int | None = None
+    heading: Square | None = None
+    """A square to get as near to as the move allows."""
 
     @property
     def says_where(self) -> bool:
-        return not (self.square is None and self.toward is None and self.away_from is None and not self.where)
+        on_a_map = (self.square, self.toward, self.away_from, self.heading)
+        return on_a_map != (None, None, None, None) or bool(self.where)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,11 @@ class Hold(Value):
     position: Position
     may_let_go: bool = False
     """The partner's last grappling action failed."""
+
+    @property
+    def way_out(self) -> Literal["let-go", "escape"]:
+        """The action by which this side ends the hold."""
+        return "let-go" if self.position == "dominant" or self.may_let_go else "escape"
 
 
 @dataclass(frozen=True)
@@ -186,7 +194,7 @@ class Encounter(Value):
         try:
             return self.fighters[fighter]
         except KeyError:
-            raise Invalid("That fighter is no longer in this encounter.") from None
+            raise refuse("no-such-fighter") from None
 
     def __iter__(self) -> Iterator[Fighter]:
         """The fighters in turn order."""

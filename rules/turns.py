@@ -6,20 +6,20 @@ from typing import Literal
 from rules.bout import Bout
 from rules.commands import EndTurn, SkipTurn, Start
 from rules.counters import refill, refill_is_due
-from rules.errors import Illegal
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
 from rules.exchange import act, close_window, window_is_spent
 from rules.formation import form_up
-from rules.options import has_an_action
+from rules.options import has_an_action, may_answer
+from rules.refusals import refuse
 from rules.state import Effect, Encounter, Fighter
 from rules.wounds import take_over
 
 
 def start(bout: Bout, command: Start) -> None:
     if bout.e.phase != "setup":
-        raise Illegal("The fight has already started. Latecomers can still join.", "turns")
+        raise refuse("already-started")
     if len(bout.e.order) < 2:
-        raise Illegal("A fight needs at least two fighters. Press Join, or use /encounter add.", "turns")
+        raise refuse("too-few-fighters")
     order, dice = turn_order(bout)
     bout.set(phase="turn", order=order)
     bout.emit(Started(order, dice))
@@ -49,12 +49,13 @@ def turn_order(bout: Bout) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]
 def end_turn(bout: Bout, command: EndTurn) -> None:
     e, fighter = bout.e, bout.e[command.fighter]
     if e.holder is None:
-        raise Illegal("The fight has not started. A GM starts it with /encounter start.", "turns")
+        raise refuse("not-started")
     if e.turn != fighter.id:
-        raise Illegal(f"It is {e.holder.name}'s turn, not {fighter.name}'s. To decline a window, use /pass.", "turns")
+        way_out = "pass-instead" if may_answer(e, [fighter.id]) else None
+        raise refuse("not-your-turn", way_out, holder=e.holder.name, fighter=fighter.name)
     halting = command.halt and any(e.formation.values())
     if e.exchange and not halting:
-        raise Illegal("An exchange is still open. End the turn once it has resolved.", "exchange")
+        raise refuse("turn-has-open-exchange")
     if halting:
         bout.set(formation=dict.fromkeys(e.formation, ()))
         bout.emit(Changed("plans-halted", fighter.id))
@@ -65,9 +66,9 @@ def end_turn(bout: Bout, command: EndTurn) -> None:
 
 def skip_turn(bout: Bout, command: SkipTurn) -> None:
     if bout.e.holder is None:
-        raise Illegal("Nobody has the turn yet. Start the fight with /encounter start.", "turns")
+        raise refuse("not-started")
     if bout.e.exchange:
-        raise Illegal("An exchange is open. Close it with /gm resolve, or take it back with /gm undo.", "exchange")
+        raise refuse("exchange-open")
     bout.set(waited_this_round=True)
     finish_turn(bout, "skipped")
 

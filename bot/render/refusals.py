@@ -12,9 +12,40 @@ LOCKED_OUT = (
 )
 
 
+HINTS = {
+    "too-few-fighters": "Press Join, or use /encounter add.",
+    "not-started": "A GM starts it with /encounter start.",
+    "no-order-yet": "Change it after /encounter start.",
+    "exchange-open": "Close it with /gm resolve, or take it back with /gm undo.",
+    "cover-or-plan": "Use /cover, or /formation plan for its next turn.",
+    "not-the-opposition": "Use /cover to answer those who do.",
+    "pass-instead": "To decline this window, use /pass.",
+    "no-plan": "Make one with /formation plan.",
+    "weapon-stowed": "Take it in hand with /act action:wield weapon:{weapon}.",
+    "on-the-ground": "Stand up first, with /act action:stand.",
+    "bow-not-drawn": "Use /act action:draw-bow first.",
+    "draw-and-shoot": "Use /act action:draw-bow first, or style powerful to do both at once.",
+    "gun-empty": "Use /act action:load.",
+    "gun-full": "Shoot with /attack.",
+    "gun-holds-nothing": "Use another weapon. /weapon edit gives it shots, and /gm sync-sheet brings them in.",
+    "let-go": "Let go first, for free, with /act action:let-go.",
+    "escape": "Try /grapple technique:escape.",
+    "move-toward": "Move toward {heading} first, with /move.",
+    "hemmed-in": "No square can be reached from here. Choose another action, or ask a GM for /map place.",
+    "no-map": "A GM makes one with /map create.",
+    "wall-on-a-fighter": "Move it with /map place before building there.",
+    "nothing-declared": "For a lasting modifier, use /gm effect.",
+    "no-such-effect": "See /status.",
+    "too-hurt-to-stand": "Use /gm heal first.",
+}
+"""The engine's ways out, by code, for which a command can be named."""
+
+
 def refusal(refused: Refusal) -> Message:
+    hint = HINTS.get(refused.way_out or "")
+    told = f"{refused.cause}. {hint.format_map(refused.values)}" if hint else refused.reason
     rule = f"\n-# The rule: /rules topic:{refused.rule}" if refused.rule else ""
-    reason = "\n".join(map(escape, refused.reason.splitlines()))
+    reason = "\n".join(map(escape, told.splitlines()))
     text = clip(reason, CONTENT_LIMIT - len(rule)) + rule
     if isinstance(refused, OfferToEndTurn):
         route = Route("end-turn", (), refused.encounter, refused.turn_mark)

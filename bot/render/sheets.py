@@ -95,6 +95,8 @@ def planned(view: View, action: Action) -> str:
         what += " on " + ("the leader's target" if action.target is None else escape(view.name(action.target)))
     for words, place in (("toward", action.toward), ("away from", action.away_from)):
         what += "" if place is None else f", {words} {escape(view.name(place))}"
+    if action.heading:
+        what += f", toward {square_name(action.heading)}"
     if action.square or action.where:
         what += f", to {square_name(action.square) if action.square else escape(action.where or '')}"
     return what

@@ -20,7 +20,7 @@ from rules.state import Cost
 
 MAX_TIMES = 20
 _MAX_WHERE = 100
-_DIRECTION = re.compile(r"(?:(towards?|to)|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
+_DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
 
 
 def weapon_named(table: Table, fighter: Fighter, typed: str | None, word: str) -> str | None:
@@ -36,7 +36,7 @@ def weapon_names(table: Table, fighter: Fighter, word: str | None) -> list[str]:
 
 
 def going(table: Table, action: Action, to: str | None) -> Action:
-    """Adds the move: a square, toward or away from a fighter, or with no map any words."""
+    """Adds the move: a square, toward or away from something, or with no map any words."""
     if to is None or not (text := names.clean(to)):
         return action
     if table.e.grid is None:
@@ -45,18 +45,18 @@ def going(table: Table, action: Action, to: str | None) -> Action:
         return action.but(where=text)
     if square := parse_square(text.split(names.DETAIL)[0]):
         return action.but(square=square)
-    if direction := _DIRECTION.fullmatch(text):
-        if (
-            direction[1]
-            and (square := parse_square(direction[2]))
-            and not names.matches(direction[2], table.named(groups=False))
-        ):
-            return action.but(square=square)
-        other = table.find(direction[2]).id
-        return action.but(toward=other) if direction[1] else action.but(away_from=other)
-    if names.matches(text, table.named(groups=False)):
-        return action.but(toward=table.find(text).id)
-    raise Invalid("On a map, say where with a square such as C4, or toward or away from a fighter.", "map")
+    direction = _DIRECTION.fullmatch(text)
+    way, place = (direction[1].lower(), direction[2]) if direction else ("", text)
+    if way.startswith(("away", "from")):
+        return action.but(away_from=table.find(place).id)
+    if not table.names_a_fighter(place):
+        if square := parse_square(place):
+            return action.but(square=square) if way == "to" else action.but(heading=square)
+        if lying := names.matches(place, [(x.weapon.name, x.square) for x in table.e.dropped if x.square]):
+            return action.but(heading=lying[0][1])
+        if not direction:
+            raise Invalid("On a map, say where with a square such as C4, or toward or away from a fighter.", "map")
+    return action.but(toward=table.find(place).id)
 
 
 def declare(s: Step, fighters: list[Fighter], action_for: Callable[[Fighter], Action], times: int = 1) -> None:
@@ -88,7 +88,7 @@ def _act(s: Step, fighter: Fighter, group: list[Fighter], action: Action, times:
     if action.target is None:
         return
     s.d.set(last_targets={**s.fight.last_targets, **{member.id: action.target for member in group}})
-    again = action.but(square=None, toward=None, away_from=None, where=None, charge=0)
+    again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0)
     if len(group) > 1 and action.word != "improvise":
         following = (f.id for f in group if order.index(f.id) >= order.index(fighter.id) and f.id != action.target)
         s.d.set(order=Order(tuple(following), again, turns))

@@ -72,8 +72,11 @@ class Table:
     def named(self, *, groups: bool) -> list[tuple[str, int]]:
         return [*((fighter.name, fighter.id) for fighter in self.e), *(self.groups() if groups else ())]
 
+    def names_a_fighter(self, typed: str) -> bool:
+        return bool(names.matches(typed, self.named(groups=False)))
+
     def find(self, ref: Ref) -> Fighter:
-        if isinstance(ref, str) and ref.strip().endswith("(all)") and not names.matches(ref, self.named(groups=False)):
+        if isinstance(ref, str) and ref.strip().endswith("(all)") and not self.names_a_fighter(ref):
             raise Invalid("That takes one fighter, not a whole group. Name one of them.")
         return self.find_all(ref, groups=False)[0]
 

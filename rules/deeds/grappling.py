@@ -9,10 +9,10 @@ from rules.bout import Bout
 from rules.deeds.handling import free_slot, take_in_hand
 from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
 from rules.dice import Modifier, success_roll
-from rules.errors import Illegal
 from rules.events import Changed, Rolled
 from rules.grid import square_name
 from rules.movement import Goal, where_is
+from rules.refusals import refuse
 from rules.sheet import MAX_GEAR, half
 from rules.state import Cost, Declaration, Dropped, Hold
 from rules.wounds import end_hold, land_blow
@@ -114,30 +114,28 @@ def _one_hold_at_a_time(attempt: Attempt) -> None:
     for one, other in ((attempt.actor, attempt.target), (attempt.target, attempt.actor)):
         if one.hold and one.hold.partner != other.id:
             partner = attempt.e[one.hold.partner].name
-            raise Illegal(f"{one.name} is in a hold with {partner}, which must end first. Strike instead.", "grappling")
+            raise refuse("in-another-hold", fighter=one.name, partner=partner)
 
 
 def _in_a_hold(attempt: Attempt) -> None:
     if attempt.actor.hold is None:
-        raise Illegal(f"{attempt.actor.name} is not in a hold. Choose another action.", "grappling")
+        raise refuse("not-in-a-hold", fighter=attempt.actor.name)
 
 
 def _inferior(attempt: Attempt) -> None:
     if attempt.actor.hold is None or attempt.actor.hold.position != "inferior":
-        raise Illegal("A reversal is only for the inferior one in a hold. Use another technique.", "grappling")
+        raise refuse("not-inferior")
 
 
 def _target_is_armed(attempt: Attempt) -> None:
     if not attempt.target.sheet.held:
-        raise Illegal(f"{attempt.target.name} holds no weapon that can be taken. Use another technique.", "grappling")
+        raise refuse("target-unarmed", target=attempt.target.name)
 
 
 def _free_to_let_go(attempt: Attempt) -> None:
     hold = attempt.actor.hold
-    if hold and hold.position != "dominant" and not hold.may_let_go:
-        raise Illegal(
-            "Only the dominant one can let go, or one whose opponent has just failed. Try /grapple escape.", "grappling"
-        )
+    if hold and hold.way_out != "let-go":
+        raise refuse("cannot-let-go", "escape")
 
 
 def _at_grips(attempt: Attempt) -> Goal:

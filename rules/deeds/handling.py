@@ -6,9 +6,10 @@ from itertools import count
 
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, standing
-from rules.errors import Illegal
 from rules.events import Did
+from rules.grid import square_name
 from rules.movement import Goal
+from rules.refusals import refuse
 from rules.sheet import MAX_GEAR, MAX_NAME, Sheet, Slot, Weapon
 from rules.state import Declaration, Dropped, Encounter, Fighter
 
@@ -41,13 +42,13 @@ def _slot_for(attempt: Attempt) -> Slot:
     sheet, weapon, wanted = attempt.actor.sheet, attempt.weapon, attempt.action.slot
     its_own = attempt.deed.key == "wield"
     if its_own and weapon.slot != "stowed" and wanted in (None, weapon.slot):
-        raise Illegal(f"{weapon.name} is already the {weapon.slot} weapon. Name another weapon or slot.", "weapons")
+        raise refuse("already-wielded", weapon=weapon.name, slot=weapon.slot)
     if not its_own and len(sheet.weapons) >= MAX_GEAR:
-        raise Illegal(f"{attempt.actor.name} already carries {MAX_GEAR} weapons, the most there can be.", "weapons")
+        raise refuse("carries-too-much", fighter=attempt.actor.name, most=MAX_GEAR)
     slot = free_slot(sheet, weapon, wanted, its_own=its_own)
     if slot is None:
         held = " or ".join(other.name for other in sheet.held if other is not weapon)
-        raise Illegal(f"{attempt.actor.name} has no free hand or slot for {weapon.name}. Stow {held} first.", "weapons")
+        raise refuse("no-free-hand", fighter=attempt.actor.name, weapon=weapon.name, held=held)
     return slot
 
 
@@ -79,7 +80,8 @@ def _lying(attempt: Attempt) -> Dropped:
 def _within_arms_reach(attempt: Attempt) -> Goal:
     square = _lying(attempt).square or attempt.actor.square
     assert square is not None
-    return Goal(attempt.weapon.name, square, max(attempt.actor.sheet.reach + 1, 1.5))
+    metres = max(attempt.actor.sheet.reach + 1, 1.5)
+    return Goal(f"{attempt.weapon.name} on {square_name(square)}", square, metres, heading=square_name(square))
 
 
 def _pick_up(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
@@ -97,7 +99,7 @@ def _change_posture(bout: Bout, attempt: Attempt, declaration: Declaration) -> N
 
 def _on_the_ground(attempt: Attempt) -> None:
     if not attempt.actor.on_ground:
-        raise Illegal(f"{attempt.actor.name} is already standing. Choose another action.", "posture")
+        raise refuse("already-standing", fighter=attempt.actor.name)
 
 
 def _evade(fighter: Fighter, attempt: Attempt) -> Fighter:

@@ -3,9 +3,9 @@
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed
 from rules.dice import Modifier, success_roll
-from rules.errors import Invalid
 from rules.events import Changed, Rolled
 from rules.modifiers import circumstances
+from rules.refusals import refuse
 from rules.state import Declaration, Encounter
 
 MAX_DESCRIPTION = 200
@@ -46,9 +46,9 @@ def _improvise(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
 
 def _described(attempt: Attempt) -> None:
     if not 0 < len((attempt.action.description or "").strip()) <= MAX_DESCRIPTION:
-        raise Invalid(f"Describe the deed, in at most {MAX_DESCRIPTION} characters.", "improvising")
+        raise refuse("not-described", most=MAX_DESCRIPTION)
     if attempt.action.cost == "free":
-        raise Invalid("An improvised deed is quick, powerful or full-turn.", "improvising")
+        raise refuse("free-deed")
 
 
 ROWS = (

@@ -4,8 +4,8 @@ from functools import partial
 
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
-from rules.errors import Illegal
 from rules.modifiers import in_water
+from rules.refusals import refuse
 from rules.state import Declaration, Fighter
 from rules.wounds import land_blow
 
@@ -34,9 +34,7 @@ def _strike(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
 
 def _longer_reach(attempt: Attempt) -> None:
     if attempt.weapon.reach <= attempt.target.sheet.longest_reach:
-        raise Illegal(
-            f"{attempt.weapon.name} does not outreach {attempt.target.name}. Use a powerful attack instead.", "attacks"
-        )
+        raise refuse("does-not-outreach", weapon=attempt.weapon.name, target=attempt.target.name)
 
 
 def _on_guard(fighter: Fighter, attempt: Attempt) -> Fighter:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from rules.bout import Bout
+from rules.counters import price
 from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand
-from rules.errors import Illegal
 from rules.events import Changed, Did
 from rules.grid import SLACK
 from rules.modifiers import in_water
 from rules.movement import Goal, where_is
+from rules.refusals import refuse
 from rules.sheet import Weapon
 from rules.state import Declaration, Dropped, Encounter, Fighter
 from rules.wounds import land_blow
@@ -46,13 +47,16 @@ def _shoot(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
         bout.emit(Changed("dropped-weapon", actor.id, text=weapon.name))
 
 
+def _could_be_powerful(attempt: Attempt) -> bool:
+    return price(attempt.actor, "powerful", attempt.weapon.slot == "second") is not None
+
+
 def _in_range(attempt: Attempt) -> None:
     distance, limit = attempt.action.distance, missile_range(attempt)
     if distance is not None and distance > limit + SLACK:
-        further = " A powerful throw goes twice as far." if attempt.deed.key == "quick-throw" else ""
-        raise Illegal(
-            f"{attempt.weapon.name} carries {limit:g} m, not {distance:g} m. Get closer.{further}", "missiles"
-        )
+        would_carry = attempt.deed.key == "quick-throw" and distance <= 2 * limit
+        way_out = "throw-harder" if would_carry and _could_be_powerful(attempt) else None
+        raise refuse("out-of-range", way_out, weapon=attempt.weapon.name, range=limit, distance=distance)
 
 
 def _range_goal(attempt: Attempt) -> Goal:
@@ -61,35 +65,33 @@ def _range_goal(attempt: Attempt) -> Goal:
 
 def _can_leave_the_hand(attempt: Attempt) -> None:
     if attempt.weapon.natural:
-        raise Illegal(f"{attempt.weapon.name} is a natural weapon and cannot be thrown. Choose another.", "missiles")
+        raise refuse("natural-weapon", weapon=attempt.weapon.name)
 
 
 def _drawn(attempt: Attempt) -> None:
     if attempt.actor.drawn != attempt.weapon.name:
-        raise Illegal(
-            f"{attempt.weapon.name} is not drawn. Use /act draw-bow first, or style powerful to do both at once.",
-            "missiles",
-        )
+        way_out = "draw-and-shoot" if _could_be_powerful(attempt) else None
+        raise refuse("bow-not-drawn", way_out, weapon=attempt.weapon.name)
 
 
 def _not_drawn(attempt: Attempt) -> None:
     if attempt.actor.drawn == attempt.weapon.name:
-        raise Illegal(f"{attempt.weapon.name} is already drawn. Aim, or shoot with a quick attack.", "missiles")
+        raise refuse("bow-drawn", weapon=attempt.weapon.name)
 
 
 def _loaded(attempt: Attempt) -> None:
     if attempt.weapon.loaded < 1:
-        raise Illegal(f"{attempt.weapon.name} is empty. Use /act load or /act reload.", "missiles")
+        raise refuse("gun-empty" if attempt.weapon.shots else "gun-holds-nothing", weapon=attempt.weapon.name)
 
 
 def _has_room(attempt: Attempt) -> None:
     if not attempt.weapon.fired:
-        raise Illegal(f"{attempt.weapon.name} is fully loaded. Shoot with /attack.", "missiles")
+        raise refuse("gun-full" if attempt.weapon.shots else "gun-holds-nothing", weapon=attempt.weapon.name)
 
 
 def _not_yet_aiming(attempt: Attempt) -> None:
     if attempt.actor.aiming:
-        raise Illegal(f"{attempt.actor.name} is already aiming, and aims do not add up. Shoot or throw.", "missiles")
+        raise refuse("already-aiming", fighter=attempt.actor.name)
 
 
 def _aim(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from rules.bout import Bout
 from rules.dice import Modifier, Score, success_roll
-from rules.errors import Illegal
 from rules.events import Rolled
 from rules.modifiers import Contest, circumstances, conditions, position, stance
 from rules.movement import Goal, where_is
+from rules.refusals import refuse
 from rules.sheet import Kind, Weapon, half
 from rules.state import Action, Cost, Declaration, Encounter, Fighter
 
@@ -79,12 +79,12 @@ def within_reach(attempt: Attempt) -> Goal:
 
 def standing(attempt: Attempt) -> None:
     if attempt.actor.on_ground:
-        raise Illegal(f"{attempt.actor.name} is on the ground, and this needs standing. Stand up first.", "posture")
+        raise refuse("on-the-ground", fighter=attempt.actor.name)
 
 
 def not_grappling(attempt: Attempt) -> None:
-    if attempt.actor.hold:
-        raise Illegal(f"{attempt.actor.name} is in a hold. Escape or let go first.", "grappling")
+    if hold := attempt.actor.hold:
+        raise refuse("in-a-hold", hold.way_out, fighter=attempt.actor.name)
 
 
 def contest(
