@@ -11,6 +11,7 @@ from rules.deeds import BY_WORD
 from rules.dice import Roll
 from rules.events import Declared, Event, Stage
 from rules.grid import SYMBOLS, Grid
+from rules.holding import are_together
 from rules.soundness import flaws
 
 SHEETS = [ready.sheet for ready in content.everyone()]
@@ -55,6 +56,7 @@ def wild_action(e: Encounter, chance: Random) -> Action:
         "target": _anyone(e, chance),
         "weapon": chance.choice([weapon.name for fighter in e for weapon in fighter.sheet.weapons] or ["Spoon"]),
         "square": _square(chance),
+        "heading": _square(chance),
         "toward": _anyone(e, chance),
         "away_from": _anyone(e, chance),
         "modifier": chance.randint(-3, 3),
@@ -121,6 +123,9 @@ def wild_command(e: Encounter, chance: Random) -> c.Command:
         _adjusting(who, other, chance),
         c.SyncSheet(who, chance.choice(SHEETS)),
         c.Leave(who) if len(e.order) > 5 or chance.random() < 0.2 else joining(e, chance),
+        c.Return(back.id, chance.choice((back.own_sheet, *SHEETS[:2])), back.side, back.name, chance.randint(0, 4))
+        if e.absent and (back := chance.choice(list(e.absent.values())))
+        else c.SetDamage(who, chance.randint(0, 4)),
         c.Paint(chance.choice(list(SYMBOLS)), corner := _square(chance), corner),
         c.Place(who, _square(chance)),
     ]
@@ -147,6 +152,7 @@ def checked_step(e: Encounter, command: c.Command, chance: Random, *, must_be_le
     assert codec.SNAPSHOT.validate_json(stored).encounter == e, "the encounter did not survive storing, or was changed"
     assert codec.load_entries(codec.dump_entries(events)) == events
     _check_nobody_acts_twice(e, events)
+    assert all(are_together(after, f, after[f.hold.partner]) for f in after if f.hold), "a hold spans a gap"
     if after.holder and after.sides_awake:
         assert after.exchange or may_act(after), "the fight cannot go on"
     return after

@@ -48,4 +48,5 @@ class Bout:
         weapons = [new if old and weapon.name == old.name else weapon for weapon in owner.sheet.weapons]
         kept = tuple(weapon for weapon in (*weapons, None if old else new) if weapon)
         drawn = None if old and old.name == owner.drawn else owner.drawn
-        self.put(owner.but(sheet=replace(owner.sheet, weapons=kept), drawn=drawn))
+        brought = owner.sheet.weapons if owner.brought is None else owner.brought
+        self.put(owner.but(sheet=replace(owner.sheet, weapons=kept), drawn=drawn, brought=brought))

@@ -25,6 +25,25 @@ class Leave:
 
 
 @dataclass(frozen=True)
+class Return:
+    """A fighter that left comes back as it was, but for what its sheet and damage have become meanwhile."""
+
+    fighter: int
+    sheet: Sheet
+    side: str
+    name: str
+    damage: int
+
+
+@dataclass(frozen=True)
+class SetDamage:
+    """For damage that was taken or healed outside this fight."""
+
+    fighter: int
+    damage: int
+
+
+@dataclass(frozen=True)
 class Start:
     pass
 
@@ -146,8 +165,11 @@ class Adjust:
 
 @dataclass(frozen=True)
 class SyncSheet:
+    """The fighter takes over an edited sheet. With an unedited one, it gets its weapons back as they were."""
+
     fighter: int
     sheet: Sheet
+    name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -171,5 +193,5 @@ class Place:
 Command = (
     Join | Leave | Start | Declare | Pass | CloseWindow | EndTurn | Cover | PlanAction | CancelPlans
     | SkipTurn | SetStakes | SetCircumstances | Damage | Heal | Reorder | SetEffect | EndEffect | Adjust
-    | SyncSheet | SetMap | Paint | Place
+    | SyncSheet | SetMap | Paint | Place | Return | SetDamage
 )  # fmt: skip

@@ -11,6 +11,7 @@ from rules.grid import SLACK, Allowance, Route, square_name
 from rules.movement import NO_MOVE, allowance, approach, cannot_move, charged, choose_route, travel, would_stay
 from rules.refusals import refuse
 from rules.sheet import Weapon
+from rules.stakes import possible_stakes
 from rules.state import Action, Cost, Declaration, Encounter, Fighter, Step
 
 
@@ -139,18 +140,17 @@ def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
         Declared(
             actor.id, step, deed.key, cost, due.actions, action.target, action.weapon if deed.among else None, second,
             None if e.grid else metres, route.path[-1] if route else None, action.where, action.description,
-            actor.id in e.formation and step == "act",
+            actor.id in e.formation and step == "act", modifier=action.modifier,
         )
     )  # fmt: skip
     if route:
         travel(bout, actor.id, route)
-        if deed.contest == "melee":
+        if deed.contest == "melee" and not attempt.on_partner:
             action = action.but(charge=charged(route, target))
     moved = route.length if route else 0
     if deed.family == "improvise":
-        return Declaration(
-            actor.id, step, deed.key, action, target.awake, moved, 0, "nothing" if step == "act" else None
-        )
+        declaration = Declaration(actor.id, step, deed.key, action, target.awake, moved)
+        return declaration.but(stakes=None) if len(possible_stakes(e, declaration)) > 1 else declaration
     return Declaration(actor.id, step, deed.key, action, target.awake, moved, action.modifier)
 
 

@@ -13,6 +13,8 @@ from rules.state import Encounter
 _HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
     c.Join: roster.join,
     c.Leave: roster.leave,
+    c.Return: roster.come_back,
+    c.SetDamage: rulings.set_damage,
     c.Start: turns.start,
     c.EndTurn: turns.end_turn,
     c.SkipTurn: turns.skip_turn,

@@ -81,6 +81,8 @@ class Declared(Value):
     description: str | None = None
     in_formation: bool = False
     kind: Literal["declared"] = "declared"
+    modifier: int | None = 0
+    """What the player adds to the roll on their own say-so."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +170,8 @@ Change = Literal[
     "holds", "clinched", "let-go", "escaped", "took-weapon", "dropped-weapon", "stopped", "spoiled", "deed-done",
     "side", "surprised", "ready", "actions-set", "second-weapon-set", "laid-down", "stood-up", "position",
     "circumstances", "effect-set", "effect-ended", "sheet-synced", "placed",
+    "returned", "renamed", "weapons-restored", "recovered", "brought-together", "hold-broken", "may-let-go",
+    "push-blocked", "already-down",
 ]  # fmt: skip
 
 
@@ -181,6 +185,7 @@ class Changed(Value):
     text: str | None = None
     number: int | None = None
     kind: Literal["changed"] = "changed"
+    square: Square | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from rules.declaring import Prepared, carry_out, declare, prepare
 from rules.deeds import BY_WORD
 from rules.events import Closed, Passed, Stage, Tally
 from rules.formation import next_planned
+from rules.holding import withdraw_free_escapes
 from rules.options import check_action, may_answer, step_for
 from rules.refusals import refuse
 from rules.state import Declaration, Encounter, Exchange, Step
@@ -116,6 +117,7 @@ def resolution_order(e: Encounter) -> list[Declaration]:
 
 def resolve(bout: Bout) -> None:
     bout.emit(_RESOLVING)
+    withdraw_free_escapes(bout)
     exchange = bout.exchange
     involved: dict[int | None, None] = {}
     for declaration in resolution_order(bout.e):

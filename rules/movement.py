@@ -7,16 +7,22 @@ from typing import NamedTuple
 from rules.bout import Bout
 from rules.errors import Refusal
 from rules.events import Changed
-from rules.grid import SLACK, Allowance, Grid, Route, routes, square_name, walking_distances
+from rules.grid import SLACK, Allowance, Grid, Route, Terrain, routes, square_name, walking_distances
+from rules.holding import break_if_apart, bring_together
 from rules.refusals import refuse
 from rules.sheet import Square
 from rules.state import Action, Encounter, Fighter
 
 NO_MOVE = Allowance(0, 0, 0, 0)
+STRUGGLE = 1
+"""Metres, which come to one square."""
 
 
 class Goal(NamedTuple):
-    """Where an action must get within `metres` of, centre to centre and with no wall between."""
+    """Where an action must get within `metres` of, centre to centre and with no wall between.
+
+    Infinite `metres` are met from anywhere: that is for a partner in a hold, who comes along.
+    """
 
     name: str
     square: Square
@@ -25,12 +31,16 @@ class Goal(NamedTuple):
     """What to move toward, if not `name`."""
 
     def met_from(self, grid: Grid, square: Square) -> bool:
+        if self.metres == math.inf:
+            return True
         return math.dist(square, self.square) <= self.metres + SLACK and grid.in_sight(square, self.square)
 
 
 def allowance(e: Encounter, fighter: Fighter) -> Allowance:
     sheet = fighter.sheet
     full = Allowance(sheet.stride, sheet.swimming, sheet.flying, sheet.reach)
+    if e.grid and fighter.square and not sheet.flying and (sheet.stride or sheet.swimming):
+        full = _struggling(full, e.grid.terrain(fighter.square))
     if fighter.hold:
         lead = sheet.power - e[fighter.hold.partner].sheet.power
         if lead < 0 or (lead == 0 and fighter.hold.position != "dominant"):
@@ -38,6 +48,12 @@ def allowance(e: Encounter, fighter: Fighter) -> Allowance:
         if lead == 0:
             full = full.times(0.5)
     return full.times(0.5) if fighter.on_ground else full
+
+
+def _struggling(metres: Allowance, terrain: Terrain) -> Allowance:
+    """Whoever has landed where it cannot move, such as in deep water, struggles on a square at a time."""
+    way = {"open": "stride", "water": "swimming", "cliff": "climbing"}.get(terrain)
+    return metres._replace(**{way: STRUGGLE}) if way and not getattr(metres, way) else metres
 
 
 def where_is(fighter: Fighter) -> Square:
@@ -199,3 +215,5 @@ def travel(bout: Bout, fighter: int, route: Route) -> None:
         behind = next(square for square in reversed(route.path[:-1]) if square not in taken)
         bout.change(partner.id, square=behind, came_from=(where_is(partner),), placed=True)
         bout.emit(Changed("dragged", partner.id, fighter, square_name(behind)))
+        bring_together(bout, partner.id, fighter, through_walls=True)
+        break_if_apart(bout, fighter)

@@ -149,7 +149,8 @@ def other_actions(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
 
 
 def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
-    return e.grid is None or any(any(attacks(e, fighter, target)) for target in legal_targets(e, fighter))
+    targets = [target for target in legal_targets(e, fighter) if target.awake]
+    return any(e.grid is None or any(attacks(e, fighter, target)) for target in targets)
 
 
 def _legal(attempts: Iterable[Attempt]) -> Iterator[Prepared]:

@@ -6,10 +6,10 @@ from rules.bout import Bout
 from rules.commands import Paint, Place, SetMap
 from rules.events import Called, Changed
 from rules.grid import Grid, square_name
+from rules.holding import break_if_apart, bring_together
 from rules.refusals import refuse
 from rules.sheet import Square
 from rules.state import Dropped, Encounter, Fighter
-from rules.wounds import end_hold
 
 # Sides start a few strides apart, however large the map, so that the fight begins with blows and not a march.
 _HALF_GAP = 3
@@ -27,19 +27,21 @@ def set_map(bout: Bout, command: SetMap) -> None:
     bout.set(grid=grid, dropped=tuple(Dropped(item.weapon, item.owner) for item in bout.e.dropped))
     for fighter in bout.e:
         bout.change(fighter.id, square=None, placed=False, came_from=())
+    bout.set(absent={id: fighter.but(square=None, placed=False) for id, fighter in bout.e.absent.items()})
     if grid is None:
         bout.emit(Called("map-off"))
         return
     for fighter in bout.e:
         find_a_place(bout, fighter.id)
     bout.emit(Called("map-made", f"{grid.width} by {grid.height}"))
+    _keep_holds(bout)
 
 
-def find_a_place(bout: Bout, fighter: int) -> None:
-    """The free square nearest to where the fighter's side gathers, on ground it can stand on if there is any."""
+def find_a_place(bout: Bout, fighter: int, near: Square | None = None) -> None:
+    """The free square nearest to `near`, or else to where the fighter's side gathers, on ground that suits it."""
     e, grid = bout.e, _grid(bout.e)
     newcomer = e[fighter]
-    sides = list(dict.fromkeys(other.side for other in sorted(e, key=lambda other: other.id)))
+    sides = list(dict.fromkeys(other.side for _, other in sorted({**e.absent, **e.fighters}.items())))
     dx, dy = _DIRECTIONS[sides.index(newcomer.side) % len(_DIRECTIONS)]
     home: tuple[float, float] = (grid.width - 1) / 2 + dx * _HALF_GAP, (grid.height - 1) / 2 + dy * _HALF_GAP
     if newcomer.hold:
@@ -47,6 +49,9 @@ def find_a_place(bout: Bout, fighter: int) -> None:
     free = _free_squares(e, grid)
     if not free:
         raise refuse("map-full")
+    if near:
+        bout.change(fighter, square=min(free, key=lambda at: math.dist(at, near)), came_from=())
+        return
     suits = "water" if newcomer.sheet.swimming and not newcomer.sheet.stride else "open"
     suitable = [square for square in free if grid.terrain(square) == suits] or free
     # Sides form ranks that face each other: a step towards or away from the enemy counts double.
@@ -70,6 +75,28 @@ def paint(bout: Bout, command: Paint) -> None:
             raise refuse("wall-on-a-fighter", fighter=fighter.name, square=square_name(fighter.square))
     area = ":".join(dict.fromkeys(map(square_name, (command.corner, command.opposite))))
     bout.emit(Called("map-painted", f"{area} as {command.terrain}"))
+    _keep_holds(bout)
+    _uncover_weapons(bout, painted)
+
+
+def _keep_holds(bout: Bout) -> None:
+    """After the ground has changed under them, each pair in a hold stands side by side again or comes apart."""
+    for id in bout.e.order:
+        if hold := bout.e[id].hold:
+            bring_together(bout, id, hold.partner, through_walls=True)
+            break_if_apart(bout, id)
+
+
+def _uncover_weapons(bout: Bout, grid: Grid) -> None:
+    """A weapon that a new wall would bury lies on the nearest square that is no wall."""
+
+    def uncovered(item: Dropped) -> Dropped:
+        if (buried := item.square) is None or grid.terrain(buried) != "wall":
+            return item
+        clear = (square for square in grid.squares() if grid.terrain(square) != "wall")
+        return Dropped(item.weapon, item.owner, min(clear, key=lambda at: math.dist(at, buried), default=None))
+
+    bout.set(dropped=tuple(map(uncovered, bout.e.dropped)))
 
 
 def place(bout: Bout, command: Place) -> None:
@@ -87,9 +114,8 @@ def place(bout: Bout, command: Place) -> None:
     if occupant:
         find_a_place(bout, occupant.id)
     bout.emit(Changed("placed", fighter.id, text=square_name(square)))
-    if fighter.hold and math.dist(square, e[fighter.hold.partner].square or square) > 2:
-        end_hold(bout, fighter.id)
-        bout.emit(Changed("let-go", fighter.id, fighter.hold.partner))
+    for moved in (fighter, occupant or fighter):
+        break_if_apart(bout, moved.id)
 
 
 def _may_be_nudged(e: Encounter, fighter: Fighter) -> bool:

@@ -23,6 +23,7 @@ WORDINGS = {
     "no-such-fighter": Wording(Invalid, None, "That fighter is no longer in this encounter", "Choose another."),
     "encounter-full": Wording(Illegal, None, "An encounter holds at most {most} fighters", "Remove one first."),
     "name-taken": Wording(Invalid, None, "{fighter} is already in this encounter", "A second one needs another name."),
+    "never-left": Wording(Invalid, None, "That fighter has not left this encounter", "Let it join instead."),
     "already-started": Wording(Illegal, "turns", "The fight has already started", "Latecomers can still join."),
     "too-few-fighters": Wording(Illegal, "turns", "A fight needs at least two fighters", "Add another."),
     "not-started": Wording(Illegal, "turns", "The fight has not started", "A GM starts it."),
@@ -205,6 +206,8 @@ WORDINGS = {
     "no-stakes-asked": Wording(
         Illegal, "improvising", "No deed of {fighter} is waiting for its stakes", "Wait for one."
     ),
+    "stakes-impossible": Wording(Illegal, "improvising", "That action cannot be affected so", "Choose other stakes."),
+    "no-room-for-a-hold": Wording(Illegal, "map", "No square is free beside {fighter} or {target}", "Move one first."),
     "nothing-declared": Wording(
         Illegal, "attacks", "{fighter} has no declared action waiting", "For a lasting modifier, give it an effect."
     ),

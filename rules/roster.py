@@ -1,38 +1,70 @@
-"""Joining and leaving."""
+"""Joining, leaving and coming back."""
+
+from collections.abc import Mapping
 
 from rules.bout import Bout
-from rules.commands import Join, Leave
+from rules.commands import Join, Leave, Return
 from rules.events import Changed
 from rules.exchange import resolve
 from rules.formation import drop_broken_ties
 from rules.placing import find_a_place
 from rules.refusals import refuse
+from rules.resheeting import resheet
 from rules.sheet import check_name, check_sheet
-from rules.state import MAX_FIGHTERS, Fighter
-from rules.turns import begin_turn
-from rules.wounds import end_hold
+from rules.state import MAX_FIGHTERS, Encounter, Fighter
+from rules.turns import begin_next_turn, expire_effects
+from rules.wounds import end_hold, take_over
+
+
+def require_free_name(e: Encounter, name: str, fighter: int) -> None:
+    check_name(name)
+    if any(other.name.casefold() == name.casefold() and other.id != fighter for other in e):
+        raise refuse("name-taken", fighter=name)
 
 
 def join(bout: Bout, command: Join) -> None:
-    e, sheet = bout.e, check_sheet(command.sheet)
-    name = command.name or sheet.name
-    check_name(name)
-    check_name(command.side)
-    if len(e.order) >= MAX_FIGHTERS:
-        raise refuse("encounter-full", most=MAX_FIGHTERS)
-    if command.fighter in e.fighters or any(other.name.casefold() == name.casefold() for other in e):
-        raise refuse("name-taken", fighter=name)
+    sheet = check_sheet(command.sheet)
     fighter = Fighter(
-        command.fighter, name, command.side, sheet, 0,
+        command.fighter, command.name or sheet.name, command.side, sheet, 0,
         damage=max(0, command.damage), batch=command.batch, surprised=command.surprised,
     )  # fmt: skip
-    bout.put(fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake))
-    bout.set(order=(*e.order, fighter.id))
-    if e.grid:
-        find_a_place(bout, fighter.id)
+    _enter(bout, fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake))
     bout.emit(Changed("joined", fighter.id, text=command.side))
-    if e.phase != "setup" and e.turn is None:
-        begin_turn(bout, fighter.id, new_round=True)
+    _start_turns_again(bout)
+
+
+def come_back(bout: Bout, command: Return) -> None:
+    """It keeps its stun, counters, posture, effects, weapons and square, and has no second turn in the round."""
+    fighter = bout.e.absent.get(command.fighter)
+    if fighter is None:
+        raise refuse("never-left")
+    _enter(bout, fighter.but(name=command.name, side=command.side))
+    bout.emit(Changed("returned", fighter.id, text=command.side))
+    resheet(bout, fighter.id, command.sheet)
+    take_over(bout, bout.e[fighter.id].but(damage=max(0, command.damage)))
+    drop_broken_ties(bout)
+    expire_effects(bout)
+    _start_turns_again(bout)
+
+
+def _enter(bout: Bout, fighter: Fighter) -> None:
+    e = bout.e
+    require_free_name(e, fighter.name, fighter.id)
+    check_name(fighter.side)
+    if len(e.order) >= MAX_FIGHTERS:
+        raise refuse("encounter-full", most=MAX_FIGHTERS)
+    if fighter.id in e.fighters:
+        raise refuse("name-taken", fighter=fighter.name)
+    bout.put(fighter.but(square=None))
+    bout.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
+    if e.grid:
+        find_a_place(bout, fighter.id, near=fighter.square if fighter.placed or e.phase != "setup" else None)
+
+
+def _start_turns_again(bout: Bout) -> None:
+    """For the first to enter a fight that everyone had left."""
+    if bout.e.phase != "setup" and bout.e.turn is None:
+        begin_next_turn(bout)
 
 
 def leave(bout: Bout, command: Leave) -> None:
@@ -41,31 +73,47 @@ def leave(bout: Bout, command: Leave) -> None:
     e = bout.e
     position = e.order.index(gone)
     order = e.order[:position] + e.order[position + 1 :]
-    successor = order[position] if position < len(order) else None
-    bout.set(order=order, fighters={id: fighter for id, fighter in e.fighters.items() if id != gone})
+    fighters = {id: fighter for id, fighter in e.fighters.items() if id != gone}
+    bout.set(order=order, fighters=fighters, absent=_remembering(e.absent, e[gone]), had_turn=e.turns_begun or None)
     bout.emit(Changed("left", gone))
-    if e.exchange:
-        bout.set(exchange=e.exchange.but(declared=tuple(d for d in e.exchange.declared if d.actor != gone)))
+    if e.exchange and bout.declaration_of(gone):
+        # Counted as a pass, so that coming back brings no second action in this exchange.
+        declared = tuple(d for d in e.exchange.declared if d.actor != gone)
+        bout.set(exchange=e.exchange.but(declared=declared, passed=(*e.exchange.passed, gone)))
     drop_broken_ties(bout)
-    _hand_on_effects(bout, gone, successor)
+    _hand_on_effects(bout, gone, order[position] if position < len(order) else None)
     if e.turn != gone:
         return
     if e.exchange:
         resolve(bout)
     if order:
-        begin_turn(bout, order[0] if successor is None else successor, new_round=successor is None)
+        begin_next_turn(bout)
     else:
         bout.set(turn=None)
 
 
+def _remembering(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
+    """No more are kept than a fight holds. Copies that were added in a batch are forgotten first."""
+    kept = {**absent, fighter.id: fighter.but(came_from=())}
+    if len(kept) > MAX_FIGHTERS:
+        del kept[min(kept, key=lambda id: kept[id].batch is None)]
+    return kept
+
+
 def _hand_on_effects(bout: Bout, gone: int, successor: int | None) -> None:
     """Effects timed by the leaver's turn end at the place where that turn was."""
-    for fighter in bout.e:
-        effects = tuple(
-            effect.but(ends_at=successor, ends_round=effect.ends_round + (successor is None))
-            if effect.ends_at == gone and effect.ends_round is not None
-            else effect
-            for effect in fighter.effects
-        )
-        if effects != fighter.effects:
-            bout.change(fighter.id, effects=effects)
+
+    def handed_on(fighters: Mapping[int, Fighter]) -> dict[int, Fighter]:
+        return {
+            id: fighter.but(
+                effects=tuple(
+                    effect.but(ends_at=successor, ends_round=effect.ends_round + (successor is None))
+                    if effect.ends_at == gone and effect.ends_round is not None
+                    else effect
+                    for effect in fighter.effects
+                )
+            )
+            for id, fighter in fighters.items()
+        }
+
+    bout.set(fighters=handed_on(bout.e.fighters), absent=handed_on(bout.e.absent))

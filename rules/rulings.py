@@ -1,11 +1,26 @@
 """What only the GM may do to a fight."""
 
 from rules.bout import Bout
-from rules.commands import Adjust, Damage, EndEffect, Heal, Reorder, SetCircumstances, SetEffect, SetStakes, SyncSheet
+from rules.commands import (
+    Adjust,
+    Damage,
+    EndEffect,
+    Heal,
+    Reorder,
+    SetCircumstances,
+    SetDamage,
+    SetEffect,
+    SetStakes,
+    SyncSheet,
+)
 from rules.events import Changed, Healed, StakesSet, Wounded
 from rules.formation import drop_broken_ties
+from rules.holding import bring_together
 from rules.refusals import refuse
-from rules.sheet import check_name, check_sheet
+from rules.resheeting import resheet, restore_weapons
+from rules.roster import require_free_name
+from rules.sheet import check_name
+from rules.stakes import possible_stakes
 from rules.state import MAX_EFFECTS, Effect, Hold
 from rules.wounds import end_hold, take_over
 
@@ -14,6 +29,8 @@ def set_stakes(bout: Bout, command: SetStakes) -> None:
     declaration = bout.declaration_of(command.fighter)
     if declaration is None or declaration.stakes is not None:
         raise refuse("no-stakes-asked", fighter=bout.e[command.fighter].name)
+    if command.stakes not in possible_stakes(bout.e, declaration):
+        raise refuse("stakes-impossible")
     bout.redeclare(command.fighter, stakes=command.stakes)
     bout.emit(StakesSet(command.fighter, command.stakes))
 
@@ -40,6 +57,10 @@ def heal(bout: Bout, command: Heal) -> None:
     take_over(bout, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
 
 
+def set_damage(bout: Bout, command: SetDamage) -> None:
+    take_over(bout, bout.e[command.fighter].but(damage=max(0, command.damage)))
+
+
 def _check_amounts(command: Damage | Heal) -> None:
     if min(command.damage, command.stun) < 0 or not (command.damage or command.stun):
         raise refuse("no-amount")
@@ -53,7 +74,7 @@ def reorder(bout: Bout, command: Reorder) -> None:
         raise refuse("no-such-position", last=len(e.order))
     order = [other for other in e.order if other != fighter.id]
     order.insert(command.position - 1, fighter.id)
-    bout.set(order=tuple(order))
+    bout.set(order=tuple(order), had_turn=e.turns_begun)
     bout.emit(Changed("position", fighter.id, text=str(command.position)))
 
 
@@ -118,16 +139,22 @@ def _clinch(bout: Bout, one: int, other: int) -> None:
         raise refuse("clinch-needs-two")
     end_hold(bout, one)
     end_hold(bout, other)
+    if not bring_together(bout, one, other, through_walls=True):
+        raise refuse("no-room-for-a-hold", fighter=bout.e[one].name, target=bout.e[other].name)
     bout.change(one, hold=Hold(other, "neutral"))
     bout.change(other, hold=Hold(one, "neutral"))
     bout.emit(Changed("clinched", one, other))
 
 
 def sync_sheet(bout: Bout, command: SyncSheet) -> None:
-    """Wounds stay. Weapons are as on the sheet again, so those the fighter left lying are gone."""
-    fighter = bout.e[command.fighter].but(sheet=check_sheet(command.sheet), drawn=None)
-    if bout.e.phase == "setup":
-        fighter = fighter.but(unused=fighter.sheet.speed)
-    bout.set(dropped=tuple(item for item in bout.e.dropped if item.owner != fighter.id))
-    bout.emit(Changed("sheet-synced", fighter.id))
-    take_over(bout, fighter)
+    fighter = bout.e[command.fighter]
+    name = command.name or fighter.name
+    require_free_name(bout.e, name, fighter.id)
+    if name != fighter.name:
+        bout.emit(Changed("renamed", fighter.id, text=fighter.name))
+    if command.sheet == fighter.own_sheet != fighter.sheet:
+        bout.emit(Changed("weapons-restored", fighter.id))
+        restore_weapons(bout, fighter.id)
+    else:
+        bout.emit(Changed("sheet-synced", fighter.id))
+    resheet(bout, fighter.id, command.sheet, name)

@@ -26,7 +26,7 @@ def flaws(e: Encounter) -> Iterator[str]:
             yield "somebody acts twice in the exchange, or is missing from it"
         if any(declaration.deed not in DEEDS for declaration in e.exchange.declared):
             yield "an unknown action is declared"
-    plans = [*e.formation.values(), *(plan.actions for fighter in e for plan in fighter.plans)]
+    plans = [*e.formation.values(), *(plan.actions for f in (*e, *e.absent.values()) for plan in f.plans)]
     if any(len(plan) > MAX_PLAN or any(action.word not in BY_WORD for action in plan) for plan in plans):
         yield "a plan is too long or holds an unknown action"
     if e.grid:
@@ -38,12 +38,17 @@ def flaws(e: Encounter) -> Iterator[str]:
             yield "a fighter has no square of its own"
         if any(item.square and item.square not in e.grid for item in e.dropped):
             yield "a weapon lies off the map"
-    for fighter in e:
+    if e.had_turn is not None and e.turn is not None and e.turn not in e.had_turn:
+        yield "the holder's turn has not begun"
+    if len(e.absent) > MAX_FIGHTERS or any(id != f.id or id in e.fighters or f.hold for id, f in e.absent.items()):
+        yield "those who have left do not match the fighters"
+    for fighter in (*e, *e.absent.values()):
         yield from (f"{fighter.name}: {flaw}" for flaw in _fighter_flaws(e, fighter))
 
 
 def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
     check_sheet(fighter.sheet)
+    check_sheet(fighter.own_sheet)
     check_name(fighter.name)
     check_name(fighter.side)
     if min(fighter.unused, fighter.used, fighter.damage, fighter.stun) < 0:
@@ -52,7 +57,8 @@ def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
         yield "its pools do not add up to its counters"
     if not fighter.awake and (fighter.hold or fighter.covering is not None or not fighter.on_ground):
         yield "incapacitated, yet standing, holding or covering"
-    named = [fighter.covering, *(plan.leader for plan in fighter.plans), *(x.ends_at for x in fighter.effects)]
+    ties = [fighter.covering, *(plan.leader for plan in fighter.plans)] if fighter.id in e.fighters else []
+    named = [*ties, *(x.ends_at for x in fighter.effects)]
     if any(other is not None and other not in e.fighters for other in named) or len(fighter.effects) > MAX_EFFECTS:
         yield "its cover, plans or effects name a missing fighter"
     if fighter.hold:

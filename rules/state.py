@@ -1,7 +1,7 @@
 """Everything there is to know about a fight, as immutable values."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rules.grid import Grid
@@ -61,7 +61,9 @@ class Hold(Value):
     partner: int
     position: Position
     may_let_go: bool = False
-    """The partner's last grappling action failed."""
+    """The partner's last grappling action failed, and play has not gone on since."""
+    failed_in: int = 0
+    """The encounter's count of turns when it did."""
 
     @property
     def way_out(self) -> Literal["let-go", "escape"]:
@@ -115,6 +117,13 @@ class Fighter(Value):
     placed: bool = False
     """Somebody chose the square, so the fighter is not nudged aside to make room."""
     came_from: tuple[Square, ...] = ()
+    brought: tuple[Weapon, ...] | None = None
+    """Its weapons as its sheet has them, once those that it carries may differ."""
+
+    @property
+    def own_sheet(self) -> Sheet:
+        """The sheet as it was brought, with nothing wielded, fired or lost."""
+        return self.sheet if self.brought is None else replace(self.sheet, weapons=self.brought)
 
     @property
     def total_damage(self) -> int:
@@ -189,6 +198,10 @@ class Encounter(Value):
     in_order: bool = False
     grid: Grid | None = None
     dropped: tuple[Dropped, ...] = ()
+    absent: Mapping[int, Fighter] = field(default_factory=dict)
+    """Those who have left, as they were then, in the order of leaving."""
+    had_turn: tuple[int, ...] | None = None
+    """Whose turns have begun in this round. None while that is simply the order as far as the holder."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:
@@ -203,6 +216,19 @@ class Encounter(Value):
     @property
     def holder(self) -> Fighter | None:
         return None if self.turn is None else self.fighters.get(self.turn)
+
+    @property
+    def turns_begun(self) -> tuple[int, ...]:
+        """Whose turns have begun in this round, the holder's included."""
+        if self.had_turn is not None:
+            return self.had_turn
+        return () if self.turn is None else self.order[: self.order.index(self.turn) + 1]
+
+    @property
+    def next_up(self) -> int | None:
+        """The first in the order who has not had a turn in this round, if there is one."""
+        begun = self.turns_begun
+        return next((id for id in self.order if id not in begun), None)
 
     @property
     def sides_awake(self) -> set[str]:

@@ -9,6 +9,7 @@ from rules.counters import refill, refill_is_due
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
 from rules.exchange import act, close_window, window_is_spent
 from rules.formation import form_up
+from rules.holding import withdraw_free_escapes
 from rules.options import has_an_action, may_answer
 from rules.refusals import refuse
 from rules.state import Effect, Encounter, Fighter
@@ -59,6 +60,7 @@ def end_turn(bout: Bout, command: EndTurn) -> None:
     if halting:
         bout.set(formation=dict.fromkeys(e.formation, ()))
         bout.emit(Changed("plans-halted", fighter.id))
+    withdraw_free_escapes(bout, but_for_turn=e.turns)
     bout.set(leader_done=True, waited_this_round=True)
     if not fighter.awake and not e.exchange:
         finish_turn(bout, "incapacitated")
@@ -69,6 +71,7 @@ def skip_turn(bout: Bout, command: SkipTurn) -> None:
         raise refuse("not-started")
     if bout.e.exchange:
         raise refuse("exchange-open")
+    withdraw_free_escapes(bout, but_for_turn=bout.e.turns)
     bout.set(waited_this_round=True)
     finish_turn(bout, "skipped")
 
@@ -102,26 +105,33 @@ def finish_turn(bout: Bout, why: Literal["done", "spent", "incapacitated", "skip
         take_over(bout, refill(fighter.but(stun=fighter.stun - 1)))
     else:
         bout.put(refill(fighter) if due else fighter)
-    following = bout.e.order.index(fighter.id) + 1
-    begin_turn(bout, bout.e.order[following % len(bout.e.order)], new_round=following == len(bout.e.order))
+    begin_next_turn(bout)
+
+
+def begin_next_turn(bout: Bout) -> None:
+    """Everyone has one turn in a round, however the order has changed in it."""
+    following = bout.e.next_up
+    begin_turn(bout, bout.e.order[0] if following is None else following, new_round=following is None)
 
 
 def begin_turn(bout: Bout, holder: int, *, new_round: bool) -> None:
     if new_round:
         if bout.e.waited_this_round and not bout.e.acted_this_round and not bout.e.decided:
             bout.emit(Called("stand-off"))
-        bout.set(round=bout.e.round + 1, acted_this_round=False, waited_this_round=False)
+        bout.set(round=bout.e.round + 1, acted_this_round=False, waited_this_round=False, had_turn=None)
+    elif bout.e.had_turn is not None:
+        bout.set(had_turn=(*bout.e.had_turn, holder))
     bout.set(turn=holder, turns=bout.e.turns + 1, formation={}, leaders_target=None, leader_done=False)
     fighter = bout.e[holder]
     if fighter.surprised or fighter.cautious or fighter.outreaching or fighter.evading == "declared":
         evading = "no" if fighter.evading == "no" else "last-turn"
         bout.change(holder, surprised=False, cautious=False, outreaching=0, evading=evading)
-    _expire_effects(bout)
+    expire_effects(bout)
     form_up(bout, fighter)
     bout.emit(TurnBegan(holder, bout.e.round, tuple(bout.e.formation)))
 
 
-def _expire_effects(bout: Bout) -> None:
+def expire_effects(bout: Bout) -> None:
     for fighter in bout.e.fighters.values():
         for effect in fighter.effects:
             if _has_run_out(bout.e, effect):
@@ -134,4 +144,4 @@ def _has_run_out(e: Encounter, effect: Effect) -> bool:
         return False
     if e.round > effect.ends_round or effect.ends_at is None:
         return True
-    return e.order.index(e.turn) >= e.order.index(effect.ends_at)
+    return effect.ends_at in e.turns_begun

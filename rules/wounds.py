@@ -48,12 +48,17 @@ def land_blow(
 
 def take_over(bout: Bout, fighter: Fighter) -> None:
     """Stores a fighter whose wounds or health changed, with all that follows from that."""
-    was_awake = bout.e[fighter.id].awake
+    before, waiting = bout.e[fighter.id], bout.e.phase == "setup"
+    if waiting:
+        # Before the fight nothing has been spent, so counters that come free are unused.
+        fighter = fighter.but(unused=max(0, fighter.sheet.speed - fighter.penalty - fighter.used))
     bout.put(rebalance(fighter))
-    if was_awake != fighter.awake:
-        bout.emit(Changed("incapacitated" if was_awake else "woke", fighter.id))
-        if was_awake:
-            _incapacitate(bout, fighter.id)
+    if before.awake and not fighter.awake:
+        bout.emit(Changed("incapacitated", fighter.id))
+        _incapacitate(bout, fighter.id)
+    elif fighter.awake and not before.awake:
+        bout.emit(Changed("recovered" if waiting else "woke", fighter.id))
+        bout.change(fighter.id, on_ground=not waiting)
 
 
 def _incapacitate(bout: Bout, fighter: int) -> None:

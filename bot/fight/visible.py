@@ -48,6 +48,7 @@ def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: b
     e = fight.encounter
     e = e.but(
         fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in e.fighters.items()},
+        absent={id: _stand_in(fighter) if id in secret else fighter for id, fighter in e.absent.items()},
         dropped=tuple(replace(x, weapon=_blank(x.weapon)) if x.owner in secret else x for x in e.dropped),
     )
     return View(encounter_id, fight.but(encounter=e, scene=tuple(_masked(x, secret) for x in fight.scene)), secret)
@@ -85,7 +86,7 @@ def _masked(entry: Entry, secret: frozenset[int]) -> Entry:
         case Healed() if entry.fighter in secret:
             return entry.but(damage=None, stun=None)
         case Declared() if entry.fighter in secret:
-            return entry.but(paid=None, allowance=None, second_weapon=False)
+            return entry.but(paid=None, allowance=None, second_weapon=False, modifier=None)
         case TurnEnded() if entry.fighter in secret:
             return entry.but(why="done" if entry.why == "spent" else entry.why, recovered=None, refilled=None)
         case Lost() if entry.fighter in secret:

@@ -10,8 +10,9 @@ from bot.fight.visible import View
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Route, Row
 from bot.render.narration import narrate
 from bot.render.text import clip, escape, length, listing, mention, pages
-from rules.deeds.improvising import stakes_fall_on
 from rules.exchange import awaiting_stakes
+from rules.stakes import has_a_roll, possible_stakes, stakes_fall_on
+from rules.state import Declaration
 from rules.tactics import is_called_on
 
 _OPEN, _CLOSED = 0xE8A33D, 0x8A8F98
@@ -65,13 +66,26 @@ def window(view: View) -> Message | None:
     for deed in awaiting_stakes(view.e)[:1]:
         victim = escape(view.name(stakes_fall_on(view.e, deed)))
         content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
-        rows.append(
-            tuple(Button(label, _route(view, "stakes", deed.actor, stakes)) for stakes, label in _STAKES.items())
-        )
+        content.append(_roll_for(view, deed))
+        offered = possible_stakes(view.e, deed)
+        rows.append(tuple(Button(_STAKES[stakes], _route(view, "stakes", deed.actor, stakes)) for stakes in offered))
     users = (fight.gm if id == STAKES else fight.user_of(id) for id in fight.window.waits)
     pings = tuple(filter(None, dict.fromkeys(users))) if fight.by_post and not fight.paused else ()
     text = "\n".join([*([" ".join(map(mention, pings))] if pings else []), *content])
     return Message(clip(text, CONTENT_LIMIT), Card("\n".join(lines), colour=_OPEN), tuple(rows), pings=pings)
+
+
+def _roll_for(view: View, deed: Declaration) -> str:
+    """What an improvised deed will roll, for the GM who sets its stakes."""
+    action = deed.action
+    if not has_a_roll(action):
+        return "There is **no roll**: it has no target and no difficulty, so it succeeds."
+    against = f"{escape(view.name(action.target))}'s agility"
+    against = against if action.difficulty is None else f"difficulty {action.difficulty}"
+    if deed.actor in view.secret:
+        return f"It is rolled against {against}."
+    ruled = f", and {deed.circumstances:+} from the GM" if deed.circumstances else ""
+    return f"It is rolled against {against}, with the player's own modifier of **{action.modifier:+}**{ruled}."
 
 
 def _route(view: View, verb: str, *args: str | int) -> Route:

@@ -32,7 +32,7 @@ _CHANGES: dict[ev.Change, str] = {
     "let-go": "{who} lets go of {other}.",
     "escaped": "{who} escapes from {other}.",
     "took-weapon": "{who} takes {text} from {other}.",
-    "dropped-weapon": "{text} lies on the ground.",
+    "dropped-weapon": "{text} lies on the ground{at}.",
     "stopped": "That stops {other}'s action.",
     "spoiled": "That puts {other}'s action at {raw}.",
     "deed-done": "{who} does it, with no roll.",
@@ -49,6 +49,15 @@ _CHANGES: dict[ev.Change, str] = {
     "effect-ended": "{text} ends for {who}.",
     "sheet-synced": "{who} takes over the edited sheet, keeping all wounds.",
     "placed": "{who} is placed on {text}.",
+    "returned": "{who} comes back to {text}, with all that it had spent and suffered.",
+    "renamed": "{text} is now called {who}.",
+    "weapons-restored": "{who}'s sheet has not been edited, and its weapons are as on it again.",
+    "recovered": "{who} is on its feet again.",
+    "brought-together": "The hold brings {who}{to}, beside {other}.",
+    "hold-broken": "{who} and {other} are too far apart for a hold.",
+    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: /act action:let-go.",
+    "push-blocked": "{who} is pushed against {text}, and stays where it is.",
+    "already-down": "{who} is already on the ground, so there is no fall.",
 }
 _CALLS = {
     "decided": "🏁 The fight is decided: only **{text}** has anyone awake. The GM ends it or plays on.",
@@ -178,6 +187,7 @@ def _changed(view: View, change: ev.Changed, who: str) -> str:
         text=escape(change.text or ""),
         raw=change.text,
         to=f" to {escape(change.text)}" if change.text else "",
+        at=f" at {square_name(change.square)}" if change.square else "",
         number=f" to {change.number}" if known else "",
         signed=f" to {change.number:+}" if known else "",
     )
@@ -194,6 +204,8 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
     details = []
     if declared.paid is not None:
         details.append(plural(declared.paid, "action") if declared.paid else "second weapon's counter")
+    if declared.modifier:
+        details.append(f"modifier {declared.modifier:+}")
     if declared.square:
         details.append(f"moves to {square_name(declared.square)}")
     elif declared.where:

@@ -11,7 +11,8 @@ from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
 from rules.dice import Modifier, success_roll
 from rules.events import Changed, Rolled
 from rules.grid import square_name
-from rules.movement import Goal, where_is
+from rules.holding import bring_together, offer_free_escape
+from rules.movement import where_is
 from rules.refusals import refuse
 from rules.sheet import MAX_GEAR, half
 from rules.state import Cost, Declaration, Dropped, Hold
@@ -35,8 +36,7 @@ def _grapple(outcome: Outcome | None, bout: Bout, attempt: Attempt, declaration:
         attack.append(("disarming", actor.sheet.free_hands - 3))
     beaten = contest(bout, attempt, declaration, attack, defence, positions=deed.key != "reversal")
     if beaten is None:
-        if target.hold:
-            bout.change(target.id, hold=target.hold.but(may_let_go=True))
+        offer_free_escape(bout, target.id)
         return
     if outcome:
         outcome(bout, attempt, beaten.die)
@@ -44,6 +44,12 @@ def _grapple(outcome: Outcome | None, bout: Bout, attempt: Attempt, declaration:
         if bout.e[actor.id].hold:
             end_hold(bout, actor.id)
             bout.emit(Changed("escaped" if deed.key == "escape" else "let-go", actor.id, target.id))
+        return
+    # The grappler steps in, unless it is the stronger and hauls the other in.
+    pair = (target.id, actor.id) if actor.sheet.power > target.sheet.power else (actor.id, target.id)
+    if not bring_together(bout, *pair):
+        end_hold(bout, actor.id)
+        bout.emit(Changed("hold-broken", actor.id, target.id))
         return
     bout.change(actor.id, hold=Hold(target.id, "dominant"))
     bout.change(target.id, hold=Hold(actor.id, "inferior"))
@@ -64,6 +70,7 @@ def _choke(bout: Bout, attempt: Attempt, die: int) -> None:
 def _take_down(difficulty: int | None, bout: Bout, attempt: Attempt, die: int) -> None:
     target = attempt.target
     if target.on_ground:
+        bout.emit(Changed("already-down", target.id))
         return
     if difficulty is not None:
         balance = success_roll(bout.roll, (("agility", target.sheet.agility),), (("difficulty", difficulty),))
@@ -83,7 +90,13 @@ def _push(bout: Bout, attempt: Attempt, die: int) -> None:
         (x, y), (from_x, from_y) = where_is(target), where_is(actor)
         length = math.hypot(x - from_x, y - from_y)
         behind = x + round((x - from_x) / length), y + round((y - from_y) / length)
-        if behind in e.grid and e.grid.in_sight((x, y), behind) and all(other.square != behind for other in e):
+        if behind not in e.grid:
+            bout.emit(Changed("push-blocked", target.id, text="the edge of the map"))
+        elif not e.grid.in_sight((x, y), behind):
+            bout.emit(Changed("push-blocked", target.id, text="a wall"))
+        elif occupant := next((other for other in e if other.square == behind), None):
+            bout.emit(Changed("push-blocked", target.id, text=occupant.name))
+        else:
             bout.change(target.id, square=behind, came_from=((x, y),), placed=True)
             bout.emit(Changed("pushed", target.id, text=square_name(behind)))
             if action.then == "hold":
@@ -101,7 +114,7 @@ def _disarm(bout: Bout, attempt: Attempt, die: int) -> None:
         bout.emit(Changed("took-weapon", actor.id, target.id, prize.name))
     else:
         bout.set(dropped=(*bout.e.dropped, Dropped(prize, target.id, target.square)))
-        bout.emit(Changed("dropped-weapon", target.id, text=prize.name))
+        bout.emit(Changed("dropped-weapon", target.id, text=prize.name, square=target.square))
 
 
 def _let_go(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
@@ -138,17 +151,10 @@ def _free_to_let_go(attempt: Attempt) -> None:
         raise refuse("cannot-let-go", "escape")
 
 
-def _at_grips(attempt: Attempt) -> Goal:
-    """A partner in a hold is always within reach, however short the arms."""
-    if attempt.actor.hold:
-        return Goal(attempt.target.name, where_is(attempt.actor), 0)
-    return within_reach(attempt)
-
-
 def _technique(word: str, cost: Cost, summary: str, outcome: Outcome | None, *needs: Need, **more: Any) -> Deed:
     return Deed(
         word, word, word, "grapple", cost, summary, partial(_grapple, outcome),
-        needs=(*needs, _one_hold_at_a_time), goal=_at_grips, contest="grapple", **more,
+        needs=(*needs, _one_hold_at_a_time), goal=within_reach, contest="grapple", **more,
     )  # fmt: skip
 
 

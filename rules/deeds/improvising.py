@@ -6,23 +6,17 @@ from rules.dice import Modifier, success_roll
 from rules.events import Changed, Rolled
 from rules.modifiers import circumstances
 from rules.refusals import refuse
-from rules.state import Declaration, Encounter
+from rules.stakes import has_a_roll, possible_stakes, stakes_fall_on
+from rules.state import Declaration
+
+__all__ = ["MAX_DESCRIPTION", "ROWS", "stakes_fall_on"]
 
 MAX_DESCRIPTION = 200
 
 
-def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
-    """The deed's target; with none, the turn holder, or for cover the first who interfered."""
-    if declaration.action.target is not None:
-        return declaration.action.target
-    if declaration.step == "cover" and e.exchange:
-        return next((other.actor for other in e.exchange.declared if other.step == "interfere"), None)
-    return e.turn
-
-
 def _improvise(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
     e, actor, target, _, _, action = attempt
-    if action.difficulty is None and action.target is None:
+    if not has_a_roll(action):
         bout.emit(Changed("deed-done", actor.id, text=action.description))
     else:
         own: list[Modifier] = [("modifier", action.modifier)] if action.modifier else []
@@ -34,6 +28,8 @@ def _improvise(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
         bout.emit(Rolled(actor.id, "improvise", opponent, *rolled))
         if not rolled[2]:
             return
+    if declaration.stakes not in possible_stakes(e, declaration):
+        return
     victim = stakes_fall_on(e, declaration)
     threatened = None if victim is None else bout.declaration_of(victim)
     if threatened and declaration.stakes == "stop":

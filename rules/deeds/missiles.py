@@ -6,7 +6,7 @@ from functools import partial
 
 from rules.bout import Bout
 from rules.counters import price
-from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand
+from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand, within
 from rules.events import Changed, Did
 from rules.grid import SLACK
 from rules.modifiers import in_water
@@ -44,7 +44,7 @@ def _shoot(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
     elif deed.parts_with_weapon and not weapon.natural:
         bout.swap_weapon(actor.id, weapon, None)
         bout.set(dropped=(*bout.e.dropped, Dropped(weapon, actor.id, target.square)))
-        bout.emit(Changed("dropped-weapon", actor.id, text=weapon.name))
+        bout.emit(Changed("dropped-weapon", actor.id, text=weapon.name, square=target.square))
 
 
 def _could_be_powerful(attempt: Attempt) -> bool:
@@ -60,7 +60,7 @@ def _in_range(attempt: Attempt) -> None:
 
 
 def _range_goal(attempt: Attempt) -> Goal:
-    return Goal(attempt.target.name, where_is(attempt.target), missile_range(attempt))
+    return within(attempt, missile_range(attempt))
 
 
 def _can_leave_the_hand(attempt: Attempt) -> None:

@@ -1,5 +1,6 @@
 """The shape of one row in the table of actions, and the needs that several families share."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -25,6 +26,11 @@ class Attempt(NamedTuple):
     weapon: Weapon
     deed: "Deed"
     action: Action
+
+    @property
+    def on_partner(self) -> bool:
+        """The target is in a hold with the actor."""
+        return self.actor.hold is not None and self.actor.hold.partner == self.target.id
 
 
 Need = Callable[[Attempt], None]
@@ -74,7 +80,12 @@ def weapons_at_hand(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
 
 
 def within_reach(attempt: Attempt) -> Goal:
-    return Goal(attempt.target.name, where_is(attempt.target), attempt.weapon.reach + 1)
+    return within(attempt, attempt.weapon.reach + 1)
+
+
+def within(attempt: Attempt, metres: float) -> Goal:
+    """A partner in a hold is always within reach, however short the weapon and wherever the pair moves."""
+    return Goal(attempt.target.name, where_is(attempt.target), math.inf if attempt.on_partner else metres)
 
 
 def standing(attempt: Attempt) -> None:

@@ -1,0 +1,75 @@
+"""What a hold does to where its two fighters stand, and the free escape after a failed grapple."""
+
+import math
+from collections.abc import Iterator
+
+from rules.bout import Bout
+from rules.events import Changed
+from rules.grid import square_name
+from rules.sheet import Square
+from rules.state import Encounter, Fighter
+from rules.wounds import end_hold
+
+
+def are_together(e: Encounter, one: Fighter, other: Fighter) -> bool:
+    """Near enough for a hold. With no map, the table is the judge of that."""
+    return not (e.grid and one.square and other.square) or e.grid.side_by_side(one.square, other.square)
+
+
+def bring_together(bout: Bout, mover: int, anchor: int, *, through_walls: bool = False) -> bool:
+    """Puts `mover` beside `anchor`, or failing that the other way round. False if there is no room for either."""
+    e = bout.e
+    if are_together(e, e[mover], e[anchor]):
+        return True
+    ways = [
+        (one, other, square)
+        for one, other in ((e[mover], e[anchor]), (e[anchor], e[mover]))
+        for square in _free_squares_beside(e, other, one, through_walls)
+    ]
+    if not ways:
+        return False
+    moved, other, square = min(ways, key=lambda way: not _is_at_home(e, way[0], way[2]))
+    bout.change(moved.id, square=square, came_from=(moved.square,), placed=True)
+    bout.emit(Changed("brought-together", moved.id, other.id, square_name(square)))
+    return True
+
+
+def _free_squares_beside(e: Encounter, anchor: Fighter, mover: Fighter, through_walls: bool) -> Iterator[Square]:
+    """The nearest to `mover` first."""
+    assert e.grid and anchor.square and mover.square
+    (x, y), start, taken = anchor.square, mover.square, {fighter.square for fighter in e}
+    around = [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+    for square in sorted(around, key=lambda square: math.dist(square, start)):
+        free = square in e.grid and square not in taken and e.grid.side_by_side(anchor.square, square)
+        if free and (through_walls or e.grid.in_sight(start, square)):
+            yield square
+
+
+def _is_at_home(e: Encounter, fighter: Fighter, square: Square) -> bool:
+    """The square is open ground, or water for a swimmer."""
+    assert e.grid is not None
+    terrain = e.grid.terrain(square)
+    return terrain == "open" or (terrain == "water" and bool(fighter.sheet.swimming))
+
+
+def break_if_apart(bout: Bout, fighter: int) -> None:
+    """Ends the fighter's hold if its two fighters no longer stand side by side."""
+    hold = bout.e[fighter].hold
+    if hold and not are_together(bout.e, bout.e[fighter], bout.e[hold.partner]):
+        end_hold(bout, fighter)
+        bout.emit(Changed("hold-broken", fighter, hold.partner))
+
+
+def offer_free_escape(bout: Bout, fighter: int) -> None:
+    """The partner's grappling action has failed."""
+    hold = bout.e[fighter].hold
+    if hold and hold.position != "dominant":
+        bout.change(fighter, hold=hold.but(may_let_go=True, failed_in=bout.e.turns))
+        bout.emit(Changed("may-let-go", fighter, hold.partner))
+
+
+def withdraw_free_escapes(bout: Bout, *, but_for_turn: int | None = None) -> None:
+    """Play has gone on, so an escape that was not taken is gone."""
+    for fighter in bout.e.fighters.values():
+        if fighter.hold and fighter.hold.may_let_go and fighter.hold.failed_in != but_for_turn:
+            bout.change(fighter.id, hold=fighter.hold.but(may_let_go=False, failed_in=0))

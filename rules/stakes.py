@@ -1,0 +1,29 @@
+"""What an improvised answer can do to the action that it answers."""
+
+from rules.state import Action, Declaration, Encounter, Stakes
+
+_OVER_ONCE_DECLARED = ("move", "evade")
+
+
+def has_a_roll(action: Action) -> bool:
+    """For an improvised deed: it is rolled against a difficulty or a target."""
+    return action.difficulty is not None or action.target is not None
+
+
+def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
+    """The deed's target; with none, the first who acted, or for cover the first who interfered."""
+    if declaration.action.target is not None:
+        return declaration.action.target
+    answered = "interfere" if declaration.step == "cover" else "act"
+    declared = e.exchange.declared if e.exchange else ()
+    return next((other.actor for other in declared if other.step == answered), None)
+
+
+def possible_stakes(e: Encounter, declaration: Declaration) -> tuple[Stakes, ...]:
+    """Only an action that is still to land can be stopped, and only one with a roll can be made harder."""
+    victim = stakes_fall_on(e, declaration)
+    declared = e.exchange.declared if e.exchange else ()
+    answered = next((other for other in declared if other.actor == victim), None)
+    if answered is None or declaration.step == "act" or e.in_order or answered.deed in _OVER_ONCE_DECLARED:
+        return ("nothing",)
+    return ("stop", "-2", "-1", "nothing") if has_a_roll(answered.action) else ("stop", "nothing")
