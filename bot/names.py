@@ -1,11 +1,13 @@
 """Names as people type them."""
 
 import difflib
+import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from anyascii import anyascii
 
@@ -19,6 +21,29 @@ DETAIL = " · "
 _QUOTES = str.maketrans(dict.fromkeys('‘’‚‛`´ʼ′"“”„«»', "'"))
 _JOINERS = "\u200c\u200d"
 _END_OF_LATIN = "\u0250"
+_DECORATION = ("So", "Sk", "Me", "Cf")
+_PICTURES = re.compile(r"<a?:\w+:\d+>|:\w+:|[\ufe0e\ufe0f]")
+_MARKS = re.compile(r"\\|\*\*|^\s*@")
+
+Form = Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Context(Generic[T]):
+    """What else a name may mean where it is typed."""
+
+    aliases: Mapping[str, Sequence[tuple[str, T]]]
+    """Other words for what is named, such as a mention of its player. They count only if typed exactly."""
+    gone: Sequence[str] = ()
+    """Names that mean nothing any more, and must not be taken for the beginning of another."""
+
+    def is_gone(self, typed: str) -> bool:
+        return bool(whole_matches(typed, [(name, None) for name in self.gone]))
+
+
+def mentions(user: int | None) -> tuple[str, ...]:
+    """How a mention of the user arrives in an option's text."""
+    return (f"<@{user}>", f"<@!{user}>") if user else ()
 
 
 def clean(text: str) -> str:
@@ -47,31 +72,70 @@ def fold(text: str) -> str:
     return "".join(anyascii(char) if char.isalpha() and char < _END_OF_LATIN else char for char in bare).strip("' ")
 
 
-def matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
-    """Those that fit best: exactly, else ignoring case, else folded, else by their beginning."""
-    forms: tuple[Callable[[str], str], ...] = (str, key, fold)
-    for text in dict.fromkeys((typed, typed.split(DETAIL)[0])):
-        for form in forms:
-            wanted = form(text)
-            if found := [pair for pair in named if form(pair[0]) == wanted]:
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """Folded, and without emoji or the marks that come along when a name is copied from a message."""
+    letters = (" " if unicodedata.category(char) in _DECORATION else char for char in _PICTURES.sub(" ", fold(text)))
+    return " ".join(_MARKS.sub("", "".join(letters)).split())
+
+
+def _readings(typed: str) -> list[str]:
+    """The text, and each beginning of it that may be the name in an autocomplete label."""
+    parts = typed.split(DETAIL)
+    return [DETAIL.join(parts[:n]) for n in range(min(len(parts), MAX_NAME), 0, -1)]
+
+
+def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
+    """Those whose whole name is the text: exactly, else ignoring case, else folded, else but for their emoji."""
+    forms: tuple[tuple[Form, Form], ...] = ((str, str), (key, key), (fold, fold), (fold, plain))
+    for text in _readings(typed):
+        for of_text, of_name in forms:
+            wanted = of_text(text)
+            if wanted and (found := [pair for pair in named if of_name(pair[0]) == wanted]):
                 return found
-    start = fold(typed)
-    return [pair for pair in named if start and fold(pair[0]).startswith(start)]
+    return []
 
 
-def find(typed: str, named: Iterable[tuple[str, T]], what: str, if_none: str = "") -> T:
+def matches(typed: str, named: Sequence[tuple[str, T]], context: Context[T] | None = None) -> list[tuple[str, T]]:
+    """Those that fit best: by the whole name, else by another word for it, else by its beginning."""
+    if found := whole_matches(typed, named):
+        return found
+    if context and (found := list(context.aliases.get(typed.strip(), ()))):
+        return found
+    if context and context.is_gone(typed):
+        return []
+    if (wanted := plain(typed)) and (found := [pair for pair in named if plain(pair[0]) == wanted]):
+        return found
+    for form in (fold, plain):
+        if (start := form(typed)) and (found := [pair for pair in named if _is_short_for(start, form(pair[0]))]):
+            return found
+    return []
+
+
+def _is_short_for(text: str, name: str) -> bool:
+    """Its beginning, or its two ends with an ellipsis between. A number is never cut: Rat 1 is not short for Rat 10."""
+    head, cut, tail = text.partition("...")
+    if cut and name.startswith(head.strip()):
+        return name.endswith(tail) and not (tail.isdigit() and name[: -len(tail)][-1:].isdigit())
+    return name.startswith(text) and not (text[-1].isdigit() and name[len(text) :][:1].isdigit())
+
+
+def find(
+    typed: str, named: Iterable[tuple[str, T]], what: str, if_none: str = "", context: Context[T] | None = None
+) -> T:
     """The one thing that the text names. `if_none` is the way out when there is nothing to choose from."""
     pairs = list(named)
-    found = matches(typed, pairs)
+    found = matches(typed, pairs, context)
     if len(found) == 1:
         return found[0][1]
-    shown = clean(typed)[:60]
+    shown, names = clean(typed)[:60], [name for name, _ in pairs]
     if found:
-        raise Ambiguous(f"“{shown}” could be {_some([name for name, _ in found])}. Type more of the name.")
-    names = [name for name, _ in pairs]
+        raise Ambiguous(f"“{shown}” could be {_some([name for name, _ in found])}. Type one of those.")
+    choose = f"Choose from: {_some(names)}." if names else if_none
+    if context and context.is_gone(typed):
+        raise Invalid(f"“{shown}” is no longer in this fight. {choose}".strip())
     close = difflib.get_close_matches(shown, names, 1)
-    way_out = f"Did you mean {close[0]}?" if close else f"Choose from: {_some(names)}." if names else if_none
-    raise Invalid(f"There is no {what} called “{shown}”. {way_out}".strip())
+    raise Invalid(f"There is no {what} called “{shown}”. {f'Did you mean {close[0]}?' if close else choose}".strip())
 
 
 def _some(names: list[str], most: int = 12) -> str:
@@ -81,6 +145,12 @@ def _some(names: list[str], most: int = 12) -> str:
 def numbered(name: str, number: int) -> str:
     suffix = f" {number}"
     return name[: MAX_NAME - len(suffix)].rstrip() + suffix
+
+
+def without_number(name: str) -> tuple[str, int | None]:
+    """Parts a copy's name from its number, if it has one."""
+    match = re.fullmatch(r"(.+) ([0-9]{1,3})", name)
+    return (match[1], int(match[2])) if match else (name, None)
 
 
 def unused(name: str, taken: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot.delivery.answering import answer, roles_of
-from bot.usecases import members, moderation
+from bot.usecases import members, moderation, sheet_sync, undoing
 from bot.usecases import suggestions as offer
 from cogs.options import suggest
 
@@ -33,11 +33,11 @@ class Gm(commands.GroupCog, name="gm", description="For GMs: put things right, a
 
     @app_commands.command(description="Take back the latest exchange, turn end or change; up to 20 deep")
     async def undo(self, interaction: Interaction) -> None:
-        await answer(interaction, moderation.rewind, "undo")
+        await answer(interaction, undoing.rewind, "undo")
 
     @app_commands.command(description="Put back what undo took, with the same dice")
     async def redo(self, interaction: Interaction) -> None:
-        await answer(interaction, moderation.rewind, "redo")
+        await answer(interaction, undoing.rewind, "redo")
 
     @app_commands.command(description="Close the open window now")
     async def resolve(self, interaction: Interaction) -> None:
@@ -144,7 +144,7 @@ class Gm(commands.GroupCog, name="gm", description="For GMs: put things right, a
     @app_commands.describe(character=_ANYONE)
     @suggest(character=offer.fighters_or_groups)
     async def sync_sheet(self, interaction: Interaction, character: str) -> None:
-        await answer(interaction, moderation.sync_sheet, character)
+        await answer(interaction, sheet_sync.sync_sheet, character)
 
     @app_commands.command(description="Bench a member: they cannot act in this campaign, and are not waited for")
     @app_commands.describe(user="Whom to bench")

@@ -74,7 +74,9 @@ def leave(bout: Bout, command: Leave) -> None:
     position = e.order.index(gone)
     order = e.order[:position] + e.order[position + 1 :]
     fighters = {id: fighter for id, fighter in e.fighters.items() if id != gone}
-    bout.set(order=order, fighters=fighters, absent=_remembering(e.absent, e[gone]), had_turn=e.turns_begun or None)
+    # If this was the last turn of its evading, that turn is over.
+    leaver = e[gone].but(came_from=(), evading="no" if e[gone].evading == "last-turn" else e[gone].evading)
+    bout.set(order=order, fighters=fighters, absent=_remembering(e.absent, leaver), had_turn=e.turns_begun or None)
     bout.emit(Changed("left", gone))
     if e.exchange and bout.declaration_of(gone):
         # Counted as a pass, so that coming back brings no second action in this exchange.
@@ -94,7 +96,7 @@ def leave(bout: Bout, command: Leave) -> None:
 
 def _remembering(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
     """No more are kept than a fight holds. Copies that were added in a batch are forgotten first."""
-    kept = {**absent, fighter.id: fighter.but(came_from=())}
+    kept = {**absent, fighter.id: fighter}
     if len(kept) > MAX_FIGHTERS:
         del kept[min(kept, key=lambda id: kept[id].batch is None)]
     return kept

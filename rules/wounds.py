@@ -51,7 +51,7 @@ def take_over(bout: Bout, fighter: Fighter) -> None:
     before, waiting = bout.e[fighter.id], bout.e.phase == "setup"
     if waiting:
         # Before the fight nothing has been spent, so counters that come free are unused.
-        fighter = fighter.but(unused=max(0, fighter.sheet.speed - fighter.penalty - fighter.used))
+        fighter = fighter.but(unused=max(fighter.unused, fighter.sheet.speed - fighter.penalty - fighter.used))
     bout.put(rebalance(fighter))
     if before.awake and not fighter.awake:
         bout.emit(Changed("incapacitated", fighter.id))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bot.fight.entries import Entries, Entry, Happening, Note
+from bot.fight.identity import with_marks
 from bot.fight.state import Fight, Window
 from rules import Encounter
 from rules.commands import Command
@@ -23,7 +24,7 @@ class Draft:
         benched: frozenset[int] = frozenset(),
         online_since: float = 0,
     ) -> None:
-        self.before = self.fight = fight
+        self.before = self.fight = with_marks(fight)
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.entries: list[Entry] = []
@@ -51,13 +52,20 @@ class Draft:
     ) -> None:
         self.entries.append(Note(what, fighter, user, text))
 
+    def take(self, encounter: Encounter) -> None:
+        """Takes this encounter, and keeps the seats' names in step with it."""
+        self.set(encounter=encounter)
+        for id, fighter in encounter.fighters.items():
+            if (seat := self.fight.seats[id]).name != fighter.name:
+                self.set(seats={**self.fight.seats, id: seat.named_as(fighter)})
+
     def apply(self, *commands: Command) -> None:
         old = self.e
         new, events = apply_together(old, commands, self.roll)
         self.entries += events
-        self.set(encounter=new)
+        self.take(new)
         if new.turns != old.turns:
-            self.set(turn_mark=self.seq, passing=())
+            self.set(turn_mark=self.seq, passing=(), passing_cover=())
         if (new.turns, new.exchanges, new.phase) != (old.turns, old.exchanges, old.phase):
             self.begin_moment()
 
@@ -77,6 +85,8 @@ class Draft:
     def heard_from(self, user: int) -> None:
         """Whoever does anything is not away, and the table is not idle."""
         fight, self.by = self.fight, user
+        if user in fight.away:
+            self.note("back", user=user)
         if user in fight.misses or user in fight.away or fight.idle:
             misses = {other: count for other, count in fight.misses.items() if other != user}
             self.set(misses=misses, away={other: how for other, how in fight.away.items() if other != user}, idle=())

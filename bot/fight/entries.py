@@ -11,6 +11,7 @@ from rules.value import Value
 Happening = Literal[
     "opened", "ended", "moved", "settings", "paused", "resumed", "idle", "resolved", "out-of-time",
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
+    "back", "sheet-gone", "stays-out",
 ]  # fmt: skip
 
 
@@ -23,14 +24,38 @@ class Note(Value):
     kind: Literal["note"] = "note"
 
 
+Aspect = Literal[
+    "present", "name", "side", "damage", "stun", "awake", "unused", "second-weapon", "square", "on-ground", "surprised",
+    "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "may-let-go", "covering", "plans", "effects",
+    "effect-terms", "weapons", "sheet", "declared", "circumstances", "stakes", "passed", "numbers",
+    "turn", "phase", "order", "standing-order", "map", "terrain", "lying",
+]  # fmt: skip
+Fact = int | str | tuple[int | str, ...] | None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One way in which a fighter, or with none the fight, has changed. "numbers" stands for a hidden fighter's."""
+
+    aspect: Aspect
+    fighter: int | None
+    old: Fact = None
+    new: Fact = None
+
+
 @dataclass(frozen=True)
 class Rewound(Value):
-    """An undo of every step from `since` on, or the redo of the latest undo. `taken` is the gist of those steps."""
+    """An undo of every step from `since` on, or the redo of the latest undo.
+
+    `differences` is all that it changed. `taken` is the first few actions in those steps, and `more` counts the rest.
+    """
 
     what: Literal["undo", "redo"]
     since: int
     taken: tuple[Annotated[Event, Field(discriminator="kind")], ...] = ()
     kind: Literal["rewound"] = "rewound"
+    more: int = 0
+    differences: tuple[Difference, ...] = ()
 
 
 Entry = Event | Note | Rewound

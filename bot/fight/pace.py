@@ -1,7 +1,8 @@
 """No dead time: all that happens by itself after a step, until there is somebody worth waiting for."""
 
-from bot.fight import orders, undo
+from bot.fight import carried_damage, orders, undo
 from bot.fight.draft import Draft
+from bot.fight.identity import with_marks
 from bot.fight.scenes import Cut, cut
 from bot.fight.state import STAKES
 from rules import Fighter, may_answer
@@ -23,6 +24,8 @@ def finish(d: Draft) -> Cut:
     while not (d.fight.paused or d.fight.ended) and d.e.holder and (_run_window(d) if d.e.exchange else _run_turn(d)):
         pass
     undo.remember(d)
+    carried_damage.note_departures(d)
+    d.fight = with_marks(d.fight)
     parts = cut(d.scene, d.entries)
     if d.fight.ended or not parts.open:
         d.set(scene=(), scene_key=0)
@@ -66,7 +69,7 @@ def _react(d: Draft, eligible: list[Fighter]) -> bool:
     }
     for fighter in eligible:
         seat = seats[fighter.id]
-        automatic = seat.mode in AUTOMATIC and fighter.id not in d.fight.passing
+        automatic = seat.mode in AUTOMATIC and fighter.id not in d.fight.declining
         if automatic and (
             chosen := reaction(e, fighter, seat.mode, seat.keep, ally_defended=fighter.side in stepped_in)
         ):
@@ -80,10 +83,13 @@ def _patience(d: Draft, fighter: Fighter) -> float | None:
     fight = d.fight
     assert fight.window is not None
     user, mode, share = fight.user_of(fighter.id), fight.seats[fighter.id].mode, 0.0
-    if user in fight.away or fighter.id in fight.passing:
+    if user in fight.away or fighter.id in fight.declining:
         return None
-    if mode == "wait-for-me" or (mode in ("ask", "ask-if-attacked") and is_called_on(d.e, fighter)):
+    if mode == "wait-for-me":
         share = 1
+    elif mode in ("ask", "ask-if-attacked") and is_called_on(d.e, fighter):
+        # Someone who is attacked may still want to evade or run. Cover is worth a wait only if it can reach.
+        share = 1 if d.e.phase == "interference" or can_reach_anyone(d.e, fighter) else 0
     elif mode == "ask" and can_reach_anyone(d.e, fighter):
         share = BYSTANDERS_SHARE
     until = max(fight.since + share * fight.window_seconds if share else 0, fight.window.top_ups.get(user, 0))

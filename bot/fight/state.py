@@ -13,6 +13,7 @@ from rules.value import Value
 
 DEFAULT_WINDOW = 20
 BY_POST = 300
+PARTY, FOES = "Party", "Foes"
 STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
 
@@ -36,6 +37,22 @@ class Seat(Value):
     mode: Mode = "ask"
     keep: int = 0
     group: str | None = None
+    label: str | None = None
+    """What its token says."""
+    owner: int | None = None
+    """Whose character it is, whoever plays it."""
+    forgotten: bool = False
+    """Its owner has had their data deleted, so its sheet goes as soon as the fight can spare it."""
+    joined_with: int | None = None
+    left_with: int | None = None
+    outside: int = 0
+    """These three are damage: see `carried_damage`."""
+
+    def named_as(self, fighter: Fighter) -> "Seat":
+        """The seat of a fighter that may have been renamed. A copy is renamed only along with its sheet."""
+        if fighter.name == self.name:
+            return self
+        return self.but(name=fighter.name, group=self.group and fighter.sheet.name)
 
 
 @dataclass(frozen=True)
@@ -67,13 +84,15 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Value):
     """All that undo restores. It names no user."""
 
     encounter: Encounter
     scene: Scene = ()
     order: Order | None = None
     passing: tuple[int, ...] = ()
+    passing_cover: tuple[int, ...] = ()
+    own_damage: Mapping[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -103,6 +122,9 @@ class Fight(Value):
     """The step that called for the scene's message."""
 
     passing: tuple[int, ...] = ()
+    """Who declines to interfere for the rest of this turn."""
+    passing_cover: tuple[int, ...] = ()
+    """Who declines to give cover, too."""
     order: Order | None = None
     last_targets: Mapping[int, int] = field(default_factory=dict)
     misses: Mapping[int, int] = field(default_factory=dict)
@@ -115,6 +137,8 @@ class Fight(Value):
     redo: tuple[Point, ...] = ()
     pruned: int = 0
     """No step before this one holds a snapshot."""
+    colours: Mapping[str, int] = field(default_factory=dict)
+    """By side."""
 
     @property
     def by_post(self) -> bool:
@@ -125,6 +149,11 @@ class Fight(Value):
         """The fighters of player characters, by character id."""
         claims = ((self.seats[id].character, fighter) for id, fighter in self.encounter.fighters.items())
         return {character: fighter for character, fighter in claims if character is not None}
+
+    @property
+    def declining(self) -> tuple[int, ...]:
+        """Who has passed, for the whole turn, on windows like the open one."""
+        return self.passing_cover if self.encounter.phase == "cover" else self.passing
 
     def user_of(self, fighter: int) -> int:
         return self.seats[fighter].user or self.gm

@@ -1,16 +1,19 @@
 """Undo and redo. Each is a step of its own, so the log loses nothing and no old button comes back to life."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from bot.fight import carried_damage
+from bot.fight.differences import differences
 from bot.fight.draft import Draft
-from bot.fight.entries import Entries, Note, Rewound
+from bot.fight.entries import Difference, Entries, Note, Rewound
 from bot.fight.state import Fight, Point, Snapshot
 from rules import Illegal
-from rules.events import Called, Changed, Declared, Event, Healed, Started, TurnEnded, Wounded
+from rules.commands import Command, Leave, SetDamage
+from rules.events import Changed, Declared, Event, Healed, Wounded
 
 DEPTH = 20
-_GIST = 12
+_ACTIONS_NAMED = 6
 _PRUNE_EVERY = 32
 
 Log = Iterable[tuple[int, Entries]]
@@ -18,7 +21,9 @@ Log = Iterable[tuple[int, Entries]]
 
 
 def snapshot_of(fight: Fight) -> Snapshot:
-    return Snapshot(fight.encounter, fight.scene, fight.order, fight.passing)
+    return Snapshot(
+        fight.encounter, fight.scene, fight.order, fight.passing, fight.passing_cover, carried_damage.own_damage(fight)
+    )
 
 
 def remember(d: Draft) -> None:
@@ -42,8 +47,13 @@ def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> Point:
     raise Illegal("There is nothing to redo. Redo only follows an undo, before anything new has happened.")
 
 
-def rewind(d: Draft, what: Literal["undo", "redo"], snapshot: Snapshot, log: Log) -> list[Event]:
-    """Goes to the latest point, given its snapshot and the log since. Returns the events that this concerns."""
+def rewind(
+    d: Draft, what: Literal["undo", "redo"], snapshot: Snapshot, log: Log, unavailable: Sequence[int] = ()
+) -> list[Event]:
+    """Goes to the latest point, given its snapshot and the log since. Returns the events that this concerns.
+
+    Those who are `unavailable` stay out of the fight, though the snapshot has them in it.
+    """
     fight, point = d.fight, latest_point(d.fight, what)
     steps = list(log)
     back = Point(d.seq, point.since)
@@ -53,11 +63,35 @@ def rewind(d: Draft, what: Literal["undo", "redo"], snapshot: Snapshot, log: Log
         d.set(redo=fight.redo[:-1], undo=(*fight.undo, back))
         steps.append((d.seq, (Rewound("redo", point.since),)))
     events = list(standing_events(steps))
-    d.set(encounter=snapshot.encounter, order=snapshot.order, passing=snapshot.passing, turn_mark=d.seq)
+    _restore(d, snapshot, unavailable)
+    found = differences(snapshot_of(fight), snapshot_of(d.fight))
+    # Said of every hidden fighter that was struck, or its silence would tell that the blow did no harm.
+    struck = dict.fromkeys(event.fighter for event in events if isinstance(event, Wounded | Healed))
+    found += [Difference("numbers", id) for id in struck if id in d.e.fighters and fight.seats[id].hidden]
+    actions = [event for event in events if isinstance(event, Declared)]
+    taken = tuple(actions[:_ACTIONS_NAMED])
+    d.entries.insert(0, Rewound(what, point.since, taken, more=len(actions) - len(taken), differences=tuple(found)))
+    return events
+
+
+def _restore(d: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> None:
+    d.take(snapshot.encounter)
+    d.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=d.seq)
     d.begin_moment()
     d.scene, d.rewound, d.new_message = snapshot.scene, True, True
-    d.entries.append(Rewound(what, point.since, tuple(filter(_is_gist, events))[:_GIST]))
-    return events
+    carried_damage.note_departures(d, snapshot)
+    corrections: list[Command] = []
+    for fighter in d.e:
+        damage = carried_damage.damage_at(d.fight, snapshot, fighter.id)
+        if fighter.id in unavailable:
+            d.note("stays-out", fighter.id)
+            corrections.append(Leave(fighter.id))
+        elif damage is not None and damage != fighter.damage:
+            corrections.append(SetDamage(fighter.id, damage))
+    if corrections:
+        start = len(d.entries)
+        d.apply(*corrections)
+        d.entries[start:] = [x for x in d.entries[start:] if not (isinstance(x, Changed) and x.what == "left")]
 
 
 def undone_steps(log: Log) -> set[int]:
@@ -83,9 +117,3 @@ def standing_events(log: Log) -> Iterator[Event]:
     for seq, entries in steps:
         if seq not in gone:
             yield from (entry for entry in entries if not isinstance(entry, Note | Rewound))
-
-
-def _is_gist(event: Event) -> bool:
-    if isinstance(event, Wounded):
-        return event.by is None
-    return isinstance(event, Declared | TurnEnded | Healed | Started | Changed | Called)

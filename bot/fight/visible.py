@@ -4,13 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.fight.entries import Entry, Rewound
+from bot.fight.entries import Aspect, Difference, Entry, Rewound
+from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from rules import Encounter, Fighter, Sheet, Weapon
 from rules.dice import Score
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, TurnEnded, Wounded
 from rules.sheet import BOUNDS
 from rules.state import Effect
+
+_PLAIN_TO_SEE: tuple[Aspect, ...] = (
+    "present", "name", "side", "awake", "square", "on-ground", "surprised", "evading", "cautious", "aiming", "drawn",
+    "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed",
+)  # fmt: skip
+"""What anyone may know of a hidden fighter."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,12 @@ class View:
 
     @cached_property
     def sides(self) -> list[str]:
-        """In the order they joined, which gives each its shape."""
-        return list(dict.fromkeys(fighter.side for _, fighter in sorted(self.e.fighters.items())))
+        """In the order of their colours."""
+        return sorted(dict.fromkeys(fighter.side for fighter in self.e), key=self.fight.colours.__getitem__)
+
+    def label(self, fighter: int) -> str:
+        """What the fighter's token says."""
+        return self.fight.seats[fighter].label or ""
 
     def name(self, fighter: int | None) -> str:
         seat = self.fight.seats.get(fighter or 0)
@@ -40,6 +51,7 @@ class View:
 
 def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False) -> View:
     """With no viewer, what everyone may see."""
+    fight = with_marks(fight)
     secret = frozenset(
         id for id, seat in fight.seats.items() if seat.hidden and not gm and (viewer is None or seat.user != viewer)
     )
@@ -96,7 +108,14 @@ def _masked(entry: Entry, secret: frozenset[int]) -> Entry:
         case Closed():
             return entry.but(tallies=tuple(tally for tally in entry.tallies if tally.fighter not in secret))
         case Rewound():
-            return entry.but(taken=tuple(_masked(event, secret) for event in entry.taken))
+            differences = (
+                Difference("numbers", x.fighter) if x.fighter in secret and x.aspect not in _PLAIN_TO_SEE else x
+                for x in entry.differences
+            )
+            taken = tuple(_masked(event, secret) for event in entry.taken)
+            # What is hidden goes last, or its place in the list would tell which number it was.
+            unique = sorted(dict.fromkeys(differences), key=lambda x: x.fighter or 0 if x.aspect == "numbers" else 0)
+            return entry.but(taken=taken, differences=tuple(unique))
     return entry
 
 

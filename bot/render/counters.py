@@ -16,7 +16,7 @@ _SECOND = {"none": "", "unused": " 🗡●", "used": " 🗡○"}
 
 
 def shape(view: View, side: str) -> str:
-    return SIDE_SHAPES[view.sides.index(side) % len(SIDE_SHAPES)]
+    return SIDE_SHAPES[view.fight.colours[side] % len(SIDE_SHAPES)]
 
 
 def pools(tally: Tally, *, counted: bool = False) -> str:

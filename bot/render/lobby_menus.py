@@ -4,10 +4,11 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 
 from bot.content import ReadyMade
+from bot.fight.state import Seat
 from bot.fight.visible import View
 from bot.render.message import Button, Card, Message, Option, Route, Select, one_page
 from bot.render.sheets import sheet_lines, speed
-from bot.render.text import bold, escape, listing
+from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
 
 
@@ -40,6 +41,13 @@ def offer_to_strike_back(view: View, fighter: int) -> Message:
         f"{bold(view.name(fighter))} is in. This fight is played by post, so each window can wait hours for you. "
         "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",
         rows=((Button("Use strike-back", Route("strike-back", (fighter,), view.id), "primary"),),),
+    )
+
+
+def on_loan(seat: Seat) -> Message:
+    return Message(
+        f"{mention(seat.user)} plays {bold(seat.name)} in this fight, and it stays {mention(seat.owner)}'s character. "
+        "After the fight, /character give hands it over for good."
     )
 
 

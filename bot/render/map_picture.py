@@ -146,7 +146,7 @@ def _token(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
     ink = _PAPER if token.awake else colour
     # A triangle's room is near its base.
     pointed = token.side % len(_SIDES) == 3
-    face = font(int(c * (0.5 if len(token.tag) < 3 else 0.38) * (0.8 if pointed else 1)))
+    face = font(int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1)))
     pen.text((x, y + c * 0.12 * pointed), token.tag, ink, face, "mm", stroke_width=c / 80, stroke_fill=ink)
     if not token.awake:
         pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), _INK, max(2, c // 20))

@@ -6,6 +6,7 @@ from itertools import groupby
 from bot.fight.entries import Entry, Happening, Note, Rewound
 from bot.fight.visible import View
 from bot.render import counters
+from bot.render.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, plural
 from rules import events as ev
 from rules.deeds import DEEDS
@@ -85,6 +86,9 @@ _NOTES: dict[Happening, str] = {
     "hidden": "{who}'s numbers are hidden.",
     "revealed": "{who}'s numbers are in the open.",
     "controller": "{who} is now played by {user}.",
+    "back": "{user} is back, and is waited for again.",
+    "sheet-gone": "{who}'s sheet has been deleted. It fights on as it was, and nothing is kept of it afterwards.",
+    "stays-out": "{who} stays out: it is in another fight, or its player has deleted their data.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 _TURN_ENDS = {
@@ -176,7 +180,10 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
             yield _NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
             yield "⏪ The GM takes back:" if entry.what == "undo" else "⏩ The GM puts back:"
-            yield from (f"> {line.split(BELOW)[0]}" for line in narrate(view, entry.taken) or ["the last change"])
+            lines = [line.split(BELOW)[0] for line in narrate(view, entry.taken)]
+            lines += [f"… and {entry.more} more, which /encounter log shows."] if entry.more else []
+            lines += difference_lines(view, entry.differences)
+            yield from (f"> {line}" for line in lines or ["a change that makes no difference now"])
 
 
 def _changed(view: View, change: ev.Changed, who: str) -> str:

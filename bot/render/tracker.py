@@ -6,7 +6,7 @@ from bot import durations
 from bot.fight.state import Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
-from bot.render.map_plan import PICTURE, tags
+from bot.render.map_plan import PICTURE
 from bot.render.message import CARD_LIMIT, Button, Card, Message, Route, Row
 from bot.render.text import BELOW, bold, clip, escape, length, mention
 from rules import Fighter
@@ -55,13 +55,12 @@ def _headlines(view: View) -> list[str]:
 def _roster(view: View, head: list[str]) -> str:
     """Shortens in steps until it fits."""
     sides = " · ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
-    tag = tags(view) if view.e.grid else {}
     styles: list[Callable[[View, Fighter], str]] = [_in_full, _on_one_line, _without_conditions, _tersely]
     for style in styles[len(view.e.order) > _AT_A_GLANCE :]:
         lines = [
             ("▶ " if f.id == view.e.turn else "")
             + counters.shape(view, f.side)
-            + (f" `{tag[f.id]}` " if tag else " ")
+            + (f" `{view.label(f.id)}` " if view.e.grid else " ")
             + style(view, f)
             for f in view.e
         ]

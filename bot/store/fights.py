@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, bindparam, or_, select
+from sqlalchemy import ColumnElement, Row, Select, bindparam, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
@@ -205,7 +205,14 @@ async def move(conn: AsyncConnection, encounter: int, channel: int, parent: int 
     await conn.execute(_THIS, {"encounter": encounter, **place})
 
 
-async def with_characters_of(conn: AsyncConnection, server: int, owner: int) -> list[Record]:
-    claimed = select(characters.c.encounter_id).where(characters.c.owner == owner)
-    query = _RECORDS.where(campaigns.c.server_id == server, encounters.c.id.in_(claimed))
-    return list(map(_from_row, await conn.execute(query.order_by(encounters.c.id))))
+def _naming(user: int) -> ColumnElement[bool]:
+    """A first sieve: the user's id stands somewhere in the fight."""
+    return encounters.c.state.contains(str(user))
+
+
+async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[Record]:
+    """The server's unfinished fights that hold a character of the user's, or in which they may have a seat."""
+    claimed = select(characters.c.encounter_id).where(characters.c.owner == user)
+    query = _RECORDS.where(campaigns.c.server_id == server, encounters.c.ended_at.is_(None))
+    rows = await conn.execute(query.where(or_(encounters.c.id.in_(claimed), _naming(user))).order_by(encounters.c.id))
+    return list(map(_from_row, rows))

@@ -26,7 +26,10 @@ _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECA
 def weapon_named(table: Table, fighter: Fighter, typed: str | None, word: str) -> str | None:
     if typed is None:
         return None
-    return names.find(typed, ((name, name) for name in weapon_names(table, fighter, word)), "weapon", "None lies here.")
+    # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
+    lost = [] if word == "pick-up" else [weapon.name for weapon in fighter.own_sheet.weapons]
+    known = dict.fromkeys((*weapon_names(table, fighter, word), *lost))
+    return names.find(typed, ((name, name) for name in known), "weapon", "None lies here.")
 
 
 def weapon_names(table: Table, fighter: Fighter, word: str | None) -> list[str]:
@@ -50,7 +53,7 @@ def going(table: Table, action: Action, to: str | None) -> Action:
     if way.startswith(("away", "from")):
         return action.but(away_from=table.find(place).id)
     if not table.names_a_fighter(place):
-        if square := parse_square(place):
+        if square := parse_square(place.split(names.DETAIL)[0]):
             return action.but(square=square) if way == "to" else action.but(heading=square)
         if lying := names.matches(place, [(x.weapon.name, x.square) for x in table.e.dropped if x.square]):
             return action.but(heading=lying[0][1])

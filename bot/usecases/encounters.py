@@ -14,6 +14,7 @@ from bot.render.text import escape
 from bot.render.tracker import pace
 from bot.store import campaigns, fights
 from bot.usecases.rights import campaign_while_locked, is_gm, require_gm
+from bot.usecases.sheet_sync import refresh_lobby
 from bot.usecases.stepping import begin, require_permissions, step
 from rules import Encounter, Illegal, Invalid
 from rules.commands import Start
@@ -58,6 +59,7 @@ async def new(call: Call, name: str | None, window: str | None) -> Reply:
 async def start(call: Call) -> Reply:
     async with step(call, gm=True) as s:
         s.d.set(encounter=s.e.but(in_order=s.record.campaign.resolution == "in-order"))
+        await refresh_lobby(s)
         s.d.change(Start())
     return Reply(if_nothing_else="The fight has begun.")
 

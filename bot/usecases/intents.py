@@ -114,12 +114,12 @@ async def cancel_plans(call: Call, character: Ref | None) -> Reply:
 
 
 def set_reactions(s: Step, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
-    """None leaves it as it is. A player character keeps it on its sheet."""
+    """None leaves it as it is. A player character keeps it on its sheet, unless it is only on loan."""
     for fighter in fighters:
         seat = s.fight.seats[fighter.id]
         seat = seat.but(mode=mode or seat.mode, keep=seat.keep if keep is None else keep)
         s.d.reseat(fighter.id, mode=seat.mode, keep=seat.keep)
-        if seat.character:
+        if seat.character and (s.is_gm or seat.owner in (None, s.call.user)):
             s.also_write.append(
                 partial(characters.update, character=seat.character, reactions=seat.mode, keep=seat.keep)
             )

@@ -5,37 +5,35 @@ from itertools import count
 from bot import content, names
 from bot.call import Call, Reply, privately
 from bot.errors import Forbidden
-from bot.fight.state import Seat
+from bot.fight import carried_damage
+from bot.fight.state import FOES, PARTY, Seat
 from bot.render import lobby_menus
+from bot.render.counters import SIDE_SHAPES
 from bot.render.message import page_asked
+from bot.render.open_secrets import open_secrets
 from bot.render.text import bold, escape, listing
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases import roster
 from bot.usecases.rights import campaign_of, is_gm, require_gm, transaction, within
+from bot.usecases.sheet_sync import name_with
 from bot.usecases.stepping import Step, step, step_elsewhere
 from bot.usecases.table import Table
-from rules import Ambiguous, Illegal, Sheet
-from rules.commands import Join, Leave
+from rules import Ambiguous, Illegal, Invalid, Sheet
+from rules.commands import Join, Leave, Return
 from rules.state import MAX_FIGHTERS
 from rules.tactics import Mode
 
-PARTY, FOES = "Party", "Foes"
 
-
-def side_named(table: Table, typed: str | None, default: str) -> str:
-    """A side that exists, if the text names it; else a new one."""
-    name = default if typed is None else names.clean_name(typed)
-    sides = dict.fromkeys((*(fighter.side for fighter in table.e), PARTY, FOES))
-    found = names.matches(name, [(side, side) for side in sides])
+def side_named(table: Table, typed: str) -> str:
+    """A side that exists, if the text is its whole name; else a new one."""
+    name = names.clean_name(typed.strip().lstrip("".join(SIDE_SHAPES)) or typed)
+    sides = dict.fromkeys((*(fighter.side for fighter in (*table.e, *table.e.absent.values())), PARTY, FOES))
+    known = [(side, side) for side in sides]
+    found = names.whole_matches(typed, known) or names.whole_matches(name, known)
     if len(found) > 1:
-        raise Ambiguous(f"“{name}” could be the side {' or '.join(side for side, _ in found)}. Type more of the name.")
-    return found[0][1] if found else name
-
-
-async def _sheets(s: Table) -> list[Character]:
-    async with s.call.app.db.read() as conn:
-        return await characters.in_campaign(conn, s.record.campaign.id)
+        raise Ambiguous(f"“{name}” could be the side {' or '.join(side for side, _ in found)}. Type one of those.")
+    return found[0][1] if found else names.clean_name(typed)
 
 
 def _seat(s: Step, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
@@ -44,17 +42,41 @@ def _seat(s: Step, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
     return Join(id, sheet, side, seat.name, **more)  # type: ignore[arg-type]
 
 
-def _bring(s: Step, character: Character, side: str) -> int:
+def _seat_left_by(table: Table, character: Character) -> int | None:
+    """The fighter that the character was, if it has been in this fight before."""
+    return next((id for id in reversed(list(table.e.absent)) if table.fight.seats[id].character == character.id), None)
+
+
+def _bring(s: Step, character: Character, side: str | None, player: int | None = None) -> int:
+    """One that has been in this fight comes back as the same fighter, and by default on the same side."""
+    if character.encounter == s.record.id:
+        raise Illegal(f"{character.name} is already in this fight. Name another character, or see /status.")
     if character.encounter is not None:
-        where = "this" if character.encounter == s.record.id else "another"
-        raise Illegal(f"{character.name} is already in {where} fight. /encounter leave takes it out, from any channel.")
-    name = names.unused(character.name, (fighter.name for fighter in s.e))
-    seat = Seat(name, character.owner, character.id, mode=character.reactions or "ask", keep=character.keep)
-    s.d.change(joining := _seat(s, seat, character.sheet, side, damage=character.damage))
-    return joining.fighter
+        raise Illegal(
+            f"{character.name} is already in another fight. Its player takes it out with /encounter leave, "
+            "from any channel."
+        )
+    seating = {
+        "user": player or character.owner,
+        "owner": character.owner,
+        "mode": character.reactions or "ask",
+        "keep": character.keep,
+    }
+    id = _seat_left_by(s, character)
+    if id is None:
+        name = names.unused(character.name, (fighter.name for fighter in s.e))
+        seat = Seat(name, character=character.id, joined_with=character.damage).but(**seating)
+        s.d.change(joining := _seat(s, seat, character.sheet, side or PARTY, damage=character.damage))
+        return joining.fighter
+    fighter = s.e.absent[id]
+    carried_damage.note_return(s.d, id, character.damage, fighter.damage)
+    s.d.reseat(id, **seating)
+    name = name_with(s.e, s.fight.seats[id], fighter, character.sheet)
+    s.d.change(Return(id, character.sheet, side or fighter.side, name, character.damage))
+    return id
 
 
-async def _bring_hero(s: Step, hero: Sheet, user: int, side: str, everyone: list[Character]) -> int:
+async def _bring_hero(s: Step, hero: Sheet, user: int, side: str | None, everyone: list[Character]) -> int:
     """The ready-made hero becomes the user's own character, once nothing else can refuse."""
     roster.require_room(everyone, 1)
     character = roster.copy_of(hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in s.e)])
@@ -71,33 +93,50 @@ async def join(call: Call, character: str | None = None, side: str | None = None
     async with step(call, gm=user != call.user) as s:
         if user != call.user and user in s.record.campaign.benched:
             raise Illegal("That member is benched. Use /gm unbench first.")
-        everyone, team = await _sheets(s), side_named(s, side, PARTY)
-        theirs = [c for c in everyone if c.owner == user]
-        chosen = _choose(s, character, theirs, [c for c in everyone if not c.npc and c.owner != user], player)
+        everyone, team = await s.sheets(), None if side is None else side_named(s, side)
+        theirs = [c for c in everyone if c.owner == user or _was_lent(s, c, user)]
+        chosen = _choose(s, character, theirs, [c for c in everyone if c not in theirs], player is not None)
         if isinstance(chosen, Sheet):
             fighter = await _bring_hero(s, chosen, user, team, everyone)
         elif chosen:
-            fighter = _bring(s, chosen, team)
+            fighter = _bring(s, chosen, team, user if player or chosen in theirs else None)
     if chosen is None:
-        return Reply(lobby_menus.hero_menu(s.view, content.HEROES, user, team))
-    if s.fight.by_post and s.fight.seats[fighter].user == call.user and s.fight.seats[fighter].mode == "ask":
+        return Reply(lobby_menus.hero_menu(s.view, content.HEROES, user, team or PARTY))
+    seat = s.fight.seats[fighter]
+    if s.fight.by_post and seat.user == call.user and seat.mode == "ask":
         return Reply(lobby_menus.offer_to_strike_back(s.view, fighter))
-    return Reply(if_nothing_else=f"You are in, as {bold(s.fight.seats[fighter].name)}. /character show has your sheet.")
+    if player and seat.owner != player:
+        return Reply(lobby_menus.on_loan(seat))
+    return Reply(if_nothing_else=f"You are in, as {bold(seat.name)}. /character show has your sheet.")
+
+
+def _was_lent(table: Table, character: Character, user: int) -> bool:
+    """The user was playing this character of someone else's when it left the fight."""
+    id = _seat_left_by(table, character)
+    return id is not None and (table.fight.seats[id].user, table.fight.seats[id].owner) == (user, character.owner)
 
 
 def _choose(
-    s: Step, typed: str | None, theirs: list[Character], others: list[Character], player: int | None
+    s: Step, typed: str | None, theirs: list[Character], rest: list[Character], for_a_player: bool
 ) -> Character | Sheet | None:
+    """A GM may bring anyone's character."""
     if typed is None:
         return roster.active(theirs)
-    own: list[tuple[str, Character | Sheet]] = [
-        (c.name, c) for c in (*theirs, *(others if s.is_gm and not player else ()))
-    ]
+    others = [(c.name, c) for c in rest if not c.npc]
+    # For a player, a hero's name means a new hero, and not the copy of it that somebody else has.
+    lendable = [(name, c) for name, c in others if s.is_gm and not (for_a_player and name in content.HEROES)]
+    own: list[tuple[str, Character | Sheet]] = [*((c.name, c) for c in theirs), *lendable]
     taken = {names.key(name) for name, _ in own}
-    heroes = [(name, hero.sheet) for name, hero in content.HEROES.items() if names.key(name) not in taken]
-    if not names.matches(typed, own + heroes) and (found := names.matches(typed, [(c.name, c) for c in others])):
-        raise Forbidden(f"{found[0][0]} is someone else's character. Use one of your own, or /character create.")
-    return names.find(typed, own + heroes, "character")
+    own += [(name, hero.sheet) for name, hero in content.HEROES.items() if names.key(name) not in taken]
+    if not names.whole_matches(typed, own):
+        fits = names.whole_matches if names.matches(typed, own) else names.matches
+        if found := fits(typed, others):
+            raise Forbidden(f"{found[0][0]} is someone else's character. Use one of your own, or /character create.")
+        if s.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
+            raise Invalid(
+                f"{found[0][0]} is an NPC sheet. /encounter add brings it in, and /gm set controller hands it to a player."
+            )
+    return names.find(typed, own, "character")
 
 
 async def join_as_hero(call: Call, user: str, side: str, hero: str) -> Reply:
@@ -106,8 +145,8 @@ async def join_as_hero(call: Call, user: str, side: str, hero: str) -> Reply:
         if any(s.fight.seats[fighter.id].user == int(user) for fighter in s.e):
             raise Illegal("That menu has been used. /encounter join with character adds another fighter.")
         sheet = names.find(hero, ((name, found.sheet) for name, found in content.HEROES.items()), "hero")
-        team = side_named(s, lobby_menus.side_from(side), PARTY)
-        fighter = await _bring_hero(s, sheet, int(user), team, await _sheets(s))
+        team = side_named(s, lobby_menus.side_from(side))
+        fighter = await _bring_hero(s, sheet, int(user), team, await s.sheets())
     if s.fight.by_post and int(user) == call.user:
         return Reply(lobby_menus.offer_to_strike_back(s.view, fighter))
     return Reply(lobby_menus.welcome(s.view, fighter))
@@ -121,7 +160,7 @@ async def same_party(call: Call) -> Reply:
         last = next((record for record in past if record.channel == call.channel), next(iter(past), None))
         if last is None:
             raise Illegal("No party has fought in this campaign yet. Each player presses Join.")
-        party = [(c, last.fight.characters[c.id]) for c in await _sheets(s) if c.id in last.fight.characters]
+        party = [(c, last.fight.characters[c.id]) for c in await s.sheets() if c.id in last.fight.characters]
         free = [
             (c, fighter) for c, fighter in party if c.encounter is None and c.owner not in s.record.campaign.benched
         ]
@@ -141,6 +180,13 @@ def foes_of(sheets: list[Character]) -> list[tuple[str, Character]]:
     return own + [(name, Character(foe.sheet, npc=True)) for name, foe in ready.items() if names.key(name) not in taken]
 
 
+def _foe_named(typed: str, sheets: list[Character]) -> Character:
+    foes, heroes = foes_of(sheets), [(c.name, c) for c in sheets if not c.npc]
+    if not names.whole_matches(typed, foes) and (found := names.whole_matches(typed, heroes)):
+        raise Invalid(f"{found[0][0]} is a player character, and no NPC sheet. /encounter join brings it in.")
+    return names.find(typed, foes, "NPC sheet or ready-made foe")
+
+
 async def add(
     call: Call,
     character: str,
@@ -153,8 +199,8 @@ async def add(
 ) -> Reply:
     async with step(call, gm=True) as s:
         within("a count", how_many, 1, MAX_FIGHTERS)
-        foe = names.find(character, foes_of(await _sheets(s)), "NPC sheet or ready-made foe")
-        base, team = foe.name if name is None else names.clean_name(name), side_named(s, side, FOES)
+        foe = _foe_named(character, await s.sheets())
+        base, team = foe.name if name is None else names.clean_name(name), side_named(s, side or FOES)
         seat = Seat(
             base, template=foe.id or None, ready_made=None if foe.id else foe.name, hidden=hidden,
             mode=reactions or foe.reactions or s.record.campaign.npc_reactions, keep=foe.keep, group=base,
@@ -166,20 +212,19 @@ async def add(
                 for each in _names_for(s, base, how_many)
             ]
         )
-    return Reply()
+    return Reply(open_secrets(s.view, [fighter for fighter in s.view.e if fighter.id >= batch]))
 
 
 def _names_for(table: Table, base: str, how_many: int) -> list[str]:
-    """One copy keeps the name, unless the fight has had one before; more are numbered on from the last."""
-    taken = {names.key(seat.name) for id, seat in table.fight.seats.items() if id in table.e.fighters}
-    kin = sum(table.fight.seats[fighter.id].group == base for fighter in table.e)
+    """One on its own keeps the name. Copies are numbered, and once the fight is on no number is given out twice."""
+    taken = {names.key(fighter.name) for fighter in table.e}
+    kin = any(table.fight.seats[fighter.id].group == base for fighter in table.e)
     if how_many == 1 and not kin and names.key(base) not in taken:
         return [base]
-    free = (
-        name
-        for n in count(2 if names.key(base) in taken else 1)
-        if names.key(name := names.numbered(base, n)) not in taken
-    )
+    first = 2 if names.key(base) in taken else 1
+    if table.e.phase != "setup":
+        taken |= {names.key(fighter.name) for fighter in table.e.absent.values()}
+    free = (name for n in count(first) if names.key(name := names.numbered(base, n)) not in taken)
     return [next(free) for _ in range(how_many)]
 
 
@@ -189,7 +234,7 @@ async def foe_menu(call: Call, which: str = "count", how_many: str = "1", value:
         await add(call, value.removeprefix("="), int(how_many))
     async with step(call) as s:
         require_gm(call, s.record.campaign)
-        foes = foes_of(await _sheets(s))
+        foes = foes_of(await s.sheets())
     return Reply(lobby_menus.foe_menu(s.view, foes, content.FOES, int(value if which == "count" else how_many), page))
 
 
@@ -197,7 +242,7 @@ async def leave(call: Call, character: str | None) -> Reply:
     """Works from any channel of the server, so that no character is stuck in a fight that nobody can reach."""
     campaign = await campaign_of(call)
     async with call.app.db.read() as conn:
-        records = await fights.with_characters_of(conn, call.server, call.user)
+        records = await fights.unfinished_of(conn, call.server, call.user)
         here = await fights.live_in(conn, call.channel)
         owned = set(await characters.ids_of(conn, call.user))
     records = [*([here] if here else []), *(record for record in records if not here or record.id != here.id)]
@@ -205,16 +250,19 @@ async def leave(call: Call, character: str | None) -> Reply:
         (fighter.name, (record, fighter.id))
         for record in records
         for fighter in record.fight.encounter
-        if (seat := record.fight.seats[fighter.id]).character in owned
-        or (seat.user == call.user and seat.character is None)
-        or (character is not None and record is here and is_gm(call, campaign))
+        if (seat := record.fight.seats[fighter.id]).character in owned or seat.user == call.user
     ]
-    if not theirs:
+    if not theirs and not (character and here and is_gm(call, campaign)):
         raise Illegal("You have no fighter in any encounter. A GM takes others out with /gm remove.")
     nearest = [pair for pair in theirs if pair[1][0] is here] or theirs
     if character is None and len(nearest) > 1:
         raise Ambiguous(f"Name who leaves, with character: {', '.join(name for name, _ in nearest[:12])}.")
-    record, fighter = nearest[0][1] if character is None else names.find(character, theirs, "fighter of yours")
+    if character is None:
+        record, fighter = nearest[0][1]
+    elif here and is_gm(call, campaign) and not names.whole_matches(character, theirs):
+        record, fighter = here, Table(call, here).find(character).id
+    else:
+        record, fighter = names.find(character, theirs, "fighter of yours")
     async with step_elsewhere(call, record) as s:
         s.audited = True
         s.d.change(Leave(fighter))

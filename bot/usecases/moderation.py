@@ -4,19 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from bot import content, names
+from bot import names
 from bot.call import Call, Reply, publicly
-from bot.fight import undo as undoing
-from bot.render.narration import narrate
+from bot.render.open_secrets import effect_is_public, open_secrets
 from bot.render.text import bold
-from bot.store import characters, fights
+from bot.store import characters
+from bot.usecases import roster
 from bot.usecases.joining import side_named
 from bot.usecases.rights import campaign_of, editing, require_gm, within
 from bot.usecases.stepping import step
 from bot.usecases.table import Table
 from rules import Fighter, Illegal, Invalid
 from rules import commands as c
-from rules.events import Rolled
 from rules.state import Stakes
 
 MAX_WOUND = 9999
@@ -34,23 +33,19 @@ async def wound(call: Call, character: str, damage: int, stun: int, healing: boo
     require_gm(call, campaign)
     within("damage", damage, 0, MAX_WOUND)
     within("stun", stun, 0, MAX_WOUND)
+    record = await call.app.batches.live_in(call.channel)
     async with call.app.db.read() as conn:
-        record = await fights.live_in(conn, call.channel)
         sheets = await characters.in_campaign(conn, campaign.id)
-    fighters = [(name, ("fighter", ref)) for name, ref in Table(call, record).named(groups=True)] if record else []
-    present = {name for name, _ in fighters}
-    resting = [
-        (sheet.name, ("sheet", sheet.id))
-        for sheet in sheets
-        if not sheet.npc and sheet.name not in present and not (record and sheet.encounter == record.id)
-    ]
-    kind, ref = names.find(character, fighters + resting, "fighter or player character", "Nobody has made one yet.")
-    if record and kind == "fighter":
+    found = roster.fighter_or_sheet(
+        Table(call, record) if record else None, [x for x in sheets if not x.npc], character
+    )
+    if isinstance(found, int):
+        assert record is not None
         command = c.Heal if healing else c.Damage
-        return await _for_each(replace(call, encounter=record.id), ref, lambda f: command(f.id, damage, stun))
+        return await _for_each(replace(call, encounter=record.id), found, lambda f: command(f.id, damage, stun))
     if not damage:
         raise Invalid("Stun is gone between fights, so only damage counts. Give an amount of damage.", "healing")
-    return await _wound_between_fights(call, ref, -damage if healing else damage, stun)
+    return await _wound_between_fights(call, found.id, -damage if healing else damage, stun)
 
 
 async def _wound_between_fights(call: Call, id: int, change: int, stun: int) -> Reply:
@@ -61,17 +56,6 @@ async def _wound_between_fights(call: Call, id: int, change: int, stun: int) -> 
         told = f"{bold(sheet.name)}'s damage goes from {sheet.damage} to {now}, of health {sheet.sheet.health}."
         edit.audit(told)
     return publicly(told + (" Stun is not kept between fights." if stun else ""))
-
-
-async def rewind(call: Call, what: Literal["undo", "redo"]) -> Reply:
-    async with step(call, gm=True) as s:
-        point = undoing.latest_point(s.fight, what)
-        async with call.app.db.read() as conn:
-            snapshot = await fights.snapshot_at(conn, s.record.id, point.snapshot)
-            log = await fights.log(conn, s.record.id, point.since)
-        events = undoing.rewind(s.d, what, snapshot, log)
-        s.also_audit += (f"> {line}" for line in narrate(s.view, (x for x in events if isinstance(x, Rolled))))
-    return Reply()
 
 
 async def resolve(call: Call) -> Reply:
@@ -118,10 +102,11 @@ async def reorder(call: Call, character: str, position: int) -> Reply:
     async with step(call, gm=True) as s:
         fighters = s.find_all(character)
         within("a position", position, 1, len(s.e.order) - len(fighters) + 1)
+        told = len(s.d.entries)
         # Sending each to the end first keeps a group together, whichever way it moves.
         to_the_end = [c.Reorder(fighter.id, len(s.e.order)) for fighter in fighters if len(fighters) > 1]
         s.d.change(*to_the_end, *(c.Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters)))
-        del s.d.entries[: len(to_the_end)]
+        del s.d.entries[told : told + len(to_the_end)]
     return Reply()
 
 
@@ -150,7 +135,8 @@ async def effect(
         else:
             s.d.change(*(c.SetEffect(f.id, names.clean_name(name), attack, defence, rounds) for f in fighters))
             s.also_audit.append(f"(attack {attack:+}, defence {defence:+}, rounds: {rounds or 'no end'})")
-    return Reply()
+    on_a_secret = not remove and any(s.fight.seats[fighter.id].hidden for fighter in fighters)
+    return Reply(effect_is_public([names.clean_name(name)]) if on_a_secret else None)
 
 
 async def adjust(
@@ -167,7 +153,7 @@ async def adjust(
 ) -> Reply:
     async with step(call, gm=True) as s:
         fighters = s.find_all(character)
-        team, partner = side and side_named(s, side, ""), None if clinch is None else s.find(clinch).id
+        team, partner = side and side_named(s, side), None if clinch is None else s.find(clinch).id
         changes = (team or None, surprised, unused_actions, second_weapon, on_ground, partner)
         if all(value is None for value in (*changes, hidden, controller)):
             raise Invalid("Give at least one thing to set, such as side, hidden or unused_actions.")
@@ -184,27 +170,8 @@ async def adjust(
                 s.d.note("controller", fighter.id, user=None if to_the_gms else controller)
         if any(value is not None for value in changes):
             s.d.change(*(c.Adjust(fighter.id, *changes) for fighter in fighters))
-    return Reply()
+    return Reply(open_secrets(s.view, fighters) if hidden else None)
 
 
 async def remove(call: Call, character: str) -> Reply:
     return await _for_each(call, character, lambda fighter: c.Leave(fighter.id))
-
-
-async def sync_sheet(call: Call, character: str) -> Reply:
-    async with step(call, gm=True) as s:
-        async with call.app.db.read() as conn:
-            stored = await characters.in_campaign(conn, s.record.campaign.id)
-        for fighter in s.find_all(character):
-            seat = s.fight.seats[fighter.id]
-            # A ready-made foe takes over the campaign's own sheet of that name, once there is one.
-            sheets = [
-                x.sheet
-                for x in stored
-                if x.id in (seat.character, seat.template) or (x.npc and x.name == seat.ready_made)
-            ]
-            sheets += [ready.sheet for ready in content.everyone() if ready.sheet.name == seat.ready_made]
-            if not sheets:
-                raise Illegal(f"{fighter.name}'s sheet has been deleted, so there is nothing to take over.")
-            s.d.change(c.SyncSheet(fighter.id, sheets[0]))
-    return Reply()

@@ -9,6 +9,7 @@ from bot.errors import Forbidden
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.rights import Edit
+from bot.usecases.table import Table
 from rules import Illegal, Invalid, Sheet
 
 MAX_CHARACTERS = 500
@@ -41,9 +42,26 @@ def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]
     ]
 
 
+def _by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
+    """A mention of a player means their active character."""
+    ranked = sorted(everyone, key=lambda character: (character.active, character.id))
+    return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
+
+
+def fighter_or_sheet(table: Table | None, sheets: list[Character], typed: str) -> int | Character:
+    """A fighter or group of this channel's fight, as a `Ref`, or else one of the sheets that are not in it."""
+    fighters = table.named(groups=True) if table else []
+    present = {name for name, _ in fighters}
+    others = [c for c in sheets if not (table and c.encounter == table.record.id)]
+    here = table.context(groups=True) if table else names.Context[int]({})
+    choices: list[tuple[str, int | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
+    context: names.Context[int | Character] = names.Context({**_by_mention(others), **here.aliases}, here.gone)
+    return names.find(typed, choices, "fighter or character", "Nobody has made one yet.", context)
+
+
 def find(call: Call, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
     if typed is not None:
-        return names.find(typed, named(everyone, gm=gm), "character", NONE_YET)
+        return names.find(typed, named(everyone, gm=gm), "character", NONE_YET, names.Context(_by_mention(everyone)))
     if character := active([c for c in everyone if c.owner == call.user]):
         return character
     raise Invalid(

@@ -93,13 +93,11 @@ class Step(Table):
         """A character is in one fight at a time, and takes its damage with it when it goes."""
         had, has = self.d.before.characters, {} if self.fight.ended else self.fight.characters
         for character in had.keys() - has.keys():
-            await characters.release(conn, character, had[character].damage)
+            left_with = self.fight.seats[had[character].id].left_with
+            await characters.release(conn, character, had[character].damage if left_with is None else left_with)
         for character in has.keys() - had.keys():
             if not await characters.claim(conn, character, self.record.id):
-                name = has[character].name
-                raise Illegal(
-                    f"{name} is in another fight, or has been deleted. /encounter leave takes it out of a fight."
-                )
+                raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")
 
     async def _audit(self, conn: AsyncConnection, entries: list[Entry]) -> None:
         lines = [*filter(None, narrate(visible(self.record.id, self.fight, gm=True), entries)), *self.also_audit]

@@ -6,6 +6,7 @@ from typing import Any
 from bot import content, names
 from bot.call import Call
 from bot.content import manual
+from bot.fight.state import FOES, PARTY
 from bot.render import counters
 from bot.render import sheets as layout
 from bot.store import campaigns as campaign_store
@@ -117,11 +118,9 @@ async def weapons(call: Call, filled: Filled) -> Suggestions:
         w.name: f"{w.slot if w in actor.sheet.weapons else 'always at hand'}, {layout.weapon(w)}"
         for w in (*actor.sheet.at_hand, *actor.sheet.weapons)
     }
-    lying = filled.get("action") == "pick-up"
-    return [
-        (name, "on the ground" if lying else about[name])
-        for name in actions.weapon_names(table, actor, filled.get("action"))
-    ]
+    if filled.get("action") == "pick-up":
+        about = {x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground" for x in table.e.dropped}
+    return [(name, about[name]) for name in actions.weapon_names(table, actor, filled.get("action"))]
 
 
 async def destinations(call: Call, filled: Filled) -> Suggestions:
@@ -134,12 +133,13 @@ async def destinations(call: Call, filled: Filled) -> Suggestions:
         return ways
     routes = sorted(reachable(e, actor, allowance(e, actor)).items())
     squares = [(square_name(at), f"{route.length:.1f} m, {e.grid.terrain(at)}") for at, route in routes if route.length]
-    return ways[:6] + squares + ways[6:]
+    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in e.dropped if x.square]
+    return ways[:6] + lying + squares + ways[6:]
 
 
 async def sides(call: Call, filled: Filled) -> Suggestions:
     table = await _table(call, filled)
-    return [(side, "") for side in (*(fighter.side for fighter in table.e), joining.PARTY, joining.FOES)]
+    return [(side, "") for side in (*(fighter.side for fighter in table.e), PARTY, FOES)]
 
 
 async def effects(call: Call, filled: Filled) -> Suggestions:
@@ -197,7 +197,7 @@ async def campaigns(call: Call, filled: Filled) -> Suggestions:
 
 
 async def fights_set_aside(call: Call, filled: Filled) -> Suggestions:
-    if (campaign := await find_campaign(call)) is None:
+    if (campaign := await find_campaign(call)) is None or not is_gm(call, campaign):
         return []
     async with call.app.db.read() as conn:
         return [(r.fight.name, "") for r in await fights.in_campaign(conn, campaign.id, ended=False) if not r.live]

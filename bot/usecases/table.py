@@ -5,9 +5,11 @@ from collections.abc import Callable
 from bot import names
 from bot.call import Call
 from bot.errors import AskWhich, Forbidden, Stale
+from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
-from bot.store import fights
+from bot.store import characters, fights
+from bot.store.characters import Character
 from bot.usecases.rights import is_gm
 from rules import Encounter, Fighter, Illegal, Invalid
 from rules.tactics import is_called_on
@@ -43,6 +45,11 @@ class Table:
     def view(self) -> View:
         return visible(self.record.id, self.fight, self.call.user, gm=self.is_gm)
 
+    async def sheets(self) -> list[Character]:
+        """All the characters of the fight's campaign."""
+        async with self.call.app.db.read() as conn:
+            return await characters.in_campaign(conn, self.record.campaign.id)
+
     def check_moment(self) -> None:
         if self.call.moment and self.call.moment != self.fight.moment:
             now = "Use the newest window." if self.e.exchange else "The tracker's buttons are for what comes next."
@@ -61,19 +68,29 @@ class Table:
         way_out = "Add one with /encounter add, or name one with character." if self.is_gm else "Use /encounter join."
         raise Forbidden(f"You have no fighter in this encounter. {way_out}")
 
-    def groups(self) -> list[tuple[str, int]]:
-        """Each group of more than one, by the name that means all of it."""
+    def groups(self, least: int = 2) -> list[tuple[str, int]]:
+        """Each group of that many or more, by the name that means all of it."""
         members: dict[str, list[int]] = {}
         for id in self.e.order:
             if group := self.fight.seats[id].group:
                 members.setdefault(group, []).append(id)
-        return [(f"{group} (all)", -ids[0]) for group, ids in members.items() if len(ids) > 1]
+        return [(f"{group} (all)", -ids[0]) for group, ids in members.items() if len(ids) >= least]
 
     def named(self, *, groups: bool) -> list[tuple[str, int]]:
         return [*((fighter.name, fighter.id) for fighter in self.e), *(self.groups() if groups else ())]
 
+    def context(self, *, groups: bool) -> names.Context[int]:
+        """A fighter is also known by a mention of its player and by its token's label. Who has left is not found."""
+        aliases: dict[str, list[tuple[str, int]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
+        seats = with_marks(self.fight).seats
+        for fighter in self.e:
+            seat = seats[fighter.id]
+            for alias in (*names.mentions(seat.user), *([seat.label] if seat.label and self.e.grid else [])):
+                aliases.setdefault(alias, []).append((fighter.name, fighter.id))
+        return names.Context(aliases, [seat.name for id, seat in seats.items() if id not in self.e.fighters])
+
     def names_a_fighter(self, typed: str) -> bool:
-        return bool(names.matches(typed, self.named(groups=False)))
+        return bool(names.matches(typed, self.named(groups=False), self.context(groups=False)))
 
     def find(self, ref: Ref) -> Fighter:
         if isinstance(ref, str) and ref.strip().endswith("(all)") and not self.names_a_fighter(ref):
@@ -81,13 +98,13 @@ class Table:
         return self.find_all(ref, groups=False)[0]
 
     def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
-        id = (
-            names.find(ref, self.named(groups=groups), "fighter", "Nobody has joined yet.")
-            if isinstance(ref, str)
-            else ref
-        )
-        fighter = self.e[abs(id)]
-        return self.fight.group_of(fighter.id) if id < 0 else [fighter]
+        if isinstance(ref, str):
+            named = self.named(groups=groups)
+            # Nearly every name is picked from the list, and needs no context.
+            context = None if any(name == ref for name, _ in named) else self.context(groups=groups)
+            ref = names.find(ref, named, "fighter", "Nobody has joined yet.", context)
+        fighter = self.e[abs(ref)]
+        return self.fight.group_of(fighter.id) if ref < 0 else [fighter]
 
     def choose(self, ref: Ref | None, able: Callable[[Fighter], bool] = lambda fighter: True) -> list[Fighter]:
         """Whom the caller acts for: one fighter or a group. If none is able, one that the engine can refuse."""

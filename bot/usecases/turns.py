@@ -47,13 +47,27 @@ async def pass_window(call: Call, character: Ref | None = None, rest_of_turn: bo
             raise OfferToEndTurn(reason, s.record.id, s.fight.turn_mark)
         if s.e.holder is None or (s.e.exchange is None and not rest_of_turn):
             raise Illegal("No window is open, so there is nothing to pass. Wait for someone to act.", "window")
-        before = s.fight.passing
-        if rest_of_turn:
-            s.d.set(passing=tuple(dict.fromkeys((*before, *(fighter.id for fighter in fighters)))))
-        if s.fight.passing == before or may_answer(s.e, [fighter.id for fighter in fighters]):
+        before = s.fight
+        guards = _pass_for_the_turn(s, fighters) if rest_of_turn else []
+        if s.fight == before or may_answer(s.e, [fighter.id for fighter in fighters]):
             passers = menus.answerers(s, fighters) if s.e.exchange else []
             s.d.apply(*(Pass(fighter.id) for fighter in passers))
+    if guards:
+        return privately(
+            f"{listing(guards)} will not be asked to interfere again this turn, and still gives cover. "
+            "To give that up too, press Pass this turn when you are asked for cover."
+        )
     return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else "Passed.")
+
+
+def _pass_for_the_turn(s: Step, fighters: list[Fighter]) -> list[str]:
+    """Cover is given up only in a window for cover. Returns the names of those who go on giving it."""
+    ids = [fighter.id for fighter in fighters]
+    s.d.set(passing=tuple(dict.fromkeys((*s.fight.passing, *ids))))
+    if s.e.phase == "cover":
+        s.d.set(passing_cover=tuple(dict.fromkeys((*s.fight.passing_cover, *ids))))
+    acting = {s.e.turn, *s.e.formation}
+    return [escape(f.name) for f in fighters if f.covering in acting and f.id not in s.fight.passing_cover]
 
 
 async def pass_for_the_turn(call: Call) -> Reply:
@@ -101,6 +115,7 @@ def _end_turns(s: Step, character: Ref | None, halt: bool) -> None:
 async def away(call: Call) -> Reply:
     async with step(call) as s:
         s.mine_or_refuse()
+        s.d.entries.clear()
         s.d.set(away={**s.fight.away, call.user: "gone"})
         s.d.note("gone", user=call.user)
     return Reply()

@@ -6,7 +6,7 @@ from bot.call import Call, Reply
 from bot.render import records
 from bot.render.action_menu import cost_of, name_of
 from bot.render.map_picture import draw_map
-from bot.render.map_plan import PICTURE, map_plan, tags
+from bot.render.map_plan import PICTURE, map_plan, weapons_lying
 from bot.render.message import CARD_LIMIT, Button, Card, Message, Option, Route, Select, Upload, pager
 from bot.render.sheets import status_card
 from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
@@ -36,7 +36,8 @@ async def show_map(call: Call) -> Reply:
     view = (await look(call)).view
     if (plan := map_plan(view)) is None:
         raise Illegal("This encounter has no map. A GM makes one with /map create.", "map")
-    key = " · ".join(f"`{tag}` {escape(view.name(id))}" for id, tag in tags(view).items())
+    tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.e.fighters))
+    key = "\n".join([tokens, *map(escape, weapons_lying(view.e))]).strip()
     legend = "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn."
     card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", legend, PICTURE)
     return Reply(Message(card=card, files=(await asyncio.to_thread(draw_map, plan, True),)))

@@ -1,0 +1,94 @@
+"""What differs between two states of a fight. Undo and redo report this, so they cannot leave anything out."""
+
+from collections.abc import Iterator
+
+from bot.fight.entries import Aspect, Difference, Fact
+from bot.fight.state import Snapshot
+from rules import Encounter, Fighter
+from rules.grid import square_name
+
+Facts = dict[Aspect, Fact]
+
+
+def differences(old: Snapshot, new: Snapshot) -> list[Difference]:
+    """Fighter by fighter in turn order, and then the fight as a whole."""
+    was, now = old.encounter, new.encounter
+    found: list[Difference] = []
+    for id in dict.fromkeys((*now.order, *was.order)):
+        if id not in now.fighters:
+            found.append(Difference("present", id, 1, 0))
+        elif id not in was.fighters:
+            found.append(Difference("present", id, 0, 1))
+            found += _compare(id, {"damage": 0, "stun": 0}, _of_fighter(new, now[id]))
+        else:
+            found += _compare(id, _of_fighter(old, was[id]), _of_fighter(new, now[id]))
+            before, after = _unspoken(was, was[id]), _unspoken(now, now[id])
+            found += (Difference(aspect, id) for aspect in before if before[aspect] != after[aspect])
+    in_both = was.fighters.keys() & now.fighters.keys()
+    found += _compare(None, _of_fight(old, in_both), _of_fight(new, in_both))
+    if repainted := _squares_repainted(was, now):
+        found.append(Difference("terrain", None, 0, repainted))
+    return found
+
+
+def _compare(fighter: int | None, old: Facts, new: Facts) -> Iterator[Difference]:
+    return (Difference(aspect, fighter, fact, new[aspect]) for aspect, fact in old.items() if fact != new[aspect])
+
+
+def _unspoken(e: Encounter, f: Fighter) -> dict[Aspect, object]:
+    """What is only said to have changed, being too long or too private to spell out."""
+    return {
+        "plans": (f.plans, e.formation.get(f.id, ())),
+        "effect-terms": [effect.but(ends_at=None) for effect in f.effects],
+        "sheet": f.own_sheet,
+    }
+
+
+def _of_fighter(state: Snapshot, f: Fighter) -> Facts:
+    e = state.encounter
+    declared = next((d for d in e.exchange.declared if d.actor == f.id), None) if e.exchange else None
+    weapons = ((w.name, w.slot, *([f"{w.loaded}/{w.shots}"] if w.kind == "gun" else [])) for w in f.sheet.weapons)
+    return {
+        "name": f.name,
+        "side": f.side,
+        "damage": f.damage,
+        "stun": f.stun,
+        "awake": int(f.awake),
+        "unused": f.unused,
+        "second-weapon": f.second_weapon,
+        "square": f.square and square_name(f.square),
+        "on-ground": int(f.on_ground),
+        "surprised": int(f.surprised),
+        "evading": int(f.evading != "no"),
+        "cautious": int(f.cautious),
+        "outreaching": int(bool(f.outreaching)),
+        "aiming": int(f.aiming),
+        "drawn": int(f.drawn is not None),
+        "hold": (f.hold.position, f.hold.partner) if f.hold else None,
+        "may-let-go": int(f.hold is not None and f.hold.may_let_go),
+        "covering": f.covering,
+        "effects": tuple(effect.name for effect in f.effects),
+        "weapons": tuple(f"{name} ({', '.join(more)})" for name, *more in weapons),
+        "declared": (declared.deed, declared.action.target or 0) if declared else None,
+        "circumstances": declared.circumstances if declared else 0,
+        "stakes": declared.stakes if declared and declared.stakes != "nothing" else None,
+        "passed": int(f.id in (*(e.exchange.passed if e.exchange else ()), *state.passing, *state.passing_cover)),
+    }
+
+
+def _of_fight(state: Snapshot, among: set[int]) -> Facts:
+    e = state.encounter
+    return {
+        "turn": (e.round, e.turn) if e.turn else None,
+        "phase": e.phase if e.exchange else None,
+        "order": tuple(id for id in e.order if id in among) if e.phase != "setup" else None,
+        "standing-order": int(state.order is not None),
+        "map": f"{e.grid.width} by {e.grid.height}" if e.grid else None,
+        "lying": tuple(x.weapon.name + (f" at {square_name(x.square)}" if x.square else "") for x in e.dropped),
+    }
+
+
+def _squares_repainted(was: Encounter, now: Encounter) -> int:
+    if was.grid is None or now.grid is None or was.grid.last != now.grid.last:
+        return 0
+    return sum(old != new for old, new in zip("".join(was.grid.rows), "".join(now.grid.rows), strict=True))

@@ -1,0 +1,39 @@
+"""Warning a GM of what players can still tell about a hidden fighter."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot import content, names
+from bot.fight.visible import View
+from bot.render.message import CONTENT_LIMIT, Message
+from bot.render.text import bold, clip, listing
+from rules import Fighter
+
+
+def open_secrets(view: View, fighters: Iterable[Fighter]) -> Message | None:
+    """For fighters that have just been hidden, as the GM sees them."""
+    hidden = [fighter for fighter in fighters if view.fight.seats[fighter.id].hidden]
+    lines = []
+    if known := [bold(fighter.name) for fighter in hidden if _can_be_looked_up(fighter)]:
+        lines.append(
+            f"⚠️ {listing(known, 3)}: the numbers of a ready-made sheet are public, and this name gives them away. "
+            "To keep a secret, add it under another `name`, or change a copy: /character create with `like` and `npc`."
+        )
+    if effects := dict.fromkeys(effect.name for fighter in hidden for effect in fighter.effects):
+        lines.append(effect_is_public(effects).content)
+    return Message(clip("\n".join(lines), CONTENT_LIMIT)) if lines else None
+
+
+def effect_is_public(effects: Iterable[str]) -> Message:
+    return Message(
+        f"⚠️ An effect's name is public, even on a hidden fighter: players see {listing(list(map(bold, effects)))}, "
+        "though not the numbers. If that says too much, `remove` it and give it a vaguer name."
+    )
+
+
+def _can_be_looked_up(fighter: Fighter) -> bool:
+    """It has the numbers of a ready-made sheet, and that sheet's name in its own."""
+    return any(
+        names.fold(sheet.name) in names.fold(fighter.name) and replace(fighter.own_sheet, name=sheet.name) == sheet
+        for sheet, _ in content.everyone()
+    )

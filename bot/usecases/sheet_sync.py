@@ -1,0 +1,76 @@
+"""Bringing edited sheets into a fight: by themselves in a lobby, and on a GM's word once it has started."""
+
+import contextlib
+
+from bot import content, names
+from bot.call import Call, Reply
+from bot.errors import Stale
+from bot.fight.state import Seat
+from bot.store import characters, fights
+from bot.store.characters import Character
+from bot.usecases.stepping import Step, step, step_elsewhere
+from rules import Encounter, Fighter, Illegal, Sheet, apply
+from rules.commands import SyncSheet
+
+
+def _newest_sheet(seat: Seat, stored: list[Character]) -> Sheet | None:
+    """A ready-made foe takes over the campaign's own sheet of that name, once there is one."""
+    own = (c.sheet for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
+    ready = (ready.sheet for ready in content.everyone() if ready.sheet.name == seat.ready_made)
+    return next(own, None) or next(ready, None)
+
+
+def name_with(e: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) -> str:
+    """What the fighter is called once it has this sheet. A copy keeps its number, and a name that a GM chose stays."""
+    name = fighter.name
+    if seat.group is None:
+        if sheet.name != fighter.sheet.name or not sheet.name.startswith(names.without_number(name)[0]):
+            name = sheet.name
+    elif seat.group == fighter.sheet.name != sheet.name:
+        number = None if name == seat.group else names.without_number(name)[1]
+        name = sheet.name if number is None else names.numbered(sheet.name, number)
+    return names.unused(name, (other.name for other in e if other.id != fighter.id))
+
+
+def up_to_date(s: Step, lobby: Encounter, stored: list[Character]) -> Encounter:
+    """The lobby, with each fighter on its newest sheet."""
+    for fighter in lobby:
+        seat = s.fight.seats[fighter.id].named_as(fighter)
+        if (sheet := _newest_sheet(seat, stored)) and sheet != fighter.own_sheet:
+            lobby, _ = apply(lobby, SyncSheet(fighter.id, sheet, name_with(lobby, seat, fighter, sheet)), s.d.roll)
+    return lobby
+
+
+async def refresh_lobby(s: Step) -> None:
+    """Does nothing once the fight has started."""
+    if s.e.phase == "setup":
+        s.d.take(up_to_date(s, s.e, await s.sheets()))
+
+
+async def refresh_lobbies(call: Call, campaign: int) -> list[int]:
+    """After sheets have been edited. Returns the ids of the campaign's lobbies."""
+    async with call.app.db.read() as conn:
+        unfinished = await fights.in_campaign(conn, campaign, ended=False)
+        stored = await characters.in_campaign(conn, campaign)
+    lobbies = [record for record in unfinished if record.fight.encounter.phase == "setup"]
+    for record in lobbies:
+        seats, e = record.fight.seats, record.fight.encounter
+        if any(_newest_sheet(seats[fighter.id], stored) not in (None, fighter.own_sheet) for fighter in e):
+            with contextlib.suppress(Stale):
+                async with step_elsewhere(call, record) as s:
+                    await refresh_lobby(s)
+    return [record.id for record in lobbies]
+
+
+async def sync_sheet(call: Call, character: str) -> Reply:
+    async with step(call, gm=True) as s:
+        stored = await s.sheets()
+        for fighter in s.find_all(character):
+            seat = s.fight.seats[fighter.id]
+            if (sheet := _newest_sheet(seat, stored)) is None:
+                raise Illegal(
+                    f"{fighter.name}'s sheet has been deleted, so there is nothing to take over. "
+                    "It fights on with the one that it has."
+                )
+            s.d.change(SyncSheet(fighter.id, sheet, name_with(s.e, seat, fighter, sheet)))
+    return Reply()
