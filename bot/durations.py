@@ -11,16 +11,26 @@ _UNITS = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
     **dict.fromkeys(("d", "day", "days"), 86400),
 }
+_NEXT_DOWN = {86400: 3600, 3600: 60, 60: 1}
+_PART = re.compile(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)(?![0-9])\s*([a-z]*)[\s,]*(?:and\s+(?=[0-9]))?")
 
 
 def parse(text: str) -> int:
-    match = re.fullmatch(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)\s*([a-z]*)", text.strip().lower())
-    if not match or match[2] not in _UNITS:
-        raise Invalid("That is not a length of time. Write it like 20, 30s, 10m or 12h.", "window")
-    seconds = round(float(match[1].replace(",", ".")) * _UNITS[match[2]])
-    if not SHORTEST <= seconds <= LONGEST:
-        raise Invalid("Choose a time from 5 s to 24 h.", "window")
-    return seconds
+    """Takes 20, 30s or 1.5 hours, and several parts from the largest down, as `tell` writes them: 1 h 30 min."""
+    rest, seconds = text.strip().lower().removesuffix("."), 0.0
+    units: list[int] = []
+    while part := _PART.match(rest):
+        # A bare last number is in the next unit down, as in 1h30.
+        unit = _UNITS.get(part[2]) if part[2] or not units else _NEXT_DOWN.get(units[-1])
+        if unit is None or (units and unit >= units[-1]):
+            break
+        seconds += float(part[1].replace(",", ".")) * unit
+        rest, units = rest[part.end() :], [*units, unit]
+    if rest or not units:
+        raise Invalid("That is not a length of time. Write it like 20, 30s, 10m or 1 h 30 min.", "window")
+    if not SHORTEST <= round(seconds) <= LONGEST:
+        raise Invalid("That time is out of range. Choose one from 5 s to 24 h.", "window")
+    return round(seconds)
 
 
 def parse_or_off(text: str) -> int | None:
