@@ -7,7 +7,7 @@ import discord
 from discord import ui
 
 from bot.render.message import Blank, Card, Form, Message, Option, Row, Select
-from bot.render.text import clip
+from bot.render.text import clip, isolate
 
 
 def for_sending(message: Message) -> dict[str, Any]:
@@ -48,7 +48,10 @@ def _embed(card: Card) -> discord.Embed:
 def _options(options: tuple[Option, ...]) -> list[discord.SelectOption]:
     return [
         discord.SelectOption(
-            label=clip(label, 100), value=value, description=detail and clip(detail, 100), default=chosen
+            label=clip(isolate(label), 100),
+            value=value,
+            description=detail and clip(isolate(detail), 100),
+            default=chosen,
         )
         for label, value, detail, chosen in options
     ]
@@ -59,12 +62,16 @@ def _view(rows: tuple[Row, ...]) -> ui.View:
     for n, row in enumerate(rows):
         if isinstance(row, Select):
             id, options = row.route.custom_id("s"), _options(row.options)
-            view.add_item(ui.Select(custom_id=id, placeholder=clip(row.placeholder, 150), options=options, row=n))
+            view.add_item(
+                ui.Select(custom_id=id, placeholder=clip(isolate(row.placeholder), 150), options=options, row=n)
+            )
             continue
         for button in row:
             style = discord.ButtonStyle[button.style]
             view.add_item(
-                ui.Button(label=clip(button.label, 80), custom_id=button.route.custom_id("b"), style=style, row=n)
+                ui.Button(
+                    label=clip(isolate(button.label), 80), custom_id=button.route.custom_id("b"), style=style, row=n
+                )
             )
     # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
     view.stop()

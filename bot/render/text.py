@@ -12,13 +12,20 @@ BELOW = "\n\u2003"
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_RIGHT_TO_LEFT = re.compile(rf"{_LETTER}(?:[ \d'’\"\u200c\u200d-]*{_LETTER})*(?: ?[0-9]++(?![%/]))?")
 
 
 @lru_cache(maxsize=2048)
 def escape(text: str) -> str:
     """Users' text as text: one line, with no markup, mention, timestamp or link."""
     line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-    return _LINKS.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\.", line))
+    return isolate(_LINKS.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\.", line)))
+
+
+def isolate(text: str) -> str:
+    """Sets each right-to-left name apart, with its copy's number, so that it cannot reorder what stands beside it."""
+    return text if text.isascii() else _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", text)
 
 
 def bold(text: str) -> str:
