@@ -13,6 +13,8 @@ from rules import Action, Fighter, attacks, other_actions
 from rules.counters import refill
 from rules.tactics import Mode
 
+FOLLOW = "Follow the leader"
+
 Choices = list[tuple[str, int]]
 Paged = tuple[str, int] | None
 
@@ -96,7 +98,7 @@ def _plannable(view: View, fighter: Fighter, target: Fighter | None, state: Plan
     blows = attacks(e, rested, target) if target else ()
     return [
         *(option_for(view, prepared, with_chance=bool(state.target)) for prepared in blows),
-        Option("Follow the leader", value_of(Action("move", toward=state.leader)), "1 action"),
+        Option(FOLLOW, value_of(Action("move", toward=state.leader)), "1 action"),
         *(option_for(view, prepared) for prepared in other_actions(e, rested)),
     ]
 

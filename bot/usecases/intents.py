@@ -1,9 +1,11 @@
 """What is settled ahead of time: cover, formation plans, and reactions."""
 
+import re
 from functools import partial
 
 from bot import names
 from bot.call import Call, Reply, privately
+from bot.render.intent_menus import FOLLOW
 from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.sheets import plan_lines
 from bot.render.text import bold, clip, listing
@@ -14,8 +16,9 @@ from bot.usecases.stepping import Step, look, step
 from bot.usecases.table import Ref, Table
 from rules import Action, Fighter, Invalid
 from rules.commands import CancelPlans, Cover, PlanAction
-from rules.deeds import BY_WORD
+from rules.deeds import BY_WORD, DEEDS
 from rules.deeds.improvising import MAX_DESCRIPTION
+from rules.sheet import Kind
 from rules.state import Cost
 from rules.tactics import Mode
 
@@ -50,6 +53,30 @@ async def cover(call: Call, ally: str | None, character: Ref | None) -> Reply:
     return Reply()
 
 
+def _action_named(typed: str, weapon: str | None) -> tuple[str, tuple[Kind, ...], str | None]:
+    """Takes an action's word, or its name as menus and results give it: `Quick attack · Sabre`, `Grapple: trip`.
+
+    Returns the word, the kinds of weapon that the name implies, and the weapon that is named in either place.
+    """
+    text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL)
+    text = text.strip().removesuffix("…")
+    words: list[tuple[str, tuple[str, tuple[Kind, ...]]]] = [(word, (word, ())) for word in PLANNABLE]
+    titles = [
+        (title, (d.word, d.kinds if d.contest and d.among else ())) for d in DEEDS.values() for title in (d.name, d.key)
+    ]
+    found = names.whole_matches(text, words) or names.whole_matches(text, [*titles, (FOLLOW, ("follow", ()))])
+    word, kinds = found[0][1] if found else names.find(text, words, "action")
+    # After the bare word comes autocomplete's summary, which has a colon, and not a weapon.
+    names_a_weapon = detail and word in BY_WORD and BY_WORD[word][0].among and ": " not in detail
+    return word, kinds, weapon or (detail if names_a_weapon else None)
+
+
+def _weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
+    """None if the usual weapon will do, or there is no other."""
+    fitting = [weapon for weapon in fighter.sheet.at_hand if weapon.kind in kinds]
+    return fitting[0].name if fitting and fitting[0] is not fighter.sheet.at_hand[0] else None
+
+
 async def plan(
     call: Call,
     leader: str,
@@ -64,7 +91,7 @@ async def plan(
     modifier: int,
     difficulty: int | None,
 ) -> Reply:
-    word = names.find(action, ((word, word) for word in PLANNABLE), "action")
+    word, kinds, weapon = _action_named(action, weapon)
     async with step(call) as s:
         head, victim = s.find(leader), None if target is None else s.find(target).id
         fighters = allies_of(s, character, head)
@@ -81,7 +108,9 @@ async def plan(
         if word == "move" and s.e.grid and not planned.says_where:
             raise Invalid("Say where with to, or plan the action follow.", "formation")
         for fighter in fighters:
-            armed = planned.but(weapon=actions.weapon_named(s, fighter, weapon, word))
+            armed = planned.but(
+                weapon=actions.weapon_named(s, fighter, weapon, word) or _weapon_of_kind(fighter, kinds)
+            )
             s.d.change(PlanAction(fighter.id, head.id, armed, repeat))
     return Reply(_plans(s, fighters))
 
