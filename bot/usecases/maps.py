@@ -1,5 +1,7 @@
 """Making and changing the map."""
 
+import re
+
 from bot import content, names
 from bot.call import Call, Reply
 from bot.usecases.rights import within
@@ -18,6 +20,11 @@ def _square(text: str) -> Square:
     raise Invalid(f"“{names.clean(text)[:40]}” is not a square. Write a column and a row, like C4.", "map")
 
 
+def _is_painted(grid: Grid | None) -> bool:
+    """It is neither blank nor a ready-made arena, so laying it out again would be work."""
+    return grid is not None and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values()
+
+
 async def create(call: Call, width: int | None, height: int | None, arena: str | None) -> Reply:
     async with step(call, gm=True) as s:
         within("a width", width, 2, MAX_SIDE)
@@ -28,13 +35,18 @@ async def create(call: Call, width: int | None, height: int | None, arena: str |
             raise Invalid("A ready-made arena has its own size. Give either arena, or width and height.", "map")
         else:
             grid = names.find(arena, content.ARENAS.items(), "arena")
+        old = s.e
         s.d.change(SetMap(grid))
+        if _is_painted(old.grid) or any(fighter.placed for fighter in old):
+            lost = "its terrain and where everyone stands" if _is_painted(old.grid) else "where everyone stands"
+            question = f"This fight already has a map. Replace it, and lose {lost}? /gm undo would bring it back."
+            call.confirm(question, f"replace map of {s.record.id}")
     return Reply()
 
 
 async def paint(call: Call, terrain: Terrain, area: str) -> Reply:
     async with step(call, gm=True) as s:
-        first, _, last = area.replace("-", ":").partition(":")
+        first, _, last = re.sub(r"[-–—]| to ", ":", area).partition(":")
         s.d.change(Paint(terrain, _square(first), _square(last or first)))
     return Reply()
 
@@ -47,5 +59,9 @@ async def place(call: Call, character: str, square: str) -> Reply:
 
 async def put_away(call: Call) -> Reply:
     async with step(call, gm=True) as s:
+        old = s.e
         s.d.change(SetMap(None))
+        if _is_painted(old.grid):
+            question = "Put the map away, and lose what is painted on it? /gm undo would bring it back."
+            call.confirm(question, f"lose map of {s.record.id}")
     return Reply()
