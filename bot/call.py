@@ -26,6 +26,12 @@ class Call:
     clicked: bool = False
     has_channel: Callable[[int], bool] = lambda channel: False
     """Whether a channel is one of this server's."""
+    has_role: Callable[[int], bool] = lambda role: True
+    """False only for a role that this server is known not to have."""
+    can_view: Callable[[int], bool] = lambda channel: False
+    """Whether the caller is known to be able to read a channel."""
+    made_thread: bool = False
+    """This is a thread, and the caller started it."""
     encounter: int = 0
     moment: int = 0
     """What a button was made for. With 0, any will do."""

@@ -13,7 +13,7 @@ from discord.ext import commands
 
 from bot import clock, upkeep
 from bot.app import App
-from bot.delivery.answering import NEEDED
+from bot.delivery.callers import NEEDED, server_has_role
 from bot.store import meta
 from bot.store.backup import prepare
 from bot.store.database import Database
@@ -104,13 +104,19 @@ class Mano(commands.AutoShardedBot):
         log.info("Ready, in %s servers.", len(self.guilds))
         if not self._sweeping:
             self._sweeping = True
-            upkeep.keep_sweeping(self.app, lambda: {guild.id for guild in self.guilds})
+            upkeep.keep_sweeping(self.app, lambda: {guild.id for guild in self.guilds}, self._has_role)
+
+    def _has_role(self, server: int, role: int) -> bool:
+        return server_has_role(self.get_guild(server), role)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.app.background.spawn(upkeep.note_removal(self.app, guild.id, None))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.app.background.spawn(upkeep.note_removal(self.app, guild.id, clock.now()))
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        self.app.background.spawn(upkeep.drop_role(self.app, role.guild.id, role.id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self.app.publishing.channel_gone(channel.id)

@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.app import App
 from bot.fight.pace import GRACE
-from bot.store import fights, questions, retention
+from bot.store import campaigns, fights, questions, retention
 
 log = logging.getLogger(__name__)
 _SWEEP_EVERY = 3600
@@ -51,13 +51,22 @@ async def note_removal(app: App, server: int, at: float | None) -> None:
         await retention.set_removed(conn, [server], at)
 
 
-def keep_sweeping(app: App, present: Callable[[], set[int]]) -> None:
-    """`present` gives the servers that the bot is in, those in an outage included."""
+async def drop_role(app: App, server: int, role: int) -> None:
+    async with app.db.write() as conn:
+        await campaigns.drop_role(conn, server, role)
+
+
+def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[[int, int], bool]) -> None:
+    """`present` gives the servers that the bot is in, those in an outage included. `has_role` is asked of a server."""
 
     async def sweep() -> None:
         async with app.db.write() as conn:
             await questions.expire(conn, clock.now())
             await retention.reconcile(conn, lambda id: app.shard_of(id) in app.online_since, present(), clock.now())
+            # These were deleted while the bot was offline, or came in a file from another server.
+            for server, role in await campaigns.gm_roles(conn):
+                if not has_role(server, role):
+                    await campaigns.drop_role(conn, server, role)
 
     app.background.spawn(sweep())
-    app.background.later(_SWEEP_EVERY, lambda: keep_sweeping(app, present))
+    app.background.later(_SWEEP_EVERY, lambda: keep_sweeping(app, present, has_role))

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.delivery.answering import answer, answer_upload
 from bot.files import campaign_file
 from bot.store.campaigns import Resolution, SheetEditing
-from bot.usecases import campaign_files, campaigns, members, viewing
+from bot.usecases import campaign_files, campaigns, history, members
 from bot.usecases import suggestions as offer
 from cogs.options import suggest
 from rules.tactics import Mode
@@ -83,7 +83,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Campaigns: their
 
     @app_commands.command(description="The campaign's fights, each with its report and log")
     async def history(self, interaction: Interaction) -> None:
-        await answer(interaction, viewing.history)
+        await answer(interaction, history.history)
 
     @app_commands.command(description="GM: get the whole campaign as one file")
     async def export(self, interaction: Interaction) -> None:

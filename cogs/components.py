@@ -17,15 +17,16 @@ from bot.usecases import (
     encounters,
     general,
     guide,
+    history,
     intent_menus,
     intents,
     joining,
     members,
     menus,
     moderation,
+    privacy,
     sheets,
     turns,
-    viewing,
 )
 
 VERBS: dict[str, UseCase[...]] = {
@@ -64,14 +65,14 @@ VERBS: dict[str, UseCase[...]] = {
     "confirm": asking.confirm,
     "cancel": asking.cancel,
     "which": asking.which,
-    "forget": general.forget,
+    "forget": privacy.forget,
     # Pages
     "help": general.help_with,
     "rules": general.rules,
     "guide": guide.guide,
-    "log": viewing.log,
-    "history": viewing.history,
-    "report": viewing.report,
+    "log": history.log,
+    "history": history.history,
+    "report": history.report,
     "characters": sheets.list_all,
     "audit": members.audit,
 }

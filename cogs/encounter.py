@@ -4,7 +4,7 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot.delivery.answering import answer
-from bot.usecases import encounters, joining, simulation, viewing
+from bot.usecases import encounters, history, joining, simulation, viewing
 from bot.usecases import suggestions as offer
 from cogs.options import suggest
 from rules.tactics import Mode
@@ -87,7 +87,7 @@ class Encounter(commands.GroupCog, name="encounter", description="Set up, join a
 
     @app_commands.command(description="This fight, or else the last one, blow by blow and as a Markdown file")
     async def log(self, interaction: Interaction) -> None:
-        await answer(interaction, viewing.log)
+        await answer(interaction, history.log)
 
     @app_commands.command(description="This fight as a JSON file")
     async def export(self, interaction: Interaction) -> None:

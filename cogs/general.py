@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.call import Call, Reply
 from bot.delivery.answering import answer
-from bot.usecases import general
+from bot.usecases import general, privacy
 from bot.usecases import suggestions as offer
 from cogs.options import suggest
 from rules import Invalid
@@ -49,7 +49,7 @@ class General(commands.Cog):
 
     @app_commands.command(description="What the bot stores, and deleting your own data")
     async def privacy(self, interaction: Interaction) -> None:
-        await answer(interaction, general.privacy)
+        await answer(interaction, privacy.policy)
 
 
 async def _unreadable(call: Call) -> Reply:

@@ -5,7 +5,8 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer, roles_of
+from bot.delivery.answering import answer
+from bot.delivery.callers import roles_of
 from bot.usecases import members, moderation, sheet_sync, undoing
 from bot.usecases import suggestions as offer
 from cogs.options import suggest

@@ -9,8 +9,8 @@ from discord.app_commands import Choice
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import names
-from bot.delivery.answering import call_of
-from bot.render.text import clip
+from bot.delivery.callers import call_of
+from bot.render.text import clip, isolate
 from bot.usecases import suggestions
 from rules.deeds import Family, words
 
@@ -39,7 +39,7 @@ def suggest(*, for_an_action: bool = False, **sources: suggestions.Source) -> Ca
                 log.warning("Could not autocomplete: %s", error)
                 offered = []
             return [
-                Choice(name=clip(names.DETAIL.join(filter(None, pair)), 100), value=pair[0])
+                Choice(name=clip(isolate(names.DETAIL.join(filter(None, pair))), 100), value=pair[0])
                 for pair in suggestions.narrowed(offered, typed)[:25]
             ]
 

@@ -6,22 +6,21 @@ import inspect
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine
-from functools import lru_cache
 from typing import Any, Concatenate, ParamSpec
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
-from bot.app import App
 from bot.call import Call, Reply
 from bot.delivery import wire
+from bot.delivery.callers import app_of, call_of
 from bot.delivery.outlet import TOKEN_LIFE, TROUBLE, Hook
 from bot.delivery.publisher import Answered, Job
 from bot.errors import AskFirst, AskWhich
 from bot.render.message import Message, Route
 from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
-from bot.usecases import asking
+from bot.usecases import asking, presence
 from rules import Invalid, Refusal
 
 P = ParamSpec("P")
@@ -30,49 +29,6 @@ log = logging.getLogger(__name__)
 DEFER_AFTER = 2
 _TOO_LARGE = 40005
 _MIB = 1024 * 1024
-NEEDED = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
-    "send_messages_in_threads": "Send Messages in Threads",
-}
-
-
-def app_of(interaction: discord.Interaction) -> App:
-    app: App = interaction.client.app  # type: ignore[attr-defined]
-    return app
-
-
-def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
-    """From the interaction itself: `Member.roles` is empty until the server's roles have arrived."""
-    return frozenset((*user._roles, user.guild.id)) if isinstance(user, discord.Member) else frozenset()
-
-
-@lru_cache(maxsize=256)
-def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
-    has, unneeded = discord.Permissions(permissions), "send_messages" if in_a_thread else "send_messages_in_threads"
-    lacking = (name for flag, name in NEEDED.items() if flag != unneeded and not getattr(has, flag))
-    return () if has.administrator else tuple(lacking)
-
-
-def call_of(interaction: discord.Interaction, **more: Any) -> Call:
-    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-    may = interaction.permissions
-    return Call(
-        app_of(interaction),
-        interaction.id,
-        interaction.guild_id,
-        interaction.channel_id or 0,
-        thread.parent_id if thread else None,
-        interaction.user.id,
-        roles_of(interaction.user),
-        may.manage_guild or may.administrator,
-        _missing(interaction.app_permissions.value, thread is not None),
-        interaction.message is not None,
-        lambda channel: bool(interaction.guild and interaction.guild.get_channel_or_thread(channel)),
-        **more,
-    )
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -151,9 +107,9 @@ class Answer:
         try:
             if self._app.background.closing:
                 raise Refusal("The bot is restarting, and nothing was changed. Try again in a few seconds.")
-            return await work(call)
+            return await presence.welcome_back(call, await work(call), refused=False)
         except Refusal as refused:
-            return Reply(refusal(refused), beside=True)
+            return await presence.welcome_back(call, Reply(refusal(refused), beside=True), refused=True)
         except Exception as error:
             error_id = secrets.token_hex(4)
             log.exception("Error %s, in interaction %s.", error_id, call.id)

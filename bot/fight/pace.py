@@ -2,6 +2,7 @@
 
 from bot.fight import carried_damage, orders, undo
 from bot.fight.draft import Draft
+from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.identity import with_marks
 from bot.fight.scenes import Cut, cut
 from bot.fight.state import STAKES
@@ -25,7 +26,7 @@ def finish(d: Draft) -> Cut:
         pass
     undo.remember(d)
     carried_damage.note_departures(d)
-    d.fight = with_marks(d.fight)
+    d.fight = without_forgotten_sheets(with_marks(d.fight))
     parts = cut(d.scene, d.entries)
     if d.fight.ended or not parts.open:
         d.set(scene=(), scene_key=0)

@@ -1,8 +1,9 @@
 """Who changed what, and when. The text is Markdown, already escaped, and for GMs' eyes."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.schema import audit
@@ -32,3 +33,15 @@ async def read(
     if user is not None:
         query = query.where(audit.c.user_id == user)
     return [Line(*row) for row in await conn.execute(query.order_by(audit.c.id.desc()).limit(limit).offset(skip))]
+
+
+async def by_id(conn: AsyncConnection, campaign: int) -> dict[int, Line]:
+    """Oldest first."""
+    query = select(audit.c.id, audit.c.at, audit.c.user_id, audit.c.text).where(audit.c.campaign_id == campaign)
+    return {id: Line(*line) for id, *line in await conn.execute(query.order_by(audit.c.id))}
+
+
+async def reword(conn: AsyncConnection, texts: Mapping[int, str]) -> None:
+    if texts:
+        one = audit.update().where(audit.c.id == bindparam("line"))
+        await conn.execute(one, [{"line": id, "text": text} for id, text in texts.items()])

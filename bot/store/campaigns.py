@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Row, Text, bindparam, cast, exists, func, or_, select
+from sqlalchemy import Row, Text, bindparam, cast, exists, func, or_, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
@@ -81,6 +81,25 @@ async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
     return list(map(from_row, rows))
 
 
+async def run_by(conn: AsyncConnection, user: int, server: int | None) -> list[Campaign]:
+    """Those that name the user as a GM. With no `server`, on every server."""
+    theirs = select(members.c.campaign_id).filter_by(standing="gm", subject=user)
+    here = true() if server is None else campaigns.c.server_id == server
+    return list(map(from_row, await conn.execute(select(*COLUMNS).where(campaigns.c.id.in_(theirs), here))))
+
+
+async def gm_roles(conn: AsyncConnection) -> list[tuple[int, int]]:
+    """Every role that makes GMs, after its server."""
+    query = select(campaigns.c.server_id, members.c.subject).join_from(members, campaigns)
+    return [(server, role) for server, role in await conn.execute(query.where(members.c.standing == "gm-role"))]
+
+
+async def drop_role(conn: AsyncConnection, server: int, role: int) -> None:
+    """The role makes nobody a GM on this server any more."""
+    here = members.c.campaign_id.in_(select(campaigns.c.id).where(campaigns.c.server_id == server))
+    await conn.execute(members.delete().where(here).filter_by(standing="gm-role", subject=role))
+
+
 async def create(conn: AsyncConnection, server: int, name: str, creator: int | None, **columns: Any) -> int:
     if not await conn.scalar(select(servers.c.id).where(servers.c.id == server)):
         await conn.execute(servers.insert().values(id=server))
@@ -123,6 +142,10 @@ async def bind(conn: AsyncConnection, channel: int, campaign: int) -> None:
 
 async def bound_channels(conn: AsyncConnection, campaign: int) -> list[int]:
     return list(await conn.scalars(select(channels.c.id).where(channels.c.campaign_id == campaign).order_by("id")))
+
+
+async def is_bound(conn: AsyncConnection, channel: int) -> bool:
+    return bool(await conn.scalar(select(exists().where(channels.c.id == channel))))
 
 
 async def was_played_in(conn: AsyncConnection, channel: int) -> bool:

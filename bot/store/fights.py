@@ -48,6 +48,13 @@ class Advance(NamedTuple):
     step: StepRow
 
 
+class Sieve(NamedTuple):
+    """Lets through the fights that name the user, and those in one of the channels."""
+
+    user: int
+    channels: list[int]
+
+
 class Waiting(NamedTuple):
     """A fight that has a deadline, or steps that were never shown."""
 
@@ -95,13 +102,26 @@ async def by_id(conn: AsyncConnection, encounter: int) -> Record | None:
 
 
 async def in_campaign(
-    conn: AsyncConnection, campaign: int, *, ended: bool | None = None, limit: int | None = None, skip: int = 0
+    conn: AsyncConnection,
+    campaign: int,
+    *,
+    ended: bool | None = None,
+    limit: int | None = None,
+    skip: int = 0,
+    sieve: Sieve | None = None,
 ) -> list[Record]:
     """Newest first."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
+    if sieve:
+        query = query.where(or_(encounters.c.channel_id.in_(sieve.channels), _naming(sieve.user)))
     return list(map(_from_row, await conn.execute(query.limit(limit).offset(skip))))
+
+
+async def channels_of(conn: AsyncConnection, campaign: int) -> list[int]:
+    """Where the campaign's fights have been."""
+    return list(await conn.scalars(select(encounters.c.channel_id).filter_by(campaign_id=campaign).distinct()))
 
 
 async def waiting(conn: AsyncConnection) -> list[Waiting]:
@@ -216,3 +236,31 @@ async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[R
     query = _RECORDS.where(campaigns.c.server_id == server, encounters.c.ended_at.is_(None))
     rows = await conn.execute(query.where(or_(encounters.c.id.in_(claimed), _naming(user))).order_by(encounters.c.id))
     return list(map(_from_row, rows))
+
+
+async def seating(conn: AsyncConnection, campaign: int, user: int, their_characters: list[int]) -> list[Record]:
+    """The campaign's fights in which the user, or one of those characters, may have had a seat."""
+    seated = (encounters.c.state.contains(f'"character":{id}') for id in their_characters)
+    query = _RECORDS.where(encounters.c.campaign_id == campaign, or_(_naming(user), *seated))
+    return list(map(_from_row, await conn.execute(query)))
+
+
+async def rewrite(conn: AsyncConnection, record: Record, fight: Fight, now: float) -> None:
+    """Stores a change that nobody is shown. Its empty step makes one that was loaded before it fail."""
+    await append(conn, record.id, [StepRow(record.seq + 1, now, None, None, (), None)])
+    state = codec.dump_fight(fight, replacing=record.state)
+    await conn.execute(
+        _THIS, {"encounter": record.id, "seq": record.seq + 1, "shown": record.shown + 1, "state": state}
+    )
+
+
+async def snapshots(conn: AsyncConnection, encounter: int) -> list[tuple[int, Snapshot]]:
+    query = select(steps.c.seq, steps.c.snapshot).where(
+        steps.c.encounter_id == encounter, steps.c.snapshot.is_not(None)
+    )
+    return [(seq, codec.load_snapshot(data)) for seq, data in await conn.execute(query)]
+
+
+async def replace_snapshot(conn: AsyncConnection, encounter: int, seq: int, snapshot: Snapshot) -> None:
+    step = steps.update().where(steps.c.encounter_id == encounter, steps.c.seq == seq)
+    await conn.execute(step.values(snapshot=codec.dump_snapshot(snapshot)))

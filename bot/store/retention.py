@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from sqlalchemy import Column, ColumnElement, func, literal, select, true
+from sqlalchemy import Column, ColumnElement, func, literal, or_, select, true, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.schema import audit, campaigns, characters, encounters, members, questions, servers, steps
@@ -25,6 +25,19 @@ async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present:
     for id, at in stored.items():
         if id not in present and at is not None and at <= now - KEPT_AFTER_REMOVAL:
             await conn.execute(servers.delete().where(servers.c.id == id))
+
+
+async def campaigns_knowing(conn: AsyncConnection, user: int, server: int | None) -> list[int]:
+    """The campaigns that may hold a sheet of the user's, or a copy of one. With no `server`, on every server."""
+    scope = select(campaigns.c.id).where(true() if server is None else campaigns.c.server_id == server)
+    digits = str(user)
+    traces = (
+        (characters, characters.c.owner == user),
+        (audit, or_(audit.c.user_id == user, audit.c.text.contains(digits))),
+        (encounters, encounters.c.state.contains(digits)),
+    )
+    found = (select(table.c.campaign_id).where(table.c.campaign_id.in_(scope), trace) for table, trace in traces)
+    return sorted(await conn.scalars(union(*found)))
 
 
 async def forget(conn: AsyncConnection, user: int, server: int | None, now: float) -> int:

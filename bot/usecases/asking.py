@@ -11,6 +11,9 @@ from bot.errors import AskFirst, AskWhich, Stale
 from bot.render.message import OPTION_LIMIT, Button, Message, Option, Route, Select
 from bot.store import questions
 
+_MOVED = {"general.forget": "privacy.forget"}
+"""Where to find the use cases that a stored question of release 1.0.0 names."""
+
 
 async def ask(
     call: Call, question: AskFirst | AskWhich, use_case: Callable[..., Any], arguments: dict[str, Any]
@@ -57,7 +60,7 @@ async def _take(call: Call, id: str) -> questions.Question:
 async def _go_on(call: Call, id: str, **answer: int) -> Reply:
     """The use case starts from the top, so every right is checked again."""
     question = await _take(call, id)
-    module, _, name = question.use_case.partition(".")
+    module, _, name = _MOVED.get(question.use_case, question.use_case).partition(".")
     use_case = getattr(importlib.import_module(f"{__package__}.{module}"), name)
     arguments = question.arguments | answer
     try:

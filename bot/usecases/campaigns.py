@@ -9,7 +9,7 @@ from bot.render.text import bold, clip, escape, listing, mention, plural
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign, Resolution, SheetEditing
 from bot.usecases import roster
-from bot.usecases.rights import Edit, campaign_of, editing, within
+from bot.usecases.rights import Edit, campaign_of, editing, is_gm, within
 from rules import Illegal, Invalid, Refusal
 from rules.tactics import Mode
 from rules.wounds import Week
@@ -33,13 +33,22 @@ async def why_not_rebind(call: Call, edit: Edit) -> Refusal | None:
         return Illegal(
             "A fight is going on here, so the channel cannot change campaign. End it, or use another channel."
         )
-    played = await campaigns.was_played_in(edit.conn, call.channel)
-    if played and not (edit.is_gm or call.manages_server):
-        return Forbidden(
-            f"This channel has been played in, so only a GM of {edit.campaign.name} or someone with Manage Server can "
-            "change its campaign. Use another channel or a thread."
-        )
-    return None
+    if edit.is_gm or call.manages_server or not (claim := await _claim_on_channel(call, edit)):
+        return None
+    return Forbidden(
+        f"This channel {claim}, so only a GM of {edit.campaign.name} or someone with Manage Server can "
+        "change its campaign. Use another channel, or start a thread of your own."
+    )
+
+
+async def _claim_on_channel(call: Call, edit: Edit) -> str | None:
+    """Why the channel belongs to its present campaign, if it does."""
+    if await campaigns.was_played_in(edit.conn, call.channel):
+        return "has been played in"
+    bound = await campaigns.is_bound(edit.conn, call.channel)
+    if not bound and call.parent and not call.made_thread:
+        bound = await campaigns.is_bound(edit.conn, call.parent)
+    return "has been bound to a campaign" if bound and edit.campaign.had_gm else None
 
 
 async def _bind(call: Call, edit: Edit, campaign: int) -> None:
@@ -72,9 +81,14 @@ async def use(call: Call, name: str) -> Reply:
     return publicly(f"This channel and its threads now play {bold(chosen.name)}.")
 
 
-def gms_of(campaign: Campaign) -> str:
+def gms_of(call: Call, campaign: Campaign) -> str:
     return (
-        listing([*map(mention, sorted(campaign.gms)), *(f"<@&{role}>" for role in sorted(campaign.gm_roles))])
+        listing(
+            [
+                *map(mention, sorted(campaign.gms)),
+                *(f"<@&{role}>" for role in sorted(filter(call.has_role, campaign.gm_roles))),
+            ]
+        )
         or "none yet"
     )
 
@@ -107,10 +121,11 @@ async def settings(
 async def show(call: Call) -> Reply:
     campaign = await campaign_of(call)
     async with call.app.db.read() as conn:
-        bound = [f"<#{channel}>" for channel in await campaigns.bound_channels(conn, campaign.id)]
+        channels = await campaigns.bound_channels(conn, campaign.id)
+        bound = [f"<#{channel}>" for channel in channels if is_gm(call, campaign) or call.can_view(channel)]
         heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
     lines = [
-        f"**GMs:** {gms_of(campaign)}",
+        f"**GMs:** {gms_of(call, campaign)}",
         f"**Channels:** {listing(bound + ['any that has no other campaign'] * campaign.is_default) or 'none'}",
         f"**Player characters:** {listing([escape(c.name) for c in heroes], 20) or 'none yet'}",
         *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),

@@ -13,7 +13,7 @@ from bot.render.message import Message
 from bot.render.text import escape
 from bot.render.tracker import pace
 from bot.store import campaigns, fights
-from bot.usecases.rights import campaign_while_locked, is_gm, require_gm
+from bot.usecases.rights import campaign_while_locked, offer_to_be_gm, require_gm
 from bot.usecases.sheet_sync import refresh_lobby
 from bot.usecases.stepping import begin, require_permissions, step
 from rules import Encounter, Illegal, Invalid
@@ -34,10 +34,7 @@ async def new(call: Call, name: str | None, window: str | None) -> Reply:
     async with call.app.server_lock(call.server), call.app.channel_lock(call.channel):
         campaign = await campaign_while_locked(call)
         require_permissions(call)
-        first_gm = not campaign.had_gm and not is_gm(call, campaign)
-        if first_gm:
-            question = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
-            call.confirm(question, f"gm of {campaign.id}", "I am the GM")
+        if first_gm := offer_to_be_gm(call, campaign):
             campaign = replace(campaign, gms=campaign.gms | {call.user})
         require_gm(call, campaign)
         await _require_free_channel(call)

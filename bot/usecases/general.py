@@ -1,48 +1,45 @@
-"""Help, rules, dice and privacy. These work anywhere, direct messages included."""
+"""Help, rules and dice. These work anywhere, direct messages included."""
 
 import secrets
 
-from bot import clock, content, names
-from bot.call import Call, Reply, privately
-from bot.content import manual
+from bot import names
+from bot.call import Call, Reply
+from bot.content import topics
 from bot.render.message import CONTENT_LIMIT, Button, Card, Message, Option, Route, Select
 from bot.render.narration import natural, spell_out
-from bot.render.text import bold, clip, escape, listing, plural
-from bot.store import fights, retention
+from bot.render.text import bold, clip, escape, listing
+from bot.store import fights
+from bot.usecases.guide import guide
 from bot.usecases.rights import find_campaign, is_gm, within
 from bot.usecases.table import Table
 from rules import Invalid, may_act
 from rules.dice import success_roll
 
 MAX_DICE, MAX_SIDES = 100, 1000
+_RIGHT_NOW = "What you can do right now"
+_TOUR = (Button("Guided fight", Route("guide", (0,)), "primary"),)
 
 
-def _topics(verb: str, pages: dict[str, manual.Page], chosen: str | None) -> Select:
-    options = tuple(Option(page.title, topic, chosen=topic == chosen) for topic, page in pages.items())
-    return Select("Read about…", Route(verb), options)
+def _topics(book: topics.Book, chosen: str | None) -> Select:
+    options = tuple(Option(page.title, topic, chosen=topic == chosen) for topic, page in topics.pages_of(book).items())
+    return Select("Read about…", Route(book), options)
 
 
-def _page(pages: dict[str, manual.Page], typed: str) -> tuple[str, Card]:
-    titled = [(page.title, topic) for topic, page in pages.items()]
-    by_word = [(topic, topic) for topic in pages]
-    topic = names.find(
-        typed, titled if names.matches(typed, titled) and not names.matches(typed, by_word) else by_word, "topic"
-    )
-    return topic, Card(pages[topic].text, pages[topic].title)
+def _page(book: topics.Book, topic: str) -> Reply:
+    title, text = topics.pages_of(book)[topic]
+    return Reply(Message(card=Card(text, title), rows=(_topics(book, topic), *([_TOUR] if book == "help" else []))))
 
 
 async def rules(call: Call, topic: str | None = None) -> Reply:
-    pages = manual.rules()
-    typed = topic or "overview"
-    chosen, card = _page(pages, manual.ALIASES.get(names.fold(typed), typed))
-    return Reply(Message(card=card, rows=(_topics("rules", pages, chosen),)))
+    return _page(*topics.find(topic or "overview", "rules"))
 
 
 async def help_with(call: Call, topic: str | None = None) -> Reply:
-    pages = manual.help_pages()
-    chosen, card = _page(pages, topic) if topic else (None, Card(await _right_now(call), "What you can do right now"))
-    tour = Button("Guided fight", Route("guide", (0,)), "primary")
-    return Reply(Message(card=card, rows=(_topics("help", pages, chosen), (tour,))))
+    if topic and names.plain(topic) == names.plain(_TOUR[0].label):
+        return await guide(call, "0")
+    if topic and names.plain(topic) != names.plain(_RIGHT_NOW):
+        return _page(*topics.find(topic, "help"))
+    return Reply(Message(card=Card(await _right_now(call), _RIGHT_NOW), rows=(_topics("help", None), _TOUR)))
 
 
 async def _right_now(call: Call) -> str:
@@ -108,20 +105,3 @@ async def roll(
         told = f"🎲 {len(dice)}d{sides or 6}: {', '.join(map(str, dice))}{extra} = **{sum(dice) + (modifier or 0)}**"
     message = Message(clip(told, CONTENT_LIMIT))
     return Reply(message) if secret else Reply(public=message)
-
-
-async def privacy(call: Call) -> Reply:
-    erase = Button("Delete my data", Route("forget"), "danger")
-    return Reply(Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),)))
-
-
-async def forget(call: Call) -> Reply:
-    where = "every server" if call.server_or_none is None else "this server"
-    call.confirm(
-        f"Delete your characters on {where}, and take your id out of its fights, GM lists and audit trails? "
-        "This cannot be undone. A fighter of yours in a running fight stays in it, played by the GM.",
-        "forget",
-    )
-    async with call.app.db.write() as conn:
-        deleted = await retention.forget(conn, call.user, call.server_or_none, clock.now())
-    return privately(f"Your data on {where} is deleted, with {plural(deleted, 'character')}.")

@@ -134,7 +134,7 @@ def _choose(
             raise Forbidden(f"{found[0][0]} is someone else's character. Use one of your own, or /character create.")
         if s.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
             raise Invalid(
-                f"{found[0][0]} is an NPC sheet. /encounter add brings it in, and /gm set controller hands it to a player."
+                f"{found[0][0]} is an NPC sheet. Use /encounter add, and /gm set controller to hand it to a player."
             )
     return names.find(typed, own, "character")
 

@@ -26,9 +26,14 @@ def _named(subject: Subject) -> str:
 
 
 async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Reply:
+    # After a question they come back from JSON, as lists.
+    add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))
     async with editing(call, gm=not call.manages_server, even_if_benched=True) as edit:
         campaign = edit.campaign
-        present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in campaign.gm_roles)}
+        roles = set(filter(call.has_role, campaign.gm_roles))
+        for deleted in campaign.gm_roles - roles:
+            await campaigns.drop_role(edit.conn, call.server, deleted)
+        present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in roles)}
         if add is None and remove is None:
             raise Invalid("Give a member or role to add or to remove. /campaign show lists the GMs.")
         if remove and remove not in present:
@@ -36,6 +41,9 @@ async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Re
         after = (present - {remove}) | ({add} if add else set())
         if not after and not call.manages_server:
             raise Illegal("That would leave the campaign with no GM. Add another first.")
+        if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
+            question = f"That leaves {bold(running[0].fight.name)} unfinished and with no GM, until you add one. Go on?"
+            call.confirm(question, f"no gm for {campaign.id}")
         if len(after) > MAX_GMS:
             raise Illegal(f"A campaign has at most {MAX_GMS} GMs. Give a role the right instead.")
         told = []
@@ -48,12 +56,15 @@ async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Re
 
 
 async def bench(call: Call, user: int, roles: frozenset[int], benched: bool) -> Reply:
+    require_gm(call, await campaign_of(call))
     async with editing(call, gm=True) as edit:
         if benched and edit.campaign.has_gm(user, roles):
             raise Illegal("A GM cannot be benched. Remove them with /campaign gm first.")
         if benched == (user in edit.campaign.benched):
             raise Illegal(
-                "That member is already benched. /gm unbench lifts it." if benched else "That member is not benched."
+                "That member is already benched. /gm unbench lifts it."
+                if benched
+                else "That member is not benched. /campaign show lists those who are."
             )
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
         edit.audit(told := f"{mention(user)} is {'benched' if benched else 'back from the bench'}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -24,10 +24,24 @@ def require_gm(call: Call, campaign: Campaign) -> None:
         return
     if not campaign.had_gm:
         raise Forbidden("Only a GM can do that, and this campaign has none yet. /encounter new lets you become it.")
+    if not campaign.gms and not any(map(call.has_role, campaign.gm_roles)):
+        raise Forbidden(
+            f"Only a GM can do that, and the campaign {campaign.name} has none left. "
+            "Someone with Manage Server appoints one with /campaign gm."
+        )
     raise Forbidden(
         f"Only a GM of the campaign {campaign.name} can do that. Ask one (see /campaign show), "
         "or ask someone with Manage Server to appoint you with /campaign gm."
     )
+
+
+def offer_to_be_gm(call: Call, campaign: Campaign) -> bool:
+    """Asks first, if the campaign has never had a GM. True if the caller is to be its first."""
+    if campaign.had_gm or is_gm(call, campaign):
+        return False
+    question = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
+    call.confirm(question, f"gm of {campaign.id}", "I am the GM")
+    return True
 
 
 def require_unbenched(call: Call, campaign: Campaign) -> None:
@@ -90,10 +104,20 @@ class Edit:
         self.told.append((campaign or self.campaign.id, text))
 
 
+async def _appoint_first_gm(call: Call, campaign: Campaign) -> Campaign:
+    """It stands by itself, so that the command may go on to ask another question."""
+    async with transaction(call) as conn:
+        await campaigns.set_standing(conn, campaign.id, "gm", call.user, True)
+        await audit.record(conn, campaign.id, [audit.Line(clock.now(), call.user, "Became the campaign's first GM.")])
+    return replace(campaign, had_gm=True, gms=campaign.gms | {call.user})
+
+
 @asynccontextmanager
 async def editing(call: Call, *, gm: bool = False, even_if_benched: bool = False) -> AsyncIterator[Edit]:
     async with call.app.server_lock(call.server):
         campaign = await campaign_while_locked(call)
+        if gm and offer_to_be_gm(call, campaign):
+            campaign = await _appoint_first_gm(call, campaign)
         if gm:
             require_gm(call, campaign)
         if not even_if_benched:

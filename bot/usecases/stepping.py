@@ -61,7 +61,7 @@ class Step(Table):
 
     async def commit(self) -> None:
         d, call = self.d, self.call
-        own_entries = list(d.entries)
+        own_entries = [x for x in d.entries if not (isinstance(x, Note) and x.what == "back")]
         parts = pace.finish(d)
         if self.record.id and not d.entries and not self.also_write and d.fight == d.before:
             self._arm()
@@ -181,15 +181,21 @@ async def step_elsewhere(call: Call, record: fights.Record) -> AsyncIterator[Ste
         await s.commit()
 
 
+async def come_back(call: Call) -> None:
+    """A step that only tells the fight that the caller is there. It is no part of the answer to their call."""
+    async with step(replace(call, id=None, jobs=None, encounter=0, moment=0), way_out=True):
+        pass
+
+
 async def look(call: Call) -> Table:
     """For reading. It takes a step only to bring back someone who was away."""
     table = Table(call, await load(call))
     table.check_moment()
     absent = call.user in table.fight.away or call.user in table.fight.misses
     if absent and not call.missing:
-        async with step(call, way_out=True) as table:
-            pass
-    elif call.app.publishing.is_locked_out(table.record.id) and not call.missing:
+        await come_back(call)
+        return Table(call, await load(call))
+    if call.app.publishing.is_locked_out(table.record.id) and not call.missing:
         async with call.app.channel_lock(call.channel):
             call.app.publishing.catch_up(await load(call))
     return table

@@ -7,18 +7,15 @@ from bot.render import records
 from bot.render.action_menu import cost_of, name_of
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import PICTURE, map_plan, weapons_lying
-from bot.render.message import CARD_LIMIT, Button, Card, Message, Option, Route, Select, Upload, pager
+from bot.render.message import CARD_LIMIT, Card, Message, Upload
 from bot.render.sheets import status_card
-from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
+from bot.render.text import BELOW, bold, clip, escape, pages, percent
 from bot.render.tracker import tracker
 from bot.store import fights
-from bot.usecases.rights import campaign_of
 from bot.usecases.stepping import look
 from bot.usecases.table import Ref, Table, load
 from rules import Illegal, Invalid, attacks, may_act
 from rules.odds import odds as odds_of
-
-_HISTORY_PAGE = 10
 
 
 async def status(call: Call, character: str | None) -> Reply:
@@ -73,55 +70,9 @@ async def odds(call: Call, target: str, character: Ref | None) -> Reply:
     )
 
 
-async def _past_or_present(call: Call, encounter: int | None) -> tuple[Table, records.Log]:
-    """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
-    campaign = await campaign_of(call)
-    async with call.app.db.read() as conn:
-        record = await (fights.by_id(conn, encounter) if encounter else fights.live_in(conn, call.channel))
-        if record is None and not encounter:
-            record = next(iter(await fights.in_campaign(conn, campaign.id, ended=True, limit=1)), None)
-        if record is None or record.campaign.id != campaign.id:
-            raise Invalid("This campaign has no such fight. /campaign history lists those that it has had.")
-        return Table(call, record), await fights.log(conn, record.id)
-
-
-async def log(call: Call, encounter: str = "0", page: str | None = None) -> Reply:
-    table, steps = await _past_or_present(call, int(encounter))
-    view = table.view
-    lines = await asyncio.to_thread(list, records.log_lines(view, steps))
-    paged = records.log_pages(lines)
-    n = min(int(page or 0), len(paged) - 1)
-    card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
-    file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
-    return Reply(Message(card=card, rows=pager("log", n, n + 1 < len(paged), view.id), files=(file,)))
-
-
 async def export(call: Call) -> Reply:
     table = Table(call, await load(call))
     async with call.app.db.read() as conn:
         steps = [step for step in await fights.log(conn, table.record.id) if step[0] <= table.record.seq]
     data = await asyncio.to_thread(records.export, table.view, steps)
     return Reply(Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),)))
-
-
-async def history(call: Call, page: str = "0") -> Reply:
-    campaign, n = await campaign_of(call), int(page)
-    async with call.app.db.read() as conn:
-        found = await fights.in_campaign(conn, campaign.id, limit=_HISTORY_PAGE + 1, skip=n * _HISTORY_PAGE)
-    if not found:
-        return Reply(Message("This campaign has had no fights. A GM opens one with /encounter new."))
-    lines, options = [], []
-    for record in found[:_HISTORY_PAGE]:
-        view = Table(call, record).view
-        going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
-        how = records.outcome(view) if view.fight.ended else going_on
-        lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
-        options.append(Option(view.fight.name, str(record.id), ", ".join(fighter.name for fighter in view.e) or None))
-    rows = (Select("Open a report…", Route("report"), tuple(options)), *pager("history", n, len(found) > _HISTORY_PAGE))
-    return Reply(Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows))
-
-
-async def report(call: Call, encounter: str) -> Reply:
-    table, steps = await _past_or_present(call, int(encounter))
-    whole = Button("Blow by blow", Route("log", (table.record.id, 0)))
-    return Reply(Message(card=records.report(table.view, steps)[0], rows=((whole,),)), beside=True)

@@ -1,0 +1,75 @@
+"""The privacy policy, and deleting one's own data. Both work in direct messages too."""
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import clock, content
+from bot.call import Call, Reply, privately
+from bot.fight import forgetting
+from bot.render import sheet_trail
+from bot.render.message import Button, Card, Message, Route
+from bot.render.text import bold, listing, plural
+from bot.store import audit, campaigns, characters, fights, retention
+from bot.usecases.rights import transaction
+
+
+async def policy(call: Call) -> Reply:
+    erase = Button("Delete my data", Route("forget"), "danger")
+    return Reply(Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),)))
+
+
+async def forget(call: Call) -> Reply:
+    where = "every server" if call.server_or_none is None else "this server"
+    async with call.app.db.read() as conn:
+        abandoned, warning = await _left_without_a_gm(call, conn)
+    call.confirm(
+        f"Delete your characters on {where}, and take your id out of its fights, GM lists and audit trails? "
+        f"This cannot be undone. A fighter of yours in a running fight stays in it, played by the GM.{warning}",
+        f"forget, leaving {abandoned}" if abandoned else "forget",
+    )
+    async with transaction(call) as conn:
+        for campaign in await retention.campaigns_knowing(conn, call.user, call.server_or_none):
+            await _erase_sheets(conn, campaign, call.user)
+        deleted = await retention.forget(conn, call.user, call.server_or_none, clock.now())
+    return privately(f"Your data on {where} is deleted, with {plural(deleted, 'character')}.")
+
+
+async def _left_without_a_gm(call: Call, conn: AsyncConnection) -> tuple[list[int], str]:
+    """The campaigns of which the caller is the only GM, and a warning about them."""
+    alone = [
+        campaign
+        for campaign in await campaigns.run_by(conn, call.user, call.server_or_none)
+        if campaign.gms == {call.user} and not any(map(call.has_role, campaign.gm_roles))
+    ]
+    if not alone:
+        return [], ""
+    running = [
+        bold(x.fight.name) for campaign in alone for x in await fights.in_campaign(conn, campaign.id, ended=False)
+    ]
+    return [campaign.id for campaign in alone], (
+        f"\n⚠️ You are the only GM of {listing([bold(campaign.name) for campaign in alone], 5)}, "
+        "which would be left with no GM"
+        + (f" in the middle of {listing(running, 5)}" if running else "")
+        + ". Only someone with Manage Server could then appoint one. To hand over first, use /campaign gm."
+    )
+
+
+async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None:
+    """Takes the copies of the user's sheets out of the campaign's audit trail and fights."""
+    everyone = await characters.in_campaign(conn, campaign)
+    await audit.reword(conn, sheet_trail.erased(await audit.by_id(conn, campaign), user, everyone))
+    owners = {character.id: character.owner for character in everyone}
+    theirs = [id for id, owner in owners.items() if owner == user]
+    for record in await fights.seating(conn, campaign, user, theirs):
+        seats = {
+            id: seat.but(forgotten=True)
+            if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user
+            else seat
+            for id, seat in record.fight.seats.items()
+        }
+        if seats == record.fight.seats:
+            continue
+        fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
+        await fights.rewrite(conn, record, fight, clock.now())
+        for seq, snapshot in await fights.snapshots(conn, record.id):
+            blank = forgetting.blanked(snapshot.encounter, forgetting.spared(fight))
+            await fights.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))
