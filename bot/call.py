@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from bot.app import App
 from bot.delivery.publisher import Job
-from bot.errors import AskFirst, Forbidden
+from bot.errors import AskFirst
+from bot.refusals import refuse
 from bot.render.message import Form, Message
 
 
@@ -44,7 +45,7 @@ class Call:
     @property
     def server(self) -> int:
         if self.server_or_none is None:
-            raise Forbidden("Fights and characters belong to a server. Use this in one of its channels.")
+            raise refuse("not-in-a-server")
         return self.server_or_none
 
     def at_any_moment(self) -> "Call":

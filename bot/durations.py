@@ -2,7 +2,7 @@
 
 import re
 
-from rules import Invalid
+from bot.refusals import refuse
 
 SHORTEST, LONGEST = 5, 24 * 3600
 _UNITS = {
@@ -27,9 +27,9 @@ def parse(text: str) -> int:
         seconds += float(part[1].replace(",", ".")) * unit
         rest, units = rest[part.end() :], [*units, unit]
     if rest or not units:
-        raise Invalid("That is not a length of time. Write it like 20, 30s, 10m or 1 h 30 min.", "window")
+        raise refuse("not-a-time")
     if not SHORTEST <= round(seconds) <= LONGEST:
-        raise Invalid("That time is out of range. Choose one from 5 s to 24 h.", "window")
+        raise refuse("time-out-of-range")
     return round(seconds)
 
 

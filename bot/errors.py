@@ -11,14 +11,6 @@ class Stale(Refusal):
     """What the caller was answering is over."""
 
 
-class OfferToEndTurn(Refusal):
-    """A pass on one's own turn, which may have meant ending it."""
-
-    def __init__(self, reason: str, encounter: int, turn_mark: int) -> None:
-        super().__init__(reason, "turns")
-        self.encounter, self.turn_mark = encounter, turn_mark
-
-
 class AskFirst(Exception):
     """The use case runs again, with `Call.confirmed` set to `about`, once the caller presses the button."""
 

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from anyascii import anyascii
 
-from rules import Ambiguous, Invalid
+from bot.refusals import refuse
 from rules.sheet import MAX_NAME, check_name
 
 T = TypeVar("T")
@@ -121,21 +121,26 @@ def _is_short_for(text: str, name: str) -> bool:
 
 
 def find(
-    typed: str, named: Iterable[tuple[str, T]], what: str, if_none: str = "", context: Context[T] | None = None
+    typed: str,
+    named: Iterable[tuple[str, T]],
+    what: str,
+    if_none: str = "none-at-all",
+    context: Context[T] | None = None,
 ) -> T:
-    """The one thing that the text names. `if_none` is the way out when there is nothing to choose from."""
+    """The one thing that the text names. `if_none` is the code of the way out when there is nothing to choose from."""
     pairs = list(named)
     found = matches(typed, pairs, context)
     if len(found) == 1:
         return found[0][1]
     shown, names = clean(typed)[:60], [name for name, _ in pairs]
     if found:
-        raise Ambiguous(f"“{shown}” could be {_some([name for name, _ in found])}. Type one of those.")
-    choose = f"Choose from: {_some(names)}." if names else if_none
+        raise refuse("ambiguous-name", typed=shown, choices=_some([name for name, _ in found]))
+    way_out = "choose-from" if names else if_none
     if context and context.is_gone(typed):
-        raise Invalid(f"“{shown}” is no longer in this fight. {choose}".strip())
-    close = difflib.get_close_matches(shown, names, 1)
-    raise Invalid(f"There is no {what} called “{shown}”. {f'Did you mean {close[0]}?' if close else choose}".strip())
+        raise refuse("name-has-left", way_out, typed=shown, choices=_some(names))
+    if close := difflib.get_close_matches(shown, names, 1):
+        way_out = "did-you-mean"
+    raise refuse("unknown-name", way_out, what=what, typed=shown, choices=_some(names), close=next(iter(close), None))
 
 
 def _some(names: list[str], most: int = 12) -> str:

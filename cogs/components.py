@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.call import Call, Reply
 from bot.delivery import wire
 from bot.delivery.answering import UseCase, answer_route
-from bot.errors import Stale
+from bot.refusals import refuse
 from bot.render.message import Route, template
 from bot.usecases import (
     asking,
@@ -79,7 +79,7 @@ VERBS: dict[str, UseCase[...]] = {
 
 
 async def _unknown(call: Call, *args: object) -> Reply:
-    raise Stale("This bot does not know that button. /status shows the fight, with buttons that work.")
+    raise refuse("unknown-button")
 
 
 async def _follow(interaction: Interaction, custom_id: str, *given: object) -> None:

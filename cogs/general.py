@@ -7,10 +7,10 @@ from discord.ext import commands
 
 from bot.call import Call, Reply
 from bot.delivery.answering import answer
+from bot.refusals import refuse
 from bot.usecases import general, privacy
 from bot.usecases import suggestions as offer
 from cogs.options import suggest
-from rules import Invalid
 
 log = logging.getLogger(__name__)
 
@@ -53,9 +53,7 @@ class General(commands.Cog):
 
 
 async def _unreadable(call: Call) -> Reply:
-    raise Invalid(
-        "The bot could not read that command, which may have just been updated. Reload Discord and try again."
-    )
+    raise refuse("unreadable-command")
 
 
 async def _on_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:

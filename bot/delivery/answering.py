@@ -18,10 +18,11 @@ from bot.delivery.callers import app_of, call_of
 from bot.delivery.outlet import TOKEN_LIFE, TROUBLE, Hook
 from bot.delivery.publisher import Answered, Job
 from bot.errors import AskFirst, AskWhich
+from bot.refusals import refuse
 from bot.render.message import Message, Route
 from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
 from bot.usecases import asking, presence
-from rules import Invalid, Refusal
+from rules import Refusal
 
 P = ParamSpec("P")
 UseCase = Callable[Concatenate[Call, P], Coroutine[Any, Any, Reply]]
@@ -46,13 +47,11 @@ async def answer_upload(
 
     async def download(call: Call) -> Reply:
         if file.size > limit:
-            raise Invalid(
-                f"That file is {file.size / _MIB:.1f} MiB, and the limit is {limit // _MIB} MiB. Send a smaller one."
-            )
+            raise refuse("file-too-large", size=file.size / _MIB, most=limit // _MIB)
         try:
             data = await file.read()
         except TROUBLE:
-            raise Invalid("Discord did not hand over that file. Attach it again.") from None
+            raise refuse("file-not-handed-over") from None
         return await _asking(call, use_case, (data,), kwargs)
 
     await Answer(interaction).run(download)
@@ -106,7 +105,7 @@ class Answer:
     async def _reply_to(self, work: Callable[[Call], Awaitable[Reply]], call: Call) -> Reply:
         try:
             if self._app.background.closing:
-                raise Refusal("The bot is restarting, and nothing was changed. Try again in a few seconds.")
+                raise refuse("restarting")
             return await presence.welcome_back(call, await work(call), refused=False)
         except Refusal as refused:
             return await presence.welcome_back(call, Reply(refusal(refused), beside=True), refused=True)

@@ -8,7 +8,7 @@ from bot.fight.differences import differences
 from bot.fight.draft import Draft
 from bot.fight.entries import Difference, Entries, Note, Rewound
 from bot.fight.state import Fight, Point, Snapshot
-from rules import Illegal
+from bot.refusals import refuse
 from rules.commands import Command, Leave, SetDamage
 from rules.events import Changed, Declared, Event, Healed, Wounded
 
@@ -43,8 +43,8 @@ def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> Point:
     if stack := fight.undo if what == "undo" else fight.redo:
         return stack[-1]
     if what == "undo":
-        raise Illegal(f"There is nothing left to undo: it goes {DEPTH} changes back. Use /gm heal or /gm set.")
-    raise Illegal("There is nothing to redo. Redo only follows an undo, before anything new has happened.")
+        raise refuse("nothing-to-undo", depth=DEPTH)
+    raise refuse("nothing-to-redo")
 
 
 def rewind(

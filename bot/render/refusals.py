@@ -1,6 +1,5 @@
 """Saying no, and saying that something broke."""
 
-from bot.errors import OfferToEndTurn
 from bot.render.message import CONTENT_LIMIT, Button, Message, Route
 from bot.render.text import clip, escape
 from rules import Refusal
@@ -47,8 +46,8 @@ def refusal(refused: Refusal) -> Message:
     rule = f"\n-# The rule: /rules topic:{refused.rule}" if refused.rule else ""
     reason = "\n".join(map(escape, told.splitlines()))
     text = clip(reason, CONTENT_LIMIT - len(rule)) + rule
-    if isinstance(refused, OfferToEndTurn):
-        route = Route("end-turn", (), refused.encounter, refused.turn_mark)
+    if refused.code == "passing-on-own-turn":
+        route = Route("end-turn", (), refused.values["encounter"], refused.values["turn_mark"])
         return Message(text, rows=((Button("End turn", route, "success"),),))
     return Message(text)
 

@@ -7,13 +7,13 @@ from typing import Literal
 
 from bot import clock, names
 from bot.call import Call, Reply
-from bot.errors import Stale
 from bot.fight.draft import TOP_UP
 from bot.fight.state import Order
+from bot.refusals import refuse
 from bot.usecases.rights import within
 from bot.usecases.stepping import Step, step
 from bot.usecases.table import Ref, Table
-from rules import Action, Fighter, Illegal, Invalid, Refusal, may_act
+from rules import Action, Fighter, Refusal, may_act
 from rules.commands import Declare
 from rules.grid import parse_square
 from rules.state import Cost
@@ -29,7 +29,7 @@ def weapon_named(table: Table, fighter: Fighter, typed: str | None, word: str) -
     # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
     lost = [] if word == "pick-up" else [weapon.name for weapon in fighter.own_sheet.weapons]
     known = dict.fromkeys((*weapon_names(table, fighter, word), *lost))
-    return names.find(typed, ((name, name) for name in known), "weapon", "None lies here.")
+    return names.find(typed, ((name, name) for name in known), "weapon", "no-weapon-lying")
 
 
 def weapon_names(table: Table, fighter: Fighter, word: str | None) -> list[str]:
@@ -44,7 +44,7 @@ def going(table: Table, action: Action, to: str | None) -> Action:
         return action
     if table.e.grid is None:
         if len(text) > _MAX_WHERE:
-            raise Invalid(f"Say where in at most {_MAX_WHERE} characters.", "movement")
+            raise refuse("where-too-long", most=_MAX_WHERE)
         return action.but(where=text)
     if square := parse_square(text.split(names.DETAIL)[0]):
         return action.but(square=square)
@@ -58,7 +58,7 @@ def going(table: Table, action: Action, to: str | None) -> Action:
         if lying := names.matches(place, [(x.weapon.name, x.square) for x in table.e.dropped if x.square]):
             return action.but(heading=lying[0][1])
         if not direction:
-            raise Invalid("On a map, say where with a square such as C4, or toward or away from a fighter.", "map")
+            raise refuse("words-on-a-map")
     return action.but(toward=table.find(place).id)
 
 
@@ -70,7 +70,7 @@ def declare(s: Step, fighters: list[Fighter], action_for: Callable[[Fighter], Ac
         _act(s, fighter, fighters, action_for(fighter), times)
         return
     if times > 1:
-        raise Illegal("In a window each fighter has one action. Leave times out.", "exchange")
+        raise refuse("times-in-a-window")
     window, refusals = (s.e.exchanges, s.e.phase), []
     for fighter in fighters:
         try:
@@ -105,10 +105,7 @@ async def _typed(
     async with step(call) as s:
         window, heard = call.app.typing.pop((call.channel, call.user), (0, 0))
         if window and window != s.fight.moment and s.d.now - heard <= TOP_UP:
-            raise Stale(
-                "The window that you began typing for has closed, so nothing was done. Send it again to act now.",
-                "window",
-            )
+            raise refuse("typed-too-late")
         able = {fighter.id for fighter in may_act(s.e)}
         declare(s, s.choose(character, lambda f: f.id in able), lambda f: action_for(s, f), times)
     return Reply(if_nothing_else="Declared. The exchange's message shows how it goes.")

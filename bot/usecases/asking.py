@@ -7,7 +7,8 @@ from typing import Any
 
 from bot import clock
 from bot.call import Call, Reply, privately
-from bot.errors import AskFirst, AskWhich, Stale
+from bot.errors import AskFirst, AskWhich
+from bot.refusals import refuse
 from bot.render.message import OPTION_LIMIT, Button, Message, Option, Route, Select
 from bot.store import questions
 
@@ -53,7 +54,7 @@ async def _take(call: Call, id: str) -> questions.Question:
     async with call.app.db.write() as conn:
         question = await questions.take(conn, int(id), call.user, clock.now())
     if question is None:
-        raise Stale("That question has been answered, has expired, or was not put to you. Use the command again.")
+        raise refuse("question-is-over")
     return question
 
 

@@ -9,6 +9,7 @@ from bot import names
 from bot.call import Call, Reply
 from bot.files import campaign_file
 from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep, Settings
+from bot.refusals import refuse
 from bot.render.message import Message, Upload
 from bot.render.text import bold, file_name, plural
 from bot.store import audit, campaigns, characters, fights
@@ -16,7 +17,6 @@ from bot.store.campaigns import Campaign, Standing
 from bot.store.characters import Character
 from bot.usecases.campaigns import require_no_fight, require_room, why_not_rebind
 from bot.usecases.rights import Edit, campaign_of, editing, is_gm, require_gm
-from rules import Invalid
 
 
 async def export(call: Call) -> Reply:
@@ -91,9 +91,7 @@ async def _make_way(call: Call, edit: Edit, old: Campaign) -> list[int]:
     )
     if not untouched:
         if not is_gm(call, old):
-            raise Invalid(
-                f"This server already has a campaign called {old.name}. Give the import another name with name."
-            )
+            raise refuse("import-name-taken", campaign=old.name)
         await require_no_fight(edit, old)
         call.confirm(
             f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
@@ -144,5 +142,5 @@ async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile
         )
         for id in () if fight.ended else fight.characters:
             if not await characters.claim(conn, id, encounter):
-                raise Invalid("The file has one character in two fights, so nothing was imported. Export it again.")
+                raise refuse("character-in-two-fights")
     await audit.record(conn, campaign.id, [audit.Line(line.at, line.user, line.text) for line in saved.audit])

@@ -2,7 +2,7 @@
 
 from bot import durations, names
 from bot.call import Call, Reply, publicly
-from bot.errors import Forbidden
+from bot.refusals import refuse
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message
 from bot.render.narration import spell_out
 from bot.render.text import bold, clip, escape, listing, mention, plural
@@ -10,7 +10,7 @@ from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign, Resolution, SheetEditing
 from bot.usecases import roster
 from bot.usecases.rights import Edit, campaign_of, editing, is_gm, within
-from rules import Illegal, Invalid, Refusal
+from rules import Refusal
 from rules.tactics import Mode
 from rules.wounds import Week
 from rules.wounds import rest as weeks_of_rest
@@ -21,24 +21,17 @@ _ROLLS_SHOWN = 4
 
 def require_room(call: Call, existing: list[Campaign]) -> None:
     if len(existing) >= MAX_CAMPAIGNS:
-        raise Illegal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. A GM can delete one with /campaign delete.")
+        raise refuse("too-many-campaigns", most=MAX_CAMPAIGNS)
     if not call.manages_server and sum(other.created_by == call.user for other in existing) >= MAX_BY_ONE_MEMBER:
-        raise Illegal(
-            f"A member without Manage Server can make at most {MAX_BY_ONE_MEMBER} campaigns. Delete one first."
-        )
+        raise refuse("too-many-own-campaigns", most=MAX_BY_ONE_MEMBER)
 
 
 async def why_not_rebind(call: Call, edit: Edit) -> Refusal | None:
     if await fights.live_in(edit.conn, call.channel):
-        return Illegal(
-            "A fight is going on here, so the channel cannot change campaign. End it, or use another channel."
-        )
+        return refuse("rebinding-in-a-fight")
     if edit.is_gm or call.manages_server or not (claim := await _claim_on_channel(call, edit)):
         return None
-    return Forbidden(
-        f"This channel {claim}, so only a GM of {edit.campaign.name} or someone with Manage Server can "
-        "change its campaign. Use another channel, or start a thread of your own."
-    )
+    return refuse("channel-is-claimed", claim=claim, campaign=edit.campaign.name)
 
 
 async def _claim_on_channel(call: Call, edit: Edit) -> str | None:
@@ -64,9 +57,7 @@ async def create(call: Call, name: str) -> Reply:
         existing = await campaigns.on_server(edit.conn, call.server)
         require_room(call, existing)
         if any(names.key(other.name) == names.key(title) for other in existing):
-            raise Invalid(
-                f"This server already has a campaign called {title}. Choose another name, or /campaign use it."
-            )
+            raise refuse("campaign-name-taken", campaign=title)
         id = await campaigns.create(edit.conn, call.server, title, call.user)
         await campaigns.set_standing(edit.conn, id, "gm", call.user, True)
         edit.audit("Made the campaign, and became its GM.", id)
@@ -161,9 +152,7 @@ async def delete(call: Call) -> Reply:
 async def require_no_fight(edit: Edit, campaign: Campaign) -> None:
     for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
         if record.live:
-            raise Illegal(
-                f"{record.fight.name} is still going on in {campaign.name}. End it first: /campaign history says where."
-            )
+            raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)
 
 
 async def rest(call: Call, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None) -> Reply:
@@ -177,7 +166,7 @@ async def rest(call: Call, weeks: int, days_rested: int | None, difficulty: int 
         if character is not None:
             heroes = [roster.find(call, heroes, character, gm=True)]
             if heroes[0].encounter:
-                raise Illegal(f"{heroes[0].name} is in a fight. End that first.", "healing")
+                raise refuse("resting-in-a-fight", character=heroes[0].name)
         lines = []
         for hero in (hero for hero in heroes if hero.damage and not hero.encounter):
             passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, call.app.roll)

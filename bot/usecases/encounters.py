@@ -8,6 +8,7 @@ from bot import clock, durations, names
 from bot.call import Call, Reply
 from bot.fight.state import Fight
 from bot.fight.visible import visible
+from bot.refusals import refuse
 from bot.render import records
 from bot.render.message import Message
 from bot.render.text import escape
@@ -16,16 +17,14 @@ from bot.store import campaigns, fights
 from bot.usecases.rights import campaign_while_locked, offer_to_be_gm, require_gm
 from bot.usecases.sheet_sync import refresh_lobby
 from bot.usecases.stepping import begin, require_permissions, step
-from rules import Encounter, Illegal, Invalid
+from rules import Encounter
 from rules.commands import Start
 
 
 async def _require_free_channel(call: Call) -> None:
     async with call.app.db.read() as conn:
         if other := await fights.live_in(conn, call.channel):
-            raise Illegal(
-                f"This channel already holds {other.fight.name}. Use /encounter end, or another channel or thread."
-            )
+            raise refuse("channel-has-a-fight", fight=other.fight.name)
 
 
 async def new(call: Call, name: str | None, window: str | None) -> Reply:
@@ -64,7 +63,7 @@ async def start(call: Call) -> Reply:
 async def settings(call: Call, window: str | None, turn_limit: str | None) -> Reply:
     async with step(call, gm=True) as s:
         if window is None and turn_limit is None:
-            raise Invalid(f"At present {pace(s.fight)}. Give window or turn_limit to change that.", "window")
+            raise refuse("no-pace-given", pace=pace(s.fight))
         if window is not None:
             s.d.set(window_seconds=durations.parse(window))
         if turn_limit is not None:
@@ -98,12 +97,12 @@ async def resume(call: Call, name: str | None) -> Reply:
         async with call.app.db.read() as conn:
             aside = [record for record in await fights.in_campaign(conn, campaign.id, ended=False) if not record.live]
         if not aside:
-            raise Invalid("No fight of this channel's campaign is set aside. After /gm pause, use /gm resume.")
+            raise refuse("nothing-set-aside")
         found = (
             aside if name is None else [record for _, record in names.matches(name, [(r.fight.name, r) for r in aside])]
         )
         if not found:
-            raise Invalid(f"No such fight is set aside. Choose from: {', '.join(r.fight.name for r in aside[:12])}.")
+            raise refuse("not-set-aside", choices=", ".join(r.fight.name for r in aside[:12]))
         record = replace(found[0], live=True, channel=call.channel, parent=call.parent, shown=found[0].seq, board="")
         s = begin(call, record, gm=True)
         s.d.set(turn_mark=s.d.seq)

@@ -5,6 +5,7 @@ import secrets
 from bot import names
 from bot.call import Call, Reply
 from bot.content import topics
+from bot.refusals import refuse
 from bot.render.message import CONTENT_LIMIT, Button, Card, Message, Option, Route, Select
 from bot.render.narration import natural, spell_out
 from bot.render.text import bold, clip, escape, listing
@@ -12,7 +13,7 @@ from bot.store import fights
 from bot.usecases.guide import guide
 from bot.usecases.rights import find_campaign, is_gm, within
 from bot.usecases.table import Table
-from rules import Invalid, may_act
+from rules import may_act
 from rules.dice import success_roll
 
 MAX_DICE, MAX_SIDES = 100, 1000
@@ -96,9 +97,7 @@ async def roll(
         verdict = "Success" if success else "Failure"
         told = f"**{verdict}**: {spell_out(first)} against {spell_out(second)}{natural(first, second)}"
     elif difficulty is not None:
-        raise Invalid(
-            "A difficulty belongs to the success roll. Leave it out for plain dice, or leave out count and sides."
-        )
+        raise refuse("difficulty-for-plain-dice")
     else:
         dice = [secrets.randbelow(sides) + 1 if sides and sides != 6 else call.app.roll() for _ in range(count or 1)]
         extra = f" {'−' if modifier < 0 else '+'} {abs(modifier)}" if modifier else ""

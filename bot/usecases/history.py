@@ -7,6 +7,7 @@ from itertools import count
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.call import Call, Reply
+from bot.refusals import refuse
 from bot.render import records
 from bot.render.message import Button, Card, Message, Option, Route, Select, Upload, pager
 from bot.render.text import bold, escape, file_name
@@ -14,7 +15,6 @@ from bot.store import fights
 from bot.store.campaigns import Campaign
 from bot.usecases.rights import campaign_of, is_gm
 from bot.usecases.table import Table
-from rules import Invalid
 
 _PAGE = 10
 
@@ -53,7 +53,7 @@ async def _past_or_present(call: Call, encounter: int | None) -> tuple[Table, re
             record = await anext(_known_fights(call, conn, campaign, ended=True), None)
         in_sight = record and ((record.live and record.channel == call.channel) or may_know_of(call, record))
         if record is None or record.campaign.id != campaign.id or not in_sight:
-            raise Invalid("This campaign has no such fight for you to see. /campaign history lists those that it has.")
+            raise refuse("no-such-fight")
         return Table(call, record), await fights.log(conn, record.id)
 
 

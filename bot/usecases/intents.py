@@ -5,6 +5,7 @@ from functools import partial
 
 from bot import names
 from bot.call import Call, Reply, privately
+from bot.refusals import refuse
 from bot.render.intent_menus import FOLLOW
 from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.sheets import plan_lines
@@ -14,7 +15,7 @@ from bot.usecases import actions, roster
 from bot.usecases.rights import editing, within
 from bot.usecases.stepping import Step, look, step
 from bot.usecases.table import Ref, Table
-from rules import Action, Fighter, Invalid
+from rules import Action, Fighter
 from rules.commands import CancelPlans, Cover, PlanAction
 from rules.deeds import BY_WORD, DEEDS
 from rules.deeds.improvising import MAX_DESCRIPTION
@@ -106,7 +107,7 @@ async def plan(
         if word != "follow":
             planned = actions.going(s, planned, to)
         if word == "move" and s.e.grid and not planned.says_where:
-            raise Invalid("Say where with to, or plan the action follow.", "formation")
+            raise refuse("move-without-where")
         for fighter in fighters:
             armed = planned.but(
                 weapon=actions.weapon_named(s, fighter, weapon, word) or _weapon_of_kind(fighter, kinds)

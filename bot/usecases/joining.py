@@ -4,9 +4,9 @@ from itertools import count
 
 from bot import content, names
 from bot.call import Call, Reply, privately
-from bot.errors import Forbidden
 from bot.fight import carried_damage
 from bot.fight.state import FOES, PARTY, Seat
+from bot.refusals import refuse
 from bot.render import lobby_menus
 from bot.render.counters import SIDE_SHAPES
 from bot.render.message import page_asked
@@ -19,7 +19,7 @@ from bot.usecases.rights import campaign_of, is_gm, require_gm, transaction, wit
 from bot.usecases.sheet_sync import name_with
 from bot.usecases.stepping import Step, step, step_elsewhere
 from bot.usecases.table import Table
-from rules import Ambiguous, Illegal, Invalid, Sheet
+from rules import Sheet
 from rules.commands import Join, Leave, Return
 from rules.state import MAX_FIGHTERS
 from rules.tactics import Mode
@@ -32,7 +32,7 @@ def side_named(table: Table, typed: str) -> str:
     known = [(side, side) for side in sides]
     found = names.whole_matches(typed, known) or names.whole_matches(name, known)
     if len(found) > 1:
-        raise Ambiguous(f"“{name}” could be the side {' or '.join(side for side, _ in found)}. Type one of those.")
+        raise refuse("ambiguous-name", typed=name, choices=", ".join(side for side, _ in found))
     return found[0][1] if found else names.clean_name(typed)
 
 
@@ -50,12 +50,9 @@ def _seat_left_by(table: Table, character: Character) -> int | None:
 def _bring(s: Step, character: Character, side: str | None, player: int | None = None) -> int:
     """One that has been in this fight comes back as the same fighter, and by default on the same side."""
     if character.encounter == s.record.id:
-        raise Illegal(f"{character.name} is already in this fight. Name another character, or see /status.")
+        raise refuse("already-in-this-fight", character=character.name)
     if character.encounter is not None:
-        raise Illegal(
-            f"{character.name} is already in another fight. Its player takes it out with /encounter leave, "
-            "from any channel."
-        )
+        raise refuse("in-another-fight", character=character.name)
     seating = {
         "user": player or character.owner,
         "owner": character.owner,
@@ -92,7 +89,7 @@ async def join(call: Call, character: str | None = None, side: str | None = None
     user = player or call.user
     async with step(call, gm=user != call.user) as s:
         if user != call.user and user in s.record.campaign.benched:
-            raise Illegal("That member is benched. Use /gm unbench first.")
+            raise refuse("joining-while-benched")
         everyone, team = await s.sheets(), None if side is None else side_named(s, side)
         theirs = [c for c in everyone if c.owner == user or _was_lent(s, c, user)]
         chosen = _choose(s, character, theirs, [c for c in everyone if c not in theirs], player is not None)
@@ -131,11 +128,9 @@ def _choose(
     if not names.whole_matches(typed, own):
         fits = names.whole_matches if names.matches(typed, own) else names.matches
         if found := fits(typed, others):
-            raise Forbidden(f"{found[0][0]} is someone else's character. Use one of your own, or /character create.")
+            raise refuse("joining-with-anothers", character=found[0][0])
         if s.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
-            raise Invalid(
-                f"{found[0][0]} is an NPC sheet. Use /encounter add, and /gm set controller to hand it to a player."
-            )
+            raise refuse("joining-with-an-npc", character=found[0][0])
     return names.find(typed, own, "character")
 
 
@@ -143,7 +138,7 @@ async def join_as_hero(call: Call, user: str, side: str, hero: str) -> Reply:
     """A second choice from the same menu is a repeated click, not a second hero."""
     async with step(call, gm=int(user) != call.user) as s:
         if any(s.fight.seats[fighter.id].user == int(user) for fighter in s.e):
-            raise Illegal("That menu has been used. /encounter join with character adds another fighter.")
+            raise refuse("hero-menu-used")
         sheet = names.find(hero, ((name, found.sheet) for name, found in content.HEROES.items()), "hero")
         team = side_named(s, lobby_menus.side_from(side))
         fighter = await _bring_hero(s, sheet, int(user), team, await s.sheets())
@@ -159,13 +154,13 @@ async def same_party(call: Call) -> Reply:
         past = [record for record in past if record.fight.characters]
         last = next((record for record in past if record.channel == call.channel), next(iter(past), None))
         if last is None:
-            raise Illegal("No party has fought in this campaign yet. Each player presses Join.")
+            raise refuse("no-earlier-party")
         party = [(c, last.fight.characters[c.id]) for c in await s.sheets() if c.id in last.fight.characters]
         free = [
             (c, fighter) for c, fighter in party if c.encounter is None and c.owner not in s.record.campaign.benched
         ]
         if not free:
-            raise Illegal("Everyone from last time is already in a fight, benched or deleted. Use /encounter join.")
+            raise refuse("earlier-party-unavailable")
         for character, fighter in free:
             _bring(s, character, fighter.side)
     missing = [escape(c.name) for c, fighter in party if (c, fighter) not in free and c.encounter != s.record.id]
@@ -183,7 +178,7 @@ def foes_of(sheets: list[Character]) -> list[tuple[str, Character]]:
 def _foe_named(typed: str, sheets: list[Character]) -> Character:
     foes, heroes = foes_of(sheets), [(c.name, c) for c in sheets if not c.npc]
     if not names.whole_matches(typed, foes) and (found := names.whole_matches(typed, heroes)):
-        raise Invalid(f"{found[0][0]} is a player character, and no NPC sheet. /encounter join brings it in.")
+        raise refuse("adding-a-player-character", character=found[0][0])
     return names.find(typed, foes, "NPC sheet or ready-made foe")
 
 
@@ -253,16 +248,17 @@ async def leave(call: Call, character: str | None) -> Reply:
         if (seat := record.fight.seats[fighter.id]).character in owned or seat.user == call.user
     ]
     if not theirs and not (character and here and is_gm(call, campaign)):
-        raise Illegal("You have no fighter in any encounter. A GM takes others out with /gm remove.")
+        raise refuse("nothing-to-leave")
     nearest = [pair for pair in theirs if pair[1][0] is here] or theirs
     if character is None and len(nearest) > 1:
-        raise Ambiguous(f"Name who leaves, with character: {', '.join(name for name, _ in nearest[:12])}.")
+        raise refuse("who-leaves", choices=", ".join(name for name, _ in nearest[:12]))
     if character is None:
         record, fighter = nearest[0][1]
     elif here and is_gm(call, campaign) and not names.whole_matches(character, theirs):
         record, fighter = here, Table(call, here).find(character).id
     else:
-        record, fighter = names.find(character, theirs, "fighter of yours")
+        # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
+        record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with step_elsewhere(call, record) as s:
         s.audited = True
         s.d.change(Leave(fighter))

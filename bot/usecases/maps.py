@@ -4,9 +4,9 @@ import re
 
 from bot import content, names
 from bot.call import Call, Reply
+from bot.refusals import refuse
 from bot.usecases.rights import within
 from bot.usecases.stepping import step
-from rules import Invalid
 from rules.commands import Paint, Place, SetMap
 from rules.grid import MAX_SIDE, Grid, Terrain, parse_square
 from rules.sheet import Square
@@ -17,7 +17,7 @@ DEFAULT_SIZE = 12, 8
 def _square(text: str) -> Square:
     if square := parse_square(text.split(names.DETAIL)[0]):
         return square
-    raise Invalid(f"“{names.clean(text)[:40]}” is not a square. Write a column and a row, like C4.", "map")
+    raise refuse("not-a-square", typed=names.clean(text)[:40])
 
 
 def _is_painted(grid: Grid | None) -> bool:
@@ -32,7 +32,7 @@ async def create(call: Call, width: int | None, height: int | None, arena: str |
         if arena is None:
             grid = Grid.blank(width or DEFAULT_SIZE[0], height or DEFAULT_SIZE[1])
         elif width or height:
-            raise Invalid("A ready-made arena has its own size. Give either arena, or width and height.", "map")
+            raise refuse("arena-with-a-size")
         else:
             grid = names.find(arena, content.ARENAS.items(), "arena")
         old = s.e

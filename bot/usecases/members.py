@@ -4,6 +4,7 @@ import contextlib
 
 from bot.call import Call, Reply, privately, publicly
 from bot.errors import Stale
+from bot.refusals import refuse
 from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
 from bot.render.text import bold, clip, length, mention
 from bot.store import audit as trail
@@ -11,7 +12,6 @@ from bot.store import campaigns, fights
 from bot.store.campaigns import Standing
 from bot.usecases.rights import campaign_of, editing, require_gm
 from bot.usecases.stepping import step_elsewhere
-from rules import Illegal, Invalid
 from rules.commands import CancelPlans
 
 Subject = tuple[Standing, int]
@@ -35,17 +35,17 @@ async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Re
             await campaigns.drop_role(edit.conn, call.server, deleted)
         present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in roles)}
         if add is None and remove is None:
-            raise Invalid("Give a member or role to add or to remove. /campaign show lists the GMs.")
+            raise refuse("no-gm-named")
         if remove and remove not in present:
-            raise Invalid("That member or role is not one of this campaign's GMs. /campaign show lists them.")
+            raise refuse("not-a-gm")
         after = (present - {remove}) | ({add} if add else set())
         if not after and not call.manages_server:
-            raise Illegal("That would leave the campaign with no GM. Add another first.")
+            raise refuse("last-gm")
         if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
             question = f"That leaves {bold(running[0].fight.name)} unfinished and with no GM, until you add one. Go on?"
             call.confirm(question, f"no gm for {campaign.id}")
         if len(after) > MAX_GMS:
-            raise Illegal(f"A campaign has at most {MAX_GMS} GMs. Give a role the right instead.")
+            raise refuse("too-many-gms", most=MAX_GMS)
         told = []
         for subject, holds in ((remove, False), (add, True)):
             if subject:
@@ -59,13 +59,9 @@ async def bench(call: Call, user: int, roles: frozenset[int], benched: bool) -> 
     require_gm(call, await campaign_of(call))
     async with editing(call, gm=True) as edit:
         if benched and edit.campaign.has_gm(user, roles):
-            raise Illegal("A GM cannot be benched. Remove them with /campaign gm first.")
+            raise refuse("benching-a-gm")
         if benched == (user in edit.campaign.benched):
-            raise Illegal(
-                "That member is already benched. /gm unbench lifts it."
-                if benched
-                else "That member is not benched. /campaign show lists those who are."
-            )
+            raise refuse("already-benched" if benched else "not-benched")
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
         edit.audit(told := f"{mention(user)} is {'benched' if benched else 'back from the bench'}.")
         running = [

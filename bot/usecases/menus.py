@@ -1,7 +1,7 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
 from bot.call import Call, Reply
-from bot.errors import Forbidden
+from bot.refusals import refuse
 from bot.render import action_menu as layout
 from bot.render.action_menu import Menu
 from bot.render.message import Button, Message, Route, page_asked
@@ -9,7 +9,7 @@ from bot.usecases import actions
 from bot.usecases.rights import require_unbenched
 from bot.usecases.stepping import Step, look, step
 from bot.usecases.table import Table
-from rules import Action, Fighter, Illegal, Invalid, may_act, may_answer
+from rules import Action, Fighter, may_act, may_answer
 from rules.commands import Pass
 from rules.options import step_for
 
@@ -20,9 +20,9 @@ def answerers(s: Step, fighters: list[Fighter]) -> list[Fighter]:
     if able := may_answer(s.e, [fighter.id for fighter in fighters]):
         return able
     if s.e.exchange is None:
-        raise Illegal("No window is open. Wait for someone to act.", "window")
+        raise refuse("no-window", verb="answer")
     step_for(s.e, max(fighters, key=lambda fighter: fighter.awake))
-    raise Illegal("You have no action left to answer with. They come back at the end of your own turn.", "counters")
+    raise refuse("no-action-to-answer-with")
 
 
 def _able(table: Table) -> list[Fighter]:
@@ -35,7 +35,7 @@ def action_menu(table: Table, menu: Menu | None = None, paged: tuple[str, int] |
     if not able:
         fighter = max(table.mine_or_refuse(), key=lambda fighter: fighter.awake)
         step_for(table.e, fighter)
-        raise Illegal(f"{fighter.name} has no action left. They come back at the end of its own turn.", "counters")
+        raise refuse("no-action-left", fighter=fighter.name)
     return Reply(layout.action_menu(table.view, [fighter.id for fighter in able], menu or Menu(), paged))
 
 
@@ -81,7 +81,7 @@ async def improvise(call: Call, fighter: str, target: str, flags: str, filled: d
     for field in ("modifier", "difficulty"):
         text = filled.get(field, "").strip().replace("−", "-")
         if text and not (text.removeprefix("-").removeprefix("+").isdecimal()):
-            raise Invalid(f"The {field} must be a whole number, or left empty. Your deed was: {filled['description']}")
+            raise refuse("not-a-whole-number", field=field, description=filled["description"])
         numbers[field] = int(text) if text else None
     victim = int(filled.get("target") or 0) or None
     cost = layout.IMPROVISED_COSTS[filled["cost"]]
@@ -94,7 +94,7 @@ def _acting(s: Step, menu: Menu) -> list[Fighter]:
         f for f in s.choose(-menu.fighter if layout.WHOLE_GROUP in menu.flags else menu.fighter) if s.is_mine(f)
     ]
     if not fighters:
-        raise Forbidden("That fighter is no longer yours to play. Open the menu again.")
+        raise refuse("no-longer-yours")
     return fighters
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot import names
 from bot.call import Call, Reply, publicly
+from bot.refusals import refuse
 from bot.render.open_secrets import effect_is_public, open_secrets
 from bot.render.text import bold
 from bot.store import characters
@@ -14,7 +15,7 @@ from bot.usecases.joining import side_named
 from bot.usecases.rights import campaign_of, editing, require_gm, within
 from bot.usecases.stepping import step
 from bot.usecases.table import Table
-from rules import Fighter, Illegal, Invalid
+from rules import Fighter
 from rules import commands as c
 from rules.state import Stakes
 
@@ -44,7 +45,7 @@ async def wound(call: Call, character: str, damage: int, stun: int, healing: boo
         command = c.Heal if healing else c.Damage
         return await _for_each(replace(call, encounter=record.id), found, lambda f: command(f.id, damage, stun))
     if not damage:
-        raise Invalid("Stun is gone between fights, so only damage counts. Give an amount of damage.", "healing")
+        raise refuse("stun-between-fights")
     return await _wound_between_fights(call, found.id, -damage if healing else damage, stun)
 
 
@@ -52,7 +53,7 @@ async def _wound_between_fights(call: Call, id: int, change: int, stun: int) -> 
     async with editing(call, gm=True) as edit:
         sheet = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
         if sheet is None or not await characters.set_damage(edit.conn, sheet, now := max(0, sheet.damage + change)):
-            raise Illegal("That character is in a fight elsewhere. Use this in that fight's channel.")
+            raise refuse("fighting-elsewhere")
         told = f"{bold(sheet.name)}'s damage goes from {sheet.damage} to {now}, of health {sheet.sheet.health}."
         edit.audit(told)
     return publicly(told + (" Stun is not kept between fights." if stun else ""))
@@ -74,7 +75,7 @@ async def set_stakes(call: Call, fighter: str, stakes: str) -> Reply:
 async def pause(call: Call) -> Reply:
     async with step(call, gm=True) as s:
         if s.fight.paused:
-            raise Illegal("Play is already paused. /gm resume goes on.")
+            raise refuse("already-paused")
         s.d.set(paused="gm")
         s.d.note("paused")
     return Reply()
@@ -83,7 +84,7 @@ async def pause(call: Call) -> Reply:
 async def resume(call: Call) -> Reply:
     async with step(call, gm=True) as s:
         if not s.d.before.paused:
-            raise Illegal("Play is not paused, so there is nothing to resume.")
+            raise refuse("not-paused")
         s.d.set(paused=None)
         s.d.restart_clock()
         s.d.new_message = s.fight.by_post
@@ -114,7 +115,7 @@ async def modifier(call: Call, amount: int, character: str | None) -> Reply:
     async with step(call, gm=True) as s:
         within("an amount", amount, -10, 10)
         if s.e.exchange is None or not s.e.exchange.declared:
-            raise Illegal("No declared action is waiting. For a modifier that lasts, use /gm effect.", "attacks")
+            raise refuse("no-declared-action")
         actor = s.e.exchange.declared[0].actor if character is None else s.find(character).id
         s.d.change(c.SetCircumstances(actor, amount))
     return Reply()
@@ -130,7 +131,7 @@ async def effect(
         fighters = s.find_all(character)
         if remove:
             present = dict.fromkeys(x.name for fighter in fighters for x in fighter.effects)
-            found = names.find(name, zip(present, present, strict=True), "effect", "That fighter has none.")
+            found = names.find(name, zip(present, present, strict=True), "effect")
             s.d.change(*(c.EndEffect(f.id, found) for f in fighters if any(x.name == found for x in f.effects)))
         else:
             s.d.change(*(c.SetEffect(f.id, names.clean_name(name), attack, defence, rounds) for f in fighters))
@@ -156,7 +157,7 @@ async def adjust(
         team, partner = side and side_named(s, side), None if clinch is None else s.find(clinch).id
         changes = (team or None, surprised, unused_actions, second_weapon, on_ground, partner)
         if all(value is None for value in (*changes, hidden, controller)):
-            raise Invalid("Give at least one thing to set, such as side, hidden or unused_actions.")
+            raise refuse("nothing-to-set")
         for fighter in fighters:
             if hidden is not None:
                 s.d.reseat(fighter.id, hidden=hidden)

@@ -9,10 +9,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, names
 from bot.call import Call
-from bot.errors import Forbidden, Stale
+from bot.refusals import refuse
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
-from rules import Invalid
 
 
 def is_gm(call: Call, campaign: Campaign) -> bool:
@@ -23,16 +22,10 @@ def require_gm(call: Call, campaign: Campaign) -> None:
     if is_gm(call, campaign):
         return
     if not campaign.had_gm:
-        raise Forbidden("Only a GM can do that, and this campaign has none yet. /encounter new lets you become it.")
+        raise refuse("no-gm-yet")
     if not campaign.gms and not any(map(call.has_role, campaign.gm_roles)):
-        raise Forbidden(
-            f"Only a GM can do that, and the campaign {campaign.name} has none left. "
-            "Someone with Manage Server appoints one with /campaign gm."
-        )
-    raise Forbidden(
-        f"Only a GM of the campaign {campaign.name} can do that. Ask one (see /campaign show), "
-        "or ask someone with Manage Server to appoint you with /campaign gm."
-    )
+        raise refuse("no-gm-left", campaign=campaign.name)
+    raise refuse("gms-only", campaign=campaign.name)
 
 
 def offer_to_be_gm(call: Call, campaign: Campaign) -> bool:
@@ -46,12 +39,12 @@ def offer_to_be_gm(call: Call, campaign: Campaign) -> bool:
 
 def require_unbenched(call: Call, campaign: Campaign) -> None:
     if call.user in campaign.benched and not is_gm(call, campaign):
-        raise Forbidden("A GM has benched you, so you cannot act in this campaign. Ask one for /gm unbench.")
+        raise refuse("benched")
 
 
 def within(name: str, number: float | None, low: int, high: int) -> None:
     if number is not None and not low <= number <= high:
-        raise Invalid(f"Choose {name} from {low} to {high}.")
+        raise refuse("option-out-of-range", option=name, low=low, high=high)
 
 
 async def find_campaign(call: Call) -> Campaign | None:
@@ -83,7 +76,7 @@ def only_once() -> Iterator[None]:
     try:
         yield
     except IntegrityError:
-        raise Stale("That was already done, or something else got there first. Nothing more was changed.") from None
+        raise refuse("already-done") from None
 
 
 @asynccontextmanager

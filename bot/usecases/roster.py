@@ -5,22 +5,19 @@ from dataclasses import replace
 
 from bot import names
 from bot.call import Call
-from bot.errors import Forbidden
+from bot.refusals import refuse
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.rights import Edit
 from bot.usecases.table import Table
-from rules import Illegal, Invalid, Sheet
+from rules import Sheet
 
 MAX_CHARACTERS = 500
-NONE_YET = "Make one with /character create, or press Join in a lobby for a ready-made hero."
 
 
 def require_room(everyone: list[Character], more: int) -> None:
     if len(everyone) + more > MAX_CHARACTERS:
-        raise Illegal(
-            f"A campaign holds at most {MAX_CHARACTERS} characters, and has {len(everyone)}. Delete some first."
-        )
+        raise refuse("too-many-characters", most=MAX_CHARACTERS, present=len(everyone))
 
 
 def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
@@ -56,22 +53,22 @@ def fighter_or_sheet(table: Table | None, sheets: list[Character], typed: str) -
     here = table.context(groups=True) if table else names.Context[int]({})
     choices: list[tuple[str, int | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
     context: names.Context[int | Character] = names.Context({**_by_mention(others), **here.aliases}, here.gone)
-    return names.find(typed, choices, "fighter or character", "Nobody has made one yet.", context)
+    return names.find(typed, choices, "fighter or character", "make-a-character", context)
 
 
 def find(call: Call, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
     if typed is not None:
-        return names.find(typed, named(everyone, gm=gm), "character", NONE_YET, names.Context(_by_mention(everyone)))
+        return names.find(
+            typed, named(everyone, gm=gm), "character", "make-a-character", names.Context(_by_mention(everyone))
+        )
     if character := active([c for c in everyone if c.owner == call.user]):
         return character
-    raise Invalid(
-        f"You have no character in this campaign. {'Name one with character.' if gm and everyone else NONE_YET}"
-    )
+    raise refuse("no-character", "name-a-character" if gm and everyone else "make-a-character")
 
 
 def require_theirs(call: Call, character: Character, *, gm: bool) -> Character:
     if not gm and character.owner != call.user:
-        raise Forbidden(f"{character.name} is someone else's character. Only its owner or a GM can do that.")
+        raise refuse("anothers-character", character=character.name)
     return character
 
 
@@ -82,4 +79,4 @@ async def theirs(call: Call, edit: Edit, typed: str | None) -> Character:
 
 def require_editing(edit: Edit) -> None:
     if edit.campaign.sheet_editing == "gm" and not edit.is_gm:
-        raise Forbidden("In this campaign only a GM writes sheets. Ask one, or take a ready-made hero as it is.")
+        raise refuse("gm-writes-sheets")

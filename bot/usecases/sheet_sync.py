@@ -6,10 +6,11 @@ from bot import content, names
 from bot.call import Call, Reply
 from bot.errors import Stale
 from bot.fight.state import Seat
+from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.stepping import Step, step, step_elsewhere
-from rules import Encounter, Fighter, Illegal, Sheet, apply
+from rules import Encounter, Fighter, Sheet, apply
 from rules.commands import SyncSheet
 
 
@@ -68,9 +69,6 @@ async def sync_sheet(call: Call, character: str) -> Reply:
         for fighter in s.find_all(character):
             seat = s.fight.seats[fighter.id]
             if (sheet := _newest_sheet(seat, stored)) is None:
-                raise Illegal(
-                    f"{fighter.name}'s sheet has been deleted, so there is nothing to take over. "
-                    "It fights on with the one that it has."
-                )
+                raise refuse("sheet-deleted", fighter=fighter.name)
             s.d.change(SyncSheet(fighter.id, sheet, name_with(s.e, seat, fighter, sheet)))
     return Reply()

@@ -10,6 +10,7 @@ from bot.call import Call, Reply, privately, publicly
 from bot.errors import Forbidden, Stale
 from bot.files import sheet_fields, sheet_files
 from bot.files.sheet_fields import Entry
+from bot.refusals import WAYS_OUT
 from bot.render import sheets as layout
 from bot.render.message import Blank, Card, Form, Message, Route, Upload, pager
 from bot.render.text import bold, clip, escape, file_name, listing, mention, pages, plural
@@ -163,7 +164,7 @@ async def list_all(call: Call, page: str = "0") -> Reply:
         for _, c in sorted(roster.named(everyone, gm=gm), key=lambda pair: (pair[1].owner != call.user, pair[1].npc))
     ]
     if not lines:
-        return privately(f"This campaign has no characters yet. {roster.NONE_YET}")
+        return privately(f"This campaign has no characters yet. {WAYS_OUT['make-a-character']}")
     paged = pages(lines, _LIST_PAGE)
     n = min(int(page), len(paged) - 1)
     return Reply(Message(card=Card(paged[n], "Characters"), rows=pager("characters", n, n + 1 < len(paged))))

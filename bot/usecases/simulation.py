@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.call import Call, Reply
+from bot.refusals import refuse
 from bot.render.chart import CHART, draw_chart, summary
 from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.text import clip, escape
@@ -10,7 +11,6 @@ from bot.simulating.running import simulate as run_worker
 from bot.simulating.worker import Job
 from bot.usecases.rights import require_gm, within
 from bot.usecases.stepping import look
-from rules import Illegal
 
 DEFAULT_FIGHTS, MAX_FIGHTS = 2000, 100_000
 DEFAULT_SECONDS, MAX_SECONDS = 3, 60
@@ -24,10 +24,10 @@ async def simulate(call: Call, fights: int | None, seconds: int | None) -> Reply
     within("fights", fights, 1, MAX_FIGHTS)
     within("seconds", seconds, 1, MAX_SECONDS)
     if len(table.e.sides_awake) < 2:
-        raise Illegal("A simulation needs someone awake on two sides. Add foes with /encounter add.")
+        raise refuse("one-side-to-simulate")
     running = call.app.simulating
     if call.server in running or len(running) >= _AT_ONCE:
-        raise Illegal("Another simulation is running. Try again in a few seconds.")
+        raise refuse("simulation-running")
     job = Job(table.e, fights or (MAX_FIGHTS if seconds else DEFAULT_FIGHTS), seconds or DEFAULT_SECONDS)
     running.add(call.server)
     try:
@@ -35,7 +35,7 @@ async def simulate(call: Call, fights: int | None, seconds: int | None) -> Reply
     finally:
         running.discard(call.server)
     if not totals.fights:
-        raise Illegal("Not one fight ended within the time limit. Give more seconds, or try fewer fighters.")
+        raise refuse("simulation-too-slow")
     lines = list(map(escape, summary(table.e, totals)))
     if fights and totals.fights < fights:
         lines.append("The time limit came first. Give more seconds for more fights.")

@@ -11,13 +11,13 @@ from bot import clock
 from bot.app import App
 from bot.call import Call
 from bot.delivery.publisher import Job
-from bot.errors import Forbidden, Stale
 from bot.fight import pace, undo
 from bot.fight.draft import Draft
 from bot.fight.entries import Entry, Note
 from bot.fight.scenes import Cut
 from bot.fight.state import Fight
 from bot.fight.visible import visible
+from bot.refusals import refuse
 from bot.render import exchange
 from bot.render.message import Message
 from bot.render.narration import narrate
@@ -27,7 +27,6 @@ from bot.store import audit, characters, fights
 from bot.upkeep import wait_for_room
 from bot.usecases.rights import only_once, require_gm, require_unbenched, transaction
 from bot.usecases.table import Table, load
-from rules import Illegal
 from rules.events import Changed
 
 _AUDIT_LIMIT = 3000
@@ -57,7 +56,7 @@ class Step(Table):
 
     def require_play(self) -> None:
         if self.fight.paused:
-            raise Illegal("The GM has paused play. Wait for /gm resume.")
+            raise refuse("paused")
 
     async def commit(self) -> None:
         d, call = self.d, self.call
@@ -97,7 +96,7 @@ class Step(Table):
             await characters.release(conn, character, had[character].damage if left_with is None else left_with)
         for character in has.keys() - had.keys():
             if not await characters.claim(conn, character, self.record.id):
-                raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")
+                raise refuse("character-just-taken", character=has[character].name)
 
     async def _audit(self, conn: AsyncConnection, entries: list[Entry]) -> None:
         lines = [*filter(None, narrate(visible(self.record.id, self.fight, gm=True), entries)), *self.also_audit]
@@ -133,10 +132,7 @@ class Step(Table):
 
 def require_permissions(call: Call) -> None:
     if call.missing:
-        raise Forbidden(
-            f"The bot lacks {listing(call.missing)} in this channel, so it cannot show a fight here. "
-            "Ask a server admin to allow that, or play in another channel."
-        )
+        raise refuse("bot-lacks-permissions", permissions=listing(call.missing))
 
 
 def begin(call: Call, record: fights.Record, *, gm: bool = False, way_out: bool = False) -> Step:
@@ -175,7 +171,7 @@ async def step_elsewhere(call: Call, record: fights.Record) -> AsyncIterator[Ste
         async with call.app.db.read() as conn:
             fresh = await fights.by_id(conn, record.id)
         if fresh is None or fresh.fight.ended or fresh.channel != record.channel:
-            raise Stale("That fight has just ended or moved. Try again.")
+            raise refuse("fight-just-went")
         s = begin(call, fresh, way_out=True)
         yield s
         await s.commit()

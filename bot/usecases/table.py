@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from bot import names
 from bot.call import Call
-from bot.errors import AskWhich, Forbidden, Stale
+from bot.errors import AskWhich
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
+from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.rights import is_gm
-from rules import Encounter, Fighter, Illegal, Invalid
+from rules import Encounter, Fighter
 from rules.tactics import is_called_on
 
 Ref = str | int
@@ -22,9 +23,9 @@ async def load(call: Call) -> fights.Record:
     server = call.server
     record = await call.app.batches.live_in(call.channel)
     if call.encounter and (record is None or record.id != call.encounter):
-        raise Stale("That belongs to a fight that is no longer in this channel. /status shows what is.")
+        raise refuse("fight-is-gone")
     if record is None or record.campaign.server != server:
-        raise Illegal("There is no encounter in this channel. A GM opens one with /encounter new.")
+        raise refuse("no-encounter")
     return record
 
 
@@ -52,8 +53,7 @@ class Table:
 
     def check_moment(self) -> None:
         if self.call.moment and self.call.moment != self.fight.moment:
-            now = "Use the newest window." if self.e.exchange else "The tracker's buttons are for what comes next."
-            raise Stale(f"Too late: that moment has passed, and nothing was changed. {now}", "window")
+            raise refuse("too-late", "newest-window" if self.e.exchange else "tracker-buttons")
 
     def is_mine(self, fighter: Fighter) -> bool:
         user = self.fight.seats[fighter.id].user
@@ -65,8 +65,7 @@ class Table:
     def mine_or_refuse(self) -> list[Fighter]:
         if mine := self.mine():
             return mine
-        way_out = "Add one with /encounter add, or name one with character." if self.is_gm else "Use /encounter join."
-        raise Forbidden(f"You have no fighter in this encounter. {way_out}")
+        raise refuse("no-fighter", "add-or-name" if self.is_gm else "join")
 
     def groups(self, least: int = 2) -> list[tuple[str, int]]:
         """Each group of that many or more, by the name that means all of it."""
@@ -94,7 +93,7 @@ class Table:
 
     def find(self, ref: Ref) -> Fighter:
         if isinstance(ref, str) and ref.strip().endswith("(all)") and not self.names_a_fighter(ref):
-            raise Invalid("That takes one fighter, not a whole group. Name one of them.")
+            raise refuse("one-fighter-only")
         return self.find_all(ref, groups=False)[0]
 
     def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
@@ -102,7 +101,7 @@ class Table:
             named = self.named(groups=groups)
             # Nearly every name is picked from the list, and needs no context.
             context = None if any(name == ref for name, _ in named) else self.context(groups=groups)
-            ref = names.find(ref, named, "fighter", "Nobody has joined yet.", context)
+            ref = names.find(ref, named, "fighter", "nobody-has-joined", context)
         fighter = self.e[abs(ref)]
         return self.fight.group_of(fighter.id) if ref < 0 else [fighter]
 
@@ -112,7 +111,7 @@ class Table:
             named = self.find_all(ref)
             if theirs := [fighter for fighter in named if self.is_gm or self.is_mine(fighter)]:
                 return theirs
-            raise Forbidden(f"{named[0].name} is not yours to play. Leave character out to use your own fighter.")
+            raise refuse("not-yours", fighter=named[0].name)
         mine = self.mine_or_refuse()
         ready = list(filter(able, mine))
         attacked = [fighter for fighter in ready if is_called_on(self.e, fighter)]

@@ -1,12 +1,12 @@
 """Answering a window with one click, passing, ending a turn, and stepping away."""
 
 from bot.call import Call, Reply, privately
-from bot.errors import Forbidden, OfferToEndTurn, Stale
+from bot.refusals import refuse
 from bot.render.text import escape, listing
 from bot.usecases import menus
 from bot.usecases.stepping import Step, step
 from bot.usecases.table import Ref
-from rules import Fighter, Illegal, may_answer
+from rules import Fighter, may_answer
 from rules.commands import Declare, EndTurn, Pass, SkipTurn
 from rules.tactics import is_called_on, strike
 
@@ -43,10 +43,9 @@ async def pass_window(call: Call, character: Ref | None = None, rest_of_turn: bo
         fighters = s.mine_or_refuse() if character is None else s.choose(character)
         s.require_play()
         if s.e.exchange is None and any(fighter.id == s.e.turn for fighter in fighters):
-            reason = "Passing declines a window, and none is open. It never ends a turn: for that, press End turn."
-            raise OfferToEndTurn(reason, s.record.id, s.fight.turn_mark)
+            raise refuse("passing-on-own-turn", encounter=s.record.id, turn_mark=s.fight.turn_mark)
         if s.e.holder is None or (s.e.exchange is None and not rest_of_turn):
-            raise Illegal("No window is open, so there is nothing to pass. Wait for someone to act.", "window")
+            raise refuse("no-window", verb="pass")
         before = s.fight
         guards = _pass_for_the_turn(s, fighters) if rest_of_turn else []
         if s.fight == before or may_answer(s.e, [fighter.id for fighter in fighters]):
@@ -85,7 +84,7 @@ async def end_turn(call: Call, group: str | None = None) -> Reply:
     async with step(call.at_any_moment()) as s:
         skipping = f"skip {s.fight.turn_mark}"
         if call.moment != s.fight.turn_mark and call.confirmed != skipping:
-            raise Stale("That turn is already over, and nothing was changed. Use the newest tracker.", "turns")
+            raise refuse("turn-is-over")
         if s.is_gm and not group and s.e.holder and not s.is_mine(s.e.holder):
             call.confirm(f"It is {escape(s.e.holder.name)}'s turn. End it for them?", skipping)
             s.audited = True
@@ -99,9 +98,7 @@ def _end_turns(s: Step, character: Ref | None, halt: bool) -> None:
     s.require_play()
     holder = s.e.holder
     if character is None and holder and s.is_gm and not s.is_mine(holder):
-        raise Forbidden(
-            f"It is {holder.name}'s turn, which its player ends. As GM you can end it with /gm skip.", "turns"
-        )
+        raise refuse("players-turn", holder=holder.name)
     fighters = s.choose(character, lambda fighter: fighter.id == s.e.turn)
     left = [fighter.id for fighter in fighters]
     s.d.set(order=None)

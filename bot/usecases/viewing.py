@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.call import Call, Reply
+from bot.refusals import refuse
 from bot.render import records
 from bot.render.action_menu import cost_of, name_of
 from bot.render.map_picture import draw_map
@@ -14,7 +15,7 @@ from bot.render.tracker import tracker
 from bot.store import fights
 from bot.usecases.stepping import look
 from bot.usecases.table import Ref, Table, load
-from rules import Illegal, Invalid, attacks, may_act
+from rules import attacks, may_act
 from rules.odds import odds as odds_of
 
 
@@ -32,7 +33,7 @@ async def status(call: Call, character: str | None) -> Reply:
 async def show_map(call: Call) -> Reply:
     view = (await look(call)).view
     if (plan := map_plan(view)) is None:
-        raise Illegal("This encounter has no map. A GM makes one with /map create.", "map")
+        raise refuse("no-map")
     tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.e.fighters))
     key = "\n".join([tokens, *map(escape, weapons_lying(view.e))]).strip()
     legend = "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn."
@@ -46,9 +47,9 @@ async def odds(call: Call, target: str, character: Ref | None) -> Reply:
     victim = view.e[table.find(target).id]
     fighter = view.e[table.choose(character, lambda f: f.id in acting if acting else f.id != victim.id)[0].id]
     if victim.id == fighter.id:
-        raise Invalid(f"{fighter.name} cannot be its own target. Name someone else.", "attacks")
+        raise refuse("own-target", fighter=fighter.name)
     if victim.id in view.secret:
-        raise Illegal(f"{victim.name}'s numbers are hidden, and odds would give them away. Only the dice will tell.")
+        raise refuse("odds-are-hidden", target=victim.name)
     lines = []
     for prepared in attacks(view.e, fighter, victim):
         chances = odds_of(prepared)
@@ -59,7 +60,7 @@ async def odds(call: Call, target: str, character: Ref | None) -> Reply:
         )
         await asyncio.sleep(0)
     if not lines:
-        raise Illegal(f"{fighter.name} has no attack that it can pay for and that reaches {victim.name} now.", "costs")
+        raise refuse("no-odds", fighter=fighter.name, target=victim.name)
     footer = "Exact, if nobody interferes. Damage and stun are averages after armor, misses included."
     text, *rest = pages(lines, CARD_LIMIT)
     files = (Upload("odds.md", "\n".join(lines).encode()),) if rest else ()

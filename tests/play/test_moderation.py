@@ -24,7 +24,7 @@ async def test_undo_takes_back_all_that_followed_lists_it_and_a_new_step_clears_
     await t.click("Bo", "Strike")
     undone = await t.do("GM", "gm undo")
     assert await t.state() == before and not undone.private
-    assert all(part in undone for part in ("Ash: quick attack", "Bo interferes", "the turn ends"))
+    assert all(part in undone for part in ("Ash: quick attack", "Bo interferes", "Bo: damage 2 → 0", "Ash's turn"))
     assert "Ash hits: 🎲6" in await t.do("GM", "gm audit")
     assert "~~Ash hits" in await t.do("Bo", "encounter log")
     await t.do("Ash", "done")
@@ -65,7 +65,7 @@ async def test_undoing_a_join_or_a_leave_frees_or_claims_the_character(t):
     assert "in a fight" in await t.do("Bo", "character show")
     await t.do("GM", "gm remove", character="Bo")
     await t.confirm("Bo", "character delete")
-    assert "has been deleted" in await t.refusal("GM", "gm undo")
+    assert "sheet has been deleted" in await t.do("GM", "gm undo") and await t.of("Bo", "damage") == 3
 
 
 MODERATION = [

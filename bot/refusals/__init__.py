@@ -1,0 +1,23 @@
+"""Every refusal by code: the bot's own, and the engine's. Only what is wrong inside a file is worded elsewhere."""
+
+from bot.refusals import campaign, general, play
+from rules import refusals as engine
+from rules.errors import Catalogue
+
+WORDINGS = {**engine.WORDINGS, **general.WORDINGS, **play.WORDINGS, **campaign.WORDINGS}
+
+WAYS_OUT = engine.WAYS_OUT | {
+    "choose-from": "Choose from: {choices}.",
+    "did-you-mean": "Did you mean {close}?",
+    "none-at-all": "There is none to choose from, so add one first.",
+    "nobody-has-joined": "Nobody has joined yet. Press Join, or use /encounter add.",
+    "no-weapon-lying": "None lies here. Choose another action.",
+    "make-a-character": "Make one with /character create, or press Join in a lobby for a ready-made hero.",
+    "name-a-character": "Name one with character.",
+    "newest-window": "Use the newest window.",
+    "tracker-buttons": "The tracker's buttons are for what comes next.",
+    "add-or-name": "Add one with /encounter add, or name one with character.",
+    "join": "Use /encounter join.",
+}
+
+refuse = Catalogue(WORDINGS, WAYS_OUT).refuse

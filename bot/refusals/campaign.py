@@ -1,0 +1,83 @@
+"""Refusals about campaigns, their people and their characters."""
+
+from bot.errors import Forbidden, Stale
+from rules.errors import Illegal, Invalid, Wording
+
+WORDINGS = {
+    "import-name-taken": Wording(
+        Invalid, None, "This server already has a campaign called {campaign}", "Give the import another name with name."
+    ),
+    "character-in-two-fights": Wording(
+        Invalid, None, "The file has one character in two fights, so nothing was imported", "Export it again."
+    ),
+    "too-many-campaigns": Wording(
+        Illegal, None, "A server holds at most {most} campaigns", "A GM can delete one with /campaign delete."
+    ),
+    "too-many-own-campaigns": Wording(
+        Illegal, None, "A member without Manage Server can make at most {most} campaigns", "Delete one first."
+    ),
+    "rebinding-in-a-fight": Wording(
+        Illegal, None,
+        "A fight is going on here, so the channel cannot change campaign",
+        "End it, or use another channel.",
+    ),
+    "channel-is-claimed": Wording(
+        Forbidden, None,
+        "This channel {claim}, so only a GM of {campaign} or someone with Manage Server can change its campaign",
+        "Use another channel, or start a thread of your own.",
+    ),
+    "campaign-name-taken": Wording(
+        Invalid, None,
+        "This server already has a campaign called {campaign}",
+        "Choose another name, or /campaign use it.",
+    ),
+    "campaign-has-a-fight": Wording(
+        Illegal, None, "{fight} is still going on in {campaign}", "End it first: /campaign history says where."
+    ),
+    "resting-in-a-fight": Wording(Illegal, "healing", "{character} is in a fight", "End that first."),
+    "no-such-fight": Wording(
+        Invalid, None, "This campaign has no such fight for you to see", "/campaign history lists those that it has."
+    ),
+    "not-a-gm": Wording(
+        Invalid, None, "That member or role is not one of this campaign's GMs", "/campaign show lists them."
+    ),
+    "last-gm": Wording(Illegal, None, "That would leave the campaign with no GM", "Add another first."),
+    "too-many-gms": Wording(Illegal, None, "A campaign has at most {most} GMs", "Give a role the right instead."),
+    "no-gm-named": Wording(
+        Invalid, None, "Nobody is named to add or to remove", "Give a member or role. /campaign show lists the GMs."
+    ),
+    "benching-a-gm": Wording(
+        Illegal, None, "A GM cannot be benched", "Remove them, or take their GM role away, first: see /campaign gm."
+    ),
+    "already-benched": Wording(Illegal, None, "That member is already benched", "/gm unbench lifts it."),
+    "not-benched": Wording(Illegal, None, "That member is not benched", "/campaign show lists those who are."),
+    "no-gm-yet": Wording(
+        Forbidden, None, "Only a GM can do that, and this campaign has none yet", "/encounter new lets you become it."
+    ),
+    "no-gm-left": Wording(
+        Forbidden, None,
+        "Only a GM can do that, and the campaign {campaign} has none left",
+        "Someone with Manage Server appoints one with /campaign gm.",
+    ),
+    "gms-only": Wording(
+        Forbidden, None,
+        "Only a GM of the campaign {campaign} can do that",
+        "Ask one (see /campaign show), or ask someone with Manage Server to appoint you with /campaign gm.",
+    ),
+    "benched": Wording(
+        Forbidden, None, "A GM has benched you, so you cannot act in this campaign", "Ask one for /gm unbench."
+    ),
+    "already-done": Wording(
+        Stale, None, "That was already done, or something else got there first", "Nothing more was changed."
+    ),
+    "too-many-characters": Wording(
+        Illegal, None, "A campaign holds at most {most} characters, and has {present}", "Delete some first."
+    ),
+    "anothers-character": Wording(
+        Forbidden, None, "{character} is someone else's character", "Only its owner or a GM can do that."
+    ),
+    "gm-writes-sheets": Wording(
+        Forbidden, None, "In this campaign only a GM writes sheets", "Ask one, or take a ready-made hero as it is."
+    ),
+    "no-character": Wording(Invalid, None, "You have no character in this campaign"),
+}  # fmt: skip

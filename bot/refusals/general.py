@@ -1,0 +1,43 @@
+"""Refusals of any command: names, numbers, files and timing."""
+
+from bot.errors import Forbidden, Stale
+from rules.errors import Ambiguous, Invalid, Refusal, Wording
+
+WORDINGS = {
+    "not-in-a-server": Wording(
+        Forbidden, None, "Fights and characters belong to a server", "Use this in one of its channels."
+    ),
+    "file-too-large": Wording(
+        Invalid, None, "That file is {size:.1f} MiB, and the limit is {most} MiB", "Send a smaller one."
+    ),
+    "file-not-handed-over": Wording(Invalid, None, "Discord did not hand over that file", "Attach it again."),
+    "restarting": Wording(
+        Refusal, None, "The bot is restarting, and nothing was changed", "Try again in a few seconds."
+    ),
+    "not-a-time": Wording(
+        Invalid, "window", "That is not a length of time", "Write it like 20, 30s, 10m or 1 h 30 min."
+    ),
+    "time-out-of-range": Wording(Invalid, "window", "That time is out of range", "Choose one from 5 s to 24 h."),
+    "ambiguous-name": Wording(Ambiguous, None, "“{typed}” could be {choices}", "Type one of those."),
+    "name-has-left": Wording(Invalid, None, "“{typed}” is no longer in this fight"),
+    "unknown-name": Wording(Invalid, None, "There is no {what} called “{typed}”"),
+    "question-is-over": Wording(
+        Stale, None, "That question has been answered, has expired, or was not put to you", "Use the command again."
+    ),
+    "difficulty-for-plain-dice": Wording(
+        Invalid, None,
+        "A difficulty belongs to the success roll",
+        "Leave it out for plain dice, or leave out count and sides.",
+    ),
+    "option-out-of-range": Wording(
+        Invalid, None, "That number is out of range", "Choose {option} from {low} to {high}."
+    ),
+    "unknown-button": Wording(
+        Stale, None, "This bot does not know that button", "/status shows the fight, with buttons that work."
+    ),
+    "unreadable-command": Wording(
+        Invalid, None,
+        "The bot could not read that command, which may have just been updated",
+        "Reload Discord and try again.",
+    ),
+}  # fmt: skip
