@@ -1,0 +1,202 @@
+"""A state machine over the whole table: random commands from everyone, and what must hold after each."""
+
+from collections import defaultdict
+from random import Random
+from typing import NamedTuple
+
+import pytest
+
+from bot.fight.entries import Rewound
+from bot.fight.state import Fight
+from bot.fight.undo import standing_events
+from bot.store import characters, fights
+from rules import attacks, legal_targets, may_act
+from rules.events import Healed, TurnBegan, TurnEnded
+from rules.soundness import flaws
+from tests.table import BLADE, sheet
+
+PLAYERS = ("Ash", "Pip", "Bo", "Cy")
+GEAR = [BLADE, {"name": "Dart", "kind": "thrown", "range": 20, "combat": 4, "slot": "second"}]
+
+
+class Seen(NamedTuple):
+    fight: Fight
+    log: list
+    sheets: dict
+
+    @property
+    def e(self):
+        return self.fight.encounter
+
+    @property
+    def everyone(self):
+        """In the fight or out of it. A player's is known by its character, whichever seat it has."""
+        return {self.fight.seats[id].character or -id: f for id, f in {**self.e.absent, **self.e.fighters}.items()}
+
+
+class AnyTable:
+    def __init__(self, t, seed):
+        self.t, self.chance, self.marks, self.renames = t, Random(seed), {}, 0
+        self.arena = t.channel
+
+    async def begin(self):
+        t, chance = self.t, self.chance
+        t.dice.extend(chance.randint(1, 6) for _ in range(5000))
+        sheets = [sheet(name, speed=chance.randint(1, 3), weapons=GEAR) for name in PLAYERS]
+        await t.fight(sheets[:2], sheets[2:], wolves=2, start=False)
+        if chance.random() < 0.5:
+            await t.do("GM", "map create", width=7, height=5)
+        self.now = await self.look()
+
+    async def look(self):
+        async with self.t.env.bot.app.db.read() as conn:
+            record = await fights.live_in(conn, self.arena.id)
+            stored = await characters.in_campaign(conn, record.campaign.id)
+            return Seen(record.fight, await fights.log(conn, record.id), {c.id: c for c in stored})
+
+    async def do(self, who, command, /, **options):
+        """One command, with any question confirmed, and then every check."""
+        answer = await self.t.do(who, command, **options)
+        if "[Confirm]" in answer:
+            answer = await self.t.click(who, "Confirm")
+        assert "error id" not in answer
+        before, self.now = self.now, await self.look()
+        entries = [entry for _, entries in self.now.log[len(before.log) :] for entry in entries]
+        assert not list(flaws(self.now.e))
+        self.check_marks()
+        if not any(isinstance(entry, Rewound) for entry in entries):
+            self.check_turns(before)
+            self.check_nothing_is_given_back(before, entries)
+        return answer
+
+    def check_turns(self, before):
+        turns = defaultdict(list)
+        for event in standing_events(self.now.log):
+            if isinstance(event, TurnBegan):
+                turns[event.round].append(self.now.fight.seats[event.fighter].character or -event.fighter)
+        assert all(len(had) == len(set(had)) for had in turns.values()), "somebody had two turns in a round"
+        if 0 < before.e.round < self.now.e.round:
+            stayed = {key for key, f in before.everyone.items() if f.id in before.e.fighters and f.id in self.now.e.fighters}
+            assert stayed <= set(turns[before.e.round]), "somebody had no turn in a round"
+
+    def check_nothing_is_given_back(self, before, entries):
+        healed = {entry.fighter for entry in entries if isinstance(entry, Healed)}
+        rested = {entry.fighter for entry in entries if isinstance(entry, TurnEnded)}
+        for key in before.everyone.keys() & self.now.everyone.keys():
+            old, new = before.everyone[key], self.now.everyone[key]
+            came_back = old.id not in before.e.fighters and new.id in self.now.e.fighters
+            if came_back:
+                assert new.damage >= before.sheets[key].damage
+            elif new.id not in healed:
+                assert new.damage >= old.damage
+            if new.id not in healed | rested:
+                assert new.stun >= old.stun
+                assert new.second_counter_used >= old.second_counter_used
+                assert new.unused <= old.unused or self.now.e.phase == "setup"
+
+    def check_marks(self):
+        fight = self.now.fight
+        labels = [fight.seats[id].label for id in fight.encounter.order]
+        assert len(set(labels)) == len(labels)
+        for key, mark in (*((id, fight.seats[id].label) for id in fight.encounter.order), *fight.colours.items()):
+            assert self.marks.setdefault(key, mark) == mark
+
+    def anyone(self):
+        return self.chance.choice([fighter.name for fighter in self.now.e] or ["Nobody"])
+
+    def character_of(self, player):
+        return next((c for c in self.now.sheets.values() if c.owner == self.t[player].id), None)
+
+    async def play(self):
+        e, chance = self.now.e, self.chance
+        if not (able := may_act(e)):
+            return await self.do("GM", "encounter start" if e.phase == "setup" else "gm resolve")
+        fighter = chance.choice(able)
+        offered = [x.attempt for target in legal_targets(e, fighter) for x in attacks(e, fighter, target)]
+        if not offered or chance.random() < 0.25:
+            return await self.do("GM", "pass" if e.exchange else "done", character=fighter.name)
+        _, _, target, weapon, deed, _ = chance.choice(offered)
+        how = {"technique": deed.word} if deed.family == "grapple" else {"style": deed.word, "weapon": weapon.name}
+        return await self.do("GM", deed.family, character=fighter.name, target=target.name, **how)
+
+    async def hurry(self):
+        await self.do("GM", "gm resolve" if self.now.e.exchange else "gm skip")
+
+    async def reorder(self):
+        who = self.now.e.holder.name if self.now.e.holder and self.chance.random() < 0.5 else self.anyone()
+        await self.do("GM", "gm order", character=who, position=self.chance.randint(1, 6))
+
+    async def leave(self):
+        if self.chance.random() < 0.8:
+            await self.do(self.chance.choice(PLAYERS), "encounter leave")
+        else:
+            await self.do("GM", "gm remove", character=self.anyone())
+
+    async def join(self):
+        player = self.chance.choice(PLAYERS)
+        if self.character_of(player) is None:
+            await self.do(player, "character create", name=player, like="Duelist")
+        await self.do(player, "encounter join", **self.chance.choice(({}, {}, {"side": "Wild"})))
+
+    async def add(self):
+        await self.do("GM", "encounter add", character=self.chance.choice(("Wolf", "Bandit")))
+
+    async def wound_or_heal(self):
+        chance = self.chance
+        who = chance.choice([self.anyone(), *(c.name for c in self.now.sheets.values() if not c.npc)])
+        command = chance.choice(("gm damage", "gm heal"))
+        await self.do("GM", command, character=who, damage=chance.randint(0, 6), stun=chance.randint(0, 6))
+
+    async def rename(self):
+        self.renames += 1
+        player = self.chance.choice(PLAYERS)
+        await self.do(player, "character edit", name=f"{player} the {self.renames}th")
+        await self.do("GM", "gm sync-sheet", character=f"<@{self.t[player].id}>")
+
+    async def react(self):
+        await self.do("GM", "reactions", character=self.anyone(), mode=self.chance.choice(("ask", "strike-back", "pass")))
+
+    async def delete(self):
+        player = self.chance.choice(PLAYERS)
+        await self.do(player, "encounter leave")
+        await self.do(player, "character delete")
+
+    async def rewind(self, what):
+        before, shown = self.now, len(self.t.history())
+        answer = await self.do("GM", f"gm {what}")
+        assert answer.private != bool(getattr(before.fight, what)), answer
+        told = self.t.shown()[-20_000:].rpartition("The GM takes back" if what == "undo" else "The GM puts back")[2]
+        for id, fighter in self.now.e.fighters.items():
+            old = before.e.fighters.get(id)
+            if old is None or (old.damage, old.stun, old.unused) != (fighter.damage, fighter.stun, fighter.unused):
+                assert fighter.name in told and len(self.t.history()) > shown, told
+
+    async def undo(self):
+        for _ in range(self.chance.randint(1, 4)):
+            await self.rewind("undo")
+
+    async def redo(self):
+        await self.rewind("redo")
+
+    async def undo_and_redo(self):
+        before, depth = self.now, min(len(self.now.fight.undo), self.chance.randint(1, 3))
+        for what in ["undo"] * depth + ["redo"] * depth:
+            await self.rewind(what)
+        assert self.now.e == before.e and self.now.sheets == before.sheets
+
+    async def step(self):
+        weights = {
+            self.play: 12, self.hurry: 6, self.reorder: 3, self.leave: 3, self.join: 6, self.add: 0.5,
+            self.wound_or_heal: 3, self.rename: 0.5, self.react: 1, self.delete: 0.5, self.undo: 1, self.redo: 1,
+            self.undo_and_redo: 2,
+        }  # fmt: skip
+        await self.chance.choices(list(weights), list(weights.values()))[0]()
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_turns_wounds_marks_and_undo_hold_through_any_mix_of_commands(t, seed):
+    table = AnyTable(t, seed)
+    await table.begin()
+    for _ in range(90):
+        await table.step()
+    assert table.now.e.turns > 0
