@@ -22,7 +22,7 @@ _WEAPON = {
     "reach": "Metres, in melee (default: 1)",
     "range": "Metres, for a missile",
     "hands": "1 or 2, or 0 for a natural weapon",
-    "shots": "How many a gun holds",
+    "shots": "How many a gun holds (default: 1)",
     "slot": "Default: main if that is free, else stowed",
 }
 _ARMOR = {
@@ -38,7 +38,7 @@ def _fields(options: dict[str, Any]) -> Numbers:
 
 class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sheet"):
     @app_commands.command(description="Add a weapon to a sheet")
-    @app_commands.describe(name="What to call it", like="A ready-made weapon to start from")
+    @app_commands.describe(name="What to call it. A ready-made name gives that weapon", like="A ready-made weapon to start from")
     @app_commands.describe(**_WEAPON)
     @suggest(like=offer.ready_made_weapons, character=offer.own_sheets)
     async def add(
@@ -90,7 +90,7 @@ class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sh
 
 class Armor(commands.GroupCog, name="armor", description="The armor on a sheet"):
     @app_commands.command(description="Add a piece of armor to a sheet")
-    @app_commands.describe(name="What to call it", like="Ready-made armor to start from")
+    @app_commands.describe(name="What to call it. A ready-made name gives that armor", like="Ready-made armor to start from")
     @app_commands.describe(**_ARMOR)
     @suggest(like=offer.ready_made_armor, character=offer.own_sheets)
     async def add(

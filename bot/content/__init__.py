@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from bot.files import sheet_files
+from bot.files import ready_gear, sheet_files
 from rules import Sheet
 from rules.grid import Grid
 
@@ -30,8 +30,7 @@ def _sheets(name: str) -> dict[str, ReadyMade]:
 
 
 HEROES, FOES = _sheets("heroes"), _sheets("foes")
-WEAPONS = {item["name"]: item for item in _items("weapons")}
-ARMOR = {item["name"]: item for item in _items("armor")}
+WEAPONS, ARMOR = ready_gear.WEAPONS, ready_gear.ARMOR
 ARENAS = {item["name"]: Grid(tuple(item["rows"])) for item in _items("arenas")}
 PRIVACY = text("privacy.md").strip()
 

@@ -4,10 +4,11 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from bot import names
-from bot.files import values
+from bot.files import ready_gear, values
+from bot.files.ready_gear import Fields, Gear
 from rules import Armor, Invalid, Refusal, Sheet, Weapon
 from rules.sheet import MAX_GEAR, check_sheet
 from rules.tactics import Mode
@@ -86,6 +87,21 @@ def _read(cells: Cells, problems: Problems) -> dict[str, Any]:
     return found
 
 
+def _or_ready_made(gear: Gear, found: Fields) -> Fields:
+    """Gear with a ready-made name and no numbers of its own is that gear."""
+    if "name" not in found or not found.keys() <= {"name", *values.WORDS}:
+        return found
+    return _overlaid(ready_gear.named(gear, found["name"]), found)
+
+
+def _overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
+    """A piece of gear with some fields changed. Only a gun has shots, so they follow a change of kind."""
+    fields = {**piece, **changes}
+    if "kind" in changes and "shots" not in changes:
+        fields["shots"] = (piece.get("shots") or 1) if changes["kind"] == "gun" else 0
+    return fields
+
+
 def build(rough: Rough, problems: Problems) -> Entry | None:
     """None if it has problems, which are added to the rest."""
     before = len(problems)
@@ -93,8 +109,8 @@ def build(rough: Rough, problems: Problems) -> Entry | None:
         problems.add(rough.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor")
         return None
     own = _read(rough.cells, problems)
-    weapons = [_read(cells, problems) for _, cells in rough.weapons]
-    armor = [_read(cells, problems) for _, cells in rough.armor]
+    weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in rough.weapons]
+    armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in rough.armor]
     if len(problems) > before:
         return None
     places = [rough.where, *(where for where, _ in (*rough.weapons, *rough.armor))]
@@ -170,11 +186,17 @@ def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
     return _from_options(to_fields(Entry(sheet)) | given(options))
 
 
-def with_gear(sheet: Sheet, gear: Literal["weapons", "armor"], position: int, options: Mapping[str, Any]) -> Sheet:
-    """Changes the piece at that position, or adds one after the last."""
+def with_gear(
+    sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
+) -> Sheet:
+    """Changes the piece at that position, or adds one after the last, which starts as `model`."""
     fields = to_fields(Entry(sheet))
     pieces = fields[gear]
-    pieces[position : position + 1] = [(pieces[position] if position < len(pieces) else {}) | given(options)]
+    piece = _overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
+    # Only when it is asked for: a sheet that already has such a gun can still be edited.
+    if piece.get("kind") == "gun" and options.get("shots") == 0:
+        raise Invalid("A gun that holds 0 shots could never fire. Give it 1 or more.", "sheet")
+    pieces[position : position + 1] = [piece]
     return _from_options(fields)
 
 

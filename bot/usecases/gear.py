@@ -1,15 +1,15 @@
 """Weapons and armor on a sheet."""
 
 from dataclasses import replace
-from typing import Literal
 
 from bot import content, names
 from bot.call import Call, Reply
-from bot.files import sheet_fields
+from bot.files import ready_gear, sheet_fields
+from bot.files.ready_gear import Gear
+from bot.render.text import bold, listing
 from bot.usecases.sheets import Numbers, rewrite
 from rules import Invalid, Sheet
 
-Gear = Literal["weapons", "armor"]
 _NOUN = {"weapons": "weapon", "armor": "piece of armor"}
 
 
@@ -20,17 +20,24 @@ def _position(sheet: Sheet, gear: Gear, name: str) -> int:
 
 
 async def add(call: Call, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
+    """Starts from the ready-made piece that `like` names, or else from the one called `name`, if there is one."""
     ready = content.WEAPONS if gear == "weapons" else content.ARMOR
-    model = {} if like is None else names.find(like, ready.items(), f"ready-made {_NOUN[gear]}")
+    if like is None:
+        model = ready_gear.named(gear, name)
+    else:
+        model = names.find(like, ready.items(), f"ready-made {_NOUN[gear]}")
 
     def change(sheet: Sheet) -> Sheet:
         if gear == "weapons" and any(names.key(weapon.name) == names.key(name) for weapon in sheet.weapons):
             raise Invalid(f"{sheet.name} already has a {names.clean(name)}. Use another name, or /weapon edit.")
-        return sheet_fields.with_gear(
-            sheet, gear, len(getattr(sheet, gear)), model | sheet_fields.given(fields) | {"name": name}
-        )
+        return sheet_fields.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
-    return await rewrite(call, character, change)
+    reply = await rewrite(call, character, change)
+    if like is not None or not model or reply.private is None:
+        return reply
+    own = [field for field in sheet_fields.given(fields) if field != "slot"]
+    told = f"That is the ready-made {bold(model['name'])}" + (f", with your {listing(own)}." if own else ".")
+    return replace(reply, private=replace(reply.private, text=f"{reply.private.text} {told}"))
 
 
 async def edit(call: Call, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
