@@ -4,17 +4,20 @@ python -m benchmarks.fuzz [FILES] [SEED]
 """
 
 import gzip
+import io
 import json
 import re
 import resource
 import sys
 import time
+import zipfile
 from collections.abc import Callable, Iterator
 from itertools import islice
+from operator import methodcaller
 from pathlib import Path
 from random import Random
 
-from bot.files import campaign_file, sheet_files
+from bot.files import campaign_file, sheet_files, sheet_workbook
 from rules import Refusal
 
 FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
@@ -24,7 +27,33 @@ _AWKWARD = (
     b"\x00", b"\xff\xfe", b'"', b",", b";", b"\n", b"\r", b"=1+1", b"1/0", b"99999999999999999999", "½".encode(),
 )  # fmt: skip
 
+_CELL_PARTS = ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "content.xml")
+_WORKBOOK_SHARE = 0.02
+"""Few, since each is read by a process of its own."""
+
 Reader = Callable[[bytes], object]
+
+
+def repacked(workbook: str, change: Callable[[bytes], bytes]) -> bytes:
+    """A fixture whose cells' XML has been changed, in an archive that is still sound."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(FIXTURES / workbook) as old, zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name in _CELL_PARTS else old.read(name))
+    return copy.getvalue()
+
+
+def huge_workbooks() -> Iterator[bytes]:
+    """Each is a few kilobytes, and would fill the memory."""
+    for row, column in ((1048576, b"XFD"), (1048576, b"CA"), (200000, b"T")):
+        far = b'<row r="%d"><c r="%s%d"><v>1</v></c></row></sheetData>' % (row, column, row)
+        yield repacked("roster.xlsx", methodcaller("replace", b"</sheetData>", far))
+    repeated = (
+        b'<table:table-row table:number-rows-repeated="50000"><table:table-cell table:number-columns-repeated="1000" '
+        b'office:value-type="string"><text:p>a</text:p></table:table-cell></table:table-row></table:table>'
+    )
+    yield repacked("roster.ods", lambda xml: xml.replace(b"</table:table>", repeated))
+    yield repacked("roster.xlsx", lambda xml: xml + b" " * sheet_workbook.MAX_UNPACKED)
 
 
 def monsters() -> Iterator[tuple[Reader, bytes]]:
@@ -40,6 +69,9 @@ def monsters() -> Iterator[tuple[Reader, bytes]]:
         yield sheet_files.read, b"name,health,speed,weapon\n" + filler * (most // len(filler))
         yield sheet_files.read, filler * (most // len(filler))
     yield sheet_files.read, b" " * (most * 2)
+    yield sheet_files.read, b"name,health," + b",".join(b"x%d" % n for n in range(most // 9))
+    yield sheet_files.read, b"[" + b",".join(b'{"name":"A","power":1,"x%d":1}' % n for n in range(most // 40)) + b"]"
+    yield from ((sheet_files.read, data) for data in huge_workbooks())
     yield campaign_file.read, head + b',"name":' + b"[" * 4_000_000
     yield campaign_file.read, gzip.compress(b" " * (3 * campaign_file.MAX_UNPACKED))
     for key, item in ((b"encounters", b"{}"), (b"audit", b"0"), (b"gms", b"[]")):
@@ -48,6 +80,23 @@ def monsters() -> Iterator[tuple[Reader, bytes]]:
                 campaign_file.read,
                 gzip.compress(head + b',"%s":[' % key + (item + b",") * (size // 4) + item + b"]}", 1),
             )
+
+
+def mangled_workbook(chance: Random) -> bytes:
+    """Damaged in its cells' XML, or in the bytes of the file itself."""
+
+    def damaged(data: bytes) -> bytes:
+        start, end = chance.choice([match.span() for match in re.finditer(rb"\w+", data)])
+        new = chance.choice((*_AWKWARD, chance.randbytes(end - start)))
+        return data[:start] + new + data[end:]
+
+    name = chance.choice(("roster.xlsx", "roster.ods", "roster.xls"))
+    if name == "roster.xls" or chance.random() < 0.3:
+        data = bytearray((FIXTURES / name).read_bytes())
+        for _ in range(chance.randint(1, 8)):
+            data[chance.randrange(len(data))] = chance.randrange(256)
+        return bytes(data)
+    return repacked(name, damaged)
 
 
 def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
@@ -59,6 +108,9 @@ def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
     samples = [(reader, (FIXTURES / name).read_bytes()) for name, reader in readers.items()]
     tokens = [[match.span() for match in re.finditer(rb'-?[\d.]+|"[^"]*"|[A-Za-z]+', data)] for _, data in samples]
     while True:
+        if chance.random() < _WORKBOOK_SHARE:
+            yield sheet_files.read, mangled_workbook(chance)
+            continue
         n = chance.randrange(len(samples))
         reader, data = samples[n]
         for start, end in sorted(chance.sample(tokens[n], chance.randint(1, 3)), reverse=True):

@@ -43,13 +43,16 @@ def _demo(args: argparse.Namespace) -> None:
 def _check(args: argparse.Namespace) -> None:
     from bot.files import sheet_fields, sheet_files
 
-    entries = sheet_files.read_path(args.file)
+    entries, notes = sheet_files.read_path(args.file, args.encoding)
+    for note in notes:
+        print(note, file=sys.stderr)
     understood = [sheet_fields.to_fields(entry, spelled_out=True) for entry in entries]
     print(json.dumps(understood, ensure_ascii=False, indent=2))
 
 
 def _simulate(args: argparse.Namespace) -> None:
     from bot.files import sheet_files
+    from bot.files.sheet_fields import Entry
     from bot.render.chart import draw_chart, summary
     from bot.simulating.line_up import line_up
     from bot.simulating.running import simulate
@@ -60,9 +63,15 @@ def _simulate(args: argparse.Namespace) -> None:
         if sys.stderr.isatty():
             print(f"{totals.fights:,} fights", end="\r", file=sys.stderr)
 
+    def read(path: Path) -> list[Entry]:
+        entries, notes = sheet_files.read_path(path, args.encoding)
+        for note in notes:
+            print(f"{path}: {note}", file=sys.stderr)
+        return entries
+
     if len(args.sides) < 2 or args.fights < 1 or not args.seconds > 0:
         raise HostError('Give two sides or more, as in: mano simulate "Duelist, Archer" "Wolf*3". Limits are above 0.')
-    encounter = line_up(args.sides, sheet_files.read_path(args.sheets) if args.sheets else [], args.arena)
+    encounter = line_up(args.sides, read(args.sheets) if args.sheets else [], args.arena, read)
     totals = asyncio.run(simulate(Job(encounter, args.fights, args.seconds, args.seed), progress))
     if not totals.fights:
         raise HostError("Not one fight ended within the time limit. Raise --seconds.")
@@ -121,7 +130,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--auto", action="store_true", help="play a whole fight and print it, with no browser")
     demo.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
-    check = command("check", _check, "Print the sheets in a JSON or CSV file as they are understood, or its errors.")
+    check = command("check", _check, "Print the sheets in a workbook, CSV or JSON file as understood, or its errors.")
     check.add_argument("file", type=Path)
     simulate = command("simulate", _simulate, "Play a line-up many times, and print who tends to win.")
     simulate.add_argument(
@@ -133,6 +142,10 @@ def parser() -> argparse.ArgumentParser:
     simulate.add_argument("--seconds", type=float, default=30, help="the time limit (default: 30)")
     simulate.add_argument("--seed", type=int, help="for the same dice each time")
     simulate.add_argument("--chart", type=Path, help="write a chart to this PNG file")
+    for reader in (check, simulate):
+        reader.add_argument(
+            "--encoding", help="of a text file, such as windows-1251 (default: Unicode or Windows-1252)"
+        )
     backup = command("backup", _backup, "Copy the database to a file. It is safe while the bot runs.")
     backup.add_argument("file", type=Path, nargs="?", help="default: a dated file under backups/")
     restore = command(

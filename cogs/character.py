@@ -57,10 +57,13 @@ class Character(commands.GroupCog, name="character", description="Make and keep 
     ) -> None:
         await answer(interaction, sheets.create, name, like, npc, _numbers(locals()))
 
-    @app_commands.command(name="import", description="Read sheets from a JSON or CSV file")
+    @app_commands.command(name="import", description="Read sheets from a workbook, or a CSV or JSON file")
     @app_commands.describe(file="One sheet or a whole roster, up to 2 MiB", npc=_NPC)
-    async def import_file(self, interaction: Interaction, file: Attachment, npc: bool = False) -> None:
-        await answer_upload(interaction, sheets.import_file, file, sheet_files.MAX_BYTES, npc=npc)
+    @app_commands.describe(encoding="If names come out garbled: the file's encoding, such as windows-1251")
+    async def import_file(
+        self, interaction: Interaction, file: Attachment, npc: bool = False, encoding: str | None = None
+    ) -> None:
+        await answer_upload(interaction, sheets.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
 
     @app_commands.command(description="Change a sheet's numbers. With none given, it opens a form")
     @app_commands.describe(character=SHEET, name="A new name")

@@ -38,7 +38,9 @@ def _fields(options: dict[str, Any]) -> Numbers:
 
 class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sheet"):
     @app_commands.command(description="Add a weapon to a sheet")
-    @app_commands.describe(name="What to call it. A ready-made name gives that weapon", like="A ready-made weapon to start from")
+    @app_commands.describe(
+        name="What to call it. A ready-made name gives that weapon", like="A ready-made weapon to start from"
+    )
     @app_commands.describe(**_WEAPON)
     @suggest(like=offer.ready_made_weapons, character=offer.own_sheets)
     async def add(
@@ -90,7 +92,9 @@ class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sh
 
 class Armor(commands.GroupCog, name="armor", description="The armor on a sheet"):
     @app_commands.command(description="Add a piece of armor to a sheet")
-    @app_commands.describe(name="What to call it. A ready-made name gives that armor", like="Ready-made armor to start from")
+    @app_commands.describe(
+        name="What to call it. A ready-made name gives that armor", like="Ready-made armor to start from"
+    )
     @app_commands.describe(**_ARMOR)
     @suggest(like=offer.ready_made_armor, character=offer.own_sheets)
     async def add(

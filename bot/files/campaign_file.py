@@ -127,7 +127,10 @@ def read(data: bytes) -> CampaignFile:
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
     if _is_too_much(data := _unpacked(data)):
         raise Invalid("That file holds more than a campaign can: the limit is 32 MiB unpacked.")
-    text = decode(data)
+    decoded = decode(data)
+    if not decoded.is_unicode:
+        raise Invalid("That campaign file is no longer in UTF-8, so its names could be garbled. Export it again.")
+    text = decoded.text
     # Looked at first, since a newer file would otherwise be blamed on some field that this release does not know.
     version = re.search(r'"version"\s*:\s*([0-9]{1,9})', text)
     if version and int(version[1]) != VERSION:

@@ -2,61 +2,86 @@
 
 import codecs
 import json
+import math
 import re
-from typing import Any
+from typing import Any, NamedTuple
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from bot import names
 from rules import Invalid
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook or an archive",
-    b"\xd0\xcf\x11\xe0": "an old Excel workbook",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "compressed",
-}
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+# Python has these as text codecs, but no program saves a file in them.
+_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "charmap", "undefined")
 
 
-def decode(data: bytes) -> str:
-    for start, what in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise Invalid(f"That file is {what}. Save it as CSV or JSON, and send that.")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.startswith(("utf", "ascii"))
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """The text of a file, in the encoding that is named, or else in Unicode or Windows-1252."""
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    found = min(fits, key=_preference, default=None)
+    if encoding:
+        return _as_named(data, known_encoding(encoding), found)
+    if found is None or "\x00" in (text := _trimmed(str(found))):
+        raise Invalid(
+            "That file is not text in Unicode or Windows-1252: save it as UTF-8, or give a sheet's encoding option."
+        )
+    return Decoded(text, _usual_name(found.encoding))
+
+
+def _preference(match: CharsetMatch) -> tuple[bool, bool, bool]:
+    """Text before binary, then UTF-8, then Windows-1252.
+
+    The library ranks by likeness to prose, by which a few names with an emoji or an accent often lose to nonsense.
+    """
+    return "\x00" in str(match).rstrip("\x00"), match.encoding not in ("ascii", "utf_8"), match.encoding != "cp1252"
+
+
+def known_encoding(typed: str) -> str:
+    """The codec for a name that someone typed."""
+    name = names.clean(typed)[:40]
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise Invalid(f"That file is not text in one encoding (at byte {error.start}). Save it as UTF-8.") from None
-    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-    # What is copied from a chat comes in a fence. Its lines are emptied, so that rows keep their numbers.
-    text = re.sub(r"\A(\s*)```[a-zA-Z]*|(?<=[\r\n])```\s*\Z", r"\1", text)
+        codec = codecs.lookup(name).name
+        if codec not in _NOT_FOR_FILES and "a".encode(codec):
+            return codec
+    except LookupError:
+        pass
+    raise Invalid(f"There is no text encoding called “{name}”. Give one such as utf-8, windows-1251 or shift-jis.")
+
+
+def _usual_name(codec: str) -> str:
+    return re.sub(r"^cp(?=125\d$)", "Windows-", codec).replace("_", "-")
+
+
+def _as_named(data: bytes, codec: str, found: CharsetMatch | None) -> Decoded:
+    wrong = f"That file is not in the encoding {_usual_name(codec)}"
+    try:
+        text = _trimmed(data.decode(codec))
+    except UnicodeError:
+        raise Invalid(f"{wrong}. Give another encoding, or save the file as UTF-8.") from None
+    # A code page reads almost any bytes, and would turn sound Unicode into nonsense.
+    if found and (found.bom or found.encoding == "utf_8") and not data.isascii() and text != _trimmed(str(found)):
+        raise Invalid(f"{wrong}, but in {_usual_name(found.encoding)}. Leave out the encoding option.")
     if "\x00" in text:
-        raise Invalid("That file is not text. Save it as CSV or JSON, in UTF-8.")
-    if not text.strip():
-        raise Invalid("That file is empty.")
-    return text
+        raise Invalid(f"{wrong}, or is not text. Give another encoding, or save the file as UTF-8.")
+    return Decoded(text, _usual_name(codec))
 
 
-def _unmarked(data: bytes) -> str:
-    head = data[:400]
-    if head.count(0) > len(head) / 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # Text that is mostly sound UTF-8 has been damaged or spliced, and reading it as Windows-1252 would garble it.
-        loose = data.decode(errors="replace")
-        sound = sum(char > "\x7f" for char in loose) - loose.count("\ufffd")
-        return "utf-8" if sound >= loose.count("\ufffd") else "cp1252"
-    return "utf-8"
+def _trimmed(text: str) -> str:
+    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+    if "```" not in text:
+        return text
+    # What is copied from a chat comes in a fence. Its lines are emptied, so that rows keep their numbers.
+    return re.sub(r"\A(\s*)```[a-zA-Z]*|(?<=[\r\n])```\s*\Z", r"\1", text)
 
 
 def parse_json(text: str) -> Any:

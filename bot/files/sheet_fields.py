@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from bot import names
 from bot.files import ready_gear, values
+from bot.files.headings import normal
+from bot.files.problems import Problems, quoted
 from bot.files.ready_gear import Fields, Gear
 from rules import Armor, Invalid, Refusal, Sheet, Weapon
 from rules.sheet import MAX_GEAR, check_sheet
@@ -20,7 +21,6 @@ NUMBERS = (
 SHEET = ("name", *NUMBERS, "damage", "reactions", "keep")
 WEAPON = ("name", "kind", "combat", "power", "sharpness", "reach", "range", "hands", "shots", "slot")
 ARMOR = ("name", "cover", "absorption")
-_PROBLEMS_SHOWN = 10
 
 
 class Entry(NamedTuple):
@@ -50,31 +50,6 @@ class Rough:
     armor: list[tuple[str, Cells]] = field(default_factory=list)
 
 
-class Problems(list[str]):
-    def add(self, where: str, what: str) -> None:
-        self.append(f"{where[:1].upper()}{where[1:]}: {what.removesuffix('.')}{'' if what.endswith('?') else '.'}")
-        if len(self) > _PROBLEMS_SHOWN:
-            raise Invalid("\n".join([*self[:_PROBLEMS_SHOWN], "There may be more."]), "sheet")
-
-    def refuse_if_any(self) -> None:
-        if self:
-            raise Invalid("\n".join(self), "sheet")
-
-
-def normal(heading: str) -> str:
-    """A heading or key in any case and spacing, without a unit or colon."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading[:100])
-    bare = re.sub(r"\((m|metres|meters)\)|\[m\]", "", names.fold(spaced))
-    return "_".join(re.split(r"[\s_.:*-]+", bare.replace("armour", "armor"))).strip("_")
-
-
-def unknown(heading: str, known: tuple[str, ...] | list[str], what: str) -> str:
-    close = difflib.get_close_matches(normal(heading), known, 1)
-    return f"there is no {what} “{names.clean(heading)[:40]}”. " + (
-        f"Did you mean {close[0]}?" if close else "Take it out"
-    )
-
-
 def _read(cells: Cells, problems: Problems) -> dict[str, Any]:
     found = {}
     for name, (raw, where) in cells.items():
@@ -83,7 +58,7 @@ def _read(cells: Cells, problems: Problems) -> dict[str, Any]:
         try:
             found[name] = values.read(name, raw)
         except values.Unreadable as why:
-            problems.add(where, str(why))
+            problems.add(where, f"{why}.")
     return found
 
 
@@ -104,21 +79,21 @@ def _overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
 
 def build(rough: Rough, problems: Problems) -> Entry | None:
     """None if it has problems, which are added to the rest."""
-    before = len(problems)
+    before = len(problems.errors)
     if max(len(rough.weapons), len(rough.armor)) > MAX_GEAR:
-        problems.add(rough.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor")
+        problems.add(rough.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor.")
         return None
     own = _read(rough.cells, problems)
     weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in rough.weapons]
     armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in rough.armor]
-    if len(problems) > before:
+    if len(problems.errors) > before:
         return None
     places = [rough.where, *(where for where, _ in (*rough.weapons, *rough.armor))]
     needs = [("name",)] * (1 + len(weapons)) + [ARMOR] * len(armor)
     for where, found, needed in zip(places, (own, *weapons, *armor), needs, strict=True):
         if missing := [name for name in needed if name not in found]:
-            problems.add(where, f"give its {' and '.join(missing)}")
-    if len(problems) > before:
+            problems.add(where, f"give its {' and '.join(missing)}.")
+    if len(problems.errors) > before:
         return None
     extras = {name: own.pop(name) for name in ("damage", "reactions", "keep") if name in own}
     own["speed"], own["slow"] = own.get("speed", (1, 1))
@@ -208,6 +183,8 @@ def from_lines(text: str) -> dict[str, str]:
         if normal(heading) in NUMBERS:
             found[normal(heading)] = value.strip()
         elif line.strip():
-            problems.add(f"line {n}", unknown(heading or line, NUMBERS, "number called"))
+            close = difflib.get_close_matches(normal(heading or line), NUMBERS, 1)
+            way_out = f"Did you mean {close[0]}?" if close else "Take it out."
+            problems.add(f"line {n}", f"there is no number called {quoted(heading or line)}. {way_out}")
     problems.refuse_if_any()
     return found

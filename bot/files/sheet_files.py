@@ -1,44 +1,119 @@
-"""Reading and writing a file of sheets, in either format."""
+"""Reading and writing a file of sheets, in any of the formats."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot import names
-from bot.files import sheet_csv, sheet_json
-from bot.files.decoding import decode
-from bot.files.sheet_fields import Entry, Problems, build
+from bot.files import sheet_csv, sheet_json, sheet_workbook
+from bot.files.decoding import decode, known_encoding
+from bot.files.problems import NoSheet, Problems
+from bot.files.sheet_fields import Entry, Rough, build
 from rules import Invalid
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_SHEETS = 500
+SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_NAMES_SHOWN = 20
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "compressed",
+}
 # Perhaps after a comment, which is then reported as one; but not a title such as [Draft] above a table.
 _LOOKS_LIKE_JSON = re.compile(r"\s*+((//|#|/\*).*+\s*+)*+(\{|\[(?![^\W\d]))")
 
 
-def read(data: bytes) -> list[Entry]:
+class Reading(NamedTuple):
+    entries: list[Entry]
+    notes: list[str]
+    """Plain sentences for whoever sent the file: what was skipped, and what was assumed."""
+
+
+def read(data: bytes, encoding: str | None = None) -> list[Entry]:
+    """The characters alone. For a file that someone sent, use `read_with_notes` and pass the notes on."""
+    return read_with_notes(data, encoding).entries
+
+
+def read_with_notes(data: bytes, encoding: str | None = None) -> Reading:
     """The format is told from the content, whatever the file is called."""
     if len(data) > MAX_BYTES:
         raise Invalid("That file is larger than the limit of 2 MiB. Split it.")
-    text, problems = decode(data), Problems()
+    for start, what in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise Invalid(f"That file is {what}, not a sheet: send a workbook, CSV or JSON.")
+    if sheet_workbook.is_workbook(data):
+        return _read_workbook(data, encoding)
+    return _read_text(data, encoding)
+
+
+def _read_workbook(data: bytes, encoding: str | None) -> Reading:
+    if encoding:
+        known_encoding(encoding)
+    problems = Problems()
+    try:
+        return _reading(sheet_workbook.find(data, problems), problems, [])
+    except NoSheet as why:
+        raise Invalid(f"{why}.", "sheet") from None
+
+
+def _read_text(data: bytes, encoding: str | None) -> Reading:
+    decoded, problems = decode(data, encoding), Problems()
+    if not decoded.text.strip():
+        raise Invalid("That file is empty.")
+    notes = (
+        []
+        if decoded.is_unicode
+        else [
+            f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, "
+            + ("give another encoding." if encoding else "give the encoding option, such as windows-1251 for Cyrillic.")
+        ]
+    )
+    reader = sheet_json if _LOOKS_LIKE_JSON.match(decoded.text) else sheet_csv
+    try:
+        return _reading(reader.find(decoded.text, problems), problems, notes)
+    except NoSheet as why:
+        sure = decoded.encoding in ("ascii", "utf-8")
+        doubt = "" if sure else f" (it was read as {decoded.encoding}, which the encoding option changes)"
+        raise Invalid(f"{why}{doubt}.", "sheet") from None
+    except Invalid as refusal:
+        raise Invalid("\n".join([refusal.reason, *notes]), refusal.rule) from None
+
+
+def _reading(found: Iterable[Rough], problems: Problems, notes: list[str]) -> Reading:
     entries: dict[str, tuple[str, Entry]] = {}
-    for rough in (sheet_json if _LOOKS_LIKE_JSON.match(text) else sheet_csv).find(text, problems):
+    for rough in found:
         if len(entries) >= MAX_SHEETS:
             raise Invalid(f"That file has more than {MAX_SHEETS} characters, which is all that a campaign holds.")
         if entry := build(rough, problems):
             first, _ = entries.setdefault(names.key(entry.sheet.name), (rough.where, entry))
             if first != rough.where:
-                problems.add(rough.where, f"{entry.sheet.name} is already on {first}. Give each character its own name")
+                problems.add(
+                    rough.where, f"{entry.sheet.name} is already on {first}. Give each character its own name."
+                )
     problems.refuse_if_any()
     if not entries:
         raise Invalid("That file has no character in it.", "sheet")
-    return [entry for _, entry in entries.values()]
+    read = [entry for _, entry in entries.values()]
+    for noun, skipped in problems.skipped.items():
+        notes = [*notes, f"Skipped the {noun}{'s' * (len(skipped) > 1)} {_listed(list(skipped))}."]
+    if guns := [f"{x.sheet.name}'s {w.name}" for x in read for w in x.sheet.weapons if w.kind == "gun" and not w.shots]:
+        notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {_listed(guns)}."]
+    return Reading(read, notes)
+
+
+def _listed(items: list[str]) -> str:
+    more = len(items) - _NAMES_SHOWN
+    return ", ".join(items[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
 def write(entries: list[Entry], format: Literal["json", "csv"]) -> bytes:
     return sheet_json.write(entries) if format == "json" else sheet_csv.write(entries)
 
 
-def read_path(path: Path) -> list[Entry]:
+def read_path(path: Path, encoding: str | None = None) -> Reading:
     with path.open("rb") as file:
-        return read(file.read(MAX_BYTES + 1))
+        return read_with_notes(file.read(MAX_BYTES + 1), encoding)

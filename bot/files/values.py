@@ -41,6 +41,8 @@ def read(field: str, raw: Any) -> Any:
     text = _tidy(str(raw))
     if field in ("speed", "power"):
         _check_not_a_date(field, text)
+    elif _DATE.match(text[:40]):
+        raise Unreadable(f"{_shown(text)} is a date. Type the number again, in a column that is not for dates")
     if field == "speed":
         return _speed(text)
     if field == "power" and (pair := re.fullmatch(r"([0-9]{1,4}) ?(?:-|to|/) ?([0-9]{1,4})", text)):

@@ -1,6 +1,7 @@
 """A fight described on the command line."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from bot import content, names
@@ -11,7 +12,12 @@ from rules.commands import Command, Join, SetMap
 from rules.state import MAX_FIGHTERS
 
 
-def line_up(sides: list[str], sheets: list[Entry], arena: str | None) -> Encounter:
+def line_up(
+    sides: list[str],
+    sheets: list[Entry],
+    arena: str | None,
+    read: Callable[[Path], list[Entry]] = lambda path: sheet_files.read_path(path).entries,
+) -> Encounter:
     """Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used."""
     known = {ready.sheet.name: Entry(ready.sheet) for ready in content.everyone()} | {x.sheet.name: x for x in sheets}
     commands: list[Command] = []
@@ -19,8 +25,8 @@ def line_up(sides: list[str], sheets: list[Entry], arena: str | None) -> Encount
     for number, side in enumerate(sides, 1):
         for item in side.split(","):
             name, count = re.fullmatch(r"\s*(.*?)(?:\s*\*\s*([0-9]{1,4}))?\s*", item, re.DOTALL).groups()  # type: ignore[union-attr]
-            is_file = name.lower().endswith((".json", ".csv"))
-            entries = sheet_files.read_path(Path(name)) if is_file else [names.find(name, known.items(), "sheet")]
+            is_file = name.lower().endswith(sheet_files.SUFFIXES)
+            entries = read(Path(name)) if is_file else [names.find(name, known.items(), "sheet")]
             if not 0 < len(entries) * int(count or 1) <= MAX_FIGHTERS - len(taken):
                 raise Invalid(f"A count is at least 1, and a fight holds at most {MAX_FIGHTERS} fighters.")
             for entry in entries:

@@ -37,7 +37,7 @@ async def add(call: Call, gear: Gear, name: str, like: str | None, character: st
         return reply
     own = [field for field in sheet_fields.given(fields) if field != "slot"]
     told = f"That is the ready-made {bold(model['name'])}" + (f", with your {listing(own)}." if own else ".")
-    return replace(reply, private=replace(reply.private, text=f"{reply.private.text} {told}"))
+    return replace(reply, private=replace(reply.private, content=f"{reply.private.content} {told}"))
 
 
 async def edit(call: Call, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:

@@ -61,8 +61,9 @@ async def create(call: Call, name: str, like: str | None, npc: bool, numbers: Nu
     return Reply(Message(f"{next_step} /weapon add and /armor add equip it.", layout.character_card(character)))
 
 
-async def import_file(call: Call, file: bytes, npc: bool) -> Reply:
-    entries = await asyncio.to_thread(sheet_files.read, file)
+async def import_file(call: Call, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
+    entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
+    noted = clip("".join(f"\n{escape(note)}" for note in notes), 800)
     async with editing(call, gm=npc) as edit:
         roster.require_editing(edit)
         everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
@@ -76,7 +77,7 @@ async def import_file(call: Call, file: bytes, npc: bool) -> Reply:
             question = (
                 f"This replaces the sheet of {listing([bold(old.name) for old in changing])}. Damage stays. Go on?"
             )
-            call.confirm(question, f"replace {[old.id for old in changing]}")
+            call.confirm(question + noted, f"replace {[old.id for old in changing]}")
         stored = [
             await (_replace(edit, old, entry.sheet) if old else _store(call, edit, entry, npc)) for entry, old in pairs
         ]
@@ -85,7 +86,7 @@ async def import_file(call: Call, file: bytes, npc: bool) -> Reply:
     how_many = plural(len(stored), "NPC sheet" if npc else "character")
     told = f"Imported {how_many}: {listing([bold(c.name) for c in stored], 12)}."
     active = f" {bold(own[0].name)} is your active character." if own else ""
-    return Reply(Message(told + active, layout.character_card(stored[0]) if len(stored) == 1 else None))
+    return Reply(Message(told + active + noted, layout.character_card(stored[0]) if len(stored) == 1 else None))
 
 
 async def _replace(edit: Edit, character: Character, sheet: Sheet) -> Character:

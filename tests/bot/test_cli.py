@@ -85,6 +85,22 @@ def test_check_prints_what_it_understood_or_the_errors(mano, tmp_path):
     assert "No such file" in one_line(mano("check", "missing.csv"))
 
 
+def test_check_tells_on_standard_error_what_it_skipped_and_which_encoding_it_used(mano, tmp_path):
+    (tmp_path / "own.csv").write_text("Name,Player,HP\nДобрыня,Ann,9\n", encoding="cp1251")
+    assert "read as Windows-1252" in mano("check", "own.csv").stderr
+    result = mano("check", "own.csv", "--encoding", "cp1251")
+    assert [(sheet["name"], sheet["health"]) for sheet in json.loads(result.stdout)] == [("Добрыня", 9)]
+    assert "Windows-1251" in result.stderr and "Skipped the column “Player”." in result.stderr
+    assert "no text encoding called" in one_line(mano("check", "own.csv", "--encoding", "base64"))
+
+
+def test_simulate_takes_a_workbook_and_says_what_it_skipped(mano, tmp_path):
+    (tmp_path / "foes.csv").write_text("Name,XP,Health\nMaud,50,9\n")
+    result = mano("simulate", FIXTURES / "roster.xlsx", "foes.csv", "--fights", 5)
+    assert "Pip" in result.stdout and "Maud" in result.stdout
+    assert result.stderr == "foes.csv: Skipped the column “XP”.\n"
+
+
 def test_simulate_repeats_with_a_seed_and_draws_a_chart(mano, tmp_path):
     arguments = ("simulate", FIXTURES / "roster.csv", "Wolf*2, ogre", "--fights", 50, "--seed", 3, "--arena", "Ruins")
     first, second = mano(*arguments, "--chart", "chart.png"), mano(*arguments)

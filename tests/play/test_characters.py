@@ -74,6 +74,19 @@ async def test_an_import_is_whole_or_nothing_and_asks_before_replacing(t):
     assert "Bo" not in await t.do("Ash", "character list")
 
 
+async def test_an_import_says_what_it_skipped_and_keeps_its_encoding_through_a_question(t):
+    def roster(health):
+        return "roster.csv", f"Name,@everyone,HP\nДобрыня,x,{health}\n".encode("cp1251")
+
+    guessed = await t.do("Pip", "character import", file=roster(9))
+    assert "read as Windows-1252" in guessed and "encoding option" in guessed and "Skipped the column" in guessed
+    assert "Добрыня" in await t.do("Ash", "character import", file=roster(9), encoding="windows-1251")
+    question = await t.do("Ash", "character import", file=roster(7), encoding="windows-1251")
+    assert "[Confirm]" in question and "Skipped the column" in question
+    done = await t.click("Ash", "Confirm")
+    assert "Добрыня" in done and "Health 7" in done and "Windows-1251" in done
+
+
 async def test_npc_sheets_do_not_show_even_by_a_clash_of_names(t):
     await t.open()
     await t.upload("GM", sheet("Villain", health=77), npc=True)

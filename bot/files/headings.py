@@ -1,0 +1,140 @@
+"""Telling what a column's heading or a JSON key is: a field, a slip for one, or something of the GM's own."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot import names
+
+_SYNONYMS = {
+    **dict.fromkeys(("hp", "h_p", "hit_points", "hitpoints", "hit_pts", "health_points"), "health"),
+    **dict.fromkeys(("max_hp", "hp_max", "max_health", "health_max", "max_hit_points"), "health"),
+    **dict.fromkeys(("character", "character_name"), "name"),
+    "regen": "regeneration",
+    "swimming_skill": "swim_skill",
+    "damage_taken": "damage",
+}
+# Too doubtful to read as the field, and too likely to skip while the field is missing.
+_MAY_MEAN = {
+    "health": ("hlth", "life", "life_points", "hits", "hps"),
+    "speed": ("spd", "actions"),
+    "power": ("pow", "pwr", "damage", "dmg"),
+    "agility": ("agi", "agl"),
+    "grappling": ("grapple",),
+    "stride": ("move", "movement"),
+    "swimming": ("swim", "swim_speed"),
+    "flying": ("fly", "flight", "fly_speed"),
+    "damage": ("dmg", "wounds"),
+    "kind": ("type",),
+    "combat": ("attack", "skill", "to_hit", "bonus"),
+    "sharpness": ("sharp", "edge"),
+    "reach": ("length",),
+    "shots": ("ammo", "rounds"),
+    "cover": ("coverage",),
+    "absorption": ("absorb", "absorbs", "protection"),
+}
+# Words that leave a heading about the same thing, as in `Current HP` or `Reach (ft)`.
+_QUALIFIER = re.compile(
+    r"max|maximum|current|cur|base|total|full|starting|score|points|pts|value|rating|mod|modifier|stat|in|per|round"
+    r"|ft|feet|cm|m|metres|meters|yards|squares|main|primary|first|unarmed|melee"
+    r"|\d+(st|nd|rd|th)?|ii|iii|second|secondary|third|other|backup|extra|off|hand|offhand|ranged"
+)
+# Ordinary words that happen to be spelled much like a field.
+_NOT_SLIPS = frozenset(
+    "ability abilities armory armorer generation hearth heath king lying mane powder powers rage ranger react"  # noqa: SIM905
+    " relation relations relationships seed shoes spend steed strife strike stripe".split()
+)
+_SEEN_ON_ROSTERS = frozenset(
+    "alignment background campaign class comment comments description experience faction gold level note notes"  # noqa: SIM905
+    " owner party played_by player player_name race remark remarks side species team xp".split()
+)
+
+
+@lru_cache(maxsize=2048)
+def _normal(heading: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading)
+    bare = re.sub(r"\((m|metres|meters)\)|\[m\]", "", names.fold(spaced))
+    name = "_".join(re.split(r"[\s_.:*-]+", bare.replace("armour", "armor"))).strip("_")
+    return _SYNONYMS.get(name, name)
+
+
+def normal(heading: str) -> str:
+    """A heading or key in any case and spacing, without a unit or colon. A synonym gives the field's own name."""
+    return _normal(heading[:100])
+
+
+def is_seen_on_rosters(headings: Iterable[str]) -> bool:
+    """Whether names with only these beside them are characters, rather than an address book or a price list."""
+    votes = [normal(heading) in _SEEN_ON_ROSTERS for heading in headings]
+    return not votes or sum(votes) * 2 > len(votes)
+
+
+def mistaken_for(heading: str, known: Collection[str], present: Collection[str]) -> str | None:
+    """The field that an unknown heading was probably meant as, or None if it is safe to skip.
+
+    `present` has the fields that are given properly beside it.
+    """
+    # Both halves of `Health (HP)` are tried.
+    for piece in dict.fromkeys((heading, re.split(r"[(\[/]", heading)[0])):
+        words = tuple(re.findall(r"[^\W\d_]+|\d+(?:st|nd|rd|th)?", normal(piece)))
+        for field, unless, only_beside in _candidates(words, tuple(known)):
+            if unless not in present and only_beside in (None, *present):
+                return field
+    return None
+
+
+class _Candidate(NamedTuple):
+    """A field that a heading may stand for, `unless` one field is there, or `only_beside` another."""
+
+    field: str
+    unless: str | None = None
+    only_beside: str | None = None
+
+
+@lru_cache(maxsize=2048)
+def _candidates(words: tuple[str, ...], known: tuple[str, ...]) -> list[_Candidate]:
+    bare = normal("_".join(word for word in words if not _QUALIFIER.fullmatch(word)))
+    bare = {"weapon_name": "weapon", "armor_name": "armor"}.get(bare, bare)
+    found = []
+    for field in known:
+        part, _, own = field.partition("_") if field.startswith(("weapon_", "armor_")) else ("", "", field)
+        spellings = (own, *_MAY_MEAN.get(own, ()))
+        if bare == field and field.startswith(("weapon", "armor")):
+            # `Weapon 2` holds more gear, however much is there already.
+            return [_Candidate(field)]
+        if bare != field and _is_slip(bare, field):
+            return [_Candidate(field)]
+        if any(bare in ((f"{part}_{x}", f"{x}_{part}") if part else (x,)) for x in spellings):
+            found.append(_Candidate(field, unless=field))
+        elif bare == own:
+            found.append(_Candidate(field, unless=field, only_beside=part))
+    return found
+
+
+def _is_slip(typed: str, field: str) -> bool:
+    """Whether it is the field with a slip of the finger in any of its words, or with its spaces left out."""
+    if typed.replace("_", "") == field.replace("_", ""):
+        return True
+    ours, theirs = field.split("_"), typed.split("_")
+    return len(ours) == len(theirs) and all(map(_is_misspelled, theirs, ours))
+
+
+def _is_misspelled(typed: str, word: str) -> bool:
+    if typed in _NOT_SLIPS or len(typed) < 3:
+        return False
+    start = _alike_for(typed, word)
+    end = _alike_for(typed[start:][::-1], word[start:][::-1])
+    wrong, right = typed[start : len(typed) - end], word[start : len(word) - end]
+    if len(wrong) == 2 and wrong == right[::-1]:
+        return True
+    if len(wrong) <= 1 and len(right) <= 1:
+        # Another first letter makes another word of a short one: wealth, fame, tower.
+        return not (start == 0 and wrong and len(word) < 7)
+    return len(word) >= 6 and start >= 2 and difflib.SequenceMatcher(None, typed, word).ratio() > 0.8
+
+
+def _alike_for(one: str, other: str) -> int:
+    """How many letters the two begin with in common."""
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

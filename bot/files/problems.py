@@ -1,0 +1,38 @@
+"""What a reader has to say about a file: errors, which refuse it, and what it passed over."""
+
+from dataclasses import dataclass, field
+
+from bot import names
+from rules import Invalid
+
+_ERRORS_SHOWN = 10
+
+
+class NoSheet(Exception):
+    """The file, or one tab of it, is something else altogether. Holds one sentence, without its full stop."""
+
+
+@dataclass
+class Problems:
+    errors: list[str] = field(default_factory=list)
+    skipped: dict[str, dict[str, None]] = field(default_factory=dict)
+    """The names of what was passed over, in order, by what they are: column, key or tab."""
+
+    def add(self, where: str, what: str) -> None:
+        """`what` ends with its own full stop or question mark."""
+        self.errors.append(f"{where[:1].upper()}{where[1:]}: {what}")
+        if len(self.errors) > _ERRORS_SHOWN:
+            raise Invalid("\n".join([*self.errors[:_ERRORS_SHOWN], "There may be more."]), "sheet")
+
+    def skip(self, noun: str, name: str) -> None:
+        self.skipped.setdefault(noun, {})[quoted(name)] = None
+
+    def refuse_if_any(self) -> None:
+        if self.errors:
+            raise Invalid("\n".join(self.errors), "sheet")
+
+
+def quoted(text: str) -> str:
+    """Text from a file, short and clean enough to show."""
+    line = names.clean(text[:200])
+    return f"“{line[:30]}{'…' * (len(line) > 30)}”"

@@ -1,0 +1,187 @@
+"""Finding characters in rows and columns, whether those come from a CSV file or from a tab of a workbook."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from bot import names
+from bot.files import headings
+from bot.files.headings import normal
+from bot.files.problems import NoSheet, Problems, quoted
+from bot.files.sheet_fields import ARMOR, SHEET, WEAPON, Cell, Cells, Rough
+from rules import Invalid
+from rules.grid import column_name
+
+Column = tuple[str, str]
+"""Which part of the character, and which of its fields."""
+Row = tuple[int, list[str]]
+"""Its number, from 1, and its cells."""
+
+COLUMNS: dict[str, Column] = {
+    **{field: ("sheet", field) for field in SHEET},
+    **{"weapon" if field == "name" else f"weapon_{field}": ("weapon", field) for field in WEAPON},
+    **{"armor" if field == "name" else f"armor_{field}": ("armor", field) for field in ARMOR},
+}
+FORMULA_SIGNS = tuple("=+-@'＝＋－＠")
+NO_HEADER = "No header was found, so that file is no roster: one of its first rows needs a column called name"
+_HEADINGS = COLUMNS | {"weapon_name": ("weapon", "name"), "armor_name": ("armor", "name")}
+_ROWS_ABOVE_THE_HEADER = 50
+_MOST_COLUMNS, _MOST_ROWS = 700, 12_500
+_FAILED_FORMULA = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|UNCALCULATED)!|#NAME\?|#N/A|Err:5\d\d")
+_TELL_CHARACTERS_APART = ("player", "player_name", "owner", "id")
+
+
+def find_header(rows: Iterable[Row]) -> tuple[tuple[int, int, int], Row] | None:
+    """The first row with a name column and another known one, or else the next best; and a rank, to compare by."""
+    found = []
+    for n, row in islice(rows, _ROWS_ABOVE_THE_HEADER):
+        cells = {normal(cell) for cell in row[:_MOST_COLUMNS]}
+        known = cells & _HEADINGS.keys()
+        if "name" in known:
+            found.append(((2 if len(known) > 1 else 1, -n, len(known)), (n, row)))
+        elif known and any(headings.mistaken_for(cell, ("name",), ()) for cell in cells):
+            found.append(((0, -n, len(known)), (n, row)))
+    return max(found, default=None)
+
+
+class Table:
+    """The rows under one header. `tab` begins every place that an error names, and is empty for a CSV file."""
+
+    def __init__(self, header: Row, problems: Problems, tab: str = "") -> None:
+        self.header_row, self.header = header
+        self.problems, self.tab = problems, tab
+        self.columns = [_HEADINGS.get(normal(heading)) for heading in self.header]
+        self.found: list[Rough] = []
+        self._own_cells: dict[int, str] = {}
+        """What the newest character's first row has in the columns that are skipped."""
+        self._filled_header = [name for name in map(normal, self.header) if name]
+        self._rows_taken = 0
+
+    @property
+    def has_only_names(self) -> bool:
+        return set(self.columns) <= {None, ("sheet", "name")}
+
+    def check_header(self) -> None:
+        """Refuses headings that look like mistakes, and notes the others that are unknown as skipped."""
+        if sum(map(bool, self._filled_header)) > _MOST_COLUMNS:
+            raise NoSheet(f"That table has over {_MOST_COLUMNS} columns, so it is no roster: give a character a row")
+        present = {name for name, column in COLUMNS.items() if column in self.columns}
+        unknown = {
+            index: heading
+            for index, heading in enumerate(self.header)
+            if not self.columns[index] and heading.strip() and not heading.strip().startswith("#")
+        }
+        meant = {index: headings.mistaken_for(heading, COLUMNS, present) for index, heading in unknown.items()}
+        if not any(meant.values()):
+            _require_roster(present, list(unknown.values()))
+        seen = set()
+        for index, column in enumerate(self.columns):
+            if field := meant.get(index):
+                self.problems.add(self.place(self.header_row, index, named=False), _mistake(unknown[index], field))
+            elif index in unknown:
+                self.problems.skip("column", unknown[index])
+            elif column and column in seen:
+                advice = "Keep one" if column[0] == "sheet" else "Further gear goes on a row of its own"
+                self.problems.add(
+                    self.place(self.header_row, index), f"this column appears twice, as {column[1]}. {advice}."
+                )
+            seen.add(column)
+        self.problems.refuse_if_any()
+
+    def place(self, n: int, index: int | None = None, *, named: bool = True) -> str:
+        if index is None:
+            return f"{self.tab}row {n}"
+        letters = column_name(index) if index < _MOST_COLUMNS else str(index + 1)
+        heading = names.clean(self.header[index][:100])[:30] if named and index < len(self.header) else ""
+        return f"{self.tab}row {n}, column {letters}" + (f" ({heading})" if heading else "")
+
+    def take(self, n: int, row: list[str]) -> None:
+        """Starts a character with this row, or adds gear to the one above."""
+        if n <= self.header_row or not any(map(str.strip, row)) or self._is_aside(row):
+            return
+        self._rows_taken += 1
+        if self._rows_taken > _MOST_ROWS:
+            raise Invalid(f"That file has more than {_MOST_ROWS} rows, which no campaign could hold. Split it.")
+        parts, skipped = self._cells(n, row)
+        own, last = parts["sheet"], self.found[-1] if self.found else None
+        if "name" in own and not (last and names.key(last.cells["name"].raw) == names.key(own["name"].raw)):
+            self.found.append(last := Rough(self.place(n), own))
+            self._own_cells = skipped
+        elif last:
+            self._check_same_character(n, last, parts, skipped)
+        elif any(parts.values()):
+            self.problems.add(self.place(n), "it has no name, and there is no character above it.")
+        for part in ("weapon", "armor"):
+            if last and parts[part]:
+                (last.weapons if part == "weapon" else last.armor).append((f"{self.place(n)}, {part}", parts[part]))
+
+    def finish(self) -> list[Rough]:
+        found = self.found
+        if len(found) > 1 and names.fold(found[-1].cells["name"].raw).rstrip(":") in ("total", "totals", "sum"):
+            self.problems.add(found[-1].where, "this looks like a row of totals, not a character. Take it out.")
+        return found
+
+    def _is_aside(self, row: list[str]) -> bool:
+        """A comment, or the header again, as when two rosters are pasted together."""
+        filled = [cell.strip() for cell in row if cell.strip()]
+        if len(filled) == 1:
+            return filled[0].startswith("# ")
+        header = self._filled_header
+        return len(filled) == len(header) and all(normal(x) == y for x, y in zip(filled, header, strict=True))
+
+    def _cells(self, n: int, row: list[str]) -> tuple[dict[str, Cells], dict[int, str]]:
+        """The row's fields by part, and its skipped cells by column."""
+        parts: dict[str, Cells] = {"sheet": {}, "weapon": {}, "armor": {}}
+        skipped = {}
+        for index, raw in enumerate(row):
+            if not (text := raw.strip()):
+                continue
+            heading, column = (self.header[index], self.columns[index]) if index < len(self.header) else ("", None)
+            if column and _FAILED_FORMULA.fullmatch(text):
+                advice = "Type the value, or open the file in a spreadsheet, see to the formula and save it."
+                self.problems.add(self.place(n, index), f"this formula has no result ({text}). {advice}")
+            elif column:
+                unguarded = text[1:] if text[0] == "'" and text[1:].startswith((*FORMULA_SIGNS, "# ")) else text
+                parts[column[0]][column[1]] = Cell(unguarded, self.place(n, index))
+            elif heading.strip():
+                skipped[index] = text
+            else:
+                split = index >= len(self.header) and not self.tab
+                advice = "If a cell has a comma, such as a decimal comma, put it in quotes" if split else "Give it one"
+                self.problems.add(self.place(n, index), f"{quoted(text)} is under no heading. {advice}.")
+        return parts, skipped
+
+    def _check_same_character(self, n: int, last: Rough, parts: dict[str, Cells], skipped: dict[int, str]) -> None:
+        changed = [
+            (cell.where, field)
+            for field, cell in parts["sheet"].items()
+            if field != "name" and (field not in last.cells or last.cells[field].raw != cell.raw)
+        ]
+        # Two Guards may differ in nothing but a column that is skipped, and must not become one.
+        has_gear = bool(parts["weapon"] or parts["armor"])
+        for index, text in skipped.items():
+            heading = self.header[index].strip()
+            tells = normal(heading) in _TELL_CHARACTERS_APART if has_gear else bool(parts["sheet"])
+            if tells and not heading.startswith("#") and text != self._own_cells.get(index, text):
+                changed.append((self.place(n, index), quoted(heading)))
+        for where, field in changed:
+            self.problems.add(
+                where,
+                f"this row adds gear to {last.where}, and cannot change its {field}. "
+                "If it is another character, give it its own name.",
+            )
+
+
+def _require_roster(present: set[str], unknown: list[str]) -> None:
+    """A column of names does not make a roster of an address book, or of a list of weapons."""
+    lists_gear = present <= {*WEAPON, "damage"} and any(normal(heading) in (*WEAPON, *ARMOR) for heading in unknown)
+    if lists_gear or (present <= {"name", "damage"} and not headings.is_seen_on_rosters(unknown)):
+        raise NoSheet("That table is not a roster of characters: one needs a column such as health beside its names")
+
+
+def _mistake(heading: str, field: str) -> str:
+    further = " Further gear goes on a row of its own." if field in ("weapon", "armor") else ""
+    return (
+        f"there is no column {quoted(heading)}. Did you mean {field.replace('_', ' ')}?{further} "
+        "Rename it, or put # before its heading to have it skipped."
+    )

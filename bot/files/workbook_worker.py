@@ -1,0 +1,103 @@
+"""A program that takes a workbook on standard input, and prints the text of its cells as JSON.
+
+It runs as a process of its own, with a cap on its memory. Calamine lays out every cell between the first and the last,
+which a tiny file can make gigabytes of, and it aborts the process when memory runs out.
+"""
+
+import contextlib
+import datetime
+import io
+import json
+import re
+import sys
+import zipfile
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+MEMORY = 256 * 1024 * 1024
+MOST_CELLS, MOST_TEXT = 2_000_000, 2 * 1024 * 1024
+UNREADABLE, TOO_LARGE = 3, 4
+"""Exit statuses."""
+
+# Calamine gives a formula that failed, or was never worked out, as an empty cell, which would read as the default.
+# So each is made into text first.
+_FORMULAS_WITHOUT_RESULT = (
+    (rb"""(<(?:\w+:)?c\s[^<>]*?\bt=)["']e["']""", rb'\1"str"'),
+    (
+        rb'<((?:\w+:)?)c((?: r="\w+")?)(?![^<>]*\bt="str")([^<>]*?)(?: t="\w+")?>\s*'
+        rb"<\1f\b[^<>]*(?:/>|>[^<]*</\1f>)\s*(?:<\1v\s*/>|<\1v></\1v>)?\s*</\1c>",
+        rb'<\1c\2\3 t="str"><\1v>#UNCALCULATED!</\1v></\1c>',
+    ),
+    (
+        rb'<table:table-cell(?=[^<>]*calcext:value-type="error")(?:[^<>]*?( table:number-columns-repeated="\d+"))?'
+        rb"[^<>]*(?<!/)>",
+        rb'<table:table-cell\1 office:value-type="string">',
+    ),
+    (
+        rb"<table:table-cell(?=[^<>]*table:formula=)(?![^<>]*office:value-type=)([^<>]*)(?:/>|></table:table-cell>)",
+        rb'<table:table-cell\1 office:value-type="string"><text:p>#UNCALCULATED!</text:p></table:table-cell>',
+    ),
+)
+
+
+def _repacked(data: bytes) -> bytes:
+    """Python's zipfile stops at each part's stated size, which the caller has checked."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(copy, "w") as new:
+        for name in old.namelist():
+            part = old.read(name)
+            if name == "content.xml" or (name.startswith("xl/worksheets/") and name.endswith(".xml")):
+                for pattern, replacement in _FORMULAS_WITHOUT_RESULT:
+                    part = re.sub(pattern, replacement, part)
+            new.writestr(name, part)
+    return copy.getvalue()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        # The digits that a spreadsheet shows, so that 7.0 and a formula's 6.999999999999999 are both 7.
+        return f"{value:.15g}"
+    return f"{value:%Y-%m-%d}" if isinstance(value, datetime.date) else str(value)
+
+
+def _tabs(data: bytes) -> list[dict[str, object]]:
+    """Each tab that has cells: its name, whether it is hidden, its first column, and its filled rows by number."""
+    book = CalamineWorkbook.from_filelike(io.BytesIO(_repacked(data) if data.startswith(b"PK") else data))
+    tabs: list[dict[str, object]] = []
+    cells = text = 0
+    for index, about in enumerate(book.sheets_metadata):
+        if about.typ != SheetTypeEnum.WorkSheet or (tab := book.get_sheet_by_index(index)).start is None:
+            continue
+        top, left = tab.start
+        if (cells := cells + tab.height * (left + tab.width)) > MOST_CELLS:
+            raise MemoryError
+        rows = [(n, list(map(_text, row))) for n, row in enumerate(tab.to_python(), top + 1) if set(row) != {""}]
+        if (text := text + sum(len(cell) for _, row in rows for cell in row)) > MOST_TEXT:
+            raise MemoryError
+        hidden = about.visible != SheetVisibleEnum.Visible
+        tabs.append({"name": about.name[:100], "hidden": hidden, "left": left, "rows": rows})
+    return tabs
+
+
+def _cap_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        # macOS may not allow it, and a host may have set a lower one.
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+
+
+def main() -> int:
+    _cap_memory()
+    try:
+        json.dump(_tabs(sys.stdin.buffer.read()), sys.stdout)
+    except BaseException as error:
+        # A panic in Rust is not an Exception.
+        return TOO_LARGE if isinstance(error, MemoryError) or "limit exceeded" in str(error) else UNREADABLE
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.files import campaign_file, sheet_files
+from bot.files.decoding import decode
+from rules import Refusal
+from tests.bot.test_compatibility import FIXTURES
+
+RUSSIAN = "name,health\nДобрыня,9\n"
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\x00`"), max_size=30))
+@settings(max_examples=500, derandomize=True, database=None, deadline=None)
+def test_sound_utf_8_is_always_read_as_itself(text):
+    decoded = decode(f"name\n{text}\n".encode())
+    assert decoded.text == f"name\n{text}\n" and decoded.is_unicode
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["Zoë", "鬼", "🐉", "★☆★", "™©®", "Добрыня"])
+def test_unicode_is_read_without_a_word(name, encoding):
+    (entry,), notes = sheet_files.read_with_notes(f"name\n{name}\n".encode(encoding))
+    assert (entry.sheet.name, notes) == (name, [])
+
+
+@pytest.mark.parametrize("name", ["Zoë", "José", "Œuf", "D’Arc", "Þór"])
+def test_windows_1252_is_read_and_named(name):
+    (entry,), (note,) = sheet_files.read_with_notes(f"name\n{name}\n".encode("cp1252"))
+    assert entry.sheet.name == name and "Windows-1252" in note and "encoding option" in note
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("Windows-1251", "Добрыня"), ("shift-jis", "鬼丸"), ("cp1250", "Łoś")])
+def test_another_code_page_is_read_when_it_is_named(encoding, name):
+    assert sheet_files.read(f"name\n{name}\n".encode(encoding), encoding)[0].sheet.name == name
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "told"),
+    [
+        *((b"name\nA\n", name, "no text encoding") for name in ("klingon", "hex", "rot13", "punycode", "\x00", "é")),
+        (RUSSIAN.encode("cp1251"), "utf-8", "not in the encoding utf-8"),
+        (RUSSIAN.encode(), "cp1251", "not in the encoding Windows-1251, but in utf-8"),
+        (RUSSIAN.encode("utf-16"), "latin-1", "but in utf-16"),
+        (b"name\nAb\n", "utf-16", "encoding option"),
+        (RUSSIAN.replace("9", "много").encode("cp1251"), None, "read as Windows-1252"),
+        ("name\n鬼、丸\n".encode("shift-jis"), None, "encoding option"),
+    ],
+)
+def test_a_refusal_over_an_encoding_says_so(data, encoding, told):
+    with pytest.raises(Refusal, match=told):
+        sheet_files.read(data, encoding)
+
+
+def test_a_campaign_saved_again_in_a_code_page_is_refused():
+    text = (FIXTURES / "campaign.json").read_text(encoding="utf-8").replace("Pip", "Пип")
+    assert "Пип" in [character.sheet.name for character in campaign_file.read(text.encode()).characters]
+    with pytest.raises(Refusal, match="no longer in UTF-8"):
+        campaign_file.read(text.encode("cp1251", "replace"))
