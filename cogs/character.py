@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.delivery.answering import answer, answer_upload
 from bot.files import sheet_files
 from bot.files.sheet_fields import NUMBERS
-from bot.usecases import sheets
+from bot.usecases import sheet_form, sheets
 from bot.usecases import suggestions as offer
 from cogs.options import SHEET, suggest
 
@@ -86,7 +86,7 @@ class Character(commands.GroupCog, name="character", description="Make and keep 
         swim_skill: int | None = None,
         regeneration: int | None = None,
     ) -> None:
-        await answer(interaction, sheets.edit, character, _numbers(locals()) | {"name": name})
+        await answer(interaction, sheet_form.edit, character, _numbers(locals()) | {"name": name})
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character=SHEET)

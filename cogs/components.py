@@ -15,6 +15,7 @@ from bot.render.message import Route, template
 from bot.usecases import (
     asking,
     encounters,
+    foes,
     general,
     guide,
     history,
@@ -25,6 +26,7 @@ from bot.usecases import (
     menus,
     moderation,
     privacy,
+    sheet_form,
     sheets,
     turns,
 )
@@ -46,12 +48,12 @@ VERBS: dict[str, UseCase[...]] = {
     "end": encounters.end,
     # The lobby
     "join": joining.join,
-    "foes": joining.foe_menu,
+    "foes": foes.foe_menu,
     "start": encounters.start,
     "same-party": joining.same_party,
     # Private menus
     "hero": joining.join_as_hero,
-    "foe": joining.foe_menu,
+    "foe": foes.foe_menu,
     "strike-back": intents.strike_back_by_itself,
     "menu": menus.redraw,
     "pick": menus.pick,
@@ -60,7 +62,7 @@ VERBS: dict[str, UseCase[...]] = {
     "cover": intent_menus.cover,
     "plan": intent_menus.plan,
     "mode": intent_menus.mode,
-    "edited": sheets.edited,
+    "edited": sheet_form.edited,
     # Questions
     "confirm": asking.confirm,
     "cancel": asking.cancel,

@@ -4,7 +4,7 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot.delivery.answering import answer
-from bot.usecases import encounters, history, joining, simulation, viewing
+from bot.usecases import encounters, foes, history, joining, simulation, viewing
 from bot.usecases import suggestions as offer
 from cogs.options import suggest
 from rules.tactics import Mode
@@ -56,7 +56,7 @@ class Encounter(commands.GroupCog, name="encounter", description="Set up, join a
         surprised: bool = False,
         reactions: Mode | None = None,
     ) -> None:
-        await answer(interaction, joining.add, character, count, side, name, hidden, surprised, reactions)
+        await answer(interaction, foes.add, character, count, side, name, hidden, surprised, reactions)
 
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
     @app_commands.describe(window=_WINDOW, turn_limit="End a turn after this much silence, like 2m or 12h; or off")

@@ -1,6 +1,7 @@
 """A whole campaign in one file. Fights are in their stored form, so whatever opens a database opens them too."""
 
 import gzip
+import json
 import math
 import re
 import zlib
@@ -14,7 +15,6 @@ from pydantic import FailFast, Field, TypeAdapter, ValidationError
 from bot import durations, names
 from bot.fight.state import Fight, Scene, Snapshot
 from bot.fight.visible import visible
-from bot.files.decoding import decode
 from bot.render import exchange, records
 from bot.render.tracker import tracker
 from rules import Encounter, Illegal, Invalid, Refusal, Sheet
@@ -127,10 +127,10 @@ def read(data: bytes) -> CampaignFile:
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
     if _is_too_much(data := _unpacked(data)):
         raise Invalid("That file holds more than a campaign can: the limit is 32 MiB unpacked.")
-    decoded = decode(data)
-    if not decoded.is_unicode:
-        raise Invalid("That campaign file is no longer in UTF-8, so its names could be garbled. Export it again.")
-    text = decoded.text
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        raise _damaged("it is no longer in UTF-8") from None
     # Looked at first, since a newer file would otherwise be blamed on some field that this release does not know.
     version = re.search(r'"version"\s*:\s*([0-9]{1,9})', text)
     if version and int(version[1]) != VERSION:
@@ -209,6 +209,10 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
         0 < id < 10**6 and 0 <= (seat.user or 0) < 2**63 and 0 <= seat.keep <= 12 for id, seat in fight.seats.items()
     ):
         yield "a fighter's seat is out of range"
+    for seat in fight.seats.values():
+        damages = (seat.joined_with or 0, seat.left_with or 0, abs(seat.outside))
+        if not re.fullmatch("[0-9A-Za-z]{0,5}", seat.label or "") or not all(0 <= n <= 10**9 for n in damages):
+            yield "a fighter's label or damage is out of range"
     if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
         yield "a fight has an unreadable name"
     for state in (Snapshot(fight.encounter, fight.scene), *snapshots.values()):
@@ -225,5 +229,5 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
 
 def _encounter_flaws(e: Encounter, fight: Fight) -> Iterator[str]:
     yield from flaws(e)
-    if e.fighters.keys() - fight.seats.keys():
+    if {*e.fighters, *e.absent} - fight.seats.keys():
         yield "a fighter has no seat"

@@ -6,7 +6,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 
 from bot import names
 from rules import Invalid
@@ -27,23 +27,13 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """The text of a file, in the encoding that is named, or else in Unicode or Windows-1252."""
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    found = min(fits, key=_preference, default=None)
-    if encoding:
-        return _as_named(data, known_encoding(encoding), found)
+    isolation = [known_encoding(encoding)] if encoding else _ENCODINGS
+    # No threshold, since a roster is not prose, and may look like a mess to the library.
+    found = from_bytes(data, cp_isolation=isolation, threshold=math.inf, preemptive_behaviour=False).best()
     if found is None or "\x00" in (text := _trimmed(str(found))):
-        raise Invalid(
-            "That file is not text in Unicode or Windows-1252: save it as UTF-8, or give a sheet's encoding option."
-        )
+        tried = f"the encoding {_usual_name(isolation[0])}" if encoding else "Unicode or Windows-1252"
+        raise Invalid(f"That file is not text in {tried}: save it as UTF-8, or give another with the encoding option.")
     return Decoded(text, _usual_name(found.encoding))
-
-
-def _preference(match: CharsetMatch) -> tuple[bool, bool, bool]:
-    """Text before binary, then UTF-8, then Windows-1252.
-
-    The library ranks by likeness to prose, by which a few names with an emoji or an accent often lose to nonsense.
-    """
-    return "\x00" in str(match).rstrip("\x00"), match.encoding not in ("ascii", "utf_8"), match.encoding != "cp1252"
 
 
 def known_encoding(typed: str) -> str:
@@ -60,20 +50,6 @@ def known_encoding(typed: str) -> str:
 
 def _usual_name(codec: str) -> str:
     return re.sub(r"^cp(?=125\d$)", "Windows-", codec).replace("_", "-")
-
-
-def _as_named(data: bytes, codec: str, found: CharsetMatch | None) -> Decoded:
-    wrong = f"That file is not in the encoding {_usual_name(codec)}"
-    try:
-        text = _trimmed(data.decode(codec))
-    except UnicodeError:
-        raise Invalid(f"{wrong}. Give another encoding, or save the file as UTF-8.") from None
-    # A code page reads almost any bytes, and would turn sound Unicode into nonsense.
-    if found and (found.bom or found.encoding == "utf_8") and not data.isascii() and text != _trimmed(str(found)):
-        raise Invalid(f"{wrong}, but in {_usual_name(found.encoding)}. Leave out the encoding option.")
-    if "\x00" in text:
-        raise Invalid(f"{wrong}, or is not text. Give another encoding, or save the file as UTF-8.")
-    return Decoded(text, _usual_name(codec))
 
 
 def _trimmed(text: str) -> str:

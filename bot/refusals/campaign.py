@@ -80,4 +80,39 @@ WORDINGS = {
         Forbidden, None, "In this campaign only a GM writes sheets", "Ask one, or take a ready-made hero as it is."
     ),
     "no-character": Wording(Invalid, None, "You have no character in this campaign"),
+    "weapon-name-taken": Wording(
+        Invalid, None, "{character} already has a {weapon}", "Use another name, or /weapon edit."
+    ),
+    "nothing-to-edit": Wording(Invalid, None, "That would change nothing", "Give at least one field to change."),
+    "character-name-taken": Wording(
+        Invalid, None, "This campaign already has a {character}", "Choose another name, or use /character edit."
+    ),
+    "importing-over-anothers": Wording(
+        Forbidden, None, "Someone else's character is already called {character}", "Change the name in the file."
+    ),
+    "using-anothers": Wording(
+        Forbidden, None, "{character} is not a character of your own", "/character give hands one over."
+    ),
+    "character-is-gone": Wording(
+        Stale, None, "That character is no longer in this channel's campaign", "/character list shows who is."
+    ),
+    "renaming-to-a-taken-name": Wording(
+        Invalid, None, "This campaign already has a {character}", "Choose another name."
+    ),
+    "sheet-is-hidden": Wording(
+        Forbidden, None, "The GM keeps {character}'s numbers hidden during this fight", "/status shows what is known."
+    ),
+    "giving-an-npc": Wording(
+        Illegal, None, "{character} is an NPC sheet", "To hand over a fighter, a GM uses /gm set controller."
+    ),
+    "giving-in-a-fight": Wording(
+        Illegal, None,
+        "{character} is in a fight, and can be given once it has left",
+        "To hand over a fighter, a GM uses /gm set controller.",
+    ),
+    "deleting-in-a-fight": Wording(
+        Illegal, None,
+        "{character} is in a fight",
+        "Its player first uses /encounter leave, or a GM /gm remove in that fight's channel.",
+    ),
 }  # fmt: skip

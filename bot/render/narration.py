@@ -3,107 +3,15 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from bot.fight.entries import Entry, Happening, Note, Rewound
+from bot.fight.entries import Entry, Note, Rewound
 from bot.fight.visible import View
-from bot.render import counters
+from bot.render import counters, phrases
 from bot.render.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, plural
 from rules import events as ev
 from rules.deeds import DEEDS
 from rules.dice import Score
 from rules.grid import Allowance, square_name
-
-_CHANGES: dict[ev.Change, str] = {
-    "joined": "{who} joins {text}.",
-    "left": "{who} leaves the fight.",
-    "covers": "🛡 {who} covers {other}.",
-    "stops-covering": "{who} stops covering.",
-    "planned": "{who} plans to act with {other}.",
-    "plans-cancelled": "{who} cancels the plan.",
-    "plans-halted": "{who} halts the formation.",
-    "incapacitated": "💫 {who} is incapacitated.",
-    "woke": "{who} comes round, on the ground.",
-    "fell": "{who} falls.",
-    "went-down-with": "{who} goes to the ground with {other}.",
-    "pushed": "{who} is pushed 1 m{to}.",
-    "followed": "{who} follows{to}.",
-    "dragged": "{who} is dragged{to}.",
-    "holds": "{who} has {other} in a dominant hold.",
-    "clinched": "{who} and {other} are in a neutral hold.",
-    "let-go": "{who} lets go of {other}.",
-    "escaped": "{who} escapes from {other}.",
-    "took-weapon": "{who} takes {text} from {other}.",
-    "dropped-weapon": "{text} lies on the ground{at}.",
-    "stopped": "That stops {other}'s action.",
-    "spoiled": "That puts {other}'s action at {raw}.",
-    "deed-done": "{who} does it, with no roll.",
-    "side": "{who} is now on the side of {text}.",
-    "surprised": "{who} is surprised.",
-    "ready": "{who} is no longer surprised.",
-    "actions-set": "The GM sets {who}'s unused actions{number}.",
-    "second-weapon-set": "The GM sets {who}'s unused second-weapon counters{number}.",
-    "laid-down": "{who} is on the ground.",
-    "stood-up": "{who} is standing.",
-    "position": "{who} is now number {text} in the turn order.",
-    "circumstances": "The GM sets the circumstances of {who}'s action{signed}.",
-    "effect-set": "{who} is affected: {text}.",
-    "effect-ended": "{text} ends for {who}.",
-    "sheet-synced": "{who} takes over the edited sheet, keeping all wounds.",
-    "placed": "{who} is placed on {text}.",
-    "returned": "{who} comes back to {text}, with all that it had spent and suffered.",
-    "renamed": "{text} is now called {who}.",
-    "weapons-restored": "{who}'s sheet has not been edited, and its weapons are as on it again.",
-    "recovered": "{who} is on its feet again.",
-    "brought-together": "The hold brings {who}{to}, beside {other}.",
-    "hold-broken": "{who} and {other} are too far apart for a hold.",
-    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: /act action:let-go.",
-    "push-blocked": "{who} is pushed against {text}, and stays where it is.",
-    "already-down": "{who} is already on the ground, so there is no fall.",
-}
-_CALLS = {
-    "decided": "🏁 The fight is decided: only **{text}** has anyone awake. The GM ends it or plays on.",
-    "nobody-awake": "🏁 Nobody is awake, so turns stop passing. The GM heals someone or ends the fight.",
-    "stand-off": "⚖ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
-    "map-made": "The GM lays out a map, {text}.",
-    "map-painted": "The GM paints {text}.",
-    "map-off": "The GM puts the map away. The table judges distances.",
-}
-_NOTES: dict[Happening, str] = {
-    "opened": "The encounter is opened.",
-    "ended": "The GM ends the encounter.",
-    "moved": "The fight goes on in this channel.",
-    "settings": "The GM changes the pace: {text}.",
-    "paused": "⏸ The GM pauses play, and the clock with it.",
-    "resumed": "▶ Play resumes.",
-    "idle": "⏸ A whole round passed with no word from anyone, so play is paused. It goes on when anyone acts.",
-    "resolved": "The GM closes the window.",
-    "out-of-time": "⏱ {who} ran out of time.",
-    "away": "💤 {who} let two windows run out, and is not waited for until its player does anything.",
-    "gone": "💤 {user} is away: not waited for, and their turns are skipped, until they do anything.",
-    "skipped": "💤 {who}'s player is not at the table, so the turn passes.",
-    "benched": "{user} is benched: they cannot act in this campaign and are not waited for.",
-    "unbenched": "{user} is back from the bench.",
-    "hidden": "{who}'s numbers are hidden.",
-    "revealed": "{who}'s numbers are in the open.",
-    "controller": "{who} is now played by {user}.",
-    "back": "{user} is back, and is waited for again.",
-    "sheet-gone": "{who}'s sheet has been deleted. It fights on as it was, and nothing is kept of it afterwards.",
-    "stays-out": "{who} stays out: it is in another fight, or its player has deleted their data.",
-    "order-ended": "{who} cannot repeat that attack.",
-}
-_TURN_ENDS = {
-    "done": "{who} ends the turn",
-    "spent": "{who} has nothing left, so the turn ends",
-    "incapacitated": "{who} is down, so the turn passes",
-    "skipped": "The GM ends {who}'s turn",
-}
-_STAKES = {
-    "stop": "stops the action",
-    "-2": "puts the action at -2",
-    "-1": "puts it at -1",
-    "nothing": "does nothing to it",
-}
-_STEPS = {"act": "⚔ {who}", "interfere": "↩ {who} interferes", "cover": "🛡 {who} covers"}
 
 
 def narrate(view: View, entries: Iterable[Entry]) -> list[str]:
@@ -160,7 +68,7 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
             yield ""
             yield from (f"{bold(view.name(t.fighter))} {counters.pools(t)} {counters.wounds(t)}" for t in entry.tallies)
         case ev.StakesSet():
-            yield f"The GM sets the stakes: if {who} succeeds, that {_STAKES[entry.stakes]}."
+            yield f"The GM sets the stakes: if {who} succeeds, that {phrases.STAKES[entry.stakes]}."
         case ev.Started():
             dice = dict(entry.dice)
             order = [escape(view.name(id)) + (f" (🎲{dice[id]})" if id in dice else "") for id in entry.order]
@@ -168,16 +76,16 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
         case ev.TurnEnded():
             recovery = ", and 1 stun wears off" if entry.recovered else ""
             slow = " No refill yet at this speed." if entry.refilled is False else ""
-            yield _TURN_ENDS[entry.why].format(who=who) + f"{recovery}.{slow}"
+            yield phrases.TURN_ENDS[entry.why].format(who=who) + f"{recovery}.{slow}"
         case ev.TurnBegan() if entry.formation:
             yield f"In formation with {who}: {listing([escape(view.name(id)) for id in entry.formation])}."
         case ev.Changed():
             yield _changed(view, entry, who)
         case ev.Called():
-            yield _CALLS[entry.what].format(text=escape(entry.text or ""))
+            yield phrases.CALLS[entry.what].format(text=escape(entry.text or ""))
         case Note():
             user = "the GM" if entry.user is None else mention(entry.user)
-            yield _NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
+            yield phrases.NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
             yield "⏪ The GM takes back:" if entry.what == "undo" else "⏩ The GM puts back:"
             lines = [line.split(BELOW)[0] for line in narrate(view, entry.taken)]
@@ -188,7 +96,7 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
 
 def _changed(view: View, change: ev.Changed, who: str) -> str:
     known = change.number is not None
-    return _CHANGES[change.what].format(
+    return phrases.CHANGES[change.what].format(
         who=who,
         other=escape(view.name(change.other)),
         text=escape(change.text or ""),
@@ -202,7 +110,7 @@ def _changed(view: View, change: ev.Changed, who: str) -> str:
 
 def _declared(view: View, declared: ev.Declared, who: str) -> str:
     deed = DEEDS[declared.deed]
-    lead = _STEPS[declared.step].format(who=who) + (", in formation" if declared.in_formation else "")
+    lead = phrases.STEPS[declared.step].format(who=who) + (", in formation" if declared.in_formation else "")
     what = f"“{escape(declared.description)}”" if declared.description else deed.name
     if declared.weapon:
         what += f" with {escape(declared.weapon)}" if deed.contest else f" ({escape(declared.weapon)})"

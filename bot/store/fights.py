@@ -252,15 +252,3 @@ async def rewrite(conn: AsyncConnection, record: Record, fight: Fight, now: floa
     await conn.execute(
         _THIS, {"encounter": record.id, "seq": record.seq + 1, "shown": record.shown + 1, "state": state}
     )
-
-
-async def snapshots(conn: AsyncConnection, encounter: int) -> list[tuple[int, Snapshot]]:
-    query = select(steps.c.seq, steps.c.snapshot).where(
-        steps.c.encounter_id == encounter, steps.c.snapshot.is_not(None)
-    )
-    return [(seq, codec.load_snapshot(data)) for seq, data in await conn.execute(query)]
-
-
-async def replace_snapshot(conn: AsyncConnection, encounter: int, seq: int, snapshot: Snapshot) -> None:
-    step = steps.update().where(steps.c.encounter_id == encounter, steps.c.seq == seq)
-    await conn.execute(step.values(snapshot=codec.dump_snapshot(snapshot)))

@@ -6,9 +6,10 @@ from bot import content, names
 from bot.call import Call, Reply
 from bot.files import ready_gear, sheet_fields
 from bot.files.ready_gear import Gear
+from bot.refusals import refuse
 from bot.render.text import bold, listing
 from bot.usecases.sheets import Numbers, rewrite
-from rules import Invalid, Sheet
+from rules import Sheet
 
 _NOUN = {"weapons": "weapon", "armor": "piece of armor"}
 
@@ -16,7 +17,7 @@ _NOUN = {"weapons": "weapon", "armor": "piece of armor"}
 def _position(sheet: Sheet, gear: Gear, name: str) -> int:
     carried: list[tuple[str, int]] = [(piece.name, n) for n, piece in enumerate(getattr(sheet, gear))]
     # Two pieces of armor may share a name, and then the first is meant.
-    return names.find(name, dict(reversed(carried)).items(), _NOUN[gear], f"{sheet.name} has none.")
+    return names.find(name, dict(reversed(carried)).items(), _NOUN[gear])
 
 
 async def add(call: Call, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
@@ -29,7 +30,7 @@ async def add(call: Call, gear: Gear, name: str, like: str | None, character: st
 
     def change(sheet: Sheet) -> Sheet:
         if gear == "weapons" and any(names.key(weapon.name) == names.key(name) for weapon in sheet.weapons):
-            raise Invalid(f"{sheet.name} already has a {names.clean(name)}. Use another name, or /weapon edit.")
+            raise refuse("weapon-name-taken", character=sheet.name, weapon=names.clean(name))
         return sheet_fields.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
     reply = await rewrite(call, character, change)
@@ -42,7 +43,7 @@ async def add(call: Call, gear: Gear, name: str, like: str | None, character: st
 
 async def edit(call: Call, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
     if not sheet_fields.given(fields):
-        raise Invalid("Give at least one field to change.")
+        raise refuse("nothing-to-edit")
     return await rewrite(
         call, character, lambda sheet: sheet_fields.with_gear(sheet, gear, _position(sheet, gear, name), fields)
     )

@@ -70,6 +70,6 @@ async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None
             continue
         fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
         await fights.rewrite(conn, record, fight, clock.now())
-        for seq, snapshot in await fights.snapshots(conn, record.id):
+        for seq, snapshot in await retention.snapshots(conn, record.id):
             blank = forgetting.blanked(snapshot.encounter, forgetting.spared(fight))
-            await fights.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))
+            await retention.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))

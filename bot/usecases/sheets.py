@@ -7,18 +7,19 @@ from typing import Literal
 
 from bot import content, names
 from bot.call import Call, Reply, privately, publicly
-from bot.errors import Forbidden, Stale
 from bot.files import sheet_fields, sheet_files
 from bot.files.sheet_fields import Entry
-from bot.refusals import WAYS_OUT
+from bot.refusals import WAYS_OUT, refuse
+from bot.render import sheet_trail
 from bot.render import sheets as layout
-from bot.render.message import Blank, Card, Form, Message, Route, Upload, pager
+from bot.render.message import Card, Message, Upload, pager
 from bot.render.text import bold, clip, escape, file_name, listing, mention, pages, plural
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases import roster
 from bot.usecases.rights import Edit, campaign_of, editing, is_gm
-from rules import Illegal, Invalid, Sheet
+from bot.usecases.sheet_sync import refresh_lobbies
+from rules import Sheet
 
 Numbers = dict[str, float | str | None]
 _LIST_PAGE = 1800
@@ -33,7 +34,7 @@ async def _store(call: Call, edit: Edit, entry: Entry, npc: bool) -> Character:
         entry.sheet, npc, None if npc else call.user, False, entry.damage, entry.reactions, entry.keep
     )
     id = await characters.create(edit.conn, edit.campaign.id, character)
-    edit.audit(f"Made {bold(character.name)}: {clip('; '.join(layout.sheet_lines(entry.sheet)), 600)}")
+    edit.audit(sheet_trail.made(entry.sheet))
     return replace(character, id=id)
 
 
@@ -53,10 +54,11 @@ async def create(call: Call, name: str, like: str | None, npc: bool, numbers: Nu
         everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
         roster.require_room(everyone, 1)
         if _clash(everyone, sheet.name, npc):
-            raise Invalid(f"This campaign already has a {sheet.name}. Choose another name, or use /character edit.")
+            raise refuse("character-name-taken", character=sheet.name)
         character = await _store(call, edit, Entry(sheet), npc)
         if not npc:
             await characters.activate(edit.conn, edit.campaign.id, call.user, character.id)
+    await _pass_on(call, edit, [character])
     next_step = "/encounter add brings it into a fight." if npc else "It is your active character."
     return Reply(Message(f"{next_step} /weapon add and /armor add equip it.", layout.character_card(character)))
 
@@ -72,7 +74,7 @@ async def import_file(call: Call, file: bytes, npc: bool, encoding: str | None =
         roster.require_room(everyone, sum(old is None for _, old in pairs))
         for _, old in pairs:
             if old and not edit.is_gm and old.owner != call.user:
-                raise Forbidden(f"Someone else's character is already called {old.name}. Change the name in the file.")
+                raise refuse("importing-over-anothers", character=old.name)
         if changing := [old for entry, old in pairs if old and old.sheet != entry.sheet]:
             question = (
                 f"This replaces the sheet of {listing([bold(old.name) for old in changing])}. Damage stays. Go on?"
@@ -83,16 +85,19 @@ async def import_file(call: Call, file: bytes, npc: bool, encoding: str | None =
         ]
         if own := [character for character in stored if character.owner == call.user]:
             await characters.activate(edit.conn, edit.campaign.id, call.user, own[0].id)
+    in_a_fight = await _pass_on(call, edit, stored)
     how_many = plural(len(stored), "NPC sheet" if npc else "character")
     told = f"Imported {how_many}: {listing([bold(c.name) for c in stored], 12)}."
     active = f" {bold(own[0].name)} is your active character." if own else ""
-    return Reply(Message(told + active + noted, layout.character_card(stored[0]) if len(stored) == 1 else None))
+    return Reply(
+        Message(told + active + in_a_fight + noted, layout.character_card(stored[0]) if len(stored) == 1 else None)
+    )
 
 
 async def _replace(edit: Edit, character: Character, sheet: Sheet) -> Character:
     if sheet != character.sheet:
         await characters.update(edit.conn, character.id, sheet)
-        edit.audit(clip(f"Edited {bold(character.name)}: {layout.differences(character.sheet, sheet)}", 3000))
+        edit.audit(sheet_trail.edited(character.sheet, sheet))
     return replace(character, sheet=sheet)
 
 
@@ -102,40 +107,26 @@ async def rewrite(call: Call, typed: str | int | None, change: Callable[[Sheet],
         if isinstance(typed, int):
             found = next((c for c in everyone if c.id == typed), None)
             if found is None:
-                raise Stale("That character is no longer in this channel's campaign.")
+                raise refuse("character-is-gone")
         else:
             found = roster.find(call, everyone, typed, gm=edit.is_gm)
         character = roster.require_theirs(call, found, gm=edit.is_gm)
         roster.require_editing(edit)
         sheet = change(character.sheet)
         if (other := _clash(everyone, sheet.name, character.npc)) and other.id != character.id:
-            raise Invalid(f"This campaign already has a {sheet.name}. Choose another name.")
+            raise refuse("renaming-to-a-taken-name", character=sheet.name)
         character = await _replace(edit, character, sheet)
-    in_a_fight = " Its fighter keeps the old sheet until a GM uses /gm sync-sheet." if character.encounter else ""
+    in_a_fight = await _pass_on(call, edit, [character])
     return Reply(Message(f"Saved.{in_a_fight}", layout.character_card(character)))
 
 
-async def edit(call: Call, character: str | None, numbers: Numbers) -> Reply:
-    if any(value is not None for value in numbers.values()):
-        return await rewrite(call, character, lambda sheet: sheet_fields.changed(sheet, numbers))
-    async with editing(call) as looking:
-        found = await roster.theirs(call, looking, character)
-        roster.require_editing(looking)
-    lines = "\n".join(f"{field}: {value}" for field, value in layout.numbers(found.sheet).items())
-    blanks = (
-        Blank("name", "Name", found.name, True, 40),
-        Blank("numbers", "Numbers, one to a line", lines, True, 600, True),
-    )
-    return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id,)), blanks))
-
-
-async def edited(call: Call, character: str, filled: dict[str, str]) -> Reply:
-    def change(sheet: Sheet) -> Sheet:
-        typed, shown = sheet_fields.from_lines(filled["numbers"]), layout.numbers(sheet)
-        # What was left as shown stays as stored: grappling that follows agility goes on following it.
-        return sheet_fields.changed(sheet, {k: v for k, v in typed.items() if v != shown[k]} | {"name": filled["name"]})
-
-    return await rewrite(call, int(character), change)
+async def _pass_on(call: Call, edit: Edit, edited: list[Character]) -> str:
+    """Brings edited sheets into the lobbies. Returns a sentence about those that are in a fight already begun."""
+    if not any(character.npc or character.encounter for character in edited):
+        return ""
+    lobbies = await refresh_lobbies(call, edit.campaign.id)
+    late = [bold(character.name) for character in edited if character.encounter not in (None, *lobbies)]
+    return f" In the fight, {listing(late, 3)} keeps the old sheet until a GM uses /gm sync-sheet." if late else ""
 
 
 async def _readable(call: Call) -> tuple[list[Character], bool]:
@@ -144,14 +135,23 @@ async def _readable(call: Call) -> tuple[list[Character], bool]:
         return await characters.in_campaign(conn, campaign.id), is_gm(call, campaign)
 
 
+async def _on_loan(call: Call, everyone: list[Character]) -> Character | None:
+    """The character of someone else's that the caller plays in this channel's fight."""
+    record = await call.app.batches.live_in(call.channel)
+    played = {seat.character for seat in record.fight.seats.values() if seat.user == call.user} if record else ()
+    return next((c for c in everyone if c.id in played and c.encounter), None)
+
+
 async def show(call: Call, character: str | None) -> Reply:
     everyone, gm = await _readable(call)
-    found = roster.find(call, everyone, character, gm=gm)
+    lent = None if character or any(c.owner == call.user for c in everyone) else await _on_loan(call, everyone)
+    found = lent or roster.find(call, everyone, character, gm=gm)
     if found.encounter and not gm and found.owner != call.user:
         async with call.app.db.read() as conn:
             record = await fights.by_id(conn, found.encounter)
-        if record and any(seat.hidden and seat.character == found.id for seat in record.fight.seats.values()):
-            raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight.")
+        seats = [seat for seat in record.fight.seats.values() if seat.character == found.id] if record else []
+        if any(seat.hidden and seat.user != call.user for seat in seats):
+            raise refuse("sheet-is-hidden", character=found.name)
     return Reply(Message(card=layout.character_card(found)))
 
 
@@ -175,7 +175,7 @@ async def use(call: Call, character: str | None) -> Reply:
     async with editing(call) as edit:
         found = await roster.theirs(call, edit, character)
         if found.owner != call.user:
-            raise Forbidden(f"{found.name} is not a character of your own. /character give hands one over.")
+            raise refuse("using-anothers", character=found.name)
         await characters.activate(edit.conn, edit.campaign.id, call.user, found.id)
     return privately(f"{bold(found.name)} is your active character.")
 
@@ -198,12 +198,11 @@ async def give(call: Call, user: int, character: str | None) -> Reply:
     async with editing(call) as edit:
         found = await roster.theirs(call, edit, character)
         if found.npc or found.encounter:
-            state = "an NPC sheet" if found.npc else "in a fight, and can be given once it has left"
-            raise Illegal(f"{found.name} is {state}. To hand over a fighter, a GM uses /gm set controller.")
+            raise refuse("giving-an-npc" if found.npc else "giving-in-a-fight", character=found.name)
         if not edit.is_gm:
             call.confirm(f"Give {bold(found.name)} to {mention(user)}? You cannot take it back.", f"give {found.id}")
         await characters.update(edit.conn, found.id, owner=user, active=False)
-        edit.audit(told := f"{bold(found.name)} now belongs to {mention(user)}.")
+        edit.audit(told := sheet_trail.given(found.name, user))
     return publicly(told)
 
 
@@ -213,6 +212,6 @@ async def delete(call: Call, character: str | None) -> Reply:
         if not found.encounter:
             call.confirm(f"Delete {bold(found.name)} for good? /character export keeps a copy.", f"delete {found.id}")
         if not await characters.delete(edit.conn, found.id):
-            raise Illegal(f"{found.name} is in a fight. Take it out with /encounter leave first.")
-        edit.audit(f"Deleted {bold(found.name)}.")
+            raise refuse("deleting-in-a-fight", character=found.name)
+        edit.audit(sheet_trail.deleted(found.name))
     return privately(f"{escape(found.name)} is deleted.")

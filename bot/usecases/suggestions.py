@@ -12,7 +12,8 @@ from bot.render import sheets as layout
 from bot.store import campaigns as campaign_store
 from bot.store import characters, fights
 from bot.store.characters import Character
-from bot.usecases import actions, joining, roster
+from bot.usecases import actions, roster
+from bot.usecases.foes import foes_of
 from bot.usecases.intents import PLANNABLE
 from bot.usecases.rights import find_campaign, is_gm
 from bot.usecases.table import Table, load
@@ -173,9 +174,7 @@ async def joinable(call: Call, filled: Filled) -> Suggestions:
 async def foes(call: Call, filled: Filled) -> Suggestions:
     everyone, gm = await _sheets(call)
     about = {ready.sheet.name: ready.about for ready in content.everyone()}
-    return [
-        (name, "your NPC sheet" if foe.id else about[name]) for name, foe in joining.foes_of(everyone if gm else [])
-    ]
+    return [(name, "your NPC sheet" if foe.id else about[name]) for name, foe in foes_of(everyone if gm else [])]
 
 
 async def _carried(call: Call, filled: Filled) -> Character:

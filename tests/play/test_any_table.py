@@ -76,7 +76,9 @@ class AnyTable:
                 turns[event.round].append(self.now.fight.seats[event.fighter].character or -event.fighter)
         assert all(len(had) == len(set(had)) for had in turns.values()), "somebody had two turns in a round"
         if 0 < before.e.round < self.now.e.round:
-            stayed = {key for key, f in before.everyone.items() if f.id in before.e.fighters and f.id in self.now.e.fighters}
+            stayed = {
+                key for key, f in before.everyone.items() if f.id in before.e.fighters and f.id in self.now.e.fighters
+            }
             assert stayed <= set(turns[before.e.round]), "somebody had no turn in a round"
 
     def check_nothing_is_given_back(self, before, entries):
@@ -154,7 +156,9 @@ class AnyTable:
         await self.do("GM", "gm sync-sheet", character=f"<@{self.t[player].id}>")
 
     async def react(self):
-        await self.do("GM", "reactions", character=self.anyone(), mode=self.chance.choice(("ask", "strike-back", "pass")))
+        await self.do(
+            "GM", "reactions", character=self.anyone(), mode=self.chance.choice(("ask", "strike-back", "pass"))
+        )
 
     async def delete(self):
         player = self.chance.choice(PLAYERS)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bot.render.counters import SIDE_SHAPES
 from tests.table import Answer, sheet, words
 
 
@@ -170,7 +171,7 @@ async def test_the_largest_fight_with_the_longest_names_fits_every_message(t, le
         await t.do("GM", "gm effect", character=name(0), name=name(n), attack=-20, defence=20, rounds=999)
     await t.do("GM", "map create", width=52, height=52)
     target = (await t.export())["fighters"][1]["name"]
-    assert words(t.tracker).count("🟥") == 60
+    assert max(map(words(t.tracker).count, SIDE_SHAPES)) == 60
     await t.do("GM", "map off")
     for label in ("Attack", "Act", "Formation", "Cover", "Reactions"):
         assert "error id" not in await t.click("Ash", label, t.tracker)
