@@ -16,6 +16,13 @@ def are_together(e: Encounter, one: Fighter, other: Fighter) -> bool:
     return not (e.grid and one.square and other.square) or e.grid.side_by_side(one.square, other.square)
 
 
+def close_for_a_hold(bout: Bout, grappler: int, target: int) -> bool:
+    """The grappler steps in across one square, and from further off hauls the other in. False if there is no room."""
+    (x, y), (to_x, to_y) = (bout.e[id].square or (0, 0) for id in (grappler, target))
+    one_step = max(abs(x - to_x), abs(y - to_y)) <= 2
+    return bring_together(bout, grappler, target) if one_step else bring_together(bout, target, grappler)
+
+
 def bring_together(bout: Bout, mover: int, anchor: int, *, through_walls: bool = False) -> bool:
     """Puts `mover` beside `anchor`, or failing that the other way round. False if there is no room for either."""
     e = bout.e
@@ -46,10 +53,9 @@ def _free_squares_beside(e: Encounter, anchor: Fighter, mover: Fighter, through_
 
 
 def _is_at_home(e: Encounter, fighter: Fighter, square: Square) -> bool:
-    """The square is open ground, or water for a swimmer."""
+    """The square is open ground for a walker, or water for a swimmer."""
     assert e.grid is not None
-    terrain = e.grid.terrain(square)
-    return terrain == "open" or (terrain == "water" and bool(fighter.sheet.swimming))
+    return bool({"open": fighter.sheet.stride, "water": fighter.sheet.swimming}.get(e.grid.terrain(square)))
 
 
 def break_if_apart(bout: Bout, fighter: int) -> None:

@@ -78,6 +78,17 @@ def too_far(fighter: Fighter, goal: Goal) -> bool:
     return math.dist(where_is(fighter), goal.square) > furthest + goal.metres + SLACK
 
 
+def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
+    """Whether a whole move would do. It spares a sifting the search for advice that a refusal makes."""
+    grid = e.grid
+    assert grid is not None
+    if goal.met_from(grid, where_is(fighter)):
+        return True
+    if too_far(fighter, goal):
+        return False
+    return any(goal.met_from(grid, square) for square in reachable(e, fighter, allowance(e, fighter)))
+
+
 def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowance, goal: Goal | None) -> Route | None:
     """The move that the action asks for, or else the shortest that meets its goal. None is no move."""
     assert e.grid is not None

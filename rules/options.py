@@ -6,7 +6,7 @@ from rules.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
 from rules.deeds import DEEDS, Attempt, Deed
 from rules.errors import Refusal
-from rules.movement import too_far
+from rules.movement import can_meet
 from rules.refusals import refuse
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter, Step
@@ -99,7 +99,7 @@ def allowed(attempt: Attempt) -> Prepared | None:
     # The two cheap tests spare most attempts the writing of a refusal.
     if price(actor, deed.cost, deed.uses_weapon and weapon.slot == "second") is None:
         return None
-    if e.grid and deed.goal and too_far(actor, deed.goal(attempt)):
+    if e.grid and deed.goal and not can_meet(e, actor, deed.goal(attempt)):
         return None
     try:
         return prepare_attempt(attempt)

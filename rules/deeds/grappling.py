@@ -11,7 +11,7 @@ from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
 from rules.dice import Modifier, success_roll
 from rules.events import Changed, Rolled
 from rules.grid import square_name
-from rules.holding import bring_together, offer_free_escape
+from rules.holding import close_for_a_hold, offer_free_escape
 from rules.movement import where_is
 from rules.refusals import refuse
 from rules.sheet import MAX_GEAR, half
@@ -45,9 +45,7 @@ def _grapple(outcome: Outcome | None, bout: Bout, attempt: Attempt, declaration:
             end_hold(bout, actor.id)
             bout.emit(Changed("escaped" if deed.key == "escape" else "let-go", actor.id, target.id))
         return
-    # The grappler steps in, unless it is the stronger and hauls the other in.
-    pair = (target.id, actor.id) if actor.sheet.power > target.sheet.power else (actor.id, target.id)
-    if not bring_together(bout, *pair):
+    if not close_for_a_hold(bout, actor.id, target.id):
         end_hold(bout, actor.id)
         bout.emit(Changed("hold-broken", actor.id, target.id))
         return
