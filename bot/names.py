@@ -23,7 +23,7 @@ _JOINERS = "\u200c\u200d"
 _END_OF_LATIN = "\u0250"
 _DECORATION = ("So", "Sk", "Me", "Cf")
 _PICTURES = re.compile(r"<a?:\w+:\d+>|:\w+:|[\ufe0e\ufe0f]")
-_MARKS = re.compile(r"\\|\*\*|^\s*@")
+_MARKS = re.compile(r"[\\*]|^\s*@")
 
 Form = Callable[[str], str]
 

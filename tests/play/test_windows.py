@@ -219,3 +219,65 @@ async def test_sand_in_the_ogres_eyes_waits_for_the_gms_stakes(t):
     t.load(HIT)
     await t.click("GM", "Stops it")
     assert "That stops Ash's action" in t.shown() and "Ash's quick attack is lost" in t.shown()
+
+
+async def test_passing_for_the_turn_in_an_enemys_window_keeps_ones_cover_and_says_so(t):
+    await t.fight([sheet("Ash", speed=6), "Pip"], [sheet("Bo", speed=6)])
+    await t.do("Pip", "cover", ally="Ash")
+    await t.do("Ash", "attack", target="Bo")
+    assert "still gives cover" in await t.click("Pip", "Pass this turn")
+    await t.click("Bo", "Strike")
+    assert await t.phase() == "cover"
+    await t.click("Pip", "Pass this turn")
+    await t.do("Ash", "attack", target="Bo")
+    await t.click("Bo", "Strike")
+    assert await t.phase() == "turn"
+
+
+@pytest.mark.parametrize(
+    ("square", "mode", "phase"), [("Z9", "ask", "turn"), ("C4", "ask", "cover"), ("Z9", "wait-for-me", "cover")]
+)
+async def test_a_cover_window_waits_only_for_someone_who_can_reach_or_has_asked(t, square, mode, phase):
+    await t.fight(["Ash", "Pip"])
+    await t.do("GM", "map create", width=30, height=10)
+    for name, at in (("Ash", "C3"), ("Bo", "D3"), ("Pip", square)):
+        await t.do("GM", "map place", character=name, square=at)
+    await t.do("Pip", "cover", ally="Ash")
+    await t.do("Pip", "reactions", mode=mode)
+    await t.do("Ash", "attack", target="Bo")
+    await t.click("Bo", "Strike")
+    assert await t.phase() == phase
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ({"modifier": 99, "target": "Ash"}, "against Ash's agility, with the player's own modifier of +99"),
+        ({"difficulty": -5}, "against difficulty -5, with the player's own modifier of +0"),
+        ({}, "There is no roll"),
+    ],
+)
+async def test_the_gm_sees_the_roll_before_setting_the_stakes(t, options, told):
+    await t.fight()
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Bo", "improvise", description="Sand in the eyes", cost="quick", **options)
+    assert told in words(t.window) and "[Stops it]" in words(t.window)
+
+
+async def test_a_move_cannot_be_stopped_so_the_gm_is_not_asked(t):
+    await t.fight()
+    await t.do("Ash", "move", to="the door")
+    await t.do("Bo", "improvise", description="Shout", cost="quick")
+    assert await t.phase() == "turn" and "stops" not in t.shown().lower()
+
+
+@pytest.mark.parametrize("what", ["Attack", "roll", "help", "status", "character show", "gm undo", "cover"])
+async def test_any_command_or_press_brings_a_player_back_and_says_so(t, what):
+    await t.fight(["Ash"], ["Bo", "Cy"])
+    await t.do("Bo", "away")
+    options = {"ally": "Cy"} if what == "cover" else {}
+    answer = await (t.click("Bo", what) if what == "Attack" else t.do("Bo", what, **options))
+    assert answer.private == (what not in ("roll", "cover")) and t.shown().count("is back, and is waited for") == 1
+    await t.do("Cy", "reactions", mode="pass")
+    await t.do("Ash", "attack", target="Bo")
+    assert await t.phase() == "interference"
