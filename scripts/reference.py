@@ -21,7 +21,8 @@ def _commands(tree: app_commands.CommandTree[Any]) -> Iterator[str]:
     yield (
         "An option marked `?` may be left out. A name can be picked from the list or typed: an exact match wins, then "
         "one that ignores case, accents and quote style, then a unique beginning. A fighter is also found without its "
-        "emoji, by a mention of its player, and by its token's label. A side is only ever found by its whole name. With `character` left out, the bot "
+        "emoji, by a mention of its player, and by its token's label. A side is only ever found by its whole name. "
+        "With `character` left out, the bot "
         "takes your one fighter that can do it now, or the one under attack, and otherwise asks. "
         "All of `/gm` is for GMs, as is every command marked so. The command line is in [hosting](hosting.md)."
     )

@@ -90,7 +90,8 @@ async def test_a_player_cannot_rebind_a_bound_channel_or_a_thread_of_it_by_any_r
     file = await (await t.do("Ash", "campaign export")).file()
     t.channel = hall
     await t.do("GM", "campaign create", name="Dragons")
-    for n, t.channel in enumerate((hall, await a_thread(t))):
+    for n, channel in enumerate((hall, await a_thread(t))):
+        t.channel = channel
         assert "has been bound" in await t.do("Ash", "campaign create", name="Coup")
         assert "has been bound" in await t.do("Ash", "campaign use", name="Mine")
         await t.do("Ash", "campaign import", file=("mine.json", file), name=f"Copy {n}")
