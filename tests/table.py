@@ -85,6 +85,14 @@ class Table(Stage):
     async def click(self, who, label, message=None):
         return Answer(await (self[who].click(message, label=label) if message else super().click(self[who], label)))
 
+    async def press(self, who, custom_id):
+        """A button from somewhere else, such as an old message."""
+        with self.env.time_context():
+            view = discord.ui.View().add_item(discord.ui.Button(label="Old", custom_id=custom_id))
+            view.stop()
+            message = await self.env.bot.get_channel(self.channel.id).send(view=view)
+        return await self.click(who, "Old", message)
+
     async def choose(self, who, placeholder, label):
         return Answer(await super().choose(self[who], placeholder, label))
 

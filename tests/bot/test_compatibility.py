@@ -6,15 +6,15 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import discord
 import pytest
 from discord import app_commands
 
 from bot.files import sheet_files
+from bot.store import questions
 from bot.store.backup import restore
 from bot.store.database import parse_url
 from cogs.components import VERBS
-from tests.table import HIT, MISS, open_table
+from tests.table import HIT, MISS, Answer, open_table
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -70,14 +70,8 @@ async def test_a_released_database_opens_in_mid_window_and_its_old_button_works(
         t.url = database_url
         await t.restart()
         assert holds_all_of(await t.export(), fixture("encounter.json"))
-        with t.env.time_context():
-            view = discord.ui.View().add_item(
-                discord.ui.Button(label="Strike", custom_id=fixture("buttons.json")["strike"])
-            )
-            view.stop()
-            message = await t.env.bot.get_channel(t.channel.id).send(view=view)
         t.load(MISS, HIT, MISS)
-        await t.click("Pip", "Strike", message)
+        await t.press("Pip", fixture("buttons.json")["strike"])
         assert (await t.phase(), await t.of("Ash", "damage")) == ("turn", 2)
         await t.do("GM", "gm undo")
         assert await t.of("Ash", "damage", "used_actions") == (0, 0)
@@ -97,3 +91,31 @@ async def test_a_released_campaign_file_imports_whole(t):
 def test_released_sheet_files_read_as_they_did(name):
     entries = sheet_files.read((FIXTURES / name).read_bytes())
     assert holds_all_of(json.loads(sheet_files.write(entries, "json")), fixture("sheets.json"))
+
+
+async def test_a_released_fight_keeps_its_labels_and_is_undone_past_those_who_left(t):
+    """In it Pip left with 3 damage and took 2 more, Cy left and was deleted, and Ash holds Bo across a square."""
+    await t.do("GM", "campaign import", file=("saga.json", (FIXTURES / "campaign-with-leavers.json").read_bytes()))
+    await t.do("GM", "encounter resume")
+    assert "The GM deals Bo 1 damage" in await t.do("GM", "encounter log")
+    await t.do("GM", "gm redo")
+    await t.do("GM", "gm remove", character="Wolf 1")
+    assert "`As` Ash · `Bo` Bo · `2W` Wolf 2" in await t.do("GM", "map show")
+    assert "lets go" in await t.do("GM", "act", action="let-go", character="Bo")
+    for _ in range(8):
+        assert not (await t.do("GM", "gm undo")).private
+    assert (await t.of("Pip", "damage"), await t.of("Cy", "damage"), await t.of("Bo", "hold")) == (5, 0, None)
+    await t.do("GM", "gm undo")
+    assert await t.of("Pip", "damage") == 2
+
+
+async def test_a_released_question_and_a_released_form_are_still_answered(t):
+    await t.do("Ash", "character create", name="Ash")
+    form = await t.do("Ash", "character edit")
+    form.result.modal["custom_id"] = "f:edited:0:0:1"
+    assert "Health 9" in Answer(await t["Ash"].submit_modal(form.result, {"name": "Ash", "numbers": "health: 9"}))
+    async with t.env.bot.app.db.write() as conn:
+        await questions.ask(
+            conn, 7, t["Ash"].id, t.env.now().timestamp(), questions.Question("general.forget", {}, "forget")
+        )
+    assert "with 1 character" in await t.press("Ash", "b:confirm:0:0:7")

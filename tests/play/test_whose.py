@@ -24,22 +24,13 @@ async def a_thread(t, kind=discord.ChannelType.public_thread):
     return t.channel.threads[-1]
 
 
-async def press(t, who, custom_id):
-    """A button from somewhere else, such as an old menu."""
-    with t.env.time_context():
-        view = discord.ui.View().add_item(discord.ui.Button(label="Old", custom_id=custom_id))
-        view.stop()
-        message = await t.env.bot.get_channel(t.channel.id).send(view=view)
-    return await t.click(who, "Old", message)
-
-
 async def test_a_player_knows_of_fights_that_began_where_they_can_look_and_of_their_own(t):
     async def who_knows():
         here, t.channel = t.channel, hall
         seen = {who for who in ("GM", "Ash", "Eve", "Pip") if "Ash, Bo" in await t.do(who, "campaign history")}
         for who in ("Eve", "Pip"):
-            assert ("Ash" in await press(t, who, "b:log:0:0:1:0")) == (who in seen)
-            assert ("Ash" in await press(t, who, "b:report:0:0:1")) == (who in seen)
+            assert ("Ash" in await t.press(who, "b:log:0:0:1:0")) == (who in seen)
+            assert ("Ash" in await t.press(who, "b:report:0:0:1")) == (who in seen)
         t.channel = here
         return seen
 
