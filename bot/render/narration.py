@@ -87,11 +87,18 @@ def _tell(view: View, entry: Entry) -> Iterator[str]:
             user = "the GM" if entry.user is None else mention(entry.user)
             yield phrases.NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
-            yield "⏪ The GM takes back:" if entry.what == "undo" else "⏩ The GM puts back:"
-            lines = [line.split(BELOW)[0] for line in narrate(view, entry.taken)]
-            lines += [f"… and {entry.more} more, which /encounter log shows."] if entry.more else []
-            lines += difference_lines(view, entry.differences)
-            yield from (f"> {line}" for line in lines or ["a change that makes no difference now"])
+            yield from _rewound(view, entry)
+
+
+def _rewound(view: View, rewound: Rewound) -> Iterator[str]:
+    lead = "⏪ The GM takes back" if rewound.what == "undo" else "⏩ The GM puts back"
+    actions = [line.split(BELOW)[0] for line in narrate(view, rewound.taken)]
+    actions += [f"… and {rewound.more} more, which /encounter log shows."] if rewound.more else []
+    yield f"{lead}:" if actions else f"{lead} the last change."
+    yield from (f"> {line}" for line in actions)
+    if rewound.differences:
+        yield "What is different now:"
+        yield from (f"> {line}" for line in difference_lines(view, rewound.differences))
 
 
 def _changed(view: View, change: ev.Changed, who: str) -> str:
