@@ -43,7 +43,7 @@ _QUALIFIER = re.compile(
 )
 # Ordinary words that happen to be spelled much like a field.
 _NOT_SLIPS = frozenset(
-    "ability abilities armory armorer generation hearth heath king lying mane powder powers rage ranger react"  # noqa: SIM905
+    "ability abilities armory armorer generation hearth king lying mane powder powers rage ranger react"  # noqa: SIM905
     " relation relations relationships seed shoes spend steed strife strike stripe".split()
 )
 _SEEN_ON_ROSTERS = frozenset(

@@ -17,6 +17,8 @@ class Problems:
     errors: list[str] = field(default_factory=list)
     skipped: dict[str, dict[str, None]] = field(default_factory=dict)
     """The names of what was passed over, in order, by what they are: column, key or tab."""
+    plain_weapons: dict[str, None] = field(default_factory=dict)
+    """The names of weapons that have no numbers, and are not ready-made."""
 
     def add(self, where: str, what: str) -> None:
         """`what` ends with its own full stop or question mark."""

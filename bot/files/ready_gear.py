@@ -18,13 +18,17 @@ def _load(gear: Gear) -> dict[str, Fields]:
     return {item["name"]: item for item in items}
 
 
+def _spelling(name: str) -> str:
+    return names.plain(name).replace(" ", "").replace("-", "")
+
+
 WEAPONS, ARMOR = _load("weapons"), _load("armor")
 _BY_KEY = {
-    gear: {names.key(name): fields for name, fields in ready.items()}
+    gear: {_spelling(name): fields for name, fields in ready.items()}
     for gear, ready in (("weapons", WEAPONS), ("armor", ARMOR))
 }
 
 
 def named(gear: Gear, name: str) -> Fields:
-    """The ready-made piece with this whole name, in any case. Empty if there is none."""
-    return _BY_KEY[gear].get(names.key(name), {})
+    """The ready-made piece with this whole name, in any case and spacing. Empty if there is none."""
+    return _BY_KEY[gear].get(_spelling(name), {})

@@ -69,6 +69,11 @@ def _or_ready_made(gear: Gear, found: Fields) -> Fields:
     return _overlaid(ready_gear.named(gear, found["name"]), found)
 
 
+def _is_bare(weapon: Fields) -> bool:
+    """It has a name, and nothing that says what it does."""
+    return "name" in weapon and weapon.keys() <= {"name", "slot"}
+
+
 def _overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
     """A piece of gear with some fields changed. Only a gun has shots, so they follow a change of kind."""
     fields = {**piece, **changes}
@@ -85,6 +90,7 @@ def build(rough: Rough, problems: Problems) -> Entry | None:
         return None
     own = _read(rough.cells, problems)
     weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in rough.weapons]
+    problems.plain_weapons.update({quoted(weapon["name"]): None for weapon in weapons if _is_bare(weapon)})
     armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in rough.armor]
     if len(problems.errors) > before:
         return None

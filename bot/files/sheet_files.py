@@ -100,6 +100,9 @@ def _reading(found: Iterable[Rough], problems: Problems, notes: list[str]) -> Re
     read = [entry for _, entry in entries.values()]
     for noun, skipped in problems.skipped.items():
         notes = [*notes, f"Skipped the {noun}{'s' * (len(skipped) > 1)} {_listed(list(skipped))}."]
+    if problems.plain_weapons:
+        plain = _listed(list(problems.plain_weapons))
+        notes = [*notes, f"With no numbers and no ready-made name, these are blunt and no better than a fist: {plain}."]
     if guns := [f"{x.sheet.name}'s {w.name}" for x in read for w in x.sheet.weapons if w.kind == "gun" and not w.shots]:
         notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {_listed(guns)}."]
     return Reading(read, notes)

@@ -28,6 +28,7 @@ _HEADINGS = COLUMNS | {"weapon_name": ("weapon", "name"), "armor_name": ("armor"
 _ROWS_ABOVE_THE_HEADER = 50
 _MOST_COLUMNS, _MOST_ROWS = 700, 12_500
 _FAILED_FORMULA = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|UNCALCULATED)!|#NAME\?|#N/A|Err:5\d\d")
+_NO_GEAR = ("none", "n/a", "no", "nothing", "-", "–", "—", "--")
 _TELL_CHARACTERS_APART = ("player", "player_name", "owner", "id")
 
 
@@ -55,11 +56,17 @@ class Table:
         self._own_cells: dict[int, str] = {}
         """What the newest character's first row has in the columns that are skipped."""
         self._filled_header = [name for name in map(normal, self.header) if name]
+        headed = [index for index, heading in enumerate(self.header) if heading.strip()]
+        self._headed = headed[0], headed[-1]
         self._rows_taken = 0
 
     @property
     def has_only_names(self) -> bool:
         return set(self.columns) <= {None, ("sheet", "name")}
+
+    @property
+    def has_health(self) -> bool:
+        return ("sheet", "health") in self.columns
 
     def check_header(self) -> None:
         """Refuses headings that look like mistakes, and notes the others that are unknown as skipped."""
@@ -91,9 +98,8 @@ class Table:
     def place(self, n: int, index: int | None = None, *, named: bool = True) -> str:
         if index is None:
             return f"{self.tab}row {n}"
-        letters = column_name(index) if index < _MOST_COLUMNS else str(index + 1)
         heading = names.clean(self.header[index][:100])[:30] if named and index < len(self.header) else ""
-        return f"{self.tab}row {n}, column {letters}" + (f" ({heading})" if heading else "")
+        return f"{self.tab}row {n}, column {_letters(index)}" + (f" ({heading})" if heading else "")
 
     def take(self, n: int, row: list[str]) -> None:
         """Starts a character with this row, or adds gear to the one above."""
@@ -145,11 +151,21 @@ class Table:
                 parts[column[0]][column[1]] = Cell(unguarded, self.place(n, index))
             elif heading.strip():
                 skipped[index] = text
+            elif self._is_in_the_margin(index, text):
+                self.problems.skip("unheaded column", _letters(index))
             else:
                 split = index >= len(self.header) and not self.tab
                 advice = "If a cell has a comma, such as a decimal comma, put it in quotes" if split else "Give it one"
                 self.problems.add(self.place(n, index), f"{quoted(text)} is under no heading. {advice}.")
+        for gear in (parts["weapon"], parts["armor"]):
+            if all(names.fold(cell.raw) in _NO_GEAR for cell in gear.values()):
+                gear.clear()
         return parts, skipped
+
+    def _is_in_the_margin(self, index: int, text: str) -> bool:
+        """Row numbers before the table, or a note after it. A number after it may be a cell that has slipped."""
+        first, last = self._headed
+        return index < first or (last < index < len(self.header) and any(map(str.isalpha, text)))
 
     def _check_same_character(self, n: int, last: Rough, parts: dict[str, Cells], skipped: dict[int, str]) -> None:
         changed = [
@@ -170,6 +186,10 @@ class Table:
                 f"this row adds gear to {last.where}, and cannot change its {field}. "
                 "If it is another character, give it its own name.",
             )
+
+
+def _letters(index: int) -> str:
+    return column_name(index) if index < _MOST_COLUMNS else str(index + 1)
 
 
 def _require_roster(present: set[str], unknown: list[str]) -> None:

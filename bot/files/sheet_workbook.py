@@ -45,6 +45,8 @@ def find(data: bytes, problems: Problems) -> list[Rough]:
             tabs.append((tab["name"], rows, header and Table(header[1], problems, f"tab {quoted(tab['name'])}, ")))
     # Beside a real roster, a bare list of names is more likely to be the players.
     has_numbers = any(table and not table.has_only_names for _, _, table in tabs)
+    # Likewise, beside one with health, a table without is more likely to be weapons or carts.
+    has_health = any(table and table.has_health for _, _, table in tabs)
     found: list[Rough] = []
     rosters, why_not = 0, NoSheet(NO_HEADER)
     for name, rows, table in tabs:
@@ -53,7 +55,7 @@ def find(data: bytes, problems: Problems) -> list[Rough]:
                 table.check_header()
         except NoSheet as no_sheet:
             table, why_not = None, no_sheet
-        if table is None or (has_numbers and table.has_only_names):
+        if table is None or (has_numbers and table.has_only_names) or (has_health and not table.has_health):
             problems.skip("tab", name)
         else:
             rosters += 1

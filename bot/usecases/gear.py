@@ -34,10 +34,13 @@ async def add(call: Call, gear: Gear, name: str, like: str | None, character: st
         return sheet_fields.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
     reply = await rewrite(call, character, change)
-    if like is not None or not model or reply.private is None:
-        return reply
     own = [field for field in sheet_fields.given(fields) if field != "slot"]
-    told = f"That is the ready-made {bold(model['name'])}" + (f", with your {listing(own)}." if own else ".")
+    if like is not None or (own and not model) or reply.private is None:
+        return reply
+    if model:
+        told = f"That is the ready-made {bold(model['name'])}" + (f", with your {listing(own)}." if own else ".")
+    else:
+        told = "No ready-made weapon has that name, so it is blunt and no better than a fist. /weapon edit changes it."
     return replace(reply, private=replace(reply.private, content=f"{reply.private.content} {told}"))
 
 

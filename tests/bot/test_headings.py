@@ -103,3 +103,14 @@ def test_skipping_never_hides_a_misreading(text, told):
 def test_a_file_that_is_no_sheet_is_told_so_in_one_sentence_with_a_way_out(data):
     told = refusal(data)
     assert "\n" not in told and ". " not in told and ": " in told and not told.startswith(("Row", "Sheet"))
+
+
+def test_row_numbers_and_words_for_no_gear_are_passed_over_and_a_bare_weapon_is_named():
+    text = ",name,health,weapon,armor\n0,Pip,5,None,n/a\n1,Bo,6,short-sword,-\n2,Cy,7,Spork,\n"
+    entries, notes = sheet_files.read_with_notes(text.encode())
+    assert [[w.sharpness for w in x.sheet.weapons] for x in entries] == [[], ["sharp"], ["blunt"]]
+    assert "column “A”" in notes[0] and notes[1].endswith("no better than a fist: “Spork”.")
+
+
+def test_heath_is_a_slip_for_health():
+    assert "Did you mean health" in refusal(b"Name,Heath,Speed\nOrc,12,2\n")

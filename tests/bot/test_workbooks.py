@@ -102,3 +102,12 @@ def test_what_is_no_sound_workbook_of_characters_is_told_so():
     assert "damaged" in refusal(fuzz.repacked("roster.xlsx", lambda xml: xml[: len(xml) // 2]))
     assert "no roster" in refusal(workbook(Costs=[["Item", "Price"], ["Rope", 2]]))
     assert "unhide" in refusal(workbook(Party=[["Name"], ["Maud"]], hidden=["Party"]))
+
+
+def test_a_tab_of_gear_beside_the_roster_is_not_taken_for_characters():
+    data = workbook(
+        Party=[["Name", "HP"], ["Maud", 9, None, "ask Ann"]], Gear=[["Name", "Power", "Reach"], ["Pike", 6, 3]]
+    )
+    entries, notes = sheet_files.read_with_notes(data)
+    assert [entry.sheet.name for entry in entries] == ["Maud"]
+    assert notes == ["Skipped the unheaded column “D”.", "Skipped the tab “Gear”."]
