@@ -1,19 +1,24 @@
 """Taking the sheets of people who have deleted their data out of a fight."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from bot.fight.state import Fight
-from rules import Encounter, Fighter, Sheet, Weapon
+from rules import Encounter, Fighter, Sheet
 
 
 def without_forgotten_sheets(fight: Fight) -> Fight:
     """One that is still fighting needs its sheet, and keeps it until it leaves or the fight ends."""
-    ids = spared(fight)
-    return fight.but(encounter=blanked(fight.encounter, ids)) if ids else fight
+    ids = sheets_to_erase(fight)
+    if not ids:
+        return fight
+    e = blanked(fight.encounter, ids)
+    if fight.ended:
+        # Until now somebody might have picked them up.
+        e = e.but(dropped=tuple(item for item in e.dropped if item.owner not in ids))
+    return fight.but(encounter=e)
 
 
-def spared(fight: Fight) -> set[int]:
+def sheets_to_erase(fight: Fight) -> set[int]:
     """The forgotten fighters whose sheets the fight can do without."""
     playing = () if fight.ended else fight.encounter.fighters
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
@@ -32,6 +37,5 @@ def blanked(e: Encounter, ids: Collection[int]) -> Encounter:
             for id, f in fighters.items()
         }
 
-    dropped = tuple(replace(x, weapon=Weapon(x.weapon.name, 0, 0)) if x.owner in ids else x for x in e.dropped)
-    after = e.but(fighters=blank(e.fighters), absent=blank(e.absent), dropped=dropped)
+    after = e.but(fighters=blank(e.fighters), absent=blank(e.absent))
     return e if after == e else after

@@ -15,7 +15,7 @@ from bot.store.characters import Character
 from rules import Sheet
 
 _ABOUT_A_SHEET = re.compile(r"(Made |Edited |Deleted |)\*\*((?:\\.|[^\\*])+)\*\*(?: now belongs to <@(\d+)>)?")
-_RENAMED = re.compile(r": name .+? → (.+?)(?:; (?:[a-z\\_]+ \S+ → |[−+] )|$)")
+_NEW_NAME = re.compile(r"(.{1,160}?)(?:; (?:[a-z\\_]{1,20} \S{1,9} → |[−+] )|$)")
 
 
 def made(sheet: Sheet) -> str:
@@ -36,10 +36,12 @@ def deleted(name: str) -> str:
 
 @dataclass
 class _Story:
-    """The lines that spell out one character's sheet, under all its names, and who had a hand in it."""
+    """The lines that spell out one character's sheet, under all its names, and whose it has been."""
 
     lines: list[int] = field(default_factory=list)
     people: set[int | None] = field(default_factory=set)
+    made: int = 0
+    """More than once if an NPC sheet and a player character share the name, and their lines cannot be told apart."""
 
 
 def erased(trail: Mapping[int, Line], user: int, everyone: Collection[Character]) -> dict[int, str]:
@@ -64,15 +66,23 @@ def _stories(trail: Mapping[int, Line]) -> Iterator[tuple[str | None, _Story]]:
             continue
         name = names.key(about[2])
         story = by_name.pop(name, None) or _Story()
-        story.people.add(int(about[3]) if about[3] else line.user)
+        # Who edits a sheet need not own it, but is the best guess if the trail does not say who made it.
+        if about[3] or about[1] == "Made " or not story.made:
+            story.people.add(int(about[3]) if about[3] else line.user)
+        story.made += about[1] == "Made "
+        renaming = f"{about[0]}: name {about[2]} → "
+        renamed = _NEW_NAME.match(line.text, len(renaming)) if line.text.startswith(renaming) else None
+        if story.made > 1 and (renamed or about[1] == "Deleted "):
+            story.made -= 1
+            by_name[name] = _Story(list(story.lines), set(story.people), story.made)
         if about[1] == "Deleted ":
             yield None, story
             continue
         if about[1]:
             story.lines.append(id)
-        if renamed := _RENAMED.match(line.text, about.end()):
+        if renamed:
             name = names.key(renamed[1])
         if namesake := by_name.get(name):
-            story = _Story(namesake.lines + story.lines, namesake.people | story.people)
+            story = _Story(namesake.lines + story.lines, namesake.people | story.people, namesake.made + story.made)
         by_name[name] = story
     yield from by_name.items()

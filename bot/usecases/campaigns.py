@@ -129,10 +129,8 @@ async def list_all(call: Call) -> Reply:
     here = await campaign_of(call)
     async with call.app.db.read() as conn:
         found = await campaigns.on_server(conn, call.server)
-    lines = [
-        f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(len(c.gms) + len(c.gm_roles), 'GM')}"
-        for c in found
-    ]
+    gms = {c.id: len(c.gms) + sum(map(call.has_role, c.gm_roles)) for c in found}
+    lines = [f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(gms[c.id], 'GM')}" for c in found]
     return Reply(Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns")))
 
 

@@ -28,14 +28,14 @@ def _named(subject: Subject) -> str:
 async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Reply:
     # After a question they come back from JSON, as lists.
     add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))
+    if add is None and remove is None:
+        raise refuse("no-gm-named")
     async with editing(call, gm=not call.manages_server, even_if_benched=True) as edit:
         campaign = edit.campaign
         roles = set(filter(call.has_role, campaign.gm_roles))
         for deleted in campaign.gm_roles - roles:
             await campaigns.drop_role(edit.conn, call.server, deleted)
         present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in roles)}
-        if add is None and remove is None:
-            raise refuse("no-gm-named")
         if remove and remove not in present:
             raise refuse("not-a-gm")
         after = (present - {remove}) | ({add} if add else set())

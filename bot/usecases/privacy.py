@@ -7,9 +7,11 @@ from bot.call import Call, Reply, privately
 from bot.fight import forgetting
 from bot.render import sheet_trail
 from bot.render.message import Button, Card, Message, Route
-from bot.render.text import bold, listing, plural
+from bot.render.text import bold, clip, listing, plural
 from bot.store import audit, campaigns, characters, fights, retention
 from bot.usecases.rights import transaction
+
+_ROOM_FOR_WARNINGS = 1500
 
 
 async def policy(call: Call) -> Reply:
@@ -34,23 +36,25 @@ async def forget(call: Call) -> Reply:
 
 
 async def _left_without_a_gm(call: Call, conn: AsyncConnection) -> tuple[list[int], str]:
-    """The campaigns of which the caller is the only GM, and a warning about them."""
-    alone = [
-        campaign
-        for campaign in await campaigns.run_by(conn, call.user, call.server_or_none)
-        if campaign.gms == {call.user} and not any(map(call.has_role, campaign.gm_roles))
-    ]
-    if not alone:
-        return [], ""
-    running = [
-        bold(x.fight.name) for campaign in alone for x in await fights.in_campaign(conn, campaign.id, ended=False)
-    ]
-    return [campaign.id for campaign in alone], (
-        f"\n⚠️ You are the only GM of {listing([bold(campaign.name) for campaign in alone], 5)}, "
-        "which would be left with no GM"
-        + (f" in the middle of {listing(running, 5)}" if running else "")
-        + ". Only someone with Manage Server could then appoint one. To hand over first, use /campaign gm."
-    )
+    """The campaigns that may have no GM without the caller, and a warning about them.
+
+    The bot cannot tell whether anyone has a GM role, or whether another GM is still on the server.
+    """
+    at_risk, lines = [], []
+    for campaign in await campaigns.run_by(conn, call.user, call.server_or_none):
+        unfinished = await fights.in_campaign(conn, campaign.id, ended=False)
+        others = campaign.gms - {call.user}
+        running = [bold(record.fight.name) for record in unfinished if not others or record.fight.gm == call.user]
+        if others and not running:
+            continue
+        at_risk.append(campaign.id)
+        amid = f" in the middle of {listing(running, 2)}" if running else ""
+        if others or any(map(call.has_role, campaign.gm_roles)):
+            lines.append(f"\n⚠️ {bold(campaign.name)} would have no GM{amid}, unless another of its GMs is still here.")
+        else:
+            lines.append(f"\n⚠️ You are the only GM of {bold(campaign.name)}, which would be left with no GM{amid}.")
+    way_out = " Only someone with Manage Server could then appoint one. To hand over first, use /campaign gm."
+    return at_risk, clip("".join(lines), _ROOM_FOR_WARNINGS) + way_out if lines else ""
 
 
 async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None:
@@ -71,5 +75,5 @@ async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None
         fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
         await fights.rewrite(conn, record, fight, clock.now())
         for seq, snapshot in await retention.snapshots(conn, record.id):
-            blank = forgetting.blanked(snapshot.encounter, forgetting.spared(fight))
+            blank = forgetting.blanked(snapshot.encounter, forgetting.sheets_to_erase(fight))
             await retention.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))
