@@ -19,6 +19,8 @@ DETAIL = " · "
 """Parts a name from the rest of an autocomplete label, which a client may send in place of the value."""
 
 _QUOTES = str.maketrans(dict.fromkeys('‘’‚‛`´ʼ′"“”„«»', "'"))
+_LONGEST_TYPED = 200
+"""More than any name or label, with its markup. Discord lets 6,000 characters through."""
 _JOINERS = "\u200c\u200d"
 _END_OF_LATIN = "\u0250"
 _DECORATION = ("So", "Sk", "Me", "Cf")
@@ -33,12 +35,13 @@ class Context(Generic[T]):
     """What else a name may mean where it is typed."""
 
     aliases: Mapping[str, Sequence[tuple[str, T]]]
-    """Other words for what is named, such as a mention of its player. They count only if typed exactly."""
+    """Other words for what is named, such as a mention of its player. Those in lower case fit any case."""
     gone: Sequence[str] = ()
     """Names that mean nothing any more, and must not be taken for the beginning of another."""
 
     def is_gone(self, typed: str) -> bool:
-        return bool(whole_matches(typed, [(name, None) for name in self.gone]))
+        gone = [(name, None) for name in self.gone]
+        return bool(whole_matches(typed, gone)) or _squeezed(typed) in filter(None, map(_squeezed, self.gone))
 
 
 def mentions(user: int | None) -> tuple[str, ...]:
@@ -79,10 +82,14 @@ def plain(text: str) -> str:
     return " ".join(_MARKS.sub("", "".join(letters)).split())
 
 
+def _squeezed(text: str) -> str:
+    return plain(text).replace(" ", "")
+
+
 def _readings(typed: str) -> list[str]:
     """The text, and each beginning of it that may be the name in an autocomplete label."""
-    parts = typed.split(DETAIL)
-    return [DETAIL.join(parts[:n]) for n in range(min(len(parts), MAX_NAME), 0, -1)]
+    parts = typed[:_LONGEST_TYPED].split(DETAIL)
+    return [DETAIL.join(parts[:n]) for n in range(len(parts), 0, -1)]
 
 
 def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
@@ -98,13 +105,14 @@ def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str,
 
 def matches(typed: str, named: Sequence[tuple[str, T]], context: Context[T] | None = None) -> list[tuple[str, T]]:
     """Those that fit best: by the whole name, else by another word for it, else by its beginning."""
+    typed = typed[:_LONGEST_TYPED]
     if found := whole_matches(typed, named):
         return found
-    if context and (found := list(context.aliases.get(typed.strip(), ()))):
+    if context and (found := list(context.aliases.get(typed.strip()) or context.aliases.get(key(typed), ()))):
         return found
     if context and context.is_gone(typed):
         return []
-    if (wanted := plain(typed)) and (found := [pair for pair in named if plain(pair[0]) == wanted]):
+    if (wanted := _squeezed(typed)) and (found := [pair for pair in named if _squeezed(pair[0]) == wanted]):
         return found
     for form in (fold, plain):
         if (start := form(typed)) and (found := [pair for pair in named if _is_short_for(start, form(pair[0]))]):

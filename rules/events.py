@@ -171,7 +171,7 @@ Change = Literal[
     "side", "surprised", "ready", "actions-set", "second-weapon-set", "laid-down", "stood-up", "position",
     "circumstances", "effect-set", "effect-ended", "sheet-synced", "placed",
     "returned", "renamed", "weapons-restored", "recovered", "brought-together", "hold-broken", "may-let-go",
-    "push-blocked", "already-down",
+    "push-blocked", "already-down", "hold-resumed",
 ]  # fmt: skip
 
 

@@ -7,8 +7,10 @@ from rules.bout import Bout
 from rules.events import Changed
 from rules.grid import square_name
 from rules.sheet import Square
-from rules.state import Encounter, Fighter
+from rules.state import Encounter, Fighter, Hold, Position
 from rules.wounds import end_hold
+
+_OPPOSITE: dict[Position, Position] = {"dominant": "inferior", "inferior": "dominant", "neutral": "neutral"}
 
 
 def are_together(e: Encounter, one: Fighter, other: Fighter) -> bool:
@@ -64,6 +66,15 @@ def break_if_apart(bout: Bout, fighter: int) -> None:
     if hold and not are_together(bout.e, bout.e[fighter], bout.e[hold.partner]):
         end_hold(bout, fighter)
         bout.emit(Changed("hold-broken", fighter, hold.partner))
+
+
+def resume_hold(bout: Bout, fighter: int, hold: Hold) -> None:
+    """For one who left in a hold and is back. It goes on if both are awake, free and side by side."""
+    e, partner = bout.e, bout.e.fighters.get(hold.partner)
+    if partner and partner.awake and e[fighter].awake and not partner.hold and are_together(e, e[fighter], partner):
+        bout.change(fighter, hold=Hold(partner.id, hold.position))
+        bout.change(partner.id, hold=Hold(fighter, _OPPOSITE[hold.position]))
+        bout.emit(Changed("hold-resumed", fighter, partner.id))
 
 
 def offer_free_escape(bout: Bout, fighter: int) -> None:

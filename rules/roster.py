@@ -7,13 +7,14 @@ from rules.commands import Join, Leave, Return
 from rules.events import Changed
 from rules.exchange import resolve
 from rules.formation import drop_broken_ties
+from rules.holding import resume_hold
 from rules.placing import find_a_place
 from rules.refusals import refuse
 from rules.resheeting import resheet
 from rules.sheet import check_name, check_sheet
 from rules.state import MAX_FIGHTERS, Encounter, Fighter
 from rules.turns import begin_next_turn, expire_effects
-from rules.wounds import end_hold, take_over
+from rules.wounds import end_hold
 
 
 def require_free_name(e: Encounter, name: str, fighter: int) -> None:
@@ -34,14 +35,15 @@ def join(bout: Bout, command: Join) -> None:
 
 
 def come_back(bout: Bout, command: Return) -> None:
-    """It keeps its stun, counters, posture, effects, weapons and square, and has no second turn in the round."""
+    """It keeps its stun, counters, posture, effects, weapons, square and hold, and has no second turn in the round."""
     fighter = bout.e.absent.get(command.fighter)
     if fighter is None:
         raise refuse("never-left")
-    _enter(bout, fighter.but(name=command.name, side=command.side))
+    _enter(bout, fighter.but(name=command.name, side=command.side, hold=None, left_in=0))
     bout.emit(Changed("returned", fighter.id, text=command.side))
-    resheet(bout, fighter.id, command.sheet)
-    take_over(bout, bout.e[fighter.id].but(damage=max(0, command.damage)))
+    resheet(bout, fighter.id, command.sheet, damage=command.damage)
+    if fighter.hold and bout.e.round <= fighter.left_in + 1:
+        resume_hold(bout, fighter.id, fighter.hold)
     drop_broken_ties(bout)
     expire_effects(bout)
     _start_turns_again(bout)
@@ -68,14 +70,16 @@ def _start_turns_again(bout: Bout) -> None:
 
 
 def leave(bout: Bout, command: Leave) -> None:
-    gone = bout.e[command.fighter].id
-    end_hold(bout, gone)
+    leaver = bout.e[command.fighter]
+    end_hold(bout, gone := leaver.id)
     e = bout.e
     position = e.order.index(gone)
     order = e.order[:position] + e.order[position + 1 :]
     fighters = {id: fighter for id, fighter in e.fighters.items() if id != gone}
     # If this was the last turn of its evading, that turn is over.
-    leaver = e[gone].but(came_from=(), evading="no" if e[gone].evading == "last-turn" else e[gone].evading)
+    leaver = leaver.but(
+        left_in=e.round, came_from=(), evading="no" if leaver.evading == "last-turn" else leaver.evading
+    )
     bout.set(order=order, fighters=fighters, absent=_remembering(e.absent, leaver), had_turn=e.turns_begun or None)
     bout.emit(Changed("left", gone))
     if e.exchange and bout.declaration_of(gone):

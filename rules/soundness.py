@@ -40,7 +40,7 @@ def flaws(e: Encounter) -> Iterator[str]:
             yield "a weapon lies off the map"
     if e.had_turn is not None and e.turn is not None and e.turn not in e.had_turn:
         yield "the holder's turn has not begun"
-    if len(e.absent) > MAX_FIGHTERS or any(id != f.id or id in e.fighters or f.hold for id, f in e.absent.items()):
+    if len(e.absent) > MAX_FIGHTERS or any(id != f.id or id in e.fighters for id, f in e.absent.items()):
         yield "those who have left do not match the fighters"
     for fighter in (*e, *e.absent.values()):
         yield from (f"{fighter.name}: {flaw}" for flaw in _fighter_flaws(e, fighter))
@@ -61,7 +61,7 @@ def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
     named = [*ties, *(x.ends_at for x in fighter.effects)]
     if any(other is not None and other not in e.fighters for other in named) or len(fighter.effects) > MAX_EFFECTS:
         yield "its cover, plans or effects name a missing fighter"
-    if fighter.hold:
+    if fighter.hold and fighter.id in e.fighters:
         partner = e.fighters.get(fighter.hold.partner)
         if not (partner and partner.hold and partner.hold.partner == fighter.id):
             yield "its hold has only one side"

@@ -119,6 +119,8 @@ class Fighter(Value):
     came_from: tuple[Square, ...] = ()
     brought: tuple[Weapon, ...] | None = None
     """Its weapons as its sheet has them, once those that it carries may differ."""
+    left_in: int = 0
+    """For one who is absent: the round in which it left."""
 
     @property
     def own_sheet(self) -> Sheet:

@@ -35,4 +35,4 @@ def note_departures(d: Draft, snapshot: Snapshot | None = None) -> None:
     for id, fighter in d.before.encounter.fighters.items():
         if id not in d.e.fighters and d.fight.seats[id].left_with is None:
             damage = damage_at(d.fight, snapshot, id) if snapshot else None
-            d.reseat(id, left_with=fighter.damage if damage is None else damage)
+            d.reseat(id, left_with=fighter.damage if damage is None else damage, taken_out_by=d.by)

@@ -32,7 +32,9 @@ def _new_colour(fight: Fight, side: str) -> int:
     e, first, spare = fight.encounter, len(_FIXED_COLOURS), COLOURS - len(_FIXED_COLOURS)
     taken = [fight.colours.get(other) for other in {fighter.side for fighter in (*e, *e.absent.values())}]
     start = zlib.crc32(names.key(side).encode())
-    return min([*(first + (start + n) % spare for n in range(spare)), *range(first)], key=taken.count)
+    preferred = [*(first + (start + n) % spare for n in range(spare)), *range(first)]
+    # A side with nobody on it may fill again, so its colour is the last of the spare ones to go.
+    return min(preferred, key=lambda colour: (taken.count(colour), colour < first, colour in fight.colours.values()))
 
 
 def _new_label(fight: Fight, name: str) -> str:
@@ -44,7 +46,8 @@ def _new_label(fight: Fight, name: str) -> str:
     base, number = names.without_number(name)
     letters = re.sub(r"[^a-z]", "", anyascii(names.plain(base) or base).lower()) or "x"
     if number is None:
-        return next(label for label in _two_letters(letters) if label not in given)
+        others = {other.name for other in e if other.name != name}
+        return next(label for label in _two_letters(letters) if label not in given and label not in others)
     return next(label for stem in _stems(base, letters, given) if (label := f"{number}{stem}") not in given)
 
 

@@ -39,8 +39,12 @@ class Seat(Value):
     group: str | None = None
     label: str | None = None
     """What its token says."""
+    formerly: tuple[str, ...] = ()
+    """The last few names that it has had."""
     owner: int | None = None
     """Whose character it is, whoever plays it."""
+    taken_out_by: int | None = None
+    """Who last took it out of the fight."""
     forgotten: bool = False
     """Its owner has had their data deleted, so its sheet goes as soon as the fight can spare it."""
     joined_with: int | None = None
@@ -52,7 +56,8 @@ class Seat(Value):
         """The seat of a fighter that may have been renamed. A copy is renamed only along with its sheet."""
         if fighter.name == self.name:
             return self
-        return self.but(name=fighter.name, group=self.group and fighter.sheet.name)
+        formerly = (*self.formerly[-2:], self.name)
+        return self.but(name=fighter.name, formerly=formerly, group=self.group and fighter.sheet.name)
 
 
 @dataclass(frozen=True)

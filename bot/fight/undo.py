@@ -77,6 +77,8 @@ def rewind(
 def _restore(d: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> None:
     d.take(snapshot.encounter)
     d.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=d.seq)
+    # A window that is taken back must not count as missed.
+    d.set(misses={})
     d.begin_moment()
     d.scene, d.rewound, d.new_message = snapshot.scene, True, True
     carried_damage.note_departures(d, snapshot)

@@ -211,7 +211,9 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
         yield "a fighter's seat is out of range"
     for seat in fight.seats.values():
         damages = (seat.joined_with or 0, seat.left_with or 0, abs(seat.outside))
-        if not re.fullmatch("[0-9A-Za-z]{0,5}", seat.label or "") or not all(0 <= n <= 10**9 for n in damages):
+        if not re.fullmatch("[0-9A-Za-z]{1,5}", "X" if seat.label is None else seat.label) or not all(
+            0 <= n <= 10**9 for n in damages
+        ):
             yield "a fighter's label or damage is out of range"
     if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
         yield "a fight has an unreadable name"

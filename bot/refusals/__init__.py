@@ -1,4 +1,4 @@
-"""Every refusal by code: the bot's own, and the engine's. Only what is wrong inside a file is worded elsewhere."""
+"""Every refusal by code: the bot's own, and the engine's. Only `bot.files` words its own, field by field."""
 
 from bot.refusals import campaign, general, play
 from rules import refusals as engine

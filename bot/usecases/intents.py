@@ -24,6 +24,7 @@ from rules.state import Cost
 from rules.tactics import Mode
 
 PLANNABLE = (*BY_WORD, "follow")
+_PLAIN_ATTACK = [(label, ("quick", ())) for label in ("Attack", "Strike")]
 MODES: dict[Mode, str] = {
     "ask": "waited for in full when attacked or covering, and briefly otherwise",
     "ask-if-attacked": "waited for only when attacked or covering",
@@ -65,7 +66,9 @@ def _action_named(typed: str, weapon: str | None) -> tuple[str, tuple[Kind, ...]
     titles = [
         (title, (d.word, d.kinds if d.contest and d.among else ())) for d in DEEDS.values() for title in (d.name, d.key)
     ]
-    found = names.whole_matches(text, words) or names.whole_matches(text, [*titles, (FOLLOW, ("follow", ()))])
+    found = names.whole_matches(text, words) or names.whole_matches(
+        text, [*titles, (FOLLOW, ("follow", ())), *_PLAIN_ATTACK]
+    )
     word, kinds = found[0][1] if found else names.find(text, words, "action")
     # After the bare word comes autocomplete's summary, which has a colon, and not a weapon.
     names_a_weapon = detail and word in BY_WORD and BY_WORD[word][0].among and ": " not in detail

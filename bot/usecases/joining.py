@@ -1,14 +1,16 @@
 """Getting player characters into an encounter, and out of it."""
 
+from dataclasses import replace
+
 from bot import content, names
 from bot.call import Call, Reply, privately
 from bot.fight import carried_damage
 from bot.fight.state import FOES, PARTY, Seat
 from bot.refusals import refuse
-from bot.render import lobby_menus
+from bot.render import lobby_menus, sheet_trail
 from bot.render.counters import SIDE_SHAPES
 from bot.render.text import bold, escape, listing
-from bot.store import characters, fights
+from bot.store import audit, characters, fights
 from bot.store.characters import Character
 from bot.usecases import roster
 from bot.usecases.rights import campaign_of, is_gm, transaction
@@ -62,8 +64,10 @@ def _bring(s: Step, character: Character, side: str | None, player: int | None =
     fighter = s.e.absent[id]
     carried_damage.note_return(s.d, id, character.damage, fighter.damage)
     s.d.reseat(id, **seating)
-    name = name_with(s.e, s.fight.seats[id], fighter, character.sheet)
-    s.d.change(Return(id, character.sheet, side or fighter.side, name, character.damage))
+    # Once the fight has begun, new numbers come in only on a GM's word.
+    sheet = character.sheet if s.e.phase == "setup" else replace(fighter.own_sheet, name=character.name)
+    name = name_with(s.e, s.fight.seats[id], fighter, sheet)
+    s.d.change(Return(id, sheet, side or fighter.side, name, character.damage))
     return id
 
 
@@ -75,6 +79,7 @@ async def _bring_hero(s: Step, hero: Sheet, user: int, side: str | None, everyon
     async with transaction(s.call) as conn:
         id = await characters.create(conn, s.record.campaign.id, character)
         await characters.activate(conn, s.record.campaign.id, user, id)
+        await audit.record(conn, s.record.campaign.id, [audit.Line(s.d.now, user, sheet_trail.made(character.sheet))])
     s.d.reseat(fighter, character=id)
     return fighter
 
@@ -86,7 +91,7 @@ async def join(call: Call, character: str | None = None, side: str | None = None
             raise refuse("joining-while-benched")
         everyone, team = await s.sheets(), None if side is None else side_named(s, side)
         theirs = [c for c in everyone if c.owner == user or _was_lent(s, c, user)]
-        chosen = _choose(s, character, theirs, [c for c in everyone if c not in theirs], player is not None)
+        chosen = _choose(s, character, theirs, [c for c in everyone if c not in theirs], player)
         if isinstance(chosen, Sheet):
             fighter = await _bring_hero(s, chosen, user, team, everyone)
         elif chosen:
@@ -94,6 +99,10 @@ async def join(call: Call, character: str | None = None, side: str | None = None
     if chosen is None:
         return Reply(lobby_menus.hero_menu(s.view, content.HEROES, user, team or PARTY))
     seat = s.fight.seats[fighter]
+    if isinstance(chosen, Character) and s.e[fighter].own_sheet != chosen.sheet:
+        return privately(
+            f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
+        )
     if s.fight.by_post and seat.user == call.user and seat.mode == "ask":
         return Reply(lobby_menus.offer_to_strike_back(s.view, fighter))
     if player and seat.owner != player:
@@ -102,20 +111,22 @@ async def join(call: Call, character: str | None = None, side: str | None = None
 
 
 def _was_lent(table: Table, character: Character, user: int) -> bool:
-    """The user was playing this character of someone else's when it left the fight."""
+    """The user was playing this character of someone else's, and took it out of the fight themselves."""
     id = _seat_left_by(table, character)
-    return id is not None and (table.fight.seats[id].user, table.fight.seats[id].owner) == (user, character.owner)
+    seat = None if id is None else table.fight.seats[id]
+    return seat is not None and (seat.user, seat.taken_out_by, seat.owner) == (user, user, character.owner)
 
 
 def _choose(
-    s: Step, typed: str | None, theirs: list[Character], rest: list[Character], for_a_player: bool
+    s: Step, typed: str | None, theirs: list[Character], rest: list[Character], player: int | None
 ) -> Character | Sheet | None:
     """A GM may bring anyone's character."""
     if typed is None:
-        return roster.active(theirs)
+        user = player or s.call.user
+        return roster.active([c for c in theirs if c.owner == user] or theirs)
     others = [(c.name, c) for c in rest if not c.npc]
     # For a player, a hero's name means a new hero, and not the copy of it that somebody else has.
-    lendable = [(name, c) for name, c in others if s.is_gm and not (for_a_player and name in content.HEROES)]
+    lendable = [(name, c) for name, c in others if s.is_gm and not (player and name in content.HEROES)]
     own: list[tuple[str, Character | Sheet]] = [*((c.name, c) for c in theirs), *lendable]
     taken = {names.key(name) for name, _ in own}
     own += [(name, hero.sheet) for name, hero in content.HEROES.items() if names.key(name) not in taken]
@@ -125,7 +136,8 @@ def _choose(
             raise refuse("joining-with-anothers", character=found[0][0])
         if s.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
             raise refuse("joining-with-an-npc", character=found[0][0])
-    return names.find(typed, own, "character")
+    sheets = [c for _, c in own if isinstance(c, Character)]
+    return names.find(typed, own, "character", context=names.Context[Character | Sheet](roster.by_mention(sheets)))
 
 
 async def join_as_hero(call: Call, user: str, side: str, hero: str) -> Reply:
@@ -182,8 +194,10 @@ async def leave(call: Call, character: str | None) -> Reply:
         raise refuse("who-leaves", choices=", ".join(name for name, _ in nearest[:12]))
     if character is None:
         record, fighter = nearest[0][1]
-    elif here and is_gm(call, campaign) and not names.whole_matches(character, theirs):
+    elif here and not names.whole_matches(character, theirs) and (nearest is not theirs or is_gm(call, campaign)):
         record, fighter = here, Table(call, here).find(character).id
+        if not is_gm(call, campaign) and all(pair != (here, fighter) for _, pair in theirs):
+            raise refuse("not-yours", fighter=here.fight.seats[fighter].name)
     else:
         # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")

@@ -17,6 +17,7 @@ from bot.usecases.stepping import step
 from bot.usecases.table import Table
 from rules import Fighter
 from rules import commands as c
+from rules.exchange import awaiting_stakes
 from rules.state import Stakes
 
 MAX_WOUND = 9999
@@ -68,6 +69,11 @@ async def resolve(call: Call) -> Reply:
 
 async def set_stakes(call: Call, fighter: str, stakes: str) -> Reply:
     async with step(call, gm=True) as s:
+        deed = next((deed for deed in awaiting_stakes(s.e) if deed.actor == int(fighter)), None)
+        if deed and (seat := s.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
+            # The window is public, so it has not shown this.
+            question = f"{bold(seat.name)}'s player adds **{deed.action.modifier:+}** to the roll. Set these stakes?"
+            call.confirm(question, f"stakes at {s.fight.moment}")
         s.d.apply(c.SetStakes(int(fighter), next(known for known in _STAKES if known == stakes)))
     return Reply()
 

@@ -39,7 +39,7 @@ def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]
     ]
 
 
-def _by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
+def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
     """A mention of a player means their active character."""
     ranked = sorted(everyone, key=lambda character: (character.active, character.id))
     return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
@@ -52,14 +52,14 @@ def fighter_or_sheet(table: Table | None, sheets: list[Character], typed: str) -
     others = [c for c in sheets if not (table and c.encounter == table.record.id)]
     here = table.context(groups=True) if table else names.Context[int]({})
     choices: list[tuple[str, int | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
-    context: names.Context[int | Character] = names.Context({**_by_mention(others), **here.aliases}, here.gone)
+    context: names.Context[int | Character] = names.Context({**by_mention(others), **here.aliases}, here.gone)
     return names.find(typed, choices, "fighter or character", "make-a-character", context)
 
 
 def find(call: Call, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
     if typed is not None:
         return names.find(
-            typed, named(everyone, gm=gm), "character", "make-a-character", names.Context(_by_mention(everyone))
+            typed, named(everyone, gm=gm), "character", "make-a-character", names.Context(by_mention(everyone))
         )
     if character := active([c for c in everyone if c.owner == call.user]):
         return character

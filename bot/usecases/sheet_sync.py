@@ -48,8 +48,8 @@ async def refresh_lobby(s: Step) -> None:
         s.d.take(up_to_date(s, s.e, await s.sheets()))
 
 
-async def refresh_lobbies(call: Call, campaign: int) -> list[int]:
-    """After sheets have been edited. Returns the ids of the campaign's lobbies."""
+async def refresh_lobbies(call: Call, campaign: int) -> set[int | None]:
+    """After sheets have been edited. Returns the ids of the sheets that fights already begun are using."""
     async with call.app.db.read() as conn:
         unfinished = await fights.in_campaign(conn, campaign, ended=False)
         stored = await characters.in_campaign(conn, campaign)
@@ -60,13 +60,22 @@ async def refresh_lobbies(call: Call, campaign: int) -> list[int]:
             with contextlib.suppress(Stale):
                 async with step_elsewhere(call, record) as s:
                     await refresh_lobby(s)
-    return [record.id for record in lobbies]
+    begun = [record.fight for record in unfinished if record.fight.encounter.phase != "setup"]
+    return {fight.seats[id].character or fight.seats[id].template for fight in begun for id in fight.encounter.order}
+
+
+def _by_new_name(s: Step, typed: str, stored: list[Character]) -> list[Fighter]:
+    """The fighters whose sheet has this name, if no fighter has it yet."""
+    if names.whole_matches(typed, s.named(groups=True)):
+        return []
+    sheets = ((_newest_sheet(s.fight.seats[fighter.id], stored), fighter) for fighter in s.e)
+    return [fighter for _, fighter in names.whole_matches(typed, [(sheet.name, f) for sheet, f in sheets if sheet])]
 
 
 async def sync_sheet(call: Call, character: str) -> Reply:
     async with step(call, gm=True) as s:
         stored = await s.sheets()
-        for fighter in s.find_all(character):
+        for fighter in _by_new_name(s, character, stored) or s.find_all(character):
             seat = s.fight.seats[fighter.id]
             if (sheet := _newest_sheet(seat, stored)) is None:
                 raise refuse("sheet-deleted", fighter=fighter.name)

@@ -124,8 +124,8 @@ async def _pass_on(call: Call, edit: Edit, edited: list[Character]) -> str:
     """Brings edited sheets into the lobbies. Returns a sentence about those that are in a fight already begun."""
     if not any(character.npc or character.encounter for character in edited):
         return ""
-    lobbies = await refresh_lobbies(call, edit.campaign.id)
-    late = [bold(character.name) for character in edited if character.encounter not in (None, *lobbies)]
+    in_play = await refresh_lobbies(call, edit.campaign.id)
+    late = [bold(character.name) for character in edited if character.id in in_play]
     return f" In the fight, {listing(late, 3)} keeps the old sheet until a GM uses /gm sync-sheet." if late else ""
 
 

@@ -79,12 +79,15 @@ class Table:
         return [*((fighter.name, fighter.id) for fighter in self.e), *(self.groups() if groups else ())]
 
     def context(self, *, groups: bool) -> names.Context[int]:
-        """A fighter is also known by a mention of its player and by its token's label. Who has left is not found."""
+        """A fighter is also known by a mention of its player, its token's label and its former names."""
         aliases: dict[str, list[tuple[str, int]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
         seats = with_marks(self.fight).seats
         for fighter in self.e:
             seat = seats[fighter.id]
-            for alias in (*names.mentions(seat.user), *([seat.label] if seat.label and self.e.grid else [])):
+            # A label such as Ba counts only as it is shown, since ba may be the beginning of a name.
+            label = seat.label if self.e.grid else None
+            labels = [label.lower() if label[0].isdigit() else label] if label else []
+            for alias in {*names.mentions(seat.user), *labels, *map(names.key, seat.formerly)}:
                 aliases.setdefault(alias, []).append((fighter.name, fighter.id))
         return names.Context(aliases, [seat.name for id, seat in seats.items() if id not in self.e.fighters])
 

@@ -102,7 +102,9 @@ async def test_a_released_fight_keeps_its_labels_and_is_undone_past_those_who_le
     await t.do("GM", "gm remove", character="Wolf 1")
     assert "`As` Ash · `Bo` Bo · `2W` Wolf 2" in await t.do("GM", "map show")
     assert "lets go" in await t.do("GM", "act", action="let-go", character="Bo")
-    for _ in range(8):
+    await t.do("GM", "gm sync-sheet", character="Ash")
+    assert "Dart" in await t.do("GM", "status", character="Ash") and "Dart" not in await t.do("GM", "map show")
+    for _ in range(9):
         assert not (await t.do("GM", "gm undo")).private
     assert (await t.of("Pip", "damage"), await t.of("Cy", "damage"), await t.of("Bo", "hold")) == (5, 0, None)
     await t.do("GM", "gm undo")

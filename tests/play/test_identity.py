@@ -108,3 +108,41 @@ async def test_the_wrong_command_for_a_sheet_names_the_right_one(t):
     await t.fight(wolves=1)
     assert "/encounter add" in await t.refusal("GM", "encounter join", character="Wolf")
     assert "/encounter join" in await t.refusal("GM", "encounter add", character="Ash")
+
+
+async def test_leaving_and_joining_brings_in_a_new_name_but_no_new_numbers(t):
+    await t.fight(["Al", "Alice"], wolves=2)
+    await t.do("Al", "character edit", name="Zed", health=60)
+    await t.do("Al", "encounter leave", character=f"<@{t['Al'].id}>")
+    assert "until a GM uses /gm sync-sheet" in await t.do("Al", "encounter join", character=f"<@{t['Al'].id}>")
+    assert await t.of("Zed", "health") == 12 and "deals Zed 1" in await t.do(
+        "GM", "gm damage", character="al", damage=1
+    )
+    assert "/gm sync-sheet" in await t.do("GM", "character edit", character="Wolf", name="Warg")
+    assert "Wolf 2 is now called Warg 2" in await t.do("GM", "gm sync-sheet", character="Warg")
+
+
+async def test_a_player_with_two_fighters_takes_out_only_the_one_named(t):
+    await t.fight()
+    for name in ("Orc", "Orc Chief"):
+        await t.do("GM", "encounter add", character="Wolf", name=name)
+        await t.do("GM", "gm set", character=name, controller=t["Pip"])
+    assert "Orc leaves" in await t.do("Pip", "encounter leave", character="Orc")
+    assert "no longer in this fight" in await t.refusal("Pip", "encounter leave", character="Orc")
+    assert "not yours" in await t.refusal("Pip", "encounter leave", character="Ash")
+
+
+async def test_a_loan_ends_when_the_owner_takes_the_character_out(t):
+    await t.fight(["Ash", "Pip"])
+    await t.do("GM", "gm set", character="Pip", controller=t["Ash"])
+    await t.do("Pip", "encounter leave")
+    await t.do("Ash", "encounter leave")
+    assert "someone else's" in await t.refusal("Ash", "encounter join", character="Pip")
+    assert "Ash comes back" in await t.do("Ash", "encounter join")
+
+
+async def test_a_side_that_was_empty_for_a_while_does_not_come_to_share_its_colour(t):
+    await t.fight(["Ash", "Pip"])
+    for fighter, side in (("Bo", "Wild"), ("Bo", "Foes"), ("Pip", "Cult"), ("Bo", "Wild")):
+        await t.do("GM", "gm set", character=fighter, side=side)
+    assert "Sides: 🔵 Party · 🔶 Wild · 🔺 Cult" in words(t.tracker)

@@ -195,3 +195,47 @@ async def test_a_painted_map_is_not_replaced_or_put_away_unasked(t):
         assert "[Confirm]" in await t.refusal("GM", command)
     await t.click("GM", "Confirm")
     assert (await t.export())["map"] == ["." * 12] * 8
+
+
+@pytest.mark.parametrize("npc", ["renamed", "deleted"])
+async def test_a_sheet_is_erased_though_an_npc_shared_its_name_or_a_gm_deleted_it(t, npc):
+    await t.open()
+    await t.do("Ash", "encounter join", character="Duelist")
+    await t.do("Ash", "encounter leave")
+    await t.do("GM", "character edit", character="Duelist", regeneration=777)
+    await t.confirm("GM", "character delete", character="Duelist")
+    await t.upload("Ash", telltale("Orc", "Mithril"))
+    await t.do("GM", "character create", name="Orc", npc=True)
+    if npc == "renamed":
+        await t.do("GM", "character edit", character="Orc (NPC)", name="Brute")
+    else:
+        await t.confirm("GM", "character delete", character="Orc (NPC)")
+    await forget(t, "Ash")
+    kept = await all_that_is_kept(t)
+    assert "Mithril" not in kept and "→ 777" not in kept
+
+
+async def test_a_gm_is_warned_though_a_role_that_nobody_may_have_is_a_gm_too(t):
+    await t.fight()
+    await t.do("GM", "campaign gm", add=t.guild.create_role("Referees"))
+    assert "would have no GM in the middle of Encounter" in await forget(t, "GM")
+
+
+async def test_a_forgotten_players_weapon_can_still_be_picked_up(t):
+    await t.fight([sheet("Ash", weapons=[{"name": "Dart", "kind": "thrown", "range": 9, "power": 7}]), "Pip"])
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Ash", "encounter leave")
+    await forget(t, "Ash")
+    await t.do("Pip", "act", action="pick-up")
+    assert "Dart (second): combat 3, power 7" in await t.do("Pip", "status", character="Pip")
+
+
+async def test_a_gm_who_deletes_their_data_does_not_erase_a_players_sheet_that_they_edited(t):
+    await t.open()
+    await t.upload("Ash", telltale("Ash", "Mithril"))
+    await t.do("GM", "character edit", character="Ash", health=7)
+    await t.confirm("Ash", "character delete")
+    await t.do("GM", "campaign gm", add=t["Eve"])
+    await forget(t, "GM")
+    assert "Mithril" in await t.do("Eve", "gm audit")

@@ -281,3 +281,22 @@ async def test_any_command_or_press_brings_a_player_back_and_says_so(t, what):
     await t.do("Cy", "reactions", mode="pass")
     await t.do("Ash", "attack", target="Bo")
     assert await t.phase() == "interference"
+
+
+async def test_a_hidden_players_modifier_is_shown_to_the_gm_alone_before_the_stakes_are_set(t):
+    await t.fight()
+    await t.do("GM", "gm set", character="Bo", hidden=True)
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Bo", "improvise", description="Sand", cost="quick", target="Ash", modifier=99)
+    assert "+99" in await t.click("GM", "Stops it") and await t.phase() == "interference"
+    await t.click("GM", "Confirm")
+    assert "That stops Ash's action" in t.shown() and "+99" not in t.shown()
+
+
+async def test_a_window_that_is_taken_back_does_not_count_as_missed(t):
+    await attacked(t)
+    await t.do("GM", "gm damage", character="Ash", damage=1)
+    await t.wait(61)
+    await t.do("GM", "gm undo")
+    await t.wait(61)
+    assert await t.phase() == "turn" and "let two windows run out" not in t.shown()

@@ -126,3 +126,38 @@ def test_a_full_stop_in_a_name_does_not_cut_the_reason_for_a_lost_action():
     g.act("Dr. Vex", "quick", "Bo")
     g.act("Bo", "quick", "Dr. Vex", HIT)
     assert g.lost == {"Dr. Vex": "Dr. Vex is incapacitated"}
+
+
+@pytest.mark.parametrize(("rounds", "held"), [(0, True), (1, True), (2, False)])
+def test_leaving_for_a_moment_is_no_way_out_of_a_hold(rounds, held):
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.alone("Ash", "hold", "Bo", HIT)
+    g.to("Bo", c.Leave)
+    g.done(*("Ash", "Cy") * rounds)
+    come_back(g, "Bo")
+    assert [f.hold and f.hold.position for f in (g["Ash"], g["Bo"])] == (
+        ["dominant", "inferior"] if held else [None] * 2
+    )
+
+
+def test_renaming_a_weapon_neither_brings_it_back_nor_loads_it():
+    g = Game([sheet("Ash", JAVELIN, PISTOL)], ["Bo"])
+    for weapon in ("Pistol", "Javelin"):
+        g.alone("Ash", "quick", "Bo", MISS, weapon=weapon)
+    g.to("Ash", c.SyncSheet, sheet("Ash", JAVELIN.but(name="Dart"), PISTOL.but(name="Old Betsy")))
+    assert [(w.name, w.loaded) for w in g["Ash"].sheet.weapons] == [("Old Betsy", 1)]
+
+
+def test_an_edit_to_one_weapon_leaves_the_others_where_the_fighter_put_them():
+    g = Game([sheet("Ash", BLADE, PISTOL)], ["Bo"])
+    g.alone("Ash", "stow", weapon="Blade")
+    g.to("Ash", c.SyncSheet, sheet("Ash", BLADE, PISTOL.but(combat=5)))
+    assert [(w.slot, w.combat) for w in g["Ash"].sheet.weapons] == [("stowed", 3), ("second", 5)]
+
+
+def test_a_fighter_that_was_healed_while_away_is_not_felled_by_its_old_damage_on_a_new_sheet():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Damage, 8)
+    g.to("Pip", c.Leave)
+    come_back(g, "Pip", sheet=sheet("Pip", health=8), damage=0)
+    assert g["Pip"].awake and not g["Pip"].on_ground
