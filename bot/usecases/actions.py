@@ -85,7 +85,7 @@ def declare(s: Step, fighters: list[Fighter], action_for: Callable[[Fighter], Ac
 
 
 def _act(s: Step, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
-    turns, order = s.e.turns, s.e.order
+    turns, begun = s.e.turns, s.e.turns_begun
     s.d.change(Declare(fighter.id, action))
     s.d.set(order=None)
     if action.target is None:
@@ -93,8 +93,8 @@ def _act(s: Step, fighter: Fighter, group: list[Fighter], action: Action, times:
     s.d.set(last_targets={**s.fight.last_targets, **{member.id: action.target for member in group}})
     again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0)
     if len(group) > 1 and action.word != "improvise":
-        following = (f.id for f in group if order.index(f.id) >= order.index(fighter.id) and f.id != action.target)
-        s.d.set(order=Order(tuple(following), again, turns))
+        following = (f.id for f in group if f.id not in begun and f.id != action.target)
+        s.d.set(order=Order((fighter.id, *following), again, turns))
     elif times > 1:
         s.d.set(order=Order((fighter.id,), again, turns, times - 1))
 

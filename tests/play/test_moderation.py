@@ -194,3 +194,13 @@ async def test_a_confirmation_does_not_end_a_later_fight(t):
     await t.confirm("GM", "encounter end")
     await t.fight()
     assert "End it?" in await t.click("GM", "Confirm", old) and await t.phase() == "turn"
+
+
+async def test_a_group_attacks_with_all_who_have_yet_to_have_their_turn_wherever_they_have_been_moved(t):
+    await t.fight(wolves=2)
+    await t.do("Ash", "reactions", mode="pass")
+    for _ in range(2):
+        await t.do("GM", "gm skip")
+    await t.do("GM", "gm order", character="Wolf 2", position=1)
+    await t.do("GM", "attack", character="Wolf (all)", target="Ash")
+    assert [t.shown().count(f"Wolf {n} misses") for n in (1, 2)] == [2, 2] and (await t.export())["round"] == 2
