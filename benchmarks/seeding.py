@@ -98,6 +98,7 @@ async def fill_with_history(url: str, how_many: int) -> None:
     """Campaigns that each have five characters and two finished fights of 25 steps."""
     db, over = Database(url), a_fight(6).but(ended=True)
     d = Draft(over, 1, 0, lambda: 3)
+    d.set(seats={**d.fight.seats, 7: Seat(SHEET.name)})
     d.apply(Join(7, SHEET, "Party"))
     async with db.write() as conn:
         for _ in range(how_many):

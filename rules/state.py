@@ -230,6 +230,8 @@ class Encounter(Value):
     def next_up(self) -> int | None:
         """The first in the order who has not had a turn in this round, if there is one."""
         begun = self.turns_begun
+        if self.had_turn is None:
+            return self.order[len(begun)] if len(begun) < len(self.order) else None
         return next((id for id in self.order if id not in begun), None)
 
     @property
