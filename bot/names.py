@@ -41,7 +41,7 @@ class Context(Generic[T]):
 
     def is_gone(self, typed: str) -> bool:
         gone = [(name, None) for name in self.gone]
-        return bool(whole_matches(typed, gone)) or _squeezed(typed) in filter(None, map(_squeezed, self.gone))
+        return bool(whole_matches(typed, gone)) or squeezed(typed) in filter(None, map(squeezed, self.gone))
 
 
 def mentions(user: int | None) -> tuple[str, ...]:
@@ -82,7 +82,8 @@ def plain(text: str) -> str:
     return " ".join(_MARKS.sub("", "".join(letters)).split())
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
+    """Plain, and without spaces."""
     return plain(text).replace(" ", "")
 
 
@@ -112,7 +113,7 @@ def matches(typed: str, named: Sequence[tuple[str, T]], context: Context[T] | No
         return found
     if context and context.is_gone(typed):
         return []
-    if (wanted := _squeezed(typed)) and (found := [pair for pair in named if _squeezed(pair[0]) == wanted]):
+    if (wanted := squeezed(typed)) and (found := [pair for pair in named if squeezed(pair[0]) == wanted]):
         return found
     for form in (fold, plain):
         if (start := form(typed)) and (found := [pair for pair in named if _is_short_for(start, form(pair[0]))]):
@@ -142,16 +143,17 @@ def find(
         return found[0][1]
     shown, names = clean(typed)[:60], [name for name, _ in pairs]
     if found:
-        raise refuse("ambiguous-name", typed=shown, choices=_some([name for name, _ in found]))
+        raise refuse("ambiguous-name", typed=shown, choices=some([name for name, _ in found]))
     way_out = "choose-from" if names else if_none
     if context and context.is_gone(typed):
-        raise refuse("name-has-left", way_out, typed=shown, choices=_some(names))
+        raise refuse("name-has-left", way_out, typed=shown, choices=some(names))
     if close := difflib.get_close_matches(shown, names, 1):
         way_out = "did-you-mean"
-    raise refuse("unknown-name", way_out, what=what, typed=shown, choices=_some(names), close=next(iter(close), None))
+    raise refuse("unknown-name", way_out, what=what, typed=shown, choices=some(names), close=next(iter(close), None))
 
 
-def _some(names: list[str], most: int = 12) -> str:
+def some(names: list[str], most: int = 12) -> str:
+    """The first few, and how many more there are."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 

@@ -39,8 +39,7 @@ class Bout:
         self.set(exchange=self.exchange.but(declared=declared))
 
     def declaration_of(self, actor: int) -> Declaration | None:
-        declared = self.e.exchange.declared if self.e.exchange else ()
-        return next((declaration for declaration in declared if declaration.actor == actor), None)
+        return self.e.declaration_of(actor)
 
     def swap_weapon(self, fighter: int, old: Weapon | None, new: Weapon | None) -> None:
         """With no `old` the fighter gains a weapon; with no `new` it loses one."""

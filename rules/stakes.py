@@ -22,8 +22,7 @@ def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
 def possible_stakes(e: Encounter, declaration: Declaration) -> tuple[Stakes, ...]:
     """Only an action that is still to land can be stopped, and only one with a roll can be made harder."""
     victim = stakes_fall_on(e, declaration)
-    declared = e.exchange.declared if e.exchange else ()
-    answered = next((other for other in declared if other.actor == victim), None)
+    answered = None if victim is None else e.declaration_of(victim)
     if answered is None or declaration.step == "act" or e.in_order or answered.deed in _OVER_ONCE_DECLARED:
         return ("nothing",)
     return ("stop", "-2", "-1", "nothing") if has_a_roll(answered.action) else ("stop", "nothing")

@@ -215,6 +215,11 @@ class Encounter(Value):
         """The fighters in turn order."""
         return map(self.fighters.__getitem__, self.order)
 
+    def declaration_of(self, actor: int) -> Declaration | None:
+        """What the fighter has declared in the open exchange."""
+        declared = self.exchange.declared if self.exchange else ()
+        return next((declaration for declaration in declared if declaration.actor == actor), None)
+
     @property
     def holder(self) -> Fighter | None:
         return None if self.turn is None else self.fighters.get(self.turn)

@@ -46,7 +46,7 @@ def _unspoken(e: Encounter, f: Fighter) -> dict[Aspect, object]:
 
 def _of_fighter(state: Snapshot, f: Fighter) -> Facts:
     e = state.encounter
-    declared = next((d for d in e.exchange.declared if d.actor == f.id), None) if e.exchange else None
+    declared = e.declaration_of(f.id)
     weapons = ((w.name, w.slot, *([f"{w.loaded}/{w.shots}"] if w.kind == "gun" else [])) for w in f.sheet.weapons)
     return {
         "name": f.name,

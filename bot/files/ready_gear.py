@@ -19,7 +19,7 @@ def _load(gear: Gear) -> dict[str, Fields]:
 
 
 def _spelling(name: str) -> str:
-    return names.plain(name).replace(" ", "").replace("-", "")
+    return names.squeezed(name).replace("-", "")
 
 
 WEAPONS, ARMOR = _load("weapons"), _load("armor")

@@ -99,18 +99,13 @@ def _reading(found: Iterable[Rough], problems: Problems, notes: list[str]) -> Re
         raise Invalid("That file has no character in it.", "sheet")
     read = [entry for _, entry in entries.values()]
     for noun, skipped in problems.skipped.items():
-        notes = [*notes, f"Skipped the {noun}{'s' * (len(skipped) > 1)} {_listed(list(skipped))}."]
+        notes = [*notes, f"Skipped the {noun}{'s' * (len(skipped) > 1)} {names.some(list(skipped), _NAMES_SHOWN)}."]
     if problems.plain_weapons:
-        plain = _listed(list(problems.plain_weapons))
+        plain = names.some(list(problems.plain_weapons), _NAMES_SHOWN)
         notes = [*notes, f"With no numbers and no ready-made name, these are blunt and no better than a fist: {plain}."]
     if guns := [f"{x.sheet.name}'s {w.name}" for x in read for w in x.sheet.weapons if w.kind == "gun" and not w.shots]:
-        notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {_listed(guns)}."]
+        notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {names.some(guns, _NAMES_SHOWN)}."]
     return Reading(read, notes)
-
-
-def _listed(items: list[str]) -> str:
-    more = len(items) - _NAMES_SHOWN
-    return ", ".join(items[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
 def write(entries: list[Entry], format: Literal["json", "csv"]) -> bytes:

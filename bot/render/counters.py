@@ -12,6 +12,7 @@ LEGEND = " · ".join(
 )
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
 """In the order of the map's tokens."""
+HOLD_WORDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
 _SECOND = {"none": "", "unused": " 🗡●", "used": " 🗡○"}
 
 
@@ -62,8 +63,7 @@ def conditions(view: View, f: Fighter) -> Iterator[str]:
     }
     yield from (word for word, holds in flags.items() if holds)
     if f.hold:
-        verb = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}[f.hold.position]
-        yield f"{verb} {names([f.hold.partner])}"
+        yield f"{HOLD_WORDS[f.hold.position]} {names([f.hold.partner])}"
     if f.covering is not None:
         yield f"covering {names([f.covering])}"
     if guards := [other.id for other in e.fighters.values() if other.covering == f.id]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.fight.entries import Aspect, Difference, Fact
 from bot.fight.visible import View
+from bot.render.counters import HOLD_WORDS
 from bot.render.text import bold, escape, listing, pages, plural
 from rules.deeds import DEEDS
 
@@ -46,7 +47,6 @@ _GAINED_AND_LOST: dict[Aspect, tuple[str, str]] = {
     "weapons": ("has", "no longer has"),
     "lying": ("On the ground:", "No longer on the ground:"),
 }
-_HOLDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
 
 
 def difference_lines(view: View, differences: Iterable[Difference]) -> Iterator[str]:
@@ -94,7 +94,7 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
 
     match aspect, new:
         case "hold", (str(position), partner):
-            return f"{_HOLDS[position]} {name(partner)}"
+            return f"{HOLD_WORDS[position]} {name(partner)}"
         case "hold", _:
             return "in no hold"
         case "covering", _:

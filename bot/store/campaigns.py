@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Row, Text, bindparam, cast, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, exists, func, or_, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
@@ -81,11 +81,16 @@ async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
     return list(map(from_row, rows))
 
 
+def belongs_to(server: int | None) -> ColumnElement[bool]:
+    """Picks the server's campaigns. With no `server`, all of them."""
+    return true() if server is None else campaigns.c.server_id == server
+
+
 async def run_by(conn: AsyncConnection, user: int, server: int | None) -> list[Campaign]:
     """Those that name the user as a GM. With no `server`, on every server."""
     theirs = select(members.c.campaign_id).filter_by(standing="gm", subject=user)
-    here = true() if server is None else campaigns.c.server_id == server
-    return list(map(from_row, await conn.execute(select(*COLUMNS).where(campaigns.c.id.in_(theirs), here))))
+    rows = await conn.execute(select(*COLUMNS).where(campaigns.c.id.in_(theirs), belongs_to(server)))
+    return list(map(from_row, rows))
 
 
 async def gm_roles(conn: AsyncConnection) -> list[tuple[int, int]]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection
 
-from sqlalchemy import Column, ColumnElement, func, literal, or_, select, true, union
+from sqlalchemy import Column, ColumnElement, func, literal, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
 from bot.fight.state import Snapshot
+from bot.store.campaigns import belongs_to
 from bot.store.schema import audit, campaigns, characters, encounters, members, questions, servers, steps
 
 KEPT_AFTER_REMOVAL = 30 * 24 * 3600
@@ -31,7 +32,7 @@ async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present:
 
 async def campaigns_knowing(conn: AsyncConnection, user: int, server: int | None) -> list[int]:
     """The campaigns that may hold a sheet of the user's, or a copy of one. With no `server`, on every server."""
-    scope = select(campaigns.c.id).where(true() if server is None else campaigns.c.server_id == server)
+    scope = select(campaigns.c.id).where(belongs_to(server))
     digits = str(user)
     traces = (
         (characters, characters.c.owner == user),
@@ -47,7 +48,7 @@ async def forget(conn: AsyncConnection, user: int, server: int | None, now: floa
 
     A bench stays, or deleting one's data would lift it. With no `server`, it is done everywhere.
     """
-    here: ColumnElement[bool] = true() if server is None else campaigns.c.server_id == server
+    here = belongs_to(server)
     scope = select(campaigns.c.id).where(here)
     fights = select(encounters.c.id).where(encounters.c.campaign_id.in_(scope))
     digits = str(user)

@@ -24,9 +24,13 @@ def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
     return Character(replace(sheet, name=names.unused(sheet.name, taken)), owner=owner)
 
 
+def _precedence(character: Character) -> tuple[bool, int]:
+    return character.active, character.id
+
+
 def active(theirs: list[Character]) -> Character | None:
     """The one they chose, else their newest."""
-    return max(theirs, key=lambda character: (character.active, character.id), default=None)
+    return max(theirs, key=_precedence, default=None)
 
 
 def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
@@ -41,7 +45,7 @@ def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]
 
 def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
     """A mention of a player means their active character."""
-    ranked = sorted(everyone, key=lambda character: (character.active, character.id))
+    ranked = sorted(everyone, key=_precedence)
     return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
 
 
