@@ -36,7 +36,7 @@ def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
 
 def server_has_role(guild: discord.Guild | None, role: int) -> bool:
     """True while the server's roles have not arrived, or it is in an outage."""
-    return guild is None or guild.unavailable or len(guild.roles) == 0 or guild.get_role(role) is not None
+    return guild is None or guild.unavailable or guild.get_role(role) is not None or len(guild.roles) == 0
 
 
 def can_view(interaction: discord.Interaction, channel_id: int) -> bool:

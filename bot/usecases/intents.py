@@ -24,7 +24,15 @@ from rules.state import Cost
 from rules.tactics import Mode
 
 PLANNABLE = (*BY_WORD, "follow")
-_PLAIN_ATTACK = [(label, ("quick", ())) for label in ("Attack", "Strike")]
+_Meaning = tuple[str, tuple[Kind, ...]]
+"""An action's word, and the kinds of weapon that a name for it implies."""
+_WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
+_TITLES: list[tuple[str, _Meaning]] = [
+    *((title, (d.word, d.kinds if d.contest and d.among else ())) for d in DEEDS.values() for title in (d.name, d.key)),
+    (FOLLOW, ("follow", ())),
+    ("Attack", ("quick", ())),
+    ("Strike", ("quick", ())),
+]
 MODES: dict[Mode, str] = {
     "ask": "waited for in full when attacked or covering, and briefly otherwise",
     "ask-if-attacked": "waited for only when attacked or covering",
@@ -62,14 +70,8 @@ def _action_named(typed: str, weapon: str | None) -> tuple[str, tuple[Kind, ...]
     """
     text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL)
     text = text.strip().removesuffix("…")
-    words: list[tuple[str, tuple[str, tuple[Kind, ...]]]] = [(word, (word, ())) for word in PLANNABLE]
-    titles = [
-        (title, (d.word, d.kinds if d.contest and d.among else ())) for d in DEEDS.values() for title in (d.name, d.key)
-    ]
-    found = names.whole_matches(text, words) or names.whole_matches(
-        text, [*titles, (FOLLOW, ("follow", ())), *_PLAIN_ATTACK]
-    )
-    word, kinds = found[0][1] if found else names.find(text, words, "action")
+    found = names.whole_matches(text, _WORDS) or names.whole_matches(text, _TITLES)
+    word, kinds = found[0][1] if found else names.find(text, _WORDS, "action")
     # After the bare word comes autocomplete's summary, which has a colon, and not a weapon.
     names_a_weapon = detail and word in BY_WORD and BY_WORD[word][0].among and ": " not in detail
     return word, kinds, weapon or (detail if names_a_weapon else None)

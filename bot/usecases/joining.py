@@ -91,11 +91,12 @@ async def join(call: Call, character: str | None = None, side: str | None = None
             raise refuse("joining-while-benched")
         everyone, team = await s.sheets(), None if side is None else side_named(s, side)
         theirs = [c for c in everyone if c.owner == user or _was_lent(s, c, user)]
-        chosen = _choose(s, character, theirs, [c for c in everyone if c not in theirs], player)
+        their_ids = {c.id for c in theirs}
+        chosen = _choose(s, character, theirs, [c for c in everyone if c.id not in their_ids], player)
         if isinstance(chosen, Sheet):
             fighter = await _bring_hero(s, chosen, user, team, everyone)
         elif chosen:
-            fighter = _bring(s, chosen, team, user if player or chosen in theirs else None)
+            fighter = _bring(s, chosen, team, user if player or chosen.id in their_ids else None)
     if chosen is None:
         return Reply(lobby_menus.hero_menu(s.view, content.HEROES, user, team or PARTY))
     seat = s.fight.seats[fighter]

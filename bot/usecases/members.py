@@ -56,6 +56,7 @@ async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Re
 
 
 async def bench(call: Call, user: int, roles: frozenset[int], benched: bool) -> Reply:
+    # `editing` would offer to make the caller the first GM, and that question cannot store `roles`.
     require_gm(call, await campaign_of(call))
     async with editing(call, gm=True) as edit:
         if benched and edit.campaign.has_gm(user, roles):

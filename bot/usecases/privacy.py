@@ -74,6 +74,7 @@ async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None
             continue
         fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
         await fights.rewrite(conn, record, fight, clock.now())
+        erased = forgetting.sheets_to_erase(fight)
         for seq, snapshot in await retention.snapshots(conn, record.id):
-            blank = forgetting.blanked(snapshot.encounter, forgetting.sheets_to_erase(fight))
-            await retention.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))
+            if (blank := forgetting.blanked(snapshot.encounter, erased)) != snapshot.encounter:
+                await retention.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))

@@ -20,13 +20,14 @@ async def edit(call: Call, character: str | None, numbers: Numbers) -> Reply:
     async with editing(call) as looking:
         found = await roster.theirs(call, looking, character)
         roster.require_editing(looking)
-    lines = "\n".join(f"{field}: {value}" for field, value in layout.numbers(found.sheet).items())
+    current = layout.numbers(found.sheet)
+    lines = "\n".join(f"{field}: {value}" for field, value in current.items())
     blanks = (
         Blank("name", "Name", found.name, True, 40),
         Blank("numbers", "Numbers, one to a line", lines, True, 600, True),
     )
     # The form remembers what it showed, so that only what is changed on it is written back.
-    shown = ",".join((_digest(found.name), *layout.numbers(found.sheet).values()))
+    shown = ",".join((_digest(found.name), *current.values()))
     return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id, shown)), blanks))
 
 

@@ -112,6 +112,7 @@ def _end_turns(s: Step, character: Ref | None, halt: bool) -> None:
 async def away(call: Call) -> Reply:
     async with step(call) as s:
         s.mine_or_refuse()
+        # Any step welcomes its caller back, which is no news from someone who is going away again.
         s.d.entries.clear()
         s.d.set(away={**s.fight.away, call.user: "gone"})
         s.d.note("gone", user=call.user)
