@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.call import Call, Reply
 from bot.delivery import wire
-from bot.delivery.answering import UseCase, answer_route
+from bot.delivery.answering import answer_route
 from bot.refusals import refuse
 from bot.render.message import Route, template
 from bot.usecases import (
@@ -30,6 +30,7 @@ from bot.usecases import (
     sheets,
     turns,
 )
+from bot.usecases.asking import UseCase
 
 VERBS: dict[str, UseCase[...]] = {
     # The window

@@ -2,11 +2,10 @@
 
 import asyncio
 import contextlib
-import inspect
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec
+from collections.abc import Awaitable, Callable
+from typing import Any, ParamSpec
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
@@ -17,15 +16,14 @@ from bot.delivery import wire
 from bot.delivery.callers import app_of, call_of
 from bot.delivery.outlet import TOKEN_LIFE, TROUBLE, Hook
 from bot.delivery.publisher import Answered, Job
-from bot.errors import AskFirst, AskWhich
 from bot.refusals import refuse
 from bot.render.message import Message, Route
 from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
-from bot.usecases import asking, presence
+from bot.usecases import presence
+from bot.usecases.asking import UseCase
 from rules import Refusal
 
 P = ParamSpec("P")
-UseCase = Callable[Concatenate[Call, P], Coroutine[Any, Any, Reply]]
 log = logging.getLogger(__name__)
 DEFER_AFTER = 2
 _TOO_LARGE = 40005
@@ -33,11 +31,11 @@ _MIB = 1024 * 1024
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
-    await Answer(interaction).run(lambda call: _asking(call, use_case, args, kwargs))
+    await Answer(interaction).run(lambda call: use_case(call, *args, **kwargs))
 
 
 async def answer_route(interaction: discord.Interaction, route: Route, use_case: UseCase[...], *args: Any) -> None:
-    await Answer(interaction, route).run(lambda call: _asking(call, use_case, args, {}))
+    await Answer(interaction, route).run(lambda call: use_case(call, *args))
 
 
 async def answer_upload(
@@ -52,17 +50,9 @@ async def answer_upload(
             data = await file.read()
         except TROUBLE:
             raise refuse("file-not-handed-over") from None
-        return await _asking(call, use_case, (data,), kwargs)
+        return await use_case(call, data, **kwargs)
 
     await Answer(interaction).run(download)
-
-
-async def _asking(call: Call, use_case: UseCase[...], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Reply:
-    try:
-        return await use_case(call, *args, **kwargs)
-    except (AskFirst, AskWhich) as question:
-        _, *arguments = inspect.signature(use_case).bind(call, *args, **kwargs).arguments.items()
-        return await asking.ask(call, question, use_case, dict(arguments))
 
 
 class Answer:

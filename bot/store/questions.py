@@ -11,7 +11,7 @@ LIFETIME = 3600
 
 
 class Question(NamedTuple):
-    use_case: str
+    key: str
     arguments: dict[str, Any]
     """Plain JSON values, and at most one of bytes, called `file`."""
     about: str | None
@@ -23,7 +23,7 @@ async def ask(conn: AsyncConnection, id: int, user: int, now: float, question: Q
     if file is not None:
         # One upload per person is kept, so that unanswered questions cannot fill the disk.
         await conn.execute(questions.delete().where(questions.c.user_id == user, questions.c.file.is_not(None)))
-    row = {"use_case": question.use_case, "arguments": json.dumps(arguments), "about": question.about, "file": file}
+    row = {"use_case": question.key, "arguments": json.dumps(arguments), "about": question.about, "file": file}
     await conn.execute(questions.insert().values(id=id, user_id=user, at=now, **row))
 
 

@@ -10,6 +10,7 @@ from bot.call import Call, Reply
 from bot.fight.draft import TOP_UP
 from bot.fight.state import Order
 from bot.refusals import refuse
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import within
 from bot.usecases.stepping import Step, step
 from bot.usecases.table import Ref, Table
@@ -111,6 +112,7 @@ async def _typed(
     return Reply(if_nothing_else="Declared. The exchange's message shows how it goes.")
 
 
+@may_ask("attack", "target style weapon character modifier times distance charge to")
 async def attack(
     call: Call,
     target: str,
@@ -133,10 +135,12 @@ async def attack(
     return await _typed(call, character, action_for, times)
 
 
+@may_ask("move", "to character")
 async def move(call: Call, to: str, character: Ref | None) -> Reply:
     return await _typed(call, character, lambda s, fighter: going(s, Action("move"), to))
 
 
+@may_ask("act", "action weapon slot to character")
 async def act(
     call: Call,
     action: str,
@@ -157,6 +161,7 @@ async def act(
     return await _typed(call, character, action_for)
 
 
+@may_ask("grapple", "target technique then character modifier to")
 async def grapple(
     call: Call,
     target: str,
@@ -180,6 +185,7 @@ def improvised(description: str, cost: Cost, target: int | None, modifier: int, 
     )
 
 
+@may_ask("improvise", "description cost target modifier difficulty character to")
 async def improvise(
     call: Call,
     description: str,

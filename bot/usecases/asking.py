@@ -1,9 +1,14 @@
-"""Putting a question to the caller, and running the use case again with the answer."""
+"""Asking the caller to confirm or to choose a fighter, and running the use case again with the answer.
 
-import importlib
-from collections.abc import Callable
+A question is stored until it is answered, so it outlives a restart and an upgrade. What is stored is the use case's
+key and the labels of its arguments, which `may_ask` gives. Neither ever changes, whatever the code is called.
+"""
+
+import inspect
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
-from typing import Any
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
 from bot.call import Call, Reply, privately
@@ -12,18 +17,67 @@ from bot.refusals import refuse
 from bot.render.message import OPTION_LIMIT, Button, Message, Option, Route, Select
 from bot.store import questions
 
-_MOVED = {"general.forget": "privacy.forget"}
-"""Where to find the use cases that a stored question of release 1.0.0 names."""
+P = ParamSpec("P")
+UseCase = Callable[Concatenate[Call, P], Coroutine[Any, Any, Reply]]
+
+_BY_KEY: dict[str, tuple[UseCase[...], dict[str, str]]] = {}
+"""Each use case that may ask, with the name of its parameter for each stored label."""
+
+_KEYS_OF_1_0_0 = {
+    "actions.act": "act",
+    "actions.attack": "attack",
+    "actions.grapple": "grapple",
+    "actions.improvise": "improvise",
+    "actions.move": "move",
+    "campaign_files.import_file": "import-campaign",
+    "campaigns.delete": "delete-campaign",
+    "encounters.end": "end-encounter",
+    "encounters.new": "new-encounter",
+    "general.forget": "delete-my-data",
+    "intents.cancel_plans": "cancel-plans",
+    "intents.cover": "cover",
+    "intents.plan": "plan",
+    "intents.reactions": "reactions",
+    "sheets.delete": "delete-character",
+    "sheets.give": "give-character",
+    "sheets.import_file": "import-sheets",
+    "turns.end_turn": "end-turn",
+    "viewing.odds": "odds",
+}
 
 
-async def ask(
-    call: Call, question: AskFirst | AskWhich, use_case: Callable[..., Any], arguments: dict[str, Any]
-) -> Reply:
+def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
+    """Lets a use case stop to ask a question. Any that can raise `AskFirst` or `AskWhich` needs this.
+
+    `labels` has a word for each parameter after the first, in order. The arguments must be JSON values, apart from
+    bytes labelled `file`. The fighter that is chosen arrives as the argument labelled `character`.
+    """
+
+    def register(use_case: UseCase[P]) -> UseCase[P]:
+        signature = inspect.signature(use_case)
+        parameters = dict(zip(labels.split(), list(signature.parameters)[1:], strict=True))
+
+        @wraps(use_case)
+        async def asking(call: Call, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+            try:
+                return await use_case(call, *args, **kwargs)
+            except (AskFirst, AskWhich) as question:
+                given = signature.bind(call, *args, **kwargs).arguments
+                arguments = {label: given[name] for label, name in parameters.items() if name in given}
+                return await _ask(call, question, key, arguments)
+
+        assert key not in _BY_KEY, f"two use cases have the key {key}"
+        _BY_KEY[key] = asking, parameters
+        return asking
+
+    return register
+
+
+async def _ask(call: Call, question: AskFirst | AskWhich, key: str, arguments: dict[str, Any]) -> Reply:
     assert call.id is not None
-    name = f"{use_case.__module__.rpartition('.')[2]}.{use_case.__name__}"
     about = question.about if isinstance(question, AskFirst) else None
     async with call.app.db.write() as conn:
-        await questions.ask(conn, call.id, call.user, clock.now(), questions.Question(name, arguments, about))
+        await questions.ask(conn, call.id, call.user, clock.now(), questions.Question(key, arguments, about))
     if isinstance(question, AskFirst):
         yes = Button(question.label, Route("confirm", (call.id,), call.encounter), "danger")
         return Reply(Message(question.question, rows=((yes, Button("Cancel", Route("cancel", (call.id,)))),)))
@@ -38,11 +92,11 @@ async def ask(
 
 
 async def confirm(call: Call, question: str) -> Reply:
-    return await _go_on(call, question)
+    return await _run_again(call, question)
 
 
 async def which(call: Call, question: str, fighter: str) -> Reply:
-    return await _go_on(call, question, character=int(fighter))
+    return await _run_again(call, question, character=int(fighter))
 
 
 async def cancel(call: Call, question: str) -> Reply:
@@ -58,14 +112,9 @@ async def _take(call: Call, id: str) -> questions.Question:
     return question
 
 
-async def _go_on(call: Call, id: str, **answer: int) -> Reply:
+async def _run_again(call: Call, id: str, **answer: int) -> Reply:
     """The use case starts from the top, so every right is checked again."""
     question = await _take(call, id)
-    module, _, name = _MOVED.get(question.use_case, question.use_case).partition(".")
-    use_case = getattr(importlib.import_module(f"{__package__}.{module}"), name)
-    arguments = question.arguments | answer
-    try:
-        reply: Reply = await use_case(replace(call, confirmed=question.about), **arguments)
-    except (AskFirst, AskWhich) as another:
-        return await ask(call, another, use_case, arguments)
-    return reply
+    use_case, parameters = _BY_KEY[_KEYS_OF_1_0_0.get(question.key, question.key)]
+    arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}
+    return await use_case(replace(call, confirmed=question.about), **arguments)

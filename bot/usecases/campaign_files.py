@@ -15,6 +15,7 @@ from bot.render.text import bold, file_name, plural
 from bot.store import audit, campaigns, characters, fights
 from bot.store.campaigns import Campaign, Standing
 from bot.store.characters import Character
+from bot.usecases.asking import may_ask
 from bot.usecases.campaigns import require_no_fight, require_room, why_not_rebind
 from bot.usecases.rights import Edit, campaign_of, editing, is_gm, require_gm
 
@@ -52,6 +53,7 @@ async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
     )
 
 
+@may_ask("import-campaign", "file name")
 async def import_file(call: Call, file: bytes, name: str | None) -> Reply:
     saved = await asyncio.to_thread(campaign_file.read, file)
     title = names.clean_name(name or saved.name)

@@ -9,6 +9,7 @@ from bot.render.text import bold, clip, escape, listing, mention, plural
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign, Resolution, SheetEditing
 from bot.usecases import roster
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import Edit, campaign_of, editing, is_gm, within
 from rules import Refusal
 from rules.tactics import Mode
@@ -91,6 +92,7 @@ def _settings(campaign: Campaign) -> str:
     )
 
 
+@may_ask("campaign-settings", "window resolution npc_reactions sheet_editing")
 async def settings(
     call: Call,
     window: str | None,
@@ -134,6 +136,7 @@ async def list_all(call: Call) -> Reply:
     return Reply(Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns")))
 
 
+@may_ask("delete-campaign")
 async def delete(call: Call) -> Reply:
     async with editing(call, gm=True) as edit:
         campaign = edit.campaign
@@ -153,6 +156,7 @@ async def require_no_fight(edit: Edit, campaign: Campaign) -> None:
             raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)
 
 
+@may_ask("rest", "weeks days_rested difficulty character")
 async def rest(call: Call, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None) -> Reply:
     async with editing(call, gm=True) as edit:
         within("weeks", weeks, 1, 104)

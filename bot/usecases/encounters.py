@@ -14,6 +14,7 @@ from bot.render.message import Message
 from bot.render.text import escape
 from bot.render.tracker import pace
 from bot.store import campaigns, fights
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import campaign_while_locked, offer_to_be_gm, require_gm
 from bot.usecases.sheet_sync import refresh_lobby
 from bot.usecases.stepping import begin, require_permissions, step
@@ -27,6 +28,7 @@ async def _require_free_channel(call: Call) -> None:
             raise refuse("channel-has-a-fight", fight=other.fight.name)
 
 
+@may_ask("new-encounter", "name window")
 async def new(call: Call, name: str | None, window: str | None) -> Reply:
     title = "Encounter" if name is None else names.clean_name(name)
     seconds = None if window is None else durations.parse(window)
@@ -74,6 +76,7 @@ async def settings(call: Call, window: str | None, turn_limit: str | None) -> Re
     return Reply()
 
 
+@may_ask("end-encounter")
 async def end(call: Call) -> Reply:
     async with step(call, gm=True, way_out=True) as s:
         if not s.e.decided and s.e.order:

@@ -12,6 +12,7 @@ from bot.render.sheets import plan_lines
 from bot.render.text import bold, clip, listing
 from bot.store import characters, fights
 from bot.usecases import actions, roster
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import editing, within
 from bot.usecases.stepping import Step, look, step
 from bot.usecases.table import Ref, Table
@@ -57,6 +58,7 @@ def set_cover(s: Step, ally: Ref | None, character: Ref | None) -> None:
         s.d.change(*(Cover(fighter.id, ward.id) for fighter in allies_of(s, character, ward)))
 
 
+@may_ask("cover", "ally character")
 async def cover(call: Call, ally: str | None, character: Ref | None) -> Reply:
     async with step(call) as s:
         set_cover(s, ally, character)
@@ -83,6 +85,7 @@ def _weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
     return fitting[0].name if fitting and fitting[0] is not fighter.sheet.at_hand[0] else None
 
 
+@may_ask("plan", "leader action target weapon to description repeat character cost modifier difficulty")
 async def plan(
     call: Call,
     leader: str,
@@ -142,6 +145,7 @@ def drop_plans(s: Step, character: Ref | None) -> None:
     s.d.change(*(CancelPlans(fighter.id) for fighter in list(filter(has_one, chosen)) or chosen[:1]))
 
 
+@may_ask("cancel-plans", "character")
 async def cancel_plans(call: Call, character: Ref | None) -> Reply:
     async with step(call) as s:
         drop_plans(s, character)
@@ -160,6 +164,7 @@ def set_reactions(s: Step, fighters: list[Fighter], mode: Mode | None, keep: int
             )
 
 
+@may_ask("reactions", "mode keep character")
 async def reactions(call: Call, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
     within("keep", keep, 0, 12)
     if await _means_a_fighter(call, character):

@@ -5,6 +5,7 @@ import re
 from bot import content, names
 from bot.call import Call, Reply
 from bot.refusals import refuse
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import within
 from bot.usecases.stepping import step
 from rules.commands import Paint, Place, SetMap
@@ -25,6 +26,7 @@ def _is_painted(grid: Grid | None) -> bool:
     return grid is not None and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values()
 
 
+@may_ask("create-map", "width height arena")
 async def create(call: Call, width: int | None, height: int | None, arena: str | None) -> Reply:
     async with step(call, gm=True) as s:
         within("a width", width, 2, MAX_SIDE)
@@ -57,6 +59,7 @@ async def place(call: Call, character: str, square: str) -> Reply:
     return Reply()
 
 
+@may_ask("put-map-away")
 async def put_away(call: Call) -> Reply:
     async with step(call, gm=True) as s:
         old = s.e

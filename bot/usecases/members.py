@@ -10,6 +10,7 @@ from bot.render.text import bold, clip, length, mention
 from bot.store import audit as trail
 from bot.store import campaigns, fights
 from bot.store.campaigns import Standing
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import campaign_of, editing, require_gm
 from bot.usecases.stepping import step_elsewhere
 from rules.commands import CancelPlans
@@ -25,6 +26,7 @@ def _named(subject: Subject) -> str:
     return mention(subject[1]) if subject[0] == "gm" else f"<@&{subject[1]}>"
 
 
+@may_ask("set-gms", "add remove")
 async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Reply:
     # After a question they come back from JSON, as lists.
     add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))

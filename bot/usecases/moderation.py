@@ -11,6 +11,7 @@ from bot.render.open_secrets import effect_is_public, open_secrets
 from bot.render.text import bold
 from bot.store import characters
 from bot.usecases import roster
+from bot.usecases.asking import may_ask
 from bot.usecases.joining import side_named
 from bot.usecases.rights import campaign_of, editing, require_gm, within
 from bot.usecases.stepping import step
@@ -67,6 +68,7 @@ async def resolve(call: Call) -> Reply:
     return Reply()
 
 
+@may_ask("set-stakes", "fighter stakes")
 async def set_stakes(call: Call, fighter: str, stakes: str) -> Reply:
     async with step(call, gm=True) as s:
         deed = next((deed for deed in awaiting_stakes(s.e) if deed.actor == int(fighter)), None)

@@ -9,6 +9,7 @@ from bot.render import sheet_trail
 from bot.render.message import Button, Card, Message, Route
 from bot.render.text import bold, clip, listing, plural
 from bot.store import audit, campaigns, characters, fights, retention
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import transaction
 
 _ROOM_FOR_WARNINGS = 1500
@@ -19,6 +20,7 @@ async def policy(call: Call) -> Reply:
     return Reply(Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),)))
 
 
+@may_ask("delete-my-data")
 async def forget(call: Call) -> Reply:
     where = "every server" if call.server_or_none is None else "this server"
     async with call.app.db.read() as conn:

@@ -17,6 +17,7 @@ from bot.render.text import bold, clip, escape, file_name, listing, mention, pag
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases import roster
+from bot.usecases.asking import may_ask
 from bot.usecases.rights import Edit, campaign_of, editing, is_gm
 from bot.usecases.sheet_sync import refresh_lobbies
 from rules import Sheet
@@ -38,6 +39,7 @@ async def _store(call: Call, edit: Edit, entry: Entry, npc: bool) -> Character:
     return replace(character, id=id)
 
 
+@may_ask("create-character", "name like npc numbers")
 async def create(call: Call, name: str, like: str | None, npc: bool, numbers: Numbers) -> Reply:
     async with editing(call, gm=npc) as edit:
         if like is None or any(value is not None for value in numbers.values()):
@@ -63,6 +65,7 @@ async def create(call: Call, name: str, like: str | None, npc: bool, numbers: Nu
     return Reply(Message(f"{next_step} /weapon add and /armor add equip it.", layout.character_card(character)))
 
 
+@may_ask("import-sheets", "file npc encoding")
 async def import_file(call: Call, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
     entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
     noted = clip("".join(f"\n{escape(note)}" for note in notes), 800)
@@ -194,6 +197,7 @@ async def export(call: Call, character: str | None, format: Literal["json", "csv
     return Reply(Message("/character import reads this back.", files=tuple(files)))
 
 
+@may_ask("give-character", "user character")
 async def give(call: Call, user: int, character: str | None) -> Reply:
     async with editing(call) as edit:
         found = await roster.theirs(call, edit, character)
@@ -206,6 +210,7 @@ async def give(call: Call, user: int, character: str | None) -> Reply:
     return publicly(told)
 
 
+@may_ask("delete-character", "character")
 async def delete(call: Call, character: str | None) -> Reply:
     async with editing(call) as edit:
         found = await roster.theirs(call, edit, character)

@@ -4,6 +4,7 @@ from bot.call import Call, Reply, privately
 from bot.refusals import refuse
 from bot.render.text import escape, listing
 from bot.usecases import menus
+from bot.usecases.asking import may_ask
 from bot.usecases.stepping import Step, step
 from bot.usecases.table import Ref
 from rules import Fighter, may_answer
@@ -79,6 +80,7 @@ async def done(call: Call, halt: bool = False, character: Ref | None = None) -> 
     return Reply(if_nothing_else="Your turn ends once the formation's plans have played out.")
 
 
+@may_ask("end-turn", "group")
 async def end_turn(call: Call, group: str | None = None) -> Reply:
     """The button carries the turn's mark, not the moment: it is good for the whole turn, and for that turn alone."""
     async with step(call.at_any_moment()) as s:

@@ -13,6 +13,7 @@ from bot.render.sheets import status_card
 from bot.render.text import BELOW, bold, clip, escape, pages, percent
 from bot.render.tracker import tracker
 from bot.store import fights
+from bot.usecases.asking import may_ask
 from bot.usecases.stepping import look
 from bot.usecases.table import Ref, Table, load
 from rules import attacks, may_act
@@ -41,6 +42,7 @@ async def show_map(call: Call) -> Reply:
     return Reply(Message(card=card, files=(await asyncio.to_thread(draw_map, plan, True),)))
 
 
+@may_ask("odds", "target character")
 async def odds(call: Call, target: str, character: Ref | None) -> Reply:
     table = await look(call)
     view, acting = table.view, {fighter.id for fighter in may_act(table.e) if table.is_mine(fighter)}
