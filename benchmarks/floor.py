@@ -11,7 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 from sqlalchemy import BigInteger, Column, MetaData, Table, Text
 
-from bot.hosting.running import run_briskly
+from bot.hosting.running import run_on_fast_loop
 from bot.store.database import Database
 
 _tables = MetaData()
@@ -46,5 +46,5 @@ async def _run() -> None:
 
 def main() -> int:
     logging.basicConfig(level=logging.INFO)
-    run_briskly(_run())
+    run_on_fast_loop(_run())
     return 0

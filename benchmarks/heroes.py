@@ -11,7 +11,7 @@ from statistics import mean
 from bot import content
 from bot.simulating.line_up import line_up
 from bot.simulating.totals import Totals
-from bot.simulating.worker import Job, play
+from bot.simulating.worker import Simulation, play
 
 DUELS = 300
 WORTH_PLAYING = 0.25, 0.75
@@ -19,7 +19,7 @@ EXCHANGES_A_SECOND = 5000
 
 
 def fight(*sides: str, fights: int = DUELS) -> Totals:
-    *_, totals = play(Job(line_up(list(sides), [], None), fights, 60, seed=1))
+    *_, totals = play(Simulation(line_up(list(sides), [], None), fights, 60, seed=1))
     return totals
 
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import discord
 import simcord
 
-from bot.demo.stage import Stage, open_stage
+from bot.demo.server import SimulatedServer, open_server
 
 PLAYERS, ABSENT = ("Ash", "Bo", "Cy", "Di"), "Di"
 ROUNDS, THINKING = 3, 5
@@ -31,7 +31,7 @@ class Evening(NamedTuple):
     seconds_in_windows: int
 
 
-class CountingStage(Stage):
+class CountingStage(SimulatedServer):
     typed = clicks = 0
 
     async def do(self, who: simcord.MemberActor, command: str, /, **options: Any) -> simcord.InteractionResult:
@@ -93,7 +93,7 @@ class CountingStage(Stage):
 
 async def evening(mode: str | None, victims: tuple[str, ...]) -> Evening:
     chance = random.Random(1)
-    async with open_stage(CountingStage, lambda: chance.randint(1, 6)) as stage:
+    async with open_server(CountingStage, lambda: chance.randint(1, 6)) as stage:
         await stage.seat(mode)
         targets, waited, exchanges = random.Random(2), 0, 0
         while (board := stage.public("Attack")) and not str(board.embeds[0].title).startswith(f"Round {ROUNDS + 1}"):

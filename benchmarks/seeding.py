@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Channel
-from bot.fight import pace
+from bot.fight import play_on
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Seat
 from bot.store import campaigns, characters, fights
@@ -57,14 +57,14 @@ def a_fight(size: int, mode: Mode = "pass", window: int = 20, *, with_map: bool 
     """Just begun, with the fighters in the order of their numbers and alternate ones on each side."""
     ids = range(1, size + 1)
     seats = {id: Seat(name(id), player(id), mode=mode) for id in ids}
-    d = Draft(Fight("Measured", GM, seats=seats, window_seconds=window), 1, time.time(), lambda: 3)
-    d.apply(*(Join(id, SHEET, "Party" if id % 2 else "Foes", name(id)) for id in ids))
+    draft = Draft(Fight("Measured", GM, seats=seats, window_seconds=window), 1, time.time(), lambda: 3)
+    draft.apply(*(Join(id, SHEET, "Party" if id % 2 else "Foes", name(id)) for id in ids))
     if with_map:
-        d.apply(SetMap(Grid.blank(52, 52).painted("wall", (10, 9), (40, 9)).painted("water", (5, 19), (45, 21))))
-        d.apply(*(Place(id, home(id)) for id in ids))
-    d.apply(Start())
-    pace.finish(d)
-    return d.fight
+        draft.apply(SetMap(Grid.blank(52, 52).painted("wall", (10, 9), (40, 9)).painted("water", (5, 19), (45, 21))))
+        draft.apply(*(Place(id, home(id)) for id in ids))
+    draft.apply(Start())
+    play_on.finish_step(draft)
+    return draft.fight
 
 
 async def _campaign(conn: AsyncConnection, shard: int = 0) -> campaigns.Campaign:
@@ -87,7 +87,7 @@ async def seed(
                 campaign = await _campaign(conn, shard)
             channels.append(channel := discord.add_channel(800_000_000_000_000_000 + next(_ids), campaign.server))
             if fight:
-                id = await fights.create(conn, fights.Record(campaign, fight, 0, channel.id, None, seq=1))
+                id = await fights.create(conn, fights.FightRecord(campaign, fight, 0, channel.id, None, seq=1))
                 board = {"tracker": int(channel.post({})["id"]), "turn_mark": fight.turn_mark}
                 await fights.mark_shown(conn, {id: (1, json.dumps(board))})
     await db.close()
@@ -97,9 +97,9 @@ async def seed(
 async def fill_with_history(url: str, how_many: int) -> None:
     """Campaigns that each have five characters and two finished fights of 25 steps."""
     db, over = Database(url), a_fight(6).but(ended=True)
-    d = Draft(over, 1, 0, lambda: 3)
-    d.set(seats={**d.fight.seats, 7: Seat(SHEET.name)})
-    d.apply(Join(7, SHEET, "Party"))
+    draft = Draft(over, 1, 0, lambda: 3)
+    draft.set(seats={**draft.fight.seats, 7: Seat(SHEET.name)})
+    draft.apply(Join(7, SHEET, "Party"))
     async with db.write() as conn:
         for _ in range(how_many):
             campaign = await _campaign(conn)
@@ -109,9 +109,9 @@ async def fill_with_history(url: str, how_many: int) -> None:
                 )
             for _ in range(2):
                 id = await fights.create(
-                    conn, fights.Record(campaign, over, 0, next(_ids), None, False, 25, ended_at=1)
+                    conn, fights.FightRecord(campaign, over, 0, next(_ids), None, False, 25, ended_at=1)
                 )
                 await fights.append(
-                    conn, id, [fights.StepRow(n, 0, GM, next(_ids), tuple(d.entries) * 6, None) for n in range(25)]
+                    conn, id, [fights.StepRow(n, 0, GM, next(_ids), tuple(draft.entries) * 6, None) for n in range(25)]
                 )
     await db.close()

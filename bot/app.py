@@ -11,8 +11,8 @@ import discord
 
 from bot.background import Background
 from bot.deadlines import Deadlines
-from bot.delivery.budget import Budget
 from bot.delivery.publishing import Publishing
+from bot.delivery.rate_limit import RateLimiter
 from bot.store.batches import Batches
 from bot.store.database import Database
 from rules.dice import Roll
@@ -45,7 +45,7 @@ class App:
         self.shards = frozenset(range(shard_count) if shard_ids is None else shard_ids)
         self.background = Background()
         self.batches = Batches(db, self.background)
-        self.publishing = Publishing(db, self.background, Budget(len(self.shards) / shard_count), channel)
+        self.publishing = Publishing(db, self.background, RateLimiter(len(self.shards) / shard_count), channel)
         self.deadlines = Deadlines(self.background, partial(tick, self))
         self.online_since: dict[int, float] = {}
         """By shard. One that is offline has no entry."""

@@ -27,7 +27,7 @@ class Background:
         return task
 
     @contextmanager
-    def urgently(self) -> Iterator[None]:
+    def while_answering(self) -> Iterator[None]:
         """Somebody is waiting for an answer."""
         self._urgent += 1
         self._lull.clear()
@@ -38,7 +38,7 @@ class Background:
             if not self._urgent:
                 self._lull.set()
 
-    async def give_way(self) -> None:
+    async def wait_for_a_lull(self) -> None:
         """Waits, though not long, for a moment when nobody is waiting for an answer."""
         patience = asyncio.get_running_loop().time() + _GIVE_WAY
         async with self._one_by_one:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.app import App
-from bot.delivery.publisher import Job
+from bot.delivery.publisher import Publication
 from bot.errors import AskFirst
 from bot.refusals import refuse
 from bot.render.message import Form, Message
 
 
 @dataclass(frozen=True)
-class Call:
+class Request:
     """Who asks, and from where."""
 
     app: App
@@ -33,13 +33,13 @@ class Call:
     """Whether the caller is known to be able to read a channel."""
     made_thread: bool = False
     """This is a thread, and the caller started it."""
-    encounter: int = 0
+    encounter_id: int = 0
     moment: int = 0
     """What a button was made for. With 0, any will do."""
     confirmed: str | None = None
     progress: Callable[[str], None] = lambda text: None
     """Shows a line in private while the caller waits."""
-    jobs: list[Job] | None = None
+    publications: list[Publication] | None = None
     """Gets each committed step's job, so that whoever answers can release it, whatever happens next."""
 
     @property
@@ -48,7 +48,7 @@ class Call:
             raise refuse("not-in-a-server")
         return self.server_or_none
 
-    def at_any_moment(self) -> "Call":
+    def at_any_moment(self) -> "Request":
         return replace(self, moment=0)
 
     def confirm(self, question: str, about: str, label: str = "Confirm") -> None:

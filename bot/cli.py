@@ -24,10 +24,10 @@ def _run(args: argparse.Namespace) -> None:
         return
     if not chosen.token:
         raise HostError("DISCORD_TOKEN is not set. Put it in .env, or try `mano demo`, which needs none.")
-    from bot.hosting.running import run, run_briskly
+    from bot.hosting.running import run, run_on_fast_loop
 
     logs.set_up(chosen.log_level, chosen.token)
-    run_briskly(run(chosen))
+    run_on_fast_loop(run(chosen))
 
 
 def _demo(args: argparse.Namespace) -> None:
@@ -52,18 +52,18 @@ def _check(args: argparse.Namespace) -> None:
 
 def _simulate(args: argparse.Namespace) -> None:
     from bot.files import sheet_files
-    from bot.files.sheet_fields import Entry
+    from bot.files.sheet_fields import SheetEntry
     from bot.render.chart import draw_chart, summary
     from bot.simulating.line_up import line_up
     from bot.simulating.running import simulate
     from bot.simulating.totals import Totals
-    from bot.simulating.worker import Job
+    from bot.simulating.worker import Simulation
 
     def progress(totals: Totals) -> None:
         if sys.stderr.isatty():
             print(f"{totals.fights:,} fights", end="\r", file=sys.stderr)
 
-    def read(path: Path) -> list[Entry]:
+    def read(path: Path) -> list[SheetEntry]:
         entries, notes = sheet_files.read_path(path, args.encoding)
         for note in notes:
             print(f"{path}: {note}", file=sys.stderr)
@@ -72,7 +72,7 @@ def _simulate(args: argparse.Namespace) -> None:
     if len(args.sides) < 2 or args.fights < 1 or not args.seconds > 0:
         raise HostError('Give two sides or more, as in: mano simulate "Duelist, Archer" "Wolf*3". Limits are above 0.')
     encounter = line_up(args.sides, read(args.sheets) if args.sheets else [], args.arena, read)
-    totals = asyncio.run(simulate(Job(encounter, args.fights, args.seconds, args.seed), progress))
+    totals = asyncio.run(simulate(Simulation(encounter, args.fights, args.seconds, args.seed), progress))
     if not totals.fights:
         raise HostError("Not one fight ended within the time limit. Raise --seconds.")
     print("\n".join(summary(encounter, totals)))

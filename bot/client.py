@@ -17,7 +17,7 @@ from bot.delivery.callers import NEEDED, server_has_role
 from bot.store import meta
 from bot.store.backup import prepare
 from bot.store.database import Database
-from bot.usecases.stepping import tick
+from bot.usecases.stepping import on_deadline
 from rules.dice import Roll
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Mano(commands.AutoShardedBot):
             shard_ids=shard_ids,  # type: ignore[arg-type]
         )
         db = Database(database_url)
-        self.app = App(db, roll or system_die, self.get_partial_messageable, tick, shard_count, shard_ids)
+        self.app = App(db, roll or system_die, self.get_partial_messageable, on_deadline, shard_count, shard_ids)
         self._stopping: asyncio.Task[None] | None = None
         self._sweeping = False
         _tidy_buckets_less_often(self.http)
@@ -91,8 +91,8 @@ class Mano(commands.AutoShardedBot):
 
     async def on_shard_ready(self, shard: int) -> None:
         self.app.online_since[shard] = clock.now()
-        self.app.publishing.budget.charge(_CALLS_TO_LOG_IN)
-        self.app.background.spawn(upkeep.take_up_fights(self.app, shard))
+        self.app.publishing.limiter.charge(_CALLS_TO_LOG_IN)
+        self.app.background.spawn(upkeep.recover_fights(self.app, shard))
 
     async def on_shard_resumed(self, shard: int) -> None:
         await self.on_shard_ready(shard)

@@ -27,11 +27,11 @@ _DECORATION = ("So", "Sk", "Me", "Cf")
 _PICTURES = re.compile(r"<a?:\w+:\d+>|:\w+:|[\ufe0e\ufe0f]")
 _MARKS = re.compile(r"[\\*]|^\s*@")
 
-Form = Callable[[str], str]
+Spelling = Callable[[str], str]
 
 
 @dataclass(frozen=True)
-class Context(Generic[T]):
+class OtherMeanings(Generic[T]):
     """What else a name may mean where it is typed."""
 
     aliases: Mapping[str, Sequence[tuple[str, T]]]
@@ -95,28 +95,34 @@ def _readings(typed: str) -> list[str]:
 
 def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
     """Those whose whole name is the text: exactly, else ignoring case, else folded, else but for their emoji."""
-    forms: tuple[tuple[Form, Form], ...] = ((str, str), (key, key), (fold, fold), (fold, plain))
+    spellings: tuple[tuple[Spelling, Spelling], ...] = ((str, str), (key, key), (fold, fold), (fold, plain))
     for text in _readings(typed):
-        for of_text, of_name in forms:
+        for of_text, of_name in spellings:
             wanted = of_text(text)
             if wanted and (found := [pair for pair in named if of_name(pair[0]) == wanted]):
                 return found
     return []
 
 
-def matches(typed: str, named: Sequence[tuple[str, T]], context: Context[T] | None = None) -> list[tuple[str, T]]:
+def matches(
+    typed: str, named: Sequence[tuple[str, T]], other_meanings: OtherMeanings[T] | None = None
+) -> list[tuple[str, T]]:
     """Those that fit best: by the whole name, else by another word for it, else by its beginning."""
     typed = typed[:_LONGEST_TYPED]
     if found := whole_matches(typed, named):
         return found
-    if context and (found := list(context.aliases.get(typed.strip()) or context.aliases.get(key(typed), ()))):
+    if other_meanings and (
+        found := list(other_meanings.aliases.get(typed.strip()) or other_meanings.aliases.get(key(typed), ()))
+    ):
         return found
-    if context and context.is_gone(typed):
+    if other_meanings and other_meanings.is_gone(typed):
         return []
     if (wanted := squeezed(typed)) and (found := [pair for pair in named if squeezed(pair[0]) == wanted]):
         return found
-    for form in (fold, plain):
-        if (start := form(typed)) and (found := [pair for pair in named if _is_short_for(start, form(pair[0]))]):
+    for spelling in (fold, plain):
+        if (start := spelling(typed)) and (
+            found := [pair for pair in named if _is_short_for(start, spelling(pair[0]))]
+        ):
             return found
     return []
 
@@ -134,18 +140,18 @@ def find(
     named: Iterable[tuple[str, T]],
     what: str,
     if_none: str = "none-at-all",
-    context: Context[T] | None = None,
+    other_meanings: OtherMeanings[T] | None = None,
 ) -> T:
     """The one thing that the text names. `if_none` is the code of the way out when there is nothing to choose from."""
     pairs = list(named)
-    found = matches(typed, pairs, context)
+    found = matches(typed, pairs, other_meanings)
     if len(found) == 1:
         return found[0][1]
     shown, names = clean(typed)[:60], [name for name, _ in pairs]
     if found:
         raise refuse("ambiguous-name", typed=shown, choices=some([name for name, _ in found]))
     way_out = "choose-from" if names else if_none
-    if context and context.is_gone(typed):
+    if other_meanings and other_meanings.is_gone(typed):
         raise refuse("name-has-left", way_out, typed=shown, choices=some(names))
     if close := difflib.get_close_matches(shown, names, 1):
         way_out = "did-you-mean"

@@ -10,7 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.errors import HostError
 
 
-class Settings(BaseSettings):
+class HostSettings(BaseSettings):
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
@@ -51,9 +51,9 @@ class Settings(BaseSettings):
         return self
 
 
-def load() -> Settings:
+def load() -> HostSettings:
     try:
-        return Settings()
+        return HostSettings()
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         name = str(first["loc"][0]).upper() if first["loc"] else "A setting"

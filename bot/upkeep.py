@@ -8,7 +8,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.app import App
-from bot.fight.pace import GRACE
+from bot.fight.play_on import GRACE
 from bot.store import campaigns, fights, questions, retention
 
 log = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ _SWEEP_EVERY = 3600
 _RETRY = 10
 
 
-async def take_up_fights(app: App, shard: int) -> None:
+async def recover_fights(app: App, shard: int) -> None:
     """Arms the shard's deadlines, and shows what was committed but never shown."""
     try:
         async with app.db.read() as conn:
@@ -27,7 +27,7 @@ async def take_up_fights(app: App, shard: int) -> None:
                 soon = row.deadline < clock.now() + GRACE
                 app.deadlines.arm_if_unarmed(row.id, row.channel, clock.now() if soon else row.deadline)
         for row in (row for row in waiting if row.behind):
-            await wait_for_room(app)
+            await wait_for_short_queue(app)
             if app.background.closing:
                 return
             async with app.channel_lock(row.channel), app.db.read() as conn:
@@ -35,13 +35,13 @@ async def take_up_fights(app: App, shard: int) -> None:
                     app.publishing.catch_up(record)
     except (SQLAlchemyError, OSError) as error:
         log.warning("Could not take up the fights of shard %s yet: %s", shard, error)
-        app.background.later(_RETRY, lambda: app.background.spawn(take_up_fights(app, shard)))
+        app.background.later(_RETRY, lambda: app.background.spawn(recover_fights(app, shard)))
 
 
-async def wait_for_room(app: App) -> None:
+async def wait_for_short_queue(app: App) -> None:
     """Holds back work that nobody is waiting on while Discord's limit has a long queue, which would fill memory."""
     for _ in range(30):
-        if app.publishing.budget.backlog < 200 or app.background.closing:
+        if app.publishing.limiter.backlog < 200 or app.background.closing:
             return
         await asyncio.sleep(1)
 

@@ -16,7 +16,9 @@ def _subject(who: Member | User | Role | None) -> members.Subject | None:
     return None if who is None else ("gm-role" if isinstance(who, Role) else "gm", who.id)
 
 
-class Campaign(commands.GroupCog, name="campaign", description="Campaigns: their channels, GMs, settings and files"):
+class CampaignCommands(
+    commands.GroupCog, name="campaign", description="Campaigns: their channels, GMs, settings and files"
+):
     @app_commands.command(description="Make a campaign for this channel and its threads, with you as GM")
     @app_commands.describe(name="Up to 40 characters")
     async def create(self, interaction: Interaction, name: str) -> None:
@@ -100,4 +102,4 @@ class Campaign(commands.GroupCog, name="campaign", description="Campaigns: their
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Campaign())
+    await bot.add_cog(CampaignCommands())

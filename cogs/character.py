@@ -32,7 +32,7 @@ def _numbers(options: dict[str, Any]) -> sheets.Numbers:
     return {name: options[name] for name in NUMBERS}
 
 
-class Character(commands.GroupCog, name="character", description="Make and keep character sheets"):
+class CharacterCommands(commands.GroupCog, name="character", description="Make and keep character sheets"):
     @app_commands.command(description="Make a character, from nothing or like a ready-made one")
     @app_commands.describe(name="Up to 40 characters", like="A ready-made sheet to start from", npc=_NPC)
     @app_commands.describe(**_NUMBERS)
@@ -132,4 +132,4 @@ class Character(commands.GroupCog, name="character", description="Make and keep 
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Character())
+    await bot.add_cog(CharacterCommands())

@@ -7,8 +7,8 @@ import discord
 from discord import Interaction, ui
 from discord.ext import commands
 
-from bot.call import Call, Reply
-from bot.delivery import wire
+from bot.call import Reply, Request
+from bot.delivery import to_discord
 from bot.delivery.answering import answer_route
 from bot.refusals import refuse
 from bot.render.message import Route, template
@@ -81,7 +81,7 @@ VERBS: dict[str, UseCase[...]] = {
 }
 
 
-async def _unknown(call: Call, *args: object) -> Reply:
+async def _unknown(request: Request, *args: object) -> Reply:
     raise refuse("unknown-button")
 
 
@@ -116,7 +116,7 @@ class Forms(commands.Cog):
         if interaction.type is discord.InteractionType.modal_submit:
             custom_id = str(interaction.data and interaction.data.get("custom_id"))
             if re.fullmatch(template("f"), custom_id):
-                await _follow(interaction, custom_id, wire.submitted(interaction.data))
+                await _follow(interaction, custom_id, to_discord.submitted(interaction.data))
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -12,7 +12,7 @@ from rules.tactics import Mode
 _WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
 
 
-class Encounter(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
+class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
     @app_commands.describe(name="What to call the fight", window=_WINDOW)
     async def new(self, interaction: Interaction, name: str | None = None, window: str | None = None) -> None:
@@ -100,4 +100,4 @@ class Encounter(commands.GroupCog, name="encounter", description="Set up, join a
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Encounter())
+    await bot.add_cog(EncounterCommands())

@@ -9,7 +9,9 @@ from bot.usecases import suggestions as offer
 from cogs.options import WHERE, WHO, PaidCost, suggest
 
 
-class Formation(commands.GroupCog, name="formation", description="Act together with an ally, on that ally's turn"):
+class FormationCommands(
+    commands.GroupCog, name="formation", description="Act together with an ally, on that ally's turn"
+):
     @app_commands.command(description="Add one action to your plan for an ally's next turn")
     @app_commands.describe(
         leader="On whose turn",
@@ -77,4 +79,4 @@ class Formation(commands.GroupCog, name="formation", description="Act together w
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Formation())
+    await bot.add_cog(FormationCommands())

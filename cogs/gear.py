@@ -36,7 +36,7 @@ def _fields(options: dict[str, Any]) -> Numbers:
     return {field: options[field] for field in WEAPON if field != "name"}
 
 
-class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sheet"):
+class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons on a sheet"):
     @app_commands.command(description="Add a weapon to a sheet")
     @app_commands.describe(
         name="What to call it. A ready-made name gives that weapon", like="A ready-made weapon to start from"
@@ -90,7 +90,7 @@ class Weapons(commands.GroupCog, name="weapon", description="The weapons on a sh
         await answer(interaction, gear.remove, "weapons", name, character)
 
 
-class Armor(commands.GroupCog, name="armor", description="The armor on a sheet"):
+class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a sheet"):
     @app_commands.command(description="Add a piece of armor to a sheet")
     @app_commands.describe(
         name="What to call it. A ready-made name gives that armor", like="Ready-made armor to start from"
@@ -132,5 +132,5 @@ class Armor(commands.GroupCog, name="armor", description="The armor on a sheet")
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Weapons())
-    await bot.add_cog(Armor())
+    await bot.add_cog(WeaponCommands())
+    await bot.add_cog(ArmorCommands())

@@ -5,7 +5,7 @@ import logging
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.delivery.answering import answer
 from bot.refusals import refuse
 from bot.usecases import general, privacy
@@ -15,7 +15,7 @@ from cogs.options import suggest
 log = logging.getLogger(__name__)
 
 
-class General(commands.Cog):
+class GeneralCommands(commands.Cog):
     @app_commands.command(description="What you can do right now, help by topic, and a guided fight")
     @app_commands.describe(topic="What to read about")
     @suggest(topic=offer.help_topics)
@@ -52,7 +52,7 @@ class General(commands.Cog):
         await answer(interaction, privacy.policy)
 
 
-async def _unreadable(call: Call) -> Reply:
+async def _unreadable(request: Request) -> Reply:
     raise refuse("unreadable-command")
 
 
@@ -63,4 +63,4 @@ async def _on_error(interaction: Interaction, error: app_commands.AppCommandErro
 
 async def setup(bot: commands.Bot) -> None:
     bot.tree.error(_on_error)
-    await bot.add_cog(General())
+    await bot.add_cog(GeneralCommands())

@@ -19,7 +19,7 @@ _WOUND = {
 }
 
 
-class Gm(commands.GroupCog, name="gm", description="For GMs: put things right, and keep play moving"):
+class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things right, and keep play moving"):
     @app_commands.command(description="Deal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
     @suggest(character=offer.fighters_or_sheets)
@@ -164,4 +164,4 @@ class Gm(commands.GroupCog, name="gm", description="For GMs: put things right, a
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Gm())
+    await bot.add_cog(GmCommands())

@@ -10,7 +10,7 @@ from cogs.options import suggest
 from rules.grid import Terrain
 
 
-class Map(commands.GroupCog, name="map", description="An optional map for this fight"):
+class MapCommands(commands.GroupCog, name="map", description="An optional map for this fight"):
     @app_commands.command(description="GM: lay out a map, and place everyone on it")
     @app_commands.describe(
         width="Squares of 1 m, up to 52 (default: 12)", height="Up to 52 (default: 8)", arena="Or a ready-made arena"
@@ -42,4 +42,4 @@ class Map(commands.GroupCog, name="map", description="An optional map for this f
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Map())
+    await bot.add_cog(MapCommands())

@@ -9,7 +9,7 @@ from discord.app_commands import Choice
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import names
-from bot.delivery.callers import call_of
+from bot.delivery.callers import request_of
 from bot.render.text import clip, isolate
 from bot.usecases import suggestions
 from rules.deeds import Family, words
@@ -34,7 +34,7 @@ def suggest(*, for_an_action: bool = False, **sources: suggestions.Source) -> Ca
         async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
             filled = dict(iter(interaction.namespace)) | {suggestions.FOR_AN_ACTION: for_an_action}
             try:
-                offered = await suggestions.or_none(source, call_of(interaction), filled)
+                offered = await suggestions.or_none(source, request_of(interaction), filled)
             except (SQLAlchemyError, OSError) as error:
                 log.warning("Could not autocomplete: %s", error)
                 offered = []

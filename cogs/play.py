@@ -12,7 +12,7 @@ from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, choices_of, sugges
 from rules.tactics import Mode
 
 
-class Play(commands.Cog):
+class PlayCommands(commands.Cog):
     @app_commands.command(description="Attack: on your turn, to interfere, or to give cover")
     @app_commands.describe(
         target="Whom to attack",
@@ -166,4 +166,4 @@ class Play(commands.Cog):
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Play())
+    await bot.add_cog(PlayCommands())

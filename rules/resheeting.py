@@ -7,7 +7,7 @@ from itertools import zip_longest
 from rules.bout import Bout
 from rules.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
 from rules.state import Fighter
-from rules.wounds import take_over
+from rules.wounds import store_wounded
 
 
 def resheet(bout: Bout, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None) -> None:
@@ -19,7 +19,7 @@ def resheet(bout: Bout, id: int, sheet: Sheet, name: str | None = None, damage: 
     # A fight begun by release 1.0.0 has no record of what was lost, so its sheet gives that back.
     regained = {weapon.name for weapon in weapons} - {weapon.name for weapon in fighter.sheet.weapons}
     bout.set(dropped=tuple(x for x in bout.e.dropped if x.owner != id or x.weapon.name not in regained))
-    take_over(
+    store_wounded(
         bout,
         fighter.but(
             name=name,

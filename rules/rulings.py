@@ -22,7 +22,7 @@ from rules.roster import require_free_name
 from rules.sheet import check_name
 from rules.stakes import possible_stakes
 from rules.state import MAX_EFFECTS, Effect, Hold
-from rules.wounds import end_hold, take_over
+from rules.wounds import end_hold, store_wounded
 
 
 def set_stakes(bout: Bout, command: SetStakes) -> None:
@@ -46,7 +46,7 @@ def damage(bout: Bout, command: Damage) -> None:
     fighter = bout.e[command.fighter]
     _check_amounts(command)
     bout.emit(Wounded(fighter.id, command.damage, command.stun))
-    take_over(bout, fighter.but(damage=fighter.damage + command.damage, stun=fighter.stun + command.stun))
+    store_wounded(bout, fighter.but(damage=fighter.damage + command.damage, stun=fighter.stun + command.stun))
 
 
 def heal(bout: Bout, command: Heal) -> None:
@@ -54,11 +54,11 @@ def heal(bout: Bout, command: Heal) -> None:
     _check_amounts(command)
     less_damage, less_stun = min(command.damage, fighter.damage), min(command.stun, fighter.stun)
     bout.emit(Healed(fighter.id, less_damage, less_stun))
-    take_over(bout, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
+    store_wounded(bout, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
 
 
 def set_damage(bout: Bout, command: SetDamage) -> None:
-    take_over(bout, bout.e[command.fighter].but(damage=max(0, command.damage)))
+    store_wounded(bout, bout.e[command.fighter].but(damage=max(0, command.damage)))
 
 
 def _check_amounts(command: Damage | Heal) -> None:

@@ -13,7 +13,7 @@ from rules.holding import withdraw_free_escapes
 from rules.options import has_an_action, may_answer
 from rules.refusals import refuse
 from rules.state import Effect, Encounter, Fighter
-from rules.wounds import take_over
+from rules.wounds import store_wounded
 
 
 def start(bout: Bout, command: Start) -> None:
@@ -102,7 +102,7 @@ def finish_turn(bout: Bout, why: Literal["done", "spent", "incapacitated", "skip
     recovered = 1 if due and fighter.stun else 0
     bout.emit(TurnEnded(fighter.id, why, recovered, due))
     if recovered:
-        take_over(bout, refill(fighter.but(stun=fighter.stun - 1)))
+        store_wounded(bout, refill(fighter.but(stun=fighter.stun - 1)))
     else:
         bout.put(refill(fighter) if due else fighter)
     begin_next_turn(bout)

@@ -43,10 +43,10 @@ def land_blow(
     damage, stun = split(power + charge - absorbed, sharpness)
     stun = max(least_stun, stun // 2 if in_water else stun)
     bout.emit(Wounded(target, damage, stun, by, power, charge, sharpness, armor.name if armor else None, absorbed))
-    take_over(bout, victim.but(damage=victim.damage + damage, stun=victim.stun + stun))
+    store_wounded(bout, victim.but(damage=victim.damage + damage, stun=victim.stun + stun))
 
 
-def take_over(bout: Bout, fighter: Fighter) -> None:
+def store_wounded(bout: Bout, fighter: Fighter) -> None:
     """Stores a fighter whose wounds or health changed, with all that follows from that."""
     before, waiting = bout.e[fighter.id], bout.e.phase == "setup"
     if waiting:
@@ -90,3 +90,7 @@ def rest(sheet: Sheet, damage: int, weeks: int, days_rested: int, difficulty: in
         damage -= healed
         passed.append(Week(healed, rolled))
     return passed
+
+
+take_over = store_wounded
+"""Its name in release 1.0.0."""

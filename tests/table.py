@@ -8,7 +8,7 @@ import discord
 import simcord
 
 from bot import create_bot
-from bot.demo.stage import Stage
+from bot.demo.server import SimulatedServer
 
 HIT, MISS = (6, 1), (1, 6)
 BLADE = {"name": "Blade", "combat": 3, "power": 4, "sharpness": "sharp"}
@@ -54,7 +54,7 @@ class Answer:
         return await self.messages[0].attachments[n].read()
 
 
-class Table(Stage):
+class Table(SimulatedServer):
     def __init__(self, url):
         self.url, self.dice, self.expects_errors = url, deque(), False
 
@@ -63,7 +63,7 @@ class Table(Stage):
 
     def enter(self, env):
         """A new server."""
-        Stage.__init__(self, env)
+        SimulatedServer.__init__(self, env)
         self.people = {"GM": self.gm}
 
     def __getitem__(self, who):

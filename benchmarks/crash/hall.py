@@ -16,7 +16,7 @@ from benchmarks.stand_in.payloads import text_of
 from benchmarks.stand_in.process import BotProcess
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
-from bot.fight.undo import standing_events, undone_steps
+from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import visible
 from bot.render.narration import narrate
 from bot.render.records import Log
@@ -55,7 +55,7 @@ class Hall:
     async def do(self, channel: Channel, who: int, command: str, /, **options: object) -> Asked:
         return await (await self.discord.slash(channel, who, command, **options)).wait()
 
-    async def record(self, channel: Channel) -> fights.Record:
+    async def record(self, channel: Channel) -> fights.FightRecord:
         async with self.db.read() as conn:
             record = await fights.live_in(conn, channel.id)
         assert record is not None
@@ -150,7 +150,7 @@ class Hall:
                 )
                 self.expect(not file.execute("PRAGMA foreign_key_check").fetchall(), "a row has lost its parent")
 
-    def _check_state(self, record: fights.Record, log: Log) -> None:
+    def _check_state(self, record: fights.FightRecord, log: Log) -> None:
         e, numbers = record.fight.encounter, [seq for seq, _ in log]
         self.expect(
             not list(flaws(e)) and e.exchange is None, f"encounter {record.id} is unsound or has an open window"
@@ -160,12 +160,12 @@ class Hall:
             f"encounter {record.id} has a gap in its log",
         )
         damage: Counter[int] = Counter()
-        for event in standing_events(log):
+        for event in events_in_force(log):
             if isinstance(event, Wounded | Healed):
                 damage[event.fighter] += (event.damage or 0) * (1 if isinstance(event, Wounded) else -1)
         self.expect(all(damage[f.id] == f.damage for f in e), f"encounter {record.id}'s state does not match its log")
 
-    def _check_shown(self, channel: Channel, record: fights.Record, log: Log) -> None:
+    def _check_shown(self, channel: Channel, record: fights.FightRecord, log: Log) -> None:
         view, undone = visible(record.id, record.fight), undone_steps(log)
         told = [
             entry

@@ -43,11 +43,11 @@ def _live(port: int, folder: Path, log: Path, settings: dict[str, str], main: Ca
     discord.Asset.BASE = f"http://127.0.0.1:{port}/assets"
     connect = discord.AutoShardedClient.connect
 
-    async def connect_briskly(client: discord.AutoShardedClient, *, reconnect: bool = True) -> None:
+    async def connect_without_delay(client: discord.AutoShardedClient, *, reconnect: bool = True) -> None:
         client._connection.guild_ready_timeout = 0.05
         await connect(client, reconnect=reconnect)
 
-    discord.AutoShardedClient.connect = connect_briskly  # type: ignore[method-assign, assignment]
+    discord.AutoShardedClient.connect = connect_without_delay  # type: ignore[method-assign, assignment]
     sys.exit(main())
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from bot.app import App
-from bot.call import Call
+from bot.call import Request
 
 NEEDED = {
     "view_channel": "View Channel",
@@ -52,10 +52,10 @@ def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
     return may.view_channel and (may.manage_threads or not is_private)
 
 
-def call_of(interaction: discord.Interaction, **more: Any) -> Call:
+def request_of(interaction: discord.Interaction, **more: Any) -> Request:
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     may = interaction.permissions
-    return Call(
+    return Request(
         app_of(interaction),
         interaction.id,
         interaction.guild_id,

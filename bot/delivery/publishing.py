@@ -11,9 +11,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
-from bot.delivery.budget import Budget
-from bot.delivery.outlet import TOKEN_LIFE, Outlet
-from bot.delivery.publisher import Job, Publisher
+from bot.delivery.channel import TOKEN_LIFE, Channel
+from bot.delivery.publisher import Publication, Publisher
+from bot.delivery.rate_limit import RateLimiter
 from bot.fight.visible import visible
 from bot.store import fights
 from bot.store.database import Database
@@ -25,19 +25,23 @@ _CROWD, _BETWEEN_SAVES_IN_A_CROWD = 10, 0.25
 
 class Publishing:
     def __init__(
-        self, db: Database, background: Background, budget: Budget, channel: Callable[[int], discord.PartialMessageable]
+        self,
+        db: Database,
+        background: Background,
+        limiter: RateLimiter,
+        channel: Callable[[int], discord.PartialMessageable],
     ) -> None:
-        self.db, self.background, self.budget, self._channel = db, background, budget, channel
+        self.db, self.background, self.limiter, self._channel = db, background, limiter, channel
         self._publishers: OrderedDict[int, Publisher] = OrderedDict()
         self._marks: dict[int, tuple[int, str]] = {}
         self._saving = False
 
-    def submit(self, record: fights.Record, job: Job) -> None:
+    def submit(self, record: fights.FightRecord, publication: Publication) -> None:
         publisher = self._publishers.pop(record.id, None)
-        if publisher is None or publisher.outlet.channel_id != record.channel:
-            publisher = Publisher(self, record, Outlet(self._channel(record.channel), self.budget))
+        if publisher is None or publisher.channel.channel_id != record.channel:
+            publisher = Publisher(self, record, Channel(self._channel(record.channel), self.limiter))
         self._publishers[record.id] = publisher
-        publisher.submit(job)
+        publisher.submit(publication)
         # Once its tokens have expired, a publisher knows nothing that the database does not.
         id, oldest = next(iter(self._publishers.items()))
         if oldest.last_used < clock.now() - TOKEN_LIFE:
@@ -46,9 +50,9 @@ class Publishing:
             else:
                 self._publishers.move_to_end(id)
 
-    def catch_up(self, record: fights.Record) -> None:
+    def catch_up(self, record: fights.FightRecord) -> None:
         """Shows whatever was committed and never shown."""
-        self.submit(record, Job(visible(record.id, record.fight), record.seq, record.seq))
+        self.submit(record, Publication(visible(record.id, record.fight), record.seq, record.seq))
 
     def is_locked_out(self, encounter: int) -> bool:
         return encounter in self._publishers and self._publishers[encounter].locked_out

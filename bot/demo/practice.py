@@ -8,7 +8,7 @@ import webbrowser
 
 import simcord
 
-from bot.demo.stage import HEROES, Stage, open_stage
+from bot.demo.server import HEROES, SimulatedServer, open_server
 
 _GLANCE = 0.5
 _WELCOME = f"""The practice table is at
@@ -20,10 +20,10 @@ The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is
 
 
 async def serve(port: int, *, open_browser: bool) -> None:
-    async with open_stage(Stage) as stage:
-        viewers = [*await stage.fill_a_lobby(), stage.gm]
-        await stage.click(stage.gm, "Start")
-        async with stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port or None) as preview:
+    async with open_server(SimulatedServer) as server:
+        viewers = [*await server.fill_a_lobby(), server.gm]
+        await server.click(server.gm, "Start")
+        async with server.env.preview(server.channel, viewers=viewers, layout="channel", port=port or None) as preview:
             print(_WELCOME.format(url=preview.url), flush=True)
             if open_browser:
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, preview.url)
@@ -31,7 +31,7 @@ async def serve(port: int, *, open_browser: bool) -> None:
             for number in (signal.SIGTERM, signal.SIGINT):
                 with contextlib.suppress(NotImplementedError):
                     asyncio.get_running_loop().add_signal_handler(number, over.cancel)
-            await _keep_up(stage.env, preview, over)
+            await _keep_up(server.env, preview, over)
 
 
 async def _keep_up(env: simcord.Env, preview: "simcord.Preview", over: asyncio.Future[None]) -> None:

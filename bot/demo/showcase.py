@@ -9,7 +9,7 @@ from typing import Any
 import discord
 import simcord
 
-from bot.demo.stage import HEROES, Stage, open_stage
+from bot.demo.server import HEROES, SimulatedServer, open_server
 from bot.errors import HostError
 from bot.fight.state import DEFAULT_WINDOW
 
@@ -17,19 +17,19 @@ _MOST_MOVES = 300
 
 
 class Showcase:
-    def __init__(self, stage: Stage, players: list[simcord.MemberActor]) -> None:
-        self.stage, self.players = stage, dict(zip(HEROES, players, strict=True))
+    def __init__(self, server: SimulatedServer, players: list[simcord.MemberActor]) -> None:
+        self.server, self.players = server, dict(zip(HEROES, players, strict=True))
         self._printed: dict[int, str] = {}
 
     async def do(self, fighter: str, command: str, /, **options: Any) -> None:
-        who = self.players.get(fighter, self.stage.gm)
+        who = self.players.get(fighter, self.server.gm)
         print(f"\n> {who.name}: /{command}", *(f"{name}:{value}" for name, value in options.items()))
-        result = await self.stage.do(who, command, **options)
+        result = await self.server.do(who, command, **options)
         self.show(*([result.response.message] if result.response else []))
 
     def show(self, *private: discord.Message) -> None:
         """Prints what is new or has changed, apart from the tracker's many edits."""
-        for message in (*private, *self.stage.channel.history(viewer=self.stage.gm)):
+        for message in (*private, *self.server.channel.history(viewer=self.server.gm)):
             text = _plain(message)
             if message.id in self._printed and ("[Attack]" in text or "[Join]" in text):
                 continue
@@ -41,7 +41,7 @@ class Showcase:
                 print(f"\n  Mano a Mano{note}\n{textwrap.indent(text, '  | ', lambda line: True)}")
 
     async def state(self) -> dict[str, Any]:
-        result = await self.stage.do(self.stage.gm, "encounter export")
+        result = await self.server.do(self.server.gm, "encounter export")
         assert result.response is not None
         state: dict[str, Any] = json.loads(await result.response.attachments[0].read())
         return state
@@ -59,7 +59,7 @@ class Showcase:
         await self.do(guard, "attack", target="Bandit 1")
         await self.do(leader, "attack", target="Bandit 1")
         print(f"\n> Nobody answers for {DEFAULT_WINDOW} s.")
-        await self.stage.env.advance_time(DEFAULT_WINDOW + 1)
+        await self.server.env.advance_time(DEFAULT_WINDOW + 1)
         self.show()
         await self.do("GM", "reactions", mode="strike-back", keep=1, character="Bandit (all)")
         for hero in HEROES:
@@ -87,8 +87,8 @@ def _plain(message: discord.Message) -> str:
 
 async def play() -> None:
     dice = random.Random(1)
-    async with open_stage(Stage, lambda: dice.randint(1, 6)) as stage:
-        showcase = Showcase(stage, await stage.fill_a_lobby())
+    async with open_server(SimulatedServer, lambda: dice.randint(1, 6)) as server:
+        showcase = Showcase(server, await server.fill_a_lobby())
         await showcase.opening()
         await showcase.to_the_end()
-        stage.env.raise_errors()
+        server.env.raise_errors()

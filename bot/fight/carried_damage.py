@@ -23,16 +23,16 @@ def damage_at(fight: Fight, snapshot: Snapshot, id: int) -> int | None:
     return None if own is None else max(0, own + seat.outside)
 
 
-def note_return(d: Draft, id: int, on_the_sheet: int, last_known: int) -> None:
+def note_return(draft: Draft, id: int, on_the_sheet: int, last_known: int) -> None:
     """The character is in the fight again. `last_known` serves if it is not on record what it left with."""
-    seat = d.fight.seats[id]
+    seat = draft.fight.seats[id]
     left_with = last_known if seat.left_with is None else seat.left_with
-    d.reseat(id, outside=seat.outside + on_the_sheet - left_with, left_with=None)
+    draft.update_seat(id, outside=seat.outside + on_the_sheet - left_with, left_with=None)
 
 
-def note_departures(d: Draft, snapshot: Snapshot | None = None) -> None:
+def note_departures(draft: Draft, snapshot: Snapshot | None = None) -> None:
     """Sets the damage that goes on the sheet of each character that has just left, or that the snapshot lacks."""
-    for id, fighter in d.before.encounter.fighters.items():
-        if id not in d.e.fighters and d.fight.seats[id].left_with is None:
-            damage = damage_at(d.fight, snapshot, id) if snapshot else None
-            d.reseat(id, left_with=fighter.damage if damage is None else damage, taken_out_by=d.by)
+    for id, fighter in draft.before.encounter.fighters.items():
+        if id not in draft.encounter.fighters and draft.fight.seats[id].left_with is None:
+            damage = damage_at(draft.fight, snapshot, id) if snapshot else None
+            draft.update_seat(id, left_with=fighter.damage if damage is None else damage, taken_out_by=draft.by)

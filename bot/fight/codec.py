@@ -5,7 +5,7 @@ from collections import OrderedDict
 
 from pydantic import TypeAdapter
 
-from bot.fight.entries import Entries
+from bot.fight.entries import LogEntries
 from bot.fight.state import ENTRIES, Fight, Snapshot
 from rules import Encounter
 
@@ -33,11 +33,11 @@ def load_fight(text: str) -> Fight:
     return _recent.get(text) or FIGHT.validate_json(text)
 
 
-def dump_entries(entries: Entries) -> str:
+def dump_entries(entries: LogEntries) -> str:
     return ENTRIES.dump_json(entries).decode()
 
 
-def load_entries(text: str) -> Entries:
+def load_entries(text: str) -> LogEntries:
     return ENTRIES.validate_json(text)
 
 

@@ -35,18 +35,18 @@ def _compare(fighter: int | None, old: Facts, new: Facts) -> Iterator[Difference
     return (Difference(aspect, fighter, fact, new[aspect]) for aspect, fact in old.items() if fact != new[aspect])
 
 
-def _unspoken(e: Encounter, f: Fighter) -> dict[Aspect, object]:
+def _unspoken(encounter: Encounter, f: Fighter) -> dict[Aspect, object]:
     """What is only said to have changed, being too long or too private to spell out."""
     return {
-        "plans": (f.plans, e.formation.get(f.id, ())),
+        "plans": (f.plans, encounter.formation.get(f.id, ())),
         "effect-terms": [effect.but(ends_at=None) for effect in f.effects],
         "sheet": f.own_sheet,
     }
 
 
 def _of_fighter(state: Snapshot, f: Fighter) -> Facts:
-    e = state.encounter
-    declared = e.declaration_of(f.id)
+    encounter = state.encounter
+    declared = encounter.declaration_of(f.id)
     weapons = ((w.name, w.slot, *([f"{w.loaded}/{w.shots}"] if w.kind == "gun" else [])) for w in f.sheet.weapons)
     return {
         "name": f.name,
@@ -72,19 +72,21 @@ def _of_fighter(state: Snapshot, f: Fighter) -> Facts:
         "declared": (declared.deed, declared.action.target or 0) if declared else None,
         "circumstances": declared.circumstances if declared else 0,
         "stakes": declared.stakes if declared and declared.stakes != "nothing" else None,
-        "passed": int(f.id in (*(e.exchange.passed if e.exchange else ()), *state.passing, *state.passing_cover)),
+        "passed": int(
+            f.id in (*(encounter.exchange.passed if encounter.exchange else ()), *state.passing, *state.passing_cover)
+        ),
     }
 
 
 def _of_fight(state: Snapshot, among: set[int]) -> Facts:
-    e = state.encounter
+    encounter = state.encounter
     return {
-        "turn": (e.round, e.turn) if e.turn else None,
-        "phase": e.phase if e.exchange else None,
-        "order": tuple(id for id in e.order if id in among) if e.phase != "setup" else None,
+        "turn": (encounter.round, encounter.turn) if encounter.turn else None,
+        "phase": encounter.phase if encounter.exchange else None,
+        "order": tuple(id for id in encounter.order if id in among) if encounter.phase != "setup" else None,
         "standing-order": int(state.order is not None),
-        "map": f"{e.grid.width} by {e.grid.height}" if e.grid else None,
-        "lying": tuple(x.weapon.name + (f" at {square_name(x.square)}" if x.square else "") for x in e.dropped),
+        "map": f"{encounter.grid.width} by {encounter.grid.height}" if encounter.grid else None,
+        "lying": tuple(x.weapon.name + (f" at {square_name(x.square)}" if x.square else "") for x in encounter.dropped),
     }
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.fight.entries import Entries, Entry, Happening, Note
+from bot.fight.entries import Happening, LogEntries, LogEntry, Note
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight, Window
 from rules import Encounter
@@ -27,24 +27,24 @@ class Draft:
         self.before = self.fight = with_marks(fight)
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
-        self.entries: list[Entry] = []
+        self.entries: list[LogEntry] = []
         self.by: int | None = None
-        self.is_point = False
+        self.is_undo_point = False
         """Undo can go back to just before this step."""
         self.rewound = False
-        self.scene: Entries = fight.scene
+        self.scene: LogEntries = fight.scene
         """The open exchange that `entries` go on from."""
         self.new_message = False
         """The open exchange needs a message other than the one it has."""
 
     @property
-    def e(self) -> Encounter:
+    def encounter(self) -> Encounter:
         return self.fight.encounter
 
     def set(self, **changes: Any) -> None:
         self.fight = self.fight.but(**changes)
 
-    def reseat(self, fighter: int, **changes: Any) -> None:
+    def update_seat(self, fighter: int, **changes: Any) -> None:
         self.set(seats={**self.fight.seats, fighter: self.fight.seats[fighter].but(**changes)})
 
     def note(
@@ -52,7 +52,7 @@ class Draft:
     ) -> None:
         self.entries.append(Note(what, fighter, user, text))
 
-    def take(self, encounter: Encounter) -> None:
+    def set_encounter(self, encounter: Encounter) -> None:
         """Takes this encounter, and keeps the seats' names in step with it."""
         self.set(encounter=encounter)
         for id, fighter in encounter.fighters.items():
@@ -60,18 +60,18 @@ class Draft:
                 self.set(seats={**self.fight.seats, id: seat.named_as(fighter)})
 
     def apply(self, *commands: Command) -> None:
-        old = self.e
+        old = self.encounter
         new, events = apply_together(old, commands, self.roll)
         self.entries += events
-        self.take(new)
+        self.set_encounter(new)
         if new.turns != old.turns:
             self.set(turn_mark=self.seq, passing=(), passing_cover=())
         if (new.turns, new.exchanges, new.phase) != (old.turns, old.exchanges, old.phase):
             self.begin_moment()
 
-    def change(self, *commands: Command) -> None:
+    def apply_undoable(self, *commands: Command) -> None:
         """Applies what a person began, as opposed to what answers a window or follows by itself."""
-        self.is_point = True
+        self.is_undo_point = True
         self.apply(*commands)
 
     def begin_moment(self) -> None:
@@ -80,9 +80,9 @@ class Draft:
         self.new_message = self.new_message or self.fight.by_post
 
     def restart_clock(self) -> None:
-        self.set(since=self.now, window=Window() if self.e.exchange else None)
+        self.set(since=self.now, window=Window() if self.encounter.exchange else None)
 
-    def heard_from(self, user: int) -> None:
+    def mark_present(self, user: int) -> None:
         """Whoever does anything is not away, and the table is not idle."""
         fight, self.by = self.fight, user
         if user in fight.away:

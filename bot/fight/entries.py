@@ -58,5 +58,5 @@ class Rewound(Value):
     differences: tuple[Difference, ...] = ()
 
 
-Entry = Event | Note | Rewound
-Entries = tuple[Annotated[Entry, Field(discriminator="kind")], ...]
+LogEntry = Event | Note | Rewound
+LogEntries = tuple[Annotated[LogEntry, Field(discriminator="kind")], ...]

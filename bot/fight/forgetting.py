@@ -11,11 +11,11 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
     ids = sheets_to_erase(fight)
     if not ids:
         return fight
-    e = blanked(fight.encounter, ids)
+    encounter = blanked(fight.encounter, ids)
     if fight.ended:
         # Until now somebody might have picked them up.
-        e = e.but(dropped=tuple(item for item in e.dropped if item.owner not in ids))
-    return fight.but(encounter=e)
+        encounter = encounter.but(dropped=tuple(item for item in encounter.dropped if item.owner not in ids))
+    return fight.but(encounter=encounter)
 
 
 def sheets_to_erase(fight: Fight) -> set[int]:
@@ -24,7 +24,7 @@ def sheets_to_erase(fight: Fight) -> set[int]:
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
 
 
-def blanked(e: Encounter, ids: Collection[int]) -> Encounter:
+def blanked(encounter: Encounter, ids: Collection[int]) -> Encounter:
     """These fighters keep only what the log shows anyway: a name, health, counters and wounds."""
 
     def blank(fighters: Mapping[int, Fighter]) -> dict[int, Fighter]:
@@ -37,5 +37,5 @@ def blanked(e: Encounter, ids: Collection[int]) -> Encounter:
             for id, f in fighters.items()
         }
 
-    after = e.but(fighters=blank(e.fighters), absent=blank(e.absent))
-    return e if after == e else after
+    after = encounter.but(fighters=blank(encounter.fighters), absent=blank(encounter.absent))
+    return encounter if after == encounter else after

@@ -29,8 +29,10 @@ def _new_colour(fight: Fight, side: str) -> int:
     """The one that goes with the side's name, unless a side in the fight has it. Party and Foes have their own."""
     if side in _FIXED_COLOURS:
         return _FIXED_COLOURS[side]
-    e, first, spare = fight.encounter, len(_FIXED_COLOURS), COLOURS - len(_FIXED_COLOURS)
-    taken = [fight.colours.get(other) for other in {fighter.side for fighter in (*e, *e.absent.values())}]
+    encounter, first, spare = fight.encounter, len(_FIXED_COLOURS), COLOURS - len(_FIXED_COLOURS)
+    taken = [
+        fight.colours.get(other) for other in {fighter.side for fighter in (*encounter, *encounter.absent.values())}
+    ]
     start = zlib.crc32(names.key(side).encode())
     preferred = [*(first + (start + n) % spare for n in range(spare)), *range(first)]
     # A side with nobody on it may fill again, so its colour is the last of the spare ones to go.
@@ -39,14 +41,14 @@ def _new_colour(fight: Fight, side: str) -> int:
 
 def _new_label(fight: Fight, name: str) -> str:
     """Latin letters, which any font has. A copy's number goes first, or the label would read as a square."""
-    e = fight.encounter
+    encounter = fight.encounter
     # The label of one who has left stays taken, except for the NPC that takes its place under the same name.
-    away = (id for id, other in e.absent.items() if fight.seats[id].character or other.name != name)
-    given = {label: fight.seats[id].name for id in (*e.order, *away) if (label := fight.seats[id].label)}
+    away = (id for id, other in encounter.absent.items() if fight.seats[id].character or other.name != name)
+    given = {label: fight.seats[id].name for id in (*encounter.order, *away) if (label := fight.seats[id].label)}
     base, number = names.without_number(name)
     letters = re.sub(r"[^a-z]", "", anyascii(names.plain(base) or base).lower()) or "x"
     if number is None:
-        others = {other.name for other in e if other.name != name}
+        others = {other.name for other in encounter if other.name != name}
         return next(label for label in _two_letters(letters) if label not in given and label not in others)
     return next(label for stem in _stems(base, letters, given) if (label := f"{number}{stem}") not in given)
 

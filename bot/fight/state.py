@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer, TypeAdapter
 
-from bot.fight.entries import Entries
+from bot.fight.entries import LogEntries
 from rules import Action, Encounter, Fighter
 from rules.tactics import Mode
 from rules.value import Value
@@ -14,12 +14,12 @@ from rules.value import Value
 DEFAULT_WINDOW = 20
 BY_POST = 300
 PARTY, FOES = "Party", "Foes"
-STAKES = 0
+WAITING_FOR_STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
 
-ENTRIES: TypeAdapter[Entries] = TypeAdapter(Entries)
+ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
 # Written whole: `kind` is a default, and an entry cannot be read without it.
-Scene = Annotated[Entries, PlainSerializer(lambda entries: ENTRIES.dump_python(entries, mode="json"))]
+StoredEntries = Annotated[LogEntries, PlainSerializer(lambda entries: ENTRIES.dump_python(entries, mode="json"))]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Window(Value):
 
 
 @dataclass(frozen=True)
-class Order(Value):
+class StandingOrder(Value):
     """An attack to repeat: `times` more by one fighter, or with no `times` by each in turn until it is spent."""
 
     fighters: tuple[int, ...]
@@ -81,7 +81,7 @@ class Order(Value):
 
 
 @dataclass(frozen=True)
-class Point:
+class UndoPoint:
     """The step that holds a snapshot, and the first step that going back to it takes back."""
 
     snapshot: int
@@ -93,8 +93,8 @@ class Snapshot(Value):
     """All that undo restores. It names no user."""
 
     encounter: Encounter
-    scene: Scene = ()
-    order: Order | None = None
+    scene: StoredEntries = ()
+    order: StandingOrder | None = None
     passing: tuple[int, ...] = ()
     passing_cover: tuple[int, ...] = ()
     own_damage: Mapping[int, int] = field(default_factory=dict)
@@ -121,7 +121,7 @@ class Fight(Value):
     call_up: bool = False
     deadline: float | None = None
     window: Window | None = None
-    scene: Scene = ()
+    scene: StoredEntries = ()
     """The open exchange so far."""
     scene_key: int = 0
     """The step that called for the scene's message."""
@@ -130,7 +130,7 @@ class Fight(Value):
     """Who declines to interfere for the rest of this turn."""
     passing_cover: tuple[int, ...] = ()
     """Who declines to give cover, too."""
-    order: Order | None = None
+    order: StandingOrder | None = None
     last_targets: Mapping[int, int] = field(default_factory=dict)
     misses: Mapping[int, int] = field(default_factory=dict)
     away: Mapping[int, Literal["quiet", "gone"]] = field(default_factory=dict)
@@ -138,8 +138,8 @@ class Fight(Value):
     idle: tuple[int, ...] = ()
     """Whose turns were ended for them since anyone last did anything."""
 
-    undo: tuple[Point, ...] = ()
-    redo: tuple[Point, ...] = ()
+    undo: tuple[UndoPoint, ...] = ()
+    redo: tuple[UndoPoint, ...] = ()
     pruned: int = 0
     """No step before this one holds a snapshot."""
     colours: Mapping[str, int] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.fight.entries import Aspect, Difference, Entry, Rewound
+from bot.fight.entries import Aspect, Difference, LogEntry, Rewound
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from rules import Encounter, Fighter, Sheet, Weapon
@@ -29,13 +29,13 @@ class View:
     secret: frozenset[int]
 
     @property
-    def e(self) -> Encounter:
+    def encounter(self) -> Encounter:
         return self.fight.encounter
 
     @cached_property
     def sides(self) -> list[str]:
         """In the order of their colours."""
-        return sorted(dict.fromkeys(fighter.side for fighter in self.e), key=self.fight.colours.__getitem__)
+        return sorted(dict.fromkeys(fighter.side for fighter in self.encounter), key=self.fight.colours.__getitem__)
 
     def label(self, fighter: int) -> str:
         """What the fighter's token says."""
@@ -45,7 +45,7 @@ class View:
         seat = self.fight.seats.get(fighter or 0)
         return seat.name if seat else "someone"
 
-    def mask(self, entries: Iterable[Entry]) -> list[Entry]:
+    def mask(self, entries: Iterable[LogEntry]) -> list[LogEntry]:
         return [_masked(entry, self.secret) for entry in entries] if self.secret else list(entries)
 
 
@@ -57,13 +57,15 @@ def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: b
     )
     if not secret:
         return View(encounter_id, fight, secret)
-    e = fight.encounter
-    e = e.but(
-        fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in e.fighters.items()},
-        absent={id: _stand_in(fighter) if id in secret else fighter for id, fighter in e.absent.items()},
-        dropped=tuple(replace(x, weapon=_blank(x.weapon)) if x.owner in secret else x for x in e.dropped),
+    encounter = fight.encounter
+    encounter = encounter.but(
+        fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.fighters.items()},
+        absent={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.absent.items()},
+        dropped=tuple(replace(x, weapon=_blank(x.weapon)) if x.owner in secret else x for x in encounter.dropped),
     )
-    return View(encounter_id, fight.but(encounter=e, scene=tuple(_masked(x, secret) for x in fight.scene)), secret)
+    return View(
+        encounter_id, fight.but(encounter=encounter, scene=tuple(_masked(x, secret) for x in fight.scene)), secret
+    )
 
 
 def state_word(fighter: Fighter) -> str:
@@ -87,7 +89,7 @@ def _stand_in(f: Fighter) -> Fighter:
     )  # fmt: skip
 
 
-def _masked(entry: Entry, secret: frozenset[int]) -> Entry:
+def _masked(entry: LogEntry, secret: frozenset[int]) -> LogEntry:
     match entry:
         case Rolled():
             return _masked_roll(entry, secret)

@@ -13,7 +13,7 @@ import orjson
 from pydantic import FailFast, Field, TypeAdapter, ValidationError
 
 from bot import durations, names
-from bot.fight.state import Fight, Scene, Snapshot
+from bot.fight.state import Fight, Snapshot, StoredEntries
 from bot.fight.visible import visible
 from bot.render import exchange, records
 from bot.render.tracker import tracker
@@ -59,7 +59,7 @@ class SavedStep:
     seq: Count
     at: Time
     user: Id | None = None
-    events: Scene = ()
+    events: StoredEntries = ()
     snapshot: Snapshot | None = None
 
 
@@ -229,7 +229,7 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
         pass
 
 
-def _encounter_flaws(e: Encounter, fight: Fight) -> Iterator[str]:
-    yield from flaws(e)
-    if {*e.fighters, *e.absent} - fight.seats.keys():
+def _encounter_flaws(encounter: Encounter, fight: Fight) -> Iterator[str]:
+    yield from flaws(encounter)
+    if {*encounter.fighters, *encounter.absent} - fight.seats.keys():
         yield "a fighter has no seat"

@@ -8,8 +8,8 @@ from itertools import zip_longest
 
 from bot.files import values
 from bot.files.problems import NoSheet, Problems
-from bot.files.sheet_fields import NUMBERS, Entry, Rough, to_fields
-from bot.files.sheet_table import COLUMNS, FORMULA_SIGNS, NO_HEADER, Row, Table, find_header
+from bot.files.sheet_fields import NUMBERS, RawSheet, SheetEntry, to_fields
+from bot.files.sheet_table import COLUMNS, FORMULA_SIGNS, NO_HEADER, RosterTable, TableRow, find_header
 
 _DECIMALS = ("5", "50", "25", "75", "33", "333")
 _SLOW = {"1/2": "½", "1/3": "⅓", "1/4": "¼"}
@@ -19,14 +19,14 @@ def _rows(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iter
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _readable_rows(text: str, delimiter: str) -> Iterator[Row]:
+def _readable_rows(text: str, delimiter: str) -> Iterator[TableRow]:
     try:
         yield from enumerate(_rows(io.StringIO(text, newline=""), delimiter), 1)
     except csv.Error:
         return
 
 
-def _find_header(text: str) -> tuple[str, Row]:
+def _find_header(text: str) -> tuple[str, TableRow]:
     """The delimiter that gives the best header, and that header."""
     found = [(best, delimiter) for delimiter in ",;\t|" if (best := find_header(_readable_rows(text, delimiter)))]
     if not found:
@@ -35,9 +35,9 @@ def _find_header(text: str) -> tuple[str, Row]:
     return delimiter, header
 
 
-def find(text: str, problems: Problems) -> list[Rough]:
+def find(text: str, problems: Problems) -> list[RawSheet]:
     delimiter, header = _find_header(text)
-    table = Table(header, problems)
+    table = RosterTable(header, problems)
     table.check_header()
     lines: list[str] = []
 
@@ -61,7 +61,7 @@ def find(text: str, problems: Problems) -> list[Rough]:
     return table.finish()
 
 
-def _swallows_rows(lines: list[str], delimiter: str, table: Table) -> bool:
+def _swallows_rows(lines: list[str], delimiter: str, table: RosterTable) -> bool:
     """Whether a row of several lines comes of a stray quote, and is not just a note with a line break in it."""
     try:
         (row,) = _rows(lines, delimiter, strict=True)
@@ -76,14 +76,14 @@ def _swallows_rows(lines: list[str], delimiter: str, table: Table) -> bool:
     return whole[0] and any(whole[1:])
 
 
-def _looks_like_a_row(cells: list[str], table: Table) -> bool:
+def _looks_like_a_row(cells: list[str], table: RosterTable) -> bool:
     return len(cells) == len(table.columns) and any(
         column and column[1] in NUMBERS and cell.strip().isdigit()
         for cell, column in zip(cells, table.columns, strict=True)
     )
 
 
-def _has_split_number(row: list[str], table: Table) -> bool:
+def _has_split_number(row: list[str], table: RosterTable) -> bool:
     """Whether a bare `2,5` may have pushed the row's last value into a skipped column, where nothing would see it."""
     columns = table.columns
     if len(row) <= len(columns) or columns[-1] or not table.header[-1].strip() or not any(row[: len(columns)]):
@@ -95,7 +95,7 @@ def _has_split_number(row: list[str], table: Table) -> bool:
     )
 
 
-def write(entries: list[Entry]) -> bytes:
+def write(entries: list[SheetEntry]) -> bytes:
     file = io.StringIO()
     out = csv.writer(file)
     out.writerow(heading.replace("_", " ") for heading in COLUMNS)

@@ -23,7 +23,7 @@ WEAPON = ("name", "kind", "combat", "power", "sharpness", "reach", "range", "han
 ARMOR = ("name", "cover", "absorption")
 
 
-class Entry(NamedTuple):
+class SheetEntry(NamedTuple):
     """One character in a file."""
 
     sheet: Sheet
@@ -41,7 +41,7 @@ Cells = dict[str, Cell]
 
 
 @dataclass
-class Rough:
+class RawSheet:
     """A character as it was found, with nothing read yet."""
 
     where: str
@@ -82,19 +82,19 @@ def _overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
     return fields
 
 
-def build(rough: Rough, problems: Problems) -> Entry | None:
+def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
     """None if it has problems, which are added to the rest."""
     before = len(problems.errors)
-    if max(len(rough.weapons), len(rough.armor)) > MAX_GEAR:
-        problems.add(rough.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor.")
+    if max(len(raw_sheet.weapons), len(raw_sheet.armor)) > MAX_GEAR:
+        problems.add(raw_sheet.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor.")
         return None
-    own = _read(rough.cells, problems)
-    weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in rough.weapons]
+    own = _read(raw_sheet.cells, problems)
+    weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in raw_sheet.weapons]
     problems.plain_weapons.update({quoted(weapon["name"]): None for weapon in weapons if _is_bare(weapon)})
-    armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in rough.armor]
+    armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in raw_sheet.armor]
     if len(problems.errors) > before:
         return None
-    places = [rough.where, *(where for where, _ in (*rough.weapons, *rough.armor))]
+    places = [raw_sheet.where, *(where for where, _ in (*raw_sheet.weapons, *raw_sheet.armor))]
     needs = [("name",)] * (1 + len(weapons)) + [ARMOR] * len(armor)
     for where, found, needed in zip(places, (own, *weapons, *armor), needs, strict=True):
         if missing := [name for name in needed if name not in found]:
@@ -109,9 +109,9 @@ def build(rough: Rough, problems: Problems) -> Entry | None:
             replace(bare, weapons=_armed(bare, weapons), armor=tuple(Armor(**piece) for piece in armor))
         )
     except Refusal as refusal:
-        problems.add(rough.where, refusal.reason)
+        problems.add(raw_sheet.where, refusal.reason)
         return None
-    return Entry(sheet, **extras)
+    return SheetEntry(sheet, **extras)
 
 
 def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
@@ -126,7 +126,7 @@ def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
     return tuple(Weapon(**weapon) for weapon in weapons)
 
 
-def to_fields(entry: Entry, *, spelled_out: bool = False) -> dict[str, Any]:
+def to_fields(entry: SheetEntry, *, spelled_out: bool = False) -> dict[str, Any]:
     """As a file has it. Unless `spelled_out`, grappling that follows agility is left out, to go on following it."""
     sheet = replace(entry.sheet, grappling=entry.sheet.grapple) if spelled_out else entry.sheet
     own = {name: getattr(sheet, name) for name in ("name", *NUMBERS) if getattr(sheet, name) is not None}
@@ -151,27 +151,27 @@ def _from_options(fields: dict[str, Any]) -> Sheet:
 
     weapons, armor = fields.pop("weapons"), fields.pop("armor")
     problems = Problems()
-    rough = Rough(
+    raw_sheet = RawSheet(
         "the sheet",
         cells(fields),
         [("the weapon", cells(x)) for x in weapons],
         [("the armor", cells(x)) for x in armor],
     )
-    entry = build(rough, problems)
+    entry = build(raw_sheet, problems)
     problems.refuse_if_any()
     assert entry is not None
     return entry.sheet
 
 
 def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
-    return _from_options(to_fields(Entry(sheet)) | given(options))
+    return _from_options(to_fields(SheetEntry(sheet)) | given(options))
 
 
 def with_gear(
     sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
 ) -> Sheet:
     """Changes the piece at that position, or adds one after the last, which starts as `model`."""
-    fields = to_fields(Entry(sheet))
+    fields = to_fields(SheetEntry(sheet))
     pieces = fields[gear]
     piece = _overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
     # Only when it is asked for: a sheet that already has such a gun can still be edited.

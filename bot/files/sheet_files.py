@@ -9,7 +9,7 @@ from bot import names
 from bot.files import sheet_csv, sheet_json, sheet_workbook
 from bot.files.decoding import decode, known_encoding
 from bot.files.problems import NoSheet, Problems
-from bot.files.sheet_fields import Entry, Rough, build
+from bot.files.sheet_fields import RawSheet, SheetEntry, build
 from rules import Invalid
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -28,12 +28,12 @@ _LOOKS_LIKE_JSON = re.compile(r"\s*+((//|#|/\*).*+\s*+)*+(\{|\[(?![^\W\d]))")
 
 
 class Reading(NamedTuple):
-    entries: list[Entry]
+    entries: list[SheetEntry]
     notes: list[str]
     """Plain sentences for whoever sent the file: what was skipped, and what was assumed."""
 
 
-def read(data: bytes, encoding: str | None = None) -> list[Entry]:
+def read(data: bytes, encoding: str | None = None) -> list[SheetEntry]:
     """The characters alone. For a file that someone sent, use `read_with_notes` and pass the notes on."""
     return read_with_notes(data, encoding).entries
 
@@ -83,16 +83,16 @@ def _read_text(data: bytes, encoding: str | None) -> Reading:
         raise Invalid("\n".join([refusal.reason, *notes]), refusal.rule) from None
 
 
-def _reading(found: Iterable[Rough], problems: Problems, notes: list[str]) -> Reading:
-    entries: dict[str, tuple[str, Entry]] = {}
-    for rough in found:
+def _reading(found: Iterable[RawSheet], problems: Problems, notes: list[str]) -> Reading:
+    entries: dict[str, tuple[str, SheetEntry]] = {}
+    for raw_sheet in found:
         if len(entries) >= MAX_SHEETS:
             raise Invalid(f"That file has more than {MAX_SHEETS} characters, which is all that a campaign holds.")
-        if entry := build(rough, problems):
-            first, _ = entries.setdefault(names.key(entry.sheet.name), (rough.where, entry))
-            if first != rough.where:
+        if entry := build(raw_sheet, problems):
+            first, _ = entries.setdefault(names.key(entry.sheet.name), (raw_sheet.where, entry))
+            if first != raw_sheet.where:
                 problems.add(
-                    rough.where, f"{entry.sheet.name} is already on {first}. Give each character its own name."
+                    raw_sheet.where, f"{entry.sheet.name} is already on {first}. Give each character its own name."
                 )
     problems.refuse_if_any()
     if not entries:
@@ -108,7 +108,7 @@ def _reading(found: Iterable[Rough], problems: Problems, notes: list[str]) -> Re
     return Reading(read, notes)
 
 
-def write(entries: list[Entry], format: Literal["json", "csv"]) -> bytes:
+def write(entries: list[SheetEntry], format: Literal["json", "csv"]) -> bytes:
     return sheet_json.write(entries) if format == "json" else sheet_csv.write(entries)
 
 

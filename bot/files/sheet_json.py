@@ -8,7 +8,7 @@ from bot.files import headings, ready_gear
 from bot.files.decoding import parse_json
 from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import ARMOR, NUMBERS, SHEET, WEAPON, Cell, Cells, Entry, Rough, to_fields
+from bot.files.sheet_fields import ARMOR, NUMBERS, SHEET, WEAPON, Cell, Cells, RawSheet, SheetEntry, to_fields
 from rules import Invalid
 
 _KEYS = (*SHEET, "weapons", "armor")
@@ -16,7 +16,7 @@ _MOST_KEYS = 700
 _NESTED = {*NUMBERS, *WEAPON, *ARMOR, "weapons", "armor"} - {"name", "kind", "slot"}
 
 
-def find(text: str, problems: Problems) -> Iterator[Rough]:
+def find(text: str, problems: Problems) -> Iterator[RawSheet]:
     document = parse_json(text)
     if isinstance(document, dict) and str(document.get("format")).startswith("mano-a-mano/"):
         raise Invalid("That is an exported campaign or encounter, not a sheet. A campaign is read by /campaign import.")
@@ -28,7 +28,7 @@ def find(text: str, problems: Problems) -> Iterator[Rough]:
         cells = _cells(item, where, _KEYS, problems)
         if isinstance(item, dict):
             weapons = _gear(cells.pop("weapons", None), f"{where}, weapon", WEAPON, problems)
-            yield Rough(where, cells, weapons, _gear(cells.pop("armor", None), f"{where}, armor", ARMOR, problems))
+            yield RawSheet(where, cells, weapons, _gear(cells.pop("armor", None), f"{where}, armor", ARMOR, problems))
 
 
 def _are_sheets(items: list[Any]) -> bool:
@@ -92,7 +92,7 @@ def _is_ready_made(name: str, known: tuple[str, ...]) -> bool:
     return bool(ready_gear.named("weapons" if known is WEAPON else "armor", name))
 
 
-def write(entries: list[Entry]) -> bytes:
+def write(entries: list[SheetEntry]) -> bytes:
     sheets = list(map(to_fields, entries))
     if len(sheets) == 1:
         return (json.dumps(sheets[0], ensure_ascii=False, indent=2) + "\n").encode()

@@ -8,13 +8,13 @@ from bot import names
 from bot.files import headings
 from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import ARMOR, SHEET, WEAPON, Cell, Cells, Rough
+from bot.files.sheet_fields import ARMOR, SHEET, WEAPON, Cell, Cells, RawSheet
 from rules import Invalid
 from rules.grid import column_name
 
 Column = tuple[str, str]
 """Which part of the character, and which of its fields."""
-Row = tuple[int, list[str]]
+TableRow = tuple[int, list[str]]
 """Its number, from 1, and its cells."""
 
 COLUMNS: dict[str, Column] = {
@@ -32,7 +32,7 @@ _NO_GEAR = ("none", "n/a", "no", "nothing", "-", "–", "—", "--")
 _TELL_CHARACTERS_APART = ("player", "player_name", "owner", "id")
 
 
-def find_header(rows: Iterable[Row]) -> tuple[tuple[int, int, int], Row] | None:
+def find_header(rows: Iterable[TableRow]) -> tuple[tuple[int, int, int], TableRow] | None:
     """The first row with a name column and another known one, or else the next best; and a rank, to compare by."""
     found = []
     for n, row in islice(rows, _ROWS_ABOVE_THE_HEADER):
@@ -45,14 +45,14 @@ def find_header(rows: Iterable[Row]) -> tuple[tuple[int, int, int], Row] | None:
     return max(found, default=None)
 
 
-class Table:
+class RosterTable:
     """The rows under one header. `tab` begins every place that an error names, and is empty for a CSV file."""
 
-    def __init__(self, header: Row, problems: Problems, tab: str = "") -> None:
+    def __init__(self, header: TableRow, problems: Problems, tab: str = "") -> None:
         self.header_row, self.header = header
         self.problems, self.tab = problems, tab
         self.columns = [_HEADINGS.get(normal(heading)) for heading in self.header]
-        self.found: list[Rough] = []
+        self.found: list[RawSheet] = []
         self._own_cells: dict[int, str] = {}
         """What the newest character's first row has in the columns that are skipped."""
         self._filled_header = [name for name in map(normal, self.header) if name]
@@ -111,7 +111,7 @@ class Table:
         parts, skipped = self._cells(n, row)
         own, last = parts["sheet"], self.found[-1] if self.found else None
         if "name" in own and not (last and names.key(last.cells["name"].raw) == names.key(own["name"].raw)):
-            self.found.append(last := Rough(self.place(n), own))
+            self.found.append(last := RawSheet(self.place(n), own))
             self._own_cells = skipped
         elif last:
             self._check_same_character(n, last, parts, skipped)
@@ -121,7 +121,7 @@ class Table:
             if last and parts[part]:
                 (last.weapons if part == "weapon" else last.armor).append((f"{self.place(n)}, {part}", parts[part]))
 
-    def finish(self) -> list[Rough]:
+    def finish(self) -> list[RawSheet]:
         found = self.found
         if len(found) > 1 and names.fold(found[-1].cells["name"].raw).rstrip(":") in ("total", "totals", "sum"):
             self.problems.add(found[-1].where, "this looks like a row of totals, not a character. Take it out.")
@@ -167,7 +167,7 @@ class Table:
         first, last = self._headed
         return index < first or (last < index < len(self.header) and any(map(str.isalpha, text)))
 
-    def _check_same_character(self, n: int, last: Rough, parts: dict[str, Cells], skipped: dict[int, str]) -> None:
+    def _check_same_character(self, n: int, last: RawSheet, parts: dict[str, Cells], skipped: dict[int, str]) -> None:
         changed = [
             (cell.where, field)
             for field, cell in parts["sheet"].items()

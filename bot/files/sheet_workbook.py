@@ -11,8 +11,8 @@ from typing import Any
 
 from bot.files import workbook_worker
 from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import Rough
-from bot.files.sheet_table import NO_HEADER, Row, Table, find_header
+from bot.files.sheet_fields import RawSheet
+from bot.files.sheet_table import NO_HEADER, RosterTable, TableRow, find_header
 from rules import Invalid
 
 MAX_UNPACKED = 16 * 1024 * 1024
@@ -34,20 +34,22 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def find(data: bytes, problems: Problems) -> list[Rough]:
-    tabs: list[tuple[str, list[Row], Table | None]] = []
+def find(data: bytes, problems: Problems) -> list[RawSheet]:
+    tabs: list[tuple[str, list[TableRow], RosterTable | None]] = []
     for tab in _open(data):
         rows = [(n, [""] * tab["left"] + cells) for n, cells in tab["rows"]]
         if tab["hidden"]:
             problems.skip("hidden tab", tab["name"])
         elif rows:
             header = find_header(rows)
-            tabs.append((tab["name"], rows, header and Table(header[1], problems, f"tab {quoted(tab['name'])}, ")))
+            tabs.append(
+                (tab["name"], rows, header and RosterTable(header[1], problems, f"tab {quoted(tab['name'])}, "))
+            )
     # Beside a real roster, a bare list of names is more likely to be the players.
     has_numbers = any(table and not table.has_only_names for _, _, table in tabs)
     # Likewise, beside one with health, a table without is more likely to be weapons or carts.
     has_health = any(table and table.has_health for _, _, table in tabs)
-    found: list[Rough] = []
+    found: list[RawSheet] = []
     rosters, why_not = 0, NoSheet(NO_HEADER)
     for name, rows, table in tabs:
         try:
@@ -67,7 +69,7 @@ def find(data: bytes, problems: Problems) -> list[Rough]:
     return found
 
 
-def _read(table: Table, rows: list[Row]) -> list[Rough]:
+def _read(table: RosterTable, rows: list[TableRow]) -> list[RawSheet]:
     for n, row in rows:
         # A date fails as a number by itself, but would pass for a name.
         for index, column in enumerate(table.columns if n > table.header_row else ()):

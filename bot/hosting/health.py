@@ -6,17 +6,17 @@ import time
 from pathlib import Path
 
 from bot.errors import HostError
-from bot.settings import Settings
+from bot.settings import HostSettings
 
 BEAT, STALE_AFTER = 10, 45
 
 
-def file_for(settings: Settings) -> Path:
+def file_for(settings: HostSettings) -> Path:
     name = hashlib.sha256(f"{Path.cwd()} {settings.database_url} {settings.shard_ids}".encode()).hexdigest()[:12]
     return settings.health_file or Path(tempfile.gettempdir()) / f"mano-{name}.alive"
 
 
-def check(settings: Settings) -> None:
+def check(settings: HostSettings) -> None:
     file = file_for(settings)
     if not file.exists() or time.time() - file.stat().st_mtime > STALE_AFTER:
         raise HostError("Not healthy: the bot is not running, or has lost Discord or its database. See its log.")

@@ -19,7 +19,7 @@ from bot.client import Mano
 from bot.errors import HostError
 from bot.hosting import health
 from bot.hosting.sole_use import sole_use
-from bot.settings import Settings
+from bot.settings import HostSettings
 from bot.store import meta
 from bot.store.backup import prepare
 
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 _FEW_LOGINS_LEFT, _BREATHER = 100, 900
 
 
-def run_briskly(main: Coroutine[Any, Any, None]) -> None:
+def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
     # All that is imported by now lives for ever, and need not be looked through at each collection.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -41,7 +41,7 @@ def run_briskly(main: Coroutine[Any, Any, None]) -> None:
         uvloop.run(main)
 
 
-async def run(settings: Settings) -> None:
+async def run(settings: HostSettings) -> None:
     client = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
     alive, told_to_stop = health.file_for(settings), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

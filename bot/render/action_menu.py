@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.message import Blank, Button, Form, Message, Option, Route, Row, Select, one_page
+from bot.render.message import Button, Form, FormField, Message, Option, Route, Row, Select, one_page
 from bot.render.text import bold, percent, plural
 from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.counters import price
@@ -82,9 +82,9 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
 
 
 def action_menu(view: View, able: list[int], menu: Menu, paged: tuple[str, int] | None) -> Message:
-    e = view.e
-    called = [id for id in able if is_called_on(e, e[id])]
-    fighter = e[menu.fighter if menu.fighter in able else (called or able)[0]]
+    encounter = view.encounter
+    called = [id for id in able if is_called_on(encounter, encounter[id])]
+    fighter = encounter[menu.fighter if menu.fighter in able else (called or able)[0]]
     shows_attacks = ACTS_ONLY not in menu.flags and MOVES not in menu.flags
     targets = _targets(view, fighter) if shows_attacks else []
     target = next(
@@ -95,7 +95,10 @@ def action_menu(view: View, able: list[int], menu: Menu, paged: tuple[str, int] 
     if len(able) > 1:
         lists["fighter"] = (
             "Who acts",
-            [Option(e[id].name, str(id), counters.standing(view, e[id]), id == fighter.id) for id in able],
+            [
+                Option(encounter[id].name, str(id), counters.standing(view, encounter[id]), id == fighter.id)
+                for id in able
+            ],
         )
     if len(targets) > 1:
         lists["target"] = (
@@ -108,9 +111,9 @@ def action_menu(view: View, able: list[int], menu: Menu, paged: tuple[str, int] 
     if target:
         lists["attack"] = (
             f"Attack {target.name}…",
-            [option_for(view, prepared) for prepared in attacks(e, fighter, target)],
+            [option_for(view, prepared) for prepared in attacks(encounter, fighter, target)],
         )
-    if MOVES in menu.flags or (e.grid and shows_attacks and not any(t.side != fighter.side for t in targets)):
+    if MOVES in menu.flags or (encounter.grid and shows_attacks and not any(t.side != fighter.side for t in targets)):
         lists["move"] = "Move…", _moves(view, fighter)
     elif ATTACKS_ONLY not in menu.flags or not target:
         lists["act"] = "Do something else…" if target else "Choose an action…", _acts(view, fighter)
@@ -123,13 +126,15 @@ def action_menu(view: View, able: list[int], menu: Menu, paged: tuple[str, int] 
         for which, (placeholder, options) in lists.items()
         if options
     ]
-    doing = {"turn": "has the turn", "interference": "may interfere", "cover": "may give cover"}[e.phase]
+    doing = {"turn": "has the turn", "interference": "may interfere", "cover": "may give cover"}[encounter.phase]
     lines = [f"{bold(fighter.name)} {counters.pools(Tally.of(fighter))} {doing}."]
     if shows_attacks and not any(t.side != fighter.side for t in targets):
         lines.append("No enemy can be attacked from here with what is left.")
     if WHOLE_GROUP in menu.flags:
         lines.append(
-            "The whole group does the same." if e.exchange else "Each of the group attacks in turn until it is spent."
+            "The whole group does the same."
+            if encounter.exchange
+            else "Each of the group attacks in turn until it is spent."
         )
     return Message("\n".join(lines), rows=(*rows, _buttons(view, fighter, menu)))
 
@@ -140,12 +145,14 @@ def _route(view: View, verb: str, *args: str | int) -> Route:
 
 def _targets(view: View, fighter: Fighter) -> list[Fighter]:
     """Those that some attack reaches, the likeliest first."""
-    e = view.e
+    encounter = view.encounter
     likely = {view.fight.last_targets.get(fighter.id)}
-    if e.exchange:
-        likely = {attacker.id for attacker in attackers_of(e, e.exchange.wards.get(fighter.id, fighter.id))}
-    in_reach = [target for target in legal_targets(e, fighter) if any(attacks(e, fighter, target))]
-    if not any(target.side != fighter.side for target in in_reach) and not e.exchange and not e.decided:
+    if encounter.exchange:
+        likely = {
+            attacker.id for attacker in attackers_of(encounter, encounter.exchange.wards.get(fighter.id, fighter.id))
+        }
+    in_reach = [target for target in legal_targets(encounter, fighter) if any(attacks(encounter, fighter, target))]
+    if not any(target.side != fighter.side for target in in_reach) and not encounter.exchange and not encounter.decided:
         # Otherwise a tap meant for the enemy would hit a friend.
         return []
     return sorted(in_reach, key=lambda target: (target.side == fighter.side, not target.awake, target.id not in likely))
@@ -153,12 +160,12 @@ def _targets(view: View, fighter: Fighter) -> list[Fighter]:
 
 def _try_moving(view: View, fighter: Fighter, **where: int | None) -> Prepared | None:
     action = Action("move").but(**where)
-    return allowed(Attempt(view.e, fighter, fighter, fighter.sheet.unarmed, DEEDS["move"], action))
+    return allowed(Attempt(view.encounter, fighter, fighter, fighter.sheet.unarmed, DEEDS["move"], action))
 
 
 def _acts(view: View, fighter: Fighter) -> list[Option]:
-    options = [option_for(view, prepared) for prepared in other_actions(view.e, fighter)]
-    if view.e.grid is None and (moving := _try_moving(view, fighter)):
+    options = [option_for(view, prepared) for prepared in other_actions(view.encounter, fighter)]
+    if view.encounter.grid is None and (moving := _try_moving(view, fighter)):
         options.insert(0, option_for(view, moving))
     if fighter.unused:
         options.append(Option("Improvise…", IMPROVISE, DEEDS["improvise"].summary))
@@ -166,8 +173,8 @@ def _acts(view: View, fighter: Fighter) -> list[Option]:
 
 
 def _moves(view: View, fighter: Fighter) -> list[Option]:
-    e, options = view.e, []
-    if e.grid is None or fighter.square is None or not price(fighter, "quick"):
+    encounter, options = view.encounter, []
+    if encounter.grid is None or fighter.square is None or not price(fighter, "quick"):
         return []
     x, y = fighter.square
 
@@ -175,12 +182,14 @@ def _moves(view: View, fighter: Fighter) -> list[Option]:
         there = other.square or (x, y)
         return other.side == fighter.side, (there[0] - x) ** 2 + (there[1] - y) ** 2
 
-    for other in sorted((other for other in e if other.awake and other.id != fighter.id), key=remoteness)[:_NEAREST]:
+    for other in sorted((other for other in encounter if other.awake and other.id != fighter.id), key=remoteness)[
+        :_NEAREST
+    ]:
         for words, way in (("Toward", "toward"), ("Away from", "away_from"))[: 1 + (other.side != fighter.side)]:
             if (moving := _try_moving(view, fighter, **{way: other.id})) and moving.route:
                 detail = f"1 action · to {square_name(moving.route.path[-1])}"
                 options.append(Option(f"{words} {other.name}", value_of(moving.attempt.action), detail))
-    for square, route in sorted(reachable(e, fighter, allowance(e, fighter)).items()):
+    for square, route in sorted(reachable(encounter, fighter, allowance(encounter, fighter)).items()):
         if route.length:
             options.append(
                 Option(square_name(square), value_of(Action("move", square=square)), f"1 action · {route.length:.1f} m")
@@ -189,7 +198,7 @@ def _moves(view: View, fighter: Fighter) -> list[Option]:
 
 
 def _buttons(view: View, fighter: Fighter, menu: Menu) -> tuple[Button, ...]:
-    e, flags = view.e, menu.flags
+    encounter, flags = view.encounter, menu.flags
     group = [member for member in view.fight.group_of(fighter.id) if member.awake]
     together = WHOLE_GROUP in flags
 
@@ -204,38 +213,38 @@ def _buttons(view: View, fighter: Fighter, menu: Menu) -> tuple[Button, ...]:
     if MOVES in flags or ACTS_ONLY in flags or ATTACKS_ONLY in flags:
         everything = menu._replace(flags="".join(flag for flag in flags if flag in (WHOLE_GROUP, LET_GO)))
         buttons.append(switch("All actions", everything))
-    if e.grid and MOVES not in flags and fighter.unused:
+    if encounter.grid and MOVES not in flags and fighter.unused:
         buttons.append(switch("Move…", menu.toggled(MOVES)))
     if menu.target and fighter.unused and ATTACKS_ONLY not in flags:
         buttons.append(
             switch("Grapples: let go after" if LET_GO in flags else "Grapples: hold on", menu.toggled(LET_GO))
         )
-    if e.exchange:
+    if encounter.exchange:
         return (*buttons, Button("Do nothing", _route(view, "decline", *menu)))
     ending = Route("end-turn", (-fighter.id if together else fighter.id,), view.id, view.fight.turn_mark)
     return (*buttons, Button("End their turns" if together else "End turn", ending, "success"))
 
 
 def improvising_form(view: View, menu: Menu) -> Form:
-    fighter = view.e[menu.fighter]
+    fighter = view.encounter[menu.fighter]
     costs = [word for word, cost in IMPROVISED_COSTS.items() if price(fighter, cost)]
     others = sorted(
-        legal_targets(view.e, fighter), key=lambda other: (other.id != menu.target, other.side == fighter.side)
+        legal_targets(view.encounter, fighter), key=lambda other: (other.id != menu.target, other.side == fighter.side)
     )
     targets = (Option("Nobody", "0"), *(Option(other.name, str(other.id)) for other in others[:24]))
     return Form(
         "Improvise",
         _route(view, "improvised", *menu),
         (
-            Blank("description", "What do you do?", required=True, longest=MAX_DESCRIPTION, lines=True),
-            Blank(
+            FormField("description", "What do you do?", required=True, longest=MAX_DESCRIPTION, lines=True),
+            FormField(
                 "cost",
                 "Cost",
                 required=True,
                 options=tuple(Option(c, c, chosen=c == "quick") for c in costs or ["quick"]),
             ),
-            Blank("target", "Against whose agility?", options=targets),
-            Blank("modifier", "Your modifier", longest=3),
-            Blank("difficulty", "Or a difficulty: 0 easy, 5 hard, 10 extreme", longest=3),
+            FormField("target", "Against whose agility?", options=targets),
+            FormField("modifier", "Your modifier", longest=3),
+            FormField("difficulty", "Or a difficulty: 0 easy, 5 hard, 10 extreme", longest=3),
         ),
     )

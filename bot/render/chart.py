@@ -20,35 +20,35 @@ Bar = tuple[str, float, float | None]
 """A label, a share, and its margin of error."""
 
 
-def _wins(e: Encounter, totals: Totals) -> list[Bar]:
-    sides = list(dict.fromkeys(fighter.side for fighter in e))
+def _wins(encounter: Encounter, totals: Totals) -> list[Bar]:
+    sides = list(dict.fromkeys(fighter.side for fighter in encounter))
     outcomes: list[str | None] = [*sides, *([None] if totals.wins[None] else [])]
     return [(side or "Undecided", totals.wins[side] / totals.fights, totals.margin(side)) for side in outcomes]
 
 
-def _falls(e: Encounter, totals: Totals) -> list[Bar]:
-    return sorted(((f.name, totals.falls[f.id] / totals.fights, None) for f in e), key=lambda bar: -bar[1])
+def _falls(encounter: Encounter, totals: Totals) -> list[Bar]:
+    return sorted(((f.name, totals.falls[f.id] / totals.fights, None) for f in encounter), key=lambda bar: -bar[1])
 
 
 def _figure(share: float, margin: float | None) -> str:
     return percent(share) + ("" if margin is None else f" ± {margin * 100:.1f}")
 
 
-def summary(e: Encounter, totals: Totals) -> Iterator[str]:
+def summary(encounter: Encounter, totals: Totals) -> Iterator[str]:
     """Plain lines."""
     yield f"{totals.fights:,} fights. Chance to win, with its 95% margin of error:"
-    yield from (f"{label}: {_figure(share, margin)}" for label, share, margin in _wins(e, totals)[:_MOST_BARS])
+    yield from (f"{label}: {_figure(share, margin)}" for label, share, margin in _wins(encounter, totals)[:_MOST_BARS])
     short, typical, long = (totals.rounds_at(share) for share in (0.1, 0.5, 0.9))
     yield f"Typical length in rounds: {typical} (8 fights in 10 take {short} to {long})."
     yield "Down at the end: " + ", ".join(
-        f"{name} {percent(share)}" for name, share, _ in _falls(e, totals)[:_MOST_BARS]
+        f"{name} {percent(share)}" for name, share, _ in _falls(encounter, totals)[:_MOST_BARS]
     )
 
 
-def draw_chart(e: Encounter, totals: Totals) -> Upload:
+def draw_chart(encounter: Encounter, totals: Totals) -> Upload:
     sections = {
-        "Chance to win": (_wins(e, totals)[:_MOST_BARS], "#1f5fbf"),
-        "Down at the end": (_falls(e, totals)[:_MOST_BARS], "#c22f2f"),
+        "Chance to win": (_wins(encounter, totals)[:_MOST_BARS], "#1f5fbf"),
+        "Down at the end": (_falls(encounter, totals)[:_MOST_BARS], "#c22f2f"),
     }
     rows = sum(len(bars) + 1.4 for bars, _ in sections.values()) + 1.2
     picture = Image.new("RGB", (_WIDTH, int(rows * _ROW)), "white")
@@ -70,4 +70,4 @@ def draw_chart(e: Encounter, totals: Totals) -> Upload:
     )
     file = io.BytesIO()
     picture.save(file, "PNG")
-    return Upload(CHART, file.getvalue(), clip(" ".join(summary(e, totals)), 1024))
+    return Upload(CHART, file.getvalue(), clip(" ".join(summary(encounter, totals)), 1024))

@@ -45,7 +45,7 @@ def standing(view: View, fighter: Fighter) -> str:
 
 def conditions(view: View, f: Fighter) -> Iterator[str]:
     """Markdown."""
-    e, fight = view.e, view.fight
+    encounter, fight = view.encounter, view.fight
 
     def names(ids: list[int]) -> str:
         return listing([escape(view.name(id)) for id in ids], 2)
@@ -66,10 +66,10 @@ def conditions(view: View, f: Fighter) -> Iterator[str]:
         yield f"{HOLD_WORDS[f.hold.position]} {names([f.hold.partner])}"
     if f.covering is not None:
         yield f"covering {names([f.covering])}"
-    if guards := [other.id for other in e.fighters.values() if other.covering == f.id]:
+    if guards := [other.id for other in encounter.fighters.values() if other.covering == f.id]:
         yield f"covered by {names(guards)}"
-    if f.id in e.formation and e.turn is not None:
-        yield f"in formation with {names([e.turn])}"
+    if f.id in encounter.formation and encounter.turn is not None:
+        yield f"in formation with {names([encounter.turn])}"
     elif f.plans:
         yield f"will act with {names([plan.leader for plan in f.plans])}"
     guns = (

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from bot import durations
-from bot.fight.entries import Entry
-from bot.fight.scenes import Cut
-from bot.fight.state import STAKES
+from bot.fight.entries import LogEntry
+from bot.fight.grouping import GroupedEntries
+from bot.fight.state import WAITING_FOR_STAKES
 from bot.fight.visible import View
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Route, Row
 from bot.render.narration import narrate
@@ -26,24 +26,29 @@ class Post(NamedTuple):
     """The key of the window whose message it is written over."""
 
 
-def posts(view: View, parts: Cut, window_key: int | None, by: int | None) -> list[Post]:
+def posts(view: View, parts: GroupedEntries, window_key: int | None, by: int | None) -> list[Post]:
     """`window_key` names the message of the exchange that was open before the step, if that can be reused."""
-    said, later = parts.said, parts.later
+    announcements, later = parts.announcements, parts.later
     if later and not parts.finished:
-        said, later = [], said + later
-    found = [Post(Message(page)) for page in pages(narrate(view, said), CONTENT_LIMIT)]
+        announcements, later = [], announcements + later
+    found = [Post(Message(page)) for page in pages(narrate(view, announcements), CONTENT_LIMIT)]
     for n, message in enumerate(results(view, parts.finished)):
         found.append(Post(message, None if n or view.fight.by_post else window_key))
     found += map(Post, results(view, later))
     fight = view.fight
-    goes_on = view.e.turn is not None and fight.turn_mark != fight.moment and not parts.open and not fight.ended
-    if fight.by_post and (parts.finished or later) and goes_on and (user := fight.user_of(view.e.turn or 0)) != by:
-        call = f"{mention(user)}, it is still {escape(view.name(view.e.turn))}'s turn."
+    goes_on = view.encounter.turn is not None and fight.turn_mark != fight.moment and not parts.open and not fight.ended
+    if (
+        fight.by_post
+        and (parts.finished or later)
+        and goes_on
+        and (user := fight.user_of(view.encounter.turn or 0)) != by
+    ):
+        call = f"{mention(user)}, it is still {escape(view.name(view.encounter.turn))}'s turn."
         found[-1] = Post(Message(call, found[-1].message.card, pings=(user,)))
     return found
 
 
-def results(view: View, entries: list[Entry]) -> list[Message]:
+def results(view: View, entries: list[LogEntry]) -> list[Message]:
     return [Message(card=Card(page, colour=_CLOSED)) for page in pages(narrate(view, entries), CARD_LIMIT)]
 
 
@@ -63,13 +68,13 @@ def window(view: View) -> Message | None:
         )
     ]
     content = _waiting_for(view)
-    for deed in awaiting_stakes(view.e)[:1]:
-        victim = escape(view.name(stakes_fall_on(view.e, deed)))
+    for deed in awaiting_stakes(view.encounter)[:1]:
+        victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
         content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
         content.append(_roll_for(view, deed))
-        offered = possible_stakes(view.e, deed)
+        offered = possible_stakes(view.encounter, deed)
         rows.append(tuple(Button(_STAKES[stakes], _route(view, "stakes", deed.actor, stakes)) for stakes in offered))
-    users = (fight.gm if id == STAKES else fight.user_of(id) for id in fight.window.waits)
+    users = (fight.gm if id == WAITING_FOR_STAKES else fight.user_of(id) for id in fight.window.waits)
     pings = tuple(filter(None, dict.fromkeys(users))) if fight.by_post and not fight.paused else ()
     text = "\n".join([*([" ".join(map(mention, pings))] if pings else []), *content])
     return Message(clip(text, CONTENT_LIMIT), Card("\n".join(lines), colour=_OPEN), tuple(rows), pings=pings)
@@ -97,10 +102,10 @@ def _waiting_for(view: View) -> list[str]:
     assert fight.window is not None
     if fight.paused or fight.deadline is None:
         return ["⏸ Paused. The window will have its full time again."]
-    waited = [view.e[id] for id in fight.window.waits if id != STAKES]
-    called = [escape(f.name) for f in waited if is_called_on(view.e, f)]
-    others = [escape(f.name) for f in waited if not is_called_on(view.e, f)]
-    verb = "give cover" if view.e.phase == "cover" else "interfere"
+    waited = [view.encounter[id] for id in fight.window.waits if id != WAITING_FOR_STAKES]
+    called = [escape(f.name) for f in waited if is_called_on(view.encounter, f)]
+    others = [escape(f.name) for f in waited if not is_called_on(view.encounter, f)]
+    verb = "give cover" if view.encounter.phase == "cover" else "interfere"
     who = f"**{listing(called, 4)}** may {verb}" if called else ""
     if others:
         who += f", and so may {listing(others, 4)}" if called else f"{listing(others, 4)} may {verb}"

@@ -43,11 +43,11 @@ def _title(choices: Choices, who: int) -> str:
 
 
 def _allies(view: View, who: int) -> list[Fighter]:
-    return [other for other in view.e if other.side == view.e[abs(who)].side and other.id != who]
+    return [other for other in view.encounter if other.side == view.encounter[abs(who)].side and other.id != who]
 
 
 def cover_menu(view: View, choices: Choices, who: int, paged: Paged) -> Message:
-    covering = view.e[abs(who)].covering
+    covering = view.encounter[abs(who)].covering
     options = [Option(f.name, str(f.id), counters.standing(view, f), f.id == covering) for f in _allies(view, who)]
     options += [Option("Nobody", "0", "Stop covering")] if covering else []
     now = f"covers {escape(view.name(covering))}" if covering else "covers nobody"
@@ -64,8 +64,8 @@ def cover_menu(view: View, choices: Choices, who: int, paged: Paged) -> Message:
 
 
 def plan_menu(view: View, choices: Choices, state: Planning, paged: Paged) -> Message:
-    fighter, leaders = view.e[abs(state.who)], _allies(view, state.who)
-    enemies = [other for other in view.e if other.side != fighter.side and other.awake]
+    fighter, leaders = view.encounter[abs(state.who)], _allies(view, state.who)
+    enemies = [other for other in view.encounter if other.side != fighter.side and other.awake]
     if leaders and all(leader.id != state.leader for leader in leaders):
         state = state._replace(leader=leaders[0].id)
     rows = _whose(view, "plan", choices, state, paged)
@@ -94,17 +94,17 @@ def plan_menu(view: View, choices: Choices, state: Planning, paged: Paged) -> Me
 
 def _plannable(view: View, fighter: Fighter, target: Fighter | None, state: Planning) -> list[Option]:
     """What a rested fighter could do, wherever everyone stands by then."""
-    e, rested = view.e.but(grid=None), refill(fighter)
-    blows = attacks(e, rested, target) if target else ()
+    encounter, rested = view.encounter.but(grid=None), refill(fighter)
+    blows = attacks(encounter, rested, target) if target else ()
     return [
         *(option_for(view, prepared, with_chance=bool(state.target)) for prepared in blows),
         Option(FOLLOW, value_of(Action("move", toward=state.leader)), "1 action"),
-        *(option_for(view, prepared) for prepared in other_actions(e, rested)),
+        *(option_for(view, prepared) for prepared in other_actions(encounter, rested)),
     ]
 
 
 def reactions_menu(view: View, choices: Choices, who: int, modes: Mapping[Mode, str], paged: Paged) -> Message:
-    seat, speed = view.fight.seats[abs(who)], view.e[abs(who)].sheet.speed
+    seat, speed = view.fight.seats[abs(who)], view.encounter[abs(who)].sheet.speed
     ways = [Option(mode, mode, meaning, mode == seat.mode) for mode, meaning in modes.items()]
     keeps = [
         Option(f"Keep {n} back", str(n), "never spent unasked" if n else None, n == seat.keep) for n in range(speed + 1)

@@ -17,7 +17,7 @@ def side_from(packed: str) -> str:
 
 
 def hero_menu(view: View, heroes: Mapping[str, ReadyMade], user: int, side: str) -> Message:
-    playing = {fighter.name for fighter in view.e}
+    playing = {fighter.name for fighter in view.encounter}
     options = [
         Option(name, name, hero.about) for name, hero in sorted(heroes.items(), key=lambda pair: pair[0] in playing)
     ]
@@ -31,7 +31,7 @@ def hero_menu(view: View, heroes: Mapping[str, ReadyMade], user: int, side: str)
 
 
 def welcome(view: View, fighter: int) -> Message:
-    card = Card("\n".join(sheet_lines(view.e[fighter].sheet)), escape(view.name(fighter)))
+    card = Card("\n".join(sheet_lines(view.encounter[fighter].sheet)), escape(view.name(fighter)))
     tour = Button("Learn it in two minutes", Route("guide", (0,)))
     return Message("You are in. Once the GM starts, the tracker's buttons play your turns.", card, ((tour,),))
 
@@ -64,11 +64,13 @@ def foe_menu(
 
     counts = tuple(Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13))
     options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
-    present = [escape(fighter.name) for fighter in view.e if not view.fight.seats[fighter.id].user]
+    present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
     rows = (
         Select("How many", Route("foe", ("count", how_many), view.id), counts),
         # A select that keeps its custom id keeps its last choice, which then cannot be made again.
-        Select("Add a foe…", Route("foe", (f"add{len(view.e.order)}", how_many), view.id), one_page(options, page)),
+        Select(
+            "Add a foe…", Route("foe", (f"add{len(view.encounter.order)}", how_many), view.id), one_page(options, page)
+        ),
         (Button("Start the fight", Route("start", (), view.id), "primary"),),
     )
     hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."

@@ -34,28 +34,39 @@ class MapPlan:
 
 
 def map_plan(view: View) -> MapPlan | None:
-    e, holder = view.e, view.e.holder
-    if e.grid is None:
+    encounter, holder = view.encounter, view.encounter.holder
+    if encounter.grid is None:
         return None
     tokens = tuple(
         Token(
-            where_is(f), view.label(f.id), view.fight.colours[f.side], f.awake, f.on_ground, f.id == e.turn, f.came_from
+            where_is(f),
+            view.label(f.id),
+            view.fight.colours[f.side],
+            f.awake,
+            f.on_ground,
+            f.id == encounter.turn,
+            f.came_from,
         )
-        for f in e
+        for f in encounter
     )
     moves: frozenset[Square] = frozenset()
     # A partner's strength decides how far a pair moves, so a hidden partner hides that too.
     if holder and holder.awake and not view.secret & {holder.id, holder.hold and holder.hold.partner}:
-        moves = frozenset(reachable(e, holder, allowance(e, holder)))
-    places = "; ".join(f"{f.name} ({f.side}) on {square_name(where_is(f))}{'' if f.awake else ', down'}" for f in e)
-    turn = f" {holder.name} has the turn." if holder else ""
-    alt = clip(
-        f"A map of {e.grid.width} by {e.grid.height} squares.{turn} {'; '.join([places, *weapons_lying(e)])}",
-        _ALT_LIMIT,
+        moves = frozenset(reachable(encounter, holder, allowance(encounter, holder)))
+    places = "; ".join(
+        f"{f.name} ({f.side}) on {square_name(where_is(f))}{'' if f.awake else ', down'}" for f in encounter
     )
-    return MapPlan(e.grid, tokens, moves, frozenset(item.square for item in e.dropped if item.square), alt)
+    turn = f" {holder.name} has the turn." if holder else ""
+    size = f"{encounter.grid.width} by {encounter.grid.height}"
+    alt = clip(f"A map of {size} squares.{turn} {'; '.join([places, *weapons_lying(encounter)])}", _ALT_LIMIT)
+    return MapPlan(
+        encounter.grid, tokens, moves, frozenset(item.square for item in encounter.dropped if item.square), alt
+    )
 
 
-def weapons_lying(e: Encounter) -> list[str]:
+def weapons_lying(encounter: Encounter) -> list[str]:
     """Plain text for each weapon on the ground, with its square if it has one."""
-    return [f"{x.weapon.name} lies {f'at {square_name(x.square)}' if x.square else 'on the ground'}" for x in e.dropped]
+    return [
+        f"{item.weapon.name} lies {f'at {square_name(item.square)}' if item.square else 'on the ground'}"
+        for item in encounter.dropped
+    ]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 CONTENT_LIMIT, CARD_LIMIT, OPTION_LIMIT = 2000, 4096, 25
 Style = Literal["primary", "secondary", "success", "danger"]
-Kind = Literal["b", "s", "f"]
+Prefix = Literal["b", "s", "f"]
 """Button, select or form: the first letter of a custom id."""
 
 
@@ -19,8 +19,8 @@ class Route(NamedTuple):
     moment: int = 0
     """With 0, any will do."""
 
-    def custom_id(self, kind: Kind) -> str:
-        return ":".join(map(str, (kind, self.verb, self.encounter, self.moment, *self.args)))
+    def custom_id(self, prefix: Prefix) -> str:
+        return ":".join(map(str, (prefix, self.verb, self.encounter, self.moment, *self.args)))
 
     @classmethod
     def parse(cls, custom_id: str) -> "Route":
@@ -28,8 +28,8 @@ class Route(NamedTuple):
         return cls(verb, tuple(args), int(encounter), int(moment))
 
 
-def template(kind: Kind) -> str:
-    return rf"{kind}:[a-z-]+:[0-9]+:[0-9]+(:.*)?"
+def template(prefix: Prefix) -> str:
+    return rf"{prefix}:[a-z-]+:[0-9]+:[0-9]+(:.*)?"
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Message:
     """The only users whom a mention notifies."""
 
 
-class Blank(NamedTuple):
+class FormField(NamedTuple):
     """One thing to fill in on a form: text, or with `options` a choice."""
 
     key: str
@@ -100,7 +100,7 @@ class Blank(NamedTuple):
 class Form:
     title: str
     route: Route
-    blanks: tuple[Blank, ...]
+    fields: tuple[FormField, ...]
 
 
 MORE = "more="

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from bot.fight.entries import Entry, Note, Rewound
+from bot.fight.entries import LogEntry, Note, Rewound
 from bot.fight.visible import View
 from bot.render import counters, phrases
 from bot.render.differences import difference_lines
@@ -14,7 +14,7 @@ from rules.dice import Score
 from rules.grid import Allowance, square_name
 
 
-def narrate(view: View, entries: Iterable[Entry]) -> list[str]:
+def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
     told: list[str] = []
     excused = None
     for kind, run in groupby(view.mask(entries), _kind_of_run):
@@ -36,14 +36,14 @@ def narrate(view: View, entries: Iterable[Entry]) -> list[str]:
     return told
 
 
-def _kind_of_run(entry: Entry) -> str | tuple[str, str] | None:
+def _kind_of_run(entry: LogEntry) -> str | tuple[str, str] | None:
     """Passes in a row share a line, and so do fighters who join one side together."""
     if isinstance(entry, ev.Changed) and entry.what == "joined":
         return "joined", entry.text or ""
     return "passed" if isinstance(entry, ev.Passed) else None
 
 
-def _tell(view: View, entry: Entry) -> Iterator[str]:
+def _tell(view: View, entry: LogEntry) -> Iterator[str]:
     who = bold(view.name(getattr(entry, "fighter", None)))
     match entry:
         case ev.Declared():

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from bot.fight.entries import Entries, Note, Rewound
+from bot.fight.entries import LogEntries, Note, Rewound
 from bot.fight.state import ENTRIES
-from bot.fight.undo import standing_events, undone_steps
+from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.message import CARD_LIMIT, Card
@@ -20,7 +20,7 @@ from rules.deeds import DEEDS
 from rules.events import Changed, Rolled, TurnBegan, Wounded
 from rules.grid import square_name
 
-Log = list[tuple[int, Entries]]
+Log = list[tuple[int, LogEntries]]
 _LOG_PAGE = 1800
 EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
 
@@ -59,12 +59,12 @@ def log_file(view: View, lines: list[str]) -> bytes:
 
 
 def outcome(view: View) -> str:
-    e = view.e
-    if e.phase == "setup":
+    encounter = view.encounter
+    if encounter.phase == "setup":
         return "never started"
-    winners = next(iter(e.sides_awake), None)
-    result = "undecided" if not e.decided else f"{escape(winners)} won" if winners else "nobody left awake"
-    return f"{result} after {plural(e.round, 'round')} and {plural(e.exchanges, 'exchange')}"
+    winners = next(iter(encounter.sides_awake), None)
+    result = "undecided" if not encounter.decided else f"{escape(winners)} won" if winners else "nobody left awake"
+    return f"{result} after {plural(encounter.round, 'round')} and {plural(encounter.exchanges, 'exchange')}"
 
 
 def report(view: View, log: Log) -> list[Card]:
@@ -74,7 +74,7 @@ def report(view: View, log: Log) -> list[Card]:
     dealt: Counter[int] = Counter()
     unknown: set[int] = set(view.secret)
     striker = None
-    for event in view.mask(standing_events(log)):
+    for event in view.mask(events_in_force(log)):
         if isinstance(event, Rolled) and event.deed and DEEDS[event.deed].contest:
             tries[event.fighter] += 1
             hits[event.fighter] += event.success
@@ -85,7 +85,7 @@ def report(view: View, log: Log) -> list[Card]:
             felled[striker] += 1
     result = outcome(view)
     lines = [f"{result[0].upper()}{result[1:]}.", ""]
-    for f in view.e:
+    for f in view.encounter:
         deeds = [f"{hits[f.id]} of {plural(tries[f.id], 'attack')} hit"]
         deeds += [] if f.id in unknown else [f"dealt {dealt[f.id]}"]
         deeds += [f"felled {felled[f.id]}"] if felled[f.id] else []
@@ -97,18 +97,18 @@ def report(view: View, log: Log) -> list[Card]:
 
 
 def export(view: View, log: Log) -> bytes:
-    e, gone = view.e, undone_steps(log)
+    encounter, gone = view.encounter, undone_steps(log)
     document = {
         "format": EXPORT_FORMAT,
         "version": EXPORT_VERSION,
         "name": view.fight.name,
-        "phase": e.phase,
-        "round": e.round,
-        "turn": e.holder.name if e.holder else None,
-        "decided": e.decided,
+        "phase": encounter.phase,
+        "round": encounter.round,
+        "turn": encounter.holder.name if encounter.holder else None,
+        "decided": encounter.decided,
         "paused": view.fight.paused is not None,
-        "map": e.grid.rows if e.grid else None,
-        "fighters": [_exported(view, fighter) for fighter in e],
+        "map": encounter.grid.rows if encounter.grid else None,
+        "fighters": [_exported(view, fighter) for fighter in encounter],
         "names": {id: seat.name for id, seat in view.fight.seats.items()},
     }
     steps = [

@@ -103,7 +103,7 @@ def planned(view: View, action: Action) -> str:
 
 
 def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
-    if left := view.e.formation.get(fighter.id):
+    if left := view.encounter.formation.get(fighter.id):
         yield f"{bold(fighter.name)} still has, this turn:"
         yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(left, 1))
     for plan in fighter.plans:
@@ -126,6 +126,6 @@ def status_card(view: View, f: Fighter, *, own: bool) -> Card:
     ]
     if own:
         seat = view.fight.seats[f.id]
-        lines += [] if f.hold else [f"Before an action it {tell_allowance(allowance(view.e, f))}."]
+        lines += [] if f.hold else [f"Before an action it {tell_allowance(allowance(view.encounter, f))}."]
         lines += [f"Reactions: {seat.mode}, keeping {seat.keep}", "", *sheet_lines(f.sheet), "", *plan_lines(view, f)]
     return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(f.name), counters.LEGEND)

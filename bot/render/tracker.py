@@ -20,13 +20,13 @@ _AT_A_GLANCE = 14
 
 
 def tracker(view: View) -> Message:
-    fight, holder = view.fight, view.e.holder
-    picture = PICTURE if view.e.grid else None
-    if view.e.phase == "setup":
+    fight, holder = view.fight, view.encounter.holder
+    picture = PICTURE if view.encounter.grid else None
+    if view.encounter.phase == "setup":
         head = [f"Press **Join** to take part. The GM adds foes and presses **Start**.\n{pace(fight).capitalize()}."]
         card = Card(_roster(view, head), clip(escape(fight.name), 256), None, picture, _COLOUR)
         return Message(card=card, rows=_lobby_buttons(view))
-    title = f"Round {view.e.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
+    title = f"Round {view.encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
     footer = f"{counters.LEGEND} · ✕ per 3: health/speed, the wounds that cost one action"
     card = Card(_roster(view, _headlines(view)), clip(title, 256), footer, picture, _COLOUR)
     user = fight.user_of(holder.id) if holder and fight.call_up else 0
@@ -46,8 +46,8 @@ def _headlines(view: View) -> list[str]:
     lines = []
     if view.fight.paused:
         lines.append("⏸ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
-    if view.e.decided:
-        winners = next(iter(view.e.sides_awake), None)
+    if view.encounter.decided:
+        winners = next(iter(view.encounter.sides_awake), None)
         lines.append(f"🏁 **Decided** for {escape(winners)}." if winners else "🏁 **Nobody is awake.**")
     return lines
 
@@ -56,13 +56,13 @@ def _roster(view: View, head: list[str]) -> str:
     """Shortens in steps until it fits."""
     sides = " · ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
     styles: list[Callable[[View, Fighter], str]] = [_in_full, _on_one_line, _without_conditions, _tersely]
-    for style in styles[len(view.e.order) > _AT_A_GLANCE :]:
+    for style in styles[len(view.encounter.order) > _AT_A_GLANCE :]:
         lines = [
-            ("▶ " if f.id == view.e.turn else "")
+            ("▶ " if f.id == view.encounter.turn else "")
             + counters.shape(view, f.side)
-            + (f" `{view.label(f.id)}` " if view.e.grid else " ")
+            + (f" `{view.label(f.id)}` " if view.encounter.grid else " ")
             + style(view, f)
-            for f in view.e
+            for f in view.encounter
         ]
         text = "\n".join(
             [*head, *([""] if head and lines else []), *lines, *(["", f"Sides: {sides}"] if lines else [])]
@@ -139,5 +139,5 @@ def _turn_buttons(view: View) -> tuple[Row, ...]:
             Button("Act", route("acts"), "primary"),
             Button("End turn", route("end-turn", view.fight.turn_mark), "success"),
         ),
-        (*ahead, *([Button("End the fight", route("end"))] if view.e.decided else [])),
+        (*ahead, *([Button("End the fight", route("end"))] if view.encounter.decided else [])),
     )

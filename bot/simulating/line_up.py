@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot import content, names
 from bot.files import sheet_files
-from bot.files.sheet_fields import Entry
+from bot.files.sheet_fields import SheetEntry
 from rules import Encounter, Invalid, apply
 from rules.commands import Command, Join, SetMap
 from rules.state import MAX_FIGHTERS
@@ -14,12 +14,14 @@ from rules.state import MAX_FIGHTERS
 
 def line_up(
     sides: list[str],
-    sheets: list[Entry],
+    sheets: list[SheetEntry],
     arena: str | None,
-    read: Callable[[Path], list[Entry]] = lambda path: sheet_files.read_path(path).entries,
+    read: Callable[[Path], list[SheetEntry]] = lambda path: sheet_files.read_path(path).entries,
 ) -> Encounter:
     """Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used."""
-    known = {ready.sheet.name: Entry(ready.sheet) for ready in content.everyone()} | {x.sheet.name: x for x in sheets}
+    known = {ready.sheet.name: SheetEntry(ready.sheet) for ready in content.everyone()} | {
+        x.sheet.name: x for x in sheets
+    }
     commands: list[Command] = []
     taken: list[str] = []
     for number, side in enumerate(sides, 1):

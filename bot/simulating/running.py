@@ -9,14 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.simulating.totals import Totals
-from bot.simulating.worker import HEADER, Job
+from bot.simulating.worker import HEADER, Simulation
 
 _OVERRUN = 5
 """The worker stops by itself between fights. This is how long one last fight may take."""
 _PACKAGES = str(Path(__file__).parents[2])
 
 
-async def simulate(job: Job, progress: Callable[[Totals], None]) -> Totals:
+async def simulate(simulation: Simulation, progress: Callable[[Totals], None]) -> Totals:
     """Gives what was played within the limit, which for a huge fight may be nothing."""
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-c", "from bot.simulating.worker import main; main()"),
@@ -27,8 +27,8 @@ async def simulate(job: Job, progress: Callable[[Totals], None]) -> Totals:
     assert worker.stdin and worker.stdout
     totals = Totals()
     try:
-        async with asyncio.timeout(job.seconds + _OVERRUN):
-            worker.stdin.write(pickle.dumps(job))
+        async with asyncio.timeout(simulation.seconds + _OVERRUN):
+            worker.stdin.write(pickle.dumps(simulation))
             worker.stdin.close()
             with contextlib.suppress(asyncio.IncompleteReadError):
                 while True:

@@ -15,25 +15,25 @@ HEADER = 4
 _REPORT_EVERY = 0.25
 
 
-class Job(NamedTuple):
+class Simulation(NamedTuple):
     encounter: Encounter
     fights: int
     seconds: float
     seed: int | None = None
 
 
-def play(job: Job) -> Iterator[Totals]:
-    chance, totals = random.Random(job.seed), Totals()
+def play(simulation: Simulation) -> Iterator[Totals]:
+    chance, totals = random.Random(simulation.seed), Totals()
     began = reported = time.monotonic()
 
     def roll() -> int:
         return int(chance.random() * 6) + 1
 
-    while totals.fights < job.fights and (now := time.monotonic()) < began + job.seconds:
+    while totals.fights < simulation.fights and (now := time.monotonic()) < began + simulation.seconds:
         if now > reported + _REPORT_EVERY:
             reported = now
             yield totals
-        totals.add(play_out(job.encounter, roll, chance.choice))
+        totals.add(play_out(simulation.encounter, roll, chance.choice))
     yield totals
 
 

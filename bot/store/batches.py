@@ -59,7 +59,7 @@ class Batches:
         self.live_in = Batcher(background, self._load)
         self.advance = Batcher(background, self._commit)
 
-    async def _load(self, channels: list[int]) -> list[fights.Record | Exception | None]:
+    async def _load(self, channels: list[int]) -> list[fights.FightRecord | Exception | None]:
         async with self._db.read() as conn:
             found = await fights.live_in_any(conn, channels)
         return [found.get(channel) for channel in channels]

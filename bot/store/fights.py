@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Row, Select, bindparam, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
-from bot.fight.entries import Entries
+from bot.fight.entries import LogEntries
 from bot.fight.state import Fight, Snapshot
 from bot.store import campaigns as campaign_store
 from bot.store.campaigns import Campaign
@@ -16,7 +16,7 @@ from bot.store.schema import campaigns, characters, encounters, steps
 
 
 @dataclass(frozen=True)
-class Record:
+class FightRecord:
     """An encounter's row. An `id` of 0 marks one that is yet to be stored."""
 
     campaign: Campaign
@@ -38,24 +38,24 @@ class StepRow(NamedTuple):
     at: float
     user: int | None
     interaction: int | None
-    entries: Entries
+    entries: LogEntries
     snapshot: Snapshot | None
 
 
 class Advance(NamedTuple):
-    record: Record
+    record: FightRecord
     fight: Fight
     step: StepRow
 
 
-class Sieve(NamedTuple):
+class HistoryFilter(NamedTuple):
     """Lets through the fights that name the user, and those in one of the channels."""
 
     user: int
     channels: list[int]
 
 
-class Waiting(NamedTuple):
+class PendingFight(NamedTuple):
     """A fight that has a deadline, or steps that were never shown."""
 
     id: int
@@ -77,27 +77,27 @@ _THIS = encounters.update().where(encounters.c.id == bindparam("encounter"))
 _APPEND = steps.insert()
 
 
-def _from_row(row: Row[*tuple[Any, ...]]) -> Record:
-    return Record(
+def _from_row(row: Row[*tuple[Any, ...]]) -> FightRecord:
+    return FightRecord(
         campaign_store.from_row(row), codec.load_fight(row.state), row.encounter_id, row.channel_id, row.parent_id,
         row.live_channel is not None, row.seq, row.shown, row.board, row.state, row.created_at, row.ended_at,
     )  # fmt: skip
 
 
-async def _first(conn: AsyncConnection, query: Select[Any], **values: int) -> Record | None:
+async def _first(conn: AsyncConnection, query: Select[Any], **values: int) -> FightRecord | None:
     row = (await conn.execute(query, values)).first()
     return _from_row(row) if row else None
 
 
-async def live_in(conn: AsyncConnection, channel: int) -> Record | None:
+async def live_in(conn: AsyncConnection, channel: int) -> FightRecord | None:
     return await _first(conn, _LIVE, channel=channel)
 
 
-async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, Record]:
+async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, FightRecord]:
     return {row.live_channel: _from_row(row) for row in await conn.execute(_LIVE_IN_ANY, {"channels": channels})}
 
 
-async def by_id(conn: AsyncConnection, encounter: int) -> Record | None:
+async def by_id(conn: AsyncConnection, encounter: int) -> FightRecord | None:
     return await _first(conn, _BY_ID, encounter=encounter)
 
 
@@ -108,14 +108,14 @@ async def in_campaign(
     ended: bool | None = None,
     limit: int | None = None,
     skip: int = 0,
-    sieve: Sieve | None = None,
-) -> list[Record]:
+    only: HistoryFilter | None = None,
+) -> list[FightRecord]:
     """Newest first."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
-    if sieve:
-        query = query.where(or_(encounters.c.channel_id.in_(sieve.channels), _naming(sieve.user)))
+    if only:
+        query = query.where(or_(encounters.c.channel_id.in_(only.channels), _naming(only.user)))
     return list(map(_from_row, await conn.execute(query.limit(limit).offset(skip))))
 
 
@@ -124,14 +124,14 @@ async def channels_of(conn: AsyncConnection, campaign: int) -> list[int]:
     return list(await conn.scalars(select(encounters.c.channel_id).filter_by(campaign_id=campaign).distinct()))
 
 
-async def waiting(conn: AsyncConnection) -> list[Waiting]:
+async def waiting(conn: AsyncConnection) -> list[PendingFight]:
     behind = encounters.c.shown < encounters.c.seq
     query = select(encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind)
     rows = await conn.execute(query.join(campaigns).where(or_(behind, encounters.c.deadline.is_not(None))))
-    return [Waiting(*row) for row in rows]
+    return [PendingFight(*row) for row in rows]
 
 
-async def create(conn: AsyncConnection, record: Record) -> int:
+async def create(conn: AsyncConnection, record: FightRecord) -> int:
     insert = encounters.insert().values(
         campaign_id=record.campaign.id,
         channel_id=record.channel,
@@ -188,7 +188,7 @@ def _step_columns(encounter: int, row: StepRow, state_before: str = "") -> dict[
     }
 
 
-async def log(conn: AsyncConnection, encounter: int, first: int = 0) -> list[tuple[int, Entries]]:
+async def log(conn: AsyncConnection, encounter: int, first: int = 0) -> list[tuple[int, LogEntries]]:
     query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter, steps.c.seq >= first)
     return [(seq, codec.load_entries(events)) for seq, events in await conn.execute(query.order_by(steps.c.seq))]
 
@@ -230,7 +230,7 @@ def _naming(user: int) -> ColumnElement[bool]:
     return encounters.c.state.contains(str(user))
 
 
-async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[Record]:
+async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[FightRecord]:
     """The server's unfinished fights that hold a character of the user's, or in which they may have a seat."""
     claimed = select(characters.c.encounter_id).where(characters.c.owner == user)
     query = _RECORDS.where(campaigns.c.server_id == server, encounters.c.ended_at.is_(None))
@@ -238,14 +238,14 @@ async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[R
     return list(map(_from_row, rows))
 
 
-async def seating(conn: AsyncConnection, campaign: int, user: int, their_characters: list[int]) -> list[Record]:
+async def seating(conn: AsyncConnection, campaign: int, user: int, their_characters: list[int]) -> list[FightRecord]:
     """The campaign's fights in which the user, or one of those characters, may have had a seat."""
     seated = (encounters.c.state.contains(f'"character":{id}') for id in their_characters)
     query = _RECORDS.where(encounters.c.campaign_id == campaign, or_(_naming(user), *seated))
     return list(map(_from_row, await conn.execute(query)))
 
 
-async def rewrite(conn: AsyncConnection, record: Record, fight: Fight, now: float) -> None:
+async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
     """Stores a change that nobody is shown. Its empty step makes one that was loaded before it fail."""
     await append(conn, record.id, [StepRow(record.seq + 1, now, None, None, (), None)])
     state = codec.dump_fight(fight, replacing=record.state)

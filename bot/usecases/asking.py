@@ -11,14 +11,14 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
-from bot.call import Call, Reply, privately
+from bot.call import Reply, Request, privately
 from bot.errors import AskFirst, AskWhich
 from bot.refusals import refuse
 from bot.render.message import OPTION_LIMIT, Button, Message, Option, Route, Select
 from bot.store import questions
 
 P = ParamSpec("P")
-UseCase = Callable[Concatenate[Call, P], Coroutine[Any, Any, Reply]]
+UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
 
 _BY_KEY: dict[str, tuple[UseCase[...], dict[str, str]]] = {}
 """Each use case that may ask, with the name of its parameter for each stored label."""
@@ -58,13 +58,13 @@ def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
         parameters = dict(zip(labels.split(), list(signature.parameters)[1:], strict=True))
 
         @wraps(use_case)
-        async def asking(call: Call, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+        async def asking(request: Request, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
             try:
-                return await use_case(call, *args, **kwargs)
+                return await use_case(request, *args, **kwargs)
             except (AskFirst, AskWhich) as question:
-                given = signature.bind(call, *args, **kwargs).arguments
+                given = signature.bind(request, *args, **kwargs).arguments
                 arguments = {label: given[name] for label, name in parameters.items() if name in given}
-                return await _ask(call, question, key, arguments)
+                return await _ask(request, question, key, arguments)
 
         assert key not in _BY_KEY, f"two use cases have the key {key}"
         _BY_KEY[key] = asking, parameters
@@ -73,48 +73,48 @@ def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
     return register
 
 
-async def _ask(call: Call, question: AskFirst | AskWhich, key: str, arguments: dict[str, Any]) -> Reply:
-    assert call.id is not None
+async def _ask(request: Request, question: AskFirst | AskWhich, key: str, arguments: dict[str, Any]) -> Reply:
+    assert request.id is not None
     about = question.about if isinstance(question, AskFirst) else None
-    async with call.app.db.write() as conn:
-        await questions.ask(conn, call.id, call.user, clock.now(), questions.Question(key, arguments, about))
+    async with request.app.db.write() as conn:
+        await questions.ask(conn, request.id, request.user, clock.now(), questions.Question(key, arguments, about))
     if isinstance(question, AskFirst):
-        yes = Button(question.label, Route("confirm", (call.id,), call.encounter), "danger")
-        return Reply(Message(question.question, rows=((yes, Button("Cancel", Route("cancel", (call.id,)))),)))
+        yes = Button(question.label, Route("confirm", (request.id,), request.encounter_id), "danger")
+        return Reply(Message(question.question, rows=((yes, Button("Cancel", Route("cancel", (request.id,)))),)))
     options = [Option(label, str(ref)) for label, ref in question.choices]
     menu = Select(
         "Choose a fighter",
-        Route("which", (call.id,), question.encounter, question.moment),
+        Route("which", (request.id,), question.encounter, question.moment),
         tuple(options[:OPTION_LIMIT]),
     )
     more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
     return Reply(Message(f"Which of your fighters?{more}", rows=(menu,)))
 
 
-async def confirm(call: Call, question: str) -> Reply:
-    return await _run_again(call, question)
+async def confirm(request: Request, question: str) -> Reply:
+    return await _run_again(request, question)
 
 
-async def which(call: Call, question: str, fighter: str) -> Reply:
-    return await _run_again(call, question, character=int(fighter))
+async def which(request: Request, question: str, fighter: str) -> Reply:
+    return await _run_again(request, question, character=int(fighter))
 
 
-async def cancel(call: Call, question: str) -> Reply:
-    await _take(call, question)
+async def cancel(request: Request, question: str) -> Reply:
+    await _take(request, question)
     return privately("Cancelled. Nothing was changed.")
 
 
-async def _take(call: Call, id: str) -> questions.Question:
-    async with call.app.db.write() as conn:
-        question = await questions.take(conn, int(id), call.user, clock.now())
+async def _take(request: Request, id: str) -> questions.Question:
+    async with request.app.db.write() as conn:
+        question = await questions.take(conn, int(id), request.user, clock.now())
     if question is None:
         raise refuse("question-is-over")
     return question
 
 
-async def _run_again(call: Call, id: str, **answer: int) -> Reply:
+async def _run_again(request: Request, id: str, **answer: int) -> Reply:
     """The use case starts from the top, so every right is checked again."""
-    question = await _take(call, id)
+    question = await _take(request, id)
     use_case, parameters = _BY_KEY[_KEYS_OF_1_0_0.get(question.key, question.key)]
     arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}
-    return await use_case(replace(call, confirmed=question.about), **arguments)
+    return await use_case(replace(request, confirmed=question.about), **arguments)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.files import campaign_file
 from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep, Settings
 from bot.refusals import refuse
@@ -17,13 +17,13 @@ from bot.store.campaigns import Campaign, Standing
 from bot.store.characters import Character
 from bot.usecases.asking import may_ask
 from bot.usecases.campaigns import require_no_fight, require_room, why_not_rebind
-from bot.usecases.rights import Edit, campaign_of, editing, is_gm, require_gm
+from bot.usecases.rights import CampaignEdit, campaign_of, edit_campaign, is_gm, require_gm
 
 
-async def export(call: Call) -> Reply:
-    campaign = await campaign_of(call)
-    require_gm(call, campaign)
-    async with call.app.db.snapshot() as conn:
+async def export(request: Request) -> Reply:
+    campaign = await campaign_of(request)
+    require_gm(request, campaign)
+    async with request.app.db.snapshot() as conn:
         saved = await _gather(conn, campaign)
     data, suffix = await asyncio.to_thread(campaign_file.write, saved)
     told = "The whole campaign, secrets included. /campaign import reads it on any server or host."
@@ -54,22 +54,26 @@ async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
 
 
 @may_ask("import-campaign", "file name")
-async def import_file(call: Call, file: bytes, name: str | None) -> Reply:
+async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
     saved = await asyncio.to_thread(campaign_file.read, file)
     title = names.clean_name(name or saved.name)
-    async with editing(call, even_if_benched=True) as edit:
-        existing = await campaigns.on_server(edit.conn, call.server)
+    async with edit_campaign(request, even_if_benched=True) as edit:
+        existing = await campaigns.on_server(edit.conn, request.server)
         old = next((other for other in existing if names.key(other.name) == names.key(title)), None)
-        require_room(call, [other for other in existing if other is not old])
-        bind_here = await why_not_rebind(call, edit) is None
-        inherited = await _make_way(call, edit, old) if old else []
+        require_room(request, [other for other in existing if other is not old])
+        bind_here = await why_not_rebind(request, edit) is None
+        inherited = await _make_way(request, edit, old) if old else []
         settings = {column: getattr(saved.settings, column) for column in campaigns.SETTINGS}
         id = await campaigns.create(
-            edit.conn, call.server, title, call.user, is_default=bool(old and old.is_default), **settings
+            edit.conn, request.server, title, request.user, is_default=bool(old and old.is_default), **settings
         )
-        campaign = next(other for other in await campaigns.on_server(edit.conn, call.server) if other.id == id)
-        await _unpack(edit.conn, campaign, saved, call.user)
-        for channel in {*inherited, *await _free_channels(call, edit, saved), *([call.channel] if bind_here else [])}:
+        campaign = next(other for other in await campaigns.on_server(edit.conn, request.server) if other.id == id)
+        await _unpack(edit.conn, campaign, saved, request.user)
+        for channel in {
+            *inherited,
+            *await _free_channels(request, edit, saved),
+            *([request.channel] if bind_here else []),
+        }:
             await campaigns.bind(edit.conn, channel, id)
         edit.audit("Imported the campaign from a file.", id)
     running = sum(not fight.fight.ended for fight in saved.encounters)
@@ -83,7 +87,7 @@ async def import_file(call: Call, file: bytes, name: str | None) -> Reply:
     return Reply(Message(" ".join(lines)))
 
 
-async def _make_way(call: Call, edit: Edit, old: Campaign) -> list[int]:
+async def _make_way(request: Request, edit: CampaignEdit, old: Campaign) -> list[int]:
     """Deletes the campaign of the same name, if that is allowed and agreed. Gives the channels that it had."""
     untouched = (
         old.is_default
@@ -92,10 +96,10 @@ async def _make_way(call: Call, edit: Edit, old: Campaign) -> list[int]:
         and not await fights.in_campaign(edit.conn, old.id, limit=1)
     )
     if not untouched:
-        if not is_gm(call, old):
+        if not is_gm(request, old):
             raise refuse("import-name-taken", campaign=old.name)
         await require_no_fight(edit, old)
-        call.confirm(
+        request.confirm(
             f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
             "To keep both, cancel and import with another name.",
             f"replace campaign {old.id}",
@@ -105,16 +109,16 @@ async def _make_way(call: Call, edit: Edit, old: Campaign) -> list[int]:
     return channels
 
 
-async def _free_channels(call: Call, edit: Edit, saved: CampaignFile) -> list[int]:
+async def _free_channels(request: Request, edit: CampaignEdit, saved: CampaignFile) -> list[int]:
     """On the same server under a new host, the file's channels come back, if nothing else has them."""
-    if not call.manages_server:
+    if not request.manages_server:
         return []
     taken = {
         id
-        for c in await campaigns.on_server(edit.conn, call.server)
+        for c in await campaigns.on_server(edit.conn, request.server)
         for id in await campaigns.bound_channels(edit.conn, c.id)
     }
-    ours = [channel for channel in saved.channels if call.has_channel(channel) and channel not in taken]
+    ours = [channel for channel in saved.channels if request.has_channel(channel) and channel not in taken]
     return [channel for channel in ours if not await campaigns.was_played_in(edit.conn, channel)]
 
 
@@ -137,7 +141,7 @@ async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile
             n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()
         }
         fight = old.fight.but(seats=seats, deadline=None)
-        record = fights.Record(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
+        record = fights.FightRecord(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
         encounter = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
         await fights.append(
             conn, encounter, [fights.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps]

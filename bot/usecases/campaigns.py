@@ -1,7 +1,7 @@
 """Making, binding, setting and deleting campaigns, and resting between fights."""
 
 from bot import durations, names
-from bot.call import Call, Reply, publicly
+from bot.call import Reply, Request, publicly
 from bot.refusals import refuse
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message
 from bot.render.narration import spell_out
@@ -10,7 +10,7 @@ from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign, Resolution, SheetEditing
 from bot.usecases import roster
 from bot.usecases.asking import may_ask
-from bot.usecases.rights import Edit, campaign_of, editing, is_gm, within
+from bot.usecases.rights import CampaignEdit, campaign_of, edit_campaign, is_gm, within
 from rules import Refusal
 from rules.tactics import Mode
 from rules.wounds import Week
@@ -20,65 +20,67 @@ MAX_CAMPAIGNS, MAX_BY_ONE_MEMBER = 25, 3
 _ROLLS_SHOWN = 4
 
 
-def require_room(call: Call, existing: list[Campaign]) -> None:
+def require_room(request: Request, existing: list[Campaign]) -> None:
     if len(existing) >= MAX_CAMPAIGNS:
         raise refuse("too-many-campaigns", most=MAX_CAMPAIGNS)
-    if not call.manages_server and sum(other.created_by == call.user for other in existing) >= MAX_BY_ONE_MEMBER:
+    if not request.manages_server and sum(other.created_by == request.user for other in existing) >= MAX_BY_ONE_MEMBER:
         raise refuse("too-many-own-campaigns", most=MAX_BY_ONE_MEMBER)
 
 
-async def why_not_rebind(call: Call, edit: Edit) -> Refusal | None:
-    if await fights.live_in(edit.conn, call.channel):
+async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None:
+    if await fights.live_in(edit.conn, request.channel):
         return refuse("rebinding-in-a-fight")
-    if edit.is_gm or call.manages_server or not (claim := await _claim_on_channel(call, edit)):
+    if edit.is_gm or request.manages_server or not (claim := await _claim_on_channel(request, edit)):
         return None
     return refuse("channel-is-claimed", claim=claim, campaign=edit.campaign.name)
 
 
-async def _claim_on_channel(call: Call, edit: Edit) -> str | None:
+async def _claim_on_channel(request: Request, edit: CampaignEdit) -> str | None:
     """Why the channel belongs to its present campaign, if it does."""
-    if await campaigns.was_played_in(edit.conn, call.channel):
+    if await campaigns.was_played_in(edit.conn, request.channel):
         return "has been played in"
-    bound = await campaigns.is_bound(edit.conn, call.channel)
-    if not bound and call.parent and not call.made_thread:
-        bound = await campaigns.is_bound(edit.conn, call.parent)
+    bound = await campaigns.is_bound(edit.conn, request.channel)
+    if not bound and request.parent and not request.made_thread:
+        bound = await campaigns.is_bound(edit.conn, request.parent)
     return "has been bound to a campaign" if bound and edit.campaign.had_gm else None
 
 
-async def _bind(call: Call, edit: Edit, campaign: int) -> None:
-    if refusal := await why_not_rebind(call, edit):
+async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
+    if refusal := await why_not_rebind(request, edit):
         raise refusal
-    await campaigns.bind(edit.conn, call.channel, campaign)
-    edit.audit(f"Bound <#{call.channel}> to the campaign.", campaign)
+    await campaigns.bind(edit.conn, request.channel, campaign)
+    edit.audit(f"Bound <#{request.channel}> to the campaign.", campaign)
 
 
-async def create(call: Call, name: str) -> Reply:
+async def create(request: Request, name: str) -> Reply:
     title = names.clean_name(name)
-    async with editing(call, even_if_benched=True) as edit:
-        existing = await campaigns.on_server(edit.conn, call.server)
-        require_room(call, existing)
+    async with edit_campaign(request, even_if_benched=True) as edit:
+        existing = await campaigns.on_server(edit.conn, request.server)
+        require_room(request, existing)
         if any(names.key(other.name) == names.key(title) for other in existing):
             raise refuse("campaign-name-taken", campaign=title)
-        id = await campaigns.create(edit.conn, call.server, title, call.user)
-        await campaigns.set_standing(edit.conn, id, "gm", call.user, True)
+        id = await campaigns.create(edit.conn, request.server, title, request.user)
+        await campaigns.set_standing(edit.conn, id, "gm", request.user, True)
         edit.audit("Made the campaign, and became its GM.", id)
-        await _bind(call, edit, id)
-    return publicly(f"This channel and its threads now play {bold(title)}, with {mention(call.user)} as GM.")
+        await _bind(request, edit, id)
+    return publicly(f"This channel and its threads now play {bold(title)}, with {mention(request.user)} as GM.")
 
 
-async def use(call: Call, name: str) -> Reply:
-    async with editing(call, even_if_benched=True) as edit:
-        chosen = names.find(name, ((c.name, c) for c in await campaigns.on_server(edit.conn, call.server)), "campaign")
-        await _bind(call, edit, chosen.id)
+async def use(request: Request, name: str) -> Reply:
+    async with edit_campaign(request, even_if_benched=True) as edit:
+        chosen = names.find(
+            name, ((c.name, c) for c in await campaigns.on_server(edit.conn, request.server)), "campaign"
+        )
+        await _bind(request, edit, chosen.id)
     return publicly(f"This channel and its threads now play {bold(chosen.name)}.")
 
 
-def gms_of(call: Call, campaign: Campaign) -> str:
+def gms_of(request: Request, campaign: Campaign) -> str:
     return (
         listing(
             [
                 *map(mention, sorted(campaign.gms)),
-                *(f"<@&{role}>" for role in sorted(filter(call.has_role, campaign.gm_roles))),
+                *(f"<@&{role}>" for role in sorted(filter(request.has_role, campaign.gm_roles))),
             ]
         )
         or "none yet"
@@ -94,31 +96,31 @@ def _settings(campaign: Campaign) -> str:
 
 @may_ask("campaign-settings", "window resolution npc_reactions sheet_editing")
 async def settings(
-    call: Call,
+    request: Request,
     window: str | None,
     resolution: Resolution | None,
     npc_reactions: Mode | None,
     sheet_editing: SheetEditing | None,
 ) -> Reply:
-    async with editing(call, gm=True) as edit:
+    async with edit_campaign(request, gm=True) as edit:
         given = (None if window is None else durations.parse(window), resolution, npc_reactions, sheet_editing)
         changes = {column: value for column, value in zip(campaigns.SETTINGS, given, strict=True) if value}
         if not changes:
             return Reply(Message(f"{bold(edit.campaign.name)}: {_settings(edit.campaign)}."))
         await campaigns.update(edit.conn, edit.campaign.id, **changes)
-        now = next(c for c in await campaigns.on_server(edit.conn, call.server) if c.id == edit.campaign.id)
+        now = next(c for c in await campaigns.on_server(edit.conn, request.server) if c.id == edit.campaign.id)
         edit.audit(f"Changed the settings from {_settings(edit.campaign)} to {_settings(now)}.")
     return publicly(f"{bold(now.name)}: {_settings(now)}.\n-# A fight that has started keeps its own settings.")
 
 
-async def show(call: Call) -> Reply:
-    campaign = await campaign_of(call)
-    async with call.app.db.read() as conn:
+async def show(request: Request) -> Reply:
+    campaign = await campaign_of(request)
+    async with request.app.db.read() as conn:
         channels = await campaigns.bound_channels(conn, campaign.id)
-        bound = [f"<#{channel}>" for channel in channels if is_gm(call, campaign) or call.can_view(channel)]
+        bound = [f"<#{channel}>" for channel in channels if is_gm(request, campaign) or request.can_view(channel)]
         heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
     lines = [
-        f"**GMs:** {gms_of(call, campaign)}",
+        f"**GMs:** {gms_of(request, campaign)}",
         f"**Channels:** {listing(bound + ['any that has no other campaign'] * campaign.is_default) or 'none'}",
         f"**Player characters:** {listing([escape(c.name) for c in heroes], 20) or 'none yet'}",
         *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
@@ -127,21 +129,21 @@ async def show(call: Call) -> Reply:
     return Reply(Message(card=Card("\n".join(lines), escape(campaign.name))))
 
 
-async def list_all(call: Call) -> Reply:
-    here = await campaign_of(call)
-    async with call.app.db.read() as conn:
-        found = await campaigns.on_server(conn, call.server)
-    gms = {c.id: len(c.gms) + sum(map(call.has_role, c.gm_roles)) for c in found}
+async def list_all(request: Request) -> Reply:
+    here = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        found = await campaigns.on_server(conn, request.server)
+    gms = {c.id: len(c.gms) + sum(map(request.has_role, c.gm_roles)) for c in found}
     lines = [f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(gms[c.id], 'GM')}" for c in found]
     return Reply(Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns")))
 
 
 @may_ask("delete-campaign")
-async def delete(call: Call) -> Reply:
-    async with editing(call, gm=True) as edit:
+async def delete(request: Request) -> Reply:
+    async with edit_campaign(request, gm=True) as edit:
         campaign = edit.campaign
         await require_no_fight(edit, campaign)
-        call.confirm(
+        request.confirm(
             f"Delete {bold(campaign.name)} for good, with its characters, fights and audit trail? "
             "/campaign export keeps a copy.",
             f"delete campaign {campaign.id}",
@@ -150,15 +152,17 @@ async def delete(call: Call) -> Reply:
     return publicly(f"The campaign {bold(campaign.name)} is deleted.")
 
 
-async def require_no_fight(edit: Edit, campaign: Campaign) -> None:
+async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
     for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
         if record.live:
             raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)
 
 
 @may_ask("rest", "weeks days_rested difficulty character")
-async def rest(call: Call, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None) -> Reply:
-    async with editing(call, gm=True) as edit:
+async def rest(
+    request: Request, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None
+) -> Reply:
+    async with edit_campaign(request, gm=True) as edit:
         within("weeks", weeks, 1, 104)
         within("days rested in each week", days_rested, 0, 7)
         within("a difficulty", difficulty, -20, 99)
@@ -166,12 +170,12 @@ async def rest(call: Call, weeks: int, days_rested: int | None, difficulty: int 
             difficulty = 5
         heroes = [c for c in await characters.in_campaign(edit.conn, edit.campaign.id) if not c.npc]
         if character is not None:
-            heroes = [roster.find(call, heroes, character, gm=True)]
+            heroes = [roster.find(request, heroes, character, gm=True)]
             if heroes[0].encounter:
                 raise refuse("resting-in-a-fight", character=heroes[0].name)
         lines = []
         for hero in (hero for hero in heroes if hero.damage and not hero.encounter):
-            passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, call.app.roll)
+            passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll)
             left = hero.damage - sum(week.healed for week in passed)
             if await characters.set_damage(edit.conn, hero, left):
                 lines.append(f"{bold(hero.name)}: damage {hero.damage} → {left}{_rolls(passed)}")

@@ -3,7 +3,7 @@
 from itertools import count
 
 from bot import content, names
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.fight.state import FOES, Seat
 from bot.refusals import refuse
 from bot.render import lobby_menus
@@ -12,8 +12,8 @@ from bot.render.open_secrets import open_secrets
 from bot.store.characters import Character
 from bot.usecases.joining import new_seat, side_named
 from bot.usecases.rights import require_gm, within
-from bot.usecases.stepping import step
-from bot.usecases.table import Table
+from bot.usecases.stepping import take_step
+from bot.usecases.table import FightContext
 from rules.state import MAX_FIGHTERS
 from rules.tactics import Mode
 
@@ -34,7 +34,7 @@ def _foe_named(typed: str, sheets: list[Character]) -> Character:
 
 
 async def add(
-    call: Call,
+    request: Request,
     character: str,
     how_many: int = 1,
     side: str | None = None,
@@ -43,42 +43,46 @@ async def add(
     surprised: bool = False,
     reactions: Mode | None = None,
 ) -> Reply:
-    async with step(call, gm=True) as s:
+    async with take_step(request, gm=True) as step:
         within("a count", how_many, 1, MAX_FIGHTERS)
-        foe = _foe_named(character, await s.sheets())
-        base, team = foe.name if name is None else names.clean_name(name), side_named(s, side or FOES)
+        foe = _foe_named(character, await step.sheets())
+        base, team = foe.name if name is None else names.clean_name(name), side_named(step, side or FOES)
         seat = Seat(
             base, template=foe.id or None, ready_made=None if foe.id else foe.name, hidden=hidden,
-            mode=reactions or foe.reactions or s.record.campaign.npc_reactions, keep=foe.keep, group=base,
+            mode=reactions or foe.reactions or step.record.campaign.npc_reactions, keep=foe.keep, group=base,
         )  # fmt: skip
-        batch = max(s.fight.seats, default=0) + 1
-        s.d.change(
+        batch = max(step.fight.seats, default=0) + 1
+        step.draft.apply_undoable(
             *[
-                new_seat(s, seat.but(name=each), foe.sheet, team, damage=foe.damage, batch=batch, surprised=surprised)
-                for each in _names_for(s, base, how_many)
+                new_seat(
+                    step, seat.but(name=each), foe.sheet, team, damage=foe.damage, batch=batch, surprised=surprised
+                )
+                for each in _names_for(step, base, how_many)
             ]
         )
-    return Reply(open_secrets(s.view, [fighter for fighter in s.view.e if fighter.id >= batch]))
+    return Reply(open_secrets(step.view, [fighter for fighter in step.view.encounter if fighter.id >= batch]))
 
 
-def _names_for(table: Table, base: str, how_many: int) -> list[str]:
+def _names_for(context: FightContext, base: str, how_many: int) -> list[str]:
     """One on its own keeps the name. Copies are numbered, and once the fight is on no number is given out twice."""
-    taken = {names.key(fighter.name) for fighter in table.e}
-    kin = any(table.fight.seats[fighter.id].group == base for fighter in table.e)
+    taken = {names.key(fighter.name) for fighter in context.encounter}
+    kin = any(context.fight.seats[fighter.id].group == base for fighter in context.encounter)
     if how_many == 1 and not kin and names.key(base) not in taken:
         return [base]
     first = 2 if names.key(base) in taken else 1
-    if table.e.phase != "setup":
-        taken |= {names.key(fighter.name) for fighter in table.e.absent.values()}
+    if context.encounter.phase != "setup":
+        taken |= {names.key(fighter.name) for fighter in context.encounter.absent.values()}
     free = (name for n in count(first) if names.key(name := names.numbered(base, n)) not in taken)
     return [next(free) for _ in range(how_many)]
 
 
-async def foe_menu(call: Call, which: str = "count", how_many: str = "1", value: str = "1") -> Reply:
+async def foe_menu(request: Request, which: str = "count", how_many: str = "1", value: str = "1") -> Reply:
     page = page_asked(value)
     if which != "count" and page is None:
-        await add(call, value.removeprefix("="), int(how_many))
-    async with step(call) as s:
-        require_gm(call, s.record.campaign)
-        foes = foes_of(await s.sheets())
-    return Reply(lobby_menus.foe_menu(s.view, foes, content.FOES, int(value if which == "count" else how_many), page))
+        await add(request, value.removeprefix("="), int(how_many))
+    async with take_step(request) as step:
+        require_gm(request, step.record.campaign)
+        foes = foes_of(await step.sheets())
+    return Reply(
+        lobby_menus.foe_menu(step.view, foes, content.FOES, int(value if which == "count" else how_many), page)
+    )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import content, names
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.files import ready_gear, sheet_fields
 from bot.files.ready_gear import Gear
 from bot.refusals import refuse
@@ -20,7 +20,9 @@ def _position(sheet: Sheet, gear: Gear, name: str) -> int:
     return names.find(name, dict(reversed(carried)).items(), _NOUN[gear])
 
 
-async def add(call: Call, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
+async def add(
+    request: Request, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers
+) -> Reply:
     """Starts from the ready-made piece that `like` names, or else from the one called `name`, if there is one."""
     ready = content.WEAPONS if gear == "weapons" else content.ARMOR
     if like is None:
@@ -33,7 +35,7 @@ async def add(call: Call, gear: Gear, name: str, like: str | None, character: st
             raise refuse("weapon-name-taken", character=sheet.name, weapon=names.clean(name))
         return sheet_fields.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
-    reply = await rewrite(call, character, change)
+    reply = await rewrite(request, character, change)
     own = [field for field in sheet_fields.given(fields) if field != "slot"]
     if like is not None or (own and not model) or reply.private is None:
         return reply
@@ -44,18 +46,18 @@ async def add(call: Call, gear: Gear, name: str, like: str | None, character: st
     return replace(reply, private=replace(reply.private, content=f"{reply.private.content} {told}"))
 
 
-async def edit(call: Call, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
+async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
     if not sheet_fields.given(fields):
         raise refuse("nothing-to-edit")
     return await rewrite(
-        call, character, lambda sheet: sheet_fields.with_gear(sheet, gear, _position(sheet, gear, name), fields)
+        request, character, lambda sheet: sheet_fields.with_gear(sheet, gear, _position(sheet, gear, name), fields)
     )
 
 
-async def remove(call: Call, gear: Gear, name: str, character: str | None) -> Reply:
+async def remove(request: Request, gear: Gear, name: str, character: str | None) -> Reply:
     def change(sheet: Sheet) -> Sheet:
         kept = list(getattr(sheet, gear))
         del kept[_position(sheet, gear, name)]
         return replace(sheet, weapons=tuple(kept)) if gear == "weapons" else replace(sheet, armor=tuple(kept))
 
-    return await rewrite(call, character, change)
+    return await rewrite(request, character, change)

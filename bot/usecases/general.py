@@ -3,7 +3,7 @@
 import secrets
 
 from bot import names
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.content import topics
 from bot.refusals import refuse
 from bot.render.message import CONTENT_LIMIT, Button, Card, Message, Option, Route, Select
@@ -12,7 +12,7 @@ from bot.render.text import bold, clip, escape, listing
 from bot.store import fights
 from bot.usecases.guide import guide
 from bot.usecases.rights import find_campaign, is_gm, within
-from bot.usecases.table import Table
+from bot.usecases.table import FightContext
 from rules import may_act
 from rules.dice import success_roll
 
@@ -31,61 +31,61 @@ def _page(book: topics.Book, topic: str) -> Reply:
     return Reply(Message(card=Card(text, title), rows=(_topics(book, topic), *([_TOUR] if book == "help" else []))))
 
 
-async def rules(call: Call, topic: str | None = None) -> Reply:
+async def rules(request: Request, topic: str | None = None) -> Reply:
     return _page(*topics.find(topic or "overview", "rules"))
 
 
-async def help_with(call: Call, topic: str | None = None) -> Reply:
+async def help_with(request: Request, topic: str | None = None) -> Reply:
     if topic and names.plain(topic) == names.plain(_TOUR[0].label):
-        return await guide(call, "0")
+        return await guide(request, "0")
     if topic and names.plain(topic) != names.plain(_RIGHT_NOW):
         return _page(*topics.find(topic, "help"))
-    return Reply(Message(card=Card(await _right_now(call), _RIGHT_NOW), rows=(_topics("help", None), _TOUR)))
+    return Reply(Message(card=Card(await _right_now(request), _RIGHT_NOW), rows=(_topics("help", None), _TOUR)))
 
 
-async def _right_now(call: Call) -> str:
-    if call.server_or_none is None:
+async def _right_now(request: Request) -> str:
+    if request.server_or_none is None:
         return (
             "Fights happen in a server's channels. Here you can try the **Guided fight**, read /rules and /roll dice."
         )
-    campaign = await find_campaign(call)
-    async with call.app.db.read() as conn:
-        record = await fights.live_in(conn, call.channel)
+    campaign = await find_campaign(request)
+    async with request.app.db.read() as conn:
+        record = await fights.live_in(conn, request.channel)
     if record:
-        return _at_the_table(Table(call, record))
-    if campaign is None or not campaign.had_gm or is_gm(call, campaign):
+        return _at_the_table(FightContext(request, record))
+    if campaign is None or not campaign.had_gm or is_gm(request, campaign):
         return "No fight is open here. **/encounter new** opens a lobby; from there, buttons do the rest."
     return "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**."
 
 
-def _at_the_table(table: Table) -> str:
-    e, mine = table.e, table.mine()
-    able = listing([bold(fighter.name) for fighter in may_act(e) if table.is_mine(fighter)], 4)
-    if table.call.user in table.record.campaign.benched and not table.is_gm:
+def _at_the_table(context: FightContext) -> str:
+    encounter, mine = context.encounter, context.mine()
+    able = listing([bold(fighter.name) for fighter in may_act(encounter) if context.is_mine(fighter)], 4)
+    if context.request.user in context.record.campaign.benched and not context.is_gm:
         return "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
-    if e.phase == "setup":
-        if table.is_gm:
+    if encounter.phase == "setup":
+        if context.is_gm:
             return "The lobby is open. Press **Add foes**, wait for the players to **Join**, then press **Start**."
         return (
             "You are in. Wait for the GM to start, or settle /cover and /reactions."
             if mine
             else "Press **Join** in the lobby."
         )
-    if table.fight.paused == "gm":
+    if context.fight.paused == "gm":
         return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
-    if able and e.exchange:
+    if able and encounter.exchange:
         return f"{able} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
     if able:
         return f"It is {able}'s turn. Press **Attack** or **Act** on the tracker until you are spent, or **End turn**."
-    if not mine and not table.is_gm:
+    if not mine and not context.is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
-    turn = f"It is {escape(e.holder.name)}'s turn. " if e.holder else ""
-    gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if table.is_gm else ""
+    turn = f"It is {escape(encounter.holder.name)}'s turn. " if encounter.holder else ""
+    gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if context.is_gm else ""
     return f"{turn}**Cover**, **Formation** and **Reactions** settle what you do on other people's turns.{gm}"
 
 
 async def roll(
-    call: Call, modifier: int | None, difficulty: int | None, secret: bool, count: int | None, sides: int | None
+    request: Request, modifier: int | None, difficulty: int | None, secret: bool, count: int | None, sides: int | None
 ) -> Reply:
     within("a modifier", modifier, -999, 999)
     within("a difficulty", difficulty, -999, 999)
@@ -93,13 +93,13 @@ async def roll(
     within("sides", sides, 2, MAX_SIDES)
     if count is None and sides is None:
         own = (("modifier", modifier),) if modifier else ()
-        first, second, success = success_roll(call.app.roll, own, (("difficulty", difficulty or 0),))
+        first, second, success = success_roll(request.app.roll, own, (("difficulty", difficulty or 0),))
         verdict = "Success" if success else "Failure"
         told = f"**{verdict}**: {spell_out(first)} against {spell_out(second)}{natural(first, second)}"
     elif difficulty is not None:
         raise refuse("difficulty-for-plain-dice")
     else:
-        dice = [secrets.randbelow(sides) + 1 if sides and sides != 6 else call.app.roll() for _ in range(count or 1)]
+        dice = [secrets.randbelow(sides) + 1 if sides and sides != 6 else request.app.roll() for _ in range(count or 1)]
         extra = f" {'−' if modifier < 0 else '+'} {abs(modifier)}" if modifier else ""
         told = f"🎲 {len(dice)}d{sides or 6}: {', '.join(map(str, dice))}{extra} = **{sum(dice) + (modifier or 0)}**"
     message = Message(clip(told, CONTENT_LIMIT))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Seat
 from bot.fight.visible import visible
@@ -82,25 +82,26 @@ LESSONS = (
 )  # fmt: skip
 
 
-def _play(d: Draft, commands: Iterable[Command], dice: tuple[int, ...] = ()) -> None:
-    d.roll = iter(dice).__next__
+def _play(draft: Draft, commands: Iterable[Command], dice: tuple[int, ...] = ()) -> None:
+    draft.roll = iter(dice).__next__
     for command in commands:
-        d.apply(command)
+        draft.apply(command)
 
 
-async def guide(call: Call, number: str) -> Reply:
+async def guide(request: Request, number: str) -> Reply:
     n = min(int(number), len(LESSONS) - 1)
-    d = Draft(Fight("Guide", 0, seats={joining.fighter: Seat(joining.sheet.name) for joining in _CAST}), 1, 0, int)
-    _play(d, (*_CAST, Start()))
+    draft = Draft(Fight("Guide", 0, seats={joining.fighter: Seat(joining.sheet.name) for joining in _CAST}), 1, 0, int)
+    _play(draft, (*_CAST, Start()))
     for lesson in LESSONS[:n]:
-        d.entries.clear()
-        _play(d, lesson.commands, lesson.dice)
-    view, lesson = visible(0, d.fight), LESSONS[n]
-    happened = [line for line in narrate(view, (x for x in d.entries if n and not isinstance(x, Closed))) if line]
-    table = [
-        f"{'▶ ' * (f.id == d.e.turn)}{bold(f.name)} {counters.pools(Tally.of(f))} {counters.standing(view, f)}"
-        for f in d.e
+        draft.entries.clear()
+        _play(draft, lesson.commands, lesson.dice)
+    view, lesson = visible(0, draft.fight), LESSONS[n]
+    happened = [line for line in narrate(view, (x for x in draft.entries if n and not isinstance(x, Closed))) if line]
+    turn = draft.encounter.turn
+    tallies = [
+        f"{'▶ ' * (f.id == turn)}{bold(f.name)} {counters.pools(Tally.of(f))} {counters.standing(view, f)}"
+        for f in draft.encounter
     ]
-    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(table), f"> {lesson.text}")))
+    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {lesson.text}")))
     rows = ((Button(lesson.button, Route("guide", (n + 1,)), "primary"),),) if lesson.button else ()
     return Reply(Message(card=Card(text, f"Guided fight, {n + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows))

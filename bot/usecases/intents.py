@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from bot import names
-from bot.call import Call, Reply, privately
+from bot.call import Reply, Request, privately
 from bot.refusals import refuse
 from bot.render.intent_menus import FOLLOW
 from bot.render.message import CARD_LIMIT, Card, Message
@@ -13,9 +13,9 @@ from bot.render.text import bold, clip, listing
 from bot.store import characters, fights
 from bot.usecases import actions, roster
 from bot.usecases.asking import may_ask
-from bot.usecases.rights import editing, within
-from bot.usecases.stepping import Step, look, step
-from bot.usecases.table import Ref, Table
+from bot.usecases.rights import edit_campaign, within
+from bot.usecases.stepping import FightStep, read_fight, take_step
+from bot.usecases.table import FightContext, Ref
 from rules import Action, Fighter
 from rules.commands import CancelPlans, Cover, PlanAction
 from rules.deeds import BY_WORD, DEEDS
@@ -29,7 +29,11 @@ _Meaning = tuple[str, tuple[Kind, ...]]
 """An action's word, and the kinds of weapon that a name for it implies."""
 _WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
 _TITLES: list[tuple[str, _Meaning]] = [
-    *((title, (d.word, d.kinds if d.contest and d.among else ())) for d in DEEDS.values() for title in (d.name, d.key)),
+    *(
+        (title, (deed.word, deed.kinds if deed.contest and deed.among else ()))
+        for deed in DEEDS.values()
+        for title in (deed.name, deed.key)
+    ),
     (FOLLOW, ("follow", ())),
     ("Attack", ("quick", ())),
     ("Strike", ("quick", ())),
@@ -44,24 +48,26 @@ MODES: dict[Mode, str] = {
 }
 
 
-def allies_of(table: Table, character: Ref | None, friend: Fighter) -> list[Fighter]:
-    chosen = table.choose(character, lambda f: f.awake and f.side == friend.side and f.id != friend.id)
+def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> list[Fighter]:
+    chosen = context.choose(character, lambda f: f.awake and f.side == friend.side and f.id != friend.id)
     return [f for f in chosen if f.awake and f.id != friend.id] or chosen[:1]
 
 
-def set_cover(s: Step, ally: Ref | None, character: Ref | None) -> None:
+def set_cover(step: FightStep, ally: Ref | None, character: Ref | None) -> None:
     if ally is None:
-        chosen = s.choose(character, lambda fighter: fighter.covering is not None)
-        s.d.change(*(Cover(f.id, None) for f in [f for f in chosen if f.covering is not None] or chosen[:1]))
+        chosen = step.choose(character, lambda fighter: fighter.covering is not None)
+        step.draft.apply_undoable(
+            *(Cover(f.id, None) for f in [f for f in chosen if f.covering is not None] or chosen[:1])
+        )
     else:
-        ward = s.find(ally)
-        s.d.change(*(Cover(fighter.id, ward.id) for fighter in allies_of(s, character, ward)))
+        ward = step.find(ally)
+        step.draft.apply_undoable(*(Cover(fighter.id, ward.id) for fighter in allies_of(step, character, ward)))
 
 
 @may_ask("cover", "ally character")
-async def cover(call: Call, ally: str | None, character: Ref | None) -> Reply:
-    async with step(call) as s:
-        set_cover(s, ally, character)
+async def cover(request: Request, ally: str | None, character: Ref | None) -> Reply:
+    async with take_step(request) as step:
+        set_cover(step, ally, character)
     return Reply()
 
 
@@ -87,7 +93,7 @@ def _weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
 
 @may_ask("plan", "leader action target weapon to description repeat character cost modifier difficulty")
 async def plan(
-    call: Call,
+    request: Request,
     leader: str,
     action: str,
     target: str | None,
@@ -101,9 +107,9 @@ async def plan(
     difficulty: int | None,
 ) -> Reply:
     word, kinds, weapon = _action_named(action, weapon)
-    async with step(call) as s:
-        head, victim = s.find(leader), None if target is None else s.find(target).id
-        fighters = allies_of(s, character, head)
+    async with take_step(request) as step:
+        head, victim = step.find(leader), None if target is None else step.find(target).id
+        fighters = allies_of(step, character, head)
         if word == "improvise":
             planned = actions.improvised(description or "", cost, victim, modifier, difficulty)
             within("a description's length", len(planned.description or ""), 0, MAX_DESCRIPTION)
@@ -113,89 +119,89 @@ async def plan(
                 Action("move", victim, toward=head.id) if word == "follow" else Action(word, victim, None, modifier)
             )
         if word != "follow":
-            planned = actions.going(s, planned, to)
-        if word == "move" and s.e.grid and not planned.says_where:
+            planned = actions.going(step, planned, to)
+        if word == "move" and step.encounter.grid and not planned.says_where:
             raise refuse("move-without-where")
         for fighter in fighters:
             armed = planned.but(
-                weapon=actions.weapon_named(s, fighter, weapon, word) or _weapon_of_kind(fighter, kinds)
+                weapon=actions.weapon_named(step, fighter, weapon, word) or _weapon_of_kind(fighter, kinds)
             )
-            s.d.change(PlanAction(fighter.id, head.id, armed, repeat))
-    return Reply(_plans(s, fighters))
+            step.draft.apply_undoable(PlanAction(fighter.id, head.id, armed, repeat))
+    return Reply(_plans(step, fighters))
 
 
-def _plans(table: Table, fighters: list[Fighter]) -> Message:
-    view = table.view
-    lines = [line for fighter in fighters for line in plan_lines(view, view.e[fighter.id])]
+def _plans(context: FightContext, fighters: list[Fighter]) -> Message:
+    view = context.view
+    lines = [line for fighter in fighters for line in plan_lines(view, view.encounter[fighter.id])]
     if not lines:
         return Message("There is no plan. Make one with /formation plan, or with the tracker's Formation button.")
     return Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "Formation"))
 
 
-async def show_plans(call: Call, character: Ref | None) -> Reply:
-    table = await look(call)
-    return Reply(_plans(table, table.mine_or_refuse() if character is None else table.choose(character)))
+async def show_plans(request: Request, character: Ref | None) -> Reply:
+    context = await read_fight(request)
+    return Reply(_plans(context, context.mine_or_refuse() if character is None else context.choose(character)))
 
 
-def drop_plans(s: Step, character: Ref | None) -> None:
+def drop_plans(step: FightStep, character: Ref | None) -> None:
     def has_one(fighter: Fighter) -> bool:
-        return bool(fighter.plans or s.e.formation.get(fighter.id))
+        return bool(fighter.plans or step.encounter.formation.get(fighter.id))
 
-    chosen = s.choose(character, has_one)
-    s.d.change(*(CancelPlans(fighter.id) for fighter in list(filter(has_one, chosen)) or chosen[:1]))
+    chosen = step.choose(character, has_one)
+    step.draft.apply_undoable(*(CancelPlans(fighter.id) for fighter in list(filter(has_one, chosen)) or chosen[:1]))
 
 
 @may_ask("cancel-plans", "character")
-async def cancel_plans(call: Call, character: Ref | None) -> Reply:
-    async with step(call) as s:
-        drop_plans(s, character)
+async def cancel_plans(request: Request, character: Ref | None) -> Reply:
+    async with take_step(request) as step:
+        drop_plans(step, character)
     return privately("The plan is cancelled.")
 
 
-def set_reactions(s: Step, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
+def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
     """None leaves it as it is. A player character keeps it on its sheet, unless it is only on loan."""
     for fighter in fighters:
-        seat = s.fight.seats[fighter.id]
+        seat = step.fight.seats[fighter.id]
         seat = seat.but(mode=mode or seat.mode, keep=seat.keep if keep is None else keep)
-        s.d.reseat(fighter.id, mode=seat.mode, keep=seat.keep)
-        if seat.character and (s.is_gm or seat.owner in (None, s.call.user)):
-            s.also_write.append(
+        step.draft.update_seat(fighter.id, mode=seat.mode, keep=seat.keep)
+        if seat.character and (step.is_gm or seat.owner in (None, step.request.user)):
+            step.also_write.append(
                 partial(characters.update, character=seat.character, reactions=seat.mode, keep=seat.keep)
             )
 
 
 @may_ask("reactions", "mode keep character")
-async def reactions(call: Call, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
+async def reactions(request: Request, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
     within("keep", keep, 0, 12)
-    if await _means_a_fighter(call, character):
-        async with step(call) as s:
-            fighters = s.choose(character)
-            set_reactions(s, fighters, mode, keep)
-        who, keep = [fighter.name for fighter in fighters], s.fight.seats[fighters[0].id].keep
+    if await _means_a_fighter(request, character):
+        async with take_step(request) as step:
+            fighters = step.choose(character)
+            set_reactions(step, fighters, mode, keep)
+        who, keep = [fighter.name for fighter in fighters], step.fight.seats[fighters[0].id].keep
     else:
-        async with editing(call) as edit:
-            sheet = await roster.theirs(call, edit, None if character is None else str(character))
+        async with edit_campaign(request) as edit:
+            sheet = await roster.theirs(request, edit, None if character is None else str(character))
             who, keep = [sheet.name], sheet.keep if keep is None else keep
             await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
     kept = f" It never spends its last {keep} unasked." if keep else ""
     return privately(f"{listing(list(map(bold, who)))}: **{mode}**, {MODES[mode]}.{kept}")
 
 
-async def _means_a_fighter(call: Call, character: Ref | None) -> bool:
+async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
     """As opposed to a sheet that is not in this channel's fight."""
-    async with call.app.db.read() as conn:
-        record = await fights.live_in(conn, call.channel)
+    async with request.app.db.read() as conn:
+        record = await fights.live_in(conn, request.channel)
         if record is None or isinstance(character, int):
             return isinstance(character, int)
-        table = Table(call, record)
+        context = FightContext(request, record)
         if character is None:
-            return bool(table.mine())
+            return bool(context.mine())
         sheets = [
             (c.name, False) for c in await characters.in_campaign(conn, record.campaign.id) if c.encounter != record.id
         ]
-    found = names.matches(character, [*((name, True) for name, _ in table.named(groups=True)), *sheets])
+    found = names.matches(character, [*((name, True) for name, _ in context.named(groups=True)), *sheets])
     return not found or any(is_fighter for _, is_fighter in found)
 
 
-async def strike_back_by_itself(call: Call, fighter: str) -> Reply:
-    return await reactions(call, "strike-back", None, int(fighter))
+async def strike_back_by_itself(request: Request, fighter: str) -> Reply:
+    return await reactions(request, "strike-back", None, int(fighter))

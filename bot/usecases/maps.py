@@ -3,11 +3,11 @@
 import re
 
 from bot import content, names
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.refusals import refuse
 from bot.usecases.asking import may_ask
 from bot.usecases.rights import within
-from bot.usecases.stepping import step
+from bot.usecases.stepping import take_step
 from rules.commands import Paint, Place, SetMap
 from rules.grid import MAX_SIDE, Grid, Terrain, parse_square
 from rules.sheet import Square
@@ -27,8 +27,8 @@ def _is_painted(grid: Grid | None) -> bool:
 
 
 @may_ask("create-map", "width height arena")
-async def create(call: Call, width: int | None, height: int | None, arena: str | None) -> Reply:
-    async with step(call, gm=True) as s:
+async def create(request: Request, width: int | None, height: int | None, arena: str | None) -> Reply:
+    async with take_step(request, gm=True) as step:
         within("a width", width, 2, MAX_SIDE)
         within("a height", height, 2, MAX_SIDE)
         if arena is None:
@@ -37,34 +37,34 @@ async def create(call: Call, width: int | None, height: int | None, arena: str |
             raise refuse("arena-with-a-size")
         else:
             grid = names.find(arena, content.ARENAS.items(), "arena")
-        old = s.e
-        s.d.change(SetMap(grid))
+        old = step.encounter
+        step.draft.apply_undoable(SetMap(grid))
         if _is_painted(old.grid) or any(fighter.placed for fighter in old):
             lost = "its terrain and where everyone stands" if _is_painted(old.grid) else "where everyone stands"
             question = f"This fight already has a map. Replace it, and lose {lost}? /gm undo would bring it back."
-            call.confirm(question, f"replace map of {s.record.id}")
+            request.confirm(question, f"replace map of {step.record.id}")
     return Reply()
 
 
-async def paint(call: Call, terrain: Terrain, area: str) -> Reply:
-    async with step(call, gm=True) as s:
+async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
+    async with take_step(request, gm=True) as step:
         first, _, last = re.sub(r"[-–—]| to ", ":", area).partition(":")
-        s.d.change(Paint(terrain, _square(first), _square(last or first)))
+        step.draft.apply_undoable(Paint(terrain, _square(first), _square(last or first)))
     return Reply()
 
 
-async def place(call: Call, character: str, square: str) -> Reply:
-    async with step(call, gm=True) as s:
-        s.d.change(Place(s.find(character).id, _square(square)))
+async def place(request: Request, character: str, square: str) -> Reply:
+    async with take_step(request, gm=True) as step:
+        step.draft.apply_undoable(Place(step.find(character).id, _square(square)))
     return Reply()
 
 
 @may_ask("put-map-away")
-async def put_away(call: Call) -> Reply:
-    async with step(call, gm=True) as s:
-        old = s.e
-        s.d.change(SetMap(None))
+async def put_away(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        old = step.encounter
+        step.draft.apply_undoable(SetMap(None))
         if _is_painted(old.grid):
             question = "Put the map away, and lose what is painted on it? /gm undo would bring it back."
-            call.confirm(question, f"lose map of {s.record.id}")
+            request.confirm(question, f"lose map of {step.record.id}")
     return Reply()

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from bot.call import Call, Reply, privately, publicly
+from bot.call import Reply, Request, privately, publicly
 from bot.errors import Stale
 from bot.refusals import refuse
 from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
@@ -11,8 +11,8 @@ from bot.store import audit as trail
 from bot.store import campaigns, fights
 from bot.store.campaigns import Standing
 from bot.usecases.asking import may_ask
-from bot.usecases.rights import campaign_of, editing, require_gm
-from bot.usecases.stepping import step_elsewhere
+from bot.usecases.rights import campaign_of, edit_campaign, require_gm
+from bot.usecases.stepping import take_step_in
 from rules.commands import CancelPlans
 
 Subject = tuple[Standing, int]
@@ -27,25 +27,25 @@ def _named(subject: Subject) -> str:
 
 
 @may_ask("set-gms", "add remove")
-async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Reply:
+async def set_gms(request: Request, add: Subject | None, remove: Subject | None) -> Reply:
     # After a question they come back from JSON, as lists.
     add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))
     if add is None and remove is None:
         raise refuse("no-gm-named")
-    async with editing(call, gm=not call.manages_server, even_if_benched=True) as edit:
+    async with edit_campaign(request, gm=not request.manages_server, even_if_benched=True) as edit:
         campaign = edit.campaign
-        roles = set(filter(call.has_role, campaign.gm_roles))
+        roles = set(filter(request.has_role, campaign.gm_roles))
         for deleted in campaign.gm_roles - roles:
-            await campaigns.drop_role(edit.conn, call.server, deleted)
+            await campaigns.drop_role(edit.conn, request.server, deleted)
         present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in roles)}
         if remove and remove not in present:
             raise refuse("not-a-gm")
         after = (present - {remove}) | ({add} if add else set())
-        if not after and not call.manages_server:
+        if not after and not request.manages_server:
             raise refuse("last-gm")
         if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
             question = f"That leaves {bold(running[0].fight.name)} unfinished and with no GM, until you add one. Go on?"
-            call.confirm(question, f"no gm for {campaign.id}")
+            request.confirm(question, f"no gm for {campaign.id}")
         if len(after) > MAX_GMS:
             raise refuse("too-many-gms", most=MAX_GMS)
         told = []
@@ -57,10 +57,10 @@ async def set_gms(call: Call, add: Subject | None, remove: Subject | None) -> Re
     return publicly(" ".join(told))
 
 
-async def bench(call: Call, user: int, roles: frozenset[int], benched: bool) -> Reply:
+async def bench(request: Request, user: int, roles: frozenset[int], benched: bool) -> Reply:
     # `editing` would offer to make the caller the first GM, and that question cannot store `roles`.
-    require_gm(call, await campaign_of(call))
-    async with editing(call, gm=True) as edit:
+    require_gm(request, await campaign_of(request))
+    async with edit_campaign(request, gm=True) as edit:
         if benched and edit.campaign.has_gm(user, roles):
             raise refuse("benching-a-gm")
         if benched == (user in edit.campaign.benched):
@@ -73,24 +73,26 @@ async def bench(call: Call, user: int, roles: frozenset[int], benched: bool) -> 
     announced = False
     for record in running:
         theirs = [id for id in record.fight.encounter.order if record.fight.seats[id].user == user]
-        if theirs or record.channel == call.channel:
+        if theirs or record.channel == request.channel:
             # The bench itself is stored. This only stops a window or a turn from waiting for them.
             with contextlib.suppress(Stale):
-                async with step_elsewhere(call, record) as s:
-                    s.d.note("benched" if benched else "unbenched", user=user)
+                async with take_step_in(request, record) as step:
+                    step.draft.note("benched" if benched else "unbenched", user=user)
                     if planners := [
-                        f.id for f in s.e if benched and f.id in theirs and (f.plans or s.e.formation.get(f.id))
+                        f.id
+                        for f in step.encounter
+                        if benched and f.id in theirs and (f.plans or step.encounter.formation.get(f.id))
                     ]:
-                        s.d.apply(*map(CancelPlans, planners))
-                announced = announced or record.channel == call.channel
+                        step.draft.apply(*map(CancelPlans, planners))
+                announced = announced or record.channel == request.channel
     return Reply() if announced else publicly(told)
 
 
-async def audit(call: Call, user: str = "0", number: str = "0") -> Reply:
-    campaign = await campaign_of(call)
-    require_gm(call, campaign)
+async def audit(request: Request, user: str = "0", number: str = "0") -> Reply:
+    campaign = await campaign_of(request)
+    require_gm(request, campaign)
     page = int(number)
-    async with call.app.db.read() as conn:
+    async with request.app.db.read() as conn:
         found = await trail.read(conn, campaign.id, int(user) or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
     if not found:
         return privately("The audit trail has nothing of that kind yet.")

@@ -1,82 +1,82 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.refusals import refuse
 from bot.render import action_menu as layout
 from bot.render.action_menu import Menu
 from bot.render.message import Button, Message, Route, page_asked
 from bot.usecases import actions
 from bot.usecases.rights import require_unbenched
-from bot.usecases.stepping import Step, look, step
-from bot.usecases.table import Table
+from bot.usecases.stepping import FightStep, read_fight, take_step
+from bot.usecases.table import FightContext
 from rules import Action, Fighter, may_act, may_answer
 from rules.commands import Pass
 from rules.options import step_for
 
 
-def answerers(s: Step, fighters: list[Fighter]) -> list[Fighter]:
+def answerers(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
     """Those of the fighters that may answer the open window, or a refusal that says why none can."""
-    s.require_play()
-    if able := may_answer(s.e, [fighter.id for fighter in fighters]):
+    step.require_play()
+    if able := may_answer(step.encounter, [fighter.id for fighter in fighters]):
         return able
-    if s.e.exchange is None:
+    if step.encounter.exchange is None:
         raise refuse("no-window", verb="answer")
-    step_for(s.e, max(fighters, key=lambda fighter: fighter.awake))
+    step_for(step.encounter, max(fighters, key=lambda fighter: fighter.awake))
     raise refuse("no-action-to-answer-with")
 
 
-def _able(table: Table) -> list[Fighter]:
-    return [fighter for fighter in may_act(table.e) if table.is_mine(fighter)]
+def _able(context: FightContext) -> list[Fighter]:
+    return [fighter for fighter in may_act(context.encounter) if context.is_mine(fighter)]
 
 
-def action_menu(table: Table, menu: Menu | None = None, paged: tuple[str, int] | None = None) -> Reply:
-    require_unbenched(table.call, table.record.campaign)
-    able = _able(table)
+def action_menu(context: FightContext, menu: Menu | None = None, paged: tuple[str, int] | None = None) -> Reply:
+    require_unbenched(context.request, context.record.campaign)
+    able = _able(context)
     if not able:
-        fighter = max(table.mine_or_refuse(), key=lambda fighter: fighter.awake)
-        step_for(table.e, fighter)
+        fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.awake)
+        step_for(context.encounter, fighter)
         raise refuse("no-action-left", fighter=fighter.name)
-    return Reply(layout.action_menu(table.view, [fighter.id for fighter in able], menu or Menu(), paged))
+    return Reply(layout.action_menu(context.view, [fighter.id for fighter in able], menu or Menu(), paged))
 
 
-async def _open(call: Call, flags: str) -> Reply:
-    async with step(call) as s:
-        s.require_play()
-        reply = action_menu(s, Menu(flags=flags))
-        s.d.top_up(call.user)
+async def _open(request: Request, flags: str) -> Reply:
+    async with take_step(request) as step:
+        step.require_play()
+        reply = action_menu(step, Menu(flags=flags))
+        step.draft.top_up(request.user)
     return reply
 
 
-async def open_attacks(call: Call) -> Reply:
-    return await _open(call, layout.ATTACKS_ONLY)
+async def open_attacks(request: Request) -> Reply:
+    return await _open(request, layout.ATTACKS_ONLY)
 
 
-async def open_acts(call: Call) -> Reply:
-    return await _open(call, layout.ACTS_ONLY)
+async def open_acts(request: Request) -> Reply:
+    return await _open(request, layout.ACTS_ONLY)
 
 
-async def open_everything(call: Call) -> Reply:
-    return await _open(call, "")
+async def open_everything(request: Request) -> Reply:
+    return await _open(request, "")
 
 
-async def redraw(call: Call, fighter: str, target: str, flags: str) -> Reply:
-    return action_menu(await look(call), Menu(int(fighter), int(target), flags))
+async def redraw(request: Request, fighter: str, target: str, flags: str) -> Reply:
+    return action_menu(await read_fight(request), Menu(int(fighter), int(target), flags))
 
 
-async def pick(call: Call, which: str, fighter: str, target: str, flags: str, value: str) -> Reply:
+async def pick(request: Request, which: str, fighter: str, target: str, flags: str, value: str) -> Reply:
     menu = Menu(int(fighter), int(target), flags)
     if (page := page_asked(value)) is not None:
-        return action_menu(await look(call), menu, (which, page))
+        return action_menu(await read_fight(request), menu, (which, page))
     if which in ("fighter", "target"):
         menu = menu._replace(fighter=int(value), target=0) if which == "fighter" else menu._replace(target=int(value))
-        return action_menu(await look(call), menu)
+        return action_menu(await read_fight(request), menu)
     if value == layout.IMPROVISE:
-        table = await look(call)
-        return Reply(form=layout.improvising_form(table.view, menu))
-    return await _take(call, menu, layout.chosen_action(menu, value))
+        context = await read_fight(request)
+        return Reply(form=layout.improvising_form(context.view, menu))
+    return await _take(request, menu, layout.chosen_action(menu, value))
 
 
-async def improvise(call: Call, fighter: str, target: str, flags: str, filled: dict[str, str]) -> Reply:
+async def improvise(request: Request, fighter: str, target: str, flags: str, filled: dict[str, str]) -> Reply:
     numbers: dict[str, int | None] = {}
     for field in ("modifier", "difficulty"):
         text = filled.get(field, "").strip().replace("−", "-")
@@ -86,35 +86,35 @@ async def improvise(call: Call, fighter: str, target: str, flags: str, filled: d
     victim = int(filled.get("target") or 0) or None
     cost = layout.IMPROVISED_COSTS[filled["cost"]]
     action = actions.improvised(filled["description"], cost, victim, numbers["modifier"] or 0, numbers["difficulty"])
-    return await _take(call, Menu(int(fighter), int(target), flags.replace(layout.WHOLE_GROUP, "")), action)
+    return await _take(request, Menu(int(fighter), int(target), flags.replace(layout.WHOLE_GROUP, "")), action)
 
 
-def _acting(s: Step, menu: Menu) -> list[Fighter]:
+def _acting(step: FightStep, menu: Menu) -> list[Fighter]:
     fighters = [
-        f for f in s.choose(-menu.fighter if layout.WHOLE_GROUP in menu.flags else menu.fighter) if s.is_mine(f)
+        f for f in step.choose(-menu.fighter if layout.WHOLE_GROUP in menu.flags else menu.fighter) if step.is_mine(f)
     ]
     if not fighters:
         raise refuse("no-longer-yours")
     return fighters
 
 
-async def _take(call: Call, menu: Menu, action: Action) -> Reply:
-    async with step(call) as s:
-        actions.declare(s, _acting(s, menu), lambda fighter: action)
-    return _what_next(s, menu)
+async def _take(request: Request, menu: Menu, action: Action) -> Reply:
+    async with take_step(request) as step:
+        actions.declare(step, _acting(step, menu), lambda fighter: action)
+    return _what_next(step, menu)
 
 
-async def decline(call: Call, fighter: str, target: str, flags: str) -> Reply:
+async def decline(request: Request, fighter: str, target: str, flags: str) -> Reply:
     menu = Menu(int(fighter), int(target), flags)
-    async with step(call) as s:
-        s.d.apply(*(Pass(passer.id) for passer in answerers(s, _acting(s, menu))))
-    return _what_next(s, menu)
+    async with take_step(request) as step:
+        step.draft.apply(*(Pass(passer.id) for passer in answerers(step, _acting(step, menu))))
+    return _what_next(step, menu)
 
 
-def _what_next(s: Step, menu: Menu) -> Reply:
-    if not s.fight.paused and _able(s):
-        return action_menu(s, menu._replace(flags=menu.flags.replace(layout.MOVES, "")))
-    if s.e.holder and s.is_mine(s.e.holder):
-        again = Button("Next action", Route("attacks", (), s.record.id), "primary")
+def _what_next(step: FightStep, menu: Menu) -> Reply:
+    if not step.fight.paused and _able(step):
+        return action_menu(step, menu._replace(flags=menu.flags.replace(layout.MOVES, "")))
+    if step.encounter.holder and step.is_mine(step.encounter.holder):
+        again = Button("Next action", Route("attacks", (), step.record.id), "primary")
         return Reply(Message("Declared. Go on once the exchange has resolved.", rows=((again,),)))
     return Reply()

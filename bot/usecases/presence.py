@@ -5,24 +5,24 @@ from dataclasses import replace
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.render.message import CONTENT_LIMIT
 from bot.render.text import clip
-from bot.usecases.stepping import come_back
+from bot.usecases.stepping import mark_back
 from rules import Refusal
 
 _BACK = "You were away, and are back: the fight waits for you again."
 
 
-async def welcome_back(call: Call, reply: Reply, *, refused: bool) -> Reply:
+async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Reply:
     """For a command or press that took no step, and so has not told this channel's fight that its sender is there."""
-    if call.jobs or call.server_or_none is None or call.app.background.closing:
+    if request.publications or request.server_or_none is None or request.app.background.closing:
         return reply
     with contextlib.suppress(Refusal, SQLAlchemyError, OSError):
-        record = await call.app.batches.live_in(call.channel)
-        away = record is not None and call.user in record.fight.away
-        if record and (away or (refused and call.user in record.fight.misses)):
-            await come_back(call)
+        record = await request.app.batches.live_in(request.channel)
+        away = record is not None and request.user in record.fight.away
+        if record and (away or (refused and request.user in record.fight.misses)):
+            await mark_back(request)
             if away and reply.private:
                 told = clip(f"{_BACK}\n{reply.private.content}".strip(), CONTENT_LIMIT)
                 return replace(reply, private=replace(reply.private, content=told))

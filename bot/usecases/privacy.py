@@ -3,7 +3,7 @@
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, content
-from bot.call import Call, Reply, privately
+from bot.call import Reply, Request, privately
 from bot.fight import forgetting
 from bot.render import sheet_trail
 from bot.render.message import Button, Card, Message, Route
@@ -15,43 +15,43 @@ from bot.usecases.rights import transaction
 _ROOM_FOR_WARNINGS = 1500
 
 
-async def policy(call: Call) -> Reply:
+async def policy(request: Request) -> Reply:
     erase = Button("Delete my data", Route("forget"), "danger")
     return Reply(Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),)))
 
 
 @may_ask("delete-my-data")
-async def forget(call: Call) -> Reply:
-    where = "every server" if call.server_or_none is None else "this server"
-    async with call.app.db.read() as conn:
-        abandoned, warning = await _left_without_a_gm(call, conn)
-    call.confirm(
+async def forget(request: Request) -> Reply:
+    where = "every server" if request.server_or_none is None else "this server"
+    async with request.app.db.read() as conn:
+        abandoned, warning = await _left_without_a_gm(request, conn)
+    request.confirm(
         f"Delete your characters on {where}, and take your id out of its fights, GM lists and audit trails? "
         f"This cannot be undone. A fighter of yours in a running fight stays in it, played by the GM.{warning}",
         f"forget, leaving {abandoned}" if abandoned else "forget",
     )
-    async with transaction(call) as conn:
-        for campaign in await retention.campaigns_knowing(conn, call.user, call.server_or_none):
-            await _erase_sheets(conn, campaign, call.user)
-        deleted = await retention.forget(conn, call.user, call.server_or_none, clock.now())
+    async with transaction(request) as conn:
+        for campaign in await retention.campaigns_knowing(conn, request.user, request.server_or_none):
+            await _erase_sheets(conn, campaign, request.user)
+        deleted = await retention.forget(conn, request.user, request.server_or_none, clock.now())
     return privately(f"Your data on {where} is deleted, with {plural(deleted, 'character')}.")
 
 
-async def _left_without_a_gm(call: Call, conn: AsyncConnection) -> tuple[list[int], str]:
+async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> tuple[list[int], str]:
     """The campaigns that may have no GM without the caller, and a warning about them.
 
     The bot cannot tell whether anyone has a GM role, or whether another GM is still on the server.
     """
     at_risk, lines = [], []
-    for campaign in await campaigns.run_by(conn, call.user, call.server_or_none):
+    for campaign in await campaigns.run_by(conn, request.user, request.server_or_none):
         unfinished = await fights.in_campaign(conn, campaign.id, ended=False)
-        others = campaign.gms - {call.user}
-        running = [bold(record.fight.name) for record in unfinished if not others or record.fight.gm == call.user]
+        others = campaign.gms - {request.user}
+        running = [bold(record.fight.name) for record in unfinished if not others or record.fight.gm == request.user]
         if others and not running:
             continue
         at_risk.append(campaign.id)
         amid = f" in the middle of {listing(running, 2)}" if running else ""
-        if others or any(map(call.has_role, campaign.gm_roles)):
+        if others or any(map(request.has_role, campaign.gm_roles)):
             lines.append(f"\n⚠️ {bold(campaign.name)} would have no GM{amid}, unless another of its GMs is still here.")
         else:
             lines.append(f"\n⚠️ You are the only GM of {bold(campaign.name)}, which would be left with no GM{amid}.")

@@ -8,37 +8,37 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, names
-from bot.call import Call
+from bot.call import Request
 from bot.refusals import refuse
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
 
 
-def is_gm(call: Call, campaign: Campaign) -> bool:
-    return campaign.has_gm(call.user, call.roles)
+def is_gm(request: Request, campaign: Campaign) -> bool:
+    return campaign.has_gm(request.user, request.roles)
 
 
-def require_gm(call: Call, campaign: Campaign) -> None:
-    if is_gm(call, campaign):
+def require_gm(request: Request, campaign: Campaign) -> None:
+    if is_gm(request, campaign):
         return
     if not campaign.had_gm:
         raise refuse("no-gm-yet")
-    if not campaign.gms and not any(map(call.has_role, campaign.gm_roles)):
+    if not campaign.gms and not any(map(request.has_role, campaign.gm_roles)):
         raise refuse("no-gm-left", campaign=campaign.name)
     raise refuse("gms-only", campaign=campaign.name)
 
 
-def offer_to_be_gm(call: Call, campaign: Campaign) -> bool:
+def offer_to_be_gm(request: Request, campaign: Campaign) -> bool:
     """Asks first, if the campaign has never had a GM. True if the caller is to be its first."""
-    if campaign.had_gm or is_gm(call, campaign):
+    if campaign.had_gm or is_gm(request, campaign):
         return False
     question = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
-    call.confirm(question, f"gm of {campaign.id}", "I am the GM")
+    request.confirm(question, f"gm of {campaign.id}", "I am the GM")
     return True
 
 
-def require_unbenched(call: Call, campaign: Campaign) -> None:
-    if call.user in campaign.benched and not is_gm(call, campaign):
+def require_unbenched(request: Request, campaign: Campaign) -> None:
+    if request.user in campaign.benched and not is_gm(request, campaign):
         raise refuse("benched")
 
 
@@ -47,25 +47,25 @@ def within(name: str, number: float | None, low: int, high: int) -> None:
         raise refuse("option-out-of-range", option=name, low=low, high=high)
 
 
-async def find_campaign(call: Call) -> Campaign | None:
-    async with call.app.db.read() as conn:
-        return await campaigns.in_channel(conn, call.server, call.channel, call.parent)
+async def find_campaign(request: Request) -> Campaign | None:
+    async with request.app.db.read() as conn:
+        return await campaigns.in_channel(conn, request.server, request.channel, request.parent)
 
 
-async def campaign_of(call: Call) -> Campaign:
-    if campaign := await find_campaign(call):
+async def campaign_of(request: Request) -> Campaign:
+    if campaign := await find_campaign(request):
         return campaign
-    async with call.app.server_lock(call.server):
-        return await campaign_while_locked(call)
+    async with request.app.server_lock(request.server):
+        return await campaign_while_locked(request)
 
 
-async def campaign_while_locked(call: Call) -> Campaign:
+async def campaign_while_locked(request: Request) -> Campaign:
     """A server's first command makes its default campaign."""
-    while (campaign := await find_campaign(call)) is None:
-        async with call.app.db.write() as conn:
-            taken = [other.name for other in await campaigns.on_server(conn, call.server)]
+    while (campaign := await find_campaign(request)) is None:
+        async with request.app.db.write() as conn:
+            taken = [other.name for other in await campaigns.on_server(conn, request.server)]
             await campaigns.create(
-                conn, call.server, names.unused(campaigns.DEFAULT_NAME, taken), None, is_default=True
+                conn, request.server, names.unused(campaigns.DEFAULT_NAME, taken), None, is_default=True
             )
     return campaign
 
@@ -80,14 +80,14 @@ def only_once() -> Iterator[None]:
 
 
 @asynccontextmanager
-async def transaction(call: Call) -> AsyncIterator[AsyncConnection]:
+async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
     with only_once():
-        async with call.app.db.write() as conn:
+        async with request.app.db.write() as conn:
             yield conn
 
 
 @dataclass
-class Edit:
+class CampaignEdit:
     conn: AsyncConnection
     campaign: Campaign
     is_gm: bool
@@ -97,27 +97,31 @@ class Edit:
         self.told.append((campaign or self.campaign.id, text))
 
 
-async def _appoint_first_gm(call: Call, campaign: Campaign) -> Campaign:
+async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
     """It stands by itself, so that the command may go on to ask another question."""
-    async with transaction(call) as conn:
-        await campaigns.set_standing(conn, campaign.id, "gm", call.user, True)
-        await audit.record(conn, campaign.id, [audit.Line(clock.now(), call.user, "Became the campaign's first GM.")])
-    return replace(campaign, had_gm=True, gms=campaign.gms | {call.user})
+    async with transaction(request) as conn:
+        await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
+        await audit.record(
+            conn, campaign.id, [audit.Line(clock.now(), request.user, "Became the campaign's first GM.")]
+        )
+    return replace(campaign, had_gm=True, gms=campaign.gms | {request.user})
 
 
 @asynccontextmanager
-async def editing(call: Call, *, gm: bool = False, even_if_benched: bool = False) -> AsyncIterator[Edit]:
-    async with call.app.server_lock(call.server):
-        campaign = await campaign_while_locked(call)
-        if gm and offer_to_be_gm(call, campaign):
-            campaign = await _appoint_first_gm(call, campaign)
+async def edit_campaign(
+    request: Request, *, gm: bool = False, even_if_benched: bool = False
+) -> AsyncIterator[CampaignEdit]:
+    async with request.app.server_lock(request.server):
+        campaign = await campaign_while_locked(request)
+        if gm and offer_to_be_gm(request, campaign):
+            campaign = await _appoint_first_gm(request, campaign)
         if gm:
-            require_gm(call, campaign)
+            require_gm(request, campaign)
         if not even_if_benched:
-            require_unbenched(call, campaign)
-        async with transaction(call) as conn:
-            edit = Edit(conn, campaign, is_gm(call, campaign))
+            require_unbenched(request, campaign)
+        async with transaction(request) as conn:
+            edit = CampaignEdit(conn, campaign, is_gm(request, campaign))
             yield edit
             for n, id in enumerate(dict.fromkeys(id for id, _ in edit.told)):
-                lines = [audit.Line(clock.now(), call.user, text) for about, text in edit.told if about == id]
-                await audit.record(conn, id, lines, None if n else call.id)
+                lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.told if about == id]
+                await audit.record(conn, id, lines, None if n else request.id)

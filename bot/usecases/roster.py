@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import names
-from bot.call import Call
+from bot.call import Request
 from bot.refusals import refuse
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.rights import Edit
-from bot.usecases.table import Table
+from bot.usecases.rights import CampaignEdit
+from bot.usecases.table import FightContext
 from rules import Sheet
 
 MAX_CHARACTERS = 500
@@ -49,38 +49,40 @@ def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character
     return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
 
 
-def fighter_or_sheet(table: Table | None, sheets: list[Character], typed: str) -> int | Character:
+def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> int | Character:
     """A fighter or group of this channel's fight, as a `Ref`, or else one of the sheets that are not in it."""
-    fighters = table.named(groups=True) if table else []
+    fighters = context.named(groups=True) if context else []
     present = {name for name, _ in fighters}
-    others = [c for c in sheets if not (table and c.encounter == table.record.id)]
-    here = table.context(groups=True) if table else names.Context[int]({})
+    others = [c for c in sheets if not (context and c.encounter == context.record.id)]
+    here = context.other_meanings(groups=True) if context else names.OtherMeanings[int]({})
     choices: list[tuple[str, int | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
-    context: names.Context[int | Character] = names.Context({**by_mention(others), **here.aliases}, here.gone)
-    return names.find(typed, choices, "fighter or character", "make-a-character", context)
+    other_meanings: names.OtherMeanings[int | Character] = names.OtherMeanings(
+        {**by_mention(others), **here.aliases}, here.gone
+    )
+    return names.find(typed, choices, "fighter or character", "make-a-character", other_meanings)
 
 
-def find(call: Call, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
+def find(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
     if typed is not None:
         return names.find(
-            typed, named(everyone, gm=gm), "character", "make-a-character", names.Context(by_mention(everyone))
+            typed, named(everyone, gm=gm), "character", "make-a-character", names.OtherMeanings(by_mention(everyone))
         )
-    if character := active([c for c in everyone if c.owner == call.user]):
+    if character := active([c for c in everyone if c.owner == request.user]):
         return character
     raise refuse("no-character", "name-a-character" if gm and everyone else "make-a-character")
 
 
-def require_theirs(call: Call, character: Character, *, gm: bool) -> Character:
-    if not gm and character.owner != call.user:
+def require_theirs(request: Request, character: Character, *, gm: bool) -> Character:
+    if not gm and character.owner != request.user:
         raise refuse("anothers-character", character=character.name)
     return character
 
 
-async def theirs(call: Call, edit: Edit, typed: str | None) -> Character:
+async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
     everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
-    return require_theirs(call, find(call, everyone, typed, gm=edit.is_gm), gm=edit.is_gm)
+    return require_theirs(request, find(request, everyone, typed, gm=edit.is_gm), gm=edit.is_gm)
 
 
-def require_editing(edit: Edit) -> None:
+def require_editing(edit: CampaignEdit) -> None:
     if edit.campaign.sheet_editing == "gm" and not edit.is_gm:
         raise refuse("gm-writes-sheets")

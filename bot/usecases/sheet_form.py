@@ -4,31 +4,31 @@ import zlib
 from typing import Any
 
 from bot import names
-from bot.call import Call, Reply
+from bot.call import Reply, Request
 from bot.files import sheet_fields
 from bot.render import sheets as layout
-from bot.render.message import Blank, Form, Route
+from bot.render.message import Form, FormField, Route
 from bot.usecases import roster
-from bot.usecases.rights import editing
+from bot.usecases.rights import edit_campaign
 from bot.usecases.sheets import Numbers, rewrite
 from rules import Sheet
 
 
-async def edit(call: Call, character: str | None, numbers: Numbers) -> Reply:
+async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
     if any(value is not None for value in numbers.values()):
-        return await rewrite(call, character, lambda sheet: sheet_fields.changed(sheet, numbers))
-    async with editing(call) as looking:
-        found = await roster.theirs(call, looking, character)
+        return await rewrite(request, character, lambda sheet: sheet_fields.changed(sheet, numbers))
+    async with edit_campaign(request) as looking:
+        found = await roster.theirs(request, looking, character)
         roster.require_editing(looking)
     current = layout.numbers(found.sheet)
     lines = "\n".join(f"{field}: {value}" for field, value in current.items())
-    blanks = (
-        Blank("name", "Name", found.name, True, 40),
-        Blank("numbers", "Numbers, one to a line", lines, True, 600, True),
+    fields = (
+        FormField("name", "Name", found.name, True, 40),
+        FormField("numbers", "Numbers, one to a line", lines, True, 600, True),
     )
     # The form remembers what it showed, so that only what is changed on it is written back.
     shown = ",".join((_digest(found.name), *current.values()))
-    return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id, shown)), blanks))
+    return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id, shown)), fields))
 
 
 def _digest(name: str) -> str:
@@ -36,7 +36,7 @@ def _digest(name: str) -> str:
     return f"{zlib.crc32(names.clean(name).encode()):x}"
 
 
-async def edited(call: Call, character: str, *rest: Any) -> Reply:
+async def edited(request: Request, character: str, *rest: Any) -> Reply:
     """`rest` is what the form showed, which one from release 1.0.0 lacks, and then what was filled in."""
     *remembered, filled = rest
 
@@ -49,4 +49,4 @@ async def edited(call: Call, character: str, *rest: Any) -> Reply:
             sheet, changes | ({} if _digest(filled["name"]) == name else {"name": filled["name"]})
         )
 
-    return await rewrite(call, int(character), change)
+    return await rewrite(request, int(character), change)

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from bot import content, names
-from bot.call import Call
+from bot.call import Request
 from bot.content import manual
 from bot.fight.state import FOES, PARTY
 from bot.render import counters
@@ -16,7 +16,7 @@ from bot.usecases import actions, roster
 from bot.usecases.foes import foes_of
 from bot.usecases.intents import PLANNABLE
 from bot.usecases.rights import find_campaign, is_gm
-from bot.usecases.table import Table, load
+from bot.usecases.table import FightContext, load_fight
 from rules import Fighter, Refusal, legal_targets, may_act
 from rules.deeds import BY_WORD
 from rules.grid import square_name
@@ -26,7 +26,7 @@ Suggestions = list[tuple[str, str]]
 """Each is a value, and what to say about it."""
 Filled = Mapping[str, Any]
 """The command's other options, as far as they are known."""
-Source = Callable[[Call, Filled], Awaitable[Suggestions]]
+Source = Callable[[Request, Filled], Awaitable[Suggestions]]
 FOR_AN_ACTION = "for an action"
 """In `Filled`: the command would answer a window, so typing it makes the window wait."""
 
@@ -37,172 +37,184 @@ def narrowed(offered: Suggestions, typed: str) -> Suggestions:
     return sorted(fitting, key=lambda pair: not names.fold(pair[0]).startswith(wanted))
 
 
-async def _table(call: Call, filled: Filled) -> Table:
-    table = Table(call, await load(call))
+async def _context(request: Request, filled: Filled) -> FightContext:
+    context = FightContext(request, await load_fight(request))
     if filled.get(FOR_AN_ACTION):
-        actions.note_typing(table)
-    return table
+        actions.note_typing(context)
+    return context
 
 
-def _actor(table: Table, filled: Filled) -> Fighter | None:
+def _actor(context: FightContext, filled: Filled) -> Fighter | None:
     """As the caller sees it, and only if they may play it."""
     if filled.get("character"):
-        return table.view.e[table.choose(filled["character"])[0].id]
-    mine = [fighter for fighter in may_act(table.e) if table.is_mine(fighter)] or table.mine()
-    return table.view.e[mine[0].id] if mine else None
+        return context.view.encounter[context.choose(filled["character"])[0].id]
+    mine = [fighter for fighter in may_act(context.encounter) if context.is_mine(fighter)] or context.mine()
+    return context.view.encounter[mine[0].id] if mine else None
 
 
-def _described(table: Table, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
-    view = table.view
-    wholes = [(name, "the whole group") for name, ref in table.choices(fighters) if ref < 0 and groups]
-    return wholes + [(f.name, f"{f.side}, {counters.standing(view, view.e[f.id])}") for f in fighters]
+def _described(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
+    view = context.view
+    wholes = [(name, "the whole group") for name, ref in context.choices(fighters) if ref < 0 and groups]
+    return wholes + [(f.name, f"{f.side}, {counters.standing(view, view.encounter[f.id])}") for f in fighters]
 
 
-async def targets(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    actor = _actor(table, filled)
+async def targets(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    actor = _actor(context, filled)
     if actor is None:
-        return _described(table, list(table.e))
-    now = filled.get(FOR_AN_ACTION) and table.e.exchange
-    others = legal_targets(table.e, actor) if now else [other for other in table.e if other.id != actor.id]
-    return _described(table, sorted(others, key=lambda other: (other.side == actor.side, not other.awake)))
+        return _described(context, list(context.encounter))
+    now = filled.get(FOR_AN_ACTION) and context.encounter.exchange
+    others = (
+        legal_targets(context.encounter, actor)
+        if now
+        else [other for other in context.encounter if other.id != actor.id]
+    )
+    return _described(context, sorted(others, key=lambda other: (other.side == actor.side, not other.awake)))
 
 
-async def allies(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    mine = table.choose(filled["character"]) if filled.get("character") else table.mine()
+async def allies(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    mine = context.choose(filled["character"]) if filled.get("character") else context.mine()
     return _described(
-        table, [f for f in table.e if not mine or any(f.side == own.side and f.id != own.id for own in mine)]
+        context,
+        [f for f in context.encounter if not mine or any(f.side == own.side and f.id != own.id for own in mine)],
     )
 
 
-async def own_fighters(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    able = {fighter.id for fighter in may_act(table.e)}
-    playable = list(table.e) if table.is_gm else table.mine()
-    return _described(table, sorted(playable, key=lambda f: (not table.is_mine(f), f.id not in able)), groups=True)
+async def own_fighters(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    able = {fighter.id for fighter in may_act(context.encounter)}
+    playable = list(context.encounter) if context.is_gm else context.mine()
+    return _described(context, sorted(playable, key=lambda f: (not context.is_mine(f), f.id not in able)), groups=True)
 
 
-async def fighters(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    return _described(table, list(table.e))
+async def fighters(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return _described(context, list(context.encounter))
 
 
-async def fighters_or_groups(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    return _described(table, list(table.e), groups=True)
+async def fighters_or_groups(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return _described(context, list(context.encounter), groups=True)
 
 
-async def or_none(source: Source, call: Call, filled: Filled) -> Suggestions:
+async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:
     """Autocomplete has no way to show a refusal."""
     try:
-        return await source(call, filled)
+        return await source(request, filled)
     except Refusal:
         return []
 
 
-async def fighters_or_sheets(call: Call, filled: Filled) -> Suggestions:
-    everyone, _ = await _sheets(call)
+async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    everyone, _ = await _sheets(request)
     resting = [(c.name, f"between fights, damage {c.damage}") for c in everyone if not c.npc and not c.encounter]
-    return await or_none(fighters_or_groups, call, filled) + resting
+    return await or_none(fighters_or_groups, request, filled) + resting
 
 
-async def own_fighters_or_sheets(call: Call, filled: Filled) -> Suggestions:
-    return await or_none(own_fighters, call, filled) or await own_sheets(call, filled)
+async def own_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    return await or_none(own_fighters, request, filled) or await own_sheets(request, filled)
 
 
-async def weapons(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    if (actor := _actor(table, filled)) is None:
+async def weapons(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    if (actor := _actor(context, filled)) is None:
         return []
     about = {
         w.name: f"{w.slot if w in actor.sheet.weapons else 'always at hand'}, {layout.weapon(w)}"
         for w in (*actor.sheet.at_hand, *actor.sheet.weapons)
     }
     if filled.get("action") == "pick-up":
-        about = {x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground" for x in table.e.dropped}
-    return [(name, about[name]) for name in actions.weapon_names(table, actor, filled.get("action"))]
+        about = {
+            x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground"
+            for x in context.encounter.dropped
+        }
+    return [(name, about[name]) for name in actions.weapon_names(context, actor, filled.get("action"))]
 
 
-async def destinations(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    actor, e = _actor(table, filled), table.view.e
-    others = [f for f in e if f.awake and (actor is None or f.id != actor.id)]
+async def destinations(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    actor, encounter = _actor(context, filled), context.view.encounter
+    others = [f for f in encounter if f.awake and (actor is None or f.id != actor.id)]
     others.sort(key=lambda f: actor is not None and f.side == actor.side)
     ways = [(f"{way} {other.name}", "") for other in others for way in ("toward", "away from")]
-    if actor is None or e.grid is None:
+    if actor is None or encounter.grid is None:
         return ways
-    routes = sorted(reachable(e, actor, allowance(e, actor)).items())
-    squares = [(square_name(at), f"{route.length:.1f} m, {e.grid.terrain(at)}") for at, route in routes if route.length]
-    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in e.dropped if x.square]
+    routes = sorted(reachable(encounter, actor, allowance(encounter, actor)).items())
+    squares = [
+        (square_name(at), f"{route.length:.1f} m, {encounter.grid.terrain(at)}") for at, route in routes if route.length
+    ]
+    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in encounter.dropped if x.square]
     return ways[:6] + lying + squares + ways[6:]
 
 
-async def sides(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    return [(side, "") for side in (*(fighter.side for fighter in table.e), PARTY, FOES)]
+async def sides(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return [(side, "") for side in (*(fighter.side for fighter in context.encounter), PARTY, FOES)]
 
 
-async def effects(call: Call, filled: Filled) -> Suggestions:
-    table = await _table(call, filled)
-    return [(effect.name, "") for fighter in table.view.e for effect in fighter.effects]
+async def effects(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return [(effect.name, "") for fighter in context.view.encounter for effect in fighter.effects]
 
 
-async def _sheets(call: Call) -> tuple[list[Character], bool]:
-    if (campaign := await find_campaign(call)) is None:
+async def _sheets(request: Request) -> tuple[list[Character], bool]:
+    if (campaign := await find_campaign(request)) is None:
         return [], False
-    async with call.app.db.read() as conn:
-        return await characters.in_campaign(conn, campaign.id), is_gm(call, campaign)
+    async with request.app.db.read() as conn:
+        return await characters.in_campaign(conn, campaign.id), is_gm(request, campaign)
 
 
-async def sheets(call: Call, filled: Filled) -> Suggestions:
-    everyone, gm = await _sheets(call)
+async def sheets(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
     return [(name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm)]
 
 
-async def own_sheets(call: Call, filled: Filled) -> Suggestions:
-    everyone, gm = await _sheets(call)
-    return [(name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm) if gm or c.owner == call.user]
+async def own_sheets(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
+    return [
+        (name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm) if gm or c.owner == request.user
+    ]
 
 
-async def joinable(call: Call, filled: Filled) -> Suggestions:
-    everyone, gm = await _sheets(call)
-    own = [(c.name, "") for c in everyone if not c.npc and not c.encounter and (gm or c.owner == call.user)]
+async def joinable(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
+    own = [(c.name, "") for c in everyone if not c.npc and not c.encounter and (gm or c.owner == request.user)]
     return own + [(name, hero.about) for name, hero in content.HEROES.items() if name not in dict(own)]
 
 
-async def foes(call: Call, filled: Filled) -> Suggestions:
-    everyone, gm = await _sheets(call)
+async def foes(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
     about = {ready.sheet.name: ready.about for ready in content.everyone()}
     return [(name, "your NPC sheet" if foe.id else about[name]) for name, foe in foes_of(everyone if gm else [])]
 
 
-async def _carried(call: Call, filled: Filled) -> Character:
-    everyone, gm = await _sheets(call)
-    return roster.require_theirs(call, roster.find(call, everyone, filled.get("character") or None, gm=gm), gm=gm)
+async def _carried(request: Request, filled: Filled) -> Character:
+    everyone, gm = await _sheets(request)
+    return roster.require_theirs(request, roster.find(request, everyone, filled.get("character") or None, gm=gm), gm=gm)
 
 
-async def carried_weapons(call: Call, filled: Filled) -> Suggestions:
-    return [(weapon.name, layout.weapon(weapon)) for weapon in (await _carried(call, filled)).sheet.weapons]
+async def carried_weapons(request: Request, filled: Filled) -> Suggestions:
+    return [(weapon.name, layout.weapon(weapon)) for weapon in (await _carried(request, filled)).sheet.weapons]
 
 
-async def worn_armor(call: Call, filled: Filled) -> Suggestions:
-    return [(piece.name, layout.armor(piece)) for piece in (await _carried(call, filled)).sheet.armor]
+async def worn_armor(request: Request, filled: Filled) -> Suggestions:
+    return [(piece.name, layout.armor(piece)) for piece in (await _carried(request, filled)).sheet.armor]
 
 
-async def campaigns(call: Call, filled: Filled) -> Suggestions:
-    async with call.app.db.read() as conn:
-        return [(campaign.name, "") for campaign in await campaign_store.on_server(conn, call.server)]
+async def campaigns(request: Request, filled: Filled) -> Suggestions:
+    async with request.app.db.read() as conn:
+        return [(campaign.name, "") for campaign in await campaign_store.on_server(conn, request.server)]
 
 
-async def fights_set_aside(call: Call, filled: Filled) -> Suggestions:
-    if (campaign := await find_campaign(call)) is None or not is_gm(call, campaign):
+async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
+    if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
         return []
-    async with call.app.db.read() as conn:
+    async with request.app.db.read() as conn:
         return [(r.fight.name, "") for r in await fights.in_campaign(conn, campaign.id, ended=False) if not r.live]
 
 
-async def ready_made_sheets(call: Call, filled: Filled) -> Suggestions:
+async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:
     return [(ready.sheet.name, ready.about) for ready in content.everyone()]
 
 
@@ -210,26 +222,26 @@ def _fields(gear: Mapping[str, Mapping[str, Any]]) -> Suggestions:
     return [(name, ", ".join(f"{k} {v}" for k, v in fields.items() if k != "name")) for name, fields in gear.items()]
 
 
-async def ready_made_weapons(call: Call, filled: Filled) -> Suggestions:
+async def ready_made_weapons(request: Request, filled: Filled) -> Suggestions:
     return _fields(content.WEAPONS)
 
 
-async def ready_made_armor(call: Call, filled: Filled) -> Suggestions:
+async def ready_made_armor(request: Request, filled: Filled) -> Suggestions:
     return _fields(content.ARMOR)
 
 
-async def arenas(call: Call, filled: Filled) -> Suggestions:
+async def arenas(request: Request, filled: Filled) -> Suggestions:
     return [(name, f"{grid.width} by {grid.height}") for name, grid in content.ARENAS.items()]
 
 
-async def plannable(call: Call, filled: Filled) -> Suggestions:
+async def plannable(request: Request, filled: Filled) -> Suggestions:
     rows = {word: f"{deeds[0].cost}: {deeds[0].summary}" for word, deeds in BY_WORD.items()}
     return [(word, rows.get(word, "quick: move with the leader")) for word in PLANNABLE]
 
 
-async def rule_topics(call: Call, filled: Filled) -> Suggestions:
+async def rule_topics(request: Request, filled: Filled) -> Suggestions:
     return [(topic, page.title) for topic, page in manual.rules().items()]
 
 
-async def help_topics(call: Call, filled: Filled) -> Suggestions:
+async def help_topics(request: Request, filled: Filled) -> Suggestions:
     return [(topic, page.title) for topic, page in manual.help_pages().items()]

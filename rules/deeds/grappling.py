@@ -18,14 +18,14 @@ from rules.sheet import MAX_GEAR, half
 from rules.state import Cost, Declaration, Dropped, Hold
 from rules.wounds import end_hold, land_blow
 
-Outcome = Callable[[Bout, Attempt, int], None]
+OnSuccess = Callable[[Bout, Attempt, int], None]
 """What success does, given the defender's die."""
 
 TAKEDOWNS = ("push", "trip", "throw")
 LEAST_STUN = 2
 
 
-def _grapple(outcome: Outcome | None, bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+def _grapple(on_success: OnSuccess | None, bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
     _, actor, target, _, deed, action = attempt
     attack: list[Modifier] = [("grappling", actor.sheet.grapple)]
     defence: list[Modifier] = [("grappling", target.sheet.grapple)]
@@ -38,8 +38,8 @@ def _grapple(outcome: Outcome | None, bout: Bout, attempt: Attempt, declaration:
     if beaten is None:
         offer_free_escape(bout, target.id)
         return
-    if outcome:
-        outcome(bout, attempt, beaten.die)
+    if on_success:
+        on_success(bout, attempt, beaten.die)
     if deed.key == "escape" or action.then == "let-go" or not bout.e[target.id].awake:
         if bout.e[actor.id].hold:
             end_hold(bout, actor.id)
@@ -149,9 +149,9 @@ def _free_to_let_go(attempt: Attempt) -> None:
         raise refuse("cannot-let-go", "escape")
 
 
-def _technique(word: str, cost: Cost, summary: str, outcome: Outcome | None, *needs: Need, **more: Any) -> Deed:
+def _technique(word: str, cost: Cost, summary: str, on_success: OnSuccess | None, *needs: Need, **more: Any) -> Deed:
     return Deed(
-        word, word, word, "grapple", cost, summary, partial(_grapple, outcome),
+        word, word, word, "grapple", cost, summary, partial(_grapple, on_success),
         needs=(*needs, _one_hold_at_a_time), goal=within_reach, contest="grapple", **more,
     )  # fmt: skip
 
@@ -174,3 +174,7 @@ ROWS = (
         _let_go, needs=(_in_a_hold, _free_to_let_go),
     ),
 )  # fmt: skip
+
+
+Outcome = OnSuccess
+"""Its name in release 1.0.0."""

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from bot.files import sheet_files
-from bot.files.sheet_fields import Entry
+from bot.files.sheet_fields import SheetEntry
 from rules import Refusal, Sheet
 
-MAUD = [Entry(Sheet("Maud", 9))]
+MAUD = [SheetEntry(Sheet("Maud", 9))]
 OWN = (
     "Player,Remarks,Notes,Class,XP,Race,Weight,Wealth,Level,Age,Height,Side,Team,Gold,Stealth,Strength,Ability,Fame,"
     "Rank,Rage,Mana,Magic,Image,Spells,Speech,Steed,Faction,Relations,Nickname,Player name,Full name,Armor class,AC,"
@@ -61,7 +61,7 @@ def test_synonyms_and_notes_leave_the_sheet_as_it_was_meant(text):
 
 
 def test_names_beside_nothing_but_a_rosters_usual_columns_are_characters():
-    assert sheet_files.read(b"Name,Player,Class\nMaud,Ann,Bard\n") == [Entry(Sheet("Maud"))]
+    assert sheet_files.read(b"Name,Player,Class\nMaud,Ann,Bard\n") == [SheetEntry(Sheet("Maud"))]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks import fuzz
 from bot import names
 from bot.files import sheet_files
-from bot.files.sheet_fields import Entry
+from bot.files.sheet_fields import SheetEntry
 from rules import Armor, Refusal, Sheet, Weapon
 
 CLEAN = """name,health,speed,weapon,weapon power,weapon reach,weapon slot,armor,armor cover,armor absorption
@@ -23,7 +23,7 @@ ZOE = Sheet(
     "Zoë", 7, 1, 2,
     weapons=(Weapon("Spear", 3, 6, reach=2.5), Weapon("Knife", 3, 4, slot="second")), armor=(Armor("Cap", 1, 3),),
 )  # fmt: skip
-MEANT = [Entry(ZOE), Entry(Sheet("Rat", 2, 3))]
+MEANT = [SheetEntry(ZOE), SheetEntry(Sheet("Rat", 2, 3))]
 SAVINGS = {
     "plain": CLEAN.encode(),
     "mark and CRLF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -112,7 +112,7 @@ any_name = st.text("=+-@'\";,#\t |aZ1é鬼", min_size=1, max_size=12).map(names.
 @given(any_name, any_name)
 @settings(max_examples=300, derandomize=True, database=None, deadline=None)
 def test_no_exported_cell_can_run_as_a_formula_and_all_read_back_the_same(name, gear):
-    entries = [Entry(Sheet(name, weapons=(Weapon(gear, 1, 1),), armor=(Armor(gear, 1, 1),)), 2, "pass", 1)]
+    entries = [SheetEntry(Sheet(name, weapons=(Weapon(gear, 1, 1),), armor=(Armor(gear, 1, 1),)), 2, "pass", 1)]
     data = sheet_files.write(entries, "csv")
     for delimiter in ",;":
         cells = [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=delimiter) for cell in row]

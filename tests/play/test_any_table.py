@@ -8,7 +8,7 @@ import pytest
 
 from bot.fight.entries import Rewound
 from bot.fight.state import Fight
-from bot.fight.undo import standing_events
+from bot.fight.undo import events_in_force
 from bot.store import characters, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded
@@ -71,7 +71,7 @@ class AnyTable:
 
     def check_turns(self, before):
         turns = defaultdict(list)
-        for event in standing_events(self.now.log):
+        for event in events_in_force(self.now.log):
             if isinstance(event, TurnBegan):
                 turns[event.round].append(self.now.fight.seats[event.fighter].character or -event.fighter)
         assert all(len(had) == len(set(had)) for had in turns.values()), "somebody had two turns in a round"

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.render.message import Blank, Card, Form, Message, Option, Row, Select
+from bot.render.message import Card, Form, FormField, Message, Option, Row, Select
 from bot.render.text import clip, isolate
 
 
@@ -81,21 +81,21 @@ def _view(rows: tuple[Row, ...]) -> ui.View:
 def modal(form: Form) -> ui.Modal:
     """Stopped as well: its route says all that is needed, so a submit is answered even after a restart."""
     built = ui.Modal(title=clip(form.title, 45), custom_id=form.route.custom_id("f"), timeout=1)
-    for blank in form.blanks:
-        built.add_item(ui.Label(text=clip(blank.label, 45), component=_input(blank)))
+    for field in form.fields:
+        built.add_item(ui.Label(text=clip(field.label, 45), component=_input(field)))
     built.stop()
     return built
 
 
-def _input(blank: Blank) -> ui.Item[Any]:
-    if blank.options:
-        return ui.Select(custom_id=blank.key, options=_options(blank.options), required=blank.required)
+def _input(field: FormField) -> ui.Item[Any]:
+    if field.options:
+        return ui.Select(custom_id=field.key, options=_options(field.options), required=field.required)
     return ui.TextInput(
-        custom_id=blank.key,
-        default=blank.value or None,
-        required=blank.required,
-        max_length=blank.longest,
-        style=discord.TextStyle.paragraph if blank.lines else discord.TextStyle.short,
+        custom_id=field.key,
+        default=field.value or None,
+        required=field.required,
+        max_length=field.longest,
+        style=discord.TextStyle.paragraph if field.lines else discord.TextStyle.short,
     )
 
 

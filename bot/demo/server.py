@@ -14,7 +14,7 @@ from rules.dice import Roll
 HEROES = ("Duelist", "Shieldbearer")
 
 
-class Stage:
+class SimulatedServer:
     def __init__(self, env: simcord.Env) -> None:
         self.env = env
         env.backend.bot_user.name = "Mano a Mano"
@@ -60,11 +60,11 @@ class Stage:
         return players
 
 
-AnyStage = TypeVar("AnyStage", bound=Stage)
+AnyServer = TypeVar("AnyServer", bound=SimulatedServer)
 
 
 @asynccontextmanager
-async def open_stage(kind: type[AnyStage], roll: Roll | None = None) -> AsyncIterator[AnyStage]:
+async def open_server(kind: type[AnyServer], roll: Roll | None = None) -> AsyncIterator[AnyServer]:
     """With a database of its own, which is thrown away."""
     with TemporaryDirectory() as folder:
         client = create_bot(f"sqlite:///{folder}/practice.db", roll=roll)

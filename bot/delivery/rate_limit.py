@@ -8,7 +8,7 @@ from enum import IntEnum
 
 PER_SECOND = 45
 """Of Discord's 50: discord.py's own retries need the rest."""
-_GLANCE = 0.02
+_SHORTEST_SLEEP = 0.02
 
 
 class Urgency(IntEnum):
@@ -18,7 +18,7 @@ class Urgency(IntEnum):
     DELETE = 3
 
 
-class Budget:
+class RateLimiter:
     """A call holds its place until a second after it *ends*, so no delay on the way can bunch calls up."""
 
     def __init__(self, share: float = 1) -> None:
@@ -68,6 +68,6 @@ class Budget:
         try:
             while self._free() <= (ahead := self._waiting(urgency) + max(0, ticket - self._left_the_queue[urgency])):
                 next_place = self._ended[0] + 1 - loop.time() if self._ended else 0
-                await asyncio.sleep(max(_GLANCE, next_place, (ahead - self._places) / self._places))
+                await asyncio.sleep(max(_SHORTEST_SLEEP, next_place, (ahead - self._places) / self._places))
         finally:
             self._left_the_queue[urgency] += 1

@@ -3,27 +3,27 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.fight.entries import Entry
+from bot.fight.entries import LogEntry
 from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesSet
 
 
-class Cut(NamedTuple):
-    said: list[Entry]
+class GroupedEntries(NamedTuple):
+    announcements: list[LogEntry]
     """Outside any exchange, before the first one closed."""
-    finished: list[Entry]
+    finished: list[LogEntry]
     """The exchange that was open before, whole, if it has closed; and what came straight after."""
-    later: list[Entry]
+    later: list[LogEntry]
     """Exchanges that both opened and closed, and what came after."""
-    open: list[Entry]
-    reopened: bool
+    open: list[LogEntry]
+    newly_opened: bool
     """`open` began in these entries."""
 
 
-def cut(scene: Iterable[Entry], entries: Iterable[Entry]) -> Cut:
-    said: list[Entry] = []
-    finished: list[Entry] = []
-    later: list[Entry] = []
-    current, tail = list(scene), said
+def group_entries(scene: Iterable[LogEntry], entries: Iterable[LogEntry]) -> GroupedEntries:
+    announcements: list[LogEntry] = []
+    finished: list[LogEntry] = []
+    later: list[LogEntry] = []
+    current, tail = list(scene), announcements
     inherited, resolving = bool(current), False
     for entry in entries:
         if isinstance(entry, Stage) and entry.stage == "opened":
@@ -38,10 +38,10 @@ def cut(scene: Iterable[Entry], entries: Iterable[Entry]) -> Cut:
                 current, inherited, resolving = [], False, False
         else:
             tail.append(entry)
-    return Cut(said, finished, later, current, bool(current) and not inherited)
+    return GroupedEntries(announcements, finished, later, current, bool(current) and not inherited)
 
 
-def _belongs_in_a_window(entry: Entry) -> bool:
+def _belongs_in_a_window(entry: LogEntry) -> bool:
     if isinstance(entry, Changed):
         return entry.what == "dragged"
     return isinstance(entry, Declared | Passed | Stage | StakesSet | Lost)

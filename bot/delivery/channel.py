@@ -1,0 +1,110 @@
+"""Sending, editing and deleting in one channel, by the cheapest way that works."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import aiohttp
+import discord
+
+from bot import clock
+from bot.delivery import to_discord
+from bot.delivery.rate_limit import RateLimiter, Urgency
+from bot.render.message import Message
+
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS = 10003, 10008, 50083, 30046
+DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+"""All that a call to Discord may raise when nothing is wrong with the bot."""
+TOKEN_LIFE = 14 * 60
+_TOO_OLD_TO_EDIT = 3600
+
+
+class InteractionToken(NamedTuple):
+    """An interaction's token. Calls through it do not count against the budget."""
+
+    webhook: discord.Webhook
+    expires: float
+    is_public: bool
+    """Its reply is public, so a follow-up will not seem to answer a message that nobody else can see."""
+
+    @property
+    def alive(self) -> bool:
+        return clock.now() < self.expires
+
+
+class Channel:
+    def __init__(self, channel: discord.PartialMessageable, limiter: RateLimiter) -> None:
+        self._channel, self._limiter = channel, limiter
+        self.latest_token: InteractionToken | None = None
+        self._tokens: dict[int, InteractionToken] = {}
+
+    @property
+    def channel_id(self) -> int:
+        return self._channel.id
+
+    def remember_token(self, message: int, token: InteractionToken | None) -> None:
+        if token:
+            self._tokens[message] = token
+
+    def keep_tokens_for(self, *messages: int | None) -> None:
+        self._tokens = {id: token for id, token in self._tokens.items() if id in messages}
+
+    def _token_for(self, message: int) -> InteractionToken | None:
+        token = self._tokens.get(message)
+        return token if token and token.alive else None
+
+    def would_queue_to_edit(self, message: int) -> bool:
+        """While a new message could go at once, as a follow-up."""
+        return (
+            not self._limiter.has_room
+            and not self._token_for(message)
+            and bool(self.latest_token and self.latest_token.alive)
+        )
+
+    async def send(self, message: Message, urgency: Urgency, nonce: str) -> int:
+        token = self.latest_token
+        if token and token.alive and (token.is_public or not self._limiter.has_room):
+            try:
+                followup = await token.webhook.send(wait=True, **to_discord.for_sending(message))
+            except discord.HTTPException:
+                self.latest_token = None
+            else:
+                self._tokens[followup.id] = token
+                return int(followup.id)
+        async with self._limiter.spend(Urgency.WINDOW_OR_PING if message.pings else urgency):
+            return (await self._channel.send(nonce=nonce, **to_discord.for_sending(message))).id
+
+    async def edit(self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency) -> bool:
+        """False if the message is gone or past editing, so that it has to be posted anew."""
+        if token := self._token_for(message):
+            try:
+                await token.webhook.edit_message(message, **parts())
+            except discord.HTTPException:
+                self._tokens.pop(message, None)
+            else:
+                return True
+        if clock.now() - discord.utils.snowflake_time(message).timestamp() > _TOO_OLD_TO_EDIT:
+            return False
+        try:
+            async with self._limiter.spend(urgency):
+                await self._channel.get_partial_message(message).edit(**parts())
+        except discord.HTTPException as error:
+            if error.code not in (UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS):
+                raise
+            return False
+        return True
+
+    async def delete(self, message: int, token: InteractionToken | None) -> None:
+        """Only tidying: a message that stays behind does no harm, since its buttons know when they are stale."""
+        try:
+            if token:
+                await token.webhook.delete_message(message)
+            else:
+                async with self._limiter.spend(Urgency.DELETE):
+                    await self._channel.get_partial_message(message).delete()
+        except DISCORD_ERRORS:
+            pass
+
+    def forget_token(self, message: int) -> InteractionToken | None:
+        token = self._token_for(message)
+        self._tokens.pop(message, None)
+        return token

@@ -1,0 +1,149 @@
+"""No dead time: all that happens by itself after a step, until there is somebody worth waiting for."""
+
+from bot.fight import carried_damage, orders, undo
+from bot.fight.draft import Draft
+from bot.fight.forgetting import without_forgotten_sheets
+from bot.fight.grouping import GroupedEntries, group_entries
+from bot.fight.identity import with_marks
+from bot.fight.state import WAITING_FOR_STAKES
+from rules import Fighter, may_answer
+from rules.commands import CloseWindow, Declare, EndTurn
+from rules.exchange import awaiting_stakes
+from rules.options import can_reach_anyone
+from rules.tactics import AUTOMATIC, is_called_on, reaction
+
+BYSTANDERS_SHARE = 1 / 3
+MISSES_UNTIL_AWAY = 2
+GRACE = 60
+_EARLY = 0.005
+"""A timer may wake this much before its time."""
+
+
+def finish_step(draft: Draft) -> GroupedEntries:
+    """Plays on as far as nobody is needed, and sets the next deadline."""
+    draft.set(deadline=None)
+    while (
+        not (draft.fight.paused or draft.fight.ended)
+        and draft.encounter.holder
+        and (_run_window(draft) if draft.encounter.exchange else _run_turn(draft))
+    ):
+        pass
+    undo.remember(draft)
+    carried_damage.note_departures(draft)
+    draft.fight = without_forgotten_sheets(with_marks(draft.fight))
+    parts = group_entries(draft.scene, draft.entries)
+    if draft.fight.ended or not parts.open:
+        draft.set(scene=(), scene_key=0)
+    else:
+        draft.set(
+            scene=tuple(parts.open),
+            scene_key=draft.seq if parts.newly_opened or draft.new_message else draft.fight.scene_key,
+        )
+    if draft.fight.turn_mark == draft.seq:
+        draft.set(call_up=draft.encounter.turn is not None and draft.fight.user_of(draft.encounter.turn) != draft.by)
+    return parts
+
+
+def _run_window(draft: Draft) -> bool:
+    """False once there is nothing to do but wait."""
+    eligible = [
+        fighter for fighter in may_answer(draft.encounter) if draft.fight.user_of(fighter.id) not in draft.benched
+    ]
+    if _react(draft, eligible):
+        return True
+    window = draft.fight.window
+    assert window is not None
+    waits = {fighter.id: until for fighter in eligible if (until := _waits_until(draft, fighter))}
+    if awaiting_stakes(draft.encounter):
+        waits[WAITING_FOR_STAKES] = _with_grace(
+            draft, (window.stakes_asked or draft.fight.since) + draft.fight.window_seconds
+        )
+    if left := {id: until for id, until in waits.items() if until > draft.now + _EARLY}:
+        draft.set(window=window.but(waits=left), deadline=max(left.values()))
+        return False
+    silent = {draft.fight.user_of(f.id): f.id for f in eligible if f.id in waits and is_called_on(draft.encounter, f)}
+    draft.apply(CloseWindow())
+    for user, fighter in silent.items():
+        _count_miss(draft, user, fighter)
+    return True
+
+
+def _react(draft: Draft, eligible: list[Fighter]) -> bool:
+    """Declares the first automatic reaction that is due."""
+    encounter, seats = draft.encounter, draft.fight.seats
+    assert encounter.exchange is not None
+    stepped_in = {
+        encounter[declared.actor].side
+        for declared in encounter.exchange.declared
+        if declared.step == "interfere"
+        and seats[declared.actor].mode == "defend-allies"
+        and declared.actor not in encounter.exchange.attacked
+    }
+    for fighter in eligible:
+        seat = seats[fighter.id]
+        automatic = seat.mode in AUTOMATIC and fighter.id not in draft.fight.declining
+        if automatic and (
+            chosen := reaction(encounter, fighter, seat.mode, seat.keep, ally_defended=fighter.side in stepped_in)
+        ):
+            draft.apply(Declare(fighter.id, chosen.attempt.action))
+            return True
+    return False
+
+
+def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
+    """Until when the window waits for the fighter, if at all."""
+    fight = draft.fight
+    assert fight.window is not None
+    user, mode, share = fight.user_of(fighter.id), fight.seats[fighter.id].mode, 0.0
+    if user in fight.away or fighter.id in fight.declining:
+        return None
+    if mode == "wait-for-me":
+        share = 1
+    elif mode in ("ask", "ask-if-attacked") and is_called_on(draft.encounter, fighter):
+        # Someone who is attacked may still want to evade or run. Cover is worth a wait only if it can reach.
+        share = 1 if draft.encounter.phase == "interference" or can_reach_anyone(draft.encounter, fighter) else 0
+    elif mode == "ask" and can_reach_anyone(draft.encounter, fighter):
+        share = BYSTANDERS_SHARE
+    until = max(fight.since + share * fight.window_seconds if share else 0, fight.window.top_ups.get(user, 0))
+    return _with_grace(draft, until) if until else None
+
+
+def _with_grace(draft: Draft, until: float, length: int | None = None) -> float:
+    """Nobody could answer while the bot was offline, so a wait that began before then goes on a while."""
+    if draft.fight.since >= draft.online_since:
+        return until
+    return max(until, draft.online_since + min(length or draft.fight.window_seconds, GRACE))
+
+
+def _count_miss(draft: Draft, user: int, fighter: int) -> None:
+    misses = draft.fight.misses.get(user, 0) + 1
+    draft.set(misses={**draft.fight.misses, user: misses})
+    if misses >= MISSES_UNTIL_AWAY:
+        draft.set(away={**draft.fight.away, user: "quiet"})
+        draft.note("away", fighter)
+
+
+def _run_turn(draft: Draft) -> bool:
+    holder = draft.encounter.holder
+    if holder is None or not holder.awake:
+        return False
+    if orders.follow(draft):
+        return True
+    fight = draft.fight
+    user = fight.user_of(holder.id)
+    absent = user in draft.benched or fight.away.get(user) == "gone"
+    if holder.id in fight.idle:
+        draft.set(paused="idle")
+        draft.note("idle")
+        return False
+    if not absent:
+        if fight.turn_limit is None:
+            return False
+        due = _with_grace(draft, fight.since + fight.turn_limit, fight.turn_limit)
+        if due > draft.now + _EARLY:
+            draft.set(deadline=due)
+            return False
+    draft.set(idle=(*fight.idle, holder.id))
+    draft.note("skipped" if absent else "out-of-time", holder.id)
+    draft.apply(EndTurn(holder.id))
+    return True
