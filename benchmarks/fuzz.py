@@ -18,6 +18,7 @@ from pathlib import Path
 from random import Random
 
 from bot.files import campaign_file, sheet_files, sheet_workbook
+from bot.usecases.campaign.files import read_campaign
 from rules import Refusal
 
 FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
@@ -72,12 +73,12 @@ def monsters() -> Iterator[tuple[Reader, bytes]]:
     yield sheet_files.read, b"name,health," + b",".join(b"x%d" % n for n in range(most // 9))
     yield sheet_files.read, b"[" + b",".join(b'{"name":"A","power":1,"x%d":1}' % n for n in range(most // 40)) + b"]"
     yield from ((sheet_files.read, data) for data in huge_workbooks())
-    yield campaign_file.read, head + b',"name":' + b"[" * 4_000_000
-    yield campaign_file.read, gzip.compress(b" " * (3 * campaign_file.MAX_UNPACKED))
+    yield read_campaign, head + b',"name":' + b"[" * 4_000_000
+    yield read_campaign, gzip.compress(b" " * (3 * campaign_file.MAX_UNPACKED))
     for key, item in ((b"encounters", b"{}"), (b"audit", b"0"), (b"gms", b"[]")):
         for size in (2_300_000, 11_000_000, campaign_file.MAX_UNPACKED):
             yield (
-                campaign_file.read,
+                read_campaign,
                 gzip.compress(head + b',"%s":[' % key + (item + b",") * (size // 4) + item + b"]}", 1),
             )
 
@@ -103,7 +104,7 @@ def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
     readers: dict[str, Reader] = {
         "roster.csv": sheet_files.read,
         "sheets.json": sheet_files.read,
-        "campaign.json": campaign_file.read,
+        "campaign.json": read_campaign,
     }
     samples = [(reader, (FIXTURES / name).read_bytes()) for name, reader in readers.items()]
     tokens = [[match.span() for match in re.finditer(rb'-?[\d.]+|"[^"]*"|[A-Za-z]+', data)] for _, data in samples]

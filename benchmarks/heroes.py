@@ -8,7 +8,7 @@ import time
 from itertools import combinations
 from statistics import mean
 
-from bot import content
+from bot.files import ready_sheets
 from bot.simulating.line_up import line_up
 from bot.simulating.totals import Totals
 from bot.simulating.worker import Simulation, play
@@ -24,8 +24,8 @@ def fight(*sides: str, fights: int = DUELS) -> Totals:
 
 
 def main() -> int:
-    shares: dict[str, list[float]] = {hero: [] for hero in content.HEROES}
-    for pair in combinations(content.HEROES, 2):
+    shares: dict[str, list[float]] = {hero: [] for hero in ready_sheets.HEROES}
+    for pair in combinations(ready_sheets.HEROES, 2):
         totals = fight(*pair)
         for number, hero in enumerate(pair, 1):
             shares[hero].append(totals.wins[f"Side {number}"] / totals.fights)

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from bot import content
 from bot.fight import codec
 from bot.fight.state import Snapshot
+from bot.files import ready_sheets
 from rules import Action, Encounter, Refusal, apply, attacks, legal_targets, may_act, other_actions
 from rules import commands as c
 from rules.deeds import BY_WORD
@@ -14,7 +14,7 @@ from rules.grid import SYMBOLS, Grid
 from rules.holding import are_together
 from rules.soundness import flaws
 
-SHEETS = [ready.sheet for ready in content.everyone()]
+SHEETS = [ready.sheet for ready in ready_sheets.everyone()]
 SIDES = ("Party", "Foes", "Party", "Foes", "Wild")
 _SIZE = 7
 

@@ -11,13 +11,14 @@ from itertools import count
 import discord
 from discord.ext import commands
 
-from bot import clock, upkeep
-from bot.app import App
-from bot.delivery.callers import NEEDED, server_has_role
+from bot import clock
+from bot.interactions.requests import NEEDED, server_has_role
+from bot.runtime import upkeep
+from bot.runtime.app import App
 from bot.store import meta
 from bot.store.backup import prepare
 from bot.store.database import Database
-from bot.usecases.stepping import on_deadline
+from bot.usecases.core.step import on_deadline
 from rules.dice import Roll
 
 log = logging.getLogger(__name__)
@@ -91,7 +92,7 @@ class Mano(commands.AutoShardedBot):
 
     async def on_shard_ready(self, shard: int) -> None:
         self.app.online_since[shard] = clock.now()
-        self.app.publishing.limiter.charge(_CALLS_TO_LOG_IN)
+        self.app.publishers.limiter.charge(_CALLS_TO_LOG_IN)
         self.app.background.spawn(upkeep.recover_fights(self.app, shard))
 
     async def on_shard_resumed(self, shard: int) -> None:
@@ -119,10 +120,10 @@ class Mano(commands.AutoShardedBot):
         self.app.background.spawn(upkeep.drop_role(self.app, role.guild.id, role.id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self.app.publishing.channel_gone(channel.id)
+        self.app.publishers.progress.note_channel_gone(channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        self.app.publishing.channel_gone(thread.thread_id)
+        self.app.publishers.progress.note_channel_gone(thread.thread_id)
 
     async def close(self) -> None:
         """Finishes what has begun, then lets go of Discord and the database."""

@@ -3,11 +3,12 @@
 from discord import Attachment, Interaction, Member, Role, User, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer, answer_upload
 from bot.files import campaign_file
+from bot.interactions.answering import answer, answer_upload
 from bot.store.campaigns import Resolution, SheetEditing
-from bot.usecases import campaign_files, campaigns, history, members
-from bot.usecases import suggestions as offer
+from bot.usecases import autocomplete as offer
+from bot.usecases.campaign import files, lifecycle, members, rest, settings
+from bot.usecases.encounter import history
 from cogs.options import suggest
 from rules.tactics import Mode
 
@@ -22,13 +23,13 @@ class CampaignCommands(
     @app_commands.command(description="Make a campaign for this channel and its threads, with you as GM")
     @app_commands.describe(name="Up to 40 characters")
     async def create(self, interaction: Interaction, name: str) -> None:
-        await answer(interaction, campaigns.create, name)
+        await answer(interaction, lifecycle.create, name)
 
     @app_commands.command(description="Play an existing campaign in this channel and its threads")
     @app_commands.describe(name="Which campaign")
     @suggest(name=offer.campaigns)
     async def use(self, interaction: Interaction, name: str) -> None:
-        await answer(interaction, campaigns.use, name)
+        await answer(interaction, lifecycle.use, name)
 
     @app_commands.command(description="GM: change the campaign's settings")
     @app_commands.describe(
@@ -45,7 +46,7 @@ class CampaignCommands(
         npc_reactions: Mode | None = None,
         sheet_editing: SheetEditing | None = None,
     ) -> None:
-        await answer(interaction, campaigns.settings, window, resolution, npc_reactions, sheet_editing)
+        await answer(interaction, settings.settings, window, resolution, npc_reactions, sheet_editing)
 
     @app_commands.command(description="GM or Manage Server: appoint or remove a GM")
     @app_commands.describe(add="A member or role", remove="A member or role")
@@ -73,15 +74,15 @@ class CampaignCommands(
         difficulty: int | None = None,
         character: str | None = None,
     ) -> None:
-        await answer(interaction, campaigns.rest, weeks, days_rested, difficulty, character)
+        await answer(interaction, rest.rest, weeks, days_rested, difficulty, character)
 
     @app_commands.command(name="list", description="List this server's campaigns")
     async def list_all(self, interaction: Interaction) -> None:
-        await answer(interaction, campaigns.list_all)
+        await answer(interaction, lifecycle.list_all)
 
     @app_commands.command(description="Show this channel's campaign")
     async def show(self, interaction: Interaction) -> None:
-        await answer(interaction, campaigns.show)
+        await answer(interaction, lifecycle.show)
 
     @app_commands.command(description="The campaign's fights, each with its report and log")
     async def history(self, interaction: Interaction) -> None:
@@ -89,16 +90,16 @@ class CampaignCommands(
 
     @app_commands.command(description="GM: get the whole campaign as one file")
     async def export(self, interaction: Interaction) -> None:
-        await answer(interaction, campaign_files.export)
+        await answer(interaction, files.export)
 
     @app_commands.command(name="import", description="Bring a campaign here from its file, with you as a GM")
     @app_commands.describe(file="What /campaign export wrote, up to 8 MiB", name="Another name for it")
     async def import_file(self, interaction: Interaction, file: Attachment, name: str | None = None) -> None:
-        await answer_upload(interaction, campaign_files.import_file, file, campaign_file.MAX_BYTES, name=name)
+        await answer_upload(interaction, files.import_file, file, campaign_file.MAX_BYTES, name=name)
 
     @app_commands.command(description="GM: delete this channel's campaign for good")
     async def delete(self, interaction: Interaction) -> None:
-        await answer(interaction, campaigns.delete)
+        await answer(interaction, lifecycle.delete)
 
 
 async def setup(bot: commands.Bot) -> None:

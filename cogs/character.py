@@ -5,11 +5,12 @@ from typing import Any, Literal
 from discord import Attachment, Interaction, User, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer, answer_upload
 from bot.files import sheet_files
 from bot.files.sheet_fields import NUMBERS
-from bot.usecases import sheet_form, sheets
-from bot.usecases import suggestions as offer
+from bot.interactions.answering import answer, answer_upload
+from bot.usecases import autocomplete as offer
+from bot.usecases.character import editing, files, sheets
+from bot.usecases.character.saving import Numbers
 from cogs.options import SHEET, suggest
 
 _NPC = "GM: an NPC sheet, which only GMs see"
@@ -28,7 +29,7 @@ _NUMBERS = {
 }
 
 
-def _numbers(options: dict[str, Any]) -> sheets.Numbers:
+def _numbers(options: dict[str, Any]) -> Numbers:
     return {name: options[name] for name in NUMBERS}
 
 
@@ -63,7 +64,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     async def import_file(
         self, interaction: Interaction, file: Attachment, npc: bool = False, encoding: str | None = None
     ) -> None:
-        await answer_upload(interaction, sheets.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
+        await answer_upload(interaction, files.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
 
     @app_commands.command(description="Change a sheet's numbers. With none given, it opens a form")
     @app_commands.describe(character=SHEET, name="A new name")
@@ -86,7 +87,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         swim_skill: int | None = None,
         regeneration: int | None = None,
     ) -> None:
-        await answer(interaction, sheet_form.edit, character, _numbers(locals()) | {"name": name})
+        await answer(interaction, editing.edit, character, _numbers(locals()) | {"name": name})
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character=SHEET)
@@ -116,7 +117,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         format: Literal["json", "csv"] = "json",
         all: bool = False,
     ) -> None:
-        await answer(interaction, sheets.export, character, format, all)
+        await answer(interaction, files.export, character, format, all)
 
     @app_commands.command(description="Give a character to another member")
     @app_commands.describe(user="Its new owner", character=SHEET)

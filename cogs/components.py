@@ -7,72 +7,60 @@ import discord
 from discord import Interaction, ui
 from discord.ext import commands
 
-from bot.call import Reply, Request
-from bot.delivery import to_discord
-from bot.delivery.answering import answer_route
+from bot.interactions.answering import answer_route
+from bot.interactions.requests import submitted
 from bot.refusals import refuse
 from bot.render.message import Route, template
-from bot.usecases import (
-    asking,
-    encounters,
-    foes,
-    general,
-    guide,
-    history,
-    intent_menus,
-    intents,
-    joining,
-    members,
-    menus,
-    moderation,
-    privacy,
-    sheet_form,
-    sheets,
-    turns,
-)
-from bot.usecases.asking import UseCase
+from bot.usecases import help, privacy, tutorial
+from bot.usecases.campaign import members
+from bot.usecases.character import editing, sheets
+from bot.usecases.core import questions
+from bot.usecases.core.questions import UseCase
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.encounter import foes, gm, history, joining, lifecycle
+from bot.usecases.play import action_menu, cover, formation, reactions, turns, windows
 
 VERBS: dict[str, UseCase[...]] = {
     # The window
-    "strike": turns.strike_back,
-    "other": menus.open_everything,
-    "pass": turns.pass_window,
-    "pass-turn": turns.pass_for_the_turn,
-    "stakes": moderation.set_stakes,
+    "strike": windows.strike_back,
+    "other": action_menu.open_everything,
+    "pass": windows.pass_window,
+    "pass-turn": windows.pass_for_the_turn,
+    "stakes": gm.set_stakes,
     # The tracker
-    "attacks": menus.open_attacks,
-    "acts": menus.open_acts,
+    "attacks": action_menu.open_attacks,
+    "acts": action_menu.open_acts,
     "end-turn": turns.end_turn,
-    "covers": intent_menus.cover,
-    "plans": intent_menus.plan,
-    "modes": intent_menus.mode,
-    "end": encounters.end,
+    "covers": cover.cover_menu,
+    "plans": formation.plan_menu,
+    "modes": reactions.reactions_menu,
+    "end": lifecycle.end,
     # The lobby
     "join": joining.join,
     "foes": foes.foe_menu,
-    "start": encounters.start,
+    "start": lifecycle.start,
     "same-party": joining.same_party,
     # Private menus
     "hero": joining.join_as_hero,
     "foe": foes.foe_menu,
-    "strike-back": intents.strike_back_by_itself,
-    "menu": menus.redraw,
-    "pick": menus.pick,
-    "decline": menus.decline,
-    "improvised": menus.improvise,
-    "cover": intent_menus.cover,
-    "plan": intent_menus.plan,
-    "mode": intent_menus.mode,
-    "edited": sheet_form.edited,
+    "strike-back": reactions.strike_back_by_itself,
+    "menu": action_menu.redraw,
+    "pick": action_menu.pick,
+    "decline": action_menu.decline,
+    "improvised": action_menu.improvise,
+    "cover": cover.cover_menu,
+    "plan": formation.plan_menu,
+    "mode": reactions.reactions_menu,
+    "edited": editing.edited,
     # Questions
-    "confirm": asking.confirm,
-    "cancel": asking.cancel,
-    "which": asking.which,
+    "confirm": questions.confirm,
+    "cancel": questions.cancel,
+    "which": questions.which,
     "forget": privacy.forget,
     # Pages
-    "help": general.help_with,
-    "rules": general.rules,
-    "guide": guide.guide,
+    "help": help.help_with,
+    "rules": help.rules,
+    "guide": tutorial.guide,
     "log": history.log,
     "history": history.history,
     "report": history.report,
@@ -116,7 +104,7 @@ class Forms(commands.Cog):
         if interaction.type is discord.InteractionType.modal_submit:
             custom_id = str(interaction.data and interaction.data.get("custom_id"))
             if re.fullmatch(template("f"), custom_id):
-                await _follow(interaction, custom_id, to_discord.submitted(interaction.data))
+                await _follow(interaction, custom_id, submitted(interaction.data))
 
 
 async def setup(bot: commands.Bot) -> None:

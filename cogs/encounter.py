@@ -3,9 +3,9 @@
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer
-from bot.usecases import encounters, foes, history, joining, simulation, viewing
-from bot.usecases import suggestions as offer
+from bot.interactions.answering import answer
+from bot.usecases import autocomplete as offer
+from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
 from cogs.options import suggest
 from rules.tactics import Mode
 
@@ -16,7 +16,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
     @app_commands.describe(name="What to call the fight", window=_WINDOW)
     async def new(self, interaction: Interaction, name: str | None = None, window: str | None = None) -> None:
-        await answer(interaction, encounters.new, name, window)
+        await answer(interaction, lifecycle.new, name, window)
 
     @app_commands.command(description="Join this channel's fight")
     @app_commands.describe(
@@ -63,27 +63,27 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     async def settings(
         self, interaction: Interaction, window: str | None = None, turn_limit: str | None = None
     ) -> None:
-        await answer(interaction, encounters.settings, window, turn_limit)
+        await answer(interaction, lifecycle.settings, window, turn_limit)
 
     @app_commands.command(description="GM: start the fight")
     async def start(self, interaction: Interaction) -> None:
-        await answer(interaction, encounters.start)
+        await answer(interaction, lifecycle.start)
 
     @app_commands.command(description="Take your character out of its fight, from any channel")
     @app_commands.describe(character="Who leaves, if you have several")
     @suggest(character=offer.own_fighters_or_sheets)
     async def leave(self, interaction: Interaction, character: str | None = None) -> None:
-        await answer(interaction, joining.leave, character)
+        await answer(interaction, leaving.leave, character)
 
     @app_commands.command(description="GM: end the fight, and write damage back to the sheets")
     async def end(self, interaction: Interaction) -> None:
-        await answer(interaction, encounters.end)
+        await answer(interaction, lifecycle.end)
 
     @app_commands.command(description="GM: take up a fight that was imported, or whose channel was deleted")
     @app_commands.describe(name="Which one (default: the newest)")
     @suggest(name=offer.fights_set_aside)
     async def resume(self, interaction: Interaction, name: str | None = None) -> None:
-        await answer(interaction, encounters.resume, name)
+        await answer(interaction, lifecycle.resume, name)
 
     @app_commands.command(description="This fight, or else the last one, blow by blow and as a Markdown file")
     async def log(self, interaction: Interaction) -> None:
@@ -91,7 +91,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
 
     @app_commands.command(description="This fight as a JSON file")
     async def export(self, interaction: Interaction) -> None:
-        await answer(interaction, viewing.export)
+        await answer(interaction, reports.export)
 
     @app_commands.command(description="GM: play this line-up many times, and see who tends to win")
     @app_commands.describe(fights="How many times (default: 2000)", seconds="The time limit, up to 60 (default: 3)")

@@ -3,9 +3,9 @@
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer
-from bot.usecases import intents
-from bot.usecases import suggestions as offer
+from bot.interactions.answering import answer
+from bot.usecases import autocomplete as offer
+from bot.usecases.play import formation
 from cogs.options import WHERE, WHO, PaidCost, suggest
 
 
@@ -51,7 +51,7 @@ class FormationCommands(
     ) -> None:
         await answer(
             interaction,
-            intents.plan,
+            formation.plan,
             leader,
             action,
             target,
@@ -69,13 +69,13 @@ class FormationCommands(
     @app_commands.describe(character="Default: all your fighters")
     @suggest(character=offer.own_fighters)
     async def show(self, interaction: Interaction, character: str | None = None) -> None:
-        await answer(interaction, intents.show_plans, character)
+        await answer(interaction, formation.show_plans, character)
 
     @app_commands.command(description="Cancel your plans")
     @app_commands.describe(character=WHO)
     @suggest(character=offer.own_fighters)
     async def cancel(self, interaction: Interaction, character: str | None = None) -> None:
-        await answer(interaction, intents.cancel_plans, character)
+        await answer(interaction, formation.cancel_plans, character)
 
 
 async def setup(bot: commands.Bot) -> None:

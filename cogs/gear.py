@@ -5,11 +5,11 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer
 from bot.files.sheet_fields import WEAPON
-from bot.usecases import gear
-from bot.usecases import suggestions as offer
-from bot.usecases.sheets import Numbers
+from bot.interactions.answering import answer
+from bot.usecases import autocomplete as offer
+from bot.usecases.character import gear
+from bot.usecases.character.saving import Numbers
 from cogs.options import SHEET, suggest
 from rules.sheet import Kind, Sharpness, Slot
 

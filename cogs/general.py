@@ -5,11 +5,11 @@ import logging
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.call import Reply, Request
-from bot.delivery.answering import answer
+from bot.interactions.answering import answer
 from bot.refusals import refuse
-from bot.usecases import general, privacy
-from bot.usecases import suggestions as offer
+from bot.usecases import autocomplete as offer
+from bot.usecases import dice, help, privacy
+from bot.usecases.core.request import Reply, Request
 from cogs.options import suggest
 
 log = logging.getLogger(__name__)
@@ -20,13 +20,13 @@ class GeneralCommands(commands.Cog):
     @app_commands.describe(topic="What to read about")
     @suggest(topic=offer.help_topics)
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
-        await answer(interaction, general.help_with, topic)
+        await answer(interaction, help.help_with, topic)
 
     @app_commands.command(description="Look up a rule")
     @app_commands.describe(topic="Which rule")
     @suggest(topic=offer.rule_topics)
     async def rules(self, interaction: Interaction, topic: str | None = None) -> None:
-        await answer(interaction, general.rules, topic)
+        await answer(interaction, help.rules, topic)
 
     @app_commands.command(description="The game's success roll, or plain dice")
     @app_commands.describe(
@@ -45,7 +45,7 @@ class GeneralCommands(commands.Cog):
         count: int | None = None,
         sides: int | None = None,
     ) -> None:
-        await answer(interaction, general.roll, modifier, difficulty, secret, count, sides)
+        await answer(interaction, dice.roll, modifier, difficulty, secret, count, sides)
 
     @app_commands.command(description="What the bot stores, and deleting your own data")
     async def privacy(self, interaction: Interaction) -> None:

@@ -5,10 +5,11 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer
-from bot.delivery.callers import roles_of
-from bot.usecases import members, moderation, sheet_sync, undoing
-from bot.usecases import suggestions as offer
+from bot.interactions.answering import answer
+from bot.interactions.requests import roles_of
+from bot.usecases import autocomplete as offer
+from bot.usecases.campaign import members
+from bot.usecases.encounter import gm, rulings, sheet_sync, undo_redo
 from cogs.options import suggest
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
@@ -24,43 +25,43 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.describe(**_WOUND)
     @suggest(character=offer.fighters_or_sheets)
     async def damage(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
-        await answer(interaction, moderation.wound, character, damage, stun, healing=False)
+        await answer(interaction, rulings.wound, character, damage, stun, healing=False)
 
     @app_commands.command(description="Heal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
     @suggest(character=offer.fighters_or_sheets)
     async def heal(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
-        await answer(interaction, moderation.wound, character, damage, stun, healing=True)
+        await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
     @app_commands.command(description="Take back the latest exchange, turn end or change; up to 20 deep")
     async def undo(self, interaction: Interaction) -> None:
-        await answer(interaction, undoing.rewind, "undo")
+        await answer(interaction, undo_redo.rewind, "undo")
 
     @app_commands.command(description="Put back what undo took, with the same dice")
     async def redo(self, interaction: Interaction) -> None:
-        await answer(interaction, undoing.rewind, "redo")
+        await answer(interaction, undo_redo.rewind, "redo")
 
     @app_commands.command(description="Close the open window now")
     async def resolve(self, interaction: Interaction) -> None:
-        await answer(interaction, moderation.resolve)
+        await answer(interaction, gm.resolve)
 
     @app_commands.command(description="Stop play and the clock")
     async def pause(self, interaction: Interaction) -> None:
-        await answer(interaction, moderation.pause)
+        await answer(interaction, gm.pause)
 
     @app_commands.command(description="Go on after a pause; an open window gets its full time")
     async def resume(self, interaction: Interaction) -> None:
-        await answer(interaction, moderation.resume)
+        await answer(interaction, gm.resume)
 
     @app_commands.command(description="End the current turn")
     async def skip(self, interaction: Interaction) -> None:
-        await answer(interaction, moderation.skip)
+        await answer(interaction, gm.skip)
 
     @app_commands.command(description="Move a fighter in the turn order")
     @app_commands.describe(character=_ANYONE, position="Its new place, from 1")
     @suggest(character=offer.fighters_or_groups)
     async def order(self, interaction: Interaction, character: str, position: int) -> None:
-        await answer(interaction, moderation.reorder, character, position)
+        await answer(interaction, gm.reorder, character, position)
 
     @app_commands.command(description="Set the circumstances of a declared action, before its dice")
     @app_commands.describe(
@@ -68,7 +69,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     )
     @suggest(character=offer.fighters)
     async def modifier(self, interaction: Interaction, amount: int, character: str | None = None) -> None:
-        await answer(interaction, moderation.modifier, amount, character)
+        await answer(interaction, gm.modifier, amount, character)
 
     @app_commands.command(description="Put a named condition on a fighter, or take it off")
     @app_commands.describe(
@@ -90,7 +91,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         rounds: int | None = None,
         remove: bool = False,
     ) -> None:
-        await answer(interaction, moderation.effect, character, name, attack, defence, rounds, remove)
+        await answer(interaction, rulings.effect, character, name, attack, defence, rounds, remove)
 
     @app_commands.command(name="set", description="Change a fighter's side, secrecy, player, counters or posture")
     @app_commands.describe(
@@ -121,7 +122,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         player = controller.id if controller else None
         await answer(
             interaction,
-            moderation.adjust,
+            rulings.adjust,
             character,
             side,
             hidden,
@@ -137,7 +138,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.describe(character=_ANYONE)
     @suggest(character=offer.fighters_or_groups)
     async def remove(self, interaction: Interaction, character: str) -> None:
-        await answer(interaction, moderation.remove, character)
+        await answer(interaction, rulings.remove, character)
 
     @app_commands.command(
         name="sync-sheet", description="Have a fighter take over its edited sheet, keeping its wounds"

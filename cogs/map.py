@@ -3,9 +3,9 @@
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer
-from bot.usecases import maps, viewing
-from bot.usecases import suggestions as offer
+from bot.interactions.answering import answer
+from bot.usecases import autocomplete as offer
+from bot.usecases.encounter import maps, reports
 from cogs.options import suggest
 from rules.grid import Terrain
 
@@ -34,7 +34,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
 
     @app_commands.command(description="Show the whole map, in private")
     async def show(self, interaction: Interaction) -> None:
-        await answer(interaction, viewing.show_map)
+        await answer(interaction, reports.show_map)
 
     @app_commands.command(description="GM: put the map away")
     async def off(self, interaction: Interaction) -> None:

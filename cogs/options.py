@@ -9,9 +9,9 @@ from discord.app_commands import Choice
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import names
-from bot.delivery.callers import request_of
+from bot.interactions.requests import request_of
 from bot.render.text import clip, isolate
-from bot.usecases import suggestions
+from bot.usecases import autocomplete
 from rules.deeds import Family, words
 
 T = TypeVar("T")
@@ -27,20 +27,20 @@ def choices_of(family: Family) -> list[Choice[str]]:
     return [Choice(name=word, value=word) for word in words(family)]
 
 
-def suggest(*, for_an_action: bool = False, **sources: suggestions.Source) -> Callable[[T], T]:
+def suggest(*, for_an_action: bool = False, **sources: autocomplete.Source) -> Callable[[T], T]:
     """Gives each named option its autocomplete."""
 
-    def completer(source: suggestions.Source) -> Any:
+    def completer(source: autocomplete.Source) -> Any:
         async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
-            filled = dict(iter(interaction.namespace)) | {suggestions.FOR_AN_ACTION: for_an_action}
+            filled = dict(iter(interaction.namespace)) | {autocomplete.FOR_AN_ACTION: for_an_action}
             try:
-                offered = await suggestions.or_none(source, request_of(interaction), filled)
+                offered = await autocomplete.or_none(source, request_of(interaction), filled)
             except (SQLAlchemyError, OSError) as error:
                 log.warning("Could not autocomplete: %s", error)
                 offered = []
             return [
                 Choice(name=clip(isolate(names.DETAIL.join(filter(None, pair))), 100), value=pair[0])
-                for pair in suggestions.narrowed(offered, typed)[:25]
+                for pair in autocomplete.narrowed(offered, typed)[:25]
             ]
 
         return complete

@@ -5,9 +5,10 @@ from typing import Literal
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.answering import answer
-from bot.usecases import actions, intents, turns, viewing
-from bot.usecases import suggestions as offer
+from bot.interactions.answering import answer
+from bot.usecases import autocomplete as offer
+from bot.usecases.encounter import reports
+from bot.usecases.play import actions, cover, reactions, turns, windows
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, choices_of, suggest
 from rules.tactics import Mode
 
@@ -124,7 +125,7 @@ class PlayCommands(commands.Cog):
     @app_commands.describe(ally="Whom to cover; leave it out to stop covering", character=WHO)
     @suggest(ally=offer.allies, character=offer.own_fighters)
     async def cover(self, interaction: Interaction, ally: str | None = None, character: str | None = None) -> None:
-        await answer(interaction, intents.cover, ally, character)
+        await answer(interaction, cover.cover, ally, character)
 
     @app_commands.command(name="pass", description="Decline the open window. It never ends a turn")
     @app_commands.describe(character="Default: all your fighters", rest_of_turn="Decline this turn's other windows too")
@@ -132,7 +133,7 @@ class PlayCommands(commands.Cog):
     async def pass_window(
         self, interaction: Interaction, character: str | None = None, rest_of_turn: bool = False
     ) -> None:
-        await answer(interaction, turns.pass_window, character, rest_of_turn)
+        await answer(interaction, windows.pass_window, character, rest_of_turn)
 
     @app_commands.command(description="End your turn")
     @app_commands.describe(halt="Drop what is left of the formation's plans", character="A group ends all its turns")
@@ -146,7 +147,7 @@ class PlayCommands(commands.Cog):
     async def reactions(
         self, interaction: Interaction, mode: Mode, keep: int | None = None, character: str | None = None
     ) -> None:
-        await answer(interaction, intents.reactions, mode, keep, character)
+        await answer(interaction, reactions.reactions, mode, keep, character)
 
     @app_commands.command(description="Step out: nobody waits for you, and your turns pass, until you do anything")
     async def away(self, interaction: Interaction) -> None:
@@ -156,13 +157,13 @@ class PlayCommands(commands.Cog):
     @app_commands.describe(character="One fighter, at length")
     @suggest(character=offer.fighters)
     async def status(self, interaction: Interaction, character: str | None = None) -> None:
-        await answer(interaction, viewing.status, character)
+        await answer(interaction, reports.status, character)
 
     @app_commands.command(description="The exact chances of every attack that you could make now")
     @app_commands.describe(target="Against whom", character=WHO)
     @suggest(target=offer.targets, character=offer.own_fighters)
     async def odds(self, interaction: Interaction, target: str, character: str | None = None) -> None:
-        await answer(interaction, viewing.odds, target, character)
+        await answer(interaction, reports.odds, target, character)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 from discord import app_commands
 
 from bot import content, create_bot
-from bot.content import manual
+from bot.content import manual, ready_gear
+from bot.files import ready_sheets
 from bot.render import sheets
 from rules import Sheet
 
@@ -56,13 +57,13 @@ def _ready_made() -> Iterator[str]:
     yield "# Ready-made sheets, gear and arenas"
     yield _GENERATED.format("the JSON files in bot/content/")
     yield "These are the bot's own, not the game's. The option `like` copies any of them."
-    for title, group in (("Heroes", content.HEROES), ("Foes", content.FOES)):
+    for title, group in (("Heroes", ready_sheets.HEROES), ("Foes", ready_sheets.FOES)):
         rows = [
             f"| {name} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
             for name, (sheet, about) in group.items()
         ]
         yield "\n".join([f"## {title}", "", "| name | health | speed | weapons | |", "| --- " * 5 + "|", *rows])
-    for title, named in (("Weapons", content.WEAPONS), ("Armor", content.ARMOR), ("Arenas", content.ARENAS)):
+    for title, named in (("Weapons", ready_gear.WEAPONS), ("Armor", ready_gear.ARMOR), ("Arenas", content.ARENAS)):
         yield f"## {title}\n\n{', '.join(named)}."
 
 

@@ -1,1 +1,1 @@
-"""Getting messages to Discord. Only this package and the client know discord.py."""
+"""What goes out to a channel: each fight's results, window and tracker."""

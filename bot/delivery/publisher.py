@@ -5,15 +5,17 @@ import hashlib
 import json
 import logging
 from collections import deque
-from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import asdict, dataclass, replace
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
+from bot.background import Background
 from bot.delivery import to_discord
 from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Channel, InteractionToken
+from bot.delivery.progress import Progress
+from bot.delivery.publication import Publication
 from bot.delivery.rate_limit import Urgency
 from bot.fight.grouping import group_entries
 from bot.fight.visible import View
@@ -24,34 +26,11 @@ from bot.render.map_plan import map_plan
 from bot.render.message import Message
 from bot.render.tracker import tracker
 from bot.store import fights
-
-if TYPE_CHECKING:
-    from bot.delivery.publishing import Publishing
+from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 _NO_TURN = -1
 _FIRST_RETRY, _SLOWEST_RETRY = 6, 300
-
-
-class Answered(NamedTuple):
-    """What the handler did: `message` is set if it showed the job's `lead`."""
-
-    token: InteractionToken | None = None
-    message: int | None = None
-
-
-@dataclass
-class Publication:
-    """Shows the steps up to `seq`. Those up to `after` that were never shown are read from the log."""
-
-    view: View
-    seq: int
-    after: int
-    posts: list[Post] = field(default_factory=list)
-    answered: asyncio.Future[Answered] | None = None
-    lead: Message | None = None
-    """What the handler may answer with: the first new post, else the new window, else the lobby."""
-    was_locked_out: bool = False
 
 
 @dataclass
@@ -65,8 +44,10 @@ class LiveMessages:
 
 
 class Publisher:
-    def __init__(self, publishing: "Publishing", record: fights.FightRecord, channel: Channel) -> None:
-        self._publishing, self.channel = publishing, channel
+    def __init__(
+        self, db: Database, background: Background, progress: Progress, record: fights.FightRecord, channel: Channel
+    ) -> None:
+        self._db, self._background, self._progress, self.channel = db, background, progress, channel
         self._encounter, self._posted = record.id, record.shown
         self._messages = LiveMessages(**json.loads(record.board or "{}"))
         self._publications: deque[Publication] = deque()
@@ -90,7 +71,7 @@ class Publisher:
     def _wake(self) -> None:
         if not self._running:
             self._running = True
-            self._publishing.background.spawn(self._run())
+            self._background.spawn(self._run())
 
     async def _run(self) -> None:
         try:
@@ -111,14 +92,14 @@ class Publisher:
         if refusal is None:
             if self._retry:
                 self._retry.cancel()
-            self._retry = self._publishing.background.later(self._retry_in, self._wake)
+            self._retry = self._background.later(self._retry_in, self._wake)
             self._retry_in = min(2 * self._retry_in, _SLOWEST_RETRY)
             return
         # Trying again would only count against the host's address. The log has it all, for the next interaction.
         self._publications.clear()
         self._to_refresh, self.locked_out = None, True
         if refusal.code == UNKNOWN_CHANNEL:
-            self._publishing.channel_gone(self.channel.channel_id)
+            self._progress.note_channel_gone(self.channel.channel_id)
 
     async def _show(self, publication: Publication) -> None:
         if publication.answered:
@@ -169,7 +150,7 @@ class Publisher:
             await self._close_window(old)
 
     async def _missed(self, publication: Publication) -> list[Post]:
-        async with self._publishing.db.read() as conn:
+        async with self._db.read() as conn:
             steps = await fights.log(conn, self._encounter, self._posted + 1)
         parts = group_entries((), [entry for seq, entries in steps if seq <= publication.after for entry in entries])
         return list(map(Post, exchange.results(publication.view, parts.announcements + parts.later)))
@@ -207,7 +188,7 @@ class Publisher:
             await refresh(view, seq)
         self._to_refresh = None
         self.channel.keep_tokens_for(messages.tracker, messages.window)
-        self._publishing.mark(self._encounter, seq, json.dumps(asdict(messages)))
+        self._progress.note_shown(self._encounter, seq, json.dumps(asdict(messages)))
 
     async def _refresh_window(self, view: View, seq: int) -> None:
         messages, message = self._messages, exchange.window(view)
@@ -223,7 +204,7 @@ class Publisher:
             await self._close_window(old)
 
     async def _refresh_tracker(self, view: View, seq: int) -> None:
-        await self._publishing.background.wait_for_a_lull()
+        await self._background.wait_for_a_lull()
         messages, old = self._messages, self._messages.tracker
         if view.fight.ended:
             messages.tracker = None
@@ -250,4 +231,4 @@ class Publisher:
                 messages.turn_mark = view.fight.turn_mark
             self._fingerprints |= prints
         if old and old != messages.tracker:
-            self._publishing.background.spawn(self.channel.delete(old, self.channel.forget_token(old)))
+            self._background.spawn(self.channel.delete(old, self.channel.forget_token(old)))

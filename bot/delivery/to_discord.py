@@ -97,9 +97,3 @@ def _input(field: FormField) -> ui.Item[Any]:
         max_length=field.longest,
         style=discord.TextStyle.paragraph if field.lines else discord.TextStyle.short,
     )
-
-
-def submitted(data: Any) -> dict[str, str]:
-    """What was filled in on a form, by key."""
-    inputs = [inner for outer in data["components"] for inner in outer.get("components") or [outer["component"]]]
-    return {item["custom_id"]: item.get("value") or next(iter(item.get("values") or ()), "") for item in inputs}

@@ -6,6 +6,7 @@ import math
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -14,9 +15,6 @@ from pydantic import FailFast, Field, TypeAdapter, ValidationError
 
 from bot import durations, names
 from bot.fight.state import Fight, Snapshot, StoredEntries
-from bot.fight.visible import visible
-from bot.render import exchange, records
-from bot.render.tracker import tracker
 from rules import Encounter, Illegal, Invalid, Refusal, Sheet
 from rules.sheet import check_sheet
 from rules.soundness import flaws
@@ -145,15 +143,22 @@ def read(data: bytes) -> CampaignFile:
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         raise _damaged(f"{'.'.join(map(str, first['loc']))[:100] or 'the file'}: {first['msg'][:200]}") from None
-    try:
+    with blaming_the_file():
         flaw = next(_flaws(saved), None)
-    except Refusal as refusal:
-        flaw = refusal.cause
-    except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
-        flaw = "one of its fights cannot be shown"
     if flaw:
         raise _damaged(flaw)
     return saved
+
+
+@contextmanager
+def blaming_the_file() -> Iterator[None]:
+    """Refuses the file as damaged if the block, which works on what was read from it, fails."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise _damaged(refusal.cause) from None
+    except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
+        raise _damaged("one of its fights cannot be shown") from None
 
 
 def _damaged(cause: str) -> Invalid:
@@ -221,12 +226,6 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
         yield from _encounter_flaws(state.encounter, fight)
         if not fight.ended and bool(state.scene) != bool(state.encounter.exchange):
             yield "an open exchange has no record"
-    # What can be shown now cannot break a message later.
-    view = visible(0, fight, gm=True)
-    tracker(view)
-    exchange.window(view)
-    for _ in records.log_lines(view, [(step.seq, step.events) for step in found.steps]):
-        pass
 
 
 def _encounter_flaws(encounter: Encounter, fight: Fight) -> Iterator[str]:

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from bot.files import ready_gear, values
+from bot.content import ready_gear
+from bot.content.ready_gear import Fields, Gear
+from bot.files import values
 from bot.files.headings import normal
 from bot.files.problems import Problems, quoted
-from bot.files.ready_gear import Fields, Gear
 from rules import Armor, Invalid, Refusal, Sheet, Weapon
 from rules.sheet import MAX_GEAR, check_sheet
 from rules.tactics import Mode

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bot.files import headings, ready_gear
+from bot.content import ready_gear
+from bot.files import headings
 from bot.files.decoding import parse_json
 from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted

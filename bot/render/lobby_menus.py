@@ -3,9 +3,9 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 
-from bot.content import ReadyMade
 from bot.fight.state import Seat
 from bot.fight.visible import View
+from bot.files.ready_sheets import ReadyMade
 from bot.render.message import Button, Card, Message, Option, Route, Select, one_page
 from bot.render.sheets import sheet_lines, speed
 from bot.render.text import bold, escape, listing, mention

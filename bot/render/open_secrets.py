@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot import content, names
+from bot import names
 from bot.fight.visible import View
+from bot.files import ready_sheets
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import bold, clip, listing
 from rules import Fighter
@@ -35,5 +36,5 @@ def _can_be_looked_up(fighter: Fighter) -> bool:
     """It has the numbers of a ready-made sheet, and that sheet's name in its own."""
     return any(
         names.fold(sheet.name) in names.fold(fighter.name) and replace(fighter.own_sheet, name=sheet.name) == sheet
-        for sheet, _ in content.everyone()
+        for sheet, _ in ready_sheets.everyone()
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot import content, names
-from bot.files import sheet_files
+from bot.files import ready_sheets, sheet_files
 from bot.files.sheet_fields import SheetEntry
 from rules import Encounter, Invalid, apply
 from rules.commands import Command, Join, SetMap
@@ -19,7 +19,7 @@ def line_up(
     read: Callable[[Path], list[SheetEntry]] = lambda path: sheet_files.read_path(path).entries,
 ) -> Encounter:
     """Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used."""
-    known = {ready.sheet.name: SheetEntry(ready.sheet) for ready in content.everyone()} | {
+    known = {ready.sheet.name: SheetEntry(ready.sheet) for ready in ready_sheets.everyone()} | {
         x.sheet.name: x for x in sheets
     }
     commands: list[Command] = []

@@ -3,14 +3,14 @@
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, content
-from bot.call import Reply, Request, privately
 from bot.fight import forgetting
 from bot.render import sheet_trail
 from bot.render.message import Button, Card, Message, Route
 from bot.render.text import bold, clip, listing, plural
 from bot.store import audit, campaigns, characters, fights, retention
-from bot.usecases.asking import may_ask
-from bot.usecases.rights import transaction
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.transactions import transaction
 
 _ROOM_FOR_WARNINGS = 1500
 

@@ -3,7 +3,7 @@ from random import Random
 import discord
 import pytest
 
-from bot import content
+from bot.files import ready_sheets
 from tests.table import Answer, items
 
 PEOPLE = ("GM", "GM", "Ash", "Bo", "Cy")
@@ -15,9 +15,9 @@ async def test_whatever_is_pressed_in_whatever_order_is_answered_and_the_channel
     chance = Random(seed)
     t.dice.extend(chance.randint(1, 6) for _ in range(2000))
     await t.open(window=chance.choice(("60", "10m")))
-    for who, hero in zip(PEOPLE[2:], chance.sample(sorted(content.HEROES), 3), strict=True):
+    for who, hero in zip(PEOPLE[2:], chance.sample(sorted(ready_sheets.HEROES), 3), strict=True):
         await t.do(who, "encounter join", character=hero)
-    for foe in chance.sample(sorted(content.FOES), 2):
+    for foe in chance.sample(sorted(ready_sheets.FOES), 2):
         await t.do("GM", "encounter add", character=foe, count=2, hidden=chance.random() < 0.5)
     if seed % 2:
         await t.do("GM", "map create", width=9, height=6)

@@ -1,8 +1,8 @@
 import pytest
 
-from bot import content
-from bot.content import manual
-from bot.usecases.guide import LESSONS
+from bot.content import manual, ready_gear
+from bot.files import ready_sheets
+from bot.usecases.tutorial import LESSONS
 from tests.table import HIT, Answer, words
 
 PLAYERS = {"Ash": "Pikeman", "Bo": "Ironclad", "Cy": "Archer", "Di": "Duelist"}
@@ -59,14 +59,14 @@ async def test_the_first_to_press_i_am_the_gm_is_the_only_one(t):
 
 
 async def test_everything_ready_made_can_be_used_through_like(t):
-    for ready in content.everyone():
+    for ready in ready_sheets.everyone():
         assert ready.sheet.name in await t.do("Ash", "character create", name=ready.sheet.name, like=ready.sheet.name)
     await t.do("Ash", "character create", name="Mule")
-    for command, gear in (("weapon", content.WEAPONS), ("armor", content.ARMOR)):
+    for command, gear in (("weapon", ready_gear.WEAPONS), ("armor", ready_gear.ARMOR)):
         for name in gear:
             assert "Saved" in await t.do("Ash", f"{command} add", name=name, like=name)
             await t.do("Ash", f"{command} remove", name=name)
-    assert len(content.HEROES) >= 6 and len(content.FOES) >= 10
+    assert len(ready_sheets.HEROES) >= 6 and len(ready_sheets.FOES) >= 10
 
 
 async def test_help_says_what_one_can_do_right_now(t):

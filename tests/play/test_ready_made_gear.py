@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot import content
+from bot.content import ready_gear
 from bot.files import sheet_files
 from rules import Armor, Weapon
 
@@ -28,7 +28,7 @@ def test_gear_in_a_file_with_a_ready_made_name_and_no_numbers_is_that_gear(text)
 
 
 def test_every_ready_made_weapon_can_be_named_in_a_file():
-    for name, fields in content.WEAPONS.items():
+    for name, fields in ready_gear.WEAPONS.items():
         assert sheet_in(f"name,weapon\nAsh,{name}\n").weapons == (Weapon(**fields),)
 
 

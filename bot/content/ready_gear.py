@@ -1,0 +1,28 @@
+"""Ready-made weapons and armor, as the fields that a file would give them."""
+
+from typing import Any, Literal
+
+from bot import content, names
+
+Gear = Literal["weapons", "armor"]
+Fields = dict[str, Any]
+
+
+def _load(gear: Gear) -> dict[str, Fields]:
+    return {item["name"]: item for item in content.items(gear)}
+
+
+def _spelling(name: str) -> str:
+    return names.squeezed(name).replace("-", "")
+
+
+WEAPONS, ARMOR = _load("weapons"), _load("armor")
+_BY_KEY = {
+    gear: {_spelling(name): fields for name, fields in ready.items()}
+    for gear, ready in (("weapons", WEAPONS), ("armor", ARMOR))
+}
+
+
+def named(gear: Gear, name: str) -> Fields:
+    """The ready-made piece with this whole name, in any case and spacing. Empty if there is none."""
+    return _BY_KEY[gear].get(_spelling(name), {})

@@ -1,0 +1,31 @@
+"""What a committed step hands over to be shown."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.delivery.channel import InteractionToken
+from bot.fight.visible import View
+from bot.render.exchange import Post
+from bot.render.message import Message
+
+
+class InteractionAnswer(NamedTuple):
+    """What the handler did: `message` is set if it showed the job's `lead`."""
+
+    token: InteractionToken | None = None
+    message: int | None = None
+
+
+@dataclass
+class Publication:
+    """Shows the steps up to `seq`. Those up to `after` that were never shown are read from the log."""
+
+    view: View
+    seq: int
+    after: int
+    posts: list[Post] = field(default_factory=list)
+    answered: asyncio.Future[InteractionAnswer] | None = None
+    lead: Message | None = None
+    """What the handler may answer with: the first new post, else the new window, else the lobby."""
+    was_locked_out: bool = False

@@ -1,0 +1,26 @@
+"""The ready-made heroes and foes, read from `bot/content` by the same reader as people's own files."""
+
+import json
+from typing import NamedTuple
+
+from bot import content
+from bot.files import sheet_files
+from rules import Sheet
+
+
+class ReadyMade(NamedTuple):
+    sheet: Sheet
+    about: str
+
+
+def _sheets(name: str) -> dict[str, ReadyMade]:
+    items = content.items(name)
+    entries = sheet_files.read(json.dumps([item["sheet"] for item in items]).encode())
+    return {entry.sheet.name: ReadyMade(entry.sheet, item["about"]) for entry, item in zip(entries, items, strict=True)}
+
+
+HEROES, FOES = _sheets("heroes"), _sheets("foes")
+
+
+def everyone() -> list[ReadyMade]:
+    return [*HEROES.values(), *FOES.values()]

@@ -1,0 +1,1 @@
+"""What comes in from Discord: an interaction becomes a request, and is answered."""

@@ -1,0 +1,158 @@
+"""Answering one interaction: the only code that does, and the one error handler."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import Any, ParamSpec
+
+import discord
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import clock
+from bot.delivery import to_discord
+from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
+from bot.delivery.publication import InteractionAnswer, Publication
+from bot.interactions.requests import app_of, request_of
+from bot.refusals import refuse
+from bot.render.message import Message, Route
+from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
+from bot.usecases.core import presence
+from bot.usecases.core.questions import UseCase
+from bot.usecases.core.request import Reply, Request
+from rules import Refusal
+
+P = ParamSpec("P")
+log = logging.getLogger(__name__)
+DEFER_AFTER = 2
+_TOO_LARGE = 40005
+_MIB = 1024 * 1024
+
+
+async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
+    await Answer(interaction).run(lambda request: use_case(request, *args, **kwargs))
+
+
+async def answer_route(interaction: discord.Interaction, route: Route, use_case: UseCase[...], *args: Any) -> None:
+    await Answer(interaction, route).run(lambda request: use_case(request, *args))
+
+
+async def answer_upload(
+    interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment, limit: int, **kwargs: Any
+) -> None:
+    """The use case gets the file's bytes, as `file`."""
+
+    async def download(request: Request) -> Reply:
+        if file.size > limit:
+            raise refuse("file-too-large", size=file.size / _MIB, most=limit // _MIB)
+        try:
+            data = await file.read()
+        except DISCORD_ERRORS:
+            raise refuse("file-not-handed-over") from None
+        return await use_case(request, data, **kwargs)
+
+    await Answer(interaction).run(download)
+
+
+class Answer:
+    def __init__(self, interaction: discord.Interaction, route: Route | None = None) -> None:
+        self._interaction, self._route = interaction, route or Route("")
+        self._app = app_of(interaction)
+        self._on_a_menu = interaction.message is not None and interaction.message.flags.ephemeral
+        self._publications: list[Publication] = []
+        self._deferred = False
+        self._progress: str | None = None
+
+    async def run(self, work: Callable[[Request], Awaitable[Reply]]) -> None:
+        interaction, background = self._interaction, self._app.background
+        if interaction.id in self._app.seen:
+            return
+        self._app.seen.note(interaction.id, None)
+        background.track_this_task()
+        route, answered = self._route, InteractionAnswer()
+        request = request_of(
+            interaction,
+            encounter_id=route.encounter,
+            moment=route.moment,
+            progress=self._note,
+            publications=self._publications,
+        )
+        # A task of its own, so that nothing which happens to the interaction can cut a commit short.
+        task = background.spawn(self._reply_to(work, request))
+        try:
+            await self._wait_for(task)
+            answered = await self._deliver(task.result())
+        except DISCORD_ERRORS as error:
+            log.warning("Could not answer interaction %s: %s", interaction.id, error)
+            if getattr(error, "code", None) == _TOO_LARGE:
+                with contextlib.suppress(*DISCORD_ERRORS):
+                    await self._deliver(Reply(Message(FILE_TOO_LARGE), beside=True))
+        finally:
+            task.add_done_callback(lambda _: self._release(answered))
+
+    def _release(self, answered: InteractionAnswer) -> None:
+        for n, publication in enumerate(self._publications):
+            if publication.answered and not publication.answered.done():
+                publication.answered.set_result(answered._replace(message=None) if n else answered)
+
+    async def _reply_to(self, work: Callable[[Request], Awaitable[Reply]], request: Request) -> Reply:
+        try:
+            if self._app.background.closing:
+                raise refuse("restarting")
+            return await presence.welcome_back(request, await work(request), refused=False)
+        except Refusal as refused:
+            return await presence.welcome_back(request, Reply(refusal(refused), beside=True), refused=True)
+        except Exception as error:
+            error_id = secrets.token_hex(4)
+            log.exception("Error %s, in interaction %s.", error_id, request.id)
+            storage = isinstance(error, SQLAlchemyError | OSError)
+            unsure = storage and self._app.db.file is None
+            return Reply(failure(error_id, storage=storage, saved=bool(self._publications), unsure=unsure), beside=True)
+
+    def _note(self, progress: str) -> None:
+        self._progress = progress
+
+    async def _wait_for(self, task: asyncio.Task[Reply]) -> None:
+        with self._app.background.while_answering():
+            await asyncio.wait([task], timeout=DEFER_AFTER)
+        if not task.done():
+            await self._interaction.response.defer(ephemeral=True, thinking=True)
+            self._deferred = True
+        while not task.done():
+            if self._progress:
+                progress, self._progress = self._progress, None
+                with contextlib.suppress(*DISCORD_ERRORS):
+                    await self._interaction.edit_original_response(content=progress)
+            await asyncio.wait([task], timeout=DEFER_AFTER)
+
+    async def _deliver(self, reply: Reply) -> InteractionAnswer:
+        interaction, response = self._interaction, self._interaction.response
+        clicked = interaction.message is not None
+        lead = self._publications[0].lead if self._publications and not clicked else None
+        private, public, shown = reply.private, reply.public, None
+        fallback = Message("That took too long. Try again." if reply.form else reply.if_nothing_else)
+        if private is None and any(publication.was_locked_out for publication in self._publications):
+            private = Message(LOCKED_OUT)
+        if self._deferred:
+            await interaction.edit_original_response(**to_discord.for_editing(private or fallback))
+            private = None
+        elif reply.form:
+            await response.send_modal(to_discord.modal(reply.form))
+        elif self._on_a_menu and not reply.beside:
+            await response.edit_message(**to_discord.for_editing(private or fallback))
+            private = None
+        elif first := lead or public:
+            shown = (await response.send_message(**to_discord.for_sending(first))).message_id
+            public = public if lead else None
+        elif private or not clicked:
+            await response.send_message(ephemeral=True, **to_discord.for_sending(private or fallback))
+            private = None
+        else:
+            await response.defer()
+        token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=shown is not None)
+        for message, ephemeral in ((public, False), (private, True)):
+            if message:
+                with contextlib.suppress(*DISCORD_ERRORS):
+                    await interaction.followup.send(ephemeral=ephemeral, **to_discord.for_sending(message))
+        return InteractionAnswer(token, shown if lead else None)

@@ -1,0 +1,80 @@
+"""Who has sent an interaction, from where, and what Discord lets them and the bot do there."""
+
+from functools import lru_cache, partial
+from typing import Any
+
+import discord
+
+from bot.runtime.app import App
+from bot.usecases.core.request import Request
+
+NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "send_messages_in_threads": "Send Messages in Threads",
+}
+
+
+def app_of(interaction: discord.Interaction) -> App:
+    app: App = interaction.client.app  # type: ignore[attr-defined]
+    return app
+
+
+def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
+    """From the interaction itself: `Member.roles` is empty until the server's roles have arrived."""
+    return frozenset((*user._roles, user.guild.id)) if isinstance(user, discord.Member) else frozenset()
+
+
+@lru_cache(maxsize=256)
+def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
+    has, unneeded = discord.Permissions(permissions), "send_messages" if in_a_thread else "send_messages_in_threads"
+    lacking = (name for flag, name in NEEDED.items() if flag != unneeded and not getattr(has, flag))
+    return () if has.administrator else tuple(lacking)
+
+
+def server_has_role(guild: discord.Guild | None, role: int) -> bool:
+    """True while the server's roles have not arrived, or it is in an outage."""
+    return guild is None or guild.unavailable or guild.get_role(role) is not None or len(guild.roles) == 0
+
+
+def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
+    """False when in doubt: the bot knows neither archived threads nor who has been added to a private one."""
+    if channel_id == interaction.channel_id:
+        return True
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    if not place or not isinstance(interaction.user, discord.Member):
+        return False
+    may = place.permissions_for(interaction.user)
+    is_private = isinstance(channel, discord.Thread) and channel.is_private()
+    return may.view_channel and (may.manage_threads or not is_private)
+
+
+def request_of(interaction: discord.Interaction, **more: Any) -> Request:
+    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
+    may = interaction.permissions
+    return Request(
+        app_of(interaction),
+        interaction.id,
+        interaction.guild_id,
+        interaction.channel_id or 0,
+        thread.parent_id if thread else None,
+        interaction.user.id,
+        roles_of(interaction.user),
+        may.manage_guild or may.administrator,
+        _missing(interaction.app_permissions.value, thread is not None),
+        interaction.message is not None,
+        lambda channel: bool(interaction.guild and interaction.guild.get_channel_or_thread(channel)),
+        partial(server_has_role, interaction.guild),
+        partial(can_view, interaction),
+        thread is not None and thread.owner_id == interaction.user.id,
+        **more,
+    )
+
+
+def submitted(data: Any) -> dict[str, str]:
+    """What was filled in on a form, by key."""
+    inputs = [inner for outer in data["components"] for inner in outer.get("components") or [outer["component"]]]
+    return {item["custom_id"]: item.get("value") or next(iter(item.get("values") or ()), "") for item in inputs}

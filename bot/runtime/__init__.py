@@ -1,0 +1,1 @@
+"""What use cases share while the bot runs: the database, locks, deadlines and upkeep."""

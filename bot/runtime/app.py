@@ -1,0 +1,68 @@
+"""What every use case shares. All of it may be lost at any moment: the database has what matters."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import discord
+
+from bot.background import Background
+from bot.delivery.publishers import Publishers
+from bot.delivery.rate_limit import RateLimiter
+from bot.runtime.deadlines import Deadlines
+from bot.store.batches import Batches
+from bot.store.database import Database
+from rules.dice import Roll
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Recent(OrderedDict[K, V]):
+    """A mapping that keeps only its newest entries."""
+
+    def note(self, key: K, value: V) -> None:
+        self[key] = value
+        self.move_to_end(key)
+        if len(self) > 5000:
+            self.popitem(last=False)
+
+
+class App:
+    def __init__(
+        self,
+        db: Database,
+        roll: Roll,
+        channel: Callable[[int], discord.PartialMessageable],
+        tick: Callable[["App", int, int], Awaitable[None]],
+        shard_count: int,
+        shard_ids: list[int] | None,
+    ) -> None:
+        self.db, self.roll, self._shard_count = db, roll, shard_count
+        self.shards = frozenset(range(shard_count) if shard_ids is None else shard_ids)
+        self.background = Background()
+        self.batches = Batches(db, self.background)
+        self.publishers = Publishers(db, self.background, RateLimiter(len(self.shards) / shard_count), channel)
+        self.deadlines = Deadlines(self.background, partial(tick, self))
+        self.online_since: dict[int, float] = {}
+        """By shard. One that is offline has no entry."""
+        self.seen: Recent[int, None] = Recent()
+        """Interaction ids."""
+        self.typing: Recent[tuple[int, int], tuple[int, float]] = Recent()
+        """By channel and user: the window that a command is being typed for, and when it was last heard of."""
+        self.simulating: set[int] = set()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def shard_of(self, server: int) -> int:
+        return (server >> 22) % self._shard_count
+
+    def channel_lock(self, channel: int) -> asyncio.Lock:
+        return self._locks.setdefault(channel, asyncio.Lock())
+
+    def server_lock(self, server: int) -> asyncio.Lock:
+        """For campaigns and sheets. Whoever needs both takes this one before a channel's."""
+        # An old server's first channel has the server's own id.
+        return self._locks.setdefault(-server, asyncio.Lock())

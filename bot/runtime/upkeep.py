@@ -1,0 +1,72 @@
+"""Work that nobody asks for: taking fights up again after an outage, and deleting what is due."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import clock
+from bot.fight.play_on import GRACE
+from bot.runtime.app import App
+from bot.store import campaigns, fights, questions, retention
+
+log = logging.getLogger(__name__)
+_SWEEP_EVERY = 3600
+_RETRY = 10
+
+
+async def recover_fights(app: App, shard: int) -> None:
+    """Arms the shard's deadlines, and shows what was committed but never shown."""
+    try:
+        async with app.db.read() as conn:
+            waiting = [row for row in await fights.waiting(conn) if app.shard_of(row.server) == shard]
+        for row in waiting:
+            if row.deadline is not None:
+                # A deadline that the grace after an outage will move is looked at now, so that its message is right.
+                soon = row.deadline < clock.now() + GRACE
+                app.deadlines.arm_if_unarmed(row.id, row.channel, clock.now() if soon else row.deadline)
+        for row in (row for row in waiting if row.behind):
+            await wait_for_short_queue(app)
+            if app.background.closing:
+                return
+            async with app.channel_lock(row.channel), app.db.read() as conn:
+                if record := await fights.by_id(conn, row.id):
+                    app.publishers.catch_up(record)
+    except (SQLAlchemyError, OSError) as error:
+        log.warning("Could not take up the fights of shard %s yet: %s", shard, error)
+        app.background.later(_RETRY, lambda: app.background.spawn(recover_fights(app, shard)))
+
+
+async def wait_for_short_queue(app: App) -> None:
+    """Holds back work that nobody is waiting on while Discord's limit has a long queue, which would fill memory."""
+    for _ in range(30):
+        if app.publishers.limiter.backlog < 200 or app.background.closing:
+            return
+        await asyncio.sleep(1)
+
+
+async def note_removal(app: App, server: int, at: float | None) -> None:
+    async with app.db.write() as conn:
+        await retention.set_removed(conn, [server], at)
+
+
+async def drop_role(app: App, server: int, role: int) -> None:
+    async with app.db.write() as conn:
+        await campaigns.drop_role(conn, server, role)
+
+
+def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[[int, int], bool]) -> None:
+    """`present` gives the servers that the bot is in, those in an outage included. `has_role` is asked of a server."""
+
+    async def sweep() -> None:
+        async with app.db.write() as conn:
+            await questions.expire(conn, clock.now())
+            await retention.reconcile(conn, lambda id: app.shard_of(id) in app.online_since, present(), clock.now())
+            # These were deleted while the bot was offline, or came in a file from another server.
+            for server, role in await campaigns.gm_roles(conn):
+                if not has_role(server, role):
+                    await campaigns.drop_role(conn, server, role)
+
+    app.background.spawn(sweep())
+    app.background.later(_SWEEP_EVERY, lambda: keep_sweeping(app, present, has_role))

@@ -1,0 +1,251 @@
+"""What autocomplete offers. It is built from the caller's view, and whatever is picked is checked like typed text."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from bot import content, names
+from bot.content import manual, ready_gear
+from bot.fight.state import FOES, PARTY
+from bot.files import ready_sheets
+from bot.render import counters
+from bot.render import sheets as layout
+from bot.store import campaigns as campaign_store
+from bot.store import characters, fights
+from bot.store.characters import Character
+from bot.usecases.core import roster
+from bot.usecases.core.context import FightContext, load_fight
+from bot.usecases.core.current_campaign import find_campaign
+from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.request import Request
+from bot.usecases.encounter.foes import foes_of
+from bot.usecases.play.declaring import weapon_names
+from bot.usecases.play.formation import PLANNABLE
+from bot.usecases.play.typing_time import note_typing
+from rules import Fighter, Refusal, legal_targets, may_act
+from rules.deeds import BY_WORD
+from rules.grid import square_name
+from rules.movement import allowance, reachable
+
+Suggestions = list[tuple[str, str]]
+"""Each is a value, and what to say about it."""
+Filled = Mapping[str, Any]
+"""The command's other options, as far as they are known."""
+Source = Callable[[Request, Filled], Awaitable[Suggestions]]
+FOR_AN_ACTION = "for an action"
+"""In `Filled`: the command would answer a window, so typing it makes the window wait."""
+
+
+def narrowed(offered: Suggestions, typed: str) -> Suggestions:
+    wanted = names.fold(typed.split(names.DETAIL)[0])
+    fitting = [pair for pair in dict(offered).items() if wanted in names.fold(pair[0])]
+    return sorted(fitting, key=lambda pair: not names.fold(pair[0]).startswith(wanted))
+
+
+async def _context(request: Request, filled: Filled) -> FightContext:
+    context = FightContext(request, await load_fight(request))
+    if filled.get(FOR_AN_ACTION):
+        note_typing(context)
+    return context
+
+
+def _actor(context: FightContext, filled: Filled) -> Fighter | None:
+    """As the caller sees it, and only if they may play it."""
+    if filled.get("character"):
+        return context.view.encounter[context.choose(filled["character"])[0].id]
+    mine = [fighter for fighter in may_act(context.encounter) if context.is_mine(fighter)] or context.mine()
+    return context.view.encounter[mine[0].id] if mine else None
+
+
+def _described(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
+    view = context.view
+    wholes = [(name, "the whole group") for name, ref in context.choices(fighters) if ref < 0 and groups]
+    return wholes + [(f.name, f"{f.side}, {counters.standing(view, view.encounter[f.id])}") for f in fighters]
+
+
+async def targets(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    actor = _actor(context, filled)
+    if actor is None:
+        return _described(context, list(context.encounter))
+    now = filled.get(FOR_AN_ACTION) and context.encounter.exchange
+    others = (
+        legal_targets(context.encounter, actor)
+        if now
+        else [other for other in context.encounter if other.id != actor.id]
+    )
+    return _described(context, sorted(others, key=lambda other: (other.side == actor.side, not other.awake)))
+
+
+async def allies(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    mine = context.choose(filled["character"]) if filled.get("character") else context.mine()
+    return _described(
+        context,
+        [f for f in context.encounter if not mine or any(f.side == own.side and f.id != own.id for own in mine)],
+    )
+
+
+async def own_fighters(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    able = {fighter.id for fighter in may_act(context.encounter)}
+    playable = list(context.encounter) if context.is_gm else context.mine()
+    return _described(context, sorted(playable, key=lambda f: (not context.is_mine(f), f.id not in able)), groups=True)
+
+
+async def fighters(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return _described(context, list(context.encounter))
+
+
+async def fighters_or_groups(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return _described(context, list(context.encounter), groups=True)
+
+
+async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:
+    """Autocomplete has no way to show a refusal."""
+    try:
+        return await source(request, filled)
+    except Refusal:
+        return []
+
+
+async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    everyone, _ = await _sheets(request)
+    resting = [(c.name, f"between fights, damage {c.damage}") for c in everyone if not c.npc and not c.encounter]
+    return await or_none(fighters_or_groups, request, filled) + resting
+
+
+async def own_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    return await or_none(own_fighters, request, filled) or await own_sheets(request, filled)
+
+
+async def weapons(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    if (actor := _actor(context, filled)) is None:
+        return []
+    about = {
+        w.name: f"{w.slot if w in actor.sheet.weapons else 'always at hand'}, {layout.weapon(w)}"
+        for w in (*actor.sheet.at_hand, *actor.sheet.weapons)
+    }
+    if filled.get("action") == "pick-up":
+        about = {
+            x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground"
+            for x in context.encounter.dropped
+        }
+    return [(name, about[name]) for name in weapon_names(context, actor, filled.get("action"))]
+
+
+async def destinations(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    actor, encounter = _actor(context, filled), context.view.encounter
+    others = [f for f in encounter if f.awake and (actor is None or f.id != actor.id)]
+    others.sort(key=lambda f: actor is not None and f.side == actor.side)
+    ways = [(f"{way} {other.name}", "") for other in others for way in ("toward", "away from")]
+    if actor is None or encounter.grid is None:
+        return ways
+    routes = sorted(reachable(encounter, actor, allowance(encounter, actor)).items())
+    squares = [
+        (square_name(at), f"{route.length:.1f} m, {encounter.grid.terrain(at)}") for at, route in routes if route.length
+    ]
+    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in encounter.dropped if x.square]
+    return ways[:6] + lying + squares + ways[6:]
+
+
+async def sides(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return [(side, "") for side in (*(fighter.side for fighter in context.encounter), PARTY, FOES)]
+
+
+async def effects(request: Request, filled: Filled) -> Suggestions:
+    context = await _context(request, filled)
+    return [(effect.name, "") for fighter in context.view.encounter for effect in fighter.effects]
+
+
+async def _sheets(request: Request) -> tuple[list[Character], bool]:
+    if (campaign := await find_campaign(request)) is None:
+        return [], False
+    async with request.app.db.read() as conn:
+        return await characters.in_campaign(conn, campaign.id), is_gm(request, campaign)
+
+
+async def sheets(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
+    return [(name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm)]
+
+
+async def own_sheets(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
+    return [
+        (name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm) if gm or c.owner == request.user
+    ]
+
+
+async def joinable(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
+    own = [(c.name, "") for c in everyone if not c.npc and not c.encounter and (gm or c.owner == request.user)]
+    return own + [(name, hero.about) for name, hero in ready_sheets.HEROES.items() if name not in dict(own)]
+
+
+async def foes(request: Request, filled: Filled) -> Suggestions:
+    everyone, gm = await _sheets(request)
+    about = {ready.sheet.name: ready.about for ready in ready_sheets.everyone()}
+    return [(name, "your NPC sheet" if foe.id else about[name]) for name, foe in foes_of(everyone if gm else [])]
+
+
+async def _carried(request: Request, filled: Filled) -> Character:
+    everyone, gm = await _sheets(request)
+    return roster.require_theirs(request, roster.find(request, everyone, filled.get("character") or None, gm=gm), gm=gm)
+
+
+async def carried_weapons(request: Request, filled: Filled) -> Suggestions:
+    return [(weapon.name, layout.weapon(weapon)) for weapon in (await _carried(request, filled)).sheet.weapons]
+
+
+async def worn_armor(request: Request, filled: Filled) -> Suggestions:
+    return [(piece.name, layout.armor(piece)) for piece in (await _carried(request, filled)).sheet.armor]
+
+
+async def campaigns(request: Request, filled: Filled) -> Suggestions:
+    async with request.app.db.read() as conn:
+        return [(campaign.name, "") for campaign in await campaign_store.on_server(conn, request.server)]
+
+
+async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
+    if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
+        return []
+    async with request.app.db.read() as conn:
+        return [(r.fight.name, "") for r in await fights.in_campaign(conn, campaign.id, ended=False) if not r.live]
+
+
+async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:
+    return [(ready.sheet.name, ready.about) for ready in ready_sheets.everyone()]
+
+
+def _fields(gear: Mapping[str, Mapping[str, Any]]) -> Suggestions:
+    return [(name, ", ".join(f"{k} {v}" for k, v in fields.items() if k != "name")) for name, fields in gear.items()]
+
+
+async def ready_made_weapons(request: Request, filled: Filled) -> Suggestions:
+    return _fields(ready_gear.WEAPONS)
+
+
+async def ready_made_armor(request: Request, filled: Filled) -> Suggestions:
+    return _fields(ready_gear.ARMOR)
+
+
+async def arenas(request: Request, filled: Filled) -> Suggestions:
+    return [(name, f"{grid.width} by {grid.height}") for name, grid in content.ARENAS.items()]
+
+
+async def plannable(request: Request, filled: Filled) -> Suggestions:
+    rows = {word: f"{deeds[0].cost}: {deeds[0].summary}" for word, deeds in BY_WORD.items()}
+    return [(word, rows.get(word, "quick: move with the leader")) for word in PLANNABLE]
+
+
+async def rule_topics(request: Request, filled: Filled) -> Suggestions:
+    return [(topic, page.title) for topic, page in manual.rules().items()]
+
+
+async def help_topics(request: Request, filled: Filled) -> Suggestions:
+    return [(topic, page.title) for topic, page in manual.help_pages().items()]

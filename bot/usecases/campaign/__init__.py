@@ -1,0 +1,1 @@
+"""Running a campaign: its channels, people, settings and files."""

@@ -1,0 +1,170 @@
+"""Exporting a whole campaign to a file, and importing one."""
+
+import asyncio
+from collections import deque
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import names
+from bot.fight.visible import visible
+from bot.files import campaign_file
+from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep, Settings
+from bot.refusals import refuse
+from bot.render import exchange, records
+from bot.render.message import Message, Upload
+from bot.render.text import bold, file_name, plural
+from bot.render.tracker import tracker
+from bot.store import audit, campaigns, characters, fights
+from bot.store.campaigns import Campaign, Standing
+from bot.store.characters import Character
+from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm, require_gm
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.transactions import CampaignEdit, edit_campaign
+
+
+async def export(request: Request) -> Reply:
+    campaign = await campaign_of(request)
+    require_gm(request, campaign)
+    async with request.app.db.snapshot() as conn:
+        saved = await _gather(conn, campaign)
+    data, suffix = await asyncio.to_thread(campaign_file.write, saved)
+    told = "The whole campaign, secrets included. /campaign import reads it on any server or host."
+    return Reply(Message(told, files=(Upload(file_name(campaign.name, suffix), data),)))
+
+
+async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
+    saved_fights = []
+    for record in reversed(await fights.in_campaign(conn, campaign.id)):
+        steps = [SavedStep(x.seq, x.at, x.user, x.entries, x.snapshot) for x in await fights.whole_log(conn, record.id)]
+        saved_fights.append(SavedFight(record.created_at, record.ended_at, record.seq, record.fight, steps))
+    return CampaignFile(
+        campaign_file.FORMAT,
+        campaign_file.VERSION,
+        campaign.name,
+        Settings(campaign.window_seconds, campaign.resolution, campaign.npc_reactions, campaign.sheet_editing),
+        sorted(campaign.gms),
+        sorted(campaign.gm_roles),
+        sorted(campaign.benched),
+        await campaigns.bound_channels(conn, campaign.id),
+        [
+            SavedCharacter(c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep)
+            for c in await characters.in_campaign(conn, campaign.id)
+        ],
+        saved_fights,
+        [SavedLine(*line) for line in reversed(await audit.read(conn, campaign.id))],
+    )
+
+
+def read_campaign(data: bytes) -> CampaignFile:
+    """Reads the file, and renders each of its fights once, so that none can break a message later."""
+    saved = campaign_file.read(data)
+    with campaign_file.blaming_the_file():
+        for found in saved.encounters:
+            view = visible(0, found.fight, gm=True)
+            tracker(view)
+            exchange.window(view)
+            deque(records.log_lines(view, [(step.seq, step.events) for step in found.steps]), maxlen=0)
+    return saved
+
+
+@may_ask("import-campaign", "file name")
+async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
+    saved = await asyncio.to_thread(read_campaign, file)
+    title = names.clean_name(name or saved.name)
+    async with edit_campaign(request, even_if_benched=True) as edit:
+        existing = await campaigns.on_server(edit.conn, request.server)
+        old = next((other for other in existing if names.key(other.name) == names.key(title)), None)
+        require_room(request, [other for other in existing if other is not old])
+        bind_here = await why_not_rebind(request, edit) is None
+        inherited = await _make_way(request, edit, old) if old else []
+        settings = {column: getattr(saved.settings, column) for column in campaigns.SETTINGS}
+        id = await campaigns.create(
+            edit.conn, request.server, title, request.user, is_default=bool(old and old.is_default), **settings
+        )
+        campaign = next(other for other in await campaigns.on_server(edit.conn, request.server) if other.id == id)
+        await _unpack(edit.conn, campaign, saved, request.user)
+        for channel in {
+            *inherited,
+            *await _free_channels(request, edit, saved),
+            *([request.channel] if bind_here else []),
+        }:
+            await campaigns.bind(edit.conn, channel, id)
+        edit.audit("Imported the campaign from a file.", id)
+    running = sum(not fight.fight.ended for fight in saved.encounters)
+    lines = [
+        f"Imported {bold(title)}: {plural(len(saved.characters), 'character')} "
+        f"and {plural(len(saved.encounters), 'fight')}.",
+        "You are one of its GMs. "
+        + ("This channel now plays it." if bind_here else "Bind a channel with /campaign use."),
+        *([f"/encounter resume takes up its {plural(running, 'unfinished fight')}."] if running else []),
+    ]
+    return Reply(Message(" ".join(lines)))
+
+
+async def _make_way(request: Request, edit: CampaignEdit, old: Campaign) -> list[int]:
+    """Deletes the campaign of the same name, if that is allowed and agreed. Gives the channels that it had."""
+    untouched = (
+        old.is_default
+        and not old.had_gm
+        and not await characters.in_campaign(edit.conn, old.id)
+        and not await fights.in_campaign(edit.conn, old.id, limit=1)
+    )
+    if not untouched:
+        if not is_gm(request, old):
+            raise refuse("import-name-taken", campaign=old.name)
+        await require_no_fight(edit, old)
+        request.confirm(
+            f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
+            "To keep both, cancel and import with another name.",
+            f"replace campaign {old.id}",
+        )
+    channels = await campaigns.bound_channels(edit.conn, old.id)
+    await campaigns.delete(edit.conn, old.id)
+    return channels
+
+
+async def _free_channels(request: Request, edit: CampaignEdit, saved: CampaignFile) -> list[int]:
+    """On the same server under a new host, the file's channels come back, if nothing else has them."""
+    if not request.manages_server:
+        return []
+    taken = {
+        id
+        for c in await campaigns.on_server(edit.conn, request.server)
+        for id in await campaigns.bound_channels(edit.conn, c.id)
+    }
+    ours = [channel for channel in saved.channels if request.has_channel(channel) and channel not in taken]
+    return [channel for channel in ours if not await campaigns.was_played_in(edit.conn, channel)]
+
+
+async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile, importer: int) -> None:
+    standings: dict[Standing, list[int]] = {
+        "gm": [*saved.gms, importer],
+        "gm-role": saved.gm_roles,
+        "benched": saved.benched,
+    }
+    for standing, subjects in standings.items():
+        for subject in set(subjects):
+            await campaigns.set_standing(conn, campaign.id, standing, subject, True)
+    ids: dict[int | None, int] = {}
+    for c in saved.characters:
+        character = Character(c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep)
+        ids[c.id] = await characters.create(conn, campaign.id, character)
+    for old in saved.encounters:
+        # An id that the file does not define must not come to mean a character of this database.
+        seats = {
+            n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()
+        }
+        fight = old.fight.but(seats=seats, deadline=None)
+        record = fights.FightRecord(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
+        encounter = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
+        await fights.append(
+            conn, encounter, [fights.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps]
+        )
+        for id in () if fight.ended else fight.characters:
+            if not await characters.claim(conn, id, encounter):
+                raise refuse("character-in-two-fights")
+    await audit.record(conn, campaign.id, [audit.Line(line.at, line.user, line.text) for line in saved.audit])

@@ -1,0 +1,129 @@
+"""Making, binding, setting and deleting campaigns, and resting between fights."""
+
+from bot import names
+from bot.refusals import refuse
+from bot.render.message import CARD_LIMIT, Card, Message
+from bot.render.text import bold, clip, escape, listing, mention, plural
+from bot.store import campaigns, characters, fights
+from bot.store.campaigns import Campaign
+from bot.usecases.campaign.settings import describe_settings
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request, publicly
+from bot.usecases.core.transactions import CampaignEdit, edit_campaign
+from rules import Refusal
+
+MAX_CAMPAIGNS, MAX_BY_ONE_MEMBER = 25, 3
+
+
+def require_room(request: Request, existing: list[Campaign]) -> None:
+    if len(existing) >= MAX_CAMPAIGNS:
+        raise refuse("too-many-campaigns", most=MAX_CAMPAIGNS)
+    if not request.manages_server and sum(other.created_by == request.user for other in existing) >= MAX_BY_ONE_MEMBER:
+        raise refuse("too-many-own-campaigns", most=MAX_BY_ONE_MEMBER)
+
+
+async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None:
+    if await fights.live_in(edit.conn, request.channel):
+        return refuse("rebinding-in-a-fight")
+    if edit.is_gm or request.manages_server or not (claim := await _claim_on_channel(request, edit)):
+        return None
+    return refuse("channel-is-claimed", claim=claim, campaign=edit.campaign.name)
+
+
+async def _claim_on_channel(request: Request, edit: CampaignEdit) -> str | None:
+    """Why the channel belongs to its present campaign, if it does."""
+    if await campaigns.was_played_in(edit.conn, request.channel):
+        return "has been played in"
+    bound = await campaigns.is_bound(edit.conn, request.channel)
+    if not bound and request.parent and not request.made_thread:
+        bound = await campaigns.is_bound(edit.conn, request.parent)
+    return "has been bound to a campaign" if bound and edit.campaign.had_gm else None
+
+
+async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
+    if refusal := await why_not_rebind(request, edit):
+        raise refusal
+    await campaigns.bind(edit.conn, request.channel, campaign)
+    edit.audit(f"Bound <#{request.channel}> to the campaign.", campaign)
+
+
+async def create(request: Request, name: str) -> Reply:
+    title = names.clean_name(name)
+    async with edit_campaign(request, even_if_benched=True) as edit:
+        existing = await campaigns.on_server(edit.conn, request.server)
+        require_room(request, existing)
+        if any(names.key(other.name) == names.key(title) for other in existing):
+            raise refuse("campaign-name-taken", campaign=title)
+        id = await campaigns.create(edit.conn, request.server, title, request.user)
+        await campaigns.set_standing(edit.conn, id, "gm", request.user, True)
+        edit.audit("Made the campaign, and became its GM.", id)
+        await _bind(request, edit, id)
+    return publicly(f"This channel and its threads now play {bold(title)}, with {mention(request.user)} as GM.")
+
+
+async def use(request: Request, name: str) -> Reply:
+    async with edit_campaign(request, even_if_benched=True) as edit:
+        chosen = names.find(
+            name, ((c.name, c) for c in await campaigns.on_server(edit.conn, request.server)), "campaign"
+        )
+        await _bind(request, edit, chosen.id)
+    return publicly(f"This channel and its threads now play {bold(chosen.name)}.")
+
+
+def gms_of(request: Request, campaign: Campaign) -> str:
+    return (
+        listing(
+            [
+                *map(mention, sorted(campaign.gms)),
+                *(f"<@&{role}>" for role in sorted(filter(request.has_role, campaign.gm_roles))),
+            ]
+        )
+        or "none yet"
+    )
+
+
+async def show(request: Request) -> Reply:
+    campaign = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        channels = await campaigns.bound_channels(conn, campaign.id)
+        bound = [f"<#{channel}>" for channel in channels if is_gm(request, campaign) or request.can_view(channel)]
+        heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+    lines = [
+        f"**GMs:** {gms_of(request, campaign)}",
+        f"**Channels:** {listing(bound + ['any that has no other campaign'] * campaign.is_default) or 'none'}",
+        f"**Player characters:** {listing([escape(c.name) for c in heroes], 20) or 'none yet'}",
+        *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
+        f"**Settings:** {describe_settings(campaign)}",
+    ]
+    return Reply(Message(card=Card("\n".join(lines), escape(campaign.name))))
+
+
+async def list_all(request: Request) -> Reply:
+    here = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        found = await campaigns.on_server(conn, request.server)
+    gms = {c.id: len(c.gms) + sum(map(request.has_role, c.gm_roles)) for c in found}
+    lines = [f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(gms[c.id], 'GM')}" for c in found]
+    return Reply(Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns")))
+
+
+@may_ask("delete-campaign")
+async def delete(request: Request) -> Reply:
+    async with edit_campaign(request, gm=True) as edit:
+        campaign = edit.campaign
+        await require_no_fight(edit, campaign)
+        request.confirm(
+            f"Delete {bold(campaign.name)} for good, with its characters, fights and audit trail? "
+            "/campaign export keeps a copy.",
+            f"delete campaign {campaign.id}",
+        )
+        await campaigns.delete(edit.conn, campaign.id)
+    return publicly(f"The campaign {bold(campaign.name)} is deleted.")
+
+
+async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
+    for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
+        if record.live:
+            raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)

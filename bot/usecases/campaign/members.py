@@ -1,0 +1,108 @@
+"""A campaign's people: its GMs, its bench, and the record of who did what."""
+
+import contextlib
+
+from bot.errors import Stale
+from bot.refusals import refuse
+from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
+from bot.render.text import bold, clip, length, mention
+from bot.store import audit as trail
+from bot.store import campaigns, fights
+from bot.store.campaigns import Standing
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import require_gm
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request, privately, publicly
+from bot.usecases.core.step import take_step_in
+from bot.usecases.core.transactions import edit_campaign
+from rules.commands import CancelPlans
+
+Subject = tuple[Standing, int]
+"""A member, as "gm", or a role, as "gm-role"."""
+
+MAX_GMS = 25
+_AUDIT_PAGE = 10
+
+
+def _named(subject: Subject) -> str:
+    return mention(subject[1]) if subject[0] == "gm" else f"<@&{subject[1]}>"
+
+
+@may_ask("set-gms", "add remove")
+async def set_gms(request: Request, add: Subject | None, remove: Subject | None) -> Reply:
+    # After a question they come back from JSON, as lists.
+    add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))
+    if add is None and remove is None:
+        raise refuse("no-gm-named")
+    async with edit_campaign(request, gm=not request.manages_server, even_if_benched=True) as edit:
+        campaign = edit.campaign
+        roles = set(filter(request.has_role, campaign.gm_roles))
+        for deleted in campaign.gm_roles - roles:
+            await campaigns.drop_role(edit.conn, request.server, deleted)
+        present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in roles)}
+        if remove and remove not in present:
+            raise refuse("not-a-gm")
+        after = (present - {remove}) | ({add} if add else set())
+        if not after and not request.manages_server:
+            raise refuse("last-gm")
+        if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
+            question = f"That leaves {bold(running[0].fight.name)} unfinished and with no GM, until you add one. Go on?"
+            request.confirm(question, f"no gm for {campaign.id}")
+        if len(after) > MAX_GMS:
+            raise refuse("too-many-gms", most=MAX_GMS)
+        told = []
+        for subject, holds in ((remove, False), (add, True)):
+            if subject:
+                await campaigns.set_standing(edit.conn, campaign.id, *subject, holds)
+                told.append(f"{_named(subject)} is {'now' if holds else 'no longer'} a GM of {bold(campaign.name)}.")
+        edit.audit(" ".join(told))
+    return publicly(" ".join(told))
+
+
+async def bench(request: Request, user: int, roles: frozenset[int], benched: bool) -> Reply:
+    # `editing` would offer to make the caller the first GM, and that question cannot store `roles`.
+    require_gm(request, await campaign_of(request))
+    async with edit_campaign(request, gm=True) as edit:
+        if benched and edit.campaign.has_gm(user, roles):
+            raise refuse("benching-a-gm")
+        if benched == (user in edit.campaign.benched):
+            raise refuse("already-benched" if benched else "not-benched")
+        await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
+        edit.audit(told := f"{mention(user)} is {'benched' if benched else 'back from the bench'}.")
+        running = [
+            record for record in await fights.in_campaign(edit.conn, edit.campaign.id, ended=False) if record.live
+        ]
+    announced = False
+    for record in running:
+        theirs = [id for id in record.fight.encounter.order if record.fight.seats[id].user == user]
+        if theirs or record.channel == request.channel:
+            # The bench itself is stored. This only stops a window or a turn from waiting for them.
+            with contextlib.suppress(Stale):
+                async with take_step_in(request, record) as step:
+                    step.draft.note("benched" if benched else "unbenched", user=user)
+                    if planners := [
+                        f.id
+                        for f in step.encounter
+                        if benched and f.id in theirs and (f.plans or step.encounter.formation.get(f.id))
+                    ]:
+                        step.draft.apply(*map(CancelPlans, planners))
+                announced = announced or record.channel == request.channel
+    return Reply() if announced else publicly(told)
+
+
+async def audit(request: Request, user: str = "0", number: str = "0") -> Reply:
+    campaign = await campaign_of(request)
+    require_gm(request, campaign)
+    page = int(number)
+    async with request.app.db.read() as conn:
+        found = await trail.read(conn, campaign.id, int(user) or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
+    if not found:
+        return privately("The audit trail has nothing of that kind yet.")
+    lines = [f"<t:{line.at:.0f}:f> {mention(line.user)}\n{line.text}" for line in found[:_AUDIT_PAGE]]
+    text = "\n\n".join(lines)
+    files: tuple[Upload, ...] = ()
+    if length(text) > CARD_LIMIT:
+        files = (Upload("audit.md", text.encode()),)
+        text = "\n\n".join(clip(line, CARD_LIMIT // _AUDIT_PAGE - 2) for line in lines)
+    card = Card(text, "Audit trail, newest first", f"Page {page + 1}")
+    return Reply(Message(card=card, rows=pager("audit", page, len(found) > _AUDIT_PAGE, user), files=files))

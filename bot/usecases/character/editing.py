@@ -1,0 +1,52 @@
+"""/character edit: by its options, or in a form."""
+
+import zlib
+from typing import Any
+
+from bot import names
+from bot.files import sheet_fields
+from bot.render import sheets as layout
+from bot.render.message import Form, FormField, Route
+from bot.usecases.character.saving import Numbers, rewrite
+from bot.usecases.core import roster
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.transactions import edit_campaign
+from rules import Sheet
+
+
+async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
+    if any(value is not None for value in numbers.values()):
+        return await rewrite(request, character, lambda sheet: sheet_fields.changed(sheet, numbers))
+    async with edit_campaign(request) as looking:
+        found = await roster.theirs(request, looking, character)
+        roster.require_editing(looking)
+    current = layout.numbers(found.sheet)
+    lines = "\n".join(f"{field}: {value}" for field, value in current.items())
+    fields = (
+        FormField("name", "Name", found.name, True, 40),
+        FormField("numbers", "Numbers, one to a line", lines, True, 600, True),
+    )
+    # The form remembers what it showed, so that only what is changed on it is written back.
+    shown = ",".join((_digest(found.name), *current.values()))
+    return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id, shown)), fields))
+
+
+def _digest(name: str) -> str:
+    """A form's id has no room for a whole name."""
+    return f"{zlib.crc32(names.clean(name).encode()):x}"
+
+
+async def edited(request: Request, character: str, *rest: Any) -> Reply:
+    """`rest` is what the form showed, which one from release 1.0.0 lacks, and then what was filled in."""
+    *remembered, filled = rest
+
+    def change(sheet: Sheet) -> Sheet:
+        now = layout.numbers(sheet)
+        name, *numbers = remembered[0].split(",") if remembered else (_digest(sheet.name), *now.values())
+        shown, typed = dict(zip(now, numbers, strict=False)), sheet_fields.from_lines(filled["numbers"])
+        changes = {field: value for field, value in typed.items() if value != shown.get(field)}
+        return sheet_fields.changed(
+            sheet, changes | ({} if _digest(filled["name"]) == name else {"name": filled["name"]})
+        )
+
+    return await rewrite(request, int(character), change)

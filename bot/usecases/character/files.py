@@ -1,0 +1,66 @@
+"""Importing sheets from a file, and exporting them."""
+
+import asyncio
+from typing import Literal
+
+from bot import names
+from bot.files import sheet_files
+from bot.files.sheet_fields import SheetEntry
+from bot.refusals import refuse
+from bot.render import sheets as layout
+from bot.render.message import Message, Upload
+from bot.render.text import bold, clip, escape, file_name, listing, plural
+from bot.store import characters
+from bot.usecases.character.saving import pass_on_to_fights, save_changed, save_new
+from bot.usecases.core import roster
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.roster import campaign_sheets
+from bot.usecases.core.transactions import edit_campaign
+
+
+@may_ask("import-sheets", "file npc encoding")
+async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
+    entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
+    noted = clip("".join(f"\n{escape(note)}" for note in notes), 800)
+    async with edit_campaign(request, gm=npc) as edit:
+        roster.require_editing(edit)
+        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+        known = {names.key(c.name): c for c in everyone if c.npc == npc}
+        pairs = [(entry, known.get(names.key(entry.sheet.name))) for entry in entries]
+        roster.require_room(everyone, sum(old is None for _, old in pairs))
+        for _, old in pairs:
+            if old and not edit.is_gm and old.owner != request.user:
+                raise refuse("importing-over-anothers", character=old.name)
+        if changing := [old for entry, old in pairs if old and old.sheet != entry.sheet]:
+            question = (
+                f"This replaces the sheet of {listing([bold(old.name) for old in changing])}. Damage stays. Go on?"
+            )
+            request.confirm(question + noted, f"replace {[old.id for old in changing]}")
+        stored = [
+            await (save_changed(edit, old, entry.sheet) if old else save_new(request, edit, entry, npc))
+            for entry, old in pairs
+        ]
+        if own := [character for character in stored if character.owner == request.user]:
+            await characters.activate(edit.conn, edit.campaign.id, request.user, own[0].id)
+    in_a_fight = await pass_on_to_fights(request, edit, stored)
+    how_many = plural(len(stored), "NPC sheet" if npc else "character")
+    told = f"Imported {how_many}: {listing([bold(c.name) for c in stored], 12)}."
+    active = f" {bold(own[0].name)} is your active character." if own else ""
+    return Reply(
+        Message(told + active + in_a_fight + noted, layout.character_card(stored[0]) if len(stored) == 1 else None)
+    )
+
+
+async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
+    everyone, gm = await campaign_sheets(request)
+    chosen = [c for c in everyone if gm or c.owner == request.user]
+    if not (everything and chosen):
+        chosen = [roster.require_theirs(request, roster.find(request, everyone, character, gm=gm), gm=gm)]
+    files = []
+    # A file does not say who is an NPC, so the two kinds go separately, and each can be imported as it is.
+    for npc, name in ((False, "characters"), (True, "npcs")):
+        if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep) for c in chosen if c.npc == npc]:
+            data = sheet_files.write(entries, format)
+            files.append(Upload(file_name(name if everything else entries[0].sheet.name, f".{format}"), data))
+    return Reply(Message("/character import reads this back.", files=tuple(files)))

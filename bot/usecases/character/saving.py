@@ -1,0 +1,69 @@
+"""Saving new and changed sheets, and passing changes on to the fights that use them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot import names
+from bot.files.sheet_fields import SheetEntry
+from bot.refusals import refuse
+from bot.render import sheet_trail
+from bot.render import sheets as layout
+from bot.render.message import Message
+from bot.render.text import bold, listing
+from bot.store import characters
+from bot.store.characters import Character
+from bot.usecases.core import roster
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.transactions import CampaignEdit, edit_campaign
+from bot.usecases.encounter.sheet_sync import refresh_lobbies
+from rules import Sheet
+
+Numbers = dict[str, float | str | None]
+
+
+def namesake(everyone: list[Character], name: str, npc: bool) -> Character | None:
+    return next((c for c in everyone if c.npc == npc and names.key(c.name) == names.key(name)), None)
+
+
+async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc: bool) -> Character:
+    character = Character(
+        entry.sheet, npc, None if npc else request.user, False, entry.damage, entry.reactions, entry.keep
+    )
+    id = await characters.create(edit.conn, edit.campaign.id, character)
+    edit.audit(sheet_trail.made(entry.sheet))
+    return replace(character, id=id)
+
+
+async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet) -> Character:
+    if sheet != character.sheet:
+        await characters.update(edit.conn, character.id, sheet)
+        edit.audit(sheet_trail.edited(character.sheet, sheet))
+    return replace(character, sheet=sheet)
+
+
+async def rewrite(request: Request, typed: str | int | None, change: Callable[[Sheet], Sheet]) -> Reply:
+    async with edit_campaign(request) as edit:
+        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+        if isinstance(typed, int):
+            found = next((c for c in everyone if c.id == typed), None)
+            if found is None:
+                raise refuse("character-is-gone")
+        else:
+            found = roster.find(request, everyone, typed, gm=edit.is_gm)
+        character = roster.require_theirs(request, found, gm=edit.is_gm)
+        roster.require_editing(edit)
+        sheet = change(character.sheet)
+        if (other := namesake(everyone, sheet.name, character.npc)) and other.id != character.id:
+            raise refuse("renaming-to-a-taken-name", character=sheet.name)
+        character = await save_changed(edit, character, sheet)
+    in_a_fight = await pass_on_to_fights(request, edit, [character])
+    return Reply(Message(f"Saved.{in_a_fight}", layout.character_card(character)))
+
+
+async def pass_on_to_fights(request: Request, edit: CampaignEdit, edited: list[Character]) -> str:
+    """Brings edited sheets into the lobbies. Returns a sentence about those that are in a fight already begun."""
+    if not any(character.npc or character.encounter for character in edited):
+        return ""
+    in_play = await refresh_lobbies(request, edit.campaign.id)
+    late = [bold(character.name) for character in edited if character.id in in_play]
+    return f" In the fight, {listing(late, 3)} keeps the old sheet until a GM uses /gm sync-sheet." if late else ""

@@ -1,0 +1,131 @@
+"""One caller's place at one fight: what they see, whom they play, and whom their words name."""
+
+from collections.abc import Callable
+
+from bot import names
+from bot.errors import AskWhich
+from bot.fight.identity import with_marks
+from bot.fight.state import Fight
+from bot.fight.visible import View, visible
+from bot.refusals import refuse
+from bot.store import characters, fights
+from bot.store.characters import Character
+from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.request import Request
+from rules import Encounter, Fighter
+from rules.tactics import is_called_on
+
+Ref = str | int
+"""A name as typed; or, from a menu, a fighter's id, negated to mean its whole group."""
+
+
+async def load_fight(request: Request) -> fights.FightRecord:
+    server = request.server
+    record = await request.app.batches.live_in(request.channel)
+    if request.encounter_id and (record is None or record.id != request.encounter_id):
+        raise refuse("fight-is-gone")
+    if record is None or record.campaign.server != server:
+        raise refuse("no-encounter")
+    return record
+
+
+class FightContext:
+    def __init__(self, request: Request, record: fights.FightRecord) -> None:
+        self.request, self.record = request, record
+        self.is_gm = is_gm(request, record.campaign)
+
+    @property
+    def fight(self) -> Fight:
+        return self.record.fight
+
+    @property
+    def encounter(self) -> Encounter:
+        return self.fight.encounter
+
+    @property
+    def view(self) -> View:
+        return visible(self.record.id, self.fight, self.request.user, gm=self.is_gm)
+
+    async def sheets(self) -> list[Character]:
+        """All the characters of the fight's campaign."""
+        async with self.request.app.db.read() as conn:
+            return await characters.in_campaign(conn, self.record.campaign.id)
+
+    def check_moment(self) -> None:
+        if self.request.moment and self.request.moment != self.fight.moment:
+            raise refuse("too-late", "newest-window" if self.encounter.exchange else "tracker-buttons")
+
+    def is_mine(self, fighter: Fighter) -> bool:
+        user = self.fight.seats[fighter.id].user
+        return user == self.request.user or (self.is_gm and not user)
+
+    def mine(self) -> list[Fighter]:
+        return list(filter(self.is_mine, self.encounter))
+
+    def mine_or_refuse(self) -> list[Fighter]:
+        if mine := self.mine():
+            return mine
+        raise refuse("no-fighter", "add-or-name" if self.is_gm else "join")
+
+    def groups(self, least: int = 2) -> list[tuple[str, int]]:
+        """Each group of that many or more, by the name that means all of it."""
+        members: dict[str, list[int]] = {}
+        for id in self.encounter.order:
+            if group := self.fight.seats[id].group:
+                members.setdefault(group, []).append(id)
+        return [(f"{group} (all)", -ids[0]) for group, ids in members.items() if len(ids) >= least]
+
+    def named(self, *, groups: bool) -> list[tuple[str, int]]:
+        return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
+
+    def other_meanings(self, *, groups: bool) -> names.OtherMeanings[int]:
+        """A fighter is also known by a mention of its player, its token's label and its former names."""
+        aliases: dict[str, list[tuple[str, int]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
+        seats = with_marks(self.fight).seats
+        for fighter in self.encounter:
+            seat = seats[fighter.id]
+            # A label such as Ba counts only as it is shown, since ba may be the beginning of a name.
+            label = seat.label if self.encounter.grid else None
+            labels = [label.lower() if label[0].isdigit() else label] if label else []
+            for alias in {*names.mentions(seat.user), *labels, *map(names.key, seat.formerly)}:
+                aliases.setdefault(alias, []).append((fighter.name, fighter.id))
+        return names.OtherMeanings(
+            aliases, [seat.name for id, seat in seats.items() if id not in self.encounter.fighters]
+        )
+
+    def names_a_fighter(self, typed: str) -> bool:
+        return bool(names.matches(typed, self.named(groups=False), self.other_meanings(groups=False)))
+
+    def find(self, ref: Ref) -> Fighter:
+        if isinstance(ref, str) and ref.strip().endswith("(all)") and not self.names_a_fighter(ref):
+            raise refuse("one-fighter-only")
+        return self.find_all(ref, groups=False)[0]
+
+    def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
+        if isinstance(ref, str):
+            named = self.named(groups=groups)
+            # Nearly every name is picked from the list, and needs no context.
+            other_meanings = None if any(name == ref for name, _ in named) else self.other_meanings(groups=groups)
+            ref = names.find(ref, named, "fighter", "nobody-has-joined", other_meanings)
+        fighter = self.encounter[abs(ref)]
+        return self.fight.group_of(fighter.id) if ref < 0 else [fighter]
+
+    def choose(self, ref: Ref | None, able: Callable[[Fighter], bool] = lambda fighter: True) -> list[Fighter]:
+        """Whom the caller acts for: one fighter or a group. If none is able, one that the engine can refuse."""
+        if ref is not None:
+            named = self.find_all(ref)
+            if theirs := [fighter for fighter in named if self.is_gm or self.is_mine(fighter)]:
+                return theirs
+            raise refuse("not-yours", fighter=named[0].name)
+        mine = self.mine_or_refuse()
+        ready = list(filter(able, mine))
+        attacked = [fighter for fighter in ready if is_called_on(self.encounter, fighter)]
+        if len(ready) <= 1 or len(attacked) == 1:
+            return attacked or ready or [max(mine, key=lambda fighter: fighter.awake)]
+        raise AskWhich(self.choices(ready), self.record.id, self.fight.moment if self.encounter.exchange else 0)
+
+    def choices(self, fighters: list[Fighter]) -> list[tuple[str, int]]:
+        """The fighters, after the groups that several of them are in."""
+        ids = {fighter.id for fighter in fighters}
+        shared = [(name, ref) for name, ref in self.groups() if sum(f.id in ids for f in self.fight.group_of(-ref)) > 1]
+        return [*shared, *((fighter.name, fighter.id) for fighter in fighters)]

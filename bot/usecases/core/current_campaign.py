@@ -1,0 +1,29 @@
+"""Finding the campaign that a request's channel plays."""
+
+from bot import names
+from bot.store import campaigns
+from bot.store.campaigns import Campaign
+from bot.usecases.core.request import Request
+
+
+async def find_campaign(request: Request) -> Campaign | None:
+    async with request.app.db.read() as conn:
+        return await campaigns.in_channel(conn, request.server, request.channel, request.parent)
+
+
+async def campaign_of(request: Request) -> Campaign:
+    if campaign := await find_campaign(request):
+        return campaign
+    async with request.app.server_lock(request.server):
+        return await campaign_while_locked(request)
+
+
+async def campaign_while_locked(request: Request) -> Campaign:
+    """A server's first command makes its default campaign."""
+    while (campaign := await find_campaign(request)) is None:
+        async with request.app.db.write() as conn:
+            taken = [other.name for other in await campaigns.on_server(conn, request.server)]
+            await campaigns.create(
+                conn, request.server, names.unused(campaigns.DEFAULT_NAME, taken), None, is_default=True
+            )
+    return campaign

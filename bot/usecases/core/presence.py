@@ -1,0 +1,29 @@
+"""Bringing back someone who was away, whatever they have just typed or pressed."""
+
+import contextlib
+from dataclasses import replace
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.render.message import CONTENT_LIMIT
+from bot.render.text import clip
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import mark_back
+from rules import Refusal
+
+_BACK = "You were away, and are back: the fight waits for you again."
+
+
+async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Reply:
+    """For a command or press that took no step, and so has not told this channel's fight that its sender is there."""
+    if request.publications or request.server_or_none is None or request.app.background.closing:
+        return reply
+    with contextlib.suppress(Refusal, SQLAlchemyError, OSError):
+        record = await request.app.batches.live_in(request.channel)
+        away = record is not None and request.user in record.fight.away
+        if record and (away or (refused and request.user in record.fight.misses)):
+            await mark_back(request)
+            if away and reply.private:
+                told = clip(f"{_BACK}\n{reply.private.content}".strip(), CONTENT_LIMIT)
+                return replace(reply, private=replace(reply.private, content=told))
+    return reply

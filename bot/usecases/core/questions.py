@@ -1,0 +1,120 @@
+"""Asking the caller to confirm or to choose a fighter, and running the use case again with the answer.
+
+A question is stored until it is answered, so it outlives a restart and an upgrade. What is stored is the use case's
+key and the labels of its arguments, which `may_ask` gives. Neither ever changes, whatever the code is called.
+"""
+
+import inspect
+from collections.abc import Callable, Coroutine
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from bot import clock
+from bot.errors import AskFirst, AskWhich
+from bot.refusals import refuse
+from bot.render.message import OPTION_LIMIT, Button, Message, Option, Route, Select
+from bot.store import questions as stored
+from bot.usecases.core.request import Reply, Request, privately
+
+P = ParamSpec("P")
+UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
+
+_BY_KEY: dict[str, tuple[UseCase[...], dict[str, str]]] = {}
+"""Each use case that may ask, with the name of its parameter for each stored label."""
+
+_KEYS_OF_1_0_0 = {
+    "actions.act": "act",
+    "actions.attack": "attack",
+    "actions.grapple": "grapple",
+    "actions.improvise": "improvise",
+    "actions.move": "move",
+    "campaign_files.import_file": "import-campaign",
+    "campaigns.delete": "delete-campaign",
+    "encounters.end": "end-encounter",
+    "encounters.new": "new-encounter",
+    "general.forget": "delete-my-data",
+    "intents.cancel_plans": "cancel-plans",
+    "intents.cover": "cover",
+    "intents.plan": "plan",
+    "intents.reactions": "reactions",
+    "sheets.delete": "delete-character",
+    "sheets.give": "give-character",
+    "sheets.import_file": "import-sheets",
+    "turns.end_turn": "end-turn",
+    "viewing.odds": "odds",
+}
+
+
+def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
+    """Lets a use case stop to ask a question. Any that can raise `AskFirst` or `AskWhich` needs this.
+
+    `labels` has a word for each parameter after the first, in order. The arguments must be JSON values, apart from
+    bytes labelled `file`. The fighter that is chosen arrives as the argument labelled `character`.
+    """
+
+    def register(use_case: UseCase[P]) -> UseCase[P]:
+        signature = inspect.signature(use_case)
+        parameters = dict(zip(labels.split(), list(signature.parameters)[1:], strict=True))
+
+        @wraps(use_case)
+        async def asking(request: Request, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+            try:
+                return await use_case(request, *args, **kwargs)
+            except (AskFirst, AskWhich) as question:
+                given = signature.bind(request, *args, **kwargs).arguments
+                arguments = {label: given[name] for label, name in parameters.items() if name in given}
+                return await _ask(request, question, key, arguments)
+
+        assert key not in _BY_KEY, f"two use cases have the key {key}"
+        _BY_KEY[key] = asking, parameters
+        return asking
+
+    return register
+
+
+async def _ask(request: Request, question: AskFirst | AskWhich, key: str, arguments: dict[str, Any]) -> Reply:
+    assert request.id is not None
+    about = question.about if isinstance(question, AskFirst) else None
+    async with request.app.db.write() as conn:
+        await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
+    if isinstance(question, AskFirst):
+        yes = Button(question.label, Route("confirm", (request.id,), request.encounter_id), "danger")
+        return Reply(Message(question.question, rows=((yes, Button("Cancel", Route("cancel", (request.id,)))),)))
+    options = [Option(label, str(ref)) for label, ref in question.choices]
+    menu = Select(
+        "Choose a fighter",
+        Route("which", (request.id,), question.encounter, question.moment),
+        tuple(options[:OPTION_LIMIT]),
+    )
+    more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
+    return Reply(Message(f"Which of your fighters?{more}", rows=(menu,)))
+
+
+async def confirm(request: Request, question: str) -> Reply:
+    return await _run_again(request, question)
+
+
+async def which(request: Request, question: str, fighter: str) -> Reply:
+    return await _run_again(request, question, character=int(fighter))
+
+
+async def cancel(request: Request, question: str) -> Reply:
+    await _take(request, question)
+    return privately("Cancelled. Nothing was changed.")
+
+
+async def _take(request: Request, id: str) -> stored.Question:
+    async with request.app.db.write() as conn:
+        question = await stored.take(conn, int(id), request.user, clock.now())
+    if question is None:
+        raise refuse("question-is-over")
+    return question
+
+
+async def _run_again(request: Request, id: str, **answer: int) -> Reply:
+    """The use case starts from the top, so every right is checked again."""
+    question = await _take(request, id)
+    use_case, parameters = _BY_KEY[_KEYS_OF_1_0_0.get(question.key, question.key)]
+    arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}
+    return await use_case(replace(request, confirmed=question.about), **arguments)

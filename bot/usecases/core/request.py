@@ -1,0 +1,77 @@
+"""What a use case is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bot.delivery.publication import Publication
+from bot.errors import AskFirst
+from bot.refusals import refuse
+from bot.render.message import Form, Message
+from bot.runtime.app import App
+
+
+@dataclass(frozen=True)
+class Request:
+    """Who asks, and from where."""
+
+    app: App
+    id: int | None
+    server_or_none: int | None
+    channel: int
+    parent: int | None
+    user: int
+    roles: frozenset[int] = frozenset()
+    manages_server: bool = False
+    missing: tuple[str, ...] = ()
+    """Permissions that the bot needs in this channel, and lacks."""
+    clicked: bool = False
+    has_channel: Callable[[int], bool] = lambda channel: False
+    """Whether a channel is one of this server's."""
+    has_role: Callable[[int], bool] = lambda role: True
+    """False only for a role that this server is known not to have."""
+    can_view: Callable[[int], bool] = lambda channel: False
+    """Whether the caller is known to be able to read a channel."""
+    made_thread: bool = False
+    """This is a thread, and the caller started it."""
+    encounter_id: int = 0
+    moment: int = 0
+    """What a button was made for. With 0, any will do."""
+    confirmed: str | None = None
+    progress: Callable[[str], None] = lambda text: None
+    """Shows a line in private while the caller waits."""
+    publications: list[Publication] | None = None
+    """Gets each committed step's job, so that whoever answers can release it, whatever happens next."""
+
+    @property
+    def server(self) -> int:
+        if self.server_or_none is None:
+            raise refuse("not-in-a-server")
+        return self.server_or_none
+
+    def at_any_moment(self) -> "Request":
+        return replace(self, moment=0)
+
+    def confirm(self, question: str, about: str, label: str = "Confirm") -> None:
+        """Returns only if this very thing has been confirmed. `question` is Markdown."""
+        if self.confirmed != about:
+            raise AskFirst(question, about, label)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`private` takes the place of the private menu that was clicked, unless it is to stand `beside` it."""
+
+    private: Message | None = None
+    public: Message | None = None
+    form: Form | None = None
+    beside: bool = False
+    if_nothing_else: str = "Done."
+    """Told in private when a step gives nothing to answer with."""
+
+
+def privately(text: str) -> Reply:
+    return Reply(Message(text))
+
+
+def publicly(text: str) -> Reply:
+    return Reply(public=Message(text))

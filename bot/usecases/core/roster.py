@@ -1,0 +1,96 @@
+"""Finding the sheets that a caller may see or change."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot import names
+from bot.refusals import refuse
+from bot.store import characters
+from bot.store.characters import Character
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.request import Request
+from bot.usecases.core.transactions import CampaignEdit
+from rules import Sheet
+
+MAX_CHARACTERS = 500
+
+
+def require_room(everyone: list[Character], more: int) -> None:
+    if len(everyone) + more > MAX_CHARACTERS:
+        raise refuse("too-many-characters", most=MAX_CHARACTERS, present=len(everyone))
+
+
+def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
+    return Character(replace(sheet, name=names.unused(sheet.name, taken)), owner=owner)
+
+
+def _precedence(character: Character) -> tuple[bool, int]:
+    return character.active, character.id
+
+
+def active(theirs: list[Character]) -> Character | None:
+    """The one they chose, else their newest."""
+    return max(theirs, key=_precedence, default=None)
+
+
+def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
+    """Only a GM hears of NPC sheets. One that shares a player character's name is marked."""
+    players = {names.key(c.name) for c in everyone if not c.npc}
+    return [
+        (f"{c.name} (NPC)" if c.npc and names.key(c.name) in players else c.name, c)
+        for c in everyone
+        if gm or not c.npc
+    ]
+
+
+def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
+    """A mention of a player means their active character."""
+    ranked = sorted(everyone, key=_precedence)
+    return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
+
+
+def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> int | Character:
+    """A fighter or group of this channel's fight, as a `Ref`, or else one of the sheets that are not in it."""
+    fighters = context.named(groups=True) if context else []
+    present = {name for name, _ in fighters}
+    others = [c for c in sheets if not (context and c.encounter == context.record.id)]
+    here = context.other_meanings(groups=True) if context else names.OtherMeanings[int]({})
+    choices: list[tuple[str, int | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
+    other_meanings: names.OtherMeanings[int | Character] = names.OtherMeanings(
+        {**by_mention(others), **here.aliases}, here.gone
+    )
+    return names.find(typed, choices, "fighter or character", "make-a-character", other_meanings)
+
+
+def find(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
+    if typed is not None:
+        return names.find(
+            typed, named(everyone, gm=gm), "character", "make-a-character", names.OtherMeanings(by_mention(everyone))
+        )
+    if character := active([c for c in everyone if c.owner == request.user]):
+        return character
+    raise refuse("no-character", "name-a-character" if gm and everyone else "make-a-character")
+
+
+def require_theirs(request: Request, character: Character, *, gm: bool) -> Character:
+    if not gm and character.owner != request.user:
+        raise refuse("anothers-character", character=character.name)
+    return character
+
+
+async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
+    everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+    return require_theirs(request, find(request, everyone, typed, gm=edit.is_gm), gm=edit.is_gm)
+
+
+def require_editing(edit: CampaignEdit) -> None:
+    if edit.campaign.sheet_editing == "gm" and not edit.is_gm:
+        raise refuse("gm-writes-sheets")
+
+
+async def campaign_sheets(request: Request) -> tuple[list[Character], bool]:
+    campaign = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        return await characters.in_campaign(conn, campaign.id), is_gm(request, campaign)

@@ -1,0 +1,209 @@
+"""The one path for every change to a fight: lock, load, authorise, apply, commit, unlock; then answer and publish."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import clock
+from bot.delivery.publication import Publication
+from bot.fight import play_on, undo
+from bot.fight.draft import Draft
+from bot.fight.entries import LogEntry, Note
+from bot.fight.grouping import GroupedEntries
+from bot.fight.state import Fight
+from bot.fight.visible import visible
+from bot.refusals import refuse
+from bot.render import exchange
+from bot.render.message import Message
+from bot.render.narration import narrate
+from bot.render.text import clip, escape
+from bot.render.tracker import tracker
+from bot.runtime.app import App
+from bot.runtime.upkeep import wait_for_short_queue
+from bot.store import audit, characters, fights
+from bot.usecases.core.context import FightContext, load_fight
+from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
+from bot.usecases.core.request import Request
+from bot.usecases.core.transactions import only_once, transaction
+from rules.events import Changed
+
+_AUDIT_LIMIT = 3000
+
+
+class FightStep(FightContext):
+    def __init__(self, request: Request, record: fights.FightRecord) -> None:
+        super().__init__(request, record)
+        app, campaign, now = request.app, record.campaign, clock.now()
+        online_since = app.online_since.get(app.shard_of(campaign.server), now)
+        self.draft = Draft(
+            record.fight,
+            record.seq + 1,
+            now,
+            app.roll,
+            benched=campaign.benched - campaign.gms,
+            online_since=online_since,
+        )
+        self.audited = False
+        self.also_audit: list[str] = []
+        self.also_write: list[Callable[[AsyncConnection], Awaitable[None]]] = []
+        self.also_post: list[Message] = []
+
+    @property
+    def fight(self) -> Fight:
+        return self.draft.fight
+
+    def require_play(self) -> None:
+        if self.fight.paused:
+            raise refuse("paused")
+
+    async def commit(self) -> None:
+        draft, request = self.draft, self.request
+        own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
+        parts = play_on.finish_step(draft)
+        if self.record.id and not draft.entries and not self.also_write and draft.fight == draft.before:
+            self._arm()
+            return
+        snapshot = undo.snapshot_of(draft.before) if draft.is_undo_point or draft.rewound else None
+        row = fights.StepRow(draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot)
+        same_fighters = not draft.fight.ended and draft.before.encounter.order == draft.encounter.order
+        if self.record.id and same_fighters and not self.also_write and not self.audited:
+            with only_once():
+                await request.app.batches.advance(fights.Advance(self.record, draft.fight, row))
+        else:
+            async with transaction(request) as conn:
+                if not self.record.id:
+                    self.record = replace(self.record, id=await fights.create(conn, self.record))
+                await fights.advance(conn, [fights.Advance(self.record, draft.fight, row)])
+                await self._settle_claims(conn)
+                for write in self.also_write:
+                    await write(conn)
+                if self.audited:
+                    await self._audit(conn, own_entries)
+        if self.record.live:
+            self._arm()
+            self._publish(parts)
+
+    def _arm(self) -> None:
+        self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.deadline)
+
+    async def _settle_claims(self, conn: AsyncConnection) -> None:
+        """A character is in one fight at a time, and takes its damage with it when it goes."""
+        had, has = self.draft.before.characters, {} if self.fight.ended else self.fight.characters
+        for character in had.keys() - has.keys():
+            left_with = self.fight.seats[had[character].id].left_with
+            await characters.release(conn, character, had[character].damage if left_with is None else left_with)
+        for character in has.keys() - had.keys():
+            if not await characters.claim(conn, character, self.record.id):
+                raise refuse("character-just-taken", character=has[character].name)
+
+    async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
+        lines = [*filter(None, narrate(visible(self.record.id, self.fight, gm=True), entries)), *self.also_audit]
+        text = clip(f"In {escape(self.fight.name)}: " + "\n".join(lines), _AUDIT_LIMIT)
+        await audit.record(conn, self.record.campaign.id, [audit.Line(self.draft.now, self.request.user, text)])
+
+    def _publish(self, parts: GroupedEntries) -> None:
+        draft, request = self.draft, self.request
+        view = visible(self.record.id, draft.fight)
+        parts = parts._replace(announcements=[entry for entry in parts.announcements if self._is_announced(entry)])
+        publication = Publication(view, draft.seq, draft.seq - 1)
+        if request.publications is not None:
+            publication.answered = asyncio.get_running_loop().create_future()
+            request.publications.append(publication)
+        publication.posts = exchange.posts(view, parts, None if draft.rewound else draft.before.scene_key, draft.by)
+        publication.posts += map(exchange.Post, self.also_post)
+        if publication.answered and not request.clicked:
+            publication.lead = next((post.message for post in publication.posts if not post.replaces), None)
+            if publication.lead is None and draft.fight.scene_key == draft.seq:
+                publication.lead = exchange.window(view)
+            elif publication.lead is None and draft.seq == 1:
+                publication.lead = tracker(view)
+        publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
+        request.app.publishers.submit(self.record, publication)
+
+    def _is_announced(self, entry: LogEntry) -> bool:
+        """Plans are private, and the lobby itself shows that it is open and who has pressed Join."""
+        if isinstance(entry, Changed):
+            from_the_lobby = entry.what == "joined" and self.request.clicked and self.encounter.phase == "setup"
+            return not from_the_lobby and entry.what not in ("planned", "plans-cancelled")
+        return not (isinstance(entry, Note) and entry.what == "opened")
+
+
+def begin_step(
+    request: Request, record: fights.FightRecord, *, gm: bool = False, allow_benched: bool = False
+) -> FightStep:
+    """Authorises. A `way_out`, such as leaving, works even for the benched and where the bot cannot post."""
+    step = FightStep(request, record)
+    if gm:
+        require_gm(request, record.campaign)
+        step.audited = True
+    if not allow_benched:
+        require_unbenched(request, record.campaign)
+        require_permissions(request)
+    step.check_moment()
+    if (
+        step.is_gm
+        and step.fight.gm != request.user
+        and (gm or all(seat.user != request.user for seat in step.fight.seats.values()))
+    ):
+        step.draft.set(gm=request.user)
+    step.draft.mark_present(request.user)
+    if request.clicked:
+        # They have answered with a button, so whatever they had begun to type is abandoned.
+        request.app.typing.pop((request.channel, request.user), None)
+    return step
+
+
+@asynccontextmanager
+async def take_step(request: Request, *, gm: bool = False, allow_benched: bool = False) -> AsyncIterator[FightStep]:
+    async with request.app.channel_lock(request.channel):
+        step = begin_step(request, await load_fight(request), gm=gm, allow_benched=allow_benched)
+        yield step
+        await step.commit()
+
+
+@asynccontextmanager
+async def take_step_in(request: Request, record: fights.FightRecord) -> AsyncIterator[FightStep]:
+    """For a fight that may be in another channel, or in none. The caller has been authorised."""
+    here = record.live and record.channel == request.channel
+    request = request if here else replace(request, id=None, publications=None)
+    async with request.app.channel_lock(record.channel):
+        async with request.app.db.read() as conn:
+            fresh = await fights.by_id(conn, record.id)
+        if fresh is None or fresh.fight.ended or fresh.channel != record.channel:
+            raise refuse("fight-just-went")
+        step = begin_step(request, fresh, allow_benched=True)
+        yield step
+        await step.commit()
+
+
+async def mark_back(request: Request) -> None:
+    """A step that only tells the fight that the caller is there. It is no part of the answer to their call."""
+    async with take_step(replace(request, id=None, publications=None, encounter_id=0, moment=0), allow_benched=True):
+        pass
+
+
+async def read_fight(request: Request) -> FightContext:
+    """For reading. It takes a step only to bring back someone who was away."""
+    context = FightContext(request, await load_fight(request))
+    context.check_moment()
+    absent = request.user in context.fight.away or request.user in context.fight.misses
+    if absent and not request.missing:
+        await mark_back(request)
+        return FightContext(request, await load_fight(request))
+    if request.app.publishers.is_locked_out(context.record.id) and not request.missing:
+        async with request.app.channel_lock(request.channel):
+            request.app.publishers.catch_up(await load_fight(request))
+    return context
+
+
+async def on_deadline(app: App, encounter: int, channel: int) -> None:
+    """A deadline. It changes nothing unless something is due, and nothing while nobody could have answered."""
+    await wait_for_short_queue(app)
+    await app.background.wait_for_a_lull()
+    async with app.channel_lock(channel):
+        record = await app.batches.live_in(channel)
+        if record and record.id == encounter and app.shard_of(record.campaign.server) in app.online_since:
+            await FightStep(Request(app, None, record.campaign.server, channel, record.parent, user=0), record).commit()

@@ -1,0 +1,73 @@
+"""Writing to the database once only, and changing a campaign in one audited transaction."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field, replace
+
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import clock
+from bot.refusals import refuse
+from bot.store import audit, campaigns
+from bot.store.campaigns import Campaign
+from bot.usecases.core.current_campaign import campaign_while_locked
+from bot.usecases.core.permissions import is_gm, offer_to_be_gm, require_gm, require_unbenched
+from bot.usecases.core.request import Request
+
+
+@contextmanager
+def only_once() -> Iterator[None]:
+    """The database's unique keys have the last word on repeats and races."""
+    try:
+        yield
+    except IntegrityError:
+        raise refuse("already-done") from None
+
+
+@asynccontextmanager
+async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
+    with only_once():
+        async with request.app.db.write() as conn:
+            yield conn
+
+
+@dataclass
+class CampaignEdit:
+    conn: AsyncConnection
+    campaign: Campaign
+    is_gm: bool
+    told: list[tuple[int, str]] = field(default_factory=list)
+
+    def audit(self, text: str, campaign: int | None = None) -> None:
+        self.told.append((campaign or self.campaign.id, text))
+
+
+async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
+    """It stands by itself, so that the command may go on to ask another question."""
+    async with transaction(request) as conn:
+        await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
+        await audit.record(
+            conn, campaign.id, [audit.Line(clock.now(), request.user, "Became the campaign's first GM.")]
+        )
+    return replace(campaign, had_gm=True, gms=campaign.gms | {request.user})
+
+
+@asynccontextmanager
+async def edit_campaign(
+    request: Request, *, gm: bool = False, even_if_benched: bool = False
+) -> AsyncIterator[CampaignEdit]:
+    async with request.app.server_lock(request.server):
+        campaign = await campaign_while_locked(request)
+        if gm and offer_to_be_gm(request, campaign):
+            campaign = await _appoint_first_gm(request, campaign)
+        if gm:
+            require_gm(request, campaign)
+        if not even_if_benched:
+            require_unbenched(request, campaign)
+        async with transaction(request) as conn:
+            edit = CampaignEdit(conn, campaign, is_gm(request, campaign))
+            yield edit
+            for n, id in enumerate(dict.fromkeys(id for id, _ in edit.told)):
+                lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.told if about == id]
+                await audit.record(conn, id, lines, None if n else request.id)

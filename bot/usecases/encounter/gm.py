@@ -1,0 +1,83 @@
+"""What a GM does to a running fight."""
+
+from bot.limits import within
+from bot.refusals import refuse
+from bot.render.text import bold
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import take_step
+from rules import commands as c
+from rules.exchange import awaiting_stakes
+from rules.state import Stakes
+
+_STAKES: tuple[Stakes, ...] = ("stop", "-2", "-1", "nothing")
+
+
+async def resolve(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        step.draft.note("resolved")
+        step.draft.apply(c.CloseWindow())
+    return Reply()
+
+
+@may_ask("set-stakes", "fighter stakes")
+async def set_stakes(request: Request, fighter: str, stakes: str) -> Reply:
+    async with take_step(request, gm=True) as step:
+        deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == int(fighter)), None)
+        if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
+            # The window is public, so it has not shown this.
+            question = f"{bold(seat.name)}'s player adds **{deed.action.modifier:+}** to the roll. Set these stakes?"
+            request.confirm(question, f"stakes at {step.fight.moment}")
+        step.draft.apply(c.SetStakes(int(fighter), next(known for known in _STAKES if known == stakes)))
+    return Reply()
+
+
+async def pause(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        if step.fight.paused:
+            raise refuse("already-paused")
+        step.draft.set(paused="gm")
+        step.draft.note("paused")
+    return Reply()
+
+
+async def resume(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        if not step.draft.before.paused:
+            raise refuse("not-paused")
+        step.draft.set(paused=None)
+        step.draft.restart_clock()
+        step.draft.new_message = step.fight.by_post
+        step.draft.note("resumed")
+    return Reply()
+
+
+async def skip(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        step.draft.set(order=None)
+        step.draft.apply_undoable(c.SkipTurn())
+    return Reply()
+
+
+async def reorder(request: Request, character: str, position: int) -> Reply:
+    async with take_step(request, gm=True) as step:
+        fighters = step.find_all(character)
+        within("a position", position, 1, len(step.encounter.order) - len(fighters) + 1)
+        told = len(step.draft.entries)
+        # Sending each to the end first keeps a group together, whichever way it moves.
+        to_the_end = [c.Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters if len(fighters) > 1]
+        step.draft.apply_undoable(
+            *to_the_end, *(c.Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters))
+        )
+        del step.draft.entries[told : told + len(to_the_end)]
+    return Reply()
+
+
+async def modifier(request: Request, amount: int, character: str | None) -> Reply:
+    async with take_step(request, gm=True) as step:
+        within("an amount", amount, -10, 10)
+        if step.encounter.exchange is None or not step.encounter.exchange.declared:
+            raise refuse("no-declared-action")
+        actor = step.encounter.exchange.declared[0].actor if character is None else step.find(character).id
+        step.draft.apply_undoable(c.SetCircumstances(actor, amount))
+    return Reply()

@@ -1,0 +1,100 @@
+"""Looking back on a campaign's fights, as far as the caller may know of them."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from itertools import count
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.refusals import refuse
+from bot.render import records
+from bot.render.message import Button, Card, Message, Option, Route, Select, Upload, pager
+from bot.render.text import bold, escape, file_name
+from bot.store import fights
+from bot.store.campaigns import Campaign
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.request import Reply, Request
+
+_PAGE = 10
+
+
+def may_know_of(request: Request, record: fights.FightRecord) -> bool:
+    """A GM knows of every fight. A player knows of their own, and of those that began in a channel they can view."""
+    encounter = record.fight.encounter
+    begun = encounter.phase != "setup"
+    seats = (record.fight.seats[id] for id in (*encounter.order, *(encounter.absent if begun else ())))
+    theirs = any(request.user in (seat.user, seat.owner) for seat in seats)
+    return is_gm(request, record.campaign) or theirs or (begun and request.can_view(record.channel))
+
+
+async def _known_fights(
+    request: Request, conn: AsyncConnection, campaign: Campaign, ended: bool | None = None
+) -> AsyncIterator[fights.FightRecord]:
+    """Newest first."""
+    only = None
+    if not is_gm(request, campaign):
+        only = fights.HistoryFilter(
+            request.user, list(filter(request.can_view, await fights.channels_of(conn, campaign.id)))
+        )
+    for skip in count(0, _PAGE + 1):
+        found = await fights.in_campaign(conn, campaign.id, ended=ended, limit=_PAGE + 1, skip=skip, only=only)
+        for record in found:
+            if may_know_of(request, record):
+                yield record
+        if len(found) <= _PAGE:
+            return
+
+
+async def _past_or_present(request: Request, encounter: int | None) -> tuple[FightContext, records.Log]:
+    """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
+    campaign = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        record = await (fights.by_id(conn, encounter) if encounter else fights.live_in(conn, request.channel))
+        if record is None and not encounter:
+            record = await anext(_known_fights(request, conn, campaign, ended=True), None)
+        in_sight = record and ((record.live and record.channel == request.channel) or may_know_of(request, record))
+        if record is None or record.campaign.id != campaign.id or not in_sight:
+            raise refuse("no-such-fight")
+        return FightContext(request, record), await fights.log(conn, record.id)
+
+
+async def log(request: Request, encounter: str = "0", page: str | None = None) -> Reply:
+    context, steps = await _past_or_present(request, int(encounter))
+    view = context.view
+    lines = await asyncio.to_thread(list, records.log_lines(view, steps))
+    paged = records.log_pages(lines)
+    n = min(int(page or 0), len(paged) - 1)
+    card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
+    file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
+    return Reply(Message(card=card, rows=pager("log", n, n + 1 < len(paged), view.id), files=(file,)))
+
+
+async def history(request: Request, page: str = "0") -> Reply:
+    campaign, n = await campaign_of(request), int(page)
+    found: list[fights.FightRecord] = []
+    async with request.app.db.read() as conn:
+        async for record in _known_fights(request, conn, campaign):
+            found.append(record)
+            if len(found) > (n + 1) * _PAGE:
+                break
+    if not (found := found[n * _PAGE :]):
+        return Reply(Message("This campaign has had no fights that you can see. A GM opens one with /encounter new."))
+    lines, options = [], []
+    for record in found[:_PAGE]:
+        view = FightContext(request, record).view
+        going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
+        how = records.outcome(view) if view.fight.ended else going_on
+        lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
+        options.append(
+            Option(view.fight.name, str(record.id), ", ".join(fighter.name for fighter in view.encounter) or None)
+        )
+    rows = (Select("Open a report…", Route("report"), tuple(options)), *pager("history", n, len(found) > _PAGE))
+    return Reply(Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows))
+
+
+async def report(request: Request, encounter: str) -> Reply:
+    context, steps = await _past_or_present(request, int(encounter))
+    whole = Button("Blow by blow", Route("log", (context.record.id, 0)))
+    return Reply(Message(card=records.report(context.view, steps)[0], rows=((whole,),)), beside=True)

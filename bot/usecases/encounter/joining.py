@@ -1,0 +1,190 @@
+"""Getting player characters into an encounter, and out of it."""
+
+from dataclasses import replace
+
+from bot import names
+from bot.fight import carried_damage
+from bot.fight.state import FOES, PARTY, Seat
+from bot.files import ready_sheets
+from bot.refusals import refuse
+from bot.render import lobby_menus, sheet_trail
+from bot.render.counters import SIDE_SHAPES
+from bot.render.text import bold, escape, listing
+from bot.store import audit, characters, fights
+from bot.store.characters import Character
+from bot.usecases.core import roster
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.core.transactions import transaction
+from bot.usecases.encounter.sheet_sync import name_with
+from rules import Sheet
+from rules.commands import Join, Return
+
+
+def side_named(context: FightContext, typed: str) -> str:
+    """A side that exists, if the text is its whole name; else a new one."""
+    name = names.clean_name(typed.strip().lstrip("".join(SIDE_SHAPES)) or typed)
+    sides = dict.fromkeys(
+        (*(fighter.side for fighter in (*context.encounter, *context.encounter.absent.values())), PARTY, FOES)
+    )
+    known = [(side, side) for side in sides]
+    found = names.whole_matches(typed, known) or names.whole_matches(name, known)
+    if len(found) > 1:
+        raise refuse("ambiguous-name", typed=name, choices=", ".join(side for side, _ in found))
+    return found[0][1] if found else names.clean_name(typed)
+
+
+def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
+    id = max(step.fight.seats, default=0) + 1
+    step.draft.set(seats={**step.fight.seats, id: seat})
+    return Join(id, sheet, side, seat.name, **more)  # type: ignore[arg-type]
+
+
+def _seat_left_by(context: FightContext, character: Character) -> int | None:
+    """The fighter that the character was, if it has been in this fight before."""
+    return next(
+        (id for id in reversed(list(context.encounter.absent)) if context.fight.seats[id].character == character.id),
+        None,
+    )
+
+
+def _bring(step: FightStep, character: Character, side: str | None, player: int | None = None) -> int:
+    """One that has been in this fight comes back as the same fighter, and by default on the same side."""
+    if character.encounter == step.record.id:
+        raise refuse("already-in-this-fight", character=character.name)
+    if character.encounter is not None:
+        raise refuse("in-another-fight", character=character.name)
+    seating = {
+        "user": player or character.owner,
+        "owner": character.owner,
+        "mode": character.reactions or "ask",
+        "keep": character.keep,
+    }
+    id = _seat_left_by(step, character)
+    if id is None:
+        name = names.unused(character.name, (fighter.name for fighter in step.encounter))
+        seat = Seat(name, character=character.id, joined_with=character.damage).but(**seating)
+        step.draft.apply_undoable(
+            joining := new_seat(step, seat, character.sheet, side or PARTY, damage=character.damage)
+        )
+        return joining.fighter
+    fighter = step.encounter.absent[id]
+    carried_damage.note_return(step.draft, id, character.damage, fighter.damage)
+    step.draft.update_seat(id, **seating)
+    # Once the fight has begun, new numbers come in only on a GM's word.
+    sheet = character.sheet if step.encounter.phase == "setup" else replace(fighter.own_sheet, name=character.name)
+    name = name_with(step.encounter, step.fight.seats[id], fighter, sheet)
+    step.draft.apply_undoable(Return(id, sheet, side or fighter.side, name, character.damage))
+    return id
+
+
+async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None, everyone: list[Character]) -> int:
+    """The ready-made hero becomes the user's own character, once nothing else can refuse."""
+    roster.require_room(everyone, 1)
+    character = roster.copy_of(
+        hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
+    )
+    fighter = _bring(step, character, side)
+    async with transaction(step.request) as conn:
+        id = await characters.create(conn, step.record.campaign.id, character)
+        await characters.activate(conn, step.record.campaign.id, user, id)
+        await audit.record(
+            conn, step.record.campaign.id, [audit.Line(step.draft.now, user, sheet_trail.made(character.sheet))]
+        )
+    step.draft.update_seat(fighter, character=id)
+    return fighter
+
+
+async def join(
+    request: Request, character: str | None = None, side: str | None = None, player: int | None = None
+) -> Reply:
+    user = player or request.user
+    async with take_step(request, gm=user != request.user) as step:
+        if user != request.user and user in step.record.campaign.benched:
+            raise refuse("joining-while-benched")
+        everyone, team = await step.sheets(), None if side is None else side_named(step, side)
+        theirs = [c for c in everyone if c.owner == user or _was_lent(step, c, user)]
+        their_ids = {c.id for c in theirs}
+        chosen = _choose(step, character, theirs, [c for c in everyone if c.id not in their_ids], player)
+        if isinstance(chosen, Sheet):
+            fighter = await _bring_hero(step, chosen, user, team, everyone)
+        elif chosen:
+            fighter = _bring(step, chosen, team, user if player or chosen.id in their_ids else None)
+    if chosen is None:
+        return Reply(lobby_menus.hero_menu(step.view, ready_sheets.HEROES, user, team or PARTY))
+    seat = step.fight.seats[fighter]
+    if isinstance(chosen, Character) and step.encounter[fighter].own_sheet != chosen.sheet:
+        return privately(
+            f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
+        )
+    if step.fight.by_post and seat.user == request.user and seat.mode == "ask":
+        return Reply(lobby_menus.offer_to_strike_back(step.view, fighter))
+    if player and seat.owner != player:
+        return Reply(lobby_menus.on_loan(seat))
+    return Reply(if_nothing_else=f"You are in, as {bold(seat.name)}. /character show has your sheet.")
+
+
+def _was_lent(context: FightContext, character: Character, user: int) -> bool:
+    """The user was playing this character of someone else's, and took it out of the fight themselves."""
+    id = _seat_left_by(context, character)
+    seat = None if id is None else context.fight.seats[id]
+    return seat is not None and (seat.user, seat.taken_out_by, seat.owner) == (user, user, character.owner)
+
+
+def _choose(
+    step: FightStep, typed: str | None, theirs: list[Character], rest: list[Character], player: int | None
+) -> Character | Sheet | None:
+    """A GM may bring anyone's character."""
+    if typed is None:
+        user = player or step.request.user
+        return roster.active([c for c in theirs if c.owner == user] or theirs)
+    others = [(c.name, c) for c in rest if not c.npc]
+    # For a player, a hero's name means a new hero, and not the copy of it that somebody else has.
+    lendable = [(name, c) for name, c in others if step.is_gm and not (player and name in ready_sheets.HEROES)]
+    own: list[tuple[str, Character | Sheet]] = [*((c.name, c) for c in theirs), *lendable]
+    taken = {names.key(name) for name, _ in own}
+    own += [(name, hero.sheet) for name, hero in ready_sheets.HEROES.items() if names.key(name) not in taken]
+    if not names.whole_matches(typed, own):
+        fits = names.whole_matches if names.matches(typed, own) else names.matches
+        if found := fits(typed, others):
+            raise refuse("joining-with-anothers", character=found[0][0])
+        if step.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
+            raise refuse("joining-with-an-npc", character=found[0][0])
+    sheets = [c for _, c in own if isinstance(c, Character)]
+    return names.find(
+        typed, own, "character", other_meanings=names.OtherMeanings[Character | Sheet](roster.by_mention(sheets))
+    )
+
+
+async def join_as_hero(request: Request, user: str, side: str, hero: str) -> Reply:
+    """A second choice from the same menu is a repeated click, not a second hero."""
+    async with take_step(request, gm=int(user) != request.user) as step:
+        if any(step.fight.seats[fighter.id].user == int(user) for fighter in step.encounter):
+            raise refuse("hero-menu-used")
+        sheet = names.find(hero, ((name, found.sheet) for name, found in ready_sheets.HEROES.items()), "hero")
+        team = side_named(step, lobby_menus.side_from(side))
+        fighter = await _bring_hero(step, sheet, int(user), team, await step.sheets())
+    if step.fight.by_post and int(user) == request.user:
+        return Reply(lobby_menus.offer_to_strike_back(step.view, fighter))
+    return Reply(lobby_menus.welcome(step.view, fighter))
+
+
+async def same_party(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        async with request.app.db.read() as conn:
+            past = await fights.in_campaign(conn, step.record.campaign.id, ended=True, limit=25)
+        past = [record for record in past if record.fight.characters]
+        last = next((record for record in past if record.channel == request.channel), next(iter(past), None))
+        if last is None:
+            raise refuse("no-earlier-party")
+        party = [(c, last.fight.characters[c.id]) for c in await step.sheets() if c.id in last.fight.characters]
+        free = [
+            (c, fighter) for c, fighter in party if c.encounter is None and c.owner not in step.record.campaign.benched
+        ]
+        if not free:
+            raise refuse("earlier-party-unavailable")
+        for character, fighter in free:
+            _bring(step, character, fighter.side)
+    missing = [escape(c.name) for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
+    return Reply(lobby_menus.left_out(listing(missing)) if missing else None)

@@ -1,0 +1,50 @@
+"""Taking a character out of its fight."""
+
+from bot import names
+from bot.refusals import refuse
+from bot.render.text import bold, escape
+from bot.store import characters, fights
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.step import take_step_in
+from rules.commands import Leave
+
+
+async def leave(request: Request, character: str | None) -> Reply:
+    """Works from any channel of the server, so that no character is stuck in a fight that nobody can reach."""
+    campaign = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        records = await fights.unfinished_of(conn, request.server, request.user)
+        here = await fights.live_in(conn, request.channel)
+        owned = set(await characters.ids_of(conn, request.user))
+    records = [*([here] if here else []), *(record for record in records if not here or record.id != here.id)]
+    theirs = [
+        (fighter.name, (record, fighter.id))
+        for record in records
+        for fighter in record.fight.encounter
+        if (seat := record.fight.seats[fighter.id]).character in owned or seat.user == request.user
+    ]
+    if not theirs and not (character and here and is_gm(request, campaign)):
+        raise refuse("nothing-to-leave")
+    nearest = [pair for pair in theirs if pair[1][0] is here] or theirs
+    if character is None and len(nearest) > 1:
+        raise refuse("who-leaves", choices=", ".join(name for name, _ in nearest[:12]))
+    if character is None:
+        record, fighter = nearest[0][1]
+    elif here and not names.whole_matches(character, theirs) and (nearest is not theirs or is_gm(request, campaign)):
+        record, fighter = here, FightContext(request, here).find(character).id
+        if not is_gm(request, campaign) and all(pair != (here, fighter) for _, pair in theirs):
+            raise refuse("not-yours", fighter=here.fight.seats[fighter].name)
+    else:
+        # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
+        record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
+    async with take_step_in(request, record) as step:
+        step.audited = True
+        step.draft.apply_undoable(Leave(fighter))
+    return (
+        Reply()
+        if record is here
+        else privately(f"{bold(step.fight.seats[fighter].name)} leaves {escape(step.fight.name)}.")
+    )

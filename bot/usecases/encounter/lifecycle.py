@@ -1,0 +1,125 @@
+"""Opening, starting, ending and taking up an encounter."""
+
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import clock, durations, names
+from bot.fight.state import Fight
+from bot.fight.visible import visible
+from bot.refusals import refuse
+from bot.render import records
+from bot.render.message import Message
+from bot.render.text import escape
+from bot.render.tracker import pace
+from bot.store import campaigns, fights
+from bot.usecases.core.current_campaign import campaign_while_locked
+from bot.usecases.core.permissions import offer_to_be_gm, require_gm, require_permissions
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import begin_step, take_step
+from bot.usecases.encounter.sheet_sync import refresh_lobby
+from rules import Encounter
+from rules.commands import Start
+
+
+async def _require_free_channel(request: Request) -> None:
+    async with request.app.db.read() as conn:
+        if other := await fights.live_in(conn, request.channel):
+            raise refuse("channel-has-a-fight", fight=other.fight.name)
+
+
+@may_ask("new-encounter", "name window")
+async def new(request: Request, name: str | None, window: str | None) -> Reply:
+    title = "Encounter" if name is None else names.clean_name(name)
+    seconds = None if window is None else durations.parse(window)
+    async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
+        campaign = await campaign_while_locked(request)
+        require_permissions(request)
+        if first_gm := offer_to_be_gm(request, campaign):
+            campaign = replace(campaign, gms=campaign.gms | {request.user})
+        require_gm(request, campaign)
+        await _require_free_channel(request)
+        encounter = Encounter(in_order=campaign.resolution == "in-order")
+        fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.window_seconds)
+        step = begin_step(
+            request,
+            fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now()),
+            gm=True,
+        )
+        step.draft.note("opened")
+        if first_gm:
+
+            async def appoint(conn: AsyncConnection) -> None:
+                await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
+
+            step.also_write.append(appoint)
+            step.also_audit.append("They became the campaign's first GM.")
+        await step.commit()
+    return Reply(if_nothing_else="You are the GM, and the lobby is open." if first_gm else "The lobby is open.")
+
+
+async def start(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.resolution == "in-order"))
+        await refresh_lobby(step)
+        step.draft.apply_undoable(Start())
+    return Reply(if_nothing_else="The fight has begun.")
+
+
+async def settings(request: Request, window: str | None, turn_limit: str | None) -> Reply:
+    async with take_step(request, gm=True) as step:
+        if window is None and turn_limit is None:
+            raise refuse("no-pace-given", pace=pace(step.fight))
+        if window is not None:
+            step.draft.set(window_seconds=durations.parse(window))
+        if turn_limit is not None:
+            step.draft.set(turn_limit=durations.parse_or_off(turn_limit))
+        step.draft.restart_clock()
+        step.draft.new_message = step.fight.by_post
+        step.draft.note("settings", text=pace(step.fight))
+    return Reply()
+
+
+@may_ask("end-encounter")
+async def end(request: Request) -> Reply:
+    async with take_step(request, gm=True, allow_benched=True) as step:
+        if not step.encounter.decided and step.encounter.order:
+            question = f"**{escape(step.fight.name)}** is not decided, and ending it cannot be undone. End it?"
+            request.confirm(question, f"end {step.record.id}")
+        step.draft.set(ended=True, window=None, order=None)
+        step.draft.note("ended")
+        if step.encounter.phase != "setup":
+            async with request.app.db.read() as conn:
+                log = await fights.log(conn, step.record.id)
+            step.also_post += [Message(card=card) for card in records.report(visible(step.record.id, step.fight), log)]
+    return Reply(if_nothing_else="The encounter is over.")
+
+
+async def resume(request: Request, name: str | None) -> Reply:
+    """Takes up here a fight whose channel was deleted, or that came in a campaign file."""
+    async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
+        campaign = await campaign_while_locked(request)
+        require_gm(request, campaign)
+        await _require_free_channel(request)
+        async with request.app.db.read() as conn:
+            aside = [record for record in await fights.in_campaign(conn, campaign.id, ended=False) if not record.live]
+        if not aside:
+            raise refuse("nothing-set-aside")
+        found = (
+            aside if name is None else [record for _, record in names.matches(name, [(r.fight.name, r) for r in aside])]
+        )
+        if not found:
+            raise refuse("not-set-aside", choices=", ".join(r.fight.name for r in aside[:12]))
+        record = replace(
+            found[0], live=True, channel=request.channel, parent=request.parent, shown=found[0].seq, board=""
+        )
+        step = begin_step(request, record, gm=True)
+        step.draft.set(turn_mark=step.draft.seq)
+        step.draft.begin_moment()
+        step.draft.new_message = True
+        step.draft.note("moved")
+        step.also_write.append(lambda conn: fights.move(conn, record.id, request.channel, request.parent))
+        request.app.publishers.forget(record.id)
+        await step.commit()
+    return Reply()

@@ -1,0 +1,70 @@
+"""Making and changing the map."""
+
+import re
+
+from bot import content, names
+from bot.limits import within
+from bot.refusals import refuse
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import take_step
+from rules.commands import Paint, Place, SetMap
+from rules.grid import MAX_SIDE, Grid, Terrain, parse_square
+from rules.sheet import Square
+
+DEFAULT_SIZE = 12, 8
+
+
+def _square(text: str) -> Square:
+    if square := parse_square(text.split(names.DETAIL)[0]):
+        return square
+    raise refuse("not-a-square", typed=names.clean(text)[:40])
+
+
+def _is_painted(grid: Grid | None) -> bool:
+    """It is neither blank nor a ready-made arena, so laying it out again would be work."""
+    return grid is not None and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values()
+
+
+@may_ask("create-map", "width height arena")
+async def create(request: Request, width: int | None, height: int | None, arena: str | None) -> Reply:
+    async with take_step(request, gm=True) as step:
+        within("a width", width, 2, MAX_SIDE)
+        within("a height", height, 2, MAX_SIDE)
+        if arena is None:
+            grid = Grid.blank(width or DEFAULT_SIZE[0], height or DEFAULT_SIZE[1])
+        elif width or height:
+            raise refuse("arena-with-a-size")
+        else:
+            grid = names.find(arena, content.ARENAS.items(), "arena")
+        old = step.encounter
+        step.draft.apply_undoable(SetMap(grid))
+        if _is_painted(old.grid) or any(fighter.placed for fighter in old):
+            lost = "its terrain and where everyone stands" if _is_painted(old.grid) else "where everyone stands"
+            question = f"This fight already has a map. Replace it, and lose {lost}? /gm undo would bring it back."
+            request.confirm(question, f"replace map of {step.record.id}")
+    return Reply()
+
+
+async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
+    async with take_step(request, gm=True) as step:
+        first, _, last = re.sub(r"[-–—]| to ", ":", area).partition(":")
+        step.draft.apply_undoable(Paint(terrain, _square(first), _square(last or first)))
+    return Reply()
+
+
+async def place(request: Request, character: str, square: str) -> Reply:
+    async with take_step(request, gm=True) as step:
+        step.draft.apply_undoable(Place(step.find(character).id, _square(square)))
+    return Reply()
+
+
+@may_ask("put-map-away")
+async def put_away(request: Request) -> Reply:
+    async with take_step(request, gm=True) as step:
+        old = step.encounter
+        step.draft.apply_undoable(SetMap(None))
+        if _is_painted(old.grid):
+            question = "Put the map away, and lose what is painted on it? /gm undo would bring it back."
+            request.confirm(question, f"lose map of {step.record.id}")
+    return Reply()

@@ -1,0 +1,121 @@
+"""A GM's changes to fighters: wounds, effects, sides, secrecy, counters and removal."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from bot import names
+from bot.limits import within
+from bot.refusals import refuse
+from bot.render.open_secrets import effect_is_public, open_secrets
+from bot.render.text import bold
+from bot.store import characters
+from bot.usecases.core import roster
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import require_gm
+from bot.usecases.core.request import Reply, Request, publicly
+from bot.usecases.core.step import take_step
+from bot.usecases.core.transactions import edit_campaign
+from bot.usecases.encounter.joining import side_named
+from rules import Fighter
+from rules import commands as c
+
+MAX_WOUND = 9999
+
+
+async def _for_each(request: Request, character: str | int, command: Callable[[Fighter], c.Command]) -> Reply:
+    async with take_step(request, gm=True) as step:
+        step.draft.apply_undoable(*map(command, step.find_all(character)))
+    return Reply()
+
+
+async def wound(request: Request, character: str, damage: int, stun: int, healing: bool) -> Reply:
+    campaign = await campaign_of(request)
+    require_gm(request, campaign)
+    within("damage", damage, 0, MAX_WOUND)
+    within("stun", stun, 0, MAX_WOUND)
+    record = await request.app.batches.live_in(request.channel)
+    async with request.app.db.read() as conn:
+        sheets = await characters.in_campaign(conn, campaign.id)
+    found = roster.fighter_or_sheet(
+        FightContext(request, record) if record else None, [x for x in sheets if not x.npc], character
+    )
+    if isinstance(found, int):
+        assert record is not None
+        command = c.Heal if healing else c.Damage
+        return await _for_each(replace(request, encounter_id=record.id), found, lambda f: command(f.id, damage, stun))
+    if not damage:
+        raise refuse("stun-between-fights")
+    return await _wound_between_fights(request, found.id, -damage if healing else damage, stun)
+
+
+async def _wound_between_fights(request: Request, id: int, change: int, stun: int) -> Reply:
+    async with edit_campaign(request, gm=True) as edit:
+        sheet = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
+        if sheet is None or not await characters.set_damage(edit.conn, sheet, now := max(0, sheet.damage + change)):
+            raise refuse("fighting-elsewhere")
+        told = f"{bold(sheet.name)}'s damage goes from {sheet.damage} to {now}, of health {sheet.sheet.health}."
+        edit.audit(told)
+    return publicly(told + (" Stun is not kept between fights." if stun else ""))
+
+
+async def effect(
+    request: Request, character: str, name: str, attack: int, defence: int, rounds: int | None, remove: bool
+) -> Reply:
+    async with take_step(request, gm=True) as step:
+        within("attack", attack, -20, 20)
+        within("defence", defence, -20, 20)
+        within("rounds", rounds, 1, 999)
+        fighters = step.find_all(character)
+        if remove:
+            present = dict.fromkeys(x.name for fighter in fighters for x in fighter.effects)
+            found = names.find(name, zip(present, present, strict=True), "effect")
+            step.draft.apply_undoable(
+                *(c.EndEffect(f.id, found) for f in fighters if any(x.name == found for x in f.effects))
+            )
+        else:
+            step.draft.apply_undoable(
+                *(c.SetEffect(f.id, names.clean_name(name), attack, defence, rounds) for f in fighters)
+            )
+            step.also_audit.append(f"(attack {attack:+}, defence {defence:+}, rounds: {rounds or 'no end'})")
+    on_a_secret = not remove and any(step.fight.seats[fighter.id].hidden for fighter in fighters)
+    return Reply(effect_is_public([names.clean_name(name)]) if on_a_secret else None)
+
+
+async def adjust(
+    request: Request,
+    character: str,
+    side: str | None,
+    hidden: bool | None,
+    surprised: bool | None,
+    controller: int | None,
+    unused_actions: int | None,
+    second_weapon: Literal["unused", "used"] | None,
+    on_ground: bool | None,
+    clinch: str | None,
+) -> Reply:
+    async with take_step(request, gm=True) as step:
+        fighters = step.find_all(character)
+        team, partner = side and side_named(step, side), None if clinch is None else step.find(clinch).id
+        changes = (team or None, surprised, unused_actions, second_weapon, on_ground, partner)
+        if all(value is None for value in (*changes, hidden, controller)):
+            raise refuse("nothing-to-set")
+        for fighter in fighters:
+            if hidden is not None:
+                step.draft.update_seat(fighter.id, hidden=hidden)
+                step.draft.note("hidden" if hidden else "revealed", fighter.id)
+            if controller is not None:
+                to_the_gms = step.fight.seats[fighter.id].character is None and controller in {
+                    request.user,
+                    *step.record.campaign.gms,
+                }
+                step.draft.update_seat(fighter.id, user=None if to_the_gms else controller)
+                step.draft.note("controller", fighter.id, user=None if to_the_gms else controller)
+        if any(value is not None for value in changes):
+            step.draft.apply_undoable(*(c.Adjust(fighter.id, *changes) for fighter in fighters))
+    return Reply(open_secrets(step.view, fighters) if hidden else None)
+
+
+async def remove(request: Request, character: str) -> Reply:
+    return await _for_each(request, character, lambda fighter: c.Leave(fighter.id))

@@ -1,0 +1,86 @@
+"""Bringing edited sheets into a fight: by themselves in a lobby, and on a GM's word once it has started."""
+
+import contextlib
+
+from bot import names
+from bot.errors import Stale
+from bot.fight.state import Seat
+from bot.files import ready_sheets
+from bot.refusals import refuse
+from bot.store import characters, fights
+from bot.store.characters import Character
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, take_step, take_step_in
+from rules import Encounter, Fighter, Sheet, apply
+from rules.commands import SyncSheet
+
+
+def _newest_sheet(seat: Seat, stored: list[Character]) -> Sheet | None:
+    """A ready-made foe takes over the campaign's own sheet of that name, once there is one."""
+    own = (c.sheet for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
+    ready = (ready.sheet for ready in ready_sheets.everyone() if ready.sheet.name == seat.ready_made)
+    return next(own, None) or next(ready, None)
+
+
+def name_with(encounter: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) -> str:
+    """What the fighter is called once it has this sheet. A copy keeps its number, and a name that a GM chose stays."""
+    name = fighter.name
+    if seat.group is None:
+        if sheet.name != fighter.sheet.name or not sheet.name.startswith(names.without_number(name)[0]):
+            name = sheet.name
+    elif seat.group == fighter.sheet.name != sheet.name:
+        number = None if name == seat.group else names.without_number(name)[1]
+        name = sheet.name if number is None else names.numbered(sheet.name, number)
+    return names.unused(name, (other.name for other in encounter if other.id != fighter.id))
+
+
+def up_to_date(step: FightStep, lobby: Encounter, stored: list[Character]) -> Encounter:
+    """The lobby, with each fighter on its newest sheet."""
+    for fighter in lobby:
+        seat = step.fight.seats[fighter.id].named_as(fighter)
+        if (sheet := _newest_sheet(seat, stored)) and sheet != fighter.own_sheet:
+            lobby, _ = apply(
+                lobby, SyncSheet(fighter.id, sheet, name_with(lobby, seat, fighter, sheet)), step.draft.roll
+            )
+    return lobby
+
+
+async def refresh_lobby(step: FightStep) -> None:
+    """Does nothing once the fight has started."""
+    if step.encounter.phase == "setup":
+        step.draft.set_encounter(up_to_date(step, step.encounter, await step.sheets()))
+
+
+async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
+    """After sheets have been edited. Returns the ids of the sheets that fights already begun are using."""
+    async with request.app.db.read() as conn:
+        unfinished = await fights.in_campaign(conn, campaign, ended=False)
+        stored = await characters.in_campaign(conn, campaign)
+    lobbies = [record for record in unfinished if record.fight.encounter.phase == "setup"]
+    for record in lobbies:
+        seats, encounter = record.fight.seats, record.fight.encounter
+        if any(_newest_sheet(seats[fighter.id], stored) not in (None, fighter.own_sheet) for fighter in encounter):
+            with contextlib.suppress(Stale):
+                async with take_step_in(request, record) as step:
+                    await refresh_lobby(step)
+    begun = [record.fight for record in unfinished if record.fight.encounter.phase != "setup"]
+    return {fight.seats[id].character or fight.seats[id].template for fight in begun for id in fight.encounter.order}
+
+
+def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[Fighter]:
+    """The fighters whose sheet has this name, if no fighter has it yet."""
+    if names.whole_matches(typed, step.named(groups=True)):
+        return []
+    sheets = ((_newest_sheet(step.fight.seats[fighter.id], stored), fighter) for fighter in step.encounter)
+    return [fighter for _, fighter in names.whole_matches(typed, [(sheet.name, f) for sheet, f in sheets if sheet])]
+
+
+async def sync_sheet(request: Request, character: str) -> Reply:
+    async with take_step(request, gm=True) as step:
+        stored = await step.sheets()
+        for fighter in _by_new_name(step, character, stored) or step.find_all(character):
+            seat = step.fight.seats[fighter.id]
+            if (sheet := _newest_sheet(seat, stored)) is None:
+                raise refuse("sheet-deleted", fighter=fighter.name)
+            step.draft.apply_undoable(SyncSheet(fighter.id, sheet, name_with(step.encounter, seat, fighter, sheet)))
+    return Reply()

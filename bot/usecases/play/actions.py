@@ -1,0 +1,112 @@
+"""Attacking, moving and the other actions. Each works out its own step: acting, interfering or covering."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from bot.fight.draft import TOP_UP
+from bot.limits import within
+from bot.refusals import refuse
+from bot.usecases.core.context import Ref
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.play.declaring import declare, going, improvised, weapon_named
+from rules import Action, Fighter, may_act
+from rules.state import Cost
+
+MAX_TIMES = 20
+
+
+async def _typed(
+    request: Request, character: Ref | None, action_for: Callable[[FightStep, Fighter], Action], times: int = 1
+) -> Reply:
+    async with take_step(request) as step:
+        window, heard = request.app.typing.pop((request.channel, request.user), (0, 0))
+        if window and window != step.fight.moment and step.draft.now - heard <= TOP_UP:
+            raise refuse("typed-too-late")
+        able = {fighter.id for fighter in may_act(step.encounter)}
+        declare(step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times)
+    return Reply(if_nothing_else="Declared. The exchange's message shows how it goes.")
+
+
+@may_ask("attack", "target style weapon character modifier times distance charge to")
+async def attack(
+    request: Request,
+    target: str,
+    style: str | None,
+    weapon: str | None,
+    character: Ref | None,
+    modifier: int,
+    times: int,
+    distance: float | None,
+    charge: float,
+    to: str | None,
+) -> Reply:
+    within("times", times, 1, MAX_TIMES)
+    word = style or "quick"
+
+    def action_for(step: FightStep, fighter: Fighter) -> Action:
+        arm = weapon_named(step, fighter, weapon, word)
+        return going(step, Action(word, step.find(target).id, arm, modifier, distance=distance, charge=charge), to)
+
+    return await _typed(request, character, action_for, times)
+
+
+@may_ask("move", "to character")
+async def move(request: Request, to: str, character: Ref | None) -> Reply:
+    return await _typed(request, character, lambda step, fighter: going(step, Action("move"), to))
+
+
+@may_ask("act", "action weapon slot to character")
+async def act(
+    request: Request,
+    action: str,
+    weapon: str | None,
+    slot: Literal["main", "second"] | None,
+    to: str | None,
+    character: Ref | None,
+) -> Reply:
+    if character is None and action == "let-go":
+        # It is free and needs no turn, so it is for whoever is in a hold rather than whoever may act.
+        async with take_step(request) as step:
+            declare(step, step.choose(None, lambda fighter: fighter.hold is not None), lambda fighter: Action(action))
+        return Reply()
+
+    def action_for(step: FightStep, fighter: Fighter) -> Action:
+        return going(step, Action(action, weapon=weapon_named(step, fighter, weapon, action), slot=slot), to)
+
+    return await _typed(request, character, action_for)
+
+
+@may_ask("grapple", "target technique then character modifier to")
+async def grapple(
+    request: Request,
+    target: str,
+    technique: str,
+    then: Literal["hold", "let-go"],
+    character: Ref | None,
+    modifier: int,
+    to: str | None,
+) -> Reply:
+    def action_for(step: FightStep, fighter: Fighter) -> Action:
+        return going(step, Action(technique, step.find(target).id, modifier=modifier, then=then), to)
+
+    return await _typed(request, character, action_for)
+
+
+@may_ask("improvise", "description cost target modifier difficulty character to")
+async def improvise(
+    request: Request,
+    description: str,
+    cost: Cost,
+    target: str | None,
+    modifier: int,
+    difficulty: int | None,
+    character: Ref | None,
+    to: str | None,
+) -> Reply:
+    def action_for(step: FightStep, fighter: Fighter) -> Action:
+        victim = None if target is None else step.find(target).id
+        return going(step, improvised(description, cost, victim, modifier, difficulty), to)
+
+    return await _typed(request, character, action_for)

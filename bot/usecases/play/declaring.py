@@ -1,0 +1,114 @@
+"""Turning what someone typed or chose into an action, and declaring it for a fighter or a group."""
+
+import re
+from collections.abc import Callable
+
+from bot import names
+from bot.fight.state import StandingOrder
+from bot.limits import within
+from bot.refusals import refuse
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.step import FightStep
+from rules import Action, Fighter, Refusal, may_answer
+from rules.commands import Declare
+from rules.grid import parse_square
+from rules.options import step_for
+from rules.state import Cost
+
+_MAX_WHERE = 100
+_DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
+
+
+def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, word: str) -> str | None:
+    if typed is None:
+        return None
+    # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
+    lost = [] if word == "pick-up" else [weapon.name for weapon in fighter.own_sheet.weapons]
+    known = dict.fromkeys((*weapon_names(context, fighter, word), *lost))
+    return names.find(typed, ((name, name) for name in known), "weapon", "no-weapon-lying")
+
+
+def weapon_names(context: FightContext, fighter: Fighter, word: str | None) -> list[str]:
+    lying = [item.weapon for item in context.encounter.dropped]
+    carried = [*fighter.sheet.at_hand, *fighter.sheet.weapons]
+    return list(dict.fromkeys(weapon.name for weapon in (lying if word == "pick-up" else carried)))
+
+
+def going(context: FightContext, action: Action, to: str | None) -> Action:
+    """Adds the move: a square, toward or away from something, or with no map any words."""
+    if to is None or not (text := names.clean(to)):
+        return action
+    if context.encounter.grid is None:
+        if len(text) > _MAX_WHERE:
+            raise refuse("where-too-long", most=_MAX_WHERE)
+        return action.but(where=text)
+    if square := parse_square(text.split(names.DETAIL)[0]):
+        return action.but(square=square)
+    direction = _DIRECTION.fullmatch(text)
+    way, place = (direction[1].lower(), direction[2]) if direction else ("", text)
+    if way.startswith(("away", "from")):
+        return action.but(away_from=context.find(place).id)
+    if not context.names_a_fighter(place):
+        if square := parse_square(place.split(names.DETAIL)[0]):
+            return action.but(square=square) if way == "to" else action.but(heading=square)
+        if lying := names.matches(place, [(x.weapon.name, x.square) for x in context.encounter.dropped if x.square]):
+            return action.but(heading=lying[0][1])
+        if not direction:
+            raise refuse("words-on-a-map")
+    return action.but(toward=context.find(place).id)
+
+
+def improvised(description: str, cost: Cost, target: int | None, modifier: int, difficulty: int | None) -> Action:
+    within("a modifier", modifier, -20, 99)
+    within("a difficulty", difficulty, -20, 99)
+    return Action(
+        "improvise", target, None, modifier, description=names.clean(description), cost=cost, difficulty=difficulty
+    )
+
+
+def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Fighter], Action], times: int = 1) -> None:
+    """For one fighter or a group. A group answers a window together, and on its turns attacks one after another."""
+    step.require_play()
+    if step.encounter.exchange is None:
+        fighter = next((fighter for fighter in fighters if fighter.id == step.encounter.turn), fighters[0])
+        _act(step, fighter, fighters, action_for(fighter), times)
+        return
+    if times > 1:
+        raise refuse("times-in-a-window")
+    window, refusals = (step.encounter.exchanges, step.encounter.phase), []
+    for fighter in fighters:
+        try:
+            if (step.encounter.exchanges, step.encounter.phase) == window:
+                step.draft.apply(Declare(fighter.id, action := action_for(step.encounter[fighter.id])))
+                if action.word == "improvise" and step.fight.window:
+                    step.draft.set(window=step.fight.window.but(stakes_asked=step.draft.now))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(fighters):
+        raise refusals[0]
+
+
+def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
+    turns, begun = step.encounter.turns, step.encounter.turns_begun
+    step.draft.apply_undoable(Declare(fighter.id, action))
+    step.draft.set(order=None)
+    if action.target is None:
+        return
+    step.draft.set(last_targets={**step.fight.last_targets, **{member.id: action.target for member in group}})
+    again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0)
+    if len(group) > 1 and action.word != "improvise":
+        following = (f.id for f in group if f.id not in begun and f.id != action.target)
+        step.draft.set(order=StandingOrder((fighter.id, *following), again, turns))
+    elif times > 1:
+        step.draft.set(order=StandingOrder((fighter.id,), again, turns, times - 1))
+
+
+def answerers(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
+    """Those of the fighters that may answer the open window, or a refusal that says why none can."""
+    step.require_play()
+    if able := may_answer(step.encounter, [fighter.id for fighter in fighters]):
+        return able
+    if step.encounter.exchange is None:
+        raise refuse("no-window", verb="answer")
+    step_for(step.encounter, max(fighters, key=lambda fighter: fighter.awake))
+    raise refuse("no-action-to-answer-with")

@@ -1,0 +1,56 @@
+"""Answering a window with one click, passing, ending a turn, and stepping away."""
+
+from bot.refusals import refuse
+from bot.render.text import escape
+from bot.usecases.core.context import Ref
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, take_step
+from rules.commands import EndTurn, SkipTurn
+
+
+async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
+    async with take_step(request) as step:
+        _end_turns(step, character, halt)
+    return Reply(if_nothing_else="Your turn ends once the formation's plans have played out.")
+
+
+@may_ask("end-turn", "group")
+async def end_turn(request: Request, group: str | None = None) -> Reply:
+    """The button carries the turn's mark, not the moment: it is good for the whole turn, and for that turn alone."""
+    async with take_step(request.at_any_moment()) as step:
+        skipping = f"skip {step.fight.turn_mark}"
+        if request.moment != step.fight.turn_mark and request.confirmed != skipping:
+            raise refuse("turn-is-over")
+        if step.is_gm and not group and step.encounter.holder and not step.is_mine(step.encounter.holder):
+            request.confirm(f"It is {escape(step.encounter.holder.name)}'s turn. End it for them?", skipping)
+            step.audited = True
+            step.draft.apply_undoable(SkipTurn())
+        else:
+            _end_turns(step, int(group) if group else None, halt=False)
+    return Reply(if_nothing_else="Turn ended.")
+
+
+def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
+    step.require_play()
+    holder = step.encounter.holder
+    if character is None and holder and step.is_gm and not step.is_mine(holder):
+        raise refuse("players-turn", holder=holder.name)
+    fighters = step.choose(character, lambda fighter: fighter.id == step.encounter.turn)
+    left = [fighter.id for fighter in fighters]
+    step.draft.set(order=None)
+    step.draft.apply_undoable(EndTurn(ending := step.encounter.turn if step.encounter.turn in left else left[0], halt))
+    left.remove(ending)
+    while step.encounter.turn in left and step.encounter.exchange is None:
+        left.remove(step.encounter.turn)
+        step.draft.apply(EndTurn(step.encounter.turn, halt))
+
+
+async def away(request: Request) -> Reply:
+    async with take_step(request) as step:
+        step.mine_or_refuse()
+        # Any step welcomes its caller back, which is no news from someone who is going away again.
+        step.draft.entries.clear()
+        step.draft.set(away={**step.fight.away, request.user: "gone"})
+        step.draft.note("gone", user=request.user)
+    return Reply()

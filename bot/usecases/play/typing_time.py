@@ -1,0 +1,35 @@
+"""Giving more time in a window to someone who is typing a command for it."""
+
+from dataclasses import replace
+
+from bot import clock
+from bot.fight.draft import TOP_UP
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.request import Request
+from bot.usecases.core.step import take_step
+from rules import Refusal, may_act
+
+
+def note_typing(context: FightContext) -> None:
+    """The caller is filling in an action command. If a window is open to them, it waits a little longer."""
+    request, fight, now = context.request, context.fight, clock.now()
+    key = request.channel, request.user
+    window, heard = request.app.typing.get(key, (0, 0))
+    open_to_them = fight.window is not None and any(map(context.is_mine, may_act(context.encounter)))
+    if window and now - heard <= TOP_UP:
+        # Still the same command, so it still belongs to the window that it was begun in.
+        request.app.typing.note(key, (window, now))
+    elif open_to_them:
+        request.app.typing.note(key, (fight.moment, now))
+    if open_to_them and fight.window and request.user not in fight.window.top_ups:
+        request.app.background.spawn(
+            _top_up(replace(request, id=None, encounter_id=context.record.id, moment=fight.moment))
+        )
+
+
+async def _top_up(request: Request) -> None:
+    try:
+        async with take_step(request) as step:
+            step.draft.top_up(request.user)
+    except Refusal:
+        pass

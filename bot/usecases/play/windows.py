@@ -1,0 +1,76 @@
+"""Answering a window with one press, or passing."""
+
+from bot.refusals import refuse
+from bot.render.text import escape, listing
+from bot.usecases.core.context import Ref
+from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.play import action_menu
+from bot.usecases.play.declaring import answerers
+from rules import Fighter, may_answer
+from rules.commands import Declare, Pass
+from rules.tactics import is_called_on, strike
+
+
+async def strike_back(request: Request) -> Reply:
+    """By each of the caller's fighters that is called on, or by their only one. The rest pass."""
+    async with take_step(request) as step:
+        mine = answerers(step, step.mine_or_refuse())
+        strikers = [fighter for fighter in mine if is_called_on(step.encounter, fighter)] or (
+            mine if len(mine) == 1 else []
+        )
+        if not strikers:
+            step.draft.top_up(request.user)
+        unable = _strike_or_pass(step, strikers, mine) if strikers else []
+    if not strikers:
+        return action_menu.action_menu(step)
+    if unable:
+        return privately(f"{listing(unable)} had no attack for one action that could reach, and passed.")
+    return Reply()
+
+
+def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[str]:
+    window, unable = (step.encounter.exchanges, step.encounter.phase), []
+    for fighter in mine:
+        if (step.encounter.exchanges, step.encounter.phase) != window or not may_answer(step.encounter, [fighter.id]):
+            continue
+        chosen = strike(step.encounter, step.encounter[fighter.id]) if fighter in strikers else None
+        step.draft.apply(Declare(fighter.id, chosen.attempt.action) if chosen else Pass(fighter.id))
+        if fighter in strikers and not chosen:
+            unable.append(escape(fighter.name))
+    return unable
+
+
+async def pass_window(request: Request, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
+    async with take_step(request) as step:
+        fighters = step.mine_or_refuse() if character is None else step.choose(character)
+        step.require_play()
+        if step.encounter.exchange is None and any(fighter.id == step.encounter.turn for fighter in fighters):
+            raise refuse("passing-on-own-turn", encounter=step.record.id, turn_mark=step.fight.turn_mark)
+        if step.encounter.holder is None or (step.encounter.exchange is None and not rest_of_turn):
+            raise refuse("no-window", verb="pass")
+        before = step.fight
+        guards = _pass_for_the_turn(step, fighters) if rest_of_turn else []
+        if step.fight == before or may_answer(step.encounter, [fighter.id for fighter in fighters]):
+            passers = answerers(step, fighters) if step.encounter.exchange else []
+            step.draft.apply(*(Pass(fighter.id) for fighter in passers))
+    if guards:
+        return privately(
+            f"{listing(guards)} will not be asked to interfere again this turn, and still gives cover. "
+            "To give that up too, press Pass this turn when you are asked for cover."
+        )
+    return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else "Passed.")
+
+
+def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[str]:
+    """Cover is given up only in a window for cover. Returns the names of those who go on giving it."""
+    ids = [fighter.id for fighter in fighters]
+    step.draft.set(passing=tuple(dict.fromkeys((*step.fight.passing, *ids))))
+    if step.encounter.phase == "cover":
+        step.draft.set(passing_cover=tuple(dict.fromkeys((*step.fight.passing_cover, *ids))))
+    acting = {step.encounter.turn, *step.encounter.formation}
+    return [escape(f.name) for f in fighters if f.covering in acting and f.id not in step.fight.passing_cover]
+
+
+async def pass_for_the_turn(request: Request) -> Reply:
+    return await pass_window(request, rest_of_turn=True)
