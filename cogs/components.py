@@ -1,99 +1,116 @@
-"""Buttons, selects and forms. Messages outlive releases, so a verb is never removed from this table."""
+"""Buttons, selects and forms: which use case answers each control."""
 
 import re
-from typing import Any, Self
+from collections.abc import Awaitable, Callable
+from typing import Any, Self, TypeVar
 
 import discord
 from discord import Interaction, ui
 from discord.ext import commands
 
-from bot.interactions.answering import answer_route
+from bot.controls import channel, general, menus, preparing
+from bot.controls.base import Control, id_pattern, parse
+from bot.controls.menus import ActionMenu
+from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.refusals import refuse
-from bot.render.message import Route, template
 from bot.usecases import help, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import editing, sheets
 from bot.usecases.core import questions
-from bot.usecases.core.questions import UseCase
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import foes, gm, history, joining, lifecycle
 from bot.usecases.play import action_menu, cover, formation, reactions, turns, windows
 
-VERBS: dict[str, UseCase[...]] = {
-    # The window
-    "strike": windows.strike_back,
-    "other": action_menu.open_everything,
-    "pass": windows.pass_window,
-    "pass-turn": windows.pass_for_the_turn,
-    "stakes": gm.set_stakes,
-    # The tracker
-    "attacks": action_menu.open_attacks,
-    "acts": action_menu.open_acts,
-    "end-turn": turns.end_turn,
-    "covers": cover.cover_menu,
-    "plans": formation.plan_menu,
-    "modes": reactions.reactions_menu,
-    "end": lifecycle.end,
-    # The lobby
-    "join": joining.join,
-    "foes": foes.foe_menu,
-    "start": lifecycle.start,
-    "same-party": joining.same_party,
-    # Private menus
-    "hero": joining.join_as_hero,
-    "foe": foes.foe_menu,
-    "strike-back": reactions.strike_back_by_itself,
-    "menu": action_menu.redraw,
-    "pick": action_menu.pick,
-    "decline": action_menu.decline,
-    "improvised": action_menu.improvise,
-    "cover": cover.cover_menu,
-    "plan": formation.plan_menu,
-    "mode": reactions.reactions_menu,
-    "edited": editing.edited,
-    # Questions
-    "confirm": questions.confirm,
-    "cancel": questions.cancel,
-    "which": questions.which,
-    "forget": privacy.forget,
-    # Pages
-    "help": help.help_with,
-    "rules": help.rules,
-    "guide": tutorial.guide,
-    "log": history.log,
-    "history": history.history,
-    "report": history.report,
-    "characters": sheets.list_all,
-    "audit": members.audit,
-}
+C = TypeVar("C", bound=Control)
 
 
-async def _unknown(request: Request, *args: object) -> Reply:
+def _on(kind: type[C], use_case: Callable[[Request, C], Awaitable[Reply]]) -> tuple[type[Control], Any]:
+    """One row of the table. It is a function so that mypy checks the use case against the control's fields."""
+    return kind, use_case
+
+
+USE_CASES = dict(
+    (
+        # The lobby
+        _on(channel.JoinButton, lambda request, _: joining.join(request)),
+        _on(channel.AddFoesButton, lambda request, _: foes.open_menu(request)),
+        _on(channel.StartButton, lambda request, _: lifecycle.start(request)),
+        _on(channel.SamePartyButton, lambda request, _: joining.same_party(request)),
+        # The tracker
+        _on(channel.AttackButton, lambda request, _: action_menu.open_menu(request, ActionMenu(attacks_only=True))),
+        _on(channel.ActButton, lambda request, _: action_menu.open_menu(request, ActionMenu(acts_only=True))),
+        _on(channel.EndTurnButton, lambda request, button: turns.end_turn(request, button.who)),
+        _on(channel.CoverButton, lambda request, _: cover.open_menu(request)),
+        _on(channel.FormationButton, lambda request, _: formation.open_menu(request)),
+        _on(channel.ReactionsButton, lambda request, _: reactions.open_menu(request)),
+        _on(channel.EndFightButton, lambda request, _: lifecycle.end(request)),
+        # The window
+        _on(channel.StrikeButton, lambda request, _: windows.strike_back(request)),
+        _on(channel.OtherAnswerButton, lambda request, _: action_menu.open_menu(request, ActionMenu())),
+        _on(channel.PassButton, lambda request, _: windows.pass_window(request)),
+        _on(channel.PassThisTurnButton, lambda request, _: windows.pass_window(request, rest_of_turn=True)),
+        _on(channel.StakesButton, lambda request, button: gm.set_stakes(request, button.fighter, button.stakes)),
+        # Private menus
+        _on(menus.ShowActionsButton, lambda request, button: action_menu.redraw(request, button.menu)),
+        _on(menus.ActionChoice, action_menu.choose),
+        _on(menus.DoNothingButton, lambda request, button: action_menu.do_nothing(request, button.menu)),
+        _on(menus.ImproviseForm, action_menu.improvise),
+        _on(menus.CoverChoice, cover.choose),
+        _on(menus.FormationChoice, formation.choose),
+        _on(menus.ReactionsChoice, reactions.choose),
+        _on(preparing.HeroChoice, joining.join_as_hero),
+        _on(preparing.FoeChoice, foes.choose),
+        _on(preparing.UseStrikeBackButton, reactions.use_strike_back),
+        _on(preparing.EditSheetForm, editing.edited),
+        # Questions
+        _on(general.ConfirmButton, lambda request, button: questions.confirm(request, button.question)),
+        _on(general.CancelButton, lambda request, button: questions.cancel(request, button.question)),
+        _on(
+            general.FighterChoice,
+            lambda request, choice: questions.choose_fighter(request, choice.question, choice.who),
+        ),
+        _on(general.DeleteMyDataButton, lambda request, _: privacy.forget(request)),
+        # Pages
+        _on(general.HelpTopicChoice, lambda request, choice: help.help_with(request, choice.topic)),
+        _on(general.RulesTopicChoice, lambda request, choice: help.rules(request, choice.topic)),
+        _on(general.TutorialButton, lambda request, button: tutorial.guide(request, button.lesson)),
+        _on(general.HistoryPageButton, lambda request, button: history.history(request, button.page)),
+        _on(general.ReportChoice, lambda request, choice: history.report(request, choice.fight)),
+        _on(general.LogPageButton, lambda request, button: history.log(request, button.fight, button.page)),
+        _on(general.CharactersPageButton, lambda request, button: sheets.list_all(request, button.page)),
+        _on(general.AuditPageButton, lambda request, button: members.audit(request, button.user, button.page)),
+    )
+)
+
+
+async def _unknown(request: Request) -> Reply:
     raise refuse("unknown-button")
 
 
-async def _follow(interaction: Interaction, custom_id: str, *given: object) -> None:
-    route = Route.parse(custom_id)
-    await answer_route(interaction, route, VERBS.get(route.verb, _unknown), *route.args, *given)
+async def _answer(interaction: Interaction, custom_id: str, *picked: str, **form: dict[str, str]) -> None:
+    if control := parse(custom_id, *picked, **form):
+        await answer_control(interaction, control, USE_CASES[type(control)])
+    else:
+        await answer(interaction, _unknown)
 
 
-class AnyButton(ui.DynamicItem[ui.Button[ui.View]], template=template("b")):
+class AnyButton(ui.DynamicItem[ui.Button[ui.View]], template=id_pattern("b")):
     @classmethod
     async def from_custom_id(cls, interaction: Interaction, item: ui.Item[Any], match: re.Match[str]) -> Self:
         return cls(ui.Button(custom_id=match[0]))
 
     async def callback(self, interaction: Interaction) -> None:
-        await _follow(interaction, self.custom_id)
+        await _answer(interaction, self.custom_id)
 
 
-class AnySelect(ui.DynamicItem[ui.Select[ui.View]], template=template("s")):
+class AnySelect(ui.DynamicItem[ui.Select[ui.View]], template=id_pattern("s")):
     @classmethod
     async def from_custom_id(cls, interaction: Interaction, item: ui.Item[Any], match: re.Match[str]) -> Self:
         return cls(ui.Select(custom_id=match[0]))
 
     async def callback(self, interaction: Interaction) -> None:
-        await _follow(interaction, self.custom_id, self.item.values[0])
+        await _answer(interaction, self.custom_id, self.item.values[0])
 
 
 class Forms(commands.Cog):
@@ -103,8 +120,8 @@ class Forms(commands.Cog):
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
             custom_id = str(interaction.data and interaction.data.get("custom_id"))
-            if re.fullmatch(template("f"), custom_id):
-                await _follow(interaction, custom_id, submitted(interaction.data))
+            if re.fullmatch(id_pattern("f"), custom_id):
+                await _answer(interaction, custom_id, filled=submitted(interaction.data))
 
 
 async def setup(bot: commands.Bot) -> None:

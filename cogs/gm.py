@@ -161,7 +161,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.command(description="Who changed what, and when")
     @app_commands.describe(user="Only this member's changes")
     async def audit(self, interaction: Interaction, user: User | None = None) -> None:
-        await answer(interaction, members.audit, str(user.id if user else 0))
+        await answer(interaction, members.audit, user.id if user else 0)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -61,7 +61,7 @@ def _view(rows: tuple[Row, ...]) -> ui.View:
     view = ui.View(timeout=None)
     for n, row in enumerate(rows):
         if isinstance(row, Select):
-            id, options = row.route.custom_id("s"), _options(row.options)
+            id, options = row.control.custom_id("s"), _options(row.options)
             view.add_item(
                 ui.Select(custom_id=id, placeholder=clip(isolate(row.placeholder), 150), options=options, row=n)
             )
@@ -70,7 +70,7 @@ def _view(rows: tuple[Row, ...]) -> ui.View:
             style = discord.ButtonStyle[button.style]
             view.add_item(
                 ui.Button(
-                    label=clip(isolate(button.label), 80), custom_id=button.route.custom_id("b"), style=style, row=n
+                    label=clip(isolate(button.label), 80), custom_id=button.control.custom_id("b"), style=style, row=n
                 )
             )
     # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
@@ -80,7 +80,7 @@ def _view(rows: tuple[Row, ...]) -> ui.View:
 
 def modal(form: Form) -> ui.Modal:
     """Stopped as well: its route says all that is needed, so a submit is answered even after a restart."""
-    built = ui.Modal(title=clip(form.title, 45), custom_id=form.route.custom_id("f"), timeout=1)
+    built = ui.Modal(title=clip(form.title, 45), custom_id=form.control.custom_id("f"), timeout=1)
     for field in form.fields:
         built.add_item(ui.Label(text=clip(field.label, 45), component=_input(field)))
     built.stop()

@@ -11,12 +11,13 @@ import discord
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
+from bot.controls.base import Control
 from bot.delivery import to_discord
 from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.interactions.requests import app_of, request_of
 from bot.refusals import refuse
-from bot.render.message import Message, Route
+from bot.render.message import Message
 from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
 from bot.usecases.core import presence
 from bot.usecases.core.questions import UseCase
@@ -34,8 +35,9 @@ async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: 
     await Answer(interaction).run(lambda request: use_case(request, *args, **kwargs))
 
 
-async def answer_route(interaction: discord.Interaction, route: Route, use_case: UseCase[...], *args: Any) -> None:
-    await Answer(interaction, route).run(lambda request: use_case(request, *args))
+async def answer_control(interaction: discord.Interaction, control: Control, use_case: UseCase[...]) -> None:
+    """Runs the use case with the control that was used, in the fight and at the moment that the control names."""
+    await Answer(interaction, control).run(lambda request: use_case(request, control))
 
 
 async def answer_upload(
@@ -56,8 +58,8 @@ async def answer_upload(
 
 
 class Answer:
-    def __init__(self, interaction: discord.Interaction, route: Route | None = None) -> None:
-        self._interaction, self._route = interaction, route or Route("")
+    def __init__(self, interaction: discord.Interaction, control: Control | None = None) -> None:
+        self._interaction, self._control = interaction, control or Control()
         self._app = app_of(interaction)
         self._on_a_menu = interaction.message is not None and interaction.message.flags.ephemeral
         self._publications: list[Publication] = []
@@ -70,11 +72,11 @@ class Answer:
             return
         self._app.seen.note(interaction.id, None)
         background.track_this_task()
-        route, answered = self._route, InteractionAnswer()
+        control, answered = self._control, InteractionAnswer()
         request = request_of(
             interaction,
-            encounter_id=route.encounter,
-            moment=route.moment,
+            encounter_id=control.encounter_id,
+            moment=control.moment,
             progress=self._note,
             publications=self._publications,
         )

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from bot import durations
+from bot.controls.channel import OtherAnswerButton, PassButton, PassThisTurnButton, StakesButton, StrikeButton
 from bot.fight.entries import LogEntry
 from bot.fight.grouping import GroupedEntries
 from bot.fight.state import WAITING_FOR_STAKES
 from bot.fight.visible import View
-from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Route, Row
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row
 from bot.render.narration import narrate
+from bot.render.scope import this_moment
 from bot.render.text import clip, escape, length, listing, mention, pages
 from rules.exchange import awaiting_stakes
 from rules.stakes import has_a_roll, possible_stakes, stakes_fall_on
@@ -59,12 +61,13 @@ def window(view: View) -> Message | None:
     lines = narrate(view, fight.scene)
     while length("\n".join(lines)) > CARD_LIMIT:
         lines[1:3] = ["… (all of it is in /encounter log)"]
+    now = this_moment(view)
     rows: list[Row] = [
         (
-            Button("Strike", _route(view, "strike"), "danger"),
-            Button("Other…", _route(view, "other"), "primary"),
-            Button("Pass", _route(view, "pass")),
-            Button("Pass this turn", _route(view, "pass-turn")),
+            Button("Strike", StrikeButton(**now), "danger"),
+            Button("Other…", OtherAnswerButton(**now), "primary"),
+            Button("Pass", PassButton(**now)),
+            Button("Pass this turn", PassThisTurnButton(**now)),
         )
     ]
     content = _waiting_for(view)
@@ -73,7 +76,7 @@ def window(view: View) -> Message | None:
         content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
         content.append(_roll_for(view, deed))
         offered = possible_stakes(view.encounter, deed)
-        rows.append(tuple(Button(_STAKES[stakes], _route(view, "stakes", deed.actor, stakes)) for stakes in offered))
+        rows.append(tuple(Button(_STAKES[stakes], StakesButton(deed.actor, stakes, **now)) for stakes in offered))
     users = (fight.gm if id == WAITING_FOR_STAKES else fight.user_of(id) for id in fight.window.waits)
     pings = tuple(filter(None, dict.fromkeys(users))) if fight.by_post and not fight.paused else ()
     text = "\n".join([*([" ".join(map(mention, pings))] if pings else []), *content])
@@ -91,10 +94,6 @@ def _roll_for(view: View, deed: Declaration) -> str:
         return f"It is rolled against {against}."
     ruled = f", and {deed.circumstances:+} from the GM" if deed.circumstances else ""
     return f"It is rolled against {against}, with the player's own modifier of **{action.modifier:+}**{ruled}."
-
-
-def _route(view: View, verb: str, *args: str | int) -> Route:
-    return Route(verb, args, view.id, view.fight.moment)
 
 
 def _waiting_for(view: View) -> list[str]:

@@ -1,41 +1,20 @@
 """Messages as plain values, so that they can be compared, and sent more than once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from bot.controls.base import Control
+from bot.controls.menus import page_value
+
 CONTENT_LIMIT, CARD_LIMIT, OPTION_LIMIT = 2000, 4096, 25
 Style = Literal["primary", "secondary", "success", "danger"]
-Prefix = Literal["b", "s", "f"]
-"""Button, select or form: the first letter of a custom id."""
-
-
-class Route(NamedTuple):
-    """What a component does. Old messages keep theirs for ever, so a verb and its arguments never change."""
-
-    verb: str
-    args: tuple[str | int, ...] = ()
-    encounter: int = 0
-    moment: int = 0
-    """With 0, any will do."""
-
-    def custom_id(self, prefix: Prefix) -> str:
-        return ":".join(map(str, (prefix, self.verb, self.encounter, self.moment, *self.args)))
-
-    @classmethod
-    def parse(cls, custom_id: str) -> "Route":
-        _, verb, encounter, moment, *args = custom_id.split(":")
-        return cls(verb, tuple(args), int(encounter), int(moment))
-
-
-def template(prefix: Prefix) -> str:
-    return rf"{prefix}:[a-z-]+:[0-9]+:[0-9]+(:.*)?"
 
 
 @dataclass(frozen=True)
 class Button:
     label: str
-    route: Route
+    control: Control
     style: Style = "secondary"
 
 
@@ -49,7 +28,7 @@ class Option(NamedTuple):
 @dataclass(frozen=True)
 class Select:
     placeholder: str
-    route: Route
+    control: Control
     options: tuple[Option, ...]
 
 
@@ -99,11 +78,8 @@ class FormField(NamedTuple):
 @dataclass(frozen=True)
 class Form:
     title: str
-    route: Route
+    control: Control
     fields: tuple[FormField, ...]
-
-
-MORE = "more="
 
 
 def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option, ...]:
@@ -117,18 +93,14 @@ def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option
     page %= pages
     return (
         *options[page * size : (page + 1) * size],
-        Option("More…", f"{MORE}{page + 1}", f"page {page + 1} of {pages}"),
+        Option("More…", page_value(page + 1), f"page {page + 1} of {pages}"),
     )
 
 
-def page_asked(value: str) -> int | None:
-    return int(value.removeprefix(MORE)) if value.startswith(MORE) else None
-
-
-def pager(verb: str, page: int, has_more: bool, *args: str | int) -> tuple[Row, ...]:
-    """Buttons for the pages on either side. The page number is the route's last argument."""
+def pager(button_for: Callable[[int], Control], page: int, has_more: bool) -> tuple[Row, ...]:
+    """Buttons for the pages on either side of this one, if there are any."""
     buttons = (
-        *([Button("Previous", Route(verb, (*args, page - 1)))] if page else []),
-        *([Button("Next", Route(verb, (*args, page + 1)))] if has_more else []),
+        *([Button("Previous", button_for(page - 1))] if page else []),
+        *([Button("Next", button_for(page + 1))] if has_more else []),
     )
     return (buttons,) if buttons else ()

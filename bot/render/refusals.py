@@ -1,6 +1,7 @@
 """Saying no, and saying that something broke."""
 
-from bot.render.message import CONTENT_LIMIT, Button, Message, Route
+from bot.controls.channel import EndTurnButton
+from bot.render.message import CONTENT_LIMIT, Button, Message
 from bot.render.text import clip, escape
 from rules import Refusal
 
@@ -47,8 +48,8 @@ def refusal(refused: Refusal) -> Message:
     reason = "\n".join(map(escape, told.splitlines()))
     text = clip(reason, CONTENT_LIMIT - len(rule)) + rule
     if refused.code == "passing-on-own-turn":
-        route = Route("end-turn", (), refused.values["encounter"], refused.values["turn_mark"])
-        return Message(text, rows=((Button("End turn", route, "success"),),))
+        end_turn = EndTurnButton(encounter_id=refused.values["encounter"], moment=refused.values["turn_mark"])
+        return Message(text, rows=((Button("End turn", end_turn, "success"),),))
     return Message(text)
 
 

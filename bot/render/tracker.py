@@ -3,11 +3,25 @@
 from collections.abc import Callable
 
 from bot import durations
+from bot.controls.channel import (
+    ActButton,
+    AddFoesButton,
+    AttackButton,
+    CoverButton,
+    EndFightButton,
+    EndTurnButton,
+    FormationButton,
+    JoinButton,
+    ReactionsButton,
+    SamePartyButton,
+    StartButton,
+)
 from bot.fight.state import Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.map_plan import PICTURE
-from bot.render.message import CARD_LIMIT, Button, Card, Message, Route, Row
+from bot.render.message import CARD_LIMIT, Button, Card, Message, Row
+from bot.render.scope import this_fight, this_turn
 from bot.render.text import BELOW, bold, clip, escape, length, mention
 from rules import Fighter
 from rules.events import Tally
@@ -115,29 +129,29 @@ def _hurt(f: Fighter) -> str:
 
 
 def _lobby_buttons(view: View) -> tuple[Row, ...]:
-    def route(verb: str) -> Route:
-        return Route(verb, (), view.id)
-
+    here = this_fight(view)
     return (
         (
-            Button("Join", route("join"), "success"),
-            Button("Add foes", route("foes")),
-            Button("Start", route("start"), "primary"),
+            Button("Join", JoinButton(**here), "success"),
+            Button("Add foes", AddFoesButton(**here)),
+            Button("Start", StartButton(**here), "primary"),
         ),
-        (Button("Same party as last time", route("same-party")),),
+        (Button("Same party as last time", SamePartyButton(**here)),),
     )
 
 
 def _turn_buttons(view: View) -> tuple[Row, ...]:
-    def route(verb: str, moment: int = 0) -> Route:
-        return Route(verb, (), view.id, moment)
-
-    ahead = (Button("Cover", route("covers")), Button("Formation", route("plans")), Button("Reactions", route("modes")))
+    here = this_fight(view)
     return (
         (
-            Button("Attack", route("attacks"), "danger"),
-            Button("Act", route("acts"), "primary"),
-            Button("End turn", route("end-turn", view.fight.turn_mark), "success"),
+            Button("Attack", AttackButton(**here), "danger"),
+            Button("Act", ActButton(**here), "primary"),
+            Button("End turn", EndTurnButton(**this_turn(view)), "success"),
         ),
-        (*ahead, *([Button("End the fight", route("end"))] if view.encounter.decided else [])),
+        (
+            Button("Cover", CoverButton(**here)),
+            Button("Formation", FormationButton(**here)),
+            Button("Reactions", ReactionsButton(**here)),
+            *([Button("End the fight", EndFightButton(**here))] if view.encounter.decided else []),
+        ),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot import content, names
 from bot.content import manual, ready_gear
+from bot.fight.groups import Group
 from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
 from bot.render import counters
@@ -52,13 +53,13 @@ def _actor(context: FightContext, filled: Filled) -> Fighter | None:
     """As the caller sees it, and only if they may play it."""
     if filled.get("character"):
         return context.view.encounter[context.choose(filled["character"])[0].id]
-    mine = [fighter for fighter in may_act(context.encounter) if context.is_mine(fighter)] or context.mine()
+    mine = context.mine_that_may_act() or context.mine()
     return context.view.encounter[mine[0].id] if mine else None
 
 
 def _described(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
     view = context.view
-    wholes = [(name, "the whole group") for name, ref in context.choices(fighters) if ref < 0 and groups]
+    wholes = [(name, "the whole group") for name, who in context.choices(fighters) if groups and isinstance(who, Group)]
     return wholes + [(f.name, f"{f.side}, {counters.standing(view, view.encounter[f.id])}") for f in fighters]
 
 

@@ -2,7 +2,8 @@
 
 from bot import names
 from bot.content import topics
-from bot.render.message import Button, Card, Message, Option, Route, Select
+from bot.controls.general import HelpTopicChoice, RulesTopicChoice, TutorialButton
+from bot.render.message import Button, Card, Message, Option, Select
 from bot.render.text import bold, escape, listing
 from bot.store import fights
 from bot.usecases.core.context import FightContext
@@ -13,12 +14,12 @@ from bot.usecases.tutorial import guide
 from rules import may_act
 
 _RIGHT_NOW = "What you can do right now"
-_TOUR = (Button("Guided fight", Route("guide", (0,)), "primary"),)
+_TOUR = (Button("Guided fight", TutorialButton(), "primary"),)
 
 
 def _topics(book: topics.Book, chosen: str | None) -> Select:
     options = tuple(Option(page.title, topic, chosen=topic == chosen) for topic, page in topics.pages_of(book).items())
-    return Select("Read about…", Route(book), options)
+    return Select("Read about…", HelpTopicChoice() if book == "help" else RulesTopicChoice(), options)
 
 
 def _page(book: topics.Book, topic: str) -> Reply:
@@ -32,7 +33,7 @@ async def rules(request: Request, topic: str | None = None) -> Reply:
 
 async def help_with(request: Request, topic: str | None = None) -> Reply:
     if topic and names.plain(topic) == names.plain(_TOUR[0].label):
-        return await guide(request, "0")
+        return await guide(request, 0)
     if topic and names.plain(topic) != names.plain(_RIGHT_NOW):
         return _page(*topics.find(topic, "help"))
     return Reply(Message(card=Card(await _right_now(request), _RIGHT_NOW), rows=(_topics("help", None), _TOUR)))

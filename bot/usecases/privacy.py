@@ -3,9 +3,10 @@
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, content
+from bot.controls.general import DeleteMyDataButton
 from bot.fight import forgetting
 from bot.render import sheet_trail
-from bot.render.message import Button, Card, Message, Route
+from bot.render.message import Button, Card, Message
 from bot.render.text import bold, clip, listing, plural
 from bot.store import audit, campaigns, characters, fights, retention
 from bot.usecases.core.questions import may_ask
@@ -16,7 +17,7 @@ _ROOM_FOR_WARNINGS = 1500
 
 
 async def policy(request: Request) -> Reply:
-    erase = Button("Delete my data", Route("forget"), "danger")
+    erase = Button("Delete my data", DeleteMyDataButton(), "danger")
     return Reply(Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),)))
 
 

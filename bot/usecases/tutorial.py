@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bot.controls.general import TutorialButton
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Seat
 from bot.fight.visible import visible
 from bot.render import counters
-from bot.render.message import Button, Card, Message, Route
+from bot.render.message import Button, Card, Message
 from bot.render.narration import narrate
 from bot.render.text import bold
 from bot.usecases.core.request import Reply, Request
@@ -88,8 +89,8 @@ def _play(draft: Draft, commands: Iterable[Command], dice: tuple[int, ...] = ())
         draft.apply(command)
 
 
-async def guide(request: Request, number: str) -> Reply:
-    n = min(int(number), len(LESSONS) - 1)
+async def guide(request: Request, number: int) -> Reply:
+    n = min(number, len(LESSONS) - 1)
     draft = Draft(Fight("Guide", 0, seats={joining.fighter: Seat(joining.sheet.name) for joining in _CAST}), 1, 0, int)
     _play(draft, (*_CAST, Start()))
     for lesson in LESSONS[:n]:
@@ -103,5 +104,5 @@ async def guide(request: Request, number: str) -> Reply:
         for f in draft.encounter
     ]
     text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {lesson.text}")))
-    rows = ((Button(lesson.button, Route("guide", (n + 1,)), "primary"),),) if lesson.button else ()
+    rows = ((Button(lesson.button, TutorialButton(n + 1), "primary"),),) if lesson.button else ()
     return Reply(Message(card=Card(text, f"Guided fight, {n + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows))

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from discord import app_commands
 
+from bot.controls.base import BY_VERB
 from bot.files import sheet_files
 from bot.store import questions
 from bot.store.backup import restore
 from bot.store.database import parse_url
-from cogs.components import VERBS
 from tests.table import HIT, MISS, Answer, open_table
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -41,7 +41,7 @@ async def test_every_released_command_option_and_button_is_still_there(t):
             assert now[command][name][0] == kind and now[command][name][1] <= required
             assert set(choices) <= set(now[command][name][2])
         assert not any(required for name, (_, required, _) in now[command].items() if name not in options)
-    assert set(fixture("buttons.json")["verbs"]) <= set(VERBS)
+    assert set(fixture("buttons.json")["verbs"]) <= set(BY_VERB)
 
 
 def holds_all_of(new, old):

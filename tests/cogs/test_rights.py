@@ -7,9 +7,8 @@ import pytest
 import simcord
 from discord import app_commands
 
-from bot.render.message import Route
+from bot.controls.base import BY_VERB, parse
 from bot.store.schema import metadata
-from cogs.components import VERBS
 from tests.table import Answer, sheet
 
 GM, OWNER, OTHER, BENCHED, STRANGER = EVERYONE = ("GM", "Ash", "Bo", "Cy", "Zed")
@@ -117,7 +116,7 @@ FORMS = {"improvised": {"description": "Shout", "cost": "quick"}, "edited": {"na
 async def test_every_command_and_button_has_an_entry(t):
     tree = t.env.bot.tree.walk_commands()
     assert {command.qualified_name for command in tree if isinstance(command, app_commands.Command)} == set(COMMANDS)
-    assert set(VERBS) == set(BUTTONS)
+    assert set(BY_VERB) == set(BUTTONS)
 
 
 async def everything_stored(t):
@@ -188,15 +187,15 @@ def pressing(t, question):
         async with t.env.bot.app.db.read() as conn:
             state = json.loads((await conn.exec_driver_sql("SELECT state FROM encounters")).scalar())
         moment = state["turn_mark"] if verb == "end-turn" else 0
-        route = Route(verb, tuple(question if arg == "question" else arg for arg in args), 1, moment)
+        address = ":".join(map(str, (verb, 1, moment, *(question if arg == "question" else arg for arg in args))))
         if verb in FORMS:
             fields = [
                 {"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in FORMS[verb].items()
             ]
-            data = {"custom_id": route.custom_id("f"), "components": fields}
+            data = {"custom_id": f"f:{address}", "components": fields}
             return Answer(await simcord.actors._dispatch_actor_interaction(t[who], 5, t.channel, data))
         with t.env.time_context():
-            view = discord.ui.View().add_item(discord.ui.Button(label="Try", custom_id=route.custom_id("b")))
+            view = discord.ui.View().add_item(discord.ui.Button(label="Try", custom_id=f"b:{address}"))
             view.stop()
             message = await t.env.bot.get_channel(t.channel.id).send(view=view)
         answer = await t.click(who, "Try", message)
@@ -208,7 +207,7 @@ def pressing(t, question):
 
 async def a_question_to_the_owner(t):
     asked = await t.do(OWNER, "character delete", character="Spare")
-    return Route.parse(asked.messages[0].components[0].children[0].custom_id).args[0]
+    return parse(asked.messages[0].components[0].children[0].custom_id).question
 
 
 async def test_buttons_refuse_whoever_lacks_the_right(t):

@@ -1,7 +1,9 @@
 """A campaign's people: its GMs, its bench, and the record of who did what."""
 
 import contextlib
+from functools import partial
 
+from bot.controls.general import AuditPageButton
 from bot.errors import Stale
 from bot.refusals import refuse
 from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
@@ -90,12 +92,11 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
     return Reply() if announced else publicly(told)
 
 
-async def audit(request: Request, user: str = "0", number: str = "0") -> Reply:
+async def audit(request: Request, user: int = 0, page: int = 0) -> Reply:
     campaign = await campaign_of(request)
     require_gm(request, campaign)
-    page = int(number)
     async with request.app.db.read() as conn:
-        found = await trail.read(conn, campaign.id, int(user) or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
+        found = await trail.read(conn, campaign.id, user or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
     if not found:
         return privately("The audit trail has nothing of that kind yet.")
     lines = [f"<t:{line.at:.0f}:f> {mention(line.user)}\n{line.text}" for line in found[:_AUDIT_PAGE]]
@@ -105,4 +106,6 @@ async def audit(request: Request, user: str = "0", number: str = "0") -> Reply:
         files = (Upload("audit.md", text.encode()),)
         text = "\n\n".join(clip(line, CARD_LIMIT // _AUDIT_PAGE - 2) for line in lines)
     card = Card(text, "Audit trail, newest first", f"Page {page + 1}")
-    return Reply(Message(card=card, rows=pager("audit", page, len(found) > _AUDIT_PAGE, user), files=files))
+    return Reply(
+        Message(card=card, rows=pager(partial(AuditPageButton, user), page, len(found) > _AUDIT_PAGE), files=files)
+    )

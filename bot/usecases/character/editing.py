@@ -1,12 +1,12 @@
 """/character edit: by its options, or in a form."""
 
 import zlib
-from typing import Any
 
 from bot import names
+from bot.controls.preparing import EditSheetForm
 from bot.files import sheet_fields
 from bot.render import sheets as layout
-from bot.render.message import Form, FormField, Route
+from bot.render.message import Form, FormField
 from bot.usecases.character.saving import Numbers, rewrite
 from bot.usecases.core import roster
 from bot.usecases.core.request import Reply, Request
@@ -28,7 +28,7 @@ async def edit(request: Request, character: str | None, numbers: Numbers) -> Rep
     )
     # The form remembers what it showed, so that only what is changed on it is written back.
     shown = ",".join((_digest(found.name), *current.values()))
-    return Reply(form=Form(f"Edit {found.name}", Route("edited", (found.id, shown)), fields))
+    return Reply(form=Form(f"Edit {found.name}", EditSheetForm(found.id, shown), fields))
 
 
 def _digest(name: str) -> str:
@@ -36,17 +36,17 @@ def _digest(name: str) -> str:
     return f"{zlib.crc32(names.clean(name).encode()):x}"
 
 
-async def edited(request: Request, character: str, *rest: Any) -> Reply:
-    """`rest` is what the form showed, which one from release 1.0.0 lacks, and then what was filled in."""
-    *remembered, filled = rest
+async def edited(request: Request, form: EditSheetForm) -> Reply:
+    """Saves what was changed on the form. What was left alone is not written, in case it has changed meanwhile."""
+    filled = form.filled
 
     def change(sheet: Sheet) -> Sheet:
         now = layout.numbers(sheet)
-        name, *numbers = remembered[0].split(",") if remembered else (_digest(sheet.name), *now.values())
+        name, *numbers = form.shown.split(",") if form.shown else (_digest(sheet.name), *now.values())
         shown, typed = dict(zip(now, numbers, strict=False)), sheet_fields.from_lines(filled["numbers"])
         changes = {field: value for field, value in typed.items() if value != shown.get(field)}
         return sheet_fields.changed(
             sheet, changes | ({} if _digest(filled["name"]) == name else {"name": filled["name"]})
         )
 
-    return await rewrite(request, int(character), change)
+    return await rewrite(request, form.character, change)

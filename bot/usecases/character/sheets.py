@@ -1,6 +1,7 @@
 """Making, changing, handing over and deleting characters."""
 
 from bot import names
+from bot.controls.general import CharactersPageButton
 from bot.files import ready_sheets, sheet_fields
 from bot.files.sheet_fields import SheetEntry
 from bot.refusals import WAYS_OUT, refuse
@@ -69,7 +70,7 @@ async def show(request: Request, character: str | None) -> Reply:
     return Reply(Message(card=layout.character_card(found)))
 
 
-async def list_all(request: Request, page: str = "0") -> Reply:
+async def list_all(request: Request, page: int = 0) -> Reply:
     everyone, gm = await campaign_sheets(request)
     mine = roster.active([c for c in everyone if c.owner == request.user])
     lines = [
@@ -81,8 +82,8 @@ async def list_all(request: Request, page: str = "0") -> Reply:
     if not lines:
         return privately(f"This campaign has no characters yet. {WAYS_OUT['make-a-character']}")
     paged = pages(lines, _LIST_PAGE)
-    n = min(int(page), len(paged) - 1)
-    return Reply(Message(card=Card(paged[n], "Characters"), rows=pager("characters", n, n + 1 < len(paged))))
+    n = min(page, len(paged) - 1)
+    return Reply(Message(card=Card(paged[n], "Characters"), rows=pager(CharactersPageButton, n, n + 1 < len(paged))))
 
 
 async def use(request: Request, character: str | None) -> Reply:

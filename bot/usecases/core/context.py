@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot import names
-from bot.errors import AskWhich
+from bot.fight.groups import Group, Who, fighter_id
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
@@ -11,12 +11,12 @@ from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Request
-from rules import Encounter, Fighter
+from bot.usecases.core.request import AskWhich, Request
+from rules import Encounter, Fighter, may_act
 from rules.tactics import is_called_on
 
-Ref = str | int
-"""A name as typed; or, from a menu, a fighter's id, negated to mean its whole group."""
+Ref = str | Who
+"""A fighter or group: its name as typed, or what a menu gives."""
 
 
 async def load_fight(request: Request) -> fights.FightRecord:
@@ -62,25 +62,29 @@ class FightContext:
     def mine(self) -> list[Fighter]:
         return list(filter(self.is_mine, self.encounter))
 
+    def mine_that_may_act(self) -> list[Fighter]:
+        """The caller's fighters that have the turn, or may answer the open window."""
+        return list(filter(self.is_mine, may_act(self.encounter)))
+
     def mine_or_refuse(self) -> list[Fighter]:
         if mine := self.mine():
             return mine
         raise refuse("no-fighter", "add-or-name" if self.is_gm else "join")
 
-    def groups(self, least: int = 2) -> list[tuple[str, int]]:
+    def groups(self, least: int = 2) -> list[tuple[str, Group]]:
         """Each group of that many or more, by the name that means all of it."""
         members: dict[str, list[int]] = {}
         for id in self.encounter.order:
             if group := self.fight.seats[id].group:
                 members.setdefault(group, []).append(id)
-        return [(f"{group} (all)", -ids[0]) for group, ids in members.items() if len(ids) >= least]
+        return [(f"{group} (all)", Group(ids[0])) for group, ids in members.items() if len(ids) >= least]
 
-    def named(self, *, groups: bool) -> list[tuple[str, int]]:
+    def named(self, *, groups: bool) -> list[tuple[str, Who]]:
         return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
 
-    def other_meanings(self, *, groups: bool) -> names.OtherMeanings[int]:
+    def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
         """A fighter is also known by a mention of its player, its token's label and its former names."""
-        aliases: dict[str, list[tuple[str, int]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
+        aliases: dict[str, list[tuple[str, Who]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
         seats = with_marks(self.fight).seats
         for fighter in self.encounter:
             seat = seats[fighter.id]
@@ -107,8 +111,8 @@ class FightContext:
             # Nearly every name is picked from the list, and needs no context.
             other_meanings = None if any(name == ref for name, _ in named) else self.other_meanings(groups=groups)
             ref = names.find(ref, named, "fighter", "nobody-has-joined", other_meanings)
-        fighter = self.encounter[abs(ref)]
-        return self.fight.group_of(fighter.id) if ref < 0 else [fighter]
+        fighter = self.encounter[fighter_id(ref)]
+        return self.fight.group_of(fighter.id) if isinstance(ref, Group) else [fighter]
 
     def choose(self, ref: Ref | None, able: Callable[[Fighter], bool] = lambda fighter: True) -> list[Fighter]:
         """Whom the caller acts for: one fighter or a group. If none is able, one that the engine can refuse."""
@@ -124,8 +128,12 @@ class FightContext:
             return attacked or ready or [max(mine, key=lambda fighter: fighter.awake)]
         raise AskWhich(self.choices(ready), self.record.id, self.fight.moment if self.encounter.exchange else 0)
 
-    def choices(self, fighters: list[Fighter]) -> list[tuple[str, int]]:
+    def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:
         """The fighters, after the groups that several of them are in."""
         ids = {fighter.id for fighter in fighters}
-        shared = [(name, ref) for name, ref in self.groups() if sum(f.id in ids for f in self.fight.group_of(-ref)) > 1]
+        shared = [
+            (name, group)
+            for name, group in self.groups()
+            if sum(f.id in ids for f in self.fight.group_of(group.member)) > 1
+        ]
         return [*shared, *((fighter.name, fighter.id) for fighter in fighters)]

@@ -11,11 +11,13 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
-from bot.errors import AskFirst, AskWhich
+from bot.controls.base import write_who
+from bot.controls.general import CancelButton, ConfirmButton, FighterChoice
+from bot.fight.groups import Who
 from bot.refusals import refuse
-from bot.render.message import OPTION_LIMIT, Button, Message, Option, Route, Select
+from bot.render.message import OPTION_LIMIT, Button, Message, Option, Select
 from bot.store import questions as stored
-from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.request import AskFirst, AskWhich, Reply, Request, privately
 
 P = ParamSpec("P")
 UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
@@ -79,40 +81,40 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
     async with request.app.db.write() as conn:
         await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
     if isinstance(question, AskFirst):
-        yes = Button(question.label, Route("confirm", (request.id,), request.encounter_id), "danger")
-        return Reply(Message(question.question, rows=((yes, Button("Cancel", Route("cancel", (request.id,)))),)))
-    options = [Option(label, str(ref)) for label, ref in question.choices]
+        yes = Button(question.label, ConfirmButton(request.id, encounter_id=request.encounter_id), "danger")
+        return Reply(Message(question.question, rows=((yes, Button("Cancel", CancelButton(request.id))),)))
+    options = [Option(label, write_who(ref)) for label, ref in question.choices]
     menu = Select(
         "Choose a fighter",
-        Route("which", (request.id,), question.encounter, question.moment),
+        FighterChoice(request.id, encounter_id=question.encounter, moment=question.moment),
         tuple(options[:OPTION_LIMIT]),
     )
     more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
     return Reply(Message(f"Which of your fighters?{more}", rows=(menu,)))
 
 
-async def confirm(request: Request, question: str) -> Reply:
+async def confirm(request: Request, question: int) -> Reply:
     return await _run_again(request, question)
 
 
-async def which(request: Request, question: str, fighter: str) -> Reply:
-    return await _run_again(request, question, character=int(fighter))
+async def choose_fighter(request: Request, question: int, who: Who) -> Reply:
+    return await _run_again(request, question, character=who)
 
 
-async def cancel(request: Request, question: str) -> Reply:
+async def cancel(request: Request, question: int) -> Reply:
     await _take(request, question)
     return privately("Cancelled. Nothing was changed.")
 
 
-async def _take(request: Request, id: str) -> stored.Question:
+async def _take(request: Request, id: int) -> stored.Question:
     async with request.app.db.write() as conn:
-        question = await stored.take(conn, int(id), request.user, clock.now())
+        question = await stored.take(conn, id, request.user, clock.now())
     if question is None:
         raise refuse("question-is-over")
     return question
 
 
-async def _run_again(request: Request, id: str, **answer: int) -> Reply:
+async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
     """The use case starts from the top, so every right is checked again."""
     question = await _take(request, id)
     use_case, parameters = _BY_KEY[_KEYS_OF_1_0_0.get(question.key, question.key)]

@@ -4,10 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.delivery.publication import Publication
-from bot.errors import AskFirst
+from bot.fight.groups import Who
 from bot.refusals import refuse
 from bot.render.message import Form, Message
 from bot.runtime.app import App
+
+
+class AskFirst(Exception):
+    """The use case runs again, with `Call.confirmed` set to `about`, once the caller presses the button."""
+
+    def __init__(self, question: str, about: str, label: str = "Confirm") -> None:
+        self.question, self.about, self.label = question, about, label
+
+
+class AskWhich(Exception):
+    """The use case runs again with `character` set to the chosen reference, if the moment has not passed."""
+
+    def __init__(self, choices: list[tuple[str, Who]], encounter: int, moment: int) -> None:
+        self.choices, self.encounter, self.moment = choices, encounter, moment
 
 
 @dataclass(frozen=True)

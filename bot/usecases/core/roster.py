@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import names
+from bot.fight.groups import Who
 from bot.refusals import refuse
 from bot.store import characters
 from bot.store.characters import Character
@@ -51,14 +52,14 @@ def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character
     return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
 
 
-def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> int | Character:
-    """A fighter or group of this channel's fight, as a `Ref`, or else one of the sheets that are not in it."""
+def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> Who | Character:
+    """A fighter or group of this channel's fight, or else one of the sheets that are not in it."""
     fighters = context.named(groups=True) if context else []
     present = {name for name, _ in fighters}
     others = [c for c in sheets if not (context and c.encounter == context.record.id)]
-    here = context.other_meanings(groups=True) if context else names.OtherMeanings[int]({})
-    choices: list[tuple[str, int | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
-    other_meanings: names.OtherMeanings[int | Character] = names.OtherMeanings(
+    here = context.other_meanings(groups=True) if context else names.OtherMeanings[Who]({})
+    choices: list[tuple[str, Who | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
+    other_meanings: names.OtherMeanings[Who | Character] = names.OtherMeanings(
         {**by_mention(others), **here.aliases}, here.gone
     )
     return names.find(typed, choices, "fighter or character", "make-a-character", other_meanings)

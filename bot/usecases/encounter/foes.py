@@ -3,12 +3,13 @@
 from itertools import count
 
 from bot import names
+from bot.controls.menus import PageOf, page_asked
+from bot.controls.preparing import FoeChoice
 from bot.fight.state import FOES, Seat
 from bot.files import ready_sheets
 from bot.limits import within
 from bot.refusals import refuse
-from bot.render import lobby_menus
-from bot.render.message import page_asked
+from bot.render.menus import lobby
 from bot.render.open_secrets import open_secrets
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
@@ -78,13 +79,18 @@ def _names_for(context: FightContext, base: str, how_many: int) -> list[str]:
     return [next(free) for _ in range(how_many)]
 
 
-async def foe_menu(request: Request, which: str = "count", how_many: str = "1", value: str = "1") -> Reply:
-    page = page_asked(value)
-    if which != "count" and page is None:
-        await add(request, value.removeprefix("="), int(how_many))
+async def open_menu(request: Request, how_many: int = 1, page: PageOf | None = None) -> Reply:
+    """Shows a GM the menu of foes."""
     async with take_step(request) as step:
         require_gm(request, step.record.campaign)
         foes = foes_of(await step.sheets())
-    return Reply(
-        lobby_menus.foe_menu(step.view, foes, ready_sheets.FOES, int(value if which == "count" else how_many), page)
-    )
+    return Reply(lobby.foe_menu(step.view, foes, how_many, page))
+
+
+async def choose(request: Request, choice: FoeChoice) -> Reply:
+    """Answers a pick in the menu of foes, and shows the menu again."""
+    if choice.select == "count":
+        return await open_menu(request, int(choice.value))
+    if (page := page_asked(choice.select, choice.value)) is None:
+        await add(request, choice.value.removeprefix("="), choice.how_many)
+    return await open_menu(request, choice.how_many, page)

@@ -10,8 +10,6 @@ from rules import commands as c
 from rules.exchange import awaiting_stakes
 from rules.state import Stakes
 
-_STAKES: tuple[Stakes, ...] = ("stop", "-2", "-1", "nothing")
-
 
 async def resolve(request: Request) -> Reply:
     async with take_step(request, gm=True) as step:
@@ -21,14 +19,14 @@ async def resolve(request: Request) -> Reply:
 
 
 @may_ask("set-stakes", "fighter stakes")
-async def set_stakes(request: Request, fighter: str, stakes: str) -> Reply:
+async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
     async with take_step(request, gm=True) as step:
-        deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == int(fighter)), None)
+        deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == fighter), None)
         if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
             # The window is public, so it has not shown this.
             question = f"{bold(seat.name)}'s player adds **{deed.action.modifier:+}** to the roll. Set these stakes?"
             request.confirm(question, f"stakes at {step.fight.moment}")
-        step.draft.apply(c.SetStakes(int(fighter), next(known for known in _STAKES if known == stakes)))
+        step.draft.apply(c.SetStakes(fighter, stakes))
     return Reply()
 
 

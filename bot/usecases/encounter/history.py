@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.controls.general import HistoryPageButton, LogPageButton, ReportChoice
 from bot.refusals import refuse
 from bot.render import records
-from bot.render.message import Button, Card, Message, Option, Route, Select, Upload, pager
+from bot.render.message import Button, Card, Message, Option, Select, Upload, pager
 from bot.render.text import bold, escape, file_name
 from bot.store import fights
 from bot.store.campaigns import Campaign
@@ -60,19 +62,19 @@ async def _past_or_present(request: Request, encounter: int | None) -> tuple[Fig
         return FightContext(request, record), await fights.log(conn, record.id)
 
 
-async def log(request: Request, encounter: str = "0", page: str | None = None) -> Reply:
-    context, steps = await _past_or_present(request, int(encounter))
+async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
+    context, steps = await _past_or_present(request, encounter_id)
     view = context.view
     lines = await asyncio.to_thread(list, records.log_lines(view, steps))
     paged = records.log_pages(lines)
-    n = min(int(page or 0), len(paged) - 1)
+    n = min(page, len(paged) - 1)
     card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
     file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
-    return Reply(Message(card=card, rows=pager("log", n, n + 1 < len(paged), view.id), files=(file,)))
+    return Reply(Message(card=card, rows=pager(partial(LogPageButton, view.id), n, n + 1 < len(paged)), files=(file,)))
 
 
-async def history(request: Request, page: str = "0") -> Reply:
-    campaign, n = await campaign_of(request), int(page)
+async def history(request: Request, page: int = 0) -> Reply:
+    campaign, n = await campaign_of(request), page
     found: list[fights.FightRecord] = []
     async with request.app.db.read() as conn:
         async for record in _known_fights(request, conn, campaign):
@@ -90,11 +92,11 @@ async def history(request: Request, page: str = "0") -> Reply:
         options.append(
             Option(view.fight.name, str(record.id), ", ".join(fighter.name for fighter in view.encounter) or None)
         )
-    rows = (Select("Open a report…", Route("report"), tuple(options)), *pager("history", n, len(found) > _PAGE))
+    rows = (Select("Open a report…", ReportChoice(), tuple(options)), *pager(HistoryPageButton, n, len(found) > _PAGE))
     return Reply(Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows))
 
 
-async def report(request: Request, encounter: str) -> Reply:
-    context, steps = await _past_or_present(request, int(encounter))
-    whole = Button("Blow by blow", Route("log", (context.record.id, 0)))
+async def report(request: Request, encounter_id: int) -> Reply:
+    context, steps = await _past_or_present(request, encounter_id)
+    whole = Button("Blow by blow", LogPageButton(context.record.id))
     return Reply(Message(card=records.report(context.view, steps)[0], rows=((whole,),)), beside=True)

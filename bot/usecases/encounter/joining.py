@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from bot import names
+from bot.controls.preparing import HeroChoice
 from bot.fight import carried_damage
 from bot.fight.state import FOES, PARTY, Seat
 from bot.files import ready_sheets
 from bot.refusals import refuse
-from bot.render import lobby_menus, sheet_trail
+from bot.render import sheet_trail
 from bot.render.counters import SIDE_SHAPES
+from bot.render.menus import lobby
 from bot.render.text import bold, escape, listing
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
@@ -112,16 +114,16 @@ async def join(
         elif chosen:
             fighter = _bring(step, chosen, team, user if player or chosen.id in their_ids else None)
     if chosen is None:
-        return Reply(lobby_menus.hero_menu(step.view, ready_sheets.HEROES, user, team or PARTY))
+        return Reply(lobby.hero_menu(step.view, user, team or PARTY))
     seat = step.fight.seats[fighter]
     if isinstance(chosen, Character) and step.encounter[fighter].own_sheet != chosen.sheet:
         return privately(
             f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
         )
     if step.fight.by_post and seat.user == request.user and seat.mode == "ask":
-        return Reply(lobby_menus.offer_to_strike_back(step.view, fighter))
+        return Reply(lobby.offer_to_strike_back(step.view, fighter))
     if player and seat.owner != player:
-        return Reply(lobby_menus.on_loan(seat))
+        return Reply(lobby.on_loan(seat))
     return Reply(if_nothing_else=f"You are in, as {bold(seat.name)}. /character show has your sheet.")
 
 
@@ -157,17 +159,18 @@ def _choose(
     )
 
 
-async def join_as_hero(request: Request, user: str, side: str, hero: str) -> Reply:
-    """A second choice from the same menu is a repeated click, not a second hero."""
-    async with take_step(request, gm=int(user) != request.user) as step:
-        if any(step.fight.seats[fighter.id].user == int(user) for fighter in step.encounter):
+async def join_as_hero(request: Request, choice: HeroChoice) -> Reply:
+    """Joins with the ready-made hero that was picked. A second pick from the same menu is refused, as a repeat."""
+    user = choice.user
+    async with take_step(request, gm=user != request.user) as step:
+        if any(step.fight.seats[fighter.id].user == user for fighter in step.encounter):
             raise refuse("hero-menu-used")
-        sheet = names.find(hero, ((name, found.sheet) for name, found in ready_sheets.HEROES.items()), "hero")
-        team = side_named(step, lobby_menus.side_from(side))
-        fighter = await _bring_hero(step, sheet, int(user), team, await step.sheets())
-    if step.fight.by_post and int(user) == request.user:
-        return Reply(lobby_menus.offer_to_strike_back(step.view, fighter))
-    return Reply(lobby_menus.welcome(step.view, fighter))
+        sheet = names.find(choice.hero, ((name, found.sheet) for name, found in ready_sheets.HEROES.items()), "hero")
+        team = side_named(step, choice.side.name)
+        fighter = await _bring_hero(step, sheet, user, team, await step.sheets())
+    if step.fight.by_post and user == request.user:
+        return Reply(lobby.offer_to_strike_back(step.view, fighter))
+    return Reply(lobby.welcome(step.view, fighter))
 
 
 async def same_party(request: Request) -> Reply:
@@ -187,4 +190,4 @@ async def same_party(request: Request) -> Reply:
         for character, fighter in free:
             _bring(step, character, fighter.side)
     missing = [escape(c.name) for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
-    return Reply(lobby_menus.left_out(listing(missing)) if missing else None)
+    return Reply(lobby.left_out(listing(missing)) if missing else None)

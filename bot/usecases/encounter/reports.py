@@ -4,9 +4,9 @@ import asyncio
 
 from bot.refusals import refuse
 from bot.render import records
-from bot.render.action_menu import cost_of, name_of
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import PICTURE, map_plan, weapons_lying
+from bot.render.menus.options import cost_of, name_of
 from bot.render.message import CARD_LIMIT, Card, Message, Upload
 from bot.render.sheets import status_card
 from bot.render.text import BELOW, bold, clip, escape, pages, percent
@@ -16,7 +16,7 @@ from bot.usecases.core.context import FightContext, Ref, load_fight
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import read_fight
-from rules import attacks, may_act
+from rules import attacks
 from rules.odds import odds as odds_of
 
 
@@ -45,7 +45,7 @@ async def show_map(request: Request) -> Reply:
 @may_ask("odds", "target character")
 async def odds(request: Request, target: str, character: Ref | None) -> Reply:
     context = await read_fight(request)
-    view, acting = context.view, {fighter.id for fighter in may_act(context.encounter) if context.is_mine(fighter)}
+    view, acting = context.view, {fighter.id for fighter in context.mine_that_may_act()}
     victim = view.encounter[context.find(target).id]
     fighter = view.encounter[context.choose(character, lambda f: f.id in acting if acting else f.id != victim.id)[0].id]
     if victim.id == fighter.id:

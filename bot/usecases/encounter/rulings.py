@@ -10,8 +10,9 @@ from bot.refusals import refuse
 from bot.render.open_secrets import effect_is_public, open_secrets
 from bot.render.text import bold
 from bot.store import characters
+from bot.store.characters import Character
 from bot.usecases.core import roster
-from bot.usecases.core.context import FightContext
+from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request, publicly
@@ -24,7 +25,7 @@ from rules import commands as c
 MAX_WOUND = 9999
 
 
-async def _for_each(request: Request, character: str | int, command: Callable[[Fighter], c.Command]) -> Reply:
+async def _for_each(request: Request, character: Ref, command: Callable[[Fighter], c.Command]) -> Reply:
     async with take_step(request, gm=True) as step:
         step.draft.apply_undoable(*map(command, step.find_all(character)))
     return Reply()
@@ -41,7 +42,7 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
     found = roster.fighter_or_sheet(
         FightContext(request, record) if record else None, [x for x in sheets if not x.npc], character
     )
-    if isinstance(found, int):
+    if not isinstance(found, Character):
         assert record is not None
         command = c.Heal if healing else c.Damage
         return await _for_each(replace(request, encounter_id=record.id), found, lambda f: command(f.id, damage, stun))

@@ -1,71 +1,49 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
+from bot.controls.menus import ActionChoice, ActionMenu, ImproviseForm, PageOf, page_asked, read_action
 from bot.refusals import refuse
-from bot.render import action_menu as layout
-from bot.render.action_menu import Menu
-from bot.render.message import Button, Message, Route, page_asked
+from bot.render.menus import actions as layout
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_unbenched
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, read_fight, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
-from rules import Action, Fighter, may_act
+from rules import Action, Fighter
 from rules.commands import Pass
 from rules.options import step_for
 
 
-def _able(context: FightContext) -> list[Fighter]:
-    return [fighter for fighter in may_act(context.encounter) if context.is_mine(fighter)]
-
-
-def action_menu(context: FightContext, menu: Menu | None = None, paged: tuple[str, int] | None = None) -> Reply:
-    require_unbenched(context.request, context.record.campaign)
-    able = _able(context)
-    if not able:
-        fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.awake)
-        step_for(context.encounter, fighter)
-        raise refuse("no-action-left", fighter=fighter.name)
-    return Reply(layout.action_menu(context.view, [fighter.id for fighter in able], menu or Menu(), paged))
-
-
-async def _open(request: Request, flags: str) -> Reply:
+async def open_menu(request: Request, menu: ActionMenu) -> Reply:
+    """Opens the menu. In a window, that gives the caller more time to choose."""
     async with take_step(request) as step:
         step.require_play()
-        reply = action_menu(step, Menu(flags=flags))
+        reply = menu_reply(step, menu)
         step.draft.top_up(request.user)
     return reply
 
 
-async def open_attacks(request: Request) -> Reply:
-    return await _open(request, layout.ATTACKS_ONLY)
+async def redraw(request: Request, menu: ActionMenu) -> Reply:
+    """Shows an open menu in another state."""
+    return menu_reply(await read_fight(request), menu)
 
 
-async def open_acts(request: Request) -> Reply:
-    return await _open(request, layout.ACTS_ONLY)
+async def choose(request: Request, choice: ActionChoice) -> Reply:
+    """Turns a page, changes who acts or the target, opens the form for improvising, or declares an action."""
+    menu = choice.menu
+    if page := page_asked(choice.select, choice.value):
+        return menu_reply(await read_fight(request), menu, page)
+    if choice.select == "fighter":
+        return await redraw(request, menu.but(fighter=int(choice.value), target=0))
+    if choice.select == "target":
+        return await redraw(request, menu.but(target=int(choice.value)))
+    if choice.value == ActionChoice.IMPROVISE:
+        return Reply(form=layout.improvising_form((await read_fight(request)).view, menu))
+    return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))
 
 
-async def open_everything(request: Request) -> Reply:
-    return await _open(request, "")
-
-
-async def redraw(request: Request, fighter: str, target: str, flags: str) -> Reply:
-    return action_menu(await read_fight(request), Menu(int(fighter), int(target), flags))
-
-
-async def pick(request: Request, which: str, fighter: str, target: str, flags: str, value: str) -> Reply:
-    menu = Menu(int(fighter), int(target), flags)
-    if (page := page_asked(value)) is not None:
-        return action_menu(await read_fight(request), menu, (which, page))
-    if which in ("fighter", "target"):
-        menu = menu._replace(fighter=int(value), target=0) if which == "fighter" else menu._replace(target=int(value))
-        return action_menu(await read_fight(request), menu)
-    if value == layout.IMPROVISE:
-        context = await read_fight(request)
-        return Reply(form=layout.improvising_form(context.view, menu))
-    return await _take(request, menu, layout.chosen_action(menu, value))
-
-
-async def improvise(request: Request, fighter: str, target: str, flags: str, filled: dict[str, str]) -> Reply:
+async def improvise(request: Request, form: ImproviseForm) -> Reply:
+    """Declares the deed that was described on the form, for the menu's one fighter."""
+    filled = form.filled
     numbers: dict[str, int | None] = {}
     for field in ("modifier", "difficulty"):
         text = filled.get(field, "").strip().replace("−", "-")
@@ -75,35 +53,45 @@ async def improvise(request: Request, fighter: str, target: str, flags: str, fil
     victim = int(filled.get("target") or 0) or None
     cost = layout.IMPROVISED_COSTS[filled["cost"]]
     action = improvised(filled["description"], cost, victim, numbers["modifier"] or 0, numbers["difficulty"])
-    return await _take(request, Menu(int(fighter), int(target), flags.replace(layout.WHOLE_GROUP, "")), action)
+    return await _declare(request, form.menu.but(whole_group=False), action)
 
 
-def _acting(step: FightStep, menu: Menu) -> list[Fighter]:
-    fighters = [
-        f for f in step.choose(-menu.fighter if layout.WHOLE_GROUP in menu.flags else menu.fighter) if step.is_mine(f)
-    ]
+async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
+    """Declines the open window for the menu's fighter or group."""
+    async with take_step(request) as step:
+        step.draft.apply(*(Pass(passer.id) for passer in answerers(step, _actors(step, menu))))
+    return _what_next(step, menu)
+
+
+def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
+    """The menu for the caller's fighters that may act now. If there are none, refuses with the reason."""
+    require_unbenched(context.request, context.record.campaign)
+    able = context.mine_that_may_act()
+    if not able:
+        fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.awake)
+        # The engine's refusal is more exact, if it has one.
+        step_for(context.encounter, fighter)
+        raise refuse("no-action-left", fighter=fighter.name)
+    return Reply(layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
+
+
+def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
+    fighters = list(filter(step.is_mine, step.choose(menu.who)))
     if not fighters:
         raise refuse("no-longer-yours")
     return fighters
 
 
-async def _take(request: Request, menu: Menu, action: Action) -> Reply:
+async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
     async with take_step(request) as step:
-        declare(step, _acting(step, menu), lambda fighter: action)
+        declare(step, _actors(step, menu), lambda fighter: action)
     return _what_next(step, menu)
 
 
-async def decline(request: Request, fighter: str, target: str, flags: str) -> Reply:
-    menu = Menu(int(fighter), int(target), flags)
-    async with take_step(request) as step:
-        step.draft.apply(*(Pass(passer.id) for passer in answerers(step, _acting(step, menu))))
-    return _what_next(step, menu)
-
-
-def _what_next(step: FightStep, menu: Menu) -> Reply:
-    if not step.fight.paused and _able(step):
-        return action_menu(step, menu._replace(flags=menu.flags.replace(layout.MOVES, "")))
+def _what_next(step: FightStep, menu: ActionMenu) -> Reply:
+    """What takes the place of the menu once it has been used."""
+    if not step.fight.paused and step.mine_that_may_act():
+        return menu_reply(step, menu.but(moves=False))
     if step.encounter.holder and step.is_mine(step.encounter.holder):
-        again = Button("Next action", Route("attacks", (), step.record.id), "primary")
-        return Reply(Message("Declared. Go on once the exchange has resolved.", rows=((again,),)))
+        return Reply(layout.waiting_for_the_exchange(step.view))
     return Reply()

@@ -1,7 +1,7 @@
 """Which of the caller's fighters a choice of cover, formation or reactions is for."""
 
-from bot.render.intent_menus import Choices, Paged
-from bot.render.message import page_asked
+from bot.fight.groups import Who
+from bot.render.menus.parts import Choices
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.permissions import require_unbenched
 from rules import Fighter
@@ -12,13 +12,8 @@ def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> 
     return [f for f in chosen if f.awake and f.id != friend.id] or chosen[:1]
 
 
-def whose_menu(context: FightContext, who: int) -> tuple[Choices, int]:
+def whose_menu(context: FightContext, who: Who | None) -> tuple[Choices, Who]:
+    """All whom the caller's menu can be for, and whom it is for: `who` if that is one of them, else the first."""
     require_unbenched(context.request, context.record.campaign)
     choices = context.choices(context.mine_or_refuse())
-    return choices, who if any(ref == who for _, ref in choices) else choices[0][1]
-
-
-def navigation(which: str, value: str) -> tuple[bool, Paged]:
-    """Whether the choice only changes what the menu shows, and the page that it asks for."""
-    page = page_asked(value)
-    return page is not None or which in ("who", "leader", "target", "repeat"), None if page is None else (which, page)
+    return choices, next((each for _, each in choices if each == who), choices[0][1])

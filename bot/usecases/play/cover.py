@@ -1,11 +1,14 @@
 """Announcing whom a fighter covers."""
 
-from bot.render import intent_menus as layout
-from bot.usecases.core.context import Ref
+from bot.controls.base import read_who
+from bot.controls.menus import CoverChoice, PageOf, page_asked
+from bot.fight.groups import Who
+from bot.render.menus.cover import cover_menu
+from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, read_fight, take_step
-from bot.usecases.play.choosing import allies_of, navigation, whose_menu
+from bot.usecases.play.choosing import allies_of, whose_menu
 from rules.commands import Cover
 
 
@@ -27,12 +30,21 @@ async def cover(request: Request, ally: str | None, character: Ref | None) -> Re
     return Reply()
 
 
-async def cover_menu(request: Request, which: str = "who", who: str = "0", value: str = "0") -> Reply:
-    looking, paged = navigation(which, value)
-    if looking:
-        context = await read_fight(request)
-    else:
-        async with take_step(request) as context:
-            set_cover(context, int(value) or None, int(who))
-    choices, chosen = whose_menu(context, int(value if which == "who" and not paged else who))
-    return Reply(layout.cover_menu(context.view, choices, chosen, paged))
+async def open_menu(request: Request, who: Who | None = None, page: PageOf | None = None) -> Reply:
+    """Shows the cover menu."""
+    return _menu(await read_fight(request), who, page)
+
+
+async def choose(request: Request, choice: CoverChoice) -> Reply:
+    """Answers a pick in the cover menu, and shows the menu again."""
+    if page := page_asked(choice.select, choice.value):
+        return await open_menu(request, choice.who, page)
+    if choice.select == "who":
+        return await open_menu(request, read_who(choice.value))
+    async with take_step(request) as step:
+        set_cover(step, int(choice.value) or None, choice.who)
+    return _menu(step, choice.who)
+
+
+def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:
+    return Reply(cover_menu(context.view, *whose_menu(context, who), page))

@@ -3,11 +3,11 @@
 import re
 
 from bot import names
+from bot.controls.base import read_who
+from bot.controls.menus import FormationChoice, FormationMenu, PageOf, page_asked, read_action
 from bot.limits import within
 from bot.refusals import refuse
-from bot.render import intent_menus as layout
-from bot.render.action_menu import Menu, chosen_action
-from bot.render.intent_menus import FOLLOW, Planning
+from bot.render.menus.formation import FOLLOW, formation_menu
 from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.sheets import plan_lines
 from bot.render.text import clip
@@ -15,7 +15,7 @@ from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, read_fight, take_step
-from bot.usecases.play.choosing import allies_of, navigation, whose_menu
+from bot.usecases.play.choosing import allies_of, whose_menu
 from bot.usecases.play.declaring import going, improvised, weapon_named
 from rules import Action, Fighter
 from rules.commands import CancelPlans, PlanAction
@@ -125,29 +125,32 @@ async def cancel_plans(request: Request, character: Ref | None) -> Reply:
     return privately("The plan is cancelled.")
 
 
-async def plan_menu(
-    request: Request,
-    which: str = "who",
-    who: str = "0",
-    leader: str = "0",
-    target: str = "0",
-    repeat: str = "0",
-    value: str = "0",
-) -> Reply:
-    state = Planning(int(who), int(leader), int(target), int(repeat))
-    looking, paged = navigation(which, value)
-    if looking:
-        context = await read_fight(request)
-        state = state if paged else state._replace(**{which: int(value)})
-    else:
-        async with take_step(request) as context:
-            if which == "cancel":
-                drop_plans(context, state.who)
-            else:
-                action = chosen_action(Menu(target=state.target), value)
-                planners = allies_of(context, state.who, context.encounter[state.leader])
-                context.draft.apply_undoable(
-                    *(PlanAction(f.id, state.leader, action, bool(state.repeat)) for f in planners)
-                )
-    choices, chosen = whose_menu(context, state.who)
-    return Reply(layout.plan_menu(context.view, choices, state._replace(who=chosen), paged))
+async def open_menu(request: Request, menu: FormationMenu | None = None, page: PageOf | None = None) -> Reply:
+    """Shows the formation menu."""
+    return _menu(await read_fight(request), menu, page)
+
+
+async def choose(request: Request, choice: FormationChoice) -> Reply:
+    """Answers a pick or a press in the formation menu, and shows the menu again."""
+    menu, value = choice.menu, choice.value
+    if page := page_asked(choice.select, value):
+        return await open_menu(request, menu, page)
+    if choice.select == "who":
+        return await open_menu(request, menu.but(who=read_who(value)))
+    if choice.select == "repeat":
+        return await open_menu(request, menu.but(repeat=value == "1"))
+    if choice.select in ("leader", "target"):
+        return await open_menu(request, menu.but(**{choice.select: int(value)}))
+    async with take_step(request) as step:
+        if choice.select == "cancel":
+            drop_plans(step, menu.who)
+        else:
+            action = read_action(value, menu.target)
+            planners = allies_of(step, menu.who, step.encounter[menu.leader])
+            step.draft.apply_undoable(*(PlanAction(f.id, menu.leader, action, menu.repeat) for f in planners))
+    return _menu(step, menu)
+
+
+def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None = None) -> Reply:
+    choices, who = whose_menu(context, menu.who if menu else None)
+    return Reply(formation_menu(context.view, choices, menu.but(who=who) if menu else FormationMenu(who), page))

@@ -3,8 +3,12 @@
 from functools import partial
 
 from bot import names
+from bot.controls.base import read_who
+from bot.controls.menus import PageOf, ReactionsChoice, page_asked
+from bot.controls.preparing import UseStrikeBackButton
+from bot.fight.groups import Who
 from bot.limits import within
-from bot.render import intent_menus as layout
+from bot.render.menus.reactions import MODES, reactions_menu
 from bot.render.text import bold, listing
 from bot.store import characters, fights
 from bot.usecases.core import roster
@@ -13,18 +17,9 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, read_fight, take_step
 from bot.usecases.core.transactions import edit_campaign
-from bot.usecases.play.choosing import navigation, whose_menu
+from bot.usecases.play.choosing import whose_menu
 from rules import Fighter
 from rules.tactics import Mode
-
-MODES: dict[Mode, str] = {
-    "ask": "waited for in full when attacked or covering, and briefly otherwise",
-    "ask-if-attacked": "waited for only when attacked or covering",
-    "wait-for-me": "always waited for, in full",
-    "pass": "never waited for, and does nothing unasked",
-    "strike-back": "never waited for; strikes when attacked, and gives cover",
-    "defend-allies": "as strike-back, and also steps in when an ally is attacked",
-}
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
@@ -58,10 +53,12 @@ async def reactions(request: Request, mode: Mode, keep: int | None = None, chara
 
 async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
     """As opposed to a sheet that is not in this channel's fight."""
+    if isinstance(character, Who):
+        return True
     async with request.app.db.read() as conn:
         record = await fights.live_in(conn, request.channel)
-        if record is None or isinstance(character, int):
-            return isinstance(character, int)
+        if record is None:
+            return False
         context = FightContext(request, record)
         if character is None:
             return bool(context.mine())
@@ -72,17 +69,27 @@ async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
     return not found or any(is_fighter for _, is_fighter in found)
 
 
-async def strike_back_by_itself(request: Request, fighter: str) -> Reply:
-    return await reactions(request, "strike-back", None, int(fighter))
+async def use_strike_back(request: Request, button: UseStrikeBackButton) -> Reply:
+    """Takes up the offer that is made on joining a fight by post."""
+    return await reactions(request, "strike-back", None, button.fighter)
 
 
-async def reactions_menu(request: Request, which: str = "who", who: str = "0", value: str = "0") -> Reply:
-    looking, paged = navigation(which, value)
-    if looking:
-        context = await read_fight(request)
-    else:
-        async with take_step(request) as context:
-            new = next((mode for mode in MODES if mode == value), None)
-            set_reactions(context, context.choose(int(who)), new, None if new else int(value))
-    choices, chosen = whose_menu(context, int(value if which == "who" and not paged else who))
-    return Reply(layout.reactions_menu(context.view, choices, chosen, MODES, paged))
+async def open_menu(request: Request, who: Who | None = None, page: PageOf | None = None) -> Reply:
+    """Shows the reactions menu."""
+    return _menu(await read_fight(request), who, page)
+
+
+async def choose(request: Request, choice: ReactionsChoice) -> Reply:
+    """Answers a pick in the reactions menu, and shows the menu again."""
+    if page := page_asked(choice.select, choice.value):
+        return await open_menu(request, choice.who, page)
+    if choice.select == "who":
+        return await open_menu(request, read_who(choice.value))
+    mode = next((mode for mode in MODES if mode == choice.value), None)
+    async with take_step(request) as step:
+        set_reactions(step, step.choose(choice.who), mode, None if mode else int(choice.value))
+    return _menu(step, choice.who)
+
+
+def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:
+    return Reply(reactions_menu(context.view, *whose_menu(context, who), page))

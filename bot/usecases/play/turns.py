@@ -1,5 +1,6 @@
 """Answering a window with one click, passing, ending a turn, and stepping away."""
 
+from bot.fight.groups import Who
 from bot.refusals import refuse
 from bot.render.text import escape
 from bot.usecases.core.context import Ref
@@ -15,19 +16,19 @@ async def done(request: Request, halt: bool = False, character: Ref | None = Non
     return Reply(if_nothing_else="Your turn ends once the formation's plans have played out.")
 
 
-@may_ask("end-turn", "group")
-async def end_turn(request: Request, group: str | None = None) -> Reply:
+@may_ask("end-turn", "character")
+async def end_turn(request: Request, who: Who | None = None) -> Reply:
     """The button carries the turn's mark, not the moment: it is good for the whole turn, and for that turn alone."""
     async with take_step(request.at_any_moment()) as step:
         skipping = f"skip {step.fight.turn_mark}"
         if request.moment != step.fight.turn_mark and request.confirmed != skipping:
             raise refuse("turn-is-over")
-        if step.is_gm and not group and step.encounter.holder and not step.is_mine(step.encounter.holder):
+        if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
             request.confirm(f"It is {escape(step.encounter.holder.name)}'s turn. End it for them?", skipping)
             step.audited = True
             step.draft.apply_undoable(SkipTurn())
         else:
-            _end_turns(step, int(group) if group else None, halt=False)
+            _end_turns(step, who, halt=False)
     return Reply(if_nothing_else="Turn ended.")
 
 

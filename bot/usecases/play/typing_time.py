@@ -7,7 +7,7 @@ from bot.fight.draft import TOP_UP
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.request import Request
 from bot.usecases.core.step import take_step
-from rules import Refusal, may_act
+from rules import Refusal
 
 
 def note_typing(context: FightContext) -> None:
@@ -15,7 +15,7 @@ def note_typing(context: FightContext) -> None:
     request, fight, now = context.request, context.fight, clock.now()
     key = request.channel, request.user
     window, heard = request.app.typing.get(key, (0, 0))
-    open_to_them = fight.window is not None and any(map(context.is_mine, may_act(context.encounter)))
+    open_to_them = fight.window is not None and bool(context.mine_that_may_act())
     if window and now - heard <= TOP_UP:
         # Still the same command, so it still belongs to the window that it was begun in.
         request.app.typing.note(key, (window, now))

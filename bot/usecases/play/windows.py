@@ -1,5 +1,6 @@
 """Answering a window with one press, or passing."""
 
+from bot.controls.menus import ActionMenu
 from bot.refusals import refuse
 from bot.render.text import escape, listing
 from bot.usecases.core.context import Ref
@@ -23,7 +24,7 @@ async def strike_back(request: Request) -> Reply:
             step.draft.top_up(request.user)
         unable = _strike_or_pass(step, strikers, mine) if strikers else []
     if not strikers:
-        return action_menu.action_menu(step)
+        return action_menu.menu_reply(step, ActionMenu())
     if unable:
         return privately(f"{listing(unable)} had no attack for one action that could reach, and passed.")
     return Reply()
@@ -70,7 +71,3 @@ def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[str]:
         step.draft.set(passing_cover=tuple(dict.fromkeys((*step.fight.passing_cover, *ids))))
     acting = {step.encounter.turn, *step.encounter.formation}
     return [escape(f.name) for f in fighters if f.covering in acting and f.id not in step.fight.passing_cover]
-
-
-async def pass_for_the_turn(request: Request) -> Reply:
-    return await pass_window(request, rest_of_turn=True)

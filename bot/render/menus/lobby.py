@@ -1,38 +1,37 @@
 """The private messages behind the lobby's buttons."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Mapping
-
+from bot.controls.channel import StartButton
+from bot.controls.general import TutorialButton
+from bot.controls.menus import PageOf
+from bot.controls.preparing import FoeChoice, HeroChoice, SideName, UseStrikeBackButton
 from bot.fight.state import Seat
 from bot.fight.visible import View
-from bot.files.ready_sheets import ReadyMade
-from bot.render.message import Button, Card, Message, Option, Route, Select, one_page
+from bot.files import ready_sheets
+from bot.render.menus.parts import paged_select
+from bot.render.message import Button, Card, Message, Option, Select, one_page
+from bot.render.scope import this_fight
 from bot.render.sheets import sheet_lines, speed
 from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
 
 
-def side_from(packed: str) -> str:
-    return urlsafe_b64decode(packed).decode(errors="ignore")
-
-
-def hero_menu(view: View, heroes: Mapping[str, ReadyMade], user: int, side: str) -> Message:
+def hero_menu(view: View, user: int, side: str) -> Message:
     playing = {fighter.name for fighter in view.encounter}
     options = [
-        Option(name, name, hero.about) for name, hero in sorted(heroes.items(), key=lambda pair: pair[0] in playing)
+        Option(name, name, hero.about)
+        for name, hero in sorted(ready_sheets.HEROES.items(), key=lambda pair: pair[0] in playing)
     ]
-    # A custom id has room for 40 letters of a side's name, and no room for its colons.
-    route = Route("hero", (user, urlsafe_b64encode(side.encode()[:42]).decode()), view.id)
+    choice = HeroChoice(user, SideName(side), **this_fight(view))
     return Message(
         "Pick a hero. It becomes your own character, to keep and to change.\n"
         "-# These are the bot's own, not the game's. /character create and /character import make others.",
-        rows=(Select("Choose a hero…", route, one_page(options)),),
+        rows=(Select("Choose a hero…", choice, one_page(options)),),
     )
 
 
 def welcome(view: View, fighter: int) -> Message:
     card = Card("\n".join(sheet_lines(view.encounter[fighter].sheet)), escape(view.name(fighter)))
-    tour = Button("Learn it in two minutes", Route("guide", (0,)))
+    tour = Button("Learn it in two minutes", TutorialButton())
     return Message("You are in. Once the GM starts, the tracker's buttons play your turns.", card, ((tour,),))
 
 
@@ -40,7 +39,7 @@ def offer_to_strike_back(view: View, fighter: int) -> Message:
     return Message(
         f"{bold(view.name(fighter))} is in. This fight is played by post, so each window can wait hours for you. "
         "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",
-        rows=((Button("Use strike-back", Route("strike-back", (fighter,), view.id), "primary"),),),
+        rows=((Button("Use strike-back", UseStrikeBackButton(fighter, **this_fight(view)), "primary"),),),
     )
 
 
@@ -55,23 +54,22 @@ def left_out(who: str) -> Message:
     return Message(f"Left out, being in another fight or benched: {who}.")
 
 
-def foe_menu(
-    view: View, foes: list[tuple[str, Character]], ready: Mapping[str, ReadyMade], how_many: int, page: int | None
-) -> Message:
+def foe_menu(view: View, foes: list[tuple[str, Character]], how_many: int, page: PageOf | None) -> Message:
+    """The GM's menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are not offered."""
+    ready, here = ready_sheets.FOES, this_fight(view)
+
     def about(name: str, foe: Character) -> str:
         numbers = f"health {foe.sheet.health}, speed {speed(foe.sheet)}"
         return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
 
-    counts = tuple(Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13))
+    counts = [Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13)]
     options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
     present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
     rows = (
-        Select("How many", Route("foe", ("count", how_many), view.id), counts),
+        *paged_select("How many", FoeChoice("count", how_many, **here), counts, page),
         # A select that keeps its custom id keeps its last choice, which then cannot be made again.
-        Select(
-            "Add a foe…", Route("foe", (f"add{len(view.encounter.order)}", how_many), view.id), one_page(options, page)
-        ),
-        (Button("Start the fight", Route("start", (), view.id), "primary"),),
+        *paged_select("Add a foe…", FoeChoice(f"add{len(view.encounter.order)}", how_many, **here), options, page),
+        (Button("Start the fight", StartButton(**here), "primary"),),
     )
     hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
     return Message(f"So far: {listing(present) or 'none'}.\n{hint}", rows=rows)

@@ -1,0 +1,156 @@
+"""The controls of the private menus that play a fight. A menu's whole state is in its ids."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+from bot.controls.base import Control, FormControl, read_who, write_who
+from bot.fight.groups import Group, Who
+from rules import Action
+from rules.grid import parse_square, square_name
+from rules.value import Value
+
+ActionSelect = Literal["fighter", "target", "attack", "act", "move"]
+
+_MORE = "more="
+_FLAGS = {"a": "attacks_only", "o": "acts_only", "m": "moves", "g": "whole_group", "l": "let_go"}
+
+
+class PageOf(NamedTuple):
+    """One page of a select that has more options than fit."""
+
+    select: str
+    number: int
+
+
+def page_value(number: int) -> str:
+    """The value of an option that turns to that page."""
+    return f"{_MORE}{number}"
+
+
+def page_asked(select: str, value: str) -> PageOf | None:
+    """The page that the picked value turns to, if it is made by `page_value`."""
+    return PageOf(select, int(value.removeprefix(_MORE))) if value.startswith(_MORE) else None
+
+
+def action_value(action: Action) -> str:
+    """The value of an option that chooses the action. The weapon goes last, since its name may hold anything."""
+    move = square_name(action.square) if action.square else ""
+    move += f">{action.toward}" if action.toward else f"<{action.away_from}" if action.away_from else ""
+    return f"{action.word}|{'t' if action.target else ''}|{move}|{action.weapon or ''}"
+
+
+def read_action(value: str, target: int, *, let_go: bool = False) -> Action:
+    """Reads what `action_value` wrote. An action that takes a target gets the menu's, where 0 is none."""
+    word, aimed, move, weapon = value.split("|", 3)
+    return Action(
+        word,
+        (target or None) if aimed else None,
+        weapon or None,
+        square=parse_square(move),
+        toward=int(move[1:]) if move.startswith(">") else None,
+        away_from=int(move[1:]) if move.startswith("<") else None,
+        then="let-go" if let_go else "hold",
+    )
+
+
+@dataclass(frozen=True)
+class ActionMenu(Value):
+    """The state of the action menu. With a `fighter` or `target` of 0, the menu chooses the likeliest."""
+
+    fighter: int = 0
+    target: int = 0
+    attacks_only: bool = False
+    acts_only: bool = False
+    moves: bool = False
+    whole_group: bool = False
+    let_go: bool = False
+    """A grapple that succeeds does not keep its hold."""
+
+    @property
+    def who(self) -> Who:
+        """The fighter or group that acts."""
+        return Group(self.fighter) if self.whole_group else self.fighter
+
+    def __str__(self) -> str:
+        flags = "".join(letter for letter, name in _FLAGS.items() if getattr(self, name))
+        return f"{self.fighter}:{self.target}:{flags}"
+
+    @classmethod
+    def read(cls, parts: deque[str]) -> "ActionMenu":
+        fighter, target, flags = parts.popleft(), parts.popleft(), parts.popleft()
+        return cls(int(fighter), int(target), **{_FLAGS[letter]: True for letter in flags})
+
+
+@dataclass(frozen=True)
+class FormationMenu(Value):
+    """The state of the formation menu. A `target` of 0 is the leader's target."""
+
+    who: Who
+    leader: int = 0
+    target: int = 0
+    repeat: bool = False
+
+    def __str__(self) -> str:
+        return f"{write_who(self.who)}:{self.leader}:{self.target}:{self.repeat:d}"
+
+    @classmethod
+    def read(cls, parts: deque[str]) -> "FormationMenu":
+        return cls(read_who(parts.popleft()), int(parts.popleft()), int(parts.popleft()), parts.popleft() == "1")
+
+
+class ShowActionsButton(Control, verb="menu"):
+    """Draws the action menu again, in another state."""
+
+    menu: ActionMenu
+
+
+class ActionChoice(Control, verb="pick"):
+    """A pick in one of the action menu's selects."""
+
+    select: ActionSelect
+    menu: ActionMenu
+    value: str = ""
+    """A fighter's id, an `action_value`, a `page_value`, or `IMPROVISE`."""
+
+    IMPROVISE: ClassVar[str] = "improvise"
+
+
+class DoNothingButton(Control, verb="decline"):
+    """Declines the window for the action menu's fighter or group."""
+
+    menu: ActionMenu
+
+
+class ImproviseForm(FormControl, verb="improvised"):
+    """An improvised deed by the action menu's fighter."""
+
+    menu: ActionMenu
+
+
+class CoverChoice(Control, verb="cover"):
+    """A pick in the cover menu."""
+
+    select: Literal["who", "ally"]
+    who: Who
+    value: str = ""
+    """Whose menu it is, the id of the ally (0 for nobody), or a `page_value`."""
+
+
+class FormationChoice(Control, verb="plan"):
+    """A pick or a press in the formation menu."""
+
+    select: str
+    """who, leader, target, repeat, cancel, or add. After add comes a number, which gives the select a new id."""
+    menu: FormationMenu
+    value: str = ""
+    """The new value of that part of the menu, an `action_value`, or a `page_value`."""
+
+
+class ReactionsChoice(Control, verb="mode"):
+    """A pick in the reactions menu."""
+
+    select: Literal["who", "mode", "keep"]
+    who: Who
+    value: str = ""
+    """Whose menu it is, a mode, how many actions to keep, or a `page_value`."""

@@ -1,0 +1,19 @@
+"""Naming either one fighter or a whole group of copies, such as all the wolves."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Group:
+    """The whole group that the fighter with the id `member` belongs to."""
+
+    member: int
+
+
+Who = int | Group
+"""One fighter by its id, or a group."""
+
+
+def fighter_id(who: Who) -> int:
+    """The fighter's id, or for a group that of the member who stands for it."""
+    return who.member if isinstance(who, Group) else who

@@ -1,0 +1,1 @@
+"""The private menus, from which a fight is set up and played with no typing."""

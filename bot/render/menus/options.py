@@ -1,0 +1,34 @@
+"""Describing one possible action, as an option of a select or a line of odds."""
+
+from bot.controls.menus import action_value
+from bot.fight.visible import View
+from bot.render.message import Option
+from bot.render.text import percent, plural
+from rules.declaring import Prepared
+from rules.grid import square_name
+from rules.odds import chance_to_hit
+
+
+def cost_of(prepared: Prepared) -> str:
+    due = prepared.price
+    return "second weapon's counter" if due.second_counter else plural(due.actions, "action") if due.actions else "free"
+
+
+def name_of(prepared: Prepared) -> str:
+    deed = prepared.attempt.deed
+    name = f"grapple: {deed.name}" if deed.family == "grapple" else deed.name
+    return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if deed.among else "")
+
+
+def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> Option:
+    _, _, target, weapon, deed, action = prepared.attempt
+    details = [cost_of(prepared)]
+    if deed.contest and with_chance:
+        details.append("chance unknown" if target.id in view.secret else f"{percent(chance_to_hit(prepared))} to hit")
+    if deed.family == "attack":
+        details.append(f"power {deed.strength(weapon)}")
+    if prepared.route:
+        details.append(f"from {square_name(prepared.route.path[-1])}")
+    if deed.family != "attack" or deed.word not in ("quick", "powerful"):
+        details.append(deed.summary.removeprefix("half power, ").removeprefix("full power, ").split(";")[0])
+    return Option(name_of(prepared), action_value(action), " · ".join(details))

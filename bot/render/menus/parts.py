@@ -1,0 +1,45 @@
+"""Parts that several menus have."""
+
+from collections.abc import Sequence
+
+from bot.controls.base import write_who
+from bot.controls.menus import ActionChoice, CoverChoice, FormationChoice, PageOf, ReactionsChoice
+from bot.controls.preparing import FoeChoice
+from bot.fight.groups import Who, fighter_id
+from bot.fight.visible import View
+from bot.render.message import Option, Row, Select, one_page
+from bot.render.text import bold
+from rules import Fighter
+
+Choices = list[tuple[str, Who]]
+"""The fighters and groups that a menu can be for, each after its name."""
+
+
+def paged_select(
+    placeholder: str,
+    control: ActionChoice | CoverChoice | FormationChoice | ReactionsChoice | FoeChoice,
+    options: Sequence[Option],
+    page: PageOf | None,
+) -> list[Row]:
+    """A row with the select, on `page` if that is one of its own. With no options there is no row."""
+    number = page.number if page and page.select == control.select else None
+    return [Select(placeholder, control, one_page(options, number))] if options else []
+
+
+def whose_select(
+    control: CoverChoice | FormationChoice | ReactionsChoice, choices: Choices, who: Who, page: PageOf | None
+) -> list[Row]:
+    """The row for choosing whom the menu is for, if there is a choice."""
+    options = [Option(name, write_who(each), chosen=each == who) for name, each in choices]
+    return paged_select("Whose", control, options if len(options) > 1 else [], page)
+
+
+def name_among(choices: Choices, who: Who) -> str:
+    """The name of that fighter or group, in bold."""
+    return bold(next(name for name, each in choices if each == who))
+
+
+def allies(view: View, who: Who) -> list[Fighter]:
+    """The others on the fighter's side. For a group, its own members are among them."""
+    side = view.encounter[fighter_id(who)].side
+    return [other for other in view.encounter if other.side == side and other.id != who]

@@ -1,0 +1,27 @@
+"""Tying a control to the fight, or to the moment, that its message shows."""
+
+from typing import TypedDict
+
+from bot.fight.visible import View
+
+
+class Scope(TypedDict):
+    """The keyword arguments that every control takes."""
+
+    encounter_id: int
+    moment: int
+
+
+def this_fight(view: View) -> Scope:
+    """For a control that works for as long as the fight is in its channel."""
+    return {"encounter_id": view.id, "moment": 0}
+
+
+def this_turn(view: View) -> Scope:
+    """For the button that ends the present turn."""
+    return {"encounter_id": view.id, "moment": view.fight.turn_mark}
+
+
+def this_moment(view: View) -> Scope:
+    """For a control that works only in the open window, or until the fighter whose turn it is has acted."""
+    return {"encounter_id": view.id, "moment": view.fight.moment}
