@@ -68,9 +68,9 @@ class Answer:
 
     async def run(self, work: Callable[[Request], Awaitable[Reply]]) -> None:
         interaction, background = self._interaction, self._app.background
-        if interaction.id in self._app.seen:
+        if interaction.id in self._app.seen_interactions:
             return
-        self._app.seen.note(interaction.id, None)
+        self._app.seen_interactions[interaction.id] = None
         background.track_this_task()
         control, answered = self._control, InteractionAnswer()
         request = request_of(

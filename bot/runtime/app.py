@@ -1,13 +1,12 @@
 """What every use case shares. All of it may be lost at any moment: the database has what matters."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import discord
+from cachetools import FIFOCache
 
 from bot.background import Background
 from bot.delivery.publishers import Publishers
@@ -17,18 +16,7 @@ from bot.store.batches import Batches
 from bot.store.database import Database
 from rules.dice import Roll
 
-K = TypeVar("K")
-V = TypeVar("V")
-
-
-class Recent(OrderedDict[K, V]):
-    """A mapping that keeps only its newest entries."""
-
-    def note(self, key: K, value: V) -> None:
-        self[key] = value
-        self.move_to_end(key)
-        if len(self) > 5000:
-            self.popitem(last=False)
+_REMEMBERED = 5000
 
 
 class App:
@@ -49,9 +37,9 @@ class App:
         self.deadlines = Deadlines(self.background, partial(tick, self))
         self.online_since: dict[int, float] = {}
         """By shard. One that is offline has no entry."""
-        self.seen: Recent[int, None] = Recent()
+        self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
         """Interaction ids."""
-        self.typing: Recent[tuple[int, int], tuple[int, float]] = Recent()
+        self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_REMEMBERED)
         """By channel and user: the window that a command is being typed for, and when it was last heard of."""
         self.simulating: set[int] = set()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

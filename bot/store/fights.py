@@ -160,7 +160,7 @@ async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
         for record, fight, step in changes
     ]
     await conn.execute(_THIS, states)
-    await conn.execute(_APPEND, [_step_columns(record.id, step, record.state) for record, _, step in changes])
+    await conn.execute(_APPEND, [_step_columns(record.id, step) for record, _, step in changes])
     for record, fight, step in changes:
         if fight.ended:
             await conn.execute(_THIS, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
@@ -176,7 +176,7 @@ async def append(conn: AsyncConnection, encounter: int, rows: Sequence[StepRow])
         await conn.execute(_APPEND, [_step_columns(encounter, row) for row in rows])
 
 
-def _step_columns(encounter: int, row: StepRow, state_before: str = "") -> dict[str, Any]:
+def _step_columns(encounter: int, row: StepRow) -> dict[str, Any]:
     return {
         "encounter_id": encounter,
         "seq": row.seq,
@@ -184,7 +184,7 @@ def _step_columns(encounter: int, row: StepRow, state_before: str = "") -> dict[
         "user_id": row.user,
         "interaction_id": row.interaction,
         "events": codec.dump_entries(row.entries),
-        "snapshot": codec.dump_snapshot(row.snapshot, state_before) if row.snapshot else None,
+        "snapshot": codec.dump_snapshot(row.snapshot) if row.snapshot else None,
     }
 
 

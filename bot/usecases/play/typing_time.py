@@ -18,9 +18,9 @@ def note_typing(context: FightContext) -> None:
     open_to_them = fight.window is not None and bool(context.mine_that_may_act())
     if window and now - heard <= TOP_UP:
         # Still the same command, so it still belongs to the window that it was begun in.
-        request.app.typing.note(key, (window, now))
+        request.app.typing[key] = (window, now)
     elif open_to_them:
-        request.app.typing.note(key, (fight.moment, now))
+        request.app.typing[key] = (fight.moment, now)
     if open_to_them and fight.window and request.user not in fight.window.top_ups:
         request.app.background.spawn(
             _top_up(replace(request, id=None, encounter_id=context.record.id, moment=fight.moment))
