@@ -7,21 +7,20 @@ Nobody evades, aims or retreats.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from rules.bout import Bout
 from rules.commands import Start
-from rules.declaring import Prepared, prepare
+from rules.declaring import Prepared
 from rules.deeds import Deed
 from rules.dice import Roll
-from rules.errors import Refusal
 from rules.exchange import act, answer, close_window
 from rules.movement import where_is
 from rules.options import allowed, attack_rows, attempt_on, has_an_action, may_answer
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
-from rules.tactics import strike
+from rules.tactics import if_legal, press_attack, strike
 from rules.turns import finish_turn, start
 
 MAX_ROUNDS = 50
@@ -61,7 +60,8 @@ def _take_turn(bout: Bout, pick: Pick) -> None:
             if not enemies:
                 return
             target = (_nearest(holder, enemies) if e.grid else pick(enemies)).id
-        choice = _choose(e, holder, e.fighters[target])
+        enemy = e.fighters[target]
+        choice = press_attack(e, holder, enemy, _ways_to_attack(e, holder, enemy))
         if choice is None:
             break
         act(bout, choice)
@@ -85,18 +85,15 @@ def _finish_exchange(bout: Bout) -> None:
         close_window(bout)
 
 
-def _choose(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
-    if fighter.on_ground and not fighter.hold and (standing := _try(e, fighter, Action("stand"))):
-        return standing
+def _ways_to_attack(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator[Prepared | None]:
+    """Loading an empty gun; each attack, the most promising first; drawing a bow."""
     main = fighter.sheet.main
-    if main and main.kind == "gun" and not main.loaded and (loading := _try(e, fighter, Action("load"))):
-        return loading
+    if main and main.kind == "gun" and not main.loaded:
+        yield if_legal(e, fighter, Action("load"))
     for deed, weapon in _most_promising_first(fighter):
-        if prepared := allowed(attempt_on(e, fighter, target, deed, weapon)):
-            return prepared
-    if main and main.kind == "bow" and (drawing := _try(e, fighter, Action("draw-bow"))):
-        return drawing
-    return _try(e, fighter, Action("move", toward=target.id)) if e.grid else None
+        yield allowed(attempt_on(e, fighter, target, deed, weapon))
+    if main and main.kind == "bow":
+        yield if_legal(e, fighter, Action("draw-bow"))
 
 
 def _most_promising_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
@@ -114,10 +111,3 @@ def _most_promising_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
         sheet.memo["promising"] = sorted(rows, key=promise)
     ranked: list[tuple[Deed, Weapon]] = sheet.memo["promising"]
     return ranked
-
-
-def _try(e: Encounter, fighter: Fighter, action: Action) -> Prepared | None:
-    try:
-        return prepare(e, fighter, action)
-    except Refusal:
-        return None

@@ -1,15 +1,16 @@
-"""Choices made on a fighter's behalf: the one-click strike, and automatic reactions."""
+"""Choices made on a fighter's behalf: the one-click strike, automatic reactions, and pressing an attack."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from rules.counters import price
-from rules.declaring import Prepared
+from rules.declaring import Prepared, prepare
 from rules.deeds import Deed
+from rules.errors import Refusal
 from rules.movement import allowance
 from rules.options import allowed, attack_rows, attempt_on, legal_targets
 from rules.sheet import Weapon
-from rules.state import Encounter, Fighter
+from rules.state import Action, Encounter, Fighter
 
 Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
 AUTOMATIC: tuple[Mode, ...] = ("strike-back", "defend-allies")
@@ -84,3 +85,24 @@ def reaction(e: Encounter, fighter: Fighter, mode: Mode, keep: int, *, ally_defe
         return None
     steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))
     return strike(e, fighter, keep) if steps_in or is_called_on(e, fighter) else None
+
+
+def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable[Prepared | None]) -> Prepared | None:
+    """The next action of a fighter that is set on one target, or None if it has none.
+
+    It stands up if it is down. Otherwise it takes the first of `ways` that is not None, and failing that it closes in.
+    """
+    if fighter.on_ground and not fighter.hold and (standing := if_legal(e, fighter, Action("stand"))):
+        return standing
+    for way in ways:
+        if way:
+            return way
+    return if_legal(e, fighter, Action("move", toward=target.id)) if e.grid else None
+
+
+def if_legal(e: Encounter, fighter: Fighter, action: Action) -> Prepared | None:
+    """The action ready to be declared, or None if the rules would refuse it."""
+    try:
+        return prepare(e, fighter, action)
+    except Refusal:
+        return None
