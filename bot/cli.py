@@ -9,6 +9,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+from bot import limits
 from bot.errors import HostError
 from rules import Refusal
 
@@ -138,7 +139,9 @@ def parser() -> argparse.ArgumentParser:
     )
     simulate.add_argument("--sheets", type=Path, help="a file with more sheets to name")
     simulate.add_argument("--arena", help="fight on this ready-made map")
-    simulate.add_argument("--fights", type=int, default=2000, help="how many times (default: 2000)")
+    simulate.add_argument(
+        "--fights", type=int, default=limits.DEFAULT_SIMULATED_FIGHTS, help="how many times (default: %(default)s)"
+    )
     simulate.add_argument("--seconds", type=float, default=30, help="the time limit (default: 30)")
     simulate.add_argument("--seed", type=int, help="for the same dice each time")
     simulate.add_argument("--chart", type=Path, help="write a chart to this PNG file")

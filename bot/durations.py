@@ -29,7 +29,7 @@ def parse(text: str) -> int:
     if rest or not units:
         raise refuse("not-a-time")
     if not SHORTEST <= round(seconds) <= LONGEST:
-        raise refuse("time-out-of-range")
+        raise refuse("time-out-of-range", shortest=tell(SHORTEST), longest=tell(LONGEST))
     return round(seconds)
 
 

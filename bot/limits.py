@@ -1,8 +1,72 @@
-"""Limits."""
+"""The bot's limits on numbers and amounts, each written once. The game's own are in `rules`."""
+
+from typing import NamedTuple
 
 from bot.refusals import refuse
+from rules.deeds.improvising import MAX_DESCRIPTION
+from rules.grid import MAX_SIDE
+from rules.modifiers import MAX_CIRCUMSTANCES
+from rules.sheet import BOUNDS
+from rules.state import MAX_FIGHTERS
+
+MIB = 1024 * 1024
 
 
-def within(name: str, number: float | None, low: int, high: int) -> None:
-    if number is not None and not low <= number <= high:
-        raise refuse("option-out-of-range", option=name, low=low, high=high)
+class Range(NamedTuple):
+    """The numbers that an option takes, both ends included. `what` names it in a refusal."""
+
+    what: str
+    low: int
+    high: int
+
+    def allows(self, number: float) -> bool:
+        """Whether the number is in the range."""
+        return self.low <= number <= self.high
+
+    def check(self, number: float | None) -> None:
+        """Refuses a number outside the range. None, for an option that was left out, passes."""
+        if number is not None and not self.allows(number):
+            raise refuse("option-out-of-range", option=self.what, low=self.low, high=self.high)
+
+
+# A server and its campaigns
+MAX_CAMPAIGNS = 25
+MAX_CAMPAIGNS_OF_A_MEMBER = 3
+MAX_GMS = 25
+MAX_CHARACTERS = 500
+MAX_AUDIT_LINE = 3000
+WEEKS_OF_REST = Range("weeks", 1, 104)
+DAYS_RESTED = Range("days rested in each week", 0, 7)
+
+# A character
+MAX_DAMAGE = 1_000_000
+"""Far past any health, and well within a column."""
+KEEP = Range("keep", 0, int(BOUNDS["speed"][1]))
+
+# Actions
+TIMES = Range("times", 1, 20)
+CIRCUMSTANCES = Range("a modifier", -MAX_CIRCUMSTANCES, MAX_CIRCUMSTANCES)
+IMPROVISED_MODIFIER = Range("a modifier", -20, 99)
+DIFFICULTY = Range("a difficulty", -20, 99)
+DESCRIPTION_LENGTH = Range("a description's length", 0, MAX_DESCRIPTION)
+MAX_MOVE_DESCRIPTION = 100
+
+# A GM's commands
+COPIES = Range("a count", 1, MAX_FIGHTERS)
+DAMAGE_DEALT = Range("damage", 0, 9999)
+STUN_DEALT = DAMAGE_DEALT._replace(what="stun")
+RULED_CIRCUMSTANCES = Range("an amount", -10, 10)
+EFFECT_ATTACK = Range("attack", -20, 20)
+EFFECT_DEFENCE = EFFECT_ATTACK._replace(what="defence")
+EFFECT_ROUNDS = Range("rounds", 1, 999)
+MAP_WIDTH = Range("a width", 2, MAX_SIDE)
+MAP_HEIGHT = MAP_WIDTH._replace(what="a height")
+SIMULATED_FIGHTS = Range("fights", 1, 100_000)
+DEFAULT_SIMULATED_FIGHTS = 2000
+SIMULATION_SECONDS = Range("seconds", 1, 60)
+
+# /roll
+ROLL_MODIFIER = Range("a modifier", -999, 999)
+ROLL_DIFFICULTY = ROLL_MODIFIER._replace(what="a difficulty")
+DICE = Range("a count", 1, 100)
+DIE_SIDES = Range("sides", 2, 1000)

@@ -3,14 +3,17 @@
 from discord import Attachment, Interaction, Member, Role, User, app_commands
 from discord.ext import commands
 
+from bot import limits
 from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload
+from bot.limits import MIB
 from bot.store.campaigns import Resolution, SheetEditing
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import files, lifecycle, members, rest, settings
 from bot.usecases.encounter import history
-from cogs.options import suggest
+from cogs.options import NAME_LENGTH, suggest
 from rules.tactics import Mode
+from rules.wounds import REST_DIFFICULTY
 
 
 def _subject(who: Member | User | Role | None) -> members.Subject | None:
@@ -21,7 +24,7 @@ class CampaignCommands(
     commands.GroupCog, name="campaign", description="Campaigns: their channels, GMs, settings and files"
 ):
     @app_commands.command(description="Make a campaign for this channel and its threads, with you as GM")
-    @app_commands.describe(name="Up to 40 characters")
+    @app_commands.describe(name=NAME_LENGTH)
     async def create(self, interaction: Interaction, name: str) -> None:
         await answer(interaction, lifecycle.create, name)
 
@@ -60,9 +63,9 @@ class CampaignCommands(
 
     @app_commands.command(description="GM: let weeks pass, and wounds heal")
     @app_commands.describe(
-        weeks="How many, up to 104",
+        weeks=f"How many, up to {limits.WEEKS_OF_REST.high}",
         days_rested="Days of rest in each week, 0 to 7: each adds 1 to the roll",
-        difficulty="For the roll that doubles a week's healing (with days_rested, default: 5)",
+        difficulty=f"For the roll that doubles a week's healing (with days_rested, default: {REST_DIFFICULTY})",
         character="Default: every player character",
     )
     @suggest(character=offer.sheets)
@@ -93,7 +96,9 @@ class CampaignCommands(
         await answer(interaction, files.export)
 
     @app_commands.command(name="import", description="Bring a campaign here from its file, with you as a GM")
-    @app_commands.describe(file="What /campaign export wrote, up to 8 MiB", name="Another name for it")
+    @app_commands.describe(
+        file=f"What /campaign export wrote, up to {campaign_file.MAX_BYTES // MIB} MiB", name="Another name for it"
+    )
     async def import_file(self, interaction: Interaction, file: Attachment, name: str | None = None) -> None:
         await answer_upload(interaction, files.import_file, file, campaign_file.MAX_BYTES, name=name)
 

@@ -8,10 +8,11 @@ from discord.ext import commands
 from bot.files import sheet_files
 from bot.files.sheet_fields import NUMBERS
 from bot.interactions.answering import answer, answer_upload
+from bot.limits import MIB
 from bot.usecases import autocomplete as offer
 from bot.usecases.character import editing, files, sheets
 from bot.usecases.character.saving import Numbers
-from cogs.options import SHEET, suggest
+from cogs.options import NAME_LENGTH, SHEET, suggest
 
 _NPC = "GM: an NPC sheet, which only GMs see"
 _NUMBERS = {
@@ -35,7 +36,7 @@ def _numbers(options: dict[str, Any]) -> Numbers:
 
 class CharacterCommands(commands.GroupCog, name="character", description="Make and keep character sheets"):
     @app_commands.command(description="Make a character, from nothing or like a ready-made one")
-    @app_commands.describe(name="Up to 40 characters", like="A ready-made sheet to start from", npc=_NPC)
+    @app_commands.describe(name=NAME_LENGTH, like="A ready-made sheet to start from", npc=_NPC)
     @app_commands.describe(**_NUMBERS)
     @suggest(like=offer.ready_made_sheets)
     async def create(
@@ -59,7 +60,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         await answer(interaction, sheets.create, name, like, npc, _numbers(locals()))
 
     @app_commands.command(name="import", description="Read sheets from a workbook, or a CSV or JSON file")
-    @app_commands.describe(file="One sheet or a whole roster, up to 2 MiB", npc=_NPC)
+    @app_commands.describe(file=f"One sheet or a whole roster, up to {sheet_files.MAX_BYTES // MIB} MiB", npc=_NPC)
     @app_commands.describe(encoding="If names come out garbled: the file's encoding, such as windows-1251")
     async def import_file(
         self, interaction: Interaction, file: Attachment, npc: bool = False, encoding: str | None = None

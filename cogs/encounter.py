@@ -3,6 +3,7 @@
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
+from bot import limits
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
@@ -94,7 +95,10 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         await answer(interaction, reports.export)
 
     @app_commands.command(description="GM: play this line-up many times, and see who tends to win")
-    @app_commands.describe(fights="How many times (default: 2000)", seconds="The time limit, up to 60 (default: 3)")
+    @app_commands.describe(
+        fights=f"How many times (default: {limits.DEFAULT_SIMULATED_FIGHTS})",
+        seconds=f"The time limit, up to {limits.SIMULATION_SECONDS.high} (default: {simulation.DEFAULT_SECONDS})",
+    )
     async def simulate(self, interaction: Interaction, fights: int | None = None, seconds: int | None = None) -> None:
         await answer(interaction, simulation.simulate, fights, seconds)
 

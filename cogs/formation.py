@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.play import formation
-from cogs.options import WHERE, WHO, PaidCost, suggest
+from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, suggest
 
 
 class FormationCommands(
@@ -23,7 +23,7 @@ class FormationCommands(
         repeat="Use the plan every round",
         character=WHO,
         cost="For improvise: what it takes (default: quick)",
-        modifier="Circumstances, -2 to 2; for improvise, all that you add",
+        modifier=f"{CIRCUMSTANCES}; for improvise, all that you add",
         difficulty="For improvise: 0 easy, 5 hard, 10 extreme",
     )
     @suggest(

@@ -5,6 +5,7 @@ import logging
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot import limits
 from bot.interactions.answering import answer
 from bot.refusals import refuse
 from bot.usecases import autocomplete as offer
@@ -33,7 +34,7 @@ class GeneralCommands(commands.Cog):
         modifier="Added to your die",
         difficulty="Added to the other die: 0 easy, 5 hard, 10 extreme",
         secret="Only you see it",
-        count="Plain dice: how many, up to 100",
+        count=f"Plain dice: how many, up to {limits.DICE.high}",
         sides="Plain dice: how many sides (default: 6)",
     )
     async def roll(

@@ -5,6 +5,7 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
+from bot.fight.undo import DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from bot.usecases import autocomplete as offer
@@ -33,7 +34,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     async def heal(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
-    @app_commands.command(description="Take back the latest exchange, turn end or change; up to 20 deep")
+    @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {DEPTH} deep")
     async def undo(self, interaction: Interaction) -> None:
         await answer(interaction, undo_redo.rewind, "undo")
 

@@ -7,13 +7,15 @@ from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import maps, reports
 from cogs.options import suggest
-from rules.grid import Terrain
+from rules.grid import MAX_SIDE, Terrain
 
 
 class MapCommands(commands.GroupCog, name="map", description="An optional map for this fight"):
     @app_commands.command(description="GM: lay out a map, and place everyone on it")
     @app_commands.describe(
-        width="Squares of 1 m, up to 52 (default: 12)", height="Up to 52 (default: 8)", arena="Or a ready-made arena"
+        width=f"Squares of 1 m, up to {MAX_SIDE} (default: {maps.DEFAULT_WIDTH})",
+        height=f"Up to {MAX_SIDE} (default: {maps.DEFAULT_HEIGHT})",
+        arena="Or a ready-made arena",
     )
     @suggest(arena=offer.arenas)
     async def create(

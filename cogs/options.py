@@ -8,11 +8,13 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot import names
+from bot import limits, names
 from bot.interactions.requests import request_of
+from bot.render.message import LABEL_LIMIT, OPTION_LIMIT
 from bot.render.text import clip, isolate
 from bot.usecases import autocomplete
 from rules.deeds import Family, words
+from rules.sheet import MAX_NAME
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -20,7 +22,8 @@ PaidCost = Literal["quick", "powerful", "full-turn"]
 WHO = "Who does it, if you play several"
 SHEET = "Whose sheet (default: your active character)"
 WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
-CIRCUMSTANCES = "Circumstances, -2 to 2"
+CIRCUMSTANCES = f"Circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
+NAME_LENGTH = f"Up to {MAX_NAME} characters"
 
 
 def choices_of(family: Family) -> list[Choice[str]]:
@@ -39,8 +42,8 @@ def suggest(*, for_an_action: bool = False, **sources: autocomplete.Source) -> C
                 log.warning("Could not autocomplete: %s", error)
                 offered = []
             return [
-                Choice(name=clip(isolate(names.DETAIL.join(filter(None, pair))), 100), value=pair[0])
-                for pair in autocomplete.narrowed(offered, typed)[:25]
+                Choice(name=clip(isolate(names.DETAIL.join(filter(None, pair))), LABEL_LIMIT), value=pair[0])
+                for pair in autocomplete.narrowed(offered, typed)[:OPTION_LIMIT]
             ]
 
         return complete

@@ -5,6 +5,7 @@ from typing import Literal
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot import limits
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import reports
@@ -21,7 +22,7 @@ class PlayCommands(commands.Cog):
         weapon="Default: the main one, or the second when only its counter is left",
         character=WHO,
         modifier=CIRCUMSTANCES,
-        times="Repeat it, an exchange each, until either falls (up to 20)",
+        times=f"Repeat it, an exchange each, until either falls (up to {limits.TIMES.high})",
         distance="With no map: how far a missile flies, in metres",
         charge="With no map: metres run straight at the target",
         to=WHERE,

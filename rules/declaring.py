@@ -8,6 +8,7 @@ from rules.deeds import BY_WORD, DEEDS, Attempt, Deed
 from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
 from rules.grid import SLACK, Allowance, Route, square_name
+from rules.modifiers import MAX_CIRCUMSTANCES
 from rules.movement import NO_MOVE, allowance, approach, cannot_move, charged, choose_route, travel, would_stay
 from rules.refusals import refuse
 from rules.sheet import Weapon
@@ -73,7 +74,7 @@ def prepare(e: Encounter, actor: Fighter, action: Action) -> Prepared:
 def prepare_attempt(attempt: Attempt) -> Prepared:
     e, actor, _, weapon, deed, action = attempt
     improvised = deed.family == "improvise"
-    if not improvised and not -2 <= action.modifier <= 2:
+    if not improvised and not -MAX_CIRCUMSTANCES <= action.modifier <= MAX_CIRCUMSTANCES:
         raise refuse("circumstances-out-of-range")
     cost = action.cost if improvised and action.cost else deed.cost
     second = deed.uses_weapon and weapon.slot == "second"

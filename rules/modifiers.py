@@ -5,6 +5,9 @@ from typing import Literal
 from rules.dice import Modifier
 from rules.state import Declaration, Encounter, Fighter
 
+MAX_CIRCUMSTANCES = 2
+"""The most that a player may claim for circumstances, either way."""
+
 Contest = Literal["melee", "missile", "grapple"]
 
 

@@ -9,6 +9,8 @@ from rules.events import Changed, Wounded
 from rules.sheet import Armor, Sharpness, Sheet
 from rules.state import Fighter
 
+REST_DIFFICULTY = 5
+
 
 def armor_struck(sheet: Sheet, defence_die: int) -> Armor | None:
     covered = 0
@@ -72,6 +74,11 @@ def end_hold(bout: Bout, fighter: int) -> None:
     if hold := bout.e[fighter].hold:
         bout.change(fighter, hold=None)
         bout.change(hold.partner, hold=None)
+
+
+def rest_difficulty(days_rested: int | None, stated: int | None) -> int | None:
+    """What a week's healing is rolled against: the stated difficulty, else the usual one if rest is counted in days."""
+    return REST_DIFFICULTY if stated is None and days_rested is not None else stated
 
 
 class Week(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.render.message import Card, Form, FormField, Message, Option, Row, Select
+from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select
 from bot.render.text import clip, isolate
 
 
@@ -48,9 +48,9 @@ def _embed(card: Card) -> discord.Embed:
 def _options(options: tuple[Option, ...]) -> list[discord.SelectOption]:
     return [
         discord.SelectOption(
-            label=clip(isolate(label), 100),
+            label=clip(isolate(label), LABEL_LIMIT),
             value=value,
-            description=detail and clip(isolate(detail), 100),
+            description=detail and clip(isolate(detail), LABEL_LIMIT),
             default=chosen,
         )
         for label, value, detail, chosen in options

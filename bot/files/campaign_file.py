@@ -13,8 +13,9 @@ from typing import Annotated, Literal
 import orjson
 from pydantic import FailFast, Field, TypeAdapter, ValidationError
 
-from bot import durations, names
+from bot import durations, limits, names
 from bot.fight.state import Fight, Snapshot, StoredEntries
+from bot.limits import MIB
 from rules import Encounter, Illegal, Invalid, Refusal, Sheet
 from rules.sheet import check_sheet
 from rules.soundness import flaws
@@ -22,10 +23,9 @@ from rules.tactics import Mode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
 VERSION = 1
-MAX_BYTES = 8 * 1024 * 1024
-MAX_UNPACKED = 32 * 1024 * 1024
+MAX_BYTES = 8 * MIB
+MAX_UNPACKED = 32 * MIB
 _MOST_CONTAINERS, _MOST_VALUES = 600_000, 3_000_000
-_MAX_CHARACTERS = 500
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -87,7 +87,7 @@ class CampaignFile:
     gm_roles: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
     benched: Annotated[list[Id], Field(max_length=5000, fail_fast=True)]
     channels: Annotated[list[Id], Field(max_length=5000, fail_fast=True)]
-    characters: Annotated[list[SavedCharacter], Field(max_length=_MAX_CHARACTERS, fail_fast=True)]
+    characters: Annotated[list[SavedCharacter], Field(max_length=limits.MAX_CHARACTERS, fail_fast=True)]
     encounters: Annotated[list[SavedFight], FailFast()]
     audit: Annotated[list[SavedLine], FailFast()]
 
@@ -103,7 +103,8 @@ def write(saved: CampaignFile) -> tuple[bytes, str]:
     packed = gzip.compress(data, 6)
     if len(packed) > MAX_BYTES or _is_too_much(data):
         raise Illegal(
-            "This campaign is past what one file holds (8 MiB, or 32 unpacked). Its host can move it with mano backup."
+            f"This campaign is past what one file holds ({MAX_BYTES // MIB} MiB, or {MAX_UNPACKED // MIB} unpacked). "
+            "Its host can move it with mano backup."
         )
     return packed, ".json.gz"
 
@@ -120,11 +121,11 @@ def is_campaign(data: bytes) -> bool:
 
 def read(data: bytes) -> CampaignFile:
     if len(data) > MAX_BYTES:
-        raise Invalid("That file is larger than the limit of 8 MiB for a campaign.")
+        raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
     if not is_campaign(data):
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
     if _is_too_much(data := _unpacked(data)):
-        raise Invalid("That file holds more than a campaign can: the limit is 32 MiB unpacked.")
+        raise Invalid(f"That file holds more than a campaign can: the limit is {MAX_UNPACKED // MIB} MiB unpacked.")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeError:
@@ -211,7 +212,8 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
     ):
         yield "a fight's window is out of range"
     if not all(
-        0 < id < 10**6 and 0 <= (seat.user or 0) < 2**63 and 0 <= seat.keep <= 12 for id, seat in fight.seats.items()
+        0 < id < 10**6 and 0 <= (seat.user or 0) < 2**63 and limits.KEEP.allows(seat.keep)
+        for id, seat in fight.seats.items()
     ):
         yield "a fighter's seat is out of range"
     for seat in fight.seats.values():

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from bot import names
+from bot import limits, names
 from bot.files import sheet_csv, sheet_json, sheet_workbook
 from bot.files.decoding import decode, known_encoding
 from bot.files.problems import NoSheet, Problems
 from bot.files.sheet_fields import RawSheet, SheetEntry, build
+from bot.limits import MIB
 from rules import Invalid
 
-MAX_BYTES = 2 * 1024 * 1024
-MAX_SHEETS = 500
+MAX_BYTES = 2 * MIB
 SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _NAMES_SHOWN = 20
 _OTHER_FORMATS = {
@@ -41,7 +41,7 @@ def read(data: bytes, encoding: str | None = None) -> list[SheetEntry]:
 def read_with_notes(data: bytes, encoding: str | None = None) -> Reading:
     """The format is told from the content, whatever the file is called."""
     if len(data) > MAX_BYTES:
-        raise Invalid("That file is larger than the limit of 2 MiB. Split it.")
+        raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB. Split it.")
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise Invalid(f"That file is {what}, not a sheet: send a workbook, CSV or JSON.")
@@ -86,8 +86,10 @@ def _read_text(data: bytes, encoding: str | None) -> Reading:
 def _reading(found: Iterable[RawSheet], problems: Problems, notes: list[str]) -> Reading:
     entries: dict[str, tuple[str, SheetEntry]] = {}
     for raw_sheet in found:
-        if len(entries) >= MAX_SHEETS:
-            raise Invalid(f"That file has more than {MAX_SHEETS} characters, which is all that a campaign holds.")
+        if len(entries) >= limits.MAX_CHARACTERS:
+            raise Invalid(
+                f"That file has more than {limits.MAX_CHARACTERS} characters, which is all that a campaign holds."
+            )
         if entry := build(raw_sheet, problems):
             first, _ = entries.setdefault(names.key(entry.sheet.name), (raw_sheet.where, entry))
             if first != raw_sheet.where:

@@ -13,9 +13,10 @@ from bot.files import workbook_worker
 from bot.files.problems import NoSheet, Problems, quoted
 from bot.files.sheet_fields import RawSheet
 from bot.files.sheet_table import NO_HEADER, RosterTable, TableRow, find_header
+from bot.limits import MIB
 from rules import Invalid
 
-MAX_UNPACKED = 16 * 1024 * 1024
+MAX_UNPACKED = 16 * MIB
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SECONDS = 10

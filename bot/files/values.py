@@ -4,18 +4,19 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
-from bot import names
-from rules.sheet import BOUNDS, MAX_NAME, half
+from bot import limits, names
+from rules.sheet import BOUNDS, MAX_NAME, Kind, Sharpness, Slot, half
+from rules.tactics import Mode
 
 METRES = ("stride", "swimming", "flying", "reach", "range")
-LIMITS = BOUNDS | {"damage": (0, 1_000_000), "keep": (0, 12)}
+LIMITS = BOUNDS | {"damage": (0, limits.MAX_DAMAGE), "keep": (limits.KEEP.low, limits.KEEP.high)}
 WORDS: dict[str, tuple[str, ...]] = {
-    "kind": ("melee", "thrown", "bow", "gun"),
-    "sharpness": ("sharp", "blunt", "padded"),
-    "slot": ("main", "second", "stowed"),
-    "reactions": ("ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"),
+    "kind": get_args(Kind),
+    "sharpness": get_args(Sharpness),
+    "slot": get_args(Slot),
+    "reactions": get_args(Mode),
 }
 _SPEEDS: Mapping[int, tuple[float, float]] = {2: (0.5, 0.5), 3: (0.33, 0.334), 4: (0.25, 0.25)}
 _MONTHS = "jan|feb|fév|m[aä]r|mrz|apr|avr|abr|ma[iy]|jun|jui|jul|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene"

@@ -16,6 +16,7 @@ from bot.delivery import to_discord
 from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.interactions.requests import app_of, request_of
+from bot.limits import MIB
 from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
@@ -28,7 +29,6 @@ P = ParamSpec("P")
 log = logging.getLogger(__name__)
 DEFER_AFTER = 2
 _TOO_LARGE = 40005
-_MIB = 1024 * 1024
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -47,7 +47,7 @@ async def answer_upload(
 
     async def download(request: Request) -> Reply:
         if file.size > limit:
-            raise refuse("file-too-large", size=file.size / _MIB, most=limit // _MIB)
+            raise refuse("file-too-large", size=file.size / MIB, most=limit // MIB)
         try:
             data = await file.read()
         except DISCORD_ERRORS:

@@ -17,7 +17,9 @@ WORDINGS = {
     "not-a-time": Wording(
         Invalid, "window", "That is not a length of time", "Write it like 20, 30s, 10m or 1 h 30 min."
     ),
-    "time-out-of-range": Wording(Invalid, "window", "That time is out of range", "Choose one from 5 s to 24 h."),
+    "time-out-of-range": Wording(
+        Invalid, "window", "That time is out of range", "Choose one from {shortest} to {longest}."
+    ),
     "ambiguous-name": Wording(Ambiguous, None, "“{typed}” could be {choices}", "Type one of those."),
     "name-has-left": Wording(Invalid, None, "“{typed}” is no longer in this fight"),
     "unknown-name": Wording(Invalid, None, "There is no {what} called “{typed}”"),

@@ -7,7 +7,7 @@ from anyascii import anyascii
 from PIL import Image, ImageDraw
 
 from bot.render.map_picture import font
-from bot.render.message import Upload
+from bot.render.message import ALT_LIMIT, Upload
 from bot.render.text import clip, percent
 from bot.simulating.totals import Totals
 from rules import Encounter
@@ -70,4 +70,4 @@ def draw_chart(encounter: Encounter, totals: Totals) -> Upload:
     )
     file = io.BytesIO()
     picture.save(file, "PNG")
-    return Upload(CHART, file.getvalue(), clip(" ".join(summary(encounter, totals)), 1024))
+    return Upload(CHART, file.getvalue(), clip(" ".join(summary(encounter, totals)), ALT_LIMIT))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.fight.visible import View
+from bot.render.message import ALT_LIMIT
 from bot.render.text import clip
 from rules import Encounter
 from rules.grid import Grid, square_name
@@ -10,7 +11,6 @@ from rules.movement import allowance, reachable, where_is
 from rules.sheet import Square
 
 PICTURE = "map.png"
-_ALT_LIMIT = 1024
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def map_plan(view: View) -> MapPlan | None:
     )
     turn = f" {holder.name} has the turn." if holder else ""
     size = f"{encounter.grid.width} by {encounter.grid.height}"
-    alt = clip(f"A map of {size} squares.{turn} {'; '.join([places, *weapons_lying(encounter)])}", _ALT_LIMIT)
+    alt = clip(f"A map of {size} squares.{turn} {'; '.join([places, *weapons_lying(encounter)])}", ALT_LIMIT)
     return MapPlan(
         encounter.grid, tokens, moves, frozenset(item.square for item in encounter.dropped if item.square), alt
     )

@@ -7,7 +7,10 @@ from typing import Literal, NamedTuple
 from bot.controls.base import Control
 from bot.controls.menus import page_value
 
-CONTENT_LIMIT, CARD_LIMIT, OPTION_LIMIT = 2000, 4096, 25
+# Discord's limits, in characters.
+CONTENT_LIMIT, CARD_LIMIT, TITLE_LIMIT, LABEL_LIMIT, ALT_LIMIT = 2000, 4096, 256, 100, 1024
+OPTION_LIMIT = 25
+"""How many options a select or an autocomplete holds."""
 Style = Literal["primary", "secondary", "success", "danger"]
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from bot import names
+from bot import limits, names
 from bot.render import sheets
 from bot.render.text import bold, clip, escape, mention
 from bot.store.audit import Line
@@ -23,7 +23,7 @@ def made(sheet: Sheet) -> str:
 
 
 def edited(old: Sheet, new: Sheet) -> str:
-    return clip(f"Edited {bold(old.name)}: {sheets.differences(old, new)}", 3000)
+    return clip(f"Edited {bold(old.name)}: {sheets.differences(old, new)}", limits.MAX_AUDIT_LINE)
 
 
 def given(name: str, user: int) -> str:

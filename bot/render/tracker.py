@@ -20,7 +20,7 @@ from bot.fight.state import Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.map_plan import PICTURE
-from bot.render.message import CARD_LIMIT, Button, Card, Message, Row
+from bot.render.message import CARD_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.scope import this_fight, this_turn
 from bot.render.text import BELOW, bold, clip, escape, length, mention
 from rules import Fighter
@@ -38,11 +38,11 @@ def tracker(view: View) -> Message:
     picture = PICTURE if view.encounter.grid else None
     if view.encounter.phase == "setup":
         head = [f"Press **Join** to take part. The GM adds foes and presses **Start**.\n{pace(fight).capitalize()}."]
-        card = Card(_roster(view, head), clip(escape(fight.name), 256), None, picture, _COLOUR)
+        card = Card(_roster(view, head), clip(escape(fight.name), TITLE_LIMIT), None, picture, _COLOUR)
         return Message(card=card, rows=_lobby_buttons(view))
     title = f"Round {view.encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
     footer = f"{counters.LEGEND} · ✕ per 3: health/speed, the wounds that cost one action"
-    card = Card(_roster(view, _headlines(view)), clip(title, 256), footer, picture, _COLOUR)
+    card = Card(_roster(view, _headlines(view)), clip(title, TITLE_LIMIT), footer, picture, _COLOUR)
     user = fight.user_of(holder.id) if holder and fight.call_up else 0
     content = [f"{mention(user)}, {escape(holder.name)} is up."] if holder and user else []
     if fight.turn_limit and fight.deadline and not fight.window:

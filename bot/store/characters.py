@@ -7,14 +7,12 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import names
+from bot import limits, names
 from bot.store.schema import characters
 from rules import Sheet
 from rules.tactics import Mode
 
 SHEET = TypeAdapter(Sheet)
-MAX_DAMAGE = 1_000_000
-"""Far past any health, and well within a column."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,7 @@ async def delete(conn: AsyncConnection, character: int) -> bool:
 async def set_damage(conn: AsyncConnection, character: Character, damage: int) -> bool:
     """False if it has joined a fight, or its damage has changed, since it was read."""
     unchanged = characters.update().where(*_free(character.id), characters.c.damage == character.damage)
-    return (await conn.execute(unchanged.values(damage=min(damage, MAX_DAMAGE)))).rowcount == 1
+    return (await conn.execute(unchanged.values(damage=min(damage, limits.MAX_DAMAGE)))).rowcount == 1
 
 
 async def claim(conn: AsyncConnection, character: int, encounter: int) -> bool:
@@ -97,7 +95,7 @@ async def claim(conn: AsyncConnection, character: int, encounter: int) -> bool:
 
 
 async def release(conn: AsyncConnection, character: int, damage: int) -> None:
-    await update(conn, character, encounter_id=None, damage=min(damage, MAX_DAMAGE))
+    await update(conn, character, encounter_id=None, damage=min(damage, limits.MAX_DAMAGE))
 
 
 def _free(character: int) -> tuple[ColumnElement[bool], ...]:

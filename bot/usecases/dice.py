@@ -2,7 +2,7 @@
 
 import secrets
 
-from bot.limits import within
+from bot import limits
 from bot.refusals import refuse
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.narration import natural, spell_out
@@ -10,16 +10,14 @@ from bot.render.text import clip
 from bot.usecases.core.request import Reply, Request
 from rules.dice import success_roll
 
-MAX_DICE, MAX_SIDES = 100, 1000
-
 
 async def roll(
     request: Request, modifier: int | None, difficulty: int | None, secret: bool, count: int | None, sides: int | None
 ) -> Reply:
-    within("a modifier", modifier, -999, 999)
-    within("a difficulty", difficulty, -999, 999)
-    within("a count", count, 1, MAX_DICE)
-    within("sides", sides, 2, MAX_SIDES)
+    limits.ROLL_MODIFIER.check(modifier)
+    limits.ROLL_DIFFICULTY.check(difficulty)
+    limits.DICE.check(count)
+    limits.DIE_SIDES.check(sides)
     if count is None and sides is None:
         own = (("modifier", modifier),) if modifier else ()
         first, second, success = success_roll(request.app.roll, own, (("difficulty", difficulty or 0),))

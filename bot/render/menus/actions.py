@@ -1,5 +1,7 @@
 """The menu of what a fighter may do now. It keeps no state but what its custom ids say."""
 
+from typing import get_args
+
 from bot.controls.channel import AttackButton, EndTurnButton
 from bot.controls.menus import (
     ActionChoice,
@@ -30,7 +32,7 @@ from rules.options import allowed
 from rules.state import Cost
 from rules.tactics import attackers_of, is_called_on
 
-IMPROVISED_COSTS: dict[str, Cost] = {"quick": "quick", "powerful": "powerful", "full-turn": "full-turn"}
+IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
 _NEAREST = 10
 
 

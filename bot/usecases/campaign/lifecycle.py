@@ -1,6 +1,6 @@
 """Making, binding, setting and deleting campaigns, and resting between fights."""
 
-from bot import names
+from bot import limits, names
 from bot.refusals import refuse
 from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.text import bold, clip, escape, listing, mention, plural
@@ -14,14 +14,15 @@ from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 from rules import Refusal
 
-MAX_CAMPAIGNS, MAX_BY_ONE_MEMBER = 25, 3
-
 
 def require_room(request: Request, existing: list[Campaign]) -> None:
-    if len(existing) >= MAX_CAMPAIGNS:
-        raise refuse("too-many-campaigns", most=MAX_CAMPAIGNS)
-    if not request.manages_server and sum(other.created_by == request.user for other in existing) >= MAX_BY_ONE_MEMBER:
-        raise refuse("too-many-own-campaigns", most=MAX_BY_ONE_MEMBER)
+    if len(existing) >= limits.MAX_CAMPAIGNS:
+        raise refuse("too-many-campaigns", most=limits.MAX_CAMPAIGNS)
+    if (
+        not request.manages_server
+        and sum(other.created_by == request.user for other in existing) >= limits.MAX_CAMPAIGNS_OF_A_MEMBER
+    ):
+        raise refuse("too-many-own-campaigns", most=limits.MAX_CAMPAIGNS_OF_A_MEMBER)
 
 
 async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None:

@@ -3,6 +3,7 @@
 import contextlib
 from functools import partial
 
+from bot import limits
 from bot.controls.general import AuditPageButton
 from bot.errors import Stale
 from bot.refusals import refuse
@@ -22,7 +23,6 @@ from rules.commands import CancelPlans
 Subject = tuple[Standing, int]
 """A member, as "gm", or a role, as "gm-role"."""
 
-MAX_GMS = 25
 _AUDIT_PAGE = 10
 
 
@@ -50,8 +50,8 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
         if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
             question = f"That leaves {bold(running[0].fight.name)} unfinished and with no GM, until you add one. Go on?"
             request.confirm(question, f"no gm for {campaign.id}")
-        if len(after) > MAX_GMS:
-            raise refuse("too-many-gms", most=MAX_GMS)
+        if len(after) > limits.MAX_GMS:
+            raise refuse("too-many-gms", most=limits.MAX_GMS)
         told = []
         for subject, holds in ((remove, False), (add, True)):
             if subject:

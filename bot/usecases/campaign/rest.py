@@ -1,6 +1,6 @@
 """Letting weeks pass between fights, so that wounds heal."""
 
-from bot.limits import within
+from bot import limits
 from bot.refusals import refuse
 from bot.render.message import CONTENT_LIMIT
 from bot.render.narration import spell_out
@@ -10,7 +10,7 @@ from bot.usecases.core import roster
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.transactions import edit_campaign
-from rules.wounds import Week
+from rules.wounds import Week, rest_difficulty
 from rules.wounds import rest as weeks_of_rest
 
 _ROLLS_SHOWN = 4
@@ -21,11 +21,10 @@ async def rest(
     request: Request, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None
 ) -> Reply:
     async with edit_campaign(request, gm=True) as edit:
-        within("weeks", weeks, 1, 104)
-        within("days rested in each week", days_rested, 0, 7)
-        within("a difficulty", difficulty, -20, 99)
-        if difficulty is None and days_rested is not None:
-            difficulty = 5
+        limits.WEEKS_OF_REST.check(weeks)
+        limits.DAYS_RESTED.check(days_rested)
+        limits.DIFFICULTY.check(difficulty)
+        difficulty = rest_difficulty(days_rested, difficulty)
         heroes = [c for c in await characters.in_campaign(edit.conn, edit.campaign.id) if not c.npc]
         if character is not None:
             heroes = [roster.find(request, heroes, character, gm=True)]

@@ -12,6 +12,7 @@ from bot.usecases.core import roster
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import edit_campaign
 from rules import Sheet
+from rules.sheet import MAX_NAME
 
 
 async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
@@ -23,7 +24,7 @@ async def edit(request: Request, character: str | None, numbers: Numbers) -> Rep
     current = layout.numbers(found.sheet)
     lines = "\n".join(f"{field}: {value}" for field, value in current.items())
     fields = (
-        FormField("name", "Name", found.name, True, 40),
+        FormField("name", "Name", found.name, True, MAX_NAME),
         FormField("numbers", "Numbers, one to a line", lines, True, 600, True),
     )
     # The form remembers what it showed, so that only what is changed on it is written back.

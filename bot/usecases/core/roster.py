@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot import names
+from bot import limits, names
 from bot.fight.groups import Who
 from bot.refusals import refuse
 from bot.store import characters
@@ -15,12 +15,10 @@ from bot.usecases.core.request import Request
 from bot.usecases.core.transactions import CampaignEdit
 from rules import Sheet
 
-MAX_CHARACTERS = 500
-
 
 def require_room(everyone: list[Character], more: int) -> None:
-    if len(everyone) + more > MAX_CHARACTERS:
-        raise refuse("too-many-characters", most=MAX_CHARACTERS, present=len(everyone))
+    if len(everyone) + more > limits.MAX_CHARACTERS:
+        raise refuse("too-many-characters", most=limits.MAX_CHARACTERS, present=len(everyone))
 
 
 def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import clock
+from bot import clock, limits
 from bot.delivery.publication import Publication
 from bot.fight import play_on, undo
 from bot.fight.draft import Draft
@@ -29,8 +29,6 @@ from bot.usecases.core.permissions import require_gm, require_permissions, requi
 from bot.usecases.core.request import Request
 from bot.usecases.core.transactions import only_once, transaction
 from rules.events import Changed
-
-_AUDIT_LIMIT = 3000
 
 
 class FightStep(FightContext):
@@ -101,7 +99,7 @@ class FightStep(FightContext):
 
     async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
         lines = [*filter(None, narrate(visible(self.record.id, self.fight, gm=True), entries)), *self.also_audit]
-        text = clip(f"In {escape(self.fight.name)}: " + "\n".join(lines), _AUDIT_LIMIT)
+        text = clip(f"In {escape(self.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)
         await audit.record(conn, self.record.campaign.id, [audit.Line(self.draft.now, self.request.user, text)])
 
     def _publish(self, parts: GroupedEntries) -> None:

@@ -2,12 +2,11 @@
 
 from itertools import count
 
-from bot import names
+from bot import limits, names
 from bot.controls.menus import PageOf, page_asked
 from bot.controls.preparing import FoeChoice
 from bot.fight.state import FOES, Seat
 from bot.files import ready_sheets
-from bot.limits import within
 from bot.refusals import refuse
 from bot.render.menus import lobby
 from bot.render.open_secrets import open_secrets
@@ -17,7 +16,6 @@ from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
 from bot.usecases.encounter.joining import new_seat, side_named
-from rules.state import MAX_FIGHTERS
 from rules.tactics import Mode
 
 
@@ -47,7 +45,7 @@ async def add(
     reactions: Mode | None = None,
 ) -> Reply:
     async with take_step(request, gm=True) as step:
-        within("a count", how_many, 1, MAX_FIGHTERS)
+        limits.COPIES.check(how_many)
         foe = _foe_named(character, await step.sheets())
         base, team = foe.name if name is None else names.clean_name(name), side_named(step, side or FOES)
         seat = Seat(

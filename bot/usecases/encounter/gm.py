@@ -1,6 +1,6 @@
 """What a GM does to a running fight."""
 
-from bot.limits import within
+from bot import limits
 from bot.refusals import refuse
 from bot.render.text import bold
 from bot.usecases.core.questions import may_ask
@@ -60,7 +60,7 @@ async def skip(request: Request) -> Reply:
 async def reorder(request: Request, character: str, position: int) -> Reply:
     async with take_step(request, gm=True) as step:
         fighters = step.find_all(character)
-        within("a position", position, 1, len(step.encounter.order) - len(fighters) + 1)
+        limits.Range("a position", 1, len(step.encounter.order) - len(fighters) + 1).check(position)
         told = len(step.draft.entries)
         # Sending each to the end first keeps a group together, whichever way it moves.
         to_the_end = [c.Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters if len(fighters) > 1]
@@ -73,7 +73,7 @@ async def reorder(request: Request, character: str, position: int) -> Reply:
 
 async def modifier(request: Request, amount: int, character: str | None) -> Reply:
     async with take_step(request, gm=True) as step:
-        within("an amount", amount, -10, 10)
+        limits.RULED_CIRCUMSTANCES.check(amount)
         if step.encounter.exchange is None or not step.encounter.exchange.declared:
             raise refuse("no-declared-action")
         actor = step.encounter.exchange.declared[0].actor if character is None else step.find(character).id

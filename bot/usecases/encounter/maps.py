@@ -2,17 +2,16 @@
 
 import re
 
-from bot import content, names
-from bot.limits import within
+from bot import content, limits, names
 from bot.refusals import refuse
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
 from rules.commands import Paint, Place, SetMap
-from rules.grid import MAX_SIDE, Grid, Terrain, parse_square
+from rules.grid import Grid, Terrain, parse_square
 from rules.sheet import Square
 
-DEFAULT_SIZE = 12, 8
+DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 
 
 def _square(text: str) -> Square:
@@ -29,10 +28,10 @@ def _is_painted(grid: Grid | None) -> bool:
 @may_ask("create-map", "width height arena")
 async def create(request: Request, width: int | None, height: int | None, arena: str | None) -> Reply:
     async with take_step(request, gm=True) as step:
-        within("a width", width, 2, MAX_SIDE)
-        within("a height", height, 2, MAX_SIDE)
+        limits.MAP_WIDTH.check(width)
+        limits.MAP_HEIGHT.check(height)
         if arena is None:
-            grid = Grid.blank(width or DEFAULT_SIZE[0], height or DEFAULT_SIZE[1])
+            grid = Grid.blank(width or DEFAULT_WIDTH, height or DEFAULT_HEIGHT)
         elif width or height:
             raise refuse("arena-with-a-size")
         else:

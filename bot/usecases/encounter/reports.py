@@ -7,7 +7,7 @@ from bot.render import records
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import PICTURE, map_plan, weapons_lying
 from bot.render.menus.options import cost_of, name_of
-from bot.render.message import CARD_LIMIT, Card, Message, Upload
+from bot.render.message import CARD_LIMIT, TITLE_LIMIT, Card, Message, Upload
 from bot.render.sheets import status_card
 from bot.render.text import BELOW, bold, clip, escape, pages, percent
 from bot.render.tracker import tracker
@@ -68,7 +68,8 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
     files = (Upload("odds.md", "\n".join(lines).encode()),) if rest else ()
     return Reply(
         Message(
-            card=Card(text, clip(f"{escape(fighter.name)} against {escape(victim.name)}", 256), footer), files=files
+            card=Card(text, clip(f"{escape(fighter.name)} against {escape(victim.name)}", TITLE_LIMIT), footer),
+            files=files,
         )
     )
 

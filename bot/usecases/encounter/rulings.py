@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from bot import names
-from bot.limits import within
+from bot import limits, names
 from bot.refusals import refuse
 from bot.render.open_secrets import effect_is_public, open_secrets
 from bot.render.text import bold
@@ -22,8 +21,6 @@ from bot.usecases.encounter.joining import side_named
 from rules import Fighter
 from rules import commands as c
 
-MAX_WOUND = 9999
-
 
 async def _for_each(request: Request, character: Ref, command: Callable[[Fighter], c.Command]) -> Reply:
     async with take_step(request, gm=True) as step:
@@ -34,8 +31,8 @@ async def _for_each(request: Request, character: Ref, command: Callable[[Fighter
 async def wound(request: Request, character: str, damage: int, stun: int, healing: bool) -> Reply:
     campaign = await campaign_of(request)
     require_gm(request, campaign)
-    within("damage", damage, 0, MAX_WOUND)
-    within("stun", stun, 0, MAX_WOUND)
+    limits.DAMAGE_DEALT.check(damage)
+    limits.STUN_DEALT.check(stun)
     record = await request.app.batches.live_in(request.channel)
     async with request.app.db.read() as conn:
         sheets = await characters.in_campaign(conn, campaign.id)
@@ -65,9 +62,9 @@ async def effect(
     request: Request, character: str, name: str, attack: int, defence: int, rounds: int | None, remove: bool
 ) -> Reply:
     async with take_step(request, gm=True) as step:
-        within("attack", attack, -20, 20)
-        within("defence", defence, -20, 20)
-        within("rounds", rounds, 1, 999)
+        limits.EFFECT_ATTACK.check(attack)
+        limits.EFFECT_DEFENCE.check(defence)
+        limits.EFFECT_ROUNDS.check(rounds)
         fighters = step.find_all(character)
         if remove:
             present = dict.fromkeys(x.name for fighter in fighters for x in fighter.effects)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.limits import within
+from bot import limits
 from bot.refusals import refuse
 from bot.render.chart import CHART, draw_chart, summary
 from bot.render.message import CARD_LIMIT, Card, Message
@@ -13,8 +13,7 @@ from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import read_fight
 
-DEFAULT_FIGHTS, MAX_FIGHTS = 2000, 100_000
-DEFAULT_SECONDS, MAX_SECONDS = 3, 60
+DEFAULT_SECONDS = 3
 _AT_ONCE = 2
 _POLICY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
 
@@ -22,15 +21,17 @@ _POLICY = "Everyone attacks until spent and strikes back when attacked. Nobody e
 async def simulate(request: Request, fights: int | None, seconds: int | None) -> Reply:
     context = await read_fight(request)
     require_gm(request, context.record.campaign)
-    within("fights", fights, 1, MAX_FIGHTS)
-    within("seconds", seconds, 1, MAX_SECONDS)
+    limits.SIMULATED_FIGHTS.check(fights)
+    limits.SIMULATION_SECONDS.check(seconds)
     if len(context.encounter.sides_awake) < 2:
         raise refuse("one-side-to-simulate")
     running = request.app.simulating
     if request.server in running or len(running) >= _AT_ONCE:
         raise refuse("simulation-running")
     simulation = Simulation(
-        context.encounter, fights or (MAX_FIGHTS if seconds else DEFAULT_FIGHTS), seconds or DEFAULT_SECONDS
+        context.encounter,
+        fights or (limits.SIMULATED_FIGHTS.high if seconds else limits.DEFAULT_SIMULATED_FIGHTS),
+        seconds or DEFAULT_SECONDS,
     )
     running.add(request.server)
     try:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Literal
 
+from bot import limits
 from bot.fight.draft import TOP_UP
-from bot.limits import within
 from bot.refusals import refuse
 from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
@@ -13,8 +13,6 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import declare, going, improvised, weapon_named
 from rules import Action, Fighter, may_act
 from rules.state import Cost
-
-MAX_TIMES = 20
 
 
 async def _typed(
@@ -42,7 +40,7 @@ async def attack(
     charge: float,
     to: str | None,
 ) -> Reply:
-    within("times", times, 1, MAX_TIMES)
+    limits.TIMES.check(times)
     word = style or "quick"
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 
-from bot import names
+from bot import limits, names
 from bot.fight.state import StandingOrder
-from bot.limits import within
 from bot.refusals import refuse
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
@@ -15,7 +14,6 @@ from rules.grid import parse_square
 from rules.options import step_for
 from rules.state import Cost
 
-_MAX_WHERE = 100
 _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
 
 
@@ -39,8 +37,8 @@ def going(context: FightContext, action: Action, to: str | None) -> Action:
     if to is None or not (text := names.clean(to)):
         return action
     if context.encounter.grid is None:
-        if len(text) > _MAX_WHERE:
-            raise refuse("where-too-long", most=_MAX_WHERE)
+        if len(text) > limits.MAX_MOVE_DESCRIPTION:
+            raise refuse("where-too-long", most=limits.MAX_MOVE_DESCRIPTION)
         return action.but(where=text)
     if square := parse_square(text.split(names.DETAIL)[0]):
         return action.but(square=square)
@@ -59,8 +57,8 @@ def going(context: FightContext, action: Action, to: str | None) -> Action:
 
 
 def improvised(description: str, cost: Cost, target: int | None, modifier: int, difficulty: int | None) -> Action:
-    within("a modifier", modifier, -20, 99)
-    within("a difficulty", difficulty, -20, 99)
+    limits.IMPROVISED_MODIFIER.check(modifier)
+    limits.DIFFICULTY.check(difficulty)
     return Action(
         "improvise", target, None, modifier, description=names.clean(description), cost=cost, difficulty=difficulty
     )

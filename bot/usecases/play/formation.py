@@ -2,10 +2,9 @@
 
 import re
 
-from bot import names
+from bot import limits, names
 from bot.controls.base import read_who
 from bot.controls.menus import FormationChoice, FormationMenu, PageOf, page_asked, read_action
-from bot.limits import within
 from bot.refusals import refuse
 from bot.render.menus.formation import FOLLOW, formation_menu
 from bot.render.message import CARD_LIMIT, Card, Message
@@ -20,7 +19,6 @@ from bot.usecases.play.declaring import going, improvised, weapon_named
 from rules import Action, Fighter
 from rules.commands import CancelPlans, PlanAction
 from rules.deeds import BY_WORD, DEEDS
-from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.sheet import Kind
 from rules.state import Cost
 
@@ -81,9 +79,9 @@ async def plan(
         fighters = allies_of(step, character, head)
         if word == "improvise":
             planned = improvised(description or "", cost, victim, modifier, difficulty)
-            within("a description's length", len(planned.description or ""), 0, MAX_DESCRIPTION)
+            limits.DESCRIPTION_LENGTH.check(len(planned.description or ""))
         else:
-            within("a modifier", modifier, -2, 2)
+            limits.CIRCUMSTANCES.check(modifier)
             planned = (
                 Action("move", victim, toward=head.id) if word == "follow" else Action(word, victim, None, modifier)
             )

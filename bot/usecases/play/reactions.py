@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from bot import names
+from bot import limits, names
 from bot.controls.base import read_who
 from bot.controls.menus import PageOf, ReactionsChoice, page_asked
 from bot.controls.preparing import UseStrikeBackButton
 from bot.fight.groups import Who
-from bot.limits import within
 from bot.render.menus.reactions import MODES, reactions_menu
 from bot.render.text import bold, listing
 from bot.store import characters, fights
@@ -36,7 +35,7 @@ def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, k
 
 @may_ask("reactions", "mode keep character")
 async def reactions(request: Request, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
-    within("keep", keep, 0, 12)
+    limits.KEEP.check(keep)
     if await _means_a_fighter(request, character):
         async with take_step(request) as step:
             fighters = step.choose(character)
