@@ -4,10 +4,10 @@ from discord import Attachment, Interaction, Member, Role, User, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.campaign_settings import Resolution, SheetEditing
 from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
-from bot.store.campaigns import Resolution, SheetEditing
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import files, lifecycle, members, rest, settings
 from bot.usecases.encounter import history
@@ -49,7 +49,13 @@ class CampaignCommands(
         npc_reactions: Mode | None = None,
         sheet_editing: SheetEditing | None = None,
     ) -> None:
-        await answer(interaction, settings.settings, window, resolution, npc_reactions, sheet_editing)
+        options = {
+            "window_seconds": window,
+            "resolution": resolution,
+            "npc_reactions": npc_reactions,
+            "sheet_editing": sheet_editing,
+        }
+        await answer(interaction, settings.change, options)
 
     @app_commands.command(description="GM or Manage Server: appoint or remove a GM")
     @app_commands.describe(add="A member or role", remove="A member or role")

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import orjson
-from pydantic import FailFast, Field, TypeAdapter, ValidationError
+from pydantic import FailFast, Field, PlainSerializer, TypeAdapter, ValidationError
 
 from bot import durations, limits, names
+from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
 from bot.fight.state import Fight, Snapshot, StoredEntries
 from bot.limits import MIB
 from rules import Encounter, Illegal, Invalid, Refusal, Sheet
@@ -30,14 +31,6 @@ _MOST_CONTAINERS, _MOST_VALUES = 600_000, 3_000_000
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Time = Annotated[float, Field(ge=0, le=10**11)]
-
-
-@dataclass(frozen=True)
-class Settings:
-    window_seconds: Annotated[int, Field(ge=durations.SHORTEST, le=durations.LONGEST)]
-    resolution: Literal["interrupt", "in-order"]
-    npc_reactions: Mode
-    sheet_editing: Literal["players", "gm"]
 
 
 @dataclass(frozen=True)
@@ -82,7 +75,8 @@ class CampaignFile:
     format: Literal["mano-a-mano/campaign"]
     version: int
     name: str
-    settings: Settings
+    # Written whole, though the rest of the file leaves defaults out.
+    settings: Annotated[CampaignSettings, PlainSerializer(CAMPAIGN_SETTINGS.dump_python)]
     gms: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
     gm_roles: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
     benched: Annotated[list[Id], Field(max_length=5000, fail_fast=True)]

@@ -7,15 +7,11 @@ from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, exists, func, 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
-from bot.fight.state import DEFAULT_WINDOW
+from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
 from bot.store.schema import campaigns, channels, encounters, members, servers
-from rules.tactics import Mode
 
 Standing = Literal["gm", "gm-role", "benched"]
-Resolution = Literal["interrupt", "in-order"]
-SheetEditing = Literal["players", "gm"]
 DEFAULT_NAME = "Default"
-SETTINGS = ("window_seconds", "resolution", "npc_reactions", "sheet_editing")
 
 
 @dataclass(frozen=True)
@@ -26,10 +22,7 @@ class Campaign:
     is_default: bool
     created_by: int | None
     had_gm: bool
-    window_seconds: int
-    resolution: Resolution
-    npc_reactions: Mode
-    sheet_editing: SheetEditing
+    settings: CampaignSettings
     gms: frozenset[int]
     gm_roles: frozenset[int]
     benched: frozenset[int]
@@ -48,12 +41,23 @@ COLUMNS = (*(column for column in campaigns.c if column.name != "name_key"), _ME
 
 
 def from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
-    """For a row that begins with `COLUMNS`."""
+    """The campaign in a row that has `COLUMNS`."""
     subjects: dict[str, set[int]] = {"gm": set(), "gm-role": set(), "benched": set()}
     for member in row.members.split(",") if row.members else ():
         standing, subject = member.split()
         subjects[standing].add(int(subject))
-    return Campaign(*row[: len(COLUMNS) - 1], *map(frozenset, subjects.values()))
+    return Campaign(
+        id=row.id,
+        server=row.server_id,
+        name=row.name,
+        is_default=row.is_default,
+        created_by=row.created_by,
+        had_gm=row.had_gm,
+        settings=CAMPAIGN_SETTINGS.validate_json(row.settings),
+        gms=frozenset(subjects["gm"]),
+        gm_roles=frozenset(subjects["gm-role"]),
+        benched=frozenset(subjects["benched"]),
+    )
 
 
 _IN_CHANNEL = select(*COLUMNS).where(
@@ -105,25 +109,32 @@ async def drop_role(conn: AsyncConnection, server: int, role: int) -> None:
     await conn.execute(members.delete().where(here).filter_by(standing="gm-role", subject=role))
 
 
-async def create(conn: AsyncConnection, server: int, name: str, creator: int | None, **columns: Any) -> int:
+async def create(
+    conn: AsyncConnection,
+    server: int,
+    name: str,
+    creator: int | None,
+    *,
+    is_default: bool = False,
+    settings: CampaignSettings | None = None,
+) -> int:
+    """Stores a campaign with no GM yet, and returns its id."""
     if not await conn.scalar(select(servers.c.id).where(servers.c.id == server)):
         await conn.execute(servers.insert().values(id=server))
-    values = {
-        "is_default": False,
-        "had_gm": False,
-        "window_seconds": DEFAULT_WINDOW,
-        "resolution": "interrupt",
-        "npc_reactions": "ask-if-attacked",
-        "sheet_editing": "players",
-    } | columns
     insert = campaigns.insert().values(
-        server_id=server, name=name, name_key=names.key(name), created_by=creator, **values
+        server_id=server, name=name, name_key=names.key(name), created_by=creator, is_default=is_default, had_gm=False
     )
     id: int = (await conn.execute(insert.returning(campaigns.c.id))).scalar_one()
+    await save_settings(conn, id, settings or CampaignSettings())
     return id
 
 
-async def update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
+async def save_settings(conn: AsyncConnection, campaign: int, settings: CampaignSettings) -> None:
+    """Stores all of the settings, those that are at their default too."""
+    await _update(conn, campaign, settings=CAMPAIGN_SETTINGS.dump_json(settings).decode())
+
+
+async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
     await conn.execute(campaigns.update().where(campaigns.c.id == campaign).values(**columns))
 
 
@@ -137,7 +148,7 @@ async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing,
     if holds:
         await conn.execute(members.insert().values(row))
     if holds and standing != "benched":
-        await update(conn, campaign, had_gm=True)
+        await _update(conn, campaign, had_gm=True)
 
 
 async def bind(conn: AsyncConnection, channel: int, campaign: int) -> None:

@@ -48,10 +48,7 @@ campaigns = Table(
     Column("is_default", Boolean, nullable=False),
     Column("created_by", BigInteger),
     Column("had_gm", Boolean, nullable=False),
-    Column("window_seconds", Integer, nullable=False),
-    Column("resolution", Text, nullable=False),
-    Column("npc_reactions", Text, nullable=False),
-    Column("sheet_editing", Text, nullable=False),
+    Column("settings", Text, nullable=False, server_default="{}"),
     UniqueConstraint("server_id", "name_key"),
     sqlite_autoincrement=True,
 )

@@ -7,14 +7,16 @@ from dataclasses import replace
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import MetaData
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from bot.campaign_settings import CampaignSettings
 from bot.errors import HostError
 from bot.hosting.sole_use import sole_use
-from bot.store import fights
-from bot.store.backup import back_up, prepare, restore
+from bot.store import campaigns, fights
+from bot.store.backup import _copy_rows, back_up, prepare, restore
 from bot.store.database import parse_url
-from bot.store.migrate import SCRIPTS, plain_connection, revisions
+from bot.store.migrate import SCRIPTS, plain_connection, revisions, upgrade
 from bot.store.schema import metadata
 from tests.bot.test_compatibility import FIXTURES
 from tests.table import HIT
@@ -22,7 +24,9 @@ from tests.table import HIT
 
 async def contents(url):
     async with plain_connection(parse_url(url)) as conn:
-        tables = (table for table in metadata.sorted_tables if table.name != "meta")
+        found = MetaData()
+        await conn.run_sync(found.reflect)
+        tables = (table for table in found.sorted_tables if table.name not in ("meta", "alembic_version"))
         return {table.name: (await conn.execute(table.select().order_by(*table.primary_key))).all() for table in tables}
 
 
@@ -52,6 +56,30 @@ async def test_a_migration_is_preceded_by_a_backup_and_rebuilding_a_table_keeps_
     await prepare(filled, a_later_release(tmp_path, rebuild))
     (backup,) = (tmp_path / "backups").glob("before-migration-*.db")
     assert await contents(filled) == before == await contents(f"sqlite:///{backup}")
+
+
+async def test_a_database_of_1_0_0_keeps_its_settings_rows_and_spent_ids(database_url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    url, old = parse_url(database_url), shutil.copy(FIXTURES / "mid-window.db", tmp_path / "old.db")
+    with closing(sqlite3.connect(old)) as file, file:
+        file.execute(
+            "UPDATE campaigns SET window_seconds = 600, resolution = 'in-order', npc_reactions = 'pass', "
+            "sheet_editing = 'gm'"
+        )
+        file.execute("UPDATE sqlite_sequence SET seq = 41 WHERE name = 'campaigns'")
+        (server,) = file.execute("SELECT id FROM servers").fetchone()
+    async with plain_connection(parse_url(f"sqlite:///{old}")) as source, plain_connection(url) as target:
+        await upgrade(target, "0001")
+        await _copy_rows(source, target)
+        await target.commit()
+    before = await contents(url)
+    await prepare(url)
+    after = await contents(url)
+    assert len(after.pop("campaigns")) == len(before.pop("campaigns")) and after == before and after["steps"]
+    async with plain_connection(url) as conn:
+        settings = {campaign.settings for campaign in await campaigns.on_server(conn, server)}
+        assert settings == {CampaignSettings(600, "in-order", "pass", "gm")}
+        assert await campaigns.create(conn, server, "Next", None) == 42
 
 
 async def test_a_migration_that_fails_changes_nothing(filled, tmp_path):
@@ -92,6 +120,7 @@ async def test_sqlite_moves_to_postgresql_and_back_with_every_row_and_counter(po
     with closing(sqlite3.connect(original)) as file, file:
         file.execute("UPDATE sqlite_sequence SET seq = 77 WHERE name = 'encounters'")
     await restore(parse_url(postgres_url), original, replace=False)
+    await prepare(parse_url(f"sqlite:///{original}"))
     await back_up(parse_url(postgres_url), tmp_path / "back.db")
     assert (
         await contents(f"sqlite:///{original}")

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot import names
 from bot.fight.visible import visible
 from bot.files import campaign_file
-from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep, Settings
+from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep
 from bot.refusals import refuse
 from bot.render import exchange, records
 from bot.render.message import Message, Upload
@@ -45,7 +45,7 @@ async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         campaign_file.FORMAT,
         campaign_file.VERSION,
         campaign.name,
-        Settings(campaign.window_seconds, campaign.resolution, campaign.npc_reactions, campaign.sheet_editing),
+        campaign.settings,
         sorted(campaign.gms),
         sorted(campaign.gm_roles),
         sorted(campaign.benched),
@@ -81,9 +81,13 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
         require_room(request, [other for other in existing if other is not old])
         bind_here = await why_not_rebind(request, edit) is None
         inherited = await _make_way(request, edit, old) if old else []
-        settings = {column: getattr(saved.settings, column) for column in campaigns.SETTINGS}
         id = await campaigns.create(
-            edit.conn, request.server, title, request.user, is_default=bool(old and old.is_default), **settings
+            edit.conn,
+            request.server,
+            title,
+            request.user,
+            is_default=bool(old and old.is_default),
+            settings=saved.settings,
         )
         campaign = next(other for other in await campaigns.on_server(edit.conn, request.server) if other.id == id)
         await _unpack(edit.conn, campaign, saved, request.user)

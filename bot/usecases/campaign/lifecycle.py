@@ -96,7 +96,7 @@ async def show(request: Request) -> Reply:
         f"**Channels:** {listing(bound + ['any that has no other campaign'] * campaign.is_default) or 'none'}",
         f"**Player characters:** {listing([escape(c.name) for c in heroes], 20) or 'none yet'}",
         *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
-        f"**Settings:** {describe_settings(campaign)}",
+        f"**Settings:** {describe_settings(campaign.settings)}",
     ]
     return Reply(Message(card=Card("\n".join(lines), escape(campaign.name))))
 

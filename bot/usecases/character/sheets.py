@@ -29,7 +29,7 @@ async def create(request: Request, name: str, like: str | None, npc: bool, numbe
             roster.require_editing(edit)
         ready = (
             ready_sheets.everyone()
-            if edit.is_gm or edit.campaign.sheet_editing == "players"
+            if edit.is_gm or edit.campaign.settings.sheet_editing == "players"
             else ready_sheets.HEROES.values()
         )
         model = (

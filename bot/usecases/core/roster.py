@@ -85,7 +85,7 @@ async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Cha
 
 
 def require_editing(edit: CampaignEdit) -> None:
-    if edit.campaign.sheet_editing == "gm" and not edit.is_gm:
+    if edit.campaign.settings.sheet_editing == "gm" and not edit.is_gm:
         raise refuse("gm-writes-sheets")
 
 

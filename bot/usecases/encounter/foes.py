@@ -50,7 +50,7 @@ async def add(
         base, team = foe.name if name is None else names.clean_name(name), side_named(step, side or FOES)
         seat = Seat(
             base, template=foe.id or None, ready_made=None if foe.id else foe.name, hidden=hidden,
-            mode=reactions or foe.reactions or step.record.campaign.npc_reactions, keep=foe.keep, group=base,
+            mode=reactions or foe.reactions or step.record.campaign.settings.npc_reactions, keep=foe.keep, group=base,
         )  # fmt: skip
         batch = max(step.fight.seats, default=0) + 1
         step.draft.apply_undoable(

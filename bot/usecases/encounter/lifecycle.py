@@ -40,8 +40,8 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
         await _require_free_channel(request)
-        encounter = Encounter(in_order=campaign.resolution == "in-order")
-        fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.window_seconds)
+        encounter = Encounter(in_order=campaign.settings.resolution == "in-order")
+        fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.settings.window_seconds)
         step = begin_step(
             request,
             fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now()),
@@ -61,7 +61,7 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
 
 async def start(request: Request) -> Reply:
     async with take_step(request, gm=True) as step:
-        step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.resolution == "in-order"))
+        step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
         step.draft.apply_undoable(Start())
     return Reply(if_nothing_else="The fight has begun.")

@@ -1,0 +1,56 @@
+"""A campaign's settings.
+
+To add one, give it a field here and an option of `/campaign settings` in `cogs/campaign.py`. It is then stored,
+exported, imported, shown and audited with the rest, and whatever was written before it existed gets its default.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, TypeAdapter
+
+from bot import durations
+from bot.fight.state import DEFAULT_WINDOW
+from rules.tactics import Mode
+from rules.value import Value
+
+Resolution = Literal["interrupt", "in-order"]
+SheetEditing = Literal["players", "gm"]
+_Seconds = Annotated[int, Field(ge=durations.SHORTEST, le=durations.LONGEST)]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Annotates a field. `read` makes its value from the option's, and `show` words it, after its `label`."""
+
+    label: str
+    read: Callable[[Any], Any] = lambda value: value
+    show: Callable[[Any], str] = str
+
+
+@dataclass(frozen=True)
+class CampaignSettings(Value):
+    """The names of the fields are stored in the database and in campaign files, so they never change."""
+
+    window_seconds: Annotated[
+        int, Field(ge=durations.SHORTEST, le=durations.LONGEST), Setting("window", durations.parse, durations.tell)
+    ] = DEFAULT_WINDOW
+    resolution: Annotated[Resolution, Setting("resolution")] = "interrupt"
+    npc_reactions: Annotated[Mode, Setting("NPC reactions")] = "ask-if-attacked"
+    sheet_editing: Annotated[SheetEditing, Setting("sheet editing by")] = "players"
+
+    def changed(self, options: Mapping[str, Any]) -> Self:
+        """A copy with the options that were given, by field. One that is None was left out."""
+        settings = self._settings()
+        return self.but(**{name: settings[name].read(value) for name, value in options.items() if value is not None})
+
+    def labelled(self) -> list[tuple[str, str]]:
+        """Each setting's label, and its value in words."""
+        return [(setting.label, setting.show(getattr(self, name))) for name, setting in self._settings().items()]
+
+    def _settings(self) -> dict[str, Setting]:
+        return {each.name: note for each in fields(self) for note in get_args(each.type) if isinstance(note, Setting)}
+
+
+CAMPAIGN_SETTINGS = TypeAdapter(CampaignSettings)
