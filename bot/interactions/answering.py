@@ -20,6 +20,7 @@ from bot.limits import MIB
 from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
+from bot.render.replies.core import FORM_TOO_LATE
 from bot.usecases.core import presence
 from bot.usecases.core.questions import UseCase
 from bot.usecases.core.request import Reply, Request
@@ -133,7 +134,7 @@ class Answer:
         clicked = interaction.message is not None
         lead = self._publications[0].lead if self._publications and not clicked else None
         private, public, shown = reply.private, reply.public, None
-        fallback = Message("That took too long. Try again." if reply.form else reply.if_nothing_else)
+        fallback = Message(FORM_TOO_LATE if reply.form else reply.if_nothing_else)
         if private is None and any(publication.was_locked_out for publication in self._publications):
             private = Message(LOCKED_OUT)
         if self._deferred:

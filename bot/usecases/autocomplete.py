@@ -19,8 +19,8 @@ from bot.usecases.core.current_campaign import find_campaign
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Request
 from bot.usecases.encounter.foes import foes_of
+from bot.usecases.play.action_names import PLANNABLE
 from bot.usecases.play.declaring import weapon_names
-from bot.usecases.play.formation import PLANNABLE
 from bot.usecases.play.typing_time import note_typing
 from rules import Fighter, Refusal, legal_targets, may_act
 from rules.deeds import BY_WORD

@@ -1,6 +1,7 @@
 """Finding the caller's campaign, who may do what in it, and changing it in one audited transaction."""
 
 from bot.refusals import refuse
+from bot.render.replies import core as words
 from bot.render.text import listing
 from bot.store.campaigns import Campaign
 from bot.usecases.core.request import Request
@@ -24,8 +25,7 @@ def offer_to_be_gm(request: Request, campaign: Campaign) -> bool:
     """Asks first, if the campaign has never had a GM. True if the caller is to be its first."""
     if campaign.had_gm or is_gm(request, campaign):
         return False
-    question = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
-    request.confirm(question, f"gm of {campaign.id}", "I am the GM")
+    request.confirm(words.FIRST_GM_QUESTION, f"gm of {campaign.id}", words.FIRST_GM_BUTTON)
     return True
 
 

@@ -5,13 +5,10 @@ from dataclasses import replace
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.render.message import CONTENT_LIMIT
-from bot.render.text import clip
+from bot.render.replies import core as words
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import mark_back
 from rules import Refusal
-
-_BACK = "You were away, and are back: the fight waits for you again."
 
 
 async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Reply:
@@ -24,6 +21,5 @@ async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Repl
         if record and (away or (refused and request.user in record.fight.misses)):
             await mark_back(request)
             if away and reply.private:
-                told = clip(f"{_BACK}\n{reply.private.content}".strip(), CONTENT_LIMIT)
-                return replace(reply, private=replace(reply.private, content=told))
+                return replace(reply, private=words.with_welcome_back(reply.private))
     return reply

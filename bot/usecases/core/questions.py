@@ -11,11 +11,10 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
-from bot.controls.base import write_who
-from bot.controls.general import CancelButton, ConfirmButton, FighterChoice
+from bot.controls.general import ConfirmButton, FighterChoice
 from bot.fight.groups import Who
 from bot.refusals import refuse
-from bot.render.message import OPTION_LIMIT, Button, Message, Option, Select
+from bot.render.replies import core as words
 from bot.store import questions as stored
 from bot.usecases.core.request import AskFirst, AskWhich, Reply, Request, privately
 
@@ -81,16 +80,10 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
     async with request.app.db.write() as conn:
         await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
     if isinstance(question, AskFirst):
-        yes = Button(question.label, ConfirmButton(request.id, encounter_id=request.encounter_id), "danger")
-        return Reply(Message(question.question, rows=((yes, Button("Cancel", CancelButton(request.id))),)))
-    options = [Option(label, write_who(ref)) for label, ref in question.choices]
-    menu = Select(
-        "Choose a fighter",
-        FighterChoice(request.id, encounter_id=question.encounter, moment=question.moment),
-        tuple(options[:OPTION_LIMIT]),
-    )
-    more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
-    return Reply(Message(f"Which of your fighters?{more}", rows=(menu,)))
+        yes = ConfirmButton(request.id, encounter_id=request.encounter_id)
+        return Reply(words.confirmation(question.question, question.label, yes))
+    answer = FighterChoice(request.id, encounter_id=question.encounter, moment=question.moment)
+    return Reply(words.which_fighter(question.choices, answer))
 
 
 async def confirm(request: Request, question: int) -> Reply:
@@ -103,7 +96,7 @@ async def choose_fighter(request: Request, question: int, who: Who) -> Reply:
 
 async def cancel(request: Request, question: int) -> Reply:
     await _take(request, question)
-    return privately("Cancelled. Nothing was changed.")
+    return privately(words.CANCELLED)
 
 
 async def _take(request: Request, id: int) -> stored.Question:

@@ -7,13 +7,14 @@ from bot.delivery.publication import Publication
 from bot.fight.groups import Who
 from bot.refusals import refuse
 from bot.render.message import Form, Message
+from bot.render.replies import core as words
 from bot.runtime.app import App
 
 
 class AskFirst(Exception):
     """The use case runs again, with `Call.confirmed` set to `about`, once the caller presses the button."""
 
-    def __init__(self, question: str, about: str, label: str = "Confirm") -> None:
+    def __init__(self, question: str, about: str, label: str) -> None:
         self.question, self.about, self.label = question, about, label
 
 
@@ -65,7 +66,7 @@ class Request:
     def at_any_moment(self) -> "Request":
         return replace(self, moment=0)
 
-    def confirm(self, question: str, about: str, label: str = "Confirm") -> None:
+    def confirm(self, question: str, about: str, label: str = words.CONFIRM) -> None:
         """Returns only if this very thing has been confirmed. `question` is Markdown."""
         if self.confirmed != about:
             raise AskFirst(question, about, label)
@@ -79,7 +80,7 @@ class Reply:
     public: Message | None = None
     form: Form | None = None
     beside: bool = False
-    if_nothing_else: str = "Done."
+    if_nothing_else: str = words.DONE
     """Told in private when a step gives nothing to answer with."""
 
 

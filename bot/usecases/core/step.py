@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import clock, limits
+from bot import clock
 from bot.delivery.publication import Publication
 from bot.fight import play_on, undo
 from bot.fight.draft import Draft
@@ -18,8 +18,7 @@ from bot.fight.visible import visible
 from bot.refusals import refuse
 from bot.render import exchange
 from bot.render.message import Message
-from bot.render.narration import narrate
-from bot.render.text import clip, escape
+from bot.render.replies import core as words
 from bot.render.tracker import tracker
 from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
@@ -98,8 +97,7 @@ class FightStep(FightContext):
                 raise refuse("character-just-taken", character=has[character].name)
 
     async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
-        lines = [*filter(None, narrate(visible(self.record.id, self.fight, gm=True), entries)), *self.also_audit]
-        text = clip(f"In {escape(self.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)
+        text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
         await audit.record(conn, self.record.campaign.id, [audit.Line(self.draft.now, self.request.user, text)])
 
     def _publish(self, parts: GroupedEntries) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
 from bot.refusals import refuse
+from bot.render.replies import core as words
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
 from bot.usecases.core.current_campaign import campaign_while_locked
@@ -47,9 +48,7 @@ async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
     """It stands by itself, so that the command may go on to ask another question."""
     async with transaction(request) as conn:
         await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
-        await audit.record(
-            conn, campaign.id, [audit.Line(clock.now(), request.user, "Became the campaign's first GM.")]
-        )
+        await audit.record(conn, campaign.id, [audit.Line(clock.now(), request.user, words.FIRST_GM_AUDIT)])
     return replace(campaign, had_gm=True, gms=campaign.gms | {request.user})
 
 

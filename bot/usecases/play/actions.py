@@ -6,6 +6,7 @@ from typing import Literal
 from bot import limits
 from bot.fight.draft import TOP_UP
 from bot.refusals import refuse
+from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
@@ -24,7 +25,7 @@ async def _typed(
             raise refuse("typed-too-late")
         able = {fighter.id for fighter in may_act(step.encounter)}
         declare(step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times)
-    return Reply(if_nothing_else="Declared. The exchange's message shows how it goes.")
+    return Reply(if_nothing_else=words.DECLARED)
 
 
 @may_ask("attack", "target style weapon character modifier times distance charge to")

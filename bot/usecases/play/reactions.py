@@ -8,7 +8,7 @@ from bot.controls.menus import PageOf, ReactionsChoice, page_asked
 from bot.controls.preparing import UseStrikeBackButton
 from bot.fight.groups import Who
 from bot.render.menus.reactions import MODES, reactions_menu
-from bot.render.text import bold, listing
+from bot.render.replies import play as words
 from bot.store import characters, fights
 from bot.usecases.core import roster
 from bot.usecases.core.context import FightContext, Ref
@@ -46,8 +46,7 @@ async def reactions(request: Request, mode: Mode, keep: int | None = None, chara
             sheet = await roster.theirs(request, edit, None if character is None else str(character))
             who, keep = [sheet.name], sheet.keep if keep is None else keep
             await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
-    kept = f" It never spends its last {keep} unasked." if keep else ""
-    return privately(f"{listing(list(map(bold, who)))}: **{mode}**, {MODES[mode]}.{kept}")
+    return privately(words.reactions_set(who, mode, keep))
 
 
 async def _means_a_fighter(request: Request, character: Ref | None) -> bool:

@@ -2,7 +2,7 @@
 
 from bot.fight.groups import Who
 from bot.refusals import refuse
-from bot.render.text import escape
+from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
@@ -13,7 +13,7 @@ from rules.commands import EndTurn, SkipTurn
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
     async with take_step(request) as step:
         _end_turns(step, character, halt)
-    return Reply(if_nothing_else="Your turn ends once the formation's plans have played out.")
+    return Reply(if_nothing_else=words.TURN_ENDS_AFTER_PLANS)
 
 
 @may_ask("end-turn", "character")
@@ -24,12 +24,12 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
         if request.moment != step.fight.turn_mark and request.confirmed != skipping:
             raise refuse("turn-is-over")
         if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
-            request.confirm(f"It is {escape(step.encounter.holder.name)}'s turn. End it for them?", skipping)
+            request.confirm(words.end_anothers_turn_question(step.encounter.holder), skipping)
             step.audited = True
             step.draft.apply_undoable(SkipTurn())
         else:
             _end_turns(step, who, halt=False)
-    return Reply(if_nothing_else="Turn ended.")
+    return Reply(if_nothing_else=words.TURN_ENDED)
 
 
 def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:

@@ -2,7 +2,7 @@
 
 from bot.controls.menus import ActionMenu
 from bot.refusals import refuse
-from bot.render.text import escape, listing
+from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, take_step
@@ -26,11 +26,11 @@ async def strike_back(request: Request) -> Reply:
     if not strikers:
         return action_menu.menu_reply(step, ActionMenu())
     if unable:
-        return privately(f"{listing(unable)} had no attack for one action that could reach, and passed.")
+        return privately(words.could_not_strike(unable))
     return Reply()
 
 
-def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[str]:
+def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[Fighter]:
     window, unable = (step.encounter.exchanges, step.encounter.phase), []
     for fighter in mine:
         if (step.encounter.exchanges, step.encounter.phase) != window or not may_answer(step.encounter, [fighter.id]):
@@ -38,7 +38,7 @@ def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter
         chosen = strike(step.encounter, step.encounter[fighter.id]) if fighter in strikers else None
         step.draft.apply(Declare(fighter.id, chosen.attempt.action) if chosen else Pass(fighter.id))
         if fighter in strikers and not chosen:
-            unable.append(escape(fighter.name))
+            unable.append(fighter)
     return unable
 
 
@@ -56,18 +56,15 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
             passers = answerers(step, fighters) if step.encounter.exchange else []
             step.draft.apply(*(Pass(fighter.id) for fighter in passers))
     if guards:
-        return privately(
-            f"{listing(guards)} will not be asked to interfere again this turn, and still gives cover. "
-            "To give that up too, press Pass this turn when you are asked for cover."
-        )
-    return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else "Passed.")
+        return privately(words.still_giving_cover(guards))
+    return Reply(if_nothing_else=words.PASSED_FOR_THE_TURN if rest_of_turn else words.PASSED)
 
 
-def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[str]:
-    """Cover is given up only in a window for cover. Returns the names of those who go on giving it."""
+def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
+    """Cover is given up only in a window for cover. Returns those who go on giving it."""
     ids = [fighter.id for fighter in fighters]
     step.draft.set(passing=tuple(dict.fromkeys((*step.fight.passing, *ids))))
     if step.encounter.phase == "cover":
         step.draft.set(passing_cover=tuple(dict.fromkeys((*step.fight.passing_cover, *ids))))
     acting = {step.encounter.turn, *step.encounter.formation}
-    return [escape(f.name) for f in fighters if f.covering in acting and f.id not in step.fight.passing_cover]
+    return [f for f in fighters if f.covering in acting and f.id not in step.fight.passing_cover]

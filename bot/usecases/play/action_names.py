@@ -1,0 +1,44 @@
+"""Finding the action that someone means by any name that the bot shows for it."""
+
+import re
+
+from bot import names
+from bot.render.menus.formation import FOLLOW
+from rules import Fighter
+from rules.deeds import BY_WORD, DEEDS
+from rules.sheet import Kind
+
+PLANNABLE = (*BY_WORD, "follow")
+_Meaning = tuple[str, tuple[Kind, ...]]
+"""An action's word, and the kinds of weapon that a name for it implies."""
+_WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
+_TITLES: list[tuple[str, _Meaning]] = [
+    *(
+        (title, (deed.word, deed.kinds if deed.contest and deed.among else ()))
+        for deed in DEEDS.values()
+        for title in (deed.name, deed.key)
+    ),
+    (FOLLOW, ("follow", ())),
+    ("Attack", ("quick", ())),
+    ("Strike", ("quick", ())),
+]
+
+
+def action_named(typed: str, weapon: str | None) -> tuple[str, tuple[Kind, ...], str | None]:
+    """Takes an action's word, or its name as menus and results give it: `Quick attack · Sabre`, `Grapple: trip`.
+
+    Returns the word, the kinds of weapon that the name implies, and the weapon that is named in either place.
+    """
+    text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL)
+    text = text.strip().removesuffix("…")
+    found = names.whole_matches(text, _WORDS) or names.whole_matches(text, _TITLES)
+    word, kinds = found[0][1] if found else names.find(text, _WORDS, "action")
+    # After the bare word comes autocomplete's summary, which has a colon, and not a weapon.
+    names_a_weapon = detail and word in BY_WORD and BY_WORD[word][0].among and ": " not in detail
+    return word, kinds, weapon or (detail if names_a_weapon else None)
+
+
+def weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
+    """None if the usual weapon will do, or there is no other."""
+    fitting = [weapon for weapon in fighter.sheet.at_hand if weapon.kind in kinds]
+    return fitting[0].name if fitting and fitting[0] is not fighter.sheet.at_hand[0] else None
