@@ -16,10 +16,10 @@ from benchmarks.stand_in.payloads import text_of
 from benchmarks.stand_in.process import BotProcess
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
+from bot.fight.entries import Log
 from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import visible
 from bot.render.narration import narrate
-from bot.render.records import Log
 from bot.render.tracker import tracker
 from bot.store import fights
 from bot.store.database import Database

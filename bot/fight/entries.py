@@ -1,5 +1,6 @@
 """What a step's log holds: the engine's events, and the table's own. Stored, so a `kind` or `what` never changes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -60,3 +61,7 @@ class Rewound(Value):
 
 LogEntry = Event | Note | Rewound
 LogEntries = tuple[Annotated[LogEntry, Field(discriminator="kind")], ...]
+
+
+Log = Sequence[tuple[int, LogEntries]]
+"""A fight's steps in order, each after its number."""

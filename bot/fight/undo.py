@@ -1,12 +1,12 @@
 """Undo and redo. Each is a step of its own, so the log loses nothing and no old button comes back to life."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from bot.fight import carried_damage
 from bot.fight.differences import differences
 from bot.fight.draft import Draft
-from bot.fight.entries import Difference, LogEntries, Note, Rewound
+from bot.fight.entries import Difference, Log, Note, Rewound
 from bot.fight.state import Fight, Snapshot, UndoPoint
 from bot.refusals import refuse
 from rules.commands import Command, Leave, SetDamage
@@ -15,9 +15,6 @@ from rules.events import Changed, Declared, Event, Healed, Wounded
 DEPTH = 20
 _ACTIONS_NAMED = 6
 _PRUNE_EVERY = 32
-
-Log = Iterable[tuple[int, LogEntries]]
-"""Steps in order, by sequence number."""
 
 
 def snapshot_of(fight: Fight) -> Snapshot:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from bot.fight.entries import LogEntries, Note, Rewound
+from bot.fight.entries import Log, Note, Rewound
 from bot.fight.state import ENTRIES
 from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import View, state_word
@@ -20,7 +20,6 @@ from rules.deeds import DEEDS
 from rules.events import Changed, Rolled, TurnBegan, Wounded
 from rules.grid import square_name
 
-Log = list[tuple[int, LogEntries]]
 _LOG_PAGE = 1800
 EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
 

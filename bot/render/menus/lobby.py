@@ -4,14 +4,13 @@ from bot.controls.channel import StartButton
 from bot.controls.general import TutorialButton
 from bot.controls.menus import PageOf
 from bot.controls.preparing import FoeChoice, HeroChoice, SideName, UseStrikeBackButton
-from bot.fight.state import Seat
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.menus.parts import paged_select
 from bot.render.message import Button, Card, Message, Option, Select, one_page
 from bot.render.scope import this_fight
 from bot.render.sheets import sheet_lines, speed
-from bot.render.text import bold, escape, listing, mention
+from bot.render.text import bold, escape, listing
 from bot.store.characters import Character
 
 
@@ -41,17 +40,6 @@ def offer_to_strike_back(view: View, fighter: int) -> Message:
         "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",
         rows=((Button("Use strike-back", UseStrikeBackButton(fighter, **this_fight(view)), "primary"),),),
     )
-
-
-def on_loan(seat: Seat) -> Message:
-    return Message(
-        f"{mention(seat.user)} plays {bold(seat.name)} in this fight, and it stays {mention(seat.owner)}'s character. "
-        "After the fight, /character give hands it over for good."
-    )
-
-
-def left_out(who: str) -> Message:
-    return Message(f"Left out, being in another fight or benched: {who}.")
 
 
 def foe_menu(view: View, foes: list[tuple[str, Character]], how_many: int, page: PageOf | None) -> Message:

@@ -9,7 +9,7 @@ from bot.fight.state import FOES, Seat
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render.menus import lobby
-from bot.render.open_secrets import open_secrets
+from bot.render.replies import gm as words
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_gm
@@ -61,7 +61,7 @@ async def add(
                 for each in _names_for(step, base, how_many)
             ]
         )
-    return Reply(open_secrets(step.view, [fighter for fighter in step.view.encounter if fighter.id >= batch]))
+    return Reply(words.open_secrets(step.view, [fighter for fighter in step.view.encounter if fighter.id >= batch]))
 
 
 def _names_for(context: FightContext, base: str, how_many: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 from bot import limits
 from bot.refusals import refuse
-from bot.render.text import bold
+from bot.render.replies import gm as words
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
@@ -23,9 +23,9 @@ async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
     async with take_step(request, gm=True) as step:
         deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == fighter), None)
         if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
-            # The window is public, so it has not shown this.
-            question = f"{bold(seat.name)}'s player adds **{deed.action.modifier:+}** to the roll. Set these stakes?"
-            request.confirm(question, f"stakes at {step.fight.moment}")
+            request.confirm(
+                words.hidden_modifier_question(seat, deed.action.modifier), f"stakes at {step.fight.moment}"
+            )
         step.draft.apply(c.SetStakes(fighter, stakes))
     return Reply()
 

@@ -2,16 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from functools import partial
 from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.controls.general import HistoryPageButton, LogPageButton, ReportChoice
+from bot.fight.entries import Log
 from bot.refusals import refuse
 from bot.render import records
-from bot.render.message import Button, Card, Message, Option, Select, Upload, pager
-from bot.render.text import bold, escape, file_name
+from bot.render.replies import reports as words
 from bot.store import fights
 from bot.store.campaigns import Campaign
 from bot.usecases.core.context import FightContext
@@ -49,7 +47,7 @@ async def _known_fights(
             return
 
 
-async def _past_or_present(request: Request, encounter: int | None) -> tuple[FightContext, records.Log]:
+async def _past_or_present(request: Request, encounter: int | None) -> tuple[FightContext, Log]:
     """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
@@ -66,37 +64,21 @@ async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
     context, steps = await _past_or_present(request, encounter_id)
     view = context.view
     lines = await asyncio.to_thread(list, records.log_lines(view, steps))
-    paged = records.log_pages(lines)
-    n = min(page, len(paged) - 1)
-    card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
-    file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
-    return Reply(Message(card=card, rows=pager(partial(LogPageButton, view.id), n, n + 1 < len(paged)), files=(file,)))
+    return Reply(words.log_page(view, lines, page))
 
 
 async def history(request: Request, page: int = 0) -> Reply:
-    campaign, n = await campaign_of(request), page
+    campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
     found: list[fights.FightRecord] = []
     async with request.app.db.read() as conn:
         async for record in _known_fights(request, conn, campaign):
             found.append(record)
-            if len(found) > (n + 1) * _PAGE:
+            if len(found) > end:
                 break
-    if not (found := found[n * _PAGE :]):
-        return Reply(Message("This campaign has had no fights that you can see. A GM opens one with /encounter new."))
-    lines, options = [], []
-    for record in found[:_PAGE]:
-        view = FightContext(request, record).view
-        going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
-        how = records.outcome(view) if view.fight.ended else going_on
-        lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
-        options.append(
-            Option(view.fight.name, str(record.id), ", ".join(fighter.name for fighter in view.encounter) or None)
-        )
-    rows = (Select("Open a report…", ReportChoice(), tuple(options)), *pager(HistoryPageButton, n, len(found) > _PAGE))
-    return Reply(Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows))
+    shown = [(record, FightContext(request, record).view) for record in found[first:end]]
+    return Reply(words.history_page(campaign, shown, page, has_more=len(found) > end))
 
 
 async def report(request: Request, encounter_id: int) -> Reply:
     context, steps = await _past_or_present(request, encounter_id)
-    whole = Button("Blow by blow", LogPageButton(context.record.id))
-    return Reply(Message(card=records.report(context.view, steps)[0], rows=((whole,),)), beside=True)
+    return Reply(words.report(context.view, steps), beside=True)

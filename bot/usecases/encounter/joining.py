@@ -11,7 +11,7 @@ from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.counters import SIDE_SHAPES
 from bot.render.menus import lobby
-from bot.render.text import bold, escape, listing
+from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
 from bot.usecases.core import roster
@@ -117,14 +117,12 @@ async def join(
         return Reply(lobby.hero_menu(step.view, user, team or PARTY))
     seat = step.fight.seats[fighter]
     if isinstance(chosen, Character) and step.encounter[fighter].own_sheet != chosen.sheet:
-        return privately(
-            f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
-        )
+        return privately(words.back_on_the_old_sheet(seat))
     if step.fight.by_post and seat.user == request.user and seat.mode == "ask":
         return Reply(lobby.offer_to_strike_back(step.view, fighter))
     if player and seat.owner != player:
-        return Reply(lobby.on_loan(seat))
-    return Reply(if_nothing_else=f"You are in, as {bold(seat.name)}. /character show has your sheet.")
+        return privately(words.on_loan(seat))
+    return Reply(if_nothing_else=words.joined(seat))
 
 
 def _was_lent(context: FightContext, character: Character, user: int) -> bool:
@@ -189,5 +187,5 @@ async def same_party(request: Request) -> Reply:
             raise refuse("earlier-party-unavailable")
         for character, fighter in free:
             _bring(step, character, fighter.side)
-    missing = [escape(c.name) for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
-    return Reply(lobby.left_out(listing(missing)) if missing else None)
+    missing = [c for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
+    return privately(words.left_out(missing)) if missing else Reply()

@@ -2,7 +2,7 @@
 
 from bot import names
 from bot.refusals import refuse
-from bot.render.text import bold, escape
+from bot.render.replies import encounter as words
 from bot.store import characters, fights
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
@@ -43,8 +43,4 @@ async def leave(request: Request, character: str | None) -> Reply:
     async with take_step_in(request, record) as step:
         step.audited = True
         step.draft.apply_undoable(Leave(fighter))
-    return (
-        Reply()
-        if record is here
-        else privately(f"{bold(step.fight.seats[fighter].name)} leaves {escape(step.fight.name)}.")
-    )
+    return Reply() if record is here else privately(words.left_elsewhere(step.fight, fighter))

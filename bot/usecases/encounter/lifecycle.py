@@ -10,7 +10,7 @@ from bot.fight.visible import visible
 from bot.refusals import refuse
 from bot.render import records
 from bot.render.message import Message
-from bot.render.text import escape
+from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fights
 from bot.usecases.core.current_campaign import campaign_while_locked
@@ -31,7 +31,7 @@ async def _require_free_channel(request: Request) -> None:
 
 @may_ask("new-encounter", "name window")
 async def new(request: Request, name: str | None, window: str | None) -> Reply:
-    title = "Encounter" if name is None else names.clean_name(name)
+    title = words.DEFAULT_NAME if name is None else names.clean_name(name)
     seconds = None if window is None else durations.parse(window)
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
@@ -54,9 +54,9 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
                 await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
 
             step.also_write.append(appoint)
-            step.also_audit.append("They became the campaign's first GM.")
+            step.also_audit.append(words.FIRST_GM_AUDIT)
         await step.commit()
-    return Reply(if_nothing_else="You are the GM, and the lobby is open." if first_gm else "The lobby is open.")
+    return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
 
 
 async def start(request: Request) -> Reply:
@@ -64,7 +64,7 @@ async def start(request: Request) -> Reply:
         step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
         step.draft.apply_undoable(Start())
-    return Reply(if_nothing_else="The fight has begun.")
+    return Reply(if_nothing_else=words.BEGUN)
 
 
 async def settings(request: Request, window: str | None, turn_limit: str | None) -> Reply:
@@ -85,15 +85,14 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 async def end(request: Request) -> Reply:
     async with take_step(request, gm=True, allow_benched=True) as step:
         if not step.encounter.decided and step.encounter.order:
-            question = f"**{escape(step.fight.name)}** is not decided, and ending it cannot be undone. End it?"
-            request.confirm(question, f"end {step.record.id}")
+            request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
         step.draft.set(ended=True, window=None, order=None)
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
                 log = await fights.log(conn, step.record.id)
             step.also_post += [Message(card=card) for card in records.report(visible(step.record.id, step.fight), log)]
-    return Reply(if_nothing_else="The encounter is over.")
+    return Reply(if_nothing_else=words.ENDED)
 
 
 async def resume(request: Request, name: str | None) -> Reply:

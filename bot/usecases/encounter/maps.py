@@ -4,6 +4,7 @@ import re
 
 from bot import content, limits, names
 from bot.refusals import refuse
+from bot.render.replies import encounter as words
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
@@ -39,9 +40,9 @@ async def create(request: Request, width: int | None, height: int | None, arena:
         old = step.encounter
         step.draft.apply_undoable(SetMap(grid))
         if _is_painted(old.grid) or any(fighter.placed for fighter in old):
-            lost = "its terrain and where everyone stands" if _is_painted(old.grid) else "where everyone stands"
-            question = f"This fight already has a map. Replace it, and lose {lost}? /gm undo would bring it back."
-            request.confirm(question, f"replace map of {step.record.id}")
+            request.confirm(
+                words.replace_map_question(painted=_is_painted(old.grid)), f"replace map of {step.record.id}"
+            )
     return Reply()
 
 
@@ -64,6 +65,5 @@ async def put_away(request: Request) -> Reply:
         old = step.encounter
         step.draft.apply_undoable(SetMap(None))
         if _is_painted(old.grid):
-            question = "Put the map away, and lose what is painted on it? /gm undo would bring it back."
-            request.confirm(question, f"lose map of {step.record.id}")
+            request.confirm(words.PUT_MAP_AWAY_QUESTION, f"lose map of {step.record.id}")
     return Reply()

@@ -6,8 +6,7 @@ from typing import Literal
 
 from bot import limits, names
 from bot.refusals import refuse
-from bot.render.open_secrets import effect_is_public, open_secrets
-from bot.render.text import bold
+from bot.render.replies import gm as words
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.core import roster
@@ -53,9 +52,8 @@ async def _wound_between_fights(request: Request, id: int, change: int, stun: in
         sheet = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
         if sheet is None or not await characters.set_damage(edit.conn, sheet, now := max(0, sheet.damage + change)):
             raise refuse("fighting-elsewhere")
-        told = f"{bold(sheet.name)}'s damage goes from {sheet.damage} to {now}, of health {sheet.sheet.health}."
-        edit.audit(told)
-    return publicly(told + (" Stun is not kept between fights." if stun else ""))
+        edit.audit(told := words.damage_changed(sheet, now))
+    return publicly(words.with_stun_ignored(told) if stun else told)
 
 
 async def effect(
@@ -76,9 +74,9 @@ async def effect(
             step.draft.apply_undoable(
                 *(c.SetEffect(f.id, names.clean_name(name), attack, defence, rounds) for f in fighters)
             )
-            step.also_audit.append(f"(attack {attack:+}, defence {defence:+}, rounds: {rounds or 'no end'})")
+            step.also_audit.append(words.effect_audit(attack, defence, rounds))
     on_a_secret = not remove and any(step.fight.seats[fighter.id].hidden for fighter in fighters)
-    return Reply(effect_is_public([names.clean_name(name)]) if on_a_secret else None)
+    return Reply(words.effect_is_public([names.clean_name(name)]) if on_a_secret else None)
 
 
 async def adjust(
@@ -112,7 +110,7 @@ async def adjust(
                 step.draft.note("controller", fighter.id, user=None if to_the_gms else controller)
         if any(value is not None for value in changes):
             step.draft.apply_undoable(*(c.Adjust(fighter.id, *changes) for fighter in fighters))
-    return Reply(open_secrets(step.view, fighters) if hidden else None)
+    return Reply(words.open_secrets(step.view, fighters) if hidden else None)
 
 
 async def remove(request: Request, character: str) -> Reply:

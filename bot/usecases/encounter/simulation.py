@@ -4,9 +4,8 @@ import asyncio
 
 from bot import limits
 from bot.refusals import refuse
-from bot.render.chart import CHART, draw_chart, summary
-from bot.render.message import CARD_LIMIT, Card, Message
-from bot.render.text import clip, escape
+from bot.render.chart import draw_chart
+from bot.render.replies import reports as words
 from bot.simulating.running import simulate as run_worker
 from bot.simulating.worker import Simulation
 from bot.usecases.core.permissions import require_gm
@@ -15,7 +14,6 @@ from bot.usecases.core.step import read_fight
 
 DEFAULT_SECONDS = 3
 _AT_ONCE = 2
-_POLICY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None) -> Reply:
@@ -35,15 +33,10 @@ async def simulate(request: Request, fights: int | None, seconds: int | None) ->
     )
     running.add(request.server)
     try:
-        totals = await run_worker(
-            simulation, lambda so_far: request.progress(f"Simulating: {so_far.fights:,} fights so far…")
-        )
+        totals = await run_worker(simulation, lambda so_far: request.progress(words.simulating(so_far)))
     finally:
         running.discard(request.server)
     if not totals.fights:
         raise refuse("simulation-too-slow")
-    lines = list(map(escape, summary(context.encounter, totals)))
-    if fights and totals.fights < fights:
-        lines.append("The time limit came first. Give more seconds for more fights.")
-    card = Card(clip("\n".join(lines), CARD_LIMIT), "If this were fought out", _POLICY, CHART)
-    return Reply(Message(card=card, files=(await asyncio.to_thread(draw_chart, context.encounter, totals),)))
+    chart = await asyncio.to_thread(draw_chart, context.encounter, totals)
+    return Reply(words.simulated(context.encounter, totals, chart, cut_short=totals.fights < (fights or 0)))

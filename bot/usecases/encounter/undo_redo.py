@@ -5,13 +5,12 @@ from typing import Literal
 
 from bot.fight import carried_damage, undo
 from bot.fight.state import Snapshot
-from bot.render.narration import narrate
+from bot.render.replies import gm as words
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import sheet_sync
-from rules.events import Rolled
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
@@ -25,7 +24,7 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
         unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
         events = undo.rewind(step.draft, what, snapshot, log, unavailable)
-        step.also_audit += (f"> {line}" for line in narrate(step.view, (x for x in events if isinstance(x, Rolled))))
+        step.also_audit += words.rolls_audit(step.view, events)
     return Reply()
 
 

@@ -1,18 +1,48 @@
-"""Warning a GM of what players can still tell about a hidden fighter."""
+"""Replies to a GM's rulings, with warnings of what players can still tell about a hidden fighter."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import names
+from bot.fight.state import Seat
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.message import CONTENT_LIMIT, Message
+from bot.render.narration import narrate
 from bot.render.text import bold, clip, listing
+from bot.store.characters import Character
 from rules import Fighter
+from rules.events import Event, Rolled
+
+
+def hidden_modifier_question(seat: Seat, modifier: int) -> str:
+    """Shows a GM what a hidden fighter's player adds to an improvised deed, which the window has not shown."""
+    return f"{bold(seat.name)}'s player adds **{modifier:+}** to the roll. Set these stakes?"
+
+
+def damage_changed(character: Character, damage: int) -> str:
+    """Tells of a change to the damage of a character that is in no fight."""
+    health = character.sheet.health
+    return f"{bold(character.name)}'s damage goes from {character.damage} to {damage}, of health {health}."
+
+
+def with_stun_ignored(told: str) -> str:
+    """Adds why the stun that was given has done nothing."""
+    return f"{told} Stun is not kept between fights."
+
+
+def effect_audit(attack: int, defence: int, rounds: int | None) -> str:
+    """An effect's numbers, which only the audit trail has."""
+    return f"(attack {attack:+}, defence {defence:+}, rounds: {rounds or 'no end'})"
+
+
+def rolls_audit(view: View, events: Iterable[Event]) -> list[str]:
+    """The dice that an undo or a redo concerns, for the audit trail."""
+    return [f"> {line}" for line in narrate(view, (event for event in events if isinstance(event, Rolled)))]
 
 
 def open_secrets(view: View, fighters: Iterable[Fighter]) -> Message | None:
-    """For fighters that have just been hidden, as the GM sees them."""
+    """Warns of what gives away those of the fighters that are hidden, if anything does. `view` is a GM's."""
     hidden = [fighter for fighter in fighters if view.fight.seats[fighter.id].hidden]
     lines = []
     if known := [bold(fighter.name) for fighter in hidden if _can_be_looked_up(fighter)]:
@@ -26,6 +56,7 @@ def open_secrets(view: View, fighters: Iterable[Fighter]) -> Message | None:
 
 
 def effect_is_public(effects: Iterable[str]) -> Message:
+    """Warns that players see the names of these effects."""
     return Message(
         f"⚠️ An effect's name is public, even on a hidden fighter: players see {listing(list(map(bold, effects)))}, "
         "though not the numbers. If that says too much, `remove` it and give it a vaguer name."

@@ -1,0 +1,54 @@
+"""Replies about opening, joining, leaving and ending an encounter, and about its map."""
+
+from collections.abc import Iterable
+
+from bot.fight.state import Fight, Seat
+from bot.render.text import bold, escape, listing, mention
+from bot.store.characters import Character
+
+DEFAULT_NAME = "Encounter"
+LOBBY_OPEN = "The lobby is open."
+LOBBY_OPEN_FOR_FIRST_GM = "You are the GM, and the lobby is open."
+FIRST_GM_AUDIT = "They became the campaign's first GM."
+BEGUN = "The fight has begun."
+ENDED = "The encounter is over."
+PUT_MAP_AWAY_QUESTION = "Put the map away, and lose what is painted on it? /gm undo would bring it back."
+
+
+def end_undecided_question(fight: Fight) -> str:
+    """Asks before a fight that is still going on is ended."""
+    return f"{bold(fight.name)} is not decided, and ending it cannot be undone. End it?"
+
+
+def replace_map_question(*, painted: bool) -> str:
+    """Asks before a new map undoes the GM's work on the old one."""
+    lost = "its terrain and where everyone stands" if painted else "where everyone stands"
+    return f"This fight already has a map. Replace it, and lose {lost}? /gm undo would bring it back."
+
+
+def joined(seat: Seat) -> str:
+    """Confirms that the caller is in the fight."""
+    return f"You are in, as {bold(seat.name)}. /character show has your sheet."
+
+
+def back_on_the_old_sheet(seat: Seat) -> str:
+    """For a character whose sheet was edited while it was out of the fight."""
+    return f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
+
+
+def on_loan(seat: Seat) -> str:
+    """For a GM who has brought in one member's character for another to play."""
+    return (
+        f"{mention(seat.user)} plays {bold(seat.name)} in this fight, and it stays {mention(seat.owner)}'s character. "
+        "After the fight, /character give hands it over for good."
+    )
+
+
+def left_out(missing: Iterable[Character]) -> str:
+    """Names those of the last party who could not be brought in."""
+    return f"Left out, being in another fight or benched: {listing([escape(each.name) for each in missing])}."
+
+
+def left_elsewhere(fight: Fight, fighter: int) -> str:
+    """Confirms that a fighter has left a fight in another channel."""
+    return f"{bold(fight.seats[fighter].name)} leaves {escape(fight.name)}."

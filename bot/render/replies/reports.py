@@ -1,0 +1,101 @@
+"""Replies that show a fight: its status, map and odds, its log and history, and a simulation of it."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from bot.controls.general import HistoryPageButton, LogPageButton, ReportChoice
+from bot.fight.entries import Log
+from bot.fight.visible import View
+from bot.render import records
+from bot.render.chart import summary
+from bot.render.map_plan import PICTURE, weapons_lying
+from bot.render.menus.options import cost_of, name_of
+from bot.render.message import CARD_LIMIT, TITLE_LIMIT, Button, Card, Message, Option, Select, Upload, pager
+from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
+from bot.render.tracker import tracker
+from bot.simulating.totals import Totals
+from bot.store.campaigns import Campaign
+from bot.store.fights import FightRecord
+from rules import Encounter, Fighter
+from rules.declaring import Prepared
+from rules.odds import Odds
+
+_MAP_LEGEND = "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn."
+_ODDS_FOOTER = "Exact, if nobody interferes. Damage and stun are averages after armor, misses included."
+_SIMULATED_PLAY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
+
+
+def status(view: View, picture: Upload | None) -> Message:
+    """A private copy of the tracker, which calls nobody up."""
+    message = tracker(view)
+    return Message(card=message.card, rows=message.rows, files=(picture,) if picture else ())
+
+
+def whole_map(view: View, picture: Upload) -> Message:
+    """The map's picture, with a key to its tokens."""
+    tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.encounter.fighters))
+    key = "\n".join([tokens, *map(escape, weapons_lying(view.encounter))]).strip()
+    card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", _MAP_LEGEND, PICTURE)
+    return Message(card=card, files=(picture,))
+
+
+def odds(fighter: Fighter, target: Fighter, attacks: Iterable[tuple[Prepared, Odds]]) -> Message:
+    """The chances of each attack. If they do not fit, a file has all of them."""
+    lines = [
+        f"{bold(name_of(prepared))} ({cost_of(prepared)}){BELOW}"
+        f"{percent(chances.hit)} to hit ({chances.hit * 36}/36) · "
+        f"{float(chances.damage):.2f} damage · {float(chances.stun):.2f} stun · {percent(chances.fell)} to fell"
+        for prepared, chances in attacks
+    ]
+    text, *rest = pages(lines, CARD_LIMIT)
+    title = clip(f"{escape(fighter.name)} against {escape(target.name)}", TITLE_LIMIT)
+    files = (Upload("odds.md", "\n".join(lines).encode()),) if rest else ()
+    return Message(card=Card(text, title, _ODDS_FOOTER), files=files)
+
+
+def exported(data: bytes) -> Message:
+    """Hands over the encounter's file."""
+    return Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),))
+
+
+def log_page(view: View, lines: list[str], page: int) -> Message:
+    """One page of the log, or the last if there are fewer, with all of it as a file."""
+    paged = records.log_pages(lines)
+    n = min(page, len(paged) - 1)
+    card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
+    file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
+    return Message(card=card, rows=pager(partial(LogPageButton, view.id), n, n + 1 < len(paged)), files=(file,))
+
+
+def history_page(campaign: Campaign, found: Sequence[tuple[FightRecord, View]], page: int, has_more: bool) -> Message:
+    """A line for each fight, and a select that opens its report."""
+    if not found:
+        return Message("This campaign has had no fights that you can see. A GM opens one with /encounter new.")
+    lines, options = [], []
+    for record, view in found:
+        going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
+        how = records.outcome(view) if view.fight.ended else going_on
+        lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
+        fighters = ", ".join(fighter.name for fighter in view.encounter)
+        options.append(Option(view.fight.name, str(record.id), fighters or None))
+    rows = (Select("Open a report…", ReportChoice(), tuple(options)), *pager(HistoryPageButton, page, has_more))
+    return Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows)
+
+
+def report(view: View, log: Log) -> Message:
+    """The first page of the fight's report, with a button to its log."""
+    return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)),),))
+
+
+def simulating(so_far: Totals) -> str:
+    """Shown while the GM waits."""
+    return f"Simulating: {so_far.fights:,} fights so far…"
+
+
+def simulated(encounter: Encounter, totals: Totals, chart: Upload, *, cut_short: bool) -> Message:
+    """A simulation's result. It was `cut_short` if fewer fights were played than the GM asked for."""
+    lines = list(map(escape, summary(encounter, totals)))
+    if cut_short:
+        lines.append("The time limit came first. Give more seconds for more fights.")
+    card = Card(clip("\n".join(lines), CARD_LIMIT), "If this were fought out", _SIMULATED_PLAY, chart.name)
+    return Message(card=card, files=(chart,))
