@@ -17,7 +17,6 @@ from rules.value import Value
 
 Resolution = Literal["interrupt", "in-order"]
 SheetEditing = Literal["players", "gm"]
-_Seconds = Annotated[int, Field(ge=durations.SHORTEST, le=durations.LONGEST)]
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,12 @@ from bot import names
 from bot.controls.preparing import EditSheetForm
 from bot.files import sheet_fields
 from bot.render import sheets as layout
-from bot.render.message import Form, FormField
+from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
 from bot.usecases.core import roster
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import edit_campaign
 from rules import Sheet
-from rules.sheet import MAX_NAME
 
 
 async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
@@ -21,15 +20,9 @@ async def edit(request: Request, character: str | None, numbers: Numbers) -> Rep
     async with edit_campaign(request) as looking:
         found = await roster.theirs(request, looking, character)
         roster.require_editing(looking)
-    current = layout.numbers(found.sheet)
-    lines = "\n".join(f"{field}: {value}" for field, value in current.items())
-    fields = (
-        FormField("name", "Name", found.name, True, MAX_NAME),
-        FormField("numbers", "Numbers, one to a line", lines, True, 600, True),
-    )
     # The form remembers what it showed, so that only what is changed on it is written back.
-    shown = ",".join((_digest(found.name), *current.values()))
-    return Reply(form=Form(f"Edit {found.name}", EditSheetForm(found.id, shown), fields))
+    shown = ",".join((_digest(found.name), *layout.numbers(found.sheet).values()))
+    return Reply(form=words.edit_form(found.sheet, EditSheetForm(found.id, shown)))
 
 
 def _digest(name: str) -> str:

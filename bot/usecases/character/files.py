@@ -7,9 +7,9 @@ from bot import names
 from bot.files import sheet_files
 from bot.files.sheet_fields import SheetEntry
 from bot.refusals import refuse
-from bot.render import sheets as layout
-from bot.render.message import Message, Upload
-from bot.render.text import bold, clip, escape, file_name, listing, plural
+from bot.render.message import Upload
+from bot.render.replies import character as words
+from bot.render.text import file_name
 from bot.store import characters
 from bot.usecases.character.saving import pass_on_to_fights, save_changed, save_new
 from bot.usecases.core import roster
@@ -22,7 +22,6 @@ from bot.usecases.core.transactions import edit_campaign
 @may_ask("import-sheets", "file npc encoding")
 async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
     entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
-    noted = clip("".join(f"\n{escape(note)}" for note in notes), 800)
     async with edit_campaign(request, gm=npc) as edit:
         roster.require_editing(edit)
         everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
@@ -33,23 +32,14 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
             if old and not edit.is_gm and old.owner != request.user:
                 raise refuse("importing-over-anothers", character=old.name)
         if changing := [old for entry, old in pairs if old and old.sheet != entry.sheet]:
-            question = (
-                f"This replaces the sheet of {listing([bold(old.name) for old in changing])}. Damage stays. Go on?"
-            )
-            request.confirm(question + noted, f"replace {[old.id for old in changing]}")
+            request.confirm(words.replace_question(changing, notes), f"replace {[old.id for old in changing]}")
         stored = [
             await (save_changed(edit, old, entry.sheet) if old else save_new(request, edit, entry, npc))
             for entry, old in pairs
         ]
-        if own := [character for character in stored if character.owner == request.user]:
-            await characters.activate(edit.conn, edit.campaign.id, request.user, own[0].id)
-    in_a_fight = await pass_on_to_fights(request, edit, stored)
-    how_many = plural(len(stored), "NPC sheet" if npc else "character")
-    told = f"Imported {how_many}: {listing([bold(c.name) for c in stored], 12)}."
-    active = f" {bold(own[0].name)} is your active character." if own else ""
-    return Reply(
-        Message(told + active + in_a_fight + noted, layout.character_card(stored[0]) if len(stored) == 1 else None)
-    )
+        if active := next((character for character in stored if character.owner == request.user), None):
+            await characters.activate(edit.conn, edit.campaign.id, request.user, active.id)
+    return Reply(words.imported(stored, active, await pass_on_to_fights(request, edit, stored), notes))
 
 
 async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
@@ -63,4 +53,4 @@ async def export(request: Request, character: str | None, format: Literal["json"
         if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep) for c in chosen if c.npc == npc]:
             data = sheet_files.write(entries, format)
             files.append(Upload(file_name(name if everything else entries[0].sheet.name, f".{format}"), data))
-    return Reply(Message("/character import reads this back.", files=tuple(files)))
+    return Reply(words.exported(files))

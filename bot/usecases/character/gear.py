@@ -7,7 +7,7 @@ from bot.content import ready_gear
 from bot.content.ready_gear import Gear
 from bot.files import sheet_fields
 from bot.refusals import refuse
-from bot.render.text import bold, listing
+from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
 from bot.usecases.core.request import Reply, Request
 from rules import Sheet
@@ -36,15 +36,13 @@ async def add(
             raise refuse("weapon-name-taken", character=sheet.name, weapon=names.clean(name))
         return sheet_fields.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
-    reply = await rewrite(request, character, change)
     own = [field for field in sheet_fields.given(fields) if field != "slot"]
-    if like is not None or (own and not model) or reply.private is None:
-        return reply
-    if model:
-        told = f"That is the ready-made {bold(model['name'])}" + (f", with your {listing(own)}." if own else ".")
-    else:
-        told = "No ready-made weapon has that name, so it is blunt and no better than a fist. /weapon edit changes it."
-    return replace(reply, private=replace(reply.private, content=f"{reply.private.content} {told}"))
+    remark = ""
+    if like is None and model:
+        remark = words.ready_made_gear(model["name"], own)
+    elif like is None and not own:
+        remark = words.NO_SUCH_WEAPON
+    return await rewrite(request, character, change, remark)
 
 
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:

@@ -7,9 +7,7 @@ from bot import names
 from bot.files.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render import sheet_trail
-from bot.render import sheets as layout
-from bot.render.message import Message
-from bot.render.text import bold, listing
+from bot.render.replies import character as words
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.core import roster
@@ -41,7 +39,9 @@ async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet) -
     return replace(character, sheet=sheet)
 
 
-async def rewrite(request: Request, typed: str | int | None, change: Callable[[Sheet], Sheet]) -> Reply:
+async def rewrite(
+    request: Request, typed: str | int | None, change: Callable[[Sheet], Sheet], remark: str = ""
+) -> Reply:
     async with edit_campaign(request) as edit:
         everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
         if isinstance(typed, int):
@@ -56,14 +56,12 @@ async def rewrite(request: Request, typed: str | int | None, change: Callable[[S
         if (other := namesake(everyone, sheet.name, character.npc)) and other.id != character.id:
             raise refuse("renaming-to-a-taken-name", character=sheet.name)
         character = await save_changed(edit, character, sheet)
-    in_a_fight = await pass_on_to_fights(request, edit, [character])
-    return Reply(Message(f"Saved.{in_a_fight}", layout.character_card(character)))
+    return Reply(words.saved(character, await pass_on_to_fights(request, edit, [character]), remark))
 
 
-async def pass_on_to_fights(request: Request, edit: CampaignEdit, edited: list[Character]) -> str:
-    """Brings edited sheets into the lobbies. Returns a sentence about those that are in a fight already begun."""
+async def pass_on_to_fights(request: Request, edit: CampaignEdit, edited: list[Character]) -> list[Character]:
+    """Brings edited sheets into the lobbies. Returns those that a fight already begun is using."""
     if not any(character.npc or character.encounter for character in edited):
-        return ""
+        return []
     in_play = await refresh_lobbies(request, edit.campaign.id)
-    late = [bold(character.name) for character in edited if character.id in in_play]
-    return f" In the fight, {listing(late, 3)} keeps the old sheet until a GM uses /gm sync-sheet." if late else ""
+    return [character for character in edited if character.id in in_play]

@@ -1,14 +1,13 @@
 """Making, changing, handing over and deleting characters."""
 
 from bot import names
-from bot.controls.general import CharactersPageButton
 from bot.files import ready_sheets, sheet_fields
 from bot.files.sheet_fields import SheetEntry
-from bot.refusals import WAYS_OUT, refuse
+from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render import sheets as layout
-from bot.render.message import Card, Message, pager
-from bot.render.text import bold, escape, mention, pages
+from bot.render.message import Message
+from bot.render.replies import character as words
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.character.saving import Numbers, namesake, pass_on_to_fights, save_new
@@ -18,8 +17,6 @@ from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.roster import campaign_sheets
 from bot.usecases.core.transactions import edit_campaign
 from rules import Sheet
-
-_LIST_PAGE = 1800
 
 
 @may_ask("create-character", "name like npc numbers")
@@ -46,8 +43,7 @@ async def create(request: Request, name: str, like: str | None, npc: bool, numbe
         if not npc:
             await characters.activate(edit.conn, edit.campaign.id, request.user, character.id)
     await pass_on_to_fights(request, edit, [character])
-    next_step = "/encounter add brings it into a fight." if npc else "It is your active character."
-    return Reply(Message(f"{next_step} /weapon add and /armor add equip it.", layout.character_card(character)))
+    return Reply(words.created(character))
 
 
 async def _on_loan(request: Request, everyone: list[Character]) -> Character | None:
@@ -73,17 +69,9 @@ async def show(request: Request, character: str | None) -> Reply:
 async def list_all(request: Request, page: int = 0) -> Reply:
     everyone, gm = await campaign_sheets(request)
     mine = roster.active([c for c in everyone if c.owner == request.user])
-    lines = [
-        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)}"
-        + (" · your active one" if c is mine else "")
-        + (" · in a fight" if c.encounter else f" · damage {c.damage}" if c.damage else "")
-        for _, c in sorted(roster.named(everyone, gm=gm), key=lambda pair: (pair[1].owner != request.user, pair[1].npc))
-    ]
-    if not lines:
-        return privately(f"This campaign has no characters yet. {WAYS_OUT['make-a-character']}")
-    paged = pages(lines, _LIST_PAGE)
-    n = min(page, len(paged) - 1)
-    return Reply(Message(card=Card(paged[n], "Characters"), rows=pager(CharactersPageButton, n, n + 1 < len(paged))))
+    listed = [character for _, character in roster.named(everyone, gm=gm)]
+    listed.sort(key=lambda character: (character.owner != request.user, character.npc))
+    return Reply(words.list_page(listed, mine, page))
 
 
 async def use(request: Request, character: str | None) -> Reply:
@@ -92,7 +80,7 @@ async def use(request: Request, character: str | None) -> Reply:
         if found.owner != request.user:
             raise refuse("using-anothers", character=found.name)
         await characters.activate(edit.conn, edit.campaign.id, request.user, found.id)
-    return privately(f"{bold(found.name)} is your active character.")
+    return privately(words.now_active(found))
 
 
 @may_ask("give-character", "user character")
@@ -102,7 +90,7 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
         if found.npc or found.encounter:
             raise refuse("giving-an-npc" if found.npc else "giving-in-a-fight", character=found.name)
         if not edit.is_gm:
-            request.confirm(f"Give {bold(found.name)} to {mention(user)}? You cannot take it back.", f"give {found.id}")
+            request.confirm(words.give_question(found, user), f"give {found.id}")
         await characters.update(edit.conn, found.id, owner=user, active=False)
         edit.audit(told := sheet_trail.given(found.name, user))
     return publicly(told)
@@ -113,10 +101,8 @@ async def delete(request: Request, character: str | None) -> Reply:
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if not found.encounter:
-            request.confirm(
-                f"Delete {bold(found.name)} for good? /character export keeps a copy.", f"delete {found.id}"
-            )
+            request.confirm(words.delete_question(found), f"delete {found.id}")
         if not await characters.delete(edit.conn, found.id):
             raise refuse("deleting-in-a-fight", character=found.name)
         edit.audit(sheet_trail.deleted(found.name))
-    return privately(f"{escape(found.name)} is deleted.")
+    return privately(words.deleted(found))

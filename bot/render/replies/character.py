@@ -1,0 +1,115 @@
+"""Replies about character sheets. Their audit lines are in `bot/render/sheet_trail.py`."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.controls.general import CharactersPageButton
+from bot.controls.preparing import EditSheetForm
+from bot.refusals import WAYS_OUT
+from bot.render.message import Card, Form, FormField, Message, Upload, pager
+from bot.render.sheets import character_card, numbers
+from bot.render.text import bold, clip, escape, listing, mention, pages, plural
+from bot.store.characters import Character
+from rules import Sheet
+from rules.sheet import MAX_NAME
+
+_LIST_PAGE = 1800
+_ROOM_FOR_NOTES = 800
+
+NO_SUCH_WEAPON = (
+    "No ready-made weapon has that name, so it is blunt and no better than a fist. /weapon edit changes it."
+)
+
+
+def created(character: Character) -> Message:
+    """The new sheet, and what to do next."""
+    next_step = "/encounter add brings it into a fight." if character.npc else "It is your active character."
+    return Message(f"{next_step} /weapon add and /armor add equip it.", character_card(character))
+
+
+def saved(character: Character, fighting: Sequence[Character], remark: str = "") -> Message:
+    """The edited sheet. Those who are `fighting` are in a fight that has begun, and keep their old sheets there."""
+    return Message(f"Saved.{_not_yet_in_play(fighting)} {remark}".rstrip(), character_card(character))
+
+
+def _not_yet_in_play(fighting: Sequence[Character]) -> str:
+    if not fighting:
+        return ""
+    return f" In the fight, {_names(fighting, 3)} keeps the old sheet until a GM uses /gm sync-sheet."
+
+
+def _names(characters: Sequence[Character], most: int = 8) -> str:
+    return listing([bold(character.name) for character in characters], most)
+
+
+def ready_made_gear(name: str, own_fields: Sequence[str]) -> str:
+    """Says that a piece of gear was known by its name, and which of its fields were given instead."""
+    return f"That is the ready-made {bold(name)}" + (f", with your {listing(own_fields)}." if own_fields else ".")
+
+
+def edit_form(sheet: Sheet, control: EditSheetForm) -> Form:
+    """The form with the sheet's name and numbers."""
+    lines = "\n".join(f"{field}: {value}" for field, value in numbers(sheet).items())
+    fields = (
+        FormField("name", "Name", sheet.name, required=True, longest=MAX_NAME),
+        FormField("numbers", "Numbers, one to a line", lines, required=True, longest=600, lines=True),
+    )
+    return Form(f"Edit {sheet.name}", control, fields)
+
+
+def list_page(characters: Sequence[Character], active: Character | None, page: int) -> Message:
+    """One page of the campaign's characters, or the last if there are fewer."""
+    lines = [
+        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)}"
+        + (" · your active one" if c is active else "")
+        + (" · in a fight" if c.encounter else f" · damage {c.damage}" if c.damage else "")
+        for c in characters
+    ]
+    if not lines:
+        return Message(f"This campaign has no characters yet. {WAYS_OUT['make-a-character']}")
+    paged = pages(lines, _LIST_PAGE)
+    n = min(page, len(paged) - 1)
+    return Message(card=Card(paged[n], "Characters"), rows=pager(CharactersPageButton, n, n + 1 < len(paged)))
+
+
+def now_active(character: Character) -> str:
+    """Names the caller's active character."""
+    return f"{bold(character.name)} is your active character."
+
+
+def give_question(character: Character, user: int) -> str:
+    """Asks before a player gives a character away."""
+    return f"Give {bold(character.name)} to {mention(user)}? You cannot take it back."
+
+
+def delete_question(character: Character) -> str:
+    """Asks before a character is deleted."""
+    return f"Delete {bold(character.name)} for good? /character export keeps a copy."
+
+
+def deleted(character: Character) -> str:
+    """Confirms that the character is gone."""
+    return f"{escape(character.name)} is deleted."
+
+
+def replace_question(replaced: Sequence[Character], notes: Iterable[str]) -> str:
+    """Asks before an import writes over sheets. `notes` are the reader's, about the file."""
+    return f"This replaces the sheet of {_names(replaced)}. Damage stays. Go on?{_notes(notes)}"
+
+
+def imported(
+    stored: Sequence[Character], active: Character | None, fighting: Sequence[Character], notes: Iterable[str]
+) -> Message:
+    """Says what an import has stored, and shows the sheet if there is only one."""
+    how_many = plural(len(stored), "NPC sheet" if stored[0].npc else "character")
+    told = f"Imported {how_many}: {_names(stored, 12)}." + (f" {now_active(active)}" if active else "")
+    card = character_card(stored[0]) if len(stored) == 1 else None
+    return Message(told + _not_yet_in_play(fighting) + _notes(notes), card)
+
+
+def _notes(notes: Iterable[str]) -> str:
+    return clip("".join(f"\n{escape(note)}" for note in notes), _ROOM_FOR_NOTES)
+
+
+def exported(files: Iterable[Upload]) -> Message:
+    """Hands over files of sheets."""
+    return Message("/character import reads this back.", files=tuple(files))
