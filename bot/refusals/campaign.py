@@ -21,11 +21,16 @@ WORDINGS = {
         "A fight is going on here, so the channel cannot change campaign",
         "End it, or use another channel.",
     ),
-    "channel-is-claimed": Wording(
-        Forbidden, None,
-        "This channel {claim}, so only a GM of {campaign} or someone with Manage Server can change its campaign",
-        "Use another channel, or start a thread of your own.",
-    ),
+    **{
+        code: Wording(
+            Forbidden, None,
+            f"This channel {claim}, so only a GM of {{campaign}} or someone with Manage Server can change its campaign",
+            "Use another channel, or start a thread of your own.",
+        )
+        for code, claim in (
+            ("channel-was-played-in", "has been played in"), ("channel-is-claimed", "has been bound to a campaign")
+        )
+    },
     "campaign-name-taken": Wording(
         Invalid, None,
         "This server already has a campaign called {campaign}",

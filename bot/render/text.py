@@ -36,6 +36,11 @@ def mention(user: int | None) -> str:
     return f"<@{user}>" if user else "someone"
 
 
+def role_mention(role: int) -> str:
+    """The role, as Discord shows a mention of it."""
+    return f"<@&{role}>"
+
+
 def length(text: str) -> int:
     """In UTF-16 units, the stricter of the two ways to count."""
     return len(text.encode("utf-16-le")) // 2

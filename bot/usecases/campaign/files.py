@@ -12,8 +12,7 @@ from bot.files import campaign_file
 from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep
 from bot.refusals import refuse
 from bot.render import exchange, records
-from bot.render.message import Message, Upload
-from bot.render.text import bold, file_name, plural
+from bot.render.replies import campaign as words
 from bot.render.tracker import tracker
 from bot.store import audit, campaigns, characters, fights
 from bot.store.campaigns import Campaign, Standing
@@ -22,7 +21,7 @@ from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm, require_gm
 from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 
 
@@ -32,8 +31,7 @@ async def export(request: Request) -> Reply:
     async with request.app.db.snapshot() as conn:
         saved = await _gather(conn, campaign)
     data, suffix = await asyncio.to_thread(campaign_file.write, saved)
-    told = "The whole campaign, secrets included. /campaign import reads it on any server or host."
-    return Reply(Message(told, files=(Upload(file_name(campaign.name, suffix), data),)))
+    return Reply(words.exported(campaign, data, suffix))
 
 
 async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
@@ -97,16 +95,8 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
             *([request.channel] if bind_here else []),
         }:
             await campaigns.bind(edit.conn, channel, id)
-        edit.audit("Imported the campaign from a file.", id)
-    running = sum(not fight.fight.ended for fight in saved.encounters)
-    lines = [
-        f"Imported {bold(title)}: {plural(len(saved.characters), 'character')} "
-        f"and {plural(len(saved.encounters), 'fight')}.",
-        "You are one of its GMs. "
-        + ("This channel now plays it." if bind_here else "Bind a channel with /campaign use."),
-        *([f"/encounter resume takes up its {plural(running, 'unfinished fight')}."] if running else []),
-    ]
-    return Reply(Message(" ".join(lines)))
+        edit.audit(words.IMPORTED_AUDIT, id)
+    return privately(words.imported(title, saved, bound_here=bind_here))
 
 
 async def _make_way(request: Request, edit: CampaignEdit, old: Campaign) -> list[int]:
@@ -121,11 +111,7 @@ async def _make_way(request: Request, edit: CampaignEdit, old: Campaign) -> list
         if not is_gm(request, old):
             raise refuse("import-name-taken", campaign=old.name)
         await require_no_fight(edit, old)
-        request.confirm(
-            f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
-            "To keep both, cancel and import with another name.",
-            f"replace campaign {old.id}",
-        )
+        request.confirm(words.replace_question(old), f"replace campaign {old.id}")
     channels = await campaigns.bound_channels(edit.conn, old.id)
     await campaigns.delete(edit.conn, old.id)
     return channels

@@ -2,11 +2,9 @@
 
 from bot import limits, names
 from bot.refusals import refuse
-from bot.render.message import CARD_LIMIT, Card, Message
-from bot.render.text import bold, clip, escape, listing, mention, plural
+from bot.render.replies import campaign as words
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
-from bot.usecases.campaign.settings import describe_settings
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.questions import may_ask
@@ -28,26 +26,21 @@ def require_room(request: Request, existing: list[Campaign]) -> None:
 async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None:
     if await fights.live_in(edit.conn, request.channel):
         return refuse("rebinding-in-a-fight")
-    if edit.is_gm or request.manages_server or not (claim := await _claim_on_channel(request, edit)):
+    if edit.is_gm or request.manages_server:
         return None
-    return refuse("channel-is-claimed", claim=claim, campaign=edit.campaign.name)
-
-
-async def _claim_on_channel(request: Request, edit: CampaignEdit) -> str | None:
-    """Why the channel belongs to its present campaign, if it does."""
     if await campaigns.was_played_in(edit.conn, request.channel):
-        return "has been played in"
+        return refuse("channel-was-played-in", campaign=edit.campaign.name)
     bound = await campaigns.is_bound(edit.conn, request.channel)
     if not bound and request.parent and not request.made_thread:
         bound = await campaigns.is_bound(edit.conn, request.parent)
-    return "has been bound to a campaign" if bound and edit.campaign.had_gm else None
+    return refuse("channel-is-claimed", campaign=edit.campaign.name) if bound and edit.campaign.had_gm else None
 
 
 async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
     if refusal := await why_not_rebind(request, edit):
         raise refusal
     await campaigns.bind(edit.conn, request.channel, campaign)
-    edit.audit(f"Bound <#{request.channel}> to the campaign.", campaign)
+    edit.audit(words.bound_audit(request.channel), campaign)
 
 
 async def create(request: Request, name: str) -> Reply:
@@ -59,9 +52,9 @@ async def create(request: Request, name: str) -> Reply:
             raise refuse("campaign-name-taken", campaign=title)
         id = await campaigns.create(edit.conn, request.server, title, request.user)
         await campaigns.set_standing(edit.conn, id, "gm", request.user, True)
-        edit.audit("Made the campaign, and became its GM.", id)
+        edit.audit(words.CREATED_AUDIT, id)
         await _bind(request, edit, id)
-    return publicly(f"This channel and its threads now play {bold(title)}, with {mention(request.user)} as GM.")
+    return publicly(words.now_playing(title, request.user))
 
 
 async def use(request: Request, name: str) -> Reply:
@@ -70,44 +63,23 @@ async def use(request: Request, name: str) -> Reply:
             name, ((c.name, c) for c in await campaigns.on_server(edit.conn, request.server)), "campaign"
         )
         await _bind(request, edit, chosen.id)
-    return publicly(f"This channel and its threads now play {bold(chosen.name)}.")
-
-
-def gms_of(request: Request, campaign: Campaign) -> str:
-    return (
-        listing(
-            [
-                *map(mention, sorted(campaign.gms)),
-                *(f"<@&{role}>" for role in sorted(filter(request.has_role, campaign.gm_roles))),
-            ]
-        )
-        or "none yet"
-    )
+    return publicly(words.now_playing(chosen.name))
 
 
 async def show(request: Request) -> Reply:
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         channels = await campaigns.bound_channels(conn, campaign.id)
-        bound = [f"<#{channel}>" for channel in channels if is_gm(request, campaign) or request.can_view(channel)]
-        heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
-    lines = [
-        f"**GMs:** {gms_of(request, campaign)}",
-        f"**Channels:** {listing(bound + ['any that has no other campaign'] * campaign.is_default) or 'none'}",
-        f"**Player characters:** {listing([escape(c.name) for c in heroes], 20) or 'none yet'}",
-        *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
-        f"**Settings:** {describe_settings(campaign.settings)}",
-    ]
-    return Reply(Message(card=Card("\n".join(lines), escape(campaign.name))))
+        heroes = [c.name for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+    known = channels if is_gm(request, campaign) else filter(request.can_view, channels)
+    return Reply(words.overview(campaign, filter(request.has_role, campaign.gm_roles), known, heroes))
 
 
 async def list_all(request: Request) -> Reply:
     here = await campaign_of(request)
     async with request.app.db.read() as conn:
         found = await campaigns.on_server(conn, request.server)
-    gms = {c.id: len(c.gms) + sum(map(request.has_role, c.gm_roles)) for c in found}
-    lines = [f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(gms[c.id], 'GM')}" for c in found]
-    return Reply(Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns")))
+    return Reply(words.listed([(c, len(c.gms) + sum(map(request.has_role, c.gm_roles))) for c in found], here))
 
 
 @may_ask("delete-campaign")
@@ -115,13 +87,9 @@ async def delete(request: Request) -> Reply:
     async with edit_campaign(request, gm=True) as edit:
         campaign = edit.campaign
         await require_no_fight(edit, campaign)
-        request.confirm(
-            f"Delete {bold(campaign.name)} for good, with its characters, fights and audit trail? "
-            "/campaign export keeps a copy.",
-            f"delete campaign {campaign.id}",
-        )
+        request.confirm(words.delete_question(campaign), f"delete campaign {campaign.id}")
         await campaigns.delete(edit.conn, campaign.id)
-    return publicly(f"The campaign {bold(campaign.name)} is deleted.")
+    return publicly(words.deleted(campaign))
 
 
 async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:

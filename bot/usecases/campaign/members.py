@@ -1,33 +1,24 @@
 """A campaign's people: its GMs, its bench, and the record of who did what."""
 
 import contextlib
-from functools import partial
 
 from bot import limits
-from bot.controls.general import AuditPageButton
 from bot.errors import Stale
 from bot.refusals import refuse
-from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
-from bot.render.text import bold, clip, length, mention
+from bot.render.replies import members as words
 from bot.store import audit as trail
 from bot.store import campaigns, fights
 from bot.store.campaigns import Standing
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, privately, publicly
+from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import edit_campaign
 from rules.commands import CancelPlans
 
 Subject = tuple[Standing, int]
 """A member, as "gm", or a role, as "gm-role"."""
-
-_AUDIT_PAGE = 10
-
-
-def _named(subject: Subject) -> str:
-    return mention(subject[1]) if subject[0] == "gm" else f"<@&{subject[1]}>"
 
 
 @may_ask("set-gms", "add remove")
@@ -48,21 +39,20 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
         if not after and not request.manages_server:
             raise refuse("last-gm")
         if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
-            question = f"That leaves {bold(running[0].fight.name)} unfinished and with no GM, until you add one. Go on?"
-            request.confirm(question, f"no gm for {campaign.id}")
+            request.confirm(words.no_gm_question(running[0].fight), f"no gm for {campaign.id}")
         if len(after) > limits.MAX_GMS:
             raise refuse("too-many-gms", most=limits.MAX_GMS)
         told = []
         for subject, holds in ((remove, False), (add, True)):
             if subject:
                 await campaigns.set_standing(edit.conn, campaign.id, *subject, holds)
-                told.append(f"{_named(subject)} is {'now' if holds else 'no longer'} a GM of {bold(campaign.name)}.")
+                told.append(words.gm_changed(campaign, *subject, is_gm=holds))
         edit.audit(" ".join(told))
     return publicly(" ".join(told))
 
 
 async def bench(request: Request, user: int, roles: frozenset[int], benched: bool) -> Reply:
-    # `editing` would offer to make the caller the first GM, and that question cannot store `roles`.
+    # `edit_campaign` would offer to make the caller the first GM, and that question cannot store `roles`.
     require_gm(request, await campaign_of(request))
     async with edit_campaign(request, gm=True) as edit:
         if benched and edit.campaign.has_gm(user, roles):
@@ -70,7 +60,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
         if benched == (user in edit.campaign.benched):
             raise refuse("already-benched" if benched else "not-benched")
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
-        edit.audit(told := f"{mention(user)} is {'benched' if benched else 'back from the bench'}.")
+        edit.audit(told := words.bench_changed(user, benched=benched))
         running = [
             record for record in await fights.in_campaign(edit.conn, edit.campaign.id, ended=False) if record.live
         ]
@@ -96,16 +86,7 @@ async def audit(request: Request, user: int = 0, page: int = 0) -> Reply:
     campaign = await campaign_of(request)
     require_gm(request, campaign)
     async with request.app.db.read() as conn:
-        found = await trail.read(conn, campaign.id, user or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
-    if not found:
-        return privately("The audit trail has nothing of that kind yet.")
-    lines = [f"<t:{line.at:.0f}:f> {mention(line.user)}\n{line.text}" for line in found[:_AUDIT_PAGE]]
-    text = "\n\n".join(lines)
-    files: tuple[Upload, ...] = ()
-    if length(text) > CARD_LIMIT:
-        files = (Upload("audit.md", text.encode()),)
-        text = "\n\n".join(clip(line, CARD_LIMIT // _AUDIT_PAGE - 2) for line in lines)
-    card = Card(text, "Audit trail, newest first", f"Page {page + 1}")
-    return Reply(
-        Message(card=card, rows=pager(partial(AuditPageButton, user), page, len(found) > _AUDIT_PAGE), files=files)
-    )
+        found = await trail.read(
+            conn, campaign.id, user or None, limit=words.AUDIT_PAGE + 1, skip=page * words.AUDIT_PAGE
+        )
+    return Reply(words.audit_page(found, user, page))

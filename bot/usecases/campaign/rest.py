@@ -2,18 +2,14 @@
 
 from bot import limits
 from bot.refusals import refuse
-from bot.render.message import CONTENT_LIMIT
-from bot.render.narration import spell_out
-from bot.render.text import bold, clip, escape, listing, plural
+from bot.render.replies import campaign as words
 from bot.store import characters
 from bot.usecases.core import roster
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.transactions import edit_campaign
-from rules.wounds import Week, rest_difficulty
 from rules.wounds import rest as weeks_of_rest
-
-_ROLLS_SHOWN = 4
+from rules.wounds import rest_difficulty
 
 
 @may_ask("rest", "weeks days_rested difficulty character")
@@ -30,21 +26,11 @@ async def rest(
             heroes = [roster.find(request, heroes, character, gm=True)]
             if heroes[0].encounter:
                 raise refuse("resting-in-a-fight", character=heroes[0].name)
-        lines = []
+        healed = []
         for hero in (hero for hero in heroes if hero.damage and not hero.encounter):
             passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll)
             left = hero.damage - sum(week.healed for week in passed)
             if await characters.set_damage(edit.conn, hero, left):
-                lines.append(f"{bold(hero.name)}: damage {hero.damage} → {left}{_rolls(passed)}")
-                edit.audit(f"Rested {lines[-1]}")
-        if fighting := [escape(hero.name) for hero in heroes if hero.encounter]:
-            lines.append(f"Still fighting, and so not resting: {listing(fighting)}.")
-    told = "\n".join([f"🛏 {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
-    return publicly(clip(told, CONTENT_LIMIT))
-
-
-def _rolls(weeks: list[Week]) -> str:
-    rolls = [week.rolled for week in weeks if week.rolled]
-    if len(rolls) > _ROLLS_SHOWN:
-        return f"\n-# doubled in {sum(success for *_, success in rolls)} of {len(rolls)} weeks"
-    return "".join(f"\n-# {spell_out(own)} against {spell_out(other)}{': doubled' * won}" for own, other, won in rolls)
+                healed.append(words.Healing(hero, passed, left))
+                edit.audit(words.rested_audit(healed[-1]))
+    return publicly(words.rested(weeks, healed, [hero for hero in heroes if hero.encounter]))
