@@ -74,7 +74,7 @@ USE_CASES = dict(
         # Pages
         _on(general.HelpTopicChoice, lambda request, choice: help.help_with(request, choice.topic)),
         _on(general.RulesTopicChoice, lambda request, choice: help.rules(request, choice.topic)),
-        _on(general.TutorialButton, lambda request, button: tutorial.guide(request, button.lesson)),
+        _on(general.TutorialButton, lambda request, button: tutorial.show_lesson(request, button.lesson)),
         _on(general.HistoryPageButton, lambda request, button: history.history(request, button.page)),
         _on(general.ReportChoice, lambda request, choice: history.report(request, choice.fight)),
         _on(general.LogPageButton, lambda request, button: history.log(request, button.fight, button.page)),

@@ -8,8 +8,9 @@ from bot.content import manual, ready_gear
 from bot.fight.groups import Group
 from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
-from bot.render import counters
 from bot.render import sheets as layout
+from bot.render.replies import suggestions as words
+from bot.render.replies.suggestions import Suggestions
 from bot.store import campaigns as campaign_store
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -23,12 +24,8 @@ from bot.usecases.play.action_names import PLANNABLE
 from bot.usecases.play.declaring import weapon_names
 from bot.usecases.play.typing_time import note_typing
 from rules import Fighter, Refusal, legal_targets, may_act
-from rules.deeds import BY_WORD
-from rules.grid import square_name
 from rules.movement import allowance, reachable
 
-Suggestions = list[tuple[str, str]]
-"""Each is a value, and what to say about it."""
 Filled = Mapping[str, Any]
 """The command's other options, as far as they are known."""
 Source = Callable[[Request, Filled], Awaitable[Suggestions]]
@@ -58,9 +55,8 @@ def _actor(context: FightContext, filled: Filled) -> Fighter | None:
 
 
 def _described(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
-    view = context.view
-    wholes = [(name, "the whole group") for name, who in context.choices(fighters) if groups and isinstance(who, Group)]
-    return wholes + [(f.name, f"{f.side}, {counters.standing(view, view.encounter[f.id])}") for f in fighters]
+    wholes = [name for name, who in context.choices(fighters) if groups and isinstance(who, Group)]
+    return words.fighters(context.view, fighters, wholes)
 
 
 async def targets(request: Request, filled: Filled) -> Suggestions:
@@ -113,7 +109,7 @@ async def or_none(source: Source, request: Request, filled: Filled) -> Suggestio
 
 async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
     everyone, _ = await _sheets(request)
-    resting = [(c.name, f"between fights, damage {c.damage}") for c in everyone if not c.npc and not c.encounter]
+    resting = words.between_fights(c for c in everyone if not c.npc and not c.encounter)
     return await or_none(fighters_or_groups, request, filled) + resting
 
 
@@ -125,15 +121,8 @@ async def weapons(request: Request, filled: Filled) -> Suggestions:
     context = await _context(request, filled)
     if (actor := _actor(context, filled)) is None:
         return []
-    about = {
-        w.name: f"{w.slot if w in actor.sheet.weapons else 'always at hand'}, {layout.weapon(w)}"
-        for w in (*actor.sheet.at_hand, *actor.sheet.weapons)
-    }
-    if filled.get("action") == "pick-up":
-        about = {
-            x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground"
-            for x in context.encounter.dropped
-        }
+    picking_up = filled.get("action") == "pick-up"
+    about = words.weapons_dropped(context.encounter) if picking_up else words.weapons_carried(actor)
     return [(name, about[name]) for name in weapon_names(context, actor, filled.get("action"))]
 
 
@@ -142,15 +131,8 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
     actor, encounter = _actor(context, filled), context.view.encounter
     others = [f for f in encounter if f.awake and (actor is None or f.id != actor.id)]
     others.sort(key=lambda f: actor is not None and f.side == actor.side)
-    ways = [(f"{way} {other.name}", "") for other in others for way in ("toward", "away from")]
-    if actor is None or encounter.grid is None:
-        return ways
-    routes = sorted(reachable(encounter, actor, allowance(encounter, actor)).items())
-    squares = [
-        (square_name(at), f"{route.length:.1f} m, {encounter.grid.terrain(at)}") for at, route in routes if route.length
-    ]
-    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in encounter.dropped if x.square]
-    return ways[:6] + lying + squares + ways[6:]
+    routes = reachable(encounter, actor, allowance(encounter, actor)) if actor and encounter.grid else None
+    return words.destinations(encounter, others, routes)
 
 
 async def sides(request: Request, filled: Filled) -> Suggestions:
@@ -172,14 +154,12 @@ async def _sheets(request: Request) -> tuple[list[Character], bool]:
 
 async def sheets(request: Request, filled: Filled) -> Suggestions:
     everyone, gm = await _sheets(request)
-    return [(name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm)]
+    return [words.sheet(name, c) for name, c in roster.named(everyone, gm=gm)]
 
 
 async def own_sheets(request: Request, filled: Filled) -> Suggestions:
     everyone, gm = await _sheets(request)
-    return [
-        (name, "NPC" if c.npc else "") for name, c in roster.named(everyone, gm=gm) if gm or c.owner == request.user
-    ]
+    return [words.sheet(name, c) for name, c in roster.named(everyone, gm=gm) if gm or c.owner == request.user]
 
 
 async def joinable(request: Request, filled: Filled) -> Suggestions:
@@ -190,8 +170,7 @@ async def joinable(request: Request, filled: Filled) -> Suggestions:
 
 async def foes(request: Request, filled: Filled) -> Suggestions:
     everyone, gm = await _sheets(request)
-    about = {ready.sheet.name: ready.about for ready in ready_sheets.everyone()}
-    return [(name, "your NPC sheet" if foe.id else about[name]) for name, foe in foes_of(everyone if gm else [])]
+    return words.foes(foes_of(everyone if gm else []))
 
 
 async def _carried(request: Request, filled: Filled) -> Character:
@@ -223,25 +202,20 @@ async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:
     return [(ready.sheet.name, ready.about) for ready in ready_sheets.everyone()]
 
 
-def _fields(gear: Mapping[str, Mapping[str, Any]]) -> Suggestions:
-    return [(name, ", ".join(f"{k} {v}" for k, v in fields.items() if k != "name")) for name, fields in gear.items()]
-
-
 async def ready_made_weapons(request: Request, filled: Filled) -> Suggestions:
-    return _fields(ready_gear.WEAPONS)
+    return words.gear(ready_gear.WEAPONS)
 
 
 async def ready_made_armor(request: Request, filled: Filled) -> Suggestions:
-    return _fields(ready_gear.ARMOR)
+    return words.gear(ready_gear.ARMOR)
 
 
 async def arenas(request: Request, filled: Filled) -> Suggestions:
-    return [(name, f"{grid.width} by {grid.height}") for name, grid in content.ARENAS.items()]
+    return words.arenas(content.ARENAS)
 
 
 async def plannable(request: Request, filled: Filled) -> Suggestions:
-    rows = {word: f"{deeds[0].cost}: {deeds[0].summary}" for word, deeds in BY_WORD.items()}
-    return [(word, rows.get(word, "quick: move with the leader")) for word in PLANNABLE]
+    return words.actions(PLANNABLE)
 
 
 async def rule_topics(request: Request, filled: Filled) -> Suggestions:

@@ -1,108 +1,29 @@
-"""A short solo fight that teaches the game: the real engine with loaded dice, replayed at each click."""
+"""The guided fight, which teaches the game: the real engine with loaded dice, replayed from its start at each press."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from bot.controls.general import TutorialButton
+from bot.content.lessons import CAST, LESSONS
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Seat
 from bot.fight.visible import visible
-from bot.render import counters
-from bot.render.message import Button, Card, Message
-from bot.render.narration import narrate
-from bot.render.text import bold
+from bot.render.replies import help as words
 from bot.usecases.core.request import Reply, Request
-from rules import Action, Sheet, Weapon
-from rules.commands import Command, Cover, Declare, EndTurn, Join, Pass, PlanAction, Start
-from rules.events import Closed, Tally
-
-ASH, BANDIT, PIP = 1, 2, 3
-HIT, MISS = (5, 2), (2, 4)
+from rules.commands import Command, Start
 
 
-class Lesson(NamedTuple):
-    text: str
-    button: str = ""
-    commands: tuple[Command, ...] = ()
-    """The learner's, and then the others' up to the next choice."""
-    dice: tuple[int, ...] = ()
-
-
-def _joins(id: int, name: str, side: str, speed: int, weapon: str, reach: float) -> Join:
-    return Join(id, Sheet(name, 12, speed, weapons=(Weapon(weapon, 4, 4, sharpness="sharp", reach=reach),)), side)
-
-
-def _attacks(who: int, whom: int, style: str = "quick") -> Declare:
-    return Declare(who, Action(style, whom))
-
-
-_CAST = (
-    _joins(ASH, "Ash", "Party", 3, "Sabre", 1.5),
-    _joins(BANDIT, "Bandit", "Foes", 2, "Axe", 1.2),
-    _joins(PIP, "Pip", "Party", 2, "Knife", 1),
-)
-LESSONS = (
-    Lesson(
-        "You are **Ash**, and it is your turn. Each ● is an action. A quick attack costs one, and a powerful one two.",
-        "Quick attack", (_attacks(ASH, BANDIT), Pass(BANDIT)), HIT,
-    ),
-    Lesson(
-        "**The refill.** One action is used (○). Actions come back at the *end* of your own turn and never pile up, "
-        "so there is no point in saving the other two.",
-        "Powerful attack", (_attacks(ASH, BANDIT, "powerful"), Pass(BANDIT), _attacks(BANDIT, ASH), Pass(PIP)),
-        MISS,
-    ),
-    Lesson(
-        "**Interfering.** Your turn ended and you have all three back. Now the bandit attacks you. You may spend an "
-        "action on *its* turn, and your blow lands first.",
-        "Strike first", (_attacks(ASH, BANDIT), EndTurn(BANDIT)), HIT + MISS,
-    ),
-    Lesson(
-        "**Cover.** Pip is next, and the bandit can interfere with Pip as you just did. Announce that you cover Pip. "
-        "That is free.",
-        "Cover Pip", (Cover(ASH, PIP), _attacks(PIP, BANDIT), _attacks(BANDIT, PIP)),
-    ),
-    Lesson(
-        "The bandit does interfere. You are covering, so you answer last and land first of all.",
-        "Give cover", (_attacks(ASH, BANDIT), EndTurn(PIP)), HIT + MISS + HIT,
-    ),
-    Lesson(
-        "Your turn again, with one ● left: you spent the others on other people's turns. See the bandit's ✕? "
-        "Wounds take actions away. End your turn to refill.",
-        "End my turn", (EndTurn(ASH),),
-    ),
-    Lesson(
-        "**Formation.** You can also act *with* an ally, if you plan it before that ally's turn begins.",
-        "Plan to attack with Pip",
-        (PlanAction(ASH, PIP, Action("quick")), EndTurn(BANDIT), _attacks(PIP, BANDIT), Pass(BANDIT)), HIT + HIT,
-    ),
-    Lesson(
-        "Two blows in one exchange, and that is the game: act, interfere, cover. In a real fight the same choices are "
-        "buttons on the tracker and under each attack. /rules has the rest.",
-    ),
-)  # fmt: skip
+async def show_lesson(request: Request, number: int) -> Reply:
+    """Shows the lesson with that number, from 0."""
+    number = min(number, len(LESSONS) - 1)
+    seats = {joining.fighter: Seat(joining.sheet.name) for joining in CAST}
+    draft = Draft(Fight(words.GUIDED_FIGHT, gm=0, seats=seats), seq=1, now=0, roll=int)
+    _play(draft, (*CAST, Start()))
+    for lesson in LESSONS[:number]:
+        draft.entries.clear()
+        _play(draft, lesson.commands, lesson.dice)
+    return Reply(words.lesson(visible(0, draft.fight), draft.entries if number else (), number))
 
 
 def _play(draft: Draft, commands: Iterable[Command], dice: tuple[int, ...] = ()) -> None:
     draft.roll = iter(dice).__next__
     for command in commands:
         draft.apply(command)
-
-
-async def guide(request: Request, number: int) -> Reply:
-    n = min(number, len(LESSONS) - 1)
-    draft = Draft(Fight("Guide", 0, seats={joining.fighter: Seat(joining.sheet.name) for joining in _CAST}), 1, 0, int)
-    _play(draft, (*_CAST, Start()))
-    for lesson in LESSONS[:n]:
-        draft.entries.clear()
-        _play(draft, lesson.commands, lesson.dice)
-    view, lesson = visible(0, draft.fight), LESSONS[n]
-    happened = [line for line in narrate(view, (x for x in draft.entries if n and not isinstance(x, Closed))) if line]
-    turn = draft.encounter.turn
-    tallies = [
-        f"{'▶ ' * (f.id == turn)}{bold(f.name)} {counters.pools(Tally.of(f))} {counters.standing(view, f)}"
-        for f in draft.encounter
-    ]
-    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {lesson.text}")))
-    rows = ((Button(lesson.button, TutorialButton(n + 1), "primary"),),) if lesson.button else ()
-    return Reply(Message(card=Card(text, f"Guided fight, {n + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows))

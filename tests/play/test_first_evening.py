@@ -1,8 +1,8 @@
 import pytest
 
 from bot.content import manual, ready_gear
+from bot.content.lessons import LESSONS
 from bot.files import ready_sheets
-from bot.usecases.tutorial import LESSONS
 from tests.table import HIT, Answer, words
 
 PLAYERS = {"Ash": "Pikeman", "Bo": "Ironclad", "Cy": "Archer", "Di": "Duelist"}

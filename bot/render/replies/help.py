@@ -1,0 +1,80 @@
+"""The pages of /help and /rules, and the advice on what to do right now."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.content import topics
+from bot.content.lessons import LESSONS
+from bot.controls.general import HelpTopicChoice, RulesTopicChoice, TutorialButton
+from bot.fight.entries import LogEntry
+from bot.fight.visible import View
+from bot.render import counters
+from bot.render.message import Button, Card, Message, Option, Select
+from bot.render.narration import narrate
+from bot.render.text import bold, escape, listing
+from rules import Fighter
+from rules.events import Closed, Tally
+
+RIGHT_NOW = "What you can do right now"
+GUIDED_FIGHT = "Guided fight"
+
+IN_A_DIRECT_MESSAGE = (
+    "Fights happen in a server's channels. Here you can try the **Guided fight**, read /rules and /roll dice."
+)
+NO_FIGHT_FOR_A_GM = "No fight is open here. **/encounter new** opens a lobby; from there, buttons do the rest."
+NO_FIGHT_FOR_A_PLAYER = (
+    "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**."
+)
+BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
+
+_TUTORIAL_ROW = (Button(GUIDED_FIGHT, TutorialButton(), "primary"),)
+
+
+def page(book: topics.Book, topic: str) -> Message:
+    """One page of the manual, with a select of the others."""
+    title, text = topics.pages_of(book)[topic]
+    return Message(card=Card(text, title), rows=(_topics(book, topic), *([_TUTORIAL_ROW] if book == "help" else [])))
+
+
+def right_now(advice: str) -> Message:
+    """The first page of /help."""
+    return Message(card=Card(advice, RIGHT_NOW), rows=(_topics("help", None), _TUTORIAL_ROW))
+
+
+def _topics(book: topics.Book, chosen: str | None) -> Select:
+    options = tuple(Option(page.title, topic, chosen=topic == chosen) for topic, page in topics.pages_of(book).items())
+    return Select("Read about…", HelpTopicChoice() if book == "help" else RulesTopicChoice(), options)
+
+
+def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_gm: bool) -> str:
+    """Advice for someone in a channel with a fight. `able` are those of their fighters that may act now."""
+    encounter, who = view.encounter, listing([bold(fighter.name) for fighter in able], 4)
+    if encounter.phase == "setup":
+        if is_gm:
+            return "The lobby is open. Press **Add foes**, wait for the players to **Join**, then press **Start**."
+        if has_a_fighter:
+            return "You are in. Wait for the GM to start, or settle /cover and /reactions."
+        return "Press **Join** in the lobby."
+    if view.fight.paused == "gm":
+        return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
+    if able and encounter.exchange:
+        return f"{who} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
+    if able:
+        return f"It is {who}'s turn. Press **Attack** or **Act** on the tracker until you are spent, or **End turn**."
+    if not has_a_fighter and not is_gm:
+        return "A fight is going on. /encounter join brings you in, last in the order."
+    turn = f"It is {escape(encounter.holder.name)}'s turn. " if encounter.holder else ""
+    gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if is_gm else ""
+    return f"{turn}**Cover**, **Formation** and **Reactions** settle what you do on other people's turns.{gm}"
+
+
+def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
+    """One lesson of the guided fight: what has just happened, how everyone stands, and what to press."""
+    encounter, shown = view.encounter, LESSONS[number]
+    happened = filter(None, narrate(view, (entry for entry in entries if not isinstance(entry, Closed))))
+    tallies = (
+        f"{'▶ ' * (f.id == encounter.turn)}{bold(f.name)} {counters.pools(Tally.of(f))} {counters.standing(view, f)}"
+        for f in encounter
+    )
+    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {shown.text}")))
+    rows = ((Button(shown.button, TutorialButton(number + 1), "primary"),),) if shown.button else ()
+    return Message(card=Card(text, f"{GUIDED_FIGHT}, {number + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows)

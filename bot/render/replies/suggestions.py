@@ -1,0 +1,80 @@
+"""What autocomplete says beside each value that it offers. All of it is plain text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from bot.fight.visible import View
+from bot.files import ready_sheets
+from bot.render import counters, sheets
+from bot.store.characters import Character
+from rules import Encounter, Fighter
+from rules.deeds import BY_WORD
+from rules.grid import Grid, Route, square_name
+from rules.sheet import Square
+
+Suggestions = list[tuple[str, str]]
+"""Each is a value, and what to say about it."""
+
+_WAYS_BEFORE_SQUARES = 6
+
+
+def fighters(view: View, offered: Iterable[Fighter], groups: Iterable[str] = ()) -> Suggestions:
+    """The groups with those names, and then the fighters."""
+    each = [(f.name, f"{f.side}, {counters.standing(view, view.encounter[f.id])}") for f in offered]
+    return [(name, "the whole group") for name in groups] + each
+
+
+def between_fights(characters: Iterable[Character]) -> Suggestions:
+    """Characters that are in no fight, with their damage."""
+    return [(character.name, f"between fights, damage {character.damage}") for character in characters]
+
+
+def sheet(name: str, character: Character) -> tuple[str, str]:
+    """A sheet under that name, marked if it is an NPC's."""
+    return name, "NPC" if character.npc else ""
+
+
+def foes(offered: Iterable[tuple[str, Character]]) -> Suggestions:
+    """The campaign's own NPC sheets, which have an id, and ready-made ones."""
+    about = {ready.sheet.name: ready.about for ready in ready_sheets.everyone()}
+    return [(name, "your NPC sheet" if foe.id else about[name]) for name, foe in offered]
+
+
+def weapons_carried(fighter: Fighter) -> dict[str, str]:
+    """By name, where each of the fighter's weapons is, and its numbers."""
+    return {
+        weapon.name: f"{weapon.slot if weapon in fighter.sheet.weapons else 'always at hand'}, {sheets.weapon(weapon)}"
+        for weapon in (*fighter.sheet.at_hand, *fighter.sheet.weapons)
+    }
+
+
+def weapons_dropped(encounter: Encounter) -> dict[str, str]:
+    """By name, where each weapon on the ground lies."""
+    return {x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground" for x in encounter.dropped}
+
+
+def destinations(encounter: Encounter, others: Iterable[Fighter], routes: Mapping[Square, Route] | None) -> Suggestions:
+    """Toward and away from each of the others. With the `routes` on a map, also dropped weapons and squares."""
+    ways = [(f"{way} {other.name}", "") for other in others for way in ("toward", "away from")]
+    if routes is None or (grid := encounter.grid) is None:
+        return ways
+    moves = ((square, route) for square, route in sorted(routes.items()) if route.length)
+    squares = [(square_name(square), f"{route.length:.1f} m, {grid.terrain(square)}") for square, route in moves]
+    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in encounter.dropped if x.square]
+    return ways[:_WAYS_BEFORE_SQUARES] + lying + squares + ways[_WAYS_BEFORE_SQUARES:]
+
+
+def gear(ready: Mapping[str, Mapping[str, Any]]) -> Suggestions:
+    """Ready-made weapons or armor, with their fields."""
+    return [(name, ", ".join(f"{k} {v}" for k, v in fields.items() if k != "name")) for name, fields in ready.items()]
+
+
+def arenas(ready: Mapping[str, Grid]) -> Suggestions:
+    """Ready-made arenas, with their sizes."""
+    return [(name, f"{grid.width} by {grid.height}") for name, grid in ready.items()]
+
+
+def actions(offered: Iterable[str]) -> Suggestions:
+    """The words of actions that can be planned, each with its cost and summary."""
+    rows = {word: f"{deeds[0].cost}: {deeds[0].summary}" for word, deeds in BY_WORD.items()}
+    return [(word, rows.get(word, "quick: move with the leader")) for word in offered]
