@@ -1,3 +1,5 @@
+"""`python -m bot` is the same as `mano`."""
+
 import sys
 
 from bot.cli import main

@@ -12,6 +12,8 @@ _GIVE_WAY = 0.5
 
 
 class Background:
+    """Starts the bot's tasks and keeps track of them, so that a shutdown can finish or cancel each."""
+
     def __init__(self) -> None:
         self._work: set[asyncio.Task[Any]] = set()
         self._sleepers: set[asyncio.Task[None]] = set()
@@ -21,6 +23,7 @@ class Background:
         self._one_by_one = asyncio.Lock()
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Runs work in a task of its own. If it fails, that is logged."""
         task = asyncio.create_task(work)
         self._work.add(task)
         task.add_done_callback(self._finished)
@@ -28,7 +31,7 @@ class Background:
 
     @contextmanager
     def while_answering(self) -> Iterator[None]:
-        """Somebody is waiting for an answer."""
+        """Marks the block as time in which somebody is waiting for an answer."""
         self._urgent += 1
         self._lull.clear()
         try:
@@ -39,7 +42,7 @@ class Background:
                 self._lull.set()
 
     async def wait_for_a_lull(self) -> None:
-        """Waits, though not long, for a moment when nobody is waiting for an answer."""
+        """Waits until nobody is waiting for an answer, or for half a second at most."""
         patience = asyncio.get_running_loop().time() + _GIVE_WAY
         async with self._one_by_one:
             with suppress(TimeoutError):
@@ -49,6 +52,7 @@ class Background:
             await asyncio.sleep(0)
 
     def track_this_task(self) -> None:
+        """Makes a shutdown wait for the task that calls this."""
         if task := asyncio.current_task():
             self._work.add(task)
             task.add_done_callback(self._work.discard)
@@ -59,6 +63,8 @@ class Background:
             log.error("Background work failed.", exc_info=error)
 
     def later(self, seconds: float, then: Callable[[], object]) -> asyncio.Task[None]:
+        """Calls `then` after that many seconds, unless the bot is closing by then."""
+
         async def sleep() -> None:
             await asyncio.sleep(seconds)
             if not self.closing:
@@ -70,7 +76,10 @@ class Background:
         return task
 
     async def drain(self, patience: float) -> None:
-        """What is cut off here is safe: a step is committed or it is not, and what was not shown will be."""
+        """Gives running work `patience` seconds to finish, and then cancels all that is left.
+
+        What is cut off here is safe: a step is committed or it is not, and what was not shown will be.
+        """
         self.closing = True
         loop = asyncio.get_running_loop()
         give_up = loop.time() + patience

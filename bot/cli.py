@@ -116,6 +116,7 @@ def _health(args: argparse.Namespace) -> None:
 
 
 def parser() -> argparse.ArgumentParser:
+    """The parser for all of `mano`'s commands."""
     top = argparse.ArgumentParser("mano", description="A Discord bot that referees Mano a Mano: Blow by Blow.")
     top.add_argument("--version", action="version", version=version("mano-a-mano"))
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -161,6 +162,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Runs one command and returns the exit status. What the host can put right is told in one line."""
     args = parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -28,6 +28,7 @@ _CALLS_TO_LOG_IN = 5
 
 
 def system_die() -> int:
+    """One six-sided die, from the operating system's generator."""
     return secrets.randbelow(6) + 1
 
 
@@ -39,6 +40,8 @@ def _tidy_buckets_less_often(http: discord.http.HTTPClient) -> None:
 
 
 class Mano(commands.AutoShardedBot):
+    """The bot as a Discord client. It passes the gateway's events on to its `app`."""
+
     def __init__(self, database_url: str, roll: Roll | None, shard_count: int, shard_ids: list[int] | None) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -57,11 +60,15 @@ class Mano(commands.AutoShardedBot):
         _tidy_buckets_less_often(self.http)
 
     async def load_cogs(self) -> None:
-        """By name, since `bot` may not import `cogs`; not as extensions, which would run each module again."""
+        """Adds the commands. They are imported by name, since `bot` may not import `cogs`.
+
+        They are not loaded as extensions, which would run each module again.
+        """
         for name in COGS:
             await importlib.import_module(f"cogs.{name}").setup(self)
 
     async def setup_hook(self) -> None:
+        """Migrates the database and registers the commands, before connecting."""
         await prepare(self.app.db.url)
         await self.load_cogs()
         if 0 in self.app.shards:
@@ -84,24 +91,28 @@ class Mano(commands.AutoShardedBot):
         log.info("The commands had changed, and were sent to Discord.")
 
     async def _discord_has(self, names: set[str]) -> bool:
-        """Another program with the same token may have replaced them."""
+        """Whether Discord still has these commands: another program with the token may have replaced them."""
         try:
             return {command.name for command in await self.tree.fetch_commands()} == names
         except discord.HTTPException:
             return True
 
     async def on_shard_ready(self, shard: int) -> None:
+        """Notes that the shard is online, and goes on with its fights."""
         self.app.online_since[shard] = clock.now()
         self.app.publishers.limiter.charge(_CALLS_TO_LOG_IN)
         self.app.background.spawn(upkeep.recover_fights(self.app, shard))
 
     async def on_shard_resumed(self, shard: int) -> None:
+        """The same as for a shard that is newly ready."""
         await self.on_shard_ready(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
+        """Notes that the shard is offline, so that none of its deadlines falls."""
         self.app.online_since.pop(shard, None)
 
     async def on_ready(self) -> None:
+        """Starts the hourly sweep, once."""
         log.info("Ready, in %s servers.", len(self.guilds))
         if not self._sweeping:
             self._sweeping = True
@@ -111,18 +122,23 @@ class Mano(commands.AutoShardedBot):
         return server_has_role(self.get_guild(server), role)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Calls off the deletion of the server's data, if the bot had been removed from it."""
         self.app.background.spawn(upkeep.note_removal(self.app, guild.id, None))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """Starts the count toward deleting the server's data."""
         self.app.background.spawn(upkeep.note_removal(self.app, guild.id, clock.now()))
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
+        """Takes the role off every list of GMs."""
         self.app.background.spawn(upkeep.drop_role(self.app, role.guild.id, role.id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        """Sets the fights of the channel and its threads aside."""
         self.app.publishers.progress.note_channel_gone(channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        """Sets the thread's fight aside."""
         self.app.publishers.progress.note_channel_gone(thread.thread_id)
 
     async def close(self) -> None:

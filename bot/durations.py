@@ -16,7 +16,10 @@ _PART = re.compile(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)(?![0-9])\s*([a-z]*)[\s,]*(?
 
 
 def parse(text: str) -> int:
-    """Takes 20, 30s or 1.5 hours, and several parts from the largest down, as `tell` writes them: 1 h 30 min."""
+    """The seconds that the text means. Refuses a time that is unreadable or out of range.
+
+    Takes 20, 30s or 1.5 hours, and several parts from the largest down, as `tell` writes them: 1 h 30 min.
+    """
     rest, seconds = text.strip().lower().removesuffix("."), 0.0
     units: list[int] = []
     while part := _PART.match(rest):
@@ -34,10 +37,12 @@ def parse(text: str) -> int:
 
 
 def parse_or_off(text: str) -> int | None:
+    """As `parse`, or None for a word such as off."""
     return None if text.strip().lower() in ("off", "none", "no", "0") else parse(text)
 
 
 def tell(seconds: int) -> str:
+    """The time in words that `parse` reads back, such as 1 h 30 min."""
     hours, minutes = divmod(seconds // 60, 60)
     if seconds < 120 and seconds != 60:
         return f"{seconds} s"

@@ -1,4 +1,4 @@
-"""Names as people type them."""
+"""Cleaning, comparing and finding names as people type them."""
 
 import difflib
 import re
@@ -40,6 +40,7 @@ class OtherMeanings(Generic[T]):
     """Names that mean nothing any more, and must not be taken for the beginning of another."""
 
     def is_gone(self, typed: str) -> bool:
+        """Whether the text is one of the names that are gone."""
         gone = [(name, None) for name in self.gone]
         return bool(whole_matches(typed, gone)) or squeezed(typed) in filter(None, map(squeezed, self.gone))
 
@@ -57,13 +58,14 @@ def clean(text: str) -> str:
 
 
 def clean_name(text: str) -> str:
+    """The text cleaned, or a refusal if it cannot be a name."""
     name = clean(text)
     check_name(name)
     return name
 
 
 def key(name: str) -> str:
-    """Two names with one key cannot stand side by side."""
+    """The name cleaned and without case. Two names with one key count as the same."""
     return clean(name).casefold()
 
 
@@ -128,7 +130,7 @@ def matches(
 
 
 def _is_short_for(text: str, name: str) -> bool:
-    """Its beginning, or its two ends with an ellipsis between. A number is never cut: Rat 1 is not short for Rat 10."""
+    """Whether the text is the name's beginning, or its two ends with an ellipsis. Rat 1 is not short for Rat 10."""
     head, cut, tail = text.partition("...")
     if cut and name.startswith(head.strip()):
         return name.endswith(tail) and not (tail.isdigit() and name[: -len(tail)][-1:].isdigit())
@@ -164,12 +166,13 @@ def some(names: list[str], most: int = 12) -> str:
 
 
 def numbered(name: str, number: int) -> str:
+    """The name of a copy, cut short if the number would not fit."""
     suffix = f" {number}"
     return name[: MAX_NAME - len(suffix)].rstrip() + suffix
 
 
 def without_number(name: str) -> tuple[str, int | None]:
-    """Parts a copy's name from its number, if it has one."""
+    """Splits a copy's name from its number, if it has one."""
     match = re.fullmatch(r"(.+) ([0-9]{1,3})", name)
     return (match[1], int(match[2])) if match else (name, None)
 

@@ -11,6 +11,8 @@ from bot.errors import HostError
 
 
 class HostSettings(BaseSettings):
+    """Each field is read from the variable of the same name in capitals."""
+
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
@@ -24,6 +26,7 @@ class HostSettings(BaseSettings):
 
     @property
     def token(self) -> str:
+        """The bot's token, however it was pasted."""
         return self.discord_token.get_secret_value().strip().removeprefix("Bot ")
 
     @field_validator("log_level", mode="before")
@@ -52,6 +55,7 @@ class HostSettings(BaseSettings):
 
 
 def load() -> HostSettings:
+    """The settings, or a `HostError` that names the first bad one."""
     try:
         return HostSettings()
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Ready-made heroes, foes, gear and arenas, and the texts that the bot shows. All of it is ours, not the game's."""
+"""Data that ships with the bot: ready-made sheets, gear and arenas, and the manual. It is ours, not the game's."""
 
 import json
 from importlib.resources import files
@@ -8,10 +8,12 @@ from rules.grid import Grid
 
 
 def text(name: str) -> str:
+    """The text of one of this package's files."""
     return (files(__name__) / name).read_text(encoding="utf-8")
 
 
 def items(name: str) -> list[dict[str, Any]]:
+    """The list in one of this package's JSON files, named without its ending."""
     listed: list[dict[str, Any]] = json.loads(text(f"{name}.json"))["items"]
     return listed
 

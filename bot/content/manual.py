@@ -24,6 +24,8 @@ ALIASES = {
 
 
 class Page(NamedTuple):
+    """One topic of the manual. Its text is Markdown."""
+
     title: str
     text: str
 
@@ -43,9 +45,11 @@ def _pages(file: str) -> dict[str, Page]:
 
 @cache
 def rules() -> dict[str, Page]:
+    """The pages of /rules, by topic."""
     return _pages("rules.md")
 
 
 @cache
 def help_pages() -> dict[str, Page]:
+    """The pages of /help, by topic."""
     return _pages("help.md")

@@ -15,6 +15,7 @@ _PAGE_OF_ACTIONS = {"melee": "attacks", "handling": "weapons"}
 
 
 def pages_of(book: Book) -> dict[str, manual.Page]:
+    """The book's pages, by topic."""
     return manual.rules() if book == "rules" else manual.help_pages()
 
 
@@ -41,7 +42,7 @@ def _other_words() -> list[tuple[str, Topic]]:
 
 
 def find(typed: str, first: Book) -> Topic:
-    """A page of that book if there is one, else a page of the other."""
+    """The page that the text names: one of the book `first` if there is one, else one of the other."""
     text = typed.strip().removeprefix("/")
     own, other = _headings(first), _headings("help" if first == "rules" else "rules")
     for named in (own, other, _other_words()):

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, dataclass_transform, get_args, get_origin
 
-from bot.fight.groups import Group, Who
+from bot.fight.who import Group, Who
 
 Prefix = Literal["b", "s", "f"]
 """Button, select or form."""

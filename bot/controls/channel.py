@@ -1,7 +1,7 @@
 """The buttons on the messages that everyone sees: the lobby, the tracker and the window."""
 
 from bot.controls.base import Control
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from rules.state import Stakes
 
 

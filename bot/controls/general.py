@@ -1,7 +1,7 @@
 """The controls that need no fight: answers to questions, and pages to read. Pages count from 0."""
 
 from bot.controls.base import Control
-from bot.fight.groups import Who
+from bot.fight.who import Who
 
 
 class ConfirmButton(Control, verb="confirm"):

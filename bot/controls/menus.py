@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 from bot.controls.base import Control, FormControl, read_who, write_who
-from bot.fight.groups import Group, Who
+from bot.fight.who import Group, Who
 from rules import Action
 from rules.grid import parse_square, square_name
 from rules.value import Value
@@ -78,6 +78,7 @@ class ActionMenu(Value):
 
     @classmethod
     def read(cls, parts: deque[str]) -> "ActionMenu":
+        """Takes the three parts that `__str__` wrote off the front of an id."""
         fighter, target, flags = parts.popleft(), parts.popleft(), parts.popleft()
         return cls(int(fighter), int(target), **{_FLAGS[letter]: True for letter in flags})
 
@@ -96,6 +97,7 @@ class FormationMenu(Value):
 
     @classmethod
     def read(cls, parts: deque[str]) -> "FormationMenu":
+        """Takes the four parts that `__str__` wrote off the front of an id."""
         return cls(read_who(parts.popleft()), int(parts.popleft()), int(parts.popleft()), parts.popleft() == "1")
 
 

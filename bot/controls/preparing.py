@@ -20,6 +20,7 @@ class SideName:
 
     @classmethod
     def read(cls, parts: deque[str]) -> "SideName":
+        """Takes the part that `__str__` wrote off the front of an id."""
         return cls(urlsafe_b64decode(parts.popleft()).decode(errors="ignore"))
 
 

@@ -19,7 +19,7 @@ _TOO_OLD_TO_EDIT = 3600
 
 
 class InteractionToken(NamedTuple):
-    """An interaction's token. Calls through it do not count against the budget."""
+    """An interaction's token. Calls through it do not count against Discord's global limit."""
 
     webhook: discord.Webhook
     expires: float
@@ -28,10 +28,13 @@ class InteractionToken(NamedTuple):
 
     @property
     def alive(self) -> bool:
+        """Whether it can still be used."""
         return clock.now() < self.expires
 
 
 class Channel:
+    """One channel's messages. It goes through an interaction's token when it has one, and otherwise by id."""
+
     def __init__(self, channel: discord.PartialMessageable, limiter: RateLimiter) -> None:
         self._channel, self._limiter = channel, limiter
         self.latest_token: InteractionToken | None = None
@@ -39,13 +42,16 @@ class Channel:
 
     @property
     def channel_id(self) -> int:
+        """Discord's id for the channel."""
         return self._channel.id
 
     def remember_token(self, message: int, token: InteractionToken | None) -> None:
+        """Notes the token through which the message can be edited."""
         if token:
             self._tokens[message] = token
 
     def keep_tokens_for(self, *messages: int | None) -> None:
+        """Forgets the tokens of all other messages."""
         self._tokens = {id: token for id, token in self._tokens.items() if id in messages}
 
     def _token_for(self, message: int) -> InteractionToken | None:
@@ -53,7 +59,7 @@ class Channel:
         return token if token and token.alive else None
 
     def would_queue_to_edit(self, message: int) -> bool:
-        """While a new message could go at once, as a follow-up."""
+        """Whether an edit would wait for the rate limit, while a new follow-up could go at once."""
         return (
             not self._limiter.has_room
             and not self._token_for(message)
@@ -61,6 +67,7 @@ class Channel:
         )
 
     async def send(self, message: Message, urgency: Urgency, nonce: str) -> int:
+        """Posts the message, and returns its id. Discord drops a second post by id with the same `nonce`."""
         token = self.latest_token
         if token and token.alive and (token.is_public or not self._limiter.has_room):
             try:
@@ -74,7 +81,7 @@ class Channel:
             return (await self._channel.send(nonce=nonce, **to_discord.for_sending(message))).id
 
     async def edit(self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency) -> bool:
-        """False if the message is gone or past editing, so that it has to be posted anew."""
+        """Edits the message. False if it is gone or past editing, so that it has to be posted anew."""
         if token := self._token_for(message):
             try:
                 await token.webhook.edit_message(message, **parts())
@@ -94,7 +101,7 @@ class Channel:
         return True
 
     async def delete(self, message: int, token: InteractionToken | None) -> None:
-        """Only tidying: a message that stays behind does no harm, since its buttons know when they are stale."""
+        """Deletes the message, if it can. One that stays does no harm: its buttons know when they are stale."""
         try:
             if token:
                 await token.webhook.delete_message(message)
@@ -105,6 +112,7 @@ class Channel:
             pass
 
     def forget_token(self, message: int) -> InteractionToken | None:
+        """Forgets the message's token, and returns it if it is still alive."""
         token = self._token_for(message)
         self._tokens.pop(message, None)
         return token

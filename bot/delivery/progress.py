@@ -25,9 +25,12 @@ class Progress:
         self._saving = False
 
     def is_unsaved(self, encounter: int) -> bool:
+        """Whether the database has yet to hear how far the fight has been shown."""
         return encounter in self._unsaved
 
     def note_channel_gone(self, channel: int) -> None:
+        """Sets the fights of a deleted channel aside, since they can be shown no further."""
+
         async def set_aside() -> None:
             async with self._db.write() as conn:
                 await fights.set_aside(conn, channel)
@@ -35,6 +38,7 @@ class Progress:
         self._background.spawn(set_aside())
 
     def note_shown(self, encounter: int, seq: int, board: str) -> None:
+        """Notes that the fight has been shown up to step `seq`. `board` is its `LiveMessages`, as JSON."""
         self._unsaved[encounter] = seq, board
         self._save_soon()
 
@@ -44,7 +48,7 @@ class Progress:
             self._background.spawn(self._save())
 
     async def _save(self) -> None:
-        """Marks that arrive while this waits for its turn share its commit. A lost one only shows a step twice."""
+        """Writes the notes, as many to a commit as have arrived. One that is lost only shows a step twice."""
         batch: dict[int, tuple[int, str]] = {}
         try:
             while self._unsaved:

@@ -11,7 +11,7 @@ from bot.render.message import Message
 
 
 class InteractionAnswer(NamedTuple):
-    """What the handler did: `message` is set if it showed the job's `lead`."""
+    """How an interaction was answered. `message` is the answer's id, if it showed the publication's `lead`."""
 
     token: InteractionToken | None = None
     message: int | None = None
@@ -19,7 +19,7 @@ class InteractionAnswer(NamedTuple):
 
 @dataclass
 class Publication:
-    """Shows the steps up to `seq`. Those up to `after` that were never shown are read from the log."""
+    """What to show for step `seq`. Steps up to `after` that were never shown are first read from the log."""
 
     view: View
     seq: int

@@ -35,7 +35,10 @@ _FIRST_RETRY, _SLOWEST_RETRY = 6, 300
 
 @dataclass
 class LiveMessages:
-    """The messages that are kept up to date. It is stored."""
+    """The ids of the messages that are kept up to date, and the turn and window that they show.
+
+    It is stored as JSON, in the column `board`.
+    """
 
     tracker: int | None = None
     turn_mark: int = 0
@@ -44,6 +47,8 @@ class LiveMessages:
 
 
 class Publisher:
+    """Shows one fight in its channel, in a task that runs while there is anything to show."""
+
     def __init__(
         self, db: Database, background: Background, progress: Progress, record: fights.FightRecord, channel: Channel
     ) -> None:
@@ -61,9 +66,11 @@ class Publisher:
 
     @property
     def idle(self) -> bool:
+        """Whether all that was submitted has been shown."""
         return not (self._running or self._publications or self._to_refresh)
 
     def submit(self, publication: Publication) -> None:
+        """Queues a step to be shown."""
         self._publications.append(publication)
         self.locked_out, self.last_used = False, clock.now()
         self._wake()
@@ -124,7 +131,7 @@ class Publisher:
         self._posted = max(self._posted, publication.seq)
 
     async def _note_answer(self, publication: Publication, message: int, token: InteractionToken | None) -> None:
-        """Takes note of what the handler's reply showed."""
+        """Takes over the message that the interaction was answered with, so that it is not posted again."""
         messages, fight = self._messages, publication.view.fight
         if any(post.message is publication.lead for post in publication.posts):
             publication.posts = [post for post in publication.posts if post.message is not publication.lead]

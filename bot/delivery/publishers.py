@@ -1,4 +1,4 @@
-"""All the publishers, and the record of how far each has shown its fight."""
+"""The publishers of all the fights that have been active lately."""
 
 from collections import OrderedDict
 from collections.abc import Callable
@@ -21,6 +21,8 @@ _CROWD = 10
 
 
 class Publishers:
+    """Makes a fight's publisher when it is needed, and lets go of it once it has long been idle."""
+
     def __init__(
         self,
         db: Database,
@@ -33,6 +35,7 @@ class Publishers:
         self.progress = Progress(db, background, self._is_crowded)
 
     def submit(self, record: fights.FightRecord, publication: Publication) -> None:
+        """Queues a step to be shown by the fight's publisher."""
         publisher = self._by_encounter.pop(record.id, None)
         if publisher is None or publisher.channel.channel_id != record.channel:
             publisher = Publisher(
@@ -53,12 +56,14 @@ class Publishers:
         self.submit(record, Publication(visible(record.id, record.fight), record.seq, record.seq))
 
     def is_locked_out(self, encounter: int) -> bool:
+        """Whether Discord has refused the fight's last message, so that it waits for an interaction."""
         return encounter in self._by_encounter and self._by_encounter[encounter].locked_out
 
     def forget(self, encounter: int) -> None:
+        """Drops the fight's publisher, for when the fight moves to another channel."""
         self._by_encounter.pop(encounter, None)
 
     def _is_crowded(self) -> bool:
-        """Many fights have had a step within the last second."""
+        """Whether many fights have had a step within the last second."""
         nth_latest = next(islice(reversed(self._by_encounter.values()), _CROWD, None), None)
         return nth_latest is not None and nth_latest.last_used > clock.now() - 1

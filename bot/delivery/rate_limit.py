@@ -12,6 +12,8 @@ _SHORTEST_SLEEP = 0.02
 
 
 class Urgency(IntEnum):
+    """What a call to Discord is for. When calls have to wait, the lowest goes first."""
+
     WINDOW_OR_PING = 0
     RESULT = 1
     TRACKER = 2
@@ -19,7 +21,10 @@ class Urgency(IntEnum):
 
 
 class RateLimiter:
-    """A call holds its place until a second after it *ends*, so no delay on the way can bunch calls up."""
+    """Lets so many calls through in a second, the most urgent first. `share` is this process's part of the limit.
+
+    A call holds its place until a second after it *ends*, so no delay on the way can bunch calls up.
+    """
 
     def __init__(self, share: float = 1) -> None:
         self._places = max(1, int(PER_SECOND * share))
@@ -33,11 +38,12 @@ class RateLimiter:
 
     @property
     def backlog(self) -> int:
-        """Deletes do not count: they hold up nothing, and take no memory to speak of."""
+        """How many calls are waiting, apart from deletes, which hold up nothing and take little memory."""
         return self._waiting(Urgency.DELETE)
 
     @property
     def has_room(self) -> bool:
+        """Whether a call would go at once."""
         return self._free() > self._waiting(len(Urgency))
 
     def _free(self) -> int:
@@ -47,11 +53,12 @@ class RateLimiter:
         return self._places - self._running - len(self._ended)
 
     def charge(self, calls: int) -> None:
-        """For calls that discord.py has just made by itself."""
+        """Counts calls that discord.py has just made by itself."""
         self._ended.extend([asyncio.get_running_loop().time()] * calls)
 
     @asynccontextmanager
     async def spend(self, urgency: Urgency) -> AsyncIterator[None]:
+        """Waits for room for one call, which the block makes."""
         if self._free() <= self._waiting(urgency + 1):
             await self._queue(urgency)
         self._running += 1

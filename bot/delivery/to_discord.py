@@ -11,6 +11,7 @@ from bot.render.text import clip, isolate
 
 
 def for_sending(message: Message) -> dict[str, Any]:
+    """The arguments of discord.py's `send` for the message."""
     parts: dict[str, Any] = {"content": message.content or None}
     if message.card:
         parts["embed"] = _embed(message.card)
@@ -24,6 +25,7 @@ def for_sending(message: Message) -> dict[str, Any]:
 
 
 def for_editing(message: Message, *, keep_files: bool = False) -> dict[str, Any]:
+    """The arguments of discord.py's `edit` that turn an older message into this one."""
     return {
         "content": message.content or None,
         "embed": message.card and _embed(message.card),
@@ -79,7 +81,7 @@ def _view(rows: tuple[Row, ...]) -> ui.View:
 
 
 def modal(form: Form) -> ui.Modal:
-    """Stopped as well: its route says all that is needed, so a submit is answered even after a restart."""
+    """The form as a modal. discord.py does not keep it: its id says all that is needed, even after a restart."""
     built = ui.Modal(title=clip(form.title, 45), custom_id=form.control.custom_id("f"), timeout=1)
     for field in form.fields:
         built.add_item(ui.Label(text=clip(field.label, 45), component=_input(field)))

@@ -10,7 +10,7 @@ import simcord
 
 from bot.demo.server import HEROES, SimulatedServer, open_server
 
-_GLANCE = 0.5
+_POLL_EVERY = 0.5
 _WELCOME = f"""The practice table is at
 
     {{url}}
@@ -20,6 +20,7 @@ The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is
 
 
 async def serve(port: int, *, open_browser: bool) -> None:
+    """Sets up a fight, and serves it in a browser until the page is closed or the process is told to stop."""
     async with open_server(SimulatedServer) as server:
         viewers = [*await server.fill_a_lobby(), server.gm]
         await server.click(server.gm, "Start")
@@ -35,9 +36,9 @@ async def serve(port: int, *, open_browser: bool) -> None:
 
 
 async def _keep_up(env: simcord.Env, preview: "simcord.Preview", over: asyncio.Future[None]) -> None:
-    """simcord's clock stands still between timers, and its page does not see what a timer did. This mends both."""
+    """Keeps simcord's clock, which stands still between timers, at the real time, and shows what timers do."""
     began, began_there, shown = time.monotonic(), env.now(), len(env.http_requests)
-    while not (await asyncio.wait([over], timeout=_GLANCE))[0]:
+    while not (await asyncio.wait([over], timeout=_POLL_EVERY))[0]:
         behind = time.monotonic() - began - (env.now() - began_there).total_seconds()
         # It refuses while the page's own action is running, and the next glance will do.
         with contextlib.suppress(simcord.SetupError):

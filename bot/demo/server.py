@@ -15,6 +15,8 @@ HEROES = ("Duelist", "Shieldbearer")
 
 
 class SimulatedServer:
+    """One server with one channel, where members type commands and press buttons."""
+
     def __init__(self, env: simcord.Env) -> None:
         self.env = env
         env.backend.bot_user.name = "Mano a Mano"
@@ -23,26 +25,30 @@ class SimulatedServer:
         self.gm = self.member("GM")
 
     def member(self, name: str) -> simcord.MemberActor:
+        """Adds a member to the server."""
         return self.guild.add_member(self.env.create_user(name))
 
     async def do(self, who: simcord.MemberActor, command: str, /, **options: Any) -> simcord.InteractionResult:
+        """Sends a slash command as that member."""
         return await who.slash(self.channel, command, **options)
 
     def _components(self, who: simcord.MemberActor) -> Iterator[tuple[discord.Message, object]]:
-        """Newest first."""
+        """Each button and select that the member sees, with its message, newest first."""
         for message in reversed(self.channel.history(viewer=who)):
             yield from ((message, item) for row in message.components for item in getattr(row, "children", ()))
 
     def newest_with(self, who: simcord.MemberActor, label: str) -> discord.Message | None:
+        """The newest message in which the member sees a button with that label."""
         return next((message for message, item in self._components(who) if getattr(item, "label", None) == label), None)
 
     async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
+        """Presses the newest button with that label."""
         message = self.newest_with(who, label)
         assert message is not None, f"there is no button {label}"
         return await who.click(message, label=label)
 
     async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
-        """In the newest select whose placeholder begins so, the first option whose label does."""
+        """Picks the first option whose label begins so, in the newest select whose placeholder does."""
         for message, menu in self._components(who):
             if isinstance(menu, discord.SelectMenu) and (menu.placeholder or "").startswith(placeholder):
                 values = [option.value for option in menu.options if option.label.startswith(label)]
@@ -50,7 +56,7 @@ class SimulatedServer:
         raise AssertionError(f"there is no menu {placeholder}")
 
     async def fill_a_lobby(self) -> list[simcord.MemberActor]:
-        """Gives the players, in the order of `HEROES`."""
+        """Opens a lobby with two heroes and two bandits. Returns the players, in the order of `HEROES`."""
         players = [self.member(f"Player {n}") for n in (1, 2)]
         await self.do(self.gm, "encounter new", name="Ambush at the ford")
         await self.click(self.gm, "I am the GM")
@@ -65,7 +71,7 @@ AnyServer = TypeVar("AnyServer", bound=SimulatedServer)
 
 @asynccontextmanager
 async def open_server(kind: type[AnyServer], roll: Roll | None = None) -> AsyncIterator[AnyServer]:
-    """With a database of its own, which is thrown away."""
+    """Starts the bot on a simulated server, with a database that is thrown away afterwards."""
     with TemporaryDirectory() as folder:
         client = create_bot(f"sqlite:///{folder}/practice.db", roll=roll)
         async with simcord.run(client) as env:

@@ -17,11 +17,14 @@ _MOST_MOVES = 300
 
 
 class Showcase:
+    """Plays both sides of a fight, and prints each command and what the channel shows."""
+
     def __init__(self, server: SimulatedServer, players: list[simcord.MemberActor]) -> None:
         self.server, self.players = server, dict(zip(HEROES, players, strict=True))
         self._printed: dict[int, str] = {}
 
     async def do(self, fighter: str, command: str, /, **options: Any) -> None:
+        """Sends a command as the fighter's player, and prints what follows."""
         who = self.players.get(fighter, self.server.gm)
         print(f"\n> {who.name}: /{command}", *(f"{name}:{value}" for name, value in options.items()))
         result = await self.server.do(who, command, **options)
@@ -41,12 +44,14 @@ class Showcase:
                 print(f"\n  Mano a Mano{note}\n{textwrap.indent(text, '  | ', lambda line: True)}")
 
     async def state(self) -> dict[str, Any]:
+        """The fight's export, as the GM gets it."""
         result = await self.server.do(self.server.gm, "encounter export")
         assert result.response is not None
         state: dict[str, Any] = json.loads(await result.response.attachments[0].read())
         return state
 
     async def opening(self) -> None:
+        """Plays the scripted first turn, which shows formation, interfering, cover and a window running out."""
         leader, guard = HEROES
         self.show()
         await self.do(guard, "cover", ally=leader)
@@ -66,6 +71,7 @@ class Showcase:
             await self.do(hero, "reactions", mode="strike-back", keep=1)
 
     async def to_the_end(self) -> None:
+        """Has everyone attack until the fight is decided, and ends it."""
         for _ in range(_MOST_MOVES):
             state = await self.state()
             if state["decided"]:
@@ -86,6 +92,7 @@ def _plain(message: discord.Message) -> str:
 
 
 async def play() -> None:
+    """Plays and prints the whole fight, with the same dice each time."""
     dice = random.Random(1)
     async with open_server(SimulatedServer, lambda: dice.randint(1, 6)) as server:
         showcase = Showcase(server, await server.fill_a_lobby())

@@ -11,7 +11,7 @@ Facts = dict[Aspect, Fact]
 
 
 def differences(old: Snapshot, new: Snapshot) -> list[Difference]:
-    """Fighter by fighter in turn order, and then the fight as a whole."""
+    """All that differs, fighter by fighter in turn order, and then for the fight as a whole."""
     was, now = old.encounter, new.encounter
     found: list[Difference] = []
     for id in dict.fromkeys((*now.order, *was.order)):
@@ -36,7 +36,7 @@ def _compare(fighter: int | None, old: Facts, new: Facts) -> Iterator[Difference
 
 
 def _unspoken(encounter: Encounter, f: Fighter) -> dict[Aspect, object]:
-    """What is only said to have changed, being too long or too private to spell out."""
+    """The parts of a fighter that are only said to have changed, being too long or too private to spell out."""
     return {
         "plans": (f.plans, encounter.formation.get(f.id, ())),
         "effect-terms": [effect.but(ends_at=None) for effect in f.effects],

@@ -1,4 +1,4 @@
-"""The scratch pad on which one step is worked out. If the step is refused it is thrown away."""
+"""A step while it is being worked out."""
 
 from typing import Any
 
@@ -14,6 +14,8 @@ TOP_UP = 20
 
 
 class Draft:
+    """The fight as step `seq` changes it, and the log entries so far. If the step is refused, it is thrown away."""
+
     def __init__(
         self,
         fight: Fight,
@@ -39,27 +41,32 @@ class Draft:
 
     @property
     def encounter(self) -> Encounter:
+        """The engine's state, as changed so far."""
         return self.fight.encounter
 
     def set(self, **changes: Any) -> None:
+        """Changes fields of the fight."""
         self.fight = self.fight.but(**changes)
 
     def update_seat(self, fighter: int, **changes: Any) -> None:
+        """Changes fields of the fighter's seat."""
         self.set(seats={**self.fight.seats, fighter: self.fight.seats[fighter].but(**changes)})
 
     def note(
         self, what: Happening, fighter: int | None = None, *, user: int | None = None, text: str | None = None
     ) -> None:
+        """Logs something that happened at the table, outside the engine."""
         self.entries.append(Note(what, fighter, user, text))
 
     def set_encounter(self, encounter: Encounter) -> None:
-        """Takes this encounter, and keeps the seats' names in step with it."""
+        """Replaces the encounter, and renames the seats of any fighters that it has renamed."""
         self.set(encounter=encounter)
         for id, fighter in encounter.fighters.items():
             if (seat := self.fight.seats[id]).name != fighter.name:
                 self.set(seats={**self.fight.seats, id: seat.named_as(fighter)})
 
     def apply(self, *commands: Command) -> None:
+        """Gives the commands to the engine, logs its events, and starts a new turn or moment if they lead to one."""
         old = self.encounter
         new, events = apply_together(old, commands, self.roll)
         self.entries += events
@@ -70,20 +77,25 @@ class Draft:
             self.begin_moment()
 
     def apply_undoable(self, *commands: Command) -> None:
-        """Applies what a person began, as opposed to what answers a window or follows by itself."""
+        """Applies commands that a person began, and makes this step one that /gm undo goes back before.
+
+        Answers to a window, and what follows by itself, use `apply`, and are undone along with what led to them.
+        """
         self.is_undo_point = True
         self.apply(*commands)
 
     def begin_moment(self) -> None:
+        """Starts a new moment, which makes the buttons of the last one stale."""
         self.set(moment=self.seq)
         self.restart_clock()
         self.new_message = self.new_message or self.fight.by_post
 
     def restart_clock(self) -> None:
+        """Starts the wait for the window, or for the turn, afresh."""
         self.set(since=self.now, window=Window() if self.encounter.exchange else None)
 
     def mark_present(self, user: int) -> None:
-        """Whoever does anything is not away, and the table is not idle."""
+        """Notes that the user has done something: they are not away, and a pause for idleness ends."""
         fight, self.by = self.fight, user
         if user in fight.away:
             self.note("back", user=user)
@@ -95,7 +107,7 @@ class Draft:
             self.restart_clock()
 
     def top_up(self, user: int) -> None:
-        """Someone who is choosing or typing gets more time, once in a window."""
+        """Gives a user who is choosing or typing more time in the open window, once."""
         window = self.fight.window
         if window and user not in window.top_ups:
             self.set(window=window.but(top_ups={**window.top_ups, user: self.now + TOP_UP}))

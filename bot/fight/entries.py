@@ -18,6 +18,8 @@ Happening = Literal[
 
 @dataclass(frozen=True)
 class Note(Value):
+    """A log entry for something that happened at the table and not in the engine, such as a pause."""
+
     what: Happening
     fighter: int | None = None
     user: int | None = None

@@ -7,7 +7,7 @@ from rules import Encounter, Fighter, Sheet
 
 
 def without_forgotten_sheets(fight: Fight) -> Fight:
-    """One that is still fighting needs its sheet, and keeps it until it leaves or the fight ends."""
+    """The fight with those sheets blanked. One still fighting keeps it until it leaves or the fight ends."""
     ids = sheets_to_erase(fight)
     if not ids:
         return fight
@@ -25,7 +25,7 @@ def sheets_to_erase(fight: Fight) -> set[int]:
 
 
 def blanked(encounter: Encounter, ids: Collection[int]) -> Encounter:
-    """These fighters keep only what the log shows anyway: a name, health, counters and wounds."""
+    """The encounter, in which these fighters keep only what the log shows anyway: name, health, counters and wounds."""
 
     def blank(fighters: Mapping[int, Fighter]) -> dict[int, Fighter]:
         return {

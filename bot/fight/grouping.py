@@ -8,6 +8,8 @@ from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesS
 
 
 class GroupedEntries(NamedTuple):
+    """A step's entries, by the message that they are shown in."""
+
     announcements: list[LogEntry]
     """Outside any exchange, before the first one closed."""
     finished: list[LogEntry]
@@ -20,6 +22,7 @@ class GroupedEntries(NamedTuple):
 
 
 def group_entries(scene: Iterable[LogEntry], entries: Iterable[LogEntry]) -> GroupedEntries:
+    """Sorts a step's entries, given the `scene`: those of the exchange that was open before it."""
     announcements: list[LogEntry] = []
     finished: list[LogEntry] = []
     later: list[LogEntry] = []

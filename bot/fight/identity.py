@@ -26,7 +26,7 @@ def with_marks(fight: Fight) -> Fight:
 
 
 def _new_colour(fight: Fight, side: str) -> int:
-    """The one that goes with the side's name, unless a side in the fight has it. Party and Foes have their own."""
+    """A colour for the side: the one that goes with its name, unless another side has it. Party and Foes are fixed."""
     if side in _FIXED_COLOURS:
         return _FIXED_COLOURS[side]
     encounter, first, spare = fight.encounter, len(_FIXED_COLOURS), COLOURS - len(_FIXED_COLOURS)
@@ -40,7 +40,10 @@ def _new_colour(fight: Fight, side: str) -> int:
 
 
 def _new_label(fight: Fight, name: str) -> str:
-    """Latin letters, which any font has. A copy's number goes first, or the label would read as a square."""
+    """An unused label in Latin letters, which any font has.
+
+    A copy's number goes first, or it would read as a square.
+    """
     encounter = fight.encounter
     # The label of one who has left stays taken, except for the NPC that takes its place under the same name.
     away = (id for id, other in encounter.absent.items() if fight.seats[id].character or other.name != name)

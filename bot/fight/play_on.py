@@ -1,4 +1,4 @@
-"""No dead time: all that happens by itself after a step, until there is somebody worth waiting for."""
+"""Runs automatic reactions, standing orders and timeouts after a step, until a person is needed."""
 
 from bot.fight import carried_damage, orders, undo
 from bot.fight.draft import Draft
@@ -20,7 +20,7 @@ _EARLY = 0.005
 
 
 def finish_step(draft: Draft) -> GroupedEntries:
-    """Plays on as far as nobody is needed, and sets the next deadline."""
+    """Plays on as far as nobody is needed, sets the next deadline, and returns the step's entries by message."""
     draft.set(deadline=None)
     while (
         not (draft.fight.paused or draft.fight.ended)
@@ -45,7 +45,7 @@ def finish_step(draft: Draft) -> GroupedEntries:
 
 
 def _run_window(draft: Draft) -> bool:
-    """False once there is nothing to do but wait."""
+    """Declares one automatic reaction, or closes the window if nobody is waited for. False if it has to wait."""
     eligible = [
         fighter for fighter in may_answer(draft.encounter) if draft.fight.user_of(fighter.id) not in draft.benched
     ]
@@ -109,13 +109,14 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
 
 
 def _with_grace(draft: Draft, until: float, length: int | None = None) -> float:
-    """Nobody could answer while the bot was offline, so a wait that began before then goes on a while."""
+    """Extends a wait that began before the bot came online, since nobody could answer while it was offline."""
     if draft.fight.since >= draft.online_since:
         return until
     return max(until, draft.online_since + min(length or draft.fight.window_seconds, GRACE))
 
 
 def _count_miss(draft: Draft, user: int, fighter: int) -> None:
+    """Counts a window that the user let run out, and marks them as away after too many."""
     misses = draft.fight.misses.get(user, 0) + 1
     draft.set(misses={**draft.fight.misses, user: misses})
     if misses >= MISSES_UNTIL_AWAY:
@@ -124,6 +125,7 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 
 
 def _run_turn(draft: Draft) -> bool:
+    """Follows a standing order, or ends the turn of someone absent or out of time. False if it has to wait."""
     holder = draft.encounter.holder
     if holder is None or not holder.awake:
         return False

@@ -53,7 +53,7 @@ class Seat(Value):
     """These three are damage: see `carried_damage`."""
 
     def named_as(self, fighter: Fighter) -> "Seat":
-        """The seat of a fighter that may have been renamed. A copy is renamed only along with its sheet."""
+        """This seat under the fighter's present name. A copy's group is renamed along with its sheet."""
         if fighter.name == self.name:
             return self
         formerly = (*self.formerly[-2:], self.name)
@@ -62,6 +62,8 @@ class Seat(Value):
 
 @dataclass(frozen=True)
 class Window(Value):
+    """Whom the open window is waiting for."""
+
     waits: Mapping[int, float] = field(default_factory=dict)
     """The fighters still waited for, and until when."""
     top_ups: Mapping[int, float] = field(default_factory=dict)
@@ -102,6 +104,8 @@ class Snapshot(Value):
 
 @dataclass(frozen=True)
 class Fight(Value):
+    """An encounter with the people and the time around it. It is all that is stored of a fight, but for its log."""
+
     name: str
     gm: int
     """The GM who last ran it, and so the one who is waited for and mentioned on behalf of the NPCs."""
@@ -147,6 +151,7 @@ class Fight(Value):
 
     @property
     def by_post(self) -> bool:
+        """Whether windows are so long that people are called by a mention, and not expected to be watching."""
         return self.window_seconds >= BY_POST
 
     @property
@@ -161,8 +166,10 @@ class Fight(Value):
         return self.passing_cover if self.encounter.phase == "cover" else self.passing
 
     def user_of(self, fighter: int) -> int:
+        """The user who plays the fighter: its player, or else the GM."""
         return self.seats[fighter].user or self.gm
 
     def group_of(self, fighter: int) -> list[Fighter]:
+        """The fighters of its group in turn order, or the fighter alone if it has none."""
         group = self.seats[fighter].group
         return [f for f in self.encounter if f.id == fighter or (group and self.seats[f.id].group == group)]

@@ -18,13 +18,14 @@ _PRUNE_EVERY = 32
 
 
 def snapshot_of(fight: Fight) -> Snapshot:
+    """The parts of the fight that undo restores."""
     return Snapshot(
         fight.encounter, fight.scene, fight.order, fight.passing, fight.passing_cover, carried_damage.own_damage(fight)
     )
 
 
 def remember(draft: Draft) -> None:
-    """Keeps the stacks, once the step is complete."""
+    """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
     if draft.is_undo_point:
         draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq))[-DEPTH:])
     if (
@@ -41,6 +42,7 @@ def remember(draft: Draft) -> None:
 
 
 def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
+    """The point that an undo or a redo would go to. Refuses if there is none."""
     if stack := fight.undo if what == "undo" else fight.redo:
         return stack[-1]
     if what == "undo":
@@ -98,6 +100,7 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
 
 
 def undone_steps(log: Log) -> set[int]:
+    """The numbers of the steps that have been undone and not redone."""
     standing: list[int] = []
     undone: list[list[int]] = []
     for seq, entries in log:
@@ -115,6 +118,7 @@ def undone_steps(log: Log) -> set[int]:
 
 
 def events_in_force(log: Log) -> Iterator[Event]:
+    """The engine's events from the steps that have not been undone."""
     steps = list(log)
     gone = undone_steps(steps)
     for seq, entries in steps:

@@ -1,4 +1,4 @@
-"""The one place that keeps secrets. Renderers take a `View`, and only `visible` makes one."""
+"""Hides what a viewer may not know. Renderers take a `View`, and only `visible` makes one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -22,7 +22,10 @@ _PLAIN_TO_SEE: tuple[Aspect, ...] = (
 
 @dataclass(frozen=True)
 class View:
-    """`fight` holds stand-ins for the fighters in `secret`: real in name, place and posture, blank in numbers."""
+    """A fight as one viewer may see it.
+
+    `fight` holds stand-ins for the fighters in `secret`: real in name, place and posture, blank in numbers.
+    """
 
     id: int
     fight: Fight
@@ -30,11 +33,12 @@ class View:
 
     @property
     def encounter(self) -> Encounter:
+        """The encounter, with the stand-ins in it."""
         return self.fight.encounter
 
     @cached_property
     def sides(self) -> list[str]:
-        """In the order of their colours."""
+        """The sides that have fighters, in the order of their colours."""
         return sorted(dict.fromkeys(fighter.side for fighter in self.encounter), key=self.fight.colours.__getitem__)
 
     def label(self, fighter: int) -> str:
@@ -42,15 +46,17 @@ class View:
         return self.fight.seats[fighter].label or ""
 
     def name(self, fighter: int | None) -> str:
+        """The fighter's name, even if it has left."""
         seat = self.fight.seats.get(fighter or 0)
         return seat.name if seat else "someone"
 
     def mask(self, entries: Iterable[LogEntry]) -> list[LogEntry]:
+        """The log entries, without the numbers of the fighters that are secret."""
         return [_masked(entry, self.secret) for entry in entries] if self.secret else list(entries)
 
 
 def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False) -> View:
-    """With no viewer, what everyone may see."""
+    """The fight as that user may see it, or with no `viewer` as everyone may."""
     fight = with_marks(fight)
     secret = frozenset(
         id for id, seat in fight.seats.items() if seat.hidden and not gm and (viewer is None or seat.user != viewer)
@@ -69,6 +75,7 @@ def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: b
 
 
 def state_word(fighter: Fighter) -> str:
+    """Unhurt, hurt or down: all that is told of a hidden fighter's wounds."""
     return "down" if not fighter.awake else "hurt" if fighter.total_damage else "unhurt"
 
 

@@ -35,6 +35,8 @@ Time = Annotated[float, Field(ge=0, le=10**11)]
 
 @dataclass(frozen=True)
 class SavedCharacter:
+    """A character in the file. Its `id` means something only inside the file."""
+
     id: Count
     sheet: Sheet
     npc: bool
@@ -47,6 +49,8 @@ class SavedCharacter:
 
 @dataclass(frozen=True)
 class SavedStep:
+    """One row of a fight's log in the file."""
+
     seq: Count
     at: Time
     user: Id | None = None
@@ -56,6 +60,8 @@ class SavedStep:
 
 @dataclass(frozen=True)
 class SavedFight:
+    """A fight in the file, with its whole log."""
+
     created_at: Time
     ended_at: Time | None
     seq: Count
@@ -65,6 +71,8 @@ class SavedFight:
 
 @dataclass(frozen=True)
 class SavedLine:
+    """One line of the audit trail in the file."""
+
     at: Time
     user: Id | None
     text: Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$")]
@@ -72,6 +80,8 @@ class SavedLine:
 
 @dataclass(frozen=True)
 class CampaignFile:
+    """The whole file. Its fields are the keys of the JSON."""
+
     format: Literal["mano-a-mano/campaign"]
     version: int
     name: str
@@ -90,7 +100,7 @@ _FILE = TypeAdapter(CampaignFile)
 
 
 def write(saved: CampaignFile) -> tuple[bytes, str]:
-    """The data, and the ending for its name. It is compressed only if it has to be."""
+    """The file's data, and the ending for its name. It is compressed only if it has to be."""
     data = _FILE.dump_json(saved, exclude_defaults=True)
     if len(data) <= MAX_BYTES:
         return data, ".json"
@@ -104,16 +114,18 @@ def write(saved: CampaignFile) -> tuple[bytes, str]:
 
 
 def _is_too_much(data: bytes) -> bool:
-    """Parsing takes memory by the value, not by the byte, and a file can be made of nothing but empty objects."""
+    """Whether parsing would take too much memory, which goes by the value and not by the byte."""
     containers = data.count(b"{") + data.count(b"[")
     return len(data) > MAX_UNPACKED or containers > _MOST_CONTAINERS or data.count(b",") > _MOST_VALUES
 
 
 def is_campaign(data: bytes) -> bool:
+    """Whether the data looks like a campaign file, without parsing it."""
     return data.startswith(b"\x1f\x8b") or FORMAT.encode() in data.replace(b"\x00", b"").replace(b"\\/", b"/")
 
 
 def read(data: bytes) -> CampaignFile:
+    """The campaign in the file. Refuses one that is too large, from a newer release, or damaged in any way."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
     if not is_campaign(data):

@@ -17,11 +17,14 @@ _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "c
 
 
 class Decoded(NamedTuple):
+    """A file's text, and the usual name of the encoding that it was read in."""
+
     text: str
     encoding: str
 
     @property
     def is_unicode(self) -> bool:
+        """Whether the encoding can hold any letter, so that no name can have been misread."""
         return self.encoding.startswith(("utf", "ascii"))
 
 
@@ -61,6 +64,8 @@ def _trimmed(text: str) -> str:
 
 
 def parse_json(text: str) -> Any:
+    """The JSON's value. Refuses a repeated key, and names the place and likely cause of a mistake."""
+
     def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found = dict(pairs)
         if len(found) < len(pairs):

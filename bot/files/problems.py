@@ -14,6 +14,8 @@ class NoSheet(Exception):
 
 @dataclass
 class Problems:
+    """Collects a file's errors, so that one refusal lists them, and what was passed over."""
+
     errors: list[str] = field(default_factory=list)
     skipped: dict[str, dict[str, None]] = field(default_factory=dict)
     """The names of what was passed over, in order, by what they are: column, key or tab."""
@@ -21,15 +23,17 @@ class Problems:
     """The names of weapons that have no numbers, and are not ready-made."""
 
     def add(self, where: str, what: str) -> None:
-        """`what` ends with its own full stop or question mark."""
+        """Adds an error, and refuses at once if there are too many. `what` ends with its own punctuation."""
         self.errors.append(f"{where[:1].upper()}{where[1:]}: {what}")
         if len(self.errors) > _ERRORS_SHOWN:
             raise Invalid("\n".join([*self.errors[:_ERRORS_SHOWN], "There may be more."]), "sheet")
 
     def skip(self, noun: str, name: str) -> None:
+        """Notes that a column, key or tab was passed over."""
         self.skipped.setdefault(noun, {})[quoted(name)] = None
 
     def refuse_if_any(self) -> None:
+        """Refuses with all the errors, if there are any."""
         if self.errors:
             raise Invalid("\n".join(self.errors), "sheet")
 

@@ -9,6 +9,8 @@ from rules import Sheet
 
 
 class ReadyMade(NamedTuple):
+    """A ready-made sheet, and a line that describes it."""
+
     sheet: Sheet
     about: str
 
@@ -23,4 +25,5 @@ HEROES, FOES = _sheets("heroes"), _sheets("foes")
 
 
 def everyone() -> list[ReadyMade]:
+    """The heroes, and then the foes."""
     return [*HEROES.values(), *FOES.values()]

@@ -36,6 +36,7 @@ def _find_header(text: str) -> tuple[str, TableRow]:
 
 
 def find(text: str, problems: Problems) -> list[RawSheet]:
+    """The characters in CSV text, with their cells not yet read."""
     delimiter, header = _find_header(text)
     table = RosterTable(header, problems)
     table.check_header()
@@ -96,6 +97,7 @@ def _has_split_number(row: list[str], table: RosterTable) -> bool:
 
 
 def write(entries: list[SheetEntry]) -> bytes:
+    """The sheets as CSV that a spreadsheet opens safely. Further gear goes on rows of its own."""
     file = io.StringIO()
     out = csv.writer(file)
     out.writerow(heading.replace("_", " ") for heading in COLUMNS)
@@ -111,7 +113,7 @@ def write(entries: list[SheetEntry]) -> bytes:
 
 
 def _guarded(value: object) -> object:
-    """Text that a spreadsheet might run gets an apostrophe, which reading takes off again."""
+    """The cell, with an apostrophe before text that a spreadsheet might run. Reading takes it off again."""
     if not isinstance(value, str):
         return value
     # A spreadsheet set to split at semicolons would start a new cell inside the name.

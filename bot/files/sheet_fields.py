@@ -34,6 +34,8 @@ class SheetEntry(NamedTuple):
 
 
 class Cell(NamedTuple):
+    """A value as the file has it, and its place, for an error."""
+
     raw: Any
     where: str
 
@@ -64,14 +66,14 @@ def _read(cells: Cells, problems: Problems) -> dict[str, Any]:
 
 
 def _or_ready_made(gear: Gear, found: Fields) -> Fields:
-    """Gear with a ready-made name and no numbers of its own is that gear."""
+    """The gear's fields, filled in from the ready-made piece of that name if it has no numbers of its own."""
     if "name" not in found or not found.keys() <= {"name", *values.WORDS}:
         return found
     return _overlaid(ready_gear.named(gear, found["name"]), found)
 
 
 def _is_bare(weapon: Fields) -> bool:
-    """It has a name, and nothing that says what it does."""
+    """Whether the weapon has a name, and nothing that says what it does."""
     return "name" in weapon and weapon.keys() <= {"name", "slot"}
 
 
@@ -84,7 +86,7 @@ def _overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
 
 
 def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
-    """None if it has problems, which are added to the rest."""
+    """Reads the character's cells into a sheet. None if it has errors, which are added to `problems`."""
     before = len(problems.errors)
     if max(len(raw_sheet.weapons), len(raw_sheet.armor)) > MAX_GEAR:
         problems.add(raw_sheet.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor.")
@@ -116,7 +118,7 @@ def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
 
 
 def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
-    """A weapon with no slot goes to the main one if that is free, and there are hands for it."""
+    """The weapons, with defaults from the sheet. One with no slot is the main one if that is free, and hands are."""
     for weapon in weapons:
         slots = {other.get("slot"): other.get("hands", 1) for other in weapons}
         free = "main" not in slots and slots.get("second", 0) + weapon.get("hands", 1) <= 2
@@ -128,7 +130,7 @@ def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
 
 
 def to_fields(entry: SheetEntry, *, spelled_out: bool = False) -> dict[str, Any]:
-    """As a file has it. Unless `spelled_out`, grappling that follows agility is left out, to go on following it."""
+    """The sheet as a file has it. Unless `spelled_out`, grappling that follows agility is left out."""
     sheet = replace(entry.sheet, grappling=entry.sheet.grapple) if spelled_out else entry.sheet
     own = {name: getattr(sheet, name) for name in ("name", *NUMBERS) if getattr(sheet, name) is not None}
     if sheet.slow > 1:
@@ -143,6 +145,7 @@ def _tidied(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were not left out."""
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -165,6 +168,7 @@ def _from_options(fields: dict[str, Any]) -> Sheet:
 
 
 def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
+    """The sheet with these options changed, which are read and checked as a file's fields are."""
     return _from_options(to_fields(SheetEntry(sheet)) | given(options))
 
 
@@ -183,7 +187,7 @@ def with_gear(
 
 
 def from_lines(text: str) -> dict[str, str]:
-    """Lines such as `health: 5`."""
+    """The fields in lines such as `health: 5`, as the form for editing has them."""
     found, problems = {}, Problems()
     for n, line in enumerate(text.splitlines(), 1):
         heading, value = re.fullmatch(r"([^\d:=+½⅓¼−-]*)[:=]?(.*)", line.strip(), re.DOTALL).groups()  # type: ignore[union-attr]

@@ -28,6 +28,8 @@ _LOOKS_LIKE_JSON = re.compile(r"\s*+((//|#|/\*).*+\s*+)*+(\{|\[(?![^\W\d]))")
 
 
 class Reading(NamedTuple):
+    """The characters in a file, and what to tell its sender."""
+
     entries: list[SheetEntry]
     notes: list[str]
     """Plain sentences for whoever sent the file: what was skipped, and what was assumed."""
@@ -39,7 +41,7 @@ def read(data: bytes, encoding: str | None = None) -> list[SheetEntry]:
 
 
 def read_with_notes(data: bytes, encoding: str | None = None) -> Reading:
-    """The format is told from the content, whatever the file is called."""
+    """Reads a file of sheets. The format is told from the content, whatever the file is called."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB. Split it.")
     for start, what in _OTHER_FORMATS.items():
@@ -111,9 +113,11 @@ def _reading(found: Iterable[RawSheet], problems: Problems, notes: list[str]) ->
 
 
 def write(entries: list[SheetEntry], format: Literal["json", "csv"]) -> bytes:
+    """The sheets as a file in that format."""
     return sheet_json.write(entries) if format == "json" else sheet_csv.write(entries)
 
 
 def read_path(path: Path, encoding: str | None = None) -> Reading:
+    """As `read_with_notes`, for a file on the host's disk."""
     with path.open("rb") as file:
         return read_with_notes(file.read(MAX_BYTES + 1), encoding)

@@ -18,6 +18,7 @@ _NESTED = {*NUMBERS, *WEAPON, *ARMOR, "weapons", "armor"} - {"name", "kind", "sl
 
 
 def find(text: str, problems: Problems) -> Iterator[RawSheet]:
+    """The characters in JSON text, with their values not yet read."""
     document = parse_json(text)
     if isinstance(document, dict) and str(document.get("format")).startswith("mano-a-mano/"):
         raise Invalid("That is an exported campaign or encounter, not a sheet. A campaign is read by /campaign import.")
@@ -33,7 +34,7 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
 
 
 def _are_sheets(items: list[Any]) -> bool:
-    """Much other JSON has a name in it, so that alone is not enough."""
+    """Whether the objects look like sheets. Much other JSON has a name in it, so that alone is not enough."""
     keys = {normal(key) for item in items if isinstance(item, dict) for key in item if not key.startswith("#")}
     others = keys - {"name"}
     if len(others) > _MOST_KEYS:
@@ -94,6 +95,7 @@ def _is_ready_made(name: str, known: tuple[str, ...]) -> bool:
 
 
 def write(entries: list[SheetEntry]) -> bytes:
+    """The sheets as JSON: an object for one, and a list for several."""
     sheets = list(map(to_fields, entries))
     if len(sheets) == 1:
         return (json.dumps(sheets[0], ensure_ascii=False, indent=2) + "\n").encode()

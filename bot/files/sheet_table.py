@@ -62,10 +62,12 @@ class RosterTable:
 
     @property
     def has_only_names(self) -> bool:
+        """Whether the name is the only column that is known."""
         return set(self.columns) <= {None, ("sheet", "name")}
 
     @property
     def has_health(self) -> bool:
+        """Whether there is a column for health."""
         return ("sheet", "health") in self.columns
 
     def check_header(self) -> None:
@@ -96,6 +98,7 @@ class RosterTable:
         self.problems.refuse_if_any()
 
     def place(self, n: int, index: int | None = None, *, named: bool = True) -> str:
+        """Row `n`, or one of its cells, in words for an error."""
         if index is None:
             return f"{self.tab}row {n}"
         heading = names.clean(self.header[index][:100])[:30] if named and index < len(self.header) else ""
@@ -122,6 +125,7 @@ class RosterTable:
                 (last.weapons if part == "weapon" else last.armor).append((f"{self.place(n)}, {part}", parts[part]))
 
     def finish(self) -> list[RawSheet]:
+        """The characters that were found, once every row has been taken."""
         found = self.found
         if len(found) > 1 and names.fold(found[-1].cells["name"].raw).rstrip(":") in ("total", "totals", "sum"):
             self.problems.add(found[-1].where, "this looks like a row of totals, not a character. Take it out.")
@@ -193,7 +197,7 @@ def _letters(index: int) -> str:
 
 
 def _require_roster(present: set[str], unknown: list[str]) -> None:
-    """A column of names does not make a roster of an address book, or of a list of weapons."""
+    """Raises `NoSheet` for a table that has names and is no roster, such as an address book or a list of weapons."""
     lists_gear = present <= {*WEAPON, "damage"} and any(normal(heading) in (*WEAPON, *ARMOR) for heading in unknown)
     if lists_gear or (present <= {"name", "damage"} and not headings.is_seen_on_rosters(unknown)):
         raise NoSheet("That table is not a roster of characters: one needs a column such as health beside its names")

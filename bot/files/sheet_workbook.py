@@ -32,10 +32,12 @@ _TOO_LARGE = (
 
 
 def is_workbook(data: bytes) -> bool:
+    """Whether the data begins as a workbook of any of the three formats does."""
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
 def find(data: bytes, problems: Problems) -> list[RawSheet]:
+    """The characters on all the roster tabs, with their cells not yet read."""
     tabs: list[tuple[str, list[TableRow], RosterTable | None]] = []
     for tab in _open(data):
         rows = [(n, [""] * tab["left"] + cells) for n, cells in tab["rows"]]

@@ -28,11 +28,11 @@ _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‑": "-", "‐": "
 
 
 class Unreadable(Exception):
-    """Says why, for a message that begins with where."""
+    """A value that cannot be read. Its text says why, and is to follow the place."""
 
 
 def read(field: str, raw: Any) -> Any:
-    """A speed is given as (speed, slow)."""
+    """The field's value, checked against its limits. A speed is given as (speed, slow)."""
     if isinstance(raw, bool | list | dict):
         raise Unreadable(f"must be {'text' if field in ('name', *WORDS) else 'a number'}, not {_sort_of(raw)}")
     if field == "name":

@@ -90,6 +90,7 @@ def _cap_memory() -> None:
 
 
 def main() -> int:
+    """Reads the workbook and prints its tabs. Returns the exit status."""
     _cap_memory()
     try:
         json.dump(_tabs(sys.stdin.buffer.read()), sys.stdout)

@@ -8,11 +8,14 @@ _IN_A_PAYLOAD = re.compile(r"""(["']token["']: ?["'])[^"']+""")
 
 
 class Redacting(logging.Formatter):
+    """A formatter that takes out the bot's token, interaction tokens and passwords in addresses."""
+
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
+        """The line, with each secret replaced."""
         line = super().format(record)
         line = line.replace(self._token, "[secret]") if self._token else line
         line = _IN_A_URL.sub(lambda match: f"{match[1] or match[2]}[secret]", line)
@@ -20,6 +23,7 @@ class Redacting(logging.Formatter):
 
 
 def set_up(level: str, token: str = "") -> None:
+    """Sends the log to standard error, with secrets taken out."""
     handler = logging.StreamHandler()
     handler.setFormatter(Redacting(token))
     logging.basicConfig(level=level, handlers=[handler], force=True)

@@ -24,10 +24,11 @@ from bot.store import meta
 from bot.store.backup import prepare
 
 log = logging.getLogger(__name__)
-_FEW_LOGINS_LEFT, _BREATHER = 100, 900
+_FEW_LOGINS_LEFT, _WAIT_FOR_LOGINS = 100, 900
 
 
 def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
+    """Runs the coroutine on uvloop, with the interpreter tuned for quick answers."""
     # All that is imported by now lives for ever, and need not be looked through at each collection.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -42,6 +43,7 @@ def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
 
 
 async def run(settings: HostSettings) -> None:
+    """Connects to Discord and serves until a signal comes, then stops cleanly."""
     client = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
     alive, told_to_stop = health.file_for(settings), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -52,7 +54,7 @@ async def run(settings: HostSettings) -> None:
         await prepare(client.app.db.url)
         async with client:
             connected = asyncio.create_task(_connect(client, settings.token))
-            others = [asyncio.create_task(told_to_stop.wait()), asyncio.create_task(_beat(client, alive))]
+            others = [asyncio.create_task(told_to_stop.wait()), asyncio.create_task(_report_health(client, alive))]
             try:
                 done, _ = await asyncio.wait([connected, *others], return_when=asyncio.FIRST_COMPLETED)
                 await client.close()
@@ -79,9 +81,9 @@ async def _connect(client: Mano, token: str) -> None:
     if limits.remaining < _FEW_LOGINS_LEFT:
         # Discord resets the token of a bot that uses up its day's logins, as one in a crash loop would.
         log.warning(
-            "Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _BREATHER
+            "Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _WAIT_FOR_LOGINS
         )
-        await asyncio.sleep(_BREATHER)
+        await asyncio.sleep(_WAIT_FOR_LOGINS)
     try:
         await client.connect()
     except discord.ConnectionClosed as error:
@@ -90,7 +92,7 @@ async def _connect(client: Mano, token: str) -> None:
         ) from None
 
 
-async def _beat(client: Mano, file: Path) -> None:
+async def _report_health(client: Mano, file: Path) -> None:
     while True:
         connected = client.app.shards <= client.app.online_since.keys()
         try:

@@ -15,7 +15,7 @@ _RUNNING, _WHOLE_DATABASE = 1835101807, -1
 
 @asynccontextmanager
 async def sole_use(url: URL, shards: Collection[int] | None) -> AsyncIterator[None]:
-    """Of those shards, or with None of the whole database. The claim dies with the process, however that ends."""
+    """Claims those shards, or with None the whole database. The claim dies with the process, however that ends."""
     if file := sqlite_file(url):
         lock = FileLock(f"{file.resolve()}.lock", blocking=False)
         try:

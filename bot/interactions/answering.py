@@ -33,6 +33,7 @@ _TOO_LARGE = 40005
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
+    """Runs the use case with these arguments after the request, and answers the interaction with its reply."""
     await Answer(interaction).run(lambda request: use_case(request, *args, **kwargs))
 
 
@@ -44,7 +45,7 @@ async def answer_control(interaction: discord.Interaction, control: Control, use
 async def answer_upload(
     interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment, limit: int, **kwargs: Any
 ) -> None:
-    """The use case gets the file's bytes, as `file`."""
+    """As `answer`, with the attachment's bytes as the first argument. Refuses one of more than `limit` bytes."""
 
     async def download(request: Request) -> Reply:
         if file.size > limit:
@@ -59,6 +60,8 @@ async def answer_upload(
 
 
 class Answer:
+    """The answering of one interaction, in time for Discord and whatever goes wrong."""
+
     def __init__(self, interaction: discord.Interaction, control: Control | None = None) -> None:
         self._interaction, self._control = interaction, control or Control()
         self._app = app_of(interaction)
@@ -68,6 +71,7 @@ class Answer:
         self._progress: str | None = None
 
     async def run(self, work: Callable[[Request], Awaitable[Reply]]) -> None:
+        """Does the work and delivers its reply, then lets the publisher go on. A repeated interaction is ignored."""
         interaction, background = self._interaction, self._app.background
         if interaction.id in self._app.seen_interactions:
             return
@@ -95,11 +99,13 @@ class Answer:
             task.add_done_callback(lambda _: self._release(answered))
 
     def _release(self, answered: InteractionAnswer) -> None:
+        """Tells the publisher of each step how the interaction was answered, which it has been waiting to hear."""
         for n, publication in enumerate(self._publications):
             if publication.answered and not publication.answered.done():
                 publication.answered.set_result(answered._replace(message=None) if n else answered)
 
     async def _reply_to(self, work: Callable[[Request], Awaitable[Reply]], request: Request) -> Reply:
+        """The work's reply, or a private one for a refusal or a failure."""
         try:
             if self._app.background.closing:
                 raise refuse("restarting")
@@ -117,6 +123,7 @@ class Answer:
         self._progress = progress
 
     async def _wait_for(self, task: asyncio.Task[Reply]) -> None:
+        """Waits for the task, and defers the interaction if it takes long."""
         with self._app.background.while_answering():
             await asyncio.wait([task], timeout=DEFER_AFTER)
         if not task.done():
@@ -130,6 +137,7 @@ class Answer:
             await asyncio.wait([task], timeout=DEFER_AFTER)
 
     async def _deliver(self, reply: Reply) -> InteractionAnswer:
+        """Sends the reply in whichever way the interaction still allows."""
         interaction, response = self._interaction, self._interaction.response
         clicked = interaction.message is not None
         lead = self._publications[0].lead if self._publications and not clicked else None

@@ -1,4 +1,4 @@
-"""Who has sent an interaction, from where, and what Discord lets them and the bot do there."""
+"""Reading an interaction: who has sent it, from where, and what Discord lets them and the bot do there."""
 
 from functools import lru_cache, partial
 from typing import Any
@@ -18,12 +18,13 @@ NEEDED = {
 
 
 def app_of(interaction: discord.Interaction) -> App:
+    """The app of the bot that received the interaction."""
     app: App = interaction.client.app  # type: ignore[attr-defined]
     return app
 
 
 def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
-    """From the interaction itself: `Member.roles` is empty until the server's roles have arrived."""
+    """The member's roles as the interaction gives them: `Member.roles` is empty until the server's have arrived."""
     return frozenset((*user._roles, user.guild.id)) if isinstance(user, discord.Member) else frozenset()
 
 
@@ -35,12 +36,15 @@ def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
 
 
 def server_has_role(guild: discord.Guild | None, role: int) -> bool:
-    """True while the server's roles have not arrived, or it is in an outage."""
+    """Whether the role exists. It is taken to while the server's roles have not arrived, or in an outage."""
     return guild is None or guild.unavailable or guild.get_role(role) is not None or len(guild.roles) == 0
 
 
 def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
-    """False when in doubt: the bot knows neither archived threads nor who has been added to a private one."""
+    """Whether the sender is known to be able to read the channel.
+
+    False when in doubt: the bot knows neither archived threads nor who has been added to a private one.
+    """
     if channel_id == interaction.channel_id:
         return True
     channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
@@ -53,6 +57,7 @@ def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
 
 
 def request_of(interaction: discord.Interaction, **more: Any) -> Request:
+    """The request that the interaction makes. `more` sets further fields."""
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     may = interaction.permissions
     return Request(

@@ -35,7 +35,7 @@ def _figure(share: float, margin: float | None) -> str:
 
 
 def summary(encounter: Encounter, totals: Totals) -> Iterator[str]:
-    """Plain lines."""
+    """The result as lines of plain text."""
     yield f"{totals.fights:,} fights. Chance to win, with its 95% margin of error:"
     yield from (f"{label}: {_figure(share, margin)}" for label, share, margin in _wins(encounter, totals)[:_MOST_BARS])
     short, typical, long = (totals.rounds_at(share) for share in (0.1, 0.5, 0.9))
@@ -46,6 +46,7 @@ def summary(encounter: Encounter, totals: Totals) -> Iterator[str]:
 
 
 def draw_chart(encounter: Encounter, totals: Totals) -> Upload:
+    """The chances of winning and of falling, as a bar chart."""
     sections = {
         "Chance to win": (_wins(encounter, totals)[:_MOST_BARS], "#1f5fbf"),
         "Down at the end": (_falls(encounter, totals)[:_MOST_BARS], "#c22f2f"),

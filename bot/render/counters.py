@@ -17,34 +17,38 @@ _SECOND = {"none": "", "unused": " 🗡●", "used": " 🗡○"}
 
 
 def shape(view: View, side: str) -> str:
+    """The emoji of the side, which has the shape and colour of its tokens."""
     return SIDE_SHAPES[view.fight.colours[side] % len(SIDE_SHAPES)]
 
 
 def pools(tally: Tally, *, counted: bool = False) -> str:
+    """The counters as marks, such as ●●○✕. If `counted`, more than two of a kind are given as a number."""
     amounts = ((tally.unused, "●"), (tally.used, "○"), (tally.penalty, "✕"))
     marks = (f"{count}{mark}" if counted and count > 2 else mark * count for count, mark in amounts)
     return "".join(marks) + _SECOND[tally.second_weapon]
 
 
 def wounds(tally: Tally) -> str:
+    """Damage and stun against health, in words."""
     if not (tally.damage or tally.stun):
         return f"unhurt, health {tally.health}"
     return f"{harm(tally.damage, tally.stun, ' · ')} of {tally.health}"
 
 
 def harm(damage: int, stun: int, joint: str = " and ") -> str:
+    """Such as "damage 2 and stun 1", without an amount that is 0."""
     return joint.join(f"{word} {amount}" for word, amount in (("damage", damage), ("stun", stun)) if amount)
 
 
-def standing(view: View, fighter: Fighter) -> str:
-    """One line's worth, for a label or a list."""
+def wounds_in_brief(view: View, fighter: Fighter) -> str:
+    """The fighter's wounds in a few words, or one word if it is hidden."""
     if fighter.id in view.secret:
         return state_word(fighter)
     return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")
 
 
 def conditions(view: View, f: Fighter) -> Iterator[str]:
-    """Markdown."""
+    """Each thing that is true of the fighter now, such as its posture, hold, cover and effects, as Markdown."""
     encounter, fight = view.encounter, view.fight
 
     def names(ids: list[int]) -> str:

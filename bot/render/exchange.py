@@ -23,13 +23,18 @@ WINDOW_CLOSED = "This window has closed."
 
 
 class Post(NamedTuple):
+    """A message for the channel."""
+
     message: Message
     replaces: int | None = None
     """The key of the window whose message it is written over."""
 
 
 def posts(view: View, parts: GroupedEntries, window_key: int | None, by: int | None) -> list[Post]:
-    """`window_key` names the message of the exchange that was open before the step, if that can be reused."""
+    """The announcements and results of a step by the user `by`, in order.
+
+    `window_key` names the message of the exchange that was open before the step, if that can be reused.
+    """
     announcements, later = parts.announcements, parts.later
     if later and not parts.finished:
         announcements, later = [], announcements + later
@@ -51,10 +56,12 @@ def posts(view: View, parts: GroupedEntries, window_key: int | None, by: int | N
 
 
 def results(view: View, entries: list[LogEntry]) -> list[Message]:
+    """Exchanges that have resolved, on as many messages as they need."""
     return [Message(card=Card(page, colour=_CLOSED)) for page in pages(narrate(view, entries), CARD_LIMIT)]
 
 
 def window(view: View) -> Message | None:
+    """The message of the open window, with its buttons. None if there is none."""
     fight = view.fight
     if not fight.scene or fight.window is None:
         return None

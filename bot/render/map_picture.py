@@ -31,17 +31,19 @@ class Frame(NamedTuple):
     edge: int
 
     def corner(self, square: Square) -> tuple[int, int]:
+        """The pixel at the square's top left."""
         x, y = square[0] - self.columns.start, square[1] - self.rows.start
         return self.edge + x * self.cell, self.edge + y * self.cell
 
     def centre(self, square: Square) -> tuple[float, float]:
+        """The pixel at the square's middle."""
         x, y = self.corner(square)
         return x + self.cell / 2, y + self.cell / 2
 
 
 @lru_cache(maxsize=32)
 def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
-    """Unless `whole`, a large map is cut down to where the fighters are."""
+    """The map's picture. Unless `whole`, a large map is cut down to where the fighters are."""
     columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
     rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
     cell = max(30, min(96, _WIDTH // max(len(columns), len(rows))))
@@ -62,7 +64,7 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
 
 
 def _span(size: int, plan: MapPlan, axis: int) -> range:
-    """Around everyone; or, if they are too far apart for a phone, around whoever has the turn."""
+    """The columns or rows to draw: around everyone, or if they are too far apart, around whoever has the turn."""
     occupied = [token.square[axis] for token in plan.tokens]
     if size <= _ON_A_PHONE or not occupied:
         return range(size)
@@ -78,7 +80,7 @@ def _span(size: int, plan: MapPlan, axis: int) -> range:
 
 @lru_cache(maxsize=32)
 def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own, so that a host needs no fonts."""
+    """Pillow's own font at that size, so that a host needs none."""
     return ImageFont.load_default(size)
 
 

@@ -15,6 +15,8 @@ PICTURE = "map.png"
 
 @dataclass(frozen=True)
 class Token:
+    """One fighter on the map. `side` is its side's colour."""
+
     square: Square
     tag: str
     side: int
@@ -26,6 +28,8 @@ class Token:
 
 @dataclass(frozen=True)
 class MapPlan:
+    """What to draw, and the picture's alt text."""
+
     grid: Grid
     tokens: tuple[Token, ...]
     within_a_move: frozenset[Square]
@@ -34,6 +38,7 @@ class MapPlan:
 
 
 def map_plan(view: View) -> MapPlan | None:
+    """The plan of the fight's map, or None if it has no map."""
     encounter, holder = view.encounter, view.encounter.holder
     if encounter.grid is None:
         return None

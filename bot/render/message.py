@@ -16,12 +16,16 @@ Style = Literal["primary", "secondary", "success", "danger"]
 
 @dataclass(frozen=True)
 class Button:
+    """A button, and what pressing it does."""
+
     label: str
     control: Control
     style: Style = "secondary"
 
 
 class Option(NamedTuple):
+    """One option of a select. A `chosen` one is shown as picked."""
+
     label: str
     value: str
     detail: str | None = None
@@ -30,6 +34,8 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Select:
+    """A select, and what picking an option does."""
+
     placeholder: str
     control: Control
     options: tuple[Option, ...]
@@ -51,6 +57,8 @@ class Card:
 
 
 class Upload(NamedTuple):
+    """A file to attach."""
+
     name: str
     data: bytes
     alt: str | None = None
@@ -58,6 +66,8 @@ class Upload(NamedTuple):
 
 @dataclass(frozen=True)
 class Message:
+    """All of one message. `content` is Markdown."""
+
     content: str = ""
     card: Card | None = None
     rows: tuple[Row, ...] = ()
@@ -80,13 +90,15 @@ class FormField(NamedTuple):
 
 @dataclass(frozen=True)
 class Form:
+    """A modal, and what submitting it does."""
+
     title: str
     control: Control
     fields: tuple[FormField, ...]
 
 
 def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option, ...]:
-    """As many as a select holds. If there are more, the last leads to the next page, and round to the first."""
+    """As many options as a select holds. If there are more, the last leads to the next page, and round to the first."""
     if len(options) <= OPTION_LIMIT:
         return tuple(options)
     size = OPTION_LIMIT - 1

@@ -15,6 +15,7 @@ from rules.grid import Allowance, square_name
 
 
 def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
+    """The entries as lines, with what the viewer may not know taken out. An empty line parts paragraphs."""
     told: list[str] = []
     excused = None
     for kind, run in groupby(view.mask(entries), _kind_of_run):
@@ -37,7 +38,7 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
 
 
 def _kind_of_run(entry: LogEntry) -> str | tuple[str, str] | None:
-    """Passes in a row share a line, and so do fighters who join one side together."""
+    """A key that is the same for entries that share a line: passes, or fighters joining one side."""
     if isinstance(entry, ev.Changed) and entry.what == "joined":
         return "joined", entry.text or ""
     return "passed" if isinstance(entry, ev.Passed) else None
@@ -140,11 +141,13 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
 
 
 def allowance(metres: Allowance) -> str:
+    """How far a fighter may move in each way, in words."""
     ways = [f"{way} {far:g} m" for way, far in zip(("move", "swim", "fly", "climb"), metres, strict=True) if far]
     return f"may {', '.join(ways)}" if ways else "cannot move"
 
 
 def spell_out(score: Score) -> str:
+    """A die with each of its modifiers, and their sum."""
     if score.modifiers is None:
         return f"🎲{score.die} + ?"
     terms = "".join(f" {'−' if n < 0 else '+'} {abs(n)} {escape(label)}" for label, n in score.modifiers)
@@ -152,6 +155,7 @@ def spell_out(score: Score) -> str:
 
 
 def natural(first: Score, second: Score) -> str:
+    """A remark if the dice are a 6 and a 1, and otherwise nothing."""
     return " (a 6 against a 1 always wins)" if abs(first.die - second.die) == 5 else ""
 
 

@@ -25,7 +25,7 @@ EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
 
 
 def log_lines(view: View, log: Log) -> Iterator[str]:
-    """Blow by blow. What was undone stays, struck through."""
+    """The log blow by blow, under headings for rounds and turns. What was undone stays, struck through."""
     gone, round = undone_steps(log), 0
     for seq, entries in log:
         if seq in gone and not any(isinstance(entry, Rewound) for entry in entries):
@@ -49,15 +49,17 @@ def log_lines(view: View, log: Log) -> Iterator[str]:
 
 
 def log_pages(lines: list[str]) -> list[str]:
-    """An embed may show a heading's marks as they are, so there they become bold."""
+    """The log's lines on pages. Headings become bold, since an embed may show their marks as they are."""
     return pages((re.sub(r"^#+ (.*)", r"\n**\1**", line) for line in lines), _LOG_PAGE) or ["Nothing has happened yet."]
 
 
 def log_file(view: View, lines: list[str]) -> bytes:
+    """The log as a Markdown file."""
     return ("\n\n".join([f"# {escape(view.fight.name)}", *lines]) + "\n").encode()
 
 
 def outcome(view: View) -> str:
+    """Who won, and after how long."""
     encounter = view.encounter
     if encounter.phase == "setup":
         return "never started"
@@ -67,6 +69,7 @@ def outcome(view: View) -> str:
 
 
 def report(view: View, log: Log) -> list[Card]:
+    """The outcome, and each fighter's wounds and deeds, on as many cards as they need."""
     tries: Counter[int] = Counter()
     hits: Counter[int] = Counter()
     felled: Counter[int] = Counter()
@@ -88,14 +91,14 @@ def report(view: View, log: Log) -> list[Card]:
         deeds = [f"{hits[f.id]} of {plural(tries[f.id], 'attack')} hit"]
         deeds += [] if f.id in unknown else [f"dealt {dealt[f.id]}"]
         deeds += [f"felled {felled[f.id]}"] if felled[f.id] else []
-        lines += [
-            f"{counters.shape(view, f.side)} {bold(f.name)} {counters.standing(view, f)}{BELOW}{' · '.join(deeds)}"
-        ]
+        who = f"{counters.shape(view, f.side)} {bold(f.name)} {counters.wounds_in_brief(view, f)}"
+        lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
     footer = "Damage stays on players' sheets, and stun is gone. /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
 
 
 def export(view: View, log: Log) -> bytes:
+    """The fight and its log as an encounter file."""
     encounter, gone = view.encounter, undone_steps(log)
     document = {
         "format": EXPORT_FORMAT,

@@ -42,6 +42,7 @@ HINTS = {
 
 
 def refusal(refused: Refusal) -> Message:
+    """The refusal as a message, with a slash command in its advice where there is one."""
     hint = HINTS.get(refused.way_out or "")
     told = f"{refused.cause}. {hint.format_map(refused.values)}" if hint else refused.reason
     rule = f"\n-# The rule: /rules topic:{refused.rule}" if refused.rule else ""
@@ -54,7 +55,10 @@ def refusal(refused: Refusal) -> Message:
 
 
 def failure(error_id: str, *, storage: bool, saved: bool, unsure: bool) -> Message:
-    """`unsure`: a connection may have dropped during the commit, and then nobody knows how it ended."""
+    """Says that something broke, and whether anything was saved.
+
+    `unsure`: a connection may have dropped during the commit, and then nobody knows how it ended.
+    """
     if saved:
         what = "That was saved, but something went wrong afterwards. /status shows where things stand."
     elif unsure:

@@ -19,18 +19,22 @@ _NEW_NAME = re.compile(r"(.{1,160}?)(?:; (?:[a-z\\_]{1,20} \S{1,9} → |[−+] )
 
 
 def made(sheet: Sheet) -> str:
+    """The line for a new sheet."""
     return f"Made {bold(sheet.name)}: {clip('; '.join(sheets.sheet_lines(sheet)), 600)}"
 
 
 def edited(old: Sheet, new: Sheet) -> str:
+    """The line for a changed sheet."""
     return clip(f"Edited {bold(old.name)}: {sheets.differences(old, new)}", limits.MAX_AUDIT_LINE)
 
 
 def given(name: str, user: int) -> str:
+    """The line for a character that has a new owner."""
     return f"{bold(name)} now belongs to {mention(user)}."
 
 
 def deleted(name: str) -> str:
+    """The line for a deleted character."""
     return f"Deleted {bold(name)}."
 
 

@@ -17,11 +17,12 @@ from rules.sheet import half
 
 
 def speed(sheet: Sheet) -> str:
+    """The speed as it is typed: a number, or a fraction for a slow fighter."""
     return f"1/{sheet.slow}" if sheet.slow > 1 else str(sheet.speed)
 
 
 def weapon(w: Weapon) -> str:
-    """Plain text, without the name."""
+    """The weapon's numbers as plain text, without its name."""
     parts = [
         f"combat {w.combat}",
         f"power {half(w.power)}-{w.power}" if w.kind == "melee" else f"power {w.power}",
@@ -34,11 +35,12 @@ def weapon(w: Weapon) -> str:
 
 
 def armor(piece: Armor) -> str:
+    """The armor's numbers as plain text, without its name."""
     return f"cover {piece.cover}, absorbs {piece.absorption}"
 
 
 def numbers(sheet: Sheet) -> dict[str, str]:
-    """By the names they have in a file."""
+    """The sheet's numbers as text, by the names that they have in a file."""
     return {
         "health": str(sheet.health),
         "speed": speed(sheet),
@@ -52,6 +54,7 @@ def numbers(sheet: Sheet) -> dict[str, str]:
 
 
 def sheet_lines(sheet: Sheet) -> Iterator[str]:
+    """The sheet's numbers and gear, as lines of Markdown."""
     yield f"Health **{sheet.health}** · speed **{speed(sheet)}** · health/speed **{sheet.health_per_speed}**"
     yield f"Power {half(sheet.power)}-{sheet.power} · agility {sheet.agility} · grappling {sheet.grapple}"
     metres = {"Stride": sheet.stride, "swimming": sheet.swimming, "flying": sheet.flying, "reach": sheet.reach}
@@ -65,6 +68,7 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
 
 
 def character_card(character: Character) -> Card:
+    """The sheet, with whose it is and its damage."""
     notes = ["NPC sheet" if character.npc else f"Played by <@{character.owner}>"]
     notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
     notes += ["in a fight"] if character.encounter else []
@@ -74,7 +78,7 @@ def character_card(character: Character) -> Card:
 
 
 def differences(old: Sheet, new: Sheet) -> str:
-    """Markdown, for the audit trail."""
+    """What has changed between two sheets, as Markdown for the audit trail."""
     before, after = numbers(old), numbers(new)
     changes = [f"name {escape(old.name)} → {escape(new.name)}"] if old.name != new.name else []
     changes += [
@@ -87,6 +91,7 @@ def differences(old: Sheet, new: Sheet) -> str:
 
 
 def planned(view: View, action: Action) -> str:
+    """One action of a formation plan, in words."""
     deed = BY_WORD[action.word][0]
     what = f"“{escape(action.description)}”" if action.description else deed.name
     if action.weapon:
@@ -103,6 +108,7 @@ def planned(view: View, action: Action) -> str:
 
 
 def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
+    """The fighter's formation plans as numbered lists, the one under way first."""
     if left := view.encounter.formation.get(fighter.id):
         yield f"{bold(fighter.name)} still has, this turn:"
         yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(left, 1))
@@ -113,7 +119,7 @@ def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
 
 
 def status_card(view: View, f: Fighter, *, own: bool) -> Card:
-    """The sheet, plans and reactions are shown only to whoever plays the fighter."""
+    """One fighter at length. Its sheet, plans and reactions are shown only if it is the viewer's `own`."""
     state = [*([f"on {square_name(f.square)}"] if f.square else []), *counters.conditions(view, f)]
     if f.id in view.secret:
         lines = [" · ".join([state_word(f), *state]), "The GM keeps its numbers hidden."]

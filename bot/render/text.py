@@ -29,10 +29,12 @@ def isolate(text: str) -> str:
 
 
 def bold(text: str) -> str:
+    """Users' text, escaped and in bold."""
     return f"**{escape(text)}**"
 
 
 def mention(user: int | None) -> str:
+    """The user, as Discord shows a mention of them. It notifies only those in a message's `pings`."""
     return f"<@{user}>" if user else "someone"
 
 
@@ -42,11 +44,12 @@ def role_mention(role: int) -> str:
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the stricter of the two ways to count."""
+    """The text's length in UTF-16 units, the stricter of the two ways to count."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def clip(text: str, limit: int) -> str:
+    """The text, cut to the limit with an ellipsis if it is longer."""
     if length(text) <= limit:
         return text
     kept = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
@@ -69,18 +72,22 @@ def pages(lines: Iterable[str], limit: int) -> list[str]:
 
 
 def plural(count: int, noun: str) -> str:
+    """Such as "1 action" or "2 actions"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:
+    """Such as "A, B and C". Beyond the first `most`, the rest are counted."""
     if len(items) > most:
         return f"{', '.join(items[:most])} and {len(items) - most} more"
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def percent(chance: Fraction | float) -> str:
+    """The chance in whole percent."""
     return f"{float(chance):.0%}"
 
 
 def file_name(name: str, suffix: str) -> str:
+    """A name for a file that any system takes."""
     return (re.sub(r"[^a-z0-9]+", "-", anyascii(name).lower()).strip("-")[:40] or "export") + suffix

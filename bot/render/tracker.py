@@ -34,6 +34,7 @@ _AT_A_GLANCE = 14
 
 
 def tracker(view: View) -> Message:
+    """The message that shows the whole fight, with the buttons for a turn or for the lobby."""
     fight, holder = view.fight, view.encounter.holder
     picture = PICTURE if view.encounter.grid else None
     if view.encounter.phase == "setup":
@@ -51,6 +52,7 @@ def tracker(view: View) -> Message:
 
 
 def pace(fight: Fight) -> str:
+    """How long windows and turns last, in words."""
     by_post = " (play by post)" if fight.by_post else ""
     limit = f", and a turn ends after {durations.tell(fight.turn_limit)} of silence" if fight.turn_limit else ""
     return f"windows last {durations.tell(fight.window_seconds)}{by_post}{limit}"
@@ -67,7 +69,7 @@ def _headlines(view: View) -> list[str]:
 
 
 def _roster(view: View, head: list[str]) -> str:
-    """Shortens in steps until it fits."""
+    """A line or two for each fighter, shortened in steps until all of it fits."""
     sides = " · ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
     styles: list[Callable[[View, Fighter], str]] = [_in_full, _on_one_line, _without_conditions, _tersely]
     for style in styles[len(view.encounter.order) > _AT_A_GLANCE :]:
@@ -87,7 +89,7 @@ def _roster(view: View, head: list[str]) -> str:
 
 
 def _in_full(view: View, f: Fighter) -> str:
-    """On one line if that is short enough for a phone, else with the details below."""
+    """All about the fighter, on one line if that is short enough for a phone, else with the details below."""
     secret = f.id in view.secret
     first = f"{bold(f.name)} {state_word(f) if secret else counters.pools(Tally.of(f))}"
     health = counters.wounds(Tally.of(f)) if f.total_damage else f"health {f.sheet.health}"

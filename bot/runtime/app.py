@@ -20,12 +20,14 @@ _REMEMBERED = 5000
 
 
 class App:
+    """The database, the dice, and what the process keeps in memory. `on_deadline` is called when one is due."""
+
     def __init__(
         self,
         db: Database,
         roll: Roll,
         channel: Callable[[int], discord.PartialMessageable],
-        tick: Callable[["App", int, int], Awaitable[None]],
+        on_deadline: Callable[["App", int, int], Awaitable[None]],
         shard_count: int,
         shard_ids: list[int] | None,
     ) -> None:
@@ -34,7 +36,7 @@ class App:
         self.background = Background()
         self.batches = Batches(db, self.background)
         self.publishers = Publishers(db, self.background, RateLimiter(len(self.shards) / shard_count), channel)
-        self.deadlines = Deadlines(self.background, partial(tick, self))
+        self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         self.online_since: dict[int, float] = {}
         """By shard. One that is offline has no entry."""
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
@@ -45,12 +47,14 @@ class App:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def shard_of(self, server: int) -> int:
+        """The shard that the server is on."""
         return (server >> 22) % self._shard_count
 
     def channel_lock(self, channel: int) -> asyncio.Lock:
+        """The lock that is held for each step of the channel's fight."""
         return self._locks.setdefault(channel, asyncio.Lock())
 
     def server_lock(self, server: int) -> asyncio.Lock:
-        """For campaigns and sheets. Whoever needs both takes this one before a channel's."""
+        """The lock for changing the server's campaigns and sheets. It is taken before any channel's."""
         # An old server's first channel has the server's own id.
         return self._locks.setdefault(-server, asyncio.Lock())

@@ -1,4 +1,4 @@
-"""Waking fights when their stored deadlines fall due. A timer only ever asks; the step decides."""
+"""Timers for the fights' stored deadlines. A timer only starts an empty step, which decides if anything is due."""
 
 import asyncio
 import logging
@@ -16,13 +16,16 @@ _AT_ONCE = 16
 
 
 class Deadlines:
-    def __init__(self, background: Background, tick: Callable[[int, int], Awaitable[None]]) -> None:
-        self._background, self._tick = background, tick
+    """One sleeping task for each fight that has a deadline."""
+
+    def __init__(self, background: Background, on_deadline: Callable[[int, int], Awaitable[None]]) -> None:
+        self._background, self._on_deadline = background, on_deadline
         self._timers: dict[int, tuple[float, asyncio.Task[None]]] = {}
         # After an outage thousands may fall due together, and commands must not queue behind them all.
-        self._ticking = asyncio.Semaphore(_AT_ONCE)
+        self._running = asyncio.Semaphore(_AT_ONCE)
 
     def arm(self, encounter: int, channel: int, when: float | None) -> None:
+        """Sets the fight's timer, in place of any that it has. None takes it away."""
         if timer := self._timers.get(encounter):
             if timer[0] == when:
                 return
@@ -37,15 +40,15 @@ class Deadlines:
         self._timers[encounter] = when, self._background.later(when - clock.now(), wake)
 
     def arm_if_unarmed(self, encounter: int, channel: int, when: float | None) -> None:
-        """For a deadline that was read without the fight's lock, and so may be out of date."""
+        """Sets a timer only if there is none: for a deadline that was read without the fight's lock."""
         if encounter not in self._timers:
             self.arm(encounter, channel, when)
 
     async def _fire(self, encounter: int, channel: int) -> None:
         try:
-            async with self._ticking:
+            async with self._running:
                 if not self._background.closing:
-                    await self._tick(encounter, channel)
+                    await self._on_deadline(encounter, channel)
         except (SQLAlchemyError, OSError, Refusal) as error:
             log.warning("The deadline of encounter %s has to wait: %s", encounter, error)
             self.arm_if_unarmed(encounter, channel, clock.now() + _RETRY)

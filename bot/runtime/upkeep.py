@@ -47,17 +47,22 @@ async def wait_for_short_queue(app: App) -> None:
 
 
 async def note_removal(app: App, server: int, at: float | None) -> None:
+    """Stores when the bot was removed from the server, or with None that it is back."""
     async with app.db.write() as conn:
         await retention.set_removed(conn, [server], at)
 
 
 async def drop_role(app: App, server: int, role: int) -> None:
+    """Takes a deleted role off the server's lists of GMs."""
     async with app.db.write() as conn:
         await campaigns.drop_role(conn, server, role)
 
 
 def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[[int, int], bool]) -> None:
-    """`present` gives the servers that the bot is in, those in an outage included. `has_role` is asked of a server."""
+    """Deletes old questions, deleted roles and the data of servers long gone, now and every hour.
+
+    `present` gives the servers that the bot is in, those in an outage included. `has_role` is asked of a server.
+    """
 
     async def sweep() -> None:
         async with app.db.write() as conn:

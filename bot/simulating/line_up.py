@@ -18,7 +18,10 @@ def line_up(
     arena: str | None,
     read: Callable[[Path], list[SheetEntry]] = lambda path: sheet_files.read_path(path).entries,
 ) -> Encounter:
-    """Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used."""
+    """An encounter with these sides, not yet started.
+
+    Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used.
+    """
     known = {ready.sheet.name: SheetEntry(ready.sheet) for ready in ready_sheets.everyone()} | {
         x.sheet.name: x for x in sheets
     }

@@ -17,7 +17,7 @@ _PACKAGES = str(Path(__file__).parents[2])
 
 
 async def simulate(simulation: Simulation, progress: Callable[[Totals], None]) -> Totals:
-    """Gives what was played within the limit, which for a huge fight may be nothing."""
+    """Runs the simulation in a worker. Returns what was played in time, which for a huge fight may be nothing."""
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-c", "from bot.simulating.worker import main; main()"),
         stdin=asyncio.subprocess.PIPE,

@@ -11,6 +11,8 @@ _Z = 1.96
 
 @dataclass
 class Totals:
+    """Counts of wins by side, of fights by their length in rounds, and of falls by fighter."""
+
     fights: int = 0
     exchanges: int = 0
     wins: Counter[str | None] = field(default_factory=Counter)
@@ -18,6 +20,7 @@ class Totals:
     falls: Counter[int] = field(default_factory=Counter)
 
     def add(self, outcome: Outcome) -> None:
+        """Counts one more fight."""
         self.fights += 1
         self.exchanges += outcome.exchanges
         self.wins[outcome.winner] += 1
@@ -25,7 +28,7 @@ class Totals:
         self.falls.update(outcome.fallen)
 
     def margin(self, side: str | None) -> float:
-        """To the far end of the 95% Wilson interval, which is not zero for a side that won every time."""
+        """The margin of the side's share of wins: to the far end of its 95% Wilson interval, so never zero."""
         n, share = self.fights, self.wins[side] / self.fights
         centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
         spread = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n * n)) / (1 + _Z**2 / n)

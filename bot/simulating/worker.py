@@ -16,6 +16,8 @@ _REPORT_EVERY = 0.25
 
 
 class Simulation(NamedTuple):
+    """An encounter to play so many times, for at most so many seconds."""
+
     encounter: Encounter
     fights: int
     seconds: float
@@ -23,6 +25,7 @@ class Simulation(NamedTuple):
 
 
 def play(simulation: Simulation) -> Iterator[Totals]:
+    """Plays the fights, and yields the totals so far a few times a second and at the end."""
     chance, totals = random.Random(simulation.seed), Totals()
     began = reported = time.monotonic()
 
@@ -38,6 +41,7 @@ def play(simulation: Simulation) -> Iterator[Totals]:
 
 
 def main() -> None:
+    """Runs the simulation that comes on standard input."""
     for totals in play(pickle.load(sys.stdin.buffer)):
         report = pickle.dumps(totals)
         sys.stdout.buffer.write(len(report).to_bytes(HEADER) + report)

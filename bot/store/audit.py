@@ -10,13 +10,15 @@ from bot.store.schema import audit
 
 
 class Line(NamedTuple):
+    """One line of the trail: when, by whom, and what."""
+
     at: float
     user: int | None
     text: str
 
 
 async def record(conn: AsyncConnection, campaign: int, lines: list[Line], interaction: int | None = None) -> None:
-    """An interaction is recorded once: a second time fails, and takes its transaction with it."""
+    """Adds lines to the trail. An `interaction` is recorded once: a second time fails, with its transaction."""
     rows = [
         {"campaign_id": campaign, "at": at, "user_id": user, "text": text, "interaction_id": None if n else interaction}
         for n, (at, user, text) in enumerate(lines)
@@ -28,7 +30,7 @@ async def record(conn: AsyncConnection, campaign: int, lines: list[Line], intera
 async def read(
     conn: AsyncConnection, campaign: int, user: int | None = None, *, limit: int | None = None, skip: int = 0
 ) -> list[Line]:
-    """Newest first."""
+    """The campaign's lines, or one user's, newest first."""
     query = select(audit.c.at, audit.c.user_id, audit.c.text).where(audit.c.campaign_id == campaign)
     if user is not None:
         query = query.where(audit.c.user_id == user)
@@ -36,12 +38,13 @@ async def read(
 
 
 async def by_id(conn: AsyncConnection, campaign: int) -> dict[int, Line]:
-    """Oldest first."""
+    """All the campaign's lines by id, oldest first."""
     query = select(audit.c.id, audit.c.at, audit.c.user_id, audit.c.text).where(audit.c.campaign_id == campaign)
     return {id: Line(*line) for id, *line in await conn.execute(query.order_by(audit.c.id))}
 
 
 async def reword(conn: AsyncConnection, texts: Mapping[int, str]) -> None:
+    """Replaces the texts of the lines with these ids."""
     if texts:
         one = audit.update().where(audit.c.id == bindparam("line"))
         await conn.execute(one, [{"line": id, "text": text} for id, text in texts.items()])

@@ -21,6 +21,7 @@ _BATCH = 500
 
 
 def default_backup_path(url: URL, reason: str) -> Path:
+    """A new, dated name under `backups/`, beside an SQLite database or else in the working directory."""
     file = sqlite_file(url)
     return (file.parent if file else Path()) / "backups" / f"{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
 
@@ -43,7 +44,7 @@ async def prepare(url: URL, scripts: Path = SCRIPTS) -> None:
 
 
 async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
-    """Safe while the bot runs. The file appears whole or not at all."""
+    """Copies the database to a new file, which appears whole or not at all. It is safe while the bot runs."""
     file = sqlite_file(url)
     _check_ends(file, path)
     with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
@@ -63,7 +64,7 @@ async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
 
 
 async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
-    """All or nothing. Returns where the data that it replaced was backed up to."""
+    """Fills the database from a backup, whole or not at all. Returns where the data that it replaced was backed up."""
     with TemporaryDirectory() as folder:
         copy = Path(folder) / "restore.db"
         await asyncio.to_thread(_copy_sqlite, path, copy)
@@ -126,7 +127,10 @@ def _put_in_place(draft: Path, path: Path) -> None:
 
 
 async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
-    """The tables are read from the target, not from `schema`, since both may be at an older revision."""
+    """Replaces every row of the target with the source's.
+
+    The tables are read from the target, not from `schema`, since both may be at an older revision.
+    """
     found = MetaData()
     await target.run_sync(found.reflect)
     tables = [table for table in found.sorted_tables if table.name != "alembic_version"]
@@ -141,7 +145,10 @@ async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
 
 
 async def _carry_counter(source: AsyncConnection, target: AsyncConnection, table: str, highest: int) -> None:
-    """Old buttons and fights name deleted rows by id, so the ids of those must stay spent."""
+    """Makes the target's next id for the table follow the last that the source gave out.
+
+    Old buttons and fights name deleted rows by id, so the ids of those must stay spent.
+    """
     sequence = func.pg_get_serial_sequence(table, "id")
     if source.dialect.name == "sqlite":
         spent = (await source.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,))).scalar()

@@ -20,6 +20,8 @@ _MOST = 200
 
 
 class Batcher(Generic[Item, Result]):
+    """Gathers the items that are waiting, and gives them to `work` together."""
+
     def __init__(
         self, background: Background, work: Callable[[list[Item]], Awaitable[list[Result | Exception]]]
     ) -> None:
@@ -28,6 +30,7 @@ class Batcher(Generic[Item, Result]):
         self._running = False
 
     async def __call__(self, item: Item) -> Result:
+        """Returns the item's own result, or raises its own error."""
         future: asyncio.Future[Result | Exception] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, future))
         if not self._running:
@@ -54,6 +57,8 @@ class Batcher(Generic[Item, Result]):
 
 
 class Batches:
+    """The two statements of every step: `live_in` loads a channel's fight, and `advance` commits a step."""
+
     def __init__(self, db: Database, background: Background) -> None:
         self._db = db
         self.live_in = Batcher(background, self._load)

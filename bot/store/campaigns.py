@@ -16,6 +16,8 @@ DEFAULT_NAME = "Default"
 
 @dataclass(frozen=True)
 class Campaign:
+    """A campaign's row, with its GMs and its bench."""
+
     id: int
     server: int
     name: str
@@ -28,6 +30,7 @@ class Campaign:
     benched: frozenset[int]
 
     def has_gm(self, user: int, roles: frozenset[int]) -> bool:
+        """Whether a member with these roles is one of its GMs."""
         return user in self.gms or not self.gm_roles.isdisjoint(roles)
 
 
@@ -75,36 +78,37 @@ _IN_CHANNEL = select(*COLUMNS).where(
 
 
 async def in_channel(conn: AsyncConnection, server: int, channel: int, parent: int | None) -> Campaign | None:
-    """That of the channel's fight, else its own binding, else its parent's, else the server's default."""
+    """The campaign of the channel's fight, else the one bound to it or to its parent, else the server's default."""
     row = (await conn.execute(_IN_CHANNEL, {"server": server, "channel": channel, "parent": parent})).first()
     return from_row(row) if row else None
 
 
 async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
+    """The server's campaigns, oldest first."""
     rows = await conn.execute(select(*COLUMNS).where(campaigns.c.server_id == server).order_by(campaigns.c.id))
     return list(map(from_row, rows))
 
 
 def belongs_to(server: int | None) -> ColumnElement[bool]:
-    """Picks the server's campaigns. With no `server`, all of them."""
+    """A condition that picks the server's campaigns, or with no `server` all of them."""
     return true() if server is None else campaigns.c.server_id == server
 
 
 async def run_by(conn: AsyncConnection, user: int, server: int | None) -> list[Campaign]:
-    """Those that name the user as a GM. With no `server`, on every server."""
+    """The campaigns that name the user as a GM. With no `server`, on every server."""
     theirs = select(members.c.campaign_id).filter_by(standing="gm", subject=user)
     rows = await conn.execute(select(*COLUMNS).where(campaigns.c.id.in_(theirs), belongs_to(server)))
     return list(map(from_row, rows))
 
 
 async def gm_roles(conn: AsyncConnection) -> list[tuple[int, int]]:
-    """Every role that makes GMs, after its server."""
+    """Every role that makes GMs, as a pair of server and role."""
     query = select(campaigns.c.server_id, members.c.subject).join_from(members, campaigns)
     return [(server, role) for server, role in await conn.execute(query.where(members.c.standing == "gm-role"))]
 
 
 async def drop_role(conn: AsyncConnection, server: int, role: int) -> None:
-    """The role makes nobody a GM on this server any more."""
+    """Takes the role off the GMs of all the server's campaigns."""
     here = members.c.campaign_id.in_(select(campaigns.c.id).where(campaigns.c.server_id == server))
     await conn.execute(members.delete().where(here).filter_by(standing="gm-role", subject=role))
 
@@ -139,10 +143,12 @@ async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
 
 
 async def delete(conn: AsyncConnection, campaign: int) -> None:
+    """Deletes the campaign, with all that belongs to it."""
     await conn.execute(campaigns.delete().where(campaigns.c.id == campaign))
 
 
 async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing, subject: int, holds: bool) -> None:
+    """Makes a member or role a GM, or benches a member. If not `holds`, takes that back."""
     row = {"campaign_id": campaign, "standing": standing, "subject": subject}
     await conn.execute(members.delete().filter_by(**row))
     if holds:
@@ -152,19 +158,22 @@ async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing,
 
 
 async def bind(conn: AsyncConnection, channel: int, campaign: int) -> None:
+    """Makes the channel play the campaign, in place of any other."""
     await conn.execute(channels.delete().where(channels.c.id == channel))
     await conn.execute(channels.insert().values(id=channel, campaign_id=campaign))
 
 
 async def bound_channels(conn: AsyncConnection, campaign: int) -> list[int]:
+    """The channels that are bound to the campaign."""
     return list(await conn.scalars(select(channels.c.id).where(channels.c.campaign_id == campaign).order_by("id")))
 
 
 async def is_bound(conn: AsyncConnection, channel: int) -> bool:
+    """Whether the channel is bound to any campaign."""
     return bool(await conn.scalar(select(exists().where(channels.c.id == channel))))
 
 
 async def was_played_in(conn: AsyncConnection, channel: int) -> bool:
-    """The channel, or one of its threads."""
+    """Whether the channel, or one of its threads, has ever had a fight."""
     played = exists().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel))
     return bool(await conn.scalar(select(played)))

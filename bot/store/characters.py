@@ -17,6 +17,8 @@ SHEET = TypeAdapter(Sheet)
 
 @dataclass(frozen=True)
 class Character:
+    """A sheet, and what the campaign keeps with it. `encounter` is the fight that has claimed it."""
+
     sheet: Sheet
     npc: bool = False
     owner: int | None = None
@@ -29,6 +31,7 @@ class Character:
 
     @property
     def name(self) -> str:
+        """The name on its sheet."""
         return self.sheet.name
 
 
@@ -44,6 +47,7 @@ async def _where(conn: AsyncConnection, *conditions: ColumnElement[bool]) -> lis
 
 
 async def in_campaign(conn: AsyncConnection, campaign: int) -> list[Character]:
+    """The campaign's player characters and NPC sheets, oldest first."""
     return await _where(conn, characters.c.campaign_id == campaign)
 
 
@@ -52,6 +56,7 @@ def _sheet_columns(sheet: Sheet) -> dict[str, str]:
 
 
 async def create(conn: AsyncConnection, campaign: int, character: Character) -> int:
+    """Stores a new character, and returns its id."""
     insert = characters.insert().values(
         campaign_id=campaign,
         npc=character.npc,
@@ -67,34 +72,37 @@ async def create(conn: AsyncConnection, campaign: int, character: Character) -> 
 
 
 async def update(conn: AsyncConnection, character: int, sheet: Sheet | None = None, **columns: Any) -> None:
+    """Changes the character's sheet, or other columns."""
     values = columns | (_sheet_columns(sheet) if sheet else {})
     await conn.execute(characters.update().where(characters.c.id == character).values(values))
 
 
 async def activate(conn: AsyncConnection, campaign: int, owner: int, character: int) -> None:
+    """Makes this the owner's one active character in the campaign."""
     theirs = characters.update().where(characters.c.campaign_id == campaign, characters.c.owner == owner)
     await conn.execute(theirs.values(active=characters.c.id == character))
 
 
 async def delete(conn: AsyncConnection, character: int) -> bool:
-    """False if it is in a fight."""
+    """Deletes the character. False if it is in a fight, and so stays."""
     gone = await conn.execute(characters.delete().where(*_free(character)))
     return gone.rowcount == 1
 
 
 async def set_damage(conn: AsyncConnection, character: Character, damage: int) -> bool:
-    """False if it has joined a fight, or its damage has changed, since it was read."""
+    """Changes its damage. False, and no change, if it has joined a fight or been wounded since it was read."""
     unchanged = characters.update().where(*_free(character.id), characters.c.damage == character.damage)
     return (await conn.execute(unchanged.values(damage=min(damage, limits.MAX_DAMAGE)))).rowcount == 1
 
 
 async def claim(conn: AsyncConnection, character: int, encounter: int) -> bool:
-    """False if it is in another fight, or deleted."""
+    """Marks the character as being in that fight. False if it is in another, or deleted."""
     claimed = await conn.execute(characters.update().where(*_free(character)).values(encounter_id=encounter))
     return claimed.rowcount == 1
 
 
 async def release(conn: AsyncConnection, character: int, damage: int) -> None:
+    """Frees the character from its fight, with the damage that it leaves with."""
     await update(conn, character, encounter_id=None, damage=min(damage, limits.MAX_DAMAGE))
 
 
@@ -103,4 +111,5 @@ def _free(character: int) -> tuple[ColumnElement[bool], ...]:
 
 
 async def ids_of(conn: AsyncConnection, owner: int) -> list[int]:
+    """The ids of the user's characters, on every server."""
     return list(await conn.scalars(select(characters.c.id).where(characters.c.owner == owner)))

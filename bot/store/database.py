@@ -19,7 +19,7 @@ _PATIENCE_WITH_A_LOCKED_FILE = 5
 
 
 def parse_url(text: str | URL) -> URL:
-    """Also takes the driverless form that hosting services hand out."""
+    """The address with the bot's driver in it. It also takes the driverless form that hosting services give."""
     try:
         url = make_url(text)
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
@@ -37,10 +37,13 @@ def parse_url(text: str | URL) -> URL:
 
 
 def sqlite_file(url: URL) -> Path | None:
+    """The database's file, or None for PostgreSQL."""
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
 class Database:
+    """Pools of connections for reading and for writing."""
+
     def __init__(self, url: str | URL) -> None:
         self.url = parse_url(url)
         self.file = sqlite_file(self.url)
@@ -77,7 +80,7 @@ class Database:
         return engine
 
     def read(self) -> AsyncConnection:
-        """Each statement sees the newest commit."""
+        """A connection on which each statement sees the newest commit."""
         return self._reader.connect()
 
     @asynccontextmanager
@@ -88,7 +91,7 @@ class Database:
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:
-        """Every statement sees the same moment, and no writer waits."""
+        """A connection on which every statement sees the same state, and for which no writer waits."""
         async with (self._reader if self.file else self._writer).connect() as conn:
             if self.file:
                 await conn.exec_driver_sql("BEGIN")
@@ -97,5 +100,6 @@ class Database:
             yield conn
 
     async def close(self) -> None:
+        """Closes every connection."""
         await self._reader.dispose()
         await self._writer.dispose()

@@ -34,6 +34,8 @@ class FightRecord:
 
 
 class StepRow(NamedTuple):
+    """One row of a fight's log. It has a `snapshot` of the state before it if undo can go back there."""
+
     seq: int
     at: float
     user: int | None
@@ -43,6 +45,8 @@ class StepRow(NamedTuple):
 
 
 class Advance(NamedTuple):
+    """A step to commit: the `record` that it was made from, the `fight` after it, and its row of the log."""
+
     record: FightRecord
     fight: Fight
     step: StepRow
@@ -90,14 +94,17 @@ async def _first(conn: AsyncConnection, query: Select[Any], **values: int) -> Fi
 
 
 async def live_in(conn: AsyncConnection, channel: int) -> FightRecord | None:
+    """The fight that is going on in the channel."""
     return await _first(conn, _LIVE, channel=channel)
 
 
 async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, FightRecord]:
+    """The fights that are going on in these channels, by channel."""
     return {row.live_channel: _from_row(row) for row in await conn.execute(_LIVE_IN_ANY, {"channels": channels})}
 
 
 async def by_id(conn: AsyncConnection, encounter: int) -> FightRecord | None:
+    """The fight with this id, ended or not."""
     return await _first(conn, _BY_ID, encounter=encounter)
 
 
@@ -110,7 +117,7 @@ async def in_campaign(
     skip: int = 0,
     only: HistoryFilter | None = None,
 ) -> list[FightRecord]:
-    """Newest first."""
+    """The campaign's fights, newest first."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
@@ -120,11 +127,12 @@ async def in_campaign(
 
 
 async def channels_of(conn: AsyncConnection, campaign: int) -> list[int]:
-    """Where the campaign's fights have been."""
+    """The channels that the campaign's fights have been in."""
     return list(await conn.scalars(select(encounters.c.channel_id).filter_by(campaign_id=campaign).distinct()))
 
 
 async def waiting(conn: AsyncConnection) -> list[PendingFight]:
+    """All the fights that have a deadline, or steps that were never shown."""
     behind = encounters.c.shown < encounters.c.seq
     query = select(encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind)
     rows = await conn.execute(query.join(campaigns).where(or_(behind, encounters.c.deadline.is_not(None))))
@@ -132,6 +140,7 @@ async def waiting(conn: AsyncConnection) -> list[PendingFight]:
 
 
 async def create(conn: AsyncConnection, record: FightRecord) -> int:
+    """Stores a new fight, and returns its id."""
     insert = encounters.insert().values(
         campaign_id=record.campaign.id,
         channel_id=record.channel,
@@ -172,6 +181,7 @@ async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
 
 
 async def append(conn: AsyncConnection, encounter: int, rows: Sequence[StepRow]) -> None:
+    """Adds rows to a fight's log, without changing its state."""
     if rows:
         await conn.execute(_APPEND, [_step_columns(encounter, row) for row in rows])
 
@@ -189,11 +199,13 @@ def _step_columns(encounter: int, row: StepRow) -> dict[str, Any]:
 
 
 async def log(conn: AsyncConnection, encounter: int, first: int = 0) -> list[tuple[int, LogEntries]]:
+    """The entries of each step from number `first` on."""
     query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter, steps.c.seq >= first)
     return [(seq, codec.load_entries(events)) for seq, events in await conn.execute(query.order_by(steps.c.seq))]
 
 
 async def whole_log(conn: AsyncConnection, encounter: int) -> list[StepRow]:
+    """Every row of the fight's log, with its snapshot, for an export."""
     rows = await conn.execute(select(steps).where(steps.c.encounter_id == encounter).order_by(steps.c.seq))
     return [
         StepRow(
@@ -205,28 +217,30 @@ async def whole_log(conn: AsyncConnection, encounter: int) -> list[StepRow]:
 
 
 async def snapshot_at(conn: AsyncConnection, encounter: int, seq: int) -> Snapshot:
+    """The snapshot that the step with this number holds."""
     query = select(steps.c.snapshot).where(steps.c.encounter_id == encounter, steps.c.seq == seq)
     return codec.load_snapshot((await conn.execute(query)).scalar_one())
 
 
 async def mark_shown(conn: AsyncConnection, marks: dict[int, tuple[int, str]]) -> None:
-    """For each encounter: how far it has been shown, and in which messages."""
+    """Stores for each fight how far it has been shown, and in which messages."""
     await conn.execute(_THIS, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
 
 
 async def set_aside(conn: AsyncConnection, channel: int) -> None:
-    """The channel is gone, with its threads. Their fights wait for a GM to take them up elsewhere."""
+    """Parts the fights of a deleted channel and its threads from it, until a GM takes them up elsewhere."""
     there = encounters.update().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel))
     await conn.execute(there.values(live_channel=None, deadline=None, shown=encounters.c.seq, board=""))
 
 
 async def move(conn: AsyncConnection, encounter: int, channel: int, parent: int | None) -> None:
+    """Makes a fight that was set aside go on in this channel."""
     place = {"channel_id": channel, "live_channel": channel, "parent_id": parent, "board": ""}
     await conn.execute(_THIS, {"encounter": encounter, **place})
 
 
 def _naming(user: int) -> ColumnElement[bool]:
-    """A first sieve: the user's id stands somewhere in the fight."""
+    """A condition that the user's id stands somewhere in the fight. It may let others through too."""
     return encounters.c.state.contains(str(user))
 
 

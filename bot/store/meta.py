@@ -7,10 +7,12 @@ from bot.store.schema import meta
 
 
 async def get(conn: AsyncConnection, key: str) -> str | None:
+    """The value stored under the key."""
     value: str | None = await conn.scalar(select(meta.c.value).where(meta.c.key == key))
     return value
 
 
 async def put(conn: AsyncConnection, key: str, value: str) -> None:
+    """Stores the value, in place of any other."""
     await conn.execute(meta.delete().where(meta.c.key == key))
     await conn.execute(meta.insert().values(key=key, value=value))

@@ -19,19 +19,20 @@ _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(1835101807)"
 
 
 def alembic_config(scripts: Path = SCRIPTS, connection: Connection | None = None) -> Config:
+    """Alembic's configuration, which needs no file."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
     return config
 
 
 def revisions(scripts: Path = SCRIPTS) -> list[str]:
-    """Newest first."""
+    """The schema's revisions, newest first."""
     return [script.revision for script in ScriptDirectory.from_config(alembic_config(scripts)).walk_revisions()]
 
 
 @asynccontextmanager
 async def plain_connection(url: URL) -> AsyncIterator[AsyncConnection]:
-    """With none of the bot's settings, so merely opening it changes nothing, and SQLite's foreign keys are off."""
+    """A connection without the bot's settings: opening it changes nothing, and SQLite's foreign keys are off."""
     engine = create_async_engine(url, poolclass=NullPool, hide_parameters=True)
     try:
         async with engine.connect() as conn:
@@ -41,7 +42,7 @@ async def plain_connection(url: URL) -> AsyncIterator[AsyncConnection]:
 
 
 async def revision_of(conn: AsyncConnection, scripts: Path = SCRIPTS) -> str | None:
-    """None for an empty database. One that this release cannot read is refused."""
+    """The database's revision, or None if it is empty. One that this release cannot read is refused."""
     revision = await conn.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
     if revision is None and "campaigns" in await conn.run_sync(lambda sync: inspect(sync).get_table_names()):
         raise HostError("That database belongs to another program. Give the bot one of its own.")
@@ -54,7 +55,7 @@ async def revision_of(conn: AsyncConnection, scripts: Path = SCRIPTS) -> str | N
 
 
 async def upgrade(conn: AsyncConnection, revision: str = "head", scripts: Path = SCRIPTS) -> None:
-    """Begins a transaction and leaves it to the caller to commit, so that a failure changes nothing."""
+    """Migrates, in a transaction that it leaves to the caller to commit, so that a failure changes nothing."""
     is_sqlite = sqlite_file(conn.engine.url) is not None
     # Foreign keys must be off: with them on, rebuilding a table would cascade and empty its children.
     await conn.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else _ONE_AT_A_TIME)

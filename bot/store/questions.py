@@ -11,6 +11,8 @@ LIFETIME = 3600
 
 
 class Question(NamedTuple):
+    """The key of the use case that asked, its arguments, and for a confirmation what is being confirmed."""
+
     key: str
     arguments: dict[str, Any]
     """Plain JSON values, and at most one of bytes, called `file`."""
@@ -18,6 +20,7 @@ class Question(NamedTuple):
 
 
 async def ask(conn: AsyncConnection, id: int, user: int, now: float, question: Question) -> None:
+    """Stores a question to the user, under the id of the interaction that led to it."""
     arguments = dict(question.arguments)
     file = arguments.pop("file", None)
     if file is not None:
@@ -28,7 +31,7 @@ async def ask(conn: AsyncConnection, id: int, user: int, now: float, question: Q
 
 
 async def take(conn: AsyncConnection, id: int, user: int, now: float) -> Question | None:
-    """Only the one who was asked gets it, and only once."""
+    """Removes and returns the question. Only the user who was asked gets it, and only once."""
     theirs = questions.delete().where(questions.c.id == id, questions.c.user_id == user)
     row = (await conn.execute(theirs.returning(*questions.c))).first()
     if row is None or row.at < now - LIFETIME:
@@ -38,4 +41,5 @@ async def take(conn: AsyncConnection, id: int, user: int, now: float) -> Questio
 
 
 async def expire(conn: AsyncConnection, now: float) -> None:
+    """Deletes the questions that are too old to be answered."""
     await conn.execute(questions.delete().where(questions.c.at < now - LIFETIME))

@@ -14,7 +14,7 @@ KEPT_AFTER_REMOVAL = 30 * 24 * 3600
 
 
 async def set_removed(conn: AsyncConnection, ids: Collection[int], at: float | None) -> None:
-    """None means the bot is back. The first time of removal stands."""
+    """Stores when the bot was removed from these servers, or with None that it is back. The first time stands."""
     for id in ids:
         changing = servers.c.removed_at.is_not(None) if at is None else servers.c.removed_at.is_(None)
         await conn.execute(servers.update().where(servers.c.id == id, changing).values(removed_at=at))
@@ -75,6 +75,7 @@ async def forget(conn: AsyncConnection, user: int, server: int | None, now: floa
 
 
 async def snapshots(conn: AsyncConnection, encounter: int) -> list[tuple[int, Snapshot]]:
+    """The snapshots that the fight still has, each after the number of its step."""
     query = select(steps.c.seq, steps.c.snapshot).where(
         steps.c.encounter_id == encounter, steps.c.snapshot.is_not(None)
     )
@@ -82,5 +83,6 @@ async def snapshots(conn: AsyncConnection, encounter: int) -> list[tuple[int, Sn
 
 
 async def replace_snapshot(conn: AsyncConnection, encounter: int, seq: int, snapshot: Snapshot) -> None:
+    """Writes over the snapshot of that step."""
     step = steps.update().where(steps.c.encounter_id == encounter, steps.c.seq == seq)
     await conn.execute(step.values(snapshot=codec.dump_snapshot(snapshot)))

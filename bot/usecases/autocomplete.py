@@ -5,8 +5,8 @@ from typing import Any
 
 from bot import content, names
 from bot.content import manual, ready_gear
-from bot.fight.groups import Group
 from bot.fight.state import FOES, PARTY
+from bot.fight.who import Group
 from bot.files import ready_sheets
 from bot.render import sheets as layout
 from bot.render.replies import suggestions as words
@@ -34,6 +34,7 @@ FOR_AN_ACTION = "for an action"
 
 
 def narrowed(offered: Suggestions, typed: str) -> Suggestions:
+    """The suggestions that contain what has been typed, those that begin with it first."""
     wanted = names.fold(typed.split(names.DETAIL)[0])
     fitting = [pair for pair in dict(offered).items() if wanted in names.fold(pair[0])]
     return sorted(fitting, key=lambda pair: not names.fold(pair[0]).startswith(wanted))
@@ -47,7 +48,7 @@ async def _context(request: Request, filled: Filled) -> FightContext:
 
 
 def _actor(context: FightContext, filled: Filled) -> Fighter | None:
-    """As the caller sees it, and only if they may play it."""
+    """The fighter that the command would be for, as the caller sees it, and only if they may play it."""
     if filled.get("character"):
         return context.view.encounter[context.choose(filled["character"])[0].id]
     mine = context.mine_that_may_act() or context.mine()
@@ -60,6 +61,7 @@ def _described(context: FightContext, fighters: list[Fighter], *, groups: bool =
 
 
 async def targets(request: Request, filled: Filled) -> Suggestions:
+    """Whom the caller's fighter could aim at, enemies first."""
     context = await _context(request, filled)
     actor = _actor(context, filled)
     if actor is None:
@@ -74,6 +76,7 @@ async def targets(request: Request, filled: Filled) -> Suggestions:
 
 
 async def allies(request: Request, filled: Filled) -> Suggestions:
+    """The fighters on the side of the caller's."""
     context = await _context(request, filled)
     mine = context.choose(filled["character"]) if filled.get("character") else context.mine()
     return _described(
@@ -83,6 +86,7 @@ async def allies(request: Request, filled: Filled) -> Suggestions:
 
 
 async def own_fighters(request: Request, filled: Filled) -> Suggestions:
+    """The fighters and groups that the caller may play, their own and those that can act first."""
     context = await _context(request, filled)
     able = {fighter.id for fighter in may_act(context.encounter)}
     playable = list(context.encounter) if context.is_gm else context.mine()
@@ -90,17 +94,19 @@ async def own_fighters(request: Request, filled: Filled) -> Suggestions:
 
 
 async def fighters(request: Request, filled: Filled) -> Suggestions:
+    """Every fighter."""
     context = await _context(request, filled)
     return _described(context, list(context.encounter))
 
 
 async def fighters_or_groups(request: Request, filled: Filled) -> Suggestions:
+    """Every group and fighter."""
     context = await _context(request, filled)
     return _described(context, list(context.encounter), groups=True)
 
 
 async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:
-    """Autocomplete has no way to show a refusal."""
+    """The source's suggestions, or none if it refuses: autocomplete has no way to show a refusal."""
     try:
         return await source(request, filled)
     except Refusal:
@@ -108,16 +114,19 @@ async def or_none(source: Source, request: Request, filled: Filled) -> Suggestio
 
 
 async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    """Every group and fighter, and the player characters that are in no fight."""
     everyone, _ = await _sheets(request)
     resting = words.between_fights(c for c in everyone if not c.npc and not c.encounter)
     return await or_none(fighters_or_groups, request, filled) + resting
 
 
 async def own_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    """The caller's fighters, or outside a fight their sheets."""
     return await or_none(own_fighters, request, filled) or await own_sheets(request, filled)
 
 
 async def weapons(request: Request, filled: Filled) -> Suggestions:
+    """The weapons that the fighter carries, or for picking up, those on the ground."""
     context = await _context(request, filled)
     if (actor := _actor(context, filled)) is None:
         return []
@@ -127,6 +136,7 @@ async def weapons(request: Request, filled: Filled) -> Suggestions:
 
 
 async def destinations(request: Request, filled: Filled) -> Suggestions:
+    """Where the fighter could move."""
     context = await _context(request, filled)
     actor, encounter = _actor(context, filled), context.view.encounter
     others = [f for f in encounter if f.awake and (actor is None or f.id != actor.id)]
@@ -136,11 +146,13 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
 
 
 async def sides(request: Request, filled: Filled) -> Suggestions:
+    """The sides in the fight, and the two usual ones."""
     context = await _context(request, filled)
     return [(side, "") for side in (*(fighter.side for fighter in context.encounter), PARTY, FOES)]
 
 
 async def effects(request: Request, filled: Filled) -> Suggestions:
+    """The names of the effects on anyone."""
     context = await _context(request, filled)
     return [(effect.name, "") for fighter in context.view.encounter for effect in fighter.effects]
 
@@ -153,22 +165,26 @@ async def _sheets(request: Request) -> tuple[list[Character], bool]:
 
 
 async def sheets(request: Request, filled: Filled) -> Suggestions:
+    """The sheets that the caller may see."""
     everyone, gm = await _sheets(request)
     return [words.sheet(name, c) for name, c in roster.named(everyone, gm=gm)]
 
 
 async def own_sheets(request: Request, filled: Filled) -> Suggestions:
+    """The sheets that the caller may change."""
     everyone, gm = await _sheets(request)
     return [words.sheet(name, c) for name, c in roster.named(everyone, gm=gm) if gm or c.owner == request.user]
 
 
 async def joinable(request: Request, filled: Filled) -> Suggestions:
+    """The characters that the caller could bring in, and the ready-made heroes."""
     everyone, gm = await _sheets(request)
     own = [(c.name, "") for c in everyone if not c.npc and not c.encounter and (gm or c.owner == request.user)]
     return own + [(name, hero.about) for name, hero in ready_sheets.HEROES.items() if name not in dict(own)]
 
 
 async def foes(request: Request, filled: Filled) -> Suggestions:
+    """What a GM can add to a fight. A player is offered only the ready-made ones."""
     everyone, gm = await _sheets(request)
     return words.foes(foes_of(everyone if gm else []))
 
@@ -179,19 +195,23 @@ async def _carried(request: Request, filled: Filled) -> Character:
 
 
 async def carried_weapons(request: Request, filled: Filled) -> Suggestions:
+    """The weapons on the sheet that is being edited."""
     return [(weapon.name, layout.weapon(weapon)) for weapon in (await _carried(request, filled)).sheet.weapons]
 
 
 async def worn_armor(request: Request, filled: Filled) -> Suggestions:
+    """The armor on the sheet that is being edited."""
     return [(piece.name, layout.armor(piece)) for piece in (await _carried(request, filled)).sheet.armor]
 
 
 async def campaigns(request: Request, filled: Filled) -> Suggestions:
+    """The server's campaigns."""
     async with request.app.db.read() as conn:
         return [(campaign.name, "") for campaign in await campaign_store.on_server(conn, request.server)]
 
 
 async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
+    """For a GM, the fights that /encounter resume can take up."""
     if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
         return []
     async with request.app.db.read() as conn:
@@ -199,28 +219,35 @@ async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
 
 
 async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:
+    """The ready-made heroes and foes."""
     return [(ready.sheet.name, ready.about) for ready in ready_sheets.everyone()]
 
 
 async def ready_made_weapons(request: Request, filled: Filled) -> Suggestions:
+    """The ready-made weapons."""
     return words.gear(ready_gear.WEAPONS)
 
 
 async def ready_made_armor(request: Request, filled: Filled) -> Suggestions:
+    """The ready-made armor."""
     return words.gear(ready_gear.ARMOR)
 
 
 async def arenas(request: Request, filled: Filled) -> Suggestions:
+    """The ready-made arenas."""
     return words.arenas(content.ARENAS)
 
 
 async def plannable(request: Request, filled: Filled) -> Suggestions:
+    """The actions that a formation plan can hold."""
     return words.actions(PLANNABLE)
 
 
 async def rule_topics(request: Request, filled: Filled) -> Suggestions:
+    """The topics of /rules."""
     return [(topic, page.title) for topic, page in manual.rules().items()]
 
 
 async def help_topics(request: Request, filled: Filled) -> Suggestions:
+    """The topics of /help."""
     return [(topic, page.title) for topic, page in manual.help_pages().items()]

@@ -12,6 +12,7 @@ from rules.dice import success_roll
 async def roll(
     request: Request, modifier: int | None, difficulty: int | None, secret: bool, count: int | None, sides: int | None
 ) -> Reply:
+    """Makes the game's success roll, or with `count` or `sides` rolls plain dice."""
     limits.ROLL_MODIFIER.check(modifier)
     limits.ROLL_DIFFICULTY.check(difficulty)
     limits.DICE.check(count)

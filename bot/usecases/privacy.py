@@ -13,11 +13,13 @@ from bot.usecases.core.transactions import transaction
 
 
 async def policy(request: Request) -> Reply:
+    """Shows the privacy policy."""
     return Reply(words.policy())
 
 
 @may_ask("delete-my-data")
 async def forget(request: Request) -> Reply:
+    """Deletes the caller's data on this server, or from a direct message everywhere, after asking."""
     everywhere = request.server_or_none is None
     async with request.app.db.read() as conn:
         at_risk = await _left_without_a_gm(request, conn)

@@ -6,7 +6,7 @@ from bot.controls import channel, general, menus, preparing
 from bot.controls.base import BY_VERB, parse
 from bot.controls.menus import ActionMenu, FormationMenu, action_value, read_action
 from bot.controls.preparing import SideName
-from bot.fight.groups import Group
+from bot.fight.who import Group
 from cogs.components import USE_CASES
 from rules import Action
 from tests.bot.test_compatibility import fixture

@@ -55,11 +55,11 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     rows: list[Row] = []
     if len(able) > 1:
         actors = (encounter[id] for id in able)
-        options = [Option(f.name, str(f.id), counters.standing(view, f), f is fighter) for f in actors]
+        options = [Option(f.name, str(f.id), counters.wounds_in_brief(view, f), f is fighter) for f in actors]
         rows += select("fighter", "Who acts", options)
     if len(targets) > 1:
         options = [
-            Option(f"Target: {t.name}", str(t.id), f"{t.side} · {counters.standing(view, t)}", t is target)
+            Option(f"Target: {t.name}", str(t.id), f"{t.side} · {counters.wounds_in_brief(view, t)}", t is target)
             for t in targets
         ]
         rows += select("target", "Target", options)
@@ -88,7 +88,7 @@ def waiting_for_the_exchange(view: View) -> Message:
 
 
 def _targets(view: View, fighter: Fighter) -> list[Fighter]:
-    """Those that some attack reaches, the likeliest first."""
+    """The fighters that some attack reaches, the likeliest first."""
     encounter = view.encounter
     likely = {view.fight.last_targets.get(fighter.id)}
     if encounter.exchange:
@@ -166,6 +166,7 @@ def _buttons(view: View, fighter: Fighter, menu: ActionMenu) -> tuple[Button, ..
 
 
 def improvising_form(view: View, menu: ActionMenu) -> Form:
+    """The form for describing an improvised deed."""
     fighter = view.encounter[menu.fighter]
     costs = [word for word, cost in IMPROVISED_COSTS.items() if price(fighter, cost)]
     others = sorted(

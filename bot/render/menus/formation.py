@@ -1,8 +1,8 @@
 """The menu for planning what a fighter does on an ally's turn."""
 
 from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value
-from bot.fight.groups import fighter_id
 from bot.fight.visible import View
+from bot.fight.who import fighter_id
 from bot.render.menus.options import option_for
 from bot.render.menus.parts import Choices, allies, name_among, paged_select, whose_select
 from bot.render.message import CONTENT_LIMIT, Button, Message, Option

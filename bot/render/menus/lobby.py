@@ -15,6 +15,7 @@ from bot.store.characters import Character
 
 
 def hero_menu(view: View, user: int, side: str) -> Message:
+    """Offers the ready-made heroes to someone who has no character, those not yet in the fight first."""
     playing = {fighter.name for fighter in view.encounter}
     options = [
         Option(name, name, hero.about)
@@ -29,12 +30,14 @@ def hero_menu(view: View, user: int, side: str) -> Message:
 
 
 def welcome(view: View, fighter: int) -> Message:
+    """Shows a new player their hero's sheet, and offers the guided fight."""
     card = Card("\n".join(sheet_lines(view.encounter[fighter].sheet)), escape(view.name(fighter)))
     tour = Button("Learn it in two minutes", TutorialButton())
     return Message("You are in. Once the GM starts, the tracker's buttons play your turns.", card, ((tour,),))
 
 
 def offer_to_strike_back(view: View, fighter: int) -> Message:
+    """Suggests automatic reactions to someone who has joined a fight by post."""
     return Message(
         f"{bold(view.name(fighter))} is in. This fight is played by post, so each window can wait hours for you. "
         "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",

@@ -10,17 +10,20 @@ from rules.odds import chance_to_hit
 
 
 def cost_of(prepared: Prepared) -> str:
+    """What the action costs, in words."""
     due = prepared.price
     return "second weapon's counter" if due.second_counter else plural(due.actions, "action") if due.actions else "free"
 
 
 def name_of(prepared: Prepared) -> str:
+    """The action's name, with its weapon."""
     deed = prepared.attempt.deed
     name = f"grapple: {deed.name}" if deed.family == "grapple" else deed.name
     return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if deed.among else "")
 
 
 def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> Option:
+    """The option that chooses the action, with its cost, chance and power."""
     _, _, target, weapon, deed, action = prepared.attempt
     details = [cost_of(prepared)]
     if deed.contest and with_chance:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bot.controls.base import write_who
 from bot.controls.menus import ActionChoice, CoverChoice, FormationChoice, PageOf, ReactionsChoice
 from bot.controls.preparing import FoeChoice
-from bot.fight.groups import Who, fighter_id
 from bot.fight.visible import View
+from bot.fight.who import Who, fighter_id
 from bot.render.message import Option, Row, Select, one_page
 from bot.render.text import bold
 from rules import Fighter

@@ -1,8 +1,8 @@
 """The menu for choosing when windows wait for a fighter, and what it does unasked."""
 
 from bot.controls.menus import PageOf, ReactionsChoice
-from bot.fight.groups import Who, fighter_id
 from bot.fight.visible import View
+from bot.fight.who import Who, fighter_id
 from bot.render.menus.parts import Choices, name_among, paged_select, whose_select
 from bot.render.message import Message, Option
 from bot.render.scope import this_fight

@@ -72,7 +72,8 @@ def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
     encounter, shown = view.encounter, LESSONS[number]
     happened = filter(None, narrate(view, (entry for entry in entries if not isinstance(entry, Closed))))
     tallies = (
-        f"{'▶ ' * (f.id == encounter.turn)}{bold(f.name)} {counters.pools(Tally.of(f))} {counters.standing(view, f)}"
+        f"{'▶ ' * (f.id == encounter.turn)}{bold(f.name)} {counters.pools(Tally.of(f))} "
+        f"{counters.wounds_in_brief(view, f)}"
         for f in encounter
     )
     text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {shown.text}")))

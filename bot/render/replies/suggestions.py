@@ -20,7 +20,7 @@ _WAYS_BEFORE_SQUARES = 6
 
 def fighters(view: View, offered: Iterable[Fighter], groups: Iterable[str] = ()) -> Suggestions:
     """The groups with those names, and then the fighters."""
-    each = [(f.name, f"{f.side}, {counters.standing(view, view.encounter[f.id])}") for f in offered]
+    each = [(f.name, f"{f.side}, {counters.wounds_in_brief(view, view.encounter[f.id])}") for f in offered]
     return [(name, "the whole group") for name in groups] + each
 
 

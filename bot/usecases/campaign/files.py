@@ -26,6 +26,7 @@ from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 
 
 async def export(request: Request) -> Reply:
+    """Gives a GM the whole campaign as one file."""
     campaign = await campaign_of(request)
     require_gm(request, campaign)
     async with request.app.db.snapshot() as conn:
@@ -35,6 +36,7 @@ async def export(request: Request) -> Reply:
 
 
 async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
+    """Reads all of the campaign from the database."""
     saved_fights = []
     for record in reversed(await fights.in_campaign(conn, campaign.id)):
         steps = [SavedStep(x.seq, x.at, x.user, x.entries, x.snapshot) for x in await fights.whole_log(conn, record.id)]
@@ -71,6 +73,7 @@ def read_campaign(data: bytes) -> CampaignFile:
 
 @may_ask("import-campaign", "file name")
 async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
+    """Makes a campaign from a file, with the caller as one of its GMs, and binds this channel to it if allowed."""
     saved = await asyncio.to_thread(read_campaign, file)
     title = names.clean_name(name or saved.name)
     async with edit_campaign(request, even_if_benched=True) as edit:
@@ -118,7 +121,7 @@ async def _make_way(request: Request, edit: CampaignEdit, old: Campaign) -> list
 
 
 async def _free_channels(request: Request, edit: CampaignEdit, saved: CampaignFile) -> list[int]:
-    """On the same server under a new host, the file's channels come back, if nothing else has them."""
+    """The file's channels that can be bound again: on the same server under a new host, if nothing has them."""
     if not request.manages_server:
         return []
     taken = {
@@ -131,6 +134,7 @@ async def _free_channels(request: Request, edit: CampaignEdit, saved: CampaignFi
 
 
 async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile, importer: int) -> None:
+    """Stores the file's people, characters, fights and audit trail in the new campaign."""
     standings: dict[Standing, list[int]] = {
         "gm": [*saved.gms, importer],
         "gm-role": saved.gm_roles,

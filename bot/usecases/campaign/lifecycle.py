@@ -1,4 +1,4 @@
-"""Making, binding, setting and deleting campaigns, and resting between fights."""
+"""Making, choosing, showing and deleting campaigns."""
 
 from bot import limits, names
 from bot.refusals import refuse
@@ -14,6 +14,7 @@ from rules import Refusal
 
 
 def require_room(request: Request, existing: list[Campaign]) -> None:
+    """Refuses if the server, or the caller, may have no more campaigns."""
     if len(existing) >= limits.MAX_CAMPAIGNS:
         raise refuse("too-many-campaigns", most=limits.MAX_CAMPAIGNS)
     if (
@@ -24,6 +25,7 @@ def require_room(request: Request, existing: list[Campaign]) -> None:
 
 
 async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None:
+    """The refusal if the caller may not change this channel's campaign, and otherwise None."""
     if await fights.live_in(edit.conn, request.channel):
         return refuse("rebinding-in-a-fight")
     if edit.is_gm or request.manages_server:
@@ -44,6 +46,7 @@ async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
 
 
 async def create(request: Request, name: str) -> Reply:
+    """Makes a campaign for this channel, with the caller as its GM."""
     title = names.clean_name(name)
     async with edit_campaign(request, even_if_benched=True) as edit:
         existing = await campaigns.on_server(edit.conn, request.server)
@@ -58,6 +61,7 @@ async def create(request: Request, name: str) -> Reply:
 
 
 async def use(request: Request, name: str) -> Reply:
+    """Makes this channel play an existing campaign."""
     async with edit_campaign(request, even_if_benched=True) as edit:
         chosen = names.find(
             name, ((c.name, c) for c in await campaigns.on_server(edit.conn, request.server)), "campaign"
@@ -67,6 +71,7 @@ async def use(request: Request, name: str) -> Reply:
 
 
 async def show(request: Request) -> Reply:
+    """Shows this channel's campaign."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         channels = await campaigns.bound_channels(conn, campaign.id)
@@ -76,6 +81,7 @@ async def show(request: Request) -> Reply:
 
 
 async def list_all(request: Request) -> Reply:
+    """Lists the server's campaigns."""
     here = await campaign_of(request)
     async with request.app.db.read() as conn:
         found = await campaigns.on_server(conn, request.server)
@@ -84,6 +90,7 @@ async def list_all(request: Request) -> Reply:
 
 @may_ask("delete-campaign")
 async def delete(request: Request) -> Reply:
+    """Deletes this channel's campaign, after asking."""
     async with edit_campaign(request, gm=True) as edit:
         campaign = edit.campaign
         await require_no_fight(edit, campaign)
@@ -93,6 +100,7 @@ async def delete(request: Request) -> Reply:
 
 
 async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
+    """Refuses while any of the campaign's fights is going on in a channel."""
     for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
         if record.live:
             raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)

@@ -23,6 +23,7 @@ Subject = tuple[Standing, int]
 
 @may_ask("set-gms", "add remove")
 async def set_gms(request: Request, add: Subject | None, remove: Subject | None) -> Reply:
+    """Appoints a GM, removes one, or both. Only someone with Manage Server can remove the last."""
     # After a question they come back from JSON, as lists.
     add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))
     if add is None and remove is None:
@@ -52,6 +53,7 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
 
 
 async def bench(request: Request, user: int, roles: frozenset[int], benched: bool) -> Reply:
+    """Benches a member who has these `roles`, or lifts that, and tells the fights that they are in."""
     # `edit_campaign` would offer to make the caller the first GM, and that question cannot store `roles`.
     require_gm(request, await campaign_of(request))
     async with edit_campaign(request, gm=True) as edit:
@@ -83,6 +85,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
 
 
 async def audit(request: Request, user: int = 0, page: int = 0) -> Reply:
+    """Shows a GM a page of the audit trail: one user's part of it, or with 0 all of it."""
     campaign = await campaign_of(request)
     require_gm(request, campaign)
     async with request.app.db.read() as conn:

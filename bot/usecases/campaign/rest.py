@@ -16,6 +16,7 @@ from rules.wounds import rest_difficulty
 async def rest(
     request: Request, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None
 ) -> Reply:
+    """Heals one player character, or all those that are in no fight."""
     async with edit_campaign(request, gm=True) as edit:
         limits.WEEKS_OF_REST.check(weeks)
         limits.DAYS_RESTED.check(days_rested)

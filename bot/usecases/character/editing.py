@@ -15,6 +15,7 @@ from rules import Sheet
 
 
 async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
+    """Changes the numbers that are given. With none, opens a form."""
     if any(value is not None for value in numbers.values()):
         return await rewrite(request, character, lambda sheet: sheet_fields.changed(sheet, numbers))
     async with edit_campaign(request) as looking:
@@ -26,7 +27,7 @@ async def edit(request: Request, character: str | None, numbers: Numbers) -> Rep
 
 
 def _digest(name: str) -> str:
-    """A form's id has no room for a whole name."""
+    """A short checksum of the name, since a form's id has no room for a whole one."""
     return f"{zlib.crc32(names.clean(name).encode()):x}"
 
 

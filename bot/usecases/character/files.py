@@ -21,6 +21,7 @@ from bot.usecases.core.transactions import edit_campaign
 
 @may_ask("import-sheets", "file npc encoding")
 async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
+    """Stores all the sheets in a file, or none. It asks before replacing any."""
     entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
     async with edit_campaign(request, gm=npc) as edit:
         roster.require_editing(edit)
@@ -43,6 +44,7 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
 
 
 async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
+    """Gives the caller one sheet as a file, or `everything` that they may change."""
     everyone, gm = await campaign_sheets(request)
     chosen = [c for c in everyone if gm or c.owner == request.user]
     if not (everything and chosen):

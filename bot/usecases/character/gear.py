@@ -24,7 +24,7 @@ def _position(sheet: Sheet, gear: Gear, name: str) -> int:
 async def add(
     request: Request, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers
 ) -> Reply:
-    """Starts from the ready-made piece that `like` names, or else from the one called `name`, if there is one."""
+    """Adds a piece of gear. It starts as the ready-made one that `like` names, or else as the one called `name`."""
     ready = ready_gear.WEAPONS if gear == "weapons" else ready_gear.ARMOR
     if like is None:
         model = ready_gear.named(gear, name)
@@ -46,6 +46,7 @@ async def add(
 
 
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
+    """Changes the given fields of a piece of gear."""
     if not sheet_fields.given(fields):
         raise refuse("nothing-to-edit")
     return await rewrite(
@@ -54,6 +55,8 @@ async def edit(request: Request, gear: Gear, name: str, character: str | None, f
 
 
 async def remove(request: Request, gear: Gear, name: str, character: str | None) -> Reply:
+    """Takes a piece of gear off a sheet."""
+
     def change(sheet: Sheet) -> Sheet:
         kept = list(getattr(sheet, gear))
         del kept[_position(sheet, gear, name)]

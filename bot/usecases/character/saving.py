@@ -20,10 +20,12 @@ Numbers = dict[str, float | str | None]
 
 
 def namesake(everyone: list[Character], name: str, npc: bool) -> Character | None:
+    """The player character, or with `npc` the NPC sheet, that has this name."""
     return next((c for c in everyone if c.npc == npc and names.key(c.name) == names.key(name)), None)
 
 
 async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc: bool) -> Character:
+    """Stores a new character of the caller's, or an NPC sheet, and audits it."""
     character = Character(
         entry.sheet, npc, None if npc else request.user, False, entry.damage, entry.reactions, entry.keep
     )
@@ -33,6 +35,7 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
 
 
 async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet) -> Character:
+    """Stores and audits the character's new sheet, if it differs."""
     if sheet != character.sheet:
         await characters.update(edit.conn, character.id, sheet)
         edit.audit(sheet_trail.edited(character.sheet, sheet))
@@ -42,6 +45,7 @@ async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet) -
 async def rewrite(
     request: Request, typed: str | int | None, change: Callable[[Sheet], Sheet], remark: str = ""
 ) -> Reply:
+    """Changes a sheet that the caller may edit, found by name or id, and shows it with the `remark`."""
     async with edit_campaign(request) as edit:
         everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
         if isinstance(typed, int):

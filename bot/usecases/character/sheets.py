@@ -1,4 +1,4 @@
-"""Making, changing, handing over and deleting characters."""
+"""Making, showing, handing over and deleting characters."""
 
 from bot import names
 from bot.files import ready_sheets, sheet_fields
@@ -21,6 +21,7 @@ from rules import Sheet
 
 @may_ask("create-character", "name like npc numbers")
 async def create(request: Request, name: str, like: str | None, npc: bool, numbers: Numbers) -> Reply:
+    """Makes a character, from nothing or `like` a ready-made one. A player character becomes the active one."""
     async with edit_campaign(request, gm=npc) as edit:
         if like is None or any(value is not None for value in numbers.values()):
             roster.require_editing(edit)
@@ -54,6 +55,7 @@ async def _on_loan(request: Request, everyone: list[Character]) -> Character | N
 
 
 async def show(request: Request, character: str | None) -> Reply:
+    """Shows a sheet, unless it is an NPC's or hidden in a fight and the caller may not see it."""
     everyone, gm = await campaign_sheets(request)
     lent = None if character or any(c.owner == request.user for c in everyone) else await _on_loan(request, everyone)
     found = lent or roster.find(request, everyone, character, gm=gm)
@@ -67,6 +69,7 @@ async def show(request: Request, character: str | None) -> Reply:
 
 
 async def list_all(request: Request, page: int = 0) -> Reply:
+    """Lists the campaign's characters, the caller's first."""
     everyone, gm = await campaign_sheets(request)
     mine = roster.active([c for c in everyone if c.owner == request.user])
     listed = [character for _, character in roster.named(everyone, gm=gm)]
@@ -75,6 +78,7 @@ async def list_all(request: Request, page: int = 0) -> Reply:
 
 
 async def use(request: Request, character: str | None) -> Reply:
+    """Makes one of the caller's characters their active one."""
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if found.owner != request.user:
@@ -85,6 +89,7 @@ async def use(request: Request, character: str | None) -> Reply:
 
 @may_ask("give-character", "user character")
 async def give(request: Request, user: int, character: str | None) -> Reply:
+    """Hands a character to another member. A player is asked first."""
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if found.npc or found.encounter:
@@ -98,6 +103,7 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
 
 @may_ask("delete-character", "character")
 async def delete(request: Request, character: str | None) -> Reply:
+    """Deletes a character that is in no fight, after asking."""
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if not found.encounter:

@@ -1,12 +1,12 @@
-"""One caller's place at one fight: what they see, whom they play, and whom their words name."""
+"""A fight from the caller's side: what they may see, which fighters they play, and finding a fighter by name."""
 
 from collections.abc import Callable
 
 from bot import names
-from bot.fight.groups import Group, Who, fighter_id
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
+from bot.fight.who import Group, Who, fighter_id
 from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -20,6 +20,7 @@ Ref = str | Who
 
 
 async def load_fight(request: Request) -> fights.FightRecord:
+    """The fight in the request's channel. Refuses if there is none, or a button was made for another."""
     server = request.server
     record = await request.app.batches.live_in(request.channel)
     if request.encounter_id and (record is None or record.id != request.encounter_id):
@@ -30,20 +31,25 @@ async def load_fight(request: Request) -> fights.FightRecord:
 
 
 class FightContext:
+    """A stored fight and the request that is looking at it."""
+
     def __init__(self, request: Request, record: fights.FightRecord) -> None:
         self.request, self.record = request, record
         self.is_gm = is_gm(request, record.campaign)
 
     @property
     def fight(self) -> Fight:
+        """The fight, secrets included."""
         return self.record.fight
 
     @property
     def encounter(self) -> Encounter:
+        """The engine's state, secrets included."""
         return self.fight.encounter
 
     @property
     def view(self) -> View:
+        """The fight as the caller may see it."""
         return visible(self.record.id, self.fight, self.request.user, gm=self.is_gm)
 
     async def sheets(self) -> list[Character]:
@@ -52,14 +58,17 @@ class FightContext:
             return await characters.in_campaign(conn, self.record.campaign.id)
 
     def check_moment(self) -> None:
+        """Refuses a button that was made for a moment that has passed."""
         if self.request.moment and self.request.moment != self.fight.moment:
             raise refuse("too-late", "newest-window" if self.encounter.exchange else "tracker-buttons")
 
     def is_mine(self, fighter: Fighter) -> bool:
+        """Whether the caller plays the fighter. One with no player is every GM's."""
         user = self.fight.seats[fighter.id].user
         return user == self.request.user or (self.is_gm and not user)
 
     def mine(self) -> list[Fighter]:
+        """The fighters that the caller plays."""
         return list(filter(self.is_mine, self.encounter))
 
     def mine_that_may_act(self) -> list[Fighter]:
@@ -67,6 +76,7 @@ class FightContext:
         return list(filter(self.is_mine, may_act(self.encounter)))
 
     def mine_or_refuse(self) -> list[Fighter]:
+        """The fighters that the caller plays, or a refusal if there are none."""
         if mine := self.mine():
             return mine
         raise refuse("no-fighter", "add-or-name" if self.is_gm else "join")
@@ -80,10 +90,11 @@ class FightContext:
         return [(f"{group} (all)", Group(ids[0])) for group, ids in members.items() if len(ids) >= least]
 
     def named(self, *, groups: bool) -> list[tuple[str, Who]]:
+        """Each fighter after its name, and if `groups`, each group."""
         return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
 
     def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
-        """A fighter is also known by a mention of its player, its token's label and its former names."""
+        """What else a fighter is known by: a mention of its player, its token's label and its former names."""
         aliases: dict[str, list[tuple[str, Who]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
         seats = with_marks(self.fight).seats
         for fighter in self.encounter:
@@ -98,14 +109,17 @@ class FightContext:
         )
 
     def names_a_fighter(self, typed: str) -> bool:
+        """Whether the text could mean any fighter."""
         return bool(names.matches(typed, self.named(groups=False), self.other_meanings(groups=False)))
 
     def find(self, ref: Ref) -> Fighter:
+        """The one fighter that is meant. Refuses a group's name."""
         if isinstance(ref, str) and ref.strip().endswith("(all)") and not self.names_a_fighter(ref):
             raise refuse("one-fighter-only")
         return self.find_all(ref, groups=False)[0]
 
     def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
+        """The fighter that is meant, or all of the group."""
         if isinstance(ref, str):
             named = self.named(groups=groups)
             # Nearly every name is picked from the list, and needs no context.
@@ -115,7 +129,11 @@ class FightContext:
         return self.fight.group_of(fighter.id) if isinstance(ref, Group) else [fighter]
 
     def choose(self, ref: Ref | None, able: Callable[[Fighter], bool] = lambda fighter: True) -> list[Fighter]:
-        """Whom the caller acts for: one fighter or a group. If none is able, one that the engine can refuse."""
+        """The fighter or group that the caller acts for.
+
+        With no `ref`, it is their one fighter that is `able`, or the one of those under attack. If that leaves several,
+        it raises `AskWhich`. If none is able, it gives one anyway, so that the engine's refusal can say why.
+        """
         if ref is not None:
             named = self.find_all(ref)
             if theirs := [fighter for fighter in named if self.is_gm or self.is_mine(fighter)]:
@@ -129,7 +147,7 @@ class FightContext:
         raise AskWhich(self.choices(ready), self.record.id, self.fight.moment if self.encounter.exchange else 0)
 
     def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:
-        """The fighters, after the groups that several of them are in."""
+        """What to offer for choosing among the fighters: the groups that several of them are in, then each one."""
         ids = {fighter.id for fighter in fighters}
         shared = [
             (name, group)

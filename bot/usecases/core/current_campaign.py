@@ -7,11 +7,13 @@ from bot.usecases.core.request import Request
 
 
 async def find_campaign(request: Request) -> Campaign | None:
+    """The channel's campaign, or None on a server that has none for it yet."""
     async with request.app.db.read() as conn:
         return await campaigns.in_channel(conn, request.server, request.channel, request.parent)
 
 
 async def campaign_of(request: Request) -> Campaign:
+    """The channel's campaign. If there is none, the server's default one is made."""
     if campaign := await find_campaign(request):
         return campaign
     async with request.app.server_lock(request.server):
@@ -19,7 +21,7 @@ async def campaign_of(request: Request) -> Campaign:
 
 
 async def campaign_while_locked(request: Request) -> Campaign:
-    """A server's first command makes its default campaign."""
+    """As `campaign_of`, for a caller that already holds the server's lock."""
     while (campaign := await find_campaign(request)) is None:
         async with request.app.db.write() as conn:
             taken = [other.name for other in await campaigns.on_server(conn, request.server)]

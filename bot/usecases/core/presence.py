@@ -12,7 +12,10 @@ from rules import Refusal
 
 
 async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Reply:
-    """For a command or press that took no step, and so has not told this channel's fight that its sender is there."""
+    """Tells this channel's fight that the caller is there, if the request took no step that did so.
+
+    Returns the reply, with a line added if they had been away.
+    """
     if request.publications or request.server_or_none is None or request.app.background.closing:
         return reply
     with contextlib.suppress(Refusal, SQLAlchemyError, OSError):

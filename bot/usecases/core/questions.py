@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
 from bot.controls.general import ConfirmButton, FighterChoice
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.refusals import refuse
 from bot.render.replies import core as words
 from bot.store import questions as stored
@@ -87,14 +87,17 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
 
 
 async def confirm(request: Request, question: int) -> Reply:
+    """Runs the use case that asked again, with its question confirmed."""
     return await _run_again(request, question)
 
 
 async def choose_fighter(request: Request, question: int, who: Who) -> Reply:
+    """Runs the use case that asked again, for the fighter or group that was chosen."""
     return await _run_again(request, question, character=who)
 
 
 async def cancel(request: Request, question: int) -> Reply:
+    """Drops the question."""
     await _take(request, question)
     return privately(words.CANCELLED)
 
@@ -108,7 +111,7 @@ async def _take(request: Request, id: int) -> stored.Question:
 
 
 async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
-    """The use case starts from the top, so every right is checked again."""
+    """Runs the use case from the top, so that every right is checked again."""
     question = await _take(request, id)
     use_case, parameters = _BY_KEY[_KEYS_OF_1_0_0.get(question.key, question.key)]
     arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.delivery.publication import Publication
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.refusals import refuse
 from bot.render.message import Form, Message
 from bot.render.replies import core as words
@@ -12,14 +12,14 @@ from bot.runtime.app import App
 
 
 class AskFirst(Exception):
-    """The use case runs again, with `Call.confirmed` set to `about`, once the caller presses the button."""
+    """Stops a use case to ask for confirmation. It runs again with `Request.confirmed` set to `about`."""
 
     def __init__(self, question: str, about: str, label: str) -> None:
         self.question, self.about, self.label = question, about, label
 
 
 class AskWhich(Exception):
-    """The use case runs again with `character` set to the chosen reference, if the moment has not passed."""
+    """Stops a use case to ask which fighter is meant. It runs again with the choice, unless the moment has passed."""
 
     def __init__(self, choices: list[tuple[str, Who]], encounter: int, moment: int) -> None:
         self.choices, self.encounter, self.moment = choices, encounter, moment
@@ -37,7 +37,7 @@ class Request:
     user: int
     roles: frozenset[int] = frozenset()
     manages_server: bool = False
-    missing: tuple[str, ...] = ()
+    missing_permissions: tuple[str, ...] = ()
     """Permissions that the bot needs in this channel, and lacks."""
     clicked: bool = False
     has_channel: Callable[[int], bool] = lambda channel: False
@@ -59,22 +59,31 @@ class Request:
 
     @property
     def server(self) -> int:
+        """The server's id. Refuses in a direct message."""
         if self.server_or_none is None:
             raise refuse("not-in-a-server")
         return self.server_or_none
 
     def at_any_moment(self) -> "Request":
+        """The same request, not tied to the moment that its button was made for."""
         return replace(self, moment=0)
 
     def confirm(self, question: str, about: str, label: str = words.CONFIRM) -> None:
-        """Returns only if this very thing has been confirmed. `question` is Markdown."""
+        """Asks the question, unless the caller has just confirmed it.
+
+        `about` says exactly what is agreed to, so that a yes does not count if that has changed meanwhile. It is
+        stored with the question, so its form never changes.
+        """
         if self.confirmed != about:
             raise AskFirst(question, about, label)
 
 
 @dataclass(frozen=True)
 class Reply:
-    """`private` takes the place of the private menu that was clicked, unless it is to stand `beside` it."""
+    """What to answer the caller with.
+
+    `private` takes the place of the private menu that was clicked, unless it is to stand `beside` it.
+    """
 
     private: Message | None = None
     public: Message | None = None
@@ -85,8 +94,10 @@ class Reply:
 
 
 def privately(text: str) -> Reply:
+    """A reply that only the caller sees."""
     return Reply(Message(text))
 
 
 def publicly(text: str) -> Reply:
+    """A reply that the whole channel sees."""
     return Reply(public=Message(text))

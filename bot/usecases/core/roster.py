@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import limits, names
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.refusals import refuse
 from bot.store import characters
 from bot.store.characters import Character
@@ -17,11 +17,13 @@ from rules import Sheet
 
 
 def require_room(everyone: list[Character], more: int) -> None:
+    """Refuses if the campaign cannot hold so many more characters."""
     if len(everyone) + more > limits.MAX_CHARACTERS:
         raise refuse("too-many-characters", most=limits.MAX_CHARACTERS, present=len(everyone))
 
 
 def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
+    """A new character of the owner's with this sheet, under a name that is not taken."""
     return Character(replace(sheet, name=names.unused(sheet.name, taken)), owner=owner)
 
 
@@ -30,12 +32,12 @@ def _precedence(character: Character) -> tuple[bool, int]:
 
 
 def active(theirs: list[Character]) -> Character | None:
-    """The one they chose, else their newest."""
+    """The active one of a user's characters: the one that they chose, else their newest."""
     return max(theirs, key=_precedence, default=None)
 
 
 def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
-    """Only a GM hears of NPC sheets. One that shares a player character's name is marked."""
+    """The sheets that the caller may see, each after its name. An NPC's is marked if a player character shares it."""
     players = {names.key(c.name) for c in everyone if not c.npc}
     return [
         (f"{c.name} (NPC)" if c.npc and names.key(c.name) in players else c.name, c)
@@ -45,13 +47,13 @@ def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]
 
 
 def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
-    """A mention of a player means their active character."""
+    """Each player's active character, by the text of a mention of them."""
     ranked = sorted(everyone, key=_precedence)
     return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
 
 
 def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> Who | Character:
-    """A fighter or group of this channel's fight, or else one of the sheets that are not in it."""
+    """What the text names: a fighter or group of this channel's fight, or one of the sheets that are not in it."""
     fighters = context.named(groups=True) if context else []
     present = {name for name, _ in fighters}
     others = [c for c in sheets if not (context and c.encounter == context.record.id)]
@@ -64,6 +66,7 @@ def fighter_or_sheet(context: FightContext | None, sheets: list[Character], type
 
 
 def find(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
+    """The sheet that the text names, or with none the caller's active character."""
     if typed is not None:
         return names.find(
             typed, named(everyone, gm=gm), "character", "make-a-character", names.OtherMeanings(by_mention(everyone))
@@ -74,22 +77,26 @@ def find(request: Request, everyone: list[Character], typed: str | None, *, gm: 
 
 
 def require_theirs(request: Request, character: Character, *, gm: bool) -> Character:
+    """The character, or a refusal unless the caller owns it or is a GM."""
     if not gm and character.owner != request.user:
         raise refuse("anothers-character", character=character.name)
     return character
 
 
 async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
+    """As `find`, for a sheet that the caller owns or may change as a GM."""
     everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
     return require_theirs(request, find(request, everyone, typed, gm=edit.is_gm), gm=edit.is_gm)
 
 
 def require_editing(edit: CampaignEdit) -> None:
+    """Refuses a player in a campaign where only GMs write sheets."""
     if edit.campaign.settings.sheet_editing == "gm" and not edit.is_gm:
         raise refuse("gm-writes-sheets")
 
 
 async def campaign_sheets(request: Request) -> tuple[list[Character], bool]:
+    """All the sheets of the channel's campaign, and whether the caller is one of its GMs."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         return await characters.in_campaign(conn, campaign.id), is_gm(request, campaign)

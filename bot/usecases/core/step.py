@@ -31,6 +31,8 @@ from rules.events import Changed
 
 
 class FightStep(FightContext):
+    """One change to a fight, made on its `draft` and then committed. `take_step` gives one."""
+
     def __init__(self, request: Request, record: fights.FightRecord) -> None:
         super().__init__(request, record)
         app, campaign, now = request.app, record.campaign, clock.now()
@@ -50,13 +52,16 @@ class FightStep(FightContext):
 
     @property
     def fight(self) -> Fight:
+        """The fight, as this step has changed it so far."""
         return self.draft.fight
 
     def require_play(self) -> None:
+        """Refuses while play is paused."""
         if self.fight.paused:
             raise refuse("paused")
 
     async def commit(self) -> None:
+        """Plays on, stores the step unless it has changed nothing, sets the timer, and queues it to be shown."""
         draft, request = self.draft, self.request
         own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
         parts = play_on.finish_step(draft)
@@ -87,7 +92,7 @@ class FightStep(FightContext):
         self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.deadline)
 
     async def _settle_claims(self, conn: AsyncConnection) -> None:
-        """A character is in one fight at a time, and takes its damage with it when it goes."""
+        """Claims the characters that have joined, and releases those that have gone, with their damage."""
         had, has = self.draft.before.characters, {} if self.fight.ended else self.fight.characters
         for character in had.keys() - has.keys():
             left_with = self.fight.seats[had[character].id].left_with
@@ -120,7 +125,7 @@ class FightStep(FightContext):
         request.app.publishers.submit(self.record, publication)
 
     def _is_announced(self, entry: LogEntry) -> bool:
-        """Plans are private, and the lobby itself shows that it is open and who has pressed Join."""
+        """Whether the channel is told: plans are private, and the lobby itself shows who has pressed Join."""
         if isinstance(entry, Changed):
             from_the_lobby = entry.what == "joined" and self.request.clicked and self.encounter.phase == "setup"
             return not from_the_lobby and entry.what not in ("planned", "plans-cancelled")
@@ -128,14 +133,18 @@ class FightStep(FightContext):
 
 
 def begin_step(
-    request: Request, record: fights.FightRecord, *, gm: bool = False, allow_benched: bool = False
+    request: Request, record: fights.FightRecord, *, gm: bool = False, even_if_blocked: bool = False
 ) -> FightStep:
-    """Authorises. A `way_out`, such as leaving, works even for the benched and where the bot cannot post."""
+    """Checks the caller's rights and starts a step, for a caller that holds the channel's lock and will commit.
+
+    A step for a `gm` is audited. One that is a way out, such as leaving, works `even_if_blocked`: for the benched, and
+    where the bot cannot post.
+    """
     step = FightStep(request, record)
     if gm:
         require_gm(request, record.campaign)
         step.audited = True
-    if not allow_benched:
+    if not even_if_blocked:
         require_unbenched(request, record.campaign)
         require_permissions(request)
     step.check_moment()
@@ -153,16 +162,17 @@ def begin_step(
 
 
 @asynccontextmanager
-async def take_step(request: Request, *, gm: bool = False, allow_benched: bool = False) -> AsyncIterator[FightStep]:
+async def take_step(request: Request, *, gm: bool = False, even_if_blocked: bool = False) -> AsyncIterator[FightStep]:
+    """Locks and loads the channel's fight, and commits the step when the block ends. See `begin_step`."""
     async with request.app.channel_lock(request.channel):
-        step = begin_step(request, await load_fight(request), gm=gm, allow_benched=allow_benched)
+        step = begin_step(request, await load_fight(request), gm=gm, even_if_blocked=even_if_blocked)
         yield step
         await step.commit()
 
 
 @asynccontextmanager
 async def take_step_in(request: Request, record: fights.FightRecord) -> AsyncIterator[FightStep]:
-    """For a fight that may be in another channel, or in none. The caller has been authorised."""
+    """As `take_step`, for a fight that may be in another channel or in none. It checks no rights."""
     here = record.live and record.channel == request.channel
     request = request if here else replace(request, id=None, publications=None)
     async with request.app.channel_lock(record.channel):
@@ -170,33 +180,33 @@ async def take_step_in(request: Request, record: fights.FightRecord) -> AsyncIte
             fresh = await fights.by_id(conn, record.id)
         if fresh is None or fresh.fight.ended or fresh.channel != record.channel:
             raise refuse("fight-just-went")
-        step = begin_step(request, fresh, allow_benched=True)
+        step = begin_step(request, fresh, even_if_blocked=True)
         yield step
         await step.commit()
 
 
 async def mark_back(request: Request) -> None:
-    """A step that only tells the fight that the caller is there. It is no part of the answer to their call."""
-    async with take_step(replace(request, id=None, publications=None, encounter_id=0, moment=0), allow_benched=True):
+    """Takes a step that only tells the fight that the caller is there. It is no part of their answer."""
+    async with take_step(replace(request, id=None, publications=None, encounter_id=0, moment=0), even_if_blocked=True):
         pass
 
 
 async def read_fight(request: Request) -> FightContext:
-    """For reading. It takes a step only to bring back someone who was away."""
+    """The channel's fight, for reading. It takes a step only to bring back someone who was away."""
     context = FightContext(request, await load_fight(request))
     context.check_moment()
     absent = request.user in context.fight.away or request.user in context.fight.misses
-    if absent and not request.missing:
+    if absent and not request.missing_permissions:
         await mark_back(request)
         return FightContext(request, await load_fight(request))
-    if request.app.publishers.is_locked_out(context.record.id) and not request.missing:
+    if request.app.publishers.is_locked_out(context.record.id) and not request.missing_permissions:
         async with request.app.channel_lock(request.channel):
             request.app.publishers.catch_up(await load_fight(request))
     return context
 
 
 async def on_deadline(app: App, encounter: int, channel: int) -> None:
-    """A deadline. It changes nothing unless something is due, and nothing while nobody could have answered."""
+    """Takes an empty step, which changes the fight only if something is due. Does nothing while offline."""
     await wait_for_short_queue(app)
     await app.background.wait_for_a_lull()
     async with app.channel_lock(channel):

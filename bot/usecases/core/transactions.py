@@ -19,7 +19,7 @@ from bot.usecases.core.request import Request
 
 @contextmanager
 def only_once() -> Iterator[None]:
-    """The database's unique keys have the last word on repeats and races."""
+    """Turns a broken unique key, which means a repeated interaction or a lost race, into a refusal."""
     try:
         yield
     except IntegrityError:
@@ -28,6 +28,7 @@ def only_once() -> Iterator[None]:
 
 @asynccontextmanager
 async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
+    """One transaction, which is refused if it has been done already."""
     with only_once():
         async with request.app.db.write() as conn:
             yield conn
@@ -35,17 +36,20 @@ async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
 
 @dataclass
 class CampaignEdit:
+    """A transaction that changes a campaign. `edit_campaign` gives one."""
+
     conn: AsyncConnection
     campaign: Campaign
     is_gm: bool
     told: list[tuple[int, str]] = field(default_factory=list)
 
     def audit(self, text: str, campaign: int | None = None) -> None:
+        """Adds a line to the audit trail of this campaign, or of another, when the transaction ends."""
         self.told.append((campaign or self.campaign.id, text))
 
 
 async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
-    """It stands by itself, so that the command may go on to ask another question."""
+    """Makes the caller the first GM, in a transaction of its own, so that the command can ask again."""
     async with transaction(request) as conn:
         await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
         await audit.record(conn, campaign.id, [audit.Line(clock.now(), request.user, words.FIRST_GM_AUDIT)])
@@ -56,6 +60,10 @@ async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
 async def edit_campaign(
     request: Request, *, gm: bool = False, even_if_benched: bool = False
 ) -> AsyncIterator[CampaignEdit]:
+    """Locks the server, checks the caller's rights, and opens a transaction on the channel's campaign.
+
+    With `gm`, in a campaign that has never had one, it asks the caller to be the first. So it needs `may_ask`.
+    """
     async with request.app.server_lock(request.server):
         campaign = await campaign_while_locked(request)
         if gm and offer_to_be_gm(request, campaign):

@@ -44,6 +44,7 @@ async def add(
     surprised: bool = False,
     reactions: Mode | None = None,
 ) -> Reply:
+    """Adds copies of an NPC sheet or a ready-made foe to the fight."""
     async with take_step(request, gm=True) as step:
         limits.COPIES.check(how_many)
         foe = _foe_named(character, await step.sheets())
@@ -65,7 +66,7 @@ async def add(
 
 
 def _names_for(context: FightContext, base: str, how_many: int) -> list[str]:
-    """One on its own keeps the name. Copies are numbered, and once the fight is on no number is given out twice."""
+    """Names for the copies. A lone one keeps the name, and once the fight is on no number is given out twice."""
     taken = {names.key(fighter.name) for fighter in context.encounter}
     kin = any(context.fight.seats[fighter.id].group == base for fighter in context.encounter)
     if how_many == 1 and not kin and names.key(base) not in taken:

@@ -1,4 +1,4 @@
-"""What a GM does to a running fight."""
+"""A GM's control of the flow of play: the window, pauses, turns and their order."""
 
 from bot import limits
 from bot.refusals import refuse
@@ -12,6 +12,7 @@ from rules.state import Stakes
 
 
 async def resolve(request: Request) -> Reply:
+    """Closes the open window now."""
     async with take_step(request, gm=True) as step:
         step.draft.note("resolved")
         step.draft.apply(c.CloseWindow())
@@ -20,6 +21,7 @@ async def resolve(request: Request) -> Reply:
 
 @may_ask("set-stakes", "fighter stakes")
 async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
+    """Rules what the fighter's improvised deed does if it succeeds."""
     async with take_step(request, gm=True) as step:
         deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == fighter), None)
         if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
@@ -31,6 +33,7 @@ async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
 
 
 async def pause(request: Request) -> Reply:
+    """Stops play and the clock."""
     async with take_step(request, gm=True) as step:
         if step.fight.paused:
             raise refuse("already-paused")
@@ -40,6 +43,7 @@ async def pause(request: Request) -> Reply:
 
 
 async def resume(request: Request) -> Reply:
+    """Goes on after a pause, with the full time for an open window."""
     async with take_step(request, gm=True) as step:
         if not step.draft.before.paused:
             raise refuse("not-paused")
@@ -51,6 +55,7 @@ async def resume(request: Request) -> Reply:
 
 
 async def skip(request: Request) -> Reply:
+    """Ends the present turn."""
     async with take_step(request, gm=True) as step:
         step.draft.set(order=None)
         step.draft.apply_undoable(c.SkipTurn())
@@ -58,6 +63,7 @@ async def skip(request: Request) -> Reply:
 
 
 async def reorder(request: Request, character: str, position: int) -> Reply:
+    """Moves a fighter or group to that place in the turn order, from 1."""
     async with take_step(request, gm=True) as step:
         fighters = step.find_all(character)
         limits.Range("a position", 1, len(step.encounter.order) - len(fighters) + 1).check(position)
@@ -72,6 +78,7 @@ async def reorder(request: Request, character: str, position: int) -> Reply:
 
 
 async def modifier(request: Request, amount: int, character: str | None) -> Reply:
+    """Sets the circumstances of a declared action, by default the one that opened the exchange."""
     async with take_step(request, gm=True) as step:
         limits.RULED_CIRCUMSTANCES.check(amount)
         if step.encounter.exchange is None or not step.encounter.exchange.declared:

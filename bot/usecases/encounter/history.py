@@ -21,7 +21,7 @@ _PAGE = 10
 
 
 def may_know_of(request: Request, record: fights.FightRecord) -> bool:
-    """A GM knows of every fight. A player knows of their own, and of those that began in a channel they can view."""
+    """Whether the caller is a GM, was in the fight, or can view the channel in which it began."""
     encounter = record.fight.encounter
     begun = encounter.phase != "setup"
     seats = (record.fight.seats[id] for id in (*encounter.order, *(encounter.absent if begun else ())))
@@ -32,7 +32,7 @@ def may_know_of(request: Request, record: fights.FightRecord) -> bool:
 async def _known_fights(
     request: Request, conn: AsyncConnection, campaign: Campaign, ended: bool | None = None
 ) -> AsyncIterator[fights.FightRecord]:
-    """Newest first."""
+    """The campaign's fights that the caller may know of, newest first."""
     only = None
     if not is_gm(request, campaign):
         only = fights.HistoryFilter(
@@ -61,6 +61,7 @@ async def _past_or_present(request: Request, encounter: int | None) -> tuple[Fig
 
 
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
+    """Shows a page of a fight's log. With an id of 0 it is this channel's fight, else the latest."""
     context, steps = await _past_or_present(request, encounter_id)
     view = context.view
     lines = await asyncio.to_thread(list, records.log_lines(view, steps))
@@ -68,6 +69,7 @@ async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
 
 
 async def history(request: Request, page: int = 0) -> Reply:
+    """Lists a page of the campaign's fights."""
     campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
     found: list[fights.FightRecord] = []
     async with request.app.db.read() as conn:
@@ -80,5 +82,6 @@ async def history(request: Request, page: int = 0) -> Reply:
 
 
 async def report(request: Request, encounter_id: int) -> Reply:
+    """Shows a fight's report, beside the list that it was chosen from."""
     context, steps = await _past_or_present(request, encounter_id)
     return Reply(words.report(context.view, steps), beside=True)

@@ -1,4 +1,4 @@
-"""Getting player characters into an encounter, and out of it."""
+"""Bringing player characters into an encounter."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ from rules.commands import Join, Return
 
 
 def side_named(context: FightContext, typed: str) -> str:
-    """A side that exists, if the text is its whole name; else a new one."""
+    """The side whose whole name is the text, or else the name for a new one."""
     name = names.clean_name(typed.strip().lstrip("".join(SIDE_SHAPES)) or typed)
     sides = dict.fromkeys(
         (*(fighter.side for fighter in (*context.encounter, *context.encounter.absent.values())), PARTY, FOES)
@@ -38,6 +38,7 @@ def side_named(context: FightContext, typed: str) -> str:
 
 
 def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
+    """Adds the seat under the next id, and returns the command that brings its fighter in."""
     id = max(step.fight.seats, default=0) + 1
     step.draft.set(seats={**step.fight.seats, id: seat})
     return Join(id, sheet, side, seat.name, **more)  # type: ignore[arg-type]
@@ -52,7 +53,7 @@ def _seat_left_by(context: FightContext, character: Character) -> int | None:
 
 
 def _bring(step: FightStep, character: Character, side: str | None, player: int | None = None) -> int:
-    """One that has been in this fight comes back as the same fighter, and by default on the same side."""
+    """Brings the character in, and returns its fighter's id. One that has been here comes back as the same fighter."""
     if character.encounter == step.record.id:
         raise refuse("already-in-this-fight", character=character.name)
     if character.encounter is not None:
@@ -82,7 +83,7 @@ def _bring(step: FightStep, character: Character, side: str | None, player: int 
 
 
 async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None, everyone: list[Character]) -> int:
-    """The ready-made hero becomes the user's own character, once nothing else can refuse."""
+    """Brings a ready-made hero in, and stores it as the user's own character once nothing else can refuse."""
     roster.require_room(everyone, 1)
     character = roster.copy_of(
         hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
@@ -101,6 +102,10 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
 async def join(
     request: Request, character: str | None = None, side: str | None = None, player: int | None = None
 ) -> Reply:
+    """Brings in a character of the caller's, or for a GM that of any `player`.
+
+    With none to bring, offers the heroes.
+    """
     user = player or request.user
     async with take_step(request, gm=user != request.user) as step:
         if user != request.user and user in step.record.campaign.benched:
@@ -126,7 +131,7 @@ async def join(
 
 
 def _was_lent(context: FightContext, character: Character, user: int) -> bool:
-    """The user was playing this character of someone else's, and took it out of the fight themselves."""
+    """Whether the user was playing this character of someone else's, and took it out of the fight themselves."""
     id = _seat_left_by(context, character)
     seat = None if id is None else context.fight.seats[id]
     return seat is not None and (seat.user, seat.taken_out_by, seat.owner) == (user, user, character.owner)
@@ -135,7 +140,7 @@ def _was_lent(context: FightContext, character: Character, user: int) -> bool:
 def _choose(
     step: FightStep, typed: str | None, theirs: list[Character], rest: list[Character], player: int | None
 ) -> Character | Sheet | None:
-    """A GM may bring anyone's character."""
+    """The character or ready-made hero that is meant, if any. A GM may bring anyone's character."""
     if typed is None:
         user = player or step.request.user
         return roster.active([c for c in theirs if c.owner == user] or theirs)
@@ -172,6 +177,7 @@ async def join_as_hero(request: Request, choice: HeroChoice) -> Reply:
 
 
 async def same_party(request: Request) -> Reply:
+    """Brings in the player characters of the last fight, preferring one that was in this channel."""
     async with take_step(request, gm=True) as step:
         async with request.app.db.read() as conn:
             past = await fights.in_campaign(conn, step.record.campaign.id, ended=True, limit=25)

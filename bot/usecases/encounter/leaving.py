@@ -13,7 +13,7 @@ from rules.commands import Leave
 
 
 async def leave(request: Request, character: str | None) -> Reply:
-    """Works from any channel of the server, so that no character is stuck in a fight that nobody can reach."""
+    """Takes a fighter out. It works from any channel, so that nobody is stuck in a fight that cannot be reached."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         records = await fights.unfinished_of(conn, request.server, request.user)

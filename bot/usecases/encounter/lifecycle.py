@@ -31,6 +31,7 @@ async def _require_free_channel(request: Request) -> None:
 
 @may_ask("new-encounter", "name window")
 async def new(request: Request, name: str | None, window: str | None) -> Reply:
+    """Opens a lobby in this channel. In a campaign that has never had a GM, it asks the caller to be the first."""
     title = words.DEFAULT_NAME if name is None else names.clean_name(name)
     seconds = None if window is None else durations.parse(window)
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
@@ -60,6 +61,7 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
 
 
 async def start(request: Request) -> Reply:
+    """Starts the fight, with everyone on their newest sheet."""
     async with take_step(request, gm=True) as step:
         step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
@@ -68,6 +70,7 @@ async def start(request: Request) -> Reply:
 
 
 async def settings(request: Request, window: str | None, turn_limit: str | None) -> Reply:
+    """Changes how long windows and turns last."""
     async with take_step(request, gm=True) as step:
         if window is None and turn_limit is None:
             raise refuse("no-pace-given", pace=pace(step.fight))
@@ -83,7 +86,8 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 
 @may_ask("end-encounter")
 async def end(request: Request) -> Reply:
-    async with take_step(request, gm=True, allow_benched=True) as step:
+    """Ends the encounter and posts its report. It asks first if the fight is not decided."""
+    async with take_step(request, gm=True, even_if_blocked=True) as step:
         if not step.encounter.decided and step.encounter.order:
             request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
         step.draft.set(ended=True, window=None, order=None)

@@ -22,12 +22,13 @@ def _square(text: str) -> Square:
 
 
 def _is_painted(grid: Grid | None) -> bool:
-    """It is neither blank nor a ready-made arena, so laying it out again would be work."""
+    """Whether the map is neither blank nor a ready-made arena, so that laying it out again would be work."""
     return grid is not None and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values()
 
 
 @may_ask("create-map", "width height arena")
 async def create(request: Request, width: int | None, height: int | None, arena: str | None) -> Reply:
+    """Lays out a blank map or a ready-made arena. It asks before losing what the GM has painted or placed."""
     async with take_step(request, gm=True) as step:
         limits.MAP_WIDTH.check(width)
         limits.MAP_HEIGHT.check(height)
@@ -47,6 +48,7 @@ async def create(request: Request, width: int | None, height: int | None, arena:
 
 
 async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
+    """Paints a square, or a rectangle between two."""
     async with take_step(request, gm=True) as step:
         first, _, last = re.sub(r"[-–—]| to ", ":", area).partition(":")
         step.draft.apply_undoable(Paint(terrain, _square(first), _square(last or first)))
@@ -54,6 +56,7 @@ async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
 
 
 async def place(request: Request, character: str, square: str) -> Reply:
+    """Puts a fighter on a square."""
     async with take_step(request, gm=True) as step:
         step.draft.apply_undoable(Place(step.find(character).id, _square(square)))
     return Reply()
@@ -61,6 +64,7 @@ async def place(request: Request, character: str, square: str) -> Reply:
 
 @may_ask("put-map-away")
 async def put_away(request: Request) -> Reply:
+    """Goes on with no map. It asks before losing what the GM has painted."""
     async with take_step(request, gm=True) as step:
         old = step.encounter
         step.draft.apply_undoable(SetMap(None))

@@ -19,6 +19,7 @@ from rules.odds import odds as odds_of
 
 
 async def status(request: Request, character: str | None) -> Reply:
+    """Shows the tracker in private, or one fighter at length."""
     context = await read_fight(request)
     view = context.view
     if character is not None:
@@ -29,6 +30,7 @@ async def status(request: Request, character: str | None) -> Reply:
 
 
 async def show_map(request: Request) -> Reply:
+    """Shows the whole map in private."""
     view = (await read_fight(request)).view
     if (plan := map_plan(view)) is None:
         raise refuse("no-map")
@@ -37,6 +39,7 @@ async def show_map(request: Request) -> Reply:
 
 @may_ask("odds", "target character")
 async def odds(request: Request, target: str, character: Ref | None) -> Reply:
+    """Shows the exact chances of each attack that the caller's fighter could make on the target."""
     context = await read_fight(request)
     view, acting = context.view, {fighter.id for fighter in context.mine_that_may_act()}
     victim = view.encounter[context.find(target).id]
@@ -55,6 +58,7 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
 
 
 async def export(request: Request) -> Reply:
+    """Gives the fight as a JSON file, as far as the caller may see it."""
     context = FightContext(request, await load_fight(request))
     async with request.app.db.read() as conn:
         steps = [step for step in await fights.log(conn, context.record.id) if step[0] <= context.record.seq]

@@ -28,6 +28,7 @@ async def _for_each(request: Request, character: Ref, command: Callable[[Fighter
 
 
 async def wound(request: Request, character: str, damage: int, stun: int, healing: bool) -> Reply:
+    """Deals or heals damage and stun, for fighters here or for a character between fights."""
     campaign = await campaign_of(request)
     require_gm(request, campaign)
     limits.DAMAGE_DEALT.check(damage)
@@ -59,6 +60,7 @@ async def _wound_between_fights(request: Request, id: int, change: int, stun: in
 async def effect(
     request: Request, character: str, name: str, attack: int, defence: int, rounds: int | None, remove: bool
 ) -> Reply:
+    """Puts a named effect on a fighter or group, or takes it off."""
     async with take_step(request, gm=True) as step:
         limits.EFFECT_ATTACK.check(attack)
         limits.EFFECT_DEFENCE.check(defence)
@@ -91,6 +93,7 @@ async def adjust(
     on_ground: bool | None,
     clinch: str | None,
 ) -> Reply:
+    """Changes whatever is given of a fighter's or group's side, secrecy, player, counters and posture."""
     async with take_step(request, gm=True) as step:
         fighters = step.find_all(character)
         team, partner = side and side_named(step, side), None if clinch is None else step.find(clinch).id
@@ -114,4 +117,5 @@ async def adjust(
 
 
 async def remove(request: Request, character: str) -> Reply:
+    """Takes a fighter or group out of the fight."""
     return await _for_each(request, character, lambda fighter: c.Leave(fighter.id))

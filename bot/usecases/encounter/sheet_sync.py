@@ -16,7 +16,7 @@ from rules.commands import SyncSheet
 
 
 def _newest_sheet(seat: Seat, stored: list[Character]) -> Sheet | None:
-    """A ready-made foe takes over the campaign's own sheet of that name, once there is one."""
+    """The seat's sheet as it is now. For a ready-made foe, a campaign's own sheet of that name comes first."""
     own = (c.sheet for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
     ready = (ready.sheet for ready in ready_sheets.everyone() if ready.sheet.name == seat.ready_made)
     return next(own, None) or next(ready, None)
@@ -46,13 +46,13 @@ def up_to_date(step: FightStep, lobby: Encounter, stored: list[Character]) -> En
 
 
 async def refresh_lobby(step: FightStep) -> None:
-    """Does nothing once the fight has started."""
+    """Puts each fighter on its newest sheet, unless the fight has started."""
     if step.encounter.phase == "setup":
         step.draft.set_encounter(up_to_date(step, step.encounter, await step.sheets()))
 
 
 async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
-    """After sheets have been edited. Returns the ids of the sheets that fights already begun are using."""
+    """Refreshes the campaign's lobbies after an edit. Returns the ids of the sheets in fights already begun."""
     async with request.app.db.read() as conn:
         unfinished = await fights.in_campaign(conn, campaign, ended=False)
         stored = await characters.in_campaign(conn, campaign)
@@ -76,6 +76,7 @@ def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[F
 
 
 async def sync_sheet(request: Request, character: str) -> Reply:
+    """Puts a fighter or group on its newest sheet, with its wounds kept."""
     async with take_step(request, gm=True) as step:
         stored = await step.sheets()
         for fighter in _by_new_name(step, character, stored) or step.find_all(character):

@@ -17,6 +17,7 @@ _AT_ONCE = 2
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None) -> Reply:
+    """Plays the line-up many times in a worker, and shows the GM who tends to win."""
     context = await read_fight(request)
     require_gm(request, context.record.campaign)
     limits.SIMULATED_FIGHTS.check(fights)

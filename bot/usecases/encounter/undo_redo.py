@@ -14,6 +14,7 @@ from bot.usecases.encounter import sheet_sync
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
+    """Takes back the latest change, or puts back what was last taken."""
     async with take_step(request, gm=True) as step:
         point = undo.latest_point(step.fight, what)
         async with request.app.db.read() as conn:

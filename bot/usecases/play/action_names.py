@@ -39,6 +39,6 @@ def action_named(typed: str, weapon: str | None) -> tuple[str, tuple[Kind, ...],
 
 
 def weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
-    """None if the usual weapon will do, or there is no other."""
+    """The name of a weapon at hand of one of these kinds. None if the usual weapon will do, or none will."""
     fitting = [weapon for weapon in fighter.sheet.at_hand if weapon.kind in kinds]
     return fitting[0].name if fitting and fitting[0] is not fighter.sheet.at_hand[0] else None

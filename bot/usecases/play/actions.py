@@ -1,4 +1,4 @@
-"""Attacking, moving and the other actions. Each works out its own step: acting, interfering or covering."""
+"""The commands that attack, move and do other things, on a turn or in a window."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -11,7 +11,7 @@ from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
-from bot.usecases.play.declaring import declare, going, improvised, weapon_named
+from bot.usecases.play.declaring import declare, improvised, weapon_named, with_move
 from rules import Action, Fighter, may_act
 from rules.state import Cost
 
@@ -19,6 +19,7 @@ from rules.state import Cost
 async def _typed(
     request: Request, character: Ref | None, action_for: Callable[[FightStep, Fighter], Action], times: int = 1
 ) -> Reply:
+    """Declares the action of a typed command, unless the window that it was begun for has closed."""
     async with take_step(request) as step:
         window, heard = request.app.typing.pop((request.channel, request.user), (0, 0))
         if window and window != step.fight.moment and step.draft.now - heard <= TOP_UP:
@@ -41,19 +42,21 @@ async def attack(
     charge: float,
     to: str | None,
 ) -> Reply:
+    """Attacks the target, so many `times` in a row."""
     limits.TIMES.check(times)
     word = style or "quick"
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         arm = weapon_named(step, fighter, weapon, word)
-        return going(step, Action(word, step.find(target).id, arm, modifier, distance=distance, charge=charge), to)
+        return with_move(step, Action(word, step.find(target).id, arm, modifier, distance=distance, charge=charge), to)
 
     return await _typed(request, character, action_for, times)
 
 
 @may_ask("move", "to character")
 async def move(request: Request, to: str, character: Ref | None) -> Reply:
-    return await _typed(request, character, lambda step, fighter: going(step, Action("move"), to))
+    """Moves and does nothing else."""
+    return await _typed(request, character, lambda step, fighter: with_move(step, Action("move"), to))
 
 
 @may_ask("act", "action weapon slot to character")
@@ -65,6 +68,7 @@ async def act(
     to: str | None,
     character: Ref | None,
 ) -> Reply:
+    """Takes an action that needs no target, such as evading or loading."""
     if character is None and action == "let-go":
         # It is free and needs no turn, so it is for whoever is in a hold rather than whoever may act.
         async with take_step(request) as step:
@@ -72,7 +76,7 @@ async def act(
         return Reply()
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
-        return going(step, Action(action, weapon=weapon_named(step, fighter, weapon, action), slot=slot), to)
+        return with_move(step, Action(action, weapon=weapon_named(step, fighter, weapon, action), slot=slot), to)
 
     return await _typed(request, character, action_for)
 
@@ -87,8 +91,10 @@ async def grapple(
     modifier: int,
     to: str | None,
 ) -> Reply:
+    """Tries a grappling technique on the target."""
+
     def action_for(step: FightStep, fighter: Fighter) -> Action:
-        return going(step, Action(technique, step.find(target).id, modifier=modifier, then=then), to)
+        return with_move(step, Action(technique, step.find(target).id, modifier=modifier, then=then), to)
 
     return await _typed(request, character, action_for)
 
@@ -104,8 +110,10 @@ async def improvise(
     character: Ref | None,
     to: str | None,
 ) -> Reply:
+    """Does a deed that the player describes."""
+
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         victim = None if target is None else step.find(target).id
-        return going(step, improvised(description, cost, victim, modifier, difficulty), to)
+        return with_move(step, improvised(description, cost, victim, modifier, difficulty), to)
 
     return await _typed(request, character, action_for)

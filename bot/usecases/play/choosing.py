@@ -1,6 +1,6 @@
 """Which of the caller's fighters a choice of cover, formation or reactions is for."""
 
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.render.menus.parts import Choices
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.permissions import require_unbenched
@@ -8,6 +8,7 @@ from rules import Fighter
 
 
 def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> list[Fighter]:
+    """The caller's fighter or group that is to help the `friend`, without the friend and those who are down."""
     chosen = context.choose(character, lambda f: f.awake and f.side == friend.side and f.id != friend.id)
     return [f for f in chosen if f.awake and f.id != friend.id] or chosen[:1]
 

@@ -2,7 +2,7 @@
 
 from bot.controls.base import read_who
 from bot.controls.menus import CoverChoice, PageOf, page_asked
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.render.menus.cover import cover_menu
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.questions import may_ask
@@ -13,6 +13,7 @@ from rules.commands import Cover
 
 
 def set_cover(step: FightStep, ally: Ref | None, character: Ref | None) -> None:
+    """Has the fighter or group cover the ally, or with none stop covering."""
     if ally is None:
         chosen = step.choose(character, lambda fighter: fighter.covering is not None)
         step.draft.apply_undoable(
@@ -25,6 +26,7 @@ def set_cover(step: FightStep, ally: Ref | None, character: Ref | None) -> None:
 
 @may_ask("cover", "ally character")
 async def cover(request: Request, ally: str | None, character: Ref | None) -> Reply:
+    """Announces cover for an ally, or with none ends it."""
     async with take_step(request) as step:
         set_cover(step, ally, character)
     return Reply()

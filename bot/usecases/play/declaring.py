@@ -18,6 +18,7 @@ _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECA
 
 
 def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, word: str) -> str | None:
+    """The full name of the weapon that was typed for the action `word`."""
     if typed is None:
         return None
     # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
@@ -27,13 +28,14 @@ def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, wor
 
 
 def weapon_names(context: FightContext, fighter: Fighter, word: str | None) -> list[str]:
+    """The weapons that can be named for the action `word`: those carried, or for picking up, those lying."""
     lying = [item.weapon for item in context.encounter.dropped]
     carried = [*fighter.sheet.at_hand, *fighter.sheet.weapons]
     return list(dict.fromkeys(weapon.name for weapon in (lying if word == "pick-up" else carried)))
 
 
-def going(context: FightContext, action: Action, to: str | None) -> Action:
-    """Adds the move: a square, toward or away from something, or with no map any words."""
+def with_move(context: FightContext, action: Action, to: str | None) -> Action:
+    """The action with the move that was typed: a square, toward or away from something, or with no map any words."""
     if to is None or not (text := names.clean(to)):
         return action
     if context.encounter.grid is None:
@@ -57,6 +59,7 @@ def going(context: FightContext, action: Action, to: str | None) -> Action:
 
 
 def improvised(description: str, cost: Cost, target: int | None, modifier: int, difficulty: int | None) -> Action:
+    """An improvised action, with its numbers checked."""
     limits.IMPROVISED_MODIFIER.check(modifier)
     limits.DIFFICULTY.check(difficulty)
     return Action(
@@ -65,7 +68,10 @@ def improvised(description: str, cost: Cost, target: int | None, modifier: int, 
 
 
 def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Fighter], Action], times: int = 1) -> None:
-    """For one fighter or a group. A group answers a window together, and on its turns attacks one after another."""
+    """Declares an action for a fighter or a group, on its turn or in the open window.
+
+    A group answers a window together, and on its turns attacks one after another.
+    """
     step.require_play()
     if step.encounter.exchange is None:
         fighter = next((fighter for fighter in fighters if fighter.id == step.encounter.turn), fighters[0])
@@ -87,6 +93,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
 
 
 def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
+    """Declares an action on the fighter's own turn, and sets a standing order if it is to be repeated."""
     turns, begun = step.encounter.turns, step.encounter.turns_begun
     step.draft.apply_undoable(Declare(fighter.id, action))
     step.draft.set(order=None)

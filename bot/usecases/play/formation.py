@@ -1,4 +1,4 @@
-"""What is settled ahead of time: cover, formation plans, and reactions."""
+"""Planning what a fighter does on an ally's turn."""
 
 from bot import limits
 from bot.controls.base import read_who
@@ -12,7 +12,7 @@ from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, read_fight, take_step
 from bot.usecases.play.action_names import action_named, weapon_of_kind
 from bot.usecases.play.choosing import allies_of, whose_menu
-from bot.usecases.play.declaring import going, improvised, weapon_named
+from bot.usecases.play.declaring import improvised, weapon_named, with_move
 from rules import Action, Fighter
 from rules.commands import CancelPlans, PlanAction
 from rules.state import Cost
@@ -33,6 +33,7 @@ async def plan(
     modifier: int,
     difficulty: int | None,
 ) -> Reply:
+    """Adds an action to the plan for the leader's next turn, and shows the plan."""
     word, kinds, weapon = action_named(action, weapon)
     async with take_step(request) as step:
         head, victim = step.find(leader), None if target is None else step.find(target).id
@@ -46,7 +47,7 @@ async def plan(
                 Action("move", victim, toward=head.id) if word == "follow" else Action(word, victim, None, modifier)
             )
         if word != "follow":
-            planned = going(step, planned, to)
+            planned = with_move(step, planned, to)
         if word == "move" and step.encounter.grid and not planned.says_where:
             raise refuse("move-without-where")
         for fighter in fighters:
@@ -56,6 +57,7 @@ async def plan(
 
 
 async def show_plans(request: Request, character: Ref | None) -> Reply:
+    """Shows the plans of a fighter or group, or of all the caller's."""
     context = await read_fight(request)
     return Reply(
         words.plans(context.view, context.mine_or_refuse() if character is None else context.choose(character))
@@ -63,6 +65,8 @@ async def show_plans(request: Request, character: Ref | None) -> Reply:
 
 
 def drop_plans(step: FightStep, character: Ref | None) -> None:
+    """Cancels the plans of the fighter or group."""
+
     def has_one(fighter: Fighter) -> bool:
         return bool(fighter.plans or step.encounter.formation.get(fighter.id))
 
@@ -72,6 +76,7 @@ def drop_plans(step: FightStep, character: Ref | None) -> None:
 
 @may_ask("cancel-plans", "character")
 async def cancel_plans(request: Request, character: Ref | None) -> Reply:
+    """Cancels the plans of the caller's fighter or group."""
     async with take_step(request) as step:
         drop_plans(step, character)
     return privately(words.PLAN_CANCELLED)

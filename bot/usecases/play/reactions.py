@@ -6,7 +6,7 @@ from bot import limits, names
 from bot.controls.base import read_who
 from bot.controls.menus import PageOf, ReactionsChoice, page_asked
 from bot.controls.preparing import UseStrikeBackButton
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.render.menus.reactions import MODES, reactions_menu
 from bot.render.replies import play as words
 from bot.store import characters, fights
@@ -22,7 +22,10 @@ from rules.tactics import Mode
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
-    """None leaves it as it is. A player character keeps it on its sheet, unless it is only on loan."""
+    """Sets the mode and how many actions are kept, where None leaves either as it is.
+
+    A player character keeps them with its sheet, unless it is only on loan.
+    """
     for fighter in fighters:
         seat = step.fight.seats[fighter.id]
         seat = seat.but(mode=mode or seat.mode, keep=seat.keep if keep is None else keep)
@@ -35,6 +38,7 @@ def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, k
 
 @may_ask("reactions", "mode keep character")
 async def reactions(request: Request, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
+    """Sets the reactions of a fighter or group here, or of a character that is not in this fight."""
     limits.KEEP.check(keep)
     if await _means_a_fighter(request, character):
         async with take_step(request) as step:
@@ -50,7 +54,7 @@ async def reactions(request: Request, mode: Mode, keep: int | None = None, chara
 
 
 async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
-    """As opposed to a sheet that is not in this channel's fight."""
+    """Whether a fighter of this channel's fight is meant, and not a sheet outside it."""
     if isinstance(character, Who):
         return True
     async with request.app.db.read() as conn:

@@ -1,6 +1,6 @@
-"""Answering a window with one click, passing, ending a turn, and stepping away."""
+"""Ending a turn, and stepping away from the table."""
 
-from bot.fight.groups import Who
+from bot.fight.who import Who
 from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
@@ -11,6 +11,7 @@ from rules.commands import EndTurn, SkipTurn
 
 
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
+    """Ends the turn of a fighter, or the turns of a group. `halt` drops what is left of the formation's plans."""
     async with take_step(request) as step:
         _end_turns(step, character, halt)
     return Reply(if_nothing_else=words.TURN_ENDS_AFTER_PLANS)
@@ -18,7 +19,7 @@ async def done(request: Request, halt: bool = False, character: Ref | None = Non
 
 @may_ask("end-turn", "character")
 async def end_turn(request: Request, who: Who | None = None) -> Reply:
-    """The button carries the turn's mark, not the moment: it is good for the whole turn, and for that turn alone."""
+    """Answers the End turn button, which works for the whole of one turn. A GM is asked before ending a player's."""
     async with take_step(request.at_any_moment()) as step:
         skipping = f"skip {step.fight.turn_mark}"
         if request.moment != step.fight.turn_mark and request.confirmed != skipping:
@@ -48,6 +49,7 @@ def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
 
 
 async def away(request: Request) -> Reply:
+    """Marks the caller as gone: not waited for, and with their turns skipped, until they do anything."""
     async with take_step(request) as step:
         step.mine_or_refuse()
         # Any step welcomes its caller back, which is no news from someone who is going away again.

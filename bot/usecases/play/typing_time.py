@@ -11,7 +11,7 @@ from rules import Refusal
 
 
 def note_typing(context: FightContext) -> None:
-    """The caller is filling in an action command. If a window is open to them, it waits a little longer."""
+    """Notes that the caller is filling in an action command. If a window is open to them, it waits longer."""
     request, fight, now = context.request, context.fight, clock.now()
     key = request.channel, request.user
     window, heard = request.app.typing.get(key, (0, 0))

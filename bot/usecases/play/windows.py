@@ -14,7 +14,10 @@ from rules.tactics import is_called_on, strike
 
 
 async def strike_back(request: Request) -> Reply:
-    """By each of the caller's fighters that is called on, or by their only one. The rest pass."""
+    """Strikes with each of the caller's fighters that is called on, or with their only one. The rest pass.
+
+    With several bystanders and nobody called on, it opens the action menu.
+    """
     async with take_step(request) as step:
         mine = answerers(step, step.mine_or_refuse())
         strikers = [fighter for fighter in mine if is_called_on(step.encounter, fighter)] or (
@@ -31,6 +34,7 @@ async def strike_back(request: Request) -> Reply:
 
 
 def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[Fighter]:
+    """Has the strikers strike and the rest pass. Returns the strikers that had no attack, and so passed."""
     window, unable = (step.encounter.exchanges, step.encounter.phase), []
     for fighter in mine:
         if (step.encounter.exchanges, step.encounter.phase) != window or not may_answer(step.encounter, [fighter.id]):
@@ -43,6 +47,7 @@ def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter
 
 
 async def pass_window(request: Request, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
+    """Declines the open window, or also the turn's later ones, for a fighter or group or all the caller's."""
     async with take_step(request) as step:
         fighters = step.mine_or_refuse() if character is None else step.choose(character)
         step.require_play()
@@ -61,7 +66,7 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
 
 
 def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
-    """Cover is given up only in a window for cover. Returns those who go on giving it."""
+    """Declines the turn's windows, but those for cover only from one of them. Returns who still gives cover."""
     ids = [fighter.id for fighter in fighters]
     step.draft.set(passing=tuple(dict.fromkeys((*step.fight.passing, *ids))))
     if step.encounter.phase == "cover":
