@@ -8,6 +8,9 @@ import secrets
 import pytest
 from sqlalchemy import make_url
 
+from bot.store.backup import restore
+from bot.store.database import parse_url
+from tests.released import FIXTURES
 from tests.table import open_table
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
@@ -48,3 +51,10 @@ async def t(database_url, caplog):
         yield table
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert table.expects_errors or not errors, logging.Formatter().format(errors[0])
+
+
+@pytest.fixture
+async def filled(database_url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    await restore(parse_url(database_url), FIXTURES / "mid-window.db", replace=False)
+    return parse_url(database_url)

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.stand_in.process import BotProcess
 from benchmarks.stand_in.server import stand_in
 from bot.hosting.logs import Redacting
-from tests.bot.test_compatibility import FIXTURES
+from tests.released import FIXTURES
 
 SETTINGS = ("DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "LOG_LEVEL", "HEALTH_FILE")
 CLEAN_ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in SETTINGS} | {"BROWSER": "true"}

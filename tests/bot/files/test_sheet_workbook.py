@@ -1,0 +1,113 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from benchmarks import fuzz
+from bot.files import sheet_files
+from bot.render.refusals import refusal
+from rules import Refusal
+from tests.released import FIXTURES
+
+
+def workbook(hidden=(), **tabs):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in tabs.items():
+        tab = book.create_sheet(name)
+        tab.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            tab.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["roster.xlsx", "roster.ods", "roster.xls"])
+def test_a_workbook_reads_as_the_same_roster_in_csv(name):
+    assert sheet_files.read_path(FIXTURES / name) == sheet_files.read_path(FIXTURES / "roster.csv")
+
+
+def test_numbers_are_read_as_the_spreadsheet_shows_them():
+    rows = [["Name", "Health", "Speed", "Stride"], [47.0, 6.999999999999999, 1 / 3, 2.5]]
+    ((sheet, *_),) = sheet_files.read(workbook(Party=rows))
+    assert (sheet.name, sheet.health, sheet.slow, sheet.stride) == ("47", 7, 3, 2.5)
+
+
+def test_every_roster_tab_is_read_and_the_others_are_named():
+    data = workbook(
+        Cover=[["Our campaign"]],
+        Party=[["The party"], [], [None, "Name", "Player", "HP"], [None, "Maud", "Ann", 9]],
+        Players=[["Name"], ["Ann"]],
+        Arms=[["Name", "Combat", "Power"], ["Sword", 5, 5]],
+        Spells=[["Name", "Range", "Damage"], ["Bolt", 30, 6]],
+        Foes=[["Health", "Name"], [2, "Rat"]],
+        Old=[["Name", "Health"], ["Maud", 1]],
+        hidden=["Old"],
+    )
+    entries, notes = sheet_files.read_with_notes(data)
+    assert [(entry.sheet.name, entry.sheet.health) for entry in entries] == [("Maud", 9), ("Rat", 2)]
+    assert sorted(notes) == [
+        "Skipped the column “Player”.",
+        "Skipped the hidden tab “Old”.",
+        "Skipped the tabs “Cover”, “Players”, “Arms”, “Spells”.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "told"),
+    [
+        (["Maud", 0, 1], "Tab “Party”, row 4, column D (Health): must be from 1"),
+        (["Maud", 9, datetime.date(2026, 1, 2)], "column E (Speed): “2026-01-02” is a date"),
+        (["Maud", datetime.date(1900, 1, 9), 1], "column D (Health): “1900-01-09” is a date"),
+        ([datetime.date(2026, 5, 1), 9, 1], "column C (Name): “2026-05-01” is a date"),
+        (["Maud", True, 1], "“True” is not a number"),
+        (["Maud", "#DIV/0!", 1], "column D (Health): this formula has no result (#DIV/0!)"),
+        (["Maud", "=4+5", 1], "column D (Health): this formula has no result"),
+    ],
+)
+def test_an_error_gives_the_true_place_in_the_workbook(row, told):
+    assert told in refusal(workbook(Party=[[], [], [None, None, "Name", "Health", "Speed"], [None, None, *row]]))
+
+
+def test_a_formula_gives_its_saved_result():
+    data = fuzz.repacked("roster.xlsx", lambda xml: xml.replace(b'B2"><v>12', b'B2"><f>7*2</f><v>14'))
+    assert sheet_files.read(data)[0].sheet.health == 14
+
+
+def test_a_failed_formula_in_an_ods_file_is_not_read_as_the_default():
+    failed = b'table:formula="of:=1/0" office:value-type="string" office:string-value="" calcext:value-type="error">'
+    cell = b'office:value-type="float" office:value="12"><text:p>12'
+    data = fuzz.repacked("roster.ods", lambda xml: xml.replace(cell, failed + b"<text:p>#DIV/0!"))
+    assert "row 2, column B (health): this formula has no result" in refusal(data)
+
+
+def test_a_name_on_two_tabs_is_an_error():
+    rows = [["Name", "Health"], ["Maud", 9]]
+    assert "Tab “B”, row 2: Maud is already on tab “A”, row 2" in refusal(workbook(A=rows, B=rows))
+
+
+def test_a_tiny_workbook_that_would_fill_the_memory_is_refused():
+    for data in fuzz.huge_workbooks():
+        with pytest.raises(Refusal, match=r"too large|16 MiB"):
+            sheet_files.read(data)
+
+
+def test_what_is_no_sound_workbook_of_characters_is_told_so():
+    with zipfile.ZipFile(document := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", "<w/>")
+    assert "not a workbook" in refusal(document.getvalue())
+    assert "damaged" in refusal((FIXTURES / "roster.xlsx").read_bytes()[:3000])
+    assert "damaged" in refusal((FIXTURES / "roster.xls").read_bytes()[:700])
+    assert "damaged" in refusal(fuzz.repacked("roster.xlsx", lambda xml: xml[: len(xml) // 2]))
+    assert "no roster" in refusal(workbook(Costs=[["Item", "Price"], ["Rope", 2]]))
+    assert "unhide" in refusal(workbook(Party=[["Name"], ["Maud"]], hidden=["Party"]))
+
+
+def test_a_tab_of_gear_beside_the_roster_is_not_taken_for_characters():
+    data = workbook(
+        Party=[["Name", "HP"], ["Maud", 9, None, "ask Ann"]], Gear=[["Name", "Power", "Reach"], ["Pike", 6, 3]]
+    )
+    entries, notes = sheet_files.read_with_notes(data)
+    assert [entry.sheet.name for entry in entries] == ["Maud"]
+    assert notes == ["Skipped the unheaded column “D”.", "Skipped the tab “Gear”."]

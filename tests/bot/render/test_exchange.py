@@ -1,0 +1,27 @@
+from tests.situations import attacked
+from tests.table import HIT, MISS, words
+
+
+async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):
+    await t.fight(["Ash", "Pip"])
+    await t.do("Pip", "cover", ally="Ash")
+    (message,) = (await t.do("Ash", "attack", target="Bo")).messages
+    assert "Bo may interfere" in words(message) and "1 min to react" in words(message)
+    await t.click("Bo", "Strike")
+    assert t.window.id == message.id and "Pip may give cover" in words(t.window)
+    t.load(HIT, MISS, HIT)
+    await t.click("Pip", "Strike")
+    result = next(words(shown) for shown in t.history() if shown.id == message.id)
+    assert "Bo takes 2 damage" in result and "Bo ●●✕ damage 4 of 12" in result and "[Strike]" not in result
+    assert "Bo ●●✕ damage 4 of 12 · ✕ per 4" in words(t.tracker)
+
+
+async def test_short_windows_ping_nobody_and_by_post_every_window_and_result_does(t):
+    assert not (await attacked(t)).messages[0].mentions
+    await t.do("GM", "encounter settings", window="12h")
+    assert [user.id for user in t.window.mentions] == [t["Bo"].id]
+    await t.wait(5 * 3600)
+    before = t.history()[-1].id
+    await t.click("Bo", "Pass", t.public_with("Strike")[-1])
+    (result,) = [message for message in t.history() if message.id > before and "misses" in words(message)]
+    assert [user.id for user in result.mentions] == [t["Ash"].id]

@@ -1,0 +1,107 @@
+import json
+import re
+
+import pytest
+
+from bot.render.counters import SIDE_SHAPES
+from tests.table import sheet, words
+
+
+def marks(t):
+    """Each fighter's shape and token label, as the tracker has them."""
+    return {
+        name: (shape, label) for shape, label, name in re.findall(r"(\S) `(\w+)` ([\w ]+?) [●○✕]", words(t.tracker))
+    }
+
+
+@pytest.mark.parametrize("letter", ["*", "𝕎"])
+async def test_the_largest_fight_with_the_longest_names_fits_every_message(t, letter):
+    """simcord refuses a message that Discord would, and the publisher would then show nothing."""
+
+    def name(n):
+        return f"{n}".rjust(40, letter)
+
+    weapons = [{"name": name(n), "slot": {0: "main", 1: "second"}.get(n, "stowed"), "hands": 0} for n in range(12)]
+    armor = [{"name": name(n), "cover": 1, "absorption": 1} for n in range(12)]
+    big = sheet(name(0), health=999, speed=12, weapons=weapons, armor=armor)
+    await t.open(name=name(1))
+    await t.upload("Ash", big)
+    await t.do("Ash", "encounter join", side=name(2))
+    await t.upload("GM", big | {"name": "Foe"}, npc=True)
+    await t.do("GM", "encounter add", character="Foe", name=name(3), count=59, side=name(4))
+    await t.do("GM", "encounter start")
+    group = f"{name(3)} (all)"
+    await t.do("GM", "gm damage", character=group, damage=111, stun=222)
+    for n in range(10):
+        await t.do("GM", "gm effect", character=name(0), name=name(n), attack=-20, defence=20, rounds=999)
+    await t.do("GM", "map create", width=52, height=52)
+    target = (await t.export())["fighters"][1]["name"]
+    assert max(map(words(t.tracker).count, SIDE_SHAPES)) == 60
+    await t.do("GM", "map off")
+    for label in ("Attack", "Act", "Formation", "Cover", "Reactions"):
+        assert "error id" not in await t.click("Ash", label, t.tracker)
+    for command, options in (("odds", {"target": target}), ("status", {"character": name(0)}), ("character show", {})):
+        assert (await t.do("Ash", command, **options)).messages[0].embeds
+    await t.do("Ash", "attack", target=target)
+    await t.do("Ash", "formation show")
+    assert "More…" in await t.click("GM", "Other…")
+    await t.do("GM", "attack", target=name(0), character=group)
+    assert t.shown().count(" misses") + t.shown().count(" hits") == 60 and not t.public_with("Strike")
+    for command in ("gm undo", "gm audit", "encounter log", "campaign show", "campaign history"):
+        assert (await t.do("GM", command)).text
+    await t.confirm("GM", "encounter end")
+    assert t.shown().count("attacks hit") == 60
+    assert json.loads(await (await t.do("GM", "campaign export")).file())["encounters"][0]["fight"]["ended"]
+
+
+async def test_the_tracker_is_posted_anew_for_each_turn_and_mentions_whoever_is_up(t):
+    await t.fight()
+    first = t.tracker.id
+    await t.click("Ash", "End turn")
+    assert t.tracker.id > first and t.history()[-1].id == t.tracker.id
+    assert [user.id for user in t.tracker.mentions] == [t["Bo"].id]
+
+
+async def test_a_gm_is_not_called_up_by_their_own_move(t):
+    await t.fight(foes=(), wolves=2)
+    await t.do("Ash", "done")
+    await t.do("GM", "done")
+    assert not t.tracker.mentions
+
+
+async def test_labels_and_colours_stay_through_leaving_returning_reordering_and_renaming(t):
+    await t.fight(["Bandit"], ["Barb"], wolves=2, start=False)
+    await t.do("GM", "encounter add", character="Wolf", name="Wight", count=3, side="Dead")
+    await t.do("GM", "map create")
+    await t.do("GM", "encounter start")
+    before = marks(t)
+    assert [before[f"Wight {n}"][1] for n in (1, 2, 3)] == ["1Wi", "2Wi", "3Wi"] and before["Wolf 2"][1] == "2W"
+    await t.do("GM", "gm remove", character="Wolf 1")
+    await t.do("Bandit", "encounter leave")
+    await t.do("GM", "encounter add", character="Bandit", name="Baron")
+    await t.do("GM", "encounter add", character="Wolf")
+    await t.do("GM", "gm order", character="Wight (all)", position=1)
+    await t.do("Bandit", "character edit", name="Zed")
+    await t.do("Bandit", "encounter join")
+    await t.restart()
+    await t.do("GM", "gm skip")
+    after = marks(t)
+    assert after.pop("Zed") == before.pop("Bandit") and after.pop("Wolf 3") == ("🟥", "3W")
+    assert after.pop("Baron")[1] not in ("Ba", before["Barb"][1]) and after == {
+        k: v for k, v in before.items() if k != "Wolf 1"
+    }
+
+
+@pytest.mark.parametrize("sides", [("Foes", "Party", "Wild"), ("Wild", "Party", "Foes")])
+async def test_a_sides_colour_does_not_depend_on_who_joined_first(t, sides):
+    await t.open()
+    for side in sides:
+        await t.do("GM", "encounter add", character="Wolf", side=side)
+    assert "Sides: 🔵 Party · 🟥 Foes · 🔶 Wild" in t.shown()
+
+
+async def test_a_side_that_was_empty_for_a_while_does_not_come_to_share_its_colour(t):
+    await t.fight(["Ash", "Pip"])
+    for fighter, side in (("Bo", "Wild"), ("Bo", "Foes"), ("Pip", "Cult"), ("Bo", "Wild")):
+        await t.do("GM", "gm set", character=fighter, side=side)
+    assert "Sides: 🔵 Party · 🔶 Wild · 🔺 Cult" in words(t.tracker)

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.table import sheet
+
+
+@pytest.mark.parametrize(("event", "days", "kept"), [("remove", 29, True), ("remove", 31, False), ("outage", 31, True)])
+async def test_a_servers_data_goes_thirty_days_after_removal_and_never_in_an_outage(t, event, days, kept):
+    await t.upload("Ash", sheet("Ash"))
+    gone = {"id": str(t.guild.id)} | ({"unavailable": True} if event == "outage" else {})
+    with t.env.time_context():
+        t.env.bot._connection.parse_guild_delete(gone)
+    await t.env.settle()
+    await t.wait(days * 86400)
+    await t.restart()
+    assert ("Ash" in await t.do("Ash", "character list")) == kept

@@ -1,0 +1,25 @@
+import asyncio
+from dataclasses import replace
+
+from sqlalchemy.exc import IntegrityError
+
+from bot.store import fights
+from tests.databases import contents
+
+
+async def test_a_second_writer_fails_alone_even_in_a_shared_commit(t):
+    await t.fight()
+    app = t.env.bot.app
+    record = await app.batches.live_in(t.channel.id)
+    step = fights.StepRow(record.seq + 1, 0, None, None, (), None)
+    rivals = (fights.Advance(replace(record), record.fight.but(name=name), step) for name in ("First", "Second"))
+    first, second = await asyncio.gather(*map(app.batches.advance, rivals), return_exceptions=True)
+    assert first is None and isinstance(second, IntegrityError) and (await t.export())["name"] == "First"
+
+
+async def test_old_snapshots_are_let_go(t):
+    await t.fight()
+    for _ in range(90):
+        await t.do("GM", "gm skip")
+    kept = [row.seq for row in (await contents(t.url))["steps"] if row.snapshot]
+    assert 20 <= len(kept) <= 52 and kept == list(range(kept[0], kept[-1] + 1))

@@ -1,0 +1,56 @@
+import json
+
+from tests.situations import a_campaign_in_mid_window
+from tests.table import HIT, sheet
+
+
+async def test_a_campaign_moves_to_another_server_with_nothing_lost(t):
+    file, before = await a_campaign_in_mid_window(t), await t.export()
+    people = {name: member.user for name, member in t.people.items()}
+    t.enter(t.env)
+    t.people = {name: t.guild.add_member(user) for name, user in people.items()}
+    assert "3 characters and 2 fights" in await t.do("GM", "campaign import", file=("saga.json", file))
+    old, new = json.loads(file), json.loads(await (await t.do("GM", "campaign export")).file())
+    for key in ("name", "settings", "gms", "benched"):
+        assert new[key] == old[key]
+    assert new["audit"][:-1] == old["audit"] and [x["steps"] for x in new["encounters"]] == [
+        x["steps"] for x in old["encounters"]
+    ]
+    await t.do("GM", "encounter resume")
+    assert (await t.export())["fighters"] == before["fighters"]
+    t.load(HIT)
+    await t.click("Bo", "Pass")
+    assert await t.of("Bo", "damage") == 5
+    for _ in range(2):
+        await t.do("GM", "gm undo")
+    await t.confirm("GM", "encounter end")
+    assert "in a fight" not in await t.do("Bo", "character show")
+
+
+async def test_an_import_never_overwrites_unasked(t):
+    upload = ("saga.json", await a_campaign_in_mid_window(t))
+    await t.confirm("GM", "encounter end")
+    await t.upload("Pip", sheet("Pip"))
+    assert "another name" in await t.do("Ash", "campaign import", file=upload)
+    assert "Replace it" in await t.do("GM", "campaign import", file=upload)
+    await t.click("GM", "Cancel")
+    assert "Pip" in await t.do("GM", "character list")
+    await t.confirm("GM", "campaign import", file=upload)
+    assert "Pip" not in await t.do("GM", "character list")
+
+
+async def test_a_damaged_campaign_file_imports_nothing(t):
+    file = (await a_campaign_in_mid_window(t)).decode()
+    twice = json.loads(file)
+    twice["encounters"].append(twice["encounters"][-1])
+    damaged = {
+        file[:-40]: "damaged",
+        file.replace('"version":1', '"version":2'): "version 2",
+        file.replace('"unused":3', '"unused":7'): "do not add up",
+        file.replace('"deed":"quick"', '"deed":"fireball"'): "damaged",
+        json.dumps(twice): "two fights",
+        json.dumps(sheet("Ash")): "not a campaign file",
+    }
+    for text, cause in damaged.items():
+        assert cause in await t.do("GM", "campaign import", file=("x.json", text.encode()), name="Copy")
+    assert "Copy" not in await t.do("GM", "campaign list")

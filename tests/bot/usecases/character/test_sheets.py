@@ -1,0 +1,52 @@
+import pytest
+
+from tests.table import sheet
+
+
+async def test_a_character_is_made_equipped_and_edited(t):
+    assert "speed 1/2" in await t.do("Ash", "character create", name="  Old   Ash ", speed=0.5, agility=4)
+    assert "Stick (main): combat 4, power 2-3, blunt, reach 1 m" in await t.do("Ash", "weapon add", name="Stick")
+    assert "Thorn (stowed): combat 7, power 2-3, sharp" in await t.do(
+        "Ash", "weapon add", name="Thorn", like="dagger", combat=7
+    )
+    assert "Thorn (second)" in await t.do("Ash", "weapon edit", name="tho", slot="second")
+    assert "more than two hands" in await t.do("Ash", "weapon edit", name="Stick", hands=2)
+    assert "give its cover and absorption" in await t.do("Ash", "armor add", name="Hat")
+    await t.do("Ash", "armor add", name="Hat", like="Helmet")
+    assert "Hat: cover 2, absorbs 2" in await t.do("Ash", "armor edit", name="Hat", cover=2)
+    assert "Stick" not in await t.do("Ash", "weapon remove", name="stick")
+
+
+async def test_the_newest_character_is_active_until_another_is_chosen(t):
+    for name in ("First", "Second"):
+        await t.do("Ash", "character create", name=name)
+    assert "Second" in await t.do("Ash", "character show")
+    await t.do("Ash", "character use", character="first")
+    await t.open()
+    assert "First joins" in await t.do("Ash", "encounter join")
+
+
+async def test_giving_and_deleting_ask_first_and_wait_for_the_fight_to_end(t):
+    await t.fight()
+    assert "in a fight" in await t.refusal("Ash", "character delete")
+    await t.do("Ash", "encounter leave")
+    await t.confirm("Ash", "character give", user=t["Pip"])
+    assert "someone else's" in await t.do("Ash", "character delete", character="Ash")
+    await t.confirm("Pip", "character delete")
+    assert "Ash" not in await t.do("Pip", "character list")
+
+
+async def test_npc_sheets_do_not_show_even_by_a_clash_of_names(t):
+    await t.open()
+    await t.upload("GM", sheet("Villain", health=77), npc=True)
+    assert not await t.suggest("Ash", "character show", "character")
+    assert "Health 5" in await t.do("Ash", "character create", name="Villain")
+    assert "Health 77" in await t.do("GM", "character show", character="Villain (NPC)")
+
+
+@pytest.mark.parametrize("how", ["create", "import"])
+async def test_the_first_gm_makes_an_npc_sheet_with_nothing_public(t, how):
+    options = {"name": "Hag"} if how == "create" else {"file": ("hag.csv", b"name,health\nHag,9\n")}
+    assert "[I am the GM]" in await t.do("GM", f"character {how}", npc=True, **options)
+    assert "Hag" in await t.click("GM", "I am the GM") and not t.history()
+    assert "Only a GM" in await t.do("Ash", f"character {how}", npc=True, **options)

@@ -1,0 +1,98 @@
+"""Questions that wait for an answer, those of release 1.0.0 included. Its rows are in the fixture as it stored them."""
+
+import json
+
+import pytest
+
+from bot.store.schema import questions
+from tests.released import FIXTURES, fixture
+from tests.table import sheet
+
+SHEET = ("sheet.json", json.dumps(sheet("Spare", health=9)).encode())
+SAGA = ("saga.json", (FIXTURES / "campaign.json").read_bytes())
+
+
+async def nothing_yet(t):
+    pass
+
+
+async def a_spare_character(t):
+    await t.open()
+    await t.do("GM", "encounter end")
+    await t.do("Ash", "character create", name="Spare")
+
+
+async def two_wolves(t):
+    await t.fight(wolves=2)
+
+
+async def two_wolves_in_a_window(t):
+    await two_wolves(t)
+    await t.do("Ash", "attack", target="Bo")
+
+
+async def two_wolves_with_plans(t):
+    await two_wolves(t)
+    await t.do("GM", "formation plan", leader="Bo", action="quick", character="Wolf (all)")
+
+
+# For each: the situation, who asks, the command or button, and what the answer leads to.
+WHICH = {
+    "actions.attack": (two_wolves_in_a_window, "GM", "attack", {"target": "Ash"}, "Wolf 2 interferes: quick attack"),
+    "actions.move": (two_wolves_in_a_window, "GM", "move", {"to": "the door"}, "moves “the door”"),
+    "actions.act": (two_wolves_in_a_window, "GM", "act", {"action": "evade"}, "Wolf 2 interferes: evade"),
+    "actions.grapple": (
+        two_wolves_in_a_window, "GM", "grapple", {"target": "Ash", "technique": "hold"}, "Wolf 2 interferes: hold",
+    ),
+    "actions.improvise": (
+        two_wolves_in_a_window, "GM", "improvise", {"description": "Howl", "cost": "quick"}, "interferes: “Howl”",
+    ),
+    "intents.cover": (two_wolves, "GM", "cover", {"ally": "Bo"}, "Wolf 2 covers Bo"),
+    "intents.plan": (two_wolves, "GM", "formation plan", {"leader": "Bo", "action": "quick"}, "Wolf 2, on Bo's next"),
+    "intents.cancel_plans": (two_wolves_with_plans, "GM", "formation cancel", {}, "The plan is cancelled"),
+    "intents.reactions": (two_wolves, "GM", "reactions", {"mode": "pass", "keep": 1}, "Wolf 2: pass"),
+    "viewing.odds": (two_wolves, "GM", "odds", {"target": "Ash"}, "Wolf 2 against Ash"),
+}  # fmt: skip
+CONFIRM = {
+    "encounters.new": (nothing_yet, "GM", "encounter new", {"name": "Ford", "window": "45"}, "Windows last 45 s"),
+    "encounters.end": (two_wolves, "GM", "encounter end", {}, "The GM ends the encounter"),
+    "turns.end_turn": (two_wolves, "GM", "End turn", None, "The GM ends Ash's turn"),
+    "sheets.import_file": (a_spare_character, "Ash", "character import", {"file": SHEET}, "Health 9"),
+    "sheets.give": (a_spare_character, "Ash", "character give", {"user": "Bo"}, "Spare now belongs to"),
+    "sheets.delete": (a_spare_character, "Ash", "character delete", {}, "Spare is deleted"),
+    "general.forget": (a_spare_character, "Ash", "privacy", {}, "is deleted, with 1 character"),
+    "campaigns.delete": (a_spare_character, "GM", "campaign delete", {}, "The campaign Default is deleted"),
+    "campaign_files.import_file": (
+        a_spare_character, "GM", "campaign import", {"file": SAGA, "name": "Default"}, "Imported Default",
+    ),
+}  # fmt: skip
+
+
+async def get_asked(t, situation, who, command, options):
+    await situation(t)
+    if options is None:
+        return await t.click(who, command)
+    asked = await t.do(who, command, **{name: t[x] if name == "user" else x for name, x in options.items()})
+    return await t.click(who, "Delete my data") if command == "privacy" else asked
+
+
+@pytest.mark.parametrize("name", WHICH | CONFIRM)
+async def test_a_question_that_1_0_0_asked_is_answered_after_the_upgrade(t, name):
+    situation, who, command, options, outcome = (WHICH | CONFIRM)[name]
+    asked = await get_asked(t, situation, who, command, options)
+    released = fixture("questions.json")[name]
+    async with t.env.bot.app.db.write() as conn:
+        today = (await conn.execute(questions.select())).one()
+        await conn.execute(questions.update().values(released))
+    assert json.loads(today.arguments).keys() >= json.loads(released["arguments"]).keys()
+    assert outcome not in t.shown(who)
+    await t.restart()
+    if name in WHICH:
+        await t.choose(who, "Choose a fighter", "Wolf 2")
+    else:
+        await t.click(who, asked.messages[0].components[0].children[0].label)
+    assert outcome in t.shown(who)
+
+
+def test_every_question_that_1_0_0_could_ask_is_tried():
+    assert fixture("questions.json").keys() == (WHICH | CONFIRM).keys()

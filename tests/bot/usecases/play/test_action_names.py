@@ -1,0 +1,16 @@
+import re
+
+from rules.deeds import DEEDS
+from tests.table import BLADE, items, sheet
+
+
+async def test_every_name_of_an_action_can_be_planned(t):
+    sling = {"name": "Dart", "kind": "thrown", "range": 9, "slot": "second"}
+    await t.fight(["Ash", sheet("Pip", weapons=[BLADE, sling])])
+    menu = await t.click("Pip", "Formation")
+    offered = next(item for item in items(menu.messages[0]) if "Add an action" in (item.placeholder or "")).options
+    labels = [*(option.label for option in offered if option.label != "More…"), *(d.name for d in DEEDS.values())]
+    for label in (*labels, *await t.suggest("Pip", "formation plan", "action"), "Improvise…"):
+        plan = await t.do("Pip", "formation plan", leader="Ash", action=label, description="A stunt")
+        assert "next turn" in plan and ("with Dart" in plan) == bool(re.search("· Dart|(quick|powerful) throw", label))
+        await t.do("Pip", "formation cancel")

@@ -1,0 +1,124 @@
+import pytest
+
+from tests.situations import a_campaign_in_mid_window
+from tests.table import HIT, Answer, sheet, words
+
+
+async def forget(t, who):
+    await t.do(who, "privacy")
+    question = await t.click(who, "Delete my data")
+    assert "is deleted" in await t.click(who, "Confirm")
+    return question
+
+
+async def all_that_is_kept(t):
+    return (await (await t.do("GM", "campaign export")).file()).decode() + (await t.do("GM", "gm audit")).text
+
+
+def telltale(name, word):
+    return sheet(name, regeneration=777, armor=[{"name": word, "cover": 1, "absorption": 1}])
+
+
+@pytest.mark.parametrize("in_a_direct_message", [False, True])
+async def test_deleting_ones_data_leaves_no_trace_of_ones_id_and_the_fight_goes_on(t, in_a_direct_message):
+    await a_campaign_in_mid_window(t)
+    await t.do("GM", "gm set", character="Wolf 1", controller=t["Bo"])
+    if in_a_direct_message:
+        user = t["Bo"].user
+        shown = Answer(await user.slash("privacy")).messages[0]
+        asked = Answer(await user.click(shown, label="Delete my data")).messages[0]
+        assert "every server is deleted" in Answer(await user.click(asked, label="Confirm"))
+    else:
+        assert "30 days" in await t.do("Bo", "privacy")
+        await t.click("Bo", "Delete my data")
+        assert "1 character" in await t.click("Bo", "Confirm")
+    assert str(t["Bo"].id).encode() not in await (await t.do("GM", "campaign export")).file()
+    await t.click("GM", "Strike")
+    assert await t.of("Bo", "used_actions") == 1 and "Bo ●●○" in words(t.tracker)
+
+
+async def test_deleting_ones_data_erases_every_copy_of_ones_sheets_and_nobody_elses(t):
+    await t.fight([telltale("A*sh", "Mithril")], [telltale("Bo", "Bronze") | {"regeneration": 0}])
+    await t.confirm("GM", "encounter end")
+    await t.do("GM", "character edit", character="A*sh", name="Ashe; the → 2nd", stride=33)
+    await t.do("GM", "armor add", character="Ashe", name="Mithril cap", cover=1, absorption=1)
+    await t.upload("A*sh", telltale("Old", "Mithril socks"))
+    await t.confirm("A*sh", "character delete", character="Old")
+    await t.upload("GM", telltale("Gift", "Mithril belt"))
+    await t.do("GM", "character give", character="Gift", user=t["A*sh"])
+    assert "Mithril" in await all_that_is_kept(t)
+    await forget(t, "A*sh")
+    kept = await all_that_is_kept(t)
+    assert not any(word in kept for word in ("Mithril", "regeneration 777", ":777", "→ 33", str(t["A*sh"].id)))
+    assert kept.count("Bronze") >= 3 and "A\\*sh" in await t.do("GM", "encounter log")
+
+
+async def test_a_forgotten_sheet_goes_once_its_fight_can_spare_it(t):
+    await t.fight([telltale("Ash", "Mithril"), telltale("Pip", "Adamant")])
+    await t.do("GM", "gm damage", character="Bo", damage=1)
+    await t.do("Pip", "encounter leave")
+    for who in ("Pip", "Ash"):
+        await forget(t, who)
+    assert "Adamant" not in await all_that_is_kept(t)
+    assert "Pip stays out" in await t.do("GM", "gm undo")
+    await t.do("GM", "attack", target="Bo")
+    t.load(HIT)
+    await t.do("Bo", "pass")
+    assert await t.of("Bo", "damage") == 3
+    await t.confirm("GM", "encounter end")
+    assert "Mithril" not in await all_that_is_kept(t)
+
+
+async def test_the_only_gm_is_warned_before_leaving_a_fight_with_none(t):
+    await t.fight()
+    assert "only GM" not in await forget(t, "Ash")
+    assert "only GM of Default, which would be left with no GM in the middle of Encounter" in await forget(t, "GM")
+    assert "Manage Server appoints one" in await t.do("Bo", "gm skip")
+    t.appoint("Admin", manage_guild=True)
+    await t.do("Admin", "campaign gm", add=t["Bo"])
+    assert "unfinished and with no GM" in await t.do("Admin", "campaign gm", remove=t["Bo"])
+    assert "no longer a GM" in await t.click("Admin", "Confirm")
+
+
+@pytest.mark.parametrize("npc", ["renamed", "deleted"])
+async def test_a_sheet_is_erased_though_an_npc_shared_its_name_or_a_gm_deleted_it(t, npc):
+    await t.open()
+    await t.do("Ash", "encounter join", character="Duelist")
+    await t.do("Ash", "encounter leave")
+    await t.do("GM", "character edit", character="Duelist", regeneration=777)
+    await t.confirm("GM", "character delete", character="Duelist")
+    await t.upload("Ash", telltale("Orc", "Mithril"))
+    await t.do("GM", "character create", name="Orc", npc=True)
+    if npc == "renamed":
+        await t.do("GM", "character edit", character="Orc (NPC)", name="Brute")
+    else:
+        await t.confirm("GM", "character delete", character="Orc (NPC)")
+    await forget(t, "Ash")
+    kept = await all_that_is_kept(t)
+    assert "Mithril" not in kept and "→ 777" not in kept
+
+
+async def test_a_gm_is_warned_though_a_role_that_nobody_may_have_is_a_gm_too(t):
+    await t.fight()
+    await t.do("GM", "campaign gm", add=t.guild.create_role("Referees"))
+    assert "would have no GM in the middle of Encounter" in await forget(t, "GM")
+
+
+async def test_a_forgotten_players_weapon_can_still_be_picked_up(t):
+    await t.fight([sheet("Ash", weapons=[{"name": "Dart", "kind": "thrown", "range": 9, "power": 7}]), "Pip"])
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Ash", "encounter leave")
+    await forget(t, "Ash")
+    await t.do("Pip", "act", action="pick-up")
+    assert "Dart (second): combat 3, power 7" in await t.do("Pip", "status", character="Pip")
+
+
+async def test_a_gm_who_deletes_their_data_does_not_erase_a_players_sheet_that_they_edited(t):
+    await t.open()
+    await t.upload("Ash", telltale("Ash", "Mithril"))
+    await t.do("GM", "character edit", character="Ash", health=7)
+    await t.confirm("Ash", "character delete")
+    await t.do("GM", "campaign gm", add=t["Eve"])
+    await forget(t, "GM")
+    assert "Mithril" in await t.do("Eve", "gm audit")

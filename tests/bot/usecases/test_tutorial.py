@@ -1,0 +1,18 @@
+from bot.content.lessons import LESSONS
+
+
+async def test_the_guided_fight_teaches_by_playing_to_a_win(t):
+    await t.do("Ash", "help")
+    told = [(await t.click("Ash", "Guided fight")).text]
+    for lesson in LESSONS[:-1]:
+        told.append((await t.click("Ash", lesson.button)).text)
+    story = "\n".join(told)
+    for moment in (
+        "Ash has nothing left",
+        "Ash interferes",
+        "Ash covers:",
+        "Ash, in formation",
+        "Bandit is incapacitated",
+    ):
+        assert moment in story
+    assert not t.history()

@@ -1,0 +1,14 @@
+"""A database that is filled from a released one, and reading all of a database."""
+
+from sqlalchemy import MetaData
+
+from bot.store.database import parse_url
+from bot.store.migrate import plain_connection
+
+
+async def contents(url):
+    async with plain_connection(parse_url(url)) as conn:
+        found = MetaData()
+        await conn.run_sync(found.reflect)
+        tables = (table for table in found.sorted_tables if table.name not in ("meta", "alembic_version"))
+        return {table.name: (await conn.execute(table.select().order_by(*table.primary_key))).all() for table in tables}

@@ -1,0 +1,117 @@
+"""What release 1.0.0 wrote and offered. The fixtures never change: a later release adds its own beside them."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from discord import app_commands
+
+from bot.controls.base import BY_VERB
+from bot.files import sheet_files
+from bot.store import questions
+from bot.store.backup import restore
+from bot.store.database import parse_url
+from tests.released import FIXTURES, fixture
+from tests.table import HIT, MISS, Answer, open_table
+
+
+def shape_of(tree):
+    return {
+        command.qualified_name: {
+            option.name: [option.type.name, option.required, [choice.value for choice in option.choices]]
+            for option in command.parameters
+        }
+        for command in tree.walk_commands()
+        if isinstance(command, app_commands.Command)
+    }
+
+
+async def test_every_released_command_option_and_button_is_still_there(t):
+    now = shape_of(t.env.bot.tree)
+    for command, options in fixture("commands.json").items():
+        for name, (kind, required, choices) in options.items():
+            assert now[command][name][0] == kind and now[command][name][1] <= required
+            assert set(choices) <= set(now[command][name][2])
+        assert not any(required for name, (_, required, _) in now[command].items() if name not in options)
+    assert set(fixture("buttons.json")["verbs"]) <= set(BY_VERB)
+
+
+def holds_all_of(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds_all_of(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds_all_of, new, old))
+    return new == old
+
+
+async def test_a_released_database_opens_in_mid_window_and_its_old_button_works(database_url, tmp_path):
+    old = shutil.copy(FIXTURES / "mid-window.db", tmp_path / "old.db")
+    async with open_table(f"sqlite:///{tmp_path}/scratch.db") as t:
+        # The simulated server has ids of its own, so the copy is pointed at them.
+        with closing(sqlite3.connect(old)) as file, file:
+            (pip,) = file.execute("SELECT owner FROM characters WHERE name_key = 'pip'").fetchone()
+            file.execute("UPDATE steps SET interaction_id = NULL")
+            file.execute("UPDATE servers SET id = ?", (t.guild.id,))
+            file.execute("UPDATE campaigns SET server_id = ?", (t.guild.id,))
+            file.execute("UPDATE members SET subject = ?", (t["GM"].id,))
+            file.execute("UPDATE encounters SET state = replace(state, ?, ?)", (str(pip), str(t["Pip"].id)))
+            file.execute(
+                "UPDATE encounters SET channel_id = ?1, live_channel = ?1 WHERE ended_at IS NULL", (t.channel.id,)
+            )
+        await restore(parse_url(database_url), old, replace=False)
+        t.url = database_url
+        await t.restart()
+        assert holds_all_of(await t.export(), fixture("encounter.json"))
+        t.load(MISS, HIT, MISS)
+        await t.press("Pip", fixture("buttons.json")["strike"])
+        assert (await t.phase(), await t.of("Ash", "damage")) == ("turn", 2)
+        await t.do("GM", "gm undo")
+        assert await t.of("Ash", "damage", "used_actions") == (0, 0)
+
+
+async def test_a_released_campaign_file_imports_whole(t):
+    await t.do("GM", "campaign import", file=("saga.json", (FIXTURES / "campaign.json").read_bytes()))
+    await t.do("GM", "encounter resume")
+    assert holds_all_of((await t.export())["fighters"], fixture("encounter.json")["fighters"])
+    assert "Party won" in await t.do("GM", "campaign history")
+    assert holds_all_of(
+        json.loads(await (await t.do("GM", "character export", all=True)).file()), fixture("sheets.json")
+    )
+
+
+@pytest.mark.parametrize("name", ["sheets.json", "roster.csv"])
+def test_released_sheet_files_read_as_they_did(name):
+    entries = sheet_files.read((FIXTURES / name).read_bytes())
+    assert holds_all_of(json.loads(sheet_files.write(entries, "json")), fixture("sheets.json"))
+
+
+async def test_a_released_fight_keeps_its_labels_and_is_undone_past_those_who_left(t):
+    """In it Pip left with 3 damage and took 2 more, Cy left and was deleted, and Ash holds Bo across a square."""
+    await t.do("GM", "campaign import", file=("saga.json", (FIXTURES / "campaign-with-leavers.json").read_bytes()))
+    await t.do("GM", "encounter resume")
+    assert "The GM deals Bo 1 damage" in await t.do("GM", "encounter log")
+    await t.do("GM", "gm redo")
+    await t.do("GM", "gm remove", character="Wolf 1")
+    assert "`As` Ash · `Bo` Bo · `2W` Wolf 2" in await t.do("GM", "map show")
+    assert "lets go" in await t.do("GM", "act", action="let-go", character="Bo")
+    await t.do("GM", "gm sync-sheet", character="Ash")
+    assert "Dart" in await t.do("GM", "status", character="Ash") and "Dart" not in await t.do("GM", "map show")
+    for _ in range(9):
+        assert not (await t.do("GM", "gm undo")).private
+    assert (await t.of("Pip", "damage"), await t.of("Cy", "damage"), await t.of("Bo", "hold")) == (5, 0, None)
+    await t.do("GM", "gm undo")
+    assert await t.of("Pip", "damage") == 2
+
+
+async def test_a_released_question_and_a_released_form_are_still_answered(t):
+    await t.do("Ash", "character create", name="Ash")
+    form = await t.do("Ash", "character edit")
+    form.result.modal["custom_id"] = "f:edited:0:0:1"
+    assert "Health 9" in Answer(await t["Ash"].submit_modal(form.result, {"name": "Ash", "numbers": "health: 9"}))
+    async with t.env.bot.app.db.write() as conn:
+        await questions.ask(
+            conn, 7, t["Ash"].id, t.env.now().timestamp(), questions.Question("general.forget", {}, "forget")
+        )
+    assert "with 1 character" in await t.press("Ash", "b:confirm:0:0:7")
