@@ -1,5 +1,6 @@
 """What release 1.0.0 wrote and offered. The fixtures never change: a later release adds its own beside them."""
 
+import importlib
 import json
 import shutil
 import sqlite3
@@ -115,3 +116,8 @@ async def test_a_released_question_and_a_released_form_are_still_answered(t):
             conn, 7, t["Ash"].id, t.env.now().timestamp(), questions.Question("general.forget", {}, "forget")
         )
     assert "with 1 character" in await t.press("Ash", "b:confirm:0:0:7")
+
+
+def test_every_name_that_rules_defined_can_still_be_imported():
+    for module, names in fixture("rules-names.json").items():
+        assert [name for name in names if not hasattr(importlib.import_module(module), name)] == [], module

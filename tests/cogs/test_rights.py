@@ -180,6 +180,22 @@ async def test_commands_serve_whoever_has_the_right(t, who):
     await allowed_to(t, COMMANDS, typing(t), who)
 
 
+async def test_any_command_can_offer_to_make_the_first_gm(t):
+    """One that asks without `may_ask` fails here, or in the next test."""
+    for name, (_, options) in COMMANDS.items():
+        if name not in NEEDS_AN_EMPTY_CHANNEL:
+            assert "error id" not in await typing(t)(OWNER, name, options), name
+
+
+async def test_any_command_can_ask_which_fighter_is_meant(t):
+    await t.fight(["Ash", "Pip"], ["Bo"], wolves=2)
+    await t.do(OWNER, "attack", target="Bo")
+    for name, (allowed, options) in COMMANDS.items():
+        if allowed == OWNERS:
+            unnamed = {option: value for option, value in options.items() if option != "character"}
+            assert "error id" not in await typing(t)(GM, name, unnamed), name
+
+
 def pressing(t, question):
     """Puts the component on a public message, as if it had been copied, so that everyone can try it."""
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.store.schema import questions
+from bot.usecases.core.questions import may_ask
 from tests.released import FIXTURES, fixture
 from tests.table import sheet
 
@@ -96,3 +97,27 @@ async def test_a_question_that_1_0_0_asked_is_answered_after_the_upgrade(t, name
 
 def test_every_question_that_1_0_0_could_ask_is_tried():
     assert fixture("questions.json").keys() == (WHICH | CONFIRM).keys()
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "outcome"),
+    [
+        ("campaign settings", {"window": "45", "sheet_editing": "gm"}, "window 45 s"),
+        ("campaign rest", {"weeks": 2}, "2 weeks of rest"),
+        ("character create", {"name": "Rat", "npc": True, "health": 3}, "Health 3"),
+    ],
+)
+async def test_a_command_goes_on_with_its_options_once_its_sender_agrees_to_be_gm(t, command, options, outcome):
+    await t.do("GM", command, **options)
+    await t.restart()
+    assert outcome in await t.click("GM", "I am the GM")
+
+
+async def test_a_use_case_needs_a_label_for_each_argument_and_a_key_of_its_own(t):
+    async def haggle(request, price, coin):
+        pass
+
+    with pytest.raises(ValueError):
+        may_ask("haggle", "price")(haggle)
+    with pytest.raises(AssertionError, match="two use cases"):
+        may_ask("attack", "price coin")(haggle)
