@@ -4,16 +4,25 @@ import asyncio
 import logging
 import os
 import secrets
+import shutil
 
 import pytest
 from sqlalchemy import make_url
 
-from bot.store.backup import restore
-from bot.store.database import parse_url
+from bot.hosting.running import tune_interpreter
+from bot.store.backup import prepare, restore
+from bot.store.database import parse_url, sqlite_file
 from tests.released import FIXTURES
 from tests.table import open_table
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+
+def _run(coroutine):
+    """On a loop of its own, which leaves the tests' loop alone."""
+    loop = asyncio.new_event_loop()
+    loop.run_until_complete(coroutine)
+    loop.close()
 
 
 def _administer(statement):
@@ -24,9 +33,12 @@ def _administer(statement):
         await conn.execute(statement)
         await conn.close()
 
-    loop = asyncio.new_event_loop()
-    loop.run_until_complete(run())
-    loop.close()
+    _run(run())
+
+
+def pytest_collection_finish():
+    """The tuning that `mano run` has, which saves the tests as much."""
+    tune_interpreter()
 
 
 @pytest.fixture
@@ -44,9 +56,19 @@ def database_url(request, tmp_path):
     return request.getfixturevalue("postgres_url") if POSTGRES else f"sqlite:///{tmp_path}/mano.db"
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database, for each table to copy instead of migrating its own."""
+    file = tmp_path_factory.mktemp("migrated") / "mano.db"
+    _run(prepare(parse_url(f"sqlite:///{file}")))
+    return file
+
+
 @pytest.fixture
-async def t(database_url, caplog):
+async def t(database_url, migrated_file, caplog):
     """A table. A crash in a button or a timer is only logged, so anything logged as an error fails the test."""
+    if file := sqlite_file(parse_url(database_url)):
+        shutil.copy(migrated_file, file)
     async with open_table(database_url) as table:
         yield table
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

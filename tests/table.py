@@ -180,10 +180,17 @@ class Table(SimulatedServer):
         return only
 
 
+class AttentiveEnv(simcord.Env):
+    """Looks every millisecond at whether the bot has finished. simcord's 50 would be half of the tests' time."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"idle": 0.001})
+
+
 @asynccontextmanager
 async def open_table(url):
     table = Table(url)
-    env = simcord.Env(table.new_bot())
+    env = AttentiveEnv(table.new_bot())
     await env.start()
     try:
         table.enter(env)

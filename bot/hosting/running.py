@@ -27,13 +27,18 @@ log = logging.getLogger(__name__)
 _FEW_LOGINS_LEFT, _WAIT_FOR_LOGINS = 100, 900
 
 
-def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
-    """Runs the coroutine on uvloop, with the interpreter tuned for quick answers."""
+def tune_interpreter() -> None:
+    """Sets garbage collection and thread switching for quick answers. Call it once the imports are done."""
     # All that is imported by now lives for ever, and need not be looked through at each collection.
     gc.freeze()
     gc.set_threshold(50_000)
     # SQLite's thread needs the interpreter's lock several times a statement, and by default may wait 5 ms for each.
     sys.setswitchinterval(0.0002)
+
+
+def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
+    """Runs the coroutine on uvloop, with the interpreter tuned."""
+    tune_interpreter()
     if sys.platform == "win32":
         asyncio.run(main)
     else:

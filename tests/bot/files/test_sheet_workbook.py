@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks import fuzz
 from bot.files import sheet_files
-from bot.render.refusals import refusal
 from rules import Refusal
+from tests.bot.files.test_headings import refusal
 from tests.released import FIXTURES
 
 
