@@ -14,7 +14,7 @@ from benchmarks.stand_in.world import Channel
 from bot.fight import play_on
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Seat
-from bot.store import campaigns, characters, fights
+from bot.store import campaigns, characters, fight_log, fights
 from bot.store.backup import prepare
 from bot.store.database import Database
 from rules import Armor, Sheet, Weapon
@@ -111,7 +111,6 @@ async def fill_with_history(url: str, how_many: int) -> None:
                 id = await fights.create(
                     conn, fights.FightRecord(campaign, over, 0, next(_ids), None, False, 25, ended_at=1)
                 )
-                await fights.append(
-                    conn, id, [fights.StepRow(n, 0, GM, next(_ids), tuple(draft.entries) * 6, None) for n in range(25)]
-                )
+                rows = (fight_log.StepRow(n, 0, GM, next(_ids), tuple(draft.entries) * 6, None) for n in range(25))
+                await fight_log.append(conn, ((id, row) for row in rows))
     await db.close()

@@ -160,6 +160,13 @@ def find(
     raise refuse("unknown-name", way_out, what=what, typed=shown, choices=some(names), close=next(iter(close), None))
 
 
+def containing(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
+    """For autocomplete: those whose name contains the text, each name once, and those that begin with it first."""
+    wanted = fold(typed.split(DETAIL)[0])
+    fitting = [pair for pair in dict(named).items() if wanted in fold(pair[0])]
+    return sorted(fitting, key=lambda pair: not fold(pair[0]).startswith(wanted))
+
+
 def some(names: list[str], most: int = 12) -> str:
     """The first few, and how many more there are."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -43,7 +43,7 @@ def suggest(*, for_an_action: bool = False, **sources: autocomplete.Source) -> C
                 offered = []
             return [
                 Choice(name=clip(isolate(names.DETAIL.join(filter(None, pair))), LABEL_LIMIT), value=pair[0])
-                for pair in autocomplete.narrowed(offered, typed)[:OPTION_LIMIT]
+                for pair in names.containing(typed, offered)[:OPTION_LIMIT]
             ]
 
         return complete

@@ -21,7 +21,7 @@ from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import visible
 from bot.render.narration import narrate
 from bot.render.tracker import tracker
-from bot.store import fights
+from bot.store import fight_log, fights
 from bot.store.database import Database
 from bot.store.schema import steps
 from rules.events import Declared, Healed, Rolled, Wounded
@@ -123,7 +123,9 @@ class Hall:
                 await conn.scalars(select(steps.c.interaction_id).where(steps.c.interaction_id.is_not(None)))
             )
             records = [(channel, await fights.live_in(conn, channel.id)) for channel in self.tables]
-            logs = [(channel, record, await fights.log(conn, record.id)) for channel, record in records if record]
+            logs = [
+                (channel, record, await fight_log.entries(conn, record.id)) for channel, record in records if record
+            ]
         for asked in self.discord.asked.values():
             if asked.succeeded or asked.refused:
                 self.expect(

@@ -7,7 +7,7 @@ from benchmarks.crash.hall import Hall
 from benchmarks.seeding import GM, name, player
 from benchmarks.stand_in.payloads import Json
 from benchmarks.stand_in.world import Asked, Channel
-from bot.store import fights
+from bot.store import fight_log
 from rules.events import Rolled
 
 TRIES = 12
@@ -49,7 +49,9 @@ async def against_the_deadline(hall: Hall) -> None:
         await asyncio.sleep(0.5)
         record = await hall.record(channel)
         async with hall.db.read() as conn:
-            rolls = sum(isinstance(x, Rolled) for _, entries in await fights.log(conn, record.id) for x in entries)
+            rolls = sum(
+                isinstance(x, Rolled) for _, entries in await fight_log.entries(conn, record.id) for x in entries
+            )
         e = record.fight.encounter
         expected = (
             (e[1].used == 0 and rolls <= 1) if undoing else (e[2].used, rolls) == (asked.succeeded, 1 + asked.succeeded)

@@ -24,9 +24,9 @@ class Progress:
         self._unsaved: dict[int, tuple[int, str]] = {}
         self._saving = False
 
-    def is_unsaved(self, encounter: int) -> bool:
+    def is_unsaved(self, encounter_id: int) -> bool:
         """Whether the database has yet to hear how far the fight has been shown."""
-        return encounter in self._unsaved
+        return encounter_id in self._unsaved
 
     def note_channel_gone(self, channel: int) -> None:
         """Sets the fights of a deleted channel aside, since they can be shown no further."""
@@ -37,9 +37,9 @@ class Progress:
 
         self._background.spawn(set_aside())
 
-    def note_shown(self, encounter: int, seq: int, board: str) -> None:
+    def note_shown(self, encounter_id: int, seq: int, board: str) -> None:
         """Notes that the fight has been shown up to step `seq`. `board` is its `LiveMessages`, as JSON."""
-        self._unsaved[encounter] = seq, board
+        self._unsaved[encounter_id] = seq, board
         self._save_soon()
 
     def _save_soon(self) -> None:

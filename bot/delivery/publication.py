@@ -26,6 +26,8 @@ class Publication:
     after: int
     posts: list[Post] = field(default_factory=list)
     answered: asyncio.Future[InteractionAnswer] | None = None
+    """Set once the interaction has been answered. Nothing is posted before that."""
     lead: Message | None = None
-    """What the handler may answer with: the first new post, else the new window, else the lobby."""
+    """What the interaction may be answered with: the first new post, else the new window, else the lobby."""
     was_locked_out: bool = False
+    """Discord had been refusing the fight's messages, which the caller is to be told."""

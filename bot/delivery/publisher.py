@@ -25,7 +25,7 @@ from bot.render.map_picture import draw_map
 from bot.render.map_plan import map_plan
 from bot.render.message import Message
 from bot.render.tracker import tracker
-from bot.store import fights
+from bot.store import fight_log, fights
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -53,11 +53,13 @@ class Publisher:
         self, db: Database, background: Background, progress: Progress, record: fights.FightRecord, channel: Channel
     ) -> None:
         self._db, self._background, self._progress, self.channel = db, background, progress, channel
-        self._encounter, self._posted = record.id, record.shown
+        self._encounter_id, self._posted = record.id, record.shown
         self._messages = LiveMessages(**json.loads(record.board or "{}"))
         self._publications: deque[Publication] = deque()
         self._to_refresh: View | None = None
+        """The newest state that the window and the tracker have yet to be made to match."""
         self._fingerprints: dict[str, int] = {}
+        """Hashes of what they show now, so that an edit which would change nothing is not made."""
         self._running = False
         self._retry_in = _FIRST_RETRY
         self._retry: asyncio.Task[None] | None = None
@@ -94,7 +96,7 @@ class Publisher:
             self._running = False
 
     def _handle_failure(self, error: Exception) -> None:
-        log.warning("Could not show encounter %s: %s", self._encounter, error)
+        log.warning("Could not show encounter %s: %s", self._encounter_id, error)
         refusal = error if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404) else None
         if refusal is None:
             if self._retry:
@@ -126,7 +128,7 @@ class Publisher:
                 if error.status != 400 or error.code == ARCHIVED:
                     raise
                 # Say, a server's word filter. It would refuse again, and nothing after it would ever be shown.
-                log.error("Discord refused a message of encounter %s, which is left out: %s", self._encounter, error)
+                log.error("Discord refused a message of encounter %s, which is left out: %s", self._encounter_id, error)
             del publication.posts[0]
         self._posted = max(self._posted, publication.seq)
 
@@ -138,19 +140,13 @@ class Publisher:
             return
         self.channel.remember_token(message, token)
         if not fight.scene:
-            messages.tracker, messages.turn_mark, self._fingerprints["tracker"] = (
-                message,
-                fight.turn_mark,
-                hash(publication.lead),
-            )
+            messages.tracker, messages.turn_mark = message, fight.turn_mark
+            self._fingerprints["tracker"] = hash(publication.lead)
             return
         old = messages.window
         rewrites = [post for post in publication.posts if old and post.replaces == messages.window_key]
-        messages.window, messages.window_key, self._fingerprints["window"] = (
-            message,
-            fight.scene_key,
-            hash(publication.lead),
-        )
+        messages.window, messages.window_key = message, fight.scene_key
+        self._fingerprints["window"] = hash(publication.lead)
         if old and rewrites and await self._rewrite(old, rewrites[0].message):
             publication.posts.remove(rewrites[0])
         elif old:
@@ -158,7 +154,7 @@ class Publisher:
 
     async def _missed(self, publication: Publication) -> list[Post]:
         async with self._db.read() as conn:
-            steps = await fights.log(conn, self._encounter, self._posted + 1)
+            steps = await fight_log.entries(conn, self._encounter_id, self._posted + 1)
         parts = group_entries((), [entry for seq, entries in steps if seq <= publication.after for entry in entries])
         return list(map(Post, exchange.results(publication.view, parts.announcements + parts.later)))
 
@@ -183,7 +179,7 @@ class Publisher:
 
     async def _send(self, message: Message, urgency: Urgency, nonce: str) -> int:
         # Discord drops a repeated nonce, so it is the same for a second try, even after a crash, and for nothing else.
-        unique = repr((self._encounter, nonce, self._messages, message.content, message.card))
+        unique = repr((self._encounter_id, nonce, self._messages, message.content, message.card))
         return await self.channel.send(message, urgency, hashlib.sha256(unique.encode()).hexdigest()[:24])
 
     async def _refresh(self) -> None:
@@ -195,7 +191,7 @@ class Publisher:
             await refresh(view, seq)
         self._to_refresh = None
         self.channel.keep_tokens_for(messages.tracker, messages.window)
-        self._progress.note_shown(self._encounter, seq, json.dumps(asdict(messages)))
+        self._progress.note_shown(self._encounter_id, seq, json.dumps(asdict(messages)))
 
     async def _refresh_window(self, view: View, seq: int) -> None:
         messages, message = self._messages, exchange.window(view)

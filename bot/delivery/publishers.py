@@ -55,13 +55,13 @@ class Publishers:
         """Shows whatever was committed and never shown."""
         self.submit(record, Publication(visible(record.id, record.fight), record.seq, record.seq))
 
-    def is_locked_out(self, encounter: int) -> bool:
+    def is_locked_out(self, encounter_id: int) -> bool:
         """Whether Discord has refused the fight's last message, so that it waits for an interaction."""
-        return encounter in self._by_encounter and self._by_encounter[encounter].locked_out
+        return encounter_id in self._by_encounter and self._by_encounter[encounter_id].locked_out
 
-    def forget(self, encounter: int) -> None:
+    def forget(self, encounter_id: int) -> None:
         """Drops the fight's publisher, for when the fight moves to another channel."""
-        self._by_encounter.pop(encounter, None)
+        self._by_encounter.pop(encounter_id, None)
 
     def _is_crowded(self) -> bool:
         """Whether many fights have had a step within the last second."""

@@ -35,45 +35,46 @@ def _compare(fighter: int | None, old: Facts, new: Facts) -> Iterator[Difference
     return (Difference(aspect, fighter, fact, new[aspect]) for aspect, fact in old.items() if fact != new[aspect])
 
 
-def _unspoken(encounter: Encounter, f: Fighter) -> dict[Aspect, object]:
+def _unspoken(encounter: Encounter, fighter: Fighter) -> dict[Aspect, object]:
     """The parts of a fighter that are only said to have changed, being too long or too private to spell out."""
     return {
-        "plans": (f.plans, encounter.formation.get(f.id, ())),
-        "effect-terms": [effect.but(ends_at=None) for effect in f.effects],
-        "sheet": f.own_sheet,
+        "plans": (fighter.plans, encounter.formation.get(fighter.id, ())),
+        "effect-terms": [effect.but(ends_at=None) for effect in fighter.effects],
+        "sheet": fighter.own_sheet,
     }
 
 
-def _of_fighter(state: Snapshot, f: Fighter) -> Facts:
+def _of_fighter(state: Snapshot, fighter: Fighter) -> Facts:
     encounter = state.encounter
-    declared = encounter.declaration_of(f.id)
-    weapons = ((w.name, w.slot, *([f"{w.loaded}/{w.shots}"] if w.kind == "gun" else [])) for w in f.sheet.weapons)
+    declared = encounter.declaration_of(fighter.id)
+    weapons = ((w.name, w.slot, *([f"{w.loaded}/{w.shots}"] if w.kind == "gun" else [])) for w in fighter.sheet.weapons)
     return {
-        "name": f.name,
-        "side": f.side,
-        "damage": f.damage,
-        "stun": f.stun,
-        "awake": int(f.awake),
-        "unused": f.unused,
-        "second-weapon": f.second_weapon,
-        "square": f.square and square_name(f.square),
-        "on-ground": int(f.on_ground),
-        "surprised": int(f.surprised),
-        "evading": int(f.evading != "no"),
-        "cautious": int(f.cautious),
-        "outreaching": int(bool(f.outreaching)),
-        "aiming": int(f.aiming),
-        "drawn": int(f.drawn is not None),
-        "hold": (f.hold.position, f.hold.partner) if f.hold else None,
-        "may-let-go": int(f.hold is not None and f.hold.may_let_go),
-        "covering": f.covering,
-        "effects": tuple(effect.name for effect in f.effects),
+        "name": fighter.name,
+        "side": fighter.side,
+        "damage": fighter.damage,
+        "stun": fighter.stun,
+        "awake": int(fighter.awake),
+        "unused": fighter.unused,
+        "second-weapon": fighter.second_weapon,
+        "square": fighter.square and square_name(fighter.square),
+        "on-ground": int(fighter.on_ground),
+        "surprised": int(fighter.surprised),
+        "evading": int(fighter.evading != "no"),
+        "cautious": int(fighter.cautious),
+        "outreaching": int(bool(fighter.outreaching)),
+        "aiming": int(fighter.aiming),
+        "drawn": int(fighter.drawn is not None),
+        "hold": (fighter.hold.position, fighter.hold.partner) if fighter.hold else None,
+        "may-let-go": int(fighter.hold is not None and fighter.hold.may_let_go),
+        "covering": fighter.covering,
+        "effects": tuple(effect.name for effect in fighter.effects),
         "weapons": tuple(f"{name} ({', '.join(more)})" for name, *more in weapons),
         "declared": (declared.deed, declared.action.target or 0) if declared else None,
         "circumstances": declared.circumstances if declared else 0,
         "stakes": declared.stakes if declared and declared.stakes != "nothing" else None,
         "passed": int(
-            f.id in (*(encounter.exchange.passed if encounter.exchange else ()), *state.passing, *state.passing_cover)
+            fighter.id
+            in (*(encounter.exchange.passed if encounter.exchange else ()), *state.passing, *state.passing_cover)
         ),
     }
 

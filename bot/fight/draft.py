@@ -11,6 +11,7 @@ from rules.dice import Roll
 from rules.engine import apply_together
 
 TOP_UP = 20
+"""The seconds that someone gets, once in a window, for opening a menu or beginning to type."""
 
 
 class Draft:
@@ -31,9 +32,11 @@ class Draft:
         self.benched, self.online_since = benched, online_since
         self.entries: list[LogEntry] = []
         self.by: int | None = None
+        """The user whose step it is. None for a deadline."""
         self.is_undo_point = False
         """Undo can go back to just before this step."""
         self.rewound = False
+        """The step is an undo or a redo."""
         self.scene: LogEntries = fight.scene
         """The open exchange that `entries` go on from."""
         self.new_message = False

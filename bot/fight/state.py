@@ -13,6 +13,7 @@ from rules.value import Value
 
 DEFAULT_WINDOW = 20
 BY_POST = 300
+"""Windows of this many seconds or more make it a fight by post."""
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
@@ -32,11 +33,14 @@ class Seat(Value):
     character: int | None = None
     """The player character that it claims."""
     template: int | None = None
+    """The id of the campaign's NPC sheet that it is a copy of."""
     ready_made: str | None = None
+    """The name of the ready-made sheet that it is a copy of."""
     hidden: bool = False
     mode: Mode = "ask"
     keep: int = 0
     group: str | None = None
+    """The name that it shares with the copies of one sheet."""
     label: str | None = None
     """What its token says."""
     formerly: tuple[str, ...] = ()
@@ -67,7 +71,7 @@ class Window(Value):
     waits: Mapping[int, float] = field(default_factory=dict)
     """The fighters still waited for, and until when."""
     top_ups: Mapping[int, float] = field(default_factory=dict)
-    """By user."""
+    """By user, until when they have been given more time."""
     stakes_asked: float | None = None
 
 
@@ -123,12 +127,13 @@ class Fight(Value):
     turn_mark: int = 0
     """The step in which the turn began."""
     call_up: bool = False
+    """Whether the tracker mentions the player whose turn it is: not if their own step began it."""
     deadline: float | None = None
     window: Window | None = None
     scene: StoredEntries = ()
-    """The open exchange so far."""
+    """The log entries of the open exchange so far."""
     scene_key: int = 0
-    """The step that called for the scene's message."""
+    """The step that called for the open exchange's message."""
 
     passing: tuple[int, ...] = ()
     """Who declines to interfere for the rest of this turn."""
@@ -136,7 +141,9 @@ class Fight(Value):
     """Who declines to give cover, too."""
     order: StandingOrder | None = None
     last_targets: Mapping[int, int] = field(default_factory=dict)
+    """By fighter, whom it last attacked."""
     misses: Mapping[int, int] = field(default_factory=dict)
+    """By user, how many windows in a row they have let run out."""
     away: Mapping[int, Literal["quiet", "gone"]] = field(default_factory=dict)
     """Quiet users are not waited for in windows. Those who are gone lose their turns too."""
     idle: tuple[int, ...] = ()

@@ -83,16 +83,16 @@ def _blank(weapon: Weapon) -> Weapon:
     return Weapon(weapon.name, 0, 0, slot=weapon.slot)
 
 
-def _stand_in(f: Fighter) -> Fighter:
+def _stand_in(fighter: Fighter) -> Fighter:
     # Nothing outreaches the stand-in, so a menu's offers say nothing about the real reach.
-    sheet = Sheet(f.name, health=2, reach=BOUNDS["reach"][1], weapons=tuple(map(_blank, f.sheet.held[:1])))
+    sheet = Sheet(fighter.name, health=2, reach=BOUNDS["reach"][1], weapons=tuple(map(_blank, fighter.sheet.held[:1])))
     return Fighter(
-        f.id, f.name, f.side, sheet, unused=0,
-        damage=("unhurt", "hurt", "down").index(state_word(f)),
-        surprised=f.surprised, on_ground=f.on_ground, covering=f.covering, hold=f.hold,
-        evading=f.evading, cautious=f.cautious, aiming=f.aiming, drawn=f.drawn,
-        effects=tuple(Effect(x.name, ends_round=x.ends_round, ends_at=x.ends_at) for x in f.effects),
-        square=f.square, came_from=f.came_from[:1],
+        fighter.id, fighter.name, fighter.side, sheet, unused=0,
+        damage=("unhurt", "hurt", "down").index(state_word(fighter)),
+        surprised=fighter.surprised, on_ground=fighter.on_ground, covering=fighter.covering, hold=fighter.hold,
+        evading=fighter.evading, cautious=fighter.cautious, aiming=fighter.aiming, drawn=fighter.drawn,
+        effects=tuple(Effect(x.name, ends_round=x.ends_round, ends_at=x.ends_at) for x in fighter.effects),
+        square=fighter.square, came_from=fighter.came_from[:1],
     )  # fmt: skip
 
 

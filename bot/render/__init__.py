@@ -1,1 +1,1 @@
-"""What messages look like. Renderers take a `View`, return plain values, and call nothing."""
+"""Every sentence and picture that a person sees, as plain values. A fight is only ever rendered from a `View`."""

@@ -47,7 +47,7 @@ def wounds_in_brief(view: View, fighter: Fighter) -> str:
     return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")
 
 
-def conditions(view: View, f: Fighter) -> Iterator[str]:
+def conditions(view: View, fighter: Fighter) -> Iterator[str]:
     """Each thing that is true of the fighter now, such as its posture, hold, cover and effects, as Markdown."""
     encounter, fight = view.encounter, view.fight
 
@@ -55,32 +55,34 @@ def conditions(view: View, f: Fighter) -> Iterator[str]:
         return listing([escape(view.name(id)) for id in ids], 2)
 
     flags = {
-        "incapacitated": not f.awake and f.id not in view.secret,
-        "surprised": f.surprised,
-        "on the ground": f.on_ground and f.awake,
-        "evading": f.evading != "no",
-        "cautious": f.cautious,
-        "outreaching": f.outreaching,
-        "aiming": f.aiming,
-        "bow drawn": f.drawn,
-        "away": fight.user_of(f.id) in fight.away,
+        "incapacitated": not fighter.awake and fighter.id not in view.secret,
+        "surprised": fighter.surprised,
+        "on the ground": fighter.on_ground and fighter.awake,
+        "evading": fighter.evading != "no",
+        "cautious": fighter.cautious,
+        "outreaching": fighter.outreaching,
+        "aiming": fighter.aiming,
+        "bow drawn": fighter.drawn,
+        "away": fight.user_of(fighter.id) in fight.away,
     }
     yield from (word for word, holds in flags.items() if holds)
-    if f.hold:
-        yield f"{HOLD_WORDS[f.hold.position]} {names([f.hold.partner])}"
-    if f.covering is not None:
-        yield f"covering {names([f.covering])}"
-    if guards := [other.id for other in encounter.fighters.values() if other.covering == f.id]:
+    if fighter.hold:
+        yield f"{HOLD_WORDS[fighter.hold.position]} {names([fighter.hold.partner])}"
+    if fighter.covering is not None:
+        yield f"covering {names([fighter.covering])}"
+    if guards := [other.id for other in encounter.fighters.values() if other.covering == fighter.id]:
         yield f"covered by {names(guards)}"
-    if f.id in encounter.formation and encounter.turn is not None:
+    if fighter.id in encounter.formation and encounter.turn is not None:
         yield f"in formation with {names([encounter.turn])}"
-    elif f.plans:
-        yield f"will act with {names([plan.leader for plan in f.plans])}"
+    elif fighter.plans:
+        yield f"will act with {names([plan.leader for plan in fighter.plans])}"
     guns = (
-        weapon for weapon in f.sheet.weapons if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural)
+        weapon
+        for weapon in fighter.sheet.weapons
+        if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural)
     )
     yield from (f"{escape(gun.name)} {gun.loaded}/{gun.shots}" for gun in guns)
-    for effect in f.effects:
+    for effect in fighter.effects:
         details = [f"{word} {n:+}" for word, n in (("attack", effect.attack), ("defence", effect.defence)) if n]
         details += [f"ends in round {effect.ends_round}"] if effect.ends_round else []
         yield escape(effect.name) + (f" ({', '.join(details)})" if details else "")

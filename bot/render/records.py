@@ -125,29 +125,29 @@ def export(view: View, log: Log) -> bytes:
     return (head + ',\n "steps": [\n  ' + ",\n  ".join(steps) + "\n ]\n}\n").encode()
 
 
-def _exported(view: View, f: Fighter) -> dict[str, Any]:
-    secret = f.id in view.secret
+def _exported(view: View, fighter: Fighter) -> dict[str, Any]:
+    secret = fighter.id in view.secret
     numbers = {
-        "health": f.sheet.health,
-        "damage": f.damage,
-        "stun": f.stun,
-        "unused_actions": f.unused,
-        "used_actions": f.used,
-        "damage_penalty": f.penalty,
-        "second_weapon": f.second_weapon,
+        "health": fighter.sheet.health,
+        "damage": fighter.damage,
+        "stun": fighter.stun,
+        "unused_actions": fighter.unused,
+        "used_actions": fighter.used,
+        "damage_penalty": fighter.penalty,
+        "second_weapon": fighter.second_weapon,
     }
     return {
-        "id": f.id,
-        "name": f.name,
-        "side": f.side,
+        "id": fighter.id,
+        "name": fighter.name,
+        "side": fighter.side,
         **(dict.fromkeys(numbers) if secret else numbers),
-        "state": state_word(f),
-        "hidden": view.fight.seats[f.id].hidden,
-        "incapacitated": not f.awake,
-        "surprised": f.surprised,
-        "on_ground": f.on_ground,
-        "covering": None if f.covering is None else view.name(f.covering),
-        "hold": f.hold and {"with": view.name(f.hold.partner), "position": f.hold.position},
-        "square": f.square and square_name(f.square),
-        "effects": [asdict(x) | (dict.fromkeys(("attack", "defence")) if secret else {}) for x in f.effects],
+        "state": state_word(fighter),
+        "hidden": view.fight.seats[fighter.id].hidden,
+        "incapacitated": not fighter.awake,
+        "surprised": fighter.surprised,
+        "on_ground": fighter.on_ground,
+        "covering": None if fighter.covering is None else view.name(fighter.covering),
+        "hold": fighter.hold and {"with": view.name(fighter.hold.partner), "position": fighter.hold.position},
+        "square": fighter.square and square_name(fighter.square),
+        "effects": [asdict(x) | (dict.fromkeys(("attack", "defence")) if secret else {}) for x in fighter.effects],
     }

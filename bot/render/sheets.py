@@ -118,20 +118,27 @@ def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
         yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(plan.actions, 1))
 
 
-def status_card(view: View, f: Fighter, *, own: bool) -> Card:
+def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
     """One fighter at length. Its sheet, plans and reactions are shown only if it is the viewer's `own`."""
-    state = [*([f"on {square_name(f.square)}"] if f.square else []), *counters.conditions(view, f)]
-    if f.id in view.secret:
-        lines = [" · ".join([state_word(f), *state]), "The GM keeps its numbers hidden."]
-        return Card(clip("\n".join(lines), CARD_LIMIT), escape(f.name))
-    tally = Tally.of(f)
+    state = [*([f"on {square_name(fighter.square)}"] if fighter.square else []), *counters.conditions(view, fighter)]
+    if fighter.id in view.secret:
+        lines = [" · ".join([state_word(fighter), *state]), "The GM keeps its numbers hidden."]
+        return Card(clip("\n".join(lines), CARD_LIMIT), escape(fighter.name))
+    tally = Tally.of(fighter)
     lines = [
         f"{counters.pools(tally)} {counters.wounds(tally)}",
-        f"Unused {f.unused} · used {f.used} · damage penalty {f.penalty} · health/speed {f.sheet.health_per_speed}",
+        f"Unused {fighter.unused} · used {fighter.used} · damage penalty {fighter.penalty} · "
+        f"health/speed {fighter.sheet.health_per_speed}",
         *([" · ".join(state)] if state else []),
     ]
     if own:
-        seat = view.fight.seats[f.id]
-        lines += [] if f.hold else [f"Before an action it {tell_allowance(allowance(view.encounter, f))}."]
-        lines += [f"Reactions: {seat.mode}, keeping {seat.keep}", "", *sheet_lines(f.sheet), "", *plan_lines(view, f)]
-    return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(f.name), counters.LEGEND)
+        seat = view.fight.seats[fighter.id]
+        lines += [] if fighter.hold else [f"Before an action it {tell_allowance(allowance(view.encounter, fighter))}."]
+        lines += [
+            f"Reactions: {seat.mode}, keeping {seat.keep}",
+            "",
+            *sheet_lines(fighter.sheet),
+            "",
+            *plan_lines(view, fighter),
+        ]
+    return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(fighter.name), counters.LEGEND)

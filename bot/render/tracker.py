@@ -88,46 +88,50 @@ def _roster(view: View, head: list[str]) -> str:
     return clip(text, CARD_LIMIT) or "Nobody is in the fight."
 
 
-def _in_full(view: View, f: Fighter) -> str:
+def _in_full(view: View, fighter: Fighter) -> str:
     """All about the fighter, on one line if that is short enough for a phone, else with the details below."""
-    secret = f.id in view.secret
-    first = f"{bold(f.name)} {state_word(f) if secret else counters.pools(Tally.of(f))}"
-    health = counters.wounds(Tally.of(f)) if f.total_damage else f"health {f.sheet.health}"
+    secret = fighter.id in view.secret
+    first = f"{bold(fighter.name)} {state_word(fighter) if secret else counters.pools(Tally.of(fighter))}"
+    health = counters.wounds(Tally.of(fighter)) if fighter.total_damage else f"health {fighter.sheet.health}"
     details = [
-        *([] if secret else [health, _threshold(f)]),
-        *([f"on {square_name(f.square)}"] if f.square else []),
-        *counters.conditions(view, f),
+        *([] if secret else [health, _threshold(fighter)]),
+        *([f"on {square_name(fighter.square)}"] if fighter.square else []),
+        *counters.conditions(view, fighter),
     ]
     rest = " · ".join(details)
-    return f"{first}{' ' if len(first) + len(rest) <= _PHONE_LINE and not f.square else BELOW}{rest}".rstrip()
+    return f"{first}{' ' if len(first) + len(rest) <= _PHONE_LINE and not fighter.square else BELOW}{rest}".rstrip()
 
 
-def _threshold(f: Fighter) -> str:
-    return f"✕\u00a0per\u00a0{f.sheet.health_per_speed}"
+def _threshold(fighter: Fighter) -> str:
+    return f"✕\u00a0per\u00a0{fighter.sheet.health_per_speed}"
 
 
-def _on_one_line(view: View, f: Fighter) -> str:
+def _on_one_line(view: View, fighter: Fighter) -> str:
     return " · ".join(
-        [_without_conditions(view, f), *([square_name(f.square)] if f.square else []), *counters.conditions(view, f)]
+        [
+            _without_conditions(view, fighter),
+            *([square_name(fighter.square)] if fighter.square else []),
+            *counters.conditions(view, fighter),
+        ]
     )
 
 
-def _without_conditions(view: View, f: Fighter) -> str:
-    if f.id in view.secret:
-        return f"{bold(f.name)} {state_word(f)}"
-    return f"{bold(f.name)} {counters.pools(Tally.of(f))} {_hurt(f)} {_threshold(f)}"
+def _without_conditions(view: View, fighter: Fighter) -> str:
+    if fighter.id in view.secret:
+        return f"{bold(fighter.name)} {state_word(fighter)}"
+    return f"{bold(fighter.name)} {counters.pools(Tally.of(fighter))} {_hurt(fighter)} {_threshold(fighter)}"
 
 
-def _tersely(view: View, f: Fighter) -> str:
+def _tersely(view: View, fighter: Fighter) -> str:
     # The end is kept, since copies differ only in their last characters.
-    name = escape(f.name if length(f.name) <= 11 else clip(f.name, 8) + f.name[-3:].strip())
-    if f.id in view.secret:
-        return f"{name} {state_word(f)}"
-    return f"{name} {counters.pools(Tally.of(f), counted=True)} {_hurt(f)}"
+    name = escape(fighter.name if length(fighter.name) <= 11 else clip(fighter.name, 8) + fighter.name[-3:].strip())
+    if fighter.id in view.secret:
+        return f"{name} {state_word(fighter)}"
+    return f"{name} {counters.pools(Tally.of(fighter), counted=True)} {_hurt(fighter)}"
 
 
-def _hurt(f: Fighter) -> str:
-    return f"{f.damage}{f'+{f.stun}' if f.stun else ''} of {f.sheet.health}"
+def _hurt(fighter: Fighter) -> str:
+    return f"{fighter.damage}{f'+{fighter.stun}' if fighter.stun else ''} of {fighter.sheet.health}"
 
 
 def _lobby_buttons(view: View) -> tuple[Row, ...]:

@@ -38,12 +38,13 @@ class App:
         self.publishers = Publishers(db, self.background, RateLimiter(len(self.shards) / shard_count), channel)
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         self.online_since: dict[int, float] = {}
-        """By shard. One that is offline has no entry."""
+        """By shard, when it last connected. One that is offline has no entry."""
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
-        """Interaction ids."""
+        """The ids of the latest interactions, since Discord may deliver one twice."""
         self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_REMEMBERED)
         """By channel and user: the window that a command is being typed for, and when it was last heard of."""
         self.simulating: set[int] = set()
+        """The servers that have a simulation running."""
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def shard_of(self, server: int) -> int:

@@ -24,31 +24,31 @@ class Deadlines:
         # After an outage thousands may fall due together, and commands must not queue behind them all.
         self._running = asyncio.Semaphore(_AT_ONCE)
 
-    def arm(self, encounter: int, channel: int, when: float | None) -> None:
+    def arm(self, encounter_id: int, channel: int, when: float | None) -> None:
         """Sets the fight's timer, in place of any that it has. None takes it away."""
-        if timer := self._timers.get(encounter):
+        if timer := self._timers.get(encounter_id):
             if timer[0] == when:
                 return
-            self._timers.pop(encounter)[1].cancel()
+            self._timers.pop(encounter_id)[1].cancel()
         if when is None:
             return
 
         def wake() -> None:
-            del self._timers[encounter]
-            self._background.spawn(self._fire(encounter, channel))
+            del self._timers[encounter_id]
+            self._background.spawn(self._fire(encounter_id, channel))
 
-        self._timers[encounter] = when, self._background.later(when - clock.now(), wake)
+        self._timers[encounter_id] = when, self._background.later(when - clock.now(), wake)
 
-    def arm_if_unarmed(self, encounter: int, channel: int, when: float | None) -> None:
+    def arm_if_unarmed(self, encounter_id: int, channel: int, when: float | None) -> None:
         """Sets a timer only if there is none: for a deadline that was read without the fight's lock."""
-        if encounter not in self._timers:
-            self.arm(encounter, channel, when)
+        if encounter_id not in self._timers:
+            self.arm(encounter_id, channel, when)
 
-    async def _fire(self, encounter: int, channel: int) -> None:
+    async def _fire(self, encounter_id: int, channel: int) -> None:
         try:
             async with self._running:
                 if not self._background.closing:
-                    await self._on_deadline(encounter, channel)
+                    await self._on_deadline(encounter_id, channel)
         except (SQLAlchemyError, OSError, Refusal) as error:
-            log.warning("The deadline of encounter %s has to wait: %s", encounter, error)
-            self.arm_if_unarmed(encounter, channel, clock.now() + _RETRY)
+            log.warning("The deadline of encounter %s has to wait: %s", encounter_id, error)
+            self.arm_if_unarmed(encounter_id, channel, clock.now() + _RETRY)

@@ -1,4 +1,4 @@
-"""The worker: reads one pickled job, and writes the totals so far, pickled, a few times a second."""
+"""The worker: reads one pickled simulation, and writes the totals so far, pickled, a few times a second."""
 
 import pickle
 import random

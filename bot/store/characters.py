@@ -95,9 +95,9 @@ async def set_damage(conn: AsyncConnection, character: Character, damage: int) -
     return (await conn.execute(unchanged.values(damage=min(damage, limits.MAX_DAMAGE)))).rowcount == 1
 
 
-async def claim(conn: AsyncConnection, character: int, encounter: int) -> bool:
+async def claim(conn: AsyncConnection, character: int, encounter_id: int) -> bool:
     """Marks the character as being in that fight. False if it is in another, or deleted."""
-    claimed = await conn.execute(characters.update().where(*_free(character)).values(encounter_id=encounter))
+    claimed = await conn.execute(characters.update().where(*_free(character)).values(encounter_id=encounter_id))
     return claimed.rowcount == 1
 
 

@@ -1,4 +1,4 @@
-"""Encounters: the current state of each, and the log of its steps."""
+"""Fights: the current state of each, and committing its next step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,11 @@ from sqlalchemy import ColumnElement, Row, Select, bindparam, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
-from bot.fight.entries import LogEntries
-from bot.fight.state import Fight, Snapshot
+from bot.fight.state import Fight
 from bot.store import campaigns as campaign_store
+from bot.store import fight_log
 from bot.store.campaigns import Campaign
+from bot.store.fight_log import StepRow
 from bot.store.schema import campaigns, characters, encounters, steps
 
 
@@ -31,17 +32,6 @@ class FightRecord:
     state: str = ""
     created_at: float = 0
     ended_at: float | None = None
-
-
-class StepRow(NamedTuple):
-    """One row of a fight's log. It has a `snapshot` of the state before it if undo can go back there."""
-
-    seq: int
-    at: float
-    user: int | None
-    interaction: int | None
-    entries: LogEntries
-    snapshot: Snapshot | None
 
 
 class Advance(NamedTuple):
@@ -78,7 +68,6 @@ _LIVE = _RECORDS.where(encounters.c.live_channel == bindparam("channel"))
 _LIVE_IN_ANY = _RECORDS.where(encounters.c.live_channel.in_(bindparam("channels", expanding=True)))
 _BY_ID = _RECORDS.where(encounters.c.id == bindparam("encounter"))
 _THIS = encounters.update().where(encounters.c.id == bindparam("encounter"))
-_APPEND = steps.insert()
 
 
 def _from_row(row: Row[*tuple[Any, ...]]) -> FightRecord:
@@ -103,9 +92,9 @@ async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, F
     return {row.live_channel: _from_row(row) for row in await conn.execute(_LIVE_IN_ANY, {"channels": channels})}
 
 
-async def by_id(conn: AsyncConnection, encounter: int) -> FightRecord | None:
+async def by_id(conn: AsyncConnection, encounter_id: int) -> FightRecord | None:
     """The fight with this id, ended or not."""
-    return await _first(conn, _BY_ID, encounter=encounter)
+    return await _first(conn, _BY_ID, encounter=encounter_id)
 
 
 async def in_campaign(
@@ -169,7 +158,7 @@ async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
         for record, fight, step in changes
     ]
     await conn.execute(_THIS, states)
-    await conn.execute(_APPEND, [_step_columns(record.id, step) for record, _, step in changes])
+    await fight_log.append(conn, ((record.id, step) for record, _, step in changes))
     for record, fight, step in changes:
         if fight.ended:
             await conn.execute(_THIS, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
@@ -178,48 +167,6 @@ async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
         if fight.pruned != record.fight.pruned:
             old = steps.c.encounter_id == record.id, steps.c.seq >= record.fight.pruned, steps.c.seq < fight.pruned
             await conn.execute(steps.update().where(*old).values(snapshot=None))
-
-
-async def append(conn: AsyncConnection, encounter: int, rows: Sequence[StepRow]) -> None:
-    """Adds rows to a fight's log, without changing its state."""
-    if rows:
-        await conn.execute(_APPEND, [_step_columns(encounter, row) for row in rows])
-
-
-def _step_columns(encounter: int, row: StepRow) -> dict[str, Any]:
-    return {
-        "encounter_id": encounter,
-        "seq": row.seq,
-        "at": row.at,
-        "user_id": row.user,
-        "interaction_id": row.interaction,
-        "events": codec.dump_entries(row.entries),
-        "snapshot": codec.dump_snapshot(row.snapshot) if row.snapshot else None,
-    }
-
-
-async def log(conn: AsyncConnection, encounter: int, first: int = 0) -> list[tuple[int, LogEntries]]:
-    """The entries of each step from number `first` on."""
-    query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter, steps.c.seq >= first)
-    return [(seq, codec.load_entries(events)) for seq, events in await conn.execute(query.order_by(steps.c.seq))]
-
-
-async def whole_log(conn: AsyncConnection, encounter: int) -> list[StepRow]:
-    """Every row of the fight's log, with its snapshot, for an export."""
-    rows = await conn.execute(select(steps).where(steps.c.encounter_id == encounter).order_by(steps.c.seq))
-    return [
-        StepRow(
-            row.seq, row.at, row.user_id, None, codec.load_entries(row.events),
-            codec.load_snapshot(row.snapshot) if row.snapshot else None,
-        )
-        for row in rows
-    ]  # fmt: skip
-
-
-async def snapshot_at(conn: AsyncConnection, encounter: int, seq: int) -> Snapshot:
-    """The snapshot that the step with this number holds."""
-    query = select(steps.c.snapshot).where(steps.c.encounter_id == encounter, steps.c.seq == seq)
-    return codec.load_snapshot((await conn.execute(query)).scalar_one())
 
 
 async def mark_shown(conn: AsyncConnection, marks: dict[int, tuple[int, str]]) -> None:
@@ -233,10 +180,10 @@ async def set_aside(conn: AsyncConnection, channel: int) -> None:
     await conn.execute(there.values(live_channel=None, deadline=None, shown=encounters.c.seq, board=""))
 
 
-async def move(conn: AsyncConnection, encounter: int, channel: int, parent: int | None) -> None:
+async def move(conn: AsyncConnection, encounter_id: int, channel: int, parent: int | None) -> None:
     """Makes a fight that was set aside go on in this channel."""
     place = {"channel_id": channel, "live_channel": channel, "parent_id": parent, "board": ""}
-    await conn.execute(_THIS, {"encounter": encounter, **place})
+    await conn.execute(_THIS, {"encounter": encounter_id, **place})
 
 
 def _naming(user: int) -> ColumnElement[bool]:
@@ -261,7 +208,7 @@ async def seating(conn: AsyncConnection, campaign: int, user: int, their_charact
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
     """Stores a change that nobody is shown. Its empty step makes one that was loaded before it fail."""
-    await append(conn, record.id, [StepRow(record.seq + 1, now, None, None, (), None)])
+    await fight_log.append(conn, [(record.id, StepRow(record.seq + 1, now, None, None, (), None))])
     state = codec.dump_fight(fight, replacing=record.state)
     await conn.execute(
         _THIS, {"encounter": record.id, "seq": record.seq + 1, "shown": record.shown + 1, "state": state}

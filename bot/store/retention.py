@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection
 from sqlalchemy import Column, ColumnElement, func, literal, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.fight import codec
-from bot.fight.state import Snapshot
 from bot.store.campaigns import belongs_to
 from bot.store.schema import audit, campaigns, characters, encounters, members, questions, servers, steps
 
@@ -72,17 +70,3 @@ async def forget(conn: AsyncConnection, user: int, server: int | None, now: floa
     await conn.execute(members.delete().where(members.c.campaign_id.in_(scope)).filter_by(subject=user, standing="gm"))
     owned = characters.delete().where(characters.c.campaign_id.in_(scope), characters.c.owner == user)
     return (await conn.execute(owned)).rowcount
-
-
-async def snapshots(conn: AsyncConnection, encounter: int) -> list[tuple[int, Snapshot]]:
-    """The snapshots that the fight still has, each after the number of its step."""
-    query = select(steps.c.seq, steps.c.snapshot).where(
-        steps.c.encounter_id == encounter, steps.c.snapshot.is_not(None)
-    )
-    return [(seq, codec.load_snapshot(data)) for seq, data in await conn.execute(query)]
-
-
-async def replace_snapshot(conn: AsyncConnection, encounter: int, seq: int, snapshot: Snapshot) -> None:
-    """Writes over the snapshot of that step."""
-    step = steps.update().where(steps.c.encounter_id == encounter, steps.c.seq == seq)
-    await conn.execute(step.values(snapshot=codec.dump_snapshot(snapshot)))

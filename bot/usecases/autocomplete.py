@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from bot import content, names
+from bot import content
 from bot.content import manual, ready_gear
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
@@ -31,13 +31,6 @@ Filled = Mapping[str, Any]
 Source = Callable[[Request, Filled], Awaitable[Suggestions]]
 FOR_AN_ACTION = "for an action"
 """In `Filled`: the command would answer a window, so typing it makes the window wait."""
-
-
-def narrowed(offered: Suggestions, typed: str) -> Suggestions:
-    """The suggestions that contain what has been typed, those that begin with it first."""
-    wanted = names.fold(typed.split(names.DETAIL)[0])
-    fitting = [pair for pair in dict(offered).items() if wanted in names.fold(pair[0])]
-    return sorted(fitting, key=lambda pair: not names.fold(pair[0]).startswith(wanted))
 
 
 async def _context(request: Request, filled: Filled) -> FightContext:

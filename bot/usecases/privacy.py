@@ -6,7 +6,7 @@ from bot import clock
 from bot.fight import forgetting
 from bot.render import sheet_trail
 from bot.render.replies import privacy as words
-from bot.store import audit, campaigns, characters, fights, retention
+from bot.store import audit, campaigns, characters, fight_log, fights, retention
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.transactions import transaction
@@ -66,6 +66,6 @@ async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None
         fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
         await fights.rewrite(conn, record, fight, clock.now())
         erased = forgetting.sheets_to_erase(fight)
-        for seq, snapshot in await retention.snapshots(conn, record.id):
+        for seq, snapshot in await fight_log.snapshots(conn, record.id):
             if (blank := forgetting.blanked(snapshot.encounter, erased)) != snapshot.encounter:
-                await retention.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))
+                await fight_log.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))

@@ -14,7 +14,7 @@ from bot.refusals import refuse
 from bot.render import exchange, records
 from bot.render.replies import campaign as words
 from bot.render.tracker import tracker
-from bot.store import audit, campaigns, characters, fights
+from bot.store import audit, campaigns, characters, fight_log, fights
 from bot.store.campaigns import Campaign, Standing
 from bot.store.characters import Character
 from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
@@ -39,7 +39,9 @@ async def _gather(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
     """Reads all of the campaign from the database."""
     saved_fights = []
     for record in reversed(await fights.in_campaign(conn, campaign.id)):
-        steps = [SavedStep(x.seq, x.at, x.user, x.entries, x.snapshot) for x in await fights.whole_log(conn, record.id)]
+        steps = [
+            SavedStep(x.seq, x.at, x.user, x.entries, x.snapshot) for x in await fight_log.rows_of(conn, record.id)
+        ]
         saved_fights.append(SavedFight(record.created_at, record.ended_at, record.seq, record.fight, steps))
     return CampaignFile(
         campaign_file.FORMAT,
@@ -154,11 +156,10 @@ async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile
         }
         fight = old.fight.but(seats=seats, deadline=None)
         record = fights.FightRecord(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
-        encounter = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
-        await fights.append(
-            conn, encounter, [fights.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps]
-        )
+        encounter_id = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
+        rows = (fight_log.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps)
+        await fight_log.append(conn, ((encounter_id, row) for row in rows))
         for id in () if fight.ended else fight.characters:
-            if not await characters.claim(conn, id, encounter):
+            if not await characters.claim(conn, id, encounter_id):
                 raise refuse("character-in-two-fights")
     await audit.record(conn, campaign.id, [audit.Line(line.at, line.user, line.text) for line in saved.audit])

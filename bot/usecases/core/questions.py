@@ -82,7 +82,7 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
     if isinstance(question, AskFirst):
         yes = ConfirmButton(request.id, encounter_id=request.encounter_id)
         return Reply(words.confirmation(question.question, question.label, yes))
-    answer = FighterChoice(request.id, encounter_id=question.encounter, moment=question.moment)
+    answer = FighterChoice(request.id, encounter_id=question.encounter_id, moment=question.moment)
     return Reply(words.which_fighter(question.choices, answer))
 
 

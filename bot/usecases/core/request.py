@@ -21,8 +21,8 @@ class AskFirst(Exception):
 class AskWhich(Exception):
     """Stops a use case to ask which fighter is meant. It runs again with the choice, unless the moment has passed."""
 
-    def __init__(self, choices: list[tuple[str, Who]], encounter: int, moment: int) -> None:
-        self.choices, self.encounter, self.moment = choices, encounter, moment
+    def __init__(self, choices: list[tuple[str, Who]], encounter_id: int, moment: int) -> None:
+        self.choices, self.encounter_id, self.moment = choices, encounter_id, moment
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,18 @@ class Request:
 
     app: App
     id: int | None
+    """The interaction's id. None for a step that answers no interaction."""
     server_or_none: int | None
     channel: int
     parent: int | None
+    """The channel that this one is a thread of."""
     user: int
     roles: frozenset[int] = frozenset()
     manages_server: bool = False
     missing_permissions: tuple[str, ...] = ()
     """Permissions that the bot needs in this channel, and lacks."""
     clicked: bool = False
+    """It comes from a button, select or form, and not from a typed command."""
     has_channel: Callable[[int], bool] = lambda channel: False
     """Whether a channel is one of this server's."""
     has_role: Callable[[int], bool] = lambda role: True
@@ -52,10 +55,11 @@ class Request:
     moment: int = 0
     """What a button was made for. With 0, any will do."""
     confirmed: str | None = None
+    """The `about` of the question that the caller has just said yes to."""
     progress: Callable[[str], None] = lambda text: None
     """Shows a line in private while the caller waits."""
     publications: list[Publication] | None = None
-    """Gets each committed step's job, so that whoever answers can release it, whatever happens next."""
+    """Gets each committed step's publication, so that whoever answers can release it, whatever happens next."""
 
     @property
     def server(self) -> int:

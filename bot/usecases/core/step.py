@@ -22,7 +22,7 @@ from bot.render.replies import core as words
 from bot.render.tracker import tracker
 from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
-from bot.store import audit, characters, fights
+from bot.store import audit, characters, fight_log, fights
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
 from bot.usecases.core.request import Request
@@ -46,9 +46,13 @@ class FightStep(FightContext):
             online_since=online_since,
         )
         self.audited = False
+        """Whether the step gets a line in the audit trail."""
         self.also_audit: list[str] = []
+        """Further text for that line."""
         self.also_write: list[Callable[[AsyncConnection], Awaitable[None]]] = []
+        """Further writes, which share the step's transaction."""
         self.also_post: list[Message] = []
+        """Further messages, which follow the step's own."""
 
     @property
     def fight(self) -> Fight:
@@ -69,7 +73,7 @@ class FightStep(FightContext):
             self._arm()
             return
         snapshot = undo.snapshot_of(draft.before) if draft.is_undo_point or draft.rewound else None
-        row = fights.StepRow(draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot)
+        row = fight_log.StepRow(draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot)
         same_fighters = not draft.fight.ended and draft.before.encounter.order == draft.encounter.order
         if self.record.id and same_fighters and not self.also_write and not self.audited:
             with only_once():
@@ -148,11 +152,9 @@ def begin_step(
         require_unbenched(request, record.campaign)
         require_permissions(request)
     step.check_moment()
-    if (
-        step.is_gm
-        and step.fight.gm != request.user
-        and (gm or all(seat.user != request.user for seat in step.fight.seats.values()))
-    ):
+    seats = step.fight.seats.values()
+    # A GM takes over the running of the fight, unless they are only playing a character of their own in it.
+    if step.is_gm and step.fight.gm != request.user and (gm or all(seat.user != request.user for seat in seats)):
         step.draft.set(gm=request.user)
     step.draft.mark_present(request.user)
     if request.clicked:
@@ -205,11 +207,11 @@ async def read_fight(request: Request) -> FightContext:
     return context
 
 
-async def on_deadline(app: App, encounter: int, channel: int) -> None:
+async def on_deadline(app: App, encounter_id: int, channel: int) -> None:
     """Takes an empty step, which changes the fight only if something is due. Does nothing while offline."""
     await wait_for_short_queue(app)
     await app.background.wait_for_a_lull()
     async with app.channel_lock(channel):
         record = await app.batches.live_in(channel)
-        if record and record.id == encounter and app.shard_of(record.campaign.server) in app.online_since:
+        if record and record.id == encounter_id and app.shard_of(record.campaign.server) in app.online_since:
             await FightStep(Request(app, None, record.campaign.server, channel, record.parent, user=0), record).commit()

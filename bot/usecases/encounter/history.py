@@ -10,7 +10,7 @@ from bot.fight.entries import Log
 from bot.refusals import refuse
 from bot.render import records
 from bot.render.replies import reports as words
-from bot.store import fights
+from bot.store import fight_log, fights
 from bot.store.campaigns import Campaign
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
@@ -47,17 +47,17 @@ async def _known_fights(
             return
 
 
-async def _past_or_present(request: Request, encounter: int | None) -> tuple[FightContext, Log]:
+async def _past_or_present(request: Request, encounter_id: int | None) -> tuple[FightContext, Log]:
     """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
-        record = await (fights.by_id(conn, encounter) if encounter else fights.live_in(conn, request.channel))
-        if record is None and not encounter:
+        record = await (fights.by_id(conn, encounter_id) if encounter_id else fights.live_in(conn, request.channel))
+        if record is None and not encounter_id:
             record = await anext(_known_fights(request, conn, campaign, ended=True), None)
         in_sight = record and ((record.live and record.channel == request.channel) or may_know_of(request, record))
         if record is None or record.campaign.id != campaign.id or not in_sight:
             raise refuse("no-such-fight")
-        return FightContext(request, record), await fights.log(conn, record.id)
+        return FightContext(request, record), await fight_log.entries(conn, record.id)
 
 
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:

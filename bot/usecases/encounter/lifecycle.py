@@ -12,7 +12,7 @@ from bot.render import records
 from bot.render.message import Message
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
-from bot.store import campaigns, fights
+from bot.store import campaigns, fight_log, fights
 from bot.usecases.core.current_campaign import campaign_while_locked
 from bot.usecases.core.permissions import offer_to_be_gm, require_gm, require_permissions
 from bot.usecases.core.questions import may_ask
@@ -94,7 +94,7 @@ async def end(request: Request) -> Reply:
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
-                log = await fights.log(conn, step.record.id)
+                log = await fight_log.entries(conn, step.record.id)
             step.also_post += [Message(card=card) for card in records.report(visible(step.record.id, step.fight), log)]
     return Reply(if_nothing_else=words.ENDED)
 

@@ -9,7 +9,7 @@ from bot.render.map_plan import map_plan
 from bot.render.message import Message
 from bot.render.replies import reports as words
 from bot.render.sheets import status_card
-from bot.store import fights
+from bot.store import fight_log
 from bot.usecases.core.context import FightContext, Ref, load_fight
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
@@ -61,6 +61,6 @@ async def export(request: Request) -> Reply:
     """Gives the fight as a JSON file, as far as the caller may see it."""
     context = FightContext(request, await load_fight(request))
     async with request.app.db.read() as conn:
-        steps = [step for step in await fights.log(conn, context.record.id) if step[0] <= context.record.seq]
+        steps = [step for step in await fight_log.entries(conn, context.record.id) if step[0] <= context.record.seq]
     data = await asyncio.to_thread(records.export, context.view, steps)
     return Reply(words.exported(data))

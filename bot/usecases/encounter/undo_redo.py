@@ -6,7 +6,7 @@ from typing import Literal
 from bot.fight import carried_damage, undo
 from bot.fight.state import Snapshot
 from bot.render.replies import gm as words
-from bot.store import characters, fights
+from bot.store import characters, fight_log
 from bot.store.characters import Character
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
@@ -18,8 +18,8 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
     async with take_step(request, gm=True) as step:
         point = undo.latest_point(step.fight, what)
         async with request.app.db.read() as conn:
-            snapshot = await fights.snapshot_at(conn, step.record.id, point.snapshot)
-            log = await fights.log(conn, step.record.id, point.since)
+            snapshot = await fight_log.snapshot_at(conn, step.record.id, point.snapshot)
+            log = await fight_log.entries(conn, step.record.id, point.since)
             stored = await characters.in_campaign(conn, step.record.campaign.id)
         if snapshot.encounter.phase == "setup":
             snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from sqlalchemy.exc import IntegrityError
 
-from bot.store import fights
+from bot.store import fight_log, fights
 from tests.databases import contents
 
 
@@ -11,7 +11,7 @@ async def test_a_second_writer_fails_alone_even_in_a_shared_commit(t):
     await t.fight()
     app = t.env.bot.app
     record = await app.batches.live_in(t.channel.id)
-    step = fights.StepRow(record.seq + 1, 0, None, None, (), None)
+    step = fight_log.StepRow(record.seq + 1, 0, None, None, (), None)
     rivals = (fights.Advance(replace(record), record.fight.but(name=name), step) for name in ("First", "Second"))
     first, second = await asyncio.gather(*map(app.batches.advance, rivals), return_exceptions=True)
     assert first is None and isinstance(second, IntegrityError) and (await t.export())["name"] == "First"

@@ -9,7 +9,7 @@ import pytest
 from bot.fight.entries import Rewound
 from bot.fight.state import Fight
 from bot.fight.undo import events_in_force
-from bot.store import characters, fights
+from bot.store import characters, fight_log, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded
 from rules.soundness import flaws
@@ -52,7 +52,7 @@ class AnyTable:
         async with self.t.env.bot.app.db.read() as conn:
             record = await fights.live_in(conn, self.arena.id)
             stored = await characters.in_campaign(conn, record.campaign.id)
-            return Seen(record.fight, await fights.log(conn, record.id), {c.id: c for c in stored})
+            return Seen(record.fight, await fight_log.entries(conn, record.id), {c.id: c for c in stored})
 
     async def do(self, who, command, /, **options):
         """One command, with any question confirmed, and then every check."""
