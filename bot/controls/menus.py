@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from string import digits
 from typing import ClassVar, Literal, NamedTuple
 
 from bot.controls.base import Control, FormControl, read_who, write_who
@@ -21,6 +22,15 @@ class PageOf(NamedTuple):
 
     select: str
     number: int
+
+    def is_of(self, select: str) -> bool:
+        """Whether it is a page of that select, in this drawing of it or another."""
+        return self.select.rstrip(digits) == select.rstrip(digits)
+
+
+def renewed(select: str, drawing: int) -> str:
+    """The select's name with a number, for a new id. One that keeps its id cannot have the same option picked again."""
+    return f"{select}{drawing}"
 
 
 def page_value(number: int) -> str:
@@ -143,7 +153,7 @@ class FormationChoice(Control, verb="plan"):
     """A pick or a press in the formation menu."""
 
     select: str
-    """who, leader, target, repeat, cancel, or add. After add comes a number, which gives the select a new id."""
+    """who, leader, target, repeat, cancel, or add. The last is `renewed`."""
     menu: FormationMenu
     value: str = ""
     """The new value of that part of the menu, an `action_value`, or a `page_value`."""

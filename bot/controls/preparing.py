@@ -36,7 +36,7 @@ class FoeChoice(Control, verb="foe"):
     """A pick in the GM's menu of foes."""
 
     select: str
-    """count, or add. After add comes a number, which gives the select a new id."""
+    """count, or add. The last is `renewed`."""
     how_many: int
     value: str = ""
     """The new count, a foe's name after an equals sign, or a `page_value`."""

@@ -1,6 +1,6 @@
 """The menu for planning what a fighter does on an ally's turn."""
 
-from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value
+from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value, renewed
 from bot.fight.visible import View
 from bot.fight.who import fighter_id
 from bot.render.menus.options import option_for
@@ -34,7 +34,7 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     for select, placeholder, options in (
         ("leader", "Leader", on_whose_turn),
         ("target", "Target", targets),
-        (f"add{len(plans)}", "Add an action…", deeds),
+        (renewed("add", len(plans)), "Add an action…", deeds),
     ):
         rows += paged_select(placeholder, FormationChoice(select, menu, **here), options, page)
     toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
