@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
 from bot.controls.general import ConfirmButton, FighterChoice
-from bot.fight.who import Who
+from bot.fight.who import Group, Who
 from bot.refusals import refuse
 from bot.render.replies import core as words
 from bot.store import questions as stored
@@ -77,6 +77,8 @@ def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
 async def _ask(request: Request, question: AskFirst | AskWhich, key: str, arguments: dict[str, Any]) -> Reply:
     assert request.id is not None
     about = question.about if isinstance(question, AskFirst) else None
+    if isinstance(group := arguments.get("character"), Group):
+        arguments["character"] = {"group_of": group.member}
     async with request.app.db.write() as conn:
         await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
     if isinstance(question, AskFirst):
@@ -113,6 +115,11 @@ async def _take(request: Request, id: int) -> stored.Question:
 async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
     """Runs the use case from the top, so that every right is checked again."""
     question = await _take(request, id)
-    use_case, parameters = _BY_KEY[_KEYS_OF_1_0_0.get(question.key, question.key)]
+    key = _KEYS_OF_1_0_0.get(question.key, question.key)
+    if key not in _BY_KEY:
+        raise refuse("question-is-over")
+    use_case, parameters = _BY_KEY[key]
+    if isinstance(group := question.arguments.get("character"), dict):
+        question.arguments["character"] = Group(group["group_of"])
     arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}
     return await use_case(replace(request, confirmed=question.about), **arguments)

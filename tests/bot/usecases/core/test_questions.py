@@ -1,11 +1,15 @@
 """Questions that wait for an answer, those of release 1.0.0 included. Its rows are in the fixture as it stored them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
+from bot.fight.who import Group
 from bot.store.schema import questions
-from bot.usecases.core.questions import may_ask
+from bot.usecases.core.questions import choose_fighter, may_ask
+from bot.usecases.core.request import Request, privately
+from bot.usecases.core.step import read_fight
 from tests.released import FIXTURES, fixture
 from tests.table import sheet
 
@@ -121,3 +125,24 @@ async def test_a_use_case_needs_a_label_for_each_argument_and_a_key_of_its_own(t
         may_ask("haggle", "price")(haggle)
     with pytest.raises(AssertionError, match="two use cases"):
         may_ask("attack", "price coin")(haggle)
+
+
+async def test_a_group_that_was_chosen_is_remembered_through_a_second_question(t):
+    @may_ask(f"howl-{t.url}", "character")
+    async def howl(request, who):
+        pack = (await read_fight(request)).choose(who)
+        request.confirm("All of them?", "howl")
+        return privately(" and ".join(wolf.name for wolf in pack))
+
+    await two_wolves(t)
+    request = Request(t.env.bot.app, 7, t.guild.id, t.channel.id, None, t["GM"].id)
+    await howl(request, None)
+    await choose_fighter(replace(request, id=8), 7, Group(3))
+    assert "Wolf 1 and Wolf 2" in await t.press("GM", "b:confirm:0:0:8")
+
+
+async def test_a_question_with_a_key_that_is_not_known_is_over(t):
+    await get_asked(t, *CONFIRM["sheets.delete"][:4])
+    async with t.env.bot.app.db.write() as conn:
+        await conn.execute(questions.update().values(use_case="haggle"))
+    assert "Use the command again" in await t.click("Ash", "Confirm")
