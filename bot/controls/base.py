@@ -1,7 +1,8 @@
 """Writing a control as a custom id, and reading it back.
 
 An id is `prefix:verb:encounter:moment`, and then the control's own fields in order. Messages outlive releases, so a
-verb is never removed, and its fields never change. A new field goes last, with a default.
+verb is never removed, and its fields never change. A new field has a default, and goes last, or on a select just
+before the one that is picked.
 """
 
 from collections import deque
@@ -13,6 +14,8 @@ from bot.fight.who import Group, Who
 
 Prefix = Literal["b", "s", "f"]
 """Button, select or form."""
+
+_PLAIN_TYPES = (int, str, str | None, Who, Who | None)
 
 BY_VERB: dict[str, type["Control"]] = {}
 
@@ -39,6 +42,9 @@ class Control(_Scope):
     def __init_subclass__(cls, verb: str | None = None) -> None:
         dataclass(frozen=True)(cls)
         cls._own_fields = {each.name: each.type for each in fields(cls) if not each.kw_only}
+        for name, annotation in cls._own_fields.items():
+            if not (annotation in _PLAIN_TYPES or get_origin(annotation) is Literal or hasattr(annotation, "read")):
+                raise TypeError(f"{cls.__name__}.{name} has a type that cannot be read back from an id")
         if verb:
             assert verb not in BY_VERB, f"two controls have the verb {verb}"
             cls.verb, BY_VERB[verb] = verb, cls
@@ -64,10 +70,15 @@ def id_pattern(prefix: Prefix) -> str:
 def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | None:
     """The control with this id, given a select's picked value or a form's `filled`. None if there is no such one."""
     _, verb, encounter_id, moment, *rest = custom_id.split(":")
-    parts = deque((*rest, *picked))
+    parts = deque(rest)
     try:
         kind = BY_VERB[verb]
-        values = {name: _read(annotation, parts) for name, annotation in kind._own_fields.items() if parts}
+        in_the_id = list(kind._own_fields.items())
+        values = {}
+        if picked:
+            name, annotation = in_the_id.pop()
+            values[name] = _read(annotation, deque(picked))
+        values |= {name: _read(annotation, parts) for name, annotation in in_the_id if parts}
         return None if parts else kind(**values, **form, encounter_id=int(encounter_id), moment=int(moment))
     except (LookupError, TypeError, ValueError):
         return None

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.controls import channel, general, menus, preparing
-from bot.controls.base import BY_VERB, parse
+from bot.controls.base import BY_VERB, Control, parse
 from bot.controls.menus import ActionMenu, FormationMenu, action_value, read_action
 from bot.controls.preparing import SideName
 from bot.fight.who import Group
@@ -106,3 +106,20 @@ def test_an_action_comes_back_from_its_option(action):
 async def test_an_id_that_no_release_wrote_is_refused_in_private(t, custom_id):
     answer = await t.press("Ash", custom_id)
     assert answer.private and "does not know that button" in answer
+
+
+def test_a_select_that_has_gained_a_field_still_reads_its_old_id(monkeypatch):
+    class LaterTopicChoice(Control):
+        page: int = 0
+        topic: str = ""
+
+    monkeypatch.setitem(BY_VERB, "help", LaterTopicChoice)
+    assert parse("s:help:0:0", "cover") == LaterTopicChoice(0, "cover")
+    assert parse("s:help:0:0:2", "cover") == LaterTopicChoice(2, "cover")
+
+
+def test_a_field_that_would_not_come_back_as_it_went_is_rejected():
+    with pytest.raises(TypeError, match=r"Switch\.on"):
+
+        class Switch(Control):
+            on: bool
