@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import orjson
-from pydantic import FailFast, Field, PlainSerializer, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, FailFast, Field, PlainSerializer, TypeAdapter, ValidationError
 
 from bot import durations, limits, names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
@@ -31,6 +31,14 @@ _MOST_CONTAINERS, _MOST_VALUES = 600_000, 3_000_000
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Time = Annotated[float, Field(ge=0, le=10**11)]
+
+
+def _has_first_settings(settings: Any) -> Any:
+    """Every release has written these four, so a file without one is damaged. Later settings may be missing."""
+    for name in ("window_seconds", "resolution", "npc_reactions", "sheet_editing"):
+        if isinstance(settings, dict) and name not in settings:
+            raise ValueError(f"{name} is missing")
+    return settings
 
 
 @dataclass(frozen=True)
@@ -86,7 +94,9 @@ class CampaignFile:
     version: int
     name: str
     # Written whole, though the rest of the file leaves defaults out.
-    settings: Annotated[CampaignSettings, PlainSerializer(CAMPAIGN_SETTINGS.dump_python)]
+    settings: Annotated[
+        CampaignSettings, BeforeValidator(_has_first_settings), PlainSerializer(CAMPAIGN_SETTINGS.dump_python)
+    ]
     gms: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
     gm_roles: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
     benched: Annotated[list[Id], Field(max_length=5000, fail_fast=True)]
@@ -125,7 +135,7 @@ def is_campaign(data: bytes) -> bool:
 
 
 def read(data: bytes) -> CampaignFile:
-    """The campaign in the file. Refuses one that is too large, from a newer release, or damaged in any way."""
+    """The campaign in the file. Refuses one that is too large, from a newer release, or unsound."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
     if not is_campaign(data):

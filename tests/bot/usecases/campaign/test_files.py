@@ -1,5 +1,6 @@
 import json
 
+from tests.released import fixture
 from tests.situations import a_campaign_in_mid_window
 from tests.table import HIT, sheet
 
@@ -54,3 +55,10 @@ async def test_a_damaged_campaign_file_imports_nothing(t):
     for text, cause in damaged.items():
         assert cause in await t.do("GM", "campaign import", file=("x.json", text.encode()), name="Copy")
     assert "Copy" not in await t.do("GM", "campaign list")
+
+
+async def test_a_file_that_has_lost_a_setting_is_not_imported_with_the_default(t):
+    saved = fixture("campaign.json")
+    del saved["settings"]["sheet_editing"]
+    answer = await t.do("GM", "campaign import", file=("saga.json", json.dumps(saved).encode()))
+    assert "damaged" in answer and "editing is missing" in answer
