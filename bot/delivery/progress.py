@@ -1,4 +1,4 @@
-"""Storing how far each fight has been shown, and in which messages."""
+"""Storing how far each fight has been shown and in which messages, or that its channel is gone."""
 
 import asyncio
 import logging

@@ -1,27 +1,20 @@
-"""A fight after the fact: its log, its report and its export."""
+"""A fight after the fact: its log and its report."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
 
 from bot.fight.entries import Log, Note, Rewound
-from bot.fight.state import ENTRIES
 from bot.fight.undo import events_in_force, undone_steps
-from bot.fight.visible import View, state_word
+from bot.fight.visible import View
 from bot.render import counters
 from bot.render.message import CARD_LIMIT, Card
 from bot.render.narration import narrate
 from bot.render.text import BELOW, bold, escape, pages, plural
-from rules import Fighter
 from rules.deeds import DEEDS
 from rules.events import Changed, Rolled, TurnBegan, Wounded
-from rules.grid import square_name
 
 _LOG_PAGE = 1800
-EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
 
 
 def log_lines(view: View, log: Log) -> Iterator[str]:
@@ -95,59 +88,3 @@ def report(view: View, log: Log) -> list[Card]:
         lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
     footer = "Damage stays on players' sheets, and stun is gone. /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
-
-
-def export(view: View, log: Log) -> bytes:
-    """The fight and its log as an encounter file."""
-    encounter, gone = view.encounter, undone_steps(log)
-    document = {
-        "format": EXPORT_FORMAT,
-        "version": EXPORT_VERSION,
-        "name": view.fight.name,
-        "phase": encounter.phase,
-        "round": encounter.round,
-        "turn": encounter.holder.name if encounter.holder else None,
-        "decided": encounter.decided,
-        "paused": view.fight.paused is not None,
-        "map": encounter.grid.rows if encounter.grid else None,
-        "fighters": [_exported(view, fighter) for fighter in encounter],
-        "names": {id: seat.name for id, seat in view.fight.seats.items()},
-    }
-    steps = [
-        json.dumps(
-            {"undone": seq in gone, "events": ENTRIES.dump_python(tuple(view.mask(entries)))}, ensure_ascii=False
-        )
-        for seq, entries in log
-        if entries
-    ]
-    # One step to a line keeps a long fight's file small and still readable.
-    head = json.dumps(document, ensure_ascii=False, indent=1).removesuffix("\n}")
-    return (head + ',\n "steps": [\n  ' + ",\n  ".join(steps) + "\n ]\n}\n").encode()
-
-
-def _exported(view: View, fighter: Fighter) -> dict[str, Any]:
-    secret = fighter.id in view.secret
-    numbers = {
-        "health": fighter.sheet.health,
-        "damage": fighter.damage,
-        "stun": fighter.stun,
-        "unused_actions": fighter.unused,
-        "used_actions": fighter.used,
-        "damage_penalty": fighter.penalty,
-        "second_weapon": fighter.second_weapon,
-    }
-    return {
-        "id": fighter.id,
-        "name": fighter.name,
-        "side": fighter.side,
-        **(dict.fromkeys(numbers) if secret else numbers),
-        "state": state_word(fighter),
-        "hidden": view.fight.seats[fighter.id].hidden,
-        "incapacitated": not fighter.awake,
-        "surprised": fighter.surprised,
-        "on_ground": fighter.on_ground,
-        "covering": None if fighter.covering is None else view.name(fighter.covering),
-        "hold": fighter.hold and {"with": view.name(fighter.hold.partner), "position": fighter.hold.position},
-        "square": fighter.square and square_name(fighter.square),
-        "effects": [asdict(x) | (dict.fromkeys(("attack", "defence")) if secret else {}) for x in fighter.effects],
-    }

@@ -193,20 +193,6 @@ async def mark_back(request: Request) -> None:
         pass
 
 
-async def read_fight(request: Request) -> FightContext:
-    """The channel's fight, for reading. It takes a step only to bring back someone who was away."""
-    context = FightContext(request, await load_fight(request))
-    context.check_moment()
-    absent = request.user in context.fight.away or request.user in context.fight.misses
-    if absent and not request.missing_permissions:
-        await mark_back(request)
-        return FightContext(request, await load_fight(request))
-    if request.app.publishers.is_locked_out(context.record.id) and not request.missing_permissions:
-        async with request.app.channel_lock(request.channel):
-            request.app.publishers.catch_up(await load_fight(request))
-    return context
-
-
 async def on_deadline(app: App, encounter_id: int, channel: int) -> None:
     """Takes an empty step, which changes the fight only if something is due. Does nothing while offline."""
     await wait_for_short_queue(app)

@@ -15,7 +15,7 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
-from bot.usecases.encounter.joining import new_seat, side_named
+from bot.usecases.encounter.seating import new_seat, side_named
 from rules.tactics import Mode
 
 

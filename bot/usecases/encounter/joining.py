@@ -5,11 +5,10 @@ from dataclasses import replace
 from bot import names
 from bot.controls.preparing import HeroChoice
 from bot.fight import carried_damage
-from bot.fight.state import FOES, PARTY, Seat
+from bot.fight.state import PARTY, Seat
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render import sheet_trail
-from bot.render.counters import SIDE_SHAPES
 from bot.render.menus import lobby
 from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
@@ -19,29 +18,10 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import transaction
+from bot.usecases.encounter.seating import new_seat, side_named
 from bot.usecases.encounter.sheet_sync import name_with
 from rules import Sheet
-from rules.commands import Join, Return
-
-
-def side_named(context: FightContext, typed: str) -> str:
-    """The side whose whole name is the text, or else the name for a new one."""
-    name = names.clean_name(typed.strip().lstrip("".join(SIDE_SHAPES)) or typed)
-    sides = dict.fromkeys(
-        (*(fighter.side for fighter in (*context.encounter, *context.encounter.absent.values())), PARTY, FOES)
-    )
-    known = [(side, side) for side in sides]
-    found = names.whole_matches(typed, known) or names.whole_matches(name, known)
-    if len(found) > 1:
-        raise refuse("ambiguous-name", typed=name, choices=", ".join(side for side, _ in found))
-    return found[0][1] if found else names.clean_name(typed)
-
-
-def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
-    """Adds the seat under the next id, and returns the command that brings its fighter in."""
-    id = max(step.fight.seats, default=0) + 1
-    step.draft.set(seats={**step.fight.seats, id: seat})
-    return Join(id, sheet, side, seat.name, **more)  # type: ignore[arg-type]
+from rules.commands import Return
 
 
 def _seat_left_by(context: FightContext, character: Character) -> int | None:

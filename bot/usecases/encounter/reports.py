@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.refusals import refuse
-from bot.render import records
+from bot.render import encounter_file
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import map_plan
 from bot.render.message import Message
@@ -12,8 +12,8 @@ from bot.render.sheets import status_card
 from bot.store import fight_log
 from bot.usecases.core.context import FightContext, Ref, load_fight
 from bot.usecases.core.questions import may_ask
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import read_fight
 from rules import attacks
 from rules.odds import odds as odds_of
 
@@ -62,5 +62,5 @@ async def export(request: Request) -> Reply:
     context = FightContext(request, await load_fight(request))
     async with request.app.db.read() as conn:
         steps = [step for step in await fight_log.entries(conn, context.record.id) if step[0] <= context.record.seq]
-    data = await asyncio.to_thread(records.export, context.view, steps)
+    data = await asyncio.to_thread(encounter_file.export, context.view, steps)
     return Reply(words.exported(data))

@@ -16,7 +16,7 @@ from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.step import take_step
 from bot.usecases.core.transactions import edit_campaign
-from bot.usecases.encounter.joining import side_named
+from bot.usecases.encounter.seating import side_named
 from rules import Fighter
 from rules import commands as c
 

@@ -9,8 +9,8 @@ from bot.render.replies import reports as words
 from bot.simulating.running import simulate as run_worker
 from bot.simulating.worker import Simulation
 from bot.usecases.core.permissions import require_gm
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import read_fight
 
 DEFAULT_SECONDS = 3
 _AT_ONCE = 2

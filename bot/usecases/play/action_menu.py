@@ -5,8 +5,9 @@ from bot.refusals import refuse
 from bot.render.menus import actions as layout
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_unbenched
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, read_fight, take_step
+from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
 from rules import Action, Fighter
 from rules.commands import Pass

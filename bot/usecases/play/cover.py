@@ -6,8 +6,9 @@ from bot.fight.who import Who
 from bot.render.menus.cover import cover_menu
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.questions import may_ask
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, read_fight, take_step
+from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.choosing import allies_of, whose_menu
 from rules.commands import Cover
 

@@ -13,8 +13,9 @@ from bot.store import characters, fights
 from bot.usecases.core import roster
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.questions import may_ask
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.step import FightStep, read_fight, take_step
+from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.play.choosing import whose_menu
 from rules import Fighter

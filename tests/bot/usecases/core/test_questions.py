@@ -8,8 +8,8 @@ import pytest
 from bot.fight.who import Group
 from bot.store.schema import questions
 from bot.usecases.core.questions import choose_fighter, may_ask
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Request, privately
-from bot.usecases.core.step import read_fight
 from tests.released import FIXTURES, fixture
 from tests.table import sheet
 

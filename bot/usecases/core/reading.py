@@ -1,0 +1,19 @@
+"""Reading the fight in a channel without changing it."""
+
+from bot.usecases.core.context import FightContext, load_fight
+from bot.usecases.core.request import Request
+from bot.usecases.core.step import mark_back
+
+
+async def read_fight(request: Request) -> FightContext:
+    """The channel's fight, for reading. It takes a step only to bring back someone who was away."""
+    context = FightContext(request, await load_fight(request))
+    context.check_moment()
+    absent = request.user in context.fight.away or request.user in context.fight.misses
+    if absent and not request.missing_permissions:
+        await mark_back(request)
+        return FightContext(request, await load_fight(request))
+    if request.app.publishers.is_locked_out(context.record.id) and not request.missing_permissions:
+        async with request.app.channel_lock(request.channel):
+            request.app.publishers.catch_up(await load_fight(request))
+    return context
