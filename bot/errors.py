@@ -1,4 +1,4 @@
-"""Ways in which a use case stops short, besides the engine's own refusals. None of them changes anything."""
+"""The bot's own kinds of refusal, beside the engine's, and the error that is for the host."""
 
 from rules import Refusal
 

@@ -6,7 +6,7 @@ from bot.refusals import refuse
 from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.grid import MAX_SIDE
 from rules.modifiers import MAX_CIRCUMSTANCES
-from rules.sheet import BOUNDS
+from rules.sheet import MAX_SPEED
 from rules.state import MAX_FIGHTERS
 
 MIB = 1024 * 1024
@@ -41,7 +41,7 @@ DAYS_RESTED = Range("days rested in each week", 0, 7)
 # A character
 MAX_DAMAGE = 1_000_000
 """Far past any health, and well within a column."""
-KEEP = Range("keep", 0, int(BOUNDS["speed"][1]))
+KEEP = Range("keep", 0, MAX_SPEED)
 
 # Actions
 TIMES = Range("times", 1, 20)

@@ -13,11 +13,12 @@ from bot.usecases import autocomplete as offer
 from bot.usecases.character import editing, files, sheets
 from bot.usecases.character.saving import Numbers
 from cogs.options import NAME_LENGTH, SHEET, suggest
+from rules.sheet import MAX_SPEED
 
 _NPC = "GM: an NPC sheet, which only GMs see"
 _NUMBERS = {
     "health": "1 to 999",
-    "speed": "Actions in a round: 1 to 12, or 0.5, 0.33 or 0.25",
+    "speed": f"Actions in a round: 1 to {MAX_SPEED}, or 0.5, 0.33 or 0.25",
     "power": "Full power of an unarmed blow",
     "agility": "For fighting unarmed, dodging missiles and balance",
     "grappling": "For grappling (default: agility)",

@@ -15,11 +15,12 @@ Square = tuple[int, int]
 
 MAX_NAME = 40
 MAX_GEAR = 12
+MAX_SPEED = 12
 UNARMED = "Unarmed"
 
 BOUNDS: dict[str, tuple[int, int]] = {
     "health": (1, 999),
-    "speed": (1, 12),
+    "speed": (1, MAX_SPEED),
     "slow": (1, 4),
     "power": (0, 999),
     "agility": (-20, 99),

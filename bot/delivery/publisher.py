@@ -155,8 +155,8 @@ class Publisher:
     async def _missed(self, publication: Publication) -> list[Post]:
         async with self._db.read() as conn:
             steps = await fight_log.entries(conn, self._encounter_id, self._posted + 1)
-        parts = group_entries((), [entry for seq, entries in steps if seq <= publication.after for entry in entries])
-        return list(map(Post, exchange.results(publication.view, parts.announcements + parts.later)))
+        grouped = group_entries((), [entry for seq, entries in steps if seq <= publication.after for entry in entries])
+        return list(map(Post, exchange.results(publication.view, grouped.announcements + grouped.later)))
 
     async def _post(self, post: Post, nonce: str) -> None:
         messages = self._messages

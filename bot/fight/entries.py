@@ -66,4 +66,4 @@ LogEntries = tuple[Annotated[LogEntry, Field(discriminator="kind")], ...]
 
 
 Log = Sequence[tuple[int, LogEntries]]
-"""A fight's steps in order, each after its number."""
+"""A fight's steps in order, as pairs of number and entries."""

@@ -31,17 +31,17 @@ def finish_step(draft: Draft) -> GroupedEntries:
     undo.remember(draft)
     carried_damage.note_departures(draft)
     draft.fight = without_forgotten_sheets(with_marks(draft.fight))
-    parts = group_entries(draft.scene, draft.entries)
-    if draft.fight.ended or not parts.open:
+    grouped = group_entries(draft.scene, draft.entries)
+    if draft.fight.ended or not grouped.open:
         draft.set(scene=(), scene_key=0)
     else:
         draft.set(
-            scene=tuple(parts.open),
-            scene_key=draft.seq if parts.newly_opened or draft.new_message else draft.fight.scene_key,
+            scene=tuple(grouped.open),
+            scene_key=draft.seq if grouped.newly_opened or draft.new_message else draft.fight.scene_key,
         )
     if draft.fight.turn_mark == draft.seq:
         draft.set(call_up=draft.encounter.turn is not None and draft.fight.user_of(draft.encounter.turn) != draft.by)
-    return parts
+    return grouped
 
 
 def _run_window(draft: Draft) -> bool:

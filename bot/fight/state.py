@@ -140,6 +140,7 @@ class Fight(Value):
     passing_cover: tuple[int, ...] = ()
     """Who declines to give cover, too."""
     order: StandingOrder | None = None
+    """The standing order, if there is one. The turn order is the encounter's."""
     last_targets: Mapping[int, int] = field(default_factory=dict)
     """By fighter, whom it last attacked."""
     misses: Mapping[int, int] = field(default_factory=dict)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+WHOLE_GROUP = "(all)"
+"""After the name that its members share, this names a group."""
+
 
 @dataclass(frozen=True)
 class Group:

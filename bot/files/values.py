@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from bot import limits, names
-from rules.sheet import BOUNDS, MAX_NAME, Kind, Sharpness, Slot, half
+from rules.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, Sharpness, Slot, half
 from rules.tactics import Mode
 
 METRES = ("stride", "swimming", "flying", "reach", "range")
@@ -104,8 +104,8 @@ def _speed(text: str) -> tuple[int, int]:
     for slow, (low, high) in _SPEEDS.items():
         if low <= number <= high:
             return 1, slow
-    if number not in range(1, BOUNDS["speed"][1] + 1):
-        raise Unreadable(f"{_shown(text)} is not a speed. It is 1 to 12, or 1/2, 1/3 or 1/4 (0.5, 0.33, 0.25)")
+    if number not in range(1, MAX_SPEED + 1):
+        raise Unreadable(f"{_shown(text)} is not a speed. It is 1 to {MAX_SPEED}, or 1/2, 1/3 or 1/4 (0.5, 0.33, 0.25)")
     return int(number), 1
 
 

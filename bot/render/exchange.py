@@ -27,26 +27,28 @@ class Post(NamedTuple):
 
     message: Message
     replaces: int | None = None
-    """The key of the window whose message it is written over."""
+    """The `scene_key` of the window whose message it is written over."""
 
 
-def posts(view: View, parts: GroupedEntries, window_key: int | None, by: int | None) -> list[Post]:
+def posts(view: View, grouped: GroupedEntries, scene_key: int | None, by: int | None) -> list[Post]:
     """The announcements and results of a step by the user `by`, in order.
 
-    `window_key` names the message of the exchange that was open before the step, if that can be reused.
+    `scene_key` names the message of the exchange that was open before the step, if that can be reused.
     """
-    announcements, later = parts.announcements, parts.later
-    if later and not parts.finished:
+    announcements, later = grouped.announcements, grouped.later
+    if later and not grouped.finished:
         announcements, later = [], announcements + later
     found = [Post(Message(page)) for page in pages(narrate(view, announcements), CONTENT_LIMIT)]
-    for n, message in enumerate(results(view, parts.finished)):
-        found.append(Post(message, None if n or view.fight.by_post else window_key))
+    for n, message in enumerate(results(view, grouped.finished)):
+        found.append(Post(message, None if n or view.fight.by_post else scene_key))
     found += map(Post, results(view, later))
     fight = view.fight
-    goes_on = view.encounter.turn is not None and fight.turn_mark != fight.moment and not parts.open and not fight.ended
+    goes_on = (
+        view.encounter.turn is not None and fight.turn_mark != fight.moment and not grouped.open and not fight.ended
+    )
     if (
         fight.by_post
-        and (parts.finished or later)
+        and (grouped.finished or later)
         and goes_on
         and (user := fight.user_of(view.encounter.turn or 0)) != by
     ):

@@ -26,7 +26,7 @@ class StepRow(NamedTuple):
 
 
 async def append(conn: AsyncConnection, rows: Iterable[tuple[int, StepRow]]) -> None:
-    """Adds rows, each after the id of its fight. A number that the fight's log already has makes it fail."""
+    """Adds rows, given as pairs of fight id and row. A number that the fight's log already has makes it fail."""
     if columns := [_columns(encounter_id, row) for encounter_id, row in rows]:
         await conn.execute(_APPEND, columns)
 
@@ -56,7 +56,7 @@ async def snapshot_at(conn: AsyncConnection, encounter_id: int, seq: int) -> Sna
 
 
 async def snapshots(conn: AsyncConnection, encounter_id: int) -> list[tuple[int, Snapshot]]:
-    """The snapshots that the fight still has, each after the number of its step."""
+    """The snapshots that the fight still has, as pairs of step number and snapshot."""
     query = select(steps.c.seq, steps.c.snapshot).where(
         steps.c.encounter_id == encounter_id, steps.c.snapshot.is_not(None)
     )

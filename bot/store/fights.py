@@ -26,10 +26,15 @@ class FightRecord:
     channel: int
     parent: int | None
     live: bool = True
+    """It is going on in `channel`: it has not ended, and is not set aside."""
     seq: int = 0
+    """The number of its latest step."""
     shown: int = 0
+    """The number of the latest step that the channel has been shown."""
     board: str = ""
+    """The ids of its tracker and window, as the publisher stores them."""
     state: str = ""
+    """`fight` as the text that it was read from."""
     created_at: float = 0
     ended_at: float | None = None
 

@@ -124,7 +124,7 @@ async def weapons(request: Request, filled: Filled) -> Suggestions:
     if (actor := _actor(context, filled)) is None:
         return []
     picking_up = filled.get("action") == "pick-up"
-    about = words.weapons_dropped(context.encounter) if picking_up else words.weapons_carried(actor)
+    about = words.weapons_dropped(context.view.encounter) if picking_up else words.weapons_carried(actor)
     return [(name, about[name]) for name in weapon_names(context, actor, filled.get("action"))]
 
 

@@ -129,10 +129,10 @@ def _moves(view: View, fighter: Fighter) -> list[Option]:
     for other in sorted((other for other in encounter if other.awake and other.id != fighter.id), key=remoteness)[
         :_NEAREST
     ]:
-        for words, way in (("Toward", "toward"), ("Away from", "away_from"))[: 1 + (other.side != fighter.side)]:
+        for label, way in (("Toward", "toward"), ("Away from", "away_from"))[: 1 + (other.side != fighter.side)]:
             if (moving := _try_moving(view, fighter, **{way: other.id})) and moving.route:
                 detail = f"1 action · to {square_name(moving.route.path[-1])}"
-                options.append(Option(f"{words} {other.name}", action_value(moving.attempt.action), detail))
+                options.append(Option(f"{label} {other.name}", action_value(moving.attempt.action), detail))
     for square, route in sorted(reachable(encounter, fighter, allowance(encounter, fighter)).items()):
         if route.length:
             options.append(

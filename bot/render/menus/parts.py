@@ -12,7 +12,7 @@ from bot.render.text import bold
 from rules import Fighter
 
 Choices = list[tuple[str, Who]]
-"""The fighters and groups that a menu can be for, each after its name."""
+"""The fighters and groups that a menu can be for, as pairs with the name first."""
 
 
 def paged_select(

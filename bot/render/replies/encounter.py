@@ -9,7 +9,7 @@ from bot.store.characters import Character
 DEFAULT_NAME = "Encounter"
 LOBBY_OPEN = "The lobby is open."
 LOBBY_OPEN_FOR_FIRST_GM = "You are the GM, and the lobby is open."
-FIRST_GM_AUDIT = "They became the campaign's first GM."
+OPENED_BY_FIRST_GM_AUDIT = "They became the campaign's first GM."
 BEGUN = "The fight has begun."
 ENDED = "The encounter is over."
 PUT_MAP_AWAY_QUESTION = "Put the map away, and lose what is painted on it? /gm undo would bring it back."

@@ -6,7 +6,7 @@ from bot import names
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
-from bot.fight.who import Group, Who, fighter_id
+from bot.fight.who import WHOLE_GROUP, Group, Who, fighter_id
 from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -87,10 +87,10 @@ class FightContext:
         for id in self.encounter.order:
             if group := self.fight.seats[id].group:
                 members.setdefault(group, []).append(id)
-        return [(f"{group} (all)", Group(ids[0])) for group, ids in members.items() if len(ids) >= least]
+        return [(f"{group} {WHOLE_GROUP}", Group(ids[0])) for group, ids in members.items() if len(ids) >= least]
 
     def named(self, *, groups: bool) -> list[tuple[str, Who]]:
-        """Each fighter after its name, and if `groups`, each group."""
+        """The name and id of each fighter, and if `groups`, of each group."""
         return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
 
     def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
@@ -114,7 +114,7 @@ class FightContext:
 
     def find(self, ref: Ref) -> Fighter:
         """The one fighter that is meant. Refuses a group's name."""
-        if isinstance(ref, str) and ref.strip().endswith("(all)") and not self.names_a_fighter(ref):
+        if isinstance(ref, str) and ref.strip().endswith(WHOLE_GROUP) and not self.names_a_fighter(ref):
             raise refuse("one-fighter-only")
         return self.find_all(ref, groups=False)[0]
 

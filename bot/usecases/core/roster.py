@@ -37,7 +37,7 @@ def active(theirs: list[Character]) -> Character | None:
 
 
 def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
-    """The sheets that the caller may see, each after its name. An NPC's is marked if a player character shares it."""
+    """The sheets that the caller may see, by name. An NPC's name is marked if a player character shares it."""
     players = {names.key(c.name) for c in everyone if not c.npc}
     return [
         (f"{c.name} (NPC)" if c.npc and names.key(c.name) in players else c.name, c)

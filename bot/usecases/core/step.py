@@ -68,7 +68,7 @@ class FightStep(FightContext):
         """Plays on, stores the step unless it has changed nothing, sets the timer, and queues it to be shown."""
         draft, request = self.draft, self.request
         own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
-        parts = play_on.finish_step(draft)
+        grouped = play_on.finish_step(draft)
         if self.record.id and not draft.entries and not self.also_write and draft.fight == draft.before:
             self._arm()
             return
@@ -90,7 +90,7 @@ class FightStep(FightContext):
                     await self._audit(conn, own_entries)
         if self.record.live:
             self._arm()
-            self._publish(parts)
+            self._publish(grouped)
 
     def _arm(self) -> None:
         self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.deadline)
@@ -109,15 +109,17 @@ class FightStep(FightContext):
         text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
         await audit.record(conn, self.record.campaign.id, [audit.Line(self.draft.now, self.request.user, text)])
 
-    def _publish(self, parts: GroupedEntries) -> None:
+    def _publish(self, grouped: GroupedEntries) -> None:
         draft, request = self.draft, self.request
         view = visible(self.record.id, draft.fight)
-        parts = parts._replace(announcements=[entry for entry in parts.announcements if self._is_announced(entry)])
+        grouped = grouped._replace(
+            announcements=[entry for entry in grouped.announcements if self._is_announced(entry)]
+        )
         publication = Publication(view, draft.seq, draft.seq - 1)
         if request.publications is not None:
             publication.answered = asyncio.get_running_loop().create_future()
             request.publications.append(publication)
-        publication.posts = exchange.posts(view, parts, None if draft.rewound else draft.before.scene_key, draft.by)
+        publication.posts = exchange.posts(view, grouped, None if draft.rewound else draft.before.scene_key, draft.by)
         publication.posts += map(exchange.Post, self.also_post)
         if publication.answered and not request.clicked:
             publication.lead = next((post.message for post in publication.posts if not post.replaces), None)

@@ -41,11 +41,11 @@ class CampaignEdit:
     conn: AsyncConnection
     campaign: Campaign
     is_gm: bool
-    told: list[tuple[int, str]] = field(default_factory=list)
+    audit_lines: list[tuple[int, str]] = field(default_factory=list)
 
     def audit(self, text: str, campaign: int | None = None) -> None:
         """Adds a line to the audit trail of this campaign, or of another, when the transaction ends."""
-        self.told.append((campaign or self.campaign.id, text))
+        self.audit_lines.append((campaign or self.campaign.id, text))
 
 
 async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
@@ -75,6 +75,6 @@ async def edit_campaign(
         async with transaction(request) as conn:
             edit = CampaignEdit(conn, campaign, is_gm(request, campaign))
             yield edit
-            for n, id in enumerate(dict.fromkeys(id for id, _ in edit.told)):
-                lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.told if about == id]
+            for n, id in enumerate(dict.fromkeys(id for id, _ in edit.audit_lines)):
+                lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.audit_lines if about == id]
                 await audit.record(conn, id, lines, None if n else request.id)

@@ -55,7 +55,7 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
                 await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
 
             step.also_write.append(appoint)
-            step.also_audit.append(words.FIRST_GM_AUDIT)
+            step.also_audit.append(words.OPENED_BY_FIRST_GM_AUDIT)
         await step.commit()
     return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
 
