@@ -4,12 +4,19 @@ import pytest
 
 from rules import Action, Encounter, Refusal, Sheet, Weapon, apply
 from rules import commands as c
-from rules.events import Lost, Rolled
+from rules.events import Changed, Lost, Rolled
 from rules.grid import Grid, parse_square, square_name
 
 HIT, MISS = (6, 1), (1, 6)
 BLADE = Weapon("Blade", 3, 4, sharpness="sharp")
 KNIFE = Weapon("Knife", 3, 2, sharpness="sharp", reach=0.5, slot="second")
+FIELD = ["." * 10] * 5
+FOUR = ("Ash", "Pip", "Bo", "Cy")
+JAVELIN = Weapon("Javelin", 3, 4, "thrown", range=20)
+PISTOL = Weapon("Pistol", 3, 4, "gun", range=20, shots=2, slot="second")
+OPEN = ["." * 12] * 5
+BOW = Weapon("Bow", 4, 5, "bow", "sharp", range=100, hands=2)
+GUN = Weapon("Gun", 4, 5, "gun", "sharp", range=50, shots=2)
 
 
 def sheet(name, *weapons, **numbers):
@@ -112,3 +119,40 @@ class Game:
     @property
     def lost(self):
         return {self.e[event.fighter].name: event.reason for event in self.events if isinstance(event, Lost)}
+
+
+def changes(g):
+    return {event.what: event for event in g.events if isinstance(event, Changed)}
+
+
+def rest_of_round(g):
+    round, turns = g.e.round, []
+    while g.e.round == round:
+        turns.append(g.turn)
+        g.do(c.SkipTurn())
+    return turns
+
+
+def ring(ash=None, **bo):
+    return Game([ash or sheet("Ash", speed=12, grappling=5)], [sheet("Bo", health=99, speed=12, **bo), "Cy"])
+
+
+def held(**bo):
+    g = ring(**bo)
+    g.alone("Ash", "hold", "Bo", HIT)
+    return g
+
+
+def lane(row, *weapons, bo="L1", **numbers):
+    """One row to walk along, with a wall below it."""
+    return Game([sheet("Ash", *weapons, **numbers)], ["Bo"], rows=[row.ljust(12, "."), "#" * 12], Ash="A1", Bo=bo)
+
+
+def armed(weapon, **numbers):
+    return Game([sheet("Ash", weapon, speed=12, **numbers)], [sheet("Bo", health=99, agility=2)])
+
+
+def refusal_of(e, fighter, action):
+    with pytest.raises(Refusal) as refused:
+        apply(e, c.Declare(fighter, action), lambda: 3)
+    return refused.value

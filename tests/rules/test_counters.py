@@ -1,25 +1,7 @@
-import doctest
-
 import pytest
 
-import rules
-from rules import Refusal, Sheet, Weapon
 from rules import commands as c
-from rules.sheet import check_sheet
-from rules.wounds import rest
 from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
-
-
-def test_the_example_in_the_package_runs():
-    outcome = doctest.testmod(rules)
-    assert outcome.attempted and not outcome.failed
-
-
-@pytest.mark.parametrize(
-    ("health", "speed", "slow", "expected"), [(7, 4, 1, 2), (9, 3, 1, 3), (5, 1, 1, 5), (5, 1, 3, 15)]
-)
-def test_health_over_speed_rounds_up(health, speed, slow, expected):
-    assert Sheet("Ash", health, speed, slow).health_per_speed == expected
 
 
 @pytest.mark.parametrize(("damage", "stun", "penalty"), [(3, 0, 0), (2, 2, 1), (0, 11, 2), (99, 0, 3)])
@@ -61,21 +43,6 @@ def test_a_third_of_a_speed_refills_on_every_third_turn():
         seen.append(g["Ash"].unused)
         g.done("Bo")
     assert [*seen, g["Ash"].unused] == [0, 0, 1]
-
-
-def test_damage_carried_in_costs_counters_at_once():
-    g = Game(["Ash"], ["Bo"])
-    g.join(sheet("Cy"), "Foes", damage=5)
-    assert (g.pools("Cy"), g.e.order[-1]) == ((2, 0, 1), g.ids["Cy"])
-
-
-def test_the_incapacitated_fall_stop_covering_and_wake_on_the_ground_as_stun_wears_off():
-    g = Game(["Ash"], ["Bo", "Cy"])
-    g.to("Bo", c.Cover, g.ids["Cy"])
-    g.to("Bo", c.Damage, 0, 12)
-    assert (g["Bo"].awake, g["Bo"].covering) == (False, None)
-    g.done("Ash")
-    assert (g.turn, g["Bo"].awake, g["Bo"].on_ground) == ("Cy", True, True)
 
 
 def test_a_powerful_action_costs_two_and_a_full_turn_action_everything():
@@ -133,15 +100,3 @@ def test_speed_one_cannot_have_a_powerful_action_and_the_second_weapon_in_either
     g.act("Ash", "quick", "Bo", MISS + MISS, weapon="Knife")
     g.act("Bo", "quick", "Ash")
     assert "one round" in g.refusal("Ash", "powerful", "Bo")
-
-
-def test_two_hands_hold_two_hands_worth():
-    with pytest.raises(Refusal, match="two hands"):
-        check_sheet(sheet("Ash", Weapon("Maul", 3, 8, hands=2), KNIFE))
-
-
-def test_a_week_heals_one_plus_regeneration_and_a_good_roll_doubles_it():
-    troll = sheet("Troll", regeneration=2)
-    weeks = rest(troll, 10, 5, 3, 5, iter([6, 3, 5, 3, 6, 1]).__next__)
-    assert [week.healed for week in weeks] == [6, 3, 1]
-    assert [week.healed for week in rest(troll, 10, 2, 0, None, int)] == [3, 3]

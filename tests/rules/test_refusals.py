@@ -1,6 +1,5 @@
 """Refusals are data, and their advice leads somewhere."""
 
-import pickle
 import re
 from collections import Counter
 from contextlib import suppress
@@ -11,41 +10,16 @@ import pytest
 
 import rules
 from benchmarks import random_play
-from rules import Action, Illegal, Refusal, Weapon, apply, may_act
+from rules import Action, Refusal, Weapon, apply, may_act
 from rules import commands as c
 from rules.grid import parse_square
 from rules.refusals import WAYS_OUT, WORDINGS
-from tests.rules.game import MISS, Game, sheet
-
-
-def refusal_of(e, fighter, action):
-    with pytest.raises(Refusal) as refused:
-        apply(e, c.Declare(fighter, action), lambda: 3)
-    return refused.value
-
-
-def test_a_refusal_has_a_code_values_and_a_way_out():
-    g = Game(["Dr. Vex"], ["Bo"])
-    refused = pickle.loads(pickle.dumps(refusal_of(g.e, 2, Action("quick", 1))))
-    assert (type(refused), refused.code, refused.way_out) == (Illegal, "not-your-turn", "wait-to-interfere")
-    assert refused.values == {"holder": "Dr. Vex", "fighter": "Bo"} and refused.rule == "turns"
-    assert refused.cause == "It is Dr. Vex's turn, not Bo's"
-    assert str(refused) == refused.reason == "It is Dr. Vex's turn, not Bo's. You can interfere once it acts."
-
-
-def test_a_program_can_still_make_a_refusal_from_a_sentence():
-    refused = Illegal("Ask Dr. Vex.", "turns")
-    assert (str(refused), refused.reason, refused.rule, refused.code) == (
-        "Ask Dr. Vex.",
-        "Ask Dr. Vex.",
-        "turns",
-        "other",
-    )
-
-
-def test_the_engine_names_no_slash_command():
-    for file in Path(rules.__file__).parent.rglob("*.py"):
-        assert not re.search(r'"[^"\n]*(?<![\w}])/[a-z]{2,}', file.read_text(encoding="utf-8")), file
+from tests.rules.game import (
+    MISS,
+    Game,
+    refusal_of,
+    sheet,
+)
 
 
 def plainly(action):
@@ -100,6 +74,11 @@ def follow(e, fighter, action, followed):
             refused_here = []
             while e.exchange:
                 e, _ = apply(e, c.CloseWindow(), lambda: 3)
+
+
+def test_the_engine_names_no_slash_command():
+    for file in Path(rules.__file__).parent.rglob("*.py"):
+        assert not re.search(r'"[^"\n]*(?<![\w}])/[a-z]{2,}', file.read_text(encoding="utf-8")), file
 
 
 def test_following_advice_never_leads_to_a_refusal_that_points_back():

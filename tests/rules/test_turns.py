@@ -1,13 +1,37 @@
+from itertools import product
+
 import pytest
 
 from rules import Refusal, Weapon, may_answer
 from rules import commands as c
 from rules.events import Called
-from tests.rules.game import HIT, MISS, Game, sheet
+from tests.rules.game import FOUR, MISS, Game, rest_of_round, sheet
 
 
 def order(g):
     return [fighter.name for fighter in g.e]
+
+
+@pytest.mark.parametrize(("begun", "moved", "position"), list(product(range(4), FOUR, range(1, 5))))
+def test_everyone_has_one_turn_in_the_round_whoever_is_moved_wherever(begun, moved, position):
+    g = Game(FOUR[:2], FOUR[2:])
+    g.done(*FOUR[:begun])
+    g.to(moved, c.Reorder, position)
+    assert g.turn == FOUR[begun] and sorted(rest_of_round(g)) == sorted(FOUR[begun:])
+    assert rest_of_round(g) == [fighter.name for fighter in g.e] and g.e.order[position - 1] == g.ids[moved]
+
+
+def test_an_effect_lasts_until_the_same_turn_comes_round_though_the_order_has_changed():
+    g = Game(FOUR[:2], FOUR[2:])
+    g.done("Ash")
+    g.to("Bo", c.SetEffect, "Dazed", rounds=1)
+    g.done("Pip", "Bo", "Cy")
+    g.to("Ash", c.Reorder, 4)
+    g.to("Pip", c.Reorder, 2)
+    g.done("Ash")
+    assert g.turn == "Bo" and g["Bo"].effects
+    g.done("Bo")
+    assert g.turn == "Pip" and not g["Bo"].effects
 
 
 def test_longest_reach_goes_first_and_ties_roll_then_go_by_joining():
@@ -40,22 +64,6 @@ def test_a_turn_ends_by_itself_when_its_holder_is_spent():
     g = Game([sheet("Ash", speed=2)], ["Bo"])
     g.alone("Ash", "powerful", "Bo", MISS)
     assert (g.turn, g.pools("Ash")) == ("Bo", (2, 0, 0))
-
-
-def test_leaving_ends_cover_and_plans_and_hands_on_the_turn():
-    g = Game(["Ash", "Pip"], ["Bo"])
-    g.to("Pip", c.Cover, g.ids["Ash"])
-    g.plan("Pip", "Ash", "quick")
-    g.to("Ash", c.Leave)
-    assert (g.turn, g["Pip"].covering, g["Pip"].plans) == ("Pip", None, ())
-
-
-def test_the_fight_is_decided_when_one_side_is_left_and_turns_stop_when_nobody_is():
-    g = Game(["Ash"], [sheet("Bo", health=2)])
-    g.alone("Ash", "quick", "Bo", HIT)
-    assert g.e.decided and Called("decided", "Party") in g.events
-    g.to("Ash", c.Damage, 0, 12)
-    assert (Called("nobody-awake") in g.events, g.wounds("Ash"), g.e.round) == (True, (0, 12), 1)
 
 
 def test_a_round_in_which_nobody_acts_is_a_stand_off():

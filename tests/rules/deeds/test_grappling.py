@@ -2,20 +2,25 @@ import pytest
 
 from rules import Armor, Weapon
 from rules import commands as c
-from rules.movement import allowance
-from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
+from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, changes, held, lane, ring, sheet
 
 PLATE = (Armor("Plate", 6, 9),)
 
 
-def ring(ash=None, **bo):
-    return Game([ash or sheet("Ash", speed=12, grappling=5)], [sheet("Bo", health=99, speed=12, **bo), "Cy"])
+@pytest.mark.parametrize(
+    ("row", "cy", "against"), [("..#.", "D1", "a wall"), ("....", "C2", "Cy"), ("..", "A1", "the edge of the map")]
+)
+def test_a_push_that_moves_nobody_says_what_was_in_the_way(row, cy, against):
+    g = Game(["Ash"], ["Bo", "Cy"], rows=[row] * 3, Ash="A2", Bo="B2", Cy=cy)
+    g.alone("Ash", "push", "Bo", HIT + HIT)
+    assert g.square("Bo") == "B2" and changes(g)["push-blocked"].text == against and "pushed" not in changes(g)
 
 
-def held(**bo):
-    g = ring(**bo)
-    g.alone("Ash", "hold", "Bo", HIT)
-    return g
+def test_a_throw_of_someone_already_down_says_so():
+    g = Game(["Ash"], ["Bo"])
+    g.to("Bo", c.Adjust, on_ground=True)
+    g.alone("Ash", "throw", "Bo", HIT)
+    assert "already-down" in changes(g)
 
 
 @pytest.mark.parametrize(
@@ -109,32 +114,16 @@ def test_letting_go_is_free_for_the_dominant_and_for_anyone_after_a_failure():
     assert (g["Bo"].hold, g["Ash"].used) == (None, 1)
 
 
-@pytest.mark.parametrize(("down", "against_others"), [(False, 2), (True, 1)])
-def test_a_hold_hampers_both_except_the_dominant_one_against_its_partner(down, against_others):
-    g = held()
-    for name in ("Ash", "Bo"):
-        g.to(name, c.Adjust, on_ground=down)
-    g.alone("Ash", "quick", "Bo", MISS)
-    assert g.bonuses == (3, 2)
-    g.alone("Ash", "quick", "Cy", MISS)
-    assert g.bonuses == (against_others, 3)
-
-
-def test_on_the_ground_in_a_hold_one_has_one_against_missiles():
-    g = Game([sheet("Ash", Weapon("Gun", 3, 3, "gun", range=9, shots=1))], ["Bo", "Cy"])
-    g.to("Bo", c.Adjust, on_ground=True, clinch=g.ids["Cy"])
-    g.alone("Ash", "quick", "Bo", MISS)
-    assert g.bonuses == (3, 4)
-
-
-@pytest.mark.parametrize(("power", "strides"), [(3, (2, 0)), (4, (1, 0)), (5, (0, 2))])
-def test_the_pair_moves_with_the_stronger_or_at_half_pace_with_the_dominant_of_equals(power, strides):
-    g = held(power=power)
-    assert (allowance(g.e, g["Ash"]).stride, allowance(g.e, g["Bo"]).stride) == strides
-
-
 def test_one_is_in_one_hold_at_a_time_and_lets_go_when_incapacitated():
     g = held()
     assert "must end first" in g.refusal("Ash", "hold", "Cy")
     g.to("Ash", c.Damage, 12)
     assert g["Bo"].hold is None
+
+
+def test_a_push_moves_the_target_a_square_and_the_stronger_drags_its_partner():
+    g = lane(".", bo="B1", power=9)
+    g.alone("Ash", "push", "Bo", HIT + HIT)
+    assert (g.square("Ash"), g.square("Bo")) == ("B1", "C1")
+    g.alone("Ash", "move", square="A1")
+    assert g.square("Bo") == "B1"

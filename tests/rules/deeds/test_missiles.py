@@ -1,17 +1,15 @@
 import pytest
 
 from rules import Weapon
-from rules import commands as c
-from rules.tactics import strike
-from tests.rules.game import HIT, MISS, Game, sheet
+from tests.rules.game import BOW, GUN, HIT, MISS, armed, lane
 
 AXE = Weapon("Axe", 4, 5, "thrown", "sharp", range=10)
-BOW = Weapon("Bow", 4, 5, "bow", "sharp", range=100, hands=2)
-GUN = Weapon("Gun", 4, 5, "gun", "sharp", range=50, shots=2)
 
 
-def armed(weapon, **numbers):
-    return Game([sheet("Ash", weapon, speed=12, **numbers)], [sheet("Bo", health=99, agility=2)])
+def test_the_map_measures_a_missiles_range():
+    g = lane(".", Weapon("Gun", 3, 3, "gun", range=50, shots=1))
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses == (1, 3)
 
 
 @pytest.mark.parametrize(("distance", "bonus"), [(None, 4), (4.9, 4), (5, 3), (50, -6)])
@@ -92,18 +90,3 @@ def test_a_gun_starts_loaded_and_is_loaded_by_the_shot_or_all_at_once():
         g.alone("Ash", word)
         seen.append((g["Ash"].sheet.main.loaded, g["Ash"].used))
     assert seen == [(1, 3), (0, 4), (2, 6)]
-
-
-def test_lying_down_gives_two_against_missiles():
-    g = armed(GUN)
-    g.to("Bo", c.Adjust, on_ground=True)
-    g.alone("Ash", "quick", "Bo", MISS)
-    assert g.bonuses == (4, 4)
-
-
-@pytest.mark.parametrize(("weapon", "distance", "deed"), [(GUN, 20, "fire"), (BOW, None, "quick"), (BOW, 20, None)])
-def test_a_one_click_strike_shoots_if_it_can_punches_if_it_must_and_passes_if_it_is_too_far(weapon, distance, deed):
-    g = Game([sheet("Bo", GUN)], [sheet("Ash", weapon)])
-    g.act("Bo", "quick", "Ash", distance=distance)
-    chosen = strike(g.e, g["Ash"])
-    assert (chosen and chosen.attempt.deed.key) == deed

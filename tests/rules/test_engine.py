@@ -9,7 +9,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from benchmarks import random_play
 from rules import apply
 from rules import commands as c
+from rules.events import Called
 from rules.simulation import play_out
+from tests.rules.game import HIT, Game, sheet
 
 seeds = st.integers(0, 2**32).map(Random)
 
@@ -54,3 +56,11 @@ TestAnyFight = AnyFight.TestCase
 TestAnyFight.settings = settings(
     max_examples=60, stateful_step_count=40, derandomize=True, deadline=None, database=None
 )
+
+
+def test_the_fight_is_decided_when_one_side_is_left_and_turns_stop_when_nobody_is():
+    g = Game(["Ash"], [sheet("Bo", health=2)])
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert g.e.decided and Called("decided", "Party") in g.events
+    g.to("Ash", c.Damage, 0, 12)
+    assert (Called("nobody-awake") in g.events, g.wounds("Ash"), g.e.round) == (True, (0, 12), 1)

@@ -1,0 +1,48 @@
+import pytest
+
+from rules import Armor
+from rules import commands as c
+from rules.wounds import armor_struck, rest, split
+from tests.rules.game import HIT, Game, sheet
+
+
+@pytest.mark.parametrize(("die", "struck"), [(1, "Plate"), (2, "Coat"), (3, "Coat"), (4, None)])
+def test_the_defenders_bare_die_picks_the_armor_from_the_strongest_down(die, struck):
+    piece = armor_struck(sheet("Bo", armor=(Armor("Coat", 2, 1), Armor("Plate", 1, 3))), die)
+    assert (piece and piece.name) == struck
+
+
+def test_armor_never_takes_power_below_nothing():
+    g = Game(["Ash"], [sheet("Bo", armor=(Armor("Plate", 6, 9),))])
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert g.wounds("Bo") == (0, 0)
+
+
+@pytest.mark.parametrize(("sharpness", "wounds"), [("sharp", (5, 0)), ("blunt", (2, 3)), ("padded", (0, 5))])
+def test_sharpness_splits_damage_from_stun(sharpness, wounds):
+    assert split(5, sharpness) == wounds
+
+
+@pytest.mark.parametrize(("wound", "healed", "pools"), [(12, 12, (3, 0, 0)), (12, 8, (2, 0, 1)), (5, 2, (3, 0, 0))])
+def test_healing_in_the_lobby_leaves_a_fighter_standing_with_nothing_used(wound, healed, pools):
+    g = Game(["Ash"], ["Bo"], start=False)
+    g.to("Bo", c.Damage, wound)
+    g.to("Bo", c.Heal, healed)
+    g.start()
+    assert (g.pools("Bo"), g["Bo"].on_ground) == (pools, False)
+
+
+def test_the_incapacitated_fall_stop_covering_and_wake_on_the_ground_as_stun_wears_off():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.to("Bo", c.Cover, g.ids["Cy"])
+    g.to("Bo", c.Damage, 0, 12)
+    assert (g["Bo"].awake, g["Bo"].covering) == (False, None)
+    g.done("Ash")
+    assert (g.turn, g["Bo"].awake, g["Bo"].on_ground) == ("Cy", True, True)
+
+
+def test_a_week_heals_one_plus_regeneration_and_a_good_roll_doubles_it():
+    troll = sheet("Troll", regeneration=2)
+    weeks = rest(troll, 10, 5, 3, 5, iter([6, 3, 5, 3, 6, 1]).__next__)
+    assert [week.healed for week in weeks] == [6, 3, 1]
+    assert [week.healed for week in rest(troll, 10, 2, 0, None, int)] == [3, 3]
