@@ -1,5 +1,7 @@
 """The engine, driven by names and with loaded dice."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from rules import Action, Encounter, Refusal, Sheet, Weapon, apply
@@ -22,6 +24,20 @@ GUN = Weapon("Gun", 4, 5, "gun", "sharp", range=50, shots=2)
 def sheet(name, *weapons, **numbers):
     """Health/speed is 4, and a quick hit with the blade does 2 damage."""
     return Sheet(name, **{"health": 12, "speed": 3, "power": 4, "weapons": weapons or (BLADE,)} | numbers)
+
+
+def junk(count):
+    return [Weapon(f"Stick {n}", 0, 1, slot="stowed") for n in range(count)]
+
+
+@contextmanager
+def refused(code, way_out=None, **values):
+    """The block is refused with this code and way out, and with these among its values."""
+    with pytest.raises(Refusal) as caught:
+        yield
+    refusal = caught.value
+    assert (refusal.code, refusal.way_out) == (code, way_out or code)
+    assert {name: refusal.values[name] for name in values} == values
 
 
 class Game:
@@ -60,8 +76,7 @@ class Game:
         self.do(command(self.ids[name], *args, **options), dice)
 
     def action(self, word, target=None, **options):
-        if "square" in options:
-            options["square"] = parse_square(options["square"])
+        options |= {way: parse_square(options[way]) for way in ("square", "heading") if way in options}
         options |= {way: self.ids[options[way]] for way in ("toward", "away_from") if way in options}
         return Action(word, self.ids.get(target), **options)
 
@@ -101,6 +116,16 @@ class Game:
 
     def square(self, name):
         return square_name(self[name].square)
+
+    def told(self, what, name, other=None, text=None, **more):
+        """Whether the last command reported this change."""
+        return Changed(what, self.ids[name], self.ids.get(other), text, **more) in self.events
+
+    def all_of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def slots(self, name):
+        return {weapon.name: weapon.slot for weapon in self[name].sheet.weapons}
 
     @property
     def turn(self):

@@ -2,8 +2,10 @@ import pytest
 
 from rules import Weapon
 from rules import commands as c
+from rules.events import Wounded
+from rules.grid import Grid, parse_square, square_name
 from rules.movement import allowance
-from tests.rules.game import FIELD, HIT, MISS, Game, held, lane, sheet
+from tests.rules.game import FIELD, HIT, MISS, Game, held, lane, refused, sheet
 
 
 @pytest.mark.parametrize("word", ["hold", "quick", "escape"])
@@ -93,3 +95,138 @@ def test_the_map_measures_a_charge():
     g = lane(".", bo="K1", stride=9)
     g.alone("Ash", "quick", "Bo", HIT)
     assert (g.square("Ash"), g.wounds("Bo")) == ("I1", (5, 0))
+
+
+def test_on_the_ground_one_moves_half_as_far():
+    g = Game([sheet("Ash", stride=4, swimming=2, flying=6)], ["Bo"])
+    g.alone("Ash", "lie-down")
+    assert allowance(g.e, g["Ash"]) == (2, 1, 3, 0.5)
+
+
+def test_someone_who_cannot_climb_struggles_along_a_cliff_a_square_at_a_time():
+    g = lane("^^^", reach=0)
+    g.alone("Ash", "move", toward="Bo")
+    assert g.square("Ash") == "B1"
+
+
+@pytest.mark.parametrize(("rows", "move"), [(None, {}), (FIELD, {"toward": "Bo"})])
+def test_with_no_way_of_moving_one_cannot_move(rows, move):
+    g = Game([sheet("Idol", stride=0, reach=0)], ["Bo"], rows=rows)
+    with refused("cannot-move", fighter="Idol"):
+        g.act("Idol", "move", **move)
+
+
+def test_the_weaker_one_in_a_hold_must_end_it_to_go_anywhere():
+    g = Game(["Ash"], [sheet("Bo", power=9), "Cy"], rows=FIELD, Ash="A1", Bo="B1", Cy="A5")
+    g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
+    with refused("cannot-move-the-pair", "escape", fighter="Ash"):
+        g.act("Ash", "quick", "Bo", square="A2")
+    with refused("out-of-reach", "escape", fighter="Ash", target="Cy", nearest="A1", gap=2):
+        g.act("Ash", "quick", "Cy")
+
+
+def test_moving_away_goes_as_far_from_the_threat_as_the_move_allows():
+    g = Game(["Ash"], ["Bo"], rows=FIELD, Ash="D3", Bo="C3")
+    g.alone("Ash", "move", away_from="Bo")
+    assert (g.square("Ash"), [square_name(at) for at in g["Ash"].came_from]) == ("F3", ["D3", "E3"])
+
+
+def test_a_heading_is_followed_as_far_as_the_move_allows():
+    g = lane(".")
+    g.alone("Ash", "move", heading="H1")
+    assert g.square("Ash") == "C1"
+
+
+def test_on_a_map_a_move_is_not_given_in_words():
+    with refused("words-on-a-map"):
+        lane(".").act("Ash", "move", where="behind the pillar")
+
+
+def test_an_attack_from_a_chosen_square_must_reach_from_there():
+    g = lane(".", bo="E1")
+    with refused("out-of-reach-from", target="Bo", square="B1", nearest="C1"):
+        g.act("Ash", "quick", "Bo", square="B1")
+    g.to("Bo", c.Place, parse_square("F1"))
+    with refused("out-of-reach", "move-toward", target="Bo", nearest="C1", gap=1):
+        g.act("Ash", "quick", "Bo", square="B1")
+
+
+def test_a_move_that_leads_nowhere_is_refused():
+    g = Game(["Ash"], ["Bo"], rows=["...", "#.#"], Ash="A1", Bo="B2")
+    with refused("would-stay", "already-beside", fighter="Ash"):
+        g.act("Ash", "move", toward="Bo")
+    with refused("would-stay", "nearest-square", nearest="B1"):
+        g.act("Ash", "move", square="A1")
+
+
+def test_a_square_too_far_is_answered_with_the_nearest_to_it_that_works():
+    with refused("square-too-far", "nearest-square", fighter="Ash", square="H1", nearest="C1"):
+        lane(".").act("Ash", "move", square="H1")
+
+
+@pytest.mark.parametrize(
+    ("barrier", "numbers", "ends_on"),
+    [
+        ("#", {}, "A2"), ("~", {}, "A2"), ("^", {"reach": 0}, "A2"),
+        ("~", {"swimming": 1}, "B1"), ("^", {}, "B1"),
+        ("~", {"flying": 1}, "B1"), ("^", {"reach": 0, "flying": 1}, "B1"),
+    ],
+)  # fmt: skip
+def test_moving_toward_someone_goes_round_what_one_cannot_cross(barrier, numbers, ends_on):
+    g = Game([sheet("Ash", stride=1, **numbers)], ["Bo"], rows=[f".{barrier}.."] * 3 + ["...."], Ash="A1", Bo="D1")
+    g.alone("Ash", "move", toward="Bo")
+    assert g.square("Ash") == ends_on
+
+
+def test_an_attack_takes_the_shortest_way_that_brings_it_within_reach():
+    g = Game([sheet("Ash", stride=6)], ["Bo"], rows=FIELD, Ash="H3", Bo="C3")
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.square("Ash") == "E3"
+
+
+@pytest.mark.parametrize(
+    ("wall", "to", "bo", "bonus"),
+    [
+        ("L1", "J3", "K3", 3), ("L1", "H9", "I10", 3), ("L1", "J6", "K6", 3), ("L1", "B10", "B11", 2),
+        ("F3", "J3", "K3", 0), ("G6", "J9", "K10", 5), ("L1", "J3", "K4", 3), ("L1", "J3", "J4", 0),
+    ],
+)  # fmt: skip
+def test_only_a_run_straight_at_the_target_is_a_charge(wall, to, bo, bonus):
+    rows = Grid.blank(12, 12).painted("wall", parse_square(wall), parse_square(wall)).rows
+    g = Game([sheet("Ash", stride=12)], ["Bo"], rows=rows, Ash="B3", Bo=bo)
+    g.alone("Ash", "quick", "Bo", HIT, square=to)
+    assert g.all_of(Wounded)[0].charge == bonus
+
+
+def test_a_dragged_partner_ends_on_the_last_square_of_the_way():
+    g = Game([sheet("Ash", power=6, stride=4)], ["Bo"], rows=FIELD, Ash="E3", Bo="E1")
+    g.to("Bo", c.Adjust, clinch=g.ids["Ash"])
+    g.act("Ash", "move", square="A3")
+    assert g.told("dragged", "Bo", "Ash", "B3") and (g.square("Bo"), g["Bo"].came_from) == ("B3", (parse_square("E2"),))
+
+
+def test_moving_away_picks_the_direction_that_leads_furthest():
+    g = Game(["Ash"], ["Bo"], rows=FIELD, Ash="E3", Bo="E2")
+    g.alone("Ash", "move", away_from="Bo")
+    assert g.square("Ash") == "E5"
+
+
+def test_a_slanting_run_with_a_small_detour_is_no_charge():
+    g = Game([sheet("Ash", stride=12)], ["Bo"], rows=["....#......"] * 3 + ["." * 11], Ash="A1", Bo="K3")
+    g.alone("Ash", "quick", "Bo", HIT, square="J3")
+    assert g.wounds("Bo") == (2, 0)
+
+
+def test_a_partner_dragged_round_a_corner_past_allies_is_still_held():
+    g = Game(
+        [sheet("Ash", power=6, stride=6), "Pip", "Zed"],
+        ["Bo"],
+        rows=["...", "##.", "..."],
+        Ash="B1",
+        Bo="A1",
+        Pip="C2",
+        Zed="B3",
+    )
+    g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
+    g.alone("Ash", "move", square="C3")
+    assert g["Bo"].hold and g.e.grid.side_by_side(g["Ash"].square, g["Bo"].square)

@@ -2,8 +2,10 @@ import pytest
 
 from rules import Refusal, Weapon
 from rules import commands as c
+from rules.events import Called
 from rules.grid import Grid, parse_square
-from tests.rules.game import FIELD, MISS, OPEN, Game, changes, sheet
+from rules.state import Dropped
+from tests.rules.game import BOW, FIELD, GUN, HIT, JAVELIN, KNIFE, MISS, OPEN, Game, changes, held, lane, refused, sheet
 
 
 def test_a_weapon_is_not_buried_by_a_new_wall():
@@ -30,3 +32,92 @@ def test_sides_place_themselves_apart_and_a_wall_is_not_built_on_anyone():
         g.do(c.Paint("wall", g["Ash"].square, g["Ash"].square))
     with pytest.raises(Refusal, match="2 to 52"):
         g.do(c.SetMap(Grid.blank(53, 5)))
+
+
+def paint(g, terrain, corner, opposite=None):
+    g.do(c.Paint(terrain, parse_square(corner), parse_square(opposite or corner)))
+
+
+def test_sides_gather_three_squares_from_the_middle_in_ranks_that_face_each_other():
+    g = Game(["Ash", "Pip", "Zed"], ["Bo"], start=False)
+    for name in ("Wolf 1", "Wolf 2", "Wolf 3"):
+        g.join(sheet(name), "Wolves")
+    g.do(c.SetMap(Grid.blank(11, 9)))
+    assert [g.square(name) for name in g.ids] == ["C5", "C4", "C6", "I5", "F2", "E2", "G2"]
+    assert g.events == (Called("map-made", "11 by 9"),)
+
+
+def test_only_a_swimmer_that_cannot_walk_is_put_in_the_water():
+    party = [sheet("Otter", swimming=3), sheet("Idol", stride=0), "Ash"]
+    g = Game(party, [sheet("Eel", stride=0, swimming=3)], rows=["~~~......"] * 3)
+    assert [g.e.grid.terrain(fighter.square) for fighter in g.e] == ["open", "open", "open", "water"]
+
+
+def test_a_map_needs_a_square_for_everyone():
+    with refused("map-full"):
+        Game(["Ash"], ["Bo"], rows=[".#", "##"])
+
+
+def test_the_map_does_not_change_during_an_exchange():
+    g = Game(["Ash"], ["Bo"])
+    g.act("Ash", "move")
+    with refused("exchange-open"):
+        g.do(c.SetMap(Grid.blank(5, 5)))
+
+
+def test_without_its_map_nobody_and_nothing_has_a_square():
+    g = Game([sheet("Ash", JAVELIN)], ["Bo", "Cy"], rows=FIELD, Ash="A1", Bo="E1", Cy="J5")
+    g.alone("Ash", "quick", "Bo", MISS, square="B1")
+    g.to("Cy", c.Leave)
+    g.do(c.SetMap(None))
+    assert {(f.square, f.placed, f.came_from) for f in (*g.e, *g.e.absent.values())} == {(None, False, ())}
+    assert (g.e.dropped, g.events) == ((Dropped(JAVELIN, 1),), (Called("map-off"),))
+    with refused("no-map"):
+        g.do(c.SetMap(None))
+
+
+def test_a_pair_in_a_hold_stands_side_by_side_on_a_new_map():
+    g = held()
+    g.do(c.SetMap(Grid.blank(11, 5)))
+    assert g["Ash"].hold and g["Ash"].square == (2, 2) and g.e.grid.side_by_side(g["Ash"].square, g["Bo"].square)
+
+
+@pytest.mark.parametrize(("rows", "holds"), [([".#.", "..."], True), ([".#", ".."], False)])
+def test_a_pair_that_a_new_wall_parts_closes_up_again_if_there_is_room(rows, holds):
+    g = Game(["Ash"], ["Bo"], rows=rows, Ash="A1", Bo="B2")
+    g.alone("Ash", "hold", "Bo", HIT)
+    paint(g, "wall", "A2")
+    assert bool(g["Ash"].hold) == g.e.grid.side_by_side(g["Ash"].square, g["Bo"].square) == holds
+    assert g.told("hold-broken", "Ash", "Bo") != holds
+
+
+def test_before_the_start_painting_nudges_aside_whoever_was_not_put_there():
+    g = Game(["Ash"], ["Bo"], start=False, rows=["." * 9] * 3, Ash="A1")
+    paint(g, "wall", "H1", "I3")
+    assert (g.square("Bo"), g.events) == ("G2", (Called("map-painted", "H1:I3 as wall"),))
+    with refused("wall-on-a-fighter", fighter="Ash", square="A1"):
+        paint(g, "wall", "A1")
+    paint(g, "water", "A1")
+    assert (g.square("Ash"), g.e.grid.rows[0]) == ("A1", "~......##")
+
+
+def test_a_new_wall_moves_only_the_weapons_that_it_would_bury():
+    g = Game(["Ash"], ["Bo"], rows=FIELD, Ash="A1", Bo="A2")
+    g.e = g.e.but(dropped=(Dropped(KNIFE, 1, (9, 0)), Dropped(BOW, 2, (4, 4)), Dropped(GUN, 2)))
+    paint(g, "wall", "J1", "J5")
+    assert g.e.dropped == (Dropped(KNIFE, 1, (8, 0)), Dropped(BOW, 2, (4, 4)), Dropped(GUN, 2))
+
+
+def test_before_the_start_placing_someone_nudges_aside_whoever_was_not_put_there():
+    g = Game(["Ash"], ["Bo"], start=False, rows=["." * 9] * 3)
+    g.to("Ash", c.Place, g["Bo"].square)
+    assert (g.square("Ash"), g.square("Bo")) == ("H2", "H1") and g.told("placed", "Ash", text="H2")
+    with refused("square-is-taken", "nearest-free-square", square="H2", occupant="Ash"):
+        g.to("Bo", c.Place, g["Ash"].square)
+
+
+def test_nobody_is_placed_in_a_wall():
+    with refused("square-is-wall", "nearest-free-square", square="D2", nearest="D1"):
+        lane(".").to("Ash", c.Place, parse_square("D2"))
+    with refused("square-is-wall", "make-room"):
+        Game(["Ash"], ["Bo"], rows=["..", "##"]).to("Ash", c.Place, parse_square("A2"))
