@@ -1,7 +1,8 @@
 import pytest
 
 from rules import commands as c
-from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
+from rules.declaring import prepare
+from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, refused, sheet
 
 
 @pytest.mark.parametrize(("damage", "stun", "penalty"), [(3, 0, 0), (2, 2, 1), (0, 11, 2), (99, 0, 3)])
@@ -100,3 +101,42 @@ def test_speed_one_cannot_have_a_powerful_action_and_the_second_weapon_in_either
     g.act("Ash", "quick", "Bo", MISS + MISS, weapon="Knife")
     g.act("Bo", "quick", "Ash")
     assert "one round" in g.refusal("Ash", "powerful", "Bo")
+
+
+def test_a_refill_gives_speed_less_penalty_and_the_second_weapons_counter():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo"])
+    g.to("Ash", c.Damage, 4)
+    g.alone("Ash", "quick", "Bo", MISS, weapon="Knife")
+    g.alone("Ash", "powerful", "Bo", MISS)
+    assert (g.turn, g.pools("Ash"), g["Ash"].second_weapon) == ("Bo", (2, 0, 1), "unused")
+
+
+def test_at_speed_one_a_refill_lifts_the_bar_that_the_second_weapon_set():
+    g = Game([sheet("Ash", BLADE, KNIFE, speed=1)], ["Bo"])
+    g.alone("Ash", "quick", "Bo", MISS, weapon="Knife")
+    with refused("powerful-and-second", "quick-action", fighter="Ash"):
+        g.act("Ash", "powerful", "Bo")
+    g.done("Ash", "Bo")
+    g.alone("Ash", "powerful", "Bo", HIT)
+    assert g.wounds("Bo") == (4, 0)
+
+
+@pytest.mark.parametrize(("unused", "way_out"), [(0, "wait-for-refill"), (1, "other-weapon")])
+def test_at_speed_one_a_powerful_action_bars_the_second_weapon(unused, way_out):
+    g = Game(["Bo"], [sheet("Ash", BLADE, KNIFE, speed=1)])
+    g.act("Bo", "quick", "Ash")
+    g.act("Ash", "powerful", "Bo", MISS + MISS)
+    g.to("Ash", c.Adjust, unused=unused)
+    with refused("powerful-and-second", way_out, fighter="Ash"):
+        prepare(g.e, g["Ash"], g.action("quick", "Bo", weapon="Knife"))
+
+
+def test_with_no_action_left_the_advice_is_the_second_weapon_while_its_counter_lasts():
+    g = Game(["Ash"], [sheet("Bo", BLADE, KNIFE), "Cy"])
+    g.to("Bo", c.Adjust, unused=0)
+    g.act("Ash", "quick", "Bo")
+    with refused("no-action", "second-weapon", fighter="Bo", spare="Knife"):
+        g.act("Bo", "quick", "Ash", weapon="Blade")
+    g.to("Bo", c.Adjust, second_weapon="used")
+    with refused("no-action", "wait-for-refill", fighter="Bo"):
+        g.act("Bo", "quick", "Ash")

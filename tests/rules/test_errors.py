@@ -1,6 +1,6 @@
 import pickle
 
-from rules import Action, Illegal
+from rules import Action, Illegal, Refusal
 from tests.rules.game import Game, refusal_of
 
 
@@ -21,3 +21,7 @@ def test_a_program_can_still_make_a_refusal_from_a_sentence():
         "turns",
         "other",
     )
+
+
+def test_the_cause_of_a_refusal_made_from_a_sentence_lacks_only_the_last_full_stop():
+    assert Refusal("Ask Dr. Vex.").cause == "Ask Dr. Vex"

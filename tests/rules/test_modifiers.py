@@ -2,7 +2,7 @@ import pytest
 
 from rules import Weapon
 from rules import commands as c
-from tests.rules.game import GUN, HIT, MISS, Game, armed, held, lane, sheet
+from tests.rules.game import BLADE, GUN, HIT, MISS, Game, armed, held, lane, ring, sheet
 
 
 def test_on_the_ground_melee_is_at_minus_two_both_ways_until_one_stands():
@@ -61,3 +61,33 @@ def test_lying_down_gives_two_against_missiles():
     g.to("Bo", c.Adjust, on_ground=True)
     g.alone("Ash", "quick", "Bo", MISS)
     assert g.bonuses == (4, 4)
+
+
+@pytest.mark.parametrize(("on_ground", "bonus"), [(False, 3), (True, -3)])
+def test_a_flier_is_above_the_water_until_it_is_brought_down(on_ground, bonus):
+    g = lane("~", bo="B1", flying=4)
+    g.to("Ash", c.Adjust, on_ground=on_ground)
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses[0] == bonus
+
+
+@pytest.mark.parametrize(("clinch", "bonus"), [(None, 4), (3, 3)])
+def test_shooting_from_the_ground_is_no_harder_unless_one_is_in_a_hold(clinch, bonus):
+    g = ring(sheet("Ash", GUN))
+    g.to("Ash", c.Adjust, on_ground=True, clinch=clinch)
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses == (bonus, 3)
+
+
+def test_standing_in_a_hold_one_has_minus_one_against_missiles():
+    g = ring(sheet("Ash", GUN))
+    g.to("Bo", c.Adjust, clinch=g.ids["Cy"])
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.bonuses == (4, 2)
+
+
+def test_outreaching_is_no_defence_against_a_missile():
+    g = Game([sheet("Ash", BLADE.but(reach=3))], [sheet("Bo", GUN)])
+    g.act("Ash", "outreaching", "Bo")
+    g.act("Bo", "quick", "Ash", MISS + MISS)
+    assert g.bonuses == (4, 3)

@@ -1,6 +1,8 @@
 from fractions import Fraction
 
-from rules import Armor, attacks
+from rules import Action, Armor, attacks
+from rules import commands as c
+from rules.declaring import prepare
 from rules.odds import chance_to_hit, odds
 from tests.rules.game import Game, sheet
 
@@ -11,3 +13,22 @@ def test_odds_are_exact():
     # 15 of 36 rolls hit, and 5 of those find the cap.
     assert odds(options["powerful"]) == (Fraction(15, 36), Fraction(55, 36), 0, Fraction(10, 36))
     assert all(chance_to_hit(option) == odds(option).hit for option in options.values())
+
+
+def test_odds_count_only_the_wounds_still_to_come():
+    g = Game(["Ash"], ["Bo"])
+    g.to("Bo", c.Damage, 1, 2)
+    hit = Fraction(15, 36)
+    assert odds(prepare(g.e, g["Ash"], g.action("wrench", "Bo"))) == (hit, 2 * hit, 2 * hit, 0)
+
+
+def test_the_odds_of_a_trip_follow_the_roll_for_balance_too():
+    g = Game(["Ash"], ["Bo"])
+    # Agility 3 beats difficulty 5 on 6 of 36 rolls; a fall does 1 damage and 2 stun.
+    hit, falls = Fraction(15, 36), Fraction(30, 36)
+    assert odds(prepare(g.e, g["Ash"], g.action("trip", "Bo"))) == (hit, hit * falls, 2 * hit * falls, 0)
+
+
+def test_an_action_with_no_roll_never_hits():
+    g = Game(["Ash"], ["Bo"])
+    assert chance_to_hit(prepare(g.e, g["Ash"], Action("aim"))) == 0

@@ -4,7 +4,7 @@ from rules import Refusal
 from rules import commands as c
 from rules.exchange import awaiting_stakes
 from rules.stakes import possible_stakes
-from tests.rules.game import Game
+from tests.rules.game import MISS, Game
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,20 @@ def test_only_stakes_that_can_take_effect_are_asked_for(word, target, in_order, 
     for impossible in {"stop", "-2"} - set(stakes):
         with pytest.raises(Refusal):
             g.to("Bo", c.SetStakes, impossible)
+
+
+def test_a_covering_deed_with_no_target_falls_on_the_first_who_interfered():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "quick", "Ash")
+    g.act("Pip", "improvise", description="Throws a cloak")
+    g.to("Pip", c.SetStakes, "stop", dice=MISS)
+    assert (list(g.lost), g.rollers) == (["Bo"], ["Ash"])
+
+
+def test_a_deed_in_the_first_step_has_no_stakes_even_against_one_who_then_answers():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.act("Ash", "improvise", "Bo", description="Jeers")
+    g.act("Bo", "quick", "Ash")
+    assert possible_stakes(g.e, g.e.declaration_of(1)) == ("nothing",)

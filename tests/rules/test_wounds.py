@@ -1,9 +1,10 @@
 import pytest
 
-from rules import Armor
+from rules import Armor, Weapon
 from rules import commands as c
+from rules.events import Wounded
 from rules.wounds import armor_struck, rest, split
-from tests.rules.game import HIT, Game, sheet
+from tests.rules.game import BOW, HIT, Game, sheet
 
 
 @pytest.mark.parametrize(("die", "struck"), [(1, "Plate"), (2, "Coat"), (3, "Coat"), (4, None)])
@@ -46,3 +47,40 @@ def test_a_week_heals_one_plus_regeneration_and_a_good_roll_doubles_it():
     weeks = rest(troll, 10, 5, 3, 5, iter([6, 3, 5, 3, 6, 1]).__next__)
     assert [week.healed for week in weeks] == [6, 3, 1]
     assert [week.healed for week in rest(troll, 10, 2, 0, None, int)] == [3, 3]
+
+
+def test_a_blow_tells_its_power_charge_and_what_the_armor_took():
+    g = Game([sheet("Ash", Weapon("Club", 3, 4), stride=9)], [sheet("Bo", armor=(Armor("Mail", 6, 3),))])
+    g.alone("Ash", "quick", "Bo", HIT, charge=9)
+    assert g.all_of(Wounded) == [Wounded(2, 1, 2, by=1, power=2, charge=4, sharpness="blunt", armor="Mail", absorbed=3)]
+
+
+def test_the_incapacitated_fall_and_lose_every_stance():
+    g = Game(["Ash"], [sheet("Bo", BOW), "Cy"])
+    calm = g["Bo"]
+    ready = calm.but(evading="declared", cautious=True, outreaching=3, aiming=True, drawn="Bow")
+    g.e = g.e.but(fighters={**g.e.fighters, 2: ready})
+    g.to("Bo", c.Damage, 12)
+    assert g["Bo"] == calm.but(damage=12, unused=0, on_ground=True) and g.told("incapacitated", "Bo")
+
+
+@pytest.mark.parametrize(("start", "what"), [(True, "woke"), (False, "recovered")])
+def test_coming_round_is_told(start, what):
+    g = Game(["Ash"], ["Bo"], start=start)
+    g.to("Bo", c.Damage, 12)
+    g.to("Bo", c.Heal, 1)
+    assert g.told(what, "Bo")
+
+
+def test_healing_before_the_start_gives_back_no_action_that_the_gm_took():
+    g = Game(["Ash"], ["Bo"], start=False)
+    g.to("Bo", c.Damage, 4)
+    g.to("Bo", c.Adjust, unused=1)
+    g.to("Bo", c.Heal, 4)
+    assert g.pools("Bo") == (2, 1, 0)
+
+
+def test_a_week_of_rest_keeps_its_roll_if_there_was_one():
+    [week] = rest(sheet("Ash"), 5, 1, 3, 5, iter([4, 2]).__next__)
+    assert (week.rolled[0].total, week.rolled[1].total, week.rolled[2]) == (7, 7, False)
+    assert rest(sheet("Ash"), 5, 1, 0, None, int) == [(1, None)]

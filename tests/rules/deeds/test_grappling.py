@@ -2,7 +2,10 @@ import pytest
 
 from rules import Armor, Weapon
 from rules import commands as c
-from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, changes, held, lane, ring, sheet
+from rules.events import Changed, Wounded
+from rules.grid import parse_square
+from rules.state import Dropped
+from tests.rules.game import BLADE, BOW, FIELD, HIT, KNIFE, MISS, Game, changes, held, junk, lane, refused, ring, sheet
 
 PLATE = (Armor("Plate", 6, 9),)
 
@@ -127,3 +130,79 @@ def test_a_push_moves_the_target_a_square_and_the_stronger_drags_its_partner():
     assert (g.square("Ash"), g.square("Bo")) == ("B1", "C1")
     g.alone("Ash", "move", square="A1")
     assert g.square("Bo") == "B1"
+
+
+@pytest.mark.parametrize(
+    ("word", "then", "what"), [("hold", "hold", "holds"), ("hold", "let-go", "let-go"), ("escape", "hold", "escaped")]
+)
+def test_a_success_tells_what_became_of_the_hold(word, then, what):
+    g = held()
+    g.alone("Ash", word, "Bo", HIT, then=then)
+    assert g.told(what, "Ash", "Bo") and bool(g["Bo"].hold) == (what == "holds")
+
+
+def test_letting_go_names_the_partner_and_opens_no_exchange():
+    g = held()
+    g.act("Ash", "let-go")
+    assert g.events == (Changed("let-go", 1, 2),)
+
+
+def test_a_trip_tells_the_roll_for_balance_the_fall_and_who_went_down_too():
+    g = ring()
+    g.alone("Ash", "trip", "Bo", HIT + MISS)
+    assert g.rollers == ["Ash", "Bo"] and g.told("fell", "Bo") and g.told("went-down-with", "Ash", "Bo")
+    assert g.all_of(Wounded) == [Wounded(2, 1, 2, by=1, power=2, sharpness="blunt")]
+
+
+@pytest.mark.parametrize(("word", "sharpness"), [("wrench", "blunt"), ("choke", "padded")])
+def test_a_squeeze_is_told_as_the_grapplers_blow(word, sharpness):
+    g = ring()
+    g.alone("Ash", word, "Bo", HIT)
+    assert [(blow.by, blow.power, blow.sharpness) for blow in g.all_of(Wounded)] == [(1, 4, sharpness)]
+
+
+def test_with_no_map_a_push_is_left_to_the_table():
+    g = ring()
+    g.alone("Ash", "push", "Bo", HIT + HIT)
+    assert g.told("pushed", "Bo")
+
+
+@pytest.mark.parametrize(
+    ("ash", "bo"), [("D3", "F3"), ("C3", "F3"), ("G3", "D3"), ("E1", "E4"), ("E4", "E2"), ("F2", "D4")]
+)
+def test_a_push_moves_the_target_one_square_straight_away_and_who_lets_go_stays(ash, bo):
+    g = Game(["Ash"], ["Bo"], rows=FIELD, Ash=ash, Bo="E3")
+    g.alone("Ash", "push", "Bo", HIT + HIT, then="let-go")
+    assert (g.square("Ash"), g.square("Bo"), g["Bo"].came_from) == (ash, bo, (parse_square("E3"),))
+    assert g.told("pushed", "Bo", text=bo)
+
+
+def test_who_pushes_and_holds_on_follows_into_the_square_that_was_left():
+    g = lane(".", bo="C1")
+    g.alone("Ash", "push", "Bo", HIT + HIT)
+    assert (g.square("Ash"), g.square("Bo")) == ("C1", "D1") and g.told("followed", "Ash", "Bo", "C1")
+
+
+def test_with_no_room_to_stand_side_by_side_a_success_makes_no_hold():
+    g = Game(["Ash", "Pip"], ["Bo"], rows=["...", "###"], Ash="A1", Pip="B1", Bo="C1")
+    g.alone("Ash", "hold", "Bo", HIT)
+    assert (g["Ash"].hold, g["Bo"].hold, g.wounds("Bo")) == (None, None, (1, 1)) and g.told("hold-broken", "Ash", "Bo")
+
+
+def test_only_a_weapon_in_the_hand_can_be_taken():
+    with refused("target-unarmed", target="Bo"):
+        ring(weapons=(Weapon("Claw", 3, 4, hands=0),)).act("Ash", "disarm", "Bo")
+
+
+@pytest.mark.parametrize(("prize", "name", "slot"), [(BLADE, "Blade 2", "second"), (BOW, "Bow", "stowed")])
+def test_a_taken_weapon_is_wielded_if_it_fits_the_free_hand_and_numbered_if_its_name_is_taken(prize, name, slot):
+    g = ring(weapons=(prize,))
+    g.alone("Ash", "disarm", "Bo", HIT)
+    assert g.slots("Ash") == {"Blade": "main", name: slot} and g.told("took-weapon", "Ash", "Bo", prize.name)
+
+
+def test_a_weapon_that_cannot_be_carried_drops_where_its_owner_stands():
+    g = lane(".", *junk(12), bo="B1")
+    g.alone("Ash", "disarm", "Bo", HIT)
+    assert g.e.dropped == (Dropped(BLADE, g.ids["Bo"], (1, 0)),)
+    assert g.told("dropped-weapon", "Bo", text="Blade", square=(1, 0))

@@ -73,3 +73,12 @@ def test_a_charge_adds_a_point_for_each_whole_metre_beyond_five_within_one_move(
     assert "moves 8 m" in g.refusal("Ash", "quick", "Bo", charge=9)
     g.alone("Ash", "quick", "Bo", HIT, charge=7.9)
     assert g.wounds("Bo") == (4, 0)
+
+
+def test_outreaching_leaves_no_defence_against_even_the_shortest_weapon_once_it_has_ended():
+    g = Game([sheet("Ash", PIKE)], [sheet("Bo", KNIFE)])
+    g.alone("Ash", "outreaching", "Bo", MISS)
+    g.done("Ash", "Bo")
+    g.act("Ash", "move")
+    g.act("Bo", "quick", "Ash", MISS)
+    assert g.bonuses == (3, 3)

@@ -1,7 +1,9 @@
 import pytest
 
 from rules import Weapon
-from tests.rules.game import BOW, GUN, HIT, MISS, armed, lane
+from rules import commands as c
+from rules.events import Did, Wounded
+from tests.rules.game import BLADE, BOW, GUN, HIT, MISS, PISTOL, Game, armed, lane, refused, sheet
 
 AXE = Weapon("Axe", 4, 5, "thrown", "sharp", range=10)
 
@@ -90,3 +92,74 @@ def test_a_gun_starts_loaded_and_is_loaded_by_the_shot_or_all_at_once():
         g.alone("Ash", word)
         seen.append((g["Ash"].sheet.main.loaded, g["Ash"].used))
     assert seen == [(1, 3), (0, 4), (2, 6)]
+
+
+@pytest.mark.parametrize(("row", "wounds"), [("~.", (2, 1)), (".~", (2, 1)), ("..", (2, 3))])
+def test_a_missile_does_half_its_stun_if_either_fighter_is_in_water(row, wounds):
+    g = lane(row, GUN.but(sharpness="blunt"), bo="B1")
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert g.wounds("Bo") == wounds
+
+
+@pytest.mark.parametrize("weapon", [BOW, Weapon("Spit", 3, 2, "thrown", range=5, hands=0)], ids=["bow", "spit"])
+def test_a_bow_or_a_natural_missile_stays_with_its_owner(weapon):
+    g = armed(weapon)
+    g.alone("Ash", "powerful", "Bo", MISS)
+    assert (g["Ash"].sheet.weapons, g.e.dropped) == ((weapon,), ())
+
+
+def test_a_thrown_weapon_is_told_as_dropped_by_its_thrower():
+    g = armed(AXE)
+    g.alone("Ash", "quick", "Bo", HIT, distance=0)
+    assert g.told("dropped-weapon", "Ash", text="Axe") and g.all_of(Wounded)[0].by == g.ids["Ash"]
+
+
+def test_someone_with_no_power_heaves_only_at_arms_length():
+    g = armed(BLADE, power=0)
+    g.alone("Ash", "heave", "Bo", MISS)
+    assert g.bonuses == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "unused", "distance", "way_out"),
+    [(AXE, 2, 20, "throw-harder"), (AXE, 2, 21, None), (AXE, 1, 20, None), (GUN, 2, 51, None)],
+)
+def test_a_powerful_throw_is_advised_only_if_it_would_carry_and_can_be_paid(weapon, unused, distance, way_out):
+    g = armed(weapon)
+    g.to("Ash", c.Adjust, unused=unused)
+    with refused("out-of-range", way_out, weapon=weapon.name, range=weapon.range, distance=distance):
+        g.act("Ash", "quick", "Bo", distance=distance)
+
+
+@pytest.mark.parametrize(
+    ("speed", "unused", "slot", "way_out"),
+    [(3, 2, "main", "draw-and-shoot"), (3, 1, "main", None), (1, 1, "main", "draw-and-shoot"), (1, 1, "second", None)],
+)
+def test_drawing_and_shooting_at_once_is_advised_only_if_it_can_be_paid(speed, unused, slot, way_out):
+    g = Game([sheet("Ash", BOW.but(slot=slot), speed=speed)], ["Bo"])
+    g.to("Ash", c.Adjust, unused=unused)
+    with refused("bow-not-drawn", way_out, weapon="Bow"):
+        g.act("Ash", "quick", "Bo")
+
+
+@pytest.mark.parametrize(
+    ("word", "weapon", "code"), [("aim", None, "already-aiming"), ("draw-bow", "Bow", "bow-drawn")]
+)
+def test_aiming_or_drawing_is_done_only_once(word, weapon, code):
+    g = armed(BOW)
+    g.alone("Ash", word)
+    assert Did(1, word, weapon) in g.events
+    with refused(code):
+        g.act("Ash", word)
+
+
+def test_a_full_gun_takes_no_more():
+    with refused("gun-full", weapon="Gun"):
+        armed(GUN).act("Ash", "load")
+
+
+@pytest.mark.parametrize(("word", "fired", "loaded"), [("load", (0, 2), [2, 1]), ("unload", (2, 0), [0, 1])])
+def test_with_two_guns_the_one_that_it_can_be_done_to_is_meant(word, fired, loaded):
+    g = Game([sheet("Ash", GUN.but(fired=fired[0]), PISTOL.but(fired=fired[1]))], ["Bo"])
+    g.alone("Ash", word)
+    assert [gun.loaded for gun in g["Ash"].sheet.weapons] == loaded and Did(1, word, "Pistol") in g.events
