@@ -9,6 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from benchmarks import random_play
 from rules import apply
 from rules import commands as c
+from rules.engine import apply_together
 from rules.events import Called
 from rules.simulation import play_out
 from tests.rules.game import HIT, Game, sheet
@@ -64,3 +65,19 @@ def test_the_fight_is_decided_when_one_side_is_left_and_turns_stop_when_nobody_i
     assert g.e.decided and Called("decided", "Party") in g.events
     g.to("Ash", c.Damage, 0, 12)
     assert (Called("nobody-awake") in g.events, g.wounds("Ash"), g.e.round) == (True, (0, 12), 1)
+
+
+def test_a_decided_fight_is_called_once_and_never_before_it_starts():
+    g = Game(["Ash"], [], start=False)
+    assert not g.e.decided and not g.all_of(Called)
+    g.join(sheet("Pip"), "Party")
+    g.start()
+    assert g.all_of(Called) == [Called("decided", "Party")]
+    g.done("Ash")
+    assert not g.all_of(Called)
+
+
+def test_no_turn_passes_between_commands_that_happen_at_once():
+    g = Game(["Ash"], ["Bo"])
+    after, _ = apply_together(g.e, (c.Adjust(1, unused=0), c.Adjust(1, unused=1)), lambda: 3)
+    assert (after.turn, after[1].unused) == (1, 1)

@@ -1,6 +1,10 @@
+import pytest
+
 from rules import commands as c
 from rules import may_answer
-from tests.rules.game import MISS, Game
+from rules.events import Closed, Passed, Stage, Tally
+from rules.exchange import awaiting_stakes
+from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, refused, sheet
 
 
 def waiting(g):
@@ -61,3 +65,70 @@ def test_cover_aims_at_an_interferer_and_counts_from_the_next_exchange():
     g.close()
     assert waiting(g) == ["Pip"]
     assert "those who interfered" in g.refusal("Pip", "quick", "Cy")
+
+
+def test_an_exchange_tells_its_stages_and_closes_with_the_counters_of_those_involved():
+    g = Game([sheet("Ash", BLADE, KNIFE), "Pip", "Zed"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    g.to("Ash", c.Damage, 0, 3)
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "quick", "Ash")
+    assert g.events[-1] == Stage("cover")
+    g.to("Pip", c.Pass, dice=HIT + MISS)
+    assert g.events[:2] == (Passed(2), Stage("resolving"))
+    assert g.events[-1] == Closed((Tally(1, 2, 0, 1, "unused", 2, 3, 12), Tally(4, 2, 1, 0, "none", 0, 0, 12)))
+
+
+def test_exchanges_are_numbered_from_one():
+    g = Game(["Ash"], ["Bo"])
+    g.alone("Ash", "move")
+    g.act("Ash", "move")
+    assert (g.e.exchange.number, g.e.exchanges) == (2, 2)
+
+
+def test_with_no_window_open_there_is_nothing_to_pass_or_resolve():
+    g = Game(["Ash"], ["Bo"])
+    assert awaiting_stakes(g.e) == []
+    with refused("no-window", verb="pass"):
+        g.to("Bo", c.Pass)
+    with refused("no-window", verb="resolve"):
+        g.close()
+
+
+@pytest.mark.parametrize(
+    ("target", "attacked", "opposition"), [("Pip", (), ["Bo"]), ("Bo", (3,), ["Bo"]), (None, (), ["Bo"])]
+)
+def test_improvising_on_an_ally_is_help_and_on_an_enemy_an_attack(target, attacked, opposition):
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.act("Ash", "improvise", target, description="Grabs a sleeve")
+    assert (g.e.exchange.attacked, waiting(g)) == (attacked, opposition)
+
+
+@pytest.mark.parametrize(("planned", "covering"), [(True, ["Zed"]), (False, [])])
+def test_cover_of_someone_other_than_the_holder_counts_only_if_it_is_in_formation(planned, covering):
+    g = Game(["Ash", "Pip", "Zed"], ["Bo"], start=False)
+    g.to("Zed", c.Cover, g.ids["Pip"])
+    if planned:
+        g.plan("Pip", "Ash", "move")
+    g.start()
+    g.act("Ash", "move")
+    g.act("Bo", "move")
+    assert waiting(g) == covering
+
+
+def test_an_attacked_ally_that_declined_to_interfere_may_still_cover():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    g.act("Ash", "quick", "Pip")
+    g.to("Pip", c.Pass)
+    g.act("Bo", "move")
+    assert (g.e.phase, waiting(g)) == ("cover", ["Pip"])
+
+
+def test_stakes_that_were_not_set_in_time_are_not_asked_for_again_in_the_cover_step():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "improvise", description="Shouts")
+    g.close()
+    assert (g.e.phase, g.e.declaration_of(3).stakes) == ("cover", "nothing")

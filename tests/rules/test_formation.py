@@ -1,8 +1,10 @@
 import pytest
 
-from rules import Refusal
+from rules import Action, Refusal
 from rules import commands as c
-from tests.rules.game import HIT, MISS, OPEN, Game, sheet
+from rules.events import Declared, Lost, TurnBegan
+from rules.state import Plan
+from tests.rules.game import HIT, MISS, OPEN, Game, refused, sheet
 
 
 def formation(*plan, repeat=None):
@@ -73,3 +75,113 @@ def test_a_formation_follows_its_leader():
     g.start()
     g.alone("Ash", "move", square="D1")
     assert g.square("Pip") == "C1"
+
+
+def test_cover_lasts_until_it_is_called_off():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    assert g.told("covers", "Pip", "Ash")
+    g.to("Pip", c.Cover, None)
+    assert g.told("stops-covering", "Pip") and g["Pip"].covering is None
+    with refused("not-covering", fighter="Pip"):
+        g.to("Pip", c.Cover, None)
+
+
+def test_the_incapacitated_announce_no_cover():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Damage, 12)
+    with refused("incapacitated", fighter="Pip"):
+        g.to("Pip", c.Cover, g.ids["Ash"])
+
+
+@pytest.mark.parametrize(
+    ("leader", "word", "target", "code"),
+    [
+        ("Bo", "quick", None, "not-an-ally-to-follow"),
+        ("Ash", "dance", None, "no-such-action"),
+        ("Ash", "improvise", None, "not-described"),
+        ("Ash", "evade", "Bo", "takes-no-target"),
+        ("Ash", "quick", "Pip", "own-target"),
+    ],
+)
+def test_a_plan_that_could_never_work_is_refused_at_once(leader, word, target, code):
+    with refused(code):
+        formation().plan("Pip", leader, word, target)
+
+
+def test_a_plan_grows_by_one_action_and_stays_repeating_until_told_otherwise():
+    g = formation()
+    g.plan("Pip", "Ash", "quick", repeat=True)
+    g.plan("Pip", "Ash", "improvise", "Bo", description="Jeers")
+    assert g["Pip"].plans == (Plan(1, (Action("quick"), Action("improvise", 3, description="Jeers")), repeat=True),)
+    assert g.told("planned", "Pip", "Ash")
+
+
+def test_a_cancelled_plan_is_gone():
+    g = formation()
+    g.plan("Pip", "Ash", "quick")
+    g.to("Pip", c.CancelPlans)
+    assert g["Pip"].plans == () and g.told("plans-cancelled", "Pip")
+    with refused("no-plan", fighter="Pip"):
+        g.to("Pip", c.CancelPlans)
+
+
+def test_a_turn_uses_up_only_the_plan_for_its_own_leader_and_the_formation_ends_with_it():
+    g = Game(["Ash", "Zed", "Pip"], ["Bo"], start=False)
+    g.plan("Pip", "Ash", "move")
+    g.plan("Pip", "Zed", "evade")
+    g.start()
+    assert [plan.leader for plan in g["Pip"].plans] == [g.ids["Zed"]] and TurnBegan(1, 1, (3,)) in g.events
+    g.do(c.SkipTurn())
+    g.do(c.SkipTurn())
+    assert (g.turn, g.e.formation) == ("Pip", {})
+
+
+def test_the_plan_of_someone_still_surprised_is_dropped():
+    g = Game(["Ash", "Pip"], ["Bo"], start=False)
+    g.plan("Pip", "Ash", "move")
+    g.to("Pip", c.Adjust, surprised=True)
+    g.start()
+    assert (g.e.formation, g["Pip"].plans) == ({}, ())
+
+
+def test_a_planned_action_that_is_skipped_is_told_with_its_reason():
+    g = formation(("quick", None), ("stand", None), ("move", None))
+    g.act("Ash", "move")
+    assert g.all_of(Lost) == [
+        Lost(2, "quick", "the leader has no target", planned=True),
+        Lost(2, "stand", "Pip is already standing", planned=True),
+    ]
+    assert [(told.fighter, told.in_formation) for told in g.all_of(Declared)] == [(1, False), (2, True)]
+
+
+def test_the_leaders_target_stands_through_an_action_with_none_but_not_into_its_next_turn():
+    g = formation(("quick", None), ("quick", None), repeat=True)
+    g.alone("Ash", "quick", "Bo", MISS + HIT)
+    g.alone("Ash", "move", dice=HIT)
+    g.done("Ash", "Pip", "Bo")
+    g.alone("Ash", "move")
+    assert g.wounds("Bo") == (4, 0)
+
+
+def test_a_free_action_in_a_plan_is_done_at_once_and_the_next_joins_the_exchange():
+    g = formation(("hold", "Bo"), ("let-go", None), ("quick", "Bo"))
+    g.alone("Ash", "move", dice=HIT)
+    g.act("Ash", "move")
+    assert (g["Pip"].hold, g.e.declaration_of(2).deed) == (None, "quick")
+
+
+@pytest.mark.parametrize(("command", "options"), [(c.Leave, {}), (c.Adjust, {"side": "Foes"})])
+def test_leaving_or_changing_sides_ends_ones_own_ties_and_nobody_elses(command, options):
+    g = Game(["Ash", "Pip", "Zed", "Kit", "Lou"], ["Bo"], start=False)
+    for name in ("Pip", "Zed"):
+        g.plan(name, "Ash", "move", repeat=True)
+    g.plan("Kit", "Pip", "move")
+    for name in ("Kit", "Lou"):
+        g.to(name, c.Cover, g.ids["Ash"])
+    g.start()
+    g.act("Ash", "move")
+    for name in ("Pip", "Lou"):
+        g.to(name, command, **options)
+    assert (list(g.e.formation), g.e.exchange.wards) == ([g.ids["Zed"]], {g.ids["Kit"]: g.ids["Ash"]})
+    assert (len(g["Zed"].plans), g["Kit"].plans, g["Kit"].covering) == (1, (), g.ids["Ash"])

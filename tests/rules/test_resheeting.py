@@ -1,7 +1,10 @@
 from dataclasses import replace
 
+import pytest
+
 from rules import commands as c
-from tests.rules.game import BLADE, JAVELIN, MISS, PISTOL, Game, sheet
+from rules.state import Dropped
+from tests.rules.game import BLADE, BOW, JAVELIN, KNIFE, MISS, PISTOL, Game, sheet
 
 
 def test_an_edited_sheet_gives_back_no_action_shot_or_weapon_but_an_unedited_one_restores_the_weapons():
@@ -29,3 +32,37 @@ def test_an_edit_to_one_weapon_leaves_the_others_where_the_fighter_put_them():
     g.alone("Ash", "stow", weapon="Blade")
     g.to("Ash", c.SyncSheet, sheet("Ash", BLADE, PISTOL.but(combat=5)))
     assert [(w.slot, w.combat) for w in g["Ash"].sheet.weapons] == [("stowed", 3), ("second", 5)]
+
+
+def test_a_bow_stays_drawn_unless_the_weapons_are_edited():
+    g = Game([sheet("Ash", BOW)], ["Bo"])
+    g.alone("Ash", "draw-bow")
+    g.to("Ash", c.SyncSheet, sheet("Ash", BOW, agility=5))
+    assert g["Ash"].drawn == "Bow"
+    g.to("Ash", c.SyncSheet, sheet("Ash", BOW.but(power=9)))
+    assert g["Ash"].drawn is None
+
+
+@pytest.mark.parametrize(
+    ("weapons", "slots"),
+    [
+        ((BLADE, BOW.but(slot="stowed")), {"Blade": "stowed", "Bow": "stowed", "Javelin": "main"}),
+        ((BLADE, KNIFE), {"Blade": "main", "Knife": "second", "Javelin": "stowed"}),
+        ((BLADE.but(slot="second"),), {"Blade": "second", "Javelin": "stowed"}),
+        ((BLADE.but(hands=2),), {"Blade": "main", "Javelin": "stowed"}),
+    ],
+)
+def test_an_edit_that_says_what_goes_in_which_hand_is_obeyed_and_what_was_picked_up_is_stowed(weapons, slots):
+    g = Game(["Ash"], ["Bo"])
+    g.e = g.e.but(dropped=(Dropped(JAVELIN, 2),))
+    g.alone("Ash", "stow")
+    g.alone("Ash", "pick-up")
+    g.to("Ash", c.SyncSheet, sheet("Ash", *weapons))
+    assert g.slots("Ash") == slots
+
+
+def test_a_weapon_that_an_edit_gives_back_no_longer_lies_about_but_anothers_of_that_name_does():
+    g = Game(["Ash"], ["Bo"])
+    g.e = g.e.but(dropped=(Dropped(KNIFE, 1), Dropped(KNIFE, 2)))
+    g.to("Ash", c.SyncSheet, sheet("Ash", BLADE, KNIFE))
+    assert g.e.dropped == (Dropped(KNIFE, 2),)

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from rules import commands as c
-from tests.rules.game import FOUR, HIT, JAVELIN, MISS, PISTOL, Game, rest_of_round, sheet
+from rules import may_answer
+from tests.rules.game import FIELD, FOUR, HIT, JAVELIN, MISS, PISTOL, Game, refused, rest_of_round, sheet
 
 
 def come_back(g, name, **changes):
@@ -86,3 +87,113 @@ def test_leaving_ends_cover_and_plans_and_hands_on_the_turn():
     g.plan("Pip", "Ash", "quick")
     g.to("Ash", c.Leave)
     assert (g.turn, g["Pip"].covering, g["Pip"].plans) == ("Pip", None, ())
+
+
+def test_whoever_joins_incapacitated_is_on_the_ground():
+    g = Game(["Ash"], ["Bo"])
+    g.join(sheet("Cy"), "Foes", damage=12)
+    assert g["Cy"].on_ground and g.told("joined", "Cy", text="Foes")
+
+
+@pytest.mark.parametrize(("id", "name"), [(3, "ASH"), (1, "Cy")])
+def test_nobody_is_in_a_fight_twice(id, name):
+    with refused("name-taken", fighter=name):
+        Game(["Ash"], ["Bo"]).do(c.Join(id, sheet(name), "Foes"))
+
+
+def test_a_fight_holds_sixty():
+    g = Game([f"Rat {n}" for n in range(60)], [], start=False)
+    with refused("encounter-full", most=60):
+        g.join(sheet("Cat"), "Foes")
+
+
+def test_a_fighter_comes_back_under_the_name_and_on_the_side_that_are_given_and_only_once():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Leave)
+    assert g.told("left", "Pip")
+    g.to("Pip", c.Return, sheet("Pip"), "Foes", "Pippa", -1)
+    assert (g["Pip"].name, g["Pip"].side, g["Pip"].damage) == ("Pippa", "Foes", 0)
+    assert g.told("returned", "Pip", text="Foes")
+    with refused("never-left"):
+        g.to("Pip", c.Return, sheet("Pip"), "Party", "Pip", 0)
+
+
+@pytest.mark.parametrize(
+    ("start", "squares", "same"), [(True, {}, True), (False, {"Pip": "E5"}, True), (False, {}, False)]
+)
+def test_a_fighter_comes_back_to_its_square_unless_it_was_only_waiting_in_the_ranks(start, squares, same):
+    g = Game(["Ash", "Pip"], ["Bo"], start=start, rows=FIELD, **squares)
+    square, first_in_rank = g["Pip"].square, g["Ash"].square
+    for name in ("Pip", "Ash"):
+        g.to(name, c.Leave)
+    come_back(g, "Pip")
+    assert g["Pip"].square == (square if same else first_in_rank)
+
+
+def test_turns_start_again_with_the_first_to_enter_a_fight_that_everyone_had_left():
+    g = Game(["Ash"], ["Bo"])
+    for name in ("Bo", "Ash"):
+        g.to(name, c.Leave)
+    assert g.e.holder is None
+    g.join(sheet("Cy"), "Foes")
+    assert g.turn == "Cy"
+
+
+@pytest.mark.parametrize(("turns", "evading"), [((), "declared"), (("Bo", "Cy"), "no")])
+def test_leaving_in_the_last_turn_of_an_evade_ends_it(turns, evading):
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.alone("Ash", "evade")
+    g.done(*turns)
+    g.to("Ash", c.Leave)
+    assert g.e.absent[1].evading == evading
+
+
+def test_when_the_holder_leaves_the_open_exchange_resolves_at_once_without_its_action():
+    g = Game(["Ash", "Pip"], ["Bo", "Cy"])
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "lie-down")
+    g.to("Ash", c.Leave)
+    assert (g.turn, g.e.exchange, g["Bo"].on_ground, g.wounds("Bo")) == ("Pip", None, True, (0, 0))
+
+
+def test_whoever_left_before_answering_may_answer_on_coming_back():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.act("Ash", "move")
+    g.to("Cy", c.Leave)
+    come_back(g, "Cy")
+    assert g["Cy"] in may_answer(g.e)
+
+
+def test_sixty_who_left_are_remembered_and_copies_are_forgotten_first():
+    g = Game(["Ash"], [], start=False)
+    g.to("Ash", c.Leave)
+    for n in range(60):
+        g.join(sheet(f"Rat {n}"), "Foes", batch=1)
+        g.to(f"Rat {n}", c.Leave)
+    assert set(g.ids.values()) - set(g.e.absent) == {g.ids["Rat 0"]}
+
+
+def test_an_effect_timed_by_the_last_turn_of_the_round_ends_with_that_round_once_its_holder_has_left():
+    g = Game(["Ash", "Pip"], ["Bo", "Cy"])
+    g.done("Ash", "Pip", "Bo")
+    for name in ("Ash", "Pip"):
+        g.to(name, c.SetEffect, "Dazed", rounds=1)
+    for name in ("Pip", "Cy"):
+        g.to(name, c.Leave)
+    come_back(g, "Pip")
+    g.done("Ash", "Bo")
+    assert g["Ash"].effects and g["Pip"].effects
+    g.done("Pip")
+    assert not g["Ash"].effects and not g["Pip"].effects
+
+
+def test_an_effect_on_someone_away_is_handed_on_too_when_the_one_who_timed_it_leaves():
+    g = Game(["Ash", "Pip"], ["Bo", "Cy"])
+    g.to("Cy", c.SetEffect, "Dazed", rounds=1)
+    for name in ("Cy", "Ash"):
+        g.to(name, c.Leave)
+    come_back(g, "Cy")
+    g.done("Pip", "Bo")
+    assert g["Cy"].effects
+    g.done("Cy")
+    assert (g.turn, g["Cy"].effects) == ("Pip", ())

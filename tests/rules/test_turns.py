@@ -4,8 +4,9 @@ import pytest
 
 from rules import Refusal, Weapon, may_answer
 from rules import commands as c
-from rules.events import Called
-from tests.rules.game import FOUR, MISS, Game, rest_of_round, sheet
+from rules.events import Called, Started, TurnBegan, TurnEnded
+from rules.state import Effect
+from tests.rules.game import FOUR, MISS, Game, refused, rest_of_round, sheet
 
 
 def order(g):
@@ -94,3 +95,92 @@ def test_only_the_holder_acts_or_ends_the_turn():
     assert "Ash's turn" in g.refusal("Bo", "quick", "Ash")
     with pytest.raises(Refusal, match="Ash's turn"):
         g.done("Bo")
+
+
+def test_the_start_tells_the_order_and_the_dice_that_broke_ties():
+    g = Game(["Ash", "Pip"], [sheet("Bo", reach=2)], start=False)
+    g.do(c.Start(), [2, 5])
+    assert g.events == (Started((3, 2, 1), ((2, 5), (1, 2))), TurnBegan(3, 1))
+    assert (g.e.phase, g.e.turns) == ("turn", 1)
+    with refused("already-started"):
+        g.do(c.Start())
+
+
+@pytest.mark.parametrize(
+    ("command", "code"), [(c.Start(), "too-few-fighters"), (c.EndTurn(1), "not-started"), (c.SkipTurn(), "not-started")]
+)
+def test_one_fighter_alone_has_no_turns(command, code):
+    with refused(code):
+        Game(["Ash"], [], start=False).do(command)
+
+
+def test_no_turn_ends_while_its_window_is_open():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.act("Ash", "move")
+    with refused("turn-has-open-exchange"):
+        g.done("Ash")
+    with refused("exchange-open"):
+        g.do(c.SkipTurn())
+    with refused("not-your-turn", "pass-instead", holder="Ash", fighter="Bo"):
+        g.done("Bo")
+    with refused("not-your-turn"):
+        g.done("Pip")
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        (c.EndTurn(1), "done"),
+        (c.SkipTurn(), "skipped"),
+        (c.Adjust(1, unused=0), "spent"),
+        (c.Damage(1, 12), "incapacitated"),
+    ],
+)
+def test_the_end_of_a_turn_tells_why_it_ended(command, why):
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.do(command)
+    assert g.events[-2:] == (TurnEnded(1, why), TurnBegan(2, 1)) and g.e.turns == 2
+
+
+def test_at_half_speed_stun_and_counters_come_back_on_every_second_turn():
+    g, ends = Game([sheet("Ash", speed=1, slow=2)], ["Bo"]), []
+    g.to("Ash", c.Damage, 0, 3)
+    for _ in range(3):
+        g.done("Ash")
+        ends += [(end.recovered, end.refilled, g["Ash"].stun) for end in g.all_of(TurnEnded)]
+        g.done("Bo")
+    assert ends == [(0, False, 3), (1, True, 2), (0, False, 2)]
+
+
+def test_with_nobody_awake_a_turn_can_still_be_ended_by_hand():
+    g = Game(["Ash"], ["Bo"])
+    g.to("Bo", c.Damage, 12)
+    g.to("Ash", c.Damage, 0, 12)
+    g.done("Ash")
+    assert g.events[0] == TurnEnded(1, "incapacitated", recovered=1) and g["Ash"].awake
+
+
+def test_halting_drops_what_is_left_of_the_plans_and_says_so():
+    g = Game(["Ash", "Pip"], ["Bo"], start=False)
+    g.plan("Pip", "Ash", "quick", "Bo")
+    g.start()
+    g.to("Ash", c.EndTurn, halt=True)
+    assert g.told("plans-halted", "Ash") and (g.turn, g.e.exchanges) == ("Pip", 0)
+
+
+def test_a_round_of_skipped_turns_is_a_stand_off_but_one_in_which_nobody_could_act_is_not():
+    g = Game([sheet("Ash", speed=1, slow=4)], [sheet("Bo", speed=1, slow=4)])
+    rest_of_round(g)
+    assert Called("stand-off") in g.events
+    for name in ("Bo", "Ash"):
+        g.to(name, c.Adjust, unused=0)
+    assert g.e.round == 5 and Called("stand-off") not in g.events
+
+
+def test_an_effect_set_before_the_start_ends_as_a_round_begins_and_takes_no_other_with_it():
+    g = Game(["Ash"], ["Bo"], start=False)
+    g.to("Bo", c.SetEffect, "Dazed", rounds=1)
+    g.to("Bo", c.SetEffect, "Cursed")
+    g.start()
+    g.done("Ash", "Bo")
+    assert g["Bo"].effects == (Effect("Cursed"),) and g.told("effect-ended", "Bo", text="Dazed")
