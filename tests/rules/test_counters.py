@@ -140,3 +140,38 @@ def test_with_no_action_left_the_advice_is_the_second_weapon_while_its_counter_l
     g.to("Bo", c.Adjust, second_weapon="used")
     with refused("no-action", "wait-for-refill", fighter="Bo"):
         g.act("Bo", "quick", "Ash")
+
+
+@pytest.mark.parametrize(("speed", "word"), [(1, "powerful"), (3, "evade")])
+def test_with_no_unused_action_nothing_else_can_be_paid_for_either(speed, word):
+    g = Game([sheet("Ash", speed=speed)], ["Bo"])
+    with refused("no-action", "wait-for-refill"):
+        prepare(g.e, g["Ash"].but(unused=0), g.action(word, "Bo" if word == "powerful" else None))
+
+
+def test_at_speed_one_using_the_second_weapon_twice_is_not_the_bar_but_the_end_of_the_actions():
+    g = Game(["Bo"], [sheet("Ash", BLADE, KNIFE, speed=1)])
+    for _ in range(2):
+        g.act("Bo", "move")
+        g.act("Ash", "quick", "Bo", MISS, weapon="Knife")
+    with refused("no-action", "wait-for-refill"):
+        prepare(g.e, g["Ash"], g.action("quick", "Bo", weapon="Knife"))
+
+
+@pytest.mark.parametrize(
+    ("first", "then"), [(("powerful", "Blade"), ("quick", "Knife")), (("quick", "Knife"), ("powerful", "Blade"))]
+)
+def test_the_bar_at_speed_one_outlasts_another_action_in_between(first, then):
+    g = Game(["Bo"], [sheet("Ash", BLADE, KNIFE, speed=1)])
+    for word, weapon in (first, ("quick", "Blade")):
+        g.act("Bo", "move")
+        g.act("Ash", word, "Bo", MISS, weapon=weapon)
+        g.to("Ash", c.Adjust, unused=1)
+    g.act("Bo", "move")
+    assert "one round" in g.refusal("Ash", then[0], "Bo", weapon=then[1])
+
+
+def test_the_second_weapons_counter_does_not_pay_to_stow_it():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo"])
+    g.alone("Ash", "stow", weapon="Knife")
+    assert g.pools("Ash") == (2, 1, 0)

@@ -200,3 +200,15 @@ def test_a_defence_from_evading_is_gone_as_soon_as_an_attack_is_declared():
     g.act("Bo", "quick", "Ash")
     g.act("Ash", "quick", "Bo", MISS + MISS)
     assert g.all_of(Rolled)[1].defence.modifiers == (("Blade", 3),)
+
+
+def test_an_attack_that_needs_standing_is_lost_on_being_thrown():
+    g = Game(["Ash"], ["Bo"])
+    g.act("Ash", "powerful", "Bo")
+    g.act("Bo", "throw", "Ash", HIT, then="let-go")
+    assert "on the ground" in g.lost["Ash"] and g.rollers == ["Bo"]
+
+
+def test_with_no_map_the_weaker_one_in_a_hold_names_no_move_before_an_attack():
+    with refused("cannot-move-the-pair", "let-go"):
+        held(power=9).act("Ash", "quick", "Bo", where="to the door")

@@ -132,3 +132,12 @@ def test_stakes_that_were_not_set_in_time_are_not_asked_for_again_in_the_cover_s
     g.act("Bo", "improvise", description="Shouts")
     g.close()
     assert (g.e.phase, g.e.declaration_of(3).stakes) == ("cover", "nothing")
+
+
+def test_there_is_no_cover_step_if_whoever_covers_has_no_action_left():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    g.to("Pip", c.Adjust, unused=0)
+    g.act("Ash", "move")
+    g.act("Bo", "move")
+    assert g.all_of(Stage) == [Stage("resolving")]

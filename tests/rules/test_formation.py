@@ -185,3 +185,18 @@ def test_leaving_or_changing_sides_ends_ones_own_ties_and_nobody_elses(command, 
         g.to(name, command, **options)
     assert (list(g.e.formation), g.e.exchange.wards) == ([g.ids["Zed"]], {g.ids["Kit"]: g.ids["Ash"]})
     assert (len(g["Zed"].plans), g["Kit"].plans, g["Kit"].covering) == (1, (), g.ids["Ash"])
+
+
+def test_nobody_is_in_formation_with_a_leader_who_is_down():
+    g = Game(["Zed", "Ash", "Pip"], ["Bo"])
+    g.plan("Pip", "Ash", "move")
+    g.to("Ash", c.Damage, 12)
+    g.done("Zed")
+    assert g.all_of(TurnBegan) == [TurnBegan(2, 1), TurnBegan(3, 1)] and g["Pip"].plans == ()
+
+
+def test_cancelling_a_plan_for_a_later_turn_puts_nobody_in_formation():
+    g = formation()
+    g.plan("Pip", "Ash", "move")
+    g.to("Pip", c.CancelPlans)
+    assert g.e.formation == {}

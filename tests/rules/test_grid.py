@@ -115,3 +115,17 @@ def test_a_maps_rows_are_equally_long_and_hold_only_known_terrain(picture):
 def test_a_square_off_the_map_is_answered_with_the_nearest_on_it(square, nearest):
     with refused("off-the-map", square=square, last="E3", nearest=nearest):
         Grid.blank(5, 3).check_on_map(parse_square(square))
+
+
+@pytest.mark.parametrize("text", ["", "C", "4", "ABC4", "C4 north"])
+def test_text_that_is_not_shaped_like_a_square_names_none(text):
+    assert parse_square(text) is None
+
+
+def test_a_flier_takes_the_shorter_of_flying_and_walking():
+    grid = drawn(".~. ...")
+    assert routes(grid, (0, 0), Allowance(3, 0, 2, 0), FREE)[2, 0].length == 2
+
+
+def test_walls_beside_a_slanting_line_do_not_block_it_unless_it_runs_through_their_corner():
+    assert drawn("..#. #...").in_sight((0, 0), (3, 1)) and drawn("... #..").in_sight((0, 0), (2, 1))

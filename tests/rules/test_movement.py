@@ -2,8 +2,7 @@ import pytest
 
 from rules import Weapon
 from rules import commands as c
-from rules.events import Wounded
-from rules.grid import Grid, parse_square, square_name
+from rules.grid import parse_square, square_name
 from rules.movement import allowance
 from tests.rules.game import FIELD, HIT, MISS, Game, held, lane, refused, sheet
 
@@ -184,20 +183,6 @@ def test_an_attack_takes_the_shortest_way_that_brings_it_within_reach():
     assert g.square("Ash") == "E3"
 
 
-@pytest.mark.parametrize(
-    ("wall", "to", "bo", "bonus"),
-    [
-        ("L1", "J3", "K3", 3), ("L1", "H9", "I10", 3), ("L1", "J6", "K6", 3), ("L1", "B10", "B11", 2),
-        ("F3", "J3", "K3", 0), ("G6", "J9", "K10", 5), ("L1", "J3", "K4", 3), ("L1", "J3", "J4", 0),
-    ],
-)  # fmt: skip
-def test_only_a_run_straight_at_the_target_is_a_charge(wall, to, bo, bonus):
-    rows = Grid.blank(12, 12).painted("wall", parse_square(wall), parse_square(wall)).rows
-    g = Game([sheet("Ash", stride=12)], ["Bo"], rows=rows, Ash="B3", Bo=bo)
-    g.alone("Ash", "quick", "Bo", HIT, square=to)
-    assert g.all_of(Wounded)[0].charge == bonus
-
-
 def test_a_dragged_partner_ends_on_the_last_square_of_the_way():
     g = Game([sheet("Ash", power=6, stride=4)], ["Bo"], rows=FIELD, Ash="E3", Bo="E1")
     g.to("Bo", c.Adjust, clinch=g.ids["Ash"])
@@ -209,12 +194,6 @@ def test_moving_away_picks_the_direction_that_leads_furthest():
     g = Game(["Ash"], ["Bo"], rows=FIELD, Ash="E3", Bo="E2")
     g.alone("Ash", "move", away_from="Bo")
     assert g.square("Ash") == "E5"
-
-
-def test_a_slanting_run_with_a_small_detour_is_no_charge():
-    g = Game([sheet("Ash", stride=12)], ["Bo"], rows=["....#......"] * 3 + ["." * 11], Ash="A1", Bo="K3")
-    g.alone("Ash", "quick", "Bo", HIT, square="J3")
-    assert g.wounds("Bo") == (2, 0)
 
 
 def test_a_partner_dragged_round_a_corner_past_allies_is_still_held():
@@ -230,3 +209,36 @@ def test_a_partner_dragged_round_a_corner_past_allies_is_still_held():
     g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
     g.alone("Ash", "move", square="C3")
     assert g["Bo"].hold and g.e.grid.side_by_side(g["Ash"].square, g["Bo"].square)
+
+
+def test_a_move_does_not_end_on_an_ally_nor_head_off_the_map():
+    g = Game(["Ash", "Pip"], ["Bo"], rows=FIELD, Ash="A1", Pip="B1", Bo="J5")
+    with refused("square-is-taken", "nearest-square", occupant="Pip"):
+        g.act("Ash", "move", square="B1")
+    with refused("off-the-map", nearest="J1"):
+        g.act("Ash", "move", heading="Z1")
+
+
+def test_a_heading_next_door_is_stepped_onto():
+    g = lane(".")
+    g.alone("Ash", "move", heading="B1")
+    assert g.square("Ash") == "B1"
+
+
+def test_water_that_a_flier_cannot_reach_is_too_far_and_not_too_wet():
+    with refused("square-too-far", "nearest-square"):
+        lane(".~~~~", flying=2).act("Ash", "move", square="E1")
+
+
+def test_the_stronger_one_in_a_hold_is_advised_to_move_toward_a_target_out_of_reach():
+    g = Game([sheet("Ash", power=9)], ["Bo", "Cy"], rows=FIELD, Ash="B1", Bo="A1", Cy="J1")
+    g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
+    with refused("out-of-reach", "move-toward"):
+        g.act("Ash", "quick", "Cy")
+
+
+def test_a_partner_is_not_dragged_onto_an_ally():
+    g = Game([sheet("Ash", power=6), "Pip"], ["Bo"], rows=FIELD, Ash="E3", Pip="D3", Bo="F3")
+    g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
+    g.alone("Ash", "move", square="C3")
+    assert len({fighter.square for fighter in g.e}) == 3

@@ -4,7 +4,7 @@ from rules import Action, Armor, attacks
 from rules import commands as c
 from rules.declaring import prepare
 from rules.odds import chance_to_hit, odds
-from tests.rules.game import Game, sheet
+from tests.rules.game import Game, ring, sheet
 
 
 def test_odds_are_exact():
@@ -32,3 +32,9 @@ def test_the_odds_of_a_trip_follow_the_roll_for_balance_too():
 def test_an_action_with_no_roll_never_hits():
     g = Game(["Ash"], ["Bo"])
     assert chance_to_hit(prepare(g.e, g["Ash"], Action("aim"))) == 0
+
+
+def test_someone_already_down_cannot_be_felled():
+    g = ring()
+    g.to("Cy", c.Damage, 12)
+    assert odds(prepare(g.e, g["Ash"], g.action("quick", "Cy"))).fell == 0

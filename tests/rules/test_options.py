@@ -4,7 +4,7 @@ from rules import attacks, legal_targets, may_act, may_answer, other_actions
 from rules import commands as c
 from rules.options import can_reach_anyone
 from rules.state import Dropped
-from tests.rules.game import BLADE, FIELD, JAVELIN, KNIFE, MISS, PISTOL, Game, lane, refused, sheet
+from tests.rules.game import BLADE, BOW, FIELD, HIT, JAVELIN, KNIFE, MISS, PISTOL, Game, lane, refused, sheet
 
 
 def names(fighters):
@@ -127,3 +127,24 @@ def test_at_speed_one_a_powerful_action_ends_the_turn_though_the_second_weapons_
     g = Game([sheet("Ash", BLADE, KNIFE, speed=1)], ["Bo"])
     g.alone("Ash", "powerful", "Bo", MISS)
     assert g.turn == "Bo"
+
+
+def test_one_enemy_in_reach_of_the_second_weapon_is_enough_to_keep_the_turn():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo", "Cy"], rows=FIELD, Ash="A1", Bo="J5", Cy="B1")
+    g.to("Ash", c.Adjust, unused=0)
+    assert g.turn == "Ash"
+
+
+def test_being_free_to_let_go_does_not_keep_a_turn():
+    g = Game([sheet("Ash", BLADE, BOW.but(hands=1, slot="second")), "Pip"], ["Bo"])
+    g.alone("Ash", "hold", "Bo", HIT)
+    g.to("Ash", c.Adjust, second_weapon="used", unused=0)
+    assert g.turn == "Pip"
+
+
+def test_the_incapacitated_do_not_answer_with_a_second_weapon():
+    g = Game(["Ash"], [sheet("Bo", BLADE, KNIFE), "Cy"])
+    g.to("Bo", c.Damage, 12)
+    g.act("Ash", "move")
+    assert names(may_answer(g.e)) == ["Cy"]
+    assert list(attacks(g.e, g["Bo"], g["Ash"])) == list(other_actions(g.e, g["Bo"])) == []

@@ -121,3 +121,17 @@ def test_nobody_is_placed_in_a_wall():
         lane(".").to("Ash", c.Place, parse_square("D2"))
     with refused("square-is-wall", "make-room"):
         Game(["Ash"], ["Bo"], rows=["..", "##"]).to("Ash", c.Place, parse_square("A2"))
+
+
+@pytest.mark.parametrize(
+    "command", [c.Paint("water", (0, 0), (10, 0)), c.Paint("water", (10, 0), (0, 0)), c.Place(1, (10, 0))]
+)
+def test_nothing_is_painted_or_placed_off_the_map(command):
+    with refused("off-the-map", square="K1"):
+        Game(["Ash"], ["Bo"], rows=FIELD).do(command)
+
+
+def test_a_pair_with_no_room_side_by_side_on_a_new_map_comes_apart():
+    g = held()
+    g.do(c.SetMap(Grid((".#.#.", "#####"))))
+    assert (g["Ash"].hold, g["Bo"].hold) == (None, None)

@@ -66,3 +66,10 @@ def test_a_weapon_that_an_edit_gives_back_no_longer_lies_about_but_anothers_of_t
     g.e = g.e.but(dropped=(Dropped(KNIFE, 1), Dropped(KNIFE, 2)))
     g.to("Ash", c.SyncSheet, sheet("Ash", BLADE, KNIFE))
     assert g.e.dropped == (Dropped(KNIFE, 2),)
+
+
+def test_a_different_weapon_in_the_place_of_a_lost_one_is_new():
+    g = Game([sheet("Ash", JAVELIN)], ["Bo"])
+    g.alone("Ash", "quick", "Bo", MISS)
+    g.to("Ash", c.SyncSheet, sheet("Ash", BLADE))
+    assert g["Ash"].sheet.weapons == (BLADE,)

@@ -197,3 +197,21 @@ def test_an_effect_on_someone_away_is_handed_on_too_when_the_one_who_timed_it_le
     assert g["Cy"].effects
     g.done("Cy")
     assert (g.turn, g["Cy"].effects) == ("Pip", ())
+
+
+def test_a_fighter_may_join_under_another_name_than_its_sheets_but_not_a_blank_one_or_on_a_blank_side():
+    g = Game(["Ash"], ["Bo"])
+    g.join(sheet("Wolf"), "Foes", name="Wolf 1")
+    assert g["Wolf"].name == "Wolf 1"
+    for name, side in ((" ", "Foes"), ("Wolf 2", " ")):
+        with refused("name-empty"):
+            g.do(c.Join(9, sheet("Wolf"), side, name))
+
+
+def test_coming_back_to_a_fight_that_everyone_has_left_starts_its_turns_and_covers_nobody():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Cover, g.ids["Ash"])
+    for name in ("Pip", "Bo", "Ash"):
+        g.to(name, c.Leave)
+    come_back(g, "Pip")
+    assert (g.turn, g["Pip"].covering) == ("Pip", None)

@@ -174,3 +174,17 @@ def test_a_new_sheet_tells_the_old_name_and_whether_it_only_restored_the_weapons
     assert g.events == (Changed("weapons-restored", 1),)
     g.to("Ash", c.SyncSheet, sheet("Ashe"), "Ashe")
     assert g.events == (Changed("renamed", 1, text="Ash"), Changed("sheet-synced", 1))
+
+
+def test_a_clinch_frees_the_former_partner_of_the_one_who_is_put_in_it():
+    g = held()
+    g.to("Ash", c.Adjust, clinch=g.ids["Cy"])
+    assert g["Bo"].hold is None
+
+
+def test_an_effect_needs_a_name_and_a_new_sheet_a_free_one():
+    g = Game(["Ash"], ["Bo"])
+    with refused("name-empty"):
+        g.to("Ash", c.SetEffect, " ")
+    with refused("name-taken"):
+        g.to("Ash", c.SyncSheet, sheet("Bo"), "Bo")

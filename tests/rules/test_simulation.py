@@ -97,3 +97,14 @@ def test_on_a_map_a_fighter_closes_in_on_the_nearest_enemy():
 )
 def test_the_attack_that_promises_most_for_each_action_is_chosen(ash, exchanges):
     assert played(Game([ash], [dummy()])).exchanges == exchanges
+
+
+def test_a_target_is_picked_once_for_the_turn():
+    picks = []
+
+    def pick(enemies):
+        picks.append([enemy.name for enemy in enemies])
+        return enemies[-1]
+
+    play_out(Game([sheet("Ash", speed=12)], [dummy(), dummy("Stump")]).e, cycle(HIT).__next__, pick)
+    assert picks == [["Post", "Stump"], ["Post"]]

@@ -2,6 +2,7 @@ import pytest
 
 from rules import Action, Encounter, apply
 from rules import commands as c
+from rules.grid import Grid
 from rules.soundness import flaws
 from rules.state import Dropped, Effect, Hold, Plan
 from tests.rules.game import BLADE, HIT, JAVELIN, KNIFE, Game, held, refused, sheet
@@ -114,3 +115,14 @@ def test_cover_of_someone_who_has_left_since_is_no_flaw_in_one_who_is_absent():
 
 def test_a_weapon_that_lies_on_the_map_is_no_flaw():
     assert not list(flaws(midfight().but(dropped=(Dropped(KNIFE, 1, (2, 0)),))))
+
+
+def test_more_than_sixty_fighters_are_too_many():
+    cy = held()["Cy"]
+    crowd = {id: cy.but(id=id) for id in range(61)}
+    assert list(flaws(Encounter(crowd, tuple(crowd)))) == ["too many fighters"]
+
+
+def test_an_illegal_map_raises_its_own_refusal():
+    with refused("map-rows"):
+        list(flaws(midfight().but(grid=Grid(("....", "...x")))))

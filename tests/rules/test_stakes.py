@@ -4,7 +4,7 @@ from rules import Refusal
 from rules import commands as c
 from rules.exchange import awaiting_stakes
 from rules.stakes import possible_stakes
-from tests.rules.game import MISS, Game
+from tests.rules.game import HIT, MISS, Game
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,22 @@ def test_a_deed_in_the_first_step_has_no_stakes_even_against_one_who_then_answer
     g.act("Ash", "improvise", "Bo", description="Jeers")
     g.act("Bo", "quick", "Ash")
     assert possible_stakes(g.e, g.e.declaration_of(1)) == ("nothing",)
+
+
+def test_a_deed_with_a_target_falls_on_that_target_and_not_on_the_holder():
+    g = Game(["Ash", "Pip"], ["Bo"], start=False)
+    g.plan("Pip", "Ash", "quick", "Bo")
+    g.start()
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "improvise", "Pip", description="Kicks a stool at her")
+    g.to("Bo", c.SetStakes, "stop", dice=HIT + MISS)
+    assert list(g.lost) == ["Pip"]
+
+
+def test_a_deed_has_no_stakes_against_a_holder_that_is_not_acting():
+    g = Game(["Ash", "Pip"], ["Bo", "Cy"], start=False)
+    g.plan("Pip", "Ash", "quick", "Bo")
+    g.start()
+    g.done("Ash")
+    g.act("Bo", "improvise", "Ash", description="Jeers")
+    assert g.e.declaration_of(3).stakes == "nothing"

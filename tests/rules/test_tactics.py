@@ -104,3 +104,26 @@ def test_a_reaction_answers_an_attack_on_oneself_or_if_so_set_on_an_ally_whom_no
     g = Game(["Ash", "Pip"], ["Bo", "Cy"])
     g.act("Ash", *action)
     assert bool(reaction(g.e, g["Bo"], mode, 0, ally_defended=ally_defended)) == strikes
+
+
+def test_a_strike_passes_over_an_attacker_who_is_down_or_out_of_reach():
+    g = in_formation(("move",), "Bo")
+    g.to("Pip", c.Damage, 12)
+    assert strike(g.e, g["Bo"]).attempt.target.name == "Ash"
+    g = Game(["Ash", sheet("Pip", GUN)], ["Bo"], start=False)
+    g.plan("Pip", "Ash", "quick", "Bo", distance=30)
+    g.start()
+    g.act("Ash", "move")
+    assert strike(g.e, g["Bo"]).attempt.target.name == "Ash"
+
+
+def test_the_second_weapons_counter_is_spent_even_with_fewer_actions_left_than_are_kept():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo"])
+    assert chosen(strike_at(g.e, g["Ash"], g["Bo"], keep=5)) == ("quick", "Knife", "Bo")
+
+
+def test_a_defender_of_allies_does_not_step_in_for_one_who_has_left():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.act("Ash", "quick", "Cy")
+    g.to("Cy", c.Leave)
+    assert reaction(g.e, g["Bo"], "defend-allies", 0, ally_defended=False) is None

@@ -184,3 +184,17 @@ def test_an_effect_set_before_the_start_ends_as_a_round_begins_and_takes_no_othe
     g.start()
     g.done("Ash", "Bo")
     assert g["Bo"].effects == (Effect("Cursed"),) and g.told("effect-ended", "Bo", text="Dazed")
+
+
+def test_with_no_plan_left_to_halt_an_open_window_still_holds_the_turn():
+    g = Game(["Ash"], ["Bo"])
+    g.act("Ash", "move")
+    with refused("turn-has-open-exchange"):
+        g.to("Ash", c.EndTurn, halt=True)
+
+
+def test_a_decided_fight_has_no_stand_off():
+    g = Game(["Ash"], ["Bo"])
+    g.to("Bo", c.Damage, 12)
+    g.done("Ash")
+    assert g.e.round == 2 and not g.all_of(Called)

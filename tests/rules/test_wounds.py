@@ -3,7 +3,7 @@ import pytest
 from rules import Armor, Weapon
 from rules import commands as c
 from rules.events import Wounded
-from rules.wounds import armor_struck, rest, split
+from rules.wounds import armor_struck, rest, rest_difficulty, split
 from tests.rules.game import BOW, HIT, Game, sheet
 
 
@@ -84,3 +84,15 @@ def test_a_week_of_rest_keeps_its_roll_if_there_was_one():
     [week] = rest(sheet("Ash"), 5, 1, 3, 5, iter([4, 2]).__next__)
     assert (week.rolled[0].total, week.rolled[1].total, week.rolled[2]) == (7, 7, False)
     assert rest(sheet("Ash"), 5, 1, 0, None, int) == [(1, None)]
+
+
+def test_falling_or_waking_is_told_only_when_it_happens():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    for _ in range(2):
+        g.to("Bo", c.Damage, 12)
+    assert g.events == (Wounded(2, 12, 0),)
+
+
+@pytest.mark.parametrize(("days", "stated", "difficulty"), [(None, None, None), (0, None, 5), (3, 0, 0), (None, 8, 8)])
+def test_days_of_rest_alone_are_rolled_against_difficulty_five(days, stated, difficulty):
+    assert rest_difficulty(days, stated) == difficulty

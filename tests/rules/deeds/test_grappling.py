@@ -206,3 +206,22 @@ def test_a_weapon_that_cannot_be_carried_drops_where_its_owner_stands():
     g.alone("Ash", "disarm", "Bo", HIT)
     assert g.e.dropped == (Dropped(BLADE, g.ids["Bo"], (1, 0)),)
     assert g.told("dropped-weapon", "Bo", text="Blade", square=(1, 0))
+
+
+def test_greater_power_counts_for_nothing_against_a_squeeze():
+    g = ring(power=9)
+    g.alone("Ash", "wrench", "Bo", MISS)
+    assert g.bonuses == (5, 3)
+
+
+def test_nobody_holds_someone_who_is_incapacitated_by_the_squeeze():
+    g = Game(["Ash"], [sheet("Bo", health=4), "Cy"])
+    g.alone("Ash", "choke", "Bo", HIT)
+    assert (g["Ash"].hold, g["Bo"].hold, list(changes(g))) == (None, None, ["incapacitated"])
+
+
+def test_someone_already_down_does_not_fall_again_nor_take_the_grappler_down():
+    g = ring()
+    g.to("Bo", c.Adjust, on_ground=True)
+    g.alone("Ash", "trip", "Bo", HIT)
+    assert (g.wounds("Bo"), g["Ash"].on_ground) == ((0, 0), False) and g.told("already-down", "Bo")

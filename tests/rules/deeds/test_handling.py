@@ -1,6 +1,7 @@
 import pytest
 
 from rules import Weapon
+from rules import commands as c
 from rules.events import Did
 from rules.grid import parse_square
 from rules.state import Dropped
@@ -120,3 +121,23 @@ def test_only_someone_on_the_ground_stands_up():
         g.act("Ash", "stand")
     g.alone("Ash", "lie-down")
     assert Did(1, "lie-down") in g.events
+
+
+def test_a_weapon_that_is_named_is_picked_up_though_another_lies_nearer():
+    g = lying_about(lane("."), (MACE, "Bo", "B1"), (JAVELIN, "Ash", "E1"))
+    g.alone("Ash", "pick-up", weapon="Javelin")
+    assert (g.square("Ash"), [item.weapon for item in g.e.dropped]) == ("C1", [MACE])
+
+
+def test_a_weapon_that_was_dropped_before_there_was_a_map_is_within_anyones_reach():
+    g = lying_about(lane("."), (MACE, "Bo", None))
+    g.alone("Ash", "pick-up")
+    assert (g.square("Ash"), g["Ash"].sheet.second.name) == ("A1", "Mace")
+
+
+def test_evading_gives_nothing_on_the_ground():
+    g = Game(["Ash"], ["Bo"])
+    g.alone("Ash", "evade")
+    g.to("Ash", c.Adjust, on_ground=True)
+    g.alone("Bo", "quick", "Ash", MISS)
+    assert g.bonuses == (3, 1)

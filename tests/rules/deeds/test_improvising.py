@@ -3,7 +3,7 @@ import pytest
 from rules import commands as c
 from rules.events import Rolled
 from rules.exchange import awaiting_stakes
-from tests.rules.game import HIT, MISS, Game, refused, ring
+from tests.rules.game import HIT, MISS, Game, changes, refused, ring
 
 
 @pytest.mark.parametrize(("stakes", "bonus"), [("stop", None), ("-2", 1), ("-1", 2), (None, 3)])
@@ -79,3 +79,14 @@ def test_two_deeds_that_spoil_one_attack_add_up():
     g.to("Ash", c.SetStakes, "-2")
     g.to("Pip", c.SetStakes, "-1", dice=MISS)
     assert g.bonuses == (0, 3) and g.told("spoiled", "Ash", "Ogre", "-2") and g.told("spoiled", "Pip", "Ogre", "-1")
+
+
+def test_stakes_do_nothing_if_the_action_that_they_now_fall_on_cannot_be_affected_so():
+    g = Game(["Ogre", "Imp"], ["Ash", "Pip"], start=False)
+    g.plan("Imp", "Ogre", "move")
+    g.start()
+    g.act("Ogre", "quick", "Ash")
+    g.act("Ash", "improvise", description="Shouts")
+    g.to("Ash", c.SetStakes, "stop")
+    g.to("Ogre", c.Leave)
+    assert g.told("deed-done", "Ash", text="Shouts") and "stopped" not in changes(g)

@@ -2,7 +2,9 @@ import pytest
 
 from rules import Weapon, attacks
 from rules import commands as c
-from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, sheet
+from rules.events import Wounded
+from rules.grid import Grid, parse_square
+from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, lane, sheet
 
 PIKE = Weapon("Pike", 3, 5, sharpness="sharp", reach=3)
 
@@ -82,3 +84,29 @@ def test_outreaching_leaves_no_defence_against_even_the_shortest_weapon_once_it_
     g.act("Ash", "move")
     g.act("Bo", "quick", "Ash", MISS)
     assert g.bonuses == (3, 3)
+
+
+def test_a_blow_from_the_bank_does_half_its_stun_to_someone_in_water():
+    g = lane(".~", Weapon("Club", 3, 14), bo="B1")
+    g.alone("Ash", "quick", "Bo", HIT)
+    assert (g.bonuses, g.wounds("Bo")) == ((3, -1), (3, 2))
+
+
+@pytest.mark.parametrize(
+    ("wall", "to", "bo", "bonus"),
+    [
+        ("L1", "J3", "K3", 3), ("L1", "H9", "I10", 3), ("L1", "J6", "K6", 3), ("L1", "B10", "B11", 2),
+        ("F3", "J3", "K3", 0), ("G6", "J9", "K10", 5), ("L1", "J3", "K4", 3), ("L1", "J3", "J4", 0),
+    ],
+)  # fmt: skip
+def test_only_a_run_straight_at_the_target_is_a_charge(wall, to, bo, bonus):
+    rows = Grid.blank(12, 12).painted("wall", parse_square(wall), parse_square(wall)).rows
+    g = Game([sheet("Ash", stride=12)], ["Bo"], rows=rows, Ash="B3", Bo=bo)
+    g.alone("Ash", "quick", "Bo", HIT, square=to)
+    assert g.all_of(Wounded)[0].charge == bonus
+
+
+def test_a_slanting_run_with_a_small_detour_is_no_charge():
+    g = Game([sheet("Ash", stride=12)], ["Bo"], rows=["....#......"] * 3 + ["." * 11], Ash="A1", Bo="K3")
+    g.alone("Ash", "quick", "Bo", HIT, square="J3")
+    assert g.wounds("Bo") == (2, 0)
