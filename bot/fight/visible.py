@@ -11,7 +11,7 @@ from rules import Encounter, Fighter, Sheet, Weapon
 from rules.dice import Score
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, TurnEnded, Wounded
 from rules.sheet import BOUNDS
-from rules.state import Effect
+from rules.state import Declaration, Effect
 
 _PLAIN_TO_SEE: tuple[Aspect, ...] = (
     "present", "name", "side", "awake", "square", "on-ground", "surprised", "evading", "cautious", "aiming", "drawn",
@@ -68,7 +68,11 @@ def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: b
         fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.fighters.items()},
         absent={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.absent.items()},
         dropped=tuple(replace(x, weapon=_blank(x.weapon)) if x.owner in secret else x for x in encounter.dropped),
+        formation={id: () if id in secret else plan for id, plan in encounter.formation.items()},
     )
+    if exchange := encounter.exchange:
+        declared = tuple(_without_modifiers(x) if x.actor in secret else x for x in exchange.declared)
+        encounter = encounter.but(exchange=exchange.but(declared=declared))
     return View(
         encounter_id, fight.but(encounter=encounter, scene=tuple(_masked(x, secret) for x in fight.scene)), secret
     )
@@ -81,6 +85,10 @@ def state_word(fighter: Fighter) -> str:
 
 def _blank(weapon: Weapon) -> Weapon:
     return Weapon(weapon.name, 0, 0, slot=weapon.slot)
+
+
+def _without_modifiers(declaration: Declaration) -> Declaration:
+    return declaration.but(action=declaration.action.but(modifier=0), circumstances=0)
 
 
 def _stand_in(fighter: Fighter) -> Fighter:

@@ -7,7 +7,7 @@ import pytest
 from bot.fight.entries import Aspect, Difference, Note, Rewound
 from bot.fight.state import FOES, PARTY
 from bot.fight.visible import state_word, visible
-from rules import Armor, Weapon, attacks
+from rules import Action, Armor, Weapon, attacks
 from rules import commands as c
 from rules.dice import Score
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, Stage, Tally, TurnEnded, Wounded
@@ -195,3 +195,17 @@ def test_of_a_hidden_fighter_an_undo_spells_out_no_number_weapon_or_plan():
         "damage", "stun", "unused", "second-weapon", "outreaching", "plans", "effect-terms", "weapons", "sheet",
         "circumstances",
     }  # fmt: skip
+
+
+def test_a_hidden_fighters_modifiers_and_the_rest_of_its_plan_are_not_in_the_view():
+    s = Sitting(["Ash"], ["Cy", "Bo"])
+    s.set_seat("Bo", hidden=True)
+    for _ in range(2):
+        s.to("Bo", c.PlanAction, s.ids["Cy"], Action("quick", modifier=2))
+    s.done("Ash")
+    s.act("Cy", "quick", "Ash", modifier=1)
+    s.to("Bo", c.SetCircumstances, -1)
+    for gm, numbers, actions_left in ((True, [(1, 1), (2, -1)], 1), (False, [(1, 1), (0, 0)], 0)):
+        seen = visible(7, s.fight, gm=gm).encounter
+        assert [(x.action.modifier, x.circumstances) for x in seen.exchange.declared] == numbers
+        assert len(seen.formation[s.ids["Bo"]]) == actions_left
