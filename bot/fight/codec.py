@@ -1,15 +1,23 @@
-"""Fights, log entries and snapshots as stored text and bytes."""
+"""Fights, log entries and snapshots as stored text and bytes.
+
+Nearly every step stores a snapshot of the encounter as it was, whose JSON the step before has just written. So a
+fight's text keeps its encounter on a line of its own, and a snapshot reuses that line. Writing it again instead makes
+`/attack` 2% slower in `make bench ARGS=answer`.
+"""
 
 import zlib
+from typing import Any
 
 from cachetools import FIFOCache
 from pydantic import TypeAdapter
 
 from bot.fight.entries import LogEntries
 from bot.fight.state import ENTRIES, Fight, Snapshot
+from rules import Encounter
 
 FIGHT = TypeAdapter(Fight)
 SNAPSHOT = TypeAdapter(Snapshot)
+_ENCOUNTER = TypeAdapter(Encounter)
 
 # Keyed by the stored text itself, so that it cannot go stale, whoever else writes to the database.
 _recently_written: FIFOCache[str, Fight] = FIFOCache(maxsize=256)
@@ -17,7 +25,8 @@ _recently_written: FIFOCache[str, Fight] = FIFOCache(maxsize=256)
 
 def dump_fight(fight: Fight, replacing: str = "") -> str:
     """The fight as JSON. `replacing` is its text before this step, which will not be loaded again."""
-    text = FIGHT.dump_json(fight, exclude_defaults=True).decode()
+    encounter = _ENCOUNTER.dump_json(fight.encounter, exclude_defaults=True).decode()
+    text = _completed(f'{{"encounter":{encounter}', FIGHT, fight)
     _recently_written.pop(replacing, None)
     _recently_written[text] = fight
     return text
@@ -38,11 +47,20 @@ def load_entries(text: str) -> LogEntries:
     return ENTRIES.validate_json(text)
 
 
-def dump_snapshot(snapshot: Snapshot) -> bytes:
-    """The snapshot as compressed JSON."""
+def dump_snapshot(snapshot: Snapshot, stored: str = "") -> bytes:
+    """The snapshot as compressed JSON. `stored` is the text of a fight with the same encounter, if that is at hand."""
+    first_line, has_more, _ = stored.partition("\n")
+    if has_more:
+        return zlib.compress(_completed(first_line, SNAPSHOT, snapshot).encode(), 1)
     return zlib.compress(SNAPSHOT.dump_json(snapshot, exclude_defaults=True), 1)
 
 
 def load_snapshot(data: bytes) -> Snapshot:
     """Reads what `dump_snapshot` wrote."""
     return SNAPSHOT.validate_json(zlib.decompress(data))
+
+
+def _completed(first_line: str, adapter: TypeAdapter[Any], value: Fight | Snapshot) -> str:
+    """The value's JSON, given a first line that opens the object and holds its encounter."""
+    rest = adapter.dump_json(value, exclude={"encounter"}, exclude_defaults=True).decode()
+    return first_line + ("\n}" if rest == "{}" else f"\n,{rest[1:]}")

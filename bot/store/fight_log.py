@@ -23,6 +23,8 @@ class StepRow(NamedTuple):
     interaction: int | None
     entries: LogEntries
     snapshot: Snapshot | None
+    state_before: str = ""
+    """The stored text of the fight that the snapshot was taken of, if it is at hand. It makes storing quicker."""
 
 
 async def append(conn: AsyncConnection, rows: Iterable[tuple[int, StepRow]]) -> None:
@@ -77,5 +79,5 @@ def _columns(encounter_id: int, row: StepRow) -> dict[str, Any]:
         "user_id": row.user,
         "interaction_id": row.interaction,
         "events": codec.dump_entries(row.entries),
-        "snapshot": codec.dump_snapshot(row.snapshot) if row.snapshot else None,
+        "snapshot": codec.dump_snapshot(row.snapshot, row.state_before) if row.snapshot else None,
     }

@@ -73,7 +73,9 @@ class FightStep(FightContext):
             self._arm()
             return
         snapshot = undo.snapshot_of(draft.before) if draft.is_undo_point or draft.rewound else None
-        row = fight_log.StepRow(draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot)
+        row = fight_log.StepRow(
+            draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self.record.state
+        )
         same_fighters = not draft.fight.ended and draft.before.encounter.order == draft.encounter.order
         if self.record.id and same_fighters and not self.also_write and not self.audited:
             with only_once():

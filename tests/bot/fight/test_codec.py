@@ -1,6 +1,8 @@
 import json
 import zlib
 
+import pytest
+
 from bot.fight import codec, undo
 from bot.fight.entries import Note
 from bot.fight.state import Fight, Snapshot
@@ -25,7 +27,7 @@ def test_a_fight_in_the_middle_of_a_window_is_read_back_as_it_was():
 
 
 def test_defaults_are_not_written():
-    assert json.loads(codec.dump_fight(Fight("Brawl", GM))) == {"name": "Brawl", "gm": GM}
+    assert json.loads(codec.dump_fight(Fight("Brawl", GM))) == {"encounter": {}, "name": "Brawl", "gm": GM}
     assert json.loads(zlib.decompress(codec.dump_snapshot(Snapshot(Encounter())))) == {"encounter": {}}
 
 
@@ -54,3 +56,9 @@ def test_every_entry_of_a_log_is_read_back_as_its_own_kind():
 def test_a_snapshot_is_read_back_as_it_was():
     snapshot = undo.snapshot_of(midfight().fight)
     assert codec.load_snapshot(codec.dump_snapshot(snapshot)) == snapshot
+
+
+@pytest.mark.parametrize("fight", [midfight().fight, Fight("Brawl", GM)], ids=["in a window", "empty"])
+def test_a_snapshot_is_the_same_when_it_reuses_the_text_of_its_fight(fight):
+    snapshot = undo.snapshot_of(fight)
+    assert codec.load_snapshot(codec.dump_snapshot(snapshot, codec.dump_fight(fight))) == snapshot
