@@ -149,13 +149,15 @@ async def allowed_to(t, entries, attempt, who):
         if who in allowed:
             answer = await attempt(who, name, details)
             assert not any(refusal in answer for refusal in (*REFUSALS, "error id")), (name, who, answer)
-            await put_things_back(t)
+            await put_things_back(t, name)
 
 
-async def put_things_back(t):
+async def put_things_back(t, name):
     """So that what one command did cannot be why the next is refused."""
-    await t.do(GM, "gm unbench", user=t[OTHER])
-    await t.do(GM, "campaign gm", remove=t[STRANGER])
+    if name == "gm bench":
+        await t.do(GM, "gm unbench", user=t[OTHER])
+    if name == "campaign gm":
+        await t.do(GM, "campaign gm", remove=t[STRANGER])
     if (await t.export())["fighters"][0]["name"] != "Ash":
         await t.do(GM, "gm undo")
 
