@@ -51,7 +51,7 @@ def plan_action(bout: Bout, command: PlanAction) -> None:
 
 def cancel_plans(bout: Bout, command: CancelPlans) -> None:
     fighter = bout.e[command.fighter]
-    if not fighter.plans and not bout.e.formation.get(fighter.id):
+    if not bout.e.has_plans(fighter):
         raise refuse("no-plan", fighter=fighter.name)
     bout.change(fighter.id, plans=())
     if fighter.id in bout.e.formation:

@@ -215,6 +215,10 @@ class Encounter(Value):
         """The fighters in turn order."""
         return map(self.fighters.__getitem__, self.order)
 
+    def has_plans(self, fighter: Fighter) -> bool:
+        """Whether the fighter has a formation plan for a later turn, or some of one left for this turn."""
+        return bool(fighter.plans or self.formation.get(fighter.id))
+
     def declaration_of(self, actor: int) -> Declaration | None:
         """What the fighter has declared in the open exchange."""
         declared = self.exchange.declared if self.exchange else ()

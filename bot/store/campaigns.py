@@ -126,16 +126,25 @@ async def create(
     if not await conn.scalar(select(servers.c.id).where(servers.c.id == server)):
         await conn.execute(servers.insert().values(id=server))
     insert = campaigns.insert().values(
-        server_id=server, name=name, name_key=names.key(name), created_by=creator, is_default=is_default, had_gm=False
+        server_id=server,
+        name=name,
+        name_key=names.key(name),
+        created_by=creator,
+        is_default=is_default,
+        had_gm=False,
+        settings=_as_json(settings or CampaignSettings()),
     )
     id: int = (await conn.execute(insert.returning(campaigns.c.id))).scalar_one()
-    await save_settings(conn, id, settings or CampaignSettings())
     return id
 
 
 async def save_settings(conn: AsyncConnection, campaign: int, settings: CampaignSettings) -> None:
     """Stores all of the settings, those that are at their default too."""
-    await _update(conn, campaign, settings=CAMPAIGN_SETTINGS.dump_json(settings).decode())
+    await _update(conn, campaign, settings=_as_json(settings))
+
+
+def _as_json(settings: CampaignSettings) -> str:
+    return CAMPAIGN_SETTINGS.dump_json(settings).decode()
 
 
 async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:

@@ -49,7 +49,7 @@ def _actor(context: FightContext, filled: Filled) -> Fighter | None:
 
 
 def _described(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
-    wholes = [name for name, who in context.choices(fighters) if groups and isinstance(who, Group)]
+    wholes = [name for name, who in context.choices(fighters) if isinstance(who, Group)] if groups else []
     return words.fighters(context.view, fighters, wholes)
 
 
@@ -184,7 +184,7 @@ async def foes(request: Request, filled: Filled) -> Suggestions:
 
 async def _carried(request: Request, filled: Filled) -> Character:
     everyone, gm = await _sheets(request)
-    return roster.require_theirs(request, roster.find(request, everyone, filled.get("character") or None, gm=gm), gm=gm)
+    return roster.find_theirs(request, everyone, filled.get("character") or None, gm=gm)
 
 
 async def carried_weapons(request: Request, filled: Filled) -> Suggestions:

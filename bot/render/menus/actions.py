@@ -22,15 +22,13 @@ from bot.render.scope import this_fight, this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.counters import price
-from rules.declaring import Prepared
-from rules.deeds import DEEDS, Attempt
+from rules.deeds import DEEDS
 from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.events import Tally
 from rules.grid import square_name
 from rules.movement import allowance, reachable
-from rules.options import allowed
 from rules.state import Cost
-from rules.tactics import attackers_of, is_called_on
+from rules.tactics import attackers_of, if_legal, is_called_on
 
 IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
 _NEAREST = 10
@@ -102,14 +100,9 @@ def _targets(view: View, fighter: Fighter) -> list[Fighter]:
     return sorted(in_reach, key=lambda target: (target.side == fighter.side, not target.awake, target.id not in likely))
 
 
-def _try_moving(view: View, fighter: Fighter, **where: int | None) -> Prepared | None:
-    action = Action("move").but(**where)
-    return allowed(Attempt(view.encounter, fighter, fighter, fighter.sheet.unarmed, DEEDS["move"], action))
-
-
 def _acts(view: View, fighter: Fighter) -> list[Option]:
     options = [option_for(view, prepared) for prepared in other_actions(view.encounter, fighter)]
-    if view.encounter.grid is None and (moving := _try_moving(view, fighter)):
+    if view.encounter.grid is None and (moving := if_legal(view.encounter, fighter, Action("move"))):
         options.insert(0, option_for(view, moving))
     if fighter.unused:
         options.append(Option("Improvise…", ActionChoice.IMPROVISE, DEEDS["improvise"].summary))
@@ -126,13 +119,15 @@ def _moves(view: View, fighter: Fighter) -> list[Option]:
         there = other.square or (x, y)
         return other.side == fighter.side, (there[0] - x) ** 2 + (there[1] - y) ** 2
 
-    for other in sorted((other for other in encounter if other.awake and other.id != fighter.id), key=remoteness)[
-        :_NEAREST
-    ]:
-        for label, way in (("Toward", "toward"), ("Away from", "away_from"))[: 1 + (other.side != fighter.side)]:
-            if (moving := _try_moving(view, fighter, **{way: other.id})) and moving.route:
+    others = sorted((other for other in encounter if other.awake and other.id != fighter.id), key=remoteness)
+    for other in others[:_NEAREST]:
+        ways = {"Toward": Action("move", toward=other.id)}
+        if other.side != fighter.side:
+            ways["Away from"] = Action("move", away_from=other.id)
+        for label, action in ways.items():
+            if (moving := if_legal(encounter, fighter, action)) and moving.route:
                 detail = f"1 action · to {square_name(moving.route.path[-1])}"
-                options.append(Option(f"{label} {other.name}", action_value(moving.attempt.action), detail))
+                options.append(Option(f"{label} {other.name}", action_value(action), detail))
     for square, route in sorted(reachable(encounter, fighter, allowance(encounter, fighter)).items()):
         if route.length:
             options.append(

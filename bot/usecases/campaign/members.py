@@ -75,9 +75,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
                 async with take_step_in(request, record) as step:
                     step.draft.note("benched" if benched else "unbenched", user=user)
                     if planners := [
-                        f.id
-                        for f in step.encounter
-                        if benched and f.id in theirs and (f.plans or step.encounter.formation.get(f.id))
+                        f.id for f in step.encounter if benched and f.id in theirs and step.encounter.has_plans(f)
                     ]:
                         step.draft.apply(*map(CancelPlans, planners))
                 announced = announced or record.channel == request.channel

@@ -16,7 +16,7 @@ from rules import Sheet
 
 async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
     """Changes the numbers that are given. With none, opens a form."""
-    if any(value is not None for value in numbers.values()):
+    if sheet_fields.given(numbers):
         return await rewrite(request, character, lambda sheet: sheet_fields.changed(sheet, numbers))
     async with edit_campaign(request) as looking:
         found = await roster.theirs(request, looking, character)

@@ -48,7 +48,7 @@ async def export(request: Request, character: str | None, format: Literal["json"
     everyone, gm = await campaign_sheets(request)
     chosen = [c for c in everyone if gm or c.owner == request.user]
     if not (everything and chosen):
-        chosen = [roster.require_theirs(request, roster.find(request, everyone, character, gm=gm), gm=gm)]
+        chosen = [roster.find_theirs(request, everyone, character, gm=gm)]
     files = []
     # A file does not say who is an NPC, so the two kinds go separately, and each can be imported as it is.
     for npc, name in ((False, "characters"), (True, "npcs")):

@@ -23,7 +23,7 @@ from rules import Sheet
 async def create(request: Request, name: str, like: str | None, npc: bool, numbers: Numbers) -> Reply:
     """Makes a character, from nothing or `like` a ready-made one. A player character becomes the active one."""
     async with edit_campaign(request, gm=npc) as edit:
-        if like is None or any(value is not None for value in numbers.values()):
+        if like is None or sheet_fields.given(numbers):
             roster.require_editing(edit)
         ready = (
             ready_sheets.everyone()

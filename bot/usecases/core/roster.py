@@ -83,10 +83,15 @@ def require_theirs(request: Request, character: Character, *, gm: bool) -> Chara
     return character
 
 
-async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
+def find_theirs(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
     """As `find`, for a sheet that the caller owns or may change as a GM."""
+    return require_theirs(request, find(request, everyone, typed, gm=gm), gm=gm)
+
+
+async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
+    """As `find_theirs`, among the sheets of the campaign that is being edited."""
     everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
-    return require_theirs(request, find(request, everyone, typed, gm=edit.is_gm), gm=edit.is_gm)
+    return find_theirs(request, everyone, typed, gm=edit.is_gm)
 
 
 def require_editing(edit: CampaignEdit) -> None:

@@ -14,7 +14,7 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.action_names import action_named, weapon_of_kind
 from bot.usecases.play.choosing import allies_of, whose_menu
 from bot.usecases.play.declaring import improvised, weapon_named, with_move
-from rules import Action, Fighter
+from rules import Action
 from rules.commands import CancelPlans, PlanAction
 from rules.state import Cost
 
@@ -68,9 +68,7 @@ async def show_plans(request: Request, character: Ref | None) -> Reply:
 def drop_plans(step: FightStep, character: Ref | None) -> None:
     """Cancels the plans of the fighter or group."""
 
-    def has_one(fighter: Fighter) -> bool:
-        return bool(fighter.plans or step.encounter.formation.get(fighter.id))
-
+    has_one = step.encounter.has_plans
     chosen = step.choose(character, has_one)
     step.draft.apply_undoable(*(CancelPlans(fighter.id) for fighter in list(filter(has_one, chosen)) or chosen[:1]))
 
