@@ -1,8 +1,8 @@
-"""How much of an evening goes on waiting: three rounds of 4 players against 7 NPCs, on simulated time.
+"""What an evening costs in taps, words and waiting: three rounds of 4 players against 7 NPCs, on simulated time.
 
-People press what the channel offers and answer a window in 5 s: Strike if they are called on, else Pass.
-One player never does anything, and the GM ends that player's turns by button. It is played twice:
-with the NPCs attacking anyone, which soon marks that player as away, and with them leaving that player alone.
+Every action is a quick attack on a target drawn at random, made in the fewest taps that the channel offers. A window is
+answered in 5 s: with Strike by whoever is called on, and by a bystander with Only if attacked, or else Pass. One player
+never does anything, and the GM ends that player's turns by button. It knows the screens of release 1.0.0 too.
 
 python -m benchmarks.pace
 """
@@ -11,6 +11,7 @@ import asyncio
 import json
 import random
 import sys
+from collections import Counter
 from typing import Any, NamedTuple
 
 import discord
@@ -20,36 +21,48 @@ from bot.demo.server import SimulatedServer, open_server
 
 PLAYERS, ABSENT = ("Ash", "Bo", "Cy", "Di"), "Di"
 ROUNDS, THINKING = 3, 5
+MOST_TAPS, MOST_WORDS = 0.6, 0.4
+"""The targets, as shares of release 1.0.0's figures."""
 # Sturdy enough that everyone lasts the three rounds.
 _SHEET = {"health": 60, "weapons": [{"name": "Sword", "combat": 4, "power": 4, "sharpness": "sharp"}]}
 
 
 class Evening(NamedTuple):
-    typed: int
-    clicks: int
     exchanges: int
-    seconds_in_windows: int
+    taps: int
+    words: int
+    """Left in the channel at the end."""
+    seconds_waited: int
+    not_on_last_message: int
+    """How often the control that was needed next was anywhere else."""
+    menus_left: int
+    """The GM's private messages that still have controls at the end."""
 
 
-class CountingStage(SimulatedServer):
-    typed = clicks = 0
+RELEASE_1_0_0 = {None: Evening(44, 275, 4408, 240, 20, 27), "strike-back": Evening(44, 173, 4357, 0, 19, 0)}
+"""What this same script measures on that release, by everyone's reactions."""
 
-    async def do(self, who: simcord.MemberActor, command: str, /, **options: Any) -> simcord.InteractionResult:
-        self.typed += 1
-        return await super().do(who, command, **options)
 
-    async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
-        self.clicks += 1
-        return await super().click(who, label)
+def _items(message: discord.Message) -> list[Any]:
+    return [item for row in message.components for item in getattr(row, "children", ())]
 
-    async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
-        self.clicks += 1
-        return await super().choose(who, placeholder, label)
 
-    def public(self, label: str) -> discord.Message | None:
-        return self.newest_with(self.onlooker, label)
+def _labels(message: discord.Message) -> list[str]:
+    return [item.label or "" for item in _items(message) if isinstance(item, discord.Button)]
 
+
+def _placeholders(message: discord.Message) -> list[str]:
+    return [item.placeholder or "" for item in _items(message) if isinstance(item, discord.SelectMenu)]
+
+
+def _words(message: discord.Message) -> int:
+    embedded = (part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text))
+    return sum(len(part.split()) for part in (message.content, *embedded) if part)
+
+
+class CountingTable(SimulatedServer):
     async def seat(self, mode: str | None) -> None:
+        self.counts: Counter[str] = Counter()
         self.onlooker = self.member("Onlooker")
         self.players = {name: self.member(name) for name in PLAYERS}
         await self.do(self.gm, "encounter new")
@@ -63,63 +76,112 @@ class CountingStage(SimulatedServer):
                 self.do(who, "encounter add", character=name, count=7) if who is self.gm else self.click(who, "Join")
             )
         await self.click(self.gm, "Start")
-        self.typed = self.clicks = 0
+        self.counts.clear()
 
-    async def sit_out_the_window(self) -> int:
+    async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
+        self.counts["taps"] += 1
+        return await super().click(who, label)
+
+    async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
+        self.counts["taps"] += 2
+        return await super().choose(who, placeholder, label)
+
+    @property
+    def public(self) -> list[discord.Message]:
+        return self.channel.history(viewer=self.onlooker)
+
+    def private(self, who: simcord.MemberActor) -> list[discord.Message]:
+        return [message for message in self.channel.history(viewer=who) if message.flags.ephemeral]
+
+    def look_for(self, label: str) -> None:
+        self.counts["elsewhere"] += label not in _labels(self.public[-1])
+
+    def round_and_holder(self) -> tuple[int, str]:
+        tracker = self.newest_with(self.onlooker, "Formation")
+        assert tracker is not None
+        round, holder = str(tracker.embeds[0].title).split(" · ")
+        return int(round.removeprefix("Round ")), holder.removesuffix("'s turn")
+
+    async def sit_out_the_window(self) -> None:
         seconds = 0
-        while window := self.public("Strike"):
+        while window := self.newest_with(self.onlooker, "Strike"):
             await self.env.advance_time(1)
             seconds += 1
             if seconds == THINKING:
-                await self._answer(window.content)
-        return seconds
+                await self._answer(window)
+        self.counts["seconds"] += seconds
 
-    async def _answer(self, waiting_for: str) -> None:
+    async def _answer(self, window: discord.Message) -> None:
+        waiting_for = "\n".join(line for line in window.content.splitlines() if " may " in line)
         called = waiting_for.split("**")[1] if "**" in waiting_for else ""
+        decline = "Only if attacked" if "Only if attacked" in _labels(window) else "Pass"
         for name, who in (*self.players.items(), ("Raider", self.gm)):
-            if name != ABSENT and name in waiting_for and self.public("Strike"):
-                await self.click(who, "Strike" if name in called else "Pass")
+            if name != ABSENT and name in waiting_for and self.newest_with(self.onlooker, "Strike"):
+                self.look_for("Strike")
+                await self.click(who, "Strike" if name in called else decline)
 
-    async def take_an_action(self, holder: str, target: str) -> None:
-        who = self.players.get(holder, self.gm)
-        if holder == ABSENT:
-            await self.click(self.gm, "End turn")
-            await self.click(self.gm, "Confirm")
-            return
-        await self.click(who, "Attack")
-        await self.choose(who, "Target", f"Target: {target}")
+    async def end_the_absent_players_turn(self) -> None:
+        self.look_for("End turn")
+        await self.click(self.gm, "End turn")
+        await self.click(self.gm, "Confirm")
+
+    async def attack(self, who: simcord.MemberActor, target: str) -> None:
+        self.counts["exchanges"] += 1
+        self.look_for("Attack")
+        last, one_tap = self.public[-1], f"⚔️ Sword → {target}"
+        if one_tap in _labels(last):
+            await self.click(who, one_tap)
+        elif _placeholders(last):
+            await self.choose(who, _placeholders(last)[0], target)
+        else:
+            await self._attack_by_menu(who, target)
+
+    async def _attack_by_menu(self, who: simcord.MemberActor, target: str) -> None:
+        """Release 1.0.0's way. Its menu stays open after an exchange with no window, which saves a tap."""
+        if not (self.private(who) and "Target" in _placeholders(self.private(who)[-1])):
+            await self.click(who, "Attack")
+        if f"Attack {target}…" not in _placeholders(self.private(who)[-1]):
+            await self.choose(who, "Target", f"Target: {target}")
         await self.choose(who, f"Attack {target}", "Quick attack")
 
 
-async def evening(mode: str | None, victims: tuple[str, ...]) -> Evening:
-    chance = random.Random(1)
-    async with open_server(CountingStage, lambda: chance.randint(1, 6)) as stage:
-        await stage.seat(mode)
-        targets, waited, exchanges = random.Random(2), 0, 0
-        while (board := stage.public("Attack")) and not str(board.embeds[0].title).startswith(f"Round {ROUNDS + 1}"):
-            holder = str(board.embeds[0].title).split(" · ")[1].removesuffix("'s turn")
-            await stage.take_an_action(
-                holder, f"Raider {targets.randint(1, 7)}" if holder in PLAYERS else targets.choice(victims)
-            )
-            exchanges += holder != ABSENT
-            waited += await stage.sit_out_the_window()
-        return Evening(stage.typed, stage.clicks, exchanges, waited)
+async def evening(mode: str | None) -> Evening:
+    chance, targets = random.Random(1), random.Random(2)
+    async with open_server(CountingTable, lambda: chance.randint(1, 6)) as table:
+        await table.seat(mode)
+        while (now := table.round_and_holder())[0] <= ROUNDS:
+            holder = now[1]
+            if holder == ABSENT:
+                await table.end_the_absent_players_turn()
+            elif holder in PLAYERS:
+                await table.attack(table.players[holder], f"Raider {targets.randint(1, 7)}")
+            else:
+                await table.attack(table.gm, targets.choice(PLAYERS))
+            await table.sit_out_the_window()
+        counts, words = table.counts, sum(map(_words, table.public))
+        menus = sum(bool(message.components) for message in table.private(table.gm))
+        return Evening(counts["exchanges"], counts["taps"], words, counts["seconds"], counts["elsewhere"], menus)
 
 
-async def compare(victims: tuple[str, ...]) -> bool:
-    evenings = {mode or "the defaults": await evening(mode, victims) for mode in ("wait-for-me", None, "strike-back")}
-    print(f"\nThe absent player is {'attacked like anyone' if ABSENT in victims else 'left alone'}.")
-    print(f"{'reactions':14}", *Evening._fields)
-    for label, figures in evenings.items():
-        print(f"{label:14}", *(f"{n:{len(field)}}" for field, n in figures._asdict().items()))
-    everyone, default, nobody = (figures.seconds_in_windows for figures in evenings.values())
-    met = 2 * default <= everyone and not nobody and not any(figures.typed for figures in evenings.values())
-    print(f"{'ok' if met else 'MISSED'}: the defaults wait {default / everyone:.2f} times as long; target: at most 0.5")
-    return met
+def report(mode: str | None, now: Evening, then: Evening) -> bool:
+    print(f"\nReactions: {mode or 'the defaults'}\n{'':6}", *Evening._fields)
+    for label, figures in (("1.0.0", then), ("now", now)):
+        print(f"{label:6}", *(f"{n:{len(field)}}" for field, n in figures._asdict().items()))
+    taps, words = now.taps / then.taps, now.words / then.words
+    checks = {
+        "the same number of exchanges": now.exchanges == then.exchanges,
+        f"{taps:.2f} times the taps; target: at most {MOST_TAPS}": taps <= MOST_TAPS,
+        f"{words:.2f} times the words; target: at most {MOST_WORDS}": words <= MOST_WORDS,
+        "no more waiting": now.seconds_waited <= then.seconds_waited,
+        "the next control is always on the last message": not now.not_on_last_message,
+    }
+    for check, met in checks.items():
+        print(f"{'ok' if met else 'MISSED'}: {check}")
+    return all(checks.values())
 
 
 async def main() -> int:
-    met = [await compare(victims) for victims in (PLAYERS, tuple(name for name in PLAYERS if name != ABSENT))]
+    met = [report(mode, await evening(mode), then) for mode, then in RELEASE_1_0_0.items()]
     return 0 if all(met) else 1
 
 
