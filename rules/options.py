@@ -8,7 +8,7 @@ from rules.deeds import DEEDS, Attempt, Deed
 from rules.errors import Refusal
 from rules.movement import can_meet
 from rules.refusals import refuse
-from rules.sheet import Weapon
+from rules.sheet import Square, Weapon
 from rules.state import Action, Encounter, Fighter, Step
 
 _AIMED = [deed for deed in DEEDS.values() if deed.contest]
@@ -95,12 +95,14 @@ def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepar
 
 
 def allowed(attempt: Attempt) -> Prepared | None:
-    e, actor, _, weapon, deed, _ = attempt
+    e, actor, _, weapon, deed, action = attempt
     # The two cheap tests spare most attempts the writing of a refusal.
     if price(actor, deed.cost, deed.uses_weapon and weapon.slot == "second") is None:
         return None
-    if e.grid and deed.goal and not can_meet(e, actor, deed.goal(attempt)):
-        return None
+    if e.grid and deed.goal:
+        goal = deed.goal(attempt)
+        if not (goal.met_from(e.grid, action.square) if action.square else can_meet(e, actor, goal)):
+            return None
     try:
         return prepare_attempt(attempt)
     except Refusal:
@@ -124,14 +126,22 @@ def attempt_on(
 
 
 def attacks(
-    e: Encounter, fighter: Fighter, target: Fighter, weapons: Sequence[Weapon] | None = None
+    e: Encounter,
+    fighter: Fighter,
+    target: Fighter,
+    weapons: Sequence[Weapon] | None = None,
+    *,
+    square: Square | None = None,
 ) -> Iterator[Prepared]:
-    """The attacks and techniques that the fighter can pay for and bring to bear, were it its moment."""
+    """The attacks and techniques that the fighter can pay for and bring to bear, were it its moment.
+
+    With a `square`, those that it can make after moving there.
+    """
     if fighter.awake:
-        yield from _legal(attempt_on(e, fighter, target, *row) for row in attack_rows(fighter, weapons))
+        yield from _legal((attempt_on(e, fighter, target, *row) for row in attack_rows(fighter, weapons)), square)
 
 
-def other_actions(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
+def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = None) -> Iterator[Prepared]:
     """The same for actions with no target, apart from moving and improvising, which need more said."""
 
     def attempts() -> Iterator[Attempt]:
@@ -145,7 +155,7 @@ def other_actions(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
                 yield Attempt(e, fighter, fighter, weapon, deed, Action(deed.word, weapon=weapon.name))
 
     if fighter.awake:
-        yield from _legal(attempts())
+        yield from _legal(attempts(), square)
 
 
 def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
@@ -153,5 +163,12 @@ def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
     return any(e.grid is None or any(attacks(e, fighter, target)) for target in targets)
 
 
-def _legal(attempts: Iterable[Attempt]) -> Iterator[Prepared]:
+def is_pointless(prepared: Prepared) -> bool:
+    """Legal, and yet it can do nothing: bringing down someone who is on the ground."""
+    return prepared.attempt.deed.key in ("trip", "throw") and prepared.attempt.target.on_ground
+
+
+def _legal(attempts: Iterable[Attempt], square: Square | None) -> Iterator[Prepared]:
+    if square:
+        attempts = (attempt._replace(action=attempt.action.but(square=square)) for attempt in attempts)
     return (prepared for attempt in attempts if (prepared := allowed(attempt)))

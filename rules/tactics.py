@@ -26,8 +26,13 @@ def _strongest_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
     return strikes
 
 
-def strike_at(e: Encounter, fighter: Fighter, target: Fighter, keep: int = 0) -> Prepared | None:
-    """The strongest attack that costs one action, or the second weapon's counter, and leaves `keep` unused."""
+def strike_at(
+    e: Encounter, fighter: Fighter, target: Fighter, keep: int = 0, *, wade_in: bool = True
+) -> Prepared | None:
+    """The strongest attack that costs one action, or the second weapon's counter, and leaves `keep` unused.
+
+    Without `wade_in`, none that `wades_in`.
+    """
     distance = _stated_distance(e, fighter, target)
     for deed, weapon in _strongest_first(fighter):
         due = price(fighter, deed.cost, weapon.slot == "second")
@@ -37,9 +42,22 @@ def strike_at(e: Encounter, fighter: Fighter, target: Fighter, keep: int = 0) ->
             run = 0 if weapon.slot == "second" else max(allowance(e, fighter))
             if distance > run + weapon.reach + 1:
                 continue
-        if prepared := allowed(attempt_on(e, fighter, target, deed, weapon, distance)):
+        prepared = allowed(attempt_on(e, fighter, target, deed, weapon, distance))
+        if prepared and (wade_in or not wades_in(prepared)):
             return prepared
     return None
+
+
+def wades_in(prepared: Prepared) -> bool:
+    """Whether someone whose main weapon is a missile would go up to the enemy to strike by hand.
+
+    With no map it is taken to keep its distance, unless it is in a hold with the target.
+    """
+    attempt = prepared.attempt
+    main = attempt.actor.sheet.main
+    if main is None or main.kind == "melee" or attempt.deed.contest == "missile":
+        return False
+    return prepared.route is not None if attempt.e.grid else not attempt.on_partner
 
 
 def _stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | None:
@@ -56,7 +74,7 @@ def attackers_of(e: Encounter, fighter: int) -> list[Fighter]:
     return [e[d.actor] for d in declared if d.step == step and d.action.target == fighter]
 
 
-def strike(e: Encounter, fighter: Fighter, keep: int = 0) -> Prepared | None:
+def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = True) -> Prepared | None:
     """Answers the open window: at the fighter's attacker, or its ward's, else at the first that it can reach."""
     assert e.exchange is not None
     victim = e.exchange.wards.get(fighter.id, fighter.id) if e.phase == "cover" else fighter.id
@@ -64,7 +82,9 @@ def strike(e: Encounter, fighter: Fighter, keep: int = 0) -> Prepared | None:
         attacker for ally in _allies_attacked(e, fighter) for attacker in attackers_of(e, ally)
     ]
     for target in (*preferred, *legal_targets(e, fighter)):
-        if target.awake and target.id != fighter.id and (prepared := strike_at(e, fighter, target, keep)):
+        if not target.awake or target.id == fighter.id:
+            continue
+        if prepared := strike_at(e, fighter, target, keep, wade_in=wade_in):
             return prepared
     return None
 
@@ -84,7 +104,9 @@ def reaction(e: Encounter, fighter: Fighter, mode: Mode, keep: int, *, ally_defe
     if mode not in AUTOMATIC:
         return None
     steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))
-    return strike(e, fighter, keep) if steps_in or is_called_on(e, fighter) else None
+    called = is_called_on(e, fighter)
+    # With no map, whoever is attacked or covering is taken to be in the thick of it already.
+    return strike(e, fighter, keep, wade_in=called and e.grid is None) if steps_in or called else None
 
 
 def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable[Prepared | None]) -> Prepared | None:
@@ -98,6 +120,20 @@ def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable
         if way:
             return way
     return if_legal(e, fighter, Action("move", toward=target.id)) if e.grid else None
+
+
+def readying(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
+    """The legal actions that the fighter needs to fight at its best: standing, drawing, loading, arming itself."""
+    sheet, main = fighter.sheet, fighter.sheet.main
+    wanted = [Action("stand")] if fighter.on_ground and not fighter.hold else []
+    if main is None:
+        wanted += [Action("pick-up", weapon=item.weapon.name) for item in e.dropped if item.owner == fighter.id]
+        wanted += [Action("wield", weapon=w.name) for w in sheet.weapons if w.slot == "stowed" and not w.natural][:1]
+    elif main.kind == "bow" and fighter.drawn != main.name and not price(fighter, "powerful"):
+        wanted.append(Action("draw-bow", weapon=main.name))
+    elif main.kind == "gun" and not main.loaded:
+        wanted.append(Action("load", weapon=main.name))
+    return (prepared for action in wanted if (prepared := if_legal(e, fighter, action)))
 
 
 def if_legal(e: Encounter, fighter: Fighter, action: Action) -> Prepared | None:

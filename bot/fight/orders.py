@@ -1,8 +1,12 @@
 """Standing orders: one attack repeated, or made by a whole group in turn."""
 
+from collections.abc import Iterator
+
 from bot.fight.draft import Draft
-from rules import Refusal
+from rules import Action, Encounter, Fighter, Refusal
 from rules.commands import Declare, EndTurn
+from rules.declaring import Prepared
+from rules.suggestions import against
 from rules.tactics import if_legal, press_attack, strike_at
 
 
@@ -20,9 +24,7 @@ def follow(draft: Draft) -> bool:
     if order.times is None:
         draft.set(order=order)
         encounter = draft.encounter
-        # The attack as ordered, else the best that one action buys.
-        ways = if_legal(encounter, holder, order.action), strike_at(encounter, holder, target)
-        chosen = press_attack(encounter, holder, target, ways)
+        chosen = press_attack(encounter, holder, target, _ways(encounter, holder, target, order.action))
         draft.apply(Declare(holder.id, chosen.attempt.action) if chosen else EndTurn(holder.id))
         return True
     try:
@@ -32,3 +34,10 @@ def follow(draft: Draft) -> bool:
         return False
     draft.set(order=order.but(times=order.times - 1))
     return True
+
+
+def _ways(encounter: Encounter, fighter: Fighter, target: Fighter, ordered: Action) -> Iterator[Prepared | None]:
+    """The attack as ordered, else the best that one action buys, else whatever it takes to get at the target."""
+    yield if_legal(encounter, fighter, ordered)
+    yield strike_at(encounter, fighter, target, wade_in=False)
+    yield against(encounter, fighter, target)

@@ -16,6 +16,9 @@ from rules.sheet import Weapon
 from rules.state import Declaration, Dropped, Encounter, Fighter
 from rules.wounds import land_blow
 
+AIM = 2
+"""What aiming adds to the next missile attack."""
+
 
 def missile_range(attempt: Attempt) -> float:
     if attempt.deed.key == "heave":
@@ -32,7 +35,7 @@ def _shoot(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
     distance = math.dist(where_is(actor), where_is(target)) if e.grid else action.distance or 0
     attack = [(weapon.name, weapon.combat)]
     if actor.aiming:
-        attack.append(("aim", 2))
+        attack.append(("aim", AIM))
     if penalty := range_penalty(distance, missile_range(attempt)):
         attack.append(("range", penalty))
     bout.change(actor.id, aiming=False, drawn=None)

@@ -127,3 +127,14 @@ def test_a_defender_of_allies_does_not_step_in_for_one_who_has_left():
     g.act("Ash", "quick", "Cy")
     g.to("Cy", c.Leave)
     assert reaction(g.e, g["Bo"], "defend-allies", 0, ally_defended=False) is None
+
+
+@pytest.mark.parametrize(
+    ("victim", "square", "punches"),
+    [("Bo", "E1", False), ("Cy", "E1", False), ("Bo", "B2", True), ("Bo", None, False), ("Cy", None, True)],
+)
+def test_no_reaction_walks_an_archer_in_to_punch(victim, square, punches):
+    place = {"rows": ["." * 8] * 2, "Ash": "A1", "Bo": "B1", "Cy": square} if square else {}
+    g = Game([sheet("Ash", BLADE.but(reach=3))], ["Bo", sheet("Cy", BOW)], **place)
+    g.act("Ash", "quick", victim)
+    assert bool(reaction(g.e, g["Cy"], "defend-allies", 0, ally_defended=False)) == punches

@@ -4,7 +4,7 @@ from rules import Weapon
 from rules import commands as c
 from rules.events import Declared
 from tests.bot.fight.sitting import Sitting
-from tests.rules.game import HIT, sheet
+from tests.rules.game import BOW, HIT, sheet
 
 
 def pack(*, ash=None, wolves=("Wolf 1", "Wolf 2"), **settings):
@@ -109,3 +109,9 @@ def test_with_no_map_one_of_a_group_that_cannot_attack_does_not_wander_about():
     s = pack(wolves=[sheet("Wolf 1", fist)])
     s.order(["Wolf 1"], "quick", "Ash")
     assert (declared(s), s.turn) == ([], "Bo")
+
+
+def test_an_archer_under_orders_draws_and_shoots_instead_of_walking_in_to_punch():
+    s = pack(wolves=[sheet("Wolf 1", BOW)], rows=["." * 8] * 2, squares={"Ash": "A1", "Wolf 1": "E1", "Bo": "H2"})
+    s.order(["Wolf 1"], "quick", "Ash")
+    assert [deed for _, deed in declared(s)] == ["draw-and-shoot", "draw-bow"] and s["Wolf 1"].square == (4, 0)

@@ -1,0 +1,159 @@
+"""What a fighter most likely wants to do next on its own turn.
+
+A suggestion is never a trap. It aims at no ally and no one who is down, throws no melee weapon away, and walks no
+archer in to punch.
+"""
+
+import math
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from rules.counters import price
+from rules.declaring import Prepared
+from rules.deeds import Attempt, Deed
+from rules.estimates import expected_harm
+from rules.movement import too_far, where_is
+from rules.options import allowed, attack_rows, attempt_on, is_pointless
+from rules.sheet import Weapon
+from rules.state import Action, Encounter, Fighter
+from rules.tactics import if_legal, readying, wades_in
+
+MOST_TARGETS = 25
+"""Only so many of the nearest enemies are considered."""
+_WAYS_TRIED = 3
+
+
+class Suggestions(NamedTuple):
+    actions: list[Prepared]
+    """Up to three, the likeliest first."""
+    by_target: list[Prepared]
+    """The best attack on each enemy that can be attacked, the likeliest first."""
+
+
+class _Rated(NamedTuple):
+    worth: float
+    """The share of what is left of the target that the attack takes, on average and for each action."""
+    prepared: Prepared
+
+
+def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown: Container[int] = ()) -> Suggestions:
+    """`last` is the fighter's previous attack. The health of those in `unknown` is not taken into account."""
+    enemies = enemies_of(e, fighter, last.target if last else None)
+    rows = _affordable(fighter)
+    ranked = {enemy.id: _best_first(e, fighter, enemy, rows, unknown) for enemy in enemies}
+    best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
+    best.sort(key=lambda x: (not last or x.prepared.attempt.target.id != last.target, -x.worth))
+    by_target = [rated.prepared for rated in best]
+    first = again(e, fighter, last) or next(iter(by_target), None)
+    if first is None:
+        return Suggestions(_distinct(_getting_ready(e, fighter, enemies)), [])
+    on_the_same = [prepared for prepared in by_target if prepared.attempt.target is first.attempt.target]
+    others = (rated.prepared for rated in ranked[first.attempt.target.id])
+    candidates = chain([first], on_the_same, readying(e, fighter), islice(_paid_otherwise(first, others), 1), by_target)
+    return Suggestions(_distinct(candidates), by_target)
+
+
+def against(
+    e: Encounter, fighter: Fighter, target: Fighter, last: Action | None = None, unknown: Container[int] = ()
+) -> Prepared | None:
+    """The likeliest action against one enemy: the `last` again, the best attack, or else a step toward making one."""
+    repeated = again(e, fighter, last) if last and last.target == target.id else None
+    attacks = (rated.prepared for rated in _best_first(e, fighter, target, _affordable(fighter), unknown))
+    return repeated or next(chain(attacks, _getting_ready(e, fighter, [target])), None)
+
+
+def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | None:
+    """The same attack once more, if it is legal and still makes sense."""
+    target = e.fighters.get(last.target or 0) if last else None
+    if last is None or target is None or not target.awake or target.side == fighter.side or last.word == "heave":
+        return None
+    prepared = if_legal(e, fighter, last)
+    return prepared if prepared and prepared.attempt.deed.contest and not is_pointless(prepared) else None
+
+
+def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list[Fighter]:
+    """The enemies who are awake: `first` if it is one of them, then the nearest, or with no map in turn order."""
+
+    def remoteness(enemy: Fighter) -> tuple[bool, float]:
+        return enemy.id != first, math.dist(where_is(fighter), where_is(enemy)) if e.grid else 0
+
+    awake = (other for other in e if other.side != fighter.side and other.awake)
+    return sorted(awake, key=remoteness)[:MOST_TARGETS]
+
+
+def _affordable(fighter: Fighter) -> list[tuple[Deed, Weapon, int]]:
+    """The blows that the fighter can pay for, with what each counts as in actions.
+
+    A hold leaves one open to others, so only the unarmed and those already in one are offered grappling.
+    """
+    grapples = fighter.hold is not None or len(fighter.sheet.at_hand) == 1
+    return [
+        (deed, weapon, max(1, due.actions))
+        for deed, weapon in attack_rows(fighter)
+        if deed.strength(weapon) and deed.key not in ("heave", "cautious") and (grapples or deed.family != "grapple")
+        if (due := price(fighter, deed.cost, deed.uses_weapon and weapon.slot == "second"))
+    ]
+
+
+def _best_first(
+    e: Encounter, fighter: Fighter, target: Fighter, rows: list[tuple[Deed, Weapon, int]], unknown: Container[int]
+) -> Iterator[_Rated]:
+    """The legal attacks on the target. Each is only checked when it is asked for."""
+    left = 2 * fighter.sheet.health if target.id in unknown else target.sheet.health - target.total_damage
+    some_action, rated = Action("", target.id), []
+    for deed, weapon, actions in rows:
+        attempt = Attempt(e, fighter, target, weapon, deed, some_action)
+        if not (e.grid and deed.goal and too_far(fighter, deed.goal(attempt))):
+            rated.append((round(expected_harm(attempt, left) / left / actions, 9), actions, deed, weapon))
+    # Of equals the cheaper, which leaves more choices, and then one that also guards.
+    for worth, _, deed, weapon in sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare)):
+        if (prepared := allowed(attempt_on(e, fighter, target, deed, weapon))) and not wades_in(prepared):
+            yield _Rated(worth, prepared)
+
+
+def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Prepared]:
+    """The attacks that are a real alternative to the `first`: by the second weapon's counter, then at another cost."""
+    weapons = (first.attempt.weapon, first.attempt.actor.sheet.at_hand[0])
+    spare = first.attempt.actor.second_weapon == "unused" and not first.price.second_counter
+    later = []
+    for attack in attacks:
+        if attack.price.second_counter and spare:
+            yield attack
+        elif attack.price != first.price and attack.attempt.weapon in weapons:
+            if spare:
+                later.append(attack)
+            else:
+                yield attack
+    yield from later
+
+
+def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Iterator[Prepared]:
+    """What to do with no attack to make. Whoever is down, or has an enemy in range, gets ready before moving."""
+    if not enemies:
+        return
+    main = fighter.sheet.main
+    in_range = main is not None and main.kind != "melee" and any(_in_range(e, fighter, x, main) for x in enemies)
+    if in_range or fighter.on_ground:
+        yield from readying(e, fighter)
+    if e.grid and not in_range:
+        moves = (if_legal(e, fighter, Action("move", toward=enemy.id)) for enemy in enemies[:_WAYS_TRIED])
+        yield from islice(filter(None, moves), 1)
+    yield from readying(e, fighter)
+
+
+def _in_range(e: Encounter, fighter: Fighter, enemy: Fighter, weapon: Weapon) -> bool:
+    if e.grid is None:
+        return True
+    here, there = where_is(fighter), where_is(enemy)
+    return math.dist(here, there) <= weapon.range and e.grid.in_sight(here, there)
+
+
+def _distinct(candidates: Iterable[Prepared]) -> list[Prepared]:
+    found: dict[object, Prepared] = {}
+    for prepared in candidates:
+        attempt = prepared.attempt
+        found.setdefault((attempt.deed.key, attempt.weapon.name, attempt.target.id), prepared)
+        if len(found) == 3:
+            break
+    return list(found.values())
