@@ -1,0 +1,69 @@
+"""The squares that a fighter most likely wants to move to, out of all those within a move."""
+
+import math
+from collections.abc import Container, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from rules.grid import SLACK, Route
+from rules.modifiers import in_water
+from rules.movement import Goal, allowance, choose_route, reachable, where_is
+from rules.sheet import Square
+from rules.state import Action, Encounter, Fighter
+
+Purpose = Literal["out-of-reach", "away-from", "at-length", "toward", "beside"]
+_ENEMIES, _ALLIES = 4, 3
+"""How many of the nearest are considered."""
+
+
+class Spot(NamedTuple):
+    """A square, and why one might go there: for all but out-of-reach, with regard to one `other` fighter."""
+
+    square: Square
+    purpose: Purpose
+    other: Fighter | None = None
+
+
+def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Spot]:
+    """Back out of reach, toward enemies, and beside allies. The reach of those in `unknown` is not relied on."""
+    here, within = where_is(fighter), reachable(e, fighter, allowance(e, fighter))
+    others = [other for other in e if other.awake and other.id != fighter.id]
+    others.sort(key=lambda other: math.dist(here, where_is(other)))
+    enemies = [other for other in others if other.side != fighter.side]
+    allies = [other for other in others if other.side == fighter.side]
+    spots = [
+        *(_backing_off(e, fighter, enemies, within, unknown) if enemies else ()),
+        *_approaching(e, fighter, enemies[:_ENEMIES] + allies[:_ALLIES]),
+    ]
+    return [spot for spot in spots if spot.square != here]
+
+
+def _backing_off(
+    e: Encounter, fighter: Fighter, enemies: list[Fighter], within: Mapping[Square, Route], unknown: Container[int]
+) -> Iterator[Spot]:
+    """As far from the enemies as the move goes, and as far from the nearest as the fighter's weapon still reaches."""
+    grid, nearest = e.grid, enemies[0]
+    assert grid is not None
+    threats = [where_is(enemy) for enemy in enemies[: 2 * _ENEMIES]]
+    dry = [x for x in within if fighter.sheet.swim_skill or not in_water(e, fighter.but(square=x))] or list(within)
+    furthest_first = sorted(dry, key=lambda x: (-min(math.dist(x, threat) for threat in threats), within[x].length))
+    weapon = fighter.sheet.at_hand[0]
+    in_range = Goal("", where_is(nearest), weapon.reach + 1 if weapon.kind == "melee" else weapon.range)
+    at_length = next((square for square in furthest_first if in_range.met_from(grid, square)), None)
+    # Someone who shoots would rather keep the enemy in sight than be a little further off.
+    back = at_length if at_length and weapon.kind != "melee" else furthest_first[0]
+    is_safe = all(
+        enemy.id not in unknown and math.dist(back, where_is(enemy)) > enemy.sheet.longest_reach + 1 + SLACK
+        for enemy in enemies
+    )
+    if math.dist(back, threats[0]) > math.dist(where_is(fighter), threats[0]):
+        yield Spot(back, "out-of-reach") if is_safe else Spot(back, "away-from", nearest)
+    if at_length and at_length != back:
+        yield Spot(at_length, "at-length", nearest)
+
+
+def _approaching(e: Encounter, fighter: Fighter, others: list[Fighter]) -> Iterator[Spot]:
+    assert e.grid is not None
+    for other in others:
+        if route := choose_route(e, fighter, Action("move", toward=other.id), allowance(e, fighter), None):
+            beside = other.side == fighter.side and e.grid.side_by_side(route.path[-1], where_is(other))
+            yield Spot(route.path[-1], "beside" if beside else "toward", other)
