@@ -109,6 +109,7 @@ def wild_command(e: Encounter, chance: Random) -> c.Command:
         c.Cover(who, other),
         c.PlanAction(who, other, wild_action(e, chance), chance.random() < 0.3),
         c.PlanAction(who, other, Action("quick")),
+        c.RepeatPlan(who, other, chance.random() < 0.5),
         c.CancelPlans(who),
         c.CloseWindow(),
         c.SkipTurn(),

@@ -89,6 +89,15 @@ class PlanAction:
 
 
 @dataclass(frozen=True)
+class RepeatPlan:
+    """Says whether the fighter's plan for that leader's turn comes back each round."""
+
+    fighter: int
+    leader: int
+    repeat: bool
+
+
+@dataclass(frozen=True)
 class CancelPlans:
     fighter: int
 
@@ -193,5 +202,5 @@ class Place:
 Command = (
     Join | Leave | Start | Declare | Pass | CloseWindow | EndTurn | Cover | PlanAction | CancelPlans
     | SkipTurn | SetStakes | SetCircumstances | Damage | Heal | Reorder | SetEffect | EndEffect | Adjust
-    | SyncSheet | SetMap | Paint | Place | Return | SetDamage
+    | SyncSheet | SetMap | Paint | Place | Return | SetDamage | RepeatPlan
 )  # fmt: skip

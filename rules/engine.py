@@ -23,6 +23,7 @@ _HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
     c.CloseWindow: exchange.close_window,
     c.Cover: formation.cover,
     c.PlanAction: formation.plan_action,
+    c.RepeatPlan: formation.repeat_plan,
     c.CancelPlans: formation.cancel_plans,
     c.SetStakes: rulings.set_stakes,
     c.SetCircumstances: rulings.set_circumstances,

@@ -1,7 +1,7 @@
 """What is announced ahead: formation plans, and cover."""
 
 from rules.bout import Bout
-from rules.commands import CancelPlans, Cover, PlanAction
+from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
 from rules.declaring import Prepared, prepare
 from rules.deeds import BY_WORD
 from rules.deeds.improvising import MAX_DESCRIPTION
@@ -41,11 +41,20 @@ def plan_action(bout: Bout, command: PlanAction) -> None:
             raise refuse("takes-no-target")
         if bout.e[action.target].id == fighter.id:
             raise refuse("own-target", fighter=fighter.name)
-    plan = next((plan for plan in fighter.plans if plan.leader == command.leader), Plan(command.leader, ()))
+    plan = fighter.plan_for(command.leader) or Plan(command.leader, ())
     if len(plan.actions) >= MAX_PLAN:
         raise refuse("plan-full", most=MAX_PLAN)
     longer = Plan(plan.leader, (*plan.actions, action), plan.repeat if command.repeat is None else command.repeat)
     bout.change(fighter.id, plans=(*(other for other in fighter.plans if other is not plan), longer))
+    bout.emit(Changed("planned", fighter.id, command.leader))
+
+
+def repeat_plan(bout: Bout, command: RepeatPlan) -> None:
+    fighter = bout.e[command.fighter]
+    plan = fighter.plan_for(command.leader)
+    if plan is None:
+        raise refuse("no-plan", fighter=fighter.name)
+    bout.change(fighter.id, plans=tuple(x.but(repeat=command.repeat) if x is plan else x for x in fighter.plans))
     bout.emit(Changed("planned", fighter.id, command.leader))
 
 

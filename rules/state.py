@@ -122,6 +122,10 @@ class Fighter(Value):
     left_in: int = 0
     """For one who is absent: the round in which it left."""
 
+    def plan_for(self, leader: int) -> Plan | None:
+        """Its plan for that leader's next turn."""
+        return next((plan for plan in self.plans if plan.leader == leader), None)
+
     @property
     def own_sheet(self) -> Sheet:
         """The sheet as it was brought, with nothing wielded, fired or lost."""

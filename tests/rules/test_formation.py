@@ -200,3 +200,15 @@ def test_cancelling_a_plan_for_a_later_turn_puts_nobody_in_formation():
     g.plan("Pip", "Ash", "move")
     g.to("Pip", c.CancelPlans)
     assert g.e.formation == {}
+
+
+def test_a_plan_is_made_to_repeat_and_to_stop_repeating_after_it_is_made():
+    g = Game(["Ash", "Pip", "Di"], ["Bo"])
+    with refused("no-plan"):
+        g.to("Pip", c.RepeatPlan, 1, True)
+    g.plan("Pip", "Ash", "quick")
+    g.plan("Pip", "Di", "evade")
+    g.to("Pip", c.RepeatPlan, 1, True)
+    assert [(plan.leader, plan.repeat) for plan in g["Pip"].plans] == [(1, True), (3, False)]
+    g.to("Pip", c.RepeatPlan, 1, False)
+    assert not g["Pip"].plan_for(1).repeat
