@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from anyascii import anyascii
 from PIL import Image, ImageDraw
 
-from bot.render.map_picture import font
+from bot.render.map_frame import font
 from bot.render.message import ALT_LIMIT, Upload
 from bot.render.text import clip, percent
 from bot.simulating.totals import Totals

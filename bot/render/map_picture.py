@@ -3,42 +3,24 @@
 import io
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame, font
 from bot.render.map_plan import PICTURE, MapPlan, Token
+from bot.render.map_pointers import draw_pointers
 from bot.render.message import Upload
 from rules.grid import Terrain, column_name
 from rules.sheet import Square
 
 _GROUND: dict[Terrain, str] = {"open": "#f3efe4", "wall": "#33343b", "water": "#a9d3ee", "cliff": "#c9ae86"}
 _REACHED: dict[Terrain, str] = {"open": "#cfe9b8", "wall": "#33343b", "water": "#94d6cc", "cliff": "#b7bf7d"}
-_SIDES = ("#1f5fbf", "#c22f2f", "#b85c00", "#7a3bb0", "#1b7a4b", "#4d4d4d")
-_INK, _FAINT, _PAPER, _TURN = "#1d1e22", "#c3beb0", "#ffffff", "#ffd21f"
+_FAINT, _TURN = "#c3beb0", "#ffd21f"
 _WIDTH = 960
 _ON_A_PHONE = 20
 """The most squares across that a phone shows legibly."""
 _MARGIN = 4
-
-
-class Frame(NamedTuple):
-    """The squares that are drawn, and at what size."""
-
-    columns: range
-    rows: range
-    cell: int
-    edge: int
-
-    def corner(self, square: Square) -> tuple[int, int]:
-        """The pixel at the square's top left."""
-        x, y = square[0] - self.columns.start, square[1] - self.rows.start
-        return self.edge + x * self.cell, self.edge + y * self.cell
-
-    def centre(self, square: Square) -> tuple[float, float]:
-        """The pixel at the square's middle."""
-        x, y = self.corner(square)
-        return x + self.cell / 2, y + self.cell / 2
+_BAND = 64
 
 
 @lru_cache(maxsize=32)
@@ -47,17 +29,26 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
     columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
     rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
     cell = max(30, min(96, _WIDTH // max(len(columns), len(rows))))
-    frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)))
-    size = frame.edge + len(columns) * cell + 2, frame.edge + len(rows) * cell + 2
-    picture = Image.new("RGB", size, _PAPER)
+    outside = [token for token in plan.tokens if token.square[0] not in columns or token.square[1] not in rows]
+    outside = [token for token in outside if token.awake]
+    band = _BAND if outside else 0
+    frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)), band)
+    size = frame.inset + len(columns) * cell + band + 2, frame.inset + len(rows) * cell + band + 2
+    picture = Image.new("RGB", size, PAPER)
     pen = ImageDraw.Draw(picture)
     _ground(pen, frame, plan)
     _labels(pen, frame)
-    in_sight = [token for token in plan.tokens if token.square[0] in columns and token.square[1] in rows]
+    in_sight = [token for token in plan.tokens if frame.shows(token.square)]
     for token in in_sight:
         _trail(pen, frame, token)
     for token in sorted(in_sight, key=lambda token: token.has_turn):
         _token(pen, frame, token)
+    for pair in plan.holds:
+        if all(map(frame.shows, pair)):
+            _hold(pen, frame, *pair)
+    for square in filter(frame.shows, plan.dropped):
+        _weapon(pen, frame, square)
+    draw_pointers(pen, frame, size, outside)
     file = io.BytesIO()
     picture.save(file, "PNG", compress_level=3)
     return Upload(PICTURE, file.getvalue(), plan.alt)
@@ -78,12 +69,6 @@ def _span(size: int, plan: MapPlan, axis: int) -> range:
     return range(start, start + wanted)
 
 
-@lru_cache(maxsize=32)
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font at that size, so that a host needs none."""
-    return ImageFont.load_default(size)
-
-
 def _ground(pen: ImageDraw.ImageDraw, frame: Frame, plan: MapPlan) -> None:
     c = frame.cell
     for square in ((x, y) for y in frame.rows for x in frame.columns):
@@ -97,9 +82,6 @@ def _ground(pen: ImageDraw.ImageDraw, frame: Frame, plan: MapPlan) -> None:
             )
         if reached:
             pen.circle(frame.centre(square), c / 14, "#3c7a22")
-        if square in plan.dropped:
-            pen.line((x + c * 0.08, y + c * 0.42, x + c * 0.42, y + c * 0.08), _INK, max(2, c // 14))
-            pen.line((x + c * 0.08, y + c * 0.24, x + c * 0.26, y + c * 0.42), _INK, max(2, c // 14))
 
 
 def _labels(pen: ImageDraw.ImageDraw, frame: Frame) -> None:
@@ -107,19 +89,17 @@ def _labels(pen: ImageDraw.ImageDraw, frame: Frame) -> None:
     every = 1 if frame.cell >= 44 else 2
     face = font(max(28, min(36, frame.cell // 2)))
     for column in frame.columns[::every]:
-        pen.text((frame.centre((column, 0))[0], frame.edge / 2), column_name(column), _INK, face, "mm")
+        pen.text((frame.centre((column, 0))[0], frame.band + frame.edge / 2), column_name(column), INK, face, "mm")
     for row in frame.rows[::every]:
-        pen.text((frame.edge / 2, frame.centre((0, row))[1]), str(row + 1), _INK, face, "mm")
+        pen.text((frame.band + frame.edge / 2, frame.centre((0, row))[1]), str(row + 1), INK, face, "mm")
 
 
 def _trail(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
-    way = [
-        square for square in (*token.came_from, token.square) if square[0] in frame.columns and square[1] in frame.rows
-    ]
+    way = list(filter(frame.shows, (*token.came_from, token.square)))
     if len(way) > 1:
-        colour, points = _SIDES[token.side % len(_SIDES)], list(map(frame.centre, way))
+        colour, points = SIDE_COLOURS[token.side % len(SIDE_COLOURS)], list(map(frame.centre, way))
         pen.line(points, colour, max(2, frame.cell // 16), "curve")
-        pen.circle(points[0], frame.cell / 8, _PAPER, colour, max(2, frame.cell // 24))
+        pen.circle(points[0], frame.cell / 8, PAPER, colour, max(2, frame.cell // 24))
 
 
 def _outline(side: int, x: float, y: float, r: float) -> list[tuple[float, float]]:
@@ -137,20 +117,38 @@ def _outline(side: int, x: float, y: float, r: float) -> list[tuple[float, float
         [(x, y - 1.15 * r), (x + 1.15 * r, y + 0.8 * r), (x - 1.15 * r, y + 0.8 * r)],
         ring([1.2, 0.75] * 5),
         [(x + sign * r * dx, y + sign * r * dy) for sign in (1, -1) for dx, dy in arms],
-    )[side % len(_SIDES)]
+    )[side % len(SIDE_COLOURS)]
 
 
 def _token(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
-    c, (x, y), colour = frame.cell, frame.centre(token.square), _SIDES[token.side % len(_SIDES)]
+    c, (x, y), colour = frame.cell, frame.centre(token.square), SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
     if token.has_turn:
-        pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, _INK, max(2, c // 16))
-    pen.polygon(_outline(token.side, x, y, c * 0.44), colour if token.awake else _PAPER, colour, max(2, c // 24))
-    ink = _PAPER if token.awake else colour
+        pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, INK, max(2, c // 16))
+    pen.polygon(_outline(token.side, x, y, c * 0.44), colour if token.awake else PAPER, colour, max(2, c // 24))
+    ink = PAPER if token.awake else colour
     # A triangle's room is near its base.
-    pointed = token.side % len(_SIDES) == 3
+    pointed = token.side % len(SIDE_COLOURS) == 3
     face = font(int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1)))
     pen.text((x, y + c * 0.12 * pointed), token.tag, ink, face, "mm", stroke_width=c / 80, stroke_fill=ink)
     if not token.awake:
-        pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), _INK, max(2, c // 20))
+        pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), INK, max(2, c // 20))
     elif token.on_ground:
-        pen.rectangle((x - c * 0.46, y + c * 0.34, x + c * 0.46, y + c * 0.46), _INK, _PAPER)
+        pen.rectangle((x - c * 0.46, y + c * 0.34, x + c * 0.46, y + c * 0.46), INK, PAPER)
+
+
+def _hold(pen: ImageDraw.ImageDraw, frame: Frame, one: Square, other: Square) -> None:
+    """Two links of a chain, where the two squares meet."""
+    (x, y), (to_x, to_y), c = frame.centre(one), frame.centre(other), frame.cell
+    apart = math.dist((x, y), (to_x, to_y))
+    for colour, width in ((PAPER, c // 7), (INK, c // 13)):
+        for share in (0.5 - c * 0.1 / apart, 0.5 + c * 0.1 / apart):
+            middle = x + (to_x - x) * share, y + (to_y - y) * share
+            pen.circle(middle, c * 0.13 + width / 2, None, colour, width)
+
+
+def _weapon(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
+    """A sword in the square's corner, over any token: a thrown weapon lands where its target stands."""
+    (x, y), c = frame.corner(square), frame.cell
+    pen.circle((x + c * 0.2, y + c * 0.2), c * 0.24, PAPER, INK, max(1, c // 32))
+    pen.line((x + c * 0.06, y + c * 0.34, x + c * 0.34, y + c * 0.06), INK, max(2, c // 14))
+    pen.line((x + c * 0.06, y + c * 0.2, x + c * 0.2, y + c * 0.34), INK, max(2, c // 14))

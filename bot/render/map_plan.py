@@ -1,12 +1,16 @@
 """All that the map's picture shows, as a value: equal plans give equal pictures, so nothing is drawn twice."""
 
+import re
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.fight.visible import View
+from bot.render.counters import HOLD_WORDS
 from bot.render.message import ALT_LIMIT
-from bot.render.text import clip
-from rules import Encounter
-from rules.grid import Grid, square_name
+from bot.render.text import clip, length
+from rules import Encounter, Fighter
+from rules.grid import SYMBOLS, TERRAINS, Grid, square_name
 from rules.movement import allowance, reachable, where_is
 from rules.sheet import Square
 
@@ -34,6 +38,7 @@ class MapPlan:
     tokens: tuple[Token, ...]
     within_a_move: frozenset[Square]
     dropped: frozenset[Square]
+    holds: frozenset[tuple[Square, Square]]
     alt: str
 
 
@@ -58,15 +63,42 @@ def map_plan(view: View) -> MapPlan | None:
     # A partner's strength decides how far a pair moves, so a hidden partner hides that too.
     if holder and holder.awake and not view.secret & {holder.id, holder.hold and holder.hold.partner}:
         moves = frozenset(reachable(encounter, holder, allowance(encounter, holder)))
-    places = "; ".join(
-        f"{f.name} ({f.side}) on {square_name(where_is(f))}{'' if f.awake else ', down'}" for f in encounter
+    lying = frozenset(item.square for item in encounter.dropped if item.square)
+    holds = frozenset(
+        (where_is(f), where_is(encounter[f.hold.partner])) for f in encounter if f.hold and f.id < f.hold.partner
     )
+    return MapPlan(encounter.grid, tokens, moves, lying, holds, _alt_text(view, encounter.grid))
+
+
+def _alt_text(view: View, grid: Grid) -> str:
+    """Who and what is where. If it cannot all fit, the terrain keeps up to a third of the room."""
+    holder = view.encounter.holder
     turn = f" {holder.name} has the turn." if holder else ""
-    size = f"{encounter.grid.width} by {encounter.grid.height}"
-    alt = clip(f"A map of {size} squares.{turn} {'; '.join([places, *weapons_lying(encounter)])}", ALT_LIMIT)
-    return MapPlan(
-        encounter.grid, tokens, moves, frozenset(item.square for item in encounter.dropped if item.square), alt
-    )
+    places = "; ".join([*(_place_of(view, f) for f in view.encounter), *weapons_lying(view.encounter)])
+    who = f"A map of {grid.width} by {grid.height} squares.{turn} {places}".strip().removesuffix(".") + "."
+    terrain = clip(terrain_in_words(grid), max(ALT_LIMIT // 3, ALT_LIMIT - length(who) - 1))
+    return f"{clip(who, ALT_LIMIT - length(terrain) - 1)} {terrain}"
+
+
+def _place_of(view: View, fighter: Fighter) -> str:
+    state = ", down" if not fighter.awake else ", on the ground" if fighter.on_ground else ""
+    hold = f", {HOLD_WORDS[fighter.hold.position]} {view.name(fighter.hold.partner)}" if fighter.hold else ""
+    return f"{fighter.name} ({fighter.side}) on {square_name(where_is(fighter))}{state}{hold}"
+
+
+@lru_cache(maxsize=32)
+def terrain_in_words(grid: Grid) -> str:
+    """Such as "Wall: C3, F1 to F9. Water: A7 to B8." Each range is a rectangle."""
+    areas: dict[str, list[str]] = defaultdict(list)
+    tops: dict[tuple[str, int, int], int] = {}
+    for y, row in enumerate((*grid.rows, "")):
+        runs = {(run[1], run.start(), run.end() - 1) for run in re.finditer(r"([^.])\1*", row)}
+        for symbol, left, right in sorted(tops.keys() - runs):
+            corners = dict.fromkeys(((left, tops.pop((symbol, left, right))), (right, y - 1)))
+            areas[TERRAINS[symbol]].append(" to ".join(map(square_name, corners)))
+        tops = {run: tops.get(run, y) for run in runs}
+    told = (f"{terrain.capitalize()}: {', '.join(areas[terrain])}." for terrain in SYMBOLS if terrain in areas)
+    return " ".join(told) or "All of it is open ground."
 
 
 def weapons_lying(encounter: Encounter) -> list[str]:
