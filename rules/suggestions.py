@@ -118,6 +118,10 @@ def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Pr
     spare = first.attempt.actor.second_weapon == "unused" and not first.price.second_counter
     later = []
     for attack in attacks:
+        is_dearer_shot = attack.attempt.deed.contest == "missile" and attack.price.actions > 1
+        if is_dearer_shot and attack.attempt.weapon is first.attempt.weapon:
+            # It is the same shot for one more action.
+            continue
         if attack.price.second_counter and spare:
             yield attack
         elif attack.price != first.price and attack.attempt.weapon in weapons:
