@@ -4,7 +4,8 @@ import re
 
 from bot.refusals import refuse
 
-SHORTEST, LONGEST = 5, 24 * 3600
+_DAY = 24 * 3600
+SHORTEST, LONGEST, LONGEST_TURN = 5, _DAY, 7 * _DAY
 _UNITS = {
     **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1),
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
@@ -15,7 +16,7 @@ _NEXT_DOWN = {86400: 3600, 3600: 60, 60: 1}
 _PART = re.compile(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)(?![0-9])\s*([a-z]*)[\s,]*(?:and\s+(?=[0-9]))?")
 
 
-def parse(text: str) -> int:
+def parse(text: str, longest: int = LONGEST) -> int:
     """The seconds that the text means. Refuses a time that is unreadable or out of range.
 
     Takes 20, 30s or 1.5 hours, and several parts from the largest down, as `tell` writes them: 1 h 30 min.
@@ -31,20 +32,21 @@ def parse(text: str) -> int:
         rest, units = rest[part.end() :], [*units, unit]
     if rest or not units:
         raise refuse("not-a-time")
-    if not SHORTEST <= round(seconds) <= LONGEST:
-        raise refuse("time-out-of-range", shortest=tell(SHORTEST), longest=tell(LONGEST))
+    if not SHORTEST <= round(seconds) <= longest:
+        raise refuse("time-out-of-range", shortest=tell(SHORTEST), longest=tell(longest))
     return round(seconds)
 
 
-def parse_or_off(text: str) -> int | None:
-    """As `parse`, or None for a word such as off."""
-    return None if text.strip().lower() in ("off", "none", "no", "0") else parse(text)
+def parse_turn_limit(text: str) -> int | None:
+    """As `parse`, up to a week, or None for a word such as off."""
+    return None if text.strip().lower() in ("off", "none", "no", "0") else parse(text, LONGEST_TURN)
 
 
 def tell(seconds: int) -> str:
     """The time in words that `parse` reads back, such as 1 h 30 min."""
-    hours, minutes = divmod(seconds // 60, 60)
+    days = seconds // _DAY if seconds >= 2 * _DAY else 0
+    hours, minutes = divmod((seconds - days * _DAY) // 60, 60)
     if seconds < 120 and seconds != 60:
         return f"{seconds} s"
-    parts = ((hours, "h"), (minutes, "min"), (seconds % 60, "s"))
+    parts = ((days, "days"), (hours, "h"), (minutes, "min"), (seconds % 60, "s"))
     return " ".join(f"{amount} {unit}" for amount, unit in parts if amount)

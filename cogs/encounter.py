@@ -60,7 +60,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         await answer(interaction, foes.add, character, count, side, name, hidden, surprised, reactions)
 
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
-    @app_commands.describe(window=_WINDOW, turn_limit="End a turn after this much silence, like 2m or 12h; or off")
+    @app_commands.describe(window=_WINDOW, turn_limit="End a turn after this much silence, like 2m, 12h or 7d; or off")
     async def settings(
         self, interaction: Interaction, window: str | None = None, turn_limit: str | None = None
     ) -> None:

@@ -222,10 +222,8 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
         yield "an undo point is missing"
     if fight.ended != (found.ended_at is not None) or not math.isfinite(fight.since) or min(fight.pruned, fight.gm) < 0:
         yield "a fight's times do not agree"
-    if not all(
-        durations.SHORTEST <= n <= durations.LONGEST
-        for n in (fight.window_seconds, fight.turn_limit or durations.SHORTEST)
-    ):
+    times = (fight.window_seconds, durations.LONGEST), (fight.turn_limit or durations.SHORTEST, durations.LONGEST_TURN)
+    if not all(durations.SHORTEST <= seconds <= longest for seconds, longest in times):
         yield "a fight's window is out of range"
     if not all(
         0 < id < 10**6 and 0 <= (seat.user or 0) < 2**63 and limits.KEEP.allows(seat.keep)

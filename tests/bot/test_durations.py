@@ -17,3 +17,10 @@ def test_a_time_is_read_as_people_write_it(text):
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(Refusal):
         durations.parse(text)
+
+
+def test_a_turn_limit_goes_up_to_a_week_and_is_read_as_it_is_told():
+    assert durations.tell(durations.parse_turn_limit("7d")) == "7 days"
+    assert all(durations.parse_turn_limit(durations.tell(n)) == n for n in range(5, durations.LONGEST_TURN, 997))
+    with pytest.raises(Refusal, match="7 days"):
+        durations.parse_turn_limit("7d 1s")

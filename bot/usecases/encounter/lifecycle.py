@@ -77,7 +77,7 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
         if window is not None:
             step.draft.set(window_seconds=durations.parse(window))
         if turn_limit is not None:
-            step.draft.set(turn_limit=durations.parse_or_off(turn_limit))
+            step.draft.set(turn_limit=durations.parse_turn_limit(turn_limit))
         step.draft.restart_clock()
         step.draft.new_message = step.fight.by_post
         step.draft.note("settings", text=pace(step.fight))
