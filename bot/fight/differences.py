@@ -72,6 +72,7 @@ def _of_fighter(state: Snapshot, fighter: Fighter) -> Facts:
         "declared": (declared.deed, declared.action.target or 0) if declared else None,
         "circumstances": declared.circumstances if declared else 0,
         "stakes": declared.stakes if declared and declared.stakes != "nothing" else None,
+        "only-if-attacked": int(fighter.id in state.only_if_attacked),
         "passed": int(
             fighter.id
             in (*(encounter.exchange.passed if encounter.exchange else ()), *state.passing, *state.passing_cover)

@@ -1,5 +1,6 @@
 """A step while it is being worked out."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bot.fight.entries import Happening, LogEntries, LogEntry, Note
@@ -9,6 +10,7 @@ from rules import Encounter
 from rules.commands import Command
 from rules.dice import Roll
 from rules.engine import apply_together
+from rules.events import Event, TurnBegan
 
 TOP_UP = 20
 """The seconds that someone gets, once in a window, for opening a menu or beginning to type."""
@@ -72,12 +74,17 @@ class Draft:
         """Gives the commands to the engine, logs its events, and starts a new turn or moment if they lead to one."""
         old = self.encounter
         new, events = apply_together(old, commands, self.roll)
-        self.entries += events
+        self.entries += events if new.round == old.round else _with_rounds(events, old.round)
         self.set_encounter(new)
         if new.turns != old.turns:
-            self.set(turn_mark=self.seq, passing=(), passing_cover=())
+            self._begin_turn(events)
         if (new.turns, new.exchanges, new.phase) != (old.turns, old.exchanges, old.phase):
             self.begin_moment()
+
+    def _begin_turn(self, events: Iterable[Event]) -> None:
+        begun = {event.fighter for event in events if isinstance(event, TurnBegan)}
+        still_spared = tuple(id for id in self.fight.only_if_attacked if id not in begun)
+        self.set(turn_mark=self.seq, passing=(), passing_cover=(), only_if_attacked=still_spared)
 
     def apply_undoable(self, *commands: Command) -> None:
         """Applies commands that a person began, and makes this step one that /gm undo goes back before.
@@ -95,7 +102,7 @@ class Draft:
 
     def restart_clock(self) -> None:
         """Starts the wait for the window, or for the turn, afresh."""
-        self.set(since=self.now, window=Window() if self.encounter.exchange else None)
+        self.set(since=self.now, reminded=0, window=Window() if self.encounter.exchange else None)
 
     def mark_present(self, user: int) -> None:
         """Notes that the user has done something: they are not away, and a pause for idleness ends."""
@@ -114,3 +121,18 @@ class Draft:
         window = self.fight.window
         if window and user not in window.top_ups:
             self.set(window=window.but(top_ups={**window.top_ups, user: self.now + TOP_UP}))
+
+    def end_top_up(self, user: int) -> None:
+        """Stops the open window waiting for a user who was choosing, and has now declined."""
+        window = self.fight.window
+        if window and user in window.top_ups:
+            self.set(window=window.but(top_ups={**window.top_ups, user: 0}))
+
+
+def _with_rounds(events: Iterable[Event], round: int) -> Iterator[LogEntry]:
+    """The events, with a note before the first turn of each round after that one."""
+    for event in events:
+        if isinstance(event, TurnBegan) and event.round != round:
+            round = event.round
+            yield Note("round", text=str(round))
+        yield event

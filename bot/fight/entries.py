@@ -12,7 +12,7 @@ from rules.value import Value
 Happening = Literal[
     "opened", "ended", "moved", "settings", "paused", "resumed", "idle", "resolved", "out-of-time",
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
-    "back", "sheet-gone", "stays-out",
+    "back", "sheet-gone", "stays-out", "round",
 ]  # fmt: skip
 
 
@@ -31,6 +31,7 @@ Aspect = Literal[
     "present", "name", "side", "damage", "stun", "awake", "unused", "second-weapon", "square", "on-ground", "surprised",
     "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "may-let-go", "covering", "plans", "effects",
     "effect-terms", "weapons", "sheet", "declared", "circumstances", "stakes", "passed", "numbers",
+    "only-if-attacked",
     "turn", "phase", "order", "standing-order", "map", "terrain", "lying",
 ]  # fmt: skip
 Fact = int | str | tuple[int | str, ...] | None

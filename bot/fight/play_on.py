@@ -15,13 +15,17 @@ from rules.tactics import AUTOMATIC, is_called_on, reaction
 BYSTANDERS_SHARE = 1 / 3
 MISSES_UNTIL_AWAY = 2
 GRACE = 60
+REMIND_AFTER = 3 / 4
+"""The share of a window or turn limit after which, by post, people are reminded."""
+SILENT_TURN = 24 * 3600
+"""The seconds after which they are reminded of a turn that has no limit."""
 _EARLY = 0.005
 """A timer may wake this much before its time."""
 
 
 def finish_step(draft: Draft) -> GroupedEntries:
     """Plays on as far as nobody is needed, sets the next deadline, and returns the step's entries by message."""
-    draft.set(deadline=None)
+    draft.set(deadline=None, remind_at=None)
     while (
         not (draft.fight.paused or draft.fight.ended)
         and draft.encounter.holder
@@ -58,8 +62,11 @@ def _run_window(draft: Draft) -> bool:
         waits[WAITING_FOR_STAKES] = _with_grace(
             draft, (window.stakes_asked or draft.fight.since) + draft.fight.window_seconds
         )
+    if draft.fight.by_post:
+        waits = _without_waiting_for_bystanders(draft, waits)
     if left := {id: until for id, until in waits.items() if until > draft.now + _EARLY}:
         draft.set(window=window.but(waits=left), deadline=max(left.values()))
+        _remind_after(draft, REMIND_AFTER * draft.fight.window_seconds)
         return False
     silent = {draft.fight.user_of(f.id): f.id for f in eligible if f.id in waits and is_called_on(draft.encounter, f)}
     draft.apply(CloseWindow())
@@ -97,7 +104,9 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
     user, mode, share = fight.user_of(fighter.id), fight.seats[fighter.id].mode, 0.0
     if user in fight.away or fighter.id in fight.declining:
         return None
-    if mode == "wait-for-me":
+    if fighter.id in fight.only_if_attacked and not is_called_on(draft.encounter, fighter):
+        share = 0
+    elif mode == "wait-for-me":
         share = 1
     elif mode in ("ask", "ask-if-attacked") and is_called_on(draft.encounter, fighter):
         # Someone who is attacked may still want to evade or run. Cover is worth a wait only if it can reach.
@@ -106,6 +115,29 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
         share = BYSTANDERS_SHARE
     until = max(fight.since + share * fight.window_seconds if share else 0, fight.window.top_ups.get(user, 0))
     return _with_grace(draft, until) if until else None
+
+
+def _without_waiting_for_bystanders(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
+    """A bystander may join in for as long as anyone else is waited for, or while it is choosing, and no longer."""
+    fight = draft.fight
+    assert fight.window is not None
+    others = max((until for id, until in waits.items() if not fight.is_bystander(id)), default=0)
+    return {
+        id: max(others, fight.window.top_ups.get(fight.user_of(id), 0)) if fight.is_bystander(id) else until
+        for id, until in waits.items()
+    }
+
+
+def _remind_after(draft: Draft, seconds: float) -> None:
+    """By post, gives the one reminder if the wait has lasted that long, or else notes when it is due."""
+    fight = draft.fight
+    if not fight.by_post or fight.reminded or (fight.encounter.decided and not fight.window):
+        return
+    if fight.since + seconds > draft.now + _EARLY:
+        draft.set(remind_at=fight.since + seconds)
+    else:
+        draft.set(reminded=draft.seq)
+        draft.new_message = True
 
 
 def _with_grace(draft: Draft, until: float, length: int | None = None) -> float:
@@ -140,10 +172,12 @@ def _run_turn(draft: Draft) -> bool:
         return False
     if not absent:
         if fight.turn_limit is None:
+            _remind_after(draft, SILENT_TURN)
             return False
         due = _with_grace(draft, fight.since + fight.turn_limit, fight.turn_limit)
         if due > draft.now + _EARLY:
             draft.set(deadline=due)
+            _remind_after(draft, REMIND_AFTER * fight.turn_limit)
             return False
     draft.set(idle=(*fight.idle, holder.id))
     draft.note("skipped" if absent else "out-of-time", holder.id)

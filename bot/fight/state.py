@@ -8,7 +8,7 @@ from pydantic import PlainSerializer, TypeAdapter
 
 from bot.fight.entries import LogEntries
 from rules import Action, Encounter, Fighter
-from rules.tactics import Mode
+from rules.tactics import Mode, is_called_on
 from rules.value import Value
 
 DEFAULT_WINDOW = 20
@@ -104,6 +104,7 @@ class Snapshot(Value):
     passing: tuple[int, ...] = ()
     passing_cover: tuple[int, ...] = ()
     own_damage: Mapping[int, int] = field(default_factory=dict)
+    only_if_attacked: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,19 @@ class Fight(Value):
     """No step before this one holds a snapshot."""
     colours: Mapping[str, int] = field(default_factory=dict)
     """By side."""
+    last_attacks: Mapping[int, Action] = field(default_factory=dict)
+    """By fighter, its last attack on a turn of its own, with no move or modifier."""
+    only_if_attacked: tuple[int, ...] = ()
+    """Who is not waited for as a bystander until its own next turn."""
+    remind_at: float | None = None
+    """By post, when those who are waited for get their one reminder."""
+    reminded: int = 0
+    """The step that gave it, since the clock last started."""
+
+    @property
+    def wake_at(self) -> float | None:
+        """When something is next due: the deadline, or a reminder before it."""
+        return min(filter(None, (self.deadline, self.remind_at)), default=None)
 
     @property
     def by_post(self) -> bool:
@@ -176,6 +190,27 @@ class Fight(Value):
     def user_of(self, fighter: int) -> int:
         """The user who plays the fighter: its player, or else the GM."""
         return self.seats[fighter].user or self.gm
+
+    def is_bystander(self, fighter: int) -> bool:
+        """Whether the open window only gives the fighter a chance: it is not called on, and not `wait-for-me`."""
+        return (
+            fighter != WAITING_FOR_STAKES
+            and self.seats[fighter].mode != "wait-for-me"
+            and not is_called_on(self.encounter, self.encounter[fighter])
+        )
+
+    def awaited(self) -> dict[int, float | None]:
+        """The users whom play is waiting for, each with their deadline if there is one."""
+        holder = self.encounter.holder
+        if self.paused or self.ended or holder is None:
+            return {}
+        if self.window is None:
+            return {self.gm: None} if self.encounter.decided else {self.user_of(holder.id): self.deadline}
+        return {
+            self.gm if id == WAITING_FOR_STAKES else self.user_of(id): until
+            for id, until in sorted(self.window.waits.items(), key=lambda wait: wait[1])
+            if not (self.by_post and self.is_bystander(id))
+        }
 
     def group_of(self, fighter: int) -> list[Fighter]:
         """The fighters of its group in turn order, or the fighter alone if it has none."""

@@ -20,7 +20,13 @@ _PRUNE_EVERY = 32
 def snapshot_of(fight: Fight) -> Snapshot:
     """The parts of the fight that undo restores."""
     return Snapshot(
-        fight.encounter, fight.scene, fight.order, fight.passing, fight.passing_cover, carried_damage.own_damage(fight)
+        fight.encounter,
+        fight.scene,
+        fight.order,
+        fight.passing,
+        fight.passing_cover,
+        carried_damage.own_damage(fight),
+        fight.only_if_attacked,
     )
 
 
@@ -67,6 +73,7 @@ def rewind(
         steps.append((draft.seq, (Rewound("redo", point.since),)))
     events = list(events_in_force(steps))
     _restore(draft, snapshot, unavailable)
+    _forgive_absences(draft, log)
     found = differences(snapshot_of(fight), snapshot_of(draft.fight))
     # Said of every hidden fighter that was struck, or its silence would tell that the blow did no harm.
     struck = dict.fromkeys(event.fighter for event in events if isinstance(event, Wounded | Healed))
@@ -81,7 +88,7 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
     draft.set_encounter(snapshot.encounter)
     draft.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=draft.seq)
     # A window that is taken back must not count as missed.
-    draft.set(misses={})
+    draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked)
     draft.begin_moment()
     draft.scene, draft.rewound, draft.new_message = snapshot.scene, True, True
     carried_damage.note_departures(draft, snapshot)
@@ -97,6 +104,13 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
         start = len(draft.entries)
         draft.apply(*corrections)
         draft.entries[start:] = [x for x in draft.entries[start:] if not (isinstance(x, Changed) and x.what == "left")]
+
+
+def _forgive_absences(draft: Draft, log: Log) -> None:
+    """Waits again for those whom a window that is now taken back had marked as away."""
+    notes = (entry for _, entries in log for entry in entries if isinstance(entry, Note) and entry.what == "away")
+    users = {draft.fight.user_of(note.fighter) for note in notes if note.fighter}
+    draft.set(away={user: how for user, how in draft.fight.away.items() if how == "gone" or user not in users})
 
 
 def undone_steps(log: Log) -> set[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from bot.fight.entries import Aspect, Difference, LogEntry, Rewound
 from bot.fight.identity import with_marks
@@ -13,9 +14,12 @@ from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, TurnEn
 from rules.sheet import BOUNDS
 from rules.state import Declaration, Effect
 
+Display = Literal["brief", "full", "plain"]
+"""Short results, results with every sum, or short ones with no embeds and no symbols."""
+
 _PLAIN_TO_SEE: tuple[Aspect, ...] = (
     "present", "name", "side", "awake", "square", "on-ground", "surprised", "evading", "cautious", "aiming", "drawn",
-    "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed",
+    "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed", "only-if-attacked",
 )  # fmt: skip
 """What anyone may know of a hidden fighter."""
 
@@ -30,6 +34,12 @@ class View:
     id: int
     fight: Fight
     secret: frozenset[int]
+    display: Display = "brief"
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is to be shown with no embeds and no symbols."""
+        return self.display == "plain"
 
     @property
     def encounter(self) -> Encounter:
@@ -55,14 +65,16 @@ class View:
         return [_masked(entry, self.secret) for entry in entries] if self.secret else list(entries)
 
 
-def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False) -> View:
+def visible(
+    encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False, display: Display = "brief"
+) -> View:
     """The fight as that user may see it, or with no `viewer` as everyone may."""
     fight = with_marks(fight)
     secret = frozenset(
         id for id, seat in fight.seats.items() if seat.hidden and not gm and (viewer is None or seat.user != viewer)
     )
     if not secret:
-        return View(encounter_id, fight, secret)
+        return View(encounter_id, fight, secret, display)
     encounter = fight.encounter
     encounter = encounter.but(
         fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.fighters.items()},
@@ -73,9 +85,8 @@ def visible(encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: b
     if exchange := encounter.exchange:
         declared = tuple(_without_modifiers(x) if x.actor in secret else x for x in exchange.declared)
         encounter = encounter.but(exchange=exchange.but(declared=declared))
-    return View(
-        encounter_id, fight.but(encounter=encounter, scene=tuple(_masked(x, secret) for x in fight.scene)), secret
-    )
+    scene = tuple(_masked(entry, secret) for entry in fight.scene)
+    return View(encounter_id, fight.but(encounter=encounter, scene=scene), secret, display)
 
 
 def state_word(fighter: Fighter) -> str:

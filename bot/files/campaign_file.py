@@ -213,7 +213,7 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
     snapshots = {step.seq: step.snapshot for step in found.steps if step.snapshot}
     if (
         numbers != sorted(set(numbers))
-        or max([*numbers, fight.moment, fight.turn_mark, fight.scene_key, fight.pruned]) > found.seq
+        or max([*numbers, fight.moment, fight.turn_mark, fight.scene_key, fight.pruned, fight.reminded]) > found.seq
     ):
         yield "a fight's steps are out of order"
     if any(

@@ -34,6 +34,7 @@ _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
     "drawn": ("bow not drawn", "bow drawn"),
     "may-let-go": ("no free escape", "may let go"),
     "passed": ("has not passed", "has passed"),
+    "only-if-attacked": ("asked as a bystander again", "asked only if attacked"),
     "standing-order": ("No attack is being repeated", "The attack is being repeated again"),
 }
 _ONLY_MENTIONED: dict[Aspect, str] = {

@@ -84,7 +84,7 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
             yield _changed(view, entry, who)
         case ev.Called():
             yield phrases.CALLS[entry.what].format(text=escape(entry.text or ""))
-        case Note():
+        case Note() if entry.what != "round":
             user = "the GM" if entry.user is None else mention(entry.user)
             yield phrases.NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():

@@ -158,7 +158,7 @@ async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
             "encounter": record.id,
             "seq": step.seq,
             "state": codec.dump_fight(fight, replacing=record.state),
-            "deadline": fight.deadline if record.live else None,
+            "deadline": fight.wake_at if record.live else None,
         }
         for record, fight, step in changes
     ]

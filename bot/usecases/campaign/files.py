@@ -154,7 +154,7 @@ async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile
         seats = {
             n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()
         }
-        fight = old.fight.but(seats=seats, deadline=None)
+        fight = old.fight.but(seats=seats, deadline=None, remind_at=None)
         record = fights.FightRecord(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
         encounter_id = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
         rows = (fight_log.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps)

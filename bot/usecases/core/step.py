@@ -95,7 +95,7 @@ class FightStep(FightContext):
             self._publish(grouped)
 
     def _arm(self) -> None:
-        self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.deadline)
+        self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.wake_at)
 
     async def _settle_claims(self, conn: AsyncConnection) -> None:
         """Claims the characters that have joined, and releases those that have gone, with their damage."""

@@ -10,6 +10,7 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
 from rules import Action, Fighter, Refusal, may_answer
 from rules.commands import Declare
+from rules.events import Declared
 from rules.grid import parse_square
 from rules.options import step_for
 from rules.state import Cost
@@ -95,12 +96,17 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
 def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
     """Declares an action on the fighter's own turn, and sets a standing order if it is to be repeated."""
     turns, begun = step.encounter.turns, step.encounter.turns_begun
+    told = len(step.draft.entries)
     step.draft.apply_undoable(Declare(fighter.id, action))
     step.draft.set(order=None)
     if action.target is None:
         return
     step.draft.set(last_targets={**step.fight.last_targets, **{member.id: action.target for member in group}})
     again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0)
+    if action.word != "improvise":
+        used = next(entry.weapon for entry in step.draft.entries[told:] if isinstance(entry, Declared))
+        repeatable = again.but(modifier=0, weapon=used)
+        step.draft.set(last_attacks={**step.fight.last_attacks, **{member.id: repeatable for member in group}})
     if len(group) > 1 and action.word != "improvise":
         following = (f.id for f in group if f.id not in begun and f.id != action.target)
         step.draft.set(order=StandingOrder((fighter.id, *following), again, turns))

@@ -61,6 +61,7 @@ def test_an_exchange_that_never_closed_is_not_lost_when_another_opens():
 def test_an_exchange_keeps_its_message_except_that_by_post_the_cover_step_gets_its_own(window, new_message):
     s = Sitting(["Ash", "Pip"], ["Bo", "Cy"], window_seconds=window)
     s.to("Pip", c.Cover, s.ids["Ash"])
+    s.set_seat("Cy", mode="wait-for-me")
     s.act("Ash", "quick", "Bo")
     opened, scene = s.seq, s.entries
     s.act("Bo", "move")

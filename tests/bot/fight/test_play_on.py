@@ -235,7 +235,7 @@ def test_after_a_whole_round_with_no_input_play_pauses():
     s.wait(60)
     s.wait(60)
     assert (s.turn, s.fight.paused, s.fight.deadline) == ("Ash", "idle", None)
-    assert s.notes == [("out-of-time", "Bo"), ("idle", None)]
+    assert s.notes == [("out-of-time", "Bo"), ("round", None), ("idle", None)]
 
 
 def test_with_nobody_awake_no_turn_runs_out():
@@ -252,3 +252,84 @@ def test_a_player_is_called_up_unless_it_was_their_own_step_that_began_the_turn(
         s.wait(1)
         called.append(s.fight.call_up)
     assert called == [True, False, True]
+
+
+def test_only_if_attacked_spares_a_bystander_until_its_own_turn_begins_and_undo_takes_it_back():
+    s = ambush()
+    s.set_seat("Pip", mode="wait-for-me")
+    s.act("Bo", "quick", "Ash")
+    s.set(only_if_attacked=(s.ids["Pip"],))
+    s.wait()
+    assert s.waits == {"Ash": 30}
+    s.wait(30)
+    s.act("Bo", "quick", "Pip")
+    assert s.waits == {"Pip": 30, "Ash": 10}
+    s.wait(30)
+    s.done("Bo")
+    assert s.fight.only_if_attacked == (s.ids["Pip"],)
+    s.done("Ash")
+    assert s.fight.only_if_attacked == ()
+    s.rewind("undo")
+    assert s.fight.only_if_attacked == (s.ids["Pip"],)
+
+
+def by_post(**settings):
+    s = Sitting(["Ash", "Pip"], [sheet("Bo", speed=9, health=90)], window_seconds=4000, **settings)
+    s.done("Ash", "Pip")
+    return s
+
+
+@pytest.mark.parametrize(("mode", "phase"), [("ask", "turn"), ("wait-for-me", "interference")])
+def test_by_post_a_window_closes_once_those_called_on_have_answered(mode, phase):
+    s = by_post()
+    s.set_seat("Pip", mode=mode)
+    s.act("Bo", "quick", "Ash")
+    assert s.waits == {"Ash": 4000, "Pip": 4000} and (s.user("Pip") in s.fight.awaited()) == (mode != "ask")
+    s.act("Ash", "quick", "Bo")
+    assert s.e.phase == phase
+
+
+def test_by_post_a_bystander_who_is_choosing_gets_to_finish():
+    s = by_post()
+    s.act("Bo", "quick", "Ash")
+    with s.step(s.user("Pip")) as draft:
+        draft.top_up(s.user("Pip"))
+    s.act("Ash", "quick", "Bo")
+    assert s.waits == {"Pip": 20}
+
+
+@pytest.mark.parametrize(
+    ("settings", "attack", "due"), [({}, True, 3000), ({"turn_limit": 8000}, False, 6000), ({}, False, 24 * 3600)]
+)
+def test_by_post_there_is_one_reminder_for_each_wait(settings, attack, due):
+    s = by_post(**settings)
+    if attack:
+        s.act("Bo", "quick", "Ash")
+    assert s.fight.wake_at == s.now + due
+    s.wait(due - 1)
+    assert not s.fight.reminded
+    s.wait(1)
+    reminded = s.fight.reminded
+    s.wait(1)
+    assert s.fight.reminded == reminded == s.seq - 1 and s.fight.wake_at == s.fight.deadline
+    s.rule(c.CloseWindow() if attack else c.SkipTurn())
+    assert not s.fight.reminded and s.fight.remind_at
+
+
+def test_nobody_is_reminded_in_a_live_a_paused_or_a_decided_fight():
+    assert ambush(turn_limit=600).fight.remind_at is None
+    paused, decided = by_post(), by_post()
+    paused.set(paused="gm")
+    paused.wait()
+    decided.rule(c.Damage(1, 99), c.Damage(2, 99))
+    assert paused.fight.wake_at is None and decided.fight.wake_at is None
+
+
+def test_undoing_the_window_that_marked_someone_as_away_brings_them_back():
+    s = ambush()
+    for _ in range(2):
+        s.act("Bo", "quick", "Ash")
+        s.wait(30)
+    assert s.user("Ash") in s.fight.away
+    s.rewind("undo")
+    assert not s.fight.away
