@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter
 
 from bot import durations
 from bot.fight.state import DEFAULT_WINDOW
+from bot.fight.visible import Display
 from rules.tactics import Mode
 from rules.value import Value
 
@@ -38,6 +39,7 @@ class CampaignSettings(Value):
     resolution: Annotated[Resolution, Setting("resolution")] = "interrupt"
     npc_reactions: Annotated[Mode, Setting("NPC reactions")] = "ask-if-attacked"
     sheet_editing: Annotated[SheetEditing, Setting("sheet editing by")] = "players"
+    display: Annotated[Display, Setting("display")] = "brief"
 
     def changed(self, options: Mapping[str, Any]) -> Self:
         """A copy with the options that were given, by field. One that is None was left out."""

@@ -5,6 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
+from bot.fight.visible import Display
 from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
@@ -40,6 +41,7 @@ class CampaignCommands(
         resolution="interrupt: answers land first. in-order: the first action does",
         npc_reactions="How windows treat new NPCs",
         sheet_editing="Who may write player characters' sheets",
+        display="brief: short results. full: every sum. plain: no embeds or symbols, for screen readers",
     )
     async def settings(
         self,
@@ -48,12 +50,14 @@ class CampaignCommands(
         resolution: Resolution | None = None,
         npc_reactions: Mode | None = None,
         sheet_editing: SheetEditing | None = None,
+        display: Display | None = None,
     ) -> None:
         options = {
             "window_seconds": window,
             "resolution": resolution,
             "npc_reactions": npc_reactions,
             "sheet_editing": sheet_editing,
+            "display": display,
         }
         await answer(interaction, settings.change, options)
 

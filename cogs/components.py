@@ -20,7 +20,7 @@ from bot.usecases.character import editing, sheets
 from bot.usecases.core import questions
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import foes, gm, history, joining, lifecycle
-from bot.usecases.play import action_menu, cover, formation, reactions, turns, windows
+from bot.usecases.play import action_menu, cover, formation, one_tap, reactions, turns, windows
 
 C = TypeVar("C", bound=Control)
 
@@ -37,7 +37,12 @@ USE_CASES = dict(
         _on(channel.AddFoesButton, lambda request, _: foes.open_menu(request)),
         _on(channel.StartButton, lambda request, _: lifecycle.start(request)),
         _on(channel.SamePartyButton, lambda request, _: joining.same_party(request)),
-        # The tracker
+        # The tracker, and the post that has the turn's controls
+        _on(channel.OneTapButton, one_tap.tap),
+        _on(channel.TargetChoice, one_tap.attack_target),
+        _on(channel.SlipFreeButton, lambda request, button: one_tap.slip_free(request, button.fighter)),
+        _on(channel.HaltButton, lambda request, _: turns.done(request, halt=True)),
+        _on(channel.ResumeButton, lambda request, _: gm.resume(request)),
         _on(channel.AttackButton, lambda request, _: action_menu.open_menu(request, ActionMenu(attacks_only=True))),
         _on(channel.ActButton, lambda request, _: action_menu.open_menu(request, ActionMenu(acts_only=True))),
         _on(channel.EndTurnButton, lambda request, button: turns.end_turn(request, button.who)),
@@ -50,6 +55,7 @@ USE_CASES = dict(
         _on(channel.OtherAnswerButton, lambda request, _: action_menu.open_menu(request, ActionMenu())),
         _on(channel.PassButton, lambda request, _: windows.pass_window(request)),
         _on(channel.PassThisTurnButton, lambda request, _: windows.pass_window(request, rest_of_turn=True)),
+        _on(channel.OnlyIfAttackedButton, lambda request, _: windows.only_if_attacked(request)),
         _on(channel.StakesButton, lambda request, button: gm.set_stakes(request, button.fighter, button.stakes)),
         # Private menus
         _on(menus.ShowActionsButton, lambda request, button: action_menu.redraw(request, button.menu)),
@@ -77,6 +83,7 @@ USE_CASES = dict(
         _on(general.TutorialButton, lambda request, button: tutorial.show_lesson(request, button.lesson)),
         _on(general.HistoryPageButton, lambda request, button: history.history(request, button.page)),
         _on(general.ReportChoice, lambda request, choice: history.report(request, choice.fight)),
+        _on(general.DetailsButton, history.details),
         _on(general.LogPageButton, lambda request, button: history.log(request, button.fight, button.page)),
         _on(general.CharactersPageButton, lambda request, button: sheets.list_all(request, button.page)),
         _on(general.AuditPageButton, lambda request, button: members.audit(request, button.user, button.page)),

@@ -23,6 +23,14 @@ def items(message):
     return [item for row in message.components for item in row.children]
 
 
+def labels(message):
+    return [item.label for item in items(message) if isinstance(item, discord.Button)]
+
+
+def selects(message):
+    return [item for item in items(message) if isinstance(item, discord.SelectMenu)]
+
+
 def words(message):
     """All that can be read in a message."""
     parts = [message.content]
@@ -84,6 +92,11 @@ class Table(SimulatedServer):
 
     async def click(self, who, label, message=None):
         return Answer(await (self[who].click(message, label=label) if message else super().click(self[who], label)))
+
+    async def tap(self, who, start):
+        """The first button on the channel's last message whose label begins so."""
+        label = next(label for label in labels(self.last) if label.startswith(start))
+        return await self.click(who, label, self.last)
 
     async def press(self, who, custom_id):
         """A button from somewhere else, such as an old message."""
@@ -170,8 +183,12 @@ class Table(SimulatedServer):
         return [message for message in self.history() if f"[{label}]" in words(message)]
 
     @property
+    def last(self):
+        return self.history()[-1]
+
+    @property
     def tracker(self):
-        (only,) = self.public_with("Attack")
+        (only,) = self.public_with("Formation")
         return only
 
     @property

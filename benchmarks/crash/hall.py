@@ -12,19 +12,22 @@ from random import Random
 from sqlalchemy import select
 
 from benchmarks.seeding import GM, a_fight, name, player, rival, seed
-from benchmarks.stand_in.payloads import text_of
+from benchmarks.stand_in.payloads import buttons_of, text_of
 from benchmarks.stand_in.process import BotProcess
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
+from bot.controls.channel import OneTapButton
 from bot.fight.entries import Log
-from bot.fight.undo import events_in_force, undone_steps
-from bot.fight.visible import visible
+from bot.fight.retelling import LOOK_BACK, grouped_since
+from bot.fight.undo import events_in_force
+from bot.fight.visible import View
+from bot.render.brief import in_brief
 from bot.render.narration import narrate
 from bot.render.tracker import tracker
 from bot.store import fight_log, fights
 from bot.store.database import Database
 from bot.store.schema import steps
-from rules.events import Declared, Healed, Rolled, Wounded
+from rules.events import Closed, Healed, Wounded
 from rules.soundness import flaws
 
 WINDOW, FIGHTERS = 5, 4
@@ -70,7 +73,7 @@ class Hall:
     async def _make_a_move(self, channel: Channel) -> Asked:
         """As people do: going by what the channel shows, which may be out of date. Unique words mark some moves."""
         send, luck, marker = self.discord.slash, self.chance.random(), next(self._markers)
-        board, window = channel.newest_with("Attack"), channel.newest_with("Strike")
+        board, window = channel.newest_with("Formation"), channel.newest_with("Strike")
         holder = next((n for n in range(1, FIGHTERS + 1) if board and f"{name(n)}'s turn" in text_of(board)), 1)
         if luck < 0.04:
             return await send(channel, GM, "gm undo")
@@ -81,6 +84,9 @@ class Hall:
             return await self.discord.click(
                 channel, player(rival(holder)), window, self.chance.choice(("Strike", "Pass"))
             )
+        turn = channel.newest_with("End turn")
+        if turn and luck < 0.3 and (one_tap := [label for label in buttons_of(turn) if label.startswith("⚔")]):
+            return await self.discord.click(channel, player(holder), turn, one_tap[0])
         if luck < 0.5:
             return await send(channel, player(holder), "attack", target=name(rival(holder)))
         if luck < 0.8:
@@ -168,25 +174,32 @@ class Hall:
         self.expect(all(damage[f.id] == f.damage for f in e), f"encounter {record.id}'s state does not match its log")
 
     def _check_shown(self, channel: Channel, record: fights.FightRecord, log: Log) -> None:
-        view, undone = visible(record.id, record.fight), undone_steps(log)
-        told = [
-            entry
-            for seq, entries in log
-            for entry in entries
-            if isinstance(entry, Rolled | Wounded | Healed) or (isinstance(entry, Declared) and seq not in undone)
-        ]
-        due = Counter("\n".join(narrate(view, told)).splitlines())
+        view, due = record.view, Counter[str]()
+        for n, (seq, entries) in enumerate(log):
+            due.update(narrate(view, [x for x in entries if isinstance(x, Healed | Wounded) and not _is_a_blow(x)]))
+            if any(isinstance(entry, Closed) for entry in entries):
+                grouped = grouped_since(log[max(0, n - LOOK_BACK) : n + 1], seq)
+                due.update(in_brief(view, grouped.finished + grouped.later).outcomes)
         shown = Counter(line for message in channel.public for line in text_of(message).splitlines())
         self.expect(not due - shown, f"encounter {record.id} never showed {list(due - shown)[:3]}")
         self.totals["lines shown twice"] += sum(
             n - due[line] for line, n in shown.items() if "“deed " in line and n > due[line] > 0
         )
-        board, card = channel.newest_with("Attack"), tracker(view).card
         if log and record.fight.encounter.holder:
-            latest = (
-                board
-                and card
-                and board["embeds"][0]["description"] == card.text
-                and board["embeds"][0]["title"] == card.title
-            )
-            self.expect(latest, f"encounter {record.id}'s tracker is out of date")
+            self._check_last_messages(channel, view)
+
+    def _check_last_messages(self, channel: Channel, view: View) -> None:
+        """The last message has the turn's controls, and the tracker is current unless a result stands in for it."""
+        offered = [button.custom_id("b") for button in tracker(view).controls if isinstance(button, OneTapButton)]
+        buttons = buttons_of(channel.public[-1])
+        has_the_turn = "End turn" in buttons and set(offered) <= set(buttons.values())
+        self.expect(has_the_turn, f"encounter {view.id}'s last message lacks the turn's controls")
+        board, card = channel.newest_with("Formation"), tracker(view).card
+        embed = board["embeds"][0] if board else {}
+        may_lag = "Details" in buttons and "Details" in buttons_of(channel.public[-2])
+        is_current = card and embed.get("title") == card.title and (may_lag or embed["description"] == card.text)
+        self.expect(is_current, f"encounter {view.id}'s tracker is out of date")
+
+
+def _is_a_blow(entry: Healed | Wounded) -> bool:
+    return isinstance(entry, Wounded) and entry.by is not None

@@ -18,6 +18,8 @@ class Channel:
     """The status and code with which every call fails."""
     archived: bool = False
     tracker_shown: asyncio.Event = field(default_factory=asyncio.Event)
+    result_left: asyncio.Event = field(default_factory=asyncio.Event)
+    """A result is without the turn's controls."""
 
     def post(self, body: Json) -> Json:
         if (nonce := body.get("nonce")) in self.nonces and self.nonces[nonce] in self.messages:
@@ -33,8 +35,11 @@ class Channel:
         shown |= {
             key: body[key] or type(shown[key])() for key in ("content", "embeds", "components", "flags") if key in body
         }
-        if "Attack" in payloads.buttons_of(shown):
+        buttons = payloads.buttons_of(shown)
+        if "Formation" in buttons:
             self.tracker_shown.set()
+        elif list(buttons) == ["Details"]:
+            self.result_left.set()
         return shown
 
     @property

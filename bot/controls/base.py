@@ -17,6 +17,8 @@ Prefix = Literal["b", "s", "f"]
 
 _PLAIN_TYPES = (int, str, str | None, Who, Who | None)
 
+_DRAWINGS = 4093
+"""A prime of three hexadecimal digits, which is all that the longest id has room for."""
 BY_VERB: dict[str, type["Control"]] = {}
 
 
@@ -64,12 +66,22 @@ class FormControl(Control):
 
 def id_pattern(prefix: Prefix) -> str:
     """A regular expression for the ids of all the bot's components of that sort."""
-    return rf"{prefix}:[a-z-]+:[0-9]+:[0-9]+(:.*)?"
+    return rf"{prefix}:[a-z-]+:[0-9]+:[0-9]+([:#].*)?"
+
+
+def redrawn(custom_id: str, drawing: int) -> str:
+    """A select's id for another drawing of it. While a select keeps its id, a client will not send one pick twice."""
+    return f"{without_drawing(custom_id)}#{drawing % _DRAWINGS:x}"
+
+
+def without_drawing(custom_id: str) -> str:
+    """The id as it was before `redrawn`."""
+    return custom_id.partition("#")[0] if custom_id.startswith("s:") else custom_id
 
 
 def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | None:
     """The control with this id, given a select's picked value or a form's `filled`. None if there is no such one."""
-    _, verb, encounter_id, moment, *rest = custom_id.split(":")
+    _, verb, encounter_id, moment, *rest = without_drawing(custom_id).split(":")
     parts = deque(rest)
     try:
         kind = BY_VERB[verb]

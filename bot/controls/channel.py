@@ -1,4 +1,6 @@
-"""The buttons on the messages that everyone sees: the lobby, the tracker and the window."""
+"""The controls on the messages that everyone sees: the lobby, the tracker, results and the window."""
+
+import zlib
 
 from bot.controls.base import Control
 from bot.fight.who import Who
@@ -73,3 +75,43 @@ class StakesButton(Control, verb="stakes"):
 
     fighter: int
     stakes: Stakes
+
+
+class OneTapButton(Control, verb="go"):
+    """Takes a suggested action against the target. With no `word` it is chosen only now, as for a hidden fighter."""
+
+    fighter: int
+    target: int
+    word: str = ""
+    weapon: int = 0
+    """The `weapon_key` of its name, or 0 for none."""
+
+
+def weapon_key(name: str | None) -> int:
+    """A number for a weapon's name, which may be too long for an id and may hold its colons."""
+    return zlib.crc32(name.encode()) if name else 0
+
+
+class TargetChoice(Control, verb="at"):
+    """Makes the fighter's best attack on the target."""
+
+    fighter: int
+    target: int = 0
+
+
+class OnlyIfAttackedButton(Control, verb="if-attacked"):
+    """Stops windows waiting for the caller's fighters as bystanders, each until its own next turn."""
+
+
+class SlipFreeButton(Control, verb="slip"):
+    """Takes the free escape that a failed grapple has given the fighter."""
+
+    fighter: int
+
+
+class HaltButton(Control, verb="halt"):
+    """Ends the turn, and drops what is left of the formation's plans."""
+
+
+class ResumeButton(Control, verb="resume"):
+    """Goes on after the GM's pause."""

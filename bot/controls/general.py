@@ -75,3 +75,12 @@ class AuditPageButton(Control, verb="audit"):
 
     user: int
     page: int = 0
+
+
+class DetailsButton(Control, verb="details"):
+    """Shows a page of the sums of the exchanges that ended in steps `first` to `last` of the fight with this id."""
+
+    fight: int
+    first: int
+    last: int
+    page: int = 0

@@ -45,6 +45,11 @@ class Channel:
         """Discord's id for the channel."""
         return self._channel.id
 
+    @property
+    def has_room(self) -> bool:
+        """Whether a call by id would go at once."""
+        return self._limiter.has_room
+
     def remember_token(self, message: int, token: InteractionToken | None) -> None:
         """Notes the token through which the message can be edited."""
         if token:
@@ -80,8 +85,13 @@ class Channel:
         async with self._limiter.spend(Urgency.WINDOW_OR_PING if message.pings else urgency):
             return (await self._channel.send(nonce=nonce, **to_discord.for_sending(message))).id
 
-    async def edit(self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency) -> bool:
-        """Edits the message. False if it is gone or past editing, so that it has to be posted anew."""
+    async def edit(
+        self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency, *, however_old: bool = False
+    ) -> bool:
+        """Edits the message. False if it is gone or past editing, so that it has to be posted anew.
+
+        Discord allows only a few edits of messages over an hour old, so those are tried only `however_old`.
+        """
         if token := self._token_for(message):
             try:
                 await token.webhook.edit_message(message, **parts())
@@ -89,7 +99,7 @@ class Channel:
                 self._tokens.pop(message, None)
             else:
                 return True
-        if clock.now() - discord.utils.snowflake_time(message).timestamp() > _TOO_OLD_TO_EDIT:
+        if not however_old and clock.now() - discord.utils.snowflake_time(message).timestamp() > _TOO_OLD_TO_EDIT:
             return False
         try:
             async with self._limiter.spend(urgency):

@@ -38,7 +38,7 @@ class Progress:
         self._background.spawn(set_aside())
 
     def note_shown(self, encounter_id: int, seq: int, board: str) -> None:
-        """Notes that the fight has been shown up to step `seq`. `board` is its `LiveMessages`, as JSON."""
+        """Notes that the fight has been shown up to step `seq`. `board` is its `MessageIds`, as JSON."""
         self._unsaved[encounter_id] = seq, board
         self._save_soon()
 

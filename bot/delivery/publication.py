@@ -1,13 +1,14 @@
 """What a committed step hands over to be shown."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.delivery.channel import InteractionToken
 from bot.fight.visible import View
-from bot.render.exchange import Post
 from bot.render.message import Message
+from bot.render.results import Post
 
 
 class InteractionAnswer(NamedTuple):
@@ -15,6 +16,17 @@ class InteractionAnswer(NamedTuple):
 
     token: InteractionToken | None = None
     message: int | None = None
+    edited: bool = False
+    """The answer was the publication's `press`."""
+
+
+class Press(NamedTuple):
+    """The edit that takes the spent controls off the message that was pressed. As the answer, it costs no call."""
+
+    message: int
+    parts: Callable[[], dict[str, Any]]
+    fingerprint: int = 0
+    """For the tracker, the hash of what it then shows."""
 
 
 @dataclass
@@ -29,5 +41,18 @@ class Publication:
     """Set once the interaction has been answered. Nothing is posted before that."""
     lead: Message | None = None
     """What the interaction may be answered with: the first new post, else the new window, else the lobby."""
+    press: Press | None = None
+    """What a press on one of the channel's messages may be answered with."""
     was_locked_out: bool = False
     """Discord had been refusing the fight's messages, which the caller is to be told."""
+    is_buried: bool = False
+    """Something that is not the fight's has been posted in its channel."""
+    drawing: int = 0
+    """If not 0, the select of targets is to be drawn again, with this number."""
+    new_window: int | None = None
+    """The window or lobby that the interaction was answered with, until the publisher takes it over."""
+
+    @property
+    def is_only_a_result(self) -> bool:
+        """Whether it shows an exchange that had no window, after which the turn goes on."""
+        return any(post.with_controls for post in self.posts) and all(post.is_result for post in self.posts)

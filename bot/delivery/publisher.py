@@ -1,49 +1,31 @@
 """One fight's messages. Results are posted in order; the window and the tracker are made to match the newest step."""
 
 import asyncio
-import hashlib
-import json
 import logging
 from collections import deque
-from dataclasses import asdict, dataclass, replace
+from contextlib import suppress
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
-from bot.delivery import to_discord
-from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Channel, InteractionToken
+from bot.controls.general import DetailsButton
+from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Channel
+from bot.delivery.live_messages import LiveMessages
 from bot.delivery.progress import Progress
-from bot.delivery.publication import Publication
-from bot.delivery.rate_limit import Urgency
-from bot.fight.grouping import group_entries
+from bot.delivery.publication import InteractionAnswer, Publication
+from bot.fight.retelling import LOOK_BACK, grouped_since
 from bot.fight.visible import View
-from bot.render import exchange
-from bot.render.exchange import Post
-from bot.render.map_picture import draw_map
-from bot.render.map_plan import map_plan
 from bot.render.message import Message
-from bot.render.tracker import tracker
+from bot.render.results import Post, results
 from bot.store import fight_log, fights
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
-_NO_TURN = -1
 _FIRST_RETRY, _SLOWEST_RETRY = 6, 300
-
-
-@dataclass
-class LiveMessages:
-    """The ids of the messages that are kept up to date, and the turn and window that they show.
-
-    It is stored as JSON, in the column `board`.
-    """
-
-    tracker: int | None = None
-    turn_mark: int = 0
-    window: int | None = None
-    window_key: int = 0
+TRACKER_LAG = 30
+"""The seconds without a step after which a tracker whose edit was put off catches up."""
 
 
 class Publisher:
@@ -54,12 +36,12 @@ class Publisher:
     ) -> None:
         self._db, self._background, self._progress, self.channel = db, background, progress, channel
         self._encounter_id, self._posted = record.id, record.shown
-        self._messages = LiveMessages(**json.loads(record.board or "{}"))
+        self.live = LiveMessages(record.id, record.board, channel, background)
         self._publications: deque[Publication] = deque()
         self._to_refresh: View | None = None
         """The newest state that the window and the tracker have yet to be made to match."""
-        self._fingerprints: dict[str, int] = {}
-        """Hashes of what they show now, so that an edit which would change nothing is not made."""
+        self._tracker_can_wait = False
+        self._catching_up: asyncio.Task[None] | None = None
         self._running = False
         self._retry_in = _FIRST_RETRY
         self._retry: asyncio.Task[None] | None = None
@@ -111,127 +93,84 @@ class Publisher:
             self._progress.note_channel_gone(self.channel.channel_id)
 
     async def _show(self, publication: Publication) -> None:
+        # One call posts such a result, and another takes the controls off the last. The tracker would be a third.
+        self._tracker_can_wait = self.live.ids.prompt is not None and publication.is_only_a_result
         if publication.answered:
             answered, publication.answered = await publication.answered, None
-            self.channel.latest_token = answered.token or self.channel.latest_token
-            if answered.message:
-                await self._note_answer(publication, answered.message, answered.token)
+            self._note_answer(publication, answered)
+        if publication.is_buried:
+            self.live.note_buried()
+        if publication.drawing:
+            self.live.redraw_select(publication.drawing)
         if publication.after > self._posted:
             publication.posts[:0] = await self._missed(publication)
             publication.after = self._posted
             # A tracker may have been posted and never noted. A new one goes below it, so that the lowest is right.
-            self._messages.turn_mark = _NO_TURN
+            self.live.note_tracker_lost()
         while publication.posts:
             try:
-                await self._post(publication.posts[0], f"{publication.seq}.{len(publication.posts)}")
+                await self.live.post(
+                    publication.posts[0], publication.seq, f"{publication.seq}.{len(publication.posts)}"
+                )
             except discord.HTTPException as error:
                 if error.status != 400 or error.code == ARCHIVED:
                     raise
                 # Say, a server's word filter. It would refuse again, and nothing after it would ever be shown.
                 log.error("Discord refused a message of encounter %s, which is left out: %s", self._encounter_id, error)
             del publication.posts[0]
+        if publication.new_window:
+            self.live.note_sent(publication.new_window, publication.view, publication.lead or Message())
+            publication.new_window = None
         self._posted = max(self._posted, publication.seq)
 
-    async def _note_answer(self, publication: Publication, message: int, token: InteractionToken | None) -> None:
-        """Takes over the message that the interaction was answered with, so that it is not posted again."""
-        messages, fight = self._messages, publication.view.fight
-        if any(post.message is publication.lead for post in publication.posts):
-            publication.posts = [post for post in publication.posts if post.message is not publication.lead]
+    def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
+        """Takes over what the interaction was answered with, so that it is not sent again."""
+        self.channel.latest_token = answered.token or self.channel.latest_token
+        if answered.edited and publication.press:
+            self.channel.remember_token(publication.press.message, answered.token)
+            self.live.note_pressed(publication.press)
+        if answered.message is None:
             return
-        self.channel.remember_token(message, token)
-        if not fight.scene:
-            messages.tracker, messages.turn_mark = message, fight.turn_mark
-            self._fingerprints["tracker"] = hash(publication.lead)
-            return
-        old = messages.window
-        rewrites = [post for post in publication.posts if old and post.replaces == messages.window_key]
-        messages.window, messages.window_key = message, fight.scene_key
-        self._fingerprints["window"] = hash(publication.lead)
-        if old and rewrites and await self._rewrite(old, rewrites[0].message):
-            publication.posts.remove(rewrites[0])
-        elif old:
-            await self._close_window(old)
+        self.channel.remember_token(answered.message, answered.token)
+        if lead := next((post for post in publication.posts if post.shown is publication.lead), None):
+            publication.posts = [post for post in publication.posts if post is not lead]
+            self.live.note_post(answered.message, lead, publication.seq)
+        else:
+            # It is taken over only after the posts, one of which may have to be written over the old window.
+            publication.new_window = answered.message
 
     async def _missed(self, publication: Publication) -> list[Post]:
+        first, last = self._posted + 1, publication.after
         async with self._db.read() as conn:
-            steps = await fight_log.entries(conn, self._encounter_id, self._posted + 1)
-        grouped = group_entries((), [entry for seq, entries in steps if seq <= publication.after for entry in entries])
-        return list(map(Post, exchange.results(publication.view, grouped.announcements + grouped.later)))
-
-    async def _post(self, post: Post, nonce: str) -> None:
-        messages = self._messages
-        if messages.window and post.replaces == messages.window_key:
-            rewritten = await self._rewrite(messages.window, post.message)
-            messages.window = None
-            if rewritten:
-                return
-        await self._send(post.message, Urgency.RESULT, nonce)
-
-    async def _rewrite(self, id: int, message: Message) -> bool:
-        if await self.channel.edit(id, lambda: to_discord.for_editing(message, keep_files=True), Urgency.RESULT):
-            return True
-        # Whatever took this message may have taken the tracker too, and only an edit can tell.
-        self._fingerprints.pop("tracker", None)
-        return False
-
-    async def _close_window(self, window: int) -> None:
-        await self.channel.edit(window, lambda: {"content": exchange.WINDOW_CLOSED, "view": None}, Urgency.TRACKER)
-
-    async def _send(self, message: Message, urgency: Urgency, nonce: str) -> int:
-        # Discord drops a repeated nonce, so it is the same for a second try, even after a crash, and for nothing else.
-        unique = repr((self._encounter_id, nonce, self._messages, message.content, message.card))
-        return await self.channel.send(message, urgency, hashlib.sha256(unique.encode()).hexdigest()[:24])
+            steps = await fight_log.entries(conn, self._encounter_id, first - LOOK_BACK, last)
+        grouped = grouped_since(steps, first)
+        details = DetailsButton(self._encounter_id, first, last)
+        return list(results(publication.view, grouped.announcements + grouped.finished + grouped.later, details))
 
     async def _refresh(self) -> None:
-        view, seq, messages = self._to_refresh, self._posted, self._messages
+        view, seq = self._to_refresh, self._posted
         assert view is not None
-        # A new window goes below a new tracker, where its buttons are in sight.
-        refreshers = self._refresh_window, self._refresh_tracker
-        for refresh in refreshers if messages.turn_mark == view.fight.turn_mark else reversed(refreshers):
-            await refresh(view, seq)
+        self.stop_waiting()
+        if not await self.live.refresh(view, seq, tracker_can_wait=self._tracker_can_wait):
+            self._catch_up_later()
         self._to_refresh = None
-        self.channel.keep_tokens_for(messages.tracker, messages.window)
-        self._progress.note_shown(self._encounter_id, seq, json.dumps(asdict(messages)))
+        self._progress.note_shown(self._encounter_id, seq, self.live.board)
 
-    async def _refresh_window(self, view: View, seq: int) -> None:
-        messages, message = self._messages, exchange.window(view)
-        old = messages.window
-        if message and old and messages.window_key == view.fight.scene_key:
-            if self._fingerprints.get("window") == hash(message) or await self._rewrite(old, message):
-                self._fingerprints["window"] = hash(message)
-                return
-            message, old = replace(message, pings=()), None
-        messages.window = await self._send(message, Urgency.WINDOW_OR_PING, f"w{seq}") if message else None
-        messages.window_key, self._fingerprints["window"] = view.fight.scene_key, hash(message)
-        if old:
-            await self._close_window(old)
+    def stop_waiting(self) -> None:
+        """Calls off the tracker's catching up."""
+        if self._catching_up:
+            self._catching_up.cancel()
 
-    async def _refresh_tracker(self, view: View, seq: int) -> None:
-        await self._background.wait_for_a_lull()
-        messages, old = self._messages, self._messages.tracker
-        if view.fight.ended:
-            messages.tracker = None
-        else:
-            message, plan = tracker(view), map_plan(view)
-            prints = {"tracker": hash(message), "picture": hash(plan) if plan else 0}
-            same_turn = old is not None and messages.turn_mark == view.fight.turn_mark
-            same_picture = self._fingerprints.get("picture", None if plan else 0) == prints["picture"]
-            if same_turn and same_picture and self._fingerprints.get("tracker") == prints["tracker"]:
-                return
-            if plan:
-                message = replace(message, files=(await asyncio.to_thread(draw_map, plan),))
-            edited = (
-                old is not None
-                and same_turn
-                and not self.channel.would_queue_to_edit(old)
-                and await self.channel.edit(
-                    old, lambda: to_discord.for_editing(message, keep_files=same_picture), Urgency.TRACKER
-                )
-            )
-            if not edited:
-                anew = replace(message, pings=()) if same_turn else message
-                messages.tracker = await self._send(anew, Urgency.TRACKER, f"t{seq}")
-                messages.turn_mark = view.fight.turn_mark
-            self._fingerprints |= prints
-        if old and old != messages.tracker:
-            self._background.spawn(self.channel.delete(old, self.channel.forget_token(old)))
+    def _catch_up_later(self) -> None:
+        self._catching_up = self._background.later(TRACKER_LAG, lambda: self._background.spawn(self._catch_up()))
+
+    async def _catch_up(self) -> None:
+        """Shows the fight again. It is read anew, since keeping thousands in memory meanwhile would cost more."""
+        if not self.channel.has_room:
+            self._catch_up_later()
+            return
+        with suppress(SQLAlchemyError, OSError):
+            async with self._db.read() as conn:
+                record = await fights.live_in(conn, self.channel.channel_id)
+            if record and (record.id, record.seq) == (self._encounter_id, self._posted) and self.idle:
+                self.submit(Publication(record.view, record.seq, record.seq))

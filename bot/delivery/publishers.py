@@ -13,7 +13,6 @@ from bot.delivery.progress import Progress
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher
 from bot.delivery.rate_limit import RateLimiter
-from bot.fight.visible import visible
 from bot.store import fights
 from bot.store.database import Database
 
@@ -34,15 +33,22 @@ class Publishers:
         self._by_encounter: OrderedDict[int, Publisher] = OrderedDict()
         self.progress = Progress(db, background, self._is_crowded)
 
-    def submit(self, record: fights.FightRecord, publication: Publication) -> None:
-        """Queues a step to be shown by the fight's publisher."""
+    def submit(self, record: fights.FightRecord, publication: Publication, pressed: int | None = None) -> None:
+        """Queues a step to be shown. `pressed` is the channel's message whose control led to it."""
+        publisher = self._publisher_of(record)
+        # While it is at work, an edit of its own might land after the answer's.
+        if pressed and publisher.idle:
+            publication.press = publisher.live.press(publication.view, pressed, has_posts=bool(publication.posts))
+        publisher.submit(publication)
+
+    def _publisher_of(self, record: fights.FightRecord) -> Publisher:
         publisher = self._by_encounter.pop(record.id, None)
         if publisher is None or publisher.channel.channel_id != record.channel:
             publisher = Publisher(
                 self._db, self._background, self.progress, record, Channel(self._channel(record.channel), self.limiter)
             )
         self._by_encounter[record.id] = publisher
-        publisher.submit(publication)
+        publisher.last_used = clock.now()
         # Once its tokens have expired, a publisher knows nothing that the database does not.
         id, oldest = next(iter(self._by_encounter.items()))
         if oldest.last_used < clock.now() - TOKEN_LIFE:
@@ -50,10 +56,19 @@ class Publishers:
                 del self._by_encounter[id]
             else:
                 self._by_encounter.move_to_end(id)
+        return publisher
 
     def catch_up(self, record: fights.FightRecord) -> None:
         """Shows whatever was committed and never shown."""
-        self.submit(record, Publication(visible(record.id, record.fight), record.seq, record.seq))
+        self.submit(record, Publication(record.view, record.seq, record.seq))
+
+    def show_again(self, record: fights.FightRecord) -> None:
+        """Posts the next decision anew, below whatever is now the channel's last message."""
+        self.submit(record, Publication(record.view, record.seq, record.seq, is_buried=True))
+
+    def redraw_select(self, record: fights.FightRecord, drawing: int) -> None:
+        """Puts the select of targets back as it was before a pick that came to nothing."""
+        self.submit(record, Publication(record.view, record.seq, record.seq, drawing=drawing))
 
     def is_locked_out(self, encounter_id: int) -> bool:
         """Whether Discord has refused the fight's last message, so that it waits for an interaction."""
@@ -61,7 +76,8 @@ class Publishers:
 
     def forget(self, encounter_id: int) -> None:
         """Drops the fight's publisher, for when the fight moves to another channel."""
-        self._by_encounter.pop(encounter_id, None)
+        if publisher := self._by_encounter.pop(encounter_id, None):
+            publisher.stop_waiting()
 
     def _is_crowded(self) -> bool:
         """Whether many fights have had a step within the last second."""

@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
+from bot.controls.base import redrawn
 from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select
 from bot.render.text import clip, isolate
 
@@ -16,7 +17,7 @@ def for_sending(message: Message) -> dict[str, Any]:
     if message.card:
         parts["embed"] = _embed(message.card)
     if message.rows:
-        parts["view"] = _view(message.rows)
+        parts["view"] = _view(message.rows, 0)
     if message.files:
         parts["files"] = _files(message)
     if message.pings:
@@ -24,14 +25,32 @@ def for_sending(message: Message) -> dict[str, Any]:
     return parts
 
 
-def for_editing(message: Message, *, keep_files: bool = False) -> dict[str, Any]:
-    """The arguments of discord.py's `edit` that turn an older message into this one."""
+def for_editing(message: Message, drawing: int = 0, *, keep_files: bool = False) -> dict[str, Any]:
+    """The arguments of discord.py's `edit` that turn an older message into this one.
+
+    A `drawing` gives its selects new ids.
+    """
     return {
         "content": message.content or None,
         "embed": message.card and _embed(message.card),
-        "view": _view(message.rows) if message.rows else None,
+        **controls_only(message.rows, drawing),
         **({} if keep_files else {"attachments": _files(message)}),
     }
+
+
+def controls_only(rows: tuple[Row, ...], drawing: int = 0) -> dict[str, Any]:
+    """The arguments of `edit` that change a message's controls and nothing else."""
+    return {"view": _view(rows, drawing) if rows else None}
+
+
+def drawn_again(message: discord.Message, drawing: int) -> dict[str, Any]:
+    """The arguments of `edit` that put a message's selects back as they were before a pick."""
+    view = ui.View.from_message(message, timeout=None)
+    for item in view.children:
+        if isinstance(item, ui.Select):
+            item.custom_id = redrawn(item.custom_id, drawing)
+    view.stop()
+    return {"view": view}
 
 
 def _files(message: Message) -> list[discord.File]:
@@ -59,11 +78,12 @@ def _options(options: tuple[Option, ...]) -> list[discord.SelectOption]:
     ]
 
 
-def _view(rows: tuple[Row, ...]) -> ui.View:
+def _view(rows: tuple[Row, ...], drawing: int) -> ui.View:
     view = ui.View(timeout=None)
     for n, row in enumerate(rows):
         if isinstance(row, Select):
             id, options = row.control.custom_id("s"), _options(row.options)
+            id = redrawn(id, drawing) if drawing else id
             view.add_item(
                 ui.Select(custom_id=id, placeholder=clip(isolate(row.placeholder), 150), options=options, row=n)
             )

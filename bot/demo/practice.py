@@ -15,7 +15,7 @@ _WELCOME = f"""The practice table is at
 
     {{url}}
 
-You are Player 1, who has the {HEROES[0]}. Press Attack, or type / for the commands.
+You are Player 1, who has the {HEROES[0]}. Press a ⚔️ button to attack, or type / for the commands.
 The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is kept. Ctrl-C ends it."""
 
 

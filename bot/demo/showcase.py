@@ -31,10 +31,10 @@ class Showcase:
         self.show(*([result.response.message] if result.response else []))
 
     def show(self, *private: discord.Message) -> None:
-        """Prints what is new or has changed, apart from the tracker's many edits."""
+        """Prints what is new, and what has become of a window."""
         for message in (*private, *self.server.channel.history(viewer=self.server.gm)):
             text = _plain(message)
-            if message.id in self._printed and ("[Attack]" in text or "[Join]" in text):
+            if message.id in self._printed and not self._was_a_window(message):
                 continue
             if (message in private or not message.flags.ephemeral) and self._printed.get(message.id) != text:
                 note = (
@@ -42,6 +42,9 @@ class Showcase:
                 )
                 self._printed[message.id] = text
                 print(f"\n  Mano a Mano{note}\n{textwrap.indent(text, '  | ', lambda line: True)}")
+
+    def _was_a_window(self, message: discord.Message) -> bool:
+        return "[Strike]" in self._printed[message.id]
 
     async def state(self) -> dict[str, Any]:
         """The fight's export, as the GM gets it."""
@@ -85,9 +88,10 @@ class Showcase:
 
 def _plain(message: discord.Message) -> str:
     parts = [message.content, *(part for embed in message.embeds for part in (embed.title, embed.description))]
-    labels = [f"[{item.label}]" for row in message.components for item in getattr(row, "children", ())]
+    items = (item for row in message.components for item in getattr(row, "children", ()))
+    labels = [f"[{item.label if isinstance(item, discord.Button) else item.placeholder}]" for item in items]
     text = "\n".join(filter(None, (*parts, " ".join(labels))))
-    text = re.sub(r"; closes <t:\d+:R>|\*\*|\\(?=\W)", "", text)
+    text = re.sub(r", ending <t:\d+:R>|\*\*|\\(?=\W)", "", text)
     return re.sub(r"<@\d+>", "@player", text)
 
 

@@ -1,4 +1,4 @@
-"""Answering one interaction: the only code that does, and the one error handler."""
+"""Running the use case for one interaction, in time for Discord. It is the one error handler."""
 
 import asyncio
 import contextlib
@@ -10,18 +10,17 @@ from typing import Any, ParamSpec
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot import clock
 from bot.controls.base import Control
-from bot.delivery import to_discord
-from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
+from bot.controls.general import ConfirmButton, FighterChoice
+from bot.delivery.channel import DISCORD_ERRORS
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.interactions.requests import app_of, request_of
+from bot.interactions.responding import Response
 from bot.limits import MIB
 from bot.refusals import refuse
 from bot.render.message import Message
-from bot.render.refusals import FILE_TOO_LARGE, LOCKED_OUT, failure, refusal
-from bot.render.replies.core import FORM_TOO_LATE
-from bot.usecases.core import presence
+from bot.render.refusals import FILE_TOO_LARGE, failure, refusal
+from bot.usecases.core import displaying, presence
 from bot.usecases.core.questions import UseCase
 from bot.usecases.core.request import Reply, Request
 from rules import Refusal
@@ -30,6 +29,8 @@ P = ParamSpec("P")
 log = logging.getLogger(__name__)
 DEFER_AFTER = 2
 _TOO_LARGE = 40005
+_OF_SPENT_CONTROLS = ("too-late", "turn-is-over", "fight-is-gone", "question-is-over", "hero-menu-used")
+"""The refusals that take the place of the private menu that they came from."""
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -65,9 +66,8 @@ class Answer:
     def __init__(self, interaction: discord.Interaction, control: Control | None = None) -> None:
         self._interaction, self._control = interaction, control or Control()
         self._app = app_of(interaction)
-        self._on_a_menu = interaction.message is not None and interaction.message.flags.ephemeral
         self._publications: list[Publication] = []
-        self._deferred = False
+        self._response = Response(interaction, self._publications)
         self._progress: str | None = None
 
     async def run(self, work: Callable[[Request], Awaitable[Reply]]) -> None:
@@ -84,17 +84,19 @@ class Answer:
             moment=control.moment,
             progress=self._note,
             publications=self._publications,
+            pressed=self._response.pressed,
         )
+        self._response.take_over_the_menu(control.encounter_id)
         # A task of its own, so that nothing which happens to the interaction can cut a commit short.
         task = background.spawn(self._reply_to(work, request))
         try:
             await self._wait_for(task)
-            answered = await self._deliver(task.result())
+            answered = await self._response.send(task.result())
         except DISCORD_ERRORS as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
             if getattr(error, "code", None) == _TOO_LARGE:
                 with contextlib.suppress(*DISCORD_ERRORS):
-                    await self._deliver(Reply(Message(FILE_TOO_LARGE), beside=True))
+                    await self._response.send(Reply(Message(FILE_TOO_LARGE), beside=True))
         finally:
             task.add_done_callback(lambda _: self._release(answered))
 
@@ -109,9 +111,12 @@ class Answer:
         try:
             if self._app.background.closing:
                 raise refuse("restarting")
-            return await presence.welcome_back(request, await work(request), refused=False)
+            reply = await presence.welcome_back(request, await work(request), refused=False)
+            return await displaying.in_display(request, reply)
         except Refusal as refused:
-            return await presence.welcome_back(request, Reply(refusal(refused), beside=True), refused=True)
+            # An answer uses its question up, whatever comes of it.
+            is_spent = refused.code in _OF_SPENT_CONTROLS or isinstance(self._control, ConfirmButton | FighterChoice)
+            return await presence.welcome_back(request, Reply(refusal(refused), beside=not is_spent), refused=True)
         except Exception as error:
             error_id = secrets.token_hex(4)
             log.exception("Error %s, in interaction %s.", error_id, request.id)
@@ -127,43 +132,10 @@ class Answer:
         with self._app.background.while_answering():
             await asyncio.wait([task], timeout=DEFER_AFTER)
         if not task.done():
-            await self._interaction.response.defer(ephemeral=True, thinking=True)
-            self._deferred = True
+            await self._response.defer()
         while not task.done():
             if self._progress:
                 progress, self._progress = self._progress, None
                 with contextlib.suppress(*DISCORD_ERRORS):
                     await self._interaction.edit_original_response(content=progress)
             await asyncio.wait([task], timeout=DEFER_AFTER)
-
-    async def _deliver(self, reply: Reply) -> InteractionAnswer:
-        """Sends the reply in whichever way the interaction still allows."""
-        interaction, response = self._interaction, self._interaction.response
-        clicked = interaction.message is not None
-        lead = self._publications[0].lead if self._publications and not clicked else None
-        private, public, shown = reply.private, reply.public, None
-        fallback = Message(FORM_TOO_LATE if reply.form else reply.if_nothing_else)
-        if private is None and any(publication.was_locked_out for publication in self._publications):
-            private = Message(LOCKED_OUT)
-        if self._deferred:
-            await interaction.edit_original_response(**to_discord.for_editing(private or fallback))
-            private = None
-        elif reply.form:
-            await response.send_modal(to_discord.modal(reply.form))
-        elif self._on_a_menu and not reply.beside:
-            await response.edit_message(**to_discord.for_editing(private or fallback))
-            private = None
-        elif first := lead or public:
-            shown = (await response.send_message(**to_discord.for_sending(first))).message_id
-            public = public if lead else None
-        elif private or not clicked:
-            await response.send_message(ephemeral=True, **to_discord.for_sending(private or fallback))
-            private = None
-        else:
-            await response.defer()
-        token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=shown is not None)
-        for message, ephemeral in ((public, False), (private, True)):
-            if message:
-                with contextlib.suppress(*DISCORD_ERRORS):
-                    await interaction.followup.send(ephemeral=ephemeral, **to_discord.for_sending(message))
-        return InteractionAnswer(token, shown if lead else None)

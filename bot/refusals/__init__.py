@@ -15,7 +15,9 @@ WAYS_OUT = engine.WAYS_OUT | {
     "make-a-character": "Make one with /character create, or press Join in a lobby for a ready-made hero.",
     "name-a-character": "Name one with character.",
     "newest-window": "Use the newest window.",
-    "tracker-buttons": "The tracker's buttons are for what comes next.",
+    "tracker-buttons": "The channel's last message has what comes next.",
+    "act-for-it": "As GM you can act for it with /attack and its character option.",
+    "your-moment-comes": "You get buttons of your own on your turn, and when you may interfere.",
     "add-or-name": "Add one with /encounter add, or name one with character.",
     "join": "Use /encounter join.",
 }

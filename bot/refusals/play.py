@@ -71,6 +71,16 @@ WORDINGS = {
     "no-action-left": Wording(
         Illegal, "counters", "{fighter} has no action left", "They come back at the end of its own turn."
     ),
+    "not-your-button": Wording(Forbidden, None, "That is for {fighter}, who is not yours to play"),
+    "no-longer-a-target": Wording(
+        Illegal, None, "{target} is no longer an enemy who is awake", "Choose another target."
+    ),
+    "weapon-has-gone": Wording(Illegal, None, "{fighter} no longer has that weapon", "Press Attack for the others."),
+    "no-way-at-it": Wording(
+        Illegal, None,
+        "{fighter} can neither attack {target} nor get nearer with what it has left",
+        "Choose another target, or press Act or End turn.",
+    ),
     "no-longer-yours": Wording(Forbidden, None, "That fighter is no longer yours to play", "Open the menu again."),
     "not-a-whole-number": Wording(
         Invalid, None,
@@ -130,7 +140,7 @@ WORDINGS = {
     "too-late": Wording(Stale, "window", "Too late: that moment has passed, and nothing was changed"),
     "no-fighter": Wording(Forbidden, None, "You have no fighter in this encounter"),
     "turn-is-over": Wording(
-        Stale, "turns", "That turn is already over, and nothing was changed", "Use the newest tracker."
+        Stale, "turns", "That turn is already over, and nothing was changed", "Use the channel's last message."
     ),
     "players-turn": Wording(
         Forbidden, "turns", "It is {holder}'s turn, which its player ends", "As GM you can end it with /gm skip."

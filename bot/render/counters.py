@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from bot.fight.visible import View, state_word
-from bot.render.text import escape, listing
+from bot.render.text import escape, listing, plural
 from rules import Fighter
 from rules.events import Tally
 
 LEGEND = " · ".join(
-    item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡 second weapon")
+    item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")
 )
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
 """In the order of the map's tokens."""
 HOLD_WORDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
-_SECOND = {"none": "", "unused": " 🗡●", "used": " 🗡○"}
+_SECOND = {"none": "", "unused": " 🗡️●", "used": " 🗡️○"}
 
 
 def shape(view: View, side: str) -> str:
@@ -21,11 +21,24 @@ def shape(view: View, side: str) -> str:
     return SIDE_SHAPES[view.fight.colours[side] % len(SIDE_SHAPES)]
 
 
-def pools(tally: Tally, *, counted: bool = False) -> str:
-    """The counters as marks, such as ●●○✕. If `counted`, more than two of a kind are given as a number."""
+def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
+    """The counters as marks, such as ●●○✕, or in words. If `counted`, more than two of a kind are given as a number."""
+    if view.plain:
+        spent = (f"{count} {word}" for count, word in ((tally.used, "used"), (tally.penalty, "lost")) if count)
+        second = [] if tally.second_weapon == "none" else [f"second weapon {tally.second_weapon}"]
+        return f"has {', '.join([plural(tally.unused, 'action'), *spent, *second])}"
     amounts = ((tally.unused, "●"), (tally.used, "○"), (tally.penalty, "✕"))
     marks = (f"{count}{mark}" if counted and count > 2 else mark * count for count, mark in amounts)
     return "".join(marks) + _SECOND[tally.second_weapon]
+
+
+def summary(view: View, tally: Tally) -> str:
+    """The counters, and the wounds if there are any, as shortly as the display allows: ●○✕ 💥3+1 of 9."""
+    if not (tally.damage or tally.stun):
+        return pools(view, tally)
+    if view.plain:
+        return f"{pools(view, tally)}, {wounds(tally)}"
+    return f"{pools(view, tally)} 💥{tally.damage}{f'+{tally.stun}' if tally.stun else ''} of {tally.health}"
 
 
 def wounds(tally: Tally) -> str:
@@ -47,15 +60,18 @@ def wounds_in_brief(view: View, fighter: Fighter) -> str:
     return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")
 
 
-def conditions(view: View, fighter: Fighter) -> Iterator[str]:
-    """Each thing that is true of the fighter now, such as its posture, hold, cover and effects, as Markdown."""
+def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterator[str]:
+    """Each thing that is true of the fighter now, such as its posture, hold, cover and effects, as Markdown.
+
+    `briefly` leaves out what the tracker shows in another way.
+    """
     encounter, fight = view.encounter, view.fight
 
     def names(ids: list[int]) -> str:
         return listing([escape(view.name(id)) for id in ids], 2)
 
     flags = {
-        "incapacitated": not fighter.awake and fighter.id not in view.secret,
+        "incapacitated": not fighter.awake and fighter.id not in view.secret and not briefly,
         "surprised": fighter.surprised,
         "on the ground": fighter.on_ground and fighter.awake,
         "evading": fighter.evading != "no",
@@ -70,7 +86,7 @@ def conditions(view: View, fighter: Fighter) -> Iterator[str]:
         yield f"{HOLD_WORDS[fighter.hold.position]} {names([fighter.hold.partner])}"
     if fighter.covering is not None:
         yield f"covering {names([fighter.covering])}"
-    if guards := [other.id for other in encounter.fighters.values() if other.covering == fighter.id]:
+    if not briefly and (guards := [other.id for other in encounter if other.covering == fighter.id]):
         yield f"covered by {names(guards)}"
     if fighter.id in encounter.formation and encounter.turn is not None:
         yield f"in formation with {names([encounter.turn])}"

@@ -75,6 +75,11 @@ class Message:
     pings: tuple[int, ...] = ()
     """The only users whom a mention notifies."""
 
+    @property
+    def controls(self) -> list[Control]:
+        """What its buttons and selects do, in order."""
+        return [item.control for row in self.rows for item in (row if isinstance(row, tuple) else (row,))]
+
 
 class FormField(NamedTuple):
     """One thing to fill in on a form: text, or with `options` a choice."""
@@ -98,17 +103,18 @@ class Form:
 
 
 def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option, ...]:
-    """As many options as a select holds. If there are more, the last leads to the next page, and round to the first."""
+    """As many options as a select holds. If there are more, the first leads a page back and the last a page on."""
     if len(options) <= OPTION_LIMIT:
         return tuple(options)
-    size = OPTION_LIMIT - 1
+    size = OPTION_LIMIT - 2
     pages = -(-len(options) // size)
     if page is None:
         page = next((n for n, option in enumerate(options) if option.chosen), 0) // size
     page %= pages
     return (
+        *([Option("Back…", page_value(page - 1), f"to page {page} of {pages}")] if page else []),
         *options[page * size : (page + 1) * size],
-        Option("More…", page_value(page + 1), f"page {page + 1} of {pages}"),
+        *([Option("More…", page_value(page + 1), f"to page {page + 2} of {pages}")] if page + 1 < pages else []),
     )
 
 

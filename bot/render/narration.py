@@ -67,7 +67,11 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
             yield ""
         case ev.Closed() if entry.tallies:
             yield ""
-            yield from (f"{bold(view.name(t.fighter))} {counters.pools(t)} {counters.wounds(t)}" for t in entry.tallies)
+            gap = ", " if view.plain else " "
+            yield from (
+                f"{bold(view.name(t.fighter))} {counters.pools(view, t)}{gap}{counters.wounds(t)}"
+                for t in entry.tallies
+            )
         case ev.StakesSet():
             yield f"The GM sets the stakes: if {who} succeeds, that {phrases.STAKES[entry.stakes]}."
         case ev.Started():
@@ -118,7 +122,8 @@ def _changed(view: View, change: ev.Changed, who: str) -> str:
 
 def _declared(view: View, declared: ev.Declared, who: str) -> str:
     deed = DEEDS[declared.deed]
-    lead = phrases.STEPS[declared.step].format(who=who) + (", in formation" if declared.in_formation else "")
+    lead = f"{phrases.STEP_MARKS[declared.step]} {phrases.STEPS[declared.step].format(who=who)}"
+    lead += ", in formation" if declared.in_formation else ""
     what = f"“{escape(declared.description)}”" if declared.description else deed.name
     if declared.weapon:
         what += f" with {escape(declared.weapon)}" if deed.contest else f" ({escape(declared.weapon)})"
@@ -171,14 +176,19 @@ def _rolled(view: View, rolled: ev.Rolled) -> str:
     return f"{bold(f'{view.name(rolled.fighter)} {verdict}')}: {sums}{natural(rolled.attack, rolled.defence)}"
 
 
+def amounts_of(wound: ev.Wounded) -> str:
+    """Such as "2 damage and 1 stun", or "no harm"."""
+    amounts = ((wound.damage, "damage"), (wound.stun, "stun"))
+    return " and ".join(f"{n} {word}" for n, word in amounts if n) or "no harm"
+
+
 def _wounded(wound: ev.Wounded, who: str) -> str:
     if wound.damage is None or wound.stun is None:
         return f"The GM wounds {who}." if wound.by is None else f"💥 {who} is struck."
-    amounts = " and ".join(f"{n} {word}" for n, word in ((wound.damage, "damage"), (wound.stun, "stun")) if n)
     if wound.by is None:
-        return f"The GM deals {who} {amounts}."
+        return f"The GM deals {who} {amounts_of(wound)}."
     steps = [f"power {wound.power}" + (f" + {wound.charge} charge" if wound.charge else "")] if wound.sharpness else []
     if wound.armor:
         steps.append(f"{escape(wound.armor)} absorbs {'some' if wound.absorbed is None else wound.absorbed}")
     steps += [wound.sharpness] if wound.sharpness else []
-    return f"💥 {who} takes **{amounts or 'no harm'}**" + (BELOW + " · ".join(steps) if steps else "")
+    return f"💥 {who} takes **{amounts_of(wound)}**" + (BELOW + " · ".join(steps) if steps else "")

@@ -6,7 +6,7 @@ from rules import events as ev
 CHANGES: dict[ev.Change, str] = {
     "joined": "{who} joins {text}.",
     "left": "{who} leaves the fight.",
-    "covers": "🛡 {who} covers {other}.",
+    "covers": "🛡️ {who} covers {other}.",
     "stops-covering": "{who} stops covering.",
     "planned": "{who} plans to act with {other}.",
     "plans-cancelled": "{who} cancels the plan.",
@@ -47,14 +47,14 @@ CHANGES: dict[ev.Change, str] = {
     "brought-together": "The hold brings {who}{to}, beside {other}.",
     "hold-resumed": "{who} and {other} are still in their hold.",
     "hold-broken": "{who} and {other} are too far apart for a hold.",
-    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: /act action:let-go.",
+    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: Slip free, or /act action:let-go.",
     "push-blocked": "{who} is pushed against {text}, and stays where it is.",
     "already-down": "{who} is already on the ground, so there is no fall.",
 }
 CALLS = {
     "decided": "🏁 The fight is decided: only **{text}** has anyone awake. The GM ends it or plays on.",
     "nobody-awake": "🏁 Nobody is awake, so turns stop passing. The GM heals someone or ends the fight.",
-    "stand-off": "⚖ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
+    "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
     "map-made": "The GM lays out a map, {text}.",
     "map-painted": "The GM paints {text}.",
     "map-off": "The GM puts the map away. The table judges distances.",
@@ -64,11 +64,11 @@ NOTES: dict[Happening, str] = {
     "ended": "The GM ends the encounter.",
     "moved": "The fight goes on in this channel.",
     "settings": "The GM changes the pace: {text}.",
-    "paused": "⏸ The GM pauses play, and the clock with it.",
-    "resumed": "▶ Play resumes.",
-    "idle": "⏸ A whole round passed with no word from anyone, so play is paused. It goes on when anyone acts.",
+    "paused": "⏸️ The GM pauses play, and the clock with it.",
+    "resumed": "▶️ Play resumes.",
+    "idle": "⏸️ A whole round passed with no word from anyone, so play is paused. It goes on when anyone acts.",
     "resolved": "The GM closes the window.",
-    "out-of-time": "⏱ {who} ran out of time.",
+    "out-of-time": "⏱️ {who} ran out of time.",
     "away": "💤 {who} let two windows run out, and is not waited for until its player does anything.",
     "gone": "💤 {user} is away: not waited for, and their turns are skipped, until they do anything.",
     "skipped": "💤 {who}'s player is not at the table, so the turn passes.",
@@ -94,4 +94,5 @@ STAKES = {
     "-1": "puts it at -1",
     "nothing": "does nothing to it",
 }
-STEPS = {"act": "⚔ {who}", "interfere": "↩ {who} interferes", "cover": "🛡 {who} covers"}
+STEP_MARKS = {"act": "⚔️", "interfere": "↩️", "cover": "🛡️"}
+STEPS = {"act": "{who}", "interfere": "{who} interferes", "cover": "{who} covers"}

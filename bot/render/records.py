@@ -8,13 +8,14 @@ from bot.fight.entries import Log, Note, Rewound
 from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.message import CARD_LIMIT, Card
+from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.narration import narrate
+from bot.render.plain import plain_pages
 from bot.render.text import BELOW, bold, escape, pages, plural
 from rules.deeds import DEEDS
 from rules.events import Changed, Rolled, TurnBegan, Wounded
 
-_LOG_PAGE = 1800
+LOG_PAGE = 1800
 
 
 def log_lines(view: View, log: Log) -> Iterator[str]:
@@ -43,7 +44,7 @@ def log_lines(view: View, log: Log) -> Iterator[str]:
 
 def log_pages(lines: list[str]) -> list[str]:
     """The log's lines on pages. Headings become bold, since an embed may show their marks as they are."""
-    return pages((re.sub(r"^#+ (.*)", r"\n**\1**", line) for line in lines), _LOG_PAGE) or ["Nothing has happened yet."]
+    return pages((re.sub(r"^#+ (.*)", r"\n**\1**", line) for line in lines), LOG_PAGE) or ["Nothing has happened yet."]
 
 
 def log_file(view: View, lines: list[str]) -> bytes:
@@ -88,3 +89,9 @@ def report(view: View, log: Log) -> list[Card]:
         lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
     footer = "Damage stays on players' sheets, and stun is gone. /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
+
+
+def report_posts(view: View, log: Log) -> list[Message]:
+    """The report as messages for the channel."""
+    messages = [Message(card=card) for card in report(view, log)]
+    return [page for message in messages for page in plain_pages(message)] if view.plain else messages

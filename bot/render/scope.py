@@ -2,6 +2,9 @@
 
 from typing import TypedDict
 
+from bot.controls.base import Control
+from bot.controls.channel import EndTurnButton, StartButton
+from bot.fight.state import Fight
 from bot.fight.visible import View
 
 
@@ -25,3 +28,11 @@ def this_turn(view: View) -> Scope:
 def this_moment(view: View) -> Scope:
     """For a control that works only in the open window, or until the fighter whose turn it is has acted."""
     return {"encounter_id": view.id, "moment": view.fight.moment}
+
+
+def is_spent(control: Control, fight: Fight) -> bool:
+    """Whether the control can never work again in that fight."""
+    if isinstance(control, StartButton):
+        return fight.ended or fight.encounter.phase != "setup"
+    now = fight.turn_mark if isinstance(control, EndTurnButton) else fight.moment
+    return fight.ended or control.moment not in (0, now)

@@ -63,8 +63,8 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
         [f"{way} {far:g} m" for way, far in metres.items() if far or way == "Stride"]
         + [f"{knack} {level}" for knack, level in knacks.items() if level]
     )
-    yield from (f"🗡 {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
-    yield from (f"🛡 {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
+    yield from (f"🗡️ {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
+    yield from (f"🛡️ {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
 
 
 def character_card(character: Character) -> Card:
@@ -126,7 +126,7 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
         return Card(clip("\n".join(lines), CARD_LIMIT), escape(fighter.name))
     tally = Tally.of(fighter)
     lines = [
-        f"{counters.pools(tally)} {counters.wounds(tally)}",
+        f"{'' if view.plain else counters.pools(view, tally)} {counters.wounds(tally)}",
         f"Unused {fighter.unused} · used {fighter.used} · damage penalty {fighter.penalty} · "
         f"health/speed {fighter.sheet.health_per_speed}",
         *([" · ".join(state)] if state else []),
@@ -141,4 +141,6 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
             "",
             *plan_lines(view, fighter),
         ]
-    return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(fighter.name), counters.LEGEND)
+    return Card(
+        clip("\n".join(lines).strip(), CARD_LIMIT), escape(fighter.name), None if view.plain else counters.LEGEND
+    )

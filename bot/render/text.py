@@ -56,6 +56,11 @@ def clip(text: str, limit: int) -> str:
     return kept.rstrip("\\ ") + "…"
 
 
+def shorten(name: str, limit: int) -> str:
+    """The name, cut in the middle if it is too long: copies differ only in their last characters."""
+    return name if length(name) <= limit else clip(name, limit - length(name[-3:])) + name[-3:].strip()
+
+
 def pages(lines: Iterable[str], limit: int) -> list[str]:
     """Whole lines, as many to a page as fit."""
     done: list[str] = []

@@ -1,54 +1,77 @@
 """The tracker, which before the fight starts is its lobby."""
 
-from collections.abc import Callable
-
 from bot import durations
 from bot.controls.channel import (
-    ActButton,
     AddFoesButton,
-    AttackButton,
     CoverButton,
-    EndFightButton,
-    EndTurnButton,
     FormationButton,
     JoinButton,
     ReactionsButton,
     SamePartyButton,
     StartButton,
 )
-from bot.fight.state import Fight
+from bot.fight.play_on import REMIND_AFTER
+from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.map_plan import PICTURE
-from bot.render.message import CARD_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
-from bot.render.scope import this_fight, this_turn
-from bot.render.text import BELOW, bold, clip, escape, length, mention
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
+from bot.render.plain import plain
+from bot.render.scope import this_fight
+from bot.render.text import BELOW, bold, clip, escape, length, mention, shorten
+from bot.render.turn_controls import turn_rows
 from rules import Fighter
 from rules.events import Tally
 from rules.grid import square_name
 
 _COLOUR = 0x5865F2
-_PHONE_LINE = 34
-_AT_A_GLANCE = 14
-"""More fighters than this get one line each, even if two would fit."""
+_ROOM_IN_PLAIN = CONTENT_LIMIT - 400
+_LEGEND = "● unused ○ used ✕ lost to wounds"
 
 
-def tracker(view: View) -> Message:
-    """The message that shows the whole fight, with the buttons for a turn or for the lobby."""
+def tracker(view: View, *, with_the_turn: bool = True) -> Message:
+    """The message that shows the whole fight, or the lobby. It has the turn's controls only `with_the_turn`."""
     fight, holder = view.fight, view.encounter.holder
-    picture = PICTURE if view.encounter.grid else None
+    card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
     if view.encounter.phase == "setup":
+        message = Message(card=card, rows=_lobby_buttons(view))
+    else:
+        is_reminder = bool(fight.reminded) and not fight.window
+        user = fight.user_of(holder.id) if holder and (fight.call_up or is_reminder) else 0
+        lines = [_whose_move(view, user, is_reminder), time_to_act(view) if with_the_turn else ""]
+        rows = (*(turn_rows(view) if with_the_turn else ()), _any_time_buttons(view))
+        message = Message("\n".join(filter(None, lines)), card, rows, pings=(user,) if user else ())
+    return plain(message) if view.plain else message
+
+
+def overview(view: View, room: int) -> Card:
+    """The tracker's card, with at most `room` characters of text. Only the first round explains its marks."""
+    fight, encounter = view.fight, view.encounter
+    picture = PICTURE if encounter.grid else None
+    if encounter.phase == "setup":
         head = [f"Press **Join** to take part. The GM adds foes and presses **Start**.\n{pace(fight).capitalize()}."]
-        card = Card(_roster(view, head), clip(escape(fight.name), TITLE_LIMIT), None, picture, _COLOUR)
-        return Message(card=card, rows=_lobby_buttons(view))
-    title = f"Round {view.encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
-    footer = f"{counters.LEGEND} · ✕ per 3: health/speed, the wounds that cost one action"
-    card = Card(_roster(view, _headlines(view)), clip(title, TITLE_LIMIT), footer, picture, _COLOUR)
-    user = fight.user_of(holder.id) if holder and fight.call_up else 0
-    content = [f"{mention(user)}, {escape(holder.name)} is up."] if holder and user else []
-    if fight.turn_limit and fight.deadline and not fight.window:
-        content.append(f"⏳ {durations.tell(fight.turn_limit)} to act; the turn ends <t:{fight.deadline:.0f}:R>.")
-    return Message("\n".join(content), card, _turn_buttons(view), pings=(user,) if user else ())
+        return Card(_roster(view, head, room), clip(escape(fight.name), TITLE_LIMIT), None, picture, _COLOUR)
+    title = f"Round {encounter.round}" + (f" · {escape(encounter.holder.name)}'s turn" if encounter.holder else "")
+    footer = _LEGEND if encounter.round == 1 and not view.plain else None
+    return Card(_roster(view, _headlines(view), room), clip(title, TITLE_LIMIT), footer, picture, _COLOUR)
+
+
+def time_to_act(view: View) -> str:
+    """A line on when the turn ends by itself, or nothing if it does not."""
+    fight = view.fight
+    if not (fight.turn_limit and fight.deadline) or fight.window:
+        return ""
+    left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
+    return f"⏳ {durations.tell(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."
+
+
+def _whose_move(view: View, user: int, is_reminder: bool) -> str:
+    holder = view.encounter.holder
+    if holder is None or (view.encounter.decided and not user):
+        return ""
+    if is_reminder and user:
+        return f"⏰ A reminder for {mention(user)}: {bold(holder.name)} is still up."
+    return f"{mention(user)}, {bold(holder.name)} is up." if user else f"{bold(holder.name)} is up."
 
 
 def pace(fight: Fight) -> str:
@@ -61,77 +84,64 @@ def pace(fight: Fight) -> str:
 def _headlines(view: View) -> list[str]:
     lines = []
     if view.fight.paused:
-        lines.append("⏸ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
+        lines.append("⏸️ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
     if view.encounter.decided:
         winners = next(iter(view.encounter.sides_awake), None)
         lines.append(f"🏁 **Decided** for {escape(winners)}." if winners else "🏁 **Nobody is awake.**")
     return lines
 
 
-def _roster(view: View, head: list[str]) -> str:
-    """A line or two for each fighter, shortened in steps until all of it fits."""
-    sides = " · ".join(f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
-    styles: list[Callable[[View, Fighter], str]] = [_in_full, _on_one_line, _without_conditions, _tersely]
-    for style in styles[len(view.encounter.order) > _AT_A_GLANCE :]:
-        lines = [
-            ("▶ " if f.id == view.encounter.turn else "")
-            + counters.shape(view, f.side)
-            + (f" `{view.label(f.id)}` " if view.encounter.grid else " ")
-            + style(view, f)
-            for f in view.encounter
-        ]
-        text = "\n".join(
-            [*head, *([""] if head and lines else []), *lines, *(["", f"Sides: {sides}"] if lines else [])]
-        )
-        if length(text) <= CARD_LIMIT:
-            break
-    return clip(text, CARD_LIMIT) or "Nobody is in the fight."
+def _roster(view: View, head: list[str], room: int) -> str:
+    """A line for each fighter, shortened in steps until all of it fits."""
+    foot = []
+    if not view.plain and view.sides and (view.encounter.phase == "setup" or set(view.sides) - {PARTY, FOES}):
+        sides = (f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
+        foot = ["", f"Sides: {' · '.join(sides)}"]
+    for style in (_in_full, _without_conditions, _tersely):
+        lines = [_marks(view, fighter) + style(view, fighter) for fighter in view.encounter]
+        text = "\n".join([*head, *([""] if head and lines else []), *lines, *foot])
+        if length(text) <= room:
+            return text or "Nobody is in the fight."
+    rest = "\n… /status has everyone."
+    return clip(text, room - len(rest)).rpartition("\n")[0] + rest
+
+
+def _marks(view: View, fighter: Fighter) -> str:
+    if view.plain:
+        return ""
+    turn = "▶️ " if fighter.id == view.encounter.turn else ""
+    return turn + counters.shape(view, fighter.side) + (f" `{view.label(fighter.id)}` " if view.encounter.grid else " ")
 
 
 def _in_full(view: View, fighter: Fighter) -> str:
-    """All about the fighter, on one line if that is short enough for a phone, else with the details below."""
-    secret = fighter.id in view.secret
-    first = f"{bold(fighter.name)} {state_word(fighter) if secret else counters.pools(Tally.of(fighter))}"
-    health = counters.wounds(Tally.of(fighter)) if fighter.total_damage else f"health {fighter.sheet.health}"
-    details = [
-        *([] if secret else [health, _threshold(fighter)]),
-        *([f"on {square_name(fighter.square)}"] if fighter.square else []),
-        *counters.conditions(view, fighter),
-    ]
-    rest = " · ".join(details)
-    return f"{first}{' ' if len(first) + len(rest) <= _PHONE_LINE and not fighter.square else BELOW}{rest}".rstrip()
-
-
-def _threshold(fighter: Fighter) -> str:
-    return f"✕\u00a0per\u00a0{fighter.sheet.health_per_speed}"
-
-
-def _on_one_line(view: View, fighter: Fighter) -> str:
-    return " · ".join(
-        [
-            _without_conditions(view, fighter),
-            *([square_name(fighter.square)] if fighter.square else []),
-            *counters.conditions(view, fighter),
-        ]
-    )
+    conditions = " · ".join(counters.conditions(view, fighter, briefly=True))
+    gap = " · " if view.plain else BELOW
+    return _without_conditions(view, fighter) + (gap + conditions if conditions else "")
 
 
 def _without_conditions(view: View, fighter: Fighter) -> str:
+    name = bold(fighter.name) if fighter.awake or view.plain else f"~~{escape(fighter.name)}~~"
+    if view.plain:
+        name += f" ({escape(fighter.side)}{f', on {square_name(fighter.square)}' if fighter.square else ''})"
     if fighter.id in view.secret:
-        return f"{bold(fighter.name)} {state_word(fighter)}"
-    return f"{bold(fighter.name)} {counters.pools(Tally.of(fighter))} {_hurt(fighter)} {_threshold(fighter)}"
+        return f"{name} {state_word(fighter)}"
+    sheet, comma, joint = fighter.sheet, *((",", ", ") if view.plain else ("", " ·\u00a0"))
+    standing = counters.summary(view, Tally.of(fighter))
+    standing += "" if fighter.total_damage else f"{comma} health {sheet.health}"
+    step = (
+        f"loses an action per {sheet.health_per_speed}" if view.plain else f"✕\u00a0per\u00a0{sheet.health_per_speed}"
+    )
+    return f"{name} {standing}{joint}{step if fighter.awake else 'down'}"
 
 
 def _tersely(view: View, fighter: Fighter) -> str:
-    # The end is kept, since copies differ only in their last characters.
-    name = escape(fighter.name if length(fighter.name) <= 11 else clip(fighter.name, 8) + fighter.name[-3:].strip())
+    name = escape(shorten(fighter.name, 11))
     if fighter.id in view.secret:
         return f"{name} {state_word(fighter)}"
-    return f"{name} {counters.pools(Tally.of(fighter), counted=True)} {_hurt(fighter)}"
-
-
-def _hurt(fighter: Fighter) -> str:
-    return f"{fighter.damage}{f'+{fighter.stun}' if fighter.stun else ''} of {fighter.sheet.health}"
+    if view.plain:
+        return f"{name}: {fighter.unused} left, hurt {fighter.total_damage}"
+    hurt = f"{fighter.damage}{f'+{fighter.stun}' if fighter.stun else ''} of {fighter.sheet.health}"
+    return f"{name} {counters.pools(view, Tally.of(fighter), counted=True)} {hurt}"
 
 
 def _lobby_buttons(view: View) -> tuple[Row, ...]:
@@ -146,18 +156,10 @@ def _lobby_buttons(view: View) -> tuple[Row, ...]:
     )
 
 
-def _turn_buttons(view: View) -> tuple[Row, ...]:
+def _any_time_buttons(view: View) -> Row:
     here = this_fight(view)
     return (
-        (
-            Button("Attack", AttackButton(**here), "danger"),
-            Button("Act", ActButton(**here), "primary"),
-            Button("End turn", EndTurnButton(**this_turn(view)), "success"),
-        ),
-        (
-            Button("Cover", CoverButton(**here)),
-            Button("Formation", FormationButton(**here)),
-            Button("Reactions", ReactionsButton(**here)),
-            *([Button("End the fight", EndFightButton(**here))] if view.encounter.decided else []),
-        ),
+        Button("Cover", CoverButton(**here)),
+        Button("Formation", FormationButton(**here)),
+        Button("Reactions", ReactionsButton(**here)),
     )

@@ -9,6 +9,7 @@ import discord
 from cachetools import FIFOCache
 
 from bot.background import Background
+from bot.delivery.open_menus import OpenMenus
 from bot.delivery.publishers import Publishers
 from bot.delivery.rate_limit import RateLimiter
 from bot.runtime.deadlines import Deadlines
@@ -36,6 +37,7 @@ class App:
         self.background = Background()
         self.batches = Batches(db, self.background)
         self.publishers = Publishers(db, self.background, RateLimiter(len(self.shards) / shard_count), channel)
+        self.menus = OpenMenus(self.background)
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         self.online_since: dict[int, float] = {}
         """By shard, when it last connected. One that is offline has no entry."""

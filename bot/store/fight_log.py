@@ -33,9 +33,11 @@ async def append(conn: AsyncConnection, rows: Iterable[tuple[int, StepRow]]) -> 
         await conn.execute(_APPEND, columns)
 
 
-async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0) -> Log:
-    """The entries of each step from number `first` on."""
+async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last: int | None = None) -> Log:
+    """The entries of each step from number `first` on, as far as `last` if that is given."""
     query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter_id, steps.c.seq >= first)
+    if last is not None:
+        query = query.where(steps.c.seq <= last)
     return [(seq, codec.load_entries(events)) for seq, events in await conn.execute(query.order_by(steps.c.seq))]
 
 

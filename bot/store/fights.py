@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
 from bot.fight.state import Fight
+from bot.fight.visible import View, visible
 from bot.store import campaigns as campaign_store
 from bot.store import fight_log
 from bot.store.campaigns import Campaign
@@ -37,6 +38,11 @@ class FightRecord:
     """`fight` as the text that it was read from."""
     created_at: float = 0
     ended_at: float | None = None
+
+    @property
+    def view(self) -> View:
+        """The fight as everyone may see it, in its campaign's display."""
+        return visible(self.id, self.fight, display=self.campaign.settings.display)
 
 
 class Advance(NamedTuple):
@@ -123,6 +129,12 @@ async def in_campaign(
 async def channels_of(conn: AsyncConnection, campaign: int) -> list[int]:
     """The channels that the campaign's fights have been in."""
     return list(await conn.scalars(select(encounters.c.channel_id).filter_by(campaign_id=campaign).distinct()))
+
+
+async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
+    """The channels in which one of the campaign's fights is going on."""
+    query = select(encounters.c.live_channel).filter_by(campaign_id=campaign)
+    return list(await conn.scalars(query.where(encounters.c.live_channel.is_not(None))))
 
 
 async def waiting(conn: AsyncConnection) -> list[PendingFight]:

@@ -4,10 +4,15 @@ import discord
 import pytest
 
 from bot.files import ready_sheets
-from tests.table import Answer, items
+from tests.table import Answer, items, labels
 
 PEOPLE = ("GM", "GM", "Ash", "Bo", "Cy")
 NOT_THESE = ("End the fight", "Confirm")
+
+
+def assert_the_next_decision_is_last(t):
+    deciding = [message.id for message in t.history() if {"End turn", "Strike"} & set(labels(message))]
+    assert deciding == [t.last.id]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -28,6 +33,8 @@ async def test_whatever_is_pressed_in_whatever_order_is_answered_and_the_channel
         luck = chance.random()
         if luck < 0.04:
             await t.wait(601)
+        elif luck < 0.06:
+            await t.do(who, "roll")
         elif luck < 0.12:
             assert "error id" not in await t.do("GM", chance.choice(("gm undo", "gm redo", "gm skip", "gm resolve")))
         else:
@@ -38,6 +45,7 @@ async def test_whatever_is_pressed_in_whatever_order_is_answered_and_the_channel
             else:
                 result = await t[who].select(message, [chance.choice(item.options).value], custom_id=item.custom_id)
             assert "error id" not in Answer(result)
+        assert_the_next_decision_is_last(t)
     state = await t.export()
     assert t.tracker.embeds[0].title == f"Round {state['round']} · {state['turn']}'s turn"
     assert state["phase"] == "turn" or t.public_with("Strike")

@@ -87,9 +87,14 @@ NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
 
 # Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry a select's choice.
 BUTTONS = {
-    **dict.fromkeys(("strike", "other", "pass", "pass-turn", "attacks", "acts"), (PLAYERS, ())),
+    **dict.fromkeys(("strike", "other", "pass", "pass-turn", "attacks", "acts", "if-attacked"), (PLAYERS, ())),
     **dict.fromkeys(("covers", "plans", "modes"), (PLAYERS, ())),
-    **dict.fromkeys(("end", "foes", "start", "same-party"), (GMS, ())),
+    **dict.fromkeys(("end", "foes", "start", "same-party", "resume"), (GMS, ())),
+    "go": ({OWNER}, (1, 3, "", 0)),
+    "at": ({OWNER}, (1, 3)),
+    "slip": ({OWNER}, (1,)),
+    "halt": (PLAYERS, ()),
+    "details": (ALL, (1, 1, 1)),
     "stakes": (GMS, (1, "stop")),
     "end-turn": (OWNERS, (1,)),
     "join": (UNBENCHED, ()),

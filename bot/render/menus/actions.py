@@ -69,7 +69,7 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     elif not menu.attacks_only or not target:
         rows += select("act", "Do something else…" if target else "Choose an action…", _acts(view, fighter))
     doing = {"turn": "has the turn", "interference": "may interfere", "cover": "may give cover"}[encounter.phase]
-    lines = [f"{bold(fighter.name)} {counters.pools(Tally.of(fighter))} {doing}."]
+    lines = [f"{bold(fighter.name)} {counters.pools(view, Tally.of(fighter))} {doing}."]
     if no_enemy_in_reach:
         lines.append("No enemy can be attacked from here with what is left.")
     if menu.whole_group and encounter.exchange:

@@ -69,7 +69,7 @@ def settings_shown(name: str, settings: CampaignSettings) -> str:
 
 def settings_changed(name: str, settings: CampaignSettings) -> str:
     """Tells the channel the new settings."""
-    return f"{settings_shown(name, settings)}\n-# A fight that has started keeps its own settings."
+    return f"{settings_shown(name, settings)}\n-# A fight that has started keeps its own settings, but for the display."
 
 
 def settings_audit(old: CampaignSettings, new: CampaignSettings) -> str:
@@ -94,7 +94,7 @@ def rested(weeks: int, healed: Iterable[Healing], fighting: Sequence[Character])
     lines = list(map(_healing, healed))
     if fighting:
         lines.append(f"Still fighting, and so not resting: {listing([escape(each.name) for each in fighting])}.")
-    told = "\n".join([f"🛏 {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
+    told = "\n".join([f"🛏️ {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
     return clip(told, CONTENT_LIMIT)
 
 

@@ -72,7 +72,7 @@ def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
     encounter, shown = view.encounter, LESSONS[number]
     happened = filter(None, narrate(view, (entry for entry in entries if not isinstance(entry, Closed))))
     tallies = (
-        f"{'▶ ' * (f.id == encounter.turn)}{bold(f.name)} {counters.pools(Tally.of(f))} "
+        f"{'▶️ ' * (f.id == encounter.turn)}{bold(f.name)} {counters.pools(view, Tally.of(f))} "
         f"{counters.wounds_in_brief(view, f)}"
         for f in encounter
     )

@@ -10,9 +10,10 @@ from bot.render.text import bold, clip, escape, listing
 from rules import Fighter
 from rules.tactics import Mode
 
-DECLARED = "Declared. The exchange's message shows how it goes."
+DECLARED = "Declared. The channel's last message shows how it goes."
 PASSED = "Passed."
 PASSED_FOR_THE_TURN = "You will not be waited for again this turn."
+ONLY_IF_ATTACKED = "Until your next turn, you are waited for only when attacked or covering."
 TURN_ENDED = "Turn ended."
 TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played out."
 PLAN_CANCELLED = "The plan is cancelled."
@@ -21,6 +22,11 @@ PLAN_CANCELLED = "The plan is cancelled."
 def could_not_strike(fighters: Sequence[Fighter]) -> str:
     """Tells someone who pressed Strike that these fighters passed instead."""
     return f"{listing([escape(f.name) for f in fighters])} had no attack for one action that could reach, and passed."
+
+
+def still_called_on(fighters: Sequence[Fighter]) -> str:
+    """Tells someone who pressed Only if attacked that this window waits for these fighters all the same."""
+    return f"{ONLY_IF_ATTACKED} This window is such a one for {listing([escape(f.name) for f in fighters])}."
 
 
 def still_giving_cover(fighters: Sequence[Fighter]) -> str:

@@ -1,18 +1,31 @@
 """Replies that show a fight: its status, map and odds, its log and history, and a simulation of it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from bot.controls.general import HistoryPageButton, LogPageButton, ReportChoice
-from bot.fight.entries import Log
+from bot.controls.general import DetailsButton, HistoryPageButton, LogPageButton, ReportChoice
+from bot.fight.entries import Log, LogEntry
 from bot.fight.visible import View
-from bot.render import records
+from bot.render import counters, records
 from bot.render.chart import summary
 from bot.render.map_plan import PICTURE, weapons_lying
 from bot.render.menus.options import cost_of, name_of
-from bot.render.message import CARD_LIMIT, TITLE_LIMIT, Button, Card, Message, Option, Select, Upload, pager
+from bot.render.message import (
+    CARD_LIMIT,
+    CONTENT_LIMIT,
+    TITLE_LIMIT,
+    Button,
+    Card,
+    Message,
+    Option,
+    Select,
+    Upload,
+    pager,
+)
+from bot.render.narration import narrate
 from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
-from bot.render.tracker import tracker
+from bot.render.tracker import overview, tracker
 from bot.simulating.totals import Totals
 from bot.store.campaigns import Campaign
 from bot.store.fights import FightRecord
@@ -20,15 +33,31 @@ from rules import Encounter, Fighter
 from rules.declaring import Prepared
 from rules.odds import Odds
 
-_MAP_LEGEND = "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn."
+_MAP_LEGEND = (
+    "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "
+    "Chain: a hold. Sword: a dropped weapon."
+)
+_TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕ per: the wounds that cost one action"
+_ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
+"""The plain display goes on in further messages."""
 _ODDS_FOOTER = "Exact, if nobody interferes. Damage and stun are averages after armor, misses included."
 _SIMULATED_PLAY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
 
 
 def status(view: View, picture: Upload | None) -> Message:
-    """A private copy of the tracker, which calls nobody up."""
-    message = tracker(view)
-    return Message(card=message.card, rows=message.rows, files=(picture,) if picture else ())
+    """A private copy of the tracker, which calls nobody up and explains all its marks."""
+    card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
+    card = card if view.plain else replace(card, footer=_TRACKER_LEGEND)
+    rows = tracker(view, with_the_turn=not view.fight.window).rows
+    return Message(card=card, rows=rows, files=(picture,) if picture else ())
+
+
+def details(view: View, entries: Iterable[LogEntry], button: DetailsButton) -> Message:
+    """One page of every sum of some exchanges."""
+    paged = pages(narrate(view, entries), records.LOG_PAGE) or ["Nothing was rolled."]
+    n = min(button.page, len(paged) - 1)
+    rows = pager(partial(DetailsButton, button.fight, button.first, button.last), n, n + 1 < len(paged))
+    return Message(card=Card(paged[n]), rows=rows)
 
 
 def whole_map(view: View, picture: Upload) -> Message:

@@ -11,9 +11,10 @@ from bot.fight.visible import visible
 from bot.files import campaign_file
 from bot.files.campaign_file import CampaignFile, SavedCharacter, SavedFight, SavedLine, SavedStep
 from bot.refusals import refuse
-from bot.render import exchange, records
+from bot.render import records
 from bot.render.replies import campaign as words
 from bot.render.tracker import tracker
+from bot.render.window import window
 from bot.store import audit, campaigns, characters, fight_log, fights
 from bot.store.campaigns import Campaign, Standing
 from bot.store.characters import Character
@@ -68,7 +69,7 @@ def read_campaign(data: bytes) -> CampaignFile:
         for found in saved.encounters:
             view = visible(0, found.fight, gm=True)
             tracker(view)
-            exchange.window(view)
+            window(view)
             deque(records.log_lines(view, [(step.seq, step.events) for step in found.steps]), maxlen=0)
     return saved
 

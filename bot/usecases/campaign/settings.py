@@ -3,7 +3,8 @@
 from typing import Any
 
 from bot.render.replies import campaign as words
-from bot.store import campaigns
+from bot.store import campaigns, fights
+from bot.usecases.core.displaying import show_decision_again
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.transactions import edit_campaign
@@ -19,4 +20,8 @@ async def change(request: Request, options: dict[str, Any]) -> Reply:
         new = old.changed(options)
         await campaigns.save_settings(edit.conn, edit.campaign.id, new)
         edit.audit(words.settings_audit(old, new))
+        elsewhere = [] if new.display == old.display else await fights.live_channels(edit.conn, edit.campaign.id)
+    # This channel's fight is shown again anyway, below the reply.
+    for channel in set(elsewhere) - {request.channel}:
+        request.app.background.spawn(show_decision_again(request.app, channel))
     return publicly(words.settings_changed(name, new))

@@ -50,7 +50,13 @@ class FightContext:
     @property
     def view(self) -> View:
         """The fight as the caller may see it."""
-        return visible(self.record.id, self.fight, self.request.user, gm=self.is_gm)
+        display = self.record.campaign.settings.display
+        return visible(self.record.id, self.fight, self.request.user, gm=self.is_gm, display=display)
+
+    @property
+    def public_view(self) -> View:
+        """The fight as everyone may see it."""
+        return visible(self.record.id, self.fight, display=self.record.campaign.settings.display)
 
     async def sheets(self) -> list[Character]:
         """All the characters of the fight's campaign."""

@@ -58,6 +58,8 @@ class Request:
     """The `about` of the question that the caller has just said yes to."""
     progress: Callable[[str], None] = lambda text: None
     """Shows a line in private while the caller waits."""
+    pressed: int | None = None
+    """The message whose control was used, if it is one that the whole channel sees."""
     publications: list[Publication] | None = None
     """Gets each committed step's publication, so that whoever answers can release it, whatever happens next."""
 
@@ -95,6 +97,8 @@ class Reply:
     beside: bool = False
     if_nothing_else: str = words.DONE
     """Told in private when a step gives nothing to answer with."""
+    more: tuple[Message, ...] = ()
+    """The rest of a `private` reply that is too long for one message."""
 
 
 def privately(text: str) -> Reply:

@@ -16,10 +16,12 @@ from bot.fight.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import visible
 from bot.refusals import refuse
-from bot.render import exchange
+from bot.render import results
 from bot.render.message import Message
 from bot.render.replies import core as words
+from bot.render.results import Post
 from bot.render.tracker import tracker
+from bot.render.window import window
 from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
 from bot.store import audit, characters, fight_log, fights
@@ -113,7 +115,7 @@ class FightStep(FightContext):
 
     def _publish(self, grouped: GroupedEntries) -> None:
         draft, request = self.draft, self.request
-        view = visible(self.record.id, draft.fight)
+        view = self.public_view
         grouped = grouped._replace(
             announcements=[entry for entry in grouped.announcements if self._is_announced(entry)]
         )
@@ -121,16 +123,18 @@ class FightStep(FightContext):
         if request.publications is not None:
             publication.answered = asyncio.get_running_loop().create_future()
             request.publications.append(publication)
-        publication.posts = exchange.posts(view, grouped, None if draft.rewound else draft.before.scene_key, draft.by)
-        publication.posts += map(exchange.Post, self.also_post)
+        scene_key = None if draft.rewound else draft.before.scene_key
+        publication.posts = [*results.posts(view, grouped, draft.seq, scene_key, draft.by), *map(Post, self.also_post)]
         if publication.answered and not request.clicked:
-            publication.lead = next((post.message for post in publication.posts if not post.replaces), None)
-            if publication.lead is None and draft.fight.scene_key == draft.seq:
-                publication.lead = exchange.window(view)
+            publication.lead = next((post.shown for post in publication.posts if not post.replaces), None)
+            # A new turn's window goes below its tracker, so it cannot be the answer.
+            if publication.lead is None and draft.fight.scene_key == draft.seq != draft.fight.turn_mark:
+                publication.lead = window(view)
             elif publication.lead is None and draft.seq == 1:
                 publication.lead = tracker(view)
         publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
-        request.app.publishers.submit(self.record, publication)
+        request.app.publishers.submit(self.record, publication, request.pressed if publication.answered else None)
+        request.app.menus.close_spent(self.record.id, draft.fight)
 
     def _is_announced(self, entry: LogEntry) -> bool:
         """Whether the channel is told: plans are private, and the lobby itself shows who has pressed Join."""

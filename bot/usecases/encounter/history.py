@@ -6,7 +6,9 @@ from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.controls.general import DetailsButton
 from bot.fight.entries import Log
+from bot.fight.retelling import LOOK_BACK, grouped_since
 from bot.refusals import refuse
 from bot.render import records
 from bot.render.replies import reports as words
@@ -47,7 +49,7 @@ async def _known_fights(
             return
 
 
-async def _past_or_present(request: Request, encounter_id: int | None) -> tuple[FightContext, Log]:
+async def _one_fight(request: Request, encounter_id: int | None) -> FightContext:
     """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
@@ -57,7 +59,22 @@ async def _past_or_present(request: Request, encounter_id: int | None) -> tuple[
         in_sight = record and ((record.live and record.channel == request.channel) or may_know_of(request, record))
         if record is None or record.campaign.id != campaign.id or not in_sight:
             raise refuse("no-such-fight")
-        return FightContext(request, record), await fight_log.entries(conn, record.id)
+    return FightContext(request, record)
+
+
+async def _past_or_present(request: Request, encounter_id: int | None) -> tuple[FightContext, Log]:
+    context = await _one_fight(request, encounter_id)
+    async with request.app.db.read() as conn:
+        return context, await fight_log.entries(conn, context.record.id)
+
+
+async def details(request: Request, button: DetailsButton) -> Reply:
+    """Shows every sum of the exchanges behind a short result, as far as the caller may know them."""
+    context = await _one_fight(request, button.fight)
+    async with request.app.db.read() as conn:
+        steps = await fight_log.entries(conn, context.record.id, button.first - LOOK_BACK, button.last)
+    grouped = grouped_since(steps, button.first)
+    return Reply(words.details(context.view, grouped.finished + grouped.later or grouped.announcements, button))
 
 
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:

@@ -6,10 +6,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, durations, names
 from bot.fight.state import Fight
-from bot.fight.visible import visible
 from bot.refusals import refuse
 from bot.render import records
-from bot.render.message import Message
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
@@ -95,7 +93,7 @@ async def end(request: Request) -> Reply:
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
                 log = await fight_log.entries(conn, step.record.id)
-            step.also_post += [Message(card=card) for card in records.report(visible(step.record.id, step.fight), log)]
+            step.also_post += records.report_posts(step.public_view, log)
     return Reply(if_nothing_else=words.ENDED)
 
 

@@ -10,19 +10,23 @@ from bot.usecases.play import action_menu
 from bot.usecases.play.declaring import answerers
 from rules import Fighter, may_answer
 from rules.commands import Declare, Pass
+from rules.declaring import Prepared
 from rules.tactics import is_called_on, strike
 
 
 async def strike_back(request: Request) -> Reply:
     """Strikes with each of the caller's fighters that is called on, or with their only one. The rest pass.
 
-    With several bystanders and nobody called on, it opens the action menu.
+    With several bystanders and nobody called on, or an archer who would have to walk in and punch, it opens the
+    action menu.
     """
     async with take_step(request) as step:
         mine = answerers(step, step.mine_or_refuse())
         strikers = [fighter for fighter in mine if is_called_on(step.encounter, fighter)] or (
             mine if len(mine) == 1 else []
         )
+        if strikers and all(_could_only_wade_in(step, fighter) for fighter in strikers):
+            strikers = []
         if not strikers:
             step.draft.top_up(request.user)
         unable = _strike_or_pass(step, strikers, mine) if strikers else []
@@ -33,13 +37,22 @@ async def strike_back(request: Request) -> Reply:
     return Reply()
 
 
+def _strike(step: FightStep, fighter: Fighter) -> Prepared | None:
+    """With no map, whoever presses Strike is the judge of the distance."""
+    return strike(step.encounter, step.encounter[fighter.id], wade_in=step.encounter.grid is None)
+
+
+def _could_only_wade_in(step: FightStep, fighter: Fighter) -> bool:
+    return _strike(step, fighter) is None and strike(step.encounter, fighter) is not None
+
+
 def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[Fighter]:
     """Has the strikers strike and the rest pass. Returns the strikers that had no attack, and so passed."""
     window, unable = (step.encounter.exchanges, step.encounter.phase), []
     for fighter in mine:
         if (step.encounter.exchanges, step.encounter.phase) != window or not may_answer(step.encounter, [fighter.id]):
             continue
-        chosen = strike(step.encounter, step.encounter[fighter.id]) if fighter in strikers else None
+        chosen = _strike(step, fighter) if fighter in strikers else None
         step.draft.apply(Declare(fighter.id, chosen.attempt.action) if chosen else Pass(fighter.id))
         if fighter in strikers and not chosen:
             unable.append(fighter)
@@ -73,3 +86,15 @@ def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter
         step.draft.set(passing_cover=tuple(dict.fromkeys((*step.fight.passing_cover, *ids))))
     acting = {step.encounter.turn, *step.encounter.formation}
     return [f for f in fighters if f.covering in acting and f.id not in step.fight.passing_cover]
+
+
+async def only_if_attacked(request: Request) -> Reply:
+    """Stops windows waiting for the caller's fighters as bystanders, each until its own next turn."""
+    async with take_step(request) as step:
+        mine = step.mine_or_refuse()
+        step.require_play()
+        step.draft.set(only_if_attacked=tuple(dict.fromkeys((*step.fight.only_if_attacked, *(f.id for f in mine)))))
+        called = [fighter for fighter in step.mine_that_may_act() if is_called_on(step.encounter, fighter)]
+        if not called:
+            step.draft.end_top_up(request.user)
+    return privately(words.still_called_on(called)) if called else Reply(if_nothing_else=words.ONLY_IF_ATTACKED)

@@ -10,9 +10,10 @@ def calls(t, since):
 async def locked_out_of_a_result(t):
     await t.fight(window="20m")
     await t.do("Ash", "attack", target="Bo")
+    await t.wait(1000)
     t.env.inject_error("POST", "/channels/*", status=403, code=50013, times=1)
     t.load(HIT)
-    await t.wait(3000)
+    await t.wait(2000)
     assert "Ash hits" not in t.shown()
 
 
@@ -30,7 +31,7 @@ async def test_the_tracker_is_edited_by_id_once_the_token_is_dead_and_posted_ane
     await t.wait(minutes * 60)
     since = len(t.env.http_requests)
     await t.do("GM", "gm damage", character="Bo", damage=1)
-    assert calls(t, since)[1] == call and "damage 1 of 12" in words(t.tracker)
+    assert calls(t, since)[1] == call and "💥1 of 12" in words(t.tracker)
 
 
 async def test_deleted_messages_come_back(t):
@@ -49,7 +50,7 @@ async def test_a_result_whose_reply_failed_is_posted_once(t):
     t.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=1)
     t.load(HIT)
     await t["Ash"].slash(t.channel, "attack", target="Bo")
-    assert t.shown().count("Ash hits") == 1 and "damage 2 of 12" in words(t.tracker)
+    assert t.shown().count("Ash hits") == 1 and "💥2 of 12" in words(t.tracker)
 
 
 async def test_a_server_error_is_tried_again(t):
@@ -57,9 +58,9 @@ async def test_a_server_error_is_tried_again(t):
     await t.wait(1200)
     t.env.inject_error("PATCH", "/channels/*", status=503, times=2)
     await t.do("GM", "gm damage", character="Bo", damage=1)
-    assert "damage 1" not in words(t.tracker)
+    assert "💥1 of 12" not in words(t.tracker)
     await t.wait(30)
-    assert "damage 1" in words(t.tracker)
+    assert "💥1 of 12" in words(t.tracker)
 
 
 async def test_lost_permissions_are_not_retried_and_the_next_interaction_explains_and_catches_up(t):
@@ -71,7 +72,7 @@ async def test_lost_permissions_are_not_retried_and_the_next_interaction_explain
 async def test_what_was_never_shown_is_shown_after_a_restart(t):
     await locked_out_of_a_result(t)
     await t.restart()
-    assert t.shown().count("Ash hits") == 1 and "damage 2 of 12" in words(t.tracker)
+    assert t.shown().count("Ash hits") == 1 and "💥2 of 12" in words(t.tracker)
     await t.restart()
     assert t.shown().count("Ash hits") == 1
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bot.render.counters import SIDE_SHAPES
-from tests.table import sheet, words
+from tests.table import BLADE, sheet, words
 
 
 def marks(t):
@@ -39,7 +39,7 @@ async def test_the_largest_fight_with_the_longest_names_fits_every_message(t, le
     assert max(map(words(t.tracker).count, SIDE_SHAPES)) == 60
     await t.do("GM", "map off")
     for label in ("Attack", "Act", "Formation", "Cover", "Reactions"):
-        assert "error id" not in await t.click("Ash", label, t.tracker)
+        assert "error id" not in await t.click("Ash", label)
     for command, options in (("odds", {"target": target}), ("status", {"character": name(0)}), ("character show", {})):
         assert (await t.do("Ash", command, **options)).messages[0].embeds
     await t.do("Ash", "attack", target=target)
@@ -105,3 +105,14 @@ async def test_a_side_that_was_empty_for_a_while_does_not_come_to_share_its_colo
     for fighter, side in (("Bo", "Wild"), ("Bo", "Foes"), ("Pip", "Cult"), ("Bo", "Wild")):
         await t.do("GM", "gm set", character=fighter, side=side)
     assert "Sides: 🔵 Party · 🔶 Wild · 🔺 Cult" in words(t.tracker)
+
+
+async def test_a_fighter_is_one_line_with_all_its_counters_and_only_the_first_round_has_a_legend(t):
+    knife = BLADE | {"name": "Knife", "slot": "second"}
+    await t.fight([sheet("Ash", weapons=[BLADE, knife])], [sheet("Bo", health=10, speed=2)])
+    await t.do("GM", "gm damage", character="Ash", damage=3, stun=2)
+    assert "Ash ●●✕ 🗡️● 💥3+2 of 12 · ✕ per 4\n🟥 Bo ●● health 10 · ✕ per 5" in words(t.tracker)
+    assert t.tracker.embeds[0].footer.text == "● unused ○ used ✕ lost to wounds"
+    for name in ("Ash", "Bo"):
+        await t.do(name, "done")
+    assert not t.tracker.embeds[0].footer.text and "✕ per: the wounds" in await t.do("Ash", "status")

@@ -166,14 +166,14 @@ class AnyTable:
         await self.do(player, "character delete")
 
     async def rewind(self, what):
-        before, shown = self.now, len(self.t.history())
+        before, shown = self.now, self.t.history()[-1].id
         answer = await self.do("GM", f"gm {what}")
         assert answer.private != bool(getattr(before.fight, what)), answer
         told = self.t.shown()[-20_000:].rpartition("The GM takes back" if what == "undo" else "The GM puts back")[2]
         for id, fighter in self.now.e.fighters.items():
             old = before.e.fighters.get(id)
             if old is None or (old.damage, old.stun, old.unused) != (fighter.damage, fighter.stun, fighter.unused):
-                assert fighter.name in told and len(self.t.history()) > shown, told
+                assert fighter.name in told and self.t.history()[-1].id > shown, told
 
     async def undo(self):
         for _ in range(self.chance.randint(1, 4)):

@@ -78,7 +78,7 @@ async def test_a_group_closes_in_by_itself(t):
     await t.do("Ash", "reactions", mode="pass")
     await t.do("Ash", "done")
     await t.do("GM", "attack", target="Ash", character="Wolf (all)")
-    assert "Wolf 2: move" in t.shown() and await t.turn() == "Ash"
+    assert "Wolf 2 moves to" in t.shown() and await t.turn() == "Ash"
 
 
 async def test_bad_places_are_refused_with_what_would_work(t):

@@ -8,7 +8,7 @@ async def test_a_modifier_and_an_effect_show_in_the_sum_and_the_effect_on_the_tr
     await t.do("Ash", "attack", target="Bo")
     await t.do("GM", "gm modifier", amount=1)
     await t.do("GM", "gm resolve")
-    assert "+ 1 circumstances = 7 against Bo's 🎲3 + 3 Blade − 2 Blinded = 4" in t.shown()
+    assert "+ 1 circumstances = 7 against Bo's 🎲3 + 3 Blade − 2 Blinded = 4" in await t.click("Ash", "Details")
     assert "Blinded (defence -2, ends in round 2)" in words(t.tracker)
     for _ in range(2):
         await t.do("GM", "gm skip")

@@ -100,6 +100,7 @@ async def test_undo_never_revives_an_old_button_or_timer(t):
     await t.fight()
     await t.do("Ash", "attack", target="Bo")
     await t.click("Bo", "Other…")
+    await t.restart()
     await t.wait(50)
     await t.do("GM", "gm undo")
     assert not t.public_with("Strike")

@@ -1,6 +1,7 @@
 async def test_an_old_end_turn_button_does_not_end_a_later_turn(t):
     await t.fight()
     old = (await t.do("Ash", "status")).messages[0]
+    await t.restart()
     for name in ("Ash", "Bo"):
         await t.do(name, "done")
     assert "already over" in await t.click("Ash", "End turn", old)
@@ -31,6 +32,7 @@ async def test_a_turn_limit_ends_silent_turns_for_one_round_and_any_action_resum
 async def test_a_gm_ends_an_absent_players_turn_by_button_after_being_asked(t):
     await t.fight()
     for _ in range(2):
+        await t.restart()
         assert "End it for them?" in await t.click("GM", "End turn")
     await t.click("GM", "Confirm")
     assert "already over" in await t.click("GM", "Confirm") and await t.turn() == "Bo"

@@ -6,14 +6,14 @@ async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):
     await t.fight(["Ash", "Pip"])
     await t.do("Pip", "cover", ally="Ash")
     (message,) = (await t.do("Ash", "attack", target="Bo")).messages
-    assert "Bo may interfere" in words(message) and "1 min to react" in words(message)
+    assert "Bo may interfere: 1 min" in words(message) and "may move 2 m" in words(message)
     await t.click("Bo", "Strike")
     assert t.window.id == message.id and "Pip may give cover" in words(t.window)
     t.load(HIT, MISS, HIT)
     await t.click("Pip", "Strike")
     result = next(words(shown) for shown in t.history() if shown.id == message.id)
-    assert "Bo takes 2 damage" in result and "Bo ●●✕ damage 4 of 12" in result and "[Strike]" not in result
-    assert "Bo ●●✕ damage 4 of 12 · ✕ per 4" in words(t.tracker)
+    assert "Pip hits Bo: 2 damage" in result and "Bo ●●✕ 💥4 of 12" in result and "[Strike]" not in result
+    assert "Bo ●●✕ 💥4 of 12 · ✕ per 4" in words(t.tracker)
 
 
 async def test_short_windows_ping_nobody_and_by_post_every_window_and_result_does(t):
@@ -25,3 +25,12 @@ async def test_short_windows_ping_nobody_and_by_post_every_window_and_result_doe
     await t.click("Bo", "Pass", t.public_with("Strike")[-1])
     (result,) = [message for message in t.history() if message.id > before and "misses" in words(message)]
     assert [user.id for user in result.mentions] == [t["Ash"].id]
+
+
+async def test_a_window_tells_each_how_long_they_have_and_invites_nobody_to_pass(t):
+    await attacked(t, foes=("Bo", "Cy", "Di"))
+    assert "Bo may interfere: 1 min" in words(t.window) and "pass" not in t.window.content.lower()
+    assert "Cy and Di may join in, but need not answer: 20 s" in words(t.window)
+    await t.wait(10)
+    await t.click("Di", "Other…")
+    assert "Di may join in, but need not answer: 30 s" in words(t.window)

@@ -1,0 +1,219 @@
+"""The messages of a fight that change: its tracker, its window, and the post that has the turn's controls.
+
+Whatever has been posted, a refresh leaves the next decision on the channel's last message, and on no other.
+"""
+
+import asyncio
+import hashlib
+import json
+from dataclasses import asdict, replace
+
+from bot.background import Background
+from bot.delivery import to_discord
+from bot.delivery.channel import Channel
+from bot.delivery.message_ids import MessageIds
+from bot.delivery.prompt import Prompt
+from bot.delivery.publication import Press
+from bot.delivery.rate_limit import Urgency
+from bot.fight.visible import View
+from bot.render.map_picture import draw_map
+from bot.render.map_plan import map_plan
+from bot.render.message import Message
+from bot.render.results import Post
+from bot.render.tracker import tracker
+from bot.render.window import moved_below, window
+
+_SOMETHING_ELSE = -1
+"""Stands in `MessageIds.last` for a message that is not the fight's."""
+
+
+class LiveMessages:
+    """Sends a fight's posts, and makes the messages that change match a view of it."""
+
+    def __init__(self, encounter_id: int, board: str, channel: Channel, background: Background) -> None:
+        self._encounter_id, self._channel, self._background = encounter_id, channel, background
+        self.ids = ids = MessageIds(**json.loads(board or "{}"))
+        # Release 1.0.0 did not store it.
+        ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
+        self._prompt = Prompt(encounter_id, ids, channel)
+        self._fingerprints: dict[str, int] = {}
+        """Hashes of what they show now, so that an edit which would change nothing is not made."""
+        self._drawing = 0
+        self._tracker_is_lost = False
+
+    @property
+    def board(self) -> str:
+        """The ids as they are stored."""
+        return json.dumps(asdict(self.ids))
+
+    def note_buried(self) -> None:
+        """Notes that something else may now be the channel's last message."""
+        self.ids.last = _SOMETHING_ELSE
+
+    def note_tracker_lost(self) -> None:
+        """Notes that the tracker has to be posted anew."""
+        self._tracker_is_lost = True
+
+    def redraw_select(self, drawing: int) -> None:
+        """Has the next refresh give the select of targets a new id."""
+        self._drawing = drawing
+        self._prompt.note_out_of_date()
+        if self.ids.last == self.ids.tracker:
+            self._fingerprints.pop("tracker", None)
+
+    def press(self, view: View, message: int, *, has_posts: bool) -> Press | None:
+        """The edit that the pressed message needs, if the step takes the turn's controls off it."""
+        moves_on = has_posts or view.fight.window is not None
+        if message == self.ids.prompt and (moves_on or self._is_new_turn(view)):
+            return Press(message, self._prompt.without_controls())
+        if message == self.ids.tracker and moves_on and view.encounter.holder and not self._is_new_turn(view):
+            shown = tracker(view, with_the_turn=False)
+            return Press(message, lambda: to_discord.for_editing(shown, keep_files=True), hash(shown))
+        return None
+
+    def note_pressed(self, press: Press) -> None:
+        """Notes that the edit was made."""
+        if press.message == self.ids.prompt:
+            self._prompt.forget()
+        else:
+            self._fingerprints["tracker"] = press.fingerprint
+
+    def note_post(self, id: int, post: Post, seq: int) -> None:
+        """Notes that the post has been sent."""
+        self.ids.last = max(self.ids.last, id)
+        self._prompt.note(id, post, seq)
+
+    def note_sent(self, id: int, view: View, message: Message) -> None:
+        """Takes over a new window, or else the lobby, that an interaction was answered with."""
+        ids, fight = self.ids, view.fight
+        ids.last = max(ids.last, id)
+        if fight.scene:
+            self._discard(ids.window, ids.moved_window)
+            ids.window, ids.window_key, ids.moved_window = id, fight.scene_key, None
+        else:
+            ids.tracker, ids.turn_mark = id, fight.turn_mark
+        self._fingerprints["window" if fight.scene else "tracker"] = hash(message)
+
+    async def post(self, post: Post, seq: int, nonce: str) -> None:
+        """Sends the post, or writes it over the window that it replaces."""
+        ids = self.ids
+        if (old := ids.window) and post.replaces == ids.window_key:
+            rewritten = await self._rewrite(old, post.shown)
+            ids.window = None
+            if rewritten:
+                self._prompt.note(old, post, seq)
+                return
+            self._discard(old)
+        self.note_post(await self._send(post.shown, Urgency.RESULT, nonce), post, seq)
+
+    async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool) -> bool:
+        """Makes the messages match the view. False if the tracker's edit was put off."""
+        ids, is_current = self.ids, True
+        # An edit may find that its message is gone, which calls for a new tracker and a second pass.
+        for _ in range(2):
+            if is_new := self._needs_new_tracker(view):
+                await self._post_tracker(view, seq)
+            await self._refresh_window(view, seq)
+            if not await self._prompt.refresh(view, seq, self._drawing):
+                self.note_buried()
+            if view.fight.ended:
+                self._discard(ids.tracker)
+                ids.tracker = None
+            elif not is_new:
+                is_current = await self._edit_tracker(view, tracker_can_wait)
+            if not self._needs_new_tracker(view):
+                break
+        self._channel.keep_tokens_for(ids.tracker, ids.window, ids.moved_window, ids.prompt)
+        return is_current
+
+    def _is_new_turn(self, view: View) -> bool:
+        return view.fight.ended or _tracker_key(view) > self.ids.turn_mark
+
+    def _needs_new_tracker(self, view: View) -> bool:
+        ids = self.ids
+        is_buried = view.fight.window is None and ids.last not in (ids.tracker, ids.prompt)
+        return not view.fight.ended and (
+            self._tracker_is_lost or not ids.tracker or self._is_new_turn(view) or is_buried
+        )
+
+    async def _post_tracker(self, view: View, seq: int) -> None:
+        await self._background.wait_for_a_lull()
+        ids, old, plan = self.ids, self.ids.tracker, map_plan(view)
+        message = tracker(view, with_the_turn=view.fight.window is None)
+        files = (await asyncio.to_thread(draw_map, plan),) if plan else ()
+        pings = message.pings if self._is_new_turn(view) else ()
+        ids.tracker = await self._send(replace(message, files=files, pings=pings), Urgency.TRACKER, f"t{seq}")
+        ids.turn_mark, ids.last, self._tracker_is_lost = _tracker_key(view), ids.tracker, False
+        self._fingerprints |= {"tracker": hash(message), "picture": hash(plan) if plan else 0}
+        self._discard(None if old == ids.tracker else old)
+
+    async def _edit_tracker(self, view: View, can_wait: bool) -> bool:
+        old, channel = self.ids.tracker, self._channel
+        assert old is not None
+        has_the_turn = self.ids.last == old and view.fight.window is None
+        if channel.would_queue_to_edit(old) and not has_the_turn:
+            return False
+        plan = map_plan(view)
+        picture = hash(plan) if plan else 0
+        same_picture = self._fingerprints.get("picture", None if plan else 0) == picture
+        if can_wait and same_picture:
+            return False
+        await self._background.wait_for_a_lull()
+        message = tracker(view, with_the_turn=has_the_turn)
+        if same_picture and self._fingerprints.get("tracker") == hash(message):
+            return True
+        files = (await asyncio.to_thread(draw_map, plan),) if plan and not same_picture else ()
+        # A new tracker would push a window or a result out of the last place, so then even an old one is edited.
+        if not channel.would_queue_to_edit(old) and await channel.edit(
+            old,
+            lambda: to_discord.for_editing(replace(message, files=files), self._drawing, keep_files=same_picture),
+            Urgency.TRACKER,
+            however_old=view.fight.window is not None or self._prompt.is_a_result,
+        ):
+            self._fingerprints |= {"tracker": hash(message), "picture": picture}
+        else:
+            self.note_tracker_lost()
+        return True
+
+    async def _refresh_window(self, view: View, seq: int) -> None:
+        ids, message = self.ids, window(view)
+        old, is_the_same = ids.window, message is not None and ids.window_key == view.fight.scene_key
+        if message is None:
+            self._discard(old, ids.moved_window)
+            ids.window = ids.moved_window = None
+        elif not (old and is_the_same):
+            self.note_sent(await self._send(message, Urgency.WINDOW_OR_PING, f"w{seq}"), view, message)
+        elif old == ids.last and (
+            self._fingerprints.get("window") == hash(message) or await self._rewrite(old, message)
+        ):
+            self._fingerprints["window"] = hash(message)
+        else:
+            ids.window = ids.last = await self._send(replace(message, pings=()), Urgency.WINDOW_OR_PING, f"w{seq}")
+            self._fingerprints["window"] = hash(message)
+            if not ids.moved_window and (left := moved_below(message)):
+                ids.moved_window = old
+                await self._channel.edit(old, lambda: to_discord.for_editing(left), Urgency.TRACKER, however_old=True)
+            else:
+                self._discard(old)
+
+    async def _rewrite(self, id: int, message: Message) -> bool:
+        if await self._channel.edit(id, lambda: to_discord.for_editing(message, keep_files=True), Urgency.RESULT):
+            return True
+        # Whatever took this message may have taken the tracker too, and only an edit can tell.
+        self._fingerprints.pop("tracker", None)
+        return False
+
+    async def _send(self, message: Message, urgency: Urgency, nonce: str) -> int:
+        # Discord drops a repeated nonce, so it is the same for a second try, even after a crash, and for nothing else.
+        unique = repr((self._encounter_id, nonce, self.ids, message.content, message.card))
+        return await self._channel.send(message, urgency, hashlib.sha256(unique.encode()).hexdigest()[:24])
+
+    def _discard(self, *messages: int | None) -> None:
+        for id in filter(None, messages):
+            self._background.spawn(self._channel.delete(id, self._channel.forget_token(id)))
+
+
+def _tracker_key(view: View) -> int:
+    """The step that called for a new tracker: the turn's first, or that of its reminder."""
+    fight = view.fight
+    return fight.turn_mark if fight.window else max(fight.turn_mark, fight.reminded)

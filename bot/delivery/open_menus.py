@@ -1,0 +1,70 @@
+"""The private menus that people have open, so that one which is spent can lose its controls.
+
+Only an interaction's token can edit such a message, so this is known in memory alone. A menu that is forgotten loses
+its controls when one of them is next used.
+"""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from cachetools import TTLCache
+
+from bot import clock
+from bot.background import Background
+from bot.controls.base import Control
+from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
+from bot.fight.state import Fight
+from bot.render.scope import is_spent
+
+_MOST_FIGHTS = 5000
+
+
+class OpenMenu(NamedTuple):
+    """A private message with controls for one fight, and the token that can edit it."""
+
+    user: int
+    message: int
+    controls: list[Control]
+    token: InteractionToken
+
+    async def edit(self, **parts: Any) -> None:
+        """Edits the message, if it is still there and the token still works."""
+        if self.token.alive:
+            with suppress(*DISCORD_ERRORS):
+                await self.token.webhook.edit_message(self.message, **parts)
+
+
+class OpenMenus:
+    """By fight, its open menus. A person has one of each kind at a time."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._by_fight: TTLCache[int, list[OpenMenu]] = TTLCache(_MOST_FIGHTS, TOKEN_LIFE, clock.now)
+
+    def keep(self, menu: OpenMenu) -> None:
+        """Notes the menu if it is for a fight, and closes that person's older one of its kind."""
+        if not (menu.controls and (fight := menu.controls[0].encounter_id)):
+            return
+        others = self._by_fight.get(fight, [])
+        older = [x for x in others if x.user == menu.user and type(x.controls[0]) is type(menu.controls[0])]
+        self._by_fight[fight] = [*(other for other in others if other not in older and other.token.alive), menu]
+        for other in older:
+            self.close(other)
+
+    def take(self, fight: int, message: int) -> OpenMenu | None:
+        """Forgets and returns the menu, for the interaction that has come from it to deal with."""
+        menus = self._by_fight.get(fight, [])
+        if menu := next((menu for menu in menus if menu.message == message), None):
+            menus.remove(menu)
+        return menu
+
+    def close(self, menu: OpenMenu) -> None:
+        """Takes the menu's controls off it."""
+        self._background.spawn(menu.edit(view=None))
+
+    def close_spent(self, id: int, fight: Fight) -> None:
+        """Closes the menus that were made for a moment of the fight that has passed."""
+        menus = self._by_fight.get(id, [])
+        for menu in [menu for menu in menus if any(is_spent(control, fight) for control in menu.controls)]:
+            menus.remove(menu)
+            self.close(menu)

@@ -1,0 +1,119 @@
+"""Sending a reply, in whichever way the interaction still allows. No other code answers one."""
+
+from contextlib import suppress
+
+import discord
+
+from bot import clock
+from bot.delivery import to_discord
+from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
+from bot.delivery.open_menus import OpenMenu
+from bot.delivery.publication import InteractionAnswer, Publication
+from bot.interactions.requests import app_of
+from bot.render.message import Message
+from bot.render.refusals import LOCKED_OUT
+from bot.render.replies.core import FORM_TOO_LATE
+from bot.usecases.core import displaying
+from bot.usecases.core.request import Reply
+
+
+class Response:
+    """The messages that answer one interaction. `publications` fills with those of the steps that it takes."""
+
+    def __init__(self, interaction: discord.Interaction, publications: list[Publication]) -> None:
+        self._interaction, self._publications, self._app = interaction, publications, app_of(interaction)
+        source = interaction.message
+        self._menu_message = source if source and source.flags.ephemeral else None
+        self.pressed = source.id if source and not source.flags.ephemeral else None
+        """The channel's message that the interaction came from."""
+        self._is_a_pick = bool(interaction.data and "values" in interaction.data)
+        self._menu: OpenMenu | None = None
+        self._deferred = False
+
+    def take_over_the_menu(self, encounter_id: int) -> None:
+        """Keeps a step from closing the menu that the interaction came from, which its answer is about to edit."""
+        if self._menu_message:
+            self._menu = self._app.menus.take(encounter_id, self._menu_message.id)
+
+    async def defer(self) -> None:
+        """Tells the caller, in private, that the answer is on its way."""
+        await self._interaction.response.defer(ephemeral=True, thinking=True)
+        self._deferred = True
+
+    async def send(self, reply: Reply) -> InteractionAnswer:
+        """Sends the reply, or what the first step has to show, and says how."""
+        interaction, private = self._interaction, reply.private
+        if private is None and any(publication.was_locked_out for publication in self._publications):
+            private = Message(LOCKED_OUT)
+        token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=False)
+        answer, left = await self._respond(reply, private, token)
+        for message, ephemeral in (*left, *((page, True) for page in reply.more)):
+            if message:
+                with suppress(*DISCORD_ERRORS):
+                    sent = await interaction.followup.send(
+                        ephemeral=ephemeral, wait=True, **to_discord.for_sending(message)
+                    )
+                    self._keep(sent.id if ephemeral else None, message, token)
+        if reply.public:
+            self._app.background.spawn(displaying.show_decision_again(self._app, interaction.channel_id or 0))
+        elif self.pressed and self._is_a_pick and reply.beside:
+            self._app.background.spawn(
+                displaying.redraw_targets(self._app, interaction.channel_id or 0, interaction.id)
+            )
+        return answer
+
+    async def _respond(
+        self, reply: Reply, private: Message | None, token: InteractionToken
+    ) -> tuple[InteractionAnswer, list[tuple[Message | None, bool]]]:
+        """Makes the one first response. Returns what is left to follow it, each with whether it is private."""
+        interaction, response, menu = self._interaction, self._interaction.response, self._menu_message
+        first = self._publications[0] if self._publications else None
+        lead, press = (first.lead, first.press) if first else (None, None)
+        own = private or Message(FORM_TOO_LATE if reply.form else reply.if_nothing_else)
+        answer, public = InteractionAnswer(token), reply.public
+        if self._deferred:
+            self._keep((await interaction.edit_original_response(**to_discord.for_editing(own))).id, own, token)
+            await self._leave_the_menu(token, is_spent=not (reply.beside or reply.form))
+        elif reply.form:
+            await response.send_modal(to_discord.modal(reply.form))
+            await self._leave_the_menu(token, is_spent=False)
+        elif menu and not reply.beside:
+            await response.edit_message(**to_discord.for_editing(own, interaction.id))
+            self._keep(menu.id, own, token)
+        elif menu and self._is_a_pick:
+            await response.edit_message(**to_discord.drawn_again(menu, interaction.id))
+            if self._menu:
+                self._app.menus.keep(self._menu._replace(token=token))
+            return answer, [(public, False), (private, True)]
+        elif press:
+            await response.edit_message(**press.parts())
+            return answer._replace(edited=True), [(public, False), (private, True)]
+        elif shown := lead or public:
+            id = (await response.send_message(**to_discord.for_sending(shown))).message_id
+            answer = InteractionAnswer(token._replace(is_public=True), id if lead else None)
+            return answer, [(public if lead else None, False), (private, True)]
+        elif private or interaction.message is None:
+            self._keep(
+                (await response.send_message(ephemeral=True, **to_discord.for_sending(own))).message_id, own, token
+            )
+            await self._leave_the_menu(token, is_spent=False)
+        else:
+            await response.defer()
+        return answer, [(public, False)]
+
+    def _keep(self, id: int | None, message: Message, token: InteractionToken) -> None:
+        if id:
+            self._app.menus.keep(OpenMenu(self._interaction.user.id, id, message.controls, token))
+
+    async def _leave_the_menu(self, token: InteractionToken, *, is_spent: bool) -> None:
+        """Sees to a menu that the response did not edit: it is closed, or kept with its selects drawn again."""
+        if self._menu_message is None:
+            return
+        # Only the token that drew a menu is sure to edit it. If that is forgotten, this interaction's is tried.
+        menu = self._menu or OpenMenu(self._interaction.user.id, self._menu_message.id, [], token)
+        if is_spent:
+            self._app.menus.close(menu)
+            return
+        self._app.menus.keep(menu)
+        if self._is_a_pick:
+            await menu.edit(**to_discord.drawn_again(self._menu_message, self._interaction.id))

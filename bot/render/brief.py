@@ -1,0 +1,151 @@
+"""Log entries told briefly: a line for each blow, with the dice and the new counters apart."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.fight.entries import LogEntry, Note
+from bot.fight.visible import View
+from bot.render import counters, phrases
+from bot.render.narration import amounts_of, narrate
+from bot.render.text import escape
+from rules import events as ev
+from rules.deeds import DEEDS
+from rules.dice import Score
+from rules.grid import square_name
+
+_FOLLOWS_A_BLOW = (
+    "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds", "escaped",
+    "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken",
+)  # fmt: skip
+"""The changes that share the line of the blow that caused them."""
+
+
+class Brief(NamedTuple):
+    """What happened, the dice of each roll, and how those involved stand afterwards. All are Markdown."""
+
+    outcomes: list[str]
+    dice: list[str]
+    standings: list[str]
+
+
+def in_brief(view: View, entries: Iterable[LogEntry]) -> Brief:
+    """The entries, with what the viewer may not know taken out. Passes, allowances and sums are left out."""
+    telling = _Telling(view)
+    masked = view.mask(entries)
+    for entry, following in zip(masked, [*masked[1:], None], strict=False):
+        telling.add(entry, following)
+    standings = [f"{escape(view.name(id))} {counters.summary(view, tally)}" for id, tally in telling.tallies.items()]
+    return Brief(telling.lines, telling.dice, standings)
+
+
+def goes_without_saying(entry: LogEntry) -> bool:
+    """Whether it is the end of a turn in which nothing could be done, which the next tracker shows well enough."""
+    return isinstance(entry, ev.TurnEnded) and entry.why in ("spent", "incapacitated") and not entry.recovered
+
+
+class _Telling:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.lines: list[str] = []
+        self.dice: list[str] = []
+        self.tallies: dict[int, ev.Tally] = {}
+        self._declared: dict[int, ev.Declared] = {}
+        self._after_a_blow = False
+
+    def add(self, entry: LogEntry, following: LogEntry | None) -> None:
+        """Tells the entry. The one `following` says whether a hit has a wound to go with it."""
+        after_a_blow, self._after_a_blow = self._after_a_blow, False
+        match entry:
+            case ev.Declared():
+                self._declared[entry.fighter] = entry
+                if entry.deed in ("move", "evade"):
+                    self.lines.append(self._at_once(entry))
+            case ev.Did() if (declared := self._declared.get(entry.fighter)) and _place(declared):
+                done = DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ""))
+                self.lines.append(f"{self._who(entry.fighter)} moves{_place(declared)} and {done}.")
+            case ev.Rolled(deed=None):
+                self.lines[-1] += f" {self._who(entry.fighter)} stays up." if entry.success else ""
+                self._after_a_blow = True
+            case ev.Rolled():
+                self.lines.append(self._blow(entry, following if isinstance(following, ev.Wounded) else None))
+                self.dice.append(self._dice(entry))
+                self._after_a_blow = True
+            case ev.Wounded() if entry.by is not None:
+                self._after_a_blow = True
+            case ev.Changed(what="deed-done"):
+                self.lines.append(f"{self._who(entry.fighter)}: {self._deed(entry.fighter, 'improvise')}.")
+                self._after_a_blow = True
+            case ev.Changed() if after_a_blow and entry.what in _FOLLOWS_A_BLOW:
+                hurt = following if entry.what == "fell" and isinstance(following, ev.Wounded) else None
+                told = narrate(self.view, [entry])[0]
+                self.lines[-1] += f" {told.removesuffix('.')}{_harm(hurt)}."
+                self._after_a_blow = True
+            case ev.Closed():
+                self.tallies |= {tally.fighter: tally for tally in entry.tallies}
+                self._declared.clear()
+            case ev.TurnEnded() if entry.why != "skipped" and not entry.recovered:
+                pass
+            case ev.Stage() | ev.Passed() | ev.StakesSet() | Note(what="round"):
+                pass
+            case _:
+                self.lines += narrate(self.view, [entry])
+
+    def _who(self, fighter: int | None) -> str:
+        return escape(self.view.name(fighter))
+
+    def _at_once(self, declared: ev.Declared) -> str:
+        """An action that is over as soon as it is declared."""
+        if declared.deed == "move":
+            return f"{self._who(declared.fighter)} moves{_place(declared)}."
+        return f"{self._who(declared.fighter)}{f' moves{_place(declared)} and' if _place(declared) else ''} evades."
+
+    def _deed(self, fighter: int, key: str) -> str:
+        declared = self._declared.get(fighter)
+        return f"“{escape(declared.description)}”" if declared and declared.description else DEEDS[key].name
+
+    def _blow(self, rolled: ev.Rolled, wound: ev.Wounded | None) -> str:
+        assert rolled.deed is not None
+        who, target = self._who(rolled.fighter), self._who(rolled.target)
+        if DEEDS[rolled.deed].family == "attack":
+            return f"{who} {'hits' if rolled.success else 'misses'} {target}{_harm(wound)}."
+        on = "" if rolled.target is None else f" {'from' if rolled.deed == 'escape' else 'on'} {target}"
+        verdict = "succeeds" if rolled.success else "fails"
+        return f"{who}'s {self._deed(rolled.fighter, rolled.deed)}{on} {verdict}{_harm(wound)}."
+
+    def _dice(self, rolled: ev.Rolled) -> str:
+        """The weapon, all that the player chose about the blow, and the two totals."""
+        assert rolled.deed is not None
+        deed, declared = DEEDS[rolled.deed], self._declared.get(rolled.fighter)
+        what, mark = deed.name.capitalize(), ""
+        if declared:
+            mark = phrases.STEP_MARKS[declared.step]
+            what = escape(declared.weapon) if declared.weapon else what
+            what += f", {deed.word}" if declared.weapon and deed.word != "quick" else ""
+            what += f" {declared.modifier:+}" if declared.modifier else ""
+            what += f" from {square_name(declared.square)}" if declared.square else _place(declared)
+        own, theirs = rolled.attack, rolled.defence
+        by_the_dice = " (6 beats 1)" if abs(own.die - theirs.die) == 5 and not _totals_agree(rolled) else ""
+        if self.view.plain:
+            return f"{what}: {_total(own, ' plus unknown')} against {_total(theirs, ' plus unknown')}{by_the_dice}"
+        return f"{mark} {what} 🎲{_total(own, '+?')} v {_total(theirs, '+?')}{by_the_dice}".strip()
+
+
+def _place(declared: ev.Declared) -> str:
+    """Where the action's move led, to follow a verb. Nothing if it is not known."""
+    if declared.square:
+        return f" to {square_name(declared.square)}"
+    return f" “{escape(declared.where)}”" if declared.where else ""
+
+
+def _harm(wound: ev.Wounded | None) -> str:
+    return "" if wound is None or wound.damage is None else f": **{amounts_of(wound)}**"
+
+
+def _total(score: Score, unknown: str) -> str:
+    return f"{score.die}{unknown}" if score.modifiers is None else str(score.total)
+
+
+def _totals_agree(rolled: ev.Rolled) -> bool:
+    """Whether the totals as shown would have given the same outcome."""
+    known = None not in (rolled.attack.modifiers, rolled.defence.modifiers)
+    return not known or (rolled.attack.total > rolled.defence.total) == rolled.success

@@ -1,0 +1,124 @@
+"""The messages that stay in the channel: announcements, results and the headings of rounds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.controls.general import DetailsButton
+from bot.fight.entries import LogEntry, Note
+from bot.fight.grouping import GroupedEntries
+from bot.fight.visible import View
+from bot.render.brief import goes_without_saying, in_brief
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row
+from bot.render.narration import narrate
+from bot.render.plain import in_words
+from bot.render.text import clip, escape, mention, pages
+from bot.render.tracker import time_to_act
+from bot.render.turn_controls import turn_rows
+from rules.events import Closed
+
+_ROOM_FOR_THE_TURN = 400
+"""Kept free in a post, for saying whose turn it is."""
+
+
+class Post(NamedTuple):
+    """A message for the channel, as it is to stay there."""
+
+    message: Message
+    replaces: int | None = None
+    """The `scene_key` of the window whose message it is written over."""
+    is_result: bool = False
+    with_controls: Message | None = None
+    """How it looks at first, if the turn's next decision is to be made on it."""
+
+    @property
+    def shown(self) -> Message:
+        """The message to send."""
+        return self.with_controls or self.message
+
+
+def posts(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None, by: int | None) -> list[Post]:
+    """The announcements and results of step `seq`, by the user `by`, in order.
+
+    `scene_key` names the message of the exchange that was open before the step, if that can be reused.
+    """
+    fight, announcements, later = view.fight, grouped.announcements, grouped.later
+    if later and not grouped.finished:
+        announcements, later = [], announcements + later
+    found, details = list(_announcements(view, announcements)), DetailsButton(view.id, seq, seq)
+    finished = list(results(view, grouped.finished, details))
+    # A result goes below what was announced before it, and by post it must be a new message to be noticed.
+    if finished and not found and not fight.by_post:
+        finished[0] = finished[0]._replace(replaces=scene_key)
+    found += [*finished, *results(view, later, details)]
+    turn = view.encounter.turn
+    if not found or turn is None or fight.turn_mark == seq or fight.window or fight.ended:
+        return found
+    last = found[-1]
+    if fight.by_post and last.is_result and (user := fight.user_of(turn)) != by and not view.encounter.decided:
+        call = f"{last.message.content}\nOver to {mention(user)}.".strip()
+        last = last._replace(message=replace(last.message, content=call, pings=(user,)))
+    return [*found[:-1], last._replace(with_controls=with_turn_controls(view, last.message))]
+
+
+def with_turn_controls(view: View, message: Message) -> Message:
+    """The post with who is up, and the controls of the turn."""
+    content, card = [message.content, time_to_act(view)], message.card
+    if not (view.encounter.decided or view.fight.paused):
+        goes_on = f"{escape(view.name(view.encounter.turn))}'s turn goes on."
+        if card:
+            card = replace(card, text=f"{card.text}\n{goes_on}")
+        else:
+            content.insert(1, goes_on)
+    text = "\n".join(filter(None, content))
+    own = [button for row in message.rows if isinstance(row, tuple) for button in row]
+    return replace(message, content=in_words(text) if view.plain else text, card=card, rows=turn_rows(view, *own))
+
+
+def details_row(details: DetailsButton) -> Row:
+    """The one button that a short result keeps."""
+    return (Button("Details", details),)
+
+
+def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iterator[Post]:
+    """Exchanges that have resolved and what followed them, on as many messages as they need."""
+    for is_heading, run in groupby(entries, _is_heading):
+        part = list(run)
+        if is_heading or not any(isinstance(entry, Closed) for entry in part):
+            yield from _announcements(view, part)
+        elif view.display == "full":
+            cards = pages(narrate(view, part), CARD_LIMIT - _ROOM_FOR_THE_TURN)
+            yield from (Post(Message(card=Card(page)), is_result=True) for page in cards)
+        else:
+            yield from (Post(message, is_result=True) for message in _short_result(view, part, details))
+
+
+def _short_result(view: View, entries: list[LogEntry], details: DetailsButton) -> list[Message]:
+    """The outcome as content, so that a notification has it. The last message also has the dice and the counters."""
+    outcomes, dice, standings = in_brief(view, entries)
+    if view.plain:
+        texts, card = _pages(view, [*outcomes, *(f"{line}." for line in (*dice, *standings))]), None
+    else:
+        room = (CARD_LIMIT - _ROOM_FOR_THE_TURN) // 2
+        lines = [clip(" · ".join(part), room) for part in (dice, standings) if part]
+        texts, card = _pages(view, outcomes), Card("\n".join(lines)) if lines else None
+    return [*map(Message, texts[:-1]), Message("".join(texts[-1:]), card, (details_row(details),))]
+
+
+def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
+    lines: list[str] = []
+    for is_heading, run in groupby(entries, _is_heading):
+        if is_heading:
+            lines += (f"### Round {escape(note.text or '')}" for note in run if isinstance(note, Note))
+        else:
+            lines += narrate(view, (x for x in run if view.display == "full" or not goes_without_saying(x)))
+    return (Post(Message(page)) for page in _pages(view, lines))
+
+
+def _pages(view: View, lines: Iterable[str]) -> list[str]:
+    return pages(map(in_words, lines) if view.plain else lines, CONTENT_LIMIT - _ROOM_FOR_THE_TURN)
+
+
+def _is_heading(entry: LogEntry) -> bool:
+    return isinstance(entry, Note) and entry.what == "round"

@@ -1,0 +1,115 @@
+"""The controls of a turn, which go on the channel's last message: one-tap attacks, targets, and the rest."""
+
+from bot.controls.channel import (
+    ActButton,
+    AttackButton,
+    EndFightButton,
+    EndTurnButton,
+    HaltButton,
+    OneTapButton,
+    ResumeButton,
+    SlipFreeButton,
+    TargetChoice,
+    weapon_key,
+)
+from bot.fight.visible import View
+from bot.render import counters
+from bot.render.message import Button, Option, Row, Select
+from bot.render.scope import this_fight, this_moment, this_turn
+from bot.render.text import shorten
+from rules import Fighter
+from rules.declaring import Prepared
+from rules.suggestions import enemies_of, suggest
+
+_MARK = "⚔️"
+_LONGEST_NAME = 24
+"""So that a weapon, a style and a target fit one label."""
+
+
+def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
+    """All the controls of the turn, in at most four rows. `more` follow End turn."""
+    here = this_fight(view)
+    always = (
+        Button("Attack", AttackButton(**here), "primary"),
+        Button("Act", ActButton(**here)),
+        Button("End turn", EndTurnButton(**this_turn(view)), "success"),
+    )
+    return tuple(row for row in (*_next_decision(view), (*always, *more), _seldom(view)) if row)
+
+
+def resume_button(view: View) -> Button:
+    """For the GM, while play is paused."""
+    return Button("Resume", ResumeButton(**this_fight(view)), "primary")
+
+
+def _next_decision(view: View) -> list[Row]:
+    holder = view.encounter.holder
+    if view.encounter.decided:
+        ending = Button("End the fight", EndFightButton(**this_fight(view)), "danger")
+        return [(ending, *([resume_button(view)] if view.fight.paused == "gm" else []))]
+    if view.fight.paused == "gm":
+        return [(resume_button(view),)]
+    if holder is None or not holder.awake:
+        return []
+    buttons, targets = _blind_choices(view, holder) if holder.id in view.secret else _choices(view, holder)
+    select = Select("Attack a target…", TargetChoice(holder.id, **this_moment(view)), tuple(targets))
+    return [tuple(buttons), *([select] if targets else [])]
+
+
+def _choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
+    actions, by_target = suggest(view.encounter, holder, view.fight.last_attacks.get(holder.id), view.secret)
+    buttons = []
+    for n, prepared in enumerate(actions):
+        action = prepared.attempt.action
+        target = action.target or action.toward or 0
+        control = OneTapButton(holder.id, target, action.word, weapon_key(action.weapon), **this_moment(view))
+        buttons.append(Button(_label(view, _name_of(prepared), target), control, "secondary" if n else "danger"))
+    targets = [
+        Option(
+            prepared.attempt.target.name,
+            str(prepared.attempt.target.id),
+            f"{_name_of(prepared)} · {counters.wounds_in_brief(view, prepared.attempt.target)}",
+        )
+        for prepared in by_target
+    ]
+    return buttons, targets
+
+
+def _blind_choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
+    """For a hidden fighter: which attacks it can pay for, and whom it can reach, would tell its numbers."""
+    enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))
+    buttons = [
+        Button(
+            f"{_MARK} Go for {shorten(enemy.name, _LONGEST_NAME)}",
+            OneTapButton(holder.id, enemy.id, **this_moment(view)),
+            "secondary" if n else "danger",
+        )
+        for n, enemy in enumerate(enemies[:3])
+    ]
+    return buttons, [Option(enemy.name, str(enemy.id), counters.wounds_in_brief(view, enemy)) for enemy in enemies]
+
+
+def _name_of(prepared: Prepared) -> str:
+    deed, weapon = prepared.attempt.deed, shorten(prepared.attempt.weapon.name, _LONGEST_NAME)
+    if deed.family == "attack":
+        thrown = "Throw " if deed.parts_with_weapon else ""
+        return thrown + (weapon if deed.word == "quick" or deed.key == "draw-and-shoot" else f"{weapon}, {deed.word}")
+    name = "Draw" if deed.key == "draw-bow" else deed.name.capitalize()
+    return f"{name} {weapon}" if deed.among else name
+
+
+def _label(view: View, what: str, target: int) -> str:
+    if not target:
+        return f"{_MARK} {what}"
+    joint = "→" if not view.plain else "toward" if what == "Move" else "at"
+    return f"{_MARK} {what} {joint} {shorten(view.name(target), _LONGEST_NAME)}"
+
+
+def _seldom(view: View) -> tuple[Button, ...]:
+    """The buttons that only some turns need."""
+    now, encounter = this_moment(view), view.encounter
+    loose = [fighter for fighter in encounter if fighter.hold and fighter.hold.may_let_go][:4]
+    return (
+        *(Button(f"Slip free: {shorten(f.name, _LONGEST_NAME)}", SlipFreeButton(f.id, **now)) for f in loose),
+        *([Button("Halt plans and end turn", HaltButton(**now))] if any(encounter.formation.values()) else []),
+    )

@@ -1,0 +1,138 @@
+"""The message of an exchange whose window is open."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bot import durations
+from bot.controls.channel import (
+    OnlyIfAttackedButton,
+    OtherAnswerButton,
+    PassButton,
+    PassThisTurnButton,
+    StakesButton,
+    StrikeButton,
+)
+from bot.fight.play_on import REMIND_AFTER
+from bot.fight.state import WAITING_FOR_STAKES
+from bot.fight.visible import View
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row
+from bot.render.narration import narrate
+from bot.render.plain import plain
+from bot.render.scope import this_moment
+from bot.render.text import BELOW, clip, escape, length, listing, mention
+from bot.render.turn_controls import resume_button
+from rules.events import Passed
+from rules.exchange import awaiting_stakes
+from rules.stakes import has_a_roll, possible_stakes, stakes_fall_on
+from rules.state import Declaration
+from rules.tactics import is_called_on
+
+_COLOUR = 0xE8A33D
+_STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}
+_MOST_WAITS = 4
+_ROOM_FOR_ACTIONS = 700
+"""In the content, where the waits and the stakes must fit too."""
+
+
+def window(view: View) -> Message | None:
+    """The message of the open window, with its buttons. None if there is none."""
+    fight = view.fight
+    if not fight.scene or fight.window is None:
+        return None
+    actions, card = _actions(view)
+    content, rows = [*actions, *_waits(view)], [_answers(view)]
+    for deed in awaiting_stakes(view.encounter)[:1]:
+        victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
+        content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
+        content.append(_roll_for(view, deed))
+        offered, now = possible_stakes(view.encounter, deed), this_moment(view)
+        rows.append(tuple(Button(_STAKES[stakes], StakesButton(deed.actor, stakes, **now)) for stakes in offered))
+    if fight.paused == "gm":
+        rows.insert(0, (resume_button(view),))
+    pings = tuple(filter(None, fight.awaited())) if fight.by_post else ()
+    if pings:
+        content.insert(0, ("⏰ A reminder for " if fight.reminded else "") + " ".join(map(mention, pings)))
+    message = Message(clip("\n".join(content), CONTENT_LIMIT), card, tuple(rows), pings=pings)
+    return plain(message) if view.plain else message
+
+
+def moved_below(window: Message) -> Message | None:
+    """What is left where a window was before it was posted again. Deleting a mention would take its notice away."""
+    return Message(f"{' '.join(map(mention, window.pings))} The window is below.") if window.pings else None
+
+
+def _actions(view: View) -> tuple[list[str], Card | None]:
+    """What has been declared: the lines for the content, and a card of what each action costs and allows."""
+    if view.display == "full":
+        return [], Card("\n".join(_fitted(narrate(view, view.fight.scene), CARD_LIMIT)), colour=_COLOUR)
+    lines, details = [], []
+    for entry in view.fight.scene:
+        for told in () if isinstance(entry, Passed) else narrate(view, [entry]):
+            line, _, detail = told.partition(BELOW)
+            lines.append(line)
+            details += [f"{escape(view.name(getattr(entry, 'fighter', None)))}: {detail}"] if detail else []
+    card = Card("\n".join(_fitted(details, _ROOM_FOR_ACTIONS)), colour=_COLOUR) if details else None
+    return _fitted(lines, _ROOM_FOR_ACTIONS), card
+
+
+def _fitted(lines: list[str], room: int) -> list[str]:
+    """The first line and the latest ones, as many as fit."""
+    while len(lines) > 2 and length("\n".join(lines)) > room:
+        lines[1:3] = ["… (all of it is in /encounter log)"]
+    return lines
+
+
+def _answers(view: View) -> Row:
+    now = this_moment(view)
+    return (
+        Button("Strike", StrikeButton(**now), "danger"),
+        Button("Other…", OtherAnswerButton(**now), "primary"),
+        Button("Pass", PassButton(**now)),
+        Button("Pass this turn", PassThisTurnButton(**now)),
+        *([Button("Only if attacked", OnlyIfAttackedButton(**now))] if view.encounter.phase == "interference" else []),
+    )
+
+
+def _waits(view: View) -> Iterator[str]:
+    """Who may answer, and how long each has: a line for those who share a deadline, the called on first."""
+    fight, encounter = view.fight, view.encounter
+    assert fight.window is not None
+    if fight.paused or fight.deadline is None:
+        yield "⏸️ Paused. The window will have its full time again."
+        return
+    sharing: dict[tuple[bool, bool, float], list[str]] = defaultdict(list)
+    for id, until in fight.window.waits.items():
+        if id != WAITING_FOR_STAKES:
+            untimed = fight.by_post and fight.is_bystander(id)
+            sharing[not is_called_on(encounter, encounter[id]), untimed, until].append(escape(view.name(id)))
+    verb = "give cover" if encounter.phase == "cover" else "interfere"
+    for (bystanders, untimed, until), names in sorted(sharing.items())[:_MOST_WAITS]:
+        who = listing(names, 4)
+        if not bystanders:
+            yield f"⏳ **{who}** may {verb}: {_time(view, until)}"
+        elif untimed:
+            yield f"{who} may join in meanwhile."
+        else:
+            yield f"{who} may join in, but need not answer: {_time(view, until)}"
+    if until_ruled := fight.window.waits.get(WAITING_FOR_STAKES):
+        yield f"⏳ The GM has {_time(view, until_ruled)}"
+
+
+def _time(view: View, until: float) -> str:
+    """The length in words too, since a client's countdown can freeze."""
+    fight = view.fight
+    began = fight.since + REMIND_AFTER * fight.window_seconds if fight.reminded else fight.since
+    return f"{durations.tell(max(1, round(until - began)))}, ending <t:{until:.0f}:R>."
+
+
+def _roll_for(view: View, deed: Declaration) -> str:
+    """What an improvised deed will roll, for the GM who sets its stakes."""
+    action = deed.action
+    if not has_a_roll(action):
+        return "There is **no roll**: it has no target and no difficulty, so it succeeds."
+    against = f"{escape(view.name(action.target))}'s agility"
+    against = against if action.difficulty is None else f"difficulty {action.difficulty}"
+    if deed.actor in view.secret:
+        return f"It is rolled against {against}."
+    ruled = f", and {deed.circumstances:+} from the GM" if deed.circumstances else ""
+    return f"It is rolled against {against}, with the player's own modifier of **{action.modifier:+}**{ruled}."

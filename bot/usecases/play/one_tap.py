@@ -1,0 +1,75 @@
+"""The controls that take a turn's action at once: the suggested attacks, the select of targets, and slipping free."""
+
+from bot.controls.channel import OneTapButton, TargetChoice, weapon_key
+from bot.refusals import refuse
+from bot.render.replies import play as words
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.play.declaring import declare, weapon_names
+from rules import Action, Fighter
+from rules.options import step_for
+from rules.suggestions import against
+
+
+async def tap(request: Request, button: OneTapButton) -> Reply:
+    """Takes the action that the button names, or with none the likeliest against its target."""
+    async with take_step(request) as step:
+        fighter = _own(step, button.fighter)
+        last = step.fight.last_attacks.get(fighter.id)
+        action = _named(step, fighter, button, last) if button.word else _likeliest(step, fighter, button.target, last)
+        declare(step, [fighter], lambda _: action)
+    return Reply(if_nothing_else=words.DECLARED)
+
+
+async def attack_target(request: Request, choice: TargetChoice) -> Reply:
+    """Makes the best attack on the target that was picked."""
+    async with take_step(request) as step:
+        fighter = _own(step, choice.fighter)
+        action = _likeliest(step, fighter, choice.target, None)
+        declare(step, [fighter], lambda _: action)
+    return Reply(if_nothing_else=words.DECLARED)
+
+
+async def slip_free(request: Request, fighter: int) -> Reply:
+    """Takes the free escape from a hold."""
+    async with take_step(request) as step:
+        declare(step, [_own(step, fighter)], lambda _: Action("let-go"))
+    return Reply()
+
+
+def _own(step: FightStep, id: int) -> Fighter:
+    """The fighter, if the caller plays it. Even a GM is refused, since a stray tap would spend a player's action."""
+    fighter = step.find(id)
+    if not step.is_mine(fighter):
+        raise refuse("not-your-button", "act-for-it" if step.is_gm else "your-moment-comes", fighter=fighter.name)
+    step.require_play()
+    return fighter
+
+
+def _enemy(step: FightStep, fighter: Fighter, id: int) -> Fighter:
+    """The target, unless a ruling has made it a body or an ally since the control was drawn."""
+    target = step.view.encounter[id]
+    if not target.awake or target.side == fighter.side:
+        raise refuse("no-longer-a-target", target=target.name)
+    return target
+
+
+def _named(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action | None) -> Action:
+    target = _enemy(step, fighter, button.target).id if button.target else None
+    if button.word == "move":
+        return Action("move", toward=target)
+    weapons = {weapon_key(name): name for name in weapon_names(step, fighter, button.word)}
+    if button.weapon and button.weapon not in weapons:
+        raise refuse("weapon-has-gone", fighter=fighter.name)
+    action = Action(button.word, target, weapons.get(button.weapon))
+    is_again = last and (last.word, last.target, last.weapon) == (action.word, action.target, action.weapon)
+    return last if last and is_again else action
+
+
+def _likeliest(step: FightStep, fighter: Fighter, target: int, last: Action | None) -> Action:
+    """It is chosen from what the caller may know, or the choice would tell a hidden target's numbers."""
+    view, enemy = step.view, _enemy(step, fighter, target)
+    step_for(step.encounter, fighter)
+    if chosen := against(view.encounter, view.encounter[fighter.id], enemy, last, view.secret):
+        return chosen.attempt.action
+    raise refuse("no-way-at-it", fighter=fighter.name, target=enemy.name)

@@ -1,0 +1,118 @@
+import re
+
+import pytest
+
+from tests.table import HIT, MISS, labels, sheet, words
+
+
+async def with_cover(t):
+    await t.fight(["Ash", "Pip"], ["Bo", "Cy"])
+    await t.do("Pip", "cover", ally="Ash")
+    await t.do("Ash", "attack", target="Bo")
+    await t.tap("Cy", "Pass")
+    await t.tap("Bo", "Strike")
+    t.load(HIT, HIT, MISS)
+    await t.tap("Pip", "Strike")
+
+
+async def test_a_result_leads_with_the_outcome_then_the_dice_the_counters_and_who_is_up(t):
+    await with_cover(t)
+    assert t.last.content == "Pip hits Bo: **2 damage**.\nBo hits Ash: **2 damage**.\nAsh misses Bo."
+    assert t.last.embeds[0].description.splitlines() == [
+        "🛡️ Blade 🎲9 v 4 · ↩️ Blade 🎲9 v 4 · ⚔️ Blade 🎲4 v 9",
+        "Ash ●●○ 💥2 of 12 · Pip ●●○ · Bo ●●○ 💥2 of 12",
+        "Ash's turn goes on.",
+    ]
+
+
+async def test_details_has_every_sum_of_that_exchange_in_private_even_after_the_fight(t):
+    await with_cover(t)
+    result = t.last
+    await t.do("Ash", "attack", target="Cy")
+    await t.confirm("GM", "encounter end")
+    details = await t.click("Zed", "Details", result)
+    assert details.private and "on Cy" not in details
+    for told in ("may move 2 m", "Cy passes", "🎲6 + 3 Blade = 9 against Bo's 🎲1 + 3 Blade = 4", "power 2 · sharp"):
+        assert told in details
+
+
+async def test_details_leave_out_an_answer_that_was_undone_and_keep_a_hidden_fighters_sums_for_the_gm(t):
+    await t.fight(foes=("Bo", "Cy"))
+    await t.do("GM", "gm set", character="Bo", hidden=True)
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("GM", "gm damage", character="Cy", damage=1)
+    await t.do("Cy", "move", to="off")
+    await t.do("GM", "gm undo")
+    await t.do("GM", "gm resolve")
+    assert "Blade 🎲6 v 3+?" in words(t.last)
+    theirs, gms = await t.tap("Ash", "Details"), await t.tap("GM", "Details")
+    assert "quick attack" in theirs and "Cy" not in theirs and "Bo's 🎲3 + ?" in theirs and "Bo's 🎲3 + 3" in gms
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "dice", "told"),
+    [
+        ("move", {"to": "behind the cart"}, (), "Ash moves “behind the cart”."),
+        ("act", {"action": "stow", "to": "back"}, (), "Ash moves “back” and stows Blade."),
+        ("act", {"action": "evade"}, (), "Ash evades."),
+        ("improvise", {"description": "Shout", "cost": "quick"}, (), "Ash: “Shout”."),
+        ("improvise", {"description": "Leap", "cost": "quick", "difficulty": 9}, HIT, "(6 beats 1)"),
+        ("attack", {"target": "Bo", "style": "heave"}, MISS, "Ash misses Bo. Blade lies on the ground."),
+        ("grapple", {"target": "Bo", "technique": "trip", "then": "let-go"}, HIT + HIT, "succeeds. Bo stays up."),
+        (
+            "grapple",
+            {"target": "Bo", "technique": "throw"},
+            HIT,
+            "Ash's throw on Bo succeeds. Bo falls: 1 damage and 2 stun. Ash has Bo in a dominant hold.",
+        ),
+    ],
+)
+async def test_every_kind_of_action_is_told_briefly(t, command, options, dice, told):
+    await t.fight()
+    await t.do("Bo", "reactions", mode="pass")
+    t.load(dice)
+    assert told in await t.do("Ash", command, **options)
+
+
+async def test_the_full_display_has_every_sum_and_the_turns_controls(t):
+    await t.fight()
+    await t.do("GM", "campaign settings", display="full")
+    await t.do("Ash", "attack", target="Bo")
+    t.load(HIT)
+    await t.tap("Bo", "Pass")
+    assert "🎲6 + 3 Blade = 9" in words(t.last) and "Bo passes" in words(t.last) and "End turn" in labels(t.last)
+
+
+SYMBOLS = re.compile("[^\x00-\x7f“”’…−\u2003]")
+
+
+async def test_the_plain_display_takes_effect_at_once_everywhere_and_has_no_embed_or_symbol(t):
+    await t.fight([sheet("Ash", speed=6)], wolves=1)
+    await t.do("GM", "map create", arena="Bridge")
+    arena, t.channel = t.channel, t.guild.create_text_channel("general")
+    await t.do("GM", "campaign settings", display="plain")
+    t.channel, mark = arena, arena.history()[-1].id
+    assert "Ash (Party, on " in words(t.tracker) and "has 6 actions, health 12" in words(t.tracker)
+    await t.do("GM", "map off")
+    await t.click("Ash", "Attack")
+    await t.do("Ash", "attack", target="Bo")
+    assert not t.window.embeds and not SYMBOLS.search(t.window.content)
+    t.load(HIT, HIT)
+    await t.tap("Bo", "Strike")
+    assert "Blade: 9 against 4.\nAsh has 5 actions, 1 lost, damage 2 of 12." in t.last.content
+    await t.tap("Ash", "Details")
+    for command in ("status", "encounter log", "character show", "roll", "gm undo", "fights"):
+        await t.do("GM" if command == "gm undo" else "Ash", command)
+    await t.confirm("GM", "encounter end")
+    for message in (message for message in t.history("Ash") if message.id >= mark):
+        assert not message.embeds and not SYMBOLS.search(message.content), message.content
+
+
+async def test_the_largest_fight_fits_the_plain_display_and_status_has_all_of_it(t):
+    await t.fight(foes=(), wolves=1, start=False)
+    await t.do("GM", "encounter add", character="Wolf", name="Wolf of the far northern forests", count=58)
+    await t.do("GM", "campaign settings", display="plain")
+    await t.do("GM", "encounter start")
+    assert "End turn" in labels(t.tracker) and "Ash: 3 left" in t.tracker.content
+    status = await t.do("Ash", "status")
+    assert len(status.messages) > 1 and status.text.count("loses an action per") == 60

@@ -1,0 +1,98 @@
+from tests.table import BLADE, HIT, MISS, labels, selects, sheet, words
+
+KNIFE = BLADE | {"name": "Knife: left", "power": 2, "slot": "second"}
+BOW = {"name": "Bow", "kind": "bow", "combat": 4, "power": 4, "range": 20, "hands": 2}
+
+
+def one_taps(t):
+    return [label for label in labels(t.last) if label.startswith("⚔")]
+
+
+async def quiet(t, party=("Ash",), foes=("Bo", "Cy")):
+    await t.fight(party, foes)
+    for foe in foes:
+        await t.do(foe, "reactions", mode="pass")
+
+
+async def test_a_turn_is_played_from_the_last_message_and_the_first_button_repeats_the_last_attack(t):
+    await quiet(t, [sheet("Ash", speed=5, weapons=[BLADE, KNIFE])])
+    assert one_taps(t) == ["⚔️ Blade → Bo", "⚔️ Knife: left → Bo", "⚔️ Blade → Cy"]
+    t.load(HIT, HIT, HIT)
+    await t.tap("Ash", "⚔️ Knife")
+    await t.choose("Ash", "Attack a target", "Cy")
+    assert one_taps(t)[0] == "⚔️ Blade → Cy"
+    await t.do("Ash", "attack", target="Bo", style="strategic", modifier=2)
+    await t.tap("Ash", "⚔️ Blade, strategic → Bo")
+    assert (await t.of("Bo", "damage"), await t.of("Cy", "damage"), await t.turn()) == (5, 2, "Bo")
+    assert t.shown().count("Blade, strategic +2 🎲") == 1
+
+
+async def test_a_shot_that_is_repeated_keeps_its_distance(t):
+    await quiet(t, [sheet("Ash", speed=4, weapons=[BOW])])
+    await t.do("Ash", "attack", target="Bo", style="powerful", distance=10)
+    await t.tap("Ash", "⚔️ Bow")
+    assert t.shown().count("🎲2 v 6") == 2
+
+
+async def test_only_its_player_may_use_a_fighters_buttons_and_a_refused_pick_is_drawn_again(t):
+    await quiet(t)
+    before, (select,) = await t.state(), selects(t.last)
+    assert "/attack" in await t.tap("GM", "⚔") and (await t.tap("Bo", "⚔")).private
+    assert (await t.choose("Bo", "Attack a target", "Cy")).private and await t.state() == before
+    assert selects(t.last)[0].custom_id != select.custom_id
+    await t.choose("Ash", "Attack a target", "Cy")
+    (select,) = selects(t.last)
+    await t.choose("Bo", "Attack a target", "Cy")
+    assert selects(t.last)[0].custom_id != select.custom_id and "Ash misses Cy" in t.last.content
+
+
+async def test_a_second_tap_or_one_at_a_target_that_has_since_fallen_changes_nothing(t):
+    await quiet(t)
+    at_bo, _, at_cy = (item.custom_id for item in t.last.components[0].children)
+    await t.do("GM", "gm damage", character="Cy", damage=12)
+    assert "no longer an enemy" in await t.press("Ash", at_cy)
+    await t.press("Ash", at_bo)
+    assert "Too late" in await t.press("Ash", at_bo) and await t.of("Ash", "used_actions") == 1
+
+
+async def test_a_whole_fight_on_a_map_is_played_by_the_first_button_to_its_end(t):
+    await t.open()
+    for who, hero in (("Ash", "Archer"), ("Pip", "Pistoleer")):
+        await t.do(who, "encounter join", character=hero)
+        await t.do(who, "reactions", mode="pass")
+    await t.do("GM", "encounter add", character="Bandit", count=2, reactions="pass", hidden=True)
+    await t.do("GM", "map create", arena="Tavern")
+    await t.do("GM", "encounter start")
+    t.load(*[HIT] * 60)
+    while labels(t.last)[0] != "End the fight":
+        who = {"Archer": "Ash", "Pistoleer": "Pip"}.get(await t.turn(), "GM")
+        answer = await t.tap(who, "⚔" if one_taps(t) else "End turn")
+        assert not answer.private, answer
+    await t.tap("GM", "End the fight")
+    assert "won after" in words(t.last) and {label for m in t.history() for label in labels(m)} == {"Details"}
+
+
+async def test_a_hidden_fighters_buttons_name_only_targets_and_close_in_when_they_must(t):
+    await quiet(t, [sheet("Ash", weapons=[BLADE, KNIFE])])
+    await t.do("GM", "map create")
+    await t.do("GM", "gm set", character="Ash", hidden=True)
+    assert one_taps(t) == ["⚔️ Go for Bo", "⚔️ Go for Cy"]
+    await t.tap("Ash", "⚔️ Go for Cy")
+    assert "Ash moves to" in words(t.last)
+
+
+async def test_the_free_escape_the_halt_and_the_resume_have_buttons(t):
+    await t.fight([sheet("Ash", speed=6), "Pip"], start=False)
+    for _ in range(4):
+        await t.do("Pip", "formation plan", leader="Ash", action="move")
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("GM", "encounter start")
+    t.load(HIT, MISS)
+    for _ in range(2):
+        await t.do("Ash", "grapple", target="Bo", technique="hold")
+    await t.tap("Bo", "Slip free")
+    await t.do("GM", "gm pause")
+    assert labels(t.last)[0] == "Resume" and not one_taps(t)
+    await t.tap("GM", "Resume")
+    await t.tap("Ash", "Halt plans")
+    assert (await t.of("Bo", "hold"), await t.turn(), await t.of("Pip", "unused_actions")) == (None, "Pip", 1)
