@@ -2,17 +2,18 @@
 
 from bot.controls.menus import CoverChoice, PageOf
 from bot.fight.visible import View
-from bot.fight.who import Who, fighter_id
+from bot.fight.who import Group, Who
 from bot.render import counters
 from bot.render.menus.parts import Choices, allies, name_among, paged_select, whose_select
 from bot.render.message import Message, Option
 from bot.render.scope import this_fight
-from bot.render.text import escape
+from bot.render.text import bold, escape
 
 
 def cover_menu(view: View, choices: Choices, who: Who, page: PageOf | None) -> Message:
     """The menu for `who`, which is one of the `choices`."""
-    covering, here = view.encounter[fighter_id(who)].covering, this_fight(view)
+    members = view.fight.group_of(who.member) if isinstance(who, Group) else [view.encounter[who]]
+    covering, here = next(filter(None, (member.covering for member in members)), None), this_fight(view)
     options = [
         Option(f.name, str(f.id), counters.wounds_in_brief(view, f), f.id == covering) for f in allies(view, who)
     ]
@@ -28,3 +29,9 @@ def cover_menu(view: View, choices: Choices, who: Who, page: PageOf | None) -> M
         *paged_select("Cover…", CoverChoice("ally", who, **here), options, page),
     ]
     return Message(f"{name_among(choices, who)} {now}. {hint}", rows=tuple(rows))
+
+
+def cover_chosen(view: View, fighter: int) -> Message:
+    """Takes the menu's place once someone with one fighter has chosen."""
+    covering = view.encounter[fighter].covering
+    return Message(f"{bold(view.name(fighter))} covers {escape(view.name(covering)) if covering else 'nobody'}.")

@@ -1,8 +1,8 @@
 """The menu for planning what a fighter does on an ally's turn."""
 
-from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value, renewed
+from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value
 from bot.fight.visible import View
-from bot.fight.who import fighter_id
+from bot.fight.who import Group, fighter_id
 from bot.render.menus.options import option_for
 from bot.render.menus.parts import Choices, allies, name_among, paged_select, whose_select
 from bot.render.message import CONTENT_LIMIT, Button, Message, Option
@@ -19,13 +19,19 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     """The menu for `menu.who`, which is one of the `choices`. A leader or target that has gone is replaced."""
     fighter, leaders, here = view.encounter[fighter_id(menu.who)], allies(view, menu.who), this_fight(view)
     enemies = [other for other in view.encounter if other.side != fighter.side and other.awake]
+    planners = view.fight.group_of(fighter.id) if isinstance(menu.who, Group) else [fighter]
     if leaders and all(leader.id != menu.leader for leader in leaders):
-        menu = menu.but(leader=leaders[0].id)
+        planned = [plan.leader for member in planners for plan in member.plans]
+        likeliest = min(leaders, key=lambda f: (f.id not in planned, not f.awake, f in planners))
+        menu = menu.but(leader=likeliest.id)
     rows = whose_select(FormationChoice("who", menu, **here), choices, menu.who, page)
     if not leaders:
         return Message(f"{name_among(choices, menu.who)} has no ally to act with.", rows=tuple(rows))
     named = next((enemy for enemy in enemies if enemy.id == menu.target), None)
-    menu = menu.but(target=named.id if named else 0)
+    # A group's first member may be its leader, who has no plan.
+    fighter = next((member for member in planners if member.id != menu.leader), fighter)
+    plan = fighter.plan_for(menu.leader)
+    menu = menu.but(target=named.id if named else 0, repeat=plan.repeat if plan else menu.repeat)
     on_whose_turn = [Option(f"On {f.name}'s turn", str(f.id), chosen=f.id == menu.leader) for f in leaders]
     targets = [Option("At the leader's target", "0", chosen=not named)]
     targets += [Option(f"At {enemy.name}", str(enemy.id), chosen=enemy is named) for enemy in enemies]
@@ -34,7 +40,7 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     for select, placeholder, options in (
         ("leader", "Leader", on_whose_turn),
         ("target", "Target", targets),
-        (renewed("add", len(plans)), "Add an action…", deeds),
+        ("add", "Add an action…", deeds),
     ):
         rows += paged_select(placeholder, FormationChoice(select, menu, **here), options, page)
     toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
@@ -42,6 +48,7 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     if plans:
         buttons.append(Button("Cancel the plan", FormationChoice("cancel", menu, "0", **here), "danger"))
     intro = f"{name_among(choices, menu.who)} acts on an ally's next turn, and pays from its own counters."
+    intro += "" if menu.repeat else " Press **Once only** to have the plan repeat every round."
     return Message(clip("\n".join([intro, *plans]), CONTENT_LIMIT), rows=(*rows, tuple(buttons)))
 
 

@@ -2,8 +2,8 @@
 
 from bot.controls.base import read_who
 from bot.controls.menus import CoverChoice, PageOf, page_asked
-from bot.fight.who import Who
-from bot.render.menus.cover import cover_menu
+from bot.fight.who import Who, fighter_id
+from bot.render.menus.cover import cover_chosen, cover_menu
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.reading import read_fight
@@ -39,14 +39,14 @@ async def open_menu(request: Request, who: Who | None = None, page: PageOf | Non
 
 
 async def choose(request: Request, choice: CoverChoice) -> Reply:
-    """Answers a pick in the cover menu, and shows the menu again."""
+    """Answers a pick in the cover menu, and shows the menu again to someone who has more fighters."""
     if page := page_asked(choice.select, choice.value):
         return await open_menu(request, choice.who, page)
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
     async with take_step(request) as step:
         set_cover(step, int(choice.value) or None, choice.who)
-    return _menu(step, choice.who)
+    return _menu(step, choice.who) if len(step.mine()) > 1 else Reply(cover_chosen(step.view, fighter_id(choice.who)))
 
 
 def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:

@@ -15,7 +15,7 @@ from bot.usecases.play.action_names import action_named, weapon_of_kind
 from bot.usecases.play.choosing import allies_of, whose_menu
 from bot.usecases.play.declaring import improvised, weapon_named, with_move
 from rules import Action
-from rules.commands import CancelPlans, PlanAction
+from rules.commands import CancelPlans, PlanAction, RepeatPlan
 from rules.state import Cost
 
 
@@ -93,17 +93,25 @@ async def choose(request: Request, choice: FormationChoice) -> Reply:
         return await open_menu(request, menu, page)
     if choice.select == "who":
         return await open_menu(request, menu.but(who=read_who(value)))
-    if choice.select == "repeat":
-        return await open_menu(request, menu.but(repeat=value == "1"))
     if choice.select in ("leader", "target"):
         return await open_menu(request, menu.but(**{choice.select: int(value)}))
     async with take_step(request) as step:
         if choice.select == "cancel":
             drop_plans(step, menu.who)
+        elif choice.select == "repeat":
+            menu = menu.but(repeat=value == "1")
+            if planners := [fighter for fighter in step.choose(menu.who) if fighter.plan_for(menu.leader)]:
+                step.draft.apply_undoable(*(RepeatPlan(f.id, menu.leader, menu.repeat) for f in planners))
         else:
             action = read_action(value, menu.target)
             planners = allies_of(step, menu.who, step.encounter[menu.leader])
-            step.draft.apply_undoable(*(PlanAction(f.id, menu.leader, action, menu.repeat) for f in planners))
+            # A plan that is there keeps its own setting, which may have been typed since the menu was drawn.
+            step.draft.apply_undoable(
+                *(
+                    PlanAction(f.id, menu.leader, action, None if f.plan_for(menu.leader) else menu.repeat)
+                    for f in planners
+                )
+            )
     return _menu(step, menu)
 
 
