@@ -2,16 +2,17 @@
 
 from collections import deque
 from dataclasses import dataclass
-from string import digits
+from string import ascii_lowercase, digits
 from typing import ClassVar, Literal, NamedTuple
 
 from bot.controls.base import Control, FormControl, read_who, write_who
 from bot.fight.who import Group, Who
 from rules import Action
 from rules.grid import parse_square, square_name
+from rules.sheet import Square
 from rules.value import Value
 
-ActionSelect = Literal["fighter", "target", "attack", "act", "move"]
+ActionSelect = Literal["fighter", "target", "attack", "act", "move", "first"]
 
 _MORE = "more="
 _FLAGS = {"a": "attacks_only", "o": "acts_only", "m": "moves", "g": "whole_group", "l": "let_go"}
@@ -24,13 +25,8 @@ class PageOf(NamedTuple):
     number: int
 
     def is_of(self, select: str) -> bool:
-        """Whether it is a page of that select, in this drawing of it or another."""
-        return self.select.rstrip(digits) == select.rstrip(digits)
-
-
-def renewed(select: str, drawing: int) -> str:
-    """The select's name with a number, for a new id. One that keeps its id cannot have the same option picked again."""
-    return f"{select}{drawing}"
+        """Whether it is a page of that select. Release 1.0.0 put a number after some selects' names."""
+        return self.select.rstrip(digits) == select
 
 
 def page_value(number: int) -> str:
@@ -76,6 +72,8 @@ class ActionMenu(Value):
     whole_group: bool = False
     let_go: bool = False
     """A grapple that succeeds does not keep its hold."""
+    square: Square | None = None
+    """Where the fighter moves, for free, before the action."""
 
     @property
     def who(self) -> Who:
@@ -84,13 +82,15 @@ class ActionMenu(Value):
 
     def __str__(self) -> str:
         flags = "".join(letter for letter, name in _FLAGS.items() if getattr(self, name))
-        return f"{self.fighter}:{self.target}:{flags}"
+        return f"{self.fighter}:{self.target}:{flags}{square_name(self.square) if self.square else ''}"
 
     @classmethod
     def read(cls, parts: deque[str]) -> "ActionMenu":
         """Takes the three parts that `__str__` wrote off the front of an id."""
-        fighter, target, flags = parts.popleft(), parts.popleft(), parts.popleft()
-        return cls(int(fighter), int(target), **{_FLAGS[letter]: True for letter in flags})
+        fighter, target, rest = parts.popleft(), parts.popleft(), parts.popleft()
+        square = rest.lstrip(ascii_lowercase)
+        flags = {_FLAGS[letter]: True for letter in rest.removesuffix(square)}
+        return cls(int(fighter), int(target), square=parse_square(square), **flags)
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,9 @@ class ActionChoice(Control, verb="pick"):
     select: ActionSelect
     menu: ActionMenu
     value: str = ""
-    """A fighter's id, an `action_value`, a `page_value`, or `IMPROVISE`."""
+    """A fighter's id, an `action_value`, a square's name, a `page_value`, `STAY` or `IMPROVISE`."""
 
+    STAY: ClassVar[str] = "stay"
     IMPROVISE: ClassVar[str] = "improvise"
 
 
@@ -153,7 +154,7 @@ class FormationChoice(Control, verb="plan"):
     """A pick or a press in the formation menu."""
 
     select: str
-    """who, leader, target, repeat, cancel, or add. The last is `renewed`."""
+    """who, leader, target, repeat, cancel, or add."""
     menu: FormationMenu
     value: str = ""
     """The new value of that part of the menu, an `action_value`, or a `page_value`."""

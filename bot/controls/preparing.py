@@ -36,7 +36,7 @@ class FoeChoice(Control, verb="foe"):
     """A pick in the GM's menu of foes."""
 
     select: str
-    """count, or add. The last is `renewed`."""
+    """count, or add."""
     how_many: int
     value: str = ""
     """The new count, a foe's name after an equals sign, or a `page_value`."""

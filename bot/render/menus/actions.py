@@ -1,14 +1,13 @@
 """The menu of what a fighter may do now. It keeps no state but what its custom ids say."""
 
-from typing import get_args
+from collections.abc import Iterator
 
-from bot.controls.channel import AttackButton, EndTurnButton
+from bot.controls.channel import EndTurnButton
 from bot.controls.menus import (
     ActionChoice,
     ActionMenu,
     ActionSelect,
     DoNothingButton,
-    ImproviseForm,
     PageOf,
     ShowActionsButton,
     action_value,
@@ -17,21 +16,23 @@ from bot.fight.visible import View
 from bot.render import counters
 from bot.render.menus.options import option_for
 from bot.render.menus.parts import paged_select
-from bot.render.message import OPTION_LIMIT, Button, Form, FormField, Message, Option, Row
-from bot.render.scope import this_fight, this_moment, this_turn
+from bot.render.menus.squares import square_options
+from bot.render.message import Button, Message, Option, Row, Select
+from bot.render.narration import allowance as tell_allowance
+from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.counters import price
+from rules.declaring import Prepared
 from rules.deeds import DEEDS
-from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.events import Tally
 from rules.grid import square_name
 from rules.movement import allowance, reachable
-from rules.state import Cost
+from rules.options import is_pointless
+from rules.sheet import Square
 from rules.tactics import attackers_of, if_legal, is_called_on
 
-IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
-_NEAREST = 10
+_MOST_SELECTS = 4
 
 
 def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | None) -> Message:
@@ -39,13 +40,14 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     encounter = view.encounter
     called = [id for id in able if is_called_on(encounter, encounter[id])]
     fighter = encounter[menu.fighter if menu.fighter in able else (called or able)[0]]
+    can_move = encounter.grid is not None and price(fighter, "quick") is not None
+    if not (can_move and fighter.id == menu.fighter and _is_within_a_move(view, fighter, menu.square)):
+        menu = menu.but(square=None)
     shows_attacks = not (menu.acts_only or menu.moves)
-    targets = _targets(view, fighter) if shows_attacks else []
-    target = next(
-        (t for t in targets if t.id == menu.target and (t.awake or menu.fighter)), targets[0] if targets else None
-    )
-    menu = menu.but(fighter=fighter.id, target=target.id if target else 0)
-    no_enemy_in_reach = shows_attacks and not any(t.side != fighter.side for t in targets)
+    offers = _offers(view, fighter, menu.square) if shows_attacks else {}
+    worthwhile = [id for id in offers if _is_worth_attacking(view, fighter, offers[id])]
+    menu = menu.but(fighter=fighter.id, target=menu.target if menu.target in offers else next(iter(worthwhile), 0))
+    must_move = can_move and shows_attacks and not (worthwhile or menu.target or menu.square)
 
     def select(name: ActionSelect, placeholder: str, options: list[Option]) -> list[Row]:
         return paged_select(placeholder, ActionChoice(name, menu, **this_moment(view)), options, page)
@@ -55,93 +57,117 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
         actors = (encounter[id] for id in able)
         options = [Option(f.name, str(f.id), counters.wounds_in_brief(view, f), f is fighter) for f in actors]
         rows += select("fighter", "Who acts", options)
-    if len(targets) > 1:
-        options = [
-            Option(f"Target: {t.name}", str(t.id), f"{t.side} · {counters.wounds_in_brief(view, t)}", t is target)
-            for t in targets
-        ]
-        rows += select("target", "Target", options)
-    if target:
-        options = [option_for(view, prepared) for prepared in attacks(encounter, fighter, target)]
-        rows += select("attack", f"Attack {target.name}…", options)
-    if menu.moves or (encounter.grid and no_enemy_in_reach):
-        rows += select("move", "Move…", _moves(view, fighter))
-    elif not menu.attacks_only or not target:
-        rows += select("act", "Do something else…" if target else "Choose an action…", _acts(view, fighter))
+    if can_move:
+        rows += _move_select(view, fighter, menu, page, paid=menu.moves or must_move)
+    if len(offers) > 1 or (offers and not menu.target):
+        rows += select("target", "Target", [_target_option(view, offers[id], menu) for id in offers])
+    if menu.target:
+        legal = attacks(encounter, fighter, encounter[menu.target], square=menu.square)
+        options = [option_for(view, prepared) for prepared in legal if not is_pointless(prepared)]
+        rows += select("attack", f"Attack {view.name(menu.target)}…", options)
+    wants_acts = not menu.moves and not (menu.attacks_only and menu.target)
+    if wants_acts and len(rows) < _MOST_SELECTS:
+        rows += select("act", "Do something else…" if menu.target else "Choose an action…", _acts(view, fighter, menu))
+        wants_acts = False
+    lines = _heading(view, fighter, menu, nobody_in_reach=shows_attacks and not worthwhile)
+    return Message("\n".join(lines), rows=(*rows, _buttons(view, fighter, menu, acts_left_out=wants_acts)))
+
+
+def _heading(view: View, fighter: Fighter, menu: ActionMenu, *, nobody_in_reach: bool) -> Iterator[str]:
+    encounter = view.encounter
     doing = {"turn": "has the turn", "interference": "may interfere", "cover": "may give cover"}[encounter.phase]
-    lines = [f"{bold(fighter.name)} {counters.pools(view, Tally.of(fighter))} {doing}."]
-    if no_enemy_in_reach:
-        lines.append("No enemy can be attacked from here with what is left.")
+    pools = counters.pools(view, Tally.of(fighter))
+    yield f"{bold(fighter.name)} {doing}, and {pools}." if view.plain else f"{bold(fighter.name)} {pools} {doing}."
+    if menu.square:
+        yield f"It moves to **{square_name(menu.square)}** first, for free. Now choose what it does there."
+    elif menu.moves:
+        yield "A move by itself costs an action. Before any other action it is free: press **All actions**."
+    elif not (fighter.hold and fighter.hold.partner in view.secret):
+        yield f"Before an action it {tell_allowance(allowance(encounter, fighter))}."
+    if nobody_in_reach:
+        yield f"No enemy can be attacked from {'there' if menu.square else 'here'} with what is left."
     if menu.whole_group and encounter.exchange:
-        lines.append("The whole group does the same.")
+        yield "The whole group does the same."
     elif menu.whole_group:
-        lines.append("Each of the group attacks in turn until it is spent.")
-    return Message("\n".join(lines), rows=(*rows, _buttons(view, fighter, menu)))
+        yield "Each of the group attacks in turn until it is spent."
 
 
-def waiting_for_the_exchange(view: View) -> Message:
-    """Takes the menu's place while the window that its action opened is still open."""
-    again = Button("Next action", AttackButton(**this_fight(view)), "primary")
-    return Message("Declared. Go on once the exchange has resolved.", rows=((again,),))
+def _is_within_a_move(view: View, fighter: Fighter, square: Square | None) -> bool:
+    encounter = view.encounter
+    return square is not None and square in reachable(encounter, fighter, allowance(encounter, fighter))
 
 
-def _targets(view: View, fighter: Fighter) -> list[Fighter]:
-    """The fighters that some attack reaches, the likeliest first."""
+def _offers(view: View, fighter: Fighter, square: Square | None) -> dict[int, list[Prepared]]:
+    """A sample of the attacks on each fighter that any reaches, by its id and the likeliest first."""
     encounter = view.encounter
     likely = {view.fight.last_targets.get(fighter.id)}
     if encounter.exchange:
         likely = {
             attacker.id for attacker in attackers_of(encounter, encounter.exchange.wards.get(fighter.id, fighter.id))
         }
-    in_reach = [target for target in legal_targets(encounter, fighter) if any(attacks(encounter, fighter, target))]
-    if not any(target.side != fighter.side for target in in_reach) and not encounter.exchange and not encounter.decided:
-        # Otherwise a tap meant for the enemy would hit a friend.
-        return []
-    return sorted(in_reach, key=lambda target: (target.side == fighter.side, not target.awake, target.id not in likely))
+    targets = legal_targets(encounter, fighter)
+    targets.sort(key=lambda target: (target.side == fighter.side, not target.awake, target.id not in likely))
+    offers = {target.id: _sample(attacks(encounter, fighter, target, square=square)) for target in targets}
+    return {id: found for id, found in offers.items() if found}
 
 
-def _acts(view: View, fighter: Fighter) -> list[Option]:
-    options = [option_for(view, prepared) for prepared in other_actions(view.encounter, fighter)]
-    if view.encounter.grid is None and (moving := if_legal(view.encounter, fighter, Action("move"))):
+def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
+    """The attacks as far as the first that is no heave, which is all that it takes to judge a target."""
+    found = []
+    for prepared in legal:
+        found.append(prepared)
+        if prepared.attempt.deed.key != "heave":
+            break
+    return found
+
+
+def _is_worth_attacking(view: View, fighter: Fighter, offers: list[Prepared]) -> bool:
+    """Whether the menu may open on their target. Whoever wants a body, a friend or a heave has to pick it."""
+    target = offers[0].attempt.target
+    is_hostile = target.side != fighter.side or view.encounter.exchange is not None
+    return target.awake and is_hostile and any(prepared.attempt.deed.key != "heave" for prepared in offers)
+
+
+def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Option:
+    target = offers[0].attempt.target
+    details = [target.side, counters.wounds_in_brief(view, target)]
+    details += ["only by heaving a weapon"] if all(x.attempt.deed.key == "heave" for x in offers) else []
+    return Option(f"Target: {target.name}", str(target.id), " · ".join(details), target.id == menu.target)
+
+
+def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
+    encounter = view.encounter
+    options = [option_for(view, prepared) for prepared in other_actions(encounter, fighter, square=menu.square)]
+    if menu.square:
+        label = f"Only move to {square_name(menu.square)}"
+        options.insert(0, Option(label, action_value(Action("move", square=menu.square)), "1 action"))
+    elif encounter.grid is None and (moving := if_legal(encounter, fighter, Action("move"))):
         options.insert(0, option_for(view, moving))
     if fighter.unused:
         options.append(Option("Improvise…", ActionChoice.IMPROVISE, DEEDS["improvise"].summary))
     return options
 
 
-def _moves(view: View, fighter: Fighter) -> list[Option]:
-    encounter, options = view.encounter, []
-    if encounter.grid is None or fighter.square is None or not price(fighter, "quick"):
-        return []
-    x, y = fighter.square
-
-    def remoteness(other: Fighter) -> tuple[bool, int]:
-        there = other.square or (x, y)
-        return other.side == fighter.side, (there[0] - x) ** 2 + (there[1] - y) ** 2
-
-    others = sorted((other for other in encounter if other.awake and other.id != fighter.id), key=remoteness)
-    for other in others[:_NEAREST]:
-        ways = {"Toward": Action("move", toward=other.id)}
-        if other.side != fighter.side:
-            ways["Away from"] = Action("move", away_from=other.id)
-        for label, action in ways.items():
-            if (moving := if_legal(encounter, fighter, action)) and moving.route:
-                detail = f"1 action · to {square_name(moving.route.path[-1])}"
-                options.append(Option(f"{label} {other.name}", action_value(action), detail))
-    for square, route in sorted(reachable(encounter, fighter, allowance(encounter, fighter)).items()):
-        if route.length:
-            options.append(
-                Option(
-                    square_name(square), action_value(Action("move", square=square)), f"1 action · {route.length:.1f} m"
-                )
-            )
-    return options
+def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | None, *, paid: bool) -> list[Row]:
+    """The move that is an action by itself, or else the free one before an action."""
+    name: ActionSelect = "move" if paid else "first"
+    number = page.number if page and page.is_of(name) else 0
+    if paid:
+        placeholder = "Move, for 1 action…"
+        options = square_options(
+            view, fighter, "1 action", lambda x: action_value(Action("move", square=x)), number, []
+        )
+    else:
+        placeholder = f"First move to {square_name(menu.square)}" if menu.square else "First move, for free…"
+        stay = [Option("No move of my own", ActionChoice.STAY, "an attack walks as far as it must")] * bool(menu.square)
+        options = square_options(view, fighter, "free", square_name, number, stay)
+    return [Select(placeholder, ActionChoice(name, menu, **this_moment(view)), options)] if options else []
 
 
-def _buttons(view: View, fighter: Fighter, menu: ActionMenu) -> tuple[Button, ...]:
+def _buttons(view: View, fighter: Fighter, menu: ActionMenu, *, acts_left_out: bool) -> tuple[Button, ...]:
     group = [member for member in view.fight.group_of(fighter.id) if member.awake]
 
-    def switch(label: str, **changes: bool) -> Button:
+    def switch(label: str, **changes: object) -> Button:
         return Button(label, ShowActionsButton(menu.but(**changes), **this_moment(view)))
 
     buttons = []
@@ -150,37 +176,13 @@ def _buttons(view: View, fighter: Fighter, menu: ActionMenu) -> tuple[Button, ..
         buttons.append(switch(label, whole_group=not menu.whole_group))
     if menu.moves or menu.acts_only or menu.attacks_only:
         buttons.append(switch("All actions", moves=False, acts_only=False, attacks_only=False))
+    elif acts_left_out:
+        buttons.append(switch("Other actions", acts_only=True))
     if view.encounter.grid and not menu.moves and fighter.unused:
-        buttons.append(switch("Move…", moves=True))
+        buttons.append(switch("Move…", moves=True, square=None))
     if menu.target and fighter.unused and not menu.attacks_only:
         buttons.append(switch("Grapples: let go after" if menu.let_go else "Grapples: hold on", let_go=not menu.let_go))
     if view.encounter.exchange:
         return (*buttons, Button("Do nothing", DoNothingButton(menu, **this_moment(view))))
     end_turn = EndTurnButton(menu.who, **this_turn(view))
     return (*buttons, Button("End their turns" if menu.whole_group else "End turn", end_turn, "success"))
-
-
-def improvising_form(view: View, menu: ActionMenu) -> Form:
-    """The form for describing an improvised deed."""
-    fighter = view.encounter[menu.fighter]
-    costs = [word for word, cost in IMPROVISED_COSTS.items() if price(fighter, cost)]
-    others = sorted(
-        legal_targets(view.encounter, fighter), key=lambda other: (other.id != menu.target, other.side == fighter.side)
-    )
-    targets = (Option("Nobody", "0"), *(Option(other.name, str(other.id)) for other in others[: OPTION_LIMIT - 1]))
-    return Form(
-        "Improvise",
-        ImproviseForm(menu, **this_moment(view)),
-        (
-            FormField("description", "What do you do?", required=True, longest=MAX_DESCRIPTION, lines=True),
-            FormField(
-                "cost",
-                "Cost",
-                required=True,
-                options=tuple(Option(c, c, chosen=c == "quick") for c in costs or ["quick"]),
-            ),
-            FormField("target", "Against whose agility?", options=targets),
-            FormField("modifier", "Your modifier", longest=3),
-            FormField("difficulty", "Or a difficulty: 0 easy, 5 hard, 10 extreme", longest=3),
-        ),
-    )

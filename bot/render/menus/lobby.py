@@ -2,7 +2,7 @@
 
 from bot.controls.channel import StartButton
 from bot.controls.general import TutorialButton
-from bot.controls.menus import PageOf, renewed
+from bot.controls.menus import PageOf
 from bot.controls.preparing import FoeChoice, HeroChoice, SideName, UseStrikeBackButton
 from bot.fight.visible import View
 from bot.files import ready_sheets
@@ -58,9 +58,7 @@ def foe_menu(view: View, foes: list[tuple[str, Character]], how_many: int, page:
     present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
     rows = (
         *paged_select("How many", FoeChoice("count", how_many, **here), counts, page),
-        *paged_select(
-            "Add a foe…", FoeChoice(renewed("add", len(view.encounter.order)), how_many, **here), options, page
-        ),
+        *paged_select("Add a foe…", FoeChoice("add", how_many, **here), options, page),
         (Button("Start the fight", StartButton(**here), "primary"),),
     )
     hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."

@@ -3,6 +3,8 @@
 from bot.controls.menus import ActionChoice, ActionMenu, ImproviseForm, PageOf, page_asked, read_action
 from bot.refusals import refuse
 from bot.render.menus import actions as layout
+from bot.render.menus.improvising import IMPROVISED_COSTS, improvising_form
+from bot.render.replies import play as words
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_unbenched
 from bot.usecases.core.reading import read_fight
@@ -11,6 +13,7 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
 from rules import Action, Fighter
 from rules.commands import Pass
+from rules.grid import parse_square
 from rules.options import step_for
 
 
@@ -29,16 +32,20 @@ async def redraw(request: Request, menu: ActionMenu) -> Reply:
 
 
 async def choose(request: Request, choice: ActionChoice) -> Reply:
-    """Turns a page, changes who acts or the target, opens the form for improvising, or declares an action."""
+    """Turns a page, changes who acts, the free move or the target, opens a form, or declares an action."""
     menu = choice.menu
     if page := page_asked(choice.select, choice.value):
         return menu_reply(await read_fight(request), menu, page)
     if choice.select == "fighter":
-        return await redraw(request, menu.but(fighter=int(choice.value), target=0))
+        return await redraw(request, menu.but(fighter=int(choice.value), target=0, square=None))
     if choice.select == "target":
         return await redraw(request, menu.but(target=int(choice.value)))
+    if choice.select == "first":
+        return await redraw(
+            request, menu.but(square=None if choice.value == ActionChoice.STAY else parse_square(choice.value))
+        )
     if choice.value == ActionChoice.IMPROVISE:
-        return Reply(form=layout.improvising_form((await read_fight(request)).view, menu))
+        return Reply(form=improvising_form((await read_fight(request)).view, menu))
     return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))
 
 
@@ -52,16 +59,16 @@ async def improvise(request: Request, form: ImproviseForm) -> Reply:
             raise refuse("not-a-whole-number", field=field, description=filled["description"])
         numbers[field] = int(text) if text else None
     victim = int(filled.get("target") or 0) or None
-    cost = layout.IMPROVISED_COSTS[filled["cost"]]
+    cost = IMPROVISED_COSTS[filled["cost"]]
     action = improvised(filled["description"], cost, victim, numbers["modifier"] or 0, numbers["difficulty"])
-    return await _declare(request, form.menu.but(whole_group=False), action)
+    return await _declare(request, form.menu.but(whole_group=False), action.but(square=form.menu.square))
 
 
 async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
     """Declines the open window for the menu's fighter or group."""
     async with take_step(request) as step:
         step.draft.apply(*(Pass(passer.id) for passer in answerers(step, _actors(step, menu))))
-    return _what_next(step, menu)
+    return _what_next(step, menu, words.PASSED)
 
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
@@ -84,15 +91,17 @@ def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
 
 
 async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
+    def action_for(fighter: Fighter) -> Action:
+        """Only one of a group can go to the square. The rest move as far as they must."""
+        return action if fighter.id == menu.fighter or action.word == "move" else action.but(square=None)
+
     async with take_step(request) as step:
-        declare(step, _actors(step, menu), lambda fighter: action)
-    return _what_next(step, menu)
+        declare(step, _actors(step, menu), action_for)
+    return _what_next(step, menu, words.DECLARED)
 
 
-def _what_next(step: FightStep, menu: ActionMenu) -> Reply:
-    """What takes the place of the menu once it has been used."""
-    if not step.fight.paused and step.mine_that_may_act():
-        return menu_reply(step, menu.but(moves=False))
-    if step.encounter.holder and step.is_mine(step.encounter.holder):
-        return Reply(layout.waiting_for_the_exchange(step.view))
-    return Reply()
+def _what_next(step: FightStep, menu: ActionMenu, done: str) -> Reply:
+    """The menu for the caller's next fighter if the same window waits for one. Otherwise the menu is spent."""
+    if step.fight.moment == step.draft.before.moment and step.encounter.exchange and step.mine_that_may_act():
+        return menu_reply(step, menu.but(moves=False, target=0, square=None))
+    return Reply(if_nothing_else=done)

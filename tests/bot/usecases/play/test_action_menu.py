@@ -1,4 +1,4 @@
-from tests.table import BLADE, HIT, Answer, sheet, words
+from tests.table import BLADE, HIT, Answer, selects, sheet, words
 
 KNIFE = BLADE | {"name": "Knife | left", "power": 2, "slot": "second"}
 
@@ -8,7 +8,8 @@ async def test_the_menu_offers_only_what_is_legal_with_its_cost_and_chance(t):
     await t.do("Bo", "reactions", mode="pass")
     menu = await t.click("Ash", "Attack")
     assert menu.private and "<Strategic attack · Blade: 2 actions · 58% to hit" in menu
-    menu = await t.choose("Ash", "Attack Bo", "Powerful attack · Blade")
+    await t.choose("Ash", "Attack Bo", "Powerful attack · Blade")
+    menu = await t.click("Ash", "Attack")
     assert "Powerful" not in menu and "<Quick attack · Knife | left: second weapon's counter · 42% to hit" in menu
     t.load(HIT)
     await t.choose("Ash", "Attack Bo", "Quick attack · Knife")
@@ -20,16 +21,19 @@ async def test_other_actions_grapples_and_improvising_need_no_command(t):
     await t.do("Bo", "reactions", mode="pass")
     await t.click("Ash", "Act")
     await t.choose("Ash", "Choose an action", "Stow")
+    await t.click("Ash", "Attack")
     await t.click("Ash", "All actions")
     await t.click("Ash", "Grapples: hold on")
     t.load(HIT)
     await t.choose("Ash", "Attack Bo", "Grapple: throw")
     assert await t.of("Bo", "on_ground", "hold") == (True, None)
-    form = await t.choose("Ash", "Do something else", "Improvise")
+    await t.click("Ash", "Act")
+    form = await t.choose("Ash", "Choose an action", "Improvise")
     await t.restart()
     filled = {"description": "Swing from the lamp", "cost": ["powerful"], "difficulty": "5", "modifier": "+2"}
     Answer(await t["Ash"].submit_modal(form.result, filled))
-    assert "“Swing from the lamp”" in t.shown() and "🎲3 + 2 modifier = 5 against 🎲3 + 5 difficulty" in t.shown()
+    assert "“Swing from the lamp”" in t.shown()
+    assert "🎲3 + 2 modifier = 5 against 🎲3 + 5 difficulty" in await t.click("Ash", "Details")
 
 
 async def test_a_gm_plays_a_whole_group_with_the_clicks_of_one(t):
@@ -57,3 +61,63 @@ async def test_a_button_pressed_out_of_turn_says_why(t):
     assert "It is Ash's turn" in await t.click("Bo", "Attack")
     assert "no fighter" in await t.click("Zed", "Act")
     assert "/gm skip" in await t.refusal("GM", "done")
+
+
+async def on_a_map(t, ash, foes=("Bo",), size=12, **squares):
+    await t.fight([ash], foes)
+    await t.do("GM", "map create", width=size, height=size)
+    for name, square in squares.items():
+        await t.do("GM", "map place", character=name, square=square)
+    for foe in foes:
+        await t.do(foe, "reactions", mode="pass")
+
+
+async def test_an_archer_steps_back_for_free_and_shoots(t):
+    bow = {"name": "Bow", "kind": "bow", "range": 50, "hands": 2}
+    await on_a_map(t, sheet("Ash", weapons=[bow], stride=3), Ash="E5", Bo="F5")
+    menu = await t.click("Ash", "Attack")
+    assert selects(menu.messages[0])[0].options[0].label == "Back out of reach"
+    assert "Quick attack · Unarmed" not in await t.choose("Ash", "First move", "Back out of reach")
+    await t.choose("Ash", "Attack Bo", "Draw and shoot")
+    assert await t.of("Ash", "square", "used_actions") == ("B5", 2)
+
+
+async def test_the_free_move_comes_before_any_action_and_can_be_taken_back(t):
+    await on_a_map(t, sheet("Ash"), Ash="E5", Bo="L5")
+    await t.click("Ash", "Act")
+    await t.choose("Ash", "First move", "D4")
+    assert "D4" not in (await t.choose("Ash", "First move", "No move")).messages[0].content
+    await t.choose("Ash", "First move", "Toward Bo")
+    form = await t.choose("Ash", "Choose an action", "Improvise")
+    await t["Ash"].submit_modal(form.result, {"description": "Taunt", "cost": ["quick"]})
+    assert await t.of("Ash", "square", "used_actions") == ("G5", 1)
+
+
+async def test_a_fliers_squares_are_two_picks_away_with_a_way_back_and_its_charge_is_in_the_power(t):
+    await on_a_map(t, sheet("Ash", flying=9), size=24, Ash="L12", Bo="V12")
+    assert "power 5 with the charge · from T12" in await t.click("Ash", "Attack")
+    first = await t.click("Ash", "Move…")
+    assert first.text.count("<Squares ") > 8 and "<Toward Bo: 1 action" in first
+    assert "<C12: " in await t.choose("Ash", "Move", "Squares C12")
+    assert (await t.choose("Ash", "Move", "Back")).text == first.text
+
+
+async def test_the_menu_opens_on_no_body_and_no_heave_but_on_moving(t):
+    await on_a_map(t, sheet("Ash", power=9), ("Bo", "Cy"), Ash="A1", Bo="B1", Cy="I1")
+    await t.do("GM", "gm damage", character="Bo", damage=12)
+    menu = await t.click("Ash", "Attack")
+    assert [select.placeholder for select in selects(menu.messages[0])][:2] == ["Move, for 1 action…", "Target"]
+    assert "to hit" not in menu and "only by heaving" in menu
+    attacks = await t.choose("Ash", "Target", "Target: Bo")
+    assert "Grapple: push" in attacks and "Grapple: throw" not in attacks and "Grapple: trip" not in attacks
+
+
+async def test_the_fullest_menu_fits_and_keeps_a_way_to_the_other_actions(t):
+    await t.fight(["Ash", "Pip"], (), wolves=2, start=False)
+    await t.do("Pip", "formation plan", leader="Ash", action="evade")
+    await t.do("GM", "reactions", mode="ask", character="Wolf (all)")
+    await t.do("GM", "map create", width=4, height=3)
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "attack", target="Wolf 1")
+    assert len(selects((await t.click("GM", "Other…")).messages[0])) == 4
+    assert "<Evade" in await t.click("GM", "Other actions")

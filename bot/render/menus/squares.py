@@ -1,0 +1,61 @@
+"""The options for where to move: the sensible squares first, and then every other one."""
+
+from collections.abc import Callable
+
+from bot.controls.menus import page_value
+from bot.fight.visible import View
+from bot.render.message import OPTION_LIMIT, Option
+from rules import Fighter
+from rules.footwork import Purpose, sensible_squares
+from rules.grid import square_name
+from rules.movement import allowance, reachable
+from rules.sheet import Square
+
+_PURPOSES: dict[Purpose, str] = {
+    "out-of-reach": "Back out of reach",
+    "away-from": "Away from {}",
+    "at-length": "At weapon's length from {}",
+    "toward": "Toward {}",
+    "beside": "Beside {}",
+}
+_TO_A_PAGE = OPTION_LIMIT - 2
+
+
+def square_options(
+    view: View, fighter: Fighter, price: str, value_of: Callable[[Square], str], page: int, first: list[Option]
+) -> tuple[Option, ...]:
+    """One page of them. If they do not all fit, page 0 has `first`, the sensible ones and a way to each other page."""
+    encounter = view.encounter
+    assert encounter.grid is not None
+    within = {
+        x: route for x, route in reachable(encounter, fighter, allowance(encounter, fighter)).items() if route.length
+    }
+
+    def option(square: Square, label: str, value: str) -> Option:
+        assert encounter.grid is not None
+        terrain = encounter.grid.terrain(square)
+        details = [price, f"to {square_name(square)}", f"{within[square].length:.1f} m"]
+        return Option(label, value, " · ".join(details if terrain == "open" else [*details, terrain]))
+
+    squares = [option(square, square_name(square), value_of(square)) for square in sorted(within)]
+    pages = [squares[start : start + _TO_A_PAGE] for start in range(0, len(squares), _TO_A_PAGE)]
+    if 0 < page <= len(pages):
+        onward = [Option("More…", page_value(page + 1), _range(pages[page]))] if page < len(pages) else []
+        return (Option("Back…", page_value(0), "to the first choices"), *pages[page - 1], *onward)
+    sensible: dict[Square, Option] = {}
+    for square, purpose, other in sensible_squares(encounter, fighter, view.secret):
+        sensible.setdefault(square, option(square, _PURPOSES[purpose].format(other and other.name), value_of(square)))
+    leading = [*first, *sensible.values()]
+    others = [each for each in squares if all(each.value != known.value for known in leading)]
+    if len(leading) + len(others) <= OPTION_LIMIT:
+        return (*leading, *others)
+    stride = -(-len(pages) // (OPTION_LIMIT - len(leading)))
+    jumps = (
+        Option(f"Squares {_range([each for some in pages[n : n + stride] for each in some])}…", page_value(n + 1))
+        for n in range(0, len(pages), stride)
+    )
+    return (*leading, *jumps)
+
+
+def _range(options: list[Option]) -> str:
+    return f"{options[0].label} to {options[-1].label}"
