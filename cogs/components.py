@@ -14,7 +14,7 @@ from bot.controls.menus import ActionMenu
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.refusals import refuse
-from bot.usecases import help, privacy, tutorial
+from bot.usecases import help, my_fights, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import editing, sheets
 from bot.usecases.core import questions
@@ -84,6 +84,7 @@ USE_CASES = dict(
         _on(general.HistoryPageButton, lambda request, button: history.history(request, button.page)),
         _on(general.ReportChoice, lambda request, choice: history.report(request, choice.fight)),
         _on(general.DetailsButton, history.details),
+        _on(general.FightsPageButton, lambda request, button: my_fights.list_mine(request, button.page)),
         _on(general.LogPageButton, lambda request, button: history.log(request, button.fight, button.page)),
         _on(general.CharactersPageButton, lambda request, button: sheets.list_all(request, button.page)),
         _on(general.AuditPageButton, lambda request, button: members.audit(request, button.user, button.page)),

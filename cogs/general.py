@@ -9,7 +9,7 @@ from bot import limits
 from bot.interactions.answering import answer
 from bot.refusals import refuse
 from bot.usecases import autocomplete as offer
-from bot.usecases import dice, help, privacy
+from bot.usecases import dice, help, my_fights, privacy
 from bot.usecases.core.request import Reply, Request
 from cogs.options import suggest
 
@@ -47,6 +47,10 @@ class GeneralCommands(commands.Cog):
         sides: int | None = None,
     ) -> None:
         await answer(interaction, dice.roll, modifier, difficulty, secret, count, sides)
+
+    @app_commands.command(description="Your fights, those that await you first. In a direct message, on all servers")
+    async def fights(self, interaction: Interaction) -> None:
+        await answer(interaction, my_fights.list_mine)
 
     @app_commands.command(description="What the bot stores, and deleting your own data")
     async def privacy(self, interaction: Interaction) -> None:

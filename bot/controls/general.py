@@ -84,3 +84,9 @@ class DetailsButton(Control, verb="details"):
     first: int
     last: int
     page: int = 0
+
+
+class FightsPageButton(Control, verb="fights"):
+    """Shows a page of the caller's fights."""
+
+    page: int = 0

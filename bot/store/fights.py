@@ -216,6 +216,14 @@ async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[F
     return list(map(_from_row, rows))
 
 
+async def live_naming(conn: AsyncConnection, user: int, server: int | None, limit: int) -> list[FightRecord]:
+    """The newest fights going on in which the user may have a part: on that server, or with None on any."""
+    query = _RECORDS.where(encounters.c.live_channel.is_not(None), _naming(user))
+    if server is not None:
+        query = query.where(campaigns.c.server_id == server)
+    return list(map(_from_row, await conn.execute(query.order_by(encounters.c.id.desc()).limit(limit))))
+
+
 async def seating(conn: AsyncConnection, campaign: int, user: int, their_characters: list[int]) -> list[FightRecord]:
     """The campaign's fights in which the user, or one of those characters, may have had a seat."""
     seated = (encounters.c.state.contains(f'"character":{id}') for id in their_characters)

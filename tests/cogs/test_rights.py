@@ -42,7 +42,7 @@ COMMANDS = {
     "formation plan": (OWNERS, {"leader": "Pip", "action": "quick"} | ASH),
     "formation show": (OWNERS, ASH),
     "formation cancel": (OWNERS, ASH),
-    **dict.fromkeys(("status", "help", "rules", "roll", "privacy", "map show"), (ALL, {})),
+    **dict.fromkeys(("status", "help", "rules", "roll", "privacy", "fights", "map show"), (ALL, {})),
     **dict.fromkeys(("encounter log", "encounter export", "character list"), (ALL, {})),
     **dict.fromkeys(("campaign list", "campaign show", "campaign history"), (ALL, {})),
     "encounter join": (OWNERS, SPARE),
@@ -111,7 +111,7 @@ BUTTONS = {
     "edited": (OWNERS, (1,)),
     **dict.fromkeys(("confirm", "cancel"), ({OWNER}, ("question",))),
     "which": ({OWNER}, ("question", 1)),
-    **dict.fromkeys(("forget", "help", "rules", "history", "characters"), (ALL, ())),
+    **dict.fromkeys(("forget", "help", "rules", "history", "characters", "fights"), (ALL, ())),
     **dict.fromkeys(("log", "report", "guide"), (ALL, (1,))),
     "audit": (GMS, (0, 0)),
 }

@@ -1,0 +1,54 @@
+"""The list of someone's fights."""
+
+from collections.abc import Sequence
+
+from bot.controls.general import FightsPageButton
+from bot.fight.state import Fight
+from bot.render.message import CONTENT_LIMIT, Message, pager
+from bot.render.text import bold, escape, listing, pages
+from bot.store.fights import FightRecord
+
+_ELSEWHERE = "In a direct message to the bot, /fights covers all your servers."
+
+
+def listed(records: Sequence[FightRecord], user: int, page: int, *, everywhere: bool) -> Message:
+    """A line for each fight, with a link to its channel."""
+    hint = [] if everywhere else [_ELSEWHERE]
+    if not records:
+        where = "" if everywhere else " on this server"
+        return Message(" ".join([f"You are in no fight{where}. To enter one, press **Join** in its lobby.", *hint]))
+    paged = pages((_line(record, user, everywhere) for record in records), CONTENT_LIMIT - 100)
+    n = min(page, len(paged) - 1)
+    text = "\n".join([paged[n], *(f"-# {line}" for line in hint)])
+    return Message(text, rows=pager(FightsPageButton, n, n + 1 < len(paged)))
+
+
+def _line(record: FightRecord, user: int, everywhere: bool) -> str:
+    fight, awaited = record.fight, record.fight.awaited()
+    link = f"https://discord.com/channels/{record.campaign.server}/{record.channel}"
+    place = f"{bold(fight.name)} in {link if everywhere else f'<#{record.channel}>'}"
+    deadline = awaited.get(user) if user in awaited else fight.deadline
+    until = f", ending <t:{deadline:.0f}:R>" if deadline else ""
+    if user in awaited:
+        return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}."
+    return f"{place} ({_state(fight)}{until})"
+
+
+def _what_is_asked(fight: Fight, user: int) -> str:
+    encounter = fight.encounter
+    if fight.window is None:
+        return "it is decided, and yours to end" if encounter.decided else _state(fight)
+    theirs = [escape(encounter[id].name) for id in fight.window.waits if id and fight.user_of(id) == user]
+    verb = "give cover" if encounter.phase == "cover" else "interfere"
+    return f"{listing(theirs, 3)} may {verb}" if theirs else "there are stakes to set"
+
+
+def _state(fight: Fight) -> str:
+    encounter, holder = fight.encounter, fight.encounter.holder
+    if holder is None:
+        return "its lobby is open"
+    if fight.paused:
+        return "paused"
+    if fight.window:
+        return f"round {encounter.round}, a window on {escape(holder.name)}'s turn"
+    return "decided" if encounter.decided else f"round {encounter.round}, {escape(holder.name)}'s turn"

@@ -1,0 +1,26 @@
+"""/fights: where the caller is playing, and where they are awaited."""
+
+import math
+
+from bot import limits
+from bot.render.replies import my_fights as words
+from bot.store import fights
+from bot.usecases.core.request import Reply, Request
+
+
+async def list_mine(request: Request, page: int = 0) -> Reply:
+    """Lists the fights that the caller plays in or runs: on this server, or from a direct message on any."""
+    user = request.user
+    async with request.app.db.read() as conn:
+        found = await fights.live_naming(conn, user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
+    mine = [
+        record
+        for record in found
+        if record.fight.gm == user or any(record.fight.seats[id].user == user for id in record.fight.encounter.order)
+    ]
+
+    def urgency(record: fights.FightRecord) -> tuple[bool, float]:
+        awaited = record.fight.awaited()
+        return user not in awaited, awaited.get(user) or math.inf
+
+    return Reply(words.listed(sorted(mine, key=urgency), user, page, everywhere=request.server_or_none is None))
