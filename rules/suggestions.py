@@ -13,7 +13,7 @@ from rules.counters import price
 from rules.declaring import Prepared
 from rules.deeds import Attempt, Deed
 from rules.estimates import expected_harm
-from rules.movement import too_far, where_is
+from rules.movement import allowance, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
@@ -21,6 +21,8 @@ from rules.tactics import if_legal, readying, wades_in
 
 MOST_TARGETS = 25
 """Only so many of the nearest enemies are considered."""
+_SQUARES_TRIED = 5000
+"""On a map each enemy is tried from every square within a move, so one who moves very far considers fewer."""
 _WAYS_TRIED = 3
 
 
@@ -40,6 +42,8 @@ class _Rated(NamedTuple):
 def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown: Container[int] = ()) -> Suggestions:
     """`last` is the fighter's previous attack. The health of those in `unknown` is not taken into account."""
     enemies = enemies_of(e, fighter, last.target if last else None)
+    if e.grid:
+        del enemies[max(_WAYS_TRIED, _SQUARES_TRIED // len(reachable(e, fighter, allowance(e, fighter)))) :]
     rows = _affordable(fighter)
     ranked = {enemy.id: _best_first(e, fighter, enemy, rows, unknown) for enemy in enemies}
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
@@ -104,11 +108,15 @@ def _best_first(
     some_action, rated = Action("", target.id), []
     for deed, weapon, actions in rows:
         attempt = Attempt(e, fighter, target, weapon, deed, some_action)
-        if not (e.grid and deed.goal and too_far(fighter, deed.goal(attempt))):
-            rated.append((round(expected_harm(attempt, left) / left / actions, 9), actions, deed, weapon))
+        goal = deed.goal(attempt) if e.grid and deed.goal else None
+        if not (goal and too_far(fighter, goal)):
+            rated.append((round(expected_harm(attempt, left) / left / actions, 9), actions, deed, weapon, goal))
+    falls_short = 0.0
     # Of equals the cheaper, which leaves more choices, and then one that also guards.
-    for worth, _, deed, weapon in sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare)):
-        if (prepared := allowed(attempt_on(e, fighter, target, deed, weapon))) and not wades_in(prepared):
+    for worth, _, deed, weapon, goal in sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare)):
+        if goal and (goal.metres <= falls_short or not can_meet(e, fighter, goal)):
+            falls_short = max(falls_short, goal.metres)
+        elif (prepared := allowed(attempt_on(e, fighter, target, deed, weapon))) and not wades_in(prepared):
             yield _Rated(worth, prepared)
 
 
