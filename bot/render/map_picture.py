@@ -20,7 +20,7 @@ _WIDTH = 960
 _ON_A_PHONE = 20
 """The most squares across that a phone shows legibly."""
 _MARGIN = 4
-_BAND = 64
+_BAND = 76
 
 
 @lru_cache(maxsize=32)
@@ -29,8 +29,9 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
     columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
     rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
     cell = max(30, min(96, _WIDTH // max(len(columns), len(rows))))
-    outside = [token for token in plan.tokens if token.square[0] not in columns or token.square[1] not in rows]
-    outside = [token for token in outside if token.awake]
+    outside = [t for t in plan.tokens if t.awake and not (t.square[0] in columns and t.square[1] in rows)]
+    # A pointer that several share is named after the first, which is to be an enemy of whoever has the turn.
+    outside.sort(key=lambda token: any(other.has_turn and other.side == token.side for other in plan.tokens))
     band = _BAND if outside else 0
     frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)), band)
     size = frame.inset + len(columns) * cell + band + 2, frame.inset + len(rows) * cell + band + 2
@@ -137,18 +138,22 @@ def _token(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
 
 
 def _hold(pen: ImageDraw.ImageDraw, frame: Frame, one: Square, other: Square) -> None:
-    """Two links of a chain, where the two squares meet."""
+    """Two links of a chain, where the two squares meet and clear of their labels."""
     (x, y), (to_x, to_y), c = frame.centre(one), frame.centre(other), frame.cell
-    apart = math.dist((x, y), (to_x, to_y))
+    apart, aside = math.dist((x, y), (to_x, to_y)), c * 0.32
+    x, y, to_x, to_y = (
+        n + aside * moves for n, moves in zip((x, y, to_x, to_y), (x == to_x, y == to_y) * 2, strict=True)
+    )
     for colour, width in ((PAPER, c // 7), (INK, c // 13)):
         for share in (0.5 - c * 0.1 / apart, 0.5 + c * 0.1 / apart):
             middle = x + (to_x - x) * share, y + (to_y - y) * share
-            pen.circle(middle, c * 0.13 + width / 2, None, colour, width)
+            pen.circle(middle, c * 0.12 + width / 2, None, colour, width)
 
 
 def _weapon(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
     """A sword in the square's corner, over any token: a thrown weapon lands where its target stands."""
-    (x, y), c = frame.corner(square), frame.cell
+    c = frame.cell
+    x, y = (n - c * 0.1 for n in frame.corner(square))
     pen.circle((x + c * 0.2, y + c * 0.2), c * 0.24, PAPER, INK, max(1, c // 32))
     pen.line((x + c * 0.06, y + c * 0.34, x + c * 0.34, y + c * 0.06), INK, max(2, c // 14))
     pen.line((x + c * 0.06, y + c * 0.2, x + c * 0.2, y + c * 0.34), INK, max(2, c // 14))

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from typing import NamedTuple
 
 from PIL import ImageDraw
 
@@ -9,46 +10,51 @@ from bot.render.map_frame import SIDE_COLOURS, Frame, font
 from bot.render.map_plan import Token
 from rules.grid import square_name
 
-_WIDE, _TALL = 5, 2
-"""The room for one pointer along the top or bottom and along a side, in widths of the band."""
+_WIDE, _TALL = 4, 2
+"""The room for one pointer along the top or bottom, and along a side, in widths of the band."""
 
 
-def pointers(frame: Frame, outside: list[Token]) -> dict[tuple[int, int, int], list[Token]]:
-    """The tokens by where their pointer is: the edge's direction across and down, and the place along it."""
+class Place(NamedTuple):
+    """Where a pointer is: the way that it points, and how many pixels along its edge."""
+
+    across: int
+    down: int
+    along: float
+
+
+def pointers(frame: Frame, outside: list[Token]) -> dict[Place, list[Token]]:
+    """The tokens by the place of their pointer, which those in much the same direction share."""
     found = defaultdict(list)
     for token in outside:
         x, y = token.square
-        near = min(max(x, frame.columns[0]), frame.columns[-1]), min(max(y, frame.rows[0]), frame.rows[-1])
-        across, down = x - near[0], y - near[1]
-        if abs(across) >= abs(down):
-            place = 1 if across > 0 else -1, 0, int(frame.centre(near)[1] - frame.inset) // (_TALL * frame.band)
+        near_x, near_y = min(max(x, frame.columns[0]), frame.columns[-1]), min(max(y, frame.rows[0]), frame.rows[-1])
+        if abs(x - near_x) >= abs(y - near_y):
+            place = Place(1 if x > near_x else -1, 0, _slot(frame, frame.rows, near_y, _TALL))
         else:
-            place = 0, 1 if down > 0 else -1, int(frame.centre(near)[0] - frame.inset) // (_WIDE * frame.band)
+            place = Place(0, 1 if y > near_y else -1, _slot(frame, frame.columns, near_x, _WIDE))
         found[place].append(token)
     return found
 
 
+def _slot(frame: Frame, edge: range, square: int, room: int) -> float:
+    """The middle of the stretch of the edge that has this row or column."""
+    pixels = len(edge) * frame.cell
+    slots = max(1, pixels // (room * frame.band))
+    return frame.inset + (edge.index(square) * slots // len(edge) + 0.5) * pixels / slots
+
+
 def draw_pointers(pen: ImageDraw.ImageDraw, frame: Frame, size: tuple[int, int], outside: list[Token]) -> None:
-    """An arrow in a side's colour for each group, with one's label and square, and how many more there are."""
+    """An arrow in a side's colour for each place, with one fighter's label and square, and how many more there are."""
     band = frame.band
-    for (across, down, place), tokens in pointers(frame, outside).items():
-        token = tokens[0]
-        colour, more = SIDE_COLOURS[token.side % len(SIDE_COLOURS)], f"+{len(tokens) - 1}" * (len(tokens) > 1)
+    for (across, down, along), (token, *others) in pointers(frame, outside).items():
+        colour = SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
+        words = [token.tag, square_name(token.square), *([f"+{len(others)}"] if others else [])]
         if across:
-            x = band / 2 if across < 0 else size[0] - band / 2
-            y = min(frame.inset + (place + 0.5) * _TALL * band, size[1] - 2 * band)
-            arrow, label, text = (x, y - band * 0.65), (x, y + band * 0.3), [token.tag, square_name(token.square), more]
+            x, y = band / 2 if across < 0 else size[0] - band / 2, along - band * 0.65
+            at, anchor, text, face = (x, y + band * 0.4), "ma", "\n".join(words), font(int(band * 0.36))
         else:
-            x = min(frame.inset + (place + 0.5) * _WIDE * band, size[0] - 3 * band)
-            y = band / 2 if down < 0 else size[1] - band / 2
-            arrow, label = (x - band * 1.6, y), (x + band * 0.3, y)
-            text = [f"{token.tag} {square_name(token.square)} {more}"]
-        tip = math.atan2(down, across)
-        corners = [tip, tip + 2.2, tip - 2.2]
-        pen.polygon(
-            [(arrow[0] + band * 0.4 * math.cos(a), arrow[1] + band * 0.4 * math.sin(a)) for a in corners], colour
-        )
-        face = font(int(band * (0.4 if across else 0.55)))
-        pen.text(
-            label, "\n".join(filter(None, text)), colour, face, "mm", 0, "center", stroke_width=0.6, stroke_fill=colour
-        )
+            x, y = along - band * 1.3, band / 2 if down < 0 else size[1] - band / 2
+            at, anchor, text, face = (x + band * 0.5, y), "lm", " ".join(words), font(int(band * 0.45))
+        angles = (math.atan2(down, across) + turn for turn in (0, 2.2, -2.2))
+        pen.polygon([(x + band * 0.35 * math.cos(a), y + band * 0.35 * math.sin(a)) for a in angles], colour)
+        pen.text(at, text, colour, face, anchor, 0, "center", stroke_width=0.6, stroke_fill=colour)
