@@ -69,6 +69,6 @@ LESSONS = (
     ),
     Lesson(
         "Two blows in one exchange, and that is the game: act, interfere, cover. In a real fight the same choices are "
-        "buttons on the tracker and under each attack. /rules has the rest.",
+        "buttons on the channel's last message. /rules has the rest.",
     ),
 )  # fmt: skip

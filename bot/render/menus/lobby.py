@@ -33,7 +33,7 @@ def welcome(view: View, fighter: int) -> Message:
     """Shows a new player their hero's sheet, and offers the guided fight."""
     card = Card("\n".join(sheet_lines(view.encounter[fighter].sheet)), escape(view.name(fighter)))
     tour = Button("Learn it in two minutes", TutorialButton())
-    return Message("You are in. Once the GM starts, the tracker's buttons play your turns.", card, ((tour,),))
+    return Message("You are in. Once the GM starts, the last message's buttons play your turns.", card, ((tour,),))
 
 
 def offer_to_strike_back(view: View, fighter: int) -> Message:
