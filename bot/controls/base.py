@@ -74,6 +74,11 @@ def redrawn(custom_id: str, drawing: int) -> str:
     return f"{without_drawing(custom_id)}#{drawing % _DRAWINGS:x}"
 
 
+def value_mark(custom_id: str) -> str:
+    """What the values of a `redrawn` select may begin with, to be new as well."""
+    return custom_id.removeprefix(without_drawing(custom_id))
+
+
 def without_drawing(custom_id: str) -> str:
     """The id as it was before `redrawn`."""
     return custom_id.partition("#")[0] if custom_id.startswith("s:") else custom_id
@@ -89,7 +94,7 @@ def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | 
         values = {}
         if picked:
             name, annotation = in_the_id.pop()
-            values[name] = _read(annotation, deque(picked))
+            values[name] = _read(annotation, deque(value.removeprefix(value_mark(custom_id)) for value in picked))
         values |= {name: _read(annotation, parts) for name, annotation in in_the_id if parts}
         return None if parts else kind(**values, **form, encounter_id=int(encounter_id), moment=int(moment))
     except (LookupError, TypeError, ValueError):

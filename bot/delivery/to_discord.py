@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.controls.base import redrawn
+from bot.controls.base import redrawn, value_mark
 from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select
 from bot.render.text import clip, isolate
 
@@ -46,11 +46,21 @@ def controls_only(rows: tuple[Row, ...], drawing: int = 0) -> dict[str, Any]:
 def drawn_again(message: discord.Message, drawing: int) -> dict[str, Any]:
     """The arguments of `edit` that put a message's selects back as they were before a pick."""
     view = ui.View.from_message(message, timeout=None)
-    for item in view.children:
-        if isinstance(item, ui.Select):
-            item.custom_id = redrawn(item.custom_id, drawing)
+    _renew_selects(view, drawing)
     view.stop()
     return {"view": view}
+
+
+def _renew_selects(view: ui.View, drawing: int) -> None:
+    """Gives each select a new id, so that a client forgets what was picked in it.
+
+    The practice table forgets a pick only when its value has gone, so those change too, unless one is to stay shown.
+    """
+    for select in (item for item in view.children if isinstance(item, ui.Select)):
+        old, select.custom_id = select.custom_id, redrawn(select.custom_id, drawing)
+        mark = "" if any(option.default for option in select.options) else value_mark(select.custom_id)
+        for option in select.options:
+            option.value = mark + option.value.removeprefix(value_mark(old))
 
 
 def _files(message: Message) -> list[discord.File]:
@@ -83,7 +93,6 @@ def _view(rows: tuple[Row, ...], drawing: int) -> ui.View:
     for n, row in enumerate(rows):
         if isinstance(row, Select):
             id, options = row.control.custom_id("s"), _options(row.options)
-            id = redrawn(id, drawing) if drawing else id
             view.add_item(
                 ui.Select(custom_id=id, placeholder=clip(isolate(row.placeholder), 150), options=options, row=n)
             )
@@ -95,6 +104,8 @@ def _view(rows: tuple[Row, ...], drawing: int) -> ui.View:
                     label=clip(isolate(button.label), 80), custom_id=button.control.custom_id("b"), style=style, row=n
                 )
             )
+    if drawing:
+        _renew_selects(view, drawing)
     # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
     view.stop()
     return view

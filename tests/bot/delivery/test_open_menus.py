@@ -7,7 +7,10 @@ def open_menus(t, who):
 
 
 def select_ids(t, who):
-    return {select.custom_id for menu in open_menus(t, who) for select in selects(menu)}
+    """With the values of the selects that show no pick, by which the practice table remembers one."""
+    drawn = [select for menu in open_menus(t, who) for select in selects(menu)]
+    unpicked = [select for select in drawn if not any(option.default for option in select.options)]
+    return {select.custom_id for select in drawn} | {option.value for select in unpicked for option in select.options}
 
 
 async def test_a_menu_goes_when_it_is_used_or_its_moment_passes_or_another_takes_its_place(t):
