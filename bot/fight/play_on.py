@@ -44,7 +44,7 @@ def finish_step(draft: Draft) -> GroupedEntries:
             scene_key=draft.seq if grouped.newly_opened or draft.new_message else draft.fight.scene_key,
         )
     if draft.fight.turn_mark == draft.seq:
-        draft.set(call_up=draft.encounter.turn is not None and draft.fight.user_of(draft.encounter.turn) != draft.by)
+        draft.set(call_up=draft.encounter.turn is not None and draft.fight.decider != draft.by)
     return grouped
 
 

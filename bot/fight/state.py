@@ -191,6 +191,12 @@ class Fight(Value):
         """The user who plays the fighter: its player, or else the GM."""
         return self.seats[fighter].user or self.gm
 
+    @property
+    def decider(self) -> int:
+        """The user with the next decision while no window is open: the turn's, or once it is decided the GM."""
+        turn = self.encounter.turn
+        return self.gm if turn is None or self.encounter.decided else self.user_of(turn)
+
     def is_bystander(self, fighter: int) -> bool:
         """Whether the open window only gives the fighter a chance: it is not called on, and not `wait-for-me`."""
         return (
@@ -201,11 +207,10 @@ class Fight(Value):
 
     def awaited(self) -> dict[int, float | None]:
         """The users whom play is waiting for, each with their deadline if there is one."""
-        holder = self.encounter.holder
-        if self.paused or self.ended or holder is None:
+        if self.paused or self.ended or self.encounter.holder is None:
             return {}
         if self.window is None:
-            return {self.gm: None} if self.encounter.decided else {self.user_of(holder.id): self.deadline}
+            return {self.decider: None if self.encounter.decided else self.deadline}
         return {
             self.gm if id == WAITING_FOR_STAKES else self.user_of(id): until
             for id, until in sorted(self.window.waits.items(), key=lambda wait: wait[1])

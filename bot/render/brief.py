@@ -9,7 +9,7 @@ from bot.render import counters, phrases
 from bot.render.narration import amounts_of, narrate
 from bot.render.text import escape
 from rules import events as ev
-from rules.deeds import DEEDS
+from rules.deeds import DEEDS, Deed
 from rules.dice import Score
 from rules.grid import square_name
 
@@ -120,7 +120,7 @@ class _Telling:
         if declared:
             mark = phrases.STEP_MARKS[declared.step]
             what = escape(declared.weapon) if declared.weapon else what
-            what += f", {deed.word}" if declared.weapon and deed.word != "quick" else ""
+            what += f", {deed.word}" if declared.weapon and is_a_style(deed) else ""
             what += f" {declared.modifier:+}" if declared.modifier else ""
             what += f" from {square_name(declared.square)}" if declared.square else _place(declared)
         own, theirs = rolled.attack, rolled.defence
@@ -149,3 +149,8 @@ def _totals_agree(rolled: ev.Rolled) -> bool:
     """Whether the totals as shown would have given the same outcome."""
     known = None not in (rolled.attack.modifiers, rolled.defence.modifiers)
     return not known or (rolled.attack.total > rolled.defence.total) == rolled.success
+
+
+def is_a_style(deed: Deed) -> bool:
+    """Whether an attack needs more of a name than its weapon's: all but a quick one, and a bow's only way to shoot."""
+    return deed.word != "quick" and deed.key != "draw-and-shoot"

@@ -11,7 +11,7 @@ CHANGES: dict[ev.Change, str] = {
     "planned": "{who} plans to act with {other}.",
     "plans-cancelled": "{who} cancels the plan.",
     "plans-halted": "{who} halts the formation.",
-    "incapacitated": "💫 {who} is incapacitated.",
+    "incapacitated": "💫\u00a0{who} is incapacitated.",
     "woke": "{who} comes round, on the ground.",
     "fell": "{who} falls.",
     "went-down-with": "{who} goes to the ground with {other}.",

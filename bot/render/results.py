@@ -52,11 +52,10 @@ def posts(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None, 
     if finished and not found and not fight.by_post:
         finished[0] = finished[0]._replace(replaces=scene_key)
     found += [*finished, *results(view, later, details)]
-    turn = view.encounter.turn
-    if not found or turn is None or fight.turn_mark == seq or fight.window or fight.ended:
+    if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
         return found
     last = found[-1]
-    if fight.by_post and last.is_result and (user := fight.user_of(turn)) != by and not view.encounter.decided:
+    if fight.by_post and last.is_result and (user := fight.decider) not in (by, 0):
         call = f"{last.message.content}\nOver to {mention(user)}.".strip()
         last = last._replace(message=replace(last.message, content=call, pings=(user,)))
     return [*found[:-1], last._replace(with_controls=with_turn_controls(view, last.message))]
@@ -101,7 +100,7 @@ def _short_result(view: View, entries: list[LogEntry], details: DetailsButton) -
         texts, card = _pages(view, [*outcomes, *(f"{line}." for line in (*dice, *standings))]), None
     else:
         room = (CARD_LIMIT - _ROOM_FOR_THE_TURN) // 2
-        lines = [clip(" · ".join(part), room) for part in (dice, standings) if part]
+        lines = [clip(part, room) for part in (" · ".join(dice), "\n".join(standings)) if part]
         texts, card = _pages(view, outcomes), Card("\n".join(lines)) if lines else None
     return [*map(Message, texts[:-1]), Message("".join(texts[-1:]), card, (details_row(details),))]
 

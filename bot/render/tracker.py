@@ -26,18 +26,18 @@ from rules.grid import square_name
 
 _COLOUR = 0x5865F2
 _ROOM_IN_PLAIN = CONTENT_LIMIT - 400
-_LEGEND = "● unused ○ used ✕ lost to wounds"
+_LEGEND = "● unused ○ used ✕/n lost per n wounds"
 
 
 def tracker(view: View, *, with_the_turn: bool = True) -> Message:
     """The message that shows the whole fight, or the lobby. It has the turn's controls only `with_the_turn`."""
-    fight, holder = view.fight, view.encounter.holder
+    fight = view.fight
     card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
     if view.encounter.phase == "setup":
         message = Message(card=card, rows=_lobby_buttons(view))
     else:
         is_reminder = bool(fight.reminded) and not fight.window
-        user = fight.user_of(holder.id) if holder and (fight.call_up or is_reminder) else 0
+        user = fight.decider if fight.call_up or is_reminder else 0
         lines = [_whose_move(view, user, is_reminder), time_to_act(view) if with_the_turn else ""]
         rows = (*(turn_rows(view) if with_the_turn else ()), _any_time_buttons(view))
         message = Message("\n".join(filter(None, lines)), card, rows, pings=(user,) if user else ())
@@ -67,8 +67,10 @@ def time_to_act(view: View) -> str:
 
 def _whose_move(view: View, user: int, is_reminder: bool) -> str:
     holder = view.encounter.holder
-    if holder is None or (view.encounter.decided and not user):
+    if holder is None:
         return ""
+    if view.encounter.decided:
+        return f"{mention(user) if user else 'The GM'} may end the fight."
     if is_reminder and user:
         return f"⏰ A reminder for {mention(user)}: {bold(holder.name)} is still up."
     return f"{mention(user)}, {bold(holder.name)} is up." if user else f"{bold(holder.name)} is up."
@@ -120,18 +122,24 @@ def _in_full(view: View, fighter: Fighter) -> str:
 
 
 def _without_conditions(view: View, fighter: Fighter) -> str:
-    name = bold(fighter.name) if fighter.awake or view.plain else f"~~{escape(fighter.name)}~~"
     if view.plain:
-        name += f" ({escape(fighter.side)}{f', on {square_name(fighter.square)}' if fighter.square else ''})"
+        return _in_words(view, fighter)
+    name, sheet = bold(fighter.name) if fighter.awake else f"~~{escape(fighter.name)}~~", fighter.sheet
     if fighter.id in view.secret:
         return f"{name} {state_word(fighter)}"
-    sheet, comma, joint = fighter.sheet, *((",", ", ") if view.plain else ("", " ·\u00a0"))
-    standing = counters.summary(view, Tally.of(fighter))
-    standing += "" if fighter.total_damage else f"{comma} health {sheet.health}"
-    step = (
-        f"loses an action per {sheet.health_per_speed}" if view.plain else f"✕\u00a0per\u00a0{sheet.health_per_speed}"
-    )
-    return f"{name} {standing}{joint}{step if fighter.awake else 'down'}"
+    health = "" if fighter.total_damage else f" health {sheet.health}"
+    step = f"✕/{sheet.health_per_speed}" if fighter.awake else "down"
+    return f"{name} {counters.summary(view, Tally.of(fighter))}{health} {step}"
+
+
+def _in_words(view: View, fighter: Fighter) -> str:
+    place, sheet = f", on {square_name(fighter.square)}" if fighter.square else "", fighter.sheet
+    name = f"{bold(fighter.name)} ({escape(fighter.side)}{place})"
+    if fighter.id in view.secret:
+        return f"{name} {state_word(fighter)}"
+    health = "" if fighter.total_damage else f", health {sheet.health}"
+    step = f"loses an action per {sheet.health_per_speed}" if fighter.awake else "down"
+    return f"{name} {counters.summary(view, Tally.of(fighter))}{health}, {step}"
 
 
 def _tersely(view: View, fighter: Fighter) -> str:

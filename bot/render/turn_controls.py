@@ -14,6 +14,7 @@ from bot.controls.channel import (
 )
 from bot.fight.visible import View
 from bot.render import counters
+from bot.render.brief import is_a_style
 from bot.render.message import Button, Option, Row, Select
 from bot.render.scope import this_fight, this_moment, this_turn
 from bot.render.text import shorten
@@ -93,7 +94,7 @@ def _name_of(prepared: Prepared) -> str:
     deed, weapon = prepared.attempt.deed, shorten(prepared.attempt.weapon.name, _LONGEST_NAME)
     if deed.family == "attack":
         thrown = "Throw " if deed.parts_with_weapon else ""
-        return thrown + (weapon if deed.word == "quick" or deed.key == "draw-and-shoot" else f"{weapon}, {deed.word}")
+        return thrown + (f"{weapon}, {deed.word}" if is_a_style(deed) else weapon)
     name = "Draw" if deed.key == "draw-bow" else deed.name.capitalize()
     return f"{name} {weapon}" if deed.among else name
 

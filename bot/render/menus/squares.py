@@ -25,26 +25,25 @@ def square_options(
     view: View, fighter: Fighter, price: str, value_of: Callable[[Square], str], page: int, first: list[Option]
 ) -> tuple[Option, ...]:
     """One page of them. If they do not all fit, page 0 has `first`, the sensible ones and a way to each other page."""
-    encounter = view.encounter
-    assert encounter.grid is not None
+    encounter, grid = view.encounter, view.encounter.grid
+    assert grid is not None
     within = {
         x: route for x, route in reachable(encounter, fighter, allowance(encounter, fighter)).items() if route.length
     }
 
-    def option(square: Square, label: str, value: str) -> Option:
-        assert encounter.grid is not None
-        terrain = encounter.grid.terrain(square)
-        details = [price, f"to {square_name(square)}", f"{within[square].length:.1f} m"]
-        return Option(label, value, " · ".join(details if terrain == "open" else [*details, terrain]))
+    def option(square: Square, purpose: str = "") -> Option:
+        name, terrain = square_name(square), grid.terrain(square)
+        details = price, purpose and f"to {name}", f"{within[square].length:.1f} m", terrain.replace("open", "")
+        return Option(purpose or name, value_of(square), " · ".join(filter(None, details)))
 
-    squares = [option(square, square_name(square), value_of(square)) for square in sorted(within)]
+    squares = [option(square) for square in sorted(within)]
     pages = [squares[start : start + _TO_A_PAGE] for start in range(0, len(squares), _TO_A_PAGE)]
     if 0 < page <= len(pages):
         onward = [Option("More…", page_value(page + 1), _range(pages[page]))] if page < len(pages) else []
         return (Option("Back…", page_value(0), "to the first choices"), *pages[page - 1], *onward)
     sensible: dict[Square, Option] = {}
     for square, purpose, other in sensible_squares(encounter, fighter, view.secret):
-        sensible.setdefault(square, option(square, _PURPOSES[purpose].format(other and other.name), value_of(square)))
+        sensible.setdefault(square, option(square, _PURPOSES[purpose].format(other and other.name)))
     leading = [*first, *sensible.values()]
     others = [each for each in squares if all(each.value != known.value for known in leading)]
     if len(leading) + len(others) <= OPTION_LIMIT:

@@ -59,7 +59,7 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
     if able and encounter.exchange:
         return f"{who} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
     if able:
-        return f"It is {who}'s turn. On the last message, press an attack, **Attack** or **Act**, or **End turn**."
+        return f"It is {who}'s turn. On the last message, press a ⚔️ attack, **Attack** or **Act**, or **End turn**."
     if not has_a_fighter and not is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
     turn = f"It is {escape(encounter.holder.name)}'s turn. " if encounter.holder else ""

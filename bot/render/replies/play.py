@@ -10,7 +10,7 @@ from bot.render.text import bold, clip, escape, listing
 from rules import Fighter
 from rules.tactics import Mode
 
-DECLARED = "Declared. The channel's last message shows how it goes."
+DECLARED = "Declared."
 PASSED = "Passed."
 PASSED_FOR_THE_TURN = "You will not be waited for again this turn."
 ONLY_IF_ATTACKED = "Until your next turn, you are waited for only when attacked or covering."

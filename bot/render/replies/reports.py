@@ -37,7 +37,7 @@ _MAP_LEGEND = (
     "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "
     "Chain: a hold. Sword: a dropped weapon."
 )
-_TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕ per: the wounds that cost one action"
+_TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕/n: each n wounds cost one action"
 _ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
 """The plain display goes on in further messages."""
 _ODDS_FOOTER = "Exact, if nobody interferes. Damage and stun are averages after armor, misses included."

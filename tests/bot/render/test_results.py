@@ -20,7 +20,9 @@ async def test_a_result_leads_with_the_outcome_then_the_dice_the_counters_and_wh
     assert t.last.content == "Pip hits Bo: **2 damage**.\nBo hits Ash: **2 damage**.\nAsh misses Bo."
     assert t.last.embeds[0].description.splitlines() == [
         "🛡️ Blade 🎲9 v 4 · ↩️ Blade 🎲9 v 4 · ⚔️ Blade 🎲4 v 9",
-        "Ash ●●○ 💥2 of 12 · Pip ●●○ · Bo ●●○ 💥2 of 12",
+        "Ash ●●○ 💥2 of 12",
+        "Pip ●●○",
+        "Bo ●●○ 💥2 of 12",
         "Ash's turn goes on.",
     ]
 
@@ -116,3 +118,11 @@ async def test_the_largest_fight_fits_the_plain_display_and_status_has_all_of_it
     assert "End turn" in labels(t.tracker) and "Ash: 3 left" in t.tracker.content
     status = await t.do("Ash", "status")
     assert len(status.messages) > 1 and status.text.count("loses an action per") == 60
+
+
+async def test_by_post_the_blow_that_decides_the_fight_calls_the_gm(t):
+    await t.fight(foes=[sheet("Bo", health=2)], window="12h")
+    await t.do("Ash", "attack", target="Bo")
+    t.load(HIT)
+    await t.tap("Bo", "Pass")
+    assert [user.id for user in t.last.mentions] == [t["GM"].id] and labels(t.last)[0] == "End the fight"

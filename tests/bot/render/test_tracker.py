@@ -111,8 +111,8 @@ async def test_a_fighter_is_one_line_with_all_its_counters_and_only_the_first_ro
     knife = BLADE | {"name": "Knife", "slot": "second"}
     await t.fight([sheet("Ash", weapons=[BLADE, knife])], [sheet("Bo", health=10, speed=2)])
     await t.do("GM", "gm damage", character="Ash", damage=3, stun=2)
-    assert "Ash ●●✕ 🗡️● 💥3+2 of 12 · ✕ per 4\n🟥 Bo ●● health 10 · ✕ per 5" in words(t.tracker)
-    assert t.tracker.embeds[0].footer.text == "● unused ○ used ✕ lost to wounds"
+    assert "Ash ●●✕ 🗡️● 💥3+2 of 12 ✕/4\n🟥 Bo ●● health 10 ✕/5" in words(t.tracker)
+    assert t.tracker.embeds[0].footer.text == "● unused ○ used ✕/n lost per n wounds"
     for name in ("Ash", "Bo"):
         await t.do(name, "done")
-    assert not t.tracker.embeds[0].footer.text and "✕ per: the wounds" in await t.do("Ash", "status")
+    assert not t.tracker.embeds[0].footer.text and "each n wounds cost" in await t.do("Ash", "status")

@@ -13,7 +13,7 @@ async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):
     await t.click("Pip", "Strike")
     result = next(words(shown) for shown in t.history() if shown.id == message.id)
     assert "Pip hits Bo: 2 damage" in result and "Bo ●●✕ 💥4 of 12" in result and "[Strike]" not in result
-    assert "Bo ●●✕ 💥4 of 12 · ✕ per 4" in words(t.tracker)
+    assert "Bo ●●✕ 💥4 of 12 ✕/4" in words(t.tracker)
 
 
 async def test_short_windows_ping_nobody_and_by_post_every_window_and_result_does(t):
