@@ -4,6 +4,7 @@ import math
 from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from rules.deeds.missiles import range_penalty
 from rules.grid import SLACK, Route
 from rules.modifiers import in_water
 from rules.movement import Goal, allowance, choose_route, reachable, where_is
@@ -48,13 +49,20 @@ def _backing_off(
     furthest_first = sorted(dry, key=lambda x: (-min(math.dist(x, threat) for threat in threats), within[x].length))
     weapon = fighter.sheet.at_hand[0]
     in_range = Goal("", where_is(nearest), weapon.reach + 1 if weapon.kind == "melee" else weapon.range)
-    at_length = next((square for square in furthest_first if in_range.met_from(grid, square)), None)
-    # Someone who shoots would rather keep the enemy in sight than be a little further off.
-    back = at_length if at_length and weapon.kind != "melee" else furthest_first[0]
-    is_safe = all(
-        enemy.id not in unknown and math.dist(back, where_is(enemy)) > enemy.sheet.longest_reach + 1 + SLACK
-        for enemy in enemies
-    )
+    known = [enemy for enemy in enemies if enemy.id not in unknown]
+
+    def is_reached(square: Square) -> bool:
+        return any(math.dist(square, where_is(enemy)) <= enemy.sheet.longest_reach + 1 + SLACK for enemy in known)
+
+    def spoils_the_shot(square: Square) -> tuple[bool, int]:
+        return is_reached(square), -range_penalty(math.dist(square, threats[0]), weapon.range)
+
+    in_reach = [square for square in furthest_first if in_range.met_from(grid, square)]
+    back, at_length = furthest_first[0], next(iter(in_reach), None)
+    if in_reach and weapon.kind != "melee":
+        # Someone who shoots keeps the enemy in sight, and once out of reach goes no further than costs it nothing.
+        back = at_length = min(in_reach, key=spoils_the_shot)
+    is_safe = len(known) == len(enemies) and not is_reached(back)
     if math.dist(back, threats[0]) > math.dist(where_is(fighter), threats[0]):
         yield Spot(back, "out-of-reach") if is_safe else Spot(back, "away-from", nearest)
     if at_length and at_length != back:

@@ -49,22 +49,28 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
     best.sort(key=lambda x: (not last or x.prepared.attempt.target.id != last.target, -x.worth))
     by_target = [rated.prepared for rated in best]
-    first = again(e, fighter, last) or next(iter(by_target), None)
+    first, ready = again(e, fighter, last), list(readying(e, fighter))
+    if first is None or _is_harmless(first):
+        harmful = (rated.prepared for rated in best if rated.worth)
+        first = next(chain(harmful, ready if by_target else (), filter(None, [first]), by_target), None)
     if first is None:
         return Suggestions(_distinct(_getting_ready(e, fighter, enemies)), [])
     on_the_same = [prepared for prepared in by_target if prepared.attempt.target is first.attempt.target]
-    others = (rated.prepared for rated in ranked[first.attempt.target.id])
-    candidates = chain([first], on_the_same, readying(e, fighter), islice(_paid_otherwise(first, others), 1), by_target)
+    others = (rated.prepared for rated in ranked.get(first.attempt.target.id, ()))
+    candidates = chain([first], on_the_same, ready, islice(_paid_otherwise(first, others), 1), by_target)
     return Suggestions(_distinct(candidates), by_target)
 
 
 def against(
     e: Encounter, fighter: Fighter, target: Fighter, last: Action | None = None, unknown: Container[int] = ()
 ) -> Prepared | None:
-    """The likeliest action against one enemy: the `last` again, the best attack, or else a step toward making one."""
+    """The likeliest action against one enemy: the `last` blow again, the best attack, or else a step toward making one."""
     repeated = again(e, fighter, last) if last and last.target == target.id else None
-    attacks = (rated.prepared for rated in _best_first(e, fighter, target, _affordable(fighter), unknown))
-    return repeated or next(chain(attacks, _getting_ready(e, fighter, [target])), None)
+    if repeated and repeated.attempt.deed.power != "none" and not _is_harmless(repeated):
+        return repeated
+    if best := next(_best_first(e, fighter, target, _affordable(fighter), unknown), None):
+        return best.prepared
+    return next(_getting_ready(e, fighter, [target]), None)
 
 
 def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | None:
@@ -73,7 +79,15 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
     if last is None or target is None or not target.awake or target.side == fighter.side or last.word == "heave":
         return None
     prepared = if_legal(e, fighter, last)
-    return prepared if prepared and prepared.attempt.deed.contest and not is_pointless(prepared) else None
+    if prepared is None or not prepared.attempt.deed.contest or is_pointless(prepared):
+        return None
+    # With no map, whoever chose that blow was the judge of the distance.
+    return None if e.grid and wades_in(prepared) else prepared
+
+
+def _is_harmless(prepared: Prepared) -> bool:
+    """A blow that the target's armor always takes whole."""
+    return prepared.attempt.deed.power != "none" and not expected_harm(prepared.attempt)
 
 
 def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list[Fighter]:

@@ -40,3 +40,8 @@ def test_from_a_chosen_square_only_what_reaches_from_there_is_offered_and_never_
     from_there = list(attacks(g.e, g["Ash"], g["Bo"], square=back))
     assert {(x.attempt.weapon.name, x.route.path[-1]) for x in from_there} == {("Blade", back)}
     assert {x.attempt.action.square for x in other_actions(g.e, g["Ash"], square=back)} == {back}
+
+
+def test_a_flier_who_shoots_backs_off_no_further_than_it_must():
+    g = Game([sheet("Ash", BOW.but(range=20), flying=12)], ["Bo"], rows=["." * 20, "#" * 20], Ash="P1", Bo="Q1")
+    assert spots(g)[0] == ("out-of-reach", None, "N1")

@@ -125,3 +125,17 @@ def test_whatever_has_happened_every_suggestion_is_legal_and_no_trap(seed):
         if command := legal_command(e, chance):
             e, _ = apply(e, command, roll)
     assert seen
+
+
+def test_an_archers_punch_is_not_offered_again_once_it_would_take_a_walk():
+    g = Game([sheet("Ash", BOW)], ["Bo"], rows=FIELD, Ash="A1", Bo="D1")
+    assert offered(g, g.action("quick", "Bo", weapon="Unarmed")) == ["draw-and-shoot Bow Bo"]
+
+
+def test_a_blow_that_cannot_get_through_gives_way_to_loading_and_to_one_that_can():
+    plate = sheet("Bo", armor=(Armor("Plate", 6, 4),))
+    g = Game([sheet("Ash", GUN.but(shots=1), speed=6)], [plate], rows=FIELD, Ash="A1", Bo="B1")
+    punch = g.action("quick", "Bo", weapon="Unarmed")
+    assert offered(g, punch)[0] == "fire Gun Bo"
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert offered(g, punch) == ["load Gun", "quick Unarmed Bo"]

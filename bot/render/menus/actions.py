@@ -30,7 +30,7 @@ from rules.grid import square_name
 from rules.movement import allowance, reachable
 from rules.options import is_pointless
 from rules.sheet import Square
-from rules.tactics import attackers_of, if_legal, is_called_on
+from rules.tactics import attackers_of, if_legal, is_called_on, readying, wades_in
 
 _MOST_SELECTS = 4
 
@@ -47,7 +47,12 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     offers = _offers(view, fighter, menu.square) if shows_attacks else {}
     worthwhile = [id for id in offers if _is_worth_attacking(view, fighter, offers[id])]
     menu = menu.but(fighter=fighter.id, target=menu.target if menu.target in offers else next(iter(worthwhile), 0))
-    must_move = can_move and shows_attacks and not (worthwhile or menu.target or menu.square)
+    # Whoever pressed Attack with nobody in reach, and has nothing to get ready, wants to get nearer.
+    must_move = (
+        can_move
+        and menu.attacks_only
+        and not (worthwhile or menu.target or menu.square or any(readying(encounter, fighter)))
+    )
 
     def select(name: ActionSelect, placeholder: str, options: list[Option]) -> list[Row]:
         return paged_select(placeholder, ActionChoice(name, menu, **this_moment(view)), options, page)
@@ -65,7 +70,7 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
         legal = attacks(encounter, fighter, encounter[menu.target], square=menu.square)
         options = [option_for(view, prepared) for prepared in legal if not is_pointless(prepared)]
         rows += select("attack", f"Attack {view.name(menu.target)}…", options)
-    wants_acts = not menu.moves and not (menu.attacks_only and menu.target)
+    wants_acts = not (menu.moves or must_move) and not (menu.attacks_only and menu.target)
     if wants_acts and len(rows) < _MOST_SELECTS:
         rows += select("act", "Do something else…" if menu.target else "Choose an action…", _acts(view, fighter, menu))
         wants_acts = False
@@ -112,26 +117,32 @@ def _offers(view: View, fighter: Fighter, square: Square | None) -> dict[int, li
 
 
 def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
-    """The attacks as far as the first that is no heave, which is all that it takes to judge a target."""
+    """The attacks as far as the first that is no last resort, which is all that it takes to judge a target."""
     found = []
     for prepared in legal:
         found.append(prepared)
-        if prepared.attempt.deed.key != "heave":
+        if not _is_a_last_resort(prepared):
             break
     return found
 
 
+def _is_a_last_resort(prepared: Prepared) -> bool:
+    """Throwing a sword away, or an archer's walking in to strike by hand."""
+    return prepared.attempt.deed.key == "heave" or (prepared.route is not None and wades_in(prepared))
+
+
 def _is_worth_attacking(view: View, fighter: Fighter, offers: list[Prepared]) -> bool:
-    """Whether the menu may open on their target. Whoever wants a body, a friend or a heave has to pick it."""
+    """Whether the menu may open on their target. Whoever wants a body, a friend or a last resort has to pick it."""
     target = offers[0].attempt.target
     is_hostile = target.side != fighter.side or view.encounter.exchange is not None
-    return target.awake and is_hostile and any(prepared.attempt.deed.key != "heave" for prepared in offers)
+    return target.awake and is_hostile and not _is_a_last_resort(offers[-1])
 
 
 def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Option:
     target = offers[0].attempt.target
     details = [target.side, counters.wounds_in_brief(view, target)]
-    details += ["only by heaving a weapon"] if all(x.attempt.deed.key == "heave" for x in offers) else []
+    if _is_a_last_resort(offers[-1]):
+        details.append("only by heaving a weapon" if offers[0].attempt.deed.key == "heave" else "only by walking in")
     return Option(f"Target: {target.name}", str(target.id), " · ".join(details), target.id == menu.target)
 
 

@@ -121,3 +121,14 @@ async def test_the_fullest_menu_fits_and_keeps_a_way_to_the_other_actions(t):
     await t.do("Ash", "attack", target="Wolf 1")
     assert len(selects((await t.click("GM", "Other…")).messages[0])) == 4
     assert "<Evade" in await t.click("GM", "Other actions")
+
+
+async def test_an_archer_with_one_action_is_offered_a_free_step_and_the_draw_and_no_walk_in(t):
+    bow = {"name": "Bow", "kind": "bow", "range": 50, "hands": 2}
+    await on_a_map(t, sheet("Ash", weapons=[bow], stride=3), Ash="E5", Bo="I5")
+    await t.tap("Ash", "⚔")
+    menu = await t.click("Ash", "Attack")
+    assert "only by walking in" in menu and "to hit" not in menu
+    await t.choose("Ash", "First move", "Back out of reach")
+    await t.choose("Ash", "Choose an action", "Draw a bow")
+    assert "Ash moves to B5 and draws Bow" in t.shown()
