@@ -189,15 +189,14 @@ class Hall:
             self._check_last_messages(channel, view)
 
     def _check_last_messages(self, channel: Channel, view: View) -> None:
-        """The last message has the turn's controls, and the tracker is current unless a result stands in for it."""
+        """The last message has the turn's controls, and the tracker is current."""
         offered = [button.custom_id("b") for button in tracker(view).controls if isinstance(button, OneTapButton)]
         buttons = buttons_of(channel.public[-1])
         has_the_turn = "End turn" in buttons and set(offered) <= set(buttons.values())
         self.expect(has_the_turn, f"encounter {view.id}'s last message lacks the turn's controls")
         board, card = channel.newest_with("Formation"), tracker(view).card
         embed = board["embeds"][0] if board else {}
-        may_lag = "Details" in buttons and "Details" in buttons_of(channel.public[-2])
-        is_current = card and embed.get("title") == card.title and (may_lag or embed["description"] == card.text)
+        is_current = card and (embed.get("title"), embed.get("description")) == (card.title, card.text)
         self.expect(is_current, f"encounter {view.id}'s tracker is out of date")
 
 

@@ -7,6 +7,7 @@ import asyncio
 import hashlib
 import json
 from dataclasses import asdict, replace
+from functools import partial
 
 from bot.background import Background
 from bot.delivery import to_discord
@@ -19,9 +20,9 @@ from bot.fight.visible import View
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import map_plan
 from bot.render.message import Message
-from bot.render.results import Post
+from bot.render.results import Post, moved_below
 from bot.render.tracker import tracker
-from bot.render.window import moved_below, window
+from bot.render.window import window
 
 _SOMETHING_ELSE = -1
 """Stands in `MessageIds.last` for a message that is not the fight's."""
@@ -35,7 +36,7 @@ class LiveMessages:
         self.ids = ids = MessageIds(**json.loads(board or "{}"))
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
-        self._prompt = Prompt(encounter_id, ids, channel)
+        self.prompt = Prompt(ids, channel)
         self._fingerprints: dict[str, int] = {}
         """Hashes of what they show now, so that an edit which would change nothing is not made."""
         self._drawing = 0
@@ -57,15 +58,15 @@ class LiveMessages:
     def redraw_select(self, drawing: int) -> None:
         """Has the next refresh give the select of targets a new id."""
         self._drawing = drawing
-        self._prompt.note_out_of_date()
+        self.prompt.note_out_of_date()
         if self.ids.last == self.ids.tracker:
             self._fingerprints.pop("tracker", None)
 
     def press(self, view: View, message: int, *, has_posts: bool) -> Press | None:
         """The edit that the pressed message needs, if the step takes the turn's controls off it."""
         moves_on = has_posts or view.fight.window is not None
-        if message == self.ids.prompt and (moves_on or self._is_new_turn(view)):
-            return Press(message, self._prompt.without_controls())
+        if message == self.ids.prompt and not self.prompt.is_forgotten and (moves_on or self._is_new_turn(view)):
+            return Press(message, self.prompt.without_controls())
         if message == self.ids.tracker and moves_on and view.encounter.holder and not self._is_new_turn(view):
             shown = tracker(view, with_the_turn=False)
             return Press(message, lambda: to_discord.for_editing(shown, keep_files=True), hash(shown))
@@ -74,14 +75,14 @@ class LiveMessages:
     def note_pressed(self, press: Press) -> None:
         """Notes that the edit was made."""
         if press.message == self.ids.prompt:
-            self._prompt.forget()
+            self.prompt.note_gone()
         else:
             self._fingerprints["tracker"] = press.fingerprint
 
     def note_post(self, id: int, post: Post, seq: int) -> None:
         """Notes that the post has been sent."""
         self.ids.last = max(self.ids.last, id)
-        self._prompt.note(id, post, seq)
+        self.prompt.note(id, post, seq)
 
     def note_sent(self, id: int, view: View, message: Message) -> None:
         """Takes over a new window, or else the lobby, that an interaction was answered with."""
@@ -101,30 +102,30 @@ class LiveMessages:
             rewritten = await self._rewrite(old, post.shown)
             ids.window = None
             if rewritten:
-                self._prompt.note(old, post, seq)
+                self.prompt.note(old, post, seq)
                 return
             self._discard(old)
         self.note_post(await self._send(post.shown, Urgency.RESULT, nonce), post, seq)
 
-    async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool) -> bool:
-        """Makes the messages match the view. False if the tracker's edit was put off."""
-        ids, is_current = self.ids, True
+    async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool) -> None:
+        """Makes the messages match the view. If the tracker's edit is put off, the ids say that it is `lagging`."""
+        ids = self.ids
         # An edit may find that its message is gone, which calls for a new tracker and a second pass.
         for _ in range(2):
+            is_current = True
             if is_new := self._needs_new_tracker(view):
                 await self._post_tracker(view, seq)
             await self._refresh_window(view, seq)
-            if not await self._prompt.refresh(view, seq, self._drawing):
-                self.note_buried()
+            await self.prompt.refresh(view, seq, self._drawing)
             if view.fight.ended:
-                self._discard(ids.tracker)
-                ids.tracker = None
+                self._discard(ids.tracker, ids.moved_tracker)
+                ids.tracker = ids.moved_tracker = None
             elif not is_new:
                 is_current = await self._edit_tracker(view, tracker_can_wait)
             if not self._needs_new_tracker(view):
                 break
-        self._channel.keep_tokens_for(ids.tracker, ids.window, ids.moved_window, ids.prompt)
-        return is_current
+        self._channel.keep_tokens_for(ids.tracker, ids.window, ids.prompt)
+        ids.lagging = not is_current
 
     def _is_new_turn(self, view: View) -> bool:
         return view.fight.ended or _tracker_key(view) > self.ids.turn_mark
@@ -141,11 +142,17 @@ class LiveMessages:
         ids, old, plan = self.ids, self.ids.tracker, map_plan(view)
         message = tracker(view, with_the_turn=view.fight.window is None)
         files = (await asyncio.to_thread(draw_map, plan),) if plan else ()
-        pings = message.pings if self._is_new_turn(view) else ()
+        is_new_turn = self._is_new_turn(view)
+        pings = message.pings if is_new_turn else ()
         ids.tracker = await self._send(replace(message, files=files, pings=pings), Urgency.TRACKER, f"t{seq}")
         ids.turn_mark, ids.last, self._tracker_is_lost = _tracker_key(view), ids.tracker, False
         self._fingerprints |= {"tracker": hash(message), "picture": hash(plan) if plan else 0}
-        self._discard(None if old == ids.tracker else old)
+        if is_new_turn or not view.fight.by_post:
+            self._discard(None if old == ids.tracker else old, ids.moved_tracker)
+            ids.moved_tracker = None
+        elif old and old != ids.tracker:
+            has_acted = view.fight.moment != view.fight.turn_mark and not view.fight.reminded
+            ids.moved_tracker = await self._leave(old, () if has_acted else message.pings, ids.moved_tracker)
 
     async def _edit_tracker(self, view: View, can_wait: bool) -> bool:
         old, channel = self.ids.tracker, self._channel
@@ -168,7 +175,7 @@ class LiveMessages:
             old,
             lambda: to_discord.for_editing(replace(message, files=files), self._drawing, keep_files=same_picture),
             Urgency.TRACKER,
-            however_old=view.fight.window is not None or self._prompt.is_a_result,
+            however_old=view.fight.window is not None or self.prompt.is_a_result,
         ):
             self._fingerprints |= {"tracker": hash(message), "picture": picture}
         else:
@@ -190,11 +197,19 @@ class LiveMessages:
         else:
             ids.window = ids.last = await self._send(replace(message, pings=()), Urgency.WINDOW_OR_PING, f"w{seq}")
             self._fingerprints["window"] = hash(message)
-            if not ids.moved_window and (left := moved_below(message)):
-                ids.moved_window = old
-                await self._channel.edit(old, lambda: to_discord.for_editing(left), Urgency.TRACKER, however_old=True)
-            else:
-                self._discard(old)
+            ids.moved_window = await self._leave(old, message.pings, ids.moved_window)
+
+    async def _leave(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
+        """Deletes a message that has been posted again, unless that would take away the notice of its mentions.
+
+        Returns the message that is kept for them, which stays the one that is `kept` already.
+        """
+        if kept or not pings:
+            self._discard(old)
+            return kept
+        parts = partial(to_discord.for_editing, moved_below(pings))
+        await self._channel.edit(old, parts, Urgency.TRACKER, however_old=True)
+        return old
 
     async def _rewrite(self, id: int, message: Message) -> bool:
         if await self._channel.edit(id, lambda: to_discord.for_editing(message, keep_files=True), Urgency.RESULT):

@@ -12,11 +12,14 @@ class MessageIds:
     """The step that called for the tracker."""
     window: int | None = None
     window_key: int = 0
+    moved_tracker: int | None = None
     moved_window: int | None = None
-    """What is left of the window's first message, which stays for its mentions."""
+    """What is left of their first messages, which by post stay for their mentions."""
     prompt: int | None = None
     """The post that has the turn's controls."""
-    details: list[int] | None = None
-    """The steps of that post's Details button."""
+    prompt_seq: int = 0
+    """The step that it shows."""
+    lagging: bool = False
+    """The tracker's edit has been put off."""
     last: int = 0
     """The bot's last message in the channel."""

@@ -15,10 +15,11 @@ from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Chan
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
+from bot.fight.grouping import GroupedEntries
 from bot.fight.retelling import LOOK_BACK, grouped_since
 from bot.fight.visible import View
 from bot.render.message import Message
-from bot.render.results import Post, results
+from bot.render.results import Post, posts_as_they_stay, results
 from bot.store import fight_log, fights
 from bot.store.database import Database
 
@@ -95,6 +96,8 @@ class Publisher:
     async def _show(self, publication: Publication) -> None:
         # One call posts such a result, and another takes the controls off the last. The tracker would be a third.
         self._tracker_can_wait = self.live.ids.prompt is not None and publication.is_only_a_result
+        if self.live.prompt.is_forgotten:
+            await self._recall_the_prompt(publication.view)
         if publication.answered:
             answered, publication.answered = await publication.answered, None
             self._note_answer(publication, answered)
@@ -139,11 +142,18 @@ class Publisher:
             # It is taken over only after the posts, one of which may have to be written over the old window.
             publication.new_window = answered.message
 
+    async def _read_back(self, first: int, last: int) -> GroupedEntries:
+        async with self._db.read() as conn:
+            return grouped_since(await fight_log.entries(conn, self._encounter_id, first - LOOK_BACK, last), first)
+
+    async def _recall_the_prompt(self, view: View) -> None:
+        seq = self.live.ids.prompt_seq
+        for post in posts_as_they_stay(view, await self._read_back(seq, seq), seq)[-1:]:
+            self.live.prompt.recall(post)
+
     async def _missed(self, publication: Publication) -> list[Post]:
         first, last = self._posted + 1, publication.after
-        async with self._db.read() as conn:
-            steps = await fight_log.entries(conn, self._encounter_id, first - LOOK_BACK, last)
-        grouped = grouped_since(steps, first)
+        grouped = await self._read_back(first, last)
         details = DetailsButton(self._encounter_id, first, last)
         return list(results(publication.view, grouped.announcements + grouped.finished + grouped.later, details))
 
@@ -151,7 +161,8 @@ class Publisher:
         view, seq = self._to_refresh, self._posted
         assert view is not None
         self.stop_waiting()
-        if not await self.live.refresh(view, seq, tracker_can_wait=self._tracker_can_wait):
+        await self.live.refresh(view, seq, tracker_can_wait=self._tracker_can_wait)
+        if self.live.ids.lagging:
             self._catch_up_later()
         self._to_refresh = None
         self._progress.note_shown(self._encounter_id, seq, self.live.board)

@@ -33,14 +33,9 @@ def for_editing(message: Message, drawing: int = 0, *, keep_files: bool = False)
     return {
         "content": message.content or None,
         "embed": message.card and _embed(message.card),
-        **controls_only(message.rows, drawing),
+        "view": _view(message.rows, drawing) if message.rows else None,
         **({} if keep_files else {"attachments": _files(message)}),
     }
-
-
-def controls_only(rows: tuple[Row, ...], drawing: int = 0) -> dict[str, Any]:
-    """The arguments of `edit` that change a message's controls and nothing else."""
-    return {"view": _view(rows, drawing) if rows else None}
 
 
 def drawn_again(message: discord.Message, drawing: int) -> dict[str, Any]:

@@ -10,13 +10,13 @@ from bot.fight.entries import LogEntry, Note
 from bot.fight.grouping import GroupedEntries
 from bot.fight.visible import View
 from bot.render.brief import goes_without_saying, in_brief
-from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message
 from bot.render.narration import narrate
 from bot.render.plain import in_words
 from bot.render.text import clip, escape, mention, pages
 from bot.render.tracker import time_to_act
 from bot.render.turn_controls import turn_rows
-from rules.events import Closed
+from rules.events import Changed, Closed
 
 _ROOM_FOR_THE_TURN = 400
 """Kept free in a post, for saying whose turn it is."""
@@ -43,15 +43,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None, 
 
     `scene_key` names the message of the exchange that was open before the step, if that can be reused.
     """
-    fight, announcements, later = view.fight, grouped.announcements, grouped.later
-    if later and not grouped.finished:
-        announcements, later = [], announcements + later
-    found, details = list(_announcements(view, announcements)), DetailsButton(view.id, seq, seq)
-    finished = list(results(view, grouped.finished, details))
-    # A result goes below what was announced before it, and by post it must be a new message to be noticed.
-    if finished and not found and not fight.by_post:
-        finished[0] = finished[0]._replace(replaces=scene_key)
-    found += [*finished, *results(view, later, details)]
+    fight, found = view.fight, posts_as_they_stay(view, grouped, seq, scene_key)
     if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
         return found
     last = found[-1]
@@ -59,6 +51,19 @@ def posts(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None, 
         call = f"{last.message.content}\nOver to {mention(user)}.".strip()
         last = last._replace(message=replace(last.message, content=call, pings=(user,)))
     return [*found[:-1], last._replace(with_controls=with_turn_controls(view, last.message))]
+
+
+def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None = None) -> list[Post]:
+    """As `posts`, with no call to anyone and none of the turn's controls."""
+    announcements, later = grouped.announcements, grouped.later
+    if later and not grouped.finished:
+        announcements, later = [], announcements + later
+    found, details = list(_announcements(view, announcements)), DetailsButton(view.id, seq, seq)
+    finished = list(results(view, grouped.finished, details))
+    # A result goes below what was announced before it, and by post it must be a new message to be noticed.
+    if finished and not found and not view.fight.by_post:
+        finished[0] = finished[0]._replace(replaces=scene_key)
+    return [*found, *finished, *results(view, later, details)]
 
 
 def with_turn_controls(view: View, message: Message) -> Message:
@@ -75,9 +80,9 @@ def with_turn_controls(view: View, message: Message) -> Message:
     return replace(message, content=in_words(text) if view.plain else text, card=card, rows=turn_rows(view, *own))
 
 
-def details_row(details: DetailsButton) -> Row:
-    """The one button that a short result keeps."""
-    return (Button("Details", details),)
+def moved_below(pings: tuple[int, ...]) -> Message:
+    """What is left, for its mentions, of a window or tracker that has been posted again."""
+    return Message(f"{' '.join(map(mention, pings))} Your move is below.")
 
 
 def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iterator[Post]:
@@ -102,7 +107,7 @@ def _short_result(view: View, entries: list[LogEntry], details: DetailsButton) -
         room = (CARD_LIMIT - _ROOM_FOR_THE_TURN) // 2
         lines = [clip(part, room) for part in (" · ".join(dice), "\n".join(standings)) if part]
         texts, card = _pages(view, outcomes), Card("\n".join(lines)) if lines else None
-    return [*map(Message, texts[:-1]), Message("".join(texts[-1:]), card, (details_row(details),))]
+    return [*map(Message, texts[:-1]), Message("".join(texts[-1:]), card, ((Button("Details", details),),))]
 
 
 def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
@@ -111,8 +116,15 @@ def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
         if is_heading:
             lines += (f"### Round {escape(note.text or '')}" for note in run if isinstance(note, Note))
         else:
-            lines += narrate(view, (x for x in run if view.display == "full" or not goes_without_saying(x)))
+            lines += narrate(view, (entry for entry in run if _is_told(view, entry)))
     return (Post(Message(page)) for page in _pages(view, lines))
+
+
+def _is_told(view: View, entry: LogEntry) -> bool:
+    """Plans are private, and a lobby speaks for itself."""
+    if isinstance(entry, Changed | Note) and entry.what in ("planned", "plans-cancelled", "opened"):
+        return False
+    return view.display == "full" or not goes_without_saying(entry)
 
 
 def _pages(view: View, lines: Iterable[str]) -> list[str]:

@@ -56,11 +56,6 @@ def window(view: View) -> Message | None:
     return plain(message) if view.plain else message
 
 
-def moved_below(window: Message) -> Message | None:
-    """What is left where a window was before it was posted again. Deleting a mention would take its notice away."""
-    return Message(f"{' '.join(map(mention, window.pings))} The window is below.") if window.pings else None
-
-
 def _actions(view: View) -> tuple[list[str], Card | None]:
     """What has been declared: the lines for the content, and a card of what each action costs and allows."""
     if view.display == "full":

@@ -138,8 +138,8 @@ async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
 
 
 async def waiting(conn: AsyncConnection) -> list[PendingFight]:
-    """All the fights that have a deadline, or steps that were never shown."""
-    behind = encounters.c.shown < encounters.c.seq
+    """All the fights that have a deadline, steps that were never shown, or a tracker that has yet to catch up."""
+    behind = or_(encounters.c.shown < encounters.c.seq, encounters.c.board.contains('"lagging": true'))
     query = select(encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind)
     rows = await conn.execute(query.join(campaigns).where(or_(behind, encounters.c.deadline.is_not(None))))
     return [PendingFight(*row) for row in rows]

@@ -116,9 +116,10 @@ class FightStep(FightContext):
     def _publish(self, grouped: GroupedEntries) -> None:
         draft, request = self.draft, self.request
         view = self.public_view
-        grouped = grouped._replace(
-            announcements=[entry for entry in grouped.announcements if self._is_announced(entry)]
-        )
+        if request.clicked and self.encounter.phase == "setup":
+            # The lobby itself shows who has pressed Join.
+            told = [x for x in grouped.announcements if not (isinstance(x, Changed) and x.what == "joined")]
+            grouped = grouped._replace(announcements=told)
         publication = Publication(view, draft.seq, draft.seq - 1)
         if request.publications is not None:
             publication.answered = asyncio.get_running_loop().create_future()
@@ -135,13 +136,6 @@ class FightStep(FightContext):
         publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
         request.app.publishers.submit(self.record, publication, request.pressed if publication.answered else None)
         request.app.menus.close_spent(self.record.id, draft.fight)
-
-    def _is_announced(self, entry: LogEntry) -> bool:
-        """Whether the channel is told: plans are private, and the lobby itself shows who has pressed Join."""
-        if isinstance(entry, Changed):
-            from_the_lobby = entry.what == "joined" and self.request.clicked and self.encounter.phase == "setup"
-            return not from_the_lobby and entry.what not in ("planned", "plans-cancelled")
-        return not (isinstance(entry, Note) and entry.what == "opened")
 
 
 def begin_step(

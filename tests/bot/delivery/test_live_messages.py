@@ -26,12 +26,13 @@ async def test_every_unopposed_exchange_of_a_turn_costs_two_calls_and_leaves_one
     assert t.shown().count("turn goes on") == 1 and labels(t.history()[-2]) == ["Details"]
 
 
-async def test_a_tracker_that_has_fallen_behind_catches_up_when_the_turn_stalls(t):
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_tracker_that_has_fallen_behind_catches_up_when_the_turn_stalls(t, restart):
     await unopposed(t)
     for _ in range(2):
         await t.tap("Ash", "⚔")
     assert "💥2 of 12" in words(t.tracker) and "💥4 of 12" in words(t.last)
-    await t.wait(31)
+    await (t.restart() if restart else t.wait(31))
     assert "💥4 of 12" in words(t.tracker) and with_controls(t) == [t.last.id] != [t.tracker.id]
 
 
@@ -66,6 +67,7 @@ async def test_after_a_restart_a_result_still_loses_its_controls_and_keeps_its_d
     await t.restart()
     await t.do("Ash", "done")
     (result,) = (message for message in t.history() if message.id == result)
+    assert "goes on" not in words(result) and "Ash hits Bo" in words(result)
     assert labels(result) == ["Details"] and "sharp" in await t.click("Bo", "Details", result)
 
 
@@ -84,10 +86,10 @@ async def test_by_post_a_window_that_moves_keeps_its_mention_and_hours_later_eve
     await t.wait(2 * 3600)
     for _ in range(2):
         await t.do("GM", "gm damage", character="Bo", damage=1)
-    assert t.shown().count("The window is below") == 1 and with_controls(t, "Strike") == [t.last.id]
+    assert t.shown().count("Your move is below") == 1 and with_controls(t, "Strike") == [t.last.id]
     await t.wait(2 * 3600)
     await t.tap("Bo", "Pass")
-    assert "Ash misses" in words(t.last) and "window is below" not in t.shown() and not t.public_with("Strike")
+    assert "Ash misses" in words(t.last) and "is below" not in t.shown() and not t.public_with("Strike")
     await t.wait(2 * 3600)
     await t.do("Ash", "done")
     assert with_controls(t) == [t.last.id]
@@ -117,3 +119,15 @@ async def test_by_post_a_window_reminds_only_those_whom_it_waits_for(t):
     await t.wait(11 * 3600)
     assert mentions_since(t, mark, "Bo") == [t.window] and not mentions_since(t, 0, "Cy")
     assert "Bo may interfere: 3 h" in words(t.window) and "Cy may join in meanwhile" in words(t.window)
+
+
+async def test_by_post_a_tracker_that_moves_leaves_its_mention_until_the_turn_is_over(t):
+    await t.fight(window="12h")
+    await t.do("Ash", "done")
+    first = t.tracker.id
+    for _ in range(2):
+        await t.do("Ash", "roll")
+    (kept,) = (message for message in t.history() if "Your move is below" in message.content)
+    assert kept.id == first and t["Bo"].mention in kept.content and not kept.embeds
+    await t.do("Bo", "done")
+    assert "is below" not in t.shown()
