@@ -66,7 +66,10 @@ def _run_window(draft: Draft) -> bool:
         waits = _without_waiting_for_bystanders(draft, waits)
     if left := {id: until for id, until in waits.items() if until > draft.now + _EARLY}:
         draft.set(window=window.but(waits=left), deadline=max(left.values()))
-        _remind_after(draft, REMIND_AFTER * draft.fight.window_seconds)
+        # Stakes are asked for later than the rest, and have their full time from then.
+        only_stakes = all(id == WAITING_FOR_STAKES or draft.fight.is_bystander(id) for id in left)
+        began = (only_stakes and window.stakes_asked) or draft.fight.since
+        _remind_at(draft, began + REMIND_AFTER * draft.fight.window_seconds)
         return False
     silent = {draft.fight.user_of(f.id): f.id for f in eligible if f.id in waits and is_called_on(draft.encounter, f)}
     draft.apply(CloseWindow())
@@ -128,13 +131,13 @@ def _without_waiting_for_bystanders(draft: Draft, waits: dict[int, float]) -> di
     }
 
 
-def _remind_after(draft: Draft, seconds: float) -> None:
-    """By post, gives the one reminder if the wait has lasted that long, or else notes when it is due."""
+def _remind_at(draft: Draft, when: float) -> None:
+    """By post, gives the one reminder if its time has come, or else notes when it is due."""
     fight = draft.fight
     if not fight.by_post or fight.reminded or (fight.encounter.decided and not fight.window):
         return
-    if fight.since + seconds > draft.now + _EARLY:
-        draft.set(remind_at=fight.since + seconds)
+    if when > draft.now + _EARLY:
+        draft.set(remind_at=when)
     else:
         draft.set(reminded=draft.seq)
         draft.new_message = True
@@ -172,12 +175,12 @@ def _run_turn(draft: Draft) -> bool:
         return False
     if not absent:
         if fight.turn_limit is None:
-            _remind_after(draft, SILENT_TURN)
+            _remind_at(draft, fight.since + SILENT_TURN)
             return False
         due = _with_grace(draft, fight.since + fight.turn_limit, fight.turn_limit)
         if due > draft.now + _EARLY:
             draft.set(deadline=due)
-            _remind_after(draft, REMIND_AFTER * fight.turn_limit)
+            _remind_at(draft, fight.since + REMIND_AFTER * fight.turn_limit)
             return False
     draft.set(idle=(*fight.idle, holder.id))
     draft.note("skipped" if absent else "out-of-time", holder.id)

@@ -136,6 +136,7 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
         lines += [] if fighter.hold else [f"Before an action it {tell_allowance(allowance(view.encounter, fighter))}."]
         lines += [
             f"Reactions: {seat.mode}, keeping {seat.keep}",
+            *(["Until its next turn it is asked only if attacked."] * (fighter.id in view.fight.only_if_attacked)),
             "",
             *sheet_lines(fighter.sheet),
             "",

@@ -110,7 +110,8 @@ def _waits(view: View) -> Iterator[str]:
         else:
             yield f"{who} may join in, but need not answer: {_time(view, until)}"
     if until_ruled := fight.window.waits.get(WAITING_FOR_STAKES):
-        yield f"⏳ The GM has {_time(view, until_ruled)}"
+        allowed = "" if fight.reminded else f" {durations.tell(fight.window_seconds)}"
+        yield f"⏳ The GM has{allowed} to set the stakes, ending <t:{until_ruled:.0f}:R>."
 
 
 def _time(view: View, until: float) -> str:

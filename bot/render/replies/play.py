@@ -26,7 +26,7 @@ def could_not_strike(fighters: Sequence[Fighter]) -> str:
 
 def still_called_on(fighters: Sequence[Fighter]) -> str:
     """Tells someone who pressed Only if attacked that this window waits for these fighters all the same."""
-    return f"{ONLY_IF_ATTACKED} This window is such a one for {listing([escape(f.name) for f in fighters])}."
+    return f"{ONLY_IF_ATTACKED} This window still waits for {listing([escape(f.name) for f in fighters])}."
 
 
 def still_giving_cover(fighters: Sequence[Fighter]) -> str:

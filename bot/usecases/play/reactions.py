@@ -23,7 +23,7 @@ from rules.tactics import Mode
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
-    """Sets the mode and how many actions are kept, where None leaves either as it is.
+    """Sets the mode and how many actions are kept, where None leaves either as it is. A mode ends Only if attacked.
 
     A player character keeps them with its sheet, unless it is only on loan.
     """
@@ -31,6 +31,8 @@ def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, k
         seat = step.fight.seats[fighter.id]
         seat = seat.but(mode=mode or seat.mode, keep=seat.keep if keep is None else keep)
         step.draft.update_seat(fighter.id, mode=seat.mode, keep=seat.keep)
+        if mode:
+            step.draft.set(only_if_attacked=tuple(id for id in step.fight.only_if_attacked if id != fighter.id))
         if seat.character and (step.is_gm or seat.owner in (None, step.request.user)):
             step.also_write.append(
                 partial(characters.update, character=seat.character, reactions=seat.mode, keep=seat.keep)

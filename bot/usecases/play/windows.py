@@ -93,8 +93,12 @@ async def only_if_attacked(request: Request) -> Reply:
     async with take_step(request) as step:
         mine = step.mine_or_refuse()
         step.require_play()
+        was_waited_for = request.user in step.fight.awaited()
         step.draft.set(only_if_attacked=tuple(dict.fromkeys((*step.fight.only_if_attacked, *(f.id for f in mine)))))
         called = [fighter for fighter in step.mine_that_may_act() if is_called_on(step.encounter, fighter)]
         if not called:
             step.draft.end_top_up(request.user)
-    return privately(words.still_called_on(called)) if called else Reply(if_nothing_else=words.ONLY_IF_ATTACKED)
+    if called:
+        return privately(words.still_called_on(called))
+    # The window shows that it has stopped waiting. Anyone else needs telling.
+    return Reply() if was_waited_for else privately(words.ONLY_IF_ATTACKED)

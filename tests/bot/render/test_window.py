@@ -34,3 +34,13 @@ async def test_a_window_tells_each_how_long_they_have_and_invites_nobody_to_pass
     await t.wait(10)
     await t.click("Di", "Other…")
     assert "Di may join in, but need not answer: 30 s" in words(t.window)
+
+
+async def test_by_post_the_gm_has_the_full_time_for_stakes_and_is_reminded_at_a_quarter_of_that(t):
+    await attacked(t, window="12h")
+    await t.wait(8 * 3600)
+    await t.do("Bo", "improvise", description="Sand", cost="quick", target="Ash")
+    await t.wait(8 * 3600)
+    assert "The GM has 12 h to set the stakes" in words(t.window) and "reminder" not in words(t.window)
+    await t.wait(2 * 3600)
+    assert "reminder" in words(t.window) and [user.id for user in t.window.mentions] == [t["GM"].id]

@@ -37,7 +37,7 @@ async def test_passing_for_the_turn_in_an_enemys_window_keeps_ones_cover_and_say
 async def test_only_if_attacked_closes_the_window_for_a_bystander_and_not_for_the_attacked(t):
     await t.fight(foes=("Bo", "Cy"))
     await t.do("Ash", "attack", target="Bo")
-    assert "This window is such a one for Bo" in await t.tap("Bo", "Only if attacked")
+    assert "This window still waits for Bo" in await t.tap("Bo", "Only if attacked")
     await t.click("Cy", "Other…")
     await t.tap("Cy", "Only if attacked")
     await t.tap("Bo", "Pass")
@@ -55,3 +55,13 @@ async def test_strike_opens_the_menu_for_an_archer_who_would_have_to_walk_in_and
         await t.do("GM", "map place", character=name, square=square)
     await t.do("Ash", "attack", target="Bo")
     assert "Draw and shoot" in await t.tap("Bo", "Strike") and await t.of("Bo", "square", "used_actions") == ("E1", 0)
+
+
+async def test_only_if_attacked_shows_in_the_status_and_choosing_a_mode_ends_it(t):
+    await t.fight(foes=("Bo", "Cy"))
+    await t.do("Ash", "attack", target="Bo")
+    await t.tap("Cy", "Only if attacked")
+    assert "Until your next turn" in await t.tap("Cy", "Only if attacked")
+    assert "asked only if attacked" in await t.do("Cy", "status", character="Cy")
+    await t.do("Cy", "reactions", mode="ask")
+    assert "Cy may join in" in t.window.content
