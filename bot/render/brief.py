@@ -14,7 +14,7 @@ from rules.dice import Score
 from rules.grid import square_name
 
 _FOLLOWS_A_BLOW = (
-    "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds", "escaped",
+    "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds",
     "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken",
 )  # fmt: skip
 """The changes that share the line of the blow that caused them."""
@@ -85,7 +85,7 @@ class _Telling:
                 self._declared.clear()
             case ev.TurnEnded() if entry.why != "skipped" and not entry.recovered:
                 pass
-            case ev.Stage() | ev.Passed() | ev.StakesSet() | Note(what="round"):
+            case ev.Stage() | ev.Changed(what="escaped") | ev.Passed() | ev.StakesSet() | Note(what="round"):
                 pass
             case _:
                 self.lines += narrate(self.view, [entry])

@@ -18,7 +18,7 @@ from bot.render.map_plan import PICTURE
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.plain import plain
 from bot.render.scope import this_fight
-from bot.render.text import BELOW, bold, clip, escape, length, mention, shorten
+from bot.render.text import BELOW, bold, clip, escape, length, mention, plural, shorten
 from bot.render.turn_controls import turn_rows
 from rules import Fighter
 from rules.events import Tally
@@ -143,11 +143,13 @@ def _in_words(view: View, fighter: Fighter) -> str:
 
 
 def _tersely(view: View, fighter: Fighter) -> str:
-    name = escape(shorten(fighter.name, 11))
+    name = escape(shorten(fighter.name, 16 if view.plain else 11))
+    name += f", {square_name(fighter.square)}" if view.plain and fighter.square else ""
     if fighter.id in view.secret:
         return f"{name} {state_word(fighter)}"
     if view.plain:
-        return f"{name}: {fighter.unused} left, hurt {fighter.total_damage}"
+        hurt = f", hurt {fighter.total_damage} of {fighter.sheet.health}" if fighter.total_damage else ""
+        return f"{name}: {plural(fighter.unused, 'action')}{hurt}" if fighter.awake else f"{name}: down"
     hurt = f"{fighter.damage}{f'+{fighter.stun}' if fighter.stun else ''} of {fighter.sheet.health}"
     return f"{name} {counters.pools(view, Tally.of(fighter), counted=True)} {hurt}"
 

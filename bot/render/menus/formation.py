@@ -48,7 +48,7 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     if plans:
         buttons.append(Button("Cancel the plan", FormationChoice("cancel", menu, "0", **here), "danger"))
     intro = f"{name_among(choices, menu.who)} acts on an ally's next turn, and pays from its own counters."
-    intro += "" if menu.repeat else " Press **Once only** to have the plan repeat every round."
+    intro += "" if menu.repeat else " The first button below switches repeating on."
     return Message(clip("\n".join([intro, *plans]), CONTENT_LIMIT), rows=(*rows, tuple(buttons)))
 
 

@@ -115,9 +115,11 @@ async def test_the_largest_fight_fits_the_plain_display_and_status_has_all_of_it
     await t.do("GM", "encounter add", character="Wolf", name="Wolf of the far northern forests", count=58)
     await t.do("GM", "campaign settings", display="plain")
     await t.do("GM", "encounter start")
-    assert "End turn" in labels(t.tracker) and "Ash: 3 left" in t.tracker.content
+    assert "End turn" in labels(t.tracker) and "Ash: 3 actions\n" in t.tracker.content
+    await t.do("GM", "gm damage", character="Wolf", damage=12)
+    assert "Wolf: down" in t.tracker.content
     status = await t.do("Ash", "status")
-    assert len(status.messages) > 1 and status.text.count("loses an action per") == 60
+    assert len(status.messages) > 1 and status.text.count("loses an action per") == 59
 
 
 async def test_by_post_the_blow_that_decides_the_fight_calls_the_gm(t):
