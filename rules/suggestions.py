@@ -64,7 +64,7 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
 def against(
     e: Encounter, fighter: Fighter, target: Fighter, last: Action | None = None, unknown: Container[int] = ()
 ) -> Prepared | None:
-    """The likeliest action against one enemy: the `last` blow again, the best attack, or else a step toward making one."""
+    """The likeliest action against one enemy: the `last` blow again, the best attack, or a step toward making one."""
     repeated = again(e, fighter, last) if last and last.target == target.id else None
     if repeated and repeated.attempt.deed.power != "none" and not _is_harmless(repeated):
         return repeated

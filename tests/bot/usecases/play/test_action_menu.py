@@ -124,7 +124,7 @@ async def test_the_fullest_menu_fits_and_keeps_a_way_to_the_other_actions(t):
 
 
 async def test_an_archer_with_one_action_is_offered_a_free_step_and_the_draw_and_no_walk_in(t):
-    bow = {"name": "Bow", "kind": "bow", "range": 50, "hands": 2}
+    bow = {"name": "Bow", "kind": "bow", "range": 100, "hands": 2}
     await on_a_map(t, sheet("Ash", weapons=[bow], stride=3), Ash="E5", Bo="I5")
     await t.tap("Ash", "⚔")
     menu = await t.click("Ash", "Attack")
