@@ -3,7 +3,7 @@
 import pytest
 
 from bot.controls import channel, general, menus, preparing
-from bot.controls.base import BY_VERB, Control, parse
+from bot.controls.base import BY_VERB, Control, parse, redrawn, value_mark
 from bot.controls.menus import ActionMenu, FormationMenu, action_value, read_action
 from bot.controls.preparing import SideName
 from bot.fight.who import Group
@@ -123,3 +123,14 @@ def test_a_field_that_would_not_come_back_as_it_went_is_rejected():
 
         class Switch(Control):
             on: bool
+
+
+def test_the_action_menus_free_move_comes_back_beside_its_switches():
+    button = menus.ShowActionsButton(ActionMenu(2, 1, attacks_only=True, let_go=True, square=(27, 11)))
+    assert button.custom_id("b") == "b:menu:0:0:2:1:alAB12" and parse(button.custom_id("b")) == button
+
+
+def test_a_select_that_is_drawn_again_means_the_same_and_the_longest_still_fits():
+    choice = preparing.HeroChoice(2**63, SideName("é" * 21), "Archer", encounter_id=10**9)
+    again = redrawn(redrawn(choice.custom_id("s"), 1), 4092)
+    assert len(again) <= 100 and parse(again, f"{value_mark(again)}Archer") == parse(again, "Archer") == choice

@@ -62,3 +62,16 @@ async def test_a_file_that_has_lost_a_setting_is_not_imported_with_the_default(t
     del saved["settings"]["sheet_editing"]
     answer = await t.do("GM", "campaign import", file=("saga.json", json.dumps(saved).encode()))
     assert "damaged" in answer and "editing is missing" in answer
+
+
+async def test_the_display_and_a_weeks_turn_limit_and_the_last_attack_survive_an_export(t):
+    await t.fight(window="12h")
+    await t.do("GM", "campaign settings", display="plain")
+    await t.do("GM", "encounter settings", turn_limit="7d")
+    await t.do("Ash", "attack", target="Bo", style="powerful")
+    await t.do("GM", "gm undo")
+    file = await (await t.do("GM", "campaign export")).file()
+    t.channel = t.guild.create_text_channel("elsewhere")
+    await t.do("GM", "campaign import", file=("saga.json", file), name="Copy")
+    await t.do("GM", "encounter resume")
+    assert not t.last.embeds and "7 days to act" in t.last.content and "[⚔️ Blade, powerful at Bo]" in t.shown()
