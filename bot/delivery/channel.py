@@ -45,11 +45,6 @@ class Channel:
         """Discord's id for the channel."""
         return self._channel.id
 
-    @property
-    def has_room(self) -> bool:
-        """Whether a call by id would go at once."""
-        return self._limiter.has_room
-
     def remember_token(self, message: int, token: InteractionToken | None) -> None:
         """Notes the token through which the message can be edited."""
         if token:

@@ -44,7 +44,7 @@ class Prompt:
         if post.with_controls:
             self._retire()
             self._ids.prompt, self._ids.prompt_seq = id, seq
-            self._post, self._seq, self._fingerprint = post, seq, hash(post.with_controls)
+            self._post, self._seq, self._fingerprint = post._replace(with_controls=None), seq, hash(post.with_controls)
 
     def note_out_of_date(self) -> None:
         """Has the next refresh edit the post, even if nothing on it has changed."""

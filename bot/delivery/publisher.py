@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections import deque
-from contextlib import suppress
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
@@ -12,6 +11,7 @@ from bot import clock
 from bot.background import Background
 from bot.controls.general import DetailsButton
 from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Channel
+from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
@@ -25,24 +25,28 @@ from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 _FIRST_RETRY, _SLOWEST_RETRY = 6, 300
-TRACKER_LAG = 30
-"""The seconds without a step after which a tracker whose edit was put off catches up."""
 
 
 class Publisher:
     """Shows one fight in its channel, in a task that runs while there is anything to show."""
 
     def __init__(
-        self, db: Database, background: Background, progress: Progress, record: fights.FightRecord, channel: Channel
+        self,
+        db: Database,
+        background: Background,
+        progress: Progress,
+        lagging: LaggingTrackers,
+        record: fights.FightRecord,
+        channel: Channel,
     ) -> None:
         self._db, self._background, self._progress, self.channel = db, background, progress, channel
+        self._lagging = lagging
         self._encounter_id, self._posted = record.id, record.shown
         self.live = LiveMessages(record.id, record.board, channel, background)
         self._publications: deque[Publication] = deque()
         self._to_refresh: View | None = None
         """The newest state that the window and the tracker have yet to be made to match."""
         self._tracker_can_wait = False
-        self._catching_up: asyncio.Task[None] | None = None
         self._running = False
         self._retry_in = _FIRST_RETRY
         self._retry: asyncio.Task[None] | None = None
@@ -53,6 +57,10 @@ class Publisher:
     def idle(self) -> bool:
         """Whether all that was submitted has been shown."""
         return not (self._running or self._publications or self._to_refresh)
+
+    def has_shown(self, seq: int) -> bool:
+        """Whether it is idle, and that step is the last that it was given."""
+        return self.idle and self._posted == seq
 
     def submit(self, publication: Publication) -> None:
         """Queues a step to be shown."""
@@ -160,28 +168,7 @@ class Publisher:
     async def _refresh(self) -> None:
         view, seq = self._to_refresh, self._posted
         assert view is not None
-        self.stop_waiting()
         await self.live.refresh(view, seq, tracker_can_wait=self._tracker_can_wait)
-        if self.live.ids.lagging:
-            self._catch_up_later()
+        self._lagging.note(self._encounter_id, is_lagging=self.live.ids.lagging)
         self._to_refresh = None
         self._progress.note_shown(self._encounter_id, seq, self.live.board)
-
-    def stop_waiting(self) -> None:
-        """Calls off the tracker's catching up."""
-        if self._catching_up:
-            self._catching_up.cancel()
-
-    def _catch_up_later(self) -> None:
-        self._catching_up = self._background.later(TRACKER_LAG, lambda: self._background.spawn(self._catch_up()))
-
-    async def _catch_up(self) -> None:
-        """Shows the fight again. It is read anew, since keeping thousands in memory meanwhile would cost more."""
-        if not self.channel.has_room:
-            self._catch_up_later()
-            return
-        with suppress(SQLAlchemyError, OSError):
-            async with self._db.read() as conn:
-                record = await fights.live_in(conn, self.channel.channel_id)
-            if record and (record.id, record.seq) == (self._encounter_id, self._posted) and self.idle:
-                self.submit(Publication(record.view, record.seq, record.seq))

@@ -9,6 +9,7 @@ import discord
 from bot import clock
 from bot.background import Background
 from bot.delivery.channel import TOKEN_LIFE, Channel
+from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.progress import Progress
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher
@@ -32,6 +33,7 @@ class Publishers:
         self._db, self._background, self.limiter, self._channel = db, background, limiter, channel
         self._by_encounter: OrderedDict[int, Publisher] = OrderedDict()
         self.progress = Progress(db, background, self._is_crowded)
+        self._lagging = LaggingTrackers(background, limiter, self._catch_tracker_up)
 
     def submit(self, record: fights.FightRecord, publication: Publication, pressed: int | None = None) -> None:
         """Queues a step to be shown. `pressed` is the channel's message whose control led to it."""
@@ -45,7 +47,12 @@ class Publishers:
         publisher = self._by_encounter.pop(record.id, None)
         if publisher is None or publisher.channel.channel_id != record.channel:
             publisher = Publisher(
-                self._db, self._background, self.progress, record, Channel(self._channel(record.channel), self.limiter)
+                self._db,
+                self._background,
+                self.progress,
+                self._lagging,
+                record,
+                Channel(self._channel(record.channel), self.limiter),
             )
         self._by_encounter[record.id] = publisher
         publisher.last_used = clock.now()
@@ -62,6 +69,14 @@ class Publishers:
         """Shows whatever was committed and never shown."""
         self.submit(record, Publication(record.view, record.seq, record.seq))
 
+    async def _catch_tracker_up(self, encounter_id: int) -> None:
+        """The fight is read without its lock, so it is shown only if no later step has come to its publisher."""
+        async with self._db.read() as conn:
+            record = await fights.by_id(conn, encounter_id)
+        publisher = self._by_encounter.get(encounter_id)
+        if record and record.live and (publisher.has_shown(record.seq) if publisher else record.shown == record.seq):
+            self.catch_up(record)
+
     def show_again(self, record: fights.FightRecord) -> None:
         """Posts the next decision anew, below whatever is now the channel's last message."""
         self.submit(record, Publication(record.view, record.seq, record.seq, is_buried=True))
@@ -76,8 +91,7 @@ class Publishers:
 
     def forget(self, encounter_id: int) -> None:
         """Drops the fight's publisher, for when the fight moves to another channel."""
-        if publisher := self._by_encounter.pop(encounter_id, None):
-            publisher.stop_waiting()
+        self._by_encounter.pop(encounter_id, None)
 
     def _is_crowded(self) -> bool:
         """Whether many fights have had a step within the last second."""

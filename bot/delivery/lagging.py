@@ -1,0 +1,56 @@
+"""The trackers whose edit has been put off, to save a call or for want of room under Discord's limit."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import clock
+from bot.background import Background
+from bot.delivery.rate_limit import RateLimiter
+
+log = logging.getLogger(__name__)
+
+TRACKER_LAG = 30
+"""The seconds without a step after which such a tracker catches up."""
+_SHORTEST_SLEEP = 6
+
+
+class LaggingTrackers:
+    """Calls `catch_up` with each fight's id once it has been still for long enough, one at a time as room allows."""
+
+    def __init__(
+        self, background: Background, limiter: RateLimiter, catch_up: Callable[[int], Awaitable[None]]
+    ) -> None:
+        self._background, self._limiter, self._catch_up = background, limiter, catch_up
+        self._due: dict[int, float] = {}
+        """By fight, the earliest first."""
+        self._is_waiting = False
+
+    def note(self, encounter_id: int, *, is_lagging: bool) -> None:
+        """Notes how a refresh has left the fight's tracker."""
+        self._due.pop(encounter_id, None)
+        if is_lagging:
+            self._due[encounter_id] = clock.now() + TRACKER_LAG
+            if not self._is_waiting:
+                self._wait()
+
+    def _wait(self) -> None:
+        self._is_waiting = bool(self._due)
+        if self._due:
+            seconds = max(_SHORTEST_SLEEP, next(iter(self._due.values())) - clock.now())
+            self._background.later(seconds, lambda: self._background.spawn(self._work()))
+
+    async def _work(self) -> None:
+        try:
+            while self._due and self._limiter.has_room and not self._background.closing:
+                encounter_id, due = next(iter(self._due.items()))
+                if due > clock.now() + 1:
+                    break
+                del self._due[encounter_id]
+                await self._background.wait_for_a_lull()
+                await self._catch_up(encounter_id)
+        except (SQLAlchemyError, OSError) as error:
+            log.warning("A tracker has to wait for its fight's next step: %s", error)
+        finally:
+            self._wait()
