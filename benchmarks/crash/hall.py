@@ -111,19 +111,19 @@ class Hall:
             over = True
             await asyncio.gather(*tasks)
 
-    async def come_to_rest(self, patience: float = 90) -> None:
-        """Until every window has closed and every step is marked as shown."""
+    async def come_to_rest(self, patience: float = 90, *, trackers_too: bool = False) -> None:
+        """Until every window has closed and every step is marked as shown, and if asked no tracker lags."""
         give_up = time.monotonic() + patience
         while True:
             await self.discord.settle()
             async with self.db.read() as conn:
-                busy = await fights.waiting(conn)
+                busy = [row for row in await fights.waiting(conn) if row.deadline or row.behind or trackers_too]
             if not busy or time.monotonic() > give_up:
                 break
         self.expect(not busy, f"windows still open, or steps never shown: {busy[:5]}")
 
     async def reckon(self) -> None:
-        await self.come_to_rest()
+        await self.come_to_rest(trackers_too=True)
         async with self.db.read() as conn:
             stored = Counter(
                 await conn.scalars(select(steps.c.interaction_id).where(steps.c.interaction_id.is_not(None)))

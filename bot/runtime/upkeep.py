@@ -26,7 +26,7 @@ async def recover_fights(app: App, shard: int) -> None:
                 # A deadline that the grace after an outage will move is looked at now, so that its message is right.
                 soon = row.deadline < clock.now() + GRACE
                 app.deadlines.arm_if_unarmed(row.id, row.channel, clock.now() if soon else row.deadline)
-        for row in (row for row in waiting if row.behind):
+        for row in (row for row in waiting if row.behind or row.lagging):
             await wait_for_short_queue(app)
             if app.background.closing:
                 return

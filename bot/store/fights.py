@@ -61,13 +61,14 @@ class HistoryFilter(NamedTuple):
 
 
 class PendingFight(NamedTuple):
-    """A fight that has a deadline, or steps that were never shown."""
+    """A fight that has a deadline, steps that were never shown, or a tracker that has yet to catch up."""
 
     id: int
     server: int
     channel: int
     deadline: float | None
     behind: bool
+    lagging: bool
 
 
 _RECORDS = select(
@@ -138,10 +139,12 @@ async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
 
 
 async def waiting(conn: AsyncConnection) -> list[PendingFight]:
-    """All the fights that have a deadline, steps that were never shown, or a tracker that has yet to catch up."""
-    behind = or_(encounters.c.shown < encounters.c.seq, encounters.c.board.contains('"lagging": true'))
-    query = select(encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind)
-    rows = await conn.execute(query.join(campaigns).where(or_(behind, encounters.c.deadline.is_not(None))))
+    """All the fights that are pending."""
+    behind, lagging = encounters.c.shown < encounters.c.seq, encounters.c.board.contains('"lagging": true')
+    query = select(
+        encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind, lagging
+    )
+    rows = await conn.execute(query.join(campaigns).where(or_(behind, lagging, encounters.c.deadline.is_not(None))))
     return [PendingFight(*row) for row in rows]
 
 
