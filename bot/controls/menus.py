@@ -12,7 +12,7 @@ from rules.grid import parse_square, square_name
 from rules.sheet import Square
 from rules.value import Value
 
-ActionSelect = Literal["fighter", "target", "attack", "act", "move", "first"]
+ActionSelect = Literal["fighter", "target", "attack", "act", "move", "first", "far"]
 
 _MORE = "more="
 _FLAGS = {"a": "attacks_only", "o": "acts_only", "m": "moves", "g": "whole_group", "l": "let_go"}
@@ -74,6 +74,8 @@ class ActionMenu(Value):
     """A grapple that succeeds does not keep its hold."""
     square: Square | None = None
     """Where the fighter moves, for free, before the action."""
+    metres: int = 0
+    """With no map, how far off the target is said to be. 0 is close by."""
 
     @property
     def who(self) -> Who:
@@ -82,15 +84,16 @@ class ActionMenu(Value):
 
     def __str__(self) -> str:
         flags = "".join(letter for letter, name in _FLAGS.items() if getattr(self, name))
-        return f"{self.fighter}:{self.target}:{flags}{square_name(self.square) if self.square else ''}"
+        return f"{self.fighter}:{self.target}:{flags}{square_name(self.square) if self.square else self.metres or ''}"
 
     @classmethod
     def read(cls, parts: deque[str]) -> "ActionMenu":
         """Takes the three parts that `__str__` wrote off the front of an id."""
         fighter, target, rest = parts.popleft(), parts.popleft(), parts.popleft()
-        square = rest.lstrip(ascii_lowercase)
-        flags = {_FLAGS[letter]: True for letter in rest.removesuffix(square)}
-        return cls(int(fighter), int(target), square=parse_square(square), **flags)
+        place = rest.lstrip(ascii_lowercase)
+        flags = {_FLAGS[letter]: True for letter in rest.removesuffix(place)}
+        metres = int(place) if place.isdecimal() else 0
+        return cls(int(fighter), int(target), square=parse_square(place), metres=metres, **flags)
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,7 @@ class ActionChoice(Control, verb="pick"):
     select: ActionSelect
     menu: ActionMenu
     value: str = ""
-    """A fighter's id, an `action_value`, a square's name, a `page_value`, `STAY` or `IMPROVISE`."""
+    """A fighter's id, an `action_value`, a square's name, metres, a `page_value`, `STAY` or `IMPROVISE`."""
 
     STAY: ClassVar[str] = "stay"
     IMPROVISE: ClassVar[str] = "improvise"

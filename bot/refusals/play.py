@@ -76,6 +76,9 @@ WORDINGS = {
         Illegal, None, "{target} is no longer an enemy who is awake", "Choose another target."
     ),
     "weapon-has-gone": Wording(Illegal, None, "{fighter} no longer has that weapon", "Press Attack for the others."),
+    "too-far-off": Wording(
+        Illegal, None, "That attack of {fighter}'s does not reach {metres} m", "Choose another attack or distance."
+    ),
     "no-way-at-it": Wording(
         Illegal, None,
         "{fighter} can neither attack {target} nor get nearer with what it has left",

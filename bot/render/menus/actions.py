@@ -25,6 +25,7 @@ from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.counters import price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
+from rules.distances import from_afar, telling_distances
 from rules.events import Tally
 from rules.grid import square_name
 from rules.movement import allowance, reachable
@@ -43,6 +44,8 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     can_move = encounter.grid is not None and price(fighter, "quick") is not None
     if not (can_move and fighter.id == menu.fighter and _is_within_a_move(view, fighter, menu.square)):
         menu = menu.but(square=None)
+    if encounter.grid or fighter.hold:
+        menu = menu.but(metres=0)
     shows_attacks = not (menu.acts_only or menu.moves)
     offers = _offers(view, fighter, menu.square) if shows_attacks else {}
     worthwhile = [id for id in offers if _is_worth_attacking(view, fighter, offers[id])]
@@ -68,6 +71,10 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
         rows += select("target", "Target", [_target_option(view, offers[id], menu) for id in offers])
     if menu.target:
         legal = attacks(encounter, fighter, encounter[menu.target], square=menu.square)
+        if encounter.grid is None and not fighter.hold:
+            rows += select("far", "Distance", _distances(view, fighter, menu))
+        if menu.metres:
+            legal = filter(None, (from_afar(prepared, menu.metres) for prepared in legal))
         options = [option_for(view, prepared) for prepared in legal if not is_pointless(prepared)]
         rows += select("attack", f"Attack {view.name(menu.target)}…", options)
     wants_acts = not (menu.moves or must_move) and not (menu.attacks_only and menu.target)
@@ -144,6 +151,12 @@ def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Opti
     if _is_a_last_resort(offers[-1]):
         details.append("only by heaving a weapon" if offers[0].attempt.deed.key == "heave" else "only by walking in")
     return Option(f"Target: {target.name}", str(target.id), " · ".join(details), target.id == menu.target)
+
+
+def _distances(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
+    """None for a fighter who can neither charge nor shoot."""
+    far = [Option(f"{n} m away", str(n), chosen=n == menu.metres) for n in telling_distances(view.encounter, fighter)]
+    return [Option("Close by", "0", "no range penalty, and no charge", not menu.metres), *far] if far else []
 
 
 def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:

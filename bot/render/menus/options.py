@@ -31,7 +31,7 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
     if deed.contest and with_chance:
         details.append("chance unknown" if target.id in view.secret else f"{percent(chance_to_hit(prepared))} to hit")
     if deed.family == "attack":
-        charge = charge_bonus(charged(prepared.route, target)) if _may_charge(prepared) else 0
+        charge = charge_bonus(action.charge or charged(prepared.route, target)) if _may_charge(prepared) else 0
         details.append(f"power {deed.strength(weapon) + charge}" + (" with the charge" if charge else ""))
     if prepared.route:
         details.append(f"from {square_name(prepared.route.path[-1])}")

@@ -13,6 +13,8 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
 from rules import Action, Fighter
 from rules.commands import Pass
+from rules.declaring import prepare
+from rules.distances import from_afar
 from rules.grid import parse_square
 from rules.options import step_for
 
@@ -32,14 +34,16 @@ async def redraw(request: Request, menu: ActionMenu) -> Reply:
 
 
 async def choose(request: Request, choice: ActionChoice) -> Reply:
-    """Turns a page, changes who acts, the free move or the target, opens a form, or declares an action."""
+    """Turns a page, changes who acts, the move, the distance or the target, opens a form, or declares an action."""
     menu = choice.menu
     if page := page_asked(choice.select, choice.value):
         return menu_reply(await read_fight(request), menu, page)
     if choice.select == "fighter":
-        return await redraw(request, menu.but(fighter=int(choice.value), target=0, square=None))
+        return await redraw(request, menu.but(fighter=int(choice.value), target=0, square=None, metres=0))
     if choice.select == "target":
         return await redraw(request, menu.but(target=int(choice.value)))
+    if choice.select == "far":
+        return await redraw(request, menu.but(metres=int(choice.value)))
     if choice.select == "first":
         return await redraw(
             request, menu.but(square=None if choice.value == ActionChoice.STAY else parse_square(choice.value))
@@ -91,17 +95,22 @@ def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
 
 
 async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
-    def action_for(fighter: Fighter) -> Action:
-        """Only one of a group can go to the square. The rest move as far as they must."""
-        return action if fighter.id == menu.fighter or action.word == "move" else action.but(square=None)
-
     async with take_step(request) as step:
-        declare(step, _actors(step, menu), action_for)
+        declare(step, _actors(step, menu), lambda fighter: _as_set_up(step, menu, fighter, action))
     return _what_next(step, menu, words.DECLARED)
+
+
+def _as_set_up(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:
+    """The action from the menu's distance or square. Only one of a group goes to the square."""
+    if menu.metres and action.target and action.word != "improvise":
+        if prepared := from_afar(prepare(step.encounter, fighter, action), menu.metres):
+            return prepared.attempt.action
+        raise refuse("too-far-off", fighter=fighter.name, metres=menu.metres)
+    return action if fighter.id == menu.fighter or action.word == "move" else action.but(square=None)
 
 
 def _what_next(step: FightStep, menu: ActionMenu, done: str) -> Reply:
     """The menu for the caller's next fighter if the same window waits for one. Otherwise the menu is spent."""
     if step.fight.moment == step.draft.before.moment and step.encounter.exchange and step.mine_that_may_act():
-        return menu_reply(step, menu.but(moves=False, target=0, square=None))
+        return menu_reply(step, menu.but(moves=False, target=0, square=None, metres=0))
     return Reply(if_nothing_else=done)

@@ -132,3 +132,17 @@ async def test_an_archer_with_one_action_is_offered_a_free_step_and_the_draw_and
     await t.choose("Ash", "First move", "Back out of reach")
     await t.choose("Ash", "Choose an action", "Draw a bow")
     assert "Ash moves to B5 and draws Bow" in t.shown()
+
+
+async def test_with_no_map_a_charge_and_a_range_need_no_command(t):
+    gun = {"name": "Gun", "kind": "gun", "combat": 3, "range": 20, "shots": 2, "slot": "second"}
+    await t.fight([sheet("Ash", flying=8, weapons=[BLADE, gun])])
+    await t.do("Bo", "reactions", mode="pass")
+    await t.click("Ash", "Attack")
+    assert "power 5 with the charge" in await t.choose("Ash", "Distance", "9 m")
+    t.load(HIT)
+    await t.choose("Ash", "Attack Bo", "Quick attack · Blade")
+    await t.click("Ash", "Attack")
+    assert "Blade" not in await t.choose("Ash", "Distance", "12 m")
+    await t.choose("Ash", "Attack Bo", "Gunshot")
+    assert await t.of("Bo", "damage") == 5 and "− 6 range" in await t.tap("Ash", "Details")
