@@ -18,7 +18,7 @@ from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
 from bot.controls.channel import OneTapButton
 from bot.fight.entries import Log
-from bot.fight.retelling import LOOK_BACK, grouped_since
+from bot.fight.retelling import LOOK_BACK, grouped_step
 from bot.fight.undo import events_in_force
 from bot.fight.visible import View
 from bot.render.brief import in_brief
@@ -178,7 +178,7 @@ class Hall:
         for n, (seq, entries) in enumerate(log):
             due.update(narrate(view, [x for x in entries if isinstance(x, Healed | Wounded) and not _is_a_blow(x)]))
             if any(isinstance(entry, Closed) for entry in entries):
-                grouped = grouped_since(log[max(0, n - LOOK_BACK) : n + 1], seq)
+                grouped = grouped_step(log[max(0, n - LOOK_BACK) : n + 1], seq)
                 due.update(in_brief(view, grouped.finished + grouped.later).outcomes)
         shown = Counter(line for message in channel.public for line in text_of(message).splitlines())
         self.expect(not due - shown, f"encounter {record.id} never showed {list(due - shown)[:3]}")

@@ -15,8 +15,8 @@ from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
-from bot.fight.grouping import GroupedEntries
-from bot.fight.retelling import LOOK_BACK, grouped_since
+from bot.fight.entries import Log
+from bot.fight.retelling import LOOK_BACK, grouped_step, told_since
 from bot.fight.visible import View
 from bot.render.message import Message
 from bot.render.results import Post, posts_as_they_stay, results
@@ -113,7 +113,7 @@ class Publisher:
             self.live.note_buried()
         if publication.drawing:
             self.live.redraw_select(publication.drawing)
-        if publication.after > self._posted:
+        if had_missed_some := publication.after > self._posted:
             publication.posts[:0] = await self._missed(publication)
             publication.after = self._posted
             # A tracker may have been posted and never noted. A new one goes below it, so that the lowest is right.
@@ -133,6 +133,10 @@ class Publisher:
             self.live.note_sent(publication.new_window, publication.view, publication.lead or Message())
             publication.new_window = None
         self._posted = max(self._posted, publication.seq)
+        if had_missed_some:
+            # The refresh may wait long after an outage, and another crash meanwhile would post all of this again.
+            self.live.ids.lagging = True
+            self._progress.note_shown(self._encounter_id, self._posted, self.live.board)
 
     def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
         """Takes over what the interaction was answered with, so that it is not sent again."""
@@ -150,20 +154,20 @@ class Publisher:
             # It is taken over only after the posts, one of which may have to be written over the old window.
             publication.new_window = answered.message
 
-    async def _read_back(self, first: int, last: int) -> GroupedEntries:
+    async def _read_back(self, first: int, last: int) -> Log:
         async with self._db.read() as conn:
-            return grouped_since(await fight_log.entries(conn, self._encounter_id, first - LOOK_BACK, last), first)
+            return await fight_log.entries(conn, self._encounter_id, first - LOOK_BACK, last)
 
     async def _recall_the_prompt(self, view: View) -> None:
         seq = self.live.ids.prompt_seq
-        for post in posts_as_they_stay(view, await self._read_back(seq, seq), seq)[-1:]:
+        for post in posts_as_they_stay(view, grouped_step(await self._read_back(seq, seq), seq), seq)[-1:]:
             self.live.prompt.recall(post)
 
     async def _missed(self, publication: Publication) -> list[Post]:
         first, last = self._posted + 1, publication.after
-        grouped = await self._read_back(first, last)
+        missed = told_since(await self._read_back(first, last), first)
         details = DetailsButton(self._encounter_id, first, last)
-        return list(results(publication.view, grouped.announcements + grouped.finished + grouped.later, details))
+        return list(results(publication.view, missed, details))
 
     async def _refresh(self) -> None:
         view, seq = self._to_refresh, self._posted

@@ -87,7 +87,7 @@ def moved_below(pings: tuple[int, ...]) -> Message:
 
 def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iterator[Post]:
     """Exchanges that have resolved and what followed them, on as many messages as they need."""
-    for is_heading, run in groupby(entries, _is_heading):
+    for is_heading, run in groupby(filter(is_public, entries), _is_heading):
         part = list(run)
         if is_heading or not any(isinstance(entry, Closed) for entry in part):
             yield from _announcements(view, part)
@@ -120,11 +120,13 @@ def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
     return (Post(Message(page)) for page in _pages(view, lines))
 
 
+def is_public(entry: LogEntry) -> bool:
+    """Whether the channel is told of it: plans are private, and a lobby speaks for itself."""
+    return not (isinstance(entry, Changed | Note) and entry.what in ("planned", "plans-cancelled", "opened"))
+
+
 def _is_told(view: View, entry: LogEntry) -> bool:
-    """Plans are private, and a lobby speaks for itself."""
-    if isinstance(entry, Changed | Note) and entry.what in ("planned", "plans-cancelled", "opened"):
-        return False
-    return view.display == "full" or not goes_without_saying(entry)
+    return is_public(entry) and (view.display == "full" or not goes_without_saying(entry))
 
 
 def _pages(view: View, lines: Iterable[str]) -> list[str]:

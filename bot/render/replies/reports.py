@@ -24,6 +24,7 @@ from bot.render.message import (
     pager,
 )
 from bot.render.narration import narrate
+from bot.render.results import is_public
 from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
 from bot.render.tracker import overview, tracker
 from bot.simulating.totals import Totals
@@ -54,7 +55,7 @@ def status(view: View, picture: Upload | None) -> Message:
 
 def details(view: View, entries: Iterable[LogEntry], button: DetailsButton) -> Message:
     """One page of every sum of some exchanges."""
-    paged = pages(narrate(view, entries), records.LOG_PAGE) or ["Nothing was rolled."]
+    paged = pages(narrate(view, filter(is_public, entries)), records.LOG_PAGE) or ["Nothing was rolled."]
     n = min(button.page, len(paged) - 1)
     rows = pager(partial(DetailsButton, button.fight, button.first, button.last), n, n + 1 < len(paged))
     return Message(card=Card(paged[n]), rows=rows)

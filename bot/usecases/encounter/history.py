@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.controls.general import DetailsButton
 from bot.fight.entries import Log
-from bot.fight.retelling import LOOK_BACK, grouped_since
+from bot.fight.retelling import LOOK_BACK, told_since
 from bot.refusals import refuse
 from bot.render import records
 from bot.render.replies import reports as words
@@ -73,8 +73,7 @@ async def details(request: Request, button: DetailsButton) -> Reply:
     context = await _one_fight(request, button.fight)
     async with request.app.db.read() as conn:
         steps = await fight_log.entries(conn, context.record.id, button.first - LOOK_BACK, button.last)
-    grouped = grouped_since(steps, button.first)
-    return Reply(words.details(context.view, grouped.finished + grouped.later or grouped.announcements, button))
+    return Reply(words.details(context.view, told_since(steps, button.first), button))
 
 
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
