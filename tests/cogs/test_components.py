@@ -11,8 +11,8 @@ NOT_THESE = ("End the fight", "Confirm")
 
 
 def assert_the_next_decision_is_last(t):
-    deciding = [message.id for message in t.history() if {"End turn", "Strike"} & set(labels(message))]
-    assert deciding == [t.last.id]
+    shown = t.history()
+    assert [message.id for message in shown if {"End turn", "Strike"} & set(labels(message))] == [shown[-1].id]
 
 
 @pytest.mark.parametrize("seed", range(4))

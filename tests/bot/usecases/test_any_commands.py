@@ -166,14 +166,14 @@ class AnyTable:
         await self.do(player, "character delete")
 
     async def rewind(self, what):
-        before, shown = self.now, self.t.history()[-1].id
+        before, shown = self.now, self.t.env.backend.snowflake()
         answer = await self.do("GM", f"gm {what}")
         assert answer.private != bool(getattr(before.fight, what)), answer
-        told = self.t.shown()[-20_000:].rpartition("The GM takes back" if what == "undo" else "The GM puts back")[2]
+        told = "\n".join(message.content for message in self.t.history() if message.id > shown and not message.embeds)
         for id, fighter in self.now.e.fighters.items():
             old = before.e.fighters.get(id)
             if old is None or (old.damage, old.stun, old.unused) != (fighter.damage, fighter.stun, fighter.unused):
-                assert fighter.name in told and self.t.history()[-1].id > shown, told
+                assert fighter.name in told, told
 
     async def undo(self):
         for _ in range(self.chance.randint(1, 4)):
