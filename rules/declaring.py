@@ -104,9 +104,8 @@ def _check_without_map(attempt: Attempt, metres: Allowance) -> None:
     if action.charge:
         if deed.contest != "melee" or not action.charge > 0:
             raise refuse("charge-without-melee")
-        furthest = max(metres.stride, metres.swimming, metres.flying)
-        if action.charge > furthest + SLACK:
-            raise refuse("charge-too-long", fighter=actor.name, metres=furthest)
+        if action.charge > metres.furthest + SLACK:
+            raise refuse("charge-too-long", fighter=actor.name, metres=metres.furthest)
 
 
 def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | None:
@@ -146,7 +145,7 @@ def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
     )  # fmt: skip
     if route:
         travel(bout, actor.id, route)
-        if deed.contest == "melee" and not attempt.on_partner:
+        if attempt.may_charge:
             action = action.but(charge=charged(route, target))
     moved = route.length if route else 0
     if deed.family == "improvise":

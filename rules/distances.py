@@ -16,7 +16,7 @@ def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
     e, actor, _, weapon, deed, action = prepared.attempt
     if deed.contest == "missile":
         return if_legal(e, actor, action.but(distance=metres))
-    run = 0 if prepared.second_weapon else _furthest(e, actor)
+    run = 0 if prepared.second_weapon else allowance(e, actor).furthest
     if metres > run + weapon.reach + 1:
         return None
     return if_legal(e, actor, action.but(charge=min(run, metres - 1))) if deed.contest == "melee" else prepared
@@ -24,13 +24,8 @@ def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
 
 def telling_distances(e: Encounter, fighter: Fighter) -> list[int]:
     """The distances in whole metres at which the fighter's charge grows, or its first missile weapon gets worse."""
-    charges = range(RUN_UP + 2, int(_furthest(e, fighter)) + 2)
+    charges = range(RUN_UP + 2, int(allowance(e, fighter).furthest) + 2)
     found = {*charges[: _MOST_CHARGES - 1], *charges[-1:]}
     if missile := next((weapon for weapon in fighter.sheet.at_hand if weapon.kind != "melee"), None):
         found |= {math.ceil(missile.range * tenths / 10) for tenths in range(1, 10)}
     return sorted(found)
-
-
-def _furthest(e: Encounter, fighter: Fighter) -> float:
-    metres = allowance(e, fighter)
-    return max(metres.stride, metres.swimming, metres.flying)

@@ -28,6 +28,11 @@ class Allowance(NamedTuple):
     flying: float
     climbing: float
 
+    @property
+    def furthest(self) -> float:
+        """The longest run-up that it allows. Climbing makes none."""
+        return max(self.stride, self.swimming, self.flying)
+
     def times(self, factor: float) -> "Allowance":
         return Allowance(*(metres * factor for metres in self))
 

@@ -190,11 +190,12 @@ class Hall:
 
     def _check_last_messages(self, channel: Channel, view: View) -> None:
         """The last message has the turn's controls, and the tracker is current."""
-        offered = [button.custom_id("b") for button in tracker(view).controls if isinstance(button, OneTapButton)]
+        expected = tracker(view)
+        offered = [button.custom_id("b") for button in expected.controls if isinstance(button, OneTapButton)]
         buttons = buttons_of(channel.public[-1])
         has_the_turn = "End turn" in buttons and set(offered) <= set(buttons.values())
         self.expect(has_the_turn, f"encounter {view.id}'s last message lacks the turn's controls")
-        board, card = channel.newest_with("Formation"), tracker(view).card
+        board, card = channel.newest_with("Formation"), expected.card
         embed = board["embeds"][0] if board else {}
         is_current = card and (embed.get("title"), embed.get("description")) == (card.title, card.text)
         self.expect(is_current, f"encounter {view.id}'s tracker is out of date")

@@ -65,9 +65,9 @@ class Publishers:
                 self._by_encounter.move_to_end(id)
         return publisher
 
-    def catch_up(self, record: fights.FightRecord) -> None:
-        """Shows whatever was committed and never shown."""
-        self.submit(record, Publication(record.view, record.seq, record.seq))
+    def catch_up(self, record: fights.FightRecord, *, is_buried: bool = False, drawing: int = 0) -> None:
+        """Shows whatever was committed and never shown. `is_buried` and `drawing` are as in `Publication`."""
+        self.submit(record, Publication(record.view, record.seq, record.seq, is_buried=is_buried, drawing=drawing))
 
     async def _catch_tracker_up(self, encounter_id: int) -> None:
         """The fight is read without its lock, so it is shown only if no later step has come to its publisher."""
@@ -76,14 +76,6 @@ class Publishers:
         publisher = self._by_encounter.get(encounter_id)
         if record and record.live and (publisher.has_shown(record.seq) if publisher else record.shown == record.seq):
             self.catch_up(record)
-
-    def show_again(self, record: fights.FightRecord) -> None:
-        """Posts the next decision anew, below whatever is now the channel's last message."""
-        self.submit(record, Publication(record.view, record.seq, record.seq, is_buried=True))
-
-    def redraw_select(self, record: fights.FightRecord, drawing: int) -> None:
-        """Puts the select of targets back as it was before a pick that came to nothing."""
-        self.submit(record, Publication(record.view, record.seq, record.seq, drawing=drawing))
 
     def is_locked_out(self, encounter_id: int) -> bool:
         """Whether Discord has refused the fight's last message, so that it waits for an interaction."""

@@ -38,7 +38,12 @@ def summary(view: View, tally: Tally) -> str:
         return pools(view, tally)
     if view.plain:
         return f"{pools(view, tally)}, {wounds(tally)}"
-    return f"{pools(view, tally)} 💥{tally.damage}{f'+{tally.stun}' if tally.stun else ''} of {tally.health}"
+    return f"{pools(view, tally)} 💥{wounds_in_figures(tally)}"
+
+
+def wounds_in_figures(tally: Tally) -> str:
+    """Damage and stun against health, such as "3+1 of 9"."""
+    return f"{tally.damage}{f'+{tally.stun}' if tally.stun else ''} of {tally.health}"
 
 
 def wounds(tally: Tally) -> str:

@@ -33,15 +33,22 @@ def tracker(view: View, *, with_the_turn: bool = True) -> Message:
     """The message that shows the whole fight, or the lobby. It has the turn's controls only `with_the_turn`."""
     fight = view.fight
     card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
+    rows = tracker_rows(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
-        message = Message(card=card, rows=_lobby_buttons(view))
+        message = Message(card=card, rows=rows)
     else:
         is_reminder = bool(fight.reminded) and not fight.window
         user = fight.decider if fight.call_up or is_reminder else 0
         lines = [_whose_move(view, user, is_reminder), time_to_act(view) if with_the_turn else ""]
-        rows = (*(turn_rows(view) if with_the_turn else ()), _any_time_buttons(view))
         message = Message("\n".join(filter(None, lines)), card, rows, pings=(user,) if user else ())
     return plain(message) if view.plain else message
+
+
+def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
+    """The tracker's controls, or the lobby's."""
+    if view.encounter.phase == "setup":
+        return _lobby_buttons(view)
+    return (*(turn_rows(view) if with_the_turn else ()), _any_time_buttons(view))
 
 
 def overview(view: View, room: int) -> Card:
@@ -150,8 +157,8 @@ def _tersely(view: View, fighter: Fighter) -> str:
     if view.plain:
         hurt = f", hurt {fighter.total_damage} of {fighter.sheet.health}" if fighter.total_damage else ""
         return f"{name}: {plural(fighter.unused, 'action')}{hurt}" if fighter.awake else f"{name}: down"
-    hurt = f"{fighter.damage}{f'+{fighter.stun}' if fighter.stun else ''} of {fighter.sheet.health}"
-    return f"{name} {counters.pools(view, Tally.of(fighter), counted=True)} {hurt}"
+    tally = Tally.of(fighter)
+    return f"{name} {counters.pools(view, tally, counted=True)} {counters.wounds_in_figures(tally)}"
 
 
 def _lobby_buttons(view: View) -> tuple[Row, ...]:

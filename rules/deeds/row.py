@@ -32,6 +32,11 @@ class Attempt(NamedTuple):
         """The target is in a hold with the actor."""
         return self.actor.hold is not None and self.actor.hold.partner == self.target.id
 
+    @property
+    def may_charge(self) -> bool:
+        """Whether a run-up adds to the blow: in melee, and not on the one whom the actor is in a hold with."""
+        return self.deed.contest == "melee" and not self.on_partner
+
 
 Need = Callable[[Attempt], None]
 """Raises a refusal unless it is met. Asked when the action is declared and again when its moment comes."""

@@ -2,9 +2,9 @@
 
 from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value
 from bot.fight.visible import View
-from bot.fight.who import Group, fighter_id
+from bot.fight.who import fighter_id
 from bot.render.menus.options import option_for
-from bot.render.menus.parts import Choices, allies, name_among, paged_select, whose_select
+from bot.render.menus.parts import Choices, allies, members_of, name_among, paged_select, whose_select
 from bot.render.message import CONTENT_LIMIT, Button, Message, Option
 from bot.render.scope import this_fight
 from bot.render.sheets import plan_lines
@@ -19,7 +19,7 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     """The menu for `menu.who`, which is one of the `choices`. A leader or target that has gone is replaced."""
     fighter, leaders, here = view.encounter[fighter_id(menu.who)], allies(view, menu.who), this_fight(view)
     enemies = [other for other in view.encounter if other.side != fighter.side and other.awake]
-    planners = view.fight.group_of(fighter.id) if isinstance(menu.who, Group) else [fighter]
+    planners = members_of(view, menu.who)
     if leaders and all(leader.id != menu.leader for leader in leaders):
         planned = [plan.leader for member in planners for plan in member.plans]
         likeliest = min(leaders, key=lambda f: (f.id not in planned, not f.awake, f in planners))

@@ -31,14 +31,10 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
     if deed.contest and with_chance:
         details.append("chance unknown" if target.id in view.secret else f"{percent(chance_to_hit(prepared))} to hit")
     if deed.family == "attack":
-        charge = charge_bonus(action.charge or charged(prepared.route, target)) if _may_charge(prepared) else 0
+        charge = charge_bonus(action.charge or charged(prepared.route, target)) if prepared.attempt.may_charge else 0
         details.append(f"power {deed.strength(weapon) + charge}" + (" with the charge" if charge else ""))
     if prepared.route:
         details.append(f"from {square_name(prepared.route.path[-1])}")
     if deed.family != "attack" or deed.word not in ("quick", "powerful"):
         details.append(deed.summary.removeprefix("half power, ").removeprefix("full power, ").split(";")[0])
     return Option(name_of(prepared), action_value(action), " · ".join(details))
-
-
-def _may_charge(prepared: Prepared) -> bool:
-    return prepared.attempt.deed.contest == "melee" and not prepared.attempt.on_partner

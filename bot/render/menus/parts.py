@@ -6,7 +6,7 @@ from bot.controls.base import write_who
 from bot.controls.menus import ActionChoice, CoverChoice, FormationChoice, PageOf, ReactionsChoice
 from bot.controls.preparing import FoeChoice
 from bot.fight.visible import View
-from bot.fight.who import Who, fighter_id
+from bot.fight.who import Group, Who, fighter_id
 from bot.render.message import Option, Row, Select, one_page
 from bot.render.text import bold
 from rules import Fighter
@@ -37,6 +37,11 @@ def whose_select(
 def name_among(choices: Choices, who: Who) -> str:
     """The name of that fighter or group, in bold."""
     return bold(next(name for name, each in choices if each == who))
+
+
+def members_of(view: View, who: Who) -> list[Fighter]:
+    """The group's fighters, or the one fighter."""
+    return view.fight.group_of(who.member) if isinstance(who, Group) else [view.encounter[who]]
 
 
 def allies(view: View, who: Who) -> list[Fighter]:

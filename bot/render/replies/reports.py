@@ -26,7 +26,7 @@ from bot.render.message import (
 from bot.render.narration import narrate
 from bot.render.results import is_public
 from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
-from bot.render.tracker import overview, tracker
+from bot.render.tracker import overview, tracker_rows
 from bot.simulating.totals import Totals
 from bot.store.campaigns import Campaign
 from bot.store.fights import FightRecord
@@ -49,7 +49,7 @@ def status(view: View, picture: Upload | None) -> Message:
     """A private copy of the tracker, which calls nobody up and explains all its marks."""
     card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
     card = card if view.plain else replace(card, footer=_TRACKER_LEGEND)
-    rows = tracker(view, with_the_turn=not view.fight.window).rows
+    rows = tracker_rows(view, with_the_turn=not view.fight.window)
     return Message(card=card, rows=rows, files=(picture,) if picture else ())
 
 

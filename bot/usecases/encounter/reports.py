@@ -61,6 +61,6 @@ async def export(request: Request) -> Reply:
     """Gives the fight as a JSON file, as far as the caller may see it."""
     context = FightContext(request, await load_fight(request))
     async with request.app.db.read() as conn:
-        steps = [step for step in await fight_log.entries(conn, context.record.id) if step[0] <= context.record.seq]
+        steps = await fight_log.entries(conn, context.record.id, last=context.record.seq)
     data = await asyncio.to_thread(encounter_file.export, context.view, steps)
     return Reply(words.exported(data))
