@@ -6,6 +6,8 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from discord.ext import tasks
+
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 _GIVE_WAY = 0.5
@@ -63,14 +65,20 @@ class Background:
             log.error("Background work failed.", exc_info=error)
 
     def later(self, seconds: float, then: Callable[[], object]) -> asyncio.Task[None]:
-        """Calls `then` after that many seconds, unless the bot is closing by then."""
+        """Calls `then` after that many seconds, unless the bot is closing by then.
 
-        async def sleep() -> None:
-            await asyncio.sleep(seconds)
-            if not self.closing:
-                then()
+        The timer is discord.py's, which simcord runs on its own clock alone. It would wait a short `asyncio.sleep` out
+        in real time, and the practice table would be busy meanwhile.
+        """
 
-        task = asyncio.create_task(sleep())
+        @tasks.loop(seconds=max(0, seconds))
+        async def timer() -> None:
+            if timer.current_loop:
+                timer.stop()
+                if not self.closing:
+                    then()
+
+        task = timer.start()
         self._sleepers.add(task)
         task.add_done_callback(self._sleepers.discard)
         return task
