@@ -51,10 +51,15 @@ def apply_together(
     """As `apply`, for commands that happen at once: no window closes and no turn passes between them."""
     bout = Bout(encounter, roll)
     for command in commands:
-        _HANDLERS[type(command)](bout, command)
+        handle(bout, command)
     turns.play_on(bout)
     if bout.e.decided:
         left = bout.e.sides_awake
         if not encounter.decided or left != encounter.sides_awake:
             bout.emit(Called("decided", left.pop()) if left else Called("nobody-awake"))
     return bout.e, tuple(bout.events)
+
+
+def handle(bout: Bout, command: c.Command) -> None:
+    """Carries out the command alone, with nothing that would follow by itself."""
+    _HANDLERS[type(command)](bout, command)

@@ -1,18 +1,23 @@
-"""Quick estimates of what a blow will do, for choosing among many. `odds` is exact, and a hundred times slower."""
+"""Quick estimates for choosing among many attacks. `odds` is exact, and a hundred times slower."""
 
 import math
+from collections import Counter
 from functools import lru_cache
 
-from rules.deeds import Attempt
+from rules.deeds import Attempt, Deed
 from rules.deeds.grappling import LEAST_STUN
 from rules.deeds.missiles import AIM, missile_range, range_penalty
 from rules.dice import Score, beats
-from rules.modifiers import conditions, position, stance
+from rules.modifiers import Contest, conditions, position, stance
 from rules.movement import where_is
-from rules.sheet import Sheet
+from rules.sheet import Sheet, Weapon
+from rules.state import Encounter, Fighter
 from rules.wounds import armor_struck
 
 _FACES = range(1, 7)
+
+Spread = tuple[tuple[int, float], ...]
+"""Each amount of harm that a hit can do, with its chance. What is missing from 1 is the chance of a miss."""
 
 
 def expected_harm(attempt: Attempt, most: float = math.inf) -> float:
@@ -20,45 +25,75 @@ def expected_harm(attempt: Attempt, most: float = math.inf) -> float:
 
     No hit counts for more than `most`. Charges, falls and the stun that water takes away are left out.
     """
-    deed = attempt.deed
-    least = LEAST_STUN if deed.key == "choke" else 0
-    return _average(_margin(attempt), deed.strength(attempt.weapon), _absorbed(attempt.target.sheet), least, most)
+    power, armor = attempt.deed.strength(attempt.weapon), absorbed(attempt.target.sheet)
+    return sum(min(most, harm) * p for harm, p in spread(margin(attempt), power, armor, least_harm(attempt.deed)))
 
 
-def _margin(attempt: Attempt) -> int:
+def least_harm(deed: Deed) -> int:
+    """What a hit does whatever the armor."""
+    return LEAST_STUN if deed.key == "choke" else 0
+
+
+def margin(attempt: Attempt) -> int:
     """How much more the attacker adds to its die than the defender does."""
     e, actor, target, weapon, deed, action = attempt
     assert deed.contest is not None
-    if deed.contest == "melee":
-        margin = weapon.combat - target.sheet.parrying_weapon.combat
-    elif deed.contest == "grapple":
-        margin = actor.sheet.grapple - target.sheet.grapple
-    else:
+    total = skill(actor.sheet, deed, weapon) - defence(target.sheet, deed.contest)
+    if deed.contest == "missile":
         distance = math.dist(where_is(actor), where_is(target)) if e.grid else action.distance or 0
-        margin = weapon.combat - target.sheet.agility + AIM * actor.aiming
-        margin += range_penalty(distance, missile_range(attempt))
-    for _, amount in position(actor, target, deed.contest, defending=False) + conditions(e, actor, defending=False):
-        margin += amount
+        total += range_penalty(distance, missile_range(attempt))
+    return total + edge(e, actor, target, deed.contest, weapon.reach)
+
+
+def skill(sheet: Sheet, deed: Deed, weapon: Weapon) -> int:
+    """What the attacker's sheet and style add to its die."""
+    return (sheet.grapple if deed.contest == "grapple" else weapon.combat) + deed.bonus
+
+
+def defence(sheet: Sheet, contest: Contest) -> int:
+    """What the defender's sheet adds to its die."""
+    if contest == "melee":
+        return sheet.parrying_weapon.combat
+    return sheet.grapple if contest == "grapple" else sheet.agility
+
+
+def edge(e: Encounter, actor: Fighter, target: Fighter, contest: Contest, reach: float) -> int:
+    """The part of the margin that comes from aim, posture, holds, stances, water and effects."""
+    total = AIM * actor.aiming if contest == "missile" else 0
+    for _, amount in position(actor, target, contest, defending=False) + conditions(e, actor, defending=False):
+        total += amount
     for _, amount in (
-        position(target, actor, deed.contest, defending=True)
-        + stance(target, None if deed.contest == "missile" else weapon.reach)
+        position(target, actor, contest, defending=True)
+        + stance(target, None if contest == "missile" else reach)
         + conditions(e, target, defending=True)
     ):
-        margin -= amount
-    return margin + deed.bonus
+        total -= amount
+    return total
 
 
-def _absorbed(sheet: Sheet) -> tuple[int, ...]:
+def absorbed(sheet: Sheet) -> tuple[int, ...]:
     """What the armor takes off a blow, for each face of the defender's die."""
     if not sheet.armor:
         return (0,) * len(_FACES)
     if "absorbed" not in sheet.memo:
         sheet.memo["absorbed"] = tuple(piece.absorption if (piece := armor_struck(sheet, n)) else 0 for n in _FACES)
-    absorbed: tuple[int, ...] = sheet.memo["absorbed"]
-    return absorbed
+    by_face: tuple[int, ...] = sheet.memo["absorbed"]
+    return by_face
 
 
 @lru_cache(maxsize=4096)
-def _average(margin: int, power: int, absorbed: tuple[int, ...], least: int, most: float) -> float:
-    hits = (theirs for own in _FACES for theirs in _FACES if beats(Score(own, (("", margin),)), Score(theirs)))
-    return sum(min(most, max(least, power - absorbed[theirs - 1])) for theirs in hits) / len(_FACES) ** 2
+def spread(margin: int, power: int, armor: tuple[int, ...], least: int = 0) -> Spread:
+    """What a blow of that power does, given what is `absorbed` of it."""
+    harms = Counter(max(least, power - armor[theirs - 1]) for theirs in _beaten(margin))
+    return tuple((harm, count / len(_FACES) ** 2) for harm, count in harms.items())
+
+
+def chance(margin: int) -> float:
+    """The chance of winning a roll."""
+    return len(_beaten(margin)) / len(_FACES) ** 2
+
+
+@lru_cache(maxsize=512)
+def _beaten(margin: int) -> tuple[int, ...]:
+    """The defender's die, in each of the rolls that the attacker wins."""
+    return tuple(theirs for own in _FACES for theirs in _FACES if beats(Score(own, (("", margin),)), Score(theirs)))

@@ -93,9 +93,13 @@ def next_planned(bout: Bout, member: int) -> Prepared | None:
                 continue
             action = action.but(target=bout.e.leaders_target)
         try:
-            return prepare(bout.e, bout.e[member], action)
+            prepared = prepare(bout.e, bout.e[member], action)
         except Refusal as refusal:
-            bout.emit(Lost(member, deed.key, refusal.cause, planned=True))
+            if not action.optional:
+                bout.emit(Lost(member, deed.key, refusal.cause, planned=True))
+            continue
+        if prepared.attempt.target.awake or not action.optional:
+            return prepared
     return None
 
 

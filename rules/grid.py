@@ -17,7 +17,7 @@ MAX_SIDE = 52
 SYMBOLS: dict[Terrain, str] = {"open": ".", "wall": "#", "water": "~", "cliff": "^"}
 TERRAINS: dict[str, Terrain] = {symbol: terrain for terrain, symbol in SYMBOLS.items()}
 SLACK = 1e-9
-_STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class Allowance(NamedTuple):
@@ -175,7 +175,7 @@ def _search(
             continue
         best_limit[here] = limit
         found.setdefault(here, Route(length, path))
-        for dx, dy, step in _STEPS:
+        for dx, dy, step in STEPS:
             there = to_x, to_y = x + dx, y + dy
             if not (0 <= to_x < width and 0 <= to_y < height) or there in blocked:
                 continue
@@ -195,7 +195,7 @@ def walking_distances(grid: Grid, goal: Square, passable: str) -> Mapping[Square
     queue = [(0.0, goal)]
     while queue:
         length, (x, y) = heapq.heappop(queue)
-        for dx, dy, step in _STEPS:
+        for dx, dy, step in STEPS:
             there = to_x, to_y = x + dx, y + dy
             if not (0 <= to_x < width and 0 <= to_y < height) or rows[to_y][to_x] not in passable:
                 continue

@@ -198,12 +198,16 @@ def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square
     start, metres = where_is(fighter), allowance(e, fighter)
     if goal not in within and e.grid.side_by_side(start, goal):
         return start
-    passable = "." + "~" * bool(metres.swimming or metres.flying) + "^" * bool(metres.climbing or metres.flying)
-    left = walking_distances(e.grid, goal, passable)
+    left = walking_distances(e.grid, goal, passable(metres))
     return min(
         within,
         key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, goal), within[square].length),
     )
+
+
+def passable(metres: Allowance) -> str:
+    """The symbols of the terrain that can be crossed with that allowance."""
+    return "." + "~" * bool(metres.swimming or metres.flying) + "^" * bool(metres.climbing or metres.flying)
 
 
 def charged(route: Route | None, target: Fighter) -> float:

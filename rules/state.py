@@ -42,6 +42,8 @@ class Action(Value):
     difficulty: int | None = None
     heading: Square | None = None
     """A square to get as near to as the move allows."""
+    optional: bool = False
+    """In a plan: it is dropped without a word if it cannot be done, or its target is down."""
 
     @property
     def says_where(self) -> bool:

@@ -33,7 +33,7 @@ def strike_at(
 
     Without `wade_in`, none that `wades_in`.
     """
-    distance = _stated_distance(e, fighter, target)
+    distance = stated_distance(e, fighter, target)
     for deed, weapon in _strongest_first(fighter):
         due = price(fighter, deed.cost, weapon.slot == "second")
         if due is None or due.actions > 1 or (due.actions and fighter.unused - due.actions < keep):
@@ -60,7 +60,7 @@ def wades_in(prepared: Prepared) -> bool:
     return prepared.route is not None if attempt.e.grid else not attempt.on_partner
 
 
-def _stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | None:
+def stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | None:
     """With no map, all that is known is how far off the target said it was when it shot at this fighter."""
     for declaration in e.exchange.declared if e.exchange else ():
         if declaration.actor == target.id and declaration.action.target == fighter.id:

@@ -1,0 +1,67 @@
+"""Plain play, the yardstick that never changes.
+
+On its turn a fighter stands up if it is down, then attacks until it has nothing left: the nearest enemy on a
+map, else one picked at random for the turn, with whichever legal attack or technique promises most per action. If it
+has none it readies a weapon or closes in. Whoever is attacked or covering strikes back.
+Nobody evades, aims or retreats.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from rules.declaring import Prepared
+from rules.deeds import Deed
+from rules.movement import where_is
+from rules.options import allowed, attack_rows, attempt_on
+from rules.sheet import Weapon
+from rules.state import Action, Encounter, Fighter
+from rules.tactics import if_legal, is_called_on, press_attack, strike
+
+Pick = Callable[[Sequence[Fighter]], Fighter]
+"""Picks one of the enemies at random."""
+
+
+def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
+    """Whom the fighter goes for, or None if no enemy is awake."""
+    enemies = [other for other in e.fighters.values() if other.side != fighter.side and other.awake]
+    if not enemies:
+        return None
+    return min(enemies, key=lambda enemy: math.dist(where_is(fighter), where_is(enemy))) if e.grid else pick(enemies)
+
+
+def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
+    """The next action of the fighter's turn, or None to end it."""
+    return press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
+
+
+def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
+    """The fighter's answer to the open window, or None to pass."""
+    return strike(e, fighter) if is_called_on(e, fighter) else None
+
+
+def _ways_to_attack(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator[Prepared | None]:
+    """Loading an empty gun; each attack, the most promising first; drawing a bow."""
+    main = fighter.sheet.main
+    if main and main.kind == "gun" and not main.loaded:
+        yield if_legal(e, fighter, Action("load"))
+    for deed, weapon in _most_promising_first(fighter):
+        yield allowed(attempt_on(e, fighter, target, deed, weapon))
+    if main and main.kind == "bow":
+        yield if_legal(e, fighter, Action("draw-bow"))
+
+
+def _most_promising_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
+    sheet = fighter.sheet
+
+    def promise(row: tuple[Deed, Weapon]) -> tuple[float, int]:
+        deed, weapon = row
+        skill = sheet.grapple if deed.contest == "grapple" else weapon.combat
+        actions = 2 if deed.cost == "powerful" and sheet.speed > 1 else 1
+        # Of equals the heavier blow, which armor takes less off.
+        return -deed.strength(weapon) * max(1, skill + deed.bonus) / actions, -deed.strength(weapon)
+
+    if "promising" not in sheet.memo:
+        rows = [row for row in attack_rows(fighter) if row[0].strength(row[1]) and row[0].key != "heave"]
+        sheet.memo["promising"] = sorted(rows, key=promise)
+    ranked: list[tuple[Deed, Weapon]] = sheet.memo["promising"]
+    return ranked

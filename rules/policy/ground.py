@@ -1,0 +1,207 @@
+"""Where on the map to act from: the use of the move before each action."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rules.deeds.melee import RUN_UP, charge_bonus
+from rules.deeds.missiles import range_penalty
+from rules.grid import SLACK, Route
+from rules.movement import NO_MOVE, Goal, allowance, charged, reachable, where_is
+from rules.policy.builds import Way
+from rules.policy.outlook import ONE_PIP, Outlook
+from rules.policy.wayfinding import metres_to_go, pace_of
+from rules.sheet import Square, Weapon
+from rules.state import Fighter
+
+CAUTION = 0.3
+"""How much of the harm that could reach a square counts against standing there."""
+_SQUARES_WEIGHED = 24
+_CLOSE_FOR_THE_SECOND = 0.7
+"""How much of a blow with the second weapon it is worth to stand where that reaches."""
+_LONGEST_CHASE = 4
+"""An attacker with more metres than this left to move is taken to follow anywhere."""
+
+
+class Footing(NamedTuple):
+    """A square to act from, or None to stay; what standing there is worth, and what it adds to the blow."""
+
+    square: Square | None = None
+    worth: float = 0
+    margin: int = 0
+    power: int = 0
+
+
+STAYING = Footing()
+
+
+class _Menace(NamedTuple):
+    square: Square
+    worth: float
+    reach: float
+    pace: float
+    actions: int
+    shoots: bool
+
+
+def reach_of(weapon: Weapon) -> float:
+    """The metres, centre to centre, at which the weapon can be used."""
+    return weapon.reach + 1 if weapon.kind == "melee" else weapon.range
+
+
+class Ground:
+    """The squares within the move of the outlook's fighter."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        assert outlook.e.grid is not None
+        self.outlook, self.me, self.grid, self.here = outlook, outlook.me, outlook.e.grid, where_is(outlook.me)
+        self.metres = allowance(outlook.e, self.me)
+        self._worths: dict[Square, float] = {}
+        self._footings: dict[tuple[int, float, bool, bool], Sequence[Footing]] = {}
+
+    @cached_property
+    def within(self) -> Mapping[Square, Route]:
+        # A pair in a hold stays where it is.
+        if self.me.hold or self.metres == NO_MOVE:
+            return {self.here: Route(0, (self.here,))}
+        return reachable(self.outlook.e, self.me, self.metres)
+
+    def footings(self, target: Fighter, way: Way) -> Sequence[Footing]:
+        """The best square for each different blow that the way can strike at the target. None if it cannot reach."""
+        metres = reach_of(way.weapon) * (2 if way.deed.key == "powerful-throw" else 1)
+        key = (target.id, metres, way.deed.contest == "missile", way.second)
+        if key not in self._footings:
+            self._footings[key] = self._find_footings(target, metres, *key[2:])
+        found = self._footings[key]
+        return found if way.deed.contest == "melee" else [footing._replace(power=0) for footing in found]
+
+    def _find_footings(self, target: Fighter, metres: float, missile: bool, second: bool) -> Sequence[Footing]:
+        there, me = where_is(target), self.me
+        if me.hold and me.hold.partner == target.id:
+            return [STAYING]
+        if math.dist(self.here, there) > metres + (0 if second else max(*self.metres, math.sqrt(2))) + SLACK:
+            return []
+        near = [x for x in ([self.here] if second else self.within) if math.dist(x, there) <= metres + SLACK]
+        spare = me.sheet.second if not second else None
+        close = _CLOSE_FOR_THE_SECOND * self.outlook.rates(me, target).second if spare else 0
+        best: dict[tuple[int, int], Footing] = {}
+        for square in _thinned([x for x in _thinned(near, 8 * _SQUARES_WEIGHED) if self.grid.in_sight(x, there)]):
+            distance = math.dist(square, there)
+            margin = self._water(square) - self._water(self.here) + (range_penalty(distance, metres) if missile else 0)
+            runs = not (missile or second) and self.within[square].length > RUN_UP
+            power = charge_bonus(charged(self.within[square], target)) if runs else 0
+            worth = self.worth(square)
+            if spare and spare.kind == "melee":
+                was_close = math.dist(self.here, there) <= reach_of(spare)
+                worth += close * ((distance <= reach_of(spare)) - was_close)
+            if (margin, power) not in best or worth > best[margin, power].worth:
+                best[margin, power] = Footing(None if square == self.here else square, worth, margin, power)
+        return list(best.values())
+
+    def _water(self, square: Square) -> int:
+        """What standing there adds to the fighter's rolls."""
+        sheet = self.me.sheet
+        is_wet = self.grid.rows[square[1]][square[0]] == "~" and (self.me.on_ground or not sheet.flying)
+        return min(0, sheet.swim_skill - 4) if is_wet else 0
+
+    def worth(self, square: Square) -> float:
+        """How much safer the square is than where the fighter stands. Of equals, the nearer is worth a hair more."""
+        if square == self.here:
+            return 0
+        if square not in self._worths:
+            safer = CAUTION * (self._exposure_here - self._exposure(square)) + self.dodged(square)
+            self._worths[square] = safer - 1e-6 * self.within[square].length
+        return self._worths[square]
+
+    @cached_property
+    def _exposure_here(self) -> float:
+        return self._exposure(self.here)
+
+    def _exposure(self, square: Square) -> float:
+        """What the enemies could do to someone there in a round, less the actions that it takes them to come."""
+        total = 0.0
+        for there, worth, reach, pace, actions, shoots in self._menaces:
+            gap = math.dist(square, there) - reach
+            if shoots and gap <= 0:
+                total += worth if self.grid.in_sight(square, there) else 0.7 * worth
+            elif gap <= SLACK:
+                total += worth
+            elif gap <= pace * actions:
+                moves = math.ceil(gap / pace - SLACK) - 1
+                total += worth * (0.9 - 0.7 * moves / actions - 0.2 * gap / (pace * actions))
+        # Even with nobody near, it does not stand in water that it would fight badly in.
+        return total - self._water(square) * (ONE_PIP * total + 0.01)
+
+    @cached_property
+    def _menaces(self) -> list[_Menace]:
+        found = []
+        for enemy in self.outlook.enemies:
+            weapon, actions = enemy.sheet.at_hand[0], max(1, enemy.sheet.speed - enemy.penalty)
+            worth = self.outlook.in_a_round(enemy, self.me)
+            found.append(
+                _Menace(where_is(enemy), worth, reach_of(weapon), pace_of(enemy.sheet), actions, weapon.kind != "melee")
+            )
+        return found
+
+    def is_under_fire(self) -> bool:
+        """Whether an enemy has a clear shot at the fighter."""
+        return any(x.shoots and Goal("", x.square, x.reach).met_from(self.grid, self.here) for x in self._menaces)
+
+    def dodged(self, square: Square) -> float:
+        """The worth of the declared attacks that would fall short of the fighter there."""
+        return sum(
+            worth
+            for worth, metres, squares in self._pursuers
+            if not any(math.dist(x, square) <= metres + SLACK and self.grid.in_sight(x, square) for x in squares)
+        )
+
+    @cached_property
+    def _pursuers(self) -> list[tuple[float, float, list[Square]]]:
+        """For each attack on the fighter: its worth, its reach, and the squares that it can still be made from."""
+        e, found = self.outlook.e, []
+        for declaration, attempt in self.outlook.declared_on_me():
+            assert attempt.deed.goal is not None
+            second = attempt.deed.uses_weapon and attempt.weapon.slot == "second"
+            left = NO_MOVE if second else allowance(e, attempt.actor).less(declaration.moved)
+            if max(left) <= _LONGEST_CHASE:
+                squares = [self.here, *reachable(e, attempt.actor, left, one_square=not declaration.moved)]
+                squares = squares if max(left) >= 1 or (any(left) and not declaration.moved) else squares[1:]
+                found.append((self.outlook.worth_of(attempt), attempt.deed.goal(attempt).metres, squares))
+        return found
+
+    def safest(self) -> Footing:
+        """The best square for an action with no target, of those that keep the nearest enemy within a move."""
+        weapon = self.me.sheet.at_hand[0]
+        goal = Goal("", where_is(self.outlook.enemies[0]), reach_of(weapon) + pace_of(self.me.sheet))
+        squares = _thinned(list(self.within))
+        if not self._pursuers:
+            squares = [square for square in squares if goal.met_from(self.grid, square)]
+        far = weapon.range if weapon.kind != "melee" else 0
+        spoils = ONE_PIP * self.outlook.rates(self.me, self.outlook.enemies[0]).powerful / 2
+
+        def worth(square: Square) -> float:
+            farther = range_penalty(math.dist(square, goal.square), far)
+            return self.worth(square) + spoils * (farther - range_penalty(math.dist(self.here, goal.square), far))
+
+        best = max([self.here, *squares], key=worth)
+        return STAYING if best == self.here else Footing(best, worth(best))
+
+    def toward(self, goals: Sequence[tuple[Goal, float]]) -> Square | None:
+        """The safest square that makes good way to one of the goals, given the worth of each. None if none does."""
+        left = metres_to_go(self.outlook.e, self.me, goals)
+        if self.here not in left:
+            # There is no way, so it goes as near as it can, in case the other comes to meet it.
+            nearest = min(self.within, key=lambda square: round(math.dist(square, goals[0][0].square), 6))
+            return None if nearest == self.here else nearest
+        nearer = [square for square in self.within if left.get(square, math.inf) < left[self.here] - SLACK]
+        if not nearer:
+            return None
+        # From anywhere within a move of the goal, no action is lost.
+        enough = max(min(left[square] for square in nearer) + 0.5, pace_of(self.me.sheet))
+        return max(_thinned([square for square in nearer if left[square] <= enough]), key=self.worth)
+
+
+def _thinned(squares: list[Square], most: int = _SQUARES_WEIGHED) -> list[Square]:
+    """An even sample of them, with the first, which is the nearest."""
+    return squares if len(squares) <= most else [squares[n * len(squares) // most] for n in range(most)]

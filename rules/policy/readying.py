@@ -1,0 +1,166 @@
+"""The actions with no target: getting up, arming, drawing, loading, aiming, evading and moving."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from rules.counters import price
+from rules.deeds import DEEDS
+from rules.deeds.handling import free_slot
+from rules.deeds.missiles import AIM
+from rules.estimates import defence
+from rules.movement import Goal, where_is
+from rules.policy.builds import Build, build_of
+from rules.policy.ground import Ground, reach_of
+from rules.policy.holds import has_hands
+from rules.policy.outlook import ONE_PIP, Choice, Outlook
+from rules.sheet import MAX_GEAR, Square, Weapon
+
+PREPARING = 0.45
+"""The part of a shot's worth that goes to drawing or loading for it."""
+AIMING = 0.75
+"""The chance that an aim is still there when it is needed."""
+DODGING = 0.5
+"""Getting away only puts things off, so it counts for less than the blow that falls short."""
+_ROUNDS_AHEAD = 2
+"""For how long a better weapon is expected to serve."""
+_LYING_WEIGHED = 4
+_DODGES_UNTIL_ROUND = 6
+"""After this nobody runs without striking, so that a chase comes to an end."""
+
+
+def readyings(outlook: Outlook, ground: Ground | None, *, out_of_reach: bool) -> Iterator[Choice]:
+    """Each such action that is of use. A fighter that is `out_of_reach` of all on its turn closes in as it acts."""
+    arming = list(_arming(outlook))
+    choices = [*_standing(outlook), *_shooting(outlook, out_of_reach), *_evading(outlook)]
+    choices += (choice for choice, square in arming if not (ground and square))
+    choices = [choice for choice in choices if choice.worth > 0]
+    if ground is None:
+        yield from choices
+        return
+    # These take the move that they need, or none.
+    lying = [(choice, square) for choice, square in arming if square]
+    yield from (choice for choice, _ in lying)
+    yield from (choice for choice in choices if choice.second)
+    choices = [choice for choice in choices if not choice.second]
+    if out_of_reach:
+        yield from _closing_in(outlook, ground, choices, lying)
+    elif choices or _may_run(outlook):
+        footing = ground.safest()
+        dodged = ground.dodged(footing.square) if footing.square else 0
+        if dodged and _may_run(outlook):
+            choices.append(Choice(1e-6, DEEDS["move"]))
+        risk = (1 - DODGING * _may_run(outlook)) * dodged - footing.worth
+        yield from (choice._replace(square=footing.square, risk=risk) for choice in choices)
+
+
+def _may_run(outlook: Outlook) -> bool:
+    """Whether to get out of the way without striking: from a powerful blow, and only while others fight on."""
+    if not outlook.allies or outlook.e.round > _DODGES_UNTIL_ROUND:
+        return False
+    return any(attempt.deed.cost == "powerful" for _, attempt in outlook.declared_on_me())
+
+
+def _closing_in(
+    outlook: Outlook, ground: Ground, choices: list[Choice], lying: list[tuple[Choice, Square]]
+) -> Iterator[Choice]:
+    """The choices and a plain move, each with a move toward an enemy or a weapon on the ground."""
+    me = outlook.me
+    goals = [(Goal("", square, max(me.sheet.reach + 1, 1.5)), choice.worth) for choice, square in lying]
+    goals += [
+        (Goal("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.enemies
+    ]
+    goals = [goal for goal in goals if goal[1]]
+    square = ground.toward(goals) if goals and me.unused else None
+    # Evading takes all of a fighter's actions, which costs nothing if it has only one or nowhere to go.
+    if (me.unused == 1 if square else ground.is_under_fire()) and me.evading != "declared":
+        choices = [*choices, Choice(1e-6, DEEDS["evade"])]
+    if square is None:
+        yield from choices
+        return
+    progress = max(worth for _, worth in goals)
+    for choice in (Choice(0, DEEDS["move"]), *choices):
+        yield choice._replace(worth=choice.worth + progress, square=square)
+
+
+def _best_action(outlook: Outlook) -> float:
+    return max(outlook.per_action(outlook.me, enemy) for enemy in outlook.enemies)
+
+
+def _standing(outlook: Outlook) -> Iterator[Choice]:
+    if outlook.me.on_ground and not outlook.me.hold:
+        yield Choice(1.5 * _best_action(outlook) + ONE_PIP * outlook.danger, DEEDS["stand"])
+
+
+def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
+    """Drawing, loading and aiming."""
+    me = outlook.me
+    for way in build_of(me.sheet).ways:
+        if way.deed.contest != "missile" or way.deed.cost != "quick":
+            continue
+        weapon = way.weapon
+        shots = [(way.skill - defence(enemy.sheet, "missile"), enemy) for enemy in outlook.enemies]
+        shot, margin, enemy = max(((outlook.blow(x, n, way.force), n, x) for n, x in shots), key=lambda row: row[0])
+        if weapon.kind == "bow" and me.drawn is None:
+            # With a shot to take and two actions, it draws and shoots at once.
+            if out_of_reach or not price(me, "powerful"):
+                yield Choice(PREPARING * shot, DEEDS["draw-bow"], weapon)
+        elif weapon.kind == "gun" and weapon.fired:
+            wanted = PREPARING * shot / (1 + 3 * weapon.loaded)
+            yield Choice(wanted, DEEDS["load"], weapon)
+            yield Choice(wanted * min(weapon.fired, 4), DEEDS["reload"], weapon)
+        is_favoured = shot >= outlook.rates(me, enemy).quick and (weapon.kind != "gun" or weapon.loaded)
+        if is_favoured and not (me.aiming or me.hold):
+            yield Choice(AIMING * (outlook.blow(enemy, margin + AIM, way.force) - shot), DEEDS["aim"])
+
+
+def _evading(outlook: Outlook) -> Iterator[Choice]:
+    """Only against what is coming, since two sides that evade each other would never come to a stand-off."""
+    if outlook.me.evading == "no" and _may_run(outlook):
+        saved = sum(outlook.worth_of(a) - outlook.worth_of(a, -2) for _, a in outlook.declared_on_me())
+        yield Choice(DODGING * saved, DEEDS["evade"])
+
+
+def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
+    """Taking a better weapon in hand, each with the square that it lies on. Only the unarmed take another's."""
+    me, sheet = outlook.me, outlook.me.sheet
+    if not me.unused:
+        return
+    for weapon in sheet.weapons:
+        if weapon.slot != "stowed" or weapon.natural:
+            continue
+        if free_slot(sheet, weapon, its_own=True):
+            yield Choice(_gain(outlook, weapon), DEEDS["wield"], weapon), None
+        elif sheet.held and (gain := _gain(outlook, weapon, sheet.held[0]) - _best_action(outlook)) > 0:
+            yield Choice(gain / 2, DEEDS["stow"], sheet.held[0]), None
+    if outlook.e.dropped and len(sheet.weapons) < MAX_GEAR:
+        takes_any = not sheet.held and has_hands(me)
+        lying = sorted(outlook.e.dropped, key=lambda item: item.owner != me.id)
+        for item in [item for item in lying if takes_any or item.owner == me.id][:_LYING_WEIGHED]:
+            if free_slot(sheet, item.weapon) and (gain := _gain(outlook, item.weapon)) > 0:
+                yield Choice(gain, DEEDS["pick-up"], item.weapon), item.square
+
+
+def _gain(outlook: Outlook, weapon: Weapon, instead_of: Weapon | None = None) -> float:
+    """What it is worth to have the weapon in hand."""
+    me = outlook.me
+    if (armed := _armed(build_of(me.sheet), weapon, instead_of)) is None:
+        return 0
+    after = me.but(sheet=armed.sheet)
+    more = max(outlook.in_a_round(after, x) for x in outlook.enemies) - max(
+        outlook.in_a_round(me, x) for x in outlook.enemies
+    )
+    parry = min(2, armed.sheet.parrying_weapon.combat - me.sheet.parrying_weapon.combat)
+    once = weapon.kind == "thrown" and not weapon.natural
+    return (more + ONE_PIP * parry * outlook.danger) * (0.5 if once else _ROUNDS_AHEAD)
+
+
+@lru_cache(maxsize=512)
+def _armed(build: Build, weapon: Weapon, instead_of: Weapon | None) -> Build | None:
+    """The build with the weapon in hand, or None if there is no hand for it."""
+    kept = (x.but(slot="stowed") if x == instead_of else x for x in build.sheet.weapons if x != weapon)
+    sheet = replace(build.sheet, weapons=tuple(kept))
+    if (slot := free_slot(sheet, weapon, "second" if sheet.main and not sheet.second else None)) is None:
+        return None
+    others = (x.but(slot="stowed") if x.slot == slot else x for x in sheet.weapons)
+    return build_of(replace(sheet, weapons=(*others, weapon.but(slot=slot))))

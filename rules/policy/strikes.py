@@ -1,0 +1,98 @@
+"""The attacks that do harm, and what each is worth."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.counters import price
+from rules.deeds.missiles import range_penalty
+from rules.estimates import chance, defence, edge
+from rules.movement import allowance
+from rules.policy import holds
+from rules.policy.builds import Way, build_of, upkeep
+from rules.policy.ground import STAYING, Footing, Ground
+from rules.policy.outlook import ONE_PIP, Choice, Outlook
+from rules.state import Fighter
+from rules.tactics import stated_distance
+
+PROVOKING = 0.1
+"""How much of a blow it costs to let an enemy strike it now, ahead of one's own, and not later."""
+GUARDING = 0.25
+"""The part of a round's blows that a guard is expected to meet."""
+_SPENT = 0.7
+"""How much it counts that a shot has to be drawn, loaded or picked up again."""
+
+
+def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
+    """Each attack that the fighter can pay for, on each target, from the best square."""
+    e, me = outlook.e, outlook.me
+    ways = [way for way in build_of(me.sheet).ways if _is_ready(me, way)]
+    for target in outlook.targets:
+        risk, edges, keeping = provoked(outlook, target), {}, None
+        for way in ways:
+            deed, weapon = way.deed, way.weapon
+            assert deed.contest is not None
+            if not _may_strike(outlook, target, way) or not (footings := footings_for(outlook, ground, target, way)):
+                continue
+            if (key := (deed.contest, weapon.reach)) not in edges:
+                edges[key] = edge(e, me, target, *key) - defence(target.sheet, deed.contest)
+            margin, kept = way.skill + edges[key], 1 - _SPENT * (1 - upkeep(way))
+            best, chosen = 0.0, None
+            for footing in footings:
+                force = way.force._replace(power=way.force.power + footing.power) if footing.power else way.force
+                harm = kept * outlook.blow(target, margin + footing.margin, force)
+                if harm and (chosen is None or harm + footing.worth > best + chosen.worth):
+                    best, chosen = harm, footing
+            if chosen is None:
+                continue
+            choice = Choice(best, deed, weapon, target.id, chosen.square, risk=risk - chosen.worth)
+            if deed.contest == "grapple":
+                keeping = keeping or holds.worth_of_winning(outlook, target)
+                worth = (best + chance(margin) * keeping.worth) * holds.readiness(me)
+                yield choice._replace(worth=worth, then=keeping.then)
+            else:
+                yield choice._replace(worth=best + _guard(outlook, way)) if deed.on_declare else choice
+
+
+def footings_for(outlook: Outlook, ground: Ground | None, target: Fighter, way: Way) -> Sequence[Footing]:
+    """Where the way reaches the target from. With no map that is anywhere, unless the target has said how far it is."""
+    if ground:
+        return ground.footings(target, way)
+    if outlook.e.exchange is None or (distance := stated_distance(outlook.e, outlook.me, target)) is None:
+        return (STAYING,)
+    if way.deed.contest == "missile":
+        return [Footing(margin=range_penalty(distance, way.weapon.range))] if distance <= way.weapon.range else []
+    run = 0 if way.second else max(allowance(outlook.e, outlook.me))
+    return [STAYING] if distance <= run + way.weapon.reach + 1 else []
+
+
+def provoked(outlook: Outlook, target: Fighter) -> float:
+    """What it costs that the target may answer an attack on it."""
+    may_answer = target.unused or target.second_weapon == "unused"
+    if outlook.e.exchange or target.surprised or not may_answer:
+        return 0
+    return PROVOKING * outlook.per_action(target, outlook.me)
+
+
+def _is_ready(me: Fighter, way: Way) -> bool:
+    deed = way.deed
+    if price(me, deed.cost, way.second) is None:
+        return False
+    if deed.contest == "melee":
+        return deed.key == "quick" or not (me.on_ground or (me.hold and deed.key in ("strategic", "outreaching")))
+    if deed.among and way.weapon.kind == "bow":
+        return (me.drawn == way.weapon.name) == (deed.key == "loose")
+    return deed.key != "fire" or way.weapon.loaded > 0
+
+
+def _may_strike(outlook: Outlook, target: Fighter, way: Way) -> bool:
+    if way.deed.contest == "grapple":
+        return holds.may_grapple(outlook, target)
+    return way.deed.key != "outreaching" or way.weapon.reach > target.sheet.longest_reach
+
+
+def _guard(outlook: Outlook, way: Way) -> float:
+    """What the +1 to defence of a cautious or outreaching attack is worth."""
+    me = outlook.me
+    if me.cautious or me.outreaching:
+        return 0
+    declared = sum(outlook.worth_of(a) - outlook.worth_of(a, -1) for _, a in outlook.declared_on_me())
+    return declared + GUARDING * ONE_PIP * outlook.danger * (0.5 if outlook.e.exchange else 1)

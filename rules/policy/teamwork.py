@@ -1,0 +1,52 @@
+"""What good play announces ahead, for free: cover, a plan for an ally's turn, and letting go of a hold."""
+
+from collections.abc import Iterator
+
+from rules.commands import Command, Cover, Declare, PlanAction
+from rules.counters import refill, refill_is_due
+from rules.policy import hard, holds
+from rules.policy.outlook import Outlook
+from rules.state import Action, Encounter, Fighter
+
+_MOST_IN_FORMATION = 3
+
+
+def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
+    """What the fighter says now, between exchanges. Asked again in the same position, it has nothing to add."""
+    if fighter.hold and holds.wants_to_let_go(Outlook(e, fighter)):
+        return [Declare(fighter.id, Action("let-go"))]
+    if fighter.surprised:
+        return []
+    return [*_cover(e, fighter), *_plan(e, fighter)]
+
+
+def _after(e: Encounter, fighter: Fighter) -> Iterator[Fighter]:
+    """The others who are awake, in the order of their turns from the fighter's on."""
+    at = e.order.index(fighter.id)
+    return (e.fighters[id] for id in (*e.order[at + 1 :], *e.order[:at]) if e.fighters[id].awake)
+
+
+def _cover(e: Encounter, fighter: Fighter) -> Iterator[Command]:
+    """It covers the ally whose turn comes first after its refill, once that turn has come."""
+    holder = e.holder
+    if holder is None or holder.side != fighter.side or holder.id in (fighter.id, fighter.covering):
+        return
+    if not (fighter.unused or fighter.second_weapon == "unused"):
+        return
+    if next((ally.id for ally in _after(e, fighter) if ally.side == fighter.side), None) == holder.id:
+        yield Cover(fighter.id, holder.id)
+
+
+def _plan(e: Encounter, fighter: Fighter) -> Iterator[Command]:
+    """One attack for the next turn, if that is an ally's. More would be planned too far in the dark."""
+    holder = e.holder
+    leader = next(_after(e, holder), None) if holder else None
+    if leader is None or leader.side != fighter.side or leader.id == fighter.id or fighter.plans:
+        return
+    if fighter.id == e.turn:
+        fighter = refill(fighter) if refill_is_due(fighter.but(turns=fighter.turns + 1)) else fighter.but(unused=0)
+    if not fighter.unused or sum(other.plan_for(leader.id) is not None for other in e) >= _MOST_IN_FORMATION:
+        return
+    then = e.but(fighters={**e.fighters, fighter.id: fighter}, formation={})
+    if chosen := hard.in_formation(then, fighter):
+        yield PlanAction(fighter.id, leader.id, chosen.attempt.action.but(optional=True))

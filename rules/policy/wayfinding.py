@@ -1,0 +1,62 @@
+"""How far a fighter has to go to get at something, however many moves that takes."""
+
+import heapq
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from rules.grid import STEPS, Grid
+from rules.movement import Goal, allowance, passable, where_is
+from rules.sheet import Sheet, Square
+from rules.state import Encounter, Fighter
+
+_ROUND_SOMEONE = 3
+"""The metres that it would rather walk than count on passing where somebody stands or lies."""
+_ROUND_WATER = 1.5
+"""The same for a square of water, for one who fights badly in it."""
+_NEAR_ENOUGH = 5
+"""Someone who shoots or reaches further heads for this distance, and stops as soon as it can attack."""
+
+
+def pace_of(sheet: Sheet) -> float:
+    """The metres that a move gains, roughly."""
+    return max(sheet.stride, sheet.flying, 1)
+
+
+def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]]) -> Mapping[Square, float]:
+    """The metres to a free square that meets a goal, from where the fighter stands and from each square that is nearer.
+
+    Each goal comes with its worth, and a poorer one counts as further off. The figures do not depend on where the
+    fighter is, so one that always moves to a lower figure never walks in a circle.
+    """
+    grid, here, sheet = e.grid, where_is(me), me.sheet
+    assert grid is not None
+    rows, terrain, taken = grid.rows, passable(allowance(e, me)), {f.square for f in e if f.id != me.id}
+    wet = _ROUND_WATER if sheet.swim_skill < 4 and not sheet.flying else 0
+    best = max(worth for _, worth in goals)
+    queue = [
+        (pace_of(sheet) * math.log2(best / worth) + 4 * wet * (rows[y][x] == "~"), (x, y))
+        for goal, worth in goals
+        for x, y in _meeting(grid, goal)
+        if rows[y][x] in terrain and (x, y) not in taken
+    ]
+    heapq.heapify(queue)
+    found: dict[Square, float] = {}
+    while queue and here not in found:
+        metres, (x, y) = heapq.heappop(queue)
+        if (x, y) in found:
+            continue
+        found[x, y] = metres
+        metres += _ROUND_SOMEONE * ((x, y) in taken) + wet * (rows[y][x] == "~")
+        for dx, dy, step in STEPS:
+            there = to_x, to_y = x + dx, y + dy
+            is_open = there not in found and there in grid and (rows[to_y][to_x] in terrain or there == here)
+            if is_open and not rows[y][to_x] == "#" == rows[to_y][x]:
+                heapq.heappush(queue, (metres + step, there))
+    return found
+
+
+def _meeting(grid: Grid, goal: Goal) -> Iterator[Square]:
+    near = goal._replace(metres=min(goal.metres, _NEAR_ENOUGH))
+    (x, y), span = goal.square, range(-int(near.metres), int(near.metres) + 1)
+    around = ((x + dx, y + dy) for dx in span for dy in span)
+    return (square for square in around if square in grid and near.met_from(grid, square))
