@@ -15,6 +15,7 @@ from rules.deeds import Attempt, Deed
 from rules.estimates import expected_harm
 from rules.movement import allowance, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless
+from rules.policy.builds import priority
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
 from rules.tactics import if_legal, readying, wades_in
@@ -35,7 +36,7 @@ class Suggestions(NamedTuple):
 
 class _Rated(NamedTuple):
     worth: float
-    """The share of what is left of the target that the attack takes, on average and for each action."""
+    """The harm that it does for each action, times the target's priority in the policy."""
     prepared: Prepared
 
 
@@ -118,13 +119,15 @@ def _best_first(
     e: Encounter, fighter: Fighter, target: Fighter, rows: list[tuple[Deed, Weapon, int]], unknown: Container[int]
 ) -> Iterator[_Rated]:
     """The legal attacks on the target. Each is only checked when it is asked for."""
-    left = 2 * fighter.sheet.health if target.id in unknown else target.sheet.health - target.total_damage
+    # One whose numbers are unknown is taken to be like the fighter, and unhurt.
+    seen = target.but(sheet=fighter.sheet, damage=0, stun=0) if target.id in unknown else target
+    left, each = seen.sheet.health - seen.total_damage, priority(seen, fighter)
     some_action, rated = Action("", target.id), []
     for deed, weapon, actions in rows:
         attempt = Attempt(e, fighter, target, weapon, deed, some_action)
         goal = deed.goal(attempt) if e.grid and deed.goal else None
         if not (goal and too_far(fighter, goal)):
-            rated.append((round(expected_harm(attempt, left) / left / actions, 9), actions, deed, weapon, goal))
+            rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, deed, weapon, goal))
     falls_short = 0.0
     # Of equals the cheaper, which leaves more choices, and then one that also guards.
     for worth, _, deed, weapon, goal in sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare)):
