@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, TypeAdapter
 
 from bot import durations
-from bot.fight.state import DEFAULT_WINDOW
+from bot.fight.state import DEFAULT_WINDOW, Autoplay
 from bot.fight.visible import Display
 from rules.tactics import Mode
 from rules.value import Value
@@ -40,6 +40,7 @@ class CampaignSettings(Value):
     npc_reactions: Annotated[Mode, Setting("NPC reactions")] = "ask-if-attacked"
     sheet_editing: Annotated[SheetEditing, Setting("sheet editing by")] = "players"
     display: Annotated[Display, Setting("display")] = "brief"
+    autoplay: Annotated[Autoplay, Setting("autoplay for new NPCs")] = "off"
 
     def changed(self, options: Mapping[str, Any]) -> Self:
         """A copy with the options that were given, by field. One that is None was left out."""

@@ -22,7 +22,19 @@ from bot.usecases.core.step import on_deadline
 from rules.dice import Roll
 
 log = logging.getLogger(__name__)
-COGS = ("play", "formation", "encounter", "character", "gear", "campaign", "gm", "map", "general", "components")
+COGS = (
+    "play",
+    "formation",
+    "encounter",
+    "friendly",
+    "character",
+    "gear",
+    "campaign",
+    "gm",
+    "map",
+    "general",
+    "components",
+)
 _DRAIN = 8
 _CALLS_TO_LOG_IN = 5
 

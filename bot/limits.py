@@ -66,6 +66,9 @@ SIMULATED_FIGHTS = Range("fights", 1, 100_000)
 DEFAULT_SIMULATED_FIGHTS = 2000
 SIMULATION_SECONDS = Range("seconds", 1, 60)
 
+# /spar
+SPARRING_FOES = Range("a count", 1, MAX_FIGHTERS - 1)
+
 # /roll
 ROLL_MODIFIER = Range("a modifier", -999, 999)
 ROLL_DIFFICULTY = ROLL_MODIFIER._replace(what="a difficulty")

@@ -5,6 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
+from bot.fight.state import Autoplay
 from bot.fight.visible import Display
 from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload
@@ -42,6 +43,7 @@ class CampaignCommands(
         npc_reactions="How windows treat new NPCs",
         sheet_editing="Who may write player characters' sheets",
         display="brief: short results. full: every sum. plain: no embeds or symbols, for screen readers",
+        autoplay="Whether the bot plays new NPCs, and how well",
     )
     async def settings(
         self,
@@ -51,6 +53,7 @@ class CampaignCommands(
         npc_reactions: Mode | None = None,
         sheet_editing: SheetEditing | None = None,
         display: Display | None = None,
+        autoplay: Autoplay | None = None,
     ) -> None:
         options = {
             "window_seconds": window,
@@ -58,6 +61,7 @@ class CampaignCommands(
             "npc_reactions": npc_reactions,
             "sheet_editing": sheet_editing,
             "display": display,
+            "autoplay": autoplay,
         }
         await answer(interaction, settings.change, options)
 

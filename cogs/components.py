@@ -8,7 +8,7 @@ import discord
 from discord import Interaction, ui
 from discord.ext import commands
 
-from bot.controls import channel, general, menus, preparing
+from bot.controls import channel, friendly, general, menus, preparing
 from bot.controls.base import Control, id_pattern, parse
 from bot.controls.menus import ActionMenu
 from bot.interactions.answering import answer, answer_control
@@ -20,7 +20,8 @@ from bot.usecases.character import editing, sheets
 from bot.usecases.core import questions
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import foes, gm, history, joining, lifecycle
-from bot.usecases.play import action_menu, cover, formation, one_tap, reactions, turns, windows
+from bot.usecases.friendly import calling, entering, giving_up
+from bot.usecases.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
 
 C = TypeVar("C", bound=Control)
 
@@ -43,6 +44,7 @@ USE_CASES = dict(
         _on(channel.SlipFreeButton, lambda request, button: one_tap.slip_free(request, button.fighter)),
         _on(channel.HaltButton, lambda request, _: turns.done(request, halt=True)),
         _on(channel.ResumeButton, lambda request, _: gm.resume(request)),
+        _on(channel.TakeOverButton, lambda request, button: handing_over.hand_over(request, "off", button.fighter)),
         _on(channel.AttackButton, lambda request, _: action_menu.open_menu(request, ActionMenu(attacks_only=True))),
         _on(channel.ActButton, lambda request, _: action_menu.open_menu(request, ActionMenu(acts_only=True))),
         _on(channel.EndTurnButton, lambda request, button: turns.end_turn(request, button.who)),
@@ -57,6 +59,14 @@ USE_CASES = dict(
         _on(channel.PassThisTurnButton, lambda request, _: windows.pass_window(request, rest_of_turn=True)),
         _on(channel.OnlyIfAttackedButton, lambda request, _: windows.only_if_attacked(request)),
         _on(channel.StakesButton, lambda request, button: gm.set_stakes(request, button.fighter, button.stakes)),
+        # Spars and duels
+        _on(friendly.SparButton, lambda request, _: calling.spar(request)),
+        _on(friendly.AcceptButton, lambda request, _: entering.accept(request)),
+        _on(friendly.DeclineButton, lambda request, _: giving_up.decline(request)),
+        _on(friendly.PickFighterButton, lambda request, _: entering.open_menu(request)),
+        _on(friendly.CopyChoice, entering.choose),
+        _on(friendly.YieldButton, lambda request, _: giving_up.give_up(request)),
+        _on(friendly.RematchButton, lambda request, _: calling.rematch(request)),
         # Private menus
         _on(menus.ShowActionsButton, lambda request, button: action_menu.redraw(request, button.menu)),
         _on(menus.ActionChoice, action_menu.choose),

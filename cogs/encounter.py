@@ -4,18 +4,17 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.fight.state import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
-from cogs.options import suggest
+from cogs.options import WINDOW, suggest
 from rules.tactics import Mode
-
-_WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
 
 
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
-    @app_commands.describe(name="What to call the fight", window=_WINDOW)
+    @app_commands.describe(name="What to call the fight", window=WINDOW)
     async def new(self, interaction: Interaction, name: str | None = None, window: str | None = None) -> None:
         await answer(interaction, lifecycle.new, name, window)
 
@@ -44,6 +43,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         hidden="Keep their numbers from the players",
         surprised="They go last, and cannot react before their first turn",
         reactions="How windows treat them",
+        autoplay="Have the bot play them (default: as the campaign is set)",
     )
     @suggest(character=offer.foes, side=offer.sides)
     async def add(
@@ -56,11 +56,12 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         hidden: bool = False,
         surprised: bool = False,
         reactions: Mode | None = None,
+        autoplay: Autoplay | None = None,
     ) -> None:
-        await answer(interaction, foes.add, character, count, side, name, hidden, surprised, reactions)
+        await answer(interaction, foes.add, character, count, side, name, hidden, surprised, reactions, autoplay)
 
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
-    @app_commands.describe(window=_WINDOW, turn_limit="End a turn after this much silence, like 2m, 12h or 7d; or off")
+    @app_commands.describe(window=WINDOW, turn_limit="End a turn after this much silence, like 2m, 12h or 7d; or off")
     async def settings(
         self, interaction: Interaction, window: str | None = None, turn_limit: str | None = None
     ) -> None:
@@ -94,9 +95,9 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     async def export(self, interaction: Interaction) -> None:
         await answer(interaction, reports.export)
 
-    @app_commands.command(description="GM: play this line-up many times, and see who tends to win")
+    @app_commands.command(description="GM: play this line-up many times, with plain and with good play by the party")
     @app_commands.describe(
-        fights=f"How many times (default: {limits.DEFAULT_SIMULATED_FIGHTS})",
+        fights=f"How many times in each way (default: {limits.DEFAULT_SIMULATED_FIGHTS})",
         seconds=f"The time limit, up to {limits.SIMULATION_SECONDS.high} (default: {simulation.DEFAULT_SECONDS})",
     )
     async def simulate(self, interaction: Interaction, fights: int | None = None, seconds: int | None = None) -> None:

@@ -5,13 +5,14 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
+from bot.fight.state import Autoplay
 from bot.fight.undo import DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import members
 from bot.usecases.encounter import gm, rulings, sheet_sync, undo_redo
-from cogs.options import suggest
+from cogs.options import AUTOPLAY, suggest
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
 _WOUND = {
@@ -105,6 +106,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         second_weapon="The second weapon's counter",
         on_ground="Lying down or standing",
         clinch="Put it in a neutral hold with this fighter",
+        autoplay=AUTOPLAY,
     )
     @suggest(character=offer.fighters_or_groups, side=offer.sides, clinch=offer.fighters)
     async def adjust(
@@ -119,6 +121,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         second_weapon: Literal["unused", "used"] | None = None,
         on_ground: bool | None = None,
         clinch: str | None = None,
+        autoplay: Autoplay | None = None,
     ) -> None:
         player = controller.id if controller else None
         await answer(
@@ -133,6 +136,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
             second_weapon,
             on_ground,
             clinch,
+            autoplay,
         )
 
     @app_commands.command(description="Take a fighter out of the fight")

@@ -23,6 +23,8 @@ WHO = "Who does it, if you play several"
 SHEET = "Whose sheet (default: your active character)"
 WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
 CIRCUMSTANCES = f"Circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
+AUTOPLAY = "Have the bot play it: easy only attacks and strikes back, and hard plays well"
+WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
 NAME_LENGTH = f"Up to {MAX_NAME} characters"
 
 

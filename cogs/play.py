@@ -6,10 +6,11 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.fight.state import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import reports
-from bot.usecases.play import actions, cover, reactions, turns, windows
+from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, choices_of, suggest
 from rules.tactics import Mode
 
@@ -153,6 +154,12 @@ class PlayCommands(commands.Cog):
     @app_commands.command(description="Step out: nobody waits for you, and your turns pass, until you do anything")
     async def away(self, interaction: Interaction) -> None:
         await answer(interaction, turns.away)
+
+    @app_commands.command(description="Have the bot play your fighter, until you turn it off or act yourself")
+    @app_commands.describe(level="easy only attacks and strikes back; hard plays well", character="Default: all yours")
+    @suggest(character=offer.own_fighters)
+    async def autoplay(self, interaction: Interaction, level: Autoplay, character: str | None = None) -> None:
+        await answer(interaction, handing_over.hand_over, level, character)
 
     @app_commands.command(description="Show the fight, or one fighter, in private")
     @app_commands.describe(character="One fighter, at length")

@@ -69,6 +69,7 @@ LESSONS = (
     ),
     Lesson(
         "Two blows in one exchange, and that is the game: act, interfere, cover. In a real fight the same choices are "
-        "buttons on the channel's last message. /rules has the rest.",
+        "buttons on the channel's last message. /rules has the rest. "
+        "Ready? **Spar**, or /spar in any channel of a server, starts a real one against the bot.",
     ),
 )  # fmt: skip

@@ -114,4 +114,10 @@ class HaltButton(Control, verb="halt"):
 
 
 class ResumeButton(Control, verb="resume"):
-    """Goes on after the GM's pause."""
+    """Goes on after the GM's pause, or starts autoplay again."""
+
+
+class TakeOverButton(Control, verb="take-over"):
+    """Ends autoplay for the fighter."""
+
+    fighter: int

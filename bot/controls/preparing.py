@@ -36,10 +36,12 @@ class FoeChoice(Control, verb="foe"):
     """A pick in the GM's menu of foes."""
 
     select: str
-    """count, or add."""
+    """count, autoplay, or add."""
     how_many: int
+    autoplay: str | None = None
+    """With none, as the campaign is set."""
     value: str = ""
-    """The new count, a foe's name after an equals sign, or a `page_value`."""
+    """The new count or level, a foe's name after an equals sign, or a `page_value`."""
 
 
 class UseStrikeBackButton(Control, verb="strike-back"):

@@ -43,6 +43,8 @@ class Draft:
         """The open exchange that `entries` go on from."""
         self.new_message = False
         """The open exchange needs a message other than the one it has."""
+        self.commands: list[Command] = []
+        """All that the engine has been given in this step."""
 
     @property
     def encounter(self) -> Encounter:
@@ -74,6 +76,7 @@ class Draft:
         """Gives the commands to the engine, logs its events, and starts a new turn or moment if they lead to one."""
         old = self.encounter
         new, events = apply_together(old, commands, self.roll)
+        self.commands += commands
         self.entries += events if new.round == old.round else _with_rounds(events, old.round)
         self.set_encounter(new)
         if new.turns != old.turns:
@@ -112,6 +115,8 @@ class Draft:
         if user in fight.misses or user in fight.away or fight.idle:
             misses = {other: count for other, count in fight.misses.items() if other != user}
             self.set(misses=misses, away={other: how for other, how in fight.away.items() if other != user}, idle=())
+        if fight.alone_since is not None:
+            self.set(alone_since=None)
         if fight.paused == "idle":
             self.set(paused=None)
             self.restart_clock()

@@ -12,7 +12,8 @@ from rules.value import Value
 Happening = Literal[
     "opened", "ended", "moved", "settings", "paused", "resumed", "idle", "resolved", "out-of-time",
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
-    "back", "sheet-gone", "stays-out", "round",
+    "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
+    "called-off",
 ]  # fmt: skip
 
 

@@ -12,7 +12,7 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
     if not ids:
         return fight
     encounter = blanked(fight.encounter, ids)
-    if fight.ended:
+    if fight.ended or fight.is_settled:
         # Until now somebody might have picked them up.
         encounter = encounter.but(dropped=tuple(item for item in encounter.dropped if item.owner not in ids))
     return fight.but(encounter=encounter)
@@ -20,7 +20,7 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
 
 def sheets_to_erase(fight: Fight) -> set[int]:
     """The forgotten fighters whose sheets the fight can do without."""
-    playing = () if fight.ended else fight.encounter.fighters
+    playing = () if fight.ended or fight.is_settled else fight.encounter.fighters
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
 
 

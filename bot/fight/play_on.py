@@ -1,6 +1,9 @@
-"""Runs automatic reactions, standing orders and timeouts after a step, until a person is needed."""
+"""Runs autoplay, automatic reactions, standing orders and timeouts after a step, until a person is needed."""
 
-from bot.fight import carried_damage, orders, undo
+from collections import deque
+from collections.abc import Generator, Iterator
+
+from bot.fight import autoplay, carried_damage, orders, undo
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.grouping import GroupedEntries, group_entries
@@ -25,13 +28,30 @@ _EARLY = 0.005
 
 def finish_step(draft: Draft) -> GroupedEntries:
     """Plays on as far as nobody is needed, sets the next deadline, and returns the step's entries by message."""
+    deque(moves(draft), maxlen=0)
+    return wrap_up(draft)
+
+
+def moves(draft: Draft) -> Iterator[None]:
+    """The first half of `finish_step`. It yields after each decision, so that other work can be done in between."""
     draft.set(deadline=None, remind_at=None)
-    while (
-        not (draft.fight.paused or draft.fight.ended)
-        and draft.encounter.holder
-        and (_run_window(draft) if draft.encounter.exchange else _run_turn(draft))
-    ):
-        pass
+    autoplay.take_back(draft)
+    told, asked = 0, set[tuple[int, str, int]]()
+    while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
+        autoplay.stop_or_go_on(draft, told)
+        told = len(draft.entries)
+        if draft.encounter.exchange:
+            if not ((yield from _autoplay_answers(draft, asked)) or _run_window(draft)):
+                return
+        else:
+            yield from _autoplay_announces(draft)
+            if not _run_turn(draft):
+                return
+        yield
+
+
+def wrap_up(draft: Draft) -> GroupedEntries:
+    """The second half of `finish_step`."""
     undo.remember(draft)
     carried_damage.note_departures(draft)
     draft.fight = without_forgotten_sheets(with_marks(draft.fight))
@@ -48,17 +68,39 @@ def finish_step(draft: Draft) -> GroupedEntries:
     return grouped
 
 
+def _autoplay_announces(draft: Draft) -> Iterator[None]:
+    if draft.entries and not draft.encounter.decided:
+        for id in filter(draft.fight.autoplays, draft.encounter.order):
+            autoplay.announce(draft, draft.encounter[id])
+            yield
+
+
+def _autoplay_answers(draft: Draft, asked: set[tuple[int, str, int]]) -> Generator[None, None, bool]:
+    """Asks the autoplayed fighters that this step has not `asked` about this window yet. True once one answers."""
+    encounter = draft.encounter
+    window = encounter.exchanges, encounter.phase
+    ids = {id for id in encounter.order if draft.fight.autoplays(id) and (*window, id) not in asked}
+    for fighter in may_answer(encounter, ids) if ids else ():
+        asked.add((*window, fighter.id))
+        if autoplay.answer(draft, fighter):
+            return True
+        yield
+    return False
+
+
 def _run_window(draft: Draft) -> bool:
     """Declares one automatic reaction, or closes the window if nobody is waited for. False if it has to wait."""
     eligible = [
-        fighter for fighter in may_answer(draft.encounter) if draft.fight.user_of(fighter.id) not in draft.benched
+        fighter
+        for fighter in may_answer(draft.encounter)
+        if draft.fight.user_of(fighter.id) not in draft.benched and not draft.fight.autoplays(fighter.id)
     ]
     if _react(draft, eligible):
         return True
     window = draft.fight.window
     assert window is not None
     waits = {fighter.id: until for fighter in eligible if (until := _waits_until(draft, fighter))}
-    if awaiting_stakes(draft.encounter):
+    if awaiting_stakes(draft.encounter) and not draft.fight.friendly:
         waits[WAITING_FOR_STAKES] = _with_grace(
             draft, (window.stakes_asked or draft.fight.since) + draft.fight.window_seconds
         )
@@ -160,13 +202,17 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 
 
 def _run_turn(draft: Draft) -> bool:
-    """Follows a standing order, or ends the turn of someone absent or out of time. False if it has to wait."""
+    """Follows a standing order, autoplays, or ends the turn of someone absent or out of time. False if it waits."""
     holder = draft.encounter.holder
-    if holder is None or not holder.awake:
+    if holder is None or not holder.awake or draft.fight.is_settled:
         return False
     if orders.follow(draft):
         return True
     fight = draft.fight
+    if fight.autoplays(holder.id):
+        return autoplay.take_turn(draft, _EARLY)
+    if fight.stopped and fight.seats[holder.id].autoplay != "off":
+        return False
     user = fight.user_of(holder.id)
     absent = user in draft.benched or fight.away.get(user) == "gone"
     if holder.id in fight.idle:

@@ -8,6 +8,7 @@ from pydantic import PlainSerializer, TypeAdapter
 
 from bot.fight.entries import LogEntries
 from rules import Action, Encounter, Fighter
+from rules.policy import Level
 from rules.tactics import Mode, is_called_on
 from rules.value import Value
 
@@ -17,6 +18,11 @@ BY_POST = 300
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
+
+Autoplay = Literal["off", "easy", "hard"]
+"""Whether the bot plays a fighter, and how well."""
+Stop = Literal["undo", "stand-off", "endless"]
+"""Why autoplay has stopped."""
 
 ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
 # Written whole: `kind` is a default, and an entry cannot be read without it.
@@ -33,7 +39,7 @@ class Seat(Value):
     character: int | None = None
     """The player character that it claims."""
     template: int | None = None
-    """The id of the campaign's NPC sheet that it is a copy of."""
+    """The id of the campaign's sheet that it is a copy of: an NPC's, or in a spar or duel any."""
     ready_made: str | None = None
     """The name of the ready-made sheet that it is a copy of."""
     hidden: bool = False
@@ -55,6 +61,7 @@ class Seat(Value):
     left_with: int | None = None
     outside: int = 0
     """These three are damage: see `carried_damage`."""
+    autoplay: Autoplay = "off"
 
     def named_as(self, fighter: Fighter) -> "Seat":
         """This seat under the fighter's present name. A copy's group is renamed along with its sheet."""
@@ -95,6 +102,25 @@ class UndoPoint:
 
 
 @dataclass(frozen=True)
+class Friendly(Value):
+    """What makes a fight a spar or a duel: it has no GM, and its fighters are copies."""
+
+    kind: Literal["spar", "duel"]
+    host: int
+    """Who called for it."""
+    invited: int | None = None
+    """Who is challenged to the duel."""
+    foe: str | None = None
+    count: int | None = None
+    level: Level = "hard"
+    ally: str | None = None
+    friends: bool = False
+    """These five are what the spar was asked for with. A foe or count that is None is fitted to the party."""
+    again: str | None = None
+    """In a duel's rematch, the name of the sheet that the one who is challenged had."""
+
+
+@dataclass(frozen=True)
 class Snapshot(Value):
     """All that undo restores. It names no user."""
 
@@ -113,7 +139,7 @@ class Fight(Value):
 
     name: str
     gm: int
-    """The GM who last ran it, and so the one who is waited for and mentioned on behalf of the NPCs."""
+    """The GM who last ran it, and so the one who is waited for and mentioned on behalf of the NPCs. Or 0."""
     encounter: Encounter = field(default_factory=Encounter)
     seats: Mapping[int, Seat] = field(default_factory=dict)
     window_seconds: int = DEFAULT_WINDOW
@@ -165,6 +191,11 @@ class Fight(Value):
     """By post, when those who are waited for get their one reminder."""
     reminded: int = 0
     """The step that gave it, since the clock last started."""
+    stopped: Stop | None = None
+    """While autoplay has stopped, its fighters are their players' or the GM's like any others."""
+    alone_since: int | None = None
+    """The round since which only autoplay has done anything."""
+    friendly: Friendly | None = None
 
     @property
     def wake_at(self) -> float | None:
@@ -187,15 +218,40 @@ class Fight(Value):
         """Who has passed, for the whole turn, on windows like the open one."""
         return self.passing_cover if self.encounter.phase == "cover" else self.passing
 
+    @property
+    def has_autoplay(self) -> bool:
+        """Whether any fighter is set to be autoplayed."""
+        return any(self.seats[id].autoplay != "off" for id in self.encounter.order)
+
+    def autoplays(self, fighter: int) -> bool:
+        """Whether the bot is playing the fighter now."""
+        return self.seats[fighter].autoplay != "off" and not self.stopped
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether it is a spar or duel that is decided, and only stays for a rematch."""
+        return self.friendly is not None and self.encounter.decided
+
+    @property
+    def players(self) -> dict[int, Fighter]:
+        """By user, a fighter of each who is playing, or who has left since the fight began."""
+        left = (fighter for fighter in self.encounter.absent.values() if fighter.left_in)
+        return {user: fighter for fighter in (*left, *self.encounter) if (user := self.seats[fighter.id].user)}
+
     def user_of(self, fighter: int) -> int:
         """The user who plays the fighter: its player, or else the GM."""
         return self.seats[fighter].user or self.gm
 
     @property
     def decider(self) -> int:
-        """The user with the next decision while no window is open: the turn's, or once it is decided the GM."""
+        """The user with the next decision while no window is open: the turn's, or once it is decided the GM.
+
+        It is 0 for nobody, as on an autoplayed turn.
+        """
         turn = self.encounter.turn
-        return self.gm if turn is None or self.encounter.decided else self.user_of(turn)
+        if turn is None or self.encounter.decided:
+            return self.gm
+        return 0 if self.autoplays(turn) else self.user_of(turn)
 
     def is_bystander(self, fighter: int) -> bool:
         """Whether the open window only gives the fighter a chance: it is not called on, and not `wait-for-me`."""
@@ -207,10 +263,13 @@ class Fight(Value):
 
     def awaited(self) -> dict[int, float | None]:
         """The users whom play is waiting for, each with their deadline if there is one."""
-        if self.paused or self.ended or self.encounter.holder is None:
+        if self.paused or self.ended:
             return {}
+        if self.encounter.holder is None:
+            invited = self.friendly and self.encounter.phase == "setup" and self.friendly.invited
+            return {invited: None} if invited else {}
         if self.window is None:
-            return {self.decider: None if self.encounter.decided else self.deadline}
+            return {self.decider: None if self.encounter.decided else self.deadline} if self.decider else {}
         return {
             self.gm if id == WAITING_FOR_STAKES else self.user_of(id): until
             for id, until in sorted(self.window.waits.items(), key=lambda wait: wait[1])

@@ -90,6 +90,8 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
     # A window that is taken back must not count as missed.
     draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked)
     draft.begin_moment()
+    # It would only do again what has just been taken back.
+    draft.set(stopped="undo" if draft.fight.has_autoplay else None)
     draft.scene, draft.rewound, draft.new_message = snapshot.scene, True, True
     carried_damage.note_departures(draft, snapshot)
     corrections: list[Command] = []

@@ -225,8 +225,15 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
     times = (fight.window_seconds, durations.LONGEST), (fight.turn_limit or durations.SHORTEST, durations.LONGEST_TURN)
     if not all(durations.SHORTEST <= seconds <= longest for seconds, longest in times):
         yield "a fight's window is out of range"
+    if (friendly := fight.friendly) and not (
+        all(0 <= user < 2**63 for user in (friendly.host, friendly.invited or 0))
+        and limits.COPIES.allows(friendly.count or 1)
+    ):
+        yield "a spar or duel is out of range"
     if not all(
-        0 < id < 10**6 and 0 <= (seat.user or 0) < 2**63 and limits.KEEP.allows(seat.keep)
+        0 < id < 10**6
+        and all(0 <= (user or 0) < 2**63 for user in (seat.user, seat.owner))
+        and limits.KEEP.allows(seat.keep)
         for id, seat in fight.seats.items()
     ):
         yield "a fighter's seat is out of range"

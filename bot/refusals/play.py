@@ -134,7 +134,9 @@ WORDINGS = {
         Stale, None, "That belongs to a fight that is no longer in this channel", "/status shows what is."
     ),
     "no-encounter": Wording(
-        Illegal, None, "There is no encounter in this channel", "A GM opens one with /encounter new."
+        Illegal, None,
+        "There is no encounter in this channel",
+        "A GM opens one with /encounter new, and anyone with /spar.",
     ),
     "one-fighter-only": Wording(Invalid, None, "That takes one fighter, not a whole group", "Name one of them."),
     "not-yours": Wording(

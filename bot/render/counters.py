@@ -75,6 +75,7 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
     def names(ids: list[int]) -> str:
         return listing([escape(view.name(id)) for id in ids], 2)
 
+    level = fight.seats[fighter.id].autoplay
     flags = {
         "incapacitated": not fighter.awake and fighter.id not in view.secret and not briefly,
         "surprised": fighter.surprised,
@@ -84,7 +85,8 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         "outreaching": fighter.outreaching,
         "aiming": fighter.aiming,
         "bow drawn": fighter.drawn,
-        "away": fight.user_of(fighter.id) in fight.away,
+        "away": fight.user_of(fighter.id) in fight.away and not fight.autoplays(fighter.id),
+        f"autoplayed at {level}": level != "off" and not briefly,
     }
     yield from (word for word, holds in flags.items() if holds)
     if fighter.hold:

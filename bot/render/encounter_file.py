@@ -60,6 +60,7 @@ def _exported(view: View, fighter: Fighter) -> dict[str, Any]:
         **(dict.fromkeys(numbers) if secret else numbers),
         "state": state_word(fighter),
         "hidden": view.fight.seats[fighter.id].hidden,
+        "autoplay": view.fight.seats[fighter.id].autoplay,
         "incapacitated": not fighter.awake,
         "surprised": fighter.surprised,
         "on_ground": fighter.on_ground,

@@ -23,6 +23,9 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
         if kind == "passed":
             who = listing([escape(view.name(x.fighter)) for x in together if isinstance(x, ev.Passed)])
             told.append(f"{who} {'passes' if len(together) == 1 else 'pass'}.")
+        elif isinstance(first := together[0], Note) and kind:
+            who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, Note)])
+            told.append(phrases.NOTES[first.what].format(who=who, text=escape(first.text or "")))
         elif kind:
             who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, ev.Changed)])
             told.append(f"{who} {'joins' if len(together) == 1 else 'join'} {escape(kind[1])}.")
@@ -38,7 +41,9 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
 
 
 def _kind_of_run(entry: LogEntry) -> str | tuple[str, str] | None:
-    """A key that is the same for entries that share a line: passes, or fighters joining one side."""
+    """A key that is the same for entries that share a line: passes, changes of autoplay, or joining one side."""
+    if isinstance(entry, Note) and entry.what in ("autoplay", "by-hand"):
+        return entry.what, entry.text or ""
     if isinstance(entry, ev.Changed) and entry.what == "joined":
         return "joined", entry.text or ""
     return "passed" if isinstance(entry, ev.Passed) else None
@@ -87,7 +92,8 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Changed():
             yield _changed(view, entry, who)
         case ev.Called():
-            yield phrases.CALLS[entry.what].format(text=escape(entry.text or ""))
+            calls = phrases.CALLS | phrases.CALLS_WITH_NO_GM if view.fight.friendly else phrases.CALLS
+            yield calls[entry.what].format(text=escape(entry.text or ""))
         case Note() if entry.what != "round":
             user = "the GM" if entry.user is None else mention(entry.user)
             yield phrases.NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))

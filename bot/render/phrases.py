@@ -59,6 +59,12 @@ CALLS = {
     "map-painted": "The GM paints {text}.",
     "map-off": "The GM puts the map away. The table judges distances.",
 }
+CALLS_WITH_NO_GM = {
+    "decided": "🏁 **{text}** won.",
+    "nobody-awake": "🏁 Nobody is awake: it is a draw.",
+    "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. Someone has to strike, or **Yield**.",
+    "map-made": "The map is {text}.",
+}
 NOTES: dict[Happening, str] = {
     "opened": "The encounter is opened.",
     "ended": "The GM ends the encounter.",
@@ -80,6 +86,13 @@ NOTES: dict[Happening, str] = {
     "back": "{user} is back, and is waited for again.",
     "sheet-gone": "{who}'s sheet has been deleted. It fights on as it was, and nothing is kept of it afterwards.",
     "stays-out": "{who} stays out: it is in another fight, or its player has deleted their data.",
+    "autoplay": "🤖 The bot plays {who}, at {text}.",
+    "by-hand": "The bot no longer plays {who}.",
+    "endless": "⏸️ Autoplay has gone on for a long time with no end in sight, and stops until **Resume**.",
+    "yields": "🏳️ {who} yields.",
+    "gave-way": "It makes way for the next fight.",
+    "declined": "{user} declines the duel.",
+    "called-off": "{user} calls it off.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 TURN_ENDS = {

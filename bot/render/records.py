@@ -87,7 +87,8 @@ def report(view: View, log: Log) -> list[Card]:
         deeds += [f"felled {felled[f.id]}"] if felled[f.id] else []
         who = f"{counters.shape(view, f.side)} {bold(f.name)} {counters.wounds_in_brief(view, f)}"
         lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
-    footer = "Damage stays on players' sheets, and stun is gone. /encounter log has every blow."
+    kept = "No wound is kept." if view.fight.friendly else "Damage stays on players' sheets, and stun is gone."
+    footer = f"{kept} /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
 
 

@@ -16,10 +16,12 @@ from bot.render.plain import in_words
 from bot.render.text import clip, escape, mention, pages
 from bot.render.tracker import time_to_act
 from bot.render.turn_controls import turn_rows
-from rules.events import Changed, Closed
+from rules.events import Called, Changed, Closed
 
 _ROOM_FOR_THE_TURN = 400
 """Kept free in a post, for saying whose turn it is."""
+_SHOWN_BY_THE_TRACKER = ("joined", "returned", "map-made")
+"""What is not announced in a spar or duel, so that it begins with no more to read than it must."""
 
 
 class Post(NamedTuple):
@@ -122,10 +124,14 @@ def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
 
 def is_public(entry: LogEntry) -> bool:
     """Whether the channel is told of it: plans are private, and a lobby speaks for itself."""
-    return not (isinstance(entry, Changed | Note) and entry.what in ("planned", "plans-cancelled", "opened"))
+    return not (
+        isinstance(entry, Changed | Note) and entry.what in ("planned", "plans-cancelled", "opened", "gave-way")
+    )
 
 
 def _is_told(view: View, entry: LogEntry) -> bool:
+    if view.fight.friendly and isinstance(entry, Changed | Called) and entry.what in _SHOWN_BY_THE_TRACKER:
+        return False
     return is_public(entry) and (view.display == "full" or not goes_without_saying(entry))
 
 

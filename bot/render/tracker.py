@@ -10,10 +10,12 @@ from bot.controls.channel import (
     SamePartyButton,
     StartButton,
 )
+from bot.controls.friendly import YieldButton
 from bot.fight.play_on import REMIND_AFTER
 from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
+from bot.render.friendly_lobby import challenge, friendly_lobby_buttons, how_to_enter
 from bot.render.map_plan import PICTURE
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.plain import plain
@@ -26,6 +28,8 @@ from rules.grid import square_name
 
 _COLOUR = 0x5865F2
 _ROOM_IN_PLAIN = CONTENT_LIMIT - 400
+_HOW_TO_JOIN = "Press **Join** to take part. The GM adds foes and presses **Start**."
+_STOPS = {"undo": "after an undo", "stand-off": "at a stand-off", "endless": "with no end in sight"}
 _LEGEND = "● unused ○ used ✕/n lost per n wounds"
 
 
@@ -35,7 +39,7 @@ def tracker(view: View, *, with_the_turn: bool = True) -> Message:
     card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
     rows = tracker_rows(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
-        message = Message(card=card, rows=rows)
+        message = challenge(view, card, rows) if fight.friendly else Message(card=card, rows=rows)
     else:
         is_reminder = bool(fight.reminded) and not fight.window
         user = fight.decider if fight.call_up or is_reminder else 0
@@ -47,8 +51,9 @@ def tracker(view: View, *, with_the_turn: bool = True) -> Message:
 def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
     """The tracker's controls, or the lobby's."""
     if view.encounter.phase == "setup":
-        return _lobby_buttons(view)
-    return (*(turn_rows(view) if with_the_turn else ()), _any_time_buttons(view))
+        return friendly_lobby_buttons(view) if view.fight.friendly else _lobby_buttons(view)
+    any_time = [] if view.fight.is_settled else [_any_time_buttons(view)]
+    return (*(turn_rows(view) if with_the_turn else ()), *any_time)
 
 
 def overview(view: View, room: int) -> Card:
@@ -56,7 +61,8 @@ def overview(view: View, room: int) -> Card:
     fight, encounter = view.fight, view.encounter
     picture = PICTURE if encounter.grid else None
     if encounter.phase == "setup":
-        head = [f"Press **Join** to take part. The GM adds foes and presses **Start**.\n{pace(fight).capitalize()}."]
+        how = how_to_enter(fight.friendly) if fight.friendly else _HOW_TO_JOIN
+        head = [f"{how}\n{pace(fight).capitalize()}."]
         return Card(_roster(view, head, room), clip(escape(fight.name), TITLE_LIMIT), None, picture, _COLOUR)
     title = f"Round {encounter.round}" + (f" · {escape(encounter.holder.name)}'s turn" if encounter.holder else "")
     footer = _LEGEND if encounter.round == 1 and not view.plain else None
@@ -66,7 +72,7 @@ def overview(view: View, room: int) -> Card:
 def time_to_act(view: View) -> str:
     """A line on when the turn ends by itself, or nothing if it does not."""
     fight = view.fight
-    if not (fight.turn_limit and fight.deadline) or fight.window:
+    if not (fight.turn_limit and fight.deadline and fight.decider) or fight.window:
         return ""
     left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
     return f"⏳ {durations.tell(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."
@@ -76,6 +82,8 @@ def _whose_move(view: View, user: int, is_reminder: bool) -> str:
     holder = view.encounter.holder
     if holder is None:
         return ""
+    if view.fight.is_settled:
+        return "Press **Rematch** to fight it again."
     if view.encounter.decided:
         return f"{mention(user) if user else 'The GM'} may end the fight."
     if is_reminder and user:
@@ -94,6 +102,8 @@ def _headlines(view: View) -> list[str]:
     lines = []
     if view.fight.paused:
         lines.append("⏸️ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
+    if view.fight.stopped and not view.encounter.decided:
+        lines.append(f"⏸️ **Autoplay has stopped** {_STOPS[view.fight.stopped]}, until **Resume**.")
     if view.encounter.decided:
         winners = next(iter(view.encounter.sides_awake), None)
         lines.append(f"🏁 **Decided** for {escape(winners)}." if winners else "🏁 **Nobody is awake.**")
@@ -103,7 +113,8 @@ def _headlines(view: View) -> list[str]:
 def _roster(view: View, head: list[str], room: int) -> str:
     """A line for each fighter, shortened in steps until all of it fits."""
     foot = []
-    if not view.plain and view.sides and (view.encounter.phase == "setup" or set(view.sides) - {PARTY, FOES}):
+    needs_a_key = view.encounter.phase == "setup" or set(view.sides) - {PARTY, FOES}
+    if needs_a_key and view.sides and not (view.plain or view.fight.friendly):
         sides = (f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
         foot = ["", f"Sides: {' · '.join(sides)}"]
     for style in (_in_full, _without_conditions, _tersely):
@@ -132,6 +143,7 @@ def _without_conditions(view: View, fighter: Fighter) -> str:
     if view.plain:
         return _in_words(view, fighter)
     name, sheet = bold(fighter.name) if fighter.awake else f"~~{escape(fighter.name)}~~", fighter.sheet
+    name += " 🤖" * (view.fight.seats[fighter.id].autoplay != "off")
     if fighter.id in view.secret:
         return f"{name} {state_word(fighter)}"
     health = "" if fighter.total_damage else f" health {sheet.health}"
@@ -141,7 +153,8 @@ def _without_conditions(view: View, fighter: Fighter) -> str:
 
 def _in_words(view: View, fighter: Fighter) -> str:
     place, sheet = f", on {square_name(fighter.square)}" if fighter.square else "", fighter.sheet
-    name = f"{bold(fighter.name)} ({escape(fighter.side)}{place})"
+    autoplayed = ", autoplayed" * (view.fight.seats[fighter.id].autoplay != "off")
+    name = f"{bold(fighter.name)} ({escape(fighter.side)}{autoplayed}{place})"
     if fighter.id in view.secret:
         return f"{name} {state_word(fighter)}"
     health = "" if fighter.total_damage else f", health {sheet.health}"
@@ -179,4 +192,5 @@ def _any_time_buttons(view: View) -> Row:
         Button("Cover", CoverButton(**here)),
         Button("Formation", FormationButton(**here)),
         Button("Reactions", ReactionsButton(**here)),
+        *([Button("Yield", YieldButton(**here))] if view.fight.friendly else []),
     )

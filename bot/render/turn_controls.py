@@ -9,9 +9,11 @@ from bot.controls.channel import (
     OneTapButton,
     ResumeButton,
     SlipFreeButton,
+    TakeOverButton,
     TargetChoice,
     weapon_key,
 )
+from bot.controls.friendly import RematchButton
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.brief import is_a_style
@@ -29,7 +31,13 @@ _LONGEST_NAME = 24
 
 def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
     """All the controls of the turn, in at most four rows. `more` follow End turn."""
-    here = this_fight(view)
+    here, fight, holder = this_fight(view), view.fight, view.encounter.holder
+    if fight.is_settled:
+        return ((Button("Rematch", RematchButton(**here), "primary"), *more),)
+    if holder and fight.autoplays(holder.id) and not (fight.paused == "gm" or view.encounter.decided):
+        has_a_player = fight.seats[holder.id].user or not fight.friendly
+        taking = Button(f"Take over {shorten(holder.name, _LONGEST_NAME)}", TakeOverButton(holder.id, **here))
+        return tuple(filter(None, [(*([taking] if has_a_player else []), *more)]))
     always = (
         Button("Attack", AttackButton(**here), "primary"),
         Button("Act", ActButton(**here)),
@@ -39,7 +47,7 @@ def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
 
 
 def resume_button(view: View) -> Button:
-    """For the GM, while play is paused."""
+    """For the GM, while play is paused or autoplay has stopped."""
     return Button("Resume", ResumeButton(**this_fight(view)), "primary")
 
 
@@ -50,7 +58,7 @@ def _next_decision(view: View) -> list[Row]:
         return [(ending, *([resume_button(view)] if view.fight.paused == "gm" else []))]
     if view.fight.paused == "gm":
         return [(resume_button(view),)]
-    if holder is None or not holder.awake:
+    if holder is None or not holder.awake or (view.fight.friendly and not view.fight.seats[holder.id].user):
         return []
     buttons, targets = _blind_choices(view, holder) if holder.id in view.secret else _choices(view, holder)
     select = Select("Attack a target…", TargetChoice(holder.id, **this_moment(view)), tuple(targets))
@@ -109,8 +117,9 @@ def _label(view: View, what: str, target: int) -> str:
 def _seldom(view: View) -> tuple[Button, ...]:
     """The buttons that only some turns need."""
     now, encounter = this_moment(view), view.encounter
-    loose = [fighter for fighter in encounter if fighter.hold and fighter.hold.may_let_go][:4]
+    loose = [fighter for fighter in encounter if fighter.hold and fighter.hold.may_let_go][:3]
     return (
+        *([resume_button(view)] if view.fight.stopped and view.fight.paused != "gm" else []),
         *(Button(f"Slip free: {shorten(f.name, _LONGEST_NAME)}", SlipFreeButton(f.id, **now)) for f in loose),
         *([Button("Halt plans and end turn", HaltButton(**now))] if any(encounter.formation.values()) else []),
     )

@@ -41,13 +41,13 @@ def window(view: View) -> Message | None:
         return None
     actions, card = _actions(view)
     content, rows = [*actions, *_waits(view)], [_answers(view)]
-    for deed in awaiting_stakes(view.encounter)[:1]:
+    for deed in [] if fight.friendly else awaiting_stakes(view.encounter)[:1]:
         victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
         content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
         content.append(_roll_for(view, deed))
         offered, now = possible_stakes(view.encounter, deed), this_moment(view)
         rows.append(tuple(Button(_STAKES[stakes], StakesButton(deed.actor, stakes, **now)) for stakes in offered))
-    if fight.paused == "gm":
+    if fight.paused == "gm" or fight.stopped:
         rows.insert(0, (resume_button(view),))
     pings = tuple(filter(None, fight.awaited())) if fight.by_post else ()
     if pings:

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
-from bot.store.schema import campaigns, channels, encounters, members, servers
+from bot.store.schema import IS_FRIENDLY, campaigns, channels, encounters, members, servers
 
 Standing = Literal["gm", "gm-role", "benched"]
 DEFAULT_NAME = "Default"
@@ -183,6 +183,6 @@ async def is_bound(conn: AsyncConnection, channel: int) -> bool:
 
 
 async def was_played_in(conn: AsyncConnection, channel: int) -> bool:
-    """Whether the channel, or one of its threads, has ever had a fight."""
-    played = exists().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel))
+    """Whether the channel, or one of its threads, has ever had a fight other than a spar or duel."""
+    played = exists().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel), ~IS_FRIENDLY)
     return bool(await conn.scalar(select(played)))

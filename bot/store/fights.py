@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, Select, bindparam, or_, select
+from sqlalchemy import ColumnElement, Row, Select, bindparam, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
@@ -14,7 +14,7 @@ from bot.store import campaigns as campaign_store
 from bot.store import fight_log
 from bot.store.campaigns import Campaign
 from bot.store.fight_log import StepRow
-from bot.store.schema import campaigns, characters, encounters, steps
+from bot.store.schema import IS_FRIENDLY, campaigns, characters, encounters, steps
 
 
 @dataclass(frozen=True)
@@ -117,14 +117,22 @@ async def in_campaign(
     limit: int | None = None,
     skip: int = 0,
     only: HistoryFilter | None = None,
+    friendlies: bool = True,
 ) -> list[FightRecord]:
-    """The campaign's fights, newest first."""
+    """The campaign's fights, newest first, with or without its spars and duels."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
+    if not friendlies:
+        query = query.where(~IS_FRIENDLY)
     if only:
         query = query.where(or_(encounters.c.channel_id.in_(only.channels), _naming(only.user)))
     return list(map(_from_row, await conn.execute(query.limit(limit).offset(skip))))
+
+
+async def count_in(conn: AsyncConnection, campaign: int) -> int:
+    """How many fights the campaign has had."""
+    return await conn.scalar(select(func.count()).select_from(encounters).filter_by(campaign_id=campaign)) or 0
 
 
 async def channels_of(conn: AsyncConnection, campaign: int) -> list[int]:

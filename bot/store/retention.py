@@ -6,7 +6,7 @@ from sqlalchemy import Column, ColumnElement, func, literal, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.campaigns import belongs_to
-from bot.store.schema import audit, campaigns, characters, encounters, members, questions, servers, steps
+from bot.store.schema import audit, campaigns, characters, encounters, members, questions, results, servers, steps
 
 KEPT_AFTER_REMOVAL = 30 * 24 * 3600
 
@@ -66,6 +66,7 @@ async def forget(conn: AsyncConnection, user: int, server: int | None, now: floa
     for table, within in ((steps, steps.c.encounter_id.in_(fights)), (audit, audit.c.campaign_id.in_(scope))):
         await conn.execute(table.update().where(within, table.c.user_id == user).values(user_id=None))
     await conn.execute(campaigns.update().where(here, campaigns.c.created_by == user).values(created_by=None))
+    await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
     await conn.execute(questions.delete().where(questions.c.user_id == user))
     await conn.execute(members.delete().where(members.c.campaign_id.in_(scope)).filter_by(subject=user, standing="gm"))
     owned = characters.delete().where(characters.c.campaign_id.in_(scope), characters.c.owner == user)

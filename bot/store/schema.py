@@ -87,6 +87,9 @@ encounters = Table(
     sqlite_autoincrement=True,
 )
 
+IS_FRIENDLY = encounters.c.state.contains('"friendly":{')
+"""Whether an encounter is a spar or a duel. In users' text, the quotes would be escaped."""
+
 characters = Table(
     "characters",
     metadata,
@@ -115,6 +118,16 @@ steps = Table(
     Column("interaction_id", BigInteger, unique=True),
     Column("events", Text, nullable=False),
     Column("snapshot", LargeBinary),
+)
+
+# How each member's spars and duels went. It is worked out from their fights, and kept so that it can be counted.
+results = Table(
+    "results",
+    metadata,
+    _part_of("encounter_id", "encounters", primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, index=True),
+    Column("kind", Text, nullable=False),
+    Column("result", Text, nullable=False),
 )
 
 audit = Table(

@@ -19,7 +19,8 @@ from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.current_campaign import find_campaign
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Request
-from bot.usecases.encounter.foes import foes_of
+from bot.usecases.core.seating import foes_of
+from bot.usecases.friendly import copies, opponents
 from bot.usecases.play.action_names import PLANNABLE
 from bot.usecases.play.declaring import weapon_names
 from bot.usecases.play.typing_time import note_typing
@@ -182,6 +183,18 @@ async def foes(request: Request, filled: Filled) -> Suggestions:
     return words.foes(foes_of(everyone if gm else []))
 
 
+async def copies_of_mine(request: Request, filled: Filled) -> Suggestions:
+    """What the caller can spar or duel with."""
+    everyone, _ = await _sheets(request)
+    return [(name, offer.about or "") for name, offer in copies.offered_to(request.user, everyone)]
+
+
+async def sparring_partners(request: Request, filled: Filled) -> Suggestions:
+    """What the caller can spar against, or beside."""
+    everyone, gm = await _sheets(request)
+    return words.foes(opponents.foes_for(everyone, gm=gm))
+
+
 async def _carried(request: Request, filled: Filled) -> Character:
     everyone, gm = await _sheets(request)
     return roster.find_theirs(request, everyone, filled.get("character") or None, gm=gm)
@@ -208,7 +221,11 @@ async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
     if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
         return []
     async with request.app.db.read() as conn:
-        return [(r.fight.name, "") for r in await fights.in_campaign(conn, campaign.id, ended=False) if not r.live]
+        return [
+            (r.fight.name, "")
+            for r in await fights.in_campaign(conn, campaign.id, ended=False, friendlies=False)
+            if not r.live
+        ]
 
 
 async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:

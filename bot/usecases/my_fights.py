@@ -5,6 +5,7 @@ import math
 from bot import limits
 from bot.render.replies import my_fights as words
 from bot.store import fights
+from bot.usecases.core.making_way import makes_way
 from bot.usecases.core.request import Reply, Request
 
 
@@ -16,7 +17,13 @@ async def list_mine(request: Request, page: int = 0) -> Reply:
     mine = [
         record
         for record in found
-        if record.fight.gm == user or any(record.fight.seats[id].user == user for id in record.fight.encounter.order)
+        if not makes_way(record)
+        if user
+        in (
+            record.fight.gm,
+            *record.fight.awaited(),
+            *(record.fight.seats[id].user for id in record.fight.encounter.order),
+        )
     ]
 
     def urgency(record: fights.FightRecord) -> tuple[bool, float]:

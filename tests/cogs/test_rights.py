@@ -23,6 +23,8 @@ REFUSALS = (
     "no fighter",
     "not put to you",
     "no longer yours",
+    "Only the one who is challenged",
+    "You are not in this",
 )
 ASH, SPARE = {"character": "Ash"}, {"character": "Spare"}
 FILE = ("sheet.json", json.dumps(sheet("Newcomer")).encode())
@@ -39,6 +41,9 @@ COMMANDS = {
     "reactions": (OWNERS, {"mode": "pass"} | ASH),
     "odds": (OWNERS, {"target": "Bo"} | ASH),
     "away": (PLAYERS, {}),
+    "autoplay": (OWNERS, {"level": "off"} | ASH),
+    "spar": (UNBENCHED, {}),
+    "duel": (UNBENCHED, {"opponent": "Pip"}),
     "formation plan": (OWNERS, {"leader": "Pip", "action": "quick"} | ASH),
     "formation show": (OWNERS, ASH),
     "formation cancel": (OWNERS, ASH),
@@ -93,6 +98,8 @@ BUTTONS = {
     "go": ({OWNER}, (1, 3, "", 0)),
     "at": ({OWNER}, (1, 3)),
     "slip": ({OWNER}, (1,)),
+    "take-over": (OWNERS, (1,)),
+    "spar": (UNBENCHED, ()),
     "halt": (PLAYERS, ()),
     "details": (ALL, (1, 1, 1)),
     "stakes": (GMS, (1, "stop")),
@@ -115,13 +122,21 @@ BUTTONS = {
     **dict.fromkeys(("log", "report", "guide"), (ALL, (1,))),
     "audit": (GMS, (0, 0)),
 }
+# In a challenge by Ash to Bo, and then in their duel.
+IN_A_CHALLENGE = {
+    **dict.fromkeys(("accept", "join", "fight-as"), ({OTHER}, ())),
+    "copy": ({OTHER}, ("=Archer",)),
+    "call-off": (PLAYERS, ()),
+}
+IN_A_DUEL = {"yield": ({OWNER, OTHER}, ())}
+AFTER_A_DUEL = {"rematch": ({OWNER, OTHER}, ())}
 FORMS = {"improvised": {"description": "Shout", "cost": "quick"}, "edited": {"name": "Ash", "numbers": "health: 9"}}
 
 
 async def test_every_command_and_button_has_an_entry(t):
     tree = t.env.bot.tree.walk_commands()
     assert {command.qualified_name for command in tree if isinstance(command, app_commands.Command)} == set(COMMANDS)
-    assert set(BY_VERB) == set(BUTTONS)
+    assert set(BY_VERB) == {*BUTTONS, *IN_A_CHALLENGE, *IN_A_DUEL, *AFTER_A_DUEL}
 
 
 async def everything_stored(t):
@@ -169,7 +184,7 @@ async def put_things_back(t, name):
 
 def typing(t):
     async def attempt(who, name, options):
-        return await t.do(who, name, **{k: t[v] if k in ("user", "add") else v for k, v in options.items()})
+        return await t.do(who, name, **{k: t[v] if k in ("user", "add", "opponent") else v for k, v in options.items()})
 
     return attempt
 
@@ -203,14 +218,16 @@ async def test_any_command_can_ask_which_fighter_is_meant(t):
             assert "error id" not in await typing(t)(GM, name, unnamed), name
 
 
-def pressing(t, question):
+def pressing(t, question=None, encounter=1):
     """Puts the component on a public message, as if it had been copied, so that everyone can try it."""
 
     async def attempt(who, verb, args):
         async with t.env.bot.app.db.read() as conn:
             state = json.loads((await conn.exec_driver_sql("SELECT state FROM encounters")).scalar())
         moment = state["turn_mark"] if verb == "end-turn" else 0
-        address = ":".join(map(str, (verb, 1, moment, *(question if arg == "question" else arg for arg in args))))
+        address = ":".join(
+            map(str, (verb, encounter, moment, *(question if arg == "question" else arg for arg in args)))
+        )
         if verb in FORMS:
             fields = [
                 {"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in FORMS[verb].items()
@@ -243,3 +260,19 @@ async def test_buttons_serve_whoever_has_the_right(t, who):
     await a_table_with_everyone(t)
     answerable = {verb: entry for verb, entry in BUTTONS.items() if verb not in ("confirm", "which")}
     await allowed_to(t, answerable, pressing(t, await a_question_to_the_owner(t)), who)
+
+
+async def a_challenge(t):
+    await t.open()
+    await t.do(GM, "gm bench", user=t[BENCHED])
+    await t.do(GM, "encounter end")
+    await t.do(OWNER, "duel", opponent=t[OTHER])
+
+
+async def test_a_duels_buttons_refuse_whoever_lacks_the_right(t):
+    await a_challenge(t)
+    await walk(t, IN_A_CHALLENGE, pressing(t, encounter=2))
+    await t.click(OTHER, "Accept")
+    await walk(t, IN_A_DUEL, pressing(t, encounter=2))
+    await t.click(OTHER, "Yield")
+    await walk(t, AFTER_A_DUEL, pressing(t, encounter=2))

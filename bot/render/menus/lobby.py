@@ -1,9 +1,11 @@
 """The private messages behind the lobby's buttons."""
 
 from bot.controls.channel import StartButton
+from bot.controls.friendly import CopyChoice
 from bot.controls.general import TutorialButton
 from bot.controls.menus import PageOf
 from bot.controls.preparing import FoeChoice, HeroChoice, SideName, UseStrikeBackButton
+from bot.fight.state import Autoplay
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.menus.parts import paged_select
@@ -12,6 +14,12 @@ from bot.render.scope import this_fight
 from bot.render.sheets import sheet_lines, speed
 from bot.render.text import bold, escape, listing
 from bot.store.characters import Character
+
+PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
+    "off": ("Played by the GM", "Autoplay is off"),
+    "easy": ("Autoplay: easy", "The bot attacks and strikes back"),
+    "hard": ("Autoplay: hard", "The bot picks targets, joins in, covers and uses the map"),
+}
 
 
 def hero_menu(view: View, user: int, side: str) -> Message:
@@ -45,7 +53,9 @@ def offer_to_strike_back(view: View, fighter: int) -> Message:
     )
 
 
-def foe_menu(view: View, foes: list[tuple[str, Character]], how_many: int, page: PageOf | None) -> Message:
+def foe_menu(
+    view: View, foes: list[tuple[str, Character]], how_many: int, autoplay: Autoplay, page: PageOf | None
+) -> Message:
     """The GM's menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are not offered."""
     ready, here = ready_sheets.FOES, this_fight(view)
 
@@ -54,12 +64,21 @@ def foe_menu(view: View, foes: list[tuple[str, Character]], how_many: int, page:
         return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
 
     counts = [Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13)]
+    players = tuple(Option(label, level, detail, level == autoplay) for level, (label, detail) in PLAYED_BY.items())
     options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
     present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
     rows = (
-        *paged_select("How many", FoeChoice("count", how_many, **here), counts, page),
-        *paged_select("Add a foe…", FoeChoice("add", how_many, **here), options, page),
+        *paged_select("How many", FoeChoice("count", how_many, autoplay, **here), counts, page),
+        Select("Played by", FoeChoice("autoplay", how_many, autoplay, **here), players),
+        *paged_select("Add a foe…", FoeChoice("add", how_many, autoplay, **here), options, page),
         (Button("Start the fight", StartButton(**here), "primary"),),
     )
     hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
     return Message(f"So far: {listing(present) or 'none'}.\n{hint}", rows=rows)
+
+
+def copy_menu(view: View, offers: list[tuple[str, str | None]], page: PageOf | None) -> Message:
+    """Offers what a spar or duel can be entered with, given as names with a line about each hero."""
+    options = [Option(name, f"={name}", about or "Your own character") for name, about in offers]
+    select = Select("Choose a fighter…", CopyChoice(**this_fight(view)), one_page(options, page and page.number))
+    return Message("Pick whom to fight with. It is only a copy.", rows=(select,))

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from bot.content import topics
 from bot.content.lessons import LESSONS
+from bot.controls.friendly import SparButton
 from bot.controls.general import HelpTopicChoice, RulesTopicChoice, TutorialButton
 from bot.fight.entries import LogEntry
 from bot.fight.visible import View
 from bot.render import counters
+from bot.render.friendly_lobby import how_to_enter
 from bot.render.message import Button, Card, Message, Option, Select
 from bot.render.narration import narrate
 from bot.render.text import bold, escape, listing
@@ -20,9 +22,13 @@ GUIDED_FIGHT = "Guided fight"
 IN_A_DIRECT_MESSAGE = (
     "Fights happen in a server's channels. Here you can try the **Guided fight**, read /rules and /roll dice."
 )
-NO_FIGHT_FOR_A_GM = "No fight is open here. **/encounter new** opens a lobby; from there, buttons do the rest."
+NO_FIGHT_FOR_A_GM = (
+    "No fight is open here. **/encounter new** opens a lobby; from there, buttons do the rest. "
+    "**/spar** and **/duel** need no GM."
+)
 NO_FIGHT_FOR_A_PLAYER = (
-    "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**."
+    "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**, "
+    "fight the bot with **/spar**, or challenge a friend with **/duel**."
 )
 BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
 
@@ -48,7 +54,11 @@ def _topics(book: topics.Book, chosen: str | None) -> Select:
 def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_gm: bool) -> str:
     """Advice for someone in a channel with a fight. `able` are those of their fighters that may act now."""
     encounter, who = view.encounter, listing([bold(fighter.name) for fighter in able], 4)
+    if view.fight.is_settled:
+        return "This one is decided. Press **Rematch**, or call for another with **/spar** or **/duel**."
     if encounter.phase == "setup":
+        if view.fight.friendly:
+            return how_to_enter(view.fight.friendly)
         if is_gm:
             return "The lobby is open. Press **Add foes**, wait for the players to **Join**, then press **Start**."
         if has_a_fighter:
@@ -56,12 +66,18 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
         return "Press **Join** in the lobby."
     if view.fight.paused == "gm":
         return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
+    if able and all(view.fight.autoplays(fighter.id) for fighter in able):
+        return f"The bot is playing {who}. **/autoplay** with level off takes it back."
     if able and encounter.exchange:
         return f"{who} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
     if able:
         return f"It is {who}'s turn. On the last message, press a ⚔️ attack, **Attack** or **Act**, or **End turn**."
+    if not has_a_fighter and view.fight.friendly:
+        return f"A {view.fight.friendly.kind} is going on. For your own, use **/spar** in another channel or thread."
     if not has_a_fighter and not is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
+    if view.fight.stopped:
+        return "Autoplay has stopped. It goes on with **Resume**, on the channel's last message."
     turn = f"It is {escape(encounter.holder.name)}'s turn. " if encounter.holder else ""
     gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if is_gm else ""
     return f"{turn}**Cover**, **Formation** and **Reactions** settle what you do on other people's turns.{gm}"
@@ -77,5 +93,6 @@ def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
         for f in encounter
     )
     text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {shown.text}")))
-    rows = ((Button(shown.button, TutorialButton(number + 1), "primary"),),) if shown.button else ()
+    onward = Button(shown.button or "Spar", TutorialButton(number + 1) if shown.button else SparButton(), "primary")
+    rows = ((onward,),)
     return Message(card=Card(text, f"{GUIDED_FIGHT}, {number + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows)

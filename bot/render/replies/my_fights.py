@@ -16,7 +16,9 @@ def listed(records: Sequence[FightRecord], user: int, page: int, *, everywhere: 
     hint = [] if everywhere else [_ELSEWHERE]
     if not records:
         where = "" if everywhere else " on this server"
-        return Message(" ".join([f"You are in no fight{where}. To enter one, press **Join** in its lobby.", *hint]))
+        return Message(
+            " ".join([f"You are in no fight{where}. To enter one, press **Join** in its lobby, or use /spar.", *hint])
+        )
     paged = pages((_line(record, user, everywhere) for record in records), CONTENT_LIMIT - 100)
     n = min(page, len(paged) - 1)
     text = "\n".join([paged[n], *(f"-# {line}" for line in hint)])
@@ -36,6 +38,8 @@ def _line(record: FightRecord, user: int, everywhere: bool) -> str:
 
 def _what_is_asked(fight: Fight, user: int) -> str:
     encounter = fight.encounter
+    if encounter.phase == "setup":
+        return "you are challenged"
     if fight.window is None:
         return "it is decided, and yours to end" if encounter.decided else _state(fight)
     theirs = [escape(encounter[id].name) for id in fight.window.waits if id and fight.user_of(id) == user]

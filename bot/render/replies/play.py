@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.fight.state import Autoplay, Fight
 from bot.fight.visible import View
 from bot.render.menus.reactions import MODES
 from bot.render.message import CARD_LIMIT, Card, Message
@@ -54,3 +55,18 @@ def reactions_set(who: Iterable[str], mode: Mode, keep: int) -> str:
     """Says what the mode now does for the fighters or characters with these names."""
     kept = f" It never spends its last {keep} unasked." if keep else ""
     return f"{listing(list(map(bold, who)))}: **{mode}**, {MODES[mode]}.{kept}"
+
+
+def autoplay_set(fighters: Iterable[Fighter], level: Autoplay) -> str:
+    """Confirms who plays the fighters."""
+    who = listing([bold(fighter.name) for fighter in fighters])
+    return f"The bot does not play {who}." if level == "off" else f"The bot plays {who}, at {level}."
+
+
+def autoplay_is_stopped(fight: Fight, level: Autoplay) -> Message | None:
+    """A warning for someone who hands a fighter over while the bot plays nobody."""
+    return (
+        Message("Autoplay has stopped for now, and goes on with **Resume**.")
+        if fight.stopped and level != "off"
+        else None
+    )

@@ -41,6 +41,7 @@ _MAP_LEGEND = (
 _TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕/n: each n wounds cost one action"
 _ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
 """The plain display goes on in further messages."""
+_NO_FIGHTS = "This campaign has had no fights that you can see. Try /spar, or as a GM /encounter new."
 _ODDS_FOOTER = "Exact, if nobody interferes. Damage and stun are averages after armor, misses included."
 _SIMULATED_PLAY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
 
@@ -97,19 +98,22 @@ def log_page(view: View, lines: list[str], page: int) -> Message:
     return Message(card=card, rows=pager(partial(LogPageButton, view.id), n, n + 1 < len(paged)), files=(file,))
 
 
-def history_page(campaign: Campaign, found: Sequence[tuple[FightRecord, View]], page: int, has_more: bool) -> Message:
-    """A line for each fight, and a select that opens its report."""
+def history_page(
+    campaign: Campaign, found: Sequence[tuple[FightRecord, View]], page: int, has_more: bool, members: str
+) -> Message:
+    """A line for each fight, and a select that opens its report, below the records of the `members`."""
     if not found:
-        return Message("This campaign has had no fights that you can see. A GM opens one with /encounter new.")
+        return Message(f"{_NO_FIGHTS}\n{members}".strip())
     lines, options = [], []
     for record, view in found:
         going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
-        how = records.outcome(view) if view.fight.ended else going_on
+        is_over = view.fight.ended or view.fight.is_settled or (view.fight.friendly and not record.live)
+        how = records.outcome(view) if is_over else going_on
         lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
         fighters = ", ".join(fighter.name for fighter in view.encounter)
         options.append(Option(view.fight.name, str(record.id), fighters or None))
     rows = (Select("Open a report…", ReportChoice(), tuple(options)), *pager(HistoryPageButton, page, has_more))
-    return Message(card=Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows)
+    return Message(members, Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows)
 
 
 def report(view: View, log: Log) -> Message:

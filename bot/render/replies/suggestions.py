@@ -35,9 +35,10 @@ def sheet(name: str, character: Character) -> tuple[str, str]:
 
 
 def foes(offered: Iterable[tuple[str, Character]]) -> Suggestions:
-    """The campaign's own NPC sheets, which have an id, and ready-made ones."""
+    """The campaign's own sheets, which have an id, and ready-made ones."""
     about = {ready.sheet.name: ready.about for ready in ready_sheets.everyone()}
-    return [(name, "your NPC sheet" if foe.id else about[name]) for name, foe in offered]
+    own = {True: "your NPC sheet", False: "a copy of this character"}
+    return [(name, own[foe.npc] if foe.id else about[name]) for name, foe in offered]
 
 
 def weapons_carried(fighter: Fighter) -> dict[str, str]:

@@ -15,11 +15,12 @@ from bot.render import records
 from bot.render.replies import campaign as words
 from bot.render.tracker import tracker
 from bot.render.window import window
-from bot.store import audit, campaigns, characters, fight_log, fights
+from bot.store import audit, campaigns, characters, fight_log, fights, results
 from bot.store.campaigns import Campaign, Standing
 from bot.store.characters import Character
 from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.making_way import clear_channel
 from bot.usecases.core.permissions import is_gm, require_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
@@ -79,6 +80,7 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
     """Makes a campaign from a file, with the caller as one of its GMs, and binds this channel to it if allowed."""
     saved = await asyncio.to_thread(read_campaign, file)
     title = names.clean_name(name or saved.name)
+    await clear_channel(request)
     async with edit_campaign(request, even_if_benched=True) as edit:
         existing = await campaigns.on_server(edit.conn, request.server)
         old = next((other for other in existing if names.key(other.name) == names.key(title)), None)
@@ -111,7 +113,7 @@ async def _make_way(request: Request, edit: CampaignEdit, old: Campaign) -> list
         old.is_default
         and not old.had_gm
         and not await characters.in_campaign(edit.conn, old.id)
-        and not await fights.in_campaign(edit.conn, old.id, limit=1)
+        and not await fights.in_campaign(edit.conn, old.id, limit=1, friendlies=False)
     )
     if not untouched:
         if not is_gm(request, old):
@@ -158,6 +160,8 @@ async def _unpack(conn: AsyncConnection, campaign: Campaign, saved: CampaignFile
         fight = old.fight.but(seats=seats, deadline=None, remind_at=None)
         record = fights.FightRecord(campaign, fight, 0, 0, None, False, old.seq, created_at=old.created_at)
         encounter_id = await fights.create(conn, replace(record, ended_at=old.ended_at if fight.ended else None))
+        if fight.friendly:
+            await results.store(conn, encounter_id, fight)
         rows = (fight_log.StepRow(x.seq, x.at, x.user, None, x.events, x.snapshot) for x in old.steps)
         await fight_log.append(conn, ((encounter_id, row) for row in rows))
         for id in () if fight.ended else fight.characters:

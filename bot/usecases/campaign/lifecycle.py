@@ -6,6 +6,7 @@ from bot.render.replies import campaign as words
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
 from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.making_way import clear_channel, makes_way
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
@@ -48,6 +49,7 @@ async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
 async def create(request: Request, name: str) -> Reply:
     """Makes a campaign for this channel, with the caller as its GM."""
     title = names.clean_name(name)
+    await clear_channel(request)
     async with edit_campaign(request, even_if_benched=True) as edit:
         existing = await campaigns.on_server(edit.conn, request.server)
         require_room(request, existing)
@@ -62,6 +64,7 @@ async def create(request: Request, name: str) -> Reply:
 
 async def use(request: Request, name: str) -> Reply:
     """Makes this channel play an existing campaign."""
+    await clear_channel(request)
     async with edit_campaign(request, even_if_benched=True) as edit:
         chosen = names.find(
             name, ((c.name, c) for c in await campaigns.on_server(edit.conn, request.server)), "campaign"
@@ -100,7 +103,7 @@ async def delete(request: Request) -> Reply:
 
 
 async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
-    """Refuses while any of the campaign's fights is going on in a channel."""
+    """Refuses while any of the campaign's fights is going on in a channel, unless it would make way."""
     for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
-        if record.live:
+        if record.live and not makes_way(record):
             raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)

@@ -39,7 +39,7 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
         after = (present - {remove}) | ({add} if add else set())
         if not after and not request.manages_server:
             raise refuse("last-gm")
-        if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False)):
+        if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False, friendlies=False)):
             request.confirm(words.no_gm_question(running[0].fight), f"no gm for {campaign.id}")
         if len(after) > limits.MAX_GMS:
             raise refuse("too-many-gms", most=limits.MAX_GMS)

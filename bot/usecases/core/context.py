@@ -69,17 +69,20 @@ class FightContext:
             raise refuse("too-late", "newest-window" if self.encounter.exchange else "tracker-buttons")
 
     def is_mine(self, fighter: Fighter) -> bool:
-        """Whether the caller plays the fighter. One with no player is every GM's."""
+        """Whether the caller plays the fighter. One with no player is every GM's, but not in a spar."""
         user = self.fight.seats[fighter.id].user
-        return user == self.request.user or (self.is_gm and not user)
+        return user == self.request.user or (self.is_gm and not user and not self.fight.friendly)
 
     def mine(self) -> list[Fighter]:
-        """The fighters that the caller plays."""
-        return list(filter(self.is_mine, self.encounter))
+        """The fighters that the caller plays. Those that are autoplayed count only on their turn, or if that is all."""
+        fight, mine = self.fight, list(filter(self.is_mine, self.encounter))
+        acting = None if self.encounter.exchange else self.encounter.turn
+        return [fighter for fighter in mine if fighter.id == acting or not fight.autoplays(fighter.id)] or mine
 
     def mine_that_may_act(self) -> list[Fighter]:
         """The caller's fighters that have the turn, or may answer the open window."""
-        return list(filter(self.is_mine, may_act(self.encounter)))
+        mine = {fighter.id for fighter in self.mine()}
+        return [fighter for fighter in may_act(self.encounter) if fighter.id in mine]
 
     def mine_or_refuse(self) -> list[Fighter]:
         """The fighters that the caller plays, or a refusal if there are none."""

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
 from bot.delivery.publication import Publication
-from bot.fight import play_on, undo
+from bot.fight import friendly, play_on, undo
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry, Note
 from bot.fight.grouping import GroupedEntries
@@ -25,6 +25,7 @@ from bot.render.window import window
 from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
 from bot.store import audit, characters, fight_log, fights
+from bot.store import results as result_store
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
 from bot.usecases.core.request import Request
@@ -61,8 +62,25 @@ class FightStep(FightContext):
         """The fight, as this step has changed it so far."""
         return self.draft.fight
 
+    def act_as_gm(self) -> None:
+        """Refuses anyone but a GM. The step is audited, and the caller takes over the running of the fight."""
+        require_gm(self.request, self.record.campaign)
+        self.audited = True
+        self.take_over()
+
+    def take_over(self) -> None:
+        """Makes the caller the GM who is waited for. A spar or duel has none."""
+        if self.fight.gm != self.request.user and not self.fight.friendly:
+            self.draft.set(gm=self.request.user)
+
+    def end(self) -> None:
+        """Ends the fight, with whatever is open in it."""
+        self.draft.set(ended=True, window=None, order=None)
+
     def require_play(self) -> None:
-        """Refuses while play is paused."""
+        """Refuses while play is paused, and once a spar or duel is decided."""
+        if self.fight.is_settled:
+            raise refuse("friendly-is-over")
         if self.fight.paused:
             raise refuse("paused")
 
@@ -70,10 +88,14 @@ class FightStep(FightContext):
         """Plays on, stores the step unless it has changed nothing, sets the timer, and queues it to be shown."""
         draft, request = self.draft, self.request
         own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
-        grouped = play_on.finish_step(draft)
+        for _ in play_on.moves(draft):
+            await asyncio.sleep(0)
+        grouped = play_on.wrap_up(draft)
         if self.record.id and not draft.entries and not self.also_write and draft.fight == draft.before:
             self._arm()
             return
+        if friendly.results(draft.fight) != friendly.results(draft.before):
+            self.also_write.append(lambda conn: result_store.store(conn, self.record.id, draft.fight))
         snapshot = undo.snapshot_of(draft.before) if draft.is_undo_point or draft.rewound else None
         row = fight_log.StepRow(
             draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self.record.state
@@ -148,16 +170,15 @@ def begin_step(
     """
     step = FightStep(request, record)
     if gm:
-        require_gm(request, record.campaign)
-        step.audited = True
+        step.act_as_gm()
     if not even_if_blocked:
         require_unbenched(request, record.campaign)
         require_permissions(request)
     step.check_moment()
     seats = step.fight.seats.values()
     # A GM takes over the running of the fight, unless they are only playing a character of their own in it.
-    if step.is_gm and step.fight.gm != request.user and (gm or all(seat.user != request.user for seat in seats)):
-        step.draft.set(gm=request.user)
+    if step.is_gm and all(seat.user != request.user for seat in seats):
+        step.take_over()
     step.draft.mark_present(request.user)
     if request.clicked:
         # They have answered with a button, so whatever they had begun to type is abandoned.

@@ -43,11 +43,17 @@ async def pause(request: Request) -> Reply:
 
 
 async def resume(request: Request) -> Reply:
-    """Goes on after a pause, with the full time for an open window."""
-    async with take_step(request, gm=True) as step:
-        if not step.draft.before.paused:
+    """Goes on after a pause, with the full time for an open window, and starts autoplay again.
+
+    In a spar or duel, its players may start autoplay again too.
+    """
+    async with take_step(request) as step:
+        before = step.draft.before
+        if not (before.friendly and before.paused != "gm" and step.mine()):
+            step.act_as_gm()
+        if not (before.paused or before.stopped):
             raise refuse("not-paused")
-        step.draft.set(paused=None)
+        step.draft.set(paused=None, stopped=None)
         step.draft.restart_clock()
         step.draft.new_message = step.fight.by_post
         step.draft.note("resumed")

@@ -12,7 +12,8 @@ from bot.fight.retelling import LOOK_BACK, told_since
 from bot.refusals import refuse
 from bot.render import records
 from bot.render.replies import reports as words
-from bot.store import fight_log, fights
+from bot.render.replies.friendly import records_of
+from bot.store import fight_log, fights, results
 from bot.store.campaigns import Campaign
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
@@ -85,7 +86,7 @@ async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
 
 
 async def history(request: Request, page: int = 0) -> Reply:
-    """Lists a page of the campaign's fights."""
+    """Lists a page of the campaign's fights, and on the first its members' records of spars and duels."""
     campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
     found: list[fights.FightRecord] = []
     async with request.app.db.read() as conn:
@@ -93,8 +94,9 @@ async def history(request: Request, page: int = 0) -> Reply:
             found.append(record)
             if len(found) > end:
                 break
+        by_user = {} if page else await results.in_campaign(conn, campaign.id)
     shown = [(record, FightContext(request, record).view) for record in found[first:end]]
-    return Reply(words.history_page(campaign, shown, page, has_more=len(found) > end))
+    return Reply(words.history_page(campaign, shown, page, len(found) > end, records_of(by_user, request.user)))
 
 
 async def report(request: Request, encounter_id: int) -> Reply:

@@ -16,10 +16,11 @@ from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.seating import new_seat, side_named
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import transaction
-from bot.usecases.encounter.seating import new_seat, side_named
 from bot.usecases.encounter.sheet_sync import name_with
+from bot.usecases.friendly import entering
 from rules import Sheet
 from rules.commands import Return
 
@@ -84,10 +85,14 @@ async def join(
 ) -> Reply:
     """Brings in a character of the caller's, or for a GM that of any `player`.
 
-    With none to bring, offers the heroes.
+    With none to bring, offers the heroes. In a spar or duel it brings in a copy.
     """
     user = player or request.user
     async with take_step(request, gm=user != request.user) as step:
+        if step.fight.friendly:
+            if side is not None or user != request.user:
+                raise refuse("joining-for-another")
+            return await entering.enter(step, character)
         if user != request.user and user in step.record.campaign.benched:
             raise refuse("joining-while-benched")
         everyone, team = await step.sheets(), None if side is None else side_named(step, side)
@@ -160,7 +165,7 @@ async def same_party(request: Request) -> Reply:
     """Brings in the player characters of the last fight, preferring one that was in this channel."""
     async with take_step(request, gm=True) as step:
         async with request.app.db.read() as conn:
-            past = await fights.in_campaign(conn, step.record.campaign.id, ended=True, limit=25)
+            past = await fights.in_campaign(conn, step.record.campaign.id, ended=True, limit=25, friendlies=False)
         past = [record for record in past if record.fight.characters]
         last = next((record for record in past if record.channel == request.channel), next(iter(past), None))
         if last is None:

@@ -9,6 +9,7 @@ from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import take_step_in
+from bot.usecases.friendly.giving_up import walk_out
 from rules.commands import Leave
 
 
@@ -20,6 +21,10 @@ async def leave(request: Request, character: str | None) -> Reply:
         here = await fights.live_in(conn, request.channel)
         owned = set(await characters.ids_of(conn, request.user))
     records = [*([here] if here else []), *(record for record in records if not here or record.id != here.id)]
+    # Nobody is held by a spar or duel, so one is left only from its own channel.
+    records = [
+        record for record in records if not record.fight.friendly or (record is here and not here.fight.is_settled)
+    ]
     theirs = [
         (fighter.name, (record, fighter.id))
         for record in records
@@ -41,6 +46,9 @@ async def leave(request: Request, character: str | None) -> Reply:
         # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with take_step_in(request, record) as step:
-        step.audited = True
-        step.draft.apply_undoable(Leave(fighter))
+        if step.fight.friendly and step.fight.seats[fighter].user == request.user and not step.fight.is_settled:
+            walk_out(step)
+        else:
+            step.audited = True
+            step.draft.apply_undoable(Leave(fighter))
     return Reply() if record is here else privately(words.left_elsewhere(step.fight, fighter))

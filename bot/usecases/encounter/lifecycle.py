@@ -12,19 +12,15 @@ from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
 from bot.usecases.core.current_campaign import campaign_while_locked
+from bot.usecases.core.making_way import clear_away, occupant
 from bot.usecases.core.permissions import offer_to_be_gm, require_gm, require_permissions
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import begin_step, take_step
 from bot.usecases.encounter.sheet_sync import refresh_lobby
+from bot.usecases.friendly import entering
 from rules import Encounter
 from rules.commands import Start
-
-
-async def _require_free_channel(request: Request) -> None:
-    async with request.app.db.read() as conn:
-        if other := await fights.live_in(conn, request.channel):
-            raise refuse("channel-has-a-fight", fight=other.fight.name)
 
 
 @may_ask("new-encounter", "name window")
@@ -38,7 +34,7 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
         if first_gm := offer_to_be_gm(request, campaign):
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
-        await _require_free_channel(request)
+        await clear_away(request, await occupant(request))
         encounter = Encounter(in_order=campaign.settings.resolution == "in-order")
         fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.settings.window_seconds)
         step = begin_step(
@@ -59,8 +55,12 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
 
 
 async def start(request: Request) -> Reply:
-    """Starts the fight, with everyone on their newest sheet."""
-    async with take_step(request, gm=True) as step:
+    """Starts the fight, with everyone on their newest sheet. Only a spar needs no GM for that."""
+    async with take_step(request) as step:
+        if step.fight.friendly:
+            await entering.start(step)
+            return Reply(if_nothing_else=words.BEGUN)
+        step.act_as_gm()
         step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
         step.draft.apply_undoable(Start())
@@ -88,7 +88,7 @@ async def end(request: Request) -> Reply:
     async with take_step(request, gm=True, even_if_blocked=True) as step:
         if not step.encounter.decided and step.encounter.order:
             request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
-        step.draft.set(ended=True, window=None, order=None)
+        step.end()
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
@@ -102,9 +102,11 @@ async def resume(request: Request, name: str | None) -> Reply:
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         require_gm(request, campaign)
-        await _require_free_channel(request)
+        old = await occupant(request)
         async with request.app.db.read() as conn:
-            aside = [record for record in await fights.in_campaign(conn, campaign.id, ended=False) if not record.live]
+            aside = [
+                x for x in await fights.in_campaign(conn, campaign.id, ended=False, friendlies=False) if not x.live
+            ]
         if not aside:
             raise refuse("nothing-set-aside")
         found = (
@@ -121,6 +123,7 @@ async def resume(request: Request, name: str | None) -> Reply:
         step.draft.new_message = True
         step.draft.note("moved")
         step.also_write.append(lambda conn: fights.move(conn, record.id, request.channel, request.parent))
+        await clear_away(request, old)
         request.app.publishers.forget(record.id)
         await step.commit()
     return Reply()

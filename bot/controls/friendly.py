@@ -1,0 +1,34 @@
+"""The controls of spars and duels."""
+
+from bot.controls.base import Control
+
+
+class SparButton(Control, verb="spar"):
+    """Starts a spar in this channel, as /spar does with no options."""
+
+
+class AcceptButton(Control, verb="accept"):
+    """Takes up a challenge, with the active character or else a ready-made hero."""
+
+
+class DeclineButton(Control, verb="call-off"):
+    """Turns a challenge down, or for whoever called for the spar or duel, calls it off."""
+
+
+class PickFighterButton(Control, verb="fight-as"):
+    """Opens the menu of fighters to enter a spar or duel with."""
+
+
+class CopyChoice(Control, verb="copy"):
+    """Enters the spar or duel with a copy of that character or ready-made hero."""
+
+    value: str = ""
+    """Its name after an equals sign, or a `page_value`."""
+
+
+class YieldButton(Control, verb="yield"):
+    """Gives up."""
+
+
+class RematchButton(Control, verb="rematch"):
+    """Calls for the same spar or duel again."""

@@ -1,0 +1,136 @@
+"""Fighters that the bot plays: when it acts for them, what it may know, and when it stops."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.fight.draft import Draft
+from bot.fight.state import Autoplay, Fight
+from bot.fight.visible import visible
+from rules import Encounter, Fighter
+from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
+from rules.declaring import Prepared
+from rules.events import Called
+from rules.policy import easy, hard
+from rules.policy.teamwork import announcements
+from rules.simulation import MAX_ROUNDS
+from rules.tactics import if_legal
+
+PAUSE = 2
+"""The seconds between autoplayed exchanges, in which people read the last."""
+
+
+def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> None:
+    """Hands the fighters to the bot, or takes them back along with the plans that it had made."""
+    for fighter in fighters:
+        if draft.fight.seats[fighter.id].autoplay == level:
+            continue
+        draft.update_seat(fighter.id, autoplay=level)
+        draft.note("by-hand" if level == "off" else "autoplay", fighter.id, text=level)
+        if draft.encounter.turn == fighter.id and not draft.encounter.exchange:
+            draft.restart_clock()
+        now = draft.encounter.fighters.get(fighter.id)
+        planned = (
+            [*draft.encounter.formation.get(fighter.id, ()), *(a for p in now.plans for a in p.actions)] if now else []
+        )
+        if planned and all(action.optional for action in planned):
+            draft.apply(CancelPlans(fighter.id))
+
+
+def take_back(draft: Draft) -> None:
+    """Ends autoplay for each fighter whose own player has just done something with it."""
+    played = (x.fighter for x in draft.commands if isinstance(x, Declare | Pass | EndTurn | Cover | PlanAction))
+    own = {id for id in played if draft.by and draft.fight.seats[id].user == draft.by}
+    set_level(draft, [fighter for fighter in draft.encounter if fighter.id in own] if own else [], "off")
+
+
+def stop_or_go_on(draft: Draft, since: int) -> None:
+    """Stops autoplay if the entries from that one on hold a stand-off. It goes on once somebody has acted."""
+    fight = draft.fight
+    if fight.stopped and (not fight.has_autoplay or (fight.stopped == "stand-off" and fight.encounter.exchange)):
+        draft.set(stopped=None)
+    elif fight.stopped is None and Called("stand-off") in draft.entries[since:] and fight.has_autoplay:
+        by_hand = any(fighter.awake and not fight.autoplays(fighter.id) for fighter in fight.encounter)
+        # With no GM to leave it to, the next person's turn is stop enough.
+        if not (fight.friendly and by_hand):
+            draft.set(stopped="stand-off")
+
+
+def announce(draft: Draft, fighter: Fighter) -> None:
+    """Gives the fighter's cover and plans, between exchanges."""
+    if draft.fight.seats[fighter.id].autoplay == "hard" and fighter.awake:
+        known = _as_known_to(draft.fight, fighter.id)
+        if commands := announcements(known, known[fighter.id]):
+            draft.apply(*commands)
+
+
+def take_turn(draft: Draft, early: float) -> bool:
+    """Takes the holder's next action or ends its turn. False if it has to wait, or the fight is decided."""
+    fight, holder = draft.fight, draft.encounter.holder
+    assert holder is not None
+    if draft.encounter.decided:
+        return False
+    # A turn in which nothing was done leaves nothing to read.
+    is_quiet = (
+        draft.by is None and not draft.before.window and draft.encounter.exchanges == draft.before.encounter.exchanges
+    )
+    if (due := (draft.before.since if is_quiet else fight.since) + PAUSE) > draft.now + early:
+        draft.set(deadline=due)
+        return False
+    if fight.alone_since is None:
+        draft.set(alone_since=draft.encounter.round)
+    elif draft.encounter.round >= fight.alone_since + MAX_ROUNDS:
+        draft.set(stopped="endless")
+        draft.note("endless")
+        return False
+    known = _as_known_to(fight, holder.id)
+    if fight.seats[holder.id].autoplay == "hard":
+        chosen = hard.act(known, holder)
+    else:
+        target = easy.target_for(known, holder, lambda enemies: _at_random(known, enemies))
+        chosen = easy.act(known, holder, target) if target else None
+    if chosen and _is_legal(draft, chosen):
+        draft.apply_undoable(Declare(holder.id, chosen.attempt.action))
+    else:
+        draft.apply(EndTurn(holder.id))
+    return True
+
+
+def answer(draft: Draft, fighter: Fighter) -> bool:
+    """Declares the fighter's answer to the open window. False if it has none."""
+    policy = hard if draft.fight.seats[fighter.id].autoplay == "hard" else easy
+    chosen = policy.answer(_as_known_to(draft.fight, fighter.id), fighter)
+    if not (chosen and _is_legal(draft, chosen)):
+        return False
+    draft.apply(Declare(fighter.id, chosen.attempt.action))
+    return True
+
+
+def _is_legal(draft: Draft, chosen: Prepared) -> bool:
+    """What was chosen on a guess, such as dragging a hidden fighter that proves stronger, may not be."""
+    guessed, actor, *_, action = chosen.attempt
+    return guessed is draft.encounter or if_legal(draft.encounter, actor, action) is not None
+
+
+def _at_random(encounter: Encounter, enemies: Sequence[Fighter]) -> Fighter:
+    """One of them, and the same for the whole turn, without using up the fight's dice."""
+    return max(enemies, key=lambda enemy: hashlib.sha256(f"{encounter.turns} {enemy.id}".encode()).digest())
+
+
+def _as_known_to(fight: Fight, id: int) -> Encounter:
+    """The encounter as the fighter's player knows it, or its choices would give hidden numbers away.
+
+    A hidden fighter is taken to be like this one. A fighter of the GM's knows everything.
+    """
+    user, me = fight.seats[id].user, fight.encounter[id]
+    if not user or not any(seat.hidden and seat.user != user for seat in fight.seats.values()):
+        return fight.encounter
+    view = visible(0, fight, user)
+    # It has no weapon to take and is never outreached, since the rules might refuse either.
+    weapons = tuple(weapon.but(hands=0) for weapon in me.sheet.at_hand[:1])
+    fighters = dict(view.encounter.fighters)
+    for other in (fighters[secret] for secret in view.secret if secret in fighters):
+        sheet = replace(me.sheet, weapons=weapons, armor=(), reach=other.sheet.reach)
+        damage = (0, sheet.health // 3, sheet.health)[other.damage]
+        fighters[other.id] = other.but(sheet=sheet, damage=damage)
+    return view.encounter.but(fighters=fighters)

@@ -1,0 +1,41 @@
+"""What stands in the channel before a spar or duel begins: the open lobby, or the challenge."""
+
+from bot.controls.channel import JoinButton, StartButton
+from bot.controls.friendly import AcceptButton, DeclineButton, PickFighterButton
+from bot.fight.state import Friendly
+from bot.fight.visible import View
+from bot.render.message import Button, Card, Message, Row
+from bot.render.scope import this_fight
+from bot.render.text import mention
+
+_ONLY_COPIES = "Fighters are unhurt copies, and no wound is kept."
+
+
+def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
+    """The lobby's message, which for a duel calls on the one who is challenged."""
+    friendly = view.fight.friendly
+    assert friendly is not None
+    if friendly.invited is None:
+        return Message(f"{mention(friendly.host)} is looking for friends to spar beside.", card, rows)
+    text = f"{mention(friendly.invited)}, {mention(friendly.host)} challenges you to a duel."
+    return Message(text, card, rows, pings=(friendly.invited,) if friendly.invited else ())
+
+
+def how_to_enter(friendly: Friendly) -> str:
+    """The first line of the lobby's card."""
+    if friendly.kind == "duel":
+        return f"**Accept** begins it at once. {_ONLY_COPIES}"
+    return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
+
+
+def friendly_lobby_buttons(view: View) -> tuple[Row, ...]:
+    """The lobby's buttons."""
+    here = this_fight(view)
+    assert view.fight.friendly is not None
+    if view.fight.friendly.kind == "duel":
+        accepting = Button("Accept", AcceptButton(**here), "success")
+        return ((accepting, Button("Fight as…", PickFighterButton(**here)), Button("Decline", DeclineButton(**here))),)
+    return (
+        (Button("Join", JoinButton(**here), "success"), Button("Join as…", PickFighterButton(**here))),
+        (Button("Start", StartButton(**here), "primary"), Button("Call it off", DeclineButton(**here))),
+    )

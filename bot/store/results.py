@@ -1,0 +1,31 @@
+"""Each member's record of spars and duels."""
+
+from collections import Counter, defaultdict
+
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.fight import friendly
+from bot.fight.state import Fight
+from bot.store.schema import encounters, results
+
+Record = Counter[tuple[str, str]]
+"""How many of each kind of fight went each way, such as ("duel", "won")."""
+
+
+async def store(conn: AsyncConnection, encounter_id: int, fight: Fight) -> None:
+    """Stores how the spar or duel went, in place of whatever was stored for it."""
+    await conn.execute(results.delete().filter_by(encounter_id=encounter_id))
+    if fight.friendly and (found := friendly.results(fight)):
+        row = {"encounter_id": encounter_id, "kind": fight.friendly.kind}
+        await conn.execute(results.insert(), [row | {"user_id": user, "result": how} for user, how in found.items()])
+
+
+async def in_campaign(conn: AsyncConnection, campaign: int) -> dict[int, Record]:
+    """By user, their record in the campaign."""
+    columns = results.c.user_id, results.c.kind, results.c.result
+    query = select(*columns, func.count()).join(encounters).where(encounters.c.campaign_id == campaign)
+    records: dict[int, Record] = defaultdict(Counter)
+    for user, kind, result, count in await conn.execute(query.group_by(*columns)):
+        records[user][kind, result] = count
+    return dict(records)

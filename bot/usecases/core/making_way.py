@@ -1,0 +1,45 @@
+"""Freeing a channel of a spar or duel that is decided or long idle."""
+
+from dataclasses import replace
+
+from bot import clock, durations
+from bot.fight.friendly import makes_way_at
+from bot.refusals import refuse
+from bot.store import fights
+from bot.usecases.core.request import Request
+from bot.usecases.core.step import FightStep
+
+
+def makes_way(record: fights.FightRecord) -> bool:
+    """Whether the fight is such a one."""
+    when = makes_way_at(record.fight)
+    return when is not None and when <= clock.now()
+
+
+async def occupant(request: Request) -> fights.FightRecord | None:
+    """The fight that has to make way in this channel, if any. Refuses if one is there that will not."""
+    async with request.app.db.read() as conn:
+        record = await fights.live_in(conn, request.channel)
+    if record is None or makes_way(record):
+        return record
+    if (when := makes_way_at(record.fight)) is None:
+        raise refuse("channel-has-a-fight", fight=record.fight.name)
+    minutes = durations.tell(60 * -(-round(when - clock.now()) // 60) or 60)
+    way_out = "call-it-off" if record.fight.encounter.phase == "setup" else "yield-or-wait"
+    raise refuse("channel-has-a-friendly", way_out, fight=record.fight.name, wait=minutes)
+
+
+async def clear_away(request: Request, record: fights.FightRecord | None) -> None:
+    """Ends the `occupant` without a word, for a caller that holds its channel's lock."""
+    if record:
+        step = FightStep(replace(request, id=None, publications=None), record)
+        step.end()
+        step.draft.note("gave-way")
+        await step.commit()
+
+
+async def clear_channel(request: Request) -> None:
+    """Ends this channel's fight if it makes way, and otherwise does nothing."""
+    async with request.app.channel_lock(request.channel):
+        record = await request.app.batches.live_in(request.channel)
+        await clear_away(request, record if record and makes_way(record) else None)

@@ -1,0 +1,113 @@
+"""Calling for a spar, a duel or a rematch."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot import clock, content, durations, limits, names
+from bot.fight.state import Fight, Friendly
+from bot.refusals import refuse
+from bot.render.replies import friendly as words
+from bot.store import fights
+from bot.usecases.core.context import FightContext, load_fight
+from bot.usecases.core.current_campaign import campaign_while_locked
+from bot.usecases.core.making_way import clear_away, occupant
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, begin_step
+from bot.usecases.friendly import copies, entering, opponents
+from rules import Encounter
+from rules.commands import SetMap
+from rules.grid import Grid
+from rules.policy import Level
+
+
+@asynccontextmanager
+async def _opening(
+    request: Request, friendly: Friendly, grid: Grid | None, seconds: int | None
+) -> AsyncIterator[FightStep]:
+    """The first step of a new spar or duel. Whatever was in the channel makes way only if the block refuses nothing."""
+    async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
+        campaign = await campaign_while_locked(request)
+        fight = Fight(
+            words.NAMES[friendly.kind], 0, Encounter(in_order=campaign.settings.resolution == "in-order"),
+            window_seconds=seconds or campaign.settings.window_seconds, friendly=friendly,
+        )  # fmt: skip
+        record = fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now())
+        step = begin_step(request, record)
+        old = await occupant(request)
+        if request.encounter_id and (old is None or old.id != request.encounter_id):
+            raise refuse("fight-is-gone")
+        step.draft.set(turn_mark=step.draft.seq)
+        step.draft.note("opened")
+        if grid:
+            step.draft.apply(SetMap(grid))
+        yield step
+        await clear_away(request, old)
+        await step.commit()
+
+
+def _arena(typed: str | None) -> Grid | None:
+    return None if typed is None else names.find(typed, content.ARENAS.items(), "arena")
+
+
+async def spar(
+    request: Request,
+    foe: str | None = None,
+    count: int | None = None,
+    level: Level = "hard",
+    character: str | None = None,
+    arena: str | None = None,
+    friends: bool = False,
+    ally: str | None = None,
+) -> Reply:
+    """Starts a fight against autoplayed foes, or with `friends` opens a lobby for one."""
+    limits.SPARRING_FOES.check(count)
+    friendly = Friendly("spar", request.user, count=count, level=level, friends=friends)
+    async with _opening(request, friendly, _arena(arena), None) as step:
+        everyone = await step.sheets()
+        foe, ally = (None if x is None else opponents.find(x, everyone, gm=step.is_gm).name for x in (foe, ally))
+        step.draft.set(friendly=friendly.but(foe=foe, ally=ally))
+        copies.seat_caller(step, copies.character_for(step, character, everyone))
+        if not friends:
+            await entering.begin(step)
+    return Reply(if_nothing_else=words.LOBBY_OPEN if friends else words.BEGUN)
+
+
+async def duel(
+    request: Request, opponent: int, is_a_bot: bool, character: str | None, arena: str | None, window: str | None
+) -> Reply:
+    """Challenges a member to a duel."""
+    if is_a_bot or opponent == request.user:
+        raise refuse("duel-with-a-bot" if is_a_bot else "duel-with-oneself")
+    seconds = None if window is None else durations.parse(window)
+    async with _opening(request, Friendly("duel", request.user, opponent), _arena(arena), seconds) as step:
+        _require_a_free_opponent(step, opponent)
+        copies.seat_caller(step, copies.character_for(step, character, await step.sheets()))
+    return Reply(if_nothing_else=words.CHALLENGED)
+
+
+def _require_a_free_opponent(step: FightStep, opponent: int) -> None:
+    campaign = step.record.campaign
+    if opponent in campaign.benched - campaign.gms:
+        raise refuse("duel-with-the-benched")
+
+
+async def rematch(request: Request) -> Reply:
+    """Calls for the decided spar or duel again. Anyone else who fought in it is asked, and not simply seated."""
+    old = FightContext(request, await load_fight(request))
+    fight, user = old.fight, request.user
+    if fight.friendly is None or not fight.is_settled:
+        raise refuse("no-rematch-yet")
+    if user not in fight.players:
+        raise refuse("not-in-the-friendly", "call-your-own", kind=fight.friendly.kind)
+    friendly = fight.friendly.but(host=user)
+    if friendly.kind == "duel":
+        if not (other := next((player for player in fight.players if player != user), None)):
+            raise refuse("opponent-has-gone")
+        friendly = friendly.but(invited=other, again=fight.players[other].sheet.name)
+    async with _opening(request, friendly, fight.encounter.grid, fight.window_seconds) as step:
+        _require_a_free_opponent(step, friendly.invited or 0)
+        everyone = await step.sheets()
+        copies.seat_caller(step, copies.as_before(step, fight.players[user].sheet.name, everyone))
+        if friendly.kind == "spar" and not friendly.friends:
+            await entering.begin(step)
+    return Reply()

@@ -1,0 +1,98 @@
+"""Entering a spar or duel that somebody has called for, and beginning it."""
+
+from bot import names
+from bot.controls.friendly import CopyChoice
+from bot.controls.menus import PageOf, page_asked
+from bot.fight.friendly import TURN_LIMIT
+from bot.fight.state import FOES, Friendly
+from bot.refusals import refuse
+from bot.render.menus import lobby
+from bot.render.replies import friendly as words
+from bot.store import fights
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.reading import read_fight
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.friendly import copies, opponents
+from rules.commands import Leave, Start
+
+
+def _open_to_caller(context: FightContext) -> Friendly:
+    """The spar or duel, or a refusal unless the caller may enter it now."""
+    friendly, user = context.fight.friendly, context.request.user
+    if friendly is None:
+        raise refuse("fight-is-gone")
+    if context.encounter.phase != "setup":
+        raise refuse("friendly-has-begun", kind=friendly.kind)
+    if friendly.kind == "duel" and user != friendly.invited:
+        raise refuse("not-challenged", "wait-for-the-answer" if user == friendly.host else "call-your-own")
+    return friendly
+
+
+async def enter(step: FightStep, character: str | None) -> Reply:
+    """Seats a copy of the caller's character, in place of any that they have there. That begins a duel."""
+    friendly, everyone = _open_to_caller(step), await step.sheets()
+    seated = step.mine()
+    if seated and character is None:
+        raise refuse("already-in-the-spar")
+    if character is None:
+        chosen = copies.as_before(step, friendly.again, everyone)
+    else:
+        chosen = copies.character_for(step, character, everyone)
+    told = len(step.draft.entries)
+    step.draft.apply(*(Leave(fighter.id) for fighter in seated))
+    del step.draft.entries[told:]
+    copies.seat_caller(step, chosen)
+    if friendly.kind == "duel":
+        await begin(step)
+    return Reply(if_nothing_else=words.entered(step.mine()[0]))
+
+
+async def accept(request: Request) -> Reply:
+    """Takes up the challenge."""
+    async with take_step(request) as step:
+        return await enter(step, None)
+
+
+async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
+    """Offers the caller's characters and the ready-made heroes."""
+    context = await read_fight(request)
+    _open_to_caller(context)
+    offers = [(name, offer.about) for name, offer in copies.offered_to(request.user, await context.sheets())]
+    return Reply(lobby.copy_menu(context.view, offers, page))
+
+
+async def choose(request: Request, choice: CopyChoice) -> Reply:
+    """Enters with the one that was picked."""
+    if page := page_asked("copy", choice.value):
+        return await open_menu(request, page)
+    async with take_step(request) as step:
+        return await enter(step, choice.value.removeprefix("="))
+
+
+async def start(step: FightStep) -> None:
+    """Begins a spar whose lobby is open, for whoever called for it or a GM."""
+    friendly = step.fight.friendly
+    assert friendly is not None
+    if step.encounter.phase != "setup":
+        raise refuse("friendly-has-begun", kind=friendly.kind)
+    if friendly.kind == "duel":
+        raise refuse("duel-not-accepted")
+    if step.request.user != friendly.host and not step.is_gm:
+        raise refuse("not-the-host")
+    if not step.fight.players:
+        raise refuse("nobody-to-spar")
+    await begin(step)
+
+
+async def begin(step: FightStep) -> None:
+    """Brings in a spar's foes, names the fight after its sides, and starts it."""
+    assert step.fight.friendly is not None
+    if step.fight.friendly.kind == "spar" and all(fighter.side != FOES for fighter in step.encounter):
+        async with step.request.app.db.read() as conn:
+            variety = await fights.count_in(conn, step.record.campaign.id)
+        opponents.seat_them(step, await step.sheets(), variety)
+    if len(step.fight.players) > 1 and not step.fight.by_post:
+        step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
+    step.draft.set(name=names.clean_name(words.title(step.fight)))
+    step.draft.apply(Start())

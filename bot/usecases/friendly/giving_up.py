@@ -1,0 +1,66 @@
+"""Declining, calling off and yielding."""
+
+from bot.fight.state import Friendly
+from bot.refusals import refuse
+from bot.render.replies import friendly as words
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import FightStep, take_step
+from rules.commands import Leave
+from rules.events import Changed
+
+
+def _friendly(step: FightStep) -> Friendly:
+    if step.fight.friendly is None:
+        raise refuse("fight-is-gone")
+    return step.fight.friendly
+
+
+async def decline(request: Request) -> Reply:
+    """Ends a spar or duel that has not begun, for the one who is challenged, the one who called for it, or a GM."""
+    async with take_step(request, even_if_blocked=True) as step:
+        friendly = _friendly(step)
+        if step.encounter.phase != "setup":
+            raise refuse("friendly-has-begun", kind=friendly.kind)
+        if request.user not in (friendly.host, friendly.invited):
+            if not step.is_gm:
+                raise refuse("not-challenged", "call-your-own") if friendly.invited else refuse("not-the-host")
+            step.act_as_gm()
+        _call_off(step)
+    return Reply()
+
+
+def _call_off(step: FightStep) -> None:
+    user = step.request.user
+    step.end()
+    step.draft.note("declined" if user == _friendly(step).invited else "called-off", user=user)
+
+
+async def give_up(request: Request) -> Reply:
+    """Yields."""
+    async with take_step(request, even_if_blocked=True) as step:
+        if not step.mine():
+            raise refuse("not-in-the-friendly", "watch-or-call-your-own", kind=_friendly(step).kind)
+        if step.fight.is_settled:
+            raise refuse("friendly-is-over")
+        walk_out(step)
+    return Reply(if_nothing_else=words.YIELDED)
+
+
+def walk_out(step: FightStep) -> None:
+    """Takes the caller out of a spar or duel. The bot's fighters on their side go with the last person on it."""
+    seats, own = step.fight.seats, list(filter(step.is_mine, step.encounter))
+    if step.encounter.phase == "setup":
+        if step.request.user in (_friendly(step).host, _friendly(step).invited):
+            _call_off(step)
+        else:
+            step.draft.apply(*(Leave(fighter.id) for fighter in own))
+        return
+    staying = {f.side for f in step.encounter if seats[f.id].user and not step.is_mine(f)}
+    deserted = {fighter.side for fighter in own} - staying
+    for fighter in own:
+        step.draft.note("yields", fighter.id)
+    told = len(step.draft.entries)
+    step.draft.apply_undoable(*(Leave(f.id) for f in step.encounter if f in own or f.side in deserted))
+    step.draft.entries[told:] = [
+        x for x in step.draft.entries[told:] if not (isinstance(x, Changed) and x.what == "left")
+    ]

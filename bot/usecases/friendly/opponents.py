@@ -1,0 +1,71 @@
+"""Those whom the bot plays in a spar: foes that fit the party, and an ally."""
+
+import math
+from collections.abc import Sequence
+
+from bot import names
+from bot.fight.state import FOES, PARTY, Seat
+from bot.files import ready_sheets
+from bot.store.characters import Character
+from bot.usecases.core.seating import foes_of, names_for, new_seat
+from bot.usecases.core.step import FightStep
+from bot.usecases.friendly.copies import free_name
+from rules import Sheet
+from rules.policy.matching import advantage
+from rules.state import MAX_FIGHTERS
+
+PARTYS_ADVANTAGE = 1.6
+"""What foes are fitted to. A party that plays as well as they do then wins about three fights in four."""
+_NEAR_ENOUGH = 1.25
+_MOST_FOR_EACH = 3
+
+
+def foes_for(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
+    """By name, what can be sparred against: ready-made sheets, player characters, and for a GM the NPC sheets."""
+    foes = foes_of(everyone if gm else [])
+    taken = {names.key(name) for name, _ in foes}
+    return foes + [(c.name, c) for c in everyone if not c.npc and names.key(c.name) not in taken]
+
+
+def find(typed: str, everyone: list[Character], *, gm: bool) -> Character:
+    """The one of `foes_for` that is meant."""
+    return names.find(typed, foes_for(everyone, gm=gm), "ready-made sheet or character")
+
+
+def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
+    """The foe and the count, of which whatever is None is fitted to the party. `variety` picks among equally fair."""
+    most = min(_MOST_FOR_EACH * len(party), MAX_FIGHTERS - len(party))
+    sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values()]
+    misses = {
+        (sheet, n): abs(math.log(advantage(party, [sheet] * n) / PARTYS_ADVANTAGE))
+        for sheet in sheets
+        for n in ([count] if count else range(1, max(1, most) + 1))
+    }
+    ranked = sorted(misses, key=misses.__getitem__)
+    fair = [pair for pair in ranked if misses[pair] <= math.log(_NEAR_ENOUGH) and not foe] or ranked[:1]
+    return fair[variety % len(fair)]
+
+
+def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
+    """Brings in the ally and the foes that the spar was asked for with. One that was fought alone keeps its foes."""
+    friendly = step.fight.friendly
+    assert friendly is not None
+    if friendly.ally:
+        ally = find(friendly.ally, everyone, gm=step.is_gm)
+        seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
+        step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
+    party = [fighter.sheet for fighter in step.encounter if fighter.side == PARTY]
+    foe = find(friendly.foe, everyone, gm=step.is_gm) if friendly.foe else None
+    count = friendly.count or (1 if foe and not friendly.friends else None)
+    sheet, count = fitted(party, foe.sheet if foe else None, count, variety)
+    seat = _seat(foe or Character(sheet)).but(group=sheet.name, autoplay=friendly.level)
+    batch = max(step.fight.seats) + 1
+    joining = [new_seat(step, seat.but(name=x), sheet, FOES, batch=batch) for x in names_for(step, sheet.name, count)]
+    step.draft.apply(*joining)
+    if not friendly.friends:
+        step.draft.set(friendly=friendly.but(foe=sheet.name, count=count))
+
+
+def _seat(character: Character) -> Seat:
+    """A copy of someone's character keeps its owner, so that deleting their data erases it."""
+    return Seat(character.name, template=character.id or None, owner=character.owner)

@@ -1,0 +1,25 @@
+"""Handing a fighter to the bot to play, and taking it back."""
+
+from bot.fight import autoplay
+from bot.fight.state import Autoplay
+from bot.refusals import refuse
+from bot.render.replies import play as words
+from bot.usecases.core.context import Ref
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.step import take_step
+
+
+async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
+    """Sets how the bot plays a fighter or group. With none named, it is all the caller's own, or a GM's NPCs."""
+    async with take_step(request) as step:
+        if character is None:
+            step.mine_or_refuse()
+            mine = list(filter(step.is_mine, step.encounter))
+            fighters = [fighter for fighter in mine if step.fight.seats[fighter.id].user] or mine
+        else:
+            fighters = step.choose(character)
+        if step.fight.friendly and level == "off" and not all(step.fight.seats[f.id].user for f in fighters):
+            raise refuse("nobody-else-to-play-it")
+        step.audited = not all(map(step.is_mine, fighters))
+        autoplay.set_level(step.draft, fighters, level)
+    return Reply(words.autoplay_is_stopped(step.fight, level), if_nothing_else=words.autoplay_set(fighters, level))

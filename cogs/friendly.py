@@ -1,0 +1,58 @@
+"""/spar and /duel"""
+
+from discord import Interaction, Member, app_commands
+from discord.ext import commands
+
+from bot.interactions.answering import answer
+from bot.usecases import autocomplete as offer
+from bot.usecases.friendly import calling
+from cogs.options import WINDOW, suggest
+from rules.policy import Level
+
+_COPY = "One of your own or a ready-made hero (default: your active character, or else a hero)"
+_ARENA = "Fight on this ready-made map"
+
+
+class FriendlyCommands(commands.Cog):
+    @app_commands.command(description="Fight the bot, right now. It needs no GM, and no wound is kept")
+    @app_commands.describe(
+        foe="A ready-made foe or hero, or anyone's character (default: one that fits you)",
+        count="How many of them",
+        level="easy only attacks and strikes back; hard, the default, plays well",
+        character=_COPY,
+        arena=_ARENA,
+        friends="Open a lobby first, so that others can join your side",
+        ally="Someone for the bot to play on your side",
+    )
+    @suggest(
+        foe=offer.sparring_partners, character=offer.copies_of_mine, arena=offer.arenas, ally=offer.sparring_partners
+    )
+    async def spar(
+        self,
+        interaction: Interaction,
+        foe: str | None = None,
+        count: int | None = None,
+        level: Level = "hard",
+        character: str | None = None,
+        arena: str | None = None,
+        friends: bool = False,
+        ally: str | None = None,
+    ) -> None:
+        await answer(interaction, calling.spar, foe, count, level, character, arena, friends, ally)
+
+    @app_commands.command(description="Challenge a member to a fight. It needs no GM, and no wound is kept")
+    @app_commands.describe(opponent="Whom you challenge", character=_COPY, arena=_ARENA, window=WINDOW)
+    @suggest(character=offer.copies_of_mine, arena=offer.arenas)
+    async def duel(
+        self,
+        interaction: Interaction,
+        opponent: Member,
+        character: str | None = None,
+        arena: str | None = None,
+        window: str | None = None,
+    ) -> None:
+        await answer(interaction, calling.duel, opponent.id, opponent.bot, character, arena, window)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(FriendlyCommands())
