@@ -19,7 +19,7 @@ EXCHANGES_A_SECOND = 5000
 
 
 def fight(*sides: str, fights: int = DUELS) -> Totals:
-    *_, totals = play(Simulation(line_up(list(sides), [], None), fights, 60, seed=1))
+    *_, (totals,) = play(Simulation(line_up(list(sides), [], None), fights, 60, seed=1))
     return totals
 
 

@@ -54,15 +54,16 @@ def _check(args: argparse.Namespace) -> None:
 def _simulate(args: argparse.Namespace) -> None:
     from bot.files import sheet_files
     from bot.files.sheet_fields import SheetEntry
-    from bot.render.chart import draw_chart, summary
-    from bot.simulating.line_up import line_up
+    from bot.render.chart import TIME_RAN_OUT, draw_chart
+    from bot.render.simulated import Run, Simulated, summary
+    from bot.simulating.line_up import line_up, playing_well
     from bot.simulating.running import simulate
     from bot.simulating.totals import Totals
     from bot.simulating.worker import Simulation
 
-    def progress(totals: Totals) -> None:
+    def progress(totals: list[Totals]) -> None:
         if sys.stderr.isatty():
-            print(f"{totals.fights:,} fights", end="\r", file=sys.stderr)
+            print(f"{totals[0].fights:,} fights", end="\r", file=sys.stderr)
 
     def read(path: Path) -> list[SheetEntry]:
         entries, notes = sheet_files.read_path(path, args.encoding)
@@ -73,12 +74,17 @@ def _simulate(args: argparse.Namespace) -> None:
     if len(args.sides) < 2 or args.fights < 1 or not args.seconds > 0:
         raise HostError('Give two sides or more, as in: mano simulate "Duelist, Archer" "Wolf*3". Limits are above 0.')
     encounter = line_up(args.sides, read(args.sheets) if args.sheets else [], args.arena, read)
-    totals = asyncio.run(simulate(Simulation(encounter, args.fights, args.seconds, args.seed), progress))
+    ways = (playing_well(encounter, args.tactics),)
+    (totals,) = asyncio.run(simulate(Simulation(encounter, args.fights, args.seconds, args.seed, ways), progress))
     if not totals.fights:
         raise HostError("Not one fight ended within the time limit. Raise --seconds.")
-    print("\n".join(summary(encounter, totals)))
+    result = Simulated(encounter, [Run("", totals)], timed_out=totals.fights < args.fights)
+    if args.json:
+        print(json.dumps(result.as_json(), ensure_ascii=False))
+    else:
+        print("\n".join([*summary(result), *[TIME_RAN_OUT] * result.timed_out]))
     if args.chart:
-        args.chart.write_bytes(draw_chart(encounter, totals).data)
+        args.chart.write_bytes(draw_chart(result).data)
 
 
 def _backup(args: argparse.Namespace) -> None:
@@ -145,6 +151,12 @@ def parser() -> argparse.ArgumentParser:
     )
     simulate.add_argument("--seconds", type=float, default=30, help="the time limit (default: 30)")
     simulate.add_argument("--seed", type=int, help="for the same dice each time")
+    simulate.add_argument(
+        "--tactics",
+        default="easy",
+        help="easy or hard: one for all, or one for each side like hard,easy (default: easy)",
+    )
+    simulate.add_argument("--json", action="store_true", help="print the result as JSON")
     simulate.add_argument("--chart", type=Path, help="write a chart to this PNG file")
     for reader in (check, simulate):
         reader.add_argument(

@@ -1,74 +1,78 @@
-"""A simulation's result, in words and as a chart."""
+"""A simulation's result as a bar chart."""
 
 import io
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from anyascii import anyascii
 from PIL import Image, ImageDraw
 
 from bot.render.map_frame import font
 from bot.render.message import ALT_LIMIT, Upload
-from bot.render.text import clip, percent
-from bot.simulating.totals import Totals
-from rules import Encounter
+from bot.render.simulated import Bar, Simulated, short_labels, summary
+from bot.render.text import clip
 
 CHART = "simulation.png"
-_WIDTH, _ROW, _LABELS, _FIGURES = 800, 44, 250, 170
-_MOST_BARS = 16
-
-Bar = tuple[str, float, float | None]
-"""A label, a share, and its margin of error."""
+TIME_RAN_OUT = "The time limit came first. Give more seconds for more fights."
+_ROW, _MARGIN, _BARS, _FIGURES = 44, 16, 380, 180
+_LEAST_LABELS = 230
 
 
-def _wins(encounter: Encounter, totals: Totals) -> list[Bar]:
-    sides = list(dict.fromkeys(fighter.side for fighter in encounter))
-    outcomes: list[str | None] = [*sides, *([None] if totals.wins[None] else [])]
-    return [(side or "Undecided", totals.wins[side] / totals.fights, totals.margin(side)) for side in outcomes]
+class Section(NamedTuple):
+    """A heading, and the bars below it."""
+
+    title: str
+    bars: list[Bar]
+    colour: str
 
 
-def _falls(encounter: Encounter, totals: Totals) -> list[Bar]:
-    return sorted(((f.name, totals.falls[f.id] / totals.fights, None) for f in encounter), key=lambda bar: -bar[1])
+def sections(simulated: Simulated) -> list[Section]:
+    """What the chart shows: the chances of winning in each run, and then those of falling."""
+    played = [(f"{title}: " if title else "", totals) for title, totals in simulated.runs if totals.fights]
+    return [
+        Section(_capital(f"{lead}{what}"), short_labels(bars(totals), latin=True), colour)
+        for what, bars, colour in (
+            ("chance to win", simulated.wins, "#1f5fbf"),
+            ("down at the end", simulated.falls, "#c22f2f"),
+        )
+        for lead, totals in played
+    ]
 
 
-def _figure(share: float, margin: float | None) -> str:
-    return percent(share) + ("" if margin is None else f" ± {margin * 100:.1f}")
+def footnotes(simulated: Simulated) -> list[str]:
+    """The lines below the bars."""
+    lines = [
+        f"{title}: " * bool(title)
+        + (f"{totals.fights:,} fights, typically to round {totals.rounds_at(0.5)}" if totals.fights else "no fight")
+        for title, totals in simulated.runs
+    ]
+    return [*lines, *[TIME_RAN_OUT] * simulated.timed_out]
 
 
-def summary(encounter: Encounter, totals: Totals) -> Iterator[str]:
-    """The result as lines of plain text."""
-    yield f"{totals.fights:,} fights. Chance to win, with its 95% margin of error:"
-    yield from (f"{label}: {_figure(share, margin)}" for label, share, margin in _wins(encounter, totals)[:_MOST_BARS])
-    short, typical, long = (totals.rounds_at(share) for share in (0.1, 0.5, 0.9))
-    yield f"Typical length in rounds: {typical} (8 fights in 10 take {short} to {long})."
-    yield "Down at the end: " + ", ".join(
-        f"{name} {percent(share)}" for name, share, _ in _falls(encounter, totals)[:_MOST_BARS]
-    )
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
-def draw_chart(encounter: Encounter, totals: Totals) -> Upload:
-    """The chances of winning and of falling, as a bar chart."""
-    sections = {
-        "Chance to win": (_wins(encounter, totals)[:_MOST_BARS], "#1f5fbf"),
-        "Down at the end": (_falls(encounter, totals)[:_MOST_BARS], "#c22f2f"),
-    }
-    rows = sum(len(bars) + 1.4 for bars, _ in sections.values()) + 1.2
-    picture = Image.new("RGB", (_WIDTH, int(rows * _ROW)), "white")
-    pen, y, room = ImageDraw.Draw(picture), _ROW * 0.7, _WIDTH - _LABELS - _FIGURES
-    for title, (bars, colour) in sections.items():
-        pen.text((16, y), title, "black", font(32), "lm", stroke_width=0.6)
-        for label, share, margin in bars:
+def draw_chart(simulated: Simulated) -> Upload:
+    """The chart, with a bar for every side and every fighter."""
+    parts, notes = sections(simulated), footnotes(simulated)
+    left = 2 * _MARGIN + max(_LEAST_LABELS, *(font(26).getlength(bar.label) for part in parts for bar in part.bars))
+    rows = sum(len(part.bars) + 1.4 for part in parts) + 0.8 * len(notes) + 0.6
+    picture = Image.new("RGB", (int(left + _BARS + _FIGURES), int(rows * _ROW)), "white")
+    pen, y = ImageDraw.Draw(picture), _ROW * 0.7
+    for title, bars, colour in parts:
+        pen.text((_MARGIN, y), title, "black", font(32), "lm", stroke_width=0.6)
+        for bar in bars:
             y += _ROW
-            pen.text((16, y), clip(anyascii(label), 16).replace("…", "..."), "black", font(26), "lm")
-            pen.rectangle((_LABELS, y - 14, _LABELS + room, y + 14), "#ececec")
-            pen.rectangle((_LABELS, y - 14, _LABELS + room * share, y + 14), colour)
-            if margin is not None:
-                low, high = max(0.0, share - margin), min(1.0, share + margin)
-                pen.line((_LABELS + room * low, y, _LABELS + room * high, y), "black", 5)
-            pen.text((_WIDTH - _FIGURES + 12, y), _figure(share, margin), "black", font(26), "lm")
+            pen.text((_MARGIN, y), bar.label, "black", font(26), "lm")
+            pen.rectangle((left, y - 14, left + _BARS, y + 14), "#ececec")
+            pen.rectangle((left, y - 14, left + _BARS * bar.share, y + 14), colour)
+            if bar.margin is not None:
+                low, high = max(0.0, bar.share - bar.margin), min(1.0, bar.share + bar.margin)
+                pen.line((left + _BARS * low, y, left + _BARS * high, y), "black", 5)
+            pen.text((left + _BARS + 12, y), bar.figure, "black", font(26), "lm")
         y += _ROW * 1.4
-    pen.text(
-        (16, y), f"{totals.fights:,} fights; typical length in rounds: {totals.rounds_at(0.5)}", "#444", font(26), "lm"
-    )
+    for n, note in enumerate(notes):
+        pen.text((_MARGIN, y + n * _ROW * 0.8), note, "#444", font(26), "lm")
     file = io.BytesIO()
     picture.save(file, "PNG")
-    return Upload(CHART, file.getvalue(), clip(" ".join(summary(encounter, totals)), ALT_LIMIT))
+    told = [*[TIME_RAN_OUT] * simulated.timed_out, *filter(None, summary(simulated, short_labels))]
+    return Upload(CHART, file.getvalue(), clip(" ".join(told), ALT_LIMIT))

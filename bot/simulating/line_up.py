@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable
+from itertools import cycle
 from pathlib import Path
+from typing import get_args
 
 from bot import content, names
 from bot.files import ready_sheets, sheet_files
 from bot.files.sheet_fields import SheetEntry
 from rules import Encounter, Invalid, apply
 from rules.commands import Command, Join, SetMap
+from rules.policy import Level
 from rules.state import MAX_FIGHTERS
 
 
@@ -45,3 +48,12 @@ def line_up(
     for command in commands:
         encounter, _ = apply(encounter, command, int)
     return encounter
+
+
+def playing_well(encounter: Encounter, tactics: str) -> frozenset[int]:
+    """The fighters whose side is `hard` in a list like `hard,easy`, which has a level for each side or one for all."""
+    sides, levels = list(dict.fromkeys(f.side for f in encounter)), tactics.lower().replace(",", " ").split()
+    if len(levels) not in (1, len(sides)) or set(levels) - set(get_args(Level)):
+        raise Invalid(f"Tactics are easy or hard. Give one for all, or one for each of the {len(sides)} sides.")
+    by_side = dict(zip(sides, cycle(levels)))
+    return frozenset(fighter.id for fighter in encounter if by_side[fighter.side] == "hard")

@@ -16,8 +16,8 @@ _OVERRUN = 5
 _PACKAGES = str(Path(__file__).parents[2])
 
 
-async def simulate(simulation: Simulation, progress: Callable[[Totals], None]) -> Totals:
-    """Runs the simulation in a worker. Returns what was played in time, which for a huge fight may be nothing."""
+async def simulate(simulation: Simulation, progress: Callable[[list[Totals]], None]) -> list[Totals]:
+    """Runs the simulation in a worker. Returns what was played of each way in time, which may be nothing."""
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-c", "from bot.simulating.worker import main; main()"),
         stdin=asyncio.subprocess.PIPE,
@@ -25,7 +25,7 @@ async def simulate(simulation: Simulation, progress: Callable[[Totals], None]) -
         env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"} | {"PYTHONPATH": _PACKAGES},
     )
     assert worker.stdin and worker.stdout
-    totals = Totals()
+    totals = [Totals() for _ in simulation.ways]
     try:
         async with asyncio.timeout(simulation.seconds + _OVERRUN):
             worker.stdin.write(pickle.dumps(simulation))

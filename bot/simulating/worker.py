@@ -13,30 +13,40 @@ from rules.simulation import play_out
 
 HEADER = 4
 _REPORT_EVERY = 0.25
+_TIME_FOR_THE_REST = 3
+"""Good play is slower, so each later way of playing gets this many times the first's share of the time."""
 
 
 class Simulation(NamedTuple):
-    """An encounter to play so many times, for at most so many seconds."""
+    """An encounter to play so many times in each way, for at most so many seconds in all."""
 
     encounter: Encounter
     fights: int
     seconds: float
     seed: int | None = None
+    ways: tuple[frozenset[int], ...] = (frozenset(),)
+    """For each way of playing it, the fighters that play well."""
 
 
-def play(simulation: Simulation) -> Iterator[Totals]:
-    """Plays the fights, and yields the totals so far a few times a second and at the end."""
-    chance, totals = random.Random(simulation.seed), Totals()
+def play(simulation: Simulation) -> Iterator[list[Totals]]:
+    """Plays the fights, and yields the totals of each way so far a few times a second and at the end."""
+    chance, totals = random.Random(simulation.seed), [Totals() for _ in simulation.ways]
+    spent = dict.fromkeys(range(len(totals)), 0.0)
     began = reported = time.monotonic()
 
     def roll() -> int:
         return int(chance.random() * 6) + 1
 
-    while totals.fights < simulation.fights and (now := time.monotonic()) < began + simulation.seconds:
-        if now > reported + _REPORT_EVERY:
+    while spent and (now := time.monotonic()) < began + simulation.seconds:
+        way = min(spent, key=spent.__getitem__)
+        # One fight of a way that has not been tried may take all the time that is left.
+        if now > reported + _REPORT_EVERY or not totals[way].fights:
             reported = now
             yield totals
-        totals.add(play_out(simulation.encounter, roll, chance.choice))
+        totals[way].add(play_out(simulation.encounter, roll, chance.choice, simulation.ways[way]))
+        spent[way] += (time.monotonic() - now) / (_TIME_FOR_THE_REST if way else 1)
+        if totals[way].fights >= simulation.fights:
+            del spent[way]
     yield totals
 
 

@@ -126,3 +126,13 @@ def test_with_no_token_make_run_says_so_and_serves_the_practice_table(tmp_path):
         finally:
             process.terminate()
     assert process.returncode == 0
+
+
+def test_simulate_takes_tactics_for_each_side_and_prints_json(mano):
+    arguments = ("simulate", "Archer*3", "Archer*3", "--fights", 20, "--seed", 1, "--json", "--tactics")
+    found = json.loads(mano(*arguments, "easy, hard").stdout)
+    assert found["fights"] == sum(found["wins"].values()) + found["undecided"] == 20 and not found["timed_out"]
+    assert found["wins"]["Side 2"] >= 15 and len(found["down"]) == 6
+    for tactics in ("hard,easy,hard", "clever"):
+        result = mano(*arguments, tactics)
+        assert result.returncode == 1 and "each of the 2 sides" in result.stderr

@@ -8,7 +8,7 @@ from bot.controls.general import DetailsButton, HistoryPageButton, LogPageButton
 from bot.fight.entries import Log, LogEntry
 from bot.fight.visible import View
 from bot.render import counters, records
-from bot.render.chart import summary
+from bot.render.chart import TIME_RAN_OUT
 from bot.render.map_plan import PICTURE, weapons_lying
 from bot.render.menus.options import cost_of, name_of
 from bot.render.message import (
@@ -25,12 +25,13 @@ from bot.render.message import (
 )
 from bot.render.narration import narrate
 from bot.render.results import is_public
+from bot.render.simulated import Simulated, short_labels, summary
 from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
 from bot.render.tracker import overview, tracker_rows
 from bot.simulating.totals import Totals
 from bot.store.campaigns import Campaign
 from bot.store.fights import FightRecord
-from rules import Encounter, Fighter
+from rules import Fighter
 from rules.declaring import Prepared
 from rules.odds import Odds
 
@@ -43,7 +44,10 @@ _ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
 """The plain display goes on in further messages."""
 _NO_FIGHTS = "This campaign has had no fights that you can see. Try /spar, or as a GM /encounter new."
 _ODDS_FOOTER = "Exact, if nobody interferes. Damage and stun are averages after armor, misses included."
-_SIMULATED_PLAY = "Everyone attacks until spent and strikes back when attacked. Nobody evades, aims or retreats."
+PLAIN_PLAY, GOOD_PLAY = "Plain play", "Good play"
+_SIMULATED_PLAY = (
+    "Plain play attacks until spent and strikes back. Good play also picks its targets, joins in, covers and moves."
+)
 
 
 def status(view: View, picture: Upload | None) -> Message:
@@ -121,15 +125,16 @@ def report(view: View, log: Log) -> Message:
     return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)),),))
 
 
-def simulating(so_far: Totals) -> str:
+def simulating(so_far: list[Totals]) -> str:
     """Shown while the GM waits."""
-    return f"Simulating: {so_far.fights:,} fights so far…"
+    return f"Simulating: {sum(totals.fights for totals in so_far):,} fights so far…"
 
 
-def simulated(encounter: Encounter, totals: Totals, chart: Upload, *, cut_short: bool) -> Message:
-    """A simulation's result. It was `cut_short` if fewer fights were played than the GM asked for."""
-    lines = list(map(escape, summary(encounter, totals)))
-    if cut_short:
-        lines.append("The time limit came first. Give more seconds for more fights.")
-    card = Card(clip("\n".join(lines), CARD_LIMIT), "If this were fought out", _SIMULATED_PLAY, chart.name)
-    return Message(card=card, files=(chart,))
+def simulated(result: Simulated, chart: Upload, party: str, *, hard_foes: bool) -> Message:
+    """A simulation's result. With `hard_foes`, some of the others played well in both runs."""
+    lines = list(map(escape, summary(result, short_labels)))
+    foes = "Those on hard autoplay play well in both, and the rest plainly." if hard_foes else "The rest play plainly."
+    head = f"With plain and with good play by {bold(party)}. {foes}"
+    tail = f"\n\n{TIME_RAN_OUT}" if result.timed_out else ""
+    text = clip("\n".join([head, "", *lines]), CARD_LIMIT - len(tail)) + tail
+    return Message(card=Card(text, "If this were fought out", _SIMULATED_PLAY, chart.name), files=(chart,))

@@ -3,9 +3,11 @@
 import asyncio
 
 from bot import limits
+from bot.fight.state import FOES, PARTY, Fight
 from bot.refusals import refuse
 from bot.render.chart import draw_chart
 from bot.render.replies import reports as words
+from bot.render.simulated import Run, Simulated
 from bot.simulating.running import simulate as run_worker
 from bot.simulating.worker import Simulation
 from bot.usecases.core.permissions import require_gm
@@ -17,7 +19,7 @@ _AT_ONCE = 2
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None) -> Reply:
-    """Plays the line-up many times in a worker, and shows the GM who tends to win."""
+    """Plays the line-up many times in a worker, with plain and with good play by the party, for the GM."""
     context = await read_fight(request)
     require_gm(request, context.record.campaign)
     limits.SIMULATED_FIGHTS.check(fights)
@@ -27,17 +29,28 @@ async def simulate(request: Request, fights: int | None, seconds: int | None) ->
     running = request.app.simulating
     if request.server in running or len(running) >= _AT_ONCE:
         raise refuse("simulation-running")
+    encounter, seats = context.encounter, context.fight.seats
+    party = _party(context.fight)
+    foes = frozenset(f.id for f in encounter if f.side != party and seats[f.id].autoplay == "hard")
     simulation = Simulation(
-        context.encounter,
+        encounter,
         fights or (limits.SIMULATED_FIGHTS.high if seconds else limits.DEFAULT_SIMULATED_FIGHTS),
         seconds or DEFAULT_SECONDS,
+        ways=(foes, foes | {fighter.id for fighter in encounter if fighter.side == party}),
     )
     running.add(request.server)
     try:
         totals = await run_worker(simulation, lambda so_far: request.progress(words.simulating(so_far)))
     finally:
         running.discard(request.server)
-    if not totals.fights:
+    if not totals[0].fights:
         raise refuse("simulation-too-slow")
-    chart = await asyncio.to_thread(draw_chart, context.encounter, totals)
-    return Reply(words.simulated(context.encounter, totals, chart, cut_short=totals.fights < (fights or 0)))
+    runs = [Run(words.PLAIN_PLAY, totals[0]), Run(words.GOOD_PLAY, totals[1])]
+    result = Simulated(encounter, runs, timed_out=any(each.fights < simulation.fights for each in totals))
+    return Reply(words.simulated(result, await asyncio.to_thread(draw_chart, result), party, hard_foes=bool(foes)))
+
+
+def _party(fight: Fight) -> str:
+    """The side called Party, or else the first that has a player on it."""
+    awake = [fighter for fighter in fight.encounter if fighter.awake]
+    return min(awake, key=lambda f: (f.side != PARTY, not fight.seats[f.id].user, f.side == FOES, f.id)).side

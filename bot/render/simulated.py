@@ -1,0 +1,96 @@
+"""A simulation's result as figures, in words and as JSON."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from anyascii import anyascii
+
+from bot.render.text import percent, shorten
+from bot.simulating.totals import Totals
+from rules import Encounter
+
+_LONGEST_LABEL = 20
+_UNDECIDED = "Undecided"
+
+
+class Bar(NamedTuple):
+    """A share of the fights, and its margin of error if that is given."""
+
+    label: str
+    share: float
+    margin: float | None = None
+
+    @property
+    def figure(self) -> str:
+        """Such as "62% ± 2.1"."""
+        return percent(self.share) + ("" if self.margin is None else f" ± {self.margin * 100:.1f}")
+
+
+class Run(NamedTuple):
+    """The fights that were played in one way, under its title."""
+
+    title: str
+    totals: Totals
+
+
+class Simulated(NamedTuple):
+    """A simulation that is over. `timed_out`: the time limit came before as many fights as were wanted."""
+
+    encounter: Encounter
+    runs: list[Run]
+    timed_out: bool
+
+    def wins(self, totals: Totals) -> list[Bar]:
+        """A bar for each side, and one for the fights that nobody won."""
+        sides = self._sides()
+        outcomes: list[str | None] = [*sides, *([None] if totals.wins[None] else [])]
+        return [Bar(side or _UNDECIDED, totals.wins[side] / totals.fights, totals.margin(side)) for side in outcomes]
+
+    def falls(self, totals: Totals) -> list[Bar]:
+        """A bar for each fighter, in the encounter's order: how often it was down at the end."""
+        return [Bar(fighter.name, totals.falls[fighter.id] / totals.fights) for fighter in self.encounter]
+
+    def _sides(self) -> list[str]:
+        return list(dict.fromkeys(fighter.side for fighter in self.encounter))
+
+    def as_json(self) -> dict[str, Any]:
+        """The first run, for programs."""
+        totals = self.runs[0].totals
+        return {
+            "fights": totals.fights,
+            "wins": {side: totals.wins[side] for side in self._sides()},
+            "undecided": totals.wins[None],
+            "margins": {side: round(totals.margin(side), 4) for side in self._sides()},
+            "median_rounds": totals.rounds_at(0.5),
+            "down": {fighter.name: totals.falls[fighter.id] for fighter in self.encounter},
+            "timed_out": self.timed_out,
+        }
+
+
+def short_labels(bars: list[Bar], *, latin: bool = False) -> list[Bar]:
+    """The bars with labels that are short and still differ. Those that would not are numbered in their order."""
+    spelled = (anyascii(bar.label).strip() or "?" if latin else bar.label for bar in bars)
+    labels = [shorten(label, _LONGEST_LABEL).replace("…", "..." if latin else "…") for label in spelled]
+    alike, seen = Counter(labels), Counter[str]()
+    for n, label in enumerate(labels):
+        if alike[label] > 1:
+            seen[label] += 1
+            labels[n] = f"{label} ({seen[label]})"
+    return [bar._replace(label=label) for bar, label in zip(bars, labels, strict=True)]
+
+
+def summary(simulated: Simulated, relabel: Callable[[list[Bar]], list[Bar]] = list) -> Iterator[str]:
+    """The result as lines of plain text, with an empty one after each run but the last."""
+    for n, (title, totals) in enumerate(simulated.runs):
+        yield from [""] * bool(n)
+        lead = f"{title}, " if title else ""
+        if not totals.fights:
+            yield f"{lead}not one fight ended in time."
+            continue
+        yield f"{lead}{totals.fights:,} fights. Chance to win, with its 95% margin of error:"
+        yield from (f"{bar.label}: {bar.figure}" for bar in relabel(simulated.wins(totals)))
+        short, typical, long = (totals.rounds_at(share) for share in (0.1, 0.5, 0.9))
+        yield f"Typical length in rounds: {typical} (8 fights in 10 take {short} to {long})."
+        falls = sorted(relabel(simulated.falls(totals)), key=lambda bar: -bar.share)
+        yield "Down at the end: " + ", ".join(f"{bar.label} {bar.figure}" for bar in falls)
