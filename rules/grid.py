@@ -36,6 +36,9 @@ class Allowance(NamedTuple):
     def times(self, factor: float) -> "Allowance":
         return Allowance(*(metres * factor for metres in self))
 
+    def at_most(self, limit: float) -> "Allowance":
+        return Allowance(*(min(metres, limit) for metres in self))
+
     def less(self, spent: float) -> "Allowance":
         return Allowance(*(max(0.0, metres - spent) for metres in self))
 

@@ -16,6 +16,8 @@ from rules.state import Action, Encounter, Fighter
 NO_MOVE = Allowance(0, 0, 0, 0)
 STRUGGLE = 1
 """Metres, which come to one square."""
+NEARBY = 10
+"""Most moves are no longer than this, so one who could go much further has these metres searched first."""
 
 
 class Goal(NamedTuple):
@@ -86,7 +88,12 @@ def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
         return True
     if too_far(fighter, goal):
         return False
-    return any(goal.met_from(grid, square) for square in reachable(e, fighter, allowance(e, fighter)))
+    searches = (reachable(e, fighter, metres) for metres in _nearby_first(allowance(e, fighter)))
+    return any(goal.met_from(grid, square) for within in searches for square in within)
+
+
+def _nearby_first(metres: Allowance) -> tuple[Allowance, ...]:
+    return (metres.at_most(NEARBY), metres) if max(metres) > NEARBY else (metres,)
 
 
 def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowance, goal: Goal | None) -> Route | None:
@@ -94,6 +101,10 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
     assert e.grid is not None
     if not action.says_where:
         return approach(e, fighter, goal, metres) if goal else None
+    if action.square is not None and max(metres) > NEARBY:
+        route = reachable(e, fighter, metres.at_most(NEARBY)).get(action.square)
+        if route and (goal is None or goal.met_from(e.grid, action.square)):
+            return route if route.length else None
     within = reachable(e, fighter, metres)
     if action.square is not None:
         end = _check_square(e, e.grid, fighter, action.square, within)
@@ -120,9 +131,10 @@ def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, o
     assert e.grid is not None
     if goal.met_from(e.grid, where_is(fighter)):
         return None
-    within = reachable(e, fighter, metres, one_square=one_square)
-    if best := _nearest_meeting(e.grid, fighter, goal, within):
-        return within[best]
+    for searched in _nearby_first(metres):
+        within = reachable(e, fighter, searched, one_square=one_square)
+        if best := _nearest_meeting(e.grid, fighter, goal, within):
+            return within[best]
     raise _out_of_reach(e, fighter, goal, within)
 
 

@@ -101,7 +101,8 @@ def allowed(attempt: Attempt) -> Prepared | None:
         return None
     if e.grid and deed.goal:
         goal = deed.goal(attempt)
-        if not (goal.met_from(e.grid, action.square) if action.square else can_meet(e, actor, goal)):
+        square = action.square or (actor.square if deed.uses_weapon and weapon.slot == "second" else None)
+        if not (goal.met_from(e.grid, square) if square else can_meet(e, actor, goal)):
             return None
     try:
         return prepare_attempt(attempt)

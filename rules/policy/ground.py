@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.deeds.melee import RUN_UP, charge_bonus
 from rules.deeds.missiles import range_penalty
 from rules.grid import SLACK, Route
-from rules.movement import NO_MOVE, Goal, allowance, charged, reachable, where_is
+from rules.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reachable, where_is
 from rules.policy.builds import Way
 from rules.policy.outlook import ONE_PIP, Outlook
 from rules.policy.wayfinding import metres_to_go, pace_of
@@ -18,6 +18,8 @@ from rules.state import Fighter
 CAUTION = 0.3
 """How much of the harm that could reach a square counts against standing there."""
 _SQUARES_WEIGHED = 24
+_SMALL_MAP = 400
+"""In squares."""
 _CLOSE_FOR_THE_SECOND = 0.7
 """How much of a blow with the second weapon it is worth to stand where that reaches."""
 _LONGEST_CHASE = 4
@@ -51,12 +53,16 @@ def reach_of(weapon: Weapon) -> float:
 
 
 class Ground:
-    """The squares within the move of the outlook's fighter."""
+    """The squares within the move of the outlook's fighter. On a large map, only those nearby unless `all_of_them`."""
 
-    def __init__(self, outlook: Outlook) -> None:
+    def __init__(self, outlook: Outlook, *, all_of_them: bool = False) -> None:
         assert outlook.e.grid is not None
         self.outlook, self.me, self.grid, self.here = outlook, outlook.me, outlook.e.grid, where_is(outlook.me)
         self.metres = allowance(outlook.e, self.me)
+        is_large = self.grid.width * self.grid.height > _SMALL_MAP
+        self.is_partial = is_large and max(self.metres) > NEARBY and not all_of_them
+        if self.is_partial:
+            self.metres = self.metres.at_most(NEARBY)
         self._worths: dict[Square, float] = {}
         self._footings: dict[tuple[int, float, bool, bool], Sequence[Footing]] = {}
 

@@ -33,6 +33,8 @@ def act(e: Encounter, fighter: Fighter) -> Prepared | None:
         return None
     ground = Ground(outlook) if e.grid else None
     choices = list(_attacks(outlook, ground))
+    if ground and ground.is_partial and not choices:
+        choices = list(_attacks(outlook, ground := Ground(outlook, all_of_them=True)))
     in_reach = ground is None or any(not choice.second for choice in choices) or _has_a_line(outlook, ground)
     choices += readyings(outlook, ground, out_of_reach=not in_reach)
     choices = [choice for choice in choices if choice.worth > 0]
@@ -58,9 +60,11 @@ def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
 def in_formation(e: Encounter, fighter: Fighter) -> Prepared | None:
     """The attack that is worth making on an ally's turn, if there is one."""
     outlook = Outlook(e, fighter)
-    if not outlook.enemies:
+    ground = Ground(outlook) if e.grid else None
+    # A plan is checked again with all the others of its exchange, which for long moves would take too long at once.
+    if not outlook.enemies or (ground and ground.is_partial):
         return None
-    choices = list(strikes(outlook, Ground(outlook) if e.grid else None))
+    choices = list(strikes(outlook, ground))
     return _first_legal(outlook, _by_gain(fighter, choices, _later(outlook).times(PATIENCE_IN_FORMATION)))
 
 

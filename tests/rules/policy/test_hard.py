@@ -261,3 +261,9 @@ def test_whatever_the_sheets_all_that_it_chooses_is_legal_and_every_turn_ends(se
                 chosen.attempt.target.awake and chosen.attempt.target.side != e.holder.side
             )
             e = do(c.Declare(e.turn, chosen.attempt.action) if chosen else c.EndTurn(e.turn))
+
+
+def test_a_swift_flier_on_a_large_map_strikes_however_far_off_its_enemy_is():
+    for far in ("H1", "AN20"):
+        g = Game([sheet("Ash", flying=60)], ["Bo"], rows=["." * 40] * 20, Ash="A1", Bo=far)
+        assert hard.act(g.e, g["Ash"]).attempt.target.name == "Bo"
