@@ -4,6 +4,8 @@ Every action is a quick attack on a target drawn at random, made in the fewest t
 answered in 5 s: with Strike by whoever is called on, and by a bystander with Only if attacked, or else Pass. One player
 never does anything, and the GM ends that player's turns by button. It knows the screens of release 1.0.0 too.
 
+With autoplayed foes the bot chooses their actions, and a turn limit ends the absent player's turns.
+
 python -m benchmarks.pace
 """
 
@@ -21,7 +23,7 @@ from bot.demo.server import SimulatedServer, open_server
 
 PLAYERS, ABSENT = ("Ash", "Bo", "Cy", "Di"), "Di"
 ROUNDS, THINKING = 3, 5
-MOST_TAPS, MOST_WORDS = 0.6, 0.4
+MOST_TAPS, MOST_WORDS, MOST_TAPS_WITH_AUTOPLAY = 0.6, 0.4, 0.3
 """The targets, as shares of release 1.0.0's figures."""
 # Sturdy enough that everyone lasts the three rounds.
 _SHEET = {"health": 60, "weapons": [{"name": "Sword", "combat": 4, "power": 4, "sharpness": "sharp"}]}
@@ -37,6 +39,8 @@ class Evening(NamedTuple):
     """How often the control that was needed next was anywhere else."""
     menus_left: int
     """The GM's private messages that still have controls at the end."""
+    gms_taps: int | None = None
+    """Not counted for release 1.0.0."""
 
 
 RELEASE_1_0_0 = {None: Evening(44, 275, 4408, 240, 20, 27), "strike-back": Evening(44, 173, 4357, 0, 19, 0)}
@@ -61,7 +65,7 @@ def _words(message: discord.Message) -> int:
 
 
 class CountingTable(SimulatedServer):
-    async def seat(self, mode: str | None) -> None:
+    async def seat(self, mode: str | None, autoplay: str | None) -> None:
         self.counts: Counter[str] = Counter()
         self.onlooker = self.member("Onlooker")
         self.players = {name: self.member(name) for name in PLAYERS}
@@ -75,15 +79,18 @@ class CountingTable(SimulatedServer):
             await (
                 self.do(who, "encounter add", character=name, count=7) if who is self.gm else self.click(who, "Join")
             )
+        if autoplay:
+            await self.do(self.gm, "gm set", character="Raider (all)", autoplay=autoplay)
+            await self.do(self.gm, "encounter settings", turn_limit="1m")
         await self.click(self.gm, "Start")
         self.counts.clear()
 
     async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
-        self.counts["taps"] += 1
+        self.counts.update(taps=1, gm=who is self.gm)
         return await super().click(who, label)
 
     async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
-        self.counts["taps"] += 2
+        self.counts.update(taps=2, gm=2 * (who is self.gm))
         return await super().choose(who, placeholder, label)
 
     @property
@@ -101,6 +108,13 @@ class CountingTable(SimulatedServer):
         assert tracker is not None
         round, holder = str(tracker.embeds[0].title).split(" · ")
         return int(round.removeprefix("Round ")), holder.removesuffix("'s turn")
+
+    async def exchanges(self) -> int:
+        """How many there have been, those that the bot began included."""
+        response = (await self.do(self.gm, "encounter export")).response
+        assert response is not None
+        steps = json.loads(await response.attachments[0].read())["steps"]
+        return sum(event["kind"] == "closed" for step in steps for event in step["events"])
 
     async def sit_out_the_window(self) -> None:
         seconds = 0
@@ -145,13 +159,15 @@ class CountingTable(SimulatedServer):
         await self.choose(who, f"Attack {target}", "Quick attack")
 
 
-async def evening(mode: str | None) -> Evening:
+async def evening(mode: str | None, autoplay: str | None = None) -> Evening:
     chance, targets = random.Random(1), random.Random(2)
     async with open_server(CountingTable, lambda: chance.randint(1, 6)) as table:
-        await table.seat(mode)
+        await table.seat(mode, autoplay)
         while (now := table.round_and_holder())[0] <= ROUNDS:
             holder = now[1]
-            if holder == ABSENT:
+            if autoplay and (holder == ABSENT or holder not in PLAYERS):
+                await table.env.advance_time(1)
+            elif holder == ABSENT:
                 await table.end_the_absent_players_turn()
             elif holder in PLAYERS:
                 await table.attack(table.players[holder], f"Raider {targets.randint(1, 7)}")
@@ -160,13 +176,14 @@ async def evening(mode: str | None) -> Evening:
             await table.sit_out_the_window()
         counts, words = table.counts, sum(map(_words, table.public))
         menus = sum(bool(message.components) for message in table.private(table.gm))
-        return Evening(counts["exchanges"], counts["taps"], words, counts["seconds"], counts["elsewhere"], menus)
+        exchanges = await table.exchanges() if autoplay else counts["exchanges"]
+        return Evening(exchanges, counts["taps"], words, counts["seconds"], counts["elsewhere"], menus, counts["gm"])
 
 
 def report(mode: str | None, now: Evening, then: Evening) -> bool:
     print(f"\nReactions: {mode or 'the defaults'}\n{'':6}", *Evening._fields)
     for label, figures in (("1.0.0", then), ("now", now)):
-        print(f"{label:6}", *(f"{n:{len(field)}}" for field, n in figures._asdict().items()))
+        print(f"{label:6}", *(f"{'' if n is None else n:>{len(field)}}" for field, n in figures._asdict().items()))
     taps, words = now.taps / then.taps, now.words / then.words
     checks = {
         "the same number of exchanges": now.exchanges == then.exchanges,
@@ -175,6 +192,24 @@ def report(mode: str | None, now: Evening, then: Evening) -> bool:
         "no more waiting": now.seconds_waited <= then.seconds_waited,
         "the next control is always on the last message": not now.not_on_last_message,
     }
+    return _all_met(checks)
+
+
+def report_autoplay(level: str, now: Evening, then: Evening) -> bool:
+    print(f"\nFoes autoplayed at {level}, with the default reactions\n{'':6}", *Evening._fields)
+    print(f"{'now':6}", *(f"{n:{len(field)}}" for field, n in now._asdict().items()))
+    taps = now.taps / then.taps
+    return _all_met(
+        {
+            f"{taps:.2f} times 1.0.0's taps; target: at most {MOST_TAPS_WITH_AUTOPLAY}": taps
+            <= MOST_TAPS_WITH_AUTOPLAY,
+            "no tap by the GM": not now.gms_taps,
+            "the next control is always on the last message": not now.not_on_last_message,
+        }
+    )
+
+
+def _all_met(checks: dict[str, bool]) -> bool:
     for check, met in checks.items():
         print(f"{'ok' if met else 'MISSED'}: {check}")
     return all(checks.values())
@@ -182,6 +217,7 @@ def report(mode: str | None, now: Evening, then: Evening) -> bool:
 
 async def main() -> int:
     met = [report(mode, await evening(mode), then) for mode, then in RELEASE_1_0_0.items()]
+    met += [report_autoplay(level, await evening(None, level), RELEASE_1_0_0[None]) for level in ("easy", "hard")]
     return 0 if all(met) else 1
 
 

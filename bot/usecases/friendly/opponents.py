@@ -14,8 +14,8 @@ from rules import Sheet
 from rules.policy.matching import advantage
 from rules.state import MAX_FIGHTERS
 
-PARTYS_ADVANTAGE = 1.6
-"""What foes are fitted to. A party that plays as well as they do then wins about three fights in four."""
+PARTYS_ADVANTAGE = 1.9
+"""What foes are fitted to, so that a newcomer wins more often than not. `benchmarks.autoplay` measures how often."""
 _NEAR_ENOUGH = 1.25
 _MOST_FOR_EACH = 3
 

@@ -1,0 +1,148 @@
+"""How well the bot plays, what its thinking costs, and how fair the foes are that a spar fits to a hero.
+
+python -m benchmarks.autoplay [strength] [cost] [spars]
+"""
+
+import random
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from statistics import mean, median, quantiles
+
+from bot.content import ARENAS
+from bot.fight import play_on
+from bot.fight.draft import Draft
+from bot.fight.state import Fight, Seat
+from bot.files import ready_sheets
+from bot.hosting.running import tune_interpreter
+from bot.simulating.line_up import line_up
+from bot.usecases.friendly.opponents import fitted
+from rules import Encounter, apply, may_answer
+from rules import commands as c
+from rules.grid import Grid
+from rules.policy import hard
+from rules.policy.teamwork import announcements
+from rules.simulation import play_out
+
+FIGHTS = 200
+LEAST_ON_AVERAGE, LEAST_IN_ANY = 0.7, 0.5
+MEDIAN_DECISION = 0.020
+TUNED_ON = (
+    "Duelist, Shieldbearer, Pikeman, Berserker",
+    "Quickblade, Ironclad, Archer",
+    "Pistoleer, Wrestler, Skyrider, Pearl diver",
+    "Bandit*3, Bandit archer*2",
+    "Wolf*3",
+    "Ogre, Goblin*4",
+    "Troll, Harpy, Skeleton, Zombie",
+    "Town guard*2, Black knight",
+    "Skeleton*3",
+    "Archer*3",
+    "Ironclad, Crocodile, Ogre",
+    "Giant rat*5",
+)
+"""The parties that the policy's constants were chosen with. As many again are drawn at random."""
+
+
+def share_won(e: Encounter, side: str, hard_sides: set[str], fights: int, chance: random.Random) -> float:
+    ids = {fighter.id for fighter in e if fighter.side in hard_sides}
+    return mean(play_out(e, lambda: chance.randint(1, 6), chance.choice, ids).winner == side for _ in range(fights))
+
+
+def strength() -> bool:
+    chance, names = random.Random(1), [ready.sheet.name for ready in ready_sheets.everyone()]
+    drawn = [", ".join(chance.choices(names, k=chance.randint(3, 5))) for _ in TUNED_ON]
+    print(f"Fights that hard wins against easy with the same party, of {FIGHTS}, half of them from each side:")
+    shares: dict[str, list[float]] = defaultdict(list)
+    for n, party in enumerate((*TUNED_ON, *drawn)):
+        arena, row = list(ARENAS)[n % len(ARENAS)], []
+        for ground in (None, arena):
+            e = line_up([party, party], [], ground)
+            row.append(mean(share_won(e, side, {side}, FIGHTS // 2, chance) for side in ("Side 1", "Side 2")))
+            shares[f"{'tuned on' if party in TUNED_ON else 'drawn'}, {'arena' if ground else 'no map'}"].append(row[-1])
+        print(f"  {row[0]:4.0%} with no map, {row[1]:4.0%} on {arena:10} {party}", flush=True)
+    shares["all"] = [share for group in shares.values() for share in group]
+    for group, found in shares.items():
+        print(f"{group}: mean {mean(found):.0%}, worst {min(found):.0%}, best {max(found):.0%}")
+    print(f"Targets: a mean of {LEAST_ON_AVERAGE:.0%}, and none below {LEAST_IN_ANY:.0%}")
+    return mean(shares["all"]) >= LEAST_ON_AVERAGE and min(shares["all"]) >= LEAST_IN_ANY
+
+
+def decisions(e: Encounter, chance: random.Random) -> Iterator[tuple[str, float]]:
+    """Plays hard against hard, and yields the kind and the CPU seconds of each decision."""
+
+    def do(command: c.Command) -> Encounter:
+        return apply(e, command, lambda: chance.randint(1, 6))[0]
+
+    e = do(c.Start())
+    while not e.decided and e.round <= 10:
+        if e.exchange is None:
+            for id in (fighter.id for fighter in e if fighter.awake):
+                for command in announcements(e, e[id]):
+                    e = do(command)
+        fighter, kind = (may_answer(e)[0], "in a window") if e.exchange else (e[e.turn or 0], "on its turn")
+        began = time.process_time()
+        chosen = (hard.answer if e.exchange else hard.act)(e, fighter)
+        yield kind, time.process_time() - began
+        declined = c.Pass(fighter.id) if e.exchange else c.EndTurn(fighter.id)
+        e = do(c.Declare(fighter.id, chosen.attempt.action) if chosen else declined)
+
+
+def holds_of_the_loop(e: Encounter, steps: int, chance: random.Random) -> tuple[float, float]:
+    """With everyone autoplayed: the longest stretch of CPU without giving way, and the longest whole step."""
+    fight = Fight("Battle", 1, e, {fighter.id: Seat(fighter.name, autoplay="hard") for fighter in e})
+    longest = longest_step = 0.0
+    for seq in range(1, steps + 1):
+        draft = Draft(fight, seq, 2 * seq, lambda: chance.randint(1, 6))
+        if seq == 1:
+            draft.apply(c.Start())
+        marks = [time.process_time(), *(time.process_time() for _ in play_on.moves(draft))]
+        play_on.wrap_up(draft)
+        marks.append(time.process_time())
+        longest = max(longest, *(after - before for before, after in pairwise(marks)))
+        longest_step, fight = max(longest_step, marks[-1] - marks[0]), draft.fight
+    return longest, longest_step
+
+
+def cost() -> bool:
+    chance, seconds = random.Random(1), defaultdict(list)
+    for arena in ARENAS:
+        e = line_up(["Duelist, Archer, Skyrider, Pikeman", "Bandit*3, Bandit archer*2, Wolf, Harpy"], [], arena)
+        for kind, spent in (decision for _ in range(10) for decision in decisions(e, chance)):
+            seconds[kind].append(spent)
+    print(f"CPU for a decision of hard, 4 against 7 on each arena (target: a median of {MEDIAN_DECISION * 1000:g} ms):")
+    for kind, found in seconds.items():
+        figures = f"median {median(found) * 1000:.1f} ms, 99% within {quantiles(found, n=100)[-1] * 1000:.1f}"
+        print(f"  {kind}: {figures}, of {len(found):,}")
+    print("30 against 30 on 52 by 52, all on hard, for 60 steps (longest hold of the event loop; longest step):")
+    army = "Duelist*6, Archer*6, Skyrider*6, Wolf*6, Pikeman*6"
+    ordinary = apply(line_up([army, army], [], None), c.SetMap(Grid.blank(52, 52)), int)[0]
+    swift = {f.id: f.but(sheet=replace(f.sheet, speed=12, stride=30, flying=100), unused=12) for f in ordinary}
+    for label, e in (("ready-made sheets", ordinary), ("speed 12, flying 100", ordinary.but(fighters=swift))):
+        hold, step = holds_of_the_loop(e, 60, chance)
+        print(f"  {label}: {hold * 1000:.0f} ms; {step * 1000:.0f} ms")
+    return all(median(found) <= MEDIAN_DECISION for found in seconds.values())
+
+
+def spars() -> bool:
+    chance = random.Random(1)
+    print("Spars won against hard foes fitted to the hero, of 4 times 50, with plain and with good play:")
+    totals = []
+    for name, hero in ready_sheets.HEROES.items():
+        foes = [f"{sheet.name}*{count}" for sheet, count in (fitted([hero.sheet], None, None, n) for n in range(4))]
+        fights = [line_up([name, foe], [], None) for foe in foes]
+        sides = ({"Side 2"}, {"Side 1", "Side 2"})
+        totals.append([mean(share_won(e, "Side 1", hard_sides, 50, chance) for e in fights) for hard_sides in sides])
+        print(f"  {name:14}{totals[-1][0]:4.0%} {totals[-1][1]:4.0%}  {', '.join(dict.fromkeys(foes))}", flush=True)
+    print(f"  {'mean':14}{mean(plain for plain, _ in totals):4.0%} {mean(good for _, good in totals):4.0%}")
+    return True
+
+
+if __name__ == "__main__":
+    tune_interpreter()
+    parts = {"strength": strength, "cost": cost, "spars": spars}
+    met = [parts[name]() for name in sys.argv[1:] or parts]
+    sys.exit(0 if all(met) else 1)
