@@ -45,7 +45,8 @@ def moves(draft: Draft) -> Iterator[None]:
                 return
         else:
             yield from _autoplay_announces(draft)
-            if not _run_turn(draft):
+            # Letting go of a hold may have ended the turn, and a formation may have opened the next.
+            if not (draft.encounter.exchange or _run_turn(draft)):
                 return
         yield
 

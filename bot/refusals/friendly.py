@@ -11,6 +11,11 @@ WORDINGS = {
         "This {kind} has already begun",
         "Wait for its end, or call for a /spar or /duel in another channel or thread.",
     ),
+    "ending-a-friendly": Wording(
+        Forbidden, None,
+        "Only a GM ends a fight, and a {kind} needs no ending",
+        "Its players leave it with /encounter leave, and once it is decided the next fight takes its place.",
+    ),
     "no-rematch-yet": Wording(Stale, None, "This fight is not decided", "/status shows it, with buttons that work."),
     "not-in-the-friendly": Wording(Forbidden, None, "You are not in this {kind}"),
     "not-challenged": Wording(Forbidden, None, "Only the one who is challenged answers"),

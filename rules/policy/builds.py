@@ -127,13 +127,13 @@ def _steps(sheet: Sheet) -> tuple[tuple[int, float], ...]:
     return (*sorted((at, n / whole) for at, n in lost.items() if at < sheet.health), (sheet.health, 1.0))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def share_lost(build: Build, damage: int) -> float:
     """What that total damage has taken away."""
     return max((share for at, share in build.steps if at <= damage), default=0)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def share_of_harm(build: Build, damage: int, harm: int) -> float:
     """What so much harm takes from a fighter with that total damage, the way toward its next steps included."""
     end, before = damage + harm, share_lost(build, damage)
@@ -147,7 +147,7 @@ def share_of_harm(build: Build, damage: int, harm: int) -> float:
     return FINISHED_STEPS * share_lost(build, end) + (1 - FINISHED_STEPS) * lost - before
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def blow(target: Build, damage: int, stunned: bool, margin: int, force: Force) -> tuple[float, float]:
     """The share that a blow takes on average, and the chance that it fells the target.
 
@@ -174,7 +174,7 @@ def upkeep(way: Way) -> float:
     return 1
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def rates(attacker: Build, target: Build, damage: int) -> Rates:
     """The shares that the attacker's best attacks take, in the long run."""
     quick = powerful = second = 0.0
@@ -189,7 +189,7 @@ def rates(attacker: Build, target: Build, damage: int) -> Rates:
     return Rates(quick, powerful, second)
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=4096)
 def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> float:
     """The share that a round of the attacker's actions takes, given the total damage of each."""
     sheet = attacker.sheet
@@ -198,7 +198,7 @@ def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> 
     return rates(attacker, target, damage).of_counters(sheet.speed, actions, True, powerful) / sheet.slow
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def threat(attacker: Build, opponents: tuple[Build, ...]) -> float:
     """The share that the attacker, unhurt, takes in a round from one of the opponents, on average."""
     return sum(in_a_round(attacker, 0, other, 0) for other in opponents) / len(opponents)

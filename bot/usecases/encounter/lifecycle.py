@@ -31,6 +31,9 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         require_permissions(request)
+        if not campaign.had_gm:
+            # Nobody is asked to be the GM only to be refused.
+            await occupant(request)
         if first_gm := offer_to_be_gm(request, campaign):
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
@@ -85,7 +88,10 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 @may_ask("end-encounter")
 async def end(request: Request) -> Reply:
     """Ends the encounter and posts its report. It asks first if the fight is not decided."""
-    async with take_step(request, gm=True, even_if_blocked=True) as step:
+    async with take_step(request, even_if_blocked=True) as step:
+        if step.fight.friendly and not step.is_gm:
+            raise refuse("ending-a-friendly", kind=step.fight.friendly.kind)
+        step.act_as_gm()
         if not step.encounter.decided and step.encounter.order:
             request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
         step.end()

@@ -107,6 +107,10 @@ async def rematch(request: Request) -> Reply:
     async with _opening(request, friendly, fight.encounter.grid, fight.window_seconds) as step:
         _require_a_free_opponent(step, friendly.invited or 0)
         everyone = await step.sheets()
+        known = dict(opponents.foes_for(everyone, gm=step.is_gm))
+        if friendly.foe and friendly.foe not in known:
+            friendly = friendly.but(foe=None, count=None)
+        step.draft.set(friendly=friendly.but(ally=friendly.ally if friendly.ally in known else None))
         copies.seat_caller(step, copies.as_before(step, fight.players[user].sheet.name, everyone))
         if friendly.kind == "spar" and not friendly.friends:
             await entering.begin(step)

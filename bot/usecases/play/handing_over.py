@@ -20,6 +20,6 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
             fighters = step.choose(character)
         if step.fight.friendly and level == "off" and not all(step.fight.seats[f.id].user for f in fighters):
             raise refuse("nobody-else-to-play-it")
-        step.audited = not all(map(step.is_mine, fighters))
+        step.audited = any(step.fight.seats[fighter.id].user != request.user for fighter in fighters)
         autoplay.set_level(step.draft, fighters, level)
     return Reply(words.autoplay_is_stopped(step.fight, level), if_nothing_else=words.autoplay_set(fighters, level))

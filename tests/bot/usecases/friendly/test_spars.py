@@ -191,3 +191,25 @@ def test_a_stronger_or_larger_party_gets_more_to_fight_and_not_always_the_same()
     assert fitted([duelist], goblin, None, 0)[1] < fitted([duelist] * 3, goblin, None, 0)[1]
     assert len({fitted([duelist], None, None, variety) for variety in range(4)}) > 1
     assert fitted([duelist], None, 3, 0)[1] == 3
+
+
+async def test_a_player_who_tries_to_end_it_or_open_another_is_told_the_way_out(t):
+    await t.do("Ash", "spar")
+    assert "/encounter leave" in await t.refusal("Ash", "encounter end")
+    assert "Yield" in await t.refusal("Ash", "encounter new")
+
+
+async def test_a_rematch_against_a_sheet_that_has_gone_gets_fitted_foes(t):
+    await t.upload("Bo", sheet("Bo"))
+    await t.do("Ash", "spar", foe="Bo", ally="Bo")
+    await t.click("Ash", "Yield")
+    await t.confirm("Bo", "character delete", character="Bo")
+    await t.tap("Ash", "Rematch")
+    assert await t.phase() == "turn" and not any(name.startswith("Bo") for name in await fighters(t))
+
+
+async def test_a_gm_can_simulate_it_in_mid_fight(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("Ash", "spar", foe="Ogre", ally="Archer", arena="Ruins")
+    await t.wait(2)
+    assert "Good play, 3 fights" in await t.do("GM", "encounter simulate", fights=3)
