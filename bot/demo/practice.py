@@ -2,15 +2,21 @@
 
 import asyncio
 import contextlib
+import logging
 import signal
-import time
 import webbrowser
+from collections.abc import AsyncIterator
 
 import simcord
 
+from bot.demo.live import LiveEnv, LivePreview
 from bot.demo.server import HEROES, SimulatedServer, open_server
+from bot.errors import HostError
 
-_POLL_EVERY = 0.5
+log = logging.getLogger(__name__)
+HINT = "You are Player 1. Press a ⚔️ button to attack, or type / for commands."
+_TICK = 0.1
+_PAUSE_AFTER_AN_ERROR = 1
 _WELCOME = f"""The practice table is at
 
     {{url}}
@@ -19,31 +25,52 @@ You are Player 1, who has the {HEROES[0]}. Press a ⚔️ button to attack, or t
 The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is kept. Ctrl-C ends it."""
 
 
+async def set_the_scene(server: SimulatedServer) -> list[simcord.MemberActor]:
+    """Starts the opening fight. Returns the members that the page can switch between, the newcomer first."""
+    players = await server.fill_a_lobby()
+    await server.click(server.gm, "Start")
+    return [*players, server.gm]
+
+
 async def serve(port: int, *, open_browser: bool) -> None:
     """Sets up a fight, and serves it in a browser until the page is closed or the process is told to stop."""
-    async with open_server(SimulatedServer) as server:
-        viewers = [*await server.fill_a_lobby(), server.gm]
-        await server.click(server.gm, "Start")
-        async with server.env.preview(server.channel, viewers=viewers, layout="channel", port=port or None) as preview:
-            print(_WELCOME.format(url=preview.url), flush=True)
-            if open_browser:
-                asyncio.get_running_loop().run_in_executor(None, webbrowser.open, preview.url)
-            over = asyncio.ensure_future(preview.wait_closed())
-            for number in (signal.SIGTERM, signal.SIGINT):
-                with contextlib.suppress(NotImplementedError):
-                    asyncio.get_running_loop().add_signal_handler(number, over.cancel)
-            await _keep_up(server.env, preview, over)
+    async with open_table(port) as preview:
+        loop, over = asyncio.get_running_loop(), asyncio.ensure_future(preview.wait_closed())
+        for number in (signal.SIGTERM, signal.SIGINT):
+            with contextlib.suppress(NotImplementedError):
+                loop.add_signal_handler(number, over.cancel)
+        print(_WELCOME.format(url=preview.url), flush=True)
+        if open_browser:
+            loop.run_in_executor(None, webbrowser.open, preview.url)
+        await asyncio.wait([over])
 
 
-async def _keep_up(env: simcord.Env, preview: "simcord.Preview", over: asyncio.Future[None]) -> None:
-    """Keeps simcord's clock, which stands still between timers, at the real time, and shows what timers do."""
-    began, began_there, shown = time.monotonic(), env.now(), len(env.http_requests)
-    while not (await asyncio.wait([over], timeout=_POLL_EVERY))[0]:
-        behind = time.monotonic() - began - (env.now() - began_there).total_seconds()
-        # It refuses while the page's own action is running, and the next glance will do.
-        with contextlib.suppress(simcord.SetupError):
-            if behind >= 1:
-                await env.advance_time(behind)
-            if len(env.http_requests) != shown:
-                await preview.refresh()
-                shown = len(env.http_requests)
+@contextlib.asynccontextmanager
+async def open_table(port: int = 0) -> AsyncIterator[LivePreview]:
+    """The opening fight, served on loopback with its clock running."""
+    async with open_server(SimulatedServer, env_kind=LiveEnv) as server, contextlib.AsyncExitStack() as stack:
+        assert isinstance(server.env, LiveEnv)
+        preview = LivePreview(server.env, server.channel, await set_the_scene(server), HINT, port)
+        try:
+            await stack.enter_async_context(preview)
+        except (simcord.SetupError, OverflowError) as error:
+            if not isinstance(cause := error.__cause__ or error, OSError | OverflowError):
+                raise
+            raise HostError(f"Port {port} could not be used: {cause}") from error
+        clock = asyncio.create_task(_keep_time(preview))
+        try:
+            yield preview
+        finally:
+            clock.cancel()
+            await asyncio.wait([clock])
+
+
+async def _keep_time(preview: LivePreview) -> None:
+    """Runs the table's clock until it is cancelled. A tick that fails is made up for by the next."""
+    while True:
+        await asyncio.sleep(_TICK)
+        try:
+            await preview.tick()
+        except Exception:
+            log.exception("The practice table's clock missed a tick.")
+            await asyncio.sleep(_PAUSE_AFTER_AN_ERROR)

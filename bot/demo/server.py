@@ -70,12 +70,17 @@ AnyServer = TypeVar("AnyServer", bound=SimulatedServer)
 
 
 @asynccontextmanager
-async def open_server(kind: type[AnyServer], roll: Roll | None = None) -> AsyncIterator[AnyServer]:
+async def open_server(
+    kind: type[AnyServer], roll: Roll | None = None, env_kind: type[simcord.Env] = simcord.Env
+) -> AsyncIterator[AnyServer]:
     """Starts the bot on a simulated server, with a database that is thrown away afterwards."""
     with TemporaryDirectory() as folder:
         client = create_bot(f"sqlite:///{folder}/practice.db", roll=roll)
-        async with simcord.run(client) as env:
-            try:
+        env = env_kind(client)
+        await env.start()
+        try:
+            with env.time_context():
                 yield kind(env)
-            finally:
-                await client.close()
+        finally:
+            await client.close()
+            await env.shutdown()

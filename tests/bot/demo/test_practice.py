@@ -1,0 +1,135 @@
+"""The practice table over plain HTTP, as its page speaks to it."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import aiohttp
+import simcord
+
+from bot.demo.practice import open_table
+from bot.demo.taps import controls_in
+
+PATIENCE = 60
+
+
+class Tab:
+    """What one browser tab sends. It acts on the snapshot that it last fetched, however old that is."""
+
+    def __init__(self, http, seen):
+        self.http, self.seen, self.sequence = http, seen, 0
+        self.headers = {"X-Simcord-Context": seen["context"]["id"]}
+
+    async def get(self, path):
+        async with self.http.get(path, headers=self.headers) as response:
+            return await response.json()
+
+    async def look(self):
+        self.seen = await self.get("/api/state")
+        return str(self.seen["messages"])
+
+    async def wait_for(self, text):
+        async with asyncio.timeout(PATIENCE):
+            while text not in await self.look():
+                await asyncio.sleep(0.05)
+
+    async def act(self, kind, **fields):
+        body = {
+            "protocol_version": 3,
+            "sequence": self.sequence + 1,
+            "request_id": f"request {self.sequence}",
+            "generation": self.seen["context"]["generation"],
+            "bot_generation": self.seen["botGeneration"],
+            "published_revision": self.seen["publishedRevision"],
+            "kind": kind,
+        }
+        async with self.http.post("/api/action", json=body | fields, headers=self.headers) as response:
+            receipt = await response.json()
+        self.sequence = receipt["expectedSequence"]
+        return receipt
+
+    async def command(self, name, **options):
+        entry = next(entry for entry in (await self.get("/api/commands"))["entries"] if entry["invocation"] == name)
+        which = {"command_id": entry["commandId"], "schema_fingerprint": entry["schemaFingerprint"]}
+        return await self.act("run_command", **which, path=entry["path"], options=options)
+
+    def control(self, words):
+        """The newest control whose label or placeholder has those words."""
+        controls = reversed(controls_in(self.seen).values())
+        return next(item for item in controls if words in (item.get("label") or item.get("placeholder")))
+
+    async def tap(self, words, kind="click", **fields):
+        key = self.control(words)["control_key"]
+        return await self.act(kind, control_key=key, target_id=key.split(":")[1], **fields)
+
+
+@asynccontextmanager
+async def tabs(*names):
+    """A practice table, with a tab open for each of those viewers."""
+    async with open_table() as preview:
+        address, capability = preview.url.split("/#")
+        async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": capability}) as http:
+            ids, opened = {viewer.name: viewer.id for viewer in preview.viewers}, []
+            for name in names:
+                response = await http.post("/api/pages", json={"viewer_id": ids[name]}, raise_for_status=True)
+                opened.append(Tab(http, await response.json()))
+            yield preview, *opened
+
+
+def arrived(receipt):
+    return receipt["dispatched"] and receipt["settlement"] == "settled"
+
+
+async def test_actions_of_two_pages_and_the_clock_take_turns():
+    async with tabs("Player 1", "GM") as (preview, player, gm):
+        for _ in range(5):
+            first, _, second, _ = await asyncio.gather(
+                player.command("roll"), preview.tick(), gm.command("roll"), preview.tick()
+            )
+            assert arrived(first) and arrived(second)
+
+
+async def test_a_tap_finds_its_button_on_a_message_that_was_posted_again():
+    async with tabs("Player 1", "GM") as (_, player, gm):
+        await gm.command("roll")
+        await gm.look()
+        assert gm.control("→ Bandit 2")["control_key"] != player.control("→ Bandit 2")["control_key"]
+        assert arrived(await player.tap("→ Bandit 2"))
+        await player.wait_for("on **Bandit 2**")
+
+
+async def test_a_pick_finds_its_option_in_a_select_that_was_drawn_again():
+    async with tabs("Player 1", "Player 2") as (_, player, other):
+        select = player.control("Attack a target")
+        picked = [select["options"][0]["value"]]
+        await other.tap("Attack a target", "select", values=picked)
+        await other.wait_for(select["custom_id"] + "#")
+        assert arrived(await player.tap("Attack a target", "select", values=picked))
+
+
+async def test_a_tap_on_a_button_that_is_gone_presses_no_other_and_the_page_goes_on():
+    async with tabs("Player 1", "Player 1") as (_, slow, quick):
+        assert arrived(await quick.tap("End turn"))
+        receipt = await slow.tap("End turn")
+        assert receipt["rejected"] and not receipt["dispatched"]
+        assert arrived(await slow.command("roll"))
+
+
+async def test_the_table_is_played_at_during_a_simulation_that_outlasts_simcords_patience():
+    async with tabs("Player 1", "GM") as (preview, player, gm):
+        assert arrived(await gm.command("encounter simulate", seconds=str(int(preview.env.settle_timeout) + 2)))
+        assert arrived(await player.tap("End turn"))
+        await gm.wait_for("If this were fought out")
+
+
+async def test_the_clock_goes_on_after_an_error(monkeypatch, caplog):
+    async def fail(env, seconds):
+        monkeypatch.undo()
+        raise RuntimeError("a fault in simcord")
+
+    async with tabs() as (preview,):
+        monkeypatch.setattr(simcord.Env, "advance_time", fail)
+        before = preview.env.now()
+        async with asyncio.timeout(PATIENCE):
+            while preview.env.now() == before:
+                await asyncio.sleep(0.05)
+    assert "a fault in simcord" in caplog.text
