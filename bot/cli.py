@@ -38,7 +38,12 @@ def _demo(args: argparse.Namespace) -> None:
     from bot.hosting import logs
 
     logs.set_up("ERROR")
-    asyncio.run(showcase.play() if args.auto else practice.serve(args.port, open_browser=not args.no_browser))
+    try:
+        asyncio.run(showcase.play() if args.auto else practice.serve(args.port, open_browser=not args.no_browser))
+    except OSError as error:
+        raise HostError(
+            f"The practice table stopped: {' '.join(str(error).split()) or type(error).__name__}"
+        ) from error
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -190,7 +195,7 @@ def main(arguments: list[str] | None = None) -> int:
         if not isinstance(error, OSError) and not type(error).__module__.startswith(("sqlalchemy", "asyncpg")):
             raise
         cause = " ".join(str(getattr(error, "orig", None) or error).split())
-        what = "A file" if getattr(error, "filename", None) else "A port" if args.function is _demo else "The database"
+        what = "A file" if getattr(error, "filename", None) else "The database"
         print(f"{what} could not be used: {cause}", file=sys.stderr)
         return 1
     return 0

@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -136,3 +137,19 @@ def test_simulate_takes_tactics_for_each_side_and_prints_json(mano):
     for tactics in ("hard,easy,hard", "clever"):
         result = mano(*arguments, tactics)
         assert result.returncode == 1 and "each of the 2 sides" in result.stderr
+
+
+def test_a_port_that_the_practice_table_cannot_have_gives_one_clear_line(mano):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert one_line(mano("demo", "--no-browser", "--port", port)).startswith(f"Port {port} could not be used")
+    assert one_line(mano("demo", "--no-browser", "--port", 70000)).startswith("Port 70000 could not be used")
+
+
+def test_the_practice_table_blames_no_port_for_another_failure(tmp_path):
+    unread, output = os.pipe()
+    os.close(unread)
+    command = [sys.executable, "-u", "-m", "bot", "demo", "--no-browser"]
+    with os.fdopen(output, "wb") as broken:
+        result = subprocess.run(command, cwd=tmp_path, stdout=broken, stderr=subprocess.PIPE, text=True, timeout=120)
+    assert one_line(result).startswith("The practice table stopped") and "port" not in result.stderr.lower()
