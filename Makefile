@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/mano demo
 
 test: .venv/installed
-	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,0 +1,71 @@
+"""The practice table in Chromium, on a phone's screen."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.practice_page import CHROMIUM, open_page
+from benchmarks.practice_play import END_THE_FIGHT, plain_move, who_decides
+from bot.demo.practice import HINT
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on the PATH")
+MOST_TAPS = 400
+
+
+def test_the_opening_fight_is_played_to_its_end_by_taps_on_buttons_in_view():
+    with open_page() as table:
+        for _ in range(MOST_TAPS):
+            if (viewer := who_decides(table)) != table.viewer():
+                table.switch_to(viewer)
+            move = plain_move(table.buttons())
+            assert move, table.last_message()
+            assert table.tap(move)["dispatched"]
+            if move == END_THE_FIGHT:
+                break
+        assert re.search(r"won after \d+ round", table.last_message())
+        expect(table.page.get_by_text(HINT)).to_be_in_viewport(ratio=1)
+
+
+def test_what_others_post_takes_nothing_from_the_hands_of_the_user():
+    with open_page() as table:
+        page, other = table.page, table.another_tab()
+        other.switch_to("Player 2")
+        rolls = page.locator(".channel-message", has_text="used /roll")
+
+        table.type_command("roll", modifier=2)
+        other.command("roll")
+        expect(rolls).to_have_count(1)
+        assert table.send()["dispatched"]
+
+        table.command("character edit")
+        field = page.locator(".modal-dialog").get_by_role("textbox").first
+        field.fill("Half writ")
+        other.command("roll")
+        expect(rolls).to_have_count(3)
+        expect(field).to_have_value("Half writ")
+        page.keyboard.press("Escape")
+
+        table.scroll(-600)
+        expect(page.locator("button.component-button").last).not_to_be_in_viewport()
+        other.command("roll")
+        expect(rolls).to_have_count(4)
+        expect(rolls.last).not_to_be_in_viewport()
+        table.scroll(100_000)
+
+        # The roll has the tracker, and so the select, deleted and posted again.
+        target = table.open_select("Attack a target")[0]
+        other.command("roll")
+        assert table.pick(target)["dispatched"]
+        expect(rolls).to_have_count(5)
+
+
+def test_a_window_counts_down_and_runs_out_on_a_page_that_nobody_touches():
+    with open_page() as table:
+        table.switch_to("GM")
+        table.command("encounter settings", window=5)
+        table.switch_to("Player 1")
+        table.tap(plain_move(table.buttons()))
+        table.wait_for_text(re.compile("ending (in 1 second|now)"))
+        table.wait_for_text(re.compile("Duelist (hits|misses)"))
+        assert "Pass" not in table.buttons()
