@@ -164,7 +164,8 @@ class PracticePage:
                 touch()
         except PageTimeout:
             raise NotSent(kind) from None
-        receipt: dict[str, Any] = answer.value.json()
+        # The page does not read the body of an error, and then Playwright would wait for it for ever.
+        receipt: dict[str, Any] = answer.value.json() if answer.value.ok else {"status": answer.value.status}
         self.wait_until_ready()
         return receipt
 
