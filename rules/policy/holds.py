@@ -21,6 +21,8 @@ FELLING = 0.7
 """What being thrown costs a fighter, in actions. It may fight on from the ground instead of getting up."""
 DISARMING = 0.7
 """How much it counts that a fighter is weaker without its weapon, since it may have another or take it back."""
+_LONG_SHOT = 0.25
+"""It tries no disarming with a poorer chance."""
 
 
 class Keeping(NamedTuple):
@@ -108,10 +110,11 @@ def _on(
         yield "push", thrown * (1 - chance(target.sheet.agility)) + chance(takedown) * freed, "let-go"
         if powerful:
             yield "throw", thrown + chance(takedown) * freed, "let-go"
-    if powerful and target.sheet.held and has_hands(me):
+    disarms = chance(margin + me.sheet.free_hands - 3)
+    if powerful and target.sheet.held and has_hands(me) and disarms >= _LONG_SHOT:
         keeping = worth_of_winning(outlook, target)
         gain = up * _worth_of_disarming(outlook, target) + keeping.worth
-        yield "disarm", chance(margin + me.sheet.free_hands - 3) * gain, keeping.then
+        yield "disarm", disarms * gain, keeping.then
     if me.hold and me.hold.way_out == "escape":
         yield "escape", chance(margin) * freed, "let-go"
         if powerful and me.hold.position == "inferior":

@@ -4,6 +4,7 @@
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -114,10 +115,10 @@ class Outlook:
         build, damage, stunned = build_of(target.sheet), target.total_damage, target.stun > 0
         if self.e.exchange is None and not self.e.formation:
             return blow(build, damage, stunned, margin, force)[0] * self.weight(target)
-        weight, prevented, total = self.weight(target), self._about_to_do.get(target.id, 0), 0.0
+        weight, more, total = self.weight(target), self._on_falling.get(target.id, 0), 0.0
         for harm, chance in self._ahead(target).items():
             share, fells = blow(build, damage + harm, stunned, margin, force)
-            total += chance * (share * weight + fells * prevented)
+            total += chance * (share * weight + fells * more)
         return total
 
     def still_up(self, target: Fighter) -> float:
@@ -171,11 +172,15 @@ class Outlook:
         return share * self.weight(target)
 
     @cached_property
-    def _about_to_do(self) -> dict[int, float]:
-        """By enemy, the worth of its declared attack, which is lost if it falls first."""
-        if self.e.in_order:
-            return {}
-        return {a.actor.id: self.worth_of(a) for _, a in self._declared if a.target.side == self.me.side}
+    def _on_falling(self) -> dict[int, float]:
+        """By enemy, what else comes of felling it now: its declared attack is lost, and so are those to come on it."""
+        worths: dict[int, float] = defaultdict(float)
+        for declaration, attempt in () if self.e.in_order else self._declared:
+            if attempt.target.side == self.me.side:
+                worths[attempt.actor.id] += self.worth_of(attempt)
+            elif declaration.step == "act" and attempt.actor.side == self.me.side:
+                worths[attempt.target.id] -= self.worth_of(attempt)
+        return worths
 
 
 def _attack(e: Encounter, fighter: Fighter, action: Action) -> Attempt | None:
