@@ -14,8 +14,9 @@ from playwright.sync_api import Error as PageError
 from playwright.sync_api import TimeoutError as PageTimeout
 
 CHROMIUM = shutil.which("chromium")
+REMATCH = "Rematch"
 PHONE = ViewportSize(width=390, height=844)
-CHECKOUT = Path(__file__).parents[1]
+_CHECKOUT = Path(__file__).parents[1]
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _PATIENCE_MS = 20_000
 _IS_READY = """() => { const page = window.simcordPreview;
@@ -171,10 +172,10 @@ class PracticePage:
 
 
 @contextmanager
-def running_table(checkout: Path = CHECKOUT) -> Iterator[str]:
-    """Runs `mano demo` from a checkout, and gives its address."""
+def running_table() -> Iterator[str]:
+    """Runs `mano demo`, and gives its address."""
     command = [sys.executable, "-m", "bot", "demo", "--no-browser"]
-    with subprocess.Popen(command, cwd=checkout, stdout=subprocess.PIPE, encoding="utf-8") as process:
+    with subprocess.Popen(command, cwd=_CHECKOUT, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             address = next((line.strip() for line in process.stdout or () if "http://127.0.0.1" in line), None)
             if address is None:
@@ -185,13 +186,19 @@ def running_table(checkout: Path = CHECKOUT) -> Iterator[str]:
 
 
 @contextmanager
-def open_page(checkout: Path = CHECKOUT, screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
+def open_page(screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
     """A new practice table, open in the Chromium that is on the PATH."""
     if CHROMIUM is None:
         raise RuntimeError("there is no chromium on the PATH")
     with (
-        running_table(checkout) as address,
+        running_table() as address,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as browser,
     ):
         yield PracticePage(browser, address, screen)
+
+
+def plain_move(buttons: list[str]) -> str | None:
+    """Of these buttons, the one that gets on with a spar. None while the bot is playing."""
+    moves = (label for start in (REMATCH, "⚔", "Strike", "End turn") for label in buttons if label.startswith(start))
+    return next(moves, None)

@@ -1,6 +1,6 @@
 """Actions in a row on the practice table's page, on a busy machine. Fails if one is lost or the page locks.
 
-python -m benchmarks.practice_table [--actions 500] [--seed 1] [--checkout FOLDER]
+python -m benchmarks.practice_table [--actions 500] [--seed 1]
 
 An action is lost if the page was touched and the bot never heard of it. A tap that is refused because the bot had just
 taken that control away, as when its window ran out, is counted apart, as too late.
@@ -15,16 +15,21 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from random import Random
 from typing import Any
 
 from playwright.sync_api import Error as PageError
 from playwright.sync_api import Request
 
-from benchmarks.practice_page import CHECKOUT, Locked, NotSent, PracticePage, Unreachable, open_page
-from benchmarks.practice_play import END_THE_FIGHT, plain_move, who_decides
-from bot.demo.server import HEROES
+from benchmarks.practice_page import (
+    REMATCH,
+    Locked,
+    NotSent,
+    PracticePage,
+    Unreachable,
+    open_page,
+    plain_move,
+)
 from bot.demo.taps import controls_in
 
 _WINDOW = 5
@@ -37,7 +42,7 @@ class Done(Exception):
 
 
 class Player:
-    """Plays every side, at an uneven pace, and counts what becomes of each action."""
+    """Plays spar after spar at an uneven pace, with rolls in between, and counts what becomes of each action."""
 
     def __init__(self, table: PracticePage, actions: int, chance: Random) -> None:
         self.table, self._actions, self._chance = table, actions, chance
@@ -63,18 +68,19 @@ class Player:
 
     def _take_a_turn(self) -> None:
         table, chance = self.table, self._chance
-        self._switch_to(who_decides(table))
+        self._switch_to("Player 1")
         table.scroll(100_000)
         move, selects = plain_move(table.buttons()), table.selects()
-        if move == END_THE_FIGHT:
-            self._start_another_fight()
-        elif move is None or chance.random() < 0.1:
-            # A public roll also brings the fight's controls back below whatever has buried them.
+        if chance.random() < 0.1:
+            self._switch_to(chance.choice(table.viewers()))
             self._command("roll", modifier=chance.randint(1, 3))
+        elif move is None:
+            self._wait(_LONGEST_THOUGHT)
         elif move.startswith("⚔") and selects and chance.random() < 0.3:
             self._act("picks", lambda: self._pick_from(selects[0]))
         else:
-            if move == "Pass" and chance.random() < 0.25:
+            self.counts["fights"] += move == REMATCH
+            if move == "Strike" and chance.random() < 0.25:
                 self.counts["dawdled"] += 1
                 self._wait(chance.uniform(_WINDOW - 2, _WINDOW))
             self._wait(chance.uniform(0, _LONGEST_THOUGHT))
@@ -84,17 +90,6 @@ class Player:
         options = self.table.open_select(select)
         self._wait(self._chance.uniform(0, _LONGEST_THOUGHT))
         return self.table.pick(options[0])
-
-    def _start_another_fight(self) -> None:
-        self._switch_to("GM")
-        self._command("encounter end")
-        self.counts["fights"] += 1
-        for hero in HEROES:
-            self._command("gm heal", character=hero, damage=50)
-        self._command("encounter new", window=_WINDOW)
-        self._act("taps", lambda: self.table.tap("Same party as last time"), insist=True)
-        self._command("encounter add", character="Bandit", count=2)
-        self._command("encounter start")
 
     def _switch_to(self, viewer: str) -> None:
         while self.table.viewer() != viewer:
@@ -173,15 +168,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--actions", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1, help="for the player's choices; the dice are the bot's own")
-    parser.add_argument("--checkout", type=Path, default=CHECKOUT, help="run the practice table of another checkout")
     args = parser.parse_args()
     cores = os.cpu_count() or 1
-    with open_page(args.checkout) as table, busy_cores(cores):
+    with open_page() as table, busy_cores(cores):
         player, began = Player(table, args.actions, Random(args.seed)), time.monotonic()
         player.play()
     made, counts = player.made, player.counts
     print(f"{made.total()} actions in {time.monotonic() - began:.0f} s, with {cores} cores kept busy:")
-    print(", ".join(f"{count} {kind}" for kind, count in made.most_common()) + f"; {counts['fights']} fights ended.")
+    print(", ".join(f"{count} {kind}" for kind, count in made.most_common()) + f"; {counts['fights']} spars ended.")
     print(f"{counts['dawdled']} taps were put off until about the end of their window.")
     print(f"{counts['untouched']} controls were gone or out of view, and not touched. {counts['too late']} too late.")
     print(f"Lost: {counts['lost']}. Locks: {counts['locks']}.")

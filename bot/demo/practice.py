@@ -14,26 +14,28 @@ from bot.demo.server import HEROES, SimulatedServer, open_server
 from bot.errors import HostError
 
 log = logging.getLogger(__name__)
-HINT = "You are Player 1. Press a ⚔️ button to attack, or type / for commands."
+HINT = "As Player 1, press a ⚔️ button to attack, and Strike when a bandit acts. Type /help for the rest."
+_HERO, _ALLY = HEROES
 _TICK = 0.1
 _PAUSE_AFTER_AN_ERROR = 1
 _WELCOME = f"""The practice table is at
 
     {{url}}
 
-You are Player 1, who has the {HEROES[0]}. Press a ⚔️ button to attack, or type / for the commands.
-The page can switch to Player 2 and to the GM, who plays the bandits. Nothing is kept. Ctrl-C ends it."""
+You are Player 1, sparring as the {_HERO}. The bot plays your ally and the bandits. Press a ⚔️ button to attack.
+The page can switch to Player 2 and to the GM, to try /duel and /encounter new. Nothing is kept. Ctrl-C ends it."""
 
 
 async def set_the_scene(server: SimulatedServer) -> list[simcord.MemberActor]:
-    """Starts the opening fight. Returns the members that the page can switch between, the newcomer first."""
-    players = await server.fill_a_lobby()
-    await server.click(server.gm, "Start")
+    """Starts the opening spar. Returns the members that the page can switch between, the newcomer first."""
+    players = [server.member(f"Player {n}") for n in (1, 2)]
+    await server.do(server.gm, "campaign create", name="Practice")
+    await server.do(players[0], "spar", character=_HERO, ally=_ALLY, foe="Bandit", count=3)
     return [*players, server.gm]
 
 
 async def serve(port: int, *, open_browser: bool) -> None:
-    """Sets up a fight, and serves it in a browser until the page is closed or the process is told to stop."""
+    """Sets up a spar, and serves it in a browser until the page is closed or the process is told to stop."""
     async with open_table(port) as preview:
         loop, over = asyncio.get_running_loop(), asyncio.ensure_future(preview.wait_closed())
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -47,7 +49,7 @@ async def serve(port: int, *, open_browser: bool) -> None:
 
 @contextlib.asynccontextmanager
 async def open_table(port: int = 0) -> AsyncIterator[LivePreview]:
-    """The opening fight, served on loopback with its clock running."""
+    """The opening spar, served on loopback with its clock running."""
     async with open_server(SimulatedServer, env_kind=LiveEnv) as server, contextlib.AsyncExitStack() as stack:
         assert isinstance(server.env, LiveEnv)
         preview = LivePreview(server.env, server.channel, await set_the_scene(server), HINT, port)

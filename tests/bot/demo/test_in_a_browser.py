@@ -1,30 +1,31 @@
 """The practice table in Chromium, on a phone's screen."""
 
 import re
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.practice_page import CHROMIUM, open_page
-from benchmarks.practice_play import END_THE_FIGHT, plain_move, who_decides
+from benchmarks.practice_page import CHROMIUM, REMATCH, Unreachable, open_page, plain_move
 from bot.demo.practice import HINT
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on the PATH")
-MOST_TAPS = 400
+MOST_GLANCES = 3000
 
 
-def test_the_opening_fight_is_played_to_its_end_by_taps_on_buttons_in_view():
+def test_the_opening_spar_is_played_to_its_end_by_taps_on_buttons_in_view():
     with open_page() as table:
-        for _ in range(MOST_TAPS):
-            if (viewer := who_decides(table)) != table.viewer():
-                table.switch_to(viewer)
-            move = plain_move(table.buttons())
-            assert move, table.last_message()
-            assert table.tap(move)["dispatched"]
-            if move == END_THE_FIGHT:
+        assert table.viewers() == ["Player 1", "Player 2", "GM"] and table.buttons()[0].startswith("⚔")
+        for _ in range(MOST_GLANCES):
+            if (move := plain_move(table.buttons())) == REMATCH:
                 break
-        assert re.search(r"won after \d+ round", table.last_message())
+            # The bot may move on between the glance and the tap.
+            with suppress(Unreachable):
+                table.tap(move) if move else table.page.wait_for_timeout(200)
+        assert re.search("(Party|Foes) won", table.text()) and re.search("Duelist (hits|misses)", table.text())
         expect(table.page.get_by_text(HINT)).to_be_in_viewport(ratio=1)
+        assert table.tap(REMATCH)["dispatched"]
+        table.wait_for_text("Round 1 · Duelist's turn")
 
 
 def test_what_others_post_takes_nothing_from_the_hands_of_the_user():
@@ -38,6 +39,7 @@ def test_what_others_post_takes_nothing_from_the_hands_of_the_user():
         expect(rolls).to_have_count(1)
         assert table.send()["dispatched"]
 
+        table.command("character create", name="Ash")
         table.command("character edit")
         field = page.locator(".modal-dialog").get_by_role("textbox").first
         field.fill("Half writ")
@@ -63,9 +65,10 @@ def test_what_others_post_takes_nothing_from_the_hands_of_the_user():
 def test_a_window_counts_down_and_runs_out_on_a_page_that_nobody_touches():
     with open_page() as table:
         table.switch_to("GM")
-        table.command("encounter settings", window=5)
+        table.command("campaign settings", window=5)
         table.switch_to("Player 1")
-        table.tap(plain_move(table.buttons()))
+        table.command("encounter leave")
+        table.command("spar", foe="Ogre")
         table.wait_for_text(re.compile("ending (in 1 second|now)"))
-        table.wait_for_text(re.compile("Duelist (hits|misses)"))
+        table.wait_for_text(re.compile(r"Ogre( hits| misses|'s \w+ on) Duelist"))
         assert "Pass" not in table.buttons()

@@ -94,7 +94,8 @@ async def test_a_tap_finds_its_button_on_a_message_that_was_posted_again():
         await gm.look()
         assert gm.control("→ Bandit 2")["control_key"] != player.control("→ Bandit 2")["control_key"]
         assert arrived(await player.tap("→ Bandit 2"))
-        await player.wait_for("on **Bandit 2**")
+        await gm.command("encounter log")
+        await gm.wait_for("attack with Sabre on **Bandit 2**")
 
 
 async def test_a_pick_finds_its_option_in_a_select_that_was_drawn_again():
