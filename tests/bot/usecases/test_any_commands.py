@@ -160,6 +160,16 @@ class AnyTable:
             "GM", "reactions", character=self.anyone(), mode=self.chance.choice(("ask", "strike-back", "pass"))
         )
 
+    async def autoplay(self):
+        await self.do(
+            "GM", "gm set", character=self.anyone(), autoplay=self.chance.choice(("hard", "hard", "easy", "off"))
+        )
+        await self.do("GM", "gm resume")
+
+    async def let_the_bot_play(self):
+        await self.t.wait(2)
+        await self.do("GM", "status")
+
     async def delete(self):
         player = self.chance.choice(PLAYERS)
         await self.do(player, "encounter leave")
@@ -192,7 +202,7 @@ class AnyTable:
         weights = {
             self.play: 12, self.hurry: 6, self.reorder: 3, self.leave: 3, self.join: 6, self.add: 0.5,
             self.wound_or_heal: 3, self.rename: 0.5, self.react: 1, self.delete: 0.5, self.undo: 1, self.redo: 1,
-            self.undo_and_redo: 2,
+            self.undo_and_redo: 2, self.autoplay: 2, self.let_the_bot_play: 3,
         }  # fmt: skip
         await self.chance.choices(list(weights), list(weights.values()))[0]()
 
