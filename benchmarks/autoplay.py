@@ -15,7 +15,8 @@ from statistics import mean, median, quantiles
 from bot.content import ARENAS
 from bot.fight import play_on
 from bot.fight.draft import Draft
-from bot.fight.state import Fight, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import Fight
 from bot.files import ready_sheets
 from bot.hosting.running import tune_interpreter
 from bot.simulating.line_up import line_up

@@ -13,7 +13,8 @@ from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Channel
 from bot.fight import play_on
 from bot.fight.draft import Draft
-from bot.fight.state import Fight, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import Fight
 from bot.store import campaigns, characters, fight_log, fights
 from bot.store.backup import prepare
 from bot.store.database import Database

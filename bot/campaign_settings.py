@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, TypeAdapter
 
 from bot import durations
-from bot.fight.state import DEFAULT_WINDOW, Autoplay
+from bot.fight.seat import Autoplay
+from bot.fight.state import DEFAULT_WINDOW
 from bot.fight.visible import Display
 from rules.tactics import Mode
 from rules.value import Value

@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.fight.visible import Display
 from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload

@@ -4,7 +4,7 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot import limits
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation

@@ -5,7 +5,7 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.fight.undo import DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of

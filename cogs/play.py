@@ -6,7 +6,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import reports

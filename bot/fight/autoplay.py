@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.fight.draft import Draft
-from bot.fight.state import Autoplay, Fight
+from bot.fight.seat import Autoplay
+from bot.fight.state import Fight
 from bot.fight.visible import visible
 from rules import Encounter, Fighter
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction

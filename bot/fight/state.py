@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer, TypeAdapter
 
 from bot.fight.entries import LogEntries
+from bot.fight.seat import Seat
 from rules import Action, Encounter, Fighter
 from rules.policy import Level
-from rules.tactics import Mode, is_called_on
+from rules.tactics import is_called_on
 from rules.value import Value
 
 DEFAULT_WINDOW = 20
@@ -19,56 +20,12 @@ PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
 
-Autoplay = Literal["off", "easy", "hard"]
-"""Whether the bot plays a fighter, and how well."""
 Stop = Literal["undo", "stand-off", "endless"]
 """Why autoplay has stopped."""
 
 ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
 # Written whole: `kind` is a default, and an entry cannot be read without it.
 StoredEntries = Annotated[LogEntries, PlainSerializer(lambda entries: ENTRIES.dump_python(entries, mode="json"))]
-
-
-@dataclass(frozen=True)
-class Seat(Value):
-    """Who plays a fighter, and how. It outlasts the fighter, whose name the log still needs."""
-
-    name: str
-    user: int | None = None
-    """With none, any GM plays it."""
-    character: int | None = None
-    """The player character that it claims."""
-    template: int | None = None
-    """The id of the campaign's sheet that it is a copy of: an NPC's, or in a spar or duel any."""
-    ready_made: str | None = None
-    """The name of the ready-made sheet that it is a copy of."""
-    hidden: bool = False
-    mode: Mode = "ask"
-    keep: int = 0
-    group: str | None = None
-    """The name that it shares with the copies of one sheet."""
-    label: str | None = None
-    """What its token says."""
-    formerly: tuple[str, ...] = ()
-    """The last few names that it has had."""
-    owner: int | None = None
-    """Whose character it is, whoever plays it."""
-    taken_out_by: int | None = None
-    """Who last took it out of the fight."""
-    forgotten: bool = False
-    """Its owner has had their data deleted, so its sheet goes as soon as the fight can spare it."""
-    joined_with: int | None = None
-    left_with: int | None = None
-    outside: int = 0
-    """These three are damage: see `carried_damage`."""
-    autoplay: Autoplay = "off"
-
-    def named_as(self, fighter: Fighter) -> "Seat":
-        """This seat under the fighter's present name. A copy's group is renamed along with its sheet."""
-        if fighter.name == self.name:
-            return self
-        formerly = (*self.formerly[-2:], self.name)
-        return self.but(name=fighter.name, formerly=formerly, group=self.group and fighter.sheet.name)
 
 
 @dataclass(frozen=True)

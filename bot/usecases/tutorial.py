@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from bot.content.lessons import CAST, LESSONS
 from bot.fight.draft import Draft
-from bot.fight.state import Fight, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import Fight
 from bot.fight.visible import visible
 from bot.render.replies import help as words
 from bot.usecases.core.request import Reply, Request

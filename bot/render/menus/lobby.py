@@ -5,7 +5,7 @@ from bot.controls.friendly import CopyChoice
 from bot.controls.general import TutorialButton
 from bot.controls.menus import PageOf
 from bot.controls.preparing import FoeChoice, HeroChoice, SideName, UseStrikeBackButton
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.menus.parts import paged_select

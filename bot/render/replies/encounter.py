@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.fight.state import Fight, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import Fight
 from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import names
-from bot.fight.state import Seat
+from bot.fight.seat import Seat
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.message import CONTENT_LIMIT, Message

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.fight.state import Autoplay, Fight
+from bot.fight.seat import Autoplay
+from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.render.menus.reactions import MODES
 from bot.render.message import CARD_LIMIT, Card, Message

@@ -3,7 +3,8 @@
 from itertools import count
 
 from bot import names
-from bot.fight.state import FOES, PARTY, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render.counters import SIDE_SHAPES

@@ -3,7 +3,8 @@
 from bot import limits, names
 from bot.controls.menus import PageOf, page_asked
 from bot.controls.preparing import FoeChoice
-from bot.fight.state import FOES, Autoplay, Seat
+from bot.fight.seat import Autoplay, Seat
+from bot.fight.state import FOES
 from bot.refusals import refuse
 from bot.render.menus import lobby
 from bot.render.replies import gm as words

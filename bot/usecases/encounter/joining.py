@@ -5,7 +5,8 @@ from dataclasses import replace
 from bot import names
 from bot.controls.preparing import HeroChoice
 from bot.fight import carried_damage
-from bot.fight.state import PARTY, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import PARTY
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render import sheet_trail

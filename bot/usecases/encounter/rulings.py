@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot import limits, names
 from bot.fight import autoplay
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.refusals import refuse
 from bot.render.replies import gm as words
 from bot.store import characters

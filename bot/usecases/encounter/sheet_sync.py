@@ -4,7 +4,7 @@ import contextlib
 
 from bot import names
 from bot.errors import Stale
-from bot.fight.state import Seat
+from bot.fight.seat import Seat
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.store import characters, fights

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bot import names
-from bot.fight.state import PARTY, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import PARTY
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.store.characters import Character

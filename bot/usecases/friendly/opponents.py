@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from bot import names
-from bot.fight.state import FOES, PARTY, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
 from bot.store.characters import Character
 from bot.usecases.core.seating import foes_of, names_for, new_seat

@@ -1,7 +1,7 @@
 """Handing a fighter to the bot to play, and taking it back."""
 
 from bot.fight import autoplay
-from bot.fight.state import Autoplay
+from bot.fight.seat import Autoplay
 from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref

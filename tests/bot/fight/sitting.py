@@ -6,7 +6,8 @@ from bot.fight import carried_damage, undo
 from bot.fight.draft import Draft
 from bot.fight.entries import Note
 from bot.fight.play_on import finish_step
-from bot.fight.state import FOES, PARTY, Fight, Seat, StandingOrder
+from bot.fight.seat import Seat
+from bot.fight.state import FOES, PARTY, Fight, StandingOrder
 from rules import Action
 from rules import commands as c
 from rules.grid import Grid, parse_square

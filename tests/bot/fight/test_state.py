@@ -1,6 +1,7 @@
 import pytest
 
-from bot.fight.state import FOES, PARTY, Fight, Seat
+from bot.fight.seat import Seat
+from bot.fight.state import FOES, PARTY, Fight
 from rules import Fighter
 from rules import commands as c
 from tests.bot.fight.sitting import GM, Sitting
