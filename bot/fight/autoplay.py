@@ -30,10 +30,9 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
         draft.note("by-hand" if level == "off" else "autoplay", fighter.id, text=level)
         if draft.encounter.turn == fighter.id and not draft.encounter.exchange:
             draft.restart_clock()
-        now = draft.encounter.fighters.get(fighter.id)
-        planned = (
-            [*draft.encounter.formation.get(fighter.id, ()), *(a for p in now.plans for a in p.actions)] if now else []
-        )
+        planned = [*draft.encounter.formation.get(fighter.id, ())]
+        planned += (action for plan in draft.encounter[fighter.id].plans for action in plan.actions)
+        # Only the bot's plans are optional.
         if planned and all(action.optional for action in planned):
             draft.apply(CancelPlans(fighter.id))
 

@@ -39,6 +39,8 @@ STAYING = Footing()
 
 
 class _Menace(NamedTuple):
+    """An enemy, as far as it makes squares dangerous."""
+
     square: Square
     worth: float
     reach: float
@@ -68,13 +70,18 @@ class Ground:
 
     @cached_property
     def within(self) -> Mapping[Square, Route]:
-        # A pair in a hold stays where it is.
+        """The route to each square. A pair in a hold stays where it is."""
         if self.me.hold or self.metres == NO_MOVE:
             return {self.here: Route(0, (self.here,))}
         return reachable(self.outlook.e, self.me, self.metres)
 
+    @cached_property
+    def _to_fight_from(self) -> list[Square]:
+        """The squares within the move, but for water that the fighter would wade into and fight badly in."""
+        return [square for square in self.within if self._water(square) >= self._water(self.here)]
+
     def footings(self, target: Fighter, way: Way) -> Sequence[Footing]:
-        """The best square for each different blow that the way can strike at the target. None if it cannot reach."""
+        """The best square for each different blow that the way can strike at the target. Empty if it cannot reach."""
         metres = reach_of(way.weapon) * (2 if way.deed.key == "powerful-throw" else 1)
         key = (target.id, metres, way.deed.contest == "missile", way.second)
         if key not in self._footings:
@@ -88,7 +95,7 @@ class Ground:
             return [STAYING]
         if math.dist(self.here, there) > metres + (0 if second else max(*self.metres, math.sqrt(2))) + SLACK:
             return []
-        near = [x for x in ([self.here] if second else self.within) if math.dist(x, there) <= metres + SLACK]
+        near = [x for x in ([self.here] if second else self._to_fight_from) if math.dist(x, there) <= metres + SLACK]
         spare = me.sheet.second if not second else None
         close = _CLOSE_FOR_THE_SECOND * self.outlook.rates(me, target).second if spare else 0
         best: dict[tuple[int, int], Footing] = {}
@@ -125,7 +132,11 @@ class Ground:
         return self._exposure(self.here)
 
     def _exposure(self, square: Square) -> float:
-        """What the enemies could do to someone there in a round, less the actions that it takes them to come."""
+        """What the enemies could do to someone there in a round.
+
+        One who has to come counts for a little less, and for much less if that costs it actions. So does one who has to
+        step round a wall to shoot.
+        """
         total = 0.0
         for there, worth, reach, pace, actions, shoots in self._menaces:
             gap = math.dist(square, there) - reach
@@ -171,8 +182,9 @@ class Ground:
             second = attempt.deed.uses_weapon and attempt.weapon.slot == "second"
             left = NO_MOVE if second else allowance(e, attempt.actor).less(declaration.moved)
             if max(left) <= _LONGEST_CHASE:
-                squares = [self.here, *reachable(e, attempt.actor, left, one_square=not declaration.moved)]
-                squares = squares if max(left) >= 1 or (any(left) and not declaration.moved) else squares[1:]
+                squares = list(reachable(e, attempt.actor, left, one_square=not declaration.moved))
+                # One who can move at all may also step into the square that the fighter leaves.
+                squares += [self.here] * (len(squares) > 1)
                 found.append((self.outlook.worth_of(attempt), attempt.deed.goal(attempt).metres, squares))
         return found
 
@@ -180,7 +192,7 @@ class Ground:
         """The best square for an action with no target, of those that keep the nearest enemy within a move."""
         weapon = self.me.sheet.at_hand[0]
         goal = Goal("", where_is(self.outlook.enemies[0]), reach_of(weapon) + pace_of(self.me.sheet))
-        squares = _thinned(list(self.within))
+        squares = _thinned(self._to_fight_from)
         if not self._pursuers:
             squares = [square for square in squares if goal.met_from(self.grid, square)]
         far = weapon.range if weapon.kind != "melee" else 0
@@ -198,7 +210,7 @@ class Ground:
         left = metres_to_go(self.outlook.e, self.me, goals)
         if self.here not in left:
             # There is no way, so it goes as near as it can, in case the other comes to meet it.
-            nearest = min(self.within, key=lambda square: round(math.dist(square, goals[0][0].square), 6))
+            nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, goals[0][0].square), 6))
             return None if nearest == self.here else nearest
         nearer = [square for square in self.within if left.get(square, math.inf) < left[self.here] - SLACK]
         if not nearer:

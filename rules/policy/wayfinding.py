@@ -11,8 +11,8 @@ from rules.state import Encounter, Fighter
 
 _ROUND_SOMEONE = 3
 """The metres that it would rather walk than count on passing where somebody stands or lies."""
-_ROUND_WATER = 1.5
-"""The same for a square of water, for one who fights badly in it."""
+_ROUND_WATER = 4
+"""The same for a square of water, for one who fights badly in it. It may cross water, and never heads for it."""
 _NEAR_ENOUGH = 5
 """Someone who shoots or reaches further heads for this distance, and stops as soon as it can attack."""
 
@@ -31,13 +31,13 @@ def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]])
     grid, here, sheet = e.grid, where_is(me), me.sheet
     assert grid is not None
     rows, terrain, taken = grid.rows, passable(allowance(e, me)), {f.square for f in e if f.id != me.id}
-    wet = _ROUND_WATER if sheet.swim_skill < 4 and not sheet.flying else 0
+    wet = _ROUND_WATER if sheet.swim_skill < 4 and sheet.stride and not sheet.flying else 0
     best = max(worth for _, worth in goals)
     queue = [
-        (pace_of(sheet) * math.log2(best / worth) + 4 * wet * (rows[y][x] == "~"), (x, y))
+        (pace_of(sheet) * math.log2(best / worth), (x, y))
         for goal, worth in goals
         for x, y in _meeting(grid, goal)
-        if rows[y][x] in terrain and (x, y) not in taken
+        if rows[y][x] in terrain and (x, y) not in taken and not (wet and rows[y][x] == "~")
     ]
     heapq.heapify(queue)
     found: dict[Square, float] = {}

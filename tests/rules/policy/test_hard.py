@@ -267,3 +267,9 @@ def test_a_swift_flier_on_a_large_map_strikes_however_far_off_its_enemy_is():
     for far in ("H1", "AN20"):
         g = Game([sheet("Ash", flying=60)], ["Bo"], rows=["." * 40] * 20, Ash="A1", Bo=far)
         assert hard.act(g.e, g["Ash"]).attempt.target.name == "Bo"
+
+
+def test_a_poor_swimmer_waits_on_the_bank_for_one_who_is_out_in_the_water_and_crosses_to_one_beyond():
+    swimmer, sea = sheet("Ash", swimming=3), ["....~~~~~~~~"] * 5
+    assert on_turn(Game([swimmer], [sheet("Bo", swimming=3, swim_skill=4)], rows=sea, Ash="D3", Bo="G3")) is None
+    assert on_turn(Game([swimmer], ["Bo"], rows=LAKE, Ash="D3", Bo="L3")) == "move at G3"
