@@ -59,6 +59,14 @@ class UndoPoint:
 
 
 @dataclass(frozen=True)
+class Chosen:
+    """A sheet that somebody has chosen: one of the campaign's, or with no `character` the ready-made one of that name."""
+
+    name: str
+    character: int | None = None
+
+
+@dataclass(frozen=True)
 class Friendly(Value):
     """What makes a fight a spar or a duel: it has no GM, and its fighters are copies."""
 
@@ -67,14 +75,14 @@ class Friendly(Value):
     """Who called for it."""
     invited: int | None = None
     """Who is challenged to the duel."""
-    foe: str | None = None
+    foe: Chosen | None = None
     count: int | None = None
     level: Level = "hard"
-    ally: str | None = None
+    ally: Chosen | None = None
     friends: bool = False
     """These five are what the spar was asked for with. A foe or count that is None is fitted to the party."""
-    again: str | None = None
-    """In a duel's rematch, the name of the sheet that the one who is challenged had."""
+    last_time: Mapping[int, Chosen] = field(default_factory=dict)
+    """In a rematch: by user, what each fought with before."""
 
 
 @dataclass(frozen=True)

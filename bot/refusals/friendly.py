@@ -33,8 +33,8 @@ WORDINGS = {
     "duel-with-oneself": Wording(
         Invalid, None, "You cannot duel yourself", "Challenge another member, or use /spar with your character as foe."
     ),
-    "duel-with-the-benched": Wording(Illegal, None, "That member is benched", "Challenge another, or use /spar."),
-    "opponent-has-gone": Wording(Illegal, None, "Your opponent has gone", "Challenge someone with /duel."),
+    "duel-with-the-benched": Wording(Illegal, None, "That member is benched, and cannot duel", "Challenge another, or use /spar."),
+    "opponent-has-gone": Wording(Illegal, None, "Your opponent has gone", "Press Decline if it is there, and challenge someone with /duel."),
     "joining-for-another": Wording(
         Forbidden, None, "Everyone enters a spar or duel for themselves", "Leave player and side out."
     ),

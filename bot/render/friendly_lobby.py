@@ -6,19 +6,31 @@ from bot.fight.state import Friendly
 from bot.fight.visible import View
 from bot.render.message import Button, Card, Message, Row
 from bot.render.scope import this_fight
-from bot.render.text import mention
+from bot.render.text import bold, mention
 
+_MOST_ASKED = 20
 _ONLY_COPIES = "Fighters are unhurt copies, and no wound is kept."
 
 
 def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
-    """The lobby's message, which for a duel calls on the one who is challenged."""
+    """The lobby's message, which calls on whoever is challenged, or fought beside the host last time."""
     friendly = view.fight.friendly
     assert friendly is not None
     if friendly.invited is None:
-        return Message(f"{mention(friendly.host)} is looking for friends to spar beside.", card, rows)
+        others = tuple(user for user in friendly.last_time if user not in (0, friendly.host))[:_MOST_ASKED]
+        asked = f" {' '.join(map(mention, others))}: once more?" if others else ""
+        text = f"{mention(friendly.host)} is looking for friends to spar {_against(friendly)}.{asked}"
+        return Message(text, card, rows, pings=others)
     text = f"{mention(friendly.invited)}, {mention(friendly.host)} challenges you to a duel."
     return Message(text, card, rows, pings=(friendly.invited,) if friendly.invited else ())
+
+
+def _against(friendly: Friendly) -> str:
+    count = f"{friendly.count} of " if friendly.count else ""
+    foes = bold(friendly.foe.name) if friendly.foe else "whatever fits the party"
+    return f"against {count}{foes}, at {friendly.level}" + (
+        f", beside {bold(friendly.ally.name)}" if friendly.ally else ""
+    )
 
 
 def how_to_enter(friendly: Friendly) -> str:

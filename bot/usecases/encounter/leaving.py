@@ -9,7 +9,7 @@ from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import take_step_in
-from bot.usecases.friendly.giving_up import walk_out
+from bot.usecases.friendly.giving_up import decline, walk_out
 from rules.commands import Leave
 
 
@@ -20,6 +20,8 @@ async def leave(request: Request, character: str | None) -> Reply:
         records = await fights.unfinished_of(conn, request.server, request.user)
         here = await fights.live_in(conn, request.channel)
         owned = set(await characters.ids_of(conn, request.user))
+    if here and here.fight.friendly and here.fight.encounter.phase == "setup" and request.user in here.fight.awaited():
+        return await decline(request)
     records = [*([here] if here else []), *(record for record in records if not here or record.id != here.id)]
     # Nobody is held by a spar or duel, so one is left only from its own channel.
     records = [

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, content, durations, limits, names
-from bot.fight.state import Fight, Friendly
+from bot.fight.state import Chosen, Fight, Friendly
 from bot.refusals import refuse
 from bot.render.replies import friendly as words
 from bot.store import fights
@@ -64,8 +64,8 @@ async def spar(
     friendly = Friendly("spar", request.user, count=count, level=level, friends=friends)
     async with _opening(request, friendly, _arena(arena), None) as step:
         everyone = await step.sheets()
-        foe, ally = (None if x is None else opponents.find(x, everyone, gm=step.is_gm).name for x in (foe, ally))
-        step.draft.set(friendly=friendly.but(foe=foe, ally=ally))
+        against, beside = (opponents.find(typed, everyone, gm=step.is_gm) for typed in (foe, ally))
+        step.draft.set(friendly=friendly.but(foe=against, ally=beside))
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
             await entering.begin(step)
@@ -80,15 +80,9 @@ async def duel(
         raise refuse("duel-with-a-bot" if is_a_bot else "duel-with-oneself")
     seconds = None if window is None else durations.parse(window)
     async with _opening(request, Friendly("duel", request.user, opponent), _arena(arena), seconds) as step:
-        _require_a_free_opponent(step, opponent)
+        entering.require_present(step, opponent)
         copies.seat_caller(step, copies.character_for(step, character, await step.sheets()))
     return Reply(if_nothing_else=words.CHALLENGED)
-
-
-def _require_a_free_opponent(step: FightStep, opponent: int) -> None:
-    campaign = step.record.campaign
-    if opponent in campaign.benched - campaign.gms:
-        raise refuse("duel-with-the-benched")
 
 
 async def rematch(request: Request) -> Reply:
@@ -99,19 +93,18 @@ async def rematch(request: Request) -> Reply:
         raise refuse("no-rematch-yet")
     if user not in fight.players:
         raise refuse("not-in-the-friendly", "call-your-own", kind=fight.friendly.kind)
-    friendly = fight.friendly.but(host=user)
+    last_time = {player: Chosen(f.sheet.name, fight.seats[f.id].template) for player, f in fight.players.items()}
+    friendly = fight.friendly.but(host=user, last_time=last_time)
     if friendly.kind == "duel":
-        if not (other := next((player for player in fight.players if player != user), None)):
-            raise refuse("opponent-has-gone")
-        friendly = friendly.but(invited=other, again=fight.players[other].sheet.name)
+        friendly = friendly.but(invited=next((player for player in last_time if player != user), None))
+        entering.require_present(old, friendly.invited)
     async with _opening(request, friendly, fight.encounter.grid, fight.window_seconds) as step:
-        _require_a_free_opponent(step, friendly.invited or 0)
         everyone = await step.sheets()
-        known = dict(opponents.foes_for(everyone, gm=step.is_gm))
-        if friendly.foe and friendly.foe not in known:
-            friendly = friendly.but(foe=None, count=None)
-        step.draft.set(friendly=friendly.but(ally=friendly.ally if friendly.ally in known else None))
-        copies.seat_caller(step, copies.as_before(step, fight.players[user].sheet.name, everyone))
+        # A GM's choice of an NPC sheet does not show its later edits to whoever presses.
+        allowed = [character for character in everyone if step.is_gm or not character.npc]
+        foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (friendly.foe, friendly.ally))
+        step.draft.set(friendly=friendly.but(foe=foe, ally=ally, count=friendly.count if foe == friendly.foe else None))
+        copies.seat_caller(step, copies.as_last_time(step, everyone))
         if friendly.kind == "spar" and not friendly.friends:
             await entering.begin(step)
     return Reply()

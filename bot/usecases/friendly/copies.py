@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from bot import names
 from bot.fight.seat import Seat
-from bot.fight.state import PARTY
+from bot.fight.state import PARTY, Chosen
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.seating import new_seat
 from bot.usecases.core.step import FightStep
-from rules import Sheet
+from rules import Sheet, apply
+from rules.commands import SyncSheet
 
 _FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
 """Given to those who have no character and name none: they are the simplest to play."""
@@ -46,10 +47,26 @@ def character_for(step: FightStep, typed: str | None, everyone: list[Character])
     return roster.active([c for c in everyone if c.owner == user]) or Character(ready_sheets.HEROES[hero].sheet)
 
 
-def as_before(step: FightStep, name: str | None, everyone: list[Character]) -> Character:
-    """The caller's character or the hero of exactly that name, as it is now. If it has gone, their usual one."""
-    same = dict(offered_to(step.request.user, everyone)).get(name or "")
-    return same.character if same else character_for(step, None, everyone)
+def chosen(character: Character) -> Chosen:
+    """How the choice of the character is remembered."""
+    return Chosen(character.name, character.id or None)
+
+
+def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
+    """What was chosen, as it is now. None if it is neither ready-made nor one of these any more."""
+    if choice is None:
+        return None
+    if choice.character:
+        return next((character for character in among if character.id == choice.character), None)
+    return next((Character(x.sheet) for x in ready_sheets.everyone() if x.sheet.name == choice.name), None)
+
+
+def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
+    """What the caller fought with before a rematch. In any other fight, or if that has gone, their usual character."""
+    assert step.fight.friendly is not None
+    user = step.request.user
+    own = [character for character in everyone if character.owner == user]
+    return look_up(step.fight.friendly.last_time.get(user), own) or character_for(step, None, everyone)
 
 
 def seat_caller(step: FightStep, character: Character) -> None:
@@ -67,3 +84,11 @@ def seat_caller(step: FightStep, character: Character) -> None:
 def free_name(step: FightStep, sheet: Sheet) -> str:
     """The sheet's name, numbered if a fighter has it."""
     return names.unused(sheet.name, (fighter.name for fighter in step.encounter))
+
+
+def bring_up_to_date(step: FightStep, everyone: list[Character]) -> None:
+    """Puts each copy that has waited in the lobby on its character's newest sheet."""
+    sheets = {character.id: character.sheet for character in everyone}
+    for fighter in step.encounter:
+        if (sheet := sheets.get(step.fight.seats[fighter.id].template or 0)) and sheet != fighter.own_sheet:
+            step.draft.set_encounter(apply(step.encounter, SyncSheet(fighter.id, sheet), step.draft.roll)[0])

@@ -4,7 +4,7 @@ from bot import names
 from bot.controls.friendly import CopyChoice
 from bot.controls.menus import PageOf, page_asked
 from bot.fight.friendly import TURN_LIMIT
-from bot.fight.state import FOES, Friendly
+from bot.fight.state import PARTY, Friendly
 from bot.refusals import refuse
 from bot.render.menus import lobby
 from bot.render.replies import friendly as words
@@ -29,14 +29,24 @@ def _open_to_caller(context: FightContext) -> Friendly:
     return friendly
 
 
+def require_present(context: FightContext, opponent: int | None) -> None:
+    """Refuses a duel with nobody, or with someone who is benched."""
+    if not opponent:
+        raise refuse("opponent-has-gone")
+    if opponent in context.record.campaign.benched - context.record.campaign.gms:
+        raise refuse("duel-with-the-benched")
+
+
 async def enter(step: FightStep, character: str | None) -> Reply:
     """Seats a copy of the caller's character, in place of any that they have there. That begins a duel."""
     friendly, everyone = _open_to_caller(step), await step.sheets()
+    if friendly.kind == "duel":
+        require_present(step, friendly.host if friendly.host in step.fight.players else None)
     seated = step.mine()
     if seated and character is None:
         raise refuse("already-in-the-spar")
     if character is None:
-        chosen = copies.as_before(step, friendly.again, everyone)
+        chosen = copies.as_last_time(step, everyone)
     else:
         chosen = copies.character_for(step, character, everyone)
     told = len(step.draft.entries)
@@ -78,9 +88,11 @@ async def start(step: FightStep) -> None:
         raise refuse("friendly-has-begun", kind=friendly.kind)
     if friendly.kind == "duel":
         raise refuse("duel-not-accepted")
-    if step.request.user != friendly.host and not step.is_gm:
-        raise refuse("not-the-host")
-    if not step.fight.players:
+    if step.request.user != friendly.host:
+        if not step.is_gm:
+            raise refuse("not-the-host")
+        step.act_as_gm()
+    if all(fighter.side != PARTY for fighter in step.encounter):
         raise refuse("nobody-to-spar")
     await begin(step)
 
@@ -88,10 +100,12 @@ async def start(step: FightStep) -> None:
 async def begin(step: FightStep) -> None:
     """Brings in a spar's foes, names the fight after its sides, and starts it."""
     assert step.fight.friendly is not None
-    if step.fight.friendly.kind == "spar" and all(fighter.side != FOES for fighter in step.encounter):
+    everyone = await step.sheets()
+    copies.bring_up_to_date(step, everyone)
+    if step.fight.friendly.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.record.campaign.id)
-        opponents.seat_them(step, await step.sheets(), variety)
+        opponents.seat_them(step, everyone, variety)
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
     step.draft.set(name=names.clean_name(words.title(step.fight)))

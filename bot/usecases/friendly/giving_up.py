@@ -61,6 +61,8 @@ def walk_out(step: FightStep) -> None:
         step.draft.note("yields", fighter.id)
     told = len(step.draft.entries)
     step.draft.apply_undoable(*(Leave(f.id) for f in step.encounter if f in own or f.side in deserted))
+    if len({seats[id].user for id in step.encounter.order} - {None}) < 2:
+        step.draft.set(turn_limit=None)
     step.draft.entries[told:] = [
         x for x in step.draft.entries[told:] if not (isinstance(x, Changed) and x.what == "left")
     ]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from bot import names
 from bot.fight.seat import Seat
-from bot.fight.state import FOES, PARTY
+from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
 from bot.store.characters import Character
 from bot.usecases.core.seating import foes_of, names_for, new_seat
 from bot.usecases.core.step import FightStep
-from bot.usecases.friendly.copies import free_name
+from bot.usecases.friendly.copies import chosen, free_name, look_up
 from rules import Sheet
 from rules.policy.matching import advantage
 from rules.state import MAX_FIGHTERS
@@ -28,9 +28,11 @@ def foes_for(everyone: list[Character], *, gm: bool) -> list[tuple[str, Characte
     return foes + [(c.name, c) for c in everyone if not c.npc and names.key(c.name) not in taken]
 
 
-def find(typed: str, everyone: list[Character], *, gm: bool) -> Character:
-    """The one of `foes_for` that is meant."""
-    return names.find(typed, foes_for(everyone, gm=gm), "ready-made sheet or character")
+def find(typed: str | None, everyone: list[Character], *, gm: bool) -> Chosen | None:
+    """The one of `foes_for` that is named, if any is."""
+    if typed is None:
+        return None
+    return chosen(names.find(typed, foes_for(everyone, gm=gm), "ready-made sheet or character"))
 
 
 def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
@@ -48,23 +50,30 @@ def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety
 
 
 def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
-    """Brings in the ally and the foes that the spar was asked for with. One that was fought alone keeps its foes."""
+    """Brings in the ally and the foes that the spar was asked for with. One that was fought alone keeps its foes.
+
+    An ally whose sheet has gone is left out, and such a foe is fitted to the party.
+    """
     friendly = step.fight.friendly
     assert friendly is not None
-    if friendly.ally:
-        ally = find(friendly.ally, everyone, gm=step.is_gm)
+    if ally := look_up(friendly.ally, everyone):
         seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
         step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
     party = [fighter.sheet for fighter in step.encounter if fighter.side == PARTY]
-    foe = find(friendly.foe, everyone, gm=step.is_gm) if friendly.foe else None
+    foe = look_up(friendly.foe, everyone)
+    if len(party) < len(step.encounter.order) and not (foe or friendly.count):
+        # A GM has added foes to the lobby.
+        return
     count = friendly.count or (1 if foe and not friendly.friends else None)
     sheet, count = fitted(party, foe.sheet if foe else None, count, variety)
-    seat = _seat(foe or Character(sheet)).but(group=sheet.name, autoplay=friendly.level)
-    batch = max(step.fight.seats) + 1
+    if friendly.friends:
+        count = max(1, min(count, MAX_FIGHTERS - len(step.encounter.order)))
+    foe = foe or Character(sheet)
+    seat, batch = _seat(foe).but(group=sheet.name, autoplay=friendly.level), max(step.fight.seats) + 1
     joining = [new_seat(step, seat.but(name=x), sheet, FOES, batch=batch) for x in names_for(step, sheet.name, count)]
     step.draft.apply(*joining)
     if not friendly.friends:
-        step.draft.set(friendly=friendly.but(foe=sheet.name, count=count))
+        step.draft.set(friendly=friendly.but(foe=chosen(foe), count=count))
 
 
 def _seat(character: Character) -> Seat:

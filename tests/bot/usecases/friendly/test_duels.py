@@ -1,3 +1,5 @@
+import pytest
+
 from tests.table import HIT, labels, sheet, words
 
 
@@ -115,3 +117,13 @@ async def test_a_duel_is_not_the_last_party(t):
     await t.open()
     await t.click("GM", "Same party as last time")
     assert [fighter["name"] for fighter in (await t.export())["fighters"]] == ["Pip", "Di"]
+
+
+@pytest.mark.parametrize("command", ["gm remove", "gm bench"])
+async def test_a_challenge_from_someone_who_has_gone_cannot_be_accepted(t, command):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("Ash", "duel", opponent=t["Bo"])
+    await t.do("GM", command, **{"character": "Duelist"} if command == "gm remove" else {"user": t["Ash"]})
+    assert (await t.click("Bo", "Accept")).private and await t.phase() == "setup"
+    await t.do("Bo", "encounter leave")
+    assert await t.export() is None

@@ -213,3 +213,48 @@ async def test_a_gm_can_simulate_it_in_mid_fight(t):
     await t.do("Ash", "spar", foe="Ogre", ally="Archer", arena="Ruins")
     await t.wait(2)
     assert "Good play, 3 fights" in await t.do("GM", "encounter simulate", fights=3)
+
+
+async def test_a_gms_npc_sheet_never_stands_in_for_the_ready_made_foe_that_was_chosen(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("Ash", "spar", friends=True, foe="Wolf", count=1)
+    await t.upload("GM", sheet("Wolf", health=77), npc=True)
+    await t.click("GM", "Start")
+    assert await t.of("Wolf", "health") == 5 and "fight begins" in await t.do("GM", "gm audit")
+    await t.click("Ash", "Yield")
+    await t.do("GM", "spar", foe="Wolf", friends=True, count=1)
+    await t.click("Ash", "Join")
+    await t.click("GM", "Start")
+    assert await t.of("Wolf", "health") == 77
+    for who in ("GM", "Ash"):
+        await t.click(who, "Yield")
+    await t.tap("Ash", "Rematch")
+    assert "whatever fits the party" in t.last.content
+
+
+async def test_a_lobby_says_what_is_coming_and_a_rematch_asks_the_friends_back_as_they_were(t):
+    await t.upload("Bo", sheet("Bo"))
+    await t.do("Ash", "spar", friends=True, foe="Troll", count=59, level="easy", ally="Pikeman")
+    assert "against 59 of Troll, at easy, beside Pikeman" in words(t.last)
+    await t.click("Bo", "Join")
+    await t.do("Bo", "character edit", health=30)
+    await t.click("Ash", "Start")
+    assert len(await fighters(t)) == 60 and await t.of("Bo", "health") == 30
+    await t.click("Bo", "Yield")
+    assert "to act" not in t.shown().rpartition("yields")[2]
+    await t.click("Ash", "Yield")
+    await t.do("Bo", "character edit", name="Robert")
+    await t.do("Bo", "character create", name="Spare")
+    await t.do("Bo", "character use", character="Spare")
+    await t.tap("Ash", "Rematch")
+    assert f"<@{t['Bo'].id}>: once more?" in t.last.content
+    await t.click("Bo", "Join")
+    assert "Robert" in await fighters(t)
+
+
+async def test_a_lobby_whose_foe_is_deleted_gets_a_fitted_one(t):
+    await t.upload("Bo", sheet("Ar"))
+    await t.do("Ash", "spar", friends=True, foe="Ar")
+    await t.confirm("Bo", "character delete", character="Ar")
+    await t.click("Ash", "Start")
+    assert await t.phase() == "turn" and not any(name.startswith("Ar") for name in await fighters(t))
