@@ -13,8 +13,11 @@ WORDINGS = {
     ),
     "ending-a-friendly": Wording(
         Forbidden, None,
-        "Only a GM ends a fight, and a {kind} needs no ending",
+        "Only a GM who is not duelling ends a fight, and a {kind} needs no ending",
         "Its players leave it with /encounter leave, and once it is decided the next fight takes its place.",
+    ),
+    "gm-in-own-duel": Wording(
+        Forbidden, None, "Only a GM who is not in this duel can do that", "Fight it out, or leave it with /encounter leave."
     ),
     "no-rematch-yet": Wording(Stale, None, "This fight is not decided", "/status shows it, with buttons that work."),
     "not-in-the-friendly": Wording(Forbidden, None, "You are not in this {kind}"),

@@ -65,6 +65,8 @@ class FightStep(FightContext):
     def act_as_gm(self) -> None:
         """Refuses anyone but a GM. The step is audited, and the caller takes over the running of the fight."""
         require_gm(self.request, self.record.campaign)
+        if not self.is_gm:
+            raise refuse("gm-in-own-duel")
         self.audited = True
         self.take_over()
 

@@ -127,3 +127,12 @@ async def test_a_challenge_from_someone_who_has_gone_cannot_be_accepted(t, comma
     assert (await t.click("Bo", "Accept")).private and await t.phase() == "setup"
     await t.do("Bo", "encounter leave")
     assert await t.export() is None
+
+
+async def test_a_gm_has_no_power_over_their_own_duel(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("Ash", "duel", opponent=t["GM"])
+    await t.click("GM", "Accept")
+    assert "not yours" in await t.refusal("GM", "done", character="Duelist")
+    assert "not in this duel" in await t.refusal("GM", "gm damage", character="Duelist", damage=9)
+    assert "/encounter leave" in await t.refusal("GM", "encounter end")
