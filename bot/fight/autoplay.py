@@ -8,6 +8,7 @@ from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay
 from bot.fight.state import Fight
 from bot.fight.visible import visible
+from bot.refusals import refuse
 from rules import Encounter, Fighter
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
 from rules.declaring import Prepared
@@ -26,6 +27,8 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
     for fighter in fighters:
         if draft.fight.seats[fighter.id].autoplay == level:
             continue
+        if level == "off" and draft.fight.friendly and not draft.fight.seats[fighter.id].user:
+            raise refuse("nobody-else-to-play-it")
         draft.update_seat(fighter.id, autoplay=level)
         draft.note("by-hand" if level == "off" else "autoplay", fighter.id, text=level)
         if draft.encounter.turn == fighter.id and not draft.encounter.exchange:
@@ -47,9 +50,12 @@ def take_back(draft: Draft) -> None:
 def stop_or_go_on(draft: Draft, since: int) -> None:
     """Stops autoplay if the entries from that one on hold a stand-off. It goes on once somebody has acted."""
     fight = draft.fight
-    if fight.stopped and (not fight.has_autoplay or (fight.stopped == "stand-off" and fight.encounter.exchange)):
-        draft.set(stopped=None)
-    elif fight.stopped is None and Called("stand-off") in draft.entries[since:] and fight.has_autoplay:
+    if fight.stopped:
+        has_acted = fight.encounter.exchanges > draft.before.encounter.exchanges and not draft.rewound
+        # In a spar, nobody else would answer for the foes.
+        if not fight.has_autoplay or (has_acted and (fight.stopped == "stand-off" or fight.friendly)):
+            draft.set(stopped=None)
+    elif Called("stand-off") in draft.entries[since:] and fight.has_autoplay:
         by_hand = any(fighter.awake and not fight.autoplays(fighter.id) for fighter in fight.encounter)
         # With no GM to leave it to, the next person's turn is stop enough.
         if not (fight.friendly and by_hand):

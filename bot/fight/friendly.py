@@ -28,4 +28,5 @@ def makes_way_at(fight: Fight) -> float | None:
         return None
     if fight.is_settled:
         return 0
-    return fight.since + (max(IDLE_BY_POST, 2 * fight.window_seconds) if fight.by_post else IDLE)
+    is_slow = fight.by_post and fight.encounter.phase != "setup"
+    return fight.since + (max(IDLE_BY_POST, 2 * fight.window_seconds) if is_slow else IDLE)

@@ -57,7 +57,9 @@ WORDINGS = {
     "already-benched": Wording(Illegal, None, "That member is already benched", "/gm unbench lifts it."),
     "not-benched": Wording(Illegal, None, "That member is not benched", "/campaign show lists those who are."),
     "no-gm-yet": Wording(
-        Forbidden, None, "Only a GM can do that, and this campaign has none yet", "/encounter new lets you become it."
+        Forbidden, None,
+        "Only a GM can do that, and this campaign has none yet",
+        "/encounter new lets you become it, in a channel with no fight going on.",
     ),
     "no-gm-left": Wording(
         Forbidden, None,

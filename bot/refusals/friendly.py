@@ -49,10 +49,11 @@ WORDINGS = {
 }  # fmt: skip
 
 WAYS_OUT = {
-    "yield-or-wait": "Its players can press Yield, and a GM can use /encounter end. It makes way once it is decided, "
-    "or after {wait} more of silence. Any other channel or thread will do meanwhile.",
-    "call-it-off": "Whoever called for it can take that back with its buttons, and a GM can use /encounter end. "
-    "It makes way after {wait} more of silence. Any other channel or thread will do meanwhile.",
+    "yield-or-wait": "Its players can press Yield{gm}. It makes way once it is decided, or after {wait} more of silence. "
+    "Any other channel or thread will do meanwhile.",
+    "call-it-off": "Whoever called for it can take that back with its buttons{gm}. It makes way after {wait} more of "
+    "silence. Any other channel or thread will do meanwhile.",
+    "accept": "Press Accept to take up the challenge.",
     "call-your-own": "Call for a /spar or /duel of your own.",
     "watch-or-call-your-own": "Watch, or call for a /spar or /duel in another channel or thread.",
     "wait-for-the-answer": "Wait for them, or press Decline to take it back.",

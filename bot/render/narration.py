@@ -28,7 +28,10 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
             told.append(phrases.NOTES[first.what].format(who=who, text=escape(first.text or "")))
         elif kind:
             who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, ev.Changed)])
-            told.append(f"{who} {'joins' if len(together) == 1 else 'join'} {escape(kind[1])}.")
+            is_a_duel = view.fight.friendly is not None and view.fight.friendly.kind == "duel"
+            told.append(
+                f"{who} {'joins' if len(together) == 1 else 'join'} {'the duel' if is_a_duel else escape(kind[1])}."
+            )
         else:
             for entry in together:
                 # A note has already said why this turn ended.

@@ -64,7 +64,8 @@ def overview(view: View, room: int) -> Card:
         how = how_to_enter(fight.friendly) if fight.friendly else _HOW_TO_JOIN
         head = [f"{how}\n{pace(fight).capitalize()}."]
         return Card(_roster(view, head, room), clip(escape(fight.name), TITLE_LIMIT), None, picture, _COLOUR)
-    title = f"Round {encounter.round}" + (f" · {escape(encounter.holder.name)}'s turn" if encounter.holder else "")
+    holder = None if fight.is_settled else encounter.holder
+    title = f"Round {encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
     footer = _LEGEND if encounter.round == 1 and not view.plain else None
     return Card(_roster(view, _headlines(view), room), clip(title, TITLE_LIMIT), footer, picture, _COLOUR)
 
@@ -129,7 +130,7 @@ def _roster(view: View, head: list[str], room: int) -> str:
 def _marks(view: View, fighter: Fighter) -> str:
     if view.plain:
         return ""
-    turn = "▶️ " if fighter.id == view.encounter.turn else ""
+    turn = "▶️ " if fighter.id == view.encounter.turn and not view.fight.is_settled else ""
     return turn + counters.shape(view, fighter.side) + (f" `{view.label(fighter.id)}` " if view.encounter.grid else " ")
 
 

@@ -131,7 +131,7 @@ def replace_question(old: Campaign) -> str:
 
 def imported(name: str, saved: CampaignFile, *, bound_here: bool) -> str:
     """Says what an import has brought, and what to do next."""
-    running = sum(not each.fight.ended for each in saved.encounters)
+    running = sum(not (each.fight.ended or each.fight.friendly) for each in saved.encounters)
     held = f"{plural(len(saved.characters), 'character')} and {plural(len(saved.encounters), 'fight')}"
     sentences = [
         f"Imported {bold(name)}: {held}.",

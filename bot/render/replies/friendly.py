@@ -12,6 +12,7 @@ NAMES = {"spar": "Spar", "duel": "Duel"}
 BEGUN = "The spar has begun. It is at the bottom of the channel."
 LOBBY_OPEN = "The lobby is open."
 CHALLENGED = "The challenge stands."
+OR_A_GM_ENDS_IT = ", and a GM can use /encounter end"
 YIELDED = "You have yielded."
 _MOST_RECORDS = 15
 

@@ -93,6 +93,10 @@ class FightContext:
         """The fighters that the caller plays, or a refusal if there are none."""
         if mine := self.mine():
             return mine
+        if self.fight.friendly and (self.encounter.phase != "setup" or self.fight.friendly.kind == "duel"):
+            raise refuse(
+                "no-fighter", "accept" if self.request.user in self.fight.awaited() else "watch-or-call-your-own"
+            )
         raise refuse("no-fighter", "add-or-name" if self.is_gm else "join")
 
     def groups(self, least: int = 2) -> list[tuple[str, Group]]:

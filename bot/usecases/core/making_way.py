@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot import clock, durations
 from bot.fight.friendly import makes_way_at
 from bot.refusals import refuse
+from bot.render.replies import friendly as words
 from bot.store import fights
 from bot.usecases.core.request import Request
 from bot.usecases.core.step import FightStep
@@ -25,8 +26,9 @@ async def occupant(request: Request) -> fights.FightRecord | None:
     if (when := makes_way_at(record.fight)) is None:
         raise refuse("channel-has-a-fight", fight=record.fight.name)
     minutes = durations.tell(60 * -(-round(when - clock.now()) // 60) or 60)
+    gm = words.OR_A_GM_ENDS_IT if record.campaign.had_gm else ""
     way_out = "call-it-off" if record.fight.encounter.phase == "setup" else "yield-or-wait"
-    raise refuse("channel-has-a-friendly", way_out, fight=record.fight.name, wait=minutes)
+    raise refuse("channel-has-a-friendly", way_out, fight=record.fight.name, wait=minutes, gm=gm)
 
 
 async def clear_away(request: Request, record: fights.FightRecord | None) -> None:

@@ -114,8 +114,6 @@ async def adjust(
                 }
                 step.draft.update_seat(fighter.id, user=None if to_the_gms else controller)
                 step.draft.note("controller", fighter.id, user=None if to_the_gms else controller)
-        if level == "off" and step.fight.friendly and not all(step.fight.seats[f.id].user for f in fighters):
-            raise refuse("nobody-else-to-play-it")
         if level or controller is not None:
             # Whoever is given a fighter is meant to play it.
             autoplay.set_level(step.draft, fighters, level or "off")

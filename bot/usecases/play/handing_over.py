@@ -2,7 +2,6 @@
 
 from bot.fight import autoplay
 from bot.fight.seat import Autoplay
-from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.request import Reply, Request
@@ -18,8 +17,6 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
             fighters = [fighter for fighter in mine if step.fight.seats[fighter.id].user] or mine
         else:
             fighters = step.choose(character)
-        if step.fight.friendly and level == "off" and not all(step.fight.seats[f.id].user for f in fighters):
-            raise refuse("nobody-else-to-play-it")
         step.audited = any(step.fight.seats[fighter.id].user != request.user for fighter in fighters)
         autoplay.set_level(step.draft, fighters, level)
     return Reply(words.autoplay_is_stopped(step.fight, level), if_nothing_else=words.autoplay_set(fighters, level))

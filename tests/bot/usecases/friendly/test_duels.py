@@ -136,3 +136,12 @@ async def test_a_gm_has_no_power_over_their_own_duel(t):
     assert "not yours" in await t.refusal("GM", "done", character="Duelist")
     assert "not in this duel" in await t.refusal("GM", "gm damage", character="Duelist", damage=9)
     assert "/encounter leave" in await t.refusal("GM", "encounter end")
+
+
+async def test_a_challenge_that_nobody_takes_up_soon_makes_way_even_by_post(t):
+    await t.do("Ash", "duel", opponent=t["Bo"], window="24h")
+    assert "GM" not in await t.refusal("Cy", "spar")
+    assert "Press Accept" in await t.refusal("Bo", "done")
+    await t.wait(15 * 60)
+    await t.do("Cy", "spar")
+    assert "Watch, or" in await t.refusal("Bo", "done")

@@ -258,3 +258,21 @@ async def test_a_lobby_whose_foe_is_deleted_gets_a_fitted_one(t):
     await t.confirm("Bo", "character delete", character="Ar")
     await t.click("Ash", "Start")
     assert await t.phase() == "turn" and not any(name.startswith("Ar") for name in await fighters(t))
+
+
+async def test_the_plain_display_has_no_symbol_for_autoplay_or_yielding(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("GM", "campaign settings", display="plain")
+    await t.do("Ash", "spar", foe="Ogre")
+    await t.do("Ash", "autoplay", level="easy")
+    await t.click("Ash", "Yield")
+    assert "autoplayed" in words(t.last) + t.shown() and not {"🤖", "🏳"} & set(t.shown())
+
+
+async def test_an_attack_after_an_undo_is_answered_and_waits_for_nobody(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("Ash", "spar", foe="Skeleton")
+    await t.do("Ash", "attack", target="Skeleton")
+    await t.do("GM", "gm undo")
+    await t.do("Ash", "attack", target="Skeleton")
+    assert await t.phase() == "turn" and await t.of("Skeleton", "used_actions") == 1
