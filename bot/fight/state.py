@@ -60,7 +60,7 @@ class UndoPoint:
 
 @dataclass(frozen=True)
 class Chosen:
-    """A sheet that somebody has chosen: one of the campaign's, or with no `character` the ready-made one of that name."""
+    """A chosen sheet: one of the campaign's, or with no `character` the ready-made one of that name."""
 
     name: str
     character: int | None = None

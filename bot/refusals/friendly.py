@@ -17,7 +17,9 @@ WORDINGS = {
         "Its players leave it with /encounter leave, and once it is decided the next fight takes its place.",
     ),
     "gm-in-own-duel": Wording(
-        Forbidden, None, "Only a GM who is not in this duel can do that", "Fight it out, or leave it with /encounter leave."
+        Forbidden, None,
+        "Only a GM who is not in this duel can do that",
+        "Fight it out, or leave it with /encounter leave.",
     ),
     "no-rematch-yet": Wording(Stale, None, "This fight is not decided", "/status shows it, with buttons that work."),
     "not-in-the-friendly": Wording(Forbidden, None, "You are not in this {kind}"),
@@ -36,8 +38,12 @@ WORDINGS = {
     "duel-with-oneself": Wording(
         Invalid, None, "You cannot duel yourself", "Challenge another member, or use /spar with your character as foe."
     ),
-    "duel-with-the-benched": Wording(Illegal, None, "That member is benched, and cannot duel", "Challenge another, or use /spar."),
-    "opponent-has-gone": Wording(Illegal, None, "Your opponent has gone", "Press Decline if it is there, and challenge someone with /duel."),
+    "duel-with-the-benched": Wording(
+        Illegal, None, "That member is benched, and cannot duel", "Challenge another, or use /spar."
+    ),
+    "opponent-has-gone": Wording(
+        Illegal, None, "Your opponent has gone", "Press Decline if it is there, and challenge someone with /duel."
+    ),
     "joining-for-another": Wording(
         Forbidden, None, "Everyone enters a spar or duel for themselves", "Leave player and side out."
     ),
@@ -49,8 +55,8 @@ WORDINGS = {
 }  # fmt: skip
 
 WAYS_OUT = {
-    "yield-or-wait": "Its players can press Yield{gm}. It makes way once it is decided, or after {wait} more of silence. "
-    "Any other channel or thread will do meanwhile.",
+    "yield-or-wait": "Its players can press Yield{gm}. It makes way once it is decided, or after {wait} more of "
+    "silence. Any other channel or thread will do meanwhile.",
     "call-it-off": "Whoever called for it can take that back with its buttons{gm}. It makes way after {wait} more of "
     "silence. Any other channel or thread will do meanwhile.",
     "accept": "Press Accept to take up the challenge.",
