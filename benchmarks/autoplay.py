@@ -44,8 +44,9 @@ TUNED_ON = (
     "Archer*3",
     "Ironclad, Crocodile, Ogre",
     "Giant rat*5",
+    "Goblin*4",
 )
-"""The parties that the policy's constants were chosen with. As many again are drawn at random."""
+"""The parties that the policy was developed with. As many again are drawn at random."""
 
 
 def share_won(e: Encounter, side: str, hard_sides: set[str], fights: int, chance: random.Random) -> float:

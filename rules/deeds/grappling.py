@@ -14,7 +14,7 @@ from rules.grid import square_name
 from rules.holding import close_for_a_hold, offer_free_escape
 from rules.movement import where_is
 from rules.refusals import refuse
-from rules.sheet import MAX_GEAR, half
+from rules.sheet import MAX_GEAR, Square, half
 from rules.state import Cost, Declaration, Dropped, Hold
 from rules.wounds import end_hold, land_blow
 
@@ -80,14 +80,19 @@ def _take_down(difficulty: int | None, bout: Bout, attempt: Attempt, die: int) -
     land_blow(bout, attempt.actor.id, target.id, half(attempt.weapon.power), "blunt", die, least_stun=LEAST_STUN)
 
 
+def pushed_to(square: Square, pusher: Square) -> Square:
+    """The next square on from one, as seen from the other."""
+    length = math.dist(square, pusher)
+    return square[0] + round((square[0] - pusher[0]) / length), square[1] + round((square[1] - pusher[1]) / length)
+
+
 def _push(bout: Bout, attempt: Attempt, die: int) -> None:
     e, actor, target, _, _, action = attempt
     if e.grid is None:
         bout.emit(Changed("pushed", target.id))
     else:
         (x, y), (from_x, from_y) = where_is(target), where_is(actor)
-        length = math.hypot(x - from_x, y - from_y)
-        behind = x + round((x - from_x) / length), y + round((y - from_y) / length)
+        behind = pushed_to((x, y), (from_x, from_y))
         if behind not in e.grid:
             bout.emit(Changed("push-blocked", target.id, text="the edge of the map"))
         elif not e.grid.in_sight((x, y), behind):

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from rules.deeds.grappling import pushed_to
 from rules.deeds.melee import RUN_UP, charge_bonus
 from rules.deeds.missiles import range_penalty
 from rules.grid import SLACK, Route
 from rules.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reachable, where_is
 from rules.policy.builds import Way
 from rules.policy.outlook import ONE_PIP, Outlook
-from rules.policy.wayfinding import metres_to_go, pace_of
+from rules.policy.wayfinding import pace_of
 from rules.sheet import Square, Weapon
 from rules.state import Fighter
 
@@ -205,12 +206,11 @@ class Ground:
         best = max([self.here, *squares], key=worth)
         return STAYING if best == self.here else Footing(best, worth(best))
 
-    def toward(self, goals: Sequence[tuple[Goal, float]]) -> Square | None:
-        """The safest square that makes good way to one of the goals, given the worth of each. None if none does."""
-        left = metres_to_go(self.outlook.e, self.me, goals)
+    def toward(self, left: Mapping[Square, float], first_goal: Square) -> Square | None:
+        """The safest square that makes good way, given the `metres_to_go` from each. None if none does."""
         if self.here not in left:
             # There is no way, so it goes as near as it can, in case the other comes to meet it.
-            nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, goals[0][0].square), 6))
+            nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, first_goal), 6))
             return None if nearest == self.here else nearest
         nearer = [square for square in self.within if left.get(square, math.inf) < left[self.here] - SLACK]
         if not nearer:
@@ -218,6 +218,20 @@ class Ground:
         # From anywhere within a move of the goal, no action is lost.
         enough = max(min(left[square] for square in nearer) + 0.5, pace_of(self.me.sheet))
         return max(_thinned([square for square in nearer if left[square] <= enough]), key=self.worth)
+
+    def shove(self, left: Mapping[Square, float]) -> tuple[Fighter, Square] | None:
+        """A body that blocks the way, and a square from which to push it off its own and step into its place."""
+        e, metres, found = self.outlook.e, self.me.sheet.reach + 1, []
+        taken = {fighter.square for fighter in e if fighter.id != self.me.id}
+        for body in e:
+            if body.awake or left.get(there := where_is(body), math.inf) >= left.get(self.here, 0):
+                continue
+            for square in (x for x in self._to_fight_from if Goal("", there, metres).met_from(self.grid, x)):
+                behind = pushed_to(there, square)
+                if behind in self.grid and behind not in taken and self.grid.in_sight(there, behind):
+                    # Best is the furthest on, pushed aside and not ahead.
+                    found.append((left[there], -left.get(behind, math.inf), body.id, square))
+        return (e[min(found)[2]], min(found)[3]) if found else None
 
 
 def _thinned(squares: list[Square], most: int = _SQUARES_WEIGHED) -> list[Square]:

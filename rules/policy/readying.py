@@ -14,6 +14,7 @@ from rules.policy.builds import Build, build_of
 from rules.policy.ground import Ground, reach_of
 from rules.policy.holds import has_hands
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
+from rules.policy.wayfinding import metres_to_go
 from rules.sheet import MAX_GEAR, Square, Weapon
 
 PREPARING = 0.45
@@ -64,21 +65,29 @@ def _may_run(outlook: Outlook) -> bool:
 def _closing_in(
     outlook: Outlook, ground: Ground, choices: list[Choice], lying: list[tuple[Choice, Square]]
 ) -> Iterator[Choice]:
-    """The choices and a plain move, each with a move toward an enemy or a weapon on the ground."""
+    """The choices and a plain move, each with a move toward an enemy or a weapon on the ground.
+
+    Where the fallen block the way, it is a push that clears it.
+    """
     me = outlook.me
     goals = [(Goal("", square, max(me.sheet.reach + 1, 1.5)), choice.worth) for choice, square in lying]
     goals += [
         (Goal("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.enemies
     ]
     goals = [goal for goal in goals if goal[1]]
-    square = ground.toward(goals) if goals and me.unused else None
+    if not (goals and me.unused):
+        yield from choices
+        return
+    left, progress = metres_to_go(outlook.e, me, goals), max(worth for _, worth in goals)
+    square = ground.toward(left, goals[0][0].square)
+    if square is None and (shove := ground.shove(left)):
+        yield Choice(progress, DEEDS["push"], target=shove[0].id, square=shove[1])
     # Evading takes all of a fighter's actions, which costs nothing if it has only one or nowhere to go.
     if (me.unused == 1 if square else ground.is_under_fire()) and me.evading != "declared":
         choices = [*choices, Choice(1e-6, DEEDS["evade"])]
     if square is None:
         yield from choices
         return
-    progress = max(worth for _, worth in goals)
     for choice in (Choice(0, DEEDS["move"]), *choices):
         yield choice._replace(worth=choice.worth + progress, square=square)
 

@@ -17,6 +17,8 @@ PROVOKING = 0.1
 """How much of a blow it costs to let an enemy strike it now, ahead of one's own, and not later."""
 GUARDING = 0.25
 """The part of a round's blows that a guard is expected to meet."""
+_ARCHER_BY_HAND = 0.6
+"""What a blow by hand counts for on a map, from someone whose main weapon shoots and who would rather keep away."""
 _SPENT = 0.7
 """How much it counts that a shot has to be drawn, loaded or picked up again."""
 
@@ -25,6 +27,7 @@ def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
     """Each attack that the fighter can pay for, on each target, from the best square."""
     e, me = outlook.e, outlook.me
     ways = [way for way in build_of(me.sheet).ways if _is_ready(me, way)]
+    shoots = me.sheet.main is not None and me.sheet.main.kind in ("bow", "gun") and ground is not None
     for target in outlook.targets:
         risk, edges, keeping = provoked(outlook, target), {}, None
         for way in ways:
@@ -35,6 +38,8 @@ def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
             if (key := (deed.contest, weapon.reach)) not in edges:
                 edges[key] = edge(e, me, target, *key) - defence(target.sheet, deed.contest)
             margin, kept = way.skill + edges[key], 1 - _SPENT * (1 - upkeep(way))
+            if deed.contest != "missile" and shoots and not me.hold:
+                kept *= _ARCHER_BY_HAND
             best, chosen = 0.0, None
             for footing in footings:
                 force = way.force._replace(power=way.force.power + footing.power) if footing.power else way.force

@@ -11,6 +11,8 @@ from rules.state import Encounter, Fighter
 
 _ROUND_SOMEONE = 3
 """The metres that it would rather walk than count on passing where somebody stands or lies."""
+_UNDER_A_BODY = 6
+"""The same for a square to fight from that would have to be cleared first."""
 _ROUND_WATER = 4
 """The same for a square of water, for one who fights badly in it. It may cross water, and never heads for it."""
 _NEAR_ENOUGH = 5
@@ -23,7 +25,7 @@ def pace_of(sheet: Sheet) -> float:
 
 
 def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]]) -> Mapping[Square, float]:
-    """The metres to a free square that meets a goal, from where the fighter stands and from each square that is nearer.
+    """The metres to a square that meets a goal, from where the fighter stands and from each square that is nearer.
 
     Each goal comes with its worth, and a poorer one counts as further off. The figures do not depend on where the
     fighter is, so one that always moves to a lower figure never walks in a circle.
@@ -31,13 +33,15 @@ def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]])
     grid, here, sheet = e.grid, where_is(me), me.sheet
     assert grid is not None
     rows, terrain, taken = grid.rows, passable(allowance(e, me)), {f.square for f in e if f.id != me.id}
+    fallen = {fighter.square for fighter in e if not fighter.awake}
     wet = _ROUND_WATER if sheet.swim_skill < 4 and sheet.stride and not sheet.flying else 0
+    standing = taken - fallen
     best = max(worth for _, worth in goals)
     queue = [
-        (pace_of(sheet) * math.log2(best / worth), (x, y))
+        (pace_of(sheet) * math.log2(best / worth) + _UNDER_A_BODY * ((x, y) in fallen), (x, y))
         for goal, worth in goals
         for x, y in _meeting(grid, goal)
-        if rows[y][x] in terrain and (x, y) not in taken and not (wet and rows[y][x] == "~")
+        if rows[y][x] in terrain and (x, y) not in standing and not (wet and rows[y][x] == "~")
     ]
     heapq.heapify(queue)
     found: dict[Square, float] = {}

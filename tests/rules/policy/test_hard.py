@@ -257,7 +257,7 @@ def test_whatever_the_sheets_all_that_it_chooses_is_legal_and_every_turn_ends(se
         if (e.turns, e.exchanges) == (turn, exchanges):
             chosen = hard.act(e, e.holder)
             assert not chosen or chosen.cost != "free"
-            assert not (chosen and chosen.attempt.deed.contest) or (
+            assert not (chosen and chosen.attempt.deed.contest and chosen.attempt.deed.key != "push") or (
                 chosen.attempt.target.awake and chosen.attempt.target.side != e.holder.side
             )
             e = do(c.Declare(e.turn, chosen.attempt.action) if chosen else c.EndTurn(e.turn))
@@ -273,3 +273,13 @@ def test_a_poor_swimmer_waits_on_the_bank_for_one_who_is_out_in_the_water_and_cr
     swimmer, sea = sheet("Ash", swimming=3), ["....~~~~~~~~"] * 5
     assert on_turn(Game([swimmer], [sheet("Bo", swimming=3, swim_skill=4)], rows=sea, Ash="D3", Bo="G3")) is None
     assert on_turn(Game([swimmer], ["Bo"], rows=LAKE, Ash="D3", Bo="L3")) == "move at G3"
+
+
+def test_it_clears_a_bridge_that_the_fallen_have_blocked():
+    fallen = {"Cy": "G5", "Di": "G6", "Ed": "H5", "Flo": "H6", "Gus": "I5", "Hal": "I6"}
+    g = Game(["Ash"], ["Bo", *fallen], rows=ARENAS["Bridge"].rows, Ash="F5", Bo="L5", **fallen)
+    for name in fallen:
+        hurt(g, name, 12)
+    chance = random.Random(1)
+    outcome = play_out(g.e, lambda: chance.randint(1, 6), chance.choice, {1})
+    assert outcome.winner and outcome.rounds < 20
