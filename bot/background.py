@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -11,6 +12,16 @@ from discord.ext import tasks
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 _GIVE_WAY = 0.5
+_SLICE = 0.003
+
+
+async def in_slices(work: Iterator[None]) -> None:
+    """Runs the work to its end, and lets other tasks have the loop every few milliseconds, where it yields."""
+    began = time.thread_time()
+    for _ in work:
+        if time.thread_time() - began > _SLICE:
+            await asyncio.sleep(0)
+            began = time.thread_time()
 
 
 class Background:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
+from bot.background import in_slices
 from bot.delivery.publication import Publication
 from bot.fight import friendly, play_on, undo
 from bot.fight.draft import Draft
@@ -90,8 +91,7 @@ class FightStep(FightContext):
         """Plays on, stores the step unless it has changed nothing, sets the timer, and queues it to be shown."""
         draft, request = self.draft, self.request
         own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
-        for _ in play_on.moves(draft):
-            await asyncio.sleep(0)
+        await in_slices(play_on.moves(draft))
         grouped = play_on.wrap_up(draft)
         if self.record.id and not draft.entries and not self.also_write and draft.fight == draft.before:
             self._arm()
