@@ -30,7 +30,7 @@ from benchmarks.practice_page import (
     open_page,
     plain_move,
 )
-from bot.demo.taps import controls_in
+from bot.demo.taps import controls_in, places_of
 
 _WINDOW = 5
 _LONGEST_THOUGHT = 0.4
@@ -150,8 +150,7 @@ class Player:
         drawn = next((each for each in snapshots[::-1] if each["publishedRevision"] == tap["published_revision"]), None)
         if drawn is None:
             return False
-        custom_id = controls_in(drawn)[tap["control_key"]]["custom_id"].partition("#")[0]
-        return all(item["custom_id"].partition("#")[0] != custom_id for item in controls_in(snapshots[-1]).values())
+        return not places_of(controls_in(drawn)[tap["control_key"]], controls_in(snapshots[-1]))
 
 
 @contextmanager

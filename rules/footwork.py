@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from rules.deeds.missiles import range_penalty
 from rules.grid import SLACK, Route
 from rules.modifiers import in_water
-from rules.movement import Goal, allowance, choose_route, reachable, where_is
+from rules.movement import Goal, allowance, choose_route, reach_of, reachable, where_is
 from rules.sheet import Square
 from rules.state import Action, Encounter, Fighter
 
@@ -48,7 +48,7 @@ def _backing_off(
     dry = [x for x in within if fighter.sheet.swim_skill or not in_water(e, fighter.but(square=x))] or list(within)
     furthest_first = sorted(dry, key=lambda x: (-min(math.dist(x, threat) for threat in threats), within[x].length))
     weapon = fighter.sheet.at_hand[0]
-    in_range = Goal("", where_is(nearest), weapon.reach + 1 if weapon.kind == "melee" else weapon.range)
+    in_range = Goal("", where_is(nearest), reach_of(weapon))
     known = [enemy for enemy in enemies if enemy.id not in unknown]
 
     def is_reached(square: Square) -> bool:

@@ -10,7 +10,7 @@ from rules.events import Changed
 from rules.grid import SLACK, Allowance, Grid, Route, Terrain, routes, square_name, walking_distances
 from rules.holding import break_if_apart, bring_together
 from rules.refusals import refuse
-from rules.sheet import Square
+from rules.sheet import Sheet, Square, Weapon
 from rules.state import Action, Encounter, Fighter
 
 NO_MOVE = Allowance(0, 0, 0, 0)
@@ -56,6 +56,16 @@ def _struggling(metres: Allowance, terrain: Terrain) -> Allowance:
     """Whoever has landed where it cannot move, such as in deep water, struggles on a square at a time."""
     way = {"open": "stride", "water": "swimming", "cliff": "climbing"}.get(terrain)
     return metres._replace(**{way: STRUGGLE}) if way and not getattr(metres, way) else metres
+
+
+def reach_of(weapon: Weapon) -> float:
+    """The metres, centre to centre, at which the weapon can be used."""
+    return weapon.reach + 1 if weapon.kind == "melee" else weapon.range
+
+
+def arms_reach(sheet: Sheet) -> float:
+    """The metres from which something can be picked up. That is at least any square next door."""
+    return max(sheet.reach + 1, 1.5)
 
 
 def where_is(fighter: Fighter) -> Square:

@@ -8,7 +8,7 @@ from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, standing
 from rules.events import Did
 from rules.grid import square_name
-from rules.movement import Goal
+from rules.movement import Goal, arms_reach
 from rules.refusals import refuse
 from rules.sheet import MAX_GEAR, MAX_NAME, Sheet, Slot, Weapon
 from rules.state import Declaration, Dropped, Encounter, Fighter
@@ -80,7 +80,7 @@ def _lying(attempt: Attempt) -> Dropped:
 def _within_arms_reach(attempt: Attempt) -> Goal:
     square = _lying(attempt).square or attempt.actor.square
     assert square is not None
-    metres = max(attempt.actor.sheet.reach + 1, 1.5)
+    metres = arms_reach(attempt.actor.sheet)
     return Goal(f"{attempt.weapon.name} on {square_name(square)}", square, metres, heading=square_name(square))
 
 

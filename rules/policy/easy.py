@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rules.declaring import Prepared
 from rules.deeds import Deed
+from rules.estimates import skill
 from rules.movement import where_is
 from rules.options import allowed, attack_rows, attempt_on
 from rules.sheet import Weapon
@@ -55,10 +56,9 @@ def _most_promising_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
 
     def promise(row: tuple[Deed, Weapon]) -> tuple[float, int]:
         deed, weapon = row
-        skill = sheet.grapple if deed.contest == "grapple" else weapon.combat
         actions = 2 if deed.cost == "powerful" and sheet.speed > 1 else 1
         # Of equals the heavier blow, which armor takes less off.
-        return -deed.strength(weapon) * max(1, skill + deed.bonus) / actions, -deed.strength(weapon)
+        return -deed.strength(weapon) * max(1, skill(sheet, deed, weapon)) / actions, -deed.strength(weapon)
 
     if "promising" not in sheet.memo:
         rows = [row for row in attack_rows(fighter) if row[0].strength(row[1]) and row[0].key != "heave"]

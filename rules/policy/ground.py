@@ -9,11 +9,11 @@ from rules.deeds.grappling import pushed_to
 from rules.deeds.melee import RUN_UP, charge_bonus
 from rules.deeds.missiles import range_penalty
 from rules.grid import SLACK, Route
-from rules.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reachable, where_is
+from rules.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reach_of, reachable, where_is
 from rules.policy.builds import Way
 from rules.policy.outlook import ONE_PIP, Outlook
 from rules.policy.wayfinding import pace_of
-from rules.sheet import Square, Weapon
+from rules.sheet import Square
 from rules.state import Fighter
 
 CAUTION = 0.3
@@ -48,11 +48,6 @@ class _Menace(NamedTuple):
     pace: float
     actions: int
     shoots: bool
-
-
-def reach_of(weapon: Weapon) -> float:
-    """The metres, centre to centre, at which the weapon can be used."""
-    return weapon.reach + 1 if weapon.kind == "melee" else weapon.range
 
 
 class Ground:

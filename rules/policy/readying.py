@@ -9,9 +9,9 @@ from rules.deeds import DEEDS
 from rules.deeds.handling import free_slot
 from rules.deeds.missiles import AIM
 from rules.estimates import defence
-from rules.movement import Goal, where_is
+from rules.movement import Goal, arms_reach, reach_of, where_is
 from rules.policy.builds import Build, build_of
-from rules.policy.ground import Ground, reach_of
+from rules.policy.ground import Ground
 from rules.policy.holds import has_hands
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
 from rules.policy.wayfinding import metres_to_go
@@ -70,7 +70,7 @@ def _closing_in(
     Where the fallen block the way, it is a push that clears it.
     """
     me = outlook.me
-    goals = [(Goal("", square, max(me.sheet.reach + 1, 1.5)), choice.worth) for choice, square in lying]
+    goals = [(Goal("", square, arms_reach(me.sheet)), choice.worth) for choice, square in lying]
     goals += [
         (Goal("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.enemies
     ]

@@ -36,10 +36,10 @@ class FightContext:
     def __init__(self, request: Request, record: fights.FightRecord) -> None:
         self.request, self.record = request, record
         friendly = record.fight.friendly
-        self.is_duelling = (
+        is_duelling = (
             friendly is not None and friendly.kind == "duel" and request.user in (friendly.host, friendly.invited)
         )
-        self.is_gm = is_gm(request, record.campaign) and not self.is_duelling
+        self.is_gm = is_gm(request, record.campaign) and not is_duelling
         """In a duel of their own, a GM is a player like the other."""
 
     @property

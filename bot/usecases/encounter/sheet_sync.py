@@ -63,7 +63,7 @@ async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
             with contextlib.suppress(Stale):
                 async with take_step_in(request, record) as step:
                     await refresh_lobby(step)
-    begun = [record.fight for record in unfinished if record not in lobbies and not record.fight.friendly]
+    begun = [x.fight for x in unfinished if x.fight.encounter.phase != "setup" and not x.fight.friendly]
     return {fight.seats[id].character or fight.seats[id].template for fight in begun for id in fight.encounter.order}
 
 

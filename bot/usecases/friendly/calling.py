@@ -68,7 +68,7 @@ async def spar(
         step.draft.set(friendly=friendly.but(foe=against, ally=beside))
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
-            await entering.begin(step)
+            await entering.begin(step, everyone)
     return Reply(if_nothing_else=words.LOBBY_OPEN if friends else words.BEGUN)
 
 
@@ -106,5 +106,5 @@ async def rematch(request: Request) -> Reply:
         step.draft.set(friendly=friendly.but(foe=foe, ally=ally, count=friendly.count if foe == friendly.foe else None))
         copies.seat_caller(step, copies.as_last_time(step, everyone))
         if friendly.kind == "spar" and not friendly.friends:
-            await entering.begin(step)
+            await entering.begin(step, everyone)
     return Reply()

@@ -9,6 +9,7 @@ from bot.refusals import refuse
 from bot.render.menus import lobby
 from bot.render.replies import friendly as words
 from bot.store import fights
+from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
@@ -17,13 +18,19 @@ from bot.usecases.friendly import copies, opponents
 from rules.commands import Leave, Start
 
 
-def _open_to_caller(context: FightContext) -> Friendly:
-    """The spar or duel, or a refusal unless the caller may enter it now."""
-    friendly, user = context.fight.friendly, context.request.user
+def not_yet_begun(context: FightContext) -> Friendly:
+    """The spar or duel, or a refusal if there is none or it has begun."""
+    friendly = context.fight.friendly
     if friendly is None:
         raise refuse("fight-is-gone")
     if context.encounter.phase != "setup":
         raise refuse("friendly-has-begun", kind=friendly.kind)
+    return friendly
+
+
+def _open_to_caller(context: FightContext) -> Friendly:
+    """The spar or duel, or a refusal unless the caller may enter it now."""
+    friendly, user = not_yet_begun(context), context.request.user
     if friendly.kind == "duel" and user != friendly.invited:
         raise refuse("not-challenged", "wait-for-the-answer" if user == friendly.host else "call-your-own")
     return friendly
@@ -54,7 +61,7 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     del step.draft.entries[told:]
     copies.seat_caller(step, chosen)
     if friendly.kind == "duel":
-        await begin(step)
+        await begin(step, everyone)
     return Reply(if_nothing_else=words.entered(step.mine()[0]))
 
 
@@ -82,10 +89,7 @@ async def choose(request: Request, choice: CopyChoice) -> Reply:
 
 async def start(step: FightStep) -> None:
     """Begins a spar whose lobby is open, for whoever called for it or a GM."""
-    friendly = step.fight.friendly
-    assert friendly is not None
-    if step.encounter.phase != "setup":
-        raise refuse("friendly-has-begun", kind=friendly.kind)
+    friendly = not_yet_begun(step)
     if friendly.kind == "duel":
         raise refuse("duel-not-accepted")
     if step.request.user != friendly.host:
@@ -94,13 +98,12 @@ async def start(step: FightStep) -> None:
         step.act_as_gm()
     if all(fighter.side != PARTY for fighter in step.encounter):
         raise refuse("nobody-to-spar")
-    await begin(step)
+    await begin(step, await step.sheets())
 
 
-async def begin(step: FightStep) -> None:
+async def begin(step: FightStep, everyone: list[Character]) -> None:
     """Brings in a spar's foes, names the fight after its sides, and starts it."""
     assert step.fight.friendly is not None
-    everyone = await step.sheets()
     copies.bring_up_to_date(step, everyone)
     if step.fight.friendly.kind == "spar":
         async with step.request.app.db.read() as conn:

@@ -5,6 +5,7 @@ from bot.refusals import refuse
 from bot.render.replies import friendly as words
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.friendly.entering import not_yet_begun
 from rules.commands import Leave
 from rules.events import Changed
 
@@ -18,9 +19,7 @@ def _friendly(step: FightStep) -> Friendly:
 async def decline(request: Request) -> Reply:
     """Ends a spar or duel that has not begun, for the one who is challenged, the one who called for it, or a GM."""
     async with take_step(request, even_if_blocked=True) as step:
-        friendly = _friendly(step)
-        if step.encounter.phase != "setup":
-            raise refuse("friendly-has-begun", kind=friendly.kind)
+        friendly = not_yet_begun(step)
         if request.user not in (friendly.host, friendly.invited):
             if not step.is_gm:
                 raise refuse("not-challenged", "call-your-own") if friendly.invited else refuse("not-the-host")
