@@ -147,7 +147,6 @@ def parse_square(text: str) -> Square | None:
     return column - 1, int(match[2]) - 1
 
 
-@lru_cache(maxsize=32)
 def routes(
     grid: Grid, start: Square, allowance: Allowance, blocked: frozenset[Square], *, one_square: bool = True
 ) -> Mapping[Square, Route]:
@@ -167,27 +166,47 @@ def _search(
 ) -> dict[Square, Route]:
     # A longer path over faster ground may go on where a shorter one cannot, so a square is
     # visited again whenever a path gets there with a higher limit.
-    rows, width, height = grid.rows, grid.width, grid.height
+    across, squares, steps = _numbering(grid.width, grid.height)
+    cells = "#" * (across + 1) + "##".join(grid.rows) + "#" * (across + 1)
+    cell_limits = list(map(limits.__getitem__, cells))
+    for x, y in blocked:
+        cell_limits[(y + 1) * across + x + 1] = 0
+    best_limit, queued = [0.0] * len(cells), [(math.inf, 0.0)] * len(cells)
     found: dict[Square, Route] = {}
-    best_limit: dict[Square, float] = {}
-    queue: list[tuple[float, float, tuple[Square, ...]]] = [(0.0, math.inf, (start,))]
+    queue: list[tuple[float, float, tuple[Square, ...], int]] = [
+        (0.0, math.inf, (start,), (start[1] + 1) * across + start[0] + 1)
+    ]
     while queue:
-        length, limit, path = heapq.heappop(queue)
-        here = x, y = path[-1]
-        if best_limit.get(here, 0) >= limit:
+        length, limit, path, here = heapq.heappop(queue)
+        if best_limit[here] >= limit:
             continue
+        if not best_limit[here]:
+            found[path[-1]] = Route(length, path)
         best_limit[here] = limit
-        found.setdefault(here, Route(length, path))
-        for dx, dy, step in STEPS:
-            there = to_x, to_y = x + dx, y + dy
-            if not (0 <= to_x < width and 0 <= to_y < height) or there in blocked:
+        for step, offset, beside, below in steps:
+            there = here + offset
+            slowest = limit if limit < cell_limits[there] else cell_limits[there]
+            if best_limit[there] >= slowest:
                 continue
-            slowest = min(limit, limits[rows[to_y][to_x]])
-            if best_limit.get(there, 0) >= slowest or (dx and dy and rows[y][to_x] == "#" == rows[to_y][x]):
+            total, (rival_length, rival_limit) = length + step, queued[there]
+            if (rival_length < total and rival_limit >= slowest) or cells[here + beside] == "#" == cells[here + below]:
                 continue
-            if length + step <= slowest + SLACK or (one_square and here == start):
-                heapq.heappush(queue, (length + step, slowest, (*path, there)))
+            if total <= slowest + SLACK or (one_square and not length):
+                queued[there] = total, slowest
+                heapq.heappush(queue, (total, slowest, (*path, squares[there]), there))
     return found
+
+
+@lru_cache(maxsize=16)
+def _numbering(width: int, height: int) -> tuple[int, list[Square], list[tuple[float, int, int, int]]]:
+    """Numbers the squares row by row, with a wall all round, since a search is much quicker over plain numbers.
+
+    Gives the length of a row, each number's square, and for each step its length and what it adds to a number: in
+    all, across and down.
+    """
+    across = width + 2
+    squares = [(x, y) for y in range(-1, height + 1) for x in range(-1, width + 1)]
+    return across, squares, [(step, dy * across + dx, dx, dy * across) for dx, dy, step in STEPS]
 
 
 @lru_cache(maxsize=16)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from rules.bout import Bout
 from rules.errors import Refusal
 from rules.events import Changed
-from rules.grid import SLACK, Allowance, Grid, Route, Terrain, routes, square_name, walking_distances
+from rules.grid import SLACK, Allowance, Grid, Route, Terrain, square_name, walking_distances
 from rules.holding import break_if_apart, bring_together
+from rules.moves import Moves, moves_from
 from rules.refusals import refuse
 from rules.sheet import Sheet, Square, Weapon
 from rules.state import Action, Encounter, Fighter
@@ -75,12 +76,15 @@ def where_is(fighter: Fighter) -> Square:
 
 def reachable(e: Encounter, fighter: Fighter, metres: Allowance, *, one_square: bool = True) -> Mapping[Square, Route]:
     """The squares the fighter could end its move on, its own included."""
+    return _moves(e, fighter, metres, one_square).routes
+
+
+def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool = True) -> Moves:
     assert e.grid is not None
     others = [other for other in e.fighters.values() if other.id != fighter.id]
-    enemies = frozenset(where_is(other) for other in others if other.side != fighter.side and other.awake)
-    taken = {other.square for other in others}
-    found = routes(e.grid, where_is(fighter), metres, enemies, one_square=one_square)
-    return {square: route for square, route in found.items() if square not in taken}
+    enemies = frozenset([where_is(other) for other in others if other.side != fighter.side and other.awake])
+    taken = frozenset([other.square for other in others])
+    return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square)
 
 
 def too_far(fighter: Fighter, goal: Goal) -> bool:
@@ -98,8 +102,8 @@ def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
         return True
     if too_far(fighter, goal):
         return False
-    searches = (reachable(e, fighter, metres) for metres in _nearby_first(allowance(e, fighter)))
-    return any(goal.met_from(grid, square) for within in searches for square in within)
+    searches = (_moves(e, fighter, metres) for metres in _nearby_first(allowance(e, fighter)))
+    return any(moves.gets_within(goal.metres, goal.square) for moves in searches)
 
 
 def _nearby_first(metres: Allowance) -> tuple[Allowance, ...]:
@@ -127,7 +131,7 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
     else:
         raise refuse("words-on-a-map")
     if goal and not goal.met_from(e.grid, end):
-        if best := _nearest_meeting(e.grid, fighter, goal, within):
+        if best := _moves(e, fighter, metres).nearest_within(goal.metres, goal.square):
             raise refuse("out-of-reach-from", target=goal.name, square=square_name(end), nearest=square_name(best))
         raise _out_of_reach(e, fighter, goal, within)
     return within[end] if within[end].length else None
@@ -142,10 +146,10 @@ def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, o
     if goal.met_from(e.grid, where_is(fighter)):
         return None
     for searched in _nearby_first(metres):
-        within = reachable(e, fighter, searched, one_square=one_square)
-        if best := _nearest_meeting(e.grid, fighter, goal, within):
-            return within[best]
-    raise _out_of_reach(e, fighter, goal, within)
+        moves = _moves(e, fighter, searched, one_square)
+        if best := moves.nearest_within(goal.metres, goal.square):
+            return moves.routes[best]
+    raise _out_of_reach(e, fighter, goal, moves.routes)
 
 
 def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Refusal:
@@ -190,15 +194,6 @@ def _with_nearest_square(
         code, "nearest-square" if nearest else "hemmed-in",
         fighter=fighter.name, square=square_name(square), nearest=nearest and square_name(nearest), **values,
     )  # fmt: skip
-
-
-def _nearest_meeting(grid: Grid, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Square | None:
-    start = where_is(fighter)
-
-    def effort(square: Square) -> tuple[float, float]:
-        return round(within[square].length, 6), math.dist(start, square) + math.dist(square, goal.square)
-
-    return min((square for square in within if goal.met_from(grid, square)), key=effort, default=None)
 
 
 def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, within: Mapping[Square, Route]) -> Square:

@@ -1,0 +1,49 @@
+"""Where one move can lead from one position. It is worked out once, for every weapon, style and target."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+
+from rules.grid import SLACK, Allowance, Grid, Route, routes
+from rules.sheet import Square
+
+
+class Moves:
+    """The `routes` to the squares that the move can end on, and how near those come to a target."""
+
+    def __init__(self, grid: Grid, start: Square, routes: Mapping[Square, Route]) -> None:
+        self._grid, self._start, self.routes = grid, start, routes
+        self._closest: dict[Square, float] = {}
+        self._nearest: dict[tuple[float, Square], Square] = {}
+
+    def gets_within(self, metres: float, target: Square) -> bool:
+        """Whether one of the squares is that close to the target, and has it in sight."""
+        if target not in self._closest:
+            by_distance = sorted([(math.dist(square, target), square) for square in self.routes])
+            in_sight = (distance for distance, square in by_distance if self._grid.in_sight(square, target))
+            self._closest[target] = next(in_sight, math.inf)
+        return self._closest[target] <= metres + SLACK
+
+    def nearest_within(self, metres: float, target: Square) -> Square | None:
+        """Of such squares, the one with the shortest route, and of equals the one most in line with the target."""
+        if (metres, target) not in self._nearest:
+            if not self.gets_within(metres, target):
+                return None
+            near = [square for square in self.routes if math.dist(square, target) <= metres + SLACK]
+            near.sort(key=lambda x: (round(self.routes[x].length, 6), math.dist(self._start, x) + math.dist(x, target)))
+            self._nearest[metres, target] = next(square for square in near if self._grid.in_sight(square, target))
+        return self._nearest[metres, target]
+
+
+@lru_cache(maxsize=32)
+def moves_from(
+    grid: Grid,
+    start: Square,
+    allowance: Allowance,
+    blocked: frozenset[Square],
+    taken: frozenset[Square | None],
+    one_square: bool,
+) -> Moves:
+    """The moves of someone who cannot walk through the `blocked` squares, nor stop on those that are `taken`."""
+    found = routes(grid, start, allowance, blocked, one_square=one_square)
+    return Moves(grid, start, {square: route for square, route in found.items() if square not in taken})
