@@ -3,25 +3,52 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from discord.ext import tasks
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from bot.fair_share import FairShare
+
+P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 log = logging.getLogger(__name__)
 _GIVE_WAY = 0.5
-_SLICE = 0.003
+_SLICE, _SLICE_IN_A_THREAD = 0.003, 0.05
+_THREADS = 3
+
+
+def log_failure(what: str, error: BaseException) -> None:
+    """Logs an error with its traceback, or in one line if it is only that the database or the disk is out of order."""
+    if isinstance(error, OperationalError | InterfaceError | PoolTimeout | OSError) or (
+        isinstance(error, DBAPIError) and error.connection_invalidated
+    ):
+        log.error("%s: %r", what, getattr(error, "orig", error))
+    else:
+        log.error("%s.", what, exc_info=error)
+
+
+def _advance(work: Iterator[None], seconds: float) -> bool:
+    """Runs the work for about that long, as far as a point where it yields. False once it has ended."""
+    until = time.thread_time() + seconds
+    return any(time.thread_time() > until for _ in work)
 
 
 async def in_slices(work: Iterator[None]) -> None:
     """Runs the work to its end, and lets other tasks have the loop every few milliseconds, where it yields."""
-    began = time.thread_time()
-    for _ in work:
-        if time.thread_time() - began > _SLICE:
-            await asyncio.sleep(0)
-            began = time.thread_time()
+    while _advance(work, _SLICE):  # noqa: ASYNC110
+        await asyncio.sleep(0)
+
+
+async def map_in_slices(convert: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+    """As `map`, for a list that may be too long to go through without letting other tasks have the loop."""
+    results: list[T] = []
+    await in_slices(results.append(convert(item)) for item in items)  # type: ignore[func-returns-value]
+    return results
 
 
 class Background:
@@ -34,6 +61,21 @@ class Background:
         self._urgent = 0
         self._lull = asyncio.Event()
         self._one_by_one = asyncio.Lock()
+        self.threads = FairShare(_THREADS)
+        """For a fight's rules and pictures, in pieces that are each soon done."""
+
+    async def work_out(
+        self, server: int, is_heavy: bool, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Does the work at once, or in a thread if it `is_heavy`. It must not touch the event loop."""
+        return await self.threads.run(server, work, *args, **kwargs) if is_heavy else work(*args, **kwargs)
+
+    async def work_through(self, server: int, is_heavy: bool, work: Iterator[None]) -> None:
+        """As `work_out`, for long work that yields now and then. Others are served in between."""
+        if not is_heavy:
+            await in_slices(work)
+        while is_heavy and await self.threads.run(server, _advance, work, _SLICE_IN_A_THREAD):
+            pass
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Runs work in a task of its own. If it fails, that is logged."""
@@ -73,7 +115,7 @@ class Background:
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._work.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("Background work failed.", exc_info=error)
+            log_failure("Background work failed", error)
 
     def later(self, seconds: float, then: Callable[[], object]) -> asyncio.Task[None]:
         """Calls `then` after that many seconds, unless the bot is closing by then.

@@ -22,6 +22,10 @@ REMIND_AFTER = 3 / 4
 """The share of a window or turn limit after which, by post, people are reminded."""
 SILENT_TURN = 24 * 3600
 """The seconds after which they are reminded of a turn that has no limit."""
+ENTRIES_IN_A_STEP = 300
+"""After so many, a standing order goes on in another step, which is due at once."""
+Asked = set[tuple[int, str, int]]
+"""Who has had its chance to answer by itself: the exchange, its phase and the fighter."""
 _EARLY = 0.005
 """A timer may wake this much before its time."""
 
@@ -36,12 +40,12 @@ def moves(draft: Draft) -> Iterator[None]:
     """The first half of `finish_step`. It yields after each decision, so that other work can be done in between."""
     draft.set(deadline=None, remind_at=None)
     autoplay.take_back(draft)
-    told, asked = 0, set[tuple[int, str, int]]()
+    told, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
         autoplay.stop_or_go_on(draft, told)
         told = len(draft.entries)
         if draft.encounter.exchange:
-            if not ((yield from _autoplay_answers(draft, asked)) or _run_window(draft)):
+            if not ((yield from _autoplay_answers(draft, asked)) or (yield from _run_window(draft, asked))):
                 return
         else:
             yield from _autoplay_announces(draft)
@@ -76,7 +80,7 @@ def _autoplay_announces(draft: Draft) -> Iterator[None]:
             yield
 
 
-def _autoplay_answers(draft: Draft, asked: set[tuple[int, str, int]]) -> Generator[None, None, bool]:
+def _autoplay_answers(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
     """Asks the autoplayed fighters that this step has not `asked` about this window yet. True once one answers."""
     encounter = draft.encounter
     window = encounter.exchanges, encounter.phase
@@ -89,18 +93,22 @@ def _autoplay_answers(draft: Draft, asked: set[tuple[int, str, int]]) -> Generat
     return False
 
 
-def _run_window(draft: Draft) -> bool:
+def _run_window(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
     """Declares one automatic reaction, or closes the window if nobody is waited for. False if it has to wait."""
     eligible = [
         fighter
         for fighter in may_answer(draft.encounter)
         if draft.fight.user_of(fighter.id) not in draft.benched and not draft.fight.autoplays(fighter.id)
     ]
-    if _react(draft, eligible):
+    if (yield from _react(draft, eligible, asked)):
         return True
     window = draft.fight.window
     assert window is not None
-    waits = {fighter.id: until for fighter in eligible if (until := _waits_until(draft, fighter))}
+    waits = {}
+    for fighter in eligible:
+        if until := _waits_until(draft, fighter):
+            waits[fighter.id] = until
+        yield
     if awaiting_stakes(draft.encounter) and not draft.fight.friendly:
         waits[WAITING_FOR_STAKES] = _with_grace(
             draft, (window.stakes_asked or draft.fight.since) + draft.fight.window_seconds
@@ -116,13 +124,13 @@ def _run_window(draft: Draft) -> bool:
         return False
     silent = {draft.fight.user_of(f.id): f.id for f in eligible if f.id in waits and is_called_on(draft.encounter, f)}
     draft.apply(CloseWindow())
-    for user, fighter in silent.items():
-        _count_miss(draft, user, fighter)
+    for user, id in silent.items():
+        _count_miss(draft, user, id)
     return True
 
 
-def _react(draft: Draft, eligible: list[Fighter]) -> bool:
-    """Declares the first automatic reaction that is due."""
+def _react(draft: Draft, eligible: list[Fighter], asked: Asked) -> Generator[None, None, bool]:
+    """Declares the first automatic reaction that is due, of those that this step has not `asked` for yet."""
     encounter, seats = draft.encounter, draft.fight.seats
     assert encounter.exchange is not None
     stepped_in = {
@@ -134,12 +142,14 @@ def _react(draft: Draft, eligible: list[Fighter]) -> bool:
     }
     for fighter in eligible:
         seat = seats[fighter.id]
-        automatic = seat.mode in AUTOMATIC and fighter.id not in draft.fight.declining
-        if automatic and (
-            chosen := reaction(encounter, fighter, seat.mode, seat.keep, ally_defended=fighter.side in stepped_in)
-        ):
+        question = encounter.exchanges, encounter.phase, fighter.id
+        if seat.mode not in AUTOMATIC or fighter.id in draft.fight.declining or question in asked:
+            continue
+        asked.add(question)
+        if chosen := reaction(encounter, fighter, seat.mode, seat.keep, ally_defended=fighter.side in stepped_in):
             draft.apply(Declare(fighter.id, chosen.attempt.action))
             return True
+        yield
     return False
 
 
@@ -206,6 +216,10 @@ def _run_turn(draft: Draft) -> bool:
     """Follows a standing order, autoplays, or ends the turn of someone absent or out of time. False if it waits."""
     holder = draft.encounter.holder
     if holder is None or not holder.awake or draft.fight.is_settled:
+        return False
+    order = draft.fight.order
+    if order and holder.id in order.fighters and len(draft.entries) >= ENTRIES_IN_A_STEP:
+        draft.set(deadline=draft.now)
         return False
     if orders.follow(draft):
         return True

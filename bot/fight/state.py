@@ -16,6 +16,8 @@ from rules.value import Value
 DEFAULT_WINDOW = 20
 BY_POST = 300
 """Windows of this many seconds or more make it a fight by post."""
+_MOST_SQUARES_SEARCHED = 4000
+"""If every fighter's move covered the whole map, this many squares would take some 40 ms."""
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
@@ -171,6 +173,12 @@ class Fight(Value):
     def by_post(self) -> bool:
         """Whether windows are so long that people are called by a mention, and not expected to be watching."""
         return self.window_seconds >= BY_POST
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its map is so large and crowded that working out moves may take longer than others should wait."""
+        grid = self.encounter.grid
+        return grid is not None and grid.width * grid.height * len(self.encounter.order) > _MOST_SQUARES_SEARCHED
 
     @property
     def characters(self) -> dict[int, Fighter]:

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.background import log_failure
 from bot.controls.base import Control
 from bot.controls.general import ConfirmButton, FighterChoice
 from bot.delivery.channel import DISCORD_ERRORS
@@ -119,7 +120,7 @@ class Answer:
             return await presence.welcome_back(request, Reply(refusal(refused), beside=not is_spent), refused=True)
         except Exception as error:
             error_id = secrets.token_hex(4)
-            log.exception("Error %s, in interaction %s.", error_id, request.id)
+            log_failure(f"Error {error_id}, in interaction {request.id}", error)
             storage = isinstance(error, SQLAlchemyError | OSError)
             unsure = storage and self._app.db.file is None
             return Reply(failure(error_id, storage=storage, saved=bool(self._publications), unsure=unsure), beside=True)

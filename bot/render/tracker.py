@@ -73,7 +73,7 @@ def overview(view: View, room: int) -> Card:
 def time_to_act(view: View) -> str:
     """A line on when the turn ends by itself, or nothing if it does not."""
     fight = view.fight
-    if not (fight.turn_limit and fight.deadline and fight.decider) or fight.window:
+    if not (fight.turn_limit and fight.deadline and fight.decider) or fight.window or fight.order:
         return ""
     left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
     return f"⏳ {durations.tell(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."

@@ -32,6 +32,9 @@ class Deadlines:
             self._timers.pop(encounter_id)[1].cancel()
         if when is None:
             return
+        if when <= clock.now():
+            self._background.spawn(self._fire(encounter_id, channel))
+            return
 
         def wake() -> None:
             del self._timers[encounter_id]

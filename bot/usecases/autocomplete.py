@@ -135,8 +135,12 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
     actor, encounter = _actor(context, filled), context.view.encounter
     others = [f for f in encounter if f.awake and (actor is None or f.id != actor.id)]
     others.sort(key=lambda f: actor is not None and f.side == actor.side)
-    routes = reachable(encounter, actor, allowance(encounter, actor)) if actor and encounter.grid else None
-    return words.destinations(encounter, others, routes)
+
+    def offer() -> Suggestions:
+        routes = reachable(encounter, actor, allowance(encounter, actor)) if actor and encounter.grid else None
+        return words.destinations(encounter, others, routes)
+
+    return await context.work_out(offer)
 
 
 async def sides(request: Request, filled: Filled) -> Suggestions:

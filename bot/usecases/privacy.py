@@ -47,7 +47,7 @@ async def _leave_friendlies(request: Request) -> None:
         with contextlib.suppress(Stale):
             async with take_step_in(replace(request, id=None, publications=None), record) as step:
                 if (step.mine() or request.user in step.fight.awaited()) and not step.fight.is_settled:
-                    walk_out(step)
+                    await step.work_out(walk_out, step)
 
 
 async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[words.LeftWithoutGm]:

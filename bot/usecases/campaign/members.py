@@ -77,7 +77,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
                     if planners := [
                         f.id for f in step.encounter if benched and f.id in theirs and step.encounter.has_plans(f)
                     ]:
-                        step.draft.apply(*map(CancelPlans, planners))
+                        await step.apply(*map(CancelPlans, planners))
                 announced = announced or record.channel == request.channel
     return Reply() if announced else publicly(told)
 

@@ -1,6 +1,7 @@
 """A fight from the caller's side: what they may see, which fighters they play, and finding a fighter by name."""
 
 from collections.abc import Callable
+from typing import ParamSpec, TypeVar
 
 from bot import names
 from bot.fight.identity import with_marks
@@ -15,6 +16,8 @@ from bot.usecases.core.request import AskWhich, Request
 from rules import Encounter, Fighter, may_act
 from rules.tactics import is_called_on
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Ref = str | Who
 """A fighter or group: its name as typed, or what a menu gives."""
 
@@ -62,6 +65,11 @@ class FightContext:
     def public_view(self) -> View:
         """The fight as everyone may see it."""
         return visible(self.record.id, self.fight, display=self.record.campaign.settings.display)
+
+    async def work_out(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Does work that asks the rules about this fight: in a thread if it is heavy, so that no other has to wait."""
+        background, server = self.request.app.background, self.record.campaign.server
+        return await background.work_out(server, self.fight.is_heavy, work, *args, **kwargs)
 
     async def sheets(self) -> list[Character]:
         """All the characters of the fight's campaign."""

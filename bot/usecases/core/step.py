@@ -8,7 +8,6 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
-from bot.background import in_slices
 from bot.delivery.publication import Publication
 from bot.fight import friendly, play_on, undo
 from bot.fight.draft import Draft
@@ -31,6 +30,7 @@ from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
 from bot.usecases.core.request import Request
 from bot.usecases.core.transactions import only_once, transaction
+from rules.commands import Command, Join, SetMap
 from rules.events import Changed
 
 
@@ -87,11 +87,25 @@ class FightStep(FightContext):
         if self.fight.paused:
             raise refuse("paused")
 
+    async def apply(self, *commands: Command) -> None:
+        """As `Draft.apply`, without holding up other fights."""
+        await self._apply(self.draft.apply, commands)
+
+    async def apply_undoable(self, *commands: Command) -> None:
+        """As `Draft.apply_undoable`, without holding up other fights."""
+        await self._apply(self.draft.apply_undoable, commands)
+
+    async def _apply(self, apply: Callable[..., None], commands: tuple[Command, ...]) -> None:
+        is_heavy = self.fight.is_heavy or any(isinstance(command, Join | SetMap) for command in commands)
+        await self.request.app.background.work_out(self.record.campaign.server, is_heavy, apply, *commands)
+
     async def commit(self) -> None:
         """Plays on, stores the step unless it has changed nothing, sets the timer, and queues it to be shown."""
         draft, request = self.draft, self.request
         own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
-        await in_slices(play_on.moves(draft))
+        await request.app.background.work_through(
+            self.record.campaign.server, draft.fight.is_heavy, play_on.moves(draft)
+        )
         grouped = play_on.wrap_up(draft)
         if self.record.id and not draft.entries and not self.also_write and draft.fight == draft.before:
             self._arm()
@@ -118,7 +132,7 @@ class FightStep(FightContext):
                     await self._audit(conn, own_entries)
         if self.record.live:
             self._arm()
-            self._publish(grouped)
+            await self._publish(grouped)
 
     def _arm(self) -> None:
         self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.wake_at)
@@ -137,7 +151,7 @@ class FightStep(FightContext):
         text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
         await audit.record(conn, self.record.campaign.id, [audit.Line(self.draft.now, self.request.user, text)])
 
-    def _publish(self, grouped: GroupedEntries) -> None:
+    async def _publish(self, grouped: GroupedEntries) -> None:
         draft, request = self.draft, self.request
         view = self.public_view
         if request.clicked and self.encounter.phase == "setup":
@@ -149,7 +163,8 @@ class FightStep(FightContext):
             publication.answered = asyncio.get_running_loop().create_future()
             request.publications.append(publication)
         scene_key = None if draft.rewound else draft.before.scene_key
-        publication.posts = [*results.posts(view, grouped, draft.seq, scene_key, draft.by), *map(Post, self.also_post)]
+        posts = await self.work_out(results.posts, view, grouped, draft.seq, scene_key, draft.by)
+        publication.posts = [*posts, *map(Post, self.also_post)]
         if publication.answered and not request.clicked:
             publication.lead = next((post.shown for post in publication.posts if not post.replaces), None)
             # A new turn's window goes below its tracker, so it cannot be the answer.

@@ -46,7 +46,7 @@ async def add(
             autoplay=_autoplay_for(step, autoplay),
         )  # fmt: skip
         batch = max(step.fight.seats, default=0) + 1
-        step.draft.apply_undoable(
+        await step.apply_undoable(
             *[
                 new_seat(
                     step, seat.but(name=each), foe.sheet, team, damage=foe.damage, batch=batch, surprised=surprised

@@ -15,7 +15,7 @@ async def resolve(request: Request) -> Reply:
     """Closes the open window now."""
     async with take_step(request, gm=True) as step:
         step.draft.note("resolved")
-        step.draft.apply(c.CloseWindow())
+        await step.apply(c.CloseWindow())
     return Reply()
 
 
@@ -28,7 +28,7 @@ async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
             request.confirm(
                 words.hidden_modifier_question(seat, deed.action.modifier), f"stakes at {step.fight.moment}"
             )
-        step.draft.apply(c.SetStakes(fighter, stakes))
+        await step.apply(c.SetStakes(fighter, stakes))
     return Reply()
 
 
@@ -64,7 +64,7 @@ async def skip(request: Request) -> Reply:
     """Ends the present turn."""
     async with take_step(request, gm=True) as step:
         step.draft.set(order=None)
-        step.draft.apply_undoable(c.SkipTurn())
+        await step.apply_undoable(c.SkipTurn())
     return Reply()
 
 
@@ -76,7 +76,7 @@ async def reorder(request: Request, character: str, position: int) -> Reply:
         told = len(step.draft.entries)
         # Sending each to the end first keeps a group together, whichever way it moves.
         to_the_end = [c.Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters if len(fighters) > 1]
-        step.draft.apply_undoable(
+        await step.apply_undoable(
             *to_the_end, *(c.Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters))
         )
         del step.draft.entries[told : told + len(to_the_end)]
@@ -90,5 +90,5 @@ async def modifier(request: Request, amount: int, character: str | None) -> Repl
         if step.encounter.exchange is None or not step.encounter.exchange.declared:
             raise refuse("no-declared-action")
         actor = step.encounter.exchange.declared[0].actor if character is None else step.find(character).id
-        step.draft.apply_undoable(c.SetCircumstances(actor, amount))
+        await step.apply_undoable(c.SetCircumstances(actor, amount))
     return Reply()

@@ -70,7 +70,7 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
     character = roster.copy_of(
         hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
     )
-    fighter = _bring(step, character, side)
+    fighter = await step.work_out(_bring, step, character, side)
     async with transaction(step.request) as conn:
         id = await characters.create(conn, step.record.campaign.id, character)
         await characters.activate(conn, step.record.campaign.id, user, id)
@@ -103,7 +103,9 @@ async def join(
         if isinstance(chosen, Sheet):
             fighter = await _bring_hero(step, chosen, user, team, everyone)
         elif chosen:
-            fighter = _bring(step, chosen, team, user if player or chosen.id in their_ids else None)
+            fighter = await step.work_out(
+                _bring, step, chosen, team, user if player or chosen.id in their_ids else None
+            )
     if chosen is None:
         return Reply(lobby.hero_menu(step.view, user, team or PARTY))
     seat = step.fight.seats[fighter]
@@ -178,6 +180,6 @@ async def same_party(request: Request) -> Reply:
         if not free:
             raise refuse("earlier-party-unavailable")
         for character, fighter in free:
-            _bring(step, character, fighter.side)
+            await step.work_out(_bring, step, character, fighter.side)
     missing = [c for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
     return privately(words.left_out(missing)) if missing else Reply()

@@ -49,8 +49,8 @@ async def leave(request: Request, character: str | None) -> Reply:
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with take_step_in(request, record) as step:
         if step.fight.friendly and step.fight.seats[fighter].user == request.user and not step.fight.is_settled:
-            walk_out(step)
+            await step.work_out(walk_out, step)
         else:
             step.audited = True
-            step.draft.apply_undoable(Leave(fighter))
+            await step.apply_undoable(Leave(fighter))
     return Reply() if record is here else privately(words.left_elsewhere(step.fight, fighter))

@@ -66,7 +66,7 @@ async def start(request: Request) -> Reply:
         step.act_as_gm()
         step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
-        step.draft.apply_undoable(Start())
+        await step.apply_undoable(Start())
     return Reply(if_nothing_else=words.BEGUN)
 
 

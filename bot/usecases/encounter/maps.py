@@ -39,7 +39,7 @@ async def create(request: Request, width: int | None, height: int | None, arena:
         else:
             grid = names.find(arena, content.ARENAS.items(), "arena")
         old = step.encounter
-        step.draft.apply_undoable(SetMap(grid))
+        await step.apply_undoable(SetMap(grid))
         if _is_painted(old.grid) or any(fighter.placed for fighter in old):
             request.confirm(
                 words.replace_map_question(painted=_is_painted(old.grid)), f"replace map of {step.record.id}"
@@ -51,14 +51,14 @@ async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
     """Paints a square, or a rectangle between two."""
     async with take_step(request, gm=True) as step:
         first, _, last = re.sub(r"[-–—]| to ", ":", area).partition(":")
-        step.draft.apply_undoable(Paint(terrain, _square(first), _square(last or first)))
+        await step.apply_undoable(Paint(terrain, _square(first), _square(last or first)))
     return Reply()
 
 
 async def place(request: Request, character: str, square: str) -> Reply:
     """Puts a fighter on a square."""
     async with take_step(request, gm=True) as step:
-        step.draft.apply_undoable(Place(step.find(character).id, _square(square)))
+        await step.apply_undoable(Place(step.find(character).id, _square(square)))
     return Reply()
 
 
@@ -67,7 +67,7 @@ async def put_away(request: Request) -> Reply:
     """Goes on with no map. It asks before losing what the GM has painted."""
     async with take_step(request, gm=True) as step:
         old = step.encounter
-        step.draft.apply_undoable(SetMap(None))
+        await step.apply_undoable(SetMap(None))
         if _is_painted(old.grid):
             request.confirm(words.PUT_MAP_AWAY_QUESTION, f"lose map of {step.record.id}")
     return Reply()

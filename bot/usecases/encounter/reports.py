@@ -2,11 +2,12 @@
 
 import asyncio
 
+from bot.background import map_in_slices
 from bot.refusals import refuse
 from bot.render import encounter_file
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import map_plan
-from bot.render.message import Message
+from bot.render.message import Message, Upload
 from bot.render.replies import reports as words
 from bot.render.sheets import status_card
 from bot.store import fight_log
@@ -25,16 +26,20 @@ async def status(request: Request, character: str | None) -> Reply:
     if character is not None:
         fighter = view.encounter[context.find(character).id]
         return Reply(Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter))))
-    plan = map_plan(view)
-    return Reply(words.status(view, await asyncio.to_thread(draw_map, plan) if plan else None))
+    return Reply(await context.work_out(words.status, view, await _picture(context, whole=False)))
 
 
 async def show_map(request: Request) -> Reply:
     """Shows the whole map in private."""
-    view = (await read_fight(request)).view
-    if (plan := map_plan(view)) is None:
+    context = await read_fight(request)
+    if (picture := await _picture(context, whole=True)) is None:
         raise refuse("no-map")
-    return Reply(words.whole_map(view, await asyncio.to_thread(draw_map, plan, True)))
+    return Reply(words.whole_map(context.view, picture))
+
+
+async def _picture(context: FightContext, *, whole: bool) -> Upload | None:
+    plan, request = await context.work_out(map_plan, context.view), context.request
+    return await request.app.background.threads.run(request.server, draw_map, plan, whole) if plan else None
 
 
 @may_ask("odds", "target character")
@@ -48,10 +53,8 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
         raise refuse("own-target", fighter=fighter.name)
     if victim.id in view.secret:
         raise refuse("odds-are-hidden", target=victim.name)
-    found = []
-    for prepared in attacks(view.encounter, fighter, victim):
-        found.append((prepared, odds_of(prepared)))
-        await asyncio.sleep(0)
+    legal = await context.work_out(list, attacks(view.encounter, fighter, victim))
+    found = await map_in_slices(lambda prepared: (prepared, odds_of(prepared)), legal)
     if not found:
         raise refuse("no-odds", fighter=fighter.name, target=victim.name)
     return Reply(words.odds(fighter, victim, found))

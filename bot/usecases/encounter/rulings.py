@@ -25,7 +25,7 @@ from rules import commands as c
 
 async def _for_each(request: Request, character: Ref, command: Callable[[Fighter], c.Command]) -> Reply:
     async with take_step(request, gm=True) as step:
-        step.draft.apply_undoable(*map(command, step.find_all(character)))
+        await step.apply_undoable(*map(command, step.find_all(character)))
     return Reply()
 
 
@@ -71,11 +71,11 @@ async def effect(
         if remove:
             present = dict.fromkeys(x.name for fighter in fighters for x in fighter.effects)
             found = names.find(name, zip(present, present, strict=True), "effect")
-            step.draft.apply_undoable(
+            await step.apply_undoable(
                 *(c.EndEffect(f.id, found) for f in fighters if any(x.name == found for x in f.effects))
             )
         else:
-            step.draft.apply_undoable(
+            await step.apply_undoable(
                 *(c.SetEffect(f.id, names.clean_name(name), attack, defence, rounds) for f in fighters)
             )
             step.also_audit.append(words.effect_audit(attack, defence, rounds))
@@ -118,7 +118,7 @@ async def adjust(
             # Whoever is given a fighter is meant to play it.
             autoplay.set_level(step.draft, fighters, level or "off")
         if any(value is not None for value in changes):
-            step.draft.apply_undoable(*(c.Adjust(fighter.id, *changes) for fighter in fighters))
+            await step.apply_undoable(*(c.Adjust(fighter.id, *changes) for fighter in fighters))
     return Reply(words.open_secrets(step.view, fighters) if hidden else None)
 
 

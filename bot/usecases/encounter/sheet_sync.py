@@ -83,5 +83,5 @@ async def sync_sheet(request: Request, character: str) -> Reply:
             seat = step.fight.seats[fighter.id]
             if (sheet := _newest_sheet(seat, stored)) is None:
                 raise refuse("sheet-deleted", fighter=fighter.name)
-            step.draft.apply_undoable(SyncSheet(fighter.id, sheet, name_with(step.encounter, seat, fighter, sheet)))
+            await step.apply_undoable(SyncSheet(fighter.id, sheet, name_with(step.encounter, seat, fighter, sheet)))
     return Reply()

@@ -24,7 +24,7 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
         if snapshot.encounter.phase == "setup":
             snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
         unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
-        events = undo.rewind(step.draft, what, snapshot, log, unavailable)
+        events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
         step.also_audit += words.rolls_audit(step.view, events)
     return Reply()
 

@@ -39,7 +39,7 @@ async def _opening(
         step.draft.set(turn_mark=step.draft.seq)
         step.draft.note("opened")
         if grid:
-            step.draft.apply(SetMap(grid))
+            await step.apply(SetMap(grid))
         yield step
         await clear_away(request, old)
         await step.commit()

@@ -57,7 +57,7 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     else:
         chosen = copies.character_for(step, character, everyone)
     told = len(step.draft.entries)
-    step.draft.apply(*(Leave(fighter.id) for fighter in seated))
+    await step.apply(*(Leave(fighter.id) for fighter in seated))
     del step.draft.entries[told:]
     copies.seat_caller(step, chosen)
     if friendly.kind == "duel":
@@ -108,8 +108,8 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     if step.fight.friendly.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.record.campaign.id)
-        opponents.seat_them(step, everyone, variety)
+        await step.request.app.background.threads.run(step.request.server, opponents.seat_them, step, everyone, variety)
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
     step.draft.set(name=names.clean_name(words.title(step.fight)))
-    step.draft.apply(Start())
+    await step.apply(Start())

@@ -41,7 +41,7 @@ async def give_up(request: Request) -> Reply:
             raise refuse("not-in-the-friendly", "watch-or-call-your-own", kind=_friendly(step).kind)
         if step.fight.is_settled:
             raise refuse("friendly-is-over")
-        walk_out(step)
+        await step.work_out(walk_out, step)
     return Reply(if_nothing_else=words.YIELDED)
 
 

@@ -23,21 +23,22 @@ async def open_menu(request: Request, menu: ActionMenu) -> Reply:
     """Opens the menu. In a window, that gives the caller more time to choose."""
     async with take_step(request) as step:
         step.require_play()
-        reply = menu_reply(step, menu)
+        reply = await step.work_out(menu_reply, step, menu)
         step.draft.top_up(request.user)
     return reply
 
 
-async def redraw(request: Request, menu: ActionMenu) -> Reply:
+async def redraw(request: Request, menu: ActionMenu, page: PageOf | None = None) -> Reply:
     """Shows an open menu in another state."""
-    return menu_reply(await read_fight(request), menu)
+    context = await read_fight(request)
+    return await context.work_out(menu_reply, context, menu, page)
 
 
 async def choose(request: Request, choice: ActionChoice) -> Reply:
     """Turns a page, changes who acts, the move, the distance or the target, opens a form, or declares an action."""
     menu = choice.menu
     if page := page_asked(choice.select, choice.value):
-        return menu_reply(await read_fight(request), menu, page)
+        return await redraw(request, menu, page)
     if choice.select == "fighter":
         return await redraw(request, menu.but(fighter=int(choice.value), target=0, square=None, metres=0))
     if choice.select == "target":
@@ -71,8 +72,8 @@ async def improvise(request: Request, form: ImproviseForm) -> Reply:
 async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
     """Declines the open window for the menu's fighter or group."""
     async with take_step(request) as step:
-        step.draft.apply(*(Pass(passer.id) for passer in answerers(step, _actors(step, menu))))
-    return _what_next(step, menu, words.PASSED)
+        await step.apply(*(Pass(passer.id) for passer in answerers(step, _actors(step, menu))))
+    return await step.work_out(_what_next, step, menu, words.PASSED)
 
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
@@ -96,8 +97,8 @@ def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
 
 async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
     async with take_step(request) as step:
-        declare(step, _actors(step, menu), lambda fighter: _as_set_up(step, menu, fighter, action))
-    return _what_next(step, menu, words.DECLARED)
+        await step.work_out(declare, step, _actors(step, menu), lambda fighter: _as_set_up(step, menu, fighter, action))
+    return await step.work_out(_what_next, step, menu, words.DECLARED)
 
 
 def _as_set_up(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:

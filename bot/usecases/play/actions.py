@@ -25,7 +25,9 @@ async def _typed(
         if window and window != step.fight.moment and step.draft.now - heard <= TOP_UP:
             raise refuse("typed-too-late")
         able = {fighter.id for fighter in may_act(step.encounter)}
-        declare(step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times)
+        await step.work_out(
+            declare, step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times
+        )
     return Reply(if_nothing_else=words.DECLARED)
 
 
@@ -72,7 +74,12 @@ async def act(
     if character is None and action == "let-go":
         # It is free and needs no turn, so it is for whoever is in a hold rather than whoever may act.
         async with take_step(request) as step:
-            declare(step, step.choose(None, lambda fighter: fighter.hold is not None), lambda fighter: Action(action))
+            await step.work_out(
+                declare,
+                step,
+                step.choose(None, lambda fighter: fighter.hold is not None),
+                lambda fighter: Action(action),
+            )
         return Reply()
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:

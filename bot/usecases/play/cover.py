@@ -29,7 +29,7 @@ def set_cover(step: FightStep, ally: Ref | None, character: Ref | None) -> None:
 async def cover(request: Request, ally: str | None, character: Ref | None) -> Reply:
     """Announces cover for an ally, or with none ends it."""
     async with take_step(request) as step:
-        set_cover(step, ally, character)
+        await step.work_out(set_cover, step, ally, character)
     return Reply()
 
 
@@ -45,7 +45,7 @@ async def choose(request: Request, choice: CoverChoice) -> Reply:
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
     async with take_step(request) as step:
-        set_cover(step, int(choice.value) or None, choice.who)
+        await step.work_out(set_cover, step, int(choice.value) or None, choice.who)
     return _menu(step, choice.who) if len(step.mine()) > 1 else Reply(cover_chosen(step.view, fighter_id(choice.who)))
 
 

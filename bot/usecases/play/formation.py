@@ -53,7 +53,7 @@ async def plan(
             raise refuse("move-without-where")
         for fighter in fighters:
             armed = planned.but(weapon=weapon_named(step, fighter, weapon, word) or weapon_of_kind(fighter, kinds))
-            step.draft.apply_undoable(PlanAction(fighter.id, head.id, armed, repeat))
+            await step.apply_undoable(PlanAction(fighter.id, head.id, armed, repeat))
     return Reply(words.plans(step.view, fighters))
 
 
@@ -77,7 +77,7 @@ def drop_plans(step: FightStep, character: Ref | None) -> None:
 async def cancel_plans(request: Request, character: Ref | None) -> Reply:
     """Cancels the plans of the caller's fighter or group."""
     async with take_step(request) as step:
-        drop_plans(step, character)
+        await step.work_out(drop_plans, step, character)
     return privately(words.PLAN_CANCELLED)
 
 
@@ -97,16 +97,16 @@ async def choose(request: Request, choice: FormationChoice) -> Reply:
         return await open_menu(request, menu.but(**{choice.select: int(value)}))
     async with take_step(request) as step:
         if choice.select == "cancel":
-            drop_plans(step, menu.who)
+            await step.work_out(drop_plans, step, menu.who)
         elif choice.select == "repeat":
             menu = menu.but(repeat=value == "1")
             if planners := [fighter for fighter in step.choose(menu.who) if fighter.plan_for(menu.leader)]:
-                step.draft.apply_undoable(*(RepeatPlan(f.id, menu.leader, menu.repeat) for f in planners))
+                await step.apply_undoable(*(RepeatPlan(f.id, menu.leader, menu.repeat) for f in planners))
         else:
             action = read_action(value, menu.target)
             planners = allies_of(step, menu.who, step.encounter[menu.leader])
             # A plan that is there keeps its own setting, which may have been typed since the menu was drawn.
-            step.draft.apply_undoable(
+            await step.apply_undoable(
                 *(
                     PlanAction(f.id, menu.leader, action, None if f.plan_for(menu.leader) else menu.repeat)
                     for f in planners

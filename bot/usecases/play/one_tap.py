@@ -16,8 +16,12 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
     async with take_step(request) as step:
         fighter = _own(step, button.fighter)
         last = step.fight.last_attacks.get(fighter.id)
-        action = _named(step, fighter, button, last) if button.word else _likeliest(step, fighter, button.target, last)
-        declare(step, [fighter], lambda _: action)
+        action = (
+            _named(step, fighter, button, last)
+            if button.word
+            else await step.work_out(_likeliest, step, fighter, button.target, last)
+        )
+        await step.work_out(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=words.DECLARED)
 
 
@@ -25,15 +29,15 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
     """Makes the best attack on the target that was picked."""
     async with take_step(request) as step:
         fighter = _own(step, choice.fighter)
-        action = _likeliest(step, fighter, choice.target, None)
-        declare(step, [fighter], lambda _: action)
+        action = await step.work_out(_likeliest, step, fighter, choice.target, None)
+        await step.work_out(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=words.DECLARED)
 
 
 async def slip_free(request: Request, fighter: int) -> Reply:
     """Takes the free escape from a hold."""
     async with take_step(request) as step:
-        declare(step, [_own(step, fighter)], lambda _: Action("let-go"))
+        await step.work_out(declare, step, [_own(step, fighter)], lambda _: Action("let-go"))
     return Reply()
 
 

@@ -13,7 +13,7 @@ from rules.commands import EndTurn, SkipTurn
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
     """Ends the turn of a fighter, or the turns of a group. `halt` drops what is left of the formation's plans."""
     async with take_step(request) as step:
-        _end_turns(step, character, halt)
+        await step.work_out(_end_turns, step, character, halt)
     return Reply(if_nothing_else=words.TURN_ENDS_AFTER_PLANS)
 
 
@@ -27,9 +27,9 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
         if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
             request.confirm(words.end_anothers_turn_question(step.encounter.holder), skipping)
             step.audited = True
-            step.draft.apply_undoable(SkipTurn())
+            await step.apply_undoable(SkipTurn())
         else:
-            _end_turns(step, who, halt=False)
+            await step.work_out(_end_turns, step, who, halt=False)
     return Reply(if_nothing_else=words.TURN_ENDED)
 
 

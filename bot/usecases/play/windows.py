@@ -25,13 +25,13 @@ async def strike_back(request: Request) -> Reply:
         strikers = [fighter for fighter in mine if is_called_on(step.encounter, fighter)] or (
             mine if len(mine) == 1 else []
         )
-        if strikers and all(_could_only_wade_in(step, fighter) for fighter in strikers):
+        if strikers and await step.work_out(_could_only_wade_in, step, strikers):
             strikers = []
         if not strikers:
             step.draft.top_up(request.user)
-        unable = _strike_or_pass(step, strikers, mine) if strikers else []
+        unable = await step.work_out(_strike_or_pass, step, strikers, mine) if strikers else []
     if not strikers:
-        return action_menu.menu_reply(step, ActionMenu())
+        return await step.work_out(action_menu.menu_reply, step, ActionMenu())
     if unable:
         return privately(words.could_not_strike(unable))
     return Reply()
@@ -42,8 +42,8 @@ def _strike(step: FightStep, fighter: Fighter) -> Prepared | None:
     return strike(step.encounter, step.encounter[fighter.id], wade_in=step.encounter.grid is None)
 
 
-def _could_only_wade_in(step: FightStep, fighter: Fighter) -> bool:
-    return _strike(step, fighter) is None and strike(step.encounter, fighter) is not None
+def _could_only_wade_in(step: FightStep, fighters: list[Fighter]) -> bool:
+    return all(_strike(step, fighter) is None and strike(step.encounter, fighter) is not None for fighter in fighters)
 
 
 def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[Fighter]:
@@ -72,7 +72,7 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
         guards = _pass_for_the_turn(step, fighters) if rest_of_turn else []
         if step.fight == before or may_answer(step.encounter, [fighter.id for fighter in fighters]):
             passers = answerers(step, fighters) if step.encounter.exchange else []
-            step.draft.apply(*(Pass(fighter.id) for fighter in passers))
+            await step.apply(*(Pass(fighter.id) for fighter in passers))
     if guards:
         return privately(words.still_giving_cover(guards))
     return Reply(if_nothing_else=words.PASSED_FOR_THE_TURN if rest_of_turn else words.PASSED)
