@@ -1,5 +1,6 @@
 """Sending, editing and deleting in one channel, by the cheapest way that works."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,12 +11,14 @@ from bot import clock
 from bot.delivery import to_discord
 from bot.delivery.rate_limit import RateLimiter, Urgency
 from bot.render.message import Message
+from bot.render.refusals import NOT_LET_IN
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS = 10003, 10008, 50083, 30046
 DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """All that a call to Discord may raise when nothing is wrong with the bot."""
 TOKEN_LIFE = 14 * 60
 _TOO_OLD_TO_EDIT = 3600
+_TRY_AGAIN_AFTER_A_REFUSAL = 60
 
 
 class InteractionToken(NamedTuple):
@@ -35,8 +38,9 @@ class InteractionToken(NamedTuple):
 class Channel:
     """One channel's messages. It goes through an interaction's token when it has one, and otherwise by id."""
 
-    def __init__(self, channel: discord.PartialMessageable, limiter: RateLimiter) -> None:
-        self._channel, self._limiter = channel, limiter
+    def __init__(self, channel: discord.PartialMessageable, server: int, limiter: RateLimiter) -> None:
+        self._channel, self.server, self._limiter = channel, server, limiter
+        self._refused_at = self._explained_at = -math.inf
         self.latest_token: InteractionToken | None = None
         self._tokens: dict[int, InteractionToken] = {}
 
@@ -58,27 +62,49 @@ class Channel:
         token = self._tokens.get(message)
         return token if token and token.alive else None
 
+    @property
+    def _live_token(self) -> InteractionToken | None:
+        return self.latest_token if self.latest_token and self.latest_token.alive else None
+
+    @property
+    def _is_refused(self) -> bool:
+        """Whether Discord has just refused a call by id, and there is a token to go on with."""
+        return clock.now() < self._refused_at + _TRY_AGAIN_AFTER_A_REFUSAL and self._live_token is not None
+
     def would_queue_to_edit(self, message: int) -> bool:
         """Whether an edit would wait for the rate limit, while a new follow-up could go at once."""
-        return (
-            not self._limiter.has_room
-            and not self._token_for(message)
-            and bool(self.latest_token and self.latest_token.alive)
-        )
+        return not self._limiter.has_room and not self._token_for(message) and self._live_token is not None
 
     async def send(self, message: Message, urgency: Urgency, nonce: str) -> int:
         """Posts the message, and returns its id. Discord drops a second post by id with the same `nonce`."""
-        token = self.latest_token
-        if token and token.alive and (token.is_public or not self._limiter.has_room):
-            try:
-                followup = await token.webhook.send(wait=True, **to_discord.for_sending(message))
-            except discord.HTTPException:
-                self.latest_token = None
-            else:
-                self._tokens[followup.id] = token
-                return int(followup.id)
-        async with self._limiter.spend(Urgency.WINDOW_OR_PING if message.pings else urgency):
-            return (await self._channel.send(nonce=nonce, **to_discord.for_sending(message))).id
+        token = self._live_token
+        by_token = token and (token.is_public or self._is_refused or not self._limiter.has_room)
+        if by_token and (id := await self._follow_up(message)):
+            return id
+        try:
+            async with self._limiter.spend(Urgency.WINDOW_OR_PING if message.pings else urgency, self.server):
+                return (await self._channel.send(nonce=nonce, **to_discord.for_sending(message))).id
+        except discord.Forbidden:
+            # As in a private thread that the bot has not been added to. An interaction's token needs no permission.
+            self._refused_at = clock.now()
+            if not by_token and (id := await self._follow_up(message)):
+                return id
+            raise
+
+    async def _follow_up(self, message: Message) -> int | None:
+        """Posts the message through the latest token, if that works."""
+        if (token := self._live_token) is None:
+            return None
+        try:
+            if self._is_refused and clock.now() > self._explained_at + TOKEN_LIFE:
+                await token.webhook.send(NOT_LET_IN, ephemeral=True)
+                self._explained_at = clock.now()
+            followup = await token.webhook.send(wait=True, **to_discord.for_sending(message))
+        except discord.HTTPException:
+            self.latest_token = None
+            return None
+        self._tokens[followup.id] = token
+        return int(followup.id)
 
     async def edit(
         self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency, *, however_old: bool = False
@@ -94,11 +120,24 @@ class Channel:
                 self._tokens.pop(message, None)
             else:
                 return True
-        if not however_old and clock.now() - discord.utils.snowflake_time(message).timestamp() > _TOO_OLD_TO_EDIT:
+        is_old = clock.now() - discord.utils.snowflake_time(message).timestamp() > _TOO_OLD_TO_EDIT
+        if is_old and not however_old:
+            return False
+        if self._is_refused:
             return False
         try:
-            async with self._limiter.spend(urgency):
+            async with self._limiter.spend(urgency, self.server):
                 await self._channel.get_partial_message(message).edit(**parts())
+        except discord.Forbidden:
+            if not self._live_token:
+                raise
+            self._refused_at = clock.now()
+            return False
+        except discord.RateLimited:
+            # The limit on editing old messages comes as a 429, and must not hold up the new ones.
+            if not is_old:
+                raise
+            return False
         except discord.HTTPException as error:
             if error.code not in (UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS):
                 raise
@@ -110,8 +149,8 @@ class Channel:
         try:
             if token:
                 await token.webhook.delete_message(message)
-            else:
-                async with self._limiter.spend(Urgency.DELETE):
+            elif not self._is_refused:
+                async with self._limiter.spend(Urgency.DELETE, self.server):
                     await self._channel.get_partial_message(message).delete()
         except DISCORD_ERRORS:
             pass

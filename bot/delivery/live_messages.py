@@ -3,9 +3,9 @@
 Whatever has been posted, a refresh leaves the next decision on the channel's last message, and on no other.
 """
 
-import asyncio
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -16,10 +16,12 @@ from bot.delivery.message_ids import MessageIds
 from bot.delivery.prompt import Prompt
 from bot.delivery.publication import Press
 from bot.delivery.rate_limit import Urgency
+from bot.delivery.sighting import Sighting
 from bot.fight.visible import View
 from bot.render.map_picture import draw_map
-from bot.render.map_plan import map_plan
-from bot.render.message import Message
+from bot.render.map_plan import MapPlan, map_plan
+from bot.render.message import Message, Upload
+from bot.render.refusals import RESTORED
 from bot.render.results import Post, moved_below
 from bot.render.tracker import tracker
 from bot.render.window import window
@@ -31,12 +33,15 @@ _SOMETHING_ELSE = -1
 class LiveMessages:
     """Sends a fight's posts, and makes the messages that change match a view of it."""
 
-    def __init__(self, encounter_id: int, board: str, channel: Channel, background: Background) -> None:
+    def __init__(
+        self, encounter_id: int, board: str, channel: Channel, background: Background, sighting: Sighting
+    ) -> None:
         self._encounter_id, self._channel, self._background = encounter_id, channel, background
+        self._sighting = sighting
         self.ids = ids = MessageIds(**json.loads(board or "{}"))
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
-        self.prompt = Prompt(ids, channel)
+        self.prompt = Prompt(ids, channel, background)
         self._fingerprints: dict[str, int] = {}
         """Hashes of what they show now, so that an edit which would change nothing is not made."""
         self._drawing = 0
@@ -107,9 +112,14 @@ class LiveMessages:
             self._discard(old)
         self.note_post(await self._send(post.shown, Urgency.RESULT, nonce), post, seq)
 
-    async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool) -> None:
-        """Makes the messages match the view. If the tracker's edit is put off, the ids say that it is `lagging`."""
+    async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool, is_outdated: Callable[[], bool]) -> None:
+        """Makes the messages match the view. If the tracker's edit is put off, the ids say that it is `lagging`.
+
+        No new picture is drawn for an edit once a later step has come, so that the view `is_outdated`.
+        """
         ids = self.ids
+        if ids.restored is not None:
+            await self._start_afresh(MessageIds(**json.loads(ids.restored or "{}")))
         # An edit may find that its message is gone, which calls for a new tracker and a second pass.
         for _ in range(2):
             is_current = True
@@ -117,15 +127,39 @@ class LiveMessages:
                 await self._post_tracker(view, seq)
             await self._refresh_window(view, seq)
             await self.prompt.refresh(view, seq, self._drawing)
+            self._sighting.note(view.fight)
             if view.fight.ended:
                 self._discard(ids.tracker, ids.moved_tracker)
                 ids.tracker = ids.moved_tracker = None
             elif not is_new:
-                is_current = await self._edit_tracker(view, tracker_can_wait)
+                is_current = await self._edit_tracker(view, tracker_can_wait, is_outdated)
             if not self._needs_new_tracker(view):
                 break
         self._channel.keep_tokens_for(ids.tracker, ids.window, ids.prompt)
         ids.lagging = not is_current
+
+    async def _start_afresh(self, newer: MessageIds) -> None:
+        """Clears away what showed the fight before a backup was restored: its own messages, and the `newer` ones."""
+        ids = self.ids
+        if newer.prompt and newer.prompt != ids.prompt:
+            await self._channel.edit(newer.prompt, lambda: {"view": None}, Urgency.TRACKER, however_old=True)
+        ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored")
+        self._discard(
+            *{newer.tracker, newer.window, newer.moved_tracker, newer.moved_window} - {ids.tracker, ids.window}
+        )
+        ids.restored, self._tracker_is_lost = None, True
+
+    async def _plan(self, view: View) -> MapPlan | None:
+        return await self._background.work_out(self._channel.server, view.fight.is_heavy, map_plan, view)
+
+    async def _tracker(self, view: View, *, with_the_turn: bool) -> Message:
+        is_heavy = view.fight.is_heavy and with_the_turn
+        return await self._background.work_out(
+            self._channel.server, is_heavy, tracker, view, with_the_turn=with_the_turn
+        )
+
+    async def _picture(self, plan: MapPlan | None) -> tuple[Upload, ...]:
+        return (await self._background.threads.run(self._channel.server, draw_map, plan),) if plan else ()
 
     def _is_new_turn(self, view: View) -> bool:
         return view.fight.ended or _tracker_key(view) > self.ids.turn_mark
@@ -139,9 +173,9 @@ class LiveMessages:
 
     async def _post_tracker(self, view: View, seq: int) -> None:
         await self._background.wait_for_a_lull()
-        ids, old, plan = self.ids, self.ids.tracker, map_plan(view)
-        message = tracker(view, with_the_turn=view.fight.window is None)
-        files = (await asyncio.to_thread(draw_map, plan),) if plan else ()
+        ids, old, plan = self.ids, self.ids.tracker, await self._plan(view)
+        message = await self._tracker(view, with_the_turn=view.fight.window is None)
+        files = await self._picture(plan)
         is_new_turn = self._is_new_turn(view)
         pings = message.pings if is_new_turn else ()
         ids.tracker = await self._send(replace(message, files=files, pings=pings), Urgency.TRACKER, f"t{seq}")
@@ -154,22 +188,24 @@ class LiveMessages:
             has_acted = view.fight.moment != view.fight.turn_mark and not view.fight.reminded
             ids.moved_tracker = await self._leave(old, () if has_acted else message.pings, ids.moved_tracker)
 
-    async def _edit_tracker(self, view: View, can_wait: bool) -> bool:
+    async def _edit_tracker(self, view: View, can_wait: bool, is_outdated: Callable[[], bool]) -> bool:
         old, channel = self.ids.tracker, self._channel
         assert old is not None
         has_the_turn = self.ids.last == old and view.fight.window is None
         if channel.would_queue_to_edit(old) and not has_the_turn:
             return False
-        plan = map_plan(view)
+        plan = await self._plan(view)
         picture = hash(plan) if plan else 0
         same_picture = self._fingerprints.get("picture", None if plan else 0) == picture
         if can_wait and same_picture:
             return False
         await self._background.wait_for_a_lull()
-        message = tracker(view, with_the_turn=has_the_turn)
+        if not same_picture and is_outdated():
+            return False
+        message = await self._tracker(view, with_the_turn=has_the_turn)
         if same_picture and self._fingerprints.get("tracker") == hash(message):
             return True
-        files = (await asyncio.to_thread(draw_map, plan),) if plan and not same_picture else ()
+        files = () if same_picture else await self._picture(plan)
         # A new tracker would push a window or a result out of the last place, so then even an old one is edited.
         if not channel.would_queue_to_edit(old) and await channel.edit(
             old,

@@ -23,3 +23,5 @@ class MessageIds:
     """The tracker's edit has been put off."""
     last: int = 0
     """The bot's last message in the channel."""
+    restored: str | None = None
+    """After a backup was restored, and until that is shown: the ids that the replaced database had for the channel."""

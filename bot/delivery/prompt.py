@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from bot.background import Background
 from bot.delivery import to_discord
 from bot.delivery.channel import Channel
 from bot.delivery.message_ids import MessageIds
@@ -17,8 +18,8 @@ Edit = Callable[[], dict[str, Any]]
 class Prompt:
     """Keeps that post's controls up to date, and takes them off it once they are spent."""
 
-    def __init__(self, ids: MessageIds, channel: Channel) -> None:
-        self._ids, self._channel = ids, channel
+    def __init__(self, ids: MessageIds, channel: Channel, background: Background) -> None:
+        self._ids, self._channel, self._background = ids, channel, background
         self._post: Post | None = None
         self._seq = 0
         """The step that its controls were made for."""
@@ -69,7 +70,9 @@ class Prompt:
             del self._spent[spent]
         if self._ids.prompt is None or self._post is None or self._seq == seq:
             return
-        message = with_turn_controls(view, self._post.message)
+        message = await self._background.work_out(
+            self._channel.server, view.fight.is_heavy, with_turn_controls, view, self._post.message
+        )
         edit = partial(to_discord.for_editing, message, drawing, keep_files=True)
         if hash(message) == self._fingerprint or await self._channel.edit(
             self._ids.prompt, edit, Urgency.RESULT, however_old=True

@@ -15,6 +15,7 @@ from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
+from bot.delivery.sighting import Sighting
 from bot.fight.entries import Log
 from bot.fight.retelling import LOOK_BACK, grouped_step, told_since
 from bot.fight.visible import View
@@ -38,11 +39,12 @@ class Publisher:
         lagging: LaggingTrackers,
         record: fights.FightRecord,
         channel: Channel,
+        sighting: Sighting,
     ) -> None:
         self._db, self._background, self._progress, self.channel = db, background, progress, channel
-        self._lagging = lagging
+        self._lagging, self.sighting = lagging, sighting
         self._encounter_id, self._posted = record.id, record.shown
-        self.live = LiveMessages(record.id, record.board, channel, background)
+        self.live = LiveMessages(record.id, record.board, channel, background, sighting)
         self._publications: deque[Publication] = deque()
         self._to_refresh: View | None = None
         """The newest state that the window and the tracker have yet to be made to match."""
@@ -92,7 +94,8 @@ class Publisher:
         if refusal is None:
             if self._retry:
                 self._retry.cancel()
-            self._retry = self._background.later(self._retry_in, self._wake)
+            told = error.retry_after if isinstance(error, discord.RateLimited) else 0
+            self._retry = self._background.later(max(self._retry_in, told), self._wake)
             self._retry_in = min(2 * self._retry_in, _SLOWEST_RETRY)
             return
         # Trying again would only count against the host's address. The log has it all, for the next interaction.
@@ -153,6 +156,7 @@ class Publisher:
         else:
             # It is taken over only after the posts, one of which may have to be written over the old window.
             publication.new_window = answered.message
+            self.sighting.note(publication.view.fight)
 
     async def _read_back(self, first: int, last: int) -> Log:
         async with self._db.read() as conn:
@@ -172,7 +176,9 @@ class Publisher:
     async def _refresh(self) -> None:
         view, seq = self._to_refresh, self._posted
         assert view is not None
-        await self.live.refresh(view, seq, tracker_can_wait=self._tracker_can_wait)
+        await self.live.refresh(
+            view, seq, tracker_can_wait=self._tracker_can_wait, is_outdated=lambda: bool(self._publications)
+        )
         self._lagging.note(self._encounter_id, is_lagging=self.live.ids.lagging)
         self._to_refresh = None
         self._progress.note_shown(self._encounter_id, seq, self.live.board)

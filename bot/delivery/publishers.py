@@ -3,17 +3,19 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import islice
+from weakref import WeakValueDictionary
 
 import discord
 
 from bot import clock
 from bot.background import Background
-from bot.delivery.channel import TOKEN_LIFE, Channel
+from bot.delivery.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.progress import Progress
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher
 from bot.delivery.rate_limit import RateLimiter
+from bot.delivery.sighting import OnShown, Sighting
 from bot.store import fights
 from bot.store.database import Database
 
@@ -29,9 +31,12 @@ class Publishers:
         background: Background,
         limiter: RateLimiter,
         channel: Callable[[int], discord.PartialMessageable],
+        on_shown: OnShown,
     ) -> None:
         self._db, self._background, self.limiter, self._channel = db, background, limiter, channel
         self._by_encounter: OrderedDict[int, Publisher] = OrderedDict()
+        self._by_channel: WeakValueDictionary[int, Publisher] = WeakValueDictionary()
+        self._on_shown = on_shown
         self.progress = Progress(db, background, self._is_crowded)
         self._lagging = LaggingTrackers(background, limiter, self._catch_tracker_up)
 
@@ -52,8 +57,10 @@ class Publishers:
                 self.progress,
                 self._lagging,
                 record,
-                Channel(self._channel(record.channel), self.limiter),
+                Channel(self._channel(record.channel), record.campaign.server, self.limiter),
+                Sighting(record, self._on_shown),
             )
+            self._by_channel[record.channel] = publisher
         self._by_encounter[record.id] = publisher
         publisher.last_used = clock.now()
         # Once its tokens have expired, a publisher knows nothing that the database does not.
@@ -80,6 +87,19 @@ class Publishers:
     def is_locked_out(self, encounter_id: int) -> bool:
         """Whether Discord has refused the fight's last message, so that it waits for an interaction."""
         return encounter_id in self._by_encounter and self._by_encounter[encounter_id].locked_out
+
+    def let_back_in(self, channel: int, token: InteractionToken) -> bool:
+        """Gives the token to the channel's publisher if that is locked out. True if so: it can then catch up."""
+        publisher = self._by_channel.get(channel)
+        if publisher is None or not publisher.locked_out:
+            return False
+        publisher.channel.latest_token = token
+        return True
+
+    def shown_at(self, record: fights.FightRecord) -> float:
+        """As `Sighting.time_of`, for the fight's present moment."""
+        publisher = self._by_encounter.get(record.id)
+        return (publisher.sighting if publisher else Sighting(record, self._on_shown)).time_of(record.fight.moment)
 
     def forget(self, encounter_id: int) -> None:
         """Drops the fight's publisher, for when the fight moves to another channel."""

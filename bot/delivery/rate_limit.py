@@ -5,9 +5,12 @@ from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from enum import IntEnum
+from weakref import WeakValueDictionary
 
 PER_SECOND = 45
 """Of Discord's 50: discord.py's own retries need the rest."""
+_AT_ONCE_FOR_A_SERVER = 4
+"""Of each urgency. So a busy server cannot fill the queue, nor take every place with calls that wait on a route."""
 _SHORTEST_SLEEP = 0.02
 
 
@@ -29,6 +32,7 @@ class RateLimiter:
     def __init__(self, share: float = 1) -> None:
         self._places = max(1, int(PER_SECOND * share))
         self._running = 0
+        self._by_server: WeakValueDictionary[tuple[int, Urgency], asyncio.Semaphore] = WeakValueDictionary()
         self._ended: deque[float] = deque()
         self._queued: Counter[Urgency] = Counter()
         self._left_the_queue: Counter[Urgency] = Counter()
@@ -57,16 +61,17 @@ class RateLimiter:
         self._ended.extend([asyncio.get_running_loop().time()] * calls)
 
     @asynccontextmanager
-    async def spend(self, urgency: Urgency) -> AsyncIterator[None]:
+    async def spend(self, urgency: Urgency, server: int = 0) -> AsyncIterator[None]:
         """Waits for room for one call, which the block makes."""
-        if self._free() <= self._waiting(urgency + 1):
-            await self._queue(urgency)
-        self._running += 1
-        try:
-            yield
-        finally:
-            self._running -= 1
-            self._ended.append(asyncio.get_running_loop().time())
+        async with self._by_server.setdefault((server, urgency), asyncio.Semaphore(_AT_ONCE_FOR_A_SERVER)):
+            if self._free() <= self._waiting(urgency + 1):
+                await self._queue(urgency)
+            self._running += 1
+            try:
+                yield
+            finally:
+                self._running -= 1
+                self._ended.append(asyncio.get_running_loop().time())
 
     async def _queue(self, urgency: Urgency) -> None:
         """Sleeps for about as long as those ahead will take, and looks again. Nobody has to wake anybody."""

@@ -28,10 +28,13 @@ class Draft:
         *,
         benched: frozenset[int] = frozenset(),
         online_since: float = 0,
+        shown_at: float = 0,
     ) -> None:
         self.before = self.fight = with_marks(fight)
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
+        self.shown_at = min(shown_at, now)
+        """When the channel was first shown the present moment. It is now if it has yet to be, and 0 if unknown."""
         self.entries: list[LogEntry] = []
         self.by: int | None = None
         """The user whose step it is. None for a deadline."""

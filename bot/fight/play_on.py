@@ -8,7 +8,7 @@ from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.grouping import GroupedEntries, group_entries
 from bot.fight.identity import with_marks
-from bot.fight.state import WAITING_FOR_STAKES
+from bot.fight.state import WAITING_FOR_STAKES, Fight
 from rules import Fighter, may_answer
 from rules.commands import CloseWindow, Declare, EndTurn
 from rules.exchange import awaiting_stakes
@@ -26,6 +26,7 @@ ENTRIES_IN_A_STEP = 300
 """After so many, a standing order goes on in another step, which is due at once."""
 Asked = set[tuple[int, str, int]]
 """Who has had its chance to answer by itself: the exchange, its phase and the fighter."""
+_LATE = 3
 _EARLY = 0.005
 """A timer may wake this much before its time."""
 
@@ -39,6 +40,8 @@ def finish_step(draft: Draft) -> GroupedEntries:
 def moves(draft: Draft) -> Iterator[None]:
     """The first half of `finish_step`. It yields after each decision, so that other work can be done in between."""
     draft.set(deadline=None, remind_at=None)
+    if draft.before.wake_at and is_shown_late(draft.fight, draft.shown_at):
+        draft.set(since=draft.shown_at)
     autoplay.take_back(draft)
     told, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
@@ -53,6 +56,11 @@ def moves(draft: Draft) -> Iterator[None]:
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
         yield
+
+
+def is_shown_late(fight: Fight, shown_at: float) -> bool:
+    """Whether the time to answer or to act has to start again, from when people could see that it was running."""
+    return shown_at > fight.since + _LATE
 
 
 def wrap_up(draft: Draft) -> GroupedEntries:

@@ -28,17 +28,17 @@ class Response:
         """The channel's message that the interaction came from."""
         self._is_a_pick = bool(interaction.data and "values" in interaction.data)
         self._menu: OpenMenu | None = None
-        self._deferred = False
+        self._deferred = self._in_place = False
 
     def take_over_the_menu(self, encounter_id: int) -> None:
         """Keeps a step from closing the menu that the interaction came from, which its answer is about to edit."""
         if self._menu_message:
             self._menu = self._app.menus.take(encounter_id, self._menu_message.id)
 
-    async def defer(self) -> None:
-        """Tells the caller, in private, that the answer is on its way."""
-        await self._interaction.response.defer(ephemeral=True, thinking=True)
-        self._deferred = True
+    async def defer(self, *, in_place: bool = False) -> None:
+        """Tells the caller, in private, that the answer is on its way. With `in_place` it will edit their menu."""
+        await self._interaction.response.defer(ephemeral=True, thinking=not in_place)
+        self._deferred, self._in_place = True, in_place
 
     async def send(self, reply: Reply) -> InteractionAnswer:
         """Sends the reply, or what the first step has to show, and says how."""
@@ -60,6 +60,8 @@ class Response:
             self._app.background.spawn(
                 displaying.redraw_targets(self._app, interaction.channel_id or 0, interaction.id)
             )
+        if not self._publications and self._app.publishers.let_back_in(interaction.channel_id or 0, token):
+            self._app.background.spawn(displaying.catch_up(self._app, interaction.channel_id or 0))
         return answer
 
     async def _respond(
@@ -71,7 +73,13 @@ class Response:
         lead, press = (first.lead, first.press) if first else (None, None)
         own = private or Message(FORM_TOO_LATE if reply.form else reply.if_nothing_else)
         answer, public = InteractionAnswer(token), reply.public
-        if self._deferred:
+        if own.files and not self._interaction.response.is_done():
+            # An upload can take longer than Discord waits for a first response.
+            await self.defer(in_place=menu is not None and not reply.beside)
+        if self._in_place and menu:
+            await interaction.edit_original_response(**to_discord.for_editing(own, interaction.id))
+            self._keep(menu.id, own, token)
+        elif self._deferred:
             self._keep((await interaction.edit_original_response(**to_discord.for_editing(own))).id, own, token)
             await self._leave_the_menu(token, is_spent=not (reply.beside or reply.form))
         elif reply.form:

@@ -12,6 +12,13 @@ LOCKED_OUT = (
 )
 
 
+NOT_LET_IN = (
+    "Discord does not let the bot post here by itself. In a private thread, add it by mentioning it in a message; "
+    "elsewhere, let it view the channel and send messages. Until then it can post only for 14 minutes after a command "
+    "or a press, and then play waits for the next."
+)
+RESTORED = "The host has restored a backup, which may have taken back the latest moves. This is where the fight stands."
+
 HINTS = {
     "too-few-fighters": "Press Join, or use /encounter add.",
     "not-started": "A GM starts it with /encounter start.",

@@ -36,9 +36,10 @@ class App:
         self.shards = frozenset(range(shard_count) if shard_ids is None else shard_ids)
         self.background = Background()
         self.batches = Batches(db, self.background)
-        self.publishers = Publishers(db, self.background, RateLimiter(len(self.shards) / shard_count), channel)
         self.menus = OpenMenus(self.background)
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
+        limiter = RateLimiter(len(self.shards) / shard_count)
+        self.publishers = Publishers(db, self.background, limiter, channel, self.deadlines.note_shown)
         self.online_since: dict[int, float] = {}
         """By shard, when it last connected. One that is offline has no entry."""
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)

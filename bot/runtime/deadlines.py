@@ -8,6 +8,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
+from bot.fight.play_on import is_shown_late
+from bot.fight.state import Fight
 from rules import Refusal
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,13 @@ class Deadlines:
         """Sets a timer only if there is none: for a deadline that was read without the fight's lock."""
         if encounter_id not in self._timers:
             self.arm(encounter_id, channel, when)
+
+    def note_shown(self, encounter_id: int, channel: int, fight: Fight) -> None:
+        """Goes on with a deadline that may have waited for the fight's present moment to be shown."""
+        if fight.wake_at and is_shown_late(fight, clock.now()):
+            self.arm(encounter_id, channel, clock.now())
+        else:
+            self.arm_if_unarmed(encounter_id, channel, fight.wake_at)
 
     async def _fire(self, encounter_id: int, channel: int) -> None:
         try:

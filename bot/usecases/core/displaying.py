@@ -26,15 +26,16 @@ async def in_display(request: Request, reply: Reply) -> Reply:
 
 async def show_decision_again(app: App, channel: int) -> None:
     """Posts the next decision of the channel's fight anew, if it has a fight."""
-    await _catch_up(app, channel, is_buried=True)
+    await catch_up(app, channel, is_buried=True)
 
 
 async def redraw_targets(app: App, channel: int, drawing: int) -> None:
     """Draws the channel's select of targets again, so that a pick which was refused can be made once more."""
-    await _catch_up(app, channel, drawing=drawing)
+    await catch_up(app, channel, drawing=drawing)
 
 
-async def _catch_up(app: App, channel: int, *, is_buried: bool = False, drawing: int = 0) -> None:
+async def catch_up(app: App, channel: int, *, is_buried: bool = False, drawing: int = 0) -> None:
+    """Shows what the channel's fight has yet to show. `is_buried` and `drawing` are as in `Publication`."""
     with suppress(SQLAlchemyError, OSError):
         async with app.channel_lock(channel):
             if record := await app.batches.live_in(channel):

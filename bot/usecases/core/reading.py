@@ -13,7 +13,4 @@ async def read_fight(request: Request) -> FightContext:
     if absent and not request.missing_permissions:
         await mark_back(request)
         return FightContext(request, await load_fight(request))
-    if request.app.publishers.is_locked_out(context.record.id) and not request.missing_permissions:
-        async with request.app.channel_lock(request.channel):
-            request.app.publishers.catch_up(await load_fight(request))
     return context

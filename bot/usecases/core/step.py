@@ -1,6 +1,7 @@
 """The one path for every change to a fight: lock, load, authorise, apply, commit, unlock; then answer and publish."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -48,6 +49,7 @@ class FightStep(FightContext):
             app.roll,
             benched=campaign.benched - campaign.gms,
             online_since=online_since,
+            shown_at=app.publishers.shown_at(record),
         )
         self.audited = False
         """Whether the step gets a line in the audit trail."""
@@ -234,10 +236,15 @@ async def mark_back(request: Request) -> None:
 
 
 async def on_deadline(app: App, encounter_id: int, channel: int) -> None:
-    """Takes an empty step, which changes the fight only if something is due. Does nothing while offline."""
+    """Takes an empty step, which changes the fight only if something is due.
+
+    It does nothing while the bot is offline, or the channel has yet to see what is due. Either's end sets a new timer.
+    """
     await wait_for_short_queue(app)
     await app.background.wait_for_a_lull()
     async with app.channel_lock(channel):
         record = await app.batches.live_in(channel)
-        if record and record.id == encounter_id and app.shard_of(record.campaign.server) in app.online_since:
+        if record is None or record.id != encounter_id or app.publishers.shown_at(record) == math.inf:
+            return
+        if app.shard_of(record.campaign.server) in app.online_since:
             await FightStep(Request(app, None, record.campaign.server, channel, record.parent, user=0), record).commit()
