@@ -27,6 +27,12 @@ class Frame(NamedTuple):
         """The pixels above, and to the left of, the first square."""
         return self.band + self.edge
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The picture's width and height in pixels."""
+        around = self.inset + self.band + 2
+        return len(self.columns) * self.cell + around, len(self.rows) * self.cell + around
+
     def shows(self, square: Square) -> bool:
         """Whether the square is drawn."""
         return square[0] in self.columns and square[1] in self.rows

@@ -6,16 +6,15 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame, font
+from bot.render.map_canvas import write
+from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame
+from bot.render.map_ground import ground
 from bot.render.map_plan import PICTURE, MapPlan, Token
 from bot.render.map_pointers import draw_pointers
 from bot.render.message import Upload
-from rules.grid import Terrain, column_name
 from rules.sheet import Square
 
-_GROUND: dict[Terrain, str] = {"open": "#f3efe4", "wall": "#33343b", "water": "#a9d3ee", "cliff": "#c9ae86"}
-_REACHED: dict[Terrain, str] = {"open": "#cfe9b8", "wall": "#33343b", "water": "#94d6cc", "cliff": "#b7bf7d"}
-_FAINT, _TURN = "#c3beb0", "#ffd21f"
+_TURN = "#ffd21f"
 _WIDTH = 960
 _ON_A_PHONE = 20
 """The most squares across that a phone shows legibly."""
@@ -34,24 +33,21 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
     outside.sort(key=lambda token: any(other.has_turn and other.side == token.side for other in plan.tokens))
     band = _BAND if outside else 0
     frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)), band)
-    size = frame.inset + len(columns) * cell + band + 2, frame.inset + len(rows) * cell + band + 2
-    picture = Image.new("RGB", size, PAPER)
+    picture = ground(plan.grid, frame, plan.within_a_move)
     pen = ImageDraw.Draw(picture)
-    _ground(pen, frame, plan)
-    _labels(pen, frame)
     in_sight = [token for token in plan.tokens if frame.shows(token.square)]
     for token in in_sight:
         _trail(pen, frame, token)
     for token in sorted(in_sight, key=lambda token: token.has_turn):
-        _token(pen, frame, token)
+        _token(picture, pen, frame, token)
     for pair in plan.holds:
         if all(map(frame.shows, pair)):
             _hold(pen, frame, *pair)
     for square in filter(frame.shows, plan.dropped):
         _weapon(pen, frame, square)
-    draw_pointers(pen, frame, size, outside)
+    draw_pointers(picture, frame, outside)
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=3)
+    picture.save(file, "PNG", compress_level=1)
     return Upload(PICTURE, file.getvalue(), plan.alt)
 
 
@@ -68,31 +64,6 @@ def _span(size: int, plan: MapPlan, axis: int) -> range:
         start = max(low - 1, min(focus.square[axis] - wanted // 2, high + 2 - wanted))
     start = max(0, min(start, size - wanted))
     return range(start, start + wanted)
-
-
-def _ground(pen: ImageDraw.ImageDraw, frame: Frame, plan: MapPlan) -> None:
-    c = frame.cell
-    for square in ((x, y) for y in frame.rows for x in frame.columns):
-        (x, y), terrain, reached = frame.corner(square), plan.grid.terrain(square), square in plan.within_a_move
-        pen.rectangle((x, y, x + c, y + c), (_REACHED if reached else _GROUND)[terrain], _FAINT)
-        if terrain == "water":
-            pen.line([(x + c * n / 6, y + c * (0.8 - n % 2 * 0.12)) for n in range(1, 6)], "#2f74a8", max(1, c // 24))
-        elif terrain == "cliff":
-            pen.line(
-                [(x + c * 0.25, y + c * 0.85), (x + c / 2, y + c * 0.6), (x + c * 0.75, y + c * 0.85)], "#5f4726", 2
-            )
-        if reached:
-            pen.circle(frame.centre(square), c / 14, "#3c7a22")
-
-
-def _labels(pen: ImageDraw.ImageDraw, frame: Frame) -> None:
-    # Too small a label is no use on a phone, so a crowded edge names every other square instead.
-    every = 1 if frame.cell >= 44 else 2
-    face = font(max(28, min(36, frame.cell // 2)))
-    for column in frame.columns[::every]:
-        pen.text((frame.centre((column, 0))[0], frame.band + frame.edge / 2), column_name(column), INK, face, "mm")
-    for row in frame.rows[::every]:
-        pen.text((frame.band + frame.edge / 2, frame.centre((0, row))[1]), str(row + 1), INK, face, "mm")
 
 
 def _trail(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
@@ -121,16 +92,15 @@ def _outline(side: int, x: float, y: float, r: float) -> list[tuple[float, float
     )[side % len(SIDE_COLOURS)]
 
 
-def _token(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
+def _token(picture: Image.Image, pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
     c, (x, y), colour = frame.cell, frame.centre(token.square), SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
     if token.has_turn:
         pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, INK, max(2, c // 16))
     pen.polygon(_outline(token.side, x, y, c * 0.44), colour if token.awake else PAPER, colour, max(2, c // 24))
-    ink = PAPER if token.awake else colour
     # A triangle's room is near its base.
     pointed = token.side % len(SIDE_COLOURS) == 3
-    face = font(int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1)))
-    pen.text((x, y + c * 0.12 * pointed), token.tag, ink, face, "mm", stroke_width=c / 80, stroke_fill=ink)
+    size = int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1))
+    write(picture, (x, y + c * 0.12 * pointed), token.tag, colour, size, weight=c / 80, inverse=token.awake)
     if not token.awake:
         pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), INK, max(2, c // 20))
     elif token.on_ground:

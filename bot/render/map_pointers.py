@@ -4,9 +4,10 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
-from bot.render.map_frame import SIDE_COLOURS, Frame, font
+from bot.render.map_canvas import write
+from bot.render.map_frame import SIDE_COLOURS, Frame
 from bot.render.map_plan import Token
 from rules.grid import square_name
 
@@ -43,18 +44,18 @@ def _slot(frame: Frame, edge: range, square: int, room: int) -> float:
     return frame.inset + (edge.index(square) * slots // len(edge) + 0.5) * pixels / slots
 
 
-def draw_pointers(pen: ImageDraw.ImageDraw, frame: Frame, size: tuple[int, int], outside: list[Token]) -> None:
+def draw_pointers(picture: Image.Image, frame: Frame, outside: list[Token]) -> None:
     """An arrow in a side's colour for each place, with one fighter's label and square, and how many more there are."""
-    band = frame.band
+    band, size, pen = frame.band, frame.size, ImageDraw.Draw(picture)
     for (across, down, along), (token, *others) in pointers(frame, outside).items():
         colour = SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
         words = [token.tag, square_name(token.square), *([f"+{len(others)}"] if others else [])]
         if across:
             x, y = band / 2 if across < 0 else size[0] - band / 2, along - band * 0.65
-            at, anchor, text, face = (x, y + band * 0.4), "ma", "\n".join(words), font(int(band * 0.36))
+            at, anchor, text, height = (x, y + band * 0.4), "ma", "\n".join(words), int(band * 0.36)
         else:
             x, y = along - band * 1.3, band / 2 if down < 0 else size[1] - band / 2
-            at, anchor, text, face = (x + band * 0.5, y), "lm", " ".join(words), font(int(band * 0.45))
+            at, anchor, text, height = (x + band * 0.5, y), "lm", " ".join(words), int(band * 0.45)
         angles = (math.atan2(down, across) + turn for turn in (0, 2.2, -2.2))
         pen.polygon([(x + band * 0.35 * math.cos(a), y + band * 0.35 * math.sin(a)) for a in angles], colour)
-        pen.text(at, text, colour, face, anchor, 0, "center", stroke_width=0.6, stroke_fill=colour)
+        write(picture, at, text, colour, height, anchor, weight=0.6)

@@ -25,7 +25,8 @@ async def strike_back(request: Request) -> Reply:
         strikers = [fighter for fighter in mine if is_called_on(step.encounter, fighter)] or (
             mine if len(mine) == 1 else []
         )
-        if strikers and await step.work_out(_could_only_wade_in, step, strikers):
+        would_wade_in = await step.work_out(_could_only_wade_in, step, strikers)
+        if would_wade_in:
             strikers = []
         if not strikers:
             step.draft.top_up(request.user)

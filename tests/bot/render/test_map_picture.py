@@ -44,7 +44,7 @@ def test_a_hold_and_a_weapon_under_a_token_are_drawn_and_told():
 
 
 def has_red_at_the_right_edge(s):
-    picture = Image.open(io.BytesIO(draw_map(plan_of(s)).data))
+    picture = Image.open(io.BytesIO(draw_map(plan_of(s)).data)).convert("RGB")
     edge = picture.crop((picture.width - 60, 0, picture.width, picture.height))
     return ImageColor.getrgb(SIDE_COLOURS[1]) in {colour for _, colour in edge.getcolors(10**5)}
 

@@ -1,0 +1,57 @@
+"""The map's terrain and the names of its columns and rows, which are drawn once and then copied."""
+
+from functools import lru_cache
+
+from PIL import Image, ImageDraw
+
+from bot.render.map_canvas import blank, write
+from bot.render.map_frame import INK, Frame
+from rules.grid import Grid, Terrain, column_name
+from rules.sheet import Square
+
+_GROUND: dict[Terrain, str] = {"open": "#f3efe4", "wall": "#33343b", "water": "#a9d3ee", "cliff": "#c9ae86"}
+_REACHED: dict[Terrain, str] = {"open": "#cfe9b8", "wall": "#33343b", "water": "#94d6cc", "cliff": "#b7bf7d"}
+_FAINT, _WAVE, _PEAK, _DOT = "#c3beb0", "#2f74a8", "#5f4726", "#3c7a22"
+
+
+def ground(grid: Grid, frame: Frame, within_a_move: frozenset[Square]) -> Image.Image:
+    """A new picture of the map with nobody on it, and with the squares `within_a_move` marked."""
+    picture = _terrain(grid, frame).copy()
+    for square in filter(frame.shows, within_a_move):
+        picture.paste(_tile(grid.terrain(square), frame.cell, True), frame.corner(square))
+    return picture
+
+
+@lru_cache(maxsize=4)
+def _terrain(grid: Grid, frame: Frame) -> Image.Image:
+    picture = _paper(frame.size)
+    for square in ((x, y) for y in frame.rows for x in frame.columns):
+        picture.paste(_tile(grid.terrain(square), frame.cell, False), frame.corner(square))
+    # Too small a label is no use on a phone, so a crowded edge names every other square instead.
+    every = 1 if frame.cell >= 44 else 2
+    size, middle = max(28, min(36, frame.cell // 2)), frame.band + frame.edge / 2
+    for column in frame.columns[::every]:
+        write(picture, (frame.centre((column, 0))[0], middle), column_name(column), INK, size)
+    for row in frame.rows[::every]:
+        write(picture, (middle, frame.centre((0, row))[1]), str(row + 1), INK, size)
+    return picture
+
+
+@lru_cache(maxsize=128)
+def _tile(terrain: Terrain, c: int, is_reached: bool) -> Image.Image:
+    """One square of `c` pixels, with the lines round it."""
+    tile = _paper((c + 1, c + 1))
+    pen = ImageDraw.Draw(tile)
+    pen.rectangle((0, 0, c, c), (_REACHED if is_reached else _GROUND)[terrain], _FAINT)
+    if terrain == "water":
+        pen.line([(c * n / 6, c * (0.8 - n % 2 * 0.12)) for n in range(1, 6)], _WAVE, max(1, c // 24))
+    elif terrain == "cliff":
+        pen.line([(c * 0.25, c * 0.85), (c / 2, c * 0.6), (c * 0.75, c * 0.85)], _PEAK, 2)
+    if is_reached:
+        pen.circle((c / 2, c / 2), c / 14, _DOT)
+    return tile
+
+
+def _paper(size: tuple[int, int]) -> Image.Image:
+    """Every tile and picture has the terrain's colours in the same places of its palette, so that one can be pasted."""
+    return blank(size, *_GROUND.values(), *_REACHED.values(), _FAINT, _WAVE, _PEAK, _DOT)
