@@ -13,6 +13,7 @@ from bot.limits import MIB
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import files, lifecycle, members, rest, settings
 from bot.usecases.encounter import history
+from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.tactics import Mode
 from rules.wounds import REST_DIFFICULTY
@@ -27,13 +28,13 @@ class CampaignCommands(
 ):
     @app_commands.command(description="Make a campaign for this channel and its threads, with you as GM")
     @app_commands.describe(name=NAME_LENGTH)
-    async def create(self, interaction: Interaction, name: str) -> None:
+    async def create(self, interaction: Interaction, name: bounds.Words) -> None:
         await answer(interaction, lifecycle.create, name)
 
     @app_commands.command(description="Play an existing campaign in this channel and its threads")
     @app_commands.describe(name="Which campaign")
     @suggest(name=offer.campaigns)
-    async def use(self, interaction: Interaction, name: str) -> None:
+    async def use(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, lifecycle.use, name)
 
     @app_commands.command(description="GM: change the campaign's settings")
@@ -48,7 +49,7 @@ class CampaignCommands(
     async def settings(
         self,
         interaction: Interaction,
-        window: str | None = None,
+        window: bounds.Words | None = None,
         resolution: Resolution | None = None,
         npc_reactions: Mode | None = None,
         sheet_editing: SheetEditing | None = None,
@@ -86,10 +87,10 @@ class CampaignCommands(
     async def rest(
         self,
         interaction: Interaction,
-        weeks: int,
-        days_rested: int | None = None,
-        difficulty: int | None = None,
-        character: str | None = None,
+        weeks: bounds.Weeks,
+        days_rested: bounds.DaysRested | None = None,
+        difficulty: bounds.Difficulty | None = None,
+        character: bounds.Lookup | None = None,
     ) -> None:
         await answer(interaction, rest.rest, weeks, days_rested, difficulty, character)
 
@@ -113,7 +114,7 @@ class CampaignCommands(
     @app_commands.describe(
         file=f"What /campaign export wrote, up to {campaign_file.MAX_BYTES // MIB} MiB", name="Another name for it"
     )
-    async def import_file(self, interaction: Interaction, file: Attachment, name: str | None = None) -> None:
+    async def import_file(self, interaction: Interaction, file: Attachment, name: bounds.Words | None = None) -> None:
         await answer_upload(interaction, files.import_file, file, campaign_file.MAX_BYTES, name=name)
 
     @app_commands.command(description="GM: delete this channel's campaign for good")

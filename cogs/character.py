@@ -12,12 +12,13 @@ from bot.limits import MIB
 from bot.usecases import autocomplete as offer
 from bot.usecases.character import editing, files, sheets
 from bot.usecases.character.saving import Numbers
+from cogs import bounds
 from cogs.options import NAME_LENGTH, SHEET, suggest
-from rules.sheet import MAX_SPEED
+from rules.sheet import BOUNDS, MAX_SPEED
 
 _NPC = "GM: an NPC sheet, which only GMs see"
 _NUMBERS = {
-    "health": "1 to 999",
+    "health": "{} to {}".format(*BOUNDS["health"]),
     "speed": f"Actions in a round: 1 to {MAX_SPEED}, or 0.5, 0.33 or 0.25",
     "power": "Full power of an unarmed blow",
     "agility": "For fighting unarmed, dodging missiles and balance",
@@ -43,20 +44,20 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     async def create(
         self,
         interaction: Interaction,
-        name: str,
-        like: str | None = None,
+        name: bounds.Words,
+        like: bounds.Lookup | None = None,
         npc: bool = False,
-        health: int | None = None,
-        speed: float | None = None,
-        power: int | None = None,
-        agility: int | None = None,
-        grappling: int | None = None,
-        stride: float | None = None,
-        swimming: float | None = None,
-        flying: float | None = None,
-        reach: float | None = None,
-        swim_skill: int | None = None,
-        regeneration: int | None = None,
+        health: bounds.Health | None = None,
+        speed: bounds.Speed | None = None,
+        power: bounds.Power | None = None,
+        agility: bounds.Agility | None = None,
+        grappling: bounds.Grappling | None = None,
+        stride: bounds.Stride | None = None,
+        swimming: bounds.Swimming | None = None,
+        flying: bounds.Flying | None = None,
+        reach: bounds.Reach | None = None,
+        swim_skill: bounds.SwimSkill | None = None,
+        regeneration: bounds.Regeneration | None = None,
     ) -> None:
         await answer(interaction, sheets.create, name, like, npc, _numbers(locals()))
 
@@ -64,7 +65,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.describe(file=f"One sheet or a whole roster, up to {sheet_files.MAX_BYTES // MIB} MiB", npc=_NPC)
     @app_commands.describe(encoding="If names come out garbled: the file's encoding, such as windows-1251")
     async def import_file(
-        self, interaction: Interaction, file: Attachment, npc: bool = False, encoding: str | None = None
+        self, interaction: Interaction, file: Attachment, npc: bool = False, encoding: bounds.Words | None = None
     ) -> None:
         await answer_upload(interaction, files.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
 
@@ -75,26 +76,26 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     async def edit(
         self,
         interaction: Interaction,
-        character: str | None = None,
-        name: str | None = None,
-        health: int | None = None,
-        speed: float | None = None,
-        power: int | None = None,
-        agility: int | None = None,
-        grappling: int | None = None,
-        stride: float | None = None,
-        swimming: float | None = None,
-        flying: float | None = None,
-        reach: float | None = None,
-        swim_skill: int | None = None,
-        regeneration: int | None = None,
+        character: bounds.Lookup | None = None,
+        name: bounds.Words | None = None,
+        health: bounds.Health | None = None,
+        speed: bounds.Speed | None = None,
+        power: bounds.Power | None = None,
+        agility: bounds.Agility | None = None,
+        grappling: bounds.Grappling | None = None,
+        stride: bounds.Stride | None = None,
+        swimming: bounds.Swimming | None = None,
+        flying: bounds.Flying | None = None,
+        reach: bounds.Reach | None = None,
+        swim_skill: bounds.SwimSkill | None = None,
+        regeneration: bounds.Regeneration | None = None,
     ) -> None:
         await answer(interaction, editing.edit, character, _numbers(locals()) | {"name": name})
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character=SHEET)
     @suggest(character=offer.sheets)
-    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+    async def show(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.show, character)
 
     @app_commands.command(name="list", description="List this campaign's characters")
@@ -104,7 +105,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.command(description="Choose your active character")
     @app_commands.describe(character="One of your own")
     @suggest(character=offer.own_sheets)
-    async def use(self, interaction: Interaction, character: str | None = None) -> None:
+    async def use(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.use, character)
 
     @app_commands.command(description="Get a sheet as a file")
@@ -115,7 +116,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     async def export(
         self,
         interaction: Interaction,
-        character: str | None = None,
+        character: bounds.Lookup | None = None,
         format: Literal["json", "csv"] = "json",
         all: bool = False,
     ) -> None:
@@ -124,13 +125,13 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.command(description="Give a character to another member")
     @app_commands.describe(user="Its new owner", character=SHEET)
     @suggest(character=offer.own_sheets)
-    async def give(self, interaction: Interaction, user: User, character: str | None = None) -> None:
+    async def give(self, interaction: Interaction, user: User, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.give, user.id, character)
 
     @app_commands.command(description="Delete a character for good")
     @app_commands.describe(character=SHEET)
     @suggest(character=offer.own_sheets)
-    async def delete(self, interaction: Interaction, character: str | None = None) -> None:
+    async def delete(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.delete, character)
 
 

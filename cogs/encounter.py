@@ -8,6 +8,7 @@ from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
+from cogs import bounds
 from cogs.options import WINDOW, suggest
 from rules.tactics import Mode
 
@@ -15,7 +16,9 @@ from rules.tactics import Mode
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
     @app_commands.describe(name="What to call the fight", window=WINDOW)
-    async def new(self, interaction: Interaction, name: str | None = None, window: str | None = None) -> None:
+    async def new(
+        self, interaction: Interaction, name: bounds.Words | None = None, window: bounds.Words | None = None
+    ) -> None:
         await answer(interaction, lifecycle.new, name, window)
 
     @app_commands.command(description="Join this channel's fight")
@@ -28,8 +31,8 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     async def join(
         self,
         interaction: Interaction,
-        character: str | None = None,
-        side: str | None = None,
+        character: bounds.Lookup | None = None,
+        side: bounds.Lookup | None = None,
         player: User | None = None,
     ) -> None:
         await answer(interaction, joining.join, character, side, player.id if player else None)
@@ -49,10 +52,10 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     async def add(
         self,
         interaction: Interaction,
-        character: str,
-        count: int = 1,
-        side: str | None = None,
-        name: str | None = None,
+        character: bounds.Lookup,
+        count: bounds.Copies = 1,
+        side: bounds.Lookup | None = None,
+        name: bounds.Words | None = None,
         hidden: bool = False,
         surprised: bool = False,
         reactions: Mode | None = None,
@@ -63,7 +66,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
     @app_commands.describe(window=WINDOW, turn_limit="End a turn after this much silence, like 2m, 12h or 7d; or off")
     async def settings(
-        self, interaction: Interaction, window: str | None = None, turn_limit: str | None = None
+        self, interaction: Interaction, window: bounds.Words | None = None, turn_limit: bounds.Words | None = None
     ) -> None:
         await answer(interaction, lifecycle.settings, window, turn_limit)
 
@@ -74,7 +77,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     @app_commands.command(description="Take your character out of its fight, from any channel")
     @app_commands.describe(character="Who leaves, if you have several")
     @suggest(character=offer.own_fighters_or_sheets)
-    async def leave(self, interaction: Interaction, character: str | None = None) -> None:
+    async def leave(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, leaving.leave, character)
 
     @app_commands.command(description="GM: end the fight, and write damage back to the sheets")
@@ -84,7 +87,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     @app_commands.command(description="GM: take up a fight that was imported, or whose channel was deleted")
     @app_commands.describe(name="Which one (default: the newest)")
     @suggest(name=offer.fights_set_aside)
-    async def resume(self, interaction: Interaction, name: str | None = None) -> None:
+    async def resume(self, interaction: Interaction, name: bounds.Lookup | None = None) -> None:
         await answer(interaction, lifecycle.resume, name)
 
     @app_commands.command(description="This fight, or else the last one, blow by blow and as a Markdown file")
@@ -100,7 +103,12 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         fights=f"How many times in each way (default: {limits.DEFAULT_SIMULATED_FIGHTS})",
         seconds=f"The time limit, up to {limits.SIMULATION_SECONDS.high} (default: {simulation.DEFAULT_SECONDS})",
     )
-    async def simulate(self, interaction: Interaction, fights: int | None = None, seconds: int | None = None) -> None:
+    async def simulate(
+        self,
+        interaction: Interaction,
+        fights: bounds.SimulatedFights | None = None,
+        seconds: bounds.SimulationSeconds | None = None,
+    ) -> None:
         await answer(interaction, simulation.simulate, fights, seconds)
 
 

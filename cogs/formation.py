@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.play import formation
+from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, suggest
 
 
@@ -37,17 +38,17 @@ class FormationCommands(
     async def plan(
         self,
         interaction: Interaction,
-        leader: str,
-        action: str,
-        target: str | None = None,
-        weapon: str | None = None,
-        to: str | None = None,
-        description: str | None = None,
+        leader: bounds.Lookup,
+        action: bounds.Lookup,
+        target: bounds.Lookup | None = None,
+        weapon: bounds.Lookup | None = None,
+        to: bounds.Where | None = None,
+        description: bounds.Description | None = None,
         repeat: bool | None = None,
-        character: str | None = None,
+        character: bounds.Lookup | None = None,
         cost: PaidCost = "quick",
-        modifier: int = 0,
-        difficulty: int | None = None,
+        modifier: bounds.ImprovisedModifier = 0,
+        difficulty: bounds.Difficulty | None = None,
     ) -> None:
         await answer(
             interaction,
@@ -68,13 +69,13 @@ class FormationCommands(
     @app_commands.command(description="Show your plans")
     @app_commands.describe(character="Default: all your fighters")
     @suggest(character=offer.own_fighters)
-    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+    async def show(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, formation.show_plans, character)
 
     @app_commands.command(description="Cancel your plans")
     @app_commands.describe(character=WHO)
     @suggest(character=offer.own_fighters)
-    async def cancel(self, interaction: Interaction, character: str | None = None) -> None:
+    async def cancel(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, formation.cancel_plans, character)
 
 

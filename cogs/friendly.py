@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.friendly import calling
+from cogs import bounds
 from cogs.options import WINDOW, suggest
 from rules.policy import Level
 
@@ -30,13 +31,13 @@ class FriendlyCommands(commands.Cog):
     async def spar(
         self,
         interaction: Interaction,
-        foe: str | None = None,
-        count: int | None = None,
+        foe: bounds.Lookup | None = None,
+        count: bounds.SparringFoes | None = None,
         level: Level = "hard",
-        character: str | None = None,
-        arena: str | None = None,
+        character: bounds.Lookup | None = None,
+        arena: bounds.Lookup | None = None,
         friends: bool = False,
-        ally: str | None = None,
+        ally: bounds.Lookup | None = None,
     ) -> None:
         await answer(interaction, calling.spar, foe, count, level, character, arena, friends, ally)
 
@@ -47,9 +48,9 @@ class FriendlyCommands(commands.Cog):
         self,
         interaction: Interaction,
         opponent: Member,
-        character: str | None = None,
-        arena: str | None = None,
-        window: str | None = None,
+        character: bounds.Lookup | None = None,
+        arena: bounds.Lookup | None = None,
+        window: bounds.Words | None = None,
     ) -> None:
         await answer(interaction, calling.duel, opponent.id, opponent.bot, character, arena, window)
 

@@ -10,6 +10,7 @@ from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.character import gear
 from bot.usecases.character.saving import Numbers
+from cogs import bounds
 from cogs.options import SHEET, suggest
 from rules.sheet import Kind, Sharpness, Slot
 
@@ -46,17 +47,17 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
     async def add(
         self,
         interaction: Interaction,
-        name: str,
-        like: str | None = None,
-        character: str | None = None,
+        name: bounds.Words,
+        like: bounds.Lookup | None = None,
+        character: bounds.Lookup | None = None,
         kind: Kind | None = None,
-        combat: int | None = None,
-        power: int | None = None,
+        combat: bounds.Combat | None = None,
+        power: bounds.Power | None = None,
         sharpness: Sharpness | None = None,
-        reach: float | None = None,
-        range: float | None = None,
-        hands: int | None = None,
-        shots: int | None = None,
+        reach: bounds.Reach | None = None,
+        range: bounds.MissileRange | None = None,
+        hands: bounds.Hands | None = None,
+        shots: bounds.Shots | None = None,
         slot: Slot | None = None,
     ) -> None:
         await answer(interaction, gear.add, "weapons", name, like, character, _fields(locals()))
@@ -68,17 +69,17 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
     async def edit(
         self,
         interaction: Interaction,
-        name: str,
-        character: str | None = None,
-        rename: str | None = None,
+        name: bounds.Lookup,
+        character: bounds.Lookup | None = None,
+        rename: bounds.Words | None = None,
         kind: Kind | None = None,
-        combat: int | None = None,
-        power: int | None = None,
+        combat: bounds.Combat | None = None,
+        power: bounds.Power | None = None,
         sharpness: Sharpness | None = None,
-        reach: float | None = None,
-        range: float | None = None,
-        hands: int | None = None,
-        shots: int | None = None,
+        reach: bounds.Reach | None = None,
+        range: bounds.MissileRange | None = None,
+        hands: bounds.Hands | None = None,
+        shots: bounds.Shots | None = None,
         slot: Slot | None = None,
     ) -> None:
         await answer(interaction, gear.edit, "weapons", name, character, _fields(locals()) | {"name": rename})
@@ -86,7 +87,9 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
     @app_commands.command(description="Take a weapon off a sheet")
     @app_commands.describe(name="Which weapon", character=SHEET)
     @suggest(name=offer.carried_weapons, character=offer.own_sheets)
-    async def remove(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+    async def remove(
+        self, interaction: Interaction, name: bounds.Lookup, character: bounds.Lookup | None = None
+    ) -> None:
         await answer(interaction, gear.remove, "weapons", name, character)
 
 
@@ -100,11 +103,11 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
     async def add(
         self,
         interaction: Interaction,
-        name: str,
-        like: str | None = None,
-        character: str | None = None,
-        cover: int | None = None,
-        absorption: int | None = None,
+        name: bounds.Words,
+        like: bounds.Lookup | None = None,
+        character: bounds.Lookup | None = None,
+        cover: bounds.Cover | None = None,
+        absorption: bounds.Absorption | None = None,
     ) -> None:
         await answer(interaction, gear.add, "armor", name, like, character, {"cover": cover, "absorption": absorption})
 
@@ -115,11 +118,11 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
     async def edit(
         self,
         interaction: Interaction,
-        name: str,
-        character: str | None = None,
-        rename: str | None = None,
-        cover: int | None = None,
-        absorption: int | None = None,
+        name: bounds.Lookup,
+        character: bounds.Lookup | None = None,
+        rename: bounds.Words | None = None,
+        cover: bounds.Cover | None = None,
+        absorption: bounds.Absorption | None = None,
     ) -> None:
         fields: Numbers = {"name": rename, "cover": cover, "absorption": absorption}
         await answer(interaction, gear.edit, "armor", name, character, fields)
@@ -127,7 +130,9 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
     @app_commands.command(description="Take a piece of armor off a sheet")
     @app_commands.describe(name="Which piece", character=SHEET)
     @suggest(name=offer.worn_armor, character=offer.own_sheets)
-    async def remove(self, interaction: Interaction, name: str, character: str | None = None) -> None:
+    async def remove(
+        self, interaction: Interaction, name: bounds.Lookup, character: bounds.Lookup | None = None
+    ) -> None:
         await answer(interaction, gear.remove, "armor", name, character)
 
 

@@ -11,6 +11,7 @@ from bot.refusals import refuse
 from bot.usecases import autocomplete as offer
 from bot.usecases import dice, help, my_fights, privacy
 from bot.usecases.core.request import Reply, Request
+from cogs import bounds
 from cogs.options import suggest
 
 log = logging.getLogger(__name__)
@@ -20,13 +21,13 @@ class GeneralCommands(commands.Cog):
     @app_commands.command(description="What you can do right now, help by topic, and a guided fight")
     @app_commands.describe(topic="What to read about")
     @suggest(topic=offer.help_topics)
-    async def help(self, interaction: Interaction, topic: str | None = None) -> None:
+    async def help(self, interaction: Interaction, topic: bounds.Lookup | None = None) -> None:
         await answer(interaction, help.help_with, topic)
 
     @app_commands.command(description="Look up a rule")
     @app_commands.describe(topic="Which rule")
     @suggest(topic=offer.rule_topics)
-    async def rules(self, interaction: Interaction, topic: str | None = None) -> None:
+    async def rules(self, interaction: Interaction, topic: bounds.Lookup | None = None) -> None:
         await answer(interaction, help.rules, topic)
 
     @app_commands.command(description="The game's success roll, or plain dice")
@@ -40,11 +41,11 @@ class GeneralCommands(commands.Cog):
     async def roll(
         self,
         interaction: Interaction,
-        modifier: int | None = None,
-        difficulty: int | None = None,
+        modifier: bounds.RollModifier | None = None,
+        difficulty: bounds.RollDifficulty | None = None,
         secret: bool = False,
-        count: int | None = None,
-        sides: int | None = None,
+        count: bounds.Dice | None = None,
+        sides: bounds.DieSides | None = None,
     ) -> None:
         await answer(interaction, dice.roll, modifier, difficulty, secret, count, sides)
 

@@ -12,6 +12,7 @@ from bot.interactions.requests import roles_of
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import members
 from bot.usecases.encounter import gm, rulings, sheet_sync, undo_redo
+from cogs import bounds
 from cogs.options import AUTOPLAY, suggest
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
@@ -26,13 +27,17 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.command(description="Deal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
     @suggest(character=offer.fighters_or_sheets)
-    async def damage(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
+    async def damage(
+        self, interaction: Interaction, character: bounds.Lookup, damage: bounds.Damage = 0, stun: bounds.Stun = 0
+    ) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=False)
 
     @app_commands.command(description="Heal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
     @suggest(character=offer.fighters_or_sheets)
-    async def heal(self, interaction: Interaction, character: str, damage: int = 0, stun: int = 0) -> None:
+    async def heal(
+        self, interaction: Interaction, character: bounds.Lookup, damage: bounds.Damage = 0, stun: bounds.Stun = 0
+    ) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
     @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {DEPTH} deep")
@@ -62,7 +67,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.command(description="Move a fighter in the turn order")
     @app_commands.describe(character=_ANYONE, position="Its new place, from 1")
     @suggest(character=offer.fighters_or_groups)
-    async def order(self, interaction: Interaction, character: str, position: int) -> None:
+    async def order(self, interaction: Interaction, character: bounds.Lookup, position: bounds.Position) -> None:
         await answer(interaction, gm.reorder, character, position)
 
     @app_commands.command(description="Set the circumstances of a declared action, before its dice")
@@ -70,7 +75,9 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         amount="Usually -2 to 2", character="Whose action (default: the one that opened the exchange)"
     )
     @suggest(character=offer.fighters)
-    async def modifier(self, interaction: Interaction, amount: int, character: str | None = None) -> None:
+    async def modifier(
+        self, interaction: Interaction, amount: bounds.RuledCircumstances, character: bounds.Lookup | None = None
+    ) -> None:
         await answer(interaction, gm.modifier, amount, character)
 
     @app_commands.command(description="Put a named condition on a fighter, or take it off")
@@ -86,11 +93,11 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     async def effect(
         self,
         interaction: Interaction,
-        character: str,
-        name: str,
-        attack: int = 0,
-        defence: int = 0,
-        rounds: int | None = None,
+        character: bounds.Lookup,
+        name: bounds.Lookup,
+        attack: bounds.EffectAttack = 0,
+        defence: bounds.EffectDefence = 0,
+        rounds: bounds.EffectRounds | None = None,
         remove: bool = False,
     ) -> None:
         await answer(interaction, rulings.effect, character, name, attack, defence, rounds, remove)
@@ -112,15 +119,15 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     async def adjust(
         self,
         interaction: Interaction,
-        character: str,
-        side: str | None = None,
+        character: bounds.Lookup,
+        side: bounds.Lookup | None = None,
         hidden: bool | None = None,
         surprised: bool | None = None,
         controller: User | None = None,
-        unused_actions: int | None = None,
+        unused_actions: bounds.Counters | None = None,
         second_weapon: Literal["unused", "used"] | None = None,
         on_ground: bool | None = None,
-        clinch: str | None = None,
+        clinch: bounds.Lookup | None = None,
         autoplay: Autoplay | None = None,
     ) -> None:
         player = controller.id if controller else None
@@ -142,7 +149,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.command(description="Take a fighter out of the fight")
     @app_commands.describe(character=_ANYONE)
     @suggest(character=offer.fighters_or_groups)
-    async def remove(self, interaction: Interaction, character: str) -> None:
+    async def remove(self, interaction: Interaction, character: bounds.Lookup) -> None:
         await answer(interaction, rulings.remove, character)
 
     @app_commands.command(
@@ -150,7 +157,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     )
     @app_commands.describe(character=_ANYONE)
     @suggest(character=offer.fighters_or_groups)
-    async def sync_sheet(self, interaction: Interaction, character: str) -> None:
+    async def sync_sheet(self, interaction: Interaction, character: bounds.Lookup) -> None:
         await answer(interaction, sheet_sync.sync_sheet, character)
 
     @app_commands.command(description="Bench a member: they cannot act in this campaign, and are not waited for")

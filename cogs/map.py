@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import maps, reports
+from cogs import bounds
 from cogs.options import suggest
 from rules.grid import MAX_SIDE, Terrain
 
@@ -19,19 +20,23 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
     )
     @suggest(arena=offer.arenas)
     async def create(
-        self, interaction: Interaction, width: int | None = None, height: int | None = None, arena: str | None = None
+        self,
+        interaction: Interaction,
+        width: bounds.MapWidth | None = None,
+        height: bounds.MapHeight | None = None,
+        arena: bounds.Lookup | None = None,
     ) -> None:
         await answer(interaction, maps.create, width, height, arena)
 
     @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
     @app_commands.describe(terrain="What to paint", area="A square like C4, or a rectangle like C4:F9")
-    async def paint(self, interaction: Interaction, terrain: Terrain, area: str) -> None:
+    async def paint(self, interaction: Interaction, terrain: Terrain, area: bounds.Words) -> None:
         await answer(interaction, maps.paint, terrain, area)
 
     @app_commands.command(description="GM: put a fighter on a square")
     @app_commands.describe(character="Which fighter", square="Like C4")
     @suggest(character=offer.fighters)
-    async def place(self, interaction: Interaction, character: str, square: str) -> None:
+    async def place(self, interaction: Interaction, character: bounds.Lookup, square: bounds.Words) -> None:
         await answer(interaction, maps.place, character, square)
 
     @app_commands.command(description="Show the whole map, in private")

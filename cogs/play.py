@@ -11,6 +11,7 @@ from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import reports
 from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
+from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, choices_of, suggest
 from rules.tactics import Mode
 
@@ -39,15 +40,15 @@ class PlayCommands(commands.Cog):
     async def attack(
         self,
         interaction: Interaction,
-        target: str,
+        target: bounds.Lookup,
         style: str | None = None,
-        weapon: str | None = None,
-        character: str | None = None,
-        modifier: int = 0,
-        times: int = 1,
-        distance: float | None = None,
-        charge: float = 0.0,
-        to: str | None = None,
+        weapon: bounds.Lookup | None = None,
+        character: bounds.Lookup | None = None,
+        modifier: bounds.Circumstances = 0,
+        times: bounds.Times = 1,
+        distance: bounds.Metres | None = None,
+        charge: bounds.Metres = 0.0,
+        to: bounds.Where | None = None,
     ) -> None:
         await answer(
             interaction, actions.attack, target, style, weapon, character, modifier, times, distance, charge, to
@@ -56,7 +57,7 @@ class PlayCommands(commands.Cog):
     @app_commands.command(description="Move and do nothing else: a quick action")
     @app_commands.describe(to="A square, toward or away from a fighter, or with no map any words", character=WHO)
     @suggest(for_an_action=True, to=offer.destinations, character=offer.own_fighters)
-    async def move(self, interaction: Interaction, to: str, character: str | None = None) -> None:
+    async def move(self, interaction: Interaction, to: bounds.Where, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, actions.move, to, character)
 
     @app_commands.command(description="Evade, aim, load, change weapons, lie down or stand")
@@ -69,10 +70,10 @@ class PlayCommands(commands.Cog):
         self,
         interaction: Interaction,
         action: str,
-        weapon: str | None = None,
+        weapon: bounds.Lookup | None = None,
         slot: Literal["main", "second"] | None = None,
-        to: str | None = None,
-        character: str | None = None,
+        to: bounds.Where | None = None,
+        character: bounds.Lookup | None = None,
     ) -> None:
         await answer(interaction, actions.act, action, weapon, slot, to, character)
 
@@ -90,12 +91,12 @@ class PlayCommands(commands.Cog):
     async def grapple(
         self,
         interaction: Interaction,
-        target: str,
+        target: bounds.Lookup,
         technique: str,
         then: Literal["hold", "let-go"] = "hold",
-        character: str | None = None,
-        modifier: int = 0,
-        to: str | None = None,
+        character: bounds.Lookup | None = None,
+        modifier: bounds.Circumstances = 0,
+        to: bounds.Where | None = None,
     ) -> None:
         await answer(interaction, actions.grapple, target, technique, then, character, modifier, to)
 
@@ -113,41 +114,47 @@ class PlayCommands(commands.Cog):
     async def improvise(
         self,
         interaction: Interaction,
-        description: str,
+        description: bounds.Description,
         cost: PaidCost,
-        target: str | None = None,
-        modifier: int = 0,
-        difficulty: int | None = None,
-        character: str | None = None,
-        to: str | None = None,
+        target: bounds.Lookup | None = None,
+        modifier: bounds.ImprovisedModifier = 0,
+        difficulty: bounds.Difficulty | None = None,
+        character: bounds.Lookup | None = None,
+        to: bounds.Where | None = None,
     ) -> None:
         await answer(interaction, actions.improvise, description, cost, target, modifier, difficulty, character, to)
 
     @app_commands.command(description="Hit back at anyone who interferes with this ally's actions")
     @app_commands.describe(ally="Whom to cover; leave it out to stop covering", character=WHO)
     @suggest(ally=offer.allies, character=offer.own_fighters)
-    async def cover(self, interaction: Interaction, ally: str | None = None, character: str | None = None) -> None:
+    async def cover(
+        self, interaction: Interaction, ally: bounds.Lookup | None = None, character: bounds.Lookup | None = None
+    ) -> None:
         await answer(interaction, cover.cover, ally, character)
 
     @app_commands.command(name="pass", description="Decline the open window. It never ends a turn")
     @app_commands.describe(character="Default: all your fighters", rest_of_turn="Decline this turn's other windows too")
     @suggest(character=offer.own_fighters)
     async def pass_window(
-        self, interaction: Interaction, character: str | None = None, rest_of_turn: bool = False
+        self, interaction: Interaction, character: bounds.Lookup | None = None, rest_of_turn: bool = False
     ) -> None:
         await answer(interaction, windows.pass_window, character, rest_of_turn)
 
     @app_commands.command(description="End your turn")
     @app_commands.describe(halt="Drop what is left of the formation's plans", character="A group ends all its turns")
     @suggest(character=offer.own_fighters)
-    async def done(self, interaction: Interaction, halt: bool = False, character: str | None = None) -> None:
+    async def done(self, interaction: Interaction, halt: bool = False, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, turns.done, halt, character)
 
     @app_commands.command(description="Choose when windows wait for you, or have them answered for you")
     @app_commands.describe(mode="/rules window explains each", keep="Actions never spent unasked", character=WHO)
     @suggest(character=offer.own_fighters_or_sheets)
     async def reactions(
-        self, interaction: Interaction, mode: Mode, keep: int | None = None, character: str | None = None
+        self,
+        interaction: Interaction,
+        mode: Mode,
+        keep: bounds.Keep | None = None,
+        character: bounds.Lookup | None = None,
     ) -> None:
         await answer(interaction, reactions.reactions, mode, keep, character)
 
@@ -158,19 +165,21 @@ class PlayCommands(commands.Cog):
     @app_commands.command(description="Have the bot play your fighter, until you turn it off or act yourself")
     @app_commands.describe(level="easy only attacks and strikes back; hard plays well", character="Default: all yours")
     @suggest(character=offer.own_fighters)
-    async def autoplay(self, interaction: Interaction, level: Autoplay, character: str | None = None) -> None:
+    async def autoplay(self, interaction: Interaction, level: Autoplay, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, handing_over.hand_over, level, character)
 
     @app_commands.command(description="Show the fight, or one fighter, in private")
     @app_commands.describe(character="One fighter, at length")
     @suggest(character=offer.fighters)
-    async def status(self, interaction: Interaction, character: str | None = None) -> None:
+    async def status(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, reports.status, character)
 
     @app_commands.command(description="The exact chances of every attack that you could make now")
     @app_commands.describe(target="Against whom", character=WHO)
     @suggest(target=offer.targets, character=offer.own_fighters)
-    async def odds(self, interaction: Interaction, target: str, character: str | None = None) -> None:
+    async def odds(
+        self, interaction: Interaction, target: bounds.Lookup, character: bounds.Lookup | None = None
+    ) -> None:
         await answer(interaction, reports.odds, target, character)
 
 

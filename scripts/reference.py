@@ -16,6 +16,16 @@ from rules import Sheet
 _GENERATED = "<!-- Written by `make docs` from {}. Change that, not this. -->"
 
 
+def _takes(option: app_commands.Parameter) -> str:
+    """Its choices, or else its type with any range. A text's length is left out: the bot's own limit is lower."""
+    if option.choices:
+        return ", ".join(str(choice.value) for choice in option.choices)
+    if option.min_value is None:
+        return option.type.name
+    upper = "or more" if option.max_value is None else f"to {option.max_value:g}"
+    return f"{option.type.name}, {option.min_value:g} {upper}"
+
+
 def _commands(tree: app_commands.CommandTree[Any]) -> Iterator[str]:
     yield "# Commands"
     yield _GENERATED.format("cogs/")
@@ -32,8 +42,7 @@ def _commands(tree: app_commands.CommandTree[Any]) -> Iterator[str]:
             continue
         yield f"### /{command.qualified_name}\n\n{command.description}."
         rows = [
-            f"| `{option.name}{'' if option.required else '?'}` | {option.description} | "
-            f"{', '.join(str(choice.value) for choice in option.choices) or option.type.name} |"
+            f"| `{option.name}{'' if option.required else '?'}` | {option.description} | {_takes(option)} |"
             for option in command.parameters
         ]
         if rows:

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 
 import discord
 import simcord
@@ -42,6 +42,13 @@ def words(message):
         else:
             parts += [f"<{option.label}: {option.description or ''}>" for option in item.options]
     return "\n".join(filter(None, parts)).replace("**", "").replace("\u00a0", " ")
+
+
+def nodes(node):
+    """A command as it is registered, and all its subcommands and options."""
+    yield node
+    for child in node.get("options", ()):
+        yield from nodes(child)
 
 
 class Answer:
@@ -113,10 +120,19 @@ class Table(SimulatedServer):
         assert "[Confirm]" in await self.do(who, command, **options)
         return await self.click(who, "Confirm")
 
+    async def unchecked(self, who, command, /, **options):
+        """As a stale client sends it, which does not know the options' bounds."""
+        with ExitStack() as restoring:
+            registered = self.env.backend.visible_commands(user_id=self[who].id, channel_id=self.channel.id)
+            for node in (node for root in registered if root["name"] == command.split()[0] for node in nodes(root)):
+                for bound in node.keys() & {"min_value", "max_value", "max_length"}:
+                    restoring.callback(node.update, {bound: node.pop(bound)})
+            return await self.do(who, command, **options)
+
     async def refusal(self, who, command, /, **options):
-        """It must be private, and leave the fight as it was."""
+        """It must be the bot's own and not the client's, be private, and leave the fight as it was."""
         before = await self.export()
-        answer = await self.do(who, command, **options)
+        answer = await self.unchecked(who, command, **options)
         assert answer.private and await self.export() == before, answer
         return answer
 

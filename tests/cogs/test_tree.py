@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from scripts import reference
+from tests.table import nodes
 
 
 def text_of(node):
@@ -8,12 +9,6 @@ def text_of(node):
     yield from (str(node[key]) for key in ("name", "description", "value") if key in node)
     for child in (*node.get("options", ()), *node.get("choices", ())):
         yield from text_of(child)
-
-
-def nodes(node):
-    yield node
-    for child in node.get("options", ()):
-        yield from nodes(child)
 
 
 async def test_the_command_tree_is_within_discords_limits_and_all_described(t):

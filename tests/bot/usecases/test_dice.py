@@ -17,4 +17,4 @@ async def test_rolls_are_spelled_out_in_public(t, options, dice, told):
 
 async def test_a_secret_roll_is_private_and_dice_have_limits(t):
     assert (await t.do("Ash", "roll", secret=True, count=100, sides=20)).private
-    assert "1 to 100" in await t.do("Ash", "roll", count=101)
+    assert "1 to 100" in await t.unchecked("Ash", "roll", count=101)

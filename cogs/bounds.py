@@ -1,0 +1,91 @@
+"""The types of options that have bounds, which Discord's client checks before it sends a command.
+
+They only save people a refusal. A client with an old list of commands can send anything, so the bot checks too.
+"""
+
+from typing import Annotated, Any
+
+from discord import app_commands
+
+from bot import limits
+from bot.render.message import LABEL_LIMIT
+from rules.sheet import BOUNDS, MAX_SPEED
+from rules.state import MAX_FIGHTERS
+
+
+def _between(kind: type, low: float | None, high: float | None) -> Any:
+    bounded: Any = app_commands.Range
+    return bounded[kind, low, high]
+
+
+def _within(allowed: limits.Range) -> Any:
+    return _between(int, allowed.low, allowed.high)
+
+
+def _as_on_a_sheet(field: str, kind: type = int) -> Any:
+    return _between(kind, *BOUNDS[field])
+
+
+def _up_to(characters: int) -> Any:
+    return _between(str, None, characters)
+
+
+# The bot tidies text before it measures it, and its refusal says more than the client's. So these all leave room.
+Words = Annotated[str, _up_to(LABEL_LIMIT)]
+"""A new name, a length of time, a square or the like."""
+Lookup = Annotated[str, _up_to(2 * LABEL_LIMIT)]
+"""Something to find by name. It may arrive as a whole autocomplete label, or with the markup of a message."""
+Where = Annotated[str, _up_to(2 * max(LABEL_LIMIT, limits.MAX_MOVE_DESCRIPTION))]
+Description = Annotated[str, _up_to(2 * limits.DESCRIPTION_LENGTH.high)]
+
+# A sheet and its gear
+Health = Annotated[int, _as_on_a_sheet("health")]
+Speed = Annotated[float, _between(float, 1 / BOUNDS["slow"][1], float(MAX_SPEED))]
+Power = Annotated[int, _as_on_a_sheet("power")]
+Agility = Annotated[int, _as_on_a_sheet("agility")]
+Grappling = Annotated[int, _as_on_a_sheet("grappling")]
+Stride = Annotated[float, _as_on_a_sheet("stride", float)]
+Swimming = Annotated[float, _as_on_a_sheet("swimming", float)]
+Flying = Annotated[float, _as_on_a_sheet("flying", float)]
+Reach = Annotated[float, _as_on_a_sheet("reach", float)]
+SwimSkill = Annotated[int, _as_on_a_sheet("swim_skill")]
+Regeneration = Annotated[int, _as_on_a_sheet("regeneration")]
+Combat = Annotated[int, _as_on_a_sheet("combat")]
+MissileRange = Annotated[float, _as_on_a_sheet("range", float)]
+Hands = Annotated[int, _as_on_a_sheet("hands")]
+Shots = Annotated[int, _as_on_a_sheet("shots")]
+Cover = Annotated[int, _as_on_a_sheet("cover")]
+Absorption = Annotated[int, _as_on_a_sheet("absorption")]
+Keep = Annotated[int, _within(limits.KEEP)]
+
+# Actions
+Times = Annotated[int, _within(limits.TIMES)]
+Circumstances = Annotated[int, _within(limits.CIRCUMSTANCES)]
+ImprovisedModifier = Annotated[int, _within(limits.IMPROVISED_MODIFIER)]
+Difficulty = Annotated[int, _within(limits.DIFFICULTY)]
+Metres = Annotated[float, _between(float, 0, None)]
+"""How many are too many depends on the weapon or the fighter."""
+
+# A GM's commands
+Weeks = Annotated[int, _within(limits.WEEKS_OF_REST)]
+DaysRested = Annotated[int, _within(limits.DAYS_RESTED)]
+Copies = Annotated[int, _within(limits.COPIES)]
+Damage = Annotated[int, _within(limits.DAMAGE_DEALT)]
+Stun = Annotated[int, _within(limits.STUN_DEALT)]
+Position = Annotated[int, _between(int, 1, MAX_FIGHTERS)]
+Counters = Annotated[int, _between(int, 0, MAX_SPEED)]
+RuledCircumstances = Annotated[int, _within(limits.RULED_CIRCUMSTANCES)]
+EffectAttack = Annotated[int, _within(limits.EFFECT_ATTACK)]
+EffectDefence = Annotated[int, _within(limits.EFFECT_DEFENCE)]
+EffectRounds = Annotated[int, _within(limits.EFFECT_ROUNDS)]
+MapWidth = Annotated[int, _within(limits.MAP_WIDTH)]
+MapHeight = Annotated[int, _within(limits.MAP_HEIGHT)]
+SimulatedFights = Annotated[int, _within(limits.SIMULATED_FIGHTS)]
+SimulationSeconds = Annotated[int, _within(limits.SIMULATION_SECONDS)]
+
+# /spar and /roll
+SparringFoes = Annotated[int, _within(limits.SPARRING_FOES)]
+RollModifier = Annotated[int, _within(limits.ROLL_MODIFIER)]
+RollDifficulty = Annotated[int, _within(limits.ROLL_DIFFICULTY)]
+Dice = Annotated[int, _within(limits.DICE)]
+DieSides = Annotated[int, _within(limits.DIE_SIDES)]
