@@ -1,6 +1,7 @@
 """The shapes in which Discord says things."""
 
 import time
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -8,10 +9,31 @@ Json = dict[str, Any]
 APPLICATION = 900_000_000_000_000_001
 ALL_THAT_IS_NEEDED = 274877959168
 EPHEMERAL = 64
+MOST_BYTES = 10 << 20
 _EPOCH_MS = 1420070400000
 _THEN = "2026-01-01T00:00:00+00:00"
-_OPTION_TYPES = {bool: 5, int: 4, float: 10, str: 3}
 _serial = count()
+
+
+@dataclass(frozen=True)
+class User:
+    """The value of an option that names a person."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class Attachment:
+    id: int
+    name: str
+    size: int
+    url: str
+
+    def payload(self) -> Json:
+        return {"id": str(self.id), "filename": self.name, "size": self.size, "url": self.url, "proxy_url": self.url}
+
+
+_OPTION_TYPES = {bool: 5, int: 4, float: 10, str: 3, User: 6, Attachment: 11}
 
 
 def snowflake() -> int:
@@ -68,32 +90,48 @@ def message(id: int, channel: int) -> Json:
     )
 
 
-def command(name: str, options: Json) -> Json:
+def _membership() -> Json:
+    return {"roles": [], "flags": 0, "joined_at": _THEN, "permissions": str(ALL_THAT_IS_NEEDED)}
+
+
+def command(name: str, options: Json, focused: str | None = None) -> Json:
     top, *below = name.split()
-    given = [{"name": key, "type": _OPTION_TYPES[type(value)], "value": value} for key, value in options.items()]
-    return {
-        "id": "1",
-        "type": 1,
-        "name": top,
-        "options": [{"name": below[0], "type": 1, "options": given}] if below else given,
-    }
+    given: list[Json] = []
+    resolved: Json = {}
+    for key, value in options.items():
+        option = {"name": key, "type": _OPTION_TYPES[type(value)], "value": value}
+        if isinstance(value, User):
+            id = option["value"] = str(value.id)
+            resolved.setdefault("users", {})[id] = user(value.id)
+            resolved.setdefault("members", {})[id] = _membership()
+        elif isinstance(value, Attachment):
+            id = option["value"] = str(value.id)
+            resolved.setdefault("attachments", {})[id] = value.payload()
+        given.append(option | {"focused": True} if key == focused else option)
+    for level, word in enumerate(reversed(below)):
+        given = [{"name": word, "type": 2 if level else 1, "options": given}]
+    return {"id": "1", "type": 1, "name": top, "options": given} | ({"resolved": resolved} if resolved else {})
 
 
 def interaction(kind: int, server: int, where: int, who: int, data: Json) -> Json:
+    """With the server 0, it comes from a direct message."""
     id = snowflake()
-    member = {"user": user(who), "roles": [], "flags": 0, "joined_at": _THEN, "permissions": str(ALL_THAT_IS_NEEDED)}
-    return {
+    place: Json
+    if server:
+        member = _membership() | {"user": user(who)}
+        place = {"context": 0, "guild_id": str(server), "channel": channel(where, server), "member": member}
+    else:
+        place = {"context": 1, "channel": {"id": str(where), "type": 1, "recipients": [user(who)]}, "user": user(who)}
+        data.get("resolved", {}).pop("members", None)
+    return place | {
         "id": str(id),
         "application_id": str(APPLICATION),
         "type": kind,
         "token": f"token-{id}",
         "version": 1,
-        "guild_id": str(server),
         "channel_id": str(where),
-        "channel": channel(where, server),
-        "member": member,
         "app_permissions": str(ALL_THAT_IS_NEEDED),
-        "attachment_size_limit": 10 << 20,
+        "attachment_size_limit": MOST_BYTES,
         "authorizing_integration_owners": {},
         "data": data,
     }

@@ -35,6 +35,10 @@ class Channel:
         shown |= {
             key: body[key] or type(shown[key])() for key in ("content", "embeds", "components", "flags") if key in body
         }
+        if "attachments" in body or "uploaded" in body:
+            named = {str(each["id"]) for each in body.get("attachments", shown["attachments"]) or ()}
+            kept = [each for each in shown["attachments"] if each["id"] in named]
+            shown["attachments"] = kept + body.get("uploaded", [])
         buttons = payloads.buttons_of(shown)
         if "Formation" in buttons:
             self.tracker_shown.set()
@@ -63,6 +67,11 @@ class Asked:
     """The type of its first response."""
     reply: Json | None = None
     answers: int = 0
+    followups: list[Json] = field(default_factory=list)
+    choices: list[Json] | None = None
+    """The answer to an autocomplete."""
+    filled: asyncio.Event = field(default_factory=asyncio.Event)
+    """It has an answer that is more than a deferral."""
 
     @property
     def id(self) -> int:
@@ -77,7 +86,7 @@ class Asked:
         """As the person would take it: shown in public, taken without a word, or confirmed in private."""
         if self.reply and self.reply["flags"] & EPHEMERAL:
             return self.text.startswith(("Declared.", "Passed.", "Done.", "Turn ended."))
-        return self.kind is not None
+        return self.kind is not None and self.choices is None
 
     @property
     def refused(self) -> bool:
@@ -86,4 +95,10 @@ class Asked:
     async def wait(self, seconds: float = 10) -> "Asked":
         async with asyncio.timeout(seconds):
             await self.answered.wait()
+        return self
+
+    async def wait_until_filled(self, seconds: float = 10) -> "Asked":
+        """Like `wait`, but after a deferral also until the original is edited or deleted, or a follow-up comes."""
+        async with asyncio.timeout(seconds):
+            await self.filled.wait()
         return self
