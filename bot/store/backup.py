@@ -3,21 +3,24 @@
 import asyncio
 import logging
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, MetaData, func, select
+from sqlalchemy import URL, MetaData, func, inspect, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import HostError
+from bot.store import restored
 from bot.store.database import parse_url, sqlite_file
 from bot.store.migrate import SCRIPTS, plain_connection, revision_of, revisions, upgrade
 
 log = logging.getLogger(__name__)
 _BATCH = 500
+_EMPTY = "The database is empty, so there is nothing to back up. Check DATABASE_URL."
 
 
 def default_backup_path(url: URL, reason: str) -> Path:
@@ -51,12 +54,15 @@ async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
         draft = Path(folder) / "backup.db"
         if file:
             await asyncio.to_thread(_copy_sqlite, file, draft)
+            async with plain_connection(_url_of(draft)) as copy:
+                if not await copy.run_sync(lambda sync: inspect(sync).has_table("alembic_version")):
+                    raise HostError(_EMPTY)
         else:
             async with plain_connection(url) as source, plain_connection(_url_of(draft)) as target:
                 await source.execution_options(isolation_level="REPEATABLE READ")
                 revision = await revision_of(source, scripts)
                 if revision is None:
-                    raise HostError("The database is empty, so there is nothing to back up. Check DATABASE_URL.")
+                    raise HostError(_EMPTY)
                 await upgrade(target, revision, scripts)
                 await _copy_rows(source, target)
                 await target.commit()
@@ -64,7 +70,7 @@ async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
 
 
 async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
-    """Fills the database from a backup, whole or not at all. Returns where the data that it replaced was backed up."""
+    """Fills the database from a backup, whole or not at all. Returns where the data that it replaced is kept."""
     with TemporaryDirectory() as folder:
         copy = Path(folder) / "restore.db"
         await asyncio.to_thread(_copy_sqlite, path, copy)
@@ -74,12 +80,54 @@ async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
             await source.rollback()
             await upgrade(source)
             await source.commit()
+            set_aside = await asyncio.to_thread(_set_aside_if_damaged, url, replace)
             await prepare(url)
             kept = await _keep_what_is_there(url, replace)
             async with plain_connection(url) as target:
+                newer = await restored.boards(target)
                 await _copy_rows(source, target)
+                await restored.mark_restored(target, newer)
                 await target.commit()
-    return kept
+    return set_aside or kept
+
+
+def _set_aside_if_damaged(url: URL, replace: bool) -> Path | None:
+    """Moves an SQLite file that cannot be read whole, with its log of writes, to where a backup of it would go."""
+    file = sqlite_file(url)
+    if file is None or not file.is_file():
+        return None
+    path = default_backup_path(url, "damaged")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A copy is examined, since merely opening a damaged database may make SQLite delete its log.
+    with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+        for suffix, part in _parts_of(file):
+            shutil.copy(part, Path(folder) / f"copy{suffix}")
+        if (flaw := _flaw_in(Path(folder) / "copy")) is None:
+            return None
+    if not replace:
+        raise HostError(f"{file} is damaged ({flaw}). Add --replace to set it aside and restore in its place.")
+    for suffix, part in _parts_of(file):
+        shutil.move(part, f"{path}{suffix}")
+    return path
+
+
+def _parts_of(file: Path) -> list[tuple[str, Path]]:
+    """The database's files by suffix. Its own is last, so that no log is ever left without it."""
+    parts = ((suffix, Path(f"{file}{suffix}")) for suffix in ("-wal", "-shm", "-journal", ""))
+    return [(suffix, part) for suffix, part in parts if part.exists()]
+
+
+def _flaw_in(file: Path) -> str | None:
+    try:
+        with closing(sqlite3.connect(file)) as conn:
+            verdict = conn.execute("PRAGMA integrity_check").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    return None if verdict == "ok" else _in_brief(verdict)
+
+
+def _in_brief(verdict: str) -> str:
+    return " ".join(verdict.split())[:200]
 
 
 async def _keep_what_is_there(url: URL, replace: bool) -> Path | None:
@@ -112,11 +160,11 @@ def _copy_sqlite(source: Path, target: Path) -> None:
         with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
             old.backup(new)
             new.execute("PRAGMA journal_mode=DELETE")
-            verdict = new.execute("PRAGMA integrity_check").fetchone()[0]
+        flaw = _flaw_in(target)
     except sqlite3.DatabaseError as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise HostError(f"{source} could not be copied as a sound database: {' '.join(verdict.split())[:200]}.")
+        flaw = _in_brief(str(error))
+    if flaw:
+        raise HostError(f"{source} could not be copied as a sound database: {flaw}.")
 
 
 def _put_in_place(draft: Path, path: Path) -> None:
@@ -145,20 +193,20 @@ async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
 
 
 async def _carry_counter(source: AsyncConnection, target: AsyncConnection, table: str, highest: int) -> None:
-    """Makes the target's next id for the table follow the last that the source gave out.
+    """Makes the target's next id for the table follow the last that either database gave out.
 
     Old buttons and fights name deleted rows by id, so the ids of those must stay spent.
     """
-    sequence = func.pg_get_serial_sequence(table, "id")
-    if source.dialect.name == "sqlite":
-        spent = (await source.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,))).scalar()
-    else:
-        spent = await source.scalar(select(func.pg_sequence_last_value(sequence)))
-    if not spent and not highest:
-        return
-    last = max(spent or 0, highest)
+    spent = max(await _last_id(source, table), await _last_id(target, table))
     if target.dialect.name != "sqlite":
-        await target.execute(select(func.setval(sequence, last)))
+        if spent or highest:
+            await target.execute(select(func.setval(func.pg_get_serial_sequence(table, "id"), max(spent, highest))))
     elif spent:
         await target.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
-        await target.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
+        await target.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, max(spent, highest)))
+
+
+async def _last_id(conn: AsyncConnection, table: str) -> int:
+    if conn.dialect.name == "sqlite":
+        return (await conn.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,))).scalar() or 0
+    return await conn.scalar(select(func.pg_sequence_last_value(func.pg_get_serial_sequence(table, "id")))) or 0

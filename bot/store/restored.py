@@ -1,0 +1,28 @@
+"""Having each fight shown anew after a restore, since its channel may show what the backup has taken back."""
+
+import json
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.schema import encounters
+
+
+async def boards(conn: AsyncConnection) -> dict[int, str]:
+    """By channel, the ids of the messages that show its fight, as the publisher stores them."""
+    query = select(encounters.c.live_channel, encounters.c.board).where(encounters.c.live_channel.is_not(None))
+    return dict((await conn.execute(query)).all())
+
+
+async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
+    """Marks every fight that is going on as pending. `newer` is the `boards` of the database that was replaced."""
+    marked = [
+        {"channel": channel, "board": json.dumps(json.loads(board or "{}") | _mark(newer.get(channel, "")))}
+        for channel, board in (await boards(conn)).items()
+    ]
+    if marked:
+        await conn.execute(encounters.update().where(encounters.c.live_channel == bindparam("channel")), marked)
+
+
+def _mark(newer: str) -> dict[str, object]:
+    return {"lagging": True, "restored": newer}
