@@ -1,17 +1,14 @@
-"""The worker: reads one pickled simulation, and writes the totals so far, pickled, a few times a second."""
+"""Playing a simulation, which is what its worker does."""
 
-import pickle
 import random
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from typing import NamedTuple
 
 from bot.simulating.totals import Totals
 from rules import Encounter
 from rules.simulation import play_out
 
-HEADER = 4
 _REPORT_EVERY = 0.25
 _TIME_FOR_THE_REST = 3
 """Good play is slower, so each later way of playing gets this many times the first's share of the time."""
@@ -28,7 +25,7 @@ class Simulation(NamedTuple):
     """For each way of playing it, the fighters that play well."""
 
 
-def play(simulation: Simulation) -> Iterator[list[Totals]]:
+def play(simulation: Simulation) -> Generator[list[Totals], None, None]:
     """Plays the fights, and yields the totals of each way so far a few times a second and at the end."""
     chance, totals = random.Random(simulation.seed), [Totals() for _ in simulation.ways]
     spent = dict.fromkeys(range(len(totals)), 0.0)
@@ -48,11 +45,3 @@ def play(simulation: Simulation) -> Iterator[list[Totals]]:
         if totals[way].fights >= simulation.fights:
             del spent[way]
     yield totals
-
-
-def main() -> None:
-    """Runs the simulation that comes on standard input."""
-    for totals in play(pickle.load(sys.stdin.buffer)):
-        report = pickle.dumps(totals)
-        sys.stdout.buffer.write(len(report).to_bytes(HEADER) + report)
-        sys.stdout.buffer.flush()
