@@ -18,7 +18,9 @@ from pathlib import Path
 from random import Random
 
 from bot.files import campaign_file, sheet_files, sheet_workbook
-from bot.usecases.campaign.files import read_campaign
+from bot.runtime.uploads import Parts
+from bot.usecases.campaign.unpacking import unpack
+from bot.workers import resume
 from rules import Refusal
 
 FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
@@ -81,6 +83,15 @@ def monsters() -> Iterator[tuple[Reader, bytes]]:
                 read_campaign,
                 gzip.compress(head + b',"%s":[' % key + (item + b",") * (size // 4) + item + b"]}", 1),
             )
+
+
+def read_campaign(data: bytes) -> None:
+    parts = Parts("", 1)
+    parts.store(1, data)
+    work = unpack(parts.files)
+    ids = {character.id: character.id for character in resume(work, None).characters}
+    while resume(work, ids):
+        pass
 
 
 def mangled_workbook(chance: Random) -> bytes:

@@ -74,3 +74,22 @@ ROLL_MODIFIER = Range("a modifier", -999, 999)
 ROLL_DIFFICULTY = ROLL_MODIFIER._replace(what="a difficulty")
 DICE = Range("a count", 1, 100)
 DIE_SIDES = Range("sides", 2, 1000)
+
+
+class Rate(NamedTuple):
+    """How much of something a member may use at a stretch, and how much of it comes back each second."""
+
+    most: float
+    a_second: float
+
+
+# How often a member may ask
+SECONDS_OF_LONG_WORK = Rate(300, 1 / 5)
+"""For campaign files, simulations and deleting one's data."""
+SECONDS_FOR_A_CAMPAIGN_FILE = 15
+"""What exporting or importing a campaign counts as, besides the time that it takes."""
+SECONDS_OF_READING = Rate(30, 1 / 4)
+"""For logs, histories and sheet files."""
+MAX_UNDER_WAY, MAX_UNDER_WAY_ON_A_SERVER = 3, 12
+CHALLENGES = Rate(10, 1 / 60)
+SPARS = Rate(30, 1 / 10)

@@ -11,7 +11,7 @@ from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
 from bot.usecases import autocomplete as offer
-from bot.usecases.campaign import files, lifecycle, members, rest, settings
+from bot.usecases.campaign import exporting, importing, lifecycle, members, rest, settings
 from bot.usecases.encounter import history
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
@@ -106,16 +106,17 @@ class CampaignCommands(
     async def history(self, interaction: Interaction) -> None:
         await answer(interaction, history.history)
 
-    @app_commands.command(description="GM: get the whole campaign as one file")
+    @app_commands.command(description="GM: get the whole campaign as a file, or several if it is long")
     async def export(self, interaction: Interaction) -> None:
-        await answer(interaction, files.export)
+        await answer(interaction, exporting.export)
 
     @app_commands.command(name="import", description="Bring a campaign here from its file, with you as a GM")
     @app_commands.describe(
-        file=f"What /campaign export wrote, up to {campaign_file.MAX_BYTES // MIB} MiB", name="Another name for it"
+        file=f"What /campaign export wrote, or one of its parts, up to {campaign_file.MAX_BYTES // MIB} MiB",
+        name="Another name for it",
     )
     async def import_file(self, interaction: Interaction, file: Attachment, name: bounds.Words | None = None) -> None:
-        await answer_upload(interaction, files.import_file, file, campaign_file.MAX_BYTES, name=name)
+        await answer_upload(interaction, importing.import_file, file, campaign_file.MAX_BYTES, name=name)
 
     @app_commands.command(description="GM: delete this channel's campaign for good")
     async def delete(self, interaction: Interaction) -> None:

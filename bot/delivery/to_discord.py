@@ -7,7 +7,7 @@ import discord
 from discord import ui
 
 from bot.controls.base import redrawn, value_mark
-from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select
+from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select, Upload
 from bot.render.text import clip, isolate
 
 
@@ -59,7 +59,13 @@ def _renew_selects(view: ui.View, drawing: int) -> None:
 
 
 def _files(message: Message) -> list[discord.File]:
-    return [discord.File(io.BytesIO(file.data), file.name, description=file.alt) for file in message.files]
+    return [discord.File(_from_the_start(file), file.name, description=file.alt) for file in message.files]
+
+
+def _from_the_start(file: Upload) -> Any:
+    source = file.stored or io.BytesIO(file.data)
+    source.seek(0)
+    return source
 
 
 def _embed(card: Card) -> discord.Embed:

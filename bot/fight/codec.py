@@ -23,10 +23,15 @@ _ENCOUNTER = TypeAdapter(Encounter)
 _recently_written: FIFOCache[str, Fight] = FIFOCache(maxsize=256)
 
 
-def dump_fight(fight: Fight, replacing: str = "") -> str:
-    """The fight as JSON. `replacing` is its text before this step, which will not be loaded again."""
+def fight_text(fight: Fight) -> str:
+    """The fight as JSON."""
     encounter = _ENCOUNTER.dump_json(fight.encounter, exclude_defaults=True).decode()
-    text = _completed(f'{{"encounter":{encounter}', FIGHT, fight)
+    return _completed(f'{{"encounter":{encounter}', FIGHT, fight)
+
+
+def dump_fight(fight: Fight, replacing: str = "") -> str:
+    """As `fight_text`, for a step: it is remembered, in place of the text that it is `replacing`. Not for threads."""
+    text = fight_text(fight)
     _recently_written.pop(replacing, None)
     _recently_written[text] = fight
     return text
@@ -57,7 +62,12 @@ def dump_snapshot(snapshot: Snapshot, stored: str = "") -> bytes:
 
 def load_snapshot(data: bytes) -> Snapshot:
     """Reads what `dump_snapshot` wrote."""
-    return SNAPSHOT.validate_json(zlib.decompress(data))
+    return SNAPSHOT.validate_json(snapshot_text(data))
+
+
+def snapshot_text(data: bytes) -> str:
+    """The JSON in what `dump_snapshot` wrote."""
+    return zlib.decompress(data).decode()
 
 
 def _completed(first_line: str, adapter: TypeAdapter[Any], value: Fight | Snapshot) -> str:

@@ -100,6 +100,9 @@ class Answer:
                     await self._response.send(Reply(Message(FILE_TOO_LARGE), beside=True))
         finally:
             task.add_done_callback(lambda _: self._release(answered))
+            task.add_done_callback(
+                lambda _: None if task.cancelled() or task.exception() else task.result().close_files()
+            )
 
     def _release(self, answered: InteractionAnswer) -> None:
         """Tells the publisher of each step how the interaction was answered, which it has been waiting to hear."""

@@ -11,7 +11,7 @@ from bot.delivery.open_menus import OpenMenu
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.interactions.requests import app_of
 from bot.render.message import Message
-from bot.render.refusals import LOCKED_OUT
+from bot.render.refusals import LOCKED_OUT, file_not_sent
 from bot.render.replies.core import FORM_TOO_LATE
 from bot.usecases.core import displaying
 from bot.usecases.core.request import Reply
@@ -49,11 +49,7 @@ class Response:
         answer, left = await self._respond(reply, private, token)
         for message, ephemeral in (*left, *((page, True) for page in reply.more)):
             if message:
-                with suppress(*DISCORD_ERRORS):
-                    sent = await interaction.followup.send(
-                        ephemeral=ephemeral, wait=True, **to_discord.for_sending(message)
-                    )
-                    self._keep(sent.id if ephemeral else None, message, token)
+                await self._follow_up(message, token, ephemeral=ephemeral)
         if reply.public:
             self._app.background.spawn(displaying.show_decision_again(self._app, interaction.channel_id or 0))
         elif self.pressed and self._is_a_pick and reply.beside:
@@ -63,6 +59,17 @@ class Response:
         if not self._publications and self._app.publishers.let_back_in(interaction.channel_id or 0, token):
             self._app.background.spawn(displaying.catch_up(self._app, interaction.channel_id or 0))
         return answer
+
+    async def _follow_up(self, message: Message, token: InteractionToken, *, ephemeral: bool) -> None:
+        followup = self._interaction.followup
+        try:
+            sent = await followup.send(ephemeral=ephemeral, wait=True, **to_discord.for_sending(message))
+        except DISCORD_ERRORS:
+            if message.files:
+                with suppress(*DISCORD_ERRORS):
+                    await followup.send(file_not_sent(message.files[0].name), ephemeral=True)
+        else:
+            self._keep(sent.id if ephemeral else None, message, token)
 
     async def _respond(
         self, reply: Reply, private: Message | None, token: InteractionToken

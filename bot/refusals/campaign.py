@@ -10,6 +10,16 @@ WORDINGS = {
     "character-in-two-fights": Wording(
         Invalid, None, "The file has one character in two fights, so nothing was imported", "Export it again."
     ),
+    "campaign-too-large": Wording(
+        Illegal, None,
+        "This campaign is more than an export holds: {parts} files, each of {packed} MiB or {unpacked} MiB unpacked",
+        "Its host can move it with mano backup.",
+    ),
+    "import-too-slow": Wording(
+        Illegal, None,
+        "That import took longer than Discord waits, so nothing was imported",
+        "Try again at a quieter time, or ask the host to move it with mano backup.",
+    ),
     "too-many-campaigns": Wording(
         Illegal, None, "A server holds at most {most} campaigns", "A GM can delete one with /campaign delete."
     ),

@@ -14,6 +14,19 @@ WORDINGS = {
     "restarting": Wording(
         Refusal, None, "The bot is restarting, and nothing was changed", "Try again in a few seconds."
     ),
+    "asking-too-often": Wording(
+        Refusal, None, "You have asked for a lot of that lately, and the bot is shared", "Try again in {wait}."
+    ),
+    "too-much-under-way": Wording(
+        Refusal, None,
+        "Several slow requests from here are still waiting their turn",
+        "Try again when those have been answered, usually within a minute.",
+    ),
+    "deletion-unfinished": Wording(
+        Refusal, None,
+        "The database stopped answering, so only part of your data may be deleted",
+        "Press Delete my data under /privacy again in a minute, to finish.",
+    ),
     "not-a-time": Wording(
         Invalid, "window", "That is not a length of time", "Write it like 20, 30s, 10m or 1 h 30 min."
     ),

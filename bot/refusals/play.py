@@ -116,7 +116,7 @@ WORDINGS = {
     "one-side-to-simulate": Wording(
         Illegal, None, "A simulation needs someone awake on two sides", "Add foes with /encounter add."
     ),
-    "simulation-running": Wording(Illegal, None, "Another simulation is running", "Try again in a few seconds."),
+    "simulation-running": Wording(Illegal, None, "This server has a simulation running", "Try again in {wait}."),
     "simulation-too-slow": Wording(
         Illegal, None, "Not one fight ended within the time limit", "Give more seconds, or try fewer fighters."
     ),

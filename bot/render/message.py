@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 from bot.controls.base import Control
 from bot.controls.menus import page_value
@@ -60,8 +60,10 @@ class Upload(NamedTuple):
     """A file to attach."""
 
     name: str
-    data: bytes
+    data: bytes = b""
     alt: str | None = None
+    stored: IO[bytes] | None = None
+    """In place of `data`, a temporary file. It is closed once the interaction has been answered."""
 
 
 @dataclass(frozen=True)

@@ -75,3 +75,8 @@ def failure(error_id: str, *, storage: bool, saved: bool, unsure: bool) -> Messa
     else:
         what = "Something went wrong in the bot. /status shows where things stand."
     return Message(f"{what} If it happens again, give the host this error id: `{error_id}`")
+
+
+def file_not_sent(name: str) -> str:
+    """Says that one of a reply's files is missing."""
+    return f"Discord did not take {escape(name)}, so this is not complete. Use the command again."

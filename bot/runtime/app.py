@@ -8,11 +8,14 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import FIFOCache
 
+from bot import limits
 from bot.background import Background
 from bot.delivery.open_menus import OpenMenus
 from bot.delivery.publishers import Publishers
 from bot.delivery.rate_limit import RateLimiter
 from bot.runtime.deadlines import Deadlines
+from bot.runtime.rations import Ration, Workshop
+from bot.runtime.uploads import Uploads
 from bot.store.batches import Batches
 from bot.store.database import Database
 from rules.dice import Roll
@@ -46,8 +49,14 @@ class App:
         """The ids of the latest interactions, since Discord may deliver one twice."""
         self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_REMEMBERED)
         """By channel and user: the window that a command is being typed for, and when it was last heard of."""
-        self.simulating: set[int] = set()
-        """The servers that have a simulation running."""
+        self.simulating: dict[int, float] = {}
+        """By server, when the simulation that it has running should end."""
+        self.long_work = Workshop(4, limits.SECONDS_OF_LONG_WORK)
+        """For what may take a minute: campaign files, simulations, and deleting someone's data."""
+        self.reading = Workshop(2, limits.SECONDS_OF_READING)
+        """For what may take seconds: logs, histories and sheet files. It leaves readers of the database free."""
+        self.challenges, self.spars = Ration(limits.CHALLENGES), Ration(limits.SPARS)
+        self.uploads = Uploads()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def shard_of(self, server: int) -> int:

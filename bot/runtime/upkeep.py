@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.fight.play_on import GRACE
 from bot.runtime.app import App
-from bot.store import campaigns, fights, questions, retention
+from bot.store import campaigns, fights, limbo, questions, retention
 
 log = logging.getLogger(__name__)
 _SWEEP_EVERY = 3600
@@ -59,7 +59,7 @@ async def drop_role(app: App, server: int, role: int) -> None:
 
 
 def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[[int, int], bool]) -> None:
-    """Deletes old questions, deleted roles and the data of servers long gone, now and every hour.
+    """Deletes old questions and uploads, deleted roles, what is in limbo and the data of servers long gone, hourly.
 
     `present` gives the servers that the bot is in, those in an outage included. `has_role` is asked of a server.
     """
@@ -72,6 +72,10 @@ def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[
             for server, role in await campaigns.gm_roles(conn):
                 if not has_role(server, role):
                     await campaigns.drop_role(conn, server, role)
+            due = await limbo.due(conn, clock.now())
+        for each in due:
+            await limbo.purge(app.db, each)
 
+    app.uploads.sweep()
     app.background.spawn(sweep())
     app.background.later(_SWEEP_EVERY, lambda: keep_sweeping(app, present, has_role))

@@ -1,6 +1,6 @@
 """Who changed what, and when. The text is Markdown, already escaped, and for GMs' eyes."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -37,10 +37,13 @@ async def read(
     return [Line(*row) for row in await conn.execute(query.order_by(audit.c.id.desc()).limit(limit).offset(skip))]
 
 
-async def by_id(conn: AsyncConnection, campaign: int) -> dict[int, Line]:
-    """All the campaign's lines by id, oldest first."""
+async def pages(conn: AsyncConnection, campaign: int) -> AsyncIterator[dict[int, Line]]:
+    """All the campaign's lines by id, oldest first, some hundreds at a time."""
     query = select(audit.c.id, audit.c.at, audit.c.user_id, audit.c.text).where(audit.c.campaign_id == campaign)
-    return {id: Line(*line) for id, *line in await conn.execute(query.order_by(audit.c.id))}
+    query, last = query.order_by(audit.c.id).limit(500), 0
+    while page := {id: Line(*line) for id, *line in await conn.execute(query.where(audit.c.id > last))}:
+        last = max(page)
+        yield page
 
 
 async def reword(conn: AsyncConnection, texts: Mapping[int, str]) -> None:

@@ -1,9 +1,10 @@
 """Campaigns, their GMs and benches, and the channels bound to them."""
 
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, exists, func, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
@@ -12,6 +13,10 @@ from bot.store.schema import IS_FRIENDLY, campaigns, channels, encounters, membe
 
 Standing = Literal["gm", "gm-role", "benched"]
 DEFAULT_NAME = "Default"
+_IS_A_REAL_FIGHT = ~IS_FRIENDLY & encounters.c.campaign_id.not_in(
+    select(campaigns.c.id).where(campaigns.c.server_id < 0)
+)
+"""It is no spar or duel, and its campaign is not being deleted."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +95,8 @@ async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
 
 
 def belongs_to(server: int | None) -> ColumnElement[bool]:
-    """A condition that picks the server's campaigns, or with no `server` all of them."""
-    return true() if server is None else campaigns.c.server_id == server
+    """A condition that picks the server's campaigns, or with no `server` those of every real one."""
+    return campaigns.c.server_id > 0 if server is None else campaigns.c.server_id == server
 
 
 async def run_by(conn: AsyncConnection, user: int, server: int | None) -> list[Campaign]:
@@ -151,11 +156,6 @@ async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
     await conn.execute(campaigns.update().where(campaigns.c.id == campaign).values(**columns))
 
 
-async def delete(conn: AsyncConnection, campaign: int) -> None:
-    """Deletes the campaign, with all that belongs to it."""
-    await conn.execute(campaigns.delete().where(campaigns.c.id == campaign))
-
-
 async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing, subject: int, holds: bool) -> None:
     """Makes a member or role a GM, or benches a member. If not `holds`, takes that back."""
     row = {"campaign_id": campaign, "standing": standing, "subject": subject}
@@ -166,10 +166,27 @@ async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing,
         await _update(conn, campaign, had_gm=True)
 
 
-async def bind(conn: AsyncConnection, channel: int, campaign: int) -> None:
-    """Makes the channel play the campaign, in place of any other."""
-    await conn.execute(channels.delete().where(channels.c.id == channel))
-    await conn.execute(channels.insert().values(id=channel, campaign_id=campaign))
+async def add_members(conn: AsyncConnection, campaign: int, subjects: Mapping[Standing, Iterable[int]]) -> None:
+    """Gives a new campaign its GMs, of whom there is at least one, and its bench."""
+    rows = [{"standing": standing, "subject": id} for standing, ids in subjects.items() for id in set(ids)]
+    await conn.execute(members.insert().values(campaign_id=campaign), rows)
+    await _update(conn, campaign, had_gm=True)
+
+
+async def bind(conn: AsyncConnection, ids: Collection[int], campaign: int) -> None:
+    """Makes the channels play the campaign, in place of any other."""
+    if ids:
+        await conn.execute(channels.delete().where(channels.c.id.in_(ids)))
+        await conn.execute(channels.insert(), [{"id": id, "campaign_id": campaign} for id in ids])
+
+
+async def never_used(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
+    """Those of the channels that are not bound, and that `was_played_in` is false for."""
+    used = union(
+        select(channels.c.id).where(channels.c.id.in_(ids)),
+        *(select(place).where(place.in_(ids), _IS_A_REAL_FIGHT) for place in encounters.c["channel_id", "parent_id"]),
+    )
+    return set(ids) - set(await conn.scalars(used))
 
 
 async def bound_channels(conn: AsyncConnection, campaign: int) -> list[int]:
@@ -184,5 +201,7 @@ async def is_bound(conn: AsyncConnection, channel: int) -> bool:
 
 async def was_played_in(conn: AsyncConnection, channel: int) -> bool:
     """Whether the channel, or one of its threads, has ever had a fight other than a spar or duel."""
-    played = exists().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel), ~IS_FRIENDLY)
+    played = exists().where(
+        or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel), _IS_A_REAL_FIGHT
+    )
     return bool(await conn.scalar(select(played)))

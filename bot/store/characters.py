@@ -1,13 +1,15 @@
 """Player characters and NPC sheets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, bindparam, case, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits, names
+from bot.background import map_in_slices
 from bot.store.schema import characters
 from rules import Sheet
 from rules.tactics import Mode
@@ -43,7 +45,9 @@ def _from_row(row: Row[Any]) -> Character:
 
 
 async def _where(conn: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Character]:
-    return list(map(_from_row, await conn.execute(select(characters).where(*conditions).order_by(characters.c.id))))
+    return await map_in_slices(
+        _from_row, await conn.execute(select(characters).where(*conditions).order_by(characters.c.id))
+    )
 
 
 async def in_campaign(conn: AsyncConnection, campaign: int) -> list[Character]:
@@ -57,18 +61,27 @@ def _sheet_columns(sheet: Sheet) -> dict[str, str]:
 
 async def create(conn: AsyncConnection, campaign: int, character: Character) -> int:
     """Stores a new character, and returns its id."""
-    insert = characters.insert().values(
-        campaign_id=campaign,
-        npc=character.npc,
-        owner=character.owner,
-        active=character.active,
-        damage=character.damage,
-        reactions=character.reactions,
-        keep=character.keep,
-        **_sheet_columns(character.sheet),
-    )
-    id: int = (await conn.execute(insert.returning(characters.c.id))).scalar_one()
-    return id
+    return (await create_many(conn, campaign, [character]))[0]
+
+
+async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Character]) -> list[int]:
+    """Stores new characters, and returns their ids. The caller holds the server's lock, so they are the newest."""
+
+    def row(c: Character) -> dict[str, Any]:
+        kept = {"npc": c.npc, "owner": c.owner, "active": c.active, "damage": c.damage, "keep": c.keep}
+        return {"campaign_id": campaign, "reactions": c.reactions, **kept, **_sheet_columns(c.sheet)}
+
+    if new:
+        await conn.execute(characters.insert(), await map_in_slices(row, new))
+    newest = select(characters.c.id).filter_by(campaign_id=campaign).order_by(characters.c.id.desc())
+    return sorted(await conn.scalars(newest.limit(len(new))))
+
+
+async def replace_sheets(conn: AsyncConnection, changed: Sequence[Character]) -> None:
+    """Stores the sheets of these characters."""
+    if changed:
+        rows = await map_in_slices(lambda c: {"character": c.id, **_sheet_columns(c.sheet)}, changed)
+        await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
 
 
 async def update(conn: AsyncConnection, character: int, sheet: Sheet | None = None, **columns: Any) -> None:
@@ -89,10 +102,14 @@ async def delete(conn: AsyncConnection, character: int) -> bool:
     return gone.rowcount == 1
 
 
-async def set_damage(conn: AsyncConnection, character: Character, damage: int) -> bool:
-    """Changes its damage. False, and no change, if it has joined a fight or been wounded since it was read."""
-    unchanged = characters.update().where(*_free(character.id), characters.c.damage == character.damage)
-    return (await conn.execute(unchanged.values(damage=min(damage, limits.MAX_DAMAGE)))).rowcount == 1
+async def set_damages(conn: AsyncConnection, changes: Sequence[tuple[Character, int]]) -> set[int]:
+    """Gives each its new damage, unless it has joined a fight or been wounded since it was read. Returns their ids."""
+    if not changes:
+        return set()
+    as_read = tuple_(characters.c.id, characters.c.damage).in_([(c.id, c.damage) for c, _ in changes])
+    damage = case({c.id: min(new, limits.MAX_DAMAGE) for c, new in changes}, value=characters.c.id)
+    update = characters.update().where(as_read, characters.c.encounter_id.is_(None)).values(damage=damage)
+    return set(await conn.scalars(update.returning(characters.c.id)))
 
 
 async def claim(conn: AsyncConnection, character: int, encounter_id: int) -> bool:

@@ -1,17 +1,19 @@
 """The log of a fight: one row for each step, with its entries and, for undo, a snapshot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.background import map_in_slices
 from bot.fight import codec
 from bot.fight.entries import Log, LogEntries
 from bot.fight.state import Snapshot
 from bot.store.schema import steps
 
 _APPEND = steps.insert()
+_PAGE = 2000
 
 
 class StepRow(NamedTuple):
@@ -35,22 +37,16 @@ async def append(conn: AsyncConnection, rows: Iterable[tuple[int, StepRow]]) -> 
 
 async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last: int | None = None) -> Log:
     """The entries of each step from number `first` on, as far as `last` if that is given."""
-    query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter_id, steps.c.seq >= first)
+    query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter_id)
     if last is not None:
         query = query.where(steps.c.seq <= last)
-    return [(seq, codec.load_entries(events)) for seq, events in await conn.execute(query.order_by(steps.c.seq))]
-
-
-async def rows_of(conn: AsyncConnection, encounter_id: int) -> list[StepRow]:
-    """Every row of the fight's log, with its snapshot, for an export."""
-    rows = await conn.execute(select(steps).where(steps.c.encounter_id == encounter_id).order_by(steps.c.seq))
-    return [
-        StepRow(
-            row.seq, row.at, row.user_id, None, codec.load_entries(row.events),
-            codec.load_snapshot(row.snapshot) if row.snapshot else None,
-        )
-        for row in rows
-    ]  # fmt: skip
+    query, log = query.order_by(steps.c.seq).limit(_PAGE), []
+    while True:
+        rows = (await conn.execute(query.where(steps.c.seq >= first))).all()
+        log += await map_in_slices(lambda row: (row.seq, codec.load_entries(row.events)), rows)
+        if len(rows) < _PAGE:
+            return log
+        first = rows[-1].seq + 1
 
 
 async def snapshot_at(conn: AsyncConnection, encounter_id: int, seq: int) -> Snapshot:
@@ -64,13 +60,14 @@ async def snapshots(conn: AsyncConnection, encounter_id: int) -> list[tuple[int,
     query = select(steps.c.seq, steps.c.snapshot).where(
         steps.c.encounter_id == encounter_id, steps.c.snapshot.is_not(None)
     )
-    return [(seq, codec.load_snapshot(data)) for seq, data in await conn.execute(query)]
+    return await map_in_slices(lambda row: (row.seq, codec.load_snapshot(row.snapshot)), await conn.execute(query))
 
 
-async def replace_snapshot(conn: AsyncConnection, encounter_id: int, seq: int, snapshot: Snapshot) -> None:
-    """Writes over the snapshot of that step."""
-    step = steps.update().where(steps.c.encounter_id == encounter_id, steps.c.seq == seq)
-    await conn.execute(step.values(snapshot=codec.dump_snapshot(snapshot)))
+async def replace_snapshots(conn: AsyncConnection, encounter_id: int, stored: Mapping[int, bytes]) -> None:
+    """Writes over the snapshots of the steps with these numbers."""
+    if stored:
+        step = steps.update().where(steps.c.encounter_id == encounter_id, steps.c.seq == bindparam("step"))
+        await conn.execute(step, [{"step": seq, "snapshot": data} for seq, data in stored.items()])
 
 
 def _columns(encounter_id: int, row: StepRow) -> dict[str, Any]:

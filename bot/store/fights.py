@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Row, Select, bindparam, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.background import map_in_slices
 from bot.fight import codec
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
@@ -101,7 +102,8 @@ async def live_in(conn: AsyncConnection, channel: int) -> FightRecord | None:
 
 async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, FightRecord]:
     """The fights that are going on in these channels, by channel."""
-    return {row.live_channel: _from_row(row) for row in await conn.execute(_LIVE_IN_ANY, {"channels": channels})}
+    records = await map_in_slices(_from_row, await conn.execute(_LIVE_IN_ANY, {"channels": channels}))
+    return {record.channel: record for record in records}
 
 
 async def by_id(conn: AsyncConnection, encounter_id: int) -> FightRecord | None:
@@ -109,11 +111,17 @@ async def by_id(conn: AsyncConnection, encounter_id: int) -> FightRecord | None:
     return await _first(conn, _BY_ID, encounter=encounter_id)
 
 
+async def by_ids(conn: AsyncConnection, ids: Sequence[int]) -> list[FightRecord]:
+    """The fights with these ids."""
+    return await map_in_slices(_from_row, await conn.execute(_RECORDS.where(encounters.c.id.in_(ids))))
+
+
 async def in_campaign(
     conn: AsyncConnection,
     campaign: int,
     *,
     ended: bool | None = None,
+    live: bool | None = None,
     limit: int | None = None,
     skip: int = 0,
     only: HistoryFilter | None = None,
@@ -123,11 +131,18 @@ async def in_campaign(
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
+    if live is not None:
+        query = query.where(encounters.c.live_channel.is_not(None) if live else encounters.c.live_channel.is_(None))
     if not friendlies:
         query = query.where(~IS_FRIENDLY)
     if only:
         query = query.where(or_(encounters.c.channel_id.in_(only.channels), _naming(only.user)))
-    return list(map(_from_row, await conn.execute(query.limit(limit).offset(skip))))
+    return await map_in_slices(_from_row, await conn.execute(query.limit(limit).offset(skip)))
+
+
+async def set_aside_in(conn: AsyncConnection, campaign: int, limit: int | None = None) -> list[FightRecord]:
+    """The campaign's fights that a GM can take up again, newest first."""
+    return await in_campaign(conn, campaign, ended=False, live=False, friendlies=False, limit=limit)
 
 
 async def count_in(conn: AsyncConnection, campaign: int) -> int:
@@ -224,7 +239,7 @@ async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[F
     claimed = select(characters.c.encounter_id).where(characters.c.owner == user)
     query = _RECORDS.where(campaigns.c.server_id == server, encounters.c.ended_at.is_(None))
     rows = await conn.execute(query.where(or_(encounters.c.id.in_(claimed), _naming(user))).order_by(encounters.c.id))
-    return list(map(_from_row, rows))
+    return await map_in_slices(_from_row, rows)
 
 
 async def live_naming(conn: AsyncConnection, user: int, server: int | None, limit: int) -> list[FightRecord]:
@@ -232,14 +247,7 @@ async def live_naming(conn: AsyncConnection, user: int, server: int | None, limi
     query = _RECORDS.where(encounters.c.live_channel.is_not(None), _naming(user))
     if server is not None:
         query = query.where(campaigns.c.server_id == server)
-    return list(map(_from_row, await conn.execute(query.order_by(encounters.c.id.desc()).limit(limit))))
-
-
-async def seating(conn: AsyncConnection, campaign: int, user: int, their_characters: list[int]) -> list[FightRecord]:
-    """The campaign's fights in which the user, or one of those characters, may have had a seat."""
-    seated = (encounters.c.state.contains(f'"character":{id}') for id in their_characters)
-    query = _RECORDS.where(encounters.c.campaign_id == campaign, or_(_naming(user), *seated))
-    return list(map(_from_row, await conn.execute(query)))
+    return await map_in_slices(_from_row, await conn.execute(query.order_by(encounters.c.id.desc()).limit(limit)))
 
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:

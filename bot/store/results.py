@@ -1,6 +1,7 @@
 """Each member's record of spars and duels."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -16,9 +17,14 @@ Record = Counter[tuple[str, str]]
 async def store(conn: AsyncConnection, encounter_id: int, fight: Fight) -> None:
     """Stores how the spar or duel went, in place of whatever was stored for it."""
     await conn.execute(results.delete().filter_by(encounter_id=encounter_id))
-    if fight.friendly and (found := friendly.results(fight)):
-        row = {"encounter_id": encounter_id, "kind": fight.friendly.kind}
-        await conn.execute(results.insert(), [row | {"user_id": user, "result": how} for user, how in found.items()])
+    if rows := rows_for(fight):
+        await conn.execute(results.insert(), [row | {"encounter_id": encounter_id} for row in rows])
+
+
+def rows_for(fight: Fight) -> list[dict[str, Any]]:
+    """The fight's rows, but for its id. Only a spar or duel that is decided has any."""
+    kind = fight.friendly and fight.friendly.kind
+    return [{"kind": kind, "user_id": user, "result": how} for user, how in friendly.results(fight).items()]
 
 
 async def in_campaign(conn: AsyncConnection, campaign: int) -> dict[int, Record]:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from bot import content
+from bot import content, limits
 from bot.content import manual, ready_gear
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
@@ -225,11 +225,7 @@ async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
     if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
         return []
     async with request.app.db.read() as conn:
-        return [
-            (r.fight.name, "")
-            for r in await fights.in_campaign(conn, campaign.id, ended=False, friendlies=False)
-            if not r.live
-        ]
+        return [(r.fight.name, "") for r in await fights.set_aside_in(conn, campaign.id, limits.MAX_FIGHTS_LISTED)]
 
 
 async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:

@@ -12,7 +12,7 @@ from bot.usecases.core.request import Reply, Request
 async def list_mine(request: Request, page: int = 0) -> Reply:
     """Lists the fights that the caller plays in or runs: on this server, or from a direct message on any."""
     user = request.user
-    async with request.app.db.read() as conn:
+    async with request.turn_to_read(), request.app.db.read() as conn:
         found = await fights.live_naming(conn, user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
     mine = [
         record

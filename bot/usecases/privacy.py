@@ -1,21 +1,30 @@
 """The privacy policy, and deleting one's own data. Both work in direct messages too."""
 
+import asyncio
 import contextlib
+from collections.abc import Mapping
 from dataclasses import replace
 
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, limits
+from bot.background import log_failure, map_in_slices
 from bot.errors import Stale
-from bot.fight import forgetting
+from bot.fight import codec, forgetting
+from bot.fight.seat import Seat
+from bot.fight.state import Fight, Snapshot
+from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.replies import privacy as words
-from bot.store import audit, campaigns, characters, fight_log, fights, retention
+from bot.runtime.app import App
+from bot.store import audit, campaigns, characters, fight_log, fights, traces
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import take_step_in
-from bot.usecases.core.transactions import transaction
 from bot.usecases.friendly.giving_up import walk_out
+
+_CAMPAIGNS_AT_ONCE, _FIGHTS_AT_ONCE, _LINES_AT_ONCE = 50, 50, 300
 
 
 async def policy(request: Request) -> Reply:
@@ -31,11 +40,15 @@ async def forget(request: Request) -> Reply:
         at_risk = await _left_without_a_gm(request, conn)
     about = f"forget, leaving {[risk.campaign.id for risk in at_risk]}" if at_risk else "forget"
     request.confirm(words.delete_question(at_risk, everywhere=everywhere), about)
-    await _leave_friendlies(request)
-    async with transaction(request) as conn:
-        for campaign in await retention.campaigns_knowing(conn, request.user, request.server_or_none):
-            await _erase_sheets(conn, campaign, request.user)
-        deleted = await retention.forget(conn, request.user, request.server_or_none, clock.now())
+    app, user = request.app, request.user
+    app.uploads.drop(request.server_or_none, user)
+    try:
+        async with app.long_work.place(request.server_or_none, user):
+            await _leave_friendlies(request)
+            deleted = await _erase(app, user, request.server_or_none)
+    except (SQLAlchemyError, OSError) as error:
+        log_failure(f"The deletion of interaction {request.id} was cut short", error)
+        raise refuse("deletion-unfinished") from None
     return privately(words.deleted(deleted, everywhere=everywhere))
 
 
@@ -57,7 +70,9 @@ async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[wo
     """
     at_risk = []
     for campaign in await campaigns.run_by(conn, request.user, request.server_or_none):
-        unfinished = await fights.in_campaign(conn, campaign.id, ended=False, friendlies=False)
+        unfinished = await fights.in_campaign(
+            conn, campaign.id, ended=False, friendlies=False, limit=limits.MAX_FIGHTS_LISTED
+        )
         others = campaign.gms - {request.user}
         running = [record.fight.name for record in unfinished if not others or record.fight.gm == request.user]
         if running or not others:
@@ -66,24 +81,65 @@ async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[wo
     return at_risk
 
 
-async def _erase_sheets(conn: AsyncConnection, campaign: int, user: int) -> None:
+async def _erase(app: App, user: int, server: int | None) -> int:
+    """Erases the user's sheets and then their id, some campaigns at a time. Returns how many characters went."""
+    async with app.db.read() as conn:
+        ids = await traces.campaign_ids(conn, server)
+    deleted = 0
+    for some in list(traces.some_at_a_time(ids, _CAMPAIGNS_AT_ONCE)) or [[]]:
+        async with app.db.read() as conn:
+            knowing = await traces.campaigns_knowing(conn, user, some)
+        for campaign in knowing:
+            await _erase_sheets(app, campaign, user)
+        deleted += await traces.forget(app.db, user, some, clock.now())
+    return deleted
+
+
+async def _erase_sheets(app: App, campaign: int, user: int) -> None:
     """Takes the copies of the user's sheets out of the campaign's audit trail and fights."""
-    everyone = await characters.in_campaign(conn, campaign)
-    await audit.reword(conn, sheet_trail.erased(await audit.by_id(conn, campaign), user, everyone))
+    async with app.db.read() as conn:
+        everyone = await characters.in_campaign(conn, campaign)
+        trail = {id: line async for page in audit.pages(conn, campaign) for id, line in page.items()}
+        ids = await traces.fight_ids(conn, [campaign])
+    texts = await asyncio.to_thread(sheet_trail.erased, trail, user, everyone)
+    # Newest first, since it is by the oldest that a second try would know whose the rest are.
+    for some in traces.some_at_a_time(sorted(texts, reverse=True), _LINES_AT_ONCE):
+        async with app.db.write() as conn:
+            await audit.reword(conn, {id: texts[id] for id in some})
     owners = {character.id: character.owner for character in everyone}
-    theirs = [id for id, owner in owners.items() if owner == user]
-    for record in await fights.seating(conn, campaign, user, theirs):
-        seats = {
-            id: seat.but(forgotten=True)
-            if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user
-            else seat
-            for id, seat in record.fight.seats.items()
-        }
-        if seats == record.fight.seats:
-            continue
+    for some in traces.some_at_a_time(ids, _FIGHTS_AT_ONCE):
+        async with app.db.read() as conn:
+            records = await fights.by_ids(conn, some)
+        for record in records:
+            if _forgotten_seats(record.fight, owners, user) != record.fight.seats:
+                await _erase_from_fight(app, record, owners, user)
+
+
+def _forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) -> dict[int, Seat]:
+    """The fight's seats, with those of the user's characters marked."""
+    return {
+        id: seat.but(forgotten=True)
+        if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user
+        else seat
+        for id, seat in fight.seats.items()
+    }
+
+
+async def _erase_from_fight(app: App, seen: fights.FightRecord, owners: Mapping[int, int | None], user: int) -> None:
+    async with app.channel_lock(seen.channel):
+        async with app.db.read() as conn:
+            record, snapshots = await fights.by_id(conn, seen.id), await fight_log.snapshots(conn, seen.id)
+        if record is None:
+            return
+        seats = _forgotten_seats(record.fight, owners, user)
         fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
-        await fights.rewrite(conn, record, fight, clock.now())
         erased = forgetting.sheets_to_erase(fight)
-        for seq, snapshot in await fight_log.snapshots(conn, record.id):
-            if (blank := forgetting.blanked(snapshot.encounter, erased)) != snapshot.encounter:
-                await fight_log.replace_snapshot(conn, record.id, seq, snapshot.but(encounter=blank))
+
+        def blank(numbered: tuple[int, Snapshot]) -> tuple[int, bytes]:
+            seq, old = numbered
+            return seq, codec.dump_snapshot(old.but(encounter=forgetting.blanked(old.encounter, erased)))
+
+        blanks = await map_in_slices(blank, snapshots if erased else [])
+        async with app.db.write() as conn:
+            await fights.rewrite(conn, record, fight, clock.now())
+            await fight_log.replace_snapshots(conn, record.id, dict(blanks))

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.campaign_settings import CampaignSettings
-from bot.files.campaign_file import CampaignFile
-from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message, Upload
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message
 from bot.render.narration import spell_out
-from bot.render.text import bold, clip, escape, file_name, listing, mention, plural, role_mention
+from bot.render.text import bold, clip, escape, listing, mention, plural, role_mention
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules.wounds import Week
@@ -15,7 +14,6 @@ from rules.wounds import Week
 _ROLLS_SHOWN = 4
 
 CREATED_AUDIT = "Made the campaign, and became its GM."
-IMPORTED_AUDIT = "Imported the campaign from a file."
 
 
 def bound_audit(channel: int) -> str:
@@ -113,30 +111,3 @@ def _rolls(weeks: list[Week]) -> str:
     if len(rolls) > _ROLLS_SHOWN:
         return f"\n-# doubled in {sum(success for *_, success in rolls)} of {len(rolls)} weeks"
     return "".join(f"\n-# {spell_out(own)} against {spell_out(other)}{': doubled' * won}" for own, other, won in rolls)
-
-
-def exported(campaign: Campaign, data: bytes, suffix: str) -> Message:
-    """Hands over the campaign's file."""
-    told = "The whole campaign, secrets included. /campaign import reads it on any server or host."
-    return Message(told, files=(Upload(file_name(campaign.name, suffix), data),))
-
-
-def replace_question(old: Campaign) -> str:
-    """Asks before an import takes the place of a campaign of the same name."""
-    return (
-        f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
-        "To keep both, cancel and import with another name."
-    )
-
-
-def imported(name: str, saved: CampaignFile, *, bound_here: bool) -> str:
-    """Says what an import has brought, and what to do next."""
-    running = sum(not (each.fight.ended or each.fight.friendly) for each in saved.encounters)
-    held = f"{plural(len(saved.characters), 'character')} and {plural(len(saved.encounters), 'fight')}"
-    sentences = [
-        f"Imported {bold(name)}: {held}.",
-        "You are one of its GMs.",
-        "This channel now plays it." if bound_here else "Bind a channel with /campaign use.",
-        *([f"/encounter resume takes up its {plural(running, 'unfinished fight')}."] if running else []),
-    ]
-    return " ".join(sentences)

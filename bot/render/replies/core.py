@@ -15,6 +15,7 @@ from bot.render.text import clip, escape
 
 DONE = "Done."
 FORM_TOO_LATE = "That took too long. Try again."
+WAITING_ITS_TURN = "Waiting for its turn…"
 CANCELLED = "Cancelled. Nothing was changed."
 CONFIRM = "Confirm"
 

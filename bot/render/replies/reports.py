@@ -93,8 +93,9 @@ def exported(data: bytes) -> Message:
     return Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),))
 
 
-def log_page(view: View, lines: list[str], page: int) -> Message:
+def log_page(view: View, log: Log, page: int) -> Message:
     """One page of the log, or the last if there are fewer, with all of it as a file."""
+    lines = list(records.log_lines(view, log))
     paged = records.log_pages(lines)
     n = min(page, len(paged) - 1)
     card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")

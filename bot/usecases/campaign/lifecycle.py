@@ -3,7 +3,7 @@
 from bot import limits, names
 from bot.refusals import refuse
 from bot.render.replies import campaign as words
-from bot.store import campaigns, characters, fights
+from bot.store import campaigns, characters, fights, limbo
 from bot.store.campaigns import Campaign
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.making_way import clear_channel, makes_way
@@ -42,7 +42,7 @@ async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None
 async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
     if refusal := await why_not_rebind(request, edit):
         raise refusal
-    await campaigns.bind(edit.conn, request.channel, campaign)
+    await campaigns.bind(edit.conn, [request.channel], campaign)
     edit.audit(words.bound_audit(request.channel), campaign)
 
 
@@ -98,12 +98,13 @@ async def delete(request: Request) -> Reply:
         campaign = edit.campaign
         await require_no_fight(edit, campaign)
         request.confirm(words.delete_question(campaign), f"delete campaign {campaign.id}")
-        await campaigns.delete(edit.conn, campaign.id)
+        gone = await limbo.throw_out_campaign(edit.conn, campaign.id)
+    request.app.background.spawn(limbo.purge(request.app.db, gone))
     return publicly(words.deleted(campaign))
 
 
 async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
     """Refuses while any of the campaign's fights is going on in a channel, unless it would make way."""
-    for record in await fights.in_campaign(edit.conn, campaign.id, ended=False):
-        if record.live and not makes_way(record):
+    for record in await fights.in_campaign(edit.conn, campaign.id, live=True):
+        if not makes_way(record):
             raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)

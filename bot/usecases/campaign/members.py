@@ -39,7 +39,9 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
         after = (present - {remove}) | ({add} if add else set())
         if not after and not request.manages_server:
             raise refuse("last-gm")
-        if not after and (running := await fights.in_campaign(edit.conn, campaign.id, ended=False, friendlies=False)):
+        if not after and (
+            running := await fights.in_campaign(edit.conn, campaign.id, ended=False, friendlies=False, limit=1)
+        ):
             request.confirm(words.no_gm_question(running[0].fight), f"no gm for {campaign.id}")
         if len(after) > limits.MAX_GMS:
             raise refuse("too-many-gms", most=limits.MAX_GMS)
@@ -63,9 +65,8 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
             raise refuse("already-benched" if benched else "not-benched")
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
         edit.audit(told := words.bench_changed(user, benched=benched))
-        running = [
-            record for record in await fights.in_campaign(edit.conn, edit.campaign.id, ended=False) if record.live
-        ]
+    async with request.app.db.read() as conn:
+        running = await fights.in_campaign(conn, edit.campaign.id, live=True)
     announced = False
     for record in running:
         theirs = [id for id in record.fight.encounter.order if record.fight.seats[id].user == user]

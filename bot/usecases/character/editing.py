@@ -20,7 +20,7 @@ async def edit(request: Request, character: str | None, numbers: Numbers) -> Rep
         return await rewrite(request, character, lambda sheet: sheet_fields.changed(sheet, numbers))
     async with edit_campaign(request) as looking:
         found = await roster.theirs(request, looking, character)
-        roster.require_editing(looking)
+        roster.require_editing(request, looking.campaign)
     # The form remembers what it showed, so that only what is changed on it is written back.
     shown = ",".join((_digest(found.name), *layout.numbers(found.sheet).values()))
     return Reply(form=words.edit_form(found.sheet, EditSheetForm(found.id, shown)))

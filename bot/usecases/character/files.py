@@ -1,46 +1,65 @@
 """Importing sheets from a file, and exporting them."""
 
 import asyncio
+from dataclasses import replace
 from typing import Literal
 
 from bot import names
+from bot.background import map_in_slices
 from bot.files import sheet_files
 from bot.files.sheet_fields import SheetEntry
 from bot.refusals import refuse
+from bot.render import sheet_trail
 from bot.render.message import Upload
 from bot.render.replies import character as words
 from bot.render.text import file_name
 from bot.store import characters
-from bot.usecases.character.saving import pass_on_to_fights, save_changed, save_new
+from bot.store.characters import Character
+from bot.usecases.character.saving import new_character, pass_on_to_fights
 from bot.usecases.core import roster
+from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.roster import campaign_sheets
-from bot.usecases.core.transactions import edit_campaign
+from bot.usecases.core.transactions import edit_locked, lock_campaign
 
 
 @may_ask("import-sheets", "file npc encoding")
 async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
     """Stores all the sheets in a file, or none. It asks before replacing any."""
-    entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
-    async with edit_campaign(request, gm=npc) as edit:
-        roster.require_editing(edit)
-        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+    async with request.turn_to_read():
+        entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
+    async with lock_campaign(request, gm=npc) as campaign:
+        roster.require_editing(request, campaign)
+        async with request.app.db.read() as conn:
+            everyone = await characters.in_campaign(conn, campaign.id)
         known = {names.key(c.name): c for c in everyone if c.npc == npc}
         pairs = [(entry, known.get(names.key(entry.sheet.name))) for entry in entries]
         roster.require_room(everyone, sum(old is None for _, old in pairs))
         for _, old in pairs:
-            if old and not edit.is_gm and old.owner != request.user:
+            if old and not is_gm(request, campaign) and old.owner != request.user:
                 raise refuse("importing-over-anothers", character=old.name)
         if changing := [old for entry, old in pairs if old and old.sheet != entry.sheet]:
             request.confirm(words.replace_question(changing, notes), f"replace {[old.id for old in changing]}")
-        stored = [
-            await (save_changed(edit, old, entry.sheet) if old else save_new(request, edit, entry, npc))
-            for entry, old in pairs
-        ]
-        if active := next((character for character in stored if character.owner == request.user), None):
-            await characters.activate(edit.conn, edit.campaign.id, request.user, active.id)
+        wanted = [replace(old, sheet=x.sheet) if old else new_character(request, x, npc) for x, old in pairs]
+        trail = await map_in_slices(_trail_line, pairs)
+        async with edit_locked(request, campaign) as edit:
+            ids = iter(await characters.create_many(edit.conn, campaign.id, [c for c in wanted if not c.id]))
+            stored = [c if c.id else replace(c, id=next(ids)) for c in wanted]
+            changed = {old.id for old in changing}
+            await characters.replace_sheets(edit.conn, [c for c in stored if c.id in changed])
+            for line in filter(None, trail):
+                edit.audit(line)
+            if active := next((character for character in stored if character.owner == request.user), None):
+                await characters.activate(edit.conn, campaign.id, request.user, active.id)
     return Reply(words.imported(stored, active, await pass_on_to_fights(request, edit, stored), notes))
+
+
+def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
+    entry, old = pair
+    if old is None:
+        return sheet_trail.made(entry.sheet)
+    return sheet_trail.edited(old.sheet, entry.sheet) if old.sheet != entry.sheet else None
 
 
 async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
@@ -53,6 +72,6 @@ async def export(request: Request, character: str | None, format: Literal["json"
     # A file does not say who is an NPC, so the two kinds go separately, and each can be imported as it is.
     for npc, name in ((False, "characters"), (True, "npcs")):
         if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep) for c in chosen if c.npc == npc]:
-            data = sheet_files.write(entries, format)
+            data = await request.app.background.threads.run(request.server, sheet_files.write, entries, format)
             files.append(Upload(file_name(name if everything else entries[0].sheet.name, f".{format}"), data))
     return Reply(words.exported(files))

@@ -24,11 +24,14 @@ def namesake(everyone: list[Character], name: str, npc: bool) -> Character | Non
     return next((c for c in everyone if c.npc == npc and names.key(c.name) == names.key(name)), None)
 
 
+def new_character(request: Request, entry: SheetEntry, npc: bool) -> Character:
+    """A character of the caller's, or an NPC sheet, that has yet to be stored."""
+    return Character(entry.sheet, npc, None if npc else request.user, False, entry.damage, entry.reactions, entry.keep)
+
+
 async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc: bool) -> Character:
     """Stores a new character of the caller's, or an NPC sheet, and audits it."""
-    character = Character(
-        entry.sheet, npc, None if npc else request.user, False, entry.damage, entry.reactions, entry.keep
-    )
+    character = new_character(request, entry, npc)
     id = await characters.create(edit.conn, edit.campaign.id, character)
     edit.audit(sheet_trail.made(entry.sheet))
     return replace(character, id=id)
@@ -55,7 +58,7 @@ async def rewrite(
         else:
             found = roster.find(request, everyone, typed, gm=edit.is_gm)
         character = roster.require_theirs(request, found, gm=edit.is_gm)
-        roster.require_editing(edit)
+        roster.require_editing(request, edit.campaign)
         sheet = change(character.sheet)
         if (other := namesake(everyone, sheet.name, character.npc)) and other.id != character.id:
             raise refuse("renaming-to-a-taken-name", character=sheet.name)

@@ -24,7 +24,7 @@ async def create(request: Request, name: str, like: str | None, npc: bool, numbe
     """Makes a character, from nothing or `like` a ready-made one. A player character becomes the active one."""
     async with edit_campaign(request, gm=npc) as edit:
         if like is None or sheet_fields.given(numbers):
-            roster.require_editing(edit)
+            roster.require_editing(request, edit.campaign)
         ready = (
             ready_sheets.everyone()
             if edit.is_gm or edit.campaign.settings.sheet_editing == "players"

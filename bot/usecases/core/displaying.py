@@ -20,7 +20,7 @@ async def in_display(request: Request, reply: Reply) -> Reply:
         if campaign and campaign.settings.display == "plain":
             pages = plain_pages(reply.private) if reply.private else []
             first, more = next(iter(pages), None), tuple(pages[1:])
-            return replace(reply, private=first, more=more, public=reply.public and plain(reply.public))
+            return replace(reply, private=first, more=more + reply.more, public=reply.public and plain(reply.public))
     return reply
 
 

@@ -1,6 +1,7 @@
 """What a use case is given, and what it gives back."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
 from bot.delivery.publication import Publication
@@ -70,6 +71,10 @@ class Request:
             raise refuse("not-in-a-server")
         return self.server_or_none
 
+    def turn_to_read(self) -> AbstractAsyncContextManager[None]:
+        """Waits for the server's turn at work that may take seconds. Refuses a caller who asks too often."""
+        return self.app.reading.place(self.server_or_none, self.user)
+
     def at_any_moment(self) -> "Request":
         """The same request, not tied to the moment that its button was made for."""
         return replace(self, moment=0)
@@ -99,6 +104,13 @@ class Reply:
     """Told in private when a step gives nothing to answer with."""
     more: tuple[Message, ...] = ()
     """The rest of a `private` reply that is too long for one message."""
+
+    def close_files(self) -> None:
+        """Deletes its temporary files."""
+        for message in filter(None, (self.private, *self.more)):
+            for file in message.files:
+                if file.stored:
+                    file.stored.close()
 
 
 def privately(text: str) -> Reply:

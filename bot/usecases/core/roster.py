@@ -7,6 +7,7 @@ from bot import limits, names
 from bot.fight.who import Who
 from bot.refusals import refuse
 from bot.store import characters
+from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
@@ -94,9 +95,9 @@ async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Cha
     return find_theirs(request, everyone, typed, gm=edit.is_gm)
 
 
-def require_editing(edit: CampaignEdit) -> None:
+def require_editing(request: Request, campaign: Campaign) -> None:
     """Refuses a player in a campaign where only GMs write sheets."""
-    if edit.campaign.settings.sheet_editing == "gm" and not edit.is_gm:
+    if campaign.settings.sheet_editing == "gm" and not is_gm(request, campaign):
         raise refuse("gm-writes-sheets")
 
 

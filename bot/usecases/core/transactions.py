@@ -57,10 +57,10 @@ async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
 
 
 @asynccontextmanager
-async def edit_campaign(
+async def lock_campaign(
     request: Request, *, gm: bool = False, even_if_benched: bool = False
-) -> AsyncIterator[CampaignEdit]:
-    """Locks the server, checks the caller's rights, and opens a transaction on the channel's campaign.
+) -> AsyncIterator[Campaign]:
+    """Locks the server, checks the caller's rights, and gives the channel's campaign.
 
     With `gm`, in a campaign that has never had one, it asks the caller to be the first. So it needs `may_ask`.
     """
@@ -72,9 +72,27 @@ async def edit_campaign(
             require_gm(request, campaign)
         if not even_if_benched:
             require_unbenched(request, campaign)
-        async with transaction(request) as conn:
-            edit = CampaignEdit(conn, campaign, is_gm(request, campaign))
-            yield edit
-            for n, id in enumerate(dict.fromkeys(id for id, _ in edit.audit_lines)):
-                lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.audit_lines if about == id]
-                await audit.record(conn, id, lines, None if n else request.id)
+        yield campaign
+
+
+@asynccontextmanager
+async def edit_locked(request: Request, campaign: Campaign) -> AsyncIterator[CampaignEdit]:
+    """Opens a transaction inside `lock_campaign`. What takes time is prepared before, since all share the writer."""
+    async with transaction(request) as conn:
+        edit = CampaignEdit(conn, campaign, is_gm(request, campaign))
+        yield edit
+        for n, id in enumerate(dict.fromkeys(id for id, _ in edit.audit_lines)):
+            lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.audit_lines if about == id]
+            await audit.record(conn, id, lines, None if n else request.id)
+
+
+@asynccontextmanager
+async def edit_campaign(
+    request: Request, *, gm: bool = False, even_if_benched: bool = False
+) -> AsyncIterator[CampaignEdit]:
+    """`lock_campaign` and `edit_locked` in one, for a change that needs no preparing."""
+    async with (
+        lock_campaign(request, gm=gm, even_if_benched=even_if_benched) as campaign,
+        edit_locked(request, campaign) as edit,
+    ):
+        yield edit

@@ -1,7 +1,8 @@
 """Looking back on a campaign's fights, as far as the caller may know of them."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from functools import partial
 from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -9,8 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.controls.general import DetailsButton
 from bot.fight.entries import Log
 from bot.fight.retelling import LOOK_BACK, told_since
+from bot.fight.visible import View
 from bot.refusals import refuse
-from bot.render import records
+from bot.render.message import Message
 from bot.render.replies import reports as words
 from bot.render.replies.friendly import records_of
 from bot.store import fight_log, fights, results
@@ -63,10 +65,13 @@ async def _one_fight(request: Request, encounter_id: int | None) -> FightContext
     return FightContext(request, record)
 
 
-async def _past_or_present(request: Request, encounter_id: int | None) -> tuple[FightContext, Log]:
-    context = await _one_fight(request, encounter_id)
-    async with request.app.db.read() as conn:
-        return context, await fight_log.entries(conn, context.record.id)
+async def _from_the_log(request: Request, encounter_id: int | None, tell: Callable[[View, Log], Message]) -> Message:
+    """A message made from a fight's whole log, in a thread."""
+    async with request.turn_to_read():
+        context = await _one_fight(request, encounter_id)
+        async with request.app.db.read() as conn:
+            steps = await fight_log.entries(conn, context.record.id)
+        return await asyncio.to_thread(tell, context.view, steps)
 
 
 async def details(request: Request, button: DetailsButton) -> Reply:
@@ -74,22 +79,20 @@ async def details(request: Request, button: DetailsButton) -> Reply:
     context = await _one_fight(request, button.fight)
     async with request.app.db.read() as conn:
         steps = await fight_log.entries(conn, context.record.id, button.first - LOOK_BACK, button.last)
-    return Reply(words.details(context.view, told_since(steps, button.first), button))
+    told = told_since(steps, button.first)
+    return Reply(await request.app.background.threads.run(request.server, words.details, context.view, told, button))
 
 
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
     """Shows a page of a fight's log. With an id of 0 it is this channel's fight, else the latest."""
-    context, steps = await _past_or_present(request, encounter_id)
-    view = context.view
-    lines = await asyncio.to_thread(list, records.log_lines(view, steps))
-    return Reply(words.log_page(view, lines, page))
+    return Reply(await _from_the_log(request, encounter_id, partial(words.log_page, page=page)))
 
 
 async def history(request: Request, page: int = 0) -> Reply:
     """Lists a page of the campaign's fights, and on the first its members' records of spars and duels."""
     campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
     found: list[fights.FightRecord] = []
-    async with request.app.db.read() as conn:
+    async with request.turn_to_read(), request.app.db.read() as conn:
         async for record in _known_fights(request, conn, campaign):
             found.append(record)
             if len(found) > end:
@@ -101,5 +104,4 @@ async def history(request: Request, page: int = 0) -> Reply:
 
 async def report(request: Request, encounter_id: int) -> Reply:
     """Shows a fight's report, beside the list that it was chosen from."""
-    context, steps = await _past_or_present(request, encounter_id)
-    return Reply(words.report(context.view, steps), beside=True)
+    return Reply(await _from_the_log(request, encounter_id, words.report), beside=True)

@@ -99,7 +99,9 @@ async def end(request: Request) -> Reply:
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
                 log = await fight_log.entries(conn, step.record.id)
-            step.also_post += records.report_posts(step.public_view, log)
+            step.also_post += await request.app.background.threads.run(
+                request.server, records.report_posts, step.public_view, log
+            )
     return Reply(if_nothing_else=words.ENDED)
 
 
@@ -110,9 +112,7 @@ async def resume(request: Request, name: str | None) -> Reply:
         require_gm(request, campaign)
         old = await occupant(request)
         async with request.app.db.read() as conn:
-            aside = [
-                x for x in await fights.in_campaign(conn, campaign.id, ended=False, friendlies=False) if not x.live
-            ]
+            aside = await fights.set_aside_in(conn, campaign.id, 1 if name is None else None)
         if not aside:
             raise refuse("nothing-set-aside")
         found = (

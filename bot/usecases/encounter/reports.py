@@ -63,7 +63,7 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
 async def export(request: Request) -> Reply:
     """Gives the fight as a JSON file, as far as the caller may see it."""
     context = FightContext(request, await load_fight(request))
-    async with request.app.db.read() as conn:
-        steps = await fight_log.entries(conn, context.record.id, last=context.record.seq)
-    data = await asyncio.to_thread(encounter_file.export, context.view, steps)
-    return Reply(words.exported(data))
+    async with request.turn_to_read():
+        async with request.app.db.read() as conn:
+            steps = await fight_log.entries(conn, context.record.id, last=context.record.seq)
+        return Reply(words.exported(await asyncio.to_thread(encounter_file.export, context.view, steps)))

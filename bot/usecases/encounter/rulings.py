@@ -53,7 +53,9 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
 async def _wound_between_fights(request: Request, id: int, change: int, stun: int) -> Reply:
     async with edit_campaign(request, gm=True) as edit:
         sheet = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
-        if sheet is None or not await characters.set_damage(edit.conn, sheet, now := max(0, sheet.damage + change)):
+        if sheet is None or not await characters.set_damages(
+            edit.conn, [(sheet, now := max(0, sheet.damage + change))]
+        ):
             raise refuse("fighting-elsewhere")
         edit.audit(told := words.damage_changed(sheet, now))
     return publicly(words.with_stun_ignored(told) if stun else told)

@@ -1,8 +1,9 @@
 """Bringing edited sheets into a fight: by themselves in a lobby, and on a GM's word once it has started."""
 
+import asyncio
 import contextlib
 
-from bot import names
+from bot import limits, names
 from bot.errors import Stale
 from bot.fight.seat import Seat
 from bot.files import ready_sheets
@@ -54,10 +55,12 @@ async def refresh_lobby(step: FightStep) -> None:
 async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
     """Refreshes the campaign's lobbies after an edit. Returns the ids of the sheets in fights already begun."""
     async with request.app.db.read() as conn:
-        unfinished = await fights.in_campaign(conn, campaign, ended=False)
+        unfinished = await fights.in_campaign(conn, campaign, live=True)
+        unfinished += await fights.set_aside_in(conn, campaign, limits.MAX_FIGHTS_LISTED)
         stored = await characters.in_campaign(conn, campaign)
     lobbies = [record for record in unfinished if record.fight.encounter.phase == "setup"]
     for record in lobbies:
+        await asyncio.sleep(0)
         seats, encounter = record.fight.seats, record.fight.encounter
         if any(_newest_sheet(seats[fighter.id], stored) not in (None, fighter.own_sheet) for fighter in encounter):
             with contextlib.suppress(Stale):

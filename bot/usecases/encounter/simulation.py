@@ -1,11 +1,10 @@
 """Playing the present line-up many times over."""
 
-import asyncio
-
-from bot import limits
+from bot import clock, durations, limits
 from bot.fight.state import FOES, PARTY, Fight
 from bot.refusals import refuse
 from bot.render.chart import draw_chart
+from bot.render.replies import core as core_words
 from bot.render.replies import reports as words
 from bot.render.simulated import Run, Simulated
 from bot.simulating.running import simulate as run_worker
@@ -15,7 +14,6 @@ from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 
 DEFAULT_SECONDS = 3
-_AT_ONCE = 2
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None) -> Reply:
@@ -27,8 +25,8 @@ async def simulate(request: Request, fights: int | None, seconds: int | None) ->
     if len(context.encounter.sides_awake) < 2:
         raise refuse("one-side-to-simulate")
     running = request.app.simulating
-    if request.server in running or len(running) >= _AT_ONCE:
-        raise refuse("simulation-running")
+    if request.server in running:
+        raise refuse("simulation-running", wait=durations.tell(max(5, round(running[request.server] - clock.now()))))
     encounter, seats = context.encounter, context.fight.seats
     party = _party(context.fight)
     foes = frozenset(f.id for f in encounter if f.side != party and seats[f.id].autoplay == "hard")
@@ -38,16 +36,20 @@ async def simulate(request: Request, fights: int | None, seconds: int | None) ->
         seconds or DEFAULT_SECONDS,
         ways=(foes, foes | {fighter.id for fighter in encounter if fighter.side == party}),
     )
-    running.add(request.server)
+    running[request.server] = clock.now() + simulation.seconds
     try:
-        totals = await run_worker(simulation, lambda so_far: request.progress(words.simulating(so_far)))
+        request.progress(core_words.WAITING_ITS_TURN)
+        async with request.app.long_work.place(request.server, request.user):
+            running[request.server] = clock.now() + simulation.seconds
+            totals = await run_worker(simulation, lambda so_far: request.progress(words.simulating(so_far)))
     finally:
-        running.discard(request.server)
+        del running[request.server]
     if not totals[0].fights:
         raise refuse("simulation-too-slow")
     runs = [Run(words.PLAIN_PLAY, totals[0]), Run(words.GOOD_PLAY, totals[1])]
     result = Simulated(encounter, runs, timed_out=any(each.fights < simulation.fights for each in totals))
-    return Reply(words.simulated(result, await asyncio.to_thread(draw_chart, result), party, hard_foes=bool(foes)))
+    chart = await request.app.background.threads.run(request.server, draw_chart, result)
+    return Reply(words.simulated(result, chart, party, hard_foes=bool(foes)))
 
 
 def _party(fight: Fight) -> str:

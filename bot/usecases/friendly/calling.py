@@ -25,6 +25,10 @@ async def _opening(
     request: Request, friendly: Friendly, grid: Grid | None, seconds: int | None
 ) -> AsyncIterator[FightStep]:
     """The first step of a new spar or duel. Whatever was in the channel makes way only if the block refuses nothing."""
+    # A challenge mentions someone. A duel's rematch does too, but only someone who took up the last.
+    is_challenge = friendly.kind == "duel" and not friendly.last_time
+    ration = request.app.challenges if is_challenge else request.app.spars
+    ration.require(request.user)
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         fight = Fight(
@@ -43,6 +47,7 @@ async def _opening(
         yield step
         await clear_away(request, old)
         await step.commit()
+        ration.spend(request.user)
 
 
 def _arena(typed: str | None) -> Grid | None:

@@ -1,0 +1,80 @@
+"""What can be wrong with a fight in a campaign file. Its steps are checked one by one, as they are read."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from bot import durations, limits, names
+from bot.fight.state import Fight, Snapshot
+from bot.files.campaign_file import SavedFight, SavedStep
+from rules.soundness import flaws
+
+_OUT_OF_ORDER = "a fight's steps are out of order"
+
+
+class FightCheck:
+    """Says what is wrong with one fight: `at_first`, then `with_step` for each of its steps, and `at_last`."""
+
+    def __init__(self, found: SavedFight) -> None:
+        self._found, self._last = found, -1
+        self._snapshots_due = {point.snapshot for point in (*found.fight.undo, *found.fight.redo)}
+
+    def at_first(self) -> Iterator[str]:
+        """The flaws of the fight itself."""
+        yield from _fight_flaws(self._found)
+
+    def with_step(self, step: SavedStep) -> Iterator[str]:
+        """The flaws of its next step."""
+        if not self._last < step.seq <= self._found.seq:
+            yield _OUT_OF_ORDER
+        self._last = step.seq
+        if step.snapshot:
+            self._snapshots_due.discard(step.seq)
+            yield from _state_flaws(step.snapshot, self._found.fight)
+
+    def at_last(self) -> Iterator[str]:
+        """What its steps should have had."""
+        found = self._found
+        if self._snapshots_due or not all(0 <= x.since <= found.seq for x in (*found.fight.undo, *found.fight.redo)):
+            yield "an undo point is missing"
+
+
+def _fight_flaws(found: SavedFight) -> Iterator[str]:
+    fight = found.fight
+    if max(fight.moment, fight.turn_mark, fight.scene_key, fight.pruned, fight.reminded) > found.seq:
+        yield _OUT_OF_ORDER
+    if fight.ended != (found.ended_at is not None) or not math.isfinite(fight.since) or min(fight.pruned, fight.gm) < 0:
+        yield "a fight's times do not agree"
+    times = (fight.window_seconds, durations.LONGEST), (fight.turn_limit or durations.SHORTEST, durations.LONGEST_TURN)
+    if not all(durations.SHORTEST <= seconds <= longest for seconds, longest in times):
+        yield "a fight's window is out of range"
+    if (friendly := fight.friendly) and not (
+        all(0 <= user < 2**63 for user in (friendly.host, friendly.invited or 0))
+        and limits.COPIES.allows(friendly.count or 1)
+    ):
+        yield "a spar or duel is out of range"
+    if not all(
+        0 < id < 10**6
+        and all(0 <= (user or 0) < 2**63 for user in (seat.user, seat.owner))
+        and limits.KEEP.allows(seat.keep)
+        for id, seat in fight.seats.items()
+    ):
+        yield "a fighter's seat is out of range"
+    for seat in fight.seats.values():
+        damages = (seat.joined_with or 0, seat.left_with or 0, abs(seat.outside))
+        if not re.fullmatch("[0-9A-Za-z]{1,5}", "X" if seat.label is None else seat.label) or not all(
+            0 <= n <= 10**9 for n in damages
+        ):
+            yield "a fighter's label or damage is out of range"
+    if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
+        yield "a fight has an unreadable name"
+    yield from _state_flaws(Snapshot(fight.encounter, fight.scene), fight)
+
+
+def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
+    encounter = state.encounter
+    yield from flaws(encounter)
+    if {*encounter.fighters, *encounter.absent} - fight.seats.keys():
+        yield "a fighter has no seat"
+    if not fight.ended and bool(state.scene) != bool(encounter.exchange):
+        yield "an open exchange has no record"

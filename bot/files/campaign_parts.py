@@ -1,0 +1,106 @@
+"""Reading a campaign piece by piece, from a file of version 1 or the parts of version 2.
+
+A part is gzipped JSON Lines. Its first line says which part of which export it is. Every other line has one key:
+`campaign` once, as in version 1 with no fights or trail; then each `encounter` followed by every `step` of it; then
+each `line` of the audit trail.
+"""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from bot.files import campaign_file
+from bot.files.campaign_file import CampaignFile, SavedFight, SavedLine, SavedStep, damaged, parse
+from bot.limits import MIB
+
+MAX_PARTS = 8
+MAX_UNPACKED_PART = 256 * MIB
+_LONGEST_LINE = 16 * MIB
+_LONGEST_LABEL = 1000
+
+Piece = CampaignFile | SavedFight | SavedStep | SavedLine
+
+
+@dataclass(frozen=True)
+class Label:
+    """A part's first line. `export` is the same in all the parts of one export, and in no others."""
+
+    format: Literal["mano-a-mano/campaign"]
+    version: int
+    export: Annotated[str, Field(max_length=64)]
+    part: Annotated[int, Field(ge=1)]
+    parts: Annotated[int, Field(ge=1, le=MAX_PARTS)]
+
+
+@dataclass(frozen=True)
+class _Line:
+    campaign: CampaignFile | None = None
+    encounter: SavedFight | None = None
+    step: SavedStep | None = None
+    line: SavedLine | None = None
+
+
+_LABEL, _LINE = TypeAdapter(Label), TypeAdapter(_Line)
+
+
+def label_of(data: bytes) -> Label | None:
+    """Which part the file is, or None if it is not one."""
+    try:
+        first = zlib.decompressobj(wbits=31).decompress(data[: 2 * _LONGEST_LABEL], _LONGEST_LABEL).partition(b"\n")[0]
+    except zlib.error:
+        return None
+    if not re.search(rb'"export"\s*:.*"part"\s*:', first):
+        return None
+    campaign_file.check_version(first.decode(errors="replace"), campaign_file.VERSION_IN_PARTS)
+    label = parse(_LABEL, first)
+    if label.part > label.parts:
+        raise damaged("its part's number is out of range")
+    return label
+
+
+def pieces(files: Sequence[Path]) -> Iterator[Piece]:
+    """What the files hold, in the order of version 2, whichever version they are."""
+    with files[0].open("rb") as first:
+        is_in_parts = label_of(first.read(2 * _LONGEST_LABEL)) is not None
+    found = _from_parts(files) if is_in_parts else [campaign_file.read(files[0].read_bytes())]
+    for piece in found:
+        yield from _taken_apart(piece)
+
+
+def _taken_apart(piece: Piece) -> Iterator[Piece]:
+    if isinstance(piece, CampaignFile):
+        yield replace(piece, encounters=[], audit=[])
+        for fight in piece.encounters:
+            yield from _taken_apart(fight)
+        yield from piece.audit
+    else:
+        yield piece
+        yield from piece.steps if isinstance(piece, SavedFight) else ()
+
+
+def _from_parts(files: Sequence[Path]) -> Iterator[Piece]:
+    for number, file in enumerate(files, 1):
+        try:
+            for text in _lines(file):
+                line = parse(_LINE, text)
+                if line.campaign:
+                    campaign_file.check_head(line.campaign)
+                yield from filter(None, (line.campaign, line.encounter, line.step, line.line))
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise damaged(f"part {number} is cut short, or cannot be unpacked") from None
+
+
+def _lines(file: Path) -> Iterator[bytes]:
+    with gzip.open(file) as unpacked:
+        size = len(unpacked.readline(_LONGEST_LABEL))
+        while text := unpacked.readline(_LONGEST_LINE):
+            size += len(text)
+            if size > MAX_UNPACKED_PART or not text.endswith(b"\n") or campaign_file.is_too_much(text):
+                raise damaged("a part holds more than an export puts into one")
+            yield text

@@ -1,0 +1,118 @@
+"""Writing a campaign's file piece by piece. The stored JSON goes in as it is, without being parsed."""
+
+import gzip
+import json
+import secrets
+import tempfile
+import zlib
+from dataclasses import asdict, replace
+from typing import IO
+
+from bot.files import campaign_file
+from bot.files.campaign_file import FORMAT, MAX_BYTES, VERSION_IN_PARTS, CampaignFile
+from bot.files.campaign_parts import MAX_PARTS, MAX_UNPACKED_PART, Label
+from bot.limits import MIB
+from bot.refusals import refuse
+
+_MARGIN = MIB // 2
+"""Room for what the packer still holds, and for one more line."""
+
+
+class CampaignWriter:
+    """Keeps a small campaign in memory, for version 1. Past that it packs it into the parts of version 2, on disk."""
+
+    def __init__(self, head: CampaignFile) -> None:
+        self._head, self._export = head, secrets.token_hex(8)
+        self._held: list[tuple[str, bytes]] = []
+        self._size = len(campaign_file.head_text(head).encode()) + 100
+        self._parts: list[IO[bytes]] = []
+        self._packer = zlib.compressobj(wbits=31)
+
+    def add_fight(self, created_at: float, ended_at: float | None, seq: int, state: str) -> None:
+        """Adds a fight, whose steps come next."""
+        ended = json.dumps(ended_at)
+        self._add(
+            "encounter", f'{{"created_at":{created_at},"ended_at":{ended},"seq":{seq},"fight":{state},"steps":[]}}'
+        )
+
+    def add_step(self, seq: int, at: float, user: int | None, events: str, snapshot: str | None) -> None:
+        """Adds a step of the latest fight."""
+        optional = (("user", user), ("events", None if events == "[]" else events), ("snapshot", snapshot))
+        more = "".join(f',"{key}":{value}' for key, value in optional if value is not None)
+        self._add("step", f'{{"seq":{seq},"at":{at}{more}}}')
+
+    def add_line(self, at: float, user: int | None, text: str) -> None:
+        """Adds a line of the audit trail."""
+        self._add("line", json.dumps({"at": at, "user": user, "text": text}, ensure_ascii=False, separators=(",", ":")))
+
+    def finish(self) -> bytes | list[IO[bytes]]:
+        """The one file of version 1, or the parts, which are gone once they are closed."""
+        if not self._parts and not campaign_file.is_too_much(whole := self._as_one_document()):
+            return whole
+        self._pack_what_is_held()
+        self._parts[-1].write(self._packer.flush())
+        for number, part in enumerate(self._parts, 1):
+            part.seek(0)
+            part.write(self._label(number, len(self._parts)))
+        return self._parts
+
+    def discard(self) -> None:
+        """Deletes what has been written."""
+        for part in self._parts:
+            part.close()
+
+    def _add(self, key: str, text: str) -> None:
+        # A line break in JSON is never part of a value.
+        data = text.replace("\n", "").encode()
+        if self._parts:
+            self._pack(key, data)
+            return
+        self._held.append((key, data))
+        self._size += len(data) + 1
+        if self._size > MAX_BYTES:
+            self._pack_what_is_held()
+
+    def _as_one_document(self) -> bytes:
+        fights: list[tuple[bytes, list[bytes]]] = []
+        lines: list[bytes] = []
+        for key, data in self._held:
+            if key == "encounter":
+                fights.append((data.removesuffix(b"]}"), []))
+            else:
+                (fights[-1][1] if key == "step" else lines).append(data)
+        encounters = b",".join(b"%b%b]}" % (opening, b",".join(steps)) for opening, steps in fights)
+        return _completed(self._head, encounters, b",".join(lines))
+
+    def _pack_what_is_held(self) -> None:
+        if not self._parts:
+            self._begin_part()
+            self._pack("campaign", _completed(replace(self._head, version=VERSION_IN_PARTS), b"", b""))
+        for key, data in self._held:
+            self._pack(key, data)
+        self._held.clear()
+
+    def _pack(self, key: str, data: bytes) -> None:
+        line = b'{"%b":%b}\n' % (key.encode(), data)
+        if self._parts[-1].tell() > MAX_BYTES - _MARGIN or self._size + len(line) > MAX_UNPACKED_PART - _MARGIN:
+            self._parts[-1].write(self._packer.flush())
+            self._begin_part()
+        self._size += len(line)
+        self._parts[-1].write(self._packer.compress(line))
+
+    def _begin_part(self) -> None:
+        if len(self._parts) == MAX_PARTS:
+            limits = {"packed": MAX_BYTES // MIB, "unpacked": MAX_UNPACKED_PART // MIB}
+            raise refuse("campaign-too-large", parts=MAX_PARTS, **limits)
+        self._parts.append(tempfile.TemporaryFile())  # noqa: SIM115
+        self._parts[-1].write(self._label(1, 1))
+        self._packer, self._size = zlib.compressobj(wbits=31), 0
+
+    def _label(self, part: int, parts: int) -> bytes:
+        """It is always as long, so that it can be written over once the number of parts is known."""
+        text = json.dumps(asdict(Label(FORMAT, VERSION_IN_PARTS, self._export, part, parts)))
+        return gzip.compress(f"{text:<127}\n".encode(), compresslevel=0)
+
+
+def _completed(head: CampaignFile, encounters: bytes, audit: bytes) -> bytes:
+    opening = campaign_file.head_text(head).encode().removesuffix(b"}")
+    return b'%b,"encounters":[%b],"audit":[%b]}' % (opening, encounters, audit)

@@ -1,0 +1,61 @@
+"""How much each member has asked for lately, so that someone who asks too often can be told when to try again."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from cachetools import LRUCache
+
+from bot import clock, durations, limits
+from bot.fair_share import FairShare
+from bot.refusals import refuse
+
+_REMEMBERED = 10_000
+
+
+class Ration:
+    """What each member may still use of one thing. It comes back at a steady rate, and may be overdrawn once."""
+
+    def __init__(self, rate: limits.Rate) -> None:
+        self._rate = rate
+        self._full_at: LRUCache[int, float] = LRUCache(_REMEMBERED)
+
+    def require(self, user: int) -> None:
+        """Refuses if the user has less than one left."""
+        wait = self._full_at.get(user, 0) - (self._rate.most - 1) / self._rate.a_second - clock.now()
+        if wait > 0:
+            raise refuse("asking-too-often", wait=durations.tell(math.ceil(wait)))
+
+    def spend(self, user: int, amount: float = 1) -> None:
+        """Takes that much off what the user has left."""
+        self._full_at[user] = max(self._full_at.get(user, 0), clock.now()) + amount / self._rate.a_second
+
+
+class Workshop:
+    """Places for one kind of slow work, which servers share in turn. Its seconds come out of the member's ration."""
+
+    def __init__(self, places: int, seconds: limits.Rate) -> None:
+        self._share, self.ration = FairShare(places), Ration(seconds)
+        self._under_way: Counter[tuple[int, int]] = Counter()
+
+    @asynccontextmanager
+    async def place(self, server: int | None, user: int) -> AsyncIterator[None]:
+        """Waits for a place, or refuses."""
+        self.ration.require(user)
+        # In a direct message, the user stands for the server.
+        who = server or user, user
+        on_the_server = sum(n for (place, _), n in self._under_way.items() if place == who[0])
+        if self._under_way[who] >= limits.MAX_UNDER_WAY or on_the_server >= limits.MAX_UNDER_WAY_ON_A_SERVER:
+            raise refuse("too-much-under-way")
+        self._under_way[who] += 1
+        try:
+            async with self._share.place(who[0]):
+                began = time.perf_counter()
+                try:
+                    yield
+                finally:
+                    self.ration.spend(user, time.perf_counter() - began)
+        finally:
+            self._under_way -= Counter([who])

@@ -1,0 +1,64 @@
+"""Campaign files on their way in, which wait in a temporary folder until all the parts of an export have come."""
+
+import shutil
+import tempfile
+import time
+import weakref
+from contextlib import suppress
+from pathlib import Path
+
+from cachetools import TTLCache
+
+from bot import clock
+
+KEPT_FOR = 3600
+_MOST = 32
+_PREFIX = "mano-upload-"
+
+
+class Parts:
+    """The parts of one export so far. Its folder goes when nothing holds on to it any more."""
+
+    def __init__(self, export: str, parts: int) -> None:
+        self.export = export
+        folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self.files = [folder / str(number) for number in range(1, parts + 1)]
+        self.missing = set(range(1, parts + 1))
+        self.name: str | None = None
+        """The last that was given for the campaign."""
+
+    def store(self, number: int, data: bytes) -> None:
+        """Writes that part, in place of any earlier copy."""
+        self.files[number - 1].write_bytes(data)
+        self.missing.discard(number)
+
+
+class Uploads:
+    """By server and user, the one export that they are bringing in. A restart forgets them."""
+
+    def __init__(self) -> None:
+        self._held: TTLCache[tuple[int, int], Parts] = TTLCache(_MOST, KEPT_FOR, clock.now)
+
+    def of(self, server: int, user: int, export: str, parts: int) -> Parts:
+        """What the user has sent of that export. One in a single file is not kept."""
+        if parts == 1:
+            return Parts(export, parts)
+        held = self._held.get((server, user))
+        if held is None or (held.export, len(held.files)) != (export, parts):
+            held = Parts(export, parts)
+        self._held[server, user] = held
+        return held
+
+    def drop(self, server: int | None, user: int) -> None:
+        """Lets go of what the user has sent on that server, or with None on any."""
+        for key in [key for key in self._held if key[1] == user and server in (None, key[0])]:
+            self._held.pop(key, None)
+
+    def sweep(self) -> None:
+        """Deletes what has waited too long, and the folders that a killed process has left."""
+        self._held.expire()
+        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+            with suppress(OSError):
+                if folder.stat().st_mtime < time.time() - 1.5 * KEPT_FOR:
+                    shutil.rmtree(folder)

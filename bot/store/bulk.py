@@ -1,0 +1,127 @@
+"""A campaign's fights and audit trail in their stored form, read and written a batch at a time for its file."""
+
+from collections import deque
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, literal, select, tuple_
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import audit as trail
+from bot.store.schema import characters, encounters, results, steps
+
+_FIGHTS_AT_ONCE, _ROWS_AT_ONCE, _BYTES_AT_ONCE = 50, 400, 256 * 1024
+
+
+class StoredFight(NamedTuple):
+    """A fight's row, as far as a file holds it."""
+
+    created_at: float
+    ended_at: float | None
+    seq: int
+    state: str
+
+
+class StoredStep(NamedTuple):
+    """A row of a fight's log, as far as a file holds it."""
+
+    seq: int
+    at: float
+    user_id: int | None
+    events: str
+    snapshot: bytes | None
+
+
+Stored = StoredFight | StoredStep | trail.Line
+
+
+async def read(conn: AsyncConnection, campaign: int) -> AsyncIterator[list[Stored]]:
+    """Each fight followed by its steps, and then the audit trail, oldest first."""
+    fights = select(encounters.c.id, *encounters.c[StoredFight._fields]).filter_by(campaign_id=campaign)
+    fights, last = fights.order_by(encounters.c.id).limit(_FIGHTS_AT_ONCE), 0
+    while page := (await conn.execute(fights.where(encounters.c.id > last))).all():
+        last = page[-1].id
+        async for batch in _with_steps(conn, deque((id, StoredFight(*row)) for id, *row in page)):
+            yield batch
+    async for lines in trail.pages(conn, campaign):
+        yield list(lines.values())
+
+
+async def _with_steps(conn: AsyncConnection, fights: deque[tuple[int, StoredFight]]) -> AsyncIterator[list[Stored]]:
+    key = steps.c.encounter_id, steps.c.seq
+    query = select(key[0], *steps.c[StoredStep._fields]).order_by(*key).limit(_ROWS_AT_ONCE)
+    ids, after = [id for id, _ in fights], (0, 0)
+    while True:
+        left = key[0].in_([id for id in ids if id >= after[0]]), tuple_(*key) > tuple_(*map(literal, after))
+        rows = (await conn.execute(query.where(*left))).all()
+        batch: list[Stored] = []
+        for id, *row in rows:
+            while fights and fights[0][0] <= id:
+                batch.append(fights.popleft()[1])
+            batch.append(StoredStep(*row))
+        if len(rows) < _ROWS_AT_ONCE:
+            yield batch + [fight for _, fight in fights]
+            return
+        after = rows[-1].encounter_id, rows[-1].seq
+        yield batch
+
+
+@dataclass
+class NewFight:
+    """A fight to store, with its rows of `results` and the characters that it claims."""
+
+    row: StoredFight
+    results: list[dict[str, Any]]
+    claims: list[int]
+    steps: list[StoredStep] = field(default_factory=list)
+
+
+@dataclass
+class Batch:
+    """As much as one short transaction should write."""
+
+    more_steps: list[StoredStep] = field(default_factory=list)
+    """Of the last fight before this batch."""
+    fights: list[NewFight] = field(default_factory=list)
+    lines: list[trail.Line] = field(default_factory=list)
+    _rows: int = 0
+    _bytes: int = 0
+
+    def add(self, item: NewFight | StoredStep | trail.Line) -> None:
+        """Adds a fight, a step of the latest fight, or a line of the audit trail."""
+        self._rows += 1
+        if isinstance(item, NewFight):
+            self.fights.append(item)
+            self._bytes += len(item.row.state)
+        elif isinstance(item, StoredStep):
+            (self.fights[-1].steps if self.fights else self.more_steps).append(item)
+            self._bytes += len(item.events) + len(item.snapshot or b"")
+        else:
+            self.lines.append(item)
+            self._bytes += len(item.text)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it is time to write it."""
+        return self._rows >= _ROWS_AT_ONCE or self._bytes >= _BYTES_AT_ONCE
+
+
+async def write(conn: AsyncConnection, campaign: int, batch: Batch) -> None:
+    """Adds the batch to a campaign that nobody else is writing to. Its fights are in no channel."""
+    newest = select(encounters.c.id).filter_by(campaign_id=campaign).order_by(encounters.c.id.desc())
+    previous = await conn.scalar(newest.limit(1))
+    nowhere = {"campaign_id": campaign, "channel_id": 0, "board": ""}
+    ids: list[int] = []
+    if rows := [fight.row._asdict() | nowhere | {"shown": fight.row.seq} for fight in batch.fights]:
+        await conn.execute(encounters.insert(), rows)
+        ids = sorted(await conn.scalars(newest.limit(len(rows))))
+    fights = list(zip(ids, batch.fights, strict=True))
+    logs = [(previous, batch.more_steps), *((id, fight.steps) for id, fight in fights)]
+    if rows := [step._asdict() | {"encounter_id": id} for id, log in logs for step in log]:
+        await conn.execute(steps.insert(), rows)
+    if rows := [result | {"encounter_id": id} for id, fight in fights for result in fight.results]:
+        await conn.execute(results.insert(), rows)
+    if rows := [{"character": claim, "encounter_id": id} for id, fight in fights for claim in fight.claims]:
+        await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
+    await trail.record(conn, campaign, batch.lines)

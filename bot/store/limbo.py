@@ -1,0 +1,77 @@
+"""Campaigns that are on their way in or out, where nobody can see them.
+
+A large campaign takes too long to write or delete in one transaction, since all servers share the writer. So it is
+written a batch at a time under a server that does not exist, and one short transaction then moves it into place.
+Deleting goes the other way. Such a server has a negative id, and its `removed_at` is when it may be purged.
+"""
+
+import secrets
+
+from sqlalchemy import ColumnElement, select, tuple_
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import names
+from bot.store.database import Database
+from bot.store.schema import audit, campaigns, channels, encounters, servers, steps
+
+_ROWS_AT_ONCE, _FIGHTS_AT_ONCE = 300, 50
+
+
+async def new(conn: AsyncConnection, purge_at: float) -> int:
+    """Makes such a server, and returns its id."""
+    id = -1 - secrets.randbits(62)
+    await conn.execute(servers.insert().values(id=id, removed_at=purge_at))
+    return id
+
+
+async def bring_in(conn: AsyncConnection, campaign: int, server: int, name: str, *, is_default: bool) -> None:
+    """Moves the campaign to a real server, under that name."""
+    place = {"server_id": server, "name": name, "name_key": names.key(name), "is_default": is_default}
+    (await conn.execute(campaigns.update().filter_by(id=campaign).values(place).returning(campaigns.c.id))).one()
+
+
+async def throw_out(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
+    """Takes one server's campaigns out of sight and out of their channels. Returns the limbo that is to be purged."""
+    limbo, ids = await new(conn, 0), select(campaigns.c.id).where(which)
+    await conn.execute(channels.delete().where(channels.c.campaign_id.in_(ids)))
+    live = encounters.update().where(encounters.c.campaign_id.in_(ids), encounters.c.live_channel.is_not(None))
+    await conn.execute(live.values(live_channel=None, deadline=None, shown=encounters.c.seq, board=""))
+    await conn.execute(campaigns.update().where(which).values(server_id=limbo))
+    return limbo
+
+
+async def throw_out_campaign(conn: AsyncConnection, campaign: int) -> int:
+    """As `throw_out`, for one campaign."""
+    return await throw_out(conn, campaigns.c.id == campaign)
+
+
+async def due(conn: AsyncConnection, now: float) -> list[int]:
+    """Those that may be purged."""
+    return list(await conn.scalars(select(servers.c.id).where(servers.c.id < 0, servers.c.removed_at <= now)))
+
+
+async def purge(db: Database, limbo: int) -> None:
+    """Deletes it and all that it holds, in many short transactions."""
+    is_done = False
+    while not is_done:
+        async with db.write() as conn:
+            is_done = await _purge_some(conn, limbo)
+
+
+async def _purge_some(conn: AsyncConnection, limbo: int) -> bool:
+    campaign = await conn.scalar(select(campaigns.c.id).filter_by(server_id=limbo).limit(1))
+    if campaign is None:
+        await conn.execute(servers.delete().filter_by(id=limbo))
+        return True
+    if fights := list(
+        await conn.scalars(select(encounters.c.id).filter_by(campaign_id=campaign).limit(_FIGHTS_AT_ONCE))
+    ):
+        key = steps.c.encounter_id, steps.c.seq
+        some = select(*key).where(steps.c.encounter_id.in_(fights)).limit(_ROWS_AT_ONCE)
+        if (await conn.execute(steps.delete().where(tuple_(*key).in_(some)))).rowcount < _ROWS_AT_ONCE:
+            await conn.execute(encounters.delete().where(encounters.c.id.in_(fights)))
+        return False
+    lines = select(audit.c.id).filter_by(campaign_id=campaign).limit(_ROWS_AT_ONCE)
+    if (await conn.execute(audit.delete().where(audit.c.id.in_(lines)))).rowcount < _ROWS_AT_ONCE:
+        await conn.execute(campaigns.delete().filter_by(id=campaign))
+    return False

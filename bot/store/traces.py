@@ -1,0 +1,104 @@
+"""Finding where a user's id stands, and taking it out.
+
+The searching is done by readers. The writer only gets the rows that were found, a few at a time, so all of it can be
+done again if it is cut short.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from sqlalchemy import Column, ColumnElement, bindparam, func, literal, or_, select, union
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.campaigns import belongs_to
+from bot.store.database import Database
+from bot.store.schema import audit, campaigns, characters, encounters, members, questions, results, steps
+
+T = TypeVar("T")
+_FIGHTS_SEARCHED, _FIGHTS_WRITTEN, _ROWS_WRITTEN = 100, 20, 300
+
+
+def some_at_a_time(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    """The items in order, so many at a time."""
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+async def campaign_ids(conn: AsyncConnection, server: int | None) -> list[int]:
+    """Those of the server, or with None of every server."""
+    return list(await conn.scalars(select(campaigns.c.id).where(belongs_to(server)).order_by(campaigns.c.id)))
+
+
+async def fight_ids(conn: AsyncConnection, among: Sequence[int]) -> list[int]:
+    """Those of these campaigns."""
+    return list(await conn.scalars(select(encounters.c.id).where(encounters.c.campaign_id.in_(among)).order_by("id")))
+
+
+async def campaigns_knowing(conn: AsyncConnection, user: int, among: Sequence[int]) -> list[int]:
+    """Those of the campaigns that may hold a sheet of the user's, or a copy of one."""
+    traces = (
+        (characters, characters.c.owner == user),
+        (audit, _names(audit.c.text, user)),
+        (encounters, encounters.c.state.contains(str(user))),
+    )
+    found = (select(table.c.campaign_id).where(table.c.campaign_id.in_(among), trace) for table, trace in traces)
+    return sorted(await conn.scalars(union(*found)))
+
+
+async def forget(db: Database, user: int, among: Sequence[int], now: float) -> int:
+    """Deletes the user's characters in these campaigns and takes their id out of all else. Returns how many went.
+
+    A bench stays, or deleting one's data would lift it.
+    """
+    async with db.read() as conn:
+        ids = await fight_ids(conn, among)
+    for some in some_at_a_time(ids, _FIGHTS_SEARCHED):
+        # First, or a step could write the id into the log again.
+        await _scrub_fights(db, user, some, now)
+        await _scrub_rows(db, user, steps.c.events, steps.c.encounter_id.in_(some))
+    await _scrub_rows(db, user, audit.c.text, audit.c.campaign_id.in_(among))
+    async with db.write() as conn:
+        made = campaigns.update().where(campaigns.c.id.in_(among), campaigns.c.created_by == user)
+        await conn.execute(made.values(created_by=None))
+        fights = select(encounters.c.id).where(encounters.c.campaign_id.in_(among))
+        await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
+        await conn.execute(questions.delete().where(questions.c.user_id == user))
+        await conn.execute(
+            members.delete().where(members.c.campaign_id.in_(among)).filter_by(subject=user, standing="gm")
+        )
+        owned = characters.delete().where(characters.c.campaign_id.in_(among), characters.c.owner == user)
+        return (await conn.execute(owned)).rowcount
+
+
+def _names(text: Column[str], user: int) -> ColumnElement[bool]:
+    return or_(text.table.c.user_id == user, text.contains(str(user)))
+
+
+def _without(text: Column[str], user: int) -> ColumnElement[str]:
+    # User 0 is nobody: their fighters fall to the GMs.
+    return func.replace(text, str(user), "0")
+
+
+async def _scrub_fights(db: Database, user: int, ids: Sequence[int], now: float) -> None:
+    async with db.read() as conn:
+        query = select(encounters.c.id).where(encounters.c.id.in_(ids), encounters.c.state.contains(str(user)))
+        named = list(await conn.scalars(query))
+    for some in some_at_a_time(named, _FIGHTS_WRITTEN):
+        these, seq = encounters.c.id.in_(some), encounters.c.seq + 1
+        # An empty step makes one that was loaded before this fail, rather than write the id back.
+        empty = select(encounters.c.id, seq, literal(now), literal("[]")).where(these).with_for_update()
+        changes = {"state": _without(encounters.c.state, user), "seq": seq, "shown": encounters.c.shown + 1}
+        async with db.write() as conn:
+            await conn.execute(steps.insert().from_select(["encounter_id", "seq", "at", "events"], empty))
+            await conn.execute(encounters.update().where(these).values(changes))
+
+
+async def _scrub_rows(db: Database, user: int, text: Column[str], within: ColumnElement[bool]) -> None:
+    """Takes the id out of this column, and out of `user_id` beside it."""
+    table, key = text.table, list(text.table.primary_key)
+    async with db.read() as conn:
+        found = (await conn.execute(select(*key).where(within, _names(text, user)))).all()
+    row = table.update().where(*(column == bindparam(f"key{n}") for n, column in enumerate(key)))
+    row = row.values({text.name: _without(text, user), "user_id": func.nullif(table.c.user_id, user)})
+    for some in some_at_a_time(found, _ROWS_WRITTEN):
+        async with db.write() as conn:
+            await conn.execute(row, [{f"key{n}": value for n, value in enumerate(values)} for values in some])

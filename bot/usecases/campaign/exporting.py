@@ -1,0 +1,77 @@
+"""Exporting a whole campaign, in memory that does not grow with its length."""
+
+import asyncio
+from typing import IO
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import limits
+from bot.fight import codec
+from bot.files import campaign_file
+from bot.files.campaign_file import CampaignFile, SavedCharacter
+from bot.files.campaign_writer import CampaignWriter
+from bot.render.replies import campaign_files as words
+from bot.render.replies.core import WAITING_ITS_TURN
+from bot.store import bulk, campaigns, characters
+from bot.store.campaigns import Campaign
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import require_gm
+from bot.usecases.core.request import Reply, Request
+
+
+async def export(request: Request) -> Reply:
+    """Gives a GM the whole campaign: as one file, or if it is large as several."""
+    require_gm(request, await campaign_of(request))
+    request.progress(WAITING_ITS_TURN)
+    async with request.app.long_work.place(request.server, request.user):
+        campaign = await campaign_of(request)
+        require_gm(request, campaign)
+        async with request.app.db.snapshot() as conn:
+            written = await _write(request, conn, campaign)
+    request.app.long_work.ration.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
+    first, *more = words.exported(campaign, written)
+    return Reply(first, more=tuple(more))
+
+
+async def _write(request: Request, conn: AsyncConnection, campaign: Campaign) -> bytes | list[IO[bytes]]:
+    writer, fights = await asyncio.to_thread(CampaignWriter, await _head(conn, campaign)), 0
+    try:
+        async for batch in bulk.read(conn, campaign.id):
+            await asyncio.to_thread(_add, writer, batch)
+            fights += sum(isinstance(row, bulk.StoredFight) for row in batch)
+            request.progress(words.so_far("Exporting", fights))
+        return await asyncio.to_thread(writer.finish)
+    except Exception:
+        writer.discard()
+        raise
+
+
+async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
+    """All but the fights and the audit trail."""
+    return CampaignFile(
+        campaign_file.FORMAT,
+        campaign_file.VERSION,
+        campaign.name,
+        campaign.settings,
+        sorted(campaign.gms),
+        sorted(campaign.gm_roles),
+        sorted(campaign.benched),
+        await campaigns.bound_channels(conn, campaign.id),
+        [
+            SavedCharacter(c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep)
+            for c in await characters.in_campaign(conn, campaign.id)
+        ],
+        [],
+        [],
+    )
+
+
+def _add(writer: CampaignWriter, batch: list[bulk.Stored]) -> None:
+    for row in batch:
+        if isinstance(row, bulk.StoredFight):
+            writer.add_fight(*row)
+        elif isinstance(row, bulk.StoredStep):
+            snapshot = codec.snapshot_text(row.snapshot) if row.snapshot else None
+            writer.add_step(row.seq, row.at, row.user_id, row.events, snapshot)
+        else:
+            writer.add_line(*row)

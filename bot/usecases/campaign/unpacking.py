@@ -1,0 +1,118 @@
+"""Checking a campaign's files and turning them into rows. For all but small ones, a worker does it."""
+
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bot.fight import codec
+from bot.fight.entries import LogEntries
+from bot.fight.visible import visible
+from bot.files import campaign_parts
+from bot.files.campaign_file import (
+    CampaignFile,
+    SavedFight,
+    SavedLine,
+    SavedStep,
+    blaming_the_file,
+    damaged,
+    refuse_for,
+)
+from bot.files.campaign_flaws import FightCheck
+from bot.refusals import refuse
+from bot.render import records
+from bot.render.tracker import tracker
+from bot.render.window import window
+from bot.store import audit, results
+from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
+
+_STEPS_TOLD_TOGETHER = 1000
+
+
+@dataclass
+class Unpacked(Batch):
+    """A batch, and how many of its fights a GM can take up again."""
+
+    unfinished: int = 0
+
+
+def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, None]:
+    """Yields the campaign without its fights and trail, and is sent the ids that its characters have been given.
+
+    Then it yields the rest in batches. It refuses at the first damage that it meets.
+    """
+    pieces = campaign_parts.pieces(files)
+    if not isinstance(head := next(pieces, None), CampaignFile):
+        raise damaged("it does not begin with the campaign")
+    ids = yield head
+    batch, claimed = Unpacked(), set[int]()
+    for piece in _checked(pieces):
+        if isinstance(piece, SavedFight):
+            batch.add(_fight_row(piece, ids, claimed))
+            batch.unfinished += not (piece.fight.ended or piece.fight.friendly)
+        elif isinstance(piece, SavedStep):
+            snapshot = codec.dump_snapshot(piece.snapshot) if piece.snapshot else None
+            batch.add(StoredStep(piece.seq, piece.at, piece.user, codec.dump_entries(piece.events), snapshot))
+        else:
+            batch.add(audit.Line(piece.at, piece.user, piece.text))
+        if batch.is_full:
+            yield batch
+            batch = Unpacked()
+    yield batch
+
+
+def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]) -> NewFight:
+    # An id that the file does not define must not come to mean a character of this database.
+    seats = {n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()}
+    fight = old.fight.but(seats=seats, deadline=None, remind_at=None)
+    claims = [] if fight.ended else list(fight.characters)
+    if claimed.intersection(claims):
+        raise refuse("character-in-two-fights")
+    claimed.update(claims)
+    row = StoredFight(old.created_at, old.ended_at, old.seq, codec.fight_text(fight))
+    return NewFight(row, results.rows_for(fight), claims)
+
+
+def _checked(pieces: Iterator[campaign_parts.Piece]) -> Iterator[SavedFight | SavedStep | SavedLine]:
+    trial = None
+    for piece in pieces:
+        if isinstance(piece, CampaignFile) or (isinstance(piece, SavedStep) and trial is None):
+            raise damaged("its lines are out of order")
+        if trial and isinstance(piece, SavedStep):
+            trial.add(piece)
+        else:
+            if trial:
+                trial.finish()
+            trial = _Trial(piece) if isinstance(piece, SavedFight) else None
+        yield piece
+    if trial:
+        trial.finish()
+
+
+class _Trial:
+    """Checks one fight, and renders all of it once, so that it cannot break a message later."""
+
+    def __init__(self, found: SavedFight) -> None:
+        self._check = FightCheck(found)
+        self._untold: list[tuple[int, LogEntries]] = []
+        refuse_for(self._check.at_first())
+        with blaming_the_file():
+            self._view = visible(0, found.fight, gm=True)
+            tracker(self._view)
+            window(self._view)
+
+    def add(self, step: SavedStep) -> None:
+        refuse_for(self._check.with_step(step))
+        self._untold.append((step.seq, step.events))
+        if len(self._untold) >= _STEPS_TOLD_TOGETHER:
+            self._tell()
+
+    def finish(self) -> None:
+        refuse_for(self._check.at_last())
+        self._tell()
+
+    def _tell(self) -> None:
+        with blaming_the_file():
+            deque(records.log_lines(self._view, self._untold), maxlen=0)
+        self._untold = []
