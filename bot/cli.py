@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bot import limits
 from bot.errors import HostError
+from bot.hosting.logs import in_one_line
 from rules import Refusal
 
 
@@ -194,7 +195,7 @@ def main(arguments: list[str] | None = None) -> int:
         # Told by its module, since importing the database's packages here would slow every command.
         if not isinstance(error, OSError) and not type(error).__module__.startswith(("sqlalchemy", "asyncpg")):
             raise
-        cause = " ".join(str(getattr(error, "orig", None) or error).split())
+        cause = in_one_line(error)
         what = "A file" if getattr(error, "filename", None) else "The database"
         print(f"{what} could not be used: {cause}", file=sys.stderr)
         return 1

@@ -20,8 +20,9 @@ from bot.errors import HostError
 from bot.hosting import health
 from bot.hosting.sole_use import sole_use
 from bot.settings import HostSettings
-from bot.store import meta
+from bot.store import durability, meta, urls
 from bot.store.backup import prepare
+from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 _FEW_LOGINS_LEFT, _WAIT_FOR_LOGINS = 100, 900
@@ -58,6 +59,7 @@ async def run(settings: HostSettings) -> None:
         # Before Discord is called, so that the database's troubles are not taken for the network's.
         await prepare(client.app.db.url)
         async with client:
+            await _log_the_database(client.app.db)
             connected = asyncio.create_task(_connect(client, settings.token))
             others = [asyncio.create_task(told_to_stop.wait()), asyncio.create_task(_report_health(client, alive))]
             try:
@@ -71,6 +73,14 @@ async def run(settings: HostSettings) -> None:
     for task in done:
         task.result()
     log.info("Stopped cleanly.")
+
+
+async def _log_the_database(db: Database) -> None:
+    if unused := urls.left_out(db.url):
+        log.warning("%s", unused)
+    async with db.write() as conn:
+        found = await durability.read(conn)
+    log.log(logging.WARNING if found.to_mend else logging.INFO, "Database: %s", found)
 
 
 async def _connect(client: Mano, token: str) -> None:

@@ -9,10 +9,11 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, inspect
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import HostError
-from bot.store.database import sqlite_file
+from bot.store.engines import make_engine
+from bot.store.urls import sqlite_file
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(1835101807)"
@@ -32,8 +33,8 @@ def revisions(scripts: Path = SCRIPTS) -> list[str]:
 
 @asynccontextmanager
 async def plain_connection(url: URL) -> AsyncIterator[AsyncConnection]:
-    """A connection without the bot's settings: opening it changes nothing, and SQLite's foreign keys are off."""
-    engine = create_async_engine(url, poolclass=NullPool, hide_parameters=True)
+    """For long work. Opening it changes nothing, no statement times out, and SQLite's foreign keys are off."""
+    engine = make_engine(url, poolclass=NullPool)
     try:
         async with engine.connect() as conn:
             yield conn

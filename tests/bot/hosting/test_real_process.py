@@ -92,3 +92,21 @@ async def test_autocomplete_user_options_direct_messages_and_picks_are_answered(
     select = next(item for row in page["components"] for item in row["components"] if "options" in item)
     picked = await discord.pick(direct, GM, page, select["custom_id"], select["options"][-1]["value"])
     assert (await picked.wait_until_filled()).text not in ("", before)
+
+
+async def test_the_log_says_that_commits_are_synced(tmp_path, database_url):
+    async with stand_in() as discord:
+        bot = BotProcess(discord, tmp_path, DATABASE_URL=database_url)
+        await bot.start()
+        assert await bot.terminate() == 0
+    assert len(re.findall(r"INFO \S+ Database: (SQLite|PostgreSQL) [\d.]+, commits are synced\.\n", bot.log)) == 1
+
+
+async def test_the_log_warns_of_unsynced_commits_and_of_what_the_address_asks_in_vain(tmp_path, postgres_url):
+    url = f"{postgres_url}?channel_binding=require&options=-c%20synchronous_commit%3Doff"
+    async with stand_in() as discord:
+        bot = BotProcess(discord, tmp_path, DATABASE_URL=url)
+        await bot.start()
+        assert await bot.terminate() == 0
+    assert re.search(r"WARNING .*commits are NOT synced.*synchronous_commit=on", bot.log)
+    assert bot.log.count("channel_binding") == 1 and "Traceback" not in bot.log

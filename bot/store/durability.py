@@ -1,0 +1,33 @@
+"""Whether a commit is on the disk by the time that it returns."""
+
+from dataclasses import dataclass
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+_FULL = 2
+
+
+@dataclass(frozen=True)
+class Durability:
+    """A database's kind and version, and the settings that it needs changed to sync its commits."""
+
+    database: str
+    to_mend: tuple[str, ...]
+
+    def __str__(self) -> str:
+        if not self.to_mend:
+            return f"{self.database}, commits are synced."
+        return f"{self.database}, commits are NOT synced, so a crash can lose steps. Set {' and '.join(self.to_mend)}."
+
+
+async def read(conn: AsyncConnection) -> Durability:
+    """Asks the connection itself, since these settings can differ from one to the next."""
+
+    async def ask(statement: str) -> str:
+        return str((await conn.exec_driver_sql(statement)).scalar_one())
+
+    if conn.dialect.name == "sqlite":
+        is_synced = int(await ask("PRAGMA synchronous")) >= _FULL
+        return Durability(f"SQLite {await ask('SELECT sqlite_version()')}", () if is_synced else ("synchronous=FULL",))
+    off = [f"{name}=on" for name in ("fsync", "synchronous_commit") if await ask(f"SHOW {name}") == "off"]
+    return Durability(f"PostgreSQL {(await ask('SHOW server_version')).split()[0]}", tuple(off))

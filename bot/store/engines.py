@@ -1,0 +1,52 @@
+"""The one way to make an engine, for either database."""
+
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import URL, event
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from bot.errors import HostError
+from bot.store.timeouts import UNHURRIED, Timeouts
+from bot.store.urls import sqlite_file
+
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
+# On macOS a plain fsync leaves the data in the drive's cache. Elsewhere these change nothing.
+_FLUSH_THE_DRIVE = ("fullfsync=ON", "checkpoint_fullfsync=ON")
+
+
+def make_engine(url: URL, timeouts: Timeouts = UNHURRIED, pragmas: Sequence[str] = (), **options: Any) -> AsyncEngine:
+    """An engine whose every failure to reach the database is an `SQLAlchemyError` or an `OSError`.
+
+    `timeouts` are for PostgreSQL, `pragmas` for SQLite, and `options` for SQLAlchemy.
+    """
+    if not sqlite_file(url):
+        # Imported late, since its driver is an extra.
+        from bot.store.postgres import postgres_engine
+
+        return postgres_engine(url, timeouts, **options)
+    engine = create_async_engine(url, hide_parameters=True, **options)
+
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def refuse_an_old_library(*_: object) -> None:
+        check_sqlite_version()
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        for pragma in (*_FLUSH_THE_DRIVE, *pragmas):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    return engine
+
+
+def check_sqlite_version() -> None:
+    """Raises `HostError` if Python's SQLite is too old for the bot's statements."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise HostError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.35 or newer. "
+            "Upgrade the system's SQLite, use a Python that brings its own (as uv's do), or run the bot in Docker."
+        )
