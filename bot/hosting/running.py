@@ -6,6 +6,7 @@ import gc
 import logging
 import signal
 import sys
+import time
 from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ from bot import create_bot
 from bot.client import Mano
 from bot.errors import HostError
 from bot.hosting import health
-from bot.hosting.sole_use import sole_use
+from bot.hosting.logs import in_one_line
+from bot.hosting.sole_use import Claim, sole_use
 from bot.settings import HostSettings
 from bot.store import durability, meta, urls
 from bot.store.backup import prepare
@@ -55,13 +57,14 @@ async def run(settings: HostSettings) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         with contextlib.suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
-    async with sole_use(client.app.db.url, client.app.shards):
+    async with sole_use(client.app.db.url, client.app.shards) as claim:
         # Before Discord is called, so that the database's troubles are not taken for the network's.
         await prepare(client.app.db.url)
         async with client:
             await _log_the_database(client.app.db)
             connected = asyncio.create_task(_connect(client, settings.token))
-            others = [asyncio.create_task(told_to_stop.wait()), asyncio.create_task(_report_health(client, alive))]
+            watches = told_to_stop.wait(), claim.keep(), _report_health(client, claim, alive)
+            others = [asyncio.create_task(watch) for watch in watches]
             try:
                 done, _ = await asyncio.wait([connected, *others], return_when=asyncio.FIRST_COMPLETED)
                 await client.close()
@@ -107,14 +110,18 @@ async def _connect(client: Mano, token: str) -> None:
         ) from None
 
 
-async def _report_health(client: Mano, file: Path) -> None:
+async def _report_health(client: Mano, claim: Claim, file: Path) -> None:
+    next_beat = 0.0
     while True:
-        connected = client.app.shards <= client.app.online_since.keys()
         try:
-            if connected:
+            if not claim.held:
+                next_beat = 0
+                await asyncio.to_thread(file.unlink, missing_ok=True)
+            elif time.monotonic() >= next_beat and client.app.shards <= client.app.online_since.keys():
+                next_beat = time.monotonic() + health.BEAT
                 async with client.app.db.read() as conn:
                     await meta.get(conn, "")
                 await asyncio.to_thread(file.touch)
         except (SQLAlchemyError, OSError) as error:
-            log.warning("Not healthy: %s", error)
-        await asyncio.sleep(health.BEAT if connected else 0.5)
+            log.warning("Not healthy: %s", in_one_line(error))
+        await asyncio.sleep(0.5)

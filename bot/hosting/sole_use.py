@@ -1,44 +1,77 @@
 """Making sure that no two processes play the same servers, and that none runs during a restore."""
 
+import asyncio
+import sys
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, func, select
+from sqlalchemy import URL
 
 from bot.errors import HostError
+from bot.hosting.advisory_lock import AdvisoryLock
 from bot.store.database import sqlite_file
-from bot.store.migrate import plain_connection
 
-_RUNNING, _WHOLE_DATABASE = 1835101807, -1
+
+class LockFile:
+    """The claim on an SQLite file. Once taken, it cannot be lost."""
+
+    def __init__(self, database: Path) -> None:
+        self._database, self._path = database, Path(f"{database.resolve()}.lock")
+        self._lock = FileLock(self._path, blocking=False)
+
+    @property
+    def held(self) -> bool:
+        """Whether this process has it."""
+        return self._lock.is_locked
+
+    async def take(self) -> None:
+        """Raises `HostError` if another process has it."""
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise HostError(
+                f"Another process is using {self._database}. Stop it first; several can share only PostgreSQL."
+            ) from None
+
+    async def keep(self) -> None:
+        """Waits for ever."""
+        await asyncio.Event().wait()
+
+    async def aclose(self) -> None:
+        """Lets go."""
+        self._lock.release()
+
+    def is_taken(self) -> bool:
+        """Whether any process has it. Asking makes and changes no file."""
+        if not self._path.exists():
+            return False
+        try:
+            if sys.platform == "win32":
+                with self._lock:
+                    return False
+            else:
+                import fcntl
+
+                with self._path.open("rb") as file:
+                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                    return False
+        except (Timeout, BlockingIOError):
+            return True
+
+
+Claim = LockFile | AdvisoryLock
 
 
 @asynccontextmanager
-async def sole_use(url: URL, shards: Collection[int] | None) -> AsyncIterator[None]:
-    """Claims those shards, or with None the whole database. The claim dies with the process, however that ends."""
-    if file := sqlite_file(url):
-        lock = FileLock(f"{file.resolve()}.lock", blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise HostError(
-                f"Another process is using {file}. Stop it first; several can share only PostgreSQL."
-            ) from None
-        try:
-            yield
-        finally:
-            lock.release()
-        return
-    async with plain_connection(url) as conn:
-        await conn.execution_options(isolation_level="AUTOCOMMIT")
-        whole = func.pg_try_advisory_lock if shards is None else func.pg_try_advisory_lock_shared
-        claims = [
-            whole(_RUNNING, _WHOLE_DATABASE),
-            *(func.pg_try_advisory_lock(_RUNNING, shard) for shard in shards or ()),
-        ]
-        for claim in claims:
-            if not await conn.scalar(select(claim)):
-                raise HostError(
-                    "Another process is using this database for the same shards. Stop it, or check SHARD_IDS."
-                )
-        yield
+async def sole_use(url: URL, shards: Collection[int] | None) -> AsyncIterator[Claim]:
+    """Claims those shards, or with None the whole database. The claim dies with the process, however that ends.
+
+    Whoever needs it to outlast a restart of the database runs its `keep` meanwhile.
+    """
+    file = sqlite_file(url)
+    claim: Claim = LockFile(file) if file else AdvisoryLock(url, shards)
+    async with aclosing(claim):
+        await claim.take()
+        yield claim

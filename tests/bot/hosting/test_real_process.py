@@ -1,6 +1,5 @@
 """The real process against the stand-in Discord."""
 
-import asyncio
 import json
 import re
 
@@ -11,6 +10,7 @@ from benchmarks.seeding import GM, a_fight, name, seed
 from benchmarks.stand_in import payloads
 from benchmarks.stand_in.process import BotProcess
 from benchmarks.stand_in.server import TOKEN, Limit, error, stand_in
+from tests.waiting import until
 
 
 @pytest.fixture
@@ -46,9 +46,7 @@ async def test_everything_is_shown_in_order_through_a_spent_bucket_and_a_429(run
     def shown():
         return re.findall(r"(\d+) damage", "\n".join(map(payloads.text_of, channel.public)))
 
-    async with asyncio.timeout(15):
-        while len(shown()) < 4:
-            await asyncio.sleep(0.05)
+    await until(lambda: len(shown()) >= 4)
     assert shown() == ["1", "2", "3", "4"]
     assert discord.counts["route 429"] and discord.counts["buckets used up"] > 1
 
