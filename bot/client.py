@@ -6,12 +6,17 @@ import importlib
 import json
 import logging
 import secrets
+from collections.abc import Iterable, Mapping
 from itertools import count
+from typing import Any
 
 import discord
+from discord import app_commands
 from discord.ext import commands
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
+from bot.delivery.channel import DISCORD_ERRORS
 from bot.interactions.requests import NEEDED, server_has_role
 from bot.runtime import upkeep
 from bot.runtime.app import App
@@ -37,11 +42,34 @@ COGS = (
 )
 _DRAIN = 8
 _CALLS_TO_LOG_IN = 5
+_SYNC_AGAIN_AFTER = 300
+# fmt: off
+_COMPARED = (
+    "name", "type", "description", "required", "autocomplete", "value", "min_value", "max_value", "min_length",
+    "max_length", "channel_types", "contexts", "integration_types",
+)
+# fmt: on
 
 
 def system_die() -> int:
     """One six-sided die, from the operating system's generator."""
     return secrets.randbelow(6) + 1
+
+
+def invite_link(application: int) -> str:
+    """The link that adds the bot to a server, with the permissions that it needs."""
+    return discord.utils.oauth_url(application, permissions=discord.Permissions(**dict.fromkeys(NEEDED, True)))
+
+
+def outlines(nodes: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Commands by name, in a form that is the same as they are sent and as Discord gives them back."""
+
+    def outline(node: Mapping[str, Any]) -> dict[str, Any]:
+        given = {key: value for key in _COMPARED if (value := node.get(key)) is not False and value not in (None, [])}
+        below = [outline(each) for each in (*(node.get("options") or ()), *(node.get("choices") or ()))]
+        return {key: sorted(x) if isinstance(x, list) else x for key, x in given.items()} | {"below": below}
+
+    return {node["name"]: outline(node) for node in nodes}
 
 
 def _tidy_buckets_less_often(http: discord.http.HTTPClient) -> None:
@@ -60,6 +88,9 @@ class Mano(commands.AutoShardedBot):
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
+            # On a server that only a user has installed it for, the bot is no member, and would purge the data.
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
             max_messages=None,
             max_ratelimit_timeout=30,
             shard_count=shard_count,
@@ -86,26 +117,44 @@ class Mano(commands.AutoShardedBot):
         if 0 in self.app.shards:
             await self._sync_commands()
         if self.application_id:
-            permissions = discord.Permissions(**dict.fromkeys(NEEDED, True))
-            log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=permissions))
+            log.info("Invite the bot with %s", invite_link(self.application_id))
 
-    async def _sync_commands(self) -> None:
-        tree = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+    def command_payloads(self) -> list[dict[str, Any]]:
+        """This release's commands, as they are sent to Discord."""
+        return [command.to_dict(self.tree) for command in self.tree.get_commands()]
+
+    async def _sync_commands(self, *, is_a_retry: bool = False) -> None:
+        """Sends the commands if they have changed. A rate limit puts that off, and the old ones serve meanwhile."""
+        try:
+            await self._send_changed_commands()
+            return
+        except discord.RateLimited as limited:
+            seconds, why = limited.retry_after, "Discord asks for a pause"
+        except (*DISCORD_ERRORS, SQLAlchemyError) as error:
+            if not is_a_retry:
+                raise
+            seconds, why = _SYNC_AGAIN_AFTER, type(error).__name__
+        log.warning("The commands could not be synced (%s), and will be in %.0f s.", why, seconds)
+        background = self.app.background
+        background.later(seconds, lambda: background.spawn(self._sync_commands(is_a_retry=True)))
+
+    async def _send_changed_commands(self) -> None:
+        tree = self.command_payloads()
         digest = hashlib.sha256(json.dumps(tree, sort_keys=True).encode()).hexdigest()
         key = f"commands/{self.application_id}"
         async with self.app.db.read() as conn:
             unchanged = await meta.get(conn, key) == digest
-        if unchanged and await self._discord_has({command["name"] for command in tree}):
+        if unchanged and await self._discord_has(tree):
             return
         await self.tree.sync()
         async with self.app.db.write() as conn:
             await meta.put(conn, key, digest)
         log.info("The commands had changed, and were sent to Discord.")
 
-    async def _discord_has(self, names: set[str]) -> bool:
+    async def _discord_has(self, tree: list[dict[str, Any]]) -> bool:
         """Whether Discord still has these commands: another program with the token may have replaced them."""
         try:
-            return {command.name for command in await self.tree.fetch_commands()} == names
+            return outlines(await self.http.get_global_commands(self.application_id or 0)) == outlines(tree)
         except discord.HTTPException:
             return True
 

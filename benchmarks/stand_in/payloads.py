@@ -46,7 +46,13 @@ def user(id: int) -> Json:
 
 def application() -> Json:
     blank = {"name": "Stand-in", "description": "", "icon": None, "verify_key": ""}
-    return blank | {"id": str(APPLICATION), "bot_public": False, "bot_require_code_grant": False, "owner": user(1)}
+    link = {"scopes": ["applications.commands", "bot"], "permissions": str(ALL_THAT_IS_NEEDED)}
+    installs: Json = {"flags": 0, "integration_types_config": {"0": {"oauth2_install_params": link}}}
+    return (
+        blank
+        | installs
+        | {"id": str(APPLICATION), "bot_public": False, "bot_require_code_grant": False, "owner": user(1)}
+    )
 
 
 def channel(id: int, server: int) -> Json:

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from aiohttp import BodyPartReader, web
 
 from benchmarks.stand_in import payloads
+from benchmarks.stand_in.account import Account
 from benchmarks.stand_in.payloads import APPLICATION, MOST_BYTES, Json
 from benchmarks.stand_in.people import People
 from benchmarks.stand_in.rate_limits import Bucket, Buckets, Limit
@@ -33,7 +34,7 @@ class StandIn(People):
         self.webhook_limit: Limit | None = Limit(5, 2)
         """For each method and interaction token. None switches it off."""
         self.last_call = 0.0
-        self._commands: list[Json] = []
+        self.account = Account()
         self._buckets = Buckets()
         self._last_second: deque[float] = deque()
 
@@ -51,6 +52,7 @@ class StandIn(People):
             return error(400)
         self.last_call = time.monotonic()
         self.counts[route] += 1
+        self.counts[request.method] += 1
         if route not in ("interactions", "webhooks"):
             if request.headers.get("Authorization") != f"Bot {TOKEN}":
                 return error(401)
@@ -91,15 +93,17 @@ class StandIn(People):
         return len(self._last_second) > GLOBAL_LIMIT
 
     async def _about_the_bot(self, request: web.Request, route: str) -> web.Response:
+        account = self.account
         if request.method == "PUT":
-            self._commands = [each | {"id": "1", "application_id": str(APPLICATION)} for each in await request.json()]
-        limits = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-        gateway = {"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": limits}
+            account.register(await request.json())
+        if request.path.endswith("/guilds"):
+            return as_json(account.page_of((channel.server for channel in self.channels.values()), request.query))
+        address = f"ws://127.0.0.1:{self.port}/gateway"
         fixed = {
             "users": payloads.user(APPLICATION),
-            "oauth2": payloads.application(),
-            "gateway": gateway,
-            "applications": self._commands,
+            "oauth2": account.application,
+            "gateway": {"url": address, "shards": account.recommended_shards, "session_start_limit": account.logins},
+            "applications": account.commands,
         }
         return as_json(fixed[route])
 

@@ -11,14 +11,12 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
 
-import aiohttp
-import discord
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import create_bot
 from bot.client import Mano
-from bot.errors import HostError
 from bot.hosting import health
+from bot.hosting.logging_in import connect
 from bot.hosting.logs import in_one_line
 from bot.hosting.sole_use import Claim, sole_use
 from bot.settings import HostSettings
@@ -27,7 +25,6 @@ from bot.store.backup import prepare
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
-_FEW_LOGINS_LEFT, _WAIT_FOR_LOGINS = 100, 900
 
 
 def tune_interpreter() -> None:
@@ -62,7 +59,7 @@ async def run(settings: HostSettings) -> None:
         await prepare(client.app.db.url)
         async with client:
             await _log_the_database(client.app.db)
-            connected = asyncio.create_task(_connect(client, settings.token))
+            connected = asyncio.create_task(connect(client, settings.token))
             watches = told_to_stop.wait(), claim.keep(), _report_health(client, claim, alive)
             others = [asyncio.create_task(watch) for watch in watches]
             try:
@@ -84,30 +81,6 @@ async def _log_the_database(db: Database) -> None:
     async with db.write() as conn:
         found = await durability.read(conn)
     log.log(logging.WARNING if found.to_mend else logging.INFO, "Database: %s", found)
-
-
-async def _connect(client: Mano, token: str) -> None:
-    try:
-        await client.login(token)
-        limits = await client.fetch_session_start_limits()
-    except (discord.LoginFailure, ValueError):
-        raise HostError(
-            "Discord rejected DISCORD_TOKEN. Reset it on the developer portal's Bot page, and copy it."
-        ) from None
-    except (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound, TimeoutError) as error:
-        raise HostError(f"Discord could not be reached, or did not let the bot in: {error}") from None
-    if limits.remaining < _FEW_LOGINS_LEFT:
-        # Discord resets the token of a bot that uses up its day's logins, as one in a crash loop would.
-        log.warning(
-            "Only %s logins are left today, so the bot waits %s s before using one.", limits.remaining, _WAIT_FOR_LOGINS
-        )
-        await asyncio.sleep(_WAIT_FOR_LOGINS)
-    try:
-        await client.connect()
-    except discord.ConnectionClosed as error:
-        raise HostError(
-            f"Discord ended the connection for good (code {error.code}). Check the token and the shards."
-        ) from None
 
 
 async def _report_health(client: Mano, claim: Claim, file: Path) -> None:
