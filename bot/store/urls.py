@@ -48,6 +48,8 @@ def parse_url(text: str | URL) -> URL:
         return url
     if find_spec("asyncpg") is None:
         raise HostError("PostgreSQL needs its driver. Install this package with the extra [postgres].")
+    if url.port is not None and not 0 < url.port < 65536:
+        raise HostError("In DATABASE_URL, the port must be from 1 to 65535.")
     if "sslmode" in url.query:
         url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": _parameters(url)["sslmode"]})
     for name, value in _parameters(url).items():

@@ -153,6 +153,11 @@ async def test_an_unusable_parameter_is_named(postgres_url, query, told):
         await ask(plain_connection(parse_url(f"{postgres_url}?{query}")))
 
 
+def test_a_port_that_would_wrap_round_is_refused():
+    with pytest.raises(HostError, match="port"):
+        parse_url("postgresql://mano@localhost:99999/mano")
+
+
 async def test_snapshots_keep_their_state_and_starve_nobody(database_url):
     async with opened(database_url, Timeouts(idle_in_transaction=5)) as db, AsyncExitStack() as stack:
         async with db.write() as conn:
