@@ -127,6 +127,15 @@ def _health(args: argparse.Namespace) -> None:
     print("Healthy.")
 
 
+def _doctor(args: argparse.Namespace) -> None:
+    from bot.hosting import logs
+    from bot.hosting.doctor.examining import examine
+
+    # The report says all that the libraries would warn of.
+    logs.set_up("CRITICAL")
+    asyncio.run(examine())
+
+
 def parser() -> argparse.ArgumentParser:
     """The parser for all of `mano`'s commands."""
     top = argparse.ArgumentParser("mano", description="A Discord bot that referees Mano a Mano: Blow by Blow.")
@@ -176,6 +185,7 @@ def parser() -> argparse.ArgumentParser:
     restore.add_argument("file", type=Path)
     restore.add_argument("--replace", action="store_true", help="back up and replace data that is already there")
     command("health", _health, "Exit with 0 if the bot is running and connected.")
+    command("doctor", _doctor, "Check the token, the application, its servers and the database. It changes nothing.")
     return top
 
 

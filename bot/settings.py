@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -54,10 +54,10 @@ class HostSettings(BaseSettings):
         return self
 
 
-def load() -> HostSettings:
+def load(**overrides: Any) -> HostSettings:
     """The settings, or a `HostError` that names the first bad one."""
     try:
-        return HostSettings()
+        return HostSettings(**overrides)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         name = str(first["loc"][0]).upper() if first["loc"] else "A setting"

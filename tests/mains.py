@@ -1,5 +1,7 @@
 """What a test's real process can run, other than plain `mano run`."""
 
+import os
+
 import discord
 
 from bot import cli
@@ -19,3 +21,14 @@ def _sit_out_no_rate_limit():
 def run_impatiently():
     _sit_out_no_rate_limit()
     return cli.main(["run"])
+
+
+def doctor():
+    return cli.main(["doctor"])
+
+
+def doctor_without_privileges():
+    """Root may write anywhere. `os.access` goes by the real user, so imports still work."""
+    if os.getuid() == 0:
+        os.setreuid(65534, 0)
+    return doctor()

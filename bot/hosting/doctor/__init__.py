@@ -1,0 +1,1 @@
+"""`mano doctor`: checks the host's own application and database, and changes nothing."""
