@@ -47,25 +47,34 @@ def rival(fighter: int) -> int:
     return fighter + 1 if fighter % 2 else fighter - 1
 
 
-def home(fighter: int) -> Square:
+def home(fighter: int, map_side: int) -> Square:
     """Rivals stand two squares apart, and the pairs are spread over the whole map."""
-    row, column = divmod((fighter - 1) // 2, 6)
-    return 3 + 8 * column + 2 * (1 - fighter % 2), 5 + 10 * row
+    row, column = divmod((fighter - 1) // 2, map_side // 8)
+    return 3 + 8 * column + 2 * (1 - fighter % 2), 5 + map_side // 5 * row
 
 
 @cache
-def a_fight(size: int, mode: Mode = "pass", window: int = 20, *, with_map: bool = False) -> Fight:
+def a_fight(size: int, mode: Mode = "pass", window: int = 20, *, map_side: int = 0) -> Fight:
     """Just begun, with the fighters in the order of their numbers and alternate ones on each side."""
     ids = range(1, size + 1)
     seats = {id: Seat(name(id), player(id), mode=mode) for id in ids}
     draft = Draft(Fight("Measured", GM, seats=seats, window_seconds=window), 1, time.time(), lambda: 3)
     draft.apply(*(Join(id, SHEET, "Party" if id % 2 else "Foes", name(id)) for id in ids))
-    if with_map:
-        draft.apply(SetMap(Grid.blank(52, 52).painted("wall", (10, 9), (40, 9)).painted("water", (5, 19), (45, 21))))
-        draft.apply(*(Place(id, home(id)) for id in ids))
+    if map_side:
+        left, right = map_side // 5, map_side * 4 // 5
+        grid = Grid.blank(map_side, map_side).painted("wall", (left, 3), (right, 3))
+        draft.apply(SetMap(grid.painted("water", (left, 17), (right, 19))))
+        draft.apply(*(Place(id, home(id, map_side)) for id in ids))
     draft.apply(Start())
     play_on.finish_step(draft)
     return draft.fight
+
+
+def with_autoplayed_foes(fight: Fight) -> Fight:
+    """With the foes on `hard`, and the first fighter down to its last action, so that one of them has the next turn."""
+    seats = {id: seat if id % 2 else seat.but(user=None, autoplay="hard") for id, seat in fight.seats.items()}
+    fighters = {**fight.encounter.fighters, 1: fight.encounter[1].but(unused=1, used=SPEED - 1)}
+    return fight.but(seats=seats, encounter=fight.encounter.but(fighters=fighters))
 
 
 async def _campaign(conn: AsyncConnection, shard: int = 0) -> campaigns.Campaign:

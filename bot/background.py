@@ -11,6 +11,7 @@ from discord.ext import tasks
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from bot.errors import in_one_line
 from bot.fair_share import FairShare
 
 P = ParamSpec("P")
@@ -27,7 +28,7 @@ def log_failure(what: str, error: BaseException) -> None:
     if isinstance(error, OperationalError | InterfaceError | PoolTimeout | OSError) or (
         isinstance(error, DBAPIError) and error.connection_invalidated
     ):
-        log.error("%s: %r", what, getattr(error, "orig", error))
+        log.error("%s: %s", what, in_one_line(error))
     else:
         log.error("%s.", what, exc_info=error)
 

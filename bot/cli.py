@@ -10,8 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bot import limits
-from bot.errors import HostError
-from bot.hosting.logs import in_one_line
+from bot.errors import HostError, in_one_line
 from rules import Refusal
 
 
@@ -96,7 +95,7 @@ def _simulate(args: argparse.Namespace) -> None:
 def _backup(args: argparse.Namespace) -> None:
     from bot import settings
     from bot.store.backup import back_up, default_backup_path
-    from bot.store.database import parse_url
+    from bot.store.urls import parse_url
 
     url = parse_url(settings.load().database_url)
     path = args.file or default_backup_path(url, "mano")
@@ -108,7 +107,7 @@ def _restore(args: argparse.Namespace) -> None:
     from bot import settings
     from bot.hosting.sole_use import sole_use
     from bot.store.backup import restore
-    from bot.store.database import parse_url
+    from bot.store.urls import parse_url
 
     async def alone() -> Path | None:
         url = parse_url(settings.load().database_url)

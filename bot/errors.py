@@ -13,3 +13,8 @@ class Stale(Refusal):
 
 class HostError(Exception):
     """Something the host has to put right, said in one line."""
+
+
+def in_one_line(error: BaseException) -> str:
+    """What went wrong. Of a database's error it gives the cause, without the statement."""
+    return " ".join(str(getattr(error, "orig", None) or error).split()) or type(error).__name__

@@ -11,7 +11,7 @@ from sqlalchemy import make_url
 
 from bot.hosting.running import tune_interpreter
 from bot.store.backup import prepare, restore
-from bot.store.database import parse_url, sqlite_file
+from bot.store.urls import parse_url, sqlite_file
 from tests.released import FIXTURES
 from tests.table import open_table
 

@@ -13,7 +13,7 @@ from bot.controls.base import BY_VERB
 from bot.files import sheet_files
 from bot.store import questions
 from bot.store.backup import restore
-from bot.store.database import parse_url
+from bot.store.urls import parse_url
 from tests.released import FIXTURES, fixture
 from tests.table import HIT, MISS, Answer, open_table
 

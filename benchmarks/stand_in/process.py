@@ -107,3 +107,7 @@ class BotProcess:
         found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{self.pid}/status").read_text())
         assert found
         return int(found[1]) * 1024 / 1e6
+
+    def cpu_seconds(self) -> float:
+        """Of all its threads so far."""
+        return time.clock_gettime(~self.pid << 3 | 2)

@@ -10,8 +10,7 @@ from sqlalchemy import URL, NullPool, func, select, text
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import HostError
-from bot.hosting.logs import in_one_line
+from bot.errors import HostError, in_one_line
 from bot.store.engines import make_engine
 from bot.store.timeouts import Timeouts
 

@@ -9,8 +9,7 @@ import aiohttp
 import discord
 
 from bot.client import Mano
-from bot.errors import HostError
-from bot.hosting.logs import in_one_line
+from bot.errors import HostError, in_one_line
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

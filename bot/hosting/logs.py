@@ -22,11 +22,6 @@ class Redacting(logging.Formatter):
         return _IN_A_PAYLOAD.sub(r"\1[secret]", line)
 
 
-def in_one_line(error: BaseException) -> str:
-    """What went wrong. Of a database's error it gives the cause, without the statement."""
-    return " ".join(str(getattr(error, "orig", None) or error).split()) or type(error).__name__
-
-
 def set_up(level: str, token: str = "") -> None:
     """Sends the log to standard error, with secrets taken out."""
     handler = logging.StreamHandler()

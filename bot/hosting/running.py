@@ -15,9 +15,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import create_bot
 from bot.client import Mano
+from bot.errors import in_one_line
 from bot.hosting import health
 from bot.hosting.logging_in import connect
-from bot.hosting.logs import in_one_line
 from bot.hosting.sole_use import Claim, sole_use
 from bot.settings import HostSettings
 from bot.store import durability, meta, urls

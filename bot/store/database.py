@@ -12,8 +12,6 @@ from bot.store.engines import make_engine
 from bot.store.timeouts import USUAL, Timeouts
 from bot.store.urls import parse_url, sqlite_file
 
-__all__ = ["PRAGMAS", "Database", "parse_url", "sqlite_file"]
-
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _READERS, _SNAPSHOTS = 4, 4
 _PATIENCE_WITH_A_LOCKED_FILE = 5

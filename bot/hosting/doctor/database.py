@@ -9,9 +9,9 @@ from sqlalchemy import URL, NullPool, text
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.errors import in_one_line
 from bot.hosting.advisory_lock import WHOLE_DATABASE, locked_shards
 from bot.hosting.doctor.findings import Finding, Findings, guarded
-from bot.hosting.logs import in_one_line
 from bot.hosting.sole_use import LockFile
 from bot.store import durability
 from bot.store.backup import default_backup_path

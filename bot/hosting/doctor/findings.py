@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 
 import discord
 
-from bot.errors import HostError
-from bot.hosting.logs import in_one_line
+from bot.errors import HostError, in_one_line
 
 
 class Finding(NamedTuple):

@@ -11,8 +11,8 @@ from benchmarks.stand_in.server import stand_in
 from bot.errors import HostError
 from bot.hosting.advisory_lock import WHOLE_DATABASE, locked_shards
 from bot.hosting.sole_use import sole_use
-from bot.store.database import parse_url
 from bot.store.migrate import plain_connection
+from bot.store.urls import parse_url
 from tests.proxy import proxy_before
 from tests.waiting import until
 

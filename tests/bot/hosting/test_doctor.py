@@ -13,8 +13,8 @@ from benchmarks.stand_in.process import BotProcess
 from benchmarks.stand_in.responses import error, too_many_requests
 from benchmarks.stand_in.server import TOKEN, stand_in
 from bot import create_bot
-from bot.store.database import parse_url
 from bot.store.migrate import plain_connection, revisions, upgrade
+from bot.store.urls import parse_url
 from tests import mains
 from tests.proxy import proxy_before
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.errors import HostError
 from bot.store.backup import back_up, prepare, restore
-from bot.store.database import parse_url
+from bot.store.urls import parse_url
 from tests.databases import contents
 from tests.released import FIXTURES
 from tests.table import HIT

@@ -9,9 +9,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import HostError
 from bot.store import durability, urls
-from bot.store.database import Database, parse_url
+from bot.store.database import Database
 from bot.store.migrate import plain_connection
 from bot.store.timeouts import Timeouts
+from bot.store.urls import parse_url
 from tests.proxy import proxy_before
 
 OUTAGE = (SQLAlchemyError, OSError)

@@ -1,0 +1,216 @@
+"""The heaviest things that one server may legally ask for. Each is set up, and gives what is then to be done."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+from benchmarks import campaigns as made
+from benchmarks.long_campaign import bring_in, export, outcome
+from benchmarks.measuring import Running
+from benchmarks.seeding import GM, a_fight, fill_with_history, player, seed
+from benchmarks.stand_in.world import Asked, Channel
+from bot.fight import play_on
+from bot.fight.draft import Draft
+from bot.fight.seat import Seat
+from bot.fight.state import Fight
+from bot.store import fights
+from bot.store.bulk import NewFight
+from bot.store.database import Database
+from rules import Sheet, Weapon
+from rules.commands import Cover, Join, Place, SetMap, Start
+from rules.grid import Grid
+
+Burden = Callable[[], Awaitable[object]]
+
+_BLADE = Weapon("Blade", 3, 4, sharpness="sharp")
+_BOWS = tuple(Weapon(f"Bow {n}", 3, 4, kind="bow", range=100, hands=0, slot="stowed") for n in range(11))
+_ARMY = Sheet("Red", health=999, speed=12, stride=30, weapons=(_BLADE,))
+_FLIER = replace(_ARMY, flying=100, weapons=(_BLADE, *_BOWS))
+
+
+def _battle(reds: int, sheet: Sheet, red: Seat, blue: Seat, *, wall: bool = False) -> Fight:
+    """60 fighters on 52 by 52. With no `wall` between the sides, the reds cover their first."""
+    seats = {id: red.but(name=f"Red {id}", group="Red") for id in range(1, reds + 1)}
+    seats |= {id: blue.but(name=f"Blue {id - reds}", group="Blue") for id in range(reds + 1, 61)}
+    draft = Draft(Fight("Battle", GM, seats=seats, window_seconds=600), 1, time.time(), lambda: 3)
+    for id, seat in seats.items():
+        draft.apply(Join(id, replace(sheet, reach=1 + (id <= reds)), "Party" if id <= reds else "Foes", seat.name))
+    draft.apply(SetMap(Grid.blank(52, 52)))
+    if wall:
+        draft.apply(*(Place(id, (0, 0) if id == 1 else (20 + id // 30 * 3, id % 30)) for id in seats))
+        draft.set(encounter=draft.encounter.but(grid=Grid.blank(52, 52).painted("wall", (14, 0), (14, 51))))
+    draft.apply(*(Cover(id, 1) for id in range(2, reds + 1)), Start())
+    play_on.finish_step(draft)
+    return draft.fight.but(deadline=None)
+
+
+async def _table(run: Running, fight: Fight | None) -> Channel:
+    return (await seed(run.discord, run.bot.url, [fight]))[0]
+
+
+async def _do(run: Running, channel: Channel, command: str, expected: str = "", /, **options: object) -> Asked:
+    asked = await outcome(await run.discord.slash(channel, GM, command, **options))
+    assert expected in asked.text if expected else asked.succeeded, f"/{command}: {asked.text}"
+    return asked
+
+
+async def _confirm(run: Running, channel: Channel, who: int, asked: Asked, expected: str) -> None:
+    assert asked.reply
+    answer = await outcome(await run.discord.click(channel, who, asked.reply, "Confirm"))
+    await asyncio.sleep(0.3)
+    assert expected in answer.text + str(answer.followups), answer.text
+
+
+async def _until(run: Running, channel: Channel, holds: Callable[[fights.FightRecord], object]) -> None:
+    db = Database(run.bot.url)
+    async with asyncio.timeout(300), db.read() as conn:
+        while not ((record := await fights.live_in(conn, channel.id)) and holds(record)):  # noqa: ASYNC110
+            await asyncio.sleep(0.5)
+    await db.close()
+
+
+async def group_attack(run: Running, flying: int = 0) -> Burden:
+    seats = Seat("", mode="strike-back"), Seat("", mode="defend-allies")
+    channel = await _table(run, _battle(30, replace(_ARMY, flying=flying), *seats))
+
+    async def attack() -> None:
+        await _do(run, channel, "attack", target="Blue 1", character="Red (all)")
+        await _until(run, channel, lambda record: not record.fight.order and record.shown == record.seq)
+
+    return attack
+
+
+async def move_before_bystanders(run: Running) -> Burden:
+    channel = await _table(run, _battle(1, _FLIER, Seat(""), Seat(""), wall=True))
+
+    async def move() -> None:
+        for square in ("B2", "C3"):
+            await _do(run, channel, "move", to=square, character="Red 1")
+
+    return move
+
+
+async def menus_and_reports(run: Running) -> Burden:
+    channel = await _table(run, _battle(30, _FLIER, Seat(""), Seat("")))
+
+    async def look() -> None:
+        status = await _do(run, channel, "status", "Red 1")
+        buttons = dict(status.reply or {})
+        await _do(run, channel, "map show", "whole map")
+        await _do(run, channel, "odds", "to hit", target="Blue 1")
+        await (await run.discord.autocomplete(channel, GM, "move", "to", to="A")).wait()
+        for label in ("Attack", "Act", "Formation"):
+            await outcome(await run.discord.click(channel, GM, buttons, label))
+        plan = {"leader": "Red 2", "action": "quick", "target": "Blue 1", "character": "Red (all)"}
+        await _do(run, channel, "formation plan", "Red 3", **plan)
+        await _do(run, channel, "map create", width=52, height=51)
+        await _do(run, channel, "done", character="Red 1")
+        await _do(run, channel, "attack", target="Blue 2", character="Red 2")
+        await _do(run, channel, "gm resolve")
+        await _do(run, channel, "gm undo")
+
+    return look
+
+
+async def autoplayed_battle(run: Running) -> Burden:
+    channel = await _table(run, _battle(30, _FLIER, Seat("", autoplay="hard"), Seat("", autoplay="hard")))
+
+    async def watch() -> None:
+        await _do(run, channel, "gm skip")
+        await _until(run, channel, lambda record: record.fight.encounter.exchanges >= 4)
+        await _do(run, channel, "gm pause")
+
+    return watch
+
+
+async def importing(run: Running, fights: Callable[[], list[NewFight]]) -> Burden:
+    file = {"saga.json.gz": made.first_format(fights())}
+    return partial(bring_in, run.discord, await _table(run, None), file, "Saga")
+
+
+async def five_exports(run: Running) -> Burden:
+    channel = await _table(run, None)
+    await made.store(run.bot.url, channel, made.ordinary_fights(208))
+
+    async def ask() -> None:
+        sent = [await run.discord.slash(channel, GM, "campaign export") for _ in range(5)]
+        told = [(await outcome(asked)).text for asked in sent]
+        assert "whole campaign" in told[0] and all("whole campaign" in x or "Try again" in x for x in told), told
+
+    return ask
+
+
+async def a_long_campaign(run: Running) -> Burden:
+    home, away = await _table(run, None), await _table(run, None)
+    await made.store(run.bot.url, home, made.ordinary_fights(5000))
+
+    async def move_and_delete() -> None:
+        await bring_in(run.discord, away, await export(run.discord, home), "Copy")
+        await _confirm(run, away, GM, await _do(run, away, "campaign delete", "for good"), "is deleted")
+        await asyncio.sleep(10)
+
+    return move_and_delete
+
+
+async def deleting_ones_data(run: Running) -> Burden:
+    await fill_with_history(run.bot.url, 1000)
+    await made.store(run.bot.url, await _table(run, None), made.ordinary_fights(2000))
+    messages = run.discord.add_channel(700_000_000_000_000_999, 0)
+
+    async def delete() -> None:
+        policy = await outcome(await run.discord.slash(messages, player(3), "privacy"))
+        assert policy.reply
+        question = await outcome(await run.discord.click(messages, player(3), policy.reply, "Delete my data"))
+        await _confirm(run, messages, player(3), question, "every server is deleted")
+
+    return delete
+
+
+async def simulations(run: Running) -> Burden:
+    first, second, third = [await _table(run, a_fight(10)) for _ in range(3)]
+
+    async def simulate() -> None:
+        async def meanwhile() -> None:
+            await asyncio.sleep(5)
+            async with asyncio.timeout(15):
+                await _do(run, third, "encounter simulate", "Plain play")
+
+        long = (_do(run, channel, "encounter simulate", "Plain play", seconds=60) for channel in (first, second))
+        await asyncio.gather(meanwhile(), *long)
+
+    return simulate
+
+
+async def sheets_and_logs(run: Running) -> Burden:
+    channel = await _table(run, None)
+    await made.store(run.bot.url, channel, [made.one_long_fight(10_000)])
+    gear = {"weapons": [{"name": f"Stick {n}", "combat": 3} for n in range(12)], "health": 999, "damage": 900}
+    sheets = json.dumps([{"name": f"Hero {n}"} | gear for n in range(500)]).encode()
+
+    async def ask() -> None:
+        await _do(run, channel, "character import", "500", file=("heroes.json", sheets))
+        await _do(run, channel, "campaign rest", weeks=104, days_rested=7)
+        await (await run.discord.autocomplete(channel, GM, "character show", "character", character="h")).wait()
+        assert (await outcome(await run.discord.slash(channel, GM, "character export", all=True))).reply
+        await _do(run, channel, "encounter log", "turn")
+
+    return ask
+
+
+BURDENS: dict[str, Callable[[Running], Awaitable[Burden]]] = {
+    "a group attack, 30 against 30": group_attack,
+    "the same with flying 100": partial(group_attack, flying=100),
+    "moves before 59 bystanders behind a wall": move_before_bystanders,
+    "menus, reports and a formation of 60 fliers": menus_and_reports,
+    "60 fliers on hard autoplay": autoplayed_battle,
+    "importing 10,000 empty fights": partial(importing, fights=partial(made.empty_fights, 10_000)),
+    "importing 400 fights": partial(importing, fights=partial(made.ordinary_fights, 400)),
+    "five exports of 208 fights": five_exports,
+    "exporting, importing and deleting 5,000 fights": a_long_campaign,
+    "/privacy in a direct message": deleting_ones_data,
+    "two simulations of 60 s, and a third": simulations,
+    "500 sheets, and a log of 10,000 steps": sheets_and_logs,
+}

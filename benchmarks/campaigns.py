@@ -1,0 +1,89 @@
+"""Long campaigns, made of fights that were really played."""
+
+import gzip
+import json
+import random
+from functools import cache
+from itertools import cycle, islice
+
+from benchmarks.seeding import GM, player
+from benchmarks.stand_in.world import Channel
+from bot.fight import codec, play_on, undo
+from bot.fight.draft import Draft
+from bot.fight.seat import Seat
+from bot.fight.state import Fight
+from bot.files import campaign_file
+from bot.simulating.line_up import line_up
+from bot.store import bulk, campaigns
+from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
+from bot.store.database import Database
+from rules.commands import Start
+
+_DIFFERENT = 24
+
+
+@cache
+def ordinary_fight(seed: int) -> NewFight:
+    """Four players against seven foes, to the end. Each exchange is a step, as when people play."""
+    chance = random.Random(seed)
+    encounter = line_up(["Duelist, Archer, Ironclad, Pikeman", "Bandit*4, Wolf*2, Bandit archer"], [], None)
+    seats = {f.id: Seat(f.name, player(f.id) if f.id <= 4 else None, autoplay="easy") for f in encounter}
+    fight, steps = Fight(f"Fight {seed}", GM, encounter, seats), list[StoredStep]()
+    while not fight.ended:
+        seq = len(steps) + 1
+        draft = Draft(fight, seq, 1.79e9 + 9 * seq + chance.random(), lambda: chance.randint(1, 6))
+        if seq == 1:
+            draft.apply(Start())
+        elif fight.encounter.decided or fight.stopped:
+            draft.set(ended=True)
+        play_on.finish_step(draft)
+        fight, user = draft.fight, draft.before.user_of(draft.before.encounter.turn or 1)
+        snapshot = codec.dump_snapshot(undo.snapshot_of(draft.before)) if fight.ended else None
+        steps.append(StoredStep(seq, draft.now, user, codec.dump_entries(tuple(draft.entries)), snapshot))
+    return NewFight(StoredFight(1.79e9, steps[-1].at, len(steps), codec.fight_text(fight)), [], [], steps)
+
+
+def ordinary_fights(how_many: int) -> list[NewFight]:
+    """They repeat, but too far apart for gzip to gain by it."""
+    return list(islice(map(ordinary_fight, cycle(range(_DIFFERENT))), how_many))
+
+
+def one_long_fight(steps: int) -> NewFight:
+    some = ordinary_fight(0)
+    log = [step._replace(seq=seq) for seq, step in zip(range(1, steps + 1), cycle(some.steps[1:-1]))]
+    return NewFight(some.row._replace(seq=steps), [], [], log)
+
+
+def empty_fights(how_many: int) -> list[NewFight]:
+    return [NewFight(StoredFight(0, None, 0, codec.fight_text(Fight("Empty", GM))), [], [])] * how_many
+
+
+async def store(url: str, channel: Channel, fights: list[NewFight]) -> None:
+    """Adds the fights to the channel's campaign."""
+    db = Database(url)
+    async with db.write() as conn:
+        campaign = await campaigns.in_channel(conn, channel.server, channel.id, None)
+        assert campaign
+        for start in range(0, len(fights), 100):
+            await bulk.write(conn, campaign.id, Batch(fights=fights[start : start + 100]))
+    await db.close()
+
+
+def first_format(fights: list[NewFight]) -> bytes:
+    """A packed file of version 1, such as release 1.0.0 wrote."""
+
+    def step(row: StoredStep) -> dict[str, object]:
+        snapshot = {"snapshot": json.loads(codec.snapshot_text(row.snapshot))} if row.snapshot else {}
+        return {"seq": row.seq, "at": row.at, "user": row.user_id, "events": json.loads(row.events)} | snapshot
+
+    def fight(new: NewFight) -> dict[str, object]:
+        created_at, ended_at, seq, state = new.row
+        times = {"created_at": created_at, "ended_at": ended_at}
+        return times | {"seq": seq, "fight": json.loads(state), "steps": list(map(step, new.steps))}
+
+    settings = {"window_seconds": 20, "resolution": "interrupt", "npc_reactions": "ask", "sheet_editing": "players"}
+    empty: dict[str, object] = {key: [] for key in ("gms", "gm_roles", "benched", "channels", "characters", "audit")}
+    head = {"format": campaign_file.FORMAT, "version": 1, "name": "Saga", "settings": settings}
+    return gzip.compress(
+        json.dumps(head | empty | {"encounters": list(map(fight, fights))}, separators=(",", ":")).encode()
+    )

@@ -1,0 +1,98 @@
+"""What the measures of speed share: a running bot with its fights, someone who plays one, and a result."""
+
+import asyncio
+import gc
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks import floor
+from benchmarks.seeding import SPEED, fill_with_history, home, name, player, rival, seed
+from benchmarks.stand_in.process import BotProcess, run_the_bot
+from benchmarks.stand_in.server import StandIn, stand_in
+from benchmarks.stand_in.world import Asked, Channel
+from bot.fight.state import Fight
+from rules.grid import square_name
+
+
+class Figure(NamedTuple):
+    what: str
+    measured: str
+    target: str
+    met: bool
+
+
+class Attacker:
+    """Plays one channel's fight: whoever has the turn attacks its rival."""
+
+    def __init__(self, discord: StandIn, channel: Channel, fight: Fight | None) -> None:
+        self._discord, self._channel, self._fight, self._blows = discord, channel, fight, 0
+
+    async def send(self) -> Asked:
+        turn, blow = divmod(self._blows, SPEED)
+        self._blows += 1
+        rounds, position = divmod(turn, len(self._fight.seats) if self._fight else 2)
+        options = {"target": name(rival(position + 1))}
+        if self._fight and self._fight.encounter.grid:
+            # A step with every blow, so that each needs a path and a new picture.
+            x, y = home(position + 1, self._fight.encounter.grid.width)
+            options["to"] = square_name((x, y + (rounds * SPEED + blow + 1) % 2))
+        return await self._discord.slash(self._channel, player(position + 1), "attack", **options)
+
+    async def attack(self) -> float:
+        asked = await (await self.send()).wait()
+        assert asked.succeeded, asked.text
+        return asked.took
+
+    async def attack_and_let_it_finish(self) -> float:
+        # Within a turn, the tracker is edited only for the first blow, or for a new picture.
+        has_tracker = self._blows % SPEED in (0, SPEED - 1) or (self._fight and self._fight.encounter.grid)
+        finished = self._channel.tracker_shown if has_tracker else self._channel.result_left
+        finished.clear()
+        took = await self.attack()
+        if self._fight:
+            await asyncio.wait_for(finished.wait(), 10)
+        await asyncio.sleep(0.01)
+        return took
+
+
+class Running(NamedTuple):
+    discord: StandIn
+    bot: BotProcess
+    attackers: list[Attacker]
+
+
+@asynccontextmanager
+async def running(
+    states: Sequence[Fight | None],
+    history: int = 0,
+    *,
+    main: Callable[[], int] = run_the_bot,
+    route_limits: bool = True,
+) -> AsyncIterator[Running]:
+    """With no fights, the floor runs. The database is on the project's disk, since a temporary one may be memory.
+
+    A fight that is played dozens of times a second needs Discord's `route_limits` off, as no people could play so.
+    """
+    with TemporaryDirectory(dir=Path.cwd(), prefix=".bench-") as folder:
+        async with stand_in() as discord:
+            if not route_limits:
+                discord.channel_limit = discord.webhook_limit = None
+            bot = BotProcess(discord, Path(folder), main if any(states) else floor.main)
+            channels = await seed(discord, bot.url, states)
+            await fill_with_history(bot.url, history)
+            try:
+                await bot.start(forked=False)
+                # A pause in the stand-in would be counted as the bot's.
+                gc.disable()
+                yield Running(discord, bot, [Attacker(discord, *pair) for pair in zip(channels, states, strict=True)])
+                assert "Traceback" not in bot.log, bot.log[-3000:]
+            finally:
+                gc.enable()
+                await bot.kill()
+
+
+def percentile(times: Sequence[float], percent: int) -> float:
+    return sorted(times)[len(times) * percent // 100]

@@ -1,0 +1,52 @@
+"""How a quiet server fares while another asks for the heaviest things that it may.
+
+python -m benchmarks.neighbours [WORD ...] runs only the burdens whose names have one of the words.
+"""
+
+import asyncio
+import sys
+import time
+from collections.abc import Sequence
+from itertools import cycle
+
+from benchmarks.burdens import BURDENS
+from benchmarks.measuring import Figure, percentile, running
+from benchmarks.seeding import a_fight
+from benchmarks.watching import longest_hold, run_watched
+
+A_SECOND, TABLES = 20, 100
+WITHIN, LONGEST_HOLD = 250, 100
+
+
+async def _beside(name: str) -> Figure:
+    """The attacks are sent by the clock, whether or not the last has been answered."""
+    async with running([a_fight(10)] * TABLES, main=run_watched) as run:
+        await run.attackers[0].attack()
+        burden = await BURDENS[name](run)
+        began, sent = time.monotonic(), []
+        heavy = asyncio.ensure_future(burden())
+        for n, attacker in enumerate(cycle(run.attackers)):
+            await asyncio.sleep(began + n / A_SECOND - time.monotonic())
+            if heavy.done():
+                break
+            sent.append(await attacker.send())
+        await heavy
+        lasted = time.monotonic() - began
+        times = [1000 * asked.took if (await asked.wait(30)).succeeded else float("inf") for asked in sent]
+        slow, hold = percentile(times, 99), 1000 * longest_hold(run.bot, began)
+        megabytes = run.bot.peak_megabytes()
+    measured = (
+        f"99% of {len(times)} within {slow:.0f} ms; longest hold {hold:.0f} ms; {lasted:.0f} s, {megabytes:.0f} MB"
+    )
+    return Figure(
+        f"beside {name}", measured, f"{WITHIN} ms; {LONGEST_HOLD} ms", slow <= WITHIN and hold <= LONGEST_HOLD
+    )
+
+
+async def neighbours(words: Sequence[str] = ("",)) -> list[Figure]:
+    return [await _beside(name) for name in BURDENS if any(word in name for word in words)]
+
+
+if __name__ == "__main__":
+    for figure in asyncio.run(neighbours(sys.argv[1:] or [""])):
+        print(f"{figure.what}: {figure.measured}")
