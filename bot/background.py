@@ -19,7 +19,8 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 log = logging.getLogger(__name__)
 _GIVE_WAY = 0.5
-_SLICE, _SLICE_IN_A_THREAD = 0.003, 0.05
+_FIRST_SLICE, _SLICE, _SLICE_IN_A_THREAD = 0.003, 0.0005, 0.05
+"""Most work ends within its first slice. Later ones are short, since an answer needs the loop dozens of times."""
 _THREADS = 3
 
 
@@ -40,9 +41,11 @@ def _advance(work: Iterator[None], seconds: float) -> bool:
 
 
 async def in_slices(work: Iterator[None]) -> None:
-    """Runs the work to its end, and lets other tasks have the loop every few milliseconds, where it yields."""
-    while _advance(work, _SLICE):  # noqa: ASYNC110
+    """Runs the work to its end, and lets other tasks have the loop now and then, where it yields."""
+    seconds = _FIRST_SLICE
+    while _advance(work, seconds):
         await asyncio.sleep(0)
+        seconds = _SLICE
 
 
 async def map_in_slices(convert: Callable[[Item], T], items: Iterable[Item]) -> list[T]:

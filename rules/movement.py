@@ -9,7 +9,7 @@ from rules.errors import Refusal
 from rules.events import Changed
 from rules.grid import SLACK, Allowance, Grid, Route, Terrain, square_name, walking_distances
 from rules.holding import break_if_apart, bring_together
-from rules.moves import Moves, moves_from
+from rules.moves import Moves, long_moves, short_moves
 from rules.refusals import refuse
 from rules.sheet import Sheet, Square, Weapon
 from rules.state import Action, Encounter, Fighter
@@ -84,6 +84,7 @@ def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool =
     others = [other for other in e.fighters.values() if other.id != fighter.id]
     enemies = frozenset([where_is(other) for other in others if other.side != fighter.side and other.awake])
     taken = frozenset([other.square for other in others])
+    moves_from = long_moves if max(metres) > NEARBY else short_moves
     return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square)
 
 

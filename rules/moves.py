@@ -35,8 +35,7 @@ class Moves:
         return self._nearest[metres, target]
 
 
-@lru_cache(maxsize=32)
-def moves_from(
+def _work_out(
     grid: Grid,
     start: Square,
     allowance: Allowance,
@@ -47,3 +46,8 @@ def moves_from(
     """The moves of someone who cannot walk through the `blocked` squares, nor stop on those that are `taken`."""
     found = routes(grid, start, allowance, blocked, one_square=one_square)
     return Moves(grid, start, {square: route for square, route in found.items() if square not in taken})
+
+
+short_moves = lru_cache(maxsize=64)(_work_out)
+long_moves = lru_cache(maxsize=4)(_work_out)
+"""Few of these are kept, since one may hold thousands of routes."""

@@ -135,8 +135,7 @@ def undone_steps(log: Log) -> set[int]:
 
 def events_in_force(log: Log) -> Iterator[Event]:
     """The engine's events from the steps that have not been undone."""
-    steps = list(log)
-    gone = undone_steps(steps)
-    for seq, entries in steps:
+    gone = undone_steps(log)
+    for seq, entries in log:
         if seq not in gone:
             yield from (entry for entry in entries if not isinstance(entry, Note | Rewound))

@@ -70,7 +70,7 @@ def report(view: View, log: Log) -> list[Card]:
     dealt: Counter[int] = Counter()
     unknown: set[int] = set(view.secret)
     striker = None
-    for event in view.mask(events_in_force(log)):
+    for (event,) in (view.mask([each]) for each in events_in_force(log)):
         if isinstance(event, Rolled) and event.deed and DEEDS[event.deed].contest:
             tries[event.fighter] += 1
             hits[event.fighter] += event.success

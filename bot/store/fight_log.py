@@ -1,6 +1,6 @@
 """The log of a fight: one row for each step, with its entries and, for undo, a snapshot."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -13,7 +13,7 @@ from bot.fight.state import Snapshot
 from bot.store.schema import steps
 
 _APPEND = steps.insert()
-_PAGE = 2000
+_PAGE = 1000
 
 
 class StepRow(NamedTuple):
@@ -37,16 +37,42 @@ async def append(conn: AsyncConnection, rows: Iterable[tuple[int, StepRow]]) -> 
 
 async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last: int | None = None) -> Log:
     """The entries of each step from number `first` on, as far as `last` if that is given."""
+    return await map_in_slices(_parsed, await _texts(conn, encounter_id, first, last))
+
+
+async def whole(conn: AsyncConnection, encounter_id: int, last: int | None = None) -> Log:
+    """As `entries`, for a log that may be long and is gone through in a thread."""
+    return _Unparsed(await _texts(conn, encounter_id, 0, last))
+
+
+class _Unparsed(Sequence[tuple[int, LogEntries]]):
+    """Parses each step whenever it is asked for. All of them at once would take ten times the memory of their text."""
+
+    def __init__(self, texts: list[tuple[int, str]]) -> None:
+        self._texts = texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return _Unparsed(self._texts[index]) if isinstance(index, slice) else _parsed(self._texts[index])
+
+
+def _parsed(step: tuple[int, str]) -> tuple[int, LogEntries]:
+    return step[0], codec.load_entries(step[1])
+
+
+async def _texts(conn: AsyncConnection, encounter_id: int, first: int, last: int | None) -> list[tuple[int, str]]:
     query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter_id)
     if last is not None:
         query = query.where(steps.c.seq <= last)
-    query, log = query.order_by(steps.c.seq).limit(_PAGE), []
+    query, texts = query.order_by(steps.c.seq).limit(_PAGE), list[tuple[int, str]]()
     while True:
-        rows = (await conn.execute(query.where(steps.c.seq >= first))).all()
-        log += await map_in_slices(lambda row: (row.seq, codec.load_entries(row.events)), rows)
-        if len(rows) < _PAGE:
-            return log
-        first = rows[-1].seq + 1
+        page = [(seq, events) for seq, events in await conn.execute(query.where(steps.c.seq >= first))]
+        texts += page
+        if len(page) < _PAGE:
+            return texts
+        first = page[-1][0] + 1
 
 
 async def snapshot_at(conn: AsyncConnection, encounter_id: int, seq: int) -> Snapshot:

@@ -70,7 +70,7 @@ async def _from_the_log(request: Request, encounter_id: int | None, tell: Callab
     async with request.turn_to_read():
         context = await _one_fight(request, encounter_id)
         async with request.app.db.read() as conn:
-            steps = await fight_log.entries(conn, context.record.id)
+            steps = await fight_log.whole(conn, context.record.id)
         return await asyncio.to_thread(tell, context.view, steps)
 
 

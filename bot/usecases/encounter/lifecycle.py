@@ -98,7 +98,7 @@ async def end(request: Request) -> Reply:
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
-                log = await fight_log.entries(conn, step.record.id)
+                log = await fight_log.whole(conn, step.record.id)
             step.also_post += await request.app.background.threads.run(
                 request.server, records.report_posts, step.public_view, log
             )

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from bot.background import map_in_slices
 from bot.refusals import refuse
 from bot.render import encounter_file
 from bot.render.map_picture import draw_map
@@ -53,8 +52,8 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
         raise refuse("own-target", fighter=fighter.name)
     if victim.id in view.secret:
         raise refuse("odds-are-hidden", target=victim.name)
-    legal = await context.work_out(list, attacks(view.encounter, fighter, victim))
-    found = await map_in_slices(lambda prepared: (prepared, odds_of(prepared)), legal)
+    legal, threads = attacks(view.encounter, fighter, victim), request.app.background.threads
+    found = await threads.run(request.server, lambda: [(prepared, odds_of(prepared)) for prepared in legal])
     if not found:
         raise refuse("no-odds", fighter=fighter.name, target=victim.name)
     return Reply(words.odds(fighter, victim, found))
@@ -65,5 +64,5 @@ async def export(request: Request) -> Reply:
     context = FightContext(request, await load_fight(request))
     async with request.turn_to_read():
         async with request.app.db.read() as conn:
-            steps = await fight_log.entries(conn, context.record.id, last=context.record.seq)
+            steps = await fight_log.whole(conn, context.record.id, last=context.record.seq)
         return Reply(words.exported(await asyncio.to_thread(encounter_file.export, context.view, steps)))
