@@ -1,17 +1,21 @@
-"""Runs every fault against one database, and exits non-zero on any loss."""
+"""Runs every fault against one database, and exits non-zero if any check fails."""
 
 import argparse
 import asyncio
 import sys
+import traceback
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from benchmarks.crash import faults, kills, races
+from benchmarks.crash import activity, faults, kills, races, storage
 from benchmarks.crash.hall import Hall
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.server import TOKEN, stand_in
+from benchmarks.crash.logs import LoggedProcess, check_logs
+from benchmarks.crash.reckoning import reckon
+from benchmarks.stand_in.process import run_the_bot
+from benchmarks.stand_in.server import stand_in
 
 Trial = Callable[[Hall], Awaitable[None]]
 EVERYWHERE: tuple[Trial, ...] = (
@@ -28,45 +32,75 @@ EVERYWHERE: tuple[Trial, ...] = (
     faults.deleted_channel,
     kills.terminate_in_mid_play,
 )
-ON_SQLITE: tuple[Trial, ...] = (faults.slow_commit_and_locked_file, faults.full_disk)
-ON_POSTGRESQL: tuple[Trial, ...] = (kills.two_shards,)
+ON_SQLITE: tuple[Trial, ...] = (storage.slow_commit_and_locked_file, storage.full_disk)
+PATIENCE, PATIENCE_IN_A_SHORT_RUN = 90, 40
+"""Both are longer than a tracker may lag."""
+
+
+def trials(args: argparse.Namespace) -> list[Trial]:
+    on_postgresql = partial(storage.server_outages, restart=args.restart), kills.two_shards
+    rest = () if args.short else (*EVERYWHERE, *(on_postgresql if args.postgres else ON_SQLITE))
+    return [*rest, activity.every_kind_of_move, kills.in_automatic_play]
+
+
+async def attempt(hall: Hall, trial: Trial) -> None:
+    """A trial that breaks off has failed. The run goes on with a new process, so that the other checks have a say."""
+    name = (trial.func if isinstance(trial, partial) else trial).__name__.replace("_", " ")
+    print(name, flush=True)
+    try:
+        await trial(hall)
+    except Exception:
+        hall.expect(False, f"“{name}” broke off\n{traceback.format_exc()}")
+        await hall.bot.kill()
+        await hall.bot.start()
 
 
 async def run(folder: Path, args: argparse.Namespace) -> int:
     async with stand_in() as discord:
-        bot = BotProcess(discord, folder, **({"DATABASE_URL": args.postgres} if args.postgres else {}))
-        hall = Hall(discord, bot, Random(args.seed))
+        settings = {"DATABASE_URL": args.postgres} if args.postgres else {}
+        bot = LoggedProcess(discord, folder, run_the_bot, **settings)
+        hall = Hall(discord, bot, Random(args.seed), PATIENCE_IN_A_SHORT_RUN if args.short else PATIENCE)
         try:
             await bot.start()
-            for trial in (*EVERYWHERE, *(ON_POSTGRESQL if args.postgres else ON_SQLITE)):
-                print(trial.__name__.replace("_", " "), flush=True)
-                await trial(hall)
-            hall.expect(not discord.counts["global 429"], "the bot went over Discord's global limit")
-            print(f"{args.kills} kills", flush=True)
-            await kills.kill_again_and_again(hall, args.kills)
-            await hall.reckon()
+            for trial in trials(args):
+                await attempt(hall, trial)
+            await attempt(hall, partial(kills.kill_again_and_again, kills=args.kills))
+            await reckon(hall)
             hall.expect(await bot.terminate() == 0, "the last process did not stop cleanly")
-            hall.expect(TOKEN not in bot.log and "/token-" not in bot.log, "a token reached the log")
         finally:
-            await bot.kill()
+            for process in hall.processes:
+                await process.kill()
             await hall.db.close()
             if args.log:
-                args.log.write_text(bot.log)
-    injected = {what: n for what, n in discord.counts.items() if what.startswith(("injected", "refused", "resumes"))}
-    print(
-        "\nTotals",
-        *(f"  {what}: {n:,}" for what, n in sorted((hall.totals + type(hall.totals)(injected)).items())),
-        sep="\n",
-    )
-    print(f"  losses: {len(hall.losses)}")
-    return 1 if hall.losses else 0
+                args.log.write_text("".join(process.log for process in hall.processes))
+    activity.check_activity(hall)
+    check_logs(hall.verdict, hall.processes)
+    told = "injected", "refused", "resumes", "route 429"
+    hall.totals.update({what: n for what, n in discord.counts.items() if what.startswith(told)})
+    print(f"\n{hall.verdict}")
+    return 1 if hall.verdict.failures else 0
 
 
-if __name__ == "__main__":
+def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks.crash", description=__doc__)
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1, help="it fixes the choices; the timing is the machine's")
     parser.add_argument("--postgres", metavar="URL", help="an empty database on loopback, in place of SQLite")
-    parser.add_argument("--log", type=Path, help="keep the bot's log in this file")
+    parser.add_argument(
+        "--restart",
+        metavar="COMMAND",
+        help="restarts that server and ends once it is back; it is run without a shell (default: end its sessions)",
+    )
+    parser.add_argument("--short", action="store_true", help="only play, kills and the reckoning")
+    parser.add_argument("--log", type=Path, help="keep the logs of the bot's processes in this file")
+    args = parser.parse_args()
+    if args.kills < 1:
+        parser.error("--kills must be 1 or more")
+    if args.restart and (args.short or not args.postgres):
+        parser.error("--restart is only for a full run with --postgres")
+    return args
+
+
+if __name__ == "__main__":
     with TemporaryDirectory(dir=Path.cwd(), prefix=".bench-") as scratch:
-        sys.exit(asyncio.run(run(Path(scratch), parser.parse_args())))
+        sys.exit(asyncio.run(run(Path(scratch), arguments())))

@@ -1,16 +1,13 @@
-"""Discord and the disk misbehaving."""
+"""Discord misbehaving."""
 
 import asyncio
-import resource
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 
 from aiohttp import web
 
-from benchmarks.crash.hall import WINDOW, Hall
+from benchmarks.crash.hall import Hall
 from benchmarks.crash.races import open_a_window
-from benchmarks.seeding import GM, name, player
+from benchmarks.crash.tables import MIXED, WINDOW
+from benchmarks.seeding import GM, player
 from benchmarks.stand_in.payloads import text_of
 from benchmarks.stand_in.server import error
 
@@ -24,7 +21,7 @@ async def bad_answers(hall: Hall) -> None:
     def expired(route: str) -> web.Response | None:
         return error(401, 50027) if route == "webhooks" else None
 
-    channels = await hall.set_tables(8)
+    channels = await hall.set_tables(len(MIXED), MIXED)
     for mischief in (flaky, expired):
         hall.discord.mischief = mischief
         async with hall.playing(channels, pause=0.3):
@@ -62,7 +59,8 @@ async def lost_permissions(hall: Hall) -> None:
     await hall.discord.settle()
     channel.refuses = 403, 50013
     await asyncio.sleep(WINDOW + 8)
-    hall.expect(0 < hall.discord.counts["refused 403"] <= 3, f"{hall.discord.counts['refused 403']} calls met a 403")
+    # An edit and then a post, each by the token and then by id. After those the bot must wait for an interaction.
+    hall.expect(0 < hall.discord.counts["refused 403"] <= 4, f"{hall.discord.counts['refused 403']} calls met a 403")
     channel.refuses = None
     await hall.do(channel, player(1), "done")
 
@@ -82,44 +80,3 @@ async def deleted_channel(hall: Hall) -> None:
     hall.expect(board and "●●○" in text_of(board), "a fight did not outlive its channel")
     # What was shown went with the channel, so only the log can be checked.
     hall.tables.remove(new)
-
-
-@contextmanager
-def _write_lock(hall: Hall) -> Iterator[None]:
-    assert hall.db.file
-    with closing(sqlite3.connect(hall.db.file, timeout=10)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        yield
-
-
-async def slow_commit_and_locked_file(hall: Hall) -> None:
-    """The bot waits 5 s for the file. Held for 4 s it is a slow commit, and for 7 s a failure."""
-    (channel,) = await hall.set_tables(1)
-    await hall.come_to_rest()
-    for seconds, saved in ((4, True), (7, False)):
-        with _write_lock(hall):
-            asked = await hall.discord.slash(channel, GM, "gm damage", character=name(2), damage=seconds)
-            await asyncio.sleep(seconds)
-        await hall.discord.settle()
-        hall.expect(asked.kind == 5 and asked.took < 3, f"a slow commit was answered after {asked.took:.1f} s")
-        hall.expect(
-            asked.succeeded if saved else "nothing was changed" in asked.text, f"after {seconds} s: {asked.text}"
-        )
-        hall.expect((await hall.record(channel)).fight.encounter[2].damage == 4, "a locked file left the wrong damage")
-        hall.totals["storage faults"] += 1
-
-
-async def full_disk(hall: Hall) -> None:
-    """A limit on file size stands in for it: every write fails. A deadline falls meanwhile, and has to wait."""
-    (channel,) = await hall.set_tables(1)
-    await open_a_window(hall, channel)
-    await hall.discord.settle()
-    before = await hall.record(channel)
-    limits = resource.prlimit(hall.bot.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(hall.bot.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
-    asked = await hall.do(channel, GM, "gm damage", character=name(2), damage=5)
-    await asyncio.sleep(WINDOW + 1)
-    after = await hall.record(channel)
-    resource.prlimit(hall.bot.pid, resource.RLIMIT_FSIZE, limits)
-    hall.expect("nothing was changed" in asked.text and after.state == before.state, f"on a full disk: {asked.text}")
-    hall.totals["storage faults"] += 1

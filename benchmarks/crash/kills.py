@@ -2,33 +2,78 @@
 
 import asyncio
 
-from benchmarks.crash.hall import WINDOW, Hall
+from benchmarks.crash import activity
+from benchmarks.crash.hall import Hall
+from benchmarks.crash.tables import EASY, HARD, HEROES, MIXED, PAIR, WINDOW
+from benchmarks.crash.verdict import Check
 from benchmarks.seeding import name, player
-from benchmarks.stand_in.process import BotProcess
-from bot.store import fights
+from benchmarks.stand_in.world import Channel
+from bot.store import fight_log, fights
+from rules.events import Declared
 
 TABLES = 16
+_LONGEST_WAIT_FOR_AN_ANSWER = 5
 
 
 async def kill_again_and_again(hall: Hall, kills: int) -> None:
-    async with hall.playing(await hall.set_tables(TABLES), pause=0.05):
+    # From here on it may: each process counts its own calls, and one second can hold those of several.
+    hall.expect(not hall.discord.counts["global 429"], "the bot went over Discord's global limit")
+    async with hall.playing(await hall.set_tables(TABLES, MIXED), pause=0.05) as moves:
         await hall.bot.kill()
         for n in range(1, kills + 1):
             # One life in ten ends while it is still starting.
-            if hall.chance.random() < 0.1:
+            if n % 10 == 0:
                 hall.bot.launch()
             else:
                 await hall.bot.start()
+            # On a busy machine no life would be long enough for an answer, so every other one waits for its first.
+            if n % 2:
+                await hall.plays_on(moves, 1, _LONGEST_WAIT_FOR_AN_ANSWER)
             await asyncio.sleep(hall.chance.uniform(0, 0.4))
             await hall.bot.kill()
             hall.totals["kill -9"] += 1
             if n % 100 == 0:
                 print(f"  {n} kills", flush=True)
+    activity.check_between_kills(hall, moves, kills)
     await hall.bot.start()
 
 
+def _is_automatic(record: fights.FightRecord) -> bool:
+    return record.fight.order is not None or not record.fight.decider
+
+
+async def in_automatic_play(hall: Hall) -> None:
+    """A kill in an autoplayed turn at each level, and in a standing order. They go on with nobody's help."""
+    tables = EASY, HARD, PAIR
+    channels = await hall.set_tables(len(tables), tables)
+
+    async def foes_have_acted(channel: Channel, after: int) -> bool:
+        async with hall.db.read() as conn:
+            log = await fight_log.entries(conn, (await hall.record(channel)).id, after + 1)
+        return any(isinstance(x, Declared) and x.fighter not in HEROES for _, entries in log for x in entries)
+
+    async def all_went_on() -> bool:
+        return all([await foes_have_acted(channel, record.seq) for channel, record in cut_off])
+
+    async def all_are_under_way() -> bool:
+        """With all of it shown, only the stored deadline is left for a new process to go by."""
+        records = [await hall.record(channel) for channel in channels]
+        return all(_is_automatic(record) and record.shown == record.seq for record in records)
+
+    await asyncio.gather(*(hall.do(channel, player(1), "done") for channel in channels))
+    await hall.players.group_order(channels[tables.index(PAIR)])
+    await hall.until(all_are_under_way, 2 * WINDOW)
+    await hall.bot.kill()
+    cut_off = [(channel, await hall.record(channel)) for channel in channels]
+    await hall.bot.start()
+    was_the_bots = all(_is_automatic(record) for _, record in cut_off)
+    hall.expect(was_the_bots, "the kill did not fall in automatic play", Check.AUTOPLAY)
+    if was_the_bots:
+        hall.expect(await hall.until(all_went_on), "automatic play did not go on after a kill", Check.AUTOPLAY)
+
+
 async def terminate_in_mid_play(hall: Hall) -> None:
-    channels = await hall.set_tables(TABLES)
+    channels = await hall.set_tables(TABLES, MIXED)
     for _ in range(3):
         await hall.come_to_rest()
         async with hall.playing(channels, pause=0.3):
@@ -44,13 +89,17 @@ async def terminate_in_mid_play(hall: Hall) -> None:
 
 
 async def second_process(hall: Hall) -> None:
-    rival = BotProcess(hall.discord, hall.bot.folder, **hall.bot.settings)
+    rival = hall.another_process()
     rival.launch()
     status = await rival.exit_status()
     hall.expect(
         status == 1 and rival.log.startswith("Another process") and rival.log.count("\n") == 1,
-        f"a second process: {rival.log}",
+        f"a second process was not refused in one line: {rival.log}",
     )
+    if status is None:
+        # It has taken over the gateway.
+        await asyncio.gather(rival.kill(), hall.bot.kill())
+        await hall.bot.start()
 
 
 async def two_shards(hall: Hall) -> None:
@@ -58,10 +107,7 @@ async def two_shards(hall: Hall) -> None:
     await hall.come_to_rest()
     await hall.bot.terminate()
     halves = [await hall.set_tables(40, shard=shard) for shard in (0, 1)]
-    bots = [
-        BotProcess(hall.discord, hall.bot.folder, **hall.bot.settings | {"SHARD_COUNT": "2", "SHARD_IDS": str(shard)})
-        for shard in (0, 1)
-    ]
+    bots = [hall.another_process(SHARD_COUNT="2", SHARD_IDS=str(shard)) for shard in (0, 1)]
 
     async def open_windows() -> None:
         asked = [
