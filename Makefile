@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint docs bench crash
+.PHONY: run demo test lint docs bench crash planted
 
 run: .venv/installed
 	$(BIN)/mano run --or-demo
@@ -26,6 +26,9 @@ bench: .venv/installed
 
 crash: .venv/installed
 	$(BIN)/python -m benchmarks.crash $(ARGS)
+
+planted: .venv/installed
+	$(BIN)/python -m benchmarks.crash.planted
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

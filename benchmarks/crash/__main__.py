@@ -10,11 +10,10 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from benchmarks.crash import activity, faults, kills, races, storage
+from benchmarks.crash import activity, faults, kills, plants, races, storage
 from benchmarks.crash.hall import Hall
 from benchmarks.crash.logs import LoggedProcess, check_logs
 from benchmarks.crash.reckoning import reckon
-from benchmarks.stand_in.process import run_the_bot
 from benchmarks.stand_in.server import stand_in
 
 Trial = Callable[[Hall], Awaitable[None]]
@@ -58,7 +57,7 @@ async def attempt(hall: Hall, trial: Trial) -> None:
 async def run(folder: Path, args: argparse.Namespace) -> int:
     async with stand_in() as discord:
         settings = {"DATABASE_URL": args.postgres} if args.postgres else {}
-        bot = LoggedProcess(discord, folder, run_the_bot, **settings)
+        bot = LoggedProcess(discord, folder, partial(plants.run_with, args.plant), **settings)
         hall = Hall(discord, bot, Random(args.seed), PATIENCE_IN_A_SHORT_RUN if args.short else PATIENCE)
         try:
             await bot.start()
@@ -92,6 +91,7 @@ def arguments() -> argparse.Namespace:
         help="restarts that server and ends once it is back; it is run without a shell (default: end its sessions)",
     )
     parser.add_argument("--short", action="store_true", help="only play, kills and the reckoning")
+    parser.add_argument("--plant", choices=plants.PLANTS, help="patch this fault into the bot, so that the run fails")
     parser.add_argument("--log", type=Path, help="keep the logs of the bot's processes in this file")
     args = parser.parse_args()
     if args.kills < 1:

@@ -1,0 +1,158 @@
+"""Faults to patch into the real process, to show that the run notices them. The bot knows nothing of these."""
+
+import asyncio
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from sqlalchemy import Pool, event
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from benchmarks.crash.verdict import Check
+from benchmarks.stand_in.process import run_the_bot
+from bot.delivery.live_messages import LiveMessages
+from bot.render.results import Post
+from bot.store import fights
+from bot.store.batches import Batches
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.encounter import rulings
+from bot.usecases.play import actions
+from rules.events import Wounded
+
+
+def _instead(owner: object, name: str, replacement: object) -> None:
+    patch.object(owner, name, replacement).start()
+
+
+def _change_batches(change: Callable[[Batches], None]) -> None:
+    make = Batches.__init__
+
+    def make_and_change(batches: Batches, *args: Any, **kwargs: Any) -> None:
+        make(batches, *args, **kwargs)
+        change(batches)
+
+    _instead(Batches, "__init__", make_and_change)
+
+
+def answer_before_commit() -> None:
+    """The commit comes a moment later. The channel's next step waits for it, so only a kill can tell."""
+
+    def change(batches: Batches) -> None:
+        load, commit, under_way = batches.live_in, batches.advance, dict[int, asyncio.Task[None]]()
+
+        async def commit_later(step: fights.Advance) -> None:
+            await asyncio.sleep(0.5)
+            await commit(step)
+
+        async def promise_to_commit(step: fights.Advance) -> None:
+            under_way[step.record.channel] = asyncio.create_task(commit_later(step))
+
+        async def load_once_committed(channel: int) -> fights.FightRecord | None:
+            if channel in under_way:
+                await asyncio.wait([under_way[channel]])
+            return await load(channel)
+
+        _instead(batches, "advance", promise_to_commit)
+        _instead(batches, "live_in", load_once_committed)
+
+    _change_batches(change)
+
+
+def command_crashes() -> None:
+    async def improvise(*args: object, **kwargs: object) -> Reply:
+        raise RuntimeError("planted")
+
+    _instead(actions, "improvise", improvise)
+
+
+def step_applied_twice() -> None:
+    """The repeat has no interaction id, so the database lets it in, and the state still matches the log."""
+    wound = rulings.wound
+
+    async def wound_twice(request: Request, *args: Any, **kwargs: Any) -> Reply:
+        reply = await wound(request, *args, **kwargs)
+        await wound(replace(request, id=None, publications=None), *args, **kwargs)
+        return reply
+
+    _instead(rulings, "wound", wound_twice)
+
+
+def post_never_shown() -> None:
+    post = LiveMessages.post
+
+    async def post_most(live: LiveMessages, what: Post, seq: int, *args: Any, **kwargs: Any) -> None:
+        if seq % 3:
+            await post(live, what, seq, *args, **kwargs)
+
+    _instead(LiveMessages, "post", post_most)
+
+
+def wound_not_logged() -> None:
+    advance = fights.advance
+
+    def without_wounds(change: fights.Advance) -> fights.Advance:
+        entries = tuple(entry for entry in change.step.entries if not isinstance(entry, Wounded))
+        return change._replace(step=change.step._replace(entries=entries))
+
+    async def advance_without_wounds(conn: AsyncConnection, changes: Sequence[fights.Advance]) -> None:
+        await advance(conn, list(map(without_wounds, changes)))
+
+    _instead(fights, "advance", advance_without_wounds)
+
+
+def deadlines_forgotten() -> None:
+    """A new process does not take up the stored deadlines."""
+    waiting = fights.waiting
+
+    async def only_the_unshown(conn: AsyncConnection) -> list[fights.PendingFight]:
+        return [row._replace(deadline=None) for row in await waiting(conn)]
+
+    _instead(fights, "waiting", only_the_unshown)
+
+
+def syncing_off() -> None:
+    on_sqlite = os.environ["DATABASE_URL"].startswith("sqlite")
+    statement = "PRAGMA synchronous=OFF" if on_sqlite else "SET synchronous_commit=off"
+
+    @event.listens_for(Pool, "checkout")
+    def switch_off(connection: Any, *_: object) -> None:
+        connection.run_async(lambda driver: driver.execute(statement))
+
+
+def nothing_acknowledged() -> None:
+    """It finds no fight anywhere, and so politely refuses everything."""
+
+    async def find_none(channel: int) -> None:
+        return None
+
+    _change_batches(lambda batches: _instead(batches, "live_in", find_none))
+
+
+class Plant(NamedTuple):
+    patch_in: Callable[[], None]
+    caught_by: set[Check]
+    """Each of these must fail."""
+
+
+PLANTS = {
+    plant.patch_in.__name__.replace("_", "-"): plant
+    for plant in (
+        Plant(deadlines_forgotten, {Check.AUTOPLAY, Check.STUCK}),
+        Plant(command_crashes, {Check.TRACEBACKS, Check.ERROR_IDS, Check.EVERY_MOVE}),
+        Plant(nothing_acknowledged, {Check.ENOUGH_STEPS, Check.STEPS_BETWEEN_KILLS}),
+        Plant(answer_before_commit, {Check.ANSWERS}),
+        Plant(step_applied_twice, {Check.ONCE}),
+        Plant(post_never_shown, {Check.SHOWN}),
+        Plant(wound_not_logged, {Check.STATE}),
+        Plant(syncing_off, {Check.SYNCED}),
+    )
+}
+
+
+def run_with(plant: str | None) -> int:
+    """`mano run`, in the bot's own process."""
+    if plant:
+        PLANTS[plant].patch_in()
+    return run_the_bot()
