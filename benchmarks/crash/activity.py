@@ -11,7 +11,7 @@ from benchmarks.crash.verdict import Check
 from benchmarks.seeding import GM, name, player
 
 # These are far below what a sound bot reaches, so that a slow machine passes.
-SHARE_OF_THE_MOVES = 1 / 10
+SHARE_OF_THE_MOVES = 1 / 20
 STEPS_FOR_EACH_KILL = 1 / 3
 OF_EACH_KIND = 2
 

@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from random import Random
 
 from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
 
 from benchmarks.crash.logs import LoggedProcess
 from benchmarks.crash.moves import Move, Players, was_acknowledged
@@ -18,6 +19,7 @@ from benchmarks.seeding import seed
 from benchmarks.stand_in.payloads import text_of
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
+from bot.fight.state import Fight
 from bot.store import fights
 from bot.store.database import Database
 from bot.store.schema import steps
@@ -94,7 +96,8 @@ class Hall:
             while not over:
                 await asyncio.sleep(self.chance.uniform(0, 2 * pause))
                 if self.discord.is_connected():
-                    made.append(move := await self.players.move(channel, self.kind_of[channel.id]))
+                    move = await self.players.move(channel, self.kind_of[channel.id], await self._peek(channel))
+                    made.append(move)
                     with suppress(TimeoutError):
                         await move.asked.wait(3 * pause)
 
@@ -106,6 +109,16 @@ class Hall:
             over = True
             await asyncio.gather(*tasks)
             self.moves += made
+
+    async def _peek(self, channel: Channel) -> Fight | None:
+        """Half of the time, the stored fight.
+
+        At this pace Discord's limits leave a channel far behind, and going by it alone would get little but refusals.
+        """
+        if self.chance.random() < 0.5:
+            with suppress(SQLAlchemyError, OSError):
+                return (await self.record(channel)).fight
+        return None
 
     async def until(self, holds: Callable[[], Awaitable[bool]], seconds: float | None = None) -> bool:
         """Whether it comes to hold within those seconds, or before patience runs out."""

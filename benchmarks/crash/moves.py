@@ -1,4 +1,4 @@
-"""Playing as people do: at random, and going by what the channel shows, which may be out of date."""
+"""Playing as people do: at random, and partly by what the channel shows, which may be out of date."""
 
 from itertools import count
 from random import Random
@@ -9,6 +9,7 @@ from benchmarks.seeding import GM, name, player, rival
 from benchmarks.stand_in.payloads import buttons_of, text_of
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
+from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP
 from bot.render.replies.play import TURN_ENDS_AFTER_PLANS
 
@@ -35,10 +36,16 @@ class Players:
     def __init__(self, discord: StandIn, chance: Random) -> None:
         self._discord, self._chance, self._markers = discord, chance, count(1)
 
-    async def move(self, channel: Channel, table: Table) -> Move:
+    async def move(self, channel: Channel, table: Table, fight: Fight | None) -> Move:
+        """Given the stored `fight`, the players know whose turn it is and whether a window is open."""
         send, luck = self._discord.slash, self._chance.random()
         board, window = channel.newest_with("Formation"), channel.newest_with("Strike")
+        last = channel.public[-1:]
+        # A kill can leave an old window behind for good. People seldom scroll up to press one.
+        if (window not in last or (fight and not fight.window)) and self._chance.random() < 0.9:
+            window = None
         holder = next((n for n in table.order if board and f"{name(n)}'s turn" in text_of(board)), table.order[0])
+        holder = (fight and fight.encounter.turn) or holder
         if luck < 0.04:
             return Move("undo", await send(channel, GM, "gm undo"))
         if luck < 0.12:
@@ -46,14 +53,14 @@ class Players:
             amount = self._chance.randint(1, 3)
             return Move(kind, await send(channel, GM, f"gm {kind}", character=name(holder), damage=amount))
         # An undo stops autoplay.
-        if any("Resume" in buttons_of(shown) for shown in (board, *channel.public[-1:]) if shown) and luck < 0.9:
+        if any("Resume" in buttons_of(shown) for shown in (board, *last) if shown) and luck < 0.9:
             return Move("resume", await send(channel, GM, "gm resume"))
         if window and luck < 0.75:
             attacked = rival(holder) if holder in HEROES or table.has_a_player(holder) else self._chance.choice(HEROES)
             who = player(attacked) if table.has_a_player(attacked) else GM
             kind = self._chance.choice(("strike", "pass"))
             return Move(kind, await self._discord.click(channel, who, window, kind.capitalize()))
-        if window and luck < 0.9:
+        if (window or (fight and fight.window)) and luck < 0.9:
             return Move("resolve", await send(channel, GM, "gm resolve"))
         if table.grouped and holder not in HEROES:
             return await self.group_order(channel)
