@@ -15,3 +15,19 @@ async def test_when_the_budget_is_spent_windows_go_first_and_deletes_last():
     assert not limiter.has_room
     await asyncio.gather(*map(call, reversed(Urgency)))
     assert set(order[2:4]) == {Urgency.WINDOW_OR_PING, Urgency.RESULT} and len(order) == 6
+
+
+async def test_a_server_whose_calls_hang_takes_only_a_few_places():
+    limiter, answered, under_way = RateLimiter(), asyncio.Event(), []
+
+    async def call(server):
+        async with limiter.spend(Urgency.RESULT, server):
+            under_way.append(server)
+            await answered.wait()
+
+    calls = asyncio.gather(*map(call, [1] * 100 + [2]))
+    await asyncio.sleep(0)
+    assert under_way == [1, 1, 1, 1, 2] and limiter.has_room
+    calls.cancel()
+    await asyncio.wait([calls])
+    assert isinstance(calls.exception(), asyncio.CancelledError)

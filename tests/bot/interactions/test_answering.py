@@ -1,4 +1,5 @@
 import discord
+import pytest
 
 
 async def test_missing_permissions_are_named_before_anything_starts(t):
@@ -23,5 +24,19 @@ async def test_a_failing_database_tells_the_truth_with_an_id_that_is_in_the_log(
 
 async def test_a_file_that_is_too_large_for_discord_is_explained(t):
     await t.fight()
-    t.env.inject_error("POST", "/interactions/*", status=413, code=40005, times=1)
+    t.env.inject_error("PATCH", "/webhooks/*", status=413, code=40005, times=1)
     assert "too large" in await t.do("GM", "encounter log")
+
+
+@pytest.mark.parametrize(
+    "command", ["encounter log", "encounter export", "campaign export", "character export", "map show"]
+)
+async def test_no_file_is_uploaded_inside_the_first_response(t, command):
+    await t.fight()
+    await t.do("GM", "map create", width=6, height=6)
+    await t.do("GM", "campaign gm", add=t["Ash"])
+    since = len(t.env.http_requests)
+    answer = await t.do("Ash", command)
+    first = next(request for request in t.env.http_requests[since:] if request.path.startswith("/interactions/"))
+    assert first.json["type"] == discord.InteractionResponseType.deferred_channel_message.value
+    assert answer.private and await answer.file()

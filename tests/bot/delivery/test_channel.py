@@ -1,0 +1,75 @@
+"""Channels where Discord refuses the bot's own posts, and messages that it is slow to edit."""
+
+import discord
+import pytest
+
+from tests.situations import a_thread
+from tests.table import HIT, words
+
+
+async def in_a_private_thread_without_the_bot(t, **options):
+    t.channel = await a_thread(t, discord.ChannelType.private_thread)
+    for who in ("GM", "Ash", "Bo"):
+        t.env.backend.add_thread_member(t.channel.id, t[who].id)
+    t.env.backend.remove_thread_member(t.channel.id, t.env.bot.user.id)
+    for method in ("POST", "PATCH", "DELETE"):
+        t.env.inject_error(method, f"/channels/{t.channel.id}/*", status=403, code=50001, times=None)
+    await t.fight(**options)
+
+
+def refused_calls(t):
+    return sum(request.path.startswith(f"/channels/{t.channel.id}/") for request in t.env.http_requests)
+
+
+async def test_play_by_buttons_goes_on_in_a_thread_that_the_bot_is_not_in_and_someone_is_told_what_to_do(t):
+    await in_a_private_thread_without_the_bot(t)
+    for attacker, defender in (("Ash", "Bo"), ("Bo", "Ash")):
+        await t.tap(attacker, "⚔️")
+        t.load(HIT)
+        await t.click(defender, "Pass")
+        assert f"{attacker} hits" in words(t.last)
+        await t.click(attacker, "End turn")
+    assert "Round 2" in words(t.tracker) and not t.public_with("Strike")
+    told = "\n".join(map(t.shown, t.people))
+    assert "add it by mentioning it" in told and "add it by mentioning it" not in t.shown()
+    assert refused_calls(t) <= 2
+
+
+async def test_there_a_window_that_runs_out_is_resolved_through_the_last_press(t):
+    await in_a_private_thread_without_the_bot(t)
+    await t.tap("Ash", "⚔️")
+    t.load(HIT)
+    await t.wait(70)
+    assert "Ash hits" in words(t.last) and "[End turn]" in words(t.last)
+
+
+async def test_there_a_result_that_came_after_the_last_token_is_shown_by_any_command(t):
+    await in_a_private_thread_without_the_bot(t, window="20m")
+    await t.do("Ash", "attack", target="Bo")
+    t.load(HIT)
+    await t.wait(3600)
+    assert "Ash hits" not in t.shown()
+    await t.do("Ash", "character show")
+    assert t.shown().count("Ash hits") == 1 and "[End turn]" in words(t.last)
+
+
+async def test_by_post_an_old_window_loses_its_buttons(t):
+    await t.fight(window="12h")
+    await t.do("Ash", "attack", target="Bo")
+    await t.wait(2 * 3600)
+    t.load(HIT)
+    await t.do("Bo", "pass")
+    assert not t.public_with("Strike") and t.shown().count("Ash hits") == 1
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 30046), (429, 30046)])
+async def test_the_limit_on_editing_old_messages_holds_up_nothing(t, status, code):
+    await t.fight(window="12h")
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("Ash", "attack", target="Bo")
+    await t.wait(2 * 3600)
+    t.env.inject_error("PATCH", "/channels/*", status=status, code=code, times=None)
+    t.load(HIT)
+    await t.do("Ash", "attack", target="Bo")
+    await t.wait(60)
+    assert t.shown().count("Ash hits") == 1 and "💥2 of 12" in words(t.tracker) and "[End turn]" in words(t.last)
