@@ -9,7 +9,7 @@ from bot.store.backup import back_up, prepare, restore
 from bot.store.urls import parse_url
 from tests.databases import contents
 from tests.released import FIXTURES
-from tests.table import HIT
+from tests.table import HIT, words
 
 
 async def test_a_backup_taken_in_mid_play_restores_to_a_fight_that_goes_on(t, tmp_path, monkeypatch):
@@ -37,11 +37,16 @@ async def test_sqlite_moves_to_postgresql_and_back_with_every_row_and_counter(po
     await restore(parse_url(postgres_url), original, replace=False)
     await prepare(parse_url(f"sqlite:///{original}"))
     await back_up(parse_url(postgres_url), tmp_path / "back.db")
+    await restore(parse_url(f"sqlite:///{tmp_path}/stayed.db"), original, replace=False)
     assert (
-        await contents(f"sqlite:///{original}")
+        await contents(f"sqlite:///{tmp_path}/stayed.db")
         == await contents(postgres_url)
         == await contents(f"sqlite:///{tmp_path}/back.db")
     )
+    before, after = await contents(f"sqlite:///{original}"), await contents(postgres_url)
+    # A restore notes in each live fight that it has to be shown again.
+    assert {table for table in before if before[table] != after[table]} == {"encounters"}
+    assert [row.state for row in before["encounters"]] == [row.state for row in after["encounters"]]
     with closing(sqlite3.connect(tmp_path / "back.db")) as file:
         assert file.execute("SELECT seq FROM sqlite_sequence WHERE name = 'encounters'").fetchall() == [(77,)]
 
@@ -55,3 +60,45 @@ async def test_a_damaged_backup_restores_nothing(filled, tmp_path, data):
     with pytest.raises(HostError):
         await restore(filled, tmp_path / "bad.db", replace=True)
     assert await contents(filled) == before
+
+
+@pytest.mark.parametrize("damaged_at", [0, 8192])
+async def test_a_damaged_database_is_set_aside_for_a_restore_but_only_on_request(tmp_path, damaged_at):
+    url = parse_url(f"sqlite:///{tmp_path}/mano.db")
+    await restore(url, FIXTURES / "mid-window.db", replace=False)
+    before = await contents(url)
+    with (tmp_path / "mano.db").open("r+b") as file:
+        file.seek(damaged_at)
+        file.write(b"\xff" * 8192)
+    damaged = (tmp_path / "mano.db").read_bytes()
+    with pytest.raises(HostError, match=r"is damaged.*--replace"):
+        await restore(url, FIXTURES / "mid-window.db", replace=False)
+    assert (tmp_path / "mano.db").read_bytes() == damaged
+    kept = await restore(url, FIXTURES / "mid-window.db", replace=True)
+    assert kept.read_bytes() == damaged and await contents(url) == before
+
+
+async def test_an_empty_database_is_not_backed_up(database_url, tmp_path):
+    (tmp_path / "mano.db").touch()
+    with pytest.raises(HostError, match="is empty"):
+        await back_up(parse_url(database_url), tmp_path / "copy.db")
+    assert not (tmp_path / "copy.db").exists()
+
+
+@pytest.mark.parametrize("in_a_window", [False, True])
+async def test_after_a_restore_only_the_restored_moment_has_controls(t, tmp_path, monkeypatch, in_a_window):
+    monkeypatch.chdir(tmp_path)
+    await t.fight()
+    await back_up(parse_url(t.url), tmp_path / "copy.db")
+    await t.do("Ash", "done")
+    await t.do("Bo", "attack", target="Ash")
+    if not in_a_window:
+        await t.click("Ash", "Pass")
+    await t.env.bot.close()
+    await restore(parse_url(t.url), tmp_path / "copy.db", replace=True)
+    for _ in range(2):
+        await t.restart()
+        assert t.shown().count("The host has restored a backup") == 1 and "Ash's turn" in words(t.tracker)
+        assert t.public_with("End turn") == [t.last] and not t.public_with("Strike")
+    await t.click("Ash", "End turn")
+    assert "Bo's turn" in words(t.tracker)
