@@ -1,5 +1,9 @@
+import gzip
+
 import pytest
 
+from benchmarks.campaigns import first_format, ordinary_fights
+from benchmarks.seeding import player
 from tests.situations import a_campaign_in_mid_window
 from tests.table import HIT, Answer, sheet, words
 
@@ -122,3 +126,13 @@ async def test_a_gm_who_deletes_their_data_does_not_erase_a_players_sheet_that_t
     await t.do("GM", "campaign gm", add=t["Eve"])
     await forget(t, "GM")
     assert "Mithril" in await t.do("Eve", "gm audit")
+
+
+async def test_an_id_is_taken_out_of_more_fights_and_steps_than_one_transaction_writes(t):
+    await t.do("GM", "campaign create", name="Saga")
+    text = gzip.decompress(first_format(ordinary_fights(60))).decode()
+    assert text.count(str(player(2))) > 300
+    await t.confirm("GM", "campaign import", file=("saga.json", text.replace(str(player(2)), str(t["Bo"].id)).encode()))
+    await forget(t, "Bo")
+    kept = await all_that_is_kept(t)
+    assert str(t["Bo"].id) not in kept and kept.count(str(player(3))) == text.count(str(player(3)))

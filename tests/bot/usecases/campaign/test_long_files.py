@@ -1,0 +1,117 @@
+"""Campaigns that are too long for one file, or for one transaction."""
+
+import gzip
+import json
+import random
+from base64 import b64encode
+
+import pytest
+from sqlalchemy import select
+
+from benchmarks.campaigns import empty_fights, first_format, ordinary_fights
+from bot.store import audit, bulk, limbo
+from bot.store.schema import campaigns
+from tests.databases import contents
+from tests.situations import a_campaign_in_mid_window
+from tests.table import HIT
+
+PLAYED = ("campaigns", "characters", "encounters", "steps", "audit")
+
+
+async def lengthen(t, fights, noisy_lines=0):
+    """The lines are random, so that few of them fill a packed file."""
+    chance = random.Random(1)
+    lines = [audit.Line(1, None, b64encode(chance.randbytes(2100)).decode()) for _ in range(noisy_lines)]
+    async with t.env.bot.app.db.write() as conn:
+        campaign = await conn.scalar(select(campaigns.c.id).filter_by(name="Saga"))
+        await bulk.write(conn, campaign, bulk.Batch(fights=fights, lines=lines))
+
+
+async def export(t):
+    answer = await t.do("GM", "campaign export")
+    return [(file.filename, await file.read()) for message in answer.messages for file in message.attachments]
+
+
+async def two_parts(t):
+    await a_campaign_in_mid_window(t)
+    await lengthen(t, ordinary_fights(3), noisy_lines=4000)
+    first, second = await export(t)
+    return first, second
+
+
+def lines_of(parts, key):
+    found = (json.loads(line) for _, data in parts for line in gzip.decompress(data).splitlines())
+    return [line[key] for line in found if key in line]
+
+
+async def rows(t):
+    return {table: len(found) for table, found in (await contents(t.url)).items() if table in PLAYED}
+
+
+async def test_a_long_campaign_comes_back_whole_from_parts_sent_in_any_order(t):
+    first, second = parts = await two_parts(t)
+    assert (first[0], second[0]) == ("saga-1-of-2.jsonl.gz", "saga-2-of-2.jsonl.gz")
+    assert max(len(data) for _, data in parts) <= 8 * 2**20
+    t.channel = t.guild.create_text_channel("elsewhere")
+    for _ in range(2):
+        assert "give /campaign import part 1" in await t.do("GM", "campaign import", file=second, name="Copy")
+    assert "Copy" not in await t.do("GM", "campaign list")
+    assert "Copy: 3 characters and 5 fights" in await t.do("GM", "campaign import", file=first)
+    again = await export(t)
+    assert lines_of(again, "step") == lines_of(parts, "step")
+    assert lines_of(again, "line")[:-1] == lines_of(parts, "line")
+    await t.do("GM", "encounter resume")
+    t.load(HIT)
+    await t.click("Bo", "Pass")
+    assert await t.of("Bo", "damage") == 5
+
+
+async def test_a_part_that_is_cut_short_imports_nothing_and_only_it_has_to_be_sent_again(t):
+    first, second = await two_parts(t)
+    before = await rows(t)
+    await t.do("GM", "campaign import", file=first, name="Copy")
+    assert "part 2 is cut short" in await t.do("GM", "campaign import", file=(second[0], second[1][:-9]))
+    assert await rows(t) == before
+    assert "Imported Copy" in await t.do("GM", "campaign import", file=second)
+
+
+async def test_parts_are_not_mixed_with_those_of_another_export_or_person_and_wait_only_an_hour(t):
+    first, second = await two_parts(t)
+    await t.do("GM", "campaign import", file=first, name="Copy")
+    assert "part 2 of 2. Nothing is imported" in await t.do("Ash", "campaign import", file=second)
+    await t.wait(3601)
+    assert "part 2 of 2. Nothing is imported" in await t.do("GM", "campaign import", file=second)
+    assert "part 1 of 2. Nothing is imported" in await t.do("GM", "campaign import", file=(await export(t))[0])
+
+
+async def test_a_packed_file_of_the_first_format_is_imported_in_many_batches(t):
+    assert "700 fights" in await t.do("GM", "campaign import", file=("saga.json.gz", first_format(empty_fights(700))))
+    assert len(json.loads((await export(t))[0][1])["encounters"]) == 700
+
+
+async def test_damage_late_in_a_file_leaves_the_campaign_that_it_was_to_replace(t):
+    await a_campaign_in_mid_window(t)
+    await t.confirm("GM", "encounter end")
+    before = await rows(t)
+    head, _, tail = gzip.decompress(first_format(ordinary_fights(20))).rpartition(b'"deed":"quick"')
+    answer = await t.confirm("GM", "campaign import", file=("saga.json", head + b'"deed":"fireball"' + tail))
+    assert "damaged" in answer and await rows(t) == before and "Ash" in await t.do("GM", "character list")
+
+
+async def test_deleting_a_long_campaign_leaves_none_of_its_rows(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await lengthen(t, ordinary_fights(12) + empty_fights(120), noisy_lines=400)
+    assert "is deleted" in await t.confirm("GM", "campaign delete")
+    left = await contents(t.url)
+    assert not left["encounters"] and not left["steps"] and not left["audit"]
+    assert [server.id for server in left["servers"]] == [t.guild.id]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_what_a_killed_process_left_half_deleted_stays_out_of_sight_and_is_swept(t, restart):
+    await a_campaign_in_mid_window(t)
+    async with t.env.bot.app.db.write() as conn:
+        await limbo.throw_out(conn, campaigns.c.name == "Saga")
+    assert "Saga" not in await t.do("GM", "campaign list") and await t.export() is None
+    await (t.restart() if restart else t.wait(3601))
+    assert not (await contents(t.url))["steps"]
