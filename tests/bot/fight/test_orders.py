@@ -1,5 +1,6 @@
 import pytest
 
+from bot.fight.play_on import ENTRIES_IN_A_STEP
 from rules import Weapon
 from rules import commands as c
 from rules.events import Declared
@@ -115,3 +116,31 @@ def test_an_archer_under_orders_draws_and_shoots_instead_of_walking_in_to_punch(
     s = pack(wolves=[sheet("Wolf 1", BOW)], rows=["." * 8] * 2, squares={"Ash": "A1", "Wolf 1": "E1", "Bo": "H2"})
     s.order(["Wolf 1"], "quick", "Ash")
     assert [deed for _, deed in declared(s)] == ["draw-and-shoot", "draw-bow"] and s["Wolf 1"].square == (4, 0)
+
+
+def a_long_order():
+    wolves = [sheet(f"Wolf {n}", speed=12) for n in range(1, 21)]
+    s = Sitting(wolves, [sheet("Bo", speed=1)])
+    s.set_seat(*s.ids, mode="pass")
+    s.order([wolf.name for wolf in wolves], "quick", "Bo")
+    return s
+
+
+def test_a_long_order_goes_on_in_further_steps_that_are_due_at_once():
+    s = a_long_order()
+    first = s.seq
+    while s.fight.order:
+        assert s.fight.deadline == s.now
+        s.wait()
+    steps = [entries for _, entries in s.log[first - 1 :]]
+    assert len(steps) > 1 and max(map(len, steps)) < 1.1 * ENTRIES_IN_A_STEP
+    assert sum(isinstance(entry, Declared) for entries in steps for entry in entries) == 20 * 12 and s.turn == "Bo"
+
+
+def test_undo_stops_a_long_order_between_two_of_its_steps():
+    s = a_long_order()
+    s.wait()
+    exchanges = s.e.exchanges
+    s.rewind("undo")
+    s.wait()
+    assert s.fight.order is None and s.e.exchanges < exchanges and not s.entries

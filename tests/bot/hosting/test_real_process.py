@@ -6,6 +6,7 @@ import re
 import aiohttp
 import pytest
 
+from benchmarks.long_campaign import outcome
 from benchmarks.seeding import GM, a_fight, name, seed
 from benchmarks.stand_in import payloads
 from benchmarks.stand_in.process import BotProcess
@@ -108,3 +109,17 @@ async def test_the_log_warns_of_unsynced_commits_and_of_what_the_address_asks_in
         assert await bot.terminate() == 0
     assert re.search(r"WARNING .*commits are NOT synced.*synchronous_commit=on", bot.log)
     assert bot.log.count("channel_binding") == 1 and "Traceback" not in bot.log
+
+
+async def test_a_long_simulation_keeps_only_its_own_server_from_starting_another(tmp_path):
+    async with stand_in() as discord:
+        bot = BotProcess(discord, tmp_path)
+        (busy,), (quiet,) = [await seed(discord, bot.url, [a_fight(2)]) for _ in range(2)]
+        await bot.start()
+        try:
+            await (await discord.slash(busy, GM, "encounter simulate", seconds=60)).wait()
+            refused = await (await discord.slash(busy, GM, "encounter simulate")).wait()
+            assert re.fullmatch(r"This server has a simulation running\. Try again in \d+ s\.", refused.text)
+            assert "Plain play" in (await outcome(await discord.slash(quiet, GM, "encounter simulate", fights=1))).text
+        finally:
+            await bot.kill()
