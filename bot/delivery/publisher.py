@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import deque
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
@@ -45,7 +44,8 @@ class Publisher:
         self._lagging, self.sighting = lagging, sighting
         self._encounter_id, self._posted = record.id, record.shown
         self.live = LiveMessages(record.id, record.board, channel, background, sighting)
-        self._publications: deque[Publication] = deque()
+        self._publications: list[Publication] = []
+        """Not a deque, whose 700 bytes count when there are thousands of publishers."""
         self._to_refresh: View | None = None
         """The newest state that the window and the tracker have yet to be made to match."""
         self._tracker_can_wait = False
@@ -80,7 +80,7 @@ class Publisher:
             while self._publications or self._to_refresh:
                 while self._publications:
                     await self._show(self._publications[0])
-                    self._to_refresh = self._publications.popleft().view
+                    self._to_refresh = self._publications.pop(0).view
                 await self._refresh()
             self._retry_in = _FIRST_RETRY
         except (*DISCORD_ERRORS, SQLAlchemyError) as error:
