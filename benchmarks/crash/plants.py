@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Sequence
+import sqlite3
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -90,16 +91,13 @@ def post_never_shown() -> None:
 
 
 def wound_not_logged() -> None:
-    advance = fights.advance
+    advancing = fights.advancing
 
     def without_wounds(change: fights.Advance) -> fights.Advance:
         entries = tuple(entry for entry in change.step.entries if not isinstance(entry, Wounded))
         return change._replace(step=change.step._replace(entries=entries))
 
-    async def advance_without_wounds(conn: AsyncConnection, changes: Sequence[fights.Advance]) -> None:
-        await advance(conn, list(map(without_wounds, changes)))
-
-    _instead(fights, "advance", advance_without_wounds)
+    _instead(fights, "advancing", lambda changes: advancing(list(map(without_wounds, changes))))
 
 
 def deadlines_forgotten() -> None:
@@ -118,7 +116,10 @@ def syncing_off() -> None:
 
     @event.listens_for(Pool, "checkout")
     def switch_off(connection: Any, *_: object) -> None:
-        connection.run_async(lambda driver: driver.execute(statement))
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute(statement)
+        else:
+            connection.run_async(lambda driver: driver.execute(statement))
 
 
 def nothing_acknowledged() -> None:

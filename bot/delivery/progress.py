@@ -52,9 +52,8 @@ class Progress:
         batch: dict[int, tuple[int, str]] = {}
         try:
             while self._unsaved:
-                async with self._db.write() as conn:
-                    batch, self._unsaved = self._unsaved, {}
-                    await fights.mark_shown(conn, batch)
+                batch, self._unsaved = self._unsaved, {}
+                await self._db.commit(fights.marking_shown(batch))
                 batch = {}
                 if self._is_crowded() and not self._background.closing:
                     await asyncio.sleep(_BETWEEN_SAVES_IN_A_CROWD)

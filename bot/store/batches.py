@@ -65,14 +65,12 @@ class Batches:
         self.advance = Batcher(background, self._commit)
 
     async def _load(self, channels: list[int]) -> list[fights.FightRecord | Exception | None]:
-        async with self._db.read() as conn:
-            found = await fights.live_in_any(conn, channels)
+        found = await fights.live_in_any(self._db, channels)
         return [found.get(channel) for channel in channels]
 
     async def _commit(self, changes: list[fights.Advance]) -> list[Exception | None]:
         try:
-            async with self._db.write() as conn:
-                await fights.advance(conn, changes)
+            await self._db.commit(*fights.advancing(changes))
         except IntegrityError as error:
             if len(changes) == 1:
                 return [error]

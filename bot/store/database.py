@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from sqlalchemy import URL, NullPool
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.engines import make_engine
+from bot.store.engines import make_blocking_engine, make_engine
 from bot.store.timeouts import USUAL, Timeouts
+from bot.store.trips import Courier, Rows, Statement, execute
 from bot.store.urls import parse_url, sqlite_file
 
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -18,17 +19,29 @@ _PATIENCE_WITH_A_LOCKED_FILE = 5
 _IDLE_IN_A_SNAPSHOT = 900
 
 
+def _sqlite(begin: str | None = None) -> dict[str, Any]:
+    return {
+        "pragmas": ("journal_mode=WAL", *PRAGMAS),
+        # Every use ends its own transaction, and doing so again costs a trip to the connection's thread.
+        "pool_reset_on_return": None,
+        "connect_args": {"timeout": _PATIENCE_WITH_A_LOCKED_FILE, "isolation_level": begin},
+    }
+
+
 class Database:
     """Pools of connections for reading and for writing."""
 
     def __init__(self, url: str | URL, timeouts: Timeouts = USUAL) -> None:
         self.url = parse_url(url)
         self.file = sqlite_file(self.url)
+        self._fetcher = self._committer = None
         if self.file:
             # SQLite has one writer at a time anyway; queueing here is fairer and quicker than its own retries.
-            self._writer = self._sqlite("IMMEDIATE", pool_size=1, max_overflow=0)
-            self._reader = self._sqlite(None, pool_size=_READERS, max_overflow=0, pool_use_lifo=True)
-            self._unpooled = self._sqlite(None, poolclass=NullPool)
+            self._writer = make_engine(self.url, **_sqlite("IMMEDIATE"), pool_size=1, max_overflow=0)
+            self._reader = make_engine(self.url, **_sqlite(), pool_size=_READERS, max_overflow=0, pool_use_lifo=True)
+            self._unpooled = make_engine(self.url, **_sqlite(), poolclass=NullPool)
+            self._fetcher = Courier(make_blocking_engine(self.url, **_sqlite()))
+            self._committer = Courier(make_blocking_engine(self.url, **_sqlite("IMMEDIATE")))
         else:
             self._writer = make_engine(self.url, timeouts, pool_size=10, max_overflow=0)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
@@ -37,16 +50,6 @@ class Database:
             self._unpooled = make_engine(self.url, patient, poolclass=NullPool, isolation_level="REPEATABLE READ")
         self._turn = asyncio.Semaphore(1 if self.file else 8)
         self._snapshots = asyncio.Semaphore(_SNAPSHOTS)
-
-    def _sqlite(self, begin: str | None, **pooling: Any) -> AsyncEngine:
-        return make_engine(
-            self.url,
-            pragmas=("journal_mode=WAL", *PRAGMAS),
-            # Every use ends its own transaction, and doing so again costs a trip to the connection's thread.
-            pool_reset_on_return=None,
-            connect_args={"timeout": _PATIENCE_WITH_A_LOCKED_FILE, "isolation_level": begin},
-            **pooling,
-        )
 
     def read(self) -> AsyncConnection:
         """A connection on which each statement sees the newest commit."""
@@ -57,6 +60,22 @@ class Database:
         """One transaction, durable once the block ends."""
         async with self._turn, self._writer.begin() as conn:
             yield conn
+
+    async def fetch(self, query: Statement) -> Rows:
+        """As `read` with one query, but quicker. These wait for each other, so each must use an index."""
+        if self._fetcher:
+            return await self._fetcher.run([query])
+        async with self.read() as conn:
+            return (await conn.execute(*query)).all()
+
+    async def commit(self, *statements: Statement) -> None:
+        """As `write` with these statements, but quicker."""
+        if self._committer:
+            async with self._turn:
+                await self._committer.run(statements)
+        else:
+            async with self.write() as conn:
+                await execute(conn, statements)
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:
@@ -73,3 +92,5 @@ class Database:
         """Closes every connection."""
         for engine in (self._reader, self._writer, self._unpooled):
             await engine.dispose()
+        for courier in filter(None, (self._fetcher, self._committer)):
+            await courier.close()

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import URL, event
+from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import HostError
@@ -28,19 +28,28 @@ def make_engine(url: URL, timeouts: Timeouts = UNHURRIED, pragmas: Sequence[str]
 
         return postgres_engine(url, timeouts, **options)
     engine = create_async_engine(url, hide_parameters=True, **options)
+    _set_up_sqlite(engine.sync_engine, pragmas)
+    return engine
 
-    @event.listens_for(engine.sync_engine, "do_connect")
+
+def make_blocking_engine(url: URL, pragmas: Sequence[str], **options: Any) -> Engine:
+    """As `make_engine`, for SQLite in a thread."""
+    engine = create_engine(url.set(drivername="sqlite"), hide_parameters=True, **options)
+    _set_up_sqlite(engine, pragmas)
+    return engine
+
+
+def _set_up_sqlite(engine: Engine, pragmas: Sequence[str]) -> None:
+    @event.listens_for(engine, "do_connect")
     def refuse_an_old_library(*_: object) -> None:
         check_sqlite_version()
 
-    @event.listens_for(engine.sync_engine, "connect")
+    @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         cursor = connection.cursor()
         for pragma in (*_FLUSH_THE_DRIVE, *pragmas):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
-
-    return engine
 
 
 def check_sqlite_version() -> None:

@@ -11,6 +11,7 @@ from bot.fight import codec
 from bot.fight.entries import Log, LogEntries
 from bot.fight.state import Snapshot
 from bot.store.schema import steps
+from bot.store.trips import Statement
 
 _APPEND = steps.insert()
 _PAGE = 1000
@@ -29,10 +30,9 @@ class StepRow(NamedTuple):
     """The stored text of the fight that the snapshot was taken of, if it is at hand. It makes storing quicker."""
 
 
-async def append(conn: AsyncConnection, rows: Iterable[tuple[int, StepRow]]) -> None:
+def appending(rows: Iterable[tuple[int, StepRow]]) -> Statement:
     """Adds rows, given as pairs of fight id and row. A number that the fight's log already has makes it fail."""
-    if columns := [_columns(encounter_id, row) for encounter_id, row in rows]:
-        await conn.execute(_APPEND, columns)
+    return Statement(_APPEND, [_columns(encounter_id, row) for encounter_id, row in rows])
 
 
 async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last: int | None = None) -> Log:

@@ -1,6 +1,6 @@
 """Fights: the current state of each, and committing its next step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,8 +14,10 @@ from bot.fight.visible import View, visible
 from bot.store import campaigns as campaign_store
 from bot.store import fight_log
 from bot.store.campaigns import Campaign
+from bot.store.database import Database
 from bot.store.fight_log import StepRow
 from bot.store.schema import IS_FRIENDLY, campaigns, characters, encounters, steps
+from bot.store.trips import Statement
 
 
 @dataclass(frozen=True)
@@ -100,9 +102,9 @@ async def live_in(conn: AsyncConnection, channel: int) -> FightRecord | None:
     return await _first(conn, _LIVE, channel=channel)
 
 
-async def live_in_any(conn: AsyncConnection, channels: list[int]) -> dict[int, FightRecord]:
+async def live_in_any(db: Database, channels: list[int]) -> dict[int, FightRecord]:
     """The fights that are going on in these channels, by channel."""
-    records = await map_in_slices(_from_row, await conn.execute(_LIVE_IN_ANY, {"channels": channels}))
+    records = await map_in_slices(_from_row, await db.fetch(Statement(_LIVE_IN_ANY, {"channels": channels})))
     return {record.channel: record for record in records}
 
 
@@ -189,7 +191,7 @@ async def create(conn: AsyncConnection, record: FightRecord) -> int:
     return id
 
 
-async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
+def advancing(changes: Sequence[Advance]) -> Iterator[Statement]:
     """Stores each fight's next step. If another writer got there first, the step's number is taken, and this fails."""
     states = [
         {
@@ -200,21 +202,21 @@ async def advance(conn: AsyncConnection, changes: Sequence[Advance]) -> None:
         }
         for record, fight, step in changes
     ]
-    await conn.execute(_THIS, states)
-    await fight_log.append(conn, ((record.id, step) for record, _, step in changes))
+    yield Statement(_THIS, states)
+    yield fight_log.appending((record.id, step) for record, _, step in changes)
     for record, fight, step in changes:
         if fight.ended:
-            await conn.execute(_THIS, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
+            yield Statement(_THIS, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
         if not record.live:
-            await conn.execute(_THIS, {"encounter": record.id, "shown": step.seq})
+            yield Statement(_THIS, {"encounter": record.id, "shown": step.seq})
         if fight.pruned != record.fight.pruned:
             old = steps.c.encounter_id == record.id, steps.c.seq >= record.fight.pruned, steps.c.seq < fight.pruned
-            await conn.execute(steps.update().where(*old).values(snapshot=None))
+            yield Statement(steps.update().where(*old).values(snapshot=None))
 
 
-async def mark_shown(conn: AsyncConnection, marks: dict[int, tuple[int, str]]) -> None:
+def marking_shown(marks: dict[int, tuple[int, str]]) -> Statement:
     """Stores for each fight how far it has been shown, and in which messages."""
-    await conn.execute(_THIS, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
+    return Statement(_THIS, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
 
 
 async def set_aside(conn: AsyncConnection, channel: int) -> None:
@@ -252,7 +254,7 @@ async def live_naming(conn: AsyncConnection, user: int, server: int | None, limi
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
     """Stores a change that nobody is shown. Its empty step makes one that was loaded before it fail."""
-    await fight_log.append(conn, [(record.id, StepRow(record.seq + 1, now, None, None, (), None))])
+    await conn.execute(*fight_log.appending([(record.id, StepRow(record.seq + 1, now, None, None, (), None))]))
     state = codec.dump_fight(fight, replacing=record.state)
     await conn.execute(
         _THIS, {"encounter": record.id, "seq": record.seq + 1, "shown": record.shown + 1, "state": state}

@@ -25,7 +25,7 @@ from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
-from bot.store import audit, characters, fight_log, fights
+from bot.store import audit, characters, fight_log, fights, trips
 from bot.store import results as result_store
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
@@ -126,7 +126,7 @@ class FightStep(FightContext):
             async with transaction(request) as conn:
                 if not self.record.id:
                     self.record = replace(self.record, id=await fights.create(conn, self.record))
-                await fights.advance(conn, [fights.Advance(self.record, draft.fight, row)])
+                await trips.execute(conn, fights.advancing([fights.Advance(self.record, draft.fight, row)]))
                 await self._settle_claims(conn)
                 for write in self.also_write:
                     await write(conn)

@@ -1,0 +1,47 @@
+"""Statements that are known beforehand, and so can go to SQLite's thread in one trip.
+
+The async driver makes three or four trips for each statement, and on a busy event loop every one waits its turn.
+"""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from sqlalchemy import Engine, Executable, Row
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+Rows = Sequence[Row[*tuple[Any, ...]]]
+
+
+class Statement(NamedTuple):
+    """A statement with its `values`. With a list of them, it is run once for each."""
+
+    sql: Executable
+    values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None
+
+
+async def execute(conn: AsyncConnection, statements: Iterable[Statement]) -> None:
+    """Runs them one by one, on a connection that is already open."""
+    for statement in statements:
+        await conn.execute(*statement)
+
+
+class Courier:
+    """One SQLite connection, with a thread that does nothing else."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._thread = engine, ThreadPoolExecutor(1, "sqlite")
+
+    async def run(self, statements: Sequence[Statement]) -> Rows:
+        """Runs them in one transaction, and returns the rows of the last."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, statements)
+
+    def _run(self, statements: Sequence[Statement]) -> Rows:
+        with self._engine.begin() as conn:
+            *_, last = [conn.execute(*statement) for statement in statements]
+            return last.all() if last.returns_rows else ()
+
+    async def close(self) -> None:
+        """Closes the connection, once any trip under way has ended."""
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)
