@@ -63,6 +63,9 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
 def serve() -> None:
     """The worker's side. It ends by itself if the process that started it has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        # With more workers than cores, the bot's answers still come first.
+        os.nice(10)
     with suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as answers:
         begin, args = pickle.load(sys.stdin.buffer)
         work = begin(*args)
