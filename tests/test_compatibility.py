@@ -1,4 +1,4 @@
-"""What release 1.0.0 wrote and offered. The fixtures never change: a later release adds its own beside them."""
+"""What the releases wrote and offered. The fixtures never change: a later release adds its own beside them."""
 
 import importlib
 import json
@@ -72,8 +72,10 @@ async def test_a_released_database_opens_in_mid_window_and_its_old_button_works(
         assert await t.of("Ash", "damage", "used_actions") == (0, 0)
 
 
-async def test_a_released_campaign_file_imports_whole(t):
-    await t.do("GM", "campaign import", file=("saga.json", (FIXTURES / "campaign.json").read_bytes()))
+@pytest.mark.parametrize("names", [["campaign.json"], ["campaign-1-of-2.jsonl.gz", "campaign-2-of-2.jsonl.gz"]])
+async def test_a_released_campaign_file_imports_whole(t, names):
+    for name in names:
+        await t.do("GM", "campaign import", file=(name, (FIXTURES / name).read_bytes()))
     await t.do("GM", "encounter resume")
     assert holds_all_of((await t.export())["fighters"], fixture("encounter.json")["fighters"])
     assert "Party won" in await t.do("GM", "campaign history")
