@@ -223,7 +223,7 @@ class AttentiveEnv(simcord.Env):
 @asynccontextmanager
 async def open_table(url):
     table = Table(url)
-    env = AttentiveEnv(table.new_bot())
+    env = AttentiveEnv(table.new_bot(), settle_timeout=60)
     await env.start()
     try:
         table.enter(env)

@@ -67,6 +67,11 @@ class Channel:
         return self.latest_token if self.latest_token and self.latest_token.alive else None
 
     @property
+    def needs_a_token(self) -> bool:
+        """Whether Discord has refused a call by id, and taken no post by id since."""
+        return self._refused_at > -math.inf
+
+    @property
     def _is_refused(self) -> bool:
         """Whether Discord has just refused a call by id, and there is a token to go on with."""
         return clock.now() < self._refused_at + _TRY_AGAIN_AFTER_A_REFUSAL and self._live_token is not None
@@ -83,13 +88,15 @@ class Channel:
             return id
         try:
             async with self._limiter.spend(Urgency.WINDOW_OR_PING if message.pings else urgency, self.server):
-                return (await self._channel.send(nonce=nonce, **to_discord.for_sending(message))).id
+                sent = await self._channel.send(nonce=nonce, **to_discord.for_sending(message))
         except discord.Forbidden:
             # As in a private thread that the bot has not been added to. An interaction's token needs no permission.
             self._refused_at = clock.now()
-            if not by_token and (id := await self._follow_up(message)):
+            if id := await self._follow_up(message):
                 return id
             raise
+        self._refused_at = -math.inf
+        return sent.id
 
     async def _follow_up(self, message: Message) -> int | None:
         """Posts the message through the latest token, if that works."""
@@ -100,8 +107,12 @@ class Channel:
                 await token.webhook.send(NOT_LET_IN, ephemeral=True)
                 self._explained_at = clock.now()
             followup = await token.webhook.send(wait=True, **to_discord.for_sending(message))
-        except discord.HTTPException:
-            self.latest_token = None
+        except discord.HTTPException as error:
+            if error.status < 500 and error.status != 429:
+                self.latest_token = None
+            elif self._is_refused:
+                # There is no other way in, and this one will soon work again.
+                raise
             return None
         self._tokens[followup.id] = token
         return int(followup.id)

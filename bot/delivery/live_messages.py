@@ -38,7 +38,7 @@ class LiveMessages:
     ) -> None:
         self._encounter_id, self._channel, self._background = encounter_id, channel, background
         self._sighting = sighting
-        self.ids = ids = MessageIds(**json.loads(board or "{}"))
+        self.ids = ids = MessageIds.read(board)
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
         self.prompt = Prompt(ids, channel, background)
@@ -119,7 +119,7 @@ class LiveMessages:
         """
         ids = self.ids
         if ids.restored is not None:
-            await self._start_afresh(MessageIds(**json.loads(ids.restored or "{}")))
+            await self._start_afresh(MessageIds.read(ids.restored))
         # An edit may find that its message is gone, which calls for a new tracker and a second pass.
         for _ in range(2):
             is_current = True

@@ -1,5 +1,6 @@
 """What is stored about the messages that show a fight."""
 
+import json
 from dataclasses import dataclass
 
 
@@ -25,3 +26,8 @@ class MessageIds:
     """The bot's last message in the channel."""
     restored: str | None = None
     """After a backup was restored, and until that is shown: the ids that the replaced database had for the channel."""
+
+    @classmethod
+    def read(cls, board: str) -> "MessageIds":
+        """From the stored text, which is empty until something has been shown."""
+        return cls(**json.loads(board or "{}"))

@@ -98,9 +98,9 @@ class Publisher:
             self._retry = self._background.later(max(self._retry_in, told), self._wake)
             self._retry_in = min(2 * self._retry_in, _SLOWEST_RETRY)
             return
-        # Trying again would only count against the host's address. The log has it all, for the next interaction.
+        # Trying again now would only count against the host's address. The log has it all, for later.
         self._publications.clear()
-        self._to_refresh, self.locked_out = None, True
+        self._to_refresh, self.locked_out = None, refusal.code != UNKNOWN_CHANNEL
         if refusal.code == UNKNOWN_CHANNEL:
             self._progress.note_channel_gone(self.channel.channel_id)
 

@@ -63,10 +63,10 @@ class Publishers:
             self._by_channel[record.channel] = publisher
         self._by_encounter[record.id] = publisher
         publisher.last_used = clock.now()
-        # Once its tokens have expired, a publisher knows nothing that the database does not.
+        # Once its tokens have expired, a publisher knows nothing that the database does not, unless it is locked out.
         id, oldest = next(iter(self._by_encounter.items()))
         if oldest.last_used < clock.now() - TOKEN_LIFE:
-            if oldest.idle and not self.progress.is_unsaved(id):
+            if oldest.idle and not oldest.locked_out and not self.progress.is_unsaved(id):
                 del self._by_encounter[id]
             else:
                 self._by_encounter.move_to_end(id)
@@ -88,18 +88,23 @@ class Publishers:
         """Whether Discord has refused the fight's last message, so that it waits for an interaction."""
         return encounter_id in self._by_encounter and self._by_encounter[encounter_id].locked_out
 
+    def try_again(self, record: fights.FightRecord) -> None:
+        """Has another go at showing a fight that Discord has refused."""
+        if self.is_locked_out(record.id):
+            self.catch_up(record)
+
     def let_back_in(self, channel: int, token: InteractionToken) -> bool:
-        """Gives the token to the channel's publisher if that is locked out. True if so: it can then catch up."""
+        """Gives the token to the channel's publisher if Discord refuses that. True if so: it can then catch up."""
         publisher = self._by_channel.get(channel)
-        if publisher is None or not publisher.locked_out:
+        if publisher is None or not (publisher.locked_out or publisher.channel.needs_a_token):
             return False
         publisher.channel.latest_token = token
         return True
 
     def shown_at(self, record: fights.FightRecord) -> float:
-        """As `Sighting.time_of`, for the fight's present moment."""
+        """As `Sighting.time_of`."""
         publisher = self._by_encounter.get(record.id)
-        return (publisher.sighting if publisher else Sighting(record, self._on_shown)).time_of(record.fight.moment)
+        return (publisher.sighting if publisher else Sighting(record, self._on_shown)).time_of(record.fight)
 
     def forget(self, encounter_id: int) -> None:
         """Drops the fight's publisher, for when the fight moves to another channel."""

@@ -1,9 +1,10 @@
-"""When a channel first saw a fight's present moment. The time to answer it runs from then."""
+"""When a channel first saw what a fight is waiting for. The time to answer runs from then."""
 
 import math
 from collections.abc import Callable
 
 from bot import clock
+from bot.delivery.message_ids import MessageIds
 from bot.fight.state import Fight
 from bot.store.fights import FightRecord
 
@@ -12,18 +13,24 @@ OnShown = Callable[[int, int, Fight], None]
 
 
 class Sighting:
-    """The latest of one fight's moments that has been shown. `on_shown` hears of each new one."""
+    """The latest of one fight's waits that has been shown. `on_shown` hears of each new one."""
 
     def __init__(self, record: FightRecord, on_shown: OnShown) -> None:
         self._encounter_id, self._channel, self._on_shown = record.id, record.channel, on_shown
-        self._moment, self._at = min(record.shown, record.fight.moment), 0.0
+        is_restored = MessageIds.read(record.board).restored is not None
+        self._mark, self._at = -1 if is_restored else min(record.shown, _mark_of(record.fight)), 0.0
 
     def note(self, fight: Fight) -> None:
         """Notes that the channel has the fight's window, or the controls of its turn."""
-        if fight.moment > self._moment:
-            self._moment, self._at = fight.moment, clock.now()
+        if _mark_of(fight) > self._mark:
+            self._mark, self._at = _mark_of(fight), clock.now()
             self._on_shown(self._encounter_id, self._channel, fight)
 
-    def time_of(self, moment: int) -> float:
-        """When that moment was shown: infinity if it has yet to be, and 0 if this process did not see to it."""
-        return self._at if moment <= self._moment else math.inf
+    def time_of(self, fight: Fight) -> float:
+        """When its present wait was shown: infinity if it has yet to be, and 0 if this process did not see to it."""
+        return self._at if _mark_of(fight) <= self._mark else math.inf
+
+
+def _mark_of(fight: Fight) -> int:
+    # A fight that an earlier release stored has no `clock_mark`.
+    return max(fight.moment, fight.clock_mark)

@@ -34,7 +34,7 @@ class Draft:
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.shown_at = min(shown_at, now)
-        """When the channel was first shown the present moment. It is now if it has yet to be, and 0 if unknown."""
+        """When the channel was first shown what is waited for. It is now if it has yet to be, and 0 if unknown."""
         self.entries: list[LogEntry] = []
         self.by: int | None = None
         """The user whose step it is. None for a deadline."""
@@ -108,7 +108,7 @@ class Draft:
 
     def restart_clock(self) -> None:
         """Starts the wait for the window, or for the turn, afresh."""
-        self.set(since=self.now, reminded=0, window=Window() if self.encounter.exchange else None)
+        self.set(since=self.now, clock_mark=self.seq, reminded=0, window=Window() if self.encounter.exchange else None)
 
     def mark_present(self, user: int) -> None:
         """Notes that the user has done something: they are not away, and a pause for idleness ends."""

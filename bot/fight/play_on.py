@@ -40,8 +40,8 @@ def finish_step(draft: Draft) -> GroupedEntries:
 def moves(draft: Draft) -> Iterator[None]:
     """The first half of `finish_step`. It yields after each decision, so that other work can be done in between."""
     draft.set(deadline=None, remind_at=None)
-    if draft.before.wake_at and is_shown_late(draft.fight, draft.shown_at):
-        draft.set(since=draft.shown_at)
+    if draft.before.wake_at and is_shown_late(draft.before, draft.shown_at):
+        _wait_from(draft, draft.shown_at)
     autoplay.take_back(draft)
     told, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
@@ -60,7 +60,13 @@ def moves(draft: Draft) -> Iterator[None]:
 
 def is_shown_late(fight: Fight, shown_at: float) -> bool:
     """Whether the time to answer or to act has to start again, from when people could see that it was running."""
-    return shown_at > fight.since + _LATE
+    return shown_at > max(fight.since, (fight.window and fight.window.stakes_asked) or 0) + _LATE
+
+
+def _wait_from(draft: Draft, when: float) -> None:
+    draft.set(since=max(draft.fight.since, when))
+    if (window := draft.fight.window) and window.stakes_asked:
+        draft.set(window=window.but(stakes_asked=max(window.stakes_asked, when)))
 
 
 def wrap_up(draft: Draft) -> GroupedEntries:

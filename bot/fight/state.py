@@ -163,6 +163,8 @@ class Fight(Value):
     alone_since: int | None = None
     """The round since which only autoplay has done anything."""
     friendly: Friendly | None = None
+    clock_mark: int = 0
+    """The step that last started a wait: for the moment, after a pause, or for stakes."""
 
     @property
     def wake_at(self) -> float | None:

@@ -15,6 +15,7 @@ from rules import Refusal
 log = logging.getLogger(__name__)
 _RETRY = 6
 _AT_ONCE = 16
+_SHORTEST_HOLD = 300
 
 
 class Deadlines:
@@ -23,6 +24,7 @@ class Deadlines:
     def __init__(self, background: Background, on_deadline: Callable[[int, int], Awaitable[None]]) -> None:
         self._background, self._on_deadline = background, on_deadline
         self._timers: dict[int, tuple[float, asyncio.Task[None]]] = {}
+        self._held: set[int] = set()
         # After an outage thousands may fall due together, and commands must not queue behind them all.
         self._running = asyncio.Semaphore(_AT_ONCE)
 
@@ -49,9 +51,15 @@ class Deadlines:
         if encounter_id not in self._timers:
             self.arm(encounter_id, channel, when)
 
+    def hold(self, encounter_id: int, channel: int, fight: Fight) -> None:
+        """Puts off a deadline that has come unseen, until the fight is shown. Meanwhile it fires ever more seldom."""
+        self._held.add(encounter_id)
+        self.arm(encounter_id, channel, clock.now() + max(_SHORTEST_HOLD, clock.now() - fight.since))
+
     def note_shown(self, encounter_id: int, channel: int, fight: Fight) -> None:
-        """Goes on with a deadline that may have waited for the fight's present moment to be shown."""
-        if fight.wake_at and is_shown_late(fight, clock.now()):
+        """Goes on with a deadline that may have waited for the fight to be shown."""
+        if encounter_id in self._held or (fight.wake_at and is_shown_late(fight, clock.now())):
+            self._held.discard(encounter_id)
             self.arm(encounter_id, channel, clock.now())
         else:
             self.arm_if_unarmed(encounter_id, channel, fight.wake_at)

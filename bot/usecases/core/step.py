@@ -244,7 +244,10 @@ async def on_deadline(app: App, encounter_id: int, channel: int) -> None:
     await app.background.wait_for_a_lull()
     async with app.channel_lock(channel):
         record = await app.batches.live_in(channel)
-        if record is None or record.id != encounter_id or app.publishers.shown_at(record) == math.inf:
+        if record is None or record.id != encounter_id or app.shard_of(record.campaign.server) not in app.online_since:
             return
-        if app.shard_of(record.campaign.server) in app.online_since:
+        if app.publishers.shown_at(record) == math.inf:
+            app.deadlines.hold(encounter_id, channel, record.fight)
+            app.publishers.try_again(record)
+        else:
             await FightStep(Request(app, None, record.campaign.server, channel, record.parent, user=0), record).commit()

@@ -86,7 +86,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
             if (step.encounter.exchanges, step.encounter.phase) == window:
                 step.draft.apply(Declare(fighter.id, action := action_for(step.encounter[fighter.id])))
                 if action.word == "improvise" and step.fight.window:
-                    step.draft.set(window=step.fight.window.but(stakes_asked=step.draft.now))
+                    step.draft.set(window=step.fight.window.but(stakes_asked=step.draft.now), clock_mark=step.draft.seq)
         except Refusal as refusal:
             refusals.append(refusal)
     if len(refusals) == len(fighters):

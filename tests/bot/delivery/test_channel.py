@@ -1,5 +1,8 @@
 """Channels where Discord refuses the bot's own posts, and messages that it is slow to edit."""
 
+import gc
+import logging
+
 import discord
 import pytest
 
@@ -43,14 +46,28 @@ async def test_there_a_window_that_runs_out_is_resolved_through_the_last_press(t
     assert "Ash hits" in words(t.last) and "[End turn]" in words(t.last)
 
 
-async def test_there_a_result_that_came_after_the_last_token_is_shown_by_any_command(t):
+@pytest.mark.parametrize("who", ["Ash", "Bo"])
+async def test_there_a_result_that_came_after_the_last_token_is_shown_by_any_press(t, caplog, who):
+    # A warning that is kept would keep the publisher alive, through its traceback.
+    caplog.set_level(logging.ERROR, "bot.delivery")
+    elsewhere = t.channel
     await in_a_private_thread_without_the_bot(t, window="20m")
     await t.do("Ash", "attack", target="Bo")
     t.load(HIT)
     await t.wait(3600)
     assert "Ash hits" not in t.shown()
-    await t.do("Ash", "character show")
+    await t["Cy"].slash(elsewhere, "spar")
+    gc.collect()
+    assert "Too late" in await t.click(who, "Pass")
     assert t.shown().count("Ash hits") == 1 and "[End turn]" in words(t.last)
+
+
+async def test_there_a_server_error_is_tried_again_through_the_same_token(t):
+    await in_a_private_thread_without_the_bot(t)
+    t.env.inject_error("POST", "/webhooks/*", status=503, times=1)
+    await t.click("Ash", "End turn")
+    await t.wait(10)
+    assert "Bo's turn" in words(t.last)
 
 
 async def test_by_post_an_old_window_loses_its_buttons(t):

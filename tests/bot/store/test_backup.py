@@ -102,3 +102,18 @@ async def test_after_a_restore_only_the_restored_moment_has_controls(t, tmp_path
         assert t.public_with("End turn") == [t.last] and not t.public_with("Strike")
     await t.click("Ash", "End turn")
     assert "Bo's turn" in words(t.tracker)
+
+
+async def test_a_window_that_an_old_backup_brings_back_has_its_whole_time_again(t, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    await t.fight(window="12h")
+    await t.do("Ash", "attack", target="Bo")
+    await back_up(parse_url(t.url), tmp_path / "copy.db")
+    await t.click("Bo", "Pass")
+    await t.env.bot.close()
+    await restore(parse_url(t.url), tmp_path / "copy.db", replace=True)
+    await t.restart(86400)
+    await t.wait(11 * 3600)
+    assert await t.phase() == "interference"
+    await t.wait(2 * 3600)
+    assert await t.phase() == "turn"
