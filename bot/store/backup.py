@@ -55,7 +55,7 @@ async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
         if file:
             await asyncio.to_thread(_copy_sqlite, file, draft)
             async with plain_connection(_url_of(draft)) as copy:
-                if not await copy.run_sync(lambda sync: inspect(sync).has_table("alembic_version")):
+                if "alembic_version" not in await _table_names(copy):
                     raise HostError(_EMPTY)
         else:
             async with plain_connection(url) as source, plain_connection(_url_of(draft)) as target:
@@ -84,6 +84,8 @@ async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
             await prepare(url)
             kept = await _keep_what_is_there(url, replace)
             async with plain_connection(url) as target:
+                if lost := await _table_names(source) - await _table_names(target):
+                    raise HostError(f"The database has lost its table {min(lost)}. Restore into a new, empty one.")
                 newer = await restored.boards(target)
                 await _copy_rows(source, target)
                 await restored.mark_restored(target, newer)
@@ -98,6 +100,8 @@ def _set_aside_if_damaged(url: URL, replace: bool) -> Path | None:
         return None
     path = default_backup_path(url, "damaged")
     path.parent.mkdir(parents=True, exist_ok=True)
+    # A link stays, so that the new database is made where the old one was.
+    file = file.resolve()
     # A copy is examined, since merely opening a damaged database may make SQLite delete its log.
     with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         for suffix, part in _parts_of(file):
@@ -139,6 +143,10 @@ async def _keep_what_is_there(url: URL, replace: bool) -> Path | None:
     path = default_backup_path(url, "before-restore")
     await back_up(url, path)
     return path
+
+
+async def _table_names(conn: AsyncConnection) -> set[str]:
+    return set(await conn.run_sync(lambda sync: inspect(sync).get_table_names()))
 
 
 def _url_of(file: Path) -> URL:

@@ -6,6 +6,7 @@ import pytest
 
 from bot.errors import HostError
 from bot.store.backup import back_up, prepare, restore
+from bot.store.migrate import plain_connection
 from bot.store.urls import parse_url
 from tests.databases import contents
 from tests.released import FIXTURES
@@ -117,3 +118,31 @@ async def test_a_window_that_an_old_backup_brings_back_has_its_whole_time_again(
     assert await t.phase() == "interference"
     await t.wait(2 * 3600)
     assert await t.phase() == "turn"
+
+
+async def test_a_spar_that_is_long_over_hears_nothing_of_a_restore(t, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    await t.do("Ash", "spar")
+    await t.do("Ash", "encounter leave")
+    await t.env.bot.close()
+    await back_up(parse_url(t.url), tmp_path / "copy.db")
+    await restore(parse_url(t.url), tmp_path / "copy.db", replace=True)
+    await t.restart()
+    assert "restored" not in t.shown() and "[Rematch]" in words(t.last)
+
+
+async def test_a_damaged_database_behind_a_link_is_replaced_where_it_lies(tmp_path):
+    real, link = tmp_path / "volume.db", tmp_path / "mano.db"
+    real.write_bytes(b"damaged" * 1000)
+    link.symlink_to(real)
+    kept = await restore(parse_url(f"sqlite:///{link}"), FIXTURES / "mid-window.db", replace=True)
+    assert link.is_symlink() and kept.read_bytes() == b"damaged" * 1000
+    assert (await contents(f"sqlite:///{real}"))["steps"]
+
+
+async def test_a_database_that_has_lost_a_table_is_not_called_restored(filled):
+    async with plain_connection(filled) as conn:
+        await conn.exec_driver_sql("DROP TABLE steps")
+        await conn.commit()
+    with pytest.raises(HostError, match="lost its table steps"):
+        await restore(filled, FIXTURES / "mid-window.db", replace=True)
