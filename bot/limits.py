@@ -85,7 +85,7 @@ class Rate(NamedTuple):
 
 # How often a member may ask
 SECONDS_OF_LONG_WORK = Rate(300, 1 / 5)
-"""For campaign files, simulations and deleting one's data."""
+"""For campaign files and simulations, and as much again for deleting one's data."""
 SECONDS_FOR_A_CAMPAIGN_FILE = 15
 """What exporting or importing a campaign counts as, besides the time that it takes."""
 SECONDS_OF_READING = Rate(30, 1 / 4)

@@ -52,7 +52,9 @@ class App:
         self.simulating: dict[int, float] = {}
         """By server, when the simulation that it has running should end."""
         self.long_work = Workshop(4, limits.SECONDS_OF_LONG_WORK)
-        """For what may take a minute: campaign files, simulations, and deleting someone's data."""
+        """For what may take a minute: campaign files and simulations."""
+        self.erasing = Workshop(2, limits.SECONDS_OF_LONG_WORK)
+        """For deleting someone's data, which nothing else that they have asked for may stand in the way of."""
         self.reading = Workshop(2, limits.SECONDS_OF_READING)
         """For what may take seconds: logs, histories and sheet files. It leaves readers of the database free."""
         self.challenges, self.spars = Ration(limits.CHALLENGES), Ration(limits.SPARS)

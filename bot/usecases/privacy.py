@@ -43,7 +43,7 @@ async def forget(request: Request) -> Reply:
     app, user = request.app, request.user
     app.uploads.drop(request.server_or_none, user)
     try:
-        async with app.long_work.place(request.server_or_none, user):
+        async with app.erasing.place(request.server_or_none, user):
             await _leave_friendlies(request)
             deleted = await _erase(app, user, request.server_or_none)
     except (SQLAlchemyError, OSError) as error:

@@ -22,6 +22,9 @@ async def test_campaign_files_are_rationed_by_member(t):
     assert "[Strike]" in await t.do("Ash", "attack", target="Bo")
     await t.wait(wait)
     assert "whole campaign" in await t.do("GM", "campaign export")
+    await t.do("GM", "privacy")
+    await t.click("GM", "Delete my data")
+    assert "is deleted" in await t.click("GM", "Confirm")
 
 
 async def test_challenges_are_rationed_and_the_refused_one_mentions_nobody(t):
