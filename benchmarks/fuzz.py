@@ -85,9 +85,14 @@ def monsters() -> Iterator[tuple[Reader, bytes]]:
             )
 
 
-def read_campaign(data: bytes) -> None:
-    parts = Parts("", 1)
-    parts.store(1, data)
+def read_first_part(unpacked: bytes) -> None:
+    read_campaign(gzip.compress(unpacked, 1), (FIXTURES / "campaign-2-of-2.jsonl.gz").read_bytes())
+
+
+def read_campaign(*files: bytes) -> None:
+    parts = Parts("", len(files))
+    for number, data in enumerate(files, 1):
+        parts.store(number, data)
     work = unpack(parts.files)
     ids = {character.id: character.id for character in resume(work, None).characters}
     while resume(work, ids):
@@ -118,6 +123,7 @@ def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
         "campaign.json": read_campaign,
     }
     samples = [(reader, (FIXTURES / name).read_bytes()) for name, reader in readers.items()]
+    samples.append((read_first_part, gzip.decompress((FIXTURES / "campaign-1-of-2.jsonl.gz").read_bytes())))
     tokens = [[match.span() for match in re.finditer(rb'-?[\d.]+|"[^"]*"|[A-Za-z]+', data)] for _, data in samples]
     while True:
         if chance.random() < _WORKBOOK_SHARE:

@@ -27,6 +27,7 @@ VERSION, VERSION_IN_PARTS = 1, 2
 MAX_BYTES = 8 * MIB
 MAX_UNPACKED = 32 * MIB
 _MOST_CONTAINERS, _MOST_VALUES = 600_000, 3_000_000
+_SEND_AS_IT_CAME = "Send each file just as /campaign export gave it: a .json, or a .jsonl.gz that is still packed."
 
 T = TypeVar("T")
 Id = Annotated[int, Field(ge=0, lt=2**63)]
@@ -125,6 +126,8 @@ def read(data: bytes) -> CampaignFile:
     """The campaign in a file of version 1, whose fights have yet to be checked. Refuses one that is too large."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
+    if data.startswith(b"PK\x03\x04"):
+        raise Invalid(f"That is a zip file, not a campaign file. {_SEND_AS_IT_CAME}")
     if not is_campaign(data):
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
     if is_too_much(data := _unpacked(data)):
@@ -144,7 +147,7 @@ def check_version(text: str, expected: int) -> None:
     found = re.search(r'"version"\s*:\s*([0-9]{1,9})', text)
     if found and int(found[1]) != expected:
         if int(found[1]) == VERSION_IN_PARTS:
-            raise damaged("it says version 2, but is not the packed file that /campaign export wrote")
+            raise Invalid(f"That is a part of an export, in version 2, but it has been unpacked. {_SEND_AS_IT_CAME}")
         raise Invalid(
             f"That file is format version {found[1]}, and this bot reads up to version {VERSION_IN_PARTS}. "
             "Its host must upgrade it."

@@ -18,6 +18,7 @@ from pydantic import Field, TypeAdapter
 from bot.files import campaign_file
 from bot.files.campaign_file import CampaignFile, SavedFight, SavedLine, SavedStep, damaged, parse
 from bot.limits import MIB
+from rules import Invalid
 
 MAX_PARTS = 8
 MAX_UNPACKED_PART = 256 * MIB
@@ -36,6 +37,8 @@ class Label:
     export: Annotated[str, Field(max_length=64)]
     part: Annotated[int, Field(ge=1)]
     parts: Annotated[int, Field(ge=1, le=MAX_PARTS)]
+    lines: int
+    """How many follow it in this part. Without it, a part that has lost its end could pass for whole."""
 
 
 @dataclass(frozen=True)
@@ -93,14 +96,20 @@ def _from_parts(files: Sequence[Path]) -> Iterator[Piece]:
                     campaign_file.check_head(line.campaign)
                 yield from filter(None, (line.campaign, line.encounter, line.step, line.line))
         except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise damaged(f"part {number} is cut short, or cannot be unpacked") from None
+            raise Invalid(
+                f"That campaign's part {number} is cut short or has been changed, so nothing was imported. "
+                "Download that part again and send it as it is."
+            ) from None
 
 
 def _lines(file: Path) -> Iterator[bytes]:
     with gzip.open(file) as unpacked:
-        size = len(unpacked.readline(_LONGEST_LABEL))
+        first = unpacked.readline(_LONGEST_LABEL)
+        size, missing = len(first), parse(_LABEL, first).lines
         while text := unpacked.readline(_LONGEST_LINE):
-            size += len(text)
+            size, missing = size + len(text), missing - 1
             if size > MAX_UNPACKED_PART or not text.endswith(b"\n") or campaign_file.is_too_much(text):
                 raise damaged("a part holds more than an export puts into one")
             yield text
+    if missing:
+        raise EOFError

@@ -26,6 +26,8 @@ class CampaignWriter:
         self._held: list[tuple[str, bytes]] = []
         self._size = len(campaign_file.head_text(head).encode()) + 100
         self._parts: list[IO[bytes]] = []
+        self._lines_in: list[int] = []
+        """By part."""
         self._packer = zlib.compressobj(wbits=31)
 
     def add_fight(self, created_at: float, ended_at: float | None, seq: int, state: str) -> None:
@@ -51,9 +53,9 @@ class CampaignWriter:
             return whole
         self._pack_what_is_held()
         self._parts[-1].write(self._packer.flush())
-        for number, part in enumerate(self._parts, 1):
+        for number, (part, lines) in enumerate(zip(self._parts, self._lines_in, strict=True), 1):
             part.seek(0)
-            part.write(self._label(number, len(self._parts)))
+            part.write(self._label(number, len(self._parts), lines))
         return self._parts
 
     def discard(self) -> None:
@@ -97,6 +99,7 @@ class CampaignWriter:
             self._parts[-1].write(self._packer.flush())
             self._begin_part()
         self._size += len(line)
+        self._lines_in[-1] += 1
         self._parts[-1].write(self._packer.compress(line))
 
     def _begin_part(self) -> None:
@@ -104,13 +107,14 @@ class CampaignWriter:
             limits = {"packed": MAX_BYTES // MIB, "unpacked": MAX_UNPACKED_PART // MIB}
             raise refuse("campaign-too-large", parts=MAX_PARTS, **limits)
         self._parts.append(tempfile.TemporaryFile())  # noqa: SIM115
-        self._parts[-1].write(self._label(1, 1))
+        self._parts[-1].write(self._label(1, 1, 0))
+        self._lines_in.append(0)
         self._packer, self._size = zlib.compressobj(wbits=31), 0
 
-    def _label(self, part: int, parts: int) -> bytes:
-        """It is always as long, so that it can be written over once the number of parts is known."""
-        text = json.dumps(asdict(Label(FORMAT, VERSION_IN_PARTS, self._export, part, parts)))
-        return gzip.compress(f"{text:<127}\n".encode(), compresslevel=0)
+    def _label(self, part: int, parts: int, lines: int) -> bytes:
+        """It is always as long, so that it can be written over once its numbers are known."""
+        text = json.dumps(asdict(Label(FORMAT, VERSION_IN_PARTS, self._export, part, parts, lines)))
+        return gzip.compress(f"{text:<159}\n".encode(), compresslevel=0)
 
 
 def _completed(head: CampaignFile, encounters: bytes, audit: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Campaign files on their way in, which wait in a temporary folder until all the parts of an export have come."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -32,6 +33,8 @@ class Parts:
         """Writes that part, in place of any earlier copy."""
         self.files[number - 1].write_bytes(data)
         self.missing.discard(number)
+        # The sweep goes by the folder's time, which writing over a file does not change.
+        os.utime(self.files[0].parent)
 
 
 class Uploads:

@@ -36,8 +36,8 @@ def part_kept(number: int, count: int, missing: Collection[int]) -> str:
     """Says that a part has come, and which are still needed."""
     rest = f"{'parts' if len(missing) > 1 else 'part'} {listing(list(map(str, sorted(missing))))}"
     return (
-        f"That is part {number} of {count}. Nothing is imported until all have come: "
-        f"give /campaign import {rest} of the same export within an hour."
+        f"That is part {number} of {count}. Nothing is imported until all have come, and the bot does not have {rest} "
+        f"of this export. Give /campaign import {'those' if len(missing) > 1 else 'that'} within an hour."
     )
 
 

@@ -2,7 +2,10 @@
 
 import gzip
 import json
+import os
 import random
+import tempfile
+import zipfile
 from base64 import b64encode
 
 import pytest
@@ -12,6 +15,7 @@ from benchmarks.campaigns import empty_fights, first_format, ordinary_fights
 from bot.store import audit, bulk, limbo
 from bot.store.schema import campaigns
 from tests.databases import contents
+from tests.released import FIXTURES
 from tests.situations import a_campaign_in_mid_window
 from tests.table import HIT
 
@@ -54,7 +58,7 @@ async def test_a_long_campaign_comes_back_whole_from_parts_sent_in_any_order(t):
     assert max(len(data) for _, data in parts) <= 8 * 2**20
     t.channel = t.guild.create_text_channel("elsewhere")
     for _ in range(2):
-        assert "give /campaign import part 1" in await t.do("GM", "campaign import", file=second, name="Copy")
+        assert "does not have part 1" in await t.do("GM", "campaign import", file=second, name="Copy")
     assert "Copy" not in await t.do("GM", "campaign list")
     assert "Copy: 3 characters and 5 fights" in await t.do("GM", "campaign import", file=first)
     again = await export(t)
@@ -70,7 +74,9 @@ async def test_a_part_that_is_cut_short_imports_nothing_and_only_it_has_to_be_se
     first, second = await two_parts(t)
     before = await rows(t)
     await t.do("GM", "campaign import", file=first, name="Copy")
-    assert "part 2 is cut short" in await t.do("GM", "campaign import", file=(second[0], second[1][:-9]))
+    without_the_last_line = gzip.compress(b"".join(gzip.decompress(second[1]).splitlines(keepends=True)[:-1]))
+    for data in (second[1][:-9], without_the_last_line):
+        assert "part 2 is cut short" in await t.do("GM", "campaign import", file=(second[0], data))
     assert await rows(t) == before
     assert "Imported Copy" in await t.do("GM", "campaign import", file=second)
 
@@ -115,3 +121,23 @@ async def test_what_a_killed_process_left_half_deleted_stays_out_of_sight_and_is
     assert "Saga" not in await t.do("GM", "campaign list") and await t.export() is None
     await (t.restart() if restart else t.wait(3601))
     assert not (await contents(t.url))["steps"]
+
+
+async def test_a_part_that_was_unpacked_or_zipped_is_told_from_a_damaged_one(t, tmp_path):
+    part = FIXTURES / "campaign-1-of-2.jsonl.gz"
+    with zipfile.ZipFile(tmp_path / "saga.zip", "w") as archive:
+        archive.write(part, part.name)
+    for data in (gzip.decompress(part.read_bytes()), (tmp_path / "saga.zip").read_bytes()):
+        assert ".jsonl.gz that is still packed" in await t.do("GM", "campaign import", file=("saga", data))
+
+
+async def test_a_part_that_is_sent_again_is_not_swept_away(t, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    first, second = ((part.name, part.read_bytes()) for part in sorted(FIXTURES.glob("campaign-?-of-2.*")))
+    await t.do("GM", "campaign import", file=first)
+    await t.wait(1800)
+    # The folder is dated by the system's clock, which the simulator does not move.
+    os.utime(*tmp_path.glob("mano-upload-*"), (0, 0))
+    await t.do("GM", "campaign import", file=first)
+    await t.wait(3000)
+    assert "Imported" in await t.do("GM", "campaign import", file=second)
