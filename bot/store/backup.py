@@ -82,10 +82,11 @@ async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
             await source.commit()
             set_aside = await asyncio.to_thread(_set_aside_if_damaged, url, replace)
             await prepare(url)
-            kept = await _keep_what_is_there(url, replace)
             async with plain_connection(url) as target:
                 if lost := await _table_names(source) - await _table_names(target):
                     raise HostError(f"The database has lost its table {min(lost)}. Restore into a new, empty one.")
+            kept = await _keep_what_is_there(url, replace)
+            async with plain_connection(url) as target:
                 newer = await restored.boards(target)
                 await _copy_rows(source, target)
                 await restored.mark_restored(target, newer)
