@@ -6,6 +6,7 @@ from bot.fight.visible import View, state_word
 from bot.render.text import escape, listing, plural
 from rules import Fighter
 from rules.events import Tally
+from rules.sheet import MAX_SPEED
 
 LEGEND = " · ".join(
     item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")
@@ -28,7 +29,9 @@ def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
         second = [] if tally.second_weapon == "none" else [f"second weapon {tally.second_weapon}"]
         return f"has {', '.join([plural(tally.unused, 'action'), *spent, *second])}"
     amounts = ((tally.unused, "●"), (tally.used, "○"), (tally.penalty, "✕"))
-    marks = (f"{count}{mark}" if counted and count > 2 else mark * count for count, mark in amounts)
+    # Only a damaged file has more than anyone's speed, and that many marks could fill the memory.
+    most = 2 if counted else MAX_SPEED
+    marks = (f"{count}{mark}" if count > most else mark * count for count, mark in amounts)
     return "".join(marks) + _SECOND[tally.second_weapon]
 
 

@@ -75,3 +75,11 @@ async def test_the_display_and_a_weeks_turn_limit_and_the_last_attack_survive_an
     await t.do("GM", "campaign import", file=("saga.json", file), name="Copy")
     await t.do("GM", "encounter resume")
     assert not t.last.embeds and "7 days to act" in t.last.content and "[⚔️ Blade, powerful at Bo]" in t.shown()
+
+
+async def test_a_huge_counter_in_a_files_log_is_given_as_a_number(t):
+    saved = fixture("campaign.json")
+    events = (event for fight in saved["encounters"] for step in fight["steps"] for event in step.get("events", ()))
+    next(event for event in events if event.get("tallies"))["tallies"][0]["used"] = 10**12
+    await t.do("GM", "campaign import", file=("saga.json", json.dumps(saved).encode()))
+    assert f"{10**12}○" in (await (await t.do("GM", "encounter log")).file()).decode()
