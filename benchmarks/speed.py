@@ -1,8 +1,6 @@
-"""How quickly the real process answers, side by side with the floor. It exits non-zero if a target is missed.
+"""How quickly the real process answers, side by side with the floor. It exits non-zero if a target is missed."""
 
-python -m benchmarks.speed [answer] [peak] [growth] [size] [maps] [load] [neighbours] [long_campaign]
-"""
-
+import argparse
 import asyncio
 import random
 import sys
@@ -144,7 +142,7 @@ MEASURES: dict[str, Callable[[], Awaitable[list[Figure]]]] = {
 
 async def main(wanted: list[str]) -> int:
     figures = []
-    for measure in wanted or MEASURES:
+    for measure in wanted:
         print(f"Measuring {measure}…", flush=True)
         for what, measured, target, met in (found := await MEASURES[measure]()):
             print(f"{'ok    ' if met else 'MISSED'} {what}: {measured}; target: {target}", flush=True)
@@ -153,4 +151,7 @@ async def main(wanted: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(sys.argv[1:])))
+    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("measure", nargs="*", choices=["all", *MEASURES], default="all")
+    named = parser.parse_args().measure
+    sys.exit(asyncio.run(main(list(MEASURES) if "all" in named else named)))
