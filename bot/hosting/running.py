@@ -31,7 +31,9 @@ def tune_interpreter() -> None:
     """Sets garbage collection and thread switching for quick answers. Call it once the imports are done."""
     # All that is imported by now lives for ever, and need not be looked through at each collection.
     gc.freeze()
-    gc.set_threshold(50_000)
+    # Every view and interaction is a cycle, and freeing 10,000 objects holds the loop for about 20 ms. So the young
+    # are collected in small lots. A full collection looks through every cached fight, and is kept rare.
+    gc.set_threshold(10_000, 0, 250)
     # SQLite's thread needs the interpreter's lock several times a statement, and by default may wait 5 ms for each.
     sys.setswitchinterval(0.0002)
 
