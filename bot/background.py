@@ -128,17 +128,24 @@ class Background:
         in real time, and the practice table would be busy meanwhile.
         """
 
-        @tasks.loop(seconds=max(0, seconds))
-        async def timer() -> None:
+        # A closure over the timer would be a cycle, and those pile up until a full collection holds the event loop.
+        async def tick(timer: tasks.Loop[Any]) -> None:
             if timer.current_loop:
                 timer.stop()
                 if not self.closing:
                     then()
 
-        task = timer.start()
+        timer = tasks.loop(seconds=max(0, seconds))(tick)
+        task = timer.start(timer)
         self._sleepers.add(task)
-        task.add_done_callback(self._sleepers.discard)
+        task.add_done_callback(self._forget_sleeper)
         return task
+
+    def _forget_sleeper(self, task: asyncio.Task[None]) -> None:
+        self._sleepers.discard(task)
+        # A cancelled task keeps its error until asked for it, and the traceback leads back to the task: a cycle too.
+        with suppress(asyncio.CancelledError):
+            task.exception()
 
     async def drain(self, patience: float) -> None:
         """Gives running work `patience` seconds to finish, and then cancels all that is left.
