@@ -1,8 +1,6 @@
-"""How well the bot plays, what its thinking costs, and how fair the foes are that a spar fits to a hero.
+"""How well the bot plays, what its thinking costs, and how fair the foes are that a spar fits to a hero."""
 
-python -m benchmarks.autoplay [strength] [cost] [spars]
-"""
-
+import argparse
 import random
 import sys
 import time
@@ -146,5 +144,8 @@ def spars() -> bool:
 if __name__ == "__main__":
     tune_interpreter()
     parts = {"strength": strength, "cost": cost, "spars": spars}
-    met = [parts[name]() for name in sys.argv[1:] or parts]
+    parser = argparse.ArgumentParser("python -m benchmarks.autoplay", description=__doc__)
+    parser.add_argument("part", nargs="*", choices=["all", *parts], default="all")
+    named = parser.parse_args().part
+    met = [parts[name]() for name in (parts if "all" in named else named)]
     sys.exit(0 if all(met) else 1)
