@@ -74,6 +74,9 @@ class LiveMessages:
             return Press(message, self.prompt.without_controls())
         if message == self.ids.tracker and moves_on and view.encounter.holder and not self._is_new_turn(view):
             shown = tracker(view, with_the_turn=False)
+            if shown.card and shown.card.picture:
+                # There is no time to draw, so the card waits for the refresh and changes together with its picture.
+                return Press(message, partial(to_discord.for_editing_around_the_card, shown))
             return Press(message, lambda: to_discord.for_editing(shown, keep_files=True), hash(shown))
         return None
 

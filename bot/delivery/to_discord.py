@@ -38,6 +38,11 @@ def for_editing(message: Message, drawing: int = 0, *, keep_files: bool = False)
     }
 
 
+def for_editing_around_the_card(message: Message) -> dict[str, Any]:
+    """The arguments of `edit` that change only a message's text and controls."""
+    return {name: part for name, part in for_editing(message, keep_files=True).items() if name != "embed"}
+
+
 def drawn_again(message: discord.Message, drawing: int) -> dict[str, Any]:
     """The arguments of `edit` that put a message's selects back as they were before a pick."""
     view = ui.View.from_message(message, timeout=None)

@@ -1,7 +1,7 @@
 """Messages as plain values, so that they can be compared, and sent more than once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Literal, NamedTuple
 
 from bot.controls.base import Control
@@ -102,6 +102,11 @@ class Form:
     title: str
     control: Control
     fields: tuple[FormField, ...]
+
+
+def without_picture(message: Message) -> Message:
+    """The message as it can be sent before its card's picture has been drawn."""
+    return replace(message, card=message.card and replace(message.card, picture=None))
 
 
 def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option, ...]:

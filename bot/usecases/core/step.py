@@ -18,7 +18,7 @@ from bot.fight.state import Fight
 from bot.fight.visible import visible
 from bot.refusals import refuse
 from bot.render import results
-from bot.render.message import Message
+from bot.render.message import Message, without_picture
 from bot.render.replies import core as words
 from bot.render.results import Post
 from bot.render.tracker import tracker
@@ -173,7 +173,7 @@ class FightStep(FightContext):
             if publication.lead is None and draft.fight.scene_key == draft.seq != draft.fight.turn_mark:
                 publication.lead = window(view)
             elif publication.lead is None and draft.seq == 1:
-                publication.lead = tracker(view)
+                publication.lead = without_picture(tracker(view))
         publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
         request.app.publishers.submit(self.record, publication, request.pressed if publication.answered else None)
         request.app.menus.close_spent(self.record.id, draft.fight)

@@ -44,6 +44,30 @@ async def test_a_move_is_on_the_map_at_once(t):
         assert f"Ash (Party) on {square}" in t.tracker.attachments[0].description
 
 
+def answers_that_lack_their_picture(t):
+    answers = [request.json.get("data") or {} for request in t.env.http_requests if request.path.endswith("/callback")]
+    return [data for data in answers if "attachment://" in str(data.get("embeds")) and not data.get("attachments")]
+
+
+async def test_a_challenge_on_an_arena_names_its_picture_only_once_it_has_it(t):
+    await t.do("Ash", "duel", opponent=t["Bo"], arena="Bridge")
+    assert t.last.attachments and t.last.embeds[0].image.url
+    assert not answers_that_lack_their_picture(t)
+
+
+async def test_a_press_on_a_map_changes_the_card_together_with_its_picture(t):
+    await unopposed(t)
+    await t.do("GM", "map create")
+    await t.do("GM", "map place", character="Ash", square="C1")
+    await t.do("GM", "map place", character="Bo", square="C2")
+    await t.tap("Ash", "End turn")
+    await t.tap("Bo", "End turn")
+    assert t.last.id == t.tracker.id
+    await t.tap("Ash", "⚔")
+    assert "💥2 of 12" in words(t.tracker) and t.tracker.attachments and with_controls(t) == [t.last.id]
+    assert not answers_that_lack_their_picture(t)
+
+
 @pytest.mark.parametrize(("command", "options"), [("gm damage", {"character": "Bo", "damage": 1}), ("roll", {})])
 async def test_whatever_is_posted_the_lobby_the_turn_and_the_window_come_last(t, command, options):
     await t.fight(start=False)
