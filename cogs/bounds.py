@@ -36,6 +36,7 @@ Words = Annotated[str, _up_to(LABEL_LIMIT)]
 Lookup = Annotated[str, _up_to(2 * LABEL_LIMIT)]
 """Something to find by name. It may arrive as a whole autocomplete label, or with the markup of a message."""
 Where = Annotated[str, _up_to(2 * max(LABEL_LIMIT, limits.MAX_MOVE_DESCRIPTION))]
+Areas = Annotated[str, _up_to(12 * limits.MAX_AREAS)]
 Description = Annotated[str, _up_to(2 * limits.DESCRIPTION_LENGTH.high)]
 
 # A sheet and its gear

@@ -29,14 +29,16 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         await answer(interaction, maps.create, width, height, arena)
 
     @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
-    @app_commands.describe(terrain="What to paint", area="A square like C4, or a rectangle like C4:F9")
-    async def paint(self, interaction: Interaction, terrain: Terrain, area: bounds.Words) -> None:
+    @app_commands.describe(terrain="What to paint", area="Squares and rectangles, like C3, D7, F1:F9")
+    async def paint(self, interaction: Interaction, terrain: Terrain, area: bounds.Areas) -> None:
         await answer(interaction, maps.paint, terrain, area)
 
-    @app_commands.command(description="GM: put a fighter on a square")
-    @app_commands.describe(character="Which fighter", square="Like C4")
-    @suggest(character=offer.fighters)
-    async def place(self, interaction: Interaction, character: bounds.Lookup, square: bounds.Words) -> None:
+    @app_commands.command(description="GM: put fighters on the map, or mark where the party enters")
+    @app_commands.describe(
+        character="A fighter, a group such as Wolf (all), or Party", square="Like C4, or areas like C3, F1:F9"
+    )
+    @suggest(character=offer.placeable)
+    async def place(self, interaction: Interaction, character: bounds.Lookup, square: bounds.Areas) -> None:
         await answer(interaction, maps.place, character, square)
 
     @app_commands.command(description="Show the whole map, in private")

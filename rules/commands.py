@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.grid import Grid, Terrain
+from rules.grid import Area, Grid, Terrain
 from rules.sheet import Sheet, Square
 from rules.state import Action, Stakes
 
@@ -17,6 +17,8 @@ class Join:
     damage: int = 0
     batch: int | None = None
     surprised: bool = False
+    square: Square | None = None
+    """On a map it comes in there, or on the nearest free square."""
 
 
 @dataclass(frozen=True)
@@ -191,6 +193,7 @@ class Paint:
     terrain: Terrain
     corner: Square
     opposite: Square
+    more: tuple[Area, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -199,8 +202,32 @@ class Place:
     square: Square
 
 
+@dataclass(frozen=True)
+class PlaceGroup:
+    """Spreads the fighters over the areas. Those for whom there is no room stand as near as they can."""
+
+    fighters: tuple[int, ...]
+    areas: tuple[Area, ...]
+
+
+@dataclass(frozen=True)
+class MarkEntrance:
+    """Says where a side's fighters come in."""
+
+    side: str
+    areas: tuple[Area, ...]
+
+
+@dataclass(frozen=True)
+class SetReserves:
+    """Says which sides have someone still to come."""
+
+    sides: tuple[str, ...]
+
+
 Command = (
     Join | Leave | Start | Declare | Pass | CloseWindow | EndTurn | Cover | PlanAction | CancelPlans
     | SkipTurn | SetStakes | SetCircumstances | Damage | Heal | Reorder | SetEffect | EndEffect | Adjust
-    | SyncSheet | SetMap | Paint | Place | Return | SetDamage | RepeatPlan
+    | SyncSheet | SetMap | Paint | Place | Return | SetDamage | RepeatPlan | PlaceGroup | MarkEntrance
+    | SetReserves
 )  # fmt: skip

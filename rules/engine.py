@@ -37,6 +37,9 @@ _HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
     c.SetMap: placing.set_map,
     c.Paint: placing.paint,
     c.Place: placing.place,
+    c.PlaceGroup: placing.place_group,
+    c.MarkEntrance: placing.mark_entrance,
+    c.SetReserves: roster.set_reserves,
 }
 
 

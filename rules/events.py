@@ -192,7 +192,7 @@ class Changed(Value):
 class Called(Value):
     """Something about the whole fight."""
 
-    what: Literal["decided", "nobody-awake", "stand-off", "map-made", "map-painted", "map-off"]
+    what: Literal["decided", "nobody-awake", "stand-off", "map-made", "map-painted", "map-off", "entrance"]
     text: str | None = None
     kind: Literal["called"] = "called"
 

@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from string import ascii_letters, ascii_uppercase
@@ -13,6 +13,9 @@ from rules.refusals import refuse
 from rules.sheet import Square
 
 Terrain = Literal["open", "wall", "water", "cliff"]
+Area = tuple[Square, Square]
+"""A rectangle, by two opposite corners."""
+
 MAX_SIDE = 52
 SYMBOLS: dict[Terrain, str] = {"open": ".", "wall": "#", "water": "~", "cliff": "^"}
 TERRAINS: dict[str, Terrain] = {symbol: terrain for terrain, symbol in SYMBOLS.items()}
@@ -94,6 +97,11 @@ class Grid:
                 "off-the-map", square=square_name(square), last=square_name(last), nearest=square_name(nearest)
             )
 
+    def check_areas(self, areas: Iterable[Area]) -> None:
+        for area in areas:
+            for corner in area:
+                self.check_on_map(corner)
+
     def painted(self, terrain: Terrain, one: Square, other: Square) -> "Grid":
         left, right = sorted((one[0], other[0]))
         top, bottom = sorted((one[1], other[1]))
@@ -134,6 +142,17 @@ def column_name(column: int) -> str:
 
 def square_name(square: Square) -> str:
     return f"{column_name(square[0])}{square[1] + 1}"
+
+
+def area_names(areas: Iterable[Area]) -> str:
+    """Such as `C3, F1:F9`."""
+    return ", ".join(":".join(dict.fromkeys(map(square_name, area))) for area in areas)
+
+
+def squares_in(areas: Iterable[Area]) -> list[Square]:
+    """Each square once: area by area, and row by row."""
+    spans = ((range(min(x), max(x) + 1), range(min(y), max(y) + 1)) for x, y in (zip(*a, strict=True) for a in areas))
+    return list(dict.fromkeys((x, y) for columns, rows in spans for y in rows for x in columns))
 
 
 def parse_square(text: str) -> Square | None:

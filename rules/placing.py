@@ -3,17 +3,14 @@
 import math
 
 from rules.bout import Bout
-from rules.commands import Paint, Place, SetMap
+from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
 from rules.events import Called, Changed
-from rules.grid import Grid, square_name
+from rules.gathering import free_squares, spread, with_its_side
+from rules.grid import Grid, area_names, square_name
 from rules.holding import break_if_apart, bring_together
 from rules.refusals import refuse
 from rules.sheet import Square
 from rules.state import Dropped, Encounter, Fighter
-
-# Sides start a few strides apart, however large the map, so that the fight begins with blows and not a march.
-_HALF_GAP = 3
-_DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1))
 
 
 def set_map(bout: Bout, command: SetMap) -> None:
@@ -24,7 +21,7 @@ def set_map(bout: Bout, command: SetMap) -> None:
         _grid(bout.e)
     else:
         grid.check()
-    bout.set(grid=grid, dropped=tuple(Dropped(item.weapon, item.owner) for item in bout.e.dropped))
+    bout.set(grid=grid, entrances={}, dropped=tuple(Dropped(item.weapon, item.owner) for item in bout.e.dropped))
     for fighter in bout.e:
         bout.change(fighter.id, square=None, placed=False, came_from=())
     bout.set(absent={id: fighter.but(square=None, placed=False) for id, fighter in bout.e.absent.items()})
@@ -38,33 +35,30 @@ def set_map(bout: Bout, command: SetMap) -> None:
 
 
 def find_a_place(bout: Bout, fighter: int, near: Square | None = None) -> None:
-    """The free square nearest to `near`, or else to where the fighter's side gathers, on ground that suits it."""
+    """The free square nearest to `near`, or else the best with the fighter's side."""
     e, grid = bout.e, _grid(bout.e)
-    newcomer = e[fighter]
-    sides = list(dict.fromkeys(other.side for _, other in sorted({**e.absent, **e.fighters}.items())))
-    dx, dy = _DIRECTIONS[sides.index(newcomer.side) % len(_DIRECTIONS)]
-    home: tuple[float, float] = (grid.width - 1) / 2 + dx * _HALF_GAP, (grid.height - 1) / 2 + dy * _HALF_GAP
-    if newcomer.hold:
-        home = e[newcomer.hold.partner].square or home
     free = _free_squares(e, grid)
     if not free:
         raise refuse("map-full")
-    if near:
-        bout.change(fighter, square=min(free, key=lambda at: math.dist(at, near)), came_from=())
-        return
-    suits = "water" if newcomer.sheet.swimming and not newcomer.sheet.stride else "open"
-    suitable = [square for square in free if grid.terrain(square) == suits] or free
-    # Sides form ranks that face each other: a step towards or away from the enemy counts double.
-    across, down = 1 + abs(dx), 1 + abs(dy)
-    best = min(suitable, key=lambda at: math.hypot((at[0] - home[0]) * across, (at[1] - home[1]) * down))
+    best = min(free, key=lambda at: math.dist(at, near)) if near else with_its_side(e, grid, e[fighter], free)
     bout.change(fighter, square=best, came_from=())
 
 
+def arrive(bout: Bout, fighter: int, square: Square) -> None:
+    """Puts a newcomer on its square or the nearest free one. In a lobby, whoever only happens to be there moves."""
+    in_the_way = [other.id for other in bout.e if other.square == square and _may_be_nudged(bout.e, other)]
+    _lift(bout, in_the_way)
+    find_a_place(bout, fighter, near=square)
+    bout.change(fighter, placed=True)
+    _put_back(bout, in_the_way)
+
+
 def paint(bout: Bout, command: Paint) -> None:
-    grid = _grid(bout.e)
-    grid.check_on_map(command.corner)
-    grid.check_on_map(command.opposite)
-    painted = grid.painted(command.terrain, command.corner, command.opposite)
+    grid = painted = _grid(bout.e)
+    areas = ((command.corner, command.opposite), *command.more)
+    grid.check_areas(areas)
+    for area in areas:
+        painted = painted.painted(command.terrain, *area)
     bout.set(grid=painted)
     for fighter in bout.e:
         if fighter.square is None or painted.terrain(fighter.square) == grid.terrain(fighter.square):
@@ -73,8 +67,7 @@ def paint(bout: Bout, command: Paint) -> None:
             find_a_place(bout, fighter.id)
         elif command.terrain == "wall":
             raise refuse("wall-on-a-fighter", fighter=fighter.name, square=square_name(fighter.square))
-    area = ":".join(dict.fromkeys(map(square_name, (command.corner, command.opposite))))
-    bout.emit(Called("map-painted", f"{area} as {command.terrain}"))
+    bout.emit(Called("map-painted", f"{area_names(areas)} as {command.terrain}"))
     _keep_holds(bout)
     _uncover_weapons(bout, painted)
 
@@ -118,13 +111,48 @@ def place(bout: Bout, command: Place) -> None:
         break_if_apart(bout, moved.id)
 
 
+def place_group(bout: Bout, command: PlaceGroup) -> None:
+    e, moving = bout.e, [bout.e[id].id for id in command.fighters]
+    staying = [other for other in e if other.id not in moving]
+    squares = spread(_grid(e), command.areas, len(moving), {x.square for x in staying if not _may_be_nudged(e, x)})
+    in_the_way = [other.id for other in staying if other.square in squares]
+    _lift(bout, in_the_way)
+    for id, square in zip(moving, squares, strict=True):
+        bout.change(id, square=square, placed=True, came_from=())
+        bout.emit(Changed("placed", id, text=square_name(square)))
+    _put_back(bout, in_the_way)
+    for id in (*moving, *in_the_way):
+        break_if_apart(bout, id)
+
+
+def mark_entrance(bout: Bout, command: MarkEntrance) -> None:
+    """In a lobby, all who have not been placed take their places anew."""
+    e = bout.e
+    spread(_grid(e), command.areas, 1, ())
+    bout.set(entrances={**e.entrances, command.side: command.areas})
+    bout.emit(Called("entrance", f"{command.side} enters at {area_names(command.areas)}"))
+    moving = [fighter.id for fighter in e if _may_be_nudged(e, fighter)]
+    _lift(bout, moving)
+    _put_back(bout, moving)
+    _keep_holds(bout)
+
+
+def _lift(bout: Bout, fighters: list[int]) -> None:
+    for id in fighters:
+        bout.change(id, square=None)
+
+
+def _put_back(bout: Bout, fighters: list[int]) -> None:
+    for id in fighters:
+        find_a_place(bout, id)
+
+
 def _may_be_nudged(e: Encounter, fighter: Fighter) -> bool:
     return not fighter.placed and e.phase == "setup"
 
 
 def _free_squares(e: Encounter, grid: Grid) -> list[Square]:
-    taken = {fighter.square for fighter in e}
-    return [square for square in grid.squares() if square not in taken and grid.terrain(square) != "wall"]
+    return free_squares(grid, {fighter.square for fighter in e})
 
 
 def _grid(e: Encounter) -> Grid:

@@ -186,6 +186,9 @@ WORDINGS = {
         "{square} is off the map, which runs from A1 to {last}",
         "The nearest square on it is {nearest}.",
     ),
+    "area-is-full": Wording(
+        Illegal, "map", "All of {area} is wall or taken", "Choose squares that are free, or clear some first."
+    ),
     "map-full": Wording(
         Illegal, "map", "The map has no free square left for every fighter", "Make it larger, or clear a wall."
     ),

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from rules.bout import Bout
-from rules.commands import Join, Leave, Return
+from rules.commands import Join, Leave, Return, SetReserves
 from rules.events import Changed
 from rules.exchange import resolve
 from rules.formation import drop_broken_ties
 from rules.holding import resume_hold
-from rules.placing import find_a_place
+from rules.placing import arrive, find_a_place
 from rules.refusals import refuse
 from rules.resheeting import resheet
-from rules.sheet import check_name, check_sheet
+from rules.sheet import Square, check_name, check_sheet
 from rules.state import MAX_FIGHTERS, Encounter, Fighter
 from rules.turns import begin_next_turn, expire_effects
 from rules.wounds import end_hold
@@ -29,7 +29,7 @@ def join(bout: Bout, command: Join) -> None:
         command.fighter, command.name or sheet.name, command.side, sheet, 0,
         damage=max(0, command.damage), batch=command.batch, surprised=command.surprised,
     )  # fmt: skip
-    _enter(bout, fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake))
+    _enter(bout, fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake), command.square)
     bout.emit(Changed("joined", fighter.id, text=command.side))
     _start_turns_again(bout)
 
@@ -49,7 +49,11 @@ def come_back(bout: Bout, command: Return) -> None:
     _start_turns_again(bout)
 
 
-def _enter(bout: Bout, fighter: Fighter) -> None:
+def set_reserves(bout: Bout, command: SetReserves) -> None:
+    bout.set(reserves=command.sides)
+
+
+def _enter(bout: Bout, fighter: Fighter, square: Square | None = None) -> None:
     e = bout.e
     require_free_name(e, fighter.name, fighter.id)
     check_name(fighter.side)
@@ -59,7 +63,9 @@ def _enter(bout: Bout, fighter: Fighter) -> None:
         raise refuse("name-taken", fighter=fighter.name)
     bout.put(fighter.but(square=None))
     bout.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
-    if e.grid:
+    if e.grid and square:
+        arrive(bout, fighter.id, square)
+    elif e.grid:
         find_a_place(bout, fighter.id, near=fighter.square if fighter.placed or e.phase != "setup" else None)
 
 

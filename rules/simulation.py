@@ -1,10 +1,10 @@
 """Plays a line-up to its end, with each side played by `rules.policy`."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from rules.bout import Bout
-from rules.commands import Start
+from rules.commands import Command, Start
 from rules.dice import Roll
 from rules.engine import handle
 from rules.exchange import act, answer, close_window
@@ -27,7 +27,17 @@ class Outcome(NamedTuple):
     """Incapacitated at the end."""
 
 
-def play_out(encounter: Encounter, roll: Roll, pick: Pick, hard_ones: Container[int] = ()) -> Outcome:
+class Wave(NamedTuple):
+    """Latecomers. They come as their round begins, or sooner if the fight would be decided against their side."""
+
+    side: str
+    round: int | None
+    commands: tuple[Command, ...]
+
+
+def play_out(
+    encounter: Encounter, roll: Roll, pick: Pick, hard_ones: Container[int] = (), waves: Sequence[Wave] = ()
+) -> Outcome:
     """The fighters in `hard_ones` play well, and the rest plainly."""
     bout = Bout(encounter, roll)
     if encounter.phase == "setup":
@@ -35,13 +45,31 @@ def play_out(encounter: Encounter, roll: Roll, pick: Pick, hard_ones: Container[
     first_round = bout.e.round
     skilled = [id for id in bout.e.order if id in hard_ones]
     _finish_exchange(bout, skilled)
-    while len(bout.e.sides_awake) > 1 and bout.e.round < first_round + MAX_ROUNDS:
+    while bout.e.round < first_round + MAX_ROUNDS:
+        if waves:
+            waves = _after_arrivals(bout, waves)
+            skilled = [id for id in bout.e.order if id in hard_ones]
+        if len(bout.e.sides_awake) <= 1:
+            break
         _take_turn(bout, pick, skilled)
         bout.events.clear()
     e, left = bout.e, bout.e.sides_awake
     fallen = frozenset(fighter.id for fighter in e if not fighter.awake)
     rounds = min(e.round - first_round + 1, MAX_ROUNDS)
     return Outcome(left.pop() if len(left) == 1 else None, rounds, e.exchanges - encounter.exchanges, fallen)
+
+
+def _after_arrivals(bout: Bout, waves: Sequence[Wave]) -> list[Wave]:
+    """Brings in the waves that are due, and returns the rest."""
+    waiting = []
+    for wave in waves:
+        left = bout.e.sides_awake
+        if (wave.round and wave.round <= bout.e.round) or (len(left) <= 1 and wave.side not in left):
+            for command in wave.commands:
+                handle(bout, command)
+        else:
+            waiting.append(wave)
+    return waiting
 
 
 def _take_turn(bout: Bout, pick: Pick, skilled: list[int]) -> None:

@@ -38,6 +38,10 @@ def flaws(e: Encounter) -> Iterator[str]:
             yield "a fighter has no square of its own"
         if any(item.square and item.square not in e.grid for item in e.dropped):
             yield "a weapon lies off the map"
+        for areas in e.entrances.values():
+            e.grid.check_areas(areas)
+    if e.entrances and not (e.grid and all(e.entrances.values())):
+        yield "an entrance has no squares"
     if e.had_turn is not None and e.turn is not None and e.turn not in e.had_turn:
         yield "the holder's turn has not begun"
     if len(e.absent) > MAX_FIGHTERS or any(id != f.id or id in e.fighters for id, f in e.absent.items()):

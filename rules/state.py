@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from rules.grid import Grid
+from rules.grid import Area, Grid
 from rules.refusals import refuse
 from rules.sheet import Sheet, Square, Weapon
 from rules.value import Value
@@ -210,6 +210,10 @@ class Encounter(Value):
     """Those who have left, as they were then, in the order of leaving."""
     had_turn: tuple[int, ...] | None = None
     """Whose turns have begun in this round. None while that is simply the order as far as the holder."""
+    entrances: Mapping[str, tuple[Area, ...]] = field(default_factory=dict)
+    """By side, where on the map its fighters come in."""
+    reserves: tuple[str, ...] = ()
+    """The sides that have someone still to come. The fight is not decided against one of them."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:
@@ -255,4 +259,4 @@ class Encounter(Value):
 
     @property
     def decided(self) -> bool:
-        return self.phase != "setup" and len(self.sides_awake) <= 1
+        return self.phase != "setup" and len(left := self.sides_awake) <= 1 and left.issuperset(self.reserves)

@@ -19,7 +19,7 @@ from rules.wounds import store_wounded
 def start(bout: Bout, command: Start) -> None:
     if bout.e.phase != "setup":
         raise refuse("already-started")
-    if len(bout.e.order) < 2:
+    if len(bout.e.order) + bool(bout.e.reserves) < 2:
         raise refuse("too-few-fighters")
     order, dice = turn_order(bout)
     bout.set(phase="turn", order=order)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.fight.entries import Aspect, Difference, Fact
 from bot.fight.state import Snapshot
 from rules import Encounter, Fighter
-from rules.grid import square_name
+from rules.grid import area_names, square_name
 
 Facts = dict[Aspect, Fact]
 
@@ -88,6 +88,7 @@ def _of_fight(state: Snapshot, among: set[int]) -> Facts:
         "order": tuple(id for id in encounter.order if id in among) if encounter.phase != "setup" else None,
         "standing-order": int(state.order is not None),
         "map": f"{encounter.grid.width} by {encounter.grid.height}" if encounter.grid else None,
+        "entrance": "; ".join(map(area_names, encounter.entrances.values())) or None,
         "lying": tuple(x.weapon.name + (f" at {square_name(x.square)}" if x.square else "") for x in encounter.dropped),
     }
 

@@ -33,7 +33,7 @@ Aspect = Literal[
     "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "may-let-go", "covering", "plans", "effects",
     "effect-terms", "weapons", "sheet", "declared", "circumstances", "stakes", "passed", "numbers",
     "only-if-attacked",
-    "turn", "phase", "order", "standing-order", "map", "terrain", "lying",
+    "turn", "phase", "order", "standing-order", "map", "terrain", "lying", "entrance", "picture",
 ]  # fmt: skip
 Fact = int | str | tuple[int | str, ...] | None
 

@@ -61,7 +61,14 @@ WORDINGS = {
         Illegal, None, "You have no fighter in any encounter", "A GM takes others out with /gm remove."
     ),
     "who-leaves": Wording(Ambiguous, None, "You have several fighters", "Name who leaves, with character: {choices}."),
-    "not-a-square": Wording(Invalid, "map", "“{typed}” is not a square", "Write a column and a row, like C4."),
+    "not-a-square": Wording(
+        Invalid, "map",
+        "“{typed}” is not a square",
+        "Write a column and a row, like C4. An area is like C4:F9, and several go with commas.",
+    ),
+    "too-many-areas": Wording(
+        Invalid, "map", "That is more than {most} squares and areas", "Join them into areas like C4:F9, or go twice."
+    ),
     "arena-with-a-size": Wording(
         Invalid, "map", "A ready-made arena has its own size", "Give either arena, or width and height."
     ),

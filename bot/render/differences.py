@@ -21,6 +21,7 @@ _AMOUNTS: dict[Aspect, str] = {
     "circumstances": "circumstances",
     "stakes": "stakes",
     "map": "The map:",
+    "entrance": "Where the party enters:",
 }
 _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
     "present": ("out of the fight", "back in the fight"),
@@ -42,6 +43,7 @@ _ONLY_MENTIONED: dict[Aspect, str] = {
     "effect-terms": "effects' numbers as they were",
     "sheet": "sheet as it was",
     "numbers": "hidden numbers as they were",
+    "picture": "The map's picture is as it was",
 }
 _GAINED_AND_LOST: dict[Aspect, tuple[str, str]] = {
     "effects": ("affected by", "free of"),

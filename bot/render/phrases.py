@@ -57,6 +57,7 @@ CALLS = {
     "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
     "map-made": "The GM lays out a map, {text}.",
     "map-painted": "The GM paints {text}.",
+    "entrance": "{text}.",
     "map-off": "The GM puts the map away. The table judges distances.",
 }
 CALLS_WITH_NO_GM = {

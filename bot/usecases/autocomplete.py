@@ -99,6 +99,11 @@ async def fighters_or_groups(request: Request, filled: Filled) -> Suggestions:
     return _described(context, list(context.encounter), groups=True)
 
 
+async def placeable(request: Request, filled: Filled) -> Suggestions:
+    """The party, and every group and fighter."""
+    return [words.PARTY_ENTERS, *await fighters_or_groups(request, filled)]
+
+
 async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:
     """The source's suggestions, or none if it refuses: autocomplete has no way to show a refusal."""
     try:

@@ -135,3 +135,57 @@ def test_a_pair_with_no_room_side_by_side_on_a_new_map_comes_apart():
     g = held()
     g.do(c.SetMap(Grid((".#.#.", "#####"))))
     assert (g["Ash"].hold, g["Bo"].hold) == (None, None)
+
+
+def areas(*corners):
+    return tuple((parse_square(area.split(":")[0]), parse_square(area.split(":")[-1])) for area in corners)
+
+
+def test_several_areas_are_painted_at_once_or_not_at_all():
+    g = Game(["Ash"], ["Bo"], rows=OPEN, Ash="A1", Bo="L5")
+    g.do(c.Paint("water", *areas("B1")[0], areas("C2:D3", "K1")))
+    assert g.e.grid.rows[:3] == (".~........~.", "..~~........", "..~~........")
+    assert g.events == (Called("map-painted", "B1, C2:D3, K1 as water"),)
+    with refused("off-the-map"):
+        g.do(c.Paint("wall", *areas("B1")[0], areas("Z9")))
+
+
+@pytest.mark.parametrize(
+    ("where", "squares"),
+    [
+        (["C1", "A2", "L5"], ["C1", "A2", "L5"]),
+        (["A1:I1"], ["B1", "E1", "H1"]),
+        (["A1"], ["A1", "B1", "A2"]),
+        (["K5:L5"], ["K5", "L5", "K4"]),
+    ],
+)
+def test_a_group_spreads_over_its_areas_and_spills_over_to_the_nearest_squares(where, squares):
+    g = Game(["Ash"], ["Bo", "Cy", "Di"], rows=OPEN, Ash="F3", Bo="L5", Cy="A1")
+    g.do(c.PlaceGroup((2, 3, 4), areas(*where)))
+    assert [g.square(name) for name in ("Bo", "Cy", "Di")] == squares
+
+
+def test_a_group_keeps_off_walls_and_other_fighters():
+    g = Game(["Ash"], ["Bo", "Cy"], rows=["#....", "#...."], Ash="B1")
+    g.do(c.PlaceGroup((2, 3), areas("A1:C1", "E2")))
+    assert (g.square("Bo"), g.square("Cy")) == ("C1", "E2")
+    with refused("area-is-full"):
+        g.do(c.PlaceGroup((2, 3), areas("A1:A2", "B1")))
+
+
+def test_a_side_comes_in_at_its_entrance_and_the_other_gathers_opposite():
+    g = Game(["Ash"], ["Bo"], rows=OPEN, start=False)
+    g.do(c.MarkEntrance("Party", areas("L1:L2")))
+    for name in ("Pip", "Zed"):
+        g.join(sheet(name), "Party")
+    assert [g.square(name) for name in ("Ash", "Pip", "Zed", "Bo")] == ["L1", "L2", "K1", "C3"]
+    g.do(c.SetMap(Grid.blank(4, 4)))
+    assert not g.e.entrances
+
+
+def test_a_newcomer_takes_its_square_from_one_who_was_not_placed_and_otherwise_the_nearest():
+    g = Game(["Ash"], ["Bo"], rows=OPEN, start=False, Bo="A1")
+    home = g["Ash"].square
+    g.join(sheet("Cy"), "Foes", square=home)
+    g.join(sheet("Di"), "Foes", square=parse_square("A1"))
+    assert g["Cy"].square == home != g["Ash"].square and (g.square("Bo"), g.square("Di")) == ("A1", "B1")

@@ -215,3 +215,19 @@ def test_coming_back_to_a_fight_that_everyone_has_left_starts_its_turns_and_cove
         g.to(name, c.Leave)
     come_back(g, "Pip")
     assert (g.turn, g["Pip"].covering) == ("Pip", None)
+
+
+def test_a_fight_is_not_decided_against_a_side_that_has_someone_to_come():
+    g = Game(["Ash"], ["Bo"])
+    g.do(c.SetReserves(("Foes",)))
+    g.to("Bo", c.Damage, 99)
+    assert not g.e.decided and "called" not in [event.kind for event in g.events]
+    g.do(c.SetReserves(("Party",)))
+    assert g.e.decided and g.events[-1].what == "decided"
+
+
+def test_a_lone_fighter_may_start_against_those_to_come():
+    g = Game(["Ash"], [], start=False)
+    g.do(c.SetReserves(("Foes",)))
+    g.start()
+    assert g.e.turn == 1 and not g.e.decided

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from bot.fight.state import PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render import counters, sheets
@@ -15,6 +16,7 @@ from rules.sheet import Square
 Suggestions = list[tuple[str, str]]
 """Each is a value, and what to say about it."""
 
+PARTY_ENTERS = PARTY, "where the party enters"
 _WAYS_BEFORE_SQUARES = 6
 
 

@@ -1,24 +1,17 @@
 """Making and changing the map."""
 
-import re
-
 from bot import content, limits, names
+from bot.fight.areas import one_square, read_areas
+from bot.fight.state import PARTY
 from bot.refusals import refuse
 from bot.render.replies import encounter as words
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import take_step
-from rules.commands import Paint, Place, SetMap
-from rules.grid import Grid, Terrain, parse_square
-from rules.sheet import Square
+from bot.usecases.core.step import FightStep, take_step
+from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
+from rules.grid import Grid, Terrain
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
-
-
-def _square(text: str) -> Square:
-    if square := parse_square(text.split(names.DETAIL)[0]):
-        return square
-    raise refuse("not-a-square", typed=names.clean(text)[:40])
 
 
 def _is_painted(grid: Grid | None) -> bool:
@@ -48,18 +41,35 @@ async def create(request: Request, width: int | None, height: int | None, arena:
 
 
 async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
-    """Paints a square, or a rectangle between two."""
+    """Paints squares and rectangles."""
     async with take_step(request, gm=True) as step:
-        first, _, last = re.sub(r"[-–—]| to ", ":", area).partition(":")
-        await step.apply_undoable(Paint(terrain, _square(first), _square(last or first)))
+        first, *more = read_areas(area)
+        await step.apply_undoable(Paint(terrain, *first, tuple(more)))
     return Reply()
 
 
 async def place(request: Request, character: str, square: str) -> Reply:
-    """Puts a fighter on a square."""
+    """Puts a fighter, a group or a side on a square or over areas. For the party, that is where it enters."""
     async with take_step(request, gm=True) as step:
-        await step.apply_undoable(Place(step.find(character).id, _square(square)))
+        areas = read_areas(square)
+        if side := _side_meant(step, character):
+            ids = tuple(fighter.id for fighter in step.encounter if fighter.side == side)
+        else:
+            ids = tuple(fighter.id for fighter in step.find_all(character))
+        if side == PARTY:
+            await step.apply_undoable(MarkEntrance(side, areas))
+        if len(ids) == 1 and (one := one_square(areas)):
+            await step.apply_undoable(Place(ids[0], one))
+        elif ids:
+            await step.apply_undoable(PlaceGroup(ids, areas))
     return Reply()
+
+
+def _side_meant(step: FightStep, typed: str) -> str | None:
+    """The side with that whole name, unless a fighter has it too."""
+    sides = [(side, side) for side in dict.fromkeys((PARTY, *(fighter.side for fighter in step.encounter)))]
+    found = [] if names.whole_matches(typed, step.named(groups=True)) else names.whole_matches(typed, sides)
+    return found[0][1] if found else None
 
 
 @may_ask("put-map-away")

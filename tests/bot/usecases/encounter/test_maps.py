@@ -112,3 +112,24 @@ async def test_a_painted_map_is_not_replaced_or_put_away_unasked(t):
         assert "[Confirm]" in await t.refusal("GM", command)
     await t.click("GM", "Confirm")
     assert (await t.export())["map"] == ["." * 12] * 8
+
+
+async def test_groups_are_placed_over_areas_and_several_areas_painted_in_one_undoable_step(t):
+    await t.fight(wolves=3, start=False)
+    await t.do("GM", "map create")
+    await t.do("GM", "map place", character="Wolf (all)", square="K1, L7:L8")
+    assert [await t.of(f"Wolf {n}", "square") for n in (1, 2, 3)] == ["K1", "L7", "L8"]
+    assert "paints A1, B2:C2 as water" in await t.do("GM", "map paint", terrain="water", area="a1 b2-c2")
+    assert (await t.export())["map"][:2] == ["~...........", ".~~........."]
+    await t.do("GM", "gm undo")
+    assert set("".join((await t.export())["map"])) == {"."}
+
+
+async def test_placing_the_party_marks_where_latecomers_enter_too(t):
+    await t.fight(start=False)
+    await t.do("GM", "map create")
+    assert "Party enters at L1:L2" in await t.do("GM", "map place", character="party", square="L1:L2")
+    await t.do("Pip", "encounter join", character="Archer")
+    assert {await t.of("Ash", "square"), await t.of("Archer", "square")} == {"L1", "L2"}
+    await t.do("GM", "gm undo")
+    assert "Where the party enters: L1:L2 → none" in await t.do("GM", "gm undo")

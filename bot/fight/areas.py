@@ -1,0 +1,32 @@
+"""Reading squares and areas as people type them."""
+
+import re
+
+from bot import limits, names
+from bot.refusals import refuse
+from rules.grid import Area, parse_square
+from rules.sheet import Square
+
+_THROUGH = re.compile(r" ?(?:[-–—:]|\.\.+|\bto\b) ?", re.IGNORECASE)
+_BETWEEN = re.compile(r"[,;&+]|\band\b|(?<=[0-9]) (?=[A-Za-z])", re.IGNORECASE)
+
+
+def read_areas(text: str) -> tuple[Area, ...]:
+    """The squares and rectangles in a text such as `C3, D7, F1:F9`. There is at least one."""
+    line = _THROUGH.sub(":", names.clean(text.split(names.DETAIL)[0]))
+    parts = [part.partition(":") for part in _BETWEEN.split(line) if part.strip()] or [(line, "", "")]
+    if len(parts) > limits.MAX_AREAS:
+        raise refuse("too-many-areas", most=limits.MAX_AREAS)
+    return tuple((_square(first), _square(last or first)) for first, _, last in parts)
+
+
+def one_square(areas: tuple[Area, ...]) -> Square | None:
+    """The square, if the areas are no more than one."""
+    first, *others = {corner for area in areas for corner in area}
+    return None if others else first
+
+
+def _square(text: str) -> Square:
+    if square := parse_square(text):
+        return square
+    raise refuse("not-a-square", typed=text.strip()[:40])

@@ -1,0 +1,91 @@
+"""Choosing squares for fighters: where a side gathers, and how a group spreads over an area."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from rules.grid import Area, Grid, area_names, squares_in
+from rules.refusals import refuse
+from rules.sheet import Square
+from rules.state import Encounter, Fighter
+
+# Sides start a few strides apart, however large the map, so that the fight begins with blows and not a march.
+_HALF_GAP = 3
+_DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1))
+
+Point = tuple[float, float]
+
+
+def with_its_side(e: Encounter, grid: Grid, newcomer: Fighter, free: list[Square]) -> Square:
+    """The best free square: in its side's entrance, or else where that side gathers, on ground that suits it."""
+    suits = "water" if newcomer.sheet.swimming and not newcomer.sheet.stride else "open"
+    partner = e[newcomer.hold.partner].square if newcomer.hold else None
+    if not partner and (areas := e.entrances.get(newcomer.side)):
+        inside = set(squares_in(areas))
+        free, middle = [square for square in free if square in inside] or free, _middle(areas)
+        return min(free, key=lambda at: (grid.terrain(at) != suits, math.dist(at, middle)))
+    if kept_clear := {square for areas in e.entrances.values() for square in squares_in(areas) if not partner}:
+        free = [square for square in free if square not in kept_clear] or free
+    dx, dy = _direction(e, grid, newcomer.side)
+    home = partner or _home(grid, (dx, dy))
+    suitable = [square for square in free if grid.terrain(square) == suits] or free
+    # Sides form ranks that face each other: a step towards or away from the enemy counts double.
+    across, down = 1 + abs(dx), 1 + abs(dy)
+    return min(suitable, key=lambda at: math.hypot((at[0] - home[0]) * across, (at[1] - home[1]) * down))
+
+
+def usual_entrance(grid: Grid) -> tuple[Area, ...]:
+    """A few squares where the first side would gather."""
+    x, y = (max(0, int(n)) for n in _home(grid, _DIRECTIONS[0]))
+    return (((max(0, x - 1), max(0, y - 1)), (x, min(grid.height - 1, y + 2))),)
+
+
+def spread(grid: Grid, areas: Sequence[Area], count: int, taken: Collection[Square | None]) -> list[Square]:
+    """So many free squares, evenly over the areas. If those have too few, the rest are as near as can be."""
+    grid.check_areas(areas)
+    wanted, free = squares_in(areas), dict.fromkeys(free_squares(grid, taken))
+    inside = [square for square in wanted if square in free]
+    if len(free) < count:
+        raise refuse("map-full")
+    if not inside and (len(wanted) > 1 or grid.terrain(wanted[0]) == "wall"):
+        raise refuse("area-is-full", area=area_names(areas[:6]))
+    if len(inside) >= count:
+        return _evenly(inside, count)
+    around = inside or wanted
+    return sorted(free, key=lambda at: min(math.dist(at, square) for square in around))[:count]
+
+
+def free_squares(grid: Grid, taken: Collection[Square | None]) -> list[Square]:
+    """Those that are neither wall nor taken."""
+    return [square for square in grid.squares() if square not in taken and grid.terrain(square) != "wall"]
+
+
+def _evenly(squares: list[Square], count: int) -> list[Square]:
+    """Halves the squares across their longer side, and shares the count out, until each part has one to place."""
+    if count == len(squares):
+        return squares
+    columns, rows = zip(*squares, strict=True)
+    if count == 1:
+        middle = sum(columns) / len(squares), sum(rows) / len(squares)
+        return [min(squares, key=lambda at: math.dist(at, middle))]
+    is_wide = max(columns) - min(columns) > max(rows) - min(rows)
+    ordered, half = sorted(squares, key=lambda at: at if is_wide else at[::-1]), count // 2
+    cut = len(ordered) * half // count
+    return _evenly(ordered[:cut], half) + _evenly(ordered[cut:], count - half)
+
+
+def _direction(e: Encounter, grid: Grid, side: str) -> tuple[int, int]:
+    """Which way from the middle the side gathers. The first that has no entrance is opposite those that have."""
+    sides = dict.fromkeys(other.side for _, other in sorted({**e.absent, **e.fighters}.items()))
+    number, directions = [x for x in sides if x == side or x not in e.entrances].index(side), list(_DIRECTIONS)
+    if areas := [area for areas in e.entrances.values() for area in areas]:
+        directions[:4] = sorted(directions[:4], key=lambda way: -math.dist(_home(grid, way), _middle(areas)))
+    return directions[number % len(directions)]
+
+
+def _home(grid: Grid, direction: tuple[int, int]) -> Point:
+    return (grid.width - 1) / 2 + direction[0] * _HALF_GAP, (grid.height - 1) / 2 + direction[1] * _HALF_GAP
+
+
+def _middle(areas: Sequence[Area]) -> Point:
+    columns, rows = zip(*(corner for area in areas for corner in area), strict=True)
+    return sum(columns) / len(columns), sum(rows) / len(rows)
