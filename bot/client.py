@@ -97,7 +97,7 @@ class Mano(commands.AutoShardedBot):
             shard_ids=shard_ids,  # type: ignore[arg-type]
         )
         db = Database(database_url)
-        self.app = App(db, roll or system_die, self.get_partial_messageable, on_deadline, shard_count, shard_ids)
+        self.app = App(db, roll or system_die, self, on_deadline, shard_count, shard_ids)
         self._stopping: asyncio.Task[None] | None = None
         self._sweeping = False
         _tidy_buckets_less_often(self.http)

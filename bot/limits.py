@@ -63,6 +63,8 @@ EFFECT_ROUNDS = Range("rounds", 1, 999)
 MAP_WIDTH = Range("a width", 2, MAX_SIDE)
 MAP_HEIGHT = MAP_WIDTH._replace(what="a height")
 MAX_AREAS = 60
+AMBUSH_ROUND = Range("a round", 1, 99)
+AMBUSH_ROUND_OR_NONE = AMBUSH_ROUND._replace(low=0)
 SIMULATED_FIGHTS = Range("fights", 1, 100_000)
 DEFAULT_SIMULATED_FIGHTS = 2000
 SIMULATION_SECONDS = Range("seconds", 1, 60)

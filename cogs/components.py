@@ -19,7 +19,7 @@ from bot.usecases.campaign import members
 from bot.usecases.character import editing, sheets
 from bot.usecases.core import questions
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.encounter import foes, gm, history, joining, lifecycle
+from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers
 from bot.usecases.friendly import calling, entering, giving_up
 from bot.usecases.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
 
@@ -78,6 +78,7 @@ USE_CASES = dict(
         _on(preparing.HeroChoice, joining.join_as_hero),
         _on(preparing.FoeChoice, foes.choose),
         _on(preparing.UseStrikeBackButton, reactions.use_strike_back),
+        _on(preparing.RevealButton, lambda request, button: lurkers.reveal_group(request, button.group)),
         _on(preparing.EditSheetForm, editing.edited),
         # Questions
         _on(general.ConfirmButton, lambda request, button: questions.confirm(request, button.question)),

@@ -47,6 +47,9 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         surprised="They go last, and cannot react before their first turn",
         reactions="How windows treat them",
         autoplay="Have the bot play them (default: as the campaign is set)",
+        at="Where on the map: a square like C4, or areas like C3, F1:F9",
+        lurking="They wait outside the fight, unknown to the players, until /gm reveal",
+        in_round="They lurk, and come in by themselves as this round begins",
     )
     @suggest(character=offer.foes, side=offer.sides)
     async def add(
@@ -60,8 +63,14 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         surprised: bool = False,
         reactions: Mode | None = None,
         autoplay: Autoplay | None = None,
+        at: bounds.Areas | None = None,
+        lurking: bool = False,
+        in_round: bounds.AmbushRound | None = None,
     ) -> None:
-        await answer(interaction, foes.add, character, count, side, name, hidden, surprised, reactions, autoplay)
+        await answer(
+            interaction, foes.add, character, count, side, name, hidden, surprised, reactions, autoplay, at, lurking,
+            in_round,
+        )  # fmt: skip
 
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
     @app_commands.describe(window=WINDOW, turn_limit="End a turn after this much silence, like 2m, 12h or 7d; or off")

@@ -11,7 +11,7 @@ from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import members
-from bot.usecases.encounter import gm, rulings, sheet_sync, undo_redo
+from bot.usecases.encounter import adjusting, gm, lurkers, rulings, sheet_sync, undo_redo
 from cogs import bounds
 from cogs.options import AUTOPLAY, suggest
 
@@ -114,8 +114,10 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         on_ground="Lying down or standing",
         clinch="Put it in a neutral hold with this fighter",
         autoplay=AUTOPLAY,
+        lurking="An NPC leaves the fight and lurks; or a lurker comes in",
+        in_round="The round in which a lurker comes in by itself; with 0 it waits for you",
     )
-    @suggest(character=offer.fighters_or_groups, side=offer.sides, clinch=offer.fighters)
+    @suggest(character=offer.fighters_or_lurkers, side=offer.sides, clinch=offer.fighters)
     async def adjust(
         self,
         interaction: Interaction,
@@ -129,28 +131,26 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         on_ground: bool | None = None,
         clinch: bounds.Lookup | None = None,
         autoplay: Autoplay | None = None,
+        lurking: bool | None = None,
+        in_round: bounds.AmbushRoundOrNone | None = None,
     ) -> None:
-        player = controller.id if controller else None
-        await answer(
-            interaction,
-            rulings.adjust,
-            character,
-            side,
-            hidden,
-            surprised,
-            player,
-            unused_actions,
-            second_weapon,
-            on_ground,
-            clinch,
-            autoplay,
-        )
+        changes = adjusting.Changes(
+            side, hidden, surprised, controller.id if controller else None, unused_actions, second_weapon, on_ground,
+            clinch, autoplay, lurking, in_round,
+        )  # fmt: skip
+        await answer(interaction, adjusting.adjust, character, changes)
 
-    @app_commands.command(description="Take a fighter out of the fight")
+    @app_commands.command(description="Take a fighter or a lurker out of the fight")
     @app_commands.describe(character=_ANYONE)
-    @suggest(character=offer.fighters_or_groups)
+    @suggest(character=offer.fighters_or_lurkers)
     async def remove(self, interaction: Interaction, character: bounds.Lookup) -> None:
-        await answer(interaction, rulings.remove, character)
+        await answer(interaction, adjusting.remove, character)
+
+    @app_commands.command(description="Bring a lurker into the fight")
+    @app_commands.describe(character="A lurker, or a group of them")
+    @suggest(character=offer.lurkers)
+    async def reveal(self, interaction: Interaction, character: bounds.Lookup) -> None:
+        await answer(interaction, lurkers.reveal, character)
 
     @app_commands.command(
         name="sync-sheet", description="Have a fighter take over its edited sheet, keeping its wounds"

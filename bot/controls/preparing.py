@@ -56,3 +56,9 @@ class EditSheetForm(FormControl, verb="edited"):
     character: int
     shown: str | None = None
     """What the form showed when it was opened. A form of release 1.0.0 lacks it."""
+
+
+class RevealButton(Control, verb="reveal"):
+    """Brings in the lurkers of the group whose name has this `weapon_key`, or with 0 all of them."""
+
+    group: int = 0

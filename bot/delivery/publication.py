@@ -45,6 +45,10 @@ class Publication:
     """What a press on one of the channel's messages may be answered with."""
     was_locked_out: bool = False
     """Discord had been refusing the fight's messages, which the caller is to be told."""
+    is_the_gms: bool = False
+    """The step is the GM's, in a fight that may later have something to tell them in private."""
+    for_the_gm: Message | None = None
+    """What to tell them, once the channel has been shown the step."""
     is_buried: bool = False
     """Something that is not the fight's has been posted in its channel."""
     drawing: int = 0

@@ -9,6 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.background import Background
 from bot.controls.general import DetailsButton
+from bot.delivery.asides import Asides, OpenDirectMessages
 from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Channel
 from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
@@ -39,7 +40,9 @@ class Publisher:
         record: fights.FightRecord,
         channel: Channel,
         sighting: Sighting,
+        open_direct: OpenDirectMessages,
     ) -> None:
+        self._asides = Asides(record.channel, open_direct)
         self._db, self._background, self._progress, self.channel = db, background, progress, channel
         self._lagging, self.sighting = lagging, sighting
         self._encounter_id, self._posted = record.id, record.shown
@@ -112,6 +115,7 @@ class Publisher:
         if publication.answered:
             answered, publication.answered = await publication.answered, None
             self._note_answer(publication, answered)
+        self._asides.pending = publication.for_the_gm or self._asides.pending
         if publication.is_buried:
             self.live.note_buried()
         if publication.drawing:
@@ -144,6 +148,8 @@ class Publisher:
     def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
         """Takes over what the interaction was answered with, so that it is not sent again."""
         self.channel.latest_token = answered.token or self.channel.latest_token
+        if publication.is_the_gms and answered.token:
+            self._asides.note_token(publication.view.fight.gm, answered.token)
         if answered.edited and publication.press:
             self.channel.remember_token(publication.press.message, answered.token)
             self.live.note_pressed(publication.press)
@@ -182,3 +188,5 @@ class Publisher:
         self._lagging.note(self._encounter_id, is_lagging=self.live.ids.lagging)
         self._to_refresh = None
         self._progress.note_shown(self._encounter_id, seq, self.live.board)
+        if view.fight.waits_for_a_lurker:
+            await self._asides.send(view.fight.gm)

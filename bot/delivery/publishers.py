@@ -9,6 +9,7 @@ import discord
 
 from bot import clock
 from bot.background import Background
+from bot.delivery.asides import OpenDirectMessages
 from bot.delivery.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.progress import Progress
@@ -31,12 +32,13 @@ class Publishers:
         background: Background,
         limiter: RateLimiter,
         channel: Callable[[int], discord.PartialMessageable],
+        open_direct: OpenDirectMessages,
         on_shown: OnShown,
     ) -> None:
         self._db, self._background, self.limiter, self._channel = db, background, limiter, channel
         self._by_encounter: OrderedDict[int, Publisher] = OrderedDict()
         self._by_channel: WeakValueDictionary[int, Publisher] = WeakValueDictionary()
-        self._on_shown = on_shown
+        self._on_shown, self._open_direct = on_shown, open_direct
         self.progress = Progress(db, background, self._is_crowded)
         self._lagging = LaggingTrackers(background, limiter, self._catch_tracker_up)
 
@@ -59,6 +61,7 @@ class Publishers:
                 record,
                 Channel(self._channel(record.channel), record.campaign.server, self.limiter),
                 Sighting(record, self._on_shown),
+                self._open_direct,
             )
             self._by_channel[record.channel] = publisher
         self._by_encounter[record.id] = publisher

@@ -40,6 +40,8 @@ class Draft:
         """The user whose step it is. None for a deadline."""
         self.is_undo_point = False
         """Undo can go back to just before this step."""
+        self.changes_lurkers = False
+        """Undo can take that back. Unless the step `is_undo_point` too, nobody but the GM is told."""
         self.rewound = False
         """The step is an undo or a redo."""
         self.scene: LogEntries = fight.scene
@@ -53,6 +55,11 @@ class Draft:
     def encounter(self) -> Encounter:
         """The engine's state, as changed so far."""
         return self.fight.encounter
+
+    @property
+    def needs_a_snapshot(self) -> bool:
+        """Whether undo or redo can come back to just before this step."""
+        return self.is_undo_point or self.changes_lurkers or self.rewound
 
     def set(self, **changes: Any) -> None:
         """Changes fields of the fight."""

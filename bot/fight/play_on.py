@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 
-from bot.fight import autoplay, carried_damage, orders, undo
+from bot.fight import autoplay, carried_damage, lurking, orders, undo
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.grouping import GroupedEntries, group_entries
@@ -43,6 +43,7 @@ def moves(draft: Draft) -> Iterator[None]:
     if draft.before.wake_at and is_shown_late(draft.before, draft.shown_at):
         _wait_from(draft, draft.shown_at)
     autoplay.take_back(draft)
+    lurking.keep_in_step(draft)
     told, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
         autoplay.stop_or_go_on(draft, told)
@@ -50,11 +51,12 @@ def moves(draft: Draft) -> Iterator[None]:
         if draft.encounter.exchange:
             if not ((yield from _autoplay_answers(draft, asked)) or (yield from _run_window(draft, asked))):
                 return
-        else:
+        elif not lurking.come_by_themselves(draft):
             yield from _autoplay_announces(draft)
             # Letting go of a hold may have ended the turn, and a formation may have opened the next.
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
+        lurking.keep_in_step(draft)
         yield
 
 

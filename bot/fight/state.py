@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer, TypeAdapter
 
 from bot.fight.entries import LogEntries
+from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from rules import Action, Encounter, Fighter
 from rules.policy import Level
@@ -58,6 +59,8 @@ class UndoPoint:
 
     snapshot: int
     since: int
+    secret: bool = False
+    """That step changed only lurkers, and going back to it changes nothing else."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Snapshot(Value):
     passing_cover: tuple[int, ...] = ()
     own_damage: Mapping[int, int] = field(default_factory=dict)
     only_if_attacked: tuple[int, ...] = ()
+    lurkers: tuple[Npc, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -165,6 +169,7 @@ class Fight(Value):
     friendly: Friendly | None = None
     clock_mark: int = 0
     """The step that last started a wait: for the moment, after a pause, or for stakes."""
+    lurkers: tuple[Npc, ...] = ()
 
     @property
     def wake_at(self) -> float | None:
@@ -206,6 +211,13 @@ class Fight(Value):
     def is_settled(self) -> bool:
         """Whether it is a spar or duel that is decided, and only stays for a rematch."""
         return self.friendly is not None and self.encounter.decided
+
+    @property
+    def waits_for_a_lurker(self) -> bool:
+        """Whether it would be decided, but for somebody who has yet to be revealed."""
+        encounter = self.encounter
+        is_on = bool(encounter.reserves) and encounter.phase != "setup" and not self.ended
+        return is_on and len(encounter.sides_awake) <= 1 and not encounter.decided
 
     @property
     def players(self) -> dict[int, Fighter]:

@@ -27,18 +27,15 @@ def snapshot_of(fight: Fight) -> Snapshot:
         fight.passing_cover,
         carried_damage.own_damage(fight),
         fight.only_if_attacked,
+        fight.lurkers,
     )
 
 
 def remember(draft: Draft) -> None:
     """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
-    if draft.is_undo_point:
-        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq))[-DEPTH:])
-    if (
-        draft.fight.redo
-        and not draft.rewound
-        and (draft.is_undo_point or draft.encounter is not draft.before.encounter)
-    ):
+    if is_a_point := draft.is_undo_point or draft.changes_lurkers:
+        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq, not draft.is_undo_point))[-DEPTH:])
+    if draft.fight.redo and not draft.rewound and (is_a_point or draft.encounter is not draft.before.encounter):
         draft.set(redo=())
     if draft.fight.ended:
         draft.set(undo=(), redo=())
@@ -63,13 +60,8 @@ def rewind(
 
     Those who are `unavailable` stay out of the fight, though the snapshot has them in it.
     """
-    fight, point = draft.fight, latest_point(draft.fight, what)
-    steps = list(log)
-    back = UndoPoint(draft.seq, point.since)
-    if what == "undo":
-        draft.set(undo=fight.undo[:-1], redo=(*fight.redo, back))
-    else:
-        draft.set(redo=fight.redo[:-1], undo=(*fight.undo, back))
+    fight, point, steps = draft.fight, _take_point(draft, what), list(log)
+    if what == "redo":
         steps.append((draft.seq, (Rewound("redo", point.since),)))
     events = list(events_in_force(steps))
     _restore(draft, snapshot, unavailable)
@@ -84,11 +76,29 @@ def rewind(
     return events
 
 
+def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot) -> None:
+    """As `rewind`, for a point that is `secret`. Play goes on undisturbed, and nothing is logged."""
+    _take_point(draft, what)
+    draft.set(lurkers=snapshot.lurkers)
+    draft.rewound = True
+
+
+def _take_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
+    """Takes the latest point off its stack, and puts the way back on the other."""
+    fight, point = draft.fight, latest_point(draft.fight, what)
+    back = UndoPoint(draft.seq, point.since, point.secret)
+    if what == "undo":
+        draft.set(undo=fight.undo[:-1], redo=(*fight.redo, back))
+    else:
+        draft.set(redo=fight.redo[:-1], undo=(*fight.undo, back))
+    return point
+
+
 def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> None:
     draft.set_encounter(snapshot.encounter)
     draft.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=draft.seq)
     # A window that is taken back must not count as missed.
-    draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked)
+    draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked, lurkers=snapshot.lurkers)
     draft.begin_moment()
     # It would only do again what has just been taken back.
     draft.set(stopped="undo" if draft.fight.has_autoplay else None)

@@ -70,6 +70,8 @@ def visible(
 ) -> View:
     """The fight as that user may see it, or with no `viewer` as everyone may."""
     fight = with_marks(fight)
+    if fight.lurkers and not (gm and not (fight.friendly and viewer in fight.players)):
+        fight = _without_lurkers(fight)
     secret = frozenset(
         id for id, seat in fight.seats.items() if seat.hidden and not gm and (viewer is None or seat.user != viewer)
     )
@@ -92,6 +94,11 @@ def visible(
 def state_word(fighter: Fighter) -> str:
     """Unhurt, hurt or down: all that is told of a hidden fighter's wounds."""
     return "down" if not fighter.awake else "hurt" if fighter.total_damage else "unhurt"
+
+
+def _without_lurkers(fight: Fight) -> Fight:
+    """All that is left of them is that a fight which waits for one is not decided. A GM who spars is spared too."""
+    return fight.but(lurkers=(), encounter=fight.encounter.but(reserves=("",) * fight.waits_for_a_lurker))
 
 
 def _blank(weapon: Weapon) -> Weapon:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 WHOLE_GROUP = "(all)"
 """After the name that its members share, this names a group."""
+LURKING_GROUP = "(lurking)"
+"""And this names those of it who lurk, if others are in the fight."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,17 @@
 """Every refusal by code: the bot's own, and the engine's. Only `bot.files` words its own, field by field."""
 
-from bot.refusals import campaign, friendly, general, play
+from bot.refusals import campaign, friendly, general, play, preparing
 from rules import refusals as engine
 from rules.errors import Catalogue
 
-WORDINGS = {**engine.WORDINGS, **general.WORDINGS, **play.WORDINGS, **campaign.WORDINGS, **friendly.WORDINGS}
+WORDINGS = {
+    **engine.WORDINGS,
+    **general.WORDINGS,
+    **play.WORDINGS,
+    **campaign.WORDINGS,
+    **friendly.WORDINGS,
+    **preparing.WORDINGS,
+}
 
 WAYS_OUT = (
     engine.WAYS_OUT

@@ -1,10 +1,12 @@
 """A fight as a JSON file, with only what its viewer may see."""
 
 import json
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from bot.fight.entries import Log
+from bot.fight.entries import Log, LogEntries, Rewound
 from bot.fight.state import ENTRIES
 from bot.fight.undo import undone_steps
 from bot.fight.visible import View, state_word
@@ -30,16 +32,31 @@ def export(view: View, log: Log) -> bytes:
         "fighters": [_exported(view, fighter) for fighter in encounter],
         "names": {id: seat.name for id, seat in view.fight.seats.items()},
     }
+    if view.fight.lurkers:
+        document["lurkers"] = [
+            {"name": x.name, "side": x.side, "square": x.square and square_name(x.square), "round": x.round}
+            for x in view.fight.lurkers
+        ]
     steps = [
-        json.dumps(
-            {"undone": seq in gone, "events": ENTRIES.dump_python(tuple(view.mask(entries)))}, ensure_ascii=False
-        )
-        for seq, entries in log
-        if entries
+        json.dumps({"undone": seq in gone, "events": ENTRIES.dump_python(entries)}, ensure_ascii=False)
+        for seq, entries in _listed(view, log)
     ]
     # One step to a line keeps a long fight's file small and still readable.
     head = json.dumps(document, ensure_ascii=False, indent=1).removesuffix("\n}")
     return (head + ',\n "steps": [\n  ' + ",\n  ".join(steps) + "\n ]\n}\n").encode()
+
+
+def _listed(view: View, log: Log) -> Iterator[tuple[int, LogEntries]]:
+    """The steps that have entries. An undo's `since` counts these alone, since the others may have been secret."""
+    listed: list[int] = []
+    for seq, entries in log:
+        if entries:
+            masked = view.mask(entries)
+            yield (
+                seq,
+                tuple(x.but(since=bisect_left(listed, x.since) + 1) if isinstance(x, Rewound) else x for x in masked),
+            )
+            listed.append(seq)
 
 
 def _exported(view: View, fighter: Fighter) -> dict[str, Any]:

@@ -44,8 +44,8 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
 
 
 def _kind_of_run(entry: LogEntry) -> str | tuple[str, str] | None:
-    """A key that is the same for entries that share a line: passes, changes of autoplay, or joining one side."""
-    if isinstance(entry, Note) and entry.what in ("autoplay", "by-hand"):
+    """A key that is the same for entries that share a line: passes, changes of autoplay, an ambush, or joining."""
+    if isinstance(entry, Note) and entry.what in ("autoplay", "by-hand", "sprung"):
         return entry.what, entry.text or ""
     if isinstance(entry, ev.Changed) and entry.what == "joined":
         return "joined", entry.text or ""

@@ -94,6 +94,7 @@ NOTES: dict[Happening, str] = {
     "gave-way": "It makes way for the next fight.",
     "declined": "{user} declines the duel.",
     "called-off": "{user} calls it off.",
+    "sprung": "❗ Out of hiding: {who}.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 TURN_ENDS = {

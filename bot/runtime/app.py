@@ -30,7 +30,7 @@ class App:
         self,
         db: Database,
         roll: Roll,
-        channel: Callable[[int], discord.PartialMessageable],
+        client: discord.Client,
         on_deadline: Callable[["App", int, int], Awaitable[None]],
         shard_count: int,
         shard_ids: list[int] | None,
@@ -42,7 +42,9 @@ class App:
         self.menus = OpenMenus(self.background)
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         limiter = RateLimiter(len(self.shards) / shard_count)
-        self.publishers = Publishers(db, self.background, limiter, channel, self.deadlines.note_shown)
+        self.publishers = Publishers(
+            db, self.background, limiter, client.get_partial_messageable, client.create_dm, self.deadlines.note_shown
+        )
         self.online_since: dict[int, float] = {}
         """By shard, when it last connected. One that is offline has no entry."""
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)

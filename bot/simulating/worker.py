@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.simulating.totals import Totals
 from rules import Encounter
-from rules.simulation import play_out
+from rules.simulation import Wave, play_out
 
 _REPORT_EVERY = 0.25
 _TIME_FOR_THE_REST = 3
@@ -23,6 +23,7 @@ class Simulation(NamedTuple):
     seed: int | None = None
     ways: tuple[frozenset[int], ...] = (frozenset(),)
     """For each way of playing it, the fighters that play well."""
+    waves: tuple[Wave, ...] = ()
 
 
 def play(simulation: Simulation) -> Generator[list[Totals], None, None]:
@@ -40,7 +41,7 @@ def play(simulation: Simulation) -> Generator[list[Totals], None, None]:
         if now > reported + _REPORT_EVERY or not totals[way].fights:
             reported = now
             yield totals
-        totals[way].add(play_out(simulation.encounter, roll, chance.choice, simulation.ways[way]))
+        totals[way].add(play_out(simulation.encounter, roll, chance.choice, simulation.ways[way], simulation.waves))
         spent[way] += (time.monotonic() - now) / (_TIME_FOR_THE_REST if way else 1)
         if totals[way].fights >= simulation.fights:
             del spent[way]

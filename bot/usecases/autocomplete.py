@@ -20,6 +20,7 @@ from bot.usecases.core.current_campaign import find_campaign
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Request
 from bot.usecases.core.seating import foes_of
+from bot.usecases.encounter.lurkers import EVERYONE
 from bot.usecases.friendly import copies, opponents
 from bot.usecases.play.action_names import PLANNABLE
 from bot.usecases.play.declaring import weapon_names
@@ -100,8 +101,20 @@ async def fighters_or_groups(request: Request, filled: Filled) -> Suggestions:
 
 
 async def placeable(request: Request, filled: Filled) -> Suggestions:
-    """The party, and every group and fighter."""
-    return [words.PARTY_ENTERS, *await fighters_or_groups(request, filled)]
+    """The party, and every group, fighter and lurker."""
+    return [words.PARTY_ENTERS, *await fighters_or_lurkers(request, filled)]
+
+
+async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
+    """Every group and fighter, and for a GM the lurkers."""
+    context = await _context(request, filled)
+    return _described(context, list(context.encounter), groups=True) + words.lurkers(context.lurkers_by_name())
+
+
+async def lurkers(request: Request, filled: Filled) -> Suggestions:
+    """For a GM, what can be revealed."""
+    named = (await _context(request, filled)).lurkers_by_name()
+    return [*[(EVERYONE, "")] * (len({npcs[0].group for _, npcs in named}) > 1), *words.lurkers(named)]
 
 
 async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:

@@ -28,6 +28,7 @@ async def list_mine(request: Request, page: int = 0) -> Reply:
 
     def urgency(record: fights.FightRecord) -> tuple[bool, float]:
         awaited = record.fight.awaited()
-        return user not in awaited, awaited.get(user) or math.inf
+        is_awaited = user in awaited or (user == record.fight.gm and record.fight.waits_for_a_lurker)
+        return not is_awaited, awaited.get(user) or math.inf
 
     return Reply(words.listed(sorted(mine, key=urgency), user, page, everywhere=request.server_or_none is None))

@@ -81,7 +81,7 @@ COMMANDS = {
     "map place": (GMS, {"square": "A1"} | ASH),
     **dict.fromkeys(("gm undo", "gm redo", "gm resolve", "gm pause", "gm resume", "gm skip", "gm audit"), (GMS, {})),
     **dict.fromkeys(("gm damage", "gm heal"), (GMS, {"damage": 1} | ASH)),
-    **dict.fromkeys(("gm remove", "gm sync-sheet"), (GMS, ASH)),
+    **dict.fromkeys(("gm remove", "gm reveal", "gm sync-sheet"), (GMS, ASH)),
     **dict.fromkeys(("gm bench", "gm unbench"), (GMS, {"user": OTHER})),
     "gm order": (GMS, {"position": 2} | ASH),
     "gm modifier": (GMS, {"amount": 1}),
@@ -94,7 +94,7 @@ NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
 BUTTONS = {
     **dict.fromkeys(("strike", "other", "pass", "pass-turn", "attacks", "acts", "if-attacked"), (PLAYERS, ())),
     **dict.fromkeys(("covers", "plans", "modes"), (PLAYERS, ())),
-    **dict.fromkeys(("end", "foes", "start", "same-party", "resume"), (GMS, ())),
+    **dict.fromkeys(("end", "foes", "start", "same-party", "resume", "reveal"), (GMS, ())),
     "go": ({OWNER}, (1, 3, "", 0)),
     "at": ({OWNER}, (1, 3)),
     "slip": ({OWNER}, (1,)),

@@ -31,6 +31,8 @@ def _line(record: FightRecord, user: int, everywhere: bool) -> str:
     place = f"{bold(fight.name)} in {link if everywhere else f'<#{record.channel}>'}"
     deadline = awaited.get(user) if user in awaited else fight.deadline
     until = f", ending <t:{deadline:.0f}:R>" if deadline else ""
+    if user == fight.gm and fight.waits_for_a_lurker:
+        return f"⏳ {place} **awaits you**: it would be decided, but for a lurker that /gm reveal brings in."
     if user in awaited:
         return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}."
     return f"{place} ({_state(fight)}{until})"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from bot.fight.npc import Npc
 from bot.fight.state import PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
@@ -24,6 +25,14 @@ def fighters(view: View, offered: Iterable[Fighter], groups: Iterable[str] = ())
     """The groups with those names, and then the fighters."""
     each = [(f.name, f"{f.side}, {counters.wounds_in_brief(view, view.encounter[f.id])}") for f in offered]
     return [(name, "the whole group") for name in groups] + each
+
+
+def lurkers(named: Iterable[tuple[str, list[Npc]]]) -> Suggestions:
+    """Lurkers and their groups."""
+    return [
+        (name, "lurking" + (f" on {square_name(first.square)}" if first.square and not more else ""))
+        for name, (first, *more) in named
+    ]
 
 
 def between_fights(characters: Iterable[Character]) -> Suggestions:

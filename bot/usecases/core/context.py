@@ -5,9 +5,10 @@ from typing import ParamSpec, TypeVar
 
 from bot import names
 from bot.fight.identity import with_marks
+from bot.fight.npc import Npc
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
-from bot.fight.who import WHOLE_GROUP, Group, Who, fighter_id
+from bot.fight.who import LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
 from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -138,6 +139,29 @@ class FightContext:
         """Whether the text could mean any fighter."""
         return bool(names.matches(typed, self.named(groups=False), self.other_meanings(groups=False)))
 
+    def lurkers_by_name(self) -> list[tuple[str, list[Npc]]]:
+        """For a GM: each group of lurkers, and then each one. A group with fighters in the open has its own mark."""
+        lurkers, in_the_open = self.view.fight.lurkers, {self.fight.seats[id].group for id in self.encounter.order}
+        groups = {npc.group: [other for other in lurkers if other.group == npc.group] for npc in lurkers}
+        wholes = [
+            (f"{group} {LURKING_GROUP if group in in_the_open else WHOLE_GROUP}", members)
+            for group, members in groups.items()
+            if len(members) > 1
+        ]
+        return [*wholes, *((npc.name, [npc]) for npc in lurkers)]
+
+    def find_lurkers(self, ref: Ref) -> list[Npc]:
+        """The lurkers that a GM means. There are none if the text names a fighter, or nobody."""
+        if not (isinstance(ref, str) and self.fight.lurkers and self.is_gm):
+            return []
+        known = self.other_meanings(groups=True)
+        aliases: dict[str, list[tuple[str, list[Npc]]]] = {alias: [(alias, [])] for alias in known.aliases}
+        everyone = [*((name, list[Npc]()) for name, _ in self.named(groups=True)), *self.lurkers_by_name()]
+        found = names.matches(ref, everyone, names.OtherMeanings(aliases))
+        if len(found) > 1 and any(lurkers for _, lurkers in found):
+            raise refuse("ambiguous-name", typed=names.clean(ref)[:60], choices=names.some([x for x, _ in found]))
+        return found[0][1] if found else []
+
     def find(self, ref: Ref) -> Fighter:
         """The one fighter that is meant. Refuses a group's name."""
         if isinstance(ref, str) and ref.strip().endswith(WHOLE_GROUP) and not self.names_a_fighter(ref):
@@ -146,6 +170,8 @@ class FightContext:
 
     def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
         """The fighter that is meant, or all of the group."""
+        if lurkers := self.find_lurkers(ref):
+            raise refuse("still-lurking", lurker=lurkers[0].name)
         if isinstance(ref, str):
             named = self.named(groups=groups)
             # Nearly every name is picked from the list, and needs no context.

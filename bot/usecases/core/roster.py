@@ -55,6 +55,8 @@ def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character
 
 def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> Who | Character:
     """What the text names: a fighter or group of this channel's fight, or one of the sheets that are not in it."""
+    if context and (lurkers := context.find_lurkers(typed)) and not names.whole_matches(typed, named(sheets, gm=True)):
+        raise refuse("still-lurking", lurker=lurkers[0].name)
     fighters = context.named(groups=True) if context else []
     present = {name for name, _ in fighters}
     others = [c for c in sheets if not (context and c.encounter == context.record.id)]

@@ -1,8 +1,9 @@
 """Giving a new fighter its sheet, name, seat and side, whether it is a player character or an NPC."""
 
-from itertools import count
+from collections.abc import Sequence
 
 from bot import names
+from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
@@ -13,6 +14,9 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
 from rules import Sheet
 from rules.commands import Join
+from rules.gathering import spread
+from rules.grid import Area
+from rules.sheet import Square
 
 
 def side_named(context: FightContext, typed: str) -> str:
@@ -43,14 +47,24 @@ def foes_of(sheets: list[Character]) -> list[tuple[str, Character]]:
     return own + [(name, Character(foe.sheet, npc=True)) for name, foe in ready.items() if names.key(name) not in taken]
 
 
-def names_for(context: FightContext, base: str, how_many: int) -> list[str]:
-    """Names for the copies. A lone one keeps the name, and once the fight is on no number is given out twice."""
-    taken = {names.key(fighter.name) for fighter in context.encounter}
-    kin = any(context.fight.seats[fighter.id].group == base for fighter in context.encounter)
-    if how_many == 1 and not kin and names.key(base) not in taken:
-        return [base]
-    first = 2 if names.key(base) in taken else 1
-    if context.encounter.phase != "setup":
-        taken |= {names.key(fighter.name) for fighter in context.encounter.absent.values()}
-    free = (name for n in count(first) if names.key(name := names.numbered(base, n)) not in taken)
-    return [next(free) for _ in range(how_many)]
+def source_of(seat: Seat, stored: list[Character]) -> Character | None:
+    """The seat's sheet as it is now. For a ready-made foe, a campaign's own sheet of that name comes first."""
+    own = (c for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
+    ready = (Character(x.sheet, npc=True) for x in ready_sheets.everyone() if x.sheet.name == seat.ready_made)
+    return next(own, None) or next(ready, None)
+
+
+def on_newest_sheet(npc: Npc, stored: list[Character]) -> Npc:
+    """The NPC with its sheet as it is now, or as it was if that has been deleted."""
+    source = source_of(npc.seat, stored)
+    return npc.on_sheet(source.sheet) if source else npc
+
+
+async def squares_for(step: FightStep, areas: tuple[Area, ...], count: int, besides: Sequence[Npc]) -> list[Square]:
+    """Squares for so many NPCs that are not in the fight yet, clear of the fighters and of those `besides`."""
+    encounter, grid = step.encounter, step.encounter.grid
+    if grid is None:
+        raise refuse("no-map")
+    staying = (fighter for fighter in encounter if fighter.placed or encounter.phase != "setup")
+    taken = {*(fighter.square for fighter in staying), *(npc.square for npc in besides)}
+    return await step.arrange(lambda _: spread(grid, areas, count, taken))

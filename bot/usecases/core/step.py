@@ -5,6 +5,7 @@ import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -20,6 +21,7 @@ from bot.refusals import refuse
 from bot.render import results
 from bot.render.message import Message, without_picture
 from bot.render.replies import core as words
+from bot.render.replies import lurkers
 from bot.render.results import Post
 from bot.render.tracker import tracker
 from bot.render.window import window
@@ -31,8 +33,11 @@ from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
 from bot.usecases.core.request import Request
 from bot.usecases.core.transactions import only_once, transaction
-from rules.commands import Command, Join, SetMap
+from rules.commands import Command, Join, PlaceGroup, SetMap
 from rules.events import Changed
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class FightStep(FightContext):
@@ -97,8 +102,14 @@ class FightStep(FightContext):
         """As `Draft.apply_undoable`, without holding up other fights."""
         await self._apply(self.draft.apply_undoable, commands)
 
+    async def arrange(self, work: Callable[Concatenate[Draft, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Does work on the draft that places fighters, in a thread, since finding many squares takes long."""
+        return await self.request.app.background.threads.run(
+            self.record.campaign.server, work, self.draft, *args, **kwargs
+        )
+
     async def _apply(self, apply: Callable[..., None], commands: tuple[Command, ...]) -> None:
-        is_heavy = self.fight.is_heavy or any(isinstance(command, Join | SetMap) for command in commands)
+        is_heavy = self.fight.is_heavy or any(isinstance(command, Join | SetMap | PlaceGroup) for command in commands)
         await self.request.app.background.work_out(self.record.campaign.server, is_heavy, apply, *commands)
 
     async def commit(self) -> None:
@@ -114,7 +125,7 @@ class FightStep(FightContext):
             return
         if friendly.results(draft.fight) != friendly.results(draft.before):
             self.also_write.append(lambda conn: result_store.store(conn, self.record.id, draft.fight))
-        snapshot = undo.snapshot_of(draft.before) if draft.is_undo_point or draft.rewound else None
+        snapshot = undo.snapshot_of(draft.before) if draft.needs_a_snapshot else None
         row = fight_log.StepRow(
             draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self.record.state
         )
@@ -174,6 +185,9 @@ class FightStep(FightContext):
                 publication.lead = window(view)
             elif publication.lead is None and draft.seq == 1:
                 publication.lead = without_picture(tracker(view))
+        publication.is_the_gms = request.user == self.fight.gm and bool(self.fight.lurkers)
+        if self.fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and self.fight.gm:
+            publication.for_the_gm = lurkers.offer(visible(self.record.id, self.fight, gm=True, display=view.display))
         publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
         request.app.publishers.submit(self.record, publication, request.pressed if publication.answered else None)
         request.app.menus.close_spent(self.record.id, draft.fight)

@@ -3,6 +3,9 @@
 from bot import limits, names
 from bot.controls.menus import PageOf, page_asked
 from bot.controls.preparing import FoeChoice
+from bot.fight import casting
+from bot.fight.areas import read_areas
+from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import FOES
 from bot.refusals import refuse
@@ -12,8 +15,10 @@ from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.seating import foes_of, names_for, new_seat, side_named
-from bot.usecases.core.step import take_step
+from bot.usecases.core.seating import foes_of, side_named, squares_for
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.encounter import lurkers
+from rules.state import MAX_FIGHTERS
 from rules.tactics import Mode
 
 
@@ -34,10 +39,14 @@ async def add(
     surprised: bool = False,
     reactions: Mode | None = None,
     autoplay: Autoplay | None = None,
+    at: str | None = None,
+    lurking: bool = False,
+    in_round: int | None = None,
 ) -> Reply:
-    """Adds copies of an NPC sheet or a ready-made foe to the fight."""
+    """Adds copies of an NPC sheet or a ready-made foe to the fight, or has them lurk. `in_round` implies that."""
     async with take_step(request, gm=True) as step:
         limits.COPIES.check(how_many)
+        limits.AMBUSH_ROUND.check(in_round)
         foe = _foe_named(character, await step.sheets())
         base, team = foe.name if name is None else names.clean_name(name), side_named(step, side or FOES)
         seat = Seat(
@@ -45,16 +54,25 @@ async def add(
             mode=reactions or foe.reactions or step.record.campaign.settings.npc_reactions, keep=foe.keep, group=base,
             autoplay=_autoplay_for(step, autoplay),
         )  # fmt: skip
-        batch = max(step.fight.seats, default=0) + 1
-        await step.apply_undoable(
-            *[
-                new_seat(
-                    step, seat.but(name=each), foe.sheet, team, damage=foe.damage, batch=batch, surprised=surprised
-                )
-                for each in names_for(step, base, how_many)
-            ]
-        )
-    return Reply(words.open_secrets(step.view, [fighter for fighter in step.view.encounter if fighter.id >= batch]))
+        npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
+        added = await _add_copies(step, npc, how_many, at, lurking=lurking or in_round is not None)
+    return Reply(lurkers.told(step) or words.open_secrets(step.view, [step.view.encounter[id] for id in added]))
+
+
+async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, *, lurking: bool) -> list[int]:
+    """Returns the ids of those who have joined."""
+    waiting = step.fight.lurkers
+    if (lurking or waiting) and len(step.encounter.order) + len(waiting) + how_many > MAX_FIGHTERS:
+        raise refuse("too-many-with-lurkers", most=MAX_FIGHTERS)
+    copies = list(map(npc.called, casting.names_for(step.fight, npc.name, how_many, waiting if lurking else ())))
+    if at is not None:
+        squares = await squares_for(step, read_areas(at), how_many, waiting if lurking else ())
+        copies = [copy.but(square=square) for copy, square in zip(copies, squares, strict=True)]
+    if lurking:
+        lurkers.set_lurkers(step, (*waiting, *copies))
+        return []
+    step.draft.is_undo_point = True
+    return await step.arrange(casting.bring_in, copies)
 
 
 def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:

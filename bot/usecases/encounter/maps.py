@@ -7,9 +7,12 @@ from bot.refusals import refuse
 from bot.render.replies import encounter as words
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.seating import squares_for
 from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.encounter import lurkers
+from rules import Fighter
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
-from rules.grid import Grid, Terrain
+from rules.grid import Area, Grid, Terrain
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 
@@ -31,9 +34,9 @@ async def create(request: Request, width: int | None, height: int | None, arena:
             raise refuse("arena-with-a-size")
         else:
             grid = names.find(arena, content.ARENAS.items(), "arena")
-        old = step.encounter
-        await step.apply_undoable(SetMap(grid))
-        if _is_painted(old.grid) or any(fighter.placed for fighter in old):
+        old, waiting = step.encounter, step.fight.lurkers
+        await _lay_out(step, grid)
+        if _is_painted(old.grid) or any(fighter.placed for fighter in old) or any(npc.square for npc in waiting):
             request.confirm(
                 words.replace_map_question(painted=_is_painted(old.grid)), f"replace map of {step.record.id}"
             )
@@ -51,18 +54,31 @@ async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
 async def place(request: Request, character: str, square: str) -> Reply:
     """Puts a fighter, a group or a side on a square or over areas. For the party, that is where it enters."""
     async with take_step(request, gm=True) as step:
-        areas = read_areas(square)
-        if side := _side_meant(step, character):
-            ids = tuple(fighter.id for fighter in step.encounter if fighter.side == side)
-        else:
-            ids = tuple(fighter.id for fighter in step.find_all(character))
+        areas, side = read_areas(square), _side_meant(step, character)
         if side == PARTY:
             await step.apply_undoable(MarkEntrance(side, areas))
-        if len(ids) == 1 and (one := one_square(areas)):
-            await step.apply_undoable(Place(ids[0], one))
-        elif ids:
-            await step.apply_undoable(PlaceGroup(ids, areas))
-    return Reply()
+        if side:
+            await _place_fighters(step, [fighter for fighter in step.encounter if fighter.side == side], areas)
+        elif chosen := step.find_lurkers(character):
+            others = [npc for npc in step.fight.lurkers if npc not in chosen]
+            squares = iter(await squares_for(step, areas, len(chosen), others))
+            lurkers.change(step, chosen, lambda npc: npc.but(square=next(squares)))
+        else:
+            await _place_fighters(step, step.find_all(character), areas)
+    return Reply(lurkers.told(step))
+
+
+async def _place_fighters(step: FightStep, fighters: list[Fighter], areas: tuple[Area, ...]) -> None:
+    if len(fighters) == 1 and (square := one_square(areas)):
+        await step.apply_undoable(Place(fighters[0].id, square))
+    elif fighters:
+        await step.apply_undoable(PlaceGroup(tuple(fighter.id for fighter in fighters), areas))
+
+
+async def _lay_out(step: FightStep, grid: Grid | None) -> None:
+    """Squares on the old map mean nothing on the new one, for lurkers either."""
+    await step.apply_undoable(SetMap(grid))
+    step.draft.set(lurkers=tuple(npc.but(square=None) for npc in step.fight.lurkers))
 
 
 def _side_meant(step: FightStep, typed: str) -> str | None:
@@ -77,7 +93,7 @@ async def put_away(request: Request) -> Reply:
     """Goes on with no map. It asks before losing what the GM has painted."""
     async with take_step(request, gm=True) as step:
         old = step.encounter
-        await step.apply_undoable(SetMap(None))
+        await _lay_out(step, None)
         if _is_painted(old.grid):
             request.confirm(words.PUT_MAP_AWAY_QUESTION, f"lose map of {step.record.id}")
     return Reply()

@@ -7,6 +7,7 @@ from bot.render import encounter_file
 from bot.render.map_picture import draw_map
 from bot.render.map_plan import map_plan
 from bot.render.message import Message, Upload
+from bot.render.replies import lurkers
 from bot.render.replies import reports as words
 from bot.render.sheets import status_card
 from bot.store import fight_log
@@ -25,7 +26,8 @@ async def status(request: Request, character: str | None) -> Reply:
     if character is not None:
         fighter = view.encounter[context.find(character).id]
         return Reply(Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter))))
-    return Reply(await context.work_out(words.status, view, await _picture(context, whole=False)))
+    shown = await context.work_out(words.status, view, await _picture(context, whole=False))
+    return Reply(shown, more=(lurkers.waiting(view),) if view.fight.lurkers else ())
 
 
 async def show_map(request: Request) -> Reply:

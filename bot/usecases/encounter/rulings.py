@@ -1,12 +1,9 @@
-"""A GM's changes to fighters: wounds, effects, sides, secrecy, counters and removal."""
+"""A GM's changes to fighters: wounds and effects."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
 
 from bot import limits, names
-from bot.fight import autoplay
-from bot.fight.seat import Autoplay
 from bot.refusals import refuse
 from bot.render.replies import gm as words
 from bot.store import characters
@@ -16,7 +13,6 @@ from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request, publicly
-from bot.usecases.core.seating import side_named
 from bot.usecases.core.step import take_step
 from bot.usecases.core.transactions import edit_campaign
 from rules import Fighter
@@ -83,47 +79,3 @@ async def effect(
             step.also_audit.append(words.effect_audit(attack, defence, rounds))
     on_a_secret = not remove and any(step.fight.seats[fighter.id].hidden for fighter in fighters)
     return Reply(words.effect_is_public([names.clean_name(name)]) if on_a_secret else None)
-
-
-async def adjust(
-    request: Request,
-    character: str,
-    side: str | None,
-    hidden: bool | None,
-    surprised: bool | None,
-    controller: int | None,
-    unused_actions: int | None,
-    second_weapon: Literal["unused", "used"] | None,
-    on_ground: bool | None,
-    clinch: str | None,
-    level: Autoplay | None = None,
-) -> Reply:
-    """Changes whatever is given of a fighter's or group's side, secrecy, player, autoplay, counters and posture."""
-    async with take_step(request, gm=True) as step:
-        fighters = step.find_all(character)
-        team, partner = side and side_named(step, side), None if clinch is None else step.find(clinch).id
-        changes = (team or None, surprised, unused_actions, second_weapon, on_ground, partner)
-        if all(value is None for value in (*changes, hidden, controller, level)):
-            raise refuse("nothing-to-set")
-        for fighter in fighters:
-            if hidden is not None:
-                step.draft.update_seat(fighter.id, hidden=hidden)
-                step.draft.note("hidden" if hidden else "revealed", fighter.id)
-            if controller is not None:
-                to_the_gms = not (step.fight.seats[fighter.id].character or step.fight.friendly) and controller in {
-                    request.user,
-                    *step.record.campaign.gms,
-                }
-                step.draft.update_seat(fighter.id, user=None if to_the_gms else controller)
-                step.draft.note("controller", fighter.id, user=None if to_the_gms else controller)
-        if level or controller is not None:
-            # Whoever is given a fighter is meant to play it.
-            autoplay.set_level(step.draft, fighters, level or "off")
-        if any(value is not None for value in changes):
-            await step.apply_undoable(*(c.Adjust(fighter.id, *changes) for fighter in fighters))
-    return Reply(words.open_secrets(step.view, fighters) if hidden else None)
-
-
-async def remove(request: Request, character: str) -> Reply:
-    """Takes a fighter or group out of the fight."""
-    return await _for_each(request, character, lambda fighter: c.Leave(fighter.id))

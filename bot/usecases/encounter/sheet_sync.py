@@ -6,21 +6,19 @@ import contextlib
 from bot import limits, names
 from bot.errors import Stale
 from bot.fight.seat import Seat
-from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.seating import on_newest_sheet, source_of
 from bot.usecases.core.step import FightStep, take_step, take_step_in
 from rules import Encounter, Fighter, Sheet, apply
 from rules.commands import SyncSheet
 
 
 def _newest_sheet(seat: Seat, stored: list[Character]) -> Sheet | None:
-    """The seat's sheet as it is now. For a ready-made foe, a campaign's own sheet of that name comes first."""
-    own = (c.sheet for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
-    ready = (ready.sheet for ready in ready_sheets.everyone() if ready.sheet.name == seat.ready_made)
-    return next(own, None) or next(ready, None)
+    source = source_of(seat, stored)
+    return source.sheet if source else None
 
 
 def name_with(encounter: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) -> str:
@@ -49,7 +47,9 @@ def up_to_date(step: FightStep, lobby: Encounter, stored: list[Character]) -> En
 async def refresh_lobby(step: FightStep) -> None:
     """Puts each fighter on its newest sheet, unless the fight has started."""
     if step.encounter.phase == "setup":
-        step.draft.set_encounter(up_to_date(step, step.encounter, await step.sheets()))
+        stored = await step.sheets()
+        step.draft.set_encounter(up_to_date(step, step.encounter, stored))
+        step.draft.set(lurkers=tuple(on_newest_sheet(npc, stored) for npc in step.fight.lurkers))
 
 
 async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:

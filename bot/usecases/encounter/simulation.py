@@ -1,6 +1,7 @@
 """Playing the present line-up many times over."""
 
 from bot import clock, durations, limits
+from bot.fight import lurking
 from bot.fight.state import FOES, PARTY, Fight
 from bot.refusals import refuse
 from bot.render.chart import draw_chart
@@ -22,19 +23,21 @@ async def simulate(request: Request, fights: int | None, seconds: int | None) ->
     require_gm(request, context.record.campaign)
     limits.SIMULATED_FIGHTS.check(fights)
     limits.SIMULATION_SECONDS.check(seconds)
-    if len(context.encounter.sides_awake) < 2:
+    fight = context.fight
+    whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
+    if len(whole.encounter.sides_awake) < 2:
         raise refuse("one-side-to-simulate")
     running = request.app.simulating
     if request.server in running:
         raise refuse("simulation-running", wait=durations.tell(max(5, round(running[request.server] - clock.now()))))
-    encounter, seats = context.encounter, context.fight.seats
-    party = _party(context.fight)
+    encounter, seats, party = whole.encounter, whole.seats, _party(whole)
     foes = frozenset(f.id for f in encounter if f.side != party and seats[f.id].autoplay == "hard")
     simulation = Simulation(
-        encounter,
+        fight.encounter,
         fights or (limits.SIMULATED_FIGHTS.high if seconds else limits.DEFAULT_SIMULATED_FIGHTS),
         seconds or DEFAULT_SECONDS,
         ways=(foes, foes | {fighter.id for fighter in encounter if fighter.side == party}),
+        waves=tuple(lurking.waves(fight)),
     )
     running[request.server] = clock.now() + simulation.seconds
     try:

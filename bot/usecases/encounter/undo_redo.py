@@ -6,6 +6,7 @@ from typing import Literal
 from bot.fight import carried_damage, undo
 from bot.fight.state import Snapshot
 from bot.render.replies import gm as words
+from bot.render.replies import lurkers
 from bot.store import characters, fight_log
 from bot.store.characters import Character
 from bot.usecases.core.request import Reply, Request
@@ -21,12 +22,16 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             snapshot = await fight_log.snapshot_at(conn, step.record.id, point.snapshot)
             log = await fight_log.entries(conn, step.record.id, point.since)
             stored = await characters.in_campaign(conn, step.record.campaign.id)
-        if snapshot.encounter.phase == "setup":
-            snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
-        unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
-        events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
-        step.also_audit += words.rolls_audit(step.view, events)
-    return Reply()
+        if point.secret:
+            undo.rewind_lurkers(step.draft, what, snapshot)
+            step.also_audit.append(lurkers.audit(snapshot.lurkers))
+        else:
+            if snapshot.encounter.phase == "setup":
+                snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
+            unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
+            events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
+            step.also_audit += words.rolls_audit(step.view, events)
+    return Reply(lurkers.waiting(step.view, lurkers.rewound(what)) if point.secret else None)
 
 
 def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int, Character]) -> list[int]:

@@ -58,6 +58,8 @@ def walk_out(step: FightStep) -> None:
     deserted = {fighter.side for fighter in own} - staying
     for fighter in own:
         step.draft.note("yields", fighter.id)
+    if not staying:
+        step.draft.set(lurkers=())
     told = len(step.draft.entries)
     step.draft.apply_undoable(*(Leave(f.id) for f in step.encounter if f in own or f.side in deserted))
     if len({seats[id].user for id in step.encounter.order} - {None}) < 2:

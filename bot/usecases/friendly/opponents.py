@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 
 from bot import names
+from bot.fight import casting
+from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
 from bot.store.characters import Character
-from bot.usecases.core.seating import foes_of, names_for, new_seat
+from bot.usecases.core.seating import foes_of, new_seat
 from bot.usecases.core.step import FightStep
 from bot.usecases.friendly.copies import chosen, free_name, look_up
 from rules import Sheet
@@ -69,9 +71,8 @@ def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
     if friendly.friends:
         count = max(1, min(count, MAX_FIGHTERS - len(step.encounter.order)))
     foe = foe or Character(sheet)
-    seat, batch = _seat(foe).but(group=sheet.name, autoplay=friendly.level), max(step.fight.seats) + 1
-    joining = [new_seat(step, seat.but(name=x), sheet, FOES, batch=batch) for x in names_for(step, sheet.name, count)]
-    step.draft.apply(*joining)
+    npc = Npc(_seat(foe).but(group=sheet.name, autoplay=friendly.level), sheet, FOES)
+    casting.bring_in(step.draft, list(map(npc.called, casting.names_for(step.fight, sheet.name, count))))
     if not friendly.friends:
         step.draft.set(friendly=friendly.but(foe=chosen(foe), count=count))
 

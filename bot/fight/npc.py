@@ -1,0 +1,70 @@
+"""An NPC that is not in a fight yet. It is stored, so a new field needs a default, and a default never changes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot import names
+from bot.fight.seat import Seat
+from rules import Fighter, Sheet
+from rules.commands import Adjust, Command, Join
+from rules.sheet import Square
+from rules.value import Value
+
+
+@dataclass(frozen=True)
+class Npc(Value):
+    """All that it takes to bring one in. It has no id, label or colour until then, so none is seen to be missing."""
+
+    seat: Seat
+    sheet: Sheet
+    side: str
+    damage: int = 0
+    square: Square | None = None
+    """With none, it stands where its side gathers."""
+    surprised: bool = False
+    on_ground: bool = False
+    unused: int | None = None
+    second_weapon: Literal["unused", "used"] | None = None
+    round: int | None = None
+    """For a lurker: the round in which it comes in by itself."""
+
+    @classmethod
+    def of(cls, fighter: Fighter, seat: Seat) -> "Npc":
+        """The fighter as it is now, but for its plans, effects and lost weapons."""
+        return cls(
+            seat.but(label=None, formerly=(), taken_out_by=None, left_with=None), fighter.own_sheet, fighter.side,
+            fighter.damage, fighter.square if fighter.placed else None, fighter.surprised,
+            fighter.on_ground and fighter.awake, fighter.unused if fighter.used else None,
+            "used" if fighter.second_weapon == "used" else None,
+        )  # fmt: skip
+
+    @property
+    def name(self) -> str:
+        """What it is called."""
+        return self.seat.name
+
+    @property
+    def group(self) -> str:
+        """The name that it shares with its fellow copies."""
+        return self.seat.group or self.name
+
+    def called(self, name: str) -> "Npc":
+        """The same under that name."""
+        return self.but(seat=self.seat.but(name=name))
+
+    def on_sheet(self, sheet: Sheet) -> "Npc":
+        """The same with an edited sheet. It follows a new name on that, unless a GM has chosen its own."""
+        if self.group != self.sheet.name or sheet.name == self.group:
+            return self.but(sheet=sheet)
+        number = None if self.name == self.group else names.without_number(self.name)[1]
+        name = sheet.name if number is None else names.numbered(sheet.name, number)
+        return self.but(sheet=sheet, seat=self.seat.but(name=name, group=sheet.name))
+
+    def entering(self, id: int, batch: int) -> list[Command]:
+        """The commands that bring it in as that fighter. Counters that its sheet no longer has are left out."""
+        joining = Join(id, self.sheet, self.side, self.name, self.damage, batch, self.surprised, self.square)
+        counters = self.sheet.speed - Fighter(id, self.name, self.side, self.sheet, 0, damage=self.damage).penalty
+        unused = None if self.unused is None else min(self.unused, counters)
+        second_weapon = self.second_weapon if self.sheet.second else None
+        posture = Adjust(id, unused=unused, second_weapon=second_weapon, on_ground=self.on_ground or None)
+        return [joining] if posture == Adjust(id) else [joining, posture]

@@ -1,0 +1,123 @@
+"""/gm set and /gm remove, for fighters and for lurkers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot import limits
+from bot.fight import autoplay
+from bot.fight.npc import Npc
+from bot.fight.seat import Autoplay
+from bot.files.sheet_fields import given
+from bot.refusals import refuse
+from bot.render.message import Message
+from bot.render.replies import gm as words
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.seating import side_named
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.encounter import lurkers
+from rules import Fighter
+from rules.commands import Adjust, Leave
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What is to be set. None leaves a thing as it is, and an `in_round` of 0 has a lurker wait for the GM."""
+
+    side: str | None = None
+    hidden: bool | None = None
+    surprised: bool | None = None
+    controller: int | None = None
+    unused: int | None = None
+    second_weapon: Literal["unused", "used"] | None = None
+    on_ground: bool | None = None
+    clinch: str | None = None
+    autoplay: Autoplay | None = None
+    lurking: bool | None = None
+    in_round: int | None = None
+
+
+async def adjust(request: Request, character: str, changes: Changes) -> Reply:
+    """Changes whatever is given of a fighter's or group's side, secrecy, player, autoplay, counters and posture."""
+    async with take_step(request, gm=True) as step:
+        limits.AMBUSH_ROUND_OR_NONE.check(changes.in_round)
+        waiting = step.find_lurkers(character)
+        fighters = [] if waiting else step.find_all(character)
+        if changes == Changes():
+            raise refuse("nothing-to-set")
+        if waiting:
+            remark = await _adjust_lurkers(step, waiting, changes)
+        elif changes.lurking or changes.in_round:
+            remark = await _adjust_lurkers(step, await _send_into_hiding(step, fighters), changes)
+        else:
+            await _adjust_fighters(step, fighters, changes)
+            remark = words.open_secrets(step.view, fighters) if changes.hidden else None
+    return Reply(remark or lurkers.told(step))
+
+
+async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Changes) -> None:
+    draft, controller = step.draft, changes.controller
+    team = changes.side and side_named(step, changes.side)
+    partner = None if changes.clinch is None else step.find(changes.clinch).id
+    for fighter in fighters:
+        if changes.hidden is not None:
+            draft.update_seat(fighter.id, hidden=changes.hidden)
+            draft.note("hidden" if changes.hidden else "revealed", fighter.id)
+        if controller is not None:
+            is_an_npc = not (step.fight.seats[fighter.id].character or step.fight.friendly)
+            user = None if is_an_npc and controller in {step.request.user, *step.record.campaign.gms} else controller
+            draft.update_seat(fighter.id, user=user)
+            draft.note("controller", fighter.id, user=user)
+    if changes.autoplay or controller is not None:
+        # Whoever is given a fighter is meant to play it.
+        autoplay.set_level(draft, fighters, changes.autoplay or "off")
+    ruled = team or None, changes.surprised, changes.unused, changes.second_weapon, changes.on_ground, partner
+    if any(value is not None for value in ruled):
+        await step.apply_undoable(*(Adjust(fighter.id, *ruled) for fighter in fighters))
+
+
+async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Npc]:
+    """The fighters leave, as all can see, and lurk where they were."""
+    seats, has_begun = step.fight.seats, step.encounter.phase != "setup"
+    if theirs := [fighter for fighter in fighters if seats[fighter.id].character or seats[fighter.id].owner]:
+        raise refuse("only-npcs-lurk", fighter=theirs[0].name)
+    hiding = [Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)) for f in fighters]
+    # They lurk before they leave, or the fight might be announced as decided in between.
+    lurkers.set_lurkers(step, (*step.fight.lurkers, *hiding))
+    await step.apply_undoable(*(Leave(fighter.id) for fighter in fighters))
+    step.draft.set(lurkers=(*step.fight.lurkers[: -len(hiding)], *hiding))
+    return hiding
+
+
+async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) -> Message | None:
+    if changes.controller is not None or changes.clinch is not None:
+        raise refuse("not-before-the-fight")
+    if changes.autoplay == "off" and step.fight.friendly:
+        raise refuse("nobody-else-to-play-it")
+    own = {name: getattr(changes, name) for name in ("surprised", "unused", "second_weapon", "on_ground")}
+    own["side"] = changes.side and side_named(step, changes.side)
+
+    def changed(npc: Npc) -> Npc:
+        if not 0 <= (changes.unused or 0) <= npc.sheet.speed:
+            raise refuse("no-room-for-actions", fighter=npc.name, most=npc.sheet.speed)
+        if changes.second_weapon and not npc.sheet.second:
+            raise refuse("no-second-weapon", fighter=npc.name)
+        seat = npc.seat.but(**given({"hidden": changes.hidden, "autoplay": changes.autoplay}))
+        return npc.but(
+            seat=seat, round=npc.round if changes.in_round is None else changes.in_round or None, **given(own)
+        )
+
+    if changes.lurking is False:
+        step.draft.set(lurkers=tuple(npc for npc in step.fight.lurkers if npc not in chosen))
+        return await lurkers.bring_out(step, list(map(changed, chosen)))
+    lurkers.change(step, chosen, changed)
+    return None
+
+
+async def remove(request: Request, character: str) -> Reply:
+    """Takes a fighter, a lurker or a group out of the fight."""
+    async with take_step(request, gm=True) as step:
+        if waiting := step.find_lurkers(character):
+            lurkers.change(step, waiting, lambda npc: None)
+        else:
+            await step.apply_undoable(*(Leave(fighter.id) for fighter in step.find_all(character)))
+    return Reply(lurkers.told(step))

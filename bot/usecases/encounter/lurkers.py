@@ -1,0 +1,80 @@
+"""Changing and revealing lurkers."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from bot import names
+from bot.controls.channel import weapon_key
+from bot.fight import lurking
+from bot.fight.npc import Npc
+from bot.fight.who import LURKING_GROUP, WHOLE_GROUP
+from bot.refusals import refuse
+from bot.render.message import Message
+from bot.render.replies import lurkers as words
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.seating import on_newest_sheet
+from bot.usecases.core.step import FightStep, take_step
+
+EVERYONE = "All lurkers"
+
+
+def set_lurkers(step: FightStep, lurkers: Iterable[Npc]) -> None:
+    """Changes who lurks, and tells the audit trail."""
+    lurking.set_lurkers(step.draft, lurkers)
+    step.also_audit.append(words.audit(step.fight.lurkers))
+
+
+def change(step: FightStep, chosen: Sequence[Npc], changed: Callable[[Npc], Npc | None]) -> None:
+    """Changes the chosen lurkers, and drops each for which there is None."""
+    set_lurkers(step, filter(None, (changed(npc) if npc in chosen else npc for npc in step.fight.lurkers)))
+
+
+def told(step: FightStep) -> Message | None:
+    """What to tell the GM if the step has changed lurkers, which the channel does not show."""
+    return words.waiting(step.view) if step.draft.changes_lurkers else None
+
+
+async def reveal(request: Request, character: str) -> Reply:
+    """Brings in a lurker, a group of them, or all."""
+    async with take_step(request, gm=True) as step:
+        renumbered = await bring_out(step, _named(step, character))
+    return Reply(renumbered)
+
+
+async def reveal_group(request: Request, group: int) -> Reply:
+    """Brings in the group that a button was made for, or with 0 all."""
+    async with take_step(request, gm=True) as step:
+        coming = [npc for npc in step.fight.lurkers if group in (0, weapon_key(npc.group))]
+        if not coming:
+            raise refuse("no-longer-lurking")
+        await bring_out(step, coming)
+    return Reply(words.waiting(step.view, words.REVEALED))
+
+
+async def bring_out(step: FightStep, coming: Sequence[Npc]) -> Message | None:
+    """Reveals the lurkers, on their newest sheets. Returns a remark if any comes under another number."""
+    stored, lurkers = await step.sheets(), step.fight.lurkers
+    newest = [on_newest_sheet(npc, stored) for npc in coming]
+    step.draft.set(lurkers=tuple(npc for npc in lurkers if npc not in coming))
+    step.draft.is_undo_point = True
+    ids = await step.arrange(lurking.reveal, newest)
+    pairs = ((npc.name, step.fight.seats[id].name) for npc, id in zip(newest, ids, strict=True))
+    changes = [(old, new) for old, new in pairs if old != new]
+    return Message(words.renumbered(changes)) if changes else None
+
+
+def _named(step: FightStep, typed: str) -> list[Npc]:
+    """A group's bare name means all of it that lurks, unless one of them is called just that."""
+    lurkers = list(step.fight.lurkers)
+    if not lurkers:
+        raise refuse("nobody-lurks")
+    named = step.lurkers_by_name() or [(npc.name, [npc]) for npc in lurkers]
+    aliases = {
+        names.key(alias): [(group, [npc for npc in lurkers if npc.group == group])]
+        for group in {npc.group for npc in lurkers}
+        for alias in (group, f"{group} {WHOLE_GROUP}", f"{group} {LURKING_GROUP}")
+    }
+    meanings = names.OtherMeanings({word: [(EVERYONE, lurkers)] for word in ("all", names.key(EVERYONE))} | aliases)
+    is_exact = names.whole_matches(typed, named) or names.key(typed) in meanings.aliases
+    if not is_exact and (found := names.whole_matches(typed, step.named(groups=True))):
+        raise refuse("not-lurking", fighter=found[0][0], choices=names.some([name for name, _ in named]))
+    return names.find(typed, named, "lurker", other_meanings=meanings)

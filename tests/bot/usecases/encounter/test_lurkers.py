@@ -1,0 +1,227 @@
+import re
+from random import Random
+
+import pytest
+
+from tests.table import HIT, labels, words
+
+LURKERS = (
+    {"character": "Bandit", "count": 2, "at": "F4:F5"},
+    {"character": "Troll", "name": "Ash", "side": "Wild", "at": "E4"},
+    {"character": "Goblin", "count": 40, "hidden": True, "autoplay": "hard"},
+)
+
+
+async def a_lurking_troll(t, **options):
+    await t.fight(start=False)
+    await t.do("GM", "map create")
+    await t.do("GM", "encounter add", character="Troll", at="K7", lurking=True, **options)
+    await t.do("GM", "encounter start")
+
+
+async def names_in(t, who="GM"):
+    return [fighter["name"] for fighter in (await t.export(who))["fighters"]]
+
+
+async def all_that_players_see(t, seed, *, lurkers):
+    """One evening on a new server, with the same dice and choices whether or not the GM meddles with lurkers."""
+    t.enter(t.env)
+    chance, meddling, seen = Random(seed), Random(seed), []
+    t.dice.clear()
+    t.dice.extend(chance.randint(1, 6) for _ in range(500))
+
+    async def note(*messages):
+        for message in messages:
+            files = [(file.filename, file.description, await file.read()) for file in message.attachments]
+            seen.append((re.sub(r"<(@|t:)\d+", "<", words(message)), files))
+
+    async def meddle():
+        before = [(message.id, words(message), message.edited_at) for message in t.history()]
+        command, options = meddling.choice(
+            (
+                ("map place", {"character": "Goblin (all)", "square": "A1:L8"}),
+                ("gm set", {"character": "Goblin 3", "side": "Odd", "surprised": True}),
+                ("gm remove", {"character": "Goblin 9"}),
+                ("encounter add", {"character": "Wolf", "lurking": True}),
+            )
+        )
+        answers = [await t.do("GM", command, **options)]
+        if "Lurking:" in answers[0] and meddling.random() < 0.5:
+            answers += [await t.do("GM", f"gm {what}") for what in ("undo", "redo", "undo")]
+        assert all(answer.private for answer in answers)
+        assert [(message.id, words(message), message.edited_at) for message in t.history()] == before
+
+    await t.open(window="600" if seed % 2 else "60")
+    await t.do("GM", "map create")
+    for options in LURKERS if lurkers else ():
+        assert (await t.do("GM", "encounter add", lurking=True, **options)).private
+    await t.do("GM", "encounter add", character="Bandit", count=3)
+    for who, hero in (("Ash", "Ironclad"), ("Pip", "Archer")):
+        await t.do(who, "character create", name=who, like=hero, health=200)
+        await note(*(await t.do(who, "encounter join")).messages)
+    await t.do("GM", "character create", name="Stone", npc=True, health=999)
+    await t.do("GM", "encounter add", character="Stone", side="Tame", at="A8")
+    await t.do("GM", "encounter start")
+    for _ in range(30):
+        if lurkers:
+            await meddle()
+        who, square = chance.choice(("Ash", "Pip")), chance.choice(("E4", "F4", "F5", "G4"))
+        command, options = chance.choice(
+            (
+                ("move", {"to": square}),
+                ("attack", {"target": chance.choice(("Bandit 1", "Bandit 4", "Goblin 1", "Ash 2", "Gob"))}),
+                ("status", {"character": chance.choice(("Goblin 1", "Bandit 2"))}),
+                ("gm reveal", {"character": "Goblin 1"}),
+                *((command, {}) for command in ("status", "map show", "encounter export", "encounter log", "done")),
+            )
+        )
+        await note(*(await t.do(who, command, **options)).messages)
+        for command, option in (("attack", "target"), ("move", "to"), ("gm reveal", "character"), ("gm set", "side")):
+            seen.append(await t.suggest(who, command, option))
+        await t.do("GM", "gm resolve" if t.public_with("Strike") else "gm skip")
+        if chance.random() < 0.2:
+            await t.do("GM", "gm undo")
+        await note(t.tracker)
+    await t.confirm("GM", "encounter end")
+    await note(*t.history(), *(await t.do("Ash", "encounter log")).messages)
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_all_that_players_see_is_the_same_with_lurkers_and_without(t, seed):
+    without, with_them = [await all_that_players_see(t, seed, lurkers=lurkers) for lurkers in (False, True)]
+    assert len(without) > 200 and with_them == without
+
+
+async def test_a_lurker_joins_last_on_its_square_or_the_nearest_and_undo_hides_it_again(t):
+    await a_lurking_troll(t, hidden=True)
+    await t.do("GM", "map place", character="Ash", square="K7")
+    await t.restart()
+    assert "Out of hiding: Troll" in await t.do("GM", "gm reveal", character="troll")
+    assert await names_in(t) == ["Ash", "Bo", "Troll"] and await t.of("Troll", "square", "hidden") == ("K6", True)
+    await t.do("GM", "gm undo")
+    assert await names_in(t) == ["Ash", "Bo"] and (await t.export())["lurkers"][0]["square"] == "K7"
+
+
+async def test_the_fight_is_not_decided_while_one_waits_and_the_gm_is_offered_it_in_private(t):
+    await a_lurking_troll(t)
+    await t.do("GM", "map place", character="Bo", square="D4")
+    await t.do("GM", "gm damage", character="Bo", damage=11)
+    await t.do("Bo", "reactions", mode="pass")
+    t.load(HIT)
+    await t.do("Ash", "attack", target="Bo")
+    assert "decided" not in t.shown("Ash").lower() and not (await t.export("Ash"))["decided"]
+    assert labels(t.last)[:3] == ["Attack", "Act", "End turn"]
+    assert labels(t.history("GM")[-1]) == ["Reveal Troll"] and "awaits you" in await t.do("GM", "fights")
+    await t.click("GM", "Reveal Troll")
+    await t.do("GM", "gm damage", character="Troll", damage=99)
+    assert "The fight is decided" in t.shown()
+
+
+async def test_a_gm_who_has_long_been_silent_is_offered_it_by_direct_message(t):
+    await a_lurking_troll(t)
+    await t.wait(3600)
+    await t.do("Bo", "encounter leave")
+    (direct,) = t["GM"].user.dm_channel.history()
+    assert "/gm reveal" in direct.content and "Troll" in direct.content and "Troll" not in t.shown()
+
+
+async def test_removing_the_last_lurker_decides_the_fight_and_adding_one_does_not_undecide_it(t):
+    await a_lurking_troll(t)
+    await t.do("GM", "gm damage", character="Bo", damage=99)
+    await t.do("GM", "gm remove", character="Troll")
+    shown = t.shown()
+    await t.do("GM", "encounter add", character="Wolf", lurking=True)
+    assert "The fight is decided" in shown == t.shown() and "Troll" not in shown
+    await t.click("GM", "Reveal Wolf")
+    assert not (await t.export())["decided"]
+
+
+async def test_a_lurker_of_the_winning_side_holds_nothing_up(t):
+    await a_lurking_troll(t)
+    await t.do("GM", "gm damage", character="Ash", damage=99)
+    assert (await t.export("Ash"))["decided"]
+
+
+async def test_with_the_gm_gone_it_comes_in_by_itself(t):
+    await a_lurking_troll(t)
+    await t.do("GM", "privacy")
+    await t.click("GM", "Delete my data")
+    await t.click("GM", "Confirm")
+    await t.do("Bo", "encounter leave")
+    assert await names_in(t, "Ash") == ["Ash", "Troll"]
+
+
+async def test_one_with_a_round_comes_as_that_begins(t):
+    await a_lurking_troll(t, in_round=2)
+    await t.do("Ash", "done")
+    assert "Troll" not in t.shown()
+    await t.do("Bo", "done")
+    assert await t.of("Troll", "square") == "K7"
+
+
+async def test_a_party_can_start_with_every_foe_lurking_and_the_bot_plays_on(t):
+    await t.fight(foes=(), start=False)
+    await t.do("GM", "encounter add", character="Archer", side="Party", autoplay="hard")
+    await t.do("GM", "encounter add", character="Wolf", count=2, lurking=True)
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "autoplay", level="easy")
+    await t.wait(30)
+    assert "stand-off" in t.shown() and "decided" not in t.shown().lower()
+    await t.do("GM", "gm reveal", character="Wolf")
+    await t.wait(3)
+    assert t.public_with("Strike")
+
+
+async def test_revealing_one_of_a_group_leaves_no_gap_in_the_numbers(t):
+    await t.fight(wolves=1)
+    await t.do("GM", "encounter add", character="Wolf", count=3, lurking=True)
+    assert (await t.suggest("GM", "gm reveal", "character"))[0] == "Wolf (lurking) · lurking"
+    assert "Wolf 4 as Wolf 2" in await t.do("GM", "gm reveal", character="Wolf 4")
+    await t.do("GM", "gm reveal", character="Wolf (all)")
+    assert await names_in(t) == ["Ash", "Bo", "Wolf", "Wolf 2", "Wolf 3", "Wolf 4"]
+
+
+async def test_undoing_a_change_to_lurkers_leaves_what_was_played_since(t):
+    await t.fight()
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("GM", "encounter add", character="Troll", lurking=True)
+    t.load(HIT, HIT)
+    await t.click("Bo", "Strike")
+    assert "Nobody is lurking" in await t.do("GM", "gm undo")
+    assert await t.of("Ash", "damage") == 2 and "undone" not in await t.do("Ash", "encounter log")
+    await t.do("GM", "gm undo")
+    assert await t.of("Ash", "damage") == 0 and "Troll" in await t.do("GM", "gm audit")
+
+
+async def test_an_npc_goes_into_hiding_and_comes_out_on_its_edited_sheet(t):
+    await t.fight(foes=(), wolves=1, start=False)
+    await t.do("GM", "gm set", character="Wolf", lurking=True, on_ground=True, unused_actions=1)
+    await t.do("GM", "encounter start")
+    await t.do("GM", "character edit", character="Wolf", name="Warg", health=30)
+    await t.do("GM", "gm set", character="Wolf", lurking=False)
+    assert await t.of("Warg", "health", "on_ground", "unused_actions") == (30, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "told"),
+    [
+        ("gm damage", {"character": "Troll", "damage": 1}, "Troll is lurking"),
+        ("attack", {"target": "Troll", "character": "Ash"}, "/gm reveal brings it in"),
+        ("gm reveal", {"character": "Bo"}, "Bo is in the fight already"),
+        ("gm set", {"character": "Ash", "lurking": True}, "only NPCs lurk"),
+        ("gm set", {"character": "Troll", "clinch": "Ash"}, "Leave controller and clinch out"),
+        ("encounter add", {"character": "Wolf", "count": 58}, "lurkers included"),
+        ("encounter add", {"character": "Wolf", "at": "Z99", "lurking": True}, "off the map"),
+    ],
+)
+async def test_what_cannot_be_done_with_a_lurker_is_refused_with_a_way_out(t, command, options, told):
+    await a_lurking_troll(t)
+    assert told in await t.refusal("GM", command, **options)
+
+
+async def test_a_simulation_counts_the_lurkers(t):
+    await t.fight(foes=(), start=False)
+    await t.do("GM", "encounter add", character="Troll", count=3, lurking=True)
+    told = (await t.do("GM", "encounter simulate", fights=5, seconds=30)).text
+    assert "Foes: 100%" in told and "Troll 3" in told
