@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.files import sheet_files
 from bot.files.sheet_fields import NUMBERS
 from bot.interactions.answering import answer, answer_upload
-from bot.limits import MIB
+from bot.limits import MAX_PICTURE_FILE, MIB
 from bot.usecases import autocomplete as offer
 from bot.usecases.character import editing, files, sheets
 from bot.usecases.character.saving import Numbers
@@ -69,8 +69,9 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     ) -> None:
         await answer_upload(interaction, files.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
 
-    @app_commands.command(description="Change a sheet's numbers. With none given, it opens a form")
-    @app_commands.describe(character=SHEET, name="A new name")
+    @app_commands.command(description="Change a sheet's numbers or portrait. With nothing given, it opens a form")
+    @app_commands.describe(character=SHEET, name="A new name", remove_portrait="Go back to a plain token")
+    @app_commands.describe(portrait="A picture for its token and its sheet: PNG, JPEG or WebP")
     @app_commands.describe(**_NUMBERS)
     @suggest(character=offer.own_sheets)
     async def edit(
@@ -89,8 +90,14 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         reach: bounds.Reach | None = None,
         swim_skill: bounds.SwimSkill | None = None,
         regeneration: bounds.Regeneration | None = None,
+        portrait: Attachment | None = None,
+        remove_portrait: bool = False,
     ) -> None:
-        await answer(interaction, editing.edit, character, _numbers(locals()) | {"name": name})
+        numbers = _numbers(locals()) | {"name": name}
+        await answer_upload(
+            interaction, editing.edit, portrait, MAX_PICTURE_FILE, character=character, numbers=numbers,
+            remove_portrait=remove_portrait,
+        )  # fmt: skip
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character=SHEET)

@@ -6,7 +6,7 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot.fight.seat import Autoplay
-from bot.fight.undo import DEPTH
+from bot.fight.state import UNDO_DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from bot.usecases import autocomplete as offer
@@ -40,7 +40,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     ) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
-    @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {DEPTH} deep")
+    @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {UNDO_DEPTH} deep")
     async def undo(self, interaction: Interaction) -> None:
         await answer(interaction, undo_redo.rewind, "undo")
 

@@ -1,9 +1,10 @@
 """/map"""
 
-from discord import Interaction, app_commands
+from discord import Attachment, Interaction, app_commands
 from discord.ext import commands
 
-from bot.interactions.answering import answer
+from bot import limits
+from bot.interactions.answering import answer, answer_upload
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import maps, reports
 from cogs import bounds
@@ -17,6 +18,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         width=f"Squares of 1 m, up to {MAX_SIDE} (default: {maps.DEFAULT_WIDTH})",
         height=f"Up to {MAX_SIDE} (default: {maps.DEFAULT_HEIGHT})",
         arena="Or a ready-made arena",
+        image="A battle map to lie under the grid: PNG, JPEG or WebP. Given alone, it keeps the present map",
     )
     @suggest(arena=offer.arenas)
     async def create(
@@ -25,8 +27,11 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         width: bounds.MapWidth | None = None,
         height: bounds.MapHeight | None = None,
         arena: bounds.Lookup | None = None,
+        image: Attachment | None = None,
     ) -> None:
-        await answer(interaction, maps.create, width, height, arena)
+        await answer_upload(
+            interaction, maps.create, image, limits.MAX_PICTURE_FILE, width=width, height=height, arena=arena
+        )
 
     @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
     @app_commands.describe(terrain="What to paint", area="Squares and rectangles, like C3, D7, F1:F9")
@@ -46,8 +51,9 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         await answer(interaction, reports.show_map)
 
     @app_commands.command(description="GM: put the map away")
-    async def off(self, interaction: Interaction) -> None:
-        await answer(interaction, maps.put_away)
+    @app_commands.describe(only_image="Take only the picture from under it")
+    async def off(self, interaction: Interaction, only_image: bool = False) -> None:
+        await answer(interaction, maps.put_away, only_image)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -5,7 +5,7 @@ Whatever has been posted, a refresh leaves the next decision on the channel's la
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -18,7 +18,6 @@ from bot.delivery.publication import Press
 from bot.delivery.rate_limit import Urgency
 from bot.delivery.sighting import Sighting
 from bot.fight.visible import View
-from bot.render.map_picture import draw_map
 from bot.render.map_plan import MapPlan, map_plan
 from bot.render.message import Message, Upload
 from bot.render.refusals import RESTORED
@@ -34,10 +33,16 @@ class LiveMessages:
     """Sends a fight's posts, and makes the messages that change match a view of it."""
 
     def __init__(
-        self, encounter_id: int, board: str, channel: Channel, background: Background, sighting: Sighting
+        self,
+        encounter_id: int,
+        board: str,
+        channel: Channel,
+        background: Background,
+        sighting: Sighting,
+        draw: Callable[[MapPlan], Awaitable[Upload]],
     ) -> None:
         self._encounter_id, self._channel, self._background = encounter_id, channel, background
-        self._sighting = sighting
+        self._sighting, self._draw = sighting, draw
         self.ids = ids = MessageIds.read(board)
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
@@ -162,7 +167,7 @@ class LiveMessages:
         )
 
     async def _picture(self, plan: MapPlan | None) -> tuple[Upload, ...]:
-        return (await self._background.threads.run(self._channel.server, draw_map, plan),) if plan else ()
+        return (await self._draw(plan),) if plan else ()
 
     def _is_new_turn(self, view: View) -> bool:
         return view.fight.ended or _tracker_key(view) > self.ids.turn_mark

@@ -79,6 +79,8 @@ def _embed(card: Card) -> discord.Embed:
         embed.set_footer(text=card.footer)
     if card.picture:
         embed.set_image(url=f"attachment://{card.picture}")
+    if card.thumbnail:
+        embed.set_thumbnail(url=f"attachment://{card.thumbnail}")
     return embed
 
 

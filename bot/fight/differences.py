@@ -26,6 +26,8 @@ def differences(old: Snapshot, new: Snapshot) -> list[Difference]:
             found += (Difference(aspect, id) for aspect in before if before[aspect] != after[aspect])
     in_both = was.fighters.keys() & now.fighters.keys()
     found += _compare(None, _of_fight(old, in_both), _of_fight(new, in_both))
+    if old.picture != new.picture:
+        found.append(Difference("picture", None))
     if repainted := _squares_repainted(was, now):
         found.append(Difference("terrain", None, 0, repainted))
     return found

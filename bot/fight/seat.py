@@ -44,6 +44,8 @@ class Seat(Value):
     outside: int = 0
     """These three are damage: see `carried_damage`."""
     autoplay: Autoplay = "off"
+    portrait: str | None = None
+    """The key of the picture on its token."""
 
     def named_as(self, fighter: Fighter) -> "Seat":
         """This seat under the fighter's present name. A copy's group is renamed along with its sheet."""

@@ -19,6 +19,7 @@ BY_POST = 300
 """Windows of this many seconds or more make it a fight by post."""
 _MOST_SQUARES_SEARCHED = 4000
 """If every fighter's move covered the whole map, this many squares would take some 40 ms."""
+UNDO_DEPTH = 20
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
 """Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
@@ -102,6 +103,7 @@ class Snapshot(Value):
     own_damage: Mapping[int, int] = field(default_factory=dict)
     only_if_attacked: tuple[int, ...] = ()
     lurkers: tuple[Npc, ...] = ()
+    picture: str | None = None
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,10 @@ class Fight(Value):
     clock_mark: int = 0
     """The step that last started a wait: for the moment, after a pause, or for stakes."""
     lurkers: tuple[Npc, ...] = ()
+    picture: str | None = None
+    """The key of the picture that lies under the map."""
+    map_pictures: tuple[str, ...] = ()
+    """The last few that have, which are kept for undo."""
 
     @property
     def wake_at(self) -> float | None:
@@ -218,6 +224,17 @@ class Fight(Value):
         encounter = self.encounter
         is_on = bool(encounter.reserves) and encounter.phase != "setup" and not self.ended
         return is_on and len(encounter.sides_awake) <= 1 and not encounter.decided
+
+    @property
+    def has_pictures(self) -> bool:
+        """Whether it keeps any picture in use."""
+        seats = (*self.seats.values(), *(npc.seat for npc in self.lurkers))
+        return bool(self.map_pictures) or any(seat.portrait for seat in seats)
+
+    def with_picture(self, key: str | None) -> "Fight":
+        """The fight with that picture under its map, or with none."""
+        kept = (*(old for old in self.map_pictures if old != key), *filter(None, [key]))
+        return self.but(picture=key, map_pictures=kept[-UNDO_DEPTH - 1 :])
 
     @property
     def players(self) -> dict[int, Fighter]:

@@ -7,12 +7,11 @@ from bot.fight import carried_damage
 from bot.fight.differences import differences
 from bot.fight.draft import Draft
 from bot.fight.entries import Difference, Log, Note, Rewound
-from bot.fight.state import Fight, Snapshot, UndoPoint
+from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
 from bot.refusals import refuse
 from rules.commands import Command, Leave, SetDamage
 from rules.events import Changed, Declared, Event, Healed, Wounded
 
-DEPTH = 20
 _ACTIONS_NAMED = 6
 _PRUNE_EVERY = 32
 
@@ -28,13 +27,14 @@ def snapshot_of(fight: Fight) -> Snapshot:
         carried_damage.own_damage(fight),
         fight.only_if_attacked,
         fight.lurkers,
+        fight.picture,
     )
 
 
 def remember(draft: Draft) -> None:
     """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
     if is_a_point := draft.is_undo_point or draft.changes_lurkers:
-        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq, not draft.is_undo_point))[-DEPTH:])
+        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq, not draft.is_undo_point))[-UNDO_DEPTH:])
     if draft.fight.redo and not draft.rewound and (is_a_point or draft.encounter is not draft.before.encounter):
         draft.set(redo=())
     if draft.fight.ended:
@@ -49,7 +49,7 @@ def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
     if stack := fight.undo if what == "undo" else fight.redo:
         return stack[-1]
     if what == "undo":
-        raise refuse("nothing-to-undo", depth=DEPTH)
+        raise refuse("nothing-to-undo", depth=UNDO_DEPTH)
     raise refuse("nothing-to-redo")
 
 
@@ -99,6 +99,7 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
     draft.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=draft.seq)
     # A window that is taken back must not count as missed.
     draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked, lurkers=snapshot.lurkers)
+    draft.fight = draft.fight.with_picture(snapshot.picture)
     draft.begin_moment()
     # It would only do again what has just been taken back.
     draft.set(stopped="undo" if draft.fight.has_autoplay else None)

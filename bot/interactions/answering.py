@@ -45,11 +45,13 @@ async def answer_control(interaction: discord.Interaction, control: Control, use
 
 
 async def answer_upload(
-    interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment, limit: int, **kwargs: Any
+    interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment | None, limit: int, **kwargs: Any
 ) -> None:
-    """As `answer`, with the attachment's bytes as the first argument. Refuses one of more than `limit` bytes."""
+    """As `answer`, with the attachment's bytes or None as the first argument. Refuses more than `limit` bytes."""
 
     async def download(request: Request) -> Reply:
+        if file is None:
+            return await use_case(request, None, **kwargs)
         if file.size > limit:
             raise refuse("file-too-large", size=file.size / MIB, most=limit // MIB)
         try:

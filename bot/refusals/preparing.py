@@ -1,7 +1,7 @@
 """Refusals about lurkers, scenes and pictures."""
 
 from bot.errors import Stale
-from rules.errors import Illegal, Wording
+from rules.errors import Illegal, Invalid, Wording
 
 WORDINGS = {
     "still-lurking": Wording(
@@ -30,5 +30,31 @@ WORDINGS = {
     ),
     "too-many-with-lurkers": Wording(
         Illegal, None, "A fight holds at most {most} fighters, lurkers included", "Add fewer, or /gm remove some."
+    ),
+    "not-a-picture": Wording(Invalid, None, "That file is not a PNG, JPEG or WebP picture", "Attach one that is."),
+    "picture-in-another-format": Wording(
+        Invalid, None,
+        "That picture is in the format {format}, and the bot reads PNG, JPEG and WebP",
+        "Save it as one of those, or attach a screenshot of it.",
+    ),
+    "picture-is-broken": Wording(
+        Invalid, None, "That picture is cut short or damaged", "Save it again, or attach a screenshot of it."
+    ),
+    "picture-is-huge": Wording(
+        Invalid, None,
+        "That picture has {size} pixels, and the limit is {jpeg} million for a JPEG and {other} million otherwise",
+        "Scale it down: 2,000 pixels across is all that the bot keeps.",
+    ),
+    "picture-is-slow": Wording(
+        Invalid, None, "That picture takes too long to read", "Scale it down, or attach a screenshot of it."
+    ),
+    "pictures-are-full": Wording(
+        Illegal, None,
+        "A campaign keeps at most {most} MiB of pictures, and this one has {used:.1f}",
+        "A GM makes room by deleting a scene that has pictures, or ending a fight that has.",
+    ),
+    "no-image": Wording(Illegal, None, "This map has no picture under it", "Leave only_image out to put the map away."),
+    "portrait-and-none": Wording(
+        Invalid, None, "That would both give a portrait and remove it", "Leave one of the two out."
     ),
 }  # fmt: skip

@@ -44,12 +44,22 @@ def _tile(terrain: Terrain, c: int, is_reached: bool) -> Image.Image:
     pen = ImageDraw.Draw(tile)
     pen.rectangle((0, 0, c, c), (_REACHED if is_reached else _GROUND)[terrain], _FAINT)
     if terrain == "water":
-        pen.line([(c * n / 6, c * (0.8 - n % 2 * 0.12)) for n in range(1, 6)], _WAVE, max(1, c // 24))
+        pen.line(wave(c), _WAVE, max(1, c // 24))
     elif terrain == "cliff":
-        pen.line([(c * 0.25, c * 0.85), (c / 2, c * 0.6), (c * 0.75, c * 0.85)], _PEAK, 2)
+        pen.line(peak(c), _PEAK, 2)
     if is_reached:
         pen.circle((c / 2, c / 2), c / 14, _DOT)
     return tile
+
+
+def wave(c: int) -> list[tuple[float, float]]:
+    """The line that marks water, in a square of `c` pixels."""
+    return [(c * n / 6, c * (0.8 - n % 2 * 0.12)) for n in range(1, 6)]
+
+
+def peak(c: int) -> list[tuple[float, float]]:
+    """The line that marks a cliff."""
+    return [(c * 0.25, c * 0.85), (c / 2, c * 0.6), (c * 0.75, c * 0.85)]
 
 
 def _paper(size: tuple[int, int]) -> Image.Image:

@@ -2,19 +2,21 @@
 
 import io
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 
-from PIL import Image, ImageDraw
+from PIL import ImageDraw
 
-from bot.render.map_canvas import write
+from bot.files.pictures import Picture
+from bot.render.map_backdrop import ground_over
 from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame
 from bot.render.map_ground import ground
-from bot.render.map_plan import PICTURE, MapPlan, Token
+from bot.render.map_plan import MapPlan, Token
 from bot.render.map_pointers import draw_pointers
+from bot.render.map_tokens import draw_lurker, draw_token
 from bot.render.message import Upload
 from rules.sheet import Square
 
-_TURN = "#ffd21f"
 _WIDTH = 960
 _ON_A_PHONE = 20
 """The most squares across that a phone shows legibly."""
@@ -24,7 +26,12 @@ _BAND = 76
 
 @lru_cache(maxsize=32)
 def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
-    """The map's picture. Unless `whole`, a large map is cut down to where the fighters are."""
+    """The map's picture, if it needs no stored ones. Unless `whole`, a large map is cut down to the fighters."""
+    return draw_map_with({}, plan, whole)
+
+
+def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = False) -> Upload:
+    """As `draw_map`, with the plan's pictures by key. Any that has been deleted is left out."""
     columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
     rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
     cell = max(30, min(96, _WIDTH // max(len(columns), len(rows))))
@@ -33,13 +40,22 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
     outside.sort(key=lambda token: any(other.has_turn and other.side == token.side for other in plan.tokens))
     band = _BAND if outside else 0
     frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)), band)
-    picture = ground(plan.grid, frame, plan.within_a_move)
+    if backdrop := pictures.get(plan.picture or ""):
+        picture = ground_over(backdrop, plan.grid, frame, plan.within_a_move)
+    else:
+        picture = ground(plan.grid, frame, plan.within_a_move)
+        picture = picture.convert("RGB") if plan.pictures else picture
     pen = ImageDraw.Draw(picture)
+    for square in filter(frame.shows, plan.entrance):
+        _entrance(pen, frame, square)
+    for square, tag in plan.lurkers:
+        if frame.shows(square):
+            draw_lurker(picture, frame, square, tag)
     in_sight = [token for token in plan.tokens if frame.shows(token.square)]
     for token in in_sight:
         _trail(pen, frame, token)
     for token in sorted(in_sight, key=lambda token: token.has_turn):
-        _token(picture, pen, frame, token)
+        draw_token(picture, frame, token, pictures.get(token.portrait or ""))
     for pair in plan.holds:
         if all(map(frame.shows, pair)):
             _hold(pen, frame, *pair)
@@ -47,8 +63,11 @@ def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
         _weapon(pen, frame, square)
     draw_pointers(picture, frame, outside)
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=1)
-    return Upload(PICTURE, file.getvalue(), plan.alt)
+    if plan.pictures:
+        picture.save(file, "JPEG", quality=85, subsampling=0)
+    else:
+        picture.save(file, "PNG", compress_level=1)
+    return Upload(plan.file_name, file.getvalue(), plan.alt)
 
 
 def _span(size: int, plan: MapPlan, axis: int) -> range:
@@ -74,37 +93,11 @@ def _trail(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
         pen.circle(points[0], frame.cell / 8, PAPER, colour, max(2, frame.cell // 24))
 
 
-def _outline(side: int, x: float, y: float, r: float) -> list[tuple[float, float]]:
-    """Circle, square, diamond, triangle, star and cross: the tracker's shapes."""
-
-    def ring(radii: list[float], turn: float = 0) -> list[tuple[float, float]]:
-        angles = (turn + 2 * math.pi * n / len(radii) for n in range(len(radii)))
-        return [(x + r * far * math.sin(a), y - r * far * math.cos(a)) for far, a in zip(radii, angles, strict=True)]
-
-    arms = [(0.55, -1), (0.55, -0.55), (1, -0.55), (1, 0.55), (0.55, 0.55), (0.55, 1)]
-    return (
-        ring([1.0] * 32),
-        ring([1.28] * 4, math.pi / 4),
-        ring([1.2] * 4),
-        [(x, y - 1.15 * r), (x + 1.15 * r, y + 0.8 * r), (x - 1.15 * r, y + 0.8 * r)],
-        ring([1.2, 0.75] * 5),
-        [(x + sign * r * dx, y + sign * r * dy) for sign in (1, -1) for dx, dy in arms],
-    )[side % len(SIDE_COLOURS)]
-
-
-def _token(picture: Image.Image, pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
-    c, (x, y), colour = frame.cell, frame.centre(token.square), SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
-    if token.has_turn:
-        pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, INK, max(2, c // 16))
-    pen.polygon(_outline(token.side, x, y, c * 0.44), colour if token.awake else PAPER, colour, max(2, c // 24))
-    # A triangle's room is near its base.
-    pointed = token.side % len(SIDE_COLOURS) == 3
-    size = int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1))
-    write(picture, (x, y + c * 0.12 * pointed), token.tag, colour, size, weight=c / 80, inverse=token.awake)
-    if not token.awake:
-        pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), INK, max(2, c // 20))
-    elif token.on_ground:
-        pen.rectangle((x - c * 0.46, y + c * 0.34, x + c * 0.46, y + c * 0.46), INK, PAPER)
+def _entrance(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
+    (x, y), c = frame.corner(square), frame.cell
+    box = x + c * 0.06, y + c * 0.06, x + c * 0.94, y + c * 0.94
+    for colour, width in ((PAPER, max(3, c // 12)), (SIDE_COLOURS[0], max(2, c // 20))):
+        pen.rounded_rectangle(box, c / 6, None, colour, width)
 
 
 def _hold(pen: ImageDraw.ImageDraw, frame: Frame, one: Square, other: Square) -> None:

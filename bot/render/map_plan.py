@@ -5,16 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
+from bot.fight.npc import Npc
 from bot.fight.visible import View
 from bot.render.counters import HOLD_WORDS
 from bot.render.message import ALT_LIMIT
 from bot.render.text import clip, length
 from rules import Encounter, Fighter
-from rules.grid import SYMBOLS, TERRAINS, Grid, square_name
+from rules.grid import SYMBOLS, TERRAINS, Grid, square_name, squares_in
 from rules.movement import allowance, reachable, where_is
 from rules.sheet import Square
-
-PICTURE = "map.png"
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class Token:
     on_ground: bool
     has_turn: bool
     came_from: tuple[Square, ...]
+    portrait: str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,27 @@ class MapPlan:
     dropped: frozenset[Square]
     holds: frozenset[tuple[Square, Square]]
     alt: str
+    file_name: str = "map.png"
+    picture: str | None = None
+    entrance: frozenset[Square] = frozenset()
+    lurkers: tuple[tuple[Square, str], ...] = ()
+    """Only in a GM's view: the square and the tag of each."""
+
+    @property
+    def pictures(self) -> set[str]:
+        """The keys of the stored pictures that it needs."""
+        return {key for key in (self.picture, *(token.portrait for token in self.tokens)) if key}
+
+
+def map_file_name(view: View) -> str:
+    """A drawing is smallest as a PNG, and anything with a picture in it as a JPEG."""
+    seats = view.fight.seats
+    return "map.jpg" if view.fight.picture or any(seats[id].portrait for id in view.encounter.order) else "map.png"
+
+
+def lurkers_by_tag(view: View) -> dict[str, Npc]:
+    """The lurkers that the viewer knows of and that have squares, by what their tokens say."""
+    return {f"?{n}": npc for n, npc in enumerate((npc for npc in view.fight.lurkers if npc.square), 1)}
 
 
 def map_plan(view: View) -> MapPlan | None:
@@ -56,6 +77,7 @@ def map_plan(view: View) -> MapPlan | None:
             f.on_ground,
             f.id == encounter.turn,
             f.came_from,
+            view.fight.seats[f.id].portrait,
         )
         for f in encounter
     )
@@ -67,14 +89,20 @@ def map_plan(view: View) -> MapPlan | None:
     holds = frozenset(
         (where_is(f), where_is(encounter[f.hold.partner])) for f in encounter if f.hold and f.id < f.hold.partner
     )
-    return MapPlan(encounter.grid, tokens, moves, lying, holds, _alt_text(view, encounter.grid))
+    entrances = encounter.entrances.values() if encounter.phase == "setup" else ()
+    return MapPlan(
+        encounter.grid, tokens, moves, lying, holds, _alt_text(view, encounter.grid), map_file_name(view),
+        view.fight.picture, frozenset(square for areas in entrances for square in squares_in(areas)),
+        tuple((npc.square, tag) for tag, npc in lurkers_by_tag(view).items() if npc.square),
+    )  # fmt: skip
 
 
 def _alt_text(view: View, grid: Grid) -> str:
     """Who and what is where. If it cannot all fit, the terrain keeps up to a third of the room."""
     holder = view.encounter.holder
     turn = f" {holder.name} has the turn." if holder else ""
-    places = "; ".join([*(_place_of(view, f) for f in view.encounter), *weapons_lying(view.encounter)])
+    lurking = (f"{npc.name} lurks on {square_name(npc.square)}" for npc in view.fight.lurkers if npc.square)
+    places = "; ".join([*(_place_of(view, f) for f in view.encounter), *lurking, *weapons_lying(view.encounter)])
     who = f"A map of {grid.width} by {grid.height} squares.{turn} {places}".strip().removesuffix(".") + "."
     terrain = clip(terrain_in_words(grid), max(ALT_LIMIT // 3, ALT_LIMIT - length(who) - 1))
     return f"{clip(who, ALT_LIMIT - length(terrain) - 1)} {terrain}"

@@ -6,6 +6,7 @@ from typing import IO, Literal, NamedTuple
 
 from bot.controls.base import Control
 from bot.controls.menus import page_value
+from bot.render.text import file_name
 
 # Discord's limits, in characters.
 CONTENT_LIMIT, CARD_LIMIT, TITLE_LIMIT, LABEL_LIMIT, ALT_LIMIT = 2000, 4096, 256, 100, 1024
@@ -54,6 +55,8 @@ class Card:
     picture: str | None = None
     """The name of an attached file."""
     colour: int = 0x8A8F98
+    thumbnail: str | None = None
+    """The same, for a small picture beside the text."""
 
 
 class Upload(NamedTuple):
@@ -107,6 +110,14 @@ class Form:
 def without_picture(message: Message) -> Message:
     """The message as it can be sent before its card's picture has been drawn."""
     return replace(message, card=message.card and replace(message.card, picture=None))
+
+
+def with_portrait(message: Message, name: str, data: bytes | None) -> Message:
+    """The message with the portrait of someone of that name on its card, if there is one."""
+    if data is None or message.card is None:
+        return message
+    file = Upload(file_name(name, ".webp"), data, f"A portrait of {name}")
+    return replace(message, card=replace(message.card, thumbnail=file.name), files=(*message.files, file))
 
 
 def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option, ...]:

@@ -95,6 +95,8 @@ NOTES: dict[Happening, str] = {
     "declined": "{user} declines the duel.",
     "called-off": "{user} calls it off.",
     "sprung": "❗ Out of hiding: {who}.",
+    "picture": "The GM lays a picture under the map.",
+    "no-picture": "The GM takes the picture from under the map.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 TURN_ENDS = {

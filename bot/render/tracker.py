@@ -16,7 +16,7 @@ from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.friendly_lobby import challenge, friendly_lobby_buttons, how_to_enter
-from bot.render.map_plan import PICTURE
+from bot.render.map_plan import map_file_name
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.plain import plain
 from bot.render.scope import this_fight
@@ -59,7 +59,7 @@ def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
 def overview(view: View, room: int) -> Card:
     """The tracker's card, with at most `room` characters of text. Only the first round explains its marks."""
     fight, encounter = view.fight, view.encounter
-    picture = PICTURE if encounter.grid else None
+    picture = map_file_name(view) if encounter.grid else None
     if encounter.phase == "setup":
         how = how_to_enter(fight.friendly) if fight.friendly else _HOW_TO_JOIN
         head = [f"{how}\n{pace(fight).capitalize()}."]

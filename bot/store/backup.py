@@ -19,7 +19,8 @@ from bot.store.migrate import SCRIPTS, plain_connection, revision_of, revisions,
 from bot.store.urls import parse_url, sqlite_file
 
 log = logging.getLogger(__name__)
-_BATCH = 500
+_BATCH, _BATCH_OF_LARGE_ROWS = 500, 10
+_LARGE_ROWS = ("pictures", "scenes")
 _EMPTY = "The database is empty, so there is nothing to back up. Check DATABASE_URL."
 
 
@@ -194,8 +195,9 @@ async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
     for table in reversed(tables):
         await target.execute(table.delete())
     for table in tables:
-        async with source.stream(select(table)) as rows:
-            async for batch in rows.mappings().partitions(_BATCH):
+        size = _BATCH_OF_LARGE_ROWS if table.name in _LARGE_ROWS else _BATCH
+        async with source.stream(select(table).execution_options(yield_per=size)) as rows:
+            async for batch in rows.mappings().partitions(size):
                 await target.execute(table.insert(), [dict(row) for row in batch])
         if "id" in table.c:
             await _carry_counter(source, target, table.name, await target.scalar(select(func.max(table.c.id))) or 0)

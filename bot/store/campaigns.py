@@ -94,6 +94,12 @@ async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
     return list(map(from_row, rows))
 
 
+async def server_of(conn: AsyncConnection, campaign: int) -> int | None:
+    """The campaign's server, unless it has been deleted."""
+    server: int | None = await conn.scalar(select(campaigns.c.server_id).filter_by(id=campaign).where(belongs_to(None)))
+    return server
+
+
 def belongs_to(server: int | None) -> ColumnElement[bool]:
     """A condition that picks the server's campaigns, or with no `server` those of every real one."""
     return campaigns.c.server_id > 0 if server is None else campaigns.c.server_id == server

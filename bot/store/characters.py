@@ -30,6 +30,8 @@ class Character:
     keep: int = 0
     encounter: int | None = None
     id: int = 0
+    portrait: str | None = None
+    """The key of its picture."""
 
     @property
     def name(self) -> str:
@@ -40,8 +42,9 @@ class Character:
 def _from_row(row: Row[Any]) -> Character:
     sheet = SHEET.validate_json(row.sheet)
     return Character(
-        sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id
-    )
+        sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
+        row.portrait,
+    )  # fmt: skip
 
 
 async def _where(conn: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Character]:
@@ -69,7 +72,13 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
 
     def row(c: Character) -> dict[str, Any]:
         kept = {"npc": c.npc, "owner": c.owner, "active": c.active, "damage": c.damage, "keep": c.keep}
-        return {"campaign_id": campaign, "reactions": c.reactions, **kept, **_sheet_columns(c.sheet)}
+        return {
+            "campaign_id": campaign,
+            "reactions": c.reactions,
+            "portrait": c.portrait,
+            **kept,
+            **_sheet_columns(c.sheet),
+        }
 
     if new:
         await conn.execute(characters.insert(), await map_in_slices(row, new))

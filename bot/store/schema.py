@@ -104,8 +104,20 @@ characters = Table(
     Column("keep", Integer, nullable=False),
     Column("encounter_id", ForeignKey("encounters.id", ondelete="SET NULL"), index=True),
     Column("sheet", Text, nullable=False),
+    Column("portrait", Text),
     UniqueConstraint("campaign_id", "npc", "name_key"),
     sqlite_autoincrement=True,
+)
+
+# Whatever uses a picture names it by its key.
+pictures = Table(
+    "pictures",
+    metadata,
+    _part_of("campaign_id", "campaigns", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("user_id", BigInteger, index=True),
+    Column("size", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
 )
 
 steps = Table(

@@ -18,7 +18,7 @@ from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.replies import privacy as words
 from bot.runtime.app import App
-from bot.store import audit, campaigns, characters, fight_log, fights, traces
+from bot.store import audit, campaigns, characters, fight_log, fights, pictures, traces
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import take_step_in
@@ -91,8 +91,20 @@ async def _erase(app: App, user: int, server: int | None) -> int:
             knowing = await traces.campaigns_knowing(conn, user, some)
         for campaign in knowing:
             await _erase_sheets(app, campaign, user)
+        await pictures.forget(app.db, user, some)
         deleted += await traces.forget(app.db, user, some, clock.now())
+        for campaign in knowing:
+            await _sweep_pictures(app, campaign)
     return deleted
+
+
+async def _sweep_pictures(app: App, campaign: int) -> None:
+    """Deletes the portraits that others had sent for the user's characters."""
+    async with app.db.read() as conn:
+        server = await campaigns.server_of(conn, campaign)
+    if server:
+        async with app.server_lock(server):
+            await pictures.sweep(app.db, campaign)
 
 
 async def _erase_sheets(app: App, campaign: int, user: int) -> None:
@@ -118,7 +130,7 @@ async def _erase_sheets(app: App, campaign: int, user: int) -> None:
 def _forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) -> dict[int, Seat]:
     """The fight's seats, with those of the user's characters marked."""
     return {
-        id: seat.but(forgotten=True)
+        id: seat.but(forgotten=True, portrait=None)
         if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user
         else seat
         for id, seat in fight.seats.items()

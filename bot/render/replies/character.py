@@ -31,6 +31,11 @@ def saved(character: Character, fighting: Sequence[Character], remark: str = "")
     return Message(f"Saved.{_not_yet_in_play(fighting)} {remark}".rstrip(), character_card(character))
 
 
+def portrait_audit(character: Character, *, is_gone: bool) -> str:
+    """Records that a portrait was given or taken away."""
+    return f"{'Removed the' if is_gone else 'Set a'} portrait of {bold(character.name)}."
+
+
 def _not_yet_in_play(fighting: Sequence[Character]) -> str:
     if not fighting:
         return ""

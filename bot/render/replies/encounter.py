@@ -1,11 +1,14 @@
 """Replies about opening, joining, leaving and ending an encounter, and about its map."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
+from bot.render.message import Message
 from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
+from rules.grid import Grid
 
 DEFAULT_NAME = "Encounter"
 LOBBY_OPEN = "The lobby is open."
@@ -13,7 +16,10 @@ LOBBY_OPEN_FOR_FIRST_GM = "You are the GM, and the lobby is open."
 OPENED_BY_FIRST_GM_AUDIT = "They became the campaign's first GM."
 BEGUN = "The fight has begun."
 ENDED = "The encounter is over."
-PUT_MAP_AWAY_QUESTION = "Put the map away, and lose what is painted on it? /gm undo would bring it back."
+
+MapWork = Literal["terrain", "picture", "squares"]
+_MAP_WORK: dict[MapWork, str] = {"terrain": "its terrain", "picture": "its picture", "squares": "where everyone stands"}
+_MOST_STRETCH = 1.15
 
 
 def end_undecided_question(fight: Fight) -> str:
@@ -21,10 +27,29 @@ def end_undecided_question(fight: Fight) -> str:
     return f"{bold(fight.name)} is not decided, and ending it cannot be undone. End it?"
 
 
-def replace_map_question(*, painted: bool) -> str:
+def replace_map_question(lost: Iterable[MapWork]) -> str:
     """Asks before a new map undoes the GM's work on the old one."""
-    lost = "its terrain and where everyone stands" if painted else "where everyone stands"
-    return f"This fight already has a map. Replace it, and lose {lost}? /gm undo would bring it back."
+    return f"There is a map already. Replace it, and lose {_work(lost)}? /gm undo would bring it back."
+
+
+def put_map_away_question(lost: Iterable[MapWork]) -> str:
+    """Asks the same before the map goes."""
+    return f"Put the map away, and lose {_work(lost)}? /gm undo would bring it back."
+
+
+def _work(lost: Iterable[MapWork]) -> str:
+    return listing([_MAP_WORK[part] for part in lost])
+
+
+def if_stretched(shape: tuple[int, int], grid: Grid) -> Message | None:
+    """A remark if a picture of that width and height has quite another shape than the grid."""
+    stretch = grid.width * shape[1] / (grid.height * shape[0])
+    if 1 / _MOST_STRETCH <= stretch <= _MOST_STRETCH:
+        return None
+    return Message(
+        f"The picture is stretched to fit {grid.width} by {grid.height} squares. "
+        "To keep its shape, give /map create the image with only a width."
+    )
 
 
 def joined(seat: Seat) -> str:

@@ -9,7 +9,7 @@ from bot.fight.entries import Log, LogEntry
 from bot.fight.visible import View
 from bot.render import counters, records
 from bot.render.chart import TIME_RAN_OUT
-from bot.render.map_plan import PICTURE, weapons_lying
+from bot.render.map_plan import lurkers_by_tag, weapons_lying
 from bot.render.menus.options import cost_of, name_of
 from bot.render.message import (
     CARD_LIMIT,
@@ -37,7 +37,7 @@ from rules.odds import Odds
 
 _MAP_LEGEND = (
     "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "
-    "Chain: a hold. Sword: a dropped weapon."
+    "Chain: a hold. Sword: a dropped weapon. Blue frames: where the party enters."
 )
 _TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕/n: each n wounds cost one action"
 _ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
@@ -69,8 +69,9 @@ def details(view: View, entries: Iterable[LogEntry], button: DetailsButton) -> M
 def whole_map(view: View, picture: Upload) -> Message:
     """The map's picture, with a key to its tokens."""
     tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.encounter.fighters))
-    key = "\n".join([tokens, *map(escape, weapons_lying(view.encounter))]).strip()
-    card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", _MAP_LEGEND, PICTURE)
+    lurkers = " · ".join(f"`{tag}` {escape(npc.name)}, lurking" for tag, npc in lurkers_by_tag(view).items())
+    key = "\n".join(filter(None, [tokens, lurkers, *map(escape, weapons_lying(view.encounter))]))
+    card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", _MAP_LEGEND, picture.name)
     return Message(card=card, files=(picture,))
 
 

@@ -5,19 +5,29 @@ import zlib
 from bot import names
 from bot.controls.preparing import EditSheetForm
 from bot.files import sheet_fields
+from bot.refusals import refuse
 from bot.render import sheets as layout
 from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
-from bot.usecases.core import roster
+from bot.usecases.core import picturing, roster
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import edit_campaign
 from rules import Sheet
 
 
-async def edit(request: Request, character: str | None, numbers: Numbers) -> Reply:
-    """Changes the numbers that are given. With none, opens a form."""
-    if sheet_fields.given(numbers):
-        return await rewrite(request, character, lambda sheet: sheet_fields.changed(sheet, numbers))
+async def edit(
+    request: Request, portrait: bytes | None, character: str | None, numbers: Numbers, remove_portrait: bool
+) -> Reply:
+    """Changes the numbers that are given, and the portrait. With neither, opens a form."""
+    change = (lambda sheet: sheet_fields.changed(sheet, numbers)) if sheet_fields.given(numbers) else None
+    if portrait is not None:
+        if remove_portrait:
+            raise refuse("portrait-and-none")
+        async with edit_campaign(request) as looking:
+            found = await roster.theirs(request, looking, character)
+        return await rewrite(request, found.id, change, portrait=await picturing.take_in(request, portrait, "portrait"))
+    if change or remove_portrait:
+        return await rewrite(request, character, change, portrait=None if remove_portrait else "keep")
     async with edit_campaign(request) as looking:
         found = await roster.theirs(request, looking, character)
         roster.require_editing(request, looking.campaign)

@@ -13,10 +13,11 @@ from bot.render import sheet_trail
 from bot.render.message import Upload
 from bot.render.replies import character as words
 from bot.render.text import file_name
-from bot.store import characters
+from bot.store import characters, pictures
 from bot.store.characters import Character
 from bot.usecases.character.saving import new_character, pass_on_to_fights
 from bot.usecases.core import roster
+from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
@@ -74,4 +75,9 @@ async def export(request: Request, character: str | None, format: Literal["json"
         if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep) for c in chosen if c.npc == npc]:
             data = await request.app.background.threads.run(request.server, sheet_files.write, entries, format)
             files.append(Upload(file_name(name if everything else entries[0].sheet.name, f".{format}"), data))
+    if len(chosen) == 1 and (key := chosen[0].portrait):
+        campaign = await campaign_of(request)
+        async with request.app.db.read() as conn:
+            found = await pictures.load(conn, campaign.id, [key])
+        files += [Upload(file_name(chosen[0].name, ".webp"), picture.data) for picture in found.values()]
     return Reply(words.exported(files))

@@ -11,7 +11,8 @@ from bot.render.replies import character as words
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.character.saving import Numbers, namesake, pass_on_to_fights, save_new
-from bot.usecases.core import roster
+from bot.usecases.core import picturing, roster
+from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.roster import campaign_sheets
@@ -65,7 +66,8 @@ async def show(request: Request, character: str | None) -> Reply:
         seats = [seat for seat in record.fight.seats.values() if seat.character == found.id] if record else []
         if any(seat.hidden and seat.user != request.user for seat in seats):
             raise refuse("sheet-is-hidden", character=found.name)
-    return Reply(Message(card=layout.character_card(found)))
+    card, campaign = Message(card=layout.character_card(found)), await campaign_of(request)
+    return Reply(await picturing.showing_portrait(request, campaign.id, card, found.name, found.portrait))
 
 
 async def list_all(request: Request, page: int = 0) -> Reply:
@@ -111,4 +113,6 @@ async def delete(request: Request, character: str | None) -> Reply:
         if not await characters.delete(edit.conn, found.id):
             raise refuse("deleting-in-a-fight", character=found.name)
         edit.audit(sheet_trail.deleted(found.name))
+    if found.portrait:
+        picturing.sweep_soon(request.app, edit.campaign)
     return privately(words.deleted(found))

@@ -55,9 +55,9 @@ def source_of(seat: Seat, stored: list[Character]) -> Character | None:
 
 
 def on_newest_sheet(npc: Npc, stored: list[Character]) -> Npc:
-    """The NPC with its sheet as it is now, or as it was if that has been deleted."""
+    """The NPC with its sheet and portrait as they are now, or as they were if the sheet has been deleted."""
     source = source_of(npc.seat, stored)
-    return npc.on_sheet(source.sheet) if source else npc
+    return npc.but(seat=npc.seat.but(portrait=source.portrait)).on_sheet(source.sheet) if source else npc
 
 
 async def squares_for(step: FightStep, areas: tuple[Area, ...], count: int, besides: Sequence[Npc]) -> list[Square]:

@@ -29,6 +29,7 @@ from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
 from bot.store import audit, characters, fight_log, fights, trips
 from bot.store import results as result_store
+from bot.usecases.core import picturing
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
 from bot.usecases.core.request import Request
@@ -143,6 +144,8 @@ class FightStep(FightContext):
                     await write(conn)
                 if self.audited:
                     await self._audit(conn, own_entries)
+        if draft.fight.ended and draft.fight.has_pictures:
+            picturing.sweep_soon(request.app, self.record.campaign)
         if self.record.live:
             self._arm()
             await self._publish(grouped)

@@ -52,7 +52,7 @@ async def add(
         seat = Seat(
             base, template=foe.id or None, ready_made=None if foe.id else foe.name, hidden=hidden,
             mode=reactions or foe.reactions or step.record.campaign.settings.npc_reactions, keep=foe.keep, group=base,
-            autoplay=_autoplay_for(step, autoplay),
+            autoplay=_autoplay_for(step, autoplay), portrait=foe.portrait,
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
         added = await _add_copies(step, npc, how_many, at, lurking=lurking or in_round is not None)

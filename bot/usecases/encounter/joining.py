@@ -45,6 +45,7 @@ def _bring(step: FightStep, character: Character, side: str | None, player: int 
         "owner": character.owner,
         "mode": character.reactions or "ask",
         "keep": character.keep,
+        "portrait": character.portrait,
     }
     id = _seat_left_by(step, character)
     if id is None:

@@ -1,10 +1,17 @@
 """Making and changing the map."""
 
+from contextlib import nullcontext
+
 from bot import content, limits, names
 from bot.fight.areas import one_square, read_areas
-from bot.fight.state import PARTY
+from bot.fight.state import PARTY, Fight
+from bot.files.pictures import Picture
 from bot.refusals import refuse
 from bot.render.replies import encounter as words
+from bot.store import pictures
+from bot.usecases.core import picturing
+from bot.usecases.core.context import load_fight
+from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.seating import squares_for
@@ -12,35 +19,75 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import lurkers
 from rules import Fighter
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
-from rules.grid import Area, Grid, Terrain
+from rules.grid import MAX_SIDE, Area, Grid, Terrain
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
+_ON_A_PICTURE = 16
+"""The squares along its longer side, if no size is given."""
 
 
-def _is_painted(grid: Grid | None) -> bool:
-    """Whether the map is neither blank nor a ready-made arena, so that laying it out again would be work."""
-    return grid is not None and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values()
+def _work_on(fight: Fight, *, squares: bool) -> list[words.MapWork]:
+    """What of the map would be work to lay out again: not a blank one or a ready-made arena."""
+    grid = fight.encounter.grid
+    work: dict[words.MapWork, object] = {
+        "terrain": grid and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values(),
+        "picture": fight.picture,
+        "squares": squares and (any(f.placed for f in fight.encounter) or any(npc.square for npc in fight.lurkers)),
+    }
+    return [part for part, is_there in work.items() if is_there]
 
 
-@may_ask("create-map", "width height arena")
-async def create(request: Request, width: int | None, height: int | None, arena: str | None) -> Reply:
-    """Lays out a blank map or a ready-made arena. It asks before losing what the GM has painted or placed."""
-    async with take_step(request, gm=True) as step:
-        limits.MAP_WIDTH.check(width)
-        limits.MAP_HEIGHT.check(height)
-        if arena is None:
-            grid = Grid.blank(width or DEFAULT_WIDTH, height or DEFAULT_HEIGHT)
-        elif width or height:
+async def create(
+    request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None
+) -> Reply:
+    """Lays out a blank map or a ready-made arena, over a picture if one is given. That alone keeps the present map."""
+    if image is None:
+        return await _create(request, width, height, arena)
+    require_gm(request, (await load_fight(request)).campaign)
+    return await _create(request, width, height, arena, (await picturing.take_in(request, image, "map")).data)
+
+
+@may_ask("create-map", "width height arena file")
+async def _create(
+    request: Request, width: int | None, height: int | None, arena: str | None, image: bytes | None = None
+) -> Reply:
+    """It asks before losing what the GM has painted or placed."""
+    picture = Picture.of(image) if image else None
+    shape = picture.open().size if picture else None
+    async with (
+        request.app.server_lock(request.server) if picture else nullcontext(),
+        take_step(request, gm=True) as step,
+    ):
+        old, grid = step.fight, step.encounter.grid
+        if not (picture and grid) or width or height or arena:
+            await _lay_out(step, grid := _new_grid(width, height, arena, shape))
+            if lost := _work_on(old, squares=True):
+                request.confirm(words.replace_map_question(lost), f"replace map of {step.record.id}")
+        if picture:
+            await picturing.require_room(request, step.record.campaign, [picture])
+            step.also_write.append(lambda conn: pictures.add(conn, step.record.campaign.id, picture, request.user))
+            _set_picture(step, picture.key)
+    return Reply(words.if_stretched(shape, grid) if shape and grid else None)
+
+
+def _new_grid(width: int | None, height: int | None, arena: str | None, shape: tuple[int, int] | None) -> Grid:
+    """A side that is not given follows the shape of the picture, if there is one."""
+    limits.MAP_WIDTH.check(width)
+    limits.MAP_HEIGHT.check(height)
+    if arena is not None:
+        if width or height:
             raise refuse("arena-with-a-size")
-        else:
-            grid = names.find(arena, content.ARENAS.items(), "arena")
-        old, waiting = step.encounter, step.fight.lurkers
-        await _lay_out(step, grid)
-        if _is_painted(old.grid) or any(fighter.placed for fighter in old) or any(npc.square for npc in waiting):
-            request.confirm(
-                words.replace_map_question(painted=_is_painted(old.grid)), f"replace map of {step.record.id}"
-            )
-    return Reply()
+        return names.find(arena, content.ARENAS.items(), "arena")
+    if shape is None:
+        return Grid.blank(width or DEFAULT_WIDTH, height or DEFAULT_HEIGHT)
+    squares_a_pixel = width / shape[0] if width else height / shape[1] if height else _ON_A_PICTURE / max(shape)
+    across, down = (max(2, min(MAX_SIDE, round(pixels * squares_a_pixel))) for pixels in shape)
+    return Grid.blank(width or across, height or down)
+
+
+def _set_picture(step: FightStep, key: str | None) -> None:
+    step.draft.fight, step.draft.is_undo_point = step.fight.with_picture(key), True
+    step.draft.note("picture" if key else "no-picture")
 
 
 async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
@@ -78,7 +125,7 @@ async def _place_fighters(step: FightStep, fighters: list[Fighter], areas: tuple
 async def _lay_out(step: FightStep, grid: Grid | None) -> None:
     """Squares on the old map mean nothing on the new one, for lurkers either."""
     await step.apply_undoable(SetMap(grid))
-    step.draft.set(lurkers=tuple(npc.but(square=None) for npc in step.fight.lurkers))
+    step.draft.set(lurkers=tuple(npc.but(square=None) for npc in step.fight.lurkers), picture=None)
 
 
 def _side_meant(step: FightStep, typed: str) -> str | None:
@@ -88,12 +135,17 @@ def _side_meant(step: FightStep, typed: str) -> str | None:
     return found[0][1] if found else None
 
 
-@may_ask("put-map-away")
-async def put_away(request: Request) -> Reply:
-    """Goes on with no map. It asks before losing what the GM has painted."""
+@may_ask("put-map-away", "only_image")
+async def put_away(request: Request, only_image: bool = False) -> Reply:
+    """Goes on with no map, or with no picture under it. It asks before losing what the GM has made."""
     async with take_step(request, gm=True) as step:
-        old = step.encounter
-        await _lay_out(step, None)
-        if _is_painted(old.grid):
-            request.confirm(words.PUT_MAP_AWAY_QUESTION, f"lose map of {step.record.id}")
+        if not only_image:
+            lost = _work_on(step.fight, squares=False)
+            await _lay_out(step, None)
+            if lost:
+                request.confirm(words.put_map_away_question(lost), f"lose map of {step.record.id}")
+        elif step.fight.picture:
+            _set_picture(step, None)
+        else:
+            raise refuse("no-image")
     return Reply()

@@ -4,14 +4,13 @@ import asyncio
 
 from bot.refusals import refuse
 from bot.render import encounter_file
-from bot.render.map_picture import draw_map
-from bot.render.map_plan import map_plan
-from bot.render.message import Message, Upload
+from bot.render.message import Message
 from bot.render.replies import lurkers
 from bot.render.replies import reports as words
 from bot.render.sheets import status_card
 from bot.store import fight_log
 from bot.usecases.core.context import FightContext, Ref, load_fight
+from bot.usecases.core.picturing import map_picture, showing_portrait
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
@@ -25,22 +24,19 @@ async def status(request: Request, character: str | None) -> Reply:
     view = context.view
     if character is not None:
         fighter = view.encounter[context.find(character).id]
-        return Reply(Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter))))
-    shown = await context.work_out(words.status, view, await _picture(context, whole=False))
+        card = Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter)))
+        portrait = view.fight.seats[fighter.id].portrait
+        return Reply(await showing_portrait(request, context.record.campaign.id, card, fighter.name, portrait))
+    shown = await context.work_out(words.status, view, await map_picture(context, whole=False))
     return Reply(shown, more=(lurkers.waiting(view),) if view.fight.lurkers else ())
 
 
 async def show_map(request: Request) -> Reply:
     """Shows the whole map in private."""
     context = await read_fight(request)
-    if (picture := await _picture(context, whole=True)) is None:
+    if (picture := await map_picture(context, whole=True)) is None:
         raise refuse("no-map")
     return Reply(words.whole_map(context.view, picture))
-
-
-async def _picture(context: FightContext, *, whole: bool) -> Upload | None:
-    plan, request = await context.work_out(map_plan, context.view), context.request
-    return await request.app.background.threads.run(request.server, draw_map, plan, whole) if plan else None
 
 
 @may_ask("odds", "target character")

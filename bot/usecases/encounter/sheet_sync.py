@@ -6,6 +6,7 @@ import contextlib
 from bot import limits, names
 from bot.errors import Stale
 from bot.fight.seat import Seat
+from bot.fight.state import Fight
 from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -53,21 +54,33 @@ async def refresh_lobby(step: FightStep) -> None:
 
 
 async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
-    """Refreshes the campaign's lobbies after an edit. Returns the ids of the sheets in fights already begun."""
+    """Refreshes the campaign's lobbies, and all portraits. Returns the ids of the sheets in fights already begun."""
     async with request.app.db.read() as conn:
         unfinished = await fights.in_campaign(conn, campaign, live=True)
         unfinished += await fights.set_aside_in(conn, campaign, limits.MAX_FIGHTS_LISTED)
         stored = await characters.in_campaign(conn, campaign)
-    lobbies = [record for record in unfinished if record.fight.encounter.phase == "setup"]
-    for record in lobbies:
+    for record in unfinished:
         await asyncio.sleep(0)
-        seats, encounter = record.fight.seats, record.fight.encounter
-        if any(_newest_sheet(seats[fighter.id], stored) not in (None, fighter.own_sheet) for fighter in encounter):
+        seats, lobby = record.fight.seats, record.fight.encounter if record.fight.encounter.phase == "setup" else ()
+        is_stale = any(_newest_sheet(seats[fighter.id], stored) not in (None, fighter.own_sheet) for fighter in lobby)
+        if is_stale or _with_newest_portraits(record.fight, stored) != seats:
             with contextlib.suppress(Stale):
                 async with take_step_in(request, record) as step:
                     await refresh_lobby(step)
+                    step.draft.set(seats=_with_newest_portraits(step.fight, stored))
     begun = [x.fight for x in unfinished if x.fight.encounter.phase != "setup" and not x.fight.friendly]
     return {fight.seats[id].character or fight.seats[id].template for fight in begun for id in fight.encounter.order}
+
+
+def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, Seat]:
+    """A spar's ready-made foes have no part in a campaign's sheets of the same name."""
+    by_id, seats = {character.id: character for character in stored}, dict(fight.seats)
+    by_name = {} if fight.friendly else {character.name: character for character in stored if character.npc}
+    for id, seat in fight.seats.items():
+        source = by_id.get(seat.character or seat.template or 0) or by_name.get(seat.ready_made or "")
+        if source and source.portrait != seat.portrait:
+            seats[id] = seat.but(portrait=source.portrait)
+    return seats
 
 
 def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[Fighter]:

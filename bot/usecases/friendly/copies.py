@@ -75,8 +75,9 @@ def seat_caller(step: FightStep, character: Character) -> None:
     assert friendly is not None
     name = free_name(step, character.sheet)
     seat = Seat(
-        name, user, template=character.id or None, mode=character.reactions or "ask", keep=character.keep, owner=user
-    )
+        name, user, template=character.id or None, mode=character.reactions or "ask", keep=character.keep, owner=user,
+        portrait=character.portrait,
+    )  # fmt: skip
     step.draft.apply(new_seat(step, seat, character.sheet, name if friendly.kind == "duel" else PARTY))
     step.draft.restart_clock()
 

@@ -79,4 +79,4 @@ def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
 
 def _seat(character: Character) -> Seat:
     """A copy of someone's character keeps its owner, so that deleting their data erases it."""
-    return Seat(character.name, template=character.id or None, owner=character.owner)
+    return Seat(character.name, template=character.id or None, owner=character.owner, portrait=character.portrait)

@@ -1,0 +1,19 @@
+"""Getting a map drawn: its stored pictures are read, and the drawing is done in a thread."""
+
+from bot.background import Background
+from bot.render.map_picture import draw_map, draw_map_with
+from bot.render.map_plan import MapPlan
+from bot.render.message import Upload
+from bot.store import pictures
+from bot.store.database import Database
+
+
+async def drawn(
+    db: Database, background: Background, server: int, campaign: int, plan: MapPlan, whole: bool = False
+) -> Upload:
+    """The pictures are read each time, so that one which has been deleted is never shown from memory."""
+    if not plan.pictures:
+        return await background.threads.run(server, draw_map, plan, whole)
+    async with db.read() as conn:
+        stored = await pictures.load(conn, campaign, plan.pictures)
+    return await background.threads.run(server, draw_map_with, stored, plan, whole)

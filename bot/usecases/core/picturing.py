@@ -1,0 +1,70 @@
+"""Taking in the pictures that people send, and showing stored ones."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from typing import Any
+
+from bot import limits, workers
+from bot.delivery import maps
+from bot.files import pictures as picture_files
+from bot.files.pictures import Picture, Use
+from bot.refusals import refuse
+from bot.render.map_plan import map_plan
+from bot.render.message import Message, Upload, with_portrait
+from bot.runtime.app import App
+from bot.store import pictures
+from bot.store.campaigns import Campaign
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.request import Request
+
+_PATIENCE = 30
+
+
+async def read_in_a_worker(request: Request, begin: Callable[..., workers.Work], *args: Any) -> Any:
+    """What the work yields first. A worker gives back the memory that a large picture takes, and can be stopped."""
+    try:
+        async with request.turn_to_read(), workers.in_a_worker(begin, *args) as resume, asyncio.timeout(_PATIENCE):
+            return await resume(None)
+    except TimeoutError:
+        raise refuse("picture-is-slow") from None
+
+
+async def take_in(request: Request, data: bytes, use: Use) -> Picture:
+    """The picture as it is to be stored. It may take seconds, so no lock should be held."""
+    picture: Picture = await read_in_a_worker(request, picture_files.work_on, data, use)
+    return picture
+
+
+async def require_room(request: Request, campaign: Campaign, new: Collection[Picture]) -> None:
+    """Refuses unless the campaign can hold these too. The caller holds the server's lock."""
+    await pictures.sweep(request.app.db, campaign.id)
+    async with request.app.db.read() as conn:
+        sizes = await pictures.sizes(conn, campaign.id)
+    used, most = sum(sizes.values()), limits.MAX_PICTURES_OF_A_CAMPAIGN
+    if used + sum(len(picture.data) for picture in new if picture.key not in sizes) > most:
+        raise refuse("pictures-are-full", most=most // limits.MIB, used=used / limits.MIB)
+
+
+def sweep_soon(app: App, campaign: Campaign) -> None:
+    """Has the campaign's unused pictures deleted, once the server's lock is free."""
+
+    async def sweep() -> None:
+        async with app.server_lock(campaign.server):
+            await pictures.sweep(app.db, campaign.id)
+
+    app.background.spawn(sweep())
+
+
+async def map_picture(context: FightContext, *, whole: bool) -> Upload | None:
+    """The map as the caller may see it, or None if the fight has none."""
+    plan, app, campaign = await context.work_out(map_plan, context.view), context.request.app, context.record.campaign
+    return await maps.drawn(app.db, app.background, campaign.server, campaign.id, plan, whole) if plan else None
+
+
+async def showing_portrait(request: Request, campaign: int, message: Message, name: str, key: str | None) -> Message:
+    """The message, with that portrait on its card if there is one."""
+    if key is None:
+        return message
+    async with request.app.db.read() as conn:
+        found = (await pictures.load(conn, campaign, [key])).get(key)
+    return with_portrait(message, name, found.data if found else None)
