@@ -37,6 +37,7 @@ COGS = (
     "campaign",
     "gm",
     "map",
+    "scene",
     "general",
     "components",
 )

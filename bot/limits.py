@@ -69,12 +69,19 @@ SIMULATED_FIGHTS = Range("fights", 1, 100_000)
 DEFAULT_SIMULATED_FIGHTS = 2000
 SIMULATION_SECONDS = Range("seconds", 1, 60)
 
+# Scenes
+MAX_SCENES = 100
+MAX_SCENE_TEXT = 2000
+SCENE_UNDO_DEPTH = 10
+MAX_SCENE_FILE = 8 * MIB
+PARTY_SIZE = Range("a party", 1, 20)
+
 # Pictures
 MAX_PICTURE_FILE = 20 * MIB
 MAX_JPEG_MEGAPIXELS, MAX_OTHER_MEGAPIXELS = 65, 25
 """A JPEG can be decoded at an eighth of its size, and the others only whole."""
-MAX_PICTURES_OF_A_CAMPAIGN = 24 * MIB
-"""As they are stored. It leaves most of an export to the fights."""
+MAX_PICTURES, MAX_PICTURES_OF_A_CAMPAIGN = 1000, 24 * MIB
+"""How many a campaign keeps, and their bytes as they are stored, which leave most of an export to the fights."""
 
 # /spar
 SPARRING_FOES = Range("a count", 1, MAX_FIGHTERS - 1)

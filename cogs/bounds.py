@@ -37,6 +37,7 @@ Lookup = Annotated[str, _up_to(2 * LABEL_LIMIT)]
 """Something to find by name. It may arrive as a whole autocomplete label, or with the markup of a message."""
 Where = Annotated[str, _up_to(2 * max(LABEL_LIMIT, limits.MAX_MOVE_DESCRIPTION))]
 Areas = Annotated[str, _up_to(12 * limits.MAX_AREAS)]
+SceneText = Annotated[str, _up_to(2 * limits.MAX_SCENE_TEXT)]
 Description = Annotated[str, _up_to(2 * limits.DESCRIPTION_LENGTH.high)]
 
 # A sheet and its gear
@@ -81,6 +82,7 @@ EffectDefence = Annotated[int, _within(limits.EFFECT_DEFENCE)]
 EffectRounds = Annotated[int, _within(limits.EFFECT_ROUNDS)]
 AmbushRound = Annotated[int, _within(limits.AMBUSH_ROUND)]
 AmbushRoundOrNone = Annotated[int, _within(limits.AMBUSH_ROUND_OR_NONE)]
+PartySize = Annotated[int, _within(limits.PARTY_SIZE)]
 MapWidth = Annotated[int, _within(limits.MAP_WIDTH)]
 MapHeight = Annotated[int, _within(limits.MAP_HEIGHT)]
 SimulatedFights = Annotated[int, _within(limits.SIMULATED_FIGHTS)]

@@ -8,9 +8,10 @@ import discord
 from discord import Interaction, ui
 from discord.ext import commands
 
-from bot.controls import channel, friendly, general, menus, preparing
+from bot.controls import channel, friendly, general, menus, preparing, scenes
 from bot.controls.base import Control, id_pattern, parse
 from bot.controls.menus import ActionMenu
+from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.refusals import refuse
@@ -19,9 +20,10 @@ from bot.usecases.campaign import members
 from bot.usecases.character import editing, sheets
 from bot.usecases.core import questions
 from bot.usecases.core.request import Reply, Request
-from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers
+from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers, simulation
 from bot.usecases.friendly import calling, entering, giving_up
 from bot.usecases.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
+from bot.usecases.scene import keeping, playing, sharing, showing
 
 C = TypeVar("C", bound=Control)
 
@@ -38,6 +40,22 @@ USE_CASES = dict(
         _on(channel.AddFoesButton, lambda request, _: foes.open_menu(request)),
         _on(channel.StartButton, lambda request, _: lifecycle.start(request)),
         _on(channel.SamePartyButton, lambda request, _: joining.same_party(request)),
+        _on(preparing.SideMenuButton, lambda request, _: joining.offer_sides(request)),
+        _on(preparing.SideChoice, lambda request, choice: joining.take_side(request, choice.value.removeprefix("="))),
+        # Scenes
+        _on(
+            scenes.SceneMenuButton,
+            lambda request, button: showing.offer(
+                request, scenes.SceneChoice("play", encounter_id=button.encounter_id)
+            ),
+        ),
+        _on(scenes.SceneChoice, showing.choose),
+        _on(scenes.PlaySceneButton, lambda request, button: playing.play_here(request, button.scene)),
+        _on(scenes.SimulateSceneButton, lambda request, button: simulation.simulate(request, None, None, button.scene)),
+        _on(scenes.CopySceneButton, lambda request, button: sharing.copy(request, button.scene)),
+        _on(scenes.UndoSceneButton, lambda request, button: keeping.undo(request, button.scene, button.checksum)),
+        _on(scenes.EditSceneButton, lambda request, button: keeping.edit(request, button.scene)),
+        _on(scenes.EditSceneForm, keeping.edited),
         # The tracker, and the post that has the turn's controls
         _on(channel.OneTapButton, one_tap.tap),
         _on(channel.TargetChoice, one_tap.attack_target),
@@ -67,6 +85,8 @@ USE_CASES = dict(
         _on(friendly.CopyChoice, entering.choose),
         _on(friendly.YieldButton, lambda request, _: giving_up.give_up(request)),
         _on(friendly.RematchButton, lambda request, _: calling.rematch(request)),
+        _on(friendly.NextSceneButton, lambda request, _: calling.rematch(request, onward=True)),
+        _on(friendly.AdventureButton, lambda request, _: calling.spar(request, scene=CHAPTERS[-1].name)),
         # Private menus
         _on(menus.ShowActionsButton, lambda request, button: action_menu.redraw(request, button.menu)),
         _on(menus.ActionChoice, action_menu.choose),

@@ -9,17 +9,22 @@ from bot.interactions.answering import answer
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
 from cogs import bounds
-from cogs.options import WINDOW, suggest
+from cogs.options import IN_A_SCENE, WINDOW, suggest
 from rules.tactics import Mode
 
 
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
-    @app_commands.describe(name="What to call the fight", window=WINDOW)
+    @app_commands.describe(name="What to call the fight", window=WINDOW, scene="Open it with this scene in place")
+    @suggest(scene=offer.scenes)
     async def new(
-        self, interaction: Interaction, name: bounds.Words | None = None, window: bounds.Words | None = None
+        self,
+        interaction: Interaction,
+        name: bounds.Words | None = None,
+        window: bounds.Words | None = None,
+        scene: bounds.Lookup | None = None,
     ) -> None:
-        await answer(interaction, lifecycle.new, name, window)
+        await answer(interaction, lifecycle.new, name, window, scene)
 
     @app_commands.command(description="Join this channel's fight")
     @app_commands.describe(
@@ -50,8 +55,9 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         at="Where on the map: a square like C4, or areas like C3, F1:F9",
         lurking="They wait outside the fight, unknown to the players, until /gm reveal",
         in_round="They lurk, and come in by themselves as this round begins",
+        scene=IN_A_SCENE,
     )
-    @suggest(character=offer.foes, side=offer.sides)
+    @suggest(character=offer.foes, side=offer.sides, scene=offer.own_scenes)
     async def add(
         self,
         interaction: Interaction,
@@ -66,10 +72,11 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         at: bounds.Areas | None = None,
         lurking: bool = False,
         in_round: bounds.AmbushRound | None = None,
+        scene: bounds.Lookup | None = None,
     ) -> None:
         await answer(
             interaction, foes.add, character, count, side, name, hidden, surprised, reactions, autoplay, at, lurking,
-            in_round,
+            in_round, scene,
         )  # fmt: skip
 
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
@@ -111,14 +118,17 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     @app_commands.describe(
         fights=f"How many times in each way (default: {limits.DEFAULT_SIMULATED_FIGHTS})",
         seconds=f"The time limit, up to {limits.SIMULATION_SECONDS.high} (default: {simulation.DEFAULT_SECONDS})",
+        scene="Try this scene against the campaign's party, in place of this channel's fight",
     )
+    @suggest(scene=offer.scenes)
     async def simulate(
         self,
         interaction: Interaction,
         fights: bounds.SimulatedFights | None = None,
         seconds: bounds.SimulationSeconds | None = None,
+        scene: bounds.Lookup | None = None,
     ) -> None:
-        await answer(interaction, simulation.simulate, fights, seconds)
+        await answer(interaction, simulation.simulate, fights, seconds, scene)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -24,9 +24,14 @@ class FriendlyCommands(commands.Cog):
         arena=_ARENA,
         friends="Open a lobby first, so that others can join your side",
         ally="Someone for the bot to play on your side",
+        scene="Play a scene of the ready-made adventure, fitted to your party. A GM may name one of their own",
     )
     @suggest(
-        foe=offer.sparring_partners, character=offer.copies_of_mine, arena=offer.arenas, ally=offer.sparring_partners
+        foe=offer.sparring_partners,
+        character=offer.copies_of_mine,
+        arena=offer.arenas,
+        ally=offer.sparring_partners,
+        scene=offer.scenes,
     )
     async def spar(
         self,
@@ -38,8 +43,9 @@ class FriendlyCommands(commands.Cog):
         arena: bounds.Lookup | None = None,
         friends: bool = False,
         ally: bounds.Lookup | None = None,
+        scene: bounds.Lookup | None = None,
     ) -> None:
-        await answer(interaction, calling.spar, foe, count, level, character, arena, friends, ally)
+        await answer(interaction, calling.spar, foe, count, level, character, arena, friends, ally, scene)
 
     @app_commands.command(description="Challenge a member to a fight. It needs no GM, and no wound is kept")
     @app_commands.describe(opponent="Whom you challenge", character=_COPY, arena=_ARENA, window=WINDOW)

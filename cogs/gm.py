@@ -12,8 +12,9 @@ from bot.interactions.requests import roles_of
 from bot.usecases import autocomplete as offer
 from bot.usecases.campaign import members
 from bot.usecases.encounter import adjusting, gm, lurkers, rulings, sheet_sync, undo_redo
+from bot.usecases.scene import keeping
 from cogs import bounds
-from cogs.options import AUTOPLAY, suggest
+from cogs.options import AUTOPLAY, IN_A_SCENE, suggest
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
 _WOUND = {
@@ -41,8 +42,13 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
     @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {UNDO_DEPTH} deep")
-    async def undo(self, interaction: Interaction) -> None:
-        await answer(interaction, undo_redo.rewind, "undo")
+    @app_commands.describe(scene=IN_A_SCENE)
+    @suggest(scene=offer.own_scenes)
+    async def undo(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
+        if scene is None:
+            await answer(interaction, undo_redo.rewind, "undo")
+        else:
+            await answer(interaction, keeping.undo, scene)
 
     @app_commands.command(description="Put back what undo took, with the same dice")
     async def redo(self, interaction: Interaction) -> None:
@@ -116,8 +122,9 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         autoplay=AUTOPLAY,
         lurking="An NPC leaves the fight and lurks; or a lurker comes in",
         in_round="The round in which a lurker comes in by itself; with 0 it waits for you",
+        scene=IN_A_SCENE,
     )
-    @suggest(character=offer.fighters_or_lurkers, side=offer.sides, clinch=offer.fighters)
+    @suggest(character=offer.fighters_or_lurkers, side=offer.sides, clinch=offer.fighters, scene=offer.own_scenes)
     async def adjust(
         self,
         interaction: Interaction,
@@ -133,18 +140,21 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         autoplay: Autoplay | None = None,
         lurking: bool | None = None,
         in_round: bounds.AmbushRoundOrNone | None = None,
+        scene: bounds.Lookup | None = None,
     ) -> None:
         changes = adjusting.Changes(
             side, hidden, surprised, controller.id if controller else None, unused_actions, second_weapon, on_ground,
             clinch, autoplay, lurking, in_round,
         )  # fmt: skip
-        await answer(interaction, adjusting.adjust, character, changes)
+        await answer(interaction, adjusting.adjust, character, changes, scene)
 
     @app_commands.command(description="Take a fighter or a lurker out of the fight")
-    @app_commands.describe(character=_ANYONE)
-    @suggest(character=offer.fighters_or_lurkers)
-    async def remove(self, interaction: Interaction, character: bounds.Lookup) -> None:
-        await answer(interaction, adjusting.remove, character)
+    @app_commands.describe(character=_ANYONE, scene=IN_A_SCENE)
+    @suggest(character=offer.fighters_or_lurkers, scene=offer.own_scenes)
+    async def remove(
+        self, interaction: Interaction, character: bounds.Lookup, scene: bounds.Lookup | None = None
+    ) -> None:
+        await answer(interaction, adjusting.remove, character, scene)
 
     @app_commands.command(description="Bring a lurker into the fight")
     @app_commands.describe(character="A lurker, or a group of them")

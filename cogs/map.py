@@ -8,19 +8,20 @@ from bot.interactions.answering import answer, answer_upload
 from bot.usecases import autocomplete as offer
 from bot.usecases.encounter import maps, reports
 from cogs import bounds
-from cogs.options import suggest
+from cogs.options import IN_A_SCENE, suggest
 from rules.grid import MAX_SIDE, Terrain
 
 
-class MapCommands(commands.GroupCog, name="map", description="An optional map for this fight"):
+class MapCommands(commands.GroupCog, name="map", description="An optional map for this fight, or for a scene"):
     @app_commands.command(description="GM: lay out a map, and place everyone on it")
     @app_commands.describe(
         width=f"Squares of 1 m, up to {MAX_SIDE} (default: {maps.DEFAULT_WIDTH})",
         height=f"Up to {MAX_SIDE} (default: {maps.DEFAULT_HEIGHT})",
         arena="Or a ready-made arena",
         image="A battle map to lie under the grid: PNG, JPEG or WebP. Given alone, it keeps the present map",
+        scene=IN_A_SCENE,
     )
-    @suggest(arena=offer.arenas)
+    @suggest(arena=offer.arenas, scene=offer.own_scenes)
     async def create(
         self,
         interaction: Interaction,
@@ -28,32 +29,54 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         height: bounds.MapHeight | None = None,
         arena: bounds.Lookup | None = None,
         image: Attachment | None = None,
+        scene: bounds.Lookup | None = None,
     ) -> None:
         await answer_upload(
-            interaction, maps.create, image, limits.MAX_PICTURE_FILE, width=width, height=height, arena=arena
+            interaction,
+            maps.create,
+            image,
+            limits.MAX_PICTURE_FILE,
+            width=width,
+            height=height,
+            arena=arena,
+            scene=scene,
         )
 
     @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
-    @app_commands.describe(terrain="What to paint", area="Squares and rectangles, like C3, D7, F1:F9")
-    async def paint(self, interaction: Interaction, terrain: Terrain, area: bounds.Areas) -> None:
-        await answer(interaction, maps.paint, terrain, area)
+    @app_commands.describe(terrain="What to paint", area="Squares and rectangles, like C3, D7, F1:F9", scene=IN_A_SCENE)
+    @suggest(scene=offer.own_scenes)
+    async def paint(
+        self, interaction: Interaction, terrain: Terrain, area: bounds.Areas, scene: bounds.Lookup | None = None
+    ) -> None:
+        await answer(interaction, maps.paint, terrain, area, scene)
 
     @app_commands.command(description="GM: put fighters on the map, or mark where the party enters")
     @app_commands.describe(
-        character="A fighter, a group such as Wolf (all), or Party", square="Like C4, or areas like C3, F1:F9"
+        character="A fighter, a group such as Wolf (all), or Party",
+        square="Like C4, or areas like C3, F1:F9",
+        scene=IN_A_SCENE,
     )
-    @suggest(character=offer.placeable)
-    async def place(self, interaction: Interaction, character: bounds.Lookup, square: bounds.Areas) -> None:
-        await answer(interaction, maps.place, character, square)
+    @suggest(character=offer.placeable, scene=offer.own_scenes)
+    async def place(
+        self,
+        interaction: Interaction,
+        character: bounds.Lookup,
+        square: bounds.Areas,
+        scene: bounds.Lookup | None = None,
+    ) -> None:
+        await answer(interaction, maps.place, character, square, scene)
 
     @app_commands.command(description="Show the whole map, in private")
-    async def show(self, interaction: Interaction) -> None:
-        await answer(interaction, reports.show_map)
+    @app_commands.describe(scene="GM: the map of this scene")
+    @suggest(scene=offer.scenes)
+    async def show(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
+        await answer(interaction, reports.show_map, scene)
 
     @app_commands.command(description="GM: put the map away")
-    @app_commands.describe(only_image="Take only the picture from under it")
-    async def off(self, interaction: Interaction, only_image: bool = False) -> None:
-        await answer(interaction, maps.put_away, only_image)
+    @app_commands.describe(only_image="Take only the picture from under it", scene=IN_A_SCENE)
+    @suggest(scene=offer.own_scenes)
+    async def off(self, interaction: Interaction, only_image: bool = False, scene: bounds.Lookup | None = None) -> None:
+        await answer(interaction, maps.put_away, only_image, scene)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -25,6 +25,7 @@ WHERE = "Where to move first: a square, toward or away from a fighter, or with n
 CIRCUMSTANCES = f"Circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
 AUTOPLAY = "Have the bot play it: easy only attacks and strikes back, and hard plays well"
 WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
+IN_A_SCENE = "Do it to this scene, in private, and not to this channel's fight"
 NAME_LENGTH = f"Up to {MAX_NAME} characters"
 
 

@@ -33,10 +33,13 @@ def with_its_side(e: Encounter, grid: Grid, newcomer: Fighter, free: list[Square
     return min(suitable, key=lambda at: math.hypot((at[0] - home[0]) * across, (at[1] - home[1]) * down))
 
 
-def usual_entrance(grid: Grid) -> tuple[Area, ...]:
-    """A few squares where the first side would gather."""
+def usual_entrance(grid: Grid, enemies: Collection[Square]) -> tuple[Area, ...]:
+    """A few squares to the left of the middle, or to the right if most of the enemies are on the left."""
     x, y = (max(0, int(n)) for n in _home(grid, _DIRECTIONS[0]))
-    return (((max(0, x - 1), max(0, y - 1)), (x, min(grid.height - 1, y + 2))),)
+    left, right = max(0, x - 1), x
+    if 2 * sum(2 * column < grid.width for column, _ in enemies) > len(enemies):
+        left, right = grid.width - 1 - right, grid.width - 1 - left
+    return (((left, max(0, y - 1)), (right, min(grid.height - 1, y + 2))),)
 
 
 def spread(grid: Grid, areas: Sequence[Area], count: int, taken: Collection[Square | None]) -> list[Square]:

@@ -128,7 +128,7 @@ def place_group(bout: Bout, command: PlaceGroup) -> None:
 def mark_entrance(bout: Bout, command: MarkEntrance) -> None:
     """In a lobby, all who have not been placed take their places anew."""
     e = bout.e
-    spread(_grid(e), command.areas, 1, ())
+    _grid(e).check_areas(command.areas)
     bout.set(entrances={**e.entrances, command.side: command.areas})
     bout.emit(Called("entrance", f"{command.side} enters at {area_names(command.areas)}"))
     moving = [fighter.id for fighter in e if _may_be_nudged(e, fighter)]

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot import content, create_bot
 from bot.content import manual, ready_gear
-from bot.files import ready_sheets
+from bot.files import adventure, ready_sheets
 from bot.render import sheets
 from rules import Sheet
 
@@ -63,9 +63,9 @@ def _weapons(sheet: Sheet) -> str:
 
 
 def _ready_made() -> Iterator[str]:
-    yield "# Ready-made sheets, gear and arenas"
+    yield "# Ready-made sheets, gear, arenas and scenes"
     yield _GENERATED.format("the JSON files in bot/content/")
-    yield "These are the bot's own, not the game's. The option `like` copies any of them."
+    yield "These are the bot's own, not the game's. The option `like` copies a sheet or a piece of gear."
     for title, group in (("Heroes", ready_sheets.HEROES), ("Foes", ready_sheets.FOES)):
         rows = [
             f"| {name} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
@@ -74,6 +74,9 @@ def _ready_made() -> Iterator[str]:
         yield "\n".join([f"## {title}", "", "| name | health | speed | weapons | |", "| --- " * 5 + "|", *rows])
     for title, named in (("Weapons", ready_gear.WEAPONS), ("Armor", ready_gear.ARMOR), ("Arenas", content.ARENAS)):
         yield f"## {title}\n\n{', '.join(named)}."
+    yield f"## The adventure\n\n*{adventure.TITLE}*. [Here](autoplay.md#the-adventure) is how to play it."
+    rows = [f"| {-x.id} | {x.name} | {x.teaches} |" for x in adventure.CHAPTERS.values()]
+    yield "\n".join(["| | scene | brings in |", "| --- " * 3 + "|", *rows])
 
 
 def pages(tree: app_commands.CommandTree[Any]) -> dict[str, str]:

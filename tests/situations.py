@@ -2,6 +2,9 @@
 
 import discord
 
+from tests.pictures import LIME, plain
+from tests.table import sheet
+
 
 async def a_campaign_in_mid_window(t):
     await t.do("GM", "campaign create", name="Saga")
@@ -25,3 +28,36 @@ async def a_thread(t, kind=discord.ChannelType.public_thread):
         await t.env.bot.get_channel(t.channel.id).create_thread(name="aside", type=kind)
     await t.env.settle()
     return t.channel.threads[-1]
+
+
+async def delete_data(t, who):
+    await t.do(who, "privacy")
+    await t.click(who, "Delete my data")
+    await t.click(who, "Confirm")
+
+
+async def a_scene(t, name="The ford"):
+    """With two bandits, a hag of the GM's own who lurks, water, an entrance and pictures."""
+    await t.do("GM", "campaign create", name="Marsh")
+    await t.upload("GM", sheet("Hag", health=20), npc=True)
+    await t.do("GM", "character edit", character="Hag", portrait=plain(LIME))
+    await t.do("GM", "scene new", name=name, intro="Mist lies on the water.", notes="The hag is the mayor.")
+    for command, options in (
+        ("map create", {"width": 12, "height": 8, "image": plain()}),
+        ("map paint", {"terrain": "water", "area": "F1:F3, F6:F8"}),
+        ("map place", {"character": "Party", "square": "A1:A2"}),
+        ("encounter add", {"character": "Bandit", "count": 2, "at": "H4, H5", "autoplay": "easy"}),
+        ("encounter add", {"character": "Hag", "at": "K7", "lurking": True, "hidden": True}),
+        ("gm set", {"character": "Bandit 2", "on_ground": True, "surprised": True, "unused_actions": 1}),
+    ):
+        answer = await t.do("GM", command, scene=name, **options)
+        assert answer.private and "[Undo]" in answer, answer
+
+
+async def as_played(t, name="The ford"):
+    """All that a lobby with the scene holds, once its lurkers are out. The lobby is ended again."""
+    await t.do("GM", "encounter new", scene=name)
+    await t.do("GM", "gm reveal", character="all")
+    played = await t.state(), await (await t.do("GM", "map show")).file()
+    await t.confirm("GM", "encounter end")
+    return played

@@ -32,3 +32,11 @@ class YieldButton(Control, verb="yield"):
 
 class RematchButton(Control, verb="rematch"):
     """Calls for the same spar or duel again."""
+
+
+class NextSceneButton(Control, verb="next-scene"):
+    """After a win in the ready-made adventure, calls for its next scene."""
+
+
+class AdventureButton(Control, verb="adventure"):
+    """Starts the ready-made adventure in this channel, as a spar."""

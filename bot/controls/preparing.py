@@ -62,3 +62,14 @@ class RevealButton(Control, verb="reveal"):
     """Brings in the lurkers of the group whose name has this `weapon_key`, or with 0 all of them."""
 
     group: int = 0
+
+
+class SideMenuButton(Control, verb="sides"):
+    """Offers the sides to join."""
+
+
+class SideChoice(Control, verb="side"):
+    """Joins on that side, or in a lobby goes over to it."""
+
+    value: str = ""
+    """Its name after an equals sign."""

@@ -73,6 +73,13 @@ def _wait_from(draft: Draft, when: float) -> None:
 
 def wrap_up(draft: Draft) -> GroupedEntries:
     """The second half of `finish_step`."""
+    if (
+        (friendly := draft.fight.friendly)
+        and friendly.ending
+        and draft.fight.party_has_won
+        and not draft.before.party_has_won
+    ):
+        draft.note("read-aloud", text=friendly.ending)
     undo.remember(draft)
     carried_damage.note_departures(draft)
     draft.fight = without_forgotten_sheets(with_marks(draft.fight))

@@ -47,6 +47,11 @@ class Seat(Value):
     portrait: str | None = None
     """The key of the picture on its token."""
 
+    @property
+    def is_an_npc(self) -> bool:
+        """Whether it is nobody's character, and no copy of one."""
+        return not (self.character or self.owner or self.forgotten)
+
     def named_as(self, fighter: Fighter) -> "Seat":
         """This seat under the fighter's present name. A copy's group is renamed along with its sheet."""
         if fighter.name == self.name:

@@ -89,6 +89,11 @@ class Friendly(Value):
     """These five are what the spar was asked for with. A foe or count that is None is fitted to the party."""
     last_time: Mapping[int, Chosen] = field(default_factory=dict)
     """In a rematch: by user, what each fought with before."""
+    scene: int = 0
+    scene_name: str = ""
+    """The id and name of the scene that the spar plays, if any."""
+    ending: str = ""
+    """What is read out if the party wins."""
 
 
 @dataclass(frozen=True)
@@ -217,6 +222,11 @@ class Fight(Value):
     def is_settled(self) -> bool:
         """Whether it is a spar or duel that is decided, and only stays for a rematch."""
         return self.friendly is not None and self.encounter.decided
+
+    @property
+    def party_has_won(self) -> bool:
+        """Whether it is a spar that is decided for the party."""
+        return self.is_settled and self.encounter.sides_awake == {PARTY}
 
     @property
     def waits_for_a_lurker(self) -> bool:

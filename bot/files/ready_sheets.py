@@ -22,6 +22,8 @@ def _sheets(name: str) -> dict[str, ReadyMade]:
 
 
 HEROES, FOES = _sheets("heroes"), _sheets("foes")
+FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
+"""For those who have no character and name none: they are the simplest to play."""
 
 
 def everyone() -> list[ReadyMade]:

@@ -21,7 +21,10 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
     """The characters in JSON text, with their values not yet read."""
     document = parse_json(text)
     if isinstance(document, dict) and str(document.get("format")).startswith("mano-a-mano/"):
-        raise Invalid("That is an exported campaign or encounter, not a sheet. A campaign is read by /campaign import.")
+        raise Invalid(
+            "That is an exported campaign, scene or encounter, not a sheet. "
+            "A campaign is read by /campaign import, and a scene by /scene import."
+        )
     items = document if isinstance(document, list) else [document]
     if items and not _are_sheets(items):
         raise NoSheet('That JSON holds no sheets: write {"name": "Ash", "health": 5}, or a list of such objects')

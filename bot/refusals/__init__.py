@@ -22,6 +22,8 @@ WAYS_OUT = (
         "none-at-all": "There is none to choose from, so add one first.",
         "nobody-has-joined": "Nobody has joined yet. Press Join, or use /encounter add.",
         "no-weapon-lying": "None lies here. Choose another action.",
+        "make-a-scene": "Make one with /scene new.",
+        "nobody-in-the-scene": "Nobody is in that scene yet. Use /encounter add with scene.",
         "make-a-character": "Make one with /character create, or press Join in a lobby for a ready-made hero.",
         "name-a-character": "Name one with character.",
         "newest-window": "Use the newest window.",

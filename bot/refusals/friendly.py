@@ -47,6 +47,13 @@ WORDINGS = {
     "joining-for-another": Wording(
         Forbidden, None, "Everyone enters a spar or duel for themselves", "Leave player and side out."
     ),
+    "scene-with-foes": Wording(
+        Invalid, None, "A scene brings its own foes and map", "Leave out foe, count and arena, or leave out scene."
+    ),
+    "no-next-scene": Wording(Stale, None, "The next scene comes after a win", "Press Rematch, or use /spar."),
+    "gms-own-scene": Wording(
+        Forbidden, None, "Only a GM calls for a scene of the campaign's own", "Ask one to press, or call for a /spar."
+    ),
     "nobody-else-to-play-it": Wording(
         Illegal, None,
         "A spar has no GM to play that fighter",

@@ -31,6 +31,44 @@ WORDINGS = {
     "too-many-with-lurkers": Wording(
         Illegal, None, "A fight holds at most {most} fighters, lurkers included", "Add fewer, or /gm remove some."
     ),
+    "scene-text-too-long": Wording(
+        Invalid, None,
+        "An intro or notes hold at most {most} characters, and that text has {length}",
+        "Shorten it, or put some of it into the other.",
+    ),
+    "scene-name-taken": Wording(
+        Invalid, None, "This campaign already has a scene called {scene}", "Choose another name, or use /scene edit."
+    ),
+    "too-many-scenes": Wording(
+        Illegal, None, "A campaign holds at most {most} scenes", "Keep one with /scene export, and /scene delete it."
+    ),
+    "scene-is-gone": Wording(
+        Stale, None, "That scene is no longer in this channel's campaign", "/scene list shows a GM those that are."
+    ),
+    "scene-is-ready-made": Wording(
+        Illegal, None,
+        "{scene} belongs to the ready-made adventure, which stays as it is",
+        "/scene copy makes one of your own to change.",
+    ),
+    "scene-has-changed": Wording(
+        Stale, None, "That scene has changed since, so nothing was undone", "Use /gm undo with its scene option."
+    ),
+    "nothing-to-undo-in-a-scene": Wording(
+        Illegal, None,
+        "{scene} has nothing left to undo: it goes {depth} changes back",
+        "Put it right with /gm remove, /gm set or /map paint, each with scene.",
+    ),
+    "nothing-to-save": Wording(
+        Illegal, None, "This encounter has no NPC and no map", "Add some first, or begin with /scene new."
+    ),
+    "scene-after-the-start": Wording(
+        Illegal, None,
+        "A scene can only be set before the fight starts",
+        "Use /encounter end, or another channel or thread.",
+    ),
+    "party-for-an-own-scene": Wording(
+        Invalid, None, "Only a scene of the ready-made adventure is fitted to a party", "Leave party out."
+    ),
     "not-a-picture": Wording(Invalid, None, "That file is not a PNG, JPEG or WebP picture", "Attach one that is."),
     "picture-in-another-format": Wording(
         Invalid, None,
@@ -50,7 +88,7 @@ WORDINGS = {
     ),
     "pictures-are-full": Wording(
         Illegal, None,
-        "A campaign keeps at most {most} MiB of pictures, and this one has {used:.1f}",
+        "A campaign keeps at most {most} MiB of pictures, or {count:,} of them, and this one has {used:.1f} MiB",
         "A GM makes room by deleting a scene that has pictures, or ending a fight that has.",
     ),
     "no-image": Wording(Illegal, None, "This map has no picture under it", "Leave only_image out to put the map away."),

@@ -7,7 +7,7 @@ from bot.fight.entries import LogEntry, Note, Rewound
 from bot.fight.visible import View
 from bot.render import counters, phrases
 from bot.render.differences import difference_lines
-from bot.render.text import BELOW, bold, escape, listing, mention, plural
+from bot.render.text import BELOW, bold, escape, listing, mention, plural, quoted
 from rules import events as ev
 from rules.deeds import DEEDS
 from rules.dice import Score
@@ -97,6 +97,8 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Called():
             calls = phrases.CALLS | phrases.CALLS_WITH_NO_GM if view.fight.friendly else phrases.CALLS
             yield calls[entry.what].format(text=escape(entry.text or ""))
+        case Note(what="read-aloud"):
+            yield from quoted(entry.text or "")
         case Note() if entry.what != "round":
             user = "the GM" if entry.user is None else mention(entry.user)
             yield phrases.NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))

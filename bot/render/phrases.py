@@ -97,6 +97,7 @@ NOTES: dict[Happening, str] = {
     "sprung": "❗ Out of hiding: {who}.",
     "picture": "The GM lays a picture under the map.",
     "no-picture": "The GM takes the picture from under the map.",
+    "scene": "The GM sets a scene.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 TURN_ENDS = {

@@ -1,6 +1,7 @@
 """Text that is safe to send, and fits."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -9,6 +10,7 @@ from anyascii import anyascii
 
 BELOW = "\n\u2003"
 """Begins an indented line of detail. Small print (-#) is not shown as such in every embed."""
+_LONGEST_QUOTED = 700
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)
@@ -21,6 +23,12 @@ def escape(text: str) -> str:
     """Users' text as text: one line, with no markup, mention, timestamp or link."""
     line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return isolate(_LINKS.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\.", line)))
+
+
+def quoted(text: str) -> list[str]:
+    """Users' text of several lines as a quotation, in lines that each fit a message however much is escaped."""
+    lines = (part for line in text.splitlines() for part in textwrap.wrap(line, _LONGEST_QUOTED) or ["\u200b"])
+    return [f"> {escape(line)}" for line in lines]
 
 
 def isolate(text: str) -> str:

@@ -11,6 +11,8 @@ from bot.controls.channel import (
     StartButton,
 )
 from bot.controls.friendly import YieldButton
+from bot.controls.preparing import SideMenuButton
+from bot.controls.scenes import SceneMenuButton
 from bot.fight.play_on import REMIND_AFTER
 from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
@@ -21,7 +23,7 @@ from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, C
 from bot.render.plain import plain
 from bot.render.scope import this_fight
 from bot.render.text import BELOW, bold, clip, escape, length, mention, plural, shorten
-from bot.render.turn_controls import turn_rows
+from bot.render.turn_controls import has_a_next_scene, turn_rows
 from rules import Fighter
 from rules.events import Tally
 from rules.grid import square_name
@@ -83,6 +85,8 @@ def _whose_move(view: View, user: int, is_reminder: bool) -> str:
     holder = view.encounter.holder
     if holder is None:
         return ""
+    if has_a_next_scene(view.fight):
+        return "Press **Next scene** to go on."
     if view.fight.is_settled:
         return "Press **Rematch** to fight it again."
     if view.encounter.decided:
@@ -183,6 +187,7 @@ def _lobby_buttons(view: View) -> tuple[Row, ...]:
             Button("Add foes", AddFoesButton(**here)),
             Button("Start", StartButton(**here), "primary"),
         ),
+        (Button("Pick a side", SideMenuButton(**here)), Button("Set a scene", SceneMenuButton(**here))),
         (Button("Same party as last time", SamePartyButton(**here)),),
     )
 

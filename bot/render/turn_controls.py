@@ -13,8 +13,10 @@ from bot.controls.channel import (
     TargetChoice,
     weapon_key,
 )
-from bot.controls.friendly import RematchButton
+from bot.controls.friendly import NextSceneButton, RematchButton
+from bot.fight.state import Fight
 from bot.fight.visible import View
+from bot.files import adventure
 from bot.render import counters
 from bot.render.brief import is_a_style
 from bot.render.message import Button, Option, Row, Select
@@ -33,7 +35,8 @@ def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
     """All the controls of the turn, in at most four rows. `more` follow End turn."""
     here, fight, holder = this_fight(view), view.fight, view.encounter.holder
     if fight.is_settled:
-        return ((Button("Rematch", RematchButton(**here), "primary"), *more),)
+        onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
+        return ((*onward, Button("Rematch", RematchButton(**here), "secondary" if onward else "primary"), *more),)
     if holder and fight.autoplays(holder.id) and not (fight.paused == "gm" or view.encounter.decided):
         has_a_player = fight.seats[holder.id].user or not fight.friendly
         taking = Button(f"Take over {shorten(holder.name, _LONGEST_NAME)}", TakeOverButton(holder.id, **here))
@@ -44,6 +47,11 @@ def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
         Button("End turn", EndTurnButton(**this_turn(view)), "success"),
     )
     return tuple(row for row in (*_next_decision(view), (*always, *more), _seldom(view)) if row)
+
+
+def has_a_next_scene(fight: Fight) -> bool:
+    """Whether the party has won a scene of the adventure that is not its last."""
+    return fight.party_has_won and fight.friendly is not None and adventure.after(fight.friendly.scene) is not None
 
 
 def resume_button(view: View) -> Button:

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
 from bot.store.database import Database
-from bot.store.schema import audit, campaigns, channels, encounters, pictures, servers, steps
+from bot.store.schema import audit, campaigns, channels, encounters, pictures, scenes, servers, steps
 
 _ROWS_AT_ONCE, _FIGHTS_AT_ONCE = 300, 50
 
@@ -71,9 +71,10 @@ async def _purge_some(conn: AsyncConnection, limbo: int) -> bool:
         if (await conn.execute(steps.delete().where(tuple_(*key).in_(some)))).rowcount < _ROWS_AT_ONCE:
             await conn.execute(encounters.delete().where(encounters.c.id.in_(fights)))
         return False
-    if picture := await conn.scalar(select(pictures.c.key).filter_by(campaign_id=campaign).limit(1)):
-        await conn.execute(pictures.delete().filter_by(campaign_id=campaign, key=picture))
-        return False
+    for table, key_of_a_large_row in ((pictures, pictures.c.key), (scenes, scenes.c.id)):
+        if one := await conn.scalar(select(key_of_a_large_row).filter_by(campaign_id=campaign).limit(1)):
+            await conn.execute(table.delete().filter_by(campaign_id=campaign).where(key_of_a_large_row == one))
+            return False
     lines = select(audit.c.id).filter_by(campaign_id=campaign).limit(_ROWS_AT_ONCE)
     if (await conn.execute(audit.delete().where(audit.c.id.in_(lines)))).rowcount < _ROWS_AT_ONCE:
         await conn.execute(campaigns.delete().filter_by(id=campaign))

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.files.pictures import KEY, Picture
 from bot.store.database import Database
-from bot.store.schema import characters, encounters, pictures
+from bot.store.schema import characters, encounters, pictures, scenes
 
 _FIGHTS_AT_ONCE = 20
 
@@ -57,7 +57,7 @@ async def add(conn: AsyncConnection, campaign: int, picture: Picture, user: int 
 
 
 async def sweep(db: Database, campaign: int) -> None:
-    """Deletes the pictures that no character or unfinished fight of the campaign uses."""
+    """Deletes the pictures that no character, scene or unfinished fight of the campaign uses."""
     async with db.read() as conn:
         unused = set(await sizes(conn, campaign))
         if unused:
@@ -67,6 +67,7 @@ async def sweep(db: Database, campaign: int) -> None:
 
 async def _in_use(conn: AsyncConnection, campaign: int) -> set[str]:
     used = set(await conn.scalars(select(characters.c.portrait).filter_by(campaign_id=campaign)))
+    used |= keys_in("".join(await conn.scalars(select(scenes.c.pictures).filter_by(campaign_id=campaign))))
     has_any = or_(*(encounters.c.state.contains(f'"{field}":') for field in ("portrait", "map_pictures")))
     fights = select(encounters.c.id, encounters.c.state).filter_by(campaign_id=campaign, ended_at=None).where(has_any)
     fights, last = fights.order_by(encounters.c.id).limit(_FIGHTS_AT_ONCE), 0

@@ -37,7 +37,7 @@ servers = Table(
     Column("removed_at", Double),
 )
 
-# Ids of campaigns, characters and encounters live on in buttons and fights, so SQLite must not use one twice.
+# Ids of campaigns, characters, encounters and scenes live on in buttons and fights, so none is used twice.
 campaigns = Table(
     "campaigns",
     metadata,
@@ -106,6 +106,24 @@ characters = Table(
     Column("sheet", Text, nullable=False),
     Column("portrait", Text),
     UniqueConstraint("campaign_id", "npc", "name_key"),
+    sqlite_autoincrement=True,
+)
+
+scenes = Table(
+    "scenes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _part_of("campaign_id", "campaigns"),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False),
+    # The keys of those that `setup` and `earlier` name, as JSON.
+    Column("pictures", Text, nullable=False),
+    Column("intro", Text, nullable=False),
+    Column("notes", Text, nullable=False),
+    Column("setup", Text, nullable=False),
+    # For undo: the last few setups, one to a line and the newest last.
+    Column("earlier", Text, nullable=False),
+    UniqueConstraint("campaign_id", "name_key"),
     sqlite_autoincrement=True,
 )
 

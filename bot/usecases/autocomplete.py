@@ -13,12 +13,15 @@ from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
 from bot.store import campaigns as campaign_store
 from bot.store import characters, fights
+from bot.store import scenes as scene_store
 from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.context import FightContext, load_fight
-from bot.usecases.core.current_campaign import find_campaign
+from bot.usecases.core.current_campaign import campaign_of, find_campaign
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Request
+from bot.usecases.core.scene_finding import find_scene, with_the_adventure
+from bot.usecases.core.scene_step import staged
 from bot.usecases.core.seating import foes_of
 from bot.usecases.encounter.lurkers import EVERYONE
 from bot.usecases.friendly import copies, opponents
@@ -36,6 +39,13 @@ FOR_AN_ACTION = "for an action"
 
 
 async def _context(request: Request, filled: Filled) -> FightContext:
+    if filled.get("scene"):
+        campaign = await campaign_of(request)
+        scene = await find_scene(request, campaign, filled["scene"])
+        # Only names are offered, and finding everyone a square would take long.
+        return FightContext(
+            request, await staged(request, campaign, scene.but(setup=scene.setup.but(grid=None, entrance=())))
+        )
     context = FightContext(request, await load_fight(request))
     if filled.get(FOR_AN_ACTION):
         note_typing(context)
@@ -244,6 +254,24 @@ async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
         return []
     async with request.app.db.read() as conn:
         return [(r.fight.name, "") for r in await fights.set_aside_in(conn, campaign.id, limits.MAX_FIGHTS_LISTED)]
+
+
+async def _own_scenes(request: Request) -> list[tuple[str, int]] | None:
+    """None for anyone but a GM."""
+    if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
+        return None
+    async with request.app.db.read() as conn:
+        return await scene_store.listed(conn, campaign.id)
+
+
+async def own_scenes(request: Request, filled: Filled) -> Suggestions:
+    """For a GM, the campaign's scenes."""
+    return words.scenes(await _own_scenes(request) or [])
+
+
+async def scenes(request: Request, filled: Filled) -> Suggestions:
+    """The ready-made adventure's scenes, and before them for a GM the campaign's."""
+    return words.scenes(with_the_adventure(await _own_scenes(request) or []))
 
 
 async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:

@@ -40,6 +40,7 @@ SENT = {
     "gm effect": ("GM", {"character": "Bo", "name": "Dazed"}),
     "gm set": ("GM", {"character": "Ash"}),
     "map create": ("GM", {}),
+    "scene copy": ("GM", {"name": "1"}),
 }
 
 

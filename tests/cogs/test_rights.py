@@ -9,6 +9,7 @@ from discord import app_commands
 
 from bot.controls.base import BY_VERB, parse
 from bot.store.schema import metadata
+from tests.pictures import plain
 from tests.table import Answer, sheet
 
 GM, OWNER, OTHER, BENCHED, STRANGER = EVERYONE = ("GM", "Ash", "Bo", "Cy", "Zed")
@@ -77,6 +78,11 @@ COMMANDS = {
     "campaign gm": (GMS, {"add": STRANGER}),
     "campaign rest": (GMS, {"weeks": 1}),
     **dict.fromkeys(("campaign export", "campaign delete", "map create", "map off"), (GMS, {})),
+    **dict.fromkeys(("scene new", "scene save"), (GMS, {"name": "Tower"})),
+    **dict.fromkeys(("scene show", "scene export", "scene copy", "scene delete"), (GMS, {"name": "Cave"})),
+    "scene edit": (GMS, {"name": "Cave", "notes": "Damp"}),
+    "scene list": (GMS, {}),
+    "scene import": (GMS, {"file": FILE}),
     "map paint": (GMS, {"terrain": "wall", "area": "A1"}),
     "map place": (GMS, {"square": "A1"} | ASH),
     **dict.fromkeys(("gm undo", "gm redo", "gm resolve", "gm pause", "gm resume", "gm skip", "gm audit"), (GMS, {})),
@@ -88,6 +94,10 @@ COMMANDS = {
     "gm effect": (GMS, {"name": "Dazed"} | ASH),
     "gm set": (GMS, {"hidden": True} | ASH),
 }
+TAKE_A_SCENE = (
+    "encounter new", "encounter add", "encounter simulate", "gm set", "gm remove", "gm undo",
+    "map create", "map paint", "map place", "map show", "map off",
+)  # fmt: skip
 NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
 
 # Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry a select's choice.
@@ -99,7 +109,12 @@ BUTTONS = {
     "at": ({OWNER}, (1, 3)),
     "slip": ({OWNER}, (1,)),
     "take-over": (OWNERS, (1,)),
-    "spar": (UNBENCHED, ()),
+    **dict.fromkeys(("spar", "adventure", "sides"), (UNBENCHED, ())),
+    "side": (UNBENCHED, ("=Foes",)),
+    "scenes": (GMS, ()),
+    "scene": (GMS, ("show", 1)),
+    **dict.fromkeys(("play-scene", "try-scene", "copy-scene", "edit-scene", "scene-edited"), (GMS, (1,))),
+    "undo-scene": (GMS, (1, 0)),
     "halt": (PLAYERS, ()),
     "details": (ALL, (1, 1, 1)),
     "stakes": (GMS, (1, "stop")),
@@ -129,8 +144,12 @@ IN_A_CHALLENGE = {
     "call-off": (PLAYERS, ()),
 }
 IN_A_DUEL = {"yield": ({OWNER, OTHER}, ())}
-AFTER_A_DUEL = {"rematch": ({OWNER, OTHER}, ())}
-FORMS = {"improvised": {"description": "Shout", "cost": "quick"}, "edited": {"name": "Ash", "numbers": "health: 9"}}
+AFTER_A_DUEL = dict.fromkeys(("rematch", "next-scene"), ({OWNER, OTHER}, ()))
+FORMS = {
+    "improvised": {"description": "Shout", "cost": "quick"},
+    "edited": {"name": "Ash", "numbers": "health: 9"},
+    "scene-edited": {"name": "Cave"},
+}
 
 
 async def test_every_command_and_button_has_an_entry(t):
@@ -148,6 +167,7 @@ async def a_table_with_everyone(t):
     await t.fight(["Ash", "Pip"], ["Bo", "Cy"], wolves=1)
     await t.do(OWNER, "character create", name="Spare")
     await t.do(GM, "gm bench", user=t[BENCHED])
+    await t.do(GM, "scene new", name="Cave")
 
 
 async def walk(t, entries, attempt):
@@ -194,6 +214,20 @@ async def test_commands_refuse_whoever_lacks_the_right(t):
     await walk(t, {name: entry for name, entry in COMMANDS.items() if name not in NEEDS_AN_EMPTY_CHANNEL}, typing(t))
     await t.confirm(GM, "encounter end")
     await walk(t, {name: COMMANDS[name] for name in NEEDS_AN_EMPTY_CHANNEL}, typing(t))
+
+
+async def test_only_a_gm_gets_at_a_scene_through_any_command(t):
+    await a_table_with_everyone(t)
+    commands = (each for each in t.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command))
+    assert {each.qualified_name for each in commands if each.get_parameter("scene")} == {*TAKE_A_SCENE, "spar"}
+    entries = {name: (GMS, COMMANDS[name][1] | {"scene": "Cave"}) for name in TAKE_A_SCENE}
+    await walk(t, entries, typing(t))
+    await walk(t, {"map create": (GMS, {"scene": "Cave", "image": plain()})}, typing(t))
+    await walk(t, {"character edit": (OWNERS, {"portrait": plain()} | ASH)}, typing(t))
+    await t.do(GM, "encounter add", character="Wolf", name="Ash", scene="Cave")
+    await allowed_to(t, entries, typing(t), GM)
+    for name in (*TAKE_A_SCENE, "spar"):
+        assert "Cave" not in await t.suggest(OWNER, name, "scene") and "Cave" in await t.suggest(GM, name, "scene")
 
 
 @pytest.mark.parametrize("who", EVERYONE)

@@ -4,12 +4,13 @@ from bot.controls.channel import StartButton
 from bot.controls.friendly import CopyChoice
 from bot.controls.general import TutorialButton
 from bot.controls.menus import PageOf
-from bot.controls.preparing import FoeChoice, HeroChoice, SideName, UseStrikeBackButton
+from bot.controls.preparing import FoeChoice, HeroChoice, SideChoice, SideName, UseStrikeBackButton
 from bot.fight.seat import Autoplay
+from bot.fight.state import FOES, PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.menus.parts import paged_select
-from bot.render.message import Button, Card, Message, Option, Select, one_page
+from bot.render.message import OPTION_LIMIT, Button, Card, Message, Option, Select, one_page
 from bot.render.scope import this_fight
 from bot.render.sheets import sheet_lines, speed
 from bot.render.text import bold, escape, listing
@@ -35,6 +36,15 @@ def hero_menu(view: View, user: int, side: str) -> Message:
         "-# These are the bot's own, not the game's. /character create and /character import make others.",
         rows=(Select("Choose a hero…", choice, one_page(options)),),
     )
+
+
+def side_menu(view: View) -> Message:
+    """Offers the two usual sides, and any other that has someone on it."""
+    sides = list(dict.fromkeys((PARTY, FOES, *view.sides)))[:OPTION_LIMIT]
+    on_it = {side: [fighter.name for fighter in view.encounter if fighter.side == side] for side in sides}
+    options = tuple(Option(side, f"={side}", listing(on_it[side], 4) or "Nobody yet") for side in sides)
+    hint = "Pick the side to fight on.\n-# /encounter join with `side` begins a new one."
+    return Message(hint, rows=(Select("Choose a side…", SideChoice(**this_fight(view)), options),))
 
 
 def welcome(view: View, fighter: int) -> Message:

@@ -50,7 +50,7 @@ def listed(campaigns: Iterable[tuple[Campaign, int]], here: Campaign) -> Message
 def delete_question(campaign: Campaign) -> str:
     """Asks before a campaign is deleted."""
     return (
-        f"Delete {bold(campaign.name)} for good, with its characters, fights and audit trail? "
+        f"Delete {bold(campaign.name)} for good, with its characters, scenes, fights and audit trail? "
         "/campaign export keeps a copy."
     )
 

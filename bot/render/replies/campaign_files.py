@@ -44,7 +44,7 @@ def part_kept(number: int, count: int, missing: Collection[int]) -> str:
 def replace_question(old: Campaign) -> str:
     """Asks before an import takes the place of a campaign of the same name."""
     return (
-        f"This server already has {bold(old.name)}. Replace it, and lose its characters and fights? "
+        f"This server already has {bold(old.name)}. Replace it, and lose its characters, scenes and fights? "
         "To keep both, cancel and import with another name."
     )
 

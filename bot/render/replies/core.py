@@ -43,7 +43,7 @@ def with_welcome_back(message: Message) -> Message:
     return replace(message, content=clip(text.strip(), CONTENT_LIMIT))
 
 
-def step_audit(view: View, entries: Iterable[LogEntry], more: Iterable[str]) -> str:
-    """The audit trail's line for a step of a fight. `view` is a GM's."""
+def step_audit(view: View, entries: Iterable[LogEntry], more: Iterable[str], kind: str = "") -> str:
+    """The audit trail's line for a step of a fight, or of another `kind` of thing. `view` is a GM's."""
     lines = [*filter(None, narrate(view, entries)), *more]
-    return clip(f"In {escape(view.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)
+    return clip(f"In {kind}{escape(view.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)

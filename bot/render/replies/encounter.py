@@ -27,18 +27,19 @@ def end_undecided_question(fight: Fight) -> str:
     return f"{bold(fight.name)} is not decided, and ending it cannot be undone. End it?"
 
 
-def replace_map_question(lost: Iterable[MapWork]) -> str:
+def replace_map_question(lost: Iterable[MapWork], *, in_a_scene: bool) -> str:
     """Asks before a new map undoes the GM's work on the old one."""
-    return f"There is a map already. Replace it, and lose {_work(lost)}? /gm undo would bring it back."
+    return f"There is a map already. Replace it, and {_losing(lost, in_a_scene)}"
 
 
-def put_map_away_question(lost: Iterable[MapWork]) -> str:
+def put_map_away_question(lost: Iterable[MapWork], *, in_a_scene: bool) -> str:
     """Asks the same before the map goes."""
-    return f"Put the map away, and lose {_work(lost)}? /gm undo would bring it back."
+    return f"Put the map away, and {_losing(lost, in_a_scene)}"
 
 
-def _work(lost: Iterable[MapWork]) -> str:
-    return listing([_MAP_WORK[part] for part in lost])
+def _losing(lost: Iterable[MapWork], in_a_scene: bool) -> str:
+    undo = "**Undo**" if in_a_scene else "/gm undo"
+    return f"lose {listing([_MAP_WORK[part] for part in lost])}? {undo} would bring it back."
 
 
 def if_stretched(shape: tuple[int, int], grid: Grid) -> Message | None:
@@ -55,6 +56,11 @@ def if_stretched(shape: tuple[int, int], grid: Grid) -> Message | None:
 def joined(seat: Seat) -> str:
     """Confirms that the caller is in the fight."""
     return f"You are in, as {bold(seat.name)}. /character show has your sheet."
+
+
+def on_the_side(side: str) -> str:
+    """Confirms which side the caller is on."""
+    return f"You are on the side of {bold(side)}."
 
 
 def back_on_the_old_sheet(seat: Seat) -> str:

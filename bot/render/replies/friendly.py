@@ -25,6 +25,8 @@ def entered(fighter: Fighter) -> str:
 def title(fight: Fight) -> str:
     """A name for a spar or duel that begins."""
     assert fight.friendly is not None
+    if fight.friendly.scene:
+        return fight.friendly.scene_name
     first, *_, last = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))
     one = "party" if len(fight.players) > 1 and fight.friendly.kind == "spar" else shorten(first.name, 15)
     other = shorten(fight.seats[last.id].group or last.name, 15)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.content import topics
 from bot.content.lessons import LESSONS
-from bot.controls.friendly import SparButton
+from bot.controls.friendly import AdventureButton, SparButton
 from bot.controls.general import HelpTopicChoice, RulesTopicChoice, TutorialButton
 from bot.fight.entries import LogEntry
 from bot.fight.visible import View
@@ -13,6 +13,7 @@ from bot.render.friendly_lobby import how_to_enter
 from bot.render.message import Button, Card, Message, Option, Select
 from bot.render.narration import narrate
 from bot.render.text import bold, escape, listing
+from bot.render.turn_controls import has_a_next_scene
 from rules import Fighter
 from rules.events import Closed, Tally
 
@@ -28,11 +29,11 @@ NO_FIGHT_FOR_A_GM = (
 )
 NO_FIGHT_FOR_A_PLAYER = (
     "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**, "
-    "fight the bot with **/spar**, or challenge a friend with **/duel**."
+    "play the **Adventure**, fight the bot with **/spar**, or challenge a friend with **/duel**."
 )
 BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
 
-_TUTORIAL_ROW = (Button(GUIDED_FIGHT, TutorialButton(), "primary"),)
+_TUTORIAL_ROW = (Button(GUIDED_FIGHT, TutorialButton(), "primary"), Button("Adventure", AdventureButton()))
 
 
 def page(book: topics.Book, topic: str) -> Message:
@@ -54,13 +55,15 @@ def _topics(book: topics.Book, chosen: str | None) -> Select:
 def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_gm: bool) -> str:
     """Advice for someone in a channel with a fight. `able` are those of their fighters that may act now."""
     encounter, who = view.encounter, listing([bold(fighter.name) for fighter in able], 4)
+    if has_a_next_scene(view.fight):
+        return "You have won. Press **Next scene** to go on with the adventure."
     if view.fight.is_settled:
         return "This one is decided. Press **Rematch**, or call for another with **/spar** or **/duel**."
     if encounter.phase == "setup":
         if view.fight.friendly:
             return how_to_enter(view.fight.friendly)
         if is_gm:
-            return "The lobby is open. Press **Add foes**, wait for the players to **Join**, then press **Start**."
+            return "The lobby is open. Press **Add foes** or **Set a scene**, let the players **Join**, and **Start**."
         if has_a_fighter:
             return "You are in. Wait for the GM to start, or settle /cover and /reactions."
         return "Press **Join** in the lobby."

@@ -7,7 +7,9 @@ from bot.fight.npc import Npc
 from bot.fight.state import PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
+from bot.files.adventure import CHAPTERS
 from bot.render import counters, sheets
+from bot.render.replies.scenes import chapter_detail
 from bot.store.characters import Character
 from rules import Encounter, Fighter
 from rules.deeds import BY_WORD
@@ -84,6 +86,11 @@ def gear(ready: Mapping[str, Mapping[str, Any]]) -> Suggestions:
 def arenas(ready: Mapping[str, Grid]) -> Suggestions:
     """Ready-made arenas, with their sizes."""
     return [(name, f"{grid.width} by {grid.height}") for name, grid in ready.items()]
+
+
+def scenes(offered: Iterable[tuple[str, int]]) -> Suggestions:
+    """Scenes, given by name and id. Those of the adventure are marked."""
+    return [(name, chapter_detail(CHAPTERS[id]) if id in CHAPTERS else "") for name, id in offered]
 
 
 def actions(offered: Iterable[str]) -> Suggestions:

@@ -37,6 +37,9 @@ async def load_fight(request: Request) -> fights.FightRecord:
 class FightContext:
     """A stored fight and the request that is looking at it."""
 
+    if_nobody = "nobody-has-joined"
+    """The way out when a fighter is named and there is none."""
+
     def __init__(self, request: Request, record: fights.FightRecord) -> None:
         self.request, self.record = request, record
         friendly = record.fight.friendly
@@ -176,7 +179,7 @@ class FightContext:
             named = self.named(groups=groups)
             # Nearly every name is picked from the list, and needs no context.
             other_meanings = None if any(name == ref for name, _ in named) else self.other_meanings(groups=groups)
-            ref = names.find(ref, named, "fighter", "nobody-has-joined", other_meanings)
+            ref = names.find(ref, named, "fighter", self.if_nobody, other_meanings)
         fighter = self.encounter[fighter_id(ref)]
         return self.fight.group_of(fighter.id) if isinstance(ref, Group) else [fighter]
 

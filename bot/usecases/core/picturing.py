@@ -41,8 +41,9 @@ async def require_room(request: Request, campaign: Campaign, new: Collection[Pic
     async with request.app.db.read() as conn:
         sizes = await pictures.sizes(conn, campaign.id)
     used, most = sum(sizes.values()), limits.MAX_PICTURES_OF_A_CAMPAIGN
-    if used + sum(len(picture.data) for picture in new if picture.key not in sizes) > most:
-        raise refuse("pictures-are-full", most=most // limits.MIB, used=used / limits.MIB)
+    sizes |= {picture.key: len(picture.data) for picture in new}
+    if sum(sizes.values()) > most or len(sizes) > limits.MAX_PICTURES:
+        raise refuse("pictures-are-full", most=most // limits.MIB, count=limits.MAX_PICTURES, used=used / limits.MIB)
 
 
 def sweep_soon(app: App, campaign: Campaign) -> None:

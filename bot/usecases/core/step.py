@@ -32,9 +32,9 @@ from bot.store import results as result_store
 from bot.usecases.core import picturing
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
-from bot.usecases.core.request import Request
+from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import only_once, transaction
-from rules.commands import Command, Join, PlaceGroup, SetMap
+from rules.commands import Command, Join, MarkEntrance, Paint, PlaceGroup, SetMap
 from rules.events import Changed
 
 P = ParamSpec("P")
@@ -110,7 +110,9 @@ class FightStep(FightContext):
         )
 
     async def _apply(self, apply: Callable[..., None], commands: tuple[Command, ...]) -> None:
-        is_heavy = self.fight.is_heavy or any(isinstance(command, Join | SetMap | PlaceGroup) for command in commands)
+        is_heavy = self.fight.is_heavy or any(
+            isinstance(command, Join | SetMap | Paint | PlaceGroup | MarkEntrance) for command in commands
+        )
         await self.request.app.background.work_out(self.record.campaign.server, is_heavy, apply, *commands)
 
     async def commit(self) -> None:
@@ -149,6 +151,10 @@ class FightStep(FightContext):
         if self.record.live:
             self._arm()
             await self._publish(grouped)
+
+    async def reply(self, remark: Message | None = None) -> Reply:
+        """The answer to a GM's committed step. The channel shows what it did, unless that was to lurkers."""
+        return Reply(remark or (lurkers.waiting(self.view) if self.draft.changes_lurkers else None))
 
     def _arm(self) -> None:
         self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.wake_at)

@@ -1,4 +1,4 @@
-"""/gm set and /gm remove, for fighters and for lurkers."""
+"""/gm set and /gm remove, for fighters and for lurkers, in a fight or in a scene."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,8 +12,9 @@ from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import gm as words
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import side_named
-from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.core.step import FightStep
 from bot.usecases.encounter import lurkers
 from rules import Fighter
 from rules.commands import Adjust, Leave
@@ -36,22 +37,24 @@ class Changes:
     in_round: int | None = None
 
 
-async def adjust(request: Request, character: str, changes: Changes) -> Reply:
+async def adjust(request: Request, character: str, changes: Changes, scene: str | None = None) -> Reply:
     """Changes whatever is given of a fighter's or group's side, secrecy, player, autoplay, counters and posture."""
-    async with take_step(request, gm=True) as step:
+    async with take_gm_step(request, scene) as step:
         limits.AMBUSH_ROUND_OR_NONE.check(changes.in_round)
-        waiting = step.find_lurkers(character)
+        waiting, hides = step.find_lurkers(character), changes.lurking or changes.in_round
         fighters = [] if waiting else step.find_all(character)
         if changes == Changes():
             raise refuse("nothing-to-set")
+        if (waiting or scene is not None or hides) and (changes.controller is not None or changes.clinch is not None):
+            raise refuse("not-before-the-fight")
         if waiting:
             remark = await _adjust_lurkers(step, waiting, changes)
-        elif changes.lurking or changes.in_round:
+        elif hides:
             remark = await _adjust_lurkers(step, await _send_into_hiding(step, fighters), changes)
         else:
             await _adjust_fighters(step, fighters, changes)
             remark = words.open_secrets(step.view, fighters) if changes.hidden else None
-    return Reply(remark or lurkers.told(step))
+    return await step.reply(remark)
 
 
 async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Changes) -> None:
@@ -78,7 +81,7 @@ async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Ch
 async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Npc]:
     """The fighters leave, as all can see, and lurk where they were."""
     seats, has_begun = step.fight.seats, step.encounter.phase != "setup"
-    if theirs := [fighter for fighter in fighters if seats[fighter.id].character or seats[fighter.id].owner]:
+    if theirs := [fighter for fighter in fighters if not seats[fighter.id].is_an_npc]:
         raise refuse("only-npcs-lurk", fighter=theirs[0].name)
     hiding = [Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)) for f in fighters]
     # They lurk before they leave, or the fight might be announced as decided in between.
@@ -89,8 +92,6 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
 
 
 async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) -> Message | None:
-    if changes.controller is not None or changes.clinch is not None:
-        raise refuse("not-before-the-fight")
     if changes.autoplay == "off" and step.fight.friendly:
         raise refuse("nobody-else-to-play-it")
     own = {name: getattr(changes, name) for name in ("surprised", "unused", "second_weapon", "on_ground")}
@@ -113,11 +114,11 @@ async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) 
     return None
 
 
-async def remove(request: Request, character: str) -> Reply:
+async def remove(request: Request, character: str, scene: str | None = None) -> Reply:
     """Takes a fighter, a lurker or a group out of the fight."""
-    async with take_step(request, gm=True) as step:
+    async with take_gm_step(request, scene) as step:
         if waiting := step.find_lurkers(character):
             lurkers.change(step, waiting, lambda npc: None)
         else:
             await step.apply_undoable(*(Leave(fighter.id) for fighter in step.find_all(character)))
-    return Reply(lurkers.told(step))
+    return await step.reply()

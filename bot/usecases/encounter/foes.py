@@ -15,6 +15,7 @@ from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import foes_of, side_named, squares_for
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import lurkers
@@ -42,9 +43,10 @@ async def add(
     at: str | None = None,
     lurking: bool = False,
     in_round: int | None = None,
+    scene: str | None = None,
 ) -> Reply:
-    """Adds copies of an NPC sheet or a ready-made foe to the fight, or has them lurk. `in_round` implies that."""
-    async with take_step(request, gm=True) as step:
+    """Adds copies of an NPC sheet or ready-made foe to the fight or scene, in the open or as lurkers."""
+    async with take_gm_step(request, scene) as step:
         limits.COPIES.check(how_many)
         limits.AMBUSH_ROUND.check(in_round)
         foe = _foe_named(character, await step.sheets())
@@ -56,7 +58,7 @@ async def add(
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
         added = await _add_copies(step, npc, how_many, at, lurking=lurking or in_round is not None)
-    return Reply(lurkers.told(step) or words.open_secrets(step.view, [step.view.encounter[id] for id in added]))
+    return await step.reply(words.open_secrets(step.view, [step.view.encounter[id] for id in added]))
 
 
 async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, *, lurking: bool) -> list[int]:

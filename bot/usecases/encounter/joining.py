@@ -6,7 +6,7 @@ from bot import names
 from bot.controls.preparing import HeroChoice
 from bot.fight import carried_damage
 from bot.fight.seat import Seat
-from bot.fight.state import PARTY
+from bot.fight.state import PARTY, Fight
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render import sheet_trail
@@ -15,15 +15,18 @@ from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
 from bot.usecases.core import roster
-from bot.usecases.core.context import FightContext
+from bot.usecases.core.context import FightContext, load_fight
+from bot.usecases.core.permissions import require_unbenched
+from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.seating import new_seat, side_named
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import transaction
 from bot.usecases.encounter.sheet_sync import name_with
 from bot.usecases.friendly import entering
-from rules import Sheet
-from rules.commands import Return
+from rules import Fighter, Sheet
+from rules.commands import Leave, Return
+from rules.events import Changed
 
 
 def _seat_left_by(context: FightContext, character: Character) -> int | None:
@@ -117,6 +120,31 @@ async def join(
     if player and seat.owner != player:
         return privately(words.on_loan(seat))
     return Reply(if_nothing_else=words.joined(seat))
+
+
+async def offer_sides(request: Request) -> Reply:
+    """Shows the menu of sides."""
+    context = await read_fight(request)
+    require_unbenched(request, context.record.campaign)
+    return Reply(lobby.side_menu(context.public_view))
+
+
+async def take_side(request: Request, side: str) -> Reply:
+    """Joins on that side. Someone who is in the lobby already goes over to it."""
+    if not _own_in_the_lobby(request, (await load_fight(request)).fight):
+        return await join(request, side=side)
+    async with take_step(request) as step:
+        team = side_named(step, side)
+        for f in (fighter for fighter in _own_in_the_lobby(request, step.fight) if fighter.side != team):
+            told = len(step.draft.entries)
+            await step.apply_undoable(Leave(f.id), Return(f.id, f.own_sheet, team, f.name, f.damage))
+            step.draft.entries[told:] = [Changed("side", f.id, text=team)]
+    return privately(words.on_the_side(team))
+
+
+def _own_in_the_lobby(request: Request, fight: Fight) -> list[Fighter]:
+    is_a_lobby = fight.encounter.phase == "setup" and not fight.friendly
+    return [fighter for fighter in fight.encounter if is_a_lobby and fight.seats[fighter.id].user == request.user]
 
 
 def _was_lent(context: FightContext, character: Character, user: int) -> bool:

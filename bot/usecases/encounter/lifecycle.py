@@ -16,17 +16,19 @@ from bot.usecases.core.making_way import clear_away, occupant
 from bot.usecases.core.permissions import offer_to_be_gm, require_gm, require_permissions
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_finding import SceneRef, find_scene
 from bot.usecases.core.step import begin_step, take_step
+from bot.usecases.encounter import setting
 from bot.usecases.encounter.sheet_sync import refresh_lobby
 from bot.usecases.friendly import entering
 from rules import Encounter
 from rules.commands import Start
 
 
-@may_ask("new-encounter", "name window")
-async def new(request: Request, name: str | None, window: str | None) -> Reply:
-    """Opens a lobby in this channel. In a campaign that has never had a GM, it asks the caller to be the first."""
-    title = words.DEFAULT_NAME if name is None else names.clean_name(name)
+@may_ask("new-encounter", "name window scene")
+async def new(request: Request, name: str | None, window: str | None, scene: SceneRef | None = None) -> Reply:
+    """Opens a lobby here, with a scene if one is named. In a campaign that has never had a GM, it offers that."""
+    title = None if name is None else names.clean_name(name)
     seconds = None if window is None else durations.parse(window)
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
@@ -37,6 +39,8 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
         if first_gm := offer_to_be_gm(request, campaign):
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
+        found = None if scene is None else await find_scene(request, campaign, scene)
+        title = title or (found.name if found else words.DEFAULT_NAME)
         await clear_away(request, await occupant(request))
         encounter = Encounter(in_order=campaign.settings.resolution == "in-order")
         fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.settings.window_seconds)
@@ -46,6 +50,8 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
             gm=True,
         )
         step.draft.note("opened")
+        if found:
+            await setting.set_scene(step, found)
         if first_gm:
 
             async def appoint(conn: AsyncConnection) -> None:
@@ -54,6 +60,8 @@ async def new(request: Request, name: str | None, window: str | None) -> Reply:
             step.also_write.append(appoint)
             step.also_audit.append(words.OPENED_BY_FIRST_GM_AUDIT)
         await step.commit()
+    if found:
+        return setting.for_the_gm(step, found)
     return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
 
 

@@ -28,11 +28,6 @@ def change(step: FightStep, chosen: Sequence[Npc], changed: Callable[[Npc], Npc 
     set_lurkers(step, filter(None, (changed(npc) if npc in chosen else npc for npc in step.fight.lurkers)))
 
 
-def told(step: FightStep) -> Message | None:
-    """What to tell the GM if the step has changed lurkers, which the channel does not show."""
-    return words.waiting(step.view) if step.draft.changes_lurkers else None
-
-
 async def reveal(request: Request, character: str) -> Reply:
     """Brings in a lurker, a group of them, or all."""
     async with take_step(request, gm=True) as step:

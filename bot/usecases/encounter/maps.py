@@ -1,6 +1,4 @@
-"""Making and changing the map."""
-
-from contextlib import nullcontext
+"""Making and changing the map of a fight or a scene."""
 
 from bot import content, limits, names
 from bot.fight.areas import one_square, read_areas
@@ -11,15 +9,18 @@ from bot.render.replies import encounter as words
 from bot.store import pictures
 from bot.usecases.core import picturing
 from bot.usecases.core.context import load_fight
+from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_finding import find_own_scene
+from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import squares_for
-from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.core.step import FightStep
 from bot.usecases.encounter import lurkers
 from rules import Fighter
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
-from rules.grid import MAX_SIDE, Area, Grid, Terrain
+from rules.grid import MAX_SIDE, Area, Grid, Terrain, area_names, squares_in
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 _ON_A_PICTURE = 16
@@ -38,36 +39,42 @@ def _work_on(fight: Fight, *, squares: bool) -> list[words.MapWork]:
 
 
 async def create(
-    request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None
+    request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None, scene: str | None
 ) -> Reply:
     """Lays out a blank map or a ready-made arena, over a picture if one is given. That alone keeps the present map."""
     if image is None:
-        return await _create(request, width, height, arena)
-    require_gm(request, (await load_fight(request)).campaign)
-    return await _create(request, width, height, arena, (await picturing.take_in(request, image, "map")).data)
+        return await _create(request, width, height, arena, scene)
+    if scene is None:
+        require_gm(request, (await load_fight(request)).campaign)
+    else:
+        await find_own_scene(request, await campaign_of(request), scene)
+    return await _create(request, width, height, arena, scene, (await picturing.take_in(request, image, "map")).data)
 
 
-@may_ask("create-map", "width height arena file")
+@may_ask("create-map", "width height arena scene file")
 async def _create(
-    request: Request, width: int | None, height: int | None, arena: str | None, image: bytes | None = None
+    request: Request,
+    width: int | None,
+    height: int | None,
+    arena: str | None,
+    scene: str | None = None,
+    image: bytes | None = None,
 ) -> Reply:
     """It asks before losing what the GM has painted or placed."""
     picture = Picture.of(image) if image else None
     shape = picture.open().size if picture else None
-    async with (
-        request.app.server_lock(request.server) if picture else nullcontext(),
-        take_step(request, gm=True) as step,
-    ):
+    async with take_gm_step(request, scene, adds_a_picture=picture is not None) as step:
         old, grid = step.fight, step.encounter.grid
         if not (picture and grid) or width or height or arena:
             await _lay_out(step, grid := _new_grid(width, height, arena, shape))
             if lost := _work_on(old, squares=True):
-                request.confirm(words.replace_map_question(lost), f"replace map of {step.record.id}")
+                question = words.replace_map_question(lost, in_a_scene=scene is not None)
+                request.confirm(question, f"replace map of {step.record.id or scene}")
         if picture:
             await picturing.require_room(request, step.record.campaign, [picture])
             step.also_write.append(lambda conn: pictures.add(conn, step.record.campaign.id, picture, request.user))
             _set_picture(step, picture.key)
-    return Reply(words.if_stretched(shape, grid) if shape and grid else None)
+    return await step.reply(words.if_stretched(shape, grid) if shape and grid else None)
 
 
 def _new_grid(width: int | None, height: int | None, arena: str | None, shape: tuple[int, int] | None) -> Grid:
@@ -90,20 +97,20 @@ def _set_picture(step: FightStep, key: str | None) -> None:
     step.draft.note("picture" if key else "no-picture")
 
 
-async def paint(request: Request, terrain: Terrain, area: str) -> Reply:
+async def paint(request: Request, terrain: Terrain, area: str, scene: str | None) -> Reply:
     """Paints squares and rectangles."""
-    async with take_step(request, gm=True) as step:
+    async with take_gm_step(request, scene) as step:
         first, *more = read_areas(area)
         await step.apply_undoable(Paint(terrain, *first, tuple(more)))
-    return Reply()
+    return await step.reply()
 
 
-async def place(request: Request, character: str, square: str) -> Reply:
+async def place(request: Request, character: str, square: str, scene: str | None) -> Reply:
     """Puts a fighter, a group or a side on a square or over areas. For the party, that is where it enters."""
-    async with take_step(request, gm=True) as step:
+    async with take_gm_step(request, scene) as step:
         areas, side = read_areas(square), _side_meant(step, character)
         if side == PARTY:
-            await step.apply_undoable(MarkEntrance(side, areas))
+            await _mark_entrance(step, areas)
         if side:
             await _place_fighters(step, [fighter for fighter in step.encounter if fighter.side == side], areas)
         elif chosen := step.find_lurkers(character):
@@ -112,7 +119,13 @@ async def place(request: Request, character: str, square: str) -> Reply:
             lurkers.change(step, chosen, lambda npc: npc.but(square=next(squares)))
         else:
             await _place_fighters(step, step.find_all(character), areas)
-    return Reply(lurkers.told(step))
+    return await step.reply()
+
+
+async def _mark_entrance(step: FightStep, areas: tuple[Area, ...]) -> None:
+    await step.apply_undoable(MarkEntrance(PARTY, areas))
+    if (grid := step.encounter.grid) and all(grid.terrain(square) == "wall" for square in squares_in(areas)):
+        raise refuse("area-is-full", area=area_names(areas[:6]))
 
 
 async def _place_fighters(step: FightStep, fighters: list[Fighter], areas: tuple[Area, ...]) -> None:
@@ -135,17 +148,18 @@ def _side_meant(step: FightStep, typed: str) -> str | None:
     return found[0][1] if found else None
 
 
-@may_ask("put-map-away", "only_image")
-async def put_away(request: Request, only_image: bool = False) -> Reply:
+@may_ask("put-map-away", "only_image scene")
+async def put_away(request: Request, only_image: bool = False, scene: str | None = None) -> Reply:
     """Goes on with no map, or with no picture under it. It asks before losing what the GM has made."""
-    async with take_step(request, gm=True) as step:
+    async with take_gm_step(request, scene) as step:
         if not only_image:
             lost = _work_on(step.fight, squares=False)
             await _lay_out(step, None)
             if lost:
-                request.confirm(words.put_map_away_question(lost), f"lose map of {step.record.id}")
+                question = words.put_map_away_question(lost, in_a_scene=scene is not None)
+                request.confirm(question, f"lose map of {step.record.id or scene}")
         elif step.fight.picture:
             _set_picture(step, None)
         else:
             raise refuse("no-image")
-    return Reply()
+    return await step.reply()

@@ -10,10 +10,13 @@ from bot.render.replies import reports as words
 from bot.render.sheets import status_card
 from bot.store import fight_log
 from bot.usecases.core.context import FightContext, Ref, load_fight
+from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.picturing import map_picture, showing_portrait
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_finding import find_scene
+from bot.usecases.core.scene_step import staged
 from rules import attacks
 from rules.odds import odds as odds_of
 
@@ -31,9 +34,13 @@ async def status(request: Request, character: str | None) -> Reply:
     return Reply(shown, more=(lurkers.waiting(view),) if view.fight.lurkers else ())
 
 
-async def show_map(request: Request) -> Reply:
-    """Shows the whole map in private."""
-    context = await read_fight(request)
+async def show_map(request: Request, scene: str | None) -> Reply:
+    """Shows the whole map of the fight, or for a GM of a scene, in private."""
+    if scene is None:
+        context = await read_fight(request)
+    else:
+        campaign = await campaign_of(request)
+        context = FightContext(request, await staged(request, campaign, await find_scene(request, campaign, scene)))
     if (picture := await map_picture(context, whole=True)) is None:
         raise refuse("no-map")
     return Reply(words.whole_map(context.view, picture))

@@ -1,29 +1,44 @@
 """Playing the present line-up many times over."""
 
+from dataclasses import replace
+
 from bot import clock, durations, limits
 from bot.fight import lurking
+from bot.fight.npc import Npc
+from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Fight
+from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render.chart import draw_chart
 from bot.render.replies import core as core_words
 from bot.render.replies import reports as words
+from bot.render.replies import scenes as scene_words
 from bot.render.simulated import Run, Simulated
 from bot.simulating.running import simulate as run_worker
 from bot.simulating.worker import Simulation
+from bot.store import characters
+from bot.store.characters import Character
+from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_finding import SceneRef, find_scene, party_of
+from bot.usecases.core.scene_step import staged
+from rules.state import MAX_FIGHTERS
 
 DEFAULT_SECONDS = 3
 
 
-async def simulate(request: Request, fights: int | None, seconds: int | None) -> Reply:
+async def simulate(request: Request, fights: int | None, seconds: int | None, scene: SceneRef | None = None) -> Reply:
     """Plays the line-up many times in a worker, with plain and with good play by the party, for the GM."""
-    context = await read_fight(request)
-    require_gm(request, context.record.campaign)
+    if scene is None:
+        context = await read_fight(request)
+        require_gm(request, context.record.campaign)
+        fight, lead = context.fight, ""
+    else:
+        fight, lead = await _with_the_party(request, scene)
     limits.SIMULATED_FIGHTS.check(fights)
     limits.SIMULATION_SECONDS.check(seconds)
-    fight = context.fight
     whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
     if len(whole.encounter.sides_awake) < 2:
         raise refuse("one-side-to-simulate")
@@ -52,7 +67,24 @@ async def simulate(request: Request, fights: int | None, seconds: int | None) ->
     runs = [Run(words.PLAIN_PLAY, totals[0]), Run(words.GOOD_PLAY, totals[1])]
     result = Simulated(encounter, runs, timed_out=any(each.fights < simulation.fights for each in totals))
     chart = await request.app.background.threads.run(request.server, draw_chart, result)
-    return Reply(words.simulated(result, chart, party, hard_foes=bool(foes)))
+    return Reply(replace(words.simulated(result, chart, party, hard_foes=bool(foes)), content=lead), beside=True)
+
+
+async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
+    """The scene as a lobby that the campaign's party has joined, and a line on who that is. Nobody is seated."""
+    campaign = await campaign_of(request)
+    scene = await find_scene(request, campaign, ref)
+    async with request.app.db.read() as conn:
+        own = party_of(campaign, await characters.in_campaign(conn, campaign.id))
+    party = own or [Character(ready_sheets.HEROES[name].sheet) for name in ready_sheets.FIRST_HEROES]
+    party = party[: min(limits.PARTY_SIZE.high, MAX_FIGHTERS - len(scene.setup.npcs))]
+    if not party:
+        raise refuse("encounter-full", most=MAX_FIGHTERS)
+    joining = tuple(Npc(Seat(each.name), each.sheet, PARTY, each.damage) for each in party)
+    setup = scene.setup.but(npcs=(*scene.setup.npcs, *joining))
+    fight = (await staged(request, campaign, scene.but(setup=setup))).fight
+    in_order = fight.encounter.but(in_order=campaign.settings.resolution == "in-order")
+    return fight.but(encounter=in_order), scene_words.against(party, are_stand_ins=not own)
 
 
 def _party(fight: Fight) -> str:

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot import clock, content, durations, limits, names
 from bot.fight.state import Chosen, Fight, Friendly
+from bot.files import adventure
 from bot.refusals import refuse
 from bot.render.replies import friendly as words
 from bot.store import fights
@@ -13,7 +14,7 @@ from bot.usecases.core.current_campaign import campaign_while_locked
 from bot.usecases.core.making_way import clear_away, occupant
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, begin_step
-from bot.usecases.friendly import copies, entering, opponents
+from bot.usecases.friendly import copies, entering, opponents, scene_spars
 from rules import Encounter
 from rules.commands import SetMap
 from rules.grid import Grid
@@ -63,13 +64,18 @@ async def spar(
     arena: str | None = None,
     friends: bool = False,
     ally: str | None = None,
+    scene: str | None = None,
 ) -> Reply:
-    """Starts a fight against autoplayed foes, or with `friends` opens a lobby for one."""
+    """Starts a fight against autoplayed foes or those of a scene, or with `friends` opens a lobby for one."""
     limits.SPARRING_FOES.check(count)
+    if scene is not None and (foe or count or arena):
+        raise refuse("scene-with-foes")
     friendly = Friendly("spar", request.user, count=count, level=level, friends=friends)
     async with _opening(request, friendly, _arena(arena), None) as step:
         everyone = await step.sheets()
         against, beside = (opponents.find(typed, everyone, gm=step.is_gm) for typed in (foe, ally))
+        if scene is not None:
+            friendly = await scene_spars.with_scene(step, friendly, scene)
         step.draft.set(friendly=friendly.but(foe=against, ally=beside))
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
@@ -90,8 +96,8 @@ async def duel(
     return Reply(if_nothing_else=words.CHALLENGED)
 
 
-async def rematch(request: Request) -> Reply:
-    """Calls for the decided spar or duel again. Anyone else who fought in it is asked, and not simply seated."""
+async def rematch(request: Request, *, onward: bool = False) -> Reply:
+    """Calls for the decided spar or duel again, or `onward` for its next scene. Anyone else in it is asked first."""
     old = FightContext(request, await load_fight(request))
     fight, user = old.fight, request.user
     if fight.friendly is None or not fight.is_settled:
@@ -100,10 +106,18 @@ async def rematch(request: Request) -> Reply:
         raise refuse("not-in-the-friendly", "call-your-own", kind=fight.friendly.kind)
     last_time = {player: Chosen(f.sheet.name, fight.seats[f.id].template) for player, f in fight.players.items()}
     friendly = fight.friendly.but(host=user, last_time=last_time)
+    if onward:
+        if not (fight.party_has_won and (chapter := adventure.after(friendly.scene))):
+            raise refuse("no-next-scene")
+        friendly = scene_spars.with_chapter(friendly, chapter)
+    elif friendly.scene > 0 and not old.is_gm:
+        raise refuse("gms-own-scene")
     if friendly.kind == "duel":
         friendly = friendly.but(invited=next((player for player in last_time if player != user), None))
         entering.require_present(old, friendly.invited)
-    async with _opening(request, friendly, fight.encounter.grid, fight.window_seconds) as step:
+    async with _opening(
+        request, friendly, None if friendly.scene else fight.encounter.grid, fight.window_seconds
+    ) as step:
         everyone = await step.sheets()
         # A GM's choice of an NPC sheet does not show its later edits to whoever presses.
         allowed = [character for character in everyone if step.is_gm or not character.npc]

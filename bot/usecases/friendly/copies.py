@@ -14,9 +14,6 @@ from bot.usecases.core.step import FightStep
 from rules import Sheet, apply
 from rules.commands import SyncSheet
 
-_FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
-"""Given to those who have no character and name none: they are the simplest to play."""
-
 
 class Offer(NamedTuple):
     """A character, or with an id of 0 a ready-made hero, and a line about it."""
@@ -43,7 +40,7 @@ def character_for(step: FightStep, typed: str | None, everyone: list[Character])
             raise refuse("joining-with-anothers", character=found[0][0])
         return names.find(typed, offers, "character of yours or ready-made hero").character
     present = {fighter.sheet.name for fighter in step.encounter}
-    hero = min((*_FIRST_HEROES, *ready_sheets.HEROES), key=present.__contains__)
+    hero = min((*ready_sheets.FIRST_HEROES, *ready_sheets.HEROES), key=present.__contains__)
     return roster.active([c for c in everyone if c.owner == user]) or Character(ready_sheets.HEROES[hero].sheet)
 
 

@@ -14,7 +14,7 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
-from bot.usecases.friendly import copies, opponents
+from bot.usecases.friendly import copies, opponents, scene_spars
 from rules.commands import Leave, Start
 
 
@@ -105,7 +105,11 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     """Brings in a spar's foes, names the fight after its sides, and starts it."""
     assert step.fight.friendly is not None
     copies.bring_up_to_date(step, everyone)
-    if step.fight.friendly.kind == "spar":
+    if (friendly := step.fight.friendly).scene:
+        has_an_ally = copies.look_up(friendly.ally, everyone) is not None
+        await scene_spars.set_the_scene(step, friendly, has_an_ally=has_an_ally)
+        await step.arrange(lambda _: opponents.seat_the_ally(step, everyone))
+    elif friendly.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.record.campaign.id)
         await step.request.app.background.threads.run(step.request.server, opponents.seat_them, step, everyone, variety)

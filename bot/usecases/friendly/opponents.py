@@ -58,9 +58,7 @@ def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
     """
     friendly = step.fight.friendly
     assert friendly is not None
-    if ally := look_up(friendly.ally, everyone):
-        seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
-        step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
+    seat_the_ally(step, everyone)
     party = [fighter.sheet for fighter in step.encounter if fighter.side == PARTY]
     foe = look_up(friendly.foe, everyone)
     if len(party) < len(step.encounter.order) and not (foe or friendly.count):
@@ -75,6 +73,14 @@ def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
     casting.bring_in(step.draft, list(map(npc.called, casting.names_for(step.fight, sheet.name, count))))
     if not friendly.friends:
         step.draft.set(friendly=friendly.but(foe=chosen(foe), count=count))
+
+
+def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
+    """Brings in the ally that the spar was asked for with, if any."""
+    assert step.fight.friendly is not None
+    if ally := look_up(step.fight.friendly.ally, everyone):
+        seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
+        step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
 
 
 def _seat(character: Character) -> Seat:

@@ -4,12 +4,7 @@ from PIL import Image
 
 from bot import limits
 from tests.pictures import LIME, PINK, noise, on_the_tracker, plain, saved, share_of, stored_pictures
-
-
-async def delete_data(t, who):
-    await t.do(who, "privacy")
-    await t.click(who, "Delete my data")
-    await t.click(who, "Confirm")
+from tests.situations import delete_data
 
 
 async def test_a_picture_lies_under_the_tracker_through_moves_a_restart_and_undo(t):

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from tests.situations import delete_data
 from tests.table import HIT, labels, words
 
 LURKERS = (
@@ -145,9 +146,7 @@ async def test_a_lurker_of_the_winning_side_holds_nothing_up(t):
 
 async def test_with_the_gm_gone_it_comes_in_by_itself(t):
     await a_lurking_troll(t)
-    await t.do("GM", "privacy")
-    await t.click("GM", "Delete my data")
-    await t.click("GM", "Confirm")
+    await delete_data(t, "GM")
     await t.do("Bo", "encounter leave")
     assert await names_in(t, "Ash") == ["Ash", "Troll"]
 

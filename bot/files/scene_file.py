@@ -1,0 +1,235 @@
+"""A scene as a file that holds all it needs, so that it can be shared. The ready-made adventure is written so too."""
+
+import base64
+import json
+import warnings
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+
+from bot import limits, names
+from bot.fight import casting, scenes
+from bot.fight.areas import one_square, read_areas
+from bot.fight.npc import Npc
+from bot.fight.scenes import Scene, Setup
+from bot.fight.seat import Autoplay, Seat
+from bot.fight.state import FOES, Fight
+from bot.files import pictures, ready_sheets, sheet_files
+from bot.files.decoding import decode, parse_json
+from bot.files.pictures import Picture, Use
+from bot.files.sheet_fields import SheetEntry, to_fields
+from bot.refusals import refuse
+from rules import Invalid, Refusal, Sheet
+from rules.gathering import spread
+from rules.grid import Grid, area_names, square_name
+from rules.sheet import MAX_SPEED, Square
+from rules.state import MAX_FIGHTERS
+from rules.tactics import Mode
+
+FORMAT, VERSION = "mano-a-mano/scene", 1
+_NOT_A_SCENE = "That is not a scene's file, which /scene export writes. Sheets are read by /character import."
+_no_other_keys = with_config(ConfigDict(extra="forbid"))
+_Text = Annotated[str, Field(max_length=1000)]
+
+
+@_no_other_keys
+@dataclass(frozen=True)
+class _SavedMap:
+    rows: tuple[str, ...]
+    entrance: _Text | None = None
+    picture: str | None = None
+
+
+@_no_other_keys
+@dataclass(frozen=True)
+class _SavedNpc:
+    sheet: _Text
+    name: _Text | None = None
+    group: _Text | None = None
+    count: Annotated[int, Field(ge=0, le=MAX_FIGHTERS)] = 1
+    side: _Text = FOES
+    at: _Text | None = None
+    lurking: bool = False
+    in_round: Annotated[int, Field(ge=limits.AMBUSH_ROUND.low, le=limits.AMBUSH_ROUND.high)] | None = None
+    hidden: bool = False
+    surprised: bool = False
+    on_ground: bool = False
+    autoplay: Autoplay = "off"
+    reactions: Mode = "ask-if-attacked"
+    keep: Annotated[int, Field(ge=0, le=limits.KEEP.high)] = 0
+    damage: Annotated[int, Field(ge=0, le=limits.MAX_DAMAGE)] = 0
+    unused_actions: Annotated[int, Field(ge=0, le=MAX_SPEED)] | None = None
+    second_weapon: Literal["unused", "used"] | None = None
+    portrait: str | None = None
+
+
+@_no_other_keys
+@dataclass(frozen=True)
+class _SavedScene:
+    format: str
+    version: int
+    name: _Text
+    intro: str = ""
+    notes: str = ""
+    map: _SavedMap | None = None
+    npcs: Annotated[tuple[_SavedNpc, ...], Field(max_length=MAX_FIGHTERS)] = ()
+    sheets: Annotated[tuple[Any, ...], Field(max_length=MAX_FIGHTERS)] = ()
+    pictures: Mapping[str, str] = field(default_factory=dict)
+
+
+_FILE = TypeAdapter(_SavedScene)
+
+
+class SharedScene(NamedTuple):
+    """A scene that belongs to no campaign, and the pictures that it uses."""
+
+    scene: Scene
+    pictures: list[Picture]
+
+
+def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
+    """The scene's file. `stored` has its pictures by key; one that has been deleted is left out."""
+    setup, sheets = scene.setup, dict[Sheet, str]()
+    for npc in setup.everyone:
+        sheets.setdefault(npc.sheet, names.unused(npc.sheet.name, sheets.values()))
+    picture = setup.picture if setup.picture in stored else None
+    saved = _SavedScene(
+        FORMAT, VERSION, scene.name, scene.intro, scene.notes,
+        _SavedMap(setup.grid.rows, area_names(setup.entrance), picture) if setup.grid else None,
+        tuple(_saved(npc, sheets[npc.sheet], npc in setup.lurkers, stored) for npc in setup.everyone),
+        tuple(to_fields(SheetEntry(replace(sheet, name=name))) for sheet, name in sheets.items()),
+        {key: base64.b64encode(each.data).decode() for key, each in stored.items()},
+    )  # fmt: skip
+    return _FILE.dump_json(saved, indent=1, exclude_defaults=True) + b"\n"
+
+
+def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -> _SavedNpc:
+    seat = npc.seat
+    return _SavedNpc(
+        sheet, npc.name, None if npc.group == npc.name else npc.group, 1, npc.side,
+        npc.square and square_name(npc.square), lurking, npc.round, seat.hidden, npc.surprised, npc.on_ground,
+        seat.autoplay, seat.mode, seat.keep, npc.damage, npc.unused, npc.second_weapon,
+        seat.portrait if seat.portrait in stored else None,
+    )  # fmt: skip
+
+
+def work_on(data: bytes) -> Generator[SharedScene, None, None]:
+    """`read`, as work for a worker."""
+    warnings.simplefilter("ignore")
+    yield read(data)
+
+
+def read(data: bytes) -> SharedScene:
+    """The scene in a file, which is tried out as a lobby. Refuses at the first thing that is wrong."""
+    try:
+        text = decode(data).text
+    except Refusal:
+        raise Invalid(_NOT_A_SCENE) from None
+    document = parse_json(text) if text.lstrip().startswith("{") else {}
+    if document.get("format") == "mano-a-mano/campaign":
+        raise Invalid("That is a whole campaign, which /campaign import reads.")
+    if document.get("format") != FORMAT:
+        raise Invalid(_NOT_A_SCENE)
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise Invalid(
+            f"That scene is format version {version}, and this bot reads {VERSION}. Its host must upgrade it."
+        )
+    scene, found = from_document(document)
+    with _blaming("the scene"):
+        return SharedScene(scene.but(setup=scenes.setup_of(scenes.staged(scene))), found)
+
+
+def from_document(document: Mapping[str, Any]) -> SharedScene:
+    """The scene that the file's JSON describes."""
+    try:
+        saved = _FILE.validate_python(document)
+    except ValidationError as error:
+        first = error.errors(include_input=False, include_url=False)[0]
+        place = ", ".join(str(part + 1) if isinstance(part, int) else part[:40] for part in first["loc"])
+        cause = "no scene has this key" if first["type"] == "unexpected_keyword_argument" else first["msg"][:200]
+        raise _mistake(place, f"{cause}.") from None
+    reading = _Reading(saved)
+    with _blaming("name, intro or notes"):
+        scene = Scene(names.clean_name(saved.name), scenes.clean_text(saved.intro), scenes.clean_text(saved.notes))
+    with _blaming("map"):
+        reading.add_map()
+    for number, npc in enumerate(saved.npcs, 1):
+        with _blaming(f"npcs, {number}"):
+            reading.add(npc)
+    return SharedScene(scene.but(setup=reading.setup), list(dict.fromkeys(reading.pictures.values())))
+
+
+class _Reading:
+    """A setup, as far as it has been read."""
+
+    def __init__(self, saved: _SavedScene) -> None:
+        self._saved, self.setup = saved, Setup()
+        self.pictures: dict[tuple[str, Use], Picture] = {}
+        with _blaming("sheets"):
+            own = sheet_files.read(json.dumps(saved.sheets).encode()) if saved.sheets else []
+        self._ready = {ready.sheet.name: ready.sheet for ready in ready_sheets.everyone()}
+        self._sheets = self._ready | {entry.sheet.name: entry.sheet for entry in own}
+
+    def add_map(self) -> None:
+        if saved := self._saved.map:
+            (grid := Grid(saved.rows)).check()
+            grid.check_areas(entrance := read_areas(saved.entrance) if saved.entrance else ())
+            self.setup = Setup(grid=grid, entrance=entrance, picture=self._picture(saved.picture, "map"))
+
+    def add(self, saved: _SavedNpc) -> None:
+        everyone, sheet = self.setup.everyone, names.find(saved.sheet, self._sheets.items(), "sheet")
+        if len(everyone) + saved.count > MAX_FIGHTERS:
+            raise refuse("too-many-with-lurkers", most=MAX_FIGHTERS)
+        name = names.clean_name(saved.name or sheet.name)
+        seat = Seat(
+            name, ready_made=sheet.name if self._ready.get(sheet.name) == sheet else None, hidden=saved.hidden,
+            mode=saved.reactions, keep=saved.keep, group=names.clean_name(saved.group or name),
+            autoplay=saved.autoplay, portrait=self._picture(saved.portrait, "portrait"),
+        )  # fmt: skip
+        npc = Npc(
+            seat, sheet, names.clean_name(saved.side), saved.damage, None, saved.surprised, saved.on_ground,
+            saved.unused_actions, saved.second_weapon, saved.in_round,
+        )  # fmt: skip
+        called = casting.names_for(Fight("", 0), name, saved.count, everyone)
+        if saved.count == 1 and saved.name and name not in (other.name for other in everyone):
+            called = [name]
+        copies = [npc.called(x).but(square=at) for x, at in zip(called, self._squares(saved), strict=True)]
+        kind = "lurkers" if saved.lurking or saved.in_round else "npcs"
+        self.setup = self.setup.but(**{kind: (*getattr(self.setup, kind), *copies)})
+
+    def _squares(self, saved: _SavedNpc) -> list[Square | None]:
+        if saved.at is None or not saved.count:
+            return [None] * saved.count
+        if (grid := self.setup.grid) is None:
+            raise Invalid("It has a square, and the scene has no map. Take out its at, or give a map.")
+        grid.check_areas(areas := read_areas(saved.at))
+        if saved.count == 1 and (square := one_square(areas)):
+            return [square]
+        return list(spread(grid, areas, saved.count, {npc.square for npc in self.setup.everyone}))
+
+    def _picture(self, name: str | None, use: Use) -> str | None:
+        """Its key here, which need not be its name in the file."""
+        if name is None:
+            return None
+        if (name, use) not in self.pictures:
+            try:
+                data = base64.b64decode(self._saved.pictures[name])
+            except (KeyError, ValueError):
+                raise Invalid("Its picture is missing from pictures, or is not in Base64.") from None
+            self.pictures[name, use] = pictures.prepared(data, use)
+        return self.pictures[name, use].key
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise _mistake(place, refusal.reason) from None
+
+
+def _mistake(place: str, what: str) -> Invalid:
+    return Invalid(f"Nothing was imported. In that file, at {place}: {what}")

@@ -1,0 +1,75 @@
+"""Changing a scene with the code that changes a fight: the scene is staged as a lobby that is in no channel."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+
+from bot.fight import scenes
+from bot.fight.scenes import Scene
+from bot.render.message import Message, Upload
+from bot.render.replies import scenes as words
+from bot.render.replies.core import step_audit
+from bot.store import fights
+from bot.store import scenes as scene_store
+from bot.store.campaigns import Campaign
+from bot.usecases.core import picturing
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_finding import find_own_scene
+from bot.usecases.core.step import FightStep, take_step
+from bot.usecases.core.transactions import edit_locked, lock_campaign
+
+
+async def staged(request: Request, campaign: Campaign, scene: Scene) -> fights.FightRecord:
+    """The scene as the record of a fight that is never stored."""
+    fight = await request.app.background.threads.run(request.server, scenes.staged, scene)
+    return fights.FightRecord(campaign, fight, 0, 0, None, live=False)
+
+
+async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Upload | None:
+    """The scene's whole map, lurkers included, if it has one."""
+    if scene.setup.grid is None:
+        return None
+    return await picturing.map_picture(FightContext(request, await staged(request, campaign, scene)), whole=True)
+
+
+class SceneStep(FightStep):
+    """One change to a scene. Nothing plays on, and nothing is shown in any channel."""
+
+    if_nobody = "nobody-in-the-scene"
+
+    def __init__(self, request: Request, record: fights.FightRecord, scene: Scene) -> None:
+        super().__init__(request, record)
+        self.scene = scene
+
+    async def commit(self) -> None:
+        """Stores the lobby as the scene's new setup, and audits that."""
+        campaign = self.record.campaign
+        self.scene = self.scene.but(setup=scenes.setup_of(self.fight))
+        async with edit_locked(self.request, campaign) as edit:
+            for write in self.also_write:
+                await write(edit.conn)
+            await scene_store.save(edit.conn, self.scene)
+            edit.audit(step_audit(self.view, self.draft.entries, self.also_audit, "the scene "))
+        picturing.sweep_soon(self.request.app, campaign)
+
+    async def reply(self, remark: Message | None = None) -> Reply:
+        """Shows the scene as it is now, since no channel does."""
+        picture = await picture_of(self.request, self.record.campaign, self.scene)
+        lead = remark.content if remark else words.SAVED
+        return Reply(words.changed(self.scene, picture, lead))
+
+
+@asynccontextmanager
+async def take_gm_step(
+    request: Request, scene: str | None, *, adds_a_picture: bool = False
+) -> AsyncIterator[FightStep]:
+    """A GM's step in that scene, or with none in the channel's fight. Answer it with the step's `reply`."""
+    if scene is None:
+        lock = request.app.server_lock(request.server) if adds_a_picture else nullcontext()
+        async with lock, take_step(request, gm=True) as step:
+            yield step
+        return
+    async with lock_campaign(request, even_if_benched=True) as campaign:
+        found = await find_own_scene(request, campaign, scene)
+        yield (step := SceneStep(request, await staged(request, campaign, found), found))
+        await step.commit()

@@ -1,0 +1,39 @@
+"""Spars that play a scene: one of the ready-made adventure's, or for a GM one of the campaign's."""
+
+from bot.fight import scenes
+from bot.fight.npc import Npc
+from bot.fight.state import PARTY, Friendly
+from bot.files import adventure
+from bot.store import scenes as stored
+from bot.usecases.core.scene_finding import find_scene, id_of, ready_made
+from bot.usecases.core.step import FightStep
+
+
+async def with_scene(step: FightStep, friendly: Friendly, typed: str) -> Friendly:
+    """The spar, set to play the scene that is named. Anyone but a GM is told only of the adventure's."""
+    async with step.request.app.db.read() as conn:
+        own = await stored.listed(conn, step.record.campaign.id) if step.is_gm else []
+    if (id := id_of(typed, own)) in adventure.CHAPTERS:
+        return with_chapter(friendly, adventure.CHAPTERS[id])
+    return friendly.but(scene=id, scene_name=next(name for name, other in own if other == id))
+
+
+def with_chapter(friendly: Friendly, chapter: adventure.Chapter) -> Friendly:
+    """The spar, set to play that scene of the adventure."""
+    return friendly.but(scene=chapter.id, scene_name=chapter.name, ending=chapter.ending)
+
+
+async def set_the_scene(step: FightStep, friendly: Friendly, *, has_an_ally: bool) -> None:
+    """Stages the spar's scene for those who have joined, with the bot playing every NPC."""
+    if friendly.scene in adventure.CHAPTERS:
+        scene = await ready_made(step.request, friendly.scene, len(step.fight.players) + has_an_ally)
+    else:
+        scene = await find_scene(step.request, step.record.campaign, friendly.scene)
+
+    def autoplayed(npc: Npc) -> Npc:
+        level = "hard" if npc.side == PARTY else friendly.level
+        return npc.but(seat=npc.seat.but(autoplay=level, ready_made=None))
+
+    await step.arrange(scenes.stage, scene.setup.with_each(autoplayed))
+    if scene.intro:
+        step.draft.note("read-aloud", text=scene.intro)

@@ -1,0 +1,116 @@
+"""Making, changing and deleting scenes."""
+
+from bot import limits, names
+from bot.controls.scenes import EditSceneForm
+from bot.fight import scenes
+from bot.fight.scenes import Scene, clean_text
+from bot.refusals import refuse
+from bot.render.replies import scenes as words
+from bot.store import scenes as stored
+from bot.store.campaigns import Campaign
+from bot.usecases.core import picturing
+from bot.usecases.core.context import load_fight
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request, privately
+from bot.usecases.core.scene_finding import SceneRef, find_own_scene
+from bot.usecases.core.scene_step import picture_of
+from bot.usecases.core.transactions import edit_locked, lock_campaign
+from bot.usecases.scene.showing import whole
+
+
+async def namesake(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:
+    """The id of the campaign's scene with that name. If there is none, refuses unless there is room for one more."""
+    async with request.app.db.read() as conn:
+        listed = await stored.listed(conn, campaign.id)
+    found = next((id for other, id in listed if names.key(other) == names.key(name)), None)
+    if found is None and needs_room and len(listed) >= limits.MAX_SCENES:
+        raise refuse("too-many-scenes", most=limits.MAX_SCENES)
+    return found
+
+
+@may_ask("new-scene", "name intro notes")
+async def new(request: Request, name: str, intro: str | None, notes: str | None) -> Reply:
+    """Makes an empty scene."""
+    scene = Scene(names.clean_name(name), clean_text(intro or ""), clean_text(notes or ""))
+    async with lock_campaign(request, gm=True) as campaign:
+        if await namesake(request, campaign, scene.name):
+            raise refuse("scene-name-taken", scene=scene.name)
+        async with edit_locked(request, campaign) as edit:
+            scene = await stored.create(edit.conn, campaign.id, scene)
+            edit.audit(words.audit("Made", scene))
+    return await whole(request, campaign, scene)
+
+
+async def edit(
+    request: Request, ref: SceneRef, intro: str | None = None, notes: str | None = None, new_name: str | None = None
+) -> Reply:
+    """Changes whichever are given of the scene's intro, notes and name. With none, opens a form."""
+    async with lock_campaign(request, even_if_benched=True) as campaign:
+        scene = await find_own_scene(request, campaign, ref)
+        if intro is None and notes is None and new_name is None:
+            return Reply(form=words.edit_form(scene))
+        scene = scene.but(
+            name=scene.name if new_name is None else names.clean_name(new_name),
+            intro=scene.intro if intro is None else clean_text(intro),
+            notes=scene.notes if notes is None else clean_text(notes),
+        )
+        if await namesake(request, campaign, scene.name, needs_room=False) not in (None, scene.id):
+            raise refuse("scene-name-taken", scene=scene.name)
+        async with edit_locked(request, campaign) as change:
+            await stored.save_texts(change.conn, scene)
+            change.audit(words.audit("Rewrote the text of", scene))
+    return await whole(request, campaign, scene, words.SAVED)
+
+
+async def edited(request: Request, form: EditSceneForm) -> Reply:
+    """Saves the form."""
+    filled = form.filled
+    return await edit(request, form.scene, filled.get("intro", ""), filled.get("notes", ""), filled.get("name"))
+
+
+@may_ask("save-scene", "name")
+async def save(request: Request, name: str) -> Reply:
+    """Keeps the NPCs and map of this channel's encounter as a scene. It asks before it changes one of that name."""
+    title = names.clean_name(name)
+    async with lock_campaign(request, gm=True) as campaign:
+        setup = scenes.setup_of((await load_fight(request)).fight, as_they_stand=True)
+        if not (setup.everyone or setup.grid):
+            raise refuse("nothing-to-save")
+        scene = Scene(title, setup=setup)
+        if id := await namesake(request, campaign, title):
+            scene = (await find_own_scene(request, campaign, id)).but(setup=setup)
+            request.confirm(words.save_over_question(scene.name), f"save over scene {id}")
+        async with edit_locked(request, campaign) as change:
+            scene = (
+                await stored.save(change.conn, scene) if id else await stored.create(change.conn, campaign.id, scene)
+            )
+            change.audit(words.audit("Saved this encounter as", scene))
+    return await whole(request, campaign, scene, words.SAVED)
+
+
+async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> Reply:
+    """Takes back the last change to the scene's NPCs or map. A button gives the `checksum` of the setup that it saw."""
+    async with lock_campaign(request, even_if_benched=True) as campaign:
+        scene = await find_own_scene(request, campaign, ref)
+        if checksum not in (None, words.checksum(scene.setup)):
+            raise refuse("scene-has-changed")
+        async with edit_locked(request, campaign) as change:
+            if not await stored.undo(change.conn, scene.id):
+                raise refuse("nothing-to-undo-in-a-scene", scene=scene.name, depth=limits.SCENE_UNDO_DEPTH)
+            change.audit(words.undone_audit(scene))
+        scene = await find_own_scene(request, campaign, scene.id)
+    picturing.sweep_soon(request.app, campaign)
+    return Reply(words.changed(scene, await picture_of(request, campaign, scene), words.UNDONE))
+
+
+@may_ask("delete-scene", "name")
+async def delete(request: Request, name: str) -> Reply:
+    """Deletes a scene, after asking. Its NPC sheets stay."""
+    async with lock_campaign(request, even_if_benched=True) as campaign:
+        scene = await find_own_scene(request, campaign, name)
+        request.confirm(words.delete_question(scene), f"delete scene {scene.id}")
+        async with edit_locked(request, campaign) as change:
+            await stored.delete(change.conn, scene.id)
+            change.audit(words.audit("Deleted", scene))
+    picturing.sweep_soon(request.app, campaign)
+    return privately(words.deleted(scene))

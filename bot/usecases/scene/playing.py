@@ -1,0 +1,32 @@
+"""Playing a scene in this channel, by a button."""
+
+from bot.fight import scenes
+from bot.fight.state import PARTY
+from bot.refusals import refuse
+from bot.render.replies import scenes as words
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.scene_finding import find_scene
+from bot.usecases.core.step import take_step
+from bot.usecases.encounter import lifecycle, setting
+
+
+@may_ask("play-scene", "scene")
+async def play_here(request: Request, id: int) -> Reply:
+    """Sets the scene in the lobby that is open here, or else opens one with it."""
+    record = await request.app.batches.live_in(request.channel)
+    if not request.encounter_id and (record is None or record.fight.friendly):
+        return await lifecycle.new(request, None, None, id)
+    async with request.app.server_lock(request.server), take_step(request, gm=True) as step:
+        fight, npcs = step.fight, scenes.npcs_in(step.fight)
+        if fight.encounter.phase != "setup" or fight.friendly:
+            raise refuse("scene-after-the-start")
+        party = sum(fighter.side == PARTY and fighter not in npcs for fighter in fight.encounter)
+        scene = await find_scene(request, step.record.campaign, id, party)
+        if npcs or fight.lurkers or fight.encounter.grid:
+            request.confirm(words.set_over_question(scene), f"set scene {id} in {step.record.id}")
+        step.draft.is_undo_point = True
+        step.draft.set(name=scene.name)
+        step.draft.note("scene")
+        await setting.set_scene(step, scene)
+    return setting.for_the_gm(step, scene)

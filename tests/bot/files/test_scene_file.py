@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from bot.files import scene_file
+from rules import Refusal
+from rules.grid import square_name
+from tests.released import FIXTURES
+
+BY_HAND = {
+    "format": "mano-a-mano/scene",
+    "version": 1,
+    "name": "Café",
+    "map": {"rows": ["....", "..#."]},
+    "npcs": [{"sheet": "wolf", "count": 2, "at": "D1:D2"}, {"sheet": "Cook", "in_round": 3}, {"sheet": "Wolf"}],
+    "sheets": [{"name": "Cook", "weapons": ["Knife"]}],
+}
+
+
+def read(**changes):
+    return scene_file.read(json.dumps(BY_HAND | changes).encode()).scene
+
+
+def test_a_file_written_by_hand_needs_few_keys():
+    setup = read().setup
+    assert [(npc.name, npc.square and square_name(npc.square)) for npc in setup.npcs] == [
+        ("Wolf 1", "D1"), ("Wolf 2", "D2"), ("Wolf 3", None),
+    ]  # fmt: skip
+    assert (setup.lurkers[0].sheet.weapons[0].name, setup.lurkers[0].round) == ("Knife", 3) and setup.entrance
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_it_reads_the_same_as_an_editor_may_have_saved_it(encoding):
+    text = json.dumps(BY_HAND, ensure_ascii=False, indent=2).replace("\n", "\r\n")
+    assert scene_file.read(text.encode(encoding)).scene == read()
+
+
+def test_what_is_written_reads_back_the_same():
+    assert scene_file.read(scene_file.write(read(), {})).scene == read()
+
+
+@pytest.mark.parametrize(
+    ("changes", "told"),
+    [
+        ({"version": 2}, "must upgrade"),
+        ({"note": "x"}, "at note: no scene has this key"),
+        ({"name": " "}, "at name"),
+        ({"map": {"rows": ["..", "."]}}, "at map"),
+        ({"map": {"rows": []}}, "at map"),
+        ({"map": {"rows": ["..", ".."], "picture": "gone"}}, "picture is missing"),
+        ({"map": {"rows": ["..", ".."], "picture": "x"}, "pictures": {"x": "AAAA"}}, "not a PNG"),
+        ({"map": None}, "the scene has no map"),
+        ({"npcs": [{"sheet": "Wolf", "count": -1}]}, "at npcs, 1, count"),
+        ({"npcs": [{"sheet": "Wolff"}]}, "Did you mean Wolf"),
+        ({"npcs": [{"sheet": "Wolf", "count": 8}]}, "at the scene"),
+        ({"npcs": [{"sheet": "Wolf", "count": 31}] * 2}, "at most 60"),
+        ({"sheets": [{"name": "Cook", "health": 0}]}, "at sheets: Sheet 1, health"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(changes, told):
+    with pytest.raises(Refusal, match=told):
+        read(**changes)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [("campaign.json", "/campaign import"), ("sheets.json", "/character import"), ("roster.xlsx", "not a scene")],
+)
+def test_another_kind_of_file_is_sent_to_its_own_command(name, told):
+    with pytest.raises(Refusal, match=told):
+        scene_file.read((FIXTURES / name).read_bytes())
