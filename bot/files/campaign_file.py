@@ -16,7 +16,9 @@ from pydantic import BeforeValidator, FailFast, Field, PlainSerializer, TypeAdap
 
 from bot import limits, names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
+from bot.fight.scenes import Scene
 from bot.fight.state import Fight, Snapshot, StoredEntries
+from bot.files.pictures import KEY
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.sheet import check_sheet
@@ -55,6 +57,15 @@ class SavedCharacter:
     damage: Count
     reactions: Mode | None
     keep: Count
+    portrait: Annotated[str, Field(pattern=f"^{KEY}$")] | None = None
+
+
+@dataclass(frozen=True)
+class SavedPicture:
+    """A picture in the file, in Base64, and who sent it. Its key comes from its bytes."""
+
+    data: Annotated[str, Field(max_length=2 * MIB)]
+    user: Id | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +117,8 @@ class CampaignFile:
     characters: Annotated[list[SavedCharacter], Field(max_length=limits.MAX_CHARACTERS, fail_fast=True)]
     encounters: Annotated[list[SavedFight], FailFast()]
     audit: Annotated[list[SavedLine], FailFast()]
+    pictures: Annotated[tuple[SavedPicture, ...], FailFast()] = ()
+    scenes: Annotated[tuple[Scene, ...], FailFast()] = ()
 
 
 _FILE = TypeAdapter(CampaignFile)
@@ -128,6 +141,8 @@ def read(data: bytes) -> CampaignFile:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
     if data.startswith(b"PK\x03\x04"):
         raise Invalid(f"That is a zip file, not a campaign file. {_SEND_AS_IT_CAME}")
+    if b"mano-a-mano/scene" in data[:200]:
+        raise Invalid("That is one scene, which /scene import reads.")
     if not is_campaign(data):
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
     if is_too_much(data := _unpacked(data)):
@@ -180,7 +195,7 @@ def refuse_for(flaws: Iterator[str]) -> None:
 
 
 def head_text(saved: CampaignFile) -> str:
-    """The JSON of all but its fights and audit trail."""
+    """The JSON of all but its pictures, scenes, fights and audit trail."""
     return _FILE.dump_json(saved, exclude={"encounters", "audit"}, exclude_defaults=True).decode()
 
 

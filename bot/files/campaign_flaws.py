@@ -1,13 +1,20 @@
-"""What can be wrong with a fight in a campaign file. Its steps are checked one by one, as they are read."""
+"""What can be wrong with a fight or a scene in a campaign file. A fight's steps are checked as they are read."""
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot import durations, limits, names
+from bot.fight import scenes
+from bot.fight.npc import Npc
+from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
 from bot.files.campaign_file import SavedFight, SavedStep
+from bot.files.pictures import KEY
+from rules.grid import MAX_SIDE
+from rules.sheet import MAX_SPEED, check_sheet
 from rules.soundness import flaws
+from rules.state import MAX_FIGHTERS
 
 _OUT_OF_ORDER = "a fight's steps are out of order"
 
@@ -53,28 +60,63 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
         and limits.COPIES.allows(friendly.count or 1)
     ):
         yield "a spar or duel is out of range"
-    if not all(
-        0 < id < 10**6
-        and all(0 <= (user or 0) < 2**63 for user in (seat.user, seat.owner))
-        and limits.KEEP.allows(seat.keep)
-        for id, seat in fight.seats.items()
-    ):
+    if not all(0 < id < 10**6 for id in fight.seats):
         yield "a fighter's seat is out of range"
     for seat in fight.seats.values():
-        damages = (seat.joined_with or 0, seat.left_with or 0, abs(seat.outside))
-        if not re.fullmatch("[0-9A-Za-z]{1,5}", "X" if seat.label is None else seat.label) or not all(
-            0 <= n <= 10**9 for n in damages
-        ):
-            yield "a fighter's label or damage is out of range"
+        yield from _seat_flaws(seat)
+    yield from _picture_flaws(*fight.map_pictures)
     if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
         yield "a fight has an unreadable name"
-    yield from _state_flaws(Snapshot(fight.encounter, fight.scene), fight)
+    yield from _state_flaws(Snapshot(fight.encounter, fight.scene, lurkers=fight.lurkers, picture=fight.picture), fight)
 
 
 def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
     encounter = state.encounter
     yield from flaws(encounter)
+    yield from _npc_flaws(state.lurkers)
+    yield from _picture_flaws(state.picture)
     if {*encounter.fighters, *encounter.absent} - fight.seats.keys():
         yield "a fighter has no seat"
     if not fight.ended and bool(state.scene) != bool(encounter.exchange):
         yield "an open exchange has no record"
+
+
+def scene_flaws(scene: scenes.Scene) -> Iterator[str]:
+    """The flaws of a scene, which is also tried out as a lobby."""
+    texts = (scene.name, names.clean_name), (scene.intro, scenes.clean_text), (scene.notes, scenes.clean_text)
+    if any(text != clean(text) for text, clean in texts):
+        yield "a scene has unreadable text"
+    yield from _npc_flaws(scene.setup.everyone)
+    yield from _picture_flaws(scene.setup.picture)
+    if len(scene.setup.entrance) > limits.MAX_AREAS:
+        yield "a scene's entrance is out of range"
+    yield from flaws(scenes.staged(scene).encounter)
+
+
+def _npc_flaws(npcs: Sequence[Npc]) -> Iterator[str]:
+    if len(npcs) > 2 * MAX_FIGHTERS:
+        yield "too many NPCs"
+    for npc in npcs:
+        check_sheet(npc.sheet)
+        yield from _seat_flaws(npc.seat)
+        if any(name != names.clean_name(name) for name in (npc.name, npc.group, npc.side)):
+            yield "an NPC has an unreadable name"
+        numbers = (npc.damage, 10**9), (npc.unused or 0, MAX_SPEED), (npc.round or 0, limits.AMBUSH_ROUND.high)
+        in_range = all(0 <= n <= most for n, most in (*numbers, *((n, MAX_SIDE) for n in npc.square or ())))
+        if not in_range or npc.seat.user or npc.seat.character or npc.seat.owner:
+            yield "an NPC is out of range"
+
+
+def _seat_flaws(seat: Seat) -> Iterator[str]:
+    if not (all(0 <= (user or 0) < 2**63 for user in (seat.user, seat.owner)) and limits.KEEP.allows(seat.keep)):
+        yield "a fighter's seat is out of range"
+    damages = (seat.joined_with or 0, seat.left_with or 0, abs(seat.outside))
+    is_a_label = seat.label is None or re.fullmatch("[0-9A-Za-z]{1,5}", seat.label)
+    if not (is_a_label and all(0 <= n <= 10**9 for n in damages)):
+        yield "a fighter's label or damage is out of range"
+    yield from _picture_flaws(seat.portrait)
+
+
+def _picture_flaws(*keys: str | None) -> Iterator[str]:
+    if not all(key is None or re.fullmatch(KEY, key) for key in keys):
+        yield "a picture's key is unreadable"

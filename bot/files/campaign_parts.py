@@ -1,8 +1,8 @@
 """Reading a campaign piece by piece, from a file of version 1 or the parts of version 2.
 
 A part is gzipped JSON Lines. Its first line says which part of which export it is. Every other line has one key:
-`campaign` once, as in version 1 with no fights or trail; then each `encounter` followed by every `step` of it; then
-each `line` of the audit trail.
+`campaign` once, as in version 1 with nothing of the rest; then each `picture` and `scene`; then each `encounter`
+followed by every `step` of it; then each `line` of the audit trail.
 """
 
 import gzip
@@ -15,8 +15,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from bot.fight.scenes import Scene
 from bot.files import campaign_file
-from bot.files.campaign_file import CampaignFile, SavedFight, SavedLine, SavedStep, damaged, parse
+from bot.files.campaign_file import CampaignFile, SavedFight, SavedLine, SavedPicture, SavedStep, damaged, parse
 from bot.limits import MIB
 from rules import Invalid
 
@@ -25,7 +26,7 @@ MAX_UNPACKED_PART = 256 * MIB
 _LONGEST_LINE = 16 * MIB
 _LONGEST_LABEL = 1000
 
-Piece = CampaignFile | SavedFight | SavedStep | SavedLine
+Piece = CampaignFile | SavedPicture | Scene | SavedFight | SavedStep | SavedLine
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class _Line:
     encounter: SavedFight | None = None
     step: SavedStep | None = None
     line: SavedLine | None = None
+    picture: SavedPicture | None = None
+    scene: Scene | None = None
 
 
 _LABEL, _LINE = TypeAdapter(Label), TypeAdapter(_Line)
@@ -78,7 +81,9 @@ def pieces(files: Sequence[Path]) -> Iterator[Piece]:
 
 def _taken_apart(piece: Piece) -> Iterator[Piece]:
     if isinstance(piece, CampaignFile):
-        yield replace(piece, encounters=[], audit=[])
+        yield replace(piece, encounters=[], audit=[], pictures=(), scenes=())
+        yield from piece.pictures
+        yield from piece.scenes
         for fight in piece.encounters:
             yield from _taken_apart(fight)
         yield from piece.audit
@@ -94,7 +99,7 @@ def _from_parts(files: Sequence[Path]) -> Iterator[Piece]:
                 line = parse(_LINE, text)
                 if line.campaign:
                     campaign_file.check_head(line.campaign)
-                yield from filter(None, (line.campaign, line.encounter, line.step, line.line))
+                yield from filter(None, (line.campaign, line.picture, line.scene, line.encounter, line.step, line.line))
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise Invalid(
                 f"That campaign's part {number} is cut short or has been changed, so nothing was imported. "

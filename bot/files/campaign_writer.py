@@ -1,5 +1,6 @@
 """Writing a campaign's file piece by piece. The stored JSON goes in as it is, without being parsed."""
 
+import base64
 import gzip
 import json
 import secrets
@@ -8,14 +9,18 @@ import zlib
 from dataclasses import asdict, replace
 from typing import IO
 
+from pydantic import TypeAdapter
+
+from bot.fight.scenes import Scene
 from bot.files import campaign_file
 from bot.files.campaign_file import FORMAT, MAX_BYTES, VERSION_IN_PARTS, CampaignFile
 from bot.files.campaign_parts import MAX_PARTS, MAX_UNPACKED_PART, Label
 from bot.limits import MIB
 from bot.refusals import refuse
 
+_SCENE = TypeAdapter(Scene)
 _MARGIN = MIB // 2
-"""Room for what the packer still holds, and for one more line."""
+"""Room for what the packer still holds, and for one more line that is not a picture."""
 
 
 class CampaignWriter:
@@ -29,6 +34,14 @@ class CampaignWriter:
         self._lines_in: list[int] = []
         """By part."""
         self._packer = zlib.compressobj(wbits=31)
+
+    def add_picture(self, data: bytes, user: int | None) -> None:
+        """Adds a picture."""
+        self._add("picture", json.dumps({"data": base64.b64encode(data).decode(), "user": user}))
+
+    def add_scene(self, scene: Scene) -> None:
+        """Adds a scene."""
+        self._add("scene", _SCENE.dump_json(scene.but(id=0), exclude_defaults=True).decode())
 
     def add_fight(self, created_at: float, ended_at: float | None, seq: int, state: str) -> None:
         """Adds a fight, whose steps come next."""
@@ -76,14 +89,17 @@ class CampaignWriter:
 
     def _as_one_document(self) -> bytes:
         fights: list[tuple[bytes, list[bytes]]] = []
-        lines: list[bytes] = []
+        rest: dict[str, list[bytes]] = {"line": [], "picture": [], "scene": []}
         for key, data in self._held:
             if key == "encounter":
                 fights.append((data.removesuffix(b"]}"), []))
             else:
-                (fights[-1][1] if key == "step" else lines).append(data)
+                (fights[-1][1] if key == "step" else rest[key]).append(data)
         encounters = b",".join(b"%b%b]}" % (opening, b",".join(steps)) for opening, steps in fights)
-        return _completed(self._head, encounters, b",".join(lines))
+        more = b"".join(
+            b',"%bs":[%b]' % (key.encode(), b",".join(rest[key])) for key in ("picture", "scene") if rest[key]
+        )
+        return _completed(self._head, encounters, b",".join(rest["line"]), more)
 
     def _pack_what_is_held(self) -> None:
         if not self._parts:
@@ -95,7 +111,8 @@ class CampaignWriter:
 
     def _pack(self, key: str, data: bytes) -> None:
         line = b'{"%b":%b}\n' % (key.encode(), data)
-        if self._parts[-1].tell() > MAX_BYTES - _MARGIN or self._size + len(line) > MAX_UNPACKED_PART - _MARGIN:
+        packed = self._parts[-1].tell() + (len(line) if key == "picture" else 0)
+        if packed > MAX_BYTES - _MARGIN or self._size + len(line) > MAX_UNPACKED_PART - _MARGIN:
             self._parts[-1].write(self._packer.flush())
             self._begin_part()
         self._size += len(line)
@@ -117,6 +134,6 @@ class CampaignWriter:
         return gzip.compress(f"{text:<159}\n".encode(), compresslevel=0)
 
 
-def _completed(head: CampaignFile, encounters: bytes, audit: bytes) -> bytes:
+def _completed(head: CampaignFile, encounters: bytes, audit: bytes, more: bytes = b"") -> bytes:
     opening = campaign_file.head_text(head).encode().removesuffix(b"}")
-    return b'%b,"encounters":[%b],"audit":[%b]}' % (opening, encounters, audit)
+    return b'%b,"encounters":[%b],"audit":[%b]%b}' % (opening, encounters, audit, more)

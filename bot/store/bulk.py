@@ -8,10 +8,15 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, literal, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.fight.scenes import Scene
 from bot.store import audit as trail
+from bot.store import pictures, scenes
+from bot.store.pictures import SentPicture
 from bot.store.schema import characters, encounters, results, steps
 
 _FIGHTS_AT_ONCE, _ROWS_AT_ONCE, _BYTES_AT_ONCE = 50, 400, 256 * 1024
+_STATEMENTS_AT_ONCE = 16
+"""Pictures and scenes take a statement each."""
 
 
 class StoredFight(NamedTuple):
@@ -85,11 +90,13 @@ class Batch:
     """Of the last fight before this batch."""
     fights: list[NewFight] = field(default_factory=list)
     lines: list[trail.Line] = field(default_factory=list)
+    pictures: list[SentPicture] = field(default_factory=list)
+    scenes: list[Scene] = field(default_factory=list)
     _rows: int = 0
     _bytes: int = 0
 
-    def add(self, item: NewFight | StoredStep | trail.Line) -> None:
-        """Adds a fight, a step of the latest fight, or a line of the audit trail."""
+    def add(self, item: NewFight | StoredStep | trail.Line | SentPicture | Scene) -> None:
+        """Adds a fight, a step of the latest fight, a line of the audit trail, a picture or a scene."""
         self._rows += 1
         if isinstance(item, NewFight):
             self.fights.append(item)
@@ -97,6 +104,12 @@ class Batch:
         elif isinstance(item, StoredStep):
             (self.fights[-1].steps if self.fights else self.more_steps).append(item)
             self._bytes += len(item.events) + len(item.snapshot or b"")
+        elif isinstance(item, SentPicture):
+            self.pictures.append(item)
+            self._bytes += len(item.picture.data) + _BYTES_AT_ONCE // _STATEMENTS_AT_ONCE
+        elif isinstance(item, Scene):
+            self.scenes.append(item)
+            self._bytes += _BYTES_AT_ONCE // _STATEMENTS_AT_ONCE * (1 + len(item.setup.everyone) // 10)
         else:
             self.lines.append(item)
             self._bytes += len(item.text)
@@ -125,3 +138,7 @@ async def write(conn: AsyncConnection, campaign: int, batch: Batch) -> None:
     if rows := [{"character": claim, "encounter_id": id} for id, fight in fights for claim in fight.claims]:
         await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
     await trail.record(conn, campaign, batch.lines)
+    for sent in batch.pictures:
+        await pictures.add(conn, campaign, *sent)
+    for scene in batch.scenes:
+        await scenes.create(conn, campaign, scene)

@@ -12,7 +12,7 @@ from bot.files.campaign_file import CampaignFile, SavedCharacter
 from bot.files.campaign_writer import CampaignWriter
 from bot.render.replies import campaign_files as words
 from bot.render.replies.core import WAITING_ITS_TURN
-from bot.store import bulk, campaigns, characters
+from bot.store import bulk, campaigns, characters, pictures, scenes
 from bot.store.campaigns import Campaign
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
@@ -36,6 +36,10 @@ async def export(request: Request) -> Reply:
 async def _write(request: Request, conn: AsyncConnection, campaign: Campaign) -> bytes | list[IO[bytes]]:
     writer, fights = await asyncio.to_thread(CampaignWriter, await _head(conn, campaign)), 0
     try:
+        async for picture, user in pictures.one_by_one(conn, campaign.id):
+            await asyncio.to_thread(writer.add_picture, picture.data, user)
+        async for scene in scenes.one_by_one(conn, campaign.id):
+            await asyncio.to_thread(writer.add_scene, scene)
         async for batch in bulk.read(conn, campaign.id):
             await asyncio.to_thread(_add, writer, batch)
             fights += sum(isinstance(row, bulk.StoredFight) for row in batch)
@@ -47,7 +51,7 @@ async def _write(request: Request, conn: AsyncConnection, campaign: Campaign) ->
 
 
 async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
-    """All but the fights and the audit trail."""
+    """All but the pictures, scenes, fights and audit trail."""
     return CampaignFile(
         campaign_file.FORMAT,
         campaign_file.VERSION,
@@ -58,7 +62,7 @@ async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         sorted(campaign.benched),
         await campaigns.bound_channels(conn, campaign.id),
         [
-            SavedCharacter(c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep)
+            SavedCharacter(c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, c.portrait)
             for c in await characters.in_campaign(conn, campaign.id)
         ],
         [],

@@ -43,12 +43,16 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
         await asyncio.to_thread(parts.store, number, file)
         if parts.missing:
             return privately(words.part_kept(number, count, parts.missing))
-        async with _unpacker(parts, is_small=len(file) <= _SMALL and not file.startswith(b"\x1f\x8b")) as resume:
+        async with _unpacker(parts, is_small=_is_small(file)) as resume:
             reply = await _import(request, resume, parts.name)
     app.long_work.ration.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
     if label:
         app.uploads.drop(request.server, request.user)
     return reply
+
+
+def _is_small(file: bytes) -> bool:
+    return len(file) <= _SMALL and not file.startswith(b"\x1f\x8b") and b'"pictures"' not in file
 
 
 @asynccontextmanager
@@ -78,9 +82,12 @@ async def _import(request: Request, resume: workers.Resume, name: str | None) ->
 
 
 async def _fill(request: Request, campaign: int, head: CampaignFile, resume: workers.Resume) -> Counter[str]:
-    """Stores the people, characters, fights and audit trail. Counts `all` the fights, and the `unfinished`."""
+    """Stores all that the campaign holds. Counts `all` the fights, and the `unfinished`."""
     db, give_up = request.app.db, clock.now() + _TIME_LIMIT
-    new = [Character(c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep) for c in head.characters]
+    new = [
+        Character(c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, portrait=c.portrait)
+        for c in head.characters
+    ]
     async with db.write() as conn:
         gms = [*head.gms, request.user]
         await campaigns.add_members(conn, campaign, {"gm": gms, "gm-role": head.gm_roles, "benched": head.benched})

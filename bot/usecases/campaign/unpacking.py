@@ -1,31 +1,38 @@
 """Checking a campaign's files and turning them into rows. For all but small ones, a worker does it."""
 
+import base64
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bot import limits, names
 from bot.fight import codec
 from bot.fight.entries import LogEntries
+from bot.fight.npc import Npc
+from bot.fight.scenes import Scene
 from bot.fight.visible import visible
 from bot.files import campaign_parts
 from bot.files.campaign_file import (
     CampaignFile,
     SavedFight,
     SavedLine,
+    SavedPicture,
     SavedStep,
     blaming_the_file,
     damaged,
     refuse_for,
 )
-from bot.files.campaign_flaws import FightCheck
+from bot.files.campaign_flaws import FightCheck, scene_flaws
+from bot.files.pictures import Picture, is_stored_form
 from bot.refusals import refuse
 from bot.render import records
 from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.store import audit, results
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
+from bot.store.pictures import SentPicture
 
 _STEPS_TOLD_TOGETHER = 1000
 
@@ -38,7 +45,7 @@ class Unpacked(Batch):
 
 
 def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, None]:
-    """Yields the campaign without its fights and trail, and is sent the ids that its characters have been given.
+    """Yields the campaign as far as its characters, and is sent the ids that those have been given.
 
     Then it yields the rest in batches. It refuses at the first damage that it meets.
     """
@@ -46,14 +53,19 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
     if not isinstance(head := next(pieces, None), CampaignFile):
         raise damaged("it does not begin with the campaign")
     ids = yield head
-    batch, claimed = Unpacked(), set[int]()
+    batch, claimed, prepared = Unpacked(), set[int](), _Prepared(ids)
     for piece in _checked(pieces):
         if isinstance(piece, SavedFight):
             batch.add(_fight_row(piece, ids, claimed))
             batch.unfinished += not (piece.fight.ended or piece.fight.friendly)
         elif isinstance(piece, SavedStep):
-            snapshot = codec.dump_snapshot(piece.snapshot) if piece.snapshot else None
+            state = piece.snapshot
+            snapshot = codec.dump_snapshot(state.but(lurkers=_relinked(state.lurkers, ids))) if state else None
             batch.add(StoredStep(piece.seq, piece.at, piece.user, codec.dump_entries(piece.events), snapshot))
+        elif isinstance(piece, SavedPicture):
+            batch.add(prepared.picture(piece))
+        elif isinstance(piece, Scene):
+            batch.add(prepared.scene(piece))
         else:
             batch.add(audit.Line(piece.at, piece.user, piece.text))
         if batch.is_full:
@@ -65,7 +77,7 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
 def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]) -> NewFight:
     # An id that the file does not define must not come to mean a character of this database.
     seats = {n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()}
-    fight = old.fight.but(seats=seats, deadline=None, remind_at=None)
+    fight = old.fight.but(seats=seats, lurkers=_relinked(old.fight.lurkers, ids), deadline=None, remind_at=None)
     claims = [] if fight.ended else list(fight.characters)
     if claimed.intersection(claims):
         raise refuse("character-in-two-fights")
@@ -74,7 +86,40 @@ def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]
     return NewFight(row, results.rows_for(fight), claims)
 
 
-def _checked(pieces: Iterator[campaign_parts.Piece]) -> Iterator[SavedFight | SavedStep | SavedLine]:
+def _relinked(npcs: Sequence[Npc], ids: Mapping[int | None, int]) -> tuple[Npc, ...]:
+    return tuple(npc.but(seat=npc.seat.but(template=ids.get(npc.seat.template))) for npc in npcs)
+
+
+class _Prepared:
+    """Checks the campaign's pictures and scenes, each by itself and all of them against the limits."""
+
+    def __init__(self, ids: Mapping[int | None, int]) -> None:
+        self._ids, self._bytes, self._pictures, self._names = ids, 0, 0, set[str]()
+
+    def picture(self, saved: SavedPicture) -> SentPicture:
+        try:
+            data = base64.b64decode(saved.data)
+        except ValueError:
+            data = b""
+        self._bytes, self._pictures = self._bytes + len(data), self._pictures + 1
+        if self._bytes > limits.MAX_PICTURES_OF_A_CAMPAIGN or self._pictures > limits.MAX_PICTURES:
+            raise damaged("it has more pictures than a campaign keeps")
+        if not (is_stored_form(data, "map") or is_stored_form(data, "portrait")):
+            raise damaged("a picture cannot be read")
+        return SentPicture(Picture.of(data), saved.user)
+
+    def scene(self, scene: Scene) -> Scene:
+        refuse_for(scene_flaws(scene))
+        if names.key(scene.name) in self._names or len(self._names) >= limits.MAX_SCENES:
+            raise damaged("two scenes share a name, or there are too many")
+        self._names.add(names.key(scene.name))
+        npcs, lurkers = (_relinked(each, self._ids) for each in (scene.setup.npcs, scene.setup.lurkers))
+        return scene.but(setup=scene.setup.but(npcs=npcs, lurkers=lurkers))
+
+
+def _checked(
+    pieces: Iterator[campaign_parts.Piece],
+) -> Iterator[SavedFight | SavedStep | SavedLine | SavedPicture | Scene]:
     trial = None
     for piece in pieces:
         if isinstance(piece, CampaignFile) or (isinstance(piece, SavedStep) and trial is None):
