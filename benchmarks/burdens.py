@@ -8,22 +8,19 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks import campaigns as made
+from benchmarks.asking import Burden, a_table, confirm, do, until
 from benchmarks.long_campaign import bring_in, export, outcome
 from benchmarks.measuring import Running
-from benchmarks.seeding import GM, a_fight, fill_with_history, player, seed
-from benchmarks.stand_in.world import Asked, Channel
+from benchmarks.scene_burden import largest_scene
+from benchmarks.seeding import GM, a_fight, fill_with_history, player
 from bot.fight import play_on
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
-from bot.store import fights
 from bot.store.bulk import NewFight
-from bot.store.database import Database
 from rules import Sheet, Weapon
 from rules.commands import Cover, Join, Place, SetMap, Start
 from rules.grid import Grid
-
-Burden = Callable[[], Awaitable[object]]
 
 _BLADE = Weapon("Blade", 3, 4, sharpness="sharp")
 _BOWS = tuple(Weapon(f"Bow {n}", 3, 4, kind="bow", range=100, hands=0, slot="stowed") for n in range(11))
@@ -47,92 +44,67 @@ def _battle(reds: int, sheet: Sheet, red: Seat, blue: Seat, *, wall: bool = Fals
     return draft.fight.but(deadline=None)
 
 
-async def _table(run: Running, fight: Fight | None) -> Channel:
-    return (await seed(run.discord, run.bot.url, [fight]))[0]
-
-
-async def _do(run: Running, channel: Channel, command: str, expected: str = "", /, **options: object) -> Asked:
-    asked = await outcome(await run.discord.slash(channel, GM, command, **options))
-    assert expected in asked.text if expected else asked.succeeded, f"/{command}: {asked.text}"
-    return asked
-
-
-async def _confirm(run: Running, channel: Channel, who: int, asked: Asked, expected: str) -> None:
-    assert asked.reply
-    answer = await outcome(await run.discord.click(channel, who, asked.reply, "Confirm"))
-    await asyncio.sleep(0.3)
-    assert expected in answer.text + str(answer.followups), answer.text
-
-
-async def _until(run: Running, channel: Channel, holds: Callable[[fights.FightRecord], object]) -> None:
-    db = Database(run.bot.url)
-    async with asyncio.timeout(300), db.read() as conn:
-        while not ((record := await fights.live_in(conn, channel.id)) and holds(record)):  # noqa: ASYNC110
-            await asyncio.sleep(0.5)
-    await db.close()
-
-
 async def group_attack(run: Running, flying: int = 0) -> Burden:
     seats = Seat("", mode="strike-back"), Seat("", mode="defend-allies")
-    channel = await _table(run, _battle(30, replace(_ARMY, flying=flying), *seats))
+    channel = await a_table(run, _battle(30, replace(_ARMY, flying=flying), *seats))
 
     async def attack() -> None:
-        await _do(run, channel, "attack", target="Blue 1", character="Red (all)")
-        await _until(run, channel, lambda record: not record.fight.order and record.shown == record.seq)
+        await do(run, channel, "attack", target="Blue 1", character="Red (all)")
+        await until(run, channel, lambda record: not record.fight.order and record.shown == record.seq)
 
     return attack
 
 
 async def move_before_bystanders(run: Running) -> Burden:
-    channel = await _table(run, _battle(1, _FLIER, Seat(""), Seat(""), wall=True))
+    channel = await a_table(run, _battle(1, _FLIER, Seat(""), Seat(""), wall=True))
 
     async def move() -> None:
         for square in ("B2", "C3"):
-            await _do(run, channel, "move", to=square, character="Red 1")
+            await do(run, channel, "move", to=square, character="Red 1")
 
     return move
 
 
 async def menus_and_reports(run: Running) -> Burden:
-    channel = await _table(run, _battle(30, _FLIER, Seat(""), Seat("")))
+    channel = await a_table(run, _battle(30, _FLIER, Seat(""), Seat("")))
 
     async def look() -> None:
-        status = await _do(run, channel, "status", "Red 1")
+        status = await do(run, channel, "status", "Red 1")
         buttons = dict(status.reply or {})
-        await _do(run, channel, "map show", "whole map")
-        await _do(run, channel, "odds", "to hit", target="Blue 1")
+        await do(run, channel, "map show", "whole map")
+        await do(run, channel, "odds", "to hit", target="Blue 1")
         await (await run.discord.autocomplete(channel, GM, "move", "to", to="A")).wait()
         for label in ("Attack", "Act", "Formation"):
             await outcome(await run.discord.click(channel, GM, buttons, label))
         plan = {"leader": "Red 2", "action": "quick", "target": "Blue 1", "character": "Red (all)"}
-        await _do(run, channel, "formation plan", "Red 3", **plan)
-        await _do(run, channel, "map create", width=52, height=51)
-        await _do(run, channel, "done", character="Red 1")
-        await _do(run, channel, "attack", target="Blue 2", character="Red 2")
-        await _do(run, channel, "gm resolve")
-        await _do(run, channel, "gm undo")
+        await do(run, channel, "formation plan", "Red 3", **plan)
+        await do(run, channel, "map create", width=52, height=51)
+        await do(run, channel, "done", character="Red 1")
+        await do(run, channel, "attack", target="Blue 2", character="Red 2")
+        await do(run, channel, "gm resolve")
+        await do(run, channel, "gm undo")
 
     return look
 
 
 async def autoplayed_battle(run: Running) -> Burden:
-    channel = await _table(run, _battle(30, _FLIER, Seat("", autoplay="hard"), Seat("", autoplay="hard")))
+    channel = await a_table(run, _battle(30, _FLIER, Seat("", autoplay="hard"), Seat("", autoplay="hard")))
 
     async def watch() -> None:
-        await _do(run, channel, "gm skip")
-        await _until(run, channel, lambda record: record.fight.encounter.exchanges >= 4)
-        await _do(run, channel, "gm pause")
+        await do(run, channel, "gm skip")
+        await until(run, channel, lambda record: record.fight.encounter.exchanges >= 4)
+        await do(run, channel, "gm pause")
 
     return watch
 
 
 async def importing(run: Running, fights: Callable[[], list[NewFight]]) -> Burden:
     file = {"saga.json.gz": made.first_format(fights())}
-    return partial(bring_in, run.discord, await _table(run, None), file, "Saga")
+    return partial(bring_in, run.discord, await a_table(run, None), file, "Saga")
 
 
 async def five_exports(run: Running) -> Burden:
-    channel = await _table(run, None)
+    channel = await a_table(run, None)
     await made.store(run.bot.url, channel, made.ordinary_fights(208))
 
     async def ask() -> None:
@@ -144,12 +116,12 @@ async def five_exports(run: Running) -> Burden:
 
 
 async def a_long_campaign(run: Running) -> Burden:
-    home, away = await _table(run, None), await _table(run, None)
+    home, away = await a_table(run, None), await a_table(run, None)
     await made.store(run.bot.url, home, made.ordinary_fights(5000))
 
     async def move_and_delete() -> None:
         await bring_in(run.discord, away, await export(run.discord, home), "Copy")
-        await _confirm(run, away, GM, await _do(run, away, "campaign delete", "for good"), "is deleted")
+        await confirm(run, away, GM, await do(run, away, "campaign delete", "for good"), "is deleted")
         await asyncio.sleep(10)
 
     return move_and_delete
@@ -157,45 +129,45 @@ async def a_long_campaign(run: Running) -> Burden:
 
 async def deleting_ones_data(run: Running) -> Burden:
     await fill_with_history(run.bot.url, 1000)
-    await made.store(run.bot.url, await _table(run, None), made.ordinary_fights(2000))
+    await made.store(run.bot.url, await a_table(run, None), made.ordinary_fights(2000))
     messages = run.discord.add_channel(700_000_000_000_000_999, 0)
 
     async def delete() -> None:
         policy = await outcome(await run.discord.slash(messages, player(3), "privacy"))
         assert policy.reply
         question = await outcome(await run.discord.click(messages, player(3), policy.reply, "Delete my data"))
-        await _confirm(run, messages, player(3), question, "every server is deleted")
+        await confirm(run, messages, player(3), question, "every server is deleted")
 
     return delete
 
 
 async def simulations(run: Running) -> Burden:
-    first, second, third = [await _table(run, a_fight(10)) for _ in range(3)]
+    first, second, third = [await a_table(run, a_fight(10)) for _ in range(3)]
 
     async def simulate() -> None:
         async def meanwhile() -> None:
             await asyncio.sleep(5)
             async with asyncio.timeout(15):
-                await _do(run, third, "encounter simulate", "Plain play")
+                await do(run, third, "encounter simulate", "Plain play")
 
-        long = (_do(run, channel, "encounter simulate", "Plain play", seconds=60) for channel in (first, second))
+        long = (do(run, channel, "encounter simulate", "Plain play", seconds=60) for channel in (first, second))
         await asyncio.gather(meanwhile(), *long)
 
     return simulate
 
 
 async def sheets_and_logs(run: Running) -> Burden:
-    channel = await _table(run, None)
+    channel = await a_table(run, None)
     await made.store(run.bot.url, channel, [made.one_long_fight(10_000)])
     gear = {"weapons": [{"name": f"Stick {n}", "combat": 3} for n in range(12)], "health": 999, "damage": 900}
     sheets = json.dumps([{"name": f"Hero {n}"} | gear for n in range(500)]).encode()
 
     async def ask() -> None:
-        await _do(run, channel, "character import", "500", file=("heroes.json", sheets))
-        await _do(run, channel, "campaign rest", weeks=104, days_rested=7)
+        await do(run, channel, "character import", "500", file=("heroes.json", sheets))
+        await do(run, channel, "campaign rest", weeks=104, days_rested=7)
         await (await run.discord.autocomplete(channel, GM, "character show", "character", character="h")).wait()
         assert (await outcome(await run.discord.slash(channel, GM, "character export", all=True))).reply
-        await _do(run, channel, "encounter log", "turn")
+        await do(run, channel, "encounter log", "turn")
 
     return ask
 
@@ -213,4 +185,5 @@ BURDENS: dict[str, Callable[[Running], Awaitable[Burden]]] = {
     "/privacy in a direct message": deleting_ones_data,
     "two simulations of 60 s, and a third": simulations,
     "500 sheets, and a log of 10,000 steps": sheets_and_logs,
+    "a scene of 60 with portraits, and the largest pictures": largest_scene,
 }
