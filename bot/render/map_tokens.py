@@ -29,12 +29,9 @@ def draw_token(picture: Image.Image, frame: Frame, token: Token, portrait: Pictu
     if portrait:
         face = _face(portrait, token.side, c, token.awake)
         picture.paste(face, frame.corner(token.square), face)
-        pen.rounded_rectangle(
-            (x - c * 0.1 * len(token.tag) - 2, y + c * 0.18, x + c * 0.1 * len(token.tag) + 2, y + c * 0.5),
-            c / 10,
-            colour,
-        )
-        write(picture, (x, y + c * 0.34), token.tag, colour, int(c * 0.32), weight=c / 100, inverse=True)
+        half = c * min(0.5, 0.12 * len(token.tag) + 0.04)
+        pen.rounded_rectangle((x - half, y + c * 0.16, x + half, y + c * 0.52), c / 10, colour)
+        write(picture, (x, y + c * 0.34), token.tag, colour, int(c * 0.36), weight=c / 90, inverse=True)
     else:
         # A triangle's room is near its base.
         pointed = token.side % len(SIDE_COLOURS) == 3

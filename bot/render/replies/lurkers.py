@@ -6,6 +6,7 @@ from itertools import groupby
 from bot.controls.channel import weapon_key
 from bot.controls.preparing import RevealButton
 from bot.fight.npc import Npc
+from bot.fight.state import FOES
 from bot.fight.visible import View
 from bot.render.message import CONTENT_LIMIT, Button, Message, Row
 from bot.render.scope import this_fight
@@ -31,7 +32,7 @@ def described(npcs: Sequence[Npc]) -> list[str]:
 def _traits(npc: Npc) -> list[str]:
     seat = npc.seat
     traits = {
-        escape(npc.side): True,
+        f"side {escape(npc.side)}": npc.side != FOES,
         f"comes in round {npc.round}": npc.round,
         f"autoplay {seat.autoplay}": seat.autoplay != "off",
         "hidden": seat.hidden,

@@ -80,10 +80,11 @@ def _contents(setup: Setup) -> Iterator[str]:
         yield f"It has no NPC and no map yet. {HOW_TO_FILL}"
     for title, npcs in (("In the open", setup.npcs), ("Lurking", setup.lurkers)):
         if npcs:
-            yield from (f"**{title}**", *(f"- {line}" for line in described(npcs)))
+            yield from (f"**{title}**", *(f"- {line}" for line in described(npcs)), "")
     if grid := setup.grid:
         entrance = area_names(setup.entrance[:8]) + ", …" * (len(setup.entrance) > 8)
-        yield f"**Map** {grid.width} by {grid.height}. The party enters at {entrance}; /map place `Party` moves that."
+        size = f"{grid.width} by {grid.height}"
+        yield f"**Map** {size}. The party enters at {entrance} (to change it, /map place `Party`)."
 
 
 def summary(setup: Setup) -> str:

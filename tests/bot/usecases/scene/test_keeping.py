@@ -20,7 +20,11 @@ async def test_a_scene_is_prepared_beside_a_fight_without_touching_it_or_the_cha
     ):
         assert (await t.do("GM", command, scene="cav", **options)).private
     shown = await t.do("GM", "scene show", name="Cave")
-    assert "Wolf 1 on K2 · Wild · autoplay hard · hidden" in shown and "Wolf 2 on L8" in shown and "Wolf 3" not in shown
+    assert (
+        "Wolf 1 on K2 · side Wild · autoplay hard · hidden" in shown
+        and "Wolf 2 on L8" in shown
+        and "Wolf 3" not in shown
+    )
     assert (await t.export(), t.shown("Ash")) == before and "In the scene Cave" in await t.do("GM", "gm audit")
     assert await t.suggest("GM", "gm remove", "character", "2", scene="Cave") == ["Wolf 2 · Foes, unhurt, health 5"]
 
