@@ -128,7 +128,9 @@ def read(data: bytes) -> SharedScene:
         text = decode(data).text
     except Refusal:
         raise Invalid(_NOT_A_SCENE) from None
-    document = parse_json(text) if text.lstrip().startswith("{") else {}
+    document = parse_json(text) if FORMAT in text or text.lstrip().startswith("{") else None
+    if not isinstance(document, dict):
+        raise Invalid(_NOT_A_SCENE)
     if document.get("format") == "mano-a-mano/campaign":
         raise Invalid("That is a whole campaign, which /campaign import reads.")
     if document.get("format") != FORMAT:

@@ -69,3 +69,9 @@ def test_a_mistake_is_named_with_its_place(changes, told):
 def test_another_kind_of_file_is_sent_to_its_own_command(name, told):
     with pytest.raises(Refusal, match=told):
         scene_file.read((FIXTURES / name).read_bytes())
+
+
+@pytest.mark.parametrize(("before", "after", "told"), [("// mine\n", "", "no comments"), ("[", "]", "not a scene")])
+def test_a_scene_with_something_around_it_is_refused_for_that(before, after, told):
+    with pytest.raises(Refusal, match=told):
+        scene_file.read(f"{before}{json.dumps(BY_HAND)}{after}".encode())
