@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import struct
 import warnings
 from collections.abc import Generator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,7 +33,7 @@ _READ = ("PNG", "JPEG", "WEBP")
 _NOT_READ = {b"ftyphei": "HEIC", b"ftypmif": "HEIC", b"ftypavi": "AVIF", b"GIF8": "GIF", b"%PDF": "PDF", b"<svg": "SVG"}
 _METADATA = ("exif", "xmp", "icc_profile", "comment", "photoshop")
 _UNDER_A_MAP = "#f3efe4"
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError)
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError, struct.error)
 """What Pillow's readers raise for a damaged file."""
 
 
@@ -112,7 +114,10 @@ def _fitted(image: Image.Image, use: Use) -> Image.Image:
     """A new image, so that nothing but the pixels comes along. A portrait is cut square, keeping more of its top."""
     pixels = _FORMS[use].pixels
     image.draft("RGB", (pixels, pixels))
-    ImageOps.exif_transpose(image, in_place=True)
+    image.load()
+    # Pillow turns it, and only then writes its tags again, of which a faulty one is no reason to refuse the pixels.
+    with suppress(*_DAMAGE):
+        ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):
         # Converting would turn all but the darkest of 16-bit greys white.
         image = image.convert("I").point(lambda grey: grey / 257)

@@ -96,3 +96,14 @@ def test_a_huge_picture_is_refused_without_being_decoded(size, told, monkeypatch
 def test_what_cannot_be_read_is_refused_with_the_cause(data, told):
     with pytest.raises(Refusal, match=told):
         prepared(data, "map")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_faulty_tag_is_no_reason_to_refuse_whole_pixels():
+    exif = Image.Exif()
+    exif[ORIENTATION], exif[MAKE], exif[0x011A], exif[GPS] = 6, "Tell-tale", 72.0, {1: "N"}
+    tags = exif.tobytes()
+    for place in range(len(b"Exif\0\0"), len(tags)):
+        for byte in (0, 3, 5, 11, 255):
+            faulty = tags[:place] + bytes([byte]) + tags[place + 1 :]
+            assert prepared(saved(pink_above_lime((6, 8)), "JPEG", exif=faulty), "portrait").open().size == (6, 6)
