@@ -49,10 +49,11 @@ def replace_question(old: Campaign) -> str:
     )
 
 
-def imported(name: str, characters: int, fights: int, unfinished: int, bound_here: bool) -> str:
+def imported(name: str, characters: int, scenes: int, fights: int, unfinished: int, bound_here: bool) -> str:
     """Says what an import has brought, and what to do next."""
     sentences = [
         f"Imported {bold(name)}: {plural(characters, 'character')} and {plural(fights, 'fight')}.",
+        *([f"It has {plural(scenes, 'scene')}."] if scenes else []),
         "You are one of its GMs.",
         "This channel now plays it." if bound_here else "Bind a channel with /campaign use.",
         *([f"/encounter resume takes up its {plural(unfinished, 'unfinished fight')}."] if unfinished else []),

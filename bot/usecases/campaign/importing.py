@@ -78,11 +78,12 @@ async def _import(request: Request, resume: workers.Resume, name: str | None) ->
         bound_here = await _put_in_place(request, id, head, title)
     finally:
         app.background.spawn(limbo.purge(app.db, waiting))
-    return privately(words.imported(title, len(head.characters), counts["all"], counts["unfinished"], bound_here))
+    held = len(head.characters), counts["scenes"], counts["all"], counts["unfinished"]
+    return privately(words.imported(title, *held, bound_here))
 
 
 async def _fill(request: Request, campaign: int, head: CampaignFile, resume: workers.Resume) -> Counter[str]:
-    """Stores all that the campaign holds. Counts `all` the fights, and the `unfinished`."""
+    """Stores all that the campaign holds. Counts the `scenes`, `all` the fights, and the `unfinished`."""
     db, give_up = request.app.db, clock.now() + _TIME_LIMIT
     new = [
         Character(c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, portrait=c.portrait)
@@ -100,7 +101,7 @@ async def _fill(request: Request, campaign: int, head: CampaignFile, resume: wor
             raise refuse("import-too-slow")
         async with db.write() as conn:
             await bulk.write(conn, campaign, batch)
-        counts.update(all=len(batch.fights), unfinished=batch.unfinished)
+        counts.update(all=len(batch.fights), unfinished=batch.unfinished, scenes=len(batch.scenes))
         request.progress(words.so_far("Importing", counts["all"]))
         batch = await resume(None)
     return counts
