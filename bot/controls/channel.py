@@ -84,11 +84,11 @@ class OneTapButton(Control, verb="go"):
     target: int
     word: str = ""
     weapon: int = 0
-    """The `weapon_key` of its name, or 0 for none."""
+    """The `name_key` of its name, or 0 for none."""
 
 
-def weapon_key(name: str | None) -> int:
-    """A number for a weapon's name, which may be too long for an id and may hold its colons."""
+def name_key(name: str | None) -> int:
+    """A number for the name of a weapon or a group, which may be too long for an id and may hold its colons."""
     return zlib.crc32(name.encode()) if name else 0
 
 

@@ -59,7 +59,7 @@ class EditSheetForm(FormControl, verb="edited"):
 
 
 class RevealButton(Control, verb="reveal"):
-    """Brings in the lurkers of the group whose name has this `weapon_key`, or with 0 all of them."""
+    """Brings in the lurkers of the group whose name has this `name_key`, or with 0 all of them."""
 
     group: int = 0
 

@@ -14,6 +14,9 @@ from rules.events import Event, TurnBegan
 
 TOP_UP = 20
 """The seconds that someone gets, once in a window, for opening a menu or beginning to type."""
+_MOVED_BY_PRESENCE = (
+    "gm", "misses", "away", "idle", "alone_since", "paused", "since", "clock_mark", "reminded", "window"
+)  # fmt: skip
 
 
 class Draft:
@@ -41,7 +44,7 @@ class Draft:
         self.is_undo_point = False
         """Undo can go back to just before this step."""
         self.changes_lurkers = False
-        """Undo can take that back. Unless the step `is_undo_point` too, nobody but the GM is told."""
+        """Undo can take that back."""
         self.rewound = False
         """The step is an undo or a redo."""
         self.scene: LogEntries = fight.scene
@@ -60,6 +63,11 @@ class Draft:
     def needs_a_snapshot(self) -> bool:
         """Whether undo or redo can come back to just before this step."""
         return self.is_undo_point or self.changes_lurkers or self.rewound
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether it has changed only lurkers, and that has led to nothing that players are told."""
+        return self.changes_lurkers and not self.is_undo_point and not self.entries
 
     def set(self, **changes: Any) -> None:
         """Changes fields of the fight."""
@@ -130,6 +138,11 @@ class Draft:
         if fight.paused == "idle":
             self.set(paused=None)
             self.restart_clock()
+
+    def go_unnoticed(self) -> None:
+        """Takes back `mark_present`, and a GM's taking over, for a step that players must see nothing of."""
+        self.set(**{name: getattr(self.before, name) for name in _MOVED_BY_PRESENCE})
+        self.entries[:] = [x for x in self.entries if not (isinstance(x, Note) and x.what == "back")]
 
     def top_up(self, user: int) -> None:
         """Gives a user who is choosing or typing more time in the open window, once."""

@@ -109,6 +109,8 @@ class Snapshot(Value):
     only_if_attacked: tuple[int, ...] = ()
     lurkers: tuple[Npc, ...] = ()
     picture: str | None = None
+    name: str | None = None
+    """A lobby's, which setting a scene changes."""
 
 
 @dataclass(frozen=True)

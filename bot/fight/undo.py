@@ -1,12 +1,13 @@
 """Undo and redo. Each is a step of its own, so the log loses nothing and no old button comes back to life."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from bot.fight import carried_damage
 from bot.fight.differences import differences
 from bot.fight.draft import Draft
-from bot.fight.entries import Difference, Log, Note, Rewound
+from bot.fight.entries import Difference, Log, LogEntry, Note, Rewound
 from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
 from bot.refusals import refuse
 from rules.commands import Command, Leave, SetDamage
@@ -28,13 +29,16 @@ def snapshot_of(fight: Fight) -> Snapshot:
         fight.only_if_attacked,
         fight.lurkers,
         fight.picture,
+        None if fight.friendly or fight.encounter.phase != "setup" else fight.name,
     )
 
 
 def remember(draft: Draft) -> None:
     """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
-    if is_a_point := draft.is_undo_point or draft.changes_lurkers:
-        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq, not draft.is_undo_point))[-UNDO_DEPTH:])
+    if is_a_point := draft.is_undo_point or (draft.changes_lurkers and not draft.rewound):
+        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq, draft.is_secret))[-UNDO_DEPTH:])
+    elif (draft.before.lurkers or draft.rewound) and any(map(_is_an_ambush, draft.entries)):
+        _keep_no_secret_from_before(draft)
     if draft.fight.redo and not draft.rewound and (is_a_point or draft.encounter is not draft.before.encounter):
         draft.set(redo=())
     if draft.fight.ended:
@@ -42,6 +46,18 @@ def remember(draft: Draft) -> None:
     oldest = min((point.snapshot for point in (*draft.fight.undo, *draft.fight.redo)), default=draft.seq)
     if draft.fight.ended or oldest - draft.fight.pruned >= _PRUNE_EVERY:
         draft.set(pruned=oldest)
+
+
+def _is_an_ambush(entry: LogEntry) -> bool:
+    return isinstance(entry, Note) and entry.what == "sprung"
+
+
+def _keep_no_secret_from_before(draft: Draft) -> None:
+    """A lurker has come in by itself, so going back to the lurkers alone would have it twice."""
+    fight = draft.fight
+    draft.set(undo=(*fight.undo[:-1], *(replace(point, secret=False) for point in fight.undo[-1:])))
+    if fight.redo and fight.redo[-1].secret:
+        draft.set(redo=())
 
 
 def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
@@ -80,7 +96,7 @@ def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapsh
     """As `rewind`, for a point that is `secret`. Play goes on undisturbed, and nothing is logged."""
     _take_point(draft, what)
     draft.set(lurkers=snapshot.lurkers)
-    draft.rewound = True
+    draft.rewound = draft.changes_lurkers = True
 
 
 def _take_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
@@ -99,7 +115,7 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
     draft.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=draft.seq)
     # A window that is taken back must not count as missed.
     draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked, lurkers=snapshot.lurkers)
-    draft.fight = draft.fight.with_picture(snapshot.picture)
+    draft.fight = draft.fight.with_picture(snapshot.picture).but(name=snapshot.name or draft.fight.name)
     draft.begin_moment()
     # It would only do again what has just been taken back.
     draft.set(stopped="undo" if draft.fight.has_autoplay else None)

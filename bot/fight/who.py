@@ -6,6 +6,7 @@ WHOLE_GROUP = "(all)"
 """After the name that its members share, this names a group."""
 LURKING_GROUP = "(lurking)"
 """And this names those of it who lurk, if others are in the fight."""
+ALL_LURKERS = "All lurkers"
 
 
 @dataclass(frozen=True)

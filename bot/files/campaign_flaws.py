@@ -75,6 +75,8 @@ def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
     yield from flaws(encounter)
     yield from _npc_flaws(state.lurkers)
     yield from _picture_flaws(state.picture)
+    if state.name and state.name != names.clean_name(state.name):
+        yield "a fight has an unreadable name"
     if {*encounter.fighters, *encounter.absent} - fight.seats.keys():
         yield "a fighter has no seat"
     if not fight.ended and bool(state.scene) != bool(encounter.exchange):

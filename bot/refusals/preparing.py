@@ -42,6 +42,20 @@ WORDINGS = {
     "too-many-scenes": Wording(
         Illegal, None, "A campaign holds at most {most} scenes", "Keep one with /scene export, and /scene delete it."
     ),
+    "no-encounter-or-scene": Wording(
+        Illegal, None,
+        "There is no encounter in this channel",
+        "A GM opens one with /encounter new, or gives the scene option to change a prepared scene.",
+    ),
+    "scene-has-no-map": Wording(Illegal, None, "{scene} has no map", "Use /map create, giving it the same scene."),
+    "scene-has-no-foe": Wording(
+        Illegal, None, "{scene} has nobody to fight", "Add foes with /encounter add, giving it that scene."
+    ),
+    "lurker-in-own-spar": Wording(
+        Illegal, None,
+        "You play in this spar, so its lurkers are kept from you too",
+        "Add the foe in the open, or prepare a scene and play it with /spar.",
+    ),
     "scene-is-gone": Wording(
         Stale, None, "That scene is no longer in this channel's campaign", "/scene list shows a GM those that are."
     ),

@@ -11,7 +11,7 @@ from bot.controls.channel import (
     SlipFreeButton,
     TakeOverButton,
     TargetChoice,
-    weapon_key,
+    name_key,
 )
 from bot.controls.friendly import NextSceneButton, RematchButton
 from bot.fight.state import Fight
@@ -79,7 +79,7 @@ def _choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
     for n, prepared in enumerate(actions):
         action = prepared.attempt.action
         target = action.target or action.toward or 0
-        control = OneTapButton(holder.id, target, action.word, weapon_key(action.weapon), **this_moment(view))
+        control = OneTapButton(holder.id, target, action.word, name_key(action.weapon), **this_moment(view))
         buttons.append(Button(_label(view, _name_of(prepared), target), control, "secondary" if n else "danger"))
     targets = [
         Option(

@@ -23,7 +23,6 @@ from bot.usecases.core.request import Request
 from bot.usecases.core.scene_finding import find_scene, with_the_adventure
 from bot.usecases.core.scene_step import staged
 from bot.usecases.core.seating import foes_of
-from bot.usecases.encounter.lurkers import EVERYONE
 from bot.usecases.friendly import copies, opponents
 from bot.usecases.play.action_names import PLANNABLE
 from bot.usecases.play.declaring import weapon_names
@@ -36,6 +35,7 @@ Filled = Mapping[str, Any]
 Source = Callable[[Request, Filled], Awaitable[Suggestions]]
 FOR_AN_ACTION = "for an action"
 """In `Filled`: the command would answer a window, so typing it makes the window wait."""
+_SCENES_GUESSED = 3
 
 
 async def _context(request: Request, filled: Filled) -> FightContext:
@@ -117,14 +117,24 @@ async def placeable(request: Request, filled: Filled) -> Suggestions:
 
 async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
     """Every group and fighter, and for a GM the lurkers."""
+    if not filled.get("scene") and await request.app.batches.live_in(request.channel) is None:
+        return await _in_the_newest_scenes(request)
     context = await _context(request, filled)
     return _described(context, list(context.encounter), groups=True) + words.lurkers(context.lurkers_by_name())
 
 
+async def _in_the_newest_scenes(request: Request) -> Suggestions:
+    """Discord asks for the character before the optional scene, and with no fight here a GM can only mean a scene."""
+    offered: dict[str, str] = {}
+    for name, id in (await _own_scenes(request) or [])[::-1][:_SCENES_GUESSED]:
+        for npc, about in words.in_a_scene(name, await fighters_or_lurkers(request, {"scene": id})):
+            offered.setdefault(npc, about)
+    return list(offered.items())
+
+
 async def lurkers(request: Request, filled: Filled) -> Suggestions:
     """For a GM, what can be revealed."""
-    named = (await _context(request, filled)).lurkers_by_name()
-    return [*[(EVERYONE, "")] * (len({npcs[0].group for _, npcs in named}) > 1), *words.lurkers(named)]
+    return words.lurkers((await _context(request, filled)).lurkers_by_name())
 
 
 async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.controls.channel import weapon_key
+from bot.controls.channel import name_key
 from bot.controls.preparing import RevealButton
 from bot.fight.npc import Npc
 from bot.fight.state import FOES
 from bot.fight.visible import View
+from bot.fight.who import ALL_LURKERS
 from bot.render.message import CONTENT_LIMIT, Button, Message, Row
 from bot.render.scope import this_fight
 from bot.render.text import bold, clip, escape, listing, shorten
 from rules.grid import square_name
 
 REVEALED = "Revealed."
+PARTLY_SEEN = "Done. Players see only what the channel shows."
 _MOST_BUTTONS = 4
 _UNSEEN = "Players can see nothing of this."
 
@@ -55,9 +57,8 @@ def waiting(view: View, lead: str = _UNSEEN) -> Message:
 
 def offer(view: View) -> Message:
     """For when the fight would be decided, but for them."""
-    return waiting(
-        view, f"{bold(view.fight.name)} would be decided now. Reveal a lurker, or /gm remove them to finish."
-    )
+    ways = f"Reveal a lurker, or finish with /gm remove `{ALL_LURKERS}`."
+    return waiting(view, f"{bold(view.fight.name)} would be decided now. {ways}")
 
 
 def by_direct_message(offered: Message, channel: int) -> Message:
@@ -67,7 +68,7 @@ def by_direct_message(offered: Message, channel: int) -> Message:
 
 def _buttons(view: View) -> tuple[Row, ...]:
     groups, here = list(dict.fromkeys(npc.group for npc in view.fight.lurkers)), this_fight(view)
-    each = [Button(f"Reveal {shorten(x, 24)}", RevealButton(weapon_key(x), **here), "danger") for x in groups]
+    each = [Button(f"Reveal {shorten(x, 24)}", RevealButton(name_key(x), **here), "danger") for x in groups]
     return ((*each[:_MOST_BUTTONS], *[Button("Reveal all", RevealButton(**here))] * (len(groups) > 1)),)
 
 
@@ -77,9 +78,10 @@ def renumbered(changes: Sequence[tuple[str, str]]) -> str:
     return f"So that no gap in the numbers gives the others away, this brought in {told}."
 
 
-def rewound(what: str) -> str:
-    """Leads the reply to an undo or a redo that has changed only lurkers."""
-    return f"The last change to the lurkers is {'taken' if what == 'undo' else 'put'} back. {_UNSEEN}"
+def rewound(what: str, *, unseen: bool) -> str:
+    """Leads the reply to an undo or a redo of a change to the lurkers alone."""
+    told = f"The last change to the lurkers is {'taken' if what == 'undo' else 'put'} back."
+    return f"{told} {_UNSEEN}" if unseen else told
 
 
 def audit(lurkers: Sequence[Npc]) -> str:

@@ -37,6 +37,11 @@ def lurkers(named: Iterable[tuple[str, list[Npc]]]) -> Suggestions:
     ]
 
 
+def in_a_scene(scene: str, offered: Suggestions) -> Suggestions:
+    """The same names, each with the scene that has it."""
+    return [(name, f"in {scene}") for name, _ in offered]
+
+
 def between_fights(characters: Iterable[Character]) -> Suggestions:
     """Characters that are in no fight, with their damage."""
     return [(character.name, f"between fights, damage {character.damage}") for character in characters]

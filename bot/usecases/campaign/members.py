@@ -1,6 +1,7 @@
 """A campaign's people: its GMs, its bench, and the record of who did what."""
 
 import contextlib
+from dataclasses import replace
 
 from bot import limits
 from bot.errors import Stale
@@ -51,7 +52,22 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
                 await campaigns.set_standing(edit.conn, campaign.id, *subject, holds)
                 told.append(words.gm_changed(campaign, *subject, is_gm=holds))
         edit.audit(" ".join(told))
+    if remove and remove not in after:
+        await _hand_over_fights(request, campaign.id, remove, {id for kind, id in after if kind == "gm"})
     return publicly(" ".join(told))
+
+
+async def _hand_over_fights(request: Request, campaign: int, removed: Subject, named: set[int]) -> None:
+    """Passes the fights of a removed GM to one who is left. Who has a role is not known, until they act again."""
+    async with request.app.db.read() as conn:
+        running = await fights.in_campaign(conn, campaign, live=True, friendlies=False)
+    heir = request.user if request.user in named else min(named, default=0)
+    for record in running:
+        if record.fight.gm not in {0, *named} and (removed[0] == "gm-role" or record.fight.gm == removed[1]):
+            with contextlib.suppress(Stale):
+                async with take_step_in(replace(request, id=None, publications=None), record) as step:
+                    step.draft.go_unnoticed()
+                    step.draft.set(gm=heir)
 
 
 async def bench(request: Request, user: int, roles: frozenset[int], benched: bool) -> Reply:

@@ -8,7 +8,7 @@ from bot.fight.identity import with_marks
 from bot.fight.npc import Npc
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
-from bot.fight.who import LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
+from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
 from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -143,7 +143,7 @@ class FightContext:
         return bool(names.matches(typed, self.named(groups=False), self.other_meanings(groups=False)))
 
     def lurkers_by_name(self) -> list[tuple[str, list[Npc]]]:
-        """For a GM: each group of lurkers, and then each one. A group with fighters in the open has its own mark."""
+        """For a GM: all lurkers, each group, and each one. A group with fighters in the open has its own mark."""
         lurkers, in_the_open = self.view.fight.lurkers, {self.fight.seats[id].group for id in self.encounter.order}
         groups = {npc.group: [other for other in lurkers if other.group == npc.group] for npc in lurkers}
         wholes = [
@@ -151,7 +151,8 @@ class FightContext:
             for group, members in groups.items()
             if len(members) > 1
         ]
-        return [*wholes, *((npc.name, [npc]) for npc in lurkers)]
+        everyone = [(ALL_LURKERS, list(lurkers))] if len(groups) > 1 else []
+        return [*everyone, *wholes, *((npc.name, [npc]) for npc in lurkers)]
 
     def find_lurkers(self, ref: Ref) -> list[Npc]:
         """The lurkers that a GM means. There are none if the text names a fighter, or nobody."""
@@ -159,6 +160,7 @@ class FightContext:
             return []
         known = self.other_meanings(groups=True)
         aliases: dict[str, list[tuple[str, list[Npc]]]] = {alias: [(alias, [])] for alias in known.aliases}
+        aliases[names.key(ALL_LURKERS)] = [(ALL_LURKERS, list(self.view.fight.lurkers))]
         everyone = [*((name, list[Npc]()) for name, _ in self.named(groups=True)), *self.lurkers_by_name()]
         found = names.matches(ref, everyone, names.OtherMeanings(aliases))
         if len(found) > 1 and any(lurkers for _, lurkers in found):

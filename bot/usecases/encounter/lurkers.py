@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from bot import names
-from bot.controls.channel import weapon_key
+from bot.controls.channel import name_key
 from bot.fight import lurking
 from bot.fight.npc import Npc
-from bot.fight.who import LURKING_GROUP, WHOLE_GROUP
+from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
 from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import lurkers as words
@@ -14,11 +14,11 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.seating import on_newest_sheet
 from bot.usecases.core.step import FightStep, take_step
 
-EVERYONE = "All lurkers"
-
 
 def set_lurkers(step: FightStep, lurkers: Iterable[Npc]) -> None:
     """Changes who lurks, and tells the audit trail."""
+    if step.fight.friendly and step.request.user in step.fight.players:
+        raise refuse("lurker-in-own-spar")
     lurking.set_lurkers(step.draft, lurkers)
     step.also_audit.append(words.audit(step.fight.lurkers))
 
@@ -38,7 +38,7 @@ async def reveal(request: Request, character: str) -> Reply:
 async def reveal_group(request: Request, group: int) -> Reply:
     """Brings in the group that a button was made for, or with 0 all."""
     async with take_step(request, gm=True) as step:
-        coming = [npc for npc in step.fight.lurkers if group in (0, weapon_key(npc.group))]
+        coming = [npc for npc in step.fight.lurkers if group in (0, name_key(npc.group))]
         if not coming:
             raise refuse("no-longer-lurking")
         await bring_out(step, coming)
@@ -68,7 +68,9 @@ def _named(step: FightStep, typed: str) -> list[Npc]:
         for group in {npc.group for npc in lurkers}
         for alias in (group, f"{group} {WHOLE_GROUP}", f"{group} {LURKING_GROUP}")
     }
-    meanings = names.OtherMeanings({word: [(EVERYONE, lurkers)] for word in ("all", names.key(EVERYONE))} | aliases)
+    meanings = names.OtherMeanings(
+        {word: [(ALL_LURKERS, lurkers)] for word in ("all", names.key(ALL_LURKERS))} | aliases
+    )
     is_exact = names.whole_matches(typed, named) or names.key(typed) in meanings.aliases
     if not is_exact and (found := names.whole_matches(typed, step.named(groups=True))):
         raise refuse("not-lurking", fighter=found[0][0], choices=names.some([name for name, _ in named]))

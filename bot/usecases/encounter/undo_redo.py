@@ -31,7 +31,9 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
             events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
             step.also_audit += words.rolls_audit(step.view, events)
-    return Reply(lurkers.waiting(step.view, lurkers.rewound(what)) if point.secret else None)
+    if point.secret:
+        return Reply(lurkers.waiting(step.view, lurkers.rewound(what, unseen=step.draft.is_secret)))
+    return Reply()
 
 
 def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int, Character]) -> list[int]:

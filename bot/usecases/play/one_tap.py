@@ -1,6 +1,6 @@
 """The controls that take a turn's action at once: the suggested attacks, the select of targets, and slipping free."""
 
-from bot.controls.channel import OneTapButton, TargetChoice, weapon_key
+from bot.controls.channel import OneTapButton, TargetChoice, name_key
 from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.request import Reply, Request
@@ -62,7 +62,7 @@ def _named(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action
     target = _enemy(step, fighter, button.target).id if button.target else None
     if button.word == "move":
         return Action("move", toward=target)
-    weapons = {weapon_key(name): name for name in weapon_names(step, fighter, button.word)}
+    weapons = {name_key(name): name for name in weapon_names(step, fighter, button.word)}
     if button.weapon and button.weapon not in weapons:
         raise refuse("weapon-has-gone", fighter=fighter.name)
     action = Action(button.word, target, weapons.get(button.weapon))

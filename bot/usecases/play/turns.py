@@ -51,7 +51,8 @@ def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
 async def away(request: Request) -> Reply:
     """Marks the caller as gone: not waited for, and with their turns skipped, until they do anything."""
     async with take_step(request) as step:
-        step.mine_or_refuse()
+        if request.user != step.fight.gm:
+            step.mine_or_refuse()
         # Any step welcomes its caller back, which is no news from someone who is going away again.
         step.draft.entries.clear()
         step.draft.set(away={**step.fight.away, request.user: "gone"})

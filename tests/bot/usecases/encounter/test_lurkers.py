@@ -224,3 +224,85 @@ async def test_a_simulation_counts_the_lurkers(t):
     await t.do("GM", "encounter add", character="Troll", count=3, lurking=True)
     told = (await t.do("GM", "encounter simulate", fights=5, seconds=30)).text
     assert "Foes: 100%" in told and "Troll 3" in told
+
+
+async def test_undoing_a_change_to_a_lurker_that_has_come_in_since_puts_it_back_once(t):
+    await t.fight()
+    await t.do("GM", "encounter add", character="Troll", in_round=2)
+    await t.do("Ash", "done")
+    for attack in range(3):
+        await t.do("Bo", "attack", target="Ash")
+        if attack == 2:
+            await t.do("GM", "gm set", character="Troll", hidden=True)
+        await t.click("Ash", "Pass")
+    assert await names_in(t) == ["Ash", "Bo", "Troll"]
+    await t.do("GM", "gm undo")
+    assert await names_in(t) == ["Ash", "Bo"] and len((await t.export())["lurkers"]) == 1
+    await t.do("GM", "gm redo")
+    assert await names_in(t) == ["Ash", "Bo", "Troll"] and not (await t.export()).get("lurkers")
+
+
+async def test_a_change_that_brings_a_lurker_in_at_once_is_undone_in_the_open(t):
+    await a_lurking_troll(t)
+    answer = await t.do("GM", "gm set", character="Troll", in_round=1)
+    assert answer.private and "can see nothing" not in answer and "Out of hiding: Troll" in t.shown()
+    await t.do("GM", "gm undo")
+    assert await names_in(t) == ["Ash", "Bo"] and len((await t.export())["lurkers"]) == 1
+
+
+async def test_an_undo_that_brings_an_overdue_lurker_in_cannot_be_redone_into_a_second(t):
+    await a_lurking_troll(t, in_round=2)
+    await t.do("GM", "encounter settings", turn_limit="60")
+    await t.do("GM", "gm set", character="Troll", in_round=9)
+    await t.wait(61)
+    await t.do("Bo", "reactions", mode="pass")
+    await t.wait(61)
+    await t.do("GM", "gm undo")
+    assert await names_in(t) == ["Ash", "Bo", "Troll"]
+    assert "nothing to redo" in (await t.refusal("GM", "gm redo")).text.lower()
+
+
+@pytest.mark.parametrize("who", ["GM", "Co"])
+async def test_a_change_to_lurkers_tells_nobody_that_a_gm_is_back_or_has_taken_over(t, who):
+    await t.fight(foes=(), wolves=1)
+    await t.do("GM", "campaign gm", add=t["Co"])
+    await t.do("Ash", "done")
+    if who == "GM":
+        await t.do("GM", "away")
+    before = t.shown("Ash")
+    for command, options in (("encounter add", {"character": "Troll", "lurking": True}), ("gm undo", {})):
+        assert (await t.do(who, command, **options)).private and t.shown("Ash") == before
+
+
+async def test_removing_all_lurkers_is_answered_in_private_and_undo_has_the_fight_wait_again(t):
+    await a_lurking_troll(t)
+    await t.do("GM", "encounter add", character="Wolf", count=2, lurking=True)
+    await t.do("GM", "gm damage", character="Bo", damage=99)
+    assert "/gm remove `All lurkers`" in t.shown("GM")
+    assert (await t.do("GM", "gm remove", character="all lurkers")).private and "is decided" in t.shown()
+    await t.do("GM", "gm undo")
+    assert not (await t.export())["decided"] and len((await t.export())["lurkers"]) == 3
+
+
+async def test_a_removed_gm_is_told_of_no_lurker_and_the_one_who_is_left_is(t):
+    await a_lurking_troll(t)
+    t.appoint("Boss", manage_guild=True)
+    await t.do("Boss", "campaign gm", add=t["Boss"], remove=t["GM"])
+    told = t.shown("GM").count("Troll")
+    await t.do("Bo", "encounter leave")
+    assert t.shown("GM").count("Troll") == told and "lurker" not in await t.do("GM", "fights")
+    assert "Troll" in t["Boss"].user.dm_channel.history()[-1].content and "lurker" in await t.do("Boss", "fights")
+
+
+async def test_a_gm_whose_foes_all_lurk_can_go_away_and_leave_them_to_come_in(t):
+    await t.fight(foes=(), start=False)
+    await t.do("GM", "encounter add", character="Troll", lurking=True)
+    await t.do("GM", "encounter start")
+    await t.do("GM", "away")
+    assert await names_in(t, "Ash") == ["Ash", "Troll"]
+
+
+async def test_a_gm_cannot_hide_a_lurker_from_themselves_in_a_spar(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("GM", "spar", character="Duelist", foe="Wolf")
+    assert "kept from you too" in await t.refusal("GM", "encounter add", character="Troll", lurking=True)
