@@ -3,7 +3,7 @@
 To be changed or played, a scene is staged as a lobby. To be saved, it is read off one again.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot import limits, names
@@ -41,8 +41,9 @@ class Setup(Value):
         return {key for key in (self.picture, *(npc.seat.portrait for npc in self.everyone)) if key}
 
     def with_each(self, changed: Callable[[Npc], Npc]) -> "Setup":
-        """The same, with every NPC and lurker changed."""
-        return self.but(npcs=tuple(map(changed, self.npcs)), lurkers=tuple(map(changed, self.lurkers)))
+        """The same, with every NPC and lurker changed. Of two that come to share a name, the later is numbered."""
+        everyone = casting.with_free_names(map(changed, self.everyone), ())
+        return self.but(npcs=everyone[: len(self.npcs)], lurkers=everyone[len(self.npcs) :])
 
 
 @dataclass(frozen=True)
@@ -107,15 +108,22 @@ def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
         party = [f.square for f in encounter if f.square and f.side == PARTY and fight.seats[f.id].user]
         enemies = [npc.square for npc in npcs if npc.square and npc.side != PARTY]
         entrance = tuple((square, square) for square in party) or usual_entrance(encounter.grid, enemies)
-    everyone = _without_telling_gaps([*npcs, *fight.lurkers], {npc.group for npc in fight.lurkers})
+    everyone = _without_telling_gaps(npcs, fight.lurkers)
     return Setup(everyone[: len(npcs)], everyone[len(npcs) :], encounter.grid, entrance, fight.picture)
 
 
-def _without_telling_gaps(everyone: Sequence[Npc], groups: set[str]) -> tuple[Npc, ...]:
-    """Hands out the numbers of these groups in order, so that those who come first in `everyone` have the lowest."""
+def _without_telling_gaps(npcs: Sequence[Npc], lurkers: Sequence[Npc]) -> tuple[Npc, ...]:
+    """In each group that has lurkers, those in the open get the lowest numbers, and a lone one gets none."""
+    everyone, groups = [*npcs, *lurkers], {npc.group for npc in lurkers}
+    taken = {names.key(npc.name) for npc in everyone}
 
     def number(npc: Npc) -> int:
         return 0 if npc.name == npc.group else names.without_number(npc.name)[1] or 0
 
-    in_order = {group: iter(sorted((x for x in everyone if x.group == group), key=number)) for group in groups}
-    return tuple(npc.called(next(in_order[npc.group]).name) if npc.group in groups else npc for npc in everyone)
+    def names_of(group: str) -> Iterator[str]:
+        in_order = [npc.name for npc in sorted((x for x in everyone if x.group == group), key=number)]
+        is_alone = sum(npc.group == group for npc in npcs) == 1 and names.key(group) not in taken
+        return iter([group, *in_order[1:]] if is_alone else in_order)
+
+    in_turn = {group: names_of(group) for group in groups}
+    return tuple(npc.called(next(in_turn[npc.group])) if npc.group in groups else npc for npc in everyone)

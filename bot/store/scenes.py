@@ -35,6 +35,12 @@ async def one_by_one(conn: AsyncConnection, campaign: int) -> AsyncIterator[Scen
             yield scene
 
 
+async def using(conn: AsyncConnection, campaign: int, character: int) -> list[int]:
+    """The ids of the scenes that may have an NPC made from that sheet."""
+    mentions = scenes.c.setup.contains(f'"template":{character}')
+    return list(await conn.scalars(select(scenes.c.id).filter_by(campaign_id=campaign).where(mentions)))
+
+
 async def create(conn: AsyncConnection, campaign: int, scene: Scene) -> Scene:
     """Stores a new scene, and returns it with its id."""
     row = _texts(scene) | _setups([_dumped(scene.setup)])

@@ -98,6 +98,11 @@ def fitted_to(party: int) -> str:
     return f"Fitted to a party of {party}."
 
 
+def how_to_refit(party: int) -> str:
+    """The same, for a scene that has been set in a lobby."""
+    return f"{fitted_to(party)} If another number join, press **Set a scene** before the start, and pick it again."
+
+
 def chapter_detail(chapter: adventure.Chapter) -> str:
     """Plain text for a list of scenes."""
     return f"ready-made, {-chapter.id} of {len(adventure.CHAPTERS)}: {chapter.teaches}"

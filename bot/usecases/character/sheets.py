@@ -16,6 +16,7 @@ from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.roster import campaign_sheets
+from bot.usecases.core.scene_finding import keep_sheet_in_scenes
 from bot.usecases.core.transactions import edit_campaign
 from rules import Sheet
 
@@ -110,6 +111,7 @@ async def delete(request: Request, character: str | None) -> Reply:
         found = await roster.theirs(request, edit, character)
         if not found.encounter:
             request.confirm(words.delete_question(found), f"delete {found.id}")
+        await keep_sheet_in_scenes(edit.conn, edit.campaign.id, found)
         if not await characters.delete(edit.conn, found.id):
             raise refuse("deleting-in-a-fight", character=found.name)
         edit.audit(sheet_trail.deleted(found.name))

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot import names
 from bot.fight.scenes import Scene
 from bot.files import adventure
@@ -51,7 +53,21 @@ async def find_scene(request: Request, campaign: Campaign, ref: SceneRef, party:
         scene = await ready_made(request, id, party or size_of_party(campaign, everyone))
     if scene is None:
         raise refuse("scene-is-gone")
+    return on_newest_sheets(scene, everyone)
+
+
+def on_newest_sheets(scene: Scene, everyone: list[Character]) -> Scene:
+    """The scene with its NPCs' sheets as they are now."""
     return scene.but(setup=scene.setup.with_each(lambda npc: on_newest_sheet(npc, everyone)))
+
+
+async def keep_sheet_in_scenes(conn: AsyncConnection, campaign: int, character: Character) -> None:
+    """Stores the sheet as it now is in the scenes that use it, for when it has been deleted."""
+    used_in = await scenes.using(conn, campaign, character.id)
+    everyone = await characters.in_campaign(conn, campaign) if used_in else []
+    for id in used_in:
+        if scene := await scenes.load(conn, campaign, id):
+            await scenes.save(conn, on_newest_sheets(scene, everyone))
 
 
 async def find_own_scene(request: Request, campaign: Campaign, ref: SceneRef) -> Scene:

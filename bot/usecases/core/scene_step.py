@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, nullcontext
 
 from bot.fight import scenes
 from bot.fight.scenes import Scene
+from bot.refusals import refuse
 from bot.render.message import Message, Upload
 from bot.render.replies import scenes as words
 from bot.render.replies.core import step_audit
@@ -17,6 +18,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import find_own_scene
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import edit_locked, lock_campaign
+from rules import Refusal
 
 
 async def staged(request: Request, campaign: Campaign, scene: Scene) -> fights.FightRecord:
@@ -65,11 +67,17 @@ async def take_gm_step(
 ) -> AsyncIterator[FightStep]:
     """A GM's step in that scene, or with none in the channel's fight. Answer it with the step's `reply`."""
     if scene is None:
+        if not request.encounter_id and await request.app.batches.live_in(request.channel) is None:
+            raise refuse("no-encounter-or-scene")
         lock = request.app.server_lock(request.server) if adds_a_picture else nullcontext()
         async with lock, take_step(request, gm=True) as step:
             yield step
         return
     async with lock_campaign(request, even_if_benched=True) as campaign:
         found = await find_own_scene(request, campaign, scene)
-        yield (step := SceneStep(request, await staged(request, campaign, found), found))
+        try:
+            yield (step := SceneStep(request, await staged(request, campaign, found), found))
+        except Refusal as refusal:
+            # Its usual way out would change the channel's fight.
+            raise refuse("scene-has-no-map", scene=found.name) if refusal.code == "no-map" else refusal from None
         await step.commit()

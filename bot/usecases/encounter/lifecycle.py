@@ -61,7 +61,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
             step.also_audit.append(words.OPENED_BY_FIRST_GM_AUDIT)
         await step.commit()
     if found:
-        return setting.for_the_gm(step, found)
+        return await setting.for_the_gm(step, found)
     return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
 
 

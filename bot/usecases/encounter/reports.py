@@ -42,7 +42,7 @@ async def show_map(request: Request, scene: str | None) -> Reply:
         campaign = await campaign_of(request)
         context = FightContext(request, await staged(request, campaign, await find_scene(request, campaign, scene)))
     if (picture := await map_picture(context, whole=True)) is None:
-        raise refuse("no-map")
+        raise refuse("no-map") if scene is None else refuse("scene-has-no-map", scene=context.fight.name)
     return Reply(words.whole_map(context.view, picture))
 
 

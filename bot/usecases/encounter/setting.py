@@ -6,6 +6,7 @@ from bot.render.message import Message
 from bot.render.replies import lurkers
 from bot.render.replies import scenes as words
 from bot.usecases.core.request import Reply
+from bot.usecases.core.scene_finding import size_of_party
 from bot.usecases.core.step import FightStep
 
 
@@ -17,7 +18,9 @@ async def set_scene(step: FightStep, scene: Scene) -> None:
     step.also_audit.append(words.audit("Set", scene))
 
 
-def for_the_gm(step: FightStep, scene: Scene) -> Reply:
-    """What only the GM gets of a scene that has been set: the notes and the lurkers."""
+async def for_the_gm(step: FightStep, scene: Scene, party: int = 0) -> Reply:
+    """What only the GM gets of a scene that has been set: the notes, the lurkers, and for how many it is fitted."""
     told: list[Message] = [*words.notes_for_play(scene), *[lurkers.waiting(step.view)] * bool(step.fight.lurkers)]
+    if scene.is_ready_made:
+        told.append(Message(words.how_to_refit(party or size_of_party(step.record.campaign, await step.sheets()))))
     return Reply(next(iter(told), None), more=tuple(told[1:]), if_nothing_else=words.IS_SET)

@@ -41,7 +41,7 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     limits.SIMULATION_SECONDS.check(seconds)
     whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
     if len(whole.encounter.sides_awake) < 2:
-        raise refuse("one-side-to-simulate")
+        raise refuse("one-side-to-simulate", None if scene is None else "add-to-the-scene")
     running = request.app.simulating
     if request.server in running:
         raise refuse("simulation-running", wait=durations.tell(max(5, round(running[request.server] - clock.now()))))

@@ -29,4 +29,4 @@ async def play_here(request: Request, id: int) -> Reply:
         step.draft.set(name=scene.name)
         step.draft.note("scene")
         await setting.set_scene(step, scene)
-    return setting.for_the_gm(step, scene)
+    return await setting.for_the_gm(step, scene, party)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bot import limits
@@ -27,6 +29,17 @@ async def test_a_scene_is_prepared_beside_a_fight_without_touching_it_or_the_cha
     )
     assert (await t.export(), t.shown("Ash")) == before and "In the scene Cave" in await t.do("GM", "gm audit")
     assert await t.suggest("GM", "gm remove", "character", "2", scene="Cave") == ["Wolf 2 · Foes, unhurt, health 5"]
+
+
+async def test_between_fights_a_gm_is_offered_the_scenes_npcs_before_naming_the_scene(t):
+    await t.do("GM", "campaign create", name="Marsh")
+    for scene, foe in (("Cave", "Wolf"), ("Road", "Bandit")):
+        await t.do("GM", "scene new", name=scene)
+        await t.do("GM", "encounter add", character=foe, scene=scene)
+    assert await t.suggest("GM", "gm set", "character") == ["Bandit · in Road", "Wolf · in Cave"]
+    assert await t.suggest("Ash", "gm set", "character") == []
+    assert "Party · where the party enters" in await t.suggest("GM", "map place", "character")
+    assert "the scene option" in await t.do("GM", "gm remove", character="Wolf")
 
 
 async def test_showing_a_scene_gives_its_picture_foes_and_texts(t):
@@ -100,11 +113,11 @@ async def test_a_scene_follows_its_sheets_and_outlives_them(t):
     assert (await as_played(t))[0]["fighters"][-1]["square"] == "K7" and len(await stored_pictures(t)) == 2
 
 
-async def test_those_in_the_open_have_the_lowest_numbers(t):
+async def test_those_in_the_open_have_the_lowest_numbers_and_a_lone_one_has_none(t):
     await a_scene(t)
     await t.do("GM", "gm set", character="Bandit 1", lurking=True, scene="The ford")
     shown = await t.do("GM", "scene show", name="The ford")
-    assert "In the open\n- Bandit 1 on H5" in shown and "Bandit 2 on H4" in shown
+    assert "In the open\n- Bandit on H5" in shown and "Bandit 2 on H4" in shown
 
 
 async def test_deleting_a_scene_asks_and_leaves_a_fight_that_plays_it_its_picture(t):
@@ -147,3 +160,55 @@ async def test_a_campaign_holds_only_so_many_scenes_and_lists_them_all(t, monkey
     assert "at most 24 scenes" in await t.do("GM", "scene copy", name="Room 1")
     await t.do("GM", "scene list")
     assert "<The lamp room" in await t.choose("GM", "Show a scene", "More…")
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "told"),
+    [
+        ("encounter add", {"character": "Wolf", "at": "C3"}, "Bridge has no map. Use /map create, giving it the same"),
+        ("map paint", {"terrain": "wall", "area": "A1"}, "Bridge has no map"),
+        ("map show", {}, "Bridge has no map"),
+        ("encounter simulate", {}, "giving it the same scene"),
+        ("spar", {"character": "Duelist"}, "Bridge has nobody to fight"),
+    ],
+)
+async def test_what_an_empty_scene_lacks_is_to_be_added_to_the_scene_and_not_to_the_fight(t, command, options, told):
+    await t.do("GM", "campaign create", name="Marsh")
+    await t.do("GM", "scene new", name="Bridge")
+    answer = await t.do("GM", command, scene="Bridge", **options)
+    assert answer.private and told in answer
+
+
+async def test_a_scene_keeps_a_deleted_sheet_as_it_last_was(t):
+    await a_scene(t)
+    await t.do("GM", "character edit", character="Hag", health=77)
+    await t.confirm("GM", "character delete", character="Hag")
+    await t.do("GM", "encounter new", scene="The ford")
+    await t.do("GM", "gm reveal", character="Hag")
+    assert await t.of("Hag", "health") == 77
+
+
+async def test_npcs_keep_names_of_their_own_when_a_sheet_takes_anothers(t):
+    await a_scene(t)
+    await t.do("GM", "character edit", character="Hag", name="Bandit 2")
+    written = json.loads(await (await t.do("GM", "scene export", name="The ford")).file())
+    assert len({npc["name"] for npc in written["npcs"]}) == 3
+
+
+async def test_undoing_the_setting_of_a_scene_gives_the_lobby_its_name_back(t):
+    await a_scene(t)
+    await t.do("GM", "encounter new", name="Friday")
+    await t.do("GM", "scene show", name="The ford")
+    await t.click("GM", "Play it here")
+    await t.do("GM", "gm undo")
+    assert (await t.export())["name"] == "Friday"
+
+
+async def test_a_gm_is_told_for_how_many_the_adventure_is_set_and_can_fit_it_to_those_who_join(t):
+    await t.do("GM", "campaign create", name="Marsh")
+    assert "party of 4. If another number join" in await t.do("GM", "encounter new", scene="1")
+    for_four = len((await t.export())["fighters"])
+    await t.do("Ash", "encounter join", character="Duelist")
+    await t.click("GM", "Set a scene")
+    await t.choose("GM", "Set a scene", "Boat hooks at the inn")
+    assert "party of 1." in await t.click("GM", "Confirm") and len((await t.export())["fighters"]) <= for_four
