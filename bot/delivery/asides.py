@@ -22,6 +22,8 @@ class Asides:
     If that fails too, or the bot is killed first, /status and /fights still tell them.
     """
 
+    __slots__ = ("_channel", "_open_direct", "_token", "pending")
+
     def __init__(self, channel: int, open_direct: OpenDirectMessages) -> None:
         self._channel, self._open_direct = channel, open_direct
         self._token: tuple[int, InteractionToken] | None = None

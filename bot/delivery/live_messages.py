@@ -5,13 +5,14 @@ Whatever has been posted, a refresh leaves the next decision on the channel's la
 
 import hashlib
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 
 from bot.background import Background
 from bot.delivery import to_discord
 from bot.delivery.channel import Channel
+from bot.delivery.maps import MapDrawer
 from bot.delivery.message_ids import MessageIds
 from bot.delivery.prompt import Prompt
 from bot.delivery.publication import Press
@@ -39,10 +40,10 @@ class LiveMessages:
         channel: Channel,
         background: Background,
         sighting: Sighting,
-        draw: Callable[[MapPlan], Awaitable[Upload]],
+        maps: MapDrawer,
     ) -> None:
         self._encounter_id, self._channel, self._background = encounter_id, channel, background
-        self._sighting, self._draw = sighting, draw
+        self._sighting, self._maps = sighting, maps
         self.ids = ids = MessageIds.read(board)
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
@@ -167,7 +168,7 @@ class LiveMessages:
         )
 
     async def _picture(self, plan: MapPlan | None) -> tuple[Upload, ...]:
-        return (await self._draw(plan),) if plan else ()
+        return (await self._maps.draw(plan),) if plan else ()
 
     def _is_new_turn(self, view: View) -> bool:
         return view.fight.ended or _tracker_key(view) > self.ids.turn_mark

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from functools import partial
 
 import discord
 from sqlalchemy.exc import SQLAlchemyError
@@ -10,11 +9,11 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.background import Background
 from bot.controls.general import DetailsButton
-from bot.delivery import maps
 from bot.delivery.asides import Asides, OpenDirectMessages
 from bot.delivery.channel import ARCHIVED, DISCORD_ERRORS, UNKNOWN_CHANNEL, Channel
 from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.maps import MapDrawer
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.sighting import Sighting
@@ -48,8 +47,8 @@ class Publisher:
         self._db, self._background, self._progress, self.channel = db, background, progress, channel
         self._lagging, self.sighting = lagging, sighting
         self._encounter_id, self._posted = record.id, record.shown
-        draw = partial(maps.drawn, db, background, record.campaign.server, record.campaign.id)
-        self.live = LiveMessages(record.id, record.board, channel, background, sighting, draw)
+        maps = MapDrawer(db, background, record.campaign.server, record.campaign.id)
+        self.live = LiveMessages(record.id, record.board, channel, background, sighting, maps)
         self._publications: list[Publication] = []
         """Not a deque, whose 700 bytes count when there are thousands of publishers."""
         self._to_refresh: View | None = None

@@ -67,18 +67,21 @@ def _face(portrait: Picture, side: int, c: int, is_awake: bool) -> Image.Image:
 
 
 def _outline(side: int, x: float, y: float, r: float) -> list[tuple[float, float]]:
-    """Circle, square, diamond, triangle, star and cross: the tracker's shapes."""
+    return [(x + r * across, y + r * down) for across, down in _SHAPES[side % len(SIDE_COLOURS)]]
 
-    def ring(radii: list[float], turn: float = 0) -> list[tuple[float, float]]:
-        angles = (turn + 2 * math.pi * n / len(radii) for n in range(len(radii)))
-        return [(x + r * far * math.sin(a), y - r * far * math.cos(a)) for far, a in zip(radii, angles, strict=True)]
 
-    arms = [(0.55, -1), (0.55, -0.55), (1, -0.55), (1, 0.55), (0.55, 0.55), (0.55, 1)]
-    return (
-        ring([1.0] * 32),
-        ring([1.28] * 4, math.pi / 4),
-        ring([1.2] * 4),
-        [(x, y - 1.15 * r), (x + 1.15 * r, y + 0.8 * r), (x - 1.15 * r, y + 0.8 * r)],
-        ring([1.2, 0.75] * 5),
-        [(x + sign * r * dx, y + sign * r * dy) for sign in (1, -1) for dx, dy in arms],
-    )[side % len(SIDE_COLOURS)]
+def _ring(radii: list[float], turn: float = 0) -> list[tuple[float, float]]:
+    angles = (turn + 2 * math.pi * n / len(radii) for n in range(len(radii)))
+    return [(far * math.sin(a), -far * math.cos(a)) for far, a in zip(radii, angles, strict=True)]
+
+
+_ARMS = (0.55, -1), (0.55, -0.55), (1, -0.55), (1, 0.55), (0.55, 0.55), (0.55, 1)
+_SHAPES = (
+    _ring([1.0] * 32),
+    _ring([1.28] * 4, math.pi / 4),
+    _ring([1.2] * 4),
+    [(0, -1.15), (1.15, 0.8), (-1.15, 0.8)],
+    _ring([1.2, 0.75] * 5),
+    [(sign * across, sign * down) for sign in (1, -1) for across, down in _ARMS],
+)
+"""Circle, square, diamond, triangle, star and cross: the tracker's shapes, around the origin."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from bot import limits, workers
-from bot.delivery import maps
+from bot.delivery.maps import MapDrawer
 from bot.files import pictures as picture_files
 from bot.files.pictures import Picture, Use
 from bot.refusals import refuse
@@ -59,7 +59,7 @@ def sweep_soon(app: App, campaign: Campaign) -> None:
 async def map_picture(context: FightContext, *, whole: bool) -> Upload | None:
     """The map as the caller may see it, or None if the fight has none."""
     plan, app, campaign = await context.work_out(map_plan, context.view), context.request.app, context.record.campaign
-    return await maps.drawn(app.db, app.background, campaign.server, campaign.id, plan, whole) if plan else None
+    return await MapDrawer(app.db, app.background, campaign.server, campaign.id).draw(plan, whole) if plan else None
 
 
 async def showing_portrait(request: Request, campaign: int, message: Message, name: str, key: str | None) -> Message:
