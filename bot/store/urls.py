@@ -80,7 +80,7 @@ def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
 
 def left_out(url: URL) -> str | None:
     """A sentence that names the address's parameters that have no effect, if it has any."""
-    names = [name for name, value in _parameters(url).items() if name in _LEFT_OUT and value != "disable"]
+    names = sorted(name for name, value in _parameters(url).items() if name in _LEFT_OUT and value != "disable")
     if not names:
         return None
     advice = " To be sure of the server, use sslmode=verify-full with sslrootcert." * ("channel_binding" in names)
