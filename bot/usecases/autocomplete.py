@@ -117,9 +117,12 @@ async def placeable(request: Request, filled: Filled) -> Suggestions:
 
 async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
     """Every group and fighter, and for a GM the lurkers."""
-    if not filled.get("scene") and await request.app.batches.live_in(request.channel) is None:
-        return await _in_the_newest_scenes(request)
-    context = await _context(request, filled)
+    try:
+        context = await _context(request, filled)
+    except Refusal as refusal:
+        if refusal.code == "no-encounter":
+            return await _in_the_newest_scenes(request)
+        raise
     return _described(context, list(context.encounter), groups=True) + words.lurkers(context.lurkers_by_name())
 
 

@@ -1,7 +1,7 @@
 """Changing a scene with the code that changes a fight: the scene is staged as a lobby that is in no channel."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 
 from bot.fight import scenes
 from bot.fight.scenes import Scene
@@ -67,17 +67,24 @@ async def take_gm_step(
 ) -> AsyncIterator[FightStep]:
     """A GM's step in that scene, or with none in the channel's fight. Answer it with the step's `reply`."""
     if scene is None:
-        if not request.encounter_id and await request.app.batches.live_in(request.channel) is None:
-            raise refuse("no-encounter-or-scene")
         lock = request.app.server_lock(request.server) if adds_a_picture else nullcontext()
-        async with lock, take_step(request, gm=True) as step:
-            yield step
+        with _reworded("no-encounter", "no-encounter-or-scene"):
+            async with lock, take_step(request, gm=True) as step:
+                yield step
         return
     async with lock_campaign(request, even_if_benched=True) as campaign:
         found = await find_own_scene(request, campaign, scene)
-        try:
+        # Its usual way out would change the channel's fight.
+        with _reworded("no-map", "scene-has-no-map", scene=found.name):
             yield (step := SceneStep(request, await staged(request, campaign, found), found))
-        except Refusal as refusal:
-            # Its usual way out would change the channel's fight.
-            raise refuse("scene-has-no-map", scene=found.name) if refusal.code == "no-map" else refusal from None
         await step.commit()
+
+
+@contextmanager
+def _reworded(code: str, instead: str, **values: object) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code == code:
+            raise refuse(instead, **values) from None
+        raise
