@@ -65,9 +65,19 @@ class Draft:
         return self.is_undo_point or self.changes_lurkers or self.rewound
 
     @property
+    def own_entries(self) -> list[LogEntry]:
+        """The entries, without the note that the step's user is back."""
+        return [x for x in self.entries if not (isinstance(x, Note) and x.what == "back")]
+
+    @property
+    def is_meant_for_lurkers(self) -> bool:
+        """Whether its command changed only lurkers. That is not shown, even if something follows that all can see."""
+        return self.changes_lurkers and not self.is_undo_point
+
+    @property
     def is_secret(self) -> bool:
         """Whether it has changed only lurkers, and that has led to nothing that players are told."""
-        return self.changes_lurkers and not self.is_undo_point and not self.entries
+        return self.is_meant_for_lurkers and not self.entries
 
     def set(self, **changes: Any) -> None:
         """Changes fields of the fight."""
@@ -142,7 +152,7 @@ class Draft:
     def go_unnoticed(self) -> None:
         """Takes back `mark_present`, and a GM's taking over, for a step that players must see nothing of."""
         self.set(**{name: getattr(self.before, name) for name in _MOVED_BY_PRESENCE})
-        self.entries[:] = [x for x in self.entries if not (isinstance(x, Note) and x.what == "back")]
+        self.entries[:] = self.own_entries
 
     def top_up(self, user: int) -> None:
         """Gives a user who is choosing or typing more time in the open window, once."""

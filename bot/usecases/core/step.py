@@ -13,7 +13,7 @@ from bot import clock
 from bot.delivery.publication import Publication
 from bot.fight import friendly, play_on, undo
 from bot.fight.draft import Draft
-from bot.fight.entries import LogEntry, Note
+from bot.fight.entries import LogEntry
 from bot.fight.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import visible
@@ -118,9 +118,9 @@ class FightStep(FightContext):
     async def commit(self) -> None:
         """Plays on, stores the step unless it has changed nothing, sets the timer, and queues it to be shown."""
         draft, request = self.draft, self.request
-        if self._was_meant_for_lurkers:
+        if draft.is_meant_for_lurkers:
             draft.go_unnoticed()
-        own_entries = [x for x in draft.entries if not (isinstance(x, Note) and x.what == "back")]
+        own_entries = draft.own_entries
         await request.app.background.work_through(
             self.record.campaign.server, draft.fight.is_heavy, play_on.moves(draft)
         )
@@ -162,11 +162,6 @@ class FightStep(FightContext):
             remark = lurkers.waiting(self.view, lurkers.PARTLY_SEEN)
         return Reply(remark)
 
-    @property
-    def _was_meant_for_lurkers(self) -> bool:
-        """Even if something follows that all can see, the command that led to it is not shown."""
-        return self.draft.changes_lurkers and not self.draft.is_undo_point
-
     def _arm(self) -> None:
         self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.wake_at)
 
@@ -198,7 +193,7 @@ class FightStep(FightContext):
         scene_key = None if draft.rewound else draft.before.scene_key
         posts = await self.work_out(results.posts, view, grouped, draft.seq, scene_key, draft.by)
         publication.posts = [*posts, *map(Post, self.also_post)]
-        if publication.answered and not request.clicked and not self._was_meant_for_lurkers:
+        if publication.answered and not request.clicked and not draft.is_meant_for_lurkers:
             publication.lead = next((post.shown for post in publication.posts if not post.replaces), None)
             # A new turn's window goes below its tracker, so it cannot be the answer.
             if publication.lead is None and draft.fight.scene_key == draft.seq != draft.fight.turn_mark:
