@@ -28,7 +28,7 @@ from rules import commands, events
 from rules.engine import apply
 from rules.errors import Ambiguous, Illegal, Invalid, Refusal
 from rules.options import attacks, legal_targets, may_act, may_answer, other_actions
-from rules.sheet import Armor, Sheet, Weapon
+from rules.sheet import Armor, Manoeuvre, Sheet, Skill, Weapon
 from rules.state import Action, Encounter, Fighter
 
 __all__ = [
@@ -39,8 +39,10 @@ __all__ = [
     "Fighter",
     "Illegal",
     "Invalid",
+    "Manoeuvre",
     "Refusal",
     "Sheet",
+    "Skill",
     "Weapon",
     "apply",
     "attacks",

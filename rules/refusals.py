@@ -14,6 +14,12 @@ WORDINGS = {
     "weapon-name-twice": Wording(
         Invalid, "sheet", "{fighter} has two weapons called {weapon}", "Give one another name."
     ),
+    "ability-name-twice": Wording(
+        Invalid, "sheet", "{fighter} has two {abilities} called {name}", "Give one another name."
+    ),
+    "skill-is-a-number": Wording(
+        Invalid, "sheet", "{name} is one of the sheet's own numbers, and no skill", "Give the skill another name."
+    ),
     "missile-without-range": Wording(
         Invalid, "sheet", "{weapon} is a missile weapon, so it needs a range in metres", "Give it one."
     ),

@@ -1,4 +1,4 @@
-"""A character's finished numbers, weapons and armor."""
+"""A character's finished numbers, gear, skills and manoeuvres."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +10,18 @@ from rules.value import Value
 Kind = Literal["melee", "thrown", "bow", "gun"]
 Sharpness = Literal["sharp", "blunt", "padded"]
 Slot = Literal["main", "second", "stowed"]
+PaidCost = Literal["quick", "powerful", "full-turn"]
 Square = tuple[int, int]
 """Column and row, from 0."""
 
 MAX_NAME = 40
 MAX_GEAR = 12
+MAX_SKILLS = 25
+MAX_MANOEUVRES = 8
 MAX_SPEED = 12
 UNARMED = "Unarmed"
+CHECKED_NUMBERS = ("agility", "power")
+"""The numbers of a sheet that are rolled with as a skill is."""
 
 BOUNDS: dict[str, tuple[int, int]] = {
     "health": (1, 999),
@@ -37,6 +42,15 @@ BOUNDS: dict[str, tuple[int, int]] = {
     "shots": (0, 999),
     "cover": (1, 6),
     "absorption": (0, 999),
+    "level": (0, 10),
+    "targets": (1, 20),
+    "uses": (0, 99),
+    "attack": (-20, 20),
+    "defence": (-20, 20),
+    "rounds": (0, 999),
+    "damage": (0, 999),
+    "stun": (0, 999),
+    "heal": (0, 999),
 }
 
 
@@ -72,6 +86,44 @@ class Armor:
 
 
 @dataclass(frozen=True)
+class Skill:
+    name: str
+    level: int
+
+
+@dataclass(frozen=True)
+class Manoeuvre(Value):
+    """An improvised action that a GM has agreed to once and for all. Its power is dealt whole."""
+
+    name: str
+    combat: int
+    power: int
+    cost: PaidCost = "quick"
+    sharpness: Sharpness = "blunt"
+    reach: float = 1
+    targets: int = 1
+    uses: int = 0
+    """In one fight. With 0 there is no limit."""
+    knock_down: bool = False
+    effect: str = ""
+    """The name of the effect that a hit leaves, if any. The other fields are that effect's terms."""
+    attack: int = 0
+    defence: int = 0
+    damage: int = 0
+    stun: int = 0
+    heal: int = 0
+    rounds: int = 0
+    """With 0 it lasts for the fight."""
+    secret: bool = False
+
+    @property
+    def helps(self) -> bool:
+        """Whether it does nothing but good, and so is for oneself and one's allies."""
+        harms = self.power or self.knock_down or self.damage or self.stun or min(self.attack, self.defence) < 0
+        return not harms and bool(self.heal or self.attack or self.defence)
+
+
+@dataclass(frozen=True)
 class Sheet:
     """Speed 1/3 is `speed=1, slow=3`. `grappling` left as None follows agility."""
 
@@ -90,6 +142,8 @@ class Sheet:
     regeneration: int = 0
     weapons: tuple[Weapon, ...] = ()
     armor: tuple[Armor, ...] = ()
+    skills: tuple[Skill, ...] = ()
+    manoeuvres: tuple[Manoeuvre, ...] = ()
 
     @property
     def grapple(self) -> int:
@@ -140,6 +194,14 @@ class Sheet:
         """For results that depend on this sheet alone and are asked for at every exchange."""
         return {}
 
+    def manoeuvre(self, name: str | None) -> Manoeuvre | None:
+        return next((manoeuvre for manoeuvre in self.manoeuvres if manoeuvre.name == name), None)
+
+    def level_in(self, name: str) -> int | None:
+        """What it adds to a check of that skill, or of agility or power. None if it has no such skill."""
+        levels = {skill.name.casefold(): skill.level for skill in self.skills}
+        return (levels | {number: getattr(self, number) for number in CHECKED_NUMBERS}).get(name.casefold())
+
     def _melee_weapons(self) -> list[Weapon]:
         return [*(weapon for weapon in self.at_hand if weapon.kind == "melee"), self.unarmed]
 
@@ -157,11 +219,13 @@ def check_name(name: str) -> None:
 
 def check_sheet(sheet: Sheet) -> Sheet:
     """Returns the sheet if it is a legal one."""
-    parts: tuple[Sheet | Weapon | Armor, ...] = (sheet, *sheet.weapons, *sheet.armor)
+    parts: tuple[Sheet | Weapon | Armor | Skill | Manoeuvre, ...]
+    parts = (sheet, *sheet.weapons, *sheet.armor, *sheet.skills, *sheet.manoeuvres)
     for part in parts:
         check_name(part.name)
-        for field, (low, high) in BOUNDS.items():
-            number = getattr(part, field, None)
+        for field in part.__dataclass_fields__:
+            number = getattr(part, field) if field in BOUNDS else None
+            low, high = BOUNDS.get(field, (0, 0))
             if number is not None and not low <= number <= high:
                 raise refuse("number-out-of-range", owner=part.name, field=field, low=low, high=high)
     if sheet.slow > 1 and sheet.speed > 1:
@@ -170,7 +234,26 @@ def check_sheet(sheet: Sheet) -> Sheet:
         if len(gear) > MAX_GEAR:
             raise refuse("too-much-gear", most=MAX_GEAR, gear=label)
     _check_weapons(sheet)
+    _check_abilities(sheet)
     return sheet
+
+
+def _check_abilities(sheet: Sheet) -> None:
+    for label, abilities, most in (
+        ("skills", sheet.skills, MAX_SKILLS),
+        ("manoeuvres", sheet.manoeuvres, MAX_MANOEUVRES),
+    ):
+        if len(abilities) > most:
+            raise refuse("too-much-gear", most=most, gear=label)
+        names = [ability.name.casefold() for ability in abilities]
+        if twice := next((ability for ability in abilities if names.count(ability.name.casefold()) > 1), None):
+            raise refuse("ability-name-twice", fighter=sheet.name, abilities=label, name=twice.name)
+    for skill in sheet.skills:
+        if skill.name.casefold() in CHECKED_NUMBERS:
+            raise refuse("skill-is-a-number", name=skill.name)
+    for manoeuvre in sheet.manoeuvres:
+        if manoeuvre.effect:
+            check_name(manoeuvre.effect)
 
 
 def _check_weapons(sheet: Sheet) -> None:
