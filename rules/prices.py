@@ -1,0 +1,113 @@
+"""What a sheet costs in character points.
+
+docs/points.md has the same list for people, and says which prices `benchmarks.prices` measured and which are rulings.
+"""
+
+from itertools import combinations
+from math import ceil
+from typing import NamedTuple
+
+from rules.sheet import Manoeuvre, Sharpness, Sheet, Weapon
+
+
+class Scale(NamedTuple):
+    """The prices of 0, 1, 2 and so on, and what each one more adds after those. Less than 0 refunds nothing."""
+
+    prices: tuple[int, ...]
+    further: int
+
+    def of(self, amount: int) -> int:
+        last = len(self.prices) - 1
+        return self.prices[min(max(amount, 0), last)] + self.further * max(amount - last, 0)
+
+
+HEALTH = Scale((0, 1, 2, 3), 7)
+COMBAT = Scale((0, 1, 2, 3), 25)
+"""Paid twice: in the attack, and for defence."""
+POWER = Scale((0, 2, 5, 45, 60, 85, 100, 115), 12)
+SHOTS = Scale((0, 0, 25, 45, 60, 70, 80), 2)
+SPEED = Scale((0, 5, 10, 25, 45, 70), 50)
+SLOW = {2: 2, 3: 1, 4: 0}
+ABSORPTION = Scale((0,), 7)
+"""For each face of the die that is covered."""
+CHARGE = Scale((0, 0, 0, 0, 0, 0, 5, 10, 15), 15)
+"""By the longest move, since each metre beyond 5 adds to a blow."""
+SECOND_WEAPON = 15
+HALF_METRE_OF_REACH = 5
+METRES_OF_RANGE_A_POINT = 10
+AGILITY = 2
+FLYING = 2
+SWIM_SKILL = 2
+REGENERATION = 3
+SKILL_LEVEL = 5
+
+MANOEUVRE = 5
+KNOCK_DOWN = 20
+METRE_OF_MANOEUVRE = 2
+EFFECT = 25
+"""For each point of an effect's terms."""
+SIXTHS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 5}
+"""What is paid for something that works only so many times in a fight. For more, or no limit, it is all six."""
+
+
+def bill(sheet: Sheet) -> dict[str, int]:
+    """The sheet's price, line by line. Every sheet has the same keys, but for its skills and manoeuvres.
+
+    Weapons count wherever they are carried, and loaded or not.
+    """
+    weapons = (*sheet.weapons, sheet.unarmed)
+    melee = [weapon for weapon in weapons if weapon.kind == "melee"]
+    ranges = [weapon.range for weapon in weapons if weapon.kind != "melee"]
+    paired = any(one.hands + other.hands <= 2 for one, other in combinations(sheet.weapons, 2))
+    return {
+        "health": HEALTH.of(sheet.health),
+        "speed": SLOW[sheet.slow] if sheet.slow > 1 else SPEED.of(sheet.speed),
+        "attack": max(map(_attack, (*weapons, sheet.unarmed.but(combat=sheet.grapple)))),
+        "defence": COMBAT.of(max(weapon.combat for weapon in melee)),
+        "armor": _armor(sheet),
+        "second weapon": SECOND_WEAPON * paired,
+        "reach": HALF_METRE_OF_REACH * max(0, ceil(2 * max(weapon.reach for weapon in melee)) - 2),
+        "range": ceil(max(ranges, default=0) / METRES_OF_RANGE_A_POINT),
+        "agility": AGILITY * max(0, sheet.agility),
+        "grappling": max(0, sheet.grapple),
+        "power": sheet.power,
+        "movement": _movement(sheet),
+        "regeneration": REGENERATION * sheet.regeneration,
+        **{f"skill:{skill.name.casefold()}": SKILL_LEVEL * skill.level for skill in sheet.skills},
+        **{f"manoeuvre:{manoeuvre.name.casefold()}": _manoeuvre(manoeuvre) for manoeuvre in sheet.manoeuvres},
+    }
+
+
+def points(sheet: Sheet) -> int:
+    """The sheet's price."""
+    return sum(bill(sheet).values())
+
+
+def _blow(combat: int, power: int, sharpness: Sharpness) -> int:
+    return COMBAT.of(combat) + POWER.of(power - (sharpness != "sharp"))
+
+
+def _attack(weapon: Weapon) -> int:
+    takes_readying = weapon.kind in ("bow", "thrown")
+    shots = SHOTS.of(weapon.shots) if weapon.kind == "gun" else 0
+    return _blow(weapon.combat, weapon.power - takes_readying, weapon.sharpness) + shots
+
+
+def _armor(sheet: Sheet) -> int:
+    faces = sorted((piece.absorption for piece in sheet.armor for _ in range(piece.cover)), reverse=True)
+    return sum(map(ABSORPTION.of, faces[:6]))
+
+
+def _movement(sheet: Sheet) -> int:
+    stride, swimming, flying = ceil(sheet.stride), ceil(sheet.swimming), ceil(sheet.flying)
+    charge = CHARGE.of(max(stride, swimming, flying))
+    return stride + swimming + FLYING * flying + charge + SWIM_SKILL * sheet.swim_skill
+
+
+def _manoeuvre(m: Manoeuvre) -> int:
+    # A weapon's quick blow has half its power, and a manoeuvre's has all.
+    power = 2 * m.power if m.cost == "quick" else m.power
+    blow = _blow(m.combat, power, m.sharpness) + KNOCK_DOWN * m.knock_down
+    effect = EFFECT * (abs(m.attack) + abs(m.defence) + m.damage + m.stun + m.heal)
+    sixths = blow * SIXTHS.get(m.uses, 6) + effect * SIXTHS.get(m.uses * m.rounds, 6)
+    return MANOEUVRE + ceil(sixths * (1 + m.targets) / 12) + METRE_OF_MANOEUVRE * max(0, ceil(m.reach) - 1)
