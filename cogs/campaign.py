@@ -10,7 +10,7 @@ from bot.fight.visible import Display
 from bot.files import campaign_file
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.campaign import exporting, importing, lifecycle, members, rest, settings
 from bot.usecases.encounter import history
 from cogs import bounds
@@ -33,7 +33,7 @@ class CampaignCommands(
 
     @app_commands.command(description="Play an existing campaign in this channel and its threads")
     @app_commands.describe(name="Which campaign")
-    @suggest(name=offer.campaigns)
+    @suggest(name=from_lists.campaigns)
     async def use(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, lifecycle.use, name)
 
@@ -83,7 +83,7 @@ class CampaignCommands(
         difficulty=f"For the roll that doubles a week's healing (with days_rested, default: {REST_DIFFICULTY})",
         character="Default: every player character",
     )
-    @suggest(character=offer.sheets)
+    @suggest(character=on_sheets.sheets)
     async def rest(
         self,
         interaction: Interaction,

@@ -9,7 +9,7 @@ from bot.files import sheet_files
 from bot.files.sheet_fields import NUMBERS
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MAX_PICTURE_FILE, MIB
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.character import editing, files, sheets
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
@@ -40,7 +40,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.command(description="Make a character, from nothing or like a ready-made one")
     @app_commands.describe(name=NAME_LENGTH, like="A ready-made sheet to start from", npc=_NPC)
     @app_commands.describe(**_NUMBERS)
-    @suggest(like=offer.ready_made_sheets)
+    @suggest(like=from_lists.ready_made_sheets)
     async def create(
         self,
         interaction: Interaction,
@@ -73,7 +73,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.describe(character=SHEET, name="A new name", remove_portrait="Go back to a plain token")
     @app_commands.describe(portrait="A picture for its token and its sheet: PNG, JPEG or WebP")
     @app_commands.describe(**_NUMBERS)
-    @suggest(character=offer.own_sheets)
+    @suggest(character=on_sheets.own_sheets)
     async def edit(
         self,
         interaction: Interaction,
@@ -101,7 +101,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character=SHEET)
-    @suggest(character=offer.sheets)
+    @suggest(character=on_sheets.sheets)
     async def show(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.show, character)
 
@@ -111,7 +111,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
 
     @app_commands.command(description="Choose your active character")
     @app_commands.describe(character="One of your own")
-    @suggest(character=offer.own_sheets)
+    @suggest(character=on_sheets.own_sheets)
     async def use(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.use, character)
 
@@ -119,7 +119,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     @app_commands.describe(
         character=SHEET, format="Default: json", all="Every sheet that is yours; for a GM, all of them"
     )
-    @suggest(character=offer.own_sheets)
+    @suggest(character=on_sheets.own_sheets)
     async def export(
         self,
         interaction: Interaction,
@@ -131,13 +131,13 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
 
     @app_commands.command(description="Give a character to another member")
     @app_commands.describe(user="Its new owner", character=SHEET)
-    @suggest(character=offer.own_sheets)
+    @suggest(character=on_sheets.own_sheets)
     async def give(self, interaction: Interaction, user: User, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.give, user.id, character)
 
     @app_commands.command(description="Delete a character for good")
     @app_commands.describe(character=SHEET)
-    @suggest(character=offer.own_sheets)
+    @suggest(character=on_sheets.own_sheets)
     async def delete(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.delete, character)
 

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot import limits
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, in_a_fight, on_sheets
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
 from cogs import bounds
 from cogs.options import IN_A_SCENE, WINDOW, suggest
@@ -16,7 +16,7 @@ from rules.tactics import Mode
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
     @app_commands.describe(name="What to call the fight", window=WINDOW, scene="Open it with this scene in place")
-    @suggest(scene=offer.scenes)
+    @suggest(scene=from_lists.scenes)
     async def new(
         self,
         interaction: Interaction,
@@ -32,7 +32,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         side="Default: Party",
         player="GM: join on this member's behalf",
     )
-    @suggest(character=offer.joinable, side=offer.sides)
+    @suggest(character=on_sheets.joinable, side=in_a_fight.sides)
     async def join(
         self,
         interaction: Interaction,
@@ -57,7 +57,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         in_round="They lurk, and come in by themselves as this round begins",
         scene=IN_A_SCENE,
     )
-    @suggest(character=offer.foes, side=offer.sides, scene=offer.own_scenes)
+    @suggest(character=on_sheets.foes, side=in_a_fight.sides, scene=from_lists.own_scenes)
     async def add(
         self,
         interaction: Interaction,
@@ -92,7 +92,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
 
     @app_commands.command(description="Take your character out of its fight, from any channel")
     @app_commands.describe(character="Who leaves, if you have several")
-    @suggest(character=offer.own_fighters_or_sheets)
+    @suggest(character=in_a_fight.own_fighters_or_sheets)
     async def leave(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, leaving.leave, character)
 
@@ -102,7 +102,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
 
     @app_commands.command(description="GM: take up a fight that was imported, or whose channel was deleted")
     @app_commands.describe(name="Which one (default: the newest)")
-    @suggest(name=offer.fights_set_aside)
+    @suggest(name=from_lists.fights_set_aside)
     async def resume(self, interaction: Interaction, name: bounds.Lookup | None = None) -> None:
         await answer(interaction, lifecycle.resume, name)
 
@@ -120,7 +120,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         seconds=f"The time limit, up to {limits.SIMULATION_SECONDS.high} (default: {simulation.DEFAULT_SECONDS})",
         scene="Try this scene against the campaign's party, in place of this channel's fight",
     )
-    @suggest(scene=offer.scenes)
+    @suggest(scene=from_lists.scenes)
     async def simulate(
         self,
         interaction: Interaction,

@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import answer
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.play import formation
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, suggest
@@ -28,12 +28,12 @@ class FormationCommands(
         difficulty="For improvise: 0 easy, 5 hard, 10 extreme",
     )
     @suggest(
-        leader=offer.allies,
-        action=offer.plannable,
-        target=offer.targets,
-        weapon=offer.weapons,
-        to=offer.destinations,
-        character=offer.own_fighters,
+        leader=in_a_fight.allies,
+        action=from_lists.plannable,
+        target=in_a_fight.targets,
+        weapon=in_a_fight.weapons,
+        to=in_a_fight.destinations,
+        character=in_a_fight.own_fighters,
     )
     async def plan(
         self,
@@ -68,13 +68,13 @@ class FormationCommands(
 
     @app_commands.command(description="Show your plans")
     @app_commands.describe(character="Default: all your fighters")
-    @suggest(character=offer.own_fighters)
+    @suggest(character=in_a_fight.own_fighters)
     async def show(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, formation.show_plans, character)
 
     @app_commands.command(description="Cancel your plans")
     @app_commands.describe(character=WHO)
-    @suggest(character=offer.own_fighters)
+    @suggest(character=in_a_fight.own_fighters)
     async def cancel(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, formation.cancel_plans, character)
 

@@ -4,7 +4,7 @@ from discord import Interaction, Member, app_commands
 from discord.ext import commands
 
 from bot.interactions.answering import answer
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.friendly import calling
 from cogs import bounds
 from cogs.options import WINDOW, suggest
@@ -27,11 +27,11 @@ class FriendlyCommands(commands.Cog):
         scene="Play a scene of the ready-made adventure, fitted to your party. A GM may name one of their own",
     )
     @suggest(
-        foe=offer.sparring_partners,
-        character=offer.copies_of_mine,
-        arena=offer.arenas,
-        ally=offer.sparring_partners,
-        scene=offer.scenes,
+        foe=on_sheets.sparring_partners,
+        character=on_sheets.copies_of_mine,
+        arena=from_lists.arenas,
+        ally=on_sheets.sparring_partners,
+        scene=from_lists.scenes,
     )
     async def spar(
         self,
@@ -49,7 +49,7 @@ class FriendlyCommands(commands.Cog):
 
     @app_commands.command(description="Challenge a member to a fight. It needs no GM, and no wound is kept")
     @app_commands.describe(opponent="Whom you challenge", character=_COPY, arena=_ARENA, window=WINDOW)
-    @suggest(character=offer.copies_of_mine, arena=offer.arenas)
+    @suggest(character=on_sheets.copies_of_mine, arena=from_lists.arenas)
     async def duel(
         self,
         interaction: Interaction,

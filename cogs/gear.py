@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.files.sheet_fields import WEAPON
 from bot.interactions.answering import answer
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.character import gear
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
@@ -43,7 +43,7 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
         name="What to call it. A ready-made name gives that weapon", like="A ready-made weapon to start from"
     )
     @app_commands.describe(**_WEAPON)
-    @suggest(like=offer.ready_made_weapons, character=offer.own_sheets)
+    @suggest(like=from_lists.ready_made_weapons, character=on_sheets.own_sheets)
     async def add(
         self,
         interaction: Interaction,
@@ -65,7 +65,7 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
     @app_commands.command(description="Change a weapon")
     @app_commands.describe(name="Which weapon", rename="A new name")
     @app_commands.describe(**_WEAPON)
-    @suggest(name=offer.carried_weapons, character=offer.own_sheets)
+    @suggest(name=on_sheets.carried_weapons, character=on_sheets.own_sheets)
     async def edit(
         self,
         interaction: Interaction,
@@ -86,7 +86,7 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
 
     @app_commands.command(description="Take a weapon off a sheet")
     @app_commands.describe(name="Which weapon", character=SHEET)
-    @suggest(name=offer.carried_weapons, character=offer.own_sheets)
+    @suggest(name=on_sheets.carried_weapons, character=on_sheets.own_sheets)
     async def remove(
         self, interaction: Interaction, name: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:
@@ -99,7 +99,7 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
         name="What to call it. A ready-made name gives that armor", like="Ready-made armor to start from"
     )
     @app_commands.describe(**_ARMOR)
-    @suggest(like=offer.ready_made_armor, character=offer.own_sheets)
+    @suggest(like=from_lists.ready_made_armor, character=on_sheets.own_sheets)
     async def add(
         self,
         interaction: Interaction,
@@ -114,7 +114,7 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
     @app_commands.command(description="Change a piece of armor")
     @app_commands.describe(name="Which piece", rename="A new name")
     @app_commands.describe(**_ARMOR)
-    @suggest(name=offer.worn_armor, character=offer.own_sheets)
+    @suggest(name=on_sheets.worn_armor, character=on_sheets.own_sheets)
     async def edit(
         self,
         interaction: Interaction,
@@ -129,7 +129,7 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
 
     @app_commands.command(description="Take a piece of armor off a sheet")
     @app_commands.describe(name="Which piece", character=SHEET)
-    @suggest(name=offer.worn_armor, character=offer.own_sheets)
+    @suggest(name=on_sheets.worn_armor, character=on_sheets.own_sheets)
     async def remove(
         self, interaction: Interaction, name: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:

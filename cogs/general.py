@@ -8,8 +8,8 @@ from discord.ext import commands
 from bot import limits
 from bot.interactions.answering import answer
 from bot.refusals import refuse
-from bot.usecases import autocomplete as offer
 from bot.usecases import dice, help, my_fights, privacy
+from bot.usecases.autocomplete import from_lists
 from bot.usecases.core.request import Reply, Request
 from cogs import bounds
 from cogs.options import suggest
@@ -20,13 +20,13 @@ log = logging.getLogger(__name__)
 class GeneralCommands(commands.Cog):
     @app_commands.command(description="What you can do right now, help by topic, and a guided fight")
     @app_commands.describe(topic="What to read about")
-    @suggest(topic=offer.help_topics)
+    @suggest(topic=from_lists.help_topics)
     async def help(self, interaction: Interaction, topic: bounds.Lookup | None = None) -> None:
         await answer(interaction, help.help_with, topic)
 
     @app_commands.command(description="Look up a rule")
     @app_commands.describe(topic="Which rule")
-    @suggest(topic=offer.rule_topics)
+    @suggest(topic=from_lists.rule_topics)
     async def rules(self, interaction: Interaction, topic: bounds.Lookup | None = None) -> None:
         await answer(interaction, help.rules, topic)
 

@@ -9,7 +9,7 @@ from bot.fight.seat import Autoplay
 from bot.fight.state import UNDO_DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.campaign import members
 from bot.usecases.encounter import adjusting, gm, lurkers, rulings, sheet_sync, undo_redo
 from bot.usecases.scene import keeping
@@ -27,7 +27,7 @@ _WOUND = {
 class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things right, and keep play moving"):
     @app_commands.command(description="Deal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
-    @suggest(character=offer.fighters_or_sheets)
+    @suggest(character=in_a_fight.fighters_or_sheets)
     async def damage(
         self, interaction: Interaction, character: bounds.Lookup, damage: bounds.Damage = 0, stun: bounds.Stun = 0
     ) -> None:
@@ -35,7 +35,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
 
     @app_commands.command(description="Heal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
-    @suggest(character=offer.fighters_or_sheets)
+    @suggest(character=in_a_fight.fighters_or_sheets)
     async def heal(
         self, interaction: Interaction, character: bounds.Lookup, damage: bounds.Damage = 0, stun: bounds.Stun = 0
     ) -> None:
@@ -43,7 +43,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
 
     @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {UNDO_DEPTH} deep")
     @app_commands.describe(scene=IN_A_SCENE)
-    @suggest(scene=offer.own_scenes)
+    @suggest(scene=from_lists.own_scenes)
     async def undo(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
         if scene is None:
             await answer(interaction, undo_redo.rewind, "undo")
@@ -72,7 +72,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
 
     @app_commands.command(description="Move a fighter in the turn order")
     @app_commands.describe(character=_ANYONE, position="Its new place, from 1")
-    @suggest(character=offer.fighters_or_groups)
+    @suggest(character=in_a_fight.fighters_or_groups)
     async def order(self, interaction: Interaction, character: bounds.Lookup, position: bounds.Position) -> None:
         await answer(interaction, gm.reorder, character, position)
 
@@ -80,7 +80,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.describe(
         amount="Usually -2 to 2", character="Whose action (default: the one that opened the exchange)"
     )
-    @suggest(character=offer.fighters)
+    @suggest(character=in_a_fight.fighters)
     async def modifier(
         self, interaction: Interaction, amount: bounds.RuledCircumstances, character: bounds.Lookup | None = None
     ) -> None:
@@ -95,7 +95,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         rounds="It ends when the present turn has come round this often",
         remove="Take it off",
     )
-    @suggest(character=offer.fighters_or_groups, name=offer.effects)
+    @suggest(character=in_a_fight.fighters_or_groups, name=in_a_fight.effects)
     async def effect(
         self,
         interaction: Interaction,
@@ -124,7 +124,12 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         in_round="The round in which a lurker comes in by itself; with 0 it waits for you",
         scene=IN_A_SCENE,
     )
-    @suggest(character=offer.fighters_or_lurkers, side=offer.sides, clinch=offer.fighters, scene=offer.own_scenes)
+    @suggest(
+        character=in_a_fight.fighters_or_lurkers,
+        side=in_a_fight.sides,
+        clinch=in_a_fight.fighters,
+        scene=from_lists.own_scenes,
+    )
     async def adjust(
         self,
         interaction: Interaction,
@@ -150,7 +155,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
 
     @app_commands.command(description="Take a fighter or a lurker out of the fight")
     @app_commands.describe(character=_ANYONE, scene=IN_A_SCENE)
-    @suggest(character=offer.fighters_or_lurkers, scene=offer.own_scenes)
+    @suggest(character=in_a_fight.fighters_or_lurkers, scene=from_lists.own_scenes)
     async def remove(
         self, interaction: Interaction, character: bounds.Lookup, scene: bounds.Lookup | None = None
     ) -> None:
@@ -158,7 +163,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
 
     @app_commands.command(description="Bring a lurker into the fight")
     @app_commands.describe(character="A lurker, or a group of them")
-    @suggest(character=offer.lurkers)
+    @suggest(character=in_a_fight.lurkers)
     async def reveal(self, interaction: Interaction, character: bounds.Lookup) -> None:
         await answer(interaction, lurkers.reveal, character)
 
@@ -166,7 +171,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         name="sync-sheet", description="Have a fighter take over its edited sheet, keeping its wounds"
     )
     @app_commands.describe(character=_ANYONE)
-    @suggest(character=offer.fighters_or_groups)
+    @suggest(character=in_a_fight.fighters_or_groups)
     async def sync_sheet(self, interaction: Interaction, character: bounds.Lookup) -> None:
         await answer(interaction, sheet_sync.sync_sheet, character)
 

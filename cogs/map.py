@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.interactions.answering import answer, answer_upload
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.encounter import maps, reports
 from cogs import bounds
 from cogs.options import IN_A_SCENE, suggest
@@ -21,7 +21,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         image="A battle map to lie under the grid: PNG, JPEG or WebP. Given alone, it keeps the present map",
         scene=IN_A_SCENE,
     )
-    @suggest(arena=offer.arenas, scene=offer.own_scenes)
+    @suggest(arena=from_lists.arenas, scene=from_lists.own_scenes)
     async def create(
         self,
         interaction: Interaction,
@@ -44,7 +44,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
 
     @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
     @app_commands.describe(terrain="What to paint", area="Squares and rectangles, like C3, D7, F1:F9", scene=IN_A_SCENE)
-    @suggest(scene=offer.own_scenes)
+    @suggest(scene=from_lists.own_scenes)
     async def paint(
         self, interaction: Interaction, terrain: Terrain, area: bounds.Areas, scene: bounds.Lookup | None = None
     ) -> None:
@@ -56,7 +56,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         square="Like C4, or areas like C3, F1:F9",
         scene=IN_A_SCENE,
     )
-    @suggest(character=offer.placeable, scene=offer.own_scenes)
+    @suggest(character=in_a_fight.placeable, scene=from_lists.own_scenes)
     async def place(
         self,
         interaction: Interaction,
@@ -68,13 +68,13 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
 
     @app_commands.command(description="Show the whole map, in private")
     @app_commands.describe(scene="GM: the map of this scene")
-    @suggest(scene=offer.scenes)
+    @suggest(scene=from_lists.scenes)
     async def show(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
         await answer(interaction, reports.show_map, scene)
 
     @app_commands.command(description="GM: put the map away")
     @app_commands.describe(only_image="Take only the picture from under it", scene=IN_A_SCENE)
-    @suggest(scene=offer.own_scenes)
+    @suggest(scene=from_lists.own_scenes)
     async def off(self, interaction: Interaction, only_image: bool = False, scene: bounds.Lookup | None = None) -> None:
         await answer(interaction, maps.put_away, only_image, scene)
 

@@ -12,7 +12,7 @@ from bot import limits, names
 from bot.interactions.requests import request_of
 from bot.render.message import LABEL_LIMIT, OPTION_LIMIT
 from bot.render.text import clip, isolate
-from bot.usecases import autocomplete
+from bot.usecases.autocomplete.source import FOR_AN_ACTION, Source, or_none
 from rules.deeds import Family, words
 from rules.sheet import MAX_NAME
 
@@ -33,14 +33,14 @@ def choices_of(family: Family) -> list[Choice[str]]:
     return [Choice(name=word, value=word) for word in words(family)]
 
 
-def suggest(*, for_an_action: bool = False, **sources: autocomplete.Source) -> Callable[[T], T]:
+def suggest(*, for_an_action: bool = False, **sources: Source) -> Callable[[T], T]:
     """Gives each named option its autocomplete."""
 
-    def completer(source: autocomplete.Source) -> Any:
+    def completer(source: Source) -> Any:
         async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
-            filled = dict(iter(interaction.namespace)) | {autocomplete.FOR_AN_ACTION: for_an_action}
+            filled = dict(iter(interaction.namespace)) | {FOR_AN_ACTION: for_an_action}
             try:
-                offered = await autocomplete.or_none(source, request_of(interaction), filled)
+                offered = await or_none(source, request_of(interaction), filled)
             except (SQLAlchemyError, OSError) as error:
                 log.warning("Could not autocomplete: %s", error)
                 offered = []

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot import limits
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import in_a_fight
 from bot.usecases.encounter import reports
 from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
 from cogs import bounds
@@ -32,10 +32,10 @@ class PlayCommands(commands.Cog):
     @app_commands.choices(style=choices_of("attack"))
     @suggest(
         for_an_action=True,
-        target=offer.targets,
-        weapon=offer.weapons,
-        character=offer.own_fighters,
-        to=offer.destinations,
+        target=in_a_fight.targets,
+        weapon=in_a_fight.weapons,
+        character=in_a_fight.own_fighters,
+        to=in_a_fight.destinations,
     )
     async def attack(
         self,
@@ -56,7 +56,7 @@ class PlayCommands(commands.Cog):
 
     @app_commands.command(description="Move and do nothing else: a quick action")
     @app_commands.describe(to="A square, toward or away from a fighter, or with no map any words", character=WHO)
-    @suggest(for_an_action=True, to=offer.destinations, character=offer.own_fighters)
+    @suggest(for_an_action=True, to=in_a_fight.destinations, character=in_a_fight.own_fighters)
     async def move(self, interaction: Interaction, to: bounds.Where, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, actions.move, to, character)
 
@@ -65,7 +65,9 @@ class PlayCommands(commands.Cog):
         action="What to do", weapon="With which weapon", slot="Where to wield it", to=WHERE, character=WHO
     )
     @app_commands.choices(action=choices_of("act"))
-    @suggest(for_an_action=True, weapon=offer.weapons, to=offer.destinations, character=offer.own_fighters)
+    @suggest(
+        for_an_action=True, weapon=in_a_fight.weapons, to=in_a_fight.destinations, character=in_a_fight.own_fighters
+    )
     async def act(
         self,
         interaction: Interaction,
@@ -87,7 +89,9 @@ class PlayCommands(commands.Cog):
         to=WHERE,
     )
     @app_commands.choices(technique=choices_of("grapple"))
-    @suggest(for_an_action=True, target=offer.targets, character=offer.own_fighters, to=offer.destinations)
+    @suggest(
+        for_an_action=True, target=in_a_fight.targets, character=in_a_fight.own_fighters, to=in_a_fight.destinations
+    )
     async def grapple(
         self,
         interaction: Interaction,
@@ -110,7 +114,9 @@ class PlayCommands(commands.Cog):
         character=WHO,
         to=WHERE,
     )
-    @suggest(for_an_action=True, target=offer.targets, character=offer.own_fighters, to=offer.destinations)
+    @suggest(
+        for_an_action=True, target=in_a_fight.targets, character=in_a_fight.own_fighters, to=in_a_fight.destinations
+    )
     async def improvise(
         self,
         interaction: Interaction,
@@ -126,7 +132,7 @@ class PlayCommands(commands.Cog):
 
     @app_commands.command(description="Hit back at anyone who interferes with this ally's actions")
     @app_commands.describe(ally="Whom to cover; leave it out to stop covering", character=WHO)
-    @suggest(ally=offer.allies, character=offer.own_fighters)
+    @suggest(ally=in_a_fight.allies, character=in_a_fight.own_fighters)
     async def cover(
         self, interaction: Interaction, ally: bounds.Lookup | None = None, character: bounds.Lookup | None = None
     ) -> None:
@@ -134,7 +140,7 @@ class PlayCommands(commands.Cog):
 
     @app_commands.command(name="pass", description="Decline the open window. It never ends a turn")
     @app_commands.describe(character="Default: all your fighters", rest_of_turn="Decline this turn's other windows too")
-    @suggest(character=offer.own_fighters)
+    @suggest(character=in_a_fight.own_fighters)
     async def pass_window(
         self, interaction: Interaction, character: bounds.Lookup | None = None, rest_of_turn: bool = False
     ) -> None:
@@ -142,13 +148,13 @@ class PlayCommands(commands.Cog):
 
     @app_commands.command(description="End your turn")
     @app_commands.describe(halt="Drop what is left of the formation's plans", character="A group ends all its turns")
-    @suggest(character=offer.own_fighters)
+    @suggest(character=in_a_fight.own_fighters)
     async def done(self, interaction: Interaction, halt: bool = False, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, turns.done, halt, character)
 
     @app_commands.command(description="Choose when windows wait for you, or have them answered for you")
     @app_commands.describe(mode="/rules window explains each", keep="Actions never spent unasked", character=WHO)
-    @suggest(character=offer.own_fighters_or_sheets)
+    @suggest(character=in_a_fight.own_fighters_or_sheets)
     async def reactions(
         self,
         interaction: Interaction,
@@ -164,19 +170,19 @@ class PlayCommands(commands.Cog):
 
     @app_commands.command(description="Have the bot play your fighter, until you turn it off or act yourself")
     @app_commands.describe(level="easy only attacks and strikes back; hard plays well", character="Default: all yours")
-    @suggest(character=offer.own_fighters)
+    @suggest(character=in_a_fight.own_fighters)
     async def autoplay(self, interaction: Interaction, level: Autoplay, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, handing_over.hand_over, level, character)
 
     @app_commands.command(description="Show the fight, or one fighter, in private")
     @app_commands.describe(character="One fighter, at length")
-    @suggest(character=offer.fighters)
+    @suggest(character=in_a_fight.fighters)
     async def status(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, reports.status, character)
 
     @app_commands.command(description="The exact chances of every attack that you could make now")
     @app_commands.describe(target="Against whom", character=WHO)
-    @suggest(target=offer.targets, character=offer.own_fighters)
+    @suggest(target=in_a_fight.targets, character=in_a_fight.own_fighters)
     async def odds(
         self, interaction: Interaction, target: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:

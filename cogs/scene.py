@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot import limits
 from bot.controls.scenes import SceneChoice
 from bot.interactions.answering import answer, answer_upload
-from bot.usecases import autocomplete as offer
+from bot.usecases.autocomplete import from_lists
 from bot.usecases.scene import keeping, sharing, showing
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
@@ -29,7 +29,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
 
     @app_commands.command(description="GM: change a scene's intro, notes or name. With none given, it opens a form")
     @app_commands.describe(name=_WHICH, new_name="A new name", **_TEXTS)
-    @suggest(name=offer.own_scenes)
+    @suggest(name=from_lists.own_scenes)
     async def edit(
         self,
         interaction: Interaction,
@@ -51,7 +51,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
         new_name="What to call the copy",
         party="For a ready-made scene: how many it is for (default: this campaign's players)",
     )
-    @suggest(name=offer.scenes)
+    @suggest(name=from_lists.scenes)
     async def copy(
         self,
         interaction: Interaction,
@@ -67,19 +67,19 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
 
     @app_commands.command(description="GM: show a scene, with a button to play it here")
     @app_commands.describe(name=_WHICH)
-    @suggest(name=offer.scenes)
+    @suggest(name=from_lists.scenes)
     async def show(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, showing.show, name)
 
     @app_commands.command(description="GM: delete a scene for good")
     @app_commands.describe(name=_WHICH)
-    @suggest(name=offer.own_scenes)
+    @suggest(name=from_lists.own_scenes)
     async def delete(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, keeping.delete, name)
 
     @app_commands.command(description="GM: get a scene as a file, with its sheets and pictures")
     @app_commands.describe(name=_WHICH)
-    @suggest(name=offer.scenes)
+    @suggest(name=from_lists.scenes)
     async def export(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, sharing.export, name)
 

@@ -1,40 +1,22 @@
-"""What autocomplete offers. It is built from the caller's view, and whatever is picked is checked like typed text."""
+"""Suggestions from the channel's fight, or from a scene."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Any
-
-from bot import content, limits
-from bot.content import manual, ready_gear
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
-from bot.files import ready_sheets
-from bot.render import sheets as layout
 from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
-from bot.store import campaigns as campaign_store
-from bot.store import characters, fights
-from bot.store import scenes as scene_store
-from bot.store.characters import Character
-from bot.usecases.core import roster
+from bot.usecases.autocomplete import on_sheets
+from bot.usecases.autocomplete.from_lists import scenes_of_a_gm
+from bot.usecases.autocomplete.source import FOR_AN_ACTION, Filled, or_none
 from bot.usecases.core.context import FightContext, load_fight
-from bot.usecases.core.current_campaign import campaign_of, find_campaign
-from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.request import Request
-from bot.usecases.core.scene_finding import find_scene, with_the_adventure
+from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.scene_step import staged
-from bot.usecases.core.seating import foes_of
-from bot.usecases.friendly import copies, opponents
-from bot.usecases.play.action_names import PLANNABLE
 from bot.usecases.play.declaring import weapon_names
 from bot.usecases.play.typing_time import note_typing
 from rules import Fighter, Refusal, legal_targets, may_act
 from rules.movement import allowance, reachable
 
-Filled = Mapping[str, Any]
-"""The command's other options, as far as they are known."""
-Source = Callable[[Request, Filled], Awaitable[Suggestions]]
-FOR_AN_ACTION = "for an action"
-"""In `Filled`: the command would answer a window, so typing it makes the window wait."""
 _SCENES_GUESSED = 3
 
 
@@ -129,7 +111,7 @@ async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
 async def _in_the_newest_scenes(request: Request) -> Suggestions:
     """Discord asks for the character before the optional scene, and with no fight here a GM can only mean a scene."""
     offered: dict[str, str] = {}
-    for name, id in (await _own_scenes(request) or [])[::-1][:_SCENES_GUESSED]:
+    for name, id in (await scenes_of_a_gm(request) or [])[::-1][:_SCENES_GUESSED]:
         for npc, about in words.in_a_scene(name, await fighters_or_lurkers(request, {"scene": id})):
             offered.setdefault(npc, about)
     return list(offered.items())
@@ -140,24 +122,16 @@ async def lurkers(request: Request, filled: Filled) -> Suggestions:
     return words.lurkers((await _context(request, filled)).lurkers_by_name())
 
 
-async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:
-    """The source's suggestions, or none if it refuses: autocomplete has no way to show a refusal."""
-    try:
-        return await source(request, filled)
-    except Refusal:
-        return []
-
-
 async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
     """Every group and fighter, and the player characters that are in no fight."""
-    everyone, _ = await _sheets(request)
+    everyone, _ = await on_sheets.all_of_them(request)
     resting = words.between_fights(c for c in everyone if not c.npc and not c.encounter)
     return await or_none(fighters_or_groups, request, filled) + resting
 
 
 async def own_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
     """The caller's fighters, or outside a fight their sheets."""
-    return await or_none(own_fighters, request, filled) or await own_sheets(request, filled)
+    return await or_none(own_fighters, request, filled) or await on_sheets.own_sheets(request, filled)
 
 
 async def weapons(request: Request, filled: Filled) -> Suggestions:
@@ -194,129 +168,3 @@ async def effects(request: Request, filled: Filled) -> Suggestions:
     """The names of the effects on anyone."""
     context = await _context(request, filled)
     return [(effect.name, "") for fighter in context.view.encounter for effect in fighter.effects]
-
-
-async def _sheets(request: Request) -> tuple[list[Character], bool]:
-    if (campaign := await find_campaign(request)) is None:
-        return [], False
-    async with request.app.db.read() as conn:
-        return await characters.in_campaign(conn, campaign.id), is_gm(request, campaign)
-
-
-async def sheets(request: Request, filled: Filled) -> Suggestions:
-    """The sheets that the caller may see."""
-    everyone, gm = await _sheets(request)
-    return [words.sheet(name, c) for name, c in roster.named(everyone, gm=gm)]
-
-
-async def own_sheets(request: Request, filled: Filled) -> Suggestions:
-    """The sheets that the caller may change."""
-    everyone, gm = await _sheets(request)
-    return [words.sheet(name, c) for name, c in roster.named(everyone, gm=gm) if gm or c.owner == request.user]
-
-
-async def joinable(request: Request, filled: Filled) -> Suggestions:
-    """The characters that the caller could bring in, and the ready-made heroes."""
-    everyone, gm = await _sheets(request)
-    own = [(c.name, "") for c in everyone if not c.npc and not c.encounter and (gm or c.owner == request.user)]
-    return own + [(name, hero.about) for name, hero in ready_sheets.HEROES.items() if name not in dict(own)]
-
-
-async def foes(request: Request, filled: Filled) -> Suggestions:
-    """What a GM can add to a fight. A player is offered only the ready-made ones."""
-    everyone, gm = await _sheets(request)
-    return words.foes(foes_of(everyone if gm else []))
-
-
-async def copies_of_mine(request: Request, filled: Filled) -> Suggestions:
-    """What the caller can spar or duel with."""
-    everyone, _ = await _sheets(request)
-    return [(name, offer.about or "") for name, offer in copies.offered_to(request.user, everyone)]
-
-
-async def sparring_partners(request: Request, filled: Filled) -> Suggestions:
-    """What the caller can spar against, or beside."""
-    everyone, gm = await _sheets(request)
-    return words.foes(opponents.foes_for(everyone, gm=gm))
-
-
-async def _carried(request: Request, filled: Filled) -> Character:
-    everyone, gm = await _sheets(request)
-    return roster.find_theirs(request, everyone, filled.get("character") or None, gm=gm)
-
-
-async def carried_weapons(request: Request, filled: Filled) -> Suggestions:
-    """The weapons on the sheet that is being edited."""
-    return [(weapon.name, layout.weapon(weapon)) for weapon in (await _carried(request, filled)).sheet.weapons]
-
-
-async def worn_armor(request: Request, filled: Filled) -> Suggestions:
-    """The armor on the sheet that is being edited."""
-    return [(piece.name, layout.armor(piece)) for piece in (await _carried(request, filled)).sheet.armor]
-
-
-async def campaigns(request: Request, filled: Filled) -> Suggestions:
-    """The server's campaigns."""
-    async with request.app.db.read() as conn:
-        return [(campaign.name, "") for campaign in await campaign_store.on_server(conn, request.server)]
-
-
-async def fights_set_aside(request: Request, filled: Filled) -> Suggestions:
-    """For a GM, the fights that /encounter resume can take up."""
-    if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
-        return []
-    async with request.app.db.read() as conn:
-        return [(r.fight.name, "") for r in await fights.set_aside_in(conn, campaign.id, limits.MAX_FIGHTS_LISTED)]
-
-
-async def _own_scenes(request: Request) -> list[tuple[str, int]] | None:
-    """None for anyone but a GM."""
-    if (campaign := await find_campaign(request)) is None or not is_gm(request, campaign):
-        return None
-    async with request.app.db.read() as conn:
-        return await scene_store.listed(conn, campaign.id)
-
-
-async def own_scenes(request: Request, filled: Filled) -> Suggestions:
-    """For a GM, the campaign's scenes."""
-    return words.scenes(await _own_scenes(request) or [])
-
-
-async def scenes(request: Request, filled: Filled) -> Suggestions:
-    """The ready-made adventure's scenes, and before them for a GM the campaign's."""
-    return words.scenes(with_the_adventure(await _own_scenes(request) or []))
-
-
-async def ready_made_sheets(request: Request, filled: Filled) -> Suggestions:
-    """The ready-made heroes and foes."""
-    return [(ready.sheet.name, ready.about) for ready in ready_sheets.everyone()]
-
-
-async def ready_made_weapons(request: Request, filled: Filled) -> Suggestions:
-    """The ready-made weapons."""
-    return words.gear(ready_gear.WEAPONS)
-
-
-async def ready_made_armor(request: Request, filled: Filled) -> Suggestions:
-    """The ready-made armor."""
-    return words.gear(ready_gear.ARMOR)
-
-
-async def arenas(request: Request, filled: Filled) -> Suggestions:
-    """The ready-made arenas."""
-    return words.arenas(content.ARENAS)
-
-
-async def plannable(request: Request, filled: Filled) -> Suggestions:
-    """The actions that a formation plan can hold."""
-    return words.actions(PLANNABLE)
-
-
-async def rule_topics(request: Request, filled: Filled) -> Suggestions:
-    """The topics of /rules."""
-    return [(topic, page.title) for topic, page in manual.rules().items()]
-
-
-async def help_topics(request: Request, filled: Filled) -> Suggestions:
-    """The topics of /help."""
-    return [(topic, page.title) for topic, page in manual.help_pages().items()]
