@@ -6,7 +6,7 @@ from itertools import count
 
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, standing
-from rules.events import Did
+from rules.events import Changed, Did
 from rules.grid import square_name
 from rules.movement import Goal, arms_reach
 from rules.refusals import refuse
@@ -66,15 +66,21 @@ def _stow(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
     bout.emit(Did(attempt.actor.id, "stow", attempt.weapon.name))
 
 
-def _nearest_dropped(e: Encounter, fighter: Fighter) -> list[Dropped]:
+def within_grasp(e: Encounter, fighter: Fighter) -> list[Dropped]:
+    """What the fighter could pick up, the nearest of each name: what was dropped, then what fallen enemies hold."""
+
     def effort(item: Dropped) -> tuple[float, bool]:
         return math.dist(item.square, fighter.square) if item.square and fighter.square else 0, item.owner != fighter.id
 
-    return sorted(e.dropped, key=effort)
+    fallen = (other for other in e.fighters.values() if not other.awake and other.side != fighter.side)
+    held = [Dropped(weapon, other.id, other.square) for other in fallen for weapon in other.sheet.held]
+    listed = [*sorted(e.dropped, key=effort), *sorted(held, key=effort)]
+    named = dict.fromkeys(item.weapon.name for item in listed)
+    return [min((item for item in listed if item.weapon.name == name), key=effort) for name in named]
 
 
 def _lying(attempt: Attempt) -> Dropped:
-    return next(item for item in _nearest_dropped(attempt.e, attempt.actor) if item.weapon is attempt.weapon)
+    return next(item for item in within_grasp(attempt.e, attempt.actor) if item.weapon.name == attempt.weapon.name)
 
 
 def _within_arms_reach(attempt: Attempt) -> Goal:
@@ -85,11 +91,15 @@ def _within_arms_reach(attempt: Attempt) -> Goal:
 
 
 def _pick_up(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    dropped = list(bout.e.dropped)
-    dropped.remove(_lying(attempt))
-    bout.set(dropped=tuple(dropped))
-    take_in_hand(bout, attempt.actor.id, attempt.weapon, _slot_for(attempt))
-    bout.emit(Did(attempt.actor.id, "pick-up", attempt.weapon.name))
+    item, dropped = _lying(attempt), list(bout.e.dropped)
+    if item in dropped:
+        dropped.remove(item)
+        bout.set(dropped=tuple(dropped))
+        bout.emit(Did(attempt.actor.id, "pick-up", item.weapon.name))
+    else:
+        bout.swap_weapon(item.owner, item.weapon, None)
+        bout.emit(Changed("took-weapon", attempt.actor.id, item.owner, item.weapon.name))
+    take_in_hand(bout, attempt.actor.id, item.weapon, _slot_for(attempt))
 
 
 def _change_posture(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
@@ -126,9 +136,9 @@ ROWS = (
         _stow, among=lambda e, fighter: fighter.sheet.held, lacking="holds no weapon to stow", done="stows {weapon}",
     ),
     Deed(
-        "pick-up", "pick-up", "pick up", "act", "quick", "take a thrown or dropped weapon in hand",
+        "pick-up", "pick-up", "pick up", "act", "quick", "take a dropped weapon, or a fallen enemy's, in hand",
         _pick_up, needs=(_has_a_slot,), goal=_within_arms_reach, done="picks up {weapon}",
-        among=lambda e, fighter: [item.weapon for item in _nearest_dropped(e, fighter)],
+        among=lambda e, fighter: [item.weapon for item in within_grasp(e, fighter)],
         lacking="finds no weapon on the ground",
     ),
     Deed(

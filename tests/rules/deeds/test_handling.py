@@ -5,7 +5,7 @@ from rules import commands as c
 from rules.events import Did
 from rules.grid import parse_square
 from rules.state import Dropped
-from tests.rules.game import BLADE, BOW, JAVELIN, MISS, Game, junk, lane, refused, sheet
+from tests.rules.game import BLADE, BOW, JAVELIN, MISS, OPEN, Game, junk, lane, refused, sheet
 
 CLAW = Weapon("Claw", 3, 2, hands=0)
 MACE = Weapon("Mace", 3, 4, slot="stowed")
@@ -141,3 +141,28 @@ def test_evading_gives_nothing_on_the_ground():
     g.to("Ash", c.Adjust, on_ground=True)
     g.alone("Bo", "quick", "Ash", MISS)
     assert g.bonuses == (3, 1)
+
+
+def test_a_fallen_enemys_weapon_can_be_taken_and_a_waking_ones_or_an_allys_cannot():
+    axe = Weapon("Axe", 4, 6)
+    g = Game(["Ash", sheet("Pip", Weapon("Staff", 3, 3))], [sheet("Bo", axe), "Cy"])
+    g.to("Pip", c.Damage, 99)
+    with refused("no-weapon-for-it"):
+        g.act("Ash", "pick-up")
+    g.to("Bo", c.Damage, 99)
+    g.alone("Ash", "pick-up", weapon="Axe")
+    assert g.slots("Ash") == {"Blade": "main", "Axe": "second"} and g.slots("Bo") == {}
+    assert g.told("took-weapon", "Ash", "Bo", "Axe") and g["Bo"].own_sheet.weapons == (axe,)
+
+
+def test_of_two_fallen_with_the_same_weapon_the_nearer_is_robbed_and_one_who_wakes_first_keeps_it():
+    g = Game(["Ash"], ["Bo", "Cy", "Di"], rows=OPEN, Ash="A1", Bo="L1", Cy="C1", Di="B2")
+    for name in ("Bo", "Cy"):
+        g.to(name, c.Damage, 12)
+    g.act("Ash", "pick-up")
+    g.to("Cy", c.Heal, 1)
+    g.close()
+    assert "Ash" in g.lost and g.slots("Cy") == {"Blade": "main"}
+    g.to("Cy", c.Damage, 1)
+    g.alone("Ash", "pick-up")
+    assert (g.slots("Bo"), g.slots("Cy"), list(g.slots("Ash"))) == ({"Blade": "main"}, {}, ["Blade", "Blade 2"])
