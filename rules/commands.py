@@ -152,6 +152,10 @@ class SetEffect:
     attack: int = 0
     defence: int = 0
     rounds: int | None = None
+    damage: int = 0
+    stun: int = 0
+    heal: int = 0
+    secret: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rules.bout import Bout
 from rules.counters import Price, cannot_pay, pay, price
 from rules.deeds import BY_WORD, DEEDS, Attempt, Deed
+from rules.deeds.manoeuvring import HELPING, check_use, row_for
 from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
 from rules.grid import SLACK, Allowance, Route, square_name
@@ -14,6 +15,9 @@ from rules.refusals import refuse
 from rules.sheet import Weapon
 from rules.stakes import possible_stakes
 from rules.state import Action, Cost, Declaration, Encounter, Fighter, Step
+from rules.targets import further_targets, route_to_all
+
+_LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")
 
 
 class Prepared(NamedTuple):
@@ -25,6 +29,11 @@ class Prepared(NamedTuple):
     second_weapon: bool
     allowance: Allowance
     route: Route | None
+
+    @property
+    def further_targets(self) -> tuple[int, ...]:
+        """Whom a manoeuvre takes in besides its first target."""
+        return further_targets(self.attempt, self.route.path[-1] if self.route else self.attempt.actor.square)
 
 
 def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
@@ -38,6 +47,10 @@ def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
     else:
         styles = " or ".join(row.word for row in DEEDS.values() if row.contest and row.kinds == (weapon.kind,))
         raise refuse("no-such-style", weapon=weapon.name, word=action.word, styles=styles)
+    if deed.family == "manoeuvre" and (manoeuvre := actor.sheet.manoeuvre(weapon.name)):
+        deed = row_for(manoeuvre)
+        if manoeuvre.helps:
+            return Attempt(e, actor, actor if action.target is None else e[action.target], weapon, deed, action)
     if action.target is None:
         if deed.contest:
             raise refuse("needs-target")
@@ -56,6 +69,9 @@ def _weapon(e: Encounter, actor: Fighter, deed: Deed, name: str | None) -> Weapo
     for weapon in choices:
         if name is None or weapon.name == name:
             return weapon
+    if deed.family == "manoeuvre" and choices:
+        known = ", ".join(weapon.name for weapon in choices)
+        raise refuse("no-such-manoeuvre", fighter=actor.name, manoeuvre=name, choices=known)
     if any(weapon.name == name and weapon not in actor.sheet.at_hand for weapon in actor.sheet.weapons):
         raise refuse("weapon-stowed", weapon=name)
     if not choices:
@@ -76,6 +92,8 @@ def prepare_attempt(attempt: Attempt) -> Prepared:
     improvised = deed.family == "improvise"
     if not improvised and not -MAX_CIRCUMSTANCES <= action.modifier <= MAX_CIRCUMSTANCES:
         raise refuse("circumstances-out-of-range")
+    if deed.family == "manoeuvre" or action.others:
+        check_use(attempt)
     cost = action.cost if improvised and action.cost else deed.cost
     second = deed.uses_weapon and weapon.slot == "second"
     due = price(actor, cost, second)
@@ -102,7 +120,7 @@ def _check_without_map(attempt: Attempt, metres: Allowance) -> None:
     if action.distance is not None and (deed.contest != "missile" or not action.distance >= 0):
         raise refuse("distance-without-missile")
     if action.charge:
-        if deed.contest != "melee" or not action.charge > 0:
+        if deed.contest != "melee" or deed.family != "attack" or not action.charge > 0:
             raise refuse("charge-without-melee")
         if action.charge > metres.furthest + SLACK:
             raise refuse("charge-too-long", fighter=actor.name, metres=metres.furthest)
@@ -121,7 +139,7 @@ def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | 
     route = choose_route(e, actor, action, metres, goal)
     if route is None and deed.family == "move":
         raise would_stay(e, actor, action, metres)
-    return route
+    return route_to_all(attempt, metres, route) if action.others else route
 
 
 def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
@@ -136,11 +154,13 @@ def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
     bout.put(deed.on_declare(fighter, attempt) if deed.on_declare else fighter)
     if deed.among and action.weapon is None:
         action = action.but(weapon=weapon.name)
+    if deed.family == "manoeuvre":
+        action = action.but(others=prepared.further_targets)
     bout.emit(
         Declared(
             actor.id, step, deed.key, cost, due.actions, action.target, action.weapon if deed.among else None, second,
             None if e.grid else metres, route.path[-1] if route else None, action.where, action.description,
-            actor.id in e.formation and step == "act", modifier=action.modifier,
+            actor.id in e.formation and step == "act", modifier=action.modifier, others=action.others or (),
         )
     )  # fmt: skip
     if route:
@@ -151,24 +171,35 @@ def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
     if deed.family == "improvise":
         declaration = Declaration(actor.id, step, deed.key, action, target.awake, moved)
         return declaration.but(stakes=None) if len(possible_stakes(e, declaration)) > 1 else declaration
-    return Declaration(actor.id, step, deed.key, action, target.awake, moved, action.modifier)
+    declaration = Declaration(actor.id, step, deed.key, action, target.awake, moved, action.modifier)
+    if action.others:
+        return declaration.but(others_down=tuple(id for id in action.others if not e[id].awake))
+    return declaration
 
 
 def carry_out(bout: Bout, declaration: Declaration) -> None:
-    """An action that is no longer legal is lost, with no dice rolled, and stays paid for."""
-    deed = DEEDS[declaration.deed]
+    """An action that is no longer legal is lost, with no dice rolled, and stays paid for.
+
+    With several targets it is carried out on each in turn, and may be lost on some of them.
+    """
+    deed, first = DEEDS[declaration.deed], declaration.action
     if deed.resolve is None:
         return
-    try:
-        attempt = _still_legal(bout, declaration)
-    except Refusal as refusal:
-        bout.emit(Lost(declaration.actor, deed.key, refusal.cause))
-    else:
-        deed.resolve(bout, attempt, declaration)
+    for action in (first, *(first.but(target=id) for id in first.others)) if first.others else (first,):
+        try:
+            attempt = _still_legal(bout, declaration, action)
+        except Refusal as refusal:
+            goes_on = first.others and refusal.code in _LOST_ON_ONE_TARGET
+            bout.emit(Lost(declaration.actor, deed.key, refusal.cause, on=action.target if goes_on else None))
+            if not goes_on:
+                return
+        else:
+            assert attempt.deed.resolve is not None
+            attempt.deed.resolve(bout, attempt, declaration)
 
 
-def _still_legal(bout: Bout, declaration: Declaration) -> Attempt:
-    e, action = bout.e, declaration.action
+def _still_legal(bout: Bout, declaration: Declaration, action: Action) -> Attempt:
+    e = bout.e
     actor = e[declaration.actor]
     if not actor.awake:
         raise refuse("incapacitated", fighter=actor.name)
@@ -177,7 +208,9 @@ def _still_legal(bout: Bout, declaration: Declaration) -> Attempt:
     if action.target is not None:
         if action.target not in e.fighters:
             raise refuse("target-left")
-        if declaration.target_was_awake and not e[action.target].awake:
+        is_first = action is declaration.action
+        was_awake = declaration.target_was_awake if is_first else action.target not in declaration.others_down
+        if was_awake and not e[action.target].awake and declaration.deed != HELPING.key:
             raise refuse("target-down", target=e[action.target].name)
     attempt = look_up(e, actor, action)
     for need in attempt.deed.needs:
@@ -186,13 +219,14 @@ def _still_legal(bout: Bout, declaration: Declaration) -> Attempt:
 
 
 def _follow(bout: Bout, attempt: Attempt, declaration: Declaration) -> Attempt:
-    """Goes after a target that has stepped away, with what is left of the move."""
+    """Goes after a target that has stepped away, with what is left of the move. With several targets it stays."""
     e, actor, _, weapon, deed, action = attempt
     assert deed.goal is not None
     goal = deed.goal(attempt)
-    left = NO_MOVE if deed.uses_weapon and weapon.slot == "second" else allowance(e, actor).less(declaration.moved)
+    stays = action.others or (deed.uses_weapon and weapon.slot == "second")
+    left = NO_MOVE if stays else allowance(e, actor).less(declaration.moved)
     try:
-        route = approach(e, actor, goal, left, one_square=not declaration.moved)
+        route = approach(e, actor, goal, left, one_square=not (declaration.moved or action.others))
     except Illegal:
         raise refuse("fell-short", target=goal.name) from None
     if route is None:

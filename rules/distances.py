@@ -19,7 +19,7 @@ def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
     run = 0 if prepared.second_weapon else allowance(e, actor).furthest
     if metres > run + weapon.reach + 1:
         return None
-    return if_legal(e, actor, action.but(charge=min(run, metres - 1))) if deed.contest == "melee" else prepared
+    return if_legal(e, actor, action.but(charge=min(run, metres - 1))) if deed.family == "attack" else prepared
 
 
 def telling_distances(e: Encounter, fighter: Fighter) -> list[int]:

@@ -8,13 +8,15 @@ from rules.deeds import Attempt, Deed
 from rules.deeds.grappling import LEAST_STUN
 from rules.deeds.missiles import AIM, missile_range, range_penalty
 from rules.dice import Score, beats
+from rules.effects import has_effect
 from rules.modifiers import Contest, conditions, position, stance
 from rules.movement import where_is
-from rules.sheet import Sheet, Weapon
+from rules.sheet import Manoeuvre, Sheet, Weapon
 from rules.state import Encounter, Fighter
 from rules.wounds import armor_struck
 
 _FACES = range(1, 7)
+_ROUNDS_AHEAD = 2
 
 Spread = tuple[tuple[int, float], ...]
 """Each amount of harm that a hit can do, with its chance. What is missing from 1 is the chance of a miss."""
@@ -23,10 +25,26 @@ Spread = tuple[tuple[int, float], ...]
 def expected_harm(attempt: Attempt, most: float = math.inf) -> float:
     """The damage and stun of the attack on average, were it made from where the attacker stands.
 
-    No hit counts for more than `most`. Charges, falls and the stun that water takes away are left out.
+    No hit counts for more than `most`. Charges, takedowns' falls and the stun that water takes away are left out.
     """
     power, armor = attempt.deed.strength(attempt.weapon), absorbed(attempt.target.sheet)
-    return sum(min(most, harm) * p for harm, p in spread(margin(attempt), power, armor, least_harm(attempt.deed)))
+    more = lasting_harm(manoeuvre, attempt.target) if (manoeuvre := attempt.manoeuvre) else 0
+    hits = spread(margin(attempt), power, armor, least_harm(attempt.deed))
+    return sum(min(most, harm + more) * p for harm, p in hits)
+
+
+def lasting_harm(manoeuvre: Manoeuvre, target: Fighter) -> int:
+    """Roughly how much harm the fall and the effect of a hit are as bad as. An effect that is there adds nothing."""
+    fall = manoeuvre.knock_down and not target.on_ground
+    if has_effect(target, manoeuvre.effect_name):
+        return fall
+    each_round = manoeuvre.damage + manoeuvre.stun - manoeuvre.heal - (manoeuvre.attack + manoeuvre.defence) / 2
+    return fall + max(0, math.ceil(each_round * rounds_of_use(manoeuvre)))
+
+
+def rounds_of_use(manoeuvre: Manoeuvre) -> int:
+    """For how many rounds its effect is expected to matter."""
+    return min(manoeuvre.rounds or _ROUNDS_AHEAD, _ROUNDS_AHEAD)
 
 
 def least_harm(deed: Deed) -> int:

@@ -83,6 +83,8 @@ class Declared(Value):
     kind: Literal["declared"] = "declared"
     modifier: int | None = 0
     """What the player adds to the roll on their own say-so."""
+    others: tuple[int, ...] = ()
+    """A manoeuvre's further targets."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,18 @@ class Healed(Value):
 
 
 @dataclass(frozen=True)
+class Ticked(Value):
+    """An effect hurt or healed its bearer, at the end of its turn. `effect` is None if that is secret."""
+
+    fighter: int
+    effect: str | None
+    damage: int | None = 0
+    stun: int | None = 0
+    heals: bool = False
+    kind: Literal["ticked"] = "ticked"
+
+
+@dataclass(frozen=True)
 class Did(Value):
     """An action with no roll took effect."""
 
@@ -154,6 +168,8 @@ class Lost(Value):
     reason: str | None
     planned: bool = False
     kind: Literal["lost"] = "lost"
+    on: int | None = None
+    """Of several targets, the one on whom it is lost."""
 
 
 @dataclass(frozen=True)
@@ -199,5 +215,5 @@ class Called(Value):
 
 Event = (
     Started | TurnBegan | TurnEnded | Stage | Declared | Passed | StakesSet | Rolled
-    | Wounded | Healed | Did | Lost | Closed | Changed | Called
+    | Wounded | Healed | Did | Lost | Closed | Changed | Called | Ticked
 )  # fmt: skip

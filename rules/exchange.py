@@ -4,6 +4,7 @@ from rules.bout import Bout
 from rules.commands import CloseWindow, Declare, Pass
 from rules.declaring import Prepared, carry_out, declare, prepare
 from rules.deeds import BY_WORD
+from rules.deeds.manoeuvring import HELPING
 from rules.events import Closed, Passed, Stage, Tally
 from rules.formation import next_planned
 from rules.holding import withdraw_free_escapes
@@ -39,7 +40,7 @@ def act(bout: Bout, leaders: Prepared | None) -> bool:
     declared = []
     if leaders:
         declared.append(declare(bout, leaders, "act"))
-        if bout.e.formation and leaders.attempt.action.target is not None:
+        if bout.e.formation and leaders.attempt.action.target is not None and not leaders.attempt.helps:
             bout.set(leaders_target=leaders.attempt.action.target)
     for member in bout.e.formation:
         while (planned := next_planned(bout, member)) and planned.cost == "free":
@@ -50,7 +51,7 @@ def act(bout: Bout, leaders: Prepared | None) -> bool:
         return False
     bout.events.insert(start, _OPENED)
     e = bout.e
-    attacked = tuple([d.action.target for d in declared if d.action.target is not None and _is_hostile(e, d)])
+    attacked = tuple([target for d in declared if _is_hostile(e, d) for target in d.action.targets])
     wards = {
         fighter.id: fighter.covering
         for fighter in e.fighters.values()
@@ -64,7 +65,9 @@ def act(bout: Bout, leaders: Prepared | None) -> bool:
 def _is_hostile(e: Encounter, declaration: Declaration) -> bool:
     """Improvising on an ally is help, not an attack."""
     target = declaration.action.target
-    return declaration.deed != "improvise" or (target is not None and e[target].side != e[declaration.actor].side)
+    if declaration.deed == "improvise":
+        return target is not None and e[target].side != e[declaration.actor].side
+    return declaration.deed != HELPING.key
 
 
 def answer(bout: Bout, prepared: Prepared, step: Step) -> None:
@@ -125,6 +128,8 @@ def resolve(bout: Bout) -> None:
         current = declaration if bout.e.exchange is exchange else bout.declaration_of(declaration.actor)
         carry_out(bout, current or declaration)
         involved[declaration.actor] = involved[declaration.action.target] = None
+        if declaration.action.others:
+            involved |= dict.fromkeys(declaration.action.others)
     bout.set(phase="turn", exchange=None)
     fighters = bout.e.fighters
     bout.emit(Closed(tuple([Tally.of(fighters[id]) for id in bout.e.order if id in involved])))

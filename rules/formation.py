@@ -5,6 +5,7 @@ from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
 from rules.declaring import Prepared, prepare
 from rules.deeds import BY_WORD
 from rules.deeds.improvising import MAX_DESCRIPTION
+from rules.deeds.manoeuvring import is_helping
 from rules.errors import Refusal
 from rules.events import Changed, Lost
 from rules.refusals import refuse
@@ -39,8 +40,11 @@ def plan_action(bout: Bout, command: PlanAction) -> None:
     if action.target is not None:
         if not rows[0].contest and rows[0].family != "improvise":
             raise refuse("takes-no-target")
-        if bout.e[action.target].id == fighter.id:
+        if fighter.id in [bout.e[id].id for id in action.targets] and not is_helping(fighter.sheet, action):
             raise refuse("own-target", fighter=fighter.name)
+    manoeuvre = fighter.sheet.manoeuvre(action.weapon) if rows[0].family == "manoeuvre" else None
+    if manoeuvre and len(action.targets) > manoeuvre.targets:
+        raise refuse("too-many-targets", manoeuvre=manoeuvre.name, most=manoeuvre.targets, named=len(action.targets))
     plan = fighter.plan_for(command.leader) or Plan(command.leader, ())
     if len(plan.actions) >= MAX_PLAN:
         raise refuse("plan-full", most=MAX_PLAN)
@@ -87,11 +91,13 @@ def next_planned(bout: Bout, member: int) -> Prepared | None:
     while left := bout.e.formation[member]:
         bout.set(formation={**bout.e.formation, member: left[1:]})
         action, deed = left[0], BY_WORD[left[0].word][0]
-        if deed.contest and action.target is None:
+        if deed.contest and action.target is None and not is_helping(bout.e[member].sheet, action):
             if bout.e.leaders_target is None:
                 bout.emit(Lost(member, deed.key, "the leader has no target", planned=True))
                 continue
             action = action.but(target=bout.e.leaders_target)
+        if action.others:
+            action = action.but(others=tuple(id for id in action.others if id in bout.e.fighters))
         try:
             prepared = prepare(bout.e, bout.e[member], action)
         except Refusal as refusal:

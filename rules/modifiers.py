@@ -49,7 +49,7 @@ def conditions(e: Encounter, fighter: Fighter, *, defending: bool) -> list[Modif
         found.append(("in water", fighter.sheet.swim_skill - 4))
     for effect in fighter.effects:
         if amount := effect.defence if defending else effect.attack:
-            found.append((effect.name, amount))
+            found.append(("circumstances" if effect.secret else effect.name, amount))
     return found
 
 

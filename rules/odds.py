@@ -22,7 +22,7 @@ class Odds(NamedTuple):
 
 
 def odds(prepared: Prepared) -> Odds:
-    """For an action that nobody interferes with."""
+    """For an action that nobody interferes with, and for its first target."""
     target = prepared.attempt.target
     hit = damage = stun = fell = Fraction(0)
     for weight, bout in _outcomes(prepared):
@@ -51,7 +51,8 @@ def _first_roll(bout: Bout) -> Rolled | None:
 def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, Bout]]:
     """A roll that leads to another (keeping one's feet) is followed down each of its 36 ways too."""
     declared = Bout(prepared.attempt.e, lambda: 1)
-    declaration = declare(declared, prepared, "act")
+    alone = prepared.attempt._replace(action=prepared.attempt.action.but(others=()))
+    declaration = declare(declared, prepared._replace(attempt=alone), "act")
     pending: list[tuple[int, ...]] = list(_ROLLS)
     while pending:
         dice = pending.pop()

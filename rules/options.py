@@ -1,27 +1,21 @@
 """What may this fighter do now? Every menu, automatic reaction and simulated fighter asks here."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
 
 from rules.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
 from rules.deeds import DEEDS, Attempt, Deed
+from rules.deeds.manoeuvring import rows_of
 from rules.errors import Refusal
 from rules.movement import can_meet
 from rules.refusals import refuse
 from rules.sheet import Square, Weapon
 from rules.state import Action, Encounter, Fighter, Step
+from rules.targets import legal_targets as legal_targets
 
-_AIMED = [deed for deed in DEEDS.values() if deed.contest]
+_AIMED = [deed for deed in DEEDS.values() if deed.contest and deed.family != "manoeuvre"]
 _UNAIMED = [deed for deed in DEEDS.values() if deed.family == "act"]
-
-
-def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:
-    """Whom the step in progress lets an action aim at, reach aside."""
-    if e.phase == "interference":
-        return [e.fighters[other] for other in (e.turn, *e.formation) if other is not None and other != fighter.id]
-    if e.phase == "cover" and e.exchange:
-        return [e.fighters[d.actor] for d in e.exchange.declared if d.step == "interfere"]
-    return [other for other in e if other.id != fighter.id]
 
 
 def has_an_action(e: Encounter, fighter: Fighter) -> bool:
@@ -86,9 +80,9 @@ def step_for(e: Encounter, fighter: Fighter) -> Step:
 def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepared, Step]:
     """The whole check of a declaration."""
     step = step_for(e, fighter)
-    if step != "act" and action.target not in (None, fighter.id):
+    if step != "act" and (aimed_at := set(action.targets) - {fighter.id}):
         allowed = legal_targets(e, fighter)
-        if all(other.id != action.target for other in allowed):
+        if aimed_at - {other.id for other in allowed}:
             code = "target-not-acting" if step == "interfere" else "target-not-interfering"
             raise refuse(code, allowed=", ".join(other.name for other in allowed))
     return prepare(e, fighter, action), step
@@ -111,10 +105,11 @@ def allowed(attempt: Attempt) -> Prepared | None:
 
 
 def attack_rows(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[Deed, Weapon]]:
-    """Each style with each weapon at hand, then each grappling technique."""
+    """Each style with each weapon at hand, then each manoeuvre that attacks, then each grappling technique."""
     for weapon in weapons or fighter.sheet.at_hand:
         yield from ((deed, weapon) for deed in _AIMED if deed.among and weapon.kind in deed.kinds)
     if weapons is None:
+        yield from rows_of(fighter.sheet, helping=False) if fighter.sheet.manoeuvres else ()
         yield from ((deed, fighter.sheet.unarmed) for deed in _AIMED if not deed.among)
 
 
@@ -136,16 +131,21 @@ def attacks(
 ) -> Iterator[Prepared]:
     """The attacks and techniques that the fighter can pay for and bring to bear, were it its moment.
 
-    With a `square`, those that it can make after moving there.
+    With a `square`, those that it can make after moving there. On an ally, its helping manoeuvres come first.
     """
+    rows = attack_rows(fighter, weapons)
+    if fighter.sheet.manoeuvres and weapons is None and target.side == fighter.side:
+        rows = chain(rows_of(fighter.sheet, helping=True), rows)
     if fighter.awake:
-        yield from _legal((attempt_on(e, fighter, target, *row) for row in attack_rows(fighter, weapons)), square)
+        yield from _legal((attempt_on(e, fighter, target, *row) for row in rows), square)
 
 
 def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = None) -> Iterator[Prepared]:
     """The same for actions with no target, apart from moving and improvising, which need more said."""
 
     def attempts() -> Iterator[Attempt]:
+        for deed, weapon in rows_of(fighter.sheet, helping=True):
+            yield Attempt(e, fighter, fighter, weapon, deed, Action(deed.word, weapon=weapon.name))
         for deed in _UNAIMED:
             if deed.among is None:
                 yield Attempt(e, fighter, fighter, fighter.sheet.unarmed, deed, Action(deed.word))

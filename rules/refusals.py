@@ -117,6 +117,21 @@ WORDINGS = {
     "free-deed": Wording(
         Invalid, "improvising", "An improvised deed is never free", "Make it quick, powerful or full-turn."
     ),
+    # Manoeuvres
+    "no-such-manoeuvre": Wording(
+        Invalid, "manoeuvres", "{fighter} has no manoeuvre called {manoeuvre}", "Choose from: {choices}."
+    ),
+    "no-uses-left": Wording(
+        Illegal, "manoeuvres", "{fighter} has no use of {manoeuvre} left in this fight", "Choose another action."
+    ),
+    "one-target-only": Wording(Invalid, "manoeuvres", "Only a manoeuvre can have several targets", "Name one."),
+    "too-many-targets": Wording(
+        Illegal, "manoeuvres", "That is {named} targets, and {manoeuvre} takes at most {most}", "Name fewer."
+    ),
+    "target-twice": Wording(Invalid, "manoeuvres", "{target} is named twice", "Name each target once."),
+    "not-all-in-reach": Wording(
+        Illegal, "manoeuvres", "{manoeuvre} cannot reach {target} along with the other targets", "Leave it out."
+    ),
     # Missiles
     "out-of-range": Wording(Illegal, "missiles", "{weapon} carries {range:g} m, not {distance:g} m", "Get closer."),
     "natural-weapon": Wording(

@@ -13,6 +13,7 @@ from rules.commands import (
     SetStakes,
     SyncSheet,
 )
+from rules.effects import has_effect, put_on, take_off
 from rules.events import Changed, Healed, StakesSet, Wounded
 from rules.formation import drop_broken_ties
 from rules.holding import bring_together
@@ -21,7 +22,7 @@ from rules.resheeting import resheet, restore_weapons
 from rules.roster import require_free_name
 from rules.sheet import check_name
 from rules.stakes import possible_stakes
-from rules.state import MAX_EFFECTS, Effect, Hold
+from rules.state import MAX_EFFECTS, Hold
 from rules.wounds import end_hold, store_wounded
 
 
@@ -79,27 +80,23 @@ def reorder(bout: Bout, command: Reorder) -> None:
 
 
 def set_effect(bout: Bout, command: SetEffect) -> None:
-    e, fighter = bout.e, bout.e[command.fighter]
+    fighter = bout.e[command.fighter]
     check_name(command.name)
     if command.rounds is not None and command.rounds < 1:
         raise refuse("too-few-rounds")
-    others = tuple(effect for effect in fighter.effects if effect.name.casefold() != command.name.casefold())
-    if len(others) >= MAX_EFFECTS:
+    if min(command.damage, command.stun, command.heal) < 0:
+        raise refuse("no-amount")
+    if len(fighter.effects) >= MAX_EFFECTS and not has_effect(fighter, command.name):
         raise refuse("too-many-effects", most=MAX_EFFECTS)
-    effect = Effect(command.name, command.attack, command.defence)
-    if command.rounds:
-        effect = effect.but(ends_round=max(e.round, 1) + command.rounds, ends_at=e.turn)
-    bout.change(fighter.id, effects=(*others, effect))
-    bout.emit(Changed("effect-set", fighter.id, text=command.name))
+    put_on(bout, command)
 
 
 def end_effect(bout: Bout, command: EndEffect) -> None:
     fighter = bout.e[command.fighter]
-    kept = tuple(effect for effect in fighter.effects if effect.name != command.name)
-    if kept == fighter.effects:
+    effect = next((effect for effect in fighter.effects if effect.name == command.name), None)
+    if effect is None:
         raise refuse("no-such-effect", fighter=fighter.name, effect=command.name)
-    bout.change(fighter.id, effects=kept)
-    bout.emit(Changed("effect-ended", fighter.id, text=command.name))
+    take_off(bout, fighter.id, effect)
 
 
 def adjust(bout: Bout, command: Adjust) -> None:

@@ -117,6 +117,12 @@ class Manoeuvre(Value):
     secret: bool = False
 
     @property
+    def effect_name(self) -> str:
+        """What its effect is called, which is after itself if it has terms and no name. Empty if it leaves none."""
+        has_terms = self.attack or self.defence or self.damage or self.stun or self.heal
+        return self.effect or (self.name if has_terms else "")
+
+    @property
     def helps(self) -> bool:
         """Whether it does nothing but good, and so is for oneself and one's allies."""
         harms = self.power or self.knock_down or self.damage or self.stun or min(self.attack, self.defence) < 0
@@ -193,6 +199,14 @@ class Sheet:
     def memo(self) -> dict[str, Any]:
         """For results that depend on this sheet alone and are asked for at every exchange."""
         return {}
+
+    @cached_property
+    def manoeuvres_as_weapons(self) -> tuple[Weapon, ...]:
+        """To the engine, a manoeuvre is a weapon that only its own row of the table can use."""
+        return tuple(
+            Weapon(x.name, x.combat, x.power, sharpness=x.sharpness, reach=x.reach, hands=0, slot="stowed")
+            for x in self.manoeuvres
+        )
 
     def manoeuvre(self, name: str | None) -> Manoeuvre | None:
         return next((manoeuvre for manoeuvre in self.manoeuvres if manoeuvre.name == name), None)

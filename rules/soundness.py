@@ -55,7 +55,8 @@ def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
     check_sheet(fighter.own_sheet)
     check_name(fighter.name)
     check_name(fighter.side)
-    if min(fighter.unused, fighter.used, fighter.damage, fighter.stun) < 0:
+    ticks = (amount for effect in fighter.effects for amount in (effect.damage, effect.stun, effect.heal))
+    if min(fighter.unused, fighter.used, fighter.damage, fighter.stun, *ticks) < 0:
         yield "a negative count"
     if fighter.unused + fighter.used + fighter.penalty != fighter.sheet.speed:
         yield "its pools do not add up to its counters"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rules.grid import Area, Grid
 from rules.refusals import refuse
-from rules.sheet import Sheet, Square, Weapon
+from rules.sheet import Manoeuvre, Sheet, Square, Weapon
 from rules.value import Value
 
 Phase = Literal["setup", "turn", "interference", "cover"]
@@ -44,6 +44,13 @@ class Action(Value):
     """A square to get as near to as the move allows."""
     optional: bool = False
     """In a plan: it is dropped without a word if it cannot be done, or its target is down."""
+    others: tuple[int, ...] | None = None
+    """A manoeuvre's further targets. With None, it takes in as many as it can when it is declared."""
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """All whom it names as its targets."""
+        return (*(() if self.target is None else (self.target,)), *(self.others or ()))
 
     @property
     def says_where(self) -> bool:
@@ -82,6 +89,12 @@ class Effect(Value):
     defence: int = 0
     ends_round: int | None = None
     ends_at: int | None = None
+    damage: int = 0
+    stun: int = 0
+    heal: int = 0
+    """These three come at the end of each of its bearer's turns."""
+    secret: bool = False
+    """No event names it."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +136,12 @@ class Fighter(Value):
     """Its weapons as its sheet has them, once those that it carries may differ."""
     left_in: int = 0
     """For one who is absent: the round in which it left."""
+    manoeuvres_used: tuple[str, ...] = ()
+    """A manoeuvre's name for each use of it, if its uses are limited."""
+
+    def uses_left(self, manoeuvre: Manoeuvre) -> int | None:
+        """None if there is no limit."""
+        return max(0, manoeuvre.uses - self.manoeuvres_used.count(manoeuvre.name)) if manoeuvre.uses else None
 
     def plan_for(self, leader: int) -> Plan | None:
         """Its plan for that leader's next turn."""
@@ -167,6 +186,8 @@ class Declaration(Value):
     """None while the GM has yet to set them."""
     spoiled: int = 0
     stopped: bool = False
+    others_down: tuple[int, ...] = ()
+    """Those of the action's further targets that were not awake."""
 
 
 @dataclass(frozen=True)

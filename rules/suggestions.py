@@ -1,7 +1,7 @@
 """What a fighter most likely wants to do next on its own turn.
 
 A suggestion is never a trap. It aims at no ally and no one who is down, throws no melee weapon away, and walks no
-archer in to punch.
+archer in to punch. A manoeuvre with limited uses is spent only by a suggestion that names it.
 """
 
 import math
@@ -18,7 +18,7 @@ from rules.options import allowed, attack_rows, attempt_on, is_pointless
 from rules.policy.builds import priority
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
-from rules.tactics import if_legal, readying, wades_in
+from rules.tactics import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in
 
 MOST_TARGETS = 25
 """Only so many of the nearest enemies are considered."""
@@ -54,11 +54,12 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     if first is None or _is_harmless(first):
         harmful = (rated.prepared for rated in best if rated.worth)
         first = next(chain(harmful, ready if by_target else (), filter(None, [first]), by_target), None)
+    special = _best_manoeuvre(e, fighter, enemies) if fighter.sheet.manoeuvres else []
     if first is None:
-        return Suggestions(_distinct(_getting_ready(e, fighter, enemies)), [])
+        return Suggestions(_distinct(chain(special, _getting_ready(e, fighter, enemies))), [])
     on_the_same = [prepared for prepared in by_target if prepared.attempt.target is first.attempt.target]
     others = (rated.prepared for rated in ranked.get(first.attempt.target.id, ()))
-    candidates = chain([first], on_the_same, ready, islice(_paid_otherwise(first, others), 1), by_target)
+    candidates = chain([first], special, on_the_same, ready, islice(_paid_otherwise(first, others), 1), by_target)
     return Suggestions(_distinct(candidates), by_target)
 
 
@@ -79,11 +80,19 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
     target = e.fighters.get(last.target or 0) if last else None
     if last is None or target is None or not target.awake or target.side == fighter.side or last.word == "heave":
         return None
+    if last.word == "manoeuvre" and _is_limited(fighter, last.weapon):
+        return None
     prepared = if_legal(e, fighter, last)
     if prepared is None or not prepared.attempt.deed.contest or is_pointless(prepared):
         return None
     # With no map, whoever chose that blow was the judge of the distance.
     return None if e.grid and wades_in(prepared) else prepared
+
+
+def _best_manoeuvre(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> list[Prepared]:
+    """The one that promises most, if any can be used on one of the nearest enemies."""
+    usable = (prepared for enemy in enemies[:_WAYS_TRIED] for prepared in manoeuvres_on(e, fighter, enemy))
+    return sorted(usable, key=harm_for_each_action, reverse=True)[:1]
 
 
 def _is_harmless(prepared: Prepared) -> bool:
@@ -111,8 +120,13 @@ def _affordable(fighter: Fighter) -> list[tuple[Deed, Weapon, int]]:
         (deed, weapon, max(1, due.actions))
         for deed, weapon in attack_rows(fighter)
         if deed.strength(weapon) and deed.key not in ("heave", "cautious") and (grapples or deed.family != "grapple")
+        if not (deed.family == "manoeuvre" and _is_limited(fighter, weapon.name))
         if (due := price(fighter, deed.cost, deed.uses_weapon and weapon.slot == "second"))
     ]
+
+
+def _is_limited(fighter: Fighter, manoeuvre: str | None) -> bool:
+    return any(x.name == manoeuvre and x.uses for x in fighter.sheet.manoeuvres)
 
 
 def _best_first(

@@ -6,7 +6,9 @@ from typing import Literal
 from rules.counters import price
 from rules.declaring import Prepared, prepare
 from rules.deeds import Deed
+from rules.deeds.manoeuvring import rows_of
 from rules.errors import Refusal
+from rules.estimates import expected_harm
 from rules.movement import allowance
 from rules.options import allowed, attack_rows, attempt_on, legal_targets
 from rules.sheet import Weapon
@@ -48,6 +50,21 @@ def strike_at(
     return None
 
 
+def manoeuvres_on(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator[Prepared]:
+    """The fighter's manoeuvres that can attack the target now."""
+    attempts = (attempt_on(e, fighter, target, *row) for row in rows_of(fighter.sheet, helping=False))
+    return filter(None, map(allowed, attempts))
+
+
+def harm_for_each_action(prepared: Prepared) -> float:
+    """What the action is expected to do to all its targets, for each action that it costs."""
+    attempt = prepared.attempt
+    if not attempt.deed.contest:
+        return 0
+    targets = (attempt.target, *(attempt.e[id] for id in prepared.further_targets))
+    return sum(expected_harm(attempt._replace(target=x)) for x in targets) / max(1, prepared.price.actions)
+
+
 def wades_in(prepared: Prepared) -> bool:
     """Whether someone whose main weapon is a missile would go up to the enemy to strike by hand.
 
@@ -57,7 +74,9 @@ def wades_in(prepared: Prepared) -> bool:
     main = attempt.actor.sheet.main
     if main is None or main.kind == "melee" or attempt.deed.contest == "missile":
         return False
-    return prepared.route is not None if attempt.e.grid else not attempt.on_partner
+    if attempt.e.grid or attempt.manoeuvre:
+        return prepared.route is not None
+    return not attempt.on_partner
 
 
 def stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | None:
@@ -71,7 +90,7 @@ def stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | 
 def attackers_of(e: Encounter, fighter: int) -> list[Fighter]:
     declared = e.exchange.declared if e.exchange else ()
     step = "interfere" if e.phase == "cover" else "act"
-    return [e[d.actor] for d in declared if d.step == step and d.action.target == fighter]
+    return [e[d.actor] for d in declared if d.step == step and fighter in d.action.targets]
 
 
 def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = True) -> Prepared | None:

@@ -6,6 +6,7 @@ from typing import Literal
 from rules.bout import Bout
 from rules.commands import EndTurn, SkipTurn, Start
 from rules.counters import refill, refill_is_due
+from rules.effects import take_off, ticked
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
 from rules.exchange import act, close_window, window_is_spent
 from rules.formation import form_up
@@ -101,8 +102,9 @@ def finish_turn(bout: Bout, why: Literal["done", "spent", "incapacitated", "skip
     due = refill_is_due(fighter)
     recovered = 1 if due and fighter.stun else 0
     bout.emit(TurnEnded(fighter.id, why, recovered, due))
-    if recovered:
-        store_wounded(bout, refill(fighter.but(stun=fighter.stun - 1)))
+    if recovered or fighter.effects:
+        fighter = ticked(bout, fighter.but(stun=fighter.stun - recovered))
+        store_wounded(bout, refill(fighter) if due else fighter)
     else:
         bout.put(refill(fighter) if due else fighter)
     begin_next_turn(bout)
@@ -135,8 +137,7 @@ def expire_effects(bout: Bout) -> None:
     for fighter in bout.e.fighters.values():
         for effect in fighter.effects:
             if _has_run_out(bout.e, effect):
-                bout.change(fighter.id, effects=tuple(x for x in bout.e[fighter.id].effects if x is not effect))
-                bout.emit(Changed("effect-ended", fighter.id, text=effect.name))
+                take_off(bout, fighter.id, effect)
 
 
 def _has_run_out(e: Encounter, effect: Effect) -> bool:

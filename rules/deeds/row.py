@@ -11,10 +11,10 @@ from rules.events import Rolled
 from rules.modifiers import Contest, circumstances, conditions, position, stance
 from rules.movement import Goal, where_is
 from rules.refusals import refuse
-from rules.sheet import Kind, Weapon, half
+from rules.sheet import Kind, Manoeuvre, Weapon, half
 from rules.state import Action, Cost, Declaration, Encounter, Fighter
 
-Family = Literal["attack", "grapple", "act", "move", "improvise"]
+Family = Literal["attack", "grapple", "act", "move", "improvise", "manoeuvre"]
 
 
 class Attempt(NamedTuple):
@@ -35,7 +35,17 @@ class Attempt(NamedTuple):
     @property
     def may_charge(self) -> bool:
         """Whether a run-up adds to the blow: in melee, and not on the one whom the actor is in a hold with."""
-        return self.deed.contest == "melee" and not self.on_partner
+        return self.deed.contest == "melee" and self.deed.family == "attack" and not self.on_partner
+
+    @property
+    def manoeuvre(self) -> Manoeuvre | None:
+        """The manoeuvre that is being used, if it is one."""
+        return self.actor.sheet.manoeuvre(self.weapon.name) if self.deed.family == "manoeuvre" else None
+
+    @property
+    def helps(self) -> bool:
+        """It is a manoeuvre that does its targets good."""
+        return self.deed.family == "manoeuvre" and not self.deed.contest
 
 
 Need = Callable[[Attempt], None]
@@ -90,7 +100,8 @@ def within_reach(attempt: Attempt) -> Goal:
 
 def within(attempt: Attempt, metres: float) -> Goal:
     """A partner in a hold is always within reach, however short the weapon and wherever the pair moves."""
-    return Goal(attempt.target.name, where_is(attempt.target), math.inf if attempt.on_partner else metres)
+    comes_along = attempt.on_partner or attempt.target.id == attempt.actor.id
+    return Goal(attempt.target.name, where_is(attempt.target), math.inf if comes_along else metres)
 
 
 def standing(attempt: Attempt) -> None:

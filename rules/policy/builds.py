@@ -22,6 +22,7 @@ _LAST_BREATH = 0.3
 """What it counts for, in actions, that a fighter is up at all."""
 _SECOND_COUNTER = 0.8
 _STUN_LASTS = 0.92
+_USES_IN_A_FIGHT = 3
 _STUNS = {"sharp": 0, "blunt": 1, "padded": 2}
 
 
@@ -48,6 +49,8 @@ class Way(NamedTuple):
     force: Force
     second: bool
     """It uses the second weapon."""
+    often: float = 1
+    """For a manoeuvre: how much it counts in the long run, given its uses and its cost."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,11 +114,19 @@ def _ways(sheet: Sheet) -> tuple[Way, ...]:
             skill(sheet, deed, weapon),
             Force.of(deed, weapon),
             deed.uses_weapon and weapon.slot == "second",
+            _often(sheet, weapon) if deed.family == "manoeuvre" else 1,
         )
         for deed, weapon in attack_rows(Fighter(0, "", "", sheet, 0))
         if deed.power != "none" and deed.key != "heave" and (weapon.kind != "gun" or weapon.shots)
-        if not (deed.among and is_outdone(weapon))
+        if not (deed.family == "attack" and is_outdone(weapon))
     )
+
+
+def _often(sheet: Sheet, weapon: Weapon) -> float:
+    manoeuvre = sheet.manoeuvre(weapon.name)
+    assert manoeuvre is not None
+    lasts = min(1, manoeuvre.uses / _USES_IN_A_FIGHT) if manoeuvre.uses else 1
+    return lasts * (min(1, 2 / sheet.speed) if manoeuvre.cost == "full-turn" else 1)
 
 
 def _steps(sheet: Sheet) -> tuple[tuple[int, float], ...]:
@@ -171,7 +182,7 @@ def upkeep(way: Way) -> float:
         return min(1, max(0.5 + weapon.loaded / 8, weapon.shots / (weapon.shots + 2)))
     if way.deed.key == "loose" or (way.deed.parts_with_weapon and not weapon.natural):
         return 0.5
-    return 1
+    return way.often
 
 
 @lru_cache(maxsize=2048)

@@ -3,6 +3,7 @@
 On its turn a fighter stands up if it is down, then attacks until it has nothing left: the nearest enemy on a
 map, else one picked at random for the turn, with whichever legal attack or technique promises most per action. If it
 has none it readies a weapon or closes in. Whoever is attacked or covering strikes back.
+A manoeuvre that attacks comes first, if it is expected to do more harm for each action than the attack would.
 Nobody evades, aims or retreats.
 """
 
@@ -16,8 +17,9 @@ from rules.movement import where_is
 from rules.options import allowed, attack_rows, attempt_on
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
-from rules.tactics import if_legal, is_called_on, press_attack, strike
+from rules.tactics import harm_for_each_action, if_legal, is_called_on, manoeuvres_on, press_attack, strike
 
+_LEFT_OUT = ("heave", "manoeuvre")
 Pick = Callable[[Sequence[Fighter]], Fighter]
 """Picks one of the enemies at random."""
 
@@ -32,7 +34,10 @@ def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
 
 def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
     """The next action of the fighter's turn, or None to end it."""
-    return press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
+    chosen = press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
+    if not fighter.sheet.manoeuvres or (chosen and chosen.attempt.deed.key == "stand"):
+        return chosen
+    return max((chosen, *manoeuvres_on(e, fighter, target)), key=lambda x: harm_for_each_action(x) if x else 0)
 
 
 def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
@@ -61,7 +66,7 @@ def _most_promising_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
         return -deed.strength(weapon) * max(1, skill(sheet, deed, weapon)) / actions, -deed.strength(weapon)
 
     if "promising" not in sheet.memo:
-        rows = [row for row in attack_rows(fighter) if row[0].strength(row[1]) and row[0].key != "heave"]
+        rows = [row for row in attack_rows(fighter) if row[0].strength(row[1]) and row[0].key not in _LEFT_OUT]
         sheet.memo["promising"] = sorted(rows, key=promise)
     ranked: list[tuple[Deed, Weapon]] = sheet.memo["promising"]
     return ranked

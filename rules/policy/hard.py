@@ -11,7 +11,7 @@ from rules.counters import pay, price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
 from rules.options import legal_targets
-from rules.policy import holds
+from rules.policy import holds, manoeuvres
 from rules.policy.builds import Force, Rates, Way, build_of
 from rules.policy.ground import Footing, Ground
 from rules.policy.outlook import Choice, Outlook
@@ -37,6 +37,7 @@ def act(e: Encounter, fighter: Fighter) -> Prepared | None:
         choices = list(_attacks(outlook, ground := Ground(outlook, all_of_them=True)))
     in_reach = ground is None or any(not choice.second for choice in choices) or _has_a_line(outlook, ground)
     choices += readyings(outlook, ground, out_of_reach=not in_reach)
+    choices += manoeuvres.helping(outlook) if in_reach else ()
     choices = [choice for choice in choices if choice.worth > 0]
     return _first_legal(outlook, _by_gain(fighter, choices, _best_rates(choices), least=-math.inf))
 
@@ -64,7 +65,7 @@ def in_formation(e: Encounter, fighter: Fighter) -> Prepared | None:
     # A plan is checked again with all the others of its exchange, which for long moves would take too long at once.
     if not outlook.enemies or (ground and ground.is_partial):
         return None
-    choices = list(strikes(outlook, ground))
+    choices = [*strikes(outlook, ground), *manoeuvres.attacking(outlook, ground)]
     return _first_legal(outlook, _by_gain(fighter, choices, _later(outlook).times(PATIENCE_IN_FORMATION)))
 
 
@@ -77,6 +78,7 @@ def _has_a_line(outlook: Outlook, ground: Ground) -> bool:
 
 def _attacks(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
     yield from strikes(outlook, ground)
+    yield from manoeuvres.attacking(outlook, ground)
     grip = Way(DEEDS["hold"], outlook.me.sheet.unarmed, 0, Force(0), False)
 
     def reaches(target: Fighter) -> Footing | None:
@@ -88,7 +90,8 @@ def _attacks(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
 
 def _best_rates(choices: list[Choice]) -> Rates:
     best = {"quick": 0.0, "powerful": 0.0, "second": 0.0}
-    for choice in choices:
+    # A manoeuvre may be good for one use only, so it says nothing of what the other actions will buy.
+    for choice in (choice for choice in choices if choice.deed.family != "manoeuvre"):
         if choice.target is not None or choice.deed.key in ("draw-bow", "load"):
             if choice.deed.cost == "quick" and choice.second:
                 best["second"] = max(best["second"], choice.worth)

@@ -157,7 +157,8 @@ class Outlook:
     @cached_property
     def _declared(self) -> list[tuple[Declaration, Attempt]]:
         declared = self.e.exchange.declared if self.e.exchange else ()
-        return [(d, found) for d in declared if (found := _attack(self.e, self.e[d.actor], d.action))]
+        aimed = ((d, d.action.but(target=id)) for d in declared for id in d.action.targets)
+        return [(d, found) for d, action in aimed if (found := _attack(self.e, self.e[d.actor], action))]
 
     def declared_on_me(self) -> Iterator[tuple[Declaration, Attempt]]:
         """The attacks on the fighter in the open exchange."""

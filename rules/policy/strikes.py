@@ -24,7 +24,7 @@ _SPENT = 0.7
 
 
 def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
-    """Each attack that the fighter can pay for, on each target, from the best square."""
+    """Each attack that the fighter can pay for, manoeuvres aside, on each target and from the best square."""
     e, me = outlook.e, outlook.me
     ways = [way for way in build_of(me.sheet).ways if _is_ready(me, way)]
     shoots = me.sheet.main is not None and me.sheet.main.kind in ("bow", "gun") and ground is not None
@@ -79,7 +79,7 @@ def provoked(outlook: Outlook, target: Fighter) -> float:
 
 def _is_ready(me: Fighter, way: Way) -> bool:
     deed = way.deed
-    if price(me, deed.cost, way.second) is None:
+    if deed.family == "manoeuvre" or price(me, deed.cost, way.second) is None:
         return False
     if deed.contest == "melee":
         return deed.key == "quick" or not (me.on_ground or (me.hold and deed.key in ("strategic", "outreaching")))

@@ -1,0 +1,71 @@
+"""A sheet's manoeuvres, and what each is worth."""
+
+from collections.abc import Iterator
+
+from rules.counters import price
+from rules.deeds import Attempt
+from rules.deeds.manoeuvring import rows_of
+from rules.effects import has_effect
+from rules.estimates import chance, lasting_harm, margin, rounds_of_use
+from rules.options import attempt_on
+from rules.policy.builds import Force, Way, build_of, share_of_harm
+from rules.policy.ground import Ground
+from rules.policy.outlook import ONE_PIP, Choice, Outlook
+from rules.policy.strikes import footings_for, provoked
+from rules.sheet import Manoeuvre
+from rules.state import Fighter
+from rules.targets import further_targets, legal_targets, reaches
+
+SAVING = 0.5
+"""What a limited use counts for when it would take in fewer targets than it could with a better moment."""
+
+
+def attacking(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
+    """Each manoeuvre that attacks, aimed at each target, with all those that it would take in."""
+    e, me = outlook.e, outlook.me
+    for deed, weapon in rows_of(me.sheet, helping=False):
+        manoeuvre = me.sheet.manoeuvre(weapon.name)
+        if manoeuvre is None or me.uses_left(manoeuvre) == 0 or price(me, deed.cost) is None:
+            continue
+        way = Way(deed, weapon, weapon.combat, Force.of(deed, weapon), False)
+        for target in outlook.targets:
+            attempt = attempt_on(e, me, target, deed, weapon)
+            for footing in footings_for(outlook, ground, target, way):
+                struck = [target, *(e[id] for id in further_targets(attempt, footing.square or me.square))]
+                worth = sum(_of_a_hit(outlook, attempt._replace(target=x), manoeuvre, way.force) for x in struck)
+                if manoeuvre.uses and e.exchange and len(struck) < min(manoeuvre.targets, len(outlook.enemies)):
+                    worth *= SAVING
+                risk = provoked(outlook, target) - footing.worth
+                yield Choice(worth, deed, weapon, target.id, footing.square, risk=risk)
+
+
+def _of_a_hit(outlook: Outlook, attempt: Attempt, manoeuvre: Manoeuvre, force: Force) -> float:
+    target, lead = attempt.target, margin(attempt)
+    room = max(0, target.sheet.health - target.total_damage - manoeuvre.power)
+    later = share_of_harm(build_of(target.sheet), target.total_damage, min(room, lasting_harm(manoeuvre, target)))
+    return outlook.blow(target, lead, force) + chance(lead) * later * outlook.weight(target)
+
+
+def helping(outlook: Outlook) -> Iterator[Choice]:
+    """Each manoeuvre that helps, for the fighter itself and for each ally that it reaches from where it stands."""
+    e, me = outlook.e, outlook.me
+    for deed, weapon in rows_of(me.sheet, helping=True):
+        manoeuvre = me.sheet.manoeuvre(weapon.name)
+        if manoeuvre is None or me.uses_left(manoeuvre) == 0:
+            continue
+        allowed = {other.id for other in legal_targets(e, me)}
+        for ally in (me, *(other for other in outlook.allies if other.id in allowed)):
+            attempt = attempt_on(e, me, ally, deed, weapon)
+            if reaches(attempt, ally, me.square):
+                helped = [ally, *(e[id] for id in further_targets(attempt, me.square))]
+                yield Choice(sum(_of_help(outlook, manoeuvre, x) for x in helped), deed, weapon, ally.id)
+
+
+def _of_help(outlook: Outlook, manoeuvre: Manoeuvre, ally: Fighter) -> float:
+    if has_effect(ally, manoeuvre.effect_name):
+        return 0
+    rounds = rounds_of_use(manoeuvre)
+    healed = min(ally.total_damage, manoeuvre.heal * rounds)
+    mended = share_of_harm(build_of(ally.sheet), ally.total_damage - healed, healed) * outlook.weight(ally)
+    striking = max(outlook.in_a_round(ally, enemy) for enemy in outlook.enemies)
+    return mended + ONE_PIP * rounds * (manoeuvre.attack * striking + manoeuvre.defence * outlook.danger)

@@ -1,0 +1,63 @@
+"""Whom an action may aim at, and who else a manoeuvre with several targets takes in."""
+
+import math
+
+from rules.deeds import Attempt
+from rules.deeds.row import within_reach
+from rules.grid import Allowance, Route
+from rules.movement import reachable, where_is
+from rules.refusals import refuse
+from rules.sheet import Square
+from rules.state import Encounter, Fighter
+
+
+def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:
+    """Whom the step in progress lets an action aim at, reach aside."""
+    if e.phase == "interference":
+        return [e.fighters[other] for other in (e.turn, *e.formation) if other is not None and other != fighter.id]
+    if e.phase == "cover" and e.exchange:
+        return [e.fighters[d.actor] for d in e.exchange.declared if d.step == "interfere"]
+    return [other for other in e if other.id != fighter.id]
+
+
+def reaches(attempt: Attempt, other: Fighter, square: Square | None) -> bool:
+    """Whether the attempt would reach the other from that square. With no map, the table is the judge of that."""
+    grid = attempt.e.grid
+    if grid is None or square is None or other.id == attempt.actor.id:
+        return True
+    return within_reach(attempt._replace(target=other)).met_from(grid, square)
+
+
+def further_targets(attempt: Attempt, square: Square | None) -> tuple[int, ...]:
+    """Those that the action names. If it leaves that open, the nearest in reach of the square who are awake.
+
+    They are enemies, or for a helping manoeuvre allies, so nobody is caught in a friend's breath unasked.
+    """
+    e, actor, target, _, _, action = attempt
+    manoeuvre = attempt.manoeuvre
+    if action.others is not None or manoeuvre is None or manoeuvre.targets == 1:
+        return action.others or ()
+    found = [
+        other
+        for other in (*[actor] * attempt.helps, *legal_targets(e, actor))
+        if other.awake and other.id != target.id and (other.side == actor.side) == attempt.helps
+        if reaches(attempt, other, square)
+    ]
+    if e.grid and square:
+        found.sort(key=lambda other: math.dist(square, where_is(other)))
+    return tuple(other.id for other in found[: manoeuvre.targets - 1])
+
+
+def route_to_all(attempt: Attempt, metres: Allowance, route: Route | None) -> Route | None:
+    """The route if all the named targets are in reach from its end, or else the shortest to where they are."""
+    e, actor, _, weapon, _, action = attempt
+    targets = [attempt.target, *(e[id] for id in action.others or ())]
+    end = route.path[-1] if route else actor.square
+    missed = next((other for other in targets if not reaches(attempt, other, end)), None)
+    if missed is None:
+        return route
+    routes = () if action.says_where else reachable(e, actor, metres).values()
+    for way in sorted(routes, key=lambda way: way.length):
+        if all(reaches(attempt, other, way.path[-1]) for other in targets):
+            return way if way.length else None
+    raise refuse("not-all-in-reach", manoeuvre=weapon.name, target=missed.name)
