@@ -1,11 +1,13 @@
 """Random commands, legal and not, and what must hold after each. The tests' state machine uses these too."""
 
+from dataclasses import replace
 from random import Random
 
+from bot.content import ready_gear
 from bot.fight import codec
 from bot.fight.state import Snapshot
 from bot.files import ready_sheets
-from rules import Action, Encounter, Refusal, apply, attacks, legal_targets, may_act, other_actions
+from rules import Action, Encounter, Manoeuvre, Refusal, apply, attacks, legal_targets, may_act, other_actions
 from rules import commands as c
 from rules.deeds import BY_WORD
 from rules.dice import Roll
@@ -14,7 +16,9 @@ from rules.grid import SYMBOLS, Grid
 from rules.holding import are_together
 from rules.soundness import flaws
 
+_MANOEUVRES = [Manoeuvre(**fields) for fields in ready_gear.MANOEUVRES.values()]
 SHEETS = [ready.sheet for ready in ready_sheets.everyone()]
+SHEETS += [replace(sheet, manoeuvres=tuple(_MANOEUVRES[n::3])) for n, sheet in enumerate(SHEETS[:6])]
 SIDES = ("Party", "Foes", "Party", "Foes", "Wild")
 _SIZE = 7
 
@@ -27,12 +31,18 @@ def _anyone(e: Encounter, chance: Random) -> int:
     return chance.choice(e.order) if e.order and chance.random() < 0.98 else 999
 
 
+def _few(chance: Random) -> int:
+    return chance.randrange(3)
+
+
 def _square(chance: Random) -> tuple[int, int]:
     return chance.randrange(_SIZE + 1), chance.randrange(_SIZE + 1)
 
 
 def joining(e: Encounter, chance: Random) -> c.Command:
     id = chance.randrange(1, 900)
+    while id in e.fighters:
+        id += 1
     return c.Join(
         id,
         chance.choice(SHEETS),
@@ -54,7 +64,10 @@ def wild_action(e: Encounter, chance: Random) -> Action:
     )
     extras = {
         "target": _anyone(e, chance),
-        "weapon": chance.choice([weapon.name for fighter in e for weapon in fighter.sheet.weapons] or ["Spoon"]),
+        "weapon": chance.choice(
+            [weapon.name for fighter in e for weapon in (*fighter.sheet.weapons, *fighter.sheet.manoeuvres_as_weapons)]
+            or ["Spoon"]
+        ),
         "square": _square(chance),
         "heading": _square(chance),
         "toward": _anyone(e, chance),
@@ -65,6 +78,7 @@ def wild_action(e: Encounter, chance: Random) -> Action:
         "slot": chance.choice(("main", "second")),
         "then": "let-go",
         "difficulty": 5,
+        "others": (_anyone(e, chance), _anyone(e, chance))[: chance.randrange(3)],
     }
     return action.but(**{k: v for k, v in extras.items() if chance.random() < (0.6 if k == "target" else 0.1)})
 
@@ -120,7 +134,11 @@ def wild_command(e: Encounter, chance: Random) -> c.Command:
         c.Heal(who, chance.randint(0, 30), chance.randint(0, 30)),
         c.Reorder(who, chance.randint(0, len(e.order) + 1)),
         c.SetEffect(who, chance.choice("ABC"), 1, -1, chance.choice((None, 1, 2))),
+        c.SetEffect(
+            who, chance.choice("ABC"), 0, 0, None, _few(chance), _few(chance), _few(chance), chance.random() < 0.5
+        ),
         c.EndEffect(who, "A"),
+        c.PlanAction(who, other, Action("manoeuvre")),
         _adjusting(who, other, chance),
         c.SyncSheet(who, chance.choice(SHEETS)),
         c.Leave(who) if len(e.order) > 5 or chance.random() < 0.2 else joining(e, chance),

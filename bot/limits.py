@@ -6,7 +6,7 @@ from bot.refusals import refuse
 from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.grid import MAX_SIDE
 from rules.modifiers import MAX_CIRCUMSTANCES
-from rules.sheet import MAX_SPEED
+from rules.sheet import BOUNDS, MAX_SPEED
 from rules.state import MAX_FIGHTERS
 
 MIB = 1024 * 1024
@@ -42,6 +42,11 @@ DAYS_RESTED = Range("days rested in each week", 0, 7)
 # A character
 MAX_DAMAGE = 1_000_000
 """Far past any health, and well within a column."""
+NOTES_LENGTH = Range("the notes' length", 0, 1000)
+BUDGET = Range("a budget", 0, 100_000)
+AWARD = Range("points", -10_000, 10_000)
+MAX_AWARDED = 1_000_000
+LEVEL = Range("a level", *BOUNDS["level"])
 KEEP = Range("keep", 0, MAX_SPEED)
 
 # Actions
@@ -60,6 +65,9 @@ RULED_CIRCUMSTANCES = Range("an amount", -10, 10)
 EFFECT_ATTACK = Range("attack", -20, 20)
 EFFECT_DEFENCE = EFFECT_ATTACK._replace(what="defence")
 EFFECT_ROUNDS = Range("rounds", 1, 999)
+EFFECT_DAMAGE = Range("damage", *BOUNDS["damage"])
+EFFECT_STUN = EFFECT_DAMAGE._replace(what="stun")
+EFFECT_HEALING = EFFECT_DAMAGE._replace(what="heal")
 MAP_WIDTH = Range("a width", 2, MAX_SIDE)
 MAP_HEIGHT = MAP_WIDTH._replace(what="a height")
 MAX_AREAS = 60

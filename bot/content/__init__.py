@@ -19,4 +19,6 @@ def items(name: str) -> list[dict[str, Any]]:
 
 
 ARENAS = {item["name"]: Grid(tuple(item["rows"])) for item in items("arenas")}
+SKILLS: dict[str, str] = {item["name"]: item["about"] for item in items("skills")}
+"""Skills to suggest, and what each is for. Any other name will do as well."""
 PRIVACY = text("privacy.md").strip()

@@ -1,10 +1,10 @@
-"""Ready-made weapons and armor, as the fields that a file would give them."""
+"""Ready-made weapons, armor and manoeuvres, as the fields that a file would give them."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from bot import content, names
 
-Gear = Literal["weapons", "armor"]
+Gear = Literal["weapons", "armor", "manoeuvres"]
 Fields = dict[str, Any]
 
 
@@ -16,11 +16,9 @@ def _spelling(name: str) -> str:
     return names.squeezed(name).replace("-", "")
 
 
-WEAPONS, ARMOR = _load("weapons"), _load("armor")
-_BY_KEY = {
-    gear: {_spelling(name): fields for name, fields in ready.items()}
-    for gear, ready in (("weapons", WEAPONS), ("armor", ARMOR))
-}
+READY: dict[Gear, dict[str, Fields]] = {gear: _load(gear) for gear in get_args(Gear)}
+WEAPONS, ARMOR, MANOEUVRES = READY.values()
+_BY_KEY = {gear: {_spelling(name): fields for name, fields in ready.items()} for gear, ready in READY.items()}
 
 
 def named(gear: Gear, name: str) -> Fields:

@@ -15,6 +15,8 @@ _SYNONYMS = {
     "regen": "regeneration",
     "swimming_skill": "swim_skill",
     "damage_taken": "damage",
+    "note": "notes",
+    "knockdown": "knock_down",
 }
 # Too doubtful to read as the field, and too likely to skip while the field is missing.
 _MAY_MEAN = {
@@ -35,6 +37,7 @@ _MAY_MEAN = {
     "cover": ("coverage",),
     "absorption": ("absorb", "absorbs", "protection"),
 }
+_PARTS = ("weapon_", "armor_", "skill_", "manoeuvre_")
 # Words that leave a heading about the same thing, as in `Current HP` or `Reach (ft)`.
 _QUALIFIER = re.compile(
     r"max|maximum|current|cur|base|total|full|starting|score|points|pts|value|rating|mod|modifier|stat|in|per|round"
@@ -44,10 +47,11 @@ _QUALIFIER = re.compile(
 # Ordinary words that happen to be spelled much like a field.
 _NOT_SLIPS = frozenset(
     "ability abilities armory armorer generation hearth king lying mane powder powers rage ranger react"  # noqa: SIM905
-    " relation relations relationships seed shoes spend steed strife strike stripe".split()
+    " relation relations relationships seed shoes spend steed strife strike stripe"
+    " kill kills nodes skull skulls spill spills still stills".split()
 )
 _SEEN_ON_ROSTERS = frozenset(
-    "alignment background campaign class comment comments description experience faction gold level note notes"  # noqa: SIM905
+    "alignment background campaign class comment comments description experience faction gold level notes"  # noqa: SIM905
     " owner party played_by player player_name race remark remarks side species team xp".split()
 )
 
@@ -56,7 +60,8 @@ _SEEN_ON_ROSTERS = frozenset(
 def _normal(heading: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading)
     bare = re.sub(r"\((m|metres|meters)\)|\[m\]", "", names.fold(spaced))
-    name = "_".join(re.split(r"[\s_.:*-]+", bare.replace("armour", "armor"))).strip("_")
+    spelled = re.sub(r"mano?euv(?:re|er)", "manoeuvre", bare.replace("armour", "armor").replace("defense", "defence"))
+    name = "_".join(re.split(r"[\s_.:*-]+", spelled)).strip("_")
     return _SYNONYMS.get(name, name)
 
 
@@ -99,9 +104,9 @@ def _candidates(words: tuple[str, ...], known: tuple[str, ...]) -> list[_Candida
     bare = {"weapon_name": "weapon", "armor_name": "armor"}.get(bare, bare)
     found = []
     for field in known:
-        part, _, own = field.partition("_") if field.startswith(("weapon_", "armor_")) else ("", "", field)
+        part, _, own = field.partition("_") if field.startswith(_PARTS) else ("", "", field)
         spellings = (own, *_MAY_MEAN.get(own, ()))
-        if bare == field and field.startswith(("weapon", "armor")):
+        if bare == field and field.startswith(("weapon", "armor", "manoeuvre")):
             # `Weapon 2` holds more gear, however much is there already.
             return [_Candidate(field)]
         if bare != field and _is_slip(bare, field):

@@ -21,6 +21,10 @@ class Problems:
     """The names of what was passed over, in order, by what they are: column, key or tab."""
     plain_weapons: dict[str, None] = field(default_factory=dict)
     """The names of weapons that have no numbers, and are not ready-made."""
+    bare_skills: dict[str, None] = field(default_factory=dict)
+    """What was given as a skill, and has no level."""
+    long_notes: list[str] = field(default_factory=list)
+    """The names of the characters whose notes were cut short."""
 
     def add(self, where: str, what: str) -> None:
         """Adds an error, and refuses at once if there are too many. `what` ends with its own punctuation."""

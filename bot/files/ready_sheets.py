@@ -1,11 +1,12 @@
-"""The ready-made heroes and foes, read from `bot/content` by the same reader as people's own files."""
+"""The ready-made heroes, foes and gear, read from `bot/content` by the same reader as people's own files."""
 
 import json
 from typing import NamedTuple
 
 from bot import content
-from bot.files import sheet_files
-from rules import Sheet
+from bot.content import ready_gear
+from bot.files import sheet_fields, sheet_files
+from rules import Armor, Sheet
 
 
 class ReadyMade(NamedTuple):
@@ -22,6 +23,10 @@ def _sheets(name: str) -> dict[str, ReadyMade]:
 
 
 HEROES, FOES = _sheets("heroes"), _sheets("foes")
+WEAPONS = {
+    name: sheet_fields.with_gear(Sheet(name), "weapons", 0, x).weapons[0] for name, x in ready_gear.WEAPONS.items()
+}
+ARMOR = {name: Armor(**fields) for name, fields in ready_gear.ARMOR.items()}
 FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
 """For those who have no character and name none: they are the simplest to play."""
 

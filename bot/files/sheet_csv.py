@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from itertools import zip_longest
 
+from bot.content.ready_gear import Fields
 from bot.files import values
 from bot.files.problems import NoSheet, Problems
 from bot.files.sheet_fields import NUMBERS, RawSheet, SheetEntry, to_fields
@@ -97,24 +99,42 @@ def _has_split_number(row: list[str], table: RosterTable) -> bool:
 
 
 def write(entries: list[SheetEntry]) -> bytes:
-    """The sheets as CSV that a spreadsheet opens safely. Further gear goes on rows of its own."""
+    """The sheets as CSV that a spreadsheet opens safely. Further gear goes on rows of its own.
+
+    The columns for skills, manoeuvres and notes are there only if some sheet has any.
+    """
+    rows = [row for entry in entries for row in _rows_of(entry)]
+    used = {"sheet", "weapon", "armor"} | {part for row in rows for part in row if row[part]}
+    columns = {name: column for name, column in (COLUMNS | {"notes": ("notes", "text")}).items() if column[0] in used}
     file = io.StringIO()
     out = csv.writer(file)
-    out.writerow(heading.replace("_", " ") for heading in COLUMNS)
-    for entry in entries:
-        fields = to_fields(entry)
-        # A spreadsheet would take 1/2 for a date.
-        fields["speed"] = _SLOW.get(fields["speed"], fields["speed"])
-        for own, weapon, armor in zip_longest([fields], fields["weapons"], fields["armor"]):
-            parts = {"sheet": own or {}, "weapon": weapon or {}, "armor": armor or {}}
-            out.writerow(_guarded(parts[part].get(field, "")) for part, field in COLUMNS.values())
+    out.writerow(heading.replace("_", " ") for heading in columns)
+    out.writerows([_guarded(row[part].get(field, "")) for part, field in columns.values()] for row in rows)
     # The mark tells Excel that it is UTF-8.
     return file.getvalue().encode("utf-8-sig")
 
 
+def _rows_of(entry: SheetEntry) -> Iterator[dict[str, Fields]]:
+    """For each of the character's rows, its fields by part."""
+    fields = to_fields(entry)
+    # A spreadsheet would take 1/2 for a date.
+    fields["speed"] = _SLOW.get(fields["speed"], fields["speed"])
+    parts = {
+        "sheet": [fields],
+        "weapon": fields["weapons"],
+        "armor": fields["armor"],
+        "skill": list(map(asdict, entry.sheet.skills)),
+        "manoeuvre": fields.get("manoeuvres", []),
+        "notes": [{"text": entry.notes}] * bool(entry.notes),
+    }
+    return (dict(zip(parts, row, strict=True)) for row in zip_longest(*parts.values(), fillvalue={}))
+
+
 def _guarded(value: object) -> object:
     """The cell, with an apostrophe before text that a spreadsheet might run. Reading takes it off again."""
+    if value is True:
+        return "yes"
     if not isinstance(value, str):
         return value
     # A spreadsheet set to split at semicolons would start a new cell inside the name.
-    return "'" * value.startswith((*FORMULA_SIGNS, "# ")) + re.sub(r"(?<=[;,])(?=[ \"]*[=+\-@])", "\u200b", value)
+    return "'" * value.startswith((*FORMULA_SIGNS, "# ")) + re.sub(r"(?<=[;,\n])(?=[ \"]*[=+\-@])", "\u200b", value)

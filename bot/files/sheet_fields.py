@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
+from bot import limits
 from bot.content import ready_gear
 from bot.content.ready_gear import Fields, Gear
 from bot.files import values
 from bot.files.headings import normal
 from bot.files.problems import Problems, quoted
-from rules import Armor, Invalid, Refusal, Sheet, Weapon
-from rules.sheet import MAX_GEAR, check_sheet
+from rules import Armor, Invalid, Manoeuvre, Refusal, Sheet, Skill, Weapon
+from rules.sheet import BOUNDS, MAX_GEAR, MAX_MANOEUVRES, MAX_SKILLS, check_sheet
 from rules.tactics import Mode
 
 NUMBERS = (
@@ -22,6 +23,11 @@ NUMBERS = (
 SHEET = ("name", *NUMBERS, "damage", "reactions", "keep")
 WEAPON = ("name", "kind", "combat", "power", "sharpness", "reach", "range", "hands", "shots", "slot")
 ARMOR = ("name", "cover", "absorption")
+SKILL = ("name", "level")
+EFFECT = ("effect", "attack", "defence", "damage", "stun", "heal", "rounds", "secret")
+MANOEUVRE = ("name", "cost", "combat", "power", "sharpness", "reach", "targets", "uses", "knock_down", *EFFECT)
+_OPTIONAL = ("knock_down", *EFFECT)
+_SKILL_IN_TEXT = re.compile(r"(.*?[^\s:=(+\d-])[\s:=(+]+(-?[0-9]{1,9})\)?")
 
 
 class SheetEntry(NamedTuple):
@@ -31,6 +37,7 @@ class SheetEntry(NamedTuple):
     damage: int = 0
     reactions: Mode | None = None
     keep: int = 0
+    notes: str = ""
 
 
 class Cell(NamedTuple):
@@ -51,15 +58,34 @@ class RawSheet:
     cells: Cells
     weapons: list[tuple[str, Cells]] = field(default_factory=list)
     armor: list[tuple[str, Cells]] = field(default_factory=list)
+    skills: list[tuple[str, Cells]] = field(default_factory=list)
+    manoeuvres: list[tuple[str, Cells]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def _read(cells: Cells, problems: Problems) -> dict[str, Any]:
+def skill_cells(where: str, name: str, level: Any) -> tuple[str, Cells]:
+    """One of a `RawSheet`'s skills."""
+    return where, {"name": Cell(name, where), "level": Cell(level, f"{where}, level of {quoted(name)}")}
+
+
+def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
+    """The skills in text such as `Stealth 4, Climbing: 2`."""
+    items = [item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_SKILLS) if item.strip()]
+    pairs = (found.groups() if (found := _SKILL_IN_TEXT.fullmatch(item)) else (item, None) for item in items)
+    return [skill_cells(where, name or "", level) for name, level in pairs]
+
+
+def _is_filled(cell: Cell | None) -> bool:
+    return cell is not None and cell.raw is not None and not (isinstance(cell.raw, str) and not cell.raw.strip())
+
+
+def _read(cells: Cells, problems: Problems, bounds: Mapping[str, tuple[int, int]] = BOUNDS) -> dict[str, Any]:
     found = {}
     for name, (raw, where) in cells.items():
-        if raw is None or (isinstance(raw, str) and not raw.strip()):
+        if not _is_filled(cells[name]):
             continue
         try:
-            found[name] = values.read(name, raw)
+            found[name] = values.read(name, raw, bounds)
         except values.Unreadable as why:
             problems.add(where, f"{why}.")
     return found
@@ -91,15 +117,23 @@ def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
     if max(len(raw_sheet.weapons), len(raw_sheet.armor)) > MAX_GEAR:
         problems.add(raw_sheet.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor.")
         return None
-    own = _read(raw_sheet.cells, problems)
+    with_levels = _skills_with_levels(raw_sheet, problems)
+    if len(with_levels) > MAX_SKILLS or len(raw_sheet.manoeuvres) > MAX_MANOEUVRES:
+        problems.add(raw_sheet.where, f"a sheet holds at most {MAX_SKILLS} skills and {MAX_MANOEUVRES} manoeuvres.")
+        return None
+    own = _read(raw_sheet.cells, problems, values.LIMITS)
     weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in raw_sheet.weapons]
     problems.plain_weapons.update({quoted(weapon["name"]): None for weapon in weapons if _is_bare(weapon)})
     armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in raw_sheet.armor]
+    skills = [_read(cells, problems) for _, cells in with_levels]
+    manoeuvres = [_read_manoeuvre(cells, problems) for _, cells in raw_sheet.manoeuvres]
     if len(problems.errors) > before:
         return None
-    places = [raw_sheet.where, *(where for where, _ in (*raw_sheet.weapons, *raw_sheet.armor))]
-    needs = [("name",)] * (1 + len(weapons)) + [ARMOR] * len(armor)
-    for where, found, needed in zip(places, (own, *weapons, *armor), needs, strict=True):
+    parts = (*raw_sheet.weapons, *raw_sheet.manoeuvres, *with_levels, *raw_sheet.armor)
+    named = (own, *weapons, *manoeuvres, *skills)
+    needs = [("name",)] * len(named) + [ARMOR] * len(armor)
+    places = [raw_sheet.where, *(where for where, _ in parts)]
+    for where, found, needed in zip(places, (*named, *armor), needs, strict=True):
         if missing := [name for name in needed if name not in found]:
             problems.add(where, f"give its {' and '.join(missing)}.")
     if len(problems.errors) > before:
@@ -107,14 +141,51 @@ def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
     extras = {name: own.pop(name) for name in ("damage", "reactions", "keep") if name in own}
     own["speed"], own["slow"] = own.get("speed", (1, 1))
     bare = Sheet(**own)
+    sheet = replace(
+        bare,
+        weapons=_armed(bare, weapons),
+        armor=tuple(Armor(**piece) for piece in armor),
+        skills=tuple(Skill(**skill) for skill in skills),
+        manoeuvres=tuple(_manoeuvre(bare, fields) for fields in manoeuvres),
+    )
     try:
-        sheet = check_sheet(
-            replace(bare, weapons=_armed(bare, weapons), armor=tuple(Armor(**piece) for piece in armor))
-        )
+        return SheetEntry(check_sheet(sheet), **extras, notes=_notes(raw_sheet, sheet.name, problems))
     except Refusal as refusal:
         problems.add(raw_sheet.where, refusal.reason)
         return None
-    return SheetEntry(sheet, **extras)
+
+
+def _skills_with_levels(raw_sheet: RawSheet, problems: Problems) -> list[tuple[str, Cells]]:
+    """Many a roster lists skills with no levels. Those are passed over, and the sender is told."""
+    for _, cells in raw_sheet.skills:
+        if not _is_filled(cells.get("level")) and _is_filled(cells.get("name")):
+            problems.bare_skills[quoted(str(cells["name"].raw))] = None
+    return [(where, cells) for where, cells in raw_sheet.skills if _is_filled(cells.get("level"))]
+
+
+def _notes(raw_sheet: RawSheet, name: str, problems: Problems) -> str:
+    most = limits.NOTES_LENGTH.high
+    text = values.notes("\n".join(dict.fromkeys(raw_sheet.notes))[: 10 * most])
+    if len(text) > most:
+        problems.long_notes.append(name)
+    return text[:most].strip()
+
+
+def _read_manoeuvre(cells: Cells, problems: Problems) -> Fields:
+    """Its fields, over those of the ready-made one that it is `like`."""
+    found, like = _read({name: cell for name, cell in cells.items() if name != "like"}, problems), cells.get("like")
+    if like is None or not _is_filled(like):
+        return _or_ready_made("manoeuvres", found)
+    if not (model := ready_gear.named("manoeuvres", str(like.raw)[:200])):
+        problems.add(like.where, f"{quoted(str(like.raw))} is not one of {', '.join(ready_gear.MANOEUVRES)}.")
+    return model | found
+
+
+def _manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
+    """With no numbers it is an unarmed blow at full power, or no blow at all if it does something else."""
+    does_more = any(fields.get(name) for name in _OPTIONAL)
+    defaults: Fields = {"combat": sheet.agility, "power": 0 if does_more else sheet.power}
+    return Manoeuvre(**defaults | fields)
 
 
 def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
@@ -137,7 +208,18 @@ def to_fields(entry: SheetEntry, *, spelled_out: bool = False) -> dict[str, Any]
         own["speed"] = f"1/{sheet.slow}"
     own |= {name: value for name, value in entry._asdict().items() if name != "sheet" and value}
     weapons = [{name: getattr(weapon, name) for name in WEAPON} for weapon in sheet.weapons]
-    return _tidied(own) | {"weapons": list(map(_tidied, weapons)), "armor": list(map(asdict, sheet.armor))}
+    fields = _tidied(own) | {"weapons": list(map(_tidied, weapons)), "armor": list(map(asdict, sheet.armor))}
+    if sheet.skills:
+        fields["skills"] = {skill.name: skill.level for skill in sheet.skills}
+    if sheet.manoeuvres:
+        fields["manoeuvres"] = list(map(manoeuvre_fields, sheet.manoeuvres))
+    return fields
+
+
+def manoeuvre_fields(manoeuvre: Manoeuvre) -> Fields:
+    """The manoeuvre as a file has it, without the terms that it does not use."""
+    written = (name for name in MANOEUVRE if name not in _OPTIONAL or getattr(manoeuvre, name))
+    return _tidied({name: getattr(manoeuvre, name) for name in written})
 
 
 def _tidied(fields: dict[str, Any]) -> dict[str, Any]:
@@ -154,12 +236,15 @@ def _from_options(fields: dict[str, Any]) -> Sheet:
         return {name: Cell(raw, name.replace("_", " ")) for name, raw in part.items()}
 
     weapons, armor = fields.pop("weapons"), fields.pop("armor")
+    skills, manoeuvres = fields.pop("skills", {}), fields.pop("manoeuvres", [])
     problems = Problems()
     raw_sheet = RawSheet(
         "the sheet",
         cells(fields),
         [("the weapon", cells(x)) for x in weapons],
         [("the armor", cells(x)) for x in armor],
+        [skill_cells("the skill", name, level) for name, level in skills.items()],
+        [("the manoeuvre", cells(x)) for x in manoeuvres],
     )
     entry = build(raw_sheet, problems)
     problems.refuse_if_any()
@@ -177,7 +262,7 @@ def with_gear(
 ) -> Sheet:
     """Changes the piece at that position, or adds one after the last, which starts as `model`."""
     fields = to_fields(SheetEntry(sheet))
-    pieces = fields[gear]
+    pieces = fields.setdefault(gear, [])
     piece = _overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
     # Only when it is asked for: a sheet that already has such a gun can still be edited.
     if piece.get("kind") == "gun" and options.get("shots") == 0:
@@ -186,15 +271,15 @@ def with_gear(
     return _from_options(fields)
 
 
-def from_lines(text: str) -> dict[str, str]:
-    """The fields in lines such as `health: 5`, as the form for editing has them."""
+def from_lines(text: str, known: tuple[str, ...] = NUMBERS) -> dict[str, str]:
+    """The fields in lines such as `health: 5`, as a form has them."""
     found, problems = {}, Problems()
     for n, line in enumerate(text.splitlines(), 1):
         heading, value = re.fullmatch(r"([^\d:=+½⅓¼−-]*)[:=]?(.*)", line.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
-        if normal(heading) in NUMBERS:
+        if normal(heading) in known:
             found[normal(heading)] = value.strip()
         elif line.strip():
-            close = difflib.get_close_matches(normal(heading or line), NUMBERS, 1)
+            close = difflib.get_close_matches(normal(heading or line), known, 1)
             way_out = f"Did you mean {close[0]}?" if close else "Take it out."
             problems.add(f"line {n}", f"there is no number called {quoted(heading or line)}. {way_out}")
     problems.refuse_if_any()

@@ -107,6 +107,15 @@ def _reading(found: Iterable[RawSheet], problems: Problems, notes: list[str]) ->
     if problems.plain_weapons:
         plain = names.some(list(problems.plain_weapons), _NAMES_SHOWN)
         notes = [*notes, f"With no numbers and no ready-made name, these are blunt and no better than a fist: {plain}."]
+    if problems.long_notes:
+        cut = names.some(problems.long_notes, _NAMES_SHOWN)
+        notes = [
+            *notes,
+            f"A sheet's notes hold {limits.NOTES_LENGTH.high} characters, so those of {cut} are cut short.",
+        ]
+    if problems.bare_skills:
+        bare = names.some(list(problems.bare_skills), _NAMES_SHOWN)
+        notes = [*notes, f"A skill needs a name and a level, such as Stealth 4, so these were skipped: {bare}."]
     if guns := [f"{x.sheet.name}'s {w.name}" for x in read for w in x.sheet.weapons if w.kind == "gun" and not w.shots]:
         notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {names.some(guns, _NAMES_SHOWN)}."]
     return Reading(read, notes)
@@ -115,6 +124,14 @@ def _reading(found: Iterable[RawSheet], problems: Problems, notes: list[str]) ->
 def write(entries: list[SheetEntry], format: Literal["json", "csv"]) -> bytes:
     """The sheets as a file in that format."""
     return sheet_json.write(entries) if format == "json" else sheet_csv.write(entries)
+
+
+def write_within_limit(entries: list[SheetEntry], format: Literal["json", "csv"]) -> list[bytes]:
+    """The sheets as one file, or as several if one would be too large to read back."""
+    if len(data := write(entries, format)) <= MAX_BYTES:
+        return [data]
+    half = len(entries) // 2
+    return write_within_limit(entries[:half], format) + write_within_limit(entries[half:], format)
 
 
 def read_path(path: Path, encoding: str | None = None) -> Reading:

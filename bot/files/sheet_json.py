@@ -5,14 +5,34 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.content import ready_gear
+from bot.content.ready_gear import Gear
 from bot.files import headings
 from bot.files.decoding import parse_json
 from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import ARMOR, NUMBERS, SHEET, WEAPON, Cell, Cells, RawSheet, SheetEntry, to_fields
+from bot.files.sheet_fields import (
+    ARMOR,
+    MANOEUVRE,
+    NUMBERS,
+    SHEET,
+    SKILL,
+    WEAPON,
+    Cell,
+    Cells,
+    RawSheet,
+    SheetEntry,
+    skill_cells,
+    skills_in,
+    to_fields,
+)
 from rules import Invalid
 
-_KEYS = (*SHEET, "weapons", "armor")
+_KEYS = (*SHEET, "weapons", "armor", "skills", "manoeuvres", "notes")
+_GEAR: dict[Gear, tuple[str, tuple[str, ...]]] = {
+    "weapons": ("weapon", WEAPON),
+    "armor": ("armor", ARMOR),
+    "manoeuvres": ("manoeuvre", (*MANOEUVRE, "like")),
+}
 _MOST_KEYS = 700
 _NESTED = {*NUMBERS, *WEAPON, *ARMOR, "weapons", "armor"} - {"name", "kind", "slot"}
 
@@ -32,20 +52,24 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
         where = f"sheet {n}"
         cells = _cells(item, where, _KEYS, problems)
         if isinstance(item, dict):
-            weapons = _gear(cells.pop("weapons", None), f"{where}, weapon", WEAPON, problems)
-            yield RawSheet(where, cells, weapons, _gear(cells.pop("armor", None), f"{where}, armor", ARMOR, problems))
+            weapons, armor, manoeuvres = (_gear(gear, cells.pop(gear, None), where, problems) for gear in _GEAR)
+            skills, notes = _skills(cells.pop("skills", None), problems), _notes(cells.pop("notes", None), problems)
+            yield RawSheet(where, cells, weapons, armor, skills, manoeuvres, notes)
 
 
 def _are_sheets(items: list[Any]) -> bool:
     """Whether the objects look like sheets. Much other JSON has a name in it, so that alone is not enough."""
     keys = {normal(key) for item in items if isinstance(item, dict) for key in item if not key.startswith("#")}
-    others = keys - {"name"}
+    others, telling = keys - {"name"}, {*_KEYS} - {"notes", "skills"}
     if len(others) > _MOST_KEYS:
         return False
     if "name" not in keys:
-        return len(others & {*_KEYS}) * 2 >= len(others) > 0
-    return headings.is_seen_on_rosters(others) or any(
-        key in _KEYS or headings.mistaken_for(key, _KEYS, ("name",)) for key in others
+        return len(others & telling) * 2 >= len(others) > 0
+    has_levels = any(isinstance(item, dict) and isinstance(item.get("skills"), dict) for item in items)
+    return (
+        has_levels
+        or headings.is_seen_on_rosters(others)
+        or any(key in telling or headings.mistaken_for(key, sorted(telling), ("name",)) for key in others)
     )
 
 
@@ -85,16 +109,42 @@ def _why_not_skip(key: str, raw: Any, known: tuple[str, ...], present: set[str])
     return None
 
 
-def _gear(cell: Cell | None, where: str, known: tuple[str, ...], problems: Problems) -> list[tuple[str, Cells]]:
+def _items(cell: Cell | None) -> list[Any]:
     if cell is None or cell.raw in (None, ""):
         return []
-    items = cell.raw if isinstance(cell.raw, list) else [cell.raw]
-    pieces = [{"name": item} if isinstance(item, str) and _is_ready_made(item, known) else item for item in items]
-    return [(f"{where} {n}", _cells(piece, f"{where} {n}", known, problems)) for n, piece in enumerate(pieces, 1)]
+    return cell.raw if isinstance(cell.raw, list) else [cell.raw]
 
 
-def _is_ready_made(name: str, known: tuple[str, ...]) -> bool:
-    return bool(ready_gear.named("weapons" if known is WEAPON else "armor", name))
+def _gear(gear: Gear, cell: Cell | None, sheet: str, problems: Problems) -> list[tuple[str, Cells]]:
+    (noun, known), found = _GEAR[gear], []
+    for n, item in enumerate(_items(cell), 1):
+        piece = {"name": item} if isinstance(item, str) and ready_gear.named(gear, item) else item
+        if gear == "manoeuvres" and isinstance(piece, dict) and isinstance(effect := piece.get("effect"), dict):
+            piece = piece | {"effect": None} | {"effect" if key == "name" else key: x for key, x in effect.items()}
+        found.append((f"{sheet}, {noun} {n}", _cells(piece, f"{sheet}, {noun} {n}", known, problems)))
+    return found
+
+
+def _skills(cell: Cell | None, problems: Problems) -> list[tuple[str, Cells]]:
+    """From an object of name and level, or else from text or a list of objects."""
+    found, where = [], cell.where if cell else ""
+    for item in _items(cell):
+        if isinstance(item, str):
+            found += skills_in(item, where)
+        elif not isinstance(item, dict):
+            problems.add(where, 'must be an object, such as {"Stealth": 4}.')
+        elif isinstance(item.get("name"), str) and not str(item["name"]).isdecimal():
+            found.append((where, _cells(item, where, SKILL, problems)))
+        else:
+            found += (skill_cells(where, name, level) for name, level in item.items())
+    return found
+
+
+def _notes(cell: Cell | None, problems: Problems) -> list[str]:
+    if any(isinstance(item, dict | list) for item in _items(cell)):
+        problems.skip("key", "notes")
+        return []
+    return list(map(str, _items(cell)))
 
 
 def write(entries: list[SheetEntry]) -> bytes:

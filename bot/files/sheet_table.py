@@ -8,7 +8,7 @@ from bot import names
 from bot.files import headings
 from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import ARMOR, SHEET, WEAPON, Cell, Cells, RawSheet
+from bot.files.sheet_fields import ARMOR, MANOEUVRE, SHEET, SKILL, WEAPON, Cell, Cells, RawSheet, skills_in
 from rules import Invalid
 from rules.grid import column_name
 
@@ -17,14 +17,17 @@ Column = tuple[str, str]
 TableRow = tuple[int, list[str]]
 """Its number, from 1, and its cells."""
 
+_LISTS = {"weapon": WEAPON, "armor": ARMOR, "skill": SKILL, "manoeuvre": MANOEUVRE}
+"""The parts of which a character has any number, one to a row."""
 COLUMNS: dict[str, Column] = {
     **{field: ("sheet", field) for field in SHEET},
-    **{"weapon" if field == "name" else f"weapon_{field}": ("weapon", field) for field in WEAPON},
-    **{"armor" if field == "name" else f"armor_{field}": ("armor", field) for field in ARMOR},
+    **{part if x == "name" else f"{part}_{x}": (part, x) for part, fields in _LISTS.items() for x in fields},
 }
 FORMULA_SIGNS = tuple("=+-@'＝＋－＠")
 NO_HEADER = "No header was found, so that file is no roster: one of its first rows needs a column called name"
-_HEADINGS = COLUMNS | {"weapon_name": ("weapon", "name"), "armor_name": ("armor", "name")}
+_HEADINGS = COLUMNS | {f"{part}_name": (part, "name") for part in _LISTS} | {"manoeuvres": ("manoeuvre", "name")}
+_FREE_TEXT = ("notes", "skills")
+"""Any table may have these, with anything in them. So they are taken in, but never tell what the table is."""
 _ROWS_ABOVE_THE_HEADER = 50
 _MOST_COLUMNS, _MOST_ROWS = 700, 12_500
 _FAILED_FORMULA = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|UNCALCULATED)!|#NAME\?|#N/A|Err:5\d\d")
@@ -80,14 +83,18 @@ class RosterTable:
             for index, heading in enumerate(self.header)
             if not self.columns[index] and heading.strip() and not heading.strip().startswith("#")
         }
-        meant = {index: headings.mistaken_for(heading, COLUMNS, present) for index, heading in unknown.items()}
+        meant = {
+            index: headings.mistaken_for(x, COLUMNS, present)
+            for index, x in unknown.items()
+            if normal(x) not in _FREE_TEXT
+        }
         if not any(meant.values()):
-            _require_roster(present, list(unknown.values()))
+            _require_roster(present - {"skill"}, list(unknown.values()))
         seen = set()
         for index, column in enumerate(self.columns):
             if field := meant.get(index):
                 self.problems.add(self.place(self.header_row, index, named=False), _mistake(unknown[index], field))
-            elif index in unknown:
+            elif index in meant:
                 self.problems.skip("column", unknown[index])
             elif column and column in seen:
                 advice = "Keep one" if column[0] == "sheet" else "Further gear goes on a row of its own"
@@ -120,9 +127,19 @@ class RosterTable:
             self._check_same_character(n, last, parts, skipped)
         elif any(parts.values()):
             self.problems.add(self.place(n), "it has no name, and there is no character above it.")
-        for part in ("weapon", "armor"):
-            if last and parts[part]:
-                (last.weapons if part == "weapon" else last.armor).append((f"{self.place(n)}, {part}", parts[part]))
+        if last:
+            self._add_to(last, n, parts, skipped)
+
+    def _add_to(self, found: RawSheet, n: int, parts: dict[str, Cells], skipped: dict[int, str]) -> None:
+        for part, kept in zip(_LISTS, (found.weapons, found.armor, found.skills, found.manoeuvres), strict=True):
+            if parts[part]:
+                kept.append((f"{self.place(n)}, {part}", parts[part]))
+        for index, text in skipped.items():
+            heading = "" if self.header[index].strip().startswith("#") else normal(self.header[index])
+            if heading == "notes":
+                found.notes.append(_unguarded(text))
+            elif heading == "skills" and names.fold(text) not in _NO_GEAR:
+                found.skills += skills_in(text, self.place(n, index))
 
     def finish(self) -> list[RawSheet]:
         """The characters that were found, once every row has been taken."""
@@ -141,7 +158,7 @@ class RosterTable:
 
     def _cells(self, n: int, row: list[str]) -> tuple[dict[str, Cells], dict[int, str]]:
         """The row's fields by part, and its skipped cells by column."""
-        parts: dict[str, Cells] = {"sheet": {}, "weapon": {}, "armor": {}}
+        parts: dict[str, Cells] = {part: {} for part in ("sheet", *_LISTS)}
         skipped = {}
         for index, raw in enumerate(row):
             if not (text := raw.strip()):
@@ -151,8 +168,7 @@ class RosterTable:
                 advice = "Type the value, or open the file in a spreadsheet, see to the formula and save it."
                 self.problems.add(self.place(n, index), f"this formula has no result ({text}). {advice}")
             elif column:
-                unguarded = text[1:] if text[0] == "'" and text[1:].startswith((*FORMULA_SIGNS, "# ")) else text
-                parts[column[0]][column[1]] = Cell(unguarded, self.place(n, index))
+                parts[column[0]][column[1]] = Cell(_unguarded(text), self.place(n, index))
             elif heading.strip():
                 skipped[index] = text
             elif self._is_in_the_margin(index, text):
@@ -161,7 +177,7 @@ class RosterTable:
                 split = index >= len(self.header) and not self.tab
                 advice = "If a cell has a comma, such as a decimal comma, put it in quotes" if split else "Give it one"
                 self.problems.add(self.place(n, index), f"{quoted(text)} is under no heading. {advice}.")
-        for gear in (parts["weapon"], parts["armor"]):
+        for gear in map(parts.__getitem__, _LISTS):
             if all(names.fold(cell.raw) in _NO_GEAR for cell in gear.values()):
                 gear.clear()
         return parts, skipped
@@ -178,7 +194,7 @@ class RosterTable:
             if field != "name" and (field not in last.cells or last.cells[field].raw != cell.raw)
         ]
         # Two Guards may differ in nothing but a column that is skipped, and must not become one.
-        has_gear = bool(parts["weapon"] or parts["armor"])
+        has_gear = any(parts[part] for part in _LISTS)
         for index, text in skipped.items():
             heading = self.header[index].strip()
             tells = normal(heading) in _TELL_CHARACTERS_APART if has_gear else bool(parts["sheet"])
@@ -190,6 +206,10 @@ class RosterTable:
                 f"this row adds gear to {last.where}, and cannot change its {field}. "
                 "If it is another character, give it its own name.",
             )
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text[0] == "'" and text[1:].startswith((*FORMULA_SIGNS, "# ")) else text
 
 
 def _letters(index: int) -> str:
@@ -204,7 +224,7 @@ def _require_roster(present: set[str], unknown: list[str]) -> None:
 
 
 def _mistake(heading: str, field: str) -> str:
-    further = " Further gear goes on a row of its own." if field in ("weapon", "armor") else ""
+    further = " Further gear goes on a row of its own." if field in _LISTS else ""
     return (
         f"there is no column {quoted(heading)}. Did you mean {field.replace('_', ' ')}?{further} "
         "Rename it, or put # before its heading to have it skipped."

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from bot import limits, names
-from rules.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, Sharpness, Slot, half
+from rules.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, PaidCost, Sharpness, Slot, half
 from rules.tactics import Mode
 
 METRES = ("stride", "swimming", "flying", "reach", "range")
@@ -17,7 +17,10 @@ WORDS: dict[str, tuple[str, ...]] = {
     "sharpness": get_args(Sharpness),
     "slot": get_args(Slot),
     "reactions": get_args(Mode),
+    "cost": get_args(PaidCost),
 }
+_YES_OR_NO = ("knock_down", "secret")
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "-", "0"), False)
 _SPEEDS: Mapping[int, tuple[float, float]] = {2: (0.5, 0.5), 3: (0.33, 0.334), 4: (0.25, 0.25)}
 _MONTHS = "jan|feb|fév|m[aä]r|mrz|apr|avr|abr|ma[iy]|jun|jui|jul|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene"
 _DATE = re.compile(
@@ -31,11 +34,17 @@ class Unreadable(Exception):
     """A value that cannot be read. Its text says why, and is to follow the place."""
 
 
-def read(field: str, raw: Any) -> Any:
+def read(field: str, raw: Any, bounds: Mapping[str, tuple[int, int]] = LIMITS) -> Any:
     """The field's value, checked against its limits. A speed is given as (speed, slow)."""
+    if field in _YES_OR_NO:
+        if (truth := _TRUTHS.get(names.fold(str(raw)[:100]))) is None:
+            raise Unreadable(f"{_shown(names.clean(str(raw)[:100]))} is not yes or no")
+        return truth
     if isinstance(raw, bool | list | dict):
-        raise Unreadable(f"must be {'text' if field in ('name', *WORDS) else 'a number'}, not {_sort_of(raw)}")
-    if field == "name":
+        raise Unreadable(
+            f"must be {'text' if field in ('name', 'effect', *WORDS) else 'a number'}, not {_sort_of(raw)}"
+        )
+    if field in ("name", "effect"):
         return _name(str(raw))
     if field in WORDS:
         return _word(field, str(raw))
@@ -53,7 +62,12 @@ def read(field: str, raw: Any) -> Any:
                 "Give full power alone"
             )
         text = pair[2]
-    return _within_limits(field, _number(field, text))
+    return _within_limits(field, _number(field, text), *bounds[field])
+
+
+def notes(text: str) -> str:
+    """Free text of several lines, with nothing invisible in it. Its length is for the caller to check."""
+    return "\n".join(map(names.clean, text.splitlines())).strip()
 
 
 def _sort_of(raw: object) -> str:
@@ -120,8 +134,7 @@ def _number(field: str, text: str) -> float:
     return float(digits.replace(",", ".").replace(" ", ""))
 
 
-def _within_limits(field: str, number: float) -> float:
-    low, high = LIMITS[field]
+def _within_limits(field: str, number: float, low: int, high: int) -> float:
     if not (math.isfinite(number) and low <= number <= high):
         raise Unreadable(f"must be from {low} to {high}, not {number:g}")
     if field in METRES:

@@ -8,9 +8,9 @@ from rules import Refusal, Sheet
 
 MAUD = [SheetEntry(Sheet("Maud", 9))]
 OWN = (
-    "Player,Remarks,Notes,Class,XP,Race,Weight,Wealth,Level,Age,Height,Side,Team,Gold,Stealth,Strength,Ability,Fame,"
+    "Player,Remarks,Class,XP,Race,Weight,Wealth,Level,Age,Height,Side,Team,Gold,Stealth,Strength,Ability,Fame,"
     "Rank,Rage,Mana,Magic,Image,Spells,Speech,Steed,Faction,Relations,Nickname,Player name,Full name,Armor class,AC,"
-    "Damage type,Weapon notes,Weapon cost,Armor weight,Initiative,Skills,Powers,Healer,Region,Religion,Status,Size,"
+    "Damage type,Weapon notes,Weapon cost,Armor weight,Initiative,Kills,Powers,Healer,Region,Religion,Status,Size,"
     "Type,Kind,ID,No.,Date,Game,Mind,Loot,Sex,Current HP,Owner,Pronouns,Reputation,Special,Species,Sheet,Игрок"
 )
 
@@ -57,7 +57,7 @@ def test_a_near_miss_of_a_real_column_is_an_error(pair):
     ],
 )
 def test_synonyms_and_notes_leave_the_sheet_as_it_was_meant(text):
-    assert sheet_files.read(text.encode()) == MAUD
+    assert [entry._replace(notes="") for entry in sheet_files.read(text.encode())] == MAUD
 
 
 def test_names_beside_nothing_but_a_rosters_usual_columns_are_characters():

@@ -1,0 +1,96 @@
+"""Skills, manoeuvres and notes in files of sheets."""
+
+import json
+
+import pytest
+
+from bot.content import ready_gear
+from bot.files import sheet_files
+from rules import Manoeuvre, Refusal, Skill
+
+FULL = {
+    "name": "Maud",
+    "notes": '=1+1, she says;\n\n"Twice", 2, 3, 4',
+    "skills": {"Stealth": 4, "Lore, old 2": 0, "name": 3, "-Rope": 1},
+    "manoeuvres": [*list(ready_gear.MANOEUVRES)[:7], {"name": "@Hex", "effect": "=Doom", "heal": 1, "secret": True}],
+}
+
+
+def read(data):
+    return sheet_files.read_with_notes((data if isinstance(data, str) else json.dumps(data)).encode())
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_all_of_it_is_read_back_as_it_was_written(format):
+    entries = read([FULL, {"name": "Bo"}]).entries
+    assert (len(entries[0].sheet.skills), len(entries[0].sheet.manoeuvres), entries[0].notes) == (4, 8, FULL["notes"])
+    assert sheet_files.read_with_notes(sheet_files.write(entries, format)) == (entries, [])
+
+
+def test_a_sheet_with_none_of_it_is_written_as_it_always_was():
+    entries = read({"name": "Bo"}).entries
+    assert sheet_files.write(entries, "csv").splitlines()[0].endswith(b"armor absorption")
+    assert list(json.loads(sheet_files.write(entries, "json")))[-1] == "armor"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"name": "Maud", "skills": {"Stealth": 4, "Sea lore": "2"}},
+        {"name": "Maud", "health": 5, "Skills": [{"name": "Stealth", "level": 4}, "Sea lore 2"]},
+        'Name,Health,Skills\nMaud,5,"Stealth +4, Sea lore (2)"\n',
+        "Name;Health;Skills\nMaud;5;Stealth: 4\n;;Sea lore=2\n",
+        "Name,Skill,Skill level\nMaud,Stealth,4\nMaud,Sea lore,2\n",
+    ],
+)
+def test_skills_are_read_as_people_write_them(data):
+    (entry,), notes = read(data)
+    assert (entry.sheet.skills, notes) == ((Skill("Stealth", 4), Skill("Sea lore", 2)), [])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"name": "Maud", "maneuvers": {"name": "Hex", "effect": {"name": "Doom", "defense": -1}, "knockDown": True}},
+        "Name,Maneuver,Maneuver effect,Maneuver defense,Maneuver knock down\nMaud,Hex,Doom,-1,TRUE\n",
+    ],
+)
+def test_a_manoeuvre_is_read_in_either_spelling_and_deals_nothing_unasked_if_it_does_something_else(data):
+    assert read(data).entries[0].sheet.manoeuvres == (
+        Manoeuvre("Hex", 3, 0, knock_down=True, effect="Doom", defence=-1),
+    )
+
+
+def test_skills_with_no_levels_and_long_notes_do_not_refuse_a_roster_and_the_sender_is_told():
+    (entry,), notes = read(f'Name,Health,Skills,Notes,# Notes\nMaud,5,"Cooking, Lore 2",{"x" * 1200},private\n')
+    assert (entry.sheet.skills, entry.notes) == ((Skill("Lore", 2),), "x" * 1000)
+    assert "Maud are cut short" in notes[0] and "“Cooking”" in notes[1]
+
+
+@pytest.mark.parametrize(
+    ("fields", "told"),
+    [
+        ({"skills": {"Lore": 11}}, "level of “Lore”: must be from 0 to 10"),
+        ({"skills": {"Lore": True}}, "must be a number"),
+        ({"skills": 3}, "must be an object"),
+        ({"skills": {"Lore": 1, "lore": 2}}, "two skills"),
+        ({"skills": {f"Lore {n}": 1 for n in range(26)}}, "at most 25 skills"),
+        ({"skils": {"Lore": 1}}, "Did you mean skills"),
+        ({"manoeuvres": [{"power": 3}]}, "manoeuvre 1: give its name"),
+        ({"manoeuvres": [{"name": "Hex", "cost": "free"}]}, "not one of quick, powerful, full-turn"),
+        ({"manoeuvres": [{"name": "Hex", "damage": 1000}]}, "from 0 to 999"),
+        ({"manoeuvres": [{"name": "Hex", "tagets": 2}]}, "Did you mean targets"),
+        ({"manoeuvres": [{"name": "Hex", "like": "Nothing"}]}, "is not one of Fire breath"),
+        ({"manoeuvres": ["Hex"]}, "must be an object"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_place(fields, told):
+    with pytest.raises(Refusal, match=told):
+        read({"name": "Maud", "health": 5} | fields)
+
+
+def test_a_roster_too_large_for_one_file_is_written_as_several_that_can_each_be_read():
+    (entry,) = read(FULL | {"notes": "𝄞" * 1000}).entries
+    files = sheet_files.write_within_limit([entry] * 500, "json")
+    assert len(files) == 2 and max(map(len, files)) <= sheet_files.MAX_BYTES
+    assert sum(len(json.loads(file)) for file in files) == 500
