@@ -18,7 +18,7 @@ from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.store.bulk import NewFight
-from rules import Sheet, Weapon
+from rules import Manoeuvre, Sheet, Weapon
 from rules.commands import Cover, Join, Place, SetMap, Start
 from rules.grid import Grid
 
@@ -26,6 +26,8 @@ _BLADE = Weapon("Blade", 3, 4, sharpness="sharp")
 _BOWS = tuple(Weapon(f"Bow {n}", 3, 4, kind="bow", range=100, hands=0, slot="stowed") for n in range(11))
 _ARMY = Sheet("Red", health=999, speed=12, stride=30, weapons=(_BLADE,))
 _FLIER = replace(_ARMY, flying=100, weapons=(_BLADE, *_BOWS))
+_BREATHS = tuple(Manoeuvre(f"Breath {n}", 3, 4, reach=100, targets=20, effect=f"Fire {n}", damage=1) for n in range(8))
+_DRAGON = replace(_FLIER, manoeuvres=_BREATHS)
 
 
 def _battle(reds: int, sheet: Sheet, red: Seat, blue: Seat, *, wall: bool = False) -> Fight:
@@ -87,8 +89,8 @@ async def menus_and_reports(run: Running) -> Burden:
     return look
 
 
-async def autoplayed_battle(run: Running) -> Burden:
-    channel = await a_table(run, _battle(30, _FLIER, Seat("", autoplay="hard"), Seat("", autoplay="hard")))
+async def autoplayed_battle(run: Running, sheet: Sheet = _FLIER) -> Burden:
+    channel = await a_table(run, _battle(30, sheet, Seat("", autoplay="hard"), Seat("", autoplay="hard")))
 
     async def watch() -> None:
         await do(run, channel, "gm skip")
@@ -178,6 +180,7 @@ BURDENS: dict[str, Callable[[Running], Awaitable[Burden]]] = {
     "moves before 59 bystanders behind a wall": move_before_bystanders,
     "menus, reports and a formation of 60 fliers": menus_and_reports,
     "60 fliers on hard autoplay": autoplayed_battle,
+    "the same with 8 manoeuvres of 20 targets": partial(autoplayed_battle, sheet=_DRAGON),
     "importing 10,000 empty fights": partial(importing, fights=partial(made.empty_fights, 10_000)),
     "importing 400 fights": partial(importing, fights=partial(made.ordinary_fights, 400)),
     "five exports of 208 fights": five_exports,

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot import limits
 from bot.render.message import LABEL_LIMIT
-from rules.sheet import BOUNDS, MAX_SPEED
+from rules.sheet import BOUNDS, MAX_NAME, MAX_SPEED
 from rules.state import MAX_FIGHTERS
 
 
@@ -35,6 +35,8 @@ Words = Annotated[str, _up_to(LABEL_LIMIT)]
 """A new name, a length of time, a square or the like."""
 Lookup = Annotated[str, _up_to(2 * LABEL_LIMIT)]
 """Something to find by name. It may arrive as a whole autocomplete label, or with the markup of a message."""
+Lookups = Annotated[str, _up_to(BOUNDS["targets"][1] * (MAX_NAME + 2))]
+"""Several names, with commas."""
 Where = Annotated[str, _up_to(2 * max(LABEL_LIMIT, limits.MAX_MOVE_DESCRIPTION))]
 Areas = Annotated[str, _up_to(12 * limits.MAX_AREAS)]
 SceneText = Annotated[str, _up_to(2 * limits.MAX_SCENE_TEXT)]
@@ -58,6 +60,11 @@ Hands = Annotated[int, _as_on_a_sheet("hands")]
 Shots = Annotated[int, _as_on_a_sheet("shots")]
 Cover = Annotated[int, _as_on_a_sheet("cover")]
 Absorption = Annotated[int, _as_on_a_sheet("absorption")]
+Level = Annotated[int, _within(limits.LEVEL)]
+Targets = Annotated[int, _as_on_a_sheet("targets")]
+Uses = Annotated[int, _as_on_a_sheet("uses")]
+Rounds = Annotated[int, _as_on_a_sheet("rounds")]
+Notes = Annotated[str, _up_to(2 * limits.NOTES_LENGTH.high)]
 Keep = Annotated[int, _within(limits.KEEP)]
 
 # Actions
@@ -69,6 +76,8 @@ Metres = Annotated[float, _between(float, 0, None)]
 """How many are too many depends on the weapon or the fighter."""
 
 # A GM's commands
+Budget = Annotated[int, _within(limits.BUDGET)]
+Award = Annotated[int, _within(limits.AWARD)]
 Weeks = Annotated[int, _within(limits.WEEKS_OF_REST)]
 DaysRested = Annotated[int, _within(limits.DAYS_RESTED)]
 Copies = Annotated[int, _within(limits.COPIES)]
@@ -80,6 +89,9 @@ RuledCircumstances = Annotated[int, _within(limits.RULED_CIRCUMSTANCES)]
 EffectAttack = Annotated[int, _within(limits.EFFECT_ATTACK)]
 EffectDefence = Annotated[int, _within(limits.EFFECT_DEFENCE)]
 EffectRounds = Annotated[int, _within(limits.EFFECT_ROUNDS)]
+EffectDamage = Annotated[int, _within(limits.EFFECT_DAMAGE)]
+EffectStun = Annotated[int, _within(limits.EFFECT_STUN)]
+EffectHealing = Annotated[int, _within(limits.EFFECT_HEALING)]
 AmbushRound = Annotated[int, _within(limits.AMBUSH_ROUND)]
 AmbushRoundOrNone = Annotated[int, _within(limits.AMBUSH_ROUND_OR_NONE)]
 PartySize = Annotated[int, _within(limits.PARTY_SIZE)]

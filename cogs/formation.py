@@ -7,7 +7,8 @@ from bot.interactions.answering import answer
 from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.play import formation
 from cogs import bounds
-from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, suggest
+from cogs.options import CIRCUMSTANCES, WHERE, WHO, suggest
+from rules.sheet import PaidCost
 
 
 class FormationCommands(
@@ -16,7 +17,7 @@ class FormationCommands(
     @app_commands.command(description="Add one action to your plan for an ally's next turn")
     @app_commands.describe(
         leader="On whose turn",
-        action="Any style, technique or other action; move, follow or improvise",
+        action="Any style, technique or other action; a manoeuvre's name; move, follow or improvise",
         target="Default: the leader's target",
         weapon="With which weapon",
         to=WHERE,

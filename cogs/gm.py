@@ -14,7 +14,8 @@ from bot.usecases.campaign import members
 from bot.usecases.encounter import adjusting, gm, lurkers, rulings, sheet_sync, undo_redo
 from bot.usecases.scene import keeping
 from cogs import bounds
-from cogs.options import AUTOPLAY, IN_A_SCENE, suggest
+from cogs.options import AUTOPLAY, EFFECT, IN_A_SCENE, suggest
+from rules.commands import SetEffect
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
 _WOUND = {
@@ -90,10 +91,8 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.describe(
         character=_ANYONE,
         name="What to call it",
-        attack="Added to its attacks",
-        defence="Added to its defence",
-        rounds="It ends when the present turn has come round this often",
         remove="Take it off",
+        **EFFECT,
     )
     @suggest(character=in_a_fight.fighters_or_groups, name=in_a_fight.effects)
     async def effect(
@@ -105,8 +104,16 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         defence: bounds.EffectDefence = 0,
         rounds: bounds.EffectRounds | None = None,
         remove: bool = False,
+        damage: bounds.EffectDamage = 0,
+        stun: bounds.EffectStun = 0,
+        heal: bounds.EffectHealing = 0,
+        secret: bool = False,
     ) -> None:
-        await answer(interaction, rulings.effect, character, name, attack, defence, rounds, remove)
+        if remove:
+            await answer(interaction, rulings.end_effect, character, name)
+        else:
+            terms = SetEffect(0, name, attack, defence, rounds, damage, stun, heal, secret)
+            await answer(interaction, rulings.set_effect, character, terms)
 
     @app_commands.command(name="set", description="Change a fighter's side, secrecy, player, counters or posture")
     @app_commands.describe(

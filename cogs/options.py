@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
@@ -18,7 +18,6 @@ from rules.sheet import MAX_NAME
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-PaidCost = Literal["quick", "powerful", "full-turn"]
 WHO = "Who does it, if you play several"
 SHEET = "Whose sheet (default: your active character)"
 WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
@@ -27,6 +26,15 @@ AUTOPLAY = "Have the bot play it: easy only attacks and strikes back, and hard p
 WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
 IN_A_SCENE = "Do it to this scene, in private, and not to this channel's fight"
 NAME_LENGTH = f"Up to {MAX_NAME} characters"
+EFFECT = {
+    "attack": "Added to its bearer's attacks",
+    "defence": "Added to its bearer's defence",
+    "rounds": "It ends when the present turn has come round this often",
+    "damage": "Dealt at the end of each of its bearer's turns, whatever the armor",
+    "stun": "Dealt at the end of each of its bearer's turns",
+    "heal": "Healed at the end of each of its bearer's turns: damage first, then stun",
+    "secret": "Only GMs see the effect. Players see just the wounds and the sums",
+}
 
 
 def choices_of(family: Family) -> list[Choice[str]]:

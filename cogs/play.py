@@ -12,7 +12,8 @@ from bot.usecases.autocomplete import in_a_fight
 from bot.usecases.encounter import reports
 from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
 from cogs import bounds
-from cogs.options import CIRCUMSTANCES, WHERE, WHO, PaidCost, choices_of, suggest
+from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
+from rules.sheet import PaidCost
 from rules.tactics import Mode
 
 
@@ -129,6 +130,30 @@ class PlayCommands(commands.Cog):
         to: bounds.Where | None = None,
     ) -> None:
         await answer(interaction, actions.improvise, description, cost, target, modifier, difficulty, character, to)
+
+    @app_commands.command(description="Use one of your manoeuvres: on your turn, to interfere, or to give cover")
+    @app_commands.describe(
+        manoeuvre="Which one",
+        target="One fighter, several with commas, or a group. Default: all whom it can be meant for",
+        character=WHO,
+        to=WHERE,
+    )
+    @suggest(
+        for_an_action=True,
+        manoeuvre=in_a_fight.manoeuvres,
+        target=in_a_fight.several_targets,
+        character=in_a_fight.own_fighters,
+        to=in_a_fight.destinations,
+    )
+    async def use(
+        self,
+        interaction: Interaction,
+        manoeuvre: bounds.Lookup,
+        target: bounds.Lookups | None = None,
+        character: bounds.Lookup | None = None,
+        to: bounds.Where | None = None,
+    ) -> None:
+        await answer(interaction, actions.use, manoeuvre, target, character, to)
 
     @app_commands.command(description="Hit back at anyone who interferes with this ally's actions")
     @app_commands.describe(ally="Whom to cover; leave it out to stop covering", character=WHO)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.fight.entries import Aspect, Difference, Fact
 from bot.fight.state import Snapshot
+from bot.fight.visible import without_secret_effects
 from rules import Encounter, Fighter
 from rules.grid import area_names, square_name
 
@@ -11,8 +12,8 @@ Facts = dict[Aspect, Fact]
 
 
 def differences(old: Snapshot, new: Snapshot) -> list[Difference]:
-    """All that differs, fighter by fighter in turn order, and then for the fight as a whole."""
-    was, now = old.encounter, new.encounter
+    """All that differs but secret effects, fighter by fighter in turn order, and then for the fight as a whole."""
+    was, now = without_secret_effects(old.encounter), without_secret_effects(new.encounter)
     found: list[Difference] = []
     for id in dict.fromkeys((*now.order, *was.order)):
         if id not in now.fighters:
@@ -43,6 +44,7 @@ def _unspoken(encounter: Encounter, fighter: Fighter) -> dict[Aspect, object]:
         "plans": (fighter.plans, encounter.formation.get(fighter.id, ())),
         "effect-terms": [effect.but(ends_at=None) for effect in fighter.effects],
         "sheet": fighter.own_sheet,
+        "uses": fighter.manoeuvres_used,
     }
 
 
@@ -71,7 +73,7 @@ def _of_fighter(state: Snapshot, fighter: Fighter) -> Facts:
         "covering": fighter.covering,
         "effects": tuple(effect.name for effect in fighter.effects),
         "weapons": tuple(f"{name} ({', '.join(more)})" for name, *more in weapons),
-        "declared": (declared.deed, declared.action.target or 0) if declared else None,
+        "declared": (declared.deed, *(declared.action.targets or (0,))) if declared else None,
         "circumstances": declared.circumstances if declared else 0,
         "stakes": declared.stakes if declared and declared.stakes != "nothing" else None,
         "only-if-attacked": int(fighter.id in state.only_if_attacked),

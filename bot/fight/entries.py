@@ -32,7 +32,7 @@ Aspect = Literal[
     "present", "name", "side", "damage", "stun", "awake", "unused", "second-weapon", "square", "on-ground", "surprised",
     "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "may-let-go", "covering", "plans", "effects",
     "effect-terms", "weapons", "sheet", "declared", "circumstances", "stakes", "passed", "numbers",
-    "only-if-attacked",
+    "only-if-attacked", "uses",
     "turn", "phase", "order", "standing-order", "map", "terrain", "lying", "entrance", "picture",
 ]  # fmt: skip
 Fact = int | str | tuple[int | str, ...] | None

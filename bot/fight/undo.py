@@ -11,7 +11,7 @@ from bot.fight.entries import Difference, Log, LogEntry, Note, Rewound
 from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
 from bot.refusals import refuse
 from rules.commands import Command, Leave, SetDamage
-from rules.events import Changed, Declared, Event, Healed, Wounded
+from rules.events import Changed, Declared, Event, Healed, Ticked, Wounded
 
 _ACTIONS_NAMED = 6
 _PRUNE_EVERY = 32
@@ -84,7 +84,7 @@ def rewind(
     _forgive_absences(draft, log)
     found = differences(snapshot_of(fight), snapshot_of(draft.fight))
     # Said of every hidden fighter that was struck, or its silence would tell that the blow did no harm.
-    struck = dict.fromkeys(event.fighter for event in events if isinstance(event, Wounded | Healed))
+    struck = dict.fromkeys(event.fighter for event in events if isinstance(event, Wounded | Healed | Ticked))
     found += [Difference("numbers", id) for id in struck if id in draft.encounter.fighters and fight.seats[id].hidden]
     actions = [event for event in events if isinstance(event, Declared)]
     taken = tuple(actions[:_ACTIONS_NAMED])

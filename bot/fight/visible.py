@@ -10,7 +10,7 @@ from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from rules import Encounter, Fighter, Sheet, Weapon
 from rules.dice import Score
-from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, TurnEnded, Wounded
+from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, Ticked, TurnEnded, Wounded
 from rules.sheet import BOUNDS
 from rules.state import Declaration, Effect
 
@@ -72,6 +72,8 @@ def visible(
     fight = with_marks(fight)
     if fight.lurkers and not (gm and not (fight.friendly and viewer in fight.players)):
         fight = _without_lurkers(fight)
+    if not gm and any(x.secret for f in _everyone(fight.encounter) for x in f.effects):
+        fight = fight.but(encounter=without_secret_effects(fight.encounter))
     secret = frozenset(
         id for id, seat in fight.seats.items() if seat.hidden and not gm and (viewer is None or seat.user != viewer)
     )
@@ -94,6 +96,18 @@ def visible(
 def state_word(fighter: Fighter) -> str:
     """Unhurt, hurt or down: all that is told of a hidden fighter's wounds."""
     return "down" if not fighter.awake else "hurt" if fighter.total_damage else "unhurt"
+
+
+def _everyone(encounter: Encounter) -> tuple[Fighter, ...]:
+    return (*encounter.fighters.values(), *encounter.absent.values())
+
+
+def without_secret_effects(encounter: Encounter) -> Encounter:
+    """The encounter with only the effects that players know of. Not even its bearer knows of a secret one."""
+    known = {f.id: f.but(effects=tuple(x for x in f.effects if not x.secret)) for f in _everyone(encounter)}
+    return encounter.but(
+        fighters={id: known[id] for id in encounter.fighters}, absent={id: known[id] for id in encounter.absent}
+    )
 
 
 def _without_lurkers(fight: Fight) -> Fight:
@@ -130,7 +144,7 @@ def _masked(entry: LogEntry, secret: frozenset[int]) -> LogEntry:
             return Wounded(entry.fighter, None, None, entry.by, None, None, None, None, None)
         case Wounded() if entry.by in secret:
             return entry.but(power=None, charge=None, sharpness=None, absorbed=None)
-        case Healed() if entry.fighter in secret:
+        case Healed() | Ticked() if entry.fighter in secret:
             return entry.but(damage=None, stun=None)
         case Declared() if entry.fighter in secret:
             return entry.but(paid=None, allowance=None, second_weapon=False, modifier=None)

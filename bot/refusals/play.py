@@ -4,6 +4,12 @@ from bot.errors import Forbidden, Stale
 from rules.errors import Ambiguous, Illegal, Invalid, Wording
 
 WORDINGS = {
+    "no-manoeuvres": Wording(
+        Illegal, "manoeuvres", "{fighter} has no manoeuvre", "A GM grants one with /manoeuvre add."
+    ),
+    "which-manoeuvre": Wording(
+        Invalid, "manoeuvres", "That names no manoeuvre", "As the action, give one of: {choices}."
+    ),
     "nothing-to-undo": Wording(
         Illegal, None, "There is nothing left to undo: it goes {depth} changes back", "Use /gm heal or /gm set."
     ),

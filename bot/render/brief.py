@@ -15,7 +15,7 @@ from rules.grid import square_name
 
 _FOLLOWS_A_BLOW = (
     "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds",
-    "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken",
+    "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken", "effect-set",
 )  # fmt: skip
 """The changes that share the line of the blow that caused them."""
 
@@ -101,6 +101,8 @@ class _Telling:
 
     def _deed(self, fighter: int, key: str) -> str:
         declared = self._declared.get(fighter)
+        if declared and declared.weapon and DEEDS[key].family == "manoeuvre":
+            return escape(declared.weapon)
         return f"“{escape(declared.description)}”" if declared and declared.description else DEEDS[key].name
 
     def _blow(self, rolled: ev.Rolled, wound: ev.Wounded | None) -> str:
@@ -108,6 +110,9 @@ class _Telling:
         who, target = self._who(rolled.fighter), self._who(rolled.target)
         if DEEDS[rolled.deed].family == "attack":
             return f"{who} {'hits' if rolled.success else 'misses'} {target}{_harm(wound)}."
+        if DEEDS[rolled.deed].family == "manoeuvre":
+            verdict = "hits" if rolled.success else "misses"
+            return f"{who}'s {self._deed(rolled.fighter, rolled.deed)} {verdict} {target}{_harm(wound)}."
         on = "" if rolled.target is None else f" {'from' if rolled.deed == 'escape' else 'on'} {target}"
         verdict = "succeeds" if rolled.success else "fails"
         return f"{who}'s {self._deed(rolled.fighter, rolled.deed)}{on} {verdict}{_harm(wound)}."
@@ -153,4 +158,4 @@ def _totals_agree(rolled: ev.Rolled) -> bool:
 
 def is_a_style(deed: Deed) -> bool:
     """Whether an attack needs more of a name than its weapon's: all but a quick one, and a bow's only way to shoot."""
-    return deed.word != "quick" and deed.key != "draw-and-shoot"
+    return deed.word not in ("quick", "manoeuvre") and deed.key != "draw-and-shoot"

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from bot.fight.visible import View, state_word
-from bot.render.text import escape, listing, plural
-from rules import Fighter
+from bot.render.text import clip, escape, listing, plural
+from rules import Fighter, Manoeuvre
+from rules.commands import SetEffect
 from rules.events import Tally
+from rules.prices import points
 from rules.sheet import MAX_SPEED
+from rules.state import Effect
 
 LEGEND = " · ".join(
     item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")
@@ -20,6 +23,20 @@ _SECOND = {"none": "", "unused": " 🗡️●", "used": " 🗡️○"}
 def shape(view: View, side: str) -> str:
     """The emoji of the side, which has the shape and colour of its tokens."""
     return SIDE_SHAPES[view.fight.colours[side] % len(SIDE_SHAPES)]
+
+
+def side_points(view: View) -> str:
+    """A line with what each side's sheets cost in all. It leaves a side open if the viewer may not know all of it."""
+    totals = []
+    for side in view.sides[: len(SIDE_SHAPES)]:
+        members = [fighter for fighter in view.encounter if fighter.side == side]
+        is_known = not any(fighter.id in view.secret for fighter in members)
+        totals.append(
+            f"{escape(clip(side, 20))} {sum(points(f.own_sheet) for f in members) if is_known else 'unknown'}"
+        )
+    if view.fight.lurkers:
+        totals.append(f"lurking {sum(points(npc.sheet) for npc in view.fight.lurkers)}")
+    return f"Points: {' · '.join(totals)}" if totals else ""
 
 
 def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
@@ -109,6 +126,13 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
     )
     yield from (f"{escape(gun.name)} {gun.loaded}/{gun.shots}" for gun in guns)
     for effect in fighter.effects:
-        details = [f"{word} {n:+}" for word, n in (("attack", effect.attack), ("defence", effect.defence)) if n]
-        details += [f"ends in round {effect.ends_round}"] if effect.ends_round else []
+        details = effect_terms(effect) + ([f"ends in round {effect.ends_round}"] if effect.ends_round else [])
         yield escape(effect.name) + (f" ({', '.join(details)})" if details else "")
+
+
+def effect_terms(effect: Effect | Manoeuvre | SetEffect) -> list[str]:
+    """What an effect does, in a few words for each term."""
+    terms = [f"{word} {n:+}" for word, n in (("attack", effect.attack), ("defence", effect.defence)) if n]
+    terms += [f"{harm(effect.damage, effect.stun)} a turn"] if effect.damage or effect.stun else []
+    terms += [f"heals {effect.heal} a turn"] if effect.heal else []
+    return terms + ["secret"] * effect.secret

@@ -42,6 +42,7 @@ _ONLY_MENTIONED: dict[Aspect, str] = {
     "plans": "formation plan as it was",
     "effect-terms": "effects' numbers as they were",
     "sheet": "sheet as it was",
+    "uses": "manoeuvres' uses as they were",
     "numbers": "hidden numbers as they were",
     "picture": "The map's picture is as it was",
 }
@@ -102,8 +103,9 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
             return "in no hold"
         case "covering", _:
             return f"covering {name(new) if new else 'nobody'}"
-        case "declared", (str(deed), target):
-            return f"{DEEDS[deed].name}{f' on {name(target)}' if target else ''} still to land"
+        case "declared", (str(deed), *targets):
+            on = listing([name(target) for target in targets if target])
+            return f"{DEEDS[deed].name}{f' on {on}' if on else ''} still to land"
         case "declared", _:
             return "nothing declared"
         case "turn", (round, holder):

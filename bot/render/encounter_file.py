@@ -14,6 +14,7 @@ from rules import Fighter
 from rules.grid import square_name
 
 EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
+_EFFECT_NUMBERS = ("attack", "defence", "damage", "stun", "heal")
 
 
 def export(view: View, log: Log) -> bytes:
@@ -84,5 +85,5 @@ def _exported(view: View, fighter: Fighter) -> dict[str, Any]:
         "covering": None if fighter.covering is None else view.name(fighter.covering),
         "hold": fighter.hold and {"with": view.name(fighter.hold.partner), "position": fighter.hold.position},
         "square": fighter.square and square_name(fighter.square),
-        "effects": [asdict(x) | (dict.fromkeys(("attack", "defence")) if secret else {}) for x in fighter.effects],
+        "effects": [asdict(x) | (dict.fromkeys(_EFFECT_NUMBERS) if secret else {}) for x in fighter.effects],
     }

@@ -66,10 +66,13 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
             yield f"The GM heals {who}" + (
                 "." if entry.damage is None else f": {amounts or 'there was nothing to heal'}."
             )
+        case ev.Ticked():
+            yield _ticked(entry, who)
         case ev.Did():
             yield f"{who} {DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ''))}."
         case ev.Lost():
             fate = "is skipped, unpaid" if entry.planned else "is lost"
+            fate += "" if entry.on is None else f" on {escape(view.name(entry.on))}"
             yield f"✗ {who}'s {DEEDS[entry.deed].name} {fate}" + (f": {escape(entry.reason)}." if entry.reason else ".")
         case ev.Stage(stage="resolving"):
             yield ""
@@ -136,10 +139,13 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
     lead = f"{phrases.STEP_MARKS[declared.step]} {phrases.STEPS[declared.step].format(who=who)}"
     lead += ", in formation" if declared.in_formation else ""
     what = f"“{escape(declared.description)}”" if declared.description else deed.name
-    if declared.weapon:
+    if declared.weapon and deed.family == "manoeuvre":
+        what = escape(declared.weapon)
+    elif declared.weapon:
         what += f" with {escape(declared.weapon)}" if deed.contest else f" ({escape(declared.weapon)})"
-    if declared.target is not None:
-        what += f" on {bold(view.name(declared.target))}"
+    if declared.target is not None or declared.others:
+        targets = (declared.target or declared.fighter, *declared.others)
+        what += f" on {listing([bold(view.name(id)) for id in targets])}"
     details = []
     if declared.paid is not None:
         details.append(plural(declared.paid, "action") if declared.paid else "second weapon's counter")
@@ -178,7 +184,7 @@ def natural(first: Score, second: Score) -> str:
 def _rolled(view: View, rolled: ev.Rolled) -> str:
     if rolled.deed is None:
         verdict = "stays up" if rolled.success else "loses balance"
-    elif DEEDS[rolled.deed].family == "attack":
+    elif DEEDS[rolled.deed].family in ("attack", "manoeuvre"):
         verdict = "hits" if rolled.success else "misses"
     else:
         verdict = "succeeds" if rolled.success else "fails"
@@ -187,7 +193,7 @@ def _rolled(view: View, rolled: ev.Rolled) -> str:
     return f"{bold(f'{view.name(rolled.fighter)} {verdict}')}: {sums}{natural(rolled.attack, rolled.defence)}"
 
 
-def amounts_of(wound: ev.Wounded) -> str:
+def amounts_of(wound: ev.Wounded | ev.Ticked) -> str:
     """Such as "2 damage and 1 stun", or "no harm"."""
     amounts = ((wound.damage, "damage"), (wound.stun, "stun"))
     return " and ".join(f"{n} {word}" for n, word in amounts if n) or "no harm"
@@ -203,3 +209,9 @@ def _wounded(wound: ev.Wounded, who: str) -> str:
         steps.append(f"{escape(wound.armor)} absorbs {'some' if wound.absorbed is None else wound.absorbed}")
     steps += [wound.sharpness] if wound.sharpness else []
     return f"💥 {who} takes **{amounts_of(wound)}**" + (BELOW + " · ".join(steps) if steps else "")
+
+
+def _ticked(tick: ev.Ticked, who: str) -> str:
+    cause = "Something unseen" if tick.effect is None else escape(tick.effect)
+    told = f"{cause} heals {who}" if tick.heals else f"💥 {cause} hurts {who}"
+    return f"{told}." if tick.damage is None else f"{told}: **{amounts_of(tick)}**."

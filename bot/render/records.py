@@ -13,7 +13,7 @@ from bot.render.narration import narrate
 from bot.render.plain import plain_pages
 from bot.render.text import BELOW, bold, escape, pages, plural
 from rules.deeds import DEEDS
-from rules.events import Changed, Rolled, TurnBegan, Wounded
+from rules.events import Changed, Rolled, Ticked, TurnBegan, Wounded
 
 LOG_PAGE = 1800
 
@@ -77,6 +77,8 @@ def report(view: View, log: Log) -> list[Card]:
         elif isinstance(event, Wounded) and (striker := event.by) is not None:
             dealt[striker] += (event.damage or 0) + (event.stun or 0)
             unknown |= {striker} if event.damage is None else set()
+        elif isinstance(event, Ticked):
+            striker = None
         elif isinstance(event, Changed) and event.what == "incapacitated" and striker is not None:
             felled[striker] += 1
     result = outcome(view)

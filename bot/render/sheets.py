@@ -6,13 +6,16 @@ from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.message import CARD_LIMIT, Card
 from bot.render.narration import allowance as tell_allowance
-from bot.render.text import bold, clip, escape
+from bot.render.text import bold, clip, escape, listing, plural, quoted
 from bot.store.characters import Character
-from rules import Action, Armor, Fighter, Sheet, Weapon
+from rules import Action, Armor, Fighter, Manoeuvre, Sheet, Weapon
+from rules.budgets import NO_PURSE, Purse
 from rules.deeds import BY_WORD
+from rules.deeds.manoeuvring import is_helping
 from rules.events import Tally
 from rules.grid import square_name
 from rules.movement import allowance
+from rules.prices import points
 from rules.sheet import half
 
 
@@ -37,6 +40,19 @@ def weapon(w: Weapon) -> str:
 def armor(piece: Armor) -> str:
     """The armor's numbers as plain text, without its name."""
     return f"cover {piece.cover}, absorbs {piece.absorption}"
+
+
+def manoeuvre(x: Manoeuvre) -> str:
+    """The manoeuvre's numbers and effect as plain text, without its name."""
+    parts = [x.cost, "no roll" if x.helps else f"combat {x.combat}"]
+    parts += [f"power {x.power}", x.sharpness] if x.power else []
+    parts += [f"reach {x.reach:g} m", *([f"up to {x.targets} targets"] if x.targets > 1 else [])]
+    parts += [f"{plural(x.uses, 'use')} a fight"] if x.uses else []
+    parts += ["knocks down"] if x.knock_down else []
+    if x.effect_name:
+        terms = [*counters.effect_terms(x), plural(x.rounds, "round") if x.rounds else "for the fight"]
+        parts.append(f"leaves {x.effect_name} ({', '.join(terms)})")
+    return ", ".join(parts)
 
 
 def numbers(sheet: Sheet) -> dict[str, str]:
@@ -65,15 +81,30 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
     )
     yield from (f"🗡️ {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
     yield from (f"🛡️ {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
+    yield from (f"💫 {bold(x.name)}: {escape(manoeuvre(x))}" for x in sheet.manoeuvres)
+    if sheet.skills:
+        yield "Skills: " + " · ".join(f"{escape(skill.name)} {skill.level}" for skill in sheet.skills)
 
 
-def character_card(character: Character) -> Card:
-    """The sheet, with whose it is and its damage."""
+def points_line(sheet: Sheet, purse: Purse = NO_PURSE, budget: int = 0) -> str:
+    """What the sheet costs, and with a `budget` what is left of it."""
+    has = [f"budget {budget}"] if budget else []
+    has += [f"awarded {purse.awarded}"] if purse.awarded else []
+    has += [f"given {purse.given}"] if purse.given and budget else []
+    left = purse.left(sheet, budget)
+    verdict = [f"**{left} left**" if left >= 0 else f"⚠️ **{-left} over budget**"] if budget else []
+    return " · ".join([f"**{points(sheet)} points**", *verdict]) + (f" ({', '.join(has)})" if has else "")
+
+
+def character_card(character: Character, budget: int, *, with_notes: bool = True) -> Card:
+    """The sheet, with its points under the campaign's `budget`, whose it is, and its damage."""
     notes = ["NPC sheet" if character.npc else f"Played by <@{character.owner}>"]
     notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
     notes += ["in a fight"] if character.encounter else []
     notes += [f"reactions: {character.reactions}, keeping {character.keep}"] if character.reactions else []
-    text = "\n".join([*sheet_lines(character.sheet), "", " · ".join(notes)])
+    price = points_line(character.sheet, character.purse, 0 if character.npc else budget)
+    written = ["", *quoted(character.notes)] if with_notes and character.notes else []
+    text = "\n".join([price, *sheet_lines(character.sheet), "", " · ".join(notes), *written])
     return Card(clip(text, CARD_LIMIT), escape(character.name))
 
 
@@ -87,17 +118,24 @@ def differences(old: Sheet, new: Sheet) -> str:
     for sign, one, other in (("−", old, new), ("+", new, old)):
         changes += [f"{sign} {escape(w.name)} ({w.slot}, {weapon(w)})" for w in one.weapons if w not in other.weapons]
         changes += [f"{sign} {escape(piece.name)} ({armor(piece)})" for piece in one.armor if piece not in other.armor]
+        changes += [f"{sign} {escape(x.name)} (skill {x.level})" for x in one.skills if x not in other.skills]
+        changes += [
+            f"{sign} {escape(x.name)} ({escape(manoeuvre(x))})" for x in one.manoeuvres if x not in other.manoeuvres
+        ]
+    changes += [f"points {points(old)} → {points(new)}"] if points(old) != points(new) else []
     return "; ".join(changes) or "no change"
 
 
-def planned(view: View, action: Action) -> str:
+def planned(view: View, fighter: Fighter, action: Action) -> str:
     """One action of a formation plan, in words."""
     deed = BY_WORD[action.word][0]
     what = f"“{escape(action.description)}”" if action.description else deed.name
     if action.weapon:
-        what += f" with {escape(action.weapon)}"
-    if action.target is not None or deed.contest:
-        what += " on " + ("the leader's target" if action.target is None else escape(view.name(action.target)))
+        what = escape(action.weapon) if deed.family == "manoeuvre" else f"{what} with {escape(action.weapon)}"
+    if action.target is not None:
+        what += f" on {listing([escape(view.name(id)) for id in action.targets])}"
+    elif deed.contest and not is_helping(fighter.sheet, action):
+        what += " on the leader's target"
     for words, place in (("toward", action.toward), ("away from", action.away_from)):
         what += "" if place is None else f", {words} {escape(view.name(place))}"
     if action.heading:
@@ -111,11 +149,11 @@ def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
     """The fighter's formation plans as numbered lists, the one under way first."""
     if left := view.encounter.formation.get(fighter.id):
         yield f"{bold(fighter.name)} still has, this turn:"
-        yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(left, 1))
+        yield from (f"{n}. {planned(view, fighter, action)}" for n, action in enumerate(left, 1))
     for plan in fighter.plans:
         when = "every turn" if plan.repeat else "next turn"
         yield f"{bold(fighter.name)}, on {escape(view.name(plan.leader))}'s {when}:"
-        yield from (f"{n}. {planned(view, action)}" for n, action in enumerate(plan.actions, 1))
+        yield from (f"{n}. {planned(view, fighter, action)}" for n, action in enumerate(plan.actions, 1))
 
 
 def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
@@ -133,12 +171,15 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
     ]
     if own:
         seat = view.fight.seats[fighter.id]
+        uses = [f"{escape(x.name)} {fighter.uses_left(x)}" for x in fighter.sheet.manoeuvres if x.uses]
         lines += [] if fighter.hold else [f"Before an action it {tell_allowance(allowance(view.encounter, fighter))}."]
         lines += [
             f"Reactions: {seat.mode}, keeping {seat.keep}",
             *(["Until its next turn it is asked only if attacked."] * (fighter.id in view.fight.only_if_attacked)),
             "",
+            points_line(fighter.own_sheet),
             *sheet_lines(fighter.sheet),
+            *([f"Uses left: {' · '.join(uses)}"] if uses else []),
             "",
             *plan_lines(view, fighter),
         ]

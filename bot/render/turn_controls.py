@@ -80,7 +80,8 @@ def _choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
         action = prepared.attempt.action
         target = action.target or action.toward or 0
         control = OneTapButton(holder.id, target, action.word, name_key(action.weapon), **this_moment(view))
-        buttons.append(Button(_label(view, _name_of(prepared), target), control, "secondary" if n else "danger"))
+        more = f" and {len(others)} more" if (others := prepared.further_targets) else ""
+        buttons.append(Button(_label(view, _name_of(prepared), target) + more, control, "secondary" if n else "danger"))
     targets = [
         Option(
             prepared.attempt.target.name,
@@ -111,6 +112,8 @@ def _name_of(prepared: Prepared) -> str:
     if deed.family == "attack":
         thrown = "Throw " if deed.parts_with_weapon else ""
         return thrown + (f"{weapon}, {deed.word}" if is_a_style(deed) else weapon)
+    if deed.family == "manoeuvre":
+        return weapon
     name = "Draw" if deed.key == "draw-bow" else deed.name.capitalize()
     return f"{name} {weapon}" if deed.among else name
 

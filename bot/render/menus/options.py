@@ -3,7 +3,8 @@
 from bot.controls.menus import action_value
 from bot.fight.visible import View
 from bot.render.message import Option
-from bot.render.text import percent, plural
+from bot.render.text import listing, percent, plural
+from rules import Manoeuvre
 from rules.declaring import Prepared
 from rules.deeds.melee import charge_bonus
 from rules.grid import square_name
@@ -20,7 +21,7 @@ def cost_of(prepared: Prepared) -> str:
 def name_of(prepared: Prepared) -> str:
     """The action's name, with its weapon."""
     deed = prepared.attempt.deed
-    name = f"grapple: {deed.name}" if deed.family == "grapple" else deed.name
+    name = {"grapple": f"grapple: {deed.name}", "manoeuvre": "manoeuvre"}.get(deed.family, deed.name)
     return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if deed.among else "")
 
 
@@ -33,8 +34,22 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
     if deed.family == "attack":
         charge = charge_bonus(action.charge or charged(prepared.route, target)) if prepared.attempt.may_charge else 0
         details.append(f"power {deed.strength(weapon) + charge}" + (" with the charge" if charge else ""))
+    if manoeuvre := prepared.attempt.manoeuvre:
+        details += about_manoeuvre(view, prepared, manoeuvre)
     if prepared.route:
         details.append(f"from {square_name(prepared.route.path[-1])}")
-    if deed.family != "attack" or deed.word not in ("quick", "powerful"):
+    if deed.word not in ("quick", "powerful", "manoeuvre"):
         details.append(deed.summary.removeprefix("half power, ").removeprefix("full power, ").split(";")[0])
     return Option(name_of(prepared), action_value(action), " · ".join(details))
+
+
+def about_manoeuvre(view: View, prepared: Prepared, manoeuvre: Manoeuvre) -> list[str]:
+    """What it does, whom else it takes in, and how many uses are left, as plain text."""
+    others, left = [view.name(id) for id in prepared.further_targets], prepared.attempt.actor.uses_left(manoeuvre)
+    return [
+        *([f"power {manoeuvre.power}"] if manoeuvre.power else []),
+        *([] if left is None else [f"{plural(left, 'use')} left"]),
+        *([f"also {listing(others, 3)}"] if others else []),
+        *(["knocks down"] if manoeuvre.knock_down else []),
+        *filter(None, [manoeuvre.effect_name]),
+    ]

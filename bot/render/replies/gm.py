@@ -12,6 +12,7 @@ from bot.render.narration import narrate
 from bot.render.text import bold, clip, listing
 from bot.store.characters import Character
 from rules import Fighter
+from rules.commands import SetEffect
 from rules.events import Event, Rolled
 
 
@@ -31,9 +32,15 @@ def with_stun_ignored(told: str) -> str:
     return f"{told} Stun is not kept between fights."
 
 
-def effect_audit(attack: int, defence: int, rounds: int | None) -> str:
+def effect_audit(x: SetEffect) -> str:
     """An effect's numbers, which only the audit trail has."""
-    return f"(attack {attack:+}, defence {defence:+}, rounds: {rounds or 'no end'})"
+    each_turn = "".join(f", {word} {n}" for word, n in (("damage", x.damage), ("stun", x.stun), ("heal", x.heal)) if n)
+    return f"(attack {x.attack:+}, defence {x.defence:+}{each_turn}, rounds: {x.rounds or 'no end'})"
+
+
+def secret_effect(name: str, bearers: Iterable[Fighter], *, is_on: bool) -> str:
+    """Says that a secret effect has begun or ended, which the channel is not told."""
+    return f"In secret, {bold(name)} {'is on' if is_on else 'ends for'} {listing([bold(f.name) for f in bearers])}."
 
 
 def rolls_audit(view: View, events: Iterable[Event]) -> list[str]:
@@ -50,7 +57,7 @@ def open_secrets(view: View, fighters: Iterable[Fighter]) -> Message | None:
             f"⚠️ {listing(known, 3)}: the numbers of a ready-made sheet are public, and this name gives them away. "
             "To keep a secret, add it under another `name`, or change a copy: /character create with `like` and `npc`."
         )
-    if effects := dict.fromkeys(effect.name for fighter in hidden for effect in fighter.effects):
+    if effects := dict.fromkeys(effect.name for fighter in hidden for effect in fighter.effects if not effect.secret):
         lines.append(effect_is_public(effects).content)
     return Message(clip("\n".join(lines), CONTENT_LIMIT)) if lines else None
 
@@ -59,7 +66,7 @@ def effect_is_public(effects: Iterable[str]) -> Message:
     """Warns that players see the names of these effects."""
     return Message(
         f"⚠️ An effect's name is public, even on a hidden fighter: players see {listing(list(map(bold, effects)))}, "
-        "though not the numbers. If that says too much, `remove` it and give it a vaguer name."
+        "though not the numbers. If that says too much, `remove` it and make it `secret`."
     )
 
 

@@ -13,8 +13,10 @@ from bot.render.replies.scenes import chapter_detail
 from bot.store.characters import Character
 from rules import Encounter, Fighter
 from rules.deeds import BY_WORD
+from rules.deeds.handling import within_grasp
 from rules.grid import Grid, Route, square_name
 from rules.sheet import Square
+from rules.state import Dropped
 
 Suggestions = list[tuple[str, str]]
 """Each is a value, and what to say about it."""
@@ -67,9 +69,23 @@ def weapons_carried(fighter: Fighter) -> dict[str, str]:
     }
 
 
-def weapons_dropped(encounter: Encounter) -> dict[str, str]:
-    """By name, where each weapon on the ground lies."""
-    return {x.weapon.name: f"at {square_name(x.square)}" if x.square else "on the ground" for x in encounter.dropped}
+def weapons_lying(view: View, fighter: Fighter) -> dict[str, str]:
+    """By name, where each weapon is that the fighter could pick up."""
+
+    def place(item: Dropped) -> str:
+        if item not in view.encounter.dropped:
+            return f"{view.name(item.owner)}'s"
+        return f"at {square_name(item.square)}" if item.square else "on the ground"
+
+    return {item.weapon.name: place(item) for item in within_grasp(view.encounter, fighter)}
+
+
+def manoeuvres(fighter: Fighter) -> Suggestions:
+    """The fighter's manoeuvres, with their numbers and the uses that are left."""
+    return [
+        (x.name, (f"{fighter.uses_left(x)} left, " if x.uses else "") + sheets.manoeuvre(x))
+        for x in fighter.sheet.manoeuvres
+    ]
 
 
 def destinations(encounter: Encounter, others: Iterable[Fighter], routes: Mapping[Square, Route] | None) -> Suggestions:

@@ -1,9 +1,14 @@
 """Suggestions from the channel's fight, or from a scene."""
 
+import re
+
+from bot import names
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
+from bot.render.message import LABEL_LIMIT
 from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
+from bot.render.text import length
 from bot.usecases.autocomplete import on_sheets
 from bot.usecases.autocomplete.from_lists import scenes_of_a_gm
 from bot.usecases.autocomplete.source import FOR_AN_ACTION, Filled, or_none
@@ -140,8 +145,25 @@ async def weapons(request: Request, filled: Filled) -> Suggestions:
     if (actor := _actor(context, filled)) is None:
         return []
     picking_up = filled.get("action") == "pick-up"
-    about = words.weapons_dropped(context.view.encounter) if picking_up else words.weapons_carried(actor)
+    if filled.get("action") == "manoeuvre":
+        return words.manoeuvres(actor)
+    about = words.weapons_lying(context.view, actor) if picking_up else words.weapons_carried(actor)
     return [(name, about[name]) for name in weapon_names(context, actor, filled.get("action"))]
+
+
+async def manoeuvres(request: Request, filled: Filled) -> Suggestions:
+    """The fighter's manoeuvres."""
+    actor = _actor(await _context(request, filled), filled)
+    return words.manoeuvres(actor) if actor else []
+
+
+async def several_targets(request: Request, filled: Filled) -> Suggestions:
+    """Groups and targets, each after those that are typed so far. They have no details, which a comma would follow."""
+    context, typed = await _context(request, filled), filled.get("target", "")
+    so_far = re.sub(r"[^,\s][^,]*$", "", typed)
+    taken = set(map(names.key, so_far.split(",")))
+    offered = [name for name, _ in (*await targets(request, filled), *context.groups()) if names.key(name) not in taken]
+    return [(so_far + name, "") for name in offered if length(so_far + name) <= LABEL_LIMIT]
 
 
 async def destinations(request: Request, filled: Filled) -> Suggestions:

@@ -58,7 +58,7 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
     if victim.id in view.secret:
         raise refuse("odds-are-hidden", target=victim.name)
     legal, threads = attacks(view.encounter, fighter, victim), request.app.background.threads
-    found = await threads.run(request.server, lambda: [(prepared, odds_of(prepared)) for prepared in legal])
+    found = await threads.run(request.server, lambda: [(x, odds_of(x)) for x in legal if not x.attempt.helps])
     if not found:
         raise refuse("no-odds", fighter=fighter.name, target=victim.name)
     return Reply(words.odds(fighter, victim, found))

@@ -12,7 +12,7 @@ from bot.usecases.core import roster
 from bot.usecases.core.context import FightContext, Ref
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.request import Reply, Request, publicly
+from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.step import take_step
 from bot.usecases.core.transactions import edit_campaign
 from rules import Fighter
@@ -57,25 +57,31 @@ async def _wound_between_fights(request: Request, id: int, change: int, stun: in
     return publicly(words.with_stun_ignored(told) if stun else told)
 
 
-async def effect(
-    request: Request, character: str, name: str, attack: int, defence: int, rounds: int | None, remove: bool
-) -> Reply:
-    """Puts a named effect on a fighter or group, or takes it off."""
+async def set_effect(request: Request, character: str, terms: c.SetEffect) -> Reply:
+    """Puts an effect with these terms on a fighter or group."""
     async with take_step(request, gm=True) as step:
-        limits.EFFECT_ATTACK.check(attack)
-        limits.EFFECT_DEFENCE.check(defence)
-        limits.EFFECT_ROUNDS.check(rounds)
-        fighters = step.find_all(character)
-        if remove:
-            present = dict.fromkeys(x.name for fighter in fighters for x in fighter.effects)
-            found = names.find(name, zip(present, present, strict=True), "effect")
-            await step.apply_undoable(
-                *(c.EndEffect(f.id, found) for f in fighters if any(x.name == found for x in f.effects))
-            )
-        else:
-            await step.apply_undoable(
-                *(c.SetEffect(f.id, names.clean_name(name), attack, defence, rounds) for f in fighters)
-            )
-            step.also_audit.append(words.effect_audit(attack, defence, rounds))
-    on_a_secret = not remove and any(step.fight.seats[fighter.id].hidden for fighter in fighters)
-    return Reply(words.effect_is_public([names.clean_name(name)]) if on_a_secret else None)
+        limits.EFFECT_ATTACK.check(terms.attack)
+        limits.EFFECT_DEFENCE.check(terms.defence)
+        limits.EFFECT_ROUNDS.check(terms.rounds)
+        limits.EFFECT_DAMAGE.check(terms.damage)
+        limits.EFFECT_STUN.check(terms.stun)
+        limits.EFFECT_HEALING.check(terms.heal)
+        fighters, name = step.find_all(character), names.clean_name(terms.name)
+        await step.apply_undoable(*(replace(terms, fighter=f.id, name=name) for f in fighters))
+        told = [words.secret_effect(name, fighters, is_on=True)] * terms.secret
+        step.also_audit += [*told, words.effect_audit(terms)]
+    if told:
+        return privately(told[0])
+    on_a_secret = any(step.fight.seats[fighter.id].hidden for fighter in fighters)
+    return Reply(words.effect_is_public([name]) if on_a_secret else None)
+
+
+async def end_effect(request: Request, character: str, name: str) -> Reply:
+    """Takes the effect of that name off a fighter or group."""
+    async with take_step(request, gm=True) as step:
+        borne = [(fighter, effect) for fighter in step.find_all(character) for effect in fighter.effects]
+        found = names.find(name, {effect.name: effect.name for _, effect in borne}.items(), "effect")
+        await step.apply_undoable(*(c.EndEffect(f.id, found) for f, effect in borne if effect.name == found))
+        if in_secret := [f for f, effect in borne if effect.name == found and effect.secret]:
+            step.also_audit.append(words.secret_effect(found, in_secret, is_on=False))
+    return privately(step.also_audit[0]) if in_secret else Reply()

@@ -14,7 +14,7 @@ _Meaning = tuple[str, tuple[Kind, ...]]
 _WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
 _TITLES: list[tuple[str, _Meaning]] = [
     *(
-        (title, (deed.word, deed.kinds if deed.contest and deed.among else ()))
+        (title, (deed.word, deed.kinds if deed.family == "attack" else ()))
         for deed in DEEDS.values()
         for title in (deed.name, deed.key)
     ),
@@ -24,14 +24,17 @@ _TITLES: list[tuple[str, _Meaning]] = [
 ]
 
 
-def action_named(typed: str, weapon: str | None) -> tuple[str, tuple[Kind, ...], str | None]:
+def action_named(typed: str, weapon: str | None, fighter: Fighter) -> tuple[str, tuple[Kind, ...], str | None]:
     """Takes an action's word, or its name as menus and results give it: `Quick attack · Sabre`, `Grapple: trip`.
 
+    It may also be the name of one of the fighter's manoeuvres.
     Returns the word, the kinds of weapon that the name implies, and the weapon that is named in either place.
     """
     text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL)
     text = text.strip().removesuffix("…")
     found = names.whole_matches(text, _WORDS) or names.whole_matches(text, _TITLES)
+    if not found and (own := names.whole_matches(typed, [(x.name, x) for x in fighter.sheet.manoeuvres])):
+        return "manoeuvre", (), own[0][0]
     word, kinds = found[0][1] if found else names.find(text, _WORDS, "action")
     # After the bare word comes autocomplete's summary, which has a colon, and not a weapon.
     names_a_weapon = detail and word in BY_WORD and BY_WORD[word][0].among and ": " not in detail

@@ -11,20 +11,37 @@ from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
-from bot.usecases.play.declaring import declare, improvised, weapon_named, with_move
-from rules import Action, Fighter, may_act
+from bot.usecases.play.declaring import (
+    aimed_at,
+    declare,
+    has_manoeuvre,
+    improvised,
+    manoeuvre_named,
+    weapon_named,
+    with_move,
+)
+from rules import Action, Fighter, legal_targets, may_act
 from rules.state import Cost
+from rules.tactics import if_legal
 
 
 async def _typed(
-    request: Request, character: Ref | None, action_for: Callable[[FightStep, Fighter], Action], times: int = 1
+    request: Request,
+    character: Ref | None,
+    action_for: Callable[[FightStep, Fighter], Action],
+    times: int = 1,
+    fits: Callable[[Fighter], bool] = lambda fighter: True,
 ) -> Reply:
-    """Declares the action of a typed command, unless the window that it was begun for has closed."""
+    """Declares the action of a typed command, unless the window that it was begun for has closed.
+
+    With no `character` it is for a fighter that may act, and if any of those `fits`, for such a one.
+    """
     async with take_step(request) as step:
         window, heard = request.app.typing.pop((request.channel, request.user), (0, 0))
         if window and window != step.fight.moment and step.draft.now - heard <= TOP_UP:
             raise refuse("typed-too-late")
-        able = {fighter.id for fighter in may_act(step.encounter)}
+        acting = may_act(step.encounter)
+        able = {fighter.id for fighter in [f for f in acting if fits(f) and step.is_mine(f)] or acting}
         await step.work_out(
             declare, step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times
         )
@@ -124,3 +141,23 @@ async def improvise(
         return with_move(step, improvised(description, cost, victim, modifier, difficulty), to)
 
     return await _typed(request, character, action_for)
+
+
+@may_ask("use", "manoeuvre target character to")
+async def use(request: Request, manoeuvre: str, target: str | None, character: Ref | None, to: str | None) -> Reply:
+    """Uses one of the fighter's manoeuvres on the targets. With none named, on all whom it can be meant for."""
+
+    def action_for(step: FightStep, fighter: Fighter) -> Action:
+        chosen, among = manoeuvre_named(fighter, manoeuvre), legal_targets(step.encounter, fighter)
+        action = with_move(step, Action("manoeuvre", weapon=chosen.name), to)
+        if target is not None:
+            return aimed_at(step, action, target, [*among, *[fighter] * chosen.helps])
+        if chosen.helps:
+            return action
+        enemies = [other for other in among if other.awake and other.side != fighter.side]
+        near = [x for x in enemies if if_legal(step.encounter, fighter, action.but(target=x.id))] or enemies[:1]
+        if not 0 < len(near) <= chosen.targets:
+            raise refuse("needs-target")
+        return action.but(target=near[0].id)
+
+    return await _typed(request, character, action_for, fits=lambda fighter: has_manoeuvre(fighter, manoeuvre))

@@ -1,15 +1,17 @@
 """Turning what someone typed or chose into an action, and declaring it for a fighter or a group."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from bot import limits, names
 from bot.fight.state import StandingOrder
 from bot.refusals import refuse
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
-from rules import Action, Fighter, Refusal, may_answer
+from rules import Action, Fighter, Manoeuvre, Refusal, may_answer
 from rules.commands import Declare
+from rules.deeds.handling import within_grasp
+from rules.deeds.manoeuvring import is_helping
 from rules.events import Declared
 from rules.grid import parse_square
 from rules.options import step_for
@@ -22,6 +24,8 @@ def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, wor
     """The full name of the weapon that was typed for the action `word`."""
     if typed is None:
         return None
+    if word == "manoeuvre":
+        return manoeuvre_named(fighter, typed).name
     # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
     lost = [] if word == "pick-up" else [weapon.name for weapon in fighter.own_sheet.weapons]
     known = dict.fromkeys((*weapon_names(context, fighter, word), *lost))
@@ -29,10 +33,41 @@ def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, wor
 
 
 def weapon_names(context: FightContext, fighter: Fighter, word: str | None) -> list[str]:
-    """The weapons that can be named for the action `word`: those carried, or for picking up, those lying."""
-    lying = [item.weapon for item in context.encounter.dropped]
-    carried = [*fighter.sheet.at_hand, *fighter.sheet.weapons]
-    return list(dict.fromkeys(weapon.name for weapon in (lying if word == "pick-up" else carried)))
+    """What can be named for the action `word`: the weapons carried, those to be picked up, or the manoeuvres."""
+    if word == "pick-up":
+        return [item.weapon.name for item in within_grasp(context.view.encounter, fighter)]
+    sheet = fighter.sheet
+    return list(
+        dict.fromkeys(
+            x.name for x in (sheet.manoeuvres_as_weapons if word == "manoeuvre" else (*sheet.at_hand, *sheet.weapons))
+        )
+    )
+
+
+def has_manoeuvre(fighter: Fighter, typed: str) -> bool:
+    """Whether the text could mean one of the fighter's manoeuvres."""
+    return bool(names.matches(typed, [(x.name, x) for x in fighter.sheet.manoeuvres]))
+
+
+def manoeuvre_named(fighter: Fighter, typed: str) -> Manoeuvre:
+    """The one of the fighter's manoeuvres that was typed."""
+    if not fighter.sheet.manoeuvres:
+        raise refuse("no-manoeuvres", fighter=fighter.name)
+    return names.find(typed, ((x.name, x) for x in fighter.sheet.manoeuvres), "manoeuvre")
+
+
+def aimed_at(context: FightContext, action: Action, typed: str, among: Container[Fighter]) -> Action:
+    """The manoeuvre with the targets that were typed: fighters or groups, with commas between them.
+
+    A group stands for those of it who are awake, and `among` those that can be aimed at.
+    """
+    is_one = names.whole_matches(typed, context.named(groups=True))
+    found: list[Fighter] = []
+    for part in [typed] if is_one else [part for part in typed.split(",") if part.strip()] or [typed]:
+        group = context.find_all(part)
+        found += [f for f in group if f.awake and f in among] or group[:1]
+    first, *others = dict.fromkeys(fighter.id for fighter in found)
+    return action.but(target=first, others=tuple(others))
 
 
 def with_move(context: FightContext, action: Action, to: str | None) -> Action:
@@ -99,10 +134,10 @@ def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action
     told = len(step.draft.entries)
     step.draft.apply_undoable(Declare(fighter.id, action))
     step.draft.set(order=None)
-    if action.target is None:
+    if action.target is None or is_helping(fighter.sheet, action):
         return
     step.draft.set(last_targets={**step.fight.last_targets, **{member.id: action.target for member in group}})
-    again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0)
+    again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0, others=None)
     if action.word != "improvise":
         used = next(entry.weapon for entry in step.draft.entries[told:] if isinstance(entry, Declared))
         repeatable = again.but(modifier=0, weapon=used)

@@ -13,8 +13,8 @@ from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.action_names import action_named, weapon_of_kind
 from bot.usecases.play.choosing import allies_of, whose_menu
-from bot.usecases.play.declaring import improvised, weapon_named, with_move
-from rules import Action
+from bot.usecases.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
+from rules import Action, Fighter
 from rules.commands import CancelPlans, PlanAction, RepeatPlan
 from rules.state import Cost
 
@@ -35,10 +35,11 @@ async def plan(
     difficulty: int | None,
 ) -> Reply:
     """Adds an action to the plan for the leader's next turn, and shows the plan."""
-    word, kinds, weapon = action_named(action, weapon)
     async with take_step(request) as step:
-        head, victim = step.find(leader), None if target is None else step.find(target).id
+        head = step.find(leader)
         fighters = allies_of(step, character, head)
+        word, kinds, weapon = action_named(action, weapon, fighters[0])
+        victim = None if target is None or word == "manoeuvre" else step.find(target).id
         if word == "improvise":
             planned = improvised(description or "", cost, victim, modifier, difficulty)
             limits.DESCRIPTION_LENGTH.check(len(planned.description or ""))
@@ -47,6 +48,9 @@ async def plan(
             planned = (
                 Action("move", victim, toward=head.id) if word == "follow" else Action(word, victim, None, modifier)
             )
+        if word == "manoeuvre":
+            weapon = manoeuvre_named(fighters[0], weapon).name if weapon else _only_manoeuvre(fighters[0])
+            planned = planned if target is None else aimed_at(step, planned, target, list(step.encounter))
         if word != "follow":
             planned = with_move(step, planned, to)
         if word == "move" and step.encounter.grid and not planned.says_where:
@@ -55,6 +59,15 @@ async def plan(
             armed = planned.but(weapon=weapon_named(step, fighter, weapon, word) or weapon_of_kind(fighter, kinds))
             await step.apply_undoable(PlanAction(fighter.id, head.id, armed, repeat))
     return Reply(words.plans(step.view, fighters))
+
+
+def _only_manoeuvre(fighter: Fighter) -> str:
+    match fighter.sheet.manoeuvres:
+        case ():
+            raise refuse("no-manoeuvres", fighter=fighter.name)
+        case (only,):
+            return only.name
+    raise refuse("which-manoeuvre", choices=", ".join(x.name for x in fighter.sheet.manoeuvres))
 
 
 async def show_plans(request: Request, character: Ref | None) -> Reply:

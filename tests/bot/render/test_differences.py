@@ -59,6 +59,7 @@ def test_a_new_field_of_the_state_is_either_reported_by_undo_or_known_to_be_book
         "name", "side", "sheet", "unused", "damage", "stun", "second_counter_used", "surprised", "on_ground",
         "covering", "plans", "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "effects", "square",
         "fighters", "order", "phase", "round", "turn", "exchange", "formation", "grid", "dropped", "entrances",
+        "manoeuvres_used",
     }  # fmt: skip
     bookkeeping = {
         "id", "used", "used_powerful", "used_second", "turns", "batch", "placed", "came_from", "brought", "exchanges",
