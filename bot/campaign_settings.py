@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, TypeAdapter
 
-from bot import durations
+from bot import durations, limits
 from bot.fight.seat import Autoplay
 from bot.fight.state import DEFAULT_WINDOW
 from bot.fight.visible import Display
@@ -30,6 +30,11 @@ class Setting:
     show: Callable[[Any], str] = str
 
 
+def _budget(points: int) -> int:
+    limits.BUDGET.check(points)
+    return points
+
+
 @dataclass(frozen=True)
 class CampaignSettings(Value):
     """The names of the fields are stored in the database and in campaign files, so they never change."""
@@ -42,6 +47,9 @@ class CampaignSettings(Value):
     sheet_editing: Annotated[SheetEditing, Setting("sheet editing by")] = "players"
     display: Annotated[Display, Setting("display")] = "brief"
     autoplay: Annotated[Autoplay, Setting("autoplay for new NPCs")] = "off"
+    budget: Annotated[
+        int, Field(ge=limits.BUDGET.low, le=limits.BUDGET.high), Setting("budget", _budget, lambda n: str(n or "none"))
+    ] = 0
 
     def changed(self, options: Mapping[str, Any]) -> Self:
         """A copy with the options that were given, by field. One that is None was left out."""

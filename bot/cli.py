@@ -8,10 +8,14 @@ import sys
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot import limits
 from bot.errors import HostError, in_one_line
 from rules import Refusal
+
+if TYPE_CHECKING:
+    from bot.files.sheet_fields import SheetEntry
 
 
 def _run(args: argparse.Namespace) -> None:
@@ -46,19 +50,31 @@ def _demo(args: argparse.Namespace) -> None:
         ) from error
 
 
-def _check(args: argparse.Namespace) -> None:
-    from bot.files import sheet_fields, sheet_files
+def _sheets_in(args: argparse.Namespace) -> "list[SheetEntry]":
+    from bot.files import sheet_files
 
     entries, notes = sheet_files.read_path(args.file, args.encoding)
     for note in notes:
         print(note, file=sys.stderr)
-    understood = [sheet_fields.to_fields(entry, spelled_out=True) for entry in entries]
+    return entries
+
+
+def _check(args: argparse.Namespace) -> None:
+    from bot.files import sheet_fields
+
+    understood = [sheet_fields.to_fields(entry, spelled_out=True) for entry in _sheets_in(args)]
     print(json.dumps(understood, ensure_ascii=False, indent=2))
+
+
+def _price(args: argparse.Namespace) -> None:
+    from rules.prices import points
+
+    priced = [{"name": entry.sheet.name, "points": points(entry.sheet)} for entry in _sheets_in(args)]
+    print(json.dumps(priced, ensure_ascii=False))
 
 
 def _simulate(args: argparse.Namespace) -> None:
     from bot.files import sheet_files
-    from bot.files.sheet_fields import SheetEntry
     from bot.render.chart import TIME_RAN_OUT, draw_chart
     from bot.render.simulated import Run, Simulated, summary
     from bot.simulating.line_up import line_up, playing_well
@@ -70,7 +86,7 @@ def _simulate(args: argparse.Namespace) -> None:
         if sys.stderr.isatty():
             print(f"{totals[0].fights:,} fights", end="\r", file=sys.stderr)
 
-    def read(path: Path) -> list[SheetEntry]:
+    def read(path: Path) -> "list[SheetEntry]":
         entries, notes = sheet_files.read_path(path, args.encoding)
         for note in notes:
             print(f"{path}: {note}", file=sys.stderr)
@@ -154,6 +170,8 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     check = command("check", _check, "Print the sheets in a workbook, CSV or JSON file as understood, or its errors.")
     check.add_argument("file", type=Path)
+    price = command("price", _price, "Print the points of each sheet in a workbook, CSV or JSON file.")
+    price.add_argument("file", type=Path)
     simulate = command("simulate", _simulate, "Play a line-up many times, and print who tends to win.")
     simulate.add_argument(
         "sides", nargs="+", metavar="SIDE", help='names or sheet files, like "Wolf*3, Ogre" or party.csv'
@@ -172,7 +190,7 @@ def parser() -> argparse.ArgumentParser:
     )
     simulate.add_argument("--json", action="store_true", help="print the result as JSON")
     simulate.add_argument("--chart", type=Path, help="write a chart to this PNG file")
-    for reader in (check, simulate):
+    for reader in (check, price, simulate):
         reader.add_argument(
             "--encoding", help="of a text file, such as windows-1251 (default: Unicode or Windows-1252)"
         )

@@ -34,6 +34,7 @@ COGS = (
     "friendly",
     "character",
     "gear",
+    "abilities",
     "campaign",
     "gm",
     "map",

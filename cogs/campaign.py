@@ -12,9 +12,11 @@ from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
 from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.campaign import exporting, importing, lifecycle, members, rest, settings
+from bot.usecases.character import growth
 from bot.usecases.encounter import history
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
+from rules.budgets import NEW_CHARACTER
 from rules.tactics import Mode
 from rules.wounds import REST_DIFFICULTY
 
@@ -45,6 +47,7 @@ class CampaignCommands(
         sheet_editing="Who may write player characters' sheets",
         display="brief: short results. full: every sum. plain: no embeds or symbols, for screen readers",
         autoplay="Whether the bot plays new NPCs, and how well",
+        budget=f"The most points that a player may spend on a character: {NEW_CHARACTER} is usual, and 0 is no limit",
     )
     async def settings(
         self,
@@ -55,6 +58,7 @@ class CampaignCommands(
         sheet_editing: SheetEditing | None = None,
         display: Display | None = None,
         autoplay: Autoplay | None = None,
+        budget: bounds.Budget | None = None,
     ) -> None:
         options = {
             "window_seconds": window,
@@ -63,6 +67,7 @@ class CampaignCommands(
             "sheet_editing": sheet_editing,
             "display": display,
             "autoplay": autoplay,
+            "budget": budget,
         }
         await answer(interaction, settings.change, options)
 
@@ -75,6 +80,16 @@ class CampaignCommands(
         remove: Member | User | Role | None = None,
     ) -> None:
         await answer(interaction, members.set_gms, _subject(add), _subject(remove))
+
+    @app_commands.command(description="GM: award points, to be spent in /character build")
+    @app_commands.describe(
+        points="How many for each. Below 0 takes some back", character="Default: every player character"
+    )
+    @suggest(character=on_sheets.sheets)
+    async def award(
+        self, interaction: Interaction, points: bounds.Award, character: bounds.Lookup | None = None
+    ) -> None:
+        await answer(interaction, growth.award, points, character)
 
     @app_commands.command(description="GM: let weeks pass, and wounds heal")
     @app_commands.describe(

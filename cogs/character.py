@@ -10,13 +10,14 @@ from bot.files.sheet_fields import NUMBERS
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MAX_PICTURE_FILE, MIB
 from bot.usecases.autocomplete import from_lists, on_sheets
-from bot.usecases.character import editing, files, sheets
+from bot.usecases.character import building, editing, files, sheets
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import NAME_LENGTH, SHEET, suggest
 from rules.sheet import BOUNDS, MAX_SPEED
 
 _NPC = "GM: an NPC sheet, which only GMs see"
+_NOTES = "Free text, which only its owner and the GMs see"
 _NUMBERS = {
     "health": "{} to {}".format(*BOUNDS["health"]),
     "speed": f"Actions in a round: 1 to {MAX_SPEED}, or 0.5, 0.33 or 0.25",
@@ -37,8 +38,16 @@ def _numbers(options: dict[str, Any]) -> Numbers:
 
 
 class CharacterCommands(commands.GroupCog, name="character", description="Make and keep character sheets"):
+    @app_commands.command(description="Make or improve a character by buttons, with its points in view")
+    @app_commands.describe(name="For a new character. You can also give it later", character="One to improve")
+    @suggest(character=on_sheets.own_sheets)
+    async def build(
+        self, interaction: Interaction, name: bounds.Words | None = None, character: bounds.Lookup | None = None
+    ) -> None:
+        await answer(interaction, building.open_builder, name, character)
+
     @app_commands.command(description="Make a character, from nothing or like a ready-made one")
-    @app_commands.describe(name=NAME_LENGTH, like="A ready-made sheet to start from", npc=_NPC)
+    @app_commands.describe(name=NAME_LENGTH, like="A ready-made sheet to start from", npc=_NPC, notes=_NOTES)
     @app_commands.describe(**_NUMBERS)
     @suggest(like=from_lists.ready_made_sheets)
     async def create(
@@ -58,8 +67,9 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         reach: bounds.Reach | None = None,
         swim_skill: bounds.SwimSkill | None = None,
         regeneration: bounds.Regeneration | None = None,
+        notes: bounds.Notes | None = None,
     ) -> None:
-        await answer(interaction, sheets.create, name, like, npc, _numbers(locals()))
+        await answer(interaction, sheets.create, name, like, npc, _numbers(locals()), notes or "")
 
     @app_commands.command(name="import", description="Read sheets from a workbook, or a CSV or JSON file")
     @app_commands.describe(file=f"One sheet or a whole roster, up to {sheet_files.MAX_BYTES // MIB} MiB", npc=_NPC)
@@ -69,9 +79,13 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     ) -> None:
         await answer_upload(interaction, files.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
 
-    @app_commands.command(description="Change a sheet's numbers or portrait. With nothing given, it opens a form")
+    @app_commands.command(
+        description="Change a sheet's numbers, notes or portrait. With nothing given, it opens a form"
+    )
     @app_commands.describe(character=SHEET, name="A new name", remove_portrait="Go back to a plain token")
-    @app_commands.describe(portrait="A picture for its token and its sheet: PNG, JPEG or WebP")
+    @app_commands.describe(
+        portrait="A picture for its token and its sheet: PNG, JPEG or WebP", notes=f"{_NOTES}. A dash clears them"
+    )
     @app_commands.describe(**_NUMBERS)
     @suggest(character=on_sheets.own_sheets)
     async def edit(
@@ -92,11 +106,12 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
         regeneration: bounds.Regeneration | None = None,
         portrait: Attachment | None = None,
         remove_portrait: bool = False,
+        notes: bounds.Notes | None = None,
     ) -> None:
         numbers = _numbers(locals()) | {"name": name}
         await answer_upload(
             interaction, editing.edit, portrait, MAX_PICTURE_FILE, character=character, numbers=numbers,
-            remove_portrait=remove_portrait,
+            remove_portrait=remove_portrait, notes=notes,
         )  # fmt: skip
 
     @app_commands.command(description="Show a sheet")

@@ -8,7 +8,7 @@ import discord
 from discord import Interaction, ui
 from discord.ext import commands
 
-from bot.controls import channel, friendly, general, menus, preparing, scenes
+from bot.controls import channel, characters, friendly, general, menus, preparing, scenes
 from bot.controls.base import Control, id_pattern, parse
 from bot.controls.menus import ActionMenu
 from bot.files.adventure import CHAPTERS
@@ -17,7 +17,7 @@ from bot.interactions.requests import submitted
 from bot.refusals import refuse
 from bot.usecases import help, my_fights, privacy, tutorial
 from bot.usecases.campaign import members
-from bot.usecases.character import editing, sheets
+from bot.usecases.character import building, editing, growth, manoeuvres, sheets
 from bot.usecases.core import questions
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers, simulation
@@ -100,6 +100,16 @@ USE_CASES = dict(
         _on(preparing.UseStrikeBackButton, reactions.use_strike_back),
         _on(preparing.RevealButton, lambda request, button: lurkers.reveal_group(request, button.group)),
         _on(preparing.EditSheetForm, editing.edited),
+        # Building, and after a fight
+        _on(characters.OpenBuilderButton, lambda request, button: building.open_from_button(request, button.character)),
+        _on(characters.BuildButton, building.press),
+        _on(characters.BuildChoice, building.choose),
+        _on(characters.BuildNameForm, building.named),
+        _on(characters.SpoilsButton, lambda request, button: growth.open_menu(request, button.fight)),
+        _on(characters.AwardButton, growth.award_veterans),
+        _on(characters.LootChoice, growth.keep_loot),
+        _on(characters.DeedChoice, manoeuvres.offer_deed),
+        _on(characters.DeedForm, manoeuvres.keep_deed),
         # Questions
         _on(general.ConfirmButton, lambda request, button: questions.confirm(request, button.question)),
         _on(general.CancelButton, lambda request, button: questions.cancel(request, button.question)),

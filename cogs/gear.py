@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.files.sheet_fields import WEAPON
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import from_lists, on_sheets
-from bot.usecases.character import gear
+from bot.usecases.character import gear, giving
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import SHEET, suggest
@@ -30,6 +30,11 @@ _ARMOR = {
     "character": SHEET,
     "cover": "How many faces of the die it covers, 1 to 6",
     "absorption": "How much power it takes off a blow",
+}
+_GIVING = {
+    "name": "Which one. A GM can also name a ready-made one",
+    "to": "Who gets it",
+    "character": "Who gives it (default: your active character). From an NPC sheet, a GM gives a copy",
 }
 
 
@@ -84,6 +89,14 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
     ) -> None:
         await answer(interaction, gear.edit, "weapons", name, character, _fields(locals()) | {"name": rename})
 
+    @app_commands.command(description="Hand a weapon to another character")
+    @app_commands.describe(**_GIVING)
+    @suggest(name=on_sheets.weapons_to_give, to=on_sheets.sheets, character=on_sheets.sheets_or_foes)
+    async def give(
+        self, interaction: Interaction, name: bounds.Lookup, to: bounds.Lookup, character: bounds.Lookup | None = None
+    ) -> None:
+        await answer(interaction, giving.give, "weapons", name, to, character)
+
     @app_commands.command(description="Take a weapon off a sheet")
     @app_commands.describe(name="Which weapon", character=SHEET)
     @suggest(name=on_sheets.carried_weapons, character=on_sheets.own_sheets)
@@ -126,6 +139,14 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
     ) -> None:
         fields: Numbers = {"name": rename, "cover": cover, "absorption": absorption}
         await answer(interaction, gear.edit, "armor", name, character, fields)
+
+    @app_commands.command(description="Hand a piece of armor to another character")
+    @app_commands.describe(**_GIVING)
+    @suggest(name=on_sheets.armor_to_give, to=on_sheets.sheets, character=on_sheets.sheets_or_foes)
+    async def give(
+        self, interaction: Interaction, name: bounds.Lookup, to: bounds.Lookup, character: bounds.Lookup | None = None
+    ) -> None:
+        await answer(interaction, giving.give, "armor", name, to, character)
 
     @app_commands.command(description="Take a piece of armor off a sheet")
     @app_commands.describe(name="Which piece", character=SHEET)

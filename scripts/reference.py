@@ -11,7 +11,8 @@ from bot import content, create_bot
 from bot.content import manual, ready_gear
 from bot.files import adventure, ready_sheets
 from bot.render import sheets
-from rules import Sheet
+from rules import Manoeuvre, Sheet
+from rules.prices import points
 
 _GENERATED = "<!-- Written by `make docs` from {}. Change that, not this. -->"
 
@@ -59,21 +60,32 @@ def _rules() -> Iterator[str]:
 
 
 def _weapons(sheet: Sheet) -> str:
-    return ", ".join(weapon.name for weapon in sheet.weapons)
+    return ", ".join(x.name for x in (*sheet.weapons, *sheet.manoeuvres_as_weapons))
 
 
 def _ready_made() -> Iterator[str]:
     yield "# Ready-made sheets, gear, arenas and scenes"
     yield _GENERATED.format("the JSON files in bot/content/")
-    yield "These are the bot's own, not the game's. The option `like` copies a sheet or a piece of gear."
+    yield "These are the bot's own, not the game's. The option `like` copies a sheet, a piece of gear or a manoeuvre."
     for title, group in (("Heroes", ready_sheets.HEROES), ("Foes", ready_sheets.FOES)):
         rows = [
-            f"| {name} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
+            f"| {name} | {points(sheet)} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
             for name, (sheet, about) in group.items()
         ]
-        yield "\n".join([f"## {title}", "", "| name | health | speed | weapons | |", "| --- " * 5 + "|", *rows])
+        yield "\n".join(
+            [
+                f"## {title}",
+                "",
+                "| name | points | health | speed | weapons and manoeuvres | |",
+                "| --- " * 6 + "|",
+                *rows,
+            ]
+        )
     for title, named in (("Weapons", ready_gear.WEAPONS), ("Armor", ready_gear.ARMOR), ("Arenas", content.ARENAS)):
         yield f"## {title}\n\n{', '.join(named)}."
+    yield f"## Skills\n\nAny name will do. These are suggested: {', '.join(content.SKILLS)}."
+    rows = [f"| {name} | {sheets.manoeuvre(Manoeuvre(**fields))} |" for name, fields in ready_gear.MANOEUVRES.items()]
+    yield "\n".join(["## Manoeuvres", "", "| name | |", "| --- | --- |", *rows])
     yield f"## The adventure\n\n*{adventure.TITLE}*. [Here](autoplay.md#the-adventure) is how to play it."
     rows = [f"| {-x.id} | {x.name} | {x.teaches} |" for x in adventure.CHAPTERS.values()]
     yield "\n".join(["| | scene | brings in |", "| --- " * 3 + "|", *rows])

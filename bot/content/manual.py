@@ -20,6 +20,8 @@ ALIASES = {
     "grapple": "grappling",
     "improvise": "improvising",
     "rest": "healing",
+    **dict.fromkeys(("maneuver", "maneuvers", "effects", "poison"), "manoeuvres"),
+    **dict.fromkeys(("price", "prices", "cp"), "points"),
 }
 
 

@@ -34,7 +34,9 @@ def _other_words() -> list[tuple[str, Topic]]:
     books: tuple[Book, ...] = ("help", "rules")
     for book in books:
         for topic, (_, text) in pages_of(book).items():
-            commands = re.findall(r"(?<!\w)/((?:gm|map|encounter|campaign|character|weapon|armor) )?([a-z-]+)", text)
+            commands = re.findall(
+                r"(?<!\w)/((?:gm|map|encounter|campaign|character|weapon|armor|skill|manoeuvre) )?([a-z-]+)", text
+            )
             terms = [term.rstrip(".…") for term in re.findall(r"\*\*([^*/]+)\*\*", text)]
             terms += [word for group, name in commands for word in (group + name, group.strip(), name) if word]
             words += [(term, (book, topic)) for term in terms]

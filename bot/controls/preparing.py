@@ -56,6 +56,8 @@ class EditSheetForm(FormControl, verb="edited"):
     character: int
     shown: str | None = None
     """What the form showed when it was opened. A form of release 1.0.0 lacks it."""
+    notes: str | None = None
+    """A checksum of the notes that it showed."""
 
 
 class RevealButton(Control, verb="reveal"):

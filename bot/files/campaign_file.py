@@ -18,9 +18,12 @@ from bot import limits, names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
 from bot.fight.scenes import Scene
 from bot.fight.state import Fight, Snapshot, StoredEntries
+from bot.files import values
 from bot.files.pictures import KEY
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
+from rules.budgets import NO_PURSE, Purse
+from rules.prices import bill
 from rules.sheet import check_sheet
 from rules.tactics import Mode
 
@@ -58,6 +61,8 @@ class SavedCharacter:
     reactions: Mode | None
     keep: Count
     portrait: Annotated[str, Field(pattern=f"^{KEY}$")] | None = None
+    notes: Annotated[str, Field(max_length=limits.NOTES_LENGTH.high)] = ""
+    purse: Purse = NO_PURSE
 
 
 @dataclass(frozen=True)
@@ -234,6 +239,15 @@ def _flaws(saved: CampaignFile) -> Iterator[str]:
         check_sheet(character.sheet)
         if character.sheet.name != names.clean(character.sheet.name) or character.npc == (character.owner is not None):
             yield "a character has an unreadable name or the wrong owner"
+        if character.notes != values.notes(character.notes) or not _is_sound(character.purse, character.sheet):
+            yield "a character has unreadable notes or impossible points"
     for unique in ({c.id for c in saved.characters}, {(c.npc, names.key(c.sheet.name)) for c in saved.characters}):
         if len(unique) < len(saved.characters):
             yield "two characters share a name or an id"
+
+
+def _is_sound(purse: Purse, sheet: Sheet) -> bool:
+    gifts = dict(purse.gifts)
+    lines = bill(sheet) if gifts else {}
+    given = all(line in lines and 0 < amount <= lines[line] for line, amount in gifts.items())
+    return given and len(gifts) == len(purse.gifts) and 0 <= purse.awarded <= limits.MAX_AWARDED

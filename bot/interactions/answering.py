@@ -30,7 +30,14 @@ P = ParamSpec("P")
 log = logging.getLogger(__name__)
 DEFER_AFTER = 2
 _TOO_LARGE = 40005
-_OF_SPENT_CONTROLS = ("too-late", "turn-is-over", "fight-is-gone", "question-is-over", "hero-menu-used")
+_OF_SPENT_CONTROLS = (
+    "too-late",
+    "turn-is-over",
+    "fight-is-gone",
+    "question-is-over",
+    "hero-menu-used",
+    "draft-is-over",
+)
 """The refusals that take the place of the private menu that they came from."""
 
 

@@ -1,6 +1,6 @@
 """Every refusal by code: the bot's own, and the engine's. Only `bot.files` words its own, field by field."""
 
-from bot.refusals import campaign, friendly, general, play, preparing
+from bot.refusals import campaign, characters, friendly, general, play, preparing
 from rules import refusals as engine
 from rules.errors import Catalogue
 
@@ -9,6 +9,7 @@ WORDINGS = {
     **general.WORDINGS,
     **play.WORDINGS,
     **campaign.WORDINGS,
+    **characters.WORDINGS,
     **friendly.WORDINGS,
     **preparing.WORDINGS,
 }
@@ -16,6 +17,7 @@ WORDINGS = {
 WAYS_OUT = (
     engine.WAYS_OUT
     | friendly.WAYS_OUT
+    | characters.WAYS_OUT
     | {
         "choose-from": "Choose from: {choices}.",
         "did-you-mean": "Did you mean {close}?",
@@ -25,7 +27,7 @@ WAYS_OUT = (
         "make-a-scene": "Make one with /scene new.",
         "nobody-in-the-scene": "Nobody is in the open in that scene. Use /encounter add with scene, or name a lurker.",
         "add-to-the-scene": "Add foes with /encounter add, giving it the same scene.",
-        "make-a-character": "Make one with /character create, or press Join in a lobby for a ready-made hero.",
+        "make-a-character": "Make one with /character build, or press Join in a lobby for a ready-made hero.",
         "name-a-character": "Name one with character.",
         "newest-window": "Use the newest window.",
         "tracker-buttons": "The channel's last message has what comes next.",

@@ -13,6 +13,7 @@ from bot.render.text import bold, clip, escape, mention
 from bot.store.audit import Line
 from bot.store.characters import Character
 from rules import Sheet
+from rules.prices import points
 
 _ABOUT_A_SHEET = re.compile(r"(Made |Edited |Deleted |)\*\*((?:\\.|[^\\*])+)\*\*(?: now belongs to <@(\d+)>)?")
 _NEW_NAME = re.compile(r"(.{1,160}?)(?:; (?:[a-z\\_]{1,20} \S{1,9} → |[−+] )|$)")
@@ -20,7 +21,7 @@ _NEW_NAME = re.compile(r"(.{1,160}?)(?:; (?:[a-z\\_]{1,20} \S{1,9} → |[−+] )
 
 def made(sheet: Sheet) -> str:
     """The line for a new sheet."""
-    return f"Made {bold(sheet.name)}: {clip('; '.join(sheets.sheet_lines(sheet)), 600)}"
+    return f"Made {bold(sheet.name)}: {clip('; '.join(sheets.sheet_lines(sheet)), 600)}; points {points(sheet)}"
 
 
 def edited(old: Sheet, new: Sheet) -> str:

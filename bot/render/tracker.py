@@ -122,6 +122,8 @@ def _roster(view: View, head: list[str], room: int) -> str:
     if needs_a_key and view.sides and not (view.plain or view.fight.friendly):
         sides = (f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
         foot = ["", f"Sides: {' · '.join(sides)}"]
+    if view.encounter.phase == "setup" and not view.fight.friendly and (totals := counters.side_points(view)):
+        foot = [*(foot or [""]), totals]
     for style in (_in_full, _without_conditions, _tersely):
         lines = [_marks(view, fighter) + style(view, fighter) for fighter in view.encounter]
         text = "\n".join([*head, *([""] if head and lines else []), *lines, *foot])

@@ -12,9 +12,10 @@ from bot import limits, names
 from bot.background import map_in_slices
 from bot.store.schema import characters
 from rules import Sheet
+from rules.budgets import NO_PURSE, Purse
 from rules.tactics import Mode
 
-SHEET = TypeAdapter(Sheet)
+SHEET, _PURSE = TypeAdapter(Sheet), TypeAdapter(Purse)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Character:
     id: int = 0
     portrait: str | None = None
     """The key of its picture."""
+    notes: str = ""
+    purse: Purse = NO_PURSE
 
     @property
     def name(self) -> str:
@@ -43,7 +46,7 @@ def _from_row(row: Row[Any]) -> Character:
     sheet = SHEET.validate_json(row.sheet)
     return Character(
         sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
-        row.portrait,
+        row.portrait, row.notes, _PURSE.validate_json(row.purse),
     )  # fmt: skip
 
 
@@ -58,8 +61,13 @@ async def in_campaign(conn: AsyncConnection, campaign: int) -> list[Character]:
     return await _where(conn, characters.c.campaign_id == campaign)
 
 
-def _sheet_columns(sheet: Sheet) -> dict[str, str]:
-    return {"sheet": SHEET.dump_json(sheet, exclude_defaults=True).decode(), "name_key": names.key(sheet.name)}
+def _sheet_columns(c: Character) -> dict[str, str]:
+    return {
+        "sheet": SHEET.dump_json(c.sheet, exclude_defaults=True).decode(),
+        "name_key": names.key(c.name),
+        "notes": c.notes,
+        "purse": _PURSE.dump_json(c.purse, exclude_defaults=True).decode(),
+    }
 
 
 async def create(conn: AsyncConnection, campaign: int, character: Character) -> int:
@@ -77,7 +85,7 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
             "reactions": c.reactions,
             "portrait": c.portrait,
             **kept,
-            **_sheet_columns(c.sheet),
+            **_sheet_columns(c),
         }
 
     if new:
@@ -87,16 +95,15 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
 
 
 async def replace_sheets(conn: AsyncConnection, changed: Sequence[Character]) -> None:
-    """Stores the sheets of these characters."""
+    """Stores the sheets, notes and purses of these characters."""
     if changed:
-        rows = await map_in_slices(lambda c: {"character": c.id, **_sheet_columns(c.sheet)}, changed)
+        rows = await map_in_slices(lambda c: {"character": c.id, **_sheet_columns(c)}, changed)
         await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
 
 
-async def update(conn: AsyncConnection, character: int, sheet: Sheet | None = None, **columns: Any) -> None:
-    """Changes the character's sheet, or other columns."""
-    values = columns | (_sheet_columns(sheet) if sheet else {})
-    await conn.execute(characters.update().where(characters.c.id == character).values(values))
+async def update(conn: AsyncConnection, character: int, **columns: Any) -> None:
+    """Changes columns other than those of `replace_sheets`."""
+    await conn.execute(characters.update().where(characters.c.id == character).values(columns))
 
 
 async def activate(conn: AsyncConnection, campaign: int, owner: int, character: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.background import map_in_slices
@@ -43,6 +43,16 @@ async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last
 async def whole(conn: AsyncConnection, encounter_id: int, last: int | None = None) -> Log:
     """As `entries`, for a log that may be long and is gone through in a thread."""
     return _Unparsed(await _texts(conn, encounter_id, 0, last))
+
+
+async def with_deeds(conn: AsyncConnection, encounter_id: int) -> Log:
+    """The latest steps that have an improvised deed, its stakes, an undo or a redo. Users' quotes would be escaped."""
+    marks = ('"deed":"improvise"', '"kind":"stakes-set"', '"kind":"rewound"')
+    query = select(steps.c.seq, steps.c.events).where(
+        steps.c.encounter_id == encounter_id, or_(*map(steps.c.events.contains, marks))
+    )
+    rows = await conn.execute(query.order_by(steps.c.seq.desc()).limit(_PAGE))
+    return await map_in_slices(_parsed, sorted((seq, events) for seq, events in rows))
 
 
 class _Unparsed(Sequence[tuple[int, LogEntries]]):

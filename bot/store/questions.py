@@ -40,6 +40,20 @@ async def take(conn: AsyncConnection, id: int, user: int, now: float) -> Questio
     return Question(row.use_case, json.loads(row.arguments) | file, row.about)
 
 
+async def peek(conn: AsyncConnection, id: int, user: int, now: float) -> Question | None:
+    """As `take`, for one that is answered in many steps, and so stays."""
+    theirs = questions.select().where(
+        questions.c.id == id, questions.c.user_id == user, questions.c.at >= now - LIFETIME
+    )
+    row = (await conn.execute(theirs)).first()
+    return None if row is None else Question(row.use_case, json.loads(row.arguments), row.about)
+
+
+async def revise(conn: AsyncConnection, id: int, now: float, arguments: dict[str, Any]) -> None:
+    """Gives the question new arguments, and its whole lifetime again."""
+    await conn.execute(questions.update().where(questions.c.id == id).values(at=now, arguments=json.dumps(arguments)))
+
+
 async def expire(conn: AsyncConnection, now: float) -> None:
     """Deletes the questions that are too old to be answered."""
     await conn.execute(questions.delete().where(questions.c.at < now - LIFETIME))

@@ -105,6 +105,8 @@ characters = Table(
     Column("encounter_id", ForeignKey("encounters.id", ondelete="SET NULL"), index=True),
     Column("sheet", Text, nullable=False),
     Column("portrait", Text),
+    Column("notes", Text, nullable=False, server_default=""),
+    Column("purse", Text, nullable=False, server_default="{}"),
     UniqueConstraint("campaign_id", "npc", "name_key"),
     sqlite_autoincrement=True,
 )

@@ -12,7 +12,7 @@ from rules import Invalid
 @dataclass(frozen=True)
 class OfALaterRelease(CampaignSettings):
     lanterns: Annotated[bool, Setting("lanterns", show=lambda lit: "lit" if lit else "out")] = True
-    budget: Annotated[int, Setting("budget")] = 300
+    rations: Annotated[int, Setting("rations")] = 300
 
 
 def test_only_the_options_that_are_given_change():
@@ -26,8 +26,8 @@ def test_an_option_that_cannot_be_read_is_refused():
 
 
 def test_a_setting_can_be_switched_to_false_or_to_zero():
-    changed = OfALaterRelease().changed({"lanterns": False, "budget": 0})
-    assert changed.labelled()[-2:] == [("lanterns", "out"), ("budget", "0")]
+    changed = OfALaterRelease().changed({"lanterns": False, "rations": 0})
+    assert changed.labelled()[-2:] == [("lanterns", "out"), ("rations", "0")]
 
 
 def test_settings_that_were_stored_before_one_was_added_get_its_default():

@@ -9,6 +9,7 @@ from bot.render.refusals import HINTS
 
 def test_no_two_refusals_share_a_code_and_each_has_a_way_out():
     books = (refusals.engine, refusals.general, refusals.play, refusals.campaign, refusals.friendly, refusals.preparing)
+    books += (refusals.characters,)
     assert len(refusals.WORDINGS) == sum(len(book.WORDINGS) for book in books)
     assert not refusals.WORDINGS.keys() & refusals.WAYS_OUT.keys() and set(HINTS) <= {
         *refusals.WORDINGS,

@@ -30,6 +30,12 @@ SENT = {
     "weapon edit": ("Ash", {"name": "Blade"}),
     "armor add": ("Ash", {"name": "New", "like": "Helmet"}),
     "armor edit": ("Ash", {"name": "Hat"}),
+    "skill set": ("Ash", {"name": "Stealth"}),
+    "check": ("Ash", {"skill": "agility"}),
+    "manoeuvre add": ("GM", {"name": "New", "character": "Ash"}),
+    "manoeuvre edit": ("GM", {"name": "Kick", "character": "Ash"}),
+    "campaign settings": ("GM", {}),
+    "campaign award": ("GM", {}),
     "campaign rest": ("GM", {"weeks": 1}),
     "encounter add": ("GM", {"character": "Wolf"}),
     "encounter simulate": ("GM", {}),
@@ -74,6 +80,8 @@ async def test_the_bot_refuses_a_number_just_outside_its_declared_range_and_not_
     if command == "encounter simulate":
         t.channel = t.guild.create_text_channel("nothing-to-simulate")
         await t.open()
+    elif command == "manoeuvre edit":
+        await t.do("GM", "manoeuvre add", **SENT[command][1])
     who, others = SENT[command]
     for option in (option for name, option in options_of(t, *NUMBERS) if name == command):
         step = 1 if option.type is AppCommandOptionType.integer else 0.01
@@ -87,8 +95,8 @@ async def test_the_bot_refuses_a_number_just_outside_its_declared_range_and_not_
             assert not OUT_OF_RANGE.search(inside.text), (option.name, edge, inside)
             if await t.phase() == "interference":
                 await t.do("GM", "gm undo")
-            elif command == "weapon add":
-                await t.do(who, "weapon remove", **others)
+            elif command in ("weapon add", "manoeuvre add"):
+                await t.do(who, command.replace("add", "remove"), **others)
 
 
 async def test_a_client_that_knows_the_bounds_does_not_send_what_is_outside_them(t):

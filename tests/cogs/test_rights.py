@@ -36,6 +36,8 @@ COMMANDS = {
     "act": (OWNERS, {"action": "evade"} | ASH),
     "grapple": (OWNERS, {"target": "Bo", "technique": "hold"} | ASH),
     "improvise": (OWNERS, {"description": "Shout", "cost": "quick"} | ASH),
+    "use": (OWNERS, {"manoeuvre": "Kick", "target": "Bo"} | ASH),
+    "check": (OWNERS, {"skill": "agility"} | ASH),
     "cover": (OWNERS, {"ally": "Pip"} | ASH),
     "pass": (OWNERS, ASH),
     "done": (OWNERS, ASH),
@@ -58,6 +60,7 @@ COMMANDS = {
     "encounter simulate": (GMS, {"fights": 1}),
     **dict.fromkeys(("encounter new", "encounter start", "encounter end", "encounter resume"), (GMS, {})),
     "character create": (UNBENCHED, {"name": "Newcomer"}),
+    "character build": (OWNERS, ASH),
     "character import": (GMS, {"file": FILE, "npc": True}),
     "character show": (ALL, ASH),
     "character edit": (OWNERS, {"health": 9} | ASH),
@@ -71,6 +74,12 @@ COMMANDS = {
     "armor add": (OWNERS, {"name": "Hat", "like": "Helmet"} | ASH),
     "armor edit": (OWNERS, {"name": "Hat", "cover": 2} | ASH),
     "armor remove": (OWNERS, {"name": "Hat"} | ASH),
+    **dict.fromkeys(("weapon give", "armor give"), (OWNERS, {"name": "Stick", "to": "Pip"} | ASH)),
+    "skill set": (OWNERS, {"name": "Stealth", "level": 2} | ASH),
+    "skill remove": (OWNERS, {"name": "Stealth"} | ASH),
+    **dict.fromkeys(("manoeuvre add", "manoeuvre edit"), (GMS, {"name": "Kick", "power": 2} | ASH)),
+    "manoeuvre remove": (OWNERS, {"name": "Kick"} | ASH),
+    "campaign award": (GMS, {"points": 5}),
     "campaign create": (GMS, {"name": "Saga"}),
     "campaign use": (GMS, {"name": "Default"}),
     "campaign import": (ALL, {"file": FILE}),
@@ -136,6 +145,11 @@ BUTTONS = {
     **dict.fromkeys(("forget", "help", "rules", "history", "characters", "fights"), (ALL, ())),
     **dict.fromkeys(("log", "report", "guide"), (ALL, (1,))),
     "audit": (GMS, (0, 0)),
+    "build": (OWNERS, (1,)),
+    "spoils": (GMS, (1,)),
+    "award": (GMS, (1, 5, 0)),
+    **dict.fromkeys(("loot", "deed"), (GMS, (1, "1=1"))),
+    "deed-kept": (GMS, (1, 1)),
 }
 # In a challenge by Ash to Bo, and then in their duel.
 IN_A_CHALLENGE = {
@@ -144,18 +158,22 @@ IN_A_CHALLENGE = {
     "call-off": (PLAYERS, ()),
 }
 IN_A_DUEL = {"yield": ({OWNER, OTHER}, ())}
+# Of Ash's draft, which for anyone else is not there.
+IN_A_BUILDER = {"build-step": ("more", 0), "build-pick": ("extra", 0, "skill=Lore"), "build-name": (0,)}
 AFTER_A_DUEL = dict.fromkeys(("rematch", "next-scene"), ({OWNER, OTHER}, ()))
 FORMS = {
     "improvised": {"description": "Shout", "cost": "quick"},
     "edited": {"name": "Ash", "numbers": "health: 9"},
     "scene-edited": {"name": "Cave"},
+    "deed-kept": {"name": "Kick", "numbers": "power: 2"},
+    "build-name": {"name": "Ashen"},
 }
 
 
 async def test_every_command_and_button_has_an_entry(t):
     tree = t.env.bot.tree.walk_commands()
     assert {command.qualified_name for command in tree if isinstance(command, app_commands.Command)} == set(COMMANDS)
-    assert set(BY_VERB) == {*BUTTONS, *IN_A_CHALLENGE, *IN_A_DUEL, *AFTER_A_DUEL}
+    assert set(BY_VERB) == {*BUTTONS, *IN_A_CHALLENGE, *IN_A_DUEL, *AFTER_A_DUEL, *IN_A_BUILDER}
 
 
 async def everything_stored(t):
@@ -310,3 +328,15 @@ async def test_a_duels_buttons_refuse_whoever_lacks_the_right(t):
     await walk(t, IN_A_DUEL, pressing(t, encounter=2))
     await t.click(OTHER, "Yield")
     await walk(t, AFTER_A_DUEL, pressing(t, encounter=2))
+
+
+async def test_a_builder_answers_only_whoever_opened_it(t):
+    await a_table_with_everyone(t)
+    opened = await t.do(OWNER, "character build", **ASH)
+    draft, before = opened.messages[0].components[1].children[0].custom_id.split(":")[4], await everything_stored(t)
+    for verb, args in IN_A_BUILDER.items():
+        for who in ALL - {OWNER}:
+            assert "This builder is closed" in await pressing(t, encounter=0)(who, verb, (draft, *args))
+    assert await everything_stored(t) == before
+    for verb, args in IN_A_BUILDER.items():
+        assert "[Save]" in await pressing(t, encounter=0)(OWNER, verb, (draft, *args))

@@ -1,6 +1,7 @@
 """The private messages behind the lobby's buttons."""
 
 from bot.controls.channel import StartButton
+from bot.controls.characters import OpenBuilderButton
 from bot.controls.friendly import CopyChoice
 from bot.controls.general import TutorialButton
 from bot.controls.menus import PageOf
@@ -9,12 +10,14 @@ from bot.fight.seat import Autoplay
 from bot.fight.state import FOES, PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
+from bot.render.counters import side_points
 from bot.render.menus.parts import paged_select
 from bot.render.message import OPTION_LIMIT, Button, Card, Message, Option, Select, one_page
 from bot.render.scope import this_fight
-from bot.render.sheets import sheet_lines, speed
+from bot.render.sheets import points_line, sheet_lines, speed
 from bot.render.text import bold, escape, listing
 from bot.store.characters import Character
+from rules.prices import points
 
 PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
     "off": ("Played by the GM", "Autoplay is off"),
@@ -23,18 +26,24 @@ PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
 }
 
 
-def hero_menu(view: View, user: int, side: str) -> Message:
-    """Offers the ready-made heroes to someone who has no character, those not yet in the fight first."""
+def hero_menu(view: View, user: int, side: str, budget: int) -> Message:
+    """Offers the heroes within the `budget` to someone who has no character, those not yet in the fight first."""
     playing = {fighter.name for fighter in view.encounter}
     options = [
-        Option(name, name, hero.about)
+        Option(name, name, f"{hero.about} ({points(hero.sheet)} points)")
         for name, hero in sorted(ready_sheets.HEROES.items(), key=lambda pair: pair[0] in playing)
+        if not budget or points(hero.sheet) <= budget
     ]
+    build = (Button("Build my own", OpenBuilderButton()),)
+    if not options:
+        return Message(
+            f"No ready-made hero is within the budget of {budget}. Build one, then press **Join**.", rows=(build,)
+        )
     choice = HeroChoice(user, SideName(side), **this_fight(view))
     return Message(
         "Pick a hero. It becomes your own character, to keep and to change.\n"
         "-# These are the bot's own, not the game's. /character create and /character import make others.",
-        rows=(Select("Choose a hero…", choice, one_page(options)),),
+        rows=(Select("Choose a hero…", choice, one_page(options)), build),
     )
 
 
@@ -49,7 +58,8 @@ def side_menu(view: View) -> Message:
 
 def welcome(view: View, fighter: int) -> Message:
     """Shows a new player their hero's sheet, and offers the guided fight."""
-    card = Card("\n".join(sheet_lines(view.encounter[fighter].sheet)), escape(view.name(fighter)))
+    sheet = view.encounter[fighter].sheet
+    card = Card("\n".join([points_line(sheet), *sheet_lines(sheet)]), escape(view.name(fighter)))
     tour = Button("Learn it in two minutes", TutorialButton())
     return Message("You are in. Once the GM starts, the last message's buttons play your turns.", card, ((tour,),))
 
@@ -70,7 +80,7 @@ def foe_menu(
     ready, here = ready_sheets.FOES, this_fight(view)
 
     def about(name: str, foe: Character) -> str:
-        numbers = f"health {foe.sheet.health}, speed {speed(foe.sheet)}"
+        numbers = f"{points(foe.sheet)} points, health {foe.sheet.health}, speed {speed(foe.sheet)}"
         return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
 
     counts = [Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13)]
@@ -84,7 +94,7 @@ def foe_menu(
         (Button("Start the fight", StartButton(**here), "primary"),),
     )
     hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
-    return Message(f"So far: {listing(present) or 'none'}.\n{hint}", rows=rows)
+    return Message(f"So far: {listing(present) or 'none'}.\n{side_points(view)}\n{hint}", rows=rows)
 
 
 def copy_menu(view: View, offers: list[tuple[str, str | None]], page: PageOf | None) -> Message:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot import limits
+from bot.controls.characters import OpenBuilderButton
 from bot.controls.general import CharactersPageButton
 from bot.controls.preparing import EditSheetForm
 from bot.refusals import WAYS_OUT
-from bot.render.message import Card, Form, FormField, Message, Upload, pager
+from bot.render.message import Button, Card, Form, FormField, Message, Upload, pager
 from bot.render.sheets import character_card, numbers
 from bot.render.text import bold, clip, escape, listing, mention, pages, plural
 from bot.store.characters import Character
-from rules import Sheet
+from rules import Sheet, Weapon
+from rules.prices import points
 from rules.sheet import MAX_NAME
 
 _LIST_PAGE = 1800
@@ -20,15 +23,24 @@ NO_SUCH_WEAPON = (
 )
 
 
-def created(character: Character) -> Message:
-    """The new sheet, and what to do next."""
-    next_step = "/encounter add brings it into a fight." if character.npc else "It is your active character."
-    return Message(f"{next_step} /weapon add and /armor add equip it.", character_card(character))
+def created(character: Character, budget: int) -> Message:
+    """The new sheet, and what to do next. One with no weapon comes with a warning, and the builder."""
+    told = "/encounter add brings it into a fight." if character.npc else "It is your active character."
+    if character.sheet == Sheet(character.name):
+        told += " ⚠️ It is unarmed and has the lowest usual numbers, so it would lose to any hero."
+    told += " **Build** raises its numbers and picks its gear by buttons. /weapon add and /armor add equip it too."
+    build = Button("Build", OpenBuilderButton(character.id), "primary")
+    return Message(told, character_card(character, budget), ((build,),))
 
 
-def saved(character: Character, fighting: Sequence[Character], remark: str = "") -> Message:
+def saved(character: Character, budget: int, fighting: Sequence[Character], remark: str = "") -> Message:
     """The edited sheet. Those who are `fighting` are in a fight that has begun, and keep their old sheets there."""
-    return Message(f"Saved.{_not_yet_in_play(fighting)} {remark}".rstrip(), character_card(character))
+    return Message(f"Saved.{not_yet_in_play(fighting)} {remark}".rstrip(), character_card(character, budget))
+
+
+def notes_audit(character: Character) -> str:
+    """Records that the notes were changed, and not what they say."""
+    return f"Changed the notes of {bold(character.name)}."
 
 
 def portrait_audit(character: Character, *, is_gone: bool) -> str:
@@ -36,7 +48,8 @@ def portrait_audit(character: Character, *, is_gone: bool) -> str:
     return f"{'Removed the' if is_gone else 'Set a'} portrait of {bold(character.name)}."
 
 
-def _not_yet_in_play(fighting: Sequence[Character]) -> str:
+def not_yet_in_play(fighting: Sequence[Character]) -> str:
+    """A sentence, after a space, on those who keep their old sheets in a fight. Nothing if there are none."""
     if not fighting:
         return ""
     return f" In the fight, {_names(fighting, 3)} keeps the old sheet until a GM uses /gm sync-sheet."
@@ -51,20 +64,25 @@ def ready_made_gear(name: str, own_fields: Sequence[str]) -> str:
     return f"That is the ready-made {bold(name)}" + (f", with your {listing(own_fields)}." if own_fields else ".")
 
 
-def edit_form(sheet: Sheet, control: EditSheetForm) -> Form:
-    """The form with the sheet's name and numbers."""
+def edit_form(character: Character, control: EditSheetForm) -> Form:
+    """The form with the sheet's name, numbers and notes."""
+    sheet = character.sheet
     lines = "\n".join(f"{field}: {value}" for field, value in numbers(sheet).items())
     fields = (
         FormField("name", "Name", sheet.name, required=True, longest=MAX_NAME),
         FormField("numbers", "Numbers, one to a line", lines, required=True, longest=600, lines=True),
+        FormField(
+            "notes", "Notes, for its owner and the GMs", character.notes, longest=limits.NOTES_LENGTH.high, lines=True
+        ),
     )
     return Form(f"Edit {sheet.name}", control, fields)
 
 
-def list_page(characters: Sequence[Character], active: Character | None, page: int) -> Message:
+def list_page(characters: Sequence[Character], active: Character | None, budget: int, page: int) -> Message:
     """One page of the campaign's characters, or the last if there are fewer."""
     lines = [
-        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)}"
+        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)} · {points(c.sheet)} points"
+        + (" · ⚠️ over budget" if budget and not c.npc and c.purse.left(c.sheet, budget) < 0 else "")
         + (" · your active one" if c is active else "")
         + (" · in a fight" if c.encounter else f" · damage {c.damage}" if c.damage else "")
         for c in characters
@@ -102,13 +120,17 @@ def replace_question(replaced: Sequence[Character], notes: Iterable[str]) -> str
 
 
 def imported(
-    stored: Sequence[Character], active: Character | None, fighting: Sequence[Character], notes: Iterable[str]
+    stored: Sequence[Character],
+    active: Character | None,
+    fighting: Sequence[Character],
+    notes: Iterable[str],
+    budget: int,
 ) -> Message:
     """Says what an import has stored, and shows the sheet if there is only one."""
     how_many = plural(len(stored), "NPC sheet" if stored[0].npc else "character")
     told = f"Imported {how_many}: {_names(stored, 12)}." + (f" {now_active(active)}" if active else "")
-    card = character_card(stored[0]) if len(stored) == 1 else None
-    return Message(told + _not_yet_in_play(fighting) + _notes(notes), card)
+    card = character_card(stored[0], budget) if len(stored) == 1 else None
+    return Message(told + not_yet_in_play(fighting) + _notes(notes), card)
 
 
 def _notes(notes: Iterable[str]) -> str:
@@ -118,3 +140,23 @@ def _notes(notes: Iterable[str]) -> str:
 def exported(files: Iterable[Upload]) -> Message:
     """Hands over files of sheets."""
     return Message("/character import reads this back.", files=tuple(files))
+
+
+def handed_over(gear: str, giver: Character | None, receiver: Character) -> str:
+    """Tells of a gift from another player character, or else from the GM. It is also the audit trail's line."""
+    return f"{escape(giver.name) if giver else 'The GM'} gives {bold(gear)} to {escape(receiver.name)}."
+
+
+def stowed_for_now(weapon: Weapon) -> str:
+    """Says how to take a weapon in hand, if it is not."""
+    return "\n-# It is stowed. /weapon edit with `slot` puts it in a hand." if weapon.slot == "stowed" else ""
+
+
+def copied_for_granting(character: Character) -> str:
+    """Says that a ready-made foe has become one of the campaign's sheets."""
+    return f"{bold(character.name)} is now an NPC sheet of your own, which takes the ready-made one's place here."
+
+
+IN_THIS_FIGHT_TOO = "It counts in this fight at once."
+WIELD_IN_THE_FIGHT = "That is how its next fight begins. In this one, changing weapons takes /act with stow and wield."
+READY_TO_PLAY = "It is your active character: press **Join** in a lobby, or try it out with /spar."

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.controls.characters import SpoilsButton
 from bot.controls.general import DetailsButton, HistoryPageButton, LogPageButton, ReportChoice
+from bot.fight import spoils
 from bot.fight.entries import Log, LogEntry
 from bot.fight.visible import View
 from bot.render import counters, records
@@ -81,6 +83,7 @@ def odds(fighter: Fighter, target: Fighter, attacks: Iterable[tuple[Prepared, Od
         f"{bold(name_of(prepared))} ({cost_of(prepared)}){BELOW}"
         f"{percent(chances.hit)} to hit ({chances.hit * 36}/36) · "
         f"{float(chances.damage):.2f} damage · {float(chances.stun):.2f} stun · {percent(chances.fell)} to fell"
+        + (f" · then {escape(x.effect_name)}" if (x := prepared.attempt.manoeuvre) and x.effect_name else "")
         for prepared, chances in attacks
     ]
     text, *rest = pages(lines, CARD_LIMIT)
@@ -122,9 +125,10 @@ def history_page(
     return Message(members, Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows)
 
 
-def report(view: View, log: Log) -> Message:
-    """The first page of the fight's report, with a button to its log."""
-    return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)),),))
+def report(view: View, log: Log, *, for_a_gm: bool) -> Message:
+    """The first page of the fight's report, with a button to its log, and for a GM one to its awards."""
+    more = [Button("Awards and loot", SpoilsButton(view.id))] if for_a_gm and spoils.has_any(view.fight) else []
+    return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)), *more),))
 
 
 def simulating(so_far: list[Totals]) -> str:

@@ -1,12 +1,14 @@
 """Suggestions from the campaign's sheets."""
 
+from bot.content import ready_gear
+from bot.content.ready_gear import Gear
 from bot.files import ready_sheets
 from bot.render import sheets as layout
 from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.autocomplete.source import Filled
+from bot.usecases.autocomplete.source import Filled, Source, or_none
 from bot.usecases.core import roster
 from bot.usecases.core.current_campaign import find_campaign
 from bot.usecases.core.permissions import is_gm
@@ -60,16 +62,43 @@ async def sparring_partners(request: Request, filled: Filled) -> Suggestions:
     return words.foes(opponents.foes_for(everyone, gm=gm))
 
 
-async def _carried(request: Request, filled: Filled) -> Character:
+async def sheets_or_foes(request: Request, filled: Filled) -> Suggestions:
+    """The sheets that the caller may change, and for a GM the ready-made foes."""
     everyone, gm = await all_of_them(request)
+    ready = [(name, foe) for name, foe in foes_of(everyone) if gm and not foe.id and name in ready_sheets.FOES]
+    return await own_sheets(request, filled) + words.foes(ready)
+
+
+async def _to_give(gear: Gear, carried: Source, request: Request, filled: Filled) -> Suggestions:
+    _, gm = await all_of_them(request)
+    ready = ready_gear.READY[gear] if gm and not filled.get("character") else {}
+    own = await or_none(carried, request, filled)
+    return own + [pair for pair in words.gear(ready) if pair[0] not in dict(own)]
+
+
+async def weapons_to_give(request: Request, filled: Filled) -> Suggestions:
+    """The giver's weapons, and for a GM who names none the ready-made ones."""
+    return await _to_give("weapons", carried_weapons, request, filled)
+
+
+async def armor_to_give(request: Request, filled: Filled) -> Suggestions:
+    """The same for armor."""
+    return await _to_give("armor", worn_armor, request, filled)
+
+
+async def being_edited(request: Request, filled: Filled) -> Character:
+    """The sheet that the command names, or else the caller's active one."""
+    everyone, gm = await all_of_them(request)
+    if gm and filled.get("character"):
+        return roster.find_or_ready_made(everyone, filled["character"])
     return roster.find_theirs(request, everyone, filled.get("character") or None, gm=gm)
 
 
 async def carried_weapons(request: Request, filled: Filled) -> Suggestions:
     """The weapons on the sheet that is being edited."""
-    return [(weapon.name, layout.weapon(weapon)) for weapon in (await _carried(request, filled)).sheet.weapons]
+    return [(weapon.name, layout.weapon(weapon)) for weapon in (await being_edited(request, filled)).sheet.weapons]
 
 
 async def worn_armor(request: Request, filled: Filled) -> Suggestions:
     """The armor on the sheet that is being edited."""
-    return [(piece.name, layout.armor(piece)) for piece in (await _carried(request, filled)).sheet.armor]
+    return [(piece.name, layout.armor(piece)) for piece in (await being_edited(request, filled)).sheet.armor]

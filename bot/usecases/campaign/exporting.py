@@ -62,7 +62,9 @@ async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         sorted(campaign.benched),
         await campaigns.bound_channels(conn, campaign.id),
         [
-            SavedCharacter(c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, c.portrait)
+            SavedCharacter(
+                c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, c.portrait, c.notes, c.purse
+            )
             for c in await characters.in_campaign(conn, campaign.id)
         ],
         [],

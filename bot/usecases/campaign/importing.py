@@ -86,7 +86,18 @@ async def _fill(request: Request, campaign: int, head: CampaignFile, resume: wor
     """Stores all that the campaign holds. Counts the `scenes`, `all` the fights, and the `unfinished`."""
     db, give_up = request.app.db, clock.now() + _TIME_LIMIT
     new = [
-        Character(c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, portrait=c.portrait)
+        Character(
+            c.sheet,
+            c.npc,
+            c.owner,
+            c.active,
+            c.damage,
+            c.reactions,
+            c.keep,
+            portrait=c.portrait,
+            notes=c.notes,
+            purse=c.purse,
+        )
         for c in head.characters
     ]
     async with db.write() as conn:

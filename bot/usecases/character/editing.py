@@ -2,13 +2,12 @@
 
 import zlib
 
-from bot import names
 from bot.controls.preparing import EditSheetForm
-from bot.files import sheet_fields
+from bot.files import sheet_fields, values
 from bot.refusals import refuse
 from bot.render import sheets as layout
 from bot.render.replies import character as words
-from bot.usecases.character.saving import Numbers, rewrite
+from bot.usecases.character.saving import Numbers, checked_notes, rewrite
 from bot.usecases.core import picturing, roster
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import edit_campaign
@@ -16,29 +15,37 @@ from rules import Sheet
 
 
 async def edit(
-    request: Request, portrait: bytes | None, character: str | None, numbers: Numbers, remove_portrait: bool
+    request: Request,
+    portrait: bytes | None,
+    character: str | None,
+    numbers: Numbers,
+    remove_portrait: bool,
+    notes: str | None,
 ) -> Reply:
-    """Changes the numbers that are given, and the portrait. With neither, opens a form."""
+    """Changes the numbers that are given, the notes and the portrait. With none of them, opens a form."""
+    notes = None if notes is None else checked_notes(notes)
     change = (lambda sheet: sheet_fields.changed(sheet, numbers)) if sheet_fields.given(numbers) else None
     if portrait is not None:
         if remove_portrait:
             raise refuse("portrait-and-none")
         async with edit_campaign(request) as looking:
             found = await roster.theirs(request, looking, character)
-        return await rewrite(request, found.id, change, portrait=await picturing.take_in(request, portrait, "portrait"))
-    if change or remove_portrait:
-        return await rewrite(request, character, change, portrait=None if remove_portrait else "keep")
+        return await rewrite(
+            request, found.id, change, portrait=await picturing.take_in(request, portrait, "portrait"), notes=notes
+        )
+    if change or remove_portrait or notes is not None:
+        return await rewrite(request, character, change, portrait=None if remove_portrait else "keep", notes=notes)
     async with edit_campaign(request) as looking:
         found = await roster.theirs(request, looking, character)
         roster.require_editing(request, looking.campaign)
     # The form remembers what it showed, so that only what is changed on it is written back.
     shown = ",".join((_digest(found.name), *layout.numbers(found.sheet).values()))
-    return Reply(form=words.edit_form(found.sheet, EditSheetForm(found.id, shown)))
+    return Reply(form=words.edit_form(found, EditSheetForm(found.id, shown, _digest(found.notes))))
 
 
-def _digest(name: str) -> str:
-    """A short checksum of the name, since a form's id has no room for a whole one."""
-    return f"{zlib.crc32(names.clean(name).encode()):x}"
+def _digest(text: str) -> str:
+    """A short checksum of a name or of notes, since a form's id has no room for them."""
+    return f"{zlib.crc32(values.notes(text).encode()):x}"
 
 
 async def edited(request: Request, form: EditSheetForm) -> Reply:
@@ -54,4 +61,6 @@ async def edited(request: Request, form: EditSheetForm) -> Reply:
             sheet, changes | ({} if _digest(filled["name"]) == name else {"name": filled["name"]})
         )
 
-    return await rewrite(request, form.character, change)
+    notes = filled.get("notes") or ""
+    is_as_shown = form.notes in (None, _digest(notes))
+    return await rewrite(request, form.character, change, notes=None if is_as_shown else checked_notes(notes))

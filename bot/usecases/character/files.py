@@ -14,9 +14,11 @@ from bot.render.message import Upload
 from bot.render.replies import character as words
 from bot.render.text import file_name
 from bot.store import characters, pictures
+from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.character.saving import new_character, pass_on_to_fights
 from bot.usecases.core import roster
+from bot.usecases.core.budgeting import paid_for
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.questions import may_ask
@@ -40,9 +42,9 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
         for _, old in pairs:
             if old and not is_gm(request, campaign) and old.owner != request.user:
                 raise refuse("importing-over-anothers", character=old.name)
-        if changing := [old for entry, old in pairs if old and old.sheet != entry.sheet]:
+        wanted = await map_in_slices(lambda pair: _as_imported(request, campaign, *pair, npc), pairs)
+        if changing := [old for (_, old), new in zip(pairs, wanted, strict=True) if old and old != new]:
             request.confirm(words.replace_question(changing, notes), f"replace {[old.id for old in changing]}")
-        wanted = [replace(old, sheet=x.sheet) if old else new_character(request, x, npc) for x, old in pairs]
         trail = await map_in_slices(_trail_line, pairs)
         async with edit_locked(request, campaign) as edit:
             ids = iter(await characters.create_many(edit.conn, campaign.id, [c for c in wanted if not c.id]))
@@ -53,14 +55,27 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
                 edit.audit(line)
             if active := next((character for character in stored if character.owner == request.user), None):
                 await characters.activate(edit.conn, campaign.id, request.user, active.id)
-    return Reply(words.imported(stored, active, await pass_on_to_fights(request, edit, stored), notes))
+    return Reply(
+        words.imported(stored, active, await pass_on_to_fights(request, edit, stored), notes, campaign.settings.budget)
+    )
+
+
+def _as_imported(
+    request: Request, campaign: Campaign, entry: SheetEntry, old: Character | None, npc: bool
+) -> Character:
+    """A file with no notes leaves the old ones."""
+    if old is None:
+        return new_character(request, campaign, entry, npc)
+    return paid_for(campaign, replace(old, notes=entry.notes or old.notes), entry.sheet, by_gm=is_gm(request, campaign))
 
 
 def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
     entry, old = pair
     if old is None:
         return sheet_trail.made(entry.sheet)
-    return sheet_trail.edited(old.sheet, entry.sheet) if old.sheet != entry.sheet else None
+    if old.sheet != entry.sheet:
+        return sheet_trail.edited(old.sheet, entry.sheet)
+    return words.notes_audit(old) if entry.notes not in ("", old.notes) else None
 
 
 async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
@@ -72,9 +87,12 @@ async def export(request: Request, character: str | None, format: Literal["json"
     files = []
     # A file does not say who is an NPC, so the two kinds go separately, and each can be imported as it is.
     for npc, name in ((False, "characters"), (True, "npcs")):
-        if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep) for c in chosen if c.npc == npc]:
-            data = await request.app.background.threads.run(request.server, sheet_files.write, entries, format)
-            files.append(Upload(file_name(name if everything else entries[0].sheet.name, f".{format}"), data))
+        if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep, c.notes) for c in chosen if c.npc == npc]:
+            threads, stem = request.app.background.threads, name if everything else entries[0].sheet.name
+            for n, data in enumerate(
+                await threads.run(request.server, sheet_files.write_within_limit, entries, format)
+            ):
+                files.append(Upload(file_name(f"{stem} {n + 1}" if n else stem, f".{format}"), data))
     if len(chosen) == 1 and (key := chosen[0].portrait):
         campaign = await campaign_of(request)
         async with request.app.db.read() as conn:

@@ -1,7 +1,5 @@
 """Weapons and armor on a sheet."""
 
-from dataclasses import replace
-
 from bot import names
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
@@ -11,25 +9,26 @@ from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
 from bot.usecases.core.request import Reply, Request
 from rules import Sheet
+from rules.building import wielding, without
 
-_NOUN = {"weapons": "weapon", "armor": "piece of armor"}
+NOUNS: dict[Gear, str] = {"weapons": "weapon", "armor": "piece of armor", "manoeuvres": "manoeuvre"}
 
 
-def _position(sheet: Sheet, gear: Gear, name: str) -> int:
+def position(sheet: Sheet, gear: Gear, name: str) -> int:
+    """Which of the sheet's weapons, armor or manoeuvres the text names."""
     carried: list[tuple[str, int]] = [(piece.name, n) for n, piece in enumerate(getattr(sheet, gear))]
     # Two pieces of armor may share a name, and then the first is meant.
-    return names.find(name, dict(reversed(carried)).items(), _NOUN[gear])
+    return names.find(name, dict(reversed(carried)).items(), NOUNS[gear])
 
 
 async def add(
     request: Request, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers
 ) -> Reply:
     """Adds a piece of gear. It starts as the ready-made one that `like` names, or else as the one called `name`."""
-    ready = ready_gear.WEAPONS if gear == "weapons" else ready_gear.ARMOR
     if like is None:
         model = ready_gear.named(gear, name)
     else:
-        model = names.find(like, ready.items(), f"ready-made {_NOUN[gear]}")
+        model = names.find(like, ready_gear.READY[gear].items(), f"ready-made {NOUNS[gear]}")
 
     def change(sheet: Sheet) -> Sheet:
         if gear == "weapons" and any(names.key(weapon.name) == names.key(name) for weapon in sheet.weapons):
@@ -46,20 +45,24 @@ async def add(
 
 
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
-    """Changes the given fields of a piece of gear."""
-    if not sheet_fields.given(fields):
+    """Changes the given fields of a piece of gear. Moving a weapon between hands and pack needs nobody's leave."""
+    if not (changes := sheet_fields.given(fields)):
         raise refuse("nothing-to-edit")
+    if changes.keys() == {"slot"}:
+
+        def move(sheet: Sheet) -> Sheet:
+            return wielding(sheet, sheet.weapons[position(sheet, gear, name)].name, changes["slot"])
+
+        return await rewrite(request, character, move, is_free=True)
     return await rewrite(
-        request, character, lambda sheet: sheet_fields.with_gear(sheet, gear, _position(sheet, gear, name), fields)
+        request, character, lambda sheet: sheet_fields.with_gear(sheet, gear, position(sheet, gear, name), fields)
     )
 
 
 async def remove(request: Request, gear: Gear, name: str, character: str | None) -> Reply:
-    """Takes a piece of gear off a sheet."""
+    """Takes a piece of gear, or a manoeuvre, off a sheet."""
 
     def change(sheet: Sheet) -> Sheet:
-        kept = list(getattr(sheet, gear))
-        del kept[_position(sheet, gear, name)]
-        return replace(sheet, weapons=tuple(kept)) if gear == "weapons" else replace(sheet, armor=tuple(kept))
+        return without(sheet, gear, getattr(sheet, gear)[position(sheet, gear, name)])
 
     return await rewrite(request, character, change)

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from bot import names
+from bot import limits, names
+from bot.files import values
 from bot.files.pictures import Picture
 from bot.files.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.replies import character as words
 from bot.store import characters, pictures
+from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.core import picturing, roster
+from bot.usecases.core.budgeting import paid_for
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
@@ -27,25 +30,48 @@ def namesake(everyone: list[Character], name: str, npc: bool) -> Character | Non
     return next((c for c in everyone if c.npc == npc and names.key(c.name) == names.key(name)), None)
 
 
-def new_character(request: Request, entry: SheetEntry, npc: bool) -> Character:
-    """A character of the caller's, or an NPC sheet, that has yet to be stored."""
-    return Character(entry.sheet, npc, None if npc else request.user, False, entry.damage, entry.reactions, entry.keep)
+def new_character(request: Request, campaign: Campaign, entry: SheetEntry, npc: bool) -> Character:
+    """A character of the caller's, or an NPC sheet, that is paid for and has yet to be stored."""
+    sheet, damage, reactions, keep, notes = entry
+    character = Character(sheet, npc, None if npc else request.user, False, damage, reactions, keep, notes=notes)
+    return paid_for(campaign, character, sheet, by_gm=is_gm(request, campaign))
+
+
+def checked_notes(text: str) -> str:
+    """The text as notes, or a refusal if it is too long. A lone dash stands for none."""
+    notes = values.notes(text)
+    limits.NOTES_LENGTH.check(len(notes))
+    return "" if notes == "-" else notes
 
 
 async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc: bool) -> Character:
-    """Stores a new character of the caller's, or an NPC sheet, and audits it."""
-    character = new_character(request, entry, npc)
+    """Stores and audits a new NPC sheet, or a new character of the caller's, which becomes their active one."""
+    everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
+    roster.require_room(everyone, 1)
+    if namesake(everyone, entry.sheet.name, npc):
+        raise refuse("character-name-taken", character=entry.sheet.name)
+    character = new_character(request, edit.campaign, entry, npc)
     id = await characters.create(edit.conn, edit.campaign.id, character)
+    if not npc:
+        await characters.activate(edit.conn, edit.campaign.id, request.user, id)
     edit.audit(sheet_trail.made(entry.sheet))
     return replace(character, id=id)
 
 
-async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet) -> Character:
-    """Stores and audits the character's new sheet, if it differs."""
-    if sheet != character.sheet:
-        await characters.update(edit.conn, character.id, sheet)
-        edit.audit(sheet_trail.edited(character.sheet, sheet))
-    return replace(character, sheet=sheet)
+async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet, *, spending: bool = False) -> Character:
+    """Stores and audits the character's new sheet, if it differs and is paid for. See `paid_for`."""
+    if sheet == character.sheet:
+        return character
+    changed = paid_for(edit.campaign, character, sheet, by_gm=edit.is_gm, spending=spending)
+    await characters.replace_sheets(edit.conn, [changed])
+    edit.audit(sheet_trail.edited(character.sheet, sheet))
+    return changed
+
+
+def require_free_name(everyone: list[Character], character: Character, name: str) -> None:
+    """Refuses a new name for the character that another of its kind has."""
+    if (other := namesake(everyone, name, character.npc)) and other.id != character.id:
+        raise refuse("renaming-to-a-taken-name", character=name)
 
 
 async def rewrite(
@@ -54,36 +80,43 @@ async def rewrite(
     change: Callable[[Sheet], Sheet] | None,
     remark: str = "",
     portrait: Picture | Literal["keep"] | None = "keep",
+    *,
+    notes: str | None = None,
+    is_free: bool = False,
 ) -> Reply:
     """Changes a sheet that the caller may edit, found by name or id, and shows it with the `remark`.
 
-    A portrait is no part of the rules, so its owner may change it even where only GMs write sheets.
+    Its owner may change its portrait and notes, and make a change that `is_free`, even where only GMs write sheets.
     """
     async with lock_campaign(request) as campaign:
         gm = is_gm(request, campaign)
         async with request.app.db.read() as conn:
             everyone = await characters.in_campaign(conn, campaign.id)
-        character = roster.require_theirs(request, _found(request, everyone, typed, gm=gm), gm=gm)
-        sheet = character.sheet
-        if change:
+        character = roster.require_theirs(request, by_name_or_id(request, everyone, typed, gm=gm), gm=gm)
+        if change and not is_free:
             roster.require_editing(request, campaign)
-            sheet = change(sheet)
-        if (other := namesake(everyone, sheet.name, character.npc)) and other.id != character.id:
-            raise refuse("renaming-to-a-taken-name", character=sheet.name)
+        sheet = change(character.sheet) if change else character.sheet
+        require_free_name(everyone, character, sheet.name)
         if isinstance(portrait, Picture):
             await picturing.require_room(request, campaign, [portrait])
         async with edit_locked(request, campaign) as edit:
             character = await save_changed(edit, character, sheet)
+            if notes is not None and notes != character.notes:
+                await characters.replace_sheets(edit.conn, [character := replace(character, notes=notes)])
+                edit.audit(words.notes_audit(character))
             if portrait != "keep":
                 character = await _save_portrait(request, edit, character, portrait)
     fighting = await pass_on_to_fights(request, edit, [character], everywhere=portrait != "keep")
     if portrait != "keep":
         picturing.sweep_soon(request.app, campaign)
-    saved = words.saved(character, fighting if change else [], remark)
+    if is_free and fighting:
+        remark = words.WIELD_IN_THE_FIGHT
+    saved = words.saved(character, campaign.settings.budget, fighting if change and not is_free else [], remark)
     return Reply(await picturing.showing_portrait(request, campaign.id, saved, character.name, character.portrait))
 
 
-def _found(request: Request, everyone: list[Character], typed: str | int | None, *, gm: bool) -> Character:
+def by_name_or_id(request: Request, everyone: list[Character], typed: str | int | None, *, gm: bool) -> Character:
+    """The sheet that was typed, or that a control names."""
     if not isinstance(typed, int):
         return roster.find(request, everyone, typed, gm=gm)
     if found := next((c for c in everyone if c.id == typed), None):

@@ -10,7 +10,7 @@ from bot.render.message import Message
 from bot.render.replies import character as words
 from bot.store import characters, fights
 from bot.store.characters import Character
-from bot.usecases.character.saving import Numbers, namesake, pass_on_to_fights, save_new
+from bot.usecases.character.saving import Numbers, checked_notes, pass_on_to_fights, save_new
 from bot.usecases.core import picturing, roster
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.questions import may_ask
@@ -21,8 +21,8 @@ from bot.usecases.core.transactions import edit_campaign
 from rules import Sheet
 
 
-@may_ask("create-character", "name like npc numbers")
-async def create(request: Request, name: str, like: str | None, npc: bool, numbers: Numbers) -> Reply:
+@may_ask("create-character", "name like npc numbers notes")
+async def create(request: Request, name: str, like: str | None, npc: bool, numbers: Numbers, notes: str = "") -> Reply:
     """Makes a character, from nothing or `like` a ready-made one. A player character becomes the active one."""
     async with edit_campaign(request, gm=npc) as edit:
         if like is None or sheet_fields.given(numbers):
@@ -38,15 +38,9 @@ async def create(request: Request, name: str, like: str | None, npc: bool, numbe
             else names.find(like, ((x.sheet.name, x.sheet) for x in ready), "ready-made sheet")
         )
         sheet = sheet_fields.changed(model, numbers | {"name": name})
-        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
-        roster.require_room(everyone, 1)
-        if namesake(everyone, sheet.name, npc):
-            raise refuse("character-name-taken", character=sheet.name)
-        character = await save_new(request, edit, SheetEntry(sheet), npc)
-        if not npc:
-            await characters.activate(edit.conn, edit.campaign.id, request.user, character.id)
+        character = await save_new(request, edit, SheetEntry(sheet, notes=checked_notes(notes)), npc)
     await pass_on_to_fights(request, edit, [character])
-    return Reply(words.created(character))
+    return Reply(words.created(character, edit.campaign.settings.budget))
 
 
 async def _on_loan(request: Request, everyone: list[Character]) -> Character | None:
@@ -67,7 +61,8 @@ async def show(request: Request, character: str | None) -> Reply:
         seats = [seat for seat in record.fight.seats.values() if seat.character == found.id] if record else []
         if any(seat.hidden and seat.user != request.user for seat in seats):
             raise refuse("sheet-is-hidden", character=found.name)
-    card, campaign = Message(card=layout.character_card(found)), await campaign_of(request)
+    campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
+    card = Message(card=layout.character_card(found, campaign.settings.budget, with_notes=is_theirs))
     return Reply(await picturing.showing_portrait(request, campaign.id, card, found.name, found.portrait))
 
 
@@ -77,7 +72,7 @@ async def list_all(request: Request, page: int = 0) -> Reply:
     mine = roster.active([c for c in everyone if c.owner == request.user])
     listed = [character for _, character in roster.named(everyone, gm=gm)]
     listed.sort(key=lambda character: (character.owner != request.user, character.npc))
-    return Reply(words.list_page(listed, mine, page))
+    return Reply(words.list_page(listed, mine, (await campaign_of(request)).settings.budget, page))
 
 
 async def use(request: Request, character: str | None) -> Reply:

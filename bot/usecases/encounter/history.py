@@ -2,16 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.controls.general import DetailsButton
+from bot.fight import spoils
 from bot.fight.entries import Log
 from bot.fight.retelling import LOOK_BACK, told_since
 from bot.fight.visible import View
 from bot.refusals import refuse
+from bot.render.menus.spoils import deed_select
 from bot.render.message import Message
 from bot.render.replies import reports as words
 from bot.render.replies.friendly import records_of
@@ -21,6 +24,7 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request
+from rules.events import Declared
 
 _PAGE = 10
 
@@ -52,7 +56,7 @@ async def _known_fights(
             return
 
 
-async def _one_fight(request: Request, encounter_id: int | None) -> FightContext:
+async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
     """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
@@ -68,7 +72,7 @@ async def _one_fight(request: Request, encounter_id: int | None) -> FightContext
 async def _from_the_log(request: Request, encounter_id: int | None, tell: Callable[[View, Log], Message]) -> Message:
     """A message made from a fight's whole log, in a thread."""
     async with request.turn_to_read():
-        context = await _one_fight(request, encounter_id)
+        context = await one_fight(request, encounter_id)
         async with request.app.db.read() as conn:
             steps = await fight_log.whole(conn, context.record.id)
         return await asyncio.to_thread(tell, context.view, steps)
@@ -76,11 +80,16 @@ async def _from_the_log(request: Request, encounter_id: int | None, tell: Callab
 
 async def details(request: Request, button: DetailsButton) -> Reply:
     """Shows every sum of the exchanges behind a short result, as far as the caller may know them."""
-    context = await _one_fight(request, button.fight)
+    context = await one_fight(request, button.fight)
     async with request.app.db.read() as conn:
         steps = await fight_log.entries(conn, context.record.id, button.first - LOOK_BACK, button.last)
     told = told_since(steps, button.first)
-    return Reply(await request.app.background.threads.run(request.server, words.details, context.view, told, button))
+    shown = await request.app.background.threads.run(request.server, words.details, context.view, told, button)
+    if context.is_gm:
+        declared = {entry for entry in told if isinstance(entry, Declared)}
+        deeds = [deed for deed in spoils.deeds(steps) if deed.declared in declared]
+        shown = replace(shown, rows=(*shown.rows, *deed_select(context.view, deeds)))
+    return Reply(shown)
 
 
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
@@ -104,4 +113,5 @@ async def history(request: Request, page: int = 0) -> Reply:
 
 async def report(request: Request, encounter_id: int) -> Reply:
     """Shows a fight's report, beside the list that it was chosen from."""
-    return Reply(await _from_the_log(request, encounter_id, words.report), beside=True)
+    gm = is_gm(request, await campaign_of(request))
+    return Reply(await _from_the_log(request, encounter_id, partial(words.report, for_a_gm=gm)), beside=True)

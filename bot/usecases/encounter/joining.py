@@ -15,6 +15,7 @@ from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
 from bot.usecases.core import roster
+from bot.usecases.core.budgeting import paid_for
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_unbenched
 from bot.usecases.core.reading import read_fight
@@ -74,6 +75,7 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
     character = roster.copy_of(
         hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
     )
+    character = paid_for(step.record.campaign, character, character.sheet, by_gm=step.is_gm)
     fighter = await step.work_out(_bring, step, character, side)
     async with transaction(step.request) as conn:
         id = await characters.create(conn, step.record.campaign.id, character)
@@ -111,7 +113,9 @@ async def join(
                 _bring, step, chosen, team, user if player or chosen.id in their_ids else None
             )
     if chosen is None:
-        return Reply(lobby.hero_menu(step.view, user, team or PARTY))
+        return Reply(
+            lobby.hero_menu(step.view, user, team or PARTY, 0 if step.is_gm else step.record.campaign.settings.budget)
+        )
     seat = step.fight.seats[fighter]
     if isinstance(chosen, Character) and step.encounter[fighter].own_sheet != chosen.sheet:
         return privately(words.back_on_the_old_sheet(seat))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, durations, names
+from bot.fight import spoils
 from bot.fight.state import Fight
 from bot.refusals import refuse
 from bot.render import records
@@ -19,6 +20,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import SceneRef, find_scene
 from bot.usecases.core.step import begin_step, take_step
 from bot.usecases.encounter import setting
+from bot.usecases.encounter.aftermath import menu_for
 from bot.usecases.encounter.sheet_sync import refresh_lobby
 from bot.usecases.friendly import entering
 from rules import Encounter
@@ -95,7 +97,7 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 
 @may_ask("end-encounter")
 async def end(request: Request) -> Reply:
-    """Ends the encounter and posts its report. It asks first if the fight is not decided."""
+    """Ends the encounter, posts its report and offers the awards. It asks first if the fight is not decided."""
     async with take_step(request, even_if_blocked=True) as step:
         if step.fight.friendly and not step.is_gm:
             raise refuse("ending-a-friendly", kind=step.fight.friendly.kind)
@@ -110,7 +112,7 @@ async def end(request: Request) -> Reply:
             step.also_post += await request.app.background.threads.run(
                 request.server, records.report_posts, step.public_view, log
             )
-    return Reply(if_nothing_else=words.ENDED)
+    return Reply(await menu_for(step) if spoils.has_any(step.fight) else None, if_nothing_else=words.ENDED)
 
 
 async def resume(request: Request, name: str | None) -> Reply:

@@ -1,0 +1,106 @@
+"""A GM's menu after a fight: awards, the weapons that were taken, and the deeds that might be kept."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.controls.characters import AwardButton, DeedChoice, DeedForm, LootChoice, OpenBuilderButton
+from bot.fight.spoils import ImprovisedDeed, Loot
+from bot.fight.visible import View
+from bot.files.sheet_fields import MANOEUVRE
+from bot.render import sheets
+from bot.render.message import (
+    CONTENT_LIMIT,
+    LABEL_LIMIT,
+    OPTION_LIMIT,
+    Button,
+    Form,
+    FormField,
+    Message,
+    Option,
+    Row,
+    Select,
+)
+from bot.render.text import bold, clip, escape, listing, plural
+from bot.store.characters import Character
+from rules import Manoeuvre, Sheet
+from rules.prices import points
+from rules.sheet import MAX_NAME
+
+AWARDS = (5, 10, 20, 30, 50)
+
+
+def spoils_menu(
+    view: View, party: Sequence[Character], loot: Sequence[Loot], deeds: Sequence[ImprovisedDeed], done: str = ""
+) -> Message:
+    """The menu for the fight and the `party` that was in it. Once an award is `done`, no other is offered."""
+    fielded = {side: sum(points(f.own_sheet) for f in view.encounter if f.side == side) for side in view.sides}
+    lines, rows = [done, f"**After {escape(view.fight.name)}**"], list[Row]()
+    if party and not done:
+        so_far = listing([f"{escape(c.name)} {c.purse.awarded}" for c in party])
+        sides = listing([f"{escape(side)} {total}" for side, total in fielded.items()], 4)
+        lines += [
+            f"Award points to each? So far: {so_far}.",
+            f"-# In points it was {sides}. /campaign award gives any amount.",
+        ]
+        total = sum(c.purse.awarded for c in party)
+        rows.append(tuple(Button(f"Award {n}", AwardButton(view.id, n, total)) for n in AWARDS))
+    if loot:
+        options = (
+            Option(f"{x.taker.name} keeps {x.weapon.name}", loot_value(x), sheets.weapon(x.weapon)) for x in loot
+        )
+        rows.append(Select("Let a weapon be kept…", LootChoice(view.id), tuple(options)[:OPTION_LIMIT]))
+    lines.append("-# /weapon give and /armor give hand out what the foes had.")
+    return Message(clip("\n".join(filter(None, lines)), CONTENT_LIMIT), rows=(*rows, *deed_select(view, deeds)))
+
+
+def loot_value(loot: Loot) -> str:
+    """The value of the option that has it kept."""
+    return f"{loot.taker.id}={loot.weapon.name}"
+
+
+def deed_select(view: View, deeds: Sequence[ImprovisedDeed]) -> list[Row]:
+    """A row that offers to keep one of the deeds, if there are any."""
+    options = [
+        Option(x.description, deed_value(x), f"{view.name(x.declared.fighter)}, {x.declared.cost}") for x in deeds
+    ]
+    select = Select("Keep a deed as a manoeuvre…", DeedChoice(view.id), tuple(options[:OPTION_LIMIT]))
+    return [select] if options else []
+
+
+def deed_value(deed: ImprovisedDeed) -> str:
+    """The value of the option that has it kept."""
+    return f"{deed.step}={deed.declared.fighter}"
+
+
+def by_description(deeds: Iterable[ImprovisedDeed]) -> dict[str, ImprovisedDeed]:
+    """The newest deed with each description, which is cut to what an option can hold."""
+    found: dict[str, ImprovisedDeed] = {}
+    for deed in deeds:
+        found.setdefault(clip(deed.description, LABEL_LIMIT), deed)
+    return found
+
+
+def deed_form(sheet: Sheet, deed: ImprovisedDeed, drafted: Manoeuvre, control: DeedForm) -> Form:
+    """The form for a manoeuvre, with a line for each of its fields."""
+    shown = {field: getattr(drafted, field) for field in MANOEUVRE[1:]}
+    in_words = {field: ("yes" if x else "no") if isinstance(x, bool) else x for field, x in shown.items()}
+    lines = "\n".join(f"{field.replace('_', ' ')}: {x}" for field, x in in_words.items())
+    fields = (
+        FormField("name", "Name", deed.description[:MAX_NAME].strip(), required=True, longest=MAX_NAME),
+        FormField("numbers", "Its terms. Uses or rounds of 0: no limit", lines, required=True, longest=600, lines=True),
+    )
+    return Form(f"A manoeuvre for {sheet.name}", control, fields)
+
+
+def awarded(amount: int, party: Sequence[Character]) -> str:
+    """Says who has got the points, or lost them. It is also the audit trail's line."""
+    who = listing([bold(character.name) for character in party], 20)
+    each = " each" * (len(party) > 1)
+    if amount < 0:
+        return f"Took back up to {plural(-amount, 'awarded point')}{each} from {who}."
+    return f"Awarded {plural(amount, 'point')}{each} to {who}."
+
+
+def award_announced(amount: int, party: Sequence[Character]) -> Message:
+    """Tells the channel of an award, with a button to spend it."""
+    spend = Button("Spend points", OpenBuilderButton(party[0].id if len(party) == 1 else -1), "primary")
+    return Message(awarded(amount, party), rows=((spend,),) if amount > 0 else ())

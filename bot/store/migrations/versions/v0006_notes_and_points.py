@@ -1,0 +1,12 @@
+"""A character's notes, and its purse: what it has been awarded and given."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    op.add_column("characters", sa.Column("notes", sa.Text(), nullable=False, server_default=""))
+    op.add_column("characters", sa.Column("purse", sa.Text(), nullable=False, server_default="{}"))

@@ -1,0 +1,173 @@
+"""Granting and changing manoeuvres, which only a GM does."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot import names
+from bot.content import ready_gear
+from bot.content.ready_gear import Fields
+from bot.controls.characters import DeedChoice, DeedForm
+from bot.errors import Stale
+from bot.fight.spoils import ImprovisedDeed
+from bot.fight.state import Fight
+from bot.files import sheet_fields
+from bot.files.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
+from bot.refusals import refuse
+from bot.render.menus import spoils as layout
+from bot.render.replies import character as words
+from bot.store import characters
+from bot.store.characters import Character
+from bot.usecases.character.gear import position
+from bot.usecases.character.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new
+from bot.usecases.core import roster
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm, require_gm
+from bot.usecases.core.questions import may_ask
+from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.seating import source_of
+from bot.usecases.core.step import take_step_in
+from bot.usecases.core.transactions import edit_campaign
+from bot.usecases.encounter.aftermath import deeds_of
+from bot.usecases.encounter.history import one_fight
+from rules import Refusal, Sheet
+from rules.building import without
+from rules.commands import SyncSheet
+
+Find = Callable[[list[Character]], Character]
+_NO_EFFECT = ("none", "-")
+
+
+@may_ask("add-manoeuvre", "name like character fields")
+async def add(request: Request, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
+    """Grants a manoeuvre. It starts as the ready-made one or the improvised deed that `like` names, if any."""
+    model, find = ready_gear.named("manoeuvres", name), _named(request, character)
+    if like is not None:
+        context, deeds = await recent_deeds(request)
+        models: list[tuple[str, Fields | ImprovisedDeed]] = [*ready_gear.MANOEUVRES.items()]
+        found = names.find(like, [*models, *layout.by_description(deeds).items()], "ready-made manoeuvre or deed")
+        if context and isinstance(found, ImprovisedDeed):
+            find = find if character else _sheet_of(context.fight, found.declared.fighter)
+        model = _as_a_manoeuvre(found) if isinstance(found, ImprovisedDeed) else found
+    return await _grant(request, find, lambda sheet: _with_one_more(sheet, fields | {"name": name}, model))
+
+
+@may_ask("edit-manoeuvre", "name like character fields")
+async def edit(request: Request, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
+    """Changes the given fields of a manoeuvre, after making it `like` a ready-made one."""
+
+    def change(sheet: Sheet) -> Sheet:
+        changes, at = sheet_fields.given(fields), position(sheet, "manoeuvres", name)
+        if not changes and like is None:
+            raise refuse("nothing-to-edit")
+        if names.fold(str(changes.get("effect"))) in _NO_EFFECT and "effect" in changes:
+            changes |= dict.fromkeys(EFFECT, "")
+        if like is not None:
+            model = names.find(like, ready_gear.MANOEUVRES.items(), "ready-made manoeuvre")
+            changes = dict.fromkeys(MANOEUVRE, "") | model | {"name": sheet.manoeuvres[at].name} | changes
+        return sheet_fields.with_gear(sheet, "manoeuvres", at, changes)
+
+    return await _grant(request, _named(request, character), change)
+
+
+async def remove(request: Request, name: str, character: str | None) -> Reply:
+    """Takes a manoeuvre off a sheet. Its owner may give one up."""
+
+    def change(sheet: Sheet) -> Sheet:
+        return without(sheet, "manoeuvres", sheet.manoeuvres[position(sheet, "manoeuvres", name)])
+
+    if is_gm(request, await campaign_of(request)):
+        return await _grant(request, _named(request, character), change)
+    return await rewrite(request, character, change)
+
+
+async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
+    """Opens the form for keeping a deed, with what is known of it filled in."""
+    context = await one_fight(request, choice.fight)
+    require_gm(request, context.record.campaign)
+    deed = next((x for x in await deeds_of(context) if layout.deed_value(x) == choice.value), None)
+    if deed is None:
+        raise refuse("deed-is-gone")
+    fighter = deed.declared.fighter
+    sheet = _sheet_of(context.fight, fighter)(await context.sheets()).sheet
+    model = _as_a_manoeuvre(deed) | {"name": sheet.name}
+    drafted = sheet_fields.with_gear(replace(sheet, manoeuvres=()), "manoeuvres", 0, model).manoeuvres[0]
+    return Reply(form=layout.deed_form(sheet, deed, drafted, DeedForm(choice.fight, fighter)))
+
+
+async def keep_deed(request: Request, form: DeedForm) -> Reply:
+    """Grants the manoeuvre on the form."""
+    context = await one_fight(request, form.fight)
+    require_gm(request, context.record.campaign)
+    fields = sheet_fields.from_lines(form.filled["numbers"], MANOEUVRE[1:]) | {"name": form.filled["name"]}
+    find = _sheet_of(context.fight, form.fighter)
+    return replace(await _grant(request, find, lambda sheet: _with_one_more(sheet, fields, {})), beside=True)
+
+
+async def recent_deeds(request: Request) -> tuple[FightContext | None, list[ImprovisedDeed]]:
+    """For a GM: this channel's fight or else the campaign's latest, and its improvised deeds."""
+    try:
+        context = await one_fight(request, None)
+    except Refusal:
+        return None, []
+    return context, await deeds_of(context) if context.is_gm else []
+
+
+def _as_a_manoeuvre(deed: ImprovisedDeed) -> Fields:
+    """It keeps its cost and modifier. If it had stakes, a hit puts the target's attacks down for a round."""
+    fields: Fields = {"cost": deed.declared.cost, "combat": deed.declared.modifier or None}
+    if deed.stakes != "nothing":
+        fields |= {"effect": "Hindered", "attack": -1 if deed.stakes == "-1" else -2, "rounds": 1}
+    return fields
+
+
+def _with_one_more(sheet: Sheet, fields: Fields, model: Fields) -> Sheet:
+    if any(names.key(x.name) == names.key(fields["name"]) for x in sheet.manoeuvres):
+        raise refuse("manoeuvre-name-taken", character=sheet.name, manoeuvre=names.clean(fields["name"]))
+    return sheet_fields.with_gear(sheet, "manoeuvres", len(sheet.manoeuvres), fields, model)
+
+
+def _named(request: Request, typed: str | None) -> Find:
+    if typed is None:
+        return lambda everyone: roster.find(request, everyone, None, gm=True)
+    return lambda everyone: roster.find_or_ready_made(everyone, typed)
+
+
+def _sheet_of(fight: Fight, fighter: int) -> Find:
+    def find(everyone: list[Character]) -> Character:
+        if fighter in fight.seats and (source := source_of(fight.seats[fighter], everyone)):
+            return source
+        raise refuse("deed-has-no-sheet")
+
+    return find
+
+
+async def _grant(request: Request, find: Find, change: Callable[[Sheet], Sheet]) -> Reply:
+    """Changes the manoeuvres of a sheet, which is copied first if it is ready-made, and of its fighters here."""
+    async with edit_campaign(request, gm=True) as edit:
+        found = find(await characters.in_campaign(edit.conn, edit.campaign.id))
+        if found.id:
+            character = await save_changed(edit, found, change(found.sheet))
+        else:
+            character = await save_new(request, edit, SheetEntry(change(found.sheet)), npc=True)
+    fighting = await pass_on_to_fights(request, edit, [character])
+    remarks = [] if found.id else [words.copied_for_granting(character)]
+    if await _bring_into_this_fight(request, edit.campaign.id, character):
+        fighting, remarks = [], [*remarks, words.IN_THIS_FIGHT_TOO]
+    return Reply(words.saved(character, edit.campaign.settings.budget, fighting, " ".join(remarks)))
+
+
+async def _bring_into_this_fight(request: Request, campaign: int, character: Character) -> bool:
+    """Gives its fighters the sheet's manoeuvres, and none of its other changes. False if it has none here."""
+    record = await request.app.batches.live_in(request.channel)
+    if not record or record.campaign.id != campaign or record.fight.friendly or record.fight.encounter.phase == "setup":
+        return False
+    with contextlib.suppress(Stale):
+        async with take_step_in(request, record) as step:
+            own = [f for f in step.encounter if source_of(step.fight.seats[f.id], [character]) is character]
+            synced = [SyncSheet(f.id, replace(f.own_sheet, manoeuvres=character.sheet.manoeuvres)) for f in own]
+            if due := [x for x in synced if x.sheet != step.encounter[x.fighter].own_sheet]:
+                await step.apply_undoable(*due)
+        return bool(own)
+    return False

@@ -1,0 +1,139 @@
+"""Skills on a sheet, and checks of them."""
+
+import difflib
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot import limits, names
+from bot.refusals import refuse
+from bot.render.replies import dice as words
+from bot.store import characters, fights
+from bot.store.characters import Character
+from bot.usecases.character.saving import rewrite
+from bot.usecases.core import roster
+from bot.usecases.core.context import FightContext
+from bot.usecases.core.current_campaign import campaign_of
+from bot.usecases.core.permissions import is_gm, require_unbenched
+from bot.usecases.core.request import Reply, Request, privately, publicly
+from bot.usecases.core.seating import source_of
+from rules import Sheet, Skill
+from rules.building import without
+from rules.dice import Modifier, success_roll
+from rules.sheet import CHECKED_NUMBERS, check_sheet
+
+_MISSPELLED = 0.85
+"""How alike two names must be for one to be taken as a slip for the other."""
+
+
+async def set_level(request: Request, name: str, level: int, character: str | None) -> Reply:
+    """Gives a sheet the skill at that level, whether or not it has it already."""
+    limits.LEVEL.check(level)
+
+    def change(sheet: Sheet) -> Sheet:
+        known = names.whole_matches(name, [(skill.name, skill) for skill in sheet.skills])
+        if not known:
+            new = Skill(names.clean_name(name.split(names.DETAIL)[0]), level)
+            return check_sheet(replace(sheet, skills=(*sheet.skills, new)))
+        return replace(sheet, skills=tuple(Skill(x.name, level) if x is known[0][1] else x for x in sheet.skills))
+
+    return await rewrite(request, character, change)
+
+
+async def remove(request: Request, name: str, character: str | None) -> Reply:
+    """Takes a skill off a sheet."""
+
+    def change(sheet: Sheet) -> Sheet:
+        return without(sheet, "skills", names.find(name, ((skill.name, skill) for skill in sheet.skills), "skill"))
+
+    return await rewrite(request, character, change)
+
+
+class Roller(NamedTuple):
+    """Someone who rolls in a check."""
+
+    name: str
+    sheet: Sheet
+    is_theirs: bool
+    """The caller may roll for it."""
+    is_secret: bool
+    """Its numbers are not for the channel."""
+
+
+async def check(
+    request: Request,
+    skill: str,
+    difficulty: int | None,
+    against: str | None,
+    modifier: int,
+    secret: bool,
+    character: str | None,
+    against_skill: str | None,
+) -> Reply:
+    """Rolls a character's skill against a difficulty, or against someone else's. A skill that it lacks adds 0."""
+    limits.ROLL_MODIFIER.check(modifier)
+    limits.ROLL_DIFFICULTY.check(difficulty)
+    if against is not None and difficulty is not None:
+        raise refuse("difficulty-and-opponent")
+    if against is None and against_skill is not None:
+        raise refuse("skill-with-no-opponent")
+    require_unbenched(request, await campaign_of(request))
+    own = await roller(request, character)
+    if not own.is_theirs:
+        raise refuse("anothers-character", character=own.name)
+    other = None if against is None else await roller(request, against)
+    if other == own:
+        raise refuse("checking-against-itself", character=own.name)
+    tried = _level(own, skill)
+    resisted = _level(other, against_skill or tried[0], exactly=True) if other else ("difficulty", difficulty or 0)
+    added = (tried, ("modifier", modifier)) if modifier else (tried,)
+    first, second, success = success_roll(request.app.roll, added, (resisted,))
+    knows_all = secret and is_gm(request, await campaign_of(request))
+    if own.is_secret and not secret:
+        first = replace(first, modifiers=None)
+    if other and other.is_secret and not knows_all:
+        second = replace(second, modifiers=None)
+    opponent = (other.name, resisted[0]) if other else None
+    told = words.check_result((own.name, tried[0]), opponent, first, second, success)
+    return privately(told) if secret else publicly(told)
+
+
+def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
+    """The skill's name and level. An opponent's is named `exactly`, or the answer would tell what skills it has."""
+    known = [(name, name) for name in (*(skill.name for skill in who.sheet.skills), *CHECKED_NUMBERS)]
+    if exactly and (found := names.whole_matches(typed, known)):
+        return names.clean(typed) if who.is_secret else found[0][0], who.sheet.level_in(found[0][0]) or 0
+    if not exactly and names.matches(typed, known):
+        name = names.find(typed, known, "skill")
+        return name, who.sheet.level_in(name) or 0
+    name, spellings = names.clean_name(typed.split(names.DETAIL)[0]), {names.fold(x): x for x, _ in known}
+    if not exactly and (close := difflib.get_close_matches(names.fold(name), spellings, 1, _MISSPELLED)):
+        raise refuse("skill-misspelled", character=who.name, typed=name, close=spellings[close[0]])
+    return name, 0
+
+
+async def roller(request: Request, typed: str | None) -> Roller:
+    """A fighter of this channel's fight, a sheet that the caller may see, or for a GM a ready-made one."""
+    campaign, record = await campaign_of(request), await request.app.batches.live_in(request.channel)
+    async with request.app.db.read() as conn:
+        everyone = await characters.in_campaign(conn, campaign.id)
+    gm, context = is_gm(request, campaign), FightContext(request, record) if record else None
+    if context and typed is None and not any(c.owner == request.user for c in everyone) and len(context.mine()) == 1:
+        typed = context.mine()[0].name
+    fighters, sheets = context.named(groups=False) if context else [], roster.named(everyone, gm=gm)
+    fits = names.whole_matches if names.whole_matches(typed or "", sheets) else names.matches
+    if context and typed and fits(typed, fighters):
+        fighter = context.find(typed)
+        seat = context.fight.seats[fighter.id]
+        source = source_of(seat, everyone)
+        is_theirs = gm or request.user in (seat.user, seat.owner)
+        return Roller(fighter.name, source.sheet if source else fighter.sheet, is_theirs, seat.hidden or seat.is_an_npc)
+    found = roster.find_or_ready_made(everyone, typed) if gm and typed else roster.find(request, everyone, typed, gm=gm)
+    return Roller(
+        found.name, found.sheet, gm or found.owner == request.user, found.npc or await _is_hidden(request, found)
+    )
+
+
+async def _is_hidden(request: Request, character: Character) -> bool:
+    async with request.app.db.read() as conn:
+        record = await fights.by_id(conn, character.encounter) if character.encounter else None
+    return record is not None and any(x.hidden and x.character == character.id for x in record.fight.seats.values())

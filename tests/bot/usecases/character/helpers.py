@@ -1,0 +1,30 @@
+"""What the tests of points, gear and abilities share."""
+
+import json
+
+from bot.files import sheet_files
+from rules.prices import points
+from tests.table import sheet
+
+
+def price(one):
+    return points(sheet_files.read(json.dumps(one).encode())[0].sheet)
+
+
+PLAIN = price(sheet("Ash"))
+
+
+async def stored(t, name):
+    return json.loads(await (await t.do("GM", "character export", character=name)).file())
+
+
+async def carried(t, name):
+    return [weapon["name"] for weapon in (await stored(t, name))["weapons"]]
+
+
+async def campaign(t, *names, budget=PLAIN):
+    """Each player has a character that uses up the usual budget."""
+    await t.do("GM", "campaign create", name="Saga")
+    for name in names:
+        await t.upload(name, sheet(name))
+    await t.do("GM", "campaign settings", budget=budget)

@@ -1,0 +1,145 @@
+import re
+from random import Random
+
+import discord
+import pytest
+
+from tests.bot.usecases.character.helpers import PLAIN, campaign, price, stored
+from tests.table import Answer, items, labels, sheet
+
+
+async def step(t, who, start):
+    """The newest builder's button whose label begins so."""
+    message = t.newest_with(t[who], "Save")
+    return await t.click(who, next(label for label in labels(message) if label.startswith(start)), message)
+
+
+async def name_it(t, who, form, name):
+    return Answer(await t[who].submit_modal(form.result, {"name": name}))
+
+
+def points_in(answer):
+    return int(re.search(r"^(\d+) points", answer.text, re.MULTILINE)[1])
+
+
+async def test_a_character_is_built_from_nothing_with_only_its_name_typed(t):
+    await campaign(t, budget=300)
+    await t.do("Ash", "character build")
+    blank = await t.choose("Ash", "Start from", "From nothing")
+    assert "It has no weapon" in blank and f"{300 - points_in(blank)} left" in blank
+    await t.choose("Ash", "Add a weapon", "Sabre")
+    await step(t, "Ash", "Raise to 6")
+    await t.choose("Ash", "Add a weapon", "Dagger")
+    await t.choose("Ash", "Add armor", "Helmet")
+    await t.choose("Ash", "Add armor", "Stealth")
+    await t.restart()
+    await step(t, "Ash", "Raise to 2")
+    await t.choose("Ash", "Change", "Speed")
+    last = await step(t, "Ash", "Raise to 2")
+    assert "no characters yet" in await t.do("Ash", "character list")
+    assert "active character" in await name_it(t, "Ash", await t.click("Ash", "Save"), "Ash")
+    ash = await stored(t, "Ash")
+    assert [(x["name"], x["combat"], x["slot"]) for x in ash["weapons"]] == [
+        ("Sabre", 6, "main"),
+        ("Dagger", 5, "second"),
+    ]
+    assert (ash["speed"], ash["skills"], price(ash)) == (2, {"Stealth": 2}, points_in(last))
+
+
+async def test_a_draft_may_go_over_the_budget_and_is_kept_when_saving_is_refused(t):
+    await campaign(t, "Ash")
+    await t.do("Ash", "character build", name="ash")
+    assert "over budget" in await step(t, "Ash", "Raise to 13")
+    assert "over the" in await t.click("Ash", "Save")
+    await t.do("GM", "campaign award", points=20)
+    assert "Health 13" in await t.click("Ash", "Save")
+    trail = await t.do("GM", "gm audit")
+    assert "Awarded 20 points to Ash" in trail and f"health 12 → 13; points {PLAIN} → " in trail
+
+
+async def test_a_gm_who_builds_spends_the_characters_own_points_first(t):
+    await campaign(t, "Ash")
+    await t.do("GM", "campaign award", points=7)
+    await t.do("GM", "character build", character="Ash")
+    await t.choose("GM", "Add armor", "Lore")
+    await step(t, "GM", "Raise to 2")
+    assert f"0 left (budget {PLAIN}, awarded 7, given 3)" in await t.click("GM", "Save")
+
+
+async def test_saving_keeps_what_was_given_while_the_builder_was_open(t):
+    await campaign(t, "Ash", budget=0)
+    await t.do("Ash", "character build", character="Ash")
+    await step(t, "Ash", "Raise to 13")
+    await t.do("GM", "weapon give", name="Pike", to="Ash")
+    await t.do("GM", "manoeuvre add", character="Ash", name="Net")
+    saved = await t.click("Ash", "Save")
+    assert all(part in saved for part in ("Health 13", "Pike", "Net"))
+
+
+async def test_every_quick_tap_counts_and_a_second_drop_takes_nothing_else(t):
+    await t.do("Ash", "character build", name="Ash")
+    opened = await t.choose("Ash", "Start from", "Duelist")
+    more = next(x.custom_id for x in items(opened.messages[0]) if (getattr(x, "label", None) or "").startswith("Raise"))
+    for _ in range(2):
+        await t.press("Ash", more)
+    drawn = await t.choose("Ash", "Change", "Sabre: combat")
+    drop = next(x.custom_id for x in items(drawn.messages[0]) if getattr(x, "label", None) == "Drop Sabre")
+    for _ in range(2):
+        shown = await t.press("Ash", drop)
+    assert "Health 11" in shown and "Parrying dagger (second)" in shown and "Sabre (main)" not in shown
+
+
+async def test_a_taken_name_a_deleted_character_and_an_old_draft_are_each_explained(t):
+    await campaign(t, "Ash", "Pip", budget=0)
+    assert "already has a Pip" in await t.refusal("Ash", "character build", name="Pip")
+    await t.do("Ash", "character build", character="Ash")
+    assert "Pip" in await name_it(t, "Ash", await t.click("Ash", "Rename"), "Pip")
+    await t.confirm("Ash", "character delete")
+    gone = await t.click("Ash", "Save")
+    assert gone.private and "Saved" not in gone
+    await t.do("Pip", "character build", character="Pip")
+    await t.wait(3700)
+    assert "This builder is closed" in await t.click("Pip", "Save")
+
+
+async def test_cancelling_changes_nothing_and_a_bare_character_is_offered_the_builder(t):
+    assert "unarmed" in await t.do("Ash", "character create", name="Ash")
+    await t.click("Ash", "Build")
+    await t.choose("Ash", "Add a weapon", "Club")
+    assert "Nothing was changed" in await t.click("Ash", "Cancel")
+    assert "Club" not in await t.do("Ash", "character show")
+
+
+async def test_the_fullest_sheet_fits_the_builder_and_its_last_number_can_be_reached(t):
+    def long(n):
+        return f"{n} " + "*" * 36
+
+    full = sheet(
+        "Ash", weapons=[{"name": long(n)} for n in range(12)], skills={long(n): 1 for n in range(25)},
+        armor=[{"name": long(n), "cover": 1, "absorption": 1} for n in range(12)], notes="_" * 1000,
+        manoeuvres=[{"name": long(n), "like": "Fire breath", "effect": long(n)} for n in range(8)],
+    )  # fmt: skip
+    await campaign(t, budget=0)
+    await t.upload("GM", full)
+    assert "points" in await t.do("GM", "character build", character="Ash")
+    for _ in range(3):
+        await t.choose("GM", "Change", "More")
+    assert "[Raise to 1" in await t.choose("GM", "Change", "Regeneration")
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_every_drawing_shows_the_points_that_the_saved_sheet_then_has(t, seed):
+    chance = Random(seed)
+    await t.do("Ash", "character build", name="Ash")
+    shown = await t.choose("Ash", "Start from", chance.choice(("From nothing", "Archer", "Ironclad")))
+    for _ in range(40):
+        message = shown.messages[0]
+        item = chance.choice([item for row in message.components[:-1] for item in row.children])
+        if isinstance(item, discord.Button):
+            shown = await t.click("Ash", item.label, message)
+        else:
+            shown = Answer(
+                await t["Ash"].select(message, [chance.choice(item.options).value], custom_id=item.custom_id)
+            )
+        points = points_in(shown)
+    assert points_in(await t.click("Ash", "Save")) == points
