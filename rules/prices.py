@@ -21,27 +21,36 @@ class Scale(NamedTuple):
         return self.prices[min(max(amount, 0), last)] + self.further * max(amount - last, 0)
 
 
-HEALTH = Scale((0, 1, 2, 3), 7)
+HEALTH = Scale((0, 1, 2, 3, 4, 5, 15, 25, 35), 6)
 COMBAT = Scale((0, 1, 2, 3), 25)
 """Paid twice: in the attack, and for defence."""
-POWER = Scale((0, 2, 5, 45, 60, 85, 100, 115), 12)
+SHARP_POWER = Scale((0, 10, 15, 55, 70, 90, 100, 115, 125), 12)
+BLUNT_POWER = Scale((0, 0, 0, 30, 40, 70, 85, 100, 110), 12)
+"""Padded too."""
+READYING = 20
+"""Taken off the power of what takes two actions: a bow, a thrown weapon, or a manoeuvre that is not quick."""
 SHOTS = Scale((0, 0, 25, 45, 60, 70, 80), 2)
-SPEED = Scale((0, 5, 10, 25, 45, 70), 50)
+SPEED = Scale((0, 8, 10, 30, 45, 60, 110, 200, 350), 200)
 SLOW = {2: 2, 3: 1, 4: 0}
-ABSORPTION = Scale((0,), 7)
-"""For each face of the die that is covered."""
+FACES = 8, 8, 8, 6, 6, 6
+"""Armor, by the defender's die. Low faces are hit more often."""
+ABSORPTION = Scale((0, 1, 2, 3), 2)
+"""How many times a face's price is paid."""
+GRAPPLING = Scale((0, 1, 2, 3, 4, 5, 6), 15)
 CHARGE = Scale((0, 0, 0, 0, 0, 0, 5, 10, 15), 15)
 """By the longest move, since each metre beyond 5 adds to a blow."""
-SECOND_WEAPON = 15
-HALF_METRE_OF_REACH = 5
-METRES_OF_RANGE_A_POINT = 10
+SECOND_WEAPON = 10
+HALF_METRE_OF_REACH = 7
+METRES_OF_RANGE_A_POINT = 20
 AGILITY = 2
 FLYING = 2
 SWIM_SKILL = 2
 REGENERATION = 3
 SKILL_LEVEL = 5
 
-MANOEUVRE = 5
+MANOEUVRE = {"quick": 10, "powerful": 5, "full-turn": 2}
+MANOEUVRE_COMBAT = Scale((0, 0, 0, 0, 5, 10), 25)
+"""Cheap up to a hero's usual combat, which its owner has paid for as a weapon."""
 KNOCK_DOWN = 20
 METRE_OF_MANOEUVRE = 2
 EFFECT = 25
@@ -69,7 +78,7 @@ def bill(sheet: Sheet) -> dict[str, int]:
         "reach": HALF_METRE_OF_REACH * max(0, ceil(2 * max(weapon.reach for weapon in melee)) - 2),
         "range": ceil(max(ranges, default=0) / METRES_OF_RANGE_A_POINT),
         "agility": AGILITY * max(0, sheet.agility),
-        "grappling": max(0, sheet.grapple),
+        "grappling": GRAPPLING.of(sheet.grapple),
         "power": sheet.power,
         "movement": _movement(sheet),
         "regeneration": REGENERATION * sheet.regeneration,
@@ -83,19 +92,20 @@ def points(sheet: Sheet) -> int:
     return sum(bill(sheet).values())
 
 
-def _blow(combat: int, power: int, sharpness: Sharpness) -> int:
-    return COMBAT.of(combat) + POWER.of(power - (sharpness != "sharp"))
+def _power(power: int, sharpness: Sharpness, *, readied: bool) -> int:
+    scale = SHARP_POWER if sharpness == "sharp" else BLUNT_POWER
+    return max(0, scale.of(power) - READYING * readied)
 
 
 def _attack(weapon: Weapon) -> int:
-    takes_readying = weapon.kind in ("bow", "thrown")
+    power = _power(weapon.power, weapon.sharpness, readied=weapon.kind in ("bow", "thrown"))
     shots = SHOTS.of(weapon.shots) if weapon.kind == "gun" else 0
-    return _blow(weapon.combat, weapon.power - takes_readying, weapon.sharpness) + shots
+    return COMBAT.of(weapon.combat) + power + shots
 
 
 def _armor(sheet: Sheet) -> int:
     faces = sorted((piece.absorption for piece in sheet.armor for _ in range(piece.cover)), reverse=True)
-    return sum(map(ABSORPTION.of, faces[:6]))
+    return sum(price * ABSORPTION.of(absorption) for price, absorption in zip(FACES, faces, strict=False))
 
 
 def _movement(sheet: Sheet) -> int:
@@ -105,9 +115,11 @@ def _movement(sheet: Sheet) -> int:
 
 
 def _manoeuvre(m: Manoeuvre) -> int:
+    quick = m.cost == "quick"
     # A weapon's quick blow has half its power, and a manoeuvre's has all.
-    power = 2 * m.power if m.cost == "quick" else m.power
-    blow = _blow(m.combat, power, m.sharpness) + KNOCK_DOWN * m.knock_down
+    power = _power(2 * m.power if quick else m.power, m.sharpness, readied=not quick)
+    blow = MANOEUVRE_COMBAT.of(m.combat) + power + KNOCK_DOWN * m.knock_down
     effect = EFFECT * (abs(m.attack) + abs(m.defence) + m.damage + m.stun + m.heal)
     sixths = blow * SIXTHS.get(m.uses, 6) + effect * SIXTHS.get(m.uses * m.rounds, 6)
-    return MANOEUVRE + ceil(sixths * (1 + m.targets) / 12) + METRE_OF_MANOEUVRE * max(0, ceil(m.reach) - 1)
+    fifths = 4 + m.targets
+    return MANOEUVRE[m.cost] + ceil(sixths * fifths / (6 * 5)) + METRE_OF_MANOEUVRE * max(0, ceil(m.reach) - 1)

@@ -1,0 +1,59 @@
+"""Whether ordinary sheets of like price are a fair match, on sheets and dice that the fit did not see."""
+
+import math
+from collections.abc import Callable
+from random import Random
+from statistics import mean, median
+
+from benchmarks.prices.duels import ordinary, share_won
+from rules import Sheet
+from rules.prices import points
+
+SEED = 2030
+PAIRS, BASELINE_PAIRS, DUELS = 400, 200, 100
+FAIR = 0.3, 0.7
+TARGET = 0.8
+LIGHT_ARMOR = 6
+"""The most cover times absorption that a ready-made hero wears."""
+
+Alike = Callable[[int, int], bool]
+LIKE_PRICES: dict[str, Alike] = {
+    "within 10 points": lambda one, other: abs(one - other) <= 10,
+    "within 5%": lambda one, other: abs(one - other) <= 0.05 * min(one, other),
+}
+
+
+def pair(alike: Alike, chance: Random) -> tuple[Sheet, Sheet]:
+    while True:
+        one, other = ordinary(chance), ordinary(chance)
+        if alike(points(one), points(other)):
+            return one, other
+
+
+def heaviest_armor(sheets: tuple[Sheet, Sheet]) -> int:
+    return max(sum(piece.cover * piece.absorption for piece in sheet.armor) for sheet in sheets)
+
+
+def report(label: str, fair: list[bool]) -> None:
+    share = mean(fair)
+    print(f"  {label:28}{share:4.0%} ± {1.96 * math.sqrt(share * (1 - share) / len(fair)):.0%} of {len(fair)} pairs")
+
+
+def fair_share(label: str, alike: Alike, count: int, chance: Random) -> float:
+    pairs = [pair(alike, chance) for _ in range(count)]
+    results = [(heaviest_armor(two), FAIR[0] <= share_won(*two, DUELS, chance) <= FAIR[1]) for two in pairs]
+    report(label, [fair for _, fair in results])
+    report("  with no armor", [fair for armor, fair in results if not armor])
+    report("  with light armor at most", [fair for armor, fair in results if armor <= LIGHT_ARMOR])
+    report("  with heavier armor", [fair for armor, fair in results if armor > LIGHT_ARMOR])
+    return mean(fair for _, fair in results)
+
+
+def check() -> bool:
+    chance = Random(SEED)
+    prices = [points(ordinary(chance)) for _ in range(2000)]
+    print(f"Ordinary sheets cost {min(prices)} to {max(prices)}, with a median of {median(prices):.0f}.")
+    print(f"Pairs that win {FAIR[0]:.0%} to {FAIR[1]:.0%} of {DUELS} duels (target at like prices: {TARGET:.0%}):")
+    fair = [fair_share(label, alike, PAIRS, chance) for label, alike in LIKE_PRICES.items()]
+    fair_share("at any prices", lambda one, other: True, BASELINE_PAIRS, chance)
+    return min(fair) >= TARGET

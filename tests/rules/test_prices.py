@@ -1,0 +1,218 @@
+import re
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from bot.files import ready_sheets
+from rules import Armor, Manoeuvre, Sheet, Skill, Weapon, prices
+from rules.prices import bill, points
+from rules.sheet import BOUNDS
+
+DOC = (Path(__file__).parents[2] / "docs" / "points.md").read_text(encoding="utf-8")
+SWORD = Weapon("Sword", 5, 4, sharpness="sharp")
+EDGES = "padded", "blunt", "sharp"
+COSTS = "full-turn", "powerful", "quick"
+MOVEMENT = "stride", "swimming", "flying", "swim_skill"
+SHEET_NUMBERS = "health", "speed", "power", "agility", "grappling", "reach", "regeneration", *MOVEMENT
+WEAPON_NUMBERS = "combat", "power", "reach", "range", "shots"
+MANOEUVRE_NUMBERS = "combat", "power", "reach", "targets", "damage", "stun", "heal"
+
+
+def ladder(field):
+    """Every small value of a field, and its largest."""
+    low, high = BOUNDS[field]
+    return [*range(low, min(high, 16)), high]
+
+
+def numbers(chance, *fields):
+    return {field: chance.choice(ladder(field)) for field in fields}
+
+
+def any_weapon(chance, name):
+    kind, edge = chance.choice(("melee", "thrown", "bow", "gun")), chance.choice(EDGES)
+    return Weapon(name, kind=kind, sharpness=edge, slot="stowed", **numbers(chance, "hands", *WEAPON_NUMBERS))
+
+
+def any_armor(chance):
+    return Armor("Piece", **numbers(chance, "cover", "absorption"))
+
+
+def any_sheet(chance):
+    weapons = tuple(any_weapon(chance, f"Weapon {n}") for n in range(chance.randint(1, 3)))
+    armor = tuple(any_armor(chance) for _ in range(chance.randint(1, 3)))
+    sheet = Sheet("Ash", weapons=weapons, armor=armor, **numbers(chance, *SHEET_NUMBERS))
+    return replace(sheet, grappling=None) if chance.random() < 0.5 else sheet
+
+
+def some_sheets():
+    chance = Random(1)
+    return [any_sheet(chance) for _ in range(40)]
+
+
+def with_first(sheet, gear, **changes):
+    first, *rest = getattr(sheet, gear)
+    return replace(sheet, **{gear: (replace(first, **changes), *rest)})
+
+
+def assert_no_line_falls(sheets):
+    for before, after in pairwise(map(bill, sheets)):
+        assert all(type(price) is int and 0 <= price <= after[line] for line, price in before.items()), (before, after)
+
+
+def armed(*weapons, **changes):
+    return Sheet("Ash", weapons=weapons, **changes)
+
+
+@pytest.mark.parametrize("field", SHEET_NUMBERS)
+def test_a_higher_number_never_costs_less(field):
+    for sheet in some_sheets():
+        assert_no_line_falls(replace(sheet, **{field: value}) for value in ladder(field))
+
+
+def test_being_less_slow_costs_more():
+    assert [bill(Sheet("Ash", slow=slow))["speed"] for slow in (4, 3, 2, 1)] == [0, 1, 2, 8]
+
+
+@pytest.mark.parametrize(
+    ("gear", "field", "values"),
+    [
+        *(("weapons", field, ladder(field)) for field in WEAPON_NUMBERS),
+        ("weapons", "sharpness", EDGES),
+        ("weapons", "hands", (2, 1, 0)),
+        ("armor", "cover", ladder("cover")),
+        ("armor", "absorption", ladder("absorption")),
+    ],
+)
+def test_better_gear_never_costs_less(gear, field, values):
+    for sheet in some_sheets():
+        assert_no_line_falls(with_first(sheet, gear, **{field: value}) for value in values)
+
+
+def test_more_gear_never_costs_less():
+    chance = Random(2)
+    for sheet in some_sheets():
+        weapons, armor = (*sheet.weapons, any_weapon(chance, "New")), (*sheet.armor, any_armor(chance))
+        assert_no_line_falls(replace(sheet, weapons=weapons[:n], armor=armor[:n]) for n in range(5))
+
+
+@pytest.mark.parametrize(
+    ("field", "values"),
+    [
+        *((field, ladder(field)) for field in MANOEUVRE_NUMBERS),
+        *((field, [*ladder(field)[1:], 0]) for field in ("uses", "rounds")),
+        *((field, range(0, end, end // 21)) for field in ("attack", "defence") for end in (21, -21)),
+        ("cost", COSTS),
+        ("sharpness", EDGES),
+        ("knock_down", (False, True)),
+    ],
+)
+def test_a_better_manoeuvre_never_costs_less(field, values):
+    chance = Random(3)
+    for _ in range(40):
+        terms = numbers(chance, "uses", "rounds", "attack", "defence", *MANOEUVRE_NUMBERS)
+        trick = Manoeuvre("Trick", cost=chance.choice(COSTS), sharpness=chance.choice(EDGES), **terms)
+        assert_no_line_falls(Sheet("Ash", manoeuvres=(trick.but(**{field: value}),)) for value in values)
+
+
+def test_health_and_the_best_weapons_combat_always_cost_more():
+    healths = [points(Sheet("Ash", health)) for health in range(1, 1000)]
+    combats = [points(armed(SWORD.but(combat=combat))) for combat in range(100)]
+    assert healths == sorted(set(healths))
+    assert combats == sorted(set(combats))
+
+
+def test_where_gear_is_carried_and_shots_fired_change_nothing():
+    for sheet in some_sheets():
+        for slot in ("main", "second"):
+            assert bill(with_first(sheet, "weapons", slot=slot, fired=sheet.weapons[0].shots)) == bill(sheet)
+        assert bill(replace(sheet, weapons=sheet.weapons[::-1], armor=sheet.armor[::-1])) == bill(sheet)
+
+
+@pytest.mark.parametrize(("hands", "price"), [((1,), 0), ((2, 1), 0), ((1, 1), 10), ((2, 0), 10), ((2, 1, 1), 10)])
+def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
+    weapons = (SWORD.but(name=str(n), hands=each, slot="stowed") for n, each in enumerate(hands))
+    assert bill(armed(*weapons))["second weapon"] == price
+
+
+@pytest.mark.parametrize(
+    ("sheet", "attack", "defence"),
+    [
+        (armed(SWORD), 53 + 70, 53),
+        (armed(agility=6, power=7), 78 + 100, 78),
+        (armed(grappling=6, power=7), 78 + 100, 3),
+        (armed(SWORD.but(kind="bow", range=50)), 53 + 70 - 20, 3),
+        (armed(SWORD.but(kind="gun", range=50, shots=6)), 53 + 70 + 80, 3),
+        (armed(SWORD.but(power=8), Weapon("Buckler", 7, 0, slot="second")), 53 + 125, 103),
+    ],
+)
+def test_every_way_of_fighting_is_paid_for(sheet, attack, defence):
+    assert (bill(sheet)["attack"], bill(sheet)["defence"]) == (attack, defence)
+
+
+def test_numbers_below_zero_refund_nothing():
+    assert bill(Sheet("Ash", agility=-20)) == bill(Sheet("Ash", agility=0))
+
+
+def test_armor_costs_the_same_in_pieces_and_only_six_faces_count():
+    pieces = tuple(Armor(str(n), 1, 2) for n in range(12))
+    assert bill(Sheet("Ash", armor=pieces))["armor"] == bill(Sheet("Ash", armor=(Armor("Suit", 6, 2),)))["armor"] == 84
+
+
+def test_range_and_movement_round_up():
+    lines = bill(armed(SWORD.but(kind="bow", range=21), stride=1.5, swimming=3, flying=8, swim_skill=4))
+    assert (lines["range"], lines["movement"]) == (2, 2 + 3 + 16 + 15 + 8)
+
+
+def test_each_skill_and_manoeuvre_has_a_line_of_its_own():
+    bash = Manoeuvre("Shield Bash", 4, 2, uses=2, knock_down=True)
+    for sheet in some_sheets():
+        able = replace(sheet, skills=(Skill("Stealth", 4),), manoeuvres=(bash,))
+        assert bill(able) == bill(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 43}
+
+
+def test_the_manoeuvre_of_the_docs():
+    breath = Manoeuvre("Breath", 5, 4, "powerful", "sharp", 4, targets=3, uses=2, effect="Burning", damage=1, rounds=1)
+    assert bill(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 71
+    assert "= **71**" in DOC
+
+
+@pytest.mark.parametrize("absurd", [{"health": 999}, {"speed": 12}, {"agility": 99}, {"power": 999}, {"flying": 100}])
+def test_absurd_numbers_cost_more_than_a_legend(absurd):
+    assert points(Sheet("Ash", **absurd)) > 1000
+
+
+def test_the_heroes_cost_about_300_as_the_docs_say():
+    for name, hero in ready_sheets.HEROES.items():
+        assert 255 <= points(hero.sheet) <= 335
+        assert f"{name} {points(hero.sheet)}" in " ".join(DOC.split())
+
+
+def row(label):
+    return re.search(rf"^\| {label} \|(.*)\|$", DOC, re.MULTILINE)[1].split("|")
+
+
+@pytest.mark.parametrize(
+    ("label", "scale"),
+    [
+        ("health", prices.HEALTH),
+        ("speed", prices.SPEED),
+        ("combat", prices.COMBAT),
+        ("power, sharp", prices.SHARP_POWER),
+        ("power, blunt or padded", prices.BLUNT_POWER),
+        ("shots", prices.SHOTS),
+        ("grappling", prices.GRAPPLING),
+        ("charge", prices.CHARGE),
+        ("manoeuvre's combat", prices.MANOEUVRE_COMBAT),
+    ],
+)
+def test_the_docs_table_is_the_codes(label, scale):
+    assert [int(cell) for cell in row(label)] == [*map(scale.of, range(1, 9)), scale.of(9) - scale.of(8)]
+
+
+def test_the_docs_example_is_the_duelists_bill():
+    lines = bill(ready_sheets.HEROES["Duelist"].sheet)
+    assert {line: int(row(f"`{line}`")[-1]) for line in lines} == lines
+    assert f"| **{sum(lines.values())}** |" in DOC
