@@ -62,6 +62,6 @@ WORDINGS = {
 }  # fmt: skip
 
 WAYS_OUT = {
-    "cheaper-or-award": "Give something up, or ask a GM for an award. /character build shows what each thing costs.",
+    "cheaper-or-award": "Make room for it in /character build, or ask a GM for an award.",
     "already-over": "It was over already, so it may change only in ways that cost nothing more.",
 }

@@ -93,8 +93,14 @@ def builder(bench: Bench, key: int, page: PageOf | None = None) -> Message:
     numbers = [
         Option(f"{_name(x)} {_value(sheet, x)}", str(part_key(x)), _next_step(sheet, x), x == part) for x in parts
     ]
+    # The placeholder says which one it is. The practice table would go on showing a pick after gear is added.
+    shown = tuple(option._replace(chosen=False) for option in one_page(numbers, page.number if page else None))
     rows: list[Row] = [
-        Select("Change…", BuildChoice(bench.id, "part", key), one_page(numbers, page and page.number)),
+        Select(
+            f"Change: {_name(part)} {_value(sheet, part)}",
+            BuildChoice(bench.id, "part", key),
+            shown,
+        ),
         tuple(_steps(bench, part)),
     ]
     if weapons := tuple(_weapons(sheet)):
@@ -102,7 +108,7 @@ def builder(bench: Bench, key: int, page: PageOf | None = None) -> Message:
     if extras := tuple(_extras(sheet)):
         rows.append(Select("Add armor or a skill…", BuildChoice(bench.id, "extra", key), extras))
     ends: list[tuple[str, BuildStep]] = [("Rename" if bench.name else "Name it", "rename"), ("Cancel", "cancel")]
-    ends[1:1] = [("Start again", "restart")] * bench.is_new
+    ends[1:1] = [("Restart", "restart")] * bench.is_new
     save = Button("Save", BuildButton(bench.id, "save", key), "success")
     rows.append((save, *(Button(label, BuildButton(bench.id, step, key)) for label, step in ends)))
     what_for = _WHAT_FOR[f"{part.group} {part.field}" if part.group else part.field]

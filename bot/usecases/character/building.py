@@ -99,7 +99,7 @@ class _Work:
 
     @property
     def sheet(self) -> Sheet:
-        """The draft's sheet, under its name. A button that is pressed after Start again finds a blank one."""
+        """The draft's sheet, under its name. A button that is pressed after Restart finds a blank one."""
         sheet = self.draft.sheet or Sheet(_NAMELESS)
         return replace(sheet, name=self.name or sheet.name)
 
