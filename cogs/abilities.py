@@ -12,7 +12,8 @@ from bot.usecases.character import manoeuvres, skills
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import EFFECT, SHEET, suggest
-from rules.sheet import PaidCost, Sharpness
+from rules.abilities import PaidCost
+from rules.sheet import Sharpness
 
 _MANOEUVRE = {
     "character": SHEET,

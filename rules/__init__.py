@@ -25,10 +25,11 @@ rules.errors.Illegal: A powerful action costs 2 actions and Ash has 1. Use a qui
 """
 
 from rules import commands, events
+from rules.abilities import Manoeuvre, Skill
 from rules.engine import apply
 from rules.errors import Ambiguous, Illegal, Invalid, Refusal
 from rules.options import attacks, legal_targets, may_act, may_answer, other_actions
-from rules.sheet import Armor, Manoeuvre, Sheet, Skill, Weapon
+from rules.sheet import Armor, Sheet, Weapon
 from rules.state import Action, Encounter, Fighter
 
 __all__ = [

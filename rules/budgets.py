@@ -1,6 +1,7 @@
 """What a character may spend: the campaign's budget and its own awards, with a GM's gifts left out of the count."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.prices import bill, points
 from rules.sheet import Sheet
@@ -10,37 +11,61 @@ NEW_CHARACTER = 300
 """About what the game gives one."""
 
 
+class Gift(NamedTuple):
+    """A stretch of one line of the bill that costs nothing. So giving a gift up buys nothing else."""
+
+    line: str
+    low: int
+    high: int
+
+
 @dataclass(frozen=True)
 class Purse(Value):
     """A character's points beyond the budget. It is stored, so a new field needs a default."""
 
     awarded: int = 0
-    gifts: tuple[tuple[str, int], ...] = ()
-    """By line of the sheet's bill, how much of it a GM gave. So a gift cannot be sold to buy something else."""
+    gifts: tuple[Gift, ...] = ()
+    """No two overlap."""
+    released: int = 0
+    """Points that came free because a GM took something away. They pay for what a GM puts back."""
 
-    @property
-    def given(self) -> int:
-        return sum(amount for _, amount in self.gifts)
+    def given(self, sheet: Sheet) -> int:
+        """How much of the sheet's price is gifts."""
+        lines = bill(sheet) if self.gifts else {}
+        return sum(max(0, min(lines.get(line, 0), high) - low) for line, low, high in self.gifts)
 
     def left(self, sheet: Sheet, budget: int) -> int:
         """The points that are still to spend. Below 0, the sheet is over the budget."""
-        return budget + self.awarded + self.given - points(sheet)
+        return budget + self.awarded + self.given(sheet) - points(sheet)
 
-    def after(self, old: Sheet | None, new: Sheet) -> "Purse":
-        """The purse once its sheet has changed. Where a line has got cheaper, the gift goes first."""
-        if not self.gifts:
-            return self
-        before, now = bill(old) if old else {}, bill(new)
-        kept = ((line, amount - max(0, before.get(line, 0) - now.get(line, 0))) for line, amount in self.gifts)
-        return self.but(gifts=tuple((line, amount) for line, amount in kept if amount > 0))
+    def after_cuts(self, old: Sheet, new: Sheet) -> "Purse":
+        """The purse without the gifts that a GM has taken away in making the new sheet."""
+        before, now = bill(old), bill(new)
+        cut = {line: now.get(line, 0) for line in before if now.get(line, 0) < before[line]}
+        kept = (gift._replace(high=min(gift.high, cut.get(gift.line, gift.high))) for gift in self.gifts)
+        return self.but(gifts=tuple(gift for gift in kept if gift.low < gift.high))
 
     def with_gift(self, old: Sheet | None, new: Sheet, amount: int) -> "Purse":
-        """The purse with so many points given, toward the lines that have got dearer."""
-        before, gifts = bill(old) if old else {}, dict(self.gifts)
+        """The purse with so many more points given, toward the lines that have got dearer."""
+        before, gifts = bill(old) if old else {}, list(self.gifts)
         for line, price in bill(new).items():
-            if (part := min(amount, price - before.get(line, 0))) > 0:
-                gifts[line], amount = gifts.get(line, 0) + part, amount - part
-        return self.but(gifts=tuple(gifts.items()))
+            start = before.get(line, 0)
+            for _, low, high in sorted([*(gift for gift in gifts if gift.line == line), Gift(line, price, price)]):
+                if (part := min(amount, min(low, price) - start)) > 0:
+                    gifts.append(Gift(line, start, start + part))
+                    amount -= part
+                start = max(start, high)
+        return self.but(gifts=_joined(gifts))
+
+
+def _joined(gifts: list[Gift]) -> tuple[Gift, ...]:
+    """The gifts in order, with those that touch made one."""
+    joined: list[Gift] = []
+    for gift in sorted(gifts):
+        if joined and (joined[-1].line, joined[-1].high) == (gift.line, gift.low):
+            gift = gift._replace(low=joined.pop().low)
+        joined.append(gift)
+    return tuple(joined)
 
 
 NO_PURSE = Purse()

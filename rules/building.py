@@ -103,10 +103,15 @@ def rebased(draft: Sheet, old: Sheet, new: Sheet) -> Sheet:
         changes |= {"speed": draft.speed, "slow": draft.slow}
     merged = replace(new, **changes)
     for group in _GROUPS:
-        before, drafted = ({x.name: x for x in getattr(sheet, group)} for sheet in (old, draft))
-        edited = {name: x for name, x in drafted.items() if x != before.get(name)}
-        kept = [edited.pop(x.name, x) for x in getattr(new, group) if x.name in drafted or x.name not in before]
-        merged = with_items(merged, group, [*kept, *(x for name, x in edited.items() if name not in before)])
+        before, drafted, now = (_by_name(getattr(sheet, group)) for sheet in (old, draft, new))
+        edited = {key: x for key, x in drafted.items() if x != before.get(key)}
+        kept = [edited.pop(key, x) for key, x in now.items() if key in drafted or key not in before]
+        merged = with_items(merged, group, [*kept, *(x for key, x in edited.items() if key not in before)])
     for weapon in merged.weapons:
         merged = wielding(merged, weapon.name, weapon.slot)
     return merged
+
+
+def _by_name(items: tuple[Any, ...]) -> dict[tuple[str, int], Any]:
+    """Pieces of armor may share a name, so each also has the count of its namesakes after it."""
+    return {(x.name, sum(other.name == x.name for other in items[n + 1 :])): x for n, x in enumerate(items)}

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from functools import lru_cache
 
+from rules.abilities import Manoeuvre
 from rules.deeds import Attempt, Deed
 from rules.deeds.grappling import LEAST_STUN
 from rules.deeds.missiles import AIM, missile_range, range_penalty
@@ -11,7 +12,7 @@ from rules.dice import Score, beats
 from rules.effects import has_effect
 from rules.modifiers import Contest, conditions, position, stance
 from rules.movement import where_is
-from rules.sheet import Manoeuvre, Sheet, Weapon
+from rules.sheet import Sheet, Weapon
 from rules.state import Encounter, Fighter
 from rules.wounds import armor_struck
 

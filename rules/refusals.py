@@ -128,6 +128,9 @@ WORDINGS = {
     "too-many-targets": Wording(
         Illegal, "manoeuvres", "That is {named} targets, and {manoeuvre} takes at most {most}", "Name fewer."
     ),
+    "only-for-allies": Wording(
+        Illegal, "manoeuvres", "{manoeuvre} has no roll, so it cannot be forced on {target}", "Name an ally, or nobody."
+    ),
     "target-twice": Wording(Invalid, "manoeuvres", "{target} is named twice", "Name each target once."),
     "not-all-in-reach": Wording(
         Illegal, "manoeuvres", "{manoeuvre} cannot reach {target} along with the other targets", "Leave it out."

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rules.abilities import Manoeuvre
 from rules.grid import Area, Grid
 from rules.refusals import refuse
-from rules.sheet import Manoeuvre, Sheet, Square, Weapon
+from rules.sheet import Sheet, Square, Weapon
 from rules.value import Value
 
 Phase = Literal["setup", "turn", "interference", "cover"]

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeVar
 
 import orjson
@@ -23,7 +24,6 @@ from bot.files.pictures import KEY
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.budgets import NO_PURSE, Purse
-from rules.prices import bill
 from rules.sheet import check_sheet
 from rules.tactics import Mode
 
@@ -239,15 +239,14 @@ def _flaws(saved: CampaignFile) -> Iterator[str]:
         check_sheet(character.sheet)
         if character.sheet.name != names.clean(character.sheet.name) or character.npc == (character.owner is not None):
             yield "a character has an unreadable name or the wrong owner"
-        if character.notes != values.notes(character.notes) or not _is_sound(character.purse, character.sheet):
+        if character.notes != values.notes(character.notes) or not _is_sound(character.purse):
             yield "a character has unreadable notes or impossible points"
     for unique in ({c.id for c in saved.characters}, {(c.npc, names.key(c.sheet.name)) for c in saved.characters}):
         if len(unique) < len(saved.characters):
             yield "two characters share a name or an id"
 
 
-def _is_sound(purse: Purse, sheet: Sheet) -> bool:
-    gifts = dict(purse.gifts)
-    lines = bill(sheet) if gifts else {}
-    given = all(line in lines and 0 < amount <= lines[line] for line, amount in gifts.items())
-    return given and len(gifts) == len(purse.gifts) and 0 <= purse.awarded <= limits.MAX_AWARDED
+def _is_sound(purse: Purse) -> bool:
+    stretches = all(0 <= low < high < 2**31 for _, low, high in purse.gifts)
+    apart = all(one.line != other.line or one.high <= other.low for one, other in pairwise(sorted(purse.gifts)))
+    return stretches and apart and 0 <= purse.awarded <= limits.MAX_AWARDED and purse.released >= 0

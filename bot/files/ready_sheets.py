@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot import content
 from bot.content import ready_gear
-from bot.files import sheet_fields, sheet_files
+from bot.files import sheet_edits, sheet_files
 from rules import Armor, Sheet
 
 
@@ -24,7 +24,7 @@ def _sheets(name: str) -> dict[str, ReadyMade]:
 
 HEROES, FOES = _sheets("heroes"), _sheets("foes")
 WEAPONS = {
-    name: sheet_fields.with_gear(Sheet(name), "weapons", 0, x).weapons[0] for name, x in ready_gear.WEAPONS.items()
+    name: sheet_edits.with_gear(Sheet(name), "weapons", 0, x).weapons[0] for name, x in ready_gear.WEAPONS.items()
 }
 ARMOR = {name: Armor(**fields) for name, fields in ready_gear.ARMOR.items()}
 FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")

@@ -1,19 +1,17 @@
 """Building sheets from named fields, and taking them apart again. The names are those of the file format."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from bot import limits
+from bot import limits, names
 from bot.content import ready_gear
 from bot.content.ready_gear import Fields, Gear
 from bot.files import values
-from bot.files.headings import normal
 from bot.files.problems import Problems, quoted
-from rules import Armor, Invalid, Manoeuvre, Refusal, Sheet, Skill, Weapon
-from rules.sheet import BOUNDS, MAX_GEAR, MAX_MANOEUVRES, MAX_SKILLS, check_sheet
+from rules import Armor, Manoeuvre, Refusal, Sheet, Skill, Weapon
+from rules.sheet import BOUNDS, CHECKED_NUMBERS, MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, check_sheet
 from rules.tactics import Mode
 
 NUMBERS = (
@@ -27,7 +25,7 @@ SKILL = ("name", "level")
 EFFECT = ("effect", "attack", "defence", "damage", "stun", "heal", "rounds", "secret")
 MANOEUVRE = ("name", "cost", "combat", "power", "sharpness", "reach", "targets", "uses", "knock_down", *EFFECT)
 _OPTIONAL = ("knock_down", *EFFECT)
-_SKILL_IN_TEXT = re.compile(r"(.*?[^\s:=(+\d-])[\s:=(+]+(-?[0-9]{1,9})\)?")
+_SKILL_IN_TEXT = re.compile(r"(.*?[^\s:=(+\d-])[\s:=(+]+(10|[0-9])\)?")
 
 
 class SheetEntry(NamedTuple):
@@ -69,10 +67,27 @@ def skill_cells(where: str, name: str, level: Any) -> tuple[str, Cells]:
 
 
 def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
-    """The skills in text such as `Stealth 4, Climbing: 2`."""
-    items = [item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_SKILLS) if item.strip()]
-    pairs = (found.groups() if (found := _SKILL_IN_TEXT.fullmatch(item)) else (item, None) for item in items)
-    return [skill_cells(where, name or "", level) for name, level in pairs]
+    """The skills in text such as `Stealth 4, Climbing: 2`. Whatever else it holds is given no level."""
+    found, seen = [], set(CHECKED_NUMBERS)
+    for item in filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_SKILLS))):
+        parts = _SKILL_IN_TEXT.fullmatch(item)
+        if parts and len(parts[1]) <= MAX_NAME and names.key(parts[1]) not in seen:
+            seen.add(names.key(parts[1]))
+            found.append(skill_cells(where, parts[1], parts[2]))
+        else:
+            found.append(skill_cells(where, item, None))
+    return found
+
+
+def manoeuvres_in(text: str, where: str, problems: Problems) -> list[tuple[str, Cells]]:
+    """The ready-made manoeuvres that the text lists. Whatever else it holds is passed over."""
+    found = []
+    for item in filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_MANOEUVRES))):
+        if ready_gear.named("manoeuvres", item):
+            found.append((where, {"name": Cell(item, where)}))
+        else:
+            problems.skip("unknown manoeuvre", item)
+    return found
 
 
 def _is_filled(cell: Cell | None) -> bool:
@@ -95,7 +110,7 @@ def _or_ready_made(gear: Gear, found: Fields) -> Fields:
     """The gear's fields, filled in from the ready-made piece of that name if it has no numbers of its own."""
     if "name" not in found or not found.keys() <= {"name", *values.WORDS}:
         return found
-    return _overlaid(ready_gear.named(gear, found["name"]), found)
+    return overlaid(ready_gear.named(gear, found["name"]), found)
 
 
 def _is_bare(weapon: Fields) -> bool:
@@ -103,7 +118,7 @@ def _is_bare(weapon: Fields) -> bool:
     return "name" in weapon and weapon.keys() <= {"name", "slot"}
 
 
-def _overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
+def overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
     """A piece of gear with some fields changed. Only a gun has shots, so they follow a change of kind."""
     fields = {**piece, **changes}
     if "kind" in changes and "shots" not in changes:
@@ -183,7 +198,7 @@ def _read_manoeuvre(cells: Cells, problems: Problems) -> Fields:
 
 def _manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
     """With no numbers it is an unarmed blow at full power, or no blow at all if it does something else."""
-    does_more = any(fields.get(name) for name in _OPTIONAL)
+    does_more = any(fields.get(name) for name in _OPTIONAL if name not in ("rounds", "secret"))
     defaults: Fields = {"combat": sheet.agility, "power": 0 if does_more else sheet.power}
     return Manoeuvre(**defaults | fields)
 
@@ -224,63 +239,3 @@ def manoeuvre_fields(manoeuvre: Manoeuvre) -> Fields:
 
 def _tidied(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: int(x) if isinstance(x, float) and x.is_integer() else x for name, x in fields.items()}
-
-
-def given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that were not left out."""
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def _from_options(fields: dict[str, Any]) -> Sheet:
-    def cells(part: Mapping[str, Any]) -> Cells:
-        return {name: Cell(raw, name.replace("_", " ")) for name, raw in part.items()}
-
-    weapons, armor = fields.pop("weapons"), fields.pop("armor")
-    skills, manoeuvres = fields.pop("skills", {}), fields.pop("manoeuvres", [])
-    problems = Problems()
-    raw_sheet = RawSheet(
-        "the sheet",
-        cells(fields),
-        [("the weapon", cells(x)) for x in weapons],
-        [("the armor", cells(x)) for x in armor],
-        [skill_cells("the skill", name, level) for name, level in skills.items()],
-        [("the manoeuvre", cells(x)) for x in manoeuvres],
-    )
-    entry = build(raw_sheet, problems)
-    problems.refuse_if_any()
-    assert entry is not None
-    return entry.sheet
-
-
-def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
-    """The sheet with these options changed, which are read and checked as a file's fields are."""
-    return _from_options(to_fields(SheetEntry(sheet)) | given(options))
-
-
-def with_gear(
-    sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
-) -> Sheet:
-    """Changes the piece at that position, or adds one after the last, which starts as `model`."""
-    fields = to_fields(SheetEntry(sheet))
-    pieces = fields.setdefault(gear, [])
-    piece = _overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
-    # Only when it is asked for: a sheet that already has such a gun can still be edited.
-    if piece.get("kind") == "gun" and options.get("shots") == 0:
-        raise Invalid("A gun that holds 0 shots could never fire. Give it 1 or more.", "sheet")
-    pieces[position : position + 1] = [piece]
-    return _from_options(fields)
-
-
-def from_lines(text: str, known: tuple[str, ...] = NUMBERS) -> dict[str, str]:
-    """The fields in lines such as `health: 5`, as a form has them."""
-    found, problems = {}, Problems()
-    for n, line in enumerate(text.splitlines(), 1):
-        heading, value = re.fullmatch(r"([^\d:=+½⅓¼−-]*)[:=]?(.*)", line.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
-        if normal(heading) in known:
-            found[normal(heading)] = value.strip()
-        elif line.strip():
-            close = difflib.get_close_matches(normal(heading or line), known, 1)
-            way_out = f"Did you mean {close[0]}?" if close else "Take it out."
-            problems.add(f"line {n}", f"there is no number called {quoted(heading or line)}. {way_out}")
-    problems.refuse_if_any()
-    return found

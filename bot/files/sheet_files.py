@@ -115,7 +115,10 @@ def _reading(found: Iterable[RawSheet], problems: Problems, notes: list[str]) ->
         ]
     if problems.bare_skills:
         bare = names.some(list(problems.bare_skills), _NAMES_SHOWN)
-        notes = [*notes, f"A skill needs a name and a level, such as Stealth 4, so these were skipped: {bare}."]
+        notes = [
+            *notes,
+            f"A skill needs its own name and a level of 0 to 10, as in Stealth 4. Skipped: {bare}.",
+        ]
     if guns := [f"{x.sheet.name}'s {w.name}" for x in read for w in x.sheet.weapons if w.kind == "gun" and not w.shots]:
         notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {names.some(guns, _NAMES_SHOWN)}."]
     return Reading(read, notes)

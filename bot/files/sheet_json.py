@@ -21,6 +21,7 @@ from bot.files.sheet_fields import (
     Cells,
     RawSheet,
     SheetEntry,
+    manoeuvres_in,
     skill_cells,
     skills_in,
     to_fields,
@@ -118,6 +119,9 @@ def _items(cell: Cell | None) -> list[Any]:
 def _gear(gear: Gear, cell: Cell | None, sheet: str, problems: Problems) -> list[tuple[str, Cells]]:
     (noun, known), found = _GEAR[gear], []
     for n, item in enumerate(_items(cell), 1):
+        if gear == "manoeuvres" and isinstance(item, str):
+            found += manoeuvres_in(item, f"{sheet}, {noun} {n}", problems)
+            continue
         piece = {"name": item} if isinstance(item, str) and ready_gear.named(gear, item) else item
         if gear == "manoeuvres" and isinstance(piece, dict) and isinstance(effect := piece.get("effect"), dict):
             piece = piece | {"effect": None} | {"effect" if key == "name" else key: x for key, x in effect.items()}

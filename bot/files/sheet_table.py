@@ -8,7 +8,18 @@ from bot import names
 from bot.files import headings
 from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import ARMOR, MANOEUVRE, SHEET, SKILL, WEAPON, Cell, Cells, RawSheet, skills_in
+from bot.files.sheet_fields import (
+    ARMOR,
+    MANOEUVRE,
+    SHEET,
+    SKILL,
+    WEAPON,
+    Cell,
+    Cells,
+    RawSheet,
+    manoeuvres_in,
+    skills_in,
+)
 from rules import Invalid
 from rules.grid import column_name
 
@@ -25,8 +36,8 @@ COLUMNS: dict[str, Column] = {
 }
 FORMULA_SIGNS = tuple("=+-@'＝＋－＠")
 NO_HEADER = "No header was found, so that file is no roster: one of its first rows needs a column called name"
-_HEADINGS = COLUMNS | {f"{part}_name": (part, "name") for part in _LISTS} | {"manoeuvres": ("manoeuvre", "name")}
-_FREE_TEXT = ("notes", "skills")
+_HEADINGS = COLUMNS | {f"{part}_name": (part, "name") for part in _LISTS}
+_FREE_TEXT = ("notes", "skills", "manoeuvres")
 """Any table may have these, with anything in them. So they are taken in, but never tell what the table is."""
 _ROWS_ABOVE_THE_HEADER = 50
 _MOST_COLUMNS, _MOST_ROWS = 700, 12_500
@@ -140,6 +151,8 @@ class RosterTable:
                 found.notes.append(_unguarded(text))
             elif heading == "skills" and names.fold(text) not in _NO_GEAR:
                 found.skills += skills_in(text, self.place(n, index))
+            elif heading == "manoeuvres" and names.fold(text) not in _NO_GEAR:
+                found.manoeuvres += manoeuvres_in(text, self.place(n, index), self.problems)
 
     def finish(self) -> list[RawSheet]:
         """The characters that were found, once every row has been taken."""

@@ -62,6 +62,7 @@ WORDINGS = {
 }  # fmt: skip
 
 WAYS_OUT = {
+    "improve-it": "Choose another name, or give it as character to improve that one.",
     "cheaper-or-award": "Make room for it in /character build, or ask a GM for an award.",
     "already-over": "It was over already, so it may change only in ways that cost nothing more.",
 }

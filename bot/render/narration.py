@@ -72,7 +72,8 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
             yield f"{who} {DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ''))}."
         case ev.Lost():
             fate = "is skipped, unpaid" if entry.planned else "is lost"
-            fate += "" if entry.on is None else f" on {escape(view.name(entry.on))}"
+            if entry.on is not None:
+                fate = "passes one target by" if entry.reason else f"passes {escape(view.name(entry.on))} by"
             yield f"✗ {who}'s {DEEDS[entry.deed].name} {fate}" + (f": {escape(entry.reason)}." if entry.reason else ".")
         case ev.Stage(stage="resolving"):
             yield ""

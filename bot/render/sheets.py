@@ -42,14 +42,14 @@ def armor(piece: Armor) -> str:
     return f"cover {piece.cover}, absorbs {piece.absorption}"
 
 
-def manoeuvre(x: Manoeuvre) -> str:
+def manoeuvre(x: Manoeuvre, *, with_secrets: bool = True) -> str:
     """The manoeuvre's numbers and effect as plain text, without its name."""
     parts = [x.cost, "no roll" if x.helps else f"combat {x.combat}"]
     parts += [f"power {x.power}", x.sharpness] if x.power else []
     parts += [f"reach {x.reach:g} m", *([f"up to {x.targets} targets"] if x.targets > 1 else [])]
     parts += [f"{plural(x.uses, 'use')} a fight"] if x.uses else []
     parts += ["knocks down"] if x.knock_down else []
-    if x.effect_name:
+    if x.effect_name and (with_secrets or not x.secret):
         terms = [*counters.effect_terms(x), plural(x.rounds, "round") if x.rounds else "for the fight"]
         parts.append(f"leaves {x.effect_name} ({', '.join(terms)})")
     return ", ".join(parts)
@@ -69,7 +69,7 @@ def numbers(sheet: Sheet) -> dict[str, str]:
     }
 
 
-def sheet_lines(sheet: Sheet) -> Iterator[str]:
+def sheet_lines(sheet: Sheet, *, with_secrets: bool = True) -> Iterator[str]:
     """The sheet's numbers and gear, as lines of Markdown."""
     yield f"Health **{sheet.health}** · speed **{speed(sheet)}** · health/speed **{sheet.health_per_speed}**"
     yield f"Power {half(sheet.power)}-{sheet.power} · agility {sheet.agility} · grappling {sheet.grapple}"
@@ -81,7 +81,7 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
     )
     yield from (f"🗡️ {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
     yield from (f"🛡️ {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
-    yield from (f"💫 {bold(x.name)}: {escape(manoeuvre(x))}" for x in sheet.manoeuvres)
+    yield from (f"💫 {bold(x.name)}: {escape(manoeuvre(x, with_secrets=with_secrets))}" for x in sheet.manoeuvres)
     if sheet.skills:
         yield "Skills: " + " · ".join(f"{escape(skill.name)} {skill.level}" for skill in sheet.skills)
 
@@ -90,21 +90,24 @@ def points_line(sheet: Sheet, purse: Purse = NO_PURSE, budget: int = 0) -> str:
     """What the sheet costs, and with a `budget` what is left of it."""
     has = [f"budget {budget}"] if budget else []
     has += [f"awarded {purse.awarded}"] if purse.awarded else []
-    has += [f"given {purse.given}"] if purse.given and budget else []
+    has += [f"given {given}"] if budget and (given := purse.given(sheet)) else []
     left = purse.left(sheet, budget)
     verdict = [f"**{left} left**" if left >= 0 else f"⚠️ **{-left} over budget**"] if budget else []
     return " · ".join([f"**{points(sheet)} points**", *verdict]) + (f" ({', '.join(has)})" if has else "")
 
 
-def character_card(character: Character, budget: int, *, with_notes: bool = True) -> Card:
-    """The sheet, with its points under the campaign's `budget`, whose it is, and its damage."""
+def character_card(character: Character, budget: int, *, with_secrets: bool = True) -> Card:
+    """The sheet, with its points under the campaign's `budget`, whose it is, and its damage.
+
+    Its notes, and the secret effects of its manoeuvres, are there only `with_secrets`.
+    """
     notes = ["NPC sheet" if character.npc else f"Played by <@{character.owner}>"]
     notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
     notes += ["in a fight"] if character.encounter else []
     notes += [f"reactions: {character.reactions}, keeping {character.keep}"] if character.reactions else []
     price = points_line(character.sheet, character.purse, 0 if character.npc else budget)
-    written = ["", *quoted(character.notes)] if with_notes and character.notes else []
-    text = "\n".join([price, *sheet_lines(character.sheet), "", " · ".join(notes), *written])
+    written = ["", *quoted(character.notes)] if with_secrets and character.notes else []
+    text = "\n".join([price, *sheet_lines(character.sheet, with_secrets=with_secrets), "", " · ".join(notes), *written])
     return Card(clip(text, CARD_LIMIT), escape(character.name))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
+from rules.abilities import Manoeuvre, PaidCost
 from rules.bout import Bout
 from rules.commands import SetEffect
 from rules.deeds.row import Attempt, Deed, contest, within_reach
@@ -11,7 +12,7 @@ from rules.effects import put_on
 from rules.events import Changed, Did
 from rules.modifiers import in_water
 from rules.refusals import refuse
-from rules.sheet import Manoeuvre, PaidCost, Sheet, Weapon
+from rules.sheet import Sheet, Weapon
 from rules.state import Action, Declaration, Fighter
 from rules.wounds import land_blow
 
@@ -66,6 +67,8 @@ def check_use(attempt: Attempt) -> None:
             raise refuse("target-twice", target=other.name)
         if other.id == actor.id and not manoeuvre.helps:
             raise refuse("own-target", fighter=actor.name)
+        if other.side != actor.side and manoeuvre.helps and min(manoeuvre.attack, manoeuvre.defence) < 0:
+            raise refuse("only-for-allies", manoeuvre=manoeuvre.name, target=other.name)
 
 
 _HARMING = Deed(
@@ -78,7 +81,8 @@ HELPING = replace(
     _HARMING,
     key="helping-manoeuvre",
     name="helping manoeuvre",
-    summary="one that only heals or gives a bonus; it needs no roll, and with no target it is for its user",
+    summary="one that wounds nobody, and gives at least as much as it takes; it needs no roll, "
+    "and with no target it is for its user",
     resolve=_help,
     contest=None,
     power="none",

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from rules.abilities import Manoeuvre
 from rules.bout import Bout
 from rules.dice import Modifier, Score, success_roll
 from rules.events import Rolled
 from rules.modifiers import Contest, circumstances, conditions, position, stance
 from rules.movement import Goal, where_is
 from rules.refusals import refuse
-from rules.sheet import Kind, Manoeuvre, Weapon, half
+from rules.sheet import Kind, Weapon, half
 from rules.state import Action, Cost, Declaration, Encounter, Fighter
 
 Family = Literal["attack", "grapple", "act", "move", "improvise", "manoeuvre"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.abilities import Manoeuvre
 from rules.counters import price
 from rules.deeds import Attempt
 from rules.deeds.manoeuvring import rows_of
@@ -12,7 +13,6 @@ from rules.policy.builds import Force, Way, build_of, share_of_harm
 from rules.policy.ground import Ground
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
 from rules.policy.strikes import footings_for, provoked
-from rules.sheet import Manoeuvre
 from rules.state import Fighter
 from rules.targets import further_targets, legal_targets, reaches
 

@@ -153,3 +153,12 @@ def test_the_practice_table_blames_no_port_for_another_failure(tmp_path):
     with os.fdopen(output, "wb") as broken:
         result = subprocess.run(command, cwd=tmp_path, stdout=broken, stderr=subprocess.PIPE, text=True, timeout=120)
     assert one_line(result).startswith("The practice table stopped") and "port" not in result.stderr.lower()
+
+
+def test_price_prints_each_sheets_points_and_names_a_mistake(mano, tmp_path):
+    (file := tmp_path / "party.csv").write_text("name,health,skills\nAsh,5,\nPip,5,Lore 2\n")
+    ash, pip = json.loads(mano("price", file).stdout)
+    assert (ash["name"], pip) == ("Ash", {"name": "Pip", "points": ash["points"] + 10})
+    file.write_text("name,health\nAsh,lots\n")
+    refused = mano("price", file)
+    assert refused.returncode == 1 and "Row 2" in refused.stderr

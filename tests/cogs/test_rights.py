@@ -148,7 +148,8 @@ BUTTONS = {
     "build": (OWNERS, (1,)),
     "spoils": (GMS, (1,)),
     "award": (GMS, (1, 5, 0)),
-    **dict.fromkeys(("loot", "deed"), (GMS, (1, "1=1"))),
+    "loot": (GMS, (1, 0, "1=Axe")),
+    "deed": (GMS, (1, "1=1")),
     "deed-kept": (GMS, (1, 1)),
 }
 # In a challenge by Ash to Bo, and then in their duel.

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from bot.files import ready_sheets
@@ -59,5 +60,23 @@ def test_a_gift_is_free_and_cannot_be_sold():
     armored = replace(plain, armor=(Armor("Mail", 4, 2),))
     budget, price = points(plain), points(armored) - points(plain)
     purse = Purse(awarded=7).with_gift(plain, armored, price)
-    assert (purse.given, purse.left(armored, budget)) == (price, 7)
-    assert purse.after(armored, plain) == Purse(awarded=7)
+    assert (purse.given(armored), purse.left(armored, budget), purse.left(plain, budget)) == (price, 7, 7)
+    assert purse.after_cuts(armored, plain) == Purse(awarded=7)
+
+
+def test_gifts_never_overlap_and_come_to_what_was_given():
+    chance, purse, one = Random(2), Purse(), sheet("Ash")
+    for _ in range(300):
+        new = replace(one, health=chance.randint(1, 30))
+        due = purse.left(one, 0) - purse.left(new, 0)
+        if chance.random() < 0.3 and due > 0:
+            had, purse = purse.left(one, 0), purse.with_gift(one, new, due)
+            assert purse.left(new, 0) == had
+        assert all(a.high < b.low for a, b in pairwise(purse.gifts))
+        one = new
+
+
+def test_a_draft_that_has_dropped_one_of_two_namesakes_keeps_the_other():
+    hat = Armor("Hat", 1, 1)
+    old = sheet("Ash", armor=(hat, hat))
+    assert rebased(without(old, "armor", hat), old, replace(old, health=1)).armor == (hat,)

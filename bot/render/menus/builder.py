@@ -144,12 +144,12 @@ def _value(sheet: Sheet, part: Part) -> str:
 
 def _more(old: Sheet, new: Sheet) -> str:
     """What the change adds to the points."""
-    return f"{points(new) - points(old):+} points".replace("-", "−")
+    return f"{points(new) - points(old):+}".replace("-", "−")
 
 
 def _next_step(sheet: Sheet, part: Part) -> str:
     higher = stepped(sheet, part, 1)
-    return "at its highest" if higher == sheet else f"{_value(higher, part)} would be {_more(sheet, higher)}"
+    return "at its highest" if higher == sheet else f"{_value(higher, part)} would cost {_more(sheet, higher)}"
 
 
 def _steps(bench: Bench, part: Part) -> Iterator[Button]:
@@ -161,7 +161,7 @@ def _steps(bench: Bench, part: Part) -> Iterator[Button]:
     )
     for step, by, verb, end in ways:
         new = stepped(sheet, part, by)
-        label = end if new == sheet else f"{verb} to {_value(new, part)} ({_more(sheet, new).removesuffix(' points')})"
+        label = end if new == sheet else f"{verb} to {_value(new, part)} ({_more(sheet, new)})"
         yield Button(label, BuildButton(bench.id, step, key), "secondary" if new == sheet else "primary")
     if isinstance(owner := owner_of(sheet, part), Weapon):
         yield from (Button(label, BuildButton(bench.id, x, key)) for x, label in _SLOTS.items() if x != owner.slot)

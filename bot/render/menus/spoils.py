@@ -26,6 +26,7 @@ from rules.prices import points
 from rules.sheet import MAX_NAME
 
 AWARDS = (5, 10, 20, 30, 50)
+AWARD_GIVEN = "The award has been given."
 
 
 def spoils_menu(
@@ -47,8 +48,10 @@ def spoils_menu(
         options = (
             Option(f"{x.taker.name} keeps {x.weapon.name}", loot_value(x), sheets.weapon(x.weapon)) for x in loot
         )
-        rows.append(Select("Let a weapon be kept…", LootChoice(view.id), tuple(options)[:OPTION_LIMIT]))
-    lines.append("-# /weapon give and /armor give hand out what the foes had.")
+        rows.append(
+            Select("Let a weapon be kept…", LootChoice(view.id, int(bool(done))), tuple(options)[:OPTION_LIMIT])
+        )
+    lines.append("-# /weapon give and /armor give, with a foe as `character`, hand out the rest.")
     return Message(clip("\n".join(filter(None, lines)), CONTENT_LIMIT), rows=(*rows, *deed_select(view, deeds)))
 
 
@@ -100,7 +103,7 @@ def awarded(amount: int, party: Sequence[Character]) -> str:
     return f"Awarded {plural(amount, 'point')}{each} to {who}."
 
 
-def award_announced(amount: int, party: Sequence[Character]) -> Message:
-    """Tells the channel of an award, with a button to spend it."""
+def award_announced(amount: int, party: Sequence[Character], *, players_build: bool) -> Message:
+    """Tells the channel of an award, with a button to spend it unless only GMs write sheets."""
     spend = Button("Spend points", OpenBuilderButton(party[0].id if len(party) == 1 else -1), "primary")
-    return Message(awarded(amount, party), rows=((spend,),) if amount > 0 else ())
+    return Message(awarded(amount, party), rows=((spend,),) if amount > 0 and players_build else ())

@@ -8,16 +8,19 @@ from bot.controls.general import CharactersPageButton
 from bot.controls.preparing import EditSheetForm
 from bot.refusals import WAYS_OUT
 from bot.render.message import Button, Card, Form, FormField, Message, Upload, pager
-from bot.render.sheets import character_card, numbers
+from bot.render.sheets import armor, character_card, numbers, weapon
 from bot.render.text import bold, clip, escape, listing, mention, pages, plural
 from bot.store.characters import Character
-from rules import Sheet, Weapon
+from rules import Armor, Sheet, Weapon
 from rules.prices import points
 from rules.sheet import MAX_NAME
 
 _LIST_PAGE = 1800
 _ROOM_FOR_NOTES = 800
 
+IN_THIS_FIGHT_TOO = "It counts in this fight at once."
+WIELD_IN_THE_FIGHT = "That is how its next fight begins. In this one, changing weapons takes /act with stow and wield."
+READY_TO_PLAY = "It is your active character: press **Join** in a lobby, or try it out with /spar."
 NO_SUCH_WEAPON = (
     "No ready-made weapon has that name, so it is blunt and no better than a fist. /weapon edit changes it."
 )
@@ -52,7 +55,8 @@ def not_yet_in_play(fighting: Sequence[Character]) -> str:
     """A sentence, after a space, on those who keep their old sheets in a fight. Nothing if there are none."""
     if not fighting:
         return ""
-    return f" In the fight, {_names(fighting, 3)} keeps the old sheet until a GM uses /gm sync-sheet."
+    keep = "keeps the old sheet" if len(fighting) == 1 else "keep the old sheets"
+    return f" In the fight, {_names(fighting, 3)} {keep} until a GM uses /gm sync-sheet."
 
 
 def _names(characters: Sequence[Character], most: int = 8) -> str:
@@ -147,16 +151,14 @@ def handed_over(gear: str, giver: Character | None, receiver: Character) -> str:
     return f"{escape(giver.name) if giver else 'The GM'} gives {bold(gear)} to {escape(receiver.name)}."
 
 
-def stowed_for_now(weapon: Weapon) -> str:
-    """Says how to take a weapon in hand, if it is not."""
-    return "\n-# It is stowed. /weapon edit with `slot` puts it in a hand." if weapon.slot == "stowed" else ""
+def about_the_gift(piece: Weapon | Armor) -> str:
+    """A line with its numbers, and how to take it in hand if it is stowed."""
+    if isinstance(piece, Armor):
+        return f"\n-# {armor(piece).capitalize()}."
+    stowed = " It is stowed: /weapon edit with `slot` puts it in a hand." if piece.slot == "stowed" else ""
+    return f"\n-# {weapon(piece).capitalize()}.{stowed}"
 
 
 def copied_for_granting(character: Character) -> str:
     """Says that a ready-made foe has become one of the campaign's sheets."""
     return f"{bold(character.name)} is now an NPC sheet of your own, which takes the ready-made one's place here."
-
-
-IN_THIS_FIGHT_TOO = "It counts in this fight at once."
-WIELD_IN_THE_FIGHT = "That is how its next fight begins. In this one, changing weapons takes /act with stow and wield."
-READY_TO_PLAY = "It is your active character: press **Join** in a lobby, or try it out with /spar."

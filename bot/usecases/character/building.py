@@ -110,10 +110,9 @@ class _Work:
             own = [] if self.draft.name else [c for c in self.everyone if c.owner == self.request.user]
             own.sort(key=lambda character: (not character.active, -character.id))
             return Reply(layout.start_menu(self.id, self.name, budget, own))
-        purse = old.purse.after(old.sheet, self.sheet)
         return Reply(
             layout.builder(
-                Bench(self.id, self.name, self.sheet, purse, 0 if old.npc else budget, not old.id), part, page
+                Bench(self.id, self.name, self.sheet, old.purse, 0 if old.npc else budget, not old.id), part, page
             )
         )
 
@@ -149,6 +148,8 @@ async def open_builder(request: Request, name: str | None, character: str | int 
         work.improve(character)
     elif known and known.owner == request.user:
         work.improve(known.id)
+    elif known and is_gm(request, campaign):
+        raise refuse("character-name-taken", "improve-it", character=known.name)
     if name is not None:
         work.rename(name)
     question = questions.Question(_KEY, _DRAFT.dump_python(work.draft, mode="json"), None)
@@ -237,7 +238,7 @@ async def _save(request: Request, id: int) -> Reply:
         async with edit_locked(request, campaign) as edit:
             if old:
                 require_free_name(work.everyone, old, sheet.name)
-                character = await save_changed(edit, old, sheet, spending=True)
+                character = await save_changed(edit, old, sheet, purpose="spending")
             else:
                 character = await save_new(request, edit, SheetEntry(sheet), npc=False)
             await questions.take(edit.conn, id, request.user, clock.now())

@@ -3,7 +3,7 @@
 import zlib
 
 from bot.controls.preparing import EditSheetForm
-from bot.files import sheet_fields, values
+from bot.files import sheet_edits, values
 from bot.refusals import refuse
 from bot.render import sheets as layout
 from bot.render.replies import character as words
@@ -24,7 +24,7 @@ async def edit(
 ) -> Reply:
     """Changes the numbers that are given, the notes and the portrait. With none of them, opens a form."""
     notes = None if notes is None else checked_notes(notes)
-    change = (lambda sheet: sheet_fields.changed(sheet, numbers)) if sheet_fields.given(numbers) else None
+    change = (lambda sheet: sheet_edits.changed(sheet, numbers)) if sheet_edits.given(numbers) else None
     if portrait is not None:
         if remove_portrait:
             raise refuse("portrait-and-none")
@@ -55,9 +55,9 @@ async def edited(request: Request, form: EditSheetForm) -> Reply:
     def change(sheet: Sheet) -> Sheet:
         now = layout.numbers(sheet)
         name, *numbers = form.shown.split(",") if form.shown else (_digest(sheet.name), *now.values())
-        shown, typed = dict(zip(now, numbers, strict=False)), sheet_fields.from_lines(filled["numbers"])
+        shown, typed = dict(zip(now, numbers, strict=False)), sheet_edits.from_lines(filled["numbers"])
         changes = {field: value for field, value in typed.items() if value != shown.get(field)}
-        return sheet_fields.changed(
+        return sheet_edits.changed(
             sheet, changes | ({} if _digest(filled["name"]) == name else {"name": filled["name"]})
         )
 

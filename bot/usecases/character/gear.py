@@ -3,7 +3,7 @@
 from bot import names
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
-from bot.files import sheet_fields
+from bot.files import sheet_edits
 from bot.refusals import refuse
 from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
@@ -33,9 +33,9 @@ async def add(
     def change(sheet: Sheet) -> Sheet:
         if gear == "weapons" and any(names.key(weapon.name) == names.key(name) for weapon in sheet.weapons):
             raise refuse("weapon-name-taken", character=sheet.name, weapon=names.clean(name))
-        return sheet_fields.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
+        return sheet_edits.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
-    own = [field for field in sheet_fields.given(fields) if field != "slot"]
+    own = [field for field in sheet_edits.given(fields) if field != "slot"]
     remark = ""
     if like is None and model:
         remark = words.ready_made_gear(model["name"], own)
@@ -46,7 +46,7 @@ async def add(
 
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
     """Changes the given fields of a piece of gear. Moving a weapon between hands and pack needs nobody's leave."""
-    if not (changes := sheet_fields.given(fields)):
+    if not (changes := sheet_edits.given(fields)):
         raise refuse("nothing-to-edit")
     if changes.keys() == {"slot"}:
 
@@ -55,7 +55,7 @@ async def edit(request: Request, gear: Gear, name: str, character: str | None, f
 
         return await rewrite(request, character, move, is_free=True)
     return await rewrite(
-        request, character, lambda sheet: sheet_fields.with_gear(sheet, gear, position(sheet, gear, name), fields)
+        request, character, lambda sheet: sheet_edits.with_gear(sheet, gear, position(sheet, gear, name), fields)
     )
 
 

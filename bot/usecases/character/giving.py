@@ -4,12 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from bot import names
-from bot.fight import spoils
 from bot.files import ready_sheets
 from bot.refusals import refuse
 from bot.render.replies import character as words
 from bot.store import characters, fights
-from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.character.gear import NOUNS, position
 from bot.usecases.character.saving import pass_on_to_fights, save_changed
@@ -18,6 +16,8 @@ from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.seating import foes_of
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
+from bot.usecases.encounter.aftermath import unclaimed
+from bot.usecases.encounter.history import latest_fight
 from rules import Armor, Weapon
 from rules.building import with_weapon, without
 from rules.sheet import check_sheet
@@ -34,7 +34,7 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
         gm = is_gm(request, campaign)
         receiver = roster.find(request, everyone, to, gm=gm)
         if gm:
-            giver, piece = await _from_a_gm(request, campaign, everyone, gear, name, character, receiver)
+            giver, piece = await _from_a_gm(request, everyone, gear, name, character, receiver)
         else:
             giver = roster.find_theirs(request, everyone, character, gm=False)
             piece = getattr(giver.sheet, gear)[position(giver.sheet, gear, name)]
@@ -52,18 +52,17 @@ async def hand_over(
     edit: CampaignEdit, piece: Weapon | Armor, giver: Character | None, receiver: Character, name: str | None = None
 ) -> tuple[list[Character], str]:
     """Stores and audits the gift, a weapon under another `name` if given. Returns the characters, and what to tell."""
-    sheet, hint = receiver.sheet, ""
+    sheet = receiver.sheet
     if isinstance(piece, Weapon):
         sheet = with_weapon(sheet, piece.but(name=names.unused(name or piece.name, (x.name for x in sheet.weapons))))
-        hint = words.stowed_for_now(sheet.weapons[-1])
     else:
         sheet = check_sheet(replace(sheet, armor=(*sheet.armor, piece)))
     edit.audit(told := words.handed_over(piece.name, giver, receiver))
-    changed = [await save_changed(edit, receiver, sheet)]
+    changed = [await save_changed(edit, receiver, sheet, purpose="gift")]
     if giver:
         lighter = without(giver.sheet, "weapons" if isinstance(piece, Weapon) else "armor", piece)
-        changed.append(await save_changed(edit, giver, lighter))
-    return changed, told + hint
+        changed.append(await save_changed(edit, giver, lighter, purpose="gift"))
+    return changed, told + words.about_the_gift(sheet.weapons[-1] if isinstance(piece, Weapon) else piece)
 
 
 async def _require_free_to_give(request: Request, giver: Character, piece: Weapon | Armor) -> None:
@@ -78,7 +77,6 @@ async def _require_free_to_give(request: Request, giver: Character, piece: Weapo
 
 async def _from_a_gm(
     request: Request,
-    campaign: Campaign,
     everyone: list[Character],
     gear: Carried,
     name: str,
@@ -88,19 +86,18 @@ async def _from_a_gm(
     """The player character that gives, if any, and the piece.
 
     With no giver named, it is the first with that name: of the GM's own character, of those that the receiver has
-    picked up in this fight, of the ready-made ones, or of any NPC's.
+    picked up in this fight or the last, of the ready-made ones, or of any NPC's.
     """
+    context = await latest_fight(request)
     if typed is not None:
-        source = roster.find_or_ready_made(everyone, typed)
+        source = roster.find_or_ready_made(everyone, typed, context.fight if context else None)
         return None if source.npc else source, getattr(source.sheet, gear)[position(source.sheet, gear, name)]
-    own, record = roster.active([c for c in everyone if c.owner == request.user]), None
-    if gear == "weapons":
-        record = await request.app.batches.live_in(request.channel)
-    taken = spoils.loot(record.fight) if record and record.campaign.id == campaign.id else ()
+    own = roster.active([c for c in everyone if c.owner == request.user])
+    taken = unclaimed(context.fight, everyone) if context and gear == "weapons" else []
     ready = ready_sheets.WEAPONS if gear == "weapons" else ready_sheets.ARMOR
     offers: list[tuple[Character | None, Weapon | Armor]] = [
         *((own, piece) for piece in (getattr(own.sheet, gear) if own and own.id != receiver.id else ())),
-        *((None, x.weapon) for x in taken if record and record.fight.seats[x.taker.id].character == receiver.id),
+        *((None, loot.weapon) for taker, loot in taken if taker.id == receiver.id),
         *((None, piece) for piece in ready.values()),
         *((None, piece) for _, foe in foes_of(everyone) for piece in getattr(foe.sheet, gear)),
     ]

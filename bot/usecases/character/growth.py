@@ -47,7 +47,7 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
         raise refuse("awarding-nothing")
     await characters.replace_sheets(edit.conn, changed)
     edit.audit(layout.awarded(points, changed))
-    return layout.award_announced(points, changed)
+    return layout.award_announced(points, changed, players_build=edit.campaign.settings.sheet_editing == "players")
 
 
 async def open_menu(request: Request, fight: int) -> Reply:
@@ -82,7 +82,7 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
         loser, weapon = _lost_by(context.fight, loot, everyone)
         changed, told = await hand_over(edit, weapon, loser, taker, name=loot.weapon.name)
     await pass_on_to_fights(request, edit, changed)
-    return Reply(await menu_for(context), Message(told))
+    return Reply(await menu_for(context, layout.AWARD_GIVEN * choice.awarded), Message(told))
 
 
 def _lost_by(fight: Fight, loot: Loot, everyone: list[Character]) -> tuple[Character | None, Weapon]:

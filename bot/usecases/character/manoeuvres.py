@@ -11,7 +11,7 @@ from bot.controls.characters import DeedChoice, DeedForm
 from bot.errors import Stale
 from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight
-from bot.files import sheet_fields
+from bot.files import sheet_edits
 from bot.files.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
 from bot.refusals import refuse
 from bot.render.menus import spoils as layout
@@ -30,8 +30,8 @@ from bot.usecases.core.seating import source_of
 from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.encounter.aftermath import deeds_of
-from bot.usecases.encounter.history import one_fight
-from rules import Refusal, Sheet
+from bot.usecases.encounter.history import latest_fight, one_fight
+from rules import Sheet
 from rules.building import without
 from rules.commands import SyncSheet
 
@@ -42,7 +42,7 @@ _NO_EFFECT = ("none", "-")
 @may_ask("add-manoeuvre", "name like character fields")
 async def add(request: Request, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
     """Grants a manoeuvre. It starts as the ready-made one or the improvised deed that `like` names, if any."""
-    model, find = ready_gear.named("manoeuvres", name), _named(request, character)
+    model, find = ready_gear.named("manoeuvres", name), await _named(request, character)
     if like is not None:
         context, deeds = await recent_deeds(request)
         models: list[tuple[str, Fields | ImprovisedDeed]] = [*ready_gear.MANOEUVRES.items()]
@@ -58,7 +58,7 @@ async def edit(request: Request, name: str, like: str | None, character: str | N
     """Changes the given fields of a manoeuvre, after making it `like` a ready-made one."""
 
     def change(sheet: Sheet) -> Sheet:
-        changes, at = sheet_fields.given(fields), position(sheet, "manoeuvres", name)
+        changes, at = sheet_edits.given(fields), position(sheet, "manoeuvres", name)
         if not changes and like is None:
             raise refuse("nothing-to-edit")
         if names.fold(str(changes.get("effect"))) in _NO_EFFECT and "effect" in changes:
@@ -66,9 +66,9 @@ async def edit(request: Request, name: str, like: str | None, character: str | N
         if like is not None:
             model = names.find(like, ready_gear.MANOEUVRES.items(), "ready-made manoeuvre")
             changes = dict.fromkeys(MANOEUVRE, "") | model | {"name": sheet.manoeuvres[at].name} | changes
-        return sheet_fields.with_gear(sheet, "manoeuvres", at, changes)
+        return sheet_edits.with_gear(sheet, "manoeuvres", at, changes)
 
-    return await _grant(request, _named(request, character), change)
+    return await _grant(request, await _named(request, character), change)
 
 
 async def remove(request: Request, name: str, character: str | None) -> Reply:
@@ -78,7 +78,7 @@ async def remove(request: Request, name: str, character: str | None) -> Reply:
         return without(sheet, "manoeuvres", sheet.manoeuvres[position(sheet, "manoeuvres", name)])
 
     if is_gm(request, await campaign_of(request)):
-        return await _grant(request, _named(request, character), change)
+        return await _grant(request, await _named(request, character), change)
     return await rewrite(request, character, change)
 
 
@@ -92,7 +92,7 @@ async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
     fighter = deed.declared.fighter
     sheet = _sheet_of(context.fight, fighter)(await context.sheets()).sheet
     model = _as_a_manoeuvre(deed) | {"name": sheet.name}
-    drafted = sheet_fields.with_gear(replace(sheet, manoeuvres=()), "manoeuvres", 0, model).manoeuvres[0]
+    drafted = sheet_edits.with_gear(replace(sheet, manoeuvres=()), "manoeuvres", 0, model).manoeuvres[0]
     return Reply(form=layout.deed_form(sheet, deed, drafted, DeedForm(choice.fight, fighter)))
 
 
@@ -100,18 +100,15 @@ async def keep_deed(request: Request, form: DeedForm) -> Reply:
     """Grants the manoeuvre on the form."""
     context = await one_fight(request, form.fight)
     require_gm(request, context.record.campaign)
-    fields = sheet_fields.from_lines(form.filled["numbers"], MANOEUVRE[1:]) | {"name": form.filled["name"]}
+    fields = sheet_edits.from_lines(form.filled["numbers"], MANOEUVRE[1:]) | {"name": form.filled["name"]}
     find = _sheet_of(context.fight, form.fighter)
     return replace(await _grant(request, find, lambda sheet: _with_one_more(sheet, fields, {})), beside=True)
 
 
 async def recent_deeds(request: Request) -> tuple[FightContext | None, list[ImprovisedDeed]]:
     """For a GM: this channel's fight or else the campaign's latest, and its improvised deeds."""
-    try:
-        context = await one_fight(request, None)
-    except Refusal:
-        return None, []
-    return context, await deeds_of(context) if context.is_gm else []
+    context = await latest_fight(request)
+    return context, await deeds_of(context) if context and context.is_gm else []
 
 
 def _as_a_manoeuvre(deed: ImprovisedDeed) -> Fields:
@@ -125,13 +122,14 @@ def _as_a_manoeuvre(deed: ImprovisedDeed) -> Fields:
 def _with_one_more(sheet: Sheet, fields: Fields, model: Fields) -> Sheet:
     if any(names.key(x.name) == names.key(fields["name"]) for x in sheet.manoeuvres):
         raise refuse("manoeuvre-name-taken", character=sheet.name, manoeuvre=names.clean(fields["name"]))
-    return sheet_fields.with_gear(sheet, "manoeuvres", len(sheet.manoeuvres), fields, model)
+    return sheet_edits.with_gear(sheet, "manoeuvres", len(sheet.manoeuvres), fields, model)
 
 
-def _named(request: Request, typed: str | None) -> Find:
+async def _named(request: Request, typed: str | None) -> Find:
     if typed is None:
         return lambda everyone: roster.find(request, everyone, None, gm=True)
-    return lambda everyone: roster.find_or_ready_made(everyone, typed)
+    record = await request.app.batches.live_in(request.channel)
+    return lambda everyone: roster.find_or_ready_made(everyone, typed, record.fight if record else None)
 
 
 def _sheet_of(fight: Fight, fighter: int) -> Find:
@@ -148,7 +146,7 @@ async def _grant(request: Request, find: Find, change: Callable[[Sheet], Sheet])
     async with edit_campaign(request, gm=True) as edit:
         found = find(await characters.in_campaign(edit.conn, edit.campaign.id))
         if found.id:
-            character = await save_changed(edit, found, change(found.sheet))
+            character = await save_changed(edit, found, change(found.sheet), purpose="gift")
         else:
             character = await save_new(request, edit, SheetEntry(change(found.sheet)), npc=True)
     fighting = await pass_on_to_fights(request, edit, [character])

@@ -15,7 +15,7 @@ from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.core import picturing, roster
-from bot.usecases.core.budgeting import paid_for
+from bot.usecases.core.budgeting import Purpose, paid_for
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
@@ -58,11 +58,13 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
     return replace(character, id=id)
 
 
-async def save_changed(edit: CampaignEdit, character: Character, sheet: Sheet, *, spending: bool = False) -> Character:
+async def save_changed(
+    edit: CampaignEdit, character: Character, sheet: Sheet, *, purpose: Purpose = "edit"
+) -> Character:
     """Stores and audits the character's new sheet, if it differs and is paid for. See `paid_for`."""
     if sheet == character.sheet:
         return character
-    changed = paid_for(edit.campaign, character, sheet, by_gm=edit.is_gm, spending=spending)
+    changed = paid_for(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
     await characters.replace_sheets(edit.conn, [changed])
     edit.audit(sheet_trail.edited(character.sheet, sheet))
     return changed

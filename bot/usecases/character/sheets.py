@@ -1,7 +1,7 @@
 """Making, showing, handing over and deleting characters."""
 
 from bot import names
-from bot.files import ready_sheets, sheet_fields
+from bot.files import ready_sheets, sheet_edits
 from bot.files.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render import sheet_trail
@@ -25,7 +25,7 @@ from rules import Sheet
 async def create(request: Request, name: str, like: str | None, npc: bool, numbers: Numbers, notes: str = "") -> Reply:
     """Makes a character, from nothing or `like` a ready-made one. A player character becomes the active one."""
     async with edit_campaign(request, gm=npc) as edit:
-        if like is None or sheet_fields.given(numbers):
+        if like is None or sheet_edits.given(numbers):
             roster.require_editing(request, edit.campaign)
         ready = (
             ready_sheets.everyone()
@@ -37,7 +37,7 @@ async def create(request: Request, name: str, like: str | None, npc: bool, numbe
             if like is None
             else names.find(like, ((x.sheet.name, x.sheet) for x in ready), "ready-made sheet")
         )
-        sheet = sheet_fields.changed(model, numbers | {"name": name})
+        sheet = sheet_edits.changed(model, numbers | {"name": name})
         character = await save_new(request, edit, SheetEntry(sheet, notes=checked_notes(notes)), npc)
     await pass_on_to_fights(request, edit, [character])
     return Reply(words.created(character, edit.campaign.settings.budget))
@@ -62,7 +62,7 @@ async def show(request: Request, character: str | None) -> Reply:
         if any(seat.hidden and seat.user != request.user for seat in seats):
             raise refuse("sheet-is-hidden", character=found.name)
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
-    card = Message(card=layout.character_card(found, campaign.settings.budget, with_notes=is_theirs))
+    card = Message(card=layout.character_card(found, campaign.settings.budget, with_secrets=is_theirs))
     return Reply(await picturing.showing_portrait(request, campaign.id, card, found.name, found.portrait))
 
 

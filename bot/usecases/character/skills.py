@@ -84,10 +84,13 @@ async def check(
     if other == own:
         raise refuse("checking-against-itself", character=own.name)
     tried = _level(own, skill)
-    resisted = _level(other, against_skill or tried[0], exactly=True) if other else ("difficulty", difficulty or 0)
+    knows_all = secret and is_gm(request, await campaign_of(request))
+    resisted = ("difficulty", difficulty or 0)
+    if other:
+        is_typed_freely = against_skill is not None and (knows_all or not other.is_secret)
+        resisted = _level(other, against_skill or tried[0], exactly=not is_typed_freely)
     added = (tried, ("modifier", modifier)) if modifier else (tried,)
     first, second, success = success_roll(request.app.roll, added, (resisted,))
-    knows_all = secret and is_gm(request, await campaign_of(request))
     if own.is_secret and not secret:
         first = replace(first, modifiers=None)
     if other and other.is_secret and not knows_all:
@@ -98,7 +101,7 @@ async def check(
 
 
 def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
-    """The skill's name and level. An opponent's is named `exactly`, or the answer would tell what skills it has."""
+    """The skill's name and level. A secret opponent's is named `exactly`, or the answer would list its skills."""
     known = [(name, name) for name in (*(skill.name for skill in who.sheet.skills), *CHECKED_NUMBERS)]
     if exactly and (found := names.whole_matches(typed, known)):
         return names.clean(typed) if who.is_secret else found[0][0], who.sheet.level_in(found[0][0]) or 0

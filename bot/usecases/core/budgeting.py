@@ -1,30 +1,46 @@
 """Who pays for a change to a sheet. Every route by which one is made or changed comes through here."""
 
 from dataclasses import replace
+from typing import Literal
 
 from bot.refusals import refuse
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules import Sheet
+from rules.budgets import Purse
+
+Purpose = Literal["edit", "gift", "spending"]
+"""What a GM means by a change. An edit is free under a budget, a gift always, and spending only beyond one."""
 
 
 def paid_for(
-    campaign: Campaign, character: Character, sheet: Sheet, *, by_gm: bool, spending: bool = False
+    campaign: Campaign, character: Character, sheet: Sheet, *, by_gm: bool, purpose: Purpose = "edit"
 ) -> Character:
     """The character with that sheet, or a refusal if a player may not have it. One with no id is new.
 
-    What a GM adds is a gift. If the character is new, or they are `spending` for it, its own points go first.
     A player may change a sheet that is over the budget, so long as it gets no further over.
     """
-    old, budget = character.sheet if character.id else None, campaign.settings.budget
+    old, budget, purse = character.sheet if character.id else None, campaign.settings.budget, character.purse
     if not by_gm and (gained := [x for x in sheet.manoeuvres if x not in (old.manoeuvres if old else ())]):
         raise refuse("manoeuvre-not-granted", manoeuvre=gained[0].name, character=sheet.name)
-    purse = character.purse.after(old, sheet)
-    if budget and not character.npc:
-        had, left = character.purse.left(old, budget) if old else 0, purse.left(sheet, budget)
-        short = (had if by_gm and not spending else min(0, had)) - left
-        if short > 0 and not by_gm:
+    if character.npc:
+        return replace(character, sheet=sheet)
+    if by_gm and old and (purpose == "gift" or (purpose == "edit" and budget)):
+        return replace(character, sheet=sheet, purse=_after_a_gms_change(purse, old, sheet, budget))
+    had, left = purse.left(old, budget) if old else 0, purse.left(sheet, budget)
+    if budget and (short := min(0, had) - left) > 0:
+        if not by_gm:
             way_out = "already-over" if had < 0 else "cheaper-or-award"
             raise refuse("over-budget", way_out, character=sheet.name, over=-left, most=budget + purse.awarded)
         purse = purse.with_gift(old, sheet, short)
-    return replace(character, sheet=sheet, purse=purse)
+    return replace(character, sheet=sheet, purse=purse.but(released=max(0, purse.released - max(0, had - left))))
+
+
+def _after_a_gms_change(purse: Purse, old: Sheet, new: Sheet, budget: int) -> Purse:
+    """What it adds is a gift, unless it only makes up for what a GM took away. So the two cancel out."""
+    had, purse = purse.left(old, budget), purse.after_cuts(old, new)
+    left = purse.left(new, budget)
+    if left >= had:
+        return purse.but(released=purse.released + (max(0, left) - max(0, had) if budget else left - had))
+    put_back = min(purse.released, had - left, max(0, had) if budget else purse.released)
+    return purse.but(released=purse.released - put_back).with_gift(old, new, had - left - put_back)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import limits, names
+from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP, Who
 from bot.refusals import refuse
 from bot.store import characters
@@ -13,7 +14,7 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Request
-from bot.usecases.core.seating import foes_of
+from bot.usecases.core.seating import foes_of, source_of
 from bot.usecases.core.transactions import CampaignEdit
 from rules import Sheet
 
@@ -80,12 +81,20 @@ def find(request: Request, everyone: list[Character], typed: str | None, *, gm: 
     raise refuse("no-character", "name-a-character" if gm and everyone else "make-a-character")
 
 
-def find_or_ready_made(everyone: list[Character], typed: str) -> Character:
-    """For a GM: the sheet that the text names, or a ready-made one, which has no id. `Wolf 2` means the Wolf's."""
+def find_or_ready_made(everyone: list[Character], typed: str, fight: Fight | None = None) -> Character:
+    """For a GM: the sheet that the text names, or a ready-made one, which has no id.
+
+    `Wolf 2` means the Wolf's, and so does any name that a copy of it has in the `fight`.
+    """
     own = named(everyone, gm=True)
     taken = {names.key(name) for name, _ in own}
     known = own + [(name, foe) for name, foe in foes_of(everyone) if not foe.id and names.key(name) not in taken]
     mentions = names.OtherMeanings(by_mention(everyone))
+    if fight and not names.whole_matches(typed, known):
+        seats = [(name, seat) for seat in fight.seats.values() for name in (seat.name, seat.group) if name]
+        for _, seat in names.whole_matches(typed.strip().removesuffix(WHOLE_GROUP).strip(), seats):
+            if source := source_of(seat, everyone):
+                return source
     if not names.whole_matches(typed, known) and len(found := names.matches(typed, own, mentions)) == 1:
         return found[0][1]
     copied = names.without_number(typed.strip().removesuffix(WHOLE_GROUP).strip())[0]

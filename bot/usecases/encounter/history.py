@@ -24,6 +24,7 @@ from bot.usecases.core.context import FightContext
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request
+from rules import Refusal
 from rules.events import Declared
 
 _PAGE = 10
@@ -67,6 +68,14 @@ async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
         if record is None or record.campaign.id != campaign.id or not in_sight:
             raise refuse("no-such-fight")
     return FightContext(request, record)
+
+
+async def latest_fight(request: Request) -> FightContext | None:
+    """This channel's fight, or else the campaign's latest, if there is one."""
+    try:
+        return await one_fight(request, None)
+    except Refusal:
+        return None
 
 
 async def _from_the_log(request: Request, encounter_id: int | None, tell: Callable[[View, Log], Message]) -> Message:

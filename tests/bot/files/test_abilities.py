@@ -67,6 +67,13 @@ def test_skills_with_no_levels_and_long_notes_do_not_refuse_a_roster_and_the_sen
     assert "Maud are cut short" in notes[0] and "“Cooking”" in notes[1]
 
 
+def test_free_text_of_another_games_skills_and_manoeuvres_is_passed_over():
+    text = 'Name,Health,Skills,Manoeuvres\nMaud,5,"Lore 15, Agility 3, Rope -1, Sea 2, sea 3","feints a lot, net"\n'
+    (entry,), notes = read(text)
+    assert (entry.sheet.skills, [x.name for x in entry.sheet.manoeuvres]) == ((Skill("Sea", 2),), ["net"])
+    assert "“feints a lot”" in notes[0] and "“Lore 15”, “Agility 3”, “Rope -1”, “sea 3”" in notes[1]
+
+
 @pytest.mark.parametrize(
     ("fields", "told"),
     [
@@ -81,7 +88,6 @@ def test_skills_with_no_levels_and_long_notes_do_not_refuse_a_roster_and_the_sen
         ({"manoeuvres": [{"name": "Hex", "damage": 1000}]}, "from 0 to 999"),
         ({"manoeuvres": [{"name": "Hex", "tagets": 2}]}, "Did you mean targets"),
         ({"manoeuvres": [{"name": "Hex", "like": "Nothing"}]}, "is not one of Fire breath"),
-        ({"manoeuvres": ["Hex"]}, "must be an object"),
     ],
 )
 def test_a_mistake_is_refused_with_its_place(fields, told):

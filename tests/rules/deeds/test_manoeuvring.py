@@ -179,3 +179,11 @@ def test_good_play_heals_the_hurt_and_not_the_whole():
     g.to("Pip", c.Damage, 8)
     chosen = hard.act(g.e, g["Ash"]).attempt
     assert chosen.helps and chosen.target.name == "Pip"
+
+
+def test_a_bonus_with_a_drawback_is_for_oneself_and_cannot_be_forced_on_an_enemy():
+    g = lair(Manoeuvre("Rage", 0, 0, attack=2, defence=-2))
+    with refused("only-for-allies"):
+        g.act("Ash", "manoeuvre", "Bo")
+    g.alone("Ash", "manoeuvre")
+    assert g["Ash"].effects[0].name == "Rage"

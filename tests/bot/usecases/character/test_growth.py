@@ -64,3 +64,21 @@ async def test_a_taking_that_was_undone_is_no_loot(t):
     await won(t)
     await t.do("GM", "gm undo")
     assert "keeps" not in await t.do("GM", "encounter end")
+
+
+async def test_keeping_loot_does_not_offer_the_award_again(t):
+    await won(t)
+    await t.do("GM", "encounter end")
+    await t.click("GM", "Award 10")
+    assert "[Award" not in await t.choose("GM", "Let a weapon", "Ash keeps Axe")
+
+
+async def test_giving_a_weapon_by_name_after_the_fight_gives_the_one_that_was_taken(t):
+    await t.fight(["Ash"], (), start=False)
+    await t.do("GM", "encounter add", character="Black knight", name="Grim")
+    await t.do("GM", "encounter start")
+    await t.do("GM", "gm damage", character="Grim", damage=99)
+    await t.do("Ash", "act", action="pick-up")
+    await t.do("GM", "encounter end")
+    assert "Combat 6, power 3-6" in await t.do("GM", "weapon give", name="Longsword", to="Ash")
+    assert "gives Plate" in await t.do("GM", "armor give", name="Plate", to="Ash", character="Grim")

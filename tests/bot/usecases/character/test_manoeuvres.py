@@ -65,3 +65,10 @@ async def test_a_deed_is_kept_from_its_details_on_a_form_and_not_once_it_is_undo
 async def test_the_end_of_a_fight_offers_its_deeds(t):
     await improvised(t)
     assert "<Kick the table over: Ash, powerful>" in await t.confirm("GM", "encounter end")
+
+
+async def test_other_players_do_not_see_a_secret_effect_on_a_sheet(t):
+    await campaign(t, "Ash")
+    await t.do("GM", "manoeuvre add", character="Ash", name="Kiss", effect="Doom", damage=1, secret=True)
+    assert "Doom" in await t.do("Ash", "character show")
+    assert "Doom" not in await t.do("Pip", "character show", character="Ash")

@@ -26,7 +26,7 @@ async def test_a_check_adds_the_level_and_the_modifier_and_must_beat_the_other_d
 async def test_an_opposed_check_is_of_the_same_skill_unless_another_is_named(t):
     await scouts(t)
     assert "against Pip's Stealth: success" in await check(t, "Ash", 3, 3, skill="Stealth", against="Pip")
-    told = await check(t, "Ash", 3, 3, skill="Stealth", against="Pip", against_skill="awareness")
+    told = await check(t, "Ash", 3, 3, skill="Stealth", against="Pip", against_skill="aware")
     assert "against Pip's Awareness: failure" in told
     assert "not both" in await t.refusal("Ash", "check", skill="Stealth", against="Pip", difficulty=0)
     assert "own opponent" in await t.refusal("Ash", "check", skill="Stealth", against="Ash")

@@ -40,6 +40,35 @@ async def test_what_a_gm_gives_is_free_and_buys_nothing_else(t):
     assert "10 left" in await t.do("Ash", "skill remove", name="lore")
 
 
+async def test_points_spent_on_top_of_a_gift_come_back_and_a_gift_can_be_lent(t):
+    await campaign(t, "Ash", "Pip")
+    await t.do("GM", "campaign award", points=200)
+    await t.do("GM", "skill set", name="Lore", level=4, character="Ash")
+    await t.do("GM", "armor give", name="Mail", to="Ash")
+    assert "180 left" in await t.do("Ash", "skill set", name="Lore", level=8)
+    await t.do("Ash", "skill set", name="Lore", level=4)
+    await t.do("Ash", "armor give", name="Mail", to="Pip")
+    await t.do("Pip", "armor give", name="Mail", to="Ash")
+    assert all(["200 left" in await t.do(name, "character show") for name in ("Ash", "Pip")])
+
+
+async def test_what_a_gm_takes_away_and_puts_back_cancels_out_and_a_gift_that_is_taken_is_gone(t):
+    await campaign(t, "Ash")
+    await t.do("GM", "character edit", character="Ash", health=2)
+    assert f"0 left (budget {PLAIN})" in await t.do("GM", "character edit", character="Ash", health=12)
+    await t.do("GM", "armor give", name="Mail", to="Ash")
+    await t.do("GM", "armor remove", name="Mail", character="Ash")
+    assert "over the" in await t.refusal("Ash", "armor add", name="Mail")
+
+
+async def test_a_gift_from_before_the_budget_is_free_under_it(t):
+    await campaign(t, "Ash", budget=0)
+    await t.do("GM", "manoeuvre add", character="Ash", name="Cleave")
+    await t.do("GM", "armor give", name="Mail", to="Ash")
+    await t.do("GM", "campaign settings", budget=PLAIN)
+    assert "· 0 left" in await t.do("Ash", "character show")
+
+
 async def test_a_sheet_that_was_over_already_is_marked_plays_and_gets_no_dearer(t):
     await campaign(t, "Ash", budget=PLAIN - 20)
     assert "20 over budget" in await t.do("Pip", "character show", character="Ash")
@@ -97,7 +126,7 @@ async def test_awards_gifts_notes_and_the_budget_go_through_a_campaign_file(t):
     file = await (await t.do("GM", "campaign export")).file()
     t.channel = t.guild.create_text_channel("elsewhere")
     forged = json.loads(file)
-    forged["characters"][0]["purse"]["gifts"] = [["health", 9999]]
+    forged["characters"][0]["purse"]["gifts"] = [["health", 0, 9], ["health", 5, 9]]
     assert "impossible points" in await t.do(
         "GM", "campaign import", file=("x.json", json.dumps(forged).encode()), name="Bad"
     )

@@ -1,0 +1,72 @@
+"""Changing a sheet by a command's options or a form's lines, which are read and checked as a file's fields are."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from bot.content.ready_gear import Fields, Gear
+from bot.files.headings import normal
+from bot.files.problems import Problems, quoted
+from bot.files.sheet_fields import NUMBERS, Cell, Cells, RawSheet, SheetEntry, build, overlaid, skill_cells, to_fields
+from rules import Invalid, Sheet
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were not left out."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _from_options(fields: dict[str, Any]) -> Sheet:
+    def cells(part: Mapping[str, Any]) -> Cells:
+        return {name: Cell(raw, name.replace("_", " ")) for name, raw in part.items()}
+
+    weapons, armor = fields.pop("weapons"), fields.pop("armor")
+    skills, manoeuvres = fields.pop("skills", {}), fields.pop("manoeuvres", [])
+    problems = Problems()
+    raw_sheet = RawSheet(
+        "the sheet",
+        cells(fields),
+        [("the weapon", cells(x)) for x in weapons],
+        [("the armor", cells(x)) for x in armor],
+        [skill_cells("the skill", name, level) for name, level in skills.items()],
+        [("the manoeuvre", cells(x)) for x in manoeuvres],
+    )
+    entry = build(raw_sheet, problems)
+    problems.refuse_if_any()
+    assert entry is not None
+    return entry.sheet
+
+
+def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
+    """The sheet with these options changed."""
+    return _from_options(to_fields(SheetEntry(sheet)) | given(options))
+
+
+def with_gear(
+    sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
+) -> Sheet:
+    """Changes the piece at that position, or adds one after the last, which starts as `model`."""
+    fields = to_fields(SheetEntry(sheet))
+    pieces = fields.setdefault(gear, [])
+    piece = overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
+    # Only when it is asked for: a sheet that already has such a gun can still be edited.
+    if piece.get("kind") == "gun" and options.get("shots") == 0:
+        raise Invalid("A gun that holds 0 shots could never fire. Give it 1 or more.", "sheet")
+    pieces[position : position + 1] = [piece]
+    return _from_options(fields)
+
+
+def from_lines(text: str, known: tuple[str, ...] = NUMBERS) -> dict[str, str]:
+    """The fields in lines such as `health: 5`, as a form has them."""
+    found, problems = {}, Problems()
+    for n, line in enumerate(text.splitlines(), 1):
+        heading, value = re.fullmatch(r"([^\d:=+½⅓¼−-]*)[:=]?(.*)", line.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
+        if normal(heading) in known:
+            found[normal(heading)] = value.strip()
+        elif line.strip():
+            close = difflib.get_close_matches(normal(heading or line), known, 1)
+            way_out = f"Did you mean {close[0]}?" if close else "Take it out."
+            problems.add(f"line {n}", f"there is no number called {quoted(heading or line)}. {way_out}")
+    problems.refuse_if_any()
+    return found
