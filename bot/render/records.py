@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
+from bot.controls.characters import SpoilsButton
+from bot.fight import spoils
 from bot.fight.entries import Log, Note, Rewound
 from bot.fight.undo import events_in_force, undone_steps
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.message import CARD_LIMIT, Card, Message
+from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.narration import narrate
 from bot.render.plain import plain_pages
 from bot.render.text import BELOW, bold, escape, pages, plural
@@ -95,6 +98,12 @@ def report(view: View, log: Log) -> list[Card]:
 
 
 def report_posts(view: View, log: Log) -> list[Message]:
-    """The report as messages for the channel."""
+    """The report as messages for the channel. The last has a button to the awards, whose menu may be out of sight."""
     messages = [Message(card=card) for card in report(view, log)]
-    return [page for message in messages for page in plain_pages(message)] if view.plain else messages
+    *first, last = [page for message in messages for page in plain_pages(message)] if view.plain else messages
+    return [*first, replace(last, rows=(tuple(buttons),)) if (buttons := spoils_button(view)) else last]
+
+
+def spoils_button(view: View) -> list[Button]:
+    """The button to a GM's menu of awards and loot, if the fight has any."""
+    return [Button("Awards and loot", SpoilsButton(view.id))] if spoils.has_any(view.fight) else []

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.controls.characters import SpoilsButton
 from bot.controls.general import DetailsButton, HistoryPageButton, LogPageButton, ReportChoice
-from bot.fight import spoils
 from bot.fight.entries import Log, LogEntry
 from bot.fight.visible import View
 from bot.render import counters, records
@@ -127,7 +125,7 @@ def history_page(
 
 def report(view: View, log: Log, *, for_a_gm: bool) -> Message:
     """The first page of the fight's report, with a button to its log, and for a GM one to its awards."""
-    more = [Button("Awards and loot", SpoilsButton(view.id))] if for_a_gm and spoils.has_any(view.fight) else []
+    more = records.spoils_button(view) if for_a_gm else []
     return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)), *more),))
 
 

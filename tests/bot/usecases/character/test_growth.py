@@ -1,5 +1,5 @@
 from tests.bot.usecases.character.helpers import PLAIN, campaign, carried
-from tests.table import sheet, words
+from tests.table import labels, sheet, words
 
 
 async def won(t):
@@ -29,7 +29,7 @@ async def test_the_end_of_a_fight_offers_an_award_to_those_who_fought_and_gives_
     if "[Confirm]" in t.shown("Pip"):
         await t.click("Pip", "Confirm")
     await t.do("GM", "encounter end")
-    assert "Award 10" not in t.shown()
+    assert "Award 10" not in t.shown() and labels(t.last) == ["Awards and loot"]
     button = t.newest_with(t["GM"], "Award 10").components[0].children[1].custom_id
     await t.click("GM", "Award 10")
     assert "Awarded 10 points each to Ash and Pip" in words(t.last)
