@@ -93,11 +93,11 @@ def leave(bout: Bout, command: Leave) -> None:
         declared = tuple(d for d in e.exchange.declared if d.actor != gone)
         bout.set(exchange=e.exchange.but(declared=declared, passed=(*e.exchange.passed, gone)))
     drop_broken_ties(bout)
+    if e.turn == gone and e.exchange:
+        resolve(bout)
     _hand_on_effects(bout, gone, order[position] if position < len(order) else None)
     if e.turn != gone:
         return
-    if e.exchange:
-        resolve(bout)
     if order:
         begin_next_turn(bout)
     else:

@@ -64,3 +64,15 @@ def test_a_hit_makes_room_for_its_effect_where_a_gm_is_refused():
         g.to("Bo", c.SetEffect, "One more")
     g.alone("Ash", "manoeuvre", "Bo", HIT)
     assert [x.name for x in g["Bo"].effects][::9] == ["Mark 1", "Hex"] and g.told("effect-ended", "Bo", text="Mark 0")
+
+
+def test_one_that_lands_as_the_turns_holder_leaves_is_timed_by_the_next_turn():
+    g = Game(
+        ["Ash", "Pip"], [sheet("Bo", manoeuvres=(Manoeuvre("Hex", 3, 0, attack=-1, rounds=1),)), "Cy"], start=False
+    )
+    g.plan("Pip", "Ash", "evade")
+    g.start()
+    g.act("Ash", "quick", "Bo")
+    g.act("Bo", "manoeuvre", "Pip")
+    g.to("Ash", c.Leave, dice=HIT)
+    assert g["Pip"].effects[0].ends_at == g.ids["Pip"]
