@@ -7,7 +7,8 @@ from itertools import combinations
 from math import ceil
 from typing import NamedTuple
 
-from rules.sheet import Manoeuvre, Sharpness, Sheet, Weapon
+from rules.abilities import Manoeuvre
+from rules.sheet import Sharpness, Sheet, Weapon
 
 
 class Scale(NamedTuple):
@@ -21,28 +22,28 @@ class Scale(NamedTuple):
         return self.prices[min(max(amount, 0), last)] + self.further * max(amount - last, 0)
 
 
-HEALTH = Scale((0, 1, 2, 3, 4, 5, 15, 25, 35), 6)
+HEALTH = Scale((0, 1, 2, 3, 4, 5, 12, 24, 32), 6)
 COMBAT = Scale((0, 1, 2, 3), 25)
-"""Paid twice: in the attack, and for defence."""
-SHARP_POWER = Scale((0, 10, 15, 55, 70, 90, 100, 115, 125), 12)
-BLUNT_POWER = Scale((0, 0, 0, 30, 40, 70, 85, 100, 110), 12)
+"""Paid twice: in the attack, and for defence. A missile pays for defence too, less 1, since it cannot be parried."""
+SHARP_POWER = Scale((0, 10, 22, 58, 72, 92, 104, 120, 128), 12)
+BLUNT_POWER = Scale((0, 0, 0, 30, 45, 70, 82, 100, 112), 12)
 """Padded too."""
 READYING = 20
 """Taken off the power of what takes two actions: a bow, a thrown weapon, or a manoeuvre that is not quick."""
 SHOTS = Scale((0, 0, 25, 45, 60, 70, 80), 2)
-SPEED = Scale((0, 8, 10, 30, 45, 60, 110, 200, 350), 200)
+SPEED = Scale((0, 8, 10, 26, 40, 60, 110, 200, 350), 200)
 SLOW = {2: 2, 3: 1, 4: 0}
-FACES = 8, 8, 8, 6, 6, 6
+FACES = 9, 8, 8, 6, 5, 3
 """Armor, by the defender's die. Low faces are hit more often."""
 ABSORPTION = Scale((0, 1, 2, 3), 2)
 """How many times a face's price is paid."""
 GRAPPLING = Scale((0, 1, 2, 3, 4, 5, 6), 15)
 CHARGE = Scale((0, 0, 0, 0, 0, 0, 5, 10, 15), 15)
 """By the longest move, since each metre beyond 5 adds to a blow."""
-SECOND_WEAPON = 10
-HALF_METRE_OF_REACH = 7
+SECOND_WEAPON = 8
+HALF_METRE_OF_REACH = 6
 METRES_OF_RANGE_A_POINT = 20
-AGILITY = 2
+AGILITY = 1
 FLYING = 2
 SWIM_SKILL = 2
 REGENERATION = 3
@@ -72,7 +73,7 @@ def bill(sheet: Sheet) -> dict[str, int]:
         "health": HEALTH.of(sheet.health),
         "speed": SLOW[sheet.slow] if sheet.slow > 1 else SPEED.of(sheet.speed),
         "attack": max(map(_attack, (*weapons, sheet.unarmed.but(combat=sheet.grapple)))),
-        "defence": COMBAT.of(max(weapon.combat for weapon in melee)),
+        "defence": COMBAT.of(max(weapon.combat - (weapon.kind != "melee") for weapon in weapons)),
         "armor": _armor(sheet),
         "second weapon": SECOND_WEAPON * paired,
         "reach": HALF_METRE_OF_REACH * max(0, ceil(2 * max(weapon.reach for weapon in melee)) - 2),

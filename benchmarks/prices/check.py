@@ -10,7 +10,7 @@ from rules import Sheet
 from rules.prices import points
 
 SEED = 2030
-PAIRS, BASELINE_PAIRS, DUELS = 400, 200, 100
+PAIRS, BASELINE_PAIRS, DUELS = 800, 200, 100
 FAIR = 0.3, 0.7
 TARGET = 0.8
 LIGHT_ARMOR = 6
@@ -34,6 +34,10 @@ def heaviest_armor(sheets: tuple[Sheet, Sheet]) -> int:
     return max(sum(piece.cover * piece.absorption for piece in sheet.armor) for sheet in sheets)
 
 
+def is_sharp(sheet: Sheet) -> bool:
+    return sheet.weapons[0].sharpness == "sharp"
+
+
 def report(label: str, fair: list[bool]) -> None:
     share = mean(fair)
     print(f"  {label:28}{share:4.0%} ± {1.96 * math.sqrt(share * (1 - share) / len(fair)):.0%} of {len(fair)} pairs")
@@ -41,11 +45,13 @@ def report(label: str, fair: list[bool]) -> None:
 
 def fair_share(label: str, alike: Alike, count: int, chance: Random) -> float:
     pairs = [pair(alike, chance) for _ in range(count)]
-    results = [(heaviest_armor(two), FAIR[0] <= share_won(*two, DUELS, chance) <= FAIR[1]) for two in pairs]
+    results = [(two, FAIR[0] <= share_won(*two, DUELS, chance) <= FAIR[1]) for two in pairs]
+    light = [(two, fair) for two, fair in results if heaviest_armor(two) <= LIGHT_ARMOR]
     report(label, [fair for _, fair in results])
-    report("  with no armor", [fair for armor, fair in results if not armor])
-    report("  with light armor at most", [fair for armor, fair in results if armor <= LIGHT_ARMOR])
-    report("  with heavier armor", [fair for armor, fair in results if armor > LIGHT_ARMOR])
+    report("  with no armor", [fair for two, fair in results if not heaviest_armor(two)])
+    report("  with light armor at most", [fair for _, fair in light])
+    report("  the same, and both sharp", [fair for two, fair in light if all(map(is_sharp, two))])
+    report("  with heavier armor", [fair for two, fair in results if heaviest_armor(two) > LIGHT_ARMOR])
     return mean(fair for _, fair in results)
 
 

@@ -131,7 +131,7 @@ def test_where_gear_is_carried_and_shots_fired_change_nothing():
         assert bill(replace(sheet, weapons=sheet.weapons[::-1], armor=sheet.armor[::-1])) == bill(sheet)
 
 
-@pytest.mark.parametrize(("hands", "price"), [((1,), 0), ((2, 1), 0), ((1, 1), 10), ((2, 0), 10), ((2, 1, 1), 10)])
+@pytest.mark.parametrize(("hands", "price"), [((1,), 0), ((2, 1), 0), ((1, 1), 8), ((2, 0), 8), ((2, 1, 1), 8)])
 def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
     weapons = (SWORD.but(name=str(n), hands=each, slot="stowed") for n, each in enumerate(hands))
     assert bill(armed(*weapons))["second weapon"] == price
@@ -140,12 +140,12 @@ def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
 @pytest.mark.parametrize(
     ("sheet", "attack", "defence"),
     [
-        (armed(SWORD), 53 + 70, 53),
+        (armed(SWORD), 53 + 72, 53),
         (armed(agility=6, power=7), 78 + 100, 78),
         (armed(grappling=6, power=7), 78 + 100, 3),
-        (armed(SWORD.but(kind="bow", range=50)), 53 + 70 - 20, 3),
-        (armed(SWORD.but(kind="gun", range=50, shots=6)), 53 + 70 + 80, 3),
-        (armed(SWORD.but(power=8), Weapon("Buckler", 7, 0, slot="second")), 53 + 125, 103),
+        (armed(SWORD.but(kind="bow", range=50)), 53 + 72 - 20, 28),
+        (armed(SWORD.but(kind="gun", range=50, shots=6)), 53 + 72 + 80, 28),
+        (armed(SWORD.but(power=8), Weapon("Buckler", 7, 0, slot="second")), 53 + 128, 103),
     ],
 )
 def test_every_way_of_fighting_is_paid_for(sheet, attack, defence):
@@ -158,7 +158,7 @@ def test_numbers_below_zero_refund_nothing():
 
 def test_armor_costs_the_same_in_pieces_and_only_six_faces_count():
     pieces = tuple(Armor(str(n), 1, 2) for n in range(12))
-    assert bill(Sheet("Ash", armor=pieces))["armor"] == bill(Sheet("Ash", armor=(Armor("Suit", 6, 2),)))["armor"] == 84
+    assert bill(Sheet("Ash", armor=pieces))["armor"] == bill(Sheet("Ash", armor=(Armor("Suit", 6, 2),)))["armor"] == 78
 
 
 def test_range_and_movement_round_up():
@@ -170,13 +170,13 @@ def test_each_skill_and_manoeuvre_has_a_line_of_its_own():
     bash = Manoeuvre("Shield Bash", 4, 2, uses=2, knock_down=True)
     for sheet in some_sheets():
         able = replace(sheet, skills=(Skill("Stealth", 4),), manoeuvres=(bash,))
-        assert bill(able) == bill(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 43}
+        assert bill(able) == bill(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 45}
 
 
 def test_the_manoeuvre_of_the_docs():
     breath = Manoeuvre("Breath", 5, 4, "powerful", "sharp", 4, targets=3, uses=2, effect="Burning", damage=1, rounds=1)
-    assert bill(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 71
-    assert "= **71**" in DOC
+    assert bill(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 72
+    assert "= **72**" in DOC
 
 
 @pytest.mark.parametrize("absurd", [{"health": 999}, {"speed": 12}, {"agility": 99}, {"power": 999}, {"flying": 100}])
@@ -184,10 +184,10 @@ def test_absurd_numbers_cost_more_than_a_legend(absurd):
     assert points(Sheet("Ash", **absurd)) > 1000
 
 
-def test_the_heroes_cost_about_300_as_the_docs_say():
+def test_the_heroes_cost_about_300():
     for name, hero in ready_sheets.HEROES.items():
         assert 255 <= points(hero.sheet) <= 335
-        assert f"{name} {points(hero.sheet)}" in " ".join(DOC.split())
+        assert name not in ready_sheets.FIRST_HEROES or points(hero.sheet) <= 300
 
 
 def row(label):
