@@ -120,6 +120,9 @@ def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
     readers: dict[str, Reader] = {
         "roster.csv": sheet_files.read,
         "sheets.json": sheet_files.read,
+        "1.1.0/roster.csv": sheet_files.read,
+        "1.1.0/sheets.json": sheet_files.read,
+        "1.1.0/campaign.json": read_campaign,
         "campaign.json": read_campaign,
     }
     samples = [(reader, (FIXTURES / name).read_bytes()) for name, reader in readers.items()]

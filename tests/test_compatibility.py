@@ -1,4 +1,4 @@
-"""What the releases wrote and offered. The fixtures never change: a later release adds its own beside them."""
+"""What the releases offered, and what 1.0.0 wrote. `test_releases` has what the later ones wrote."""
 
 import importlib
 import json
@@ -7,44 +7,25 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from discord import app_commands
 
 from bot.controls.base import BY_VERB
 from bot.files import sheet_files
 from bot.store import questions
 from bot.store.backup import restore
 from bot.store.urls import parse_url
-from tests.released import FIXTURES, fixture
+from tests.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of
 from tests.table import HIT, MISS, Answer, open_table
 
 
-def shape_of(tree):
-    return {
-        command.qualified_name: {
-            option.name: [option.type.name, option.required, [choice.value for choice in option.choices]]
-            for option in command.parameters
-        }
-        for command in tree.walk_commands()
-        if isinstance(command, app_commands.Command)
-    }
-
-
-async def test_every_released_command_option_and_button_is_still_there(t):
+@pytest.mark.parametrize("release", [".", *RELEASES])
+async def test_every_released_command_option_and_button_is_still_there(t, release):
     now = shape_of(t.env.bot.tree)
-    for command, options in fixture("commands.json").items():
+    for command, options in fixture(f"{release}/commands.json").items():
         for name, (kind, required, choices) in options.items():
             assert now[command][name][0] == kind and now[command][name][1] <= required
             assert set(choices) <= set(now[command][name][2])
         assert not any(required for name, (_, required, _) in now[command].items() if name not in options)
     assert set(fixture("buttons.json")["verbs"]) <= set(BY_VERB)
-
-
-def holds_all_of(new, old):
-    if isinstance(old, dict):
-        return all(key in new and holds_all_of(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds_all_of, new, old))
-    return new == old
 
 
 async def test_a_released_database_opens_in_mid_window_and_its_old_button_works(database_url, tmp_path):
@@ -120,6 +101,7 @@ async def test_a_released_question_and_a_released_form_are_still_answered(t):
     assert "with 1 character" in await t.press("Ash", "b:confirm:0:0:7")
 
 
-def test_every_name_that_rules_defined_can_still_be_imported():
-    for module, names in fixture("rules-names.json").items():
+@pytest.mark.parametrize("release", [".", *RELEASES])
+def test_every_name_that_rules_defined_can_still_be_imported(release):
+    for module, names in fixture(f"{release}/rules-names.json").items():
         assert [name for name in names if not hasattr(importlib.import_module(module), name)] == [], module

@@ -1,0 +1,103 @@
+"""Writes what this release stores and offers into a folder of its own: python -m tests.make_fixtures"""
+
+import ast
+import asyncio
+import json
+import tomllib
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.controls.base import parse
+from bot.store.backup import back_up
+from bot.store.urls import parse_url
+from tests.cogs import test_rights as rights
+from tests.released import FIXTURES, shape_of
+from tests.table import labels, open_table, sheet
+
+ROOT = Path(__file__).parents[1]
+PEOPLE = ("GM", "Ash", "Pip")
+
+
+async def play(t):
+    """A fight that has ended and been paid for, a scene, a builder, and a second fight in mid-window."""
+    await t.fight([sheet("Ash", skills={"Stealth": 2}, notes="Owes the ferryman"), "Pip"], (), wolves=1)
+    await t.do("GM", "campaign settings", budget=300)
+    await t.do("GM", "gm damage", character="Wolf", damage=99)
+    await t.do("Ash", "act", action="pick-up")
+    await t.do("GM", "encounter end")
+    await t.click("GM", "Award 10")
+    await t.choose("GM", "Let a weapon", "Ash keeps")
+    await t.do("GM", "manoeuvre add", character="Ash", name="Fire breath")
+    await t.do("GM", "scene new", name="Den", intro="It reeks.", notes="A spider waits.")
+    await t.do("GM", "map create", width=6, height=4, scene="Den")
+    await t.do("GM", "encounter add", character="Wolf", count=2, at="D2:D3", scene="Den")
+    await t.do("GM", "encounter add", character="Giant spider", lurking=True, scene="Den")
+    await t.open(scene="Den", window="12h")
+    await t.click("GM", "Same party as last time")
+    await t.do("GM", "encounter start")
+    while await t.turn() != "Ash":
+        await t.do("GM", "gm skip")
+    await t.do("GM", "gm effect", character="Pip", name="Curse", damage=1, secret=True)
+    await t.do("Ash", "use", manoeuvre="Fire breath", target="Wolf (all)")
+    await t.do("Pip", "character build", character="Pip")
+    builder = t.newest_with(t["Pip"], "Save")
+    await t.click("Pip", next(label for label in labels(builder) if label.startswith("Raise")), builder)
+
+
+def button(t, who, label):
+    message = t.newest_with(t[who], label)
+    return next(x.custom_id for row in message.components for x in row.children if getattr(x, "label", "") == label)
+
+
+def meanings():
+    """An id of every control, and the fields that it is read as."""
+    listed = {
+        verb: args
+        for group in (rights.BUTTONS, rights.IN_A_CHALLENGE, rights.IN_A_DUEL, rights.AFTER_A_DUEL)
+        for verb, (_, args) in group.items()
+    }
+    listed |= {verb: (7, *args) for verb, args in rights.IN_A_BUILDER.items()}
+    ids = (":".join(map(str, ("b", verb, 1, 2, *args))).replace("question", "7") for verb, args in listed.items())
+    return {id: asdict(parse(id)) for id in sorted(ids)}
+
+
+def names_of_rules():
+    found = {}
+    for file in sorted((ROOT / "rules").rglob("*.py")):
+        body = ast.parse(file.read_text(encoding="utf-8")).body
+        names = [node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+        targets = [x for node in body for x in getattr(node, "targets", [getattr(node, "target", None)]) if x]
+        names += [x.id for target in targets for x in ast.walk(target) if isinstance(x, ast.Name)]
+        module = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        found[module] = sorted(name for name in names if not name.startswith("_"))
+    return found
+
+
+async def write(folder):
+    with TemporaryDirectory() as scratch:
+        async with open_table(f"sqlite:///{scratch}/mano.db") as t:
+            await play(t)
+            await back_up(parse_url(t.url), folder / "mid-window.db")
+            for name, command, options in (
+                ("encounter.json", "encounter export", {}),
+                ("campaign.json", "campaign export", {}),
+                ("scene.json", "scene export", {"name": "Den"}),
+                ("sheets.json", "character export", {"all": True}),
+                ("roster.csv", "character export", {"all": True, "format": "csv"}),
+            ):
+                (folder / name).write_bytes(await (await t.do("GM", command, **options)).file())
+            pressed = {"pass": button(t, "GM", "Pass"), "save": button(t, "Pip", "Save")}
+            for name, value in {
+                "commands.json": shape_of(t.env.bot.tree),
+                "buttons.json": pressed | {"people": {who: t[who].id for who in PEOPLE}, "meanings": meanings()},
+                "rules-names.json": names_of_rules(),
+            }.items():
+                lines = (f" {json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
+                (folder / name).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    (FIXTURES / version).mkdir()
+    asyncio.run(write(FIXTURES / version))
