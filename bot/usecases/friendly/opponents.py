@@ -40,7 +40,8 @@ def find(typed: str | None, everyone: list[Character], *, gm: bool) -> Chosen | 
 def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
     """The foe and the count, of which whatever is None is fitted to the party. `variety` picks among equally fair."""
     most = min(_MOST_FOR_EACH * len(party), MAX_FIGHTERS - len(party))
-    sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values()]
+    # `advantage` does not count effects or further targets, so a foe with a manoeuvre comes only when asked for.
+    sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values() if not ready.sheet.manoeuvres]
     misses = {
         (sheet, n): abs(math.log(advantage(party, [sheet] * n) / PARTYS_ADVANTAGE))
         for sheet in sheets
