@@ -33,7 +33,8 @@ class Page(NamedTuple):
 
 
 def _actions(match: re.Match[str]) -> str:
-    return "\n".join(f"- **{deed.name}** ({deed.cost}): {deed.summary}" for deed in BY_TOPIC[match[1]])
+    rows = ((deed, "" if deed.family == "manoeuvre" else f" ({deed.cost})") for deed in BY_TOPIC[match[1]])
+    return "\n".join(f"- **{deed.name}**{cost}: {deed.summary}" for deed, cost in rows)
 
 
 def _pages(file: str) -> dict[str, Page]:

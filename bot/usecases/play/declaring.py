@@ -36,12 +36,9 @@ def weapon_names(context: FightContext, fighter: Fighter, word: str | None) -> l
     """What can be named for the action `word`: the weapons carried, those to be picked up, or the manoeuvres."""
     if word == "pick-up":
         return [item.weapon.name for item in within_grasp(context.view.encounter, fighter)]
-    sheet = fighter.sheet
-    return list(
-        dict.fromkeys(
-            x.name for x in (sheet.manoeuvres_as_weapons if word == "manoeuvre" else (*sheet.at_hand, *sheet.weapons))
-        )
-    )
+    if word == "manoeuvre":
+        return [manoeuvre.name for manoeuvre in fighter.sheet.manoeuvres]
+    return list(dict.fromkeys(weapon.name for weapon in (*fighter.sheet.at_hand, *fighter.sheet.weapons)))
 
 
 def has_manoeuvre(fighter: Fighter, typed: str) -> bool:

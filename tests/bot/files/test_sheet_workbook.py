@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import fuzz
 from bot.files import sheet_files
-from rules import Refusal
+from rules import Manoeuvre, Refusal, Skill
 from tests.bot.files.test_headings import refusal
 from tests.released import FIXTURES
 
@@ -111,3 +111,14 @@ def test_a_tab_of_gear_beside_the_roster_is_not_taken_for_characters():
     entries, notes = sheet_files.read_with_notes(data)
     assert [entry.sheet.name for entry in entries] == ["Maud"]
     assert notes == ["Skipped the unheaded column “D”.", "Skipped the tab “Gear”."]
+
+
+def test_skills_manoeuvres_and_notes_are_read_with_ticked_boxes_and_line_breaks():
+    rows = [
+        ["Name", "Health", "Skill", "Skill level", "Manoeuvre", "Manoeuvre knock down", "Manoeuvre secret", "Notes"],
+        ["Maud", 9, "Lore", 2.0, "Trip", True, False, "One\nTwo"],
+        [None, None, "Stealth", 4],
+    ]
+    (entry,) = sheet_files.read(workbook(Party=rows))
+    assert (entry.sheet.skills, entry.notes) == ((Skill("Lore", 2), Skill("Stealth", 4)), "One\nTwo")
+    assert entry.sheet.manoeuvres == (Manoeuvre("Trip", 3, 0, knock_down=True),)

@@ -112,3 +112,21 @@ async def test_a_ready_made_dragon_breathes_when_the_bot_plays_it(t):
     await t.do("GM", "encounter start")
     await t.wait(5)
     assert "Fire breath on Ash and Pip" in t.shown()
+
+
+@pytest.mark.parametrize("display", ["brief", "full", "plain"])
+async def test_a_plan_an_interference_and_a_cover_each_use_one_in_every_display(t, display):
+    await t.fight(["Ash", "Pip", "Cy"], ["Bo"], start=False)
+    await t.do("GM", "campaign settings", display=display)
+    for name in ("Pip", "Cy", "Bo"):
+        await t.do("GM", "manoeuvre add", character=name, **BREATH)
+    await t.do("Pip", "formation plan", leader="Ash", action="Breath")
+    await t.do("Cy", "cover", ally="Ash")
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "attack", target="Bo")
+    await t.click("Bo", "Other…")
+    await t.choose("Bo", "Attack", "Manoeuvre")
+    t.load(HIT, HIT, HIT, MISS, HIT)
+    await t.do("Cy", "use", manoeuvre="Breath")
+    assert [await t.of(name, "damage") for name in ("Ash", "Pip", "Cy", "Bo")] == [3, 3, 0, 6]
+    assert t.shown().count("Breath") >= 4
