@@ -69,7 +69,10 @@ async def test_a_whole_fight_on_a_map_is_played_by_the_first_button_to_its_end(t
         answer = await t.tap(who, "⚔" if one_taps(t) else "End turn")
         assert not answer.private, answer
     await t.tap("GM", "End the fight")
-    assert "won after" in words(t.last) and {label for m in t.history() for label in labels(m)} == {"Details"}
+    assert "won after" in words(t.last) and {label for m in t.history() for label in labels(m)} == {
+        "Details",
+        "Awards and loot",
+    }
 
 
 async def test_a_hidden_fighters_buttons_name_only_targets_and_close_in_when_they_must(t):
