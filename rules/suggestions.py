@@ -13,9 +13,9 @@ from rules.counters import price
 from rules.declaring import Prepared
 from rules.deeds import Attempt, Deed
 from rules.estimates import expected_harm
-from rules.movement import allowance, can_meet, reachable, too_far, where_is
+from rules.movement import Goal, allowance, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless
-from rules.policy.builds import priority
+from rules.policy.builds import build_of, priority
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
 from rules.tactics import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in
@@ -25,6 +25,9 @@ MOST_TARGETS = 25
 _SQUARES_TRIED = 5000
 """On a map each enemy is tried from every square within a move, so one who moves very far considers fewer."""
 _WAYS_TRIED = 3
+
+_Blow = tuple[float, int, Deed, Weapon, Goal | None]
+"""Its worth, its cost in actions, how it is struck, and on a map what it must get near."""
 
 
 class Suggestions(NamedTuple):
@@ -45,8 +48,7 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     enemies = enemies_of(e, fighter, last.target if last else None)
     if e.grid:
         del enemies[max(_WAYS_TRIED, _SQUARES_TRIED // len(reachable(e, fighter, allowance(e, fighter)))) :]
-    rows = _affordable(fighter)
-    ranked = {enemy.id: _best_first(e, fighter, enemy, rows, unknown) for enemy in enemies}
+    ranked = {x.id: _best_first(e, fighter, x, blows) for x, blows in _rate_all(e, fighter, enemies, unknown)}
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
     best.sort(key=lambda x: (not last or x.prepared.attempt.target.id != last.target, -x.worth))
     by_target = [rated.prepared for rated in best]
@@ -70,7 +72,8 @@ def against(
     repeated = again(e, fighter, last) if last and last.target == target.id else None
     if repeated and repeated.attempt.deed.power != "none" and not _is_harmless(repeated):
         return repeated
-    if best := next(_best_first(e, fighter, target, _affordable(fighter), unknown), None):
+    blows = _rate(e, fighter, target, _affordable(fighter), unknown)
+    if best := next(_best_first(e, fighter, target, blows), None):
         return best.prepared
     return next(_getting_ready(e, fighter, [target]), None)
 
@@ -129,10 +132,23 @@ def _is_limited(fighter: Fighter, manoeuvre: str | None) -> bool:
     return any(x.name == manoeuvre and x.uses for x in fighter.sheet.manoeuvres)
 
 
-def _best_first(
+def _rate_all(
+    e: Encounter, fighter: Fighter, enemies: list[Fighter], unknown: Container[int]
+) -> Iterator[tuple[Fighter, list[_Blow]]]:
+    """Each enemy with the blows at it. With no map, copies in the same state are rated once."""
+    rows, alike = _affordable(fighter), dict[object, list[_Blow]]()
+    for x in enemies:
+        state = x.damage, x.stun, x.on_ground, x.evading, x.cautious, x.outreaching, x.effects, x.id in unknown
+        key = x.id if e.grid or x.hold else (build_of(x.sheet), state)
+        if key not in alike:
+            alike[key] = _rate(e, fighter, x, rows, unknown)
+        yield x, alike[key]
+
+
+def _rate(
     e: Encounter, fighter: Fighter, target: Fighter, rows: list[tuple[Deed, Weapon, int]], unknown: Container[int]
-) -> Iterator[_Rated]:
-    """The legal attacks on the target. Each is only checked when it is asked for."""
+) -> list[_Blow]:
+    """The blows that may reach the target, the best first."""
     # One whose numbers are unknown is taken to be like the fighter, and unhurt.
     seen = target.but(sheet=fighter.sheet, damage=0, stun=0) if target.id in unknown else target
     left, each = seen.sheet.health - seen.total_damage, priority(seen, fighter)
@@ -142,9 +158,14 @@ def _best_first(
         goal = deed.goal(attempt) if e.grid and deed.goal else None
         if not (goal and too_far(fighter, goal)):
             rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, deed, weapon, goal))
-    falls_short = 0.0
     # Of equals the cheaper, which leaves more choices, and then one that also guards.
-    for worth, _, deed, weapon, goal in sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare)):
+    return sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare))
+
+
+def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Blow]) -> Iterator[_Rated]:
+    """Those of the blows that are legal. Each is only checked when it is asked for."""
+    falls_short = 0.0
+    for worth, _, deed, weapon, goal in blows:
         if goal and (goal.metres <= falls_short or not can_meet(e, fighter, goal)):
             falls_short = max(falls_short, goal.metres)
         elif (prepared := allowed(attempt_on(e, fighter, target, deed, weapon))) and not wades_in(prepared):
