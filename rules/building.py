@@ -93,6 +93,13 @@ def wielding(sheet: Sheet, name: str, slot: Slot) -> Sheet:
     return replace(sheet, weapons=tuple(map(placed, sheet.weapons)))
 
 
+def only_adds(old: Sheet, new: Sheet) -> bool:
+    """Whether the new sheet is the old one with more gear, skills or manoeuvres."""
+    for group in _GROUPS:
+        new = with_items(new, group, getattr(new, group)[: len(getattr(old, group))])
+    return new == old
+
+
 def rebased(draft: Sheet, old: Sheet, new: Sheet) -> Sheet:
     """A draft that began as `old`, with what has changed on its sheet meanwhile. Where both changed, the draft wins."""
     if new == old:

@@ -35,6 +35,8 @@ class Return:
     side: str
     name: str
     damage: int
+    square: Square | None = None
+    """With none, it comes back where it was."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Checking one action against the rules, paying for it, and carrying it out when its moment comes."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from rules.bout import Bout
@@ -10,7 +11,17 @@ from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
 from rules.grid import SLACK, Allowance, Route, square_name
 from rules.modifiers import MAX_CIRCUMSTANCES
-from rules.movement import NO_MOVE, allowance, approach, cannot_move, charged, choose_route, travel, would_stay
+from rules.movement import (
+    NO_MOVE,
+    allowance,
+    approach,
+    cannot_move,
+    charged,
+    choose_route,
+    kept_from,
+    travel,
+    would_stay,
+)
 from rules.refusals import refuse
 from rules.sheet import Weapon
 from rules.stakes import possible_stakes
@@ -47,6 +58,10 @@ def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
     else:
         styles = " or ".join(row.word for row in DEEDS.values() if row.contest and row.kinds == (weapon.kind,))
         raise refuse("no-such-style", weapon=weapon.name, word=action.word, styles=styles)
+    if deed.key == "draw-and-shoot" and actor.drawn == weapon.name:
+        # The bow needs no drawing, so only the shot is paid for.
+        deed = DEEDS["loose"]
+        action = action.but(word=deed.word)
     if deed.family == "manoeuvre" and (manoeuvre := actor.sheet.manoeuvre(weapon.name)):
         deed = row_for(manoeuvre)
         if manoeuvre.helps:
@@ -80,26 +95,27 @@ def _weapon(e: Encounter, actor: Fighter, deed: Deed, name: str | None) -> Weapo
     raise refuse("weapon-not-at-hand", fighter=actor.name, weapon=name, choices=others)
 
 
-def prepare(e: Encounter, actor: Fighter, action: Action) -> Prepared:
-    """Checks everything but whose moment it is."""
+def prepare(e: Encounter, actor: Fighter, action: Action, hidden: Container[int] = ()) -> Prepared:
+    """Checks everything but whose moment it is, and what depends on the numbers of a `hidden` target."""
     if not actor.awake:
         raise refuse("incapacitated", fighter=actor.name)
-    return prepare_attempt(look_up(e, actor, action))
+    return prepare_attempt(look_up(e, actor, action), hidden)
 
 
-def prepare_attempt(attempt: Attempt) -> Prepared:
-    e, actor, _, weapon, deed, action = attempt
+def prepare_attempt(attempt: Attempt, hidden: Container[int] = ()) -> Prepared:
+    e, actor, target, _, deed, action = attempt
     improvised = deed.family == "improvise"
     if not improvised and not -MAX_CIRCUMSTANCES <= action.modifier <= MAX_CIRCUMSTANCES:
         raise refuse("circumstances-out-of-range")
     if deed.family == "manoeuvre" or action.others:
         check_use(attempt)
     cost = action.cost if improvised and action.cost else deed.cost
-    second = deed.uses_weapon and weapon.slot == "second"
+    second = attempt.with_second_weapon
     due = price(actor, cost, second)
     if due is None:
         raise cannot_pay(actor, cost, second)
-    for need in deed.needs:
+    # A refusal is free, so it would give a hidden number away. Such an action is paid for, and may then be lost.
+    for need in deed.needs if target.id in hidden else deed.needs + deed.needs_of_target:
         need(attempt)
     if (second or cost == "free") and (action.says_where or action.charge):
         before = "using the second weapon" if second else "a free action"
@@ -132,8 +148,8 @@ def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | 
         raise refuse("map-measures")
     goal = deed.goal(attempt) if deed.goal else None
     if second and goal and e.grid and actor.square and not goal.met_from(e.grid, actor.square):
-        way_out = "close-in" if actor.unused else "something-else"
-        raise refuse("second-weapon-out-of-reach", way_out, target=target.name, weapon=weapon.name)
+        way_out = kept_from(e, actor, goal) or ("close-in" if actor.unused else "something-else")
+        raise refuse("second-weapon-out-of-reach", way_out, fighter=actor.name, target=target.name, weapon=weapon.name)
     if action.says_where and not any(metres):
         raise cannot_move(actor)
     route = choose_route(e, actor, action, metres, goal)
@@ -213,17 +229,17 @@ def _still_legal(bout: Bout, declaration: Declaration, action: Action) -> Attemp
         if was_awake and not e[action.target].awake and declaration.deed != HELPING.key:
             raise refuse("target-down", target=e[action.target].name)
     attempt = look_up(e, actor, action)
-    for need in attempt.deed.needs:
+    for need in attempt.deed.needs + attempt.deed.needs_of_target:
         need(attempt)
     return _follow(bout, attempt, declaration) if e.grid and attempt.deed.goal else attempt
 
 
 def _follow(bout: Bout, attempt: Attempt, declaration: Declaration) -> Attempt:
     """Goes after a target that has stepped away, with what is left of the move. With several targets it stays."""
-    e, actor, _, weapon, deed, action = attempt
+    e, actor, _, _, deed, action = attempt
     assert deed.goal is not None
     goal = deed.goal(attempt)
-    stays = action.others or (deed.uses_weapon and weapon.slot == "second")
+    stays = action.others or attempt.with_second_weapon
     left = NO_MOVE if stays else allowance(e, actor).less(declaration.moved)
     try:
         route = approach(e, actor, goal, left, one_square=not (declaration.moved or action.others))

@@ -187,7 +187,7 @@ Change = Literal[
     "side", "surprised", "ready", "actions-set", "second-weapon-set", "laid-down", "stood-up", "position",
     "circumstances", "effect-set", "effect-ended", "sheet-synced", "placed",
     "returned", "renamed", "weapons-restored", "recovered", "brought-together", "hold-broken", "may-let-go",
-    "push-blocked", "already-down", "hold-resumed",
+    "push-blocked", "already-down", "hold-resumed", "plan-dropped",
 ]  # fmt: skip
 
 

@@ -2,14 +2,17 @@
 
 from rules.bout import Bout
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
+from rules.counters import price
 from rules.declaring import Prepared, prepare
 from rules.deeds import BY_WORD
 from rules.deeds.improvising import MAX_DESCRIPTION
-from rules.deeds.manoeuvring import is_helping
+from rules.deeds.manoeuvring import is_helping, row_for
 from rules.errors import Refusal
 from rules.events import Changed, Lost
 from rules.refusals import refuse
-from rules.state import MAX_PLAN, Fighter, Plan
+from rules.state import MAX_PLAN, Action, Encounter, Fighter, Plan
+
+_APART = "the two no longer fight together"
 
 
 def _check_allies(fighter: Fighter, ally: Fighter, code: str) -> None:
@@ -25,13 +28,15 @@ def cover(bout: Bout, command: Cover) -> None:
         _check_allies(fighter, bout.e[command.ward], "not-an-ally-to-cover")
     elif fighter.covering is None:
         raise refuse("not-covering", fighter=fighter.name)
-    bout.change(fighter.id, covering=command.ward)
+    bout.change(fighter.id, covering=command.ward, cover_is_the_bots=False)
     bout.emit(Changed("stops-covering" if command.ward is None else "covers", fighter.id, command.ward))
 
 
 def plan_action(bout: Bout, command: PlanAction) -> None:
     fighter, action = bout.e[command.fighter], command.action
     _check_allies(fighter, bout.e[command.leader], "not-an-ally-to-follow")
+    if not bout.e[command.leader].awake:
+        raise refuse("leader-is-down", leader=bout.e[command.leader].name)
     rows = BY_WORD.get(action.word)
     if rows is None:
         raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
@@ -73,40 +78,95 @@ def cancel_plans(bout: Bout, command: CancelPlans) -> None:
 
 
 def form_up(bout: Bout, leader: Fighter) -> None:
-    """As the leader's turn begins, the plans for it are fixed."""
+    """As the leader's turn begins, the plans for it are fixed. One that repeats and cannot be carried out waits."""
     formation = {}
     for fighter in bout.e:
-        for plan in fighter.plans:
-            if plan.leader == leader.id:
-                if not plan.repeat:
-                    bout.change(fighter.id, plans=tuple(other for other in fighter.plans if other is not plan))
-                if leader.awake and not fighter.surprised:
-                    formation[fighter.id] = plan.actions
+        plan = fighter.plan_for(leader.id) if fighter.plans else None
+        if plan is None:
+            continue
+        if not plan.repeat:
+            bout.change(fighter.id, plans=tuple(other for other in fighter.plans if other is not plan))
+        if hindrance := _hindrance(fighter, leader):
+            if not plan.repeat:
+                _tell_dropped(bout, fighter.id, leader.id, plan.actions, hindrance)
+        elif actions := tuple(x for x in plan.actions if not x.optional or _is_possible(bout.e, fighter, x)):
+            formation[fighter.id] = actions
     if formation:
         bout.set(formation=formation)
 
 
+def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
+    """Why the two cannot act together at all, if they cannot."""
+    if not (leader.awake and fighter.awake):
+        return f"{fighter.name if leader.awake else leader.name} is incapacitated"
+    return f"{fighter.name} is surprised" if fighter.surprised else None
+
+
+def _is_possible(e: Encounter, fighter: Fighter, action: Action) -> bool:
+    try:
+        _prepare_planned(e, fighter, action)
+    except Refusal:
+        return False
+    return True
+
+
+def about_to_act(e: Encounter) -> tuple[int, ...]:
+    """Those in the formation who can take any action of their plans. One with no target yet need only be paid."""
+
+    def can_take(member: Fighter, action: Action) -> bool:
+        if action.target is not None:
+            return _is_possible(e, member, action)
+        row, second = BY_WORD[action.word][0], member.sheet.second
+        if row.family == "manoeuvre" and (manoeuvre := member.sheet.manoeuvre(action.weapon)):
+            row = row_for(manoeuvre)
+        cost = action.cost if row.family == "improvise" and action.cost else row.cost
+        with_the_second = row.uses_weapon and second is not None and action.weapon in (None, second.name)
+        return bool(price(member, cost) or (with_the_second and price(member, cost, True)))
+
+    return tuple(id for id, plan in e.formation.items() if any(can_take(e[id], action) for action in plan))
+
+
 def next_planned(bout: Bout, member: int) -> Prepared | None:
-    """Takes actions off the member's plan until one is legal."""
+    """Takes actions off the member's plan until one is legal, and tells of each that is skipped."""
     while left := bout.e.formation[member]:
         bout.set(formation={**bout.e.formation, member: left[1:]})
-        action, deed = left[0], BY_WORD[left[0].word][0]
-        if deed.contest and action.target is None and not is_helping(bout.e[member].sheet, action):
-            if bout.e.leaders_target is None:
-                bout.emit(Lost(member, deed.key, "the leader has no target", planned=True))
-                continue
-            action = action.but(target=bout.e.leaders_target)
-        if action.others:
-            action = action.but(others=tuple(id for id in action.others if id in bout.e.fighters))
         try:
-            prepared = prepare(bout.e, bout.e[member], action)
+            return _prepare_planned(bout.e, bout.e[member], left[0])
         except Refusal as refusal:
-            if not action.optional:
-                bout.emit(Lost(member, deed.key, refusal.cause, planned=True))
-            continue
-        if prepared.attempt.target.awake or not action.optional:
-            return prepared
+            bout.emit(Lost(member, BY_WORD[left[0].word][0].key, refusal.cause, planned=True))
     return None
+
+
+def _prepare_planned(e: Encounter, fighter: Fighter, action: Action) -> Prepared:
+    if BY_WORD[action.word][0].contest and action.target is None and not is_helping(fighter.sheet, action):
+        if e.leaders_target is None:
+            raise refuse("no-leaders-target")
+        action = action.but(target=e.leaders_target)
+    if action.others:
+        action = action.but(others=tuple(id for id in action.others if id in e.fighters))
+    if action.optional and action.target is not None and not e[action.target].awake:
+        raise refuse("target-down", target=e[action.target].name)
+    try:
+        return prepare(e, fighter, action, e.hidden)
+    except Refusal:
+        if not (action.optional and action.square):
+            raise
+    # The square that the bot chose no longer works, and any other will do.
+    return prepare(e, fighter, action.but(square=None), e.hidden)
+
+
+def drop_what_is_left(bout: Bout, leader: Fighter) -> None:
+    """Tells of the plans that the end of the leader's turn cuts short."""
+    for member, left in bout.e.formation.items():
+        if left:
+            why = _hindrance(bout.e[member], leader) or "the turn is over"
+            bout.emit(Changed("plan-dropped", member, leader.id, why))
+
+
+def _tell_dropped(bout: Bout, fighter: int, leader: int, actions: tuple[Action, ...], why: str) -> None:
+    """Nobody is told about a plan of the bot's that was never announced."""
+    if not all(action.optional for action in actions):
+        bout.emit(Changed("plan-dropped", fighter, leader, why))
 
 
 def drop_broken_ties(bout: Bout) -> None:
@@ -121,7 +181,13 @@ def drop_broken_ties(bout: Bout) -> None:
         covering = fighter.covering if allied(fighter, fighter.covering) else None
         if (plans, covering) != (fighter.plans, fighter.covering):
             bout.change(fighter.id, plans=plans, covering=covering)
+        for plan in fighter.plans:
+            if plan not in plans:
+                _tell_dropped(bout, fighter.id, plan.leader, plan.actions, _APART)
     bout.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and allied(e[m], e.turn)})
+    for member, left in e.formation.items():
+        if left and member in e.fighters and member not in bout.e.formation:
+            bout.emit(Changed("plan-dropped", member, e.turn, _APART))
     if e.exchange:
         wards = {f: ward for f, ward in e.exchange.wards.items() if f in e.fighters and allied(e[f], ward)}
         bout.set(exchange=e.exchange.but(wards=wards))

@@ -1,18 +1,19 @@
 """The move before each action."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from rules.bout import Bout
 from rules.errors import Refusal
 from rules.events import Changed
 from rules.grid import SLACK, Allowance, Grid, Route, Terrain, square_name, walking_distances
-from rules.holding import break_if_apart, bring_together
-from rules.moves import Moves, long_moves, short_moves
+from rules.moves import Moves, dragged_to, long_moves, short_moves
+from rules.obstacles import why_not
 from rules.refusals import refuse
 from rules.sheet import Sheet, Square, Weapon
 from rules.state import Action, Encounter, Fighter
+from rules.terrain import Barrier, barrier, comes_within, nearest_in_sight, passable, region
 
 NO_MOVE = Allowance(0, 0, 0, 0)
 STRUGGLE = 1
@@ -85,7 +86,8 @@ def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool =
     enemies = frozenset([where_is(other) for other in others if other.side != fighter.side and other.awake])
     taken = frozenset([other.square for other in others])
     moves_from = long_moves if max(metres) > NEARBY else short_moves
-    return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square)
+    partner = e[fighter.hold.partner].square if fighter.hold else None
+    return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square, partner)
 
 
 def too_far(fighter: Fighter, goal: Goal) -> bool:
@@ -105,6 +107,32 @@ def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
         return False
     searches = (_moves(e, fighter, metres) for metres in _nearby_first(allowance(e, fighter)))
     return any(moves.gets_within(goal.metres, goal.square) for moves in searches)
+
+
+def can_get_at(e: Encounter, fighter: Fighter, target: Fighter, taken: Set[Square] = frozenset()) -> bool:
+    """Whether any number of moves would bring the target within reach of something that the fighter has at hand.
+
+    It cannot strike from the `taken` squares.
+    """
+    assert e.grid is not None
+    sheet = fighter.sheet
+    usable = (x for x in sheet.at_hand if x.kind != "gun" or (x.shots if x is sheet.main else x.loaded))
+    metres = max(map(reach_of, usable), default=0)
+    squares = region(e.grid, where_is(fighter), passable(allowance(e, fighter)))
+    return comes_within(e.grid, squares - taken if taken else squares, where_is(target), metres)
+
+
+def kept_from(e: Encounter, fighter: Fighter, goal: Goal) -> Barrier | None:
+    """What in the terrain keeps the fighter from ever meeting the goal, if anything does."""
+    grid, metres = e.grid, allowance(e, fighter)
+    assert grid is not None
+    if not any(metres):
+        return None
+
+    def will_do(squares: frozenset[Square]) -> bool:
+        return goal.square in squares or comes_within(grid, squares, goal.square, goal.metres)
+
+    return barrier(grid, where_is(fighter), metres, will_do)
 
 
 def _nearby_first(metres: Allowance) -> tuple[Allowance, ...]:
@@ -154,11 +182,13 @@ def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, o
 
 
 def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Refusal:
-    """Advises moving toward the goal only if that move would lead somewhere."""
+    """Advises moving toward the goal only if that move would lead somewhere, and enough of them would get there."""
     closest = min(within, key=lambda square: math.dist(square, goal.square))
     gap = math.dist(closest, goal.square) - goal.metres
     if fighter.hold and not any(allowance(e, fighter)):
         way_out: str = fighter.hold.way_out
+    elif in_the_way := kept_from(e, fighter, goal):
+        way_out = in_the_way
     else:
         way_out = "move-toward" if within[_toward(e, fighter, goal.square, within)].length else "no-way-nearer"
     return refuse(
@@ -180,13 +210,15 @@ def would_stay(e: Encounter, fighter: Fighter, action: Action, metres: Allowance
     assert e.grid is not None
     start = where_is(fighter)
     if heading := _heading(e, action):
-        way_out = "already-beside" if e.grid.side_by_side(start, heading) else "no-way-nearer"
-        return refuse("would-stay", way_out, fighter=fighter.name)
+        if e.grid.side_by_side(start, heading):
+            return refuse("would-stay", "already-beside", fighter=fighter.name)
+        in_the_way = kept_from(e, fighter, Goal("", heading, math.sqrt(2)))
+        return refuse("would-stay", in_the_way or "no-way-nearer", fighter=fighter.name)
     return _with_nearest_square("would-stay", fighter, start, reachable(e, fighter, metres))
 
 
 def _with_nearest_square(
-    code: str, fighter: Fighter, square: Square, within: Mapping[Square, Route], **values: str
+    code: str, fighter: Fighter, square: Square, within: Mapping[Square, Route], **values: object
 ) -> Refusal:
     """A refusal whose way out is the nearest square that the fighter can move to."""
     elsewhere = (near for near, route in within.items() if route.length)
@@ -204,28 +236,24 @@ def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, wi
         raise _with_nearest_square("square-is-off-the-map", fighter, square, within, last=square_name(grid.last))
     if occupant := next((other for other in e if other.square == square), None):
         raise _with_nearest_square("square-is-taken", fighter, square, within, occupant=occupant.name)
-    terrain, metres = grid.terrain(square), allowance(e, fighter)
-    too_wet = terrain == "water" and not (metres.swimming or metres.flying)
-    code = "square-is-wall" if terrain == "wall" else "square-is-water" if too_wet else "square-too-far"
-    raise _with_nearest_square(code, fighter, square, within)
+    code, values = why_not(e, fighter, square, allowance(e, fighter))
+    raise _with_nearest_square(code, fighter, square, within, **values)
 
 
 def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square, Route]) -> Square:
-    """Goes round walls and water rather than up to them."""
+    """Goes round walls and water rather than up to them. With no way there, it makes for the best view of the goal."""
     assert e.grid is not None
     start, metres = where_is(fighter), allowance(e, fighter)
     if goal not in within and e.grid.side_by_side(start, goal):
         return start
-    left = walking_distances(e.grid, goal, passable(metres))
+    terrain = passable(metres)
+    left = walking_distances(e.grid, goal, terrain)
+    if start not in left and (nearest := nearest_in_sight(e.grid, region(e.grid, start, terrain), goal)):
+        left = walking_distances(e.grid, nearest, terrain)
     return min(
         within,
         key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, goal), within[square].length),
     )
-
-
-def passable(metres: Allowance) -> str:
-    """The symbols of the terrain that can be crossed with that allowance."""
-    return "." + "~" * bool(metres.swimming or metres.flying) + "^" * bool(metres.climbing or metres.flying)
 
 
 def charged(route: Route | None, target: Fighter) -> float:
@@ -240,13 +268,14 @@ def charged(route: Route | None, target: Fighter) -> float:
 
 
 def travel(bout: Bout, fighter: int, route: Route) -> None:
-    """A partner in a hold is dragged along, to the last free square of the way."""
+    """A partner in a hold is dragged along. Only a route that leaves room for it is ever chosen."""
     bout.change(fighter, square=route.path[-1], came_from=route.path[:-1], placed=True)
-    if hold := bout.e[fighter].hold:
-        partner = bout.e[hold.partner]
-        taken = {other.square for other in bout.e if other.id != partner.id}
-        behind = next(square for square in reversed(route.path[:-1]) if square not in taken)
-        bout.change(partner.id, square=behind, came_from=(where_is(partner),), placed=True)
-        bout.emit(Changed("dragged", partner.id, fighter, square_name(behind)))
-        bring_together(bout, partner.id, fighter, through_walls=True)
-        break_if_apart(bout, fighter)
+    e = bout.e
+    if hold := e[fighter].hold:
+        assert e.grid is not None
+        partner = e[hold.partner]
+        square = dragged_to(e.grid, route, {other.square for other in e if other.id != partner.id})
+        assert square is not None
+        if square != partner.square:
+            bout.change(partner.id, square=square, came_from=(where_is(partner),), placed=True)
+            bout.emit(Changed("dragged", partner.id, fighter, square_name(square)))

@@ -1,10 +1,10 @@
 """Where one move can lead from one position. It is worked out once, for every weapon, style and target."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 
-from rules.grid import SLACK, Allowance, Grid, Route, routes
+from rules.grid import SLACK, STEPS, Allowance, Grid, Route, routes
 from rules.sheet import Square
 
 
@@ -35,6 +35,23 @@ class Moves:
         return self._nearest[metres, target]
 
 
+def dragged_to(grid: Grid, route: Route, taken: Container[Square | None]) -> Square | None:
+    """Where a partner in a hold ends up, or None if there is no room for it.
+
+    It follows one square behind. If that is `taken`, it goes to a square of like ground beside both that and the end.
+    """
+    behind, end = route.path[-2:]
+    if behind not in taken:
+        return behind
+    beside = [
+        square
+        for square in ((end[0] + dx, end[1] + dy) for dx, dy, _ in STEPS)
+        if square in grid and square not in taken and grid.terrain(square) in ("open", grid.terrain(behind))
+        if grid.side_by_side(square, end) and grid.side_by_side(square, behind)
+    ]
+    return min(beside, key=lambda square: math.dist(square, route.path[0]), default=None)
+
+
 def _work_out(
     grid: Grid,
     start: Square,
@@ -42,10 +59,18 @@ def _work_out(
     blocked: frozenset[Square],
     taken: frozenset[Square | None],
     one_square: bool,
+    partner: Square | None = None,
 ) -> Moves:
-    """The moves of someone who cannot walk through the `blocked` squares, nor stop on those that are `taken`."""
+    """The moves of someone who cannot walk through the `blocked` squares, nor stop on those that are `taken`.
+
+    One who drags a `partner` from that square can only stop where there is room for both.
+    """
     found = routes(grid, start, allowance, blocked, one_square=one_square)
-    return Moves(grid, start, {square: route for square, route in found.items() if square not in taken})
+    free = {square: route for square, route in found.items() if square not in taken}
+    if partner:
+        others = taken - {partner}
+        free = {square: route for square, route in free.items() if not route.length or dragged_to(grid, route, others)}
+    return Moves(grid, start, free)
 
 
 short_moves = lru_cache(maxsize=64)(_work_out)

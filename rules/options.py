@@ -85,17 +85,18 @@ def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepar
         if aimed_at - {other.id for other in allowed}:
             code = "target-not-acting" if step == "interfere" else "target-not-interfering"
             raise refuse(code, allowed=", ".join(other.name for other in allowed))
-    return prepare(e, fighter, action), step
+    return prepare(e, fighter, action, e.hidden), step
 
 
 def allowed(attempt: Attempt) -> Prepared | None:
-    e, actor, _, weapon, deed, action = attempt
+    e, actor, _, _, deed, action = attempt
+    second = attempt.with_second_weapon
     # The two cheap tests spare most attempts the writing of a refusal.
-    if price(actor, deed.cost, deed.uses_weapon and weapon.slot == "second") is None:
+    if price(actor, deed.cost, second) is None:
         return None
     if e.grid and deed.goal:
         goal = deed.goal(attempt)
-        square = action.square or (actor.square if deed.uses_weapon and weapon.slot == "second" else None)
+        square = action.square or (actor.square if second else None)
         if not (goal.met_from(e.grid, square) if square else can_meet(e, actor, goal)):
             return None
     try:
@@ -165,8 +166,11 @@ def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
 
 
 def is_pointless(prepared: Prepared) -> bool:
-    """Legal, and yet it can do nothing: bringing down someone who is on the ground."""
-    return prepared.attempt.deed.key in ("trip", "throw") and prepared.attempt.target.on_ground
+    """Legal, and yet not worth offering: bringing down someone who is on the ground, or drawing a drawn bow."""
+    _, actor, target, weapon, deed, _ = prepared.attempt
+    if deed.key == "draw-and-shoot":
+        return actor.drawn == weapon.name
+    return deed.key in ("trip", "throw") and target.on_ground
 
 
 def _legal(attempts: Iterable[Attempt], square: Square | None) -> Iterator[Prepared]:

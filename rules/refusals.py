@@ -67,6 +67,7 @@ WORDINGS = {
     "stopped": Wording(Illegal, "improvising", "it was stopped", "Try again in another exchange."),
     "target-left": Wording(Illegal, "exchange", "its target has left", "Choose another."),
     "target-down": Wording(Illegal, "exchange", "{target} is already down", "Choose another target."),
+    "no-leaders-target": Wording(Illegal, "formation", "the leader has no target", "Name a target in the plan."),
     "fell-short": Wording(Illegal, "map", "it falls short of {target}", "Close in again."),
     # Costs
     "powerful-and-second": Wording(
@@ -200,7 +201,18 @@ WORDINGS = {
     "square-is-wall": Wording(Illegal, "map", "{square} is a wall"),
     "square-is-taken": Wording(Illegal, "map", "{square} is taken by {occupant}"),
     "square-is-water": Wording(Illegal, "map", "{square} is water, and {fighter} cannot swim"),
-    "square-too-far": Wording(Illegal, "map", "{square} has no path to it within {fighter}'s move"),
+    "square-is-cliff": Wording(Illegal, "map", "{square} is a cliff, and {fighter} cannot climb"),
+    "square-is-land": Wording(Illegal, "map", "{square} is dry land, and {fighter} cannot walk"),
+    "square-is-beyond-water": Wording(Illegal, "map", "{square} is across water, and {fighter} cannot swim"),
+    "square-is-beyond-a-cliff": Wording(Illegal, "map", "{square} is beyond a cliff, and {fighter} cannot climb"),
+    "square-is-beyond-land": Wording(Illegal, "map", "{square} is across dry land, and {fighter} cannot walk"),
+    "square-is-walled-off": Wording(Illegal, "map", "Walls close every way to {square}"),
+    "square-is-behind-enemies": Wording(Illegal, "map", "Enemies block every way to {square}"),
+    "square-too-far": Wording(
+        Illegal, "map", "{square} is {distance:g} m away{detour}, and {fighter} {moves} only {allowance:g} m{hindrance}"
+    ),
+    "too-far-to-drag": Wording(Illegal, "map", "{square} is {distance:g} m away, too far to drag {partner}"),
+    "no-room-to-drag": Wording(Illegal, "map", "There is no room behind {square} for {partner}, who is dragged along"),
     # The map
     "no-map": Wording(Illegal, "map", "This encounter has no map", "A GM can lay one out."),
     "map-size": Wording(Invalid, "map", "A map is 2 to {most} squares wide and high", "Choose another size."),
@@ -225,6 +237,9 @@ WORDINGS = {
         Illegal, "formation",
         "{fighter} can only act in formation with another fighter of its own side, {side}",
         "Name an ally.",
+    ),
+    "leader-is-down": Wording(
+        Illegal, "formation", "{leader} is incapacitated, and leads no formation", "Name an ally who is awake."
     ),
     "not-covering": Wording(Illegal, "cover", "{fighter} is not covering anyone", "Name an ally to cover."),
     "plan-full": Wording(Illegal, "formation", "A plan holds at most {most} actions", "Cancel it to start again."),
@@ -254,7 +269,7 @@ WORDINGS = {
         "Choose one of those.",
     ),
     "no-second-weapon": Wording(
-        Illegal, "counters", "{fighter} has no weapon in the second slot, so it has no such counter", "Leave that out."
+        Illegal, "counters", "{fighter} has no second weapon beside a first, so no such counter", "Leave that out."
     ),
     "too-hurt-to-stand": Wording(Illegal, "counters", "{fighter} is incapacitated and cannot stand", "Heal it first."),
     "clinch-needs-two": Wording(Illegal, "grappling", "A hold needs two fighters who are awake", "Name another."),
@@ -276,6 +291,10 @@ WAYS_OUT = {
     "something-else": "Choose another target or action.",
     "move-toward": "Move toward {heading} first.",
     "no-way-nearer": "No way leads nearer from here. Choose another target or action, or end the turn.",
+    "cannot-swim": "Water is in the way, and {fighter} cannot swim. Choose another target or action.",
+    "cannot-climb": "A cliff is in the way, and {fighter} cannot climb. Choose another target or action.",
+    "cannot-walk": "Dry land is in the way, and {fighter} cannot walk. Choose another target or action.",
+    "walled-off": "Walls close every way there. Choose another target or action.",
     "already-beside": "It is as near as it can be. Choose another action.",
     "nearest-square": "The nearest square that works is {nearest}.",
     "nearest-free-square": "The nearest free square is {nearest}.",

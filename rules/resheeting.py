@@ -1,66 +1,86 @@
 """Giving a fighter an edited sheet, without giving back what it has spent or suffered."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
+from rules.belongings import collect, earlier_selves, picked_up, under_a_free_name, weapon_id
 from rules.bout import Bout
+from rules.events import Changed
 from rules.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
-from rules.state import Fighter
+from rules.state import Dropped, Fighter
 from rules.wounds import store_wounded
 
 
 def resheet(bout: Bout, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None) -> None:
-    """Counters stay, and wounds unless `damage` is given. So do shots fired, and weapons lost or picked up."""
+    """Counters stay, and wounds unless `damage` is given. So do shots fired, and weapons lost or picked up.
+
+    A weapon that is new on the sheet is taken from wherever else in the fight it is.
+    """
     fighter = bout.e[id]
     check_name(name := name or fighter.name)
-    weapons = _weapons_after_editing(fighter, check_sheet(sheet))
-    still_drawn = weapons == fighter.sheet.weapons
-    # A fight begun by release 1.0.0 has no record of what was lost, so its sheet gives that back.
-    regained = {weapon.name for weapon in weapons} - {weapon.name for weapon in fighter.sheet.weapons}
-    bout.set(dropped=tuple(x for x in bout.e.dropped if x.owner != id or x.weapon.name not in regained))
+    earlier = earlier_selves(fighter.own_sheet.weapons, check_sheet(sheet).weapons)
+    pairs = [(_with_its_id(new, old, fighter), old) for new, old in zip(sheet.weapons, earlier, strict=True)]
+    added = [new for new, old in pairs if old is None]
+    # A fight begun by release 1.0.0 has no ids and no record of what was lost, so there the name has to do.
+    by_name = (new.but(id="") for new in added if fighter.brought is None)
+    collect(bout, id, {weapon_id(weapon, id) for weapon in (*added, *by_name)})
+    own, rearranged = _own_after_editing(fighter, pairs)
+    own_ids = {weapon_id(weapon, id) for weapon in own}
+    others = [weapon for weapon in picked_up(fighter) if weapon_id(weapon, id) not in own_ids]
+    sheet = replace(sheet, weapons=tuple(new for new, _ in pairs))
+    equipped = _equipped(bout, fighter, sheet, own, others, stow_others=rearranged)
+    drawn = fighter.drawn if equipped.sheet.weapons == fighter.sheet.weapons else None
     store_wounded(
-        bout,
-        fighter.but(
-            name=name,
-            damage=fighter.damage if damage is None else max(0, damage),
-            sheet=replace(sheet, weapons=weapons),
-            brought=None if weapons == sheet.weapons else sheet.weapons,
-            drawn=fighter.drawn if still_drawn else None,
-        ),
+        bout, equipped.but(name=name, damage=fighter.damage if damage is None else max(0, damage), drawn=drawn)
     )
 
 
-def _weapons_after_editing(fighter: Fighter, sheet: Sheet) -> tuple[Weapon, ...]:
-    before = fighter.own_sheet.weapons
-    if sheet.weapons == before:
-        return fighter.sheet.weapons
-    carried = {weapon.name: weapon for weapon in fighter.sheet.weapons}
-    # Unless the edit says what goes in which hand, everything stays where the fighter has put it.
-    pairs = list(zip(sheet.weapons, _former_names(before, sheet.weapons), strict=True))
-    grips = {weapon.name: (weapon.slot, weapon.hands) for weapon in before}
-    rearranged = any((w.slot, w.hands) != grips[old] if old else w.slot != "stowed" for w, old in pairs)
+def _with_its_id(new: Weapon, old: Weapon | None, fighter: Fighter) -> Weapon:
+    """A renamed weapon keeps its id, so a new one that is given its old name needs another."""
+    if old:
+        id = weapon_id(old, fighter.id)
+    else:
+        id, taken = weapon_id(new, fighter.id), {weapon_id(weapon, fighter.id) for weapon in fighter.own_sheet.weapons}
+        while id in taken:
+            id += "+"
+    return new if id == weapon_id(new, fighter.id) else new.but(id=id)
+
+
+def _own_after_editing(fighter: Fighter, pairs: list[tuple[Weapon, Weapon | None]]) -> tuple[list[Weapon], bool]:
+    """The weapons of the edited sheet that the fighter has not lost, and whether the edit says what is in which hand.
+
+    If it does not, everything stays where the fighter has put it.
+    """
+    carried = {weapon_id(weapon, fighter.id): weapon for weapon in fighter.sheet.weapons}
+    rearranged = any((w.slot, w.hands) != (old.slot, old.hands) if old else w.slot != "stowed" for w, old in pairs)
     own = []
-    for weapon, old_name in pairs:
-        if old_name is None:
+    for weapon, old in pairs:
+        if now := carried.get(weapon_id(weapon, fighter.id)):
+            own.append(weapon.but(fired=min(now.fired, weapon.shots), slot=weapon.slot if rearranged else now.slot))
+        elif old is None:
             own.append(weapon)
-        elif old_name in carried:
-            old = carried[old_name]
-            own.append(weapon.but(fired=min(old.fired, weapon.shots), slot=weapon.slot if rearranged else old.slot))
-    named = {weapon.name.casefold() for weapon in (*before, *sheet.weapons)}
-    picked_up = [weapon for weapon in carried.values() if weapon.name.casefold() not in named]
-    return (*own, *(weapon.but(slot="stowed") if rearranged else weapon for weapon in picked_up))[:MAX_GEAR]
-
-
-def _former_names(before: tuple[Weapon, ...], after: tuple[Weapon, ...]) -> Iterator[str | None]:
-    """For each weapon, what it was called, or None if it is new. One that differs only in name has been renamed."""
-    old_names, new_names = {weapon.name for weapon in before}, {weapon.name for weapon in after}
-    for new, old in zip_longest(after, before[: len(after)]):
-        renamed = old and old.name not in new_names and old.but(name=new.name) == new
-        yield new.name if new.name in old_names else old.name if renamed else None
+    return own, rearranged
 
 
 def restore_weapons(bout: Bout, id: int) -> None:
-    """The fighter's weapons are as on its sheet again, and those that it left lying are gone."""
-    bout.change(id, sheet=bout.e[id].own_sheet, brought=None, drawn=None)
-    bout.set(dropped=tuple(item for item in bout.e.dropped if item.owner != id))
+    """The fighter's own weapons are as on its sheet again, wherever they were. What it has picked up is stowed."""
+    fighter = bout.e[id]
+    own = fighter.own_sheet.weapons
+    collect(bout, id, {weapon_id(weapon, id) for weapon in own})
+    bout.put(_equipped(bout, fighter.but(drawn=None), fighter.own_sheet, own, picked_up(fighter), stow_others=True))
+
+
+def _equipped(
+    bout: Bout, fighter: Fighter, sheet: Sheet, own: Sequence[Weapon], others: Sequence[Weapon], *, stow_others: bool
+) -> Fighter:
+    """The fighter on that sheet, carrying its `own` weapons and the `others`. It drops what it has no room for."""
+    weapons = list(own)
+    for other in others:
+        weapon = other.but(slot="stowed") if stow_others else other
+        if len(weapons) < MAX_GEAR:
+            weapons.append(under_a_free_name(weapon, weapons))
+        else:
+            bout.set(dropped=(*bout.e.dropped, Dropped(weapon, fighter.id, fighter.square)))
+            bout.emit(Changed("dropped-weapon", fighter.id, text=weapon.name, square=fighter.square))
+    is_as_brought = not others and tuple(weapons) == sheet.weapons
+    return fighter.but(sheet=replace(sheet, weapons=tuple(weapons)), brought=None if is_as_brought else sheet.weapons)

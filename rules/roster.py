@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from rules.belongings import carrying, ids_elsewhere, weapon_id
 from rules.bout import Bout
 from rules.commands import Join, Leave, Return, SetReserves
 from rules.events import Changed
@@ -39,7 +40,7 @@ def come_back(bout: Bout, command: Return) -> None:
     fighter = bout.e.absent.get(command.fighter)
     if fighter is None:
         raise refuse("never-left")
-    _enter(bout, fighter.but(name=command.name, side=command.side, hold=None, left_in=0))
+    _enter(bout, fighter.but(name=command.name, side=command.side, hold=None, left_in=0), command.square)
     bout.emit(Changed("returned", fighter.id, text=command.side))
     resheet(bout, fighter.id, command.sheet, damage=command.damage)
     if fighter.hold and bout.e.round <= fighter.left_in + 1:
@@ -61,12 +62,19 @@ def _enter(bout: Bout, fighter: Fighter, square: Square | None = None) -> None:
         raise refuse("encounter-full", most=MAX_FIGHTERS)
     if fighter.id in e.fighters:
         raise refuse("name-taken", fighter=fighter.name)
-    bout.put(fighter.but(square=None))
+    bout.put(_without_what_others_have(e, fighter).but(square=None))
     bout.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
     if e.grid and square:
         arrive(bout, fighter.id, square)
     elif e.grid:
         find_a_place(bout, fighter.id, near=fighter.square if fighter.placed or e.phase != "setup" else None)
+
+
+def _without_what_others_have(e: Encounter, fighter: Fighter) -> Fighter:
+    """If Bo loses a sword, leaves and gives it to Cy, then Cy comes in without it: it is in this fight already."""
+    elsewhere = ids_elsewhere(e, fighter.id) if any(weapon.id for weapon in fighter.sheet.weapons) else ()
+    kept = [weapon for weapon in fighter.sheet.weapons if weapon_id(weapon, fighter.id) not in elsewhere]
+    return fighter if len(kept) == len(fighter.sheet.weapons) else carrying(fighter, kept)
 
 
 def _start_turns_again(bout: Bout) -> None:

@@ -1,6 +1,6 @@
 """A character's finished numbers, gear, skills and manoeuvres."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
 
@@ -21,7 +21,7 @@ MAX_MANOEUVRES = 8
 MAX_SPEED = 12
 UNARMED = "Unarmed"
 CHECKED_NUMBERS = ("agility", "power")
-"""The numbers of a sheet that are rolled with as a skill is."""
+"""No skill may be named after these. Stored sheets may have skills named after the other numbers in `levels`."""
 
 BOUNDS: dict[str, tuple[int, int]] = {
     "health": (1, 999),
@@ -68,6 +68,8 @@ class Weapon(Value):
     slot: Slot = "main"
     fired: int = 0
     """Shots gone from a gun in this fight."""
+    id: str = field(default="", compare=False)
+    """Tells this weapon from every other, whatever it is renamed to and whoever carries it. Empty until it has one."""
 
     @property
     def natural(self) -> bool:
@@ -107,6 +109,10 @@ class Sheet:
     skills: tuple[Skill, ...] = ()
     manoeuvres: tuple[Manoeuvre, ...] = ()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled or copied sheet has its fields, and none of the results that fights have cached on it."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     @property
     def grapple(self) -> int:
         return self.agility if self.grappling is None else self.grappling
@@ -119,13 +125,23 @@ class Sheet:
     def unarmed(self) -> Weapon:
         return Weapon(UNARMED, self.agility, self.power, reach=self.reach, hands=0, slot="stowed")
 
+    def in_slot(self, slot: Slot) -> Weapon | None:
+        return next((weapon for weapon in self.weapons if weapon.slot == slot), None)
+
     @cached_property
     def main(self) -> Weapon | None:
-        return next((weapon for weapon in self.weapons if weapon.slot == "main"), None)
+        """The weapon in the main slot, or one in the second slot that has no other beside it."""
+        return self.in_slot("main") or (None if self.second else self.in_slot("second"))
 
     @cached_property
     def second(self) -> Weapon | None:
-        return next((weapon for weapon in self.weapons if weapon.slot == "second"), None)
+        """The weapon in the second slot, while there is a first: one in the main slot, or a natural one."""
+        has_a_first = any(x.slot == "main" or (x.slot == "stowed" and x.natural) for x in self.weapons)
+        return self.in_slot("second") if has_a_first else None
+
+    def is_second(self, weapon: Weapon) -> bool:
+        """Whether the second weapon's counter and limits apply to this one of its weapons."""
+        return weapon.slot == "second" and self.second is not None
 
     @cached_property
     def at_hand(self) -> tuple[Weapon, ...]:
@@ -153,7 +169,7 @@ class Sheet:
 
     @cached_property
     def memo(self) -> dict[str, Any]:
-        """For results that depend on this sheet alone and are asked for at every exchange."""
+        """For results that are asked for at every exchange. Fights share sheets, so each depends on the sheet alone."""
         return {}
 
     @cached_property
@@ -167,10 +183,20 @@ class Sheet:
     def manoeuvre(self, name: str | None) -> Manoeuvre | None:
         return next((manoeuvre for manoeuvre in self.manoeuvres if manoeuvre.name == name), None)
 
+    @property
+    def levels(self) -> dict[str, int]:
+        """What the sheet adds to a check, by name: its skills, and then the numbers that are rolled as skills are.
+
+        If a skill is named after one of those numbers, the higher of the two counts.
+        """
+        numbers = {"agility": self.agility, "power": self.power, "grappling": self.grapple}
+        numbers["swim skill"] = self.swim_skill
+        skills = {x.name: max(x.level, numbers.pop(x.name.casefold(), x.level)) for x in self.skills}
+        return skills | numbers
+
     def level_in(self, name: str) -> int | None:
-        """What it adds to a check of that skill, or of agility or power. None if it has no such skill."""
-        levels = {skill.name.casefold(): skill.level for skill in self.skills}
-        return (levels | {number: getattr(self, number) for number in CHECKED_NUMBERS}).get(name.casefold())
+        """What it adds to a check of that name, in any case. None if it has no such skill or number."""
+        return next((level for known, level in self.levels.items() if known.casefold() == name.casefold()), None)
 
     def _melee_weapons(self) -> list[Weapon]:
         return [*(weapon for weapon in self.at_hand if weapon.kind == "melee"), self.unarmed]
@@ -193,11 +219,11 @@ def check_sheet(sheet: Sheet) -> Sheet:
     parts = (sheet, *sheet.weapons, *sheet.armor, *sheet.skills, *sheet.manoeuvres)
     for part in parts:
         check_name(part.name)
-        for field in part.__dataclass_fields__:
-            number = getattr(part, field) if field in BOUNDS else None
-            low, high = BOUNDS.get(field, (0, 0))
+        for name in part.__dataclass_fields__:
+            number = getattr(part, name) if name in BOUNDS else None
+            low, high = BOUNDS.get(name, (0, 0))
             if number is not None and not low <= number <= high:
-                raise refuse("number-out-of-range", owner=part.name, field=field, low=low, high=high)
+                raise refuse("number-out-of-range", owner=part.name, field=name, low=low, high=high)
     if sheet.slow > 1 and sheet.speed > 1:
         raise refuse("no-such-speed")
     for label, gear in (("weapons", sheet.weapons), ("pieces of armor", sheet.armor)):

@@ -44,7 +44,7 @@ class Action(Value):
     heading: Square | None = None
     """A square to get as near to as the move allows."""
     optional: bool = False
-    """In a plan: it is dropped without a word if it cannot be done, or its target is down."""
+    """The bot planned it. If it cannot be done as the leader's turn begins, or its target is down, it is left out."""
     others: tuple[int, ...] | None = None
     """A manoeuvre's further targets. With None, it takes in as many as it can when it is declared."""
 
@@ -139,6 +139,8 @@ class Fighter(Value):
     """For one who is absent: the round in which it left."""
     manoeuvres_used: tuple[str, ...] = ()
     """A manoeuvre's name for each use of it, if its uses are limited."""
+    cover_is_the_bots: bool | None = None
+    """The bot chose whom it covers, so the cover ends when the bot stops playing it. None if that was not recorded."""
 
     def uses_left(self, manoeuvre: Manoeuvre) -> int | None:
         """None if there is no limit."""
@@ -236,6 +238,8 @@ class Encounter(Value):
     """By side, where on the map its fighters come in."""
     reserves: tuple[str, ...] = ()
     """The sides that have someone still to come. The fight is not decided against one of them."""
+    hidden: tuple[int, ...] = ()
+    """The fighters whose numbers are secret, so that no refusal may depend on their reach."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:
@@ -259,6 +263,11 @@ class Encounter(Value):
     @property
     def holder(self) -> Fighter | None:
         return None if self.turn is None else self.fighters.get(self.turn)
+
+    @property
+    def departed(self) -> list[Fighter]:
+        """Those who have left since the fight began. Whoever left the lobby never fought."""
+        return [fighter for fighter in self.absent.values() if fighter.left_in]
 
     @property
     def turns_begun(self) -> tuple[int, ...]:

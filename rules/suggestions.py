@@ -13,7 +13,7 @@ from rules.counters import price
 from rules.declaring import Prepared
 from rules.deeds import Attempt, Deed
 from rules.estimates import expected_harm
-from rules.movement import Goal, allowance, can_meet, reachable, too_far, where_is
+from rules.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless
 from rules.policy.builds import build_of, priority
 from rules.sheet import Weapon
@@ -124,7 +124,7 @@ def _affordable(fighter: Fighter) -> list[tuple[Deed, Weapon, int]]:
         for deed, weapon in attack_rows(fighter)
         if deed.strength(weapon) and deed.key not in ("heave", "cautious") and (grapples or deed.family != "grapple")
         if not (deed.family == "manoeuvre" and _is_limited(fighter, weapon.name))
-        if (due := price(fighter, deed.cost, deed.uses_weapon and weapon.slot == "second"))
+        if (due := price(fighter, deed.cost, deed.uses_weapon and fighter.sheet.is_second(weapon)))
     ]
 
 
@@ -168,7 +168,9 @@ def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Bl
     for worth, _, deed, weapon, goal in blows:
         if goal and (goal.metres <= falls_short or not can_meet(e, fighter, goal)):
             falls_short = max(falls_short, goal.metres)
-        elif (prepared := allowed(attempt_on(e, fighter, target, deed, weapon))) and not wades_in(prepared):
+            continue
+        prepared = allowed(attempt_on(e, fighter, target, deed, weapon))
+        if prepared and not (wades_in(prepared) or is_pointless(prepared)):
             yield _Rated(worth, prepared)
 
 
@@ -201,7 +203,8 @@ def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> It
     if in_range or fighter.on_ground:
         yield from readying(e, fighter)
     if e.grid and not in_range:
-        moves = (if_legal(e, fighter, Action("move", toward=enemy.id)) for enemy in enemies[:_WAYS_TRIED])
+        worth_the_walk = islice((enemy for enemy in enemies if can_get_at(e, fighter, enemy)), _WAYS_TRIED)
+        moves = (if_legal(e, fighter, Action("move", toward=enemy.id)) for enemy in worth_the_walk)
         yield from islice(filter(None, moves), 1)
     yield from readying(e, fighter)
 

@@ -37,11 +37,12 @@ def strike_at(
     """
     distance = stated_distance(e, fighter, target)
     for deed, weapon in _strongest_first(fighter):
-        due = price(fighter, deed.cost, weapon.slot == "second")
+        second = fighter.sheet.is_second(weapon)
+        due = price(fighter, deed.cost, second)
         if due is None or due.actions > 1 or (due.actions and fighter.unused - due.actions < keep):
             continue
         if distance is not None and deed.contest == "melee":
-            run = 0 if weapon.slot == "second" else max(allowance(e, fighter))
+            run = 0 if second else max(allowance(e, fighter))
             if distance > run + weapon.reach + 1:
                 continue
         prepared = allowed(attempt_on(e, fighter, target, deed, weapon, distance))
@@ -145,12 +146,12 @@ def readying(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
     """The legal actions that the fighter needs to fight at its best: standing, drawing, loading, arming itself."""
     sheet, main = fighter.sheet, fighter.sheet.main
     wanted = [Action("stand")] if fighter.on_ground and not fighter.hold else []
-    if main is None:
+    if sheet.in_slot("main") is None:
         wanted += [Action("pick-up", weapon=item.weapon.name) for item in e.dropped if item.owner == fighter.id]
         wanted += [Action("wield", weapon=w.name) for w in sheet.weapons if w.slot == "stowed" and not w.natural][:1]
-    elif main.kind == "bow" and fighter.drawn != main.name and not price(fighter, "powerful"):
+    if main and main.kind == "bow" and fighter.drawn != main.name and not price(fighter, "powerful"):
         wanted.append(Action("draw-bow", weapon=main.name))
-    elif main.kind == "gun" and not main.loaded:
+    elif main and main.kind == "gun" and not main.loaded:
         wanted.append(Action("load", weapon=main.name))
     return (prepared for action in wanted if (prepared := if_legal(e, fighter, action)))
 

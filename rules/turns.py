@@ -9,7 +9,7 @@ from rules.counters import refill, refill_is_due
 from rules.effects import take_off, ticked
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
 from rules.exchange import act, close_window, window_is_spent
-from rules.formation import form_up
+from rules.formation import about_to_act, drop_what_is_left, form_up
 from rules.holding import withdraw_free_escapes
 from rules.options import has_an_action, may_answer
 from rules.refusals import refuse
@@ -98,6 +98,7 @@ def play_on(bout: Bout) -> None:
 def finish_turn(bout: Bout, why: Literal["done", "spent", "incapacitated", "skipped"]) -> None:
     holder = bout.e.holder
     assert holder is not None
+    drop_what_is_left(bout, holder)
     fighter = holder.but(turns=holder.turns + 1, evading="no" if holder.evading == "last-turn" else holder.evading)
     due = refill_is_due(fighter)
     recovered = 1 if due and fighter.stun else 0
@@ -130,7 +131,7 @@ def begin_turn(bout: Bout, holder: int, *, new_round: bool) -> None:
         bout.change(holder, surprised=False, cautious=False, outreaching=0, evading=evading)
     expire_effects(bout)
     form_up(bout, fighter)
-    bout.emit(TurnBegan(holder, bout.e.round, tuple(bout.e.formation)))
+    bout.emit(TurnBegan(holder, bout.e.round, about_to_act(bout.e) if bout.e.formation else ()))
 
 
 def expire_effects(bout: Bout) -> None:

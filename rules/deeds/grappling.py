@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from rules.belongings import taken_from
 from rules.bout import Bout
 from rules.deeds.handling import free_slot, take_in_hand
 from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
@@ -113,7 +114,7 @@ def _disarm(bout: Bout, attempt: Attempt, die: int) -> None:
     prize = target.sheet.held[0]
     bout.swap_weapon(target.id, prize, None)
     if actor.sheet.free_hands and len(actor.sheet.weapons) < MAX_GEAR:
-        take_in_hand(bout, actor.id, prize, free_slot(actor.sheet, prize) or "stowed")
+        take_in_hand(bout, actor.id, taken_from(target.id, prize), free_slot(actor.sheet, prize) or "stowed")
         bout.emit(Changed("took-weapon", actor.id, target.id, prize.name))
     else:
         bout.set(dropped=(*bout.e.dropped, Dropped(prize, target.id, target.square)))

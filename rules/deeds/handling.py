@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from itertools import count
 
+from rules.belongings import taken_from, under_a_free_name
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, standing
 from rules.events import Changed, Did
 from rules.grid import square_name
 from rules.movement import Goal, arms_reach
 from rules.refusals import refuse
-from rules.sheet import MAX_GEAR, MAX_NAME, Sheet, Slot, Weapon
+from rules.sheet import MAX_GEAR, Sheet, Slot, Weapon
 from rules.state import Declaration, Dropped, Encounter, Fighter
 
 
@@ -31,11 +31,8 @@ def take_in_hand(bout: Bout, fighter: int, weapon: Weapon, slot: Slot, *, its_ow
             bout.swap_weapon(fighter, other, other.but(slot="stowed"))
     if its_own:
         bout.swap_weapon(fighter, weapon, weapon.but(slot=slot))
-        return
-    names = {other.name.casefold() for other in weapons}
-    numbered = (weapon.name if n == 1 else f"{weapon.name[: MAX_NAME - 3]} {n}" for n in count(1))
-    name = next(name for name in numbered if name.casefold() not in names)
-    bout.swap_weapon(fighter, None, weapon.but(name=name, slot=slot))
+    else:
+        bout.swap_weapon(fighter, None, under_a_free_name(weapon.but(slot=slot), weapons))
 
 
 def _slot_for(attempt: Attempt) -> Slot:
@@ -99,7 +96,7 @@ def _pick_up(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
     else:
         bout.swap_weapon(item.owner, item.weapon, None)
         bout.emit(Changed("took-weapon", attempt.actor.id, item.owner, item.weapon.name))
-    take_in_hand(bout, attempt.actor.id, item.weapon, _slot_for(attempt))
+    take_in_hand(bout, attempt.actor.id, taken_from(item.owner, item.weapon), _slot_for(attempt))
 
 
 def _change_posture(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:

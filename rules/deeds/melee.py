@@ -75,7 +75,7 @@ ROWS = (
     ),
     _style(
         "outreaching", "outreaching", "outreaching attack", cost="powerful", power="full",
-        needs=(standing, not_grappling, _longer_reach), on_declare=_keep_at_bay,
+        needs=(standing, not_grappling), needs_of_target=(_longer_reach,), on_declare=_keep_at_bay,
         summary="full power, only against shorter reach, and +1 defence against it until your next turn begins; "
         "standing, not in a hold",
     ),

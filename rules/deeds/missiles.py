@@ -51,7 +51,7 @@ def _shoot(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
 
 
 def _could_be_powerful(attempt: Attempt) -> bool:
-    return price(attempt.actor, "powerful", attempt.weapon.slot == "second") is not None
+    return price(attempt.actor, "powerful", attempt.with_second_weapon) is not None
 
 
 def _in_range(attempt: Attempt) -> None:

@@ -34,6 +34,11 @@ class Attempt(NamedTuple):
         return self.actor.hold is not None and self.actor.hold.partner == self.target.id
 
     @property
+    def with_second_weapon(self) -> bool:
+        """The second weapon's counter may pay for it, and no move comes before it."""
+        return self.deed.uses_weapon and self.actor.sheet.is_second(self.weapon)
+
+    @property
     def may_charge(self) -> bool:
         """Whether a run-up adds to the blow: in melee, and not on the one whom the actor is in a hold with."""
         return self.deed.contest == "melee" and self.deed.family == "attack" and not self.on_partner
@@ -67,6 +72,8 @@ class Deed:
     """None if all of it takes effect on declaring."""
     on_declare: Callable[[Fighter, Attempt], Fighter] | None = None
     needs: tuple[Need, ...] = ()
+    needs_of_target: tuple[Need, ...] = ()
+    """Those that depend on the target's numbers. An action on a hidden fighter can be declared without meeting them."""
     among: Callable[[Encounter, Fighter], Sequence[Weapon]] | None = None
     """The weapons it could be done with, the obvious one first."""
     lacking: str = ""

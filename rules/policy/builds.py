@@ -4,7 +4,7 @@ Harm is measured as a *share*: how much of what a fighter can do it takes away, 
 away in steps, an action at a time, so harm is worth most where it finishes a step.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -55,7 +55,10 @@ class Way(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Build:
-    """A sheet, made ready for comparing. Equal sheets share one, so it is quick to look up by."""
+    """A sheet, made ready for comparing. Equal sheets share one, so it is quick to look up by.
+
+    It belongs to no fighter, so its weapons have no ids. To act with one of them, name it in an `Action`.
+    """
 
     sheet: Sheet
     ways: tuple[Way, ...]
@@ -92,7 +95,8 @@ def build_of(sheet: Sheet) -> Build:
 
 @lru_cache(maxsize=512)
 def _build(sheet: Sheet) -> Build:
-    return Build(sheet, _ways(sheet), _steps(sheet))
+    shared = replace(sheet, weapons=tuple(weapon.but(id="") for weapon in sheet.weapons))
+    return Build(shared, _ways(shared), _steps(shared))
 
 
 def _ways(sheet: Sheet) -> tuple[Way, ...]:
@@ -102,7 +106,7 @@ def _ways(sheet: Sheet) -> tuple[Way, ...]:
         mine = (weapon.combat, weapon.power, weapon.reach, -_STUNS[weapon.sharpness])
         for other in sheet.at_hand:
             theirs = (other.combat, other.power, other.reach, -_STUNS[other.sharpness])
-            rival = other.kind == weapon.kind == "melee" and "second" not in (other.slot, weapon.slot)
+            rival = other.kind == weapon.kind == "melee" and not (sheet.is_second(other) or sheet.is_second(weapon))
             if rival and theirs != mine and all(a >= b for a, b in zip(theirs, mine, strict=True)):
                 return True
         return False
@@ -113,7 +117,7 @@ def _ways(sheet: Sheet) -> tuple[Way, ...]:
             weapon,
             skill(sheet, deed, weapon),
             Force.of(deed, weapon),
-            deed.uses_weapon and weapon.slot == "second",
+            deed.uses_weapon and sheet.is_second(weapon),
             _often(sheet, weapon) if deed.family == "manoeuvre" else 1,
         )
         for deed, weapon in attack_rows(Fighter(0, "", "", sheet, 0))

@@ -1,8 +1,8 @@
-"""Plain play, the yardstick that never changes.
+"""Plain play, the yardstick by which prices and good play are measured.
 
-On its turn a fighter stands up if it is down, then attacks until it has nothing left: the nearest enemy on a
-map, else one picked at random for the turn, with whichever legal attack or technique promises most per action. If it
-has none it readies a weapon or closes in. Whoever is attacked or covering strikes back.
+On its turn a fighter stands up if it is down, then attacks until it has nothing left: on a map the nearest enemy
+that it can get at, else one picked at random for the turn, with whichever legal attack or technique promises most per
+action. If it has none it readies a weapon or closes in. Whoever is attacked or covering strikes back.
 A manoeuvre that attacks comes first, if it is expected to do more harm for each action than the attack would.
 Nobody evades, aims or retreats.
 """
@@ -13,13 +13,17 @@ from collections.abc import Callable, Iterator, Sequence
 from rules.declaring import Prepared
 from rules.deeds import Deed
 from rules.estimates import skill
-from rules.movement import where_is
+from rules.grid import walking_distances
+from rules.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.options import allowed, attack_rows, attempt_on
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
 from rules.tactics import harm_for_each_action, if_legal, is_called_on, manoeuvres_on, press_attack, strike
+from rules.terrain import passable
 
 _LEFT_OUT = ("heave", "manoeuvre")
+_DIRECT = 1.1
+"""A way that is at most so many times as long as the straight line makes no detour."""
 Pick = Callable[[Sequence[Fighter]], Fighter]
 """Picks one of the enemies at random."""
 
@@ -29,7 +33,25 @@ def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
     enemies = [other for other in e.fighters.values() if other.side != fighter.side and other.awake]
     if not enemies:
         return None
-    return min(enemies, key=lambda enemy: math.dist(where_is(fighter), where_is(enemy))) if e.grid else pick(enemies)
+    return _nearest(e, fighter, enemies) if e.grid else pick(enemies)
+
+
+def _nearest(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
+    """The nearest enemy if one move brings it within reach, or else the nearest on foot that the fighter can get at."""
+    assert e.grid is not None
+    here = where_is(fighter)
+    first, *others = enemies = sorted(enemies, key=lambda enemy: math.dist(here, where_is(enemy)))
+    if not others or can_meet(e, fighter, Goal("", where_is(first), reach_of(fighter.sheet.at_hand[0]))):
+        return first
+    terrain, there = passable(allowance(e, fighter)), where_is(first)
+    fallen = {where_is(other) for other in e if not other.awake}
+    # The move toward it needs these figures anyway, so the usual case costs no further search.
+    is_direct = walking_distances(e.grid, there, terrain).get(here, math.inf) <= _DIRECT * math.dist(here, there)
+    if is_direct and can_get_at(e, fighter, first, fallen):
+        return first
+    walk = walking_distances(e.grid, here, terrain)
+    enemies.sort(key=lambda enemy: walk.get(where_is(enemy), math.inf))
+    return next((enemy for enemy in enemies if can_get_at(e, fighter, enemy, fallen)), first)
 
 
 def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:

@@ -175,8 +175,7 @@ class Ground:
         e, found = self.outlook.e, []
         for declaration, attempt in self.outlook.declared_on_me():
             assert attempt.deed.goal is not None
-            second = attempt.deed.uses_weapon and attempt.weapon.slot == "second"
-            left = NO_MOVE if second else allowance(e, attempt.actor).less(declaration.moved)
+            left = NO_MOVE if attempt.with_second_weapon else allowance(e, attempt.actor).less(declaration.moved)
             if max(left) <= _LONGEST_CHASE:
                 squares = list(reachable(e, attempt.actor, left, one_square=not declaration.moved))
                 # One who can move at all may also step into the square that the fighter leaves.

@@ -13,7 +13,7 @@ from rules.declaring import look_up
 from rules.deeds import Attempt, Deed
 from rules.errors import Refusal
 from rules.estimates import absorbed, least_harm, margin, spread
-from rules.movement import where_is
+from rules.movement import can_get_at, where_is
 from rules.policy.builds import HARMLESS, Build, Force, Rates, blow, build_of, in_a_round, rates, share_lost, threat
 from rules.sheet import Square, Weapon
 from rules.state import Action, Declaration, Encounter, Fighter
@@ -35,10 +35,8 @@ class Choice(NamedTuple):
     then: Literal["hold", "let-go"] = "hold"
     risk: float = 0
     """What it invites, which only decides between choices: doing nothing is no safer for long."""
-
-    @property
-    def second(self) -> bool:
-        return self.deed.uses_weapon and self.weapon is not None and self.weapon.slot == "second"
+    second: bool = False
+    """It uses the second weapon."""
 
     @property
     def action(self) -> Action:
@@ -54,7 +52,10 @@ class Outlook:
         awake = [other for other in e.fighters.values() if other.awake and other.id != me.id]
         if len(awake) > MOST_ALLIES:
             awake.sort(key=self._remoteness)
-        self.enemies = [other for other in awake if other.side != me.side][:MOST_ENEMIES]
+        enemies = [other for other in awake if other.side != me.side]
+        if e.grid and len(enemies) > MOST_ENEMIES and not any(can_get_at(e, me, x) for x in enemies[:MOST_ENEMIES]):
+            enemies.sort(key=lambda enemy: not can_get_at(e, me, enemy))
+        self.enemies = enemies[:MOST_ENEMIES]
         self.allies = [other for other in awake if other.side == me.side][:MOST_ALLIES]
         self.targets = self.enemies if targets is None else sorted(targets, key=self._remoteness)[:MOST_ENEMIES]
         self._weights: dict[int, float] = {}

@@ -113,11 +113,11 @@ def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
         if weapon.kind == "bow" and me.drawn is None:
             # With a shot to take and two actions, it draws and shoots at once.
             if out_of_reach or not price(me, "powerful"):
-                yield Choice(PREPARING * shot, DEEDS["draw-bow"], weapon)
+                yield Choice(PREPARING * shot, DEEDS["draw-bow"], weapon, second=way.second)
         elif weapon.kind == "gun" and weapon.fired:
             wanted = PREPARING * shot / (1 + 3 * weapon.loaded)
-            yield Choice(wanted, DEEDS["load"], weapon)
-            yield Choice(wanted * min(weapon.fired, 4), DEEDS["reload"], weapon)
+            yield Choice(wanted, DEEDS["load"], weapon, second=way.second)
+            yield Choice(wanted * min(weapon.fired, 4), DEEDS["reload"], weapon, second=way.second)
         is_favoured = shot >= outlook.rates(me, enemy).quick and (weapon.kind != "gun" or weapon.loaded)
         if is_favoured and not (me.aiming or me.hold):
             yield Choice(AIMING * (outlook.blow(enemy, margin + AIM, way.force) - shot), DEEDS["aim"])
@@ -169,7 +169,8 @@ def _armed(build: Build, weapon: Weapon, instead_of: Weapon | None) -> Build | N
     """The build with the weapon in hand, or None if there is no hand for it."""
     kept = (x.but(slot="stowed") if x == instead_of else x for x in build.sheet.weapons if x != weapon)
     sheet = replace(build.sheet, weapons=tuple(kept))
-    if (slot := free_slot(sheet, weapon, "second" if sheet.main and not sheet.second else None)) is None:
+    beside_the_main = sheet.in_slot("main") and not sheet.in_slot("second")
+    if (slot := free_slot(sheet, weapon, "second" if beside_the_main else None)) is None:
         return None
     others = (x.but(slot="stowed") if x.slot == slot else x for x in sheet.weapons)
     return build_of(replace(sheet, weapons=(*others, weapon.but(slot=slot))))

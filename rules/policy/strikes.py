@@ -48,7 +48,7 @@ def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
                     best, chosen = harm, footing
             if chosen is None:
                 continue
-            choice = Choice(best, deed, weapon, target.id, chosen.square, risk=risk - chosen.worth)
+            choice = Choice(best, deed, weapon, target.id, chosen.square, risk=risk - chosen.worth, second=way.second)
             if deed.contest == "grapple":
                 keeping = keeping or holds.worth_of_winning(outlook, target)
                 worth = (best + chance(margin) * keeping.worth) * holds.readiness(me)

@@ -20,6 +20,29 @@ def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
     return [*_cover(e, fighter), *_plan(e, fighter)]
 
 
+def has_announced(e: Encounter, fighter: Fighter) -> bool:
+    """Whether the fighter has cover or a planned action that the bot chose."""
+    plans = (e.formation.get(fighter.id, ()), *(plan.actions for plan in fighter.plans))
+    return (fighter.cover_is_the_bots and fighter.covering is not None) or any(x.optional for p in plans for x in p)
+
+
+def without_announcements(e: Encounter, fighter: Fighter) -> Encounter:
+    """The encounter without the actions that the bot planned for the fighter, nor its cover in the open exchange."""
+
+    def by_hand(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+        return tuple(action for action in actions if not action.optional)
+
+    plans = tuple(plan.but(actions=kept) for plan in fighter.plans if (kept := by_hand(plan.actions)))
+    formation, exchange, is_acting = dict(e.formation), e.exchange, e.declaration_of(fighter.id) is not None
+    if left := formation.get(fighter.id):
+        formation[fighter.id] = by_hand(left)
+        if not (formation[fighter.id] or is_acting):
+            del formation[fighter.id]
+    if exchange and fighter.cover_is_the_bots and not is_acting:
+        exchange = exchange.but(wards={id: ward for id, ward in exchange.wards.items() if id != fighter.id})
+    return e.but(fighters={**e.fighters, fighter.id: fighter.but(plans=plans)}, formation=formation, exchange=exchange)
+
+
 def _after(e: Encounter, fighter: Fighter) -> Iterator[Fighter]:
     """The others who are awake, in the order of their turns from the fighter's on."""
     at = e.order.index(fighter.id)

@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from rules.grid import STEPS, Grid
-from rules.movement import Goal, allowance, passable, where_is
+from rules.movement import Goal, allowance, where_is
 from rules.sheet import Sheet, Square
 from rules.state import Encounter, Fighter
+from rules.terrain import passable
 
 _ROUND_SOMEONE = 3
 """The metres that it would rather walk than count on passing where somebody stands or lies."""

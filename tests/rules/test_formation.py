@@ -212,3 +212,71 @@ def test_a_plan_is_made_to_repeat_and_to_stop_repeating_after_it_is_made():
     assert [(plan.leader, plan.repeat) for plan in g["Pip"].plans] == [(1, True), (3, False)]
     g.to("Pip", c.RepeatPlan, 1, False)
     assert not g["Pip"].plan_for(1).repeat
+
+
+def before_pips_turn(**plan):
+    g = Game(["Ash", "Pip", "Zed"], ["Bo", "Cy"])
+    g.plan("Zed", "Pip", "quick", "Bo", **plan)
+    return g
+
+
+def test_no_plan_is_taken_for_an_ally_who_is_down():
+    g = Game(["Ash", "Pip"], ["Bo"])
+    g.to("Pip", c.Damage, 12)
+    with refused("leader-is-down", leader="Pip"):
+        g.plan("Ash", "Pip", "quick", "Bo")
+
+
+@pytest.mark.parametrize("down", ["Pip", "Zed"])
+@pytest.mark.parametrize("repeat", [False, True])
+def test_no_formation_is_announced_with_someone_who_is_down_and_a_dropped_plan_is_told(down, repeat):
+    g = before_pips_turn(repeat=repeat)
+    g.to(down, c.Damage, 12)
+    g.done("Ash")
+    assert not g.e.formation and not any(began.formation for began in g.all_of(TurnBegan))
+    assert g.told("plan-dropped", "Zed", "Pip", f"{down} is incapacitated") != repeat == bool(g["Zed"].plans)
+
+
+def test_nobody_is_announced_who_cannot_pay_for_any_of_the_plan():
+    g = before_pips_turn()
+    g.to("Zed", c.Adjust, unused=0)
+    g.done("Ash")
+    assert g.all_of(TurnBegan)[-1].formation == ()
+
+
+def test_a_plan_of_the_bots_that_can_no_longer_be_carried_out_is_not_announced():
+    g = before_pips_turn(optional=True)
+    g.to("Bo", c.Damage, 12)
+    g.done("Ash")
+    assert not g.e.formation and g.all_of(TurnBegan)[-1].formation == ()
+
+
+def test_once_announced_a_plan_of_the_bots_is_carried_out_or_said_to_be_skipped():
+    g = Game(["Ash", "Pip", "Zed"], ["Bo", "Cy"], rows=OPEN, Pip="B2", Zed="B3", Bo="E3", Ash="A5", Cy="L5")
+    g.plan("Zed", "Pip", "quick", "Bo", square="C3", optional=True)
+    g.done("Ash")
+    announced = g.e
+    g.act("Pip", "move", square="C3")
+    assert g.e.declaration_of(g.ids["Zed"]).action.target == g.ids["Bo"]
+    g.e = announced
+    g.to("Bo", c.Damage, 12)
+    g.done("Pip")
+    assert g.lost == {"Zed": "Bo is already down"}
+
+
+@pytest.mark.parametrize(
+    ("command", "why"), [(c.Damage(2, 12), "Pip is incapacitated"), (c.SkipTurn(), "the turn is over")]
+)
+def test_a_plan_that_is_cut_short_is_told(command, why):
+    g = before_pips_turn()
+    g.done("Ash")
+    g.do(command)
+    assert g.told("plan-dropped", "Zed", "Pip", why)
+
+
+@pytest.mark.parametrize("turns_ended", [[], ["Ash"]])
+def test_a_plan_whose_leader_leaves_is_told(turns_ended):
+    g = before_pips_turn()
+    g.done(*turns_ended)
+    g.to("Pip", c.Leave)
+    assert g.told("plan-dropped", "Zed", "Pip", "the two no longer fight together")

@@ -24,7 +24,7 @@ def test_a_partner_dragged_past_an_ally_still_ends_beside_the_one_who_drags():
 
 def test_a_non_swimmer_struggles_out_of_deep_water_a_square_at_a_time_and_cannot_go_back_in():
     g = Game([sheet("Ash", speed=6)], ["Bo"], rows=["~~~......"] * 3, Ash="A2", Bo="I2")
-    assert "no path" in g.refusal("Ash", "move", square="C2")
+    assert "C2 is 2 m away, and Ash struggles only 1 m" in g.refusal("Ash", "move", square="C2")
     for square in ("B2", "C2", "E2"):
         g.alone("Ash", "move", toward="Bo")
         assert g.square("Ash") == square
@@ -63,7 +63,7 @@ def test_a_move_goes_as_far_as_the_slowest_way_that_it_needs(row, numbers, furth
 
 
 def test_enemies_who_are_awake_block_the_way_except_for_fliers():
-    assert "no path" in lane(".", bo="B1").refusal("Ash", "move", square="C1")
+    assert "Enemies block every way" in lane(".", bo="B1").refusal("Ash", "move", square="C1")
     flier, stepper = lane(".", bo="B1", flying=3), lane(".", bo="B1")
     stepper.to("Bo", c.Damage, 12)
     for g in (flier, stepper):
@@ -196,7 +196,7 @@ def test_moving_away_picks_the_direction_that_leads_furthest():
     assert g.square("Ash") == "E5"
 
 
-def test_a_partner_dragged_round_a_corner_past_allies_is_still_held():
+def test_a_partner_dragged_round_a_corner_past_allies_needs_a_square_behind_the_one_who_drags():
     g = Game(
         [sheet("Ash", power=6, stride=6), "Pip", "Zed"],
         ["Bo"],
@@ -207,8 +207,10 @@ def test_a_partner_dragged_round_a_corner_past_allies_is_still_held():
         Zed="B3",
     )
     g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
-    g.alone("Ash", "move", square="C3")
-    assert g["Bo"].hold and g.e.grid.side_by_side(g["Ash"].square, g["Bo"].square)
+    with refused("no-room-to-drag", "nearest-square"):
+        g.act("Ash", "move", square="C3")
+    g.alone("Ash", "move", heading="C3")
+    assert g["Bo"].hold and (g.square("Ash"), g.square("Bo")) == ("C1", "B1")
 
 
 def test_a_move_does_not_end_on_an_ally_nor_head_off_the_map():

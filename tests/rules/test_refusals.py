@@ -14,7 +14,10 @@ from rules import Action, Refusal, Weapon, apply, may_act
 from rules import commands as c
 from rules.grid import parse_square
 from rules.refusals import WAYS_OUT, WORDINGS
+from rules.suggestions import suggest
 from tests.rules.game import (
+    BLADE,
+    KNIFE,
     MISS,
     Game,
     refusal_of,
@@ -98,13 +101,31 @@ def test_following_advice_never_leads_to_a_refusal_that_points_back():
     assert set(FOLLOWING) - set(followed) <= {"throw-harder", "gun-empty"}, followed
 
 
-def test_across_a_river_the_advice_is_to_move_only_until_the_bank():
-    g = Game([sheet("Ash", speed=6)], ["Bo"], rows=["....~~~.."] * 3, Ash="A2", Bo="H2")
+@pytest.mark.parametrize(
+    ("row", "numbers", "way_out"),
+    [
+        ("....~~~..", {}, "cannot-swim"),
+        ("....^^^..", {"reach": 0}, "cannot-climb"),
+        ("~~~~.....", {"stride": 0, "swimming": 2}, "cannot-walk"),
+        (".....#...", {}, "walled-off"),
+    ],
+)
+def test_nobody_is_advised_to_move_toward_a_foe_that_no_move_brings_within_reach(row, numbers, way_out):
+    g = Game([sheet("Ash", BLADE, KNIFE, speed=6, **numbers)], ["Bo"], rows=[row] * 3, Ash="A2", Bo="H2")
+    assert not suggest(g.e, g["Ash"]).actions
+    for weapon in ("Blade", "Knife"):
+        assert refusal_of(g.e, 1, Action("quick", 2, weapon)).way_out == way_out
     for _ in range(2):
-        assert "Move toward Bo first" in g.refusal("Ash", "quick", "Bo")
         g.alone("Ash", "move", toward="Bo")
-    assert "No way leads nearer" in g.refusal("Ash", "quick", "Bo")
-    assert "No way leads nearer" in g.refusal("Ash", "move", toward="Bo")
+    assert refusal_of(g.e, 1, Action("move", toward=2)).way_out == way_out
+
+
+def test_moving_toward_a_foe_is_advised_if_the_weapon_reaches_it_from_the_bank():
+    g = Game([sheet("Ash", BLADE.but(reach=3))], ["Bo"], rows=["....~~~.."] * 3, Ash="A2", Bo="H2")
+    assert "Move toward Bo first" in g.refusal("Ash", "quick", "Bo")
+    g.alone("Ash", "move", toward="Bo")
+    g.alone("Ash", "quick", "Bo", MISS)
+    assert g.square("Ash") == "D2"
 
 
 def test_a_wall_next_door_is_answered_with_a_square_that_works():

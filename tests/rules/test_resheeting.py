@@ -73,3 +73,39 @@ def test_a_different_weapon_in_the_place_of_a_lost_one_is_new():
     g.alone("Ash", "quick", "Bo", MISS)
     g.to("Ash", c.SyncSheet, sheet("Ash", BLADE))
     assert g["Ash"].sheet.weapons == (BLADE,)
+
+
+def disarmed_by_bo():
+    g = Game([sheet("Ash", JAVELIN)], [sheet("Bo", JAVELIN.but(slot="stowed"))])
+    g.alone("Ash", "quick", "Bo", MISS)
+    g.to("Ash", c.EndTurn)
+    g.alone("Bo", "pick-up")
+    assert g.slots("Bo") == {"Javelin": "stowed", "Javelin 2": "main"}
+    return g
+
+
+def test_a_weapon_that_is_restored_leaves_the_hand_that_picked_it_up_even_after_a_new_name():
+    g = disarmed_by_bo()
+    for _ in range(2):
+        g.to("Ash", c.SyncSheet, sheet("Ash", JAVELIN.but(name="Dart")))
+    assert (g.slots("Ash"), g.slots("Bo")) == ({"Dart": "main"}, {"Javelin": "stowed"})
+
+
+def test_restoring_a_fighters_own_weapons_keeps_what_it_picked_up():
+    g = disarmed_by_bo()
+    g.to("Bo", c.SyncSheet, g["Bo"].own_sheet)
+    assert g.slots("Bo") == {"Javelin": "stowed", "Javelin 2": "stowed"}
+
+
+def test_what_was_picked_up_is_dropped_if_an_edit_leaves_no_room_for_it():
+    g = disarmed_by_bo()
+    g.to("Bo", c.SyncSheet, sheet("Bo", *(KNIFE.but(name=f"Knife {n}", slot="stowed") for n in range(12))))
+    assert [item.weapon.name for item in g.e.dropped] == ["Javelin 2"]
+
+
+def test_a_new_weapon_with_the_old_name_of_a_renamed_one_is_another_weapon():
+    g = disarmed_by_bo()
+    g.to("Ash", c.SyncSheet, sheet("Ash", dart := JAVELIN.but(name="Dart")))
+    for agility in (3, 4):
+        g.to("Ash", c.SyncSheet, sheet("Ash", dart, JAVELIN.but(slot="stowed"), agility=agility))
+        assert (list(g.slots("Ash")), list(g.slots("Bo"))) == (["Javelin"], ["Javelin", "Javelin 2"])

@@ -136,10 +136,10 @@ def test_a_powerful_throw_is_advised_only_if_it_would_carry_and_can_be_paid(weap
     [(3, 2, "main", "draw-and-shoot"), (3, 1, "main", None), (1, 1, "main", "draw-and-shoot"), (1, 1, "second", None)],
 )
 def test_drawing_and_shooting_at_once_is_advised_only_if_it_can_be_paid(speed, unused, slot, way_out):
-    g = Game([sheet("Ash", BOW.but(slot=slot), speed=speed)], ["Bo"])
+    g = Game([sheet("Ash", BOW.but(slot=slot), BLADE.but(hands=0, slot="stowed"), speed=speed)], ["Bo"])
     g.to("Ash", c.Adjust, unused=unused)
     with refused("bow-not-drawn", way_out, weapon="Bow"):
-        g.act("Ash", "quick", "Bo")
+        g.act("Ash", "quick", "Bo", weapon="Bow")
 
 
 @pytest.mark.parametrize(

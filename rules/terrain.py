@@ -1,0 +1,82 @@
+"""Where the ground lets a fighter go, however many moves that takes and whoever stands in the way."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Literal
+
+from rules.grid import SLACK, STEPS, Allowance, Grid
+from rules.sheet import Square
+
+Barrier = Literal["cannot-swim", "cannot-climb", "cannot-walk", "walled-off"]
+"""What keeps a fighter from a place for good. Each is the code of a refusal's way out."""
+
+_BARRIERS: dict[str, Barrier] = {"~": "cannot-swim", "^": "cannot-climb", ".": "cannot-walk"}
+
+
+def passable(metres: Allowance) -> str:
+    """The symbols of the terrain that can be crossed with that allowance."""
+    ways = {".": metres.stride, "~": metres.swimming, "^": metres.climbing}
+    return "".join(symbol for symbol, far in ways.items() if far or metres.flying)
+
+
+def region(grid: Grid, start: Square, terrain: str) -> frozenset[Square]:
+    """The squares that can be reached from `start` over the given terrain symbols."""
+    regions = _regions(grid, terrain)
+    if start in regions:
+        return regions[start]
+    return frozenset([start]).union(*{regions[square] for square in _neighbours(grid, start, terrain)})
+
+
+@lru_cache(maxsize=16)
+def _regions(grid: Grid, terrain: str) -> dict[Square, frozenset[Square]]:
+    """For each square of that terrain, all those that are joined to it."""
+    regions: dict[Square, frozenset[Square]] = {}
+    for first in grid.squares():
+        if first not in regions and grid.rows[first[1]][first[0]] in terrain:
+            found, pending = {first}, [first]
+            while pending:
+                new = [square for square in _neighbours(grid, pending.pop(), terrain) if square not in found]
+                found.update(new)
+                pending += new
+            regions |= dict.fromkeys(found, frozenset(found))
+    return regions
+
+
+def _neighbours(grid: Grid, square: Square, terrain: str) -> Iterator[Square]:
+    (x, y), rows, width, height = square, grid.rows, grid.width, grid.height
+    for dx, dy, _ in STEPS:
+        is_passable = 0 <= x + dx < width and 0 <= y + dy < height and rows[y + dy][x + dx] in terrain
+        if is_passable and not rows[y][x + dx] == "#" == rows[y + dy][x]:
+            yield x + dx, y + dy
+
+
+@lru_cache(maxsize=64)
+def nearest_in_sight(grid: Grid, squares: frozenset[Square], target: Square) -> Square | None:
+    """The nearest of the squares from which the target can be seen, apart from its own."""
+    by_distance = sorted((math.dist(square, target), square) for square in squares if square != target)
+    return next((square for _, square in by_distance if grid.in_sight(square, target)), None)
+
+
+def comes_within(grid: Grid, squares: frozenset[Square], target: Square, metres: float) -> bool:
+    """Whether one of the squares is that close to the target, and has it in sight."""
+    (x, y), span = target, range(-int(min(metres, 2)), int(min(metres, 2)) + 1)
+    around = ((x + dx, y + dy) for dx in span for dy in span if 0 < math.hypot(dx, dy) <= metres + SLACK)
+    if any(square in squares and grid.in_sight(square, target) for square in around):
+        return True
+    nearest = nearest_in_sight(grid, squares, target) if metres >= 3 else None
+    return nearest is not None and math.dist(nearest, target) <= metres + SLACK
+
+
+def barrier(
+    grid: Grid, start: Square, metres: Allowance, will_do: Callable[[frozenset[Square]], bool]
+) -> Barrier | None:
+    """What keeps a fighter from a region that `will_do`, or None if it can get there."""
+    own = passable(metres)
+    if will_do(region(grid, start, own)):
+        return None
+    lacking = [symbol for symbol in _BARRIERS if symbol not in own]
+    for more in (*lacking, *(["".join(lacking)] if len(lacking) > 1 else [])):
+        if will_do(region(grid, start, own + more)):
+            return _BARRIERS[more[0]]
+    return "walled-off"
