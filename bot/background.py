@@ -147,16 +147,20 @@ class Background:
         with suppress(asyncio.CancelledError):
             task.exception()
 
-    async def drain(self, patience: float) -> None:
-        """Gives running work `patience` seconds to finish, and then cancels all that is left.
-
-        What is cut off here is safe: a step is committed or it is not, and what was not shown will be.
-        """
+    async def finish(self, patience: float) -> None:
+        """Stops the timers, and waits that many seconds at most for the running work to end."""
         self.closing = True
         loop = asyncio.get_running_loop()
         give_up = loop.time() + patience
         while (busy := self._work - {asyncio.current_task()}) and loop.time() < give_up:
             await asyncio.wait(busy, timeout=give_up - loop.time())
+
+    async def drain(self, patience: float) -> None:
+        """As `finish`, and then cancels all that is left.
+
+        What is cut off here is safe: a step is committed or it is not, and what was not shown will be.
+        """
+        await self.finish(patience)
         if left := (self._work | self._sleepers) - {asyncio.current_task()}:
             for task in left:
                 task.cancel()

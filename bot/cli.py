@@ -4,7 +4,11 @@ import argparse
 import asyncio
 import io
 import json
+import shutil
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -119,19 +123,35 @@ def _backup(args: argparse.Namespace) -> None:
     print(f"Backed up to {path}")
 
 
+@contextmanager
+def _as_a_file(path: Path) -> Iterator[Path]:
+    """For `-`, a copy of standard input. That is how a container gets a backup that only the host's user may read."""
+    if path != Path("-"):
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with (copy := Path(folder) / "standard-input").open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        yield copy
+
+
 def _restore(args: argparse.Namespace) -> None:
     from bot import settings
     from bot.hosting.sole_use import sole_use
     from bot.store.backup import restore
     from bot.store.urls import parse_url
 
-    async def alone() -> Path | None:
+    async def alone(file: Path) -> Path | None:
         url = parse_url(settings.load().database_url)
         async with sole_use(url, None):
-            return await restore(url, args.file, replace=args.replace)
+            return await restore(url, file, replace=args.replace)
 
-    kept = asyncio.run(alone())
-    print(f"Restored {args.file}." + (f" What was there before is in {kept}" if kept else ""))
+    with _as_a_file(args.file) as file:
+        kept = asyncio.run(alone(file))
+    print(
+        f"Restored {args.file if file == args.file else 'the backup'}."
+        + (f" What was there before is in {kept}" if kept else "")
+    )
 
 
 def _health(args: argparse.Namespace) -> None:
@@ -199,7 +219,7 @@ def parser() -> argparse.ArgumentParser:
     restore = command(
         "restore", _restore, "Fill DATABASE_URL, SQLite or PostgreSQL, from a backup. Stop the bot first."
     )
-    restore.add_argument("file", type=Path)
+    restore.add_argument("file", type=Path, help="the backup, or - to read it from standard input")
     restore.add_argument("--replace", action="store_true", help="back up and replace data that is already there")
     command("health", _health, "Exit with 0 if the bot is running and connected.")
     command("doctor", _doctor, "Check the token, the application, its servers and the database. It changes nothing.")
@@ -209,8 +229,10 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> int:
     """Runs one command and returns the exit status. What the host can put right is told in one line."""
     args = parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    # On Windows, what goes to a file or a pipe would be in a code page that lacks most names' letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         args.function(args)
     except KeyboardInterrupt:

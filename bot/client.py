@@ -16,8 +16,10 @@ from discord.ext import commands
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
+from bot.delivery import early_ids
 from bot.delivery.channel import DISCORD_ERRORS
 from bot.interactions.requests import NEEDED, server_has_role
+from bot.interactions.tree import Tree
 from bot.runtime import upkeep
 from bot.runtime.app import App
 from bot.store import meta
@@ -42,7 +44,8 @@ COGS = (
     "general",
     "components",
 )
-_DRAIN = 8
+_TO_FINISH, _FOR_CALLS_UNDER_WAY, _FOR_THE_LAST_ANSWERS = 5.5, 1.5, 1
+"""The seconds for each part of a stop. Docker kills the process after 10."""
 _CALLS_TO_LOG_IN = 5
 _SYNC_AGAIN_AFTER = 300
 # fmt: off
@@ -88,11 +91,13 @@ class Mano(commands.AutoShardedBot):
         super().__init__(
             commands.when_mentioned,
             help_command=None,
+            tree_cls=Tree,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             # On a server that only a user has installed it for, the bot is no member, and would purge the data.
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
+            http_trace=early_ids.http_trace(),
             max_messages=None,
             max_ratelimit_timeout=30,
             shard_count=shard_count,
@@ -163,6 +168,7 @@ class Mano(commands.AutoShardedBot):
     async def on_shard_ready(self, shard: int) -> None:
         """Notes that the shard is online, and goes on with its fights."""
         self.app.online_since[shard] = clock.now()
+        self.app.started_shards.add(shard)
         self.app.publishers.limiter.charge(_CALLS_TO_LOG_IN)
         self.app.background.spawn(upkeep.recover_fights(self.app, shard))
 
@@ -210,11 +216,19 @@ class Mano(commands.AutoShardedBot):
         await asyncio.shield(self._stopping)
 
     async def _stop(self) -> None:
+        """Whoever sends anything is told to try again, for as long as the gateway is open."""
+        background, publishers = self.app.background, self.app.publishers
         try:
-            await self.app.background.drain(_DRAIN)
+            await background.finish(_TO_FINISH)
+            publishers.limiter.close()
+            await background.finish(_FOR_CALLS_UNDER_WAY)
+            await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+            await background.drain(_FOR_THE_LAST_ANSWERS)
+            await publishers.progress.save()
             if not isinstance(self.loop, asyncio.AbstractEventLoop):
                 # discord.py cannot close a sharded client that it has not set up.
                 await self.__aenter__()
-            await super().close()
+            # `commands.Bot` would first remove the commands, which a shard that is still connecting could yet ask for.
+            await discord.AutoShardedClient.close(self)
         finally:
             await self.app.db.close()

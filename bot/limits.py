@@ -34,8 +34,11 @@ MAX_CAMPAIGNS = 25
 MAX_CAMPAIGNS_OF_A_MEMBER = 3
 MAX_GMS = 25
 MAX_CHARACTERS = 500
+MAX_CHARACTERS_OF_A_PLAYER = 50
 MAX_AUDIT_LINE = 3000
 MAX_FIGHTS_LISTED = 100
+MAX_WAITING_PARTS, MAX_WAITING_PARTS_OF_A_SERVER = 512, 16
+"""Parts of campaign exports that wait on disk for the rest, each of up to 8 MiB."""
 WEEKS_OF_REST = Range("weeks", 1, 104)
 DAYS_RESTED = Range("days rested in each week", 0, 7)
 
@@ -86,8 +89,10 @@ PARTY_SIZE = Range("a party", 1, 20)
 
 # Pictures
 MAX_PICTURE_FILE = 20 * MIB
-MAX_JPEG_MEGAPIXELS, MAX_OTHER_MEGAPIXELS = 65, 25
+MAX_JPEG_MEGAPIXELS, MAX_OTHER_MEGAPIXELS = 65, 50
 """A JPEG can be decoded at an eighth of its size, and the others only whole."""
+MEMORY_FOR_A_PICTURE = 1024 * MIB
+"""What a worker may take. The largest WebP or AVIF needs most of it, and the other formats about a third."""
 MAX_PICTURES, MAX_PICTURES_OF_A_CAMPAIGN = 1000, 24 * MIB
 """How many a campaign keeps, and their bytes as they are stored, which leave most of an export to the fights."""
 

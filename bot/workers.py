@@ -60,12 +60,26 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
         await worker.communicate()
 
 
+def cap_memory(most: int) -> None:
+    """Has this worker raise `MemoryError` rather than take more bytes than that, where the system allows a cap."""
+    if sys.platform != "win32":
+        import resource
+
+        # A host may have set a lower one.
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+
+
 def serve() -> None:
     """The worker's side. It ends by itself if the process that started it has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         # With more workers than cores, the bot's answers still come first.
         os.nice(10)
+    if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) > 1:
+        # A host that rations CPU time pauses the whole machine once every core is busy, so one is left to the bot.
+        with suppress(OSError):
+            os.sched_setaffinity(0, cores - {min(cores)})
     with suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as answers:
         begin, args = pickle.load(sys.stdin.buffer)
         work = begin(*args)

@@ -84,7 +84,8 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     )
     @app_commands.describe(character=SHEET, name="A new name", remove_portrait="Go back to a plain token")
     @app_commands.describe(
-        portrait="A picture for its token and its sheet: PNG, JPEG or WebP", notes=f"{_NOTES}. A dash clears them"
+        portrait="A picture for its token and its sheet: PNG, JPEG, WebP, GIF or AVIF",
+        notes=f"{_NOTES}. A dash clears them",
     )
     @app_commands.describe(**_NUMBERS)
     @suggest(character=on_sheets.own_sheets)

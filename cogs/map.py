@@ -18,7 +18,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
         width=f"Squares of 1 m, up to {MAX_SIDE} (default: {maps.DEFAULT_WIDTH})",
         height=f"Up to {MAX_SIDE} (default: {maps.DEFAULT_HEIGHT})",
         arena="Or a ready-made arena",
-        image="A battle map to lie under the grid: PNG, JPEG or WebP. Given alone, it keeps the present map",
+        image="A battle map to lie under the grid: PNG, JPEG, WebP, GIF or AVIF. Alone, it keeps the present map",
         scene=IN_A_SCENE,
     )
     @suggest(arena=from_lists.arenas, scene=from_lists.own_scenes)

@@ -10,12 +10,17 @@ import pytest
 from sqlalchemy import make_url
 
 from bot.hosting.running import tune_interpreter
+from bot.settings import HostSettings
 from bot.store.backup import prepare, restore
 from bot.store.urls import parse_url, sqlite_file
 from tests.released import FIXTURES
 from tests.table import open_table
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+# Whoever runs the tests may host a bot too, and the tests' real processes would inherit its settings.
+for setting in HostSettings.model_fields:
+    os.environ.pop(setting.upper(), None)
 
 
 def _run(coroutine):

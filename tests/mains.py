@@ -1,6 +1,8 @@
 """What a test's real process can run, other than plain `mano run`."""
 
+import ctypes
 import os
+import sys
 
 import discord
 
@@ -28,7 +30,13 @@ def doctor():
 
 
 def doctor_without_privileges():
-    """Root may write anywhere. `os.access` goes by the real user, so imports still work."""
-    if os.getuid() == 0:
-        os.setreuid(65534, 0)
+    """Root gives up its right to write anywhere. It can still read everything, wherever the project is."""
+    if sys.platform == "linux" and os.getuid() == 0:
+        version_3, read_anywhere = 0x20080522, 1 << 2
+        header, rights = (ctypes.c_uint32 * 2)(version_3, 0), (ctypes.c_uint32 * 6)()
+        assert ctypes.CDLL(None).capget(header, rights) == 0
+        effective, permitted = 0, 1
+        rights[effective] &= read_anywhere
+        rights[permitted] &= read_anywhere
+        assert ctypes.CDLL(None).capset(header, rights) == 0
     return doctor()

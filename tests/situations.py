@@ -61,3 +61,8 @@ async def as_played(t, name="The ford"):
     played = await t.state(), await (await t.do("GM", "map show")).file()
     await t.confirm("GM", "encounter end")
     return played
+
+
+def without_character_ids(audit_lines):
+    """An import gives characters new ids."""
+    return [line | {"about": [x | {"character": 0} for x in line["about"]]} for line in audit_lines]

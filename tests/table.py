@@ -120,6 +120,10 @@ class Table(SimulatedServer):
         assert "[Confirm]" in await self.do(who, command, **options)
         return await self.click(who, "Confirm")
 
+    async def give_up(self, who):
+        assert "[Confirm]" in await self.click(who, "Yield")
+        await self.click(who, "Confirm")
+
     async def unchecked(self, who, command, /, **options):
         """As a stale client sends it, which does not know the options' bounds."""
         with ExitStack() as restoring:

@@ -1,8 +1,7 @@
 """Writing a control as a custom id, and reading it back.
 
-An id is `prefix:verb:encounter:moment`, and then the control's own fields in order. Messages outlive releases, so a
-verb is never removed, and its fields never change. A new field has a default, and goes last, or on a select just
-before the one that is picked.
+An id is `prefix:verb:encounter:moment`, and then the control's own fields in order. Messages outlive releases, so an
+old id must either mean what it did or not be readable at all, which gets a polite answer.
 """
 
 from collections import deque

@@ -32,7 +32,7 @@ class ActButton(Control, verb="acts"):
 
 
 class EndTurnButton(Control, verb="end-turn"):
-    """Ends a turn. Its `moment` is the fight's `turn_mark`, so it works for the whole of that turn."""
+    """Ends a turn. Its `moment` is the fight's `public_turn`, so it works for the whole of that turn."""
 
     who: Who | None = None
     """With none, whoever has the turn."""
@@ -121,3 +121,4 @@ class TakeOverButton(Control, verb="take-over"):
     """Ends autoplay for the fighter."""
 
     fighter: int
+    """With 0, for all the caller's own."""

@@ -56,10 +56,8 @@ class LootChoice(Control, verb="loot"):
     """Lets a fighter keep a weapon that it took in the fight with this id."""
 
     fight: int
-    awarded: int = 0
-    """It is 1 once its menu has given an award."""
     value: str = ""
-    """The fighter's id and the weapon's name, with an equals sign between."""
+    """See `LootOffer.value`."""
 
 
 class DeedChoice(Control, verb="deed"):

@@ -78,7 +78,10 @@ class AuditPageButton(Control, verb="audit"):
 
 
 class DetailsButton(Control, verb="details"):
-    """Shows a page of the sums of the exchanges that ended in steps `first` to `last` of the fight with this id."""
+    """Shows a page of the sums of the exchanges that ended in some steps of the fight with this id.
+
+    `first` and `last` are the public numbers of those steps.
+    """
 
     fight: int
     first: int

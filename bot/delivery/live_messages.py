@@ -3,22 +3,25 @@
 Whatever has been posted, a refresh leaves the next decision on the channel's last message, and on no other.
 """
 
-import hashlib
-import json
+import logging
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
+
+import discord
 
 from bot.background import Background
 from bot.delivery import to_discord
-from bot.delivery.channel import Channel
+from bot.delivery.channel import Channel, InteractionToken, is_refused_for_good
 from bot.delivery.maps import MapDrawer
 from bot.delivery.message_ids import MessageIds
+from bot.delivery.notes import Notes
 from bot.delivery.prompt import Prompt
 from bot.delivery.publication import Press
 from bot.delivery.rate_limit import Urgency
 from bot.delivery.sighting import Sighting
 from bot.fight.visible import View
+from bot.render.bare import without_users_text
 from bot.render.map_plan import MapPlan, map_plan
 from bot.render.message import Message, Upload
 from bot.render.refusals import RESTORED
@@ -26,6 +29,9 @@ from bot.render.results import Post, moved_below
 from bot.render.tracker import tracker
 from bot.render.window import window
 
+log = logging.getLogger(__name__)
+_MOST_DISCARDED = 10
+"""Where the bot can delete nothing, it gives up on older messages than these."""
 _SOMETHING_ELSE = -1
 """Stands in `MessageIds.last` for a message that is not the fight's."""
 
@@ -35,16 +41,15 @@ class LiveMessages:
 
     def __init__(
         self,
-        encounter_id: int,
-        board: str,
+        notes: Notes,
         channel: Channel,
         background: Background,
         sighting: Sighting,
         maps: MapDrawer,
     ) -> None:
-        self._encounter_id, self._channel, self._background = encounter_id, channel, background
+        self._notes, self._channel, self._background = notes, channel, background
         self._sighting, self._maps = sighting, maps
-        self.ids = ids = MessageIds.read(board)
+        self.ids = ids = notes.ids
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
         self.prompt = Prompt(ids, channel, background)
@@ -52,11 +57,12 @@ class LiveMessages:
         """Hashes of what they show now, so that an edit which would change nothing is not made."""
         self._drawing = 0
         self._tracker_is_lost = False
+        self._deleting: tuple[int, ...] = ()
 
     @property
-    def board(self) -> str:
-        """The ids as they are stored."""
-        return json.dumps(asdict(self.ids))
+    def is_deleting(self) -> bool:
+        """Whether a message is being deleted in the background."""
+        return bool(self._deleting)
 
     def note_buried(self) -> None:
         """Notes that something else may now be the channel's last message."""
@@ -101,25 +107,30 @@ class LiveMessages:
     def note_sent(self, id: int, view: View, message: Message) -> None:
         """Takes over a new window, or else the lobby, that an interaction was answered with."""
         ids, fight = self.ids, view.fight
-        ids.last = max(ids.last, id)
+        ids.last, ids.answers = max(ids.last, id), tuple(other for other in ids.answers if other != id)
         if fight.scene:
             self._discard(ids.window, ids.moved_window)
             ids.window, ids.window_key, ids.moved_window = id, fight.scene_key, None
         else:
+            self._discard(ids.tracker)
             ids.tracker, ids.turn_mark = id, fight.turn_mark
         self._fingerprints["window" if fight.scene else "tracker"] = hash(message)
 
-    async def post(self, post: Post, seq: int, nonce: str) -> None:
-        """Sends the post, or writes it over the window that it replaces."""
+    async def post(self, post: Post, seq: int, index: int) -> None:
+        """Sends that post of the step, or writes it over the window that it replaces."""
         ids = self.ids
         if (old := ids.window) and post.replaces == ids.window_key:
+            await self._notes.wait_until_saved()
             rewritten = await self._rewrite(old, post.shown)
             ids.window = None
             if rewritten:
                 self.prompt.note(old, post, seq)
                 return
             self._discard(old)
-        self.note_post(await self._send(post.shown, Urgency.RESULT, nonce), post, seq)
+        if id := await self._send(post.shown, Urgency.RESULT, seq, index):
+            self.note_post(id, post, seq)
+        elif id := await self._send(without_users_text(post.message), Urgency.RESULT, seq, index):
+            ids.last = max(ids.last, id)
 
     async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool, is_outdated: Callable[[], bool]) -> None:
         """Makes the messages match the view. If the tracker's edit is put off, the ids say that it is `lagging`.
@@ -129,6 +140,7 @@ class LiveMessages:
         ids = self.ids
         if ids.restored is not None:
             await self._start_afresh(MessageIds.read(ids.restored))
+        self._discard(*ids.discarded)
         # An edit may find that its message is gone, which calls for a new tracker and a second pass.
         for _ in range(2):
             is_current = True
@@ -142,7 +154,7 @@ class LiveMessages:
                 ids.tracker = ids.moved_tracker = None
             elif not is_new:
                 is_current = await self._edit_tracker(view, tracker_can_wait, is_outdated)
-            if not self._needs_new_tracker(view):
+            if is_new or not self._needs_new_tracker(view):
                 break
         self._channel.keep_tokens_for(ids.tracker, ids.window, ids.prompt)
         ids.lagging = not is_current
@@ -152,11 +164,13 @@ class LiveMessages:
         ids = self.ids
         if newer.prompt and newer.prompt != ids.prompt:
             await self._channel.edit(newer.prompt, lambda: {"view": None}, Urgency.TRACKER, however_old=True)
-        ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored")
+        ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored") or ids.last
         self._discard(
-            *{newer.tracker, newer.window, newer.moved_tracker, newer.moved_window} - {ids.tracker, ids.window}
+            *{newer.tracker, newer.window, newer.moved_tracker, newer.moved_window, *newer.discarded}
+            - {ids.tracker, ids.window}
         )
         ids.restored, self._tracker_is_lost = None, True
+        self._notes.save()
 
     async def _plan(self, view: View) -> MapPlan | None:
         return await self._background.work_out(self._channel.server, view.fight.is_heavy, map_plan, view)
@@ -187,15 +201,22 @@ class LiveMessages:
         files = await self._picture(plan)
         is_new_turn = self._is_new_turn(view)
         pings = message.pings if is_new_turn else ()
-        ids.tracker = await self._send(replace(message, files=files, pings=pings), Urgency.TRACKER, f"t{seq}")
-        ids.turn_mark, ids.last, self._tracker_is_lost = _tracker_key(view), ids.tracker, False
+        new = await self._send_controls(
+            replace(message, files=files, pings=pings), Urgency.TRACKER, seq, "tracker", old
+        )
+        if new is None:
+            return
+        ids.tracker, ids.turn_mark, ids.last, self._tracker_is_lost = new, _tracker_key(view), new, False
         self._fingerprints |= {"tracker": hash(message), "picture": hash(plan) if plan else 0}
+        if is_new_turn:
+            ids.turn_moment = view.fight.moment
         if is_new_turn or not view.fight.by_post:
-            self._discard(None if old == ids.tracker else old, ids.moved_tracker)
+            self._discard(old, ids.moved_tracker)
             ids.moved_tracker = None
-        elif old and old != ids.tracker:
-            has_acted = view.fight.moment != view.fight.turn_mark and not view.fight.reminded
+        elif old:
+            has_acted = view.fight.moment != (ids.turn_moment or view.fight.turn_mark) and not view.fight.reminded
             ids.moved_tracker = await self._leave(old, () if has_acted else message.pings, ids.moved_tracker)
+        self._notes.save()
 
     async def _edit_tracker(self, view: View, can_wait: bool, is_outdated: Callable[[], bool]) -> bool:
         old, channel = self.ids.tracker, self._channel
@@ -234,15 +255,21 @@ class LiveMessages:
             self._discard(old, ids.moved_window)
             ids.window = ids.moved_window = None
         elif not (old and is_the_same):
-            self.note_sent(await self._send(message, Urgency.WINDOW_OR_PING, f"w{seq}"), view, message)
+            if new := await self._send_controls(message, Urgency.WINDOW_OR_PING, seq, "window", old):
+                self.note_sent(new, view, message)
+                self._notes.save()
+                if new != ids.last:
+                    # Discord knew the nonce, and gave the copy from before a restart, which is no longer last.
+                    await self._refresh_window(view, seq)
         elif old == ids.last and (
             self._fingerprints.get("window") == hash(message) or await self._rewrite(old, message)
         ):
             self._fingerprints["window"] = hash(message)
-        else:
-            ids.window = ids.last = await self._send(replace(message, pings=()), Urgency.WINDOW_OR_PING, f"w{seq}")
+        elif new := await self._send_controls(replace(message, pings=()), Urgency.WINDOW_OR_PING, seq, "window", old):
+            ids.window = ids.last = new
             self._fingerprints["window"] = hash(message)
             ids.moved_window = await self._leave(old, message.pings, ids.moved_window)
+            self._notes.save()
 
     async def _leave(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
         """Deletes a message that has been posted again, unless that would take away the notice of its mentions.
@@ -252,7 +279,7 @@ class LiveMessages:
         if kept or not pings:
             self._discard(old)
             return kept
-        parts = partial(to_discord.for_editing, moved_below(pings))
+        parts = partial(to_discord.for_editing, replace(moved_below(pings), pings=pings))
         await self._channel.edit(old, parts, Urgency.TRACKER, however_old=True)
         return old
 
@@ -263,14 +290,39 @@ class LiveMessages:
         self._fingerprints.pop("tracker", None)
         return False
 
-    async def _send(self, message: Message, urgency: Urgency, nonce: str) -> int:
-        # Discord drops a repeated nonce, so it is the same for a second try, even after a crash, and for nothing else.
-        unique = repr((self._encounter_id, nonce, self.ids, message.content, message.card))
-        return await self._channel.send(message, urgency, hashlib.sha256(unique.encode()).hexdigest()[:24])
+    async def _send(self, message: Message, urgency: Urgency, *name: object) -> int | None:
+        """Posts the message and returns its id, or None if Discord will never take it.
+
+        Its nonce is made from `name`, which is the same for a second try, even after a crash, and for nothing else.
+        """
+        await self._notes.wait_until_saved()
+        try:
+            return await self._channel.send(message, urgency, self._notes.nonce(*name))
+        except discord.HTTPException as error:
+            if not is_refused_for_good(error):
+                raise
+            log.warning("Discord refused a message in channel %s for good: %s", self._channel.channel_id, error)
+            return None
+
+    async def _send_controls(self, message: Message, urgency: Urgency, *name: object) -> int | None:
+        """As `_send`, for a message that play waits on. If it is refused, its buttons are posted without it."""
+        return await self._send(message, urgency, *name) or await self._send(
+            without_users_text(message), urgency, *name
+        )
 
     def _discard(self, *messages: int | None) -> None:
-        for id in filter(None, messages):
-            self._background.spawn(self._channel.delete(id, self._channel.forget_token(id)))
+        """Deletes the messages in the background. They are noted until they are gone, so that a stop leaves none."""
+        for id in messages:
+            if id and id not in self._deleting:
+                self._deleting += (id,)
+                self.ids.discarded = tuple(sorted({*self.ids.discarded, id})[-_MOST_DISCARDED:])
+                self._background.spawn(self._delete(id, self._channel.forget_token(id)))
+
+    async def _delete(self, id: int, token: InteractionToken | None) -> None:
+        if await self._channel.delete(id, token):
+            self.ids.discarded = tuple(other for other in self.ids.discarded if other != id)
+            self._notes.save(can_wait=True)
+        self._deleting = tuple(other for other in self._deleting if other != id)
 
 
 def _tracker_key(view: View) -> int:

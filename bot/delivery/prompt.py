@@ -10,6 +10,7 @@ from bot.delivery.channel import Channel
 from bot.delivery.message_ids import MessageIds
 from bot.delivery.rate_limit import Urgency
 from bot.fight.visible import View
+from bot.render.message import Message
 from bot.render.results import Post, with_turn_controls
 
 Edit = Callable[[], dict[str, Any]]
@@ -24,7 +25,8 @@ class Prompt:
         self._seq = 0
         """The step that its controls were made for."""
         self._fingerprint: int | None = None
-        self._spent: dict[int, Edit] = {}
+        self._as_they_stay: dict[int, Message] = {}
+        """By id, what the spent posts are to look like."""
 
     @property
     def is_a_result(self) -> bool:
@@ -36,9 +38,19 @@ class Prompt:
         """Whether there is such a post and only its id is known, as after a restart."""
         return self._ids.prompt is not None and self._post is None
 
-    def recall(self, post: Post) -> None:
-        """Takes the forgotten post, made again from the log."""
-        self._post = post
+    @property
+    def forgotten(self) -> list[tuple[int, int]]:
+        """The posts that still have controls and of which only the id is known, each with its step."""
+        ids = self._ids
+        spent = [(id, seq) for id, seq in ids.spent if id not in self._as_they_stay]
+        return [*spent, (ids.prompt, ids.prompt_seq)] if ids.prompt and self._post is None else spent
+
+    def recall(self, id: int, post: Post) -> None:
+        """Takes a forgotten post, made again from the log."""
+        if id == self._ids.prompt:
+            self._post, self._seq = post, self._ids.prompt_seq
+        else:
+            self._as_they_stay[id] = post.message
 
     def note(self, id: int, post: Post, seq: int) -> None:
         """Notes a message of step `seq`. If it has the turn's controls, those of the last such are spent."""
@@ -57,17 +69,17 @@ class Prompt:
 
     def without_controls(self) -> Edit:
         """The edit that leaves the post as it is to stay."""
-        if self._post is None:
-            return lambda: {"view": None}
-        return partial(to_discord.for_editing, self._post.message, keep_files=True)
+        return _edit_to(self._post and self._post.message)
 
     async def refresh(self, view: View, seq: int, drawing: int) -> None:
         """Takes spent controls off, and brings the present ones up to step `seq`."""
         if self._ids.prompt != self._ids.last or self.is_forgotten or view.fight.window or view.fight.ended:
             self._retire()
-        for spent, edit in list(self._spent.items()):
-            await self._channel.edit(spent, edit, Urgency.TRACKER, however_old=True)
-            del self._spent[spent]
+        while self._ids.spent:
+            id, _ = self._ids.spent[0]
+            await self._channel.edit(id, _edit_to(self._as_they_stay.get(id)), Urgency.TRACKER, however_old=True)
+            self._ids.spent = self._ids.spent[1:]
+            self._as_they_stay.pop(id, None)
         if self._ids.prompt is None or self._post is None or self._seq == seq:
             return
         message = await self._background.work_out(
@@ -83,5 +95,12 @@ class Prompt:
 
     def _retire(self) -> None:
         if self._ids.prompt:
-            self._spent[self._ids.prompt] = self.without_controls()
+            self._ids.spent += ((self._ids.prompt, self._ids.prompt_seq),)
+            if self._post:
+                self._as_they_stay[self._ids.prompt] = self._post.message
             self.note_gone()
+
+
+def _edit_to(message: Message | None) -> Edit:
+    """Without the message, all that can be done is to take every control off."""
+    return partial(to_discord.for_editing, message, keep_files=True) if message else lambda: {"view": None}

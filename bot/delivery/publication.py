@@ -1,10 +1,11 @@
 """What a committed step hands over to be shown."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from bot.delivery.asides import Secret
 from bot.delivery.channel import InteractionToken
 from bot.fight.visible import View
 from bot.render.message import Message
@@ -18,6 +19,14 @@ class InteractionAnswer(NamedTuple):
     message: int | None = None
     edited: bool = False
     """The answer was the publication's `press`."""
+
+
+class Lead(NamedTuple):
+    """What an interaction may be answered with: the first new post, else the new window, else the lobby."""
+
+    message: Message
+    is_a_post: bool = False
+    """It is the first of the step's posts."""
 
 
 class Press(NamedTuple):
@@ -39,15 +48,18 @@ class Publication:
     posts: list[Post] = field(default_factory=list)
     answered: asyncio.Future[InteractionAnswer] | None = None
     """Set once the interaction has been answered. Nothing is posted before that."""
-    lead: Message | None = None
-    """What the interaction may be answered with: the first new post, else the new window, else the lobby."""
+    lead: Lead | None = None
+    wait_to_lead: Callable[["Publication", float], Awaitable[None]] | None = None
+    """Waits some seconds at most for the earlier posts to be sent and noted. If they are not, it takes `lead` away."""
+    follows_a_gap: bool = False
+    """Earlier steps have yet to be read from the log and shown."""
     press: Press | None = None
     """What a press on one of the channel's messages may be answered with."""
     was_locked_out: bool = False
     """Discord had been refusing the fight's messages, which the caller is to be told."""
     is_the_gms: bool = False
     """The step is the GM's, in a fight that may later have something to tell them in private."""
-    for_the_gm: Message | None = None
+    for_the_gm: Secret | None = None
     """What to tell them, once the channel has been shown the step."""
     is_buried: bool = False
     """Something that is not the fight's has been posted in its channel."""

@@ -36,6 +36,16 @@ class RateLimiter:
         self._ended: deque[float] = deque()
         self._queued: Counter[Urgency] = Counter()
         self._left_the_queue: Counter[Urgency] = Counter()
+        self._is_closed = False
+
+    def close(self) -> None:
+        """Lets no more calls begin, so that a stop cuts none off before its answer has been noted."""
+        self._is_closed = True
+
+    def check_open(self) -> None:
+        """Raises once it is closed."""
+        if self._is_closed:
+            raise ConnectionAbortedError("the bot is stopping")
 
     def _waiting(self, more_urgent_than: int) -> int:
         return sum(self._queued[each] - self._left_the_queue[each] for each in Urgency if each < more_urgent_than)
@@ -66,6 +76,7 @@ class RateLimiter:
         async with self._by_server.setdefault((server, urgency), asyncio.Semaphore(_AT_ONCE_FOR_A_SERVER)):
             if self._free() <= self._waiting(urgency + 1):
                 await self._queue(urgency)
+            self.check_open()
             self._running += 1
             try:
                 yield
@@ -79,6 +90,7 @@ class RateLimiter:
         self._queued[urgency] += 1
         try:
             while self._free() <= (ahead := self._waiting(urgency) + max(0, ticket - self._left_the_queue[urgency])):
+                self.check_open()
                 next_place = self._ended[0] + 1 - loop.time() if self._ended else 0
                 await asyncio.sleep(max(_SHORTEST_SLEEP, next_place, (ahead - self._places) / self._places))
         finally:

@@ -13,24 +13,21 @@ OnShown = Callable[[int, int, Fight], None]
 
 
 class Sighting:
-    """The latest of one fight's waits that has been shown. `on_shown` hears of each new one."""
+    """When the fight's current window or turn was posted. `on_shown` hears of each new one."""
+
+    __slots__ = ("_at", "_channel", "_encounter_id", "_mark", "_on_shown")
 
     def __init__(self, record: FightRecord, on_shown: OnShown) -> None:
         self._encounter_id, self._channel, self._on_shown = record.id, record.channel, on_shown
         is_restored = MessageIds.read(record.board).restored is not None
-        self._mark, self._at = -1 if is_restored else min(record.shown, _mark_of(record.fight)), 0.0
+        self._mark, self._at = -1 if is_restored else min(record.shown, record.fight.clock_mark), 0.0
 
     def note(self, fight: Fight) -> None:
         """Notes that the channel has the fight's window, or the controls of its turn."""
-        if _mark_of(fight) > self._mark:
-            self._mark, self._at = _mark_of(fight), clock.now()
+        if fight.clock_mark > self._mark:
+            self._mark, self._at = fight.clock_mark, clock.now()
             self._on_shown(self._encounter_id, self._channel, fight)
 
     def time_of(self, fight: Fight) -> float:
         """When its present wait was shown: infinity if it has yet to be, and 0 if this process did not see to it."""
-        return self._at if _mark_of(fight) <= self._mark else math.inf
-
-
-def _mark_of(fight: Fight) -> int:
-    # A fight that an earlier release stored has no `clock_mark`.
-    return max(fight.moment, fight.clock_mark)
+        return self._at if fight.clock_mark <= self._mark else math.inf

@@ -10,6 +10,11 @@ from bot.controls.base import redrawn, value_mark
 from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select, Upload
 from bot.render.text import clip, isolate
 
+Json = dict[str, Any]
+_ROW = {"type": discord.ComponentType.action_row.value}
+_BUTTON = {"type": discord.ComponentType.button.value, "disabled": False}
+_SELECT = {"type": discord.ComponentType.select.value, "disabled": False, "min_values": 1, "max_values": 1}
+
 
 def for_sending(message: Message) -> dict[str, Any]:
     """The arguments of discord.py's `send` for the message."""
@@ -21,17 +26,18 @@ def for_sending(message: Message) -> dict[str, Any]:
     if message.files:
         parts["files"] = _files(message)
     if message.pings:
-        parts["allowed_mentions"] = discord.AllowedMentions(users=list(map(discord.Object, message.pings)))
+        parts["allowed_mentions"] = _mentions(message)
     return parts
 
 
 def for_editing(message: Message, drawing: int = 0, *, keep_files: bool = False) -> dict[str, Any]:
     """The arguments of discord.py's `edit` that turn an older message into this one.
 
-    A `drawing` gives its selects new ids.
+    A `drawing` gives its selects new ids. Discord works out an edited message's mentions anew, and notifies nobody.
     """
     return {
         "content": message.content or None,
+        "allowed_mentions": _mentions(message),
         "embed": message.card and _embed(message.card),
         "view": _view(message.rows, drawing) if message.rows else None,
         **({} if keep_files else {"attachments": _files(message)}),
@@ -45,22 +51,39 @@ def for_editing_around_the_card(message: Message) -> dict[str, Any]:
 
 def drawn_again(message: discord.Message, drawing: int) -> dict[str, Any]:
     """The arguments of `edit` that put a message's selects back as they were before a pick."""
-    view = ui.View.from_message(message, timeout=None)
-    _renew_selects(view, drawing)
-    view.stop()
-    return {"view": view}
+    rows = [dict(row.to_dict()) for row in message.components]
+    return {"view": _Rows(rows, drawing)}
 
 
-def _renew_selects(view: ui.View, drawing: int) -> None:
-    """Gives each select a new id, so that a client forgets what was picked in it.
+class _Rows(ui.View):
+    """Rows of components that are already in Discord's form. Building discord.py's items would take longer."""
+
+    def __init__(self, rows: list[Json], drawing: int) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        for select in (item for row in rows for item in row["components"] if drawing and "options" in item):
+            _renew(select, drawing)
+        # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
+        self.stop()
+
+    def to_components(self) -> list[Json]:
+        return self._rows
+
+
+def _renew(select: Json, drawing: int) -> None:
+    """Gives the select a new id, so that a client forgets what was picked in it.
 
     The practice table forgets a pick only when its value has gone, so those change too, unless one is to stay shown.
     """
-    for select in (item for item in view.children if isinstance(item, ui.Select)):
-        old, select.custom_id = select.custom_id, redrawn(select.custom_id, drawing)
-        mark = "" if any(option.default for option in select.options) else value_mark(select.custom_id)
-        for option in select.options:
-            option.value = mark + option.value.removeprefix(value_mark(old))
+    old, select["custom_id"] = select["custom_id"], redrawn(select["custom_id"], drawing)
+    mark = "" if any(option["default"] for option in select["options"]) else value_mark(select["custom_id"])
+    for option in select["options"]:
+        option["value"] = mark + option["value"].removeprefix(value_mark(old))
+
+
+def _mentions(message: Message) -> discord.AllowedMentions:
+    users = list(map(discord.Object, message.pings))
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
 
 
 def _files(message: Message) -> list[discord.File]:
@@ -84,39 +107,29 @@ def _embed(card: Card) -> discord.Embed:
     return embed
 
 
-def _options(options: tuple[Option, ...]) -> list[discord.SelectOption]:
+def _option(option: Option) -> Json:
+    label, value, detail, chosen = option
+    described = {"description": clip(isolate(detail), LABEL_LIMIT)} if detail else {}
+    return {"label": clip(isolate(label), LABEL_LIMIT), "value": value, "default": chosen, **described}
+
+
+def _components(row: Row) -> list[Json]:
+    if isinstance(row, Select):
+        id, placeholder = row.control.custom_id("s"), clip(isolate(row.placeholder), 150)
+        return [{**_SELECT, "custom_id": id, "placeholder": placeholder, "options": list(map(_option, row.options))}]
     return [
-        discord.SelectOption(
-            label=clip(isolate(label), LABEL_LIMIT),
-            value=value,
-            description=detail and clip(isolate(detail), LABEL_LIMIT),
-            default=chosen,
-        )
-        for label, value, detail, chosen in options
+        {
+            **_BUTTON,
+            "style": discord.ButtonStyle[button.style].value,
+            "label": clip(isolate(button.label), 80),
+            "custom_id": button.control.custom_id("b"),
+        }
+        for button in row
     ]
 
 
 def _view(rows: tuple[Row, ...], drawing: int) -> ui.View:
-    view = ui.View(timeout=None)
-    for n, row in enumerate(rows):
-        if isinstance(row, Select):
-            id, options = row.control.custom_id("s"), _options(row.options)
-            view.add_item(
-                ui.Select(custom_id=id, placeholder=clip(isolate(row.placeholder), 150), options=options, row=n)
-            )
-            continue
-        for button in row:
-            style = discord.ButtonStyle[button.style]
-            view.add_item(
-                ui.Button(
-                    label=clip(isolate(button.label), 80), custom_id=button.control.custom_id("b"), style=style, row=n
-                )
-            )
-    if drawing:
-        _renew_selects(view, drawing)
-    # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
-    view.stop()
-    return view
+    return _Rows([{**_ROW, "components": _components(row)} for row in rows if row], drawing)
 
 
 def modal(form: Form) -> ui.Modal:
@@ -130,7 +143,8 @@ def modal(form: Form) -> ui.Modal:
 
 def _input(field: FormField) -> ui.Item[Any]:
     if field.options:
-        return ui.Select(custom_id=field.key, options=_options(field.options), required=field.required)
+        options = [discord.SelectOption(**_option(option)) for option in field.options]
+        return ui.Select(custom_id=field.key, options=options, required=field.required)
     return ui.TextInput(
         custom_id=field.key,
         default=field.value or None,

@@ -12,39 +12,60 @@ from bot.refusals import refuse
 from rules import Encounter, Fighter
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
 from rules.declaring import Prepared
-from rules.events import Called
+from rules.events import Called, TurnBegan
 from rules.policy import easy, hard
-from rules.policy.teamwork import announcements
+from rules.policy.teamwork import announcements, has_announced, without_announcements
 from rules.simulation import MAX_ROUNDS
 from rules.tactics import if_legal
 
 PAUSE = 2
 """The seconds between autoplayed exchanges, in which people read the last."""
+_PlayersCommand = Declare | Pass | EndTurn | Cover | PlanAction | CancelPlans
 
 
 def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> None:
-    """Hands the fighters to the bot, or takes them back along with the plans that it had made."""
+    """Hands the fighters to the bot, or takes them back."""
     for fighter in fighters:
         if draft.fight.seats[fighter.id].autoplay == level:
             continue
         if level == "off" and draft.fight.friendly and not draft.fight.seats[fighter.id].user:
             raise refuse("nobody-else-to-play-it")
+        if draft.fight.seats[fighter.id].autoplay == "hard" and draft.encounter[fighter.id].cover_is_the_bots is None:
+            # Release 1.1.0 did not record who chose the cover.
+            _mark_cover(draft, fighter.id)
         draft.update_seat(fighter.id, autoplay=level)
         draft.note("by-hand" if level == "off" else "autoplay", fighter.id, text=level)
         if draft.encounter.turn == fighter.id and not draft.encounter.exchange:
             draft.restart_clock()
-        planned = [*draft.encounter.formation.get(fighter.id, ())]
-        planned += (action for plan in draft.encounter[fighter.id].plans for action in plan.actions)
-        # Only the bot's plans are optional.
-        if planned and all(action.optional for action in planned):
-            draft.apply(CancelPlans(fighter.id))
 
 
 def take_back(draft: Draft) -> None:
     """Ends autoplay for each fighter whose own player has just done something with it."""
-    played = (x.fighter for x in draft.commands if isinstance(x, Declare | Pass | EndTurn | Cover | PlanAction))
+    played = (x.fighter for x in draft.commands if isinstance(x, _PlayersCommand))
     own = {id for id in played if draft.by and draft.fight.seats[id].user == draft.by}
     set_level(draft, [fighter for fighter in draft.encounter if fighter.id in own] if own else [], "off")
+
+
+def withdraw_announcements(draft: Draft) -> None:
+    """Ends the cover and plans that the bot announced for fighters that it no longer plays at `hard`.
+
+    It runs after every step, since undo and coming back to the fight can also bring those back.
+    """
+    encounter = draft.encounter
+    for id in [f.id for f in encounter if f.plans or f.cover_is_the_bots or f.id in encounter.formation]:
+        fighter = draft.encounter[id]
+        if draft.fight.seats[id].autoplay == "hard" or not has_announced(draft.encounter, fighter):
+            continue
+        draft.set_encounter(without_announcements(draft.encounter, fighter))
+        if fighter.id not in draft.encounter.formation:
+            draft.entries[:] = (
+                x.but(formation=tuple(other for other in x.formation if other != id))
+                if isinstance(x, TurnBegan) and x.fighter == draft.encounter.turn
+                else x
+                for x in draft.entries
+            )
+        if fighter.cover_is_the_bots and fighter.covering is not None:
+            draft.apply(Cover(fighter.id, None))
 
 
 def stop_or_go_on(draft: Draft, since: int) -> None:
@@ -68,6 +89,17 @@ def announce(draft: Draft, fighter: Fighter) -> None:
         known = _as_known_to(draft.fight, fighter.id)
         if commands := announcements(known, known[fighter.id]):
             draft.apply(*commands)
+        if any(isinstance(command, Cover) for command in commands):
+            _mark_cover(draft, fighter.id)
+
+
+def _mark_cover(draft: Draft, id: int) -> None:
+    """Records that the fighter's cover, if it gives any, is the bot's choice."""
+    encounter = draft.encounter
+    if encounter[id].covering is not None:
+        draft.set_encounter(
+            encounter.but(fighters={**encounter.fighters, id: encounter[id].but(cover_is_the_bots=True)})
+        )
 
 
 def take_turn(draft: Draft, early: float) -> bool:

@@ -6,6 +6,7 @@ up in `outside`. A snapshot holds the damage without them, so that going back to
 
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Snapshot
+from rules.commands import SetDamage
 
 
 def own_damage(fight: Fight) -> dict[int, int]:
@@ -28,6 +29,12 @@ def note_return(draft: Draft, id: int, on_the_sheet: int, last_known: int) -> No
     seat = draft.fight.seats[id]
     left_with = last_known if seat.left_with is None else seat.left_with
     draft.update_seat(id, outside=seat.outside + on_the_sheet - left_with, left_with=None)
+
+
+def change_from_outside(draft: Draft, id: int, damage: int) -> None:
+    """Gives a character that is in the fight new damage, for a reason that is no part of the fight."""
+    draft.update_seat(id, outside=draft.fight.seats[id].outside + damage - draft.encounter[id].damage)
+    draft.apply(SetDamage(id, damage))
 
 
 def note_departures(draft: Draft, snapshot: Snapshot | None = None) -> None:

@@ -1,15 +1,17 @@
 """Naming NPCs, and bringing them into a fight."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from bot import names
 from bot.fight.draft import Draft
 from bot.fight.npc import Npc
 from bot.fight.state import Fight
-from rules import Fighter
+from bot.refusals import refuse
+from rules import Encounter, Fighter
 from rules.commands import Command
 from rules.events import Changed
+from rules.state import MAX_FIGHTERS
 
 _PART_OF_JOINING = ("actions-set", "second-weapon-set", "laid-down")
 
@@ -51,20 +53,37 @@ def with_free_names(npcs: Iterable[Npc], fighters: Iterable[Fighter]) -> tuple[N
     return tuple(renamed)
 
 
-def commands_for(npcs: Sequence[Npc], first_id: int) -> list[list[Command]]:
-    """For each NPC, what brings it in. They get the ids from that one on, and a group shares a die for its turn."""
+def with_ids(fight: Fight, npcs: Iterable[Npc]) -> dict[int, Npc]:
+    """The NPCs by the ids that they will have: the next new ones, or for one that left to lurk its old one."""
+    new = count(max(fight.seats, default=0) + 1)
+    return {npc.fighter if npc.fighter and npc.fighter in fight.encounter.absent else next(new): npc for npc in npcs}
+
+
+def commands_for(encounter: Encounter, npcs: Mapping[int, Npc]) -> list[Command]:
+    """What brings the NPCs in under these ids. A group shares a die for its turn."""
+    commands: list[Command] = []
     batches: dict[str, int] = {}
-    return [npc.entering(id, batches.setdefault(npc.group, id)) for id, npc in enumerate(npcs, first_id)]
+    for id, npc in npcs.items():
+        left = encounter.absent.get(id)
+        commands += npc.returning(left) if left else npc.entering(id, batches.setdefault(npc.group, id))
+    return commands
 
 
 def bring_in(draft: Draft, npcs: Sequence[Npc]) -> list[int]:
     """Seats the NPCs and has them join. Returns their ids."""
-    first, told = max(draft.fight.seats, default=0) + 1, len(draft.entries)
-    npcs = with_free_names(npcs, draft.encounter)
-    seats = {id: npc.seat for id, npc in enumerate(npcs, first)}
-    draft.set(seats={**draft.fight.seats, **seats})
-    draft.apply(*(command for commands in commands_for(npcs, first) for command in commands))
+    coming, seats = with_ids(draft.fight, with_free_names(npcs, draft.encounter)), draft.fight.seats
+    told = len(draft.entries)
+    # One that comes back is played by whoever had it.
+    new = {id: npc.seat.but(user=seats[id].user) if id in seats else npc.seat for id, npc in coming.items()}
+    draft.set(seats={**seats, **new})
+    draft.apply(*commands_for(draft.encounter, coming))
     draft.entries[told:] = [
         x for x in draft.entries[told:] if not (isinstance(x, Changed) and x.what in _PART_OF_JOINING)
     ]
-    return list(seats)
+    return list(coming)
+
+
+def require_room(fight: Fight, more: int = 0) -> None:
+    """Refuses if so many more fighters would leave no room for the lurkers. The refusal does not mention those."""
+    if len(fight.encounter.order) + len(fight.lurkers) + more > MAX_FIGHTERS:
+        raise refuse("encounter-full", most=MAX_FIGHTERS)

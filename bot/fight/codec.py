@@ -6,40 +6,66 @@ fight's text keeps its encounter on a line of its own, and a snapshot reuses tha
 """
 
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import FIFOCache
 from pydantic import TypeAdapter
 
 from bot.fight.entries import LogEntries
 from bot.fight.state import ENTRIES, Fight, Snapshot
-from rules import Encounter
+from rules import Encounter, Fighter
 
 FIGHT = TypeAdapter(Fight)
 SNAPSHOT = TypeAdapter(Snapshot)
 _ENCOUNTER = TypeAdapter(Encounter)
+_FIGHTER = TypeAdapter(Fighter)
+
+
+class _Written(NamedTuple):
+    """A fight that has been written, and the JSON of each of its fighters."""
+
+    fight: Fight
+    fighters: dict[int, str]
+
 
 # Keyed by the stored text itself, so that it cannot go stale, whoever else writes to the database.
-_recently_written: FIFOCache[str, Fight] = FIFOCache(maxsize=256)
+_recently_written: FIFOCache[str, _Written] = FIFOCache(maxsize=256)
 
 
 def fight_text(fight: Fight) -> str:
     """The fight as JSON."""
-    encounter = _ENCOUNTER.dump_json(fight.encounter, exclude_defaults=True).decode()
-    return _completed(f'{{"encounter":{encounter}', FIGHT, fight)
+    return _text(_written(fight, None))
 
 
 def dump_fight(fight: Fight, replacing: str = "") -> str:
     """As `fight_text`, for a step: it is remembered, in place of the text that it is `replacing`. Not for threads."""
-    text = fight_text(fight)
-    _recently_written.pop(replacing, None)
-    _recently_written[text] = fight
+    written = _written(fight, _recently_written.pop(replacing, None))
+    _recently_written[text := _text(written)] = written
     return text
 
 
 def load_fight(text: str) -> Fight:
     """Reads what `dump_fight` wrote."""
-    return _recently_written.get(text) or FIGHT.validate_json(text)
+    written = _recently_written.get(text)
+    return written.fight if written else FIGHT.validate_json(text)
+
+
+def _written(fight: Fight, before: _Written | None) -> _Written:
+    """A step changes few fighters, and the rest keep the JSON that they had `before`."""
+
+    def text_of(id: int, fighter: Fighter) -> str:
+        if before and before.fight.encounter.fighters.get(id) is fighter:
+            return before.fighters[id]
+        return f'"{id}":{_FIGHTER.dump_json(fighter, exclude_defaults=True).decode()}'
+
+    return _Written(fight, {id: text_of(id, fighter) for id, fighter in fight.encounter.fighters.items()})
+
+
+def _text(written: _Written) -> str:
+    fight, fighters = written
+    rest = _ENCOUNTER.dump_json(fight.encounter, exclude={"fighters"}, exclude_defaults=True).decode()
+    members = [f'"fighters":{{{",".join(fighters.values())}}}' if fighters else "", rest[1:-1]]
+    return _completed(f'{{"encounter":{{{",".join(filter(None, members))}}}', FIGHT, fight)
 
 
 def dump_entries(entries: LogEntries) -> str:
@@ -56,8 +82,14 @@ def dump_snapshot(snapshot: Snapshot, stored: str = "") -> bytes:
     """The snapshot as compressed JSON. `stored` is the text of a fight with the same encounter, if that is at hand."""
     first_line, has_more, _ = stored.partition("\n")
     if has_more:
-        return zlib.compress(_completed(first_line, SNAPSHOT, snapshot).encode(), 1)
-    return zlib.compress(SNAPSHOT.dump_json(snapshot, exclude_defaults=True), 1)
+        return _packed(_completed(first_line, SNAPSHOT, snapshot).encode())
+    return _packed(SNAPSHOT.dump_json(snapshot, exclude_defaults=True))
+
+
+def _packed(text: bytes) -> bytes:
+    """A snapshot is a few kilobytes, so setting up zlib's usual tables would take longer than the packing."""
+    packer = zlib.compressobj(level=1, wbits=12, memLevel=4)
+    return packer.compress(text) + packer.flush()
 
 
 def load_snapshot(data: bytes) -> Snapshot:

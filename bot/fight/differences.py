@@ -11,9 +11,9 @@ from rules.grid import area_names, square_name
 Facts = dict[Aspect, Fact]
 
 
-def differences(old: Snapshot, new: Snapshot) -> list[Difference]:
-    """All that differs but secret effects, fighter by fighter in turn order, and then for the fight as a whole."""
-    was, now = without_secret_effects(old.encounter), without_secret_effects(new.encounter)
+def differences(old: Snapshot, new: Snapshot, *, secret_effects: bool = False) -> list[Difference]:
+    """All that differs, fighter by fighter in turn order, and then for the fight as a whole."""
+    was, now = (x.encounter if secret_effects else without_secret_effects(x.encounter) for x in (old, new))
     found: list[Difference] = []
     for id in dict.fromkeys((*now.order, *was.order)):
         if id not in now.fighters:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.fight.entries import Happening, LogEntries, LogEntry, Note
 from bot.fight.identity import with_marks
-from bot.fight.state import Fight, Window
+from bot.fight.state import Fight, Grant, Window
 from rules import Encounter
 from rules.commands import Command
 from rules.dice import Roll
@@ -45,6 +45,8 @@ class Draft:
         """Undo can go back to just before this step."""
         self.changes_lurkers = False
         """Undo can take that back."""
+        self.grant: Grant | None = None
+        """What the step's command did to a stored sheet, which undo takes back with it."""
         self.rewound = False
         """The step is an undo or a redo."""
         self.scene: LogEntries = fight.scene
@@ -130,6 +132,12 @@ class Draft:
         self.set(moment=self.seq)
         self.restart_clock()
         self.new_message = self.new_message or self.fight.by_post
+
+    def call_again(self) -> None:
+        """Has the turn or the window posted anew, with its whole time, for whoever has to act now."""
+        self.set(turn_mark=self.seq)
+        self.begin_moment()
+        self.new_message = True
 
     def restart_clock(self) -> None:
         """Starts the wait for the window, or for the turn, afresh."""

@@ -13,7 +13,7 @@ Happening = Literal[
     "opened", "ended", "moved", "settings", "paused", "resumed", "idle", "resolved", "out-of-time",
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
-    "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud",
+    "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm",
 ]  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """Taking the sheets of people who have deleted their data out of a fight."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from bot.fight.state import Fight
 from rules import Encounter, Fighter, Sheet
@@ -15,7 +16,11 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
     if fight.ended or fight.is_settled:
         # Until now somebody might have picked them up.
         encounter = encounter.but(dropped=tuple(item for item in encounter.dropped if item.owner not in ids))
-    return fight.but(encounter=encounter)
+    undo, redo = (
+        tuple(replace(point, grant=None) if point.grant and point.grant.fighter in ids else point for point in stack)
+        for stack in (fight.undo, fight.redo)
+    )
+    return fight.but(encounter=encounter, undo=undo, redo=redo)
 
 
 def sheets_to_erase(fight: Fight) -> set[int]:

@@ -17,7 +17,7 @@ def results(fight: Fight) -> dict[int, Result]:
     if not fight.is_settled:
         return {}
     encounter, winners = fight.encounter, fight.encounter.sides_awake
-    by_fighter: dict[int, Result] = {id: "lost" for id, fighter in encounter.absent.items() if fighter.left_in}
+    by_fighter: dict[int, Result] = {fighter.id: "lost" for fighter in encounter.departed}
     by_fighter |= {f.id: "won" if f.side in winners else "lost" if winners else "drawn" for f in encounter}
     return {user: result for id, result in by_fighter.items() if (user := fight.seats[id].user)}
 

@@ -4,7 +4,7 @@ Nothing about one is logged until it is revealed. All that the engine is told is
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from bot import names
 from bot.fight import casting
@@ -41,7 +41,7 @@ def reveal(draft: Draft, coming: Sequence[Npc]) -> list[int]:
     taken, renamed = casting.names_in_use(draft.fight), []
     for npc in coming:
         first = 2 if names.key(npc.group) in taken else 1
-        is_a_copy = npc.name != npc.group
+        is_a_copy = npc.name != npc.group and not npc.fighter
         renamed.append(npc.called(next(iter(casting.numbered_names(npc.group, taken, first)))) if is_a_copy else npc)
         taken.add(names.key(renamed[-1].name))
     told = len(draft.entries)
@@ -59,26 +59,26 @@ def come_by_themselves(draft: Draft) -> bool:
     fight, encounter = draft.fight, draft.encounter
     if not fight.lurkers or encounter.decided:
         return False
-    coming = [npc for npc in fight.lurkers if npc.round and npc.round <= encounter.round]
+    due = [npc for npc in fight.lurkers if npc.round and npc.round <= encounter.round]
+    # Those for whom the map has no room go on lurking until it has.
+    coming = due[: _room(fight)] if due else []
     if not coming and fight.waits_for_a_lurker and (not fight.gm or fight.away.get(fight.gm) == "gone"):
-        coming = next(wave for wave in _in_waves(fight.lurkers) if wave[0].side not in encounter.sides_awake)
-    if not coming:
-        return False
-    # Nobody could mend a refusal here, so those who no longer fit stay away for good.
-    fitting = coming[: _room(fight)]
-    draft.set(lurkers=tuple(npc for npc in fight.lurkers if npc not in coming[len(fitting) :]))
-    reveal(draft, fitting)
-    return True
+        wave = next(wave for wave in _in_waves(fight.lurkers) if wave[0].side not in encounter.sides_awake)
+        if not (coming := wave[: _room(fight)]):
+            # With no GM to make room, the fight would wait for them for ever.
+            draft.set(lurkers=tuple(npc for npc in fight.lurkers if npc not in wave))
+            return True
+    if coming:
+        reveal(draft, coming)
+    return bool(coming)
 
 
 def waves(fight: Fight) -> list[Wave]:
     """The lurkers as the simulator takes them. Their ids follow those of the seats."""
-    found, next_id = [], max(fight.seats, default=0) + 1
-    for npcs in _in_waves(fight.lurkers[: _room(fight)]):
-        commands = tuple(command for each in casting.commands_for(npcs, next_id) for command in each)
-        found.append(Wave(npcs[0].side, npcs[0].round, commands))
-        next_id += len(npcs)
-    return found
+    in_waves = _in_waves(fight.lurkers[: _room(fight)])
+    coming = iter(casting.with_ids(fight, chain(*in_waves)).items())
+    commands = (casting.commands_for(fight.encounter, dict(islice(coming, len(npcs)))) for npcs in in_waves)
+    return [Wave(npcs[0].side, npcs[0].round, tuple(each)) for npcs, each in zip(in_waves, commands, strict=True)]
 
 
 def with_everyone_in(fight: Fight) -> Fight:
@@ -101,4 +101,4 @@ def _in_waves(lurkers: Sequence[Npc]) -> list[list[Npc]]:
 def _room(fight: Fight) -> int:
     encounter = fight.encounter
     squares = len(free_squares(encounter.grid, ())) if encounter.grid else MAX_FIGHTERS
-    return min(squares, MAX_FIGHTERS) - len(encounter.order)
+    return max(0, min(squares, MAX_FIGHTERS) - len(encounter.order))

@@ -6,7 +6,7 @@ from typing import Literal
 from bot import names
 from bot.fight.seat import Seat
 from rules import Fighter, Sheet
-from rules.commands import Adjust, Command, Join
+from rules.commands import Adjust, Command, Join, Return
 from rules.sheet import Square
 from rules.value import Value
 
@@ -27,6 +27,8 @@ class Npc(Value):
     second_weapon: Literal["unused", "used"] | None = None
     round: int | None = None
     """For a lurker: the round in which it comes in by itself."""
+    fighter: int | None = None
+    """For one that left the fight to lurk: its id there. It comes back as that fighter, with all its wounds."""
 
     @classmethod
     def of(cls, fighter: Fighter, seat: Seat) -> "Npc":
@@ -68,3 +70,17 @@ class Npc(Value):
         second_weapon = self.second_weapon if self.sheet.second else None
         posture = Adjust(id, unused=unused, second_weapon=second_weapon, on_ground=self.on_ground or None)
         return [joining] if posture == Adjust(id) else [joining, posture]
+
+    def returning(self, left: Fighter) -> list[Command]:
+        """As `entering`, for the fighter that it `left` as. Only what a GM has set meanwhile is changed."""
+        was, now = Npc.of(left, self.seat), left.but(sheet=self.sheet, damage=self.damage)
+        unused = None if self.unused in (None, was.unused) else min(self.unused or 0, self.sheet.speed - now.penalty)
+        has_a_second = self.sheet.second and left.sheet.second
+        posture = Adjust(
+            left.id,
+            surprised=None if self.surprised == was.surprised else self.surprised,
+            unused=unused,
+            second_weapon=self.second_weapon if has_a_second and self.second_weapon != was.second_weapon else None,
+            on_ground=self.on_ground if now.awake and self.on_ground != was.on_ground else None,
+        )
+        return [Return(left.id, self.sheet, self.side, self.name, self.damage, self.square), posture]

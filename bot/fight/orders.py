@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.fight.draft import Draft
-from rules import Action, Encounter, Fighter, Refusal
+from rules import Action, Encounter, Fighter
 from rules.commands import Declare, EndTurn
 from rules.declaring import Prepared
 from rules.suggestions import against
@@ -27,11 +27,10 @@ def follow(draft: Draft) -> bool:
         chosen = press_attack(encounter, holder, target, _ways(encounter, holder, target, order.action))
         draft.apply(Declare(holder.id, chosen.attempt.action) if chosen else EndTurn(holder.id))
         return True
-    try:
-        draft.apply(Declare(holder.id, order.action))
-    except Refusal:
+    if if_legal(draft.encounter, holder, order.action) is None:
         draft.note("order-ended", holder.id)
         return False
+    draft.apply(Declare(holder.id, order.action))
     draft.set(order=order.but(times=order.times - 1))
     return True
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 
-from bot.fight import autoplay, carried_damage, lurking, orders, undo
+from bot.fight import autoplay, carried_damage, hiding, lurking, orders, undo
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.grouping import GroupedEntries, group_entries
@@ -43,7 +43,9 @@ def moves(draft: Draft) -> Iterator[None]:
     if draft.before.wake_at and is_shown_late(draft.before, draft.shown_at):
         _wait_from(draft, draft.shown_at)
     autoplay.take_back(draft)
+    autoplay.withdraw_announcements(draft)
     lurking.keep_in_step(draft)
+    hiding.tell_the_engine(draft)
     told, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
         autoplay.stop_or_go_on(draft, told)
@@ -57,6 +59,7 @@ def moves(draft: Draft) -> Iterator[None]:
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
         lurking.keep_in_step(draft)
+        hiding.tell_the_engine(draft)
         yield
 
 

@@ -1,5 +1,7 @@
 """Finding in the log what some of its steps showed, for showing it again."""
 
+from collections.abc import Iterator
+
 from bot.fight.entries import Log, LogEntry, Rewound
 from bot.fight.grouping import GroupedEntries, group_entries
 from bot.fight.undo import undone_steps
@@ -10,20 +12,28 @@ LOOK_BACK = 300
 
 def grouped_step(log: Log, seq: int) -> GroupedEntries:
     """The entries of that step, by message. An exchange that it went on with is made whole from the earlier ones."""
-    return _grouped(log, seq, seq)
+    return group_entries(_open_before(log, seq), (x for step, entries in log if step == seq for x in entries))
+
+
+def grouped_steps(log: Log, first: int) -> Iterator[tuple[int, GroupedEntries]]:
+    """As `grouped_step`, for each step from number `first` on."""
+    still_open: list[LogEntry] | None = None
+    for seq, entries in log:
+        if seq < first:
+            continue
+        # An undo or a redo changes which exchange is open.
+        if still_open is None or any(isinstance(entry, Rewound) for entry in entries):
+            still_open = _open_before(log, seq)
+        grouped = group_entries(still_open, entries)
+        still_open = grouped.open
+        yield seq, grouped
 
 
 def told_since(log: Log, first: int) -> list[LogEntry]:
     """All that the steps from number `first` on had to tell, with each exchange whole, and without one left open."""
-    # An undo or a redo changes which exchange is open, so each begins a run of its own.
-    starts = [first, *(seq for seq, entries in log if seq > first and any(isinstance(x, Rewound) for x in entries))]
-    ends = [*(start - 1 for start in starts[1:]), log[-1][0] if log else first]
-    runs = (_grouped(log, start, end) for start, end in zip(starts, ends, strict=True))
-    return [entry for run in runs for entry in (*run.announcements, *run.finished, *run.later)]
+    return [x for _, step in grouped_steps(log, first) for x in (*step.announcements, *step.finished, *step.later)]
 
 
-def _grouped(log: Log, first: int, last: int) -> GroupedEntries:
+def _open_before(log: Log, first: int) -> list[LogEntry]:
     gone = undone_steps([step for step in log if step[0] <= first])
-    before = (entry for seq, entries in log if seq < first and seq not in gone for entry in entries)
-    since = (entry for seq, entries in log if first <= seq <= last for entry in entries)
-    return group_entries(group_entries((), before).open, since)
+    return group_entries((), (x for seq, entries in log if seq < first and seq not in gone for x in entries)).open

@@ -87,6 +87,7 @@ def stage(draft: Draft, setup: Setup) -> None:
         draft.apply(MarkEntrance(PARTY, setup.entrance))
     casting.bring_in(draft, setup.npcs)
     draft.fight = draft.fight.with_picture(setup.picture).but(lurkers=setup.lurkers)
+    casting.require_room(draft.fight)
     lurking.keep_in_step(draft)
     del draft.entries[told:]
 
@@ -99,17 +100,24 @@ def staged(scene: Scene) -> Fight:
 
 def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
     """The fight's NPCs and map. If it has begun, they are made fresh again."""
-    encounter, npcs = fight.encounter, []
+    encounter, npcs, has_begun = fight.encounter, [], fight.encounter.phase != "setup"
     for fighter in npcs_in(fight):
         npc = Npc.of(fighter.but(placed=fighter.placed or as_they_stand), fight.seats[fighter.id].but(user=None))
-        npcs.append(npc if encounter.phase == "setup" else Npc(npc.seat, npc.sheet, npc.side, square=npc.square))
+        npcs.append(_fresh(npc) if has_begun else npc)
     entrance = encounter.entrances.get(PARTY, ())
     if encounter.grid and not entrance:
-        party = [f.square for f in encounter if f.square and f.side == PARTY and fight.seats[f.id].user]
+        # Once the fight has begun, where the party stands says nothing about where it came in.
+        waiting = () if has_begun else encounter
+        party = [f.square for f in waiting if f.square and f.side == PARTY and fight.seats[f.id].user]
         enemies = [npc.square for npc in npcs if npc.square and npc.side != PARTY]
         entrance = tuple((square, square) for square in party) or usual_entrance(encounter.grid, enemies)
-    everyone = _without_telling_gaps(npcs, fight.lurkers)
+    lurkers = [(_fresh(npc) if npc.fighter and has_begun else npc).but(fighter=None) for npc in fight.lurkers]
+    everyone = _without_telling_gaps(npcs, lurkers)
     return Setup(everyone[: len(npcs)], everyone[len(npcs) :], encounter.grid, entrance, fight.picture)
+
+
+def _fresh(npc: Npc) -> Npc:
+    return Npc(npc.seat, npc.sheet, npc.side, square=npc.square, round=npc.round)
 
 
 def _without_telling_gaps(npcs: Sequence[Npc], lurkers: Sequence[Npc]) -> tuple[Npc, ...]:

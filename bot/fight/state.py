@@ -1,5 +1,6 @@
 """What is stored about a fight. A new field needs a default, and a default never changes: it is not written out."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -9,9 +10,9 @@ from pydantic import PlainSerializer, TypeAdapter
 from bot.fight.entries import LogEntries
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
-from rules import Action, Encounter, Fighter
+from rules import Action, Encounter, Fighter, Manoeuvre
 from rules.policy import Level
-from rules.tactics import is_called_on
+from rules.tactics import Mode, is_called_on
 from rules.value import Value
 
 DEFAULT_WINDOW = 20
@@ -55,6 +56,15 @@ class StandingOrder(Value):
 
 
 @dataclass(frozen=True)
+class Grant:
+    """A GM's change to the manoeuvres on a fighter's stored sheet, which came into the fight at once."""
+
+    fighter: int
+    old: tuple[Manoeuvre, ...] = ()
+    new: tuple[Manoeuvre, ...] = ()
+
+
+@dataclass(frozen=True)
 class UndoPoint:
     """The step that holds a snapshot, and the first step that going back to it takes back."""
 
@@ -62,6 +72,8 @@ class UndoPoint:
     since: int
     secret: bool = False
     """That step changed only lurkers, and going back to it changes nothing else."""
+    grant: Grant | None = None
+    """Going to this point turns the stored sheet's `new` manoeuvres back into the `old`."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,8 @@ class Chosen:
 
     name: str
     character: int | None = None
+    reactions: tuple[Mode, int] | None = None
+    """In a rematch: how its player had set it to react, and how many actions it kept back."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +142,7 @@ class Fight(Value):
     ended: bool = False
 
     moment: int = 0
-    """The step that opened the window, or else the chance to act. Buttons carry it, and it never comes back."""
+    """The step that opened the window, or else the chance to act. It never comes back."""
     since: float = 0
     """When the moment began."""
     turn_mark: int = 0
@@ -183,6 +197,33 @@ class Fight(Value):
     """The key of the picture that lies under the map."""
     map_pictures: tuple[str, ...] = ()
     """The last few that have, which are kept for undo."""
+    awarded: int | None = None
+    """The points that each player character has had for this fight. None until it ends, or if 1.1.0 ended it."""
+    loot_kept: tuple[str, ...] = ()
+    """The ids of the weapons that a GM has let their takers keep."""
+    secret_steps: tuple[int, ...] = ()
+    """The steps, in order, in which a GM changed something that players were not told of."""
+
+    def public_number(self, step: int) -> int:
+        """The step's number for a button's id, which anyone can read. It leaves the secret steps out of the count."""
+        return step - bisect_right(self.secret_steps, step)
+
+    def step_number(self, public_number: int) -> int:
+        """The step that has this `public_number`."""
+        step = public_number
+        for secret in self.secret_steps:
+            step += secret <= step
+        return step
+
+    @property
+    def public_moment(self) -> int:
+        """The present moment, as buttons carry it."""
+        return self.public_number(self.moment)
+
+    @property
+    def public_turn(self) -> int:
+        """The present turn, as its End turn button carries it."""
+        return self.public_number(self.turn_mark)
 
     @property
     def wake_at(self) -> float | None:
@@ -251,8 +292,8 @@ class Fight(Value):
     @property
     def players(self) -> dict[int, Fighter]:
         """By user, a fighter of each who is playing, or who has left since the fight began."""
-        left = (fighter for fighter in self.encounter.absent.values() if fighter.left_in)
-        return {user: fighter for fighter in (*left, *self.encounter) if (user := self.seats[fighter.id].user)}
+        everyone = (*self.encounter.departed, *self.encounter)
+        return {user: fighter for fighter in everyone if (user := self.seats[fighter.id].user)}
 
     def user_of(self, fighter: int) -> int:
         """The user who plays the fighter: its player, or else the GM."""

@@ -36,9 +36,12 @@ def snapshot_of(fight: Fight) -> Snapshot:
 def remember(draft: Draft) -> None:
     """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
     if is_a_point := draft.is_undo_point or (draft.changes_lurkers and not draft.rewound):
-        draft.set(undo=(*draft.fight.undo, UndoPoint(draft.seq, draft.seq, draft.is_secret))[-UNDO_DEPTH:])
+        point = UndoPoint(draft.seq, draft.seq, draft.is_secret, draft.grant)
+        draft.set(undo=(*draft.fight.undo, point)[-UNDO_DEPTH:])
     elif (draft.before.lurkers or draft.rewound) and any(map(_is_an_ambush, draft.entries)):
         _keep_no_secret_from_before(draft)
+    if draft.needs_a_snapshot and not draft.entries and draft.seq not in (draft.fight.moment, draft.fight.turn_mark):
+        draft.set(secret_steps=(*draft.fight.secret_steps, draft.seq))
     if draft.fight.redo and not draft.rewound and (is_a_point or draft.encounter is not draft.before.encounter):
         draft.set(redo=())
     if draft.fight.ended:
@@ -102,7 +105,8 @@ def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapsh
 def _take_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
     """Takes the latest point off its stack, and puts the way back on the other."""
     fight, point = draft.fight, latest_point(draft.fight, what)
-    back = UndoPoint(draft.seq, point.since, point.secret)
+    grant = point.grant and replace(point.grant, old=point.grant.new, new=point.grant.old)
+    back = UndoPoint(draft.seq, point.since, point.secret, grant)
     if what == "undo":
         draft.set(undo=fight.undo[:-1], redo=(*fight.redo, back))
     else:

@@ -132,7 +132,7 @@ def _stand_in(fighter: Fighter) -> Fighter:
         surprised=fighter.surprised, on_ground=fighter.on_ground, covering=fighter.covering, hold=fighter.hold,
         evading=fighter.evading, cautious=fighter.cautious, aiming=fighter.aiming, drawn=fighter.drawn,
         effects=tuple(Effect(x.name, ends_round=x.ends_round, ends_at=x.ends_at) for x in fighter.effects),
-        square=fighter.square, came_from=fighter.came_from[:1],
+        square=fighter.square, came_from=fighter.came_from[:1], left_in=fighter.left_in,
     )  # fmt: skip
 
 

@@ -3,11 +3,10 @@
 Version 1 is one JSON document. A larger campaign goes into the files of version 2: see `campaign_parts`.
 """
 
-import json
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeVar
@@ -19,7 +18,9 @@ from bot import limits, names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
 from bot.fight.scenes import Scene
 from bot.fight.state import Fight, Snapshot, StoredEntries
+from bot.fight.subjects import Subject
 from bot.files import values
+from bot.files.decoding import decode
 from bot.files.pictures import KEY
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
@@ -102,6 +103,7 @@ class SavedLine:
     at: Time
     user: Id | None
     text: Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$")]
+    about: Annotated[tuple[Subject, ...], Field(max_length=2 * limits.MAX_CHARACTERS, fail_fast=True)] | None = None
 
 
 @dataclass(frozen=True)
@@ -152,14 +154,18 @@ def read(data: bytes) -> CampaignFile:
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
     if is_too_much(data := _unpacked(data)):
         raise Invalid(f"That file holds more than a campaign can: the limit is {MAX_UNPACKED // MIB} MiB unpacked.")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeError:
-        raise damaged("it is no longer in UTF-8") from None
+    text = _text(data)
     check_version(text, VERSION)
     saved = parse(_FILE, text)
     check_head(saved)
     return saved
+
+
+def _text(data: bytes) -> str:
+    with suppress(Refusal):
+        if (decoded := decode(data)).is_unicode:
+            return decoded.text
+    raise damaged("it is no longer in UTF-8")
 
 
 def check_version(text: str, expected: int) -> None:

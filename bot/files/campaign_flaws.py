@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bot import durations, limits, names
 from bot.fight import scenes
@@ -49,6 +50,8 @@ class FightCheck:
 def _fight_flaws(found: SavedFight) -> Iterator[str]:
     fight = found.fight
     if max(fight.moment, fight.turn_mark, fight.scene_key, fight.pruned, fight.reminded) > found.seq:
+        yield _OUT_OF_ORDER
+    if not all(one < next for one, next in pairwise((0, *fight.secret_steps, found.seq + 1))):
         yield _OUT_OF_ORDER
     if fight.ended != (found.ended_at is not None) or not math.isfinite(fight.since) or min(fight.pruned, fight.gm) < 0:
         yield "a fight's times do not agree"

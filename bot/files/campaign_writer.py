@@ -6,12 +6,14 @@ import json
 import secrets
 import tempfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import IO
 
 from pydantic import TypeAdapter
 
 from bot.fight.scenes import Scene
+from bot.fight.subjects import Subject
 from bot.files import campaign_file
 from bot.files.campaign_file import FORMAT, MAX_BYTES, VERSION_IN_PARTS, CampaignFile
 from bot.files.campaign_parts import MAX_PARTS, MAX_UNPACKED_PART, Label
@@ -56,9 +58,10 @@ class CampaignWriter:
         more = "".join(f',"{key}":{value}' for key, value in optional if value is not None)
         self._add("step", f'{{"seq":{seq},"at":{at}{more}}}')
 
-    def add_line(self, at: float, user: int | None, text: str) -> None:
+    def add_line(self, at: float, user: int | None, text: str, about: Sequence[Subject] | None) -> None:
         """Adds a line of the audit trail."""
-        self._add("line", json.dumps({"at": at, "user": user, "text": text}, ensure_ascii=False, separators=(",", ":")))
+        line = {"at": at, "user": user, "text": text, "about": None if about is None else [asdict(x) for x in about]}
+        self._add("line", json.dumps(line, ensure_ascii=False, separators=(",", ":")))
 
     def finish(self) -> bytes | list[IO[bytes]]:
         """The one file of version 1, or the parts, which are gone once they are closed."""
@@ -123,7 +126,8 @@ class CampaignWriter:
         if len(self._parts) == MAX_PARTS:
             limits = {"packed": MAX_BYTES // MIB, "unpacked": MAX_UNPACKED_PART // MIB}
             raise refuse("campaign-too-large", parts=MAX_PARTS, **limits)
-        self._parts.append(tempfile.TemporaryFile())  # noqa: SIM115
+        # On Windows a plain TemporaryFile is no io.IOBase, and discord.py would take it for a path.
+        self._parts.append(tempfile.SpooledTemporaryFile(max_size=1))  # noqa: SIM115
         self._parts[-1].write(self._label(1, 1, 0))
         self._lines_in.append(0)
         self._packer, self._size = zlib.compressobj(wbits=31), 0

@@ -2,18 +2,20 @@
 
 import codecs
 import json
-import math
+import logging
 import re
 from typing import Any, NamedTuple
-
-from charset_normalizer import from_bytes
 
 from bot import names
 from rules import Invalid
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_NEVER_FAILS = "latin-1"
+"""Tried last, so that the library never goes on to what the text says of itself, or to a guesser that is installed."""
 # Python has these as text codecs, but no program saves a file in them.
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "charmap", "undefined")
+
+# It warns of lost characters in every empty file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class Decoded(NamedTuple):
@@ -29,14 +31,22 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """The text of a file, in the encoding that is named, or else in Unicode or Windows-1252."""
-    isolation = [known_encoding(encoding)] if encoding else _ENCODINGS
-    # No threshold, since a roster is not prose, and may look like a mess to the library.
-    found = from_bytes(data, cp_isolation=isolation, threshold=math.inf, preemptive_behaviour=False).best()
-    if found is None or "\x00" in (text := _trimmed(str(found))):
-        tried = f"the encoding {_usual_name(isolation[0])}" if encoding else "Unicode or Windows-1252"
-        raise Invalid(f"That file is not text in {tried}: save it as UTF-8, or give another with the encoding option.")
-    return Decoded(text, _usual_name(found.encoding))
+    """The text of a file: as its byte order mark says, else in the encoding named, else in UTF-8 or Windows-1252."""
+    # Imported only once a file is sent, since it takes 2 MB.
+    from bs4.dammit import UnicodeDammit
+
+    allowed = [known_encoding(encoding)] if encoding else ["utf-8", "windows-1252"]
+    found = UnicodeDammit(data, user_encodings=[*allowed, _NEVER_FAILS])
+    text, used, marked = _trimmed(found.unicode_markup or ""), found.original_encoding, found.detector.sniffed_encoding
+    if marked and used != marked:
+        raise Invalid(f"That file is marked as {marked}, but some of it is not. Check its names, and save it again.")
+    if used is None or used == _NEVER_FAILS or "\x00" in text:
+        tried = f"the encoding {_usual_name(allowed[0])}" if encoding else "UTF-8 or Windows-1252"
+        raise Invalid(
+            f"That file is not text in {tried}: save it as UTF-8, "
+            "or give another with the encoding option, such as utf-16-le or shift-jis."
+        )
+    return Decoded(text, _usual_name(used))
 
 
 def known_encoding(typed: str) -> str:
@@ -52,7 +62,7 @@ def known_encoding(typed: str) -> str:
 
 
 def _usual_name(codec: str) -> str:
-    return re.sub(r"^cp(?=125\d$)", "Windows-", codec).replace("_", "-")
+    return re.sub(r"^(cp|windows-)(?=125\d$)", "Windows-", codec).replace("_", "-")
 
 
 def _trimmed(text: str) -> str:

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from bot import limits
+from bot import limits, workers
 from bot.refusals import refuse
 from rules import Refusal
 
@@ -29,11 +29,15 @@ class _Form(NamedTuple):
 
 
 _FORMS: dict[Use, _Form] = {"map": _Form("JPEG", 2048, limits.MIB), "portrait": _Form("WEBP", 256, 48 * 1024)}
-_READ = ("PNG", "JPEG", "WEBP")
-_NOT_READ = {b"ftyphei": "HEIC", b"ftypmif": "HEIC", b"ftypavi": "AVIF", b"GIF8": "GIF", b"%PDF": "PDF", b"<svg": "SVG"}
+_READ = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
+_NOT_READ = {b"ftyphei": "HEIC", b"ftypmif": "HEIC", b"%PDF": "PDF", b"<svg": "SVG"}
 _METADATA = ("exif", "xmp", "icc_profile", "comment", "photoshop")
+_PNG, _PNG_METADATA = b"\x89PNG\r\n\x1a\n", (b"tEXt", b"zTXt", b"iTXt", b"iCCP")
+_PIXELS_IN_A_STRIP = 1_000_000
 _UNDER_A_MAP = "#f3efe4"
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError, struct.error)
+_DAMAGE = (
+    OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError, RuntimeError, struct.error,
+)  # fmt: skip
 """What Pillow's readers raise for a damaged file."""
 
 
@@ -51,12 +55,22 @@ class Picture:
 
     def open(self) -> Image.Image:
         """The image, which is decoded only once its pixels are asked for."""
-        return Image.open(io.BytesIO(self.data), formats=_READ)
+        return Image.open(io.BytesIO(self.data), formats=[form.format for form in _FORMS.values()])
+
+
+def set_up_worker() -> None:
+    """Makes this process ready for pictures that people have sent."""
+    from PIL import AvifImagePlugin
+
+    warnings.simplefilter("ignore")
+    # One for each core would take that many stacks out of the memory that is allowed.
+    AvifImagePlugin.DEFAULT_MAX_THREADS = 1
+    workers.cap_memory(limits.MEMORY_FOR_A_PICTURE)
 
 
 def work_on(data: bytes, use: Use) -> Generator[Picture, None, None]:
     """`prepared`, as work for a worker."""
-    warnings.simplefilter("ignore")
+    set_up_worker()
     yield prepared(data, use)
 
 
@@ -67,6 +81,8 @@ def prepared(data: bytes, use: Use) -> Picture:
             data = _encoded(_fitted(_opened(data), use), _FORMS[use])
     except Refusal:
         raise
+    except MemoryError:
+        raise refuse("picture-needs-too-much-memory") from None
     except _DAMAGE:
         raise refuse("picture-is-broken") from None
     return Picture.of(data)
@@ -95,16 +111,30 @@ def _riff_size(data: bytes) -> int:
     return int.from_bytes(data[4:8], "little") + 8
 
 
+def _without_png_metadata(data: bytes) -> bytes:
+    """None of it is kept, and Pillow refuses a PNG whose packed text or colour profile comes to over 1 MB."""
+    if not data.startswith(_PNG):
+        return data
+    kept, at = bytearray(_PNG), len(_PNG)
+    while at < len(data):
+        end = at + 12 + int.from_bytes(data[at : at + 4])
+        if data[at + 4 : at + 8] not in _PNG_METADATA:
+            kept += data[at:end]
+        at = end
+    return bytes(kept)
+
+
 def _opened(data: bytes) -> Image.Image:
     most = {"jpeg": limits.MAX_JPEG_MEGAPIXELS, "other": limits.MAX_OTHER_MEGAPIXELS}
     try:
-        image = Image.open(io.BytesIO(data), formats=_READ)
+        image = Image.open(io.BytesIO(_without_png_metadata(data)), formats=_READ)
     except Image.DecompressionBombError:
         raise refuse("picture-is-huge", size="far too many", **most) from None
     except UnidentifiedImageError:
         if format := next((name for mark, name in _NOT_READ.items() if mark in data[:12]), None):
             raise refuse("picture-in-another-format", format=format) from None
-        raise refuse("picture-is-broken" if data.startswith((b"\x89PNG", b"\xff\xd8")) else "not-a-picture") from None
+        is_a_picture = data.startswith((b"\x89PNG", b"\xff\xd8", b"GIF8")) or data[4:11] == b"ftypavi"
+        raise refuse("picture-is-broken" if is_a_picture else "not-a-picture") from None
     if image.width * image.height > most["jpeg" if image.format in ("JPEG", "MPO") else "other"] * 10**6:
         raise refuse("picture-is-huge", size=f"{image.width:,} by {image.height:,}", **most)
     return image
@@ -115,13 +145,13 @@ def _fitted(image: Image.Image, use: Use) -> Image.Image:
     pixels = _FORMS[use].pixels
     image.draft("RGB", (pixels, pixels))
     image.load()
-    # Pillow turns it, and only then writes its tags again, of which a faulty one is no reason to refuse the pixels.
+    small = _shrunk(image, max(1, (min if use == "portrait" else max)(image.size) // pixels))
+    # A faulty tag is no reason to refuse the pixels.
     with suppress(*_DAMAGE):
-        ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I"):
-        # Converting would turn all but the darkest of 16-bit greys white.
-        image = image.convert("I").point(lambda grey: grey / 257)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+        ImageOps.exif_transpose(small, in_place=True)
+    image.close()
+    image = small
     if use == "portrait":
         side = min(pixels, *image.size)
         image = ImageOps.fit(image, (side, side), Image.Resampling.LANCZOS, centering=(0.5, 0.25))
@@ -130,6 +160,20 @@ def _fitted(image: Image.Image, use: Use) -> Image.Image:
     flat = Image.new("RGB", image.size, _UNDER_A_MAP)
     flat.paste(image, mask=image if image.mode == "RGBA" else None)
     return flat
+
+
+def _shrunk(image: Image.Image, factor: int) -> Image.Image:
+    """In RGB or RGBA, and smaller by that factor. It goes strip by strip, so that no second copy is as large."""
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
+    rows = factor * max(1, _PIXELS_IN_A_STRIP // (image.width * factor))
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        if strip.mode.startswith("I"):
+            # Converting would turn all but the darkest of 16-bit greys white.
+            strip = strip.convert("I").point(lambda grey: grey / 257)
+        small.paste(strip.convert(mode).reduce(factor), (0, top // factor))
+    return small
 
 
 def _encoded(image: Image.Image, form: _Form) -> bytes:

@@ -23,6 +23,8 @@ class Problems:
     """The names of weapons that have no numbers, and are not ready-made."""
     bare_skills: dict[str, None] = field(default_factory=dict)
     """What was given as a skill, and has no level."""
+    filled_in: dict[str, None] = field(default_factory=dict)
+    """The names of gear that has some numbers of its own, and got the rest from the ready-made piece."""
     long_notes: list[str] = field(default_factory=list)
     """The names of the characters whose notes were cut short."""
 

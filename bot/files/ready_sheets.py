@@ -1,6 +1,5 @@
 """The ready-made heroes, foes and gear, read from `bot/content` by the same reader as people's own files."""
 
-import json
 from typing import NamedTuple
 
 from bot import content
@@ -18,7 +17,7 @@ class ReadyMade(NamedTuple):
 
 def _sheets(name: str) -> dict[str, ReadyMade]:
     items = content.items(name)
-    entries = sheet_files.read(json.dumps([item["sheet"] for item in items]).encode())
+    entries = sheet_files.read_objects([item["sheet"] for item in items]).entries
     return {entry.sheet.name: ReadyMade(entry.sheet, item["about"]) for entry, item in zip(entries, items, strict=True)}
 
 

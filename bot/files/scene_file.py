@@ -2,10 +2,9 @@
 
 import base64
 import json
-import warnings
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
@@ -88,6 +87,27 @@ class SharedScene(NamedTuple):
 
     scene: Scene
     pictures: list[Picture]
+    notes: list[str]
+    """Plain sentences for whoever sent the file: what was skipped, and what was assumed."""
+    keys: set[str]
+    """Those that the file has, at its top and in its map."""
+
+    def over(self, old: Scene) -> Scene:
+        """The scene that takes the old one's place, with whatever of that the file has no key for."""
+        scene, setup, was = self.scene, self.scene.setup, old.setup
+        scene = scene.but(**{text: getattr(old, text) for text in ("intro", "notes") if text not in self.keys})
+        if "npcs" not in self.keys:
+            setup = setup.but(npcs=was.npcs, lurkers=was.lurkers)
+        if "map" not in self.keys:
+            setup = setup.but(grid=was.grid, entrance=was.entrance, picture=was.picture)
+        elif not setup.grid:
+            setup = setup.with_each(lambda npc: npc.but(square=None))
+        elif was.grid and (was.grid.width, was.grid.height) == (setup.grid.width, setup.grid.height):
+            setup = setup.but(**{key: getattr(was, key) for key in ("entrance", "picture") if key not in self.keys})
+        if setup != scene.setup:
+            with _blaming(f"what it keeps of {old.name}"):
+                setup = scenes.setup_of(scenes.staged(scene.but(setup=setup)))
+        return scene.but(setup=setup)
 
 
 def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
@@ -103,7 +123,18 @@ def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
         tuple(to_fields(SheetEntry(replace(sheet, name=name))) for sheet, name in sheets.items()),
         {key: base64.b64encode(each.data).decode() for key, each in stored.items()},
     )  # fmt: skip
-    return _FILE.dump_json(saved, indent=1, exclude_defaults=True) + b"\n"
+    document = _FILE.dump_python(saved, mode="json", exclude_defaults=True)
+    # An import keeps whatever the file has no key for, so what the scene lacks is written too.
+    lacking: dict[str, Any] = {"intro": "", "notes": "", "map": None, "npcs": []}
+    document = dict.fromkeys(("format", "version", "name")) | lacking | document
+    if document["map"]:
+        document["map"].setdefault("picture", None)
+    return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def npc_fields(npc: Npc, setup: Setup) -> dict[str, Any]:
+    """One of the setup's NPCs by the keys of the file, without its sheet and portrait."""
+    return asdict(_saved(npc, "", npc in setup.lurkers, {}))
 
 
 def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -> _SavedNpc:
@@ -118,16 +149,17 @@ def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -
 
 def work_on(data: bytes) -> Generator[SharedScene, None, None]:
     """`read`, as work for a worker."""
-    warnings.simplefilter("ignore")
+    pictures.set_up_worker()
     yield read(data)
 
 
 def read(data: bytes) -> SharedScene:
     """The scene in a file, which is tried out as a lobby. Refuses at the first thing that is wrong."""
     try:
-        text = decode(data).text
+        text = (decoded := decode(data)).text
     except Refusal:
-        raise Invalid(_NOT_A_SCENE) from None
+        is_a_scene = FORMAT.encode() in data.replace(b"\0", b"")
+        raise Invalid("That scene cannot be read as text. Save it as UTF-8." if is_a_scene else _NOT_A_SCENE) from None
     document = parse_json(text) if FORMAT in text or text.lstrip().startswith("{") else None
     if not isinstance(document, dict):
         raise Invalid(_NOT_A_SCENE)
@@ -139,9 +171,13 @@ def read(data: bytes) -> SharedScene:
         raise Invalid(
             f"That scene is format version {version}, and this bot reads {VERSION}. Its host must upgrade it."
         )
-    scene, found = from_document(document)
+    shared = from_document(document)
+    if not decoded.is_unicode:
+        shared.notes.insert(
+            0, f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, save it as UTF-8."
+        )
     with _blaming("the scene"):
-        return SharedScene(scene.but(setup=scenes.setup_of(scenes.staged(scene))), found)
+        return shared._replace(scene=shared.scene.but(setup=scenes.setup_of(scenes.staged(shared.scene))))
 
 
 def from_document(document: Mapping[str, Any]) -> SharedScene:
@@ -161,7 +197,8 @@ def from_document(document: Mapping[str, Any]) -> SharedScene:
     for number, npc in enumerate(saved.npcs, 1):
         with _blaming(f"npcs, {number}"):
             reading.add(npc)
-    return SharedScene(scene.but(setup=reading.setup), list(dict.fromkeys(reading.pictures.values())))
+    found, keys = list(dict.fromkeys(reading.pictures.values())), {*document, *(document.get("map") or ())}
+    return SharedScene(scene.but(setup=reading.setup), found, reading.notes, keys)
 
 
 class _Reading:
@@ -171,7 +208,12 @@ class _Reading:
         self._saved, self.setup = saved, Setup()
         self.pictures: dict[tuple[str, Use], Picture] = {}
         with _blaming("sheets"):
-            own = sheet_files.read(json.dumps(saved.sheets).encode()) if saved.sheets else []
+            own, self.notes = sheet_files.read_objects(saved.sheets) if saved.sheets else ([], [])
+        if more := [entry.sheet.name for entry in own if entry != SheetEntry(entry.sheet)]:
+            self.notes.append(
+                f"Skipped the notes, damage, reactions or keep on the sheet of {names.some(more)}. "
+                "Notes go on the scene, and the others on its npcs."
+            )
         self._ready = {ready.sheet.name: ready.sheet for ready in ready_sheets.everyone()}
         self._sheets = self._ready | {entry.sheet.name: entry.sheet for entry in own}
 

@@ -11,7 +11,7 @@ from bot.content.ready_gear import Fields
 from bot.files import values
 from bot.files.problems import NoSheet, Problems
 from bot.files.sheet_fields import NUMBERS, RawSheet, SheetEntry, to_fields
-from bot.files.sheet_table import COLUMNS, FORMULA_SIGNS, NO_HEADER, RosterTable, TableRow, find_header
+from bot.files.sheet_table import COLUMNS, FAILED_FORMULA, FORMULA_SIGNS, NO_HEADER, RosterTable, TableRow, find_header
 
 _DECIMALS = ("5", "50", "25", "75", "33", "333")
 _SLOW = {"1/2": "½", "1/3": "⅓", "1/4": "¼"}
@@ -99,13 +99,9 @@ def _has_split_number(row: list[str], table: RosterTable) -> bool:
 
 
 def write(entries: list[SheetEntry]) -> bytes:
-    """The sheets as CSV that a spreadsheet opens safely. Further gear goes on rows of its own.
-
-    The columns for skills, manoeuvres and notes are there only if some sheet has any.
-    """
+    """The sheets as CSV that a spreadsheet opens safely. Further gear goes on rows of its own."""
     rows = [row for entry in entries for row in _rows_of(entry)]
-    used = {"sheet", "weapon", "armor"} | {part for row in rows for part in row if row[part]}
-    columns = {name: column for name, column in (COLUMNS | {"notes": ("notes", "text")}).items() if column[0] in used}
+    columns = COLUMNS | {"notes": ("notes", "text")}
     file = io.StringIO()
     out = csv.writer(file)
     out.writerow(heading.replace("_", " ") for heading in columns)
@@ -117,6 +113,8 @@ def write(entries: list[SheetEntry]) -> bytes:
 def _rows_of(entry: SheetEntry) -> Iterator[dict[str, Fields]]:
     """For each of the character's rows, its fields by part."""
     fields = to_fields(entry)
+    if entry.reactions:
+        fields["keep"] = entry.keep
     # A spreadsheet would take 1/2 for a date.
     fields["speed"] = _SLOW.get(fields["speed"], fields["speed"])
     parts = {
@@ -136,5 +134,6 @@ def _guarded(value: object) -> object:
         return "yes"
     if not isinstance(value, str):
         return value
+    is_unsafe = value.startswith((*FORMULA_SIGNS, "# ")) or bool(FAILED_FORMULA.fullmatch(value))
     # A spreadsheet set to split at semicolons would start a new cell inside the name.
-    return "'" * value.startswith((*FORMULA_SIGNS, "# ")) + re.sub(r"(?<=[;,\n])(?=[ \"]*[=+\-@])", "\u200b", value)
+    return "'" * is_unsafe + re.sub(r"(?<=[;,\n])(?=[ \"]*[=+\-@])", "\u200b", value)

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bot.content.ready_gear import Fields, Gear
@@ -17,7 +18,7 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _from_options(fields: dict[str, Any]) -> Sheet:
+def _from_options(fields: dict[str, Any], old: Sheet) -> Sheet:
     def cells(part: Mapping[str, Any]) -> Cells:
         return {name: Cell(raw, name.replace("_", " ")) for name, raw in part.items()}
 
@@ -32,15 +33,17 @@ def _from_options(fields: dict[str, Any]) -> Sheet:
         [skill_cells("the skill", name, level) for name, level in skills.items()],
         [("the manoeuvre", cells(x)) for x in manoeuvres],
     )
-    entry = build(raw_sheet, problems)
+    entry = build(raw_sheet, problems, ready_made=False)
     problems.refuse_if_any()
     assert entry is not None
-    return entry.sheet
+    # The fields hold no ids, and every weapon is still in its place.
+    with_ids = tuple(new.but(id=was.id) for was, new in zip(old.weapons, entry.sheet.weapons, strict=False))
+    return replace(entry.sheet, weapons=with_ids + entry.sheet.weapons[len(with_ids) :])
 
 
 def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
     """The sheet with these options changed."""
-    return _from_options(to_fields(SheetEntry(sheet)) | given(options))
+    return _from_options(to_fields(SheetEntry(sheet)) | given(options), sheet)
 
 
 def with_gear(
@@ -54,7 +57,7 @@ def with_gear(
     if piece.get("kind") == "gun" and options.get("shots") == 0:
         raise Invalid("A gun that holds 0 shots could never fire. Give it 1 or more.", "sheet")
     pieces[position : position + 1] = [piece]
-    return _from_options(fields)
+    return _from_options(fields, sheet)
 
 
 def from_lines(text: str, known: tuple[str, ...] = NUMBERS) -> dict[str, str]:

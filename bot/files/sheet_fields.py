@@ -1,7 +1,7 @@
 """Building sheets from named fields, and taking them apart again. The names are those of the file format."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -24,7 +24,15 @@ ARMOR = ("name", "cover", "absorption")
 SKILL = ("name", "level")
 EFFECT = ("effect", "attack", "defence", "damage", "stun", "heal", "rounds", "secret")
 MANOEUVRE = ("name", "cost", "combat", "power", "sharpness", "reach", "targets", "uses", "knock_down", *EFFECT)
+LISTS = ("weapons", "armor", "skills", "manoeuvres")
 _OPTIONAL = ("knock_down", *EFFECT)
+EMPTY_MEANS_NONE = ("grappling", *_OPTIONAL)
+"""An export has these empty where a sheet has none. Any other empty value says nothing."""
+_ALWAYS_EXPORTED: dict[Gear, set[str]] = {
+    "weapons": {*WEAPON},
+    "armor": {*ARMOR},
+    "manoeuvres": {*MANOEUVRE} - {*_OPTIONAL},
+}
 _SKILL_IN_TEXT = re.compile(r"(.*?[^\s:=(+\d-])[\s:=(+]+(10|[0-9])\)?")
 
 
@@ -59,6 +67,13 @@ class RawSheet:
     skills: list[tuple[str, Cells]] = field(default_factory=list)
     manoeuvres: list[tuple[str, Cells]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    lists: Collection[str] = LISTS
+    """Those that the file has a column or key for, even an empty one."""
+
+
+def means_no_gear(text: str) -> bool:
+    """Whether the text is one of the ways in which people write that there is none."""
+    return names.fold(text) in ("", "none", "n/a", "no", "nothing", "-", "–", "—", "--")
 
 
 def skill_cells(where: str, name: str, level: Any) -> tuple[str, Cells]:
@@ -79,15 +94,10 @@ def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
     return found
 
 
-def manoeuvres_in(text: str, where: str, problems: Problems) -> list[tuple[str, Cells]]:
-    """The ready-made manoeuvres that the text lists. Whatever else it holds is passed over."""
-    found = []
-    for item in filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_MANOEUVRES))):
-        if ready_gear.named("manoeuvres", item):
-            found.append((where, {"name": Cell(item, where)}))
-        else:
-            problems.skip("unknown manoeuvre", item)
-    return found
+def manoeuvres_in(text: str, where: str) -> list[tuple[str, Cells]]:
+    """The manoeuvres that the text names. Each is marked `in_text`, since it may be no manoeuvre at all."""
+    items = filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_MANOEUVRES)))
+    return [(where, {"name": Cell(item, where), "in_text": Cell(None, where)}) for item in items]
 
 
 def _is_filled(cell: Cell | None) -> bool:
@@ -106,11 +116,46 @@ def _read(cells: Cells, problems: Problems, bounds: Mapping[str, tuple[int, int]
     return found
 
 
-def _or_ready_made(gear: Gear, found: Fields) -> Fields:
-    """The gear's fields, filled in from the ready-made piece of that name if it has no numbers of its own."""
-    if "name" not in found or not found.keys() <= {"name", *values.WORDS}:
-        return found
-    return overlaid(ready_gear.named(gear, found["name"]), found)
+def _namesake(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
+    """The piece with that name, or with another spelling of the same ready-made name. Empty if there is none."""
+    key, ready = names.key(name), ready_gear.named(gear, name)
+    spelled_otherwise = (piece for piece in pieces if ready and ready_gear.named(gear, piece["name"]) is ready)
+    return next((piece for piece in pieces if names.key(piece["name"]) == key), None) or next(spelled_otherwise, {})
+
+
+def _read_gear(
+    gear: Gear, listed: list[tuple[str, Cells]], had: list[Fields], problems: Problems, ready_made: bool
+) -> list[Fields]:
+    """Each piece's fields, over those of the one that it is `like`, the one that it `had`, or the ready-made one."""
+    pieces, unmatched = [], list(had)
+    for _, cells in listed:
+        found = _read({name: cell for name, cell in cells.items() if name != "like"}, problems)
+        if own := _namesake(gear, found.get("name", ""), unmatched):
+            unmatched.remove(own)
+        if _is_filled(like := cells.get("like")):
+            assert like
+            if not (model := ready_gear.named(gear, str(like.raw)[:200])):
+                problems.add(like.where, f"{quoted(str(like.raw))} is not one of {', '.join(ready_gear.READY[gear])}.")
+            pieces.append(model | found)
+        elif found.keys() >= _ALWAYS_EXPORTED[gear]:
+            # It is spelled out, as in an export, so its name adds nothing.
+            pieces.append({name: value for name, value in own.items() if name not in cells} | found)
+        elif own:
+            pieces.append(overlaid({x: own[x] for x in own if x != "slot"}, found) | {"name": own["name"]})
+        else:
+            pieces.append(_over_the_ready_made(gear, found, problems) if ready_made else overlaid({}, found))
+    return pieces
+
+
+def _over_the_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fields:
+    """A piece with numbers of its own gets the rest from its ready-made namesake, unless it is of another kind."""
+    model = ready_gear.named(gear, found.get("name", ""))
+    if model and found.keys() - {"name", "slot", "kind", "sharpness"}:
+        if found.get("kind") not in (None, model.get("kind", "melee")):
+            return overlaid({}, found)
+        if any(value for name, value in model.items() if name not in {*found, "slot"}):
+            problems.filled_in[quoted(found["name"])] = None
+    return overlaid(model, found)
 
 
 def _is_bare(weapon: Fields) -> bool:
@@ -126,25 +171,33 @@ def overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
     return fields
 
 
-def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
-    """Reads the character's cells into a sheet. None if it has errors, which are added to `problems`."""
-    before = len(problems.errors)
+def build(
+    raw_sheet: RawSheet, problems: Problems, old: SheetEntry | None = None, *, ready_made: bool = True
+) -> SheetEntry | None:
+    """Reads the character's cells into a sheet. None if it has errors, which are added to `problems`.
+
+    Whatever the cells leave out comes from the `old` sheet, else from `ready_made` gear, else from the defaults.
+    """
+    before, old = len(problems.errors), old or SheetEntry(Sheet(""))
+    had = to_fields(old, complete=True)
     if max(len(raw_sheet.weapons), len(raw_sheet.armor)) > MAX_GEAR:
         problems.add(raw_sheet.where, f"a sheet holds at most {MAX_GEAR} weapons and {MAX_GEAR} pieces of armor.")
         return None
-    with_levels = _skills_with_levels(raw_sheet, problems)
-    if len(with_levels) > MAX_SKILLS or len(raw_sheet.manoeuvres) > MAX_MANOEUVRES:
+    with_levels = _skills_with_levels(raw_sheet, old.sheet, problems)
+    known = _known_manoeuvres(raw_sheet, had["manoeuvres"], problems)
+    if len(with_levels) > MAX_SKILLS or len(known) > MAX_MANOEUVRES:
         problems.add(raw_sheet.where, f"a sheet holds at most {MAX_SKILLS} skills and {MAX_MANOEUVRES} manoeuvres.")
         return None
     own = _read(raw_sheet.cells, problems, values.LIMITS)
-    weapons = [_or_ready_made("weapons", _read(cells, problems)) for _, cells in raw_sheet.weapons]
+    notes = _notes(raw_sheet, own.get("name", ""), problems)
+    weapons = _read_gear("weapons", raw_sheet.weapons, had["weapons"], problems, ready_made)
     problems.plain_weapons.update({quoted(weapon["name"]): None for weapon in weapons if _is_bare(weapon)})
-    armor = [_or_ready_made("armor", _read(cells, problems)) for _, cells in raw_sheet.armor]
+    armor = _read_gear("armor", raw_sheet.armor, had["armor"], problems, ready_made)
     skills = [_read(cells, problems) for _, cells in with_levels]
-    manoeuvres = [_read_manoeuvre(cells, problems) for _, cells in raw_sheet.manoeuvres]
+    manoeuvres = _read_gear("manoeuvres", known, had["manoeuvres"], problems, ready_made)
     if len(problems.errors) > before:
         return None
-    parts = (*raw_sheet.weapons, *raw_sheet.manoeuvres, *with_levels, *raw_sheet.armor)
+    parts = (*raw_sheet.weapons, *known, *with_levels, *raw_sheet.armor)
     named = (own, *weapons, *manoeuvres, *skills)
     needs = [("name",)] * len(named) + [ARMOR] * len(armor)
     places = [raw_sheet.where, *(where for where, _ in parts)]
@@ -154,28 +207,49 @@ def build(raw_sheet: RawSheet, problems: Problems) -> SheetEntry | None:
     if len(problems.errors) > before:
         return None
     extras = {name: own.pop(name) for name in ("damage", "reactions", "keep") if name in own}
-    own["speed"], own["slow"] = own.get("speed", (1, 1))
-    bare = Sheet(**own)
-    sheet = replace(
-        bare,
-        weapons=_armed(bare, weapons),
-        armor=tuple(Armor(**piece) for piece in armor),
-        skills=tuple(Skill(**skill) for skill in skills),
-        manoeuvres=tuple(_manoeuvre(bare, fields) for fields in manoeuvres),
-    )
+    if "speed" in own:
+        own["speed"], own["slow"] = own["speed"]
+    if "grappling" in raw_sheet.cells:
+        own.setdefault("grappling", None)
+    bare = replace(old.sheet, **own)
+    lists: dict[str, Any] = {
+        "weapons": _armed(bare, weapons),
+        "armor": tuple(Armor(**piece) for piece in armor),
+        "skills": tuple(Skill(**skill) for skill in skills),
+        "manoeuvres": tuple(_manoeuvre(bare, fields) for fields in manoeuvres),
+    }
     try:
-        return SheetEntry(check_sheet(sheet), **extras, notes=_notes(raw_sheet, sheet.name, problems))
+        sheet = check_sheet(replace(bare, **{name: lists[name] for name in raw_sheet.lists}))
     except Refusal as refusal:
         problems.add(raw_sheet.where, refusal.reason)
         return None
+    return old._replace(sheet=sheet, notes=notes or old.notes, **extras)
 
 
-def _skills_with_levels(raw_sheet: RawSheet, problems: Problems) -> list[tuple[str, Cells]]:
-    """Many a roster lists skills with no levels. Those are passed over, and the sender is told."""
-    for _, cells in raw_sheet.skills:
-        if not _is_filled(cells.get("level")) and _is_filled(cells.get("name")):
-            problems.bare_skills[quoted(str(cells["name"].raw))] = None
-    return [(where, cells) for where, cells in raw_sheet.skills if _is_filled(cells.get("level"))]
+def _skills_with_levels(raw_sheet: RawSheet, old: Sheet, problems: Problems) -> list[tuple[str, Cells]]:
+    """Many a roster lists skills with no levels. Those keep their old level, or else are skipped and named."""
+    found, had = [], {names.key(skill.name): skill for skill in old.skills}
+    for where, cells in raw_sheet.skills:
+        if _is_filled(cells.get("level")):
+            found.append((where, cells))
+        elif _is_filled(cells.get("name")):
+            if skill := had.pop(names.key(name := str(cells["name"].raw)[:200]), None):
+                found.append(skill_cells(where, skill.name, skill.level))
+            else:
+                problems.bare_skills[quoted(name)] = None
+    return found
+
+
+def _known_manoeuvres(raw_sheet: RawSheet, had: list[Fields], problems: Problems) -> list[tuple[str, Cells]]:
+    """Free text may hold anything. What is neither ready-made nor the character's own is skipped and named."""
+    found = []
+    for where, cells in raw_sheet.manoeuvres:
+        name = cells["name"].raw if "in_text" in cells else None
+        if name is None or ready_gear.named("manoeuvres", name) or _namesake("manoeuvres", name, had):
+            found.append((where, cells))
+        else:
+            problems.skip("unknown manoeuvre", name)
+    return found
 
 
 def _notes(raw_sheet: RawSheet, name: str, problems: Problems) -> str:
@@ -186,16 +260,6 @@ def _notes(raw_sheet: RawSheet, name: str, problems: Problems) -> str:
     return text[:most].strip()
 
 
-def _read_manoeuvre(cells: Cells, problems: Problems) -> Fields:
-    """Its fields, over those of the ready-made one that it is `like`."""
-    found, like = _read({name: cell for name, cell in cells.items() if name != "like"}, problems), cells.get("like")
-    if like is None or not _is_filled(like):
-        return _or_ready_made("manoeuvres", found)
-    if not (model := ready_gear.named("manoeuvres", str(like.raw)[:200])):
-        problems.add(like.where, f"{quoted(str(like.raw))} is not one of {', '.join(ready_gear.MANOEUVRES)}.")
-    return model | found
-
-
 def _manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
     """With no numbers it is an unarmed blow at full power, or no blow at all if it does something else."""
     does_more = any(fields.get(name) for name in _OPTIONAL if name not in ("rounds", "secret"))
@@ -203,37 +267,48 @@ def _manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
     return Manoeuvre(**defaults | fields)
 
 
-def _armed(sheet: Sheet, weapons: list[dict[str, Any]]) -> tuple[Weapon, ...]:
-    """The weapons, with defaults from the sheet. One with no slot is the main one if that is free, and hands are."""
-    for weapon in weapons:
-        slots = {other.get("slot"): other.get("hands", 1) for other in weapons}
-        free = "main" not in slots and slots.get("second", 0) + weapon.get("hands", 1) <= 2
-        weapon.setdefault("slot", "main" if free else "stowed")
+def _armed(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
+    """The weapons that take the place of the sheet's, with defaults from it. One that it has already keeps its id.
+
+    One with no slot stays in its old slot, or if new is the main one, so long as that slot and the hands are free.
+    """
+    had = {names.key(weapon.name): weapon for weapon in sheet.weapons}
+    pairs = [(weapon, had.get(names.key(weapon["name"]))) for weapon in weapons]
+    for weapon, old in sorted(pairs, key=lambda pair: pair[1] is None):
+        held = {other["slot"]: other.get("hands", 1) for other in weapons if other.get("slot") in ("main", "second")}
+        wanted = old.slot if old else "main"
+        is_free = wanted not in held and sum(held.values()) + weapon.get("hands", 1) <= 2
+        weapon.setdefault("slot", wanted if is_free else "stowed")
         weapon.setdefault("shots", int(weapon.get("kind") == "gun"))
         weapon.setdefault("combat", sheet.agility)
         weapon.setdefault("power", sheet.power)
-    return tuple(Weapon(**weapon) for weapon in weapons)
+    return tuple(old.but(**weapon) if old else Weapon(**weapon) for weapon, old in pairs)
 
 
-def to_fields(entry: SheetEntry, *, spelled_out: bool = False) -> dict[str, Any]:
-    """The sheet as a file has it. Unless `spelled_out`, grappling that follows agility is left out."""
+def to_fields(entry: SheetEntry, *, spelled_out: bool = False, complete: bool = False) -> dict[str, Any]:
+    """The sheet as a file has it. Unless `spelled_out`, grappling that follows agility has no number.
+
+    A `complete` one also says what the sheet lacks, so that importing it leaves nothing of another sheet.
+    """
     sheet = replace(entry.sheet, grappling=entry.sheet.grapple) if spelled_out else entry.sheet
-    own = {name: getattr(sheet, name) for name in ("name", *NUMBERS) if getattr(sheet, name) is not None}
+    own = {name: value for name in ("name", *NUMBERS) if (value := getattr(sheet, name)) is not None or complete}
     if sheet.slow > 1:
         own["speed"] = f"1/{sheet.slow}"
     own |= {name: value for name, value in entry._asdict().items() if name != "sheet" and value}
+    if entry.reactions and complete:
+        own["keep"] = entry.keep
     weapons = [{name: getattr(weapon, name) for name in WEAPON} for weapon in sheet.weapons]
     fields = _tidied(own) | {"weapons": list(map(_tidied, weapons)), "armor": list(map(asdict, sheet.armor))}
-    if sheet.skills:
+    if sheet.skills or complete:
         fields["skills"] = {skill.name: skill.level for skill in sheet.skills}
-    if sheet.manoeuvres:
-        fields["manoeuvres"] = list(map(manoeuvre_fields, sheet.manoeuvres))
+    if sheet.manoeuvres or complete:
+        fields["manoeuvres"] = [manoeuvre_fields(each, complete=complete) for each in sheet.manoeuvres]
     return fields
 
 
-def manoeuvre_fields(manoeuvre: Manoeuvre) -> Fields:
-    """The manoeuvre as a file has it, without the terms that it does not use."""
-    written = (name for name in MANOEUVRE if name not in _OPTIONAL or getattr(manoeuvre, name))
+def manoeuvre_fields(manoeuvre: Manoeuvre, *, complete: bool = False) -> Fields:
+    """The manoeuvre as a file has it. Unless `complete`, the terms that it does not use are left out."""
+    written = (name for name in MANOEUVRE if complete or name not in _OPTIONAL or getattr(manoeuvre, name))
     return _tidied({name: getattr(manoeuvre, name) for name in written})
 
 

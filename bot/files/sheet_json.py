@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bot.content import ready_gear
 from bot.content.ready_gear import Gear
 from bot.files import headings
 from bot.files.decoding import parse_json
@@ -12,6 +11,7 @@ from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
 from bot.files.sheet_fields import (
     ARMOR,
+    LISTS,
     MANOEUVRE,
     NUMBERS,
     SHEET,
@@ -22,6 +22,7 @@ from bot.files.sheet_fields import (
     RawSheet,
     SheetEntry,
     manoeuvres_in,
+    means_no_gear,
     skill_cells,
     skills_in,
     to_fields,
@@ -53,9 +54,10 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
         where = f"sheet {n}"
         cells = _cells(item, where, _KEYS, problems)
         if isinstance(item, dict):
+            lists = [name for name in LISTS if name in cells]
             weapons, armor, manoeuvres = (_gear(gear, cells.pop(gear, None), where, problems) for gear in _GEAR)
             skills, notes = _skills(cells.pop("skills", None), problems), _notes(cells.pop("notes", None), problems)
-            yield RawSheet(where, cells, weapons, armor, skills, manoeuvres, notes)
+            yield RawSheet(where, cells, weapons, armor, skills, manoeuvres, notes, lists)
 
 
 def _are_sheets(items: list[Any]) -> bool:
@@ -119,10 +121,12 @@ def _items(cell: Cell | None) -> list[Any]:
 def _gear(gear: Gear, cell: Cell | None, sheet: str, problems: Problems) -> list[tuple[str, Cells]]:
     (noun, known), found = _GEAR[gear], []
     for n, item in enumerate(_items(cell), 1):
-        if gear == "manoeuvres" and isinstance(item, str):
-            found += manoeuvres_in(item, f"{sheet}, {noun} {n}", problems)
+        if isinstance(item, str) and means_no_gear(item):
             continue
-        piece = {"name": item} if isinstance(item, str) and ready_gear.named(gear, item) else item
+        if gear == "manoeuvres" and isinstance(item, str):
+            found += manoeuvres_in(item, f"{sheet}, {noun} {n}")
+            continue
+        piece = {"name": item} if isinstance(item, str) else item
         if gear == "manoeuvres" and isinstance(piece, dict) and isinstance(effect := piece.get("effect"), dict):
             piece = piece | {"effect": None} | {"effect" if key == "name" else key: x for key, x in effect.items()}
         found.append((f"{sheet}, {noun} {n}", _cells(piece, f"{sheet}, {noun} {n}", known, problems)))
@@ -153,7 +157,7 @@ def _notes(cell: Cell | None, problems: Problems) -> list[str]:
 
 def write(entries: list[SheetEntry]) -> bytes:
     """The sheets as JSON: an object for one, and a list for several."""
-    sheets = list(map(to_fields, entries))
+    sheets = [to_fields(entry, complete=True) for entry in entries]
     if len(sheets) == 1:
         return (json.dumps(sheets[0], ensure_ascii=False, indent=2) + "\n").encode()
     # A sheet to a line, so that a whole roster stays within what can be imported.

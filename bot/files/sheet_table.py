@@ -10,6 +10,8 @@ from bot.files.headings import normal
 from bot.files.problems import NoSheet, Problems, quoted
 from bot.files.sheet_fields import (
     ARMOR,
+    EMPTY_MEANS_NONE,
+    LISTS,
     MANOEUVRE,
     SHEET,
     SKILL,
@@ -18,6 +20,7 @@ from bot.files.sheet_fields import (
     Cells,
     RawSheet,
     manoeuvres_in,
+    means_no_gear,
     skills_in,
 )
 from rules import Invalid
@@ -41,8 +44,12 @@ _FREE_TEXT = ("notes", "skills", "manoeuvres")
 """Any table may have these, with anything in them. So they are taken in, but never tell what the table is."""
 _ROWS_ABOVE_THE_HEADER = 50
 _MOST_COLUMNS, _MOST_ROWS = 700, 12_500
-_FAILED_FORMULA = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|UNCALCULATED)!|#NAME\?|#N/A|Err:5\d\d")
-_NO_GEAR = ("none", "n/a", "no", "nothing", "-", "–", "—", "--")
+FAILED_FORMULA = re.compile(
+    r"#¡?(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|UNCALCULATED"
+    # A spreadsheet writes CSV in its own language.
+    r"|BEZUG|WERT|ZAHL|VALEUR|NOMBRE|VALORE?|RIF|VERW|WAARDE|ССЫЛКА|ЗНАЧ|ДЕЛ/0)!"
+    r"|#¿?(NAME|NOM|NOMBRE|NOME|NAAM|ИМЯ)\?|#(N/A|N/D|NV|N/B|Н/Д|GETTING_DATA)|Err:5\d\d"
+)
 _TELL_CHARACTERS_APART = ("player", "player_name", "owner", "id")
 
 
@@ -66,6 +73,7 @@ class RosterTable:
         self.header_row, self.header = header
         self.problems, self.tab = problems, tab
         self.columns = [_HEADINGS.get(normal(heading)) for heading in self.header]
+        self._known_columns = set(self.columns)
         self.found: list[RawSheet] = []
         self._own_cells: dict[int, str] = {}
         """What the newest character's first row has in the columns that are skipped."""
@@ -73,6 +81,16 @@ class RosterTable:
         headed = [index for index, heading in enumerate(self.header) if heading.strip()]
         self._headed = headed[0], headed[-1]
         self._rows_taken = 0
+        self._free_text = {
+            index: name
+            for index, heading in enumerate(self.header)
+            if (name := normal(heading)) in _FREE_TEXT and not heading.strip().startswith("#")
+        }
+        self._lists = [
+            name
+            for name, part in zip(LISTS, _LISTS, strict=True)
+            if (part, "name") in self.columns or name in self._free_text.values()
+        ]
 
     @property
     def has_only_names(self) -> bool:
@@ -103,7 +121,9 @@ class RosterTable:
             _require_roster(present - {"skill"}, list(unknown.values()))
         seen = set()
         for index, column in enumerate(self.columns):
-            if field := meant.get(index):
+            if FAILED_FORMULA.fullmatch(heading := self.header[index].strip()):
+                self.problems.add(self.place(self.header_row, index, named=False), _no_result(heading))
+            elif field := meant.get(index):
                 self.problems.add(self.place(self.header_row, index, named=False), _mistake(unknown[index], field))
             elif index in meant:
                 self.problems.skip("column", unknown[index])
@@ -132,7 +152,7 @@ class RosterTable:
         parts, skipped = self._cells(n, row)
         own, last = parts["sheet"], self.found[-1] if self.found else None
         if "name" in own and not (last and names.key(last.cells["name"].raw) == names.key(own["name"].raw)):
-            self.found.append(last := RawSheet(self.place(n), own))
+            self.found.append(last := RawSheet(self.place(n), self._empty("sheet") | own, lists=self._lists))
             self._own_cells = skipped
         elif last:
             self._check_same_character(n, last, parts, skipped)
@@ -144,15 +164,19 @@ class RosterTable:
     def _add_to(self, found: RawSheet, n: int, parts: dict[str, Cells], skipped: dict[int, str]) -> None:
         for part, kept in zip(_LISTS, (found.weapons, found.armor, found.skills, found.manoeuvres), strict=True):
             if parts[part]:
-                kept.append((f"{self.place(n)}, {part}", parts[part]))
+                kept.append((f"{self.place(n)}, {part}", self._empty(part) | parts[part]))
         for index, text in skipped.items():
-            heading = "" if self.header[index].strip().startswith("#") else normal(self.header[index])
+            heading = self._free_text.get(index)
             if heading == "notes":
                 found.notes.append(_unguarded(text))
-            elif heading == "skills" and names.fold(text) not in _NO_GEAR:
+            elif heading == "skills" and not means_no_gear(text):
                 found.skills += skills_in(text, self.place(n, index))
-            elif heading == "manoeuvres" and names.fold(text) not in _NO_GEAR:
-                found.manoeuvres += manoeuvres_in(text, self.place(n, index), self.problems)
+            elif heading == "manoeuvres" and not means_no_gear(text):
+                found.manoeuvres += manoeuvres_in(text, self.place(n, index))
+
+    def _empty(self, part: str) -> Cells:
+        """The part's columns in which an empty cell means something."""
+        return {field: Cell(None, "") for field in EMPTY_MEANS_NONE if (part, field) in self._known_columns}
 
     def finish(self) -> list[RawSheet]:
         """The characters that were found, once every row has been taken."""
@@ -177,9 +201,11 @@ class RosterTable:
             if not (text := raw.strip()):
                 continue
             heading, column = (self.header[index], self.columns[index]) if index < len(self.header) else ("", None)
-            if column and _FAILED_FORMULA.fullmatch(text):
-                advice = "Type the value, or open the file in a spreadsheet, see to the formula and save it."
-                self.problems.add(self.place(n, index), f"this formula has no result ({text}). {advice}")
+            has_failed = FAILED_FORMULA.fullmatch(text)
+            if has_failed and self._free_text.get(index) == "notes":
+                self.problems.skip("failed formula", self.place(n, index))
+            elif has_failed and (column or index in self._free_text):
+                self.problems.add(self.place(n, index), _no_result(text))
             elif column:
                 parts[column[0]][column[1]] = Cell(_unguarded(text), self.place(n, index))
             elif heading.strip():
@@ -191,7 +217,7 @@ class RosterTable:
                 advice = "If a cell has a comma, such as a decimal comma, put it in quotes" if split else "Give it one"
                 self.problems.add(self.place(n, index), f"{quoted(text)} is under no heading. {advice}.")
         for gear in map(parts.__getitem__, _LISTS):
-            if all(names.fold(cell.raw) in _NO_GEAR for cell in gear.values()):
+            if all(means_no_gear(cell.raw) for cell in gear.values()):
                 gear.clear()
         return parts, skipped
 
@@ -222,7 +248,7 @@ class RosterTable:
 
 
 def _unguarded(text: str) -> str:
-    return text[1:] if text[0] == "'" and text[1:].startswith((*FORMULA_SIGNS, "# ")) else text
+    return text[1:] if text[0] == "'" and text[1:].startswith((*FORMULA_SIGNS, "#", "Err:")) else text
 
 
 def _letters(index: int) -> str:
@@ -234,6 +260,11 @@ def _require_roster(present: set[str], unknown: list[str]) -> None:
     lists_gear = present <= {*WEAPON, "damage"} and any(normal(heading) in (*WEAPON, *ARMOR) for heading in unknown)
     if lists_gear or (present <= {"name", "damage"} and not headings.is_seen_on_rosters(unknown)):
         raise NoSheet("That table is not a roster of characters: one needs a column such as health beside its names")
+
+
+def _no_result(error: str) -> str:
+    advice = "Type the value, or open the file in a spreadsheet, see to the formula and save it."
+    return f"this formula has no result ({error}). {advice}"
 
 
 def _mistake(heading: str, field: str) -> str:

@@ -11,6 +11,7 @@ import json
 import re
 import sys
 import zipfile
+from collections.abc import Iterator
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -40,6 +41,43 @@ _FORMULAS_WITHOUT_RESULT = (
 )
 
 
+# The codes of errors in the two binary formats, and the records of .xlsb for an error, a formula's error and text.
+_ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
+_ERROR_RECORDS, _TEXT_RECORD = (b"\x03", b"\x0b"), 6
+_RECORD_HEAD = re.compile(rb"([\x80-\xff]?[\x00-\x7f])([\x80-\xff]{0,3}[\x00-\x7f])")
+
+
+def _errors_as_text(tab: bytes) -> Iterator[bytes]:
+    """The pieces of a tab of an .xlsb file. A record is its type, its size in 7 bits to a byte, and its body."""
+    at = copied = 0
+    while head := _RECORD_HEAD.match(tab, at):
+        at = head.end() + sum((byte & 0x7F) << 7 * n for n, byte in enumerate(head[2]))
+        if head[1] in _ERROR_RECORDS:
+            place, text = tab[head.end() : head.end() + 8], _ERRORS.get(tab[head.end() + 8], "#ERROR!")
+            body = place + len(text).to_bytes(4, "little") + text.encode("utf-16-le")
+            yield tab[copied : head.start()] + bytes([_TEXT_RECORD, len(body)]) + body
+            copied = at
+    yield tab[copied:]
+
+
+def _errors_in_xls(data: bytes) -> dict[str, list[tuple[int, int, str]]]:
+    """By tab, the row, column and text of each error. Calamine does not tell them from empty cells, and xlrd does."""
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data, logfile=io.StringIO(), ragged_rows=True, ignore_workbook_corruption=True
+    )
+    return {
+        tab.name: [
+            (row, column, _ERRORS.get(tab.cell_value(row, column), "#ERROR!"))
+            for row in range(tab.nrows)
+            for column, kind in enumerate(tab.row_types(row))
+            if kind == xlrd.XL_CELL_ERROR
+        ]
+        for tab in book.sheets()
+    }
+
+
 def _repacked(data: bytes) -> bytes:
     """Python's zipfile stops at each part's stated size, which the caller has checked."""
     copy = io.BytesIO()
@@ -49,6 +87,8 @@ def _repacked(data: bytes) -> bytes:
             if name == "content.xml" or (name.startswith("xl/worksheets/") and name.endswith(".xml")):
                 for pattern, replacement in _FORMULAS_WITHOUT_RESULT:
                     part = re.sub(pattern, replacement, part)
+            elif re.fullmatch(r"xl/worksheets/[^/]+\.bin", name):
+                part = b"".join(_errors_as_text(part))
             new.writestr(name, part)
     return copy.getvalue()
 
@@ -63,6 +103,7 @@ def _text(value: object) -> str:
 def _tabs(data: bytes) -> list[dict[str, object]]:
     """Each tab that has cells: its name, whether it is hidden, its first column, and its filled rows by number."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(_repacked(data) if data.startswith(b"PK") else data))
+    errors = {} if data.startswith(b"PK") else _errors_in_xls(data)
     tabs: list[dict[str, object]] = []
     cells = text = 0
     for index, about in enumerate(book.sheets_metadata):
@@ -71,7 +112,10 @@ def _tabs(data: bytes) -> list[dict[str, object]]:
         top, left = tab.start
         if (cells := cells + tab.height * (left + tab.width)) > MOST_CELLS:
             raise MemoryError
-        rows = [(n, list(map(_text, row))) for n, row in enumerate(tab.to_python(), top + 1) if set(row) != {""}]
+        table = tab.to_python()
+        for row_index, column, error in errors.get(about.name, ()):
+            table[row_index - top][column - left] = error
+        rows = [(n, list(map(_text, row))) for n, row in enumerate(table, top + 1) if set(row) != {""}]
         if (text := text + sum(len(cell) for _, row in rows for cell in row)) > MOST_TEXT:
             raise MemoryError
         hidden = about.visible != SheetVisibleEnum.Visible

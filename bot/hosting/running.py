@@ -27,13 +27,31 @@ from bot.store.database import Database
 log = logging.getLogger(__name__)
 
 
+def freeze_the_servers(client: Mano) -> None:
+    """Whenever a shard has loaded its servers, takes all that is in memory out of later garbage collections.
+
+    A full collection then looks only through what play has added.
+    """
+    loaded: set[int] = set()
+
+    async def on_shard_ready(shard: int) -> None:
+        if shard in loaded:
+            # A new login has replaced the shard's servers, and the old ones could otherwise never be freed.
+            gc.unfreeze()
+        loaded.add(shard)
+        gc.collect()
+        gc.freeze()
+
+    client.add_listener(on_shard_ready)
+
+
 def tune_interpreter() -> None:
     """Sets garbage collection and thread switching for quick answers. Call it once the imports are done."""
     # All that is imported by now lives for ever, and need not be looked through at each collection.
     gc.freeze()
     # Every view and interaction is a cycle, and freeing 10,000 objects holds the loop for about 20 ms. So the young
-    # are collected in small lots. A full collection looks through every cached fight, and is kept rare.
-    gc.set_threshold(10_000, 0, 250)
+    # are collected in small lots. A full collection comes as often as Python's default has it.
+    gc.set_threshold(10_000, 0, 10)
     # SQLite's thread needs the interpreter's lock several times a statement, and by default may wait 5 ms for each.
     sys.setswitchinterval(0.0002)
 
@@ -52,6 +70,7 @@ def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
 async def run(settings: HostSettings) -> None:
     """Connects to Discord and serves until a signal comes, then stops cleanly."""
     client = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
+    freeze_the_servers(client)
     alive, told_to_stop = health.file_for(settings), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with contextlib.suppress(NotImplementedError):

@@ -13,14 +13,14 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.background import log_failure
 from bot.controls.base import Control
 from bot.controls.general import ConfirmButton, FighterChoice
-from bot.delivery.channel import DISCORD_ERRORS
+from bot.delivery.channel import DISCORD_ERRORS, is_refused_for_good
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.interactions.requests import app_of, request_of
-from bot.interactions.responding import Response
+from bot.interactions.responding import DEFER_AFTER, Response
 from bot.limits import MIB
 from bot.refusals import refuse
-from bot.render.message import Message
 from bot.render.refusals import FILE_TOO_LARGE, failure, refusal
+from bot.render.replies.core import ANSWER_REFUSED
 from bot.usecases.core import displaying, presence
 from bot.usecases.core.questions import UseCase
 from bot.usecases.core.request import Reply, Request
@@ -28,7 +28,6 @@ from rules import Refusal
 
 P = ParamSpec("P")
 log = logging.getLogger(__name__)
-DEFER_AFTER = 2
 _TOO_LARGE = 40005
 _OF_SPENT_CONTROLS = (
     "too-late",
@@ -104,26 +103,21 @@ class Answer:
             answered = await self._response.send(task.result())
         except DISCORD_ERRORS as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
-            if getattr(error, "code", None) == _TOO_LARGE:
+            is_too_large = getattr(error, "code", None) == _TOO_LARGE
+            if is_too_large or is_refused_for_good(error):
                 with contextlib.suppress(*DISCORD_ERRORS):
-                    await self._response.send(Reply(Message(FILE_TOO_LARGE), beside=True))
+                    answered = await self._response.send_instead(FILE_TOO_LARGE if is_too_large else ANSWER_REFUSED)
         finally:
-            task.add_done_callback(lambda _: self._release(answered))
+            task.add_done_callback(lambda _: self._response.release(answered))
             task.add_done_callback(
                 lambda _: None if task.cancelled() or task.exception() else task.result().close_files()
             )
 
-    def _release(self, answered: InteractionAnswer) -> None:
-        """Tells the publisher of each step how the interaction was answered, which it has been waiting to hear."""
-        for n, publication in enumerate(self._publications):
-            if publication.answered and not publication.answered.done():
-                publication.answered.set_result(answered._replace(message=None) if n else answered)
-
     async def _reply_to(self, work: Callable[[Request], Awaitable[Reply]], request: Request) -> Reply:
         """The work's reply, or a private one for a refusal or a failure."""
+        if not self._app.is_serving(request.server_or_none):
+            return Reply(refusal(refuse("restarting")), beside=True)
         try:
-            if self._app.background.closing:
-                raise refuse("restarting")
             reply = await presence.welcome_back(request, await work(request), refused=False)
             return await displaying.in_display(request, reply)
         except Refusal as refused:

@@ -1,5 +1,6 @@
 """Sending a reply, in whichever way the interaction still allows. No other code answers one."""
 
+import asyncio
 from contextlib import suppress
 
 import discord
@@ -13,8 +14,10 @@ from bot.interactions.requests import app_of
 from bot.render.message import Message
 from bot.render.refusals import LOCKED_OUT, file_not_sent
 from bot.render.replies.core import FORM_TOO_LATE
-from bot.usecases.core import displaying
 from bot.usecases.core.request import Reply
+
+DEFER_AFTER = 2
+_WAIT_TO_LEAD = 1
 
 
 class Response:
@@ -29,6 +32,7 @@ class Response:
         self._is_a_pick = bool(interaction.data and "values" in interaction.data)
         self._menu: OpenMenu | None = None
         self._deferred = self._in_place = False
+        self._due = asyncio.get_running_loop().time() + DEFER_AFTER
 
     def take_over_the_menu(self, encounter_id: int) -> None:
         """Keeps a step from closing the menu that the interaction came from, which its answer is about to edit."""
@@ -46,19 +50,41 @@ class Response:
         if private is None and any(publication.was_locked_out for publication in self._publications):
             private = Message(LOCKED_OUT)
         token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=False)
+        await self._wait_to_lead()
         answer, left = await self._respond(reply, private, token)
+        if answer.message:
+            # The sooner this post is noted, the less likely a kill is to repeat it.
+            self.release(answer)
         for message, ephemeral in (*left, *((page, True) for page in reply.more)):
             if message:
                 await self._follow_up(message, token, ephemeral=ephemeral)
+        publishers, channel = self._app.publishers, interaction.channel_id or 0
         if reply.public:
-            self._app.background.spawn(displaying.show_decision_again(self._app, interaction.channel_id or 0))
+            self._app.background.spawn(publishers.show_decision_again(channel))
         elif self.pressed and self._is_a_pick and reply.beside:
-            self._app.background.spawn(
-                displaying.redraw_targets(self._app, interaction.channel_id or 0, interaction.id)
-            )
-        if not self._publications and self._app.publishers.let_back_in(interaction.channel_id or 0, token):
-            self._app.background.spawn(displaying.catch_up(self._app, interaction.channel_id or 0))
+            # The select of targets is drawn again, so that a pick which was refused can be made once more.
+            self._app.background.spawn(publishers.catch_up_in(channel, drawing=interaction.id))
+        if not self._publications and publishers.let_back_in(channel, token):
+            self._app.background.spawn(publishers.catch_up_in(channel))
         return answer
+
+    async def _wait_to_lead(self) -> None:
+        """A step's post is the answer only if it is the channel's next. Otherwise the publisher sends it later."""
+        for first in self._publications[:1]:
+            if first.lead and first.wait_to_lead and not self._deferred:
+                await first.wait_to_lead(first, min(_WAIT_TO_LEAD, self._due - asyncio.get_running_loop().time()))
+
+    async def send_instead(self, text: str) -> InteractionAnswer:
+        """Answers in private, after Discord has refused the first answer."""
+        for publication in self._publications:
+            publication.lead = publication.press = None
+        return await self.send(Reply(Message(text), beside=True))
+
+    def release(self, answered: InteractionAnswer) -> None:
+        """Tells the publisher of each step how the interaction was answered, which it has been waiting to hear."""
+        for n, publication in enumerate(self._publications):
+            if publication.answered and not publication.answered.done():
+                publication.answered.set_result(answered._replace(message=None) if n else answered)
 
     async def _follow_up(self, message: Message, token: InteractionToken, *, ephemeral: bool) -> None:
         followup = self._interaction.followup
@@ -77,7 +103,7 @@ class Response:
         """Makes the one first response. Returns what is left to follow it, each with whether it is private."""
         interaction, response, menu = self._interaction, self._interaction.response, self._menu_message
         first = self._publications[0] if self._publications else None
-        lead, press = (first.lead, first.press) if first else (None, None)
+        lead, press = (first.lead and first.lead.message, first.press) if first else (None, None)
         own = private or Message(FORM_TOO_LATE if reply.form else reply.if_nothing_else)
         answer, public = InteractionAnswer(token), reply.public
         if own.files and not self._interaction.response.is_done():

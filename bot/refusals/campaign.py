@@ -90,6 +90,18 @@ WORDINGS = {
     "too-many-characters": Wording(
         Illegal, None, "A campaign holds at most {most} characters, and has {present}", "Delete some first."
     ),
+    "too-many-own-characters": Wording(
+        Illegal, None, "A player has at most {most} characters in a campaign", "Delete some first, or ask a GM."
+    ),
+    "no-room-for-a-gift": Wording(
+        Illegal, None, "That member, or this campaign, has many characters already", "Ask a GM to hand it over."
+    ),
+    "owner-has-not-agreed": Wording(
+        Forbidden, None,
+        "{character} belongs to someone who has never joined a fight of yours, and you made yourself the GM here",
+        "Ask its owner to do that, or to join one of your fights. Or have someone with Manage Server name you in "
+        "/campaign gm.",
+    ),
     "anothers-character": Wording(
         Forbidden, None, "{character} is someone else's character", "Only its owner or a GM can do that."
     ),
@@ -118,6 +130,11 @@ WORDINGS = {
     ),
     "sheet-is-hidden": Wording(
         Forbidden, None, "The GM keeps {character}'s numbers hidden during this fight", "/status shows what is known."
+    ),
+    "sparring-with-the-hidden": Wording(
+        Forbidden, None,
+        "{character}'s numbers are hidden in another fight, and a spar would show them",
+        "Choose someone else, or wait until that fight is over.",
     ),
     "giving-an-npc": Wording(
         Illegal, None, "{character} is an NPC sheet", "To hand over a fighter, a GM uses /gm set controller."

@@ -32,7 +32,12 @@ WORDINGS = {
         Stale, None, "Points have been awarded since this menu was drawn", "To give more, use /campaign award."
     ),
     "loot-is-gone": Wording(
-        Stale, None, "That weapon has been kept already, or its taker is gone", "/weapon give hands out any other."
+        Stale, None,
+        "That weapon has been kept already, or has changed hands since this menu was drawn",
+        "Press Awards and loot again to see what is left.",
+    ),
+    "fight-was-paid": Wording(
+        Stale, None, "This fight has been paid already: {points} points each", "To give more, use /campaign award."
     ),
     "draft-is-over": Wording(
         Stale, None,
@@ -51,6 +56,14 @@ WORDINGS = {
     "checking-against-itself": Wording(Invalid, "skills", "{character} cannot be its own opponent", "Name another."),
     "skill-misspelled": Wording(
         Invalid, "skills", "{character} has no skill called {typed}", "Did you mean {close}? For a bare die, use /roll."
+    ),
+    "giver-not-named": Wording(
+        Invalid, None,
+        "There is no ready-made {gear}, but {character} has one",
+        "To take it from that sheet, add character:{character}.",
+    ),
+    "giving-to-the-hidden": Wording(
+        Forbidden, None, "{character}'s sheet is hidden during this fight", "Give it afterwards, or ask a GM."
     ),
     "giving-to-itself": Wording(Invalid, None, "{character} has that already", "Name someone else with to."),
     "giving-a-natural-weapon": Wording(

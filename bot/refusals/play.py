@@ -10,6 +10,11 @@ WORDINGS = {
     "which-manoeuvre": Wording(
         Invalid, "manoeuvres", "That names no manoeuvre", "As the action, give one of: {choices}."
     ),
+    "number-is-not-rolled": Wording(
+        Invalid, "skills",
+        "A sheet's {number} is not added to a die",
+        "Check a skill, agility, power, grappling or swim skill. For any other number, use /roll.",
+    ),
     "nothing-to-undo": Wording(
         Illegal, None, "There is nothing left to undo: it goes {depth} changes back", "Use /gm heal or /gm set."
     ),
@@ -26,7 +31,7 @@ WORDINGS = {
         Invalid, "movement", "That is too long for a move", "Say where in at most {most} characters."
     ),
     "channel-has-a-fight": Wording(
-        Illegal, None, "This channel already holds {fight}", "Use /encounter end, or another channel or thread."
+        Illegal, None, "This channel already holds {fight}", "Use another channel or thread, or as a GM /encounter end."
     ),
     "no-pace-given": Wording(Invalid, "window", "At present {pace}", "Give window or turn_limit to change that."),
     "nothing-set-aside": Wording(
@@ -94,8 +99,11 @@ WORDINGS = {
     ),
     "no-way-at-it": Wording(
         Illegal, None,
-        "{fighter} can neither attack {target} nor get nearer with what it has left",
+        "{fighter} cannot attack {target} with what it has left, and no move would help",
         "Choose another target, or press Act or End turn.",
+    ),
+    "nothing-to-take-over": Wording(
+        Illegal, None, "The bot plays nobody of yours", "A GM takes any fighter from it with /gm set autoplay:off."
     ),
     "no-longer-yours": Wording(Forbidden, None, "That fighter is no longer yours to play", "Open the menu again."),
     "not-a-whole-number": Wording(

@@ -1,4 +1,4 @@
-"""Refusals about lurkers, scenes and pictures."""
+"""Refusals about lurkers, scenes, pictures and uploads."""
 
 from bot.errors import Stale
 from rules.errors import Illegal, Invalid, Wording
@@ -78,15 +78,17 @@ WORDINGS = {
     "scene-after-the-start": Wording(
         Illegal, None,
         "A scene can only be set before the fight starts",
-        "Use /encounter end, or another channel or thread.",
+        "Use another channel or thread, or as a GM /encounter end.",
     ),
     "party-for-an-own-scene": Wording(
         Invalid, None, "Only a scene of the ready-made adventure is fitted to a party", "Leave party out."
     ),
-    "not-a-picture": Wording(Invalid, None, "That file is not a PNG, JPEG or WebP picture", "Attach one that is."),
+    "not-a-picture": Wording(
+        Invalid, None, "That file is not a PNG, JPEG, WebP, GIF or AVIF picture", "Attach one that is."
+    ),
     "picture-in-another-format": Wording(
         Invalid, None,
-        "That picture is in the format {format}, and the bot reads PNG, JPEG and WebP",
+        "That picture is in the format {format}, and the bot reads PNG, JPEG, WebP, GIF and AVIF",
         "Save it as one of those, or attach a screenshot of it.",
     ),
     "picture-is-broken": Wording(
@@ -100,10 +102,18 @@ WORDINGS = {
     "picture-is-slow": Wording(
         Invalid, None, "That picture takes too long to read", "Scale it down, or attach a screenshot of it."
     ),
+    "picture-needs-too-much-memory": Wording(
+        Invalid, None, "That picture takes too much memory to read", "Scale it down, or save it as a JPEG."
+    ),
     "pictures-are-full": Wording(
         Illegal, None,
         "A campaign keeps at most {most} MiB of pictures, or {count:,} of them, and this one has {used:.1f} MiB",
         "A GM makes room by deleting a scene that has pictures, or ending a fight that has.",
+    ),
+    "uploads-are-full": Wording(
+        Illegal, None,
+        "Too many imports {where} are waiting for their other parts, so this part was not kept",
+        "Send it again when they have finished. One that is left unfinished is dropped after an hour.",
     ),
     "no-image": Wording(Illegal, None, "This map has no picture under it", "Leave only_image out to put the map away."),
     "portrait-and-none": Wording(

@@ -18,6 +18,7 @@ _FOLLOWS_A_BLOW = (
     "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken", "effect-set",
 )  # fmt: skip
 """The changes that share the line of the blow that caused them."""
+_MOVES_SOMEONE = ("followed", "dragged", "pushed", "brought-together")
 
 
 class Brief(NamedTuple):
@@ -50,25 +51,37 @@ class _Telling:
         self.dice: list[str] = []
         self.tallies: dict[int, ev.Tally] = {}
         self._declared: dict[int, ev.Declared] = {}
+        self._untold: set[int] = set()
+        """Those who have moved before an action that is still to be told."""
+        self._lines_before = 0
+        """How many lines there were when the exchange opened."""
         self._after_a_blow = False
 
     def add(self, entry: LogEntry, following: LogEntry | None) -> None:
         """Tells the entry. The one `following` says whether a hit has a wound to go with it."""
         after_a_blow, self._after_a_blow = self._after_a_blow, False
+        if isinstance(entry, ev.Lost) or (isinstance(entry, ev.Changed) and entry.what in _MOVES_SOMEONE):
+            self._tell_move(entry.fighter, before_the_blow=after_a_blow and isinstance(entry, ev.Changed))
         match entry:
+            case ev.Stage(stage="opened"):
+                self._lines_before = len(self.lines)
             case ev.Declared():
                 self._declared[entry.fighter] = entry
                 if entry.deed in ("move", "evade"):
                     self.lines.append(self._at_once(entry))
+                elif entry.square:
+                    self._untold.add(entry.fighter)
             case ev.Did() if (declared := self._declared.get(entry.fighter)) and _place(declared):
                 done = DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ""))
                 self.lines.append(f"{self._who(entry.fighter)} moves{_place(declared)} and {done}.")
+                self._untold.discard(entry.fighter)
             case ev.Rolled(deed=None):
                 self.lines[-1] += f" {self._who(entry.fighter)} stays up." if entry.success else ""
                 self._after_a_blow = True
             case ev.Rolled():
                 self.lines.append(self._blow(entry, following if isinstance(following, ev.Wounded) else None))
                 self.dice.append(self._dice(entry))
+                self._untold.discard(entry.fighter)
                 self._after_a_blow = True
             case ev.Wounded() if entry.by is not None:
                 self._after_a_blow = True
@@ -82,6 +95,12 @@ class _Telling:
                 self._after_a_blow = True
             case ev.Closed():
                 self.tallies |= {tally.fighter: tally for tally in entry.tallies}
+                if len(self.lines) == self._lines_before:
+                    self.lines += (
+                        f"✗ {self._who(id)}'s {self._deed(id, x.deed)} is lost." for id, x in self._declared.items()
+                    )
+                for fighter in sorted(self._untold):
+                    self._tell_move(fighter)
                 self._declared.clear()
             case ev.TurnEnded() if entry.why != "skipped" and not entry.recovered:
                 pass
@@ -92,6 +111,14 @@ class _Telling:
 
     def _who(self, fighter: int | None) -> str:
         return escape(self.view.name(fighter))
+
+    def _tell_move(self, fighter: int, *, before_the_blow: bool = False) -> None:
+        """Tells the move before an action by itself, since the action is not made from where that move led."""
+        if fighter in self._untold:
+            self._untold.remove(fighter)
+            declared = self._declared[fighter]
+            self.lines.insert(len(self.lines) - before_the_blow, f"{self._who(fighter)} moves{_place(declared)}.")
+            self._declared[fighter] = declared.but(square=None)
 
     def _at_once(self, declared: ev.Declared) -> str:
         """An action that is over as soon as it is declared."""

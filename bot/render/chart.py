@@ -12,7 +12,7 @@ from bot.render.text import clip
 
 CHART = "simulation.png"
 TIME_RAN_OUT = "The time limit came first. Give more seconds for more fights."
-_ROW, _MARGIN, _BARS, _FIGURES = 44, 16, 380, 180
+_ROW, _MARGIN, _BARS, _FIGURES = 44, 16, 380, 200
 _LEAST_LABELS = 230
 
 
@@ -65,8 +65,8 @@ def draw_chart(simulated: Simulated) -> Upload:
             pen.text((_MARGIN, y), bar.label, "black", font(26), "lm")
             pen.rectangle((left, y - 14, left + _BARS, y + 14), "#ececec")
             pen.rectangle((left, y - 14, left + _BARS * bar.share, y + 14), colour)
-            if bar.margin is not None:
-                low, high = max(0.0, bar.share - bar.margin), min(1.0, bar.share + bar.margin)
+            if bar.interval is not None:
+                low, high = bar.interval
                 pen.line((left + _BARS * low, y, left + _BARS * high, y), "black", 5)
             pen.text((left + _BARS + 12, y), bar.figure, "black", font(26), "lm")
         y += _ROW * 1.4

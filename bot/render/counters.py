@@ -115,10 +115,10 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         yield f"covering {names([fighter.covering])}"
     if not briefly and (guards := [other.id for other in encounter if other.covering == fighter.id]):
         yield f"covered by {names(guards)}"
-    if fighter.id in encounter.formation and encounter.turn is not None:
+    if fighter.awake and fighter.id in encounter.formation and encounter.turn is not None:
         yield f"in formation with {names([encounter.turn])}"
-    elif fighter.plans:
-        yield f"will act with {names([plan.leader for plan in fighter.plans])}"
+    elif fighter.awake and (leaders := [plan.leader for plan in fighter.plans if encounter[plan.leader].awake]):
+        yield f"will act with {names(leaders)}"
     guns = (
         weapon
         for weapon in fighter.sheet.weapons

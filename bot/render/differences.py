@@ -41,9 +41,9 @@ _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
 _ONLY_MENTIONED: dict[Aspect, str] = {
     "plans": "formation plan as it was",
     "effect-terms": "effects' numbers as they were",
-    "sheet": "sheet as it was",
+    "sheet": "fights on its earlier sheet",
     "uses": "manoeuvres' uses as they were",
-    "numbers": "hidden numbers as they were",
+    "numbers": "numbers changed back, and still hidden",
     "picture": "The map's picture is as it was",
 }
 _GAINED_AND_LOST: dict[Aspect, tuple[str, str]] = {

@@ -28,7 +28,8 @@ def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
 def _against(friendly: Friendly) -> str:
     count = f"{friendly.count} of " if friendly.count else ""
     foes = bold(friendly.foe.name) if friendly.foe else "whatever fits the party"
-    what = f"in {bold(friendly.scene_name)}" if friendly.scene else f"against {count}{foes}"
+    scene = bold(friendly.scene_name) if friendly.scene < 0 else "one of the GM's scenes"
+    what = f"in {scene}" if friendly.scene else f"against {count}{foes}"
     return f"{what}, at {friendly.level}" + (f", beside {bold(friendly.ally.name)}" if friendly.ally else "")
 
 

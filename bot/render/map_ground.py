@@ -24,9 +24,11 @@ def ground(grid: Grid, frame: Frame, within_a_move: frozenset[Square]) -> Image.
 
 @lru_cache(maxsize=4)
 def _terrain(grid: Grid, frame: Frame) -> Image.Image:
-    picture = _paper(frame.size)
+    at_a1 = Frame(range(len(frame.columns)), range(len(frame.rows)), frame.cell, frame.edge, frame.band)
+    picture = _open_ground(at_a1).copy()
     for square in ((x, y) for y in frame.rows for x in frame.columns):
-        picture.paste(_tile(grid.terrain(square), frame.cell, False), frame.corner(square))
+        if (terrain := grid.terrain(square)) != "open":
+            picture.paste(_tile(terrain, frame.cell, False), frame.corner(square))
     # Too small a label is no use on a phone, so a crowded edge names every other square instead.
     every = 1 if frame.cell >= 44 else 2
     size, middle = max(28, min(36, frame.cell // 2)), frame.band + frame.edge / 2
@@ -34,6 +36,15 @@ def _terrain(grid: Grid, frame: Frame) -> Image.Image:
         write(picture, (frame.centre((column, 0))[0], middle), column_name(column), INK, size)
     for row in frame.rows[::every]:
         write(picture, (middle, frame.centre((0, row))[1]), str(row + 1), INK, size)
+    return picture
+
+
+@lru_cache(maxsize=2)
+def _open_ground(frame: Frame) -> Image.Image:
+    """The part of a large map that is shown moves with the turn, but the empty squares under it stay the same."""
+    picture = _paper(frame.size)
+    for square in ((x, y) for y in frame.rows for x in frame.columns):
+        picture.paste(_tile("open", frame.cell, False), frame.corner(square))
     return picture
 
 

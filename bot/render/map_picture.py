@@ -21,7 +21,7 @@ _WIDTH = 960
 _ON_A_PHONE = 20
 """The most squares across that a phone shows legibly."""
 _MARGIN = 4
-_BAND = 76
+_BAND = 70
 
 
 @lru_cache(maxsize=32)
@@ -34,11 +34,12 @@ def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = 
     """As `draw_map`, with the plan's pictures by key. Any that has been deleted is left out."""
     columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
     rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
-    cell = max(30, min(96, _WIDTH // max(len(columns), len(rows))))
     outside = [t for t in plan.tokens if t.awake and not (t.square[0] in columns and t.square[1] in rows)]
     # A pointer that several share is named after the first, which is to be an enemy of whoever has the turn.
-    outside.sort(key=lambda token: any(other.has_turn and other.side == token.side for other in plan.tokens))
+    acting = {token.side for token in plan.tokens if token.has_turn}
+    outside.sort(key=lambda token: token.side in acting)
     band = _BAND if outside else 0
+    cell = max(30, min(96, (_WIDTH - band) // max(len(columns), len(rows))))
     frame = Frame(columns, rows, cell, max(44, int(cell * 0.6)), band)
     if backdrop := pictures.get(plan.picture or ""):
         picture = ground_over(backdrop, plan.grid, frame, plan.within_a_move)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from bot.render.map_canvas import write
-from bot.render.map_frame import SIDE_COLOURS, Frame
+from bot.render.map_frame import SIDE_COLOURS, Frame, font
 from bot.render.map_plan import Token
 from rules.grid import square_name
 
@@ -50,12 +50,16 @@ def draw_pointers(picture: Image.Image, frame: Frame, outside: list[Token]) -> N
     for (across, down, along), (token, *others) in pointers(frame, outside).items():
         colour = SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
         words = [token.tag, square_name(token.square), *([f"+{len(others)}"] if others else [])]
+        # Word by word, since each word is drawn once and kept, and the same few come up again and again.
         if across:
-            x, y = band / 2 if across < 0 else size[0] - band / 2, along - band * 0.65
-            at, anchor, text, height = (x, y + band * 0.4), "ma", "\n".join(words), int(band * 0.36)
+            x, y, height = band / 2 if across < 0 else size[0] - band / 2, along - band * 0.65, int(band * 0.36)
+            for n, word in enumerate(words):
+                write(picture, (x, y + band * 0.4 + n * height), word, colour, height, "ma", weight=0.6)
         else:
-            x, y = along - band * 1.3, band / 2 if down < 0 else size[1] - band / 2
-            at, anchor, text, height = (x + band * 0.5, y), "lm", " ".join(words), int(band * 0.45)
+            x, y, height = along - band * 1.3, band / 2 if down < 0 else size[1] - band / 2, int(band * 0.45)
+            left = x + band * 0.5
+            for word in words:
+                write(picture, (left, y), word, colour, height, "lm", weight=0.6)
+                left += font(height).getlength(f"{word} ")
         angles = (math.atan2(down, across) + turn for turn in (0, 2.2, -2.2))
         pen.polygon([(x + band * 0.35 * math.cos(a), y + band * 0.35 * math.sin(a)) for a in angles], colour)
-        write(picture, at, text, colour, height, anchor, weight=0.6)

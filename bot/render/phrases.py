@@ -10,6 +10,7 @@ CHANGES: dict[ev.Change, str] = {
     "stops-covering": "{who} stops covering.",
     "planned": "{who} plans to act with {other}.",
     "plans-cancelled": "{who} cancels the plan.",
+    "plan-dropped": "✗ {who}'s plan for {other}'s turn is dropped: {text}.",
     "plans-halted": "{who} halts the formation.",
     "incapacitated": "💫\u00a0{who} is incapacitated.",
     "woke": "{who} comes round, on the ground.",
@@ -40,9 +41,9 @@ CHANGES: dict[ev.Change, str] = {
     "effect-ended": "{text} ends for {who}.",
     "sheet-synced": "{who} takes over the edited sheet, keeping all wounds.",
     "placed": "{who} is placed on {text}.",
-    "returned": "{who} comes back to {text}, no fresher than it left.",
+    "returned": "{who} comes back to {text} as it left, wounds and all.",
     "renamed": "{text} is now called {who}.",
-    "weapons-restored": "{who}'s sheet has not been edited, and its weapons are as on it again.",
+    "weapons-restored": "{who}'s sheet has not been edited, so it gets its own weapons back, and stows any other.",
     "recovered": "{who} is on its feet again.",
     "brought-together": "The hold brings {who}{to}, beside {other}.",
     "hold-resumed": "{who} and {other} are still in their hold.",
@@ -68,6 +69,7 @@ CALLS_WITH_NO_GM = {
 }
 NOTES: dict[Happening, str] = {
     "opened": "The encounter is opened.",
+    "first-gm": "{user} is now this campaign's GM. Anyone with Manage Server can change that, with /campaign gm.",
     "ended": "The GM ends the encounter.",
     "moved": "The fight goes on in this channel.",
     "settings": "The GM changes the pace: {text}.",

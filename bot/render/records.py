@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from bot.controls.characters import SpoilsButton
@@ -86,15 +86,24 @@ def report(view: View, log: Log) -> list[Card]:
             felled[striker] += 1
     result = outcome(view)
     lines = [f"{result[0].upper()}{result[1:]}.", ""]
-    for f in view.encounter:
-        deeds = [f"{hits[f.id]} of {plural(tries[f.id], 'attack')} hit"]
-        deeds += [] if f.id in unknown else [f"dealt {dealt[f.id]}"]
-        deeds += [f"felled {felled[f.id]}"] if felled[f.id] else []
-        who = f"{counters.shape(view, f.side)} {bold(f.name)} {counters.wounds_in_brief(view, f)}"
+    for id, who in _everyone_who_fought(view, tries).items():
+        deeds = [f"{hits[id]} of {plural(tries[id], 'attack')} hit"]
+        deeds += [] if id in unknown else [f"dealt {dealt[id]}"]
+        deeds += [f"felled {felled[id]}"] if felled[id] else []
         lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
     kept = "No wound is kept." if view.fight.friendly else "Damage stays on players' sheets, and stun is gone."
     footer = f"{kept} /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
+
+
+def _everyone_who_fought(view: View, attackers: Iterable[int]) -> dict[int, str]:
+    """By id, how each fighter ended: those still there, those who left, and attackers whom only the log remembers."""
+    known = {
+        f.id: f"{counters.shape(view, f.side)} {bold(f.name)} {counters.wounds_in_brief(view, f)}"
+        + (f", left in round {f.left_in}" if f.id in view.encounter.absent else "")
+        for f in (*view.encounter, *view.encounter.departed)
+    }
+    return known | {id: f"{bold(view.name(id))} left" for id in attackers if id not in known}
 
 
 def report_posts(view: View, log: Log) -> list[Message]:

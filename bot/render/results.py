@@ -60,7 +60,8 @@ def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, scene_key:
     announcements, later = grouped.announcements, grouped.later
     if later and not grouped.finished:
         announcements, later = [], announcements + later
-    found, details = list(_announcements(view, announcements)), DetailsButton(view.id, seq, seq)
+    number = view.fight.public_number(seq)
+    found, details = list(_announcements(view, announcements)), DetailsButton(view.id, number, number)
     finished = list(results(view, grouped.finished, details))
     # A result goes below what was announced before it, and by post it must be a new message to be noticed.
     if finished and not found and not view.fight.by_post:

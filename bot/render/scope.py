@@ -22,17 +22,17 @@ def this_fight(view: View) -> Scope:
 
 def this_turn(view: View) -> Scope:
     """For the button that ends the present turn."""
-    return {"encounter_id": view.id, "moment": view.fight.turn_mark}
+    return {"encounter_id": view.id, "moment": view.fight.public_turn}
 
 
 def this_moment(view: View) -> Scope:
     """For a control that works only in the open window, or until the fighter whose turn it is has acted."""
-    return {"encounter_id": view.id, "moment": view.fight.moment}
+    return {"encounter_id": view.id, "moment": view.fight.public_moment}
 
 
 def is_spent(control: Control, fight: Fight) -> bool:
     """Whether the control can never work again in that fight."""
     if isinstance(control, StartButton):
         return fight.ended or fight.encounter.phase != "setup"
-    now = fight.turn_mark if isinstance(control, EndTurnButton) else fight.moment
+    now = fight.public_turn if isinstance(control, EndTurnButton) else fight.public_moment
     return fight.ended or control.moment not in (0, now)

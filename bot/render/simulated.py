@@ -1,5 +1,6 @@
 """A simulation's result as figures, in words and as JSON."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -15,16 +16,19 @@ _UNDECIDED = "Undecided"
 
 
 class Bar(NamedTuple):
-    """A share of the fights, and its margin of error if that is given."""
+    """A share of the fights, and its 95% interval if that is given."""
 
     label: str
     share: float
-    margin: float | None = None
+    interval: tuple[float, float] | None = None
 
     @property
     def figure(self) -> str:
-        """Such as "62% ± 2.1"."""
-        return percent(self.share) + ("" if self.margin is None else f" ± {self.margin * 100:.1f}")
+        """Such as "62% (59-65)". The interval is rounded outward."""
+        if self.interval is None:
+            return percent(self.share)
+        low, high = (round(100 * end, 6) for end in self.interval)
+        return f"{percent(self.share)} ({math.floor(low)}-{math.ceil(high)})"
 
 
 class Run(NamedTuple):
@@ -45,7 +49,7 @@ class Simulated(NamedTuple):
         """A bar for each side, and one for the fights that nobody won."""
         sides = self._sides()
         outcomes: list[str | None] = [*sides, *([None] if totals.wins[None] else [])]
-        return [Bar(side or _UNDECIDED, totals.wins[side] / totals.fights, totals.margin(side)) for side in outcomes]
+        return [Bar(side or _UNDECIDED, totals.wins[side] / totals.fights, totals.interval(side)) for side in outcomes]
 
     def falls(self, totals: Totals) -> list[Bar]:
         """A bar for each fighter, in the encounter's order: how often it was down at the end."""
@@ -62,6 +66,7 @@ class Simulated(NamedTuple):
             "wins": {side: totals.wins[side] for side in self._sides()},
             "undecided": totals.wins[None],
             "margins": {side: round(totals.margin(side), 4) for side in self._sides()},
+            "intervals": {side: [round(end, 4) for end in totals.interval(side)] for side in self._sides()},
             "median_rounds": totals.rounds_at(0.5),
             "down": {fighter.name: totals.falls[fighter.id] for fighter in self.encounter},
             "timed_out": self.timed_out,
@@ -88,7 +93,7 @@ def summary(simulated: Simulated, relabel: Callable[[list[Bar]], list[Bar]] = li
         if not totals.fights:
             yield f"{lead}not one fight ended in time."
             continue
-        yield f"{lead}{totals.fights:,} fights. Chance to win, with its 95% margin of error:"
+        yield f"{lead}{totals.fights:,} fights. Chance to win, with its 95% confidence interval:"
         yield from (f"{bar.label}: {bar.figure}" for bar in relabel(simulated.wins(totals)))
         short, typical, long = (totals.rounds_at(share) for share in (0.1, 0.5, 0.9))
         yield f"Typical length in rounds: {typical} (8 fights in 10 take {short} to {long})."

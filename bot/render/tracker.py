@@ -23,7 +23,7 @@ from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, C
 from bot.render.plain import plain
 from bot.render.scope import this_fight
 from bot.render.text import BELOW, bold, clip, escape, length, mention, plural, shorten
-from bot.render.turn_controls import has_a_next_scene, turn_rows
+from bot.render.turn_controls import has_a_next_scene, take_over_buttons, turn_rows
 from rules import Fighter
 from rules.events import Tally
 from rules.grid import square_name
@@ -52,9 +52,11 @@ def tracker(view: View, *, with_the_turn: bool = True) -> Message:
 
 def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
     """The tracker's controls, or the lobby's."""
+    taking_over = take_over_buttons(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
-        return friendly_lobby_buttons(view) if view.fight.friendly else _lobby_buttons(view)
-    any_time = [] if view.fight.is_settled else [_any_time_buttons(view)]
+        lobby = friendly_lobby_buttons(view) if view.fight.friendly else _lobby_buttons(view)
+        return (*lobby, tuple(taking_over)) if taking_over else lobby
+    any_time = [] if view.fight.is_settled else [_any_time_buttons(view, taking_over)]
     return (*(turn_rows(view) if with_the_turn else ()), *any_time)
 
 
@@ -194,11 +196,12 @@ def _lobby_buttons(view: View) -> tuple[Row, ...]:
     )
 
 
-def _any_time_buttons(view: View) -> Row:
+def _any_time_buttons(view: View, more: list[Button]) -> Row:
     here = this_fight(view)
     return (
         Button("Cover", CoverButton(**here)),
         Button("Formation", FormationButton(**here)),
         Button("Reactions", ReactionsButton(**here)),
         *([Button("Yield", YieldButton(**here))] if view.fight.friendly else []),
+        *more,
     )

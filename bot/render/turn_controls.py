@@ -37,16 +37,33 @@ def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
     if fight.is_settled:
         onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
         return ((*onward, Button("Rematch", RematchButton(**here), "secondary" if onward else "primary"), *more),)
-    if holder and fight.autoplays(holder.id) and not (fight.paused == "gm" or view.encounter.decided):
+    if holder and _is_the_bots_turn(view):
         has_a_player = fight.seats[holder.id].user or not fight.friendly
-        taking = Button(f"Take over {shorten(holder.name, _LONGEST_NAME)}", TakeOverButton(holder.id, **here))
-        return tuple(filter(None, [(*([taking] if has_a_player else []), *more)]))
+        return tuple(filter(None, [(*([_take_over_button(view, holder)] if has_a_player else []), *more)]))
     always = (
         Button("Attack", AttackButton(**here), "primary"),
         Button("Act", ActButton(**here)),
         Button("End turn", EndTurnButton(**this_turn(view)), "success"),
     )
     return tuple(row for row in (*_next_decision(view), (*always, *more), _seldom(view)) if row)
+
+
+def _is_the_bots_turn(view: View) -> bool:
+    turn, fight = view.encounter.turn, view.fight
+    return turn is not None and fight.autoplays(turn) and not (fight.paused == "gm" or view.encounter.decided)
+
+
+def _take_over_button(view: View, fighter: Fighter) -> Button:
+    return Button(f"Take over {shorten(fighter.name, _LONGEST_NAME)}", TakeOverButton(fighter.id, **this_fight(view)))
+
+
+def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
+    """The tracker's button for players whose fighters the bot plays, unless the turn's controls on it have theirs."""
+    seats, offered = view.fight.seats, view.encounter.turn if with_the_turn and _is_the_bots_turn(view) else None
+    played = [x for x in view.encounter if seats[x.id].user and seats[x.id].autoplay != "off" and x.id != offered]
+    if len(played) > 1:
+        return [Button("Take over my fighter", TakeOverButton(0, **this_fight(view)))]
+    return [_take_over_button(view, fighter) for fighter in played]
 
 
 def has_a_next_scene(fight: Fight) -> bool:
@@ -113,7 +130,8 @@ def _name_of(prepared: Prepared) -> str:
         thrown = "Throw " if deed.parts_with_weapon else ""
         return thrown + (f"{weapon}, {deed.word}" if is_a_style(deed) else weapon)
     if deed.family == "manoeuvre":
-        return weapon
+        is_also_a_weapon = any(x.name == prepared.attempt.weapon.name for x in prepared.attempt.actor.sheet.at_hand)
+        return f"{weapon}, manoeuvre" if is_also_a_weapon else weapon
     name = "Draw" if deed.key == "draw-bow" else deed.name.capitalize()
     return f"{name} {weapon}" if deed.among else name
 

@@ -43,10 +43,12 @@ class App:
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         limiter = RateLimiter(len(self.shards) / shard_count)
         self.publishers = Publishers(
-            db, self.background, limiter, client.get_partial_messageable, client.create_dm, self.deadlines.note_shown
+            db, self.batches, self.background, limiter, client, self.channel_lock, self.deadlines.note_shown
         )
         self.online_since: dict[int, float] = {}
         """By shard, when it last connected. One that is offline has no entry."""
+        self.started_shards: set[int] = set()
+        """Those that have been online since the process began."""
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
         """The ids of the latest interactions, since Discord may deliver one twice."""
         self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_REMEMBERED)
@@ -66,6 +68,10 @@ class App:
     def shard_of(self, server: int) -> int:
         """The shard that the server is on."""
         return (server >> 22) % self._shard_count
+
+    def is_serving(self, server: int | None) -> bool:
+        """False until the server's shard is ready, and once the bot is stopping. Direct messages come on shard 0."""
+        return self.shard_of(server or 0) in self.started_shards and not self.background.closing
 
     def channel_lock(self, channel: int) -> asyncio.Lock:
         """The lock that is held for each step of the channel's fight."""

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Awaitable, Callable
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
-from bot.background import Background
+from bot.background import Background, log_failure
 from bot.fight.play_on import is_shown_late
 from bot.fight.state import Fight
 from rules import Refusal
@@ -25,8 +26,9 @@ class Deadlines:
         self._background, self._on_deadline = background, on_deadline
         self._timers: dict[int, tuple[float, asyncio.Task[None]]] = {}
         self._held: set[int] = set()
-        # After an outage thousands may fall due together, and commands must not queue behind them all.
-        self._running = asyncio.Semaphore(_AT_ONCE)
+        self._due: deque[tuple[int, int]] = deque()
+        """Each fight's id and channel. After an outage thousands may fall due together."""
+        self._workers = 0
 
     def arm(self, encounter_id: int, channel: int, when: float | None) -> None:
         """Sets the fight's timer, in place of any that it has. None takes it away."""
@@ -37,12 +39,12 @@ class Deadlines:
         if when is None:
             return
         if when <= clock.now():
-            self._background.spawn(self._fire(encounter_id, channel))
+            self._fall_due(encounter_id, channel)
             return
 
         def wake() -> None:
             del self._timers[encounter_id]
-            self._background.spawn(self._fire(encounter_id, channel))
+            self._fall_due(encounter_id, channel)
 
         self._timers[encounter_id] = when, self._background.later(when - clock.now(), wake)
 
@@ -64,11 +66,25 @@ class Deadlines:
         else:
             self.arm_if_unarmed(encounter_id, channel, fight.wake_at)
 
+    def _fall_due(self, encounter_id: int, channel: int) -> None:
+        """Only a few steps are taken at once, so that commands do not queue behind them all."""
+        self._due.append((encounter_id, channel))
+        if self._workers < _AT_ONCE:
+            self._workers += 1
+            self._background.spawn(self._work())
+
+    async def _work(self) -> None:
+        try:
+            while self._due and not self._background.closing:
+                await self._fire(*self._due.popleft())
+        finally:
+            self._workers -= 1
+
     async def _fire(self, encounter_id: int, channel: int) -> None:
         try:
-            async with self._running:
-                if not self._background.closing:
-                    await self._on_deadline(encounter_id, channel)
+            await self._on_deadline(encounter_id, channel)
         except (SQLAlchemyError, OSError, Refusal) as error:
             log.warning("The deadline of encounter %s has to wait: %s", encounter_id, error)
             self.arm_if_unarmed(encounter_id, channel, clock.now() + _RETRY)
+        except Exception as error:
+            log_failure(f"The deadline of encounter {encounter_id} failed", error)

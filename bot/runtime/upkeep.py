@@ -14,6 +14,8 @@ from bot.store import campaigns, fights, limbo, questions, retention
 log = logging.getLogger(__name__)
 _SWEEP_EVERY = 3600
 _RETRY = 10
+_SHORT_QUEUE = 90
+"""Two seconds of calls. Each one holds its fight in memory while it waits."""
 
 
 async def recover_fights(app: App, shard: int) -> None:
@@ -41,7 +43,7 @@ async def recover_fights(app: App, shard: int) -> None:
 async def wait_for_short_queue(app: App) -> None:
     """Holds back work that nobody is waiting on while Discord's limit has a long queue, which would fill memory."""
     for _ in range(30):
-        if app.publishers.limiter.backlog < 200 or app.background.closing:
+        if app.publishers.limiter.backlog < _SHORT_QUEUE or app.background.closing:
             return
         await asyncio.sleep(1)
 
@@ -75,6 +77,7 @@ def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[
             due = await limbo.due(conn, clock.now())
         for each in due:
             await limbo.purge(app.db, each)
+        await app.db.wipe_deleted()
 
     app.uploads.sweep()
     app.background.spawn(sweep())

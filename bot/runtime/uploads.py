@@ -1,5 +1,6 @@
 """Campaign files on their way in, which wait in a temporary folder until all the parts of an export have come."""
 
+import math
 import os
 import shutil
 import tempfile
@@ -10,10 +11,10 @@ from pathlib import Path
 
 from cachetools import TTLCache
 
-from bot import clock
+from bot import clock, limits
+from bot.refusals import refuse
 
 KEPT_FOR = 3600
-_MOST = 32
 _PREFIX = "mano-upload-"
 
 
@@ -31,6 +32,7 @@ class Parts:
 
     def store(self, number: int, data: bytes) -> None:
         """Writes that part, in place of any earlier copy."""
+        self.missing.add(number)
         self.files[number - 1].write_bytes(data)
         self.missing.discard(number)
         # The sweep goes by the folder's time, which writing over a file does not change.
@@ -38,10 +40,23 @@ class Parts:
 
 
 class Uploads:
-    """By server and user, the one export that they are bringing in. A restart forgets them."""
+    """By server and user, the one export that they are bringing in. A restart forgets them.
+
+    Room for all its parts is set aside when the first comes. When there is none, the newcomer is refused.
+    """
 
     def __init__(self) -> None:
-        self._held: TTLCache[tuple[int, int], Parts] = TTLCache(_MOST, KEPT_FOR, clock.now)
+        self._held: TTLCache[tuple[int, int], Parts] = TTLCache(math.inf, KEPT_FOR, clock.now)
+
+    def require_room(self, server: int, user: int, parts: int) -> None:
+        """Refuses unless an export in so many parts fits beside other people's. One in a single file always does."""
+        if parts == 1:
+            return
+        others = [(key[0], len(held.files)) for key, held in self._held.items() if key != (server, user)]
+        if parts + sum(count for where, count in others if where == server) > limits.MAX_WAITING_PARTS_OF_A_SERVER:
+            raise refuse("uploads-are-full", where="on this server")
+        if parts + sum(count for _, count in others) > limits.MAX_WAITING_PARTS:
+            raise refuse("uploads-are-full", where="on this bot")
 
     def of(self, server: int, user: int, export: str, parts: int) -> Parts:
         """What the user has sent of that export. One in a single file is not kept."""
@@ -49,6 +64,7 @@ class Uploads:
             return Parts(export, parts)
         held = self._held.get((server, user))
         if held is None or (held.export, len(held.files)) != (export, parts):
+            self.require_room(server, user, parts)
             held = Parts(export, parts)
         self._held[server, user] = held
         return held

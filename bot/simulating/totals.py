@@ -27,12 +27,17 @@ class Totals:
         self.rounds[outcome.rounds] += 1
         self.falls.update(outcome.fallen)
 
-    def margin(self, side: str | None) -> float:
-        """The margin of the side's share of wins: to the far end of its 95% Wilson interval, so never zero."""
+    def interval(self, side: str | None) -> tuple[float, float]:
+        """The 95% Wilson interval of the side's share of wins, which lies within 0 and 1."""
         n, share = self.fights, self.wins[side] / self.fights
         centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
         spread = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n * n)) / (1 + _Z**2 / n)
-        return abs(centre - share) + spread
+        return max(0.0, min(share, centre - spread)), min(1.0, max(share, centre + spread))
+
+    def margin(self, side: str | None) -> float:
+        """The distance from the side's share of wins to the far end of its interval, so never zero."""
+        share = self.wins[side] / self.fights
+        return max(abs(end - share) for end in self.interval(side))
 
     def rounds_at(self, share: float) -> int:
         """The length that this share of the fights did not exceed."""

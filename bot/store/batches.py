@@ -57,28 +57,51 @@ class Batcher(Generic[Item, Result]):
 
 
 class Batches:
-    """The two statements of every step: `live_in` loads a channel's fight, and `advance` commits a step."""
+    """The two statements of every step: `live_in` loads a channel's fight, and `advance` commits a step.
+
+    Notes of how far a fight has been shown share those commits.
+    """
 
     def __init__(self, db: Database, background: Background) -> None:
         self._db = db
         self.live_in = Batcher(background, self._load)
-        self.advance = Batcher(background, self._commit)
+        self._commits = Batcher(background, self._commit)
+        self.unsaved_progress: dict[int, tuple[int, str]] = {}
+        """By fight, its `shown` and `board`. They are stored with its next step, or by `save_progress`."""
+
+    async def advance(self, change: fights.Advance) -> None:
+        """Commits the step."""
+        await self._commits(change)
+
+    async def save_progress(self) -> None:
+        """Commits all that is in `unsaved_progress`."""
+        if self.unsaved_progress:
+            await self._commits(None)
 
     async def _load(self, channels: list[int]) -> list[fights.FightRecord | Exception | None]:
         found = await fights.live_in_any(self._db, channels)
         return [found.get(channel) for channel in channels]
 
-    async def _commit(self, changes: list[fights.Advance]) -> list[Exception | None]:
+    async def _commit(self, changes: list[fights.Advance | None]) -> list[Exception | None]:
+        """None stands for a call of `save_progress`."""
+        steps, unsaved = [change for change in changes if change], self.unsaved_progress
+        due = unsaved.keys() if len(steps) < len(changes) else unsaved.keys() & {step.record.id for step in steps}
+        notes = {id: unsaved[id] for id in due}
+        statements = [*([fights.marking_shown(notes)] if notes else []), *(fights.advancing(steps) if steps else [])]
         try:
-            await self._db.commit(*fights.advancing(changes))
+            if statements:
+                await self._db.commit(*statements)
         except IntegrityError as error:
             if len(changes) == 1:
                 return [error]
             # Only the step that is at fault may fail.
             return [outcome for change in changes for outcome in await self._alone(change)]
+        for id, note in notes.items():
+            if unsaved.get(id) == note:
+                del unsaved[id]
         return [None] * len(changes)
 
-    async def _alone(self, change: fights.Advance) -> list[Exception | None]:
+    async def _alone(self, change: fights.Advance | None) -> list[Exception | None]:
         try:
             return await self._commit([change])
         except Exception as error:

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, exists, func, or_, select, union
+from sqlalchemy import ColumnElement, Row, Text, bindparam, cast, exists, func, literal_column, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
 from bot.store.schema import IS_FRIENDLY, campaigns, channels, encounters, members, servers
 
-Standing = Literal["gm", "gm-role", "benched"]
+Standing = Literal["gm", "gm-role", "benched", "claimed"]
 DEFAULT_NAME = "Default"
 _IS_A_REAL_FIGHT = ~IS_FRIENDLY & encounters.c.campaign_id.not_in(
     select(campaigns.c.id).where(campaigns.c.server_id < 0)
@@ -33,15 +33,23 @@ class Campaign:
     gms: frozenset[int]
     gm_roles: frozenset[int]
     benched: frozenset[int]
+    claimed: frozenset[int]
+    """Those of its GMs and their roles who only pressed **I am the GM**, or were named by someone who did."""
 
     def has_gm(self, user: int, roles: frozenset[int]) -> bool:
         """Whether a member with these roles is one of its GMs."""
         return user in self.gms or not self.gm_roles.isdisjoint(roles)
 
+    def stand_in_for(self, user: int) -> int:
+        """Who takes over a fight from a user who is no GM any more: one who is a GM by name, or 0 for nobody."""
+        return min(self.gms - {user}, default=0)
 
+
+# As a plain string, it would be written into the statement anew at each use.
+_COMMA: Any = literal_column("','")
 # Members come along as one string, since a second statement would cost more than the whole engine.
 _MEMBERS = (
-    select(func.aggregate_strings(members.c.standing + " " + cast(members.c.subject, Text), ","))
+    select(func.aggregate_strings(members.c.standing + " " + cast(members.c.subject, Text), _COMMA))
     .where(members.c.campaign_id == campaigns.c.id)
     .scalar_subquery()
 )
@@ -50,7 +58,7 @@ COLUMNS = (*(column for column in campaigns.c if column.name != "name_key"), _ME
 
 def from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
     """The campaign in a row that has `COLUMNS`."""
-    subjects: dict[str, set[int]] = {"gm": set(), "gm-role": set(), "benched": set()}
+    subjects: dict[str, set[int]] = {"gm": set(), "gm-role": set(), "benched": set(), "claimed": set()}
     for member in row.members.split(",") if row.members else ():
         standing, subject = member.split()
         subjects[standing].add(int(subject))
@@ -65,6 +73,7 @@ def from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
         gms=frozenset(subjects["gm"]),
         gm_roles=frozenset(subjects["gm-role"]),
         benched=frozenset(subjects["benched"]),
+        claimed=frozenset(subjects["claimed"]),
     )
 
 
@@ -121,7 +130,7 @@ async def gm_roles(conn: AsyncConnection) -> list[tuple[int, int]]:
 async def drop_role(conn: AsyncConnection, server: int, role: int) -> None:
     """Takes the role off the GMs of all the server's campaigns."""
     here = members.c.campaign_id.in_(select(campaigns.c.id).where(campaigns.c.server_id == server))
-    await conn.execute(members.delete().where(here).filter_by(standing="gm-role", subject=role))
+    await conn.execute(members.delete().where(here).filter_by(subject=role))
 
 
 async def create(
@@ -170,6 +179,12 @@ async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing,
         await conn.execute(members.insert().values(row))
     if holds and standing != "benched":
         await _update(conn, campaign, had_gm=True)
+
+
+async def claim(conn: AsyncConnection, campaign: int, user: int) -> None:
+    """Makes the user the first GM, on their own word."""
+    await set_standing(conn, campaign, "gm", user, True)
+    await set_standing(conn, campaign, "claimed", user, True)
 
 
 async def add_members(conn: AsyncConnection, campaign: int, subjects: Mapping[Standing, Iterable[int]]) -> None:

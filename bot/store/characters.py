@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits, names
 from bot.background import map_in_slices
+from bot.fight.spoils import with_first_ids
 from bot.store.schema import characters
 from rules import Sheet
 from rules.budgets import NO_PURSE, Purse
@@ -44,6 +45,8 @@ class Character:
 
 def _from_row(row: Row[Any]) -> Character:
     sheet = SHEET.validate_json(row.sheet)
+    if not row.npc:
+        sheet = with_first_ids(sheet)
     return Character(
         sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
         row.portrait, row.notes, _PURSE.validate_json(row.purse),

@@ -16,6 +16,8 @@ from bot.store.urls import parse_url, sqlite_file
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _READERS, _SNAPSHOTS = 4, 4
 _PATIENCE_WITH_A_LOCKED_FILE = 5
+_PATIENCE_WITH_READERS_MS = 50
+_CUT_AT_ONCE = 4 * 1024 * 1024
 _IDLE_IN_A_SNAPSHOT = 900
 
 
@@ -87,6 +89,25 @@ class Database:
             if self.file:
                 await conn.exec_driver_sql("BEGIN")
             yield conn
+
+    async def wipe_deleted(self) -> bool:
+        """Empties SQLite's write-ahead log, in which deleted text stays readable. False if a reader is in the way."""
+        if not self.file:
+            return True
+        async with self._unpooled.connect() as conn:
+            await conn.exec_driver_sql(f"PRAGMA busy_timeout={_PATIENCE_WITH_READERS_MS}")
+            # The copying is done first, since emptying the log keeps every writer waiting.
+            await conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+            size = self.file.with_name(f"{self.file.name}-wal").stat().st_size
+            # So does cutting a large file short. SQLite cuts the log to this limit at the first write after a restart.
+            for limit in range(size - _CUT_AT_ONCE, 0, -_CUT_AT_ONCE):
+                await conn.exec_driver_sql(f"PRAGMA journal_size_limit={limit}")
+                async with self._turn:
+                    if (await conn.exec_driver_sql("PRAGMA wal_checkpoint(RESTART)")).scalar():
+                        return False
+                    await conn.exec_driver_sql("PRAGMA user_version=0")
+            async with self._turn:
+                return not (await conn.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
 
     async def close(self) -> None:
         """Closes every connection."""

@@ -40,6 +40,12 @@ async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last
     return await map_in_slices(_parsed, await _texts(conn, encounter_id, first, last))
 
 
+async def user_of(conn: AsyncConnection, encounter_id: int, seq: int) -> int | None:
+    """Who took the step with this number."""
+    user: int | None = await conn.scalar(select(steps.c.user_id).filter_by(encounter_id=encounter_id, seq=seq))
+    return user
+
+
 async def whole(conn: AsyncConnection, encounter_id: int, last: int | None = None) -> Log:
     """As `entries`, for a log that may be long and is gone through in a thread."""
     return _Unparsed(await _texts(conn, encounter_id, 0, last))

@@ -64,7 +64,7 @@ class HistoryFilter(NamedTuple):
 
 
 class PendingFight(NamedTuple):
-    """A fight that has a deadline, steps that were never shown, or a tracker that has yet to catch up."""
+    """A fight that has a deadline, steps that were never shown, or messages that have yet to be edited or deleted."""
 
     id: int
     server: int
@@ -104,7 +104,9 @@ async def live_in(conn: AsyncConnection, channel: int) -> FightRecord | None:
 
 async def live_in_any(db: Database, channels: list[int]) -> dict[int, FightRecord]:
     """The fights that are going on in these channels, by channel."""
-    records = await map_in_slices(_from_row, await db.fetch(Statement(_LIVE_IN_ANY, {"channels": channels})))
+    # The statement for a list is written out anew each time, which takes longer than running it.
+    one, several = Statement(_LIVE, {"channel": channels[0]}), Statement(_LIVE_IN_ANY, {"channels": channels})
+    records = await map_in_slices(_from_row, await db.fetch(one if len(channels) == 1 else several))
     return {record.channel: record for record in records}
 
 
@@ -165,7 +167,8 @@ async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
 
 async def waiting(conn: AsyncConnection) -> list[PendingFight]:
     """All the fights that are pending."""
-    behind, lagging = encounters.c.shown < encounters.c.seq, encounters.c.board.contains('"lagging": true')
+    behind = encounters.c.shown < encounters.c.seq
+    lagging = or_(*map(encounters.c.board.contains, ('"lagging": true', '"discarded"')))
     query = select(
         encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind, lagging
     )
@@ -250,6 +253,12 @@ async def live_naming(conn: AsyncConnection, user: int, server: int | None, limi
     if server is not None:
         query = query.where(campaigns.c.server_id == server)
     return await map_in_slices(_from_row, await conn.execute(query.order_by(encounters.c.id.desc()).limit(limit)))
+
+
+async def amend(conn: AsyncConnection, record: FightRecord, fight: Fight) -> bool:
+    """Changes a fight that has ended, which takes no step. False if it has changed since it was read."""
+    unchanged = encounters.update().filter_by(id=record.id, state=record.state)
+    return (await conn.execute(unchanged.values(state=codec.fight_text(fight)))).rowcount == 1
 
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:

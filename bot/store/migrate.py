@@ -1,14 +1,14 @@
-"""Bringing a database up to this release's schema."""
+"""Bringing a database up to this release's schema.
 
+Alembic is imported only to migrate. It takes up to 8 MB, which a bot whose database is current need not hold.
+"""
+
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, NullPool, inspect
+from sqlalchemy import URL, Connection, NullPool, inspect, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import HostError
@@ -17,18 +17,13 @@ from bot.store.urls import sqlite_file
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(1835101807)"
-
-
-def alembic_config(scripts: Path = SCRIPTS, connection: Connection | None = None) -> Config:
-    """Alembic's configuration, which needs no file."""
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
-    return config
+_REVISION = re.compile(r"""^revision\b[^=]*= *["'](\w+)""", re.MULTILINE)
 
 
 def revisions(scripts: Path = SCRIPTS) -> list[str]:
-    """The schema's revisions, newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(alembic_config(scripts)).walk_revisions()]
+    """The schema's revisions, newest first. Each sorts after the one before it."""
+    texts = (file.read_text(encoding="utf-8") for file in (scripts / "versions").glob("*.py"))
+    return sorted((revision for script in texts for revision in _REVISION.findall(script)), reverse=True)
 
 
 @asynccontextmanager
@@ -44,8 +39,10 @@ async def plain_connection(url: URL) -> AsyncIterator[AsyncConnection]:
 
 async def revision_of(conn: AsyncConnection, scripts: Path = SCRIPTS) -> str | None:
     """The database's revision, or None if it is empty. One that this release cannot read is refused."""
-    revision = await conn.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
-    if revision is None and "campaigns" in await conn.run_sync(lambda sync: inspect(sync).get_table_names()):
+    tables, revision = await conn.run_sync(lambda sync: inspect(sync).get_table_names()), None
+    if "alembic_version" in tables:
+        revision = await conn.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision is None and "campaigns" in tables:
         raise HostError("That database belongs to another program. Give the bot one of its own.")
     if revision is not None and revision not in revisions(scripts):
         raise HostError(
@@ -55,11 +52,20 @@ async def revision_of(conn: AsyncConnection, scripts: Path = SCRIPTS) -> str | N
     return revision
 
 
+def _run_alembic(connection: Connection, revision: str, scripts: Path) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
 async def upgrade(conn: AsyncConnection, revision: str = "head", scripts: Path = SCRIPTS) -> None:
     """Migrates, in a transaction that it leaves to the caller to commit, so that a failure changes nothing."""
     is_sqlite = sqlite_file(conn.engine.url) is not None
     # Foreign keys must be off: with them on, rebuilding a table would cascade and empty its children.
     await conn.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else _ONE_AT_A_TIME)
-    await conn.run_sync(lambda sync: command.upgrade(alembic_config(scripts, sync), revision))
+    await conn.run_sync(_run_alembic, revision, scripts)
     if is_sqlite and (await conn.exec_driver_sql("PRAGMA foreign_key_check")).first():
         raise HostError("Migrating would leave rows without their parents, so the database was left as it was.")

@@ -171,6 +171,8 @@ audit = Table(
     Column("user_id", BigInteger),
     Column("interaction_id", BigInteger, unique=True),
     Column("text", Text, nullable=False),
+    # The player characters that the line is about, as JSON. Null for a line of release 1.1.0 or earlier.
+    Column("about", Text),
 )
 
 questions = Table(

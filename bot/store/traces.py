@@ -37,7 +37,7 @@ async def campaigns_knowing(conn: AsyncConnection, user: int, among: Sequence[in
     """Those of the campaigns that may hold a sheet of the user's, or a copy of one."""
     traces = (
         (characters, characters.c.owner == user),
-        (audit, _names(audit.c.text, user)),
+        (audit, _names(audit.c.text, user) | audit.c.about.contains(str(user))),
         (encounters, encounters.c.state.contains(str(user))),
     )
     found = (select(table.c.campaign_id).where(table.c.campaign_id.in_(among), trace) for table, trace in traces)
@@ -63,7 +63,9 @@ async def forget(db: Database, user: int, among: Sequence[int], now: float) -> i
         await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
         await conn.execute(questions.delete().where(questions.c.user_id == user))
         await conn.execute(
-            members.delete().where(members.c.campaign_id.in_(among)).filter_by(subject=user, standing="gm")
+            members.delete()
+            .where(members.c.campaign_id.in_(among), members.c.standing != "benched")
+            .filter_by(subject=user)
         )
         owned = characters.delete().where(characters.c.campaign_id.in_(among), characters.c.owner == user)
         return (await conn.execute(owned)).rowcount

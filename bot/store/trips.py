@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from sqlalchemy import Engine, Executable, Row
+from sqlalchemy import Connection, Engine, Executable, Row
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -32,16 +32,24 @@ class Courier:
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._thread = engine, ThreadPoolExecutor(1, "sqlite")
+        self._conn: Connection | None = None
 
     async def run(self, statements: Sequence[Statement]) -> Rows:
         """Runs them in one transaction, and returns the rows of the last."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, statements)
 
     def _run(self, statements: Sequence[Statement]) -> Rows:
-        with self._engine.begin() as conn:
+        conn = self._conn = self._conn or self._engine.connect()
+        with conn.begin():
             *_, last = [conn.execute(*statement) for statement in statements]
             return last.all() if last.returns_rows else ()
 
     async def close(self) -> None:
         """Closes the connection, once any trip under way has ended."""
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._close)
+
+    def _close(self) -> None:
+        if self._conn:
+            self._conn.close()
+        self._conn = None
+        self._engine.dispose()

@@ -15,16 +15,18 @@ from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
 from bot.refusals import refuse
-from bot.render import sheet_trail
+from bot.render import erasing
 from bot.render.replies import privacy as words
 from bot.runtime.app import App
 from bot.store import audit, campaigns, characters, fight_log, fights, pictures, traces
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.step import take_step_in
+from bot.usecases.core.step import FightStep, take_step_in
 from bot.usecases.friendly.giving_up import walk_out
 
 _CAMPAIGNS_AT_ONCE, _FIGHTS_AT_ONCE, _LINES_AT_ONCE = 50, 50, 300
+_FIGHTS_IN_A_BURST, _BETWEEN_FIGHTS = 5, 0.1
+_WIPE_AGAIN_AFTER = 10
 
 
 async def policy(request: Request) -> Reply:
@@ -44,23 +46,48 @@ async def forget(request: Request) -> Reply:
     app.uploads.drop(request.server_or_none, user)
     try:
         async with app.erasing.place(request.server_or_none, user):
-            await _leave_friendlies(request)
+            await _leave_fights(request)
             deleted = await _erase(app, user, request.server_or_none)
+            await _wipe_deleted(app)
     except (SQLAlchemyError, OSError) as error:
         log_failure(f"The deletion of interaction {request.id} was cut short", error)
         raise refuse("deletion-unfinished") from None
     return privately(words.deleted(deleted, everywhere=everywhere))
 
 
-async def _leave_friendlies(request: Request) -> None:
-    """Takes the caller out of their spars and duels, which have no GM to play on for them."""
+async def _leave_fights(request: Request) -> None:
+    """Leaves the caller's fighters to the GM. In a spar or duel, which has none, the caller yields."""
     async with request.app.db.read() as conn:
         found = await fights.live_naming(conn, request.user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
-    for record in (record for record in found if record.fight.friendly):
+    for n, record in enumerate(found):
+        if n >= _FIGHTS_IN_A_BURST:
+            # Each fight posts about it, and too many at once would use up the calls that all servers share.
+            await asyncio.sleep(_BETWEEN_FIGHTS)
         with contextlib.suppress(Stale):
             async with take_step_in(replace(request, id=None, publications=None), record) as step:
-                if (step.mine() or request.user in step.fight.awaited()) and not step.fight.is_settled:
+                if not step.fight.friendly:
+                    _leave_to_a_gm(step)
+                elif (step.mine() or request.user in step.fight.awaited()) and not step.fight.is_settled:
                     await step.work_out(walk_out, step)
+
+
+def _leave_to_a_gm(step: FightStep) -> None:
+    """If play was waiting for the caller, the channel gets a new call, which mentions the GM."""
+    draft, user = step.draft, step.request.user
+    was_awaited = user in draft.before.awaited()
+    if step.fight.gm == user:
+        draft.set(gm=step.record.campaign.stand_in_for(user))
+    for id in step.encounter.order:
+        if step.fight.seats[id].user == user:
+            draft.update_seat(id, user=None)
+            draft.note("controller", id)
+    if was_awaited:
+        draft.call_again()
+
+
+async def _wipe_deleted(app: App) -> None:
+    if not await app.db.wipe_deleted():
+        app.background.later(_WIPE_AGAIN_AFTER, lambda: app.background.spawn(_wipe_deleted(app)))
 
 
 async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[words.LeftWithoutGm]:
@@ -113,11 +140,10 @@ async def _erase_sheets(app: App, campaign: int, user: int) -> None:
         everyone = await characters.in_campaign(conn, campaign)
         trail = {id: line async for page in audit.pages(conn, campaign) for id, line in page.items()}
         ids = await traces.fight_ids(conn, [campaign])
-    texts = await asyncio.to_thread(sheet_trail.erased, trail, user, everyone)
-    # Newest first, since it is by the oldest that a second try would know whose the rest are.
-    for some in traces.some_at_a_time(sorted(texts, reverse=True), _LINES_AT_ONCE):
+    lines = await asyncio.to_thread(erasing.erased, trail, user, everyone)
+    for batch in traces.some_at_a_time(list(lines.items()), _LINES_AT_ONCE):
         async with app.db.write() as conn:
-            await audit.reword(conn, {id: texts[id] for id in some})
+            await audit.rewrite(conn, dict(batch))
     owners = {character.id: character.owner for character in everyone}
     for some in traces.some_at_a_time(ids, _FIGHTS_AT_ONCE):
         async with app.db.read() as conn:
@@ -138,7 +164,7 @@ def _forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) 
 
 
 async def _erase_from_fight(app: App, seen: fights.FightRecord, owners: Mapping[int, int | None], user: int) -> None:
-    async with app.channel_lock(seen.channel):
+    async with app.server_lock(seen.campaign.server), app.channel_lock(seen.channel):
         async with app.db.read() as conn:
             record, snapshots = await fights.by_id(conn, seen.id), await fight_log.snapshots(conn, seen.id)
         if record is None:

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from pathlib import Path
 
 import pytest
 
@@ -13,8 +14,7 @@ from benchmarks.stand_in.server import stand_in
 from bot.hosting.logs import Redacting
 from tests.released import FIXTURES
 
-SETTINGS = ("DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "LOG_LEVEL", "HEALTH_FILE")
-CLEAN_ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in SETTINGS} | {"BROWSER": "true"}
+CLEAN_ENVIRONMENT = os.environ | {"BROWSER": "true"}
 
 
 @pytest.fixture
@@ -162,3 +162,23 @@ def test_price_prints_each_sheets_points_and_names_a_mistake(mano, tmp_path):
     file.write_text("name,health\nAsh,lots\n")
     refused = mano("price", file)
     assert refused.returncode == 1 and "Row 2" in refused.stderr
+
+
+def test_a_backup_is_restored_from_standard_input(mano, tmp_path):
+    command, backup = [sys.executable, "-m", "bot", "restore", "-"], (FIXTURES / "mid-window.db").read_bytes()
+    done = subprocess.run(command, cwd=tmp_path, input=backup, capture_output=True, timeout=120)
+    assert done.stdout == b"Restored the backup.\n", done.stderr
+    assert "already holds data" in one_line(mano("restore", FIXTURES / "mid-window.db"))
+
+
+def test_an_error_keeps_its_letters_where_the_system_writes_a_code_page(mano, tmp_path):
+    (tmp_path / "roster.csv").write_text("name,health\nAsh,много\n", encoding="utf-8")
+    assert "много" in one_line(mano("check", "roster.csv", PYTHONIOENCODING="cp1252"))
+
+
+def test_the_example_settings_quote_whatever_may_hold_a_password(mano, tmp_path):
+    example = (Path(__file__).parents[2] / ".env.example").read_text(encoding="utf-8")
+    secret = [line for line in example.splitlines() if any(x in line for x in ("TOKEN=", "URL=", "PASSWORD="))]
+    assert secret and all("='" in line and line.endswith("'") for line in secret)
+    (tmp_path / ".env").write_text(example, encoding="utf-8")
+    assert "DISCORD_TOKEN is not set" in one_line(mano("run"))

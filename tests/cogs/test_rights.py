@@ -148,7 +148,7 @@ BUTTONS = {
     "build": (OWNERS, (1,)),
     "spoils": (GMS, (1,)),
     "award": (GMS, (1, 5, 0)),
-    "loot": (GMS, (1, 0, "1=Axe")),
+    "loot": (GMS, (1, "a1=0")),
     "deed": (GMS, (1, "1=1")),
     "deed-kept": (GMS, (1, 1)),
 }
@@ -327,7 +327,7 @@ async def test_a_duels_buttons_refuse_whoever_lacks_the_right(t):
     await walk(t, IN_A_CHALLENGE, pressing(t, encounter=2))
     await t.click(OTHER, "Accept")
     await walk(t, IN_A_DUEL, pressing(t, encounter=2))
-    await t.click(OTHER, "Yield")
+    await t.give_up(OTHER)
     await walk(t, AFTER_A_DUEL, pressing(t, encounter=2))
 
 

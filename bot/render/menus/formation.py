@@ -17,16 +17,18 @@ FOLLOW = "Follow the leader"
 
 def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: PageOf | None) -> Message:
     """The menu for `menu.who`, which is one of the `choices`. A leader or target that has gone is replaced."""
-    fighter, leaders, here = view.encounter[fighter_id(menu.who)], allies(view, menu.who), this_fight(view)
+    fighter, here = view.encounter[fighter_id(menu.who)], this_fight(view)
+    leaders = [ally for ally in allies(view, menu.who) if ally.awake]
     enemies = [other for other in view.encounter if other.side != fighter.side and other.awake]
     planners = members_of(view, menu.who)
     if leaders and all(leader.id != menu.leader for leader in leaders):
         planned = [plan.leader for member in planners for plan in member.plans]
-        likeliest = min(leaders, key=lambda f: (f.id not in planned, not f.awake, f in planners))
+        likeliest = min(leaders, key=lambda f: (f.id not in planned, f in planners))
         menu = menu.but(leader=likeliest.id)
     rows = whose_select(FormationChoice("who", menu, **here), choices, menu.who, page)
     if not leaders:
-        return Message(f"{name_among(choices, menu.who)} has no ally to act with.", rows=tuple(rows))
+        rows += [(_cancel_button(view, menu),)] * any(map(view.encounter.has_plans, planners))
+        return Message(f"{name_among(choices, menu.who)} has no ally to act with who is awake.", rows=tuple(rows))
     named = next((enemy for enemy in enemies if enemy.id == menu.target), None)
     # A group's first member may be its leader, who has no plan.
     fighter = next((member for member in planners if member.id != menu.leader), fighter)
@@ -46,10 +48,14 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
     buttons = [Button("Repeats every round" if menu.repeat else "Once only", toggle)]
     if plans:
-        buttons.append(Button("Cancel the plan", FormationChoice("cancel", menu, "0", **here), "danger"))
+        buttons.append(_cancel_button(view, menu))
     intro = f"{name_among(choices, menu.who)} acts on an ally's next turn, and pays from its own counters."
     intro += "" if menu.repeat else " The first button below switches repeating on."
     return Message(clip("\n".join([intro, *plans]), CONTENT_LIMIT), rows=(*rows, tuple(buttons)))
+
+
+def _cancel_button(view: View, menu: FormationMenu) -> Button:
+    return Button("Cancel the plan", FormationChoice("cancel", menu, "0", **this_fight(view)), "danger")
 
 
 def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: FormationMenu) -> list[Option]:

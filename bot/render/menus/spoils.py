@@ -1,6 +1,8 @@
 """A GM's menu after a fight: awards, the weapons that were taken, and the deeds that might be kept."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from bot.controls.characters import AwardButton, DeedChoice, DeedForm, LootChoice, OpenBuilderButton
 from bot.fight.spoils import ImprovisedDeed, Loot
@@ -21,43 +23,57 @@ from bot.render.message import (
 )
 from bot.render.text import bold, clip, escape, listing, plural
 from bot.store.characters import Character
-from rules import Manoeuvre, Sheet
+from rules import Manoeuvre, Sheet, Weapon
 from rules.prices import points
 from rules.sheet import MAX_NAME
 
 AWARDS = (5, 10, 20, 30, 50)
-AWARD_GIVEN = "The award has been given."
+_MAY_BE_PAID = "⚠️ This fight is from before awards were recorded, so it may have been paid already: see /gm audit."
+
+
+class LootOffer(NamedTuple):
+    """Loot, with its taker's character and the weapon as they are today. An `owner` has it on their sheet."""
+
+    loot: Loot
+    taker: Character
+    weapon: Weapon
+    owner: Character | None
+
+    @property
+    def value(self) -> str:
+        """The value of the option that has it kept. It names the owner, since the GM agrees to who loses it."""
+        return f"{self.loot.id}={self.owner.id if self.owner else 0}"
 
 
 def spoils_menu(
-    view: View, party: Sequence[Character], loot: Sequence[Loot], deeds: Sequence[ImprovisedDeed], done: str = ""
+    view: View, party: Sequence[Character], loot: Sequence[LootOffer], deeds: Sequence[ImprovisedDeed], lead: str = ""
 ) -> Message:
-    """The menu for the fight and the `party` that was in it. Once an award is `done`, no other is offered."""
-    fielded = {side: sum(points(f.own_sheet) for f in view.encounter if f.side == side) for side in view.sides}
-    lines, rows = [done, f"**After {escape(view.fight.name)}**"], list[Row]()
-    if party and not done:
+    """The menu for the fight and the `party` that was in it. It offers an award until one has been paid."""
+    fielded: Counter[str] = Counter()
+    for fighter in (*view.encounter, *view.encounter.departed):
+        fielded[fighter.side] += points(fighter.own_sheet)
+    lines, rows = [lead, f"**After {escape(view.fight.name)}**"], list[Row]()
+    if paid := view.fight.awarded:
+        lines.append(f"This fight has been paid already: {plural(paid, 'point')} each. /campaign award gives more.")
+    elif party:
         so_far = listing([f"{escape(c.name)} {c.purse.awarded}" for c in party])
         sides = listing([f"{escape(side)} {total}" for side, total in fielded.items()], 4)
         lines += [
-            f"Award points to each? So far: {so_far}.",
-            f"-# In points it was {sides}. /campaign award gives any amount.",
+            _MAY_BE_PAID * (view.fight.awarded is None),
+            f"Award points to each? Awarded so far: {so_far}.",
+            f"-# The sides' sheets were worth: {sides}. /campaign award gives any amount.",
         ]
         total = sum(c.purse.awarded for c in party)
         rows.append(tuple(Button(f"Award {n}", AwardButton(view.id, n, total)) for n in AWARDS))
     if loot:
-        options = (
-            Option(f"{x.taker.name} keeps {x.weapon.name}", loot_value(x), sheets.weapon(x.weapon)) for x in loot
-        )
-        rows.append(
-            Select("Let a weapon be kept…", LootChoice(view.id, int(bool(done))), tuple(options)[:OPTION_LIMIT])
-        )
+        rows.append(Select("Let a weapon be kept…", LootChoice(view.id), tuple(map(_loot_option, loot[:OPTION_LIMIT]))))
     lines.append("-# /weapon give and /armor give, with a foe as `character`, hand out the rest.")
     return Message(clip("\n".join(filter(None, lines)), CONTENT_LIMIT), rows=(*rows, *deed_select(view, deeds)))
 
 
-def loot_value(loot: Loot) -> str:
-    """The value of the option that has it kept."""
-    return f"{loot.taker.id}={loot.weapon.name}"
+def _loot_option(offer: LootOffer) -> Option:
+    loss = f"{offer.owner.name} loses {offer.weapon.name}: " if offer.owner else ""
+    return Option(f"{offer.taker.name} keeps {offer.loot.weapon.name}", offer.value, loss + sheets.weapon(offer.weapon))
 
 
 def deed_select(view: View, deeds: Sequence[ImprovisedDeed]) -> list[Row]:

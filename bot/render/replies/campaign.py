@@ -85,11 +85,13 @@ class Healing(NamedTuple):
     character: Character
     weeks: list[Week]
     damage_left: int
+    is_hidden: bool = False
+    """It waits in a lobby with its numbers hidden."""
 
 
 def rested(weeks: int, healed: Iterable[Healing], fighting: Sequence[Character]) -> str:
     """Tells the channel who has healed, and who is `fighting` and so could not rest."""
-    lines = list(map(_healing, healed))
+    lines = [f"{bold(x.character.name)} rests." if x.is_hidden else _healing(x) for x in healed]
     if fighting:
         lines.append(f"Still fighting, and so not resting: {listing([escape(each.name) for each in fighting])}.")
     told = "\n".join([f"🛏️ {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
@@ -102,7 +104,7 @@ def rested_audit(healing: Healing) -> str:
 
 
 def _healing(healing: Healing) -> str:
-    character, weeks, left = healing
+    character, weeks, left, _ = healing
     return f"{bold(character.name)}: damage {character.damage} → {left}{_rolls(weeks)}"
 
 

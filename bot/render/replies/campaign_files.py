@@ -1,14 +1,21 @@
 """Replies about exporting and importing a campaign."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import IO
 
+from bot import names
 from bot.render.message import Message, Upload
+from bot.render.replies import replacing
 from bot.render.text import bold, file_name, listing, plural
 from bot.store.campaigns import Campaign
+from bot.store.characters import Character
 
 IMPORTED_AUDIT = "Imported the campaign from a file."
 _WHOLE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
+_NO_NAME = (
+    "It will keep the name in the file, unless you give `name` with the next part. "
+    "The bot forgets parts, and any `name` given with them, after an hour or a restart."
+)
 
 
 def exported(campaign: Campaign, written: bytes | list[IO[bytes]]) -> list[Message]:
@@ -32,20 +39,36 @@ def so_far(doing: str, fights: int) -> str:
     return f"{doing}: {plural(fights, 'fight')} so far…"
 
 
-def part_kept(number: int, count: int, missing: Collection[int]) -> str:
-    """Says that a part has come, and which are still needed."""
+def part_kept(number: int, count: int, missing: Collection[int], name: str | None) -> str:
+    """Says that a part has come, which are still needed, and what the campaign will be called."""
     rest = f"{'parts' if len(missing) > 1 else 'part'} {listing(list(map(str, sorted(missing))))}"
     return (
         f"That is part {number} of {count}. Nothing is imported until all have come, and the bot does not have {rest} "
-        f"of this export. Give /campaign import {'those' if len(missing) > 1 else 'that'} within an hour."
-    )
+        f"of this export. Give /campaign import {'those' if len(missing) > 1 else 'that'} within an hour.\n"
+    ) + (f"It will be called {bold(name)}." if name else _NO_NAME)
 
 
-def replace_question(old: Campaign) -> str:
+def losses(
+    stored: Sequence[Character], in_the_file: Sequence[Character], scenes: Sequence[str], fights: int
+) -> replacing.Changes:
+    """What a campaign with these characters, scenes and fights loses to the file."""
+    new = {(c.npc, names.key(c.name)): c for c in in_the_file}
+    pairs = [(c, new.get((c.npc, names.key(c.name)))) for c in stored]
+    return [
+        ("Characters that go", [old.name for old, successor in pairs if not successor]),
+        *((old.name, replacing.character_changes(old, successor)) for old, successor in pairs if successor),
+        ("Scenes that give way to the file's", scenes),
+        ("Fights that give way to the file's", [str(fights)] * bool(fights)),
+    ]
+
+
+def replace_question(old: Campaign, lost: replacing.Changes, *, is_named: bool) -> Message:
     """Asks before an import takes the place of a campaign of the same name."""
-    return (
-        f"This server already has {bold(old.name)}. Replace it, and lose its characters, scenes and fights? "
-        "To keep both, cancel and import with another name."
+    why = "" if is_named else "The bot has no `name` for this import, so it takes the one in the file. "
+    return replacing.question(
+        f"{why}This server already has {bold(old.name)}. Replace it, with its settings, GMs and audit trail?",
+        lost,
+        "To keep both, cancel and send the same file again with another `name`.",
     )
 
 

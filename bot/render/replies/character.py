@@ -1,13 +1,14 @@
 """Replies about character sheets. Their audit lines are in `bot/render/sheet_trail.py`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
-from bot import limits
+from bot import limits, names
 from bot.controls.characters import OpenBuilderButton
 from bot.controls.general import CharactersPageButton
 from bot.controls.preparing import EditSheetForm
 from bot.refusals import WAYS_OUT
 from bot.render.message import Button, Card, Form, FormField, Message, Upload, pager
+from bot.render.replies import replacing
 from bot.render.sheets import armor, character_card, numbers, weapon
 from bot.render.text import bold, clip, escape, listing, mention, pages, plural
 from bot.store.characters import Character
@@ -82,11 +83,17 @@ def edit_form(character: Character, control: EditSheetForm) -> Form:
     return Form(f"Edit {sheet.name}", control, fields)
 
 
-def list_page(characters: Sequence[Character], active: Character | None, budget: int, page: int) -> Message:
-    """One page of the campaign's characters, or the last if there are fewer."""
+def list_page(
+    characters: Sequence[Character], active: Character | None, hidden: Container[int], budget: int, page: int
+) -> Message:
+    """One page of the campaign's characters, or the last if there are fewer. Those that are `hidden` show no price."""
+
+    def price(c: Character) -> str:
+        is_over = budget and not c.npc and c.purse.left(c.sheet, budget) < 0
+        return f"{points(c.sheet)} points" + (" · ⚠️ over budget" if is_over else "")
+
     lines = [
-        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)} · {points(c.sheet)} points"
-        + (" · ⚠️ over budget" if budget and not c.npc and c.purse.left(c.sheet, budget) < 0 else "")
+        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)} · {'hidden' if c.id in hidden else price(c)}"
         + (" · your active one" if c is active else "")
         + (" · in a fight" if c.encounter else f" · damage {c.damage}" if c.damage else "")
         for c in characters
@@ -118,9 +125,17 @@ def deleted(character: Character) -> str:
     return f"{escape(character.name)} is deleted."
 
 
-def replace_question(replaced: Sequence[Character], notes: Iterable[str]) -> str:
-    """Asks before an import writes over sheets. `notes` are the reader's, about the file."""
-    return f"This replaces the sheet of {_names(replaced)}. Damage stays. Go on?{_notes(notes)}"
+def replace_question(changes: replacing.Changes, notes: Iterable[str]) -> Message:
+    """Asks before an import changes sheets. `notes` are the reader's, about the file."""
+    return replacing.question("This import changes:", changes, f"Everything else stays. Go on?{_notes(notes)}")
+
+
+def damage_stays(characters: Sequence[Character]) -> str:
+    """Plain text on those who keep their damage and reactions, though the file gives others."""
+    return (
+        f"The damage and reactions of {names.some([c.name for c in characters], 8)} stay as they are. "
+        "/gm heal, /gm damage and /reactions change those."
+    )
 
 
 def imported(
@@ -149,6 +164,11 @@ def exported(files: Iterable[Upload]) -> Message:
 def handed_over(gear: str, giver: Character | None, receiver: Character) -> str:
     """Tells of a gift from another player character, or else from the GM. It is also the audit trail's line."""
     return f"{escape(giver.name) if giver else 'The GM'} gives {bold(gear)} to {escape(receiver.name)}."
+
+
+def now_called(name: str) -> str:
+    """A sentence, after a space, on a weapon that has another name on its new owner's sheet."""
+    return f" It is now called {bold(name)}."
 
 
 def about_the_gift(piece: Weapon | Armor) -> str:

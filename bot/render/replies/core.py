@@ -15,6 +15,8 @@ from bot.render.text import clip, escape
 
 DONE = "Done."
 FORM_TOO_LATE = "That took too long. Try again."
+ANSWER_REFUSED = "Discord refused the bot's answer, perhaps for a word that the server blocks. /status shows the fight."
+RESTARTING_CHOICE = "The bot is restarting. Try again in a few seconds."
 WAITING_ITS_TURN = "Waiting for its turn…"
 CANCELLED = "Cancelled. Nothing was changed."
 CONFIRM = "Confirm"

@@ -13,7 +13,6 @@ from rules.grid import Grid
 DEFAULT_NAME = "Encounter"
 LOBBY_OPEN = "The lobby is open."
 LOBBY_OPEN_FOR_FIRST_GM = "You are the GM, and the lobby is open."
-OPENED_BY_FIRST_GM_AUDIT = "They became the campaign's first GM."
 BEGUN = "The fight has begun."
 ENDED = "The encounter is over."
 

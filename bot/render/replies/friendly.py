@@ -22,10 +22,16 @@ def entered(fighter: Fighter) -> str:
     return f"You are in, with a copy of {bold(fighter.name)}."
 
 
+def yield_question(fight: Fight) -> str:
+    """Asks before a player gives up."""
+    return f"Yield {bold(fight.name)}? It counts as a loss."
+
+
 def title(fight: Fight) -> str:
     """A name for a spar or duel that begins."""
     assert fight.friendly is not None
-    if fight.friendly.scene:
+    # The name of a GM's own scene may be a secret.
+    if fight.friendly.scene < 0:
         return fight.friendly.scene_name
     first, *_, last = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))
     one = "party" if len(fight.players) > 1 and fight.friendly.kind == "spar" else shorten(first.name, 15)

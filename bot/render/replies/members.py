@@ -6,6 +6,7 @@ from functools import partial
 from bot.controls.general import AuditPageButton
 from bot.fight.state import Fight
 from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
+from bot.render.phrases import NOTES
 from bot.render.text import bold, clip, length, mention, role_mention
 from bot.store.audit import Line
 from bot.store.campaigns import Campaign, Standing
@@ -45,3 +46,8 @@ def audit_page(found: Sequence[Line], user: int, page: int) -> Message:
         text = "\n\n".join(clip(line, CARD_LIMIT // AUDIT_PAGE - 2) for line in lines)
     rows = pager(partial(AuditPageButton, user), page, len(found) > AUDIT_PAGE)
     return Message(card=Card(text, "Audit trail, newest first", f"Page {page + 1}"), rows=rows, files=files)
+
+
+def claim_announced(user: int) -> str:
+    """Tells the channel that somebody has made themselves the first GM."""
+    return NOTES["first-gm"].format(user=mention(user))

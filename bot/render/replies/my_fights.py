@@ -1,6 +1,6 @@
 """The list of someone's fights."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from bot.controls.general import FightsPageButton
 from bot.fight.state import Fight
@@ -11,27 +11,27 @@ from bot.store.fights import FightRecord
 _ELSEWHERE = "In a direct message to the bot, /fights covers all your servers."
 
 
-def listed(records: Sequence[FightRecord], user: int, page: int, *, everywhere: bool) -> Message:
-    """A line for each fight, with a link to its channel."""
+def listed(records: Sequence[FightRecord], user: int, run: Container[int], page: int, *, everywhere: bool) -> Message:
+    """A line for each fight, with a link to its channel. `run` has the ids of those that the user runs as a GM."""
     hint = [] if everywhere else [_ELSEWHERE]
     if not records:
         where = "" if everywhere else " on this server"
         return Message(
             " ".join([f"You are in no fight{where}. To enter one, press **Join** in its lobby, or use /spar.", *hint])
         )
-    paged = pages((_line(record, user, everywhere) for record in records), CONTENT_LIMIT - 100)
+    paged = pages((_line(record, user, record.id in run, everywhere) for record in records), CONTENT_LIMIT - 100)
     n = min(page, len(paged) - 1)
     text = "\n".join([paged[n], *(f"-# {line}" for line in hint)])
     return Message(text, rows=pager(FightsPageButton, n, n + 1 < len(paged)))
 
 
-def _line(record: FightRecord, user: int, everywhere: bool) -> str:
+def _line(record: FightRecord, user: int, is_gm: bool, everywhere: bool) -> str:
     fight, awaited = record.fight, record.fight.awaited()
     link = f"https://discord.com/channels/{record.campaign.server}/{record.channel}"
     place = f"{bold(fight.name)} in {link if everywhere else f'<#{record.channel}>'}"
     deadline = awaited.get(user) if user in awaited else fight.deadline
     until = f", ending <t:{deadline:.0f}:R>" if deadline else ""
-    if user == fight.gm and fight.waits_for_a_lurker:
+    if is_gm and fight.waits_for_a_lurker:
         return f"⏳ {place} **awaits you**: it would be decided, but for a lurker that /gm reveal brings in."
     if user in awaited:
         return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}."

@@ -21,11 +21,6 @@ TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played o
 PLAN_CANCELLED = "The plan is cancelled."
 
 
-def could_not_strike(fighters: Sequence[Fighter]) -> str:
-    """Tells someone who pressed Strike that these fighters passed instead."""
-    return f"{listing([escape(f.name) for f in fighters])} had no attack for one action that could reach, and passed."
-
-
 def still_called_on(fighters: Sequence[Fighter]) -> str:
     """Tells someone who pressed Only if attacked that this window waits for these fighters all the same."""
     return f"{ONLY_IF_ATTACKED} This window still waits for {listing([escape(f.name) for f in fighters])}."

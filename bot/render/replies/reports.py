@@ -117,7 +117,7 @@ def history_page(
         is_over = view.fight.ended or view.fight.is_settled or (view.fight.friendly and not record.live)
         how = records.outcome(view) if is_over else going_on
         lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
-        fighters = ", ".join(fighter.name for fighter in view.encounter)
+        fighters = ", ".join(fighter.name for fighter in (*view.encounter, *view.encounter.departed))
         options.append(Option(view.fight.name, str(record.id), fighters or None))
     rows = (Select("Open a report…", ReportChoice(), tuple(options)), *pager(HistoryPageButton, page, has_more))
     return Message(members, Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows)

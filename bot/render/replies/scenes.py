@@ -34,7 +34,7 @@ from bot.store.characters import Character
 from rules.grid import area_names
 from rules.sheet import MAX_NAME
 
-SAVED, UNDONE = "Saved.", "The last change is taken back."
+SAVED = "Saved."
 HOW_TO_FILL = "Fill it with /encounter add, /map create, paint and place, and /gm set and remove, each with `scene`."
 IS_SET = "The scene is set."
 _ONLY_GMS = "Only GMs see this."
@@ -152,11 +152,6 @@ def with_new_sheets(done: str, new: Sequence[Character]) -> str:
 def name_of_a_copy(scene: Scene) -> str:
     """Its own name would hide a ready-made scene from the campaign's GMs."""
     return f"{scene.name[: MAX_NAME - 7].strip()} (copy)"
-
-
-def replace_question(name: str) -> str:
-    """Asks before a scene is written over."""
-    return f"This campaign already has {bold(name)}. Replace it? To keep both, cancel and give another name."
 
 
 def save_over_question(name: str) -> str:

@@ -10,7 +10,7 @@ from bot.usecases.autocomplete import in_a_fight, on_sheets
 from bot.usecases.autocomplete.source import Filled, or_none
 from bot.usecases.character import manoeuvres, skills
 from bot.usecases.core.request import Request
-from rules.sheet import CHECKED_NUMBERS
+from rules import Sheet
 
 
 def _first_of_each(*lists: Suggestions) -> Suggestions:
@@ -22,7 +22,7 @@ def _first_of_each(*lists: Suggestions) -> Suggestions:
 
 async def common_skills(request: Request, filled: Filled) -> Suggestions:
     """The skills that the bot suggests, and the numbers that are rolled as skills are."""
-    return [*content.SKILLS.items(), *((name, "") for name in CHECKED_NUMBERS)]
+    return [*content.SKILLS.items(), *((name, "") for name in Sheet("").levels)]
 
 
 async def known_skills(request: Request, filled: Filled) -> Suggestions:
@@ -37,8 +37,7 @@ async def skills_to_learn(request: Request, filled: Filled) -> Suggestions:
 
 async def _of_the_roller(request: Request, filled: Filled) -> Suggestions:
     who = await skills.roller(request, filled.get("character") or None)
-    known = (*(skill.name for skill in who.sheet.skills), *CHECKED_NUMBERS) if who.is_theirs else ()
-    return [(name, f"{who.sheet.level_in(name):+}") for name in known]
+    return [(name, f"{level:+}") for name, level in who.sheet.levels.items()] if who.is_theirs else []
 
 
 async def skills_to_check(request: Request, filled: Filled) -> Suggestions:

@@ -8,7 +8,7 @@ from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.autocomplete.source import Filled, Source, or_none
+from bot.usecases.autocomplete.source import Filled, Source
 from bot.usecases.core import roster
 from bot.usecases.core.current_campaign import find_campaign
 from bot.usecases.core.permissions import is_gm
@@ -71,13 +71,13 @@ async def sheets_or_foes(request: Request, filled: Filled) -> Suggestions:
 
 async def _to_give(gear: Gear, carried: Source, request: Request, filled: Filled) -> Suggestions:
     _, gm = await all_of_them(request)
-    ready = ready_gear.READY[gear] if gm and not filled.get("character") else {}
-    own = await or_none(carried, request, filled)
-    return own + [pair for pair in words.gear(ready) if pair[0] not in dict(own)]
+    if gm and not filled.get("character"):
+        return words.gear(ready_gear.READY[gear])
+    return await carried(request, filled)
 
 
 async def weapons_to_give(request: Request, filled: Filled) -> Suggestions:
-    """The giver's weapons, and for a GM who names none the ready-made ones."""
+    """The giver's weapons, or for a GM who names none the ready-made ones."""
     return await _to_give("weapons", carried_weapons, request, filled)
 
 

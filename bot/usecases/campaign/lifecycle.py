@@ -43,7 +43,7 @@ async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
     if refusal := await why_not_rebind(request, edit):
         raise refusal
     await campaigns.bind(edit.conn, [request.channel], campaign)
-    edit.audit(words.bound_audit(request.channel), campaign)
+    edit.audit(words.bound_audit(request.channel), campaign=campaign)
 
 
 async def create(request: Request, name: str) -> Reply:
@@ -57,7 +57,7 @@ async def create(request: Request, name: str) -> Reply:
             raise refuse("campaign-name-taken", campaign=title)
         id = await campaigns.create(edit.conn, request.server, title, request.user)
         await campaigns.set_standing(edit.conn, id, "gm", request.user, True)
-        edit.audit(words.CREATED_AUDIT, id)
+        edit.audit(words.CREATED_AUDIT, campaign=id)
         await _bind(request, edit, id)
     return publicly(words.now_playing(title, request.user))
 
@@ -97,6 +97,7 @@ async def delete(request: Request) -> Reply:
     async with edit_campaign(request, gm=True) as edit:
         campaign = edit.campaign
         await require_no_fight(edit, campaign)
+        await edit.require_owners_agreement(*await characters.in_campaign(edit.conn, campaign.id))
         request.confirm(words.delete_question(campaign), f"delete campaign {campaign.id}")
         gone = await limbo.throw_out_campaign(edit.conn, campaign.id)
     request.app.background.spawn(limbo.purge(request.app.db, gone))

@@ -11,11 +11,11 @@ from bot.store import audit as trail
 from bot.store import campaigns, fights
 from bot.store.campaigns import Standing
 from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import require_gm
+from bot.usecases.core.permissions import is_trusted, require_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.step import take_step_in
-from bot.usecases.core.transactions import edit_campaign
+from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 from rules.commands import CancelPlans
 
 Subject = tuple[Standing, int]
@@ -51,10 +51,20 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
             if subject:
                 await campaigns.set_standing(edit.conn, campaign.id, *subject, holds)
                 told.append(words.gm_changed(campaign, *subject, is_gm=holds))
+        await _note_claims(edit, add, remove, present)
         edit.audit(" ".join(told))
     if remove and remove not in after:
         await _hand_over_fights(request, campaign.id, remove, {id for kind, id in after if kind == "gm"})
     return publicly(" ".join(told))
+
+
+async def _note_claims(edit: CampaignEdit, add: Subject | None, remove: Subject | None, present: set[Subject]) -> None:
+    """A GM who only claimed the seat cannot make anyone, themselves included, more trusted than that."""
+    trusted = is_trusted(edit.request, edit.campaign)
+    if remove and remove != add:
+        await campaigns.set_standing(edit.conn, edit.campaign.id, "claimed", remove[1], False)
+    if add and (trusted or add not in present):
+        await campaigns.set_standing(edit.conn, edit.campaign.id, "claimed", add[1], not trusted)
 
 
 async def _hand_over_fights(request: Request, campaign: int, removed: Subject, named: set[int]) -> None:

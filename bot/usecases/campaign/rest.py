@@ -1,14 +1,22 @@
 """Letting weeks pass between fights, so that wounds heal."""
 
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+
 from bot import limits
 from bot.background import map_in_slices
+from bot.errors import Stale
+from bot.fight import carried_damage
 from bot.refusals import refuse
 from bot.render.replies import campaign as words
-from bot.store import characters
+from bot.render.sheet_trail import about
+from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
+from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import edit_locked, lock_campaign
 from rules.wounds import rest as weeks_of_rest
 from rules.wounds import rest_difficulty
@@ -18,7 +26,7 @@ from rules.wounds import rest_difficulty
 async def rest(
     request: Request, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None
 ) -> Reply:
-    """Heals one player character, or all those that are in no fight."""
+    """Heals one player character, or all of them but those in a fight that has begun."""
     async with lock_campaign(request, gm=True) as campaign:
         limits.WEEKS_OF_REST.check(weeks)
         limits.DAYS_RESTED.check(days_rested)
@@ -26,19 +34,40 @@ async def rest(
         difficulty = rest_difficulty(days_rested, difficulty)
         async with request.app.db.read() as conn:
             heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
-        if character is not None:
-            heroes = [roster.find(request, heroes, character, gm=True)]
-            if heroes[0].encounter:
-                raise refuse("resting-in-a-fight", character=heroes[0].name)
+            if character is not None:
+                heroes = [roster.find(request, heroes, character, gm=True)]
+            records = await fights.by_ids(conn, list({hero.encounter for hero in heroes if hero.encounter}))
+        lobbies = {record.id: record for record in records if record.fight.encounter.phase == "setup"}
+        fighting = [hero for hero in heroes if hero.encounter and hero.encounter not in lobbies]
+        if character is not None and fighting:
+            raise refuse("resting-in-a-fight", character=fighting[0].name)
 
         def heal(hero: Character) -> words.Healing:
             passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll)
             return words.Healing(hero, passed, hero.damage - sum(week.healed for week in passed))
 
         rolled = await map_in_slices(heal, (hero for hero in heroes if hero.damage and not hero.encounter))
+        in_lobbies = [x for record in lobbies.values() for x in await _rest_in_a_lobby(request, record, heroes, heal)]
         async with edit_locked(request, campaign) as edit:
             done = await characters.set_damages(edit.conn, [(x.character, x.damage_left) for x in rolled])
-            healed = [healing for healing in rolled if healing.character.id in done]
+            healed = [*(healing for healing in rolled if healing.character.id in done), *in_lobbies]
             for healing in healed:
-                edit.audit(words.rested_audit(healing))
-    return publicly(words.rested(weeks, healed, [hero for hero in heroes if hero.encounter]))
+                edit.audit(words.rested_audit(healing), about(healing.character))
+    return publicly(words.rested(weeks, healed, fighting))
+
+
+async def _rest_in_a_lobby(
+    request: Request, record: fights.FightRecord, heroes: list[Character], heal: Callable[[Character], words.Healing]
+) -> list[words.Healing]:
+    """Heals those of the heroes that wait in this lobby. Undo in the lobby does not take a rest back."""
+    healed = []
+    with contextlib.suppress(Stale):
+        async with take_step_in(replace(request, id=None, publications=None), record) as step:
+            waiting = step.fight.characters if step.encounter.phase == "setup" else {}
+            for hero in heroes:
+                if (fighter := waiting.get(hero.id)) and fighter.damage:
+                    healing = heal(replace(hero, damage=fighter.damage))
+                    healed.append(healing._replace(is_hidden=step.fight.seats[fighter.id].hidden))
+                    carried_damage.change_from_outside(step.draft, fighter.id, healing.damage_left)
+        return healed
+    return []

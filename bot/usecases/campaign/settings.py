@@ -4,7 +4,6 @@ from typing import Any
 
 from bot.render.replies import campaign as words
 from bot.store import campaigns, fights
-from bot.usecases.core.displaying import show_decision_again
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.transactions import edit_campaign
@@ -23,5 +22,5 @@ async def change(request: Request, options: dict[str, Any]) -> Reply:
         elsewhere = [] if new.display == old.display else await fights.live_channels(edit.conn, edit.campaign.id)
     # This channel's fight is shown again anyway, below the reply.
     for channel in set(elsewhere) - {request.channel}:
-        request.app.background.spawn(show_decision_again(request.app, channel))
+        request.app.background.spawn(request.app.publishers.show_decision_again(channel))
     return publicly(words.settings_changed(name, new))

@@ -3,7 +3,7 @@
 import base64
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from bot.fight import codec
 from bot.fight.entries import LogEntries
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
+from bot.fight.subjects import Subject
 from bot.fight.visible import visible
 from bot.files import campaign_parts
 from bot.files.campaign_file import (
@@ -67,7 +68,7 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
         elif isinstance(piece, Scene):
             batch.add(prepared.scene(piece))
         else:
-            batch.add(audit.Line(piece.at, piece.user, piece.text))
+            batch.add(prepared.line(piece))
         if batch.is_full:
             yield batch
             batch = Unpacked()
@@ -91,10 +92,22 @@ def _relinked(npcs: Sequence[Npc], ids: Mapping[int | None, int]) -> tuple[Npc, 
 
 
 class _Prepared:
-    """Checks the campaign's pictures and scenes, each by itself and all of them against the limits."""
+    """Checks the campaign's pictures and scenes, and links its scenes and audit lines to their sheets."""
 
     def __init__(self, ids: Mapping[int | None, int]) -> None:
         self._ids, self._bytes, self._pictures, self._names = ids, 0, 0, set[str]()
+        self._deleted: dict[int, int] = {}
+
+    def line(self, saved: SavedLine) -> audit.Line:
+        """A character that has been deleted gets a negative id, which none of this database can have."""
+
+        def relinked(subject: Subject) -> Subject:
+            id = self._ids.get(subject.character)
+            return replace(
+                subject, character=id or self._deleted.setdefault(subject.character, -1 - len(self._deleted))
+            )
+
+        return audit.Line(saved.at, saved.user, saved.text, saved.about and tuple(map(relinked, saved.about)))
 
     def picture(self, saved: SavedPicture) -> SentPicture:
         try:

@@ -12,6 +12,7 @@ from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.message import Upload
 from bot.render.replies import character as words
+from bot.render.replies.replacing import character_changes
 from bot.render.text import file_name
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
@@ -20,39 +21,53 @@ from bot.usecases.character.saving import new_character, pass_on_to_fights
 from bot.usecases.core import roster
 from bot.usecases.core.budgeting import paid_for
 from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm
+from bot.usecases.core.permissions import is_gm, require_owners_agreement
 from bot.usecases.core.questions import may_ask
+from bot.usecases.core.replacing import confirm_replacing
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.roster import campaign_sheets
 from bot.usecases.core.transactions import edit_locked, lock_campaign
+from rules.building import only_adds
 
 
 @may_ask("import-sheets", "file npc encoding")
 async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
-    """Stores all the sheets in a file, or none. It asks before replacing any."""
+    """Stores all the sheets in a file, or none. A stored sheet keeps what the file leaves out, and it asks first."""
     async with request.turn_to_read():
-        entries, notes = await asyncio.to_thread(sheet_files.read_with_notes, file, encoding)
+        sheet_file = await asyncio.to_thread(sheet_files.scan, file, encoding)
     async with lock_campaign(request, gm=npc) as campaign:
         roster.require_editing(request, campaign)
         async with request.app.db.read() as conn:
             everyone = await characters.in_campaign(conn, campaign.id)
         known = {names.key(c.name): c for c in everyone if c.npc == npc}
+        # An error in the file must not tell what is on someone else's sheet.
+        theirs = [_entry(c) for c in known.values() if is_gm(request, campaign) or c.owner == request.user]
+        entries, notes = await asyncio.to_thread(sheet_file.read, theirs)
         pairs = [(entry, known.get(names.key(entry.sheet.name))) for entry in entries]
-        roster.require_room(everyone, sum(old is None for _, old in pairs))
+        added = sum(old is None for _, old in pairs)
+        roster.require_room(everyone, added)
         for _, old in pairs:
             if old and not is_gm(request, campaign) and old.owner != request.user:
                 raise refuse("importing-over-anothers", character=old.name)
         wanted = await map_in_slices(lambda pair: _as_imported(request, campaign, *pair, npc), pairs)
-        if changing := [old for (_, old), new in zip(pairs, wanted, strict=True) if old and old != new]:
-            request.confirm(words.replace_question(changing, notes), f"replace {[old.id for old in changing]}")
+        if not is_gm(request, campaign):
+            roster.require_room_for_a_player(everyone, request.user, added)
+        if kept := [old for entry, old in pairs if old and _beside_the_sheet(entry) != _beside_the_sheet(old)]:
+            notes = [words.damage_stays(kept), *notes]
+        changing = [(old, new) for (_, old), new in zip(pairs, wanted, strict=True) if old and old != new]
+        if changing:
+            losing = (old for old, new in changing if not only_adds(old.sheet, new.sheet) or old.notes != new.notes)
+            async with request.app.db.read() as conn:
+                await require_owners_agreement(request, conn, campaign, losing)
+            await asyncio.to_thread(_confirm, request, changing, notes)
         trail = await map_in_slices(_trail_line, pairs)
         async with edit_locked(request, campaign) as edit:
             ids = iter(await characters.create_many(edit.conn, campaign.id, [c for c in wanted if not c.id]))
             stored = [c if c.id else replace(c, id=next(ids)) for c in wanted]
-            changed = {old.id for old in changing}
-            await characters.replace_sheets(edit.conn, [c for c in stored if c.id in changed])
-            for line in filter(None, trail):
-                edit.audit(line)
+            await characters.replace_sheets(edit.conn, [new for _, new in changing])
+            for line, character in zip(trail, stored, strict=True):
+                if line:
+                    edit.audit(line, sheet_trail.about(character, sheet=True))
             if active := next((character for character in stored if character.owner == request.user), None):
                 await characters.activate(edit.conn, campaign.id, request.user, active.id)
     return Reply(
@@ -60,13 +75,27 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
     )
 
 
+def _entry(character: Character) -> SheetEntry:
+    return SheetEntry(character.sheet, character.damage, character.reactions, character.keep, character.notes)
+
+
 def _as_imported(
     request: Request, campaign: Campaign, entry: SheetEntry, old: Character | None, npc: bool
 ) -> Character:
-    """A file with no notes leaves the old ones."""
+    """A stored character keeps its damage and reactions, or an old export would undo what has happened since."""
     if old is None:
         return new_character(request, campaign, entry, npc)
-    return paid_for(campaign, replace(old, notes=entry.notes or old.notes), entry.sheet, by_gm=is_gm(request, campaign))
+    return paid_for(campaign, replace(old, notes=entry.notes), entry.sheet, by_gm=is_gm(request, campaign))
+
+
+def _beside_the_sheet(one: SheetEntry | Character) -> tuple[object, ...]:
+    return one.damage, one.reactions, one.keep
+
+
+def _confirm(request: Request, changing: list[tuple[Character, Character]], notes: list[str]) -> None:
+    changes = [(old.name, character_changes(old, new)) for old, new in changing]
+    stored = [(old.id, old.sheet, old.notes) for old, _ in changing]
+    confirm_replacing(request, words.replace_question(changes, notes), stored)
 
 
 def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
@@ -75,7 +104,7 @@ def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
         return sheet_trail.made(entry.sheet)
     if old.sheet != entry.sheet:
         return sheet_trail.edited(old.sheet, entry.sheet)
-    return words.notes_audit(old) if entry.notes not in ("", old.notes) else None
+    return words.notes_audit(old) if entry.notes != old.notes else None
 
 
 async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
@@ -87,7 +116,7 @@ async def export(request: Request, character: str | None, format: Literal["json"
     files = []
     # A file does not say who is an NPC, so the two kinds go separately, and each can be imported as it is.
     for npc, name in ((False, "characters"), (True, "npcs")):
-        if entries := [SheetEntry(c.sheet, c.damage, c.reactions, c.keep, c.notes) for c in chosen if c.npc == npc]:
+        if entries := [_entry(c) for c in chosen if c.npc == npc]:
             threads, stem = request.app.background.threads, name if everything else entries[0].sheet.name
             for n, data in enumerate(
                 await threads.run(request.server, sheet_files.write_within_limit, entries, format)

@@ -4,19 +4,24 @@ from dataclasses import replace
 from typing import Literal
 
 from bot import names
+from bot.fight.state import Fight
 from bot.files import ready_sheets
 from bot.refusals import refuse
+from bot.render.menus.spoils import LootOffer
 from bot.render.replies import character as words
+from bot.render.sheet_trail import about
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.character.gear import NOUNS, position
 from bot.usecases.character.saving import pass_on_to_fights, save_changed
 from bot.usecases.core import roster
+from bot.usecases.core.budgeting import Purpose
+from bot.usecases.core.context import FightContext
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.seating import foes_of
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
-from bot.usecases.encounter.aftermath import unclaimed
+from bot.usecases.encounter.aftermath import note_handed_out, unclaimed
 from bot.usecases.encounter.history import latest_fight
 from rules import Armor, Weapon
 from rules.building import with_weapon, without
@@ -33,35 +38,77 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
             everyone = await characters.in_campaign(conn, campaign.id)
         gm = is_gm(request, campaign)
         receiver = roster.find(request, everyone, to, gm=gm)
+        last = await latest_fight(request) if gm else None
+        loot = await _taken_lately(request, last, everyone, receiver) if last and gear == "weapons" else []
         if gm:
-            giver, piece = await _from_a_gm(request, everyone, gear, name, character, receiver)
+            giver, piece = _from_a_gm(
+                everyone, gear, name, character, last.fight if last else None, [x for _, x in loot]
+            )
         else:
             giver = roster.find_theirs(request, everyone, character, gm=False)
             piece = getattr(giver.sheet, gear)[position(giver.sheet, gear, name)]
             await _require_free_to_give(request, giver, piece)
+            # Whether the gift fits the receiver's budget and pack would tell of its sheet.
+            if await roster.hidden_from(request, [receiver], gm=False):
+                raise refuse("giving-to-the-hidden", character=receiver.name)
         if giver and giver.id == receiver.id:
             raise refuse("giving-to-itself", character=giver.name)
         async with edit_locked(request, campaign) as edit:
-            changed, told = await hand_over(edit, piece, giver, receiver)
+            if meant := next((pair for pair in loot if _is_meant(pair[1], giver, piece)), None):
+                changed, told = await let_keep(edit, *meant)
+            else:
+                changed, told = await hand_over(edit, piece, giver, receiver)
     if fighting := await pass_on_to_fights(request, edit, changed):
         told += f"\n-#{words.not_yet_in_play(fighting)}"
     return privately(told) if receiver.npc else publicly(told)
 
 
+async def _taken_lately(
+    request: Request, last: FightContext, everyone: list[Character], taker: Character
+) -> list[tuple[fights.FightRecord, LootOffer]]:
+    """What the character has picked up in this channel's fight, or in the last one that has ended."""
+    async with request.app.db.read() as conn:
+        ended = await fights.in_campaign(conn, last.record.campaign.id, ended=True, limit=1, friendlies=False)
+    records = {record.id: record for record in (last.record, *ended)}.values()
+    return [(record, offer) for record in records for offer in unclaimed(record, everyone) if offer.taker is taker]
+
+
+def _is_meant(offer: LootOffer, giver: Character | None, piece: Weapon | Armor) -> bool:
+    """Whether a GM who gives this piece means the one that the receiver took in the last fight."""
+    is_alike = isinstance(piece, Weapon) and piece.but(slot="main", fired=0) == offer.weapon.but(slot="main", fired=0)
+    return offer.owner is giver and is_alike
+
+
+async def let_keep(edit: CampaignEdit, record: fights.FightRecord, offer: LootOffer) -> tuple[list[Character], str]:
+    """As `hand_over`, for a weapon that was taken in a fight. The fight does not offer it again."""
+    if offer.owner:
+        # Whoever lost it has a say, and not somebody to whom they have passed it on since.
+        seat = record.fight.seats[offer.loot.loser.id] if offer.loot.loser else None
+        await edit.require_owners_agreement(replace(offer.owner, owner=(seat and seat.owner) or offer.owner.owner))
+    if record.fight.ended:
+        await note_handed_out(edit.conn, record, loot_kept=(*record.fight.loot_kept, offer.loot.id))
+    return await hand_over(edit, offer.weapon, offer.owner, offer.taker, offer.loot.weapon.name)
+
+
 async def hand_over(
-    edit: CampaignEdit, piece: Weapon | Armor, giver: Character | None, receiver: Character, name: str | None = None
+    edit: CampaignEdit, piece: Weapon | Armor, giver: Character | None, receiver: Character, looted_as: str = ""
 ) -> tuple[list[Character], str]:
-    """Stores and audits the gift, a weapon under another `name` if given. Returns the characters, and what to tell."""
+    """Stores the gift, or a weapon that was `looted_as` that name. Returns the characters, and what to tell."""
     sheet = receiver.sheet
+    purpose: Purpose = "loot" if looted_as else "gift"
     if isinstance(piece, Weapon):
-        sheet = with_weapon(sheet, piece.but(name=names.unused(name or piece.name, (x.name for x in sheet.weapons))))
+        name = names.unused(looted_as or piece.name, (x.name for x in sheet.weapons))
+        sheet = with_weapon(sheet, piece.but(name=name))
     else:
         sheet = check_sheet(replace(sheet, armor=(*sheet.armor, piece)))
-    edit.audit(told := words.handed_over(piece.name, giver, receiver))
-    changed = [await save_changed(edit, receiver, sheet, purpose="gift")]
+    told = words.handed_over(piece.name, giver, receiver)
+    edit.audit(told, about(giver, receiver))
+    changed = [await save_changed(edit, receiver, sheet, purpose=purpose)]
     if giver:
         lighter = without(giver.sheet, "weapons" if isinstance(piece, Weapon) else "armor", piece)
-        changed.append(await save_changed(edit, giver, lighter, purpose="gift"))
+        changed.append(await save_changed(edit, giver, lighter, purpose=purpose))
+    if isinstance(piece, Weapon) and name != piece.name:
+        told += words.now_called(name)
     return changed, told + words.about_the_gift(sheet.weapons[-1] if isinstance(piece, Weapon) else piece)
 
 
@@ -75,33 +122,27 @@ async def _require_free_to_give(request: Request, giver: Character, piece: Weapo
         raise refuse("giving-from-a-fight", character=giver.name)
 
 
-async def _from_a_gm(
-    request: Request,
-    everyone: list[Character],
-    gear: Carried,
-    name: str,
-    typed: str | None,
-    receiver: Character,
+def _from_a_gm(
+    everyone: list[Character], gear: Carried, name: str, typed: str | None, fight: Fight | None, loot: list[LootOffer]
 ) -> tuple[Character | None, Weapon | Armor]:
     """The player character that gives, if any, and the piece.
 
-    With no giver named, it is the first with that name: of the GM's own character, of those that the receiver has
-    picked up in this fight or the last, of the ready-made ones, or of any NPC's.
+    With no giver named, it is the first with that name: of the `loot` that the receiver took from a foe in the last
+    fight, of the ready-made ones, or of any NPC's. It is never taken from a player character.
     """
-    context = await latest_fight(request)
     if typed is not None:
-        source = roster.find_or_ready_made(everyone, typed, context.fight if context else None)
+        source = roster.find_or_ready_made(everyone, typed, fight)
         return None if source.npc else source, getattr(source.sheet, gear)[position(source.sheet, gear, name)]
-    own = roster.active([c for c in everyone if c.owner == request.user])
-    taken = unclaimed(context.fight, everyone) if context and gear == "weapons" else []
     ready = ready_sheets.WEAPONS if gear == "weapons" else ready_sheets.ARMOR
-    offers: list[tuple[Character | None, Weapon | Armor]] = [
-        *((own, piece) for piece in (getattr(own.sheet, gear) if own and own.id != receiver.id else ())),
-        *((None, loot.weapon) for taker, loot in taken if taker.id == receiver.id),
-        *((None, piece) for piece in ready.values()),
-        *((None, piece) for _, foe in foes_of(everyone) for piece in getattr(foe.sheet, gear)),
+    offers: list[Weapon | Armor] = [
+        *(offer.weapon for offer in loot if offer.owner is None),
+        *ready.values(),
+        *(piece for _, foe in foes_of(everyone) for piece in getattr(foe.sheet, gear)),
     ]
-    first: dict[str, tuple[str, tuple[Character | None, Weapon | Armor]]] = {}
-    for offer in offers:
-        first.setdefault(names.key(offer[1].name), (offer[1].name, offer))
-    return names.find(name, first.values(), NOUNS[gear])
+    first: dict[str, tuple[str, Weapon | Armor]] = {}
+    for piece in offers:
+        first.setdefault(names.key(piece.name), (piece.name, piece))
+    carried = [(piece.name, c) for c in everyone if not c.npc for piece in getattr(c.sheet, gear)]
+    if not names.whole_matches(name, list(first.values())) and (found := names.whole_matches(name, carried)):
+        raise refuse("giver-not-named", gear=found[0][0], character=found[0][1].name)
+    return None, names.find(name, first.values(), NOUNS[gear])

@@ -4,23 +4,22 @@ from dataclasses import replace
 
 from bot import limits
 from bot.controls.characters import AwardButton, LootChoice
-from bot.fight.spoils import Loot
-from bot.fight.state import Fight
 from bot.refusals import refuse
 from bot.render.menus import spoils as layout
 from bot.render.message import Message
+from bot.render.replies.character import not_yet_in_play
+from bot.render.sheet_trail import about
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.character.giving import hand_over
+from bot.usecases.character.giving import let_keep
 from bot.usecases.character.saving import pass_on_to_fights
 from bot.usecases.core import roster
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_campaign
-from bot.usecases.encounter.aftermath import menu_for, party_of, unclaimed
+from bot.usecases.encounter.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
 from bot.usecases.encounter.history import one_fight
-from rules import Weapon
 
 
 @may_ask("award", "points character")
@@ -45,8 +44,10 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
     changed = [replace(c, purse=purse) for c, purse in zip(party, purses, strict=True) if purse != c.purse]
     if not changed:
         raise refuse("awarding-nothing")
+    if points < 0:
+        await edit.require_owners_agreement(*changed)
     await characters.replace_sheets(edit.conn, changed)
-    edit.audit(layout.awarded(points, changed))
+    edit.audit(layout.awarded(points, changed), about(*changed))
     return layout.award_announced(points, changed, players_build=edit.campaign.settings.sheet_editing == "players")
 
 
@@ -58,39 +59,33 @@ async def open_menu(request: Request, fight: int) -> Reply:
 
 
 async def award_veterans(request: Request, button: AwardButton) -> Reply:
-    """Awards points to each player character that was in the fight."""
+    """Awards points to each player character that was in the fight. A fight is paid once."""
     context = await one_fight(request, button.fight)
     require_gm(request, context.record.campaign)
     async with edit_campaign(request, gm=True) as edit:
-        party = party_of(context.fight, await characters.in_campaign(edit.conn, edit.campaign.id))
+        record = await as_it_is_now(edit.conn, context.record)
+        party = party_of(record.fight, await characters.in_campaign(edit.conn, edit.campaign.id))
+        if record.fight.awarded:
+            raise refuse("fight-was-paid", points=record.fight.awarded)
         if party and sum(c.purse.awarded for c in party) != button.so_far:
             raise refuse("awarded-meanwhile")
         announcement = await _award(edit, party, button.points)
-    return Reply(await menu_for(context, announcement.content), announcement)
+        await note_handed_out(edit.conn, record, awarded=button.points)
+    return Reply(await menu_for(await one_fight(request, button.fight), announcement.content), announcement)
 
 
 async def keep_loot(request: Request, choice: LootChoice) -> Reply:
-    """Puts a weapon on the sheet of whoever took it in the fight, and off that of a player character who lost it."""
+    """Puts a weapon on the sheet of whoever took it in the fight, and takes it off any other that it is on."""
     context = await one_fight(request, choice.fight)
     require_gm(request, context.record.campaign)
     async with edit_campaign(request, gm=True) as edit:
-        everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
-        found = [pair for pair in unclaimed(context.fight, everyone) if layout.loot_value(pair[1]) == choice.value]
-        if not found:
+        record = await as_it_is_now(edit.conn, context.record)
+        offers = unclaimed(record, await characters.in_campaign(edit.conn, edit.campaign.id))
+        offer = next((offer for offer in offers if offer.value == choice.value), None)
+        if offer is None:
             raise refuse("loot-is-gone")
-        taker, loot = found[0]
-        loser, weapon = _lost_by(context.fight, loot, everyone)
-        changed, told = await hand_over(edit, weapon, loser, taker, name=loot.weapon.name)
-    await pass_on_to_fights(request, edit, changed)
-    return Reply(await menu_for(context, layout.AWARD_GIVEN * choice.awarded), Message(told))
-
-
-def _lost_by(fight: Fight, loot: Loot, everyone: list[Character]) -> tuple[Character | None, Weapon]:
-    """The player character whose weapon it was, unless an NPC has lost one like it too; and the weapon."""
-    by_id = {character.id: character for character in everyone}
-    losers = [(by_id.get(fight.seats[fighter.id].character or 0), weapon) for fighter, weapon in loot.losers]
-    for loser, weapon in losers if all(loser for loser, _ in losers) else ():
-        for carried in loser.sheet.weapons if loser else ():
-            if carried.name == weapon.name:
-                return loser, carried
-    return None, loot.weapon
+        changed, told = await let_keep(edit, record, offer)
+    fighting = await pass_on_to_fights(request, edit, changed)
+    return Reply(
+        await menu_for(await one_fight(request, choice.fight), not_yet_in_play(fighting).strip()), Message(told)
+    )

@@ -10,7 +10,7 @@ from bot.content.ready_gear import Fields
 from bot.controls.characters import DeedChoice, DeedForm
 from bot.errors import Stale
 from bot.fight.spoils import ImprovisedDeed
-from bot.fight.state import Fight
+from bot.fight.state import Fight, Grant
 from bot.files import sheet_edits
 from bot.files.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
 from bot.refusals import refuse
@@ -151,13 +151,16 @@ async def _grant(request: Request, find: Find, change: Callable[[Sheet], Sheet])
             character = await save_new(request, edit, SheetEntry(change(found.sheet)), npc=True)
     fighting = await pass_on_to_fights(request, edit, [character])
     remarks = [] if found.id else [words.copied_for_granting(character)]
-    if await _bring_into_this_fight(request, edit.campaign.id, character):
+    if await _bring_into_this_fight(request, edit.campaign.id, character, found.sheet):
         fighting, remarks = [], [*remarks, words.IN_THIS_FIGHT_TOO]
     return Reply(words.saved(character, edit.campaign.settings.budget, fighting, " ".join(remarks)))
 
 
-async def _bring_into_this_fight(request: Request, campaign: int, character: Character) -> bool:
-    """Gives its fighters the sheet's manoeuvres, and none of its other changes. False if it has none here."""
+async def _bring_into_this_fight(request: Request, campaign: int, character: Character, old: Sheet) -> bool:
+    """Gives its fighters the sheet's manoeuvres, and none of its other changes. False if it has none here.
+
+    Undoing that step gives the stored sheet its `old` manoeuvres again.
+    """
     record = await request.app.batches.live_in(request.channel)
     if not record or record.campaign.id != campaign or record.fight.friendly or record.fight.encounter.phase == "setup":
         return False
@@ -166,6 +169,7 @@ async def _bring_into_this_fight(request: Request, campaign: int, character: Cha
             own = [f for f in step.encounter if source_of(step.fight.seats[f.id], [character]) is character]
             synced = [SyncSheet(f.id, replace(f.own_sheet, manoeuvres=character.sheet.manoeuvres)) for f in own]
             if due := [x for x in synced if x.sheet != step.encounter[x.fighter].own_sheet]:
+                step.draft.grant = Grant(due[0].fighter, old.manoeuvres, character.sheet.manoeuvres)
                 await step.apply_undoable(*due)
         return bool(own)
     return False

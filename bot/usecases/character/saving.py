@@ -21,6 +21,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.usecases.encounter.sheet_sync import refresh_lobbies
 from rules import Sheet
+from rules.building import only_adds
 
 Numbers = dict[str, float | str | None]
 
@@ -48,14 +49,17 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
     """Stores and audits a new NPC sheet, or a new character of the caller's, which becomes their active one."""
     everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
     roster.require_room(everyone, 1)
+    if not edit.is_gm:
+        roster.require_room_for_a_player(everyone, request.user, 1)
     if namesake(everyone, entry.sheet.name, npc):
         raise refuse("character-name-taken", character=entry.sheet.name)
     character = new_character(request, edit.campaign, entry, npc)
     id = await characters.create(edit.conn, edit.campaign.id, character)
     if not npc:
         await characters.activate(edit.conn, edit.campaign.id, request.user, id)
-    edit.audit(sheet_trail.made(entry.sheet))
-    return replace(character, id=id)
+    character = replace(character, id=id)
+    edit.audit(sheet_trail.made(entry.sheet), sheet_trail.about(character, sheet=True))
+    return character
 
 
 async def save_changed(
@@ -64,9 +68,11 @@ async def save_changed(
     """Stores and audits the character's new sheet, if it differs and is paid for. See `paid_for`."""
     if sheet == character.sheet:
         return character
+    if edit.is_gm and purpose != "loot" and not only_adds(character.sheet, sheet):
+        await edit.require_owners_agreement(character)
     changed = paid_for(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
     await characters.replace_sheets(edit.conn, [changed])
-    edit.audit(sheet_trail.edited(character.sheet, sheet))
+    edit.audit(sheet_trail.edited(character.sheet, sheet), sheet_trail.about(character, changed, sheet=True))
     return changed
 
 
@@ -102,10 +108,12 @@ async def rewrite(
         if isinstance(portrait, Picture):
             await picturing.require_room(request, campaign, [portrait])
         async with edit_locked(request, campaign) as edit:
+            if (character.notes and notes is not None) or (character.portrait and portrait != "keep"):
+                await edit.require_owners_agreement(character)
             character = await save_changed(edit, character, sheet)
             if notes is not None and notes != character.notes:
                 await characters.replace_sheets(edit.conn, [character := replace(character, notes=notes)])
-                edit.audit(words.notes_audit(character))
+                edit.audit(words.notes_audit(character), sheet_trail.about(character))
             if portrait != "keep":
                 character = await _save_portrait(request, edit, character, portrait)
     fighting = await pass_on_to_fights(request, edit, [character], everywhere=portrait != "keep")
@@ -131,7 +139,7 @@ async def _save_portrait(request: Request, edit: CampaignEdit, character: Charac
     if new:
         await pictures.add(edit.conn, edit.campaign.id, new, request.user)
     await characters.update(edit.conn, character.id, portrait=key)
-    edit.audit(words.portrait_audit(character, is_gone=new is None))
+    edit.audit(words.portrait_audit(character, is_gone=new is None), sheet_trail.about(character))
     return replace(character, portrait=key)
 
 

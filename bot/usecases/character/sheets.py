@@ -1,5 +1,7 @@
 """Making, showing, handing over and deleting characters."""
 
+from dataclasses import replace
+
 from bot import names
 from bot.files import ready_sheets, sheet_edits
 from bot.files.sheet_fields import SheetEntry
@@ -8,7 +10,7 @@ from bot.render import sheet_trail
 from bot.render import sheets as layout
 from bot.render.message import Message
 from bot.render.replies import character as words
-from bot.store import characters, fights
+from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.character.saving import Numbers, checked_notes, pass_on_to_fights, save_new
 from bot.usecases.core import picturing, roster
@@ -55,12 +57,8 @@ async def show(request: Request, character: str | None) -> Reply:
     everyone, gm = await campaign_sheets(request)
     lent = None if character or any(c.owner == request.user for c in everyone) else await _on_loan(request, everyone)
     found = lent or roster.find(request, everyone, character, gm=gm)
-    if found.encounter and not gm and found.owner != request.user:
-        async with request.app.db.read() as conn:
-            record = await fights.by_id(conn, found.encounter)
-        seats = [seat for seat in record.fight.seats.values() if seat.character == found.id] if record else []
-        if any(seat.hidden and seat.user != request.user for seat in seats):
-            raise refuse("sheet-is-hidden", character=found.name)
+    if await roster.hidden_from(request, [found], gm=gm):
+        raise refuse("sheet-is-hidden", character=found.name)
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
     card = Message(card=layout.character_card(found, campaign.settings.budget, with_secrets=is_theirs))
     return Reply(await picturing.showing_portrait(request, campaign.id, card, found.name, found.portrait))
@@ -72,7 +70,8 @@ async def list_all(request: Request, page: int = 0) -> Reply:
     mine = roster.active([c for c in everyone if c.owner == request.user])
     listed = [character for _, character in roster.named(everyone, gm=gm)]
     listed.sort(key=lambda character: (character.owner != request.user, character.npc))
-    return Reply(words.list_page(listed, mine, (await campaign_of(request)).settings.budget, page))
+    hidden = await roster.hidden_from(request, listed, gm=gm)
+    return Reply(words.list_page(listed, mine, hidden, (await campaign_of(request)).settings.budget, page))
 
 
 async def use(request: Request, character: str | None) -> Reply:
@@ -92,10 +91,13 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
         found = await roster.theirs(request, edit, character)
         if found.npc or found.encounter:
             raise refuse("giving-an-npc" if found.npc else "giving-in-a-fight", character=found.name)
+        await edit.require_owners_agreement(found)
         if not edit.is_gm:
+            roster.require_room_for_a_gift(await characters.in_campaign(edit.conn, edit.campaign.id), user)
             request.confirm(words.give_question(found, user), f"give {found.id}")
         await characters.update(edit.conn, found.id, owner=user, active=False)
-        edit.audit(told := sheet_trail.given(found.name, user))
+        told = sheet_trail.given(found.name, user)
+        edit.audit(told, sheet_trail.about(replace(found, owner=user)))
     return publicly(told)
 
 
@@ -104,12 +106,14 @@ async def delete(request: Request, character: str | None) -> Reply:
     """Deletes a character that is in no fight, after asking."""
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
+        await edit.require_owners_agreement(found)
         if not found.encounter:
             request.confirm(words.delete_question(found), f"delete {found.id}")
         await keep_sheet_in_scenes(edit.conn, edit.campaign.id, found)
         if not await characters.delete(edit.conn, found.id):
             raise refuse("deleting-in-a-fight", character=found.name)
-        edit.audit(sheet_trail.deleted(found.name))
+        edit.audit(sheet_trail.deleted(found.name), sheet_trail.about(found))
     if found.portrait:
         picturing.sweep_soon(request.app, edit.campaign)
-    return privately(words.deleted(found))
+    # Its owner must not find it gone without a word.
+    return privately(words.deleted(found)) if found.owner in (None, request.user) else publicly(words.deleted(found))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from bot import limits, names
 from bot.refusals import refuse
 from bot.render.replies import dice as words
-from bot.store import characters, fights
-from bot.store.characters import Character
+from bot.store import characters
 from bot.usecases.character.saving import rewrite
 from bot.usecases.core import roster
 from bot.usecases.core.context import FightContext
@@ -19,10 +18,13 @@ from bot.usecases.core.seating import source_of
 from rules import Sheet, Skill
 from rules.building import without
 from rules.dice import Modifier, success_roll
-from rules.sheet import CHECKED_NUMBERS, check_sheet
+from rules.sheet import check_sheet
 
 _MISSPELLED = 0.85
 """How alike two names must be for one to be taken as a slip for the other."""
+_OTHER_NAMES = {"swimming": "swim skill", "swim_skill": "swim skill", "grapple": "grappling"}
+_NOT_ROLLED = ("health", "speed", "stride", "flying", "reach", "regeneration")
+"""The numbers of a sheet that are amounts or distances, and no modifiers for a die."""
 
 
 async def set_level(request: Request, name: str, level: int, character: str | None) -> Reply:
@@ -102,7 +104,11 @@ async def check(
 
 def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
     """The skill's name and level. A secret opponent's is named `exactly`, or the answer would list its skills."""
-    known = [(name, name) for name in (*(skill.name for skill in who.sheet.skills), *CHECKED_NUMBERS)]
+    known = [(name, name) for name in who.sheet.levels]
+    if not names.whole_matches(typed, known):
+        if names.key(typed) in _NOT_ROLLED and not exactly:
+            raise refuse("number-is-not-rolled", number=names.key(typed))
+        typed = _OTHER_NAMES.get(names.key(typed), typed)
     if exactly and (found := names.whole_matches(typed, known)):
         return names.clean(typed) if who.is_secret else found[0][0], who.sheet.level_in(found[0][0]) or 0
     if not exactly and names.matches(typed, known):
@@ -131,12 +137,5 @@ async def roller(request: Request, typed: str | None) -> Roller:
         is_theirs = gm or request.user in (seat.user, seat.owner)
         return Roller(fighter.name, source.sheet if source else fighter.sheet, is_theirs, seat.hidden or seat.is_an_npc)
     found = roster.find_or_ready_made(everyone, typed) if gm and typed else roster.find(request, everyone, typed, gm=gm)
-    return Roller(
-        found.name, found.sheet, gm or found.owner == request.user, found.npc or await _is_hidden(request, found)
-    )
-
-
-async def _is_hidden(request: Request, character: Character) -> bool:
-    async with request.app.db.read() as conn:
-        record = await fights.by_id(conn, character.encounter) if character.encounter else None
-    return record is not None and any(x.hidden and x.character == character.id for x in record.fight.seats.values())
+    is_hidden = found.npc or bool(await roster.hidden_ids(request, [found]))
+    return Roller(found.name, found.sheet, gm or found.owner == request.user, is_hidden)

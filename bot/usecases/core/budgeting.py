@@ -1,16 +1,19 @@
 """Who pays for a change to a sheet. Every route by which one is made or changed comes through here."""
 
+import secrets
 from dataclasses import replace
 from typing import Literal
 
+from bot.fight.spoils import as_a_copy
 from bot.refusals import refuse
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules import Sheet
+from rules.belongings import earlier_selves
 from rules.budgets import Purse
 
-Purpose = Literal["edit", "gift", "spending"]
-"""What a GM means by a change. An edit is free under a budget, a gift always, and spending only beyond one."""
+Purpose = Literal["edit", "gift", "loot", "spending"]
+"""What a GM means by a change. An edit is free under a budget, a gift or loot always, and spending only beyond one."""
 
 
 def paid_for(
@@ -24,8 +27,10 @@ def paid_for(
     if not by_gm and (gained := [x for x in sheet.manoeuvres if x not in (old.manoeuvres if old else ())]):
         raise refuse("manoeuvre-not-granted", manoeuvre=gained[0].name, character=sheet.name)
     if character.npc:
-        return replace(character, sheet=sheet)
-    if by_gm and old and (purpose == "gift" or (purpose == "edit" and budget)):
+        return replace(character, sheet=as_a_copy(sheet))
+    is_a_gift = purpose in ("gift", "loot")
+    sheet = _with_weapon_ids(old, sheet, is_a_gift=is_a_gift)
+    if by_gm and old and (is_a_gift or (purpose == "edit" and budget)):
         return replace(character, sheet=sheet, purse=_after_a_gms_change(purse, old, sheet, budget))
     had, left = purse.left(old, budget) if old else 0, purse.left(sheet, budget)
     if budget and (short := min(0, had) - left) > 0:
@@ -34,6 +39,14 @@ def paid_for(
             raise refuse("over-budget", way_out, character=sheet.name, over=-left, most=budget + purse.awarded)
         purse = purse.with_gift(old, sheet, short)
     return replace(character, sheet=sheet, purse=purse.but(released=max(0, purse.released - max(0, had - left))))
+
+
+def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet:
+    """Each weapon keeps the id that it had before the change, and a new one gets a new id. A gift brings its own."""
+    earlier = earlier_selves(old.weapons if old else (), new.weapons)
+    ids = (was.id if was else weapon.id * is_a_gift for weapon, was in zip(new.weapons, earlier, strict=True))
+    pairs = zip(new.weapons, ids, strict=True)
+    return replace(new, weapons=tuple(weapon.but(id=id or secrets.token_hex(6)) for weapon, id in pairs))
 
 
 def _after_a_gms_change(purse: Purse, old: Sheet, new: Sheet, budget: int) -> Purse:

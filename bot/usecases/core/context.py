@@ -1,11 +1,14 @@
 """A fight from the caller's side: what they may see, which fighters they play, and finding a fighter by name."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ParamSpec, TypeVar
 
 from bot import names
+from bot.background import map_in_slices
 from bot.fight.identity import with_marks
 from bot.fight.npc import Npc
+from bot.fight.spoils import as_a_copy
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
@@ -76,13 +79,16 @@ class FightContext:
         return await background.work_out(server, self.fight.is_heavy, work, *args, **kwargs)
 
     async def sheets(self) -> list[Character]:
-        """All the characters of the fight's campaign."""
+        """All the characters of the fight's campaign. A spar or duel gets copies of their sheets."""
         async with self.request.app.db.read() as conn:
-            return await characters.in_campaign(conn, self.record.campaign.id)
+            everyone = await characters.in_campaign(conn, self.record.campaign.id)
+        if self.fight.friendly:
+            return await map_in_slices(lambda c: replace(c, sheet=as_a_copy(c.sheet)), everyone)
+        return everyone
 
     def check_moment(self) -> None:
         """Refuses a button that was made for a moment that has passed."""
-        if self.request.moment and self.request.moment != self.fight.moment:
+        if self.request.moment and self.request.moment != self.fight.public_moment:
             raise refuse("too-late", "newest-window" if self.encounter.exchange else "tracker-buttons")
 
     def is_mine(self, fighter: Fighter) -> bool:
@@ -201,7 +207,7 @@ class FightContext:
         attacked = [fighter for fighter in ready if is_called_on(self.encounter, fighter)]
         if len(ready) <= 1 or len(attacked) == 1:
             return attacked or ready or [max(mine, key=lambda fighter: fighter.awake)]
-        raise AskWhich(self.choices(ready), self.record.id, self.fight.moment if self.encounter.exchange else 0)
+        raise AskWhich(self.choices(ready), self.record.id, self.fight.public_moment if self.encounter.exchange else 0)
 
     def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:
         """What to offer for choosing among the fighters: the groups that several of them are in, then each one."""

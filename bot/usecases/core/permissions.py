@@ -1,9 +1,15 @@
 """Who may do what in a campaign."""
 
+from collections.abc import Iterable
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.refusals import refuse
 from bot.render.replies import core as words
 from bot.render.text import listing
+from bot.store import players
 from bot.store.campaigns import Campaign
+from bot.store.characters import Character
 from bot.usecases.core.request import Request
 
 
@@ -29,6 +35,27 @@ def offer_to_be_gm(request: Request, campaign: Campaign) -> bool:
         return False
     request.confirm(words.FIRST_GM_QUESTION, f"gm of {campaign.id}", words.FIRST_GM_BUTTON)
     return True
+
+
+def is_trusted(request: Request, campaign: Campaign) -> bool:
+    """Whether the caller has Manage Server, or is a GM on better grounds than having pressed **I am the GM**."""
+    grounds = (campaign.gms & {request.user}) | (campaign.gm_roles & request.roles)
+    return request.manages_server or bool(grounds - campaign.claimed)
+
+
+async def require_owners_agreement(
+    request: Request, conn: AsyncConnection, campaign: Campaign, at_stake: Iterable[Character]
+) -> None:
+    """For a GM who is about to delete, give away or write over these characters. Anyone can claim to be a GM."""
+    if is_trusted(request, campaign):
+        return
+    for owner, character in {c.owner: c for c in at_stake}.items():
+        if (
+            owner
+            and owner != request.user
+            and not await players.has_played_with(conn, campaign.id, owner, request.user)
+        ):
+            raise refuse("owner-has-not-agreed", character=character.name)
 
 
 def require_unbenched(request: Request, campaign: Campaign) -> None:

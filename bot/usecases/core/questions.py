@@ -14,9 +14,13 @@ from bot import clock
 from bot.controls.general import ConfirmButton, FighterChoice
 from bot.fight.who import Group, Who
 from bot.refusals import refuse
+from bot.render.message import CONTENT_LIMIT, Message
+from bot.render.refusals import refusal
 from bot.render.replies import core as words
+from bot.render.text import clip
 from bot.store import questions as stored
 from bot.usecases.core.request import AskFirst, AskWhich, Reply, Request, privately
+from rules import Refusal
 
 P = ParamSpec("P")
 UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
@@ -83,7 +87,7 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
         await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
     if isinstance(question, AskFirst):
         yes = ConfirmButton(request.id, encounter_id=request.encounter_id)
-        return Reply(words.confirmation(question.question, question.label, yes))
+        return Reply(replace(words.confirmation(question.question, question.label, yes), files=question.files))
     answer = FighterChoice(request.id, encounter_id=question.encounter_id, moment=question.moment)
     return Reply(words.which_fighter(question.choices, answer))
 
@@ -122,4 +126,15 @@ async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
     if isinstance(group := question.arguments.get("character"), dict):
         question.arguments["character"] = Group(group["group_of"])
     arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}
-    return await use_case(replace(request, confirmed=question.about), **arguments)
+    request = replace(request, confirmed=question.about, announcements=[])
+    try:
+        reply = await use_case(request, **arguments)
+    except Refusal as refused:
+        if not request.announcements:
+            raise
+        reply = Reply(refusal(refused))
+    if not request.announcements:
+        return reply
+    public = reply.public or Message("")
+    text = "\n".join([*request.announcements, public.content]).strip()
+    return replace(reply, public=replace(public, content=clip(text, CONTENT_LIMIT)))

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.delivery.publication import Publication
 from bot.fight.who import Who
 from bot.refusals import refuse
-from bot.render.message import Form, Message
+from bot.render.message import Form, Message, Upload
 from bot.render.replies import core as words
 from bot.runtime.app import App
 
@@ -15,8 +15,8 @@ from bot.runtime.app import App
 class AskFirst(Exception):
     """Stops a use case to ask for confirmation. It runs again with `Request.confirmed` set to `about`."""
 
-    def __init__(self, question: str, about: str, label: str) -> None:
-        self.question, self.about, self.label = question, about, label
+    def __init__(self, question: str, about: str, label: str, files: tuple[Upload, ...] = ()) -> None:
+        self.question, self.about, self.label, self.files = question, about, label, files
 
 
 class AskWhich(Exception):
@@ -63,6 +63,8 @@ class Request:
     """The message whose control was used, if it is one that the whole channel sees."""
     publications: list[Publication] | None = None
     """Gets each committed step's publication, so that whoever answers can release it, whatever happens next."""
+    announcements: list[str] = field(default_factory=list)
+    """What the channel must be told of a confirmed question, even if the use case then refuses or asks another."""
 
     @property
     def server(self) -> int:
@@ -79,14 +81,14 @@ class Request:
         """The same request, not tied to the moment that its button was made for."""
         return replace(self, moment=0)
 
-    def confirm(self, question: str, about: str, label: str = words.CONFIRM) -> None:
+    def confirm(self, question: str, about: str, label: str = words.CONFIRM, files: tuple[Upload, ...] = ()) -> None:
         """Asks the question, unless the caller has just confirmed it.
 
         `about` says exactly what is agreed to, so that a yes does not count if that has changed meanwhile. It is
         stored with the question, so its form never changes.
         """
         if self.confirmed != about:
-            raise AskFirst(question, about, label)
+            raise AskFirst(question, about, label, files)
 
 
 @dataclass(frozen=True)

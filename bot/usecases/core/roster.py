@@ -7,7 +7,7 @@ from bot import limits, names
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP, Who
 from bot.refusals import refuse
-from bot.store import characters
+from bot.store import characters, fights
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
@@ -23,6 +23,19 @@ def require_room(everyone: list[Character], more: int) -> None:
     """Refuses if the campaign cannot hold so many more characters."""
     if len(everyone) + more > limits.MAX_CHARACTERS:
         raise refuse("too-many-characters", most=limits.MAX_CHARACTERS, present=len(everyone))
+
+
+def require_room_for_a_player(everyone: list[Character], player: int, more: int) -> None:
+    """Refuses if someone other than a GM would take up more than their share of the campaign's places."""
+    if more and sum(c.owner == player for c in everyone) + more > limits.MAX_CHARACTERS_OF_A_PLAYER:
+        raise refuse("too-many-own-characters", most=limits.MAX_CHARACTERS_OF_A_PLAYER)
+
+
+def require_room_for_a_gift(everyone: list[Character], receiver: int) -> None:
+    """Players' gifts can take up half of the receiver's places, and of the campaign's. Nobody asks for them."""
+    theirs = sum(c.owner == receiver for c in everyone)
+    if 2 * theirs >= limits.MAX_CHARACTERS_OF_A_PLAYER or 2 * len(everyone) > limits.MAX_CHARACTERS:
+        raise refuse("no-room-for-a-gift")
 
 
 def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
@@ -125,6 +138,22 @@ def require_editing(request: Request, campaign: Campaign) -> None:
     """Refuses a player in a campaign where only GMs write sheets."""
     if campaign.settings.sheet_editing == "gm" and not is_gm(request, campaign):
         raise refuse("gm-writes-sheets")
+
+
+async def hidden_ids(request: Request, among: Iterable[Character], *, but_for: int = 0) -> set[int]:
+    """The ids of the characters that a fight has hidden, but for those which that user owns or plays."""
+    fighting = {c.id: c.encounter for c in among if c.encounter and c.owner != but_for}
+    if not fighting:
+        return set()
+    async with request.app.db.read() as conn:
+        records = await fights.by_ids(conn, list(set(fighting.values())))
+    seats = (record.fight.seats[id] for record in records for id in record.fight.encounter.order)
+    return fighting.keys() & {seat.character or 0 for seat in seats if seat.hidden and seat.user != but_for}
+
+
+async def hidden_from(request: Request, among: Iterable[Character], *, gm: bool) -> set[int]:
+    """The ids of the characters whose numbers the caller may not see now."""
+    return set() if gm else await hidden_ids(request, among, but_for=request.user)
 
 
 async def campaign_sheets(request: Request) -> tuple[list[Character], bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot import names
+from bot.fight.casting import require_room
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY
@@ -34,6 +35,7 @@ def side_named(context: FightContext, typed: str) -> str:
 
 def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
     """Adds the seat under the next id, and returns the command that brings its fighter in."""
+    require_room(step.fight, 1)
     id = max(step.fight.seats, default=0) + 1
     step.draft.set(seats={**step.fight.seats, id: seat})
     return Join(id, sheet, side, seat.name, **more)  # type: ignore[arg-type]

@@ -10,15 +10,16 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
-from bot.delivery.publication import Publication
+from bot.delivery.asides import Secret
+from bot.delivery.publication import Lead, Publication
 from bot.fight import friendly, play_on, undo
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry
 from bot.fight.grouping import GroupedEntries
 from bot.fight.state import Fight
-from bot.fight.visible import visible
+from bot.fight.visible import View, visible
 from bot.refusals import refuse
-from bot.render import results
+from bot.render import results, sheet_trail
 from bot.render.message import Message, without_picture
 from bot.render.replies import core as words
 from bot.render.replies import lurkers
@@ -120,6 +121,7 @@ class FightStep(FightContext):
         draft, request = self.draft, self.request
         if draft.is_meant_for_lurkers:
             draft.go_unnoticed()
+        self._replace_a_former_gm()
         own_entries = draft.own_entries
         await request.app.background.work_through(
             self.record.campaign.server, draft.fight.is_heavy, play_on.moves(draft)
@@ -162,6 +164,14 @@ class FightStep(FightContext):
             remark = lurkers.waiting(self.view, lurkers.PARTLY_SEEN)
         return Reply(remark)
 
+    def _replace_a_former_gm(self) -> None:
+        """Passes the fight on if whoever ran it through a role is known to be no GM any more."""
+        request, campaign, gm = self.request, self.record.campaign, self.fight.gm
+        if gm and gm not in campaign.gms:
+            may_be_one = self.is_gm if gm == request.user else any(map(request.has_role, campaign.gm_roles))
+            if not may_be_one:
+                self.draft.set(gm=campaign.stand_in_for(gm))
+
     def _arm(self) -> None:
         self.request.app.deadlines.arm(self.record.id, self.record.channel, self.fight.wake_at)
 
@@ -177,7 +187,8 @@ class FightStep(FightContext):
 
     async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
         text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
-        await audit.record(conn, self.record.campaign.id, [audit.Line(self.draft.now, self.request.user, text)])
+        line = sheet_trail.about_a_fight(self.draft.now, self.request.user, text, self.fight)
+        await audit.record(conn, self.record.campaign.id, [line])
 
     async def _publish(self, grouped: GroupedEntries) -> None:
         draft, request = self.draft, self.request
@@ -194,18 +205,26 @@ class FightStep(FightContext):
         posts = await self.work_out(results.posts, view, grouped, draft.seq, scene_key, draft.by)
         publication.posts = [*posts, *map(Post, self.also_post)]
         if publication.answered and not request.clicked and not draft.is_meant_for_lurkers:
-            publication.lead = next((post.shown for post in publication.posts if not post.replaces), None)
-            # A new turn's window goes below its tracker, so it cannot be the answer.
-            if publication.lead is None and draft.fight.scene_key == draft.seq != draft.fight.turn_mark:
-                publication.lead = window(view)
-            elif publication.lead is None and draft.seq == 1:
-                publication.lead = without_picture(tracker(view))
+            publication.lead = self._lead(view, publication.posts)
         publication.is_the_gms = request.user == self.fight.gm and bool(self.fight.lurkers)
         if self.fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and self.fight.gm:
-            publication.for_the_gm = lurkers.offer(visible(self.record.id, self.fight, gm=True, display=view.display))
+            offer = lurkers.offer(visible(self.record.id, self.fight, gm=True, display=view.display))
+            publication.for_the_gm = Secret(offer, self.record.campaign)
         publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
         request.app.publishers.submit(self.record, publication, request.pressed if publication.answered else None)
         request.app.menus.close_spent(self.record.id, draft.fight)
+
+    def _lead(self, view: View, posts: list[Post]) -> Lead | None:
+        draft = self.draft
+        if posts and not posts[0].replaces:
+            return Lead(posts[0].shown, is_a_post=True)
+        if len(posts) > 1:
+            # If the first cannot be written over its window, it has to go out ahead of the rest.
+            return None
+        # A new turn's window goes below its tracker, so it cannot be the answer.
+        if draft.fight.scene_key == draft.seq != draft.fight.turn_mark:
+            return Lead(message) if (message := window(view)) else None
+        return Lead(without_picture(tracker(view))) if draft.seq == 1 else None
 
 
 def begin_step(

@@ -8,12 +8,15 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
+from bot.fight.subjects import Subject
 from bot.refusals import refuse
 from bot.render.replies import core as words
+from bot.render.replies.members import claim_announced
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
+from bot.store.characters import Character
 from bot.usecases.core.current_campaign import campaign_while_locked
-from bot.usecases.core.permissions import is_gm, offer_to_be_gm, require_gm, require_unbenched
+from bot.usecases.core.permissions import is_gm, offer_to_be_gm, require_gm, require_owners_agreement, require_unbenched
 from bot.usecases.core.request import Request
 
 
@@ -38,22 +41,35 @@ async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
 class CampaignEdit:
     """A transaction that changes a campaign. `edit_campaign` gives one."""
 
+    request: Request
     conn: AsyncConnection
     campaign: Campaign
-    is_gm: bool
-    audit_lines: list[tuple[int, str]] = field(default_factory=list)
+    audit_lines: list[tuple[int, audit.Line]] = field(default_factory=list)
 
-    def audit(self, text: str, campaign: int | None = None) -> None:
-        """Adds a line to the audit trail of this campaign, or of another, when the transaction ends."""
-        self.audit_lines.append((campaign or self.campaign.id, text))
+    @property
+    def is_gm(self) -> bool:
+        """Whether the caller is one of the campaign's GMs."""
+        return is_gm(self.request, self.campaign)
+
+    def audit(self, text: str, about: tuple[Subject, ...] = (), campaign: int | None = None) -> None:
+        """Adds a line to the audit trail of this campaign, or of another, when the transaction ends.
+
+        A line that names a player character must say that it is `about` it, or /privacy cannot erase it.
+        """
+        self.audit_lines.append((campaign or self.campaign.id, audit.Line(clock.now(), self.request.user, text, about)))
+
+    async def require_owners_agreement(self, *at_stake: Character) -> None:
+        """Refuses a GM who may not delete, give away or write over these characters."""
+        await require_owners_agreement(self.request, self.conn, self.campaign, at_stake)
 
 
 async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
     """Makes the caller the first GM, in a transaction of its own, so that the command can ask again."""
     async with transaction(request) as conn:
-        await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
+        await campaigns.claim(conn, campaign.id, request.user)
         await audit.record(conn, campaign.id, [audit.Line(clock.now(), request.user, words.FIRST_GM_AUDIT)])
-    return replace(campaign, had_gm=True, gms=campaign.gms | {request.user})
+    request.announcements.append(claim_announced(request.user))
+    return replace(campaign, had_gm=True, gms=campaign.gms | {request.user}, claimed=frozenset({request.user}))
 
 
 @asynccontextmanager
@@ -79,10 +95,10 @@ async def lock_campaign(
 async def edit_locked(request: Request, campaign: Campaign) -> AsyncIterator[CampaignEdit]:
     """Opens a transaction inside `lock_campaign`. What takes time is prepared before, since all share the writer."""
     async with transaction(request) as conn:
-        edit = CampaignEdit(conn, campaign, is_gm(request, campaign))
+        edit = CampaignEdit(request, conn, campaign)
         yield edit
         for n, id in enumerate(dict.fromkeys(id for id, _ in edit.audit_lines)):
-            lines = [audit.Line(clock.now(), request.user, text) for about, text in edit.audit_lines if about == id]
+            lines = [line for other, line in edit.audit_lines if other == id]
             await audit.record(conn, id, lines, None if n else request.id)
 
 

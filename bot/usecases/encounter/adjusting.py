@@ -83,7 +83,9 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
     seats, has_begun = step.fight.seats, step.encounter.phase != "setup"
     if theirs := [fighter for fighter in fighters if not seats[fighter.id].is_an_npc]:
         raise refuse("only-npcs-lurk", fighter=theirs[0].name)
-    hiding = [Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)) for f in fighters]
+    hiding = [
+        Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)).but(fighter=f.id) for f in fighters
+    ]
     # They lurk before they leave, or the fight might be announced as decided in between.
     lurkers.set_lurkers(step, (*step.fight.lurkers, *hiding))
     await step.apply_undoable(*(Leave(fighter.id) for fighter in fighters))

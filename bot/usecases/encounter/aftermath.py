@@ -1,14 +1,22 @@
 """What there is for a GM to hand out once a fight has ended."""
 
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot import names
 from bot.fight import spoils
 from bot.fight.spoils import ImprovisedDeed, Loot
 from bot.fight.state import Fight
-from bot.render.menus.spoils import spoils_menu
+from bot.refusals import refuse
+from bot.render.menus.spoils import LootOffer, spoils_menu
 from bot.render.message import Message
-from bot.store import fight_log
+from bot.store import fight_log, fights
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
+from rules import Fighter, Weapon
+from rules.belongings import earlier_selves
 
 
 def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
@@ -17,15 +25,36 @@ def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
     return [character for character in everyone if character.id in veterans]
 
 
-def unclaimed(fight: Fight, everyone: list[Character]) -> list[tuple[Character, Loot]]:
-    """Each weapon that was taken, with its taker, unless that one's sheet has one of its name by now."""
-    by_id = {character.id: character for character in everyone}
-    taken = ((by_id.get(fight.seats[loot.taker.id].character or 0), loot) for loot in spoils.loot(fight))
-    return [
-        (taker, loot)
-        for taker, loot in taken
-        if taker and names.key(loot.weapon.name) not in {names.key(weapon.name) for weapon in taker.sheet.weapons}
-    ]
+def unclaimed(record: fights.FightRecord, everyone: list[Character]) -> list[LootOffer]:
+    """The weapons that were taken in the fight, and that a GM can still let their takers keep."""
+    fight, by_id = record.fight, {character.id: character for character in everyone}
+    owners = {weapon.id: (c, weapon) for c in everyone if not c.npc for weapon in c.sheet.weapons}
+
+    def character_of(fighter: Fighter | None) -> Character | None:
+        return by_id.get(fight.seats[fighter.id].character or 0) if fighter else None
+
+    offers = []
+    for loot in spoils.loot(fight):
+        taker, id = character_of(loot.taker), loot.id_on_sheets(record.created_at)
+        found = owners.get(id) or _written_anew(character_of(loot.loser), loot)
+        owner, weapon = found or (None, loot.weapon.but(id=id))
+        if taker is None or owner is taker:
+            continue
+        # A fight from before weapons had ids has no record of what was kept, so there the name has to do.
+        if loot.weapon.id or all(names.key(x.name) != names.key(loot.weapon.name) for x in taker.sheet.weapons):
+            offers.append(LootOffer(loot, taker, weapon, owner))
+    return offers
+
+
+def _written_anew(loser: Character | None, loot: Loot) -> tuple[Character, Weapon] | None:
+    """The weapon, if its loser has taken it off the sheet and put it on again, which gave it another id."""
+    if not (loser and loot.loser and loot.lost):
+        return None
+    others = {weapon.id for weapon in loot.loser.own_sheet.weapons}
+    new = [weapon.but(id="") for weapon in loser.sheet.weapons if weapon.id not in others]
+    pairs = zip(new, earlier_selves([loot.lost.but(id="")], new), strict=True)
+    name = next((weapon.name for weapon, was in pairs if was), None)
+    return next(((loser, weapon) for weapon in loser.sheet.weapons if weapon.name == name), None)
 
 
 async def deeds_of(context: FightContext) -> list[ImprovisedDeed]:
@@ -34,8 +63,21 @@ async def deeds_of(context: FightContext) -> list[ImprovisedDeed]:
         return spoils.deeds(await fight_log.with_deeds(conn, context.record.id))
 
 
-async def menu_for(context: FightContext, done: str = "") -> Message:
-    """The GM's menu of awards, loot and deeds. Once an award is `done` in it, it says so."""
-    everyone = await context.sheets()
-    loot = [loot for _, loot in unclaimed(context.fight, everyone)]
-    return spoils_menu(context.view, party_of(context.fight, everyone), loot, await deeds_of(context), done)
+async def menu_for(context: FightContext, lead: str = "") -> Message:
+    """The GM's menu of awards, loot and deeds, after a line on what has just been done."""
+    everyone, fight = await context.sheets(), context.fight
+    loot = unclaimed(replace(context.record, fight=fight), everyone) if fight.ended else []
+    return spoils_menu(context.view, party_of(fight, everyone), loot, await deeds_of(context), lead)
+
+
+async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **changes: Any) -> None:
+    """Stores with the fight what has been paid or kept, so that it is not offered again."""
+    if not await fights.amend(conn, record, record.fight.but(**changes)):
+        raise refuse("already-done")
+
+
+async def as_it_is_now(conn: AsyncConnection, record: fights.FightRecord) -> fights.FightRecord:
+    """The fight read again, for a caller that has since locked the server and may hand something out."""
+    if fresh := await fights.by_id(conn, record.id):
+        return fresh
+    raise refuse("no-such-fight")

@@ -90,9 +90,10 @@ async def _from_the_log(request: Request, encounter_id: int | None, tell: Callab
 async def details(request: Request, button: DetailsButton) -> Reply:
     """Shows every sum of the exchanges behind a short result, as far as the caller may know them."""
     context = await one_fight(request, button.fight)
+    first, last = map(context.fight.step_number, (button.first, button.last))
     async with request.app.db.read() as conn:
-        steps = await fight_log.entries(conn, context.record.id, button.first - LOOK_BACK, button.last)
-    told = told_since(steps, button.first)
+        steps = await fight_log.entries(conn, context.record.id, first - LOOK_BACK, last)
+    told = told_since(steps, first)
     shown = await request.app.background.threads.run(request.server, words.details, context.view, told, button)
     if context.is_gm:
         declared = {entry for entry in told if isinstance(entry, Declared)}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot import names
 from bot.controls.preparing import HeroChoice
-from bot.fight import carried_damage
+from bot.fight import carried_damage, casting
 from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Fight
 from bot.files import ready_sheets
@@ -59,6 +59,7 @@ def _bring(step: FightStep, character: Character, side: str | None, player: int 
             joining := new_seat(step, seat, character.sheet, side or PARTY, damage=character.damage)
         )
         return joining.fighter
+    casting.require_room(step.fight, 1)
     fighter = step.encounter.absent[id]
     carried_damage.note_return(step.draft, id, character.damage, fighter.damage)
     step.draft.update_seat(id, **seating)
@@ -72,6 +73,8 @@ def _bring(step: FightStep, character: Character, side: str | None, player: int 
 async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None, everyone: list[Character]) -> int:
     """Brings a ready-made hero in, and stores it as the user's own character once nothing else can refuse."""
     roster.require_room(everyone, 1)
+    if not step.is_gm:
+        roster.require_room_for_a_player(everyone, user, 1)
     character = roster.copy_of(
         hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
     )
@@ -80,9 +83,9 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
     async with transaction(step.request) as conn:
         id = await characters.create(conn, step.record.campaign.id, character)
         await characters.activate(conn, step.record.campaign.id, user, id)
-        await audit.record(
-            conn, step.record.campaign.id, [audit.Line(step.draft.now, user, sheet_trail.made(character.sheet))]
-        )
+        about = sheet_trail.about(replace(character, id=id), sheet=True)
+        line = audit.Line(step.draft.now, user, sheet_trail.made(character.sheet), about)
+        await audit.record(conn, step.record.campaign.id, [line])
     step.draft.update_seat(fighter, character=id)
     return fighter
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot import clock, durations, names
 from bot.fight import spoils
 from bot.fight.state import Fight
@@ -42,7 +40,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
         found = None if scene is None else await find_scene(request, campaign, scene)
-        title = title or (found.name if found else words.DEFAULT_NAME)
+        title = title or setting.name_for(found)
         await clear_away(request, await occupant(request))
         encounter = Encounter(in_order=campaign.settings.resolution == "in-order")
         fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.settings.window_seconds)
@@ -55,12 +53,8 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
         if found:
             await setting.set_scene(step, found)
         if first_gm:
-
-            async def appoint(conn: AsyncConnection) -> None:
-                await campaigns.set_standing(conn, campaign.id, "gm", request.user, True)
-
-            step.also_write.append(appoint)
-            step.also_audit.append(words.OPENED_BY_FIRST_GM_AUDIT)
+            step.also_write.append(lambda conn: campaigns.claim(conn, campaign.id, request.user))
+            step.draft.note("first-gm", user=request.user)
         await step.commit()
     if found:
         return await setting.for_the_gm(step, found)
@@ -105,6 +99,7 @@ async def end(request: Request) -> Reply:
         if not step.encounter.decided and step.encounter.order:
             request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
         step.end()
+        step.draft.set(awarded=0)
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
@@ -134,9 +129,7 @@ async def resume(request: Request, name: str | None) -> Reply:
             found[0], live=True, channel=request.channel, parent=request.parent, shown=found[0].seq, board=""
         )
         step = begin_step(request, record, gm=True)
-        step.draft.set(turn_mark=step.draft.seq)
-        step.draft.begin_moment()
-        step.draft.new_message = True
+        step.draft.call_again()
         step.draft.note("moved")
         step.also_write.append(lambda conn: fights.move(conn, record.id, request.channel, request.parent))
         await clear_away(request, old)

@@ -1,6 +1,7 @@
 """Looking at a fight without changing it."""
 
 import asyncio
+from itertools import filterfalse
 
 from bot.refusals import refuse
 from bot.render import encounter_file
@@ -19,6 +20,7 @@ from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.scene_step import staged
 from rules import attacks
 from rules.odds import odds as odds_of
+from rules.options import is_pointless
 
 
 async def status(request: Request, character: str | None) -> Reply:
@@ -57,7 +59,7 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
         raise refuse("own-target", fighter=fighter.name)
     if victim.id in view.secret:
         raise refuse("odds-are-hidden", target=victim.name)
-    legal, threads = attacks(view.encounter, fighter, victim), request.app.background.threads
+    legal, threads = filterfalse(is_pointless, attacks(view.encounter, fighter, victim)), request.app.background.threads
     found = await threads.run(request.server, lambda: [(x, odds_of(x)) for x in legal if not x.attempt.helps])
     if not found:
         raise refuse("no-odds", fighter=fighter.name, target=victim.name)

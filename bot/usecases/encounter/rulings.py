@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot import limits, names
 from bot.refusals import refuse
 from bot.render.replies import gm as words
+from bot.render.sheet_trail import about
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.core import roster
@@ -49,11 +50,14 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
 async def _wound_between_fights(request: Request, id: int, change: int, stun: int) -> Reply:
     async with edit_campaign(request, gm=True) as edit:
         sheet = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
+        if sheet and change > 0:
+            await edit.require_owners_agreement(sheet)
         if sheet is None or not await characters.set_damages(
             edit.conn, [(sheet, now := max(0, sheet.damage + change))]
         ):
             raise refuse("fighting-elsewhere")
-        edit.audit(told := words.damage_changed(sheet, now))
+        told = words.damage_changed(sheet, now)
+        edit.audit(told, about(sheet))
     return publicly(words.with_stun_ignored(told) if stun else told)
 
 

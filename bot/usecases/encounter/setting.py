@@ -5,9 +5,15 @@ from bot.fight.scenes import Scene
 from bot.render.message import Message
 from bot.render.replies import lurkers
 from bot.render.replies import scenes as words
+from bot.render.replies.encounter import DEFAULT_NAME
 from bot.usecases.core.request import Reply
 from bot.usecases.core.scene_finding import size_of_party
 from bot.usecases.core.step import FightStep
+
+
+def name_for(scene: Scene | None) -> str:
+    """The name for a fight that its GM has not named. That of a GM's own scene may be a secret."""
+    return scene.name if scene and scene.is_ready_made else DEFAULT_NAME
 
 
 async def set_scene(step: FightStep, scene: Scene) -> None:

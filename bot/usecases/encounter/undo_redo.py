@@ -1,22 +1,33 @@
 """/gm undo and /gm redo, and what they must ask of the characters that they bring back."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
 from bot.fight import carried_damage, undo
-from bot.fight.state import Snapshot
+from bot.fight.differences import differences
+from bot.fight.entries import Log, Note
+from bot.fight.state import Grant, Snapshot
+from bot.render.message import Message
+from bot.render.narration import narrate
 from bot.render.replies import gm as words
-from bot.render.replies import lurkers
-from bot.store import characters, fight_log
+from bot.render.replies import lurkers, undoing
+from bot.render.sheet_trail import about
+from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
+from bot.usecases.core.budgeting import paid_for
 from bot.usecases.core.request import Reply, Request
+from bot.usecases.core.seating import source_of
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import sheet_sync
+from rules.building import rebased
+from rules.sheet import check_sheet
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
     """Takes back the latest change, or puts back what was last taken."""
-    async with take_step(request, gm=True) as step:
+    # The server's lock is for the stored sheet that an undone grant changes.
+    async with request.app.server_lock(request.server), take_step(request, gm=True) as step:
         point = undo.latest_point(step.fight, what)
         async with request.app.db.read() as conn:
             snapshot = await fight_log.snapshot_at(conn, step.record.id, point.snapshot)
@@ -30,10 +41,51 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
                 snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
             unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
             events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
+            on_the_sheet = _take_back_grant(step, point.grant, stored) if point.grant else []
             step.also_audit += words.rolls_audit(step.view, events)
+            told = _for_the_gm(step, what, log, on_the_sheet)
     if point.secret:
         return Reply(lurkers.waiting(step.view, lurkers.rewound(what, unseen=step.draft.is_secret)))
-    return Reply()
+    return Reply(next(iter(told), None), more=tuple(told[1:]))
+
+
+def _for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: list[str]) -> list[Message]:
+    """All that has changed, if the channel is told only part of it, or if the GM may have meant a later change."""
+    old, new, view = undo.snapshot_of(step.draft.before), undo.snapshot_of(step.fight), step.view
+    found = differences(old, new, secret_effects=True)
+    # A GM who plays in a spar is not shown its lurkers.
+    if not (step.fight.friendly and step.request.user in step.fight.players):
+        more = [*more, *undoing.npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again")]
+    passed_over = _passed_over(log) if what == "undo" else []
+    is_partly_secret = found != differences(old, new) or any(x.fighter in step.public_view.secret for x in found)
+    if not (passed_over or is_partly_secret or more):
+        return []
+    exceptions = narrate(view, (entry for entry in step.draft.own_entries if isinstance(entry, Note)))
+    return undoing.rewound(view, what, passed_over, found, [*exceptions, *more])
+
+
+def _passed_over(log: Log) -> list[str]:
+    """The changes that undo leaves as they are, among those since the step that it goes back before."""
+    later = [entries for _, entries in log[1:]]
+    notes = (entry.what for entries in later for entry in entries if isinstance(entry, Note))
+    kinds = list(dict.fromkeys(undoing.NOT_UNDONE[what] for what in notes if what in undoing.NOT_UNDONE))
+    # A change of reactions is a step that logs nothing, and so is a lobby's following an edited sheet.
+    return kinds or ["reactions or edits to sheets"] * bool(later and not later[-1])
+
+
+def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> list[str]:
+    """Changes the stored sheet as the fight is changed, and keeps whatever else has been done to it since."""
+    character = source_of(step.fight.seats[grant.fighter], stored)
+    if character is None or not character.id:
+        return []
+    wanted, granted = (replace(character.sheet, manoeuvres=each) for each in (grant.old, grant.new))
+    sheet = replace(character.sheet, manoeuvres=rebased(wanted, granted, character.sheet).manoeuvres)
+    changed = paid_for(step.record.campaign, character, check_sheet(sheet), by_gm=True, purpose="gift")
+    step.also_write.append(lambda conn: characters.replace_sheets(conn, [changed]))
+    told = undoing.sheet_changed(character, changed)
+    line = audit.Line(step.draft.now, step.request.user, told, about(character, sheet=True))
+    step.also_write.append(lambda conn: audit.record(conn, step.record.campaign.id, [line]))
+    return [told]
 
 
 def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int, Character]) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, content, durations, limits, names
-from bot.fight.state import Chosen, Fight, Friendly
+from bot.fight.state import Fight, Friendly
 from bot.files import adventure
 from bot.refusals import refuse
 from bot.render.replies import friendly as words
@@ -73,7 +73,7 @@ async def spar(
     friendly = Friendly("spar", request.user, count=count, level=level, friends=friends)
     async with _opening(request, friendly, _arena(arena), None) as step:
         everyone = await step.sheets()
-        against, beside = (opponents.find(typed, everyone, gm=step.is_gm) for typed in (foe, ally))
+        against, beside = [await opponents.find(step, typed, everyone) for typed in (foe, ally)]
         if scene is not None:
             friendly = await scene_spars.with_scene(step, friendly, scene)
         step.draft.set(friendly=friendly.but(foe=against, ally=beside))
@@ -104,7 +104,9 @@ async def rematch(request: Request, *, onward: bool = False) -> Reply:
         raise refuse("no-rematch-yet")
     if user not in fight.players:
         raise refuse("not-in-the-friendly", "call-your-own", kind=fight.friendly.kind)
-    last_time = {player: Chosen(f.sheet.name, fight.seats[f.id].template) for player, f in fight.players.items()}
+    last_time = {
+        player: copies.as_it_fought(fighter, fight.seats[fighter.id]) for player, fighter in fight.players.items()
+    }
     friendly = fight.friendly.but(host=user, last_time=last_time)
     if onward:
         if not (fight.party_has_won and (chapter := adventure.after(friendly.scene))):
@@ -120,7 +122,7 @@ async def rematch(request: Request, *, onward: bool = False) -> Reply:
     ) as step:
         everyone = await step.sheets()
         # A GM's choice of an NPC sheet does not show its later edits to whoever presses.
-        allowed = [character for character in everyone if step.is_gm or not character.npc]
+        allowed = [c for c in await opponents.not_hidden(request, everyone) if step.is_gm or not c.npc]
         foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (friendly.foe, friendly.ally))
         step.draft.set(friendly=friendly.but(foe=foe, ally=ally, count=friendly.count if foe == friendly.foe else None))
         copies.seat_caller(step, copies.as_last_time(step, everyone))

@@ -1,5 +1,6 @@
 """The unhurt copies that fight in a spar or duel: whose they are, and seating them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot import names
@@ -11,7 +12,7 @@ from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.seating import new_seat
 from bot.usecases.core.step import FightStep
-from rules import Sheet, apply
+from rules import Fighter, Sheet, apply
 from rules.commands import SyncSheet
 
 
@@ -49,6 +50,11 @@ def chosen(character: Character) -> Chosen:
     return Chosen(character.name, character.id or None)
 
 
+def as_it_fought(fighter: Fighter, seat: Seat) -> Chosen:
+    """How a player's fighter is remembered for a rematch."""
+    return Chosen(fighter.sheet.name, seat.template, (seat.mode, seat.keep))
+
+
 def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
     """What was chosen, as it is now. None if it is neither ready-made nor one of these any more."""
     if choice is None:
@@ -63,7 +69,11 @@ def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
     assert step.fight.friendly is not None
     user = step.request.user
     own = [character for character in everyone if character.owner == user]
-    return look_up(step.fight.friendly.last_time.get(user), own) or character_for(step, None, everyone)
+    choice = step.fight.friendly.last_time.get(user)
+    character = look_up(choice, own)
+    if character and choice and choice.reactions:
+        return replace(character, reactions=choice.reactions[0], keep=choice.reactions[1])
+    return character or character_for(step, None, everyone)
 
 
 def seat_caller(step: FightStep, character: Character) -> None:

@@ -105,7 +105,10 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     """Brings in a spar's foes, names the fight after its sides, and starts it."""
     assert step.fight.friendly is not None
     copies.bring_up_to_date(step, everyone)
-    if (friendly := step.fight.friendly).scene:
+    friendly = step.fight.friendly
+    if friendly.foe or friendly.ally:
+        everyone = await opponents.not_hidden(step.request, everyone)
+    if friendly.scene:
         has_an_ally = copies.look_up(friendly.ally, everyone) is not None
         await scene_spars.set_the_scene(step, friendly, has_an_ally=has_an_ally)
         await step.arrange(lambda _: opponents.seat_the_ally(step, everyone))

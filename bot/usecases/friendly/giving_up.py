@@ -3,6 +3,7 @@
 from bot.fight.state import Friendly
 from bot.refusals import refuse
 from bot.render.replies import friendly as words
+from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.friendly.entering import not_yet_begun
@@ -34,13 +35,15 @@ def _call_off(step: FightStep) -> None:
     step.draft.note("declined" if user == _friendly(step).invited else "called-off", user=user)
 
 
+@may_ask("yield")
 async def give_up(request: Request) -> Reply:
-    """Yields."""
+    """Yields, after asking."""
     async with take_step(request, even_if_blocked=True) as step:
         if not step.mine():
             raise refuse("not-in-the-friendly", "watch-or-call-your-own", kind=_friendly(step).kind)
         if step.fight.is_settled:
             raise refuse("friendly-is-over")
+        request.confirm(words.yield_question(step.fight), f"yield {step.record.id}")
         await step.work_out(walk_out, step)
     return Reply(if_nothing_else=words.YIELDED)
 

@@ -9,7 +9,10 @@ from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
+from bot.refusals import refuse
 from bot.store.characters import Character
+from bot.usecases.core import roster
+from bot.usecases.core.request import Request
 from bot.usecases.core.seating import foes_of, new_seat
 from bot.usecases.core.step import FightStep
 from bot.usecases.friendly.copies import chosen, free_name, look_up
@@ -30,11 +33,20 @@ def foes_for(everyone: list[Character], *, gm: bool) -> list[tuple[str, Characte
     return foes + [(c.name, c) for c in everyone if not c.npc and names.key(c.name) not in taken]
 
 
-def find(typed: str | None, everyone: list[Character], *, gm: bool) -> Chosen | None:
+async def not_hidden(request: Request, everyone: list[Character]) -> list[Character]:
+    """A spar shows its fighters' numbers to the channel, so not even a GM may spar with another's hidden character."""
+    hidden = await roster.hidden_from(request, everyone, gm=False)
+    return [character for character in everyone if character.id not in hidden]
+
+
+async def find(step: FightStep, typed: str | None, everyone: list[Character]) -> Chosen | None:
     """The one of `foes_for` that is named, if any is."""
     if typed is None:
         return None
-    return chosen(names.find(typed, foes_for(everyone, gm=gm), "ready-made sheet or character"))
+    found = names.find(typed, foes_for(everyone, gm=step.is_gm), "ready-made sheet or character")
+    if not await not_hidden(step.request, [found]):
+        raise refuse("sparring-with-the-hidden", character=found.name)
+    return chosen(found)
 
 
 def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container
 
 from bot import limits, names
+from bot.fight import hiding
 from bot.fight.state import StandingOrder
 from bot.refusals import refuse
 from bot.usecases.core.context import FightContext
@@ -106,6 +107,8 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
     A group answers a window together, and on its turns attacks one after another.
     """
     step.require_play()
+    # A fight that release 1.1.0 stored has no such list yet.
+    hiding.tell_the_engine(step.draft)
     if step.encounter.exchange is None:
         fighter = next((fighter for fighter in fighters if fighter.id == step.encounter.turn), fighters[0])
         _act(step, fighter, fighters, action_for(fighter), times)

@@ -2,6 +2,7 @@
 
 from bot.fight import autoplay
 from bot.fight.seat import Autoplay
+from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.request import Reply, Request
@@ -9,9 +10,16 @@ from bot.usecases.core.step import take_step
 
 
 async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
-    """Sets how the bot plays a fighter or group. With none named, it is all the caller's own, or a GM's NPCs."""
+    """Sets how the bot plays a fighter or group. With none named, it is all the caller's own, or a GM's NPCs.
+
+    A `character` of 0, from the tracker's Take over button, is only ever the caller's own.
+    """
     async with take_step(request) as step:
-        if character is None:
+        if character == 0:
+            fighters = [fighter for fighter in step.encounter if step.fight.seats[fighter.id].user == request.user]
+            if all(step.fight.seats[fighter.id].autoplay == "off" for fighter in fighters):
+                raise refuse("nothing-to-take-over")
+        elif character is None:
             step.mine_or_refuse()
             mine = list(filter(step.is_mine, step.encounter))
             fighters = [fighter for fighter in mine if step.fight.seats[fighter.id].user] or mine

@@ -22,7 +22,7 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
     """Answers the End turn button, which works for the whole of one turn. A GM is asked before ending a player's."""
     async with take_step(request.at_any_moment()) as step:
         skipping = f"skip {step.fight.turn_mark}"
-        if request.moment != step.fight.turn_mark and request.confirmed != skipping:
+        if request.moment != step.fight.public_turn and request.confirmed != skipping:
             raise refuse("turn-is-over")
         if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
             request.confirm(words.end_anothers_turn_question(step.encounter.holder), skipping)

@@ -23,7 +23,7 @@ def note_typing(context: FightContext) -> None:
         request.app.typing[key] = (fight.moment, now)
     if open_to_them and fight.window and request.user not in fight.window.top_ups:
         request.app.background.spawn(
-            _top_up(replace(request, id=None, encounter_id=context.record.id, moment=fight.moment))
+            _top_up(replace(request, id=None, encounter_id=context.record.id, moment=fight.public_moment))
         )
 
 

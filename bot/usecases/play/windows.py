@@ -10,54 +10,43 @@ from bot.usecases.play import action_menu
 from bot.usecases.play.declaring import answerers
 from rules import Fighter, may_answer
 from rules.commands import Declare, Pass
-from rules.declaring import Prepared
 from rules.tactics import is_called_on, strike
 
 
 async def strike_back(request: Request) -> Reply:
-    """Strikes with each of the caller's fighters that is called on, or with their only one. The rest pass.
+    """Strikes with each of the caller's fighters that is called on, or with their only one.
 
-    With several bystanders and nobody called on, or an archer who would have to walk in and punch, it opens the
-    action menu.
+    If any of them strikes, the caller's bystanders pass. One that has no such attack keeps its chance, and gets the
+    action menu. So do several bystanders when nobody is called on.
     """
     async with take_step(request) as step:
         mine = answerers(step, step.mine_or_refuse())
-        strikers = [fighter for fighter in mine if is_called_on(step.encounter, fighter)] or (
-            mine if len(mine) == 1 else []
-        )
-        would_wade_in = await step.work_out(_could_only_wade_in, step, strikers)
-        if would_wade_in:
-            strikers = []
-        if not strikers:
+        called = [fighter for fighter in mine if is_called_on(step.encounter, fighter)]
+        undecided = await step.work_out(_strike_with, step, called or (mine if len(mine) == 1 else []), mine)
+        if undecided:
             step.draft.top_up(request.user)
-        unable = await step.work_out(_strike_or_pass, step, strikers, mine) if strikers else []
-    if not strikers:
+    if undecided and step.fight.moment == step.draft.before.moment:
         return await step.work_out(action_menu.menu_reply, step, ActionMenu())
-    if unable:
-        return privately(words.could_not_strike(unable))
     return Reply()
 
 
-def _strike(step: FightStep, fighter: Fighter) -> Prepared | None:
-    """With no map, whoever presses Strike is the judge of the distance."""
-    return strike(step.encounter, step.encounter[fighter.id], wade_in=step.encounter.grid is None)
+def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> bool:
+    """Has those of the strikers strike that can. Returns whether any of the caller's fighters has still to answer."""
+    window, has_struck = (step.encounter.exchanges, step.encounter.phase), False
 
+    def may_still_answer(fighter: Fighter) -> bool:
+        is_open = (step.encounter.exchanges, step.encounter.phase) == window
+        return is_open and bool(may_answer(step.encounter, [fighter.id]))
 
-def _could_only_wade_in(step: FightStep, fighters: list[Fighter]) -> bool:
-    return all(_strike(step, fighter) is None and strike(step.encounter, fighter) is not None for fighter in fighters)
-
-
-def _strike_or_pass(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> list[Fighter]:
-    """Has the strikers strike and the rest pass. Returns the strikers that had no attack, and so passed."""
-    window, unable = (step.encounter.exchanges, step.encounter.phase), []
-    for fighter in mine:
-        if (step.encounter.exchanges, step.encounter.phase) != window or not may_answer(step.encounter, [fighter.id]):
-            continue
-        chosen = _strike(step, fighter) if fighter in strikers else None
-        step.draft.apply(Declare(fighter.id, chosen.attempt.action) if chosen else Pass(fighter.id))
-        if fighter in strikers and not chosen:
-            unable.append(fighter)
-    return unable
+    for fighter in filter(may_still_answer, strikers):
+        # With no map, whoever presses Strike is the judge of the distance.
+        if chosen := strike(step.encounter, step.encounter[fighter.id], wade_in=step.encounter.grid is None):
+            step.draft.apply(Declare(fighter.id, chosen.attempt.action))
+            has_struck = True
+    for fighter in filter(may_still_answer, mine):
+        if has_struck and fighter not in strikers:
+            step.draft.apply(Pass(fighter.id))
+    return any(map(may_still_answer, mine))
 
 
 async def pass_window(request: Request, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
@@ -66,7 +55,7 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
         fighters = step.mine_or_refuse() if character is None else step.choose(character)
         step.require_play()
         if step.encounter.exchange is None and any(fighter.id == step.encounter.turn for fighter in fighters):
-            raise refuse("passing-on-own-turn", encounter=step.record.id, turn_mark=step.fight.turn_mark)
+            raise refuse("passing-on-own-turn", encounter=step.record.id, turn_mark=step.fight.public_turn)
         if step.encounter.holder is None or (step.encounter.exchange is None and not rest_of_turn):
             raise refuse("no-window", verb="pass")
         before = step.fight

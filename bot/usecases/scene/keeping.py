@@ -6,6 +6,7 @@ from bot.fight import scenes
 from bot.fight.scenes import Scene, clean_text
 from bot.refusals import refuse
 from bot.render.replies import scenes as words
+from bot.render.replies.undoing import scene_undone
 from bot.store import scenes as stored
 from bot.store.campaigns import Campaign
 from bot.usecases.core import picturing
@@ -98,9 +99,9 @@ async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> 
             if not await stored.undo(change.conn, scene.id):
                 raise refuse("nothing-to-undo-in-a-scene", scene=scene.name, depth=limits.SCENE_UNDO_DEPTH)
             change.audit(words.undone_audit(scene))
-        scene = await find_own_scene(request, campaign, scene.id)
+        old, scene = scene.setup, await find_own_scene(request, campaign, scene.id)
     picturing.sweep_soon(request.app, campaign)
-    return Reply(words.changed(scene, await picture_of(request, campaign, scene), words.UNDONE))
+    return Reply(words.changed(scene, await picture_of(request, campaign, scene), scene_undone(old, scene.setup)))
 
 
 @may_ask("delete-scene", "name")

@@ -2,8 +2,10 @@
 
 from bot.fight import scenes
 from bot.fight.state import PARTY
+from bot.files import adventure
 from bot.refusals import refuse
 from bot.render.replies import scenes as words
+from bot.render.replies.encounter import DEFAULT_NAME
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import find_scene
@@ -26,7 +28,8 @@ async def play_here(request: Request, id: int) -> Reply:
         if npcs or fight.lurkers or fight.encounter.grid:
             request.confirm(words.set_over_question(scene), f"set scene {id} in {step.record.id}")
         step.draft.is_undo_point = True
-        step.draft.set(name=scene.name)
+        if fight.name == DEFAULT_NAME or fight.name in {chapter.name for chapter in adventure.CHAPTERS.values()}:
+            step.draft.set(name=setting.name_for(scene))
         step.draft.note("scene")
         await setting.set_scene(step, scene)
     return await setting.for_the_gm(step, scene, party)

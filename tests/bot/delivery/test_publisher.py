@@ -85,7 +85,6 @@ async def test_play_goes_on_when_the_second_has_no_channel_calls_left(t):
 
 
 async def test_a_message_that_discord_will_never_take_does_not_hold_up_the_rest(t):
-    t.expects_errors = True
     await t.fight()
     t.env.inject_error("POST", "/channels/*", status=400, code=200000, times=1)
     await t.click("Ash", "End turn")

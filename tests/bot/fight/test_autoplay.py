@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from bot.fight import autoplay
@@ -5,7 +7,7 @@ from bot.fight.draft import Draft
 from bot.fight.play_on import moves
 from rules import Action, Armor
 from rules import commands as c
-from rules.events import Declared
+from rules.events import Declared, Lost, TurnBegan
 from rules.simulation import MAX_ROUNDS
 from tests.bot.fight.sitting import GM, Sitting
 from tests.rules.game import BLADE, HIT, sheet
@@ -153,3 +155,76 @@ def test_a_step_gives_way_after_each_fighter_that_it_thinks_for():
     draft = Draft(s.fight, s.seq + 1, s.now, lambda: 3)
     draft.apply(c.Declare(1, Action("quick", 2)))
     assert len(list(moves(draft))) >= len(foes)
+
+
+def with_the_bots_cover():
+    s = Sitting(["Ash", "Pip"], ["Bo"])
+    hand_over(s, "Pip")
+    assert s["Pip"].covering == 1
+    return s
+
+
+@pytest.mark.parametrize("level", ["off", "easy"])
+def test_its_cover_ends_when_it_stops_playing_well_and_undo_does_not_bring_it_back(level):
+    s = with_the_bots_cover()
+    s.to("Bo", c.Damage, 1)
+    hand_over(s, "Pip", level=level)
+    assert (s["Pip"].covering, s.seat("Pip").autoplay) == (None, level)
+    s.rewind("undo")
+    assert (s["Pip"].covering, s["Bo"].damage) == (None, 0)
+
+
+def test_its_cover_does_not_outlast_it_in_an_open_exchange():
+    s = with_the_bots_cover()
+    s.act("Ash", "quick", "Bo")
+    hand_over(s, "Pip", level="off")
+    s.act("Bo", "quick", "Ash")
+    assert s.e.exchange is None
+
+
+def test_cover_that_a_player_chose_stays():
+    s = with_the_bots_cover()
+    s.rule(c.Cover(2, 1), by=s.user("Pip"))
+    assert (s.seat("Pip").autoplay, s["Pip"].covering) == ("off", 1)
+    hand_over(s, "Pip")
+    hand_over(s, "Pip", level="off")
+    assert s["Pip"].covering == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "kept"), [(c.PlanAction(1, 2, Action("aim")), ["aim"]), (c.CancelPlans(1), []), (c.EndTurn(1), [])]
+)
+def test_only_what_the_player_planned_is_left_or_announced_after_taking_back(command, kept):
+    s = Sitting(["Ash", "Pip"], ["Bo"])
+    hand_over(s, "Ash")
+    assert s["Ash"].plans
+    s.rule(command, by=s.user("Ash"))
+    assert s.seat("Ash").autoplay == "off" and [x.word for plan in s["Ash"].plans for x in plan.actions] == kept
+    assert not s.e.formation and not any(began.formation for began in s.all_of(TurnBegan))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_everyone_who_is_announced_in_a_formation_acts_or_is_said_not_to(seed):
+    chance, names = Random(seed), ["Ash", "Pip", "Zed", "Bo", "Cy", "Di"]
+    sheets = [sheet(name, health=6, speed=chance.randint(1, 3)) for name in names]
+    s = Sitting(sheets[:3], sheets[3:], rows=["." * 7] * 4 if seed % 2 else None)
+    hand_over(s, *names)
+    while s.fight.deadline:
+        with s.step() as draft:
+            draft.now = s.now = s.now + 2
+            draft.roll = lambda: chance.randint(1, 6)
+    awaited, announced = set(), 0
+    for entry in (entry for _, entries in s.log for entry in entries):
+        if isinstance(entry, TurnBegan):
+            assert not awaited
+            awaited, announced = set(entry.formation), announced + len(entry.formation)
+        elif isinstance(entry, Declared | Lost):
+            awaited.discard(entry.fighter)
+    assert announced and not awaited
+
+
+def test_cover_in_a_fight_stored_by_an_older_release_is_taken_to_be_the_bots():
+    s = with_the_bots_cover()
+    s.set(encounter=s.e.but(fighters={**s.e.fighters, 2: s["Pip"].but(cover_is_the_bots=None)}))
+    hand_over(s, "Pip", level="off")
+    assert s["Pip"].covering is None

@@ -27,12 +27,6 @@ def test_all_of_it_is_read_back_as_it_was_written(format):
     assert sheet_files.read_with_notes(sheet_files.write(entries, format)) == (entries, [])
 
 
-def test_a_sheet_with_none_of_it_is_written_as_it_always_was():
-    entries = read({"name": "Bo"}).entries
-    assert sheet_files.write(entries, "csv").splitlines()[0].endswith(b"armor absorption")
-    assert list(json.loads(sheet_files.write(entries, "json")))[-1] == "armor"
-
-
 @pytest.mark.parametrize(
     "data",
     [
@@ -61,10 +55,21 @@ def test_a_manoeuvre_is_read_in_either_spelling_and_deals_nothing_unasked_if_it_
     )
 
 
-def test_skills_with_no_levels_and_long_notes_do_not_refuse_a_roster_and_the_sender_is_told():
-    (entry,), notes = read(f'Name,Health,Skills,Notes,# Notes\nMaud,5,"Cooking, Lore 2",{"x" * 1200},private\n')
-    assert (entry.sheet.skills, entry.notes) == ((Skill("Lore", 2),), "x" * 1000)
-    assert "Maud are cut short" in notes[0] and "“Cooking”" in notes[1]
+def test_skills_with_no_levels_do_not_refuse_a_roster_and_the_sender_is_told():
+    (entry,), notes = read('Name,Health,Skills,# Notes\nMaud,5,"Cooking, Lore 2",private\n')
+    assert (entry.sheet.skills, entry.notes) == ((Skill("Lore", 2),), "") and "“Cooking”" in notes[0]
+
+
+def test_notes_that_are_too_long_or_a_failed_formula_are_named_and_do_not_refuse_the_roster():
+    (maud, bo), notes = read(f"Name,Health,Notes\nMaud,5,{'x' * 1001}\nBo,5,#N/A\n")
+    assert (maud.notes, bo.notes) == ("x" * 1000, "")
+    assert "failed formula" in notes[0] and "those of Maud are cut short" in notes[1]
+
+
+def test_gear_that_is_filled_in_from_a_ready_made_piece_is_named_unless_it_is_of_another_kind():
+    (bow, club), notes = read("Name,Weapon,Weapon power,Weapon kind\nMaud,Longbow,7,\nBo,Longbow,4,melee\n")
+    assert [(x.kind, x.hands) for entry in (bow, club) for x in entry.sheet.weapons] == [("bow", 2), ("melee", 1)]
+    assert notes == ["Whatever the file leaves out comes from the ready-made gear of that name: “Longbow”."]
 
 
 def test_free_text_of_another_games_skills_and_manoeuvres_is_passed_over():

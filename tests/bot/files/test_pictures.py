@@ -2,9 +2,10 @@ import struct
 import zlib
 
 import pytest
-from PIL import Image, ImageFile
+from PIL import Image, ImageFile, PngImagePlugin
 
-from bot.files.pictures import is_stored_form, prepared
+from bot import workers
+from bot.files.pictures import is_stored_form, prepared, work_on
 from bot.limits import MIB
 from rules import Refusal
 from tests.pictures import LIME, PINK, is_near, noise, plain, saved
@@ -18,7 +19,7 @@ def pink_above_lime(size=(300, 400)):
     return image
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "AVIF"])
 @pytest.mark.parametrize("use", ["map", "portrait"])
 def test_a_phones_picture_is_turned_upright_and_loses_its_metadata(format, use):
     exif = Image.Exif()
@@ -66,13 +67,42 @@ def test_a_large_or_noisy_picture_is_stored_small_and_is_then_left_as_it_is():
     assert is_stored_form(prepared(saved(noise((300, 500))), "portrait").data, "portrait")
 
 
+@pytest.mark.parametrize("format", ["GIF", "AVIF", "WEBP", "PNG"])
+@pytest.mark.parametrize("use", ["map", "portrait"])
+def test_of_a_moving_picture_the_first_frame_is_kept(format, use):
+    first, second = (Image.new("RGB", (60, 40), colour) for colour in (PINK, LIME))
+    picture = prepared(saved(first, format, save_all=True, append_images=[second]), use)
+    assert is_near(picture.open().convert("RGB").getpixel((5, 5)), PINK)
+
+
+def test_a_png_is_read_however_much_metadata_it_has():
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_text("workflow", "x" * 70 * MIB, zip=True)
+    metadata.add_itxt("XML:com.adobe.xmp", "x" * 2 * MIB, zip=True)
+    data = saved(pink_above_lime(), pnginfo=metadata, icc_profile=bytes(2 * MIB))
+    assert is_near(prepared(data, "map").open().getpixel((5, 5)), PINK)
+
+
+@pytest.mark.parametrize(
+    ("format", "quickly"),
+    [("PNG", {"compress_level": 1}), ("JPEG", {}), ("WEBP", {"method": 0}), ("GIF", {}), ("AVIF", {"speed": 10})],
+)
+async def test_a_battle_map_of_40_squares_at_140_pixels_is_read_within_a_workers_memory(format, quickly):
+    small = pink_above_lime((2, 2))
+    large = (small.quantize() if format == "GIF" else small).resize((5600, 5600), Image.Resampling.NEAREST)
+    async with workers.in_a_worker(work_on, saved(large, format, **quickly), "map") as resume:
+        image = (await resume(None)).open()
+    assert image.size == (2048, 2048)
+    assert is_near(image.getpixel((2047, 1000)), PINK) and is_near(image.getpixel((2047, 2047)), LIME)
+
+
 def claiming(width, height):
     """A tiny PNG that says it is so large."""
     data, head = plain(format="PNG")[1], b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
     return data[:12] + head + struct.pack(">I", zlib.crc32(head)) + data[33:]
 
 
-@pytest.mark.parametrize(("size", "told"), [((6000, 5000), "6,000 by 5,000"), ((60_000, 60_000), "far too many")])
+@pytest.mark.parametrize(("size", "told"), [((8000, 7000), "8,000 by 7,000"), ((60_000, 60_000), "far too many")])
 def test_a_huge_picture_is_refused_without_being_decoded(size, told, monkeypatch):
     data = claiming(*size)
     monkeypatch.delattr(ImageFile.ImageFile, "load")
@@ -83,12 +113,11 @@ def test_a_huge_picture_is_refused_without_being_decoded(size, told, monkeypatch
 @pytest.mark.parametrize(
     ("data", "told"),
     [
-        (b"", "not a PNG, JPEG or WebP"),
-        (b"name,health", "not a PNG, JPEG or WebP"),
-        (saved(noise((9, 9)), "BMP"), "not a PNG, JPEG or WebP"),
+        (b"", "not a PNG, JPEG, WebP, GIF or AVIF"),
+        (b"name,health", "not a PNG, JPEG, WebP, GIF or AVIF"),
+        (saved(noise((9, 9)), "BMP"), "not a PNG, JPEG, WebP, GIF or AVIF"),
         (b"\x00\x00\x00\x18ftypheic" + bytes(40), "format HEIC"),
-        (saved(noise((9, 9)), "GIF"), "format GIF"),
-        *((saved(noise((99, 99)), format)[:900], "cut short") for format in ("PNG", "JPEG", "WEBP")),
+        *((saved(noise((99, 99)), format)[:900], "cut short") for format in ("PNG", "JPEG", "WEBP", "GIF", "AVIF")),
         (saved(noise((9, 9)))[:20], "cut short"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

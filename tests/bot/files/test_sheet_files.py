@@ -15,13 +15,13 @@ from bot.files.sheet_fields import SheetEntry
 from rules import Armor, Refusal, Sheet, Weapon
 
 CLEAN = """name,health,speed,weapon,weapon power,weapon reach,weapon slot,armor,armor cover,armor absorption
-Zoë,7,1/2,Spear,6,2.5,main,Cap,1,3
-,,,Knife,4,1,second,,,
+Zoë,7,1/2,Gaff,6,2.5,main,Cap,1,3
+,,,Shiv,4,1,second,,,
 Rat,2,3,,,,,,,
 """
 ZOE = Sheet(
     "Zoë", 7, 1, 2,
-    weapons=(Weapon("Spear", 3, 6, reach=2.5), Weapon("Knife", 3, 4, slot="second")), armor=(Armor("Cap", 1, 3),),
+    weapons=(Weapon("Gaff", 3, 6, reach=2.5), Weapon("Shiv", 3, 4, slot="second")), armor=(Armor("Cap", 1, 3),),
 )  # fmt: skip
 MEANT = [SheetEntry(ZOE), SheetEntry(Sheet("Rat", 2, 3))]
 SAVINGS = {
@@ -31,7 +31,6 @@ SAVINGS = {
     "European": CLEAN.replace(",", ";").replace("2.5", "2,5").replace("1/2", "0,5").encode("cp1252"),
     "quoted decimal comma": CLEAN.replace("2.5", '"2,5 m"').encode(),
     "Unicode text": CLEAN.replace(",", "\t").replace("1/2", "½").encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
     "Excel's hint": ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
     "title and gaps": ("[Draft] Our roster, by name\n\n" + CLEAN.replace("\nRat", "\n,,,\n\nRat") + ",,,,\n").encode(),
     "capitals and spaces": CLEAN.replace("weapon ", " Weapon_")
@@ -76,10 +75,10 @@ def test_a_weapon_defaults_to_the_sheets_numbers_and_the_main_slot_if_that_is_fr
         (CLEAN.replace("Rat,2,3,,,,,,,", "Rat,2,3,,,,,,,,9"), "Row 4, column K: “9” is under no heading"),
         (CLEAN.replace("Rat,2", "Rat,2.5"), "must be a whole number"),
         (CLEAN.replace("Rat,2", ",2"), "Row 4, column B (health): this row adds gear to row 2"),
-        (CLEAN.replace("Knife", ""), "Row 3, weapon: give its name"),
+        (CLEAN.replace("Shiv", ""), "Row 3, weapon: give its name"),
         (CLEAN.replace("second", "main"), "both in the main slot"),
         (CLEAN + "zoë,1,1\n", "already on row 2"),
-        (CLEAN.replace("Spear", '"Spear'), "a quote opens here"),
+        (CLEAN.replace("Gaff", '"Gaff'), "a quote opens here"),
         ("name,weapon,weapon kind,weapon range\nA,Gun,gun,1.000", "thousands or a decimal"),
         (CLEAN + "Total,9,4\n", "Row 5: this looks like a row of totals"),
         ('// Mine\n{"name": "A"}', "JSON has no comments"),

@@ -1,9 +1,11 @@
 import datetime
 import io
+import struct
 import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from benchmarks import fuzz
 from bot.files import sheet_files
@@ -80,6 +82,78 @@ def test_a_failed_formula_in_an_ods_file_is_not_read_as_the_default():
     cell = b'office:value-type="float" office:value="12"><text:p>12'
     data = fuzz.repacked("roster.ods", lambda xml: xml.replace(cell, failed + b"<text:p>#DIV/0!"))
     assert "row 2, column B (health): this formula has no result" in refusal(data)
+
+
+def xls_with_an_error(column, as_a_formula):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    tab = book.add_sheet("Party")
+    for index, (heading, value) in enumerate({"name": "Bo", "health": 9, "notes": "Shy"}.items(), 1):
+        tab.write(2, index, heading)
+        if heading != column:
+            tab.write(3, index, value)
+        elif as_a_formula:
+            tab.write(3, index, xlwt.Formula("1/0"))
+        else:
+            tab.row(3).set_cell_error(index, "#REF!")
+    book.save(file)
+    # xlwt saves every formula's result as empty text.
+    return file.getvalue().replace(b"\x03\0\0\0\0\0\xff\xff", b"\x02\0\x17\0\0\0\xff\xff")
+
+
+@pytest.mark.parametrize("as_a_formula", [False, True])
+@pytest.mark.parametrize(("column", "letter"), [("name", "B"), ("health", "C")])
+def test_a_failed_formula_in_an_xls_file_is_an_error_with_its_place(column, letter, as_a_formula):
+    told = refusal(xls_with_an_error(column, as_a_formula))
+    assert f"row 4, column {letter} ({column}): this formula has no result (#REF!)" in told
+
+
+def xlsb(kind, health):
+    """The least that is an .xlsb file: Bo, with a record of that kind for the health."""
+
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+
+    def text(words):
+        return struct.pack("<I", len(words)) + words.encode("utf-16-le")
+
+    def row(n, *cells):
+        places = (struct.pack("<II", column, 0) for column in range(len(cells)))
+        records = (record(kind, place + body) for place, (kind, body) in zip(places, cells, strict=True))
+        return record(0, struct.pack("<I13x", n)) + b"".join(records)
+
+    rows = row(0, (6, text("name")), (6, text("health"))) + row(1, (6, text("Bo")), (kind, health))
+    tab = record(129) + record(148, struct.pack("<4I", 0, 1, 0, 1)) + record(145) + rows + record(146) + record(130)
+    listed = record(156, struct.pack("<II", 0, 1) + text("rId1") + text("Party"))
+    link = '<Relationships><Relationship Id="{}" Type="{}" Target="{}"/></Relationships>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", link.format("rId1", f"{kinds}/officeDocument", "xl/workbook.bin"))
+        archive.writestr(
+            "xl/workbook.bin", record(131) + record(143) + listed + record(144) + record(157) + record(132)
+        )
+        archive.writestr("xl/_rels/workbook.bin.rels", link.format("rId1", f"{kinds}/worksheet", "worksheets/s1.bin"))
+        archive.writestr("xl/worksheets/s1.bin", tab)
+    return file.getvalue()
+
+
+def test_a_failed_formula_in_an_xlsb_file_is_an_error_with_its_place():
+    number, error, failed_formula = 5, 3, 11
+    assert sheet_files.read(xlsb(number, struct.pack("<d", 9)))[0].sheet.health == 9
+    for data in (xlsb(error, b"\x17"), xlsb(failed_formula, b"\x17" + bytes(10))):
+        assert "row 2, column B (health): this formula has no result (#REF!)" in refusal(data)
+
+
+@pytest.mark.parametrize(
+    ("rows", "place"),
+    [
+        ([["Name", "Health", "#REF!"], ["Bo", 9, 3]], "row 1, column C"),
+        ([["Name", "Health", "Skills"], ["Bo", 9, "#N/A"]], "row 2, column C"),
+        ([["Name", "Health", "Weapon"], ["Bo", 9, "#BEZUG!"]], "row 2, column C"),
+    ],
+)
+def test_a_failed_formula_is_no_heading_skill_or_name_in_a_workbook_or_csv(rows, place):
+    for data in (workbook(Party=rows), "\n".join(",".join(map(str, row)) for row in rows).encode()):
+        assert place.lower() in refusal(data).lower() and "has no result" in refusal(data)
 
 
 def test_a_name_on_two_tabs_is_an_error():

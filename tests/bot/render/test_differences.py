@@ -64,6 +64,6 @@ def test_a_new_field_of_the_state_is_either_reported_by_undo_or_known_to_be_book
     bookkeeping = {
         "id", "used", "used_powerful", "used_second", "turns", "batch", "placed", "came_from", "brought", "exchanges",
         "leaders_target", "leader_done", "acted_this_round", "waited_this_round", "in_order", "absent", "had_turn",
-        "left_in", "reserves",
+        "left_in", "reserves", "hidden", "cover_is_the_bots",
     }  # fmt: skip
     assert {field.name for kind in (Fighter, Encounter) for field in fields(kind)} == reported | bookkeeping

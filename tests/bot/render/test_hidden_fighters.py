@@ -50,6 +50,7 @@ async def all_that_a_player_sees(t, ogre, secret):
     seen += await t.suggest("Ash", "attack", "weapon", character="Ogre")
     seen += await t.suggest("Ash", "move", "to", character="Ogre")
     files = [await (await t.do("Ash", command)).file() for command in ("encounter export", "encounter log")]
+    files = [file.replace(str(t["GM"].id).encode(), b"GM") for file in files]
     files.append(await t.tracker.attachments[0].read())
     await t.confirm("GM", "encounter end")
     await t.do("Ash", "encounter log")

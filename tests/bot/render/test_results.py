@@ -128,3 +128,26 @@ async def test_by_post_the_blow_that_decides_the_fight_calls_the_gm(t):
     t.load(HIT)
     await t.tap("Bo", "Pass")
     assert [user.id for user in t.last.mentions] == [t["GM"].id] and labels(t.last)[0] == "End the fight"
+
+
+async def test_a_move_is_told_before_the_push_that_undoes_it(t):
+    await t.fight(start=False)
+    await t.do("GM", "map create", width=8, height=3)
+    for name, square in (("Ash", "B2"), ("Bo", "E2")):
+        await t.do("GM", "map place", character=name, square=square)
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "act", action="stow", to="D2")
+    t.load(HIT, HIT)
+    await t.do("Bo", "grapple", target="Ash", technique="push", then="let-go")
+    assert re.findall(r"[A-H]2", t.last.content) == ["D2", "C2"] and await t.of("Ash", "square") == "C2"
+
+
+@pytest.mark.parametrize("display", ["brief", "plain", "full"])
+@pytest.mark.parametrize("window", ["60", "1h"])
+async def test_removing_the_attacker_in_an_open_window_posts_no_empty_message(t, display, window):
+    await t.fight(["Ash", "Pip"], window=window)
+    await t.do("GM", "campaign settings", display=display)
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("GM", "gm remove", character="Ash")
+    assert all(message.content.strip() or message.embeds for message in t.history())
+    assert "Ash leaves the fight" in t.shown() and "quick attack" in t.shown()

@@ -19,7 +19,7 @@ async def test_names_stay_text_and_ping_no_one(t):
     shown = "\n".join(f"{m.content} {[embed.to_dict() for embed in m.embeds]}" for m in t.history())
     for live in ("@everyone", "**x**", "<@1234", " <#1>", "](https://", "||c||"):
         assert live not in shown
-    assert {user.id for message in t.history() for user in message.mentions} <= {t[HOSTILE[0]].id}
+    assert {user.id for message in t.history() for user in message.mentions} <= {t[HOSTILE[0]].id, t["GM"].id}
     assert [fighter["name"] for fighter in (await t.export())["fighters"]][:5] == HOSTILE
 
 

@@ -190,3 +190,11 @@ async def test_a_connection_that_does_not_sync_is_found_out(database_url):
         await conn.execute(text("PRAGMA synchronous=NORMAL" if db.file else "SET synchronous_commit = off"))
         assert "commits are NOT synced" in (said := str(await durability.read(conn)))
         assert ("synchronous=FULL" if db.file else "synchronous_commit=on") in said
+
+
+async def test_a_large_write_ahead_log_is_emptied_too(tmp_path):
+    db = Database(f"sqlite:///{tmp_path}/large.db")
+    async with db.write() as conn:
+        await conn.exec_driver_sql("CREATE TABLE filler AS SELECT zeroblob(10000000) AS bytes")
+    assert await db.wipe_deleted() and (tmp_path / "large.db-wal").stat().st_size == 0
+    await db.close()

@@ -1,4 +1,7 @@
+import contextlib
 import gzip
+import json
+import re
 
 import pytest
 
@@ -136,3 +139,83 @@ async def test_an_id_is_taken_out_of_more_fights_and_steps_than_one_transaction_
     await forget(t, "Bo")
     kept = await all_that_is_kept(t)
     assert str(t["Bo"].id) not in kept and kept.count(str(player(3))) == text.count(str(player(3)))
+
+
+@pytest.mark.parametrize("in_a_window", [False, True])
+async def test_the_gm_is_called_when_the_player_who_must_act_deletes_their_data(t, in_a_window):
+    await t.fight(window="12h")
+    if in_a_window:
+        await t.do("Ash", "attack", target="Bo")
+    before = t.last.id
+    await forget(t, "Bo" if in_a_window else "Ash")
+    assert "is now played by the GM" in t.shown()
+    assert t.last.id > before and t["GM"].mention in t.last.content
+    await t.tap("GM", "Strike" if in_a_window else "⚔")
+    assert await t.of("Bo" if in_a_window else "Ash", "used_actions")
+
+
+async def test_another_gm_is_called_when_the_gm_who_must_act_deletes_their_data(t):
+    await t.fight([], [], wolves=1, start=False)
+    await t.do("GM", "encounter add", character="Wolf", side="Wild")
+    await t.do("GM", "campaign gm", add=t["Eve"])
+    await t.do("GM", "encounter start")
+    await forget(t, "GM")
+    assert t["Eve"].mention in t.last.content
+
+
+@pytest.mark.parametrize("during_an_export", [False, True])
+async def test_deleted_text_is_gone_from_the_database_files(t, during_an_export):
+    db = t.env.bot.app.db
+    if not db.file:
+        pytest.skip("only SQLite keeps its files here")
+    await t.upload("Ash", sheet("Quillon", notes="lives at the old mill"))
+    async with db.snapshot() if during_an_export else contextlib.nullcontext() as conn:
+        if conn:
+            await conn.exec_driver_sql("SELECT * FROM characters")
+        await forget(t, "Ash")
+    await t.wait(11 * during_an_export)
+    assert not any(b"old mill" in file.read_bytes() for file in db.file.parent.glob("mano.db*"))
+
+
+async def everything_that_names_quillon(t):
+    await t.do("GM", "campaign create", name="Marsh")
+    await t.upload("GM", sheet("Quillon"))
+    await t.do("GM", "character give", character="Quillon", user=t["Ash"])
+    await t.upload("Bo", sheet("Quillon Grey"))
+    await t.do("Ash", "character edit", notes="Owes money.")
+    for command, options in (
+        ("campaign award", {"points": 5}),
+        ("weapon give", {"name": "Rapier", "to": "Quillon"}),
+        ("gm damage", {"character": "Quillon", "damage": 3}),
+        ("campaign rest", {"weeks": 1}),
+        ("encounter new", {}),
+        ("encounter join", {"character": "Quillon"}),
+        ("encounter join", {"character": "Quillon Grey"}),
+        ("gm damage", {"character": "Quillon", "damage": 1}),
+    ):
+        await t.do("GM", command, **options)
+    await t.do("Ash", "character edit", name="Zephyr")
+    await t.upload("Ash", sheet("Marrow"))
+    await t.confirm("Ash", "character delete", character="Marrow")
+
+
+async def audit_trail(t):
+    return "\n".join(line["text"] for line in json.loads(await (await t.do("GM", "campaign export")).file())["audit"])
+
+
+@pytest.mark.parametrize("trail", ["as written", "imported", "imported from 1.1.0"])
+async def test_no_name_of_ones_characters_stays_in_the_audit_trail_and_everyone_elses_does(t, trail):
+    await everything_that_names_quillon(t)
+    if trail != "as written":
+        saved = json.loads(await (await t.do("GM", "campaign export")).file())
+        for line in saved["audit"] if "1.1.0" in trail else ():
+            del line["about"]
+        t.channel = t.guild.create_text_channel("elsewhere")
+        await t.do("GM", "campaign import", file=("c.json", json.dumps(saved).encode()), name="Copy")
+        await t.do("GM", "encounter resume")
+    await forget(t, "Ash")
+    await t.do("GM", "gm damage", character="Zephyr" if trail == "as written" else "Quillon Grey", damage=1)
+    kept = await audit_trail(t)
+    assert "Awarded 5 points each to **(erased)** and **Quillon Grey**" in kept
+    assert not re.search("Quillon(?! Grey)|Zephyr|Marrow", kept), kept
+    assert str(t["Ash"].id) not in await all_that_is_kept(t)

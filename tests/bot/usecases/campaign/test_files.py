@@ -1,7 +1,7 @@
 import json
 
 from tests.released import fixture
-from tests.situations import a_campaign_in_mid_window
+from tests.situations import a_campaign_in_mid_window, without_character_ids
 from tests.table import HIT, sheet
 
 
@@ -14,9 +14,8 @@ async def test_a_campaign_moves_to_another_server_with_nothing_lost(t):
     old, new = json.loads(file), json.loads(await (await t.do("GM", "campaign export")).file())
     for key in ("name", "settings", "gms", "benched"):
         assert new[key] == old[key]
-    assert new["audit"][:-1] == old["audit"] and [x["steps"] for x in new["encounters"]] == [
-        x["steps"] for x in old["encounters"]
-    ]
+    assert without_character_ids(new["audit"][:-1]) == without_character_ids(old["audit"])
+    assert [x["steps"] for x in new["encounters"]] == [x["steps"] for x in old["encounters"]]
     await t.do("GM", "encounter resume")
     assert (await t.export())["fighters"] == before["fighters"]
     t.load(HIT)

@@ -12,12 +12,13 @@ import pytest
 from sqlalchemy import select
 
 from benchmarks.campaigns import empty_fights, first_format, ordinary_fights
+from bot import limits
 from bot.store import audit, bulk, limbo
 from bot.store.schema import campaigns
 from tests.databases import contents
 from tests.released import FIXTURES
-from tests.situations import a_campaign_in_mid_window
-from tests.table import HIT
+from tests.situations import a_campaign_in_mid_window, without_character_ids
+from tests.table import HIT, sheet
 
 PLAYED = ("campaigns", "characters", "encounters", "steps", "audit")
 
@@ -63,7 +64,7 @@ async def test_a_long_campaign_comes_back_whole_from_parts_sent_in_any_order(t):
     assert "Copy: 3 characters and 5 fights" in await t.do("GM", "campaign import", file=first)
     again = await export(t)
     assert lines_of(again, "step") == lines_of(parts, "step")
-    assert lines_of(again, "line")[:-1] == lines_of(parts, "line")
+    assert without_character_ids(lines_of(again, "line")[:-1]) == without_character_ids(lines_of(parts, "line"))
     await t.do("GM", "encounter resume")
     t.load(HIT)
     await t.click("Bo", "Pass")
@@ -133,7 +134,7 @@ async def test_a_part_that_was_unpacked_or_zipped_is_told_from_a_damaged_one(t, 
 
 async def test_a_part_that_is_sent_again_is_not_swept_away(t, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    first, second = ((part.name, part.read_bytes()) for part in sorted(FIXTURES.glob("campaign-?-of-2.*")))
+    first, second = released_parts()
     await t.do("GM", "campaign import", file=first)
     await t.wait(1800)
     # The folder is dated by the system's clock, which the simulator does not move.
@@ -141,3 +142,58 @@ async def test_a_part_that_is_sent_again_is_not_swept_away(t, tmp_path, monkeypa
     await t.do("GM", "campaign import", file=first)
     await t.wait(3000)
     assert "Imported" in await t.do("GM", "campaign import", file=second)
+
+
+def released_parts():
+    return [(part.name, part.read_bytes()) for part in sorted(FIXTURES.glob("campaign-?-of-2.*"))]
+
+
+async def test_uploads_on_other_servers_push_out_neither_a_part_nor_its_name(t):
+    first, second = released_parts()
+    assert "It will be called Copy" in await t.do("GM", "campaign import", file=first, name="Copy")
+    mine = dict(vars(t))
+    for _ in range(33):
+        t.enter(t.env)
+        assert "part 1 of 2" in await t.do("GM", "campaign import", file=first)
+    vars(t).update(mine)
+    assert "Imported Copy" in await t.do("GM", "campaign import", file=second)
+
+
+@pytest.mark.parametrize("limit", ["MAX_WAITING_PARTS", "MAX_WAITING_PARTS_OF_A_SERVER"])
+async def test_when_too_much_is_waiting_a_newcomer_is_refused_and_whoever_has_begun_can_finish(t, limit, monkeypatch):
+    monkeypatch.setattr(limits, limit, 3)
+    first, second = released_parts()
+    await t.do("GM", "campaign import", file=first, name="Copy")
+    assert "this part was not kept" in await t.do("Ash", "campaign import", file=first)
+    assert "Imported Copy" in await t.do("GM", "campaign import", file=second)
+    assert "part 1 of 2" in await t.do("Ash", "campaign import", file=first)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_name_that_was_forgotten_with_its_part_is_not_passed_over_in_silence(t, restart):
+    first, second = released_parts()
+    await t.do("GM", "campaign create", name=lines_of([first], "campaign")[0]["name"])
+    await t.do("GM", "campaign import", file=first, name="Copy")
+    await (t.restart() if restart else t.wait(3601))
+    assert "It will keep the name in the file" in await t.do("GM", "campaign import", file=second)
+    assert "takes the one in the file" in await t.do("GM", "campaign import", file=first)
+    await t.click("GM", "Cancel")
+    assert "Imported Copy" in await t.do("GM", "campaign import", file=first, name="Copy")
+
+
+async def test_the_parts_arrive_where_a_temporary_file_is_a_wrapper_as_on_windows(t, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", tempfile.NamedTemporaryFile)
+    assert len(lines_of(await two_parts(t), "line")) > 4000
+
+
+async def test_the_question_names_what_a_replaced_campaign_loses_and_is_asked_again_after_a_change(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.upload("Ash", sheet("Ash"))
+    (file,) = await export(t)
+    await t.do("Ash", "weapon add", name="Mace")
+    await t.do("GM", "scene new", name="The ford")
+    question = await t.do("GM", "campaign import", file=file)
+    assert "Ash: loses the weapon Mace" in question and "The ford" in question
+    await t.upload("Bo", sheet("Bo"))
+    assert "Characters that go: Bo" in await t.click("GM", "Confirm")
+    assert "Imported Saga" in await t.click("GM", "Confirm")

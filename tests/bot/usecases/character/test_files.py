@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.table import sheet
@@ -35,3 +37,60 @@ async def test_an_import_says_what_it_skipped_and_keeps_its_encoding_through_a_q
     assert "[Confirm]" in question and "Skipped the column" in question
     done = await t.click("Ash", "Confirm")
     assert "Добрыня" in done and "Health 7" in done and "Windows-1251" in done
+
+
+async def stored(t, who="Ash"):
+    return json.loads(await (await t.do("GM", "character export", character=who)).file())
+
+
+async def a_veteran(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.upload("Ash", sheet("Ash", armor=["Helmet"], skills={"Lore": 2}, notes="Owes the ferryman"))
+    await t.do("GM", "campaign settings", budget=300)
+    await t.do("GM", "manoeuvre add", character="Ash", name="Cleave")
+    await t.do("GM", "weapon give", name="Longbow", to="Ash")
+
+
+async def test_a_short_roster_changes_only_its_own_columns(t):
+    await a_veteran(t)
+    before = await stored(t)
+    question = await t.do("GM", "character import", file=("party.csv", b"name,health,speed\nAsh,13,3\n"))
+    assert "Ash: health 12 → 13\n" in question
+    await t.click("GM", "Confirm")
+    assert await stored(t) == before | {"health": 13} and "given" in await t.do("Ash", "character show")
+
+
+async def test_the_question_names_all_that_goes_and_is_asked_again_if_the_sheet_changes(t):
+    await a_veteran(t)
+    lists = {"weapons": [{"name": "Blade", "power": 2}], "armor": [], "skills": {}, "manoeuvres": []}
+    question = await t.upload("GM", {"name": "Ash", "notes": "Paid"} | lists)
+    for lost in ("Blade: power 4 → 2", "weapon Longbow", "armor Helmet", "skill Lore", "manoeuvre Cleave", "ferryman"):
+        assert lost in question
+    assert "what a GM gave it" in question
+    await t.do("GM", "weapon give", name="Mace", to="Ash")
+    assert "loses the weapon Mace" in await t.click("GM", "Confirm")
+    assert "Imported" in await t.click("GM", "Confirm")
+    assert [weapon["name"] for weapon in (await stored(t))["weapons"]] == ["Blade"]
+
+
+async def test_a_list_of_changes_that_is_too_long_for_a_message_is_attached_whole(t):
+    await t.do("Ash", "campaign create", name="Saga")
+    await t.upload("Ash", [sheet(f"Guard {n}") for n in range(90)])
+    question = await t.upload("Ash", [sheet(f"Guard {n}", weapons=[]) for n in range(90)])
+    assert (await question.file()).decode().count("loses the weapon Blade") == 90
+    assert "90 characters" in await t.click("Ash", "Confirm")
+
+
+async def test_an_import_keeps_damage_and_reactions_and_says_so_if_the_file_has_others(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.upload("Ash", sheet("Ash", damage=4, reactions="pass"))
+    assert "stay as they are" not in await t.upload("GM", sheet("Ash"))
+    assert "damage and reactions of Ash stay" in await t.upload("GM", sheet("Ash", damage=0, reactions="ask"))
+    assert [(await stored(t))[key] for key in ("damage", "reactions")] == [4, "pass"]
+
+
+async def test_a_weapon_that_is_like_another_takes_nothing_from_its_own_ready_made_name(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.upload("Ash", sheet("Ash", weapons=[]))
+    await t.do("Ash", "weapon add", name="Longbow", like="Club")
+    assert (await stored(t))["weapons"][0]["kind"] == "melee"

@@ -32,9 +32,10 @@ def test_every_ready_made_weapon_can_be_named_in_a_file():
         assert sheet_in(f"name,weapon\nAsh,{name}\n").weapons == (Weapon(**fields),)
 
 
-def test_gear_in_a_file_with_a_number_of_its_own_or_part_of_a_name_takes_nothing_ready_made():
+def test_gear_in_a_file_takes_what_it_lacks_from_a_whole_ready_made_name_only():
     sheet = sheet_in("name,weapon,weapon power\nAsh,Longsword,7\n,Long,\n")
-    assert sheet.weapons == (Weapon("Longsword", 3, 7), Weapon("Long", 3, 3, slot="stowed"))
+    longsword = Weapon(**ready_gear.WEAPONS["Longsword"])
+    assert sheet.weapons == (longsword.but(power=7), Weapon("Long", 3, 3, slot="stowed"))
 
 
 async def test_a_command_starts_from_the_ready_made_gear_of_that_name_and_says_so(t):

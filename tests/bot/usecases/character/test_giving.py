@@ -38,3 +38,22 @@ async def test_what_cannot_be_given_stays_where_it_is(t):
         assert told in await t.refusal(who, "weapon give", name=name, to=to)
     assert await carried(t, "Pip") == ["Blade", "Claws"]
     assert "keeps the old sheet" in await t.do("Pip", "weapon give", name="Blade", to="Ash")
+
+
+async def test_a_gm_who_names_no_giver_takes_nothing_from_their_own_character(t):
+    await campaign(t, "Ash")
+    await t.upload("GM", sheet("Cora", weapons=["Longsword", {"name": "Heirloom", "slot": "stowed"}], armor=["Helmet"]))
+    await t.do("GM", "weapon give", name="Longsword", to="Ash")
+    await t.do("GM", "armor give", name="Helmet", to="Ash")
+    assert "character:Cora" in await t.refusal("GM", "weapon give", name="Heirloom", to="Ash")
+    assert (await carried(t, "Ash"), await carried(t, "Cora")) == (["Blade", "Longsword"], ["Longsword", "Heirloom"])
+    assert len((await stored(t, "Cora"))["armor"]) == 1
+    assert "Heirloom" not in " ".join(await t.suggest("GM", "weapon give", "name"))
+
+
+async def test_a_gift_tells_a_player_nothing_of_a_hidden_characters_budget(t):
+    await t.fight()
+    await t.upload("Pip", sheet("Pip"))
+    await t.do("GM", "campaign settings", budget=1)
+    await t.do("GM", "gm set", character="Bo", hidden=True)
+    assert "is hidden" in await t.refusal("Pip", "weapon give", name="Blade", to="Bo")

@@ -16,7 +16,8 @@ async def test_a_manoeuvre_is_granted_changed_and_given_up(t):
     await t.do("GM", "manoeuvre edit", character="Ash", name="drag", rename="Flame", effect="none", knock_down=True)
     assert (await stored(t, "Ash"))["manoeuvres"] == [
         {"name": "Flame", "cost": "powerful", "combat": 5, "power": 4, "sharpness": "sharp", "reach": 4, "targets": 3,
-         "uses": 1, "knock_down": True}
+         "uses": 1, "knock_down": True, "effect": "", "attack": 0, "defence": 0, "damage": 0, "stun": 0, "heal": 0,
+         "rounds": 0, "secret": False}
     ]  # fmt: skip
     assert "Flame: quick, no roll" in await t.do("GM", "manoeuvre edit", character="Ash", name="Flame", like="Rally")
     assert f"{PLAIN} points · 0 left" in await t.do("Ash", "manoeuvre remove", name="Flame")

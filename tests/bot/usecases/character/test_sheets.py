@@ -45,8 +45,29 @@ async def test_npc_sheets_do_not_show_even_by_a_clash_of_names(t):
 
 
 @pytest.mark.parametrize("how", ["create", "import"])
-async def test_the_first_gm_makes_an_npc_sheet_with_nothing_public(t, how):
+async def test_the_first_gm_makes_an_npc_sheet_that_is_not_shown(t, how):
     options = {"name": "Hag"} if how == "create" else {"file": ("hag.csv", b"name,health\nHag,9\n")}
     assert "[I am the GM]" in await t.do("GM", f"character {how}", npc=True, **options)
-    assert "Hag" in await t.click("GM", "I am the GM") and not t.history()
+    assert "Hag" in await t.click("GM", "I am the GM") and "Hag" not in t.shown()
     assert "Only a GM" in await t.do("Ash", f"character {how}", npc=True, **options)
+
+
+async def test_the_list_shows_a_hidden_characters_points_only_to_its_owner_and_the_gms(t):
+    await t.fight()
+    await t.do("GM", "gm set", character="Bo", hidden=True)
+    for who, sheets_priced in (("Ash", 1), ("Bo", 2), ("GM", 2)):
+        assert (await t.do(who, "character list")).text.count("points") == sheets_priced
+
+
+async def test_one_player_cannot_take_up_the_campaigns_places(t):
+    await t.open()
+    assert "at most 50" in await t.upload("Ash", [{"name": f"Ash {n}"} for n in range(51)])
+    await t.upload("Ash", [{"name": f"Ash {n}"} for n in range(50)])
+    await t.do("Bo", "character create", name="Bo")
+    for who, command, options in (
+        ("Ash", "character create", {"name": "More"}),
+        ("Ash", "encounter join", {"character": "Duelist"}),
+    ):
+        assert "at most 50" in await t.refusal(who, command, **options)
+    assert "many characters already" in await t.refusal("Bo", "character give", user=t["Ash"])
+    assert "Imported 60" in await t.upload("GM", [{"name": f"Pupil {n}"} for n in range(60)])

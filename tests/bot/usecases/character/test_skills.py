@@ -69,3 +69,23 @@ async def test_notes_are_text_for_the_owner_and_the_gms(t):
     assert (await stored(t, "Ash"))["notes"] == "One\nTwo"
     await t.do("Ash", "character edit", notes="-")
     assert "notes" not in await stored(t, "Ash")
+
+
+async def test_grappling_and_swim_skill_are_checked_with_the_sheets_numbers(t):
+    await scouts(t)
+    await t.upload("Bo", sheet("Bo", grappling=6, swim_skill=2))
+    told = await check(t, "Bo", 3, 3, skill="grappling", against="Pip")
+    assert "6 grappling = 9" in told and "3 grappling = 6" in told
+    for typed in ("Swim skill", "swim_skill", "swimming"):
+        assert "2 swim skill = 5" in await check(t, "Bo", 3, 3, skill=typed)
+    assert any("grappling" in x and "+6" in x for x in await t.suggest("Bo", "check", "skill", "gra"))
+    assert "speed is not added to a die" in await t.refusal("Bo", "check", skill="Speed")
+
+
+async def test_a_skill_named_after_a_number_is_imported_and_the_higher_of_the_two_counts(t):
+    await scouts(t)
+    await t.upload("Bo", sheet("Bo", grappling=4, skills={"Grappling": 7, "Flying": 2}))
+    assert "7 Grappling" in await check(t, "Bo", 3, 3, skill="grappling")
+    assert "2 Flying" in await check(t, "Bo", 3, 3, skill="flying")
+    await t.do("Bo", "skill set", name="Grappling", level=1)
+    assert "4 Grappling" in await check(t, "Bo", 3, 3, skill="grappling")

@@ -21,6 +21,11 @@ async def nothing_yet(t):
     pass
 
 
+async def a_gm_who_manages_the_server(t):
+    t.appoint("GM", manage_guild=True)
+    await a_spare_character(t)
+
+
 async def a_spare_character(t):
     await t.open()
     await t.do("GM", "encounter end")
@@ -66,9 +71,9 @@ CONFIRM = {
     "sheets.give": (a_spare_character, "Ash", "character give", {"user": "Bo"}, "Spare now belongs to"),
     "sheets.delete": (a_spare_character, "Ash", "character delete", {}, "Spare is deleted"),
     "general.forget": (a_spare_character, "Ash", "privacy", {}, "is deleted, with 1 character"),
-    "campaigns.delete": (a_spare_character, "GM", "campaign delete", {}, "The campaign Default is deleted"),
+    "campaigns.delete": (a_gm_who_manages_the_server, "GM", "campaign delete", {}, "The campaign Default is deleted"),
     "campaign_files.import_file": (
-        a_spare_character, "GM", "campaign import", {"file": SAGA, "name": "Default"}, "Imported Default",
+        a_gm_who_manages_the_server, "GM", "campaign import", {"file": SAGA, "name": "Default"}, "Imported Default",
     ),
 }  # fmt: skip
 
@@ -96,6 +101,9 @@ async def test_a_question_that_1_0_0_asked_is_answered_after_the_upgrade(t, name
         await t.choose(who, "Choose a fighter", "Wolf 2")
     else:
         await t.click(who, asked.messages[0].components[0].children[0].label)
+    if name.endswith("import_file"):
+        # The old question did not list what would go, so it is asked again.
+        await t.click(who, "Confirm")
     assert outcome in t.shown(who)
 
 

@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
+from bot.controls.base import parse
 from tests.situations import delete_data
-from tests.table import HIT, labels, words
+from tests.table import BLADE, HIT, items, labels, sheet, words
 
 LURKERS = (
     {"character": "Bandit", "count": 2, "at": "F4:F5"},
@@ -24,6 +25,10 @@ async def names_in(t, who="GM"):
     return [fighter["name"] for fighter in (await t.export(who))["fighters"]]
 
 
+def without_the_fight(button):
+    return {name: value for name, value in vars(button).items() if name not in ("encounter_id", "fight")}
+
+
 async def all_that_players_see(t, seed, *, lurkers):
     """One evening on a new server, with the same dice and choices whether or not the GM meddles with lurkers."""
     t.enter(t.env)
@@ -33,8 +38,10 @@ async def all_that_players_see(t, seed, *, lurkers):
 
     async def note(*messages):
         for message in messages:
-            files = [(file.filename, file.description, await file.read()) for file in message.attachments]
+            gm = str(t["GM"].id).encode()
+            files = [(x.filename, x.description, (await x.read()).replace(gm, b"GM")) for x in message.attachments]
             seen.append((re.sub(r"<(@|t:)\d+", "<", words(message)), files))
+            seen.append([without_the_fight(parse(x.custom_id)) for x in items(message) if x.custom_id[0] == "b"])
 
     async def meddle():
         before = [(message.id, words(message), message.edited_at) for message in t.history()]
@@ -306,3 +313,74 @@ async def test_a_gm_cannot_hide_a_lurker_from_themselves_in_a_spar(t):
     await t.do("GM", "campaign create", name="Saga")
     await t.do("GM", "spar", character="Duelist", foe="Wolf")
     assert "kept from you too" in await t.refusal("GM", "encounter add", character="Troll", lurking=True)
+
+
+@pytest.mark.parametrize("by_itself", [False, True])
+async def test_a_fighter_that_lurks_again_comes_back_no_fresher_than_it_left(t, by_itself):
+    await t.fight(wolves=2)
+    await t.do("GM", "gm set", character="Wolf 1", unused_actions=1)
+    await t.do("GM", "gm damage", character="Wolf 1", damage=1, stun=3)
+    await t.do("GM", "gm effect", character="Wolf 1", name="Dazed", attack=-1)
+    fields = ("id", "damage", "stun", "unused_actions", "used_actions", "effects")
+    before = await t.of("Wolf 1", *fields)
+    await t.do("GM", "gm set", character="Wolf 1", lurking=True, **{"in_round": 2} if by_itself else {})
+    assert "%" in await t.do("GM", "encounter simulate", fights=2)
+    await t.restart()
+    for _ in range(3) if by_itself else ():
+        await t.do("GM", "gm skip")
+    if not by_itself:
+        await t.do("GM", "gm reveal", character="Wolf 1")
+    assert await t.of("Wolf 1", *fields) == before
+
+
+async def test_a_fighter_that_left_to_lurk_is_fresh_in_a_saved_scene(t):
+    await t.fight(wolves=2)
+    await t.do("GM", "gm damage", character="Wolf 1", damage=3, stun=3)
+    await t.do("GM", "gm set", character="Wolf 1", lurking=True)
+    saved = await t.do("GM", "scene save", name="Den")
+    assert "Wolf" in saved and "damage" not in saved
+
+
+async def test_lurkers_keep_their_places_among_the_sixty(t):
+    await t.fight(start=False)
+    await t.do("Ash", "encounter leave")
+    await t.do("GM", "encounter add", character="Goblin", count=59, lurking=True)
+    for who, options in (("Ash", {}), ("Cy", {"character": "Duelist"})):
+        told = await t.refusal(who, "encounter join", **options)
+        assert "60" in told and "lurk" not in told.text.lower()
+
+
+async def test_a_lurker_whose_round_comes_on_a_full_map_waits_for_room(t):
+    await t.fight(start=False)
+    await t.do("GM", "map create", width=2, height=2)
+    await t.do("GM", "encounter add", character="Goblin", count=3, in_round=1)
+    await t.do("GM", "encounter start")
+    assert len(await names_in(t)) == 4
+    await t.do("GM", "gm remove", character="Goblin 1")
+    assert "Goblin 3" in await names_in(t)
+
+
+@pytest.mark.parametrize("role_is", ["kept", "lost", "deleted"])
+async def test_the_offer_goes_only_to_someone_who_is_a_gm_now(t, role_is):
+    await t.do("GM", "campaign create", name="Saga")
+    role = t.appoint("Ex")
+    await t.do("GM", "campaign gm", add=role)
+    await t.do("Ex", "encounter new")
+    await t.upload("Ash", sheet("Ash", weapons=[BLADE | {"power": 40, "reach": 3}]))
+    await t.do("Ash", "encounter join")
+    await t.do("Ex", "encounter add", character="Giant rat", reactions="pass")
+    await t.do("Ex", "encounter add", character="Troll", lurking=True)
+    await t.do("Ex", "encounter start")
+    with t.env.time_context():
+        guild = t.env.bot.get_guild(t.guild.id)
+        if role_is == "deleted":
+            await guild.get_role(role.id).delete()
+        elif role_is == "lost":
+            await (await guild.fetch_member(t["Ex"].id)).remove_roles(guild.get_role(role.id))
+    await t.env.settle()
+    before = t.shown("Ex").count("Troll")
+    t.load(HIT)
+    await t.do("Ash", "attack", target="Giant rat")
+    told_the_real_gm = any("Troll" in message.content for message in t["GM"].user.dm_channel.history())
+    assert (t.shown("Ex").count("Troll") > before, told_the_real_gm) == (role_is == "kept", role_is != "kept")
+    assert ("lurker" in await t.do("Ex", "fights")) == (role_is == "kept")

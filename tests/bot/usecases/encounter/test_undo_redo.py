@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import HIT, MISS, sheet
+from tests.table import HIT, MISS, sheet, words
 
 
 async def test_undo_goes_past_a_fighter_whose_character_has_been_deleted(t):
@@ -132,3 +132,57 @@ async def test_undoing_a_join_or_a_leave_frees_or_claims_the_character(t):
     await t.do("GM", "gm remove", character="Bo")
     await t.confirm("Bo", "character delete")
     assert "sheet has been deleted" in await t.do("GM", "gm undo") and await t.of("Bo", "damage") == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "named"),
+    [
+        ("gm set", {"hidden": True}, "hiding"),
+        ("gm set", {"autoplay": "easy"}, "autoplay"),
+        ("reactions", {"mode": "pass"}, "reactions"),
+    ],
+)
+async def test_the_gm_is_told_what_went_in_place_of_a_change_that_undo_passes_over(t, command, options, named):
+    await t.fight(wolves=1)
+    await t.do("GM", "gm damage", character="Wolf", damage=7)
+    await t.do("GM", command, character="Wolf", **options)
+    await t.do("GM", "gm undo")
+    told = words(next(m for m in reversed(t.history("GM")) if m.flags.ephemeral))
+    assert f"does not change {named}" in told and "Wolf: damage 7 → 0" in told and "/gm redo" in told
+    assert ("7 → 0" in t.shown("Ash")) == (named != "hiding")
+
+
+async def test_only_the_gm_is_told_of_an_undone_secret_effect_and_of_who_lurks_again(t):
+    await t.fight()
+    await t.do("GM", "encounter add", character="Troll", lurking=True)
+    await t.do("GM", "gm reveal", character="Troll")
+    await t.do("GM", "gm effect", character="Bo", name="Hexed", attack=-1, secret=True)
+    assert "Bo: free of Hexed" in await t.do("GM", "gm undo")
+    assert "Lurking again: Troll" in await t.do("GM", "gm undo")
+    assert "Hexed" not in t.shown("Bo") and "Lurking" not in t.shown("Bo")
+
+
+async def test_an_undo_that_hides_nothing_is_told_once(t):
+    await t.fight()
+    await t.do("GM", "gm damage", character="Bo", damage=7)
+    assert not any(message.flags.ephemeral for message in (await t.do("GM", "gm undo")).messages)
+
+
+@pytest.mark.parametrize("who", ["Ash", "Ogre"])
+async def test_undoing_a_granted_manoeuvre_takes_it_off_the_sheet_and_redo_puts_it_back(t, who):
+    async def on_the_sheet():
+        return "Cleave" in await t.do("GM", "character show", character=who)
+
+    await t.fight(start=False)
+    await t.do("GM", "encounter add", character="Ogre")
+    await t.do("GM", "encounter start")
+    await t.do("GM", "manoeuvre add", character=who, name="Cleave")
+    await t.do("GM", "armor add", character=who, name="Helmet")
+    assert f"The sheet of {who} no longer has Cleave" in await t.do("GM", "gm undo")
+    assert not await on_the_sheet() and "Helmet" in await t.do("GM", "character show", character=who)
+    await t.restart()
+    await t.do("GM", "gm redo")
+    assert await on_the_sheet() and "Cleave" in await t.do("GM", "status", character=who)
+    await t.do("GM", "gm undo")
+    await t.do("GM", "gm sync-sheet", character=who)
+    assert "Cleave" not in await t.do("GM", "status", character=who)

@@ -30,7 +30,7 @@ async def test_two_who_have_no_character_get_different_heroes_or_choose(t):
     await t.do("Ash", "duel", opponent=t["Bo"])
     await t.click("Bo", "Accept")
     assert [fighter["name"] for fighter in (await t.export())["fighters"]] == ["Duelist", "Shieldbearer"]
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     await t.do("Ash", "duel", opponent=t["Bo"])
     await t.click("Bo", "Fight as…")
     await t.choose("Bo", "Choose a fighter", "Duelist")
@@ -66,7 +66,7 @@ async def test_a_turn_passes_when_its_player_has_walked_off_but_not_by_post(t):
     await a_duel(t)
     await t.wait(180)
     assert await t.turn() == "Bo"
-    await t.click("Bo", "Yield")
+    await t.give_up("Bo")
     await t.do("Ash", "duel", opponent=t["Bo"], window="12h")
     await t.click("Bo", "Accept")
     await t.wait(3600)
@@ -84,9 +84,9 @@ async def test_history_keeps_each_members_record_through_undo_and_an_export(t):
     assert (await record_of(t, "Ash"), await record_of(t, "Bo")) == ("duels: 1 won, 0 lost", "duels: 0 won, 1 lost")
     await t.do("GM", "gm undo")
     assert await record_of(t, "Ash") is None
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     await t.do("Ash", "spar")
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     record = "duels: 0 won, 1 lost · spars: 0 won, 1 lost"
     assert await record_of(t, "Ash") == record
     saved = await (await t.do("GM", "campaign export")).file()

@@ -40,7 +40,7 @@ async def test_one_player_goes_through_the_whole_adventure_by_its_buttons(t):
 
 async def test_a_loss_offers_a_rematch_and_no_next_scene_even_with_an_ambush_to_come(t):
     await t.do("Ash", "spar", scene="5", level="easy")
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     assert labels(t.last) == ["Rematch"] and "Out of hiding" not in t.shown()
     assert "comes after a win" in await t.press("Ash", "b:next-scene:1:0")
     await t.click("Ash", "Rematch")
@@ -51,7 +51,7 @@ async def test_friends_meet_more_foes_and_need_no_companion(t):
     await t.do("Ash", "spar", scene="Hounds")
     alone = await foes(t)
     assert await t.of("Wren", "side") == "Party"
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     await t.do("Ash", "spar", scene="Hounds", friends=True, ally="Archer")
     assert "to spar in Hounds in the net loft" in t.shown()
     for who in ("Bo", "Cy"):

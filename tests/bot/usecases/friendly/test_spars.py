@@ -95,7 +95,7 @@ async def test_once_decided_it_only_offers_a_rematch_which_has_the_same_foe_and_
 async def test_yielding_loses_it_for_the_ally_too(t):
     await t.do("Ash", "spar", ally="Archer")
     assert "not in this spar" in await t.click("Bo", "Yield")
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     assert "Duelist yields" in t.shown() and "Foes won" in t.shown() and "leaves" not in t.shown()
     await t.tap("Ash", "Rematch")
     assert {"Duelist", "Archer"} < set(await fighters(t))
@@ -115,7 +115,7 @@ async def test_it_makes_way_when_decided_or_long_idle_and_not_before(t):
     await t.wait(15 * 60)
     await t.do("Bo", "spar", character="Archer")
     assert "Archer" in await fighters(t) and len(t.public_with("Yield")) == 1
-    await t.click("Bo", "Yield")
+    await t.give_up("Bo")
     await t.open()
     assert await t.phase() == "setup" and not t.public_with("Rematch")
     assert "/encounter end" in await t.refusal("Bo", "spar")
@@ -139,7 +139,7 @@ async def test_friends_join_a_lobby_and_the_foes_fit_them_all(t):
     party = [name for name, (side, _) in (await fighters(t)).items() if side == "Party"]
     assert sorted(party) == ["Duelist", "Ironclad", "Shieldbearer"] and len(await fighters(t)) > 5
     assert "already begun" in await t.refusal("Di", "encounter join")
-    await t.click("Bo", "Yield")
+    await t.give_up("Bo")
     assert not (await t.export())["decided"]
 
 
@@ -202,7 +202,7 @@ async def test_a_player_who_tries_to_end_it_or_open_another_is_told_the_way_out(
 async def test_a_rematch_against_a_sheet_that_has_gone_gets_fitted_foes(t):
     await t.upload("Bo", sheet("Bo"))
     await t.do("Ash", "spar", foe="Bo", ally="Bo")
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     await t.confirm("Bo", "character delete", character="Bo")
     await t.tap("Ash", "Rematch")
     assert await t.phase() == "turn" and not any(name.startswith("Bo") for name in await fighters(t))
@@ -221,13 +221,13 @@ async def test_a_gms_npc_sheet_never_stands_in_for_the_ready_made_foe_that_was_c
     await t.upload("GM", sheet("Wolf", health=77), npc=True)
     await t.click("GM", "Start")
     assert await t.of("Wolf", "health") == 5 and "fight begins" in await t.do("GM", "gm audit")
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     await t.do("GM", "spar", foe="Wolf", friends=True, count=1)
     await t.click("Ash", "Join")
     await t.click("GM", "Start")
     assert await t.of("Wolf", "health") == 77
     for who in ("GM", "Ash"):
-        await t.click(who, "Yield")
+        await t.give_up(who)
     await t.tap("Ash", "Rematch")
     assert "whatever fits the party" in t.last.content
 
@@ -240,9 +240,9 @@ async def test_a_lobby_says_what_is_coming_and_a_rematch_asks_the_friends_back_a
     await t.do("Bo", "character edit", health=30)
     await t.click("Ash", "Start")
     assert len(await fighters(t)) == 60 and await t.of("Bo", "health") == 30
-    await t.click("Bo", "Yield")
+    await t.give_up("Bo")
     assert "to act" not in t.shown().rpartition("yields")[2]
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     await t.do("Bo", "character edit", name="Robert")
     await t.do("Bo", "character create", name="Spare")
     await t.do("Bo", "character use", character="Spare")
@@ -265,7 +265,7 @@ async def test_the_plain_display_has_no_symbol_for_autoplay_or_yielding(t):
     await t.do("GM", "campaign settings", display="plain")
     await t.do("Ash", "spar", foe="Ogre")
     await t.do("Ash", "autoplay", level="easy")
-    await t.click("Ash", "Yield")
+    await t.give_up("Ash")
     assert "autoplayed" in words(t.last) + t.shown() and not {"🤖", "🏳"} & set(t.shown())
 
 
@@ -276,3 +276,42 @@ async def test_an_attack_after_an_undo_is_answered_and_waits_for_nobody(t):
     await t.do("GM", "gm undo")
     await t.do("Ash", "attack", target="Skeleton")
     assert await t.phase() == "turn" and await t.of("Skeleton", "used_actions") == 1
+
+
+async def test_yield_asks_first(t):
+    await t.do("Ash", "spar", foe="Giant rat")
+    assert "counts as a loss" in await t.click("Ash", "Yield")
+    await t.click("Ash", "Cancel")
+    assert not (await t.export("Ash"))["decided"]
+
+
+async def test_a_rematch_keeps_the_reactions_that_were_set(t):
+    await t.do("Ash", "spar", foe="Giant rat")
+    await t.do("Ash", "reactions", mode="strike-back", keep=1)
+    await t.do("Ash", "encounter leave")
+    await t.click("Ash", "Rematch")
+    assert "strike-back, keeping 1" in await t.do("Ash", "status", character="Duelist")
+
+
+@pytest.mark.parametrize("who", ["Ash", "GM"])
+async def test_nobody_spars_with_or_beside_anothers_hidden_character(t, who):
+    await t.fight(foes=[sheet("Bo", health=837)])
+    await t.do("GM", "gm set", character="Bo", hidden=True)
+    t.channel = t.guild.create_text_channel("yard")
+    for role in ("foe", "ally"):
+        assert "hidden in another fight" in await t.do(who, "spar", **{role: "Bo"})
+    assert "837" not in t.shown(who)
+
+
+@pytest.mark.parametrize("button", ["Rematch", "Start"])
+async def test_a_character_that_is_hidden_after_it_was_chosen_stays_out_of_the_spar(t, button):
+    await t.fight(foes=[sheet("Bo", health=837)])
+    arena, t.channel = t.channel, t.guild.create_text_channel("yard")
+    await t.do("Cy", "spar", foe="Bo", friends=button == "Start")
+    if button == "Rematch":
+        await t.do("Cy", "encounter leave")
+    yard, t.channel = t.channel, arena
+    await t.do("GM", "gm set", character="Bo", hidden=True)
+    t.channel = yard
+    await t.click("Cy", button)
+    assert [f["name"] for f in (await t.export("Cy"))["fighters"] if f["health"] == 837] == []

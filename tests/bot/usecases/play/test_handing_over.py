@@ -93,3 +93,19 @@ async def test_giving_a_fighter_to_a_player_ends_its_autoplay(t):
     await wolves_turn(t)
     await t.do("GM", "gm set", character="Wolf 1", controller=t["Bo"])
     assert await t.of("Wolf 1", "autoplay") == "off"
+
+
+async def test_take_over_stays_on_the_tracker_while_a_players_fighter_is_autoplayed(t):
+    await t.fight(["Ash", "Pip", "Zed"])
+    await t.do("Pip", "autoplay", level="hard")
+    await t.wait(60)
+    assert "Take over Pip" in labels(t.tracker) and await t.of("Pip", "covering") is None
+    await t.do("Zed", "autoplay", level="hard")
+    assert await t.of("Zed", "covering") == "Ash"
+    for who in ("Ash", "GM"):
+        assert "plays nobody of yours" in await t.click(who, "Take over my fighter", t.tracker)
+    await t.do("Ash", "attack", target="Bo")
+    await t.click("Zed", "Take over my fighter", t.tracker)
+    assert await t.of("Zed", "autoplay", "covering") == ("off", None) and await t.of("Pip", "autoplay") == "hard"
+    await t.click("Pip", "Take over Pip", t.tracker)
+    assert not any(label.startswith("Take over") for label in labels(t.tracker))

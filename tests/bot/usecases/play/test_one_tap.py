@@ -99,3 +99,27 @@ async def test_the_free_escape_the_halt_and_the_resume_have_buttons(t):
     await t.tap("GM", "Resume")
     await t.tap("Ash", "Halt plans")
     assert (await t.of("Bo", "hold"), await t.turn(), await t.of("Pip", "unused_actions")) == (None, "Pip", 1)
+
+
+async def test_an_archer_with_a_drawn_bow_has_one_button_for_the_shot_and_it_costs_one_action(t):
+    bow = {"name": "Bow", "kind": "bow", "range": 50, "hands": 2, "combat": 4, "power": 5}
+    await t.fight([sheet("Ash", speed=8, weapons=[bow])])
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("Ash", "attack", target="Bo", style="powerful")
+    await t.do("Ash", "act", action="draw-bow")
+    assert labels(t.last).count("⚔️ Bow → Bo") == 1
+    assert "Draw and shoot" not in (await t.do("Ash", "odds", target="Bo")).text + (await t.tap("Ash", "Attack")).text
+    await t.tap("Ash", "⚔️ Bow")
+    assert await t.of("Ash", "used_actions") == 4
+    await t.do("Ash", "act", action="draw-bow")
+    await t.do("Ash", "attack", target="Bo", style="powerful")
+    assert await t.of("Ash", "used_actions") == 6
+
+
+async def test_a_manoeuvre_that_is_named_after_a_weapon_has_a_label_of_its_own(t):
+    await t.fight(foes=(), start=False)
+    await t.upload("GM", sheet("Ogre", manoeuvres=[{"name": "Blade", "combat": 3, "power": 3, "uses": 1}]), npc=True)
+    await t.do("GM", "encounter add", character="Ogre")
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "done")
+    assert "⚔️ Blade, manoeuvre → Ash" in labels(t.last) and len(set(labels(t.last))) == len(labels(t.last))

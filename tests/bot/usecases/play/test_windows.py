@@ -65,3 +65,33 @@ async def test_only_if_attacked_shows_in_the_status_and_choosing_a_mode_ends_it(
     assert "asked only if attacked" in await t.do("Cy", "status", character="Cy")
     await t.do("Cy", "reactions", mode="ask")
     assert "Cy may join in" in t.window.content
+
+
+async def shot_at_from_afar(t, **options):
+    gun = {"name": "Gun", "kind": "gun", "range": 50, "shots": 6}
+    await t.fight([sheet("Ash", weapons=[gun], reach=3)], start=False, **options)
+    await t.do("GM", "map create", width=26, height=3)
+    await t.do("GM", "map place", character="Ash", square="A2")
+
+
+async def test_strike_with_nothing_in_reach_opens_the_menu_and_keeps_the_chance_to_evade(t):
+    await shot_at_from_afar(t)
+    await t.do("GM", "map place", character="Bo", square="Z2")
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "attack", target="Bo")
+    menu = await t.tap("Bo", "Strike")
+    assert menu.private and "No enemy can be attacked from here" in menu and await t.phase() == "interference"
+    await t.choose("Bo", "Choose an action", "Evade")
+    assert "Bo evades" in t.shown()
+
+
+async def test_strike_for_several_strikes_with_those_that_can_and_asks_about_the_rest(t):
+    await shot_at_from_afar(t, foes=(), wolves=2)
+    await t.do("GM", "manoeuvre add", character="Ash", name="Volley", combat=3, power=1, reach=30, targets=2)
+    await t.do("GM", "gm sync-sheet", character="Ash")
+    for name, square in (("Wolf 1", "B2"), ("Wolf 2", "Z2")):
+        await t.do("GM", "map place", character=name, square=square)
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "use", manoeuvre="Volley")
+    assert "Wolf 2" in await t.tap("GM", "Strike") and await t.phase() == "interference"
+    assert [await t.of(f"Wolf {n}", "used_actions") for n in (1, 2)] == [1, 0]

@@ -5,7 +5,7 @@ import pytest
 from bot import limits
 from tests.pictures import PINK, share_of, stored_pictures
 from tests.situations import a_scene, as_played, attacked
-from tests.table import Answer
+from tests.table import Answer, sheet
 
 
 async def test_a_scene_is_prepared_beside_a_fight_without_touching_it_or_the_channel(t):
@@ -92,14 +92,16 @@ async def test_a_fight_is_saved_with_its_npcs_fresh_where_they_stand_and_no_play
     await t.do("GM", "encounter start")
     await t.do("GM", "gm damage", character="Wolf 1", damage=99)
     await t.do("GM", "gm set", character="Wolf 2", controller=t["Bo"])
-    squares = [await t.of(name, "square") for name in ("Wolf 1", "Wolf 2", "Ash")]
+    squares = [await t.of(name, "square") for name in ("Wolf 1", "Wolf 2")]
     await t.do("GM", "scene new", name="Brawl", notes="Mind the stools")
     assert "stools" in await t.confirm("GM", "scene save", name="brawl")
     await t.confirm("GM", "encounter end")
     await t.do("GM", "encounter new", scene="Brawl")
     await t.do("Ash", "encounter join")
     played = await t.export()
-    assert [(x["square"], x["damage"], x["on_ground"]) for x in played["fighters"]] == [(x, 0, False) for x in squares]
+    assert [(x["square"], x["damage"], x["on_ground"]) for x in played["fighters"][:2]] == [
+        (x, 0, False) for x in squares
+    ]
     assert played["lurkers"][0]["name"] == "Troll" and "not yours" in await t.do(
         "Bo", "cover", character="Wolf 2", ally="Wolf 1"
     )
@@ -212,3 +214,23 @@ async def test_a_gm_is_told_for_how_many_the_adventure_is_set_and_can_fit_it_to_
     await t.click("GM", "Set a scene")
     await t.choose("GM", "Set a scene", "Boat hooks at the inn")
     assert "party of 1." in await t.click("GM", "Confirm") and len((await t.export())["fighters"]) <= for_four
+
+
+async def test_where_the_party_has_got_to_in_a_fight_does_not_become_a_scenes_entrance(t):
+    await t.fight([sheet("Ash", swimming=2)], [], wolves=1, start=False)
+    await t.do("GM", "map create")
+    await t.do("GM", "map paint", terrain="water", area="G1:G8")
+    await t.do("GM", "encounter start")
+    await t.do("GM", "map place", character="Ash", square="G4")
+    await t.do("GM", "scene save", name="Ford")
+    entrance = json.loads(await (await t.do("GM", "scene export", name="Ford")).file())["map"]["entrance"]
+    assert "G" not in entrance and ":" in entrance
+
+
+async def test_undo_in_a_scene_names_what_it_takes_back(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("GM", "scene new", name="Den")
+    await t.do("GM", "encounter add", character="Wolf", count=2, scene="Den")
+    await t.do("GM", "scene edit", name="Den", intro="It reeks.")
+    undone = await t.do("GM", "gm undo", scene="Den")
+    assert "Gone: Wolf ×2" in undone and "text stays" in undone

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.pictures import PINK, on_the_tracker
 from tests.situations import a_scene, as_played
 from tests.table import sheet
@@ -11,7 +13,7 @@ async def test_a_scene_opens_a_lobby_with_all_in_place_and_only_the_gm_gets_note
     await t.do("Ash", "encounter join", character="Pikeman")
     assert told.private and "mayor" in told and "[Reveal Hag]" in told
     assert "Mist lies" in t.shown() and "hag" not in t.shown("Ash").lower() and await on_the_tracker(t, PINK) > 0.4
-    assert await t.of("Pikeman", "square") == "A1" and (await t.export())["name"] == "The ford"
+    assert await t.of("Pikeman", "square") == "A1"
     assert await t.of("Bandit 2", "square", "on_ground", "surprised", "unused_actions", "autoplay") == (
         "H5", True, True, 1, "easy",
     )  # fmt: skip
@@ -74,3 +76,21 @@ async def test_a_scene_is_simulated_against_the_party_without_seating_anyone(t):
     told = await t.do("GM", "encounter simulate", **options)
     assert told.private and "Party: 100%" in told and "Hag 100%" in told and "Ash 0%" in told
     assert await t.export() is None and "in a fight" not in await t.do("Ash", "character show")
+
+
+@pytest.mark.parametrize("way", ["named lobby", "lobby", "new encounter", "spar"])
+async def test_the_name_of_a_gms_own_scene_is_never_shown_to_players(t, way):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("GM", "scene new", name="The mayor is the hag")
+    await t.do("GM", "encounter add", character="Wolf", scene="The mayor is the hag")
+    if way == "spar":
+        await t.do("GM", "spar", scene="The mayor is the hag", friends=True)
+        await t.click("GM", "Start")
+    elif way == "new encounter":
+        await t.do("GM", "encounter new", scene="The mayor is the hag")
+    else:
+        await t.do("GM", "encounter new", **{"name": "At the ford"} if way == "named lobby" else {})
+        await t.click("GM", "Set a scene")
+        await t.choose("GM", "", "The mayor")
+    assert "Wolf" in t.shown("Ash") and "mayor" not in t.shown("Ash") + (await t.do("Ash", "campaign history")).text
+    assert ("At the ford" in t.shown("Ash")) == (way == "named lobby")

@@ -102,3 +102,53 @@ async def test_a_campaign_with_a_damaged_scene_or_picture_is_refused(t, place, v
     part[place[-1]] = value
     file = "saga.json", json.dumps(document).encode()
     assert "is damaged" in await t.do("GM", "campaign import", file=file, name="Copy")
+
+
+def by_hand(**keys):
+    document = {"format": "mano-a-mano/scene", "version": 1, "name": "The ford"} | keys
+    return "ford.json", json.dumps(document, ensure_ascii=False).encode("cp1252")
+
+
+@pytest.mark.parametrize("key", ["intro", "npcs", "map"])
+async def test_a_scene_keeps_whatever_the_file_has_no_key_for(t, key):
+    await a_scene(t)
+    before = json.loads((await exported(t))[1])
+    *rows, last = before["map"]["rows"]
+    value = {"intro": "Fog.", "npcs": [], "map": {"rows": [*rows, last[:-1] + "#"]}}
+    await t.confirm("GM", "scene import", file=by_hand(**{key: value[key]}))
+    after = json.loads((await exported(t))[1])
+    expected = before | {key: before["map"] | value["map"] if key == "map" else value[key]}
+    assert all(after[kept] == expected[kept] for kept in ("intro", "notes", "map", "npcs"))
+
+
+async def test_the_export_of_an_empty_scene_empties_one_and_the_question_names_all_that_goes(t):
+    await a_scene(t)
+    await t.do("GM", "scene new", name="Empty")
+    empty = await (await t.do("GM", "scene export", name="Empty")).file()
+    question = await t.do("GM", "scene import", file=("empty.json", empty), name="The ford")
+    for lost in ("loses the intro “Mist", "loses the notes", "12 by 8 → none", "loses its picture", "Bandit 2; Hag"):
+        assert lost in question
+    await t.do("GM", "encounter add", character="Wolf", scene="The ford")
+    assert "Wolf" in await t.click("GM", "Confirm")
+    await t.click("GM", "Confirm")
+    assert json.loads((await exported(t))[1]) == json.loads(empty) | {"name": "The ford"}
+
+
+async def test_npcs_stay_without_their_squares_when_the_file_takes_the_map_away(t):
+    await a_scene(t)
+    assert "Bandit 1: at H4 → none" in await t.do("GM", "scene import", file=by_hand(map=None))
+    await t.click("GM", "Confirm")
+    assert [npc["name"] for npc in json.loads((await exported(t))[1])["npcs"]] == ["Bandit 1", "Bandit 2", "Hag"]
+
+
+async def test_the_question_says_where_a_smaller_map_puts_the_npcs_that_stay(t):
+    await a_scene(t)
+    question = await t.do("GM", "scene import", file=by_hand(map={"rows": ["..", ".."]}))
+    assert "12 by 8 → 2 by 2; loses its picture" in question and "Bandit 1: at H4 → B2" in question
+
+
+async def test_an_import_says_what_it_skipped_and_assumed(t):
+    await t.do("GM", "campaign create", name="Saga")
+    file = by_hand(npcs=[{"sheet": "Zoë"}], sheets=[{"name": "Zoë", "health": 4, "class": "Cook", "notes": "Shy"}])
+    told = await t.do("GM", "scene import", file=file)
+    assert "read as Windows-1252" in told and "Skipped the key “class”" in told and "Skipped the notes" in told

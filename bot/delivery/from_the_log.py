@@ -1,0 +1,39 @@
+"""Making a step's posts again from the fight's log, after a restart or an outage."""
+
+import asyncio
+
+from bot.background import map_in_slices
+from bot.fight.entries import Note
+from bot.fight.grouping import GroupedEntries
+from bot.fight.retelling import LOOK_BACK, grouped_step, grouped_steps
+from bot.fight.visible import View
+from bot.render import records, results
+from bot.render.results import Post
+from bot.store import fight_log
+from bot.store.database import Database
+
+
+async def missed_steps(db: Database, encounter_id: int, first: int, last: int) -> list[tuple[int, GroupedEntries]]:
+    """The steps from number `first` to `last`, each with its entries grouped as they were when it was taken."""
+    async with db.read() as conn:
+        log = await fight_log.entries(conn, encounter_id, first - LOOK_BACK, last)
+    return await map_in_slices(lambda step: step, grouped_steps(log, first))
+
+
+async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
+    """The posts of step `seq`, if nothing has been posted since, with their mention of whoever must act."""
+    async with db.read() as conn:
+        log = await fight_log.entries(conn, view.id, seq - LOOK_BACK, seq)
+        by = await fight_log.user_of(conn, view.id, seq)
+    if view.fight.turn_mark > seq:
+        return results.posts_as_they_stay(view, grouped_step(log, seq), seq)
+    return [post._replace(with_controls=None) for post in results.posts(view, grouped_step(log, seq), seq, None, by)]
+
+
+async def report_posts(db: Database, view: View, grouped: GroupedEntries) -> list[Post]:
+    """The fight's report, if that step is the one in which a GM ended it."""
+    if view.encounter.phase == "setup" or Note("ended") not in (*grouped.announcements, *grouped.later):
+        return []
+    async with db.read() as conn:
+        log = await fight_log.whole(conn, view.id)
+    return list(map(Post, await asyncio.to_thread(records.report_posts, view, log)))

@@ -1,0 +1,140 @@
+"""Telling what an import would take away or change, before it does."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from bot import names
+from bot.fight.npc import Npc
+from bot.fight.scenes import Scene, Setup
+from bot.files.scene_file import npc_fields
+from bot.files.sheet_fields import LISTS, SheetEntry, to_fields
+from bot.render.message import CONTENT_LIMIT, Message, Upload
+from bot.render.text import bold, clip, escape, length
+from bot.store.characters import Character
+from rules import Sheet
+from rules.grid import area_names
+
+Changes = Sequence[tuple[str, Sequence[str]]]
+"""The name of each thing that changes, and how it does, in plain text."""
+
+_NOUNS = dict(zip(LISTS, ("weapon", "armor", "skill", "manoeuvre"), strict=True))
+
+
+def question(opening: str, changes: Changes, closing: str) -> Message:
+    """The changes between two texts. If they do not all fit, they are attached as a file."""
+    changes = [(name, each) for name, each in changes if each]
+    room = CONTENT_LIMIT - 100 - length(opening + closing)
+    lines = []
+    for name, each in changes:
+        lines.append(f"- {bold(name)}: {escape('; '.join(each))}")
+        if (room := room - length(lines[-1]) - 1) < 0:
+            whole = "\n".join(f"{name}\n" + "".join(f"  {change}\n" for change in each) for name, each in changes)
+            text = f"{opening}\nThe list is too long to show, so it is in the attached file.\n{closing}"
+            return Message(clip(text, CONTENT_LIMIT), files=(Upload("changes.txt", whole.encode()),))
+    return Message("\n".join([opening, *lines, closing]))
+
+
+def character_changes(old: Character, new: Character) -> list[str]:
+    """How the new character differs from the old one."""
+
+    def kept(c: Character) -> dict[str, Any]:
+        return {"damage": c.damage, "reactions": c.reactions, "keep": c.keep, "awarded points": c.purse.awarded}
+
+    gifts_lost = old.purse.given(old.sheet) - new.purse.given(new.sheet)
+    return [
+        *_changed({"name": old.name}, {"name": new.name}),
+        *_sheet_changes(old.sheet, new.sheet),
+        *_changed(kept(old), kept(new)),
+        *[f"loses {gifts_lost} points' worth of what a GM gave it"] * (gifts_lost > 0),
+        *["gets another owner"] * (old.owner != new.owner),
+        *_picture_change("portrait", old.portrait, new.portrait),
+        *_text_change("notes", old.notes, new.notes),
+    ]
+
+
+def scene_question(old: Scene, new: Scene) -> Message:
+    """Asks before an imported scene takes the place of the old one."""
+    return question(
+        f"This campaign already has {bold(old.name)}. Replace it?",
+        _scene_changes(old, new),
+        "Whatever is not listed stays as it is. To keep both, cancel and give another name.",
+    )
+
+
+def _scene_changes(old: Scene, new: Scene) -> Changes:
+    before, after = ({names.key(npc.name): npc for npc in x.setup.everyone} for x in (old, new))
+    return [
+        ("Text", [*_text_change("intro", old.intro, new.intro), *_text_change("notes", old.notes, new.notes)]),
+        ("Map", list(_map_changes(old.setup, new.setup))),
+        ("NPCs that go", [npc.name for key, npc in before.items() if key not in after]),
+        *((x.name, _npc_changes(x, old.setup, after[key], new.setup)) for key, x in before.items() if key in after),
+        ("New NPCs", [npc.name for key, npc in after.items() if key not in before]),
+    ]
+
+
+def _npc_changes(old: Npc, old_setup: Setup, new: Npc, new_setup: Setup) -> list[str]:
+    return [
+        *_sheet_changes(old.sheet, new.sheet),
+        *_changed(npc_fields(old, old_setup), npc_fields(new, new_setup)),
+        *_picture_change("portrait", old.seat.portrait, new.seat.portrait),
+    ]
+
+
+def _map_changes(old: Setup, new: Setup) -> Iterator[str]:
+    if old.grid != new.grid:
+        before, after = (f"{x.grid.width} by {x.grid.height}" if x.grid else "none" for x in (old, new))
+        yield "its terrain is replaced" if before == after else f"{before} → {after}"
+    yield from _changed(*({"entrance": area_names(x.entrance)} for x in (old, new)))
+    yield from _picture_change("picture", old.picture, new.picture)
+
+
+def _sheet_changes(old: Sheet, new: Sheet) -> Iterator[str]:
+    before, after = (to_fields(SheetEntry(sheet), complete=True) for sheet in (old, new))
+    for fields in (before, after):
+        del fields["name"]
+        fields["grappling"] = "as agility" if fields["grappling"] is None else fields["grappling"]
+        fields["skills"] = [{"name": name, "level": level} for name, level in fields["skills"].items()]
+    lists = [(noun, before.pop(key), after.pop(key)) for key, noun in _NOUNS.items()]
+    yield from _changed(before, after)
+    for noun, had, has in lists:
+        yield from _list_changes(noun, had, has)
+
+
+def _list_changes(noun: str, had: list[dict[str, Any]], has: list[dict[str, Any]]) -> Iterator[str]:
+    gone, come = list(had), []
+    for piece in has:
+        if piece in gone:
+            gone.remove(piece)
+        else:
+            come.append(piece)
+    if had != has and not (gone or come):
+        yield f"its {noun} list is in another order"
+    for piece in gone:
+        if successor := next((x for x in come if names.key(x["name"]) == names.key(piece["name"])), None):
+            come.remove(successor)
+            yield f"{piece['name']}: {', '.join(_changed(piece, successor))}"
+        else:
+            yield f"loses the {noun} {piece['name']}"
+    yield from (f"gains the {noun} {piece['name']}" for piece in come)
+
+
+def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    return [f"{key.replace('_', ' ')} {_shown(old[key])} → {_shown(new[key])}" for key in old if old[key] != new[key]]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value in (None, "") else str(value)
+
+
+def _text_change(what: str, old: str, new: str) -> list[str]:
+    if old == new:
+        return []
+    return [f"{'replaces' if new else 'loses'} the {what} “{old}”" if old else f"gains {what}"]
+
+
+def _picture_change(what: str, old: str | None, new: str | None) -> list[str]:
+    if old == new:
+        return []
+    return [f"{'replaces' if new else 'loses'} its {what}" if old else f"gains a {what}"]

@@ -1,0 +1,39 @@
+"""Who has played with which GM, as the fights' logs have it."""
+
+from sqlalchemy import exists, or_, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.fight import codec
+from bot.fight.entries import Note
+from bot.store.schema import IS_FRIENDLY, encounters, steps
+from rules.events import Changed, Declared
+
+_STEPS_READ = 20
+
+
+async def has_played_with(conn: AsyncConnection, campaign: int, player: int, gm: int) -> bool:
+    """Whether the player has joined or acted in a fight that this GM opened. Being put into one does not count."""
+    first = steps.alias()
+    likely = (
+        select(encounters.c.state, steps.c.events)
+        .join_from(encounters, steps)
+        .where(
+            encounters.c.campaign_id == campaign,
+            exists().where(first.c.encounter_id == encounters.c.id, first.c.seq == 1, first.c.user_id == gm),
+            ~IS_FRIENDLY,
+            encounters.c.state.contains(str(player)),
+            steps.c.user_id == player,
+            or_(*map(steps.c.events.contains, ('"what":"joined"', '"kind":"declared"'))),
+        )
+        .order_by(encounters.c.id.desc(), steps.c.seq)
+    )
+    return any(_is_own_doing(player, *row) for row in await conn.execute(likely.limit(_STEPS_READ)))
+
+
+def _is_own_doing(player: int, state: str, events: str) -> bool:
+    """A step begins with what its user did. The rest is what followed, such as a foe's attack."""
+    entry = next((entry for entry in codec.load_entries(events) if not isinstance(entry, Note)), None)
+    if not (isinstance(entry, Declared) or (isinstance(entry, Changed) and entry.what == "joined")):
+        return False
+    seat = codec.load_fight(state).seats.get(entry.fighter or 0)
+    return seat is not None and player in (seat.owner, seat.user)

@@ -1,0 +1,137 @@
+"""Random looting, giving, renaming, importing and undoing. Each weapon is known here by a power that no other has."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from bot.store import campaigns, characters, fights
+from tests.table import Answer, labels, selects, sheet
+
+PLAYERS = ("Ash", "Bo", "Cy")
+NAMES = ("Blade", "Axe", "Pike", "Blade 2")
+
+
+def weapon(name, power, slot="main"):
+    return {"name": name, "combat": 3, "power": power, "slot": slot}
+
+
+class Evening:
+    def __init__(self, t, seed):
+        self.t, self.chance = t, random.Random(seed)
+        self.made = Counter()
+        """What should be on the players' sheets."""
+        self.of_foes, self.paid, self.fights, self.kept = set(), 0, 0, 0
+
+    async def set_up(self):
+        await self.t.do("GM", "campaign create", name="Saga")
+        for n, who in enumerate(PLAYERS):
+            weapons = [weapon("Blade", 10 + n), weapon("Axe", 20 + n, "stowed")]
+            await self.t.upload(who, sheet(who, weapons=weapons))
+            self.made.update(each["power"] for each in weapons)
+
+    async def stored(self):
+        async with self.t.env.bot.app.db.read() as conn:
+            campaign = await campaigns.in_channel(conn, self.t.guild.id, self.t.channel.id, None)
+            party = {c.name: c for c in await characters.in_campaign(conn, campaign.id) if not c.npc}
+            return party, await fights.live_in(conn, self.t.channel.id)
+
+    async def check(self):
+        party, record = await self.stored()
+        assert Counter(w.power for c in party.values() for w in c.sheet.weapons) == self.made
+        assert [c.purse.awarded for c in party.values()] == [self.paid] * len(PLAYERS)
+        if record:
+            e = record.fight.encounter
+            in_play = Counter([*(w.power for f in e for w in f.sheet.weapons), *(x.weapon.power for x in e.dropped)])
+            assert set(in_play.values()) <= {1}, in_play
+
+    async def do(self, who, command, **options):
+        answer = await self.t.do(who, command, **options)
+        if "[Confirm]" in answer:
+            answer = await self.t.click(who, "Confirm")
+        await self.check()
+        return answer
+
+    async def a_weapon(self):
+        party, _ = await self.stored()
+        return self.chance.choice([(who, w.name) for who, c in party.items() for w in c.sheet.weapons])
+
+    async def give(self):
+        who, name = await self.a_weapon()
+        await self.do(self.chance.choice([who, "GM"]), "weapon give", name=name, to=self.anyone(), character=who)
+
+    async def rename(self):
+        who, name = await self.a_weapon()
+        await self.do(who, "weapon edit", name=name, rename=self.chance.choice(NAMES))
+
+    async def wield(self):
+        who, name = await self.a_weapon()
+        await self.do(who, "weapon edit", name=name, slot="main")
+
+    async def import_again(self):
+        who = self.anyone()
+        short = f"name,health\n{who},{self.chance.randint(8, 14)}\n".encode()
+        whole = await (await self.t.do(who, "character export", format=self.chance.choice(["json", "csv"]))).file()
+        await self.do(who, "character import", file=("sheet", self.chance.choice([short, whole])))
+
+    async def sync(self):
+        await self.do("GM", "gm sync-sheet", character=self.anyone())
+
+    async def rewind(self):
+        await self.do("GM", self.chance.choice(["gm undo", "gm undo", "gm redo"]))
+
+    async def loot(self):
+        """Whoever has the turn takes the weapon of somebody who has just fallen."""
+        turn = await self.t.turn()
+        victim = self.chance.choice([name for name in (*PLAYERS, "Orc") if name != turn])
+        await self.do("GM", "gm damage", character=victim, damage=50)
+        await self.do("GM", "act", action="pick-up", character=turn or "Ash")
+        await self.do("GM", "gm heal", character=victim, damage=50)
+        await self.do("GM", "gm skip")
+
+    async def fight(self):
+        self.fights += 1
+        self.of_foes.add(power := 30 + self.fights)
+        await self.t.upload("GM", sheet(f"Orc of {power}", weapons=[weapon("Blade", power)]), npc=True)
+        await self.do("GM", "encounter new")
+        for who in PLAYERS:
+            await self.do(who, "encounter join", side=who)
+            await self.do(who, "reactions", mode="pass")
+        await self.do("GM", "encounter add", character=f"Orc of {power}", name="Orc", reactions="pass")
+        await self.do("GM", "encounter start")
+        await self.loot()
+        for _ in range(7):
+            await self.chance.choice([self.loot, self.loot, self.rewind, self.sync, self.give, self.rename])()
+        await self.do("GM", "encounter end")
+
+    async def hand_out(self):
+        """The GM opens the menu of any fight so far, and takes whatever it offers."""
+        fight = self.chance.randint(1, self.fights)
+        menu = (await self.t.press("GM", f"b:spoils:0:0:{fight}")).messages[0]
+        for select in selects(menu)[:1]:
+            option = self.chance.choice(select.options)
+            told = Answer(await self.t["GM"].select(menu, [option.value], custom_id=select.custom_id))
+            power = int(told.text.split("power ")[-1].split()[0].split("-")[1].rstrip(",")) if "gives" in told else 0
+            self.kept += bool(power)
+            if power in self.of_foes:
+                self.made[power] = 1
+        if not selects(menu) and "Award 10" in labels(menu):
+            await self.t.click("GM", "Award 10", menu)
+            self.paid += 10
+        assert self.paid <= 10 * self.fights
+        await self.check()
+
+    def anyone(self):
+        return self.chance.choice(PLAYERS)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_no_weapon_or_award_appears_or_vanishes_unless_a_gm_made_it(t, seed):
+    evening = Evening(t, seed)
+    await evening.set_up()
+    between_fights = [evening.give, evening.rename, evening.wield, evening.import_again, *[evening.hand_out] * 3]
+    for _ in range(2):
+        await evening.fight()
+        for _ in range(14):
+            await evening.chance.choice(between_fights)()
+    assert evening.kept
