@@ -50,7 +50,7 @@ async def attempt(hall: Hall, trial: Trial) -> None:
         await trial(hall)
     except Exception:
         hall.expect(False, f"“{name}” broke off\n{traceback.format_exc()}")
-        await hall.bot.kill()
+        await hall.kill()
         await hall.bot.start()
 
 

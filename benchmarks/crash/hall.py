@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from itertools import cycle, islice
@@ -19,6 +20,7 @@ from benchmarks.seeding import seed
 from benchmarks.stand_in.payloads import text_of
 from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
+from bot.delivery.message_ids import MessageIds
 from bot.fight.state import Fight
 from bot.store import fights
 from bot.store.database import Database
@@ -26,6 +28,8 @@ from bot.store.schema import steps
 
 _ERROR_ID = re.compile(r"error id: `(\w+)`")
 _LONGEST_REST = 600
+_IN_FLIGHT = 1
+"""The seconds that the bot may take, on a busy machine, to hear that a post has arrived and to note it."""
 
 
 class Hall:
@@ -42,6 +46,26 @@ class Hall:
         self.verdict = Verdict()
         self.expect, self.totals = self.verdict.expect, self.verdict.totals
         self.kind_of: dict[int, Table] = {}
+        self.cut_off: dict[int, list[MessageIds]] = defaultdict(list)
+        """By channel, what had been noted as sent at each kill at which it may have had a post in flight."""
+        self._last_counted: dict[int, float] = {}
+
+    async def kill(self, *processes: LoggedProcess) -> None:
+        """Kills the processes, or else the usual one, and notes the channels where a post may have been in flight.
+
+        Those have had a post within the last second, and their fight is not yet noted as shown.
+        """
+        lately = time.monotonic() - _IN_FLIGHT
+        await asyncio.gather(*(process.kill() for process in processes or [self.bot]))
+        async with self.db.read() as conn:
+            records = await fights.by_ids(conn, [row.id for row in await fights.waiting(conn) if row.behind])
+        behind = {record.channel: record for record in records}
+        for channel in self.tables:
+            if channel.id in behind and channel.last_post > max(lately, self._last_counted.get(channel.id, 0)):
+                noted = MessageIds.read(behind[channel.id].board)
+                noted.step = noted.step or behind[channel.id].shown + 1
+                self.cut_off[channel.id].append(noted)
+                self._last_counted[channel.id] = channel.last_post
 
     def another_process(self, **settings: str) -> LoggedProcess:
         self.processes.append(self.bot.twin(**settings))

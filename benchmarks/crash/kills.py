@@ -19,7 +19,7 @@ async def kill_again_and_again(hall: Hall, kills: int) -> None:
     # From here on it may: each process counts its own calls, and one second can hold those of several.
     hall.expect(not hall.discord.counts["global 429"], "the bot went over Discord's global limit")
     async with hall.playing(await hall.set_tables(TABLES, MIXED), pause=0.05) as moves:
-        await hall.bot.kill()
+        await hall.kill()
         for n in range(1, kills + 1):
             # One life in ten ends while it is still starting.
             if n % 10 == 0:
@@ -30,7 +30,7 @@ async def kill_again_and_again(hall: Hall, kills: int) -> None:
             if n % 2:
                 await hall.plays_on(moves, 1, _LONGEST_WAIT_FOR_AN_ANSWER)
             await asyncio.sleep(hall.chance.uniform(0, 0.4))
-            await hall.bot.kill()
+            await hall.kill()
             hall.totals["kill -9"] += 1
             if n % 100 == 0:
                 print(f"  {n} kills", flush=True)
@@ -63,7 +63,7 @@ async def in_automatic_play(hall: Hall) -> None:
     await asyncio.gather(*(hall.do(channel, player(1), "done") for channel in channels))
     await hall.players.group_order(channels[tables.index(PAIR)])
     await hall.until(all_are_under_way, 2 * WINDOW)
-    await hall.bot.kill()
+    await hall.kill()
     cut_off = [(channel, await hall.record(channel)) for channel in channels]
     await hall.bot.start()
     was_the_bots = all(_is_automatic(record) for _, record in cut_off)
@@ -98,7 +98,7 @@ async def second_process(hall: Hall) -> None:
     )
     if status is None:
         # It has taken over the gateway.
-        await asyncio.gather(rival.kill(), hall.bot.kill())
+        await hall.kill(rival, hall.bot)
         await hall.bot.start()
 
 
@@ -124,14 +124,14 @@ async def two_shards(hall: Hall) -> None:
         for bot in bots:
             await bot.start()
         await open_windows()
-        await bots[1].kill()
+        await hall.kill(bots[1])
         await asyncio.sleep(WINDOW + 3)
         hall.expect(await still_open() == [0, 40], f"with shard 1 down, open windows by shard: {await still_open()}")
         await bots[1].start()
         await hall.come_to_rest()
         await open_windows()
         # Restarted, neither has a token left, so every edit counts against Discord's limit, and all at once.
-        await asyncio.gather(*(bot.kill() for bot in bots))
+        await hall.kill(*bots)
         await asyncio.sleep(1)
         hall.discord.counts["busiest second"] = 0
         await asyncio.gather(*(bot.start() for bot in bots))
@@ -139,6 +139,5 @@ async def two_shards(hall: Hall) -> None:
         hall.totals["two shards: most calls in a second"] = hall.discord.counts["busiest second"]
         hall.expect(hall.discord.counts["busiest second"] <= 50, "two shards together went over the global limit")
     finally:
-        for bot in bots:
-            await bot.kill()
+        await hall.kill(*bots)
     await hall.bot.start()

@@ -11,7 +11,9 @@ from benchmarks.stand_in.server import StandIn
 from benchmarks.stand_in.world import Asked, Channel
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP
+from bot.render.refusals import LOCKED_OUT
 from bot.render.replies.play import TURN_ENDS_AFTER_PLANS
+from bot.render.replies.undoing import WHAT_IS_DIFFERENT
 
 Kind = Literal[
     "attack", "one tap", "improvise", "done", "strike", "pass", "damage", "heal", "undo", "resolve", "resume",
@@ -23,8 +25,12 @@ DEED = "deed "
 
 
 def was_acknowledged(asked: Asked) -> bool:
-    """Whether the person was told that it was done. A `/done` that was deferred says so in words of its own."""
-    return asked.succeeded or asked.text == TURN_ENDS_AFTER_PLANS
+    """Whether the person was told that it was done.
+
+    A `/done` that was deferred says so in its own words, as does a step in a channel that had locked the bot out.
+    An undo whose post has to wait its turn may be answered with the GM's private account of it.
+    """
+    return asked.succeeded or asked.text in (TURN_ENDS_AFTER_PLANS, LOCKED_OUT) or WHAT_IS_DIFFERENT in asked.text
 
 
 class Move(NamedTuple):

@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from benchmarks.crash.verdict import Check
 from benchmarks.stand_in.process import run_the_bot
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.notes import Notes
 from bot.render.results import Post
 from bot.store import fights
 from bot.store.batches import Batches
@@ -90,6 +91,18 @@ def post_never_shown() -> None:
     _instead(LiveMessages, "post", post_most)
 
 
+def posts_repeated() -> None:
+    """A new process takes a fight that is behind up again some steps too early."""
+    make = Notes.__init__
+
+    def make_and_forget(notes: Notes, record: fights.FightRecord, *args: Any) -> None:
+        make(notes, record, *args)
+        if record.shown < record.seq:
+            notes.ids.step, notes.ids.sent = max(1, notes.ids.step - 10), 0
+
+    _instead(Notes, "__init__", make_and_forget)
+
+
 def wound_not_logged() -> None:
     advancing = fights.advancing
 
@@ -146,6 +159,7 @@ PLANTS = {
         Plant(answer_before_commit, {Check.ANSWERS}),
         Plant(step_applied_twice, {Check.ONCE}),
         Plant(post_never_shown, {Check.SHOWN}),
+        Plant(posts_repeated, {Check.REPEATS}),
         Plant(wound_not_logged, {Check.STATE}),
         Plant(syncing_off, {Check.SYNCED}),
     )

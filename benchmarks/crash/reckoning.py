@@ -7,7 +7,8 @@ from contextlib import closing
 from sqlalchemy import select
 
 from benchmarks.crash.hall import Hall
-from benchmarks.crash.moves import DEED, was_acknowledged
+from benchmarks.crash.moves import was_acknowledged
+from benchmarks.crash.repeats import check_repeats
 from benchmarks.crash.verdict import Check
 from benchmarks.stand_in.payloads import buttons_of, text_of
 from benchmarks.stand_in.world import Asked, Channel
@@ -43,6 +44,7 @@ async def reckon(hall: Hall) -> None:
         _check_once(hall, record, log, wounds[channel.id])
         _check_state(hall, record, log)
         _check_shown(hall, channel, record.view, log)
+        check_repeats(hall, channel, record.view, log)
         if log and record.fight.encounter.holder:
             _check_last_messages(hall, channel, record.view)
         _count(hall, record, log)
@@ -113,9 +115,6 @@ def _check_shown(hall: Hall, channel: Channel, view: View, log: Log) -> None:
             due.update(in_brief(view, filter(is_public, grouped.finished + grouped.later)).outcomes)
     shown = Counter(line for message in channel.public for line in text_of(message).splitlines())
     hall.expect(not due - shown, f"encounter {view.id} never showed {list(due - shown)[:3]}", Check.SHOWN)
-    hall.totals["lines shown twice"] += sum(
-        n - due[line] for line, n in shown.items() if f"“{DEED}" in line and n > due[line] > 0
-    )
 
 
 def _check_last_messages(hall: Hall, channel: Channel, view: View) -> None:

@@ -16,6 +16,8 @@ class Check(StrEnum):
     ONCE = "once"
     STATE = "state"
     SHOWN = "shown"
+    REPEATS = "repeats"
+    """A kill repeats at most one post in a channel, and nothing else repeats any."""
     CONTROLS = "controls"
     STUCK = "stuck"
     AUTOPLAY = "autoplay"

@@ -114,6 +114,9 @@ class StandIn(People):
             # Pictures would fill the memory of a long run.
             attached = [self._attach(name, data, keep=not name.endswith(".png")).payload() for name, data in files]
             body.get("data", body)["uploaded"] = attached
+        if route != "channels":
+            # Only a post by the channel's id can have a nonce.
+            body.get("data", body).pop("nonce", None)
         if route == "interactions":
             return self._callback(self.asked[path[1]], body)
         if route == "webhooks":

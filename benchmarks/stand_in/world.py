@@ -7,13 +7,22 @@ from dataclasses import dataclass, field
 from benchmarks.stand_in import payloads
 from benchmarks.stand_in.payloads import EPHEMERAL, Json
 
+NONCE_LIFE = 120
+"""Discord says "the past few minutes". This is the least that those can be."""
+
 
 @dataclass
 class Channel:
     id: int
     server: int
     messages: dict[int, Json] = field(default_factory=dict)
-    nonces: dict[str, int] = field(default_factory=dict)
+    nonces: dict[str, tuple[float, Json]] = field(default_factory=dict)
+    """Until when each is remembered, and its message."""
+    nonce_life: float = NONCE_LIFE
+    dropped_copies: list[Json] = field(default_factory=list)
+    """The messages that were sent again, and that only their nonce kept from appearing twice."""
+    last_post: float = 0
+    """When the latest public post arrived, even if it was dropped as a copy."""
     refuses: tuple[int, int] | None = None
     """The status and code with which every call fails."""
     archived: bool = False
@@ -22,12 +31,17 @@ class Channel:
     """A result is without the turn's controls."""
 
     def post(self, body: Json) -> Json:
-        if (nonce := body.get("nonce")) in self.nonces and self.nonces[nonce] in self.messages:
-            return self.messages[self.nonces[nonce]]
+        """A nonce that is remembered posts nothing, even if its message has been deleted since."""
+        if not (body.get("flags") or 0) & EPHEMERAL:
+            self.last_post = time.monotonic()
+        until, earlier = self.nonces.get(body.get("nonce", ""), (0, {}))
+        if body.get("enforce_nonce") and time.monotonic() < until:
+            self.dropped_copies.append(earlier)
+            return earlier
         id = payloads.snowflake()
         self.messages[id], self.archived = payloads.message(id, self.id), False
-        if nonce:
-            self.nonces[nonce] = id
+        if "nonce" in body:
+            self.nonces[body["nonce"]] = time.monotonic() + self.nonce_life, self.messages[id]
         return self.edit(id, body)
 
     def edit(self, id: int, body: Json) -> Json:
