@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal
 
-.PHONY: run demo test lint docs bench crash planted
+.PHONY: run demo test shuffled lint docs bench crash planted
 
 run: .venv/installed
 	$(BIN)/mano run --or-demo
@@ -10,7 +11,11 @@ demo: .venv/installed
 	$(BIN)/mano demo
 
 test: .venv/installed
-	$(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal $(ARGS)
+	$(PYTEST) -p no:randomly $(ARGS)
+
+# To repeat an order, give the seed that it printed: make shuffled ARGS="--randomly-seed=123"
+shuffled: .venv/installed
+	$(PYTEST) --verbosity=0 $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -3,6 +3,8 @@
 services:
   bot:
     build: .
+    # Every `up` builds again, so that it starts the release that is in this folder.
+    pull_policy: build
     env_file: .env
     volumes:
       - data:/data
