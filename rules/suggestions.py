@@ -135,7 +135,11 @@ def _is_limited(fighter: Fighter, manoeuvre: str | None) -> bool:
 def _rate_all(
     e: Encounter, fighter: Fighter, enemies: list[Fighter], unknown: Container[int]
 ) -> Iterator[tuple[Fighter, list[_Blow]]]:
-    """Each enemy with the blows at it. With no map, copies in the same state are rated once."""
+    """Each enemy with the blows at it. With no map, copies in the same state are rated once.
+
+    On a map all but the first enemy come nearest first, so once no blow reaches one, none reaches the rest. The
+    exception is a partner in a hold, who is in reach at any distance.
+    """
     rows, alike = _affordable(fighter), dict[object, list[_Blow]]()
     for x in enemies:
         state = x.damage, x.stun, x.on_ground, x.evading, x.cautious, x.outreaching, x.effects, x.id in unknown
@@ -143,6 +147,8 @@ def _rate_all(
         if key not in alike:
             alike[key] = _rate(e, fighter, x, rows, unknown)
         yield x, alike[key]
+        if e.grid and not alike[key] and x is not enemies[0] and not fighter.hold:
+            return
 
 
 def _rate(

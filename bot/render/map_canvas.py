@@ -46,6 +46,12 @@ def write(
         picture.paste(PAPER if inverse else ink, (round(at[0]) + left, round(at[1]) + top), cover)
 
 
+@lru_cache(maxsize=1024)
+def width_of(text: str, size: int) -> float:
+    """In pixels."""
+    return font(size).getlength(text)
+
+
 @lru_cache(maxsize=256)
 def _cover(text: str, size: int, anchor: str, weight: float) -> tuple[Image.Image, tuple[int, int]]:
     """How much of each pixel the text covers, and where it lies from its anchor."""

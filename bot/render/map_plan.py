@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from bot.fight.npc import Npc
 from bot.fight.visible import View
@@ -16,8 +17,7 @@ from rules.movement import allowance, reachable, where_is
 from rules.sheet import Square
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     """One fighter on the map. `side` is its side's colour."""
 
     square: Square

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.render.map_canvas import write
-from bot.render.map_frame import SIDE_COLOURS, Frame, font
+from bot.render.map_canvas import width_of, write
+from bot.render.map_frame import SIDE_COLOURS, Frame
 from bot.render.map_plan import Token
 from rules.grid import square_name
 
@@ -60,6 +60,6 @@ def draw_pointers(picture: Image.Image, frame: Frame, outside: list[Token]) -> N
             left = x + band * 0.5
             for word in words:
                 write(picture, (left, y), word, colour, height, "lm", weight=0.6)
-                left += font(height).getlength(f"{word} ")
+                left += width_of(f"{word} ", height)
         angles = (math.atan2(down, across) + turn for turn in (0, 2.2, -2.2))
         pen.polygon([(x + band * 0.35 * math.cos(a), y + band * 0.35 * math.sin(a)) for a in angles], colour)

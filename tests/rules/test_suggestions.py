@@ -127,6 +127,12 @@ def test_whatever_has_happened_every_suggestion_is_legal_and_no_trap(seed):
     assert seen
 
 
+def test_the_enemies_in_reach_are_offered_though_the_last_target_is_far_away():
+    g = Game(["Ash"], ["Bo", "Cy", "Di", "Ed"], rows=("." * 40,) * 2, Ash="A1", Bo="AN1", Cy="B1", Di="C2", Ed="AA1")
+    by_target = suggest(g.e, g["Ash"], g.action("quick", "Bo")).by_target
+    assert [prepared.attempt.target.name for prepared in by_target] == ["Cy", "Di"]
+
+
 def test_an_archers_punch_is_not_offered_again_once_it_would_take_a_walk():
     g = Game([sheet("Ash", BOW)], ["Bo"], rows=FIELD, Ash="A1", Bo="D1")
     assert offered(g, g.action("quick", "Bo", weapon="Unarmed")) == ["draw-and-shoot Bow Bo"]
