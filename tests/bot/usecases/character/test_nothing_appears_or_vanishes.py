@@ -1,4 +1,7 @@
-"""Random looting, giving, renaming, importing and undoing. Each weapon is known here by a power that no other has."""
+"""Random looting, giving, renaming, importing and undoing.
+
+Each weapon is known here by a power that no other has, and each piece of armor by its absorption.
+"""
 
 import random
 from collections import Counter
@@ -22,12 +25,14 @@ class Evening:
         self.made = Counter()
         """What should be on the players' sheets."""
         self.of_foes, self.paid, self.fights, self.kept = set(), 0, 0, 0
+        self.armor_moved = 0
 
     async def set_up(self):
         await self.t.do("GM", "campaign create", name="Saga")
         for n, who in enumerate(PLAYERS):
             weapons = [weapon("Blade", 10 + n), weapon("Axe", 20 + n, "stowed")]
-            await self.t.upload(who, sheet(who, weapons=weapons))
+            armor = [{"name": "Coat", "cover": 1, "absorption": 1 + n}]
+            await self.t.upload(who, sheet(who, weapons=weapons, armor=armor))
             self.made.update(each["power"] for each in weapons)
 
     async def stored(self):
@@ -39,6 +44,7 @@ class Evening:
     async def check(self):
         party, record = await self.stored()
         assert Counter(w.power for c in party.values() for w in c.sheet.weapons) == self.made
+        assert sorted(piece.absorption for c in party.values() for piece in c.sheet.armor) == [1, 2, 3]
         assert [c.purse.awarded for c in party.values()] == [self.paid] * len(PLAYERS)
         if record:
             e = record.fight.encounter
@@ -63,6 +69,16 @@ class Evening:
     async def rename(self):
         who, name = await self.a_weapon()
         await self.do(who, "weapon edit", name=name, rename=self.chance.choice(NAMES))
+
+    async def pass_armor_on(self):
+        """Under its own name or a new one, which the receiver may have already."""
+        party, _ = await self.stored()
+        who, name = self.chance.choice([(who, piece.name) for who, c in party.items() for piece in c.sheet.armor])
+        new_name = self.chance.choice(["Coat", "Mail"])
+        await self.do(who, "armor edit", name=name, rename=new_name)
+        await self.do(self.chance.choice([who, "GM"]), "armor give", name=new_name, to=self.anyone(), character=who)
+        after, _ = await self.stored()
+        self.armor_moved += len(after[who].sheet.armor) < len(party[who].sheet.armor)
 
     async def wield(self):
         who, name = await self.a_weapon()
@@ -102,6 +118,7 @@ class Evening:
         await self.loot()
         for _ in range(7):
             await self.chance.choice([self.loot, self.loot, self.rewind, self.sync, self.give, self.rename])()
+        await self.pass_armor_on()
         await self.do("GM", "encounter end")
 
     async def hand_out(self):
@@ -126,12 +143,14 @@ class Evening:
 
 
 @pytest.mark.parametrize("seed", range(3))
-async def test_no_weapon_or_award_appears_or_vanishes_unless_a_gm_made_it(t, seed):
+async def test_no_gear_or_award_appears_or_vanishes_unless_a_gm_made_it(t, seed):
     evening = Evening(t, seed)
     await evening.set_up()
     between_fights = [evening.give, evening.rename, evening.wield, evening.import_again, *[evening.hand_out] * 3]
     for _ in range(2):
+        await evening.pass_armor_on()
         await evening.fight()
+        await evening.pass_armor_on()
         for _ in range(14):
             await evening.chance.choice(between_fights)()
-    assert evening.kept
+    assert evening.kept and evening.armor_moved
