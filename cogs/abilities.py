@@ -12,8 +12,7 @@ from bot.usecases.character import manoeuvres, skills
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import EFFECT, SHEET, suggest
-from rules.abilities import PaidCost
-from rules.sheet import Sharpness
+from rules.abilities import PaidCost, Sharpness
 
 _MANOEUVRE = {
     "character": SHEET,

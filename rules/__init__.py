@@ -28,9 +28,10 @@ from rules import commands, events
 from rules.abilities import Manoeuvre, Skill
 from rules.engine import apply
 from rules.errors import Ambiguous, Illegal, Invalid, Refusal
-from rules.options import attacks, legal_targets, may_act, may_answer, other_actions
+from rules.options import attacks, may_act, may_answer, other_actions
 from rules.sheet import Armor, Sheet, Weapon
 from rules.state import Action, Encounter, Fighter
+from rules.targets import legal_targets
 
 __all__ = [
     "Action",

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rules.bout import Bout
 from rules.counters import Price, cannot_pay, pay, price
-from rules.deeds import BY_WORD, DEEDS, Attempt, Deed
+from rules.deeds import BY_WORD, DEEDS
 from rules.deeds.manoeuvring import HELPING, check_use, row_for
+from rules.deeds.row import Attempt, Deed
 from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
 from rules.grid import SLACK, Allowance, Route, square_name

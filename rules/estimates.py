@@ -5,9 +5,9 @@ from collections import Counter
 from functools import lru_cache
 
 from rules.abilities import Manoeuvre
-from rules.deeds import Attempt, Deed
 from rules.deeds.grappling import LEAST_STUN
 from rules.deeds.missiles import AIM, missile_range, range_penalty
+from rules.deeds.row import Attempt, Deed
 from rules.dice import Score, beats
 from rules.effects import has_effect
 from rules.modifiers import Contest, conditions, position, stance

@@ -5,14 +5,15 @@ from itertools import chain
 
 from rules.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
-from rules.deeds import DEEDS, Attempt, Deed
+from rules.deeds import DEEDS
 from rules.deeds.manoeuvring import rows_of
+from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
 from rules.movement import can_meet
 from rules.refusals import refuse
 from rules.sheet import Square, Weapon
 from rules.state import Action, Encounter, Fighter, Step
-from rules.targets import legal_targets as legal_targets
+from rules.targets import legal_targets
 
 _AIMED = [deed for deed in DEEDS.values() if deed.contest and deed.family != "manoeuvre"]
 _UNAIMED = [deed for deed in DEEDS.values() if deed.family == "act"]

@@ -7,8 +7,8 @@ from itertools import combinations
 from math import ceil
 from typing import NamedTuple
 
-from rules.abilities import Manoeuvre
-from rules.sheet import Sharpness, Sheet, Weapon
+from rules.abilities import Manoeuvre, Sharpness
+from rules.sheet import Sheet, Weapon
 
 
 class Scale(NamedTuple):

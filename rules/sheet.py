@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
 
-from rules.abilities import Manoeuvre, Skill
-from rules.abilities import Sharpness as Sharpness
+from rules.abilities import Manoeuvre, Sharpness, Skill
 from rules.refusals import refuse
 from rules.value import Value
 

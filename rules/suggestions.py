@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rules.counters import price
 from rules.declaring import Prepared
-from rules.deeds import Attempt, Deed
+from rules.deeds.row import Attempt, Deed
 from rules.estimates import expected_harm
 from rules.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless

@@ -5,14 +5,15 @@ from typing import Literal
 
 from rules.counters import price
 from rules.declaring import Prepared, prepare
-from rules.deeds import Deed
 from rules.deeds.manoeuvring import rows_of
+from rules.deeds.row import Deed
 from rules.errors import Refusal
 from rules.estimates import expected_harm
 from rules.movement import allowance
-from rules.options import allowed, attack_rows, attempt_on, legal_targets
+from rules.options import allowed, attack_rows, attempt_on
 from rules.sheet import Weapon
 from rules.state import Action, Encounter, Fighter
+from rules.targets import legal_targets
 
 Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
 AUTOMATIC: tuple[Mode, ...] = ("strike-back", "defend-allies")

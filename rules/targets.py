@@ -2,8 +2,7 @@
 
 import math
 
-from rules.deeds import Attempt
-from rules.deeds.row import within_reach
+from rules.deeds.row import Attempt, within_reach
 from rules.grid import Allowance, Route
 from rules.movement import reachable, where_is
 from rules.refusals import refuse

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from rules.abilities import Sharpness
 from rules.bout import Bout
 from rules.counters import rebalance
 from rules.dice import Roll, Score, success_roll
 from rules.events import Changed, Wounded
-from rules.sheet import Armor, Sharpness, Sheet
+from rules.sheet import Armor, Sheet
 from rules.state import Fighter
 
 REST_DIFFICULTY = 5
@@ -97,7 +98,3 @@ def rest(sheet: Sheet, damage: int, weeks: int, days_rested: int, difficulty: in
         damage -= healed
         passed.append(Week(healed, rolled))
     return passed
-
-
-take_over = store_wounded
-"""Its name in release 1.0.0."""

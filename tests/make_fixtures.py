@@ -1,17 +1,14 @@
 """Writes what this release stores and offers into a folder of its own: python -m tests.make_fixtures"""
 
-import ast
 import asyncio
 import json
 import tomllib
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.controls.base import parse
 from bot.store.backup import back_up
 from bot.store.urls import parse_url
-from tests.cogs import test_rights as rights
 from tests.released import FIXTURES, shape_of
 from tests.table import labels, open_table, sheet
 
@@ -50,30 +47,6 @@ def button(t, who, label):
     return next(x.custom_id for row in message.components for x in row.children if getattr(x, "label", "") == label)
 
 
-def meanings():
-    """An id of every control, and the fields that it is read as."""
-    listed = {
-        verb: args
-        for group in (rights.BUTTONS, rights.IN_A_CHALLENGE, rights.IN_A_DUEL, rights.AFTER_A_DUEL)
-        for verb, (_, args) in group.items()
-    }
-    listed |= {verb: (7, *args) for verb, args in rights.IN_A_BUILDER.items()}
-    ids = (":".join(map(str, ("b", verb, 1, 2, *args))).replace("question", "7") for verb, args in listed.items())
-    return {id: asdict(parse(id)) for id in sorted(ids)}
-
-
-def names_of_rules():
-    found = {}
-    for file in sorted((ROOT / "rules").rglob("*.py")):
-        body = ast.parse(file.read_text(encoding="utf-8")).body
-        names = [node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-        targets = [x for node in body for x in getattr(node, "targets", [getattr(node, "target", None)]) if x]
-        names += [x.id for target in targets for x in ast.walk(target) if isinstance(x, ast.Name)]
-        module = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-        found[module] = sorted(name for name in names if not name.startswith("_"))
-    return found
-
-
 async def write(folder):
     with TemporaryDirectory() as scratch:
         async with open_table(f"sqlite:///{scratch}/mano.db") as t:
@@ -87,11 +60,10 @@ async def write(folder):
                 ("roster.csv", "character export", {"all": True, "format": "csv"}),
             ):
                 (folder / name).write_bytes(await (await t.do("GM", command, **options)).file())
-            pressed = {"pass": button(t, "GM", "Pass"), "save": button(t, "Pip", "Save")}
+            builder = parse(button(t, "Pip", "Save")).draft
             for name, value in {
                 "commands.json": shape_of(t.env.bot.tree),
-                "buttons.json": pressed | {"people": {who: t[who].id for who in PEOPLE}, "meanings": meanings()},
-                "rules-names.json": names_of_rules(),
+                "ids.json": {"people": {who: t[who].id for who in PEOPLE}, "builder": builder},
             }.items():
                 lines = (f" {json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
                 (folder / name).write_text("{\n" + ",\n".join(lines) + "\n}\n")

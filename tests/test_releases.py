@@ -5,11 +5,10 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import asdict
 
 import pytest
 
-from bot.controls.base import parse
+from bot.controls.characters import BuildButton
 from bot.files import sheet_files
 from bot.store.backup import restore
 from bot.store.urls import parse_url
@@ -38,22 +37,22 @@ def point_at(t, database, people):
             file.execute("UPDATE encounters SET state = ? WHERE id = ?", (state, id))
 
 
-async def test_its_database_opens_in_mid_window_and_its_buttons_work(release, database_url, tmp_path):
-    old, buttons = (
+async def test_its_database_opens_in_mid_window_and_play_goes_on(release, database_url, tmp_path):
+    old, ids = (
         shutil.copy(FIXTURES / release / "mid-window.db", tmp_path / "old.db"),
-        fixture(f"{release}/buttons.json"),
+        fixture(f"{release}/ids.json"),
     )
     async with open_table(f"sqlite:///{tmp_path}/scratch.db") as t:
-        point_at(t, old, buttons["people"])
+        point_at(t, old, ids["people"])
         await restore(parse_url(database_url), old, replace=False)
         t.url = database_url
         await t.restart()
         exported, released = await t.export(), fixture(f"{release}/encounter.json")
         assert holds_all_of(exported, released) and "Curse" not in json.dumps(await t.export("Pip"))
         t.load(HIT, MISS)
-        await t.press("GM", buttons["pass"])
+        await t.do("GM", "pass")
         assert sorted([await t.of(wolf, "damage") for wolf in ("Wolf 1", "Wolf 2")]) == [0, 4]
-        assert "Health 13" in await t.press("Pip", buttons["save"])
+        assert "Health 13" in await t.press("Pip", BuildButton(ids["builder"], "save").custom_id("b"))
         shown = await t.do("Ash", "character show")
         assert all(part in shown for part in ("budget 300, awarded 10, given", "Stealth 2", "Owes the ferryman"))
         assert "Giant spider" in await t.do("GM", "gm reveal", character="Giant spider")
@@ -78,8 +77,3 @@ async def test_its_campaign_and_scene_import_whole(release, t):
 def test_its_sheet_files_read_as_they_did(release, name):
     entries = sheet_files.read((FIXTURES / release / name).read_bytes())
     assert holds_all_of(json.loads(sheet_files.write(entries, "json")), fixture(f"{release}/sheets.json"))
-
-
-def test_its_ids_mean_what_they_did(release):
-    for custom_id, meaning in fixture(f"{release}/buttons.json")["meanings"].items():
-        assert holds_all_of(json.loads(json.dumps(asdict(parse(custom_id)))), meaning), custom_id

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
-from string import ascii_lowercase, digits
+from string import ascii_lowercase
 from typing import ClassVar, Literal, NamedTuple
 
 from bot.controls.base import Control, FormControl, read_who, write_who
@@ -23,10 +23,6 @@ class PageOf(NamedTuple):
 
     select: str
     number: int
-
-    def is_of(self, select: str) -> bool:
-        """Whether it is a page of that select. Release 1.0.0 put a number after some selects' names."""
-        return self.select.rstrip(digits) == select
 
 
 def page_value(number: int) -> str:
@@ -156,8 +152,7 @@ class CoverChoice(Control, verb="cover"):
 class FormationChoice(Control, verb="plan"):
     """A pick or a press in the formation menu."""
 
-    select: str
-    """who, leader, target, repeat, cancel, or add."""
+    select: Literal["who", "leader", "target", "repeat", "cancel", "add"]
     menu: FormationMenu
     value: str = ""
     """The new value of that part of the menu, an `action_value`, or a `page_value`."""

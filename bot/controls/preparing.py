@@ -3,6 +3,7 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections import deque
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.controls.base import Control, FormControl
 
@@ -35,8 +36,7 @@ class HeroChoice(Control, verb="hero"):
 class FoeChoice(Control, verb="foe"):
     """A pick in the GM's menu of foes."""
 
-    select: str
-    """count, autoplay, or add."""
+    select: Literal["count", "autoplay", "add"]
     how_many: int
     autoplay: str | None = None
     """With none, as the campaign is set."""
@@ -54,9 +54,9 @@ class EditSheetForm(FormControl, verb="edited"):
     """New numbers or a new name for a character."""
 
     character: int
-    shown: str | None = None
-    """What the form showed when it was opened. A form of release 1.0.0 lacks it."""
-    notes: str | None = None
+    shown: str
+    """What the form showed when it was opened."""
+    notes: str
     """A checksum of the notes that it showed."""
 
 

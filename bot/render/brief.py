@@ -9,7 +9,8 @@ from bot.render import counters, phrases
 from bot.render.narration import amounts_of, narrate
 from bot.render.text import escape
 from rules import events as ev
-from rules.deeds import DEEDS, Deed
+from rules.deeds import DEEDS
+from rules.deeds.row import Deed
 from rules.dice import Score
 from rules.grid import square_name
 

@@ -1,7 +1,7 @@
 """The table of actions. A new action is one row, with its resolver, in the module of its family."""
 
 from rules.deeds import grappling, handling, improvising, manoeuvring, melee, missiles
-from rules.deeds.row import Attempt, Deed, Family
+from rules.deeds.row import Deed, Family
 
 BY_TOPIC: dict[str, tuple[Deed, ...]] = {
     "melee": melee.ROWS,
@@ -19,6 +19,3 @@ BY_WORD: dict[str, tuple[Deed, ...]] = {
 
 def words(family: Family) -> list[str]:
     return [word for word, rows in BY_WORD.items() if rows[0].family == family]
-
-
-__all__ = ["BY_TOPIC", "BY_WORD", "DEEDS", "Attempt", "Deed", "Family", "words"]

@@ -180,7 +180,3 @@ ROWS = (
         _let_go, needs=(_in_a_hold, _free_to_let_go),
     ),
 )  # fmt: skip
-
-
-Outcome = OnSuccess
-"""Its name in release 1.0.0."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.deeds import Deed
+from rules.deeds.row import Deed
 from rules.estimates import absorbed, defence, least_harm, skill, spread
 from rules.options import attack_rows
 from rules.sheet import Sheet, Weapon

@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.declaring import Prepared
-from rules.deeds import Deed
+from rules.deeds.row import Deed
 from rules.estimates import skill
 from rules.grid import walking_distances
 from rules.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is

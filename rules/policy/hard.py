@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from rules.counters import pay, price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
-from rules.options import legal_targets
 from rules.policy import holds, manoeuvres
 from rules.policy.builds import Force, Rates, Way, build_of
 from rules.policy.ground import Footing, Ground
@@ -19,6 +18,7 @@ from rules.policy.readying import readyings
 from rules.policy.strikes import footings_for, provoked, strikes
 from rules.state import Encounter, Fighter
 from rules.tactics import if_legal, is_called_on, stated_distance
+from rules.targets import legal_targets
 
 PATIENCE = 0.7
 """What an action that is kept for one's own turn is worth, against the same blow now."""

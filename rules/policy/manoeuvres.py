@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rules.abilities import Manoeuvre
 from rules.counters import price
-from rules.deeds import Attempt
 from rules.deeds.manoeuvring import rows_of
+from rules.deeds.row import Attempt
 from rules.effects import has_effect
 from rules.estimates import chance, lasting_harm, margin, rounds_of_use
 from rules.options import attempt_on

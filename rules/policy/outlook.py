@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rules.declaring import look_up
-from rules.deeds import Attempt, Deed
+from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
 from rules.estimates import absorbed, least_harm, margin, spread
 from rules.movement import can_get_at, where_is

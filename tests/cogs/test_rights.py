@@ -139,7 +139,7 @@ BUTTONS = {
     "cover": (OWNERS, ("ally", 1, 2)),
     "plan": (OWNERS, ("add", 1, 2, 0, 0, "evade|||")),
     "mode": (OWNERS, ("mode", 1, "pass")),
-    "edited": (OWNERS, (1,)),
+    "edited": (OWNERS, (1, 0, 0)),
     **dict.fromkeys(("confirm", "cancel"), ({OWNER}, ("question",))),
     "which": ({OWNER}, ("question", 1)),
     **dict.fromkeys(("forget", "help", "rules", "history", "characters", "fights"), (ALL, ())),

@@ -175,7 +175,7 @@ def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
 def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | None, *, paid: bool) -> list[Row]:
     """The move that is an action by itself, or else the free one before an action."""
     name: ActionSelect = "move" if paid else "first"
-    number = page.number if page and page.is_of(name) else 0
+    number = page.number if page and page.select == name else 0
     if paid:
         placeholder = "Move, for 1 action…"
         options = square_options(

@@ -39,12 +39,9 @@ def formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Page
     targets += [Option(f"At {enemy.name}", str(enemy.id), chosen=enemy is named) for enemy in enemies]
     plans = list(plan_lines(view, fighter))
     deeds = _plannable(view, fighter, named or next(iter(enemies), None), menu)
-    for select, placeholder, options in (
-        ("leader", "Leader", on_whose_turn),
-        ("target", "Target", targets),
-        ("add", "Add an action…", deeds),
-    ):
-        rows += paged_select(placeholder, FormationChoice(select, menu, **here), options, page)
+    rows += paged_select("Leader", FormationChoice("leader", menu, **here), on_whose_turn, page)
+    rows += paged_select("Target", FormationChoice("target", menu, **here), targets, page)
+    rows += paged_select("Add an action…", FormationChoice("add", menu, **here), deeds, page)
     toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
     buttons = [Button("Repeats every round" if menu.repeat else "Once only", toggle)]
     if plans:

@@ -22,7 +22,7 @@ def paged_select(
     page: PageOf | None,
 ) -> list[Row]:
     """A row with the select, on `page` if that is one of its own. With no options there is no row."""
-    number = page.number if page and page.is_of(control.select) else None
+    number = page.number if page and page.select == control.select else None
     return [Select(placeholder, control, one_page(options, number))] if options else []
 
 

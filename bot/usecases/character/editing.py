@@ -54,7 +54,7 @@ async def edited(request: Request, form: EditSheetForm) -> Reply:
 
     def change(sheet: Sheet) -> Sheet:
         now = layout.numbers(sheet)
-        name, *numbers = form.shown.split(",") if form.shown else (_digest(sheet.name), *now.values())
+        name, *numbers = form.shown.split(",")
         shown, typed = dict(zip(now, numbers, strict=False)), sheet_edits.from_lines(filled["numbers"])
         changes = {field: value for field, value in typed.items() if value != shown.get(field)}
         return sheet_edits.changed(
@@ -62,5 +62,5 @@ async def edited(request: Request, form: EditSheetForm) -> Reply:
         )
 
     notes = filled.get("notes") or ""
-    is_as_shown = form.notes in (None, _digest(notes))
+    is_as_shown = form.notes == _digest(notes)
     return await rewrite(request, form.character, change, notes=None if is_as_shown else checked_notes(notes))

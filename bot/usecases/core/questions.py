@@ -28,28 +28,6 @@ UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
 _BY_KEY: dict[str, tuple[UseCase[...], dict[str, str]]] = {}
 """Each use case that may ask, with the name of its parameter for each stored label."""
 
-_KEYS_OF_1_0_0 = {
-    "actions.act": "act",
-    "actions.attack": "attack",
-    "actions.grapple": "grapple",
-    "actions.improvise": "improvise",
-    "actions.move": "move",
-    "campaign_files.import_file": "import-campaign",
-    "campaigns.delete": "delete-campaign",
-    "encounters.end": "end-encounter",
-    "encounters.new": "new-encounter",
-    "general.forget": "delete-my-data",
-    "intents.cancel_plans": "cancel-plans",
-    "intents.cover": "cover",
-    "intents.plan": "plan",
-    "intents.reactions": "reactions",
-    "sheets.delete": "delete-character",
-    "sheets.give": "give-character",
-    "sheets.import_file": "import-sheets",
-    "turns.end_turn": "end-turn",
-    "viewing.odds": "odds",
-}
-
 
 def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
     """Lets a use case stop to ask a question. Any that can raise `AskFirst` or `AskWhich` needs this.
@@ -119,10 +97,9 @@ async def _take(request: Request, id: int) -> stored.Question:
 async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
     """Runs the use case from the top, so that every right is checked again."""
     question = await _take(request, id)
-    key = _KEYS_OF_1_0_0.get(question.key, question.key)
-    if key not in _BY_KEY:
+    if question.key not in _BY_KEY:
         raise refuse("question-is-over")
-    use_case, parameters = _BY_KEY[key]
+    use_case, parameters = _BY_KEY[question.key]
     if isinstance(group := question.arguments.get("character"), dict):
         question.arguments["character"] = Group(group["group_of"])
     arguments = {parameters[label]: value for label, value in (question.arguments | answer).items()}

@@ -1,4 +1,4 @@
-"""Questions that wait for an answer, those of release 1.0.0 included. Its rows are in the fixture as it stored them."""
+"""Questions that wait for an answer."""
 
 import json
 from dataclasses import replace
@@ -10,7 +10,7 @@ from bot.store.schema import questions
 from bot.usecases.core.questions import choose_fighter, may_ask
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Request, privately
-from tests.released import FIXTURES, fixture
+from tests.released import FIXTURES
 from tests.table import sheet
 
 SHEET = ("sheet.json", json.dumps(sheet("Spare", health=9)).encode())
@@ -87,28 +87,16 @@ async def get_asked(t, situation, who, command, options):
 
 
 @pytest.mark.parametrize("name", WHICH | CONFIRM)
-async def test_a_question_that_1_0_0_asked_is_answered_after_the_upgrade(t, name):
+async def test_a_question_is_answered_after_a_restart(t, name):
     situation, who, command, options, outcome = (WHICH | CONFIRM)[name]
     asked = await get_asked(t, situation, who, command, options)
-    released = fixture("questions.json")[name]
-    async with t.env.bot.app.db.write() as conn:
-        today = (await conn.execute(questions.select())).one()
-        await conn.execute(questions.update().values(released))
-    assert json.loads(today.arguments).keys() >= json.loads(released["arguments"]).keys()
     assert outcome not in t.shown(who)
     await t.restart()
     if name in WHICH:
         await t.choose(who, "Choose a fighter", "Wolf 2")
     else:
         await t.click(who, asked.messages[0].components[0].children[0].label)
-    if name.endswith("import_file"):
-        # The old question did not list what would go, so it is asked again.
-        await t.click(who, "Confirm")
     assert outcome in t.shown(who)
-
-
-def test_every_question_that_1_0_0_could_ask_is_tried():
-    assert fixture("questions.json").keys() == (WHICH | CONFIRM).keys()
 
 
 @pytest.mark.parametrize(
