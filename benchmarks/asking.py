@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 
 from benchmarks.long_campaign import outcome
 from benchmarks.measuring import Running
-from benchmarks.seeding import GM, seed
-from benchmarks.stand_in.world import Asked, Channel
 from bot.fight.state import Fight
 from bot.store import fights
 from bot.store.database import Database
+from tests.support.seeding import GM, seed
+from tests.support.stand_in.world import Asked, Channel
 
 Burden = Callable[[], Awaitable[object]]
 

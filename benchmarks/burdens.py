@@ -7,12 +7,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
-from benchmarks import campaigns as made
 from benchmarks.asking import Burden, a_table, confirm, do, until
 from benchmarks.long_campaign import bring_in, export, outcome
 from benchmarks.measuring import Running
 from benchmarks.scene_burden import largest_scene
-from benchmarks.seeding import GM, a_fight, fill_with_history, player
 from bot.fight import play_on
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
@@ -21,6 +19,8 @@ from bot.store.bulk import NewFight
 from rules import Manoeuvre, Sheet, Weapon
 from rules.commands import Cover, Join, Place, SetMap, Start
 from rules.grid import Grid
+from tests.support import campaigns as made
+from tests.support.seeding import GM, a_fight, fill_with_history, player
 
 _BLADE = Weapon("Blade", 3, 4, sharpness="sharp")
 _BOWS = tuple(Weapon(f"Bow {n}", 3, 4, kind="bow", range=100, hands=0, slot="stowed") for n in range(11))

@@ -7,15 +7,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks import campaigns as made
 from benchmarks.measuring import Figure, running
-from benchmarks.seeding import GM, a_fight, seed
-from benchmarks.stand_in.server import StandIn
-from benchmarks.stand_in.world import Asked, Channel
 from bot.fight import codec
 from bot.render.replies.core import WAITING_ITS_TURN
 from bot.store import bulk, campaigns
 from bot.store.database import Database
+from tests.support import campaigns as made
+from tests.support.seeding import GM, a_fight, seed
+from tests.support.stand_in.server import StandIn
+from tests.support.stand_in.world import Asked, Channel
 
 SHORT, LONG = 1000, 5000
 _PATIENCE = 600

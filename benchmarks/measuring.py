@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks import floor
-from benchmarks.seeding import SPEED, fill_with_history, home, name, player, rival, seed
-from benchmarks.stand_in.process import BotProcess, run_the_bot
-from benchmarks.stand_in.server import StandIn, stand_in
-from benchmarks.stand_in.world import Asked, Channel
 from bot.fight.state import Fight
 from rules.grid import square_name
+from tests.support.seeding import SPEED, fill_with_history, home, name, player, rival, seed
+from tests.support.stand_in.process import BotProcess, run_the_bot
+from tests.support.stand_in.server import StandIn, stand_in
+from tests.support.stand_in.world import Asked, Channel
 
 
 class Figure(NamedTuple):

@@ -11,8 +11,8 @@ from itertools import cycle
 
 from benchmarks.burdens import BURDENS
 from benchmarks.measuring import Figure, percentile, running
-from benchmarks.seeding import a_fight
 from benchmarks.watching import longest_hold, run_watched
+from tests.support.seeding import a_fight
 
 A_SECOND, TABLES = 20, 100
 WITHIN, LONGEST_HOLD = 250, 100

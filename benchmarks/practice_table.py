@@ -21,16 +21,8 @@ from typing import Any
 from playwright.sync_api import Error as PageError
 from playwright.sync_api import Request
 
-from benchmarks.practice_page import (
-    REMATCH,
-    Locked,
-    NotSent,
-    PracticePage,
-    Unreachable,
-    open_page,
-    plain_move,
-)
 from bot.demo.taps import controls_in, places_of
+from tests.support.practice_page import REMATCH, Locked, NotSent, PracticePage, Unreachable, open_page, plain_move
 
 _WINDOW = 5
 _LONGEST_THOUGHT = 0.4

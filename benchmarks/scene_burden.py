@@ -11,7 +11,7 @@ from PIL import Image
 from benchmarks.asking import Burden, a_table, do, until
 from benchmarks.long_campaign import bring_in, export, outcome
 from benchmarks.measuring import Running
-from benchmarks.seeding import GM
+from tests.support.seeding import GM
 
 
 def _noise(size: tuple[int, int], format: str, blur: int) -> bytes:

@@ -6,7 +6,7 @@ python -m benchmarks.soak [STEPS] [SEED]
 import sys
 from random import Random
 
-from benchmarks.random_play import checked_step, fresh_fight, legal_command, wild_command
+from tests.support.random_play import checked_step, fresh_fight, legal_command, wild_command
 
 _STEPS_A_FIGHT = 200
 

@@ -12,9 +12,9 @@ from statistics import median
 from benchmarks.long_campaign import long_campaign
 from benchmarks.measuring import Attacker, Figure, Running, percentile, running
 from benchmarks.neighbours import neighbours
-from benchmarks.seeding import a_fight, with_autoplayed_foes
 from bot.fight.state import Fight
 from rules.tactics import Mode
+from tests.support.seeding import a_fight, with_autoplayed_foes
 
 SAMPLES, WARM_UP = 300, 30
 AT_ONCE, BURSTS, BURST_SECONDS = 32, 4, 3

@@ -4,8 +4,8 @@ import asyncio
 import time
 from pathlib import Path
 
-from benchmarks.stand_in.process import BotProcess, run_the_bot
 from bot.client import Mano
+from tests.support.stand_in.process import BotProcess, run_the_bot
 
 _TICK, _WORTH_NOTING = 0.005, 0.005
 _FILE = "holds"

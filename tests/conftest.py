@@ -13,8 +13,8 @@ from bot.hosting.running import tune_interpreter
 from bot.settings import HostSettings
 from bot.store.backup import prepare, restore
 from bot.store.urls import parse_url, sqlite_file
-from tests.released import FIXTURES
-from tests.table import open_table
+from tests.support.released import FIXTURES
+from tests.support.table import open_table
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from bot.controls.base import parse
 from bot.store.backup import back_up
 from bot.store.urls import parse_url
-from tests.released import FIXTURES, shape_of
-from tests.table import labels, open_table, sheet
+from tests.support.released import FIXTURES, shape_of
+from tests.support.table import labels, open_table, sheet
 
 ROOT = Path(__file__).parents[1]
 PEOPLE = ("GM", "Ash", "Pip")

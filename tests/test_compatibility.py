@@ -10,8 +10,8 @@ import pytest
 from bot.files import sheet_files
 from bot.store.backup import restore
 from bot.store.urls import parse_url
-from tests.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of
-from tests.table import HIT, MISS, open_table
+from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of
+from tests.support.table import HIT, MISS, open_table
 
 
 @pytest.mark.parametrize("release", [".", *RELEASES])

@@ -12,8 +12,8 @@ from bot.controls.characters import BuildButton
 from bot.files import sheet_files
 from bot.store.backup import restore
 from bot.store.urls import parse_url
-from tests.released import FIXTURES, RELEASES, fixture, holds_all_of
-from tests.table import HIT, MISS, open_table
+from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of
+from tests.support.table import HIT, MISS, open_table
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
 

@@ -14,7 +14,7 @@ from benchmarks.crash import activity, faults, kills, plants, races, storage
 from benchmarks.crash.hall import Hall
 from benchmarks.crash.logs import LoggedProcess, check_logs
 from benchmarks.crash.reckoning import reckon
-from benchmarks.stand_in.server import stand_in
+from tests.support.stand_in.server import stand_in
 
 Trial = Callable[[Hall], Awaitable[None]]
 EVERYWHERE: tuple[Trial, ...] = (

@@ -8,7 +8,7 @@ from benchmarks.crash.hall import Hall
 from benchmarks.crash.moves import KINDS, Kind, Move, was_acknowledged
 from benchmarks.crash.tables import BY_HAND, EASY, HARD, HORDE, PAIR
 from benchmarks.crash.verdict import Check
-from benchmarks.seeding import GM, name, player
+from tests.support.seeding import GM, name, player
 
 # These are far below what a sound bot reaches, so that a slow machine passes.
 SHARE_OF_THE_MOVES = 1 / 20

@@ -7,9 +7,9 @@ from aiohttp import web
 from benchmarks.crash.hall import Hall
 from benchmarks.crash.races import open_a_window
 from benchmarks.crash.tables import MIXED, WINDOW
-from benchmarks.seeding import GM, player
-from benchmarks.stand_in.payloads import text_of
-from benchmarks.stand_in.server import error
+from tests.support.seeding import GM, player
+from tests.support.stand_in.payloads import text_of
+from tests.support.stand_in.server import error
 
 
 async def bad_answers(hall: Hall) -> None:

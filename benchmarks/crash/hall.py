@@ -16,15 +16,15 @@ from benchmarks.crash.logs import LoggedProcess
 from benchmarks.crash.moves import Move, Players, was_acknowledged
 from benchmarks.crash.tables import BY_HAND, Table, fight_at
 from benchmarks.crash.verdict import Check, Verdict
-from benchmarks.seeding import seed
-from benchmarks.stand_in.payloads import text_of
-from benchmarks.stand_in.server import StandIn
-from benchmarks.stand_in.world import Asked, Channel
 from bot.delivery.message_ids import MessageIds
 from bot.fight.state import Fight
 from bot.store import fights
 from bot.store.database import Database
 from bot.store.schema import steps
+from tests.support.seeding import seed
+from tests.support.stand_in.payloads import text_of
+from tests.support.stand_in.server import StandIn
+from tests.support.stand_in.world import Asked, Channel
 
 _ERROR_ID = re.compile(r"error id: `(\w+)`")
 _LONGEST_REST = 600

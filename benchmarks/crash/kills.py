@@ -6,10 +6,10 @@ from benchmarks.crash import activity
 from benchmarks.crash.hall import Hall
 from benchmarks.crash.tables import EASY, HARD, HEROES, MIXED, PAIR, WINDOW
 from benchmarks.crash.verdict import Check
-from benchmarks.seeding import name, player
-from benchmarks.stand_in.world import Channel
 from bot.store import fight_log, fights
 from rules.events import Declared
+from tests.support.seeding import name, player
+from tests.support.stand_in.world import Channel
 
 TABLES = 16
 _LONGEST_WAIT_FOR_AN_ANSWER = 5

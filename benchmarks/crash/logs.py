@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.crash.verdict import Check, Verdict
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.server import TOKEN, StandIn
+from tests.support.stand_in.process import BotProcess
+from tests.support.stand_in.server import TOKEN, StandIn
 
 _SYNCED = re.compile(r" INFO [\w.]+: Database: .*commits are synced\.$", re.MULTILINE)
 _NOT_SYNCED = re.compile(r".*commits are NOT synced.*")

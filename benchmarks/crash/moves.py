@@ -5,15 +5,15 @@ from random import Random
 from typing import Literal, NamedTuple, get_args
 
 from benchmarks.crash.tables import GROUP, HEROES, Table
-from benchmarks.seeding import GM, name, player, rival
-from benchmarks.stand_in.payloads import buttons_of, text_of
-from benchmarks.stand_in.server import StandIn
-from benchmarks.stand_in.world import Asked, Channel
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP
 from bot.render.refusals import LOCKED_OUT
 from bot.render.replies.play import TURN_ENDS_AFTER_PLANS
 from bot.render.replies.undoing import WHAT_IS_DIFFERENT
+from tests.support.seeding import GM, name, player, rival
+from tests.support.stand_in.payloads import buttons_of, text_of
+from tests.support.stand_in.server import StandIn
+from tests.support.stand_in.world import Asked, Channel
 
 Kind = Literal[
     "attack", "one tap", "improvise", "done", "strike", "pass", "damage", "heal", "undo", "resolve", "resume",

@@ -12,7 +12,6 @@ from sqlalchemy import Pool, event
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.crash.verdict import Check
-from benchmarks.stand_in.process import run_the_bot
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.notes import Notes
 from bot.render.results import Post
@@ -22,6 +21,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import rulings
 from bot.usecases.play import actions
 from rules.events import Wounded
+from tests.support.stand_in.process import run_the_bot
 
 
 def _instead(owner: object, name: str, replacement: object) -> None:

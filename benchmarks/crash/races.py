@@ -4,11 +4,11 @@ import asyncio
 import time
 
 from benchmarks.crash.hall import Hall
-from benchmarks.seeding import GM, name, player
-from benchmarks.stand_in.payloads import Json
-from benchmarks.stand_in.world import Asked, Channel
 from bot.store import fight_log
 from rules.events import Rolled
+from tests.support.seeding import GM, name, player
+from tests.support.stand_in.payloads import Json
+from tests.support.stand_in.world import Asked, Channel
 
 TRIES = 12
 

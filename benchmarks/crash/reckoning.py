@@ -10,8 +10,6 @@ from benchmarks.crash.hall import Hall
 from benchmarks.crash.moves import was_acknowledged
 from benchmarks.crash.repeats import check_repeats
 from benchmarks.crash.verdict import Check
-from benchmarks.stand_in.payloads import buttons_of, text_of
-from benchmarks.stand_in.world import Asked, Channel
 from bot.controls.channel import OneTapButton
 from bot.fight.entries import Log, LogEntry
 from bot.fight.retelling import LOOK_BACK, grouped_step
@@ -25,6 +23,8 @@ from bot.store import fight_log, fights
 from bot.store.schema import steps
 from rules.events import Closed, Declared, Healed, Wounded
 from rules.soundness import flaws
+from tests.support.stand_in.payloads import buttons_of, text_of
+from tests.support.stand_in.world import Asked, Channel
 
 UNSURE = "saved whole or not at all"
 _LONGEST_RATE_LIMIT = 5.5

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from benchmarks.crash.hall import Hall
 from benchmarks.crash.verdict import Check
-from benchmarks.stand_in.payloads import Json, buttons_of
-from benchmarks.stand_in.world import Channel
 from bot.fight.entries import Log
 from bot.fight.retelling import grouped_steps
 from bot.fight.visible import View
 from bot.render.results import posts_as_they_stay
+from tests.support.stand_in.payloads import Json, buttons_of
+from tests.support.stand_in.world import Channel
 
 
 def check_repeats(hall: Hall, channel: Channel, view: View, log: Log) -> None:

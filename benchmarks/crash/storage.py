@@ -13,7 +13,7 @@ from benchmarks.crash.hall import Hall
 from benchmarks.crash.kills import second_process
 from benchmarks.crash.races import open_a_window
 from benchmarks.crash.tables import MIXED, WINDOW
-from benchmarks.seeding import GM, name
+from tests.support.seeding import GM, name
 
 OUTAGES, STEPS_BETWEEN_OUTAGES = 3, 20
 _END_SESSIONS = """

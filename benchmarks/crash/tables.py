@@ -4,13 +4,13 @@ import time
 from functools import cache
 from typing import NamedTuple
 
-from benchmarks.seeding import GM, SHEET, name, player
 from bot.fight import play_on
 from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import Fight
 from rules.commands import Join, Start
 from rules.tactics import Mode
+from tests.support.seeding import GM, SHEET, name, player
 
 WINDOW = 5
 HEROES = (1, 3)

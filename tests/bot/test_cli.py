@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.server import stand_in
 from bot.hosting.logs import Redacting
-from tests.released import FIXTURES
+from tests.support.released import FIXTURES
+from tests.support.stand_in.process import BotProcess
+from tests.support.stand_in.server import stand_in
 
 CLEAN_ENVIRONMENT = os.environ | {"BROWSER": "true"}
 

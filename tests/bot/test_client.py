@@ -1,5 +1,5 @@
 from bot import create_bot
-from tests.table import open_table
+from tests.support.table import open_table
 
 
 async def test_commands_are_synced_only_when_they_changed(t):

@@ -8,7 +8,7 @@ from bot import limits
 from bot.render.message import LABEL_LIMIT
 from rules.sheet import MAX_NAME, MAX_SPEED
 from rules.state import MAX_FIGHTERS
-from tests.table import sheet
+from tests.support.table import sheet
 
 NUMBERS = (AppCommandOptionType.integer, AppCommandOptionType.number)
 BOUNDED_BY_THE_FIGHTER = {("attack", "distance"), ("attack", "charge")}

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.files import ready_sheets
-from tests.table import Answer, items, labels
+from tests.support.table import Answer, items, labels
 
 PEOPLE = ("GM", "GM", "Ash", "Bo", "Cy")
 NOT_THESE = ("End the fight", "Confirm")

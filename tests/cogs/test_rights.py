@@ -9,8 +9,8 @@ from discord import app_commands
 
 from bot.controls.base import BY_VERB, parse
 from bot.store.schema import metadata
-from tests.pictures import plain
-from tests.table import Answer, sheet
+from tests.support.pictures import plain
+from tests.support.table import Answer, sheet
 
 GM, OWNER, OTHER, BENCHED, STRANGER = EVERYONE = ("GM", "Ash", "Bo", "Cy", "Zed")
 GMS, OWNERS, PLAYERS, UNBENCHED = {GM}, {GM, OWNER}, {GM, OWNER, OTHER}, {GM, OWNER, OTHER, STRANGER}

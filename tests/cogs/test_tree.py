@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from scripts import reference
-from tests.table import nodes
+from tests.support.table import nodes
 
 
 def text_of(node):

@@ -3,7 +3,6 @@
 import pickle
 from random import Random
 
-from benchmarks.random_play import SHEETS, dice
 from rules import Encounter, apply
 from rules import commands as c
 from rules.grid import Grid
@@ -12,6 +11,7 @@ from rules.policy.builds import build_of
 from rules.simulation import play_out
 from rules.suggestions import suggest
 from tests.rules.game import BLADE, Game, sheet
+from tests.support.random_play import SHEETS, dice
 
 
 def line_up(seed):

@@ -6,13 +6,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from benchmarks import random_play
 from rules import apply
 from rules import commands as c
 from rules.engine import apply_together
 from rules.events import Called
 from rules.simulation import play_out
 from tests.rules.game import HIT, Game, sheet
+from tests.support import random_play
 
 seeds = st.integers(0, 2**32).map(Random)
 

@@ -9,20 +9,13 @@ from random import Random
 import pytest
 
 import rules
-from benchmarks import random_play
 from rules import Action, Refusal, Weapon, apply, may_act
 from rules import commands as c
 from rules.grid import parse_square
 from rules.refusals import WAYS_OUT, WORDINGS
 from rules.suggestions import suggest
-from tests.rules.game import (
-    BLADE,
-    KNIFE,
-    MISS,
-    Game,
-    refusal_of,
-    sheet,
-)
+from tests.rules.game import BLADE, KNIFE, MISS, Game, refusal_of, sheet
+from tests.support import random_play
 
 
 def plainly(action):

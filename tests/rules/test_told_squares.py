@@ -4,13 +4,13 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
-from benchmarks import random_play
 from rules import Action, Refusal, apply, may_act
 from rules import commands as c
 from rules.events import Changed, Declared
 from rules.grid import Grid, parse_square
 from rules.holding import are_together
 from tests.rules.game import Game, refused, sheet
+from tests.support import random_play
 
 MOVES = ("dragged", "pushed", "followed", "brought-together", "placed")
 SQUARES = list(Grid.blank(7, 3).squares())

@@ -6,8 +6,8 @@ import logging
 import discord
 import pytest
 
-from tests.situations import a_thread
-from tests.table import HIT, words
+from tests.support.situations import a_thread
+from tests.support.table import HIT, words
 
 
 async def in_a_private_thread_without_the_bot(t, **options):

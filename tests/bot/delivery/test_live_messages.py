@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.situations import attacked
-from tests.table import HIT, labels, sheet, words
+from tests.support.situations import attacked
+from tests.support.table import HIT, labels, sheet, words
 
 
 def with_controls(t, label="End turn"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.situations import attacked
+from tests.support.situations import attacked
 
 
 def mentioned(t, message):

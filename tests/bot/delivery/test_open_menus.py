@@ -1,5 +1,5 @@
-from tests.situations import attacked
-from tests.table import Answer, selects, words
+from tests.support.situations import attacked
+from tests.support.table import Answer, selects, words
 
 
 def open_menus(t, who):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import HIT, words
+from tests.support.table import HIT, words
 
 
 def calls(t, since):

@@ -1,6 +1,6 @@
 """Messages that Discord refuses for good with a 400, as AutoMod does."""
 
-from tests.table import labels, words
+from tests.support.table import labels, words
 
 AUTOMOD = {"status": 400, "code": 200000}
 

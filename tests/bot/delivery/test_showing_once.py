@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bot.delivery import publishers
 from bot.store.schema import encounters
-from tests.table import HIT, labels, sheet, words
+from tests.support.table import HIT, labels, sheet, words
 
 
 def break_calls(t, *methods, paths=("/channels/*", "/webhooks/*")):

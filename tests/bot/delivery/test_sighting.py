@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.situations import attacked
-from tests.table import words
+from tests.support.situations import attacked
+from tests.support.table import words
 
 
 def break_posting(t):

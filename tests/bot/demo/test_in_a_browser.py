@@ -6,8 +6,8 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.practice_page import CHROMIUM, REMATCH, Unreachable, open_page, plain_move
 from bot.demo.practice import HINT
+from tests.support.practice_page import CHROMIUM, REMATCH, Unreachable, open_page, plain_move
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on the PATH")
 MOST_GLANCES = 3000

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.files import campaign_file, sheet_files
 from bot.files.decoding import decode
 from rules import Refusal
-from tests.released import FIXTURES
+from tests.support.released import FIXTURES
 
 RUSSIAN = "name,health\nДобрыня,9\n"
 

@@ -8,7 +8,7 @@ from bot import workers
 from bot.files.pictures import is_stored_form, prepared, work_on
 from bot.limits import MIB
 from rules import Refusal
-from tests.pictures import LIME, PINK, is_near, noise, plain, saved
+from tests.support.pictures import LIME, PINK, is_near, noise, plain, saved
 
 ORIENTATION, GPS, MAKE = 0x0112, 0x8825, 0x010F
 

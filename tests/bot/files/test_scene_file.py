@@ -5,7 +5,7 @@ import pytest
 from bot.files import scene_file
 from rules import Refusal
 from rules.grid import square_name
-from tests.released import FIXTURES
+from tests.support.released import FIXTURES
 
 BY_HAND = {
     "format": "mano-a-mano/scene",

@@ -11,7 +11,7 @@ from benchmarks import fuzz
 from bot.files import sheet_files
 from rules import Manoeuvre, Refusal, Skill
 from tests.bot.files.test_headings import refusal
-from tests.released import FIXTURES
+from tests.support.released import FIXTURES
 
 
 def workbook(hidden=(), **tabs):

@@ -5,16 +5,16 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from benchmarks.seeding import GM, a_fight, name, seed
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.server import stand_in
 from bot.errors import HostError
 from bot.hosting.advisory_lock import WHOLE_DATABASE, locked_shards
 from bot.hosting.sole_use import sole_use
 from bot.store.migrate import plain_connection
 from bot.store.urls import parse_url
-from tests.proxy import proxy_before
-from tests.waiting import until
+from tests.support.proxy import proxy_before
+from tests.support.seeding import GM, a_fight, name, seed
+from tests.support.stand_in.process import BotProcess
+from tests.support.stand_in.server import stand_in
+from tests.support.waiting import until
 
 
 @pytest.fixture

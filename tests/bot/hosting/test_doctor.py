@@ -8,15 +8,15 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url, text
 
-from benchmarks.stand_in.payloads import ALL_THAT_IS_NEEDED
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.responses import error, too_many_requests
-from benchmarks.stand_in.server import TOKEN, stand_in
 from bot import create_bot
 from bot.store.migrate import plain_connection, revisions, upgrade
 from bot.store.urls import parse_url
-from tests import mains
-from tests.proxy import proxy_before
+from tests.support import mains
+from tests.support.proxy import proxy_before
+from tests.support.stand_in.payloads import ALL_THAT_IS_NEEDED
+from tests.support.stand_in.process import BotProcess
+from tests.support.stand_in.responses import error, too_many_requests
+from tests.support.stand_in.server import TOKEN, stand_in
 
 ATTACH_FILES, ADMINISTRATOR, MESSAGE_CONTENT = 1 << 15, 1 << 3, 1 << 19
 

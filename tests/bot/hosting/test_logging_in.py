@@ -1,11 +1,11 @@
 import pytest
 
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.responses import too_many_requests
-from benchmarks.stand_in.server import stand_in
 from bot.hosting.logging_in import wait_before_a_start
-from tests.mains import run_impatiently
-from tests.waiting import until
+from tests.support.mains import run_impatiently
+from tests.support.stand_in.process import BotProcess
+from tests.support.stand_in.responses import too_many_requests
+from tests.support.stand_in.server import stand_in
+from tests.support.waiting import until
 
 HOUR_MS = 3_600_000
 

@@ -7,11 +7,11 @@ import aiohttp
 import pytest
 
 from benchmarks.long_campaign import outcome
-from benchmarks.seeding import GM, a_fight, name, seed
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.process import BotProcess
-from benchmarks.stand_in.server import TOKEN, Limit, error, stand_in
-from tests.waiting import until
+from tests.support.seeding import GM, a_fight, name, seed
+from tests.support.stand_in import payloads
+from tests.support.stand_in.process import BotProcess
+from tests.support.stand_in.server import TOKEN, Limit, error, stand_in
+from tests.support.waiting import until
 
 
 @pytest.fixture

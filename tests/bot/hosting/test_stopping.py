@@ -11,14 +11,14 @@ from contextlib import asynccontextmanager
 
 import discord as discord_py
 
-from benchmarks.seeding import GM, a_fight, name, player, seed
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.process import BotProcess, run_the_bot
-from benchmarks.stand_in.server import Limit, error, stand_in
-from benchmarks.stand_in.world import Channel
 from bot.delivery.refreshes import AT_ONCE_FOR_A_SERVER
 from bot.fight.visible import View
-from tests.waiting import until
+from tests.support.seeding import GM, a_fight, name, player, seed
+from tests.support.stand_in import payloads
+from tests.support.stand_in.process import BotProcess, run_the_bot
+from tests.support.stand_in.server import Limit, error, stand_in
+from tests.support.stand_in.world import Channel
+from tests.support.waiting import until
 
 
 @asynccontextmanager

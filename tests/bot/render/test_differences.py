@@ -1,7 +1,7 @@
 from dataclasses import fields
 
 from rules import Encounter, Fighter
-from tests.table import HIT, sheet
+from tests.support.table import HIT, sheet
 
 CHANGES = [
     ("gm order", {"character": "Bo", "position": 1}, "The turn order: Ash, Pip and Bo"),

@@ -1,6 +1,6 @@
 import re
 
-from tests.table import HIT, MISS, sheet
+from tests.support.table import HIT, MISS, sheet
 
 STRONG = sheet(
     "Ogre", health=800, speed=9, power=30, agility=12, stride=7, reach=0.5,

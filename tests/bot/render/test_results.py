@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.table import HIT, MISS, labels, sheet, words
+from tests.support.table import HIT, MISS, labels, sheet, words
 
 
 async def with_cover(t):

@@ -1,7 +1,7 @@
 import re
 import unicodedata
 
-from tests.table import BLADE, sheet
+from tests.support.table import BLADE, sheet
 
 HOSTILE = [
     "@everyone **x** `y`",

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bot.render.counters import SIDE_SHAPES
-from tests.table import BLADE, sheet, words
+from tests.support.table import BLADE, sheet, words
 
 
 def marks(t):

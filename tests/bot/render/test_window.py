@@ -1,5 +1,5 @@
-from tests.situations import attacked
-from tests.table import HIT, MISS, words
+from tests.support.situations import attacked
+from tests.support.table import HIT, MISS, words
 
 
 async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):

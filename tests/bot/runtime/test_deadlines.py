@@ -1,6 +1,6 @@
 import pytest
 
-from tests.situations import attacked
+from tests.support.situations import attacked
 
 
 @pytest.mark.parametrize(("window", "left"), [("30", 30), ("10m", 60)])

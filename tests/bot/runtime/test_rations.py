@@ -3,7 +3,7 @@
 import re
 
 from bot import durations, limits
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 async def until_refused(ask, most):

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.store.schema import servers
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 @pytest.mark.parametrize(("event", "days", "kept"), [("remove", 29, True), ("remove", 31, False), ("outage", 31, True)])

@@ -8,9 +8,9 @@ from bot.errors import HostError
 from bot.store.backup import back_up, prepare, restore
 from bot.store.migrate import plain_connection
 from bot.store.urls import parse_url
-from tests.databases import contents
-from tests.released import FIXTURES
-from tests.table import HIT, words
+from tests.support.databases import contents
+from tests.support.released import FIXTURES
+from tests.support.table import HIT, words
 
 
 async def test_a_backup_taken_in_mid_play_restores_to_a_fight_that_goes_on(t, tmp_path, monkeypatch):

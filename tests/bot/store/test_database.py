@@ -13,7 +13,7 @@ from bot.store.database import Database
 from bot.store.migrate import plain_connection
 from bot.store.timeouts import Timeouts
 from bot.store.urls import parse_url
-from tests.proxy import proxy_before
+from tests.support.proxy import proxy_before
 
 OUTAGE = (SQLAlchemyError, OSError)
 QUICK = Timeouts(connect=1, ping=0.3, statement=0.5)

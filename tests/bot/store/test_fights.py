@@ -4,7 +4,7 @@ from dataclasses import replace
 from sqlalchemy.exc import IntegrityError
 
 from bot.store import fight_log, fights
-from tests.databases import contents
+from tests.support.databases import contents
 
 
 async def test_a_second_writer_fails_alone_even_in_a_shared_commit(t):

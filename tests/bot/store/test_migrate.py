@@ -14,8 +14,8 @@ from bot.store.backup import _copy_rows, prepare
 from bot.store.migrate import SCRIPTS, plain_connection, revisions, upgrade
 from bot.store.schema import metadata
 from bot.store.urls import parse_url
-from tests.databases import contents
-from tests.released import FIXTURES
+from tests.support.databases import contents
+from tests.support.released import FIXTURES
 
 
 def a_later_release(folder, change):

@@ -13,7 +13,7 @@ from bot.store import characters, fight_log, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded
 from rules.soundness import flaws
-from tests.table import BLADE, sheet
+from tests.support.table import BLADE, sheet
 
 PLAYERS = ("Ash", "Pip", "Bo", "Cy")
 GEAR = [BLADE, {"name": "Dart", "kind": "thrown", "range": 20, "combat": 4, "slot": "second"}]

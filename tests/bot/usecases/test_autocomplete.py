@@ -1,6 +1,6 @@
 import re
 
-from tests.table import BLADE, sheet
+from tests.support.table import BLADE, sheet
 
 
 async def test_only_a_gm_is_offered_the_names_of_fights_set_aside(t):

@@ -1,6 +1,6 @@
 from bot.content import manual
 from rules.deeds import DEEDS
-from tests.table import Answer
+from tests.support.table import Answer
 
 
 async def test_help_says_what_one_can_do_right_now(t):

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from benchmarks.campaigns import first_format, ordinary_fights
-from benchmarks.seeding import player
-from tests.situations import a_campaign_in_mid_window
-from tests.table import HIT, Answer, sheet, words
+from tests.support.campaigns import first_format, ordinary_fights
+from tests.support.seeding import player
+from tests.support.situations import a_campaign_in_mid_window
+from tests.support.table import HIT, Answer, sheet, words
 
 
 async def forget(t, who):

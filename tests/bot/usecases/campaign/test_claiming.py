@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import sheet
+from tests.support.table import sheet
 
 TAKING = [
     ("character delete", {"character": "Ash"}),

@@ -1,7 +1,7 @@
 import discord
 
-from tests.situations import a_campaign_in_mid_window, a_thread
-from tests.table import sheet
+from tests.support.situations import a_campaign_in_mid_window, a_thread
+from tests.support.table import sheet
 
 
 async def test_campaigns_keep_apart_and_threads_follow_their_channel(t):

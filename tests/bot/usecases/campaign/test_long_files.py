@@ -11,14 +11,14 @@ from base64 import b64encode
 import pytest
 from sqlalchemy import select
 
-from benchmarks.campaigns import empty_fights, first_format, ordinary_fights
 from bot import limits
 from bot.store import audit, bulk, limbo
 from bot.store.schema import campaigns
-from tests.databases import contents
-from tests.released import FIXTURES
-from tests.situations import a_campaign_in_mid_window, without_character_ids
-from tests.table import HIT, sheet
+from tests.support.campaigns import empty_fights, first_format, ordinary_fights
+from tests.support.databases import contents
+from tests.support.released import FIXTURES
+from tests.support.situations import a_campaign_in_mid_window, without_character_ids
+from tests.support.table import HIT, sheet
 
 PLAYED = ("campaigns", "characters", "encounters", "steps", "audit")
 

@@ -1,4 +1,4 @@
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 async def test_wounds_are_dealt_and_healed_between_fights(t):

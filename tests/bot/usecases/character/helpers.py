@@ -4,7 +4,7 @@ import json
 
 from bot.files import sheet_files
 from rules.prices import points
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 def price(one):

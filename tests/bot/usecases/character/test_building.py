@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from tests.bot.usecases.character.helpers import PLAIN, campaign, price, stored
-from tests.table import Answer, items, labels, sheet
+from tests.support.table import Answer, items, labels, sheet
 
 
 async def step(t, who, start):

@@ -1,4 +1,4 @@
-from tests.table import Answer
+from tests.support.table import Answer
 
 
 async def test_editing_with_no_numbers_opens_a_form(t):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 @pytest.mark.parametrize("format", ["json", "csv"])

@@ -1,5 +1,5 @@
 from tests.bot.usecases.character.helpers import campaign, carried, stored
-from tests.table import BLADE, sheet
+from tests.support.table import BLADE, sheet
 
 
 async def test_gear_moves_between_players_under_a_free_name_and_is_audited(t):

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from bot.store import schema
 from bot.store.database import Database
 from tests.bot.usecases.character.helpers import PLAIN, campaign, carried
-from tests.table import BLADE, labels, sheet, words
+from tests.support.table import BLADE, labels, sheet, words
 
 
 async def won(t):

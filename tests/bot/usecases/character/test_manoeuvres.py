@@ -1,5 +1,5 @@
 from tests.bot.usecases.character.helpers import PLAIN, campaign, stored
-from tests.table import Answer
+from tests.support.table import Answer
 
 
 async def improvised(t):

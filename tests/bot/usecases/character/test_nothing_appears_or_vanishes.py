@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from bot.store import campaigns, characters, fights
-from tests.table import Answer, labels, selects, sheet
+from tests.support.table import Answer, labels, selects, sheet
 
 PLAYERS = ("Ash", "Bo", "Cy")
 NAMES = ("Blade", "Axe", "Pike", "Blade 2")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 async def test_a_character_is_made_equipped_and_edited(t):

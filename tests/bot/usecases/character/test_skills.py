@@ -1,5 +1,5 @@
 from tests.bot.usecases.character.helpers import campaign, stored
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 async def scouts(t):

@@ -1,7 +1,7 @@
 import json
 
 from tests.bot.usecases.character.helpers import PLAIN, campaign, stored
-from tests.table import Answer, sheet, words
+from tests.support.table import Answer, sheet, words
 
 DEARER = [
     ("character edit", {"health": 13}),

@@ -1,7 +1,7 @@
 import re
 
 from bot.render.text import escape
-from tests.table import words
+from tests.support.table import words
 
 AWKWARD = ("Dr. Vex", "🔥 Imp", "זאב", "Al_*the*_Bold", "Ash · Elder", "C4", "Zoë", "Rat (all)")
 

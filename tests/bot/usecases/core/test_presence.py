@@ -1,7 +1,7 @@
 import pytest
 
-from tests.situations import attacked
-from tests.table import sheet, words
+from tests.support.situations import attacked
+from tests.support.table import sheet, words
 
 
 async def test_two_silences_make_one_away_until_one_does_anything(t):

@@ -10,8 +10,8 @@ from bot.store.schema import questions
 from bot.usecases.core.questions import choose_fighter, may_ask
 from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Request, privately
-from tests.released import FIXTURES
-from tests.table import sheet
+from tests.support.released import FIXTURES
+from tests.support.table import sheet
 
 SHEET = ("sheet.json", json.dumps(sheet("Spare", health=9)).encode())
 SAGA = ("saga.json", (FIXTURES / "campaign.json").read_bytes())

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 @pytest.mark.parametrize(("side", "in_a_thread"), [(8, False), (52, True)])

@@ -1,4 +1,4 @@
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 async def test_the_menu_of_foes_turns_its_page_though_someone_has_joined_since_it_was_drawn(t):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.situations import attacked
-from tests.table import HIT, words
+from tests.support.situations import attacked
+from tests.support.table import HIT, words
 
 MODERATION = [
     ("gm damage", {"character": "Bo", "stun": 2}, "deals Bo 2 stun"),

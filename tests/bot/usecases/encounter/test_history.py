@@ -1,7 +1,7 @@
 import discord
 
-from tests.situations import a_thread
-from tests.table import HIT, sheet
+from tests.support.situations import a_thread
+from tests.support.table import HIT, sheet
 
 
 def secret_channel(t):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import HIT, sheet
+from tests.support.table import HIT, sheet
 
 PLAYERS = {"Ash": "Pikeman", "Bo": "Ironclad", "Cy": "Archer", "Di": "Duelist"}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import words
+from tests.support.table import words
 
 
 @pytest.mark.parametrize("window", ["4", "25h", "soon", "-5"])

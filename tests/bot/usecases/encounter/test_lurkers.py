@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from bot.controls.base import parse
-from tests.situations import delete_data
-from tests.table import BLADE, HIT, items, labels, sheet, words
+from tests.support.situations import delete_data
+from tests.support.table import BLADE, HIT, items, labels, sheet, words
 
 LURKERS = (
     {"character": "Bandit", "count": 2, "at": "F4:F5"},

@@ -3,7 +3,7 @@ import io
 from PIL import Image
 
 from bot import content
-from tests.table import sheet, words
+from tests.support.table import sheet, words
 
 
 async def mapped(t, foes=("Bo",), **squares):

@@ -1,6 +1,6 @@
 import re
 
-from tests.table import HIT, words
+from tests.support.table import HIT, words
 
 
 async def test_odds_list_every_attack_that_can_be_made(t):

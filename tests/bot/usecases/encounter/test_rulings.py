@@ -1,4 +1,4 @@
-from tests.table import words
+from tests.support.table import words
 
 
 async def test_a_modifier_and_an_effect_show_in_the_sum_and_the_effect_on_the_tracker(t):

@@ -1,4 +1,4 @@
-from tests.table import sheet
+from tests.support.table import sheet
 
 
 async def test_an_edited_sheet_reaches_the_fight_only_by_sync_and_keeps_wounds(t):

@@ -1,4 +1,4 @@
-from tests.table import words
+from tests.support.table import words
 
 
 async def test_a_simulation_gives_chances_and_a_chart_and_changes_nothing(t):

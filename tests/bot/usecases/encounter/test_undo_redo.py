@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import HIT, MISS, sheet, words
+from tests.support.table import HIT, MISS, sheet, words
 
 
 async def test_undo_goes_past_a_fighter_whose_character_has_been_deleted(t):

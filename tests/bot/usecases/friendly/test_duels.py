@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import HIT, labels, sheet, words
+from tests.support.table import HIT, labels, sheet, words
 
 
 async def a_duel(t, **options):

@@ -4,8 +4,8 @@ from benchmarks.adventure import share_won
 from bot.fight import scenes
 from bot.files import adventure
 from rules.state import MAX_FIGHTERS
-from tests.situations import a_scene
-from tests.table import labels, sheet
+from tests.support.situations import a_scene
+from tests.support.table import labels, sheet
 
 CHAMPION = sheet("Ash", health=999, speed=12, agility=50, power=99, stride=20, weapons=[])
 

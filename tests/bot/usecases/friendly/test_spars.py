@@ -4,7 +4,7 @@ import pytest
 
 from bot.files import ready_sheets
 from bot.usecases.friendly.opponents import fitted
-from tests.table import BLADE, HIT, labels, sheet, words
+from tests.support.table import BLADE, HIT, labels, sheet, words
 
 CHAMPION = sheet("Ash", weapons=[BLADE | {"combat": 9, "power": 40, "reach": 5}])
 

@@ -1,4 +1,4 @@
-from tests.table import BLADE, HIT, Answer, selects, sheet, words
+from tests.support.table import BLADE, HIT, Answer, selects, sheet, words
 
 KNIFE = BLADE | {"name": "Knife | left", "power": 2, "slot": "second"}
 

@@ -1,7 +1,7 @@
 import re
 
 from rules.deeds import DEEDS
-from tests.table import BLADE, items, sheet
+from tests.support.table import BLADE, items, sheet
 
 
 async def test_every_name_of_an_action_can_be_planned(t):

@@ -1,4 +1,4 @@
-from tests.table import BLADE, HIT, MISS, sheet
+from tests.support.table import BLADE, HIT, MISS, sheet
 
 
 async def test_times_repeats_an_attack_until_the_target_falls(t):

@@ -1,4 +1,4 @@
-from tests.table import HIT, MISS, words
+from tests.support.table import HIT, MISS, words
 
 
 async def test_cover_formation_and_reactions_are_set_from_the_tracker(t):

@@ -1,4 +1,4 @@
-from tests.table import HIT, labels, words
+from tests.support.table import HIT, labels, words
 
 
 async def test_a_player_hands_over_and_takes_back_by_command_or_button(t):

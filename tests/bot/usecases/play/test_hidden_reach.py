@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import BLADE, sheet
+from tests.support.table import BLADE, sheet
 
 PIKE = BLADE | {"name": "Pike", "reach": 2}
 EITHER_REACH = pytest.mark.parametrize("reach", [1, 3])

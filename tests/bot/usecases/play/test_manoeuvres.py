@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.table import HIT, MISS, labels, sheet
+from tests.support.table import HIT, MISS, labels, sheet
 
 BREATH = {"name": "Breath", "combat": 3, "power": 3, "sharpness": "sharp", "reach": 3, "targets": 2, "uses": 1}
 HEX = {"name": "Hex", "combat": 3, "effect": "Doom", "damage": 1, "attack": -1, "secret": True}

@@ -1,4 +1,4 @@
-from tests.table import BLADE, HIT, MISS, labels, selects, sheet, words
+from tests.support.table import BLADE, HIT, MISS, labels, selects, sheet, words
 
 KNIFE = BLADE | {"name": "Knife: left", "power": 2, "slot": "second"}
 BOW = {"name": "Bow", "kind": "bow", "combat": 4, "power": 4, "range": 20, "hands": 2}

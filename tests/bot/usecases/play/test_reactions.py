@@ -1,6 +1,6 @@
 import pytest
 
-from tests.situations import attacked
+from tests.support.situations import attacked
 
 
 @pytest.mark.parametrize(("mode", "waited"), [("ask", 20), ("ask-if-attacked", 0), ("wait-for-me", 60), ("pass", 0)])

@@ -1,4 +1,4 @@
-from tests.situations import attacked
+from tests.support.situations import attacked
 
 
 async def test_opening_the_menu_buys_twenty_seconds_once(t):

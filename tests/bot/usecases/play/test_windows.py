@@ -1,4 +1,4 @@
-from tests.table import BLADE, sheet
+from tests.support.table import BLADE, sheet
 
 
 async def test_a_late_or_repeated_click_is_told_so_and_changes_nothing(t):

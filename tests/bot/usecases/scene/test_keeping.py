@@ -3,9 +3,9 @@ import json
 import pytest
 
 from bot import limits
-from tests.pictures import PINK, share_of, stored_pictures
-from tests.situations import a_scene, as_played, attacked
-from tests.table import Answer, sheet
+from tests.support.pictures import PINK, share_of, stored_pictures
+from tests.support.situations import a_scene, as_played, attacked
+from tests.support.table import Answer, sheet
 
 
 async def test_a_scene_is_prepared_beside_a_fight_without_touching_it_or_the_channel(t):

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.pictures import PINK, on_the_tracker
-from tests.situations import a_scene, as_played
-from tests.table import sheet
+from tests.support.pictures import PINK, on_the_tracker
+from tests.support.situations import a_scene, as_played
+from tests.support.table import sheet
 
 
 async def test_a_scene_opens_a_lobby_with_all_in_place_and_only_the_gm_gets_notes_and_lurkers(t):

@@ -4,10 +4,10 @@ import json
 import pytest
 
 from bot.files import campaign_writer
-from tests.pictures import noise, saved, stored_pictures
-from tests.released import FIXTURES
-from tests.situations import a_scene, as_played
-from tests.table import sheet
+from tests.support.pictures import noise, saved, stored_pictures
+from tests.support.released import FIXTURES
+from tests.support.situations import a_scene, as_played
+from tests.support.table import sheet
 
 
 async def exported(t):

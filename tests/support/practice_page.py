@@ -16,7 +16,7 @@ from playwright.sync_api import TimeoutError as PageTimeout
 CHROMIUM = shutil.which("chromium")
 REMATCH = "Rematch"
 PHONE = ViewportSize(width=390, height=844)
-_CHECKOUT = Path(__file__).parents[1]
+_CHECKOUT = Path(__file__).parents[2]
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _PATIENCE_MS = 20_000
 _IS_READY = """() => { const page = window.simcordPreview;

@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.gateway import Gateway
-from benchmarks.stand_in.payloads import Json
-from benchmarks.stand_in.world import Asked, Channel
+from tests.support.stand_in import payloads
+from tests.support.stand_in.gateway import Gateway
+from tests.support.stand_in.payloads import Json
+from tests.support.stand_in.world import Asked, Channel
 
 _COMMAND, _COMPONENT, _AUTOCOMPLETE = 2, 3, 4
 

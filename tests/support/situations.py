@@ -2,8 +2,8 @@
 
 import discord
 
-from tests.pictures import LIME, plain
-from tests.table import sheet
+from tests.support.pictures import LIME, plain
+from tests.support.table import sheet
 
 
 async def a_campaign_in_mid_window(t):

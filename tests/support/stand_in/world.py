@@ -4,8 +4,8 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.payloads import EPHEMERAL, Json
+from tests.support.stand_in import payloads
+from tests.support.stand_in.payloads import EPHEMERAL, Json
 
 NONCE_LIFE = 120
 """Discord says "the past few minutes". This is the least that those can be."""

@@ -14,9 +14,9 @@ from typing import Any
 import discord
 from yarl import URL
 
-from benchmarks.stand_in.server import TOKEN, StandIn
 from bot import cli
 from bot.client import COGS
+from tests.support.stand_in.server import TOKEN, StandIn
 
 # A fork of a process that has done the imports starts in a fraction of the time, which a thousand restarts need.
 multiprocessing.set_forkserver_preload(["__main__", "bot.hosting.running", *(f"cogs.{name}" for name in COGS)])

@@ -9,13 +9,13 @@ from contextlib import asynccontextmanager
 
 from aiohttp import BodyPartReader, web
 
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.account import Account
-from benchmarks.stand_in.payloads import APPLICATION, MOST_BYTES, Json
-from benchmarks.stand_in.people import People
-from benchmarks.stand_in.rate_limits import Bucket, Buckets, Limit
-from benchmarks.stand_in.responses import as_json, error, too_many_requests
-from benchmarks.stand_in.world import Asked, Channel
+from tests.support.stand_in import payloads
+from tests.support.stand_in.account import Account
+from tests.support.stand_in.payloads import APPLICATION, MOST_BYTES, Json
+from tests.support.stand_in.people import People
+from tests.support.stand_in.rate_limits import Bucket, Buckets, Limit
+from tests.support.stand_in.responses import as_json, error, too_many_requests
+from tests.support.stand_in.world import Asked, Channel
 
 __all__ = ["GLOBAL_LIMIT", "TOKEN", "Limit", "StandIn", "error", "stand_in"]
 

@@ -6,9 +6,9 @@ from itertools import count
 
 from aiohttp import WSMsgType, web
 
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.payloads import APPLICATION, Json
-from benchmarks.stand_in.world import Asked, Channel
+from tests.support.stand_in import payloads
+from tests.support.stand_in.payloads import APPLICATION, Json
+from tests.support.stand_in.world import Asked, Channel
 
 
 class Gateway:

@@ -9,8 +9,6 @@ from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from benchmarks.stand_in.server import StandIn
-from benchmarks.stand_in.world import Channel
 from bot.fight import play_on
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
@@ -23,6 +21,8 @@ from rules.commands import Join, Place, SetMap, Start
 from rules.grid import Grid
 from rules.sheet import Square
 from rules.tactics import Mode
+from tests.support.stand_in.server import StandIn
+from tests.support.stand_in.world import Channel
 
 GM = 700_000_000_000_000_000
 SPEED = 3

@@ -6,8 +6,6 @@ import random
 from functools import cache
 from itertools import cycle, islice
 
-from benchmarks.seeding import GM, player
-from benchmarks.stand_in.world import Channel
 from bot.fight import codec, play_on, undo
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
@@ -18,6 +16,8 @@ from bot.store import bulk, campaigns
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.database import Database
 from rules.commands import Start
+from tests.support.seeding import GM, player
+from tests.support.stand_in.world import Channel
 
 _DIFFERENT = 24
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from benchmarks.stand_in import payloads
-from benchmarks.stand_in.payloads import ALL_THAT_IS_NEEDED, APPLICATION, Json
+from tests.support.stand_in import payloads
+from tests.support.stand_in.payloads import ALL_THAT_IS_NEEDED, APPLICATION, Json
 
 _MOST_SERVERS_A_PAGE = 200
 
