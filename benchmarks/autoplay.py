@@ -21,7 +21,7 @@ from bot.simulating.line_up import line_up
 from bot.usecases.friendly.opponents import fitted
 from rules import Encounter, apply, may_answer
 from rules import commands as c
-from rules.grid import Grid
+from rules.model.grid import Grid
 from rules.policy import hard
 from rules.policy.teamwork import announcements
 from rules.simulation import play_out

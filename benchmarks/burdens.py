@@ -18,7 +18,7 @@ from bot.fight.state import Fight
 from bot.store.bulk import NewFight
 from rules import Manoeuvre, Sheet, Weapon
 from rules.commands import Cover, Join, Place, SetMap, Start
-from rules.grid import Grid
+from rules.model.grid import Grid
 from tests.support import campaigns as made
 from tests.support.seeding import GM, a_fight, fill_with_history, player
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from benchmarks import floor
 from bot.fight.state import Fight
-from rules.grid import square_name
+from rules.model.grid import square_name
 from tests.support.seeding import SPEED, fill_with_history, home, name, player, rival, seed
 from tests.support.stand_in.process import BotProcess, run_the_bot
 from tests.support.stand_in.server import StandIn, stand_in

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rules.dice import Roll
+from rules.model.dice import Roll
 
 if TYPE_CHECKING:
     from bot.client import Mano

@@ -14,8 +14,8 @@ from bot import durations, limits
 from bot.fight.seat import Autoplay
 from bot.fight.state import DEFAULT_WINDOW
 from bot.fight.visible import Display
+from rules.model.value import Value
 from rules.tactics import Mode
-from rules.value import Value
 
 Resolution = Literal["interrupt", "in-order"]
 SheetEditing = Literal["players", "gm"]

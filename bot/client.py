@@ -26,7 +26,7 @@ from bot.store import meta
 from bot.store.backup import prepare
 from bot.store.database import Database
 from bot.usecases.core.step import on_deadline
-from rules.dice import Roll
+from rules.model.dice import Roll
 
 log = logging.getLogger(__name__)
 COGS = (
@@ -53,6 +53,7 @@ _COMPARED = (
     "name", "type", "description", "required", "autocomplete", "value", "min_value", "max_value", "min_length",
     "max_length", "channel_types", "contexts", "integration_types",
 )
+
 # fmt: on
 
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from bot.refusals import refuse
 from rules.deeds.improvising import MAX_DESCRIPTION
-from rules.grid import MAX_SIDE
+from rules.model.grid import MAX_SIDE
+from rules.model.sheet import BOUNDS, MAX_SPEED
+from rules.model.state import MAX_FIGHTERS
 from rules.modifiers import MAX_CIRCUMSTANCES
-from rules.sheet import BOUNDS, MAX_SPEED
-from rules.state import MAX_FIGHTERS
 
 MIB = 1024 * 1024
 

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 from anyascii import anyascii
 
 from bot.refusals import refuse
-from rules.sheet import MAX_NAME, check_name
+from rules.model.sheet import MAX_NAME, check_name
 
 T = TypeVar("T")
 DETAIL = " · "

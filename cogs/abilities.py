@@ -12,7 +12,7 @@ from bot.usecases.character import manoeuvres, skills
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import EFFECT, SHEET, suggest
-from rules.abilities import PaidCost, Sharpness
+from rules.model.abilities import PaidCost, Sharpness
 
 _MANOEUVRE = {
     "character": SHEET,

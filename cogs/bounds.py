@@ -9,8 +9,8 @@ from discord import app_commands
 
 from bot import limits
 from bot.render.message import LABEL_LIMIT
-from rules.sheet import BOUNDS, MAX_NAME, MAX_SPEED
-from rules.state import MAX_FIGHTERS
+from rules.model.sheet import BOUNDS, MAX_NAME, MAX_SPEED
+from rules.model.state import MAX_FIGHTERS
 
 
 def _between(kind: type, low: float | None, high: float | None) -> Any:

@@ -14,7 +14,7 @@ from bot.usecases.character import building, editing, files, sheets
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import NAME_LENGTH, SHEET, suggest
-from rules.sheet import BOUNDS, MAX_SPEED
+from rules.model.sheet import BOUNDS, MAX_SPEED
 
 _NPC = "GM: an NPC sheet, which only GMs see"
 _NOTES = "Free text, which only its owner and the GMs see"

@@ -8,7 +8,7 @@ from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.play import formation
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, suggest
-from rules.abilities import PaidCost
+from rules.model.abilities import PaidCost
 
 
 class FormationCommands(

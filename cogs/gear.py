@@ -12,8 +12,8 @@ from bot.usecases.character import gear, giving
 from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import SHEET, suggest
-from rules.abilities import Sharpness
-from rules.sheet import Kind, Slot
+from rules.model.abilities import Sharpness
+from rules.model.sheet import Kind, Slot
 
 _WEAPON = {
     "character": SHEET,

@@ -9,7 +9,7 @@ from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.encounter import maps, reports
 from cogs import bounds
 from cogs.options import IN_A_SCENE, suggest
-from rules.grid import MAX_SIDE, Terrain
+from rules.model.grid import MAX_SIDE, Terrain
 
 
 class MapCommands(commands.GroupCog, name="map", description="An optional map for this fight, or for a scene"):

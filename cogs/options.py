@@ -15,7 +15,7 @@ from bot.render.text import clip, isolate
 from bot.usecases.autocomplete.source import FOR_AN_ACTION, Source, or_none
 from rules.deeds import words
 from rules.deeds.row import Family
-from rules.sheet import MAX_NAME
+from rules.model.sheet import MAX_NAME
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from bot.usecases.encounter import reports
 from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
-from rules.abilities import PaidCost
+from rules.model.abilities import PaidCost
 from rules.tactics import Mode
 
 

@@ -10,8 +10,8 @@ from itertools import count
 
 from rules.bout import Bout
 from rules.events import Changed
-from rules.sheet import MAX_NAME, Weapon
-from rules.state import Encounter, Fighter
+from rules.model.sheet import MAX_NAME, Weapon
+from rules.model.state import Encounter, Fighter
 
 
 def weapon_id(weapon: Weapon, carrier: int) -> str:

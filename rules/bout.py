@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from rules.dice import Roll
 from rules.events import Event
-from rules.sheet import Weapon
-from rules.state import Declaration, Encounter, Exchange, Fighter
+from rules.model.dice import Roll
+from rules.model.sheet import Weapon
+from rules.model.state import Declaration, Encounter, Exchange, Fighter
 
 
 class Bout:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rules.model.sheet import Sheet
+from rules.model.value import Value
 from rules.prices import bill, points
-from rules.sheet import Sheet
-from rules.value import Value
 
 NEW_CHARACTER = 300
 """About what the game gives one."""

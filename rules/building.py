@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple
 
-from rules.sheet import BOUNDS, MAX_SPEED, Sheet, Slot, Weapon, check_sheet
+from rules.model.sheet import BOUNDS, MAX_SPEED, Sheet, Slot, Weapon, check_sheet
 
 Group = Literal["weapons", "armor", "skills", "manoeuvres"]
 _GROUPS: tuple[Group, ...] = ("weapons", "armor", "skills", "manoeuvres")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.grid import Area, Grid, Terrain
-from rules.sheet import Sheet, Square
-from rules.state import Action, Stakes
+from rules.model.grid import Area, Grid, Terrain
+from rules.model.sheet import Sheet, Square
+from rules.model.state import Action, Stakes
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from rules.errors import Refusal
+from rules.model.state import Cost, Fighter
 from rules.refusals import refuse
-from rules.state import Cost, Fighter
 
 
 class Price(NamedTuple):

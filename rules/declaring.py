@@ -10,7 +10,9 @@ from rules.deeds.manoeuvring import HELPING, check_use, row_for
 from rules.deeds.row import Attempt, Deed
 from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
-from rules.grid import SLACK, Allowance, Route, square_name
+from rules.model.grid import SLACK, Allowance, Route, square_name
+from rules.model.sheet import Weapon
+from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Step
 from rules.modifiers import MAX_CIRCUMSTANCES
 from rules.movement import (
     NO_MOVE,
@@ -24,9 +26,7 @@ from rules.movement import (
     would_stay,
 )
 from rules.refusals import refuse
-from rules.sheet import Weapon
 from rules.stakes import possible_stakes
-from rules.state import Action, Cost, Declaration, Encounter, Fighter, Step
 from rules.targets import further_targets, route_to_all
 
 _LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")

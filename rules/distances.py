@@ -4,8 +4,8 @@ import math
 
 from rules.declaring import Prepared
 from rules.deeds.melee import RUN_UP
+from rules.model.state import Encounter, Fighter
 from rules.movement import allowance
-from rules.state import Encounter, Fighter
 from rules.tactics import if_legal
 
 _MOST_CHARGES = 8

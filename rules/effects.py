@@ -3,7 +3,7 @@
 from rules.bout import Bout
 from rules.commands import SetEffect
 from rules.events import Changed, Ticked
-from rules.state import MAX_EFFECTS, Effect, Fighter
+from rules.model.state import MAX_EFFECTS, Effect, Fighter
 
 
 def has_effect(fighter: Fighter, name: str) -> bool:

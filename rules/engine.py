@@ -6,9 +6,9 @@ from typing import Any
 from rules import commands as c
 from rules import exchange, formation, placing, roster, rulings, turns
 from rules.bout import Bout
-from rules.dice import Roll
 from rules.events import Called, Event
-from rules.state import Encounter
+from rules.model.dice import Roll
+from rules.model.state import Encounter
 
 _HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
     c.Join: roster.join,

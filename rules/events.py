@@ -6,11 +6,11 @@ A number typed as optional is None only in a copy made for someone who may not k
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.dice import Score
-from rules.grid import Allowance
-from rules.sheet import Square
-from rules.state import Cost, Fighter, Stakes, Step
-from rules.value import Value
+from rules.model.dice import Score
+from rules.model.grid import Allowance
+from rules.model.sheet import Square
+from rules.model.state import Cost, Fighter, Stakes, Step
+from rules.model.value import Value
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from rules.deeds.manoeuvring import HELPING
 from rules.events import Closed, Passed, Stage, Tally
 from rules.formation import next_planned
 from rules.holding import withdraw_free_escapes
+from rules.model.state import Declaration, Encounter, Exchange, Step
 from rules.options import check_action, may_answer, step_for
 from rules.refusals import refuse
-from rules.state import Declaration, Encounter, Exchange, Step
 
 _OPENED, _COVER, _RESOLVING = Stage("opened"), Stage("cover"), Stage("resolving")
 _INTERRUPTING = {"cover": 0, "interfere": 1, "act": 2}

@@ -9,8 +9,8 @@ from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.deeds.manoeuvring import is_helping, row_for
 from rules.errors import Refusal
 from rules.events import Changed, Lost
+from rules.model.state import MAX_PLAN, Action, Encounter, Fighter, Plan
 from rules.refusals import refuse
-from rules.state import MAX_PLAN, Action, Encounter, Fighter, Plan
 
 _APART = "the two no longer fight together"
 

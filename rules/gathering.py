@@ -3,10 +3,10 @@
 import math
 from collections.abc import Collection, Sequence
 
-from rules.grid import Area, Grid, area_names, squares_in
+from rules.model.grid import Area, Grid, area_names, squares_in
+from rules.model.sheet import Square
+from rules.model.state import Encounter, Fighter
 from rules.refusals import refuse
-from rules.sheet import Square
-from rules.state import Encounter, Fighter
 
 # Sides start a few strides apart, however large the map, so that the fight begins with blows and not a march.
 _HALF_GAP = 3

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rules.bout import Bout
 from rules.events import Changed
-from rules.grid import square_name
-from rules.sheet import Square
-from rules.state import Encounter, Fighter, Hold, Position
+from rules.model.grid import square_name
+from rules.model.sheet import Square
+from rules.model.state import Encounter, Fighter, Hold, Position
 from rules.wounds import end_hold
 
 _OPPOSITE: dict[Position, Position] = {"dominant": "inferior", "inferior": "dominant", "neutral": "neutral"}

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from rules.dice import Modifier
-from rules.state import Declaration, Encounter, Fighter
+from rules.model.dice import Modifier
+from rules.model.state import Declaration, Encounter, Fighter
 
 MAX_CIRCUMSTANCES = 2
 """The most that a player may claim for circumstances, either way."""

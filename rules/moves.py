@@ -4,8 +4,8 @@ import math
 from collections.abc import Container, Mapping
 from functools import lru_cache
 
-from rules.grid import SLACK, STEPS, Allowance, Grid, Route, routes
-from rules.sheet import Square
+from rules.model.grid import SLACK, STEPS, Allowance, Grid, Route, routes
+from rules.model.sheet import Square
 
 
 class Moves:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rules.grid import SLACK, Allowance, Grid, Route, Terrain, routes, square_name
-from rules.sheet import Square
-from rules.state import Encounter, Fighter
+from rules.model.grid import SLACK, Allowance, Grid, Route, Terrain, routes, square_name
+from rules.model.sheet import Square
+from rules.model.state import Encounter, Fighter
 from rules.terrain import barrier, passable, region
 
 _ANY_DISTANCE = 9999

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rules.bout import Bout
 from rules.declaring import Prepared, carry_out, declare
-from rules.dice import Score, beats
 from rules.events import Rolled
+from rules.model.dice import Score, beats
 
 _ROLLS = [(first, second) for first in range(1, 7) for second in range(1, 7)]
 

@@ -9,10 +9,10 @@ from rules.deeds import DEEDS
 from rules.deeds.manoeuvring import rows_of
 from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
+from rules.model.sheet import Square, Weapon
+from rules.model.state import Action, Encounter, Fighter, Step
 from rules.movement import can_meet
 from rules.refusals import refuse
-from rules.sheet import Square, Weapon
-from rules.state import Action, Encounter, Fighter, Step
 from rules.targets import legal_targets
 
 _AIMED = [deed for deed in DEEDS.values() if deed.contest and deed.family != "manoeuvre"]

@@ -6,11 +6,11 @@ from rules.bout import Bout
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
 from rules.events import Called, Changed
 from rules.gathering import free_squares, spread, with_its_side
-from rules.grid import Grid, area_names, square_name
 from rules.holding import break_if_apart, bring_together
+from rules.model.grid import Grid, area_names, square_name
+from rules.model.sheet import Square
+from rules.model.state import Dropped, Encounter, Fighter
 from rules.refusals import refuse
-from rules.sheet import Square
-from rules.state import Dropped, Encounter, Fighter
 
 
 def set_map(bout: Bout, command: SetMap) -> None:

@@ -7,8 +7,8 @@ from itertools import combinations
 from math import ceil
 from typing import NamedTuple
 
-from rules.abilities import Manoeuvre, Sharpness
-from rules.sheet import Sheet, Weapon
+from rules.model.abilities import Manoeuvre, Sharpness
+from rules.model.sheet import Sheet, Weapon
 
 
 class Scale(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from rules.belongings import collect, earlier_selves, picked_up, under_a_free_name, weapon_id
 from rules.bout import Bout
 from rules.events import Changed
-from rules.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
-from rules.state import Dropped, Fighter
+from rules.model.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
+from rules.model.state import Dropped, Fighter
 from rules.wounds import store_wounded
 
 

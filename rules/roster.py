@@ -9,11 +9,11 @@ from rules.events import Changed
 from rules.exchange import resolve
 from rules.formation import drop_broken_ties
 from rules.holding import resume_hold
+from rules.model.sheet import Square, check_name, check_sheet
+from rules.model.state import MAX_FIGHTERS, Encounter, Fighter
 from rules.placing import arrive, find_a_place
 from rules.refusals import refuse
 from rules.resheeting import resheet
-from rules.sheet import Square, check_name, check_sheet
-from rules.state import MAX_FIGHTERS, Encounter, Fighter
 from rules.turns import begin_next_turn, expire_effects
 from rules.wounds import end_hold
 

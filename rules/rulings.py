@@ -17,12 +17,12 @@ from rules.effects import has_effect, put_on, take_off
 from rules.events import Changed, Healed, StakesSet, Wounded
 from rules.formation import drop_broken_ties
 from rules.holding import bring_together
+from rules.model.sheet import check_name
+from rules.model.state import MAX_EFFECTS, Hold
 from rules.refusals import refuse
 from rules.resheeting import resheet, restore_weapons
 from rules.roster import require_free_name
-from rules.sheet import check_name
 from rules.stakes import possible_stakes
-from rules.state import MAX_EFFECTS, Hold
 from rules.wounds import end_hold, store_wounded
 
 

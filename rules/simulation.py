@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from rules.bout import Bout
 from rules.commands import Command, Start
-from rules.dice import Roll
 from rules.engine import handle
 from rules.exchange import act, answer, close_window
+from rules.model.dice import Roll
+from rules.model.state import Encounter
 from rules.options import has_an_action, may_answer
 from rules.policy import easy, hard
 from rules.policy.easy import Pick
 from rules.policy.teamwork import announcements
-from rules.state import Encounter
 from rules.turns import finish_turn, start
 
 MAX_ROUNDS = 50

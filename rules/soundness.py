@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rules.deeds import BY_WORD, DEEDS
-from rules.sheet import check_name, check_sheet
-from rules.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
+from rules.model.sheet import check_name, check_sheet
+from rules.model.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
 
 
 def flaws(e: Encounter) -> Iterator[str]:

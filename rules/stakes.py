@@ -1,6 +1,6 @@
 """What an improvised answer can do to the action that it answers."""
 
-from rules.state import Action, Declaration, Encounter, Stakes
+from rules.model.state import Action, Declaration, Encounter, Stakes
 
 _OVER_ONCE_DECLARED = ("move", "evade")
 

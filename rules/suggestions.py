@@ -13,11 +13,11 @@ from rules.counters import price
 from rules.declaring import Prepared
 from rules.deeds.row import Attempt, Deed
 from rules.estimates import expected_harm
+from rules.model.sheet import Weapon
+from rules.model.state import Action, Encounter, Fighter
 from rules.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless
 from rules.policy.builds import build_of, priority
-from rules.sheet import Weapon
-from rules.state import Action, Encounter, Fighter
 from rules.tactics import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in
 
 MOST_TARGETS = 25

@@ -9,10 +9,10 @@ from rules.deeds.manoeuvring import rows_of
 from rules.deeds.row import Deed
 from rules.errors import Refusal
 from rules.estimates import expected_harm
+from rules.model.sheet import Weapon
+from rules.model.state import Action, Encounter, Fighter
 from rules.movement import allowance
 from rules.options import allowed, attack_rows, attempt_on
-from rules.sheet import Weapon
-from rules.state import Action, Encounter, Fighter
 from rules.targets import legal_targets
 
 Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]

@@ -3,11 +3,11 @@
 import math
 
 from rules.deeds.row import Attempt, within_reach
-from rules.grid import Allowance, Route
+from rules.model.grid import Allowance, Route
+from rules.model.sheet import Square
+from rules.model.state import Encounter, Fighter
 from rules.movement import reachable, where_is
 from rules.refusals import refuse
-from rules.sheet import Square
-from rules.state import Encounter, Fighter
 
 
 def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Literal
 
-from rules.grid import SLACK, STEPS, Allowance, Grid
-from rules.sheet import Square
+from rules.model.grid import SLACK, STEPS, Allowance, Grid
+from rules.model.sheet import Square
 
 Barrier = Literal["cannot-swim", "cannot-climb", "cannot-walk", "walled-off"]
 """What keeps a fighter from a place for good. Each is the code of a refusal's way out."""

@@ -11,9 +11,9 @@ from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
 from rules.exchange import act, close_window, window_is_spent
 from rules.formation import about_to_act, drop_what_is_left, form_up
 from rules.holding import withdraw_free_escapes
+from rules.model.state import Effect, Encounter, Fighter
 from rules.options import has_an_action, may_answer
 from rules.refusals import refuse
-from rules.state import Effect, Encounter, Fighter
 from rules.wounds import store_wounded
 
 

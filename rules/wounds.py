@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from rules.abilities import Sharpness
 from rules.bout import Bout
 from rules.counters import rebalance
-from rules.dice import Roll, Score, success_roll
 from rules.events import Changed, Wounded
-from rules.sheet import Armor, Sheet
-from rules.state import Fighter
+from rules.model.abilities import Sharpness
+from rules.model.dice import Roll, Score, success_roll
+from rules.model.sheet import Armor, Sheet
+from rules.model.state import Fighter
 
 REST_DIFFICULTY = 5
 

@@ -7,9 +7,9 @@ from statistics import mean
 from benchmarks.prices.duels import share_won
 from bot.files import ready_sheets
 from rules import Armor, Sheet, Weapon
-from rules.abilities import Sharpness
+from rules.model.abilities import Sharpness
+from rules.model.sheet import Kind
 from rules.prices import points
-from rules.sheet import Kind
 
 SEED = 3
 BUDGET = 300

@@ -5,9 +5,9 @@ from dataclasses import replace
 from random import Random
 
 from rules import Armor, Encounter, Sheet, Weapon, apply
-from rules.abilities import Sharpness
 from rules.commands import Join
-from rules.sheet import Kind
+from rules.model.abilities import Sharpness
+from rules.model.sheet import Kind
 from rules.simulation import play_out
 
 

@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 from typing import Any
 
-from rules.grid import Grid
+from rules.model.grid import Grid
 
 
 def text(name: str) -> str:

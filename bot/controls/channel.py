@@ -4,7 +4,7 @@ import zlib
 
 from bot.controls.base import Control
 from bot.fight.who import Who
-from rules.state import Stakes
+from rules.model.state import Stakes
 
 
 class JoinButton(Control, verb="join"):

@@ -8,9 +8,9 @@ from typing import ClassVar, Literal, NamedTuple
 from bot.controls.base import Control, FormControl, read_who, write_who
 from bot.fight.who import Group, Who
 from rules import Action
-from rules.grid import parse_square, square_name
-from rules.sheet import Square
-from rules.value import Value
+from rules.model.grid import parse_square, square_name
+from rules.model.sheet import Square
+from rules.model.value import Value
 
 ActionSelect = Literal["fighter", "target", "attack", "act", "move", "first", "far"]
 

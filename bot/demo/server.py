@@ -9,7 +9,7 @@ import discord
 import simcord
 
 from bot import create_bot
-from rules.dice import Roll
+from rules.model.dice import Roll
 
 HEROES = ("Duelist", "Shieldbearer")
 

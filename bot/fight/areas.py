@@ -4,8 +4,8 @@ import re
 
 from bot import limits, names
 from bot.refusals import refuse
-from rules.grid import Area, parse_square
-from rules.sheet import Square
+from rules.model.grid import Area, parse_square
+from rules.model.sheet import Square
 
 _THROUGH = re.compile(r" ?(?:[-–—:]|\.\.+|\bto\b) ?", re.IGNORECASE)
 _BETWEEN = re.compile(r"[,;&+]|\band\b|(?<=[0-9]) (?=[A-Za-z])", re.IGNORECASE)

@@ -11,7 +11,7 @@ from bot.refusals import refuse
 from rules import Encounter, Fighter
 from rules.commands import Command
 from rules.events import Changed
-from rules.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS
 
 _PART_OF_JOINING = ("actions-set", "second-weapon-set", "laid-down")
 

@@ -6,7 +6,7 @@ from bot.fight.entries import Aspect, Difference, Fact
 from bot.fight.state import Snapshot
 from bot.fight.visible import without_secret_effects
 from rules import Encounter, Fighter
-from rules.grid import area_names, square_name
+from rules.model.grid import area_names, square_name
 
 Facts = dict[Aspect, Fact]
 

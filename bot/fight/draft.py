@@ -8,9 +8,9 @@ from bot.fight.identity import with_marks
 from bot.fight.state import Fight, Grant, Window
 from rules import Encounter
 from rules.commands import Command
-from rules.dice import Roll
 from rules.engine import apply_together
 from rules.events import Event, TurnBegan
+from rules.model.dice import Roll
 
 TOP_UP = 20
 """The seconds that someone gets, once in a window, for opening a menu or beginning to type."""

@@ -14,8 +14,8 @@ from bot.fight.npc import Npc
 from bot.fight.state import Fight
 from rules.commands import SetReserves
 from rules.gathering import free_squares
+from rules.model.state import MAX_FIGHTERS
 from rules.simulation import Wave
-from rules.state import MAX_FIGHTERS
 
 
 def set_lurkers(draft: Draft, lurkers: Iterable[Npc]) -> None:

@@ -7,8 +7,8 @@ from bot import names
 from bot.fight.seat import Seat
 from rules import Fighter, Sheet
 from rules.commands import Adjust, Command, Join, Return
-from rules.sheet import Square
-from rules.value import Value
+from rules.model.sheet import Square
+from rules.model.value import Value
 
 
 @dataclass(frozen=True)

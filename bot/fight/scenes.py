@@ -15,8 +15,8 @@ from bot.refusals import refuse
 from rules import Fighter
 from rules.commands import Leave, MarkEntrance, SetMap
 from rules.gathering import usual_entrance
-from rules.grid import Area, Grid
-from rules.value import Value
+from rules.model.grid import Area, Grid
+from rules.model.value import Value
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules import Fighter
+from rules.model.value import Value
 from rules.tactics import Mode
-from rules.value import Value
 
 Autoplay = Literal["off", "easy", "hard"]
 """Whether the bot plays a fighter, and how well."""

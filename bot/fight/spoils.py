@@ -11,7 +11,7 @@ from bot.fight.undo import undone_steps
 from rules import Fighter, Sheet, Weapon
 from rules.belongings import is_lasting, picked_up, weapon_id
 from rules.events import Declared, StakesSet
-from rules.state import Stakes
+from rules.model.state import Stakes
 
 
 class Loot(NamedTuple):

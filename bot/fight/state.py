@@ -11,9 +11,9 @@ from bot.fight.entries import LogEntries
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from rules import Action, Encounter, Fighter, Manoeuvre
+from rules.model.value import Value
 from rules.policy import Level
 from rules.tactics import Mode, is_called_on
-from rules.value import Value
 
 DEFAULT_WINDOW = 20
 BY_POST = 300

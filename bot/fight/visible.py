@@ -9,10 +9,10 @@ from bot.fight.entries import Aspect, Difference, LogEntry, Rewound
 from bot.fight.identity import with_marks
 from bot.fight.state import Fight
 from rules import Encounter, Fighter, Sheet, Weapon
-from rules.dice import Score
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, Ticked, TurnEnded, Wounded
-from rules.sheet import BOUNDS
-from rules.state import Declaration, Effect
+from rules.model.dice import Score
+from rules.model.sheet import BOUNDS
+from rules.model.state import Declaration, Effect
 
 Display = Literal["brief", "full", "plain"]
 """Short results, results with every sum, or short ones with no embeds and no symbols."""

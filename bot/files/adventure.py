@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bot import content
 from bot.fight.scenes import Scene
 from bot.files import scene_file
-from rules.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS
 
 
 class Chapter(NamedTuple):

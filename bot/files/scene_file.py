@@ -23,9 +23,9 @@ from bot.files.sheet_fields import SheetEntry, to_fields
 from bot.refusals import refuse
 from rules import Invalid, Refusal, Sheet
 from rules.gathering import spread
-from rules.grid import Grid, area_names, square_name
-from rules.sheet import MAX_SPEED, Square
-from rules.state import MAX_FIGHTERS
+from rules.model.grid import Grid, area_names, square_name
+from rules.model.sheet import MAX_SPEED, Square
+from rules.model.state import MAX_FIGHTERS
 from rules.tactics import Mode
 
 FORMAT, VERSION = "mano-a-mano/scene", 1

@@ -11,7 +11,7 @@ from bot.content.ready_gear import Fields, Gear
 from bot.files import values
 from bot.files.problems import Problems, quoted
 from rules import Armor, Manoeuvre, Refusal, Sheet, Skill, Weapon
-from rules.sheet import BOUNDS, CHECKED_NUMBERS, MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, check_sheet
+from rules.model.sheet import BOUNDS, CHECKED_NUMBERS, MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, check_sheet
 from rules.tactics import Mode
 
 NUMBERS = (

@@ -24,7 +24,7 @@ from bot.files.sheet_fields import (
     skills_in,
 )
 from rules import Invalid
-from rules.grid import column_name
+from rules.model.grid import column_name
 
 Column = tuple[str, str]
 """Which part of the character, and which of its fields."""

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from bot import limits, names
-from rules.abilities import PaidCost, Sharpness
-from rules.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, Slot, half
+from rules.model.abilities import PaidCost, Sharpness
+from rules.model.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, Slot, half
 from rules.tactics import Mode
 
 METRES = ("stride", "swimming", "flying", "reach", "range")

@@ -11,8 +11,8 @@ from bot.render.text import escape
 from rules import events as ev
 from rules.deeds import DEEDS
 from rules.deeds.row import Deed
-from rules.dice import Score
-from rules.grid import square_name
+from rules.model.dice import Score
+from rules.model.grid import square_name
 
 _FOLLOWS_A_BLOW = (
     "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds",

@@ -7,9 +7,9 @@ from bot.render.text import clip, escape, listing, plural
 from rules import Fighter, Manoeuvre
 from rules.commands import SetEffect
 from rules.events import Tally
+from rules.model.sheet import MAX_SPEED
+from rules.model.state import Effect
 from rules.prices import points
-from rules.sheet import MAX_SPEED
-from rules.state import Effect
 
 LEGEND = " · ".join(
     item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")

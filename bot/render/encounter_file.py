@@ -11,7 +11,7 @@ from bot.fight.state import ENTRIES
 from bot.fight.undo import undone_steps
 from bot.fight.visible import View, state_word
 from rules import Fighter
-from rules.grid import square_name
+from rules.model.grid import square_name
 
 EXPORT_FORMAT, EXPORT_VERSION = "mano-a-mano/encounter", 1
 _EFFECT_NUMBERS = ("attack", "defence", "damage", "stun", "heal")

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 from bot.files.pictures import Picture
 from bot.render.map_frame import Frame
 from bot.render.map_ground import ground, peak, wave
-from rules.grid import Grid, Terrain
-from rules.sheet import Square
+from rules.model.grid import Grid, Terrain
+from rules.model.sheet import Square
 
 _TINTS: dict[Terrain, str] = {"open": "#00000000", "wall": "#1d1e22b8", "water": "#3f9be878", "cliff": "#b9853f80"}
 _DARK, _LIGHT = "#000000", "#ffffff"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import ImageFont
 
-from rules.sheet import Square
+from rules.model.sheet import Square
 
 SIDE_COLOURS = ("#1f5fbf", "#c22f2f", "#b85c00", "#7a3bb0", "#1b7a4b", "#4d4d4d")
 INK, PAPER = "#1d1e22", "#ffffff"

@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw
 
 from bot.render.map_canvas import blank, write
 from bot.render.map_frame import INK, Frame
-from rules.grid import Grid, Terrain, column_name
-from rules.sheet import Square
+from rules.model.grid import Grid, Terrain, column_name
+from rules.model.sheet import Square
 
 _GROUND: dict[Terrain, str] = {"open": "#f3efe4", "wall": "#33343b", "water": "#a9d3ee", "cliff": "#c9ae86"}
 _REACHED: dict[Terrain, str] = {"open": "#cfe9b8", "wall": "#33343b", "water": "#94d6cc", "cliff": "#b7bf7d"}

@@ -15,7 +15,7 @@ from bot.render.map_plan import MapPlan, Token
 from bot.render.map_pointers import draw_pointers
 from bot.render.map_tokens import draw_lurker, draw_token
 from bot.render.message import Upload
-from rules.sheet import Square
+from rules.model.sheet import Square
 
 _WIDTH = 960
 _ON_A_PHONE = 20

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from bot.render.map_canvas import width_of, write
 from bot.render.map_frame import SIDE_COLOURS, Frame
 from bot.render.map_plan import Token
-from rules.grid import square_name
+from rules.model.grid import square_name
 
 _WIDE, _TALL = 4, 2
 """The room for one pointer along the top or bottom, and along a side, in widths of the band."""

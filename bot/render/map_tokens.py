@@ -9,7 +9,7 @@ from bot.files.pictures import Picture
 from bot.render.map_canvas import write
 from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame
 from bot.render.map_plan import Token
-from rules.sheet import Square
+from rules.model.sheet import Square
 
 _TURN = "#ffd21f"
 

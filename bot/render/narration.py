@@ -10,8 +10,8 @@ from bot.render.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, plural, quoted
 from rules import events as ev
 from rules.deeds import DEEDS
-from rules.dice import Score
-from rules.grid import Allowance, square_name
+from rules.model.dice import Score
+from rules.model.grid import Allowance, square_name
 
 
 def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:

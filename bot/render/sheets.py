@@ -13,10 +13,10 @@ from rules.budgets import NO_PURSE, Purse
 from rules.deeds import BY_WORD
 from rules.deeds.manoeuvring import is_helping
 from rules.events import Tally
-from rules.grid import square_name
+from rules.model.grid import square_name
+from rules.model.sheet import half
 from rules.movement import allowance
 from rules.prices import points
-from rules.sheet import half
 
 
 def speed(sheet: Sheet) -> str:

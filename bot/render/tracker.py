@@ -26,7 +26,7 @@ from bot.render.text import BELOW, bold, clip, escape, length, mention, plural, 
 from bot.render.turn_controls import has_a_next_scene, take_over_buttons, turn_rows
 from rules import Fighter
 from rules.events import Tally
-from rules.grid import square_name
+from rules.model.grid import square_name
 
 _COLOUR = 0x5865F2
 _ROOM_IN_PLAIN = CONTENT_LIMIT - 400

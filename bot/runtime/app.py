@@ -18,7 +18,7 @@ from bot.runtime.rations import Ration, Workshop
 from bot.runtime.uploads import Uploads
 from bot.store.batches import Batches
 from bot.store.database import Database
-from rules.dice import Roll
+from rules.model.dice import Roll
 
 _REMEMBERED = 5000
 

@@ -11,8 +11,8 @@ from bot.files import ready_sheets, sheet_files
 from bot.files.sheet_fields import SheetEntry
 from rules import Encounter, Invalid, apply
 from rules.commands import Command, Join, SetMap
+from rules.model.state import MAX_FIGHTERS
 from rules.policy import Level
-from rules.state import MAX_FIGHTERS
 
 
 def line_up(

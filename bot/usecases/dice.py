@@ -6,7 +6,7 @@ from bot import limits
 from bot.refusals import refuse
 from bot.render.replies import dice as words
 from bot.usecases.core.request import Reply, Request, privately, publicly
-from rules.dice import success_roll
+from rules.model.dice import success_roll
 
 
 async def roll(

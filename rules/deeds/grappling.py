@@ -9,14 +9,14 @@ from rules.belongings import taken_from
 from rules.bout import Bout
 from rules.deeds.handling import free_slot, take_in_hand
 from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
-from rules.dice import Modifier, success_roll
 from rules.events import Changed, Rolled
-from rules.grid import square_name
 from rules.holding import close_for_a_hold, offer_free_escape
+from rules.model.dice import Modifier, success_roll
+from rules.model.grid import square_name
+from rules.model.sheet import MAX_GEAR, Square, half
+from rules.model.state import Cost, Declaration, Dropped, Hold
 from rules.movement import where_is
 from rules.refusals import refuse
-from rules.sheet import MAX_GEAR, Square, half
-from rules.state import Cost, Declaration, Dropped, Hold
 from rules.wounds import end_hold, land_blow
 
 OnSuccess = Callable[[Bout, Attempt, int], None]

@@ -7,11 +7,11 @@ from rules.belongings import taken_from, under_a_free_name
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, standing
 from rules.events import Changed, Did
-from rules.grid import square_name
+from rules.model.grid import square_name
+from rules.model.sheet import MAX_GEAR, Sheet, Slot, Weapon
+from rules.model.state import Declaration, Dropped, Encounter, Fighter
 from rules.movement import Goal, arms_reach
 from rules.refusals import refuse
-from rules.sheet import MAX_GEAR, Sheet, Slot, Weapon
-from rules.state import Declaration, Dropped, Encounter, Fighter
 
 
 def free_slot(sheet: Sheet, weapon: Weapon, wanted: Slot | None = None, *, its_own: bool = False) -> Slot | None:

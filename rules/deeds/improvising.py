@@ -2,12 +2,12 @@
 
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed
-from rules.dice import Modifier, success_roll
 from rules.events import Changed, Rolled
+from rules.model.dice import Modifier, success_roll
+from rules.model.state import Declaration
 from rules.modifiers import circumstances
 from rules.refusals import refuse
 from rules.stakes import has_a_roll, possible_stakes, stakes_fall_on
-from rules.state import Declaration
 
 __all__ = ["MAX_DESCRIPTION", "ROWS", "stakes_fall_on"]
 

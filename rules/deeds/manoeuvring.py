@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from rules.abilities import Manoeuvre, PaidCost
 from rules.bout import Bout
 from rules.commands import SetEffect
 from rules.deeds.row import Attempt, Deed, contest, within_reach
 from rules.effects import put_on
 from rules.events import Changed, Did
+from rules.model.abilities import Manoeuvre, PaidCost
+from rules.model.sheet import Sheet, Weapon
+from rules.model.state import Action, Declaration, Fighter
 from rules.modifiers import in_water
 from rules.refusals import refuse
-from rules.sheet import Sheet, Weapon
-from rules.state import Action, Declaration, Fighter
 from rules.wounds import land_blow
 
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from rules.bout import Bout
 from rules.deeds.row import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
+from rules.model.state import Declaration, Fighter
 from rules.modifiers import in_water
 from rules.refusals import refuse
-from rules.state import Declaration, Fighter
 from rules.wounds import land_blow
 
 RUN_UP = 5

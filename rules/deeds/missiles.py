@@ -8,12 +8,12 @@ from rules.bout import Bout
 from rules.counters import price
 from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand, within
 from rules.events import Changed, Did
-from rules.grid import SLACK
+from rules.model.grid import SLACK
+from rules.model.sheet import Weapon
+from rules.model.state import Declaration, Dropped, Encounter, Fighter
 from rules.modifiers import in_water
 from rules.movement import Goal, where_is
 from rules.refusals import refuse
-from rules.sheet import Weapon
-from rules.state import Declaration, Dropped, Encounter, Fighter
 from rules.wounds import land_blow
 
 AIM = 2

@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterator, Sequence
 from rules.declaring import Prepared
 from rules.deeds.row import Deed
 from rules.estimates import skill
-from rules.grid import walking_distances
+from rules.model.grid import walking_distances
+from rules.model.sheet import Weapon
+from rules.model.state import Action, Encounter, Fighter
 from rules.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.options import allowed, attack_rows, attempt_on
-from rules.sheet import Weapon
-from rules.state import Action, Encounter, Fighter
 from rules.tactics import harm_for_each_action, if_legal, is_called_on, manoeuvres_on, press_attack, strike
 from rules.terrain import passable
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from rules.deeds.grappling import pushed_to
 from rules.deeds.melee import RUN_UP, charge_bonus
 from rules.deeds.missiles import range_penalty
-from rules.grid import SLACK, Route
+from rules.model.grid import SLACK, Route
+from rules.model.sheet import Square
+from rules.model.state import Fighter
 from rules.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reach_of, reachable, where_is
 from rules.policy.builds import Way
 from rules.policy.outlook import ONE_PIP, Outlook
 from rules.policy.wayfinding import pace_of
-from rules.sheet import Square
-from rules.state import Fighter
 
 CAUTION = 0.3
 """How much of the harm that could reach a square counts against standing there."""

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from rules.counters import pay, price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
+from rules.model.state import Encounter, Fighter
 from rules.policy import holds, manoeuvres
 from rules.policy.builds import Force, Rates, Way, build_of
 from rules.policy.ground import Footing, Ground
 from rules.policy.outlook import Choice, Outlook
 from rules.policy.readying import readyings
 from rules.policy.strikes import footings_for, provoked, strikes
-from rules.state import Encounter, Fighter
 from rules.tactics import if_legal, is_called_on, stated_distance
 from rules.targets import legal_targets
 

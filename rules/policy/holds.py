@@ -9,11 +9,11 @@ from rules.counters import price
 from rules.deeds import DEEDS
 from rules.deeds.grappling import LEAST_STUN
 from rules.estimates import chance, edge
+from rules.model.sheet import half
+from rules.model.state import Fighter
 from rules.policy.builds import Build, Force, build_of, share_lost
 from rules.policy.ground import Footing
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
-from rules.sheet import half
-from rules.state import Fighter
 
 HOLDING = 0.6
 """For how many rounds a hold is expected to last."""

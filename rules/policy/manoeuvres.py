@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from rules.abilities import Manoeuvre
 from rules.counters import price
 from rules.deeds.manoeuvring import rows_of
 from rules.deeds.row import Attempt
 from rules.effects import has_effect
 from rules.estimates import chance, lasting_harm, margin, rounds_of_use
+from rules.model.abilities import Manoeuvre
+from rules.model.state import Fighter
 from rules.options import attempt_on
 from rules.policy.builds import Force, Way, build_of, share_of_harm
 from rules.policy.ground import Ground
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
 from rules.policy.strikes import footings_for, provoked
-from rules.state import Fighter
 from rules.targets import further_targets, legal_targets, reaches
 
 SAVING = 0.5

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rules.model.sheet import Sheet
 from rules.policy.builds import build_of, threat
-from rules.sheet import Sheet
 
 _LEAST = 1e-4
 

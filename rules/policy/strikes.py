@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rules.counters import price
 from rules.deeds.missiles import range_penalty
 from rules.estimates import chance, defence, edge
+from rules.model.state import Fighter
 from rules.movement import allowance
 from rules.policy import holds
 from rules.policy.builds import Way, build_of, upkeep
 from rules.policy.ground import STAYING, Footing, Ground
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
-from rules.state import Fighter
 from rules.tactics import stated_distance
 
 PROVOKING = 0.1

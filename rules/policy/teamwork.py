@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rules.commands import Command, Cover, Declare, PlanAction
 from rules.counters import refill, refill_is_due
+from rules.model.state import Action, Encounter, Fighter
 from rules.policy import hard, holds
 from rules.policy.outlook import Outlook
-from rules.state import Action, Encounter, Fighter
 
 _MOST_IN_FORMATION = 3
 

@@ -4,10 +4,10 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from rules.grid import STEPS, Grid
+from rules.model.grid import STEPS, Grid
+from rules.model.sheet import Sheet, Square
+from rules.model.state import Encounter, Fighter
 from rules.movement import Goal, allowance, where_is
-from rules.sheet import Sheet, Square
-from rules.state import Encounter, Fighter
 from rules.terrain import passable
 
 _ROUND_SOMEONE = 3

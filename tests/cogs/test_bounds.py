@@ -6,8 +6,8 @@ from discord import AppCommandOptionType, app_commands
 
 from bot import limits
 from bot.render.message import LABEL_LIMIT
-from rules.sheet import MAX_NAME, MAX_SPEED
-from rules.state import MAX_FIGHTERS
+from rules.model.sheet import MAX_NAME, MAX_SPEED
+from rules.model.state import MAX_FIGHTERS
 from tests.support.table import sheet
 
 NUMBERS = (AppCommandOptionType.integer, AppCommandOptionType.number)

@@ -7,7 +7,7 @@ import pytest
 from rules import Action, Encounter, Refusal, Sheet, Weapon, apply
 from rules import commands as c
 from rules.events import Changed, Lost, Rolled
-from rules.grid import Grid, parse_square, square_name
+from rules.model.grid import Grid, parse_square, square_name
 
 HIT, MISS = (6, 1), (1, 6)
 BLADE = Weapon("Blade", 3, 4, sharpness="sharp")

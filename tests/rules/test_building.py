@@ -6,8 +6,8 @@ from bot.files import ready_sheets
 from rules import Armor, Sheet, Skill
 from rules.budgets import Purse
 from rules.building import Part, parts_of, rebased, stepped, wielding, with_weapon, without
+from rules.model.sheet import check_sheet
 from rules.prices import points
-from rules.sheet import check_sheet
 from tests.rules.game import BLADE, BOW, KNIFE, sheet
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 from rules import Encounter, apply
 from rules import commands as c
-from rules.grid import Grid
+from rules.model.grid import Grid
 from rules.policy import hard
 from rules.policy.builds import build_of
 from rules.simulation import play_out

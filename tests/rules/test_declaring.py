@@ -3,7 +3,7 @@ import pytest
 from rules import commands as c
 from rules.declaring import prepare
 from rules.events import Declared, Lost, Rolled, Stage
-from rules.grid import Allowance, parse_square
+from rules.model.grid import Allowance, parse_square
 from tests.rules.game import BLADE, BOW, FIELD, HIT, KNIFE, MISS, Game, armed, held, lane, refused, ring, sheet
 
 

@@ -1,7 +1,7 @@
 from rules import Manoeuvre
 from rules import commands as c
 from rules.events import Rolled, Ticked
-from rules.state import MAX_EFFECTS
+from rules.model.state import MAX_EFFECTS
 from tests.rules.game import HIT, MISS, Game, refused, sheet
 
 

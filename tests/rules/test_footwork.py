@@ -1,6 +1,6 @@
 from rules import attacks, other_actions
 from rules.footwork import sensible_squares
-from rules.grid import parse_square, square_name
+from rules.model.grid import parse_square, square_name
 from tests.rules.game import BLADE, BOW, FIELD, KNIFE, Game, sheet
 
 

@@ -3,7 +3,7 @@ import pytest
 from rules import Action, Refusal
 from rules import commands as c
 from rules.events import Declared, Lost, TurnBegan
-from rules.state import Plan
+from rules.model.state import Plan
 from tests.rules.game import HIT, MISS, OPEN, Game, refused, sheet
 
 

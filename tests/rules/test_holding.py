@@ -1,8 +1,8 @@
 import pytest
 
 from rules import commands as c
-from rules.grid import parse_square
-from rules.state import Hold
+from rules.model.grid import parse_square
+from rules.model.state import Hold
 from tests.rules.game import FIELD, HIT, MISS, Game, changes, held, lane, sheet
 
 

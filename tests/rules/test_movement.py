@@ -2,7 +2,7 @@ import pytest
 
 from rules import Weapon
 from rules import commands as c
-from rules.grid import parse_square, square_name
+from rules.model.grid import parse_square, square_name
 from rules.movement import allowance
 from tests.rules.game import FIELD, HIT, MISS, Game, held, lane, refused, sheet
 

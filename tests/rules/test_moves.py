@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from rules.grid import Allowance, Grid, routes
+from rules.model.grid import Allowance, Grid, routes
 from rules.moves import short_moves
 
 SIDE = 9

@@ -3,8 +3,8 @@ import pytest
 from rules import Refusal, Weapon
 from rules import commands as c
 from rules.events import Called
-from rules.grid import Grid, parse_square
-from rules.state import Dropped
+from rules.model.grid import Grid, parse_square
+from rules.model.state import Dropped
 from tests.rules.game import BOW, FIELD, GUN, HIT, JAVELIN, KNIFE, MISS, OPEN, Game, changes, held, lane, refused, sheet
 
 

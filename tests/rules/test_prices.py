@@ -8,8 +8,8 @@ import pytest
 
 from bot.files import ready_sheets
 from rules import Armor, Manoeuvre, Sheet, Skill, Weapon, prices
+from rules.model.sheet import BOUNDS
 from rules.prices import bill, points
-from rules.sheet import BOUNDS
 
 DOC = (Path(__file__).parents[2] / "docs" / "points.md").read_text(encoding="utf-8")
 SWORD = Weapon("Sword", 5, 4, sharpness="sharp")

@@ -11,7 +11,7 @@ import pytest
 import rules
 from rules import Action, Refusal, Weapon, apply, may_act
 from rules import commands as c
-from rules.grid import parse_square
+from rules.model.grid import parse_square
 from rules.refusals import WAYS_OUT, WORDINGS
 from rules.suggestions import suggest
 from tests.rules.game import BLADE, KNIFE, MISS, Game, refusal_of, sheet

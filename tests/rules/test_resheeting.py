@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rules import commands as c
-from rules.state import Dropped
+from rules.model.state import Dropped
 from tests.rules.game import BLADE, BOW, JAVELIN, KNIFE, MISS, PISTOL, Game, sheet
 
 

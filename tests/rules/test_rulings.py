@@ -2,8 +2,8 @@ import pytest
 
 from rules import commands as c
 from rules.events import Changed, Healed, Rolled, StakesSet, Wounded
-from rules.grid import parse_square
-from rules.state import Effect, Hold
+from rules.model.grid import parse_square
+from rules.model.state import Effect, Hold
 from tests.rules.game import BLADE, FIELD, HIT, KNIFE, MISS, Game, held, lane, refused, ring, sheet
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from rules import Refusal, Weapon
 from rules import commands as c
+from rules.model.sheet import check_sheet
 from rules.policy import easy, hard
 from rules.prices import bill
-from rules.sheet import check_sheet
 from tests.rules.game import BLADE, BOW, FIELD, KNIFE, MISS, Game, sheet
 
 LONE = BLADE.but(slot="second")

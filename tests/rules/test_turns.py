@@ -5,7 +5,7 @@ import pytest
 from rules import Refusal, Weapon, may_answer
 from rules import commands as c
 from rules.events import Called, Started, TurnBegan, TurnEnded
-from rules.state import Effect
+from rules.model.state import Effect
 from tests.rules.game import FOUR, MISS, Game, refused, rest_of_round, sheet
 
 

@@ -10,10 +10,10 @@ from bot.files import ready_sheets
 from rules import Action, Encounter, Manoeuvre, Refusal, apply, attacks, legal_targets, may_act, other_actions
 from rules import commands as c
 from rules.deeds import BY_WORD
-from rules.dice import Roll
 from rules.events import Declared, Event, Stage
-from rules.grid import SYMBOLS, Grid
 from rules.holding import are_together
+from rules.model.dice import Roll
+from rules.model.grid import SYMBOLS, Grid
 from rules.soundness import flaws
 
 _MANOEUVRES = [Manoeuvre(**fields) for fields in ready_gear.MANOEUVRES.values()]

@@ -18,8 +18,8 @@ from bot.store.backup import prepare
 from bot.store.database import Database
 from rules import Armor, Sheet, Weapon
 from rules.commands import Join, Place, SetMap, Start
-from rules.grid import Grid
-from rules.sheet import Square
+from rules.model.grid import Grid
+from rules.model.sheet import Square
 from rules.tactics import Mode
 from tests.support.stand_in.server import StandIn
 from tests.support.stand_in.world import Channel

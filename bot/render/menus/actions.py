@@ -27,10 +27,10 @@ from rules.declaring import Prepared
 from rules.deeds import DEEDS
 from rules.distances import from_afar, telling_distances
 from rules.events import Tally
-from rules.grid import square_name
+from rules.model.grid import square_name
+from rules.model.sheet import Square
 from rules.movement import allowance, reachable
 from rules.options import is_pointless
-from rules.sheet import Square
 from rules.tactics import attackers_of, if_legal, is_called_on, readying, wades_in
 
 _MOST_SELECTS = 4

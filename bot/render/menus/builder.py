@@ -27,8 +27,8 @@ from bot.store.characters import Character
 from rules import Sheet, Skill, Weapon
 from rules.budgets import NEW_CHARACTER, Purse
 from rules.building import Part, owner_of, parts_of, stepped, with_items
+from rules.model.sheet import MAX_GEAR, MAX_NAME, MAX_SKILLS, Slot
 from rules.prices import points
-from rules.sheet import MAX_GEAR, MAX_NAME, MAX_SKILLS, Slot
 
 CANCELLED = "Nothing was changed."
 _WHAT_FOR = {

@@ -9,7 +9,7 @@ from bot.render.scope import this_moment
 from rules import legal_targets
 from rules.counters import price
 from rules.deeds.improvising import MAX_DESCRIPTION
-from rules.state import Cost
+from rules.model.state import Cost
 
 IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
 

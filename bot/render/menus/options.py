@@ -7,7 +7,7 @@ from bot.render.text import listing, percent, plural
 from rules import Manoeuvre
 from rules.declaring import Prepared
 from rules.deeds.melee import charge_bonus
-from rules.grid import square_name
+from rules.model.grid import square_name
 from rules.movement import charged
 from rules.odds import chance_to_hit
 

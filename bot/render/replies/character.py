@@ -13,8 +13,8 @@ from bot.render.sheets import armor, character_card, numbers, weapon
 from bot.render.text import bold, clip, escape, listing, mention, pages, plural
 from bot.store.characters import Character
 from rules import Armor, Sheet, Weapon
+from rules.model.sheet import MAX_NAME
 from rules.prices import points
-from rules.sheet import MAX_NAME
 
 _LIST_PAGE = 1800
 _ROOM_FOR_NOTES = 800

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.render.message import CONTENT_LIMIT
 from bot.render.narration import natural, spell_out
 from bot.render.text import bold, clip, escape
-from rules.dice import Score
+from rules.model.dice import Score
 
 
 def success_roll_result(own: Score, other: Score, success: bool) -> str:

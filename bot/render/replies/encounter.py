@@ -8,7 +8,7 @@ from bot.fight.state import Fight
 from bot.render.message import Message
 from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
-from rules.grid import Grid
+from rules.model.grid import Grid
 
 DEFAULT_NAME = "Encounter"
 LOBBY_OPEN = "The lobby is open."

@@ -6,7 +6,7 @@ from bot.fight.state import FOES, Fight
 from bot.render.text import bold, mention, shorten
 from bot.store.results import Record
 from rules import Fighter
-from rules.sheet import MAX_NAME
+from rules.model.sheet import MAX_NAME
 
 NAMES = {"spar": "Spar", "duel": "Duel"}
 BEGUN = "The spar has begun. It is at the bottom of the channel."

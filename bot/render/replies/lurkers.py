@@ -12,7 +12,7 @@ from bot.fight.who import ALL_LURKERS
 from bot.render.message import CONTENT_LIMIT, Button, Message, Row
 from bot.render.scope import this_fight
 from bot.render.text import bold, clip, escape, listing, shorten
-from rules.grid import square_name
+from rules.model.grid import square_name
 
 REVEALED = "Revealed."
 PARTLY_SEEN = "Done. Players see only what the channel shows."

@@ -12,7 +12,7 @@ from bot.render.message import CONTENT_LIMIT, Message, Upload
 from bot.render.text import bold, clip, escape, length
 from bot.store.characters import Character
 from rules import Sheet
-from rules.grid import area_names
+from rules.model.grid import area_names
 
 Changes = Sequence[tuple[str, Sequence[str]]]
 """The name of each thing that changes, and how it does, in plain text."""

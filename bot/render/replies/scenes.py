@@ -31,8 +31,8 @@ from bot.render.message import (
 from bot.render.replies.lurkers import described
 from bot.render.text import bold, clip, escape, file_name, listing, pages, plural, quoted
 from bot.store.characters import Character
-from rules.grid import area_names
-from rules.sheet import MAX_NAME
+from rules.model.grid import area_names
+from rules.model.sheet import MAX_NAME
 
 SAVED = "Saved."
 HOW_TO_FILL = "Fill it with /encounter add, /map create, paint and place, and /gm set and remove, each with `scene`."

@@ -14,9 +14,9 @@ from bot.store.characters import Character
 from rules import Encounter, Fighter
 from rules.deeds import BY_WORD
 from rules.deeds.handling import within_grasp
-from rules.grid import Grid, Route, square_name
-from rules.sheet import Square
-from rules.state import Dropped
+from rules.model.grid import Grid, Route, square_name
+from rules.model.sheet import Square
+from rules.model.state import Dropped
 
 Suggestions = list[tuple[str, str]]
 """Each is a value, and what to say about it."""

@@ -36,7 +36,7 @@ from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.transactions import edit_locked, lock_campaign, transaction
 from rules import Sheet, Skill
 from rules.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without
-from rules.sheet import check_sheet
+from rules.model.sheet import check_sheet
 
 _KEY = "build"
 _NAMELESS = "Nameless"

@@ -25,7 +25,7 @@ from bot.usecases.encounter.aftermath import note_handed_out, unclaimed
 from bot.usecases.encounter.history import latest_fight
 from rules import Armor, Weapon
 from rules.building import with_weapon, without
-from rules.sheet import check_sheet
+from rules.model.sheet import check_sheet
 
 Carried = Literal["weapons", "armor"]
 

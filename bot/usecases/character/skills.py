@@ -17,8 +17,8 @@ from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.seating import source_of
 from rules import Sheet, Skill
 from rules.building import without
-from rules.dice import Modifier, success_roll
-from rules.sheet import check_sheet
+from rules.model.dice import Modifier, success_roll
+from rules.model.sheet import check_sheet
 
 _MISSPELLED = 0.85
 """How alike two names must be for one to be taken as a slip for the other."""

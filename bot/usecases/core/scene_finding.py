@@ -15,7 +15,7 @@ from bot.usecases.core import roster
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Request
 from bot.usecases.core.seating import on_newest_sheet
-from rules.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS
 
 SceneRef = str | int
 """A scene's name as typed, or its id from a control."""

@@ -16,8 +16,8 @@ from bot.usecases.core.step import FightStep
 from rules import Sheet
 from rules.commands import Join
 from rules.gathering import spread
-from rules.grid import Area
-from rules.sheet import Square
+from rules.model.grid import Area
+from rules.model.sheet import Square
 
 
 def side_named(context: FightContext, typed: str) -> str:

@@ -19,7 +19,7 @@ from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import foes_of, side_named, squares_for
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import lurkers
-from rules.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS
 from rules.tactics import Mode
 
 

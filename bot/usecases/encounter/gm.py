@@ -8,7 +8,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
 from rules import commands as c
 from rules.exchange import awaiting_stakes
-from rules.state import Stakes
+from rules.model.state import Stakes
 
 
 async def resolve(request: Request) -> Reply:

@@ -20,7 +20,7 @@ from bot.usecases.core.step import FightStep
 from bot.usecases.encounter import lurkers
 from rules import Fighter
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
-from rules.grid import MAX_SIDE, Area, Grid, Terrain, area_names, squares_in
+from rules.model.grid import MAX_SIDE, Area, Grid, Terrain, area_names, squares_in
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 _ON_A_PICTURE = 16

@@ -24,7 +24,7 @@ from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import SceneRef, find_scene, party_of
 from bot.usecases.core.scene_step import staged
-from rules.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS
 
 DEFAULT_SECONDS = 3
 

@@ -21,7 +21,7 @@ from bot.usecases.core.seating import source_of
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import sheet_sync
 from rules.building import rebased
-from rules.sheet import check_sheet
+from rules.model.sheet import check_sheet
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:

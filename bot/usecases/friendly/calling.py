@@ -17,7 +17,7 @@ from bot.usecases.core.step import FightStep, begin_step
 from bot.usecases.friendly import copies, entering, opponents, scene_spars
 from rules import Encounter
 from rules.commands import SetMap
-from rules.grid import Grid
+from rules.model.grid import Grid
 from rules.policy import Level
 
 

@@ -17,8 +17,8 @@ from bot.usecases.core.seating import foes_of, new_seat
 from bot.usecases.core.step import FightStep
 from bot.usecases.friendly.copies import chosen, free_name, look_up
 from rules import Sheet
+from rules.model.state import MAX_FIGHTERS
 from rules.policy.matching import advantage
-from rules.state import MAX_FIGHTERS
 
 PARTYS_ADVANTAGE = 1.9
 """What foes are fitted to, so that a newcomer wins more often than not. `benchmarks.autoplay` measures how often."""

@@ -15,7 +15,7 @@ from rules import Action, Fighter
 from rules.commands import Pass
 from rules.declaring import prepare
 from rules.distances import from_afar
-from rules.grid import parse_square
+from rules.model.grid import parse_square
 from rules.options import step_for
 
 

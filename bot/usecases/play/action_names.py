@@ -6,7 +6,7 @@ from bot import names
 from bot.render.menus.formation import FOLLOW
 from rules import Fighter
 from rules.deeds import BY_WORD, DEEDS
-from rules.sheet import Kind
+from rules.model.sheet import Kind
 
 PLANNABLE = (*BY_WORD, "follow")
 _Meaning = tuple[str, tuple[Kind, ...]]

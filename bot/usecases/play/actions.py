@@ -21,7 +21,7 @@ from bot.usecases.play.declaring import (
     with_move,
 )
 from rules import Action, Fighter, legal_targets, may_act
-from rules.state import Cost
+from rules.model.state import Cost
 from rules.tactics import if_legal
 
 

@@ -14,9 +14,9 @@ from rules.commands import Declare
 from rules.deeds.handling import within_grasp
 from rules.deeds.manoeuvring import is_helping
 from rules.events import Declared
-from rules.grid import parse_square
+from rules.model.grid import parse_square
+from rules.model.state import Cost
 from rules.options import step_for
-from rules.state import Cost
 
 _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
 

@@ -16,7 +16,7 @@ from bot.usecases.play.choosing import allies_of, whose_menu
 from bot.usecases.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
 from rules import Action, Fighter
 from rules.commands import CancelPlans, PlanAction, RepeatPlan
-from rules.state import Cost
+from rules.model.state import Cost
 
 
 @may_ask("plan", "leader action target weapon to description repeat character cost modifier difficulty")

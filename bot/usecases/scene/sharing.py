@@ -27,7 +27,7 @@ from bot.usecases.core.transactions import edit_locked, lock_campaign
 from bot.usecases.scene.keeping import namesake
 from bot.usecases.scene.showing import whole
 from rules import Sheet
-from rules.sheet import MAX_NAME
+from rules.model.sheet import MAX_NAME
 
 
 async def export(request: Request, name: str) -> Reply:

@@ -10,7 +10,7 @@ from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Fight, StandingOrder
 from rules import Action
 from rules import commands as c
-from rules.grid import Grid, parse_square
+from rules.model.grid import Grid, parse_square
 from tests.rules.game import sheet
 
 GM = 100

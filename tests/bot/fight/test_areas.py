@@ -2,7 +2,7 @@ import pytest
 
 from bot.fight.areas import read_areas
 from rules import Refusal
-from rules.grid import area_names
+from rules.model.grid import area_names
 
 
 @pytest.mark.parametrize(

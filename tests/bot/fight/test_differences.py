@@ -5,8 +5,8 @@ from bot.fight.differences import differences
 from bot.fight.state import FOES, PARTY, Snapshot, StandingOrder
 from rules import Action, Encounter
 from rules import commands as c
-from rules.grid import Grid
-from rules.state import Dropped, Hold, Plan
+from rules.model.grid import Grid
+from rules.model.state import Dropped, Hold, Plan
 from tests.bot.fight.sitting import Sitting
 from tests.rules.game import BLADE, BOW, FIELD, KNIFE, PISTOL, sheet
 

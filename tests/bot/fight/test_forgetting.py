@@ -2,7 +2,7 @@ from bot.fight.forgetting import blanked, sheets_to_erase
 from bot.fight.state import PARTY
 from rules import Action, Armor, Fighter, Sheet
 from rules import commands as c
-from rules.state import Dropped
+from rules.model.state import Dropped
 from tests.bot.fight.sitting import GM, Sitting
 from tests.rules.game import BOW, JAVELIN, KNIFE, sheet
 

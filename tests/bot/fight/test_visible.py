@@ -9,10 +9,10 @@ from bot.fight.state import FOES, PARTY
 from bot.fight.visible import state_word, visible
 from rules import Action, Armor, Weapon, attacks
 from rules import commands as c
-from rules.dice import Score
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, Stage, Tally, TurnEnded, Wounded
-from rules.grid import Allowance
-from rules.state import Dropped, Effect, Hold
+from rules.model.dice import Score
+from rules.model.grid import Allowance
+from rules.model.state import Dropped, Effect, Hold
 from tests.bot.fight.sitting import Sitting
 from tests.rules.game import BLADE, KNIFE, sheet
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.files import scene_file
 from rules import Refusal
-from rules.grid import square_name
+from rules.model.grid import square_name
 from tests.support.released import FIXTURES
 
 BY_HAND = {

@@ -10,7 +10,7 @@ from bot.render.map_plan import map_plan, terrain_in_words
 from bot.render.map_pointers import pointers
 from bot.render.message import ALT_LIMIT
 from rules import commands as c
-from rules.grid import Grid
+from rules.model.grid import Grid
 from tests.bot.fight.sitting import Sitting
 from tests.rules.game import FIELD, HIT, MISS, sheet
 

@@ -3,8 +3,8 @@ import pytest
 from rules import Armor, Weapon
 from rules import commands as c
 from rules.events import Changed, Wounded
-from rules.grid import parse_square
-from rules.state import Dropped
+from rules.model.grid import parse_square
+from rules.model.state import Dropped
 from tests.rules.game import BLADE, BOW, FIELD, HIT, KNIFE, MISS, Game, changes, held, junk, lane, refused, ring, sheet
 
 PLATE = (Armor("Plate", 6, 9),)

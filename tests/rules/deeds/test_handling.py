@@ -3,8 +3,8 @@ import pytest
 from rules import Weapon
 from rules import commands as c
 from rules.events import Did
-from rules.grid import parse_square
-from rules.state import Dropped
+from rules.model.grid import parse_square
+from rules.model.state import Dropped
 from tests.rules.game import BLADE, BOW, JAVELIN, MISS, OPEN, Game, junk, lane, refused, sheet
 
 CLAW = Weapon("Claw", 3, 2, hands=0)

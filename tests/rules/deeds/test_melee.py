@@ -3,7 +3,7 @@ import pytest
 from rules import Weapon, attacks
 from rules import commands as c
 from rules.events import Wounded
-from rules.grid import Grid, parse_square
+from rules.model.grid import Grid, parse_square
 from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, lane, sheet
 
 PIKE = Weapon("Pike", 3, 5, sharpness="sharp", reach=3)

@@ -7,7 +7,7 @@ from bot.content import ARENAS
 from bot.simulating.line_up import line_up
 from rules import Armor, Sheet, Weapon, apply, may_answer
 from rules import commands as c
-from rules.grid import square_name
+from rules.model.grid import square_name
 from rules.policy import easy, hard
 from rules.policy.teamwork import announcements
 from rules.simulation import play_out

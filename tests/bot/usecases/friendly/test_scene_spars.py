@@ -3,7 +3,7 @@ import pytest
 from benchmarks.adventure import share_won
 from bot.fight import scenes
 from bot.files import adventure
-from rules.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS
 from tests.support.situations import a_scene
 from tests.support.table import labels, sheet
 

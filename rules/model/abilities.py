@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.value import Value
+from rules.model.value import Value
 
 Sharpness = Literal["sharp", "blunt", "padded"]
 PaidCost = Literal["quick", "powerful", "full-turn"]

@@ -1,7 +1,7 @@
 import pytest
 
 from rules import Armor, Refusal, Sheet, Weapon
-from rules.sheet import check_sheet
+from rules.model.sheet import check_sheet
 from tests.rules.game import BLADE, JAVELIN, KNIFE, PISTOL, junk, refused, sheet
 
 

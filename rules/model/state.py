@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from rules.abilities import Manoeuvre
-from rules.grid import Area, Grid
+from rules.model.abilities import Manoeuvre
+from rules.model.grid import Area, Grid
+from rules.model.sheet import Sheet, Square, Weapon
+from rules.model.value import Value
 from rules.refusals import refuse
-from rules.sheet import Sheet, Square, Weapon
-from rules.value import Value
 
 Phase = Literal["setup", "turn", "interference", "cover"]
 Step = Literal["act", "interfere", "cover"]

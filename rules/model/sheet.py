@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
 
-from rules.abilities import Manoeuvre, Sharpness, Skill
+from rules.model.abilities import Manoeuvre, Sharpness, Skill
+from rules.model.value import Value
 from rules.refusals import refuse
-from rules.value import Value
 
 Kind = Literal["melee", "thrown", "bow", "gun"]
 Slot = Literal["main", "second", "stowed"]

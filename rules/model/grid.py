@@ -9,8 +9,8 @@ from functools import lru_cache
 from string import ascii_letters, ascii_uppercase
 from typing import Literal, NamedTuple
 
+from rules.model.sheet import Square
 from rules.refusals import refuse
-from rules.sheet import Square
 
 Terrain = Literal["open", "wall", "water", "cliff"]
 Area = tuple[Square, Square]

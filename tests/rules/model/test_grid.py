@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from rules.grid import Allowance, Grid, parse_square, routes, square_name, walking_distances
+from rules.model.grid import Allowance, Grid, parse_square, routes, square_name, walking_distances
 from tests.rules.game import OPEN, Game, refused
 
 FREE = frozenset()
