@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from bot.refusals import refuse
+from rules.combat.modifiers import MAX_CIRCUMSTANCES
 from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.model.grid import MAX_SIDE
 from rules.model.sheet import BOUNDS, MAX_SPEED
 from rules.model.state import MAX_FIGHTERS
-from rules.modifiers import MAX_CIRCUMSTANCES
 
 MIB = 1024 * 1024
 

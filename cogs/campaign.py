@@ -17,8 +17,8 @@ from bot.usecases.encounter import history
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.budgets import NEW_CHARACTER
+from rules.combat.wounds import REST_DIFFICULTY
 from rules.tactics import Mode
-from rules.wounds import REST_DIFFICULTY
 
 
 def _subject(who: Member | User | Role | None) -> members.Subject | None:

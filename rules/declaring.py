@@ -3,8 +3,10 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from rules.bout import Bout
-from rules.counters import Price, cannot_pay, pay, price
+from rules.combat.counters import Price, cannot_pay, pay, price
+from rules.combat.draft import Bout
+from rules.combat.modifiers import MAX_CIRCUMSTANCES
+from rules.combat.stakes import possible_stakes
 from rules.deeds import BY_WORD, DEEDS
 from rules.deeds.manoeuvring import HELPING, check_use, row_for
 from rules.deeds.row import Attempt, Deed
@@ -13,7 +15,6 @@ from rules.events import Changed, Declared, Lost
 from rules.model.grid import SLACK, Allowance, Route, square_name
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Step
-from rules.modifiers import MAX_CIRCUMSTANCES
 from rules.movement import (
     NO_MOVE,
     allowance,
@@ -26,7 +27,6 @@ from rules.movement import (
     would_stay,
 )
 from rules.refusals import refuse
-from rules.stakes import possible_stakes
 from rules.targets import further_targets, route_to_all
 
 _LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules import commands as c
 from rules import exchange, formation, placing, roster, rulings, turns
-from rules.bout import Bout
+from rules.combat.draft import Bout
 from rules.events import Called, Event
 from rules.model.dice import Roll
 from rules.model.state import Encounter

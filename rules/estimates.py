@@ -4,17 +4,17 @@ import math
 from collections import Counter
 from functools import lru_cache
 
+from rules.combat.effects import has_effect
+from rules.combat.modifiers import Contest, conditions, position, stance
+from rules.combat.wounds import armor_struck
 from rules.deeds.grappling import LEAST_STUN
 from rules.deeds.missiles import AIM, missile_range, range_penalty
 from rules.deeds.row import Attempt, Deed
-from rules.effects import has_effect
 from rules.model.abilities import Manoeuvre
 from rules.model.dice import Score, beats
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Encounter, Fighter
-from rules.modifiers import Contest, conditions, position, stance
 from rules.movement import where_is
-from rules.wounds import armor_struck
 
 _FACES = range(1, 7)
 _ROUNDS_AHEAD = 2

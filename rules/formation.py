@@ -1,8 +1,8 @@
 """What is announced ahead: formation plans, and cover."""
 
-from rules.bout import Bout
+from rules.combat.counters import price
+from rules.combat.draft import Bout
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
-from rules.counters import price
 from rules.declaring import Prepared, prepare
 from rules.deeds import BY_WORD
 from rules.deeds.improvising import MAX_DESCRIPTION

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
 from rules.errors import Refusal
 from rules.events import Changed
 from rules.model.grid import SLACK, Allowance, Grid, Route, Terrain, square_name, walking_distances

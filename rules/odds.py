@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
 from rules.declaring import Prepared, carry_out, declare
 from rules.events import Rolled
 from rules.model.dice import Score, beats

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 
-from rules.counters import price
+from rules.combat.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
 from rules.deeds import DEEDS
 from rules.deeds.manoeuvring import rows_of

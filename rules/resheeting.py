@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.belongings import collect, earlier_selves, picked_up, under_a_free_name, weapon_id
-from rules.bout import Bout
+from rules.combat.belongings import collect, earlier_selves, picked_up, under_a_free_name, weapon_id
+from rules.combat.draft import Bout
+from rules.combat.wounds import store_wounded
 from rules.events import Changed
 from rules.model.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
 from rules.model.state import Dropped, Fighter
-from rules.wounds import store_wounded
 
 
 def resheet(bout: Bout, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None) -> None:

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 
-from rules.belongings import carrying, ids_elsewhere, weapon_id
-from rules.bout import Bout
+from rules.combat.belongings import carrying, ids_elsewhere, weapon_id
+from rules.combat.draft import Bout
+from rules.combat.holds import resume_hold
+from rules.combat.wounds import end_hold
 from rules.commands import Join, Leave, Return, SetReserves
 from rules.events import Changed
 from rules.exchange import resolve
 from rules.formation import drop_broken_ties
-from rules.holding import resume_hold
 from rules.model.sheet import Square, check_name, check_sheet
 from rules.model.state import MAX_FIGHTERS, Encounter, Fighter
 from rules.placing import arrive, find_a_place
 from rules.refusals import refuse
 from rules.resheeting import resheet
 from rules.turns import begin_next_turn, expire_effects
-from rules.wounds import end_hold
 
 
 def require_free_name(e: Encounter, name: str, fighter: int) -> None:

@@ -1,6 +1,10 @@
 """What only the GM may do to a fight."""
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
+from rules.combat.effects import has_effect, put_on, take_off
+from rules.combat.holds import bring_together
+from rules.combat.stakes import possible_stakes
+from rules.combat.wounds import end_hold, store_wounded
 from rules.commands import (
     Adjust,
     Damage,
@@ -13,17 +17,13 @@ from rules.commands import (
     SetStakes,
     SyncSheet,
 )
-from rules.effects import has_effect, put_on, take_off
 from rules.events import Changed, Healed, StakesSet, Wounded
 from rules.formation import drop_broken_ties
-from rules.holding import bring_together
 from rules.model.sheet import check_name
 from rules.model.state import MAX_EFFECTS, Hold
 from rules.refusals import refuse
 from rules.resheeting import resheet, restore_weapons
 from rules.roster import require_free_name
-from rules.stakes import possible_stakes
-from rules.wounds import end_hold, store_wounded
 
 
 def set_stakes(bout: Bout, command: SetStakes) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
 from rules.commands import Command, Start
 from rules.engine import handle
 from rules.exchange import act, answer, close_window

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from rules.counters import price
+from rules.combat.counters import price
 from rules.declaring import Prepared
 from rules.deeds.row import Attempt, Deed
 from rules.estimates import expected_harm

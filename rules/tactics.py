@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from rules.counters import price
+from rules.combat.counters import price
 from rules.declaring import Prepared, prepare
 from rules.deeds.manoeuvring import rows_of
 from rules.deeds.row import Deed

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from typing import Literal
 
-from rules.bout import Bout
+from rules.combat.counters import refill, refill_is_due
+from rules.combat.draft import Bout
+from rules.combat.effects import take_off, ticked
+from rules.combat.holds import withdraw_free_escapes
+from rules.combat.wounds import store_wounded
 from rules.commands import EndTurn, SkipTurn, Start
-from rules.counters import refill, refill_is_due
-from rules.effects import take_off, ticked
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
 from rules.exchange import act, close_window, window_is_spent
 from rules.formation import about_to_act, drop_what_is_left, form_up
-from rules.holding import withdraw_free_escapes
 from rules.model.state import Effect, Encounter, Fighter
 from rules.options import has_an_action, may_answer
 from rules.refusals import refuse
-from rules.wounds import store_wounded
 
 
 def start(bout: Bout, command: Start) -> None:

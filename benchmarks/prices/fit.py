@@ -11,7 +11,7 @@ from random import Random
 
 from benchmarks.prices.duels import ordinary, share_won, unusual
 from rules import Sheet
-from rules.wounds import armor_struck
+from rules.combat.wounds import armor_struck
 
 SEED = 1
 RANDOM_PAIRS, CLOSE_PAIRS, DUELS = 4000, 16000, 4

@@ -9,7 +9,7 @@ from bot.fight.entries import Log
 from bot.fight.state import Fight
 from bot.fight.undo import undone_steps
 from rules import Fighter, Sheet, Weapon
-from rules.belongings import is_lasting, picked_up, weapon_id
+from rules.combat.belongings import is_lasting, picked_up, weapon_id
 from rules.events import Declared, StakesSet
 from rules.model.state import Stakes
 

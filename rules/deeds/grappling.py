@@ -5,19 +5,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rules.belongings import taken_from
-from rules.bout import Bout
+from rules.combat.belongings import taken_from
+from rules.combat.draft import Bout
+from rules.combat.holds import close_for_a_hold, offer_free_escape
+from rules.combat.wounds import end_hold, land_blow
 from rules.deeds.handling import free_slot, take_in_hand
 from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
 from rules.events import Changed, Rolled
-from rules.holding import close_for_a_hold, offer_free_escape
 from rules.model.dice import Modifier, success_roll
 from rules.model.grid import square_name
 from rules.model.sheet import MAX_GEAR, Square, half
 from rules.model.state import Cost, Declaration, Dropped, Hold
 from rules.movement import where_is
 from rules.refusals import refuse
-from rules.wounds import end_hold, land_blow
 
 OnSuccess = Callable[[Bout, Attempt, int], None]
 """What success does, given the defender's die."""

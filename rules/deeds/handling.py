@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from rules.belongings import taken_from, under_a_free_name
-from rules.bout import Bout
+from rules.combat.belongings import taken_from, under_a_free_name
+from rules.combat.draft import Bout
 from rules.deeds.row import Attempt, Deed, standing
 from rules.events import Changed, Did
 from rules.model.grid import square_name

@@ -1,13 +1,13 @@
 """Any deed that a player can describe."""
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
+from rules.combat.modifiers import circumstances
+from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
 from rules.deeds.row import Attempt, Deed
 from rules.events import Changed, Rolled
 from rules.model.dice import Modifier, success_roll
 from rules.model.state import Declaration
-from rules.modifiers import circumstances
 from rules.refusals import refuse
-from rules.stakes import has_a_roll, possible_stakes, stakes_fall_on
 
 __all__ = ["MAX_DESCRIPTION", "ROWS", "stakes_fall_on"]
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
+from rules.combat.effects import put_on
+from rules.combat.modifiers import in_water
+from rules.combat.wounds import land_blow
 from rules.commands import SetEffect
 from rules.deeds.row import Attempt, Deed, contest, within_reach
-from rules.effects import put_on
 from rules.events import Changed, Did
 from rules.model.abilities import Manoeuvre, PaidCost
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Action, Declaration, Fighter
-from rules.modifiers import in_water
 from rules.refusals import refuse
-from rules.wounds import land_blow
 
 
 def _attack(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
+from rules.combat.modifiers import in_water
+from rules.combat.wounds import land_blow
 from rules.deeds.row import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
 from rules.model.state import Declaration, Fighter
-from rules.modifiers import in_water
 from rules.refusals import refuse
-from rules.wounds import land_blow
 
 RUN_UP = 5
 

@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from rules.bout import Bout
-from rules.counters import price
+from rules.combat.counters import price
+from rules.combat.draft import Bout
+from rules.combat.modifiers import in_water
+from rules.combat.wounds import land_blow
 from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand, within
 from rules.events import Changed, Did
 from rules.model.grid import SLACK
 from rules.model.sheet import Weapon
 from rules.model.state import Declaration, Dropped, Encounter, Fighter
-from rules.modifiers import in_water
 from rules.movement import Goal, where_is
 from rules.refusals import refuse
-from rules.wounds import land_blow
 
 AIM = 2
 """What aiming adds to the next missile attack."""

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
+from rules.combat.modifiers import Contest, circumstances, conditions, position, stance
 from rules.events import Rolled
 from rules.model.abilities import Manoeuvre
 from rules.model.dice import Modifier, Score, success_roll
 from rules.model.sheet import Kind, Weapon, half
 from rules.model.state import Action, Cost, Declaration, Encounter, Fighter
-from rules.modifiers import Contest, circumstances, conditions, position, stance
 from rules.movement import Goal, where_is
 from rules.refusals import refuse
 

@@ -7,7 +7,7 @@ what it would buy then, less something for the wait.
 import math
 from collections.abc import Iterator
 
-from rules.counters import pay, price
+from rules.combat.counters import pay, price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
 from rules.model.state import Encounter, Fighter

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rules.counters import price
+from rules.combat.counters import price
 from rules.deeds import DEEDS
 from rules.deeds.grappling import LEAST_STUN
 from rules.estimates import chance, edge

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from rules.counters import price
+from rules.combat.counters import price
 from rules.deeds import DEEDS
 from rules.deeds.handling import free_slot
 from rules.deeds.missiles import AIM

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.counters import price
+from rules.combat.counters import price
 from rules.deeds.missiles import range_penalty
 from rules.estimates import chance, defence, edge
 from rules.model.state import Fighter

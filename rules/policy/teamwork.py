@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rules.combat.counters import refill, refill_is_due
 from rules.commands import Command, Cover, Declare, PlanAction
-from rules.counters import refill, refill_is_due
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy import hard, holds
 from rules.policy.outlook import Outlook

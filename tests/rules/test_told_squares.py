@@ -6,8 +6,8 @@ from random import Random
 
 from rules import Action, Refusal, apply, may_act
 from rules import commands as c
+from rules.combat.holds import are_together
 from rules.events import Changed, Declared
-from rules.holding import are_together
 from rules.model.grid import Grid, parse_square
 from tests.rules.game import Game, refused, sheet
 from tests.support import random_play

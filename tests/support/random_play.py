@@ -9,9 +9,9 @@ from bot.fight.state import Snapshot
 from bot.files import ready_sheets
 from rules import Action, Encounter, Manoeuvre, Refusal, apply, attacks, legal_targets, may_act, other_actions
 from rules import commands as c
+from rules.combat.holds import are_together
 from rules.deeds import BY_WORD
 from rules.events import Declared, Event, Stage
-from rules.holding import are_together
 from rules.model.dice import Roll
 from rules.model.grid import SYMBOLS, Grid
 from rules.soundness import flaws

@@ -22,7 +22,7 @@ from bot.render.narration import allowance as tell_allowance
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
-from rules.counters import price
+from rules.combat.counters import price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
 from rules.distances import from_afar, telling_distances

@@ -10,7 +10,7 @@ from bot.render.scope import this_fight
 from bot.render.sheets import plan_lines
 from bot.render.text import clip
 from rules import Action, Fighter, attacks, other_actions
-from rules.counters import refill
+from rules.combat.counters import refill
 
 FOLLOW = "Follow the leader"
 

@@ -9,7 +9,7 @@ from bot.render.narration import spell_out
 from bot.render.text import bold, clip, escape, listing, mention, plural, role_mention
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from rules.wounds import Week
+from rules.combat.wounds import Week
 
 _ROLLS_SHOWN = 4
 

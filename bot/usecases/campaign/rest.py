@@ -18,8 +18,8 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import edit_locked, lock_campaign
-from rules.wounds import rest as weeks_of_rest
-from rules.wounds import rest_difficulty
+from rules.combat.wounds import rest as weeks_of_rest
+from rules.combat.wounds import rest_difficulty
 
 
 @may_ask("rest", "weeks days_rested difficulty character")

@@ -16,7 +16,7 @@ from bot.store import fight_log, fights
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from rules import Fighter, Weapon
-from rules.belongings import earlier_selves
+from rules.combat.belongings import earlier_selves
 
 
 def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:

@@ -2,8 +2,8 @@ import pytest
 
 from rules import Refusal
 from rules import commands as c
+from rules.combat.stakes import possible_stakes
 from rules.exchange import awaiting_stakes
-from rules.stakes import possible_stakes
 from tests.rules.game import HIT, MISS, Game
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
 from rules.events import Changed
 from rules.model.sheet import MAX_NAME, Weapon
 from rules.model.state import Encounter, Fighter

@@ -2,8 +2,8 @@ import pytest
 
 from rules import Armor, Weapon
 from rules import commands as c
+from rules.combat.wounds import armor_struck, rest, rest_difficulty, split
 from rules.events import Wounded
-from rules.wounds import armor_struck, rest, rest_difficulty, split
 from tests.rules.game import BOW, HIT, Game, sheet
 
 

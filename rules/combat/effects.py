@@ -1,6 +1,6 @@
 """Named conditions on a fighter: putting them on, taking them off, and what they do at the end of its turns."""
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
 from rules.commands import SetEffect
 from rules.events import Changed, Ticked
 from rules.model.state import MAX_EFFECTS, Effect, Fighter

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from rules.bout import Bout
+from rules.combat.draft import Bout
+from rules.combat.wounds import end_hold
 from rules.events import Changed
 from rules.model.grid import square_name
 from rules.model.sheet import Square
 from rules.model.state import Encounter, Fighter, Hold, Position
-from rules.wounds import end_hold
 
 _OPPOSITE: dict[Position, Position] = {"dominant": "inferior", "inferior": "dominant", "neutral": "neutral"}
 

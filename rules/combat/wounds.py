@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rules.bout import Bout
-from rules.counters import rebalance
+from rules.combat.counters import rebalance
+from rules.combat.draft import Bout
 from rules.events import Changed, Wounded
 from rules.model.abilities import Sharpness
 from rules.model.dice import Roll, Score, success_roll

@@ -1,0 +1,1 @@
+"""The rules that many actions share: counters, wounds, effects, holds, modifiers and who has which weapon."""
