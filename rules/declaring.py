@@ -3,6 +3,17 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from rules.board.movement import (
+    NO_MOVE,
+    allowance,
+    approach,
+    cannot_move,
+    charged,
+    choose_route,
+    kept_from,
+    travel,
+    would_stay,
+)
 from rules.combat.counters import Price, cannot_pay, pay, price
 from rules.combat.draft import Bout
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
@@ -15,17 +26,6 @@ from rules.events import Changed, Declared, Lost
 from rules.model.grid import SLACK, Allowance, Route, square_name
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Step
-from rules.movement import (
-    NO_MOVE,
-    allowance,
-    approach,
-    cannot_move,
-    charged,
-    choose_route,
-    kept_from,
-    travel,
-    would_stay,
-)
 from rules.refusals import refuse
 from rules.targets import further_targets, route_to_all
 

@@ -2,10 +2,10 @@
 
 import math
 
+from rules.board.movement import allowance
 from rules.declaring import Prepared
 from rules.deeds.melee import RUN_UP
 from rules.model.state import Encounter, Fighter
-from rules.movement import allowance
 from rules.tactics import if_legal
 
 _MOST_CHARGES = 8

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from functools import lru_cache
 
+from rules.board.movement import where_is
 from rules.combat.effects import has_effect
 from rules.combat.modifiers import Contest, conditions, position, stance
 from rules.combat.wounds import armor_struck
@@ -14,7 +15,6 @@ from rules.model.abilities import Manoeuvre
 from rules.model.dice import Score, beats
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Encounter, Fighter
-from rules.movement import where_is
 
 _FACES = range(1, 7)
 _ROUNDS_AHEAD = 2

@@ -4,12 +4,12 @@ import math
 from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from rules.board.movement import Goal, allowance, choose_route, reach_of, reachable, where_is
 from rules.combat.modifiers import in_water
 from rules.deeds.missiles import range_penalty
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Action, Encounter, Fighter
-from rules.movement import Goal, allowance, choose_route, reach_of, reachable, where_is
 
 Purpose = Literal["out-of-reach", "away-from", "at-length", "toward", "beside"]
 _ENEMIES, _ALLIES = 4, 3

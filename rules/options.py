@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 
+from rules.board.movement import can_meet
 from rules.combat.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
 from rules.deeds import DEEDS
@@ -11,7 +12,6 @@ from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Encounter, Fighter, Step
-from rules.movement import can_meet
 from rules.refusals import refuse
 from rules.targets import legal_targets
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from rules.board.placing import arrive, find_a_place
 from rules.combat.belongings import carrying, ids_elsewhere, weapon_id
 from rules.combat.draft import Bout
 from rules.combat.holds import resume_hold
@@ -12,7 +13,6 @@ from rules.exchange import resolve
 from rules.formation import drop_broken_ties
 from rules.model.sheet import Square, check_name, check_sheet
 from rules.model.state import MAX_FIGHTERS, Encounter, Fighter
-from rules.placing import arrive, find_a_place
 from rules.refusals import refuse
 from rules.resheeting import resheet
 from rules.turns import begin_next_turn, expire_effects

@@ -9,13 +9,13 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from rules.board.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.combat.counters import price
 from rules.declaring import Prepared
 from rules.deeds.row import Attempt, Deed
 from rules.estimates import expected_harm
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
-from rules.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.options import allowed, attack_rows, attempt_on, is_pointless
 from rules.policy.builds import build_of, priority
 from rules.tactics import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from rules.board.movement import allowance
 from rules.combat.counters import price
 from rules.declaring import Prepared, prepare
 from rules.deeds.manoeuvring import rows_of
@@ -11,7 +12,6 @@ from rules.errors import Refusal
 from rules.estimates import expected_harm
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
-from rules.movement import allowance
 from rules.options import allowed, attack_rows, attempt_on
 from rules.targets import legal_targets
 

@@ -2,11 +2,11 @@
 
 import math
 
+from rules.board.movement import reachable, where_is
 from rules.deeds.row import Attempt, within_reach
 from rules.model.grid import Allowance, Route
 from rules.model.sheet import Square
 from rules.model.state import Encounter, Fighter
-from rules.movement import reachable, where_is
 from rules.refusals import refuse
 
 

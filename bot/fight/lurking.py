@@ -12,8 +12,8 @@ from bot.fight.draft import Draft
 from bot.fight.entries import Note
 from bot.fight.npc import Npc
 from bot.fight.state import Fight
+from rules.board.deployment import free_squares
 from rules.commands import SetReserves
-from rules.gathering import free_squares
 from rules.model.state import MAX_FIGHTERS
 from rules.simulation import Wave
 

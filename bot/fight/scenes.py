@@ -13,8 +13,8 @@ from bot.fight.npc import Npc
 from bot.fight.state import PARTY, Fight
 from bot.refusals import refuse
 from rules import Fighter
+from rules.board.deployment import usual_entrance
 from rules.commands import Leave, MarkEntrance, SetMap
-from rules.gathering import usual_entrance
 from rules.model.grid import Area, Grid
 from rules.model.value import Value
 

@@ -22,7 +22,7 @@ from bot.files.pictures import Picture, Use
 from bot.files.sheet_fields import SheetEntry, to_fields
 from bot.refusals import refuse
 from rules import Invalid, Refusal, Sheet
-from rules.gathering import spread
+from rules.board.deployment import spread
 from rules.model.grid import Grid, area_names, square_name
 from rules.model.sheet import MAX_SPEED, Square
 from rules.model.state import MAX_FIGHTERS

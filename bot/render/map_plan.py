@@ -12,9 +12,9 @@ from bot.render.counters import HOLD_WORDS
 from bot.render.message import ALT_LIMIT
 from bot.render.text import clip, length
 from rules import Encounter, Fighter
+from rules.board.movement import allowance, reachable, where_is
 from rules.model.grid import SYMBOLS, TERRAINS, Grid, square_name, squares_in
 from rules.model.sheet import Square
-from rules.movement import allowance, reachable, where_is
 
 
 class Token(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from rules.board.movement import where_is
 from rules.combat.belongings import taken_from
 from rules.combat.draft import Bout
 from rules.combat.holds import close_for_a_hold, offer_free_escape
@@ -16,7 +17,6 @@ from rules.model.dice import Modifier, success_roll
 from rules.model.grid import square_name
 from rules.model.sheet import MAX_GEAR, Square, half
 from rules.model.state import Cost, Declaration, Dropped, Hold
-from rules.movement import where_is
 from rules.refusals import refuse
 
 OnSuccess = Callable[[Bout, Attempt, int], None]

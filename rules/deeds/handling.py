@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from rules.board.movement import Goal, arms_reach
 from rules.combat.belongings import taken_from, under_a_free_name
 from rules.combat.draft import Bout
 from rules.deeds.row import Attempt, Deed, standing
@@ -10,7 +11,6 @@ from rules.events import Changed, Did
 from rules.model.grid import square_name
 from rules.model.sheet import MAX_GEAR, Sheet, Slot, Weapon
 from rules.model.state import Declaration, Dropped, Encounter, Fighter
-from rules.movement import Goal, arms_reach
 from rules.refusals import refuse
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from rules.board.movement import Goal, where_is
 from rules.combat.counters import price
 from rules.combat.draft import Bout
 from rules.combat.modifiers import in_water
@@ -13,7 +14,6 @@ from rules.events import Changed, Did
 from rules.model.grid import SLACK
 from rules.model.sheet import Weapon
 from rules.model.state import Declaration, Dropped, Encounter, Fighter
-from rules.movement import Goal, where_is
 from rules.refusals import refuse
 
 AIM = 2

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from rules.board.movement import Goal, where_is
 from rules.combat.draft import Bout
 from rules.combat.modifiers import Contest, circumstances, conditions, position, stance
 from rules.events import Rolled
@@ -12,7 +13,6 @@ from rules.model.abilities import Manoeuvre
 from rules.model.dice import Modifier, Score, success_roll
 from rules.model.sheet import Kind, Weapon, half
 from rules.model.state import Action, Cost, Declaration, Encounter, Fighter
-from rules.movement import Goal, where_is
 from rules.refusals import refuse
 
 Family = Literal["attack", "grapple", "act", "move", "improvise", "manoeuvre"]

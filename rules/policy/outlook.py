@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rules.board.movement import can_get_at, where_is
 from rules.declaring import look_up
 from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
 from rules.estimates import absorbed, least_harm, margin, spread
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Declaration, Encounter, Fighter
-from rules.movement import can_get_at, where_is
 from rules.policy.builds import HARMLESS, Build, Force, Rates, blow, build_of, in_a_round, rates, share_lost, threat
 
 MOST_ENEMIES, MOST_ALLIES = 8, 5

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from rules.board.movement import Goal, arms_reach, reach_of, where_is
 from rules.combat.counters import price
 from rules.deeds import DEEDS
 from rules.deeds.handling import free_slot
 from rules.deeds.missiles import AIM
 from rules.estimates import defence
 from rules.model.sheet import MAX_GEAR, Square, Weapon
-from rules.movement import Goal, arms_reach, reach_of, where_is
 from rules.policy.builds import Build, build_of
 from rules.policy.ground import Ground
 from rules.policy.holds import has_hands

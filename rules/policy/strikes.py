@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from rules.board.movement import allowance
 from rules.combat.counters import price
 from rules.deeds.missiles import range_penalty
 from rules.estimates import chance, defence, edge
 from rules.model.state import Fighter
-from rules.movement import allowance
 from rules.policy import holds
 from rules.policy.builds import Way, build_of, upkeep
 from rules.policy.ground import STAYING, Footing, Ground

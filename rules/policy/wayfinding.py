@@ -4,11 +4,11 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
+from rules.board.movement import Goal, allowance, where_is
+from rules.board.terrain import passable
 from rules.model.grid import STEPS, Grid
 from rules.model.sheet import Sheet, Square
 from rules.model.state import Encounter, Fighter
-from rules.movement import Goal, allowance, where_is
-from rules.terrain import passable
 
 _ROUND_SOMEONE = 3
 """The metres that it would rather walk than count on passing where somebody stands or lies."""

@@ -22,6 +22,7 @@ from bot.render.narration import allowance as tell_allowance
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
+from rules.board.movement import allowance, reachable
 from rules.combat.counters import price
 from rules.declaring import Prepared
 from rules.deeds import DEEDS
@@ -29,7 +30,6 @@ from rules.distances import from_afar, telling_distances
 from rules.events import Tally
 from rules.model.grid import square_name
 from rules.model.sheet import Square
-from rules.movement import allowance, reachable
 from rules.options import is_pointless
 from rules.tactics import attackers_of, if_legal, is_called_on, readying, wades_in
 

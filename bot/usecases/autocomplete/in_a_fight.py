@@ -20,7 +20,7 @@ from bot.usecases.core.scene_step import staged
 from bot.usecases.play.declaring import weapon_names
 from bot.usecases.play.typing_time import note_typing
 from rules import Fighter, Refusal, legal_targets, may_act
-from rules.movement import allowance, reachable
+from rules.board.movement import allowance, reachable
 
 _SCENES_GUESSED = 3
 

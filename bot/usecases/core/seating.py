@@ -14,8 +14,8 @@ from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
 from rules import Sheet
+from rules.board.deployment import spread
 from rules.commands import Join
-from rules.gathering import spread
 from rules.model.grid import Area
 from rules.model.sheet import Square
 

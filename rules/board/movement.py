@@ -4,16 +4,16 @@ import math
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
+from rules.board.moves import Moves, dragged_to, long_moves, short_moves
+from rules.board.obstacles import why_not
+from rules.board.terrain import Barrier, barrier, comes_within, nearest_in_sight, passable, region
 from rules.combat.draft import Bout
 from rules.errors import Refusal
 from rules.events import Changed
 from rules.model.grid import SLACK, Allowance, Grid, Route, Terrain, square_name, walking_distances
 from rules.model.sheet import Sheet, Square, Weapon
 from rules.model.state import Action, Encounter, Fighter
-from rules.moves import Moves, dragged_to, long_moves, short_moves
-from rules.obstacles import why_not
 from rules.refusals import refuse
-from rules.terrain import Barrier, barrier, comes_within, nearest_in_sight, passable, region
 
 NO_MOVE = Allowance(0, 0, 0, 0)
 STRUGGLE = 1

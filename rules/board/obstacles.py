@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rules.board.terrain import barrier, passable, region
 from rules.model.grid import SLACK, Allowance, Grid, Route, Terrain, routes, square_name
 from rules.model.sheet import Square
 from rules.model.state import Encounter, Fighter
-from rules.terrain import barrier, passable, region
 
 _ANY_DISTANCE = 9999
 _IMPASSABLE = {"#": "square-is-wall", "~": "square-is-water", "^": "square-is-cliff", ".": "square-is-land"}

@@ -2,8 +2,8 @@ import pytest
 
 from rules import Weapon
 from rules import commands as c
+from rules.board.movement import allowance
 from rules.model.grid import parse_square, square_name
-from rules.movement import allowance
 from tests.rules.game import FIELD, HIT, MISS, Game, held, lane, refused, sheet
 
 

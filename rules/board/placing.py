@@ -2,11 +2,11 @@
 
 import math
 
+from rules.board.deployment import free_squares, spread, with_its_side
 from rules.combat.draft import Bout
 from rules.combat.holds import break_if_apart, bring_together
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
 from rules.events import Called, Changed
-from rules.gathering import free_squares, spread, with_its_side
 from rules.model.grid import Grid, area_names, square_name
 from rules.model.sheet import Square
 from rules.model.state import Dropped, Encounter, Fighter

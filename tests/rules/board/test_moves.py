@@ -3,8 +3,8 @@ import random
 
 import pytest
 
+from rules.board.moves import short_moves
 from rules.model.grid import Allowance, Grid, routes
-from rules.moves import short_moves
 
 SIDE = 9
 SQUARES = [(x, y) for x in range(SIDE) for y in range(SIDE)]

@@ -1,0 +1,1 @@
+"""The map: placing fighters on it, and moving them."""
