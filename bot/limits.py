@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bot.refusals import refuse
+from rules.actions.improvising import MAX_DESCRIPTION
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
-from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.model.grid import MAX_SIDE
 from rules.model.sheet import BOUNDS, MAX_SPEED
 from rules.model.state import MAX_FIGHTERS

@@ -13,8 +13,8 @@ from bot.interactions.requests import request_of
 from bot.render.message import LABEL_LIMIT, OPTION_LIMIT
 from bot.render.text import clip, isolate
 from bot.usecases.autocomplete.source import FOR_AN_ACTION, Source, or_none
-from rules.deeds import words
-from rules.deeds.row import Family
+from rules.actions import words
+from rules.actions.action_type import Family
 from rules.model.sheet import MAX_NAME
 
 T = TypeVar("T")

@@ -3,6 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from rules.actions import BY_WORD, DEEDS
+from rules.actions.action_type import Attempt, Deed
+from rules.actions.manoeuvres import HELPING, check_use, row_for
 from rules.board.movement import (
     NO_MOVE,
     allowance,
@@ -18,9 +21,6 @@ from rules.combat.counters import Price, cannot_pay, pay, price
 from rules.combat.draft import Bout
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
 from rules.combat.stakes import possible_stakes
-from rules.deeds import BY_WORD, DEEDS
-from rules.deeds.manoeuvring import HELPING, check_use, row_for
-from rules.deeds.row import Attempt, Deed
 from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
 from rules.model.grid import SLACK, Allowance, Route, square_name

@@ -2,9 +2,9 @@
 
 import math
 
+from rules.actions.melee import RUN_UP
 from rules.board.movement import allowance
 from rules.declaring import Prepared
-from rules.deeds.melee import RUN_UP
 from rules.model.state import Encounter, Fighter
 from rules.tactics import if_legal
 

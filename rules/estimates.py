@@ -4,13 +4,13 @@ import math
 from collections import Counter
 from functools import lru_cache
 
+from rules.actions.action_type import Attempt, Deed
+from rules.actions.grappling import LEAST_STUN
+from rules.actions.missiles import AIM, missile_range, range_penalty
 from rules.board.movement import where_is
 from rules.combat.effects import has_effect
 from rules.combat.modifiers import Contest, conditions, position, stance
 from rules.combat.wounds import armor_struck
-from rules.deeds.grappling import LEAST_STUN
-from rules.deeds.missiles import AIM, missile_range, range_penalty
-from rules.deeds.row import Attempt, Deed
 from rules.model.abilities import Manoeuvre
 from rules.model.dice import Score, beats
 from rules.model.sheet import Sheet, Weapon

@@ -1,11 +1,11 @@
 """The three steps of an exchange: act, interfere, cover."""
 
+from rules.actions import BY_WORD
+from rules.actions.manoeuvres import HELPING
 from rules.combat.draft import Bout
 from rules.combat.holds import withdraw_free_escapes
 from rules.commands import CloseWindow, Declare, Pass
 from rules.declaring import Prepared, carry_out, declare, prepare
-from rules.deeds import BY_WORD
-from rules.deeds.manoeuvring import HELPING
 from rules.events import Closed, Passed, Stage, Tally
 from rules.formation import next_planned
 from rules.model.state import Declaration, Encounter, Exchange, Step

@@ -4,9 +4,9 @@ import math
 from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from rules.actions.missiles import range_penalty
 from rules.board.movement import Goal, allowance, choose_route, reach_of, reachable, where_is
 from rules.combat.modifiers import in_water
-from rules.deeds.missiles import range_penalty
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Action, Encounter, Fighter

@@ -1,12 +1,12 @@
 """What is announced ahead: formation plans, and cover."""
 
+from rules.actions import BY_WORD
+from rules.actions.improvising import MAX_DESCRIPTION
+from rules.actions.manoeuvres import is_helping, row_for
 from rules.combat.counters import price
 from rules.combat.draft import Bout
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
 from rules.declaring import Prepared, prepare
-from rules.deeds import BY_WORD
-from rules.deeds.improvising import MAX_DESCRIPTION
-from rules.deeds.manoeuvring import is_helping, row_for
 from rules.errors import Refusal
 from rules.events import Changed, Lost
 from rules.model.state import MAX_PLAN, Action, Encounter, Fighter, Plan

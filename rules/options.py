@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 
+from rules.actions import DEEDS
+from rules.actions.action_type import Attempt, Deed
+from rules.actions.manoeuvres import rows_of
 from rules.board.movement import can_meet
 from rules.combat.counters import price
 from rules.declaring import Prepared, prepare, prepare_attempt
-from rules.deeds import DEEDS
-from rules.deeds.manoeuvring import rows_of
-from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Encounter, Fighter, Step

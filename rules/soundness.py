@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.deeds import BY_WORD, DEEDS
+from rules.actions import BY_WORD, DEEDS
 from rules.model.sheet import check_name, check_sheet
 from rules.model.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
 

@@ -9,10 +9,10 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from rules.actions.action_type import Attempt, Deed
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.combat.counters import price
 from rules.declaring import Prepared
-from rules.deeds.row import Attempt, Deed
 from rules.estimates import expected_harm
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter

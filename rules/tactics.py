@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from rules.actions.action_type import Deed
+from rules.actions.manoeuvres import rows_of
 from rules.board.movement import allowance
 from rules.combat.counters import price
 from rules.declaring import Prepared, prepare
-from rules.deeds.manoeuvring import rows_of
-from rules.deeds.row import Deed
 from rules.errors import Refusal
 from rules.estimates import expected_harm
 from rules.model.sheet import Weapon

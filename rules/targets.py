@@ -2,8 +2,8 @@
 
 import math
 
+from rules.actions.action_type import Attempt, within_reach
 from rules.board.movement import reachable, where_is
-from rules.deeds.row import Attempt, within_reach
 from rules.model.grid import Allowance, Route
 from rules.model.sheet import Square
 from rules.model.state import Encounter, Fighter

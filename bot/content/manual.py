@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.content import text
-from rules.deeds import BY_TOPIC
+from rules.actions import BY_TOPIC
 
 ALIASES = {
     **dict.fromkeys(("interfere", "interference", "interfering"), "exchange"),

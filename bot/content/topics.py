@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot import names
 from bot.content import manual
-from rules.deeds import BY_TOPIC
+from rules.actions import BY_TOPIC
 
 Book = Literal["rules", "help"]
 Topic = tuple[Book, str]

@@ -9,8 +9,8 @@ from bot.render import counters, phrases
 from bot.render.narration import amounts_of, narrate
 from bot.render.text import escape
 from rules import events as ev
-from rules.deeds import DEEDS
-from rules.deeds.row import Deed
+from rules.actions import DEEDS
+from rules.actions.action_type import Deed
 from rules.model.dice import Score
 from rules.model.grid import square_name
 

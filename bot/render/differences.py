@@ -7,7 +7,7 @@ from bot.fight.entries import Aspect, Difference, Fact
 from bot.fight.visible import View
 from bot.render.counters import HOLD_WORDS
 from bot.render.text import bold, escape, listing, pages, plural
-from rules.deeds import DEEDS
+from rules.actions import DEEDS
 
 _NAMES_TO_A_LINE, _ROOM_FOR_CHANGES = 10, 900
 _AMOUNTS: dict[Aspect, str] = {

@@ -9,7 +9,7 @@ from bot.render import counters, phrases
 from bot.render.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, plural, quoted
 from rules import events as ev
-from rules.deeds import DEEDS
+from rules.actions import DEEDS
 from rules.model.dice import Score
 from rules.model.grid import Allowance, square_name
 

@@ -15,7 +15,7 @@ from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.narration import narrate
 from bot.render.plain import plain_pages
 from bot.render.text import BELOW, bold, escape, pages, plural
-from rules.deeds import DEEDS
+from rules.actions import DEEDS
 from rules.events import Changed, Rolled, Ticked, TurnBegan, Wounded
 
 LOG_PAGE = 1800

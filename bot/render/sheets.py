@@ -9,10 +9,10 @@ from bot.render.narration import allowance as tell_allowance
 from bot.render.text import bold, clip, escape, listing, plural, quoted
 from bot.store.characters import Character
 from rules import Action, Armor, Fighter, Manoeuvre, Sheet, Weapon
+from rules.actions import BY_WORD
+from rules.actions.manoeuvres import is_helping
 from rules.board.movement import allowance
 from rules.budgets import NO_PURSE, Purse
-from rules.deeds import BY_WORD
-from rules.deeds.manoeuvring import is_helping
 from rules.events import Tally
 from rules.model.grid import square_name
 from rules.model.sheet import half

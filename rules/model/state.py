@@ -23,7 +23,7 @@ MAX_EFFECTS = 10
 
 @dataclass(frozen=True)
 class Action(Value):
-    """What a fighter means to do. `word` names a row of `rules.deeds`: quick, hold, evade, move and so on."""
+    """What a fighter means to do. `word` names a row of `rules.actions`: quick, hold, evade, move and so on."""
 
     word: str
     target: int | None = None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.deeds.row import Deed
+from rules.actions.action_type import Deed
 from rules.estimates import absorbed, defence, least_harm, skill, spread
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Fighter

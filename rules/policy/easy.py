@@ -10,10 +10,10 @@ Nobody evades, aims or retreats.
 import math
 from collections.abc import Callable, Iterator, Sequence
 
+from rules.actions.action_type import Deed
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.board.terrain import passable
 from rules.declaring import Prepared
-from rules.deeds.row import Deed
 from rules.estimates import skill
 from rules.model.grid import walking_distances
 from rules.model.sheet import Weapon

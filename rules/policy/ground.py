@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from rules.actions.grappling import pushed_to
+from rules.actions.melee import RUN_UP, charge_bonus
+from rules.actions.missiles import range_penalty
 from rules.board.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reach_of, reachable, where_is
-from rules.deeds.grappling import pushed_to
-from rules.deeds.melee import RUN_UP, charge_bonus
-from rules.deeds.missiles import range_penalty
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Fighter

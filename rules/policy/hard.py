@@ -7,9 +7,9 @@ what it would buy then, less something for the wait.
 import math
 from collections.abc import Iterator
 
+from rules.actions import DEEDS
 from rules.combat.counters import pay, price
 from rules.declaring import Prepared
-from rules.deeds import DEEDS
 from rules.model.state import Encounter, Fighter
 from rules.policy import holds, manoeuvres
 from rules.policy.builds import Force, Rates, Way, build_of

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from rules.actions import DEEDS
+from rules.actions.grappling import LEAST_STUN
 from rules.combat.counters import price
-from rules.deeds import DEEDS
-from rules.deeds.grappling import LEAST_STUN
 from rules.estimates import chance, edge
 from rules.model.sheet import half
 from rules.model.state import Fighter

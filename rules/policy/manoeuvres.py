@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rules.actions.action_type import Attempt
+from rules.actions.manoeuvres import rows_of
 from rules.combat.counters import price
 from rules.combat.effects import has_effect
-from rules.deeds.manoeuvring import rows_of
-from rules.deeds.row import Attempt
 from rules.estimates import chance, lasting_harm, margin, rounds_of_use
 from rules.model.abilities import Manoeuvre
 from rules.model.state import Fighter

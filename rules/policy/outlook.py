@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rules.actions.action_type import Attempt, Deed
 from rules.board.movement import can_get_at, where_is
 from rules.declaring import look_up
-from rules.deeds.row import Attempt, Deed
 from rules.errors import Refusal
 from rules.estimates import absorbed, least_harm, margin, spread
 from rules.model.sheet import Square, Weapon

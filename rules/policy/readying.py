@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from rules.actions import DEEDS
+from rules.actions.handling import free_slot
+from rules.actions.missiles import AIM
 from rules.board.movement import Goal, arms_reach, reach_of, where_is
 from rules.combat.counters import price
-from rules.deeds import DEEDS
-from rules.deeds.handling import free_slot
-from rules.deeds.missiles import AIM
 from rules.estimates import defence
 from rules.model.sheet import MAX_GEAR, Square, Weapon
 from rules.policy.builds import Build, build_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from rules.actions.missiles import range_penalty
 from rules.board.movement import allowance
 from rules.combat.counters import price
-from rules.deeds.missiles import range_penalty
 from rules.estimates import chance, defence, edge
 from rules.model.state import Fighter
 from rules.policy import holds

@@ -9,8 +9,8 @@ from bot.fight.state import Snapshot
 from bot.files import ready_sheets
 from rules import Action, Encounter, Manoeuvre, Refusal, apply, attacks, legal_targets, may_act, other_actions
 from rules import commands as c
+from rules.actions import BY_WORD
 from rules.combat.holds import are_together
-from rules.deeds import BY_WORD
 from rules.events import Declared, Event, Stage
 from rules.model.dice import Roll
 from rules.model.grid import SYMBOLS, Grid

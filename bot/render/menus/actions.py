@@ -22,10 +22,10 @@ from bot.render.narration import allowance as tell_allowance
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
+from rules.actions import DEEDS
 from rules.board.movement import allowance, reachable
 from rules.combat.counters import price
 from rules.declaring import Prepared
-from rules.deeds import DEEDS
 from rules.distances import from_afar, telling_distances
 from rules.events import Tally
 from rules.model.grid import square_name

@@ -7,8 +7,8 @@ from bot.fight.visible import View
 from bot.render.message import OPTION_LIMIT, Form, FormField, Option
 from bot.render.scope import this_moment
 from rules import legal_targets
+from rules.actions.improvising import MAX_DESCRIPTION
 from rules.combat.counters import price
-from rules.deeds.improvising import MAX_DESCRIPTION
 from rules.model.state import Cost
 
 IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}

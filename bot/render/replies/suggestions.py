@@ -12,8 +12,8 @@ from bot.render import counters, sheets
 from bot.render.replies.scenes import chapter_detail
 from bot.store.characters import Character
 from rules import Encounter, Fighter
-from rules.deeds import BY_WORD
-from rules.deeds.handling import within_grasp
+from rules.actions import BY_WORD
+from rules.actions.handling import within_grasp
 from rules.model.grid import Grid, Route, square_name
 from rules.model.sheet import Square
 from rules.model.state import Dropped

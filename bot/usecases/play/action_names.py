@@ -5,7 +5,7 @@ import re
 from bot import names
 from bot.render.menus.formation import FOLLOW
 from rules import Fighter
-from rules.deeds import BY_WORD, DEEDS
+from rules.actions import BY_WORD, DEEDS
 from rules.model.sheet import Kind
 
 PLANNABLE = (*BY_WORD, "follow")

@@ -10,9 +10,9 @@ from bot.refusals import refuse
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
 from rules import Action, Fighter, Manoeuvre, Refusal, may_answer
+from rules.actions.handling import within_grasp
+from rules.actions.manoeuvres import is_helping
 from rules.commands import Declare
-from rules.deeds.handling import within_grasp
-from rules.deeds.manoeuvring import is_helping
 from rules.events import Declared
 from rules.model.grid import parse_square
 from rules.model.state import Cost

@@ -1,5 +1,5 @@
 from bot.content import manual
-from rules.deeds import DEEDS
+from rules.actions import DEEDS
 from tests.support.table import Answer
 
 

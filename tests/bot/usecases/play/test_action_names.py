@@ -1,6 +1,6 @@
 import re
 
-from rules.deeds import DEEDS
+from rules.actions import DEEDS
 from tests.support.table import BLADE, items, sheet
 
 

@@ -1,7 +1,7 @@
 """The table of actions. A new action is one row, with its resolver, in the module of its family."""
 
-from rules.deeds import grappling, handling, improvising, manoeuvring, melee, missiles
-from rules.deeds.row import Deed, Family
+from rules.actions import grappling, handling, improvising, manoeuvres, melee, missiles
+from rules.actions.action_type import Deed, Family
 
 BY_TOPIC: dict[str, tuple[Deed, ...]] = {
     "melee": melee.ROWS,
@@ -9,7 +9,7 @@ BY_TOPIC: dict[str, tuple[Deed, ...]] = {
     "grappling": grappling.ROWS,
     "handling": handling.ROWS,
     "improvising": improvising.ROWS,
-    "manoeuvres": manoeuvring.ROWS,
+    "manoeuvres": manoeuvres.ROWS,
 }
 DEEDS: dict[str, Deed] = {deed.key: deed for rows in BY_TOPIC.values() for deed in rows}
 BY_WORD: dict[str, tuple[Deed, ...]] = {

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from rules.actions.action_type import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
 from rules.combat.draft import Bout
 from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
-from rules.deeds.row import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
 from rules.model.state import Declaration, Fighter
 from rules.refusals import refuse
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from rules.actions.action_type import Attempt, Deed, Need, contest, within_reach
+from rules.actions.handling import free_slot, take_in_hand
 from rules.board.movement import where_is
 from rules.combat.belongings import taken_from
 from rules.combat.draft import Bout
 from rules.combat.holds import close_for_a_hold, offer_free_escape
 from rules.combat.wounds import end_hold, land_blow
-from rules.deeds.handling import free_slot, take_in_hand
-from rules.deeds.row import Attempt, Deed, Need, contest, within_reach
 from rules.events import Changed, Rolled
 from rules.model.dice import Modifier, success_roll
 from rules.model.grid import square_name

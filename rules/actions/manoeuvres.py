@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
+from rules.actions.action_type import Attempt, Deed, contest, within_reach
 from rules.combat.draft import Bout
 from rules.combat.effects import put_on
 from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
 from rules.commands import SetEffect
-from rules.deeds.row import Attempt, Deed, contest, within_reach
 from rules.events import Changed, Did
 from rules.model.abilities import Manoeuvre, PaidCost
 from rules.model.sheet import Sheet, Weapon

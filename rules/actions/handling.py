@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from rules.actions.action_type import Attempt, Deed, standing
 from rules.board.movement import Goal, arms_reach
 from rules.combat.belongings import taken_from, under_a_free_name
 from rules.combat.draft import Bout
-from rules.deeds.row import Attempt, Deed, standing
 from rules.events import Changed, Did
 from rules.model.grid import square_name
 from rules.model.sheet import MAX_GEAR, Sheet, Slot, Weapon

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from rules.actions.action_type import Attempt, Deed, contest, not_grappling, weapons_at_hand, within
 from rules.board.movement import Goal, where_is
 from rules.combat.counters import price
 from rules.combat.draft import Bout
 from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
-from rules.deeds.row import Attempt, Deed, contest, not_grappling, weapons_at_hand, within
 from rules.events import Changed, Did
 from rules.model.grid import SLACK
 from rules.model.sheet import Weapon

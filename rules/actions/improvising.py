@@ -1,9 +1,9 @@
 """Any deed that a player can describe."""
 
+from rules.actions.action_type import Attempt, Deed
 from rules.combat.draft import Bout
 from rules.combat.modifiers import circumstances
 from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
-from rules.deeds.row import Attempt, Deed
 from rules.events import Changed, Rolled
 from rules.model.dice import Modifier, success_roll
 from rules.model.state import Declaration
