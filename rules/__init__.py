@@ -27,11 +27,11 @@ rules.errors.Illegal: A powerful action costs 2 actions and Ash has 1. Use a qui
 from rules import commands, events
 from rules.engine import apply
 from rules.errors import Ambiguous, Illegal, Invalid, Refusal
+from rules.flow.options import attacks, may_act, may_answer, other_actions
+from rules.flow.targets import legal_targets
 from rules.model.abilities import Manoeuvre, Skill
 from rules.model.sheet import Armor, Sheet, Weapon
 from rules.model.state import Action, Encounter, Fighter
-from rules.options import attacks, may_act, may_answer, other_actions
-from rules.targets import legal_targets
 
 __all__ = [
     "Action",

@@ -4,7 +4,7 @@ import math
 
 from rules.actions.melee import RUN_UP
 from rules.board.movement import allowance
-from rules.declaring import Prepared
+from rules.flow.declaring import Prepared
 from rules.model.state import Encounter, Fighter
 from rules.tactics import if_legal
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from rules import commands as c
-from rules import exchange, formation, roster, rulings, turns
 from rules.board import placing
 from rules.combat.draft import Bout
 from rules.events import Called, Event
+from rules.flow import exchange, formation, roster, rulings, turns
 from rules.model.dice import Roll
 from rules.model.state import Encounter
 

@@ -6,8 +6,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from rules.combat.draft import Bout
-from rules.declaring import Prepared, carry_out, declare
 from rules.events import Rolled
+from rules.flow.declaring import Prepared, carry_out, declare
 from rules.model.dice import Score, beats
 
 _ROLLS = [(first, second) for first in range(1, 7) for second in range(1, 7)]

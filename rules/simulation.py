@@ -6,14 +6,14 @@ from typing import NamedTuple
 from rules.combat.draft import Bout
 from rules.commands import Command, Start
 from rules.engine import handle
-from rules.exchange import act, answer, close_window
+from rules.flow.exchange import act, answer, close_window
+from rules.flow.options import has_an_action, may_answer
+from rules.flow.turns import finish_turn, start
 from rules.model.dice import Roll
 from rules.model.state import Encounter
-from rules.options import has_an_action, may_answer
 from rules.policy import easy, hard
 from rules.policy.easy import Pick
 from rules.policy.teamwork import announcements
-from rules.turns import finish_turn, start
 
 MAX_ROUNDS = 50
 

@@ -7,13 +7,13 @@ from rules.actions.action_type import Deed
 from rules.actions.manoeuvres import rows_of
 from rules.board.movement import allowance
 from rules.combat.counters import price
-from rules.declaring import Prepared, prepare
 from rules.errors import Refusal
 from rules.estimates import expected_harm
+from rules.flow.declaring import Prepared, prepare
+from rules.flow.options import allowed, attack_rows, attempt_on
+from rules.flow.targets import legal_targets
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
-from rules.options import allowed, attack_rows, attempt_on
-from rules.targets import legal_targets
 
 Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
 AUTOMATIC: tuple[Mode, ...] = ("strike-back", "defend-allies")

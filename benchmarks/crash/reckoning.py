@@ -22,7 +22,7 @@ from bot.render.tracker import tracker
 from bot.store import fight_log, fights
 from bot.store.schema import steps
 from rules.events import Closed, Declared, Healed, Wounded
-from rules.soundness import flaws
+from rules.flow.invariants import flaws
 from tests.support.stand_in.payloads import buttons_of, text_of
 from tests.support.stand_in.world import Asked, Channel
 

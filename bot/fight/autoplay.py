@@ -11,8 +11,8 @@ from bot.fight.visible import visible
 from bot.refusals import refuse
 from rules import Encounter, Fighter
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
-from rules.declaring import Prepared
 from rules.events import Called, TurnBegan
+from rules.flow.declaring import Prepared
 from rules.policy import easy, hard
 from rules.policy.teamwork import announcements, has_announced, without_announcements
 from rules.simulation import MAX_ROUNDS

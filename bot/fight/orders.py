@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.fight.draft import Draft
 from rules import Action, Encounter, Fighter
 from rules.commands import Declare, EndTurn
-from rules.declaring import Prepared
+from rules.flow.declaring import Prepared
 from rules.suggestions import against
 from rules.tactics import if_legal, press_attack, strike_at
 

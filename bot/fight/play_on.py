@@ -11,8 +11,8 @@ from bot.fight.identity import with_marks
 from bot.fight.state import WAITING_FOR_STAKES, Fight
 from rules import Fighter, may_answer
 from rules.commands import CloseWindow, Declare, EndTurn
-from rules.exchange import awaiting_stakes
-from rules.options import can_reach_anyone
+from rules.flow.exchange import awaiting_stakes
+from rules.flow.options import can_reach_anyone
 from rules.tactics import AUTOMATIC, is_called_on, reaction
 
 BYSTANDERS_SHARE = 1 / 3

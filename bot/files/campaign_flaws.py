@@ -12,10 +12,10 @@ from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
 from bot.files.campaign_file import SavedFight, SavedStep
 from bot.files.pictures import KEY
+from rules.flow.invariants import flaws
 from rules.model.grid import MAX_SIDE
 from rules.model.sheet import MAX_SPEED, check_sheet
 from rules.model.state import MAX_FIGHTERS
-from rules.soundness import flaws
 
 _OUT_OF_ORDER = "a fight's steps are out of order"
 

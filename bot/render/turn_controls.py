@@ -23,7 +23,7 @@ from bot.render.message import Button, Option, Row, Select
 from bot.render.scope import this_fight, this_moment, this_turn
 from bot.render.text import shorten
 from rules import Fighter
-from rules.declaring import Prepared
+from rules.flow.declaring import Prepared
 from rules.suggestions import enemies_of, suggest
 
 _MARK = "⚔️"

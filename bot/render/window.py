@@ -23,7 +23,7 @@ from bot.render.text import BELOW, clip, escape, length, listing, mention
 from bot.render.turn_controls import resume_button
 from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
 from rules.events import Passed
-from rules.exchange import awaiting_stakes
+from rules.flow.exchange import awaiting_stakes
 from rules.model.state import Declaration
 from rules.tactics import is_called_on
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from rules.actions import DEEDS
 from rules.combat.counters import pay, price
-from rules.declaring import Prepared
+from rules.flow.declaring import Prepared
+from rules.flow.targets import legal_targets
 from rules.model.state import Encounter, Fighter
 from rules.policy import holds, manoeuvres
 from rules.policy.builds import Force, Rates, Way, build_of
@@ -18,7 +19,6 @@ from rules.policy.outlook import Choice, Outlook
 from rules.policy.readying import readyings
 from rules.policy.strikes import footings_for, provoked, strikes
 from rules.tactics import if_legal, is_called_on, stated_distance
-from rules.targets import legal_targets
 
 PATIENCE = 0.7
 """What an action that is kept for one's own turn is worth, against the same blow now."""

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 from rules.actions.action_type import Attempt, Deed
 from rules.board.movement import can_get_at, where_is
-from rules.declaring import look_up
 from rules.errors import Refusal
 from rules.estimates import absorbed, least_harm, margin, spread
+from rules.flow.declaring import look_up
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Declaration, Encounter, Fighter
 from rules.policy.builds import HARMLESS, Build, Force, Rates, blow, build_of, in_a_round, rates, share_lost, threat

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 from rules import Action, Armor, attacks
 from rules import commands as c
-from rules.declaring import prepare
+from rules.flow.declaring import prepare
 from rules.odds import chance_to_hit, odds
 from tests.rules.game import Game, ring, sheet
 

@@ -12,9 +12,9 @@ from rules import commands as c
 from rules.actions import BY_WORD
 from rules.combat.holds import are_together
 from rules.events import Declared, Event, Stage
+from rules.flow.invariants import flaws
 from rules.model.dice import Roll
 from rules.model.grid import SYMBOLS, Grid
-from rules.soundness import flaws
 
 _MANOEUVRES = [Manoeuvre(**fields) for fields in ready_gear.MANOEUVRES.values()]
 SHEETS = [ready.sheet for ready in ready_sheets.everyone()]

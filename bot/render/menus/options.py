@@ -7,7 +7,7 @@ from bot.render.text import listing, percent, plural
 from rules import Manoeuvre
 from rules.actions.melee import charge_bonus
 from rules.board.movement import charged
-from rules.declaring import Prepared
+from rules.flow.declaring import Prepared
 from rules.model.grid import square_name
 from rules.odds import chance_to_hit
 

@@ -32,7 +32,7 @@ from bot.simulating.totals import Totals
 from bot.store.campaigns import Campaign
 from bot.store.fights import FightRecord
 from rules import Fighter
-from rules.declaring import Prepared
+from rules.flow.declaring import Prepared
 from rules.odds import Odds
 
 _MAP_LEGEND = (

@@ -7,7 +7,7 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
 from rules import commands as c
-from rules.exchange import awaiting_stakes
+from rules.flow.exchange import awaiting_stakes
 from rules.model.state import Stakes
 
 

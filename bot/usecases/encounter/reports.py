@@ -19,8 +19,8 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.scene_step import staged
 from rules import attacks
+from rules.flow.options import is_pointless
 from rules.odds import odds as odds_of
-from rules.options import is_pointless
 
 
 async def status(request: Request, character: str | None) -> Reply:

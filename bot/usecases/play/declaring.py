@@ -14,9 +14,9 @@ from rules.actions.handling import within_grasp
 from rules.actions.manoeuvres import is_helping
 from rules.commands import Declare
 from rules.events import Declared
+from rules.flow.options import step_for
 from rules.model.grid import parse_square
 from rules.model.state import Cost
-from rules.options import step_for
 
 _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import declare, weapon_names
 from rules import Action, Fighter
-from rules.options import step_for
+from rules.flow.options import step_for
 from rules.suggestions import against
 
 

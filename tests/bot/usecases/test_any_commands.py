@@ -12,7 +12,7 @@ from bot.fight.undo import events_in_force
 from bot.store import characters, fight_log, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded
-from rules.soundness import flaws
+from rules.flow.invariants import flaws
 from tests.support.table import BLADE, sheet
 
 PLAYERS = ("Ash", "Pip", "Bo", "Cy")

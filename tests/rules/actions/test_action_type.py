@@ -1,7 +1,7 @@
 from rules import Action, Weapon
 from rules import commands as c
-from rules.declaring import prepare
 from rules.events import Rolled
+from rules.flow.declaring import prepare
 from tests.rules.game import BLADE, FIELD, GUN, HIT, MISS, Game, armed, held, lane, refused, sheet
 
 TEETH = Weapon("Teeth", 3, 2, reach=0, hands=0)

@@ -2,7 +2,7 @@ import pytest
 
 from rules import commands as c
 from rules.events import Rolled
-from rules.exchange import awaiting_stakes
+from rules.flow.exchange import awaiting_stakes
 from tests.rules.game import HIT, MISS, Game, changes, refused, ring
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from rules import Armor, Manoeuvre, attacks, may_answer, other_actions
 from rules import commands as c
-from rules.declaring import prepare
 from rules.events import Declared, Lost, Rolled
+from rules.flow.declaring import prepare
 from rules.odds import odds
 from rules.policy import easy, hard
 from rules.suggestions import against, suggest

@@ -1,7 +1,7 @@
 import pytest
 
 from rules import commands as c
-from rules.declaring import prepare
+from rules.flow.declaring import prepare
 from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, refused, sheet
 
 

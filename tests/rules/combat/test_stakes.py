@@ -3,7 +3,7 @@ import pytest
 from rules import Refusal
 from rules import commands as c
 from rules.combat.stakes import possible_stakes
-from rules.exchange import awaiting_stakes
+from rules.flow.exchange import awaiting_stakes
 from tests.rules.game import HIT, MISS, Game
 
 

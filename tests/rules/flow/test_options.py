@@ -2,8 +2,8 @@ import pytest
 
 from rules import attacks, legal_targets, may_act, may_answer, other_actions
 from rules import commands as c
+from rules.flow.options import can_reach_anyone
 from rules.model.state import Dropped
-from rules.options import can_reach_anyone
 from tests.rules.game import BLADE, BOW, FIELD, HIT, JAVELIN, KNIFE, MISS, PISTOL, Game, lane, refused, sheet
 
 

@@ -8,12 +8,12 @@ from rules.actions.action_type import Attempt, Deed
 from rules.actions.manoeuvres import rows_of
 from rules.board.movement import can_meet
 from rules.combat.counters import price
-from rules.declaring import Prepared, prepare, prepare_attempt
 from rules.errors import Refusal
+from rules.flow.declaring import Prepared, prepare, prepare_attempt
+from rules.flow.targets import legal_targets
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Encounter, Fighter, Step
 from rules.refusals import refuse
-from rules.targets import legal_targets
 
 _AIMED = [deed for deed in DEEDS.values() if deed.contest and deed.family != "manoeuvre"]
 _UNAIMED = [deed for deed in DEEDS.values() if deed.family == "act"]

@@ -9,13 +9,13 @@ from rules.combat.holds import resume_hold
 from rules.combat.wounds import end_hold
 from rules.commands import Join, Leave, Return, SetReserves
 from rules.events import Changed
-from rules.exchange import resolve
-from rules.formation import drop_broken_ties
+from rules.flow.exchange import resolve
+from rules.flow.formation import drop_broken_ties
+from rules.flow.sheet_sync import resheet
+from rules.flow.turns import begin_next_turn, expire_effects
 from rules.model.sheet import Square, check_name, check_sheet
 from rules.model.state import MAX_FIGHTERS, Encounter, Fighter
 from rules.refusals import refuse
-from rules.resheeting import resheet
-from rules.turns import begin_next_turn, expire_effects
 
 
 def require_free_name(e: Encounter, name: str, fighter: int) -> None:

@@ -6,9 +6,9 @@ from rules.actions.manoeuvres import is_helping, row_for
 from rules.combat.counters import price
 from rules.combat.draft import Bout
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
-from rules.declaring import Prepared, prepare
 from rules.errors import Refusal
 from rules.events import Changed, Lost
+from rules.flow.declaring import Prepared, prepare
 from rules.model.state import MAX_PLAN, Action, Encounter, Fighter, Plan
 from rules.refusals import refuse
 

@@ -2,9 +2,9 @@ import pytest
 
 from rules import Action, Encounter, apply
 from rules import commands as c
+from rules.flow.invariants import flaws
 from rules.model.grid import Grid
 from rules.model.state import Dropped, Effect, Hold, Plan
-from rules.soundness import flaws
 from tests.rules.game import BLADE, HIT, JAVELIN, KNIFE, Game, held, refused, sheet
 
 

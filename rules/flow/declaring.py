@@ -23,11 +23,11 @@ from rules.combat.modifiers import MAX_CIRCUMSTANCES
 from rules.combat.stakes import possible_stakes
 from rules.errors import Illegal, Refusal
 from rules.events import Changed, Declared, Lost
+from rules.flow.targets import further_targets, route_to_all
 from rules.model.grid import SLACK, Allowance, Route, square_name
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Step
 from rules.refusals import refuse
-from rules.targets import further_targets, route_to_all
 
 _LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")
 

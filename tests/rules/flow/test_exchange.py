@@ -3,7 +3,7 @@ import pytest
 from rules import commands as c
 from rules import may_answer
 from rules.events import Closed, Passed, Stage, Tally
-from rules.exchange import awaiting_stakes
+from rules.flow.exchange import awaiting_stakes
 from tests.rules.game import BLADE, HIT, KNIFE, MISS, Game, refused, sheet
 
 

@@ -5,11 +5,11 @@ from rules.actions.manoeuvres import HELPING
 from rules.combat.draft import Bout
 from rules.combat.holds import withdraw_free_escapes
 from rules.commands import CloseWindow, Declare, Pass
-from rules.declaring import Prepared, carry_out, declare, prepare
 from rules.events import Closed, Passed, Stage, Tally
-from rules.formation import next_planned
+from rules.flow.declaring import Prepared, carry_out, declare, prepare
+from rules.flow.formation import next_planned
+from rules.flow.options import check_action, may_answer, step_for
 from rules.model.state import Declaration, Encounter, Exchange, Step
-from rules.options import check_action, may_answer, step_for
 from rules.refusals import refuse
 
 _OPENED, _COVER, _RESOLVING = Stage("opened"), Stage("cover"), Stage("resolving")

@@ -10,10 +10,10 @@ from rules.combat.holds import withdraw_free_escapes
 from rules.combat.wounds import store_wounded
 from rules.commands import EndTurn, SkipTurn, Start
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
-from rules.exchange import act, close_window, window_is_spent
-from rules.formation import about_to_act, drop_what_is_left, form_up
+from rules.flow.exchange import act, close_window, window_is_spent
+from rules.flow.formation import about_to_act, drop_what_is_left, form_up
+from rules.flow.options import has_an_action, may_answer
 from rules.model.state import Effect, Encounter, Fighter
-from rules.options import has_an_action, may_answer
 from rules.refusals import refuse
 
 

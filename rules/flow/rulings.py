@@ -18,12 +18,12 @@ from rules.commands import (
     SyncSheet,
 )
 from rules.events import Changed, Healed, StakesSet, Wounded
-from rules.formation import drop_broken_ties
+from rules.flow.formation import drop_broken_ties
+from rules.flow.roster import require_free_name
+from rules.flow.sheet_sync import resheet, restore_weapons
 from rules.model.sheet import check_name
 from rules.model.state import MAX_EFFECTS, Hold
 from rules.refusals import refuse
-from rules.resheeting import resheet, restore_weapons
-from rules.roster import require_free_name
 
 
 def set_stakes(bout: Bout, command: SetStakes) -> None:

@@ -1,8 +1,8 @@
 import pytest
 
 from rules import commands as c
-from rules.declaring import prepare
 from rules.events import Declared, Lost, Rolled, Stage
+from rules.flow.declaring import prepare
 from rules.model.grid import Allowance, parse_square
 from tests.rules.game import BLADE, BOW, FIELD, HIT, KNIFE, MISS, Game, armed, held, lane, refused, ring, sheet
 

@@ -1,0 +1,1 @@
+"""How a fight goes on: joining, turns, exchanges, formations, what is legal now, and a GM's rulings."""
