@@ -71,7 +71,7 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _price(args: argparse.Namespace) -> None:
-    from rules.prices import points
+    from rules.points.prices import points
 
     priced = [{"name": entry.sheet.name, "points": points(entry.sheet)} for entry in _sheets_in(args)]
     print(json.dumps(priced, ensure_ascii=False))

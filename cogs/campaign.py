@@ -16,8 +16,8 @@ from bot.usecases.character import growth
 from bot.usecases.encounter import history
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
-from rules.budgets import NEW_CHARACTER
 from rules.combat.wounds import REST_DIFFICULTY
+from rules.points.budgets import NEW_CHARACTER
 from rules.tactics import Mode
 
 

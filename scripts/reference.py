@@ -12,7 +12,7 @@ from bot.content import manual, ready_gear
 from bot.files import adventure, ready_sheets
 from bot.render import sheets
 from rules import Manoeuvre, Sheet
-from rules.prices import points
+from rules.points.prices import points
 
 _GENERATED = "<!-- Written by `make docs` from {}. Change that, not this. -->"
 

@@ -9,7 +9,7 @@ from bot.files import ready_sheets
 from rules import Armor, Sheet, Weapon
 from rules.model.abilities import Sharpness
 from rules.model.sheet import Kind
-from rules.prices import points
+from rules.points.prices import points
 
 SEED = 3
 BUDGET = 300

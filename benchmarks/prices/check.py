@@ -7,7 +7,7 @@ from statistics import mean, median
 
 from benchmarks.prices.duels import ordinary, share_won
 from rules import Sheet
-from rules.prices import points
+from rules.points.prices import points
 
 SEED = 2030
 PAIRS, BASELINE_PAIRS, DUELS = 800, 200, 100

@@ -24,8 +24,8 @@ from bot.files.decoding import decode
 from bot.files.pictures import KEY
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
-from rules.budgets import NO_PURSE, Purse
 from rules.model.sheet import check_sheet
+from rules.points.budgets import NO_PURSE, Purse
 from rules.tactics import Mode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"

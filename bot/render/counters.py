@@ -9,7 +9,7 @@ from rules.commands import SetEffect
 from rules.events import Tally
 from rules.model.sheet import MAX_SPEED
 from rules.model.state import Effect
-from rules.prices import points
+from rules.points.prices import points
 
 LEGEND = " · ".join(
     item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")

@@ -9,7 +9,7 @@ from bot.render.text import bold, clip, escape, mention
 from bot.store.audit import Line
 from bot.store.characters import Character
 from rules import Sheet
-from rules.prices import points
+from rules.points.prices import points
 
 
 def made(sheet: Sheet) -> str:

@@ -12,11 +12,11 @@ from rules import Action, Armor, Fighter, Manoeuvre, Sheet, Weapon
 from rules.actions import BY_WORD
 from rules.actions.manoeuvres import is_helping
 from rules.board.movement import allowance
-from rules.budgets import NO_PURSE, Purse
 from rules.events import Tally
 from rules.model.grid import square_name
 from rules.model.sheet import half
-from rules.prices import points
+from rules.points.budgets import NO_PURSE, Purse
+from rules.points.prices import points
 
 
 def speed(sheet: Sheet) -> str:

@@ -13,7 +13,7 @@ from bot.background import map_in_slices
 from bot.fight.spoils import with_first_ids
 from bot.store.schema import characters
 from rules import Sheet
-from rules.budgets import NO_PURSE, Purse
+from rules.points.budgets import NO_PURSE, Purse
 from rules.tactics import Mode
 
 SHEET, _PURSE = TypeAdapter(Sheet), TypeAdapter(Purse)

@@ -25,10 +25,10 @@ from bot.render.message import (
 from bot.render.text import clip, escape, shorten
 from bot.store.characters import Character
 from rules import Sheet, Skill, Weapon
-from rules.budgets import NEW_CHARACTER, Purse
-from rules.building import Part, owner_of, parts_of, stepped, with_items
 from rules.model.sheet import MAX_GEAR, MAX_NAME, MAX_SKILLS, Slot
-from rules.prices import points
+from rules.points.budgets import NEW_CHARACTER, Purse
+from rules.points.building import Part, owner_of, parts_of, stepped, with_items
+from rules.points.prices import points
 
 CANCELLED = "Nothing was changed."
 _WHAT_FOR = {

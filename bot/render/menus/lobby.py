@@ -17,7 +17,7 @@ from bot.render.scope import this_fight
 from bot.render.sheets import points_line, sheet_lines, speed
 from bot.render.text import bold, escape, listing
 from bot.store.characters import Character
-from rules.prices import points
+from rules.points.prices import points
 
 PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
     "off": ("Played by the GM", "Autoplay is off"),

@@ -25,7 +25,7 @@ from bot.render.text import bold, clip, escape, listing, plural
 from bot.store.characters import Character
 from rules import Manoeuvre, Sheet, Weapon
 from rules.model.sheet import MAX_NAME
-from rules.prices import points
+from rules.points.prices import points
 
 AWARDS = (5, 10, 20, 30, 50)
 _MAY_BE_PAID = "⚠️ This fight is from before awards were recorded, so it may have been paid already: see /gm audit."

@@ -14,7 +14,7 @@ from bot.render.text import bold, clip, escape, listing, mention, pages, plural
 from bot.store.characters import Character
 from rules import Armor, Sheet, Weapon
 from rules.model.sheet import MAX_NAME
-from rules.prices import points
+from rules.points.prices import points
 
 _LIST_PAGE = 1800
 _ROOM_FOR_NOTES = 800

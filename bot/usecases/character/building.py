@@ -35,8 +35,8 @@ from bot.usecases.core.permissions import is_gm, require_unbenched
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.transactions import edit_locked, lock_campaign, transaction
 from rules import Sheet, Skill
-from rules.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without
 from rules.model.sheet import check_sheet
+from rules.points.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without
 
 _KEY = "build"
 _NAMELESS = "Nameless"

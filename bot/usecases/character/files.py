@@ -27,7 +27,7 @@ from bot.usecases.core.replacing import confirm_replacing
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.roster import campaign_sheets
 from bot.usecases.core.transactions import edit_locked, lock_campaign
-from rules.building import only_adds
+from rules.points.building import only_adds
 
 
 @may_ask("import-sheets", "file npc encoding")

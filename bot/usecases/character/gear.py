@@ -9,7 +9,7 @@ from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
 from bot.usecases.core.request import Reply, Request
 from rules import Sheet
-from rules.building import wielding, without
+from rules.points.building import wielding, without
 
 NOUNS: dict[Gear, str] = {"weapons": "weapon", "armor": "piece of armor", "manoeuvres": "manoeuvre"}
 

@@ -24,8 +24,8 @@ from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campa
 from bot.usecases.encounter.aftermath import note_handed_out, unclaimed
 from bot.usecases.encounter.history import latest_fight
 from rules import Armor, Weapon
-from rules.building import with_weapon, without
 from rules.model.sheet import check_sheet
+from rules.points.building import with_weapon, without
 
 Carried = Literal["weapons", "armor"]
 

@@ -32,8 +32,8 @@ from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.encounter.aftermath import deeds_of
 from bot.usecases.encounter.history import latest_fight, one_fight
 from rules import Sheet
-from rules.building import without
 from rules.commands import SyncSheet
+from rules.points.building import without
 
 Find = Callable[[list[Character]], Character]
 _NO_EFFECT = ("none", "-")

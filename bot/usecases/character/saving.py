@@ -21,7 +21,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.usecases.encounter.sheet_sync import refresh_lobbies
 from rules import Sheet
-from rules.building import only_adds
+from rules.points.building import only_adds
 
 Numbers = dict[str, float | str | None]
 

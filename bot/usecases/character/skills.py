@@ -16,9 +16,9 @@ from bot.usecases.core.permissions import is_gm, require_unbenched
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.seating import source_of
 from rules import Sheet, Skill
-from rules.building import without
 from rules.model.dice import Modifier, success_roll
 from rules.model.sheet import check_sheet
+from rules.points.building import without
 
 _MISSPELLED = 0.85
 """How alike two names must be for one to be taken as a slip for the other."""

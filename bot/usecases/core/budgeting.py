@@ -9,8 +9,8 @@ from bot.refusals import refuse
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules import Sheet
-from rules.budgets import Purse
 from rules.combat.belongings import earlier_selves
+from rules.points.budgets import Purse
 
 Purpose = Literal["edit", "gift", "loot", "spending"]
 """What a GM means by a change. An edit is free under a budget, a gift or loot always, and spending only beyond one."""

@@ -20,8 +20,8 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.seating import source_of
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import sheet_sync
-from rules.building import rebased
 from rules.model.sheet import check_sheet
+from rules.points.building import rebased
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:

@@ -7,8 +7,8 @@ import pytest
 from rules import Refusal, Weapon
 from rules import commands as c
 from rules.model.sheet import check_sheet
+from rules.points.prices import bill
 from rules.policy import easy, hard
-from rules.prices import bill
 from tests.rules.game import BLADE, BOW, FIELD, KNIFE, MISS, Game, sheet
 
 LONE = BLADE.but(slot="second")

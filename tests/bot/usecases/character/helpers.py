@@ -3,7 +3,7 @@
 import json
 
 from bot.files import sheet_files
-from rules.prices import points
+from rules.points.prices import points
 from tests.support.table import sheet
 
 

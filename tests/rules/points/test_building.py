@@ -4,10 +4,10 @@ from random import Random
 
 from bot.files import ready_sheets
 from rules import Armor, Sheet, Skill
-from rules.budgets import Purse
-from rules.building import Part, parts_of, rebased, stepped, wielding, with_weapon, without
 from rules.model.sheet import check_sheet
-from rules.prices import points
+from rules.points.budgets import Purse
+from rules.points.building import Part, parts_of, rebased, stepped, wielding, with_weapon, without
+from rules.points.prices import points
 from tests.rules.game import BLADE, BOW, KNIFE, sheet
 
 

@@ -7,9 +7,10 @@ from random import Random
 import pytest
 
 from bot.files import ready_sheets
-from rules import Armor, Manoeuvre, Sheet, Skill, Weapon, prices
+from rules import Armor, Manoeuvre, Sheet, Skill, Weapon
 from rules.model.sheet import BOUNDS
-from rules.prices import bill, points
+from rules.points import prices
+from rules.points.prices import bill, points
 
 DOC = (Path(__file__).parents[2] / "docs" / "points.md").read_text(encoding="utf-8")
 SWORD = Weapon("Sword", 5, 4, sharpness="sharp")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.model.sheet import Sheet
 from rules.model.value import Value
-from rules.prices import bill, points
+from rules.points.prices import bill, points
 
 NEW_CHARACTER = 300
 """About what the game gives one."""

@@ -1,0 +1,1 @@
+"""Character points: what a sheet costs, what a character may spend, and the builder's steps."""
