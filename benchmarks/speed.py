@@ -13,7 +13,7 @@ from benchmarks.long_campaign import long_campaign
 from benchmarks.measuring import Attacker, Figure, Running, percentile, running
 from benchmarks.neighbours import neighbours
 from bot.fight.state import Fight
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 from tests.support.seeding import a_fight, with_autoplayed_foes
 
 SAMPLES, WARM_UP = 300, 30

@@ -15,7 +15,7 @@ from bot.fight.seat import Autoplay
 from bot.fight.state import DEFAULT_WINDOW
 from bot.fight.visible import Display
 from rules.model.value import Value
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 Resolution = Literal["interrupt", "in-order"]
 SheetEditing = Literal["players", "gm"]

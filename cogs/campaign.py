@@ -18,7 +18,7 @@ from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.combat.wounds import REST_DIFFICULTY
 from rules.points.budgets import NEW_CHARACTER
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 
 def _subject(who: Member | User | Role | None) -> members.Subject | None:

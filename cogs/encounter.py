@@ -10,7 +10,7 @@ from bot.usecases.autocomplete import from_lists, in_a_fight, on_sheets
 from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
 from cogs import bounds
 from cogs.options import IN_A_SCENE, WINDOW, suggest
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):

@@ -14,7 +14,7 @@ from bot.usecases.play import actions, cover, handing_over, reactions, turns, wi
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
 from rules.model.abilities import PaidCost
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 
 class PlayCommands(commands.Cog):

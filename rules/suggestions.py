@@ -12,13 +12,13 @@ from typing import NamedTuple
 from rules.actions.action_type import Attempt, Deed
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.combat.counters import price
-from rules.estimates import expected_harm
 from rules.flow.declaring import Prepared
 from rules.flow.options import allowed, attack_rows, attempt_on, is_pointless
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy.builds import build_of, priority
-from rules.tactics import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in
+from rules.tactics.auto_actions import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in
+from rules.tactics.estimates import expected_harm
 
 MOST_TARGETS = 25
 """Only so many of the nearest enemies are considered."""

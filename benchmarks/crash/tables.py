@@ -9,7 +9,7 @@ from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import Fight
 from rules.commands import Join, Start
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 from tests.support.seeding import GM, SHEET, name, player
 
 WINDOW = 5

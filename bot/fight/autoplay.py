@@ -16,7 +16,7 @@ from rules.flow.declaring import Prepared
 from rules.policy import easy, hard
 from rules.policy.teamwork import announcements, has_announced, without_announcements
 from rules.simulation import MAX_ROUNDS
-from rules.tactics import if_legal
+from rules.tactics.auto_actions import if_legal
 
 PAUSE = 2
 """The seconds between autoplayed exchanges, in which people read the last."""

@@ -7,7 +7,7 @@ from rules import Action, Encounter, Fighter
 from rules.commands import Declare, EndTurn
 from rules.flow.declaring import Prepared
 from rules.suggestions import against
-from rules.tactics import if_legal, press_attack, strike_at
+from rules.tactics.auto_actions import if_legal, press_attack, strike_at
 
 
 def follow(draft: Draft) -> bool:

@@ -13,7 +13,7 @@ from rules import Fighter, may_answer
 from rules.commands import CloseWindow, Declare, EndTurn
 from rules.flow.exchange import awaiting_stakes
 from rules.flow.options import can_reach_anyone
-from rules.tactics import AUTOMATIC, is_called_on, reaction
+from rules.tactics.auto_actions import AUTOMATIC, is_called_on, reaction
 
 BYSTANDERS_SHARE = 1 / 3
 MISSES_UNTIL_AWAY = 2

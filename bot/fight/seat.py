@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules import Fighter
 from rules.model.value import Value
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 Autoplay = Literal["off", "easy", "hard"]
 """Whether the bot plays a fighter, and how well."""

@@ -13,7 +13,7 @@ from bot.fight.seat import Seat
 from rules import Action, Encounter, Fighter, Manoeuvre
 from rules.model.value import Value
 from rules.policy import Level
-from rules.tactics import Mode, is_called_on
+from rules.tactics.auto_actions import Mode, is_called_on
 
 DEFAULT_WINDOW = 20
 BY_POST = 300

@@ -26,7 +26,7 @@ from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.model.sheet import check_sheet
 from rules.points.budgets import NO_PURSE, Purse
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
 VERSION, VERSION_IN_PARTS = 1, 2

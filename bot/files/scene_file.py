@@ -26,7 +26,7 @@ from rules.board.deployment import spread
 from rules.model.grid import Grid, area_names, square_name
 from rules.model.sheet import MAX_SPEED, Square
 from rules.model.state import MAX_FIGHTERS
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 FORMAT, VERSION = "mano-a-mano/scene", 1
 _NOT_A_SCENE = "That is not a scene's file, which /scene export writes. Sheets are read by /character import."

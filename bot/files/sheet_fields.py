@@ -12,7 +12,7 @@ from bot.files import values
 from bot.files.problems import Problems, quoted
 from rules import Armor, Manoeuvre, Refusal, Sheet, Skill, Weapon
 from rules.model.sheet import BOUNDS, CHECKED_NUMBERS, MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, check_sheet
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 NUMBERS = (
     "health", "speed", "power", "agility", "grappling", "stride", "swimming", "flying", "reach", "swim_skill",

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from bot import limits, names
 from rules.model.abilities import PaidCost, Sharpness
 from rules.model.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, Slot, half
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 METRES = ("stride", "swimming", "flying", "reach", "range")
 LIMITS = BOUNDS | {"damage": (0, limits.MAX_DAMAGE), "keep": (limits.KEEP.low, limits.KEEP.high)}

@@ -25,7 +25,7 @@ from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
 from rules.events import Passed
 from rules.flow.exchange import awaiting_stakes
 from rules.model.state import Declaration
-from rules.tactics import is_called_on
+from rules.tactics.auto_actions import is_called_on
 
 _COLOUR = 0xE8A33D
 _STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}

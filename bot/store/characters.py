@@ -14,7 +14,7 @@ from bot.fight.spoils import with_first_ids
 from bot.store.schema import characters
 from rules import Sheet
 from rules.points.budgets import NO_PURSE, Purse
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 SHEET, _PURSE = TypeAdapter(Sheet), TypeAdapter(Purse)
 

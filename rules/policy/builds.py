@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.actions.action_type import Deed
-from rules.estimates import absorbed, defence, least_harm, skill, spread
 from rules.flow.options import attack_rows
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Fighter
+from rules.tactics.estimates import absorbed, defence, least_harm, skill, spread
 
 FINISHED_STEPS = 0.3
 """How far a share counts only the steps that are finished, and not the way toward the next."""

@@ -13,13 +13,13 @@ from collections.abc import Callable, Iterator, Sequence
 from rules.actions.action_type import Deed
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.board.terrain import passable
-from rules.estimates import skill
 from rules.flow.declaring import Prepared
 from rules.flow.options import allowed, attack_rows, attempt_on
 from rules.model.grid import walking_distances
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
-from rules.tactics import harm_for_each_action, if_legal, is_called_on, manoeuvres_on, press_attack, strike
+from rules.tactics.auto_actions import harm_for_each_action, if_legal, is_called_on, manoeuvres_on, press_attack, strike
+from rules.tactics.estimates import skill
 
 _LEFT_OUT = ("heave", "manoeuvre")
 _DIRECT = 1.1

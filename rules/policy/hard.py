@@ -18,7 +18,7 @@ from rules.policy.ground import Footing, Ground
 from rules.policy.outlook import Choice, Outlook
 from rules.policy.readying import readyings
 from rules.policy.strikes import footings_for, provoked, strikes
-from rules.tactics import if_legal, is_called_on, stated_distance
+from rules.tactics.auto_actions import if_legal, is_called_on, stated_distance
 
 PATIENCE = 0.7
 """What an action that is kept for one's own turn is worth, against the same blow now."""

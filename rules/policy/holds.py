@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 from rules.actions import DEEDS
 from rules.actions.grappling import LEAST_STUN
 from rules.combat.counters import price
-from rules.estimates import chance, edge
 from rules.model.sheet import half
 from rules.model.state import Fighter
 from rules.policy.builds import Build, Force, build_of, share_lost
 from rules.policy.ground import Footing
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
+from rules.tactics.estimates import chance, edge
 
 HOLDING = 0.6
 """For how many rounds a hold is expected to last."""

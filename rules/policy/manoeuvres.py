@@ -6,7 +6,6 @@ from rules.actions.action_type import Attempt
 from rules.actions.manoeuvres import rows_of
 from rules.combat.counters import price
 from rules.combat.effects import has_effect
-from rules.estimates import chance, lasting_harm, margin, rounds_of_use
 from rules.flow.options import attempt_on
 from rules.flow.targets import further_targets, legal_targets, reaches
 from rules.model.abilities import Manoeuvre
@@ -15,6 +14,7 @@ from rules.policy.builds import Force, Way, build_of, share_of_harm
 from rules.policy.ground import Ground
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
 from rules.policy.strikes import footings_for, provoked
+from rules.tactics.estimates import chance, lasting_harm, margin, rounds_of_use
 
 SAVING = 0.5
 """What a limited use counts for when it would take in fewer targets than it could with a better moment."""

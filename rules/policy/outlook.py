@@ -12,11 +12,11 @@ from typing import Literal, NamedTuple
 from rules.actions.action_type import Attempt, Deed
 from rules.board.movement import can_get_at, where_is
 from rules.errors import Refusal
-from rules.estimates import absorbed, least_harm, margin, spread
 from rules.flow.declaring import look_up
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Declaration, Encounter, Fighter
 from rules.policy.builds import HARMLESS, Build, Force, Rates, blow, build_of, in_a_round, rates, share_lost, threat
+from rules.tactics.estimates import absorbed, least_harm, margin, spread
 
 MOST_ENEMIES, MOST_ALLIES = 8, 5
 """In a larger fight, only so many of the nearest are thought about."""

@@ -9,13 +9,13 @@ from rules.actions.handling import free_slot
 from rules.actions.missiles import AIM
 from rules.board.movement import Goal, arms_reach, reach_of, where_is
 from rules.combat.counters import price
-from rules.estimates import defence
 from rules.model.sheet import MAX_GEAR, Square, Weapon
 from rules.policy.builds import Build, build_of
 from rules.policy.ground import Ground
 from rules.policy.holds import has_hands
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
 from rules.policy.wayfinding import metres_to_go
+from rules.tactics.estimates import defence
 
 PREPARING = 0.45
 """The part of a shot's worth that goes to drawing or loading for it."""

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from rules.actions.missiles import range_penalty
 from rules.board.movement import allowance
 from rules.combat.counters import price
-from rules.estimates import chance, defence, edge
 from rules.model.state import Fighter
 from rules.policy import holds
 from rules.policy.builds import Way, build_of, upkeep
 from rules.policy.ground import STAYING, Footing, Ground
 from rules.policy.outlook import ONE_PIP, Choice, Outlook
-from rules.tactics import stated_distance
+from rules.tactics.auto_actions import stated_distance
+from rules.tactics.estimates import chance, defence, edge
 
 PROVOKING = 0.1
 """How much of a blow it costs to let an enemy strike it now, ahead of one's own, and not later."""

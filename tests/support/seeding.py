@@ -20,7 +20,7 @@ from rules import Armor, Sheet, Weapon
 from rules.commands import Join, Place, SetMap, Start
 from rules.model.grid import Grid
 from rules.model.sheet import Square
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 from tests.support.stand_in.server import StandIn
 from tests.support.stand_in.world import Channel
 

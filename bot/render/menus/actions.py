@@ -25,13 +25,13 @@ from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.actions import DEEDS
 from rules.board.movement import allowance, reachable
 from rules.combat.counters import price
-from rules.distances import from_afar, telling_distances
 from rules.events import Tally
 from rules.flow.declaring import Prepared
 from rules.flow.options import is_pointless
 from rules.model.grid import square_name
 from rules.model.sheet import Square
-from rules.tactics import attackers_of, if_legal, is_called_on, readying, wades_in
+from rules.tactics.auto_actions import attackers_of, if_legal, is_called_on, readying, wades_in
+from rules.tactics.distances import from_afar, telling_distances
 
 _MOST_SELECTS = 4
 

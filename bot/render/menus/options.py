@@ -9,7 +9,7 @@ from rules.actions.melee import charge_bonus
 from rules.board.movement import charged
 from rules.flow.declaring import Prepared
 from rules.model.grid import square_name
-from rules.odds import chance_to_hit
+from rules.tactics.odds import chance_to_hit
 
 
 def cost_of(prepared: Prepared) -> str:

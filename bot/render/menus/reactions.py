@@ -6,7 +6,7 @@ from bot.fight.who import Who, fighter_id
 from bot.render.menus.parts import Choices, name_among, paged_select, whose_select
 from bot.render.message import Message, Option
 from bot.render.scope import this_fight
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 MODES: dict[Mode, str] = {
     "ask": "waited for in full when attacked or covering, and briefly otherwise",

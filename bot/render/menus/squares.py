@@ -7,9 +7,9 @@ from bot.fight.visible import View
 from bot.render.message import OPTION_LIMIT, Option
 from rules import Fighter
 from rules.board.movement import allowance, reachable
-from rules.footwork import Purpose, sensible_squares
 from rules.model.grid import square_name
 from rules.model.sheet import Square
+from rules.tactics.likely_moves import Purpose, sensible_squares
 
 _PURPOSES: dict[Purpose, str] = {
     "out-of-reach": "Back out of reach",

@@ -10,7 +10,7 @@ from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.sheets import plan_lines
 from bot.render.text import bold, clip, escape, listing
 from rules import Fighter
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 DECLARED = "Declared."
 PASSED = "Passed."

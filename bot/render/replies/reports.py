@@ -33,7 +33,7 @@ from bot.store.campaigns import Campaign
 from bot.store.fights import FightRecord
 from rules import Fighter
 from rules.flow.declaring import Prepared
-from rules.odds import Odds
+from rules.tactics.odds import Odds
 
 _MAP_LEGEND = (
     "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "

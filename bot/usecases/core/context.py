@@ -18,7 +18,7 @@ from bot.store.characters import Character
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import AskWhich, Request
 from rules import Encounter, Fighter, may_act
-from rules.tactics import is_called_on
+from rules.tactics.auto_actions import is_called_on
 
 P = ParamSpec("P")
 T = TypeVar("T")

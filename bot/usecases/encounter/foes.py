@@ -20,7 +20,7 @@ from bot.usecases.core.seating import foes_of, side_named, squares_for
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import lurkers
 from rules.model.state import MAX_FIGHTERS
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 
 def _foe_named(typed: str, sheets: list[Character]) -> Character:

@@ -20,7 +20,7 @@ from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.scene_step import staged
 from rules import attacks
 from rules.flow.options import is_pointless
-from rules.odds import odds as odds_of
+from rules.tactics.odds import odds as odds_of
 
 
 async def status(request: Request, character: str | None) -> Reply:

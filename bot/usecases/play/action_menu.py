@@ -13,10 +13,10 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
 from rules import Action, Fighter
 from rules.commands import Pass
-from rules.distances import from_afar
 from rules.flow.declaring import prepare
 from rules.flow.options import step_for
 from rules.model.grid import parse_square
+from rules.tactics.distances import from_afar
 
 
 async def open_menu(request: Request, menu: ActionMenu) -> Reply:

@@ -22,7 +22,7 @@ from bot.usecases.play.declaring import (
 )
 from rules import Action, Fighter, legal_targets, may_act
 from rules.model.state import Cost
-from rules.tactics import if_legal
+from rules.tactics.auto_actions import if_legal
 
 
 async def _typed(

@@ -19,7 +19,7 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.play.choosing import whose_menu
 from rules import Fighter
-from rules.tactics import Mode
+from rules.tactics.auto_actions import Mode
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:

@@ -10,7 +10,7 @@ from bot.usecases.play import action_menu
 from bot.usecases.play.declaring import answerers
 from rules import Fighter, may_answer
 from rules.commands import Declare, Pass
-from rules.tactics import is_called_on, strike
+from rules.tactics.auto_actions import is_called_on, strike
 
 
 async def strike_back(request: Request) -> Reply:

@@ -6,9 +6,9 @@ from rules import Armor, Manoeuvre, attacks, may_answer, other_actions
 from rules import commands as c
 from rules.events import Declared, Lost, Rolled
 from rules.flow.declaring import prepare
-from rules.odds import odds
 from rules.policy import easy, hard
 from rules.suggestions import against, suggest
+from rules.tactics.odds import odds
 from tests.rules.game import HIT, MISS, OPEN, Game, refused, sheet
 
 BREATH = Manoeuvre("Breath", 3, 5, sharpness="sharp", reach=2, targets=3, uses=1)

@@ -4,8 +4,8 @@ import pytest
 
 from rules import Armor, attacks
 from rules import commands as c
-from rules.estimates import expected_harm
-from rules.odds import odds
+from rules.tactics.estimates import expected_harm
+from rules.tactics.odds import odds
 from tests.rules.game import BLADE, BOW, FIELD, GUN, HIT, JAVELIN, KNIFE, Game, sheet
 
 

@@ -8,12 +8,12 @@ from rules.actions.manoeuvres import rows_of
 from rules.board.movement import allowance
 from rules.combat.counters import price
 from rules.errors import Refusal
-from rules.estimates import expected_harm
 from rules.flow.declaring import Prepared, prepare
 from rules.flow.options import allowed, attack_rows, attempt_on
 from rules.flow.targets import legal_targets
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
+from rules.tactics.estimates import expected_harm
 
 Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
 AUTOMATIC: tuple[Mode, ...] = ("strike-back", "defend-allies")

@@ -3,7 +3,7 @@ from fractions import Fraction
 from rules import Action, Armor, attacks
 from rules import commands as c
 from rules.flow.declaring import prepare
-from rules.odds import chance_to_hit, odds
+from rules.tactics.odds import chance_to_hit, odds
 from tests.rules.game import Game, ring, sheet
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from rules import Action
 from rules import commands as c
-from rules.tactics import reaction, strike, strike_at
+from rules.tactics.auto_actions import reaction, strike, strike_at
 from tests.rules.game import BLADE, BOW, GUN, JAVELIN, KNIFE, PISTOL, Game, sheet
 
 

@@ -1,5 +1,5 @@
 from rules import attacks
-from rules.distances import from_afar, telling_distances
+from rules.tactics.distances import from_afar, telling_distances
 from tests.rules.game import BLADE, GUN, KNIFE, Game, sheet
 
 

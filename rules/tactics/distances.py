@@ -6,7 +6,7 @@ from rules.actions.melee import RUN_UP
 from rules.board.movement import allowance
 from rules.flow.declaring import Prepared
 from rules.model.state import Encounter, Fighter
-from rules.tactics import if_legal
+from rules.tactics.auto_actions import if_legal
 
 _MOST_CHARGES = 8
 

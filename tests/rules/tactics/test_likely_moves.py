@@ -1,6 +1,6 @@
 from rules import attacks, other_actions
-from rules.footwork import sensible_squares
 from rules.model.grid import parse_square, square_name
+from rules.tactics.likely_moves import sensible_squares
 from tests.rules.game import BLADE, BOW, FIELD, KNIFE, Game, sheet
 
 
