@@ -13,7 +13,7 @@ from bot.fight.scenes import Scene
 from bot.fight.seat import Seat
 from bot.fight.state import PARTY
 from bot.files import adventure, ready_sheets
-from rules.simulation import play_out
+from rules.policy.simulation import play_out
 
 SIZES = range(1, 7)
 

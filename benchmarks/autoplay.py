@@ -23,8 +23,8 @@ from rules import Encounter, apply, may_answer
 from rules import commands as c
 from rules.model.grid import Grid
 from rules.policy import hard
+from rules.policy.simulation import play_out
 from rules.policy.teamwork import announcements
-from rules.simulation import play_out
 
 FIGHTS = 200
 LEAST_ON_AVERAGE, LEAST_IN_ANY = 0.7, 0.5

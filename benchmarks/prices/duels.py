@@ -8,7 +8,7 @@ from rules import Armor, Encounter, Sheet, Weapon, apply
 from rules.commands import Join
 from rules.model.abilities import Sharpness
 from rules.model.sheet import Kind
-from rules.simulation import play_out
+from rules.policy.simulation import play_out
 
 
 def share_won(one: Sheet, other: Sheet, duels: int, chance: Random, hard_ones: Container[int] = ()) -> float:

@@ -14,8 +14,8 @@ from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanActio
 from rules.events import Called, TurnBegan
 from rules.flow.declaring import Prepared
 from rules.policy import easy, hard
+from rules.policy.simulation import MAX_ROUNDS
 from rules.policy.teamwork import announcements, has_announced, without_announcements
-from rules.simulation import MAX_ROUNDS
 from rules.tactics.auto_actions import if_legal
 
 PAUSE = 2

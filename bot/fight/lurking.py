@@ -15,7 +15,7 @@ from bot.fight.state import Fight
 from rules.board.deployment import free_squares
 from rules.commands import SetReserves
 from rules.model.state import MAX_FIGHTERS
-from rules.simulation import Wave
+from rules.policy.simulation import Wave
 
 
 def set_lurkers(draft: Draft, lurkers: Iterable[Npc]) -> None:

@@ -6,7 +6,7 @@ from bot.fight.draft import Draft
 from rules import Action, Encounter, Fighter
 from rules.commands import Declare, EndTurn
 from rules.flow.declaring import Prepared
-from rules.suggestions import against
+from rules.policy.suggestions import against
 from rules.tactics.auto_actions import if_legal, press_attack, strike_at
 
 

@@ -24,7 +24,7 @@ from bot.render.scope import this_fight, this_moment, this_turn
 from bot.render.text import shorten
 from rules import Fighter
 from rules.flow.declaring import Prepared
-from rules.suggestions import enemies_of, suggest
+from rules.policy.suggestions import enemies_of, suggest
 
 _MARK = "⚔️"
 _LONGEST_NAME = 24

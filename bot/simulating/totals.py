@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rules.simulation import Outcome
+from rules.policy.simulation import Outcome
 
 _Z = 1.96
 

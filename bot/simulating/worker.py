@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.simulating.totals import Totals
 from rules import Encounter
-from rules.simulation import Wave, play_out
+from rules.policy.simulation import Wave, play_out
 
 _REPORT_EVERY = 0.25
 _TIME_FOR_THE_REST = 3

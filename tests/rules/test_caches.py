@@ -8,8 +8,8 @@ from rules import commands as c
 from rules.model.grid import Grid
 from rules.policy import hard
 from rules.policy.builds import build_of
-from rules.simulation import play_out
-from rules.suggestions import suggest
+from rules.policy.simulation import play_out
+from rules.policy.suggestions import suggest
 from tests.rules.game import BLADE, Game, sheet
 from tests.support.random_play import SHEETS, dice
 

@@ -10,7 +10,7 @@ from rules import apply
 from rules import commands as c
 from rules.engine import apply_together
 from rules.events import Called
-from rules.simulation import play_out
+from rules.policy.simulation import play_out
 from tests.rules.game import HIT, Game, sheet
 from tests.support import random_play
 

@@ -12,8 +12,8 @@ import rules
 from rules import Action, Refusal, Weapon, apply, may_act
 from rules import commands as c
 from rules.model.grid import parse_square
+from rules.policy.suggestions import suggest
 from rules.refusals import WAYS_OUT, WORDINGS
-from rules.suggestions import suggest
 from tests.rules.game import BLADE, KNIFE, MISS, Game, refusal_of, sheet
 from tests.support import random_play
 

@@ -8,7 +8,7 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import declare, weapon_names
 from rules import Action, Fighter
 from rules.flow.options import step_for
-from rules.suggestions import against
+from rules.policy.suggestions import against
 
 
 async def tap(request: Request, button: OneTapButton) -> Reply:

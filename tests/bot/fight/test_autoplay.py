@@ -8,7 +8,7 @@ from bot.fight.play_on import moves
 from rules import Action, Armor
 from rules import commands as c
 from rules.events import Declared, Lost, TurnBegan
-from rules.simulation import MAX_ROUNDS
+from rules.policy.simulation import MAX_ROUNDS
 from tests.bot.fight.sitting import GM, Sitting
 from tests.rules.game import BLADE, HIT, sheet
 

@@ -5,7 +5,7 @@ from PIL import Image
 from bot.render.chart import TIME_RAN_OUT, draw_chart, footnotes, sections
 from bot.render.simulated import Run, Simulated, summary
 from bot.simulating.totals import Totals
-from rules.simulation import Outcome
+from rules.policy.simulation import Outcome
 from tests.rules.game import Game
 
 

@@ -7,7 +7,7 @@ from rules import commands as c
 from rules.events import Declared, Lost, Rolled
 from rules.flow.declaring import prepare
 from rules.policy import easy, hard
-from rules.suggestions import against, suggest
+from rules.policy.suggestions import against, suggest
 from rules.tactics.odds import odds
 from tests.rules.game import HIT, MISS, OPEN, Game, refused, sheet
 

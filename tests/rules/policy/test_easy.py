@@ -6,7 +6,7 @@ import pytest
 from rules import Weapon
 from rules import commands as c
 from rules.policy import easy
-from rules.simulation import play_out
+from rules.policy.simulation import play_out
 from tests.rules.game import BOW, HIT, Game, sheet
 
 

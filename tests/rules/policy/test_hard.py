@@ -9,8 +9,8 @@ from rules import Armor, Sheet, Weapon, apply, may_answer
 from rules import commands as c
 from rules.model.grid import square_name
 from rules.policy import easy, hard
+from rules.policy.simulation import play_out
 from rules.policy.teamwork import announcements
-from rules.simulation import play_out
 from tests.rules.game import BLADE, BOW, GUN, HIT, JAVELIN, KNIFE, MISS, OPEN, PISTOL, Game, sheet
 
 PIKE = Weapon("Pike", 3, 4, sharpness="sharp", reach=3, hands=2)

@@ -6,7 +6,7 @@ import pytest
 from rules import Armor, Encounter, Sheet, apply
 from rules import commands as c
 from rules.model.grid import Grid
-from rules.suggestions import against, suggest
+from rules.policy.suggestions import against, suggest
 from tests.rules.game import BLADE, BOW, FIELD, GUN, HIT, KNIFE, MISS, Game, sheet
 from tests.support.random_play import joining, legal_command
 

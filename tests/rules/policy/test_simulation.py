@@ -4,7 +4,7 @@ from operator import itemgetter
 import pytest
 
 from rules import commands as c
-from rules.simulation import Outcome, play_out
+from rules.policy.simulation import Outcome, play_out
 from tests.rules.game import BLADE, BOW, GUN, HIT, Game, sheet
 
 
