@@ -12,8 +12,8 @@ from benchmarks.crash.repeats import check_repeats
 from benchmarks.crash.verdict import Check
 from bot.controls.channel import OneTapButton
 from bot.fight.entries import Log, LogEntry
-from bot.fight.retelling import LOOK_BACK, grouped_step
-from bot.fight.undo import events_in_force
+from bot.fight.history.replay import LOOK_BACK, grouped_step
+from bot.fight.history.undo import events_in_force
 from bot.fight.visible import View
 from bot.render.brief import in_brief
 from bot.render.narration import narrate

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from benchmarks.crash.hall import Hall
 from benchmarks.crash.verdict import Check
 from bot.fight.entries import Log
-from bot.fight.retelling import grouped_steps
+from bot.fight.history.replay import grouped_steps
 from bot.fight.visible import View
 from bot.render.results import posts_as_they_stay
 from tests.support.stand_in.payloads import Json, buttons_of

@@ -4,8 +4,8 @@ import asyncio
 
 from bot.background import map_in_slices
 from bot.fight.entries import Note
-from bot.fight.grouping import GroupedEntries
-from bot.fight.retelling import LOOK_BACK, grouped_step, grouped_steps
+from bot.fight.history.grouping import GroupedEntries
+from bot.fight.history.replay import LOOK_BACK, grouped_step, grouped_steps
 from bot.fight.visible import View
 from bot.render import records, results
 from bot.render.results import Post

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 
-from bot.fight import autoplay, carried_damage, hiding, lurking, orders, undo
+from bot.fight import autoplay, hiding, lurking, orders
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
-from bot.fight.grouping import GroupedEntries, group_entries
+from bot.fight.history import carried_damage, undo
+from bot.fight.history.grouping import GroupedEntries, group_entries
 from bot.fight.identity import with_marks
 from bot.fight.state import WAITING_FOR_STAKES, Fight
 from rules import Fighter, may_answer

@@ -6,8 +6,8 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from bot.fight.entries import Log
+from bot.fight.history.undo import undone_steps
 from bot.fight.state import Fight
-from bot.fight.undo import undone_steps
 from rules import Fighter, Sheet, Weapon
 from rules.combat.belongings import is_lasting, picked_up, weapon_id
 from rules.events import Declared, StakesSet

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from typing import Any
 
 from bot.fight.entries import Log, LogEntries, Rewound
+from bot.fight.history.undo import undone_steps
 from bot.fight.state import ENTRIES
-from bot.fight.undo import undone_steps
 from bot.fight.visible import View, state_word
 from rules import Fighter
 from rules.model.grid import square_name

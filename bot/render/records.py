@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.controls.characters import SpoilsButton
 from bot.fight import spoils
 from bot.fight.entries import Log, Note, Rewound
-from bot.fight.undo import events_in_force, undone_steps
+from bot.fight.history.undo import events_in_force, undone_steps
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.message import CARD_LIMIT, Button, Card, Message

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.controls.general import DetailsButton
 from bot.fight.entries import LogEntry, Note
-from bot.fight.grouping import GroupedEntries
+from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View
 from bot.render.brief import goes_without_saying, in_brief
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message

@@ -6,8 +6,9 @@ import random
 from functools import cache
 from itertools import cycle, islice
 
-from bot.fight import codec, play_on, undo
+from bot.fight import codec, play_on
 from bot.fight.draft import Draft
+from bot.fight.history import undo
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.files import campaign_file

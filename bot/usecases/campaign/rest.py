@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot import limits
 from bot.background import map_in_slices
 from bot.errors import Stale
-from bot.fight import carried_damage
+from bot.fight.history import carried_damage
 from bot.refusals import refuse
 from bot.render.replies import campaign as words
 from bot.render.sheet_trail import about

@@ -12,10 +12,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot import clock
 from bot.delivery.asides import Secret
 from bot.delivery.publication import Lead, Publication
-from bot.fight import friendly, play_on, undo
+from bot.fight import friendly, play_on
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry
-from bot.fight.grouping import GroupedEntries
+from bot.fight.history import undo
+from bot.fight.history.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.refusals import refuse

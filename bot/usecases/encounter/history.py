@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.controls.general import DetailsButton
 from bot.fight import spoils
 from bot.fight.entries import Log
-from bot.fight.retelling import LOOK_BACK, told_since
+from bot.fight.history.replay import LOOK_BACK, told_since
 from bot.fight.visible import View
 from bot.refusals import refuse
 from bot.render.menus.spoils import deed_select

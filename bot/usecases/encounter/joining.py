@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot import names
 from bot.controls.preparing import HeroChoice
-from bot.fight import carried_damage, casting
+from bot.fight import casting
+from bot.fight.history import carried_damage
 from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Fight
 from bot.files import ready_sheets

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from bot.fight import carried_damage, undo
-from bot.fight.differences import differences
 from bot.fight.entries import Log, Note
+from bot.fight.history import carried_damage, undo
+from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
 from bot.render.message import Message
 from bot.render.narration import narrate

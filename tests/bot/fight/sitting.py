@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from bot.fight import carried_damage, undo
 from bot.fight.draft import Draft
 from bot.fight.entries import Note
+from bot.fight.history import carried_damage, undo
 from bot.fight.play_on import finish_step
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Fight, StandingOrder

@@ -3,8 +3,9 @@ import zlib
 
 import pytest
 
-from bot.fight import codec, undo
+from bot.fight import codec
 from bot.fight.entries import Note
+from bot.fight.history import undo
 from bot.fight.state import Fight, Snapshot
 from rules import Encounter
 from rules import commands as c

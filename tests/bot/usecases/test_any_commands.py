@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pytest
 
 from bot.fight.entries import Rewound
+from bot.fight.history.undo import events_in_force
 from bot.fight.state import Fight
-from bot.fight.undo import events_in_force
 from bot.store import characters, fight_log, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded

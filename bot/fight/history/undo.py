@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from bot.fight import carried_damage
-from bot.fight.differences import differences
 from bot.fight.draft import Draft
 from bot.fight.entries import Difference, Log, LogEntry, Note, Rewound
+from bot.fight.history import carried_damage
+from bot.fight.history.differences import differences
 from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
 from bot.refusals import refuse
 from rules.commands import Command, Leave, SetDamage

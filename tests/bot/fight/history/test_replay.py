@@ -1,4 +1,4 @@
-from bot.fight.retelling import grouped_step, told_since
+from bot.fight.history.replay import grouped_step, told_since
 from rules import commands as c
 from rules.events import Declared, Rolled
 from tests.bot.fight.sitting import Sitting

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.fight import undo
-from bot.fight.differences import differences
+from bot.fight.history import undo
+from bot.fight.history.differences import differences
 from bot.fight.state import FOES, PARTY, Snapshot, StandingOrder
 from rules import Action, Encounter
 from rules import commands as c

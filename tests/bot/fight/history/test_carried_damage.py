@@ -1,6 +1,6 @@
 import pytest
 
-from bot.fight import carried_damage
+from bot.fight.history import carried_damage
 from bot.fight.state import PARTY, Snapshot
 from rules import commands as c
 from rules.events import Changed

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.fight.entries import Note
-from bot.fight.grouping import group_entries
+from bot.fight.history.grouping import group_entries
 from rules import commands as c
 from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesSet, TurnBegan, Wounded
 from tests.bot.fight.sitting import Sitting

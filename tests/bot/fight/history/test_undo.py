@@ -1,7 +1,7 @@
 import pytest
 
-from bot.fight import undo
 from bot.fight.entries import Difference, Note, Rewound
+from bot.fight.history import undo
 from bot.fight.state import StandingOrder
 from rules import Action, Armor
 from rules import commands as c

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from bot.fight.entries import Log, LogEntry, Rewound
-from bot.fight.grouping import GroupedEntries, group_entries
-from bot.fight.undo import undone_steps
+from bot.fight.history.grouping import GroupedEntries, group_entries
+from bot.fight.history.undo import undone_steps
 
 LOOK_BACK = 300
 """How many earlier steps are read to find where an exchange began."""
