@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import mean, median, quantiles
 
 from bot.content import ARENAS
-from bot.fight import play_on
+from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
@@ -99,8 +99,8 @@ def holds_of_the_loop(e: Encounter, steps: int, chance: random.Random) -> tuple[
         draft = Draft(fight, seq, 2 * seq, lambda: chance.randint(1, 6))
         if seq == 1:
             draft.apply(c.Start())
-        marks = [time.process_time(), *(time.process_time() for _ in play_on.moves(draft))]
-        play_on.wrap_up(draft)
+        marks = [time.process_time(), *(time.process_time() for _ in advance.moves(draft))]
+        advance.wrap_up(draft)
         marks.append(time.process_time())
         longest = max(longest, *(after - before for before, after in pairwise(marks)))
         longest_step, fight = max(longest_step, marks[-1] - marks[0]), draft.fight

@@ -11,7 +11,7 @@ from benchmarks.asking import Burden, a_table, confirm, do, until
 from benchmarks.long_campaign import bring_in, export, outcome
 from benchmarks.measuring import Running
 from benchmarks.scene_burden import largest_scene
-from bot.fight import play_on
+from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
@@ -42,7 +42,7 @@ def _battle(reds: int, sheet: Sheet, red: Seat, blue: Seat, *, wall: bool = Fals
         draft.apply(*(Place(id, (0, 0) if id == 1 else (20 + id // 30 * 3, id % 30)) for id in seats))
         draft.set(encounter=draft.encounter.but(grid=Grid.blank(52, 52).painted("wall", (14, 0), (14, 51))))
     draft.apply(*(Cover(id, 1) for id in range(2, reds + 1)), Start())
-    play_on.finish_step(draft)
+    advance.finish_step(draft)
     return draft.fight.but(deadline=None)
 
 

@@ -4,7 +4,7 @@ import time
 from functools import cache
 from typing import NamedTuple
 
-from bot.fight import play_on
+from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import Fight
@@ -50,5 +50,5 @@ def fight_at(table: Table) -> Fight:
     }
     draft = Draft(Fight("Shaken", GM, seats=seats, window_seconds=WINDOW), 1, time.time(), lambda: 3)
     draft.apply(*(Join(id, SHEET, "Party" if id in HEROES else "Foes", name(id)) for id in table.order), Start())
-    play_on.finish_step(draft)
+    advance.finish_step(draft)
     return draft.fight

@@ -13,7 +13,7 @@ from bot.controls.channel import (
 from bot.controls.friendly import YieldButton
 from bot.controls.preparing import SideMenuButton
 from bot.controls.scenes import SceneMenuButton
-from bot.fight.play_on import REMIND_AFTER
+from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters

@@ -12,7 +12,7 @@ from bot.controls.channel import (
     StakesButton,
     StrikeButton,
 )
-from bot.fight.play_on import REMIND_AFTER
+from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import WAITING_FOR_STAKES
 from bot.fight.visible import View
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row

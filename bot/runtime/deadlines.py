@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background, log_failure
-from bot.fight.play_on import is_shown_late
+from bot.fight.automatic.advance import is_shown_late
 from bot.fight.state import Fight
 from rules import Refusal
 

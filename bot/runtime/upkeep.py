@@ -7,7 +7,7 @@ from collections.abc import Callable
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
-from bot.fight.play_on import GRACE
+from bot.fight.automatic.advance import GRACE
 from bot.runtime.app import App
 from bot.store import campaigns, fights, limbo, questions, retention
 

@@ -6,7 +6,8 @@ import random
 from functools import cache
 from itertools import cycle, islice
 
-from bot.fight import codec, play_on
+from bot.fight import codec
+from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.history import undo
 from bot.fight.seat import Seat
@@ -37,7 +38,7 @@ def ordinary_fight(seed: int) -> NewFight:
             draft.apply(Start())
         elif fight.encounter.decided or fight.stopped:
             draft.set(ended=True)
-        play_on.finish_step(draft)
+        advance.finish_step(draft)
         fight, user = draft.fight, draft.before.user_of(draft.before.encounter.turn or 1)
         snapshot = codec.dump_snapshot(undo.snapshot_of(draft.before)) if fight.ended else None
         steps.append(StoredStep(seq, draft.now, user, codec.dump_entries(tuple(draft.entries)), snapshot))

@@ -9,7 +9,7 @@ from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.fight import play_on
+from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
@@ -66,7 +66,7 @@ def a_fight(size: int, mode: Mode = "pass", window: int = 20, *, map_side: int =
         draft.apply(SetMap(grid.painted("water", (left, 17), (right, 19))))
         draft.apply(*(Place(id, home(id, map_side)) for id in ids))
     draft.apply(Start())
-    play_on.finish_step(draft)
+    advance.finish_step(draft)
     return draft.fight
 
 

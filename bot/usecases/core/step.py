@@ -12,7 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot import clock
 from bot.delivery.asides import Secret
 from bot.delivery.publication import Lead, Publication
-from bot.fight import friendly, play_on
+from bot.fight import friendly
+from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry
 from bot.fight.history import undo
@@ -125,9 +126,9 @@ class FightStep(FightContext):
         self._replace_a_former_gm()
         own_entries = draft.own_entries
         await request.app.background.work_through(
-            self.record.campaign.server, draft.fight.is_heavy, play_on.moves(draft)
+            self.record.campaign.server, draft.fight.is_heavy, advance.moves(draft)
         )
-        grouped = play_on.wrap_up(draft)
+        grouped = advance.wrap_up(draft)
         if self.record.id and not draft.entries and not self.also_write and draft.fight == draft.before:
             self._arm()
             return

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot import limits
-from bot.fight import autoplay
+from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
 from bot.files.sheet_edits import given

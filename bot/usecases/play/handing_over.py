@@ -1,6 +1,6 @@
 """Handing a fighter to the bot to play, and taking it back."""
 
-from bot.fight import autoplay
+from bot.fight.automatic import autoplay
 from bot.fight.seat import Autoplay
 from bot.refusals import refuse
 from bot.render.replies import play as words

@@ -2,10 +2,10 @@
 
 from contextlib import contextmanager
 
+from bot.fight.automatic.advance import finish_step
 from bot.fight.draft import Draft
 from bot.fight.entries import Note
 from bot.fight.history import carried_damage, undo
-from bot.fight.play_on import finish_step
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Fight, StandingOrder
 from rules import Action

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from bot.fight import autoplay
+from bot.fight.automatic import autoplay
+from bot.fight.automatic.advance import moves
 from bot.fight.draft import Draft
-from bot.fight.play_on import moves
 from rules import Action, Armor
 from rules import commands as c
 from rules.events import Declared, Lost, TurnBegan

@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 
-from bot.fight import autoplay, hiding, lurking, orders
+from bot.fight import hiding, lurking
+from bot.fight.automatic import autoplay, standing_orders
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.history import carried_damage, undo
@@ -248,7 +249,7 @@ def _run_turn(draft: Draft) -> bool:
     if order and holder.id in order.fighters and len(draft.entries) >= ENTRIES_IN_A_STEP:
         draft.set(deadline=draft.now)
         return False
-    if orders.follow(draft):
+    if standing_orders.follow(draft):
         return True
     fight = draft.fight
     if fight.autoplays(holder.id):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.fight.play_on import ENTRIES_IN_A_STEP
+from bot.fight.automatic.advance import ENTRIES_IN_A_STEP
 from rules import Weapon
 from rules import commands as c
 from rules.events import Declared
