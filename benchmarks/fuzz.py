@@ -17,7 +17,8 @@ from operator import methodcaller
 from pathlib import Path
 from random import Random
 
-from bot.files import campaign_file, sheet_files, sheet_workbook
+from bot.files import campaign_file
+from bot.files.sheets import sheet_files, sheet_workbook
 from bot.runtime.uploads import Parts
 from bot.usecases.campaign.unpacking import unpack
 from bot.workers import resume

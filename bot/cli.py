@@ -19,7 +19,7 @@ from bot.errors import HostError, in_one_line
 from rules import Refusal
 
 if TYPE_CHECKING:
-    from bot.files.sheet_fields import SheetEntry
+    from bot.files.sheets.sheet_fields import SheetEntry
 
 
 def _run(args: argparse.Namespace) -> None:
@@ -55,7 +55,7 @@ def _demo(args: argparse.Namespace) -> None:
 
 
 def _sheets_in(args: argparse.Namespace) -> "list[SheetEntry]":
-    from bot.files import sheet_files
+    from bot.files.sheets import sheet_files
 
     entries, notes = sheet_files.read_path(args.file, args.encoding)
     for note in notes:
@@ -64,7 +64,7 @@ def _sheets_in(args: argparse.Namespace) -> "list[SheetEntry]":
 
 
 def _check(args: argparse.Namespace) -> None:
-    from bot.files import sheet_fields
+    from bot.files.sheets import sheet_fields
 
     understood = [sheet_fields.to_fields(entry, spelled_out=True) for entry in _sheets_in(args)]
     print(json.dumps(understood, ensure_ascii=False, indent=2))
@@ -78,7 +78,7 @@ def _price(args: argparse.Namespace) -> None:
 
 
 def _simulate(args: argparse.Namespace) -> None:
-    from bot.files import sheet_files
+    from bot.files.sheets import sheet_files
     from bot.render.chart import TIME_RAN_OUT, draw_chart
     from bot.render.simulated import Run, Simulated, summary
     from bot.simulating.line_up import line_up, playing_well

@@ -5,7 +5,7 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.files.sheet_fields import MANOEUVRE
+from bot.files.sheets.sheet_fields import MANOEUVRE
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import abilities, on_sheets
 from bot.usecases.character import manoeuvres, skills

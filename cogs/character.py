@@ -5,8 +5,8 @@ from typing import Any, Literal
 from discord import Attachment, Interaction, User, app_commands
 from discord.ext import commands
 
-from bot.files import sheet_files
-from bot.files.sheet_fields import NUMBERS
+from bot.files.sheets import sheet_files
+from bot.files.sheets.sheet_fields import NUMBERS
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MAX_PICTURE_FILE, MIB
 from bot.usecases.autocomplete import from_lists, on_sheets

@@ -5,7 +5,7 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.files.sheet_fields import WEAPON
+from bot.files.sheets.sheet_fields import WEAPON
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.character import gear, giving

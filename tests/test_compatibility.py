@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.files import sheet_files
+from bot.files.sheets import sheet_files
 from bot.store.backup import restore
 from bot.store.urls import parse_url
 from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of

@@ -19,9 +19,9 @@ from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
 from bot.fight.scenes import Scene
 from bot.fight.state import Fight, Snapshot, StoredEntries
 from bot.fight.subjects import Subject
-from bot.files import values
 from bot.files.decoding import decode
 from bot.files.pictures import KEY
+from bot.files.sheets import values
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.model.sheet import check_sheet

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot import content
 from bot.content import ready_gear
-from bot.files import sheet_edits, sheet_files
+from bot.files.sheets import sheet_edits, sheet_files
 from rules import Armor, Sheet
 
 

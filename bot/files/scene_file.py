@@ -16,10 +16,11 @@ from bot.fight.npc import Npc
 from bot.fight.scenes import Scene, Setup
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import FOES, Fight
-from bot.files import pictures, ready_sheets, sheet_files
+from bot.files import pictures, ready_sheets
 from bot.files.decoding import decode, parse_json
 from bot.files.pictures import Picture, Use
-from bot.files.sheet_fields import SheetEntry, to_fields
+from bot.files.sheets import sheet_files
+from bot.files.sheets.sheet_fields import SheetEntry, to_fields
 from bot.refusals import refuse
 from rules import Invalid, Refusal, Sheet
 from rules.board.deployment import spread

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import get_args
 
 from bot import content, names
-from bot.files import ready_sheets, sheet_files
-from bot.files.sheet_fields import SheetEntry
+from bot.files import ready_sheets
+from bot.files.sheets import sheet_files
+from bot.files.sheets.sheet_fields import SheetEntry
 from rules import Encounter, Invalid, apply
 from rules.commands import Command, Join, SetMap
 from rules.model.state import MAX_FIGHTERS

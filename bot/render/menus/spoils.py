@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.controls.characters import AwardButton, DeedChoice, DeedForm, LootChoice, OpenBuilderButton
 from bot.fight.spoils import ImprovisedDeed, Loot
 from bot.fight.visible import View
-from bot.files.sheet_fields import MANOEUVRE
+from bot.files.sheets.sheet_fields import MANOEUVRE
 from bot.render import sheets
 from bot.render.message import (
     CONTENT_LIMIT,

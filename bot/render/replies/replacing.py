@@ -7,7 +7,7 @@ from bot import names
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene, Setup
 from bot.files.scene_file import npc_fields
-from bot.files.sheet_fields import LISTS, SheetEntry, to_fields
+from bot.files.sheets.sheet_fields import LISTS, SheetEntry, to_fields
 from bot.render.message import CONTENT_LIMIT, Message, Upload
 from bot.render.text import bold, clip, escape, length
 from bot.store.characters import Character

@@ -13,7 +13,7 @@ from bot import clock, content, names
 from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm
 from bot.controls.menus import PageOf, page_asked
 from bot.files import ready_sheets
-from bot.files.sheet_fields import SheetEntry
+from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render.menus import builder as layout
 from bot.render.menus.builder import Bench, part_key

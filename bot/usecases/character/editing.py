@@ -3,7 +3,7 @@
 import zlib
 
 from bot.controls.preparing import EditSheetForm
-from bot.files import sheet_edits, values
+from bot.files.sheets import sheet_edits, values
 from bot.refusals import refuse
 from bot.render import sheets as layout
 from bot.render.replies import character as words

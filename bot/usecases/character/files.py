@@ -6,8 +6,8 @@ from typing import Literal
 
 from bot import names
 from bot.background import map_in_slices
-from bot.files import sheet_files
-from bot.files.sheet_fields import SheetEntry
+from bot.files.sheets import sheet_files
+from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.message import Upload

@@ -3,7 +3,7 @@
 from bot import names
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
-from bot.files import sheet_edits
+from bot.files.sheets import sheet_edits
 from bot.refusals import refuse
 from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite

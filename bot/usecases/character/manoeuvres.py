@@ -11,8 +11,8 @@ from bot.controls.characters import DeedChoice, DeedForm
 from bot.errors import Stale
 from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight, Grant
-from bot.files import sheet_edits
-from bot.files.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
+from bot.files.sheets import sheet_edits
+from bot.files.sheets.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
 from bot.refusals import refuse
 from bot.render.menus import spoils as layout
 from bot.render.replies import character as words

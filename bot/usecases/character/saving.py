@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from bot import limits, names
-from bot.files import values
 from bot.files.pictures import Picture
-from bot.files.sheet_fields import SheetEntry
+from bot.files.sheets import values
+from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render.replies import character as words

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from bot import names
-from bot.files import ready_sheets, sheet_edits
-from bot.files.sheet_fields import SheetEntry
+from bot.files import ready_sheets
+from bot.files.sheets import sheet_edits
+from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
 from bot.render import sheet_trail
 from bot.render import sheets as layout

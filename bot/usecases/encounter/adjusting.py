@@ -7,7 +7,7 @@ from bot import limits
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
-from bot.files.sheet_edits import given
+from bot.files.sheets.sheet_edits import given
 from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import gm as words

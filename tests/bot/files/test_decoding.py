@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.files import campaign_file, sheet_files
+from bot.files import campaign_file
 from bot.files.decoding import decode
+from bot.files.sheets import sheet_files
 from rules import Refusal
 from tests.support.released import FIXTURES
 

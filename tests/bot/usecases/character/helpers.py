@@ -2,7 +2,7 @@
 
 import json
 
-from bot.files import sheet_files
+from bot.files.sheets import sheet_files
 from rules.points.prices import points
 from tests.support.table import sheet
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.content import ready_gear
-from bot.files import sheet_files
+from bot.files.sheets import sheet_files
 from rules import Armor, Weapon
 
 LONGSWORD = "combat 5, power 3-5, sharp, reach 1.5 m"

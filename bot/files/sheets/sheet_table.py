@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import islice
 
 from bot import names
-from bot.files import headings
-from bot.files.headings import normal
-from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import (
+from bot.files.sheets import headings
+from bot.files.sheets.headings import normal
+from bot.files.sheets.problems import NoSheet, Problems, quoted
+from bot.files.sheets.sheet_fields import (
     ARMOR,
     EMPTY_MEANS_NONE,
     LISTS,

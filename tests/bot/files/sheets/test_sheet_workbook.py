@@ -8,9 +8,9 @@ import pytest
 import xlwt
 
 from benchmarks import fuzz
-from bot.files import sheet_files
+from bot.files.sheets import sheet_files
 from rules import Manoeuvre, Refusal, Skill
-from tests.bot.files.test_headings import refusal
+from tests.bot.files.sheets.test_headings import refusal
 from tests.support.released import FIXTURES
 
 

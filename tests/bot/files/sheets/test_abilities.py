@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.content import ready_gear
-from bot.files import sheet_files
+from bot.files.sheets import sheet_files
 from rules import Manoeuvre, Refusal, Skill
 
 FULL = {

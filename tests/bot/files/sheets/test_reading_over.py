@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.files import ready_sheets, sheet_edits, sheet_files
-from bot.files.sheet_fields import SheetEntry, to_fields
+from bot.files import ready_sheets
+from bot.files.sheets import sheet_edits, sheet_files
+from bot.files.sheets.sheet_fields import SheetEntry, to_fields
 from rules import Armor, Manoeuvre, Sheet, Skill, Weapon
-from tests.bot.files.test_sheet_workbook import workbook
+from tests.bot.files.sheets.test_sheet_workbook import workbook
 
 HOOK = Weapon("Hook", 6, 7, sharpness="sharp", reach=2, id="one")
 LONGBOW = Weapon("Longbow", 9, 9, "bow", range=20, hands=2, slot="stowed", id="two")

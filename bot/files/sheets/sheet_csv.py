@@ -8,10 +8,18 @@ from dataclasses import asdict
 from itertools import zip_longest
 
 from bot.content.ready_gear import Fields
-from bot.files import values
-from bot.files.problems import NoSheet, Problems
-from bot.files.sheet_fields import NUMBERS, RawSheet, SheetEntry, to_fields
-from bot.files.sheet_table import COLUMNS, FAILED_FORMULA, FORMULA_SIGNS, NO_HEADER, RosterTable, TableRow, find_header
+from bot.files.sheets import values
+from bot.files.sheets.problems import NoSheet, Problems
+from bot.files.sheets.sheet_fields import NUMBERS, RawSheet, SheetEntry, to_fields
+from bot.files.sheets.sheet_table import (
+    COLUMNS,
+    FAILED_FORMULA,
+    FORMULA_SIGNS,
+    NO_HEADER,
+    RosterTable,
+    TableRow,
+    find_header,
+)
 
 _DECIMALS = ("5", "50", "25", "75", "33", "333")
 _SLOW = {"1/2": "½", "1/3": "⅓", "1/4": "¼"}

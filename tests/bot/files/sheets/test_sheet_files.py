@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from benchmarks import fuzz
 from bot import names
-from bot.files import sheet_files
-from bot.files.sheet_fields import SheetEntry
+from bot.files.sheets import sheet_files
+from bot.files.sheets.sheet_fields import SheetEntry
 from rules import Armor, Refusal, Sheet, Weapon
 
 CLEAN = """name,health,speed,weapon,weapon power,weapon reach,weapon slot,armor,armor cover,armor absorption

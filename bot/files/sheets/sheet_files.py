@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from bot import limits, names
-from bot.files import sheet_csv, sheet_json, sheet_workbook
 from bot.files.decoding import decode, known_encoding
-from bot.files.problems import NoSheet, Problems
-from bot.files.sheet_fields import RawSheet, SheetEntry, build
+from bot.files.sheets import sheet_csv, sheet_json, sheet_workbook
+from bot.files.sheets.problems import NoSheet, Problems
+from bot.files.sheets.sheet_fields import RawSheet, SheetEntry, build
 from bot.limits import MIB
 from rules import Invalid
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from bot.files import sheet_files
-from bot.files.sheet_fields import SheetEntry
+from bot.files.sheets import sheet_files
+from bot.files.sheets.sheet_fields import SheetEntry
 from rules import Refusal, Sheet
 
 MAUD = [SheetEntry(Sheet("Maud", 9))]

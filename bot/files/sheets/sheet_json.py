@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.content.ready_gear import Gear
-from bot.files import headings
 from bot.files.decoding import parse_json
-from bot.files.headings import normal
-from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import (
+from bot.files.sheets import headings
+from bot.files.sheets.headings import normal
+from bot.files.sheets.problems import NoSheet, Problems, quoted
+from bot.files.sheets.sheet_fields import (
     ARMOR,
     LISTS,
     MANOEUVRE,

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from bot import limits, names
 from bot.content import ready_gear
 from bot.content.ready_gear import Fields, Gear
-from bot.files import values
-from bot.files.problems import Problems, quoted
+from bot.files.sheets import values
+from bot.files.sheets.problems import Problems, quoted
 from rules import Armor, Manoeuvre, Refusal, Sheet, Skill, Weapon
 from rules.model.sheet import BOUNDS, CHECKED_NUMBERS, MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, check_sheet
 from rules.tactics.auto_actions import Mode

@@ -7,9 +7,19 @@ from dataclasses import replace
 from typing import Any
 
 from bot.content.ready_gear import Fields, Gear
-from bot.files.headings import normal
-from bot.files.problems import Problems, quoted
-from bot.files.sheet_fields import NUMBERS, Cell, Cells, RawSheet, SheetEntry, build, overlaid, skill_cells, to_fields
+from bot.files.sheets.headings import normal
+from bot.files.sheets.problems import Problems, quoted
+from bot.files.sheets.sheet_fields import (
+    NUMBERS,
+    Cell,
+    Cells,
+    RawSheet,
+    SheetEntry,
+    build,
+    overlaid,
+    skill_cells,
+    to_fields,
+)
 from rules import Invalid, Sheet
 
 

@@ -9,10 +9,10 @@ import sys
 import zipfile
 from typing import Any
 
-from bot.files import workbook_worker
-from bot.files.problems import NoSheet, Problems, quoted
-from bot.files.sheet_fields import RawSheet
-from bot.files.sheet_table import NO_HEADER, RosterTable, TableRow, find_header
+from bot.files.sheets import workbook_worker
+from bot.files.sheets.problems import NoSheet, Problems, quoted
+from bot.files.sheets.sheet_fields import RawSheet
+from bot.files.sheets.sheet_table import NO_HEADER, RosterTable, TableRow, find_header
 from bot.limits import MIB
 from rules import Invalid
 

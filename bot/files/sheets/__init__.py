@@ -1,0 +1,1 @@
+"""Reading and writing character sheets: JSON, CSV and workbooks."""
