@@ -17,7 +17,7 @@ from operator import methodcaller
 from pathlib import Path
 from random import Random
 
-from bot.files import campaign_file
+from bot.files.campaigns import campaign_file
 from bot.files.sheets import sheet_files, sheet_workbook
 from bot.runtime.uploads import Parts
 from bot.usecases.campaign.unpacking import unpack

@@ -7,7 +7,7 @@ from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
 from bot.fight.seat import Autoplay
 from bot.fight.visible import Display
-from bot.files import campaign_file
+from bot.files.campaigns import campaign_file
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
 from bot.usecases.autocomplete import from_lists, on_sheets

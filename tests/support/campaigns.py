@@ -12,7 +12,7 @@ from bot.fight.draft import Draft
 from bot.fight.history import undo
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
-from bot.files import campaign_file
+from bot.files.campaigns import campaign_file
 from bot.simulating.line_up import line_up
 from bot.store import bulk, campaigns
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep

@@ -7,9 +7,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits
 from bot.fight import codec
-from bot.files import campaign_file
-from bot.files.campaign_file import CampaignFile, SavedCharacter
-from bot.files.campaign_writer import CampaignWriter
+from bot.files.campaigns import campaign_file
+from bot.files.campaigns.campaign_file import CampaignFile, SavedCharacter
+from bot.files.campaigns.campaign_writer import CampaignWriter
 from bot.render.replies import campaign_files as words
 from bot.render.replies.core import WAITING_ITS_TURN
 from bot.store import bulk, campaigns, characters, pictures, scenes

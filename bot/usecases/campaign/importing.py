@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, limits, names, workers
-from bot.files import campaign_parts
-from bot.files.campaign_file import CampaignFile
+from bot.files.campaigns import campaign_parts
+from bot.files.campaigns.campaign_file import CampaignFile
 from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import campaign_files as words

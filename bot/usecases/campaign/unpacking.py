@@ -14,8 +14,8 @@ from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
 from bot.fight.subjects import Subject
 from bot.fight.visible import visible
-from bot.files import campaign_parts
-from bot.files.campaign_file import (
+from bot.files.campaigns import campaign_parts
+from bot.files.campaigns.campaign_file import (
     CampaignFile,
     SavedFight,
     SavedLine,
@@ -25,7 +25,7 @@ from bot.files.campaign_file import (
     damaged,
     refuse_for,
 )
-from bot.files.campaign_flaws import FightCheck, scene_flaws
+from bot.files.campaigns.campaign_flaws import FightCheck, scene_flaws
 from bot.files.pictures import Picture, is_stored_form
 from bot.refusals import refuse
 from bot.render import records

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.files import campaign_file
+from bot.files.campaigns import campaign_file
 from bot.files.decoding import decode
 from bot.files.sheets import sheet_files
 from rules import Refusal

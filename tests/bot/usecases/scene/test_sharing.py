@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from bot.files import campaign_writer
+from bot.files.campaigns import campaign_writer
 from tests.support.pictures import noise, saved, stored_pictures
 from tests.support.released import FIXTURES
 from tests.support.situations import a_scene, as_played

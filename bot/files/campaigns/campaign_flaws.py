@@ -10,7 +10,7 @@ from bot.fight import scenes
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
-from bot.files.campaign_file import SavedFight, SavedStep
+from bot.files.campaigns.campaign_file import SavedFight, SavedStep
 from bot.files.pictures import KEY
 from rules.flow.invariants import flaws
 from rules.model.grid import MAX_SIDE

@@ -16,8 +16,16 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from bot.fight.scenes import Scene
-from bot.files import campaign_file
-from bot.files.campaign_file import CampaignFile, SavedFight, SavedLine, SavedPicture, SavedStep, damaged, parse
+from bot.files.campaigns import campaign_file
+from bot.files.campaigns.campaign_file import (
+    CampaignFile,
+    SavedFight,
+    SavedLine,
+    SavedPicture,
+    SavedStep,
+    damaged,
+    parse,
+)
 from bot.limits import MIB
 from rules import Invalid
 

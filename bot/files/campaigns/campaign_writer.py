@@ -14,9 +14,9 @@ from pydantic import TypeAdapter
 
 from bot.fight.scenes import Scene
 from bot.fight.subjects import Subject
-from bot.files import campaign_file
-from bot.files.campaign_file import FORMAT, MAX_BYTES, VERSION_IN_PARTS, CampaignFile
-from bot.files.campaign_parts import MAX_PARTS, MAX_UNPACKED_PART, Label
+from bot.files.campaigns import campaign_file
+from bot.files.campaigns.campaign_file import FORMAT, MAX_BYTES, VERSION_IN_PARTS, CampaignFile
+from bot.files.campaigns.campaign_parts import MAX_PARTS, MAX_UNPACKED_PART, Label
 from bot.limits import MIB
 from bot.refusals import refuse
 
