@@ -7,7 +7,7 @@ from benchmarks.long_campaign import outcome
 from benchmarks.measuring import Running
 from bot.fight.state import Fight
 from bot.store import fights
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from tests.support.seeding import GM, seed
 from tests.support.stand_in.world import Asked, Channel
 

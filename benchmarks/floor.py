@@ -12,7 +12,7 @@ from discord.ext import commands
 from sqlalchemy import BigInteger, Column, MetaData, Table, Text
 
 from bot.hosting.running import run_on_fast_loop
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 _tables = MetaData()
 _blows = Table("blows", _tables, Column("interaction", BigInteger), Column("target", Text))

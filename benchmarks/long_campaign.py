@@ -11,7 +11,7 @@ from benchmarks.measuring import Figure, running
 from bot.fight import codec
 from bot.render.replies.core import WAITING_ITS_TURN
 from bot.store import bulk, campaigns
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from tests.support import campaigns as made
 from tests.support.seeding import GM, a_fight, seed
 from tests.support.stand_in.server import StandIn

@@ -115,7 +115,7 @@ def _simulate(args: argparse.Namespace) -> None:
 def _backup(args: argparse.Namespace) -> None:
     from bot import settings
     from bot.store.backup import back_up, default_backup_path
-    from bot.store.urls import parse_url
+    from bot.store.connection.urls import parse_url
 
     url = parse_url(settings.load().database_url)
     path = args.file or default_backup_path(url, "mano")
@@ -139,7 +139,7 @@ def _restore(args: argparse.Namespace) -> None:
     from bot import settings
     from bot.hosting.sole_use import sole_use
     from bot.store.backup import restore
-    from bot.store.urls import parse_url
+    from bot.store.connection.urls import parse_url
 
     async def alone(file: Path) -> Path | None:
         url = parse_url(settings.load().database_url)

@@ -24,7 +24,7 @@ from bot.runtime import upkeep
 from bot.runtime.app import App
 from bot.store import meta
 from bot.store.backup import prepare
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from bot.usecases.core.step import on_deadline
 from rules.model.dice import Roll
 

@@ -19,7 +19,7 @@ from benchmarks.crash.verdict import Check, Verdict
 from bot.delivery.message_ids import MessageIds
 from bot.fight.state import Fight
 from bot.store import fights
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from bot.store.schema import steps
 from tests.support.seeding import seed
 from tests.support.stand_in.payloads import text_of

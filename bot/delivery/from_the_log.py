@@ -10,7 +10,7 @@ from bot.fight.visible import View
 from bot.render import records, results
 from bot.render.results import Post
 from bot.store import fight_log
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 
 async def missed_steps(db: Database, encounter_id: int, first: int, last: int) -> list[tuple[int, GroupedEntries]]:

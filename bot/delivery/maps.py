@@ -7,7 +7,7 @@ from bot.render.map_picture import draw_map, draw_map_with
 from bot.render.map_plan import MapPlan
 from bot.render.message import Upload
 from bot.store import pictures
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 
 @dataclass(frozen=True, slots=True)

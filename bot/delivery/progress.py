@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.background import Background
 from bot.store import fights
 from bot.store.batches import Batches
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 log = logging.getLogger(__name__)
 

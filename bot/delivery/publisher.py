@@ -28,7 +28,7 @@ from bot.delivery.sighting import Sighting
 from bot.fight.visible import View
 from bot.render.results import Post, posts_as_they_stay
 from bot.store import fights
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 log = logging.getLogger(__name__)
 _FIRST_RETRY, _SLOWEST_RETRY = 6, 300

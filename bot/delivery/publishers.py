@@ -22,7 +22,7 @@ from bot.delivery.refreshes import RefreshLimit
 from bot.delivery.sighting import OnShown, Sighting
 from bot.store import fights
 from bot.store.batches import Batches
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 _CROWD = 10
 MOST_KEPT = 2000

@@ -11,8 +11,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import HostError, in_one_line
-from bot.store.engines import make_engine
-from bot.store.timeouts import Timeouts
+from bot.store.connection.engines import make_engine
+from bot.store.connection.timeouts import Timeouts
 
 log = logging.getLogger(__name__)
 WHOLE_DATABASE = -1

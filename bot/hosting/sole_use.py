@@ -11,7 +11,7 @@ from sqlalchemy import URL
 
 from bot.errors import HostError
 from bot.hosting.advisory_lock import AdvisoryLock
-from bot.store.urls import sqlite_file
+from bot.store.connection.urls import sqlite_file
 
 
 class LockFile:

@@ -17,7 +17,7 @@ from bot.runtime.deadlines import Deadlines
 from bot.runtime.rations import Ration, Workshop
 from bot.runtime.uploads import Uploads
 from bot.store.batches import Batches
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from rules.model.dice import Roll
 
 _REMEMBERED = 5000

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.background import Background
 from bot.store import fights
-from bot.store.database import Database
+from bot.store.connection.database import Database
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -10,8 +10,8 @@ from bot.background import map_in_slices
 from bot.fight import codec
 from bot.fight.entries import Log, LogEntries
 from bot.fight.state import Snapshot
+from bot.store.connection.trips import Statement
 from bot.store.schema import steps
-from bot.store.trips import Statement
 
 _APPEND = steps.insert()
 _PAGE = 1000

@@ -14,10 +14,10 @@ from bot.fight.visible import View, visible
 from bot.store import campaigns as campaign_store
 from bot.store import fight_log
 from bot.store.campaigns import Campaign
-from bot.store.database import Database
+from bot.store.connection.database import Database
+from bot.store.connection.trips import Statement
 from bot.store.fight_log import StepRow
 from bot.store.schema import IS_FRIENDLY, campaigns, characters, encounters, steps
-from bot.store.trips import Statement
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from bot.store.schema import audit, campaigns, channels, encounters, pictures, scenes, servers, steps
 
 _ROWS_AT_ONCE, _FIGHTS_AT_ONCE = 300, 50

@@ -12,8 +12,8 @@ from sqlalchemy import URL, Connection, NullPool, inspect, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import HostError
-from bot.store.engines import make_engine
-from bot.store.urls import sqlite_file
+from bot.store.connection.engines import make_engine
+from bot.store.connection.urls import sqlite_file
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(1835101807)"

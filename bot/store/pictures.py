@@ -11,7 +11,7 @@ from sqlalchemy import exists, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.files.pictures import KEY, Picture
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from bot.store.schema import characters, encounters, pictures, scenes
 
 _FIGHTS_AT_ONCE = 20

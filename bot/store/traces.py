@@ -11,7 +11,7 @@ from sqlalchemy import Column, ColumnElement, bindparam, func, literal, or_, sel
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.campaigns import belongs_to
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from bot.store.schema import audit, campaigns, characters, encounters, members, questions, results, steps
 
 T = TypeVar("T")

@@ -16,7 +16,7 @@ from bot.files.campaigns import campaign_file
 from bot.simulating.line_up import line_up
 from bot.store import bulk, campaigns
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from rules.commands import Start
 from tests.support.seeding import GM, player
 from tests.support.stand_in.world import Channel

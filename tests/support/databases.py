@@ -2,8 +2,8 @@
 
 from sqlalchemy import MetaData
 
+from bot.store.connection.urls import parse_url
 from bot.store.migrate import plain_connection
-from bot.store.urls import parse_url
 
 
 async def contents(url):

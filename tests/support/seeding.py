@@ -15,7 +15,7 @@ from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.store import campaigns, characters, fight_log, fights
 from bot.store.backup import prepare
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from rules import Armor, Sheet, Weapon
 from rules.commands import Join, Place, SetMap, Start
 from rules.model.grid import Grid

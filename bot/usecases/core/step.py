@@ -30,8 +30,9 @@ from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.runtime.app import App
 from bot.runtime.upkeep import wait_for_short_queue
-from bot.store import audit, characters, fight_log, fights, trips
+from bot.store import audit, characters, fight_log, fights
 from bot.store import results as result_store
+from bot.store.connection import trips
 from bot.usecases.core import picturing
 from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched

@@ -6,8 +6,8 @@ import pytest
 
 from bot.errors import HostError
 from bot.store.backup import back_up, prepare, restore
+from bot.store.connection.urls import parse_url
 from bot.store.migrate import plain_connection
-from bot.store.urls import parse_url
 from tests.support.databases import contents
 from tests.support.released import FIXTURES
 from tests.support.table import HIT, words

@@ -11,9 +11,9 @@ from bot.campaign_settings import CampaignSettings
 from bot.errors import HostError
 from bot.store import campaigns
 from bot.store.backup import _copy_rows, prepare
+from bot.store.connection.urls import parse_url
 from bot.store.migrate import SCRIPTS, plain_connection, revisions, upgrade
 from bot.store.schema import metadata
-from bot.store.urls import parse_url
 from tests.support.databases import contents
 from tests.support.released import FIXTURES
 

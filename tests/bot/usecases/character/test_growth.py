@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.store import schema
-from bot.store.database import Database
+from bot.store.connection.database import Database
 from tests.bot.usecases.character.helpers import PLAIN, campaign, carried
 from tests.support.table import BLADE, labels, sheet, words
 

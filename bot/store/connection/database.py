@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import URL, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.engines import make_blocking_engine, make_engine
-from bot.store.timeouts import USUAL, Timeouts
-from bot.store.trips import Courier, Rows, Statement, execute
-from bot.store.urls import parse_url, sqlite_file
+from bot.store.connection.engines import make_blocking_engine, make_engine
+from bot.store.connection.timeouts import USUAL, Timeouts
+from bot.store.connection.trips import Courier, Rows, Statement, execute
+from bot.store.connection.urls import parse_url, sqlite_file
 
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _READERS, _SNAPSHOTS = 4, 4

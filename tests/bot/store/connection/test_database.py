@@ -8,11 +8,11 @@ from sqlalchemy import make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import HostError
-from bot.store import durability, urls
-from bot.store.database import Database
+from bot.store.connection import durability, urls
+from bot.store.connection.database import Database
+from bot.store.connection.timeouts import Timeouts
+from bot.store.connection.urls import parse_url
 from bot.store.migrate import plain_connection
-from bot.store.timeouts import Timeouts
-from bot.store.urls import parse_url
 from tests.support.proxy import proxy_before
 
 OUTAGE = (SQLAlchemyError, OSError)

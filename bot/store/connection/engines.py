@@ -8,8 +8,8 @@ from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import HostError
-from bot.store.timeouts import UNHURRIED, Timeouts
-from bot.store.urls import sqlite_file
+from bot.store.connection.timeouts import UNHURRIED, Timeouts
+from bot.store.connection.urls import sqlite_file
 
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)
@@ -24,7 +24,7 @@ def make_engine(url: URL, timeouts: Timeouts = UNHURRIED, pragmas: Sequence[str]
     """
     if not sqlite_file(url):
         # Imported late, since its driver is an extra.
-        from bot.store.postgres import postgres_engine
+        from bot.store.connection.postgres import postgres_engine
 
         return postgres_engine(url, timeouts, **options)
     engine = create_async_engine(url, hide_parameters=True, **options)

@@ -10,8 +10,8 @@ from sqlalchemy.exc import ArgumentError, InvalidatePoolError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import HostError
-from bot.store.timeouts import Timeouts
-from bot.store.urls import for_asyncpg
+from bot.store.connection.timeouts import Timeouts
+from bot.store.connection.urls import for_asyncpg
 
 _DRIVER_ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _GOODBYE = 0.25
