@@ -114,8 +114,8 @@ def _simulate(args: argparse.Namespace) -> None:
 
 def _backup(args: argparse.Namespace) -> None:
     from bot import settings
-    from bot.store.backup import back_up, default_backup_path
     from bot.store.connection.urls import parse_url
+    from bot.store.maintenance.backup import back_up, default_backup_path
 
     url = parse_url(settings.load().database_url)
     path = args.file or default_backup_path(url, "mano")
@@ -138,8 +138,8 @@ def _as_a_file(path: Path) -> Iterator[Path]:
 def _restore(args: argparse.Namespace) -> None:
     from bot import settings
     from bot.hosting.sole_use import sole_use
-    from bot.store.backup import restore
     from bot.store.connection.urls import parse_url
+    from bot.store.maintenance.backup import restore
 
     async def alone(file: Path) -> Path | None:
         url = parse_url(settings.load().database_url)

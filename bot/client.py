@@ -23,8 +23,8 @@ from bot.interactions.tree import Tree
 from bot.runtime import upkeep
 from bot.runtime.app import App
 from bot.store import meta
-from bot.store.backup import prepare
 from bot.store.connection.database import Database
+from bot.store.maintenance.backup import prepare
 from bot.usecases.core.step import on_deadline
 from rules.model.dice import Roll
 

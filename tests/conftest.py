@@ -11,8 +11,8 @@ from sqlalchemy import make_url
 
 from bot.hosting.running import tune_interpreter
 from bot.settings import HostSettings
-from bot.store.backup import prepare, restore
 from bot.store.connection.urls import parse_url, sqlite_file
+from bot.store.maintenance.backup import prepare, restore
 from tests.support.released import FIXTURES
 from tests.support.table import open_table
 

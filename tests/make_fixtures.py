@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.controls.base import parse
-from bot.store.backup import back_up
 from bot.store.connection.urls import parse_url
+from bot.store.maintenance.backup import back_up
 from tests.support.released import FIXTURES, shape_of
 from tests.support.table import labels, open_table, sheet
 

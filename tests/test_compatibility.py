@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from bot.files.sheets import sheet_files
-from bot.store.backup import restore
 from bot.store.connection.urls import parse_url
+from bot.store.maintenance.backup import restore
 from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of
 from tests.support.table import HIT, MISS, open_table
 

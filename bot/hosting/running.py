@@ -21,9 +21,9 @@ from bot.hosting.logging_in import connect
 from bot.hosting.sole_use import Claim, sole_use
 from bot.settings import HostSettings
 from bot.store import meta
-from bot.store.backup import prepare
 from bot.store.connection import durability, urls
 from bot.store.connection.database import Database
+from bot.store.maintenance.backup import prepare
 
 log = logging.getLogger(__name__)
 

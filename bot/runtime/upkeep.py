@@ -9,7 +9,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.fight.automatic.advance import GRACE
 from bot.runtime.app import App
-from bot.store import campaigns, fights, limbo, questions, retention
+from bot.store import campaigns, fights, questions
+from bot.store.maintenance import retention, staging
 
 log = logging.getLogger(__name__)
 _SWEEP_EVERY = 3600
@@ -74,9 +75,9 @@ def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[
             for server, role in await campaigns.gm_roles(conn):
                 if not has_role(server, role):
                     await campaigns.drop_role(conn, server, role)
-            due = await limbo.due(conn, clock.now())
+            due = await staging.due(conn, clock.now())
         for each in due:
-            await limbo.purge(app.db, each)
+            await staging.purge(app.db, each)
         await app.db.wipe_deleted()
 
     app.uploads.sweep()

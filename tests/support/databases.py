@@ -3,7 +3,7 @@
 from sqlalchemy import MetaData
 
 from bot.store.connection.urls import parse_url
-from bot.store.migrate import plain_connection
+from bot.store.maintenance.migrate import plain_connection
 
 
 async def contents(url):

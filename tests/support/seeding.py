@@ -14,8 +14,8 @@ from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.store import campaigns, characters, fight_log, fights
-from bot.store.backup import prepare
 from bot.store.connection.database import Database
+from bot.store.maintenance.backup import prepare
 from rules import Armor, Sheet, Weapon
 from rules.commands import Join, Place, SetMap, Start
 from rules.model.grid import Grid

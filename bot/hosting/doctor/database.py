@@ -13,13 +13,13 @@ from bot.errors import in_one_line
 from bot.hosting.advisory_lock import WHOLE_DATABASE, locked_shards
 from bot.hosting.doctor.findings import Finding, Findings, guarded
 from bot.hosting.sole_use import LockFile
-from bot.store.backup import default_backup_path
 from bot.store.connection import durability
 from bot.store.connection.database import PRAGMAS
 from bot.store.connection.engines import make_engine
 from bot.store.connection.timeouts import USUAL
 from bot.store.connection.urls import left_out, parse_url, sqlite_file
-from bot.store.migrate import revision_of, revisions
+from bot.store.maintenance.backup import default_backup_path
+from bot.store.maintenance.migrate import revision_of, revisions
 
 _CAN_WRITE = text(
     "SELECT current_setting('transaction_read_only') = 'off', has_schema_privilege(current_schema(), 'CREATE')"

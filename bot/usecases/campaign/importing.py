@@ -13,9 +13,10 @@ from bot.render.message import Message
 from bot.render.replies import campaign_files as words
 from bot.render.replies.core import WAITING_ITS_TURN
 from bot.runtime.uploads import Parts
-from bot.store import bulk, campaigns, characters, fights, limbo, scenes
+from bot.store import bulk, campaigns, characters, fights, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
+from bot.store.maintenance import staging
 from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.usecases.campaign.unpacking import unpack
 from bot.usecases.core.making_way import clear_channel
@@ -73,13 +74,13 @@ async def _import(request: Request, resume: workers.Resume, name: str | None) ->
     title = _title(head, name)
     # Whatever can be refused or has to be asked is, before the long part, and again after it.
     async with _replacing(request, head, name) as (edit, _):
-        waiting = await limbo.new(edit.conn, clock.now() + 2 * _TIME_LIMIT)
+        waiting = await staging.new(edit.conn, clock.now() + 2 * _TIME_LIMIT)
         id = await campaigns.create(edit.conn, waiting, title, request.user, settings=head.settings)
     try:
         counts = await _fill(request, id, head, resume)
         bound_here = await _put_in_place(request, id, head, name)
     finally:
-        app.background.spawn(limbo.purge(app.db, waiting))
+        app.background.spawn(staging.purge(app.db, waiting))
     held = len(head.characters), counts["scenes"], counts["all"], counts["unfinished"]
     return privately(words.imported(title, *held, bound_here))
 
@@ -136,15 +137,15 @@ async def _put_in_place(request: Request, campaign: int, head: CampaignFile, nam
         channels = {request.channel} if bind_here else set()
         if old:
             channels.update(await campaigns.bound_channels(edit.conn, old.id))
-            gone = await limbo.throw_out_campaign(edit.conn, old.id)
+            gone = await staging.throw_out_campaign(edit.conn, old.id)
         if request.manages_server:
             # On the same server under a new host, the file's own channels can be bound again.
             channels |= await campaigns.never_used(edit.conn, list(filter(request.has_channel, head.channels)))
-        await limbo.bring_in(edit.conn, campaign, request.server, title, is_default=bool(old and old.is_default))
+        await staging.bring_in(edit.conn, campaign, request.server, title, is_default=bool(old and old.is_default))
         await campaigns.bind(edit.conn, channels, campaign)
         edit.audit(words.IMPORTED_AUDIT, campaign=campaign)
     if old:
-        request.app.background.spawn(limbo.purge(request.app.db, gone))
+        request.app.background.spawn(staging.purge(request.app.db, gone))
     return bind_here
 
 

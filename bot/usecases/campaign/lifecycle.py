@@ -3,8 +3,9 @@
 from bot import limits, names
 from bot.refusals import refuse
 from bot.render.replies import campaign as words
-from bot.store import campaigns, characters, fights, limbo
+from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
+from bot.store.maintenance import staging
 from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.making_way import clear_channel, makes_way
 from bot.usecases.core.permissions import is_gm
@@ -99,8 +100,8 @@ async def delete(request: Request) -> Reply:
         await require_no_fight(edit, campaign)
         await edit.require_owners_agreement(*await characters.in_campaign(edit.conn, campaign.id))
         request.confirm(words.delete_question(campaign), f"delete campaign {campaign.id}")
-        gone = await limbo.throw_out_campaign(edit.conn, campaign.id)
-    request.app.background.spawn(limbo.purge(request.app.db, gone))
+        gone = await staging.throw_out_campaign(edit.conn, campaign.id)
+    request.app.background.spawn(staging.purge(request.app.db, gone))
     return publicly(words.deleted(campaign))
 
 

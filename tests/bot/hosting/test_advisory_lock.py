@@ -9,7 +9,7 @@ from bot.errors import HostError
 from bot.hosting.advisory_lock import WHOLE_DATABASE, locked_shards
 from bot.hosting.sole_use import sole_use
 from bot.store.connection.urls import parse_url
-from bot.store.migrate import plain_connection
+from bot.store.maintenance.migrate import plain_connection
 from tests.support.proxy import proxy_before
 from tests.support.seeding import GM, a_fight, name, seed
 from tests.support.stand_in.process import BotProcess

@@ -10,7 +10,7 @@ from sqlalchemy import make_url, text
 
 from bot import create_bot
 from bot.store.connection.urls import parse_url
-from bot.store.migrate import plain_connection, revisions, upgrade
+from bot.store.maintenance.migrate import plain_connection, revisions, upgrade
 from tests.support import mains
 from tests.support.proxy import proxy_before
 from tests.support.stand_in.payloads import ALL_THAT_IS_NEEDED

@@ -12,7 +12,7 @@ from bot.store.connection import durability, urls
 from bot.store.connection.database import Database
 from bot.store.connection.timeouts import Timeouts
 from bot.store.connection.urls import parse_url
-from bot.store.migrate import plain_connection
+from bot.store.maintenance.migrate import plain_connection
 from tests.support.proxy import proxy_before
 
 OUTAGE = (SQLAlchemyError, OSError)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import limbo
 from bot.store.campaigns import belongs_to
+from bot.store.maintenance import staging
 from bot.store.schema import servers
 
 KEPT_AFTER_REMOVAL = 30 * 24 * 3600
@@ -27,5 +27,5 @@ async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present:
     await set_removed(conn, [id for id, at in stored.items() if at is None and id not in present], now)
     for id, at in stored.items():
         if id not in present and at is not None and at <= now - KEPT_AFTER_REMOVAL:
-            await limbo.throw_out(conn, belongs_to(id))
+            await staging.throw_out(conn, belongs_to(id))
             await conn.execute(servers.delete().where(servers.c.id == id))

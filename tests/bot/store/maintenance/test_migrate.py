@@ -10,9 +10,9 @@ from sqlalchemy.exc import DBAPIError
 from bot.campaign_settings import CampaignSettings
 from bot.errors import HostError
 from bot.store import campaigns
-from bot.store.backup import _copy_rows, prepare
 from bot.store.connection.urls import parse_url
-from bot.store.migrate import SCRIPTS, plain_connection, revisions, upgrade
+from bot.store.maintenance.backup import _copy_rows, prepare
+from bot.store.maintenance.migrate import SCRIPTS, plain_connection, revisions, upgrade
 from bot.store.schema import metadata
 from tests.support.databases import contents
 from tests.support.released import FIXTURES

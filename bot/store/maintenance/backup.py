@@ -14,9 +14,9 @@ from sqlalchemy import URL, MetaData, func, inspect, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import HostError
-from bot.store import restored
 from bot.store.connection.urls import parse_url, sqlite_file
-from bot.store.migrate import SCRIPTS, plain_connection, revision_of, revisions, upgrade
+from bot.store.maintenance import restored
+from bot.store.maintenance.migrate import SCRIPTS, plain_connection, revision_of, revisions, upgrade
 
 log = logging.getLogger(__name__)
 _BATCH, _BATCH_OF_LARGE_ROWS = 500, 10

@@ -15,7 +15,7 @@ from bot.errors import HostError
 from bot.store.connection.engines import make_engine
 from bot.store.connection.urls import sqlite_file
 
-SCRIPTS = Path(__file__).parent / "migrations"
+SCRIPTS = Path(__file__).parents[1] / "migrations"
 _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(1835101807)"
 _REVISION = re.compile(r"""^revision\b[^=]*= *["'](\w+)""", re.MULTILINE)
 

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from bot.errors import HostError
-from bot.store.backup import back_up, prepare, restore
 from bot.store.connection.urls import parse_url
-from bot.store.migrate import plain_connection
+from bot.store.maintenance.backup import back_up, prepare, restore
+from bot.store.maintenance.migrate import plain_connection
 from tests.support.databases import contents
 from tests.support.released import FIXTURES
 from tests.support.table import HIT, words

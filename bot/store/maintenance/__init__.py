@@ -1,0 +1,1 @@
+"""Work on a whole database or campaign: migrating, backing up, restoring and deleting."""
