@@ -16,8 +16,8 @@ from discord.ext import commands
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
-from bot.delivery import early_ids
-from bot.delivery.channel import DISCORD_ERRORS
+from bot.delivery.transport import early_ids
+from bot.delivery.transport.channel import DISCORD_ERRORS
 from bot.interactions.requests import NEEDED, server_has_role
 from bot.interactions.tree import Tree
 from bot.runtime import upkeep

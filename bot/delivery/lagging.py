@@ -7,7 +7,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
-from bot.delivery.rate_limit import RateLimiter
+from bot.delivery.transport.rate_limit import RateLimiter
 
 log = logging.getLogger(__name__)
 

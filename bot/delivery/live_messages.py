@@ -11,15 +11,15 @@ from functools import partial
 import discord
 
 from bot.background import Background
-from bot.delivery import to_discord
-from bot.delivery.channel import Channel, InteractionToken, is_refused_for_good
 from bot.delivery.maps import MapDrawer
 from bot.delivery.message_ids import MessageIds
 from bot.delivery.notes import Notes
 from bot.delivery.prompt import Prompt
 from bot.delivery.publication import Press
-from bot.delivery.rate_limit import Urgency
-from bot.delivery.sighting import Sighting
+from bot.delivery.shown_time import Sighting
+from bot.delivery.transport import to_discord
+from bot.delivery.transport.channel import Channel, InteractionToken, is_refused_for_good
+from bot.delivery.transport.rate_limit import Urgency
 from bot.fight.visible import View
 from bot.render.bare import without_users_text
 from bot.render.map_plan import MapPlan, map_plan

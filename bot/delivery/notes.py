@@ -3,8 +3,8 @@
 import secrets
 
 from bot.delivery.message_ids import MessageIds
-from bot.delivery.nonces import Nonces
 from bot.delivery.progress import Progress
+from bot.delivery.transport.nonces import Nonces
 from bot.store.fights import FightRecord
 
 

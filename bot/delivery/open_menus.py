@@ -12,7 +12,7 @@ from cachetools import TTLCache
 from bot import clock
 from bot.background import Background
 from bot.controls.base import Control
-from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
+from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
 from bot.fight.state import Fight
 from bot.render.scope import is_spent
 

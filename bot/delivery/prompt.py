@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from bot.background import Background
-from bot.delivery import to_discord
-from bot.delivery.channel import Channel
 from bot.delivery.message_ids import MessageIds
-from bot.delivery.rate_limit import Urgency
+from bot.delivery.transport import to_discord
+from bot.delivery.transport.channel import Channel
+from bot.delivery.transport.rate_limit import Urgency
 from bot.fight.visible import View
 from bot.render.message import Message
 from bot.render.results import Post, with_turn_controls

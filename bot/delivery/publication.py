@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bot.delivery.asides import Secret
-from bot.delivery.channel import InteractionToken
+from bot.delivery.gm_notices import Secret
+from bot.delivery.transport.channel import InteractionToken
 from bot.fight.visible import View
 from bot.render.message import Message
 from bot.render.results import Post

@@ -14,17 +14,17 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.background import Background
 from bot.delivery import from_the_log
-from bot.delivery.asides import Asides
-from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
+from bot.delivery.gm_notices import Asides
 from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.maps import MapDrawer
-from bot.delivery.nonces import Nonces
 from bot.delivery.notes import Notes
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.refreshes import RefreshLimit
-from bot.delivery.sighting import Sighting
+from bot.delivery.shown_time import Sighting
+from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
+from bot.delivery.transport.nonces import Nonces
 from bot.fight.visible import View
 from bot.render.results import Post, posts_as_they_stay
 from bot.store import fights

@@ -11,15 +11,15 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
-from bot.delivery.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.lagging import LaggingTrackers
-from bot.delivery.nonces import Nonces
 from bot.delivery.progress import Progress
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher, Shared
-from bot.delivery.rate_limit import RateLimiter
 from bot.delivery.refreshes import RefreshLimit
-from bot.delivery.sighting import OnShown, Sighting
+from bot.delivery.shown_time import OnShown, Sighting
+from bot.delivery.transport.channel import TOKEN_LIFE, Channel, InteractionToken
+from bot.delivery.transport.nonces import Nonces
+from bot.delivery.transport.rate_limit import RateLimiter
 from bot.store import fights
 from bot.store.batches import Batches
 from bot.store.connection.database import Database

@@ -13,8 +13,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.background import log_failure
 from bot.controls.base import Control
 from bot.controls.general import ConfirmButton, FighterChoice
-from bot.delivery.channel import DISCORD_ERRORS, is_refused_for_good
 from bot.delivery.publication import InteractionAnswer, Publication
+from bot.delivery.transport.channel import DISCORD_ERRORS, is_refused_for_good
 from bot.interactions.requests import app_of, request_of
 from bot.interactions.responding import DEFER_AFTER, Response
 from bot.limits import MIB

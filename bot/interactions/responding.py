@@ -6,10 +6,10 @@ from contextlib import suppress
 import discord
 
 from bot import clock
-from bot.delivery import to_discord
-from bot.delivery.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
 from bot.delivery.open_menus import OpenMenu
 from bot.delivery.publication import InteractionAnswer, Publication
+from bot.delivery.transport import to_discord
+from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
 from bot.interactions.requests import app_of
 from bot.render.message import Message
 from bot.render.refusals import LOCKED_OUT, file_not_sent

@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.delivery.channel import DISCORD_ERRORS
+from bot.delivery.transport.channel import DISCORD_ERRORS
 from bot.interactions.requests import app_of
 from bot.render.replies.core import RESTARTING_CHOICE
 

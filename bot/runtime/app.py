@@ -12,7 +12,7 @@ from bot import limits
 from bot.background import Background
 from bot.delivery.open_menus import OpenMenus
 from bot.delivery.publishers import Publishers
-from bot.delivery.rate_limit import RateLimiter
+from bot.delivery.transport.rate_limit import RateLimiter
 from bot.runtime.deadlines import Deadlines
 from bot.runtime.rations import Ration, Workshop
 from bot.runtime.uploads import Uploads

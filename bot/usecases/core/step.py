@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
-from bot.delivery.asides import Secret
+from bot.delivery.gm_notices import Secret
 from bot.delivery.publication import Lead, Publication
 from bot.fight import friendly
 from bot.fight.automatic import advance

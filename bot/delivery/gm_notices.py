@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import discord
 
-from bot.delivery import to_discord
-from bot.delivery.channel import DISCORD_ERRORS, InteractionToken
+from bot.delivery.transport import to_discord
+from bot.delivery.transport.channel import DISCORD_ERRORS, InteractionToken
 from bot.render.message import Message
 from bot.render.replies.lurkers import by_direct_message
 from bot.store.campaigns import Campaign

@@ -11,8 +11,8 @@ import discord
 
 from bot import clock
 from bot.background import Background
-from bot.delivery import early_ids, to_discord
-from bot.delivery.rate_limit import RateLimiter, Urgency
+from bot.delivery.transport import early_ids, to_discord
+from bot.delivery.transport.rate_limit import RateLimiter, Urgency
 from bot.render.message import Message
 from bot.render.refusals import NOT_LET_IN
 

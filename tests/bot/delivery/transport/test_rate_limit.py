@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.delivery.rate_limit import RateLimiter, Urgency
+from bot.delivery.transport.rate_limit import RateLimiter, Urgency
 
 
 async def test_when_the_budget_is_spent_windows_go_first_and_deletes_last():

@@ -1,0 +1,1 @@
+"""Single calls to Discord: sending, editing and deleting a message, within its rate limit."""
