@@ -22,7 +22,7 @@ from bot.delivery.transport.channel import Channel, InteractionToken, is_refused
 from bot.delivery.transport.rate_limit import Urgency
 from bot.fight.visible import View
 from bot.render.bare import without_users_text
-from bot.render.map_plan import MapPlan, map_plan
+from bot.render.maps.plan import MapPlan, map_plan
 from bot.render.message import Message, Upload
 from bot.render.refusals import RESTORED
 from bot.render.results import Post, moved_below

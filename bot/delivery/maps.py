@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.background import Background
-from bot.render.map_picture import draw_map, draw_map_with
-from bot.render.map_plan import MapPlan
+from bot.render.maps.picture import draw_map, draw_map_with
+from bot.render.maps.plan import MapPlan
 from bot.render.message import Upload
 from bot.store import pictures
 from bot.store.connection.database import Database

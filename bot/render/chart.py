@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.render.map_frame import font
+from bot.render.maps.frame import font
 from bot.render.message import ALT_LIMIT, Upload
 from bot.render.simulated import Bar, Simulated, short_labels, summary
 from bot.render.text import clip

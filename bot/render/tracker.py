@@ -18,7 +18,7 @@ from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
 from bot.render.friendly_lobby import challenge, friendly_lobby_buttons, how_to_enter
-from bot.render.map_plan import map_file_name
+from bot.render.maps.plan import map_file_name
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.plain import plain
 from bot.render.scope import this_fight

@@ -9,7 +9,7 @@ from bot.fight.entries import Log, LogEntry
 from bot.fight.visible import View
 from bot.render import counters, records
 from bot.render.chart import TIME_RAN_OUT
-from bot.render.map_plan import lurkers_by_tag, weapons_lying
+from bot.render.maps.plan import lurkers_by_tag, weapons_lying
 from bot.render.menus.options import cost_of, name_of
 from bot.render.message import (
     CARD_LIMIT,

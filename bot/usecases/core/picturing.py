@@ -9,7 +9,7 @@ from bot.delivery.maps import MapDrawer
 from bot.files import pictures as picture_files
 from bot.files.pictures import Picture, Use
 from bot.refusals import refuse
-from bot.render.map_plan import map_plan
+from bot.render.maps.plan import map_plan
 from bot.render.message import Message, Upload, with_portrait
 from bot.runtime.app import App
 from bot.store import pictures

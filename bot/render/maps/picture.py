@@ -8,12 +8,12 @@ from functools import lru_cache
 from PIL import ImageDraw
 
 from bot.files.pictures import Picture
-from bot.render.map_backdrop import ground_over
-from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame
-from bot.render.map_ground import ground
-from bot.render.map_plan import MapPlan, Token
-from bot.render.map_pointers import draw_pointers
-from bot.render.map_tokens import draw_lurker, draw_token
+from bot.render.maps.backdrop import ground_over
+from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, Frame
+from bot.render.maps.ground import ground
+from bot.render.maps.plan import MapPlan, Token
+from bot.render.maps.pointers import draw_pointers
+from bot.render.maps.tokens import draw_lurker, draw_token
 from bot.render.message import Upload
 from rules.model.sheet import Square
 

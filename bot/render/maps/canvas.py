@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageColor, ImageDraw
 
-from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, font
+from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, font
 
 _INKS = (INK, *SIDE_COLOURS)
 _SHADES = 8

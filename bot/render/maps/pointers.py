@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.render.map_canvas import width_of, write
-from bot.render.map_frame import SIDE_COLOURS, Frame
-from bot.render.map_plan import Token
+from bot.render.maps.canvas import width_of, write
+from bot.render.maps.frame import SIDE_COLOURS, Frame
+from bot.render.maps.plan import Token
 from rules.model.grid import square_name
 
 _WIDE, _TALL = 4, 2

@@ -6,9 +6,9 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageOps
 
 from bot.files.pictures import Picture
-from bot.render.map_canvas import write
-from bot.render.map_frame import INK, PAPER, SIDE_COLOURS, Frame
-from bot.render.map_plan import Token
+from bot.render.maps.canvas import write
+from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, Frame
+from bot.render.maps.plan import Token
 from rules.model.sheet import Square
 
 _TURN = "#ffd21f"

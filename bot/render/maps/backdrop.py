@@ -5,8 +5,8 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from bot.files.pictures import Picture
-from bot.render.map_frame import Frame
-from bot.render.map_ground import ground, peak, wave
+from bot.render.maps.frame import Frame
+from bot.render.maps.ground import ground, peak, wave
 from rules.model.grid import Grid, Terrain
 from rules.model.sheet import Square
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from PIL import Image, ImageColor
 
 from bot.fight.visible import visible
-from bot.render.map_frame import SIDE_COLOURS, Frame
-from bot.render.map_picture import draw_map
-from bot.render.map_plan import map_plan, terrain_in_words
-from bot.render.map_pointers import pointers
+from bot.render.maps.frame import SIDE_COLOURS, Frame
+from bot.render.maps.picture import draw_map
+from bot.render.maps.plan import map_plan, terrain_in_words
+from bot.render.maps.pointers import pointers
 from bot.render.message import ALT_LIMIT
 from rules import commands as c
 from rules.model.grid import Grid

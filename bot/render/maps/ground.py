@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from bot.render.map_canvas import blank, write
-from bot.render.map_frame import INK, Frame
+from bot.render.maps.canvas import blank, write
+from bot.render.maps.frame import INK, Frame
 from rules.model.grid import Grid, Terrain, column_name
 from rules.model.sheet import Square
 
