@@ -15,9 +15,9 @@ from bot.fight.entries import Log, LogEntry
 from bot.fight.history.replay import LOOK_BACK, grouped_step
 from bot.fight.history.undo import events_in_force
 from bot.fight.visible import View
-from bot.render.brief import in_brief
-from bot.render.narration import narrate
-from bot.render.results import is_public
+from bot.render.log.brief import in_brief
+from bot.render.log.narration import narrate
+from bot.render.log.results import is_public
 from bot.render.tracker import tracker
 from bot.store import fight_log, fights
 from bot.store.schema import steps

@@ -7,8 +7,8 @@ from bot.fight.entries import Note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.history.replay import LOOK_BACK, grouped_step, grouped_steps
 from bot.fight.visible import View
-from bot.render import records, results
-from bot.render.results import Post
+from bot.render.log import report, results
+from bot.render.log.results import Post
 from bot.store import fight_log
 from bot.store.connection.database import Database
 
@@ -36,4 +36,4 @@ async def report_posts(db: Database, view: View, grouped: GroupedEntries) -> lis
         return []
     async with db.read() as conn:
         log = await fight_log.whole(conn, view.id)
-    return list(map(Post, await asyncio.to_thread(records.report_posts, view, log)))
+    return list(map(Post, await asyncio.to_thread(report.report_posts, view, log)))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bot.fight.visible import View, state_word
 from bot.render import counters
+from bot.render.log.narration import allowance as tell_allowance
 from bot.render.message import CARD_LIMIT, Card
-from bot.render.narration import allowance as tell_allowance
 from bot.render.text import bold, clip, escape, listing, plural, quoted
 from bot.store.characters import Character
 from rules import Action, Armor, Fighter, Manoeuvre, Sheet, Weapon

@@ -18,7 +18,7 @@ from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.files import adventure
 from bot.render import counters
-from bot.render.brief import is_a_style
+from bot.render.log.brief import is_a_style
 from bot.render.message import Button, Option, Row, Select
 from bot.render.scope import this_fight, this_moment, this_turn
 from bot.render.text import shorten

@@ -15,8 +15,8 @@ from bot.controls.channel import (
 from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import WAITING_FOR_STAKES
 from bot.fight.visible import View
+from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row
-from bot.render.narration import narrate
 from bot.render.plain import plain
 from bot.render.scope import this_moment
 from bot.render.text import BELOW, clip, escape, length, listing, mention

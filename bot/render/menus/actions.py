@@ -14,11 +14,11 @@ from bot.controls.menus import (
 )
 from bot.fight.visible import View
 from bot.render import counters
+from bot.render.log.narration import allowance as tell_allowance
 from bot.render.menus.options import option_for
 from bot.render.menus.parts import paged_select
 from bot.render.menus.squares import square_options
 from bot.render.message import Button, Message, Option, Row, Select
-from bot.render.narration import allowance as tell_allowance
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions

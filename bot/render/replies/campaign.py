@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.campaign_settings import CampaignSettings
+from bot.render.log.narration import spell_out
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message
-from bot.render.narration import spell_out
 from bot.render.text import bold, clip, escape, listing, mention, plural, role_mention
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character

@@ -8,9 +8,9 @@ from bot.controls.base import write_who
 from bot.controls.general import CancelButton, ConfirmButton, FighterChoice
 from bot.fight.entries import LogEntry
 from bot.fight.visible import View
+from bot.render.log.narration import narrate
 from bot.render.menus.parts import Choices
 from bot.render.message import CONTENT_LIMIT, OPTION_LIMIT, Button, Message, Option, Select
-from bot.render.narration import narrate
 from bot.render.text import clip, escape
 
 DONE = "Done."

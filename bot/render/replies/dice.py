@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from bot.render.log.narration import natural, spell_out
 from bot.render.message import CONTENT_LIMIT
-from bot.render.narration import natural, spell_out
 from bot.render.text import bold, clip, escape
 from rules.model.dice import Score
 

@@ -7,8 +7,8 @@ from bot import names
 from bot.fight.seat import Seat
 from bot.fight.visible import View
 from bot.files import ready_sheets
+from bot.render.log.narration import narrate
 from bot.render.message import CONTENT_LIMIT, Message
-from bot.render.narration import narrate
 from bot.render.text import bold, clip, listing
 from bot.store.characters import Character
 from rules import Fighter

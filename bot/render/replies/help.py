@@ -10,8 +10,8 @@ from bot.fight.entries import LogEntry
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.friendly_lobby import how_to_enter
+from bot.render.log.narration import narrate
 from bot.render.message import Button, Card, Message, Option, Select
-from bot.render.narration import narrate
 from bot.render.text import bold, escape, listing
 from bot.render.turn_controls import has_a_next_scene
 from rules import Fighter

@@ -5,8 +5,8 @@ from functools import partial
 
 from bot.controls.general import AuditPageButton
 from bot.fight.state import Fight
+from bot.render.log.phrases import NOTES
 from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
-from bot.render.phrases import NOTES
 from bot.render.text import bold, clip, length, mention, role_mention
 from bot.store.audit import Line
 from bot.store.campaigns import Campaign, Standing

@@ -7,7 +7,7 @@ from bot.fight.entries import Difference, Happening
 from bot.fight.npc import Npc
 from bot.fight.scenes import Setup
 from bot.fight.visible import View
-from bot.render.differences import difference_lines
+from bot.render.log.differences import difference_lines
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.replies.lurkers import described
 from bot.render.text import bold, listing, pages

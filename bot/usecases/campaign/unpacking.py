@@ -28,7 +28,7 @@ from bot.files.campaigns.campaign_file import (
 from bot.files.campaigns.campaign_flaws import FightCheck, scene_flaws
 from bot.files.pictures import Picture, is_stored_form
 from bot.refusals import refuse
-from bot.render import records
+from bot.render.log import report
 from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.store import audit, results
@@ -172,5 +172,5 @@ class _Trial:
 
     def _tell(self) -> None:
         with blaming_the_file():
-            deque(records.log_lines(self._view, self._untold), maxlen=0)
+            deque(report.log_lines(self._view, self._untold), maxlen=0)
         self._untold = []

@@ -21,11 +21,12 @@ from bot.fight.history.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.refusals import refuse
-from bot.render import results, sheet_trail
+from bot.render import sheet_trail
+from bot.render.log import results
+from bot.render.log.results import Post
 from bot.render.message import Message, without_picture
 from bot.render.replies import core as words
 from bot.render.replies import lurkers
-from bot.render.results import Post
 from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.runtime.app import App

@@ -6,7 +6,7 @@ from bot import clock, durations, names
 from bot.fight import spoils
 from bot.fight.state import Fight
 from bot.refusals import refuse
-from bot.render import records
+from bot.render.log import report
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
@@ -105,7 +105,7 @@ async def end(request: Request) -> Reply:
             async with request.app.db.read() as conn:
                 log = await fight_log.whole(conn, step.record.id)
             step.also_post += await request.app.background.threads.run(
-                request.server, records.report_posts, step.public_view, log
+                request.server, report.report_posts, step.public_view, log
             )
     return Reply(await menu_for(step) if spoils.has_any(step.fight) else None, if_nothing_else=words.ENDED)
 

@@ -8,8 +8,8 @@ from bot.fight.entries import Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
+from bot.render.log.narration import narrate
 from bot.render.message import Message
-from bot.render.narration import narrate
 from bot.render.replies import gm as words
 from bot.render.replies import lurkers, undoing
 from bot.render.sheet_trail import about

@@ -9,9 +9,9 @@ from bot.controls.general import DetailsButton
 from bot.fight.entries import LogEntry, Note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View
-from bot.render.brief import goes_without_saying, in_brief
+from bot.render.log.brief import goes_without_saying, in_brief
+from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message
-from bot.render.narration import narrate
 from bot.render.plain import in_words
 from bot.render.text import clip, escape, mention, pages
 from bot.render.tracker import time_to_act

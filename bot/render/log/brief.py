@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.fight.entries import LogEntry, Note
 from bot.fight.visible import View
-from bot.render import counters, phrases
-from bot.render.narration import amounts_of, narrate
+from bot.render import counters
+from bot.render.log import phrases
+from bot.render.log.narration import amounts_of, narrate
 from bot.render.text import escape
 from rules import events as ev
 from rules.actions import DEEDS

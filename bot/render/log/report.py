@@ -11,8 +11,8 @@ from bot.fight.entries import Log, Note, Rewound
 from bot.fight.history.undo import events_in_force, undone_steps
 from bot.fight.visible import View
 from bot.render import counters
+from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, Button, Card, Message
-from bot.render.narration import narrate
 from bot.render.plain import plain_pages
 from bot.render.text import BELOW, bold, escape, pages, plural
 from rules.actions import DEEDS

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from bot.fight.entries import LogEntry, Note, Rewound
 from bot.fight.visible import View
-from bot.render import counters, phrases
-from bot.render.differences import difference_lines
+from bot.render import counters
+from bot.render.log import phrases
+from bot.render.log.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, plural, quoted
 from rules import events as ev
 from rules.actions import DEEDS
