@@ -15,7 +15,7 @@ from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
 from bot.refusals import refuse
-from bot.render import erasing
+from bot.render.audit import erasing
 from bot.render.replies import privacy as words
 from bot.runtime.app import App
 from bot.store import audit, campaigns, characters, fight_log, fights, pictures, traces

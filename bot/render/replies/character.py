@@ -1,4 +1,4 @@
-"""Replies about character sheets. Their audit lines are in `bot/render/sheet_trail.py`."""
+"""Replies about character sheets. Their audit lines are in `bot/render/audit/audit_lines.py`."""
 
 from collections.abc import Container, Iterable, Sequence
 

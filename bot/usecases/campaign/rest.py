@@ -9,8 +9,8 @@ from bot.background import map_in_slices
 from bot.errors import Stale
 from bot.fight.history import carried_damage
 from bot.refusals import refuse
+from bot.render.audit.audit_lines import about
 from bot.render.replies import campaign as words
-from bot.render.sheet_trail import about
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core import roster

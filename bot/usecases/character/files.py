@@ -9,7 +9,7 @@ from bot.background import map_in_slices
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
-from bot.render import sheet_trail
+from bot.render.audit import audit_lines
 from bot.render.message import Upload
 from bot.render.replies import character as words
 from bot.render.replies.replacing import character_changes
@@ -67,7 +67,7 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
             await characters.replace_sheets(edit.conn, [new for _, new in changing])
             for line, character in zip(trail, stored, strict=True):
                 if line:
-                    edit.audit(line, sheet_trail.about(character, sheet=True))
+                    edit.audit(line, audit_lines.about(character, sheet=True))
             if active := next((character for character in stored if character.owner == request.user), None):
                 await characters.activate(edit.conn, campaign.id, request.user, active.id)
     return Reply(
@@ -101,9 +101,9 @@ def _confirm(request: Request, changing: list[tuple[Character, Character]], note
 def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
     entry, old = pair
     if old is None:
-        return sheet_trail.made(entry.sheet)
+        return audit_lines.made(entry.sheet)
     if old.sheet != entry.sheet:
-        return sheet_trail.edited(old.sheet, entry.sheet)
+        return audit_lines.edited(old.sheet, entry.sheet)
     return words.notes_audit(old) if entry.notes != old.notes else None
 
 

@@ -7,9 +7,9 @@ from bot import names
 from bot.fight.state import Fight
 from bot.files import ready_sheets
 from bot.refusals import refuse
+from bot.render.audit.audit_lines import about
 from bot.render.menus.spoils import LootOffer
 from bot.render.replies import character as words
-from bot.render.sheet_trail import about
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.character.gear import NOUNS, position

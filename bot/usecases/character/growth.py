@@ -5,10 +5,10 @@ from dataclasses import replace
 from bot import limits
 from bot.controls.characters import AwardButton, LootChoice
 from bot.refusals import refuse
+from bot.render.audit.audit_lines import about
 from bot.render.menus import spoils as layout
 from bot.render.message import Message
 from bot.render.replies.character import not_yet_in_play
-from bot.render.sheet_trail import about
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.character.giving import let_keep

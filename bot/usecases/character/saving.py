@@ -9,7 +9,7 @@ from bot.files.pictures import Picture
 from bot.files.sheets import values
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
-from bot.render import sheet_trail
+from bot.render.audit import audit_lines
 from bot.render.replies import character as words
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
@@ -58,7 +58,7 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
     if not npc:
         await characters.activate(edit.conn, edit.campaign.id, request.user, id)
     character = replace(character, id=id)
-    edit.audit(sheet_trail.made(entry.sheet), sheet_trail.about(character, sheet=True))
+    edit.audit(audit_lines.made(entry.sheet), audit_lines.about(character, sheet=True))
     return character
 
 
@@ -72,7 +72,7 @@ async def save_changed(
         await edit.require_owners_agreement(character)
     changed = paid_for(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
     await characters.replace_sheets(edit.conn, [changed])
-    edit.audit(sheet_trail.edited(character.sheet, sheet), sheet_trail.about(character, changed, sheet=True))
+    edit.audit(audit_lines.edited(character.sheet, sheet), audit_lines.about(character, changed, sheet=True))
     return changed
 
 
@@ -113,7 +113,7 @@ async def rewrite(
             character = await save_changed(edit, character, sheet)
             if notes is not None and notes != character.notes:
                 await characters.replace_sheets(edit.conn, [character := replace(character, notes=notes)])
-                edit.audit(words.notes_audit(character), sheet_trail.about(character))
+                edit.audit(words.notes_audit(character), audit_lines.about(character))
             if portrait != "keep":
                 character = await _save_portrait(request, edit, character, portrait)
     fighting = await pass_on_to_fights(request, edit, [character], everywhere=portrait != "keep")
@@ -139,7 +139,7 @@ async def _save_portrait(request: Request, edit: CampaignEdit, character: Charac
     if new:
         await pictures.add(edit.conn, edit.campaign.id, new, request.user)
     await characters.update(edit.conn, character.id, portrait=key)
-    edit.audit(words.portrait_audit(character, is_gone=new is None), sheet_trail.about(character))
+    edit.audit(words.portrait_audit(character, is_gone=new is None), audit_lines.about(character))
     return replace(character, portrait=key)
 
 

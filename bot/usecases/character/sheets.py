@@ -7,8 +7,8 @@ from bot.files import ready_sheets
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import refuse
-from bot.render import sheet_trail
 from bot.render import sheets as layout
+from bot.render.audit import audit_lines
 from bot.render.message import Message
 from bot.render.replies import character as words
 from bot.store import characters
@@ -97,8 +97,8 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
             roster.require_room_for_a_gift(await characters.in_campaign(edit.conn, edit.campaign.id), user)
             request.confirm(words.give_question(found, user), f"give {found.id}")
         await characters.update(edit.conn, found.id, owner=user, active=False)
-        told = sheet_trail.given(found.name, user)
-        edit.audit(told, sheet_trail.about(replace(found, owner=user)))
+        told = audit_lines.given(found.name, user)
+        edit.audit(told, audit_lines.about(replace(found, owner=user)))
     return publicly(told)
 
 
@@ -113,7 +113,7 @@ async def delete(request: Request, character: str | None) -> Reply:
         await keep_sheet_in_scenes(edit.conn, edit.campaign.id, found)
         if not await characters.delete(edit.conn, found.id):
             raise refuse("deleting-in-a-fight", character=found.name)
-        edit.audit(sheet_trail.deleted(found.name), sheet_trail.about(found))
+        edit.audit(audit_lines.deleted(found.name), audit_lines.about(found))
     if found.portrait:
         picturing.sweep_soon(request.app, edit.campaign)
     # Its owner must not find it gone without a word.

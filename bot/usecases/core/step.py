@@ -21,7 +21,7 @@ from bot.fight.history.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.refusals import refuse
-from bot.render import sheet_trail
+from bot.render.audit import audit_lines
 from bot.render.log import results
 from bot.render.log.results import Post
 from bot.render.message import Message, without_picture
@@ -191,7 +191,7 @@ class FightStep(FightContext):
 
     async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
         text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
-        line = sheet_trail.about_a_fight(self.draft.now, self.request.user, text, self.fight)
+        line = audit_lines.about_a_fight(self.draft.now, self.request.user, text, self.fight)
         await audit.record(conn, self.record.campaign.id, [line])
 
     async def _publish(self, grouped: GroupedEntries) -> None:

@@ -10,7 +10,7 @@ from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Fight
 from bot.files import ready_sheets
 from bot.refusals import refuse
-from bot.render import sheet_trail
+from bot.render.audit import audit_lines
 from bot.render.menus import lobby
 from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
@@ -84,8 +84,8 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
     async with transaction(step.request) as conn:
         id = await characters.create(conn, step.record.campaign.id, character)
         await characters.activate(conn, step.record.campaign.id, user, id)
-        about = sheet_trail.about(replace(character, id=id), sheet=True)
-        line = audit.Line(step.draft.now, user, sheet_trail.made(character.sheet), about)
+        about = audit_lines.about(replace(character, id=id), sheet=True)
+        line = audit.Line(step.draft.now, user, audit_lines.made(character.sheet), about)
         await audit.record(conn, step.record.campaign.id, [line])
     step.draft.update_seat(fighter, character=id)
     return fighter

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bot import limits, names
 from bot.refusals import refuse
+from bot.render.audit.audit_lines import about
 from bot.render.replies import gm as words
-from bot.render.sheet_trail import about
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.core import roster

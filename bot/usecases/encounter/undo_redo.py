@@ -8,11 +8,11 @@ from bot.fight.entries import Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
+from bot.render.audit.audit_lines import about
 from bot.render.log.narration import narrate
 from bot.render.message import Message
 from bot.render.replies import gm as words
 from bot.render.replies import lurkers, undoing
-from bot.render.sheet_trail import about
 from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
 from bot.usecases.core.budgeting import paid_for

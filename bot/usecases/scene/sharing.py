@@ -10,7 +10,7 @@ from bot.files import ready_sheets, scene_file
 from bot.files.pictures import Picture
 from bot.files.scene_file import SharedScene
 from bot.refusals import refuse
-from bot.render import sheet_trail
+from bot.render.audit import audit_lines
 from bot.render.replies import replacing
 from bot.render.replies import scenes as words
 from bot.render.text import escape
@@ -100,7 +100,7 @@ async def _adopt(
             await scenes.save_texts(edit.conn, await scenes.save(edit.conn, scene))
         else:
             scene = await scenes.create(edit.conn, campaign.id, scene)
-        for line in (*(sheet_trail.made(each.sheet) for each in new), words.audit(how, scene)):
+        for line in (*(audit_lines.made(each.sheet) for each in new), words.audit(how, scene)):
             edit.audit(line)
     return scene, new
 

@@ -4,7 +4,7 @@ from bot import limits
 from bot.fight.state import Fight
 from bot.fight.subjects import Subject
 from bot.render import sheets
-from bot.render.erasing import without_names
+from bot.render.audit.erasing import without_names
 from bot.render.text import bold, clip, escape, mention
 from bot.store.audit import Line
 from bot.store.characters import Character

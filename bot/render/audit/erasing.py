@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from bot import names
-from bot.render.old_trail import stories
+from bot.render.audit.old_lines import stories
 from bot.render.text import escape
 from bot.store.audit import Line
 from bot.store.characters import Character

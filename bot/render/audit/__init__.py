@@ -1,0 +1,1 @@
+"""The lines of the audit trail, and erasing a person from them."""
