@@ -2,7 +2,7 @@
 
 import re
 
-from bot.refusals import refuse
+from rules import Invalid
 
 _DAY = 24 * 3600
 SHORTEST, LONGEST, LONGEST_TURN = 5, _DAY, 7 * _DAY
@@ -31,9 +31,9 @@ def parse(text: str, longest: int = LONGEST) -> int:
         seconds += float(part[1].replace(",", ".")) * unit
         rest, units = rest[part.end() :], [*units, unit]
     if rest or not units:
-        raise refuse("not-a-time")
+        raise Invalid("That is not a length of time. Write it like 20, 30s, 10m or 1 h 30 min.", "window")
     if not SHORTEST <= round(seconds) <= longest:
-        raise refuse("time-out-of-range", shortest=tell(SHORTEST), longest=tell(longest))
+        raise Invalid(f"That time is out of range. Choose one from {tell(SHORTEST)} to {tell(longest)}.", "window")
     return round(seconds)
 
 

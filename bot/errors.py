@@ -1,6 +1,6 @@
 """The bot's own kinds of refusal, beside the engine's, and the error that is for the host."""
 
-from rules import Refusal
+from rules import Illegal, Refusal
 
 
 class Forbidden(Refusal):
@@ -9,6 +9,14 @@ class Forbidden(Refusal):
 
 class Stale(Refusal):
     """What the caller was answering is over."""
+
+
+class Expired(Stale):
+    """The control can never work again. If it is on a private menu, the refusal replaces that menu."""
+
+
+class NoEncounter(Illegal):
+    """The channel has no fight."""
 
 
 class HostError(Exception):

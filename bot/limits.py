@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.refusals import refuse
+from rules import Invalid
 from rules.actions.improvising import MAX_DESCRIPTION
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
 from rules.model.grid import MAX_SIDE
@@ -26,7 +26,7 @@ class Range(NamedTuple):
     def check(self, number: float | None) -> None:
         """Refuses a number outside the range. None, for an option that was left out, passes."""
         if number is not None and not self.allows(number):
-            raise refuse("option-out-of-range", option=self.what, low=self.low, high=self.high)
+            raise Invalid(f"That number is out of range. Choose {self.what} from {self.low} to {self.high}.")
 
 
 # A server and its campaigns

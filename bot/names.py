@@ -11,7 +11,8 @@ from typing import Generic, TypeVar
 
 from anyascii import anyascii
 
-from bot.refusals import refuse
+from bot import refusals
+from rules import Invalid
 from rules.model.sheet import MAX_NAME, check_name
 
 T = TypeVar("T")
@@ -141,23 +142,23 @@ def find(
     typed: str,
     named: Iterable[tuple[str, T]],
     what: str,
-    if_none: str = "none-at-all",
+    if_none: str = "There is none to choose from, so add one first.",
     other_meanings: OtherMeanings[T] | None = None,
 ) -> T:
-    """The one thing that the text names. `if_none` is the code of the way out when there is nothing to choose from."""
+    """The one thing that the text names. `if_none` is the advice when there is nothing to choose from."""
     pairs = list(named)
     found = matches(typed, pairs, other_meanings)
     if len(found) == 1:
         return found[0][1]
     shown, names = clean(typed)[:60], [name for name, _ in pairs]
     if found:
-        raise refuse("ambiguous-name", typed=shown, choices=some([name for name, _ in found]))
-    way_out = "choose-from" if names else if_none
+        raise refusals.ambiguous_name(shown, some([name for name, _ in found]))
+    way_out = f"Choose from: {some(names)}." if names else if_none
     if other_meanings and other_meanings.is_gone(typed):
-        raise refuse("name-has-left", way_out, typed=shown, choices=some(names))
+        raise Invalid(f"“{shown}” is no longer in this fight. {way_out}")
     if close := difflib.get_close_matches(shown, names, 1):
-        way_out = "did-you-mean"
-    raise refuse("unknown-name", way_out, what=what, typed=shown, choices=some(names), close=next(iter(close), None))
+        way_out = f"Did you mean {close[0]}?"
+    raise Invalid(f"There is no {what} called “{shown}”. {way_out}")
 
 
 def containing(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:

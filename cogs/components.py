@@ -11,10 +11,10 @@ from discord.ext import commands
 from bot.controls import channel, characters, friendly, general, menus, preparing, scenes
 from bot.controls.base import Control, id_pattern, parse
 from bot.controls.menus import ActionMenu
+from bot.errors import Stale
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
-from bot.refusals import refuse
 from bot.usecases import help, my_fights, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import building, editing, growth, manoeuvres, sheets
@@ -134,7 +134,7 @@ USE_CASES = dict(
 
 
 async def _unknown(request: Request) -> Reply:
-    raise refuse("unknown-button")
+    raise Stale("This bot does not know that button. /status shows the fight, with buttons that work.")
 
 
 async def _answer(interaction: Interaction, custom_id: str, *picked: str, **form: dict[str, str]) -> None:

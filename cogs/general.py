@@ -7,12 +7,12 @@ from discord.ext import commands
 
 from bot import limits
 from bot.interactions.answering import answer
-from bot.refusals import refuse
 from bot.usecases import dice, help, my_fights, privacy
 from bot.usecases.autocomplete import from_lists
 from bot.usecases.core.request import Reply, Request
 from cogs import bounds
 from cogs.options import suggest
+from rules import Invalid
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,9 @@ class GeneralCommands(commands.Cog):
 
 
 async def _unreadable(request: Request) -> Reply:
-    raise refuse("unreadable-command")
+    raise Invalid(
+        "The bot could not read that command, which may have just been updated. Reload Discord and try again."
+    )
 
 
 async def _on_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:

@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from benchmarks.crash.verdict import Check
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.notes import Notes
-from bot.render.log.results import Post
+from bot.render.results import Post
 from bot.store import fights
 from bot.store.batches import Batches
 from bot.usecases.core.request import Reply, Request

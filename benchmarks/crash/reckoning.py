@@ -17,7 +17,7 @@ from bot.fight.history.undo import events_in_force
 from bot.fight.visible import View
 from bot.render.log.brief import in_brief
 from bot.render.log.narration import narrate
-from bot.render.log.results import is_public
+from bot.render.results import is_public
 from bot.render.tracker import tracker
 from bot.store import fight_log, fights
 from bot.store.schema import steps

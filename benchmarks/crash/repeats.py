@@ -8,7 +8,7 @@ from benchmarks.crash.verdict import Check
 from bot.fight.entries import Log
 from bot.fight.history.replay import grouped_steps
 from bot.fight.visible import View
-from bot.render.log.results import posts_as_they_stay
+from bot.render.results import posts_as_they_stay
 from tests.support.stand_in.payloads import Json, buttons_of
 from tests.support.stand_in.world import Channel
 

@@ -7,8 +7,9 @@ from bot.fight.entries import Note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.history.replay import LOOK_BACK, grouped_step, grouped_steps
 from bot.fight.visible import View
-from bot.render.log import report, results
-from bot.render.log.results import Post
+from bot.render import results
+from bot.render.log import report
+from bot.render.results import Post
 from bot.store import fight_log
 from bot.store.connection.database import Database
 

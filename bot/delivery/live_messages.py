@@ -22,10 +22,10 @@ from bot.delivery.transport.channel import Channel, InteractionToken, is_refused
 from bot.delivery.transport.rate_limit import Urgency
 from bot.fight.visible import View
 from bot.render.bare import without_users_text
-from bot.render.log.results import Post, moved_below
 from bot.render.maps.plan import MapPlan, map_plan
 from bot.render.message import Message, Upload
 from bot.render.refusals import RESTORED
+from bot.render.results import Post, moved_below
 from bot.render.tracker import tracker
 from bot.render.window import window
 

@@ -10,8 +10,8 @@ from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import Channel
 from bot.delivery.transport.rate_limit import Urgency
 from bot.fight.visible import View
-from bot.render.log.results import Post, with_turn_controls
 from bot.render.message import Message
+from bot.render.results import Post, with_turn_controls
 
 Edit = Callable[[], dict[str, Any]]
 

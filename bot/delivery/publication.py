@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from bot.delivery.gm_notices import Secret
 from bot.delivery.transport.channel import InteractionToken
 from bot.fight.visible import View
-from bot.render.log.results import Post
 from bot.render.message import Message
+from bot.render.results import Post
 
 
 class InteractionAnswer(NamedTuple):

@@ -26,7 +26,7 @@ from bot.delivery.shown_time import Sighting
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
 from bot.delivery.transport.nonces import Nonces
 from bot.fight.visible import View
-from bot.render.log.results import Post, posts_as_they_stay
+from bot.render.results import Post, posts_as_they_stay
 from bot.store import fights
 from bot.store.connection.database import Database
 

@@ -3,7 +3,7 @@
 import re
 
 from bot import limits, names
-from bot.refusals import refuse
+from rules import Invalid
 from rules.model.grid import Area, parse_square
 from rules.model.sheet import Square
 
@@ -16,7 +16,10 @@ def read_areas(text: str) -> tuple[Area, ...]:
     line = _THROUGH.sub(":", names.clean(text.split(names.DETAIL)[0]))
     parts = [part.partition(":") for part in _BETWEEN.split(line) if part.strip()] or [(line, "", "")]
     if len(parts) > limits.MAX_AREAS:
-        raise refuse("too-many-areas", most=limits.MAX_AREAS)
+        raise Invalid(
+            f"That is more than {limits.MAX_AREAS} squares and areas. Join them into areas like C4:F9, or go twice.",
+            "map",
+        )
     return tuple((_square(first), _square(last or first)) for first, _, last in parts)
 
 
@@ -29,4 +32,8 @@ def one_square(areas: tuple[Area, ...]) -> Square | None:
 def _square(text: str) -> Square:
     if square := parse_square(text):
         return square
-    raise refuse("not-a-square", typed=text.strip()[:40])
+    raise Invalid(
+        f"“{text.strip()[:40]}” is not a square. Write a column and a row, like C4. "
+        "An area is like C4:F9, and several go with commas.",
+        "map",
+    )

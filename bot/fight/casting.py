@@ -7,11 +7,11 @@ from bot import names
 from bot.fight.draft import Draft
 from bot.fight.npc import Npc
 from bot.fight.state import Fight
-from bot.refusals import refuse
 from rules import Encounter, Fighter
 from rules.commands import Command
 from rules.events import Changed
 from rules.model.state import MAX_FIGHTERS
+from rules.refusals import refuse
 
 _PART_OF_JOINING = ("actions-set", "second-weapon-set", "laid-down")
 

@@ -11,8 +11,7 @@ from bot.fight import casting, lurking
 from bot.fight.draft import Draft
 from bot.fight.npc import Npc
 from bot.fight.state import PARTY, Fight
-from bot.refusals import refuse
-from rules import Fighter
+from rules import Fighter, Invalid
 from rules.board.deployment import usual_entrance
 from rules.commands import Leave, MarkEntrance, SetMap
 from rules.model.grid import Area, Grid
@@ -68,7 +67,10 @@ def clean_text(text: str) -> str:
     paragraphs = "\n".join(map(names.clean, text.splitlines())).split("\n\n")
     cleaned = "\n\n".join(filter(None, map(str.strip, paragraphs)))
     if len(cleaned) > limits.MAX_SCENE_TEXT:
-        raise refuse("scene-text-too-long", most=limits.MAX_SCENE_TEXT, length=len(cleaned))
+        raise Invalid(
+            f"An intro or notes hold at most {limits.MAX_SCENE_TEXT} characters, and that text has "
+            f"{len(cleaned)}. Shorten it, or put some of it into the other."
+        )
     return cleaned
 
 

@@ -12,8 +12,7 @@ from typing import Literal, NamedTuple
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from bot import limits, workers
-from bot.refusals import refuse
-from rules import Refusal
+from rules import Invalid, Refusal
 
 Use = Literal["map", "portrait"]
 
@@ -82,9 +81,9 @@ def prepared(data: bytes, use: Use) -> Picture:
     except Refusal:
         raise
     except MemoryError:
-        raise refuse("picture-needs-too-much-memory") from None
+        raise Invalid("That picture takes too much memory to read. Scale it down, or save it as a JPEG.") from None
     except _DAMAGE:
-        raise refuse("picture-is-broken") from None
+        raise _picture_is_broken() from None
     return Picture.of(data)
 
 
@@ -125,19 +124,32 @@ def _without_png_metadata(data: bytes) -> bytes:
 
 
 def _opened(data: bytes) -> Image.Image:
-    most = {"jpeg": limits.MAX_JPEG_MEGAPIXELS, "other": limits.MAX_OTHER_MEGAPIXELS}
     try:
         image = Image.open(io.BytesIO(_without_png_metadata(data)), formats=_READ)
     except Image.DecompressionBombError:
-        raise refuse("picture-is-huge", size="far too many", **most) from None
+        raise _too_many_pixels("far too many") from None
     except UnidentifiedImageError:
         if format := next((name for mark, name in _NOT_READ.items() if mark in data[:12]), None):
-            raise refuse("picture-in-another-format", format=format) from None
+            raise Invalid(
+                f"That picture is in the format {format}, and the bot reads PNG, JPEG, WebP, GIF and AVIF. "
+                "Save it as one of those, or attach a screenshot of it."
+            ) from None
         is_a_picture = data.startswith((b"\x89PNG", b"\xff\xd8", b"GIF8")) or data[4:11] == b"ftypavi"
-        raise refuse("picture-is-broken" if is_a_picture else "not-a-picture") from None
-    if image.width * image.height > most["jpeg" if image.format in ("JPEG", "MPO") else "other"] * 10**6:
-        raise refuse("picture-is-huge", size=f"{image.width:,} by {image.height:,}", **most)
+        if is_a_picture:
+            raise _picture_is_broken() from None
+        raise Invalid("That file is not a PNG, JPEG, WebP, GIF or AVIF picture. Attach one that is.") from None
+    megapixels = limits.MAX_JPEG_MEGAPIXELS if image.format in ("JPEG", "MPO") else limits.MAX_OTHER_MEGAPIXELS
+    if image.width * image.height > megapixels * 10**6:
+        raise _too_many_pixels(f"{image.width:,} by {image.height:,}")
     return image
+
+
+def _too_many_pixels(size: str) -> Invalid:
+    return Invalid(
+        f"That picture has {size} pixels, and the limit is {limits.MAX_JPEG_MEGAPIXELS} million for a JPEG and "
+        f"{limits.MAX_OTHER_MEGAPIXELS} million otherwise. "
+        "Scale it down: 2,000 pixels across is all that the bot keeps."
+    )
 
 
 def _fitted(image: Image.Image, use: Use) -> Image.Image:
@@ -183,3 +195,7 @@ def _encoded(image: Image.Image, form: _Form) -> bytes:
         if file.tell() <= form.most_bytes:
             return file.getvalue()
     return _encoded(image.reduce(2), form)
+
+
+def _picture_is_broken() -> Invalid:
+    return Invalid("That picture is cut short or damaged. Save it again, or attach a screenshot of it.")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 
-from bot import limits, names
+from bot import limits, names, refusals
 from bot.fight import casting, scenes
 from bot.fight.areas import one_square, read_areas
 from bot.fight.npc import Npc
@@ -21,7 +21,6 @@ from bot.files.decoding import decode, parse_json
 from bot.files.pictures import Picture, Use
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry, to_fields
-from bot.refusals import refuse
 from rules import Invalid, Refusal, Sheet
 from rules.board.deployment import spread
 from rules.model.grid import Grid, area_names, square_name
@@ -227,7 +226,7 @@ class _Reading:
     def add(self, saved: _SavedNpc) -> None:
         everyone, sheet = self.setup.everyone, names.find(saved.sheet, self._sheets.items(), "sheet")
         if len(everyone) + saved.count > MAX_FIGHTERS:
-            raise refuse("too-many-with-lurkers", most=MAX_FIGHTERS)
+            raise refusals.too_many_with_lurkers(MAX_FIGHTERS)
         name = names.clean_name(saved.name or sheet.name)
         seat = Seat(
             name, ready_made=sheet.name if self._ready.get(sheet.name) == sheet else None, hidden=saved.hidden,

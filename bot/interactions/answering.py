@@ -15,29 +15,20 @@ from bot.controls.base import Control
 from bot.controls.general import ConfirmButton, FighterChoice
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.transport.channel import DISCORD_ERRORS, is_refused_for_good
+from bot.errors import Expired
 from bot.interactions.requests import app_of, request_of
 from bot.interactions.responding import DEFER_AFTER, Response
 from bot.limits import MIB
-from bot.refusals import refuse
 from bot.render.refusals import FILE_TOO_LARGE, failure, refusal
 from bot.render.replies.core import ANSWER_REFUSED
 from bot.usecases.core import displaying, presence
 from bot.usecases.core.questions import UseCase
 from bot.usecases.core.request import Reply, Request
-from rules import Refusal
+from rules import Invalid, Refusal
 
 P = ParamSpec("P")
 log = logging.getLogger(__name__)
 _TOO_LARGE = 40005
-_OF_SPENT_CONTROLS = (
-    "too-late",
-    "turn-is-over",
-    "fight-is-gone",
-    "question-is-over",
-    "hero-menu-used",
-    "draft-is-over",
-)
-"""The refusals that take the place of the private menu that they came from."""
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -59,11 +50,13 @@ async def answer_upload(
         if file is None:
             return await use_case(request, None, **kwargs)
         if file.size > limit:
-            raise refuse("file-too-large", size=file.size / MIB, most=limit // MIB)
+            raise Invalid(
+                f"That file is {file.size / MIB:.1f} MiB, and the limit is {limit // MIB} MiB. Send a smaller one."
+            )
         try:
             data = await file.read()
         except DISCORD_ERRORS:
-            raise refuse("file-not-handed-over") from None
+            raise Invalid("Discord did not hand over that file. Attach it again.") from None
         return await use_case(request, data, **kwargs)
 
     await Answer(interaction).run(download)
@@ -116,13 +109,16 @@ class Answer:
     async def _reply_to(self, work: Callable[[Request], Awaitable[Reply]], request: Request) -> Reply:
         """The work's reply, or a private one for a refusal or a failure."""
         if not self._app.is_serving(request.server_or_none):
-            return Reply(refusal(refuse("restarting")), beside=True)
+            return Reply(
+                refusal(Refusal("The bot is restarting, and nothing was changed. Try again in a few seconds.")),
+                beside=True,
+            )
         try:
             reply = await presence.welcome_back(request, await work(request), refused=False)
             return await displaying.in_display(request, reply)
         except Refusal as refused:
             # An answer uses its question up, whatever comes of it.
-            is_spent = refused.code in _OF_SPENT_CONTROLS or isinstance(self._control, ConfirmButton | FighterChoice)
+            is_spent = isinstance(refused, Expired) or isinstance(self._control, ConfirmButton | FighterChoice)
             return await presence.welcome_back(request, Reply(refusal(refused), beside=not is_spent), refused=True)
         except Exception as error:
             error_id = secrets.token_hex(4)

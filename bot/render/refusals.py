@@ -1,6 +1,5 @@
 """Saying no, and saying that something broke."""
 
-from bot.controls.channel import EndTurnButton
 from bot.render.message import CONTENT_LIMIT, Button, Message
 from bot.render.text import clip, escape
 from rules import Refusal
@@ -48,6 +47,14 @@ HINTS = {
 """The engine's ways out, by code, for which a command can be named."""
 
 
+class RefusalWithButton(Refusal):
+    """A refusal that offers a button as the way out."""
+
+    def __init__(self, reason: str, rule: str | None, button: Button) -> None:
+        super().__init__(reason, rule)
+        self.button = button
+
+
 def refusal(refused: Refusal) -> Message:
     """The refusal as a message, with a slash command in its advice where there is one."""
     hint = HINTS.get(refused.way_out or "")
@@ -55,10 +62,7 @@ def refusal(refused: Refusal) -> Message:
     rule = f"\n-# The rule: /rules topic:{refused.rule}" if refused.rule else ""
     reason = "\n".join(map(escape, told.splitlines()))
     text = clip(reason, CONTENT_LIMIT - len(rule)) + rule
-    if refused.code == "passing-on-own-turn":
-        end_turn = EndTurnButton(encounter_id=refused.values["encounter"], moment=refused.values["turn_mark"])
-        return Message(text, rows=((Button("End turn", end_turn, "success"),),))
-    return Message(text)
+    return Message(text, rows=((refused.button,),) if isinstance(refused, RefusalWithButton) else ())
 
 
 def failure(error_id: str, *, storage: bool, saved: bool, unsure: bool) -> Message:

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from bot import clock, durations, limits
 from bot.fair_share import FairShare
-from bot.refusals import refuse
+from rules import Refusal
 
 _REMEMBERED = 10_000
 
@@ -26,7 +26,10 @@ class Ration:
         """Refuses if the user has less than one left."""
         wait = self._full_at.get(user, 0) - (self._rate.most - 1) / self._rate.a_second - clock.now()
         if wait > 0:
-            raise refuse("asking-too-often", wait=durations.tell(math.ceil(wait)))
+            raise Refusal(
+                "You have asked for a lot of that lately, and the bot is shared. "
+                f"Try again in {durations.tell(math.ceil(wait))}."
+            )
 
     def spend(self, user: int, amount: float = 1) -> None:
         """Takes that much off what the user has left."""
@@ -48,7 +51,10 @@ class Workshop:
         who = server or user, user
         on_the_server = sum(n for (place, _), n in self._under_way.items() if place == who[0])
         if self._under_way[who] >= limits.MAX_UNDER_WAY or on_the_server >= limits.MAX_UNDER_WAY_ON_A_SERVER:
-            raise refuse("too-much-under-way")
+            raise Refusal(
+                "Several slow requests from here are still waiting their turn. "
+                "Try again when those have been answered, usually within a minute."
+            )
         self._under_way[who] += 1
         try:
             async with self._share.place(who[0]):

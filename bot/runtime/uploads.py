@@ -12,7 +12,7 @@ from pathlib import Path
 from cachetools import TTLCache
 
 from bot import clock, limits
-from bot.refusals import refuse
+from rules import Illegal
 
 KEPT_FOR = 3600
 _PREFIX = "mano-upload-"
@@ -54,9 +54,9 @@ class Uploads:
             return
         others = [(key[0], len(held.files)) for key, held in self._held.items() if key != (server, user)]
         if parts + sum(count for where, count in others if where == server) > limits.MAX_WAITING_PARTS_OF_A_SERVER:
-            raise refuse("uploads-are-full", where="on this server")
+            raise _uploads_are_full("on this server")
         if parts + sum(count for _, count in others) > limits.MAX_WAITING_PARTS:
-            raise refuse("uploads-are-full", where="on this bot")
+            raise _uploads_are_full("on this bot")
 
     def of(self, server: int, user: int, export: str, parts: int) -> Parts:
         """What the user has sent of that export. One in a single file is not kept."""
@@ -81,3 +81,10 @@ class Uploads:
             with suppress(OSError):
                 if folder.stat().st_mtime < time.time() - 1.5 * KEPT_FOR:
                     shutil.rmtree(folder)
+
+
+def _uploads_are_full(where: str) -> Illegal:
+    return Illegal(
+        f"Too many imports {where} are waiting for their other parts, so this part was not kept. "
+        "Send it again when they have finished. One that is left unfinished is dropped after an hour."
+    )

@@ -3,9 +3,9 @@
 import secrets
 
 from bot import limits
-from bot.refusals import refuse
 from bot.render.replies import dice as words
 from bot.usecases.core.request import Reply, Request, privately, publicly
+from rules import Invalid
 from rules.model.dice import success_roll
 
 
@@ -21,7 +21,9 @@ async def roll(
         own = (("modifier", modifier),) if modifier else ()
         told = words.success_roll_result(*success_roll(request.app.roll, own, (("difficulty", difficulty or 0),)))
     elif difficulty is not None:
-        raise refuse("difficulty-for-plain-dice")
+        raise Invalid(
+            "A difficulty belongs to the success roll. Leave it out for plain dice, or leave out count and sides."
+        )
     else:
         dice = [secrets.randbelow(sides) + 1 if sides and sides != 6 else request.app.roll() for _ in range(count or 1)]
         told = words.plain_dice(dice, sides or 6, modifier or 0)

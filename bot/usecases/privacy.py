@@ -14,7 +14,6 @@ from bot.errors import Stale
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
-from bot.refusals import refuse
 from bot.render.audit import erasing
 from bot.render.replies import privacy as words
 from bot.runtime.app import App
@@ -23,6 +22,7 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, take_step_in
 from bot.usecases.friendly.giving_up import walk_out
+from rules import Refusal
 
 _CAMPAIGNS_AT_ONCE, _FIGHTS_AT_ONCE, _LINES_AT_ONCE = 50, 50, 300
 _FIGHTS_IN_A_BURST, _BETWEEN_FIGHTS = 5, 0.1
@@ -51,7 +51,10 @@ async def forget(request: Request) -> Reply:
             await _wipe_deleted(app)
     except (SQLAlchemyError, OSError) as error:
         log_failure(f"The deletion of interaction {request.id} was cut short", error)
-        raise refuse("deletion-unfinished") from None
+        raise Refusal(
+            "The database stopped answering, so only part of your data may be deleted. "
+            "Press Delete my data under /privacy again in a minute, to finish."
+        ) from None
     return privately(words.deleted(deleted, everywhere=everywhere))
 
 

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot import refusals
 from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay
 from bot.fight.state import Fight
 from bot.fight.visible import visible
-from bot.refusals import refuse
 from rules import Encounter, Fighter
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
 from rules.events import Called, TurnBegan
@@ -29,7 +29,7 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
         if draft.fight.seats[fighter.id].autoplay == level:
             continue
         if level == "off" and draft.fight.friendly and not draft.fight.seats[fighter.id].user:
-            raise refuse("nobody-else-to-play-it")
+            raise refusals.nobody_else_to_play_it()
         if draft.fight.seats[fighter.id].autoplay == "hard" and draft.encounter[fighter.id].cover_is_the_bots is None:
             # Release 1.1.0 did not record who chose the cover.
             _mark_cover(draft, fighter.id)

@@ -9,7 +9,7 @@ from bot.fight.entries import Difference, Log, LogEntry, Note, Rewound
 from bot.fight.history import carried_damage
 from bot.fight.history.differences import differences
 from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
-from bot.refusals import refuse
+from rules import Illegal
 from rules.commands import Command, Leave, SetDamage
 from rules.events import Changed, Declared, Event, Healed, Ticked, Wounded
 
@@ -68,8 +68,8 @@ def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
     if stack := fight.undo if what == "undo" else fight.redo:
         return stack[-1]
     if what == "undo":
-        raise refuse("nothing-to-undo", depth=UNDO_DEPTH)
-    raise refuse("nothing-to-redo")
+        raise Illegal(f"There is nothing left to undo: it goes {UNDO_DEPTH} changes back. Use /gm heal or /gm set.")
+    raise Illegal("There is nothing to redo. Redo only follows an undo, before anything new has happened.")
 
 
 def rewind(

@@ -216,7 +216,8 @@ def blaming_the_file() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise damaged(refusal.cause) from None
+        # The advice is left out, since it is meant for someone who typed the value.
+        raise damaged(refusal.cause if refusal.way_out else refusal.cause.partition(". ")[0]) from None
     except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
         raise damaged("one of its fights cannot be shown") from None
 

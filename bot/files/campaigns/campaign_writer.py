@@ -18,7 +18,7 @@ from bot.files.campaigns import campaign_file
 from bot.files.campaigns.campaign_file import FORMAT, MAX_BYTES, VERSION_IN_PARTS, CampaignFile
 from bot.files.campaigns.campaign_parts import MAX_PARTS, MAX_UNPACKED_PART, Label
 from bot.limits import MIB
-from bot.refusals import refuse
+from rules import Illegal
 
 _SCENE = TypeAdapter(Scene)
 _MARGIN = MIB // 2
@@ -124,8 +124,10 @@ class CampaignWriter:
 
     def _begin_part(self) -> None:
         if len(self._parts) == MAX_PARTS:
-            limits = {"packed": MAX_BYTES // MIB, "unpacked": MAX_UNPACKED_PART // MIB}
-            raise refuse("campaign-too-large", parts=MAX_PARTS, **limits)
+            raise Illegal(
+                f"This campaign is more than an export holds: {MAX_PARTS} files, each of {MAX_BYTES // MIB} "
+                f"MiB or {MAX_UNPACKED_PART // MIB} MiB unpacked. Its host can move it with mano backup."
+            )
         # On Windows a plain TemporaryFile is no io.IOBase, and discord.py would take it for a path.
         self._parts.append(tempfile.SpooledTemporaryFile(max_size=1))  # noqa: SIM115
         self._parts[-1].write(self._label(1, 1, 0))

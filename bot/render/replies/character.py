@@ -6,7 +6,7 @@ from bot import limits, names
 from bot.controls.characters import OpenBuilderButton
 from bot.controls.general import CharactersPageButton
 from bot.controls.preparing import EditSheetForm
-from bot.refusals import WAYS_OUT
+from bot.refusals import HOW_TO_MAKE_A_CHARACTER
 from bot.render.message import Button, Card, Form, FormField, Message, Upload, pager
 from bot.render.replies import replacing
 from bot.render.sheets import armor, character_card, numbers, weapon
@@ -99,7 +99,7 @@ def list_page(
         for c in characters
     ]
     if not lines:
-        return Message(f"This campaign has no characters yet. {WAYS_OUT['make-a-character']}")
+        return Message(f"This campaign has no characters yet. {HOW_TO_MAKE_A_CHARACTER}")
     paged = pages(lines, _LIST_PAGE)
     n = min(page, len(paged) - 1)
     return Message(card=Card(paged[n], "Characters"), rows=pager(CharactersPageButton, n, n + 1 < len(paged)))

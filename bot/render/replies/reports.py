@@ -11,7 +11,6 @@ from bot.render import counters
 from bot.render.chart import TIME_RAN_OUT
 from bot.render.log import report as records
 from bot.render.log.narration import narrate
-from bot.render.log.results import is_public
 from bot.render.maps.plan import lurkers_by_tag, weapons_lying
 from bot.render.menus.options import cost_of, name_of
 from bot.render.message import (
@@ -26,6 +25,7 @@ from bot.render.message import (
     Upload,
     pager,
 )
+from bot.render.results import is_public
 from bot.render.simulated import Simulated, short_labels, summary
 from bot.render.text import BELOW, bold, clip, escape, file_name, pages, percent
 from bot.render.tracker import overview, tracker_rows

@@ -3,6 +3,7 @@
 import re
 
 from bot import names
+from bot.errors import NoEncounter
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
 from bot.render.message import LABEL_LIMIT
@@ -19,7 +20,7 @@ from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.scene_step import staged
 from bot.usecases.play.declaring import weapon_names
 from bot.usecases.play.typing_time import note_typing
-from rules import Fighter, Refusal, legal_targets, may_act
+from rules import Fighter, legal_targets, may_act
 from rules.board.movement import allowance, reachable
 
 _SCENES_GUESSED = 3
@@ -106,10 +107,8 @@ async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
     """Every group and fighter, and for a GM the lurkers."""
     try:
         context = await _context(request, filled)
-    except Refusal as refusal:
-        if refusal.code == "no-encounter":
-            return await _in_the_newest_scenes(request)
-        raise
+    except NoEncounter:
+        return await _in_the_newest_scenes(request)
     return _described(context, list(context.encounter), groups=True) + words.lurkers(context.lurkers_by_name())
 
 

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 from bot import clock, limits, names, workers
 from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
-from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import campaign_files as words
 from bot.render.replies.core import WAITING_ITS_TURN
@@ -25,6 +24,7 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.replacing import confirm_replacing
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
+from rules import Illegal, Invalid
 
 _SMALL = 256 * 1024
 """Parsing keeps the interpreter from every other thread, so only a file of up to this many bytes is read in one."""
@@ -119,7 +119,10 @@ async def _fill(request: Request, campaign: int, head: CampaignFile, resume: wor
     batch = await resume(dict(zip((c.id for c in head.characters), ids, strict=True)))
     while batch:
         if clock.now() > give_up:
-            raise refuse("import-too-slow")
+            raise Illegal(
+                "That import took longer than Discord waits, so nothing was imported. "
+                "Try again at a quieter time, or ask the host to move it with mano backup."
+            )
         async with db.write() as conn:
             await bulk.write(conn, campaign, batch)
         counts.update(all=len(batch.fights), unfinished=batch.unfinished, scenes=len(batch.scenes))
@@ -191,7 +194,7 @@ async def _to_be_replaced(
     ):
         return old
     if not is_gm(request, old):
-        raise refuse("import-name-taken", campaign=old.name)
+        raise Invalid(f"This server already has a campaign called {old.name}. Give the import another name with name.")
     await require_no_fight(edit, old)
     if not is_trusted(request, old):
         await require_owners_agreement(request, edit.conn, old, await characters.in_campaign(edit.conn, old.id))

@@ -1,7 +1,7 @@
 """Making, choosing, showing and deleting campaigns."""
 
 from bot import limits, names
-from bot.refusals import refuse
+from bot.errors import Forbidden
 from bot.render.replies import campaign as words
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
@@ -12,32 +12,49 @@ from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.transactions import CampaignEdit, edit_campaign
-from rules import Refusal
+from rules import Illegal, Invalid, Refusal
 
 
 def require_room(request: Request, existing: list[Campaign]) -> None:
     """Refuses if the server, or the caller, may have no more campaigns."""
     if len(existing) >= limits.MAX_CAMPAIGNS:
-        raise refuse("too-many-campaigns", most=limits.MAX_CAMPAIGNS)
+        raise Illegal(
+            f"A server holds at most {limits.MAX_CAMPAIGNS} campaigns. A GM can delete one with /campaign delete."
+        )
     if (
         not request.manages_server
         and sum(other.created_by == request.user for other in existing) >= limits.MAX_CAMPAIGNS_OF_A_MEMBER
     ):
-        raise refuse("too-many-own-campaigns", most=limits.MAX_CAMPAIGNS_OF_A_MEMBER)
+        raise Illegal(
+            f"A member without Manage Server can make at most {limits.MAX_CAMPAIGNS_OF_A_MEMBER} campaigns. "
+            "Delete one first."
+        )
 
 
 async def why_not_rebind(request: Request, edit: CampaignEdit) -> Refusal | None:
     """The refusal if the caller may not change this channel's campaign, and otherwise None."""
     if await fights.live_in(edit.conn, request.channel):
-        return refuse("rebinding-in-a-fight")
+        return Illegal(
+            "A fight is going on here, so the channel cannot change campaign. End it, or use another channel."
+        )
     if edit.is_gm or request.manages_server:
         return None
     if await campaigns.was_played_in(edit.conn, request.channel):
-        return refuse("channel-was-played-in", campaign=edit.campaign.name)
+        return Forbidden(
+            f"This channel has been played in, so only a GM of {edit.campaign.name} or someone with Manage "
+            "Server can change its campaign. Use another channel, or start a thread of your own."
+        )
     bound = await campaigns.is_bound(edit.conn, request.channel)
     if not bound and request.parent and not request.made_thread:
         bound = await campaigns.is_bound(edit.conn, request.parent)
-    return refuse("channel-is-claimed", campaign=edit.campaign.name) if bound and edit.campaign.had_gm else None
+    return (
+        Forbidden(
+            f"This channel has been bound to a campaign, so only a GM of {edit.campaign.name} or someone with "
+            "Manage Server can change its campaign. Use another channel, or start a thread of your own."
+        )
+        if bound and edit.campaign.had_gm
+        else None
+    )
 
 
 async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
@@ -55,7 +72,9 @@ async def create(request: Request, name: str) -> Reply:
         existing = await campaigns.on_server(edit.conn, request.server)
         require_room(request, existing)
         if any(names.key(other.name) == names.key(title) for other in existing):
-            raise refuse("campaign-name-taken", campaign=title)
+            raise Invalid(
+                f"This server already has a campaign called {title}. Choose another name, or /campaign use it."
+            )
         id = await campaigns.create(edit.conn, request.server, title, request.user)
         await campaigns.set_standing(edit.conn, id, "gm", request.user, True)
         edit.audit(words.CREATED_AUDIT, campaign=id)
@@ -109,4 +128,6 @@ async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
     """Refuses while any of the campaign's fights is going on in a channel, unless it would make way."""
     for record in await fights.in_campaign(edit.conn, campaign.id, live=True):
         if not makes_way(record):
-            raise refuse("campaign-has-a-fight", fight=record.fight.name, campaign=campaign.name)
+            raise Illegal(
+                f"{record.fight.name} is still going on in {campaign.name}. End it first: /campaign history says where."
+            )

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bot import limits
 from bot.errors import Stale
-from bot.refusals import refuse
 from bot.render.replies import members as words
 from bot.store import audit as trail
 from bot.store import campaigns, fights
@@ -16,6 +15,7 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import CampaignEdit, edit_campaign
+from rules import Illegal, Invalid
 from rules.commands import CancelPlans
 
 Subject = tuple[Standing, int]
@@ -28,7 +28,7 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
     # After a question they come back from JSON, as lists.
     add, remove = ((subject[0], subject[1]) if subject else None for subject in (add, remove))
     if add is None and remove is None:
-        raise refuse("no-gm-named")
+        raise Invalid("Nobody is named to add or to remove. Give a member or role. /campaign show lists the GMs.")
     async with edit_campaign(request, gm=not request.manages_server, even_if_benched=True) as edit:
         campaign = edit.campaign
         roles = set(filter(request.has_role, campaign.gm_roles))
@@ -36,16 +36,16 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
             await campaigns.drop_role(edit.conn, request.server, deleted)
         present: set[Subject] = {*(("gm", id) for id in campaign.gms), *(("gm-role", id) for id in roles)}
         if remove and remove not in present:
-            raise refuse("not-a-gm")
+            raise Invalid("That member or role is not one of this campaign's GMs. /campaign show lists them.")
         after = (present - {remove}) | ({add} if add else set())
         if not after and not request.manages_server:
-            raise refuse("last-gm")
+            raise Illegal("That would leave the campaign with no GM. Add another first.")
         if not after and (
             running := await fights.in_campaign(edit.conn, campaign.id, ended=False, friendlies=False, limit=1)
         ):
             request.confirm(words.no_gm_question(running[0].fight), f"no gm for {campaign.id}")
         if len(after) > limits.MAX_GMS:
-            raise refuse("too-many-gms", most=limits.MAX_GMS)
+            raise Illegal(f"A campaign has at most {limits.MAX_GMS} GMs. Give a role the right instead.")
         told = []
         for subject, holds in ((remove, False), (add, True)):
             if subject:
@@ -86,9 +86,11 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
     require_gm(request, await campaign_of(request))
     async with edit_campaign(request, gm=True) as edit:
         if benched and edit.campaign.has_gm(user, roles):
-            raise refuse("benching-a-gm")
+            raise Illegal("A GM cannot be benched. Remove them, or take their GM role away, first: see /campaign gm.")
         if benched == (user in edit.campaign.benched):
-            raise refuse("already-benched" if benched else "not-benched")
+            if benched:
+                raise Illegal("That member is already benched. /gm unbench lifts it.")
+            raise Illegal("That member is not benched. /campaign show lists those who are.")
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
         edit.audit(told := words.bench_changed(user, benched=benched))
     async with request.app.db.read() as conn:

@@ -8,7 +8,6 @@ from bot import limits
 from bot.background import map_in_slices
 from bot.errors import Stale
 from bot.fight.history import carried_damage
-from bot.refusals import refuse
 from bot.render.audit.audit_lines import about
 from bot.render.replies import campaign as words
 from bot.store import characters, fights
@@ -18,6 +17,7 @@ from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request, publicly
 from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import edit_locked, lock_campaign
+from rules import Illegal
 from rules.combat.wounds import rest as weeks_of_rest
 from rules.combat.wounds import rest_difficulty
 
@@ -40,7 +40,7 @@ async def rest(
         lobbies = {record.id: record for record in records if record.fight.encounter.phase == "setup"}
         fighting = [hero for hero in heroes if hero.encounter and hero.encounter not in lobbies]
         if character is not None and fighting:
-            raise refuse("resting-in-a-fight", character=fighting[0].name)
+            raise Illegal(f"{fighting[0].name} is in a fight. End that first.", "healing")
 
         def heal(hero: Character) -> words.Healing:
             passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll)

@@ -27,13 +27,13 @@ from bot.files.campaigns.campaign_file import (
 )
 from bot.files.campaigns.campaign_flaws import FightCheck, scene_flaws
 from bot.files.pictures import Picture, is_stored_form
-from bot.refusals import refuse
 from bot.render.log import report
 from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.store import audit, results
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.pictures import SentPicture
+from rules import Invalid
 
 _STEPS_TOLD_TOGETHER = 1000
 
@@ -81,7 +81,7 @@ def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]
     fight = old.fight.but(seats=seats, lurkers=_relinked(old.fight.lurkers, ids), deadline=None, remind_at=None)
     claims = [] if fight.ended else list(fight.characters)
     if claimed.intersection(claims):
-        raise refuse("character-in-two-fights")
+        raise Invalid("The file has one character in two fights, so nothing was imported. Export it again.")
     claimed.update(claims)
     row = StoredFight(old.created_at, old.ended_at, old.seq, codec.fight_text(fight))
     return NewFight(row, results.rows_for(fight), claims)

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
-from bot import clock, content, names
+from bot import clock, content, names, refusals
 from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm
 from bot.controls.menus import PageOf, page_asked
+from bot.errors import Expired, Stale
 from bot.files import ready_sheets
 from bot.files.sheets.sheet_fields import SheetEntry
-from bot.refusals import refuse
 from bot.render.menus import builder as layout
 from bot.render.menus.builder import Bench, part_key
 from bot.render.replies import character as words
@@ -34,7 +34,7 @@ from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm, require_unbenched
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.transactions import edit_locked, lock_campaign, transaction
-from rules import Sheet, Skill
+from rules import Invalid, Sheet, Skill
 from rules.model.sheet import check_sheet
 from rules.points.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without
 
@@ -67,7 +67,7 @@ class _Work:
         self.request, self.campaign, self.everyone, self.id, self.draft = request, campaign, everyone, id, draft
         self.character: Character | None = None
         if draft.campaign != campaign.id:
-            raise refuse("draft-of-another-campaign")
+            raise Stale("This channel plays another campaign now. /character build opens a builder for that one.")
         require_unbenched(request, campaign)
         roster.require_editing(request, campaign)
         if draft.character:
@@ -89,7 +89,7 @@ class _Work:
         if self.character:
             require_free_name(self.everyone, self.character, name)
         elif namesake(self.everyone, name, npc=False):
-            raise refuse("character-name-taken", character=name)
+            raise refusals.character_name_taken(name)
         self.draft.name = name
 
     @property
@@ -122,7 +122,7 @@ async def _load(request: Request, campaign: Campaign, id: int) -> _Work:
         question = await questions.peek(conn, id, request.user, clock.now())
         everyone = await characters.in_campaign(conn, campaign.id)
     if question is None or question.key != _KEY:
-        raise refuse("draft-is-over")
+        raise _draft_is_over()
     return _Work(request, campaign, everyone, id, _DRAFT.validate_python(question.arguments))
 
 
@@ -149,7 +149,10 @@ async def open_builder(request: Request, name: str | None, character: str | int 
     elif known and known.owner == request.user:
         work.improve(known.id)
     elif known and is_gm(request, campaign):
-        raise refuse("character-name-taken", "improve-it", character=known.name)
+        raise Invalid(
+            f"This campaign already has a {known.name}. "
+            "Choose another name, or give it as character to improve that one."
+        )
     if name is not None:
         work.rename(name)
     question = questions.Question(_KEY, _DRAFT.dump_python(work.draft, mode="json"), None)
@@ -202,7 +205,7 @@ async def press(request: Request, button: BuildButton) -> Reply:
     if step == "cancel":
         async with transaction(request) as conn:
             if await questions.take(conn, button.draft, request.user, clock.now()) is None:
-                raise refuse("draft-is-over")
+                raise _draft_is_over()
         return privately(layout.CANCELLED)
     async with _working_on(request, button.draft) as work:
         sheet = work.sheet
@@ -244,3 +247,9 @@ async def _save(request: Request, id: int) -> Reply:
             await questions.take(edit.conn, id, request.user, clock.now())
     fighting = await pass_on_to_fights(request, edit, [character])
     return Reply(words.saved(character, campaign.settings.budget, fighting, "" if old else words.READY_TO_PLAY))
+
+
+def _draft_is_over() -> Expired:
+    return Expired(
+        "This builder is closed: it was saved, cancelled or left for an hour. /character build opens another."
+    )

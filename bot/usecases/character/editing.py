@@ -4,14 +4,13 @@ import zlib
 
 from bot.controls.preparing import EditSheetForm
 from bot.files.sheets import sheet_edits, values
-from bot.refusals import refuse
 from bot.render import sheets as layout
 from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, checked_notes, rewrite
 from bot.usecases.core import picturing, roster
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import edit_campaign
-from rules import Sheet
+from rules import Invalid, Sheet
 
 
 async def edit(
@@ -27,7 +26,7 @@ async def edit(
     change = (lambda sheet: sheet_edits.changed(sheet, numbers)) if sheet_edits.given(numbers) else None
     if portrait is not None:
         if remove_portrait:
-            raise refuse("portrait-and-none")
+            raise Invalid("That would both give a portrait and remove it. Leave one of the two out.")
         async with edit_campaign(request) as looking:
             found = await roster.theirs(request, looking, character)
         return await rewrite(

@@ -6,9 +6,9 @@ from typing import Literal
 
 from bot import names
 from bot.background import map_in_slices
+from bot.errors import Forbidden
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry
-from bot.refusals import refuse
 from bot.render.audit import audit_lines
 from bot.render.message import Upload
 from bot.render.replies import character as words
@@ -48,7 +48,7 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
         roster.require_room(everyone, added)
         for _, old in pairs:
             if old and not is_gm(request, campaign) and old.owner != request.user:
-                raise refuse("importing-over-anothers", character=old.name)
+                raise Forbidden(f"Someone else's character is already called {old.name}. Change the name in the file.")
         wanted = await map_in_slices(lambda pair: _as_imported(request, campaign, *pair, npc), pairs)
         if not is_gm(request, campaign):
             roster.require_room_for_a_player(everyone, request.user, added)

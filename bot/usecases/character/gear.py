@@ -1,14 +1,13 @@
 """Weapons and armor on a sheet."""
 
-from bot import names
+from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
 from bot.files.sheets import sheet_edits
-from bot.refusals import refuse
 from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, rewrite
 from bot.usecases.core.request import Reply, Request
-from rules import Sheet
+from rules import Invalid, Sheet
 from rules.points.building import wielding, without
 
 NOUNS: dict[Gear, str] = {"weapons": "weapon", "armor": "piece of armor", "manoeuvres": "manoeuvre"}
@@ -32,7 +31,7 @@ async def add(
 
     def change(sheet: Sheet) -> Sheet:
         if gear == "weapons" and any(names.key(weapon.name) == names.key(name) for weapon in sheet.weapons):
-            raise refuse("weapon-name-taken", character=sheet.name, weapon=names.clean(name))
+            raise Invalid(f"{sheet.name} already has a {names.clean(name)}. Use another name, or /weapon edit.")
         return sheet_edits.with_gear(sheet, gear, len(getattr(sheet, gear)), fields | {"name": name}, model)
 
     own = [field for field in sheet_edits.given(fields) if field != "slot"]
@@ -47,7 +46,7 @@ async def add(
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
     """Changes the given fields of a piece of gear. Moving a weapon between hands and pack needs nobody's leave."""
     if not (changes := sheet_edits.given(fields)):
-        raise refuse("nothing-to-edit")
+        raise refusals.nothing_to_edit()
     if changes.keys() == {"slot"}:
 
         def move(sheet: Sheet) -> Sheet:

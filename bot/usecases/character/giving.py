@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Literal
 
 from bot import names
+from bot.errors import Forbidden
 from bot.fight.state import Fight
 from bot.files import ready_sheets
-from bot.refusals import refuse
 from bot.render.audit.audit_lines import about
 from bot.render.menus.spoils import LootOffer
 from bot.render.replies import character as words
@@ -23,7 +23,7 @@ from bot.usecases.core.seating import foes_of
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.usecases.encounter.aftermath import note_handed_out, unclaimed
 from bot.usecases.encounter.history import latest_fight
-from rules import Armor, Weapon
+from rules import Armor, Illegal, Invalid, Weapon
 from rules.model.sheet import check_sheet
 from rules.points.building import with_weapon, without
 
@@ -50,9 +50,11 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
             await _require_free_to_give(request, giver, piece)
             # Whether the gift fits the receiver's budget and pack would tell of its sheet.
             if await roster.hidden_from(request, [receiver], gm=False):
-                raise refuse("giving-to-the-hidden", character=receiver.name)
+                raise Forbidden(
+                    f"{receiver.name}'s sheet is hidden during this fight. Give it afterwards, or ask a GM."
+                )
         if giver and giver.id == receiver.id:
-            raise refuse("giving-to-itself", character=giver.name)
+            raise Invalid(f"{giver.name} has that already. Name someone else with to.")
         async with edit_locked(request, campaign) as edit:
             if meant := next((pair for pair in loot if _is_meant(pair[1], giver, piece)), None):
                 changed, told = await let_keep(edit, *meant)
@@ -115,11 +117,13 @@ async def hand_over(
 async def _require_free_to_give(request: Request, giver: Character, piece: Weapon | Armor) -> None:
     """A fight that has begun goes on with the old sheet, so the piece would be in two places."""
     if isinstance(piece, Weapon) and piece.natural:
-        raise refuse("giving-a-natural-weapon", weapon=piece.name)
+        raise Illegal(f"{piece.name} is a natural weapon, and cannot be handed over. Give something else.", "weapons")
     async with request.app.db.read() as conn:
         record = await fights.by_id(conn, giver.encounter) if giver.encounter else None
     if record and record.fight.encounter.phase != "setup":
-        raise refuse("giving-from-a-fight", character=giver.name)
+        raise Illegal(
+            f"{giver.name} is in a fight, and needs its gear there. Give it afterwards, or ask a GM.", "weapons"
+        )
 
 
 def _from_a_gm(
@@ -144,5 +148,8 @@ def _from_a_gm(
         first.setdefault(names.key(piece.name), (piece.name, piece))
     carried = [(piece.name, c) for c in everyone if not c.npc for piece in getattr(c.sheet, gear)]
     if not names.whole_matches(name, list(first.values())) and (found := names.whole_matches(name, carried)):
-        raise refuse("giver-not-named", gear=found[0][0], character=found[0][1].name)
+        raise Invalid(
+            f"There is no ready-made {found[0][0]}, but {found[0][1].name} has one. "
+            f"To take it from that sheet, add character:{found[0][1].name}."
+        )
     return None, names.find(name, first.values(), NOUNS[gear])

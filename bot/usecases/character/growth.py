@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot import limits
 from bot.controls.characters import AwardButton, LootChoice
-from bot.refusals import refuse
+from bot.errors import Stale
 from bot.render.audit.audit_lines import about
 from bot.render.menus import spoils as layout
 from bot.render.message import Message
@@ -20,6 +20,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 from bot.usecases.encounter.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
 from bot.usecases.encounter.history import one_fight
+from rules import Invalid
 
 
 @may_ask("award", "points character")
@@ -32,18 +33,20 @@ async def award(request: Request, points: int, character: str | None) -> Reply:
         if character is not None:
             party = [roster.find(request, everyone, character, gm=True)]
             if party[0].npc:
-                raise refuse("awarding-an-npc", character=party[0].name)
+                raise Invalid(f"{party[0].name} is an NPC sheet, which has no budget. Edit it freely.", "points")
         return Reply(public=await _award(edit, party, points))
 
 
 async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Message:
     """Stores and audits the award, and returns its announcement."""
     if not party:
-        raise refuse("nobody-to-award")
+        raise Invalid("There is no player character to award. Make one first.", "points")
     purses = (c.purse.but(awarded=min(max(0, c.purse.awarded + points), limits.MAX_AWARDED)) for c in party)
     changed = [replace(c, purse=purse) for c, purse in zip(party, purses, strict=True) if purse != c.purse]
     if not changed:
-        raise refuse("awarding-nothing")
+        raise Invalid(
+            "That would change nothing. Give points above 0, or below 0 to take back some that were awarded.", "points"
+        )
     if points < 0:
         await edit.require_owners_agreement(*changed)
     await characters.replace_sheets(edit.conn, changed)
@@ -66,9 +69,12 @@ async def award_veterans(request: Request, button: AwardButton) -> Reply:
         record = await as_it_is_now(edit.conn, context.record)
         party = party_of(record.fight, await characters.in_campaign(edit.conn, edit.campaign.id))
         if record.fight.awarded:
-            raise refuse("fight-was-paid", points=record.fight.awarded)
+            raise Stale(
+                f"This fight has been paid already: {record.fight.awarded} points each. "
+                "To give more, use /campaign award."
+            )
         if party and sum(c.purse.awarded for c in party) != button.so_far:
-            raise refuse("awarded-meanwhile")
+            raise Stale("Points have been awarded since this menu was drawn. To give more, use /campaign award.")
         announcement = await _award(edit, party, button.points)
         await note_handed_out(edit.conn, record, awarded=button.points)
     return Reply(await menu_for(await one_fight(request, button.fight), announcement.content), announcement)
@@ -83,7 +89,10 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
         offers = unclaimed(record, await characters.in_campaign(edit.conn, edit.campaign.id))
         offer = next((offer for offer in offers if offer.value == choice.value), None)
         if offer is None:
-            raise refuse("loot-is-gone")
+            raise Stale(
+                "That weapon has been kept already, or has changed hands since this menu was drawn. "
+                "Press Awards and loot again to see what is left."
+            )
         changed, told = await let_keep(edit, record, offer)
     fighting = await pass_on_to_fights(request, edit, changed)
     return Reply(

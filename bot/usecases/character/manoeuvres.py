@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot import names
+from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Fields
 from bot.controls.characters import DeedChoice, DeedForm
@@ -13,7 +13,6 @@ from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight, Grant
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
-from bot.refusals import refuse
 from bot.render.menus import spoils as layout
 from bot.render.replies import character as words
 from bot.store import characters
@@ -31,7 +30,7 @@ from bot.usecases.core.step import take_step_in
 from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.encounter.aftermath import deeds_of
 from bot.usecases.encounter.history import latest_fight, one_fight
-from rules import Sheet
+from rules import Invalid, Sheet
 from rules.commands import SyncSheet
 from rules.points.building import without
 
@@ -60,7 +59,7 @@ async def edit(request: Request, name: str, like: str | None, character: str | N
     def change(sheet: Sheet) -> Sheet:
         changes, at = sheet_edits.given(fields), position(sheet, "manoeuvres", name)
         if not changes and like is None:
-            raise refuse("nothing-to-edit")
+            raise refusals.nothing_to_edit()
         if names.fold(str(changes.get("effect"))) in _NO_EFFECT and "effect" in changes:
             changes |= dict.fromkeys(EFFECT, "")
         if like is not None:
@@ -88,7 +87,7 @@ async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
     require_gm(request, context.record.campaign)
     deed = next((x for x in await deeds_of(context) if layout.deed_value(x) == choice.value), None)
     if deed is None:
-        raise refuse("deed-is-gone")
+        raise Stale("That deed has been taken back. Use /manoeuvre add to grant it anyway.")
     fighter = deed.declared.fighter
     sheet = _sheet_of(context.fight, fighter)(await context.sheets()).sheet
     model = _as_a_manoeuvre(deed) | {"name": sheet.name}
@@ -121,7 +120,8 @@ def _as_a_manoeuvre(deed: ImprovisedDeed) -> Fields:
 
 def _with_one_more(sheet: Sheet, fields: Fields, model: Fields) -> Sheet:
     if any(names.key(x.name) == names.key(fields["name"]) for x in sheet.manoeuvres):
-        raise refuse("manoeuvre-name-taken", character=sheet.name, manoeuvre=names.clean(fields["name"]))
+        manoeuvre = names.clean(fields["name"])
+        raise Invalid(f"{sheet.name} already has {manoeuvre}. Use another name, or /manoeuvre edit.")
     return sheet_edits.with_gear(sheet, "manoeuvres", len(sheet.manoeuvres), fields, model)
 
 
@@ -136,7 +136,7 @@ def _sheet_of(fight: Fight, fighter: int) -> Find:
     def find(everyone: list[Character]) -> Character:
         if fighter in fight.seats and (source := source_of(fight.seats[fighter], everyone)):
             return source
-        raise refuse("deed-has-no-sheet")
+        raise Invalid("The sheet of whoever did that deed is gone. Use /manoeuvre add, and name another character.")
 
     return find
 

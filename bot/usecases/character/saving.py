@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from bot import limits, names
+from bot import limits, names, refusals
+from bot.errors import Stale
 from bot.files.pictures import Picture
 from bot.files.sheets import values
 from bot.files.sheets.sheet_fields import SheetEntry
-from bot.refusals import refuse
 from bot.render.audit import audit_lines
 from bot.render.replies import character as words
 from bot.store import characters, pictures
@@ -20,7 +20,7 @@ from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.usecases.encounter.sheet_sync import refresh_lobbies
-from rules import Sheet
+from rules import Invalid, Sheet
 from rules.points.building import only_adds
 
 Numbers = dict[str, float | str | None]
@@ -52,7 +52,7 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
     if not edit.is_gm:
         roster.require_room_for_a_player(everyone, request.user, 1)
     if namesake(everyone, entry.sheet.name, npc):
-        raise refuse("character-name-taken", character=entry.sheet.name)
+        raise refusals.character_name_taken(entry.sheet.name)
     character = new_character(request, edit.campaign, entry, npc)
     id = await characters.create(edit.conn, edit.campaign.id, character)
     if not npc:
@@ -79,7 +79,7 @@ async def save_changed(
 def require_free_name(everyone: list[Character], character: Character, name: str) -> None:
     """Refuses a new name for the character that another of its kind has."""
     if (other := namesake(everyone, name, character.npc)) and other.id != character.id:
-        raise refuse("renaming-to-a-taken-name", character=name)
+        raise Invalid(f"This campaign already has a {name}. Choose another name.")
 
 
 async def rewrite(
@@ -131,7 +131,7 @@ def by_name_or_id(request: Request, everyone: list[Character], typed: str | int 
         return roster.find(request, everyone, typed, gm=gm)
     if found := next((c for c in everyone if c.id == typed), None):
         return found
-    raise refuse("character-is-gone")
+    raise Stale("That character is no longer in this channel's campaign. /character list shows who is.")
 
 
 async def _save_portrait(request: Request, edit: CampaignEdit, character: Character, new: Picture | None) -> Character:

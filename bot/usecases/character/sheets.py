@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from bot import names
+from bot.errors import Forbidden
 from bot.files import ready_sheets
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import SheetEntry
-from bot.refusals import refuse
 from bot.render import sheets as layout
 from bot.render.audit import audit_lines
 from bot.render.message import Message
@@ -21,7 +21,7 @@ from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.roster import campaign_sheets
 from bot.usecases.core.scene_finding import keep_sheet_in_scenes
 from bot.usecases.core.transactions import edit_campaign
-from rules import Sheet
+from rules import Illegal, Sheet
 
 
 @may_ask("create-character", "name like npc numbers notes")
@@ -59,7 +59,7 @@ async def show(request: Request, character: str | None) -> Reply:
     lent = None if character or any(c.owner == request.user for c in everyone) else await _on_loan(request, everyone)
     found = lent or roster.find(request, everyone, character, gm=gm)
     if await roster.hidden_from(request, [found], gm=gm):
-        raise refuse("sheet-is-hidden", character=found.name)
+        raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight. /status shows what is known.")
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
     card = Message(card=layout.character_card(found, campaign.settings.budget, with_secrets=is_theirs))
     return Reply(await picturing.showing_portrait(request, campaign.id, card, found.name, found.portrait))
@@ -80,7 +80,7 @@ async def use(request: Request, character: str | None) -> Reply:
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if found.owner != request.user:
-            raise refuse("using-anothers", character=found.name)
+            raise Forbidden(f"{found.name} is not a character of your own. /character give hands one over.")
         await characters.activate(edit.conn, edit.campaign.id, request.user, found.id)
     return privately(words.now_active(found))
 
@@ -91,7 +91,12 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if found.npc or found.encounter:
-            raise refuse("giving-an-npc" if found.npc else "giving-in-a-fight", character=found.name)
+            if found.npc:
+                raise Illegal(f"{found.name} is an NPC sheet. To hand over a fighter, a GM uses /gm set controller.")
+            raise Illegal(
+                f"{found.name} is in a fight, and can be given once it has left. "
+                "To hand over a fighter, a GM uses /gm set controller."
+            )
         await edit.require_owners_agreement(found)
         if not edit.is_gm:
             roster.require_room_for_a_gift(await characters.in_campaign(edit.conn, edit.campaign.id), user)
@@ -112,7 +117,10 @@ async def delete(request: Request, character: str | None) -> Reply:
             request.confirm(words.delete_question(found), f"delete {found.id}")
         await keep_sheet_in_scenes(edit.conn, edit.campaign.id, found)
         if not await characters.delete(edit.conn, found.id):
-            raise refuse("deleting-in-a-fight", character=found.name)
+            raise Illegal(
+                f"{found.name} is in a fight. "
+                "Its player first uses /encounter leave, or a GM /gm remove in that fight's channel."
+            )
         edit.audit(audit_lines.deleted(found.name), audit_lines.about(found))
     if found.portrait:
         picturing.sweep_soon(request.app, edit.campaign)

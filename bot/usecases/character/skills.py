@@ -4,8 +4,7 @@ import difflib
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot import limits, names
-from bot.refusals import refuse
+from bot import limits, names, refusals
 from bot.render.replies import dice as words
 from bot.store import characters
 from bot.usecases.character.saving import rewrite
@@ -15,7 +14,7 @@ from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.permissions import is_gm, require_unbenched
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.seating import source_of
-from rules import Sheet, Skill
+from rules import Invalid, Sheet, Skill
 from rules.model.dice import Modifier, success_roll
 from rules.model.sheet import check_sheet
 from rules.points.building import without
@@ -75,16 +74,16 @@ async def check(
     limits.ROLL_MODIFIER.check(modifier)
     limits.ROLL_DIFFICULTY.check(difficulty)
     if against is not None and difficulty is not None:
-        raise refuse("difficulty-and-opponent")
+        raise Invalid("A check is against a difficulty or against someone, not both. Leave one out.", "skills")
     if against is None and against_skill is not None:
-        raise refuse("skill-with-no-opponent")
+        raise Invalid("The opponent's skill is given, but no opponent. Name one with against.", "skills")
     require_unbenched(request, await campaign_of(request))
     own = await roller(request, character)
     if not own.is_theirs:
-        raise refuse("anothers-character", character=own.name)
+        raise refusals.anothers_character(own.name)
     other = None if against is None else await roller(request, against)
     if other == own:
-        raise refuse("checking-against-itself", character=own.name)
+        raise Invalid(f"{own.name} cannot be its own opponent. Name another.", "skills")
     tried = _level(own, skill)
     knows_all = secret and is_gm(request, await campaign_of(request))
     resisted = ("difficulty", difficulty or 0)
@@ -107,7 +106,11 @@ def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
     known = [(name, name) for name in who.sheet.levels]
     if not names.whole_matches(typed, known):
         if names.key(typed) in _NOT_ROLLED and not exactly:
-            raise refuse("number-is-not-rolled", number=names.key(typed))
+            raise Invalid(
+                f"A sheet's {names.key(typed)} is not added to a die. "
+                "Check a skill, agility, power, grappling or swim skill. For any other number, use /roll.",
+                "skills",
+            )
         typed = _OTHER_NAMES.get(names.key(typed), typed)
     if exactly and (found := names.whole_matches(typed, known)):
         return names.clean(typed) if who.is_secret else found[0][0], who.sheet.level_in(found[0][0]) or 0
@@ -116,7 +119,10 @@ def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
         return name, who.sheet.level_in(name) or 0
     name, spellings = names.clean_name(typed.split(names.DETAIL)[0]), {names.fold(x): x for x, _ in known}
     if not exactly and (close := difflib.get_close_matches(names.fold(name), spellings, 1, _MISSPELLED)):
-        raise refuse("skill-misspelled", character=who.name, typed=name, close=spellings[close[0]])
+        raise Invalid(
+            f"{who.name} has no skill called {name}. Did you mean {spellings[close[0]]}? For a bare die, use /roll.",
+            "skills",
+        )
     return name, 0
 
 

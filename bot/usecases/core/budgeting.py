@@ -4,11 +4,11 @@ import secrets
 from dataclasses import replace
 from typing import Literal
 
+from bot.errors import Forbidden
 from bot.fight.spoils import as_a_copy
-from bot.refusals import refuse
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from rules import Sheet
+from rules import Illegal, Sheet
 from rules.combat.belongings import earlier_selves
 from rules.points.budgets import Purse
 
@@ -25,7 +25,11 @@ def paid_for(
     """
     old, budget, purse = character.sheet if character.id else None, campaign.settings.budget, character.purse
     if not by_gm and (gained := [x for x in sheet.manoeuvres if x not in (old.manoeuvres if old else ())]):
-        raise refuse("manoeuvre-not-granted", manoeuvre=gained[0].name, character=sheet.name)
+        raise Forbidden(
+            f"Only a GM grants or changes a manoeuvre, such as {gained[0].name} on {sheet.name}. "
+            "Leave it out, or ask one for /manoeuvre add.",
+            "manoeuvres",
+        )
     if character.npc:
         return replace(character, sheet=as_a_copy(sheet))
     is_a_gift = purpose in ("gift", "loot")
@@ -35,8 +39,12 @@ def paid_for(
     had, left = purse.left(old, budget) if old else 0, purse.left(sheet, budget)
     if budget and (short := min(0, had) - left) > 0:
         if not by_gm:
-            way_out = "already-over" if had < 0 else "cheaper-or-award"
-            raise refuse("over-budget", way_out, character=sheet.name, over=-left, most=budget + purse.awarded)
+            cause = f"That would put {sheet.name} {-left} over the {budget + purse.awarded} points that it may cost."
+            if had < 0:
+                raise Illegal(
+                    f"{cause} It was over already, so it may change only in ways that cost nothing more.", "points"
+                )
+            raise Illegal(f"{cause} Make room for it in /character build, or ask a GM for an award.", "points")
         purse = purse.with_gift(old, sheet, short)
     return replace(character, sheet=sheet, purse=purse.but(released=max(0, purse.released - max(0, had - left))))
 

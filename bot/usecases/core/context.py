@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import ParamSpec, TypeVar
 
-from bot import names
+from bot import names, refusals
 from bot.background import map_in_slices
+from bot.errors import Expired, Forbidden, NoEncounter
 from bot.fight.identity import with_marks
 from bot.fight.npc import Npc
 from bot.fight.spoils import as_a_copy
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
-from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import AskWhich, Request
-from rules import Encounter, Fighter, may_act
+from rules import Encounter, Fighter, Invalid, may_act
 from rules.tactics.auto_actions import is_called_on
 
 P = ParamSpec("P")
@@ -31,16 +31,18 @@ async def load_fight(request: Request) -> fights.FightRecord:
     server = request.server
     record = await request.app.batches.live_in(request.channel)
     if request.encounter_id and (record is None or record.id != request.encounter_id):
-        raise refuse("fight-is-gone")
+        raise refusals.fight_is_gone()
     if record is None or record.campaign.server != server:
-        raise refuse("no-encounter")
+        raise NoEncounter(
+            "There is no encounter in this channel. A GM opens one with /encounter new, and anyone with /spar."
+        )
     return record
 
 
 class FightContext:
     """A stored fight and the request that is looking at it."""
 
-    if_nobody = "nobody-has-joined"
+    if_nobody = "Nobody has joined yet. Press Join, or use /encounter add."
     """The way out when a fighter is named and there is none."""
 
     def __init__(self, request: Request, record: fights.FightRecord) -> None:
@@ -89,7 +91,15 @@ class FightContext:
     def check_moment(self) -> None:
         """Refuses a button that was made for a moment that has passed."""
         if self.request.moment and self.request.moment != self.fight.public_moment:
-            raise refuse("too-late", "newest-window" if self.encounter.exchange else "tracker-buttons")
+            if self.encounter.exchange:
+                raise Expired(
+                    "Too late: that moment has passed, and nothing was changed. Use the newest window.", "window"
+                )
+            raise Expired(
+                "Too late: that moment has passed, and nothing was changed. "
+                "The channel's last message has what comes next.",
+                "window",
+            )
 
     def is_mine(self, fighter: Fighter) -> bool:
         """Whether the caller plays the fighter. One with no player is every GM's, but not in a spar."""
@@ -112,10 +122,17 @@ class FightContext:
         if mine := self.mine():
             return mine
         if self.fight.friendly and (self.encounter.phase != "setup" or self.fight.friendly.kind == "duel"):
-            raise refuse(
-                "no-fighter", "accept" if self.request.user in self.fight.awaited() else "watch-or-call-your-own"
+            if self.request.user in self.fight.awaited():
+                raise Forbidden("You have no fighter in this encounter. Press Accept to take up the challenge.")
+            raise Forbidden(
+                "You have no fighter in this encounter. "
+                "Watch, or call for a /spar or /duel in another channel or thread."
             )
-        raise refuse("no-fighter", "add-or-name" if self.is_gm else "join")
+        if self.is_gm:
+            raise Forbidden(
+                "You have no fighter in this encounter. Add one with /encounter add, or name one with character."
+            )
+        raise Forbidden("You have no fighter in this encounter. Use /encounter join.")
 
     def groups(self, least: int = 2) -> list[tuple[str, Group]]:
         """Each group of that many or more, by the name that means all of it."""
@@ -170,19 +187,19 @@ class FightContext:
         everyone = [*((name, list[Npc]()) for name, _ in self.named(groups=True)), *self.lurkers_by_name()]
         found = names.matches(ref, everyone, names.OtherMeanings(aliases))
         if len(found) > 1 and any(lurkers for _, lurkers in found):
-            raise refuse("ambiguous-name", typed=names.clean(ref)[:60], choices=names.some([x for x, _ in found]))
+            raise refusals.ambiguous_name(names.clean(ref)[:60], names.some([x for x, _ in found]))
         return found[0][1] if found else []
 
     def find(self, ref: Ref) -> Fighter:
         """The one fighter that is meant. Refuses a group's name."""
         if isinstance(ref, str) and ref.strip().endswith(WHOLE_GROUP) and not self.names_a_fighter(ref):
-            raise refuse("one-fighter-only")
+            raise Invalid("That takes one fighter, not a whole group. Name one of them.")
         return self.find_all(ref, groups=False)[0]
 
     def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
         """The fighter that is meant, or all of the group."""
         if lurkers := self.find_lurkers(ref):
-            raise refuse("still-lurking", lurker=lurkers[0].name)
+            raise refusals.still_lurking(lurkers[0].name)
         if isinstance(ref, str):
             named = self.named(groups=groups)
             # Nearly every name is picked from the list, and needs no context.
@@ -201,7 +218,7 @@ class FightContext:
             named = self.find_all(ref)
             if theirs := [fighter for fighter in named if self.is_gm or self.is_mine(fighter)]:
                 return theirs
-            raise refuse("not-yours", fighter=named[0].name)
+            raise refusals.not_yours(named[0].name)
         mine = self.mine_or_refuse()
         ready = list(filter(able, mine))
         attacked = [fighter for fighter in ready if is_called_on(self.encounter, fighter)]

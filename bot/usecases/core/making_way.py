@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot import clock, durations
 from bot.fight.friendly import makes_way_at
-from bot.refusals import refuse
 from bot.render.replies import friendly as words
 from bot.store import fights
 from bot.usecases.core.request import Request
 from bot.usecases.core.step import FightStep
+from rules import Illegal
 
 
 def makes_way(record: fights.FightRecord) -> bool:
@@ -24,11 +24,19 @@ async def occupant(request: Request) -> fights.FightRecord | None:
     if record is None or makes_way(record):
         return record
     if (when := makes_way_at(record.fight)) is None:
-        raise refuse("channel-has-a-fight", fight=record.fight.name)
+        raise Illegal(
+            f"This channel already holds {record.fight.name}. Use another channel or thread, or as a GM /encounter end."
+        )
     minutes = durations.tell(60 * -(-round(when - clock.now()) // 60) or 60)
     gm = words.OR_A_GM_ENDS_IT if record.campaign.had_gm else ""
-    way_out = "call-it-off" if record.fight.encounter.phase == "setup" else "yield-or-wait"
-    raise refuse("channel-has-a-friendly", way_out, fight=record.fight.name, wait=minutes, gm=gm)
+    if record.fight.encounter.phase == "setup":
+        way_out = f"Whoever called for it can take that back with its buttons{gm}. It makes way"
+    else:
+        way_out = f"Its players can press Yield{gm}. It makes way once it is decided, or"
+    raise Illegal(
+        f"This channel is in use, for {record.fight.name}. {way_out} after {minutes} more of silence. "
+        "Any other channel or thread will do meanwhile."
+    )
 
 
 async def clear_away(request: Request, record: fights.FightRecord | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.refusals import refuse
+from bot.errors import Forbidden
 from bot.render.replies import core as words
 from bot.render.text import listing
 from bot.store import players
@@ -23,10 +23,19 @@ def require_gm(request: Request, campaign: Campaign) -> None:
     if is_gm(request, campaign):
         return
     if not campaign.had_gm:
-        raise refuse("no-gm-yet")
+        raise Forbidden(
+            "Only a GM can do that, and this campaign has none yet. "
+            "/encounter new lets you become it, in a channel with no fight going on."
+        )
     if not campaign.gms and not any(map(request.has_role, campaign.gm_roles)):
-        raise refuse("no-gm-left", campaign=campaign.name)
-    raise refuse("gms-only", campaign=campaign.name)
+        raise Forbidden(
+            f"Only a GM can do that, and the campaign {campaign.name} has none left. "
+            "Someone with Manage Server appoints one with /campaign gm."
+        )
+    raise Forbidden(
+        f"Only a GM of the campaign {campaign.name} can do that. "
+        "Ask one (see /campaign show), or ask someone with Manage Server to appoint you with /campaign gm."
+    )
 
 
 def offer_to_be_gm(request: Request, campaign: Campaign) -> bool:
@@ -55,16 +64,23 @@ async def require_owners_agreement(
             and owner != request.user
             and not await players.has_played_with(conn, campaign.id, owner, request.user)
         ):
-            raise refuse("owner-has-not-agreed", character=character.name)
+            raise Forbidden(
+                f"{character.name} belongs to someone who has never joined a fight of yours, and you made "
+                "yourself the GM here. Ask its owner to do that, or to join one of your fights. "
+                "Or have someone with Manage Server name you in /campaign gm."
+            )
 
 
 def require_unbenched(request: Request, campaign: Campaign) -> None:
     """Refuses a member who is benched, unless they are a GM."""
     if request.user in campaign.benched and not is_gm(request, campaign):
-        raise refuse("benched")
+        raise Forbidden("A GM has benched you, so you cannot act in this campaign. Ask one for /gm unbench.")
 
 
 def require_permissions(request: Request) -> None:
     """Refuses if the bot lacks a permission that it needs to show a fight in this channel."""
     if request.missing_permissions:
-        raise refuse("bot-lacks-permissions", permissions=listing(request.missing_permissions))
+        raise Forbidden(
+            f"The bot lacks {listing(request.missing_permissions)} in this channel, so it cannot show a fight "
+            "here. Ask a server admin to allow that, or play in another channel."
+        )

@@ -8,7 +8,6 @@ from bot import limits, workers
 from bot.delivery.maps import MapDrawer
 from bot.files import pictures as picture_files
 from bot.files.pictures import Picture, Use
-from bot.refusals import refuse
 from bot.render.maps.plan import map_plan
 from bot.render.message import Message, Upload, with_portrait
 from bot.runtime.app import App
@@ -16,6 +15,7 @@ from bot.store import pictures
 from bot.store.campaigns import Campaign
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.request import Request
+from rules import Illegal, Invalid
 
 _PATIENCE = 30
 
@@ -26,7 +26,7 @@ async def read_in_a_worker(request: Request, begin: Callable[..., workers.Work],
         async with request.turn_to_read(), workers.in_a_worker(begin, *args) as resume, asyncio.timeout(_PATIENCE):
             return await resume(None)
     except TimeoutError:
-        raise refuse("picture-is-slow") from None
+        raise Invalid("That picture takes too long to read. Scale it down, or attach a screenshot of it.") from None
 
 
 async def take_in(request: Request, data: bytes, use: Use) -> Picture:
@@ -43,7 +43,11 @@ async def require_room(request: Request, campaign: Campaign, new: Collection[Pic
     used, most = sum(sizes.values()), limits.MAX_PICTURES_OF_A_CAMPAIGN
     sizes |= {picture.key: len(picture.data) for picture in new}
     if sum(sizes.values()) > most or len(sizes) > limits.MAX_PICTURES:
-        raise refuse("pictures-are-full", most=most // limits.MIB, count=limits.MAX_PICTURES, used=used / limits.MIB)
+        raise Illegal(
+            f"A campaign keeps at most {most // limits.MIB} MiB of pictures, or {limits.MAX_PICTURES:,} of "
+            f"them, and this one has {used / limits.MIB:.1f} MiB. "
+            "A GM makes room by deleting a scene that has pictures, or ending a fight that has."
+        )
 
 
 def sweep_soon(app: App, campaign: Campaign) -> None:

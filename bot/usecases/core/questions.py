@@ -12,8 +12,8 @@ from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
 from bot.controls.general import ConfirmButton, FighterChoice
+from bot.errors import Expired
 from bot.fight.who import Group, Who
-from bot.refusals import refuse
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.refusals import refusal
 from bot.render.replies import core as words
@@ -90,7 +90,7 @@ async def _take(request: Request, id: int) -> stored.Question:
     async with request.app.db.write() as conn:
         question = await stored.take(conn, id, request.user, clock.now())
     if question is None:
-        raise refuse("question-is-over")
+        raise _question_is_over()
     return question
 
 
@@ -98,7 +98,7 @@ async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
     """Runs the use case from the top, so that every right is checked again."""
     question = await _take(request, id)
     if question.key not in _BY_KEY:
-        raise refuse("question-is-over")
+        raise _question_is_over()
     use_case, parameters = _BY_KEY[question.key]
     if isinstance(group := question.arguments.get("character"), dict):
         question.arguments["character"] = Group(group["group_of"])
@@ -115,3 +115,7 @@ async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
     public = reply.public or Message("")
     text = "\n".join([*request.announcements, public.content]).strip()
     return replace(reply, public=replace(public, content=clip(text, CONTENT_LIMIT)))
+
+
+def _question_is_over() -> Expired:
+    return Expired("That question has been answered, has expired, or was not put to you. Use the command again.")

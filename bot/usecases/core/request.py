@@ -5,8 +5,8 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
 
 from bot.delivery.publication import Publication
+from bot.errors import Forbidden
 from bot.fight.who import Who
-from bot.refusals import refuse
 from bot.render.message import Form, Message, Upload
 from bot.render.replies import core as words
 from bot.runtime.app import App
@@ -70,7 +70,7 @@ class Request:
     def server(self) -> int:
         """The server's id. Refuses in a direct message."""
         if self.server_or_none is None:
-            raise refuse("not-in-a-server")
+            raise Forbidden("Fights and characters belong to a server. Use this in one of its channels.")
         return self.server_or_none
 
     def turn_to_read(self) -> AbstractAsyncContextManager[None]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot import limits, names
+from bot import limits, names, refusals
+from bot.errors import Forbidden
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP, Who
-from bot.refusals import refuse
+from bot.refusals import HOW_TO_MAKE_A_CHARACTER
 from bot.store import characters, fights
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -16,26 +17,31 @@ from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Request
 from bot.usecases.core.seating import foes_of, source_of
 from bot.usecases.core.transactions import CampaignEdit
-from rules import Sheet
+from rules import Illegal, Invalid, Sheet
 
 
 def require_room(everyone: list[Character], more: int) -> None:
     """Refuses if the campaign cannot hold so many more characters."""
     if len(everyone) + more > limits.MAX_CHARACTERS:
-        raise refuse("too-many-characters", most=limits.MAX_CHARACTERS, present=len(everyone))
+        raise Illegal(
+            f"A campaign holds at most {limits.MAX_CHARACTERS} characters, and has {len(everyone)}. Delete some first."
+        )
 
 
 def require_room_for_a_player(everyone: list[Character], player: int, more: int) -> None:
     """Refuses if someone other than a GM would take up more than their share of the campaign's places."""
     if more and sum(c.owner == player for c in everyone) + more > limits.MAX_CHARACTERS_OF_A_PLAYER:
-        raise refuse("too-many-own-characters", most=limits.MAX_CHARACTERS_OF_A_PLAYER)
+        raise Illegal(
+            f"A player has at most {limits.MAX_CHARACTERS_OF_A_PLAYER} characters in a campaign. "
+            "Delete some first, or ask a GM."
+        )
 
 
 def require_room_for_a_gift(everyone: list[Character], receiver: int) -> None:
     """Players' gifts can take up half of the receiver's places, and of the campaign's. Nobody asks for them."""
     theirs = sum(c.owner == receiver for c in everyone)
     if 2 * theirs >= limits.MAX_CHARACTERS_OF_A_PLAYER or 2 * len(everyone) > limits.MAX_CHARACTERS:
-        raise refuse("no-room-for-a-gift")
+        raise Illegal("That member, or this campaign, has many characters already. Ask a GM to hand it over.")
 
 
 def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
@@ -71,7 +77,7 @@ def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character
 def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> Who | Character:
     """What the text names: a fighter or group of this channel's fight, or one of the sheets that are not in it."""
     if context and (lurkers := context.find_lurkers(typed)) and not names.whole_matches(typed, named(sheets, gm=True)):
-        raise refuse("still-lurking", lurker=lurkers[0].name)
+        raise refusals.still_lurking(lurkers[0].name)
     fighters = context.named(groups=True) if context else []
     present = {name for name, _ in fighters}
     others = [c for c in sheets if not (context and c.encounter == context.record.id)]
@@ -80,18 +86,27 @@ def fighter_or_sheet(context: FightContext | None, sheets: list[Character], type
     other_meanings: names.OtherMeanings[Who | Character] = names.OtherMeanings(
         {**by_mention(others), **here.aliases}, here.gone
     )
-    return names.find(typed, choices, "fighter or character", "make-a-character", other_meanings)
+    return names.find(typed, choices, "fighter or character", HOW_TO_MAKE_A_CHARACTER, other_meanings)
 
 
 def find(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
     """The sheet that the text names, or with none the caller's active character."""
     if typed is not None:
         return names.find(
-            typed, named(everyone, gm=gm), "character", "make-a-character", names.OtherMeanings(by_mention(everyone))
+            typed,
+            named(everyone, gm=gm),
+            "character",
+            HOW_TO_MAKE_A_CHARACTER,
+            names.OtherMeanings(by_mention(everyone)),
         )
     if character := active([c for c in everyone if c.owner == request.user]):
         return character
-    raise refuse("no-character", "name-a-character" if gm and everyone else "make-a-character")
+    if gm and everyone:
+        raise Invalid("You have no character in this campaign. Name one with character.")
+    raise Invalid(
+        "You have no character in this campaign. "
+        "Make one with /character build, or press Join in a lobby for a ready-made hero."
+    )
 
 
 def find_or_ready_made(everyone: list[Character], typed: str, fight: Fight | None = None) -> Character:
@@ -113,13 +128,13 @@ def find_or_ready_made(everyone: list[Character], typed: str, fight: Fight | Non
     copied = names.without_number(typed.strip().removesuffix(WHOLE_GROUP).strip())[0]
     if not names.matches(typed, known) and names.whole_matches(copied, [(name, c) for name, c in known if c.npc]):
         typed = copied
-    return names.find(typed, known, "character", "make-a-character", mentions)
+    return names.find(typed, known, "character", HOW_TO_MAKE_A_CHARACTER, mentions)
 
 
 def require_theirs(request: Request, character: Character, *, gm: bool) -> Character:
     """The character, or a refusal unless the caller owns it or is a GM."""
     if not gm and character.owner != request.user:
-        raise refuse("anothers-character", character=character.name)
+        raise refusals.anothers_character(character.name)
     return character
 
 
@@ -137,7 +152,7 @@ async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Cha
 def require_editing(request: Request, campaign: Campaign) -> None:
     """Refuses a player in a campaign where only GMs write sheets."""
     if campaign.settings.sheet_editing == "gm" and not is_gm(request, campaign):
-        raise refuse("gm-writes-sheets")
+        raise Forbidden("In this campaign only a GM writes sheets. Ask one, or take a ready-made hero as it is.")
 
 
 async def hidden_ids(request: Request, among: Iterable[Character], *, but_for: int = 0) -> set[int]:

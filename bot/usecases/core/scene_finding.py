@@ -5,9 +5,9 @@ from collections import defaultdict
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
+from bot.errors import Stale
 from bot.fight.scenes import Scene
 from bot.files import adventure
-from bot.refusals import refuse
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -15,6 +15,7 @@ from bot.usecases.core import roster
 from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Request
 from bot.usecases.core.seating import on_newest_sheet
+from rules import Illegal
 from rules.model.state import MAX_FIGHTERS
 
 SceneRef = str | int
@@ -30,7 +31,9 @@ def with_the_adventure(own: list[tuple[str, int]]) -> list[tuple[str, int]]:
 def id_of(typed: str, own: list[tuple[str, int]]) -> int:
     """The scene that the text names. One of the adventure's also goes by its number."""
     numbers = {str(-x.id): [(x.name, x.id)] for x in adventure.CHAPTERS.values()}
-    return names.find(typed, with_the_adventure(own), "scene", "make-a-scene", names.OtherMeanings(numbers))
+    return names.find(
+        typed, with_the_adventure(own), "scene", "Make one with /scene new.", names.OtherMeanings(numbers)
+    )
 
 
 def party_of(campaign: Campaign, everyone: list[Character]) -> list[Character]:
@@ -52,7 +55,7 @@ async def find_scene(request: Request, campaign: Campaign, ref: SceneRef, party:
     if id in adventure.CHAPTERS:
         scene = await ready_made(request, id, party or size_of_party(campaign, everyone))
     if scene is None:
-        raise refuse("scene-is-gone")
+        raise Stale("That scene is no longer in this channel's campaign. /scene list shows a GM those that are.")
     return on_newest_sheets(scene, everyone)
 
 
@@ -73,7 +76,10 @@ async def keep_sheet_in_scenes(conn: AsyncConnection, campaign: int, character: 
 async def find_own_scene(request: Request, campaign: Campaign, ref: SceneRef) -> Scene:
     """As `find_scene`, for one that is to be changed."""
     if (scene := await find_scene(request, campaign, ref)).is_ready_made:
-        raise refuse("scene-is-ready-made", scene=scene.name)
+        raise Illegal(
+            f"{scene.name} belongs to the ready-made adventure, which stays as it is. "
+            "/scene copy makes one of your own to change."
+        )
     return scene
 
 

@@ -1,11 +1,12 @@
 """Changing a scene with the code that changes a fight: the scene is staged as a lobby that is in no channel."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 
+from bot import refusals
+from bot.errors import NoEncounter
 from bot.fight import scenes
 from bot.fight.scenes import Scene
-from bot.refusals import refuse
 from bot.render.message import Message, Upload
 from bot.render.replies import scenes as words
 from bot.render.replies.core import step_audit
@@ -18,7 +19,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import find_own_scene
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import edit_locked, lock_campaign
-from rules import Refusal
+from rules import Illegal, Refusal
 
 
 async def staged(request: Request, campaign: Campaign, scene: Scene) -> fights.FightRecord:
@@ -37,7 +38,7 @@ async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Uplo
 class SceneStep(FightStep):
     """One change to a scene. Nothing plays on, and nothing is shown in any channel."""
 
-    if_nobody = "nobody-in-the-scene"
+    if_nobody = "Nobody is in the open in that scene. Use /encounter add with scene, or name a lurker."
 
     def __init__(self, request: Request, record: fights.FightRecord, scene: Scene) -> None:
         super().__init__(request, record)
@@ -68,23 +69,22 @@ async def take_gm_step(
     """A GM's step in that scene, or with none in the channel's fight. Answer it with the step's `reply`."""
     if scene is None:
         lock = request.app.server_lock(request.server) if adds_a_picture else nullcontext()
-        with _reworded("no-encounter", "no-encounter-or-scene"):
+        try:
             async with lock, take_step(request, gm=True) as step:
                 yield step
+        except NoEncounter:
+            raise Illegal(
+                "There is no encounter in this channel. "
+                "A GM opens one with /encounter new, or gives the scene option to change a prepared scene."
+            ) from None
         return
     async with lock_campaign(request, even_if_benched=True) as campaign:
         found = await find_own_scene(request, campaign, scene)
-        # Its usual way out would change the channel's fight.
-        with _reworded("no-map", "scene-has-no-map", scene=found.name):
+        try:
             yield (step := SceneStep(request, await staged(request, campaign, found), found))
+        except Refusal as refusal:
+            if refusal.code == "no-map":
+                # The usual advice would change the channel's fight.
+                raise refusals.scene_has_no_map(found.name) from None
+            raise
         await step.commit()
-
-
-@contextmanager
-def _reworded(code: str, instead: str, **values: object) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.code == code:
-            raise refuse(instead, **values) from None
-        raise

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot import names
+from bot import names, refusals
 from bot.fight.casting import require_room
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
-from bot.refusals import refuse
 from bot.render.counters import SIDE_SHAPES
 from bot.store.characters import Character
 from bot.usecases.core.context import FightContext
@@ -18,6 +17,7 @@ from rules.board.deployment import spread
 from rules.commands import Join
 from rules.model.grid import Area
 from rules.model.sheet import Square
+from rules.refusals import refuse
 
 
 def side_named(context: FightContext, typed: str) -> str:
@@ -29,7 +29,7 @@ def side_named(context: FightContext, typed: str) -> str:
     known = [(side, side) for side in sides]
     found = names.whole_matches(typed, known) or names.whole_matches(name, known)
     if len(found) > 1:
-        raise refuse("ambiguous-name", typed=name, choices=", ".join(side for side, _ in found))
+        raise refusals.ambiguous_name(name, ", ".join((side for side, _ in found)))
     return found[0][1] if found else names.clean_name(typed)
 
 

@@ -9,9 +9,10 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import clock
+from bot import clock, refusals
 from bot.delivery.gm_notices import Secret
 from bot.delivery.publication import Lead, Publication
+from bot.errors import Forbidden, Stale
 from bot.fight import friendly
 from bot.fight.automatic import advance
 from bot.fight.draft import Draft
@@ -20,13 +21,12 @@ from bot.fight.history import undo
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
-from bot.refusals import refuse
+from bot.render import results
 from bot.render.audit import audit_lines
-from bot.render.log import results
-from bot.render.log.results import Post
 from bot.render.message import Message, without_picture
 from bot.render.replies import core as words
 from bot.render.replies import lurkers
+from bot.render.results import Post
 from bot.render.tracker import tracker
 from bot.render.window import window
 from bot.runtime.app import App
@@ -39,6 +39,7 @@ from bot.usecases.core.context import FightContext, load_fight
 from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.transactions import only_once, transaction
+from rules import Illegal
 from rules.commands import Command, Join, MarkEntrance, Paint, PlaceGroup, SetMap
 from rules.events import Changed
 
@@ -80,7 +81,9 @@ class FightStep(FightContext):
         """Refuses anyone but a GM. The step is audited, and the caller takes over the running of the fight."""
         require_gm(self.request, self.record.campaign)
         if not self.is_gm:
-            raise refuse("gm-in-own-duel")
+            raise Forbidden(
+                "Only a GM who is not in this duel can do that. Fight it out, or leave it with /encounter leave."
+            )
         self.audited = True
         self.take_over()
 
@@ -96,9 +99,9 @@ class FightStep(FightContext):
     def require_play(self) -> None:
         """Refuses while play is paused, and once a spar or duel is decided."""
         if self.fight.is_settled:
-            raise refuse("friendly-is-over")
+            raise refusals.friendly_is_over()
         if self.fight.paused:
-            raise refuse("paused")
+            raise Illegal("The GM has paused play. Wait for /gm resume.")
 
     async def apply(self, *commands: Command) -> None:
         """As `Draft.apply`, without holding up other fights."""
@@ -187,7 +190,7 @@ class FightStep(FightContext):
             await characters.release(conn, character, had[character].damage if left_with is None else left_with)
         for character in has.keys() - had.keys():
             if not await characters.claim(conn, character, self.record.id):
-                raise refuse("character-just-taken", character=has[character].name)
+                raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")
 
     async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
         text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
@@ -275,7 +278,7 @@ async def take_step_in(request: Request, record: fights.FightRecord) -> AsyncIte
         async with request.app.db.read() as conn:
             fresh = await fights.by_id(conn, record.id)
         if fresh is None or fresh.fight.ended or fresh.channel != record.channel:
-            raise refuse("fight-just-went")
+            raise Stale("That fight has just ended or moved. Try again.")
         step = begin_step(request, fresh, even_if_blocked=True)
         yield step
         await step.commit()

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import clock
+from bot import clock, refusals
 from bot.fight.subjects import Subject
-from bot.refusals import refuse
 from bot.render.replies import core as words
 from bot.render.replies.members import claim_announced
 from bot.store import audit, campaigns
@@ -26,7 +25,7 @@ def only_once() -> Iterator[None]:
     try:
         yield
     except IntegrityError:
-        raise refuse("already-done") from None
+        raise refusals.already_done() from None
 
 
 @asynccontextmanager

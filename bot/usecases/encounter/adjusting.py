@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot import limits
+from bot import limits, refusals
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
 from bot.files.sheets.sheet_edits import given
-from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import gm as words
 from bot.usecases.core.request import Reply, Request
@@ -16,8 +15,9 @@ from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import side_named
 from bot.usecases.core.step import FightStep
 from bot.usecases.encounter import lurkers
-from rules import Fighter
+from rules import Fighter, Illegal, Invalid
 from rules.commands import Adjust, Leave
+from rules.refusals import refuse
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,14 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
         waiting, hides = step.find_lurkers(character), changes.lurking or changes.in_round
         fighters = [] if waiting else step.find_all(character)
         if changes == Changes():
-            raise refuse("nothing-to-set")
+            raise Invalid(
+                "That would change nothing. Give at least one thing to set, such as side, hidden or unused_actions."
+            )
         if (waiting or scene is not None or hides) and (changes.controller is not None or changes.clinch is not None):
-            raise refuse("not-before-the-fight")
+            raise Illegal(
+                "Only someone who is in a fight can be given a player or put in a hold. "
+                "Leave controller and clinch out for now."
+            )
         if waiting:
             remark = await _adjust_lurkers(step, waiting, changes)
         elif hides:
@@ -82,7 +87,7 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
     """The fighters leave, as all can see, and lurk where they were."""
     seats, has_begun = step.fight.seats, step.encounter.phase != "setup"
     if theirs := [fighter for fighter in fighters if not seats[fighter.id].is_an_npc]:
-        raise refuse("only-npcs-lurk", fighter=theirs[0].name)
+        raise Illegal(f"{theirs[0].name} is someone's character, and only NPCs lurk. /gm remove takes it out for now.")
     hiding = [
         Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)).but(fighter=f.id) for f in fighters
     ]
@@ -95,7 +100,7 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
 
 async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) -> Message | None:
     if changes.autoplay == "off" and step.fight.friendly:
-        raise refuse("nobody-else-to-play-it")
+        raise refusals.nobody_else_to_play_it()
     own = {name: getattr(changes, name) for name in ("surprised", "unused", "second_weapon", "on_ground")}
     own["side"] = changes.side and side_named(step, changes.side)
 

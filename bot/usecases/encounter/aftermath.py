@@ -5,11 +5,10 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import names
+from bot import names, refusals
 from bot.fight import spoils
 from bot.fight.spoils import ImprovisedDeed, Loot
 from bot.fight.state import Fight
-from bot.refusals import refuse
 from bot.render.menus.spoils import LootOffer, spoils_menu
 from bot.render.message import Message
 from bot.store import fight_log, fights
@@ -73,11 +72,11 @@ async def menu_for(context: FightContext, lead: str = "") -> Message:
 async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **changes: Any) -> None:
     """Stores with the fight what has been paid or kept, so that it is not offered again."""
     if not await fights.amend(conn, record, record.fight.but(**changes)):
-        raise refuse("already-done")
+        raise refusals.already_done()
 
 
 async def as_it_is_now(conn: AsyncConnection, record: fights.FightRecord) -> fights.FightRecord:
     """The fight read again, for a caller that has since locked the server and may hand something out."""
     if fresh := await fights.by_id(conn, record.id):
         return fresh
-    raise refuse("no-such-fight")
+    raise refusals.no_such_fight()

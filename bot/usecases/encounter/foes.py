@@ -1,6 +1,6 @@
 """Adding NPCs to an encounter."""
 
-from bot import limits, names
+from bot import limits, names, refusals
 from bot.controls.menus import PageOf, page_asked
 from bot.controls.preparing import FoeChoice
 from bot.fight import casting
@@ -8,7 +8,6 @@ from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import FOES
-from bot.refusals import refuse
 from bot.render.menus import lobby
 from bot.render.replies import gm as words
 from bot.store.characters import Character
@@ -19,6 +18,7 @@ from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import foes_of, side_named, squares_for
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import lurkers
+from rules import Invalid
 from rules.model.state import MAX_FIGHTERS
 from rules.tactics.auto_actions import Mode
 
@@ -26,7 +26,7 @@ from rules.tactics.auto_actions import Mode
 def _foe_named(typed: str, sheets: list[Character]) -> Character:
     foes, heroes = foes_of(sheets), [(c.name, c) for c in sheets if not c.npc]
     if not names.whole_matches(typed, foes) and (found := names.whole_matches(typed, heroes)):
-        raise refuse("adding-a-player-character", character=found[0][0])
+        raise Invalid(f"{found[0][0]} is a player character, and no NPC sheet. /encounter join brings it in.")
     return names.find(typed, foes, "NPC sheet or ready-made foe")
 
 
@@ -65,7 +65,7 @@ async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, 
     """Returns the ids of those who have joined."""
     waiting = step.fight.lurkers
     if (lurking or waiting) and len(step.encounter.order) + len(waiting) + how_many > MAX_FIGHTERS:
-        raise refuse("too-many-with-lurkers", most=MAX_FIGHTERS)
+        raise refusals.too_many_with_lurkers(MAX_FIGHTERS)
     copies = list(map(npc.called, casting.names_for(step.fight, npc.name, how_many, waiting if lurking else ())))
     if at is not None:
         squares = await squares_for(step, read_areas(at), how_many, waiting if lurking else ())

@@ -1,11 +1,11 @@
 """A GM's control of the flow of play: the window, pauses, turns and their order."""
 
 from bot import limits
-from bot.refusals import refuse
 from bot.render.replies import gm as words
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
+from rules import Illegal
 from rules import commands as c
 from rules.flow.exchange import awaiting_stakes
 from rules.model.state import Stakes
@@ -36,7 +36,7 @@ async def pause(request: Request) -> Reply:
     """Stops play and the clock."""
     async with take_step(request, gm=True) as step:
         if step.fight.paused:
-            raise refuse("already-paused")
+            raise Illegal("Play is already paused. /gm resume goes on.")
         step.draft.set(paused="gm")
         step.draft.note("paused")
     return Reply()
@@ -52,7 +52,7 @@ async def resume(request: Request) -> Reply:
         if not (before.friendly and before.paused != "gm" and step.mine()):
             step.act_as_gm()
         if not (before.paused or before.stopped):
-            raise refuse("not-paused")
+            raise Illegal("Play is not paused, so there is nothing to resume. /status shows who is waited for.")
         step.draft.set(paused=None, stopped=None)
         step.draft.restart_clock()
         step.draft.new_message = step.fight.by_post
@@ -88,7 +88,7 @@ async def modifier(request: Request, amount: int, character: str | None) -> Repl
     async with take_step(request, gm=True) as step:
         limits.RULED_CIRCUMSTANCES.check(amount)
         if step.encounter.exchange is None or not step.encounter.exchange.declared:
-            raise refuse("no-declared-action")
+            raise Illegal("No declared action is waiting. For a modifier that lasts, use /gm effect.", "attacks")
         actor = step.encounter.exchange.declared[0].actor if character is None else step.find(character).id
         await step.apply_undoable(c.SetCircumstances(actor, amount))
     return Reply()

@@ -8,12 +8,12 @@ from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot import refusals
 from bot.controls.general import DetailsButton
 from bot.fight import spoils
 from bot.fight.entries import Log
 from bot.fight.history.replay import LOOK_BACK, told_since
 from bot.fight.visible import View
-from bot.refusals import refuse
 from bot.render.menus.spoils import deed_select
 from bot.render.message import Message
 from bot.render.replies import reports as words
@@ -66,7 +66,7 @@ async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
             record = await anext(_known_fights(request, conn, campaign, ended=True), None)
         in_sight = record and ((record.live and record.channel == request.channel) or may_know_of(request, record))
         if record is None or record.campaign.id != campaign.id or not in_sight:
-            raise refuse("no-such-fight")
+            raise refusals.no_such_fight()
     return FightContext(request, record)
 
 

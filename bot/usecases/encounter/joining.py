@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from bot import names
+from bot import names, refusals
 from bot.controls.preparing import HeroChoice
+from bot.errors import Expired, Forbidden
 from bot.fight import casting
 from bot.fight.history import carried_damage
 from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Fight
 from bot.files import ready_sheets
-from bot.refusals import refuse
 from bot.render.audit import audit_lines
 from bot.render.menus import lobby
 from bot.render.replies import encounter as words
@@ -26,7 +26,7 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.core.transactions import transaction
 from bot.usecases.encounter.sheet_sync import name_with
 from bot.usecases.friendly import entering
-from rules import Fighter, Sheet
+from rules import Fighter, Illegal, Invalid, Sheet
 from rules.commands import Leave, Return
 from rules.events import Changed
 
@@ -42,9 +42,12 @@ def _seat_left_by(context: FightContext, character: Character) -> int | None:
 def _bring(step: FightStep, character: Character, side: str | None, player: int | None = None) -> int:
     """Brings the character in, and returns its fighter's id. One that has been here comes back as the same fighter."""
     if character.encounter == step.record.id:
-        raise refuse("already-in-this-fight", character=character.name)
+        raise Illegal(f"{character.name} is already in this fight. Name another character, or see /status.")
     if character.encounter is not None:
-        raise refuse("in-another-fight", character=character.name)
+        raise Illegal(
+            f"{character.name} is already in another fight. "
+            "Its player takes it out with /encounter leave, from any channel."
+        )
     seating = {
         "user": player or character.owner,
         "owner": character.owner,
@@ -102,10 +105,10 @@ async def join(
     async with take_step(request, gm=user != request.user) as step:
         if step.fight.friendly:
             if side is not None or user != request.user:
-                raise refuse("joining-for-another")
+                raise Forbidden("Everyone enters a spar or duel for themselves. Leave player and side out.")
             return await entering.enter(step, character)
         if user != request.user and user in step.record.campaign.benched:
-            raise refuse("joining-while-benched")
+            raise Illegal("That member is benched. Use /gm unbench first.")
         everyone, team = await step.sheets(), None if side is None else side_named(step, side)
         theirs = [c for c in everyone if c.owner == user or _was_lent(step, c, user)]
         their_ids = {c.id for c in theirs}
@@ -178,9 +181,11 @@ def _choose(
     if not names.whole_matches(typed, own):
         fits = names.whole_matches if names.matches(typed, own) else names.matches
         if found := fits(typed, others):
-            raise refuse("joining-with-anothers", character=found[0][0])
+            raise refusals.joining_with_anothers(found[0][0])
         if step.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
-            raise refuse("joining-with-an-npc", character=found[0][0])
+            raise Invalid(
+                f"{found[0][0]} is an NPC sheet. Use /encounter add, and /gm set controller to hand it to a player."
+            )
     sheets = [c for _, c in own if isinstance(c, Character)]
     return names.find(
         typed, own, "character", other_meanings=names.OtherMeanings[Character | Sheet](roster.by_mention(sheets))
@@ -192,7 +197,7 @@ async def join_as_hero(request: Request, choice: HeroChoice) -> Reply:
     user = choice.user
     async with take_step(request, gm=user != request.user) as step:
         if any(step.fight.seats[fighter.id].user == user for fighter in step.encounter):
-            raise refuse("hero-menu-used")
+            raise Expired("That menu has been used. /encounter join with character adds another fighter.")
         sheet = names.find(choice.hero, ((name, found.sheet) for name, found in ready_sheets.HEROES.items()), "hero")
         team = side_named(step, choice.side.name)
         fighter = await _bring_hero(step, sheet, user, team, await step.sheets())
@@ -209,13 +214,13 @@ async def same_party(request: Request) -> Reply:
         past = [record for record in past if record.fight.characters]
         last = next((record for record in past if record.channel == request.channel), next(iter(past), None))
         if last is None:
-            raise refuse("no-earlier-party")
+            raise Illegal("No party has fought in this campaign yet. Each player presses Join.")
         party = [(c, last.fight.characters[c.id]) for c in await step.sheets() if c.id in last.fight.characters]
         free = [
             (c, fighter) for c, fighter in party if c.encounter is None and c.owner not in step.record.campaign.benched
         ]
         if not free:
-            raise refuse("earlier-party-unavailable")
+            raise Illegal("Everyone from last time is already in a fight, benched or deleted. Use /encounter join.")
         for character, fighter in free:
             await step.work_out(_bring, step, character, fighter.side)
     missing = [c for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]

@@ -1,7 +1,6 @@
 """Taking a character out of its fight."""
 
-from bot import names
-from bot.refusals import refuse
+from bot import names, refusals
 from bot.render.replies import encounter as words
 from bot.store import characters, fights
 from bot.usecases.core.context import FightContext
@@ -10,6 +9,7 @@ from bot.usecases.core.permissions import is_gm
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import take_step_in
 from bot.usecases.friendly.giving_up import decline, walk_out
+from rules import Ambiguous, Illegal
 from rules.commands import Leave
 
 
@@ -34,16 +34,17 @@ async def leave(request: Request, character: str | None) -> Reply:
         if (seat := record.fight.seats[fighter.id]).character in owned or seat.user == request.user
     ]
     if not theirs and not (character and here and is_gm(request, campaign)):
-        raise refuse("nothing-to-leave")
+        raise Illegal("You have no fighter in any encounter. A GM takes others out with /gm remove.")
     nearest = [pair for pair in theirs if pair[1][0] is here] or theirs
     if character is None and len(nearest) > 1:
-        raise refuse("who-leaves", choices=", ".join(name for name, _ in nearest[:12]))
+        choices = ", ".join((name for name, _ in nearest[:12]))
+        raise Ambiguous(f"You have several fighters. Name who leaves, with character: {choices}.")
     if character is None:
         record, fighter = nearest[0][1]
     elif here and not names.whole_matches(character, theirs) and (nearest is not theirs or is_gm(request, campaign)):
         record, fighter = here, FightContext(request, here).find(character).id
         if not is_gm(request, campaign) and all(pair != (here, fighter) for _, pair in theirs):
-            raise refuse("not-yours", fighter=here.fight.seats[fighter].name)
+            raise refusals.not_yours(here.fight.seats[fighter].name)
     else:
         # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")

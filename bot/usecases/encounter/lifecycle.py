@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot import clock, durations, names
+from bot.errors import Forbidden
 from bot.fight import spoils
 from bot.fight.state import Fight
-from bot.refusals import refuse
 from bot.render.log import report
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
@@ -21,7 +21,7 @@ from bot.usecases.encounter import setting
 from bot.usecases.encounter.aftermath import menu_for
 from bot.usecases.encounter.sheet_sync import refresh_lobby
 from bot.usecases.friendly import entering
-from rules import Encounter
+from rules import Encounter, Invalid
 from rules.commands import Start
 
 
@@ -78,7 +78,7 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
     """Changes how long windows and turns last."""
     async with take_step(request, gm=True) as step:
         if window is None and turn_limit is None:
-            raise refuse("no-pace-given", pace=pace(step.fight))
+            raise Invalid(f"At present {pace(step.fight)}. Give window or turn_limit to change that.", "window")
         if window is not None:
             step.draft.set(window_seconds=durations.parse(window))
         if turn_limit is not None:
@@ -94,7 +94,11 @@ async def end(request: Request) -> Reply:
     """Ends the encounter, posts its report and offers the awards. It asks first if the fight is not decided."""
     async with take_step(request, even_if_blocked=True) as step:
         if step.fight.friendly and not step.is_gm:
-            raise refuse("ending-a-friendly", kind=step.fight.friendly.kind)
+            raise Forbidden(
+                f"Only a GM who is not duelling ends a fight, and a {step.fight.friendly.kind} needs no "
+                "ending. Its players leave it with /encounter leave, and once it is decided the next fight "
+                "takes its place."
+            )
         step.act_as_gm()
         if not step.encounter.decided and step.encounter.order:
             request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
@@ -119,12 +123,13 @@ async def resume(request: Request, name: str | None) -> Reply:
         async with request.app.db.read() as conn:
             aside = await fights.set_aside_in(conn, campaign.id, 1 if name is None else None)
         if not aside:
-            raise refuse("nothing-set-aside")
+            raise Invalid("No fight of this channel's campaign is set aside. After /gm pause, use /gm resume.")
         found = (
             aside if name is None else [record for _, record in names.matches(name, [(r.fight.name, r) for r in aside])]
         )
         if not found:
-            raise refuse("not-set-aside", choices=", ".join(r.fight.name for r in aside[:12]))
+            choices = ", ".join(r.fight.name for r in aside[:12])
+            raise Invalid(f"No such fight is set aside. Choose from: {choices}.")
         record = replace(
             found[0], live=True, channel=request.channel, parent=request.parent, shown=found[0].seq, board=""
         )

@@ -4,21 +4,25 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot import names
 from bot.controls.channel import name_key
+from bot.errors import Stale
 from bot.fight import lurking
 from bot.fight.npc import Npc
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
-from bot.refusals import refuse
 from bot.render.message import Message
 from bot.render.replies import lurkers as words
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.seating import on_newest_sheet
 from bot.usecases.core.step import FightStep, take_step
+from rules import Illegal
 
 
 def set_lurkers(step: FightStep, lurkers: Iterable[Npc]) -> None:
     """Changes who lurks, and tells the audit trail."""
     if step.fight.friendly and step.request.user in step.fight.players:
-        raise refuse("lurker-in-own-spar")
+        raise Illegal(
+            "You play in this spar, so its lurkers are kept from you too. "
+            "Add the foe in the open, or prepare a scene and play it with /spar."
+        )
     lurking.set_lurkers(step.draft, lurkers)
     step.also_audit.append(words.audit(step.fight.lurkers))
 
@@ -40,7 +44,7 @@ async def reveal_group(request: Request, group: int) -> Reply:
     async with take_step(request, gm=True) as step:
         coming = [npc for npc in step.fight.lurkers if group in (0, name_key(npc.group))]
         if not coming:
-            raise refuse("no-longer-lurking")
+            raise Stale("That one is no longer lurking. /status shows a GM who is.")
         await bring_out(step, coming)
     return Reply(words.waiting(step.view, words.REVEALED))
 
@@ -61,7 +65,10 @@ def _named(step: FightStep, typed: str) -> list[Npc]:
     """A group's bare name means all of it that lurks, unless one of them is called just that."""
     lurkers = list(step.fight.lurkers)
     if not lurkers:
-        raise refuse("nobody-lurks")
+        raise Illegal(
+            "Nobody is lurking in this fight. /encounter add lurking:True adds a lurker. "
+            "To show a hidden fighter's numbers, use /gm set hidden:False."
+        )
     named = step.lurkers_by_name() or [(npc.name, [npc]) for npc in lurkers]
     aliases = {
         names.key(alias): [(group, [npc for npc in lurkers if npc.group == group])]
@@ -73,5 +80,8 @@ def _named(step: FightStep, typed: str) -> list[Npc]:
     )
     is_exact = names.whole_matches(typed, named) or names.key(typed) in meanings.aliases
     if not is_exact and (found := names.whole_matches(typed, step.named(groups=True))):
-        raise refuse("not-lurking", fighter=found[0][0], choices=names.some([name for name, _ in named]))
+        choices = names.some([name for name, _ in named])
+        raise Illegal(
+            f"{found[0][0]} is in the fight already. To show its numbers, use /gm set hidden:False. Lurking: {choices}."
+        )
     return names.find(typed, named, "lurker", other_meanings=meanings)

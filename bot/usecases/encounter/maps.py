@@ -4,7 +4,6 @@ from bot import content, limits, names
 from bot.fight.areas import one_square, read_areas
 from bot.fight.state import PARTY, Fight
 from bot.files.pictures import Picture
-from bot.refusals import refuse
 from bot.render.replies import encounter as words
 from bot.store import pictures
 from bot.usecases.core import picturing
@@ -18,9 +17,10 @@ from bot.usecases.core.scene_step import take_gm_step
 from bot.usecases.core.seating import squares_for
 from bot.usecases.core.step import FightStep
 from bot.usecases.encounter import lurkers
-from rules import Fighter
+from rules import Fighter, Illegal, Invalid
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
 from rules.model.grid import MAX_SIDE, Area, Grid, Terrain, area_names, squares_in
+from rules.refusals import refuse
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 _ON_A_PICTURE = 16
@@ -83,7 +83,7 @@ def _new_grid(width: int | None, height: int | None, arena: str | None, shape: t
     limits.MAP_HEIGHT.check(height)
     if arena is not None:
         if width or height:
-            raise refuse("arena-with-a-size")
+            raise Invalid("A ready-made arena has its own size. Give either arena, or width and height.", "map")
         return names.find(arena, content.ARENAS.items(), "arena")
     if shape is None:
         return Grid.blank(width or DEFAULT_WIDTH, height or DEFAULT_HEIGHT)
@@ -161,5 +161,5 @@ async def put_away(request: Request, only_image: bool = False, scene: str | None
         elif step.fight.picture:
             _set_picture(step, None)
         else:
-            raise refuse("no-image")
+            raise Illegal("This map has no picture under it. Leave only_image out to put the map away.")
     return await step.reply()

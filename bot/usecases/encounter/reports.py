@@ -3,7 +3,7 @@
 import asyncio
 from itertools import filterfalse
 
-from bot.refusals import refuse
+from bot import refusals
 from bot.render import encounter_file
 from bot.render.message import Message
 from bot.render.replies import lurkers
@@ -18,8 +18,9 @@ from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.scene_step import staged
-from rules import attacks
+from rules import Illegal, attacks
 from rules.flow.options import is_pointless
+from rules.refusals import refuse
 from rules.tactics.odds import odds as odds_of
 
 
@@ -44,7 +45,7 @@ async def show_map(request: Request, scene: str | None) -> Reply:
         campaign = await campaign_of(request)
         context = FightContext(request, await staged(request, campaign, await find_scene(request, campaign, scene)))
     if (picture := await map_picture(context, whole=True)) is None:
-        raise refuse("no-map") if scene is None else refuse("scene-has-no-map", scene=context.fight.name)
+        raise refuse("no-map") if scene is None else refusals.scene_has_no_map(context.fight.name)
     return Reply(words.whole_map(context.view, picture))
 
 
@@ -58,11 +59,15 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
     if victim.id == fighter.id:
         raise refuse("own-target", fighter=fighter.name)
     if victim.id in view.secret:
-        raise refuse("odds-are-hidden", target=victim.name)
+        raise Illegal(f"{victim.name}'s numbers are hidden, and odds would give them away. Only the dice will tell.")
     legal, threads = filterfalse(is_pointless, attacks(view.encounter, fighter, victim)), request.app.background.threads
     found = await threads.run(request.server, lambda: [(x, odds_of(x)) for x in legal if not x.attempt.helps])
     if not found:
-        raise refuse("no-odds", fighter=fighter.name, target=victim.name)
+        raise Illegal(
+            f"{fighter.name} has no attack that it can pay for and that reaches {victim.name} now. "
+            "Ask again once it is nearer, or has its actions back.",
+            "costs",
+        )
     return Reply(words.odds(fighter, victim, found))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot import limits, names
-from bot.refusals import refuse
 from bot.render.audit.audit_lines import about
 from bot.render.replies import gm as words
 from bot.store import characters
@@ -16,7 +15,7 @@ from bot.usecases.core.permissions import require_gm
 from bot.usecases.core.request import Reply, Request, privately, publicly
 from bot.usecases.core.step import take_step
 from bot.usecases.core.transactions import edit_campaign
-from rules import Fighter
+from rules import Fighter, Illegal, Invalid
 from rules import commands as c
 
 
@@ -43,7 +42,7 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
         command = c.Heal if healing else c.Damage
         return await _for_each(replace(request, encounter_id=record.id), found, lambda f: command(f.id, damage, stun))
     if not damage:
-        raise refuse("stun-between-fights")
+        raise Invalid("Stun is gone between fights, so only damage counts. Give an amount of damage.", "healing")
     return await _wound_between_fights(request, found.id, -damage if healing else damage, stun)
 
 
@@ -55,7 +54,7 @@ async def _wound_between_fights(request: Request, id: int, change: int, stun: in
         if sheet is None or not await characters.set_damages(
             edit.conn, [(sheet, now := max(0, sheet.damage + change))]
         ):
-            raise refuse("fighting-elsewhere")
+            raise Illegal("That character is in a fight elsewhere. Use this in that fight's channel.")
         told = words.damage_changed(sheet, now)
         edit.audit(told, about(sheet))
     return publicly(words.with_stun_ignored(told) if stun else told)

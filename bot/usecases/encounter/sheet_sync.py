@@ -7,13 +7,12 @@ from bot import limits, names
 from bot.errors import Stale
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
-from bot.refusals import refuse
 from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.seating import on_newest_sheet, source_of
 from bot.usecases.core.step import FightStep, take_step, take_step_in
-from rules import Encounter, Fighter, Sheet, apply
+from rules import Encounter, Fighter, Illegal, Sheet, apply
 from rules.commands import SyncSheet
 
 
@@ -98,6 +97,9 @@ async def sync_sheet(request: Request, character: str) -> Reply:
         for fighter in _by_new_name(step, character, stored) or step.find_all(character):
             seat = step.fight.seats[fighter.id]
             if (sheet := _newest_sheet(seat, stored)) is None:
-                raise refuse("sheet-deleted", fighter=fighter.name)
+                raise Illegal(
+                    f"{fighter.name}'s sheet has been deleted, so there is nothing to take over. "
+                    "It fights on with the one that it has."
+                )
             await step.apply_undoable(SyncSheet(fighter.id, sheet, name_with(step.encounter, seat, fighter, sheet)))
     return Reply()

@@ -8,7 +8,6 @@ from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Fight
 from bot.files import ready_sheets
-from bot.refusals import refuse
 from bot.render.chart import draw_chart
 from bot.render.replies import core as core_words
 from bot.render.replies import reports as words
@@ -24,7 +23,9 @@ from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import SceneRef, find_scene, party_of
 from bot.usecases.core.scene_step import staged
+from rules import Illegal
 from rules.model.state import MAX_FIGHTERS
+from rules.refusals import refuse
 
 DEFAULT_SECONDS = 3
 
@@ -41,10 +42,15 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     limits.SIMULATION_SECONDS.check(seconds)
     whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
     if len(whole.encounter.sides_awake) < 2:
-        raise refuse("one-side-to-simulate", None if scene is None else "add-to-the-scene")
+        if scene is None:
+            raise Illegal("A simulation needs someone awake on two sides. Add foes with /encounter add.")
+        raise Illegal(
+            "A simulation needs someone awake on two sides. Add foes with /encounter add, giving it the same scene."
+        )
     running = request.app.simulating
     if request.server in running:
-        raise refuse("simulation-running", wait=durations.tell(max(5, round(running[request.server] - clock.now()))))
+        wait = durations.tell(max(5, round(running[request.server] - clock.now())))
+        raise Illegal(f"This server has a simulation running. Try again in {wait}.")
     encounter, seats, party = whole.encounter, whole.seats, _party(whole)
     foes = frozenset(f.id for f in encounter if f.side != party and seats[f.id].autoplay == "hard")
     simulation = Simulation(
@@ -63,7 +69,7 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     finally:
         del running[request.server]
     if not totals[0].fights:
-        raise refuse("simulation-too-slow")
+        raise Illegal("Not one fight ended within the time limit. Give more seconds, or try fewer fighters.")
     runs = [Run(words.PLAIN_PLAY, totals[0]), Run(words.GOOD_PLAY, totals[1])]
     result = Simulated(encounter, runs, timed_out=any(each.fights < simulation.fights for each in totals))
     chart = await request.app.background.threads.run(request.server, draw_chart, result)

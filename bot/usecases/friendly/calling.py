@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot import clock, content, durations, limits, names
+from bot import clock, content, durations, limits, names, refusals
+from bot.errors import Forbidden, Stale
 from bot.fight.state import Fight, Friendly
 from bot.files import adventure
-from bot.refusals import refuse
 from bot.render.replies import friendly as words
 from bot.store import fights
 from bot.usecases.core.context import FightContext, load_fight
@@ -15,7 +15,7 @@ from bot.usecases.core.making_way import clear_away, occupant
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, begin_step
 from bot.usecases.friendly import copies, entering, opponents, scene_spars
-from rules import Encounter
+from rules import Encounter, Invalid
 from rules.commands import SetMap
 from rules.model.grid import Grid
 from rules.policy import Level
@@ -40,7 +40,7 @@ async def _opening(
         step = begin_step(request, record)
         old = await occupant(request)
         if request.encounter_id and (old is None or old.id != request.encounter_id):
-            raise refuse("fight-is-gone")
+            raise refusals.fight_is_gone()
         step.draft.set(turn_mark=step.draft.seq)
         step.draft.note("opened")
         if grid:
@@ -69,7 +69,7 @@ async def spar(
     """Starts a fight against autoplayed foes or those of a scene, or with `friends` opens a lobby for one."""
     limits.SPARRING_FOES.check(count)
     if scene is not None and (foe or count or arena):
-        raise refuse("scene-with-foes")
+        raise Invalid("A scene brings its own foes and map. Leave out foe, count and arena, or leave out scene.")
     friendly = Friendly("spar", request.user, count=count, level=level, friends=friends)
     async with _opening(request, friendly, _arena(arena), None) as step:
         everyone = await step.sheets()
@@ -88,7 +88,9 @@ async def duel(
 ) -> Reply:
     """Challenges a member to a duel."""
     if is_a_bot or opponent == request.user:
-        raise refuse("duel-with-a-bot" if is_a_bot else "duel-with-oneself")
+        if is_a_bot:
+            raise Invalid("A bot cannot accept a duel. To fight this one, use /spar.")
+        raise Invalid("You cannot duel yourself. Challenge another member, or use /spar with your character as foe.")
     seconds = None if window is None else durations.parse(window)
     async with _opening(request, Friendly("duel", request.user, opponent), _arena(arena), seconds) as step:
         entering.require_present(step, opponent)
@@ -101,19 +103,19 @@ async def rematch(request: Request, *, onward: bool = False) -> Reply:
     old = FightContext(request, await load_fight(request))
     fight, user = old.fight, request.user
     if fight.friendly is None or not fight.is_settled:
-        raise refuse("no-rematch-yet")
+        raise Stale("This fight is not decided. /status shows it, with buttons that work.")
     if user not in fight.players:
-        raise refuse("not-in-the-friendly", "call-your-own", kind=fight.friendly.kind)
+        raise Forbidden(f"You are not in this {fight.friendly.kind}. Call for a /spar or /duel of your own.")
     last_time = {
         player: copies.as_it_fought(fighter, fight.seats[fighter.id]) for player, fighter in fight.players.items()
     }
     friendly = fight.friendly.but(host=user, last_time=last_time)
     if onward:
         if not (fight.party_has_won and (chapter := adventure.after(friendly.scene))):
-            raise refuse("no-next-scene")
+            raise Stale("The next scene comes after a win. Press Rematch, or use /spar.")
         friendly = scene_spars.with_chapter(friendly, chapter)
     elif friendly.scene > 0 and not old.is_gm:
-        raise refuse("gms-own-scene")
+        raise Forbidden("Only a GM calls for a scene of the campaign's own. Ask one to press, or call for a /spar.")
     if friendly.kind == "duel":
         friendly = friendly.but(invited=next((player for player in last_time if player != user), None))
         entering.require_present(old, friendly.invited)

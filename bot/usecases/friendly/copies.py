@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot import names
+from bot import names, refusals
 from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Chosen
 from bot.files import ready_sheets
-from bot.refusals import refuse
 from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.seating import new_seat
@@ -38,7 +37,7 @@ def character_for(step: FightStep, typed: str | None, everyone: list[Character])
     if typed is not None:
         others = [(c.name, c) for c in everyone if not c.npc and c.owner != user]
         if not names.matches(typed, offers) and (found := names.matches(typed, others)):
-            raise refuse("joining-with-anothers", character=found[0][0])
+            raise refusals.joining_with_anothers(found[0][0])
         return names.find(typed, offers, "character of yours or ready-made hero").character
     present = {fighter.sheet.name for fighter in step.encounter}
     hero = min((*ready_sheets.FIRST_HEROES, *ready_sheets.HEROES), key=present.__contains__)

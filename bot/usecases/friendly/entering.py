@@ -1,11 +1,11 @@
 """Entering a spar or duel that somebody has called for, and beginning it."""
 
-from bot import names
+from bot import names, refusals
 from bot.controls.friendly import CopyChoice
 from bot.controls.menus import PageOf, page_asked
+from bot.errors import Forbidden, Stale
 from bot.fight.friendly import TURN_LIMIT
 from bot.fight.state import PARTY, Friendly
-from bot.refusals import refuse
 from bot.render.menus import lobby
 from bot.render.replies import friendly as words
 from bot.store import fights
@@ -15,6 +15,7 @@ from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.friendly import copies, opponents, scene_spars
+from rules import Illegal
 from rules.commands import Leave, Start
 
 
@@ -22,9 +23,12 @@ def not_yet_begun(context: FightContext) -> Friendly:
     """The spar or duel, or a refusal if there is none or it has begun."""
     friendly = context.fight.friendly
     if friendly is None:
-        raise refuse("fight-is-gone")
+        raise refusals.fight_is_gone()
     if context.encounter.phase != "setup":
-        raise refuse("friendly-has-begun", kind=friendly.kind)
+        raise Stale(
+            f"This {friendly.kind} has already begun. "
+            "Wait for its end, or call for a /spar or /duel in another channel or thread."
+        )
     return friendly
 
 
@@ -32,16 +36,18 @@ def _open_to_caller(context: FightContext) -> Friendly:
     """The spar or duel, or a refusal unless the caller may enter it now."""
     friendly, user = not_yet_begun(context), context.request.user
     if friendly.kind == "duel" and user != friendly.invited:
-        raise refuse("not-challenged", "wait-for-the-answer" if user == friendly.host else "call-your-own")
+        if user == friendly.host:
+            raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to take it back.")
+        raise refusals.not_challenged()
     return friendly
 
 
 def require_present(context: FightContext, opponent: int | None) -> None:
     """Refuses a duel with nobody, or with someone who is benched."""
     if not opponent:
-        raise refuse("opponent-has-gone")
+        raise Illegal("Your opponent has gone. Press Decline if it is there, and challenge someone with /duel.")
     if opponent in context.record.campaign.benched - context.record.campaign.gms:
-        raise refuse("duel-with-the-benched")
+        raise Illegal("That member is benched, and cannot duel. Challenge another, or use /spar.")
 
 
 async def enter(step: FightStep, character: str | None) -> Reply:
@@ -51,7 +57,7 @@ async def enter(step: FightStep, character: str | None) -> Reply:
         require_present(step, friendly.host if friendly.host in step.fight.players else None)
     seated = step.mine()
     if seated and character is None:
-        raise refuse("already-in-the-spar")
+        raise Illegal("You are in already. To change your fighter, press Join as….")
     if character is None:
         chosen = copies.as_last_time(step, everyone)
     else:
@@ -91,13 +97,13 @@ async def start(step: FightStep) -> None:
     """Begins a spar whose lobby is open, for whoever called for it or a GM."""
     friendly = not_yet_begun(step)
     if friendly.kind == "duel":
-        raise refuse("duel-not-accepted")
+        raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to take it back.")
     if step.request.user != friendly.host:
         if not step.is_gm:
-            raise refuse("not-the-host")
+            raise refusals.not_the_host()
         step.act_as_gm()
     if all(fighter.side != PARTY for fighter in step.encounter):
-        raise refuse("nobody-to-spar")
+        raise Illegal("Nobody is in this spar. Press Join first.")
     await begin(step, await step.sheets())
 
 

@@ -1,7 +1,8 @@
 """Declining, calling off and yielding."""
 
+from bot import refusals
+from bot.errors import Forbidden
 from bot.fight.state import Friendly
-from bot.refusals import refuse
 from bot.render.replies import friendly as words
 from bot.usecases.core.questions import may_ask
 from bot.usecases.core.request import Reply, Request
@@ -13,7 +14,7 @@ from rules.events import Changed
 
 def _friendly(step: FightStep) -> Friendly:
     if step.fight.friendly is None:
-        raise refuse("fight-is-gone")
+        raise refusals.fight_is_gone()
     return step.fight.friendly
 
 
@@ -23,7 +24,7 @@ async def decline(request: Request) -> Reply:
         friendly = not_yet_begun(step)
         if request.user not in (friendly.host, friendly.invited):
             if not step.is_gm:
-                raise refuse("not-challenged", "call-your-own") if friendly.invited else refuse("not-the-host")
+                raise refusals.not_challenged() if friendly.invited else refusals.not_the_host()
             step.act_as_gm()
         _call_off(step)
     return Reply()
@@ -40,9 +41,12 @@ async def give_up(request: Request) -> Reply:
     """Yields, after asking."""
     async with take_step(request, even_if_blocked=True) as step:
         if not step.mine():
-            raise refuse("not-in-the-friendly", "watch-or-call-your-own", kind=_friendly(step).kind)
+            raise Forbidden(
+                f"You are not in this {_friendly(step).kind}. "
+                "Watch, or call for a /spar or /duel in another channel or thread."
+            )
         if step.fight.is_settled:
-            raise refuse("friendly-is-over")
+            raise refusals.friendly_is_over()
         request.confirm(words.yield_question(step.fight), f"yield {step.record.id}")
         await step.work_out(walk_out, step)
     return Reply(if_nothing_else=words.YIELDED)

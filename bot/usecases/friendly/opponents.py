@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 from bot import names
+from bot.errors import Forbidden
 from bot.fight import casting
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
-from bot.refusals import refuse
 from bot.store.characters import Character
 from bot.usecases.core import roster
 from bot.usecases.core.request import Request
@@ -45,7 +45,10 @@ async def find(step: FightStep, typed: str | None, everyone: list[Character]) ->
         return None
     found = names.find(typed, foes_for(everyone, gm=step.is_gm), "ready-made sheet or character")
     if not await not_hidden(step.request, [found]):
-        raise refuse("sparring-with-the-hidden", character=found.name)
+        raise Forbidden(
+            f"{found.name}'s numbers are hidden in another fight, and a spar would show them. "
+            "Choose someone else, or wait until that fight is over."
+        )
     return chosen(found)
 
 

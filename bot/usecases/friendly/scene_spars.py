@@ -4,10 +4,10 @@ from bot.fight import scenes
 from bot.fight.npc import Npc
 from bot.fight.state import PARTY, Friendly
 from bot.files import adventure
-from bot.refusals import refuse
 from bot.store import scenes as stored
 from bot.usecases.core.scene_finding import find_scene, id_of, ready_made
 from bot.usecases.core.step import FightStep
+from rules import Illegal
 
 
 async def with_scene(step: FightStep, friendly: Friendly, typed: str) -> Friendly:
@@ -31,7 +31,7 @@ async def set_the_scene(step: FightStep, friendly: Friendly, *, has_an_ally: boo
     else:
         scene = await find_scene(step.request, step.record.campaign, friendly.scene)
     if all(npc.side == PARTY for npc in scene.setup.everyone):
-        raise refuse("scene-has-no-foe", scene=scene.name)
+        raise Illegal(f"{scene.name} has nobody to fight. Add foes with /encounter add, giving it that scene.")
 
     def autoplayed(npc: Npc) -> Npc:
         level = "hard" if npc.side == PARTY else friendly.level

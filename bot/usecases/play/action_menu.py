@@ -1,7 +1,7 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
 from bot.controls.menus import ActionChoice, ActionMenu, ImproviseForm, PageOf, page_asked, read_action
-from bot.refusals import refuse
+from bot.errors import Forbidden
 from bot.render.menus import actions as layout
 from bot.render.menus.improvising import IMPROVISED_COSTS, improvising_form
 from bot.render.replies import play as words
@@ -11,7 +11,7 @@ from bot.usecases.core.reading import read_fight
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
-from rules import Action, Fighter
+from rules import Action, Fighter, Illegal, Invalid
 from rules.commands import Pass
 from rules.flow.declaring import prepare
 from rules.flow.options import step_for
@@ -61,7 +61,11 @@ async def improvise(request: Request, form: ImproviseForm) -> Reply:
     for field in ("modifier", "difficulty"):
         text = filled.get(field, "").strip().replace("−", "-")
         if text and not (text.removeprefix("-").removeprefix("+").isdecimal()):
-            raise refuse("not-a-whole-number", field=field, description=filled["description"])
+            description = filled["description"]
+            raise Invalid(
+                f"The {field} must be a whole number, or left empty. Choose Improvise again. "
+                f"Your deed was: {description}"
+            )
         numbers[field] = int(text) if text else None
     victim = int(filled.get("target") or 0) or None
     cost = IMPROVISED_COSTS[filled["cost"]]
@@ -84,14 +88,14 @@ def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = No
         fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.awake)
         # The engine's refusal is more exact, if it has one.
         step_for(context.encounter, fighter)
-        raise refuse("no-action-left", fighter=fighter.name)
+        raise Illegal(f"{fighter.name} has no action left. They come back at the end of its own turn.", "counters")
     return Reply(layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
 
 
 def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
     fighters = list(filter(step.is_mine, step.choose(menu.who)))
     if not fighters:
-        raise refuse("no-longer-yours")
+        raise Forbidden("That fighter is no longer yours to play. Open the menu again.")
     return fighters
 
 
@@ -106,7 +110,9 @@ def _as_set_up(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Acti
     if menu.metres and action.target and action.word != "improvise":
         if prepared := from_afar(prepare(step.encounter, fighter, action), menu.metres):
             return prepared.attempt.action
-        raise refuse("too-far-off", fighter=fighter.name, metres=menu.metres)
+        raise Illegal(
+            f"That attack of {fighter.name}'s does not reach {menu.metres} m. Choose another attack or distance."
+        )
     return action if fighter.id == menu.fighter or action.word == "move" else action.but(square=None)
 
 

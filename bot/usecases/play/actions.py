@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from bot import limits
+from bot.errors import Stale
 from bot.fight.draft import TOP_UP
-from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
@@ -22,6 +22,7 @@ from bot.usecases.play.declaring import (
 )
 from rules import Action, Fighter, legal_targets, may_act
 from rules.model.state import Cost
+from rules.refusals import refuse
 from rules.tactics.auto_actions import if_legal
 
 
@@ -39,7 +40,10 @@ async def _typed(
     async with take_step(request) as step:
         window, heard = request.app.typing.pop((request.channel, request.user), (0, 0))
         if window and window != step.fight.moment and step.draft.now - heard <= TOP_UP:
-            raise refuse("typed-too-late")
+            raise Stale(
+                "The window that you began typing for has closed, so nothing was done. Send it again to act now.",
+                "window",
+            )
         acting = may_act(step.encounter)
         able = {fighter.id for fighter in [f for f in acting if fits(f) and step.is_mine(f)] or acting}
         await step.work_out(

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Container
 
-from bot import limits, names
+from bot import limits, names, refusals
 from bot.fight import hiding
 from bot.fight.state import StandingOrder
-from bot.refusals import refuse
 from bot.usecases.core.context import FightContext
 from bot.usecases.core.step import FightStep
-from rules import Action, Fighter, Manoeuvre, Refusal, may_answer
+from rules import Action, Fighter, Illegal, Invalid, Manoeuvre, Refusal, may_answer
 from rules.actions.handling import within_grasp
 from rules.actions.manoeuvres import is_helping
 from rules.commands import Declare
@@ -17,6 +16,7 @@ from rules.events import Declared
 from rules.flow.options import step_for
 from rules.model.grid import parse_square
 from rules.model.state import Cost
+from rules.refusals import refuse
 
 _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
 
@@ -30,7 +30,7 @@ def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, wor
     # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
     lost = [] if word == "pick-up" else [weapon.name for weapon in fighter.own_sheet.weapons]
     known = dict.fromkeys((*weapon_names(context, fighter, word), *lost))
-    return names.find(typed, ((name, name) for name in known), "weapon", "no-weapon-lying")
+    return names.find(typed, ((name, name) for name in known), "weapon", "None lies here. Choose another action.")
 
 
 def weapon_names(context: FightContext, fighter: Fighter, word: str | None) -> list[str]:
@@ -50,7 +50,7 @@ def has_manoeuvre(fighter: Fighter, typed: str) -> bool:
 def manoeuvre_named(fighter: Fighter, typed: str) -> Manoeuvre:
     """The one of the fighter's manoeuvres that was typed."""
     if not fighter.sheet.manoeuvres:
-        raise refuse("no-manoeuvres", fighter=fighter.name)
+        raise refusals.no_manoeuvres(fighter.name)
     return names.find(typed, ((x.name, x) for x in fighter.sheet.manoeuvres), "manoeuvre")
 
 
@@ -74,7 +74,10 @@ def with_move(context: FightContext, action: Action, to: str | None) -> Action:
         return action
     if context.encounter.grid is None:
         if len(text) > limits.MAX_MOVE_DESCRIPTION:
-            raise refuse("where-too-long", most=limits.MAX_MOVE_DESCRIPTION)
+            raise Invalid(
+                f"That is too long for a move. Say where in at most {limits.MAX_MOVE_DESCRIPTION} characters.",
+                "movement",
+            )
         return action.but(where=text)
     if square := parse_square(text.split(names.DETAIL)[0]):
         return action.but(square=square)
@@ -114,7 +117,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
         _act(step, fighter, fighters, action_for(fighter), times)
         return
     if times > 1:
-        raise refuse("times-in-a-window")
+        raise Illegal("In a window each fighter has one action. Leave times out.", "exchange")
     window, refusals = (step.encounter.exchanges, step.encounter.phase), []
     for fighter in fighters:
         try:
@@ -157,4 +160,4 @@ def answerers(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
     if step.encounter.exchange is None:
         raise refuse("no-window", verb="answer")
     step_for(step.encounter, max(fighters, key=lambda fighter: fighter.awake))
-    raise refuse("no-action-to-answer-with")
+    raise Illegal("You have no action left to answer with. They come back at the end of your own turn.", "counters")

@@ -1,9 +1,8 @@
 """Planning what a fighter does on an ally's turn."""
 
-from bot import limits
+from bot import limits, refusals
 from bot.controls.base import read_who
 from bot.controls.menus import FormationChoice, FormationMenu, PageOf, page_asked, read_action
-from bot.refusals import refuse
 from bot.render.menus.formation import formation_menu
 from bot.render.replies import play as words
 from bot.usecases.core.context import FightContext, Ref
@@ -14,7 +13,7 @@ from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.action_names import action_named, weapon_of_kind
 from bot.usecases.play.choosing import allies_of, whose_menu
 from bot.usecases.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
-from rules import Action, Fighter
+from rules import Action, Fighter, Invalid
 from rules.commands import CancelPlans, PlanAction, RepeatPlan
 from rules.model.state import Cost
 
@@ -54,7 +53,9 @@ async def plan(
         if word != "follow":
             planned = with_move(step, planned, to)
         if word == "move" and step.encounter.grid and not planned.says_where:
-            raise refuse("move-without-where")
+            raise Invalid(
+                "On a map, a planned move needs a place. Say where with to, or plan the action follow.", "formation"
+            )
         for fighter in fighters:
             armed = planned.but(weapon=weapon_named(step, fighter, weapon, word) or weapon_of_kind(fighter, kinds))
             await step.apply_undoable(PlanAction(fighter.id, head.id, armed, repeat))
@@ -64,10 +65,11 @@ async def plan(
 def _only_manoeuvre(fighter: Fighter) -> str:
     match fighter.sheet.manoeuvres:
         case ():
-            raise refuse("no-manoeuvres", fighter=fighter.name)
+            raise refusals.no_manoeuvres(fighter.name)
         case (only,):
             return only.name
-    raise refuse("which-manoeuvre", choices=", ".join(x.name for x in fighter.sheet.manoeuvres))
+    choices = ", ".join(x.name for x in fighter.sheet.manoeuvres)
+    raise Invalid(f"That names no manoeuvre. As the action, give one of: {choices}.", "manoeuvres")
 
 
 async def show_plans(request: Request, character: Ref | None) -> Reply:

@@ -2,11 +2,11 @@
 
 from bot.fight.automatic import autoplay
 from bot.fight.seat import Autoplay
-from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import take_step
+from rules import Illegal
 
 
 async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
@@ -18,7 +18,9 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
         if character == 0:
             fighters = [fighter for fighter in step.encounter if step.fight.seats[fighter.id].user == request.user]
             if all(step.fight.seats[fighter.id].autoplay == "off" for fighter in fighters):
-                raise refuse("nothing-to-take-over")
+                raise Illegal(
+                    "The bot plays nobody of yours. A GM takes any fighter from it with /gm set autoplay:off."
+                )
         elif character is None:
             step.mine_or_refuse()
             mine = list(filter(step.is_mine, step.encounter))

@@ -1,12 +1,12 @@
 """The controls that take a turn's action at once: the suggested attacks, the select of targets, and slipping free."""
 
 from bot.controls.channel import OneTapButton, TargetChoice, name_key
-from bot.refusals import refuse
+from bot.errors import Forbidden
 from bot.render.replies import play as words
 from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import declare, weapon_names
-from rules import Action, Fighter
+from rules import Action, Fighter, Illegal
 from rules.flow.options import step_for
 from rules.policy.suggestions import against
 
@@ -45,7 +45,15 @@ def _own(step: FightStep, id: int) -> Fighter:
     """The fighter, if the caller plays it. Even a GM is refused, since a stray tap would spend a player's action."""
     fighter = step.find(id)
     if not step.is_mine(fighter):
-        raise refuse("not-your-button", "act-for-it" if step.is_gm else "your-moment-comes", fighter=fighter.name)
+        if step.is_gm:
+            raise Forbidden(
+                f"That is for {fighter.name}, who is not yours to play. "
+                "As GM you can act for it with /attack and its character option."
+            )
+        raise Forbidden(
+            f"That is for {fighter.name}, who is not yours to play. "
+            "You get buttons of your own on your turn, and when you may interfere."
+        )
     step.require_play()
     return fighter
 
@@ -54,7 +62,7 @@ def _enemy(step: FightStep, fighter: Fighter, id: int) -> Fighter:
     """The target, unless a ruling has made it a body or an ally since the control was drawn."""
     target = step.view.encounter[id]
     if not target.awake or target.side == fighter.side:
-        raise refuse("no-longer-a-target", target=target.name)
+        raise Illegal(f"{target.name} is no longer an enemy who is awake. Choose another target.")
     return target
 
 
@@ -64,7 +72,7 @@ def _named(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action
         return Action("move", toward=target)
     weapons = {name_key(name): name for name in weapon_names(step, fighter, button.word)}
     if button.weapon and button.weapon not in weapons:
-        raise refuse("weapon-has-gone", fighter=fighter.name)
+        raise Illegal(f"{fighter.name} no longer has that weapon. Press Attack for the others.")
     action = Action(button.word, target, weapons.get(button.weapon))
     is_again = last and (last.word, last.target, last.weapon) == (action.word, action.target, action.weapon)
     return last if last and is_again else action
@@ -76,4 +84,7 @@ def _likeliest(step: FightStep, fighter: Fighter, target: int, last: Action | No
     step_for(step.encounter, fighter)
     if chosen := against(view.encounter, view.encounter[fighter.id], enemy, last, view.secret):
         return chosen.attempt.action
-    raise refuse("no-way-at-it", fighter=fighter.name, target=enemy.name)
+    raise Illegal(
+        f"{fighter.name} cannot attack {enemy.name} with what it has left, and no move would help. "
+        "Choose another target, or press Act or End turn."
+    )

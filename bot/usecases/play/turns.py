@@ -1,7 +1,7 @@
 """Ending a turn, and stepping away from the table."""
 
+from bot.errors import Expired, Forbidden
 from bot.fight.who import Who
-from bot.refusals import refuse
 from bot.render.replies import play as words
 from bot.usecases.core.context import Ref
 from bot.usecases.core.questions import may_ask
@@ -23,7 +23,9 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
     async with take_step(request.at_any_moment()) as step:
         skipping = f"skip {step.fight.turn_mark}"
         if request.moment != step.fight.public_turn and request.confirmed != skipping:
-            raise refuse("turn-is-over")
+            raise Expired(
+                "That turn is already over, and nothing was changed. Use the channel's last message.", "turns"
+            )
         if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
             request.confirm(words.end_anothers_turn_question(step.encounter.holder), skipping)
             step.audited = True
@@ -37,7 +39,9 @@ def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
     step.require_play()
     holder = step.encounter.holder
     if character is None and holder and step.is_gm and not step.is_mine(holder):
-        raise refuse("players-turn", holder=holder.name)
+        raise Forbidden(
+            f"It is {holder.name}'s turn, which its player ends. As GM you can end it with /gm skip.", "turns"
+        )
     fighters = step.choose(character, lambda fighter: fighter.id == step.encounter.turn)
     left = [fighter.id for fighter in fighters]
     step.draft.set(order=None)

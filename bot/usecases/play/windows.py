@@ -1,8 +1,11 @@
 """Answering a window with one press, or passing."""
 
+from bot.controls.channel import EndTurnButton
 from bot.controls.menus import ActionMenu
-from bot.refusals import refuse
+from bot.render.message import Button
+from bot.render.refusals import RefusalWithButton
 from bot.render.replies import play as words
+from bot.render.scope import this_turn
 from bot.usecases.core.context import Ref
 from bot.usecases.core.request import Reply, Request, privately
 from bot.usecases.core.step import FightStep, take_step
@@ -10,6 +13,7 @@ from bot.usecases.play import action_menu
 from bot.usecases.play.declaring import answerers
 from rules import Fighter, may_answer
 from rules.commands import Declare, Pass
+from rules.refusals import refuse
 from rules.tactics.auto_actions import is_called_on, strike
 
 
@@ -55,7 +59,12 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
         fighters = step.mine_or_refuse() if character is None else step.choose(character)
         step.require_play()
         if step.encounter.exchange is None and any(fighter.id == step.encounter.turn for fighter in fighters):
-            raise refuse("passing-on-own-turn", encounter=step.record.id, turn_mark=step.fight.public_turn)
+            end_turn = Button("End turn", EndTurnButton(**this_turn(step.view)), "success")
+            raise RefusalWithButton(
+                "Passing declines a window, and none is open. It never ends a turn: for that, press End turn.",
+                "turns",
+                end_turn,
+            )
         if step.encounter.holder is None or (step.encounter.exchange is None and not rest_of_turn):
             raise refuse("no-window", verb="pass")
         before = step.fight

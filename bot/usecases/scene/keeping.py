@@ -1,10 +1,10 @@
 """Making, changing and deleting scenes."""
 
-from bot import limits, names
+from bot import limits, names, refusals
 from bot.controls.scenes import EditSceneForm
+from bot.errors import Stale
 from bot.fight import scenes
 from bot.fight.scenes import Scene, clean_text
-from bot.refusals import refuse
 from bot.render.replies import scenes as words
 from bot.render.replies.undoing import scene_undone
 from bot.store import scenes as stored
@@ -17,6 +17,7 @@ from bot.usecases.core.scene_finding import SceneRef, find_own_scene
 from bot.usecases.core.scene_step import picture_of
 from bot.usecases.core.transactions import edit_locked, lock_campaign
 from bot.usecases.scene.showing import whole
+from rules import Illegal
 
 
 async def namesake(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:
@@ -25,7 +26,9 @@ async def namesake(request: Request, campaign: Campaign, name: str, *, needs_roo
         listed = await stored.listed(conn, campaign.id)
     found = next((id for other, id in listed if names.key(other) == names.key(name)), None)
     if found is None and needs_room and len(listed) >= limits.MAX_SCENES:
-        raise refuse("too-many-scenes", most=limits.MAX_SCENES)
+        raise Illegal(
+            f"A campaign holds at most {limits.MAX_SCENES} scenes. Keep one with /scene export, and /scene delete it."
+        )
     return found
 
 
@@ -35,7 +38,7 @@ async def new(request: Request, name: str, intro: str | None, notes: str | None)
     scene = Scene(names.clean_name(name), clean_text(intro or ""), clean_text(notes or ""))
     async with lock_campaign(request, gm=True) as campaign:
         if await namesake(request, campaign, scene.name):
-            raise refuse("scene-name-taken", scene=scene.name)
+            raise refusals.scene_name_taken(scene.name)
         async with edit_locked(request, campaign) as edit:
             scene = await stored.create(edit.conn, campaign.id, scene)
             edit.audit(words.audit("Made", scene))
@@ -56,7 +59,7 @@ async def edit(
             notes=scene.notes if notes is None else clean_text(notes),
         )
         if await namesake(request, campaign, scene.name, needs_room=False) not in (None, scene.id):
-            raise refuse("scene-name-taken", scene=scene.name)
+            raise refusals.scene_name_taken(scene.name)
         async with edit_locked(request, campaign) as change:
             await stored.save_texts(change.conn, scene)
             change.audit(words.audit("Rewrote the text of", scene))
@@ -76,7 +79,7 @@ async def save(request: Request, name: str) -> Reply:
     async with lock_campaign(request, gm=True) as campaign:
         setup = scenes.setup_of((await load_fight(request)).fight, as_they_stand=True)
         if not (setup.everyone or setup.grid):
-            raise refuse("nothing-to-save")
+            raise Illegal("This encounter has no NPC and no map. Add some first, or begin with /scene new.")
         scene = Scene(title, setup=setup)
         if id := await namesake(request, campaign, title):
             scene = (await find_own_scene(request, campaign, id)).but(setup=setup)
@@ -94,10 +97,13 @@ async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> 
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, ref)
         if checksum not in (None, words.checksum(scene.setup)):
-            raise refuse("scene-has-changed")
+            raise Stale("That scene has changed since, so nothing was undone. Use /gm undo with its scene option.")
         async with edit_locked(request, campaign) as change:
             if not await stored.undo(change.conn, scene.id):
-                raise refuse("nothing-to-undo-in-a-scene", scene=scene.name, depth=limits.SCENE_UNDO_DEPTH)
+                raise Illegal(
+                    f"{scene.name} has nothing left to undo: it goes {limits.SCENE_UNDO_DEPTH} changes back. "
+                    "Put it right with /gm remove, /gm set or /map paint, each with scene."
+                )
             change.audit(words.undone_audit(scene))
         old, scene = scene.setup, await find_own_scene(request, campaign, scene.id)
     picturing.sweep_soon(request.app, campaign)

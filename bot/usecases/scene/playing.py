@@ -3,7 +3,6 @@
 from bot.fight import scenes
 from bot.fight.state import PARTY
 from bot.files import adventure
-from bot.refusals import refuse
 from bot.render.replies import scenes as words
 from bot.render.replies.encounter import DEFAULT_NAME
 from bot.usecases.core.questions import may_ask
@@ -11,6 +10,7 @@ from bot.usecases.core.request import Reply, Request
 from bot.usecases.core.scene_finding import find_scene
 from bot.usecases.core.step import take_step
 from bot.usecases.encounter import lifecycle, setting
+from rules import Illegal
 
 
 @may_ask("play-scene", "scene")
@@ -22,7 +22,10 @@ async def play_here(request: Request, id: int) -> Reply:
     async with request.app.server_lock(request.server), take_step(request, gm=True) as step:
         fight, npcs = step.fight, scenes.npcs_in(step.fight)
         if fight.encounter.phase != "setup" or fight.friendly:
-            raise refuse("scene-after-the-start")
+            raise Illegal(
+                "A scene can only be set before the fight starts. "
+                "Use another channel or thread, or as a GM /encounter end."
+            )
         party = sum(fighter.side == PARTY and fighter not in npcs for fighter in fight.encounter)
         scene = await find_scene(request, step.record.campaign, id, party)
         if npcs or fight.lurkers or fight.encounter.grid:

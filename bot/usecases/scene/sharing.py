@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot import limits, names
+from bot import limits, names, refusals
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
 from bot.files import ready_sheets, scene_file
 from bot.files.pictures import Picture
 from bot.files.scene_file import SharedScene
-from bot.refusals import refuse
 from bot.render.audit import audit_lines
 from bot.render.replies import replacing
 from bot.render.replies import scenes as words
@@ -26,7 +25,7 @@ from bot.usecases.core.scene_finding import SceneRef, find_own_scene, find_scene
 from bot.usecases.core.transactions import edit_locked, lock_campaign
 from bot.usecases.scene.keeping import namesake
 from bot.usecases.scene.showing import whole
-from rules import Sheet
+from rules import Invalid, Sheet
 from rules.model.sheet import MAX_NAME
 
 
@@ -66,12 +65,12 @@ async def copy(request: Request, ref: SceneRef, new_name: str | None = None, par
         limits.PARTY_SIZE.check(party)
         scene = await find_scene(request, campaign, ref, party)
         if party and not scene.is_ready_made:
-            raise refuse("party-for-an-own-scene")
+            raise Invalid("Only a scene of the ready-made adventure is fitted to a party. Leave party out.")
         async with request.app.db.read() as conn:
             taken = [name for name, _ in await scenes.listed(conn, campaign.id)]
         title = names.unused(words.name_of_a_copy(scene), taken) if new_name is None else names.clean_name(new_name)
         if await namesake(request, campaign, title):
-            raise refuse("scene-name-taken", scene=title)
+            raise refusals.scene_name_taken(title)
         scene, new = await _adopt(request, campaign, scene.but(name=title, id=0), [], "Copied")
     return await whole(request, campaign, scene, words.with_new_sheets("Copied", new))
 

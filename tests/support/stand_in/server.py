@@ -41,7 +41,7 @@ class StandIn(People):
     async def settle(self, quiet: float = 0.5) -> None:
         """Until the bot has made no call for that long."""
         await asyncio.sleep(quiet)
-        while (left := self.last_call + quiet - time.monotonic()) > 0:  # noqa: ASYNC110
+        while (left := self.last_call + quiet - time.monotonic()) > 0:
             await asyncio.sleep(left)
 
     async def rest(self, request: web.Request) -> web.Response:

@@ -54,7 +54,7 @@ async def test_undo_tells_of_every_kind_of_change(t):
 
 
 def test_a_new_field_of_the_state_is_either_reported_by_undo_or_known_to_be_bookkeeping():
-    """When this fails, add the field to `bot/fight/history/differences.py` and to the first set, or else to the second."""
+    """If this fails, add the field to `bot/fight/history/differences.py` and the first set, or to the second."""
     reported = {
         "name", "side", "sheet", "unused", "damage", "stun", "second_counter_used", "surprised", "on_ground",
         "covering", "plans", "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "effects", "square",
