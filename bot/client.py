@@ -16,6 +16,7 @@ from discord.ext import commands
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
+from bot.core.step import on_deadline
 from bot.delivery.transport import early_ids
 from bot.delivery.transport.channel import DISCORD_ERRORS
 from bot.interactions.requests import NEEDED, server_has_role
@@ -25,7 +26,6 @@ from bot.runtime.app import App
 from bot.store import meta
 from bot.store.connection.database import Database
 from bot.store.maintenance.backup import prepare
-from bot.usecases.core.step import on_deadline
 from rules.model.dice import Roll
 
 log = logging.getLogger(__name__)

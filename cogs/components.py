@@ -11,6 +11,8 @@ from discord.ext import commands
 from bot.controls import channel, characters, friendly, general, menus, preparing, scenes
 from bot.controls.base import Control, id_pattern, parse
 from bot.controls.menus import ActionMenu
+from bot.core import questions
+from bot.core.request import Reply, Request
 from bot.errors import Stale
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
@@ -18,8 +20,6 @@ from bot.interactions.requests import submitted
 from bot.usecases import help, my_fights, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import building, editing, growth, manoeuvres, sheets
-from bot.usecases.core import questions
-from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers, simulation
 from bot.usecases.friendly import calling, entering, giving_up
 from bot.usecases.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows

@@ -6,10 +6,10 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.core.request import Reply, Request
 from bot.interactions.answering import answer
 from bot.usecases import dice, help, my_fights, privacy
 from bot.usecases.autocomplete import from_lists
-from bot.usecases.core.request import Reply, Request
 from cogs import bounds
 from cogs.options import suggest
 from rules import Invalid

@@ -12,12 +12,12 @@ from sqlalchemy import Pool, event
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.crash.verdict import Check
+from bot.core.request import Reply, Request
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.notes import Notes
 from bot.render.results import Post
 from bot.store import fights
 from bot.store.batches import Batches
-from bot.usecases.core.request import Reply, Request
 from bot.usecases.encounter import rulings
 from bot.usecases.play import actions
 from rules.events import Wounded

@@ -13,17 +13,18 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.background import log_failure
 from bot.controls.base import Control
 from bot.controls.general import ConfirmButton, FighterChoice
+from bot.core import presence
+from bot.core.questions import UseCase
+from bot.core.request import Reply, Request
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.transport.channel import DISCORD_ERRORS, is_refused_for_good
 from bot.errors import Expired
+from bot.interactions import plain_display
 from bot.interactions.requests import app_of, request_of
 from bot.interactions.responding import DEFER_AFTER, Response
 from bot.limits import MIB
 from bot.render.refusals import FILE_TOO_LARGE, failure, refusal
 from bot.render.replies.core import ANSWER_REFUSED
-from bot.usecases.core import displaying, presence
-from bot.usecases.core.questions import UseCase
-from bot.usecases.core.request import Reply, Request
 from rules import Invalid, Refusal
 
 P = ParamSpec("P")
@@ -115,7 +116,7 @@ class Answer:
             )
         try:
             reply = await presence.welcome_back(request, await work(request), refused=False)
-            return await displaying.in_display(request, reply)
+            return await plain_display.in_display(request, reply)
         except Refusal as refused:
             # An answer uses its question up, whatever comes of it.
             is_spent = isinstance(refused, Expired) or isinstance(self._control, ConfirmButton | FighterChoice)

@@ -5,8 +5,8 @@ from typing import Any
 
 import discord
 
+from bot.core.request import Request
 from bot.runtime.app import App
-from bot.usecases.core.request import Request
 
 NEEDED = {
     "view_channel": "View Channel",

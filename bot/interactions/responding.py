@@ -6,6 +6,7 @@ from contextlib import suppress
 import discord
 
 from bot import clock
+from bot.core.request import Reply
 from bot.delivery.open_menus import OpenMenu
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.transport import to_discord
@@ -14,7 +15,6 @@ from bot.interactions.requests import app_of
 from bot.render.message import Message
 from bot.render.refusals import LOCKED_OUT, file_not_sent
 from bot.render.replies.core import FORM_TOO_LATE
-from bot.usecases.core.request import Reply
 
 DEFER_AFTER = 2
 _WAIT_TO_LEAD = 1

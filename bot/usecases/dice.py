@@ -3,8 +3,8 @@
 import secrets
 
 from bot import limits
+from bot.core.request import Reply, Request, privately, publicly
 from bot.render.replies import dice as words
-from bot.usecases.core.request import Reply, Request, privately, publicly
 from rules import Invalid
 from rules.model.dice import success_roll
 

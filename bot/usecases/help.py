@@ -2,13 +2,13 @@
 
 from bot import names
 from bot.content import topics
+from bot.core.context import FightContext
+from bot.core.current_campaign import find_campaign
+from bot.core.permissions import is_gm
+from bot.core.request import Reply, Request
 from bot.render.replies import help as words
 from bot.store import fights
 from bot.usecases import tutorial
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.current_campaign import find_campaign
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Reply, Request
 
 
 async def rules(request: Request, topic: str | None = None) -> Reply:

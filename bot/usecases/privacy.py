@@ -10,6 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, limits
 from bot.background import log_failure, map_in_slices
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, privately
+from bot.core.step import FightStep, take_step_in
 from bot.errors import Stale
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
@@ -18,9 +21,6 @@ from bot.render.audit import erasing
 from bot.render.replies import privacy as words
 from bot.runtime.app import App
 from bot.store import audit, campaigns, characters, fight_log, fights, pictures, traces
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.step import FightStep, take_step_in
 from bot.usecases.friendly.giving_up import walk_out
 from rules import Refusal
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from bot.content.lessons import CAST, LESSONS
+from bot.core.request import Reply, Request
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.fight.visible import visible
 from bot.render.replies import help as words
-from bot.usecases.core.request import Reply, Request
 from rules.commands import Command, Start
 
 

@@ -2,6 +2,10 @@
 
 from bot import content, limits
 from bot.content import manual, ready_gear
+from bot.core.current_campaign import find_campaign
+from bot.core.permissions import is_gm
+from bot.core.request import Request
+from bot.core.scene_lookup import with_the_adventure
 from bot.files import ready_sheets
 from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
@@ -9,10 +13,6 @@ from bot.store import campaigns as campaign_store
 from bot.store import fights
 from bot.store import scenes as scene_store
 from bot.usecases.autocomplete.source import Filled
-from bot.usecases.core.current_campaign import find_campaign
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Request
-from bot.usecases.core.scene_finding import with_the_adventure
 from bot.usecases.play.action_names import PLANNABLE
 
 

@@ -3,6 +3,11 @@
 import re
 
 from bot import names
+from bot.core.context import FightContext, load_fight
+from bot.core.current_campaign import campaign_of
+from bot.core.request import Request
+from bot.core.scene_lookup import find_scene
+from bot.core.scene_step import staged
 from bot.errors import NoEncounter
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
@@ -13,11 +18,6 @@ from bot.render.text import length
 from bot.usecases.autocomplete import on_sheets
 from bot.usecases.autocomplete.from_lists import scenes_of_a_gm
 from bot.usecases.autocomplete.source import FOR_AN_ACTION, Filled, or_none
-from bot.usecases.core.context import FightContext, load_fight
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.request import Request
-from bot.usecases.core.scene_finding import find_scene
-from bot.usecases.core.scene_step import staged
 from bot.usecases.play.declaring import weapon_names
 from bot.usecases.play.typing_time import note_typing
 from rules import Fighter, legal_targets, may_act

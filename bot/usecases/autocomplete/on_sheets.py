@@ -2,6 +2,11 @@
 
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
+from bot.core import roster
+from bot.core.current_campaign import find_campaign
+from bot.core.permissions import is_gm
+from bot.core.request import Request
+from bot.core.seating import foes_of
 from bot.files import ready_sheets
 from bot.render import sheets as layout
 from bot.render.replies import suggestions as words
@@ -9,11 +14,6 @@ from bot.render.replies.suggestions import Suggestions
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.autocomplete.source import Filled, Source
-from bot.usecases.core import roster
-from bot.usecases.core.current_campaign import find_campaign
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Request
-from bot.usecases.core.seating import foes_of
 from bot.usecases.friendly import copies, opponents
 
 

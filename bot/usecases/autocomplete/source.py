@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from bot.core.request import Request
 from bot.render.replies.suggestions import Suggestions
-from bot.usecases.core.request import Request
 from rules import Refusal
 
 Filled = Mapping[str, Any]

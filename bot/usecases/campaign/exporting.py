@@ -6,6 +6,9 @@ from typing import IO
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import require_gm
+from bot.core.request import Reply, Request
 from bot.fight import codec
 from bot.files.campaigns import campaign_file
 from bot.files.campaigns.campaign_file import CampaignFile, SavedCharacter
@@ -14,9 +17,6 @@ from bot.render.replies import campaign_files as words
 from bot.render.replies.core import WAITING_ITS_TURN
 from bot.store import bulk, campaigns, characters, pictures, scenes
 from bot.store.campaigns import Campaign
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.request import Reply, Request
 
 
 async def export(request: Request) -> Reply:

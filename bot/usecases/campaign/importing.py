@@ -6,6 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, limits, names, workers
+from bot.core.permissions import is_gm, is_trusted, require_owners_agreement
+from bot.core.questions import confirm_replacing, may_ask
+from bot.core.request import Reply, Request, privately
+from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
 from bot.render.message import Message
@@ -19,11 +23,6 @@ from bot.store.maintenance import staging
 from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.usecases.campaign.unpacking import unpack
 from bot.usecases.core.making_way import clear_channel
-from bot.usecases.core.permissions import is_gm, is_trusted, require_owners_agreement
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.replacing import confirm_replacing
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from rules import Illegal, Invalid
 
 _SMALL = 256 * 1024

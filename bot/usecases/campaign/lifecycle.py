@@ -1,17 +1,17 @@
 """Making, choosing, showing and deleting campaigns."""
 
 from bot import limits, names
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, publicly
+from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Forbidden
 from bot.render.replies import campaign as words
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
 from bot.store.maintenance import staging
-from bot.usecases.core.current_campaign import campaign_of
 from bot.usecases.core.making_way import clear_channel, makes_way
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, publicly
-from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 from rules import Illegal, Invalid, Refusal
 
 

@@ -4,17 +4,17 @@ import contextlib
 from dataclasses import replace
 
 from bot import limits
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_trusted, require_gm
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, publicly
+from bot.core.step import take_step_in
+from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
 from bot.render.replies import members as words
 from bot.store import audit as trail
 from bot.store import campaigns, fights
 from bot.store.campaigns import Standing
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_trusted, require_gm
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, publicly
-from bot.usecases.core.step import take_step_in
-from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 from rules import Illegal, Invalid
 from rules.commands import CancelPlans
 

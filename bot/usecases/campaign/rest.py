@@ -6,17 +6,17 @@ from dataclasses import replace
 
 from bot import limits
 from bot.background import map_in_slices
+from bot.core import roster
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, publicly
+from bot.core.step import take_step_in
+from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.fight.history import carried_damage
 from bot.render.audit.audit_lines import about
 from bot.render.replies import campaign as words
 from bot.store import characters, fights
 from bot.store.characters import Character
-from bot.usecases.core import roster
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, publicly
-from bot.usecases.core.step import take_step_in
-from bot.usecases.core.transactions import edit_locked, lock_campaign
 from rules import Illegal
 from rules.combat.wounds import rest as weeks_of_rest
 from rules.combat.wounds import rest_difficulty

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, privately, publicly
+from bot.core.transactions import edit_campaign
 from bot.render.replies import campaign as words
 from bot.store import campaigns, fights
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, privately, publicly
-from bot.usecases.core.transactions import edit_campaign
 
 
 @may_ask("campaign-settings", "options")

@@ -12,6 +12,11 @@ from pydantic import TypeAdapter
 from bot import clock, content, names, refusals
 from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm
 from bot.controls.menus import PageOf, page_asked
+from bot.core import roster
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm, require_unbenched
+from bot.core.request import Reply, Request, privately
+from bot.core.transactions import edit_locked, lock_campaign, transaction
 from bot.errors import Expired, Stale
 from bot.files import ready_sheets
 from bot.files.sheets.sheet_fields import SheetEntry
@@ -29,11 +34,6 @@ from bot.usecases.character.saving import (
     save_changed,
     save_new,
 )
-from bot.usecases.core import roster
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm, require_unbenched
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.transactions import edit_locked, lock_campaign, transaction
 from rules import Invalid, Sheet, Skill
 from rules.model.sheet import check_sheet
 from rules.points.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without

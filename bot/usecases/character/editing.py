@@ -3,13 +3,13 @@
 import zlib
 
 from bot.controls.preparing import EditSheetForm
+from bot.core import images, roster
+from bot.core.request import Reply, Request
+from bot.core.transactions import edit_campaign
 from bot.files.sheets import sheet_edits, values
 from bot.render import sheets as layout
 from bot.render.replies import character as words
 from bot.usecases.character.saving import Numbers, checked_notes, rewrite
-from bot.usecases.core import picturing, roster
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.transactions import edit_campaign
 from rules import Invalid, Sheet
 
 
@@ -30,7 +30,7 @@ async def edit(
         async with edit_campaign(request) as looking:
             found = await roster.theirs(request, looking, character)
         return await rewrite(
-            request, found.id, change, portrait=await picturing.take_in(request, portrait, "portrait"), notes=notes
+            request, found.id, change, portrait=await images.take_in(request, portrait, "portrait"), notes=notes
         )
     if change or remove_portrait or notes is not None:
         return await rewrite(request, character, change, portrait=None if remove_portrait else "keep", notes=notes)

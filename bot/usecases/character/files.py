@@ -6,6 +6,14 @@ from typing import Literal
 
 from bot import names
 from bot.background import map_in_slices
+from bot.core import roster
+from bot.core.budgeting import paid_for
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm, require_owners_agreement
+from bot.core.questions import confirm_replacing, may_ask
+from bot.core.request import Reply, Request
+from bot.core.roster import campaign_sheets
+from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Forbidden
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry
@@ -18,15 +26,6 @@ from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.usecases.character.saving import new_character, pass_on_to_fights
-from bot.usecases.core import roster
-from bot.usecases.core.budgeting import paid_for
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm, require_owners_agreement
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.replacing import confirm_replacing
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.roster import campaign_sheets
-from bot.usecases.core.transactions import edit_locked, lock_campaign
 from rules.points.building import only_adds
 
 

@@ -4,6 +4,13 @@ from dataclasses import replace
 from typing import Literal
 
 from bot import names
+from bot.core import roster
+from bot.core.budgeting import Purpose
+from bot.core.context import FightContext
+from bot.core.permissions import is_gm
+from bot.core.request import Reply, Request, privately, publicly
+from bot.core.seating import foes_of
+from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
 from bot.fight.state import Fight
 from bot.files import ready_sheets
@@ -14,13 +21,6 @@ from bot.store import characters, fights
 from bot.store.characters import Character
 from bot.usecases.character.gear import NOUNS, position
 from bot.usecases.character.saving import pass_on_to_fights, save_changed
-from bot.usecases.core import roster
-from bot.usecases.core.budgeting import Purpose
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Reply, Request, privately, publicly
-from bot.usecases.core.seating import foes_of
-from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.usecases.encounter.aftermath import note_handed_out, unclaimed
 from bot.usecases.encounter.history import latest_fight
 from rules import Armor, Illegal, Invalid, Weapon

@@ -4,6 +4,11 @@ from dataclasses import replace
 
 from bot import limits
 from bot.controls.characters import AwardButton, LootChoice
+from bot.core import roster
+from bot.core.permissions import require_gm
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
 from bot.render.audit.audit_lines import about
 from bot.render.menus import spoils as layout
@@ -13,11 +18,6 @@ from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.character.giving import let_keep
 from bot.usecases.character.saving import pass_on_to_fights
-from bot.usecases.core import roster
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.transactions import CampaignEdit, edit_campaign
 from bot.usecases.encounter.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
 from bot.usecases.encounter.history import one_fight
 from rules import Invalid

@@ -8,6 +8,15 @@ from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Fields
 from bot.controls.characters import DeedChoice, DeedForm
+from bot.core import roster
+from bot.core.context import FightContext
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm, require_gm
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.seating import source_of
+from bot.core.step import take_step_in
+from bot.core.transactions import edit_campaign
 from bot.errors import Stale
 from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight, Grant
@@ -19,15 +28,6 @@ from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.character.gear import position
 from bot.usecases.character.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new
-from bot.usecases.core import roster
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm, require_gm
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.seating import source_of
-from bot.usecases.core.step import take_step_in
-from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.encounter.aftermath import deeds_of
 from bot.usecases.encounter.history import latest_fight, one_fight
 from rules import Invalid, Sheet

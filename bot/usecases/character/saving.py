@@ -5,6 +5,11 @@ from dataclasses import replace
 from typing import Literal
 
 from bot import limits, names, refusals
+from bot.core import images, roster
+from bot.core.budgeting import Purpose, paid_for
+from bot.core.permissions import is_gm
+from bot.core.request import Reply, Request
+from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.files.pictures import Picture
 from bot.files.sheets import values
@@ -14,11 +19,6 @@ from bot.render.replies import character as words
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.core import picturing, roster
-from bot.usecases.core.budgeting import Purpose, paid_for
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.usecases.encounter.sheet_sync import refresh_lobbies
 from rules import Invalid, Sheet
 from rules.points.building import only_adds
@@ -106,7 +106,7 @@ async def rewrite(
         sheet = change(character.sheet) if change else character.sheet
         require_free_name(everyone, character, sheet.name)
         if isinstance(portrait, Picture):
-            await picturing.require_room(request, campaign, [portrait])
+            await images.require_room(request, campaign, [portrait])
         async with edit_locked(request, campaign) as edit:
             if (character.notes and notes is not None) or (character.portrait and portrait != "keep"):
                 await edit.require_owners_agreement(character)
@@ -118,11 +118,11 @@ async def rewrite(
                 character = await _save_portrait(request, edit, character, portrait)
     fighting = await pass_on_to_fights(request, edit, [character], everywhere=portrait != "keep")
     if portrait != "keep":
-        picturing.sweep_soon(request.app, campaign)
+        images.sweep_soon(request.app, campaign)
     if is_free and fighting:
         remark = words.WIELD_IN_THE_FIGHT
     saved = words.saved(character, campaign.settings.budget, fighting if change and not is_free else [], remark)
-    return Reply(await picturing.showing_portrait(request, campaign.id, saved, character.name, character.portrait))
+    return Reply(await images.showing_portrait(request, campaign.id, saved, character.name, character.portrait))
 
 
 def by_name_or_id(request: Request, everyone: list[Character], typed: str | int | None, *, gm: bool) -> Character:

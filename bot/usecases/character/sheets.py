@@ -3,6 +3,13 @@
 from dataclasses import replace
 
 from bot import names
+from bot.core import images, roster
+from bot.core.current_campaign import campaign_of
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, privately, publicly
+from bot.core.roster import campaign_sheets
+from bot.core.scene_lookup import keep_sheet_in_scenes
+from bot.core.transactions import edit_campaign
 from bot.errors import Forbidden
 from bot.files import ready_sheets
 from bot.files.sheets import sheet_edits
@@ -14,13 +21,6 @@ from bot.render.replies import character as words
 from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.character.saving import Numbers, checked_notes, pass_on_to_fights, save_new
-from bot.usecases.core import picturing, roster
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, privately, publicly
-from bot.usecases.core.roster import campaign_sheets
-from bot.usecases.core.scene_finding import keep_sheet_in_scenes
-from bot.usecases.core.transactions import edit_campaign
 from rules import Illegal, Sheet
 
 
@@ -62,7 +62,7 @@ async def show(request: Request, character: str | None) -> Reply:
         raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight. /status shows what is known.")
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
     card = Message(card=layout.character_card(found, campaign.settings.budget, with_secrets=is_theirs))
-    return Reply(await picturing.showing_portrait(request, campaign.id, card, found.name, found.portrait))
+    return Reply(await images.showing_portrait(request, campaign.id, card, found.name, found.portrait))
 
 
 async def list_all(request: Request, page: int = 0) -> Reply:
@@ -123,6 +123,6 @@ async def delete(request: Request, character: str | None) -> Reply:
             )
         edit.audit(audit_lines.deleted(found.name), audit_lines.about(found))
     if found.portrait:
-        picturing.sweep_soon(request.app, edit.campaign)
+        images.sweep_soon(request.app, edit.campaign)
     # Its owner must not find it gone without a word.
     return privately(words.deleted(found)) if found.owner in (None, request.user) else publicly(words.deleted(found))

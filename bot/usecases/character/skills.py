@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import limits, names, refusals
+from bot.core import roster
+from bot.core.context import FightContext
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm, require_unbenched
+from bot.core.request import Reply, Request, privately, publicly
+from bot.core.seating import source_of
 from bot.render.replies import dice as words
 from bot.store import characters
 from bot.usecases.character.saving import rewrite
-from bot.usecases.core import roster
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm, require_unbenched
-from bot.usecases.core.request import Reply, Request, privately, publicly
-from bot.usecases.core.seating import source_of
 from rules import Invalid, Sheet, Skill
 from rules.model.dice import Modifier, success_roll
 from rules.model.sheet import check_sheet

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from bot import clock, durations
+from bot.core.request import Request
+from bot.core.step import FightStep
 from bot.fight.friendly import makes_way_at
 from bot.render.replies import friendly as words
 from bot.store import fights
-from bot.usecases.core.request import Request
-from bot.usecases.core.step import FightStep
 from rules import Illegal
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names, refusals
+from bot.core.context import FightContext
 from bot.fight import spoils
 from bot.fight.spoils import ImprovisedDeed, Loot
 from bot.fight.state import Fight
@@ -13,7 +14,6 @@ from bot.render.menus.spoils import LootOffer, spoils_menu
 from bot.render.message import Message
 from bot.store import fight_log, fights
 from bot.store.characters import Character
-from bot.usecases.core.context import FightContext
 from rules import Fighter, Weapon
 from rules.combat.belongings import earlier_selves
 

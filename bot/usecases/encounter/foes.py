@@ -3,6 +3,12 @@
 from bot import limits, names, refusals
 from bot.controls.menus import PageOf, page_asked
 from bot.controls.preparing import FoeChoice
+from bot.core.context import FightContext
+from bot.core.permissions import require_gm
+from bot.core.request import Reply, Request
+from bot.core.scene_step import take_gm_step
+from bot.core.seating import foes_of, side_named, squares_for
+from bot.core.step import FightStep, take_step
 from bot.fight import casting
 from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
@@ -11,12 +17,6 @@ from bot.fight.state import FOES
 from bot.render.menus import lobby
 from bot.render.replies import gm as words
 from bot.store.characters import Character
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_step import take_gm_step
-from bot.usecases.core.seating import foes_of, side_named, squares_for
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import lurkers
 from rules import Invalid
 from rules.model.state import MAX_FIGHTERS

@@ -1,10 +1,10 @@
 """A GM's control of the flow of play: the window, pauses, turns and their order."""
 
 from bot import limits
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.step import take_step
 from bot.render.replies import gm as words
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import take_step
 from rules import Illegal
 from rules import commands as c
 from rules.flow.exchange import awaiting_stakes

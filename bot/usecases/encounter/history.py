@@ -10,6 +10,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import refusals
 from bot.controls.general import DetailsButton
+from bot.core.context import FightContext
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm
+from bot.core.request import Reply, Request
 from bot.fight import spoils
 from bot.fight.entries import Log
 from bot.fight.history.replay import LOOK_BACK, told_since
@@ -20,10 +24,6 @@ from bot.render.replies import reports as words
 from bot.render.replies.friendly import records_of
 from bot.store import fight_log, fights, results
 from bot.store.campaigns import Campaign
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Reply, Request
 from rules import Refusal
 from rules.events import Declared
 

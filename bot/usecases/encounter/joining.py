@@ -4,6 +4,15 @@ from dataclasses import replace
 
 from bot import names, refusals
 from bot.controls.preparing import HeroChoice
+from bot.core import roster
+from bot.core.budgeting import paid_for
+from bot.core.context import FightContext, load_fight
+from bot.core.permissions import require_unbenched
+from bot.core.presence import read_fight
+from bot.core.request import Reply, Request, privately
+from bot.core.seating import new_seat, side_named
+from bot.core.step import FightStep, take_step
+from bot.core.transactions import transaction
 from bot.errors import Expired, Forbidden
 from bot.fight import casting
 from bot.fight.history import carried_damage
@@ -15,15 +24,6 @@ from bot.render.menus import lobby
 from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
-from bot.usecases.core import roster
-from bot.usecases.core.budgeting import paid_for
-from bot.usecases.core.context import FightContext, load_fight
-from bot.usecases.core.permissions import require_unbenched
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.seating import new_seat, side_named
-from bot.usecases.core.step import FightStep, take_step
-from bot.usecases.core.transactions import transaction
 from bot.usecases.encounter.sheet_sync import name_with
 from bot.usecases.friendly import entering
 from rules import Fighter, Illegal, Invalid, Sheet

@@ -1,13 +1,13 @@
 """Taking a character out of its fight."""
 
 from bot import names, refusals
+from bot.core.context import FightContext
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm
+from bot.core.request import Reply, Request, privately
+from bot.core.step import take_step_in
 from bot.render.replies import encounter as words
 from bot.store import characters, fights
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.step import take_step_in
 from bot.usecases.friendly.giving_up import decline, walk_out
 from rules import Ambiguous, Illegal
 from rules.commands import Leave

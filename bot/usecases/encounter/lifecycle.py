@@ -3,6 +3,12 @@
 from dataclasses import replace
 
 from bot import clock, durations, names
+from bot.core.current_campaign import campaign_while_locked
+from bot.core.permissions import offer_to_be_gm, require_gm, require_permissions
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import SceneRef, find_scene
+from bot.core.step import begin_step, take_step
 from bot.errors import Forbidden
 from bot.fight import spoils
 from bot.fight.state import Fight
@@ -10,13 +16,7 @@ from bot.render.log import report
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
-from bot.usecases.core.current_campaign import campaign_while_locked
 from bot.usecases.core.making_way import clear_away, occupant
-from bot.usecases.core.permissions import offer_to_be_gm, require_gm, require_permissions
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import SceneRef, find_scene
-from bot.usecases.core.step import begin_step, take_step
 from bot.usecases.encounter import setting
 from bot.usecases.encounter.aftermath import menu_for
 from bot.usecases.encounter.sheet_sync import refresh_lobby

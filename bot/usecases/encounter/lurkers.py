@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot import names
 from bot.controls.channel import name_key
+from bot.core.request import Reply, Request
+from bot.core.seating import on_newest_sheet
+from bot.core.step import FightStep, take_step
 from bot.errors import Stale
 from bot.fight import lurking
 from bot.fight.npc import Npc
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
 from bot.render.message import Message
 from bot.render.replies import lurkers as words
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.seating import on_newest_sheet
-from bot.usecases.core.step import FightStep, take_step
 from rules import Illegal
 
 

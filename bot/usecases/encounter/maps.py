@@ -1,21 +1,21 @@
 """Making and changing the map of a fight or a scene."""
 
 from bot import content, limits, names
+from bot.core import images
+from bot.core.context import load_fight
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import require_gm
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import find_own_scene
+from bot.core.scene_step import take_gm_step
+from bot.core.seating import squares_for
+from bot.core.step import FightStep
 from bot.fight.areas import one_square, read_areas
 from bot.fight.state import PARTY, Fight
 from bot.files.pictures import Picture
 from bot.render.replies import encounter as words
 from bot.store import pictures
-from bot.usecases.core import picturing
-from bot.usecases.core.context import load_fight
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import find_own_scene
-from bot.usecases.core.scene_step import take_gm_step
-from bot.usecases.core.seating import squares_for
-from bot.usecases.core.step import FightStep
 from bot.usecases.encounter import lurkers
 from rules import Fighter, Illegal, Invalid
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
@@ -48,7 +48,7 @@ async def create(
         require_gm(request, (await load_fight(request)).campaign)
     else:
         await find_own_scene(request, await campaign_of(request), scene)
-    return await _create(request, width, height, arena, scene, (await picturing.take_in(request, image, "map")).data)
+    return await _create(request, width, height, arena, scene, (await images.take_in(request, image, "map")).data)
 
 
 @may_ask("create-map", "width height arena scene file")
@@ -71,7 +71,7 @@ async def _create(
                 question = words.replace_map_question(lost, in_a_scene=scene is not None)
                 request.confirm(question, f"replace map of {step.record.id or scene}")
         if picture:
-            await picturing.require_room(request, step.record.campaign, [picture])
+            await images.require_room(request, step.record.campaign, [picture])
             step.also_write.append(lambda conn: pictures.add(conn, step.record.campaign.id, picture, request.user))
             _set_picture(step, picture.key)
     return await step.reply(words.if_stretched(shape, grid) if shape and grid else None)

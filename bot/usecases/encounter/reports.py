@@ -4,20 +4,20 @@ import asyncio
 from itertools import filterfalse
 
 from bot import refusals
+from bot.core.context import FightContext, Ref, load_fight
+from bot.core.current_campaign import campaign_of
+from bot.core.images import map_picture, showing_portrait
+from bot.core.presence import read_fight
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import find_scene
+from bot.core.scene_step import staged
 from bot.render import encounter_file
 from bot.render.message import Message
 from bot.render.replies import lurkers
 from bot.render.replies import reports as words
 from bot.render.sheets import status_card
 from bot.store import fight_log
-from bot.usecases.core.context import FightContext, Ref, load_fight
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.picturing import map_picture, showing_portrait
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import find_scene
-from bot.usecases.core.scene_step import staged
 from rules import Illegal, attacks
 from rules.flow.options import is_pointless
 from rules.refusals import refuse

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot import limits, names
+from bot.core import roster
+from bot.core.context import FightContext, Ref
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import require_gm
+from bot.core.request import Reply, Request, privately, publicly
+from bot.core.step import take_step
+from bot.core.transactions import edit_campaign
 from bot.render.audit.audit_lines import about
 from bot.render.replies import gm as words
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.core import roster
-from bot.usecases.core.context import FightContext, Ref
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.request import Reply, Request, privately, publicly
-from bot.usecases.core.step import take_step
-from bot.usecases.core.transactions import edit_campaign
 from rules import Fighter, Illegal, Invalid
 from rules import commands as c
 

@@ -1,14 +1,14 @@
 """Setting a scene in a lobby."""
 
+from bot.core.request import Reply
+from bot.core.scene_lookup import size_of_party
+from bot.core.step import FightStep
 from bot.fight import scenes
 from bot.fight.scenes import Scene
 from bot.render.message import Message
 from bot.render.replies import lurkers
 from bot.render.replies import scenes as words
 from bot.render.replies.encounter import DEFAULT_NAME
-from bot.usecases.core.request import Reply
-from bot.usecases.core.scene_finding import size_of_party
-from bot.usecases.core.step import FightStep
 
 
 def name_for(scene: Scene | None) -> str:

@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 
 from bot import limits, names
+from bot.core.request import Reply, Request
+from bot.core.seating import on_newest_sheet, source_of
+from bot.core.step import FightStep, take_step, take_step_in
 from bot.errors import Stale
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.store import characters, fights
 from bot.store.characters import Character
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.seating import on_newest_sheet, source_of
-from bot.usecases.core.step import FightStep, take_step, take_step_in
 from rules import Encounter, Fighter, Illegal, Sheet, apply
 from rules.commands import SyncSheet
 

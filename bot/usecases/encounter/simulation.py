@@ -3,6 +3,12 @@
 from dataclasses import replace
 
 from bot import clock, durations, limits
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import require_gm
+from bot.core.presence import read_fight
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import SceneRef, find_scene, party_of
+from bot.core.scene_step import staged
 from bot.fight import lurking
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
@@ -17,12 +23,6 @@ from bot.simulating.running import simulate as run_worker
 from bot.simulating.worker import Simulation
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import SceneRef, find_scene, party_of
-from bot.usecases.core.scene_step import staged
 from rules import Illegal
 from rules.model.state import MAX_FIGHTERS
 from rules.refusals import refuse

@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
+from bot.core.budgeting import paid_for
+from bot.core.request import Reply, Request
+from bot.core.seating import source_of
+from bot.core.step import FightStep, take_step
 from bot.fight.entries import Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
@@ -15,10 +19,6 @@ from bot.render.replies import gm as words
 from bot.render.replies import lurkers, undoing
 from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
-from bot.usecases.core.budgeting import paid_for
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.seating import source_of
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.encounter import sheet_sync
 from rules.model.sheet import check_sheet
 from rules.points.building import rebased

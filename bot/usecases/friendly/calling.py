@@ -4,16 +4,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, content, durations, limits, names, refusals
+from bot.core.context import FightContext, load_fight
+from bot.core.current_campaign import campaign_while_locked
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, begin_step
 from bot.errors import Forbidden, Stale
 from bot.fight.state import Fight, Friendly
 from bot.files import adventure
 from bot.render.replies import friendly as words
 from bot.store import fights
-from bot.usecases.core.context import FightContext, load_fight
-from bot.usecases.core.current_campaign import campaign_while_locked
 from bot.usecases.core.making_way import clear_away, occupant
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, begin_step
 from bot.usecases.friendly import copies, entering, opponents, scene_spars
 from rules import Encounter, Invalid
 from rules.commands import SetMap

@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import names, refusals
+from bot.core import roster
+from bot.core.seating import new_seat
+from bot.core.step import FightStep
 from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Chosen
 from bot.files import ready_sheets
 from bot.store.characters import Character
-from bot.usecases.core import roster
-from bot.usecases.core.seating import new_seat
-from bot.usecases.core.step import FightStep
 from rules import Fighter, Sheet, apply
 from rules.commands import SyncSheet
 

@@ -3,6 +3,10 @@
 from bot import names, refusals
 from bot.controls.friendly import CopyChoice
 from bot.controls.menus import PageOf, page_asked
+from bot.core.context import FightContext
+from bot.core.presence import read_fight
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden, Stale
 from bot.fight.friendly import TURN_LIMIT
 from bot.fight.state import PARTY, Friendly
@@ -10,10 +14,6 @@ from bot.render.menus import lobby
 from bot.render.replies import friendly as words
 from bot.store import fights
 from bot.store.characters import Character
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.friendly import copies, opponents, scene_spars
 from rules import Illegal
 from rules.commands import Leave, Start

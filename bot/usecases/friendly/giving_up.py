@@ -1,12 +1,12 @@
 """Declining, calling off and yielding."""
 
 from bot import refusals
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
 from bot.fight.state import Friendly
 from bot.render.replies import friendly as words
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.friendly.entering import not_yet_begun
 from rules.commands import Leave
 from rules.events import Changed

@@ -4,6 +4,10 @@ import math
 from collections.abc import Sequence
 
 from bot import names
+from bot.core import roster
+from bot.core.request import Request
+from bot.core.seating import foes_of, new_seat
+from bot.core.step import FightStep
 from bot.errors import Forbidden
 from bot.fight import casting
 from bot.fight.npc import Npc
@@ -11,10 +15,6 @@ from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
 from bot.store.characters import Character
-from bot.usecases.core import roster
-from bot.usecases.core.request import Request
-from bot.usecases.core.seating import foes_of, new_seat
-from bot.usecases.core.step import FightStep
 from bot.usecases.friendly.copies import chosen, free_name, look_up
 from rules import Sheet
 from rules.model.state import MAX_FIGHTERS

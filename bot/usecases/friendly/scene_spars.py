@@ -1,12 +1,12 @@
 """Spars that play a scene: one of the ready-made adventure's, or for a GM one of the campaign's."""
 
+from bot.core.scene_lookup import find_scene, id_of, ready_made
+from bot.core.step import FightStep
 from bot.fight import scenes
 from bot.fight.npc import Npc
 from bot.fight.state import PARTY, Friendly
 from bot.files import adventure
 from bot.store import scenes as stored
-from bot.usecases.core.scene_finding import find_scene, id_of, ready_made
-from bot.usecases.core.step import FightStep
 from rules import Illegal
 
 

@@ -1,15 +1,15 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
 from bot.controls.menus import ActionChoice, ActionMenu, ImproviseForm, PageOf, page_asked, read_action
+from bot.core.context import FightContext
+from bot.core.permissions import require_unbenched
+from bot.core.presence import read_fight
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
 from bot.render.menus import actions as layout
 from bot.render.menus.improvising import IMPROVISED_COSTS, improvising_form
 from bot.render.replies import play as words
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.permissions import require_unbenched
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import answerers, declare, improvised
 from rules import Action, Fighter, Illegal, Invalid
 from rules.commands import Pass

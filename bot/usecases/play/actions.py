@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Literal
 
 from bot import limits
+from bot.core.context import Ref
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.errors import Stale
 from bot.fight.draft import TOP_UP
 from bot.render.replies import play as words
-from bot.usecases.core.context import Ref
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import (
     aimed_at,
     declare,

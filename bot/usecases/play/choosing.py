@@ -1,9 +1,9 @@
 """Which of the caller's fighters a choice of cover, formation or reactions is for."""
 
+from bot.core.context import FightContext, Ref
+from bot.core.permissions import require_unbenched
 from bot.fight.who import Who
 from bot.render.menus.parts import Choices
-from bot.usecases.core.context import FightContext, Ref
-from bot.usecases.core.permissions import require_unbenched
 from rules import Fighter
 
 

@@ -2,13 +2,13 @@
 
 from bot.controls.base import read_who
 from bot.controls.menus import CoverChoice, PageOf, page_asked
+from bot.core.context import FightContext, Ref
+from bot.core.presence import read_fight
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.fight.who import Who, fighter_id
 from bot.render.menus.cover import cover_chosen, cover_menu
-from bot.usecases.core.context import FightContext, Ref
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.choosing import allies_of, whose_menu
 from rules.commands import Cover
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Container
 
 from bot import limits, names, refusals
+from bot.core.context import FightContext
+from bot.core.step import FightStep
 from bot.fight import hiding
 from bot.fight.state import StandingOrder
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.step import FightStep
 from rules import Action, Fighter, Illegal, Invalid, Manoeuvre, Refusal, may_answer
 from rules.actions.handling import within_grasp
 from rules.actions.manoeuvres import is_helping

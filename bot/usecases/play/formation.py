@@ -3,13 +3,13 @@
 from bot import limits, refusals
 from bot.controls.base import read_who
 from bot.controls.menus import FormationChoice, FormationMenu, PageOf, page_asked, read_action
+from bot.core.context import FightContext, Ref
+from bot.core.presence import read_fight
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, privately
+from bot.core.step import FightStep, take_step
 from bot.render.menus.formation import formation_menu
 from bot.render.replies import play as words
-from bot.usecases.core.context import FightContext, Ref
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.action_names import action_named, weapon_of_kind
 from bot.usecases.play.choosing import allies_of, whose_menu
 from bot.usecases.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move

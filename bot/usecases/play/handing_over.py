@@ -1,11 +1,11 @@
 """Handing a fighter to the bot to play, and taking it back."""
 
+from bot.core.context import Ref
+from bot.core.request import Reply, Request
+from bot.core.step import take_step
 from bot.fight.automatic import autoplay
 from bot.fight.seat import Autoplay
 from bot.render.replies import play as words
-from bot.usecases.core.context import Ref
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import take_step
 from rules import Illegal
 
 

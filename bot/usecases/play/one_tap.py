@@ -1,10 +1,10 @@
 """The controls that take a turn's action at once: the suggested attacks, the select of targets, and slipping free."""
 
 from bot.controls.channel import OneTapButton, TargetChoice, name_key
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
 from bot.render.replies import play as words
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from bot.usecases.play.declaring import declare, weapon_names
 from rules import Action, Fighter, Illegal
 from rules.flow.options import step_for

@@ -6,17 +6,17 @@ from bot import limits, names
 from bot.controls.base import read_who
 from bot.controls.menus import PageOf, ReactionsChoice, page_asked
 from bot.controls.preparing import UseStrikeBackButton
+from bot.core import roster
+from bot.core.context import FightContext, Ref
+from bot.core.presence import read_fight
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, privately
+from bot.core.step import FightStep, take_step
+from bot.core.transactions import edit_campaign
 from bot.fight.who import Who
 from bot.render.menus.reactions import MODES, reactions_menu
 from bot.render.replies import play as words
 from bot.store import characters, fights
-from bot.usecases.core import roster
-from bot.usecases.core.context import FightContext, Ref
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.step import FightStep, take_step
-from bot.usecases.core.transactions import edit_campaign
 from bot.usecases.play.choosing import whose_menu
 from rules import Fighter
 from rules.tactics.auto_actions import Mode

@@ -1,12 +1,12 @@
 """Ending a turn, and stepping away from the table."""
 
+from bot.core.context import Ref
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.step import FightStep, take_step
 from bot.errors import Expired, Forbidden
 from bot.fight.who import Who
 from bot.render.replies import play as words
-from bot.usecases.core.context import Ref
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import FightStep, take_step
 from rules.commands import EndTurn, SkipTurn
 
 

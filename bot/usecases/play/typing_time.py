@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from bot import clock
+from bot.core.context import FightContext
+from bot.core.request import Request
+from bot.core.step import take_step
 from bot.fight.draft import TOP_UP
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.request import Request
-from bot.usecases.core.step import take_step
 from rules import Refusal
 
 

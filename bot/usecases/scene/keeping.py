@@ -2,6 +2,13 @@
 
 from bot import limits, names, refusals
 from bot.controls.scenes import EditSceneForm
+from bot.core import images
+from bot.core.context import load_fight
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request, privately
+from bot.core.scene_lookup import SceneRef, find_own_scene
+from bot.core.scene_step import picture_of
+from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.fight import scenes
 from bot.fight.scenes import Scene, clean_text
@@ -9,13 +16,6 @@ from bot.render.replies import scenes as words
 from bot.render.replies.undoing import scene_undone
 from bot.store import scenes as stored
 from bot.store.campaigns import Campaign
-from bot.usecases.core import picturing
-from bot.usecases.core.context import load_fight
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request, privately
-from bot.usecases.core.scene_finding import SceneRef, find_own_scene
-from bot.usecases.core.scene_step import picture_of
-from bot.usecases.core.transactions import edit_locked, lock_campaign
 from bot.usecases.scene.showing import whole
 from rules import Illegal
 
@@ -106,7 +106,7 @@ async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> 
                 )
             change.audit(words.undone_audit(scene))
         old, scene = scene.setup, await find_own_scene(request, campaign, scene.id)
-    picturing.sweep_soon(request.app, campaign)
+    images.sweep_soon(request.app, campaign)
     return Reply(words.changed(scene, await picture_of(request, campaign, scene), scene_undone(old, scene.setup)))
 
 
@@ -119,5 +119,5 @@ async def delete(request: Request, name: str) -> Reply:
         async with edit_locked(request, campaign) as change:
             await stored.delete(change.conn, scene.id)
             change.audit(words.audit("Deleted", scene))
-    picturing.sweep_soon(request.app, campaign)
+    images.sweep_soon(request.app, campaign)
     return privately(words.deleted(scene))

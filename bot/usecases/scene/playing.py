@@ -1,14 +1,14 @@
 """Playing a scene in this channel, by a button."""
 
+from bot.core.questions import may_ask
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import find_scene
+from bot.core.step import take_step
 from bot.fight import scenes
 from bot.fight.state import PARTY
 from bot.files import adventure
 from bot.render.replies import scenes as words
 from bot.render.replies.encounter import DEFAULT_NAME
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import find_scene
-from bot.usecases.core.step import take_step
 from bot.usecases.encounter import lifecycle, setting
 from rules import Illegal
 

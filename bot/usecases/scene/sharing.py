@@ -4,6 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import limits, names, refusals
+from bot.core import images, roster
+from bot.core.current_campaign import campaign_of
+from bot.core.questions import confirm_replacing, may_ask
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import SceneRef, find_own_scene, find_scene
+from bot.core.transactions import edit_locked, lock_campaign
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
 from bot.files import ready_sheets, scene_file
@@ -16,13 +22,6 @@ from bot.render.text import escape
 from bot.store import characters, pictures, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.core import picturing, roster
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.questions import may_ask
-from bot.usecases.core.replacing import confirm_replacing
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import SceneRef, find_own_scene, find_scene
-from bot.usecases.core.transactions import edit_locked, lock_campaign
 from bot.usecases.scene.keeping import namesake
 from bot.usecases.scene.showing import whole
 from rules import Invalid, Sheet
@@ -45,14 +44,14 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
     """Stores the scene in a file, with its sheets and pictures, or none of it. It asks before replacing one."""
     async with lock_campaign(request, gm=True):
         title = None if name is None else names.clean_name(name)
-    shared: SharedScene = await picturing.read_in_a_worker(request, scene_file.work_on, file)
+    shared: SharedScene = await images.read_in_a_worker(request, scene_file.work_on, file)
     async with lock_campaign(request, gm=True) as campaign:
         scene, notes = shared.scene, "".join(f"\n{escape(note)}" for note in shared.notes)
         if id := await namesake(request, campaign, title or scene.name):
             old = await find_own_scene(request, campaign, id)
             scene = await request.app.background.threads.run(request.server, shared.over, old)
             confirm_replacing(request, replacing.scene_question(old, scene), old)
-        await picturing.require_room(request, campaign, shared.pictures)
+        await images.require_room(request, campaign, shared.pictures)
         scene = scene.but(name=title or scene.name, id=id or 0)
         scene, new = await _adopt(request, campaign, scene, shared.pictures, "Imported")
     return await whole(request, campaign, scene, words.with_new_sheets("Imported", new) + notes)

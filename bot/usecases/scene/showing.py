@@ -2,15 +2,15 @@
 
 from bot.controls.menus import page_asked
 from bot.controls.scenes import SceneChoice
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import require_gm
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import SceneRef, find_scene, size_of_party
+from bot.core.scene_step import picture_of
 from bot.fight.scenes import Scene
 from bot.render.replies import scenes as words
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import SceneRef, find_scene, size_of_party
-from bot.usecases.core.scene_step import picture_of
 from bot.usecases.scene import playing
 
 

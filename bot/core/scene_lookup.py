@@ -5,16 +5,16 @@ from collections import defaultdict
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
+from bot.core import roster
+from bot.core.permissions import require_gm
+from bot.core.request import Request
+from bot.core.seating import on_newest_sheet
 from bot.errors import Stale
 from bot.fight.scenes import Scene
 from bot.files import adventure
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.core import roster
-from bot.usecases.core.permissions import require_gm
-from bot.usecases.core.request import Request
-from bot.usecases.core.seating import on_newest_sheet
 from rules import Illegal
 from rules.model.state import MAX_FIGHTERS
 

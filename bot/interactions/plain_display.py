@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.core.current_campaign import find_campaign
+from bot.core.request import Reply, Request
 from bot.render.plain import is_plain, plain, plain_pages
-from bot.usecases.core.current_campaign import find_campaign
-from bot.usecases.core.request import Reply, Request
 
 
 async def in_display(request: Request, reply: Reply) -> Reply:

@@ -4,6 +4,7 @@ A question is stored until it is answered, so it outlives a restart and an upgra
 key and the labels of its arguments, which `may_ask` gives. Neither ever changes, whatever the code is called.
 """
 
+import hashlib
 import inspect
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
@@ -12,6 +13,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
 from bot.controls.general import ConfirmButton, FighterChoice
+from bot.core.request import AskFirst, AskWhich, Reply, Request, privately
 from bot.errors import Expired
 from bot.fight.who import Group, Who
 from bot.render.message import CONTENT_LIMIT, Message
@@ -19,7 +21,6 @@ from bot.render.refusals import refusal
 from bot.render.replies import core as words
 from bot.render.text import clip
 from bot.store import questions as stored
-from bot.usecases.core.request import AskFirst, AskWhich, Reply, Request, privately
 from rules import Refusal
 
 P = ParamSpec("P")
@@ -119,3 +120,11 @@ async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
 
 def _question_is_over() -> Expired:
     return Expired("That question has been answered, has expired, or was not put to you. Use the command again.")
+
+
+def confirm_replacing(request: Request, question: Message, stored: object) -> None:
+    """Asks the question. A yes counts only while the question and what is `stored` are still the same."""
+    agreed = repr((question.content, [file.data for file in question.files], stored))
+    request.confirm(
+        question.content, f"replace {hashlib.sha256(agreed.encode()).hexdigest()[:32]}", files=question.files
+    )

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from bot import names, refusals
+from bot.core.context import FightContext
+from bot.core.step import FightStep
 from bot.fight.casting import require_room
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
@@ -10,8 +12,6 @@ from bot.fight.state import FOES, PARTY
 from bot.files import ready_sheets
 from bot.render.counters import SIDE_SHAPES
 from bot.store.characters import Character
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.step import FightStep
 from rules import Sheet
 from rules.board.deployment import spread
 from rules.commands import Join

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from bot.core.presence import read_fight
+from bot.core.questions import choose_fighter, may_ask
+from bot.core.request import Request, privately
 from bot.fight.who import Group
 from bot.store.schema import questions
-from bot.usecases.core.questions import choose_fighter, may_ask
-from bot.usecases.core.reading import read_fight
-from bot.usecases.core.request import Request, privately
 from tests.support.released import FIXTURES
 from tests.support.table import sheet
 

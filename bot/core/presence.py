@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.core.context import FightContext, load_fight
+from bot.core.request import Reply, Request
+from bot.core.step import mark_back
 from bot.render.replies import core as words
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.step import mark_back
 from rules import Refusal
 
 
@@ -26,3 +27,14 @@ async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Repl
             if away and reply.private:
                 return replace(reply, private=words.with_welcome_back(reply.private))
     return reply
+
+
+async def read_fight(request: Request) -> FightContext:
+    """The channel's fight, for reading. It takes a step only to bring back someone who was away."""
+    context = FightContext(request, await load_fight(request))
+    context.check_moment()
+    absent = request.user in context.fight.away or request.user in context.fight.misses
+    if absent and not request.missing_permissions:
+        await mark_back(request)
+        return FightContext(request, await load_fight(request))
+    return context

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core.request import Request
 from bot.errors import Forbidden
 from bot.render.replies import core as words
 from bot.render.text import listing
 from bot.store import players
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.core.request import Request
 
 
 def is_gm(request: Request, campaign: Campaign) -> bool:

@@ -4,6 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import limits, names, refusals
+from bot.core.context import FightContext
+from bot.core.current_campaign import campaign_of
+from bot.core.permissions import is_gm
+from bot.core.request import Request
+from bot.core.seating import foes_of, source_of
+from bot.core.transactions import CampaignEdit
 from bot.errors import Forbidden
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP, Who
@@ -11,12 +17,6 @@ from bot.refusals import HOW_TO_MAKE_A_CHARACTER
 from bot.store import characters, fights
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.current_campaign import campaign_of
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import Request
-from bot.usecases.core.seating import foes_of, source_of
-from bot.usecases.core.transactions import CampaignEdit
 from rules import Illegal, Invalid, Sheet
 
 

@@ -6,6 +6,8 @@ from typing import ParamSpec, TypeVar
 
 from bot import names, refusals
 from bot.background import map_in_slices
+from bot.core.permissions import is_gm
+from bot.core.request import AskWhich, Request
 from bot.errors import Expired, Forbidden, NoEncounter
 from bot.fight.identity import with_marks
 from bot.fight.npc import Npc
@@ -15,8 +17,6 @@ from bot.fight.visible import View, visible
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
 from bot.store import characters, fights
 from bot.store.characters import Character
-from bot.usecases.core.permissions import is_gm
-from bot.usecases.core.request import AskWhich, Request
 from rules import Encounter, Fighter, Invalid, may_act
 from rules.tactics.auto_actions import is_called_on
 

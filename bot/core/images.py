@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from bot import limits, workers
+from bot.core.context import FightContext
+from bot.core.request import Request
 from bot.delivery.maps import MapDrawer
 from bot.files import pictures as picture_files
 from bot.files.pictures import Picture, Use
@@ -13,8 +15,6 @@ from bot.render.message import Message, Upload, with_portrait
 from bot.runtime.app import App
 from bot.store import pictures
 from bot.store.campaigns import Campaign
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.request import Request
 from rules import Illegal, Invalid
 
 _PATIENCE = 30

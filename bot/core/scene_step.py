@@ -4,6 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
 from bot import refusals
+from bot.core import images
+from bot.core.context import FightContext
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import find_own_scene
+from bot.core.step import FightStep, take_step
+from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import NoEncounter
 from bot.fight import scenes
 from bot.fight.scenes import Scene
@@ -13,12 +19,6 @@ from bot.render.replies.core import step_audit
 from bot.store import fights
 from bot.store import scenes as scene_store
 from bot.store.campaigns import Campaign
-from bot.usecases.core import picturing
-from bot.usecases.core.context import FightContext
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.scene_finding import find_own_scene
-from bot.usecases.core.step import FightStep, take_step
-from bot.usecases.core.transactions import edit_locked, lock_campaign
 from rules import Illegal, Refusal
 
 
@@ -32,7 +32,7 @@ async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Uplo
     """The scene's whole map, lurkers included, if it has one."""
     if scene.setup.grid is None:
         return None
-    return await picturing.map_picture(FightContext(request, await staged(request, campaign, scene)), whole=True)
+    return await images.map_picture(FightContext(request, await staged(request, campaign, scene)), whole=True)
 
 
 class SceneStep(FightStep):
@@ -53,7 +53,7 @@ class SceneStep(FightStep):
                 await write(edit.conn)
             await scene_store.save(edit.conn, self.scene)
             edit.audit(step_audit(self.view, self.draft.entries, self.also_audit, "the scene "))
-        picturing.sweep_soon(self.request.app, campaign)
+        images.sweep_soon(self.request.app, campaign)
 
     async def reply(self, remark: Message | None = None) -> Reply:
         """Shows the scene as it is now, since no channel does."""

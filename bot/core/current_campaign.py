@@ -1,9 +1,9 @@
 """Finding the campaign that a request's channel plays."""
 
 from bot import names
+from bot.core.request import Request
 from bot.store import campaigns
 from bot.store.campaigns import Campaign
-from bot.usecases.core.request import Request
 
 
 async def find_campaign(request: Request) -> Campaign | None:

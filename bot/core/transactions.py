@@ -8,15 +8,15 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, refusals
+from bot.core.current_campaign import campaign_while_locked
+from bot.core.permissions import is_gm, offer_to_be_gm, require_gm, require_owners_agreement, require_unbenched
+from bot.core.request import Request
 from bot.fight.subjects import Subject
 from bot.render.replies import core as words
 from bot.render.replies.members import claim_announced
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.core.current_campaign import campaign_while_locked
-from bot.usecases.core.permissions import is_gm, offer_to_be_gm, require_gm, require_owners_agreement, require_unbenched
-from bot.usecases.core.request import Request
 
 
 @contextmanager

@@ -10,6 +10,11 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, refusals
+from bot.core import images
+from bot.core.context import FightContext, load_fight
+from bot.core.permissions import require_gm, require_permissions, require_unbenched
+from bot.core.request import Reply, Request
+from bot.core.transactions import only_once, transaction
 from bot.delivery.gm_notices import Secret
 from bot.delivery.publication import Lead, Publication
 from bot.errors import Forbidden, Stale
@@ -34,11 +39,6 @@ from bot.runtime.upkeep import wait_for_short_queue
 from bot.store import audit, characters, fight_log, fights
 from bot.store import results as result_store
 from bot.store.connection import trips
-from bot.usecases.core import picturing
-from bot.usecases.core.context import FightContext, load_fight
-from bot.usecases.core.permissions import require_gm, require_permissions, require_unbenched
-from bot.usecases.core.request import Reply, Request
-from bot.usecases.core.transactions import only_once, transaction
 from rules import Illegal
 from rules.commands import Command, Join, MarkEntrance, Paint, PlaceGroup, SetMap
 from rules.events import Changed
@@ -158,7 +158,7 @@ class FightStep(FightContext):
                 if self.audited:
                     await self._audit(conn, own_entries)
         if draft.fight.ended and draft.fight.has_pictures:
-            picturing.sweep_soon(request.app, self.record.campaign)
+            images.sweep_soon(request.app, self.record.campaign)
         if self.record.live:
             self._arm()
             await self._publish(grouped)
