@@ -11,6 +11,7 @@ from itertools import pairwise
 from statistics import mean, median, quantiles
 
 from bot.content import ARENAS
+from bot.features.matches.opponents import fitted
 from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
@@ -18,7 +19,6 @@ from bot.fight.state import Fight
 from bot.files import ready_sheets
 from bot.hosting.running import tune_interpreter
 from bot.simulating.line_up import line_up
-from bot.usecases.friendly.opponents import fitted
 from rules import Encounter, apply, may_answer
 from rules import commands as c
 from rules.model.grid import Grid

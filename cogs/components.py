@@ -14,6 +14,7 @@ from bot.controls.menus import ActionMenu
 from bot.core import questions
 from bot.core.request import Reply, Request
 from bot.errors import Stale
+from bot.features.matches import entering, giving_up, opening
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
@@ -21,7 +22,6 @@ from bot.usecases import help, my_fights, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import building, editing, growth, manoeuvres, sheets
 from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers, simulation
-from bot.usecases.friendly import calling, entering, giving_up
 from bot.usecases.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
 from bot.usecases.scene import keeping, playing, sharing, showing
 
@@ -78,15 +78,15 @@ USE_CASES = dict(
         _on(channel.OnlyIfAttackedButton, lambda request, _: windows.only_if_attacked(request)),
         _on(channel.StakesButton, lambda request, button: gm.set_stakes(request, button.fighter, button.stakes)),
         # Spars and duels
-        _on(friendly.SparButton, lambda request, _: calling.spar(request)),
+        _on(friendly.SparButton, lambda request, _: opening.spar(request)),
         _on(friendly.AcceptButton, lambda request, _: entering.accept(request)),
         _on(friendly.DeclineButton, lambda request, _: giving_up.decline(request)),
         _on(friendly.PickFighterButton, lambda request, _: entering.open_menu(request)),
         _on(friendly.CopyChoice, entering.choose),
         _on(friendly.YieldButton, lambda request, _: giving_up.give_up(request)),
-        _on(friendly.RematchButton, lambda request, _: calling.rematch(request)),
-        _on(friendly.NextSceneButton, lambda request, _: calling.rematch(request, onward=True)),
-        _on(friendly.AdventureButton, lambda request, _: calling.spar(request, scene=CHAPTERS[-1].name)),
+        _on(friendly.RematchButton, lambda request, _: opening.rematch(request)),
+        _on(friendly.NextSceneButton, lambda request, _: opening.rematch(request, onward=True)),
+        _on(friendly.AdventureButton, lambda request, _: opening.spar(request, scene=CHAPTERS[-1].name)),
         # Private menus
         _on(menus.ShowActionsButton, lambda request, button: action_menu.redraw(request, button.menu)),
         _on(menus.ActionChoice, action_menu.choose),

@@ -3,9 +3,9 @@
 from discord import Interaction, Member, app_commands
 from discord.ext import commands
 
+from bot.features.matches import opening
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import from_lists, on_sheets
-from bot.usecases.friendly import calling
 from cogs import bounds
 from cogs.options import WINDOW, suggest
 from rules.policy import Level
@@ -45,7 +45,7 @@ class FriendlyCommands(commands.Cog):
         ally: bounds.Lookup | None = None,
         scene: bounds.Lookup | None = None,
     ) -> None:
-        await answer(interaction, calling.spar, foe, count, level, character, arena, friends, ally, scene)
+        await answer(interaction, opening.spar, foe, count, level, character, arena, friends, ally, scene)
 
     @app_commands.command(description="Challenge a member to a fight. It needs no GM, and no wound is kept")
     @app_commands.describe(opponent="Whom you challenge", character=_COPY, arena=_ARENA, window=WINDOW)
@@ -58,7 +58,7 @@ class FriendlyCommands(commands.Cog):
         arena: bounds.Lookup | None = None,
         window: bounds.Words | None = None,
     ) -> None:
-        await answer(interaction, calling.duel, opponent.id, opponent.bot, character, arena, window)
+        await answer(interaction, opening.duel, opponent.id, opponent.bot, character, arena, window)
 
 
 async def setup(bot: commands.Bot) -> None:

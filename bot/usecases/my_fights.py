@@ -5,9 +5,9 @@ import math
 from bot import limits
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
+from bot.features.matches.making_way import makes_way
 from bot.render.replies import my_fights as words
 from bot.store import fights
-from bot.usecases.core.making_way import makes_way
 
 
 async def list_mine(request: Request, page: int = 0) -> Reply:

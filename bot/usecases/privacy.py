@@ -14,6 +14,7 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step_in
 from bot.errors import Stale
+from bot.features.matches.giving_up import walk_out
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
@@ -21,7 +22,6 @@ from bot.render.audit import erasing
 from bot.render.replies import privacy as words
 from bot.runtime.app import App
 from bot.store import audit, campaigns, characters, fight_log, fights, pictures, traces
-from bot.usecases.friendly.giving_up import walk_out
 from rules import Refusal
 
 _CAMPAIGNS_AT_ONCE, _FIGHTS_AT_ONCE, _LINES_AT_ONCE = 50, 50, 300

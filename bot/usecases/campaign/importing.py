@@ -10,6 +10,7 @@ from bot.core.permissions import is_gm, is_trusted, require_owners_agreement
 from bot.core.questions import confirm_replacing, may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
+from bot.features.matches.making_way import clear_channel
 from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
 from bot.render.message import Message
@@ -22,7 +23,6 @@ from bot.store.characters import Character
 from bot.store.maintenance import staging
 from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.usecases.campaign.unpacking import unpack
-from bot.usecases.core.making_way import clear_channel
 from rules import Illegal, Invalid
 
 _SMALL = 256 * 1024

@@ -7,11 +7,11 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, publicly
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Forbidden
+from bot.features.matches.making_way import clear_channel, makes_way
 from bot.render.replies import campaign as words
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
 from bot.store.maintenance import staging
-from bot.usecases.core.making_way import clear_channel, makes_way
 from rules import Illegal, Invalid, Refusal
 
 

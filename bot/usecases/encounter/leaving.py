@@ -6,9 +6,9 @@ from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request, privately
 from bot.core.step import take_step_in
+from bot.features.matches.giving_up import decline, walk_out
 from bot.render.replies import encounter as words
 from bot.store import characters, fights
-from bot.usecases.friendly.giving_up import decline, walk_out
 from rules import Ambiguous, Illegal
 from rules.commands import Leave
 

@@ -10,17 +10,17 @@ from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene
 from bot.core.step import begin_step, take_step
 from bot.errors import Forbidden
+from bot.features.matches import entering
+from bot.features.matches.making_way import clear_away, occupant
 from bot.fight import spoils
 from bot.fight.state import Fight
 from bot.render.log import report
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
-from bot.usecases.core.making_way import clear_away, occupant
 from bot.usecases.encounter import setting
 from bot.usecases.encounter.aftermath import menu_for
 from bot.usecases.encounter.sheet_sync import refresh_lobby
-from bot.usecases.friendly import entering
 from rules import Encounter, Invalid
 from rules.commands import Start
 

@@ -5,9 +5,9 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
+from bot.features.matches.entering import not_yet_begun
 from bot.fight.state import Friendly
 from bot.render.replies import friendly as words
-from bot.usecases.friendly.entering import not_yet_begun
 from rules.commands import Leave
 from rules.events import Changed
 

@@ -9,12 +9,12 @@ from bot.core.current_campaign import campaign_while_locked
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, begin_step
 from bot.errors import Forbidden, Stale
+from bot.features.matches import copies, entering, opponents, scene_spars
+from bot.features.matches.making_way import clear_away, occupant
 from bot.fight.state import Fight, Friendly
 from bot.files import adventure
 from bot.render.replies import friendly as words
 from bot.store import fights
-from bot.usecases.core.making_way import clear_away, occupant
-from bot.usecases.friendly import copies, entering, opponents, scene_spars
 from rules import Encounter, Invalid
 from rules.commands import SetMap
 from rules.model.grid import Grid

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from bot.features.matches.opponents import fitted
 from bot.files import ready_sheets
-from bot.usecases.friendly.opponents import fitted
 from tests.support.table import BLADE, HIT, labels, sheet, words
 
 CHAMPION = sheet("Ash", weapons=[BLADE | {"combat": 9, "power": 40, "reach": 5}])

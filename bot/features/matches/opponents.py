@@ -9,13 +9,13 @@ from bot.core.request import Request
 from bot.core.seating import foes_of, new_seat
 from bot.core.step import FightStep
 from bot.errors import Forbidden
+from bot.features.matches.copies import chosen, free_name, look_up
 from bot.fight import casting
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
 from bot.store.characters import Character
-from bot.usecases.friendly.copies import chosen, free_name, look_up
 from rules import Sheet
 from rules.model.state import MAX_FIGHTERS
 from rules.policy.matching import advantage

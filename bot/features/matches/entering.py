@@ -8,13 +8,13 @@ from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden, Stale
+from bot.features.matches import copies, opponents, scene_spars
 from bot.fight.friendly import TURN_LIMIT
 from bot.fight.state import PARTY, Friendly
 from bot.render.menus import lobby
 from bot.render.replies import friendly as words
 from bot.store import fights
 from bot.store.characters import Character
-from bot.usecases.friendly import copies, opponents, scene_spars
 from rules import Illegal
 from rules.commands import Leave, Start
 

@@ -1,0 +1,1 @@
+"""Spars and duels, which need no GM."""
