@@ -15,13 +15,14 @@ from bot.core import questions
 from bot.core.request import Reply, Request
 from bot.errors import Stale
 from bot.features.matches import entering, giving_up, opening
+from bot.features.moderation import flow
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.usecases import help, my_fights, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import building, editing, growth, manoeuvres, sheets
-from bot.usecases.encounter import foes, gm, history, joining, lifecycle, lurkers, simulation
+from bot.usecases.encounter import foes, history, joining, lifecycle, lurkers, simulation
 from bot.usecases.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
 from bot.usecases.scene import keeping, playing, sharing, showing
 
@@ -61,7 +62,7 @@ USE_CASES = dict(
         _on(channel.TargetChoice, one_tap.attack_target),
         _on(channel.SlipFreeButton, lambda request, button: one_tap.slip_free(request, button.fighter)),
         _on(channel.HaltButton, lambda request, _: turns.done(request, halt=True)),
-        _on(channel.ResumeButton, lambda request, _: gm.resume(request)),
+        _on(channel.ResumeButton, lambda request, _: flow.resume(request)),
         _on(channel.TakeOverButton, lambda request, button: handing_over.hand_over(request, "off", button.fighter)),
         _on(channel.AttackButton, lambda request, _: action_menu.open_menu(request, ActionMenu(attacks_only=True))),
         _on(channel.ActButton, lambda request, _: action_menu.open_menu(request, ActionMenu(acts_only=True))),
@@ -76,7 +77,7 @@ USE_CASES = dict(
         _on(channel.PassButton, lambda request, _: windows.pass_window(request)),
         _on(channel.PassThisTurnButton, lambda request, _: windows.pass_window(request, rest_of_turn=True)),
         _on(channel.OnlyIfAttackedButton, lambda request, _: windows.only_if_attacked(request)),
-        _on(channel.StakesButton, lambda request, button: gm.set_stakes(request, button.fighter, button.stakes)),
+        _on(channel.StakesButton, lambda request, button: flow.set_stakes(request, button.fighter, button.stakes)),
         # Spars and duels
         _on(friendly.SparButton, lambda request, _: opening.spar(request)),
         _on(friendly.AcceptButton, lambda request, _: entering.accept(request)),

@@ -5,13 +5,14 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
+from bot.features.moderation import adjusting, flow, rulings, undo_redo
 from bot.fight.seat import Autoplay
 from bot.fight.state import UNDO_DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.campaign import members
-from bot.usecases.encounter import adjusting, gm, lurkers, rulings, sheet_sync, undo_redo
+from bot.usecases.encounter import lurkers, sheet_sync
 from bot.usecases.scene import keeping
 from cogs import bounds
 from cogs.options import AUTOPLAY, EFFECT, IN_A_SCENE, suggest
@@ -57,25 +58,25 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
 
     @app_commands.command(description="Close the open window now")
     async def resolve(self, interaction: Interaction) -> None:
-        await answer(interaction, gm.resolve)
+        await answer(interaction, flow.resolve)
 
     @app_commands.command(description="Stop play and the clock")
     async def pause(self, interaction: Interaction) -> None:
-        await answer(interaction, gm.pause)
+        await answer(interaction, flow.pause)
 
     @app_commands.command(description="Go on after a pause; an open window gets its full time")
     async def resume(self, interaction: Interaction) -> None:
-        await answer(interaction, gm.resume)
+        await answer(interaction, flow.resume)
 
     @app_commands.command(description="End the current turn")
     async def skip(self, interaction: Interaction) -> None:
-        await answer(interaction, gm.skip)
+        await answer(interaction, flow.skip)
 
     @app_commands.command(description="Move a fighter in the turn order")
     @app_commands.describe(character=_ANYONE, position="Its new place, from 1")
     @suggest(character=in_a_fight.fighters_or_groups)
     async def order(self, interaction: Interaction, character: bounds.Lookup, position: bounds.Position) -> None:
-        await answer(interaction, gm.reorder, character, position)
+        await answer(interaction, flow.reorder, character, position)
 
     @app_commands.command(description="Set the circumstances of a declared action, before its dice")
     @app_commands.describe(
@@ -85,7 +86,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     async def modifier(
         self, interaction: Interaction, amount: bounds.RuledCircumstances, character: bounds.Lookup | None = None
     ) -> None:
-        await answer(interaction, gm.modifier, amount, character)
+        await answer(interaction, flow.modifier, amount, character)
 
     @app_commands.command(description="Put a named condition on a fighter, or take it off")
     @app_commands.describe(

@@ -15,10 +15,10 @@ from benchmarks.crash.verdict import Check
 from bot.core.request import Reply, Request
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.notes import Notes
+from bot.features.moderation import rulings
 from bot.render.results import Post
 from bot.store import fights
 from bot.store.batches import Batches
-from bot.usecases.encounter import rulings
 from bot.usecases.play import actions
 from rules.events import Wounded
 from tests.support.stand_in.process import run_the_bot

@@ -1,0 +1,1 @@
+"""The /gm commands that steer a fight: pausing, skipping, wounds, effects, settings of fighters, and undo."""
