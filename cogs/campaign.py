@@ -5,6 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
+from bot.features.encounters import history
 from bot.fight.seat import Autoplay
 from bot.fight.visible import Display
 from bot.files.campaigns import campaign_file
@@ -13,7 +14,6 @@ from bot.limits import MIB
 from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.campaign import exporting, importing, lifecycle, members, rest, settings
 from bot.usecases.character import growth
-from bot.usecases.encounter import history
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.combat.wounds import REST_DIFFICULTY

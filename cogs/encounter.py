@@ -4,10 +4,10 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.features.encounters import foes, history, joining, leaving, lifecycle, simulation, status
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import from_lists, in_a_fight, on_sheets
-from bot.usecases.encounter import foes, history, joining, leaving, lifecycle, reports, simulation
 from cogs import bounds
 from cogs.options import IN_A_SCENE, WINDOW, suggest
 from rules.tactics.auto_actions import Mode
@@ -112,7 +112,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
 
     @app_commands.command(description="This fight as a JSON file")
     async def export(self, interaction: Interaction) -> None:
-        await answer(interaction, reports.export)
+        await answer(interaction, status.export)
 
     @app_commands.command(description="GM: play this line-up many times, with plain and with good play by the party")
     @app_commands.describe(

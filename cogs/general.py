@@ -7,8 +7,9 @@ from discord.ext import commands
 
 from bot import limits
 from bot.core.request import Reply, Request
+from bot.features.encounters import my_fights
 from bot.interactions.answering import answer
-from bot.usecases import dice, help, my_fights, privacy
+from bot.usecases import dice, help, privacy
 from bot.usecases.autocomplete import from_lists
 from cogs import bounds
 from cogs.options import suggest

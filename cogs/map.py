@@ -4,9 +4,9 @@ from discord import Attachment, Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.features.encounters import maps, status
 from bot.interactions.answering import answer, answer_upload
 from bot.usecases.autocomplete import from_lists, in_a_fight
-from bot.usecases.encounter import maps, reports
 from cogs import bounds
 from cogs.options import IN_A_SCENE, suggest
 from rules.model.grid import MAX_SIDE, Terrain
@@ -70,7 +70,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
     @app_commands.describe(scene="GM: the map of this scene")
     @suggest(scene=from_lists.scenes)
     async def show(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
-        await answer(interaction, reports.show_map, scene)
+        await answer(interaction, status.show_map, scene)
 
     @app_commands.command(description="GM: put the map away")
     @app_commands.describe(only_image="Take only the picture from under it", scene=IN_A_SCENE)

@@ -6,10 +6,10 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.features.encounters import status
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import in_a_fight
-from bot.usecases.encounter import reports
 from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
@@ -203,7 +203,7 @@ class PlayCommands(commands.Cog):
     @app_commands.describe(character="One fighter, at length")
     @suggest(character=in_a_fight.fighters)
     async def status(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
-        await answer(interaction, reports.status, character)
+        await answer(interaction, status.status, character)
 
     @app_commands.command(description="The exact chances of every attack that you could make now")
     @app_commands.describe(target="Against whom", character=WHO)
@@ -211,7 +211,7 @@ class PlayCommands(commands.Cog):
     async def odds(
         self, interaction: Interaction, target: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:
-        await answer(interaction, reports.odds, target, character)
+        await answer(interaction, status.odds, target, character)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -8,13 +8,13 @@ from bot.core.request import Reply, Request
 from bot.core.scene_step import take_gm_step
 from bot.core.seating import side_named
 from bot.core.step import FightStep
+from bot.features.encounters import lurkers
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
 from bot.files.sheets.sheet_edits import given
 from bot.render.message import Message
 from bot.render.replies import gm as words
-from bot.usecases.encounter import lurkers
 from rules import Fighter, Illegal, Invalid
 from rules.commands import Adjust, Leave
 from rules.refusals import refuse

@@ -8,6 +8,7 @@ from bot.core.budgeting import paid_for
 from bot.core.request import Reply, Request
 from bot.core.seating import source_of
 from bot.core.step import FightStep, take_step
+from bot.features.encounters import sheet_sync
 from bot.fight.entries import Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
@@ -19,7 +20,6 @@ from bot.render.replies import gm as words
 from bot.render.replies import lurkers, undoing
 from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
-from bot.usecases.encounter import sheet_sync
 from rules.model.sheet import check_sheet
 from rules.points.building import rebased
 

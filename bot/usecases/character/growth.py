@@ -10,6 +10,8 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
+from bot.features.encounters.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
+from bot.features.encounters.history import one_fight
 from bot.render.audit.audit_lines import about
 from bot.render.menus import spoils as layout
 from bot.render.message import Message
@@ -18,8 +20,6 @@ from bot.store import characters
 from bot.store.characters import Character
 from bot.usecases.character.giving import let_keep
 from bot.usecases.character.saving import pass_on_to_fights
-from bot.usecases.encounter.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
-from bot.usecases.encounter.history import one_fight
 from rules import Invalid
 
 

@@ -11,6 +11,7 @@ from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Stale
+from bot.features.encounters.sheet_sync import refresh_lobbies
 from bot.files.pictures import Picture
 from bot.files.sheets import values
 from bot.files.sheets.sheet_fields import SheetEntry
@@ -19,7 +20,6 @@ from bot.render.replies import character as words
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.encounter.sheet_sync import refresh_lobbies
 from rules import Invalid, Sheet
 from rules.points.building import only_adds
 

@@ -4,12 +4,12 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import find_scene
 from bot.core.step import take_step
+from bot.features.encounters import lifecycle, scene_setup
 from bot.fight import scenes
 from bot.fight.state import PARTY
 from bot.files import adventure
 from bot.render.replies import scenes as words
 from bot.render.replies.encounter import DEFAULT_NAME
-from bot.usecases.encounter import lifecycle, setting
 from rules import Illegal
 
 
@@ -32,7 +32,7 @@ async def play_here(request: Request, id: int) -> Reply:
             request.confirm(words.set_over_question(scene), f"set scene {id} in {step.record.id}")
         step.draft.is_undo_point = True
         if fight.name == DEFAULT_NAME or fight.name in {chapter.name for chapter in adventure.CHAPTERS.values()}:
-            step.draft.set(name=setting.name_for(scene))
+            step.draft.set(name=scene_setup.name_for(scene))
         step.draft.note("scene")
-        await setting.set_scene(step, scene)
-    return await setting.for_the_gm(step, scene, party)
+        await scene_setup.set_scene(step, scene)
+    return await scene_setup.for_the_gm(step, scene, party)

@@ -9,6 +9,7 @@ from bot.core.request import Reply, Request
 from bot.core.scene_step import take_gm_step
 from bot.core.seating import foes_of, side_named, squares_for
 from bot.core.step import FightStep, take_step
+from bot.features.encounters import lurkers
 from bot.fight import casting
 from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
@@ -17,7 +18,6 @@ from bot.fight.state import FOES
 from bot.render.menus import lobby
 from bot.render.replies import gm as words
 from bot.store.characters import Character
-from bot.usecases.encounter import lurkers
 from rules import Invalid
 from rules.model.state import MAX_FIGHTERS
 from rules.tactics.auto_actions import Mode

@@ -10,6 +10,9 @@ from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene
 from bot.core.step import begin_step, take_step
 from bot.errors import Forbidden
+from bot.features.encounters import scene_setup
+from bot.features.encounters.aftermath import menu_for
+from bot.features.encounters.sheet_sync import refresh_lobby
 from bot.features.matches import entering
 from bot.features.matches.making_way import clear_away, occupant
 from bot.fight import spoils
@@ -18,9 +21,6 @@ from bot.render.log import report
 from bot.render.replies import encounter as words
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
-from bot.usecases.encounter import setting
-from bot.usecases.encounter.aftermath import menu_for
-from bot.usecases.encounter.sheet_sync import refresh_lobby
 from rules import Encounter, Invalid
 from rules.commands import Start
 
@@ -40,7 +40,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
         found = None if scene is None else await find_scene(request, campaign, scene)
-        title = title or setting.name_for(found)
+        title = title or scene_setup.name_for(found)
         await clear_away(request, await occupant(request))
         encounter = Encounter(in_order=campaign.settings.resolution == "in-order")
         fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.settings.window_seconds)
@@ -51,13 +51,13 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
         )
         step.draft.note("opened")
         if found:
-            await setting.set_scene(step, found)
+            await scene_setup.set_scene(step, found)
         if first_gm:
             step.also_write.append(lambda conn: campaigns.claim(conn, campaign.id, request.user))
             step.draft.note("first-gm", user=request.user)
         await step.commit()
     if found:
-        return await setting.for_the_gm(step, found)
+        return await scene_setup.for_the_gm(step, found)
     return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
 
 

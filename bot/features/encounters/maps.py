@@ -11,12 +11,12 @@ from bot.core.scene_lookup import find_own_scene
 from bot.core.scene_step import take_gm_step
 from bot.core.seating import squares_for
 from bot.core.step import FightStep
+from bot.features.encounters import lurkers
 from bot.fight.areas import one_square, read_areas
 from bot.fight.state import PARTY, Fight
 from bot.files.pictures import Picture
 from bot.render.replies import encounter as words
 from bot.store import pictures
-from bot.usecases.encounter import lurkers
 from rules import Fighter, Illegal, Invalid
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
 from rules.model.grid import MAX_SIDE, Area, Grid, Terrain, area_names, squares_in

@@ -14,6 +14,7 @@ from bot.core.seating import new_seat, side_named
 from bot.core.step import FightStep, take_step
 from bot.core.transactions import transaction
 from bot.errors import Expired, Forbidden
+from bot.features.encounters.sheet_sync import name_with
 from bot.features.matches import entering
 from bot.fight import casting
 from bot.fight.history import carried_damage
@@ -25,7 +26,6 @@ from bot.render.menus import lobby
 from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
-from bot.usecases.encounter.sheet_sync import name_with
 from rules import Fighter, Illegal, Invalid, Sheet
 from rules.commands import Leave, Return
 from rules.events import Changed
