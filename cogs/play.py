@@ -7,10 +7,10 @@ from discord.ext import commands
 
 from bot import limits
 from bot.features.encounters import status
+from bot.features.play import actions, cover, handing_over, reactions, turns, windows
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import in_a_fight
-from bot.usecases.play import actions, cover, handing_over, reactions, turns, windows
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
 from rules.model.abilities import PaidCost

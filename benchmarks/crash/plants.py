@@ -16,10 +16,10 @@ from bot.core.request import Reply, Request
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.notes import Notes
 from bot.features.moderation import rulings
+from bot.features.play import actions
 from bot.render.results import Post
 from bot.store import fights
 from bot.store.batches import Batches
-from bot.usecases.play import actions
 from rules.events import Wounded
 from tests.support.stand_in.process import run_the_bot
 

@@ -13,11 +13,11 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
 from bot.core.transactions import edit_campaign
+from bot.features.play.choosing import whose_menu
 from bot.fight.who import Who
 from bot.render.menus.reactions import MODES, reactions_menu
 from bot.render.replies import play as words
 from bot.store import characters, fights
-from bot.usecases.play.choosing import whose_menu
 from rules import Fighter
 from rules.tactics.auto_actions import Mode
 

@@ -7,9 +7,9 @@ from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
+from bot.features.play.choosing import allies_of, whose_menu
 from bot.fight.who import Who, fighter_id
 from bot.render.menus.cover import cover_chosen, cover_menu
-from bot.usecases.play.choosing import allies_of, whose_menu
 from rules.commands import Cover
 
 

@@ -4,8 +4,8 @@ from bot.controls.channel import OneTapButton, TargetChoice, name_key
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
+from bot.features.play.declaring import declare, weapon_names
 from bot.render.replies import play as words
-from bot.usecases.play.declaring import declare, weapon_names
 from rules import Action, Fighter, Illegal
 from rules.flow.options import step_for
 from rules.policy.suggestions import against

@@ -8,11 +8,11 @@ from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
+from bot.features.play.action_names import action_named, weapon_of_kind
+from bot.features.play.choosing import allies_of, whose_menu
+from bot.features.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
 from bot.render.menus.formation import formation_menu
 from bot.render.replies import play as words
-from bot.usecases.play.action_names import action_named, weapon_of_kind
-from bot.usecases.play.choosing import allies_of, whose_menu
-from bot.usecases.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
 from rules import Action, Fighter, Invalid
 from rules.commands import CancelPlans, PlanAction, RepeatPlan
 from rules.model.state import Cost

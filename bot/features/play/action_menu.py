@@ -7,10 +7,10 @@ from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
+from bot.features.play.declaring import answerers, declare, improvised
 from bot.render.menus import actions as layout
 from bot.render.menus.improvising import IMPROVISED_COSTS, improvising_form
 from bot.render.replies import play as words
-from bot.usecases.play.declaring import answerers, declare, improvised
 from rules import Action, Fighter, Illegal, Invalid
 from rules.commands import Pass
 from rules.flow.declaring import prepare

@@ -9,9 +9,7 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Stale
-from bot.fight.draft import TOP_UP
-from bot.render.replies import play as words
-from bot.usecases.play.declaring import (
+from bot.features.play.declaring import (
     aimed_at,
     declare,
     has_manoeuvre,
@@ -20,6 +18,8 @@ from bot.usecases.play.declaring import (
     weapon_named,
     with_move,
 )
+from bot.fight.draft import TOP_UP
+from bot.render.replies import play as words
 from rules import Action, Fighter, legal_targets, may_act
 from rules.model.state import Cost
 from rules.refusals import refuse

@@ -5,12 +5,12 @@ from bot.controls.menus import ActionMenu
 from bot.core.context import Ref
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
+from bot.features.play import action_menu
+from bot.features.play.declaring import answerers
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton
 from bot.render.replies import play as words
 from bot.render.scope import this_turn
-from bot.usecases.play import action_menu
-from bot.usecases.play.declaring import answerers
 from rules import Fighter, may_answer
 from rules.commands import Declare, Pass
 from rules.refusals import refuse

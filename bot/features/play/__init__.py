@@ -1,0 +1,1 @@
+"""What a player does in a fight, and what a GM does for the NPCs."""
