@@ -18,13 +18,14 @@ from bot.features.encounters import foes, history, joining, lifecycle, lurkers, 
 from bot.features.matches import entering, giving_up, opening
 from bot.features.moderation import flow
 from bot.features.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
+from bot.features.scenes import editing as keeping
+from bot.features.scenes import playing, sharing, showing
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.usecases import help, privacy, tutorial
 from bot.usecases.campaign import members
 from bot.usecases.character import building, editing, growth, manoeuvres, sheets
-from bot.usecases.scene import keeping, playing, sharing, showing
 
 C = TypeVar("C", bound=Control)
 

@@ -7,13 +7,13 @@ from discord.ext import commands
 
 from bot.features.encounters import lurkers, sheet_sync
 from bot.features.moderation import adjusting, flow, rulings, undo_redo
+from bot.features.scenes import editing
 from bot.fight.seat import Autoplay
 from bot.fight.state import UNDO_DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from bot.usecases.autocomplete import from_lists, in_a_fight
 from bot.usecases.campaign import members
-from bot.usecases.scene import keeping
 from cogs import bounds
 from cogs.options import AUTOPLAY, EFFECT, IN_A_SCENE, suggest
 from rules.commands import SetEffect
@@ -50,7 +50,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         if scene is None:
             await answer(interaction, undo_redo.rewind, "undo")
         else:
-            await answer(interaction, keeping.undo, scene)
+            await answer(interaction, editing.undo, scene)
 
     @app_commands.command(description="Put back what undo took, with the same dice")
     async def redo(self, interaction: Interaction) -> None:

@@ -5,9 +5,9 @@ from discord.ext import commands
 
 from bot import limits
 from bot.controls.scenes import SceneChoice
+from bot.features.scenes import editing, sharing, showing
 from bot.interactions.answering import answer, answer_upload
 from bot.usecases.autocomplete import from_lists
-from bot.usecases.scene import keeping, sharing, showing
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 
@@ -25,7 +25,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
         intro: bounds.SceneText | None = None,
         notes: bounds.SceneText | None = None,
     ) -> None:
-        await answer(interaction, keeping.new, name, intro, notes)
+        await answer(interaction, editing.new, name, intro, notes)
 
     @app_commands.command(description="GM: change a scene's intro, notes or name. With none given, it opens a form")
     @app_commands.describe(name=_WHICH, new_name="A new name", **_TEXTS)
@@ -38,12 +38,12 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
         notes: bounds.SceneText | None = None,
         new_name: bounds.Words | None = None,
     ) -> None:
-        await answer(interaction, keeping.edit, name, intro, notes, new_name)
+        await answer(interaction, editing.edit, name, intro, notes, new_name)
 
     @app_commands.command(description="GM: keep the NPCs and map of this channel's encounter as a scene")
     @app_commands.describe(name="A new name, or a scene to replace")
     async def save(self, interaction: Interaction, name: bounds.Words) -> None:
-        await answer(interaction, keeping.save, name)
+        await answer(interaction, editing.save, name)
 
     @app_commands.command(description="GM: copy a scene, or one of the ready-made adventure, to change it")
     @app_commands.describe(
@@ -75,7 +75,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
     @app_commands.describe(name=_WHICH)
     @suggest(name=from_lists.own_scenes)
     async def delete(self, interaction: Interaction, name: bounds.Lookup) -> None:
-        await answer(interaction, keeping.delete, name)
+        await answer(interaction, editing.delete, name)
 
     @app_commands.command(description="GM: get a scene as a file, with its sheets and pictures")
     @app_commands.describe(name=_WHICH)

@@ -7,11 +7,11 @@ from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene, size_of_party
 from bot.core.scene_step import picture_of
+from bot.features.scenes import playing
 from bot.fight.scenes import Scene
 from bot.render.replies import scenes as words
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
-from bot.usecases.scene import playing
 
 
 async def whole(request: Request, campaign: Campaign, scene: Scene, lead: str = "") -> Reply:

@@ -10,13 +10,13 @@ from bot.core.scene_lookup import SceneRef, find_own_scene
 from bot.core.scene_step import picture_of
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
+from bot.features.scenes.showing import whole
 from bot.fight import scenes
 from bot.fight.scenes import Scene, clean_text
 from bot.render.replies import scenes as words
 from bot.render.replies.undoing import scene_undone
 from bot.store import scenes as stored
 from bot.store.campaigns import Campaign
-from bot.usecases.scene.showing import whole
 from rules import Illegal
 
 

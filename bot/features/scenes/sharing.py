@@ -10,6 +10,8 @@ from bot.core.questions import confirm_replacing, may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_own_scene, find_scene
 from bot.core.transactions import edit_locked, lock_campaign
+from bot.features.scenes.editing import namesake
+from bot.features.scenes.showing import whole
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
 from bot.files import ready_sheets, scene_file
@@ -22,8 +24,6 @@ from bot.render.text import escape
 from bot.store import characters, pictures, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.scene.keeping import namesake
-from bot.usecases.scene.showing import whole
 from rules import Invalid, Sheet
 from rules.model.sheet import MAX_NAME
 
