@@ -5,11 +5,11 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.features.characters import manoeuvres, skills
+from bot.features.characters.saving import Numbers
 from bot.files.sheets.sheet_fields import MANOEUVRE
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import abilities, on_sheets
-from bot.usecases.character import manoeuvres, skills
-from bot.usecases.character.saving import Numbers
 from cogs import bounds
 from cogs.options import EFFECT, SHEET, suggest
 from rules.model.abilities import PaidCost, Sharpness

@@ -5,6 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
+from bot.features.characters import awards
 from bot.features.encounters import history
 from bot.fight.seat import Autoplay
 from bot.fight.visible import Display
@@ -13,7 +14,6 @@ from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
 from bot.usecases.autocomplete import from_lists, on_sheets
 from bot.usecases.campaign import exporting, importing, lifecycle, members, rest, settings
-from bot.usecases.character import growth
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.combat.wounds import REST_DIFFICULTY
@@ -89,7 +89,7 @@ class CampaignCommands(
     async def award(
         self, interaction: Interaction, points: bounds.Award, character: bounds.Lookup | None = None
     ) -> None:
-        await answer(interaction, growth.award, points, character)
+        await answer(interaction, awards.award, points, character)
 
     @app_commands.command(description="GM: let weeks pass, and wounds heal")
     @app_commands.describe(

@@ -14,6 +14,7 @@ from bot.controls.menus import ActionMenu
 from bot.core import questions
 from bot.core.request import Reply, Request
 from bot.errors import Stale
+from bot.features.characters import awards, building, editing, manoeuvres, sheets
 from bot.features.encounters import foes, history, joining, lifecycle, lurkers, my_fights, simulation
 from bot.features.matches import entering, giving_up, opening
 from bot.features.moderation import flow
@@ -25,7 +26,6 @@ from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.usecases import help, privacy, tutorial
 from bot.usecases.campaign import members
-from bot.usecases.character import building, editing, growth, manoeuvres, sheets
 
 C = TypeVar("C", bound=Control)
 
@@ -107,9 +107,9 @@ USE_CASES = dict(
         _on(characters.BuildButton, building.press),
         _on(characters.BuildChoice, building.choose),
         _on(characters.BuildNameForm, building.named),
-        _on(characters.SpoilsButton, lambda request, button: growth.open_menu(request, button.fight)),
-        _on(characters.AwardButton, growth.award_veterans),
-        _on(characters.LootChoice, growth.keep_loot),
+        _on(characters.SpoilsButton, lambda request, button: awards.open_menu(request, button.fight)),
+        _on(characters.AwardButton, awards.award_veterans),
+        _on(characters.LootChoice, awards.keep_loot),
         _on(characters.DeedChoice, manoeuvres.offer_deed),
         _on(characters.DeedForm, manoeuvres.keep_deed),
         # Questions

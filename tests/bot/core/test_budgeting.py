@@ -1,6 +1,6 @@
 import json
 
-from tests.bot.usecases.character.helpers import PLAIN, campaign, stored
+from tests.bot.features.characters.helpers import PLAIN, campaign, stored
 from tests.support.table import Answer, sheet, words
 
 DEARER = [

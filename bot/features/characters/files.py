@@ -15,6 +15,7 @@ from bot.core.request import Reply, Request
 from bot.core.roster import campaign_sheets
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Forbidden
+from bot.features.characters.saving import new_character, pass_on_to_fights
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.render.audit import audit_lines
@@ -25,7 +26,6 @@ from bot.render.text import file_name
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.character.saving import new_character, pass_on_to_fights
 from rules.points.building import only_adds
 
 

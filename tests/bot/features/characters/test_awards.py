@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from bot.store import schema
 from bot.store.connection.database import Database
-from tests.bot.usecases.character.helpers import PLAIN, campaign, carried
+from tests.bot.features.characters.helpers import PLAIN, campaign, carried
 from tests.support.table import BLADE, labels, sheet, words
 
 

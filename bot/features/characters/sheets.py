@@ -11,6 +11,7 @@ from bot.core.roster import campaign_sheets
 from bot.core.scene_lookup import keep_sheet_in_scenes
 from bot.core.transactions import edit_campaign
 from bot.errors import Forbidden
+from bot.features.characters.saving import Numbers, checked_notes, pass_on_to_fights, save_new
 from bot.files import ready_sheets
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import SheetEntry
@@ -20,7 +21,6 @@ from bot.render.message import Message
 from bot.render.replies import character as words
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.character.saving import Numbers, checked_notes, pass_on_to_fights, save_new
 from rules import Illegal, Sheet
 
 

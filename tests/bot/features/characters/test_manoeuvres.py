@@ -1,4 +1,4 @@
-from tests.bot.usecases.character.helpers import PLAIN, campaign, stored
+from tests.bot.features.characters.helpers import PLAIN, campaign, stored
 from tests.support.table import Answer
 
 

@@ -4,9 +4,9 @@ from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
 from bot.core.request import Reply, Request
+from bot.features.characters.saving import Numbers, rewrite
 from bot.files.sheets import sheet_edits
 from bot.render.replies import character as words
-from bot.usecases.character.saving import Numbers, rewrite
 from rules import Invalid, Sheet
 from rules.points.building import wielding, without
 

@@ -6,10 +6,10 @@ from bot.controls.preparing import EditSheetForm
 from bot.core import images, roster
 from bot.core.request import Reply, Request
 from bot.core.transactions import edit_campaign
+from bot.features.characters.saving import Numbers, checked_notes, rewrite
 from bot.files.sheets import sheet_edits, values
 from bot.render import sheets as layout
 from bot.render.replies import character as words
-from bot.usecases.character.saving import Numbers, checked_notes, rewrite
 from rules import Invalid, Sheet
 
 

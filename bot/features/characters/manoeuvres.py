@@ -18,6 +18,8 @@ from bot.core.seating import source_of
 from bot.core.step import take_step_in
 from bot.core.transactions import edit_campaign
 from bot.errors import Stale
+from bot.features.characters.gear import position
+from bot.features.characters.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new
 from bot.features.encounters.aftermath import deeds_of
 from bot.features.encounters.history import latest_fight, one_fight
 from bot.fight.spoils import ImprovisedDeed
@@ -28,8 +30,6 @@ from bot.render.menus import spoils as layout
 from bot.render.replies import character as words
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.character.gear import position
-from bot.usecases.character.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new
 from rules import Invalid, Sheet
 from rules.commands import SyncSheet
 from rules.points.building import without

@@ -11,9 +11,9 @@ from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately, publicly
 from bot.core.seating import source_of
+from bot.features.characters.saving import rewrite
 from bot.render.replies import dice as words
 from bot.store import characters
-from bot.usecases.character.saving import rewrite
 from rules import Invalid, Sheet, Skill
 from rules.model.dice import Modifier, success_roll
 from rules.model.sheet import check_sheet

@@ -18,6 +18,14 @@ from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import edit_locked, lock_campaign, transaction
 from bot.errors import Expired, Stale
+from bot.features.characters.saving import (
+    by_name_or_id,
+    namesake,
+    pass_on_to_fights,
+    require_free_name,
+    save_changed,
+    save_new,
+)
 from bot.files import ready_sheets
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.render.menus import builder as layout
@@ -26,14 +34,6 @@ from bot.render.replies import character as words
 from bot.store import characters, questions
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from bot.usecases.character.saving import (
-    by_name_or_id,
-    namesake,
-    pass_on_to_fights,
-    require_free_name,
-    save_changed,
-    save_new,
-)
 from rules import Invalid, Sheet, Skill
 from rules.model.sheet import check_sheet
 from rules.points.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without

@@ -12,6 +12,8 @@ from bot.core.request import Reply, Request, privately, publicly
 from bot.core.seating import foes_of
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
+from bot.features.characters.gear import NOUNS, position
+from bot.features.characters.saving import pass_on_to_fights, save_changed
 from bot.features.encounters.aftermath import note_handed_out, unclaimed
 from bot.features.encounters.history import latest_fight
 from bot.fight.state import Fight
@@ -21,8 +23,6 @@ from bot.render.menus.spoils import LootOffer
 from bot.render.replies import character as words
 from bot.store import characters, fights
 from bot.store.characters import Character
-from bot.usecases.character.gear import NOUNS, position
-from bot.usecases.character.saving import pass_on_to_fights, save_changed
 from rules import Armor, Illegal, Invalid, Weapon
 from rules.model.sheet import check_sheet
 from rules.points.building import with_weapon, without

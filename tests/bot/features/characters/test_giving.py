@@ -1,4 +1,4 @@
-from tests.bot.usecases.character.helpers import campaign, carried, stored
+from tests.bot.features.characters.helpers import campaign, carried, stored
 from tests.support.table import BLADE, sheet
 
 

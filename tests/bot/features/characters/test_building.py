@@ -4,7 +4,7 @@ from random import Random
 import discord
 import pytest
 
-from tests.bot.usecases.character.helpers import PLAIN, campaign, price, stored
+from tests.bot.features.characters.helpers import PLAIN, campaign, price, stored
 from tests.support.table import Answer, items, labels, sheet
 
 

@@ -10,6 +10,8 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
+from bot.features.characters.giving import let_keep
+from bot.features.characters.saving import pass_on_to_fights
 from bot.features.encounters.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
 from bot.features.encounters.history import one_fight
 from bot.render.audit.audit_lines import about
@@ -18,8 +20,6 @@ from bot.render.message import Message
 from bot.render.replies.character import not_yet_in_play
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.character.giving import let_keep
-from bot.usecases.character.saving import pass_on_to_fights
 from rules import Invalid
 
 

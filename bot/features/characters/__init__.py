@@ -1,0 +1,1 @@
+"""Character sheets: making, building, changing, importing and rewarding them."""
