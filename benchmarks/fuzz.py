@@ -17,10 +17,10 @@ from operator import methodcaller
 from pathlib import Path
 from random import Random
 
+from bot.features.campaigns.unpacking import unpack
 from bot.files.campaigns import campaign_file
 from bot.files.sheets import sheet_files, sheet_workbook
 from bot.runtime.uploads import Parts
-from bot.usecases.campaign.unpacking import unpack
 from bot.workers import resume
 from rules import Refusal
 

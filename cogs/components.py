@@ -14,6 +14,7 @@ from bot.controls.menus import ActionMenu
 from bot.core import questions
 from bot.core.request import Reply, Request
 from bot.errors import Stale
+from bot.features.campaigns import members
 from bot.features.characters import awards, building, editing, manoeuvres, sheets
 from bot.features.encounters import foes, history, joining, lifecycle, lurkers, my_fights, simulation
 from bot.features.matches import entering, giving_up, opening
@@ -25,7 +26,6 @@ from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 from bot.usecases import help, privacy, tutorial
-from bot.usecases.campaign import members
 
 C = TypeVar("C", bound=Control)
 

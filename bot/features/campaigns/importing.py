@@ -10,6 +10,8 @@ from bot.core.permissions import is_gm, is_trusted, require_owners_agreement
 from bot.core.questions import confirm_replacing, may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
+from bot.features.campaigns.lifecycle import require_no_fight, require_room, why_not_rebind
+from bot.features.campaigns.unpacking import unpack
 from bot.features.matches.making_way import clear_channel
 from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
@@ -21,8 +23,6 @@ from bot.store import bulk, campaigns, characters, fights, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.store.maintenance import staging
-from bot.usecases.campaign.lifecycle import require_no_fight, require_room, why_not_rebind
-from bot.usecases.campaign.unpacking import unpack
 from rules import Illegal, Invalid
 
 _SMALL = 256 * 1024

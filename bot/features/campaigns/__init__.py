@@ -1,0 +1,1 @@
+"""Campaigns: their settings, GMs, rests, exports and imports."""
