@@ -7,6 +7,7 @@ from discord.ext import commands
 
 from bot.features.characters import manoeuvres, skills
 from bot.features.characters.saving import Numbers
+from bot.features.dice import checks
 from bot.files.sheets.sheet_fields import MANOEUVRE
 from bot.interactions.answering import answer
 from bot.usecases.autocomplete import abilities, on_sheets
@@ -80,7 +81,7 @@ class CheckCommand(commands.Cog):
         character: bounds.Lookup | None = None,
         against_skill: bounds.Lookup | None = None,
     ) -> None:
-        await answer(interaction, skills.check, skill, difficulty, against, modifier, secret, character, against_skill)
+        await answer(interaction, checks.check, skill, difficulty, against, modifier, secret, character, against_skill)
 
 
 class ManoeuvreCommands(commands.GroupCog, name="manoeuvre", description="The manoeuvres on a sheet, which /use uses"):

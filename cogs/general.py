@@ -7,9 +7,10 @@ from discord.ext import commands
 
 from bot import limits
 from bot.core.request import Reply, Request
+from bot.features.dice import roll
 from bot.features.encounters import my_fights
 from bot.interactions.answering import answer
-from bot.usecases import dice, help, privacy
+from bot.usecases import help, privacy
 from bot.usecases.autocomplete import from_lists
 from cogs import bounds
 from cogs.options import suggest
@@ -48,7 +49,7 @@ class GeneralCommands(commands.Cog):
         count: bounds.Dice | None = None,
         sides: bounds.DieSides | None = None,
     ) -> None:
-        await answer(interaction, dice.roll, modifier, difficulty, secret, count, sides)
+        await answer(interaction, roll.roll, modifier, difficulty, secret, count, sides)
 
     @app_commands.command(description="Your fights, those that await you first. In a direct message, on all servers")
     async def fights(self, interaction: Interaction) -> None:

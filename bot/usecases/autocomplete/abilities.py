@@ -3,7 +3,8 @@
 from bot import content
 from bot.content import ready_gear
 from bot.core.request import Request
-from bot.features.characters import manoeuvres, skills
+from bot.features.characters import manoeuvres
+from bot.features.dice import checks
 from bot.render import sheets as layout
 from bot.render.menus.spoils import by_description
 from bot.render.replies import suggestions as words
@@ -36,7 +37,7 @@ async def skills_to_learn(request: Request, filled: Filled) -> Suggestions:
 
 
 async def _of_the_roller(request: Request, filled: Filled) -> Suggestions:
-    who = await skills.roller(request, filled.get("character") or None)
+    who = await checks.roller(request, filled.get("character") or None)
     return [(name, f"{level:+}") for name, level in who.sheet.levels.items()] if who.is_theirs else []
 
 

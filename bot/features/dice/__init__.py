@@ -1,0 +1,1 @@
+"""Rolls that take no action: /roll and /check."""
