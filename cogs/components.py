@@ -17,6 +17,7 @@ from bot.errors import Stale
 from bot.features.campaigns import members
 from bot.features.characters import awards, building, editing, manoeuvres, sheets
 from bot.features.encounters import foes, history, joining, lifecycle, lurkers, my_fights, simulation
+from bot.features.help import manual_pages, tutorial
 from bot.features.matches import entering, giving_up, opening
 from bot.features.moderation import flow
 from bot.features.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
@@ -25,7 +26,7 @@ from bot.features.scenes import playing, sharing, showing
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
-from bot.usecases import help, privacy, tutorial
+from bot.usecases import privacy
 
 C = TypeVar("C", bound=Control)
 
@@ -121,8 +122,8 @@ USE_CASES = dict(
         ),
         _on(general.DeleteMyDataButton, lambda request, _: privacy.forget(request)),
         # Pages
-        _on(general.HelpTopicChoice, lambda request, choice: help.help_with(request, choice.topic)),
-        _on(general.RulesTopicChoice, lambda request, choice: help.rules(request, choice.topic)),
+        _on(general.HelpTopicChoice, lambda request, choice: manual_pages.help_with(request, choice.topic)),
+        _on(general.RulesTopicChoice, lambda request, choice: manual_pages.rules(request, choice.topic)),
         _on(general.TutorialButton, lambda request, button: tutorial.show_lesson(request, button.lesson)),
         _on(general.HistoryPageButton, lambda request, button: history.history(request, button.page)),
         _on(general.ReportChoice, lambda request, choice: history.report(request, choice.fight)),

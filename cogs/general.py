@@ -9,8 +9,9 @@ from bot import limits
 from bot.core.request import Reply, Request
 from bot.features.dice import roll
 from bot.features.encounters import my_fights
+from bot.features.help import manual_pages
 from bot.interactions.answering import answer
-from bot.usecases import help, privacy
+from bot.usecases import privacy
 from bot.usecases.autocomplete import from_lists
 from cogs import bounds
 from cogs.options import suggest
@@ -24,13 +25,13 @@ class GeneralCommands(commands.Cog):
     @app_commands.describe(topic="What to read about")
     @suggest(topic=from_lists.help_topics)
     async def help(self, interaction: Interaction, topic: bounds.Lookup | None = None) -> None:
-        await answer(interaction, help.help_with, topic)
+        await answer(interaction, manual_pages.help_with, topic)
 
     @app_commands.command(description="Look up a rule")
     @app_commands.describe(topic="Which rule")
     @suggest(topic=from_lists.rule_topics)
     async def rules(self, interaction: Interaction, topic: bounds.Lookup | None = None) -> None:
-        await answer(interaction, help.rules, topic)
+        await answer(interaction, manual_pages.rules, topic)
 
     @app_commands.command(description="The game's success roll, or plain dice")
     @app_commands.describe(

@@ -6,9 +6,9 @@ from bot.core.context import FightContext
 from bot.core.current_campaign import find_campaign
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
+from bot.features.help import tutorial
 from bot.render.replies import help as words
 from bot.store import fights
-from bot.usecases import tutorial
 
 
 async def rules(request: Request, topic: str | None = None) -> Reply:
