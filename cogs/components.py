@@ -21,12 +21,12 @@ from bot.features.help import manual_pages, tutorial
 from bot.features.matches import entering, giving_up, opening
 from bot.features.moderation import flow
 from bot.features.play import action_menu, cover, formation, handing_over, one_tap, reactions, turns, windows
+from bot.features.privacy import deletion
 from bot.features.scenes import editing as keeping
 from bot.features.scenes import playing, sharing, showing
 from bot.files.adventure import CHAPTERS
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
-from bot.usecases import privacy
 
 C = TypeVar("C", bound=Control)
 
@@ -120,7 +120,7 @@ USE_CASES = dict(
             general.FighterChoice,
             lambda request, choice: questions.choose_fighter(request, choice.question, choice.who),
         ),
-        _on(general.DeleteMyDataButton, lambda request, _: privacy.forget(request)),
+        _on(general.DeleteMyDataButton, lambda request, _: deletion.forget(request)),
         # Pages
         _on(general.HelpTopicChoice, lambda request, choice: manual_pages.help_with(request, choice.topic)),
         _on(general.RulesTopicChoice, lambda request, choice: manual_pages.rules(request, choice.topic)),

@@ -10,8 +10,8 @@ from bot.core.request import Reply, Request
 from bot.features.dice import roll
 from bot.features.encounters import my_fights
 from bot.features.help import manual_pages
+from bot.features.privacy import deletion
 from bot.interactions.answering import answer
-from bot.usecases import privacy
 from bot.usecases.autocomplete import from_lists
 from cogs import bounds
 from cogs.options import suggest
@@ -58,7 +58,7 @@ class GeneralCommands(commands.Cog):
 
     @app_commands.command(description="What the bot stores, and deleting your own data")
     async def privacy(self, interaction: Interaction) -> None:
-        await answer(interaction, privacy.policy)
+        await answer(interaction, deletion.policy)
 
 
 async def _unreadable(request: Request) -> Reply:

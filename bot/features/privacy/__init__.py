@@ -1,0 +1,1 @@
+"""/privacy: the policy, and deleting one's own data."""
