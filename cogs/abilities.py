@@ -5,12 +5,12 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.features.autocomplete import abilities, on_sheets
 from bot.features.characters import manoeuvres, skills
 from bot.features.characters.saving import Numbers
 from bot.features.dice import checks
 from bot.files.sheets.sheet_fields import MANOEUVRE
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import abilities, on_sheets
 from cogs import bounds
 from cogs.options import EFFECT, SHEET, suggest
 from rules.model.abilities import PaidCost, Sharpness

@@ -5,6 +5,7 @@ from discord.ext import commands
 
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
+from bot.features.autocomplete import from_lists, on_sheets
 from bot.features.campaigns import exporting, importing, lifecycle, members, rest, settings
 from bot.features.characters import awards
 from bot.features.encounters import history
@@ -13,7 +14,6 @@ from bot.fight.visible import Display
 from bot.files.campaigns import campaign_file
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MIB
-from bot.usecases.autocomplete import from_lists, on_sheets
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.combat.wounds import REST_DIFFICULTY

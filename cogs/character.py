@@ -5,13 +5,13 @@ from typing import Any, Literal
 from discord import Attachment, Interaction, User, app_commands
 from discord.ext import commands
 
+from bot.features.autocomplete import from_lists, on_sheets
 from bot.features.characters import building, editing, files, sheets
 from bot.features.characters.saving import Numbers
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import NUMBERS
 from bot.interactions.answering import answer, answer_upload
 from bot.limits import MAX_PICTURE_FILE, MIB
-from bot.usecases.autocomplete import from_lists, on_sheets
 from cogs import bounds
 from cogs.options import NAME_LENGTH, SHEET, suggest
 from rules.model.sheet import BOUNDS, MAX_SPEED

@@ -4,10 +4,10 @@ from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.features.autocomplete import from_lists, in_a_fight, on_sheets
 from bot.features.encounters import foes, history, joining, leaving, lifecycle, simulation, status
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import from_lists, in_a_fight, on_sheets
 from cogs import bounds
 from cogs.options import IN_A_SCENE, WINDOW, suggest
 from rules.tactics.auto_actions import Mode

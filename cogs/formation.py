@@ -3,9 +3,9 @@
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.features.autocomplete import from_lists, in_a_fight
 from bot.features.play import formation
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import from_lists, in_a_fight
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, suggest
 from rules.model.abilities import PaidCost

@@ -3,9 +3,9 @@
 from discord import Interaction, Member, app_commands
 from discord.ext import commands
 
+from bot.features.autocomplete import from_lists, on_sheets
 from bot.features.matches import opening
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import from_lists, on_sheets
 from cogs import bounds
 from cogs.options import WINDOW, suggest
 from rules.policy import Level

@@ -5,11 +5,11 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.features.autocomplete import from_lists, on_sheets
 from bot.features.characters import gear, giving
 from bot.features.characters.saving import Numbers
 from bot.files.sheets.sheet_fields import WEAPON
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import from_lists, on_sheets
 from cogs import bounds
 from cogs.options import SHEET, suggest
 from rules.model.abilities import Sharpness

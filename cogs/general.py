@@ -7,12 +7,12 @@ from discord.ext import commands
 
 from bot import limits
 from bot.core.request import Reply, Request
+from bot.features.autocomplete import from_lists
 from bot.features.dice import roll
 from bot.features.encounters import my_fights
 from bot.features.help import manual_pages
 from bot.features.privacy import deletion
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import from_lists
 from cogs import bounds
 from cogs.options import suggest
 from rules import Invalid

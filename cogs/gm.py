@@ -5,6 +5,7 @@ from typing import Literal
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
+from bot.features.autocomplete import from_lists, in_a_fight
 from bot.features.campaigns import members
 from bot.features.encounters import lurkers, sheet_sync
 from bot.features.moderation import adjusting, flow, rulings, undo_redo
@@ -13,7 +14,6 @@ from bot.fight.seat import Autoplay
 from bot.fight.state import UNDO_DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
-from bot.usecases.autocomplete import from_lists, in_a_fight
 from cogs import bounds
 from cogs.options import AUTOPLAY, EFFECT, IN_A_SCENE, suggest
 from rules.commands import SetEffect

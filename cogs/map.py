@@ -4,9 +4,9 @@ from discord import Attachment, Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.features.autocomplete import from_lists, in_a_fight
 from bot.features.encounters import maps, status
 from bot.interactions.answering import answer, answer_upload
-from bot.usecases.autocomplete import from_lists, in_a_fight
 from cogs import bounds
 from cogs.options import IN_A_SCENE, suggest
 from rules.model.grid import MAX_SIDE, Terrain

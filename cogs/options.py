@@ -9,10 +9,10 @@ from discord.app_commands import Choice
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import limits, names
+from bot.features.autocomplete.source import FOR_AN_ACTION, Source, or_none
 from bot.interactions.requests import request_of
 from bot.render.message import LABEL_LIMIT, OPTION_LIMIT
 from bot.render.text import clip, isolate
-from bot.usecases.autocomplete.source import FOR_AN_ACTION, Source, or_none
 from rules.actions import words
 from rules.actions.action_type import Family
 from rules.model.sheet import MAX_NAME

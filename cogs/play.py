@@ -6,11 +6,11 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
+from bot.features.autocomplete import in_a_fight
 from bot.features.encounters import status
 from bot.features.play import actions, cover, handing_over, reactions, turns, windows
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
-from bot.usecases.autocomplete import in_a_fight
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
 from rules.model.abilities import PaidCost

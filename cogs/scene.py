@@ -5,9 +5,9 @@ from discord.ext import commands
 
 from bot import limits
 from bot.controls.scenes import SceneChoice
+from bot.features.autocomplete import from_lists
 from bot.features.scenes import editing, sharing, showing
 from bot.interactions.answering import answer, answer_upload
-from bot.usecases.autocomplete import from_lists
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 

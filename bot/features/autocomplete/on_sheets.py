@@ -7,6 +7,7 @@ from bot.core.current_campaign import find_campaign
 from bot.core.permissions import is_gm
 from bot.core.request import Request
 from bot.core.seating import foes_of
+from bot.features.autocomplete.source import Filled, Source
 from bot.features.matches import copies, opponents
 from bot.files import ready_sheets
 from bot.render import sheets as layout
@@ -14,7 +15,6 @@ from bot.render.replies import suggestions as words
 from bot.render.replies.suggestions import Suggestions
 from bot.store import characters
 from bot.store.characters import Character
-from bot.usecases.autocomplete.source import Filled, Source
 
 
 async def all_of_them(request: Request) -> tuple[list[Character], bool]:

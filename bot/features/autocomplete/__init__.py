@@ -1,0 +1,1 @@
+"""What Discord offers while someone types a command's option."""

@@ -1,1 +1,0 @@
-"""Running a campaign: its channels, people, settings and files."""

@@ -1,1 +1,0 @@
-"""Making and keeping character sheets."""

@@ -1,1 +1,0 @@
-"""What every use case is built from: the request, rights, transactions, the step, and questions."""

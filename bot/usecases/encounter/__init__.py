@@ -1,1 +1,0 @@
-"""Setting a fight up, running it as its GM, and looking at it."""

@@ -1,1 +1,0 @@
-"""Spars and duels, which need no GM."""

@@ -1,1 +1,0 @@
-"""What a player does in a fight, and what a GM does for the NPCs."""
