@@ -38,12 +38,12 @@ class Control(_Scope):
     """
 
     verb: ClassVar[str]
-    _own_fields: ClassVar[dict[str, Any]]
+    own_fields: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls, verb: str | None = None) -> None:
         dataclass(frozen=True)(cls)
-        cls._own_fields = {each.name: each.type for each in fields(cls) if not each.kw_only}
-        for name, annotation in cls._own_fields.items():
+        cls.own_fields = {each.name: each.type for each in fields(cls) if not each.kw_only}
+        for name, annotation in cls.own_fields.items():
             if not (annotation in _PLAIN_TYPES or get_origin(annotation) is Literal or hasattr(annotation, "read")):
                 raise TypeError(f"{cls.__name__}.{name} has a type that cannot be read back from an id")
         if verb:
@@ -52,7 +52,7 @@ class Control(_Scope):
 
     def custom_id(self, prefix: Prefix) -> str:
         """The id for a component of that sort."""
-        values = [getattr(self, name) for name in self._own_fields][: -1 if prefix == "s" else None]
+        values = [getattr(self, name) for name in self.own_fields][: -1 if prefix == "s" else None]
         texts = (write_who(value) if isinstance(value, Group) else str(value) for value in values if value is not None)
         return ":".join((prefix, self.verb, str(self.encounter_id), str(self.moment), *texts))
 
@@ -61,11 +61,6 @@ class FormControl(Control):
     """A control on a form. `filled` is what was entered, by the key of each field."""
 
     filled: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-
-
-def id_pattern(prefix: Prefix) -> str:
-    """A regular expression for the ids of all the bot's components of that sort."""
-    return rf"{prefix}:[a-z-]+:[0-9]+:[0-9]+([:#].*)?"
 
 
 def redrawn(custom_id: str, drawing: int) -> str:
@@ -85,11 +80,10 @@ def without_drawing(custom_id: str) -> str:
 
 def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | None:
     """The control with this id, given a select's picked value or a form's `filled`. None if there is no such one."""
-    _, verb, encounter_id, moment, *rest = without_drawing(custom_id).split(":")
-    parts = deque(rest)
     try:
-        kind = BY_VERB[verb]
-        in_the_id = list(kind._own_fields.items())
+        _, verb, encounter_id, moment, *rest = without_drawing(custom_id).split(":")
+        kind, parts = BY_VERB[verb], deque(rest)
+        in_the_id = list(kind.own_fields.items())
         values = {}
         if picked:
             name, annotation = in_the_id.pop()

@@ -12,7 +12,8 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
-from bot.controls.general import ConfirmButton, FighterChoice
+from bot.controls.general import CancelButton, ConfirmButton, FighterChoice
+from bot.core.handlers import handles
 from bot.core.request import AskFirst, AskWhich, Reply, Request, privately
 from bot.errors import Expired
 from bot.fight.who import Group, Who
@@ -71,16 +72,19 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
     return Reply(words.which_fighter(question.choices, answer))
 
 
+@handles(ConfirmButton)
 async def confirm(request: Request, question: int) -> Reply:
     """Runs the use case that asked again, with its question confirmed."""
     return await _run_again(request, question)
 
 
+@handles(FighterChoice)
 async def choose_fighter(request: Request, question: int, who: Who) -> Reply:
     """Runs the use case that asked again, for the fighter or group that was chosen."""
     return await _run_again(request, question, character=who)
 
 
+@handles(CancelButton)
 async def cancel(request: Request, question: int) -> Reply:
     """Drops the question."""
     await _take(request, question)

@@ -4,7 +4,9 @@ import contextlib
 from dataclasses import replace
 
 from bot import limits
+from bot.controls.general import AuditPageButton
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.permissions import is_trusted, require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, publicly
@@ -111,6 +113,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
     return Reply() if announced else publicly(told)
 
 
+@handles(AuditPageButton)
 async def audit(request: Request, user: int = 0, page: int = 0) -> Reply:
     """Shows a GM a page of the audit trail: one user's part of it, or with 0 all of it."""
     campaign = await campaign_of(request)

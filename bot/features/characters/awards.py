@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from bot import limits
-from bot.controls.characters import AwardButton, LootChoice
+from bot.controls.characters import AwardButton, LootChoice, SpoilsButton
 from bot.core import roster
+from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
@@ -54,6 +55,7 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
     return layout.award_announced(points, changed, players_build=edit.campaign.settings.sheet_editing == "players")
 
 
+@handles(SpoilsButton)
 async def open_menu(request: Request, fight: int) -> Reply:
     """Shows a GM the menu of awards, loot and deeds for a fight that has ended."""
     context = await one_fight(request, fight)
@@ -61,6 +63,7 @@ async def open_menu(request: Request, fight: int) -> Reply:
     return Reply(await menu_for(context), beside=True)
 
 
+@handles(AwardButton)
 async def award_veterans(request: Request, button: AwardButton) -> Reply:
     """Awards points to each player character that was in the fight. A fight is paid once."""
     context = await one_fight(request, button.fight)
@@ -80,6 +83,7 @@ async def award_veterans(request: Request, button: AwardButton) -> Reply:
     return Reply(await menu_for(await one_fight(request, button.fight), announcement.content), announcement)
 
 
+@handles(LootChoice)
 async def keep_loot(request: Request, choice: LootChoice) -> Reply:
     """Puts a weapon on the sheet of whoever took it in the fight, and takes it off any other that it is on."""
     context = await one_fight(request, choice.fight)

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from pydantic import TypeAdapter
 
 from bot import clock, content, names, refusals
-from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm
+from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm, OpenBuilderButton
 from bot.controls.menus import PageOf, page_asked
 from bot.core import roster
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import edit_locked, lock_campaign, transaction
@@ -161,6 +162,7 @@ async def open_builder(request: Request, name: str | None, character: str | int 
     return work.shown()
 
 
+@handles(OpenBuilderButton)
 async def open_from_button(request: Request, character: int) -> Reply:
     """As `open_builder`, for an `OpenBuilderButton`."""
     if character < 0:
@@ -170,6 +172,7 @@ async def open_from_button(request: Request, character: int) -> Reply:
     return await open_builder(request, None, character or None)
 
 
+@handles(BuildChoice)
 async def choose(request: Request, choice: BuildChoice) -> Reply:
     """Answers a pick: what to start from, which number to change, or what to add."""
     kind, _, value = choice.value.partition("=")
@@ -199,6 +202,7 @@ def _with_one_more(sheet: Sheet, kind: str, name: str) -> tuple[Sheet, Part]:
     return check_sheet(with_items(sheet, "skills", (*sheet.skills, skill))), Part("level", "skills", skill.name)
 
 
+@handles(BuildButton)
 async def press(request: Request, button: BuildButton) -> Reply:
     """Answers a button. One for something that has been dropped meanwhile does nothing."""
     step = button.step
@@ -227,6 +231,7 @@ async def press(request: Request, button: BuildButton) -> Reply:
     return work.shown(button.part)
 
 
+@handles(BuildNameForm)
 async def named(request: Request, form: BuildNameForm) -> Reply:
     """Gives the draft the name on the form, and saves it if that is what the name was asked for."""
     async with _working_on(request, form.draft) as work:

@@ -4,6 +4,7 @@ import zlib
 
 from bot.controls.preparing import EditSheetForm
 from bot.core import images, roster
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.transactions import edit_campaign
 from bot.features.characters.saving import Numbers, checked_notes, rewrite
@@ -47,6 +48,7 @@ def _digest(text: str) -> str:
     return f"{zlib.crc32(values.notes(text).encode()):x}"
 
 
+@handles(EditSheetForm)
 async def edited(request: Request, form: EditSheetForm) -> Reply:
     """Saves what was changed on the form. What was left alone is not written, in case it has changed meanwhile."""
     filled = form.filled

@@ -11,6 +11,7 @@ from bot.controls.characters import DeedChoice, DeedForm
 from bot.core import roster
 from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.permissions import is_gm, require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
@@ -81,6 +82,7 @@ async def remove(request: Request, name: str, character: str | None) -> Reply:
     return await rewrite(request, character, change)
 
 
+@handles(DeedChoice)
 async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
     """Opens the form for keeping a deed, with what is known of it filled in."""
     context = await one_fight(request, choice.fight)
@@ -95,6 +97,7 @@ async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
     return Reply(form=layout.deed_form(sheet, deed, drafted, DeedForm(choice.fight, fighter)))
 
 
+@handles(DeedForm)
 async def keep_deed(request: Request, form: DeedForm) -> Reply:
     """Grants the manoeuvre on the form."""
     context = await one_fight(request, form.fight)

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from bot import names
+from bot.controls.general import CharactersPageButton
 from bot.core import images, roster
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately, publicly
 from bot.core.roster import campaign_sheets
@@ -65,6 +67,7 @@ async def show(request: Request, character: str | None) -> Reply:
     return Reply(await images.showing_portrait(request, campaign.id, card, found.name, found.portrait))
 
 
+@handles(CharactersPageButton)
 async def list_all(request: Request, page: int = 0) -> Reply:
     """Lists the campaign's characters, the caller's first."""
     everyone, gm = await campaign_sheets(request)

@@ -1,9 +1,11 @@
 """Adding NPCs to an encounter."""
 
 from bot import limits, names, refusals
+from bot.controls.channel import AddFoesButton
 from bot.controls.menus import PageOf, page_asked
 from bot.controls.preparing import FoeChoice
 from bot.core.context import FightContext
+from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
 from bot.core.scene_step import take_gm_step
@@ -84,6 +86,7 @@ def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:
     return asked or context.record.campaign.settings.autoplay
 
 
+@handles(AddFoesButton)
 async def open_menu(
     request: Request, how_many: int = 1, autoplay: Autoplay | None = None, page: PageOf | None = None
 ) -> Reply:
@@ -94,6 +97,7 @@ async def open_menu(
     return Reply(lobby.foe_menu(step.view, foes, how_many, _autoplay_for(step, autoplay), page))
 
 
+@handles(FoeChoice)
 async def choose(request: Request, choice: FoeChoice) -> Reply:
     """Answers a pick in the menu of foes, and shows the menu again."""
     picked = choice.value if choice.select == "autoplay" else choice.autoplay

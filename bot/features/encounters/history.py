@@ -9,9 +9,10 @@ from itertools import count
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import refusals
-from bot.controls.general import DetailsButton
+from bot.controls.general import DetailsButton, HistoryPageButton, LogPageButton, ReportChoice
 from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.fight import spoils
@@ -87,6 +88,7 @@ async def _from_the_log(request: Request, encounter_id: int | None, tell: Callab
         return await asyncio.to_thread(tell, context.view, steps)
 
 
+@handles(DetailsButton)
 async def details(request: Request, button: DetailsButton) -> Reply:
     """Shows every sum of the exchanges behind a short result, as far as the caller may know them."""
     context = await one_fight(request, button.fight)
@@ -102,11 +104,13 @@ async def details(request: Request, button: DetailsButton) -> Reply:
     return Reply(shown)
 
 
+@handles(LogPageButton)
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
     """Shows a page of a fight's log. With an id of 0 it is this channel's fight, else the latest."""
     return Reply(await _from_the_log(request, encounter_id, partial(words.log_page, page=page)))
 
 
+@handles(HistoryPageButton)
 async def history(request: Request, page: int = 0) -> Reply:
     """Lists a page of the campaign's fights, and on the first its members' records of spars and duels."""
     campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
@@ -121,6 +125,7 @@ async def history(request: Request, page: int = 0) -> Reply:
     return Reply(words.history_page(campaign, shown, page, len(found) > end, records_of(by_user, request.user)))
 
 
+@handles(ReportChoice)
 async def report(request: Request, encounter_id: int) -> Reply:
     """Shows a fight's report, beside the list that it was chosen from."""
     gm = is_gm(request, await campaign_of(request))

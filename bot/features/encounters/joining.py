@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from bot import names, refusals
-from bot.controls.preparing import HeroChoice
+from bot.controls.channel import JoinButton, SamePartyButton
+from bot.controls.preparing import HeroChoice, SideChoice, SideMenuButton
 from bot.core import roster
 from bot.core.budgeting import paid_for
 from bot.core.context import FightContext, load_fight
+from bot.core.handlers import handles
 from bot.core.permissions import require_unbenched
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request, privately
@@ -94,6 +96,7 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
     return fighter
 
 
+@handles(JoinButton)
 async def join(
     request: Request, character: str | None = None, side: str | None = None, player: int | None = None
 ) -> Reply:
@@ -133,6 +136,7 @@ async def join(
     return Reply(if_nothing_else=words.joined(seat))
 
 
+@handles(SideMenuButton)
 async def offer_sides(request: Request) -> Reply:
     """Shows the menu of sides."""
     context = await read_fight(request)
@@ -140,8 +144,10 @@ async def offer_sides(request: Request) -> Reply:
     return Reply(lobby.side_menu(context.public_view))
 
 
-async def take_side(request: Request, side: str) -> Reply:
+@handles(SideChoice)
+async def take_side(request: Request, choice: SideChoice) -> Reply:
     """Joins on that side. Someone who is in the lobby already goes over to it."""
+    side = choice.value.removeprefix("=")
     if not _own_in_the_lobby(request, (await load_fight(request)).fight):
         return await join(request, side=side)
     async with take_step(request) as step:
@@ -192,6 +198,7 @@ def _choose(
     )
 
 
+@handles(HeroChoice)
 async def join_as_hero(request: Request, choice: HeroChoice) -> Reply:
     """Joins with the ready-made hero that was picked. A second pick from the same menu is refused, as a repeat."""
     user = choice.user
@@ -206,6 +213,7 @@ async def join_as_hero(request: Request, choice: HeroChoice) -> Reply:
     return Reply(lobby.welcome(step.view, fighter))
 
 
+@handles(SamePartyButton)
 async def same_party(request: Request) -> Reply:
     """Brings in the player characters of the last fight, preferring one that was in this channel."""
     async with take_step(request, gm=True) as step:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from bot import clock, durations, names
+from bot.controls.channel import EndFightButton, StartButton
 from bot.core.current_campaign import campaign_while_locked
+from bot.core.handlers import handles
 from bot.core.permissions import offer_to_be_gm, require_gm, require_permissions
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
@@ -61,6 +63,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
     return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
 
 
+@handles(StartButton)
 async def start(request: Request) -> Reply:
     """Starts the fight, with everyone on their newest sheet. Only a spar needs no GM for that."""
     async with take_step(request) as step:
@@ -89,6 +92,7 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
     return Reply()
 
 
+@handles(EndFightButton)
 @may_ask("end-encounter")
 async def end(request: Request) -> Reply:
     """Ends the encounter, posts its report and offers the awards. It asks first if the fight is not decided."""

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot import names
 from bot.controls.channel import name_key
+from bot.controls.preparing import RevealButton
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.seating import on_newest_sheet
 from bot.core.step import FightStep, take_step
@@ -39,6 +41,7 @@ async def reveal(request: Request, character: str) -> Reply:
     return Reply(renumbered)
 
 
+@handles(RevealButton)
 async def reveal_group(request: Request, group: int) -> Reply:
     """Brings in the group that a button was made for, or with 0 all."""
     async with take_step(request, gm=True) as step:

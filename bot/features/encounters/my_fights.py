@@ -3,6 +3,8 @@
 import math
 
 from bot import limits
+from bot.controls.general import FightsPageButton
+from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.features.matches.making_way import makes_way
@@ -10,6 +12,7 @@ from bot.render.replies import my_fights as words
 from bot.store import fights
 
 
+@handles(FightsPageButton)
 async def list_mine(request: Request, page: int = 0) -> Reply:
     """Lists the fights that the caller plays in or runs: on this server, or from a direct message on any."""
     user = request.user

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from bot import clock, durations, limits
+from bot.controls.scenes import SimulateSceneButton
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
@@ -97,3 +99,8 @@ def _party(fight: Fight) -> str:
     """The side called Party, or else the first that has a player on it."""
     awake = [fighter for fighter in fight.encounter if fighter.awake]
     return min(awake, key=lambda f: (f.side != PARTY, not fight.seats[f.id].user, f.side == FOES, f.id)).side
+
+
+@handles(SimulateSceneButton)
+async def _simulate_scene(request: Request, scene: int) -> Reply:
+    return await simulate(request, None, None, scene)

@@ -1,6 +1,7 @@
 """Looking at a fight without changing it."""
 
 import asyncio
+from dataclasses import replace
 from itertools import filterfalse
 
 from bot import refusals
@@ -9,7 +10,7 @@ from bot.core.current_campaign import campaign_of
 from bot.core.images import map_picture, showing_portrait
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
-from bot.core.request import Reply, Request
+from bot.core.request import Reply, Request, privately
 from bot.core.scene_lookup import find_scene
 from bot.core.scene_step import staged
 from bot.render import encounter_file
@@ -18,7 +19,7 @@ from bot.render.replies import lurkers
 from bot.render.replies import reports as words
 from bot.render.sheets import status_card
 from bot.store import fight_log
-from rules import Illegal, attacks
+from rules import Illegal, Refusal, attacks
 from rules.flow.options import is_pointless
 from rules.refusals import refuse
 from rules.tactics.odds import odds as odds_of
@@ -35,6 +36,20 @@ async def status(request: Request, character: str | None) -> Reply:
         return Reply(await showing_portrait(request, context.record.campaign.id, card, fighter.name, portrait))
     shown = await context.work_out(words.status, view, await map_picture(context, whole=False))
     return Reply(shown, more=(lurkers.waiting(view),) if view.fight.lurkers else ())
+
+
+async def answer_unknown_control(request: Request) -> Reply:
+    """Answers a button, select or form that this release does not know, such as one on an old message."""
+    sorry = "This bot does not know that button, which may be from before an update. Nothing was changed."
+    try:
+        reply = await status(request, None)
+    except Refusal:
+        return privately(f"{sorry} Use the command again, or /help.")
+    if request.pressed:
+        # The channel's window or tracker may have such buttons too, so it is posted again with fresh ones.
+        request.app.background.spawn(request.app.publishers.show_decision_again(request.channel))
+    assert reply.private is not None
+    return replace(reply, private=replace(reply.private, content=f"{sorry} Here is the fight, with buttons that work."))
 
 
 async def show_map(request: Request, scene: str | None) -> Reply:

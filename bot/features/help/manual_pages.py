@@ -2,8 +2,10 @@
 
 from bot import names
 from bot.content import topics
+from bot.controls.general import HelpTopicChoice, RulesTopicChoice
 from bot.core.context import FightContext
 from bot.core.current_campaign import find_campaign
+from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.features.help import tutorial
@@ -11,11 +13,13 @@ from bot.render.replies import help as words
 from bot.store import fights
 
 
+@handles(RulesTopicChoice)
 async def rules(request: Request, topic: str | None = None) -> Reply:
     """Shows the page of the rules on that topic."""
     return Reply(words.page(*topics.find(topic or "overview", "rules")))
 
 
+@handles(HelpTopicChoice)
 async def help_with(request: Request, topic: str | None = None) -> Reply:
     """Shows the page on that topic, or with none, what the caller can do right now."""
     if topic and names.plain(topic) == names.plain(words.GUIDED_FIGHT):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from bot.content.lessons import CAST, LESSONS
+from bot.controls.general import TutorialButton
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
@@ -12,6 +14,7 @@ from bot.render.replies import help as words
 from rules.commands import Command, Start
 
 
+@handles(TutorialButton)
 async def show_lesson(request: Request, number: int) -> Reply:
     """Shows the lesson with that number, from 0."""
     number = min(number, len(LESSONS) - 1)

@@ -1,9 +1,10 @@
 """Entering a spar or duel that somebody has called for, and beginning it."""
 
 from bot import names, refusals
-from bot.controls.friendly import CopyChoice
+from bot.controls.friendly import AcceptButton, CopyChoice, PickFighterButton
 from bot.controls.menus import PageOf, page_asked
 from bot.core.context import FightContext
+from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
@@ -71,12 +72,14 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     return Reply(if_nothing_else=words.entered(step.mine()[0]))
 
 
+@handles(AcceptButton)
 async def accept(request: Request) -> Reply:
     """Takes up the challenge."""
     async with take_step(request) as step:
         return await enter(step, None)
 
 
+@handles(PickFighterButton)
 async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     """Offers the caller's characters and the ready-made heroes."""
     context = await read_fight(request)
@@ -85,6 +88,7 @@ async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     return Reply(lobby.copy_menu(context.view, offers, page))
 
 
+@handles(CopyChoice)
 async def choose(request: Request, choice: CopyChoice) -> Reply:
     """Enters with the one that was picked."""
     if page := page_asked("copy", choice.value):

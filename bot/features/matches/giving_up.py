@@ -1,6 +1,8 @@
 """Declining, calling off and yielding."""
 
 from bot import refusals
+from bot.controls.friendly import DeclineButton, YieldButton
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
@@ -18,6 +20,7 @@ def _friendly(step: FightStep) -> Friendly:
     return step.fight.friendly
 
 
+@handles(DeclineButton)
 async def decline(request: Request) -> Reply:
     """Ends a spar or duel that has not begun, for the one who is challenged, the one who called for it, or a GM."""
     async with take_step(request, even_if_blocked=True) as step:
@@ -36,6 +39,7 @@ def _call_off(step: FightStep) -> None:
     step.draft.note("declined" if user == _friendly(step).invited else "called-off", user=user)
 
 
+@handles(YieldButton)
 @may_ask("yield")
 async def give_up(request: Request) -> Reply:
     """Yields, after asking."""

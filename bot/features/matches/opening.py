@@ -4,8 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, content, durations, limits, names, refusals
+from bot.controls.friendly import AdventureButton, NextSceneButton, RematchButton, SparButton
 from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_while_locked
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, begin_step
 from bot.errors import Forbidden, Stale
@@ -55,6 +57,8 @@ def _arena(typed: str | None) -> Grid | None:
     return None if typed is None else names.find(typed, content.ARENAS.items(), "arena")
 
 
+@handles(SparButton)
+@handles(AdventureButton, scene=adventure.CHAPTERS[-1].name)
 async def spar(
     request: Request,
     foe: str | None = None,
@@ -98,6 +102,8 @@ async def duel(
     return Reply(if_nothing_else=words.CHALLENGED)
 
 
+@handles(RematchButton)
+@handles(NextSceneButton, onward=True)
 async def rematch(request: Request, *, onward: bool = False) -> Reply:
     """Calls for the decided spar or duel again, or `onward` for its next scene. Anyone else in it is asked first."""
     old = FightContext(request, await load_fight(request))

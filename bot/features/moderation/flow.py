@@ -1,6 +1,8 @@
 """A GM's control of the flow of play: the window, pauses, turns and their order."""
 
 from bot import limits
+from bot.controls.channel import ResumeButton, StakesButton
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import take_step
@@ -19,6 +21,7 @@ async def resolve(request: Request) -> Reply:
     return Reply()
 
 
+@handles(StakesButton)
 @may_ask("set-stakes", "fighter stakes")
 async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
     """Rules what the fighter's improvised deed does if it succeeds."""
@@ -42,6 +45,7 @@ async def pause(request: Request) -> Reply:
     return Reply()
 
 
+@handles(ResumeButton)
 async def resume(request: Request) -> Reply:
     """Goes on after a pause, with the full time for an open window, and starts autoplay again.
 

@@ -1,7 +1,18 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
-from bot.controls.menus import ActionChoice, ActionMenu, ImproviseForm, PageOf, page_asked, read_action
+from bot.controls.channel import ActButton, AttackButton, OtherAnswerButton
+from bot.controls.menus import (
+    ActionChoice,
+    ActionMenu,
+    DoNothingButton,
+    ImproviseForm,
+    PageOf,
+    ShowActionsButton,
+    page_asked,
+    read_action,
+)
 from bot.core.context import FightContext
+from bot.core.handlers import handles
 from bot.core.permissions import require_unbenched
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
@@ -19,6 +30,9 @@ from rules.model.grid import parse_square
 from rules.tactics.distances import from_afar
 
 
+@handles(AttackButton, menu=ActionMenu(attacks_only=True))
+@handles(ActButton, menu=ActionMenu(acts_only=True))
+@handles(OtherAnswerButton, menu=ActionMenu())
 async def open_menu(request: Request, menu: ActionMenu) -> Reply:
     """Opens the menu. In a window, that gives the caller more time to choose."""
     async with take_step(request) as step:
@@ -28,12 +42,14 @@ async def open_menu(request: Request, menu: ActionMenu) -> Reply:
     return reply
 
 
+@handles(ShowActionsButton)
 async def redraw(request: Request, menu: ActionMenu, page: PageOf | None = None) -> Reply:
     """Shows an open menu in another state."""
     context = await read_fight(request)
     return await context.work_out(menu_reply, context, menu, page)
 
 
+@handles(ActionChoice)
 async def choose(request: Request, choice: ActionChoice) -> Reply:
     """Turns a page, changes who acts, the move, the distance or the target, opens a form, or declares an action."""
     menu = choice.menu
@@ -54,6 +70,7 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
     return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))
 
 
+@handles(ImproviseForm)
 async def improvise(request: Request, form: ImproviseForm) -> Reply:
     """Declares the deed that was described on the form, for the menu's one fighter."""
     filled = form.filled
@@ -73,6 +90,7 @@ async def improvise(request: Request, form: ImproviseForm) -> Reply:
     return await _declare(request, form.menu.but(whole_group=False), action.but(square=form.menu.square))
 
 
+@handles(DoNothingButton)
 async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
     """Declines the open window for the menu's fighter or group."""
     async with take_step(request) as step:

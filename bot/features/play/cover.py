@@ -1,8 +1,10 @@
 """Announcing whom a fighter covers."""
 
 from bot.controls.base import read_who
+from bot.controls.channel import CoverButton
 from bot.controls.menus import CoverChoice, PageOf, page_asked
 from bot.core.context import FightContext, Ref
+from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
@@ -33,11 +35,13 @@ async def cover(request: Request, ally: str | None, character: Ref | None) -> Re
     return Reply()
 
 
+@handles(CoverButton)
 async def open_menu(request: Request, who: Who | None = None, page: PageOf | None = None) -> Reply:
     """Shows the cover menu."""
     return _menu(await read_fight(request), who, page)
 
 
+@handles(CoverChoice)
 async def choose(request: Request, choice: CoverChoice) -> Reply:
     """Answers a pick in the cover menu, and shows the menu again to someone who has more fighters."""
     if page := page_asked(choice.select, choice.value):

@@ -2,8 +2,10 @@
 
 from bot import limits, refusals
 from bot.controls.base import read_who
+from bot.controls.channel import FormationButton
 from bot.controls.menus import FormationChoice, FormationMenu, PageOf, page_asked, read_action
 from bot.core.context import FightContext, Ref
+from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
@@ -96,11 +98,13 @@ async def cancel_plans(request: Request, character: Ref | None) -> Reply:
     return privately(words.PLAN_CANCELLED)
 
 
+@handles(FormationButton)
 async def open_menu(request: Request, menu: FormationMenu | None = None, page: PageOf | None = None) -> Reply:
     """Shows the formation menu."""
     return _menu(await read_fight(request), menu, page)
 
 
+@handles(FormationChoice)
 async def choose(request: Request, choice: FormationChoice) -> Reply:
     """Answers a pick or a press in the formation menu, and shows the menu again."""
     menu, value = choice.menu, choice.value

@@ -1,6 +1,8 @@
 """Handing a fighter to the bot to play, and taking it back."""
 
+from bot.controls.channel import TakeOverButton
 from bot.core.context import Ref
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import take_step
 from bot.fight.automatic import autoplay
@@ -30,3 +32,8 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
         step.audited = any(step.fight.seats[fighter.id].user != request.user for fighter in fighters)
         autoplay.set_level(step.draft, fighters, level)
     return Reply(words.autoplay_is_stopped(step.fight, level), if_nothing_else=words.autoplay_set(fighters, level))
+
+
+@handles(TakeOverButton)
+async def _take_over(request: Request, fighter: int) -> Reply:
+    return await hand_over(request, "off", fighter)

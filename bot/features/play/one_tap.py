@@ -1,6 +1,7 @@
 """The controls that take a turn's action at once: the suggested attacks, the select of targets, and slipping free."""
 
-from bot.controls.channel import OneTapButton, TargetChoice, name_key
+from bot.controls.channel import OneTapButton, SlipFreeButton, TargetChoice, name_key
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
@@ -11,6 +12,7 @@ from rules.flow.options import step_for
 from rules.policy.suggestions import against
 
 
+@handles(OneTapButton)
 async def tap(request: Request, button: OneTapButton) -> Reply:
     """Takes the action that the button names, or with none the likeliest against its target."""
     async with take_step(request) as step:
@@ -25,6 +27,7 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
     return Reply(if_nothing_else=words.DECLARED)
 
 
+@handles(TargetChoice)
 async def attack_target(request: Request, choice: TargetChoice) -> Reply:
     """Makes the best attack on the target that was picked."""
     async with take_step(request) as step:
@@ -34,6 +37,7 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
     return Reply(if_nothing_else=words.DECLARED)
 
 
+@handles(SlipFreeButton)
 async def slip_free(request: Request, fighter: int) -> Reply:
     """Takes the free escape from a hold."""
     async with take_step(request) as step:

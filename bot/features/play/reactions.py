@@ -4,10 +4,12 @@ from functools import partial
 
 from bot import limits, names
 from bot.controls.base import read_who
+from bot.controls.channel import ReactionsButton
 from bot.controls.menus import PageOf, ReactionsChoice, page_asked
 from bot.controls.preparing import UseStrikeBackButton
 from bot.core import roster
 from bot.core.context import FightContext, Ref
+from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
@@ -74,16 +76,19 @@ async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
     return not found or any(is_fighter for _, is_fighter in found)
 
 
+@handles(UseStrikeBackButton)
 async def use_strike_back(request: Request, button: UseStrikeBackButton) -> Reply:
     """Takes up the offer that is made on joining a fight by post."""
     return await reactions(request, "strike-back", None, button.fighter)
 
 
+@handles(ReactionsButton)
 async def open_menu(request: Request, who: Who | None = None, page: PageOf | None = None) -> Reply:
     """Shows the reactions menu."""
     return _menu(await read_fight(request), who, page)
 
 
+@handles(ReactionsChoice)
 async def choose(request: Request, choice: ReactionsChoice) -> Reply:
     """Answers a pick in the reactions menu, and shows the menu again."""
     if page := page_asked(choice.select, choice.value):

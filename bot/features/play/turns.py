@@ -1,6 +1,8 @@
 """Ending a turn, and stepping away from the table."""
 
+from bot.controls.channel import EndTurnButton, HaltButton
 from bot.core.context import Ref
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
@@ -10,6 +12,7 @@ from bot.render.replies import play as words
 from rules.commands import EndTurn, SkipTurn
 
 
+@handles(HaltButton, halt=True)
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
     """Ends the turn of a fighter, or the turns of a group. `halt` drops what is left of the formation's plans."""
     async with take_step(request) as step:
@@ -17,6 +20,7 @@ async def done(request: Request, halt: bool = False, character: Ref | None = Non
     return Reply(if_nothing_else=words.TURN_ENDS_AFTER_PLANS)
 
 
+@handles(EndTurnButton)
 @may_ask("end-turn", "character")
 async def end_turn(request: Request, who: Who | None = None) -> Reply:
     """Answers the End turn button, which works for the whole of one turn. A GM is asked before ending a player's."""

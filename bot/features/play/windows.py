@@ -1,8 +1,9 @@
 """Answering a window with one press, or passing."""
 
-from bot.controls.channel import EndTurnButton
+from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, PassThisTurnButton, StrikeButton
 from bot.controls.menus import ActionMenu
 from bot.core.context import Ref
+from bot.core.handlers import handles
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
 from bot.features.play import action_menu
@@ -17,6 +18,7 @@ from rules.refusals import refuse
 from rules.tactics.auto_actions import is_called_on, strike
 
 
+@handles(StrikeButton)
 async def strike_back(request: Request) -> Reply:
     """Strikes with each of the caller's fighters that is called on, or with their only one.
 
@@ -53,6 +55,8 @@ def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) 
     return any(map(may_still_answer, mine))
 
 
+@handles(PassButton)
+@handles(PassThisTurnButton, rest_of_turn=True)
 async def pass_window(request: Request, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
     """Declines the open window, or also the turn's later ones, for a fighter or group or all the caller's."""
     async with take_step(request) as step:
@@ -87,6 +91,7 @@ def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter
     return [f for f in fighters if f.covering in acting and f.id not in step.fight.passing_cover]
 
 
+@handles(OnlyIfAttackedButton)
 async def only_if_attacked(request: Request) -> Reply:
     """Stops windows waiting for the caller's fighters as bystanders, each until its own next turn."""
     async with take_step(request) as step:

@@ -10,6 +10,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, limits
 from bot.background import log_failure, map_in_slices
+from bot.controls.general import DeleteMyDataButton
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step_in
@@ -34,6 +36,7 @@ async def policy(request: Request) -> Reply:
     return Reply(words.policy())
 
 
+@handles(DeleteMyDataButton)
 @may_ask("delete-my-data")
 async def forget(request: Request) -> Reply:
     """Deletes the caller's data on this server, or from a direct message everywhere, after asking."""

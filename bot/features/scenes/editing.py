@@ -1,9 +1,10 @@
 """Making, changing and deleting scenes."""
 
 from bot import limits, names, refusals
-from bot.controls.scenes import EditSceneForm
+from bot.controls.scenes import EditSceneButton, EditSceneForm, UndoSceneButton
 from bot.core import images
 from bot.core.context import load_fight
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.scene_lookup import SceneRef, find_own_scene
@@ -45,6 +46,7 @@ async def new(request: Request, name: str, intro: str | None, notes: str | None)
     return await whole(request, campaign, scene)
 
 
+@handles(EditSceneButton)
 async def edit(
     request: Request, ref: SceneRef, intro: str | None = None, notes: str | None = None, new_name: str | None = None
 ) -> Reply:
@@ -66,6 +68,7 @@ async def edit(
     return await whole(request, campaign, scene, words.SAVED)
 
 
+@handles(EditSceneForm)
 async def edited(request: Request, form: EditSceneForm) -> Reply:
     """Saves the form."""
     filled = form.filled
@@ -92,6 +95,7 @@ async def save(request: Request, name: str) -> Reply:
     return await whole(request, campaign, scene, words.SAVED)
 
 
+@handles(UndoSceneButton)
 async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> Reply:
     """Takes back the last change to the scene's NPCs or map. A button gives the `checksum` of the setup that it saw."""
     async with lock_campaign(request, even_if_benched=True) as campaign:

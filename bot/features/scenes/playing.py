@@ -1,5 +1,7 @@
 """Playing a scene in this channel, by a button."""
 
+from bot.controls.scenes import PlaySceneButton
+from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import find_scene
@@ -13,6 +15,7 @@ from bot.render.replies.encounter import DEFAULT_NAME
 from rules import Illegal
 
 
+@handles(PlaySceneButton)
 @may_ask("play-scene", "scene")
 async def play_here(request: Request, id: int) -> Reply:
     """Sets the scene in the lobby that is open here, or else opens one with it."""

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import limits, names, refusals
+from bot.controls.scenes import CopySceneButton
 from bot.core import images, roster
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.questions import confirm_replacing, may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_own_scene, find_scene
@@ -57,6 +59,7 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
     return await whole(request, campaign, scene, words.with_new_sheets("Imported", new) + notes)
 
 
+@handles(CopySceneButton)
 @may_ask("copy-scene", "name new_name party")
 async def copy(request: Request, ref: SceneRef, new_name: str | None = None, party: int | None = None) -> Reply:
     """Copies one of the campaign's scenes or of the adventure's, which is fitted to a party of that size."""

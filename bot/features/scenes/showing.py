@@ -1,8 +1,9 @@
 """Showing scenes to a GM, and offering them."""
 
 from bot.controls.menus import page_asked
-from bot.controls.scenes import SceneChoice
+from bot.controls.scenes import SceneChoice, SceneMenuButton
 from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene, size_of_party
@@ -37,8 +38,14 @@ async def offer(request: Request, control: SceneChoice, page: int | None = None)
     return Reply(words.menu(own, control, page))
 
 
+@handles(SceneChoice)
 async def choose(request: Request, choice: SceneChoice) -> Reply:
     """Answers a pick in that select."""
     if page := page_asked("scene", choice.value):
         return await offer(request, SceneChoice(choice.then, encounter_id=choice.encounter_id), page.number)
     return await (show if choice.then == "show" else playing.play_here)(request, int(choice.value))
+
+
+@handles(SceneMenuButton)
+async def _offer_for_the_lobby(request: Request) -> Reply:
+    return await offer(request, SceneChoice("play", encounter_id=request.encounter_id))

@@ -6,8 +6,8 @@ from bot.controls import channel, menus, preparing
 from bot.controls.base import BY_VERB, Control, parse, redrawn, value_mark
 from bot.controls.menus import ActionMenu, FormationMenu, action_value, read_action
 from bot.controls.preparing import SideName
+from bot.core.handlers import HANDLERS, handles
 from bot.fight.who import Group
-from cogs.components import USE_CASES
 from rules import Action
 
 
@@ -25,8 +25,8 @@ def test_a_control_comes_back_from_its_id(control):
     assert parse(control.custom_id("b")) == control
 
 
-def test_every_control_has_a_handler():
-    assert set(BY_VERB.values()) == set(USE_CASES)
+async def test_every_control_has_a_handler(t):
+    assert set(BY_VERB.values()) == set(HANDLERS)
 
 
 def test_the_action_menus_switches_may_come_in_any_order():
@@ -54,11 +54,42 @@ def test_an_action_comes_back_from_its_option(action):
 
 @pytest.mark.parametrize(
     "custom_id",
-    ["b:dance:0:0", "b:join:1:0:9", "b:stakes:1:5:2", "b:stakes:1:5:2:doom", "b:guide:0:0:x", "b:menu:1:1:2"],
+    [
+        "b:dance:0:0",
+        "b:join:1:0:9",
+        "b:stakes:1:5:2",
+        "b:stakes:1:5:2:doom",
+        "b:guide:0:0:x",
+        "b:menu:1:1:2",
+        "x",
+        "b:join:a:b",
+    ],
 )
 async def test_an_id_that_no_release_wrote_is_refused_in_private(t, custom_id):
     answer = await t.press("Ash", custom_id)
     assert answer.private and "does not know that button" in answer
+
+
+async def test_an_unknown_button_changes_nothing_and_gets_controls_that_work(t):
+    await t.fight()
+    await t.do("Ash", "attack", target="Bo")
+    before, old_window = await t.state(), t.window
+    answer = await t.press("Bo", "b:riposte:1:1")
+    assert answer.private and "does not know that button" in answer and "[Formation]" in answer
+    assert await t.state() == before and t.last.id == t.window.id != old_window.id
+    await t.click("Bo", "Pass", t.last)
+    assert await t.phase() == "turn"
+
+
+def test_a_use_case_that_does_not_fit_its_control_is_rejected():
+    class Bribe(Control):
+        coins: int
+
+    async def bribe(request):
+        pass
+
+    with pytest.raises(TypeError, match="too many positional"):
+        handles(Bribe)(bribe)
 
 
 def test_a_field_that_would_not_come_back_as_it_went_is_rejected():
