@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.measuring import Figure, running
+from bot.core.request import WAITING_ITS_TURN
 from bot.fight import codec
-from bot.render.replies.core import WAITING_ITS_TURN
 from bot.store import bulk, campaigns
 from bot.store.connection.database import Database
 from tests.support import campaigns as made

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot import limits
 from bot.features.autocomplete import in_a_fight
 from bot.features.encounters import status
-from bot.features.play import actions, cover, handing_over, reactions, turns, windows
+from bot.features.play import actions, cover, handing_over, odds, reactions, turns, windows
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from cogs import bounds
@@ -211,7 +211,7 @@ class PlayCommands(commands.Cog):
     async def odds(
         self, interaction: Interaction, target: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:
-        await answer(interaction, status.odds, target, character)
+        await answer(interaction, odds.odds, target, character)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -5,11 +5,11 @@ from random import Random
 from typing import Literal, NamedTuple, get_args
 
 from benchmarks.crash.tables import GROUP, HEROES, Table
+from bot.features.moderation.undo_redo import WHAT_IS_DIFFERENT
+from bot.features.play.turns import TURN_ENDS_AFTER_PLANS
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP
 from bot.render.refusals import LOCKED_OUT
-from bot.render.replies.play import TURN_ENDS_AFTER_PLANS
-from bot.render.replies.undoing import WHAT_IS_DIFFERENT
 from tests.support.seeding import GM, name, player, rival
 from tests.support.stand_in.payloads import buttons_of, text_of
 from tests.support.stand_in.server import StandIn

@@ -25,6 +25,11 @@ class PageOf(NamedTuple):
     number: int
 
 
+def page_in(select: str, page: PageOf | None) -> int | None:
+    """The number of the page that was asked for, if it is a page of this select."""
+    return page.number if page and page.select == select else None
+
+
 def page_value(number: int) -> str:
     """The value of an option that turns to that page."""
     return f"{_MORE}{number}"

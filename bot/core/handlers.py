@@ -9,7 +9,9 @@ from bot.core.request import Reply, Request
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Reply]])
 
-HANDLERS: dict[type[Control], Callable[[Request, Control], Awaitable[Reply]]] = {}
+Handler = Callable[[Request, Control], Awaitable[Reply]]
+
+HANDLERS: dict[type[Control], Handler] = {}
 
 
 def handles(kind: type[Control], **fixed: object) -> Callable[[F], F]:

@@ -6,11 +6,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.core.request import Request
 from bot.errors import Forbidden
-from bot.render.replies import core as words
 from bot.render.text import listing
 from bot.store import players
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
+
+_FIRST_GM_QUESTION = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
 
 
 def is_gm(request: Request, campaign: Campaign) -> bool:
@@ -42,7 +43,7 @@ def offer_to_be_gm(request: Request, campaign: Campaign) -> bool:
     """If the campaign has never had a GM, asks the caller to be its first. True once they have agreed."""
     if campaign.had_gm or is_gm(request, campaign):
         return False
-    request.confirm(words.FIRST_GM_QUESTION, f"gm of {campaign.id}", words.FIRST_GM_BUTTON)
+    request.confirm(_FIRST_GM_QUESTION, f"gm of {campaign.id}", "I am the GM")
     return True
 
 

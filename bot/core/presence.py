@@ -8,7 +8,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.core.context import FightContext, load_fight
 from bot.core.request import Reply, Request
 from bot.core.step import mark_back
-from bot.render.replies import core as words
+from bot.render.message import CONTENT_LIMIT, Message
+from bot.render.text import clip
 from rules import Refusal
 
 
@@ -25,7 +26,7 @@ async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Repl
         if record and (away or (refused and request.user in record.fight.misses)):
             await mark_back(request)
             if away and reply.private:
-                return replace(reply, private=words.with_welcome_back(reply.private))
+                return replace(reply, private=_with_welcome_back_message(reply.private))
     return reply
 
 
@@ -38,3 +39,9 @@ async def read_fight(request: Request) -> FightContext:
         await mark_back(request)
         return FightContext(request, await load_fight(request))
     return context
+
+
+def _with_welcome_back_message(message: Message) -> Message:
+    """The message, after a line for someone who was away."""
+    text = f"You were away, and are back: the fight waits for you again.\n{message.content}"
+    return replace(message, content=clip(text.strip(), CONTENT_LIMIT))

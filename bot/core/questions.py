@@ -12,14 +12,14 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
+from bot.controls.base import write_who
 from bot.controls.general import CancelButton, ConfirmButton, FighterChoice
 from bot.core.handlers import handles
 from bot.core.request import AskFirst, AskWhich, Reply, Request, privately
 from bot.errors import Expired
-from bot.fight.who import Group, Who
-from bot.render.message import CONTENT_LIMIT, Message
+from bot.fight.who import Choices, Group, Who
+from bot.render.message import CONTENT_LIMIT, OPTION_LIMIT, Button, Message, Option, Select
 from bot.render.refusals import refusal
-from bot.render.replies import core as words
 from bot.render.text import clip
 from bot.store import questions as stored
 from rules import Refusal
@@ -67,9 +67,9 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
         await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
     if isinstance(question, AskFirst):
         yes = ConfirmButton(request.id, encounter_id=request.encounter_id)
-        return Reply(replace(words.confirmation(question.question, question.label, yes), files=question.files))
+        return Reply(replace(_confirmation_message(question.question, question.label, yes), files=question.files))
     answer = FighterChoice(request.id, encounter_id=question.encounter_id, moment=question.moment)
-    return Reply(words.which_fighter(question.choices, answer))
+    return Reply(_which_fighter_message(question.choices, answer))
 
 
 @handles(ConfirmButton)
@@ -88,7 +88,7 @@ async def choose_fighter(request: Request, question: int, who: Who) -> Reply:
 async def cancel(request: Request, question: int) -> Reply:
     """Drops the question."""
     await _take(request, question)
-    return privately(words.CANCELLED)
+    return privately("Cancelled. Nothing was changed.")
 
 
 async def _take(request: Request, id: int) -> stored.Question:
@@ -132,3 +132,16 @@ def confirm_replacing(request: Request, question: Message, stored: object) -> No
     request.confirm(
         question.content, f"replace {hashlib.sha256(agreed.encode()).hexdigest()[:32]}", files=question.files
     )
+
+
+def _confirmation_message(question: str, label: str, yes: ConfirmButton) -> Message:
+    """The question, with a button of that label for yes, and one to cancel."""
+    return Message(question, rows=((Button(label, yes, "danger"), Button("Cancel", CancelButton(yes.question))),))
+
+
+def _which_fighter_message(choices: Choices, answer: FighterChoice) -> Message:
+    """Asks which of several fighters or groups a command is for."""
+    options = [Option(name, write_who(who)) for name, who in choices]
+    more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
+    select = Select("Choose a fighter", answer, tuple(options[:OPTION_LIMIT]))
+    return Message(f"Which of your fighters?{more}", rows=(select,))

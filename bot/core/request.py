@@ -8,8 +8,9 @@ from bot.delivery.publication import Publication
 from bot.errors import Forbidden
 from bot.fight.who import Who
 from bot.render.message import Form, Message, Upload
-from bot.render.replies import core as words
 from bot.runtime.app import App
+
+WAITING_ITS_TURN = "Waiting for its turn…"
 
 
 class AskFirst(Exception):
@@ -81,7 +82,7 @@ class Request:
         """The same request, not tied to the moment that its button was made for."""
         return replace(self, moment=0)
 
-    def confirm(self, question: str, about: str, label: str = words.CONFIRM, files: tuple[Upload, ...] = ()) -> None:
+    def confirm(self, question: str, about: str, label: str = "Confirm", files: tuple[Upload, ...] = ()) -> None:
         """Asks the question, unless the caller has just confirmed it.
 
         `about` says exactly what is agreed to, so that a yes does not count if that has changed meanwhile. It is
@@ -102,7 +103,7 @@ class Reply:
     public: Message | None = None
     form: Form | None = None
     beside: bool = False
-    if_nothing_else: str = words.DONE
+    if_nothing_else: str = "Done."
     """Told in private when a step gives nothing to answer with."""
     more: tuple[Message, ...] = ()
     """The rest of a `private` reply that is too long for one message."""

@@ -13,9 +13,10 @@ from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import NoEncounter
 from bot.fight import scenes
 from bot.fight.scenes import Scene
+from bot.render import scene_card
+from bot.render.audit.audit_lines import step_audit
 from bot.render.message import Message, Upload
-from bot.render.replies import scenes as words
-from bot.render.replies.core import step_audit
+from bot.render.scene_card import SAVED
 from bot.store import fights
 from bot.store import scenes as scene_store
 from bot.store.campaigns import Campaign
@@ -58,8 +59,8 @@ class SceneStep(FightStep):
     async def reply(self, remark: Message | None = None) -> Reply:
         """Shows the scene as it is now, since no channel does."""
         picture = await picture_of(self.request, self.record.campaign, self.scene)
-        lead = remark.content if remark else words.SAVED
-        return Reply(words.changed(self.scene, picture, lead))
+        lead = remark.content if remark else SAVED
+        return Reply(scene_card.changed(self.scene, picture, lead))
 
 
 @asynccontextmanager

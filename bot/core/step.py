@@ -26,11 +26,9 @@ from bot.fight.history import undo
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
-from bot.render import results
+from bot.render import lurker_list, results
 from bot.render.audit import audit_lines
 from bot.render.message import Message, without_picture
-from bot.render.replies import core as words
-from bot.render.replies import lurkers
 from bot.render.results import Post
 from bot.render.tracker import tracker
 from bot.render.window import window
@@ -166,9 +164,9 @@ class FightStep(FightContext):
     async def reply(self, remark: Message | None = None) -> Reply:
         """The answer to a GM's committed step. The channel shows what it did, unless that was to lurkers."""
         if remark is None and self.draft.is_secret:
-            remark = lurkers.waiting(self.view)
+            remark = lurker_list.waiting(self.view)
         elif remark is None and self.draft.changes_lurkers:
-            remark = lurkers.waiting(self.view, lurkers.PARTLY_SEEN)
+            remark = lurker_list.waiting(self.view, lurker_list.PARTLY_SEEN)
         return Reply(remark)
 
     def _replace_a_former_gm(self) -> None:
@@ -193,7 +191,7 @@ class FightStep(FightContext):
                 raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")
 
     async def _audit(self, conn: AsyncConnection, entries: list[LogEntry]) -> None:
-        text = words.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
+        text = audit_lines.step_audit(visible(self.record.id, self.fight, gm=True), entries, self.also_audit)
         line = audit_lines.about_a_fight(self.draft.now, self.request.user, text, self.fight)
         await audit.record(conn, self.record.campaign.id, [line])
 
@@ -215,7 +213,7 @@ class FightStep(FightContext):
             publication.lead = self._lead(view, publication.posts)
         publication.is_the_gms = request.user == self.fight.gm and bool(self.fight.lurkers)
         if self.fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and self.fight.gm:
-            offer = lurkers.offer(visible(self.record.id, self.fight, gm=True, display=view.display))
+            offer = lurker_list.offer(visible(self.record.id, self.fight, gm=True, display=view.display))
             publication.for_the_gm = Secret(offer, self.record.campaign)
         publication.was_locked_out = request.app.publishers.is_locked_out(self.record.id)
         request.app.publishers.submit(self.record, publication, request.pressed if publication.answered else None)

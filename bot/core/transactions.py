@@ -12,8 +12,8 @@ from bot.core.current_campaign import campaign_while_locked
 from bot.core.permissions import is_gm, offer_to_be_gm, require_gm, require_owners_agreement, require_unbenched
 from bot.core.request import Request
 from bot.fight.subjects import Subject
-from bot.render.replies import core as words
-from bot.render.replies.members import claim_announced
+from bot.render.log.phrases import NOTES
+from bot.render.text import mention
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -66,8 +66,10 @@ async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
     """Makes the caller the first GM, in a transaction of its own, so that the command can ask again."""
     async with transaction(request) as conn:
         await campaigns.claim(conn, campaign.id, request.user)
-        await audit.record(conn, campaign.id, [audit.Line(clock.now(), request.user, words.FIRST_GM_AUDIT)])
-    request.announcements.append(claim_announced(request.user))
+        await audit.record(
+            conn, campaign.id, [audit.Line(clock.now(), request.user, "Became the campaign's first GM.")]
+        )
+    request.announcements.append(_claim_announced_text(request.user))
     return replace(campaign, had_gm=True, gms=campaign.gms | {request.user}, claimed=frozenset({request.user}))
 
 
@@ -111,3 +113,8 @@ async def edit_campaign(
         edit_locked(request, campaign) as edit,
     ):
         yield edit
+
+
+def _claim_announced_text(user: int) -> str:
+    """Tells the channel that somebody has made themselves the first GM."""
+    return NOTES["first-gm"].format(user=mention(user))

@@ -8,8 +8,8 @@ import discord
 
 from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import DISCORD_ERRORS, InteractionToken
+from bot.render.lurker_list import by_direct_message
 from bot.render.message import Message
-from bot.render.replies.lurkers import by_direct_message
 from bot.store.campaigns import Campaign
 
 log = logging.getLogger(__name__)

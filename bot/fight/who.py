@@ -19,6 +19,9 @@ class Group:
 Who = int | Group
 """One fighter by its id, or a group."""
 
+Choices = list[tuple[str, Who]]
+"""The fighters and groups that a menu can be for, as pairs with the name first."""
+
 
 def fighter_id(who: Who) -> int:
     """The fighter's id, or for a group that of the member who stands for it."""

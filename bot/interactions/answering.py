@@ -14,6 +14,7 @@ from bot.background import log_failure
 from bot.controls.base import Control
 from bot.controls.general import ConfirmButton, FighterChoice
 from bot.core import presence
+from bot.core.handlers import Handler
 from bot.core.questions import UseCase
 from bot.core.request import Reply, Request
 from bot.delivery.publication import InteractionAnswer, Publication
@@ -24,12 +25,14 @@ from bot.interactions.requests import app_of, request_of
 from bot.interactions.responding import DEFER_AFTER, Response
 from bot.limits import MIB
 from bot.render.refusals import FILE_TOO_LARGE, failure, refusal
-from bot.render.replies.core import ANSWER_REFUSED
 from rules import Invalid, Refusal
 
 P = ParamSpec("P")
 log = logging.getLogger(__name__)
 _TOO_LARGE = 40005
+_ANSWER_REFUSED = (
+    "Discord refused the bot's answer, perhaps for a word that the server blocks. /status shows the fight."
+)
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -37,9 +40,9 @@ async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: 
     await Answer(interaction).run(lambda request: use_case(request, *args, **kwargs))
 
 
-async def answer_control(interaction: discord.Interaction, control: Control, use_case: UseCase[...]) -> None:
-    """Runs the use case with the control that was used, in the fight and at the moment that the control names."""
-    await Answer(interaction, control).run(lambda request: use_case(request, control))
+async def answer_control(interaction: discord.Interaction, control: Control, handler: Handler) -> None:
+    """Runs the handler with the control that was used, in the fight and at the moment that the control names."""
+    await Answer(interaction, control).run(lambda request: handler(request, control))
 
 
 async def answer_upload(
@@ -100,7 +103,7 @@ class Answer:
             is_too_large = getattr(error, "code", None) == _TOO_LARGE
             if is_too_large or is_refused_for_good(error):
                 with contextlib.suppress(*DISCORD_ERRORS):
-                    answered = await self._response.send_instead(FILE_TOO_LARGE if is_too_large else ANSWER_REFUSED)
+                    answered = await self._response.send_instead(FILE_TOO_LARGE if is_too_large else _ANSWER_REFUSED)
         finally:
             task.add_done_callback(lambda _: self._response.release(answered))
             task.add_done_callback(

@@ -14,7 +14,6 @@ from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, Interacti
 from bot.interactions.requests import app_of
 from bot.render.message import Message
 from bot.render.refusals import LOCKED_OUT, file_not_sent
-from bot.render.replies.core import FORM_TOO_LATE
 
 DEFER_AFTER = 2
 _WAIT_TO_LEAD = 1
@@ -104,7 +103,7 @@ class Response:
         interaction, response, menu = self._interaction, self._interaction.response, self._menu_message
         first = self._publications[0] if self._publications else None
         lead, press = (first.lead and first.lead.message, first.press) if first else (None, None)
-        own = private or Message(FORM_TOO_LATE if reply.form else reply.if_nothing_else)
+        own = private or Message("That took too long. Try again." if reply.form else reply.if_nothing_else)
         answer, public = InteractionAnswer(token), reply.public
         if own.files and not self._interaction.response.is_done():
             # An upload can take longer than Discord waits for a first response.

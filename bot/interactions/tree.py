@@ -7,7 +7,6 @@ from discord import app_commands
 
 from bot.delivery.transport.channel import DISCORD_ERRORS
 from bot.interactions.requests import app_of
-from bot.render.replies.core import RESTARTING_CHOICE
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
@@ -20,5 +19,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
         if interaction.type is not discord.InteractionType.autocomplete or app.is_serving(interaction.guild_id):
             return True
         with suppress(*DISCORD_ERRORS):
-            await interaction.response.autocomplete([app_commands.Choice(name=RESTARTING_CHOICE, value="…")])
+            await interaction.response.autocomplete(
+                [app_commands.Choice(name="The bot is restarting. Try again in a few seconds.", value="…")]
+            )
         return False

@@ -3,14 +3,14 @@
 from bot import content
 from bot.content import ready_gear
 from bot.core.request import Request
+from bot.features.autocomplete import details as words
 from bot.features.autocomplete import in_a_fight, on_sheets
+from bot.features.autocomplete.details import Suggestions
 from bot.features.autocomplete.source import Filled, or_none
 from bot.features.characters import manoeuvres
 from bot.features.dice import checks
+from bot.features.encounters.aftermath_menu import by_description
 from bot.render import sheets as layout
-from bot.render.menus.spoils import by_description
-from bot.render.replies import suggestions as words
-from bot.render.replies.suggestions import Suggestions
 from rules import Sheet
 
 

@@ -6,11 +6,11 @@ from bot.core.current_campaign import find_campaign
 from bot.core.permissions import is_gm
 from bot.core.request import Request
 from bot.core.scene_lookup import with_the_adventure
+from bot.features.autocomplete import details as words
+from bot.features.autocomplete.details import Suggestions
 from bot.features.autocomplete.source import Filled
 from bot.features.play.action_names import PLANNABLE
 from bot.files import ready_sheets
-from bot.render.replies import suggestions as words
-from bot.render.replies.suggestions import Suggestions
 from bot.store import campaigns as campaign_store
 from bot.store import fights
 from bot.store import scenes as scene_store

@@ -9,7 +9,9 @@ from bot.core.request import Request
 from bot.core.scene_lookup import find_scene
 from bot.core.scene_step import staged
 from bot.errors import NoEncounter
+from bot.features.autocomplete import details as words
 from bot.features.autocomplete import on_sheets
+from bot.features.autocomplete.details import Suggestions
 from bot.features.autocomplete.from_lists import scenes_of_a_gm
 from bot.features.autocomplete.source import FOR_AN_ACTION, Filled, or_none
 from bot.features.play.declaring import weapon_names
@@ -17,8 +19,6 @@ from bot.features.play.typing_time import note_typing
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
 from bot.render.message import LABEL_LIMIT
-from bot.render.replies import suggestions as words
-from bot.render.replies.suggestions import Suggestions
 from bot.render.text import length
 from rules import Fighter, legal_targets, may_act
 from rules.board.movement import allowance, reachable

@@ -7,12 +7,12 @@ from bot.core.current_campaign import find_campaign
 from bot.core.permissions import is_gm
 from bot.core.request import Request
 from bot.core.seating import foes_of
+from bot.features.autocomplete import details as words
+from bot.features.autocomplete.details import Suggestions
 from bot.features.autocomplete.source import Filled, Source
 from bot.features.matches import copies, opponents
 from bot.files import ready_sheets
 from bot.render import sheets as layout
-from bot.render.replies import suggestions as words
-from bot.render.replies.suggestions import Suggestions
 from bot.store import characters
 from bot.store.characters import Character
 

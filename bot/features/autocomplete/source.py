@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from bot.core.request import Request
-from bot.render.replies.suggestions import Suggestions
+from bot.features.autocomplete.details import Suggestions
 from rules import Refusal
 
 Filled = Mapping[str, Any]

@@ -8,15 +8,17 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot import limits
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import require_gm
-from bot.core.request import Reply, Request
+from bot.core.request import WAITING_ITS_TURN, Reply, Request
 from bot.fight import codec
 from bot.files.campaigns import campaign_file
 from bot.files.campaigns.campaign_file import CampaignFile, SavedCharacter
 from bot.files.campaigns.campaign_writer import CampaignWriter
-from bot.render.replies import campaign_files as words
-from bot.render.replies.core import WAITING_ITS_TURN
+from bot.render.message import Message, Upload
+from bot.render.text import file_name, plural
 from bot.store import bulk, campaigns, characters, pictures, scenes
 from bot.store.campaigns import Campaign
+
+_WHOLE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
 
 
 async def export(request: Request) -> Reply:
@@ -29,7 +31,7 @@ async def export(request: Request) -> Reply:
         async with request.app.db.snapshot() as conn:
             written = await _write(request, conn, campaign)
     request.app.long_work.ration.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
-    first, *more = words.exported(campaign, written)
+    first, *more = _exported_message(campaign, written)
     return Reply(first, more=tuple(more))
 
 
@@ -43,7 +45,7 @@ async def _write(request: Request, conn: AsyncConnection, campaign: Campaign) ->
         async for batch in bulk.read(conn, campaign.id):
             await asyncio.to_thread(_add, writer, batch)
             fights += sum(isinstance(row, bulk.StoredFight) for row in batch)
-            request.progress(words.so_far("Exporting", fights))
+            request.progress(so_far_text("Exporting", fights))
         return await asyncio.to_thread(writer.finish)
     except Exception:
         writer.discard()
@@ -81,3 +83,24 @@ def _add(writer: CampaignWriter, batch: list[bulk.Stored]) -> None:
             writer.add_step(row.seq, row.at, row.user_id, row.events, snapshot)
         else:
             writer.add_line(*row)
+
+
+def _exported_message(campaign: Campaign, written: bytes | list[IO[bytes]]) -> list[Message]:
+    """Hands over the campaign's file, or each of its parts in a message of its own."""
+    if isinstance(written, bytes):
+        return [Message(_WHOLE, files=(Upload(file_name(campaign.name, ".json"), written),))]
+    if (count := len(written)) == 1:
+        return [Message(_WHOLE, files=(Upload(file_name(campaign.name, ".jsonl.gz"), stored=written[0]),))]
+    first = f"{_WHOLE} It is in {count} parts: keep them all as they are, and give it one after another.\n"
+    return [
+        Message(
+            f"{first * (n == 1)}Part {n} of {count}.",
+            files=(Upload(file_name(campaign.name, f"-{n}-of-{count}.jsonl.gz"), stored=part),),
+        )
+        for n, part in enumerate(written, 1)
+    ]
+
+
+def so_far_text(doing: str, fights: int) -> str:
+    """Shown while the caller waits."""
+    return f"{doing}: {plural(fights, 'fight')} so far…"

@@ -8,16 +8,16 @@ from contextlib import asynccontextmanager
 from bot import clock, limits, names, workers
 from bot.core.permissions import is_gm, is_trusted, require_owners_agreement
 from bot.core.questions import confirm_replacing, may_ask
-from bot.core.request import Reply, Request, privately
+from bot.core.request import WAITING_ITS_TURN, Reply, Request, privately
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
+from bot.features.campaigns import import_messages as words
+from bot.features.campaigns.exporting import so_far_text
 from bot.features.campaigns.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.features.campaigns.unpacking import unpack
 from bot.features.matches.making_way import clear_channel
 from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
 from bot.render.message import Message
-from bot.render.replies import campaign_files as words
-from bot.render.replies.core import WAITING_ITS_TURN
 from bot.runtime.uploads import Parts
 from bot.store import bulk, campaigns, characters, fights, scenes
 from bot.store.campaigns import Campaign
@@ -125,7 +125,7 @@ async def _fill(request: Request, campaign: int, head: CampaignFile, resume: wor
         async with db.write() as conn:
             await bulk.write(conn, campaign, batch)
         counts.update(all=len(batch.fights), unfinished=batch.unfinished, scenes=len(batch.scenes))
-        request.progress(words.so_far("Importing", counts["all"]))
+        request.progress(so_far_text("Importing", counts["all"]))
         batch = await resume(None)
     return counts
 
@@ -145,7 +145,7 @@ async def _put_in_place(request: Request, campaign: int, head: CampaignFile, nam
             channels |= await campaigns.never_used(edit.conn, list(filter(request.has_channel, head.channels)))
         await staging.bring_in(edit.conn, campaign, request.server, title, is_default=bool(old and old.is_default))
         await campaigns.bind(edit.conn, channels, campaign)
-        edit.audit(words.IMPORTED_AUDIT, campaign=campaign)
+        edit.audit("Imported the campaign from a file.", campaign=campaign)
     if old:
         request.app.background.spawn(staging.purge(request.app.db, gone))
     return bind_here

@@ -1,5 +1,7 @@
 """Making, choosing, showing and deleting campaigns."""
 
+from collections.abc import Iterable
+
 from bot import limits, names
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm
@@ -7,8 +9,10 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, publicly
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Forbidden
+from bot.features.campaigns.settings import settings_text
 from bot.features.matches.making_way import clear_channel, makes_way
-from bot.render.replies import campaign as words
+from bot.render.message import CARD_LIMIT, Card, Message
+from bot.render.text import bold, clip, escape, listing, mention, plural, role_mention
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
 from bot.store.maintenance import staging
@@ -61,7 +65,7 @@ async def _bind(request: Request, edit: CampaignEdit, campaign: int) -> None:
     if refusal := await why_not_rebind(request, edit):
         raise refusal
     await campaigns.bind(edit.conn, [request.channel], campaign)
-    edit.audit(words.bound_audit(request.channel), campaign=campaign)
+    edit.audit(_bound_audit(request.channel), campaign=campaign)
 
 
 async def create(request: Request, name: str) -> Reply:
@@ -77,9 +81,9 @@ async def create(request: Request, name: str) -> Reply:
             )
         id = await campaigns.create(edit.conn, request.server, title, request.user)
         await campaigns.set_standing(edit.conn, id, "gm", request.user, True)
-        edit.audit(words.CREATED_AUDIT, campaign=id)
+        edit.audit("Made the campaign, and became its GM.", campaign=id)
         await _bind(request, edit, id)
-    return publicly(words.now_playing(title, request.user))
+    return publicly(_now_playing_text(title, request.user))
 
 
 async def use(request: Request, name: str) -> Reply:
@@ -90,7 +94,7 @@ async def use(request: Request, name: str) -> Reply:
             name, ((c.name, c) for c in await campaigns.on_server(edit.conn, request.server)), "campaign"
         )
         await _bind(request, edit, chosen.id)
-    return publicly(words.now_playing(chosen.name))
+    return publicly(_now_playing_text(chosen.name))
 
 
 async def show(request: Request) -> Reply:
@@ -100,7 +104,7 @@ async def show(request: Request) -> Reply:
         channels = await campaigns.bound_channels(conn, campaign.id)
         heroes = [c.name for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
     known = channels if is_gm(request, campaign) else filter(request.can_view, channels)
-    return Reply(words.overview(campaign, filter(request.has_role, campaign.gm_roles), known, heroes))
+    return Reply(_overview_message(campaign, filter(request.has_role, campaign.gm_roles), known, heroes))
 
 
 async def list_all(request: Request) -> Reply:
@@ -108,7 +112,7 @@ async def list_all(request: Request) -> Reply:
     here = await campaign_of(request)
     async with request.app.db.read() as conn:
         found = await campaigns.on_server(conn, request.server)
-    return Reply(words.listed([(c, len(c.gms) + sum(map(request.has_role, c.gm_roles))) for c in found], here))
+    return Reply(_listed_message([(c, len(c.gms) + sum(map(request.has_role, c.gm_roles))) for c in found], here))
 
 
 @may_ask("delete-campaign")
@@ -118,10 +122,10 @@ async def delete(request: Request) -> Reply:
         campaign = edit.campaign
         await require_no_fight(edit, campaign)
         await edit.require_owners_agreement(*await characters.in_campaign(edit.conn, campaign.id))
-        request.confirm(words.delete_question(campaign), f"delete campaign {campaign.id}")
+        request.confirm(_delete_question(campaign), f"delete campaign {campaign.id}")
         gone = await staging.throw_out_campaign(edit.conn, campaign.id)
     request.app.background.spawn(staging.purge(request.app.db, gone))
-    return publicly(words.deleted(campaign))
+    return publicly(_deleted_text(campaign))
 
 
 async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
@@ -131,3 +135,49 @@ async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
             raise Illegal(
                 f"{record.fight.name} is still going on in {campaign.name}. End it first: /campaign history says where."
             )
+
+
+def _bound_audit(channel: int) -> str:
+    """Records that the channel now plays the campaign."""
+    return f"Bound <#{channel}> to the campaign."
+
+
+def _now_playing_text(name: str, first_gm: int | None = None) -> str:
+    """Tells the channel which campaign it plays. A new one also has its `first_gm`."""
+    run_by = f", with {mention(first_gm)} as GM" if first_gm else ""
+    return f"This channel and its threads now play {bold(name)}{run_by}."
+
+
+def _overview_message(
+    campaign: Campaign, gm_roles: Iterable[int], channels: Iterable[int], heroes: Iterable[str]
+) -> Message:
+    """The campaign, with those of its roles that still exist, and those of its channels that the caller may know of."""
+    gms = [*map(mention, sorted(campaign.gms)), *map(role_mention, sorted(gm_roles))]
+    places = [f"<#{channel}>" for channel in channels] + ["any that has no other campaign"] * campaign.is_default
+    lines = [
+        f"**GMs:** {listing(gms) or 'none yet'}",
+        f"**Channels:** {listing(places) or 'none'}",
+        f"**Player characters:** {listing(list(map(escape, heroes)), 20) or 'none yet'}",
+        *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
+        f"**Settings:** {settings_text(campaign.settings)}",
+    ]
+    return Message(card=Card("\n".join(lines), escape(campaign.name)))
+
+
+def _listed_message(campaigns: Iterable[tuple[Campaign, int]], here: Campaign) -> Message:
+    """A line for each of the server's campaigns, which comes with its number of GMs."""
+    lines = [f"{bold(c.name)}{' (this channel)' * (c.id == here.id)} · {plural(gms, 'GM')}" for c, gms in campaigns]
+    return Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "This server's campaigns"))
+
+
+def _delete_question(campaign: Campaign) -> str:
+    """Asks before a campaign is deleted."""
+    return (
+        f"Delete {bold(campaign.name)} for good, with its characters, scenes, fights and audit trail? "
+        "/campaign export keeps a copy."
+    )
+
+
+def _deleted_text(campaign: Campaign) -> str:
+    """Tells the channel that the campaign is gone."""
+    return f"The campaign {bold(campaign.name)} is deleted."

@@ -1,7 +1,9 @@
 """A campaign's people: its GMs, its bench, and the record of who did what."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot import limits
 from bot.controls.general import AuditPageButton
@@ -13,15 +15,21 @@ from bot.core.request import Reply, Request, publicly
 from bot.core.step import take_step_in
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
-from bot.render.replies import members as words
+from bot.fight.state import Fight
+from bot.render.message import CARD_LIMIT, Card, Message, Upload, pager
+from bot.render.text import bold, clip, length, mention, role_mention
 from bot.store import audit as trail
 from bot.store import campaigns, fights
-from bot.store.campaigns import Standing
+from bot.store.audit import Line
+from bot.store.campaigns import Campaign, Standing
 from rules import Illegal, Invalid
 from rules.commands import CancelPlans
 
 Subject = tuple[Standing, int]
 """A member, as "gm", or a role, as "gm-role"."""
+
+_AUDIT_PAGE = 10
+"""How many lines of the trail go on a page."""
 
 
 @may_ask("set-gms", "add remove")
@@ -45,14 +53,14 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
         if not after and (
             running := await fights.in_campaign(edit.conn, campaign.id, ended=False, friendlies=False, limit=1)
         ):
-            request.confirm(words.no_gm_question(running[0].fight), f"no gm for {campaign.id}")
+            request.confirm(_no_gm_question(running[0].fight), f"no gm for {campaign.id}")
         if len(after) > limits.MAX_GMS:
             raise Illegal(f"A campaign has at most {limits.MAX_GMS} GMs. Give a role the right instead.")
         told = []
         for subject, holds in ((remove, False), (add, True)):
             if subject:
                 await campaigns.set_standing(edit.conn, campaign.id, *subject, holds)
-                told.append(words.gm_changed(campaign, *subject, is_gm=holds))
+                told.append(_gm_changed_text(campaign, *subject, is_gm=holds))
         await _note_claims(edit, add, remove, present)
         edit.audit(" ".join(told))
     if remove and remove not in after:
@@ -94,7 +102,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
                 raise Illegal("That member is already benched. /gm unbench lifts it.")
             raise Illegal("That member is not benched. /campaign show lists those who are.")
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
-        edit.audit(told := words.bench_changed(user, benched=benched))
+        edit.audit(told := _bench_changed_text(user, benched=benched))
     async with request.app.db.read() as conn:
         running = await fights.in_campaign(conn, edit.campaign.id, live=True)
     announced = False
@@ -119,7 +127,38 @@ async def audit(request: Request, user: int = 0, page: int = 0) -> Reply:
     campaign = await campaign_of(request)
     require_gm(request, campaign)
     async with request.app.db.read() as conn:
-        found = await trail.read(
-            conn, campaign.id, user or None, limit=words.AUDIT_PAGE + 1, skip=page * words.AUDIT_PAGE
-        )
-    return Reply(words.audit_page(found, user, page))
+        found = await trail.read(conn, campaign.id, user or None, limit=_AUDIT_PAGE + 1, skip=page * _AUDIT_PAGE)
+    return Reply(_audit_page(found, user, page))
+
+
+def _no_gm_question(unfinished: Fight) -> str:
+    """Asks before the last GM is removed in the middle of a fight."""
+    return f"That leaves {bold(unfinished.name)} unfinished and with no GM, until you add one. Go on?"
+
+
+def _gm_changed_text(campaign: Campaign, standing: Standing, subject: int, *, is_gm: bool) -> str:
+    """Says that a member or a role has gained or lost the rights of a GM."""
+    who = mention(subject) if standing == "gm" else role_mention(subject)
+    return f"{who} is {'now' if is_gm else 'no longer'} a GM of {bold(campaign.name)}."
+
+
+def _bench_changed_text(user: int, *, benched: bool) -> str:
+    """Says that a member has been benched, or is back."""
+    return f"{mention(user)} is {'benched' if benched else 'back from the bench'}."
+
+
+def _audit_page(found: Sequence[Line], user: int, page: int) -> Message:
+    """A page of the trail. A line in `found` beyond `AUDIT_PAGE` shows that there is another page.
+
+    If the lines do not fit, each is shortened, and a file has them whole.
+    """
+    if not found:
+        return Message("The audit trail has nothing of that kind yet.")
+    lines = [f"<t:{line.at:.0f}:f> {mention(line.user)}\n{line.text}" for line in found[:_AUDIT_PAGE]]
+    text = "\n\n".join(lines)
+    files: tuple[Upload, ...] = ()
+    if length(text) > CARD_LIMIT:
+        files = (Upload("audit.md", text.encode()),)
+        text = "\n\n".join(clip(line, CARD_LIMIT // _AUDIT_PAGE - 2) for line in lines)
+    rows = pager(partial(AuditPageButton, user), page, len(found) > _AUDIT_PAGE)
+    return Message(card=Card(text, "Audit trail, newest first", f"Page {page + 1}"), rows=rows, files=files)

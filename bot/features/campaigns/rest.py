@@ -1,8 +1,9 @@
 """Letting weeks pass between fights, so that wounds heal."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot import limits
 from bot.background import map_in_slices
@@ -14,12 +15,26 @@ from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.fight.history import carried_damage
 from bot.render.audit.audit_lines import about
-from bot.render.replies import campaign as words
+from bot.render.log.narration import spell_out
+from bot.render.message import CONTENT_LIMIT
+from bot.render.text import bold, clip, escape, listing, plural
 from bot.store import characters, fights
 from bot.store.characters import Character
 from rules import Illegal
+from rules.combat.wounds import Week, rest_difficulty
 from rules.combat.wounds import rest as weeks_of_rest
-from rules.combat.wounds import rest_difficulty
+
+_ROLLS_SHOWN = 4
+
+
+class _Healing(NamedTuple):
+    """What a rest did for one character. `character` has the damage from before it."""
+
+    character: Character
+    weeks: list[Week]
+    damage_left: int
+    is_hidden: bool = False
+    """It waits in a lobby with its numbers hidden."""
 
 
 @may_ask("rest", "weeks days_rested difficulty character")
@@ -42,9 +57,9 @@ async def rest(
         if character is not None and fighting:
             raise Illegal(f"{fighting[0].name} is in a fight. End that first.", "healing")
 
-        def heal(hero: Character) -> words.Healing:
+        def heal(hero: Character) -> _Healing:
             passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll)
-            return words.Healing(hero, passed, hero.damage - sum(week.healed for week in passed))
+            return _Healing(hero, passed, hero.damage - sum(week.healed for week in passed))
 
         rolled = await map_in_slices(heal, (hero for hero in heroes if hero.damage and not hero.encounter))
         in_lobbies = [x for record in lobbies.values() for x in await _rest_in_a_lobby(request, record, heroes, heal)]
@@ -52,13 +67,13 @@ async def rest(
             done = await characters.set_damages(edit.conn, [(x.character, x.damage_left) for x in rolled])
             healed = [*(healing for healing in rolled if healing.character.id in done), *in_lobbies]
             for healing in healed:
-                edit.audit(words.rested_audit(healing), about(healing.character))
-    return publicly(words.rested(weeks, healed, fighting))
+                edit.audit(_rested_audit(healing), about(healing.character))
+    return publicly(_rested_text(weeks, healed, fighting))
 
 
 async def _rest_in_a_lobby(
-    request: Request, record: fights.FightRecord, heroes: list[Character], heal: Callable[[Character], words.Healing]
-) -> list[words.Healing]:
+    request: Request, record: fights.FightRecord, heroes: list[Character], heal: Callable[[Character], _Healing]
+) -> list[_Healing]:
     """Heals those of the heroes that wait in this lobby. Undo in the lobby does not take a rest back."""
     healed = []
     with contextlib.suppress(Stale):
@@ -71,3 +86,29 @@ async def _rest_in_a_lobby(
                     carried_damage.change_from_outside(step.draft, fighter.id, healing.damage_left)
         return healed
     return []
+
+
+def _rested_text(weeks: int, healed: Iterable[_Healing], fighting: Sequence[Character]) -> str:
+    """Tells the channel who has healed, and who is `fighting` and so could not rest."""
+    lines = [f"{bold(x.character.name)} rests." if x.is_hidden else _healing(x) for x in healed]
+    if fighting:
+        lines.append(f"Still fighting, and so not resting: {listing([escape(each.name) for each in fighting])}.")
+    told = "\n".join([f"🛏️ {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
+    return clip(told, CONTENT_LIMIT)
+
+
+def _rested_audit(healing: _Healing) -> str:
+    """Records one character's rest."""
+    return f"Rested {_healing(healing)}"
+
+
+def _healing(healing: _Healing) -> str:
+    character, weeks, left, _ = healing
+    return f"{bold(character.name)}: damage {character.damage} → {left}{_rolls(weeks)}"
+
+
+def _rolls(weeks: list[Week]) -> str:
+    rolls = [week.rolled for week in weeks if week.rolled]
+    if len(rolls) > _ROLLS_SHOWN:
+        return f"\n-# doubled in {sum(success for *_, success in rolls)} of {len(rolls)} weeks"
+    return "".join(f"\n-# {spell_out(own)} against {spell_out(other)}{': doubled' * won}" for own, other, won in rolls)

@@ -12,13 +12,12 @@ from bot.core.request import Reply, Request
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
 from bot.features.characters.giving import let_keep
-from bot.features.characters.saving import pass_on_to_fights
+from bot.features.characters.saving import not_yet_in_play_text, pass_on_to_fights
+from bot.features.encounters import aftermath_menu as layout
 from bot.features.encounters.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
 from bot.features.encounters.history import one_fight
 from bot.render.audit.audit_lines import about
-from bot.render.menus import spoils as layout
 from bot.render.message import Message
-from bot.render.replies.character import not_yet_in_play
 from bot.store import characters
 from bot.store.characters import Character
 from rules import Invalid
@@ -100,5 +99,5 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
         changed, told = await let_keep(edit, record, offer)
     fighting = await pass_on_to_fights(request, edit, changed)
     return Reply(
-        await menu_for(await one_fight(request, choice.fight), not_yet_in_play(fighting).strip()), Message(told)
+        await menu_for(await one_fight(request, choice.fight), not_yet_in_play_text(fighting).strip()), Message(told)
     )

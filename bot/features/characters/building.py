@@ -19,6 +19,8 @@ from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import edit_locked, lock_campaign, transaction
 from bot.errors import Expired, Stale
+from bot.features.characters import builder_menu as layout
+from bot.features.characters.builder_menu import Bench, part_key
 from bot.features.characters.saving import (
     by_name_or_id,
     namesake,
@@ -26,12 +28,10 @@ from bot.features.characters.saving import (
     require_free_name,
     save_changed,
     save_new,
+    saved_message,
 )
 from bot.files import ready_sheets
 from bot.files.sheets.sheet_fields import SheetEntry
-from bot.render.menus import builder as layout
-from bot.render.menus.builder import Bench, part_key
-from bot.render.replies import character as words
 from bot.store import characters, questions
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -251,7 +251,14 @@ async def _save(request: Request, id: int) -> Reply:
                 character = await save_new(request, edit, SheetEntry(sheet), npc=False)
             await questions.take(edit.conn, id, request.user, clock.now())
     fighting = await pass_on_to_fights(request, edit, [character])
-    return Reply(words.saved(character, campaign.settings.budget, fighting, "" if old else words.READY_TO_PLAY))
+    return Reply(
+        saved_message(
+            character,
+            campaign.settings.budget,
+            fighting,
+            "" if old else "It is your active character: press **Join** in a lobby, or try it out with /spar.",
+        )
+    )
 
 
 def _draft_is_over() -> Expired:

@@ -2,6 +2,7 @@
 
 import zlib
 
+from bot import limits
 from bot.controls.preparing import EditSheetForm
 from bot.core import images, roster
 from bot.core.handlers import handles
@@ -10,8 +11,11 @@ from bot.core.transactions import edit_campaign
 from bot.features.characters.saving import Numbers, checked_notes, rewrite
 from bot.files.sheets import sheet_edits, values
 from bot.render import sheets as layout
-from bot.render.replies import character as words
+from bot.render.message import Form, FormField
+from bot.render.sheets import numbers
+from bot.store.characters import Character
 from rules import Invalid, Sheet
+from rules.model.sheet import MAX_NAME
 
 
 async def edit(
@@ -40,7 +44,7 @@ async def edit(
         roster.require_editing(request, looking.campaign)
     # The form remembers what it showed, so that only what is changed on it is written back.
     shown = ",".join((_digest(found.name), *layout.numbers(found.sheet).values()))
-    return Reply(form=words.edit_form(found, EditSheetForm(found.id, shown, _digest(found.notes))))
+    return Reply(form=_edit_form(found, EditSheetForm(found.id, shown, _digest(found.notes))))
 
 
 def _digest(text: str) -> str:
@@ -65,3 +69,17 @@ async def edited(request: Request, form: EditSheetForm) -> Reply:
     notes = filled.get("notes") or ""
     is_as_shown = form.notes == _digest(notes)
     return await rewrite(request, form.character, change, notes=None if is_as_shown else checked_notes(notes))
+
+
+def _edit_form(character: Character, control: EditSheetForm) -> Form:
+    """The form with the sheet's name, numbers and notes."""
+    sheet = character.sheet
+    lines = "\n".join(f"{field}: {value}" for field, value in numbers(sheet).items())
+    fields = (
+        FormField("name", "Name", sheet.name, required=True, longest=MAX_NAME),
+        FormField("numbers", "Numbers, one to a line", lines, required=True, longest=600, lines=True),
+        FormField(
+            "notes", "Notes, for its owner and the GMs", character.notes, longest=limits.NOTES_LENGTH.high, lines=True
+        ),
+    )
+    return Form(f"Edit {sheet.name}", control, fields)

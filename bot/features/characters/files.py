@@ -1,6 +1,7 @@
 """Importing sheets from a file, and exporting them."""
 
 import asyncio
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -15,18 +16,28 @@ from bot.core.request import Reply, Request
 from bot.core.roster import campaign_sheets
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Forbidden
-from bot.features.characters.saving import new_character, pass_on_to_fights
+from bot.features.characters import saving
+from bot.features.characters.saving import (
+    new_character,
+    not_yet_in_play_text,
+    notes_audit,
+    now_active_text,
+    pass_on_to_fights,
+)
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry
+from bot.render import replace_question as replacing
 from bot.render.audit import audit_lines
-from bot.render.message import Upload
-from bot.render.replies import character as words
-from bot.render.replies.replacing import character_changes
-from bot.render.text import file_name
+from bot.render.message import Message, Upload
+from bot.render.replace_question import character_changes
+from bot.render.sheets import character_card
+from bot.render.text import clip, escape, file_name, plural
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules.points.building import only_adds
+
+_ROOM_FOR_NOTES = 800
 
 
 @may_ask("import-sheets", "file npc encoding")
@@ -52,7 +63,7 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
         if not is_gm(request, campaign):
             roster.require_room_for_a_player(everyone, request.user, added)
         if kept := [old for entry, old in pairs if old and _beside_the_sheet(entry) != _beside_the_sheet(old)]:
-            notes = [words.damage_stays(kept), *notes]
+            notes = [_damage_stays_text(kept), *notes]
         changing = [(old, new) for (_, old), new in zip(pairs, wanted, strict=True) if old and old != new]
         if changing:
             losing = (old for old, new in changing if not only_adds(old.sheet, new.sheet) or old.notes != new.notes)
@@ -70,7 +81,9 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
             if active := next((character for character in stored if character.owner == request.user), None):
                 await characters.activate(edit.conn, campaign.id, request.user, active.id)
     return Reply(
-        words.imported(stored, active, await pass_on_to_fights(request, edit, stored), notes, campaign.settings.budget)
+        _imported_message(
+            stored, active, await pass_on_to_fights(request, edit, stored), notes, campaign.settings.budget
+        )
     )
 
 
@@ -94,7 +107,7 @@ def _beside_the_sheet(one: SheetEntry | Character) -> tuple[object, ...]:
 def _confirm(request: Request, changing: list[tuple[Character, Character]], notes: list[str]) -> None:
     changes = [(old.name, character_changes(old, new)) for old, new in changing]
     stored = [(old.id, old.sheet, old.notes) for old, _ in changing]
-    confirm_replacing(request, words.replace_question(changes, notes), stored)
+    confirm_replacing(request, _replace_question(changes, notes), stored)
 
 
 def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
@@ -103,7 +116,7 @@ def _trail_line(pair: tuple[SheetEntry, Character | None]) -> str | None:
         return audit_lines.made(entry.sheet)
     if old.sheet != entry.sheet:
         return audit_lines.edited(old.sheet, entry.sheet)
-    return words.notes_audit(old) if entry.notes != old.notes else None
+    return notes_audit(old) if entry.notes != old.notes else None
 
 
 async def export(request: Request, character: str | None, format: Literal["json", "csv"], everything: bool) -> Reply:
@@ -126,4 +139,40 @@ async def export(request: Request, character: str | None, format: Literal["json"
         async with request.app.db.read() as conn:
             found = await pictures.load(conn, campaign.id, [key])
         files += [Upload(file_name(chosen[0].name, ".webp"), picture.data) for picture in found.values()]
-    return Reply(words.exported(files))
+    return Reply(_exported_message(files))
+
+
+def _replace_question(changes: replacing.Changes, notes: Iterable[str]) -> Message:
+    """Asks before an import changes sheets. `notes` are the reader's, about the file."""
+    return replacing.question("This import changes:", changes, f"Everything else stays. Go on?{_notes(notes)}")
+
+
+def _damage_stays_text(characters: Sequence[Character]) -> str:
+    """Plain text on those who keep their damage and reactions, though the file gives others."""
+    return (
+        f"The damage and reactions of {names.some([c.name for c in characters], 8)} stay as they are. "
+        "/gm heal, /gm damage and /reactions change those."
+    )
+
+
+def _imported_message(
+    stored: Sequence[Character],
+    active: Character | None,
+    fighting: Sequence[Character],
+    notes: Iterable[str],
+    budget: int,
+) -> Message:
+    """Says what an import has stored, and shows the sheet if there is only one."""
+    how_many = plural(len(stored), "NPC sheet" if stored[0].npc else "character")
+    told = f"Imported {how_many}: {saving.listed(stored, 12)}." + (f" {now_active_text(active)}" if active else "")
+    card = character_card(stored[0], budget) if len(stored) == 1 else None
+    return Message(told + not_yet_in_play_text(fighting) + _notes(notes), card)
+
+
+def _notes(notes: Iterable[str]) -> str:
+    return clip("".join(f"\n{escape(note)}" for note in notes), _ROOM_FOR_NOTES)
+
+
+def _exported_message(files: Iterable[Upload]) -> Message:
+    """Hands over files of sheets."""
+    return Message("/character import reads this back.", files=tuple(files))

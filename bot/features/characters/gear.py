@@ -1,16 +1,21 @@
 """Weapons and armor on a sheet."""
 
+from collections.abc import Sequence
+
 from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
 from bot.core.request import Reply, Request
 from bot.features.characters.saving import Numbers, rewrite
 from bot.files.sheets import sheet_edits
-from bot.render.replies import character as words
+from bot.render.text import bold, listing
 from rules import Invalid, Sheet
 from rules.points.building import wielding, without
 
 NOUNS: dict[Gear, str] = {"weapons": "weapon", "armor": "piece of armor", "manoeuvres": "manoeuvre"}
+_NO_SUCH_WEAPON = (
+    "No ready-made weapon has that name, so it is blunt and no better than a fist. /weapon edit changes it."
+)
 
 
 def position(sheet: Sheet, gear: Gear, name: str) -> int:
@@ -37,9 +42,9 @@ async def add(
     own = [field for field in sheet_edits.given(fields) if field != "slot"]
     remark = ""
     if like is None and model:
-        remark = words.ready_made_gear(model["name"], own)
+        remark = _ready_made_gear_text(model["name"], own)
     elif like is None and not own:
-        remark = words.NO_SUCH_WEAPON
+        remark = _NO_SUCH_WEAPON
     return await rewrite(request, character, change, remark)
 
 
@@ -65,3 +70,8 @@ async def remove(request: Request, gear: Gear, name: str, character: str | None)
         return without(sheet, gear, getattr(sheet, gear)[position(sheet, gear, name)])
 
     return await rewrite(request, character, change)
+
+
+def _ready_made_gear_text(name: str, own_fields: Sequence[str]) -> str:
+    """Says that a piece of gear was known by its name, and which of its fields were given instead."""
+    return f"That is the ready-made {bold(name)}" + (f", with your {listing(own_fields)}." if own_fields else ".")

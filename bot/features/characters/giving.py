@@ -13,14 +13,15 @@ from bot.core.seating import foes_of
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
 from bot.features.characters.gear import NOUNS, position
-from bot.features.characters.saving import pass_on_to_fights, save_changed
+from bot.features.characters.saving import not_yet_in_play_text, pass_on_to_fights, save_changed
 from bot.features.encounters.aftermath import note_handed_out, unclaimed
+from bot.features.encounters.aftermath_menu import LootOffer
 from bot.features.encounters.history import latest_fight
 from bot.fight.state import Fight
 from bot.files import ready_sheets
 from bot.render.audit.audit_lines import about
-from bot.render.menus.spoils import LootOffer
-from bot.render.replies import character as words
+from bot.render.sheets import armor, weapon
+from bot.render.text import bold, escape
 from bot.store import characters, fights
 from bot.store.characters import Character
 from rules import Armor, Illegal, Invalid, Weapon
@@ -61,7 +62,7 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
             else:
                 changed, told = await hand_over(edit, piece, giver, receiver)
     if fighting := await pass_on_to_fights(request, edit, changed):
-        told += f"\n-#{words.not_yet_in_play(fighting)}"
+        told += f"\n-#{not_yet_in_play_text(fighting)}"
     return privately(told) if receiver.npc else publicly(told)
 
 
@@ -103,15 +104,15 @@ async def hand_over(
         sheet = with_weapon(sheet, piece.but(name=name))
     else:
         sheet = check_sheet(replace(sheet, armor=(*sheet.armor, piece)))
-    told = words.handed_over(piece.name, giver, receiver)
+    told = _handed_over_text(piece.name, giver, receiver)
     edit.audit(told, about(giver, receiver))
     changed = [await save_changed(edit, receiver, sheet, purpose=purpose)]
     if giver:
         lighter = without(giver.sheet, "weapons" if isinstance(piece, Weapon) else "armor", piece)
         changed.append(await save_changed(edit, giver, lighter, purpose=purpose))
     if isinstance(piece, Weapon) and name != piece.name:
-        told += words.now_called(name)
-    return changed, told + words.about_the_gift(sheet.weapons[-1] if isinstance(piece, Weapon) else piece)
+        told += _now_called_text(name)
+    return changed, told + _about_the_gift_text(sheet.weapons[-1] if isinstance(piece, Weapon) else piece)
 
 
 async def _require_free_to_give(request: Request, giver: Character, piece: Weapon | Armor) -> None:
@@ -153,3 +154,21 @@ def _from_a_gm(
             f"To take it from that sheet, add character:{found[0][1].name}."
         )
     return None, names.find(name, first.values(), NOUNS[gear])
+
+
+def _handed_over_text(gear: str, giver: Character | None, receiver: Character) -> str:
+    """Tells of a gift from another player character, or else from the GM. It is also the audit trail's line."""
+    return f"{escape(giver.name) if giver else 'The GM'} gives {bold(gear)} to {escape(receiver.name)}."
+
+
+def _now_called_text(name: str) -> str:
+    """A sentence, after a space, on a weapon that has another name on its new owner's sheet."""
+    return f" It is now called {bold(name)}."
+
+
+def _about_the_gift_text(piece: Weapon | Armor) -> str:
+    """A line with its numbers, and how to take it in hand if it is stowed."""
+    if isinstance(piece, Armor):
+        return f"\n-# {armor(piece).capitalize()}."
+    stowed = " It is stowed: /weapon edit with `slot` puts it in a hand." if piece.slot == "stowed" else ""
+    return f"\n-# {weapon(piece).capitalize()}.{stowed}"

@@ -20,15 +20,15 @@ from bot.core.step import take_step_in
 from bot.core.transactions import edit_campaign
 from bot.errors import Stale
 from bot.features.characters.gear import position
-from bot.features.characters.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new
+from bot.features.characters.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new, saved_message
+from bot.features.encounters import aftermath_menu as layout
 from bot.features.encounters.aftermath import deeds_of
 from bot.features.encounters.history import latest_fight, one_fight
 from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight, Grant
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import EFFECT, MANOEUVRE, SheetEntry
-from bot.render.menus import spoils as layout
-from bot.render.replies import character as words
+from bot.render.text import bold
 from bot.store import characters
 from bot.store.characters import Character
 from rules import Invalid, Sheet
@@ -153,10 +153,10 @@ async def _grant(request: Request, find: Find, change: Callable[[Sheet], Sheet])
         else:
             character = await save_new(request, edit, SheetEntry(change(found.sheet)), npc=True)
     fighting = await pass_on_to_fights(request, edit, [character])
-    remarks = [] if found.id else [words.copied_for_granting(character)]
+    remarks = [] if found.id else [_copied_for_granting_text(character)]
     if await _bring_into_this_fight(request, edit.campaign.id, character, found.sheet):
-        fighting, remarks = [], [*remarks, words.IN_THIS_FIGHT_TOO]
-    return Reply(words.saved(character, edit.campaign.settings.budget, fighting, " ".join(remarks)))
+        fighting, remarks = [], [*remarks, "It counts in this fight at once."]
+    return Reply(saved_message(character, edit.campaign.settings.budget, fighting, " ".join(remarks)))
 
 
 async def _bring_into_this_fight(request: Request, campaign: int, character: Character, old: Sheet) -> bool:
@@ -176,3 +176,8 @@ async def _bring_into_this_fight(request: Request, campaign: int, character: Cha
                 await step.apply_undoable(*due)
         return bool(own)
     return False
+
+
+def _copied_for_granting_text(character: Character) -> str:
+    """Says that a ready-made foe has become one of the campaign's sheets."""
+    return f"{bold(character.name)} is now an NPC sheet of your own, which takes the ready-made one's place here."

@@ -1,6 +1,6 @@
 """Saving new and changed sheets, and passing changes on to the fights that use them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -16,7 +16,9 @@ from bot.files.pictures import Picture
 from bot.files.sheets import values
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.render.audit import audit_lines
-from bot.render.replies import character as words
+from bot.render.message import Message
+from bot.render.sheets import character_card
+from bot.render.text import bold, listing
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -24,6 +26,7 @@ from rules import Invalid, Sheet
 from rules.points.building import only_adds
 
 Numbers = dict[str, float | str | None]
+_WIELD_IN_THE_FIGHT = "That is how its next fight begins. In this one, changing weapons takes /act with stow and wield."
 
 
 def namesake(everyone: list[Character], name: str, npc: bool) -> Character | None:
@@ -113,15 +116,15 @@ async def rewrite(
             character = await save_changed(edit, character, sheet)
             if notes is not None and notes != character.notes:
                 await characters.replace_sheets(edit.conn, [character := replace(character, notes=notes)])
-                edit.audit(words.notes_audit(character), audit_lines.about(character))
+                edit.audit(notes_audit(character), audit_lines.about(character))
             if portrait != "keep":
                 character = await _save_portrait(request, edit, character, portrait)
     fighting = await pass_on_to_fights(request, edit, [character], everywhere=portrait != "keep")
     if portrait != "keep":
         images.sweep_soon(request.app, campaign)
     if is_free and fighting:
-        remark = words.WIELD_IN_THE_FIGHT
-    saved = words.saved(character, campaign.settings.budget, fighting if change and not is_free else [], remark)
+        remark = _WIELD_IN_THE_FIGHT
+    saved = saved_message(character, campaign.settings.budget, fighting if change and not is_free else [], remark)
     return Reply(await images.showing_portrait(request, campaign.id, saved, character.name, character.portrait))
 
 
@@ -139,7 +142,7 @@ async def _save_portrait(request: Request, edit: CampaignEdit, character: Charac
     if new:
         await pictures.add(edit.conn, edit.campaign.id, new, request.user)
     await characters.update(edit.conn, character.id, portrait=key)
-    edit.audit(words.portrait_audit(character, is_gone=new is None), audit_lines.about(character))
+    edit.audit(_portrait_audit(character, is_gone=new is None), audit_lines.about(character))
     return replace(character, portrait=key)
 
 
@@ -151,3 +154,36 @@ async def pass_on_to_fights(
         return []
     in_play = await refresh_lobbies(request, edit.campaign.id)
     return [character for character in edited if character.id in in_play]
+
+
+def saved_message(character: Character, budget: int, fighting: Sequence[Character], remark: str = "") -> Message:
+    """The edited sheet. Those who are `fighting` are in a fight that has begun, and keep their old sheets there."""
+    return Message(f"Saved.{not_yet_in_play_text(fighting)} {remark}".rstrip(), character_card(character, budget))
+
+
+def notes_audit(character: Character) -> str:
+    """Records that the notes were changed, and not what they say."""
+    return f"Changed the notes of {bold(character.name)}."
+
+
+def _portrait_audit(character: Character, *, is_gone: bool) -> str:
+    """Records that a portrait was given or taken away."""
+    return f"{'Removed the' if is_gone else 'Set a'} portrait of {bold(character.name)}."
+
+
+def not_yet_in_play_text(fighting: Sequence[Character]) -> str:
+    """A sentence, after a space, on those who keep their old sheets in a fight. Nothing if there are none."""
+    if not fighting:
+        return ""
+    keep = "keeps the old sheet" if len(fighting) == 1 else "keep the old sheets"
+    return f" In the fight, {listed(fighting, 3)} {keep} until a GM uses /gm sync-sheet."
+
+
+def listed(characters: Sequence[Character], most: int = 8) -> str:
+    """Their names in bold, as a list of at most `most`."""
+    return listing([bold(character.name) for character in characters], most)
+
+
+def now_active_text(character: Character) -> str:
+    """Names the caller's active character."""
+    return f"{bold(character.name)} is your active character."

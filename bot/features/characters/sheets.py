@@ -1,8 +1,10 @@
 """Making, showing, handing over and deleting characters."""
 
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from bot import names
+from bot.controls.characters import OpenBuilderButton
 from bot.controls.general import CharactersPageButton
 from bot.core import images, roster
 from bot.core.current_campaign import campaign_of
@@ -13,17 +15,22 @@ from bot.core.roster import campaign_sheets
 from bot.core.scene_lookup import keep_sheet_in_scenes
 from bot.core.transactions import edit_campaign
 from bot.errors import Forbidden
-from bot.features.characters.saving import Numbers, checked_notes, pass_on_to_fights, save_new
+from bot.features.characters.saving import Numbers, checked_notes, now_active_text, pass_on_to_fights, save_new
 from bot.files import ready_sheets
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import SheetEntry
+from bot.refusals import HOW_TO_MAKE_A_CHARACTER
 from bot.render import sheets as layout
 from bot.render.audit import audit_lines
-from bot.render.message import Message
-from bot.render.replies import character as words
+from bot.render.message import Button, Card, Message, pager
+from bot.render.sheets import character_card
+from bot.render.text import bold, escape, mention, pages
 from bot.store import characters
 from bot.store.characters import Character
 from rules import Illegal, Sheet
+from rules.points.prices import points
+
+_LIST_PAGE = 1800
 
 
 @may_ask("create-character", "name like npc numbers notes")
@@ -45,7 +52,7 @@ async def create(request: Request, name: str, like: str | None, npc: bool, numbe
         sheet = sheet_edits.changed(model, numbers | {"name": name})
         character = await save_new(request, edit, SheetEntry(sheet, notes=checked_notes(notes)), npc)
     await pass_on_to_fights(request, edit, [character])
-    return Reply(words.created(character, edit.campaign.settings.budget))
+    return Reply(_created_message(character, edit.campaign.settings.budget))
 
 
 async def _on_loan(request: Request, everyone: list[Character]) -> Character | None:
@@ -75,7 +82,7 @@ async def list_all(request: Request, page: int = 0) -> Reply:
     listed = [character for _, character in roster.named(everyone, gm=gm)]
     listed.sort(key=lambda character: (character.owner != request.user, character.npc))
     hidden = await roster.hidden_from(request, listed, gm=gm)
-    return Reply(words.list_page(listed, mine, hidden, (await campaign_of(request)).settings.budget, page))
+    return Reply(_list_page(listed, mine, hidden, (await campaign_of(request)).settings.budget, page))
 
 
 async def use(request: Request, character: str | None) -> Reply:
@@ -85,7 +92,7 @@ async def use(request: Request, character: str | None) -> Reply:
         if found.owner != request.user:
             raise Forbidden(f"{found.name} is not a character of your own. /character give hands one over.")
         await characters.activate(edit.conn, edit.campaign.id, request.user, found.id)
-    return privately(words.now_active(found))
+    return privately(now_active_text(found))
 
 
 @may_ask("give-character", "user character")
@@ -103,7 +110,7 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
         await edit.require_owners_agreement(found)
         if not edit.is_gm:
             roster.require_room_for_a_gift(await characters.in_campaign(edit.conn, edit.campaign.id), user)
-            request.confirm(words.give_question(found, user), f"give {found.id}")
+            request.confirm(_give_question(found, user), f"give {found.id}")
         await characters.update(edit.conn, found.id, owner=user, active=False)
         told = audit_lines.given(found.name, user)
         edit.audit(told, audit_lines.about(replace(found, owner=user)))
@@ -117,7 +124,7 @@ async def delete(request: Request, character: str | None) -> Reply:
         found = await roster.theirs(request, edit, character)
         await edit.require_owners_agreement(found)
         if not found.encounter:
-            request.confirm(words.delete_question(found), f"delete {found.id}")
+            request.confirm(_delete_question(found), f"delete {found.id}")
         await keep_sheet_in_scenes(edit.conn, edit.campaign.id, found)
         if not await characters.delete(edit.conn, found.id):
             raise Illegal(
@@ -128,4 +135,51 @@ async def delete(request: Request, character: str | None) -> Reply:
     if found.portrait:
         images.sweep_soon(request.app, edit.campaign)
     # Its owner must not find it gone without a word.
-    return privately(words.deleted(found)) if found.owner in (None, request.user) else publicly(words.deleted(found))
+    return privately(_deleted_text(found)) if found.owner in (None, request.user) else publicly(_deleted_text(found))
+
+
+def _created_message(character: Character, budget: int) -> Message:
+    """The new sheet, and what to do next. One with no weapon comes with a warning, and the builder."""
+    told = "/encounter add brings it into a fight." if character.npc else "It is your active character."
+    if character.sheet == Sheet(character.name):
+        told += " ⚠️ It is unarmed and has the lowest usual numbers, so it would lose to any hero."
+    told += " **Build** raises its numbers and picks its gear by buttons. /weapon add and /armor add equip it too."
+    build = Button("Build", OpenBuilderButton(character.id), "primary")
+    return Message(told, character_card(character, budget), ((build,),))
+
+
+def _list_page(
+    everyone: Sequence[Character], active: Character | None, hidden: Container[int], budget: int, page: int
+) -> Message:
+    """One page of the campaign's characters, or the last if there are fewer. Those that are `hidden` show no price."""
+
+    def price(c: Character) -> str:
+        is_over = budget and not c.npc and c.purse.left(c.sheet, budget) < 0
+        return f"{points(c.sheet)} points" + (" · ⚠️ over budget" if is_over else "")
+
+    lines = [
+        f"{bold(c.name)} · {'NPC' if c.npc else mention(c.owner)} · {'hidden' if c.id in hidden else price(c)}"
+        + (" · your active one" if c is active else "")
+        + (" · in a fight" if c.encounter else f" · damage {c.damage}" if c.damage else "")
+        for c in everyone
+    ]
+    if not lines:
+        return Message(f"This campaign has no characters yet. {HOW_TO_MAKE_A_CHARACTER}")
+    paged = pages(lines, _LIST_PAGE)
+    n = min(page, len(paged) - 1)
+    return Message(card=Card(paged[n], "Characters"), rows=pager(CharactersPageButton, n, n + 1 < len(paged)))
+
+
+def _give_question(character: Character, user: int) -> str:
+    """Asks before a player gives a character away."""
+    return f"Give {bold(character.name)} to {mention(user)}? You cannot take it back."
+
+
+def _delete_question(character: Character) -> str:
+    """Asks before a character is deleted."""
+    return f"Delete {bold(character.name)} for good? /character export keeps a copy."
+
+
+def _deleted_text(character: Character) -> str:
+    """Confirms that the character is gone."""
+    return f"{escape(character.name)} is deleted."

@@ -11,10 +11,11 @@ from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately, publicly
 from bot.core.seating import source_of
-from bot.render.replies import dice as words
+from bot.render.log.narration import natural, spell_out
+from bot.render.text import bold, escape
 from bot.store import characters
 from rules import Invalid, Sheet
-from rules.model.dice import Modifier, success_roll
+from rules.model.dice import Modifier, Score, success_roll
 
 _MISSPELLED = 0.85
 """How alike two names must be for one to be taken as a slip for the other."""
@@ -71,7 +72,7 @@ async def check(
     if other and other.is_secret and not knows_all:
         second = replace(second, modifiers=None)
     opponent = (other.name, resisted[0]) if other else None
-    told = words.check_result((own.name, tried[0]), opponent, first, second, success)
+    told = _check_result_text((own.name, tried[0]), opponent, first, second, success)
     return privately(told) if secret else publicly(told)
 
 
@@ -119,3 +120,14 @@ async def roller(request: Request, typed: str | None) -> Roller:
     found = roster.find_or_ready_made(everyone, typed) if gm and typed else roster.find(request, everyone, typed, gm=gm)
     is_hidden = found.npc or bool(await roster.hidden_ids(request, [found]))
     return Roller(found.name, found.sheet, gm or found.owner == request.user, is_hidden)
+
+
+def _check_result_text(
+    own: tuple[str, str], opponent: tuple[str, str] | None, first: Score, second: Score, won: bool
+) -> str:
+    """A check. `own` and `opponent` are each a name and a skill."""
+    against = f" against {bold(opponent[0])}'s {escape(opponent[1])}" if opponent else ""
+    return (
+        f"{bold(own[0])} tries {bold(own[1])}{against}: **{'success' if won else 'failure'}**\n"
+        f"{spell_out(first)} against {spell_out(second)}{natural(first, second)}"
+    )

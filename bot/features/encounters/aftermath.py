@@ -7,10 +7,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names, refusals
 from bot.core.context import FightContext
+from bot.features.encounters.aftermath_menu import LootOffer, spoils_menu
 from bot.fight import spoils
 from bot.fight.spoils import ImprovisedDeed, Loot
 from bot.fight.state import Fight
-from bot.render.menus.spoils import LootOffer, spoils_menu
 from bot.render.message import Message
 from bot.store import fight_log, fights
 from bot.store.characters import Character

@@ -1,8 +1,8 @@
 """Adding NPCs to an encounter."""
 
 from bot import limits, names, refusals
-from bot.controls.channel import AddFoesButton
-from bot.controls.menus import PageOf, page_asked
+from bot.controls.channel import AddFoesButton, StartButton
+from bot.controls.menus import PageOf, page_asked, page_in
 from bot.controls.preparing import FoeChoice
 from bot.core.context import FightContext
 from bot.core.handlers import handles
@@ -12,17 +12,30 @@ from bot.core.scene_step import take_gm_step
 from bot.core.seating import foes_of, side_named, squares_for
 from bot.core.step import FightStep, take_step
 from bot.features.encounters import lurkers
+from bot.features.encounters.secrecy_warnings import open_secrets
 from bot.fight import casting
 from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import FOES
-from bot.render.menus import lobby
-from bot.render.replies import gm as words
+from bot.fight.visible import View
+from bot.files import ready_sheets
+from bot.render.counters import side_points
+from bot.render.message import Button, Message, Option, Select, one_page
+from bot.render.scope import this_fight
+from bot.render.sheets import speed
+from bot.render.text import escape, listing
 from bot.store.characters import Character
 from rules import Invalid
 from rules.model.state import MAX_FIGHTERS
+from rules.points.prices import points
 from rules.tactics.auto_actions import Mode
+
+_PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
+    "off": ("Played by the GM", "Autoplay is off"),
+    "easy": ("Autoplay: easy", "The bot attacks and strikes back"),
+    "hard": ("Autoplay: hard", "The bot picks targets, joins in, covers and uses the map"),
+}
 
 
 def _foe_named(typed: str, sheets: list[Character]) -> Character:
@@ -60,7 +73,7 @@ async def add(
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
         added = await _add_copies(step, npc, how_many, at, lurking=lurking or in_round is not None)
-    return await step.reply(words.open_secrets(step.view, [step.view.encounter[id] for id in added]))
+    return await step.reply(open_secrets(step.view, [step.view.encounter[id] for id in added]))
 
 
 async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, *, lurking: bool) -> list[int]:
@@ -94,16 +107,40 @@ async def open_menu(
     async with take_step(request) as step:
         require_gm(request, step.record.campaign)
         foes = foes_of(await step.sheets())
-    return Reply(lobby.foe_menu(step.view, foes, how_many, _autoplay_for(step, autoplay), page))
+    return Reply(_foe_menu(step.view, foes, how_many, _autoplay_for(step, autoplay), page))
 
 
 @handles(FoeChoice)
 async def choose(request: Request, choice: FoeChoice) -> Reply:
     """Answers a pick in the menu of foes, and shows the menu again."""
     picked = choice.value if choice.select == "autoplay" else choice.autoplay
-    autoplay = next((level for level in lobby.PLAYED_BY if level == picked), None)
+    autoplay = next((level for level in _PLAYED_BY if level == picked), None)
     if choice.select != "add":
         return await open_menu(request, int(choice.value) if choice.select == "count" else choice.how_many, autoplay)
     if (page := page_asked(choice.select, choice.value)) is None:
         await add(request, choice.value.removeprefix("="), choice.how_many, autoplay=autoplay)
     return await open_menu(request, choice.how_many, autoplay, page)
+
+
+def _foe_menu(
+    view: View, foes: list[tuple[str, Character]], how_many: int, autoplay: Autoplay, page: PageOf | None
+) -> Message:
+    """The GM's menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are not offered."""
+    ready, here = ready_sheets.FOES, this_fight(view)
+
+    def about(name: str, foe: Character) -> str:
+        numbers = f"{points(foe.sheet)} points, health {foe.sheet.health}, speed {speed(foe.sheet)}"
+        return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
+
+    counts = [Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13)]
+    players = tuple(Option(label, level, detail, level == autoplay) for level, (label, detail) in _PLAYED_BY.items())
+    options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
+    present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
+    rows = (
+        Select("How many", FoeChoice("count", how_many, autoplay, **here), one_page(counts, page_in("count", page))),
+        Select("Played by", FoeChoice("autoplay", how_many, autoplay, **here), players),
+        Select("Add a foe…", FoeChoice("add", how_many, autoplay, **here), one_page(options, page_in("add", page))),
+        (Button("Start the fight", StartButton(**here), "primary"),),
+    )
+    hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
+    return Message(f"So far: {listing(present) or 'none'}.\n{side_points(view)}\n{hint}", rows=rows)

@@ -1,7 +1,7 @@
 """Looking back on a campaign's fights, as far as the caller may know of them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -15,20 +15,26 @@ from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
+from bot.features.encounters.aftermath_menu import deed_select
 from bot.fight import spoils
-from bot.fight.entries import Log
+from bot.fight.entries import Log, LogEntry
 from bot.fight.history.replay import LOOK_BACK, told_since
 from bot.fight.visible import View
-from bot.render.menus.spoils import deed_select
-from bot.render.message import Message
-from bot.render.replies import reports as words
-from bot.render.replies.friendly import records_of
+from bot.render.log import report as records
+from bot.render.log.narration import narrate
+from bot.render.message import Button, Card, Message, Option, Select, Upload, pager
+from bot.render.results import is_public
+from bot.render.text import bold, escape, file_name, mention, pages
 from bot.store import fight_log, fights, results
 from bot.store.campaigns import Campaign
+from bot.store.fights import FightRecord
+from bot.store.results import Record
 from rules import Refusal
 from rules.events import Declared
 
 _PAGE = 10
+_MOST_RECORDS = 15
+_NO_FIGHTS = "This campaign has had no fights that you can see. Try /spar, or as a GM /encounter new."
 
 
 def may_know_of(request: Request, record: fights.FightRecord) -> bool:
@@ -96,7 +102,7 @@ async def details(request: Request, button: DetailsButton) -> Reply:
     async with request.app.db.read() as conn:
         steps = await fight_log.entries(conn, context.record.id, first - LOOK_BACK, last)
     told = told_since(steps, first)
-    shown = await request.app.background.threads.run(request.server, words.details, context.view, told, button)
+    shown = await request.app.background.threads.run(request.server, _details_message, context.view, told, button)
     if context.is_gm:
         declared = {entry for entry in told if isinstance(entry, Declared)}
         deeds = [deed for deed in spoils.deeds(steps) if deed.declared in declared]
@@ -107,7 +113,7 @@ async def details(request: Request, button: DetailsButton) -> Reply:
 @handles(LogPageButton)
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
     """Shows a page of a fight's log. With an id of 0 it is this channel's fight, else the latest."""
-    return Reply(await _from_the_log(request, encounter_id, partial(words.log_page, page=page)))
+    return Reply(await _from_the_log(request, encounter_id, partial(_log_page, page=page)))
 
 
 @handles(HistoryPageButton)
@@ -122,11 +128,74 @@ async def history(request: Request, page: int = 0) -> Reply:
                 break
         by_user = {} if page else await results.in_campaign(conn, campaign.id)
     shown = [(record, FightContext(request, record).view) for record in found[first:end]]
-    return Reply(words.history_page(campaign, shown, page, len(found) > end, records_of(by_user, request.user)))
+    return Reply(_history_page(campaign, shown, page, len(found) > end, _records_of_text(by_user, request.user)))
 
 
 @handles(ReportChoice)
 async def report(request: Request, encounter_id: int) -> Reply:
     """Shows a fight's report, beside the list that it was chosen from."""
     gm = is_gm(request, await campaign_of(request))
-    return Reply(await _from_the_log(request, encounter_id, partial(words.report, for_a_gm=gm)), beside=True)
+    return Reply(await _from_the_log(request, encounter_id, partial(_report_message, for_a_gm=gm)), beside=True)
+
+
+def _records_of_text(by_user: Mapping[int, Record], caller: int) -> str:
+    """A line for each member who has finished a spar or duel: the caller, and then those who have won most."""
+
+    def wins(user: int) -> tuple[bool, int, int]:
+        return user == caller, by_user[user]["duel", "won"], by_user[user]["spar", "won"]
+
+    ranked = sorted(by_user, key=wins, reverse=True)
+    lines = [f"{mention(user)} {_record(by_user[user])}" for user in ranked[:_MOST_RECORDS]]
+    more = [f"… and {len(ranked) - _MOST_RECORDS} more, who each see their own."] * (len(ranked) > _MOST_RECORDS)
+    return "\n".join([*lines, *more])
+
+
+def _record(record: Record) -> str:
+    parts = []
+    for kind in ("duel", "spar"):
+        won, lost, drawn = (record[kind, result] for result in ("won", "lost", "drawn"))
+        if won or lost or drawn:
+            parts.append(f"{kind}s: {won} won, {lost} lost" + f", {drawn} drawn" * bool(drawn))
+    return " · ".join(parts)
+
+
+def _details_message(view: View, entries: Iterable[LogEntry], button: DetailsButton) -> Message:
+    """One page of every sum of some exchanges."""
+    paged = pages(narrate(view, filter(is_public, entries)), records.LOG_PAGE) or ["Nothing was rolled."]
+    n = min(button.page, len(paged) - 1)
+    rows = pager(partial(DetailsButton, button.fight, button.first, button.last), n, n + 1 < len(paged))
+    return Message(card=Card(paged[n]), rows=rows)
+
+
+def _log_page(view: View, log: Log, page: int) -> Message:
+    """One page of the log, or the last if there are fewer, with all of it as a file."""
+    lines = list(records.log_lines(view, log))
+    paged = records.log_pages(lines)
+    n = min(page, len(paged) - 1)
+    card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
+    file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
+    return Message(card=card, rows=pager(partial(LogPageButton, view.id), n, n + 1 < len(paged)), files=(file,))
+
+
+def _history_page(
+    campaign: Campaign, found: Sequence[tuple[FightRecord, View]], page: int, has_more: bool, members: str
+) -> Message:
+    """A line for each fight, and a select that opens its report, below the records of the `members`."""
+    if not found:
+        return Message(f"{_NO_FIGHTS}\n{members}".strip())
+    lines, options = [], []
+    for record, view in found:
+        going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
+        is_over = view.fight.ended or view.fight.is_settled or (view.fight.friendly and not record.live)
+        how = records.outcome(view) if is_over else going_on
+        lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
+        fighters = ", ".join(fighter.name for fighter in (*view.encounter, *view.encounter.departed))
+        options.append(Option(view.fight.name, str(record.id), fighters or None))
+    rows = (Select("Open a report…", ReportChoice(), tuple(options)), *pager(HistoryPageButton, page, has_more))
+    return Message(members, Card("\n".join(lines), f"The fights of {escape(campaign.name)}"), rows=rows)
+
+
+def _report_message(view: View, log: Log, *, for_a_gm: bool) -> Message:
+    """The first page of the fight's report, with a button to its log, and for a GM one to its awards."""
+    more = records.spoils_button(view) if for_a_gm else []
+    return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)), *more),))

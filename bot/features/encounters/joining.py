@@ -16,6 +16,7 @@ from bot.core.seating import new_seat, side_named
 from bot.core.step import FightStep, take_step
 from bot.core.transactions import transaction
 from bot.errors import Expired, Forbidden
+from bot.features.encounters import joining_menus
 from bot.features.encounters.sheet_sync import name_with
 from bot.features.matches import entering
 from bot.fight import casting
@@ -24,8 +25,6 @@ from bot.fight.seat import Seat
 from bot.fight.state import PARTY, Fight
 from bot.files import ready_sheets
 from bot.render.audit import audit_lines
-from bot.render.menus import lobby
-from bot.render.replies import encounter as words
 from bot.store import audit, characters, fights
 from bot.store.characters import Character
 from rules import Fighter, Illegal, Invalid, Sheet
@@ -124,16 +123,18 @@ async def join(
             )
     if chosen is None:
         return Reply(
-            lobby.hero_menu(step.view, user, team or PARTY, 0 if step.is_gm else step.record.campaign.settings.budget)
+            joining_menus.hero_menu(
+                step.view, user, team or PARTY, 0 if step.is_gm else step.record.campaign.settings.budget
+            )
         )
     seat = step.fight.seats[fighter]
     if isinstance(chosen, Character) and step.encounter[fighter].own_sheet != chosen.sheet:
-        return privately(words.back_on_the_old_sheet(seat))
+        return privately(joining_menus.back_on_the_old_sheet(seat))
     if step.fight.by_post and seat.user == request.user and seat.mode == "ask":
-        return Reply(lobby.offer_to_strike_back(step.view, fighter))
+        return Reply(joining_menus.offer_to_strike_back(step.view, fighter))
     if player and seat.owner != player:
-        return privately(words.on_loan(seat))
-    return Reply(if_nothing_else=words.joined(seat))
+        return privately(joining_menus.on_loan(seat))
+    return Reply(if_nothing_else=joining_menus.joined(seat))
 
 
 @handles(SideMenuButton)
@@ -141,7 +142,7 @@ async def offer_sides(request: Request) -> Reply:
     """Shows the menu of sides."""
     context = await read_fight(request)
     require_unbenched(request, context.record.campaign)
-    return Reply(lobby.side_menu(context.public_view))
+    return Reply(joining_menus.side_menu(context.public_view))
 
 
 @handles(SideChoice)
@@ -156,7 +157,7 @@ async def take_side(request: Request, choice: SideChoice) -> Reply:
             told = len(step.draft.entries)
             await step.apply_undoable(Leave(f.id), Return(f.id, f.own_sheet, team, f.name, f.damage))
             step.draft.entries[told:] = [Changed("side", f.id, text=team)]
-    return privately(words.on_the_side(team))
+    return privately(joining_menus.on_the_side(team))
 
 
 def _own_in_the_lobby(request: Request, fight: Fight) -> list[Fighter]:
@@ -209,8 +210,8 @@ async def join_as_hero(request: Request, choice: HeroChoice) -> Reply:
         team = side_named(step, choice.side.name)
         fighter = await _bring_hero(step, sheet, user, team, await step.sheets())
     if step.fight.by_post and user == request.user:
-        return Reply(lobby.offer_to_strike_back(step.view, fighter))
-    return Reply(lobby.welcome(step.view, fighter))
+        return Reply(joining_menus.offer_to_strike_back(step.view, fighter))
+    return Reply(joining_menus.welcome(step.view, fighter))
 
 
 @handles(SamePartyButton)
@@ -232,4 +233,4 @@ async def same_party(request: Request) -> Reply:
         for character, fighter in free:
             await step.work_out(_bring, step, character, fighter.side)
     missing = [c for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
-    return privately(words.left_out(missing)) if missing else Reply()
+    return privately(joining_menus.left_out(missing)) if missing else Reply()

@@ -7,7 +7,8 @@ from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request, privately
 from bot.core.step import take_step_in
 from bot.features.matches.giving_up import decline, walk_out
-from bot.render.replies import encounter as words
+from bot.fight.state import Fight
+from bot.render.text import bold, escape
 from bot.store import characters, fights
 from rules import Ambiguous, Illegal
 from rules.commands import Leave
@@ -54,4 +55,9 @@ async def leave(request: Request, character: str | None) -> Reply:
         else:
             step.audited = True
             await step.apply_undoable(Leave(fighter))
-    return Reply() if record is here else privately(words.left_elsewhere(step.fight, fighter))
+    return Reply() if record is here else privately(_left_elsewhere_text(step.fight, fighter))
+
+
+def _left_elsewhere_text(fight: Fight, fighter: int) -> str:
+    """Confirms that a fighter has left a fight in another channel."""
+    return f"{bold(fight.seats[fighter].name)} leaves {escape(fight.name)}."

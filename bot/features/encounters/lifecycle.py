@@ -20,11 +20,13 @@ from bot.features.matches.making_way import clear_away, occupant
 from bot.fight import spoils
 from bot.fight.state import Fight
 from bot.render.log import report
-from bot.render.replies import encounter as words
+from bot.render.text import bold
 from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
 from rules import Encounter, Invalid
 from rules.commands import Start
+
+_BEGUN = "The fight has begun."
 
 
 @may_ask("new-encounter", "name window scene")
@@ -60,7 +62,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
         await step.commit()
     if found:
         return await scene_setup.for_the_gm(step, found)
-    return Reply(if_nothing_else=words.LOBBY_OPEN_FOR_FIRST_GM if first_gm else words.LOBBY_OPEN)
+    return Reply(if_nothing_else="You are the GM, and the lobby is open." if first_gm else "The lobby is open.")
 
 
 @handles(StartButton)
@@ -69,12 +71,12 @@ async def start(request: Request) -> Reply:
     async with take_step(request) as step:
         if step.fight.friendly:
             await entering.start(step)
-            return Reply(if_nothing_else=words.BEGUN)
+            return Reply(if_nothing_else=_BEGUN)
         step.act_as_gm()
         step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
         await step.apply_undoable(Start())
-    return Reply(if_nothing_else=words.BEGUN)
+    return Reply(if_nothing_else=_BEGUN)
 
 
 async def settings(request: Request, window: str | None, turn_limit: str | None) -> Reply:
@@ -105,7 +107,7 @@ async def end(request: Request) -> Reply:
             )
         step.act_as_gm()
         if not step.encounter.decided and step.encounter.order:
-            request.confirm(words.end_undecided_question(step.fight), f"end {step.record.id}")
+            request.confirm(_end_undecided_question(step.fight), f"end {step.record.id}")
         step.end()
         step.draft.set(awarded=0)
         step.draft.note("ended")
@@ -115,7 +117,7 @@ async def end(request: Request) -> Reply:
             step.also_post += await request.app.background.threads.run(
                 request.server, report.report_posts, step.public_view, log
             )
-    return Reply(await menu_for(step) if spoils.has_any(step.fight) else None, if_nothing_else=words.ENDED)
+    return Reply(await menu_for(step) if spoils.has_any(step.fight) else None, if_nothing_else="The encounter is over.")
 
 
 async def resume(request: Request, name: str | None) -> Reply:
@@ -145,3 +147,8 @@ async def resume(request: Request, name: str | None) -> Reply:
         request.app.publishers.forget(record.id)
         await step.commit()
     return Reply()
+
+
+def _end_undecided_question(fight: Fight) -> str:
+    """Asks before a fight that is still going on is ended."""
+    return f"{bold(fight.name)} is not decided, and ending it cannot be undone. End it?"

@@ -13,8 +13,8 @@ from bot.errors import Stale
 from bot.fight import lurking
 from bot.fight.npc import Npc
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
+from bot.render import lurker_list as words
 from bot.render.message import Message
-from bot.render.replies import lurkers as words
 from rules import Illegal
 
 

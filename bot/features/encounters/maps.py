@@ -1,5 +1,8 @@
 """Making and changing the map of a fight or a scene."""
 
+from collections.abc import Iterable
+from typing import Literal
+
 from bot import content, limits, names
 from bot.core import images
 from bot.core.context import load_fight
@@ -15,7 +18,8 @@ from bot.features.encounters import lurkers
 from bot.fight.areas import one_square, read_areas
 from bot.fight.state import PARTY, Fight
 from bot.files.pictures import Picture
-from bot.render.replies import encounter as words
+from bot.render.message import Message
+from bot.render.text import listing
 from bot.store import pictures
 from rules import Fighter, Illegal, Invalid
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
@@ -26,11 +30,19 @@ DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 _ON_A_PICTURE = 16
 """The squares along its longer side, if no size is given."""
 
+_MapWork = Literal["terrain", "picture", "squares"]
+_MAP_WORK: dict[_MapWork, str] = {
+    "terrain": "its terrain",
+    "picture": "its picture",
+    "squares": "where everyone stands",
+}
+_MOST_STRETCH = 1.15
 
-def _work_on(fight: Fight, *, squares: bool) -> list[words.MapWork]:
+
+def _work_on(fight: Fight, *, squares: bool) -> list[_MapWork]:
     """What of the map would be work to lay out again: not a blank one or a ready-made arena."""
     grid = fight.encounter.grid
-    work: dict[words.MapWork, object] = {
+    work: dict[_MapWork, object] = {
         "terrain": grid and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values(),
         "picture": fight.picture,
         "squares": squares and (any(f.placed for f in fight.encounter) or any(npc.square for npc in fight.lurkers)),
@@ -68,13 +80,13 @@ async def _create(
         if not (picture and grid) or width or height or arena:
             await _lay_out(step, grid := _new_grid(width, height, arena, shape))
             if lost := _work_on(old, squares=True):
-                question = words.replace_map_question(lost, in_a_scene=scene is not None)
+                question = _replace_map_question(lost, in_a_scene=scene is not None)
                 request.confirm(question, f"replace map of {step.record.id or scene}")
         if picture:
             await images.require_room(request, step.record.campaign, [picture])
             step.also_write.append(lambda conn: pictures.add(conn, step.record.campaign.id, picture, request.user))
             _set_picture(step, picture.key)
-    return await step.reply(words.if_stretched(shape, grid) if shape and grid else None)
+    return await step.reply(_if_stretched_message(shape, grid) if shape and grid else None)
 
 
 def _new_grid(width: int | None, height: int | None, arena: str | None, shape: tuple[int, int] | None) -> Grid:
@@ -156,10 +168,36 @@ async def put_away(request: Request, only_image: bool = False, scene: str | None
             lost = _work_on(step.fight, squares=False)
             await _lay_out(step, None)
             if lost:
-                question = words.put_map_away_question(lost, in_a_scene=scene is not None)
+                question = _put_map_away_question(lost, in_a_scene=scene is not None)
                 request.confirm(question, f"lose map of {step.record.id or scene}")
         elif step.fight.picture:
             _set_picture(step, None)
         else:
             raise Illegal("This map has no picture under it. Leave only_image out to put the map away.")
     return await step.reply()
+
+
+def _replace_map_question(lost: Iterable[_MapWork], *, in_a_scene: bool) -> str:
+    """Asks before a new map undoes the GM's work on the old one."""
+    return f"There is a map already. Replace it, and {_losing(lost, in_a_scene)}"
+
+
+def _put_map_away_question(lost: Iterable[_MapWork], *, in_a_scene: bool) -> str:
+    """Asks the same before the map goes."""
+    return f"Put the map away, and {_losing(lost, in_a_scene)}"
+
+
+def _losing(lost: Iterable[_MapWork], in_a_scene: bool) -> str:
+    undo = "**Undo**" if in_a_scene else "/gm undo"
+    return f"lose {listing([_MAP_WORK[part] for part in lost])}? {undo} would bring it back."
+
+
+def _if_stretched_message(shape: tuple[int, int], grid: Grid) -> Message | None:
+    """A remark if a picture of that width and height has quite another shape than the grid."""
+    stretch = grid.width * shape[1] / (grid.height * shape[0])
+    if 1 / _MOST_STRETCH <= stretch <= _MOST_STRETCH:
+        return None
+    return Message(
+        f"The picture is stretched to fit {grid.width} by {grid.height} squares. "
+        "To keep its shape, give /map create the image with only a width."
+    )

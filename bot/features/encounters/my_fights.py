@@ -1,6 +1,7 @@
 """/fights: where the caller is playing, and where they are awaited."""
 
 import math
+from collections.abc import Container, Sequence
 
 from bot import limits
 from bot.controls.general import FightsPageButton
@@ -8,8 +9,11 @@ from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.features.matches.making_way import makes_way
-from bot.render.replies import my_fights as words
+from bot.fight.state import Fight
+from bot.render.message import CONTENT_LIMIT, Message, pager
+from bot.render.text import bold, escape, listing, pages
 from bot.store import fights
+from bot.store.fights import FightRecord
 
 
 @handles(FightsPageButton)
@@ -27,7 +31,7 @@ async def list_mine(request: Request, page: int = 0) -> Reply:
         is_awaited = user in awaited or (record.id in run and record.fight.waits_for_a_lurker)
         return not is_awaited, awaited.get(user) or math.inf
 
-    return Reply(words.listed(sorted(mine, key=urgency), user, run, page, everywhere=request.server_or_none is None))
+    return Reply(_listed_message(sorted(mine, key=urgency), user, run, page, everywhere=request.server_or_none is None))
 
 
 def _has_a_part(request: Request, record: fights.FightRecord, runs_it: bool) -> bool:
@@ -35,3 +39,54 @@ def _has_a_part(request: Request, record: fights.FightRecord, runs_it: bool) -> 
     if runs_it or any(fight.seats[id].user == user for id in fight.encounter.order):
         return True
     return request.server_or_none is None if fight.gm == user else user in fight.awaited()
+
+
+def _listed_message(
+    records: Sequence[FightRecord], user: int, run: Container[int], page: int, *, everywhere: bool
+) -> Message:
+    """A line for each fight, with a link to its channel. `run` has the ids of those that the user runs as a GM."""
+    hint = [] if everywhere else ["In a direct message to the bot, /fights covers all your servers."]
+    if not records:
+        where = "" if everywhere else " on this server"
+        return Message(
+            " ".join([f"You are in no fight{where}. To enter one, press **Join** in its lobby, or use /spar.", *hint])
+        )
+    paged = pages((_line(record, user, record.id in run, everywhere) for record in records), CONTENT_LIMIT - 100)
+    n = min(page, len(paged) - 1)
+    text = "\n".join([paged[n], *(f"-# {line}" for line in hint)])
+    return Message(text, rows=pager(FightsPageButton, n, n + 1 < len(paged)))
+
+
+def _line(record: FightRecord, user: int, is_gm: bool, everywhere: bool) -> str:
+    fight, awaited = record.fight, record.fight.awaited()
+    link = f"https://discord.com/channels/{record.campaign.server}/{record.channel}"
+    place = f"{bold(fight.name)} in {link if everywhere else f'<#{record.channel}>'}"
+    deadline = awaited.get(user) if user in awaited else fight.deadline
+    until = f", ending <t:{deadline:.0f}:R>" if deadline else ""
+    if is_gm and fight.waits_for_a_lurker:
+        return f"⏳ {place} **awaits you**: it would be decided, but for a lurker that /gm reveal brings in."
+    if user in awaited:
+        return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}."
+    return f"{place} ({_state(fight)}{until})"
+
+
+def _what_is_asked(fight: Fight, user: int) -> str:
+    encounter = fight.encounter
+    if encounter.phase == "setup":
+        return "you are challenged"
+    if fight.window is None:
+        return "it is decided, and yours to end" if encounter.decided else _state(fight)
+    theirs = [escape(encounter[id].name) for id in fight.window.waits if id and fight.user_of(id) == user]
+    verb = "give cover" if encounter.phase == "cover" else "interfere"
+    return f"{listing(theirs, 3)} may {verb}" if theirs else "there are stakes to set"
+
+
+def _state(fight: Fight) -> str:
+    encounter, holder = fight.encounter, fight.encounter.holder
+    if holder is None:
+        return "its lobby is open"
+    if fight.paused:
+        return "paused"
+    if fight.window:
+        return f"round {encounter.round}, a window on {escape(holder.name)}'s turn"
+    return "decided" if encounter.decided else f"round {encounter.round}, {escape(holder.name)}'s turn"

@@ -1,5 +1,6 @@
 """Playing the present line-up many times over."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import clock, durations, limits
@@ -8,7 +9,7 @@ from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.presence import read_fight
-from bot.core.request import Reply, Request
+from bot.core.request import WAITING_ITS_TURN, Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene, party_of
 from bot.core.scene_step import staged
 from bot.fight import lurking
@@ -16,12 +17,12 @@ from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Fight
 from bot.files import ready_sheets
-from bot.render.chart import draw_chart
-from bot.render.replies import core as core_words
-from bot.render.replies import reports as words
-from bot.render.replies import scenes as scene_words
-from bot.render.simulated import Run, Simulated
+from bot.render.chart import TIME_RAN_OUT, draw_chart
+from bot.render.message import CARD_LIMIT, Card, Message, Upload
+from bot.render.simulated import Run, Simulated, short_labels, summary
+from bot.render.text import bold, clip, escape, listing
 from bot.simulating.running import simulate as run_worker
+from bot.simulating.totals import Totals
 from bot.simulating.worker import Simulation
 from bot.store import characters
 from bot.store.characters import Character
@@ -30,6 +31,10 @@ from rules.model.state import MAX_FIGHTERS
 from rules.refusals import refuse
 
 DEFAULT_SECONDS = 3
+_PLAIN_PLAY, GOOD_PLAY = "Plain play", "Good play"
+_SIMULATED_PLAY = (
+    "Plain play attacks until spent and strikes back. Good play also picks its targets, joins in, covers and moves."
+)
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None, scene: SceneRef | None = None) -> Reply:
@@ -64,18 +69,18 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     )
     running[request.server] = clock.now() + simulation.seconds
     try:
-        request.progress(core_words.WAITING_ITS_TURN)
+        request.progress(WAITING_ITS_TURN)
         async with request.app.long_work.place(request.server, request.user):
             running[request.server] = clock.now() + simulation.seconds
-            totals = await run_worker(simulation, lambda so_far: request.progress(words.simulating(so_far)))
+            totals = await run_worker(simulation, lambda so_far: request.progress(_simulating_text(so_far)))
     finally:
         del running[request.server]
     if not totals[0].fights:
         raise Illegal("Not one fight ended within the time limit. Give more seconds, or try fewer fighters.")
-    runs = [Run(words.PLAIN_PLAY, totals[0]), Run(words.GOOD_PLAY, totals[1])]
+    runs = [Run(_PLAIN_PLAY, totals[0]), Run(GOOD_PLAY, totals[1])]
     result = Simulated(encounter, runs, timed_out=any(each.fights < simulation.fights for each in totals))
     chart = await request.app.background.threads.run(request.server, draw_chart, result)
-    return Reply(replace(words.simulated(result, chart, party, hard_foes=bool(foes)), content=lead), beside=True)
+    return Reply(replace(_simulated_message(result, chart, party, hard_foes=bool(foes)), content=lead), beside=True)
 
 
 async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
@@ -92,7 +97,7 @@ async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
     setup = scene.setup.but(npcs=(*scene.setup.npcs, *joining))
     fight = (await staged(request, campaign, scene.but(setup=setup))).fight
     in_order = fight.encounter.but(in_order=campaign.settings.resolution == "in-order")
-    return fight.but(encounter=in_order), scene_words.against(party, are_stand_ins=not own)
+    return fight.but(encounter=in_order), _against_text(party, are_stand_ins=not own)
 
 
 def _party(fight: Fight) -> str:
@@ -104,3 +109,26 @@ def _party(fight: Fight) -> str:
 @handles(SimulateSceneButton)
 async def _simulate_scene(request: Request, scene: int) -> Reply:
     return await simulate(request, None, None, scene)
+
+
+def _simulating_text(so_far: list[Totals]) -> str:
+    """Shown while the GM waits."""
+    return f"Simulating: {sum(totals.fights for totals in so_far):,} fights so far…"
+
+
+def _simulated_message(result: Simulated, chart: Upload, party: str, *, hard_foes: bool) -> Message:
+    """A simulation's result. With `hard_foes`, some of the others played well in both runs."""
+    lines = list(map(escape, summary(result, short_labels)))
+    foes = "Those on hard autoplay play well in both, and the rest plainly." if hard_foes else "The rest play plainly."
+    head = f"With plain and with good play by {bold(party)}. {foes}"
+    tail = f"\n\n{TIME_RAN_OUT}" if result.timed_out else ""
+    text = clip("\n".join([head, "", *lines]), CARD_LIMIT - len(tail)) + tail
+    return Message(card=Card(text, "If this were fought out", _SIMULATED_PLAY, chart.name), files=(chart,))
+
+
+def _against_text(party: Iterable[Character], *, are_stand_ins: bool) -> str:
+    """Says whom a scene was simulated against."""
+    who = listing([escape(each.name) for each in party], 12)
+    if are_stand_ins:
+        return f"This campaign has no player characters yet, so these heroes stood in: {who}."
+    return f"The party is each player's active character, with its damage: {who}."

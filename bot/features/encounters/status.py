@@ -2,27 +2,34 @@
 
 import asyncio
 from dataclasses import replace
-from itertools import filterfalse
 
 from bot import refusals
-from bot.core.context import FightContext, Ref, load_fight
+from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_of
 from bot.core.images import map_picture, showing_portrait
 from bot.core.presence import read_fight
-from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.scene_lookup import find_scene
 from bot.core.scene_step import staged
-from bot.render import encounter_file
-from bot.render.message import Message
-from bot.render.replies import lurkers
-from bot.render.replies import reports as words
+from bot.features.encounters import export_file
+from bot.fight.visible import View
+from bot.render import counters, lurker_list
+from bot.render.maps.plan import lurkers_by_tag, weapons_lying
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message, Upload
 from bot.render.sheets import status_card
+from bot.render.text import clip, escape
+from bot.render.tracker import overview, tracker_rows
 from bot.store import fight_log
-from rules import Illegal, Refusal, attacks
-from rules.flow.options import is_pointless
+from rules import Refusal
 from rules.refusals import refuse
-from rules.tactics.odds import odds as odds_of
+
+_MAP_LEGEND = (
+    "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "
+    "Chain: a hold. Sword: a dropped weapon. Blue frames: where the party enters."
+)
+_TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕/n: each n wounds cost one action"
+_ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
+"""The plain display goes on in further messages."""
 
 
 async def status(request: Request, character: str | None) -> Reply:
@@ -34,8 +41,8 @@ async def status(request: Request, character: str | None) -> Reply:
         card = Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter)))
         portrait = view.fight.seats[fighter.id].portrait
         return Reply(await showing_portrait(request, context.record.campaign.id, card, fighter.name, portrait))
-    shown = await context.work_out(words.status, view, await map_picture(context, whole=False))
-    return Reply(shown, more=(lurkers.waiting(view),) if view.fight.lurkers else ())
+    shown = await context.work_out(_status_message, view, await map_picture(context, whole=False))
+    return Reply(shown, more=(lurker_list.waiting(view),) if view.fight.lurkers else ())
 
 
 async def answer_unknown_control(request: Request) -> Reply:
@@ -61,29 +68,7 @@ async def show_map(request: Request, scene: str | None) -> Reply:
         context = FightContext(request, await staged(request, campaign, await find_scene(request, campaign, scene)))
     if (picture := await map_picture(context, whole=True)) is None:
         raise refuse("no-map") if scene is None else refusals.scene_has_no_map(context.fight.name)
-    return Reply(words.whole_map(context.view, picture))
-
-
-@may_ask("odds", "target character")
-async def odds(request: Request, target: str, character: Ref | None) -> Reply:
-    """Shows the exact chances of each attack that the caller's fighter could make on the target."""
-    context = await read_fight(request)
-    view, acting = context.view, {fighter.id for fighter in context.mine_that_may_act()}
-    victim = view.encounter[context.find(target).id]
-    fighter = view.encounter[context.choose(character, lambda f: f.id in acting if acting else f.id != victim.id)[0].id]
-    if victim.id == fighter.id:
-        raise refuse("own-target", fighter=fighter.name)
-    if victim.id in view.secret:
-        raise Illegal(f"{victim.name}'s numbers are hidden, and odds would give them away. Only the dice will tell.")
-    legal, threads = filterfalse(is_pointless, attacks(view.encounter, fighter, victim)), request.app.background.threads
-    found = await threads.run(request.server, lambda: [(x, odds_of(x)) for x in legal if not x.attempt.helps])
-    if not found:
-        raise Illegal(
-            f"{fighter.name} has no attack that it can pay for and that reaches {victim.name} now. "
-            "Ask again once it is nearer, or has its actions back.",
-            "costs",
-        )
-    return Reply(words.odds(fighter, victim, found))
+    return Reply(_whole_map_message(context.view, picture))
 
 
 async def export(request: Request) -> Reply:
@@ -92,4 +77,26 @@ async def export(request: Request) -> Reply:
     async with request.turn_to_read():
         async with request.app.db.read() as conn:
             steps = await fight_log.whole(conn, context.record.id, last=context.record.seq)
-        return Reply(words.exported(await asyncio.to_thread(encounter_file.export, context.view, steps)))
+        return Reply(_exported_message(await asyncio.to_thread(export_file.export, context.view, steps)))
+
+
+def _status_message(view: View, picture: Upload | None) -> Message:
+    """A private copy of the tracker, which calls nobody up and explains all its marks."""
+    card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
+    card = card if view.plain else replace(card, footer=_TRACKER_LEGEND)
+    rows = tracker_rows(view, with_the_turn=not view.fight.window)
+    return Message(card=card, rows=rows, files=(picture,) if picture else ())
+
+
+def _whole_map_message(view: View, picture: Upload) -> Message:
+    """The map's picture, with a key to its tokens."""
+    tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.encounter.fighters))
+    lurkers = " · ".join(f"`{tag}` {escape(npc.name)}, lurking" for tag, npc in lurkers_by_tag(view).items())
+    key = "\n".join(filter(None, [tokens, lurkers, *map(escape, weapons_lying(view.encounter))]))
+    card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", _MAP_LEGEND, picture.name)
+    return Message(card=card, files=(picture,))
+
+
+def _exported_message(data: bytes) -> Message:
+    """Hands over the encounter's file."""
+    return Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),))

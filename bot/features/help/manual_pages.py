@@ -8,8 +8,8 @@ from bot.core.current_campaign import find_campaign
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
+from bot.features.help import messages as words
 from bot.features.help import tutorial
-from bot.render.replies import help as words
 from bot.store import fights
 
 

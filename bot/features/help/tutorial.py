@@ -6,11 +6,11 @@ from bot.content.lessons import CAST, LESSONS
 from bot.controls.general import TutorialButton
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
+from bot.features.help import messages as words
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.fight.visible import visible
-from bot.render.replies import help as words
 from rules.commands import Command, Start
 
 

@@ -11,13 +11,18 @@ from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, opponents, scene_spars
 from bot.fight.friendly import TURN_LIMIT
-from bot.fight.state import PARTY, Friendly
-from bot.render.menus import lobby
-from bot.render.replies import friendly as words
+from bot.fight.state import FOES, PARTY, Fight, Friendly
+from bot.fight.visible import View
+from bot.render.message import Message, Option, Select, one_page
+from bot.render.scope import this_fight
+from bot.render.text import bold, shorten
 from bot.store import fights
 from bot.store.characters import Character
-from rules import Illegal
+from rules import Fighter, Illegal
 from rules.commands import Leave, Start
+from rules.model.sheet import MAX_NAME
+
+NAMES = {"spar": "Spar", "duel": "Duel"}
 
 
 def not_yet_begun(context: FightContext) -> Friendly:
@@ -69,7 +74,7 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     copies.seat_caller(step, chosen)
     if friendly.kind == "duel":
         await begin(step, everyone)
-    return Reply(if_nothing_else=words.entered(step.mine()[0]))
+    return Reply(if_nothing_else=_entered_text(step.mine()[0]))
 
 
 @handles(AcceptButton)
@@ -85,7 +90,7 @@ async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     context = await read_fight(request)
     _open_to_caller(context)
     offers = [(name, offer.about) for name, offer in copies.offered_to(request.user, await context.sheets())]
-    return Reply(lobby.copy_menu(context.view, offers, page))
+    return Reply(_copy_menu(context.view, offers, page))
 
 
 @handles(CopyChoice)
@@ -128,5 +133,29 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
         await step.request.app.background.threads.run(step.request.server, opponents.seat_them, step, everyone, variety)
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
-    step.draft.set(name=names.clean_name(words.title(step.fight)))
+    step.draft.set(name=names.clean_name(_title_text(step.fight)))
     await step.apply(Start())
+
+
+def _copy_menu(view: View, offers: list[tuple[str, str | None]], page: PageOf | None) -> Message:
+    """Offers what a spar or duel can be entered with, given as names with a line about each hero."""
+    options = [Option(name, f"={name}", about or "Your own character") for name, about in offers]
+    select = Select("Choose a fighter…", CopyChoice(**this_fight(view)), one_page(options, page and page.number))
+    return Message("Pick whom to fight with. It is only a copy.", rows=(select,))
+
+
+def _entered_text(fighter: Fighter) -> str:
+    """Confirms what the caller fights with."""
+    return f"You are in, with a copy of {bold(fighter.name)}."
+
+
+def _title_text(fight: Fight) -> str:
+    """A name for a spar or duel that begins."""
+    assert fight.friendly is not None
+    # The name of a GM's own scene may be a secret.
+    if fight.friendly.scene < 0:
+        return fight.friendly.scene_name
+    first, *_, last = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))
+    one = "party" if len(fight.players) > 1 and fight.friendly.kind == "spar" else shorten(first.name, 15)
+    other = shorten(fight.seats[last.id].group or last.name, 15)
+    return f"{NAMES[fight.friendly.kind]}: {one} v {other}"[:MAX_NAME]

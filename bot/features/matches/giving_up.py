@@ -8,8 +8,8 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
 from bot.features.matches.entering import not_yet_begun
-from bot.fight.state import Friendly
-from bot.render.replies import friendly as words
+from bot.fight.state import Fight, Friendly
+from bot.render.text import bold
 from rules.commands import Leave
 from rules.events import Changed
 
@@ -51,9 +51,9 @@ async def give_up(request: Request) -> Reply:
             )
         if step.fight.is_settled:
             raise refusals.friendly_is_over()
-        request.confirm(words.yield_question(step.fight), f"yield {step.record.id}")
+        request.confirm(_yield_question(step.fight), f"yield {step.record.id}")
         await step.work_out(walk_out, step)
-    return Reply(if_nothing_else=words.YIELDED)
+    return Reply(if_nothing_else="You have yielded.")
 
 
 def walk_out(step: FightStep) -> None:
@@ -78,3 +78,8 @@ def walk_out(step: FightStep) -> None:
     step.draft.entries[told:] = [
         x for x in step.draft.entries[told:] if not (isinstance(x, Changed) and x.what == "left")
     ]
+
+
+def _yield_question(fight: Fight) -> str:
+    """Asks before a player gives up."""
+    return f"Yield {bold(fight.name)}? It counts as a loss."

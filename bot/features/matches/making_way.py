@@ -6,7 +6,6 @@ from bot import clock, durations
 from bot.core.request import Request
 from bot.core.step import FightStep
 from bot.fight.friendly import makes_way_at
-from bot.render.replies import friendly as words
 from bot.store import fights
 from rules import Illegal
 
@@ -28,7 +27,7 @@ async def occupant(request: Request) -> fights.FightRecord | None:
             f"This channel already holds {record.fight.name}. Use another channel or thread, or as a GM /encounter end."
         )
     minutes = durations.tell(60 * -(-round(when - clock.now()) // 60) or 60)
-    gm = words.OR_A_GM_ENDS_IT if record.campaign.had_gm else ""
+    gm = ", and a GM can use /encounter end" if record.campaign.had_gm else ""
     if record.fight.encounter.phase == "setup":
         way_out = f"Whoever called for it can take that back with its buttons{gm}. It makes way"
     else:

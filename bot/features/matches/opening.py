@@ -12,10 +12,10 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep, begin_step
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, entering, opponents, scene_spars
+from bot.features.matches.entering import NAMES
 from bot.features.matches.making_way import clear_away, occupant
 from bot.fight.state import Fight, Friendly
 from bot.files import adventure
-from bot.render.replies import friendly as words
 from bot.store import fights
 from rules import Encounter, Invalid
 from rules.commands import SetMap
@@ -35,7 +35,7 @@ async def _opening(
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         fight = Fight(
-            words.NAMES[friendly.kind], 0, Encounter(in_order=campaign.settings.resolution == "in-order"),
+            NAMES[friendly.kind], 0, Encounter(in_order=campaign.settings.resolution == "in-order"),
             window_seconds=seconds or campaign.settings.window_seconds, friendly=friendly,
         )  # fmt: skip
         record = fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now())
@@ -84,7 +84,9 @@ async def spar(
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
             await entering.begin(step, everyone)
-    return Reply(if_nothing_else=words.LOBBY_OPEN if friends else words.BEGUN)
+    return Reply(
+        if_nothing_else="The lobby is open." if friends else "The spar has begun. It is at the bottom of the channel."
+    )
 
 
 async def duel(
@@ -99,7 +101,7 @@ async def duel(
     async with _opening(request, Friendly("duel", request.user, opponent), _arena(arena), seconds) as step:
         entering.require_present(step, opponent)
         copies.seat_caller(step, copies.character_for(step, character, await step.sheets()))
-    return Reply(if_nothing_else=words.CHALLENGED)
+    return Reply(if_nothing_else="The challenge stands.")
 
 
 @handles(RematchButton)

@@ -9,12 +9,12 @@ from bot.core.scene_step import take_gm_step
 from bot.core.seating import side_named
 from bot.core.step import FightStep
 from bot.features.encounters import lurkers
+from bot.features.encounters.secrecy_warnings import open_secrets
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
 from bot.files.sheets.sheet_edits import given
 from bot.render.message import Message
-from bot.render.replies import gm as words
 from rules import Fighter, Illegal, Invalid
 from rules.commands import Adjust, Leave
 from rules.refusals import refuse
@@ -58,7 +58,7 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
             remark = await _adjust_lurkers(step, await _send_into_hiding(step, fighters), changes)
         else:
             await _adjust_fighters(step, fighters, changes)
-            remark = words.open_secrets(step.view, fighters) if changes.hidden else None
+            remark = open_secrets(step.view, fighters) if changes.hidden else None
     return await step.reply(remark)
 
 

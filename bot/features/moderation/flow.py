@@ -6,7 +6,8 @@ from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import take_step
-from bot.render.replies import gm as words
+from bot.fight.seat import Seat
+from bot.render.text import bold
 from rules import Illegal
 from rules import commands as c
 from rules.flow.exchange import awaiting_stakes
@@ -28,9 +29,7 @@ async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
     async with take_step(request, gm=True) as step:
         deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == fighter), None)
         if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
-            request.confirm(
-                words.hidden_modifier_question(seat, deed.action.modifier), f"stakes at {step.fight.moment}"
-            )
+            request.confirm(_hidden_modifier_question(seat, deed.action.modifier), f"stakes at {step.fight.moment}")
         await step.apply(c.SetStakes(fighter, stakes))
     return Reply()
 
@@ -96,3 +95,8 @@ async def modifier(request: Request, amount: int, character: str | None) -> Repl
         actor = step.encounter.exchange.declared[0].actor if character is None else step.find(character).id
         await step.apply_undoable(c.SetCircumstances(actor, amount))
     return Reply()
+
+
+def _hidden_modifier_question(seat: Seat, modifier: int) -> str:
+    """Shows a GM what a hidden fighter's player adds to an improvised deed, which the window has not shown."""
+    return f"{bold(seat.name)}'s player adds **{modifier:+}** to the roll. Set these stakes?"

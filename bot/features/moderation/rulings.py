@@ -1,6 +1,6 @@
 """A GM's changes to fighters: wounds and effects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot import limits, names
@@ -11,12 +11,14 @@ from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request, privately, publicly
 from bot.core.step import take_step
 from bot.core.transactions import edit_campaign
+from bot.features.encounters.secrecy_warnings import effect_is_public
 from bot.render.audit.audit_lines import about
-from bot.render.replies import gm as words
+from bot.render.text import bold, listing
 from bot.store import characters
 from bot.store.characters import Character
 from rules import Fighter, Illegal, Invalid
 from rules import commands as c
+from rules.commands import SetEffect
 
 
 async def _for_each(request: Request, character: Ref, command: Callable[[Fighter], c.Command]) -> Reply:
@@ -55,9 +57,9 @@ async def _wound_between_fights(request: Request, id: int, change: int, stun: in
             edit.conn, [(sheet, now := max(0, sheet.damage + change))]
         ):
             raise Illegal("That character is in a fight elsewhere. Use this in that fight's channel.")
-        told = words.damage_changed(sheet, now)
+        told = _damage_changed_text(sheet, now)
         edit.audit(told, about(sheet))
-    return publicly(words.with_stun_ignored(told) if stun else told)
+    return publicly(_with_stun_ignored_text(told) if stun else told)
 
 
 async def set_effect(request: Request, character: str, terms: c.SetEffect) -> Reply:
@@ -71,12 +73,12 @@ async def set_effect(request: Request, character: str, terms: c.SetEffect) -> Re
         limits.EFFECT_HEALING.check(terms.heal)
         fighters, name = step.find_all(character), names.clean_name(terms.name)
         await step.apply_undoable(*(replace(terms, fighter=f.id, name=name) for f in fighters))
-        told = [words.secret_effect(name, fighters, is_on=True)] * terms.secret
-        step.also_audit += [*told, words.effect_audit(terms)]
+        told = [_secret_effect_text(name, fighters, is_on=True)] * terms.secret
+        step.also_audit += [*told, _effect_audit(terms)]
     if told:
         return privately(told[0])
     on_a_secret = any(step.fight.seats[fighter.id].hidden for fighter in fighters)
-    return Reply(words.effect_is_public([name]) if on_a_secret else None)
+    return Reply(effect_is_public([name]) if on_a_secret else None)
 
 
 async def end_effect(request: Request, character: str, name: str) -> Reply:
@@ -86,5 +88,27 @@ async def end_effect(request: Request, character: str, name: str) -> Reply:
         found = names.find(name, {effect.name: effect.name for _, effect in borne}.items(), "effect")
         await step.apply_undoable(*(c.EndEffect(f.id, found) for f, effect in borne if effect.name == found))
         if in_secret := [f for f, effect in borne if effect.name == found and effect.secret]:
-            step.also_audit.append(words.secret_effect(found, in_secret, is_on=False))
+            step.also_audit.append(_secret_effect_text(found, in_secret, is_on=False))
     return privately(step.also_audit[0]) if in_secret else Reply()
+
+
+def _damage_changed_text(character: Character, damage: int) -> str:
+    """Tells of a change to the damage of a character that is in no fight."""
+    health = character.sheet.health
+    return f"{bold(character.name)}'s damage goes from {character.damage} to {damage}, of health {health}."
+
+
+def _with_stun_ignored_text(told: str) -> str:
+    """Adds why the stun that was given has done nothing."""
+    return f"{told} Stun is not kept between fights."
+
+
+def _effect_audit(x: SetEffect) -> str:
+    """An effect's numbers, which only the audit trail has."""
+    each_turn = "".join(f", {word} {n}" for word, n in (("damage", x.damage), ("stun", x.stun), ("heal", x.heal)) if n)
+    return f"(attack {x.attack:+}, defence {x.defence:+}{each_turn}, rounds: {x.rounds or 'no end'})"
+
+
+def _secret_effect_text(name: str, bearers: Iterable[Fighter], *, is_on: bool) -> str:
+    """Says that a secret effect has begun or ended, which the channel is not told."""
+    return f"In secret, {bold(name)} {'is on' if is_on else 'ends for'} {listing([bold(f.name) for f in bearers])}."

@@ -1,6 +1,6 @@
 """/gm undo and /gm redo, and what they must ask of the characters that they bring back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,19 +9,33 @@ from bot.core.request import Reply, Request
 from bot.core.seating import source_of
 from bot.core.step import FightStep, take_step
 from bot.features.encounters import sheet_sync
-from bot.fight.entries import Log, Note
+from bot.fight.entries import Difference, Happening, Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
+from bot.fight.visible import View
+from bot.render import lurker_list
 from bot.render.audit.audit_lines import about
+from bot.render.log.differences import difference_lines
 from bot.render.log.narration import narrate
-from bot.render.message import Message
-from bot.render.replies import gm as words
-from bot.render.replies import lurkers, undoing
+from bot.render.message import CONTENT_LIMIT, Message
+from bot.render.text import bold, listing, pages
 from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
+from rules.events import Event, Rolled
 from rules.model.sheet import check_sheet
 from rules.points.building import rebased
+
+WHAT_IS_DIFFERENT = "What is different now, secrets included:"
+_NOT_UNDONE: dict[Happening, str] = {
+    **dict.fromkeys(("hidden", "revealed"), "hiding"),
+    **dict.fromkeys(("autoplay", "by-hand"), "autoplay"),
+    **dict.fromkeys(("benched", "unbenched"), "benching"),
+    **dict.fromkeys(("paused", "resumed"), "pausing"),
+    "controller": "who plays a fighter",
+    "settings": "the pace",
+}
+"""The changes that undo passes over, in words."""
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
@@ -35,17 +49,17 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             stored = await characters.in_campaign(conn, step.record.campaign.id)
         if point.secret:
             undo.rewind_lurkers(step.draft, what, snapshot)
-            step.also_audit.append(lurkers.audit(snapshot.lurkers))
+            step.also_audit.append(lurker_list.audit(snapshot.lurkers))
         else:
             if snapshot.encounter.phase == "setup":
                 snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
             unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
             events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
             on_the_sheet = _take_back_grant(step, point.grant, stored) if point.grant else []
-            step.also_audit += words.rolls_audit(step.view, events)
+            step.also_audit += _rolls_audit(step.view, events)
             told = _for_the_gm(step, what, log, on_the_sheet)
     if point.secret:
-        return Reply(lurkers.waiting(step.view, lurkers.rewound(what, unseen=step.draft.is_secret)))
+        return Reply(lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret)))
     return Reply(next(iter(told), None), more=tuple(told[1:]))
 
 
@@ -55,20 +69,20 @@ def _for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: 
     found = differences(old, new, secret_effects=True)
     # A GM who plays in a spar is not shown its lurkers.
     if not (step.fight.friendly and step.request.user in step.fight.players):
-        more = [*more, *undoing.npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again")]
+        more = [*more, *lurker_list.npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again")]
     passed_over = _passed_over(log) if what == "undo" else []
     is_partly_secret = found != differences(old, new) or any(x.fighter in step.public_view.secret for x in found)
     if not (passed_over or is_partly_secret or more):
         return []
     exceptions = narrate(view, (entry for entry in step.draft.own_entries if isinstance(entry, Note)))
-    return undoing.rewound(view, what, passed_over, found, [*exceptions, *more])
+    return _rewound_message(view, what, passed_over, found, [*exceptions, *more])
 
 
 def _passed_over(log: Log) -> list[str]:
     """The changes that undo leaves as they are, among those since the step that it goes back before."""
     later = [entries for _, entries in log[1:]]
     notes = (entry.what for entries in later for entry in entries if isinstance(entry, Note))
-    kinds = list(dict.fromkeys(undoing.NOT_UNDONE[what] for what in notes if what in undoing.NOT_UNDONE))
+    kinds = list(dict.fromkeys(_NOT_UNDONE[what] for what in notes if what in _NOT_UNDONE))
     # A change of reactions is a step that logs nothing, and so is a lobby's following an edited sheet.
     return kinds or ["reactions or edits to sheets"] * bool(later and not later[-1])
 
@@ -82,7 +96,7 @@ def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> 
     sheet = replace(character.sheet, manoeuvres=rebased(wanted, granted, character.sheet).manoeuvres)
     changed = paid_for(step.record.campaign, character, check_sheet(sheet), by_gm=True, purpose="gift")
     step.also_write.append(lambda conn: characters.replace_sheets(conn, [changed]))
-    told = undoing.sheet_changed(character, changed)
+    told = _sheet_changed_text(character, changed)
     line = audit.Line(step.draft.now, step.request.user, told, about(character, sheet=True))
     step.also_write.append(lambda conn: audit.record(conn, step.record.campaign.id, [line]))
     return [told]
@@ -106,3 +120,28 @@ def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int,
             if seat.owner and seat.owner != character.owner:
                 step.draft.update_seat(id, owner=character.owner, user=character.owner)
     return unavailable
+
+
+def _rolls_audit(view: View, events: Iterable[Event]) -> list[str]:
+    """The dice that an undo or a redo concerns, for the audit trail."""
+    return [f"> {line}" for line in narrate(view, (event for event in events if isinstance(event, Rolled)))]
+
+
+def _rewound_message(
+    view: View, what: Literal["undo", "redo"], passed_over: Sequence[str], found: Iterable[Difference], more: list[str]
+) -> list[Message]:
+    """Every difference, hidden numbers included, and any `more` lines. `view` is a GM's."""
+    lead = WHAT_IS_DIFFERENT
+    if passed_over:
+        lead = f"Undo does not change {listing(passed_over)}, so it took back the change before that.\n{lead}"
+    changes = [f"> {line}" for line in (*difference_lines(view, found), *more)] or ["> Nothing."]
+    way_back = ["If you did not mean that, /gm redo puts it back."] * (what == "undo")
+    return [Message(page) for page in pages([lead, *changes, *way_back], CONTENT_LIMIT)]
+
+
+def _sheet_changed_text(old: Character, new: Character) -> str:
+    """Says that a manoeuvre's grant has been taken off the stored sheet too, or put back on it."""
+    had, has = ([x.name for x in character.sheet.manoeuvres] for character in (old, new))
+    lost, gained = [bold(x) for x in had if x not in has], [bold(x) for x in has if x not in had]
+    change = f"no longer has {listing(lost)}" if lost else f"has {listing(gained) or 'its manoeuvres as they were'}"
+    return f"The sheet of {bold(new.name)} {change}."

@@ -1,5 +1,7 @@
 """The private menu from which a turn is played, or a window answered, with no typing."""
 
+from typing import get_args
+
 from bot.controls.channel import ActButton, AttackButton, OtherAnswerButton
 from bot.controls.menus import (
     ActionChoice,
@@ -18,16 +20,22 @@ from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
-from bot.features.play.declaring import answerers, declare, improvised
-from bot.render.menus import actions as layout
-from bot.render.menus.improvising import IMPROVISED_COSTS, improvising_form
-from bot.render.replies import play as words
-from rules import Action, Fighter, Illegal, Invalid
+from bot.features.play import action_menu_layout as layout
+from bot.features.play.declaring import DECLARED, PASSED, answerers, declare, improvised
+from bot.fight.visible import View
+from bot.render.message import OPTION_LIMIT, Form, FormField, Option
+from bot.render.scope import this_moment
+from rules import Action, Fighter, Illegal, Invalid, legal_targets
+from rules.actions.improvising import MAX_DESCRIPTION
+from rules.combat.counters import price
 from rules.commands import Pass
 from rules.flow.declaring import prepare
 from rules.flow.options import step_for
 from rules.model.grid import parse_square
+from rules.model.state import Cost
 from rules.tactics.distances import from_afar
+
+_IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
 
 
 @handles(AttackButton, menu=ActionMenu(attacks_only=True))
@@ -66,7 +74,7 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
             request, menu.but(square=None if choice.value == ActionChoice.STAY else parse_square(choice.value))
         )
     if choice.value == ActionChoice.IMPROVISE:
-        return Reply(form=improvising_form((await read_fight(request)).view, menu))
+        return Reply(form=_improvising_form((await read_fight(request)).view, menu))
     return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))
 
 
@@ -85,7 +93,7 @@ async def improvise(request: Request, form: ImproviseForm) -> Reply:
             )
         numbers[field] = int(text) if text else None
     victim = int(filled.get("target") or 0) or None
-    cost = IMPROVISED_COSTS[filled["cost"]]
+    cost = _IMPROVISED_COSTS[filled["cost"]]
     action = improvised(filled["description"], cost, victim, numbers["modifier"] or 0, numbers["difficulty"])
     return await _declare(request, form.menu.but(whole_group=False), action.but(square=form.menu.square))
 
@@ -95,7 +103,7 @@ async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
     """Declines the open window for the menu's fighter or group."""
     async with take_step(request) as step:
         await step.apply(*(Pass(passer.id) for passer in answerers(step, _actors(step, menu))))
-    return await step.work_out(_what_next, step, menu, words.PASSED)
+    return await step.work_out(_what_next, step, menu, PASSED)
 
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
@@ -120,7 +128,7 @@ def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
 async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
     async with take_step(request) as step:
         await step.work_out(declare, step, _actors(step, menu), lambda fighter: _as_set_up(step, menu, fighter, action))
-    return await step.work_out(_what_next, step, menu, words.DECLARED)
+    return await step.work_out(_what_next, step, menu, DECLARED)
 
 
 def _as_set_up(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:
@@ -139,3 +147,29 @@ def _what_next(step: FightStep, menu: ActionMenu, done: str) -> Reply:
     if step.fight.moment == step.draft.before.moment and step.encounter.exchange and step.mine_that_may_act():
         return menu_reply(step, menu.but(moves=False, target=0, square=None, metres=0))
     return Reply(if_nothing_else=done)
+
+
+def _improvising_form(view: View, menu: ActionMenu) -> Form:
+    """The form for describing an improvised deed."""
+    fighter = view.encounter[menu.fighter]
+    costs = [word for word, cost in _IMPROVISED_COSTS.items() if price(fighter, cost)]
+    others = sorted(
+        legal_targets(view.encounter, fighter), key=lambda other: (other.id != menu.target, other.side == fighter.side)
+    )
+    targets = (Option("Nobody", "0"), *(Option(other.name, str(other.id)) for other in others[: OPTION_LIMIT - 1]))
+    return Form(
+        "Improvise",
+        ImproviseForm(menu, **this_moment(view)),
+        (
+            FormField("description", "What do you do?", required=True, longest=MAX_DESCRIPTION, lines=True),
+            FormField(
+                "cost",
+                "Cost",
+                required=True,
+                options=tuple(Option(c, c, chosen=c == "quick") for c in costs or ["quick"]),
+            ),
+            FormField("target", "Against whose agility?", options=targets),
+            FormField("modifier", "Your modifier", longest=3),
+            FormField("difficulty", "Or a difficulty: 0 easy, 5 hard, 10 extreme", longest=3),
+        ),
+    )

@@ -3,11 +3,11 @@
 import re
 
 from bot import names
-from bot.render.menus.formation import FOLLOW
 from rules import Fighter
 from rules.actions import BY_WORD, DEEDS
 from rules.model.sheet import Kind
 
+FOLLOW = "Follow the leader"
 PLANNABLE = (*BY_WORD, "follow")
 _Meaning = tuple[str, tuple[Kind, ...]]
 """An action's word, and the kinds of weapon that a name for it implies."""

@@ -10,6 +10,7 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Stale
 from bot.features.play.declaring import (
+    DECLARED,
     aimed_at,
     declare,
     has_manoeuvre,
@@ -19,7 +20,6 @@ from bot.features.play.declaring import (
     with_move,
 )
 from bot.fight.draft import TOP_UP
-from bot.render.replies import play as words
 from rules import Action, Fighter, legal_targets, may_act
 from rules.model.state import Cost
 from rules.refusals import refuse
@@ -49,7 +49,7 @@ async def _typed(
         await step.work_out(
             declare, step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times
         )
-    return Reply(if_nothing_else=words.DECLARED)
+    return Reply(if_nothing_else=DECLARED)
 
 
 @may_ask("attack", "target style weapon character modifier times distance charge to")

@@ -2,8 +2,7 @@
 
 from bot.core.context import FightContext, Ref
 from bot.core.permissions import require_unbenched
-from bot.fight.who import Who
-from bot.render.menus.parts import Choices
+from bot.fight.who import Choices, Who
 from rules import Fighter
 
 

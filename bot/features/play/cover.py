@@ -10,8 +10,13 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.features.play.choosing import allies_of, whose_menu
-from bot.fight.who import Who, fighter_id
-from bot.render.menus.cover import cover_chosen, cover_menu
+from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select
+from bot.fight.visible import View
+from bot.fight.who import Choices, Who, fighter_id
+from bot.render import counters
+from bot.render.message import Message, Option
+from bot.render.scope import this_fight
+from bot.render.text import bold, escape
 from rules.commands import Cover
 
 
@@ -50,8 +55,40 @@ async def choose(request: Request, choice: CoverChoice) -> Reply:
         return await open_menu(request, read_who(choice.value))
     async with take_step(request) as step:
         await step.work_out(set_cover, step, int(choice.value) or None, choice.who)
-    return _menu(step, choice.who) if len(step.mine()) > 1 else Reply(cover_chosen(step.view, fighter_id(choice.who)))
+    return (
+        _menu(step, choice.who)
+        if len(step.mine()) > 1
+        else Reply(_cover_chosen_message(step.view, fighter_id(choice.who)))
+    )
 
 
 def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:
-    return Reply(cover_menu(context.view, *whose_menu(context, who), page))
+    return Reply(_cover_menu(context.view, *whose_menu(context, who), page))
+
+
+def _cover_menu(view: View, choices: Choices, who: Who, page: PageOf | None) -> Message:
+    """The menu for `who`, which is one of the `choices`."""
+    covering, here = next(filter(None, (member.covering for member in members_of(view, who))), None), this_fight(view)
+    options = [
+        Option(f.name, str(f.id), counters.wounds_in_brief(view, f), f.id == covering) for f in allies(view, who)
+    ]
+    options += [Option("Nobody", "0", "Stop covering")] if covering else []
+    hint = (
+        "Cover lets you hit back at anyone who interferes with that ally's actions."
+        if options
+        else "It has no ally to cover."
+    )
+    rows = [
+        *whose_select(CoverChoice("who", who, **here), choices, who, page),
+        *paged_select("Cover…", CoverChoice("ally", who, **here), options, page),
+    ]
+    return Message(f"{name_among(choices, who)} {_covers(view, covering)}. {hint}", rows=tuple(rows))
+
+
+def _cover_chosen_message(view: View, fighter: int) -> Message:
+    """Takes the menu's place once someone with one fighter has chosen."""
+    return Message(f"{bold(view.name(fighter))} {_covers(view, view.encounter[fighter].covering)}.")
+
+
+def _covers(view: View, ally: int | None) -> str:
+    return f"covers {escape(view.name(ally))}" if ally else "covers nobody"

@@ -20,6 +20,9 @@ from rules.refusals import refuse
 
 _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
 
+DECLARED = "Declared."
+PASSED = "Passed."
+
 
 def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, word: str) -> str | None:
     """The full name of the weapon that was typed for the action `word`."""

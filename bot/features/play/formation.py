@@ -1,21 +1,30 @@
 """Planning what a fighter does on an ally's turn."""
 
+from collections.abc import Iterable
+
 from bot import limits, refusals
 from bot.controls.base import read_who
 from bot.controls.channel import FormationButton
-from bot.controls.menus import FormationChoice, FormationMenu, PageOf, page_asked, read_action
+from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value, page_asked, read_action
 from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
-from bot.features.play.action_names import action_named, weapon_of_kind
+from bot.features.play.action_names import FOLLOW, action_named, weapon_of_kind
+from bot.features.play.action_options import option_for
 from bot.features.play.choosing import allies_of, whose_menu
 from bot.features.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
-from bot.render.menus.formation import formation_menu
-from bot.render.replies import play as words
-from rules import Action, Fighter, Invalid
+from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select
+from bot.fight.visible import View
+from bot.fight.who import Choices, fighter_id
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Option
+from bot.render.scope import this_fight
+from bot.render.sheets import plan_lines
+from bot.render.text import clip
+from rules import Action, Fighter, Invalid, attacks, other_actions
+from rules.combat.counters import refill
 from rules.commands import CancelPlans, PlanAction, RepeatPlan
 from rules.model.state import Cost
 
@@ -61,7 +70,7 @@ async def plan(
         for fighter in fighters:
             armed = planned.but(weapon=weapon_named(step, fighter, weapon, word) or weapon_of_kind(fighter, kinds))
             await step.apply_undoable(PlanAction(fighter.id, head.id, armed, repeat))
-    return Reply(words.plans(step.view, fighters))
+    return Reply(_plans_message(step.view, fighters))
 
 
 def _only_manoeuvre(fighter: Fighter) -> str:
@@ -78,7 +87,7 @@ async def show_plans(request: Request, character: Ref | None) -> Reply:
     """Shows the plans of a fighter or group, or of all the caller's."""
     context = await read_fight(request)
     return Reply(
-        words.plans(context.view, context.mine_or_refuse() if character is None else context.choose(character))
+        _plans_message(context.view, context.mine_or_refuse() if character is None else context.choose(character))
     )
 
 
@@ -95,7 +104,7 @@ async def cancel_plans(request: Request, character: Ref | None) -> Reply:
     """Cancels the plans of the caller's fighter or group."""
     async with take_step(request) as step:
         await step.work_out(drop_plans, step, character)
-    return privately(words.PLAN_CANCELLED)
+    return privately("The plan is cancelled.")
 
 
 @handles(FormationButton)
@@ -136,4 +145,63 @@ async def choose(request: Request, choice: FormationChoice) -> Reply:
 
 def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None = None) -> Reply:
     choices, who = whose_menu(context, menu.who if menu else None)
-    return Reply(formation_menu(context.view, choices, menu.but(who=who) if menu else FormationMenu(who), page))
+    return Reply(_formation_menu(context.view, choices, menu.but(who=who) if menu else FormationMenu(who), page))
+
+
+def _formation_menu(view: View, choices: Choices, menu: FormationMenu, page: PageOf | None) -> Message:
+    """The menu for `menu.who`, which is one of the `choices`. A leader or target that has gone is replaced."""
+    fighter, here = view.encounter[fighter_id(menu.who)], this_fight(view)
+    leaders = [ally for ally in allies(view, menu.who) if ally.awake]
+    enemies = [other for other in view.encounter if other.side != fighter.side and other.awake]
+    planners = members_of(view, menu.who)
+    if leaders and all(leader.id != menu.leader for leader in leaders):
+        planned = [plan.leader for member in planners for plan in member.plans]
+        likeliest = min(leaders, key=lambda f: (f.id not in planned, f in planners))
+        menu = menu.but(leader=likeliest.id)
+    rows = whose_select(FormationChoice("who", menu, **here), choices, menu.who, page)
+    if not leaders:
+        rows += [(_cancel_button(view, menu),)] * any(map(view.encounter.has_plans, planners))
+        return Message(f"{name_among(choices, menu.who)} has no ally to act with who is awake.", rows=tuple(rows))
+    named = next((enemy for enemy in enemies if enemy.id == menu.target), None)
+    # A group's first member may be its leader, who has no plan.
+    fighter = next((member for member in planners if member.id != menu.leader), fighter)
+    plan = fighter.plan_for(menu.leader)
+    menu = menu.but(target=named.id if named else 0, repeat=plan.repeat if plan else menu.repeat)
+    on_whose_turn = [Option(f"On {f.name}'s turn", str(f.id), chosen=f.id == menu.leader) for f in leaders]
+    targets = [Option("At the leader's target", "0", chosen=not named)]
+    targets += [Option(f"At {enemy.name}", str(enemy.id), chosen=enemy is named) for enemy in enemies]
+    plans = list(plan_lines(view, fighter))
+    deeds = _plannable(view, fighter, named or next(iter(enemies), None), menu)
+    rows += paged_select("Leader", FormationChoice("leader", menu, **here), on_whose_turn, page)
+    rows += paged_select("Target", FormationChoice("target", menu, **here), targets, page)
+    rows += paged_select("Add an action…", FormationChoice("add", menu, **here), deeds, page)
+    toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
+    buttons = [Button("Repeats every round" if menu.repeat else "Once only", toggle)]
+    if plans:
+        buttons.append(_cancel_button(view, menu))
+    intro = f"{name_among(choices, menu.who)} acts on an ally's next turn, and pays from its own counters."
+    intro += "" if menu.repeat else " The first button below switches repeating on."
+    return Message(clip("\n".join([intro, *plans]), CONTENT_LIMIT), rows=(*rows, tuple(buttons)))
+
+
+def _cancel_button(view: View, menu: FormationMenu) -> Button:
+    return Button("Cancel the plan", FormationChoice("cancel", menu, "0", **this_fight(view)), "danger")
+
+
+def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: FormationMenu) -> list[Option]:
+    """What a rested fighter could do, wherever everyone stands by then."""
+    encounter, rested = view.encounter.but(grid=None), refill(fighter)
+    blows = attacks(encounter, rested, target) if target else ()
+    return [
+        *(option_for(view, prepared, with_chance=bool(menu.target)) for prepared in blows),
+        Option(FOLLOW, action_value(Action("move", toward=menu.leader)), "1 action"),
+        *(option_for(view, prepared) for prepared in other_actions(encounter, rested)),
+    ]
+
+
+def _plans_message(view: View, fighters: Iterable[Fighter]) -> Message:
+    """The formation plans of these fighters."""
+    lines = [line for fighter in fighters for line in plan_lines(view, view.encounter[fighter.id])]
+    if not lines:
+        return Message("There is no plan. Make one with /formation plan, or with the tracker's Formation button.")
+    return Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "Formation"))

@@ -1,5 +1,7 @@
 """Handing a fighter to the bot to play, and taking it back."""
 
+from collections.abc import Iterable
+
 from bot.controls.channel import TakeOverButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
@@ -7,8 +9,10 @@ from bot.core.request import Reply, Request
 from bot.core.step import take_step
 from bot.fight.automatic import autoplay
 from bot.fight.seat import Autoplay
-from bot.render.replies import play as words
-from rules import Illegal
+from bot.fight.state import Fight
+from bot.render.message import Message
+from bot.render.text import bold, listing
+from rules import Fighter, Illegal
 
 
 async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
@@ -31,9 +35,24 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
             fighters = step.choose(character)
         step.audited = any(step.fight.seats[fighter.id].user != request.user for fighter in fighters)
         autoplay.set_level(step.draft, fighters, level)
-    return Reply(words.autoplay_is_stopped(step.fight, level), if_nothing_else=words.autoplay_set(fighters, level))
+    return Reply(_autoplay_is_stopped_message(step.fight, level), if_nothing_else=_autoplay_set_text(fighters, level))
 
 
 @handles(TakeOverButton)
 async def _take_over(request: Request, fighter: int) -> Reply:
     return await hand_over(request, "off", fighter)
+
+
+def _autoplay_set_text(fighters: Iterable[Fighter], level: Autoplay) -> str:
+    """Confirms who plays the fighters."""
+    who = listing([bold(fighter.name) for fighter in fighters])
+    return f"The bot does not play {who}." if level == "off" else f"The bot plays {who}, at {level}."
+
+
+def _autoplay_is_stopped_message(fight: Fight, level: Autoplay) -> Message | None:
+    """A warning for someone who hands a fighter over while the bot plays nobody."""
+    return (
+        Message("Autoplay has stopped for now, and goes on with **Resume**.")
+        if fight.stopped and level != "off"
+        else None
+    )

@@ -5,8 +5,7 @@ from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
-from bot.features.play.declaring import declare, weapon_names
-from bot.render.replies import play as words
+from bot.features.play.declaring import DECLARED, declare, weapon_names
 from rules import Action, Fighter, Illegal
 from rules.flow.options import step_for
 from rules.policy.suggestions import against
@@ -24,7 +23,7 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
             else await step.work_out(_likeliest, step, fighter, button.target, last)
         )
         await step.work_out(declare, step, [fighter], lambda _: action)
-    return Reply(if_nothing_else=words.DECLARED)
+    return Reply(if_nothing_else=DECLARED)
 
 
 @handles(TargetChoice)
@@ -34,7 +33,7 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
         fighter = _own(step, choice.fighter)
         action = await step.work_out(_likeliest, step, fighter, choice.target, None)
         await step.work_out(declare, step, [fighter], lambda _: action)
-    return Reply(if_nothing_else=words.DECLARED)
+    return Reply(if_nothing_else=DECLARED)
 
 
 @handles(SlipFreeButton)

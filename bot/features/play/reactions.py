@@ -1,5 +1,6 @@
 """Choosing when windows wait for a fighter, and what it does unasked."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from bot import limits, names
@@ -16,12 +17,24 @@ from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
 from bot.core.transactions import edit_campaign
 from bot.features.play.choosing import whose_menu
-from bot.fight.who import Who
-from bot.render.menus.reactions import MODES, reactions_menu
-from bot.render.replies import play as words
+from bot.features.play.menu_parts import name_among, paged_select, whose_select
+from bot.fight.visible import View
+from bot.fight.who import Choices, Who, fighter_id
+from bot.render.message import Message, Option
+from bot.render.scope import this_fight
+from bot.render.text import bold, listing
 from bot.store import characters, fights
 from rules import Fighter
 from rules.tactics.auto_actions import Mode
+
+_MODES: dict[Mode, str] = {
+    "ask": "waited for in full when attacked or covering, and briefly otherwise",
+    "ask-if-attacked": "waited for only when attacked or covering",
+    "wait-for-me": "always waited for, in full",
+    "pass": "never waited for, and does nothing unasked",
+    "strike-back": "never waited for; strikes when attacked, and gives cover",
+    "defend-allies": "as strike-back, and also steps in when an ally is attacked",
+}
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
@@ -55,7 +68,7 @@ async def reactions(request: Request, mode: Mode, keep: int | None = None, chara
             sheet = await roster.theirs(request, edit, None if character is None else str(character))
             who, keep = [sheet.name], sheet.keep if keep is None else keep
             await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
-    return privately(words.reactions_set(who, mode, keep))
+    return privately(_reactions_set_text(who, mode, keep))
 
 
 async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
@@ -95,11 +108,33 @@ async def choose(request: Request, choice: ReactionsChoice) -> Reply:
         return await open_menu(request, choice.who, page)
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
-    mode = next((mode for mode in MODES if mode == choice.value), None)
+    mode = next((mode for mode in _MODES if mode == choice.value), None)
     async with take_step(request) as step:
         set_reactions(step, step.choose(choice.who), mode, None if mode else int(choice.value))
     return _menu(step, choice.who)
 
 
 def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:
-    return Reply(reactions_menu(context.view, *whose_menu(context, who), page))
+    return Reply(_reactions_menu(context.view, *whose_menu(context, who), page))
+
+
+def _reactions_menu(view: View, choices: Choices, who: Who, page: PageOf | None) -> Message:
+    """The menu for `who`, which is one of the `choices`."""
+    id, here = fighter_id(who), this_fight(view)
+    seat, speed = view.fight.seats[id], view.encounter[id].sheet.speed
+    modes = [Option(mode, mode, meaning, mode == seat.mode) for mode, meaning in _MODES.items()]
+    keeps = [
+        Option(f"Keep {n} back", str(n), "never spent unasked" if n else None, n == seat.keep) for n in range(speed + 1)
+    ]
+    rows = [
+        *whose_select(ReactionsChoice("who", who, **here), choices, who, page),
+        *paged_select("Reactions", ReactionsChoice("mode", who, **here), modes, page),
+        *paged_select("Keep", ReactionsChoice("keep", who, **here), keeps, page),
+    ]
+    return Message(f"{name_among(choices, who)}: **{seat.mode}**, {_MODES[seat.mode]}.", rows=tuple(rows))
+
+
+def _reactions_set_text(who: Iterable[str], mode: Mode, keep: int) -> str:
+    """Says what the mode now does for the fighters or characters with these names."""
+    kept = f" It never spends its last {keep} unasked." if keep else ""
+    return f"{listing(list(map(bold, who)))}: **{mode}**, {_MODES[mode]}.{kept}"

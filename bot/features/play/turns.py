@@ -8,8 +8,11 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Expired, Forbidden
 from bot.fight.who import Who
-from bot.render.replies import play as words
+from bot.render.text import escape
+from rules import Fighter
 from rules.commands import EndTurn, SkipTurn
+
+TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played out."
 
 
 @handles(HaltButton, halt=True)
@@ -17,7 +20,7 @@ async def done(request: Request, halt: bool = False, character: Ref | None = Non
     """Ends the turn of a fighter, or the turns of a group. `halt` drops what is left of the formation's plans."""
     async with take_step(request) as step:
         await step.work_out(_end_turns, step, character, halt)
-    return Reply(if_nothing_else=words.TURN_ENDS_AFTER_PLANS)
+    return Reply(if_nothing_else=TURN_ENDS_AFTER_PLANS)
 
 
 @handles(EndTurnButton)
@@ -31,12 +34,12 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
                 "That turn is already over, and nothing was changed. Use the channel's last message.", "turns"
             )
         if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
-            request.confirm(words.end_anothers_turn_question(step.encounter.holder), skipping)
+            request.confirm(_end_anothers_turn_question(step.encounter.holder), skipping)
             step.audited = True
             await step.apply_undoable(SkipTurn())
         else:
             await step.work_out(_end_turns, step, who, halt=False)
-    return Reply(if_nothing_else=words.TURN_ENDED)
+    return Reply(if_nothing_else="Turn ended.")
 
 
 def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
@@ -66,3 +69,8 @@ async def away(request: Request) -> Reply:
         step.draft.set(away={**step.fight.away, request.user: "gone"})
         step.draft.note("gone", user=request.user)
     return Reply()
+
+
+def _end_anothers_turn_question(holder: Fighter) -> str:
+    """Asks a GM who has pressed End turn on a player's turn."""
+    return f"It is {escape(holder.name)}'s turn. End it for them?"

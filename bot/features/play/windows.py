@@ -1,5 +1,7 @@
 """Answering a window with one press, or passing."""
 
+from collections.abc import Sequence
+
 from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, PassThisTurnButton, StrikeButton
 from bot.controls.menus import ActionMenu
 from bot.core.context import Ref
@@ -7,15 +9,17 @@ from bot.core.handlers import handles
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
 from bot.features.play import action_menu
-from bot.features.play.declaring import answerers
+from bot.features.play.declaring import PASSED, answerers
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton
-from bot.render.replies import play as words
 from bot.render.scope import this_turn
+from bot.render.text import escape, listing
 from rules import Fighter, may_answer
 from rules.commands import Declare, Pass
 from rules.refusals import refuse
 from rules.tactics.auto_actions import is_called_on, strike
+
+_ONLY_IF_ATTACKED = "Until your next turn, you are waited for only when attacked or covering."
 
 
 @handles(StrikeButton)
@@ -77,8 +81,8 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
             passers = answerers(step, fighters) if step.encounter.exchange else []
             await step.apply(*(Pass(fighter.id) for fighter in passers))
     if guards:
-        return privately(words.still_giving_cover(guards))
-    return Reply(if_nothing_else=words.PASSED_FOR_THE_TURN if rest_of_turn else words.PASSED)
+        return privately(_still_giving_cover_text(guards))
+    return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else PASSED)
 
 
 def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
@@ -103,6 +107,19 @@ async def only_if_attacked(request: Request) -> Reply:
         if not called:
             step.draft.end_top_up(request.user)
     if called:
-        return privately(words.still_called_on(called))
+        return privately(_still_called_on_text(called))
     # The window shows that it has stopped waiting. Anyone else needs telling.
-    return Reply() if was_waited_for else privately(words.ONLY_IF_ATTACKED)
+    return Reply() if was_waited_for else privately(_ONLY_IF_ATTACKED)
+
+
+def _still_called_on_text(fighters: Sequence[Fighter]) -> str:
+    """Tells someone who pressed Only if attacked that this window waits for these fighters all the same."""
+    return f"{_ONLY_IF_ATTACKED} This window still waits for {listing([escape(f.name) for f in fighters])}."
+
+
+def _still_giving_cover_text(fighters: Sequence[Fighter]) -> str:
+    """Tells someone who passed for the turn that these fighters will still be asked for cover."""
+    return (
+        f"{listing([escape(f.name) for f in fighters])} will not be asked to interfere again this turn, and still "
+        "gives cover. To give that up too, press Pass this turn when you are asked for cover."
+    )

@@ -17,11 +17,11 @@ from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step_in
 from bot.errors import Stale
 from bot.features.matches.giving_up import walk_out
+from bot.features.privacy import messages as words
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot
 from bot.render.audit import erasing
-from bot.render.replies import privacy as words
 from bot.runtime.app import App
 from bot.store import audit, campaigns, characters, fight_log, fights, pictures, traces
 from rules import Refusal

@@ -13,12 +13,15 @@ from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.features.scenes.showing import whole
 from bot.fight import scenes
-from bot.fight.scenes import Scene, clean_text
-from bot.render.replies import scenes as words
-from bot.render.replies.undoing import scene_undone
+from bot.fight.scenes import Scene, Setup, clean_text
+from bot.render import scene_card
+from bot.render.lurker_list import npc_changes
+from bot.render.message import CONTENT_LIMIT, Form, FormField
+from bot.render.text import bold, pages
 from bot.store import scenes as stored
 from bot.store.campaigns import Campaign
 from rules import Illegal
+from rules.model.sheet import MAX_NAME
 
 
 async def namesake(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:
@@ -42,7 +45,7 @@ async def new(request: Request, name: str, intro: str | None, notes: str | None)
             raise refusals.scene_name_taken(scene.name)
         async with edit_locked(request, campaign) as edit:
             scene = await stored.create(edit.conn, campaign.id, scene)
-            edit.audit(words.audit("Made", scene))
+            edit.audit(scene_card.audit("Made", scene))
     return await whole(request, campaign, scene)
 
 
@@ -54,7 +57,7 @@ async def edit(
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, ref)
         if intro is None and notes is None and new_name is None:
-            return Reply(form=words.edit_form(scene))
+            return Reply(form=_edit_form(scene))
         scene = scene.but(
             name=scene.name if new_name is None else names.clean_name(new_name),
             intro=scene.intro if intro is None else clean_text(intro),
@@ -64,8 +67,8 @@ async def edit(
             raise refusals.scene_name_taken(scene.name)
         async with edit_locked(request, campaign) as change:
             await stored.save_texts(change.conn, scene)
-            change.audit(words.audit("Rewrote the text of", scene))
-    return await whole(request, campaign, scene, words.SAVED)
+            change.audit(scene_card.audit("Rewrote the text of", scene))
+    return await whole(request, campaign, scene, scene_card.SAVED)
 
 
 @handles(EditSceneForm)
@@ -86,13 +89,13 @@ async def save(request: Request, name: str) -> Reply:
         scene = Scene(title, setup=setup)
         if id := await namesake(request, campaign, title):
             scene = (await find_own_scene(request, campaign, id)).but(setup=setup)
-            request.confirm(words.save_over_question(scene.name), f"save over scene {id}")
+            request.confirm(_save_over_question(scene.name), f"save over scene {id}")
         async with edit_locked(request, campaign) as change:
             scene = (
                 await stored.save(change.conn, scene) if id else await stored.create(change.conn, campaign.id, scene)
             )
-            change.audit(words.audit("Saved this encounter as", scene))
-    return await whole(request, campaign, scene, words.SAVED)
+            change.audit(scene_card.audit("Saved this encounter as", scene))
+    return await whole(request, campaign, scene, scene_card.SAVED)
 
 
 @handles(UndoSceneButton)
@@ -100,7 +103,7 @@ async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> 
     """Takes back the last change to the scene's NPCs or map. A button gives the `checksum` of the setup that it saw."""
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, ref)
-        if checksum not in (None, words.checksum(scene.setup)):
+        if checksum not in (None, scene_card.checksum(scene.setup)):
             raise Stale("That scene has changed since, so nothing was undone. Use /gm undo with its scene option.")
         async with edit_locked(request, campaign) as change:
             if not await stored.undo(change.conn, scene.id):
@@ -108,10 +111,12 @@ async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> 
                     f"{scene.name} has nothing left to undo: it goes {limits.SCENE_UNDO_DEPTH} changes back. "
                     "Put it right with /gm remove, /gm set or /map paint, each with scene."
                 )
-            change.audit(words.undone_audit(scene))
+            change.audit(_undone_audit(scene))
         old, scene = scene.setup, await find_own_scene(request, campaign, scene.id)
     images.sweep_soon(request.app, campaign)
-    return Reply(words.changed(scene, await picture_of(request, campaign, scene), scene_undone(old, scene.setup)))
+    return Reply(
+        scene_card.changed(scene, await picture_of(request, campaign, scene), _scene_undone_text(old, scene.setup))
+    )
 
 
 @may_ask("delete-scene", "name")
@@ -119,9 +124,54 @@ async def delete(request: Request, name: str) -> Reply:
     """Deletes a scene, after asking. Its NPC sheets stay."""
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, name)
-        request.confirm(words.delete_question(scene), f"delete scene {scene.id}")
+        request.confirm(_delete_question(scene), f"delete scene {scene.id}")
         async with edit_locked(request, campaign) as change:
             await stored.delete(change.conn, scene.id)
-            change.audit(words.audit("Deleted", scene))
+            change.audit(scene_card.audit("Deleted", scene))
     images.sweep_soon(request.app, campaign)
-    return privately(words.deleted(scene))
+    return privately(_deleted_text(scene))
+
+
+def _edit_form(scene: Scene) -> Form:
+    """The form with the scene's name, intro and notes, where they can have paragraphs."""
+    fields = (
+        FormField("name", "Name", scene.name, required=True, longest=MAX_NAME),
+        FormField(
+            "intro", "Intro, which the players are shown", scene.intro, longest=limits.MAX_SCENE_TEXT, lines=True
+        ),
+        FormField("notes", "Notes, which only GMs see", scene.notes, longest=limits.MAX_SCENE_TEXT, lines=True),
+    )
+    return Form(f"Edit {scene.name}", EditSceneForm(scene.id), fields)
+
+
+def _save_over_question(name: str) -> str:
+    """Asks before a scene takes this fight's NPCs and map."""
+    return f"Replace the NPCs and map of {bold(name)} with this encounter's? Its intro and notes stay."
+
+
+def _delete_question(scene: Scene) -> str:
+    """Asks before a scene is deleted."""
+    return f"Delete the scene {bold(scene.name)} for good? /scene export keeps a copy."
+
+
+def _deleted_text(scene: Scene) -> str:
+    """Confirms that it is gone."""
+    return f"The scene {bold(scene.name)} is deleted."
+
+
+def _undone_audit(scene: Scene) -> str:
+    """The trail's line for an undo."""
+    return f"Took back the last change to the scene {bold(scene.name)}."
+
+
+def _scene_undone_text(old: Setup, new: Setup) -> str:
+    """Names what an undo has changed in a scene."""
+    parts = {"The map": old.grid != new.grid, "The entrance": old.entrance != new.entrance}
+    parts["The map's picture"] = old.picture != new.picture
+    changes = [
+        *npc_changes(old.npcs, new.npcs, "Gone", "Back"),
+        *npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again"),
+        *(f"{part} is as it was." for part, differs in parts.items() if differs),
+    ]
+    lead = "The last change to the NPCs or the map is taken back. The text stays as it is."
+    return pages([lead, *(f"> {line}" for line in changes)], CONTENT_LIMIT)[0]

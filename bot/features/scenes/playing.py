@@ -7,11 +7,12 @@ from bot.core.request import Reply, Request
 from bot.core.scene_lookup import find_scene
 from bot.core.step import take_step
 from bot.features.encounters import lifecycle, scene_setup
+from bot.features.encounters.scene_setup import DEFAULT_NAME
 from bot.fight import scenes
+from bot.fight.scenes import Scene
 from bot.fight.state import PARTY
 from bot.files import adventure
-from bot.render.replies import scenes as words
-from bot.render.replies.encounter import DEFAULT_NAME
+from bot.render.text import bold
 from rules import Illegal
 
 
@@ -32,10 +33,15 @@ async def play_here(request: Request, id: int) -> Reply:
         party = sum(fighter.side == PARTY and fighter not in npcs for fighter in fight.encounter)
         scene = await find_scene(request, step.record.campaign, id, party)
         if npcs or fight.lurkers or fight.encounter.grid:
-            request.confirm(words.set_over_question(scene), f"set scene {id} in {step.record.id}")
+            request.confirm(_set_over_question(scene), f"set scene {id} in {step.record.id}")
         step.draft.is_undo_point = True
         if fight.name == DEFAULT_NAME or fight.name in {chapter.name for chapter in adventure.CHAPTERS.values()}:
             step.draft.set(name=scene_setup.name_for(scene))
         step.draft.note("scene")
         await scene_setup.set_scene(step, scene)
     return await scene_setup.for_the_gm(step, scene, party)
+
+
+def _set_over_question(scene: Scene) -> str:
+    """Asks before a scene takes the place of what a lobby has."""
+    return f"{bold(scene.name)} takes the place of this lobby's NPCs and map. Go on? /gm undo would bring them back."

@@ -19,10 +19,10 @@ from bot.fight.scenes import Scene
 from bot.files import ready_sheets, scene_file
 from bot.files.pictures import Picture
 from bot.files.scene_file import SharedScene
+from bot.render import replace_question, scene_card
 from bot.render.audit import audit_lines
-from bot.render.replies import replacing
-from bot.render.replies import scenes as words
-from bot.render.text import escape
+from bot.render.message import Message, Upload
+from bot.render.text import bold, escape, file_name, listing
 from bot.store import characters, pictures, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -38,7 +38,7 @@ async def export(request: Request, name: str) -> Reply:
         async with request.app.db.read() as conn:
             stored = await pictures.load(conn, campaign.id, scene.setup.pictures)
         data = await request.app.background.threads.run(request.server, scene_file.write, scene, stored)
-    return Reply(words.exported(scene, data))
+    return Reply(_exported_message(scene, data))
 
 
 @may_ask("import-scene", "file name")
@@ -52,11 +52,11 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
         if id := await namesake(request, campaign, title or scene.name):
             old = await find_own_scene(request, campaign, id)
             scene = await request.app.background.threads.run(request.server, shared.over, old)
-            confirm_replacing(request, replacing.scene_question(old, scene), old)
+            confirm_replacing(request, replace_question.scene_question(old, scene), old)
         await images.require_room(request, campaign, shared.pictures)
         scene = scene.but(name=title or scene.name, id=id or 0)
         scene, new = await _adopt(request, campaign, scene, shared.pictures, "Imported")
-    return await whole(request, campaign, scene, words.with_new_sheets("Imported", new) + notes)
+    return await whole(request, campaign, scene, _with_new_sheets_text("Imported", new) + notes)
 
 
 @handles(CopySceneButton)
@@ -70,11 +70,11 @@ async def copy(request: Request, ref: SceneRef, new_name: str | None = None, par
             raise Invalid("Only a scene of the ready-made adventure is fitted to a party. Leave party out.")
         async with request.app.db.read() as conn:
             taken = [name for name, _ in await scenes.listed(conn, campaign.id)]
-        title = names.unused(words.name_of_a_copy(scene), taken) if new_name is None else names.clean_name(new_name)
+        title = names.unused(_name_of_a_copy_text(scene), taken) if new_name is None else names.clean_name(new_name)
         if await namesake(request, campaign, title):
             raise refusals.scene_name_taken(title)
         scene, new = await _adopt(request, campaign, scene.but(name=title, id=0), [], "Copied")
-    return await whole(request, campaign, scene, words.with_new_sheets("Copied", new))
+    return await whole(request, campaign, scene, _with_new_sheets_text("Copied", new))
 
 
 async def _adopt(
@@ -101,7 +101,7 @@ async def _adopt(
             await scenes.save_texts(edit.conn, await scenes.save(edit.conn, scene))
         else:
             scene = await scenes.create(edit.conn, campaign.id, scene)
-        for line in (*(audit_lines.made(each.sheet) for each in new), words.audit(how, scene)):
+        for line in (*(audit_lines.made(each.sheet) for each in new), scene_card.audit(how, scene)):
             edit.audit(line)
     return scene, new
 
@@ -131,3 +131,19 @@ def _is_the_same(character: Character, sheet: Sheet, portrait: str | None) -> bo
     """Whether it is that sheet, perhaps under the longer name that an earlier import gave it."""
     is_alike = character.name.startswith(sheet.name) and replace(character.sheet, name=sheet.name) == sheet
     return is_alike and portrait in (None, character.portrait)
+
+
+def _exported_message(scene: Scene, data: bytes) -> Message:
+    """Hands over the scene's file."""
+    told = f"{bold(scene.name)}, with its notes, sheets and pictures. /scene import reads it on any server."
+    return Message(told, files=(Upload(file_name(scene.name, ".scene.json"), data),))
+
+
+def _with_new_sheets_text(done: str, new: Sequence[Character]) -> str:
+    """Says what was done, and which NPC sheets came along."""
+    return f"{done}." + (f" New NPC sheets: {listing([bold(each.name) for each in new])}." if new else "")
+
+
+def _name_of_a_copy_text(scene: Scene) -> str:
+    """Its own name would hide a ready-made scene from the campaign's GMs."""
+    return f"{scene.name[: MAX_NAME - 7].strip()} (copy)"

@@ -1,5 +1,7 @@
 """Showing scenes to a GM, and offering them."""
 
+from collections.abc import Sequence
+
 from bot.controls.menus import page_asked
 from bot.controls.scenes import SceneChoice, SceneMenuButton
 from bot.core.current_campaign import campaign_of
@@ -10,14 +12,18 @@ from bot.core.scene_lookup import SceneRef, find_scene, size_of_party
 from bot.core.scene_step import picture_of
 from bot.features.scenes import playing
 from bot.fight.scenes import Scene
-from bot.render.replies import scenes as words
+from bot.files import adventure
+from bot.render import scene_card
+from bot.render.message import CARD_LIMIT, Card, Message, Option, Select, one_page
+from bot.render.scene_card import chapter_detail
+from bot.render.text import bold, pages
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
 
 
 async def whole(request: Request, campaign: Campaign, scene: Scene, lead: str = "") -> Reply:
     """All of the scene, with its picture."""
-    first, *more = words.shown(scene, await picture_of(request, campaign, scene), lead)
+    first, *more = scene_card.shown(scene, await picture_of(request, campaign, scene), lead)
     return Reply(first, more=tuple(more))
 
 
@@ -26,7 +32,7 @@ async def show(request: Request, ref: SceneRef) -> Reply:
     campaign, lead = await campaign_of(request), ""
     if (scene := await find_scene(request, campaign, ref)).is_ready_made:
         async with request.app.db.read() as conn:
-            lead = words.fitted_to(size_of_party(campaign, await characters.in_campaign(conn, campaign.id)))
+            lead = scene_card.fitted_to(size_of_party(campaign, await characters.in_campaign(conn, campaign.id)))
     return await whole(request, campaign, scene, lead)
 
 
@@ -34,8 +40,8 @@ async def offer(request: Request, control: SceneChoice, page: int | None = None)
     """Lists the campaign's scenes and the adventure's, in a select with that control."""
     require_gm(request, campaign := await campaign_of(request))
     async with request.turn_to_read(), request.app.db.read() as conn:
-        own = [(x.name, x.id, words.summary(x.setup)) async for x in scenes.one_by_one(conn, campaign.id)]
-    return Reply(words.menu(own, control, page))
+        own = [(x.name, x.id, scene_card.summary(x.setup)) async for x in scenes.one_by_one(conn, campaign.id)]
+    return Reply(_menu(own, control, page))
 
 
 @handles(SceneChoice)
@@ -49,3 +55,16 @@ async def choose(request: Request, choice: SceneChoice) -> Reply:
 @handles(SceneMenuButton)
 async def _offer_for_the_lobby(request: Request) -> Reply:
     return await offer(request, SceneChoice("play", encounter_id=request.encounter_id))
+
+
+def _menu(own: Sequence[tuple[str, int, str]], control: SceneChoice, page: int | None) -> Message:
+    """Offers the campaign's scenes, given as name, id and summary, and then the adventure's."""
+    options = [Option(name, str(id), about) for name, id, about in own]
+    options += [Option(x.name, str(x.id), chapter_detail(x)) for x in adventure.CHAPTERS.values()]
+    select = Select("Show a scene…" if control.then == "show" else "Set a scene…", control, one_page(options, page))
+    if control.then == "play":
+        return Message("A scene brings its NPCs and map into this lobby. Players do not see this list.", rows=(select,))
+    lines = [f"{bold(name)} · {about}" for name, _, about in own] or ["This campaign has none. /scene new makes one."]
+    ready = f"The list below also has the bot's own adventure, “{adventure.TITLE}”, to play or to copy."
+    first, *more = pages(lines, CARD_LIMIT - 300)
+    return Message(card=Card("\n".join([first, *["… and more."] * bool(more), "", ready]), "Scenes"), rows=(select,))

@@ -1,10 +1,15 @@
 """The audit trail's lines about sheets, and whom a line is about."""
 
+from collections.abc import Iterable
+
 from bot import limits
+from bot.fight.entries import LogEntry
 from bot.fight.state import Fight
 from bot.fight.subjects import Subject
+from bot.fight.visible import View
 from bot.render import sheets
 from bot.render.audit.erasing import without_names
+from bot.render.log.narration import narrate
 from bot.render.text import bold, clip, escape, mention
 from bot.store.audit import Line
 from bot.store.characters import Character
@@ -49,3 +54,9 @@ def about_a_fight(at: float, user: int, text: str, fight: Fight) -> Line:
     )
     erased = {escape(name) for seat, name in named if seat.forgotten}
     return Line(at, user, without_names(text, erased, {escape(name) for _, name in named} - erased), subjects)
+
+
+def step_audit(view: View, entries: Iterable[LogEntry], more: Iterable[str], kind: str = "") -> str:
+    """The audit trail's line for a step of a fight, or of another `kind` of thing. `view` is a GM's."""
+    lines = [*filter(None, narrate(view, entries)), *more]
+    return clip(f"In {kind}{escape(view.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)

@@ -1,42 +1,18 @@
-"""Replies about exporting and importing a campaign."""
+"""What /campaign import says."""
 
 from collections.abc import Collection, Sequence
-from typing import IO
 
 from bot import names
-from bot.render.message import Message, Upload
-from bot.render.replies import replacing
-from bot.render.text import bold, file_name, listing, plural
+from bot.render import replace_question as replacing
+from bot.render.message import Message
+from bot.render.text import bold, listing, plural
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 
-IMPORTED_AUDIT = "Imported the campaign from a file."
-_WHOLE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
 _NO_NAME = (
     "It will keep the name in the file, unless you give `name` with the next part. "
     "The bot forgets parts, and any `name` given with them, after an hour or a restart."
 )
-
-
-def exported(campaign: Campaign, written: bytes | list[IO[bytes]]) -> list[Message]:
-    """Hands over the campaign's file, or each of its parts in a message of its own."""
-    if isinstance(written, bytes):
-        return [Message(_WHOLE, files=(Upload(file_name(campaign.name, ".json"), written),))]
-    if (count := len(written)) == 1:
-        return [Message(_WHOLE, files=(Upload(file_name(campaign.name, ".jsonl.gz"), stored=written[0]),))]
-    first = f"{_WHOLE} It is in {count} parts: keep them all as they are, and give it one after another.\n"
-    return [
-        Message(
-            f"{first * (n == 1)}Part {n} of {count}.",
-            files=(Upload(file_name(campaign.name, f"-{n}-of-{count}.jsonl.gz"), stored=part),),
-        )
-        for n, part in enumerate(written, 1)
-    ]
-
-
-def so_far(doing: str, fights: int) -> str:
-    """Shown while the caller waits."""
-    return f"{doing}: {plural(fights, 'fight')} so far…"
 
 
 def part_kept(number: int, count: int, missing: Collection[int], name: str | None) -> str:

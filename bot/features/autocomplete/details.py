@@ -9,7 +9,7 @@ from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.files.adventure import CHAPTERS
 from bot.render import counters, sheets
-from bot.render.replies.scenes import chapter_detail
+from bot.render.scene_card import chapter_detail
 from bot.store.characters import Character
 from rules import Encounter, Fighter
 from rules.actions import BY_WORD

@@ -3,27 +3,22 @@
 from collections.abc import Sequence
 
 from bot.controls.base import write_who
-from bot.controls.menus import ActionChoice, CoverChoice, FormationChoice, PageOf, ReactionsChoice
-from bot.controls.preparing import FoeChoice
+from bot.controls.menus import ActionChoice, CoverChoice, FormationChoice, PageOf, ReactionsChoice, page_in
 from bot.fight.visible import View
-from bot.fight.who import Group, Who, fighter_id
+from bot.fight.who import Choices, Group, Who, fighter_id
 from bot.render.message import Option, Row, Select, one_page
 from bot.render.text import bold
 from rules import Fighter
 
-Choices = list[tuple[str, Who]]
-"""The fighters and groups that a menu can be for, as pairs with the name first."""
-
 
 def paged_select(
     placeholder: str,
-    control: ActionChoice | CoverChoice | FormationChoice | ReactionsChoice | FoeChoice,
+    control: ActionChoice | CoverChoice | FormationChoice | ReactionsChoice,
     options: Sequence[Option],
     page: PageOf | None,
 ) -> list[Row]:
     """A row with the select, on `page` if that is one of its own. With no options there is no row."""
-    number = page.number if page and page.select == control.select else None
-    return [Select(placeholder, control, one_page(options, number))] if options else []
+    return [Select(placeholder, control, one_page(options, page_in(control.select, page)))] if options else []
 
 
 def whose_select(

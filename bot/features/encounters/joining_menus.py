@@ -1,29 +1,20 @@
-"""The private messages behind the lobby's buttons."""
+"""The private menus and replies for someone who is joining a fight."""
 
-from bot.controls.channel import StartButton
+from collections.abc import Iterable
+
 from bot.controls.characters import OpenBuilderButton
-from bot.controls.friendly import CopyChoice
 from bot.controls.general import TutorialButton
-from bot.controls.menus import PageOf
-from bot.controls.preparing import FoeChoice, HeroChoice, SideChoice, SideName, UseStrikeBackButton
-from bot.fight.seat import Autoplay
+from bot.controls.preparing import HeroChoice, SideChoice, SideName, UseStrikeBackButton
+from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
-from bot.render.counters import side_points
-from bot.render.menus.parts import paged_select
 from bot.render.message import OPTION_LIMIT, Button, Card, Message, Option, Select, one_page
 from bot.render.scope import this_fight
-from bot.render.sheets import points_line, sheet_lines, speed
-from bot.render.text import bold, escape, listing
+from bot.render.sheets import points_line, sheet_lines
+from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
 from rules.points.prices import points
-
-PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
-    "off": ("Played by the GM", "Autoplay is off"),
-    "easy": ("Autoplay: easy", "The bot attacks and strikes back"),
-    "hard": ("Autoplay: hard", "The bot picks targets, joins in, covers and uses the map"),
-}
 
 
 def hero_menu(view: View, user: int, side: str, budget: int) -> Message:
@@ -73,32 +64,29 @@ def offer_to_strike_back(view: View, fighter: int) -> Message:
     )
 
 
-def foe_menu(
-    view: View, foes: list[tuple[str, Character]], how_many: int, autoplay: Autoplay, page: PageOf | None
-) -> Message:
-    """The GM's menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are not offered."""
-    ready, here = ready_sheets.FOES, this_fight(view)
+def joined(seat: Seat) -> str:
+    """Confirms that the caller is in the fight."""
+    return f"You are in, as {bold(seat.name)}. /character show has your sheet."
 
-    def about(name: str, foe: Character) -> str:
-        numbers = f"{points(foe.sheet)} points, health {foe.sheet.health}, speed {speed(foe.sheet)}"
-        return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
 
-    counts = [Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13)]
-    players = tuple(Option(label, level, detail, level == autoplay) for level, (label, detail) in PLAYED_BY.items())
-    options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
-    present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
-    rows = (
-        *paged_select("How many", FoeChoice("count", how_many, autoplay, **here), counts, page),
-        Select("Played by", FoeChoice("autoplay", how_many, autoplay, **here), players),
-        *paged_select("Add a foe…", FoeChoice("add", how_many, autoplay, **here), options, page),
-        (Button("Start the fight", StartButton(**here), "primary"),),
+def on_the_side(side: str) -> str:
+    """Confirms which side the caller is on."""
+    return f"You are on the side of {bold(side)}."
+
+
+def back_on_the_old_sheet(seat: Seat) -> str:
+    """For a character whose sheet was edited while it was out of the fight."""
+    return f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
+
+
+def on_loan(seat: Seat) -> str:
+    """For a GM who has brought in one member's character for another to play."""
+    return (
+        f"{mention(seat.user)} plays {bold(seat.name)} in this fight, and it stays {mention(seat.owner)}'s character. "
+        "After the fight, /character give hands it over for good."
     )
-    hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
-    return Message(f"So far: {listing(present) or 'none'}.\n{side_points(view)}\n{hint}", rows=rows)
 
 
-def copy_menu(view: View, offers: list[tuple[str, str | None]], page: PageOf | None) -> Message:
-    """Offers what a spar or duel can be entered with, given as names with a line about each hero."""
-    options = [Option(name, f"={name}", about or "Your own character") for name, about in offers]
-    select = Select("Choose a fighter…", CopyChoice(**this_fight(view)), one_page(options, page and page.number))
-    return Message("Pick whom to fight with. It is only a copy.", rows=(select,))
+def left_out(missing: Iterable[Character]) -> str:
+    """Names those of the last party who could not be brought in."""
+    return f"Left out, being in another fight or benched: {listing([escape(each.name) for each in missing])}."

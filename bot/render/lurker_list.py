@@ -1,6 +1,6 @@
 """What a GM is told about lurkers, always in private. Each `view` is a GM's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bot.controls.channel import name_key
@@ -87,3 +87,9 @@ def rewound(what: str, *, unseen: bool) -> str:
 def audit(lurkers: Sequence[Npc]) -> str:
     """The audit trail's text for a change to them."""
     return f"Lurking now: {'; '.join(described(lurkers)) or 'nobody'}."
+
+
+def npc_changes(old: Sequence[Npc], new: Sequence[Npc], gone: str, back: str) -> Iterator[str]:
+    """A line for the NPCs that only the `old` list has, and one for those that only the `new` one has."""
+    for lead, these, others in ((gone, old, new), (back, new, old)):
+        yield from (f"{lead}: {line}" for line in described([npc for npc in these if npc not in others]))

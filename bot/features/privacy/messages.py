@@ -1,4 +1,4 @@
-"""The privacy policy, and the question and reply about deleting one's own data."""
+"""What /privacy says: the policy, the question before deleting, and what was deleted."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

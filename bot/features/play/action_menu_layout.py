@@ -12,12 +12,12 @@ from bot.controls.menus import (
     ShowActionsButton,
     action_value,
 )
+from bot.features.play.action_options import option_for
+from bot.features.play.menu_parts import paged_select
+from bot.features.play.move_options import square_options
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.log.narration import allowance as tell_allowance
-from bot.render.menus.options import option_for
-from bot.render.menus.parts import paged_select
-from bot.render.menus.squares import square_options
 from bot.render.message import Button, Message, Option, Row, Select
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
