@@ -33,7 +33,7 @@ COGS = (
     "play",
     "formation",
     "encounter",
-    "friendly",
+    "matches",
     "character",
     "gear",
     "abilities",

@@ -4,9 +4,9 @@ from discord import Attachment, Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
-from bot.controls.scenes import SceneChoice
 from bot.features.autocomplete import from_lists
 from bot.features.scenes import editing, sharing, showing
+from bot.features.scenes.showing import SceneChoice
 from bot.interactions.answering import answer, answer_upload
 from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest

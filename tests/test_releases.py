@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.controls.characters import BuildButton
+from bot.features.characters.builder_menu import BuildButton
 from bot.files.sheets import sheet_files
 from bot.store.connection.urls import parse_url
 from bot.store.maintenance.backup import restore

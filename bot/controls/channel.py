@@ -87,6 +87,28 @@ class OneTapButton(Control, verb="go"):
     """The `name_key` of its name, or 0 for none."""
 
 
+class SpoilsButton(Control, verb="spoils"):
+    """Opens the GM's menu of awards, loot and deeds for the fight with this id."""
+
+    fight: int
+
+
+class DetailsButton(Control, verb="details"):
+    """Shows a page of the sums of the exchanges that ended in some steps of the fight with this id.
+
+    `first` and `last` are the public numbers of those steps.
+    """
+
+    fight: int
+    first: int
+    last: int
+    page: int = 0
+
+
+class SideMenuButton(Control, verb="sides"):
+    """Offers the sides to join."""
+
+
 def name_key(name: str | None) -> int:
     """A number for the name of a weapon or a group, which may be too long for an id and may hold its colons."""
     return zlib.crc32(name.encode()) if name else 0

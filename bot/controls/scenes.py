@@ -1,20 +1,10 @@
 """The controls of scenes. A `scene` is its id, which for one of the ready-made adventure is below 0."""
 
-from typing import Literal
-
-from bot.controls.base import Control, FormControl
+from bot.controls.base import Control
 
 
 class SceneMenuButton(Control, verb="scenes"):
     """Offers a GM the scenes to set in this lobby."""
-
-
-class SceneChoice(Control, verb="scene"):
-    """Shows the scene that is picked, or plays it here."""
-
-    then: Literal["show", "play"]
-    value: str = ""
-    """Its id, or a `page_value`."""
 
 
 class PlaySceneButton(Control, verb="play-scene"):
@@ -44,11 +34,5 @@ class UndoSceneButton(Control, verb="undo-scene"):
 
 class EditSceneButton(Control, verb="edit-scene"):
     """Opens the form with the scene's name, intro and notes."""
-
-    scene: int
-
-
-class EditSceneForm(FormControl, verb="scene-edited"):
-    """The scene's new name, intro and notes."""
 
     scene: int

@@ -12,8 +12,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bot import clock
-from bot.controls.base import write_who
-from bot.controls.general import CancelButton, ConfirmButton, FighterChoice
+from bot.controls.base import Control, write_who
 from bot.core.handlers import handles
 from bot.core.request import AskFirst, AskWhich, Reply, Request, privately
 from bot.errors import Expired
@@ -29,6 +28,25 @@ UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
 
 _BY_KEY: dict[str, tuple[UseCase[...], dict[str, str]]] = {}
 """Each use case that may ask, with the name of its parameter for each stored label."""
+
+
+class ConfirmButton(Control, verb="confirm"):
+    """Says yes to a stored question."""
+
+    question: int
+
+
+class CancelButton(Control, verb="cancel"):
+    """Says no to a stored question."""
+
+    question: int
+
+
+class FighterChoice(Control, verb="which"):
+    """Answers a stored question about which of one's fighters is meant."""
+
+    question: int
+    who: Who = 0
 
 
 def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:

@@ -12,10 +12,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.background import log_failure
 from bot.controls.base import Control
-from bot.controls.general import ConfirmButton, FighterChoice
 from bot.core import presence
 from bot.core.handlers import Handler
-from bot.core.questions import UseCase
+from bot.core.questions import ConfirmButton, FighterChoice, UseCase
 from bot.core.request import Reply, Request
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.transport.channel import DISCORD_ERRORS, is_refused_for_good

@@ -1,7 +1,7 @@
 """What stands in the channel before a spar or duel begins: the open lobby, or the challenge."""
 
 from bot.controls.channel import JoinButton, StartButton
-from bot.controls.friendly import AcceptButton, DeclineButton, PickFighterButton
+from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
 from bot.fight.state import Friendly
 from bot.fight.visible import View
 from bot.render.message import Button, Card, Message, Row

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from bot.controls.base import Control
 from bot.controls.channel import name_key
-from bot.controls.preparing import RevealButton
 from bot.fight.npc import Npc
 from bot.fight.state import FOES
 from bot.fight.visible import View
@@ -18,6 +18,12 @@ REVEALED = "Revealed."
 PARTLY_SEEN = "Done. Players see only what the channel shows."
 _MOST_BUTTONS = 4
 _UNSEEN = "Players can see nothing of this."
+
+
+class RevealButton(Control, verb="reveal"):
+    """Brings in the lurkers of the group whose name has this `name_key`, or with 0 all of them."""
+
+    group: int = 0
 
 
 def described(npcs: Sequence[Npc]) -> list[str]:

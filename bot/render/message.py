@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import IO, Literal, NamedTuple
 
 from bot.controls.base import Control
-from bot.controls.menus import page_value
+from bot.controls.paging import page_value
 from bot.render.text import file_name
 
 # Discord's limits, in characters.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.controls.general import DetailsButton
+from bot.controls.channel import DetailsButton
 from bot.fight.entries import LogEntry, Note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View

@@ -8,10 +8,10 @@ from bot.controls.channel import (
     JoinButton,
     ReactionsButton,
     SamePartyButton,
+    SideMenuButton,
     StartButton,
 )
-from bot.controls.friendly import YieldButton
-from bot.controls.preparing import SideMenuButton
+from bot.controls.matches import YieldButton
 from bot.controls.scenes import SceneMenuButton
 from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import FOES, PARTY, Fight

@@ -13,7 +13,7 @@ from bot.controls.channel import (
     TargetChoice,
     name_key,
 )
-from bot.controls.friendly import NextSceneButton, RematchButton
+from bot.controls.matches import NextSceneButton, RematchButton
 from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.files import adventure

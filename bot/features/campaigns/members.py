@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot import limits
-from bot.controls.general import AuditPageButton
+from bot.controls.base import Control
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import is_trusted, require_gm
@@ -30,6 +30,13 @@ Subject = tuple[Standing, int]
 
 _AUDIT_PAGE = 10
 """How many lines of the trail go on a page."""
+
+
+class AuditPageButton(Control, verb="audit"):
+    """Shows a page of the audit trail: one user's part of it, or with 0 all of it."""
+
+    user: int
+    page: int = 0
 
 
 @may_ask("set-gms", "add remove")

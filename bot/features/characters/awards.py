@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import limits
-from bot.controls.characters import AwardButton, LootChoice, SpoilsButton
+from bot.controls.channel import SpoilsButton
 from bot.core import roster
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
@@ -15,6 +15,7 @@ from bot.features.characters.giving import let_keep
 from bot.features.characters.saving import not_yet_in_play_text, pass_on_to_fights
 from bot.features.encounters import aftermath_menu as layout
 from bot.features.encounters.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
+from bot.features.encounters.aftermath_menu import AwardButton, LootChoice
 from bot.features.encounters.history import one_fight
 from bot.render.audit.audit_lines import about
 from bot.render.message import Message

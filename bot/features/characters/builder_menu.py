@@ -1,12 +1,12 @@
 """The character builder. Every drawing shows the points, and what each choice would add to them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot import content
+from bot.controls.base import Control, FormControl
 from bot.controls.channel import name_key
-from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm, BuildStep
-from bot.controls.menus import PageOf
+from bot.controls.paging import PageOf
 from bot.files import ready_sheets
 from bot.render import sheets
 from bot.render.message import (
@@ -52,6 +52,8 @@ _WHAT_FOR = {
 _SLOTS: dict[Slot, str] = {"main": "Main hand", "second": "Second hand", "stowed": "Stow"}
 _LONGEST_NAME = 20
 
+BuildStep = Literal["less", "more", "drop", "main", "second", "stowed", "save", "rename", "restart", "cancel"]
+
 
 class Bench(NamedTuple):
     """A draft as it is shown: its id, its sheet, and what its character may spend. `name` is empty until it has one."""
@@ -62,6 +64,31 @@ class Bench(NamedTuple):
     purse: Purse
     budget: int
     is_new: bool
+
+
+class BuildButton(Control, verb="build-step"):
+    """A press in the builder whose draft has this id. `part` is the `part_key` of the number that it was drawn for."""
+
+    draft: int
+    step: BuildStep
+    part: int = 0
+
+
+class BuildChoice(Control, verb="build-pick"):
+    """A pick in the builder whose draft has this id."""
+
+    draft: int
+    select: Literal["start", "part", "weapon", "extra"]
+    part: int = 0
+    value: str = ""
+    """What is started from or added, after a word for its kind and an equals sign; a `part_key`; or a `page_value`."""
+
+
+class BuildNameForm(FormControl, verb="build-name"):
+    """A name for the draft with this id. With `saves` at 1, it is then saved."""
+
+    draft: int
+    saves: int = 0
 
 
 def part_key(part: Part) -> int:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from pydantic import TypeAdapter
 
 from bot import clock, content, names, refusals
-from bot.controls.characters import BuildButton, BuildChoice, BuildNameForm, OpenBuilderButton
-from bot.controls.menus import PageOf, page_asked
+from bot.controls.general import OpenBuilderButton
+from bot.controls.paging import PageOf, page_asked
 from bot.core import roster
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
@@ -20,7 +20,7 @@ from bot.core.request import Reply, Request, privately
 from bot.core.transactions import edit_locked, lock_campaign, transaction
 from bot.errors import Expired, Stale
 from bot.features.characters import builder_menu as layout
-from bot.features.characters.builder_menu import Bench, part_key
+from bot.features.characters.builder_menu import Bench, BuildButton, BuildChoice, BuildNameForm, part_key
 from bot.features.characters.saving import (
     by_name_or_id,
     namesake,

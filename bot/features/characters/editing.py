@@ -3,7 +3,7 @@
 import zlib
 
 from bot import limits
-from bot.controls.preparing import EditSheetForm
+from bot.controls.base import FormControl
 from bot.core import images, roster
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
@@ -16,6 +16,16 @@ from bot.render.sheets import numbers
 from bot.store.characters import Character
 from rules import Invalid, Sheet
 from rules.model.sheet import MAX_NAME
+
+
+class EditSheetForm(FormControl, verb="edited"):
+    """New numbers or a new name for a character."""
+
+    character: int
+    shown: str
+    """What the form showed when it was opened."""
+    notes: str
+    """A checksum of the notes that it showed."""
 
 
 async def edit(

@@ -7,7 +7,6 @@ from dataclasses import replace
 from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Fields
-from bot.controls.characters import DeedChoice, DeedForm
 from bot.core import roster
 from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
@@ -23,6 +22,7 @@ from bot.features.characters.gear import position
 from bot.features.characters.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new, saved_message
 from bot.features.encounters import aftermath_menu as layout
 from bot.features.encounters.aftermath import deeds_of
+from bot.features.encounters.aftermath_menu import DeedChoice, DeedForm
 from bot.features.encounters.history import latest_fight, one_fight
 from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight, Grant

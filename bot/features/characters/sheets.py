@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from bot import names
-from bot.controls.characters import OpenBuilderButton
-from bot.controls.general import CharactersPageButton
+from bot.controls.base import Control
+from bot.controls.general import OpenBuilderButton
 from bot.core import images, roster
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
@@ -31,6 +31,12 @@ from rules import Illegal, Sheet
 from rules.points.prices import points
 
 _LIST_PAGE = 1800
+
+
+class CharactersPageButton(Control, verb="characters"):
+    """Shows a page of the campaign's characters."""
+
+    page: int = 0
 
 
 @may_ask("create-character", "name like npc numbers notes")

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.controls.characters import AwardButton, DeedChoice, DeedForm, LootChoice, OpenBuilderButton
+from bot.controls.base import Control, FormControl
+from bot.controls.general import OpenBuilderButton
 from bot.fight.spoils import ImprovisedDeed, Loot
 from bot.fight.visible import View
 from bot.files.sheets.sheet_fields import MANOEUVRE
@@ -43,6 +44,37 @@ class LootOffer(NamedTuple):
     def value(self) -> str:
         """The value of the option that has it kept. It names the owner, since the GM agrees to who loses it."""
         return f"{self.loot.id}={self.owner.id if self.owner else 0}"
+
+
+class AwardButton(Control, verb="award"):
+    """Awards points to those who were in the fight with this id, if their awards still come to `so_far`."""
+
+    fight: int
+    points: int
+    so_far: int
+
+
+class LootChoice(Control, verb="loot"):
+    """Lets a fighter keep a weapon that it took in the fight with this id."""
+
+    fight: int
+    value: str = ""
+    """See `LootOffer.value`."""
+
+
+class DeedChoice(Control, verb="deed"):
+    """Opens the form that keeps an improvised deed of the fight with this id as a manoeuvre."""
+
+    fight: int
+    value: str = ""
+    """The number of the deed's step and the id of its fighter, with an equals sign between."""
+
+
+class DeedForm(FormControl, verb="deed-kept"):
+    """A new manoeuvre for the sheet of that fighter, in the fight with this id."""
+
+    fight: int
+    fighter: int
 
 
 def spoils_menu(

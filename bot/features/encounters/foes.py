@@ -1,9 +1,11 @@
 """Adding NPCs to an encounter."""
 
+from typing import Literal
+
 from bot import limits, names, refusals
+from bot.controls.base import Control
 from bot.controls.channel import AddFoesButton, StartButton
-from bot.controls.menus import PageOf, page_asked, page_in
-from bot.controls.preparing import FoeChoice
+from bot.controls.paging import PageOf, page_asked, page_in
 from bot.core.context import FightContext
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
@@ -36,6 +38,17 @@ _PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
     "easy": ("Autoplay: easy", "The bot attacks and strikes back"),
     "hard": ("Autoplay: hard", "The bot picks targets, joins in, covers and uses the map"),
 }
+
+
+class FoeChoice(Control, verb="foe"):
+    """A pick in the GM's menu of foes."""
+
+    select: Literal["count", "autoplay", "add"]
+    how_many: int
+    autoplay: str | None = None
+    """With none, as the campaign is set."""
+    value: str = ""
+    """The new count or level, a foe's name after an equals sign, or a `page_value`."""
 
 
 def _foe_named(typed: str, sheets: list[Character]) -> Character:

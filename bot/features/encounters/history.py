@@ -9,7 +9,8 @@ from itertools import count
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import refusals
-from bot.controls.general import DetailsButton, HistoryPageButton, LogPageButton, ReportChoice
+from bot.controls.base import Control
+from bot.controls.channel import DetailsButton
 from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
@@ -35,6 +36,25 @@ from rules.events import Declared
 _PAGE = 10
 _MOST_RECORDS = 15
 _NO_FIGHTS = "This campaign has had no fights that you can see. Try /spar, or as a GM /encounter new."
+
+
+class HistoryPageButton(Control, verb="history"):
+    """Shows a page of the campaign's fights."""
+
+    page: int = 0
+
+
+class ReportChoice(Control, verb="report"):
+    """Shows the report of the fight with this id."""
+
+    fight: int = 0
+
+
+class LogPageButton(Control, verb="log"):
+    """Shows a page of the log of the fight with this id."""
+
+    fight: int
+    page: int = 0
 
 
 def may_know_of(request: Request, record: fights.FightRecord) -> bool:

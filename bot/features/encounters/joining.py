@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from bot import names, refusals
-from bot.controls.channel import JoinButton, SamePartyButton
-from bot.controls.preparing import HeroChoice, SideChoice, SideMenuButton
+from bot.controls.channel import JoinButton, SamePartyButton, SideMenuButton
 from bot.core import roster
 from bot.core.budgeting import paid_for
 from bot.core.context import FightContext, load_fight
@@ -17,6 +16,7 @@ from bot.core.step import FightStep, take_step
 from bot.core.transactions import transaction
 from bot.errors import Expired, Forbidden
 from bot.features.encounters import joining_menus
+from bot.features.encounters.joining_menus import HeroChoice, SideChoice
 from bot.features.encounters.sheet_sync import name_with
 from bot.features.matches import entering
 from bot.fight import casting

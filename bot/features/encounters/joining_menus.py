@@ -1,10 +1,12 @@
 """The private menus and replies for someone who is joining a fight."""
 
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import deque
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from bot.controls.characters import OpenBuilderButton
-from bot.controls.general import TutorialButton
-from bot.controls.preparing import HeroChoice, SideChoice, SideName, UseStrikeBackButton
+from bot.controls.base import Control
+from bot.controls.general import OpenBuilderButton, TutorialButton
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY
 from bot.fight.visible import View
@@ -15,6 +17,44 @@ from bot.render.sheets import points_line, sheet_lines
 from bot.render.text import bold, escape, listing, mention
 from bot.store.characters import Character
 from rules.points.prices import points
+
+_ROOM_FOR_A_SIDE = 42
+
+
+@dataclass(frozen=True)
+class SideName:
+    """A side's name in an id, which has room for only so many bytes of it, and cannot hold its colons."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return urlsafe_b64encode(self.name.encode()[:_ROOM_FOR_A_SIDE]).decode()
+
+    @classmethod
+    def read(cls, parts: deque[str]) -> "SideName":
+        """Takes the part that `__str__` wrote off the front of an id."""
+        return cls(urlsafe_b64decode(parts.popleft()).decode(errors="ignore"))
+
+
+class HeroChoice(Control, verb="hero"):
+    """Makes the ready-made hero a character of that user, and brings it in on that side."""
+
+    user: int
+    side: SideName
+    hero: str = ""
+
+
+class UseStrikeBackButton(Control, verb="strike-back"):
+    """Sets the fighter's reactions to strike-back."""
+
+    fighter: int
+
+
+class SideChoice(Control, verb="side"):
+    """Joins on that side, or in a lobby goes over to it."""
+
+    value: str = ""
+    """Its name after an equals sign."""
 
 
 def hero_menu(view: View, user: int, side: str, budget: int) -> Message:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot import names
 from bot.controls.channel import name_key
-from bot.controls.preparing import RevealButton
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.seating import on_newest_sheet
@@ -14,6 +13,7 @@ from bot.fight import lurking
 from bot.fight.npc import Npc
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
 from bot.render import lurker_list as words
+from bot.render.lurker_list import RevealButton
 from bot.render.message import Message
 from rules import Illegal
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Sequence
 
 from bot import limits
-from bot.controls.general import FightsPageButton
+from bot.controls.base import Control
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
@@ -14,6 +14,12 @@ from bot.render.message import CONTENT_LIMIT, Message, pager
 from bot.render.text import bold, escape, listing, pages
 from bot.store import fights
 from bot.store.fights import FightRecord
+
+
+class FightsPageButton(Control, verb="fights"):
+    """Shows a page of the caller's fights."""
+
+    page: int = 0
 
 
 @handles(FightsPageButton)

@@ -2,7 +2,6 @@
 
 from bot import names
 from bot.content import topics
-from bot.controls.general import HelpTopicChoice, RulesTopicChoice
 from bot.core.context import FightContext
 from bot.core.current_campaign import find_campaign
 from bot.core.handlers import handles
@@ -10,6 +9,7 @@ from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.features.help import messages as words
 from bot.features.help import tutorial
+from bot.features.help.messages import HelpTopicChoice, RulesTopicChoice
 from bot.store import fights
 
 

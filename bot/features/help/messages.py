@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from bot.content import topics
 from bot.content.lessons import LESSONS
-from bot.controls.friendly import AdventureButton, SparButton
-from bot.controls.general import HelpTopicChoice, RulesTopicChoice, TutorialButton
+from bot.controls.base import Control
+from bot.controls.general import TutorialButton
+from bot.controls.matches import AdventureButton, SparButton
 from bot.fight.entries import LogEntry
 from bot.fight.visible import View
 from bot.render import counters
@@ -34,6 +35,18 @@ NO_FIGHT_FOR_A_PLAYER = (
 BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
 
 _TUTORIAL_ROW = (Button(GUIDED_FIGHT, TutorialButton(), "primary"), Button("Adventure", AdventureButton()))
+
+
+class HelpTopicChoice(Control, verb="help"):
+    """Opens a page of /help."""
+
+    topic: str = ""
+
+
+class RulesTopicChoice(Control, verb="rules"):
+    """Opens a page of /rules."""
+
+    topic: str = ""
 
 
 def page(book: topics.Book, topic: str) -> Message:

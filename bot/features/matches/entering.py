@@ -1,8 +1,9 @@
 """Entering a spar or duel that somebody has called for, and beginning it."""
 
 from bot import names, refusals
-from bot.controls.friendly import AcceptButton, CopyChoice, PickFighterButton
-from bot.controls.menus import PageOf, page_asked
+from bot.controls.base import Control
+from bot.controls.matches import AcceptButton, PickFighterButton
+from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext
 from bot.core.handlers import handles
 from bot.core.presence import read_fight
@@ -23,6 +24,13 @@ from rules.commands import Leave, Start
 from rules.model.sheet import MAX_NAME
 
 NAMES = {"spar": "Spar", "duel": "Duel"}
+
+
+class CopyChoice(Control, verb="copy"):
+    """Enters the spar or duel with a copy of that character or ready-made hero."""
+
+    value: str = ""
+    """Its name after an equals sign, or a `page_value`."""
 
 
 def not_yet_begun(context: FightContext) -> Friendly:

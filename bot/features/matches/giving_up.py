@@ -1,7 +1,7 @@
 """Declining, calling off and yielding."""
 
 from bot import refusals
-from bot.controls.friendly import DeclineButton, YieldButton
+from bot.controls.matches import DeclineButton, YieldButton
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request

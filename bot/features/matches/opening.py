@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot import clock, content, durations, limits, names, refusals
-from bot.controls.friendly import AdventureButton, NextSceneButton, RematchButton, SparButton
+from bot.controls.matches import AdventureButton, NextSceneButton, RematchButton, SparButton
 from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_while_locked
 from bot.core.handlers import handles

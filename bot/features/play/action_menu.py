@@ -3,16 +3,7 @@
 from typing import get_args
 
 from bot.controls.channel import ActButton, AttackButton, OtherAnswerButton
-from bot.controls.menus import (
-    ActionChoice,
-    ActionMenu,
-    DoNothingButton,
-    ImproviseForm,
-    PageOf,
-    ShowActionsButton,
-    page_asked,
-    read_action,
-)
+from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext
 from bot.core.handlers import handles
 from bot.core.permissions import require_unbenched
@@ -21,6 +12,14 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.errors import Forbidden
 from bot.features.play import action_menu_layout as layout
+from bot.features.play.controls import (
+    ActionChoice,
+    ActionMenu,
+    DoNothingButton,
+    ImproviseForm,
+    ShowActionsButton,
+    read_action,
+)
 from bot.features.play.declaring import DECLARED, PASSED, answerers, declare, improvised
 from bot.fight.visible import View
 from bot.render.message import OPTION_LIMIT, Form, FormField, Option

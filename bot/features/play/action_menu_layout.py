@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from bot.controls.channel import EndTurnButton
-from bot.controls.menus import (
+from bot.controls.paging import PageOf
+from bot.features.play.action_options import option_for
+from bot.features.play.controls import (
     ActionChoice,
     ActionMenu,
     ActionSelect,
     DoNothingButton,
-    PageOf,
     ShowActionsButton,
     action_value,
 )
-from bot.features.play.action_options import option_for
 from bot.features.play.menu_parts import paged_select
 from bot.features.play.move_options import square_options
 from bot.fight.visible import View

@@ -1,6 +1,6 @@
 """Describing one possible action, as an option of a select or a line of odds."""
 
-from bot.controls.menus import action_value
+from bot.features.play.controls import action_value
 from bot.fight.visible import View
 from bot.render.message import Option
 from bot.render.text import listing, percent, plural

@@ -2,7 +2,7 @@
 
 from bot.controls.base import read_who
 from bot.controls.channel import CoverButton
-from bot.controls.menus import CoverChoice, PageOf, page_asked
+from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
 from bot.core.presence import read_fight
@@ -10,6 +10,7 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep, take_step
 from bot.features.play.choosing import allies_of, whose_menu
+from bot.features.play.controls import CoverChoice
 from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select
 from bot.fight.visible import View
 from bot.fight.who import Choices, Who, fighter_id

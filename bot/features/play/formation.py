@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot import limits, refusals
 from bot.controls.base import read_who
 from bot.controls.channel import FormationButton
-from bot.controls.menus import FormationChoice, FormationMenu, PageOf, action_value, page_asked, read_action
+from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
 from bot.core.presence import read_fight
@@ -15,6 +15,7 @@ from bot.core.step import FightStep, take_step
 from bot.features.play.action_names import FOLLOW, action_named, weapon_of_kind
 from bot.features.play.action_options import option_for
 from bot.features.play.choosing import allies_of, whose_menu
+from bot.features.play.controls import FormationChoice, FormationMenu, action_value, read_action
 from bot.features.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
 from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select
 from bot.fight.visible import View

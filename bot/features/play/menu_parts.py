@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.controls.base import write_who
-from bot.controls.menus import ActionChoice, CoverChoice, FormationChoice, PageOf, ReactionsChoice, page_in
+from bot.controls.paging import PageOf, page_in
+from bot.features.play.controls import ActionChoice, CoverChoice, FormationChoice, ReactionsChoice
 from bot.fight.visible import View
 from bot.fight.who import Choices, Group, Who, fighter_id
 from bot.render.message import Option, Row, Select, one_page

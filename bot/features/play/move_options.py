@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.controls.menus import page_value
+from bot.controls.paging import page_value
 from bot.fight.visible import View
 from bot.render.message import OPTION_LIMIT, Option
 from rules import Fighter

@@ -6,8 +6,7 @@ from functools import partial
 from bot import limits, names
 from bot.controls.base import read_who
 from bot.controls.channel import ReactionsButton
-from bot.controls.menus import PageOf, ReactionsChoice, page_asked
-from bot.controls.preparing import UseStrikeBackButton
+from bot.controls.paging import PageOf, page_asked
 from bot.core import roster
 from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
@@ -16,7 +15,9 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
 from bot.core.transactions import edit_campaign
+from bot.features.encounters.joining_menus import UseStrikeBackButton
 from bot.features.play.choosing import whose_menu
+from bot.features.play.controls import ReactionsChoice
 from bot.features.play.menu_parts import name_among, paged_select, whose_select
 from bot.fight.visible import View
 from bot.fight.who import Choices, Who, fighter_id

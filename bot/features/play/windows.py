@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, PassThisTurnButton, StrikeButton
-from bot.controls.menus import ActionMenu
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep, take_step
 from bot.features.play import action_menu
+from bot.features.play.controls import ActionMenu
 from bot.features.play.declaring import PASSED, answerers
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton

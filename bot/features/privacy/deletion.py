@@ -10,7 +10,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock, limits
 from bot.background import log_failure, map_in_slices
-from bot.controls.general import DeleteMyDataButton
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
@@ -18,6 +17,7 @@ from bot.core.step import FightStep, take_step_in
 from bot.errors import Stale
 from bot.features.matches.giving_up import walk_out
 from bot.features.privacy import messages as words
+from bot.features.privacy.messages import DeleteMyDataButton
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
 from bot.fight.state import Fight, Snapshot

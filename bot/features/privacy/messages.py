@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot import content
-from bot.controls.general import DeleteMyDataButton
+from bot.controls.base import Control
 from bot.render.message import Button, Card, Message
 from bot.render.text import bold, clip, listing, plural
 from bot.store.campaigns import Campaign
@@ -19,6 +19,10 @@ class LeftWithoutGm(NamedTuple):
     unfinished: list[str]
     """The names of the fights that would be left in the middle."""
     may_have_another: bool
+
+
+class DeleteMyDataButton(Control, verb="forget"):
+    """Deletes the user's own data, after asking."""
 
 
 def policy() -> Message:

@@ -1,7 +1,8 @@
 """Making, changing and deleting scenes."""
 
 from bot import limits, names, refusals
-from bot.controls.scenes import EditSceneButton, EditSceneForm, UndoSceneButton
+from bot.controls.base import FormControl
+from bot.controls.scenes import EditSceneButton, UndoSceneButton
 from bot.core import images
 from bot.core.context import load_fight
 from bot.core.handlers import handles
@@ -22,6 +23,12 @@ from bot.store import scenes as stored
 from bot.store.campaigns import Campaign
 from rules import Illegal
 from rules.model.sheet import MAX_NAME
+
+
+class EditSceneForm(FormControl, verb="scene-edited"):
+    """The scene's new name, intro and notes."""
+
+    scene: int
 
 
 async def namesake(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:

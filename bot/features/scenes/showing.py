@@ -1,9 +1,11 @@
 """Showing scenes to a GM, and offering them."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from bot.controls.menus import page_asked
-from bot.controls.scenes import SceneChoice, SceneMenuButton
+from bot.controls.base import Control
+from bot.controls.paging import page_asked
+from bot.controls.scenes import SceneMenuButton
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
@@ -19,6 +21,14 @@ from bot.render.scene_card import chapter_detail
 from bot.render.text import bold, pages
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
+
+
+class SceneChoice(Control, verb="scene"):
+    """Shows the scene that is picked, or plays it here."""
+
+    then: Literal["show", "play"]
+    value: str = ""
+    """Its id, or a `page_value`."""
 
 
 async def whole(request: Request, campaign: Campaign, scene: Scene, lead: str = "") -> Reply:

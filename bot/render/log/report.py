@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bot.controls.characters import SpoilsButton
+from bot.controls.channel import SpoilsButton
 from bot.fight import spoils
 from bot.fight.entries import Log, Note, Rewound
 from bot.fight.history.undo import events_in_force, undone_steps

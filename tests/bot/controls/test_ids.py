@@ -2,11 +2,12 @@
 
 import pytest
 
-from bot.controls import channel, menus, preparing
+from bot.controls import channel
 from bot.controls.base import BY_VERB, Control, parse, redrawn, value_mark
-from bot.controls.menus import ActionMenu, FormationMenu, action_value, read_action
-from bot.controls.preparing import SideName
 from bot.core.handlers import HANDLERS, handles
+from bot.features.encounters.joining_menus import HeroChoice, SideName
+from bot.features.play import controls
+from bot.features.play.controls import ActionMenu, FormationMenu, action_value, read_action
 from bot.fight.who import Group
 from rules import Action
 
@@ -17,8 +18,10 @@ from rules import Action
         channel.EndTurnButton(encounter_id=1, moment=4),
         channel.EndTurnButton(Group(2), encounter_id=1, moment=6),
         channel.StakesButton(2, "-2", encounter_id=1, moment=5),
-        menus.ShowActionsButton(ActionMenu(1, acts_only=True, moves=True, whole_group=True), encounter_id=1, moment=12),
-        menus.FormationChoice("cancel", FormationMenu(Group(6), 4, 0, True), "0", encounter_id=1),
+        controls.ShowActionsButton(
+            ActionMenu(1, acts_only=True, moves=True, whole_group=True), encounter_id=1, moment=12
+        ),
+        controls.FormationChoice("cancel", FormationMenu(Group(6), 4, 0, True), "0", encounter_id=1),
     ],
 )
 def test_a_control_comes_back_from_its_id(control):
@@ -40,7 +43,7 @@ def test_what_is_picked_in_a_select_fills_the_last_field_whatever_it_holds():
 
 
 def test_a_long_side_with_colons_fits_an_id_and_loses_no_half_of_a_letter():
-    custom_id = preparing.HeroChoice(2**63, SideName("a::" + "é" * 37), encounter_id=10**9).custom_id("s")
+    custom_id = HeroChoice(2**63, SideName("a::" + "é" * 37), encounter_id=10**9).custom_id("s")
     assert len(custom_id) <= 100 and parse(custom_id).side.name == "a::" + "é" * 19
 
 
@@ -100,11 +103,11 @@ def test_a_field_that_would_not_come_back_as_it_went_is_rejected():
 
 
 def test_the_action_menus_free_move_comes_back_beside_its_switches():
-    button = menus.ShowActionsButton(ActionMenu(2, 1, attacks_only=True, let_go=True, square=(27, 11)))
+    button = controls.ShowActionsButton(ActionMenu(2, 1, attacks_only=True, let_go=True, square=(27, 11)))
     assert button.custom_id("b") == "b:menu:0:0:2:1:alAB12" and parse(button.custom_id("b")) == button
 
 
 def test_a_select_that_is_drawn_again_means_the_same_and_the_longest_still_fits():
-    choice = preparing.HeroChoice(2**63, SideName("é" * 21), "Archer", encounter_id=10**9)
+    choice = HeroChoice(2**63, SideName("é" * 21), "Archer", encounter_id=10**9)
     again = redrawn(redrawn(choice.custom_id("s"), 1), 4092)
     assert len(again) <= 100 and parse(again, f"{value_mark(again)}Archer") == parse(again, "Archer") == choice

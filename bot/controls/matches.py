@@ -19,13 +19,6 @@ class PickFighterButton(Control, verb="fight-as"):
     """Opens the menu of fighters to enter a spar or duel with."""
 
 
-class CopyChoice(Control, verb="copy"):
-    """Enters the spar or duel with a copy of that character or ready-made hero."""
-
-    value: str = ""
-    """Its name after an equals sign, or a `page_value`."""
-
-
 class YieldButton(Control, verb="yield"):
     """Gives up."""
 

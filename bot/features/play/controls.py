@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from bot.controls.base import Control, FormControl, read_who, write_who
 from bot.fight.who import Group, Who
@@ -13,31 +13,7 @@ from rules.model.sheet import Square
 from rules.model.value import Value
 
 ActionSelect = Literal["fighter", "target", "attack", "act", "move", "first", "far"]
-
-_MORE = "more="
 _FLAGS = {"a": "attacks_only", "o": "acts_only", "m": "moves", "g": "whole_group", "l": "let_go"}
-
-
-class PageOf(NamedTuple):
-    """One page of a select that has more options than fit."""
-
-    select: str
-    number: int
-
-
-def page_in(select: str, page: PageOf | None) -> int | None:
-    """The number of the page that was asked for, if it is a page of this select."""
-    return page.number if page and page.select == select else None
-
-
-def page_value(number: int) -> str:
-    """The value of an option that turns to that page."""
-    return f"{_MORE}{number}"
-
-
-def page_asked(select: str, value: str) -> PageOf | None:
-    """The page that the picked value turns to, if it is made by `page_value`."""
-    return PageOf(select, int(value.removeprefix(_MORE))) if value.startswith(_MORE) else None
 
 
 def action_value(action: Action) -> str:
