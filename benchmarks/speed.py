@@ -13,7 +13,7 @@ from benchmarks.long_campaign import long_campaign
 from benchmarks.measuring import Attacker, Figure, Running, percentile, running
 from benchmarks.neighbours import neighbours
 from bot.fight.state import Fight
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 from tests.support.seeding import a_fight, with_autoplayed_foes
 
 SAMPLES, WARM_UP = 300, 30
@@ -104,7 +104,7 @@ async def maps() -> list[Figure]:
     return figures
 
 
-def _five_kinds(mode: Mode) -> list[Fight]:
+def _five_kinds(mode: ReactionMode) -> list[Fight]:
     return [a_fight(10, mode)] * 3 + [a_fight(10, mode, map_side=20), with_autoplayed_foes(a_fight(10, mode))]
 
 

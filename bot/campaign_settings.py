@@ -15,7 +15,7 @@ from bot.fight.seat import Autoplay
 from bot.fight.state import DEFAULT_WINDOW
 from bot.fight.visible import Display
 from rules.model.value import Value
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 Resolution = Literal["interrupt", "in-order"]
 SheetEditing = Literal["players", "gm"]
@@ -43,7 +43,7 @@ class CampaignSettings(Value):
         int, Field(ge=durations.SHORTEST, le=durations.LONGEST), Setting("window", durations.parse, durations.tell)
     ] = DEFAULT_WINDOW
     resolution: Annotated[Resolution, Setting("resolution")] = "interrupt"
-    npc_reactions: Annotated[Mode, Setting("NPC reactions")] = "ask-if-attacked"
+    npc_reactions: Annotated[ReactionMode, Setting("NPC reactions")] = "ask-if-attacked"
     sheet_editing: Annotated[SheetEditing, Setting("sheet editing by")] = "players"
     display: Annotated[Display, Setting("display")] = "brief"
     autoplay: Annotated[Autoplay, Setting("autoplay for new NPCs")] = "off"

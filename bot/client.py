@@ -16,7 +16,7 @@ from discord.ext import commands
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
-from bot.core.step import on_deadline
+from bot.core.take_step import on_deadline
 from bot.delivery.transport import early_ids
 from bot.delivery.transport.channel import DISCORD_ERRORS
 from bot.interactions.requests import NEEDED, server_has_role

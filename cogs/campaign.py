@@ -18,7 +18,7 @@ from cogs import bounds
 from cogs.options import NAME_LENGTH, suggest
 from rules.combat.wounds import REST_DIFFICULTY
 from rules.points.budgets import NEW_CHARACTER
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 
 def _subject(who: Member | User | Role | None) -> members.Subject | None:
@@ -54,7 +54,7 @@ class CampaignCommands(
         interaction: Interaction,
         window: bounds.Words | None = None,
         resolution: Resolution | None = None,
-        npc_reactions: Mode | None = None,
+        npc_reactions: ReactionMode | None = None,
         sheet_editing: SheetEditing | None = None,
         display: Display | None = None,
         autoplay: Autoplay | None = None,

@@ -10,7 +10,7 @@ from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from cogs import bounds
 from cogs.options import IN_A_SCENE, WINDOW, suggest
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
@@ -67,7 +67,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         name: bounds.Words | None = None,
         hidden: bool = False,
         surprised: bool = False,
-        reactions: Mode | None = None,
+        reactions: ReactionMode | None = None,
         autoplay: Autoplay | None = None,
         at: bounds.Areas | None = None,
         lurking: bool = False,

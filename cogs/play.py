@@ -14,7 +14,7 @@ from bot.interactions.answering import answer
 from cogs import bounds
 from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
 from rules.model.abilities import PaidCost
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 
 class PlayCommands(commands.Cog):
@@ -183,7 +183,7 @@ class PlayCommands(commands.Cog):
     async def reactions(
         self,
         interaction: Interaction,
-        mode: Mode,
+        mode: ReactionMode,
         keep: bounds.Keep | None = None,
         character: bounds.Lookup | None = None,
     ) -> None:

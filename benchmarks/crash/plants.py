@@ -4,7 +4,6 @@ import asyncio
 import os
 import sqlite3
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -75,7 +74,7 @@ def step_applied_twice() -> None:
 
     async def wound_twice(request: Request, *args: Any, **kwargs: Any) -> Reply:
         reply = await wound(request, *args, **kwargs)
-        await wound(replace(request, id=None, publications=None), *args, **kwargs)
+        await wound(request.without_answer(), *args, **kwargs)
         return reply
 
     _instead(rulings, "wound", wound_twice)

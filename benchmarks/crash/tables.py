@@ -9,7 +9,7 @@ from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import Fight
 from rules.commands import Join, Start
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 from tests.support.seeding import GM, SHEET, name, player
 
 WINDOW = 5
@@ -23,7 +23,7 @@ class Table(NamedTuple):
     """How the bot plays the foes."""
     grouped: bool = False
     """The foes are a group of the GM's, which attacks by standing order."""
-    reactions: Mode = "ask-if-attacked"
+    reactions: ReactionMode = "ask-if-attacked"
 
     def has_a_player(self, fighter: int) -> bool:
         return fighter in HEROES or (self.autoplay == "off" and not self.grouped)

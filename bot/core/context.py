@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, Protocol, TypeVar
 
 from bot import names, refusals
 from bot.background import map_in_slices
@@ -10,14 +10,16 @@ from bot.core.permissions import is_gm
 from bot.core.request import AskWhich, Request
 from bot.errors import Expired, Forbidden, NoEncounter
 from bot.fight.identity import with_marks
+from bot.fight.mode import DUEL, SPAR
 from bot.fight.npc import Npc
 from bot.fight.spoils import as_a_copy
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
 from bot.store import characters, fights
+from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from rules import Encounter, Fighter, Invalid, may_act
+from rules import Encounter, Fighter, Illegal, Invalid, may_act
 from rules.tactics.auto_actions import is_called_on
 
 P = ParamSpec("P")
@@ -39,25 +41,36 @@ async def load_fight(request: Request) -> fights.FightRecord:
     return record
 
 
+class FightSource(Protocol):
+    """A fight with its campaign, such as a `FightRecord`. The `id` is 0 if the fight is not stored."""
+
+    @property
+    def campaign(self) -> Campaign: ...  # noqa: D102
+    @property
+    def fight(self) -> Fight: ...  # noqa: D102
+    @property
+    def id(self) -> int: ...  # noqa: D102
+
+
 class FightContext:
-    """A stored fight and the request that is looking at it."""
+    """A fight, and the request that is looking at it."""
 
     if_nobody = "Nobody has joined yet. Press Join, or use /encounter add."
-    """The way out when a fighter is named and there is none."""
+    """The advice when a fighter is named and the fight has none."""
 
-    def __init__(self, request: Request, record: fights.FightRecord) -> None:
-        self.request, self.record = request, record
-        friendly = record.fight.friendly
-        is_duelling = (
-            friendly is not None and friendly.kind == "duel" and request.user in (friendly.host, friendly.invited)
-        )
-        self.is_gm = is_gm(request, record.campaign) and not is_duelling
-        """In a duel of their own, a GM is a player like the other."""
+    def __init__(self, request: Request, source: FightSource) -> None:
+        self.request, self.campaign, self._source = request, source.campaign, source
+        self.is_gm = is_gm(request, self.campaign) and source.fight.allows_gm_rights(request.user)
+
+    @property
+    def fight_id(self) -> int:
+        """The fight's id in the database, or 0 if it is not stored."""
+        return self._source.id
 
     @property
     def fight(self) -> Fight:
         """The fight, secrets included."""
-        return self.record.fight
+        return self._source.fight
 
     @property
     def encounter(self) -> Encounter:
@@ -67,24 +80,24 @@ class FightContext:
     @property
     def view(self) -> View:
         """The fight as the caller may see it."""
-        display = self.record.campaign.settings.display
-        return visible(self.record.id, self.fight, self.request.user, gm=self.is_gm, display=display)
+        display = self.campaign.settings.display
+        return visible(self.fight_id, self.fight, self.request.user, gm=self.is_gm, display=display)
 
     @property
     def public_view(self) -> View:
         """The fight as everyone may see it."""
-        return visible(self.record.id, self.fight, display=self.record.campaign.settings.display)
+        return visible(self.fight_id, self.fight, display=self.campaign.settings.display)
 
     async def work_out(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Does work that asks the rules about this fight: in a thread if it is heavy, so that no other has to wait."""
-        background, server = self.request.app.background, self.record.campaign.server
+        background, server = self.request.app.background, self.campaign.server
         return await background.work_out(server, self.fight.is_heavy, work, *args, **kwargs)
 
     async def sheets(self) -> list[Character]:
         """All the characters of the fight's campaign. A spar or duel gets copies of their sheets."""
         async with self.request.app.db.read() as conn:
-            everyone = await characters.in_campaign(conn, self.record.campaign.id)
-        if self.fight.friendly:
+            everyone = await characters.in_campaign(conn, self.campaign.id)
+        if self.fight.mode.uses_copies:
             return await map_in_slices(lambda c: replace(c, sheet=as_a_copy(c.sheet)), everyone)
         return everyone
 
@@ -101,10 +114,17 @@ class FightContext:
                 "window",
             )
 
+    def require_play(self) -> None:
+        """Refuses while play is paused, and once a spar or duel is decided."""
+        if self.fight.is_settled:
+            raise refusals.friendly_is_over()
+        if self.fight.paused:
+            raise Illegal("The GM has paused play. Wait for /gm resume.")
+
     def is_mine(self, fighter: Fighter) -> bool:
         """Whether the caller plays the fighter. One with no player is every GM's, but not in a spar."""
         user = self.fight.seats[fighter.id].user
-        return user == self.request.user or (self.is_gm and not user and not self.fight.friendly)
+        return user == self.request.user or (self.is_gm and not user and self.fight.mode.has_gm)
 
     def mine(self) -> list[Fighter]:
         """The fighters that the caller plays. Those that are autoplayed count only on their turn, or if that is all."""
@@ -121,7 +141,7 @@ class FightContext:
         """The fighters that the caller plays, or a refusal if there are none."""
         if mine := self.mine():
             return mine
-        if self.fight.friendly and (self.encounter.phase != "setup" or self.fight.friendly.kind == "duel"):
+        if self.fight.mode is DUEL or (self.fight.mode is SPAR and self.encounter.phase != "setup"):
             if self.request.user in self.fight.awaited():
                 raise Forbidden("You have no fighter in this encounter. Press Accept to take up the challenge.")
             raise Forbidden(
@@ -224,7 +244,7 @@ class FightContext:
         attacked = [fighter for fighter in ready if is_called_on(self.encounter, fighter)]
         if len(ready) <= 1 or len(attacked) == 1:
             return attacked or ready or [max(mine, key=lambda fighter: fighter.awake)]
-        raise AskWhich(self.choices(ready), self.record.id, self.fight.public_moment if self.encounter.exchange else 0)
+        raise AskWhich(self.choices(ready), self.fight_id, self.fight.public_moment if self.encounter.exchange else 0)
 
     def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:
         """What to offer for choosing among the fighters: the groups that several of them are in, then each one."""

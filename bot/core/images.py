@@ -62,7 +62,7 @@ def sweep_soon(app: App, campaign: Campaign) -> None:
 
 async def map_picture(context: FightContext, *, whole: bool) -> Upload | None:
     """The map as the caller may see it, or None if the fight has none."""
-    plan, app, campaign = await context.work_out(map_plan, context.view), context.request.app, context.record.campaign
+    plan, app, campaign = await context.work_out(map_plan, context.view), context.request.app, context.campaign
     return await MapDrawer(app.db, app.background, campaign.server, campaign.id).draw(plan, whole) if plan else None
 
 

@@ -7,7 +7,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.core.context import FightContext, load_fight
 from bot.core.request import Reply, Request
-from bot.core.step import mark_back
+from bot.core.take_step import mark_back
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import clip
 from rules import Refusal

@@ -78,6 +78,10 @@ class Request:
         """Waits for the server's turn at work that may take seconds. Refuses a caller who asks too often."""
         return self.app.reading.place(self.server_or_none, self.user)
 
+    def without_answer(self) -> "Request":
+        """The same request, for a side step whose messages must not be used to answer the interaction."""
+        return replace(self, id=None, publications=None)
+
     def at_any_moment(self) -> "Request":
         """The same request, not tied to the moment that its button was made for."""
         return replace(self, moment=0)

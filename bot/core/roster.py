@@ -80,7 +80,7 @@ def fighter_or_sheet(context: FightContext | None, sheets: list[Character], type
         raise refusals.still_lurking(lurkers[0].name)
     fighters = context.named(groups=True) if context else []
     present = {name for name, _ in fighters}
-    others = [c for c in sheets if not (context and c.encounter == context.record.id)]
+    others = [c for c in sheets if not (context and c.encounter == context.fight_id)]
     here = context.other_meanings(groups=True) if context else names.OtherMeanings[Who]({})
     choices: list[tuple[str, Who | Character]] = [*fighters, *((c.name, c) for c in others if c.name not in present)]
     other_meanings: names.OtherMeanings[Who | Character] = names.OtherMeanings(

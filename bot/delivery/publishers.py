@@ -62,6 +62,7 @@ class Publishers:
 
     def submit(self, record: fights.FightRecord, publication: Publication, pressed: int | None = None) -> None:
         """Queues a step to be shown. `pressed` is the channel's message whose control led to it."""
+        publication.was_locked_out = self.is_locked_out(record.id)
         publisher = self._publisher_of(record)
         # While it is at work, an edit of its own might land after the answer's.
         if pressed and publisher.idle:

@@ -9,11 +9,8 @@ from bot.fight.npc import Npc
 from bot.fight.state import Fight
 from rules import Encounter, Fighter
 from rules.commands import Command
-from rules.events import Changed
 from rules.model.state import MAX_FIGHTERS
 from rules.refusals import refuse
-
-_PART_OF_JOINING = ("actions-set", "second-weapon-set", "laid-down")
 
 
 def names_for(fight: Fight, base: str, how_many: int, besides: Sequence[Npc] = ()) -> list[str]:
@@ -72,14 +69,11 @@ def commands_for(encounter: Encounter, npcs: Mapping[int, Npc]) -> list[Command]
 def bring_in(draft: Draft, npcs: Sequence[Npc]) -> list[int]:
     """Seats the NPCs and has them join. Returns their ids."""
     coming, seats = with_ids(draft.fight, with_free_names(npcs, draft.encounter)), draft.fight.seats
-    told = len(draft.entries)
     # One that comes back is played by whoever had it.
     new = {id: npc.seat.but(user=seats[id].user) if id in seats else npc.seat for id, npc in coming.items()}
     draft.set(seats={**seats, **new})
-    draft.apply(*commands_for(draft.encounter, coming))
-    draft.entries[told:] = [
-        x for x in draft.entries[told:] if not (isinstance(x, Changed) and x.what in _PART_OF_JOINING)
-    ]
+    with draft.without_logging("actions-set", "second-weapon-set", "laid-down"):
+        draft.apply(*commands_for(draft.encounter, coming))
     return list(coming)
 
 

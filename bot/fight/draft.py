@@ -1,7 +1,8 @@
 """A step while it is being worked out."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, Literal
 
 from bot.fight.entries import Happening, LogEntries, LogEntry, Note
 from bot.fight.identity import with_marks
@@ -9,14 +10,15 @@ from bot.fight.state import Fight, Grant, Window
 from rules import Encounter
 from rules.commands import Command
 from rules.engine import apply_together
-from rules.events import Event, TurnBegan
+from rules.events import Change, Changed, Event, TurnBegan
 from rules.model.dice import Roll
 
 TOP_UP = 20
 """The seconds that someone gets, once in a window, for opening a menu or beginning to type."""
-_MOVED_BY_PRESENCE = (
-    "gm", "misses", "away", "idle", "alone_since", "paused", "since", "clock_mark", "reminded", "window"
-)  # fmt: skip
+
+Audience = Literal["everyone", "gm"]
+"""Who may learn that a step was taken. A step for the "gm" does not count as the GM being present or taking the fight
+over, since players would notice that. Whatever it leads to, such as the fight being decided, is still shown."""
 
 
 class Draft:
@@ -33,7 +35,7 @@ class Draft:
         online_since: float = 0,
         shown_at: float = 0,
     ) -> None:
-        self.before = self.fight = with_marks(fight)
+        self.before = self.fight = with_marks(fight).with_hidden_listed()
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.shown_at = min(shown_at, now)
@@ -43,8 +45,7 @@ class Draft:
         """The user whose step it is. None for a deadline."""
         self.is_undo_point = False
         """Undo can go back to just before this step."""
-        self.changes_lurkers = False
-        """Undo can take that back."""
+        self.audience: Audience = "everyone"
         self.grant: Grant | None = None
         """What the step's command did to a stored sheet, which undo takes back with it."""
         self.rewound = False
@@ -55,6 +56,7 @@ class Draft:
         """The open exchange needs a message other than the one it has."""
         self.commands: list[Command] = []
         """All that the engine has been given in this step."""
+        self._unlogged: tuple[Change, ...] | None = None
 
     @property
     def encounter(self) -> Encounter:
@@ -64,22 +66,12 @@ class Draft:
     @property
     def needs_a_snapshot(self) -> bool:
         """Whether undo or redo can come back to just before this step."""
-        return self.is_undo_point or self.changes_lurkers or self.rewound
-
-    @property
-    def own_entries(self) -> list[LogEntry]:
-        """The entries, without the note that the step's user is back."""
-        return [x for x in self.entries if not (isinstance(x, Note) and x.what == "back")]
-
-    @property
-    def is_meant_for_lurkers(self) -> bool:
-        """Whether its command changed only lurkers. That is not shown, even if something follows that all can see."""
-        return self.changes_lurkers and not self.is_undo_point
+        return self.is_undo_point or self.rewound
 
     @property
     def is_secret(self) -> bool:
-        """Whether it has changed only lurkers, and that has led to nothing that players are told."""
-        return self.is_meant_for_lurkers and not self.entries
+        """Whether the step is for the GM alone, and has led to nothing that players are told."""
+        return self.audience == "gm" and not self.entries
 
     def set(self, **changes: Any) -> None:
         """Changes fields of the fight."""
@@ -107,12 +99,29 @@ class Draft:
         old = self.encounter
         new, events = apply_together(old, commands, self.roll)
         self.commands += commands
-        self.entries += events if new.round == old.round else _with_rounds(events, old.round)
+        entries = events if new.round == old.round else _with_rounds(events, old.round)
+        self.entries += entries if self._unlogged is None else filter(self._is_logged, entries)
         self.set_encounter(new)
         if new.turns != old.turns:
             self._begin_turn(events)
         if (new.turns, new.exchanges, new.phase) != (old.turns, old.exchanges, old.phase):
             self.begin_moment()
+
+    @contextmanager
+    def without_logging(self, *changes: Change) -> Iterator[None]:
+        """Inside the block, `apply` logs nothing. If kinds of `changes` are named, it leaves out only those.
+
+        It is for commands that are a means to something else: swapping a fighter is no news of one leaving.
+        """
+        outer = self._unlogged
+        self._unlogged = () if outer == () else changes
+        try:
+            yield
+        finally:
+            self._unlogged = outer
+
+    def _is_logged(self, entry: LogEntry) -> bool:
+        return bool(self._unlogged) and not (isinstance(entry, Changed) and entry.what in (self._unlogged or ()))
 
     def _begin_turn(self, events: Iterable[Event]) -> None:
         begun = {event.fighter for event in events if isinstance(event, TurnBegan)}
@@ -146,8 +155,6 @@ class Draft:
     def mark_present(self, user: int) -> None:
         """Notes that the user has done something: they are not away, and a pause for idleness ends."""
         fight, self.by = self.fight, user
-        if user in fight.away:
-            self.note("back", user=user)
         if user in fight.misses or user in fight.away or fight.idle:
             misses = {other: count for other, count in fight.misses.items() if other != user}
             self.set(misses=misses, away={other: how for other, how in fight.away.items() if other != user}, idle=())
@@ -157,10 +164,15 @@ class Draft:
             self.set(paused=None)
             self.restart_clock()
 
-    def go_unnoticed(self) -> None:
-        """Takes back `mark_present`, and a GM's taking over, for a step that players must see nothing of."""
-        self.set(**{name: getattr(self.before, name) for name in _MOVED_BY_PRESENCE})
-        self.entries[:] = self.own_entries
+    def note_if_back(self) -> None:
+        """Logs that the step's user is back, if they were away before this step and are not now."""
+        if self.by in self.before.away and self.by not in self.fight.away:
+            # An undo's own entry stays first.
+            self.entries.insert(1 if self.rewound else 0, Note("back", user=self.by))
+
+    def end(self) -> None:
+        """Ends the fight, and closes any window or standing order."""
+        self.set(ended=True, window=None, order=None)
 
     def top_up(self, user: int) -> None:
         """Gives a user who is choosing or typing more time in the open window, once."""

@@ -24,7 +24,7 @@ def results(fight: Fight) -> dict[int, Result]:
 
 def makes_way_at(fight: Fight) -> float | None:
     """From when the next fight in its channel may take its place. None for a GM's fight, which only a GM ends."""
-    if fight.friendly is None:
+    if fight.mode.has_gm:
         return None
     if fight.is_settled:
         return 0

@@ -21,7 +21,7 @@ from rules.policy.simulation import Wave
 def set_lurkers(draft: Draft, lurkers: Iterable[Npc]) -> None:
     """Changes who lurks, as something that undo can take back."""
     draft.set(lurkers=tuple(lurkers))
-    draft.changes_lurkers = True
+    draft.is_undo_point = True
     keep_in_step(draft)
 
 

@@ -81,17 +81,16 @@ def npcs_in(fight: Fight) -> list[Fighter]:
 
 def stage(draft: Draft, setup: Setup) -> None:
     """Puts the setup into a lobby, in place of its NPCs and map. None of that is announced: the lobby shows it."""
-    told = len(draft.entries)
-    draft.apply(*(Leave(fighter.id) for fighter in npcs_in(draft.fight)))
-    if setup.grid or draft.encounter.grid:
-        draft.apply(SetMap(setup.grid))
-    if setup.entrance:
-        draft.apply(MarkEntrance(PARTY, setup.entrance))
-    casting.bring_in(draft, setup.npcs)
-    draft.fight = draft.fight.with_picture(setup.picture).but(lurkers=setup.lurkers)
-    casting.require_room(draft.fight)
-    lurking.keep_in_step(draft)
-    del draft.entries[told:]
+    with draft.without_logging():
+        draft.apply(*(Leave(fighter.id) for fighter in npcs_in(draft.fight)))
+        if setup.grid or draft.encounter.grid:
+            draft.apply(SetMap(setup.grid))
+        if setup.entrance:
+            draft.apply(MarkEntrance(PARTY, setup.entrance))
+        casting.bring_in(draft, setup.npcs)
+        draft.fight = draft.fight.with_picture(setup.picture).but(lurkers=setup.lurkers)
+        casting.require_room(draft.fight)
+        lurking.keep_in_step(draft)
 
 
 def staged(scene: Scene) -> Fight:

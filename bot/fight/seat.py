@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules import Fighter
 from rules.model.value import Value
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 Autoplay = Literal["off", "easy", "hard"]
 """Whether the bot plays a fighter, and how well."""
@@ -25,7 +25,7 @@ class Seat(Value):
     ready_made: str | None = None
     """The name of the ready-made sheet that it is a copy of."""
     hidden: bool = False
-    mode: Mode = "ask"
+    mode: ReactionMode = "ask"
     keep: int = 0
     group: str | None = None
     """The name that it shares with the copies of one sheet."""

@@ -8,12 +8,13 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer, TypeAdapter
 
 from bot.fight.entries import LogEntries
+from bot.fight.mode import DUEL, ENCOUNTER, SPAR, Mode
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from rules import Action, Encounter, Fighter, Manoeuvre
 from rules.model.value import Value
 from rules.policy import Level
-from rules.tactics.auto_actions import Mode, is_called_on
+from rules.tactics.auto_actions import ReactionMode, is_called_on
 
 DEFAULT_WINDOW = 20
 BY_POST = 300
@@ -82,7 +83,7 @@ class Chosen:
 
     name: str
     character: int | None = None
-    reactions: tuple[Mode, int] | None = None
+    reactions: tuple[ReactionMode, int] | None = None
     """In a rematch: how its player had set it to react, and how many actions it kept back."""
 
 
@@ -262,9 +263,23 @@ class Fight(Value):
         return self.seats[fighter].autoplay != "off" and not self.stopped
 
     @property
+    def mode(self) -> Mode:
+        """What is allowed in this kind of fight."""
+        return ENCOUNTER if self.friendly is None else DUEL if self.friendly.kind == "duel" else SPAR
+
+    def allows_gm_rights(self, user: int) -> bool:
+        """Whether a GM of the campaign counts as one here. In a duel of their own, they are a player like the other."""
+        duellists = (self.friendly.host, self.friendly.invited) if self.friendly else ()
+        return self.mode.playing_gm_keeps_rights or user not in duellists
+
+    def hides_lurkers_from(self, gm: int | None) -> bool:
+        """Whether even this GM may not see the lurkers, because they are playing against them in a spar."""
+        return not self.mode.has_gm and gm in self.players
+
+    @property
     def is_settled(self) -> bool:
         """Whether it is a spar or duel that is decided, and only stays for a rematch."""
-        return self.friendly is not None and self.encounter.decided
+        return self.mode.stops_when_decided and self.encounter.decided
 
     @property
     def party_has_won(self) -> bool:
@@ -283,6 +298,11 @@ class Fight(Value):
         """Whether it keeps any picture in use."""
         seats = (*self.seats.values(), *(npc.seat for npc in self.lurkers))
         return bool(self.map_pictures) or any(seat.portrait for seat in seats)
+
+    def with_hidden_listed(self) -> "Fight":
+        """The fight, with the engine told which fighters are hidden, so that no refusal gives their reach away."""
+        hidden = tuple(id for id in self.encounter.fighters if self.seats[id].hidden)
+        return self if hidden == self.encounter.hidden else self.but(encounter=self.encounter.but(hidden=hidden))
 
     def with_picture(self, key: str | None) -> "Fight":
         """The fight with that picture under its map, or with none."""

@@ -70,7 +70,7 @@ def visible(
 ) -> View:
     """The fight as that user may see it, or with no `viewer` as everyone may."""
     fight = with_marks(fight)
-    if fight.lurkers and not (gm and not (fight.friendly and viewer in fight.players)):
+    if fight.lurkers and (not gm or fight.hides_lurkers_from(viewer)):
         fight = _without_lurkers(fight)
     if not gm and any(x.secret for f in _everyone(fight.encounter) for x in f.effects):
         fight = fight.but(encounter=without_secret_effects(fight.encounter))

@@ -26,7 +26,7 @@ from rules.board.deployment import spread
 from rules.model.grid import Grid, area_names, square_name
 from rules.model.sheet import MAX_SPEED, Square
 from rules.model.state import MAX_FIGHTERS
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 FORMAT, VERSION = "mano-a-mano/scene", 1
 _NOT_A_SCENE = "That is not a scene's file, which /scene export writes. Sheets are read by /character import."
@@ -57,7 +57,7 @@ class _SavedNpc:
     surprised: bool = False
     on_ground: bool = False
     autoplay: Autoplay = "off"
-    reactions: Mode = "ask-if-attacked"
+    reactions: ReactionMode = "ask-if-attacked"
     keep: Annotated[int, Field(ge=0, le=limits.KEEP.high)] = 0
     damage: Annotated[int, Field(ge=0, le=limits.MAX_DAMAGE)] = 0
     unused_actions: Annotated[int, Field(ge=0, le=MAX_SPEED)] | None = None

@@ -131,7 +131,7 @@ def is_public(entry: LogEntry) -> bool:
 
 
 def _is_told(view: View, entry: LogEntry) -> bool:
-    if view.fight.friendly and isinstance(entry, Changed | Called) and entry.what in _SHOWN_BY_THE_TRACKER:
+    if not view.fight.mode.has_gm and isinstance(entry, Changed | Called) and entry.what in _SHOWN_BY_THE_TRACKER:
         return False
     return is_public(entry) and (view.display == "full" or not goes_without_saying(entry))
 

@@ -41,7 +41,7 @@ def tracker(view: View, *, with_the_turn: bool = True) -> Message:
     card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
     rows = tracker_rows(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
-        message = challenge(view, card, rows) if fight.friendly else Message(card=card, rows=rows)
+        message = Message(card=card, rows=rows) if fight.mode.has_gm else challenge(view, card, rows)
     else:
         is_reminder = bool(fight.reminded) and not fight.window
         user = fight.decider if fight.call_up or is_reminder else 0
@@ -54,7 +54,7 @@ def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
     """The tracker's controls, or the lobby's."""
     taking_over = take_over_buttons(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
-        lobby = friendly_lobby_buttons(view) if view.fight.friendly else _lobby_buttons(view)
+        lobby = _lobby_buttons(view) if view.fight.mode.has_gm else friendly_lobby_buttons(view)
         return (*lobby, tuple(taking_over)) if taking_over else lobby
     any_time = [] if view.fight.is_settled else [_any_time_buttons(view, taking_over)]
     return (*(turn_rows(view) if with_the_turn else ()), *any_time)
@@ -121,10 +121,10 @@ def _roster(view: View, head: list[str], room: int) -> str:
     """A line for each fighter, shortened in steps until all of it fits."""
     foot = []
     needs_a_key = view.encounter.phase == "setup" or set(view.sides) - {PARTY, FOES}
-    if needs_a_key and view.sides and not (view.plain or view.fight.friendly):
+    if needs_a_key and view.sides and view.fight.mode.has_gm and not view.plain:
         sides = (f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
         foot = ["", f"Sides: {' · '.join(sides)}"]
-    if view.encounter.phase == "setup" and not view.fight.friendly and (totals := counters.side_points(view)):
+    if view.encounter.phase == "setup" and view.fight.mode.has_gm and (totals := counters.side_points(view)):
         foot = [*(foot or [""]), totals]
     for style in (_in_full, _without_conditions, _tersely):
         lines = [_marks(view, fighter) + style(view, fighter) for fighter in view.encounter]
@@ -202,6 +202,6 @@ def _any_time_buttons(view: View, more: list[Button]) -> Row:
         Button("Cover", CoverButton(**here)),
         Button("Formation", FormationButton(**here)),
         Button("Reactions", ReactionsButton(**here)),
-        *([Button("Yield", YieldButton(**here))] if view.fight.friendly else []),
+        *([] if view.fight.mode.has_gm else [Button("Yield", YieldButton(**here))]),
         *more,
     )

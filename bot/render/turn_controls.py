@@ -38,7 +38,7 @@ def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
         onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
         return ((*onward, Button("Rematch", RematchButton(**here), "secondary" if onward else "primary"), *more),)
     if holder and _is_the_bots_turn(view):
-        has_a_player = fight.seats[holder.id].user or not fight.friendly
+        has_a_player = fight.seats[holder.id].user or fight.mode.has_gm
         return tuple(filter(None, [(*([_take_over_button(view, holder)] if has_a_player else []), *more)]))
     always = (
         Button("Attack", AttackButton(**here), "primary"),
@@ -83,7 +83,7 @@ def _next_decision(view: View) -> list[Row]:
         return [(ending, *([resume_button(view)] if view.fight.paused == "gm" else []))]
     if view.fight.paused == "gm":
         return [(resume_button(view),)]
-    if holder is None or not holder.awake or (view.fight.friendly and not view.fight.seats[holder.id].user):
+    if holder is None or not holder.awake or not (view.fight.mode.has_gm or view.fight.seats[holder.id].user):
         return []
     buttons, targets = _blind_choices(view, holder) if holder.id in view.secret else _choices(view, holder)
     select = Select("Attack a target…", TargetChoice(holder.id, **this_moment(view)), tuple(targets))

@@ -41,7 +41,7 @@ def window(view: View) -> Message | None:
         return None
     actions, card = _actions(view)
     content, rows = [*actions, *_waits(view)], [_answers(view)]
-    for deed in [] if fight.friendly else awaiting_stakes(view.encounter)[:1]:
+    for deed in awaiting_stakes(view.encounter)[:1] if fight.mode.has_gm else []:
         victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
         content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
         content.append(_roll_for(view, deed))

@@ -14,7 +14,7 @@ from bot.fight.spoils import with_first_ids
 from bot.store.schema import characters
 from rules import Sheet
 from rules.points.budgets import NO_PURSE, Purse
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 SHEET, _PURSE = TypeAdapter(Sheet), TypeAdapter(Purse)
 
@@ -28,7 +28,7 @@ class Character:
     owner: int | None = None
     active: bool = False
     damage: int = 0
-    reactions: Mode | None = None
+    reactions: ReactionMode | None = None
     keep: int = 0
     encounter: int | None = None
     id: int = 0

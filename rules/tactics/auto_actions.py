@@ -15,8 +15,8 @@ from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.tactics.estimates import expected_harm
 
-Mode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
-AUTOMATIC: tuple[Mode, ...] = ("strike-back", "defend-allies")
+ReactionMode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
+AUTOMATIC: tuple[ReactionMode, ...] = ("strike-back", "defend-allies")
 
 
 def _strongest_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
@@ -120,7 +120,7 @@ def is_called_on(e: Encounter, fighter: Fighter) -> bool:
     return e.exchange is not None and (e.phase == "cover" or fighter.id in e.exchange.attacked)
 
 
-def reaction(e: Encounter, fighter: Fighter, mode: Mode, keep: int, *, ally_defended: bool) -> Prepared | None:
+def reaction(e: Encounter, fighter: Fighter, mode: ReactionMode, keep: int, *, ally_defended: bool) -> Prepared | None:
     """What the mode does by itself. `ally_defended`: a bystander of this side has already stepped in unasked."""
     if mode not in AUTOMATIC:
         return None

@@ -20,7 +20,7 @@ from rules import Armor, Sheet, Weapon
 from rules.commands import Join, Place, SetMap, Start
 from rules.model.grid import Grid
 from rules.model.sheet import Square
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 from tests.support.stand_in.server import StandIn
 from tests.support.stand_in.world import Channel
 
@@ -54,7 +54,7 @@ def home(fighter: int, map_side: int) -> Square:
 
 
 @cache
-def a_fight(size: int, mode: Mode = "pass", window: int = 20, *, map_side: int = 0) -> Fight:
+def a_fight(size: int, mode: ReactionMode = "pass", window: int = 20, *, map_side: int = 0) -> Fight:
     """Just begun, with the fighters in the order of their numbers and alternate ones on each side."""
     ids = range(1, size + 1)
     seats = {id: Seat(name(id), player(id), mode=mode) for id in ids}

@@ -6,8 +6,8 @@ from bot import names
 from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_of
 from bot.core.request import Request
+from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import find_scene
-from bot.core.scene_step import staged
 from bot.errors import NoEncounter
 from bot.features.autocomplete import details as words
 from bot.features.autocomplete import on_sheets
@@ -32,7 +32,7 @@ async def _context(request: Request, filled: Filled) -> FightContext:
         scene = await find_scene(request, campaign, filled["scene"])
         # Only names are offered, and finding everyone a square would take long.
         return FightContext(
-            request, await staged(request, campaign, scene.but(setup=scene.setup.but(grid=None, entrance=())))
+            request, await open_scene(request, campaign, scene.but(setup=scene.setup.but(grid=None, entrance=())))
         )
     context = FightContext(request, await load_fight(request))
     if filled.get(FOR_AN_ACTION):

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from bot import limits
@@ -12,7 +11,7 @@ from bot.core.handlers import handles
 from bot.core.permissions import is_trusted, require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, publicly
-from bot.core.step import take_step_in
+from bot.core.take_step import take_step_in
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
 from bot.fight.state import Fight
@@ -92,8 +91,7 @@ async def _hand_over_fights(request: Request, campaign: int, removed: Subject, n
     for record in running:
         if record.fight.gm not in {0, *named} and (removed[0] == "gm-role" or record.fight.gm == removed[1]):
             with contextlib.suppress(Stale):
-                async with take_step_in(replace(request, id=None, publications=None), record) as step:
-                    step.draft.go_unnoticed()
+                async with take_step_in(request.without_answer(), record, audience="gm") as step:
                     step.draft.set(gm=heir)
 
 

@@ -10,7 +10,7 @@ from bot.background import map_in_slices
 from bot.core import roster
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, publicly
-from bot.core.step import take_step_in
+from bot.core.take_step import take_step_in
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.fight.history import carried_damage
@@ -77,7 +77,7 @@ async def _rest_in_a_lobby(
     """Heals those of the heroes that wait in this lobby. Undo in the lobby does not take a rest back."""
     healed = []
     with contextlib.suppress(Stale):
-        async with take_step_in(replace(request, id=None, publications=None), record) as step:
+        async with take_step_in(request.without_answer(), record) as step:
             waiting = step.fight.characters if step.encounter.phase == "setup" else {}
             for hero in heroes:
                 if (fighter := waiting.get(hero.id)) and fighter.damage:

@@ -58,7 +58,7 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
     for piece in _checked(pieces):
         if isinstance(piece, SavedFight):
             batch.add(_fight_row(piece, ids, claimed))
-            batch.unfinished += not (piece.fight.ended or piece.fight.friendly)
+            batch.unfinished += piece.fight.mode.has_gm and not piece.fight.ended
         elif isinstance(piece, SavedStep):
             state = piece.snapshot
             snapshot = codec.dump_snapshot(state.but(lurkers=_relinked(state.lurkers, ids))) if state else None

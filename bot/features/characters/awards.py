@@ -59,7 +59,7 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
 async def open_menu(request: Request, fight: int) -> Reply:
     """Shows a GM the menu of awards, loot and deeds for a fight that has ended."""
     context = await one_fight(request, fight)
-    require_gm(request, context.record.campaign)
+    require_gm(request, context.campaign)
     return Reply(await menu_for(context), beside=True)
 
 
@@ -67,9 +67,9 @@ async def open_menu(request: Request, fight: int) -> Reply:
 async def award_veterans(request: Request, button: AwardButton) -> Reply:
     """Awards points to each player character that was in the fight. A fight is paid once."""
     context = await one_fight(request, button.fight)
-    require_gm(request, context.record.campaign)
+    require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
-        record = await as_it_is_now(edit.conn, context.record)
+        record = await as_it_is_now(edit.conn, context.fight_id)
         party = party_of(record.fight, await characters.in_campaign(edit.conn, edit.campaign.id))
         if record.fight.awarded:
             raise Stale(
@@ -87,9 +87,9 @@ async def award_veterans(request: Request, button: AwardButton) -> Reply:
 async def keep_loot(request: Request, choice: LootChoice) -> Reply:
     """Puts a weapon on the sheet of whoever took it in the fight, and takes it off any other that it is on."""
     context = await one_fight(request, choice.fight)
-    require_gm(request, context.record.campaign)
+    require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
-        record = await as_it_is_now(edit.conn, context.record)
+        record = await as_it_is_now(edit.conn, context.fight_id)
         offers = unclaimed(record, await characters.in_campaign(edit.conn, edit.campaign.id))
         offer = next((offer for offer in offers if offer.value == choice.value), None)
         if offer is None:

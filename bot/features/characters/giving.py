@@ -14,7 +14,7 @@ from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
 from bot.features.characters.gear import NOUNS, position
 from bot.features.characters.saving import not_yet_in_play_text, pass_on_to_fights, save_changed
-from bot.features.encounters.aftermath import note_handed_out, unclaimed
+from bot.features.encounters.aftermath import as_it_is_now, note_handed_out, unclaimed
 from bot.features.encounters.aftermath_menu import LootOffer
 from bot.features.encounters.history import latest_fight
 from bot.fight.state import Fight
@@ -71,8 +71,9 @@ async def _taken_lately(
 ) -> list[tuple[fights.FightRecord, LootOffer]]:
     """What the character has picked up in this channel's fight, or in the last one that has ended."""
     async with request.app.db.read() as conn:
-        ended = await fights.in_campaign(conn, last.record.campaign.id, ended=True, limit=1, friendlies=False)
-    records = {record.id: record for record in (last.record, *ended)}.values()
+        ended = await fights.in_campaign(conn, last.campaign.id, ended=True, limit=1, friendlies=False)
+        latest = await as_it_is_now(conn, last.fight_id)
+    records = {record.id: record for record in (latest, *ended)}.values()
     return [(record, offer) for record in records for offer in unclaimed(record, everyone) if offer.taker is taker]
 
 

@@ -15,7 +15,7 @@ from bot.core.permissions import is_gm, require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.seating import source_of
-from bot.core.step import take_step_in
+from bot.core.take_step import take_step_in
 from bot.core.transactions import edit_campaign
 from bot.errors import Stale
 from bot.features.characters.gear import position
@@ -86,7 +86,7 @@ async def remove(request: Request, name: str, character: str | None) -> Reply:
 async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
     """Opens the form for keeping a deed, with what is known of it filled in."""
     context = await one_fight(request, choice.fight)
-    require_gm(request, context.record.campaign)
+    require_gm(request, context.campaign)
     deed = next((x for x in await deeds_of(context) if layout.deed_value(x) == choice.value), None)
     if deed is None:
         raise Stale("That deed has been taken back. Use /manoeuvre add to grant it anyway.")
@@ -101,7 +101,7 @@ async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
 async def keep_deed(request: Request, form: DeedForm) -> Reply:
     """Grants the manoeuvre on the form."""
     context = await one_fight(request, form.fight)
-    require_gm(request, context.record.campaign)
+    require_gm(request, context.campaign)
     fields = sheet_edits.from_lines(form.filled["numbers"], MANOEUVRE[1:]) | {"name": form.filled["name"]}
     find = _sheet_of(context.fight, form.fighter)
     return replace(await _grant(request, find, lambda sheet: _with_one_more(sheet, fields, {})), beside=True)
@@ -165,7 +165,12 @@ async def _bring_into_this_fight(request: Request, campaign: int, character: Cha
     Undoing that step gives the stored sheet its `old` manoeuvres again.
     """
     record = await request.app.batches.live_in(request.channel)
-    if not record or record.campaign.id != campaign or record.fight.friendly or record.fight.encounter.phase == "setup":
+    if (
+        not record
+        or record.campaign.id != campaign
+        or record.fight.mode.uses_copies
+        or record.fight.encounter.phase == "setup"
+    ):
         return False
     with contextlib.suppress(Stale):
         async with take_step_in(request, record) as step:

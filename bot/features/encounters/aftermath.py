@@ -1,6 +1,5 @@
 """What there is for a GM to hand out once a fight has ended."""
 
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -59,13 +58,16 @@ def _written_anew(loser: Character | None, loot: Loot) -> tuple[Character, Weapo
 async def deeds_of(context: FightContext) -> list[ImprovisedDeed]:
     """The fight's improvised deeds."""
     async with context.request.app.db.read() as conn:
-        return spoils.deeds(await fight_log.with_deeds(conn, context.record.id))
+        return spoils.deeds(await fight_log.with_deeds(conn, context.fight_id))
 
 
 async def menu_for(context: FightContext, lead: str = "") -> Message:
     """The GM's menu of awards, loot and deeds, after a line on what has just been done."""
     everyone, fight = await context.sheets(), context.fight
-    loot = unclaimed(replace(context.record, fight=fight), everyone) if fight.ended else []
+    loot: list[LootOffer] = []
+    if fight.ended:
+        async with context.request.app.db.read() as conn:
+            loot = unclaimed(await as_it_is_now(conn, context.fight_id), everyone)
     return spoils_menu(context.view, party_of(fight, everyone), loot, await deeds_of(context), lead)
 
 
@@ -75,8 +77,8 @@ async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **c
         raise refusals.already_done()
 
 
-async def as_it_is_now(conn: AsyncConnection, record: fights.FightRecord) -> fights.FightRecord:
+async def as_it_is_now(conn: AsyncConnection, fight_id: int) -> fights.FightRecord:
     """The fight read again, for a caller that has since locked the server and may hand something out."""
-    if fresh := await fights.by_id(conn, record.id):
+    if fresh := await fights.by_id(conn, fight_id):
         return fresh
     raise refusals.no_such_fight()

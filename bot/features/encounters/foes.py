@@ -10,9 +10,10 @@ from bot.core.context import FightContext
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
-from bot.core.scene_step import take_gm_step
+from bot.core.scene_editing import reply_to_gm, take_gm_step
 from bot.core.seating import foes_of, side_named, squares_for
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.features.encounters import lurkers
 from bot.features.encounters.secrecy_warnings import open_secrets
 from bot.fight import casting
@@ -31,7 +32,7 @@ from bot.store.characters import Character
 from rules import Invalid
 from rules.model.state import MAX_FIGHTERS
 from rules.points.prices import points
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 _PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
     "off": ("Played by the GM", "Autoplay is off"),
@@ -66,7 +67,7 @@ async def add(
     name: str | None = None,
     hidden: bool = False,
     surprised: bool = False,
-    reactions: Mode | None = None,
+    reactions: ReactionMode | None = None,
     autoplay: Autoplay | None = None,
     at: str | None = None,
     lurking: bool = False,
@@ -74,19 +75,20 @@ async def add(
     scene: str | None = None,
 ) -> Reply:
     """Adds copies of an NPC sheet or ready-made foe to the fight or scene, in the open or as lurkers."""
-    async with take_gm_step(request, scene) as step:
+    lurking = lurking or in_round is not None
+    async with take_gm_step(request, scene, audience="gm" if lurking else "everyone") as step:
         limits.COPIES.check(how_many)
         limits.AMBUSH_ROUND.check(in_round)
         foe = _foe_named(character, await step.sheets())
         base, team = foe.name if name is None else names.clean_name(name), side_named(step, side or FOES)
         seat = Seat(
             base, template=foe.id or None, ready_made=None if foe.id else foe.name, hidden=hidden,
-            mode=reactions or foe.reactions or step.record.campaign.settings.npc_reactions, keep=foe.keep, group=base,
+            mode=reactions or foe.reactions or step.campaign.settings.npc_reactions, keep=foe.keep, group=base,
             autoplay=_autoplay_for(step, autoplay), portrait=foe.portrait,
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
-        added = await _add_copies(step, npc, how_many, at, lurking=lurking or in_round is not None)
-    return await step.reply(open_secrets(step.view, [step.view.encounter[id] for id in added]))
+        added = await _add_copies(step, npc, how_many, at, lurking=lurking)
+    return await reply_to_gm(step, open_secrets(step.view, [step.view.encounter[id] for id in added]))
 
 
 async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, *, lurking: bool) -> list[int]:
@@ -109,7 +111,7 @@ def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:
     """As asked, or else as the campaign is set. A spar or duel has nobody but the bot to play an NPC."""
     if friendly := context.fight.friendly:
         return friendly.level if asked in (None, "off") else asked
-    return asked or context.record.campaign.settings.autoplay
+    return asked or context.campaign.settings.autoplay
 
 
 @handles(AddFoesButton)
@@ -118,7 +120,7 @@ async def open_menu(
 ) -> Reply:
     """Shows a GM the menu of foes."""
     async with take_step(request) as step:
-        require_gm(request, step.record.campaign)
+        require_gm(request, step.campaign)
         foes = foes_of(await step.sheets())
     return Reply(_foe_menu(step.view, foes, how_many, _autoplay_for(step, autoplay), page))
 

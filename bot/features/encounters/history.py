@@ -110,7 +110,7 @@ async def _from_the_log(request: Request, encounter_id: int | None, tell: Callab
     async with request.turn_to_read():
         context = await one_fight(request, encounter_id)
         async with request.app.db.read() as conn:
-            steps = await fight_log.whole(conn, context.record.id)
+            steps = await fight_log.whole(conn, context.fight_id)
         return await asyncio.to_thread(tell, context.view, steps)
 
 
@@ -120,7 +120,7 @@ async def details(request: Request, button: DetailsButton) -> Reply:
     context = await one_fight(request, button.fight)
     first, last = map(context.fight.step_number, (button.first, button.last))
     async with request.app.db.read() as conn:
-        steps = await fight_log.entries(conn, context.record.id, first - LOOK_BACK, last)
+        steps = await fight_log.entries(conn, context.fight_id, first - LOOK_BACK, last)
     told = told_since(steps, first)
     shown = await request.app.background.threads.run(request.server, _details_message, context.view, told, button)
     if context.is_gm:
@@ -206,7 +206,7 @@ def _history_page(
     lines, options = [], []
     for record, view in found:
         going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
-        is_over = view.fight.ended or view.fight.is_settled or (view.fight.friendly and not record.live)
+        is_over = view.fight.ended or view.fight.is_settled or not (view.fight.mode.has_gm or record.live)
         how = records.outcome(view) if is_over else going_on
         lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
         fighters = ", ".join(fighter.name for fighter in (*view.encounter, *view.encounter.departed))

@@ -12,7 +12,8 @@ from bot.core.permissions import require_unbenched
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request, privately
 from bot.core.seating import new_seat, side_named
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.core.transactions import transaction
 from bot.errors import Expired, Forbidden
 from bot.features.encounters import joining_menus
@@ -42,7 +43,7 @@ def _seat_left_by(context: FightContext, character: Character) -> int | None:
 
 def _bring(step: FightStep, character: Character, side: str | None, player: int | None = None) -> int:
     """Brings the character in, and returns its fighter's id. One that has been here comes back as the same fighter."""
-    if character.encounter == step.record.id:
+    if character.encounter == step.fight_id:
         raise Illegal(f"{character.name} is already in this fight. Name another character, or see /status.")
     if character.encounter is not None:
         raise Illegal(
@@ -83,14 +84,14 @@ async def _bring_hero(step: FightStep, hero: Sheet, user: int, side: str | None,
     character = roster.copy_of(
         hero, user, [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
     )
-    character = paid_for(step.record.campaign, character, character.sheet, by_gm=step.is_gm)
+    character = paid_for(step.campaign, character, character.sheet, by_gm=step.is_gm)
     fighter = await step.work_out(_bring, step, character, side)
     async with transaction(step.request) as conn:
-        id = await characters.create(conn, step.record.campaign.id, character)
-        await characters.activate(conn, step.record.campaign.id, user, id)
+        id = await characters.create(conn, step.campaign.id, character)
+        await characters.activate(conn, step.campaign.id, user, id)
         about = audit_lines.about(replace(character, id=id), sheet=True)
         line = audit.Line(step.draft.now, user, audit_lines.made(character.sheet), about)
-        await audit.record(conn, step.record.campaign.id, [line])
+        await audit.record(conn, step.campaign.id, [line])
     step.draft.update_seat(fighter, character=id)
     return fighter
 
@@ -105,11 +106,11 @@ async def join(
     """
     user = player or request.user
     async with take_step(request, gm=user != request.user) as step:
-        if step.fight.friendly:
+        if step.fight.mode.uses_copies:
             if side is not None or user != request.user:
                 raise Forbidden("Everyone enters a spar or duel for themselves. Leave player and side out.")
             return await entering.enter(step, character)
-        if user != request.user and user in step.record.campaign.benched:
+        if user != request.user and user in step.campaign.benched:
             raise Illegal("That member is benched. Use /gm unbench first.")
         everyone, team = await step.sheets(), None if side is None else side_named(step, side)
         theirs = [c for c in everyone if c.owner == user or _was_lent(step, c, user)]
@@ -123,9 +124,7 @@ async def join(
             )
     if chosen is None:
         return Reply(
-            joining_menus.hero_menu(
-                step.view, user, team or PARTY, 0 if step.is_gm else step.record.campaign.settings.budget
-            )
+            joining_menus.hero_menu(step.view, user, team or PARTY, 0 if step.is_gm else step.campaign.settings.budget)
         )
     seat = step.fight.seats[fighter]
     if isinstance(chosen, Character) and step.encounter[fighter].own_sheet != chosen.sheet:
@@ -141,7 +140,7 @@ async def join(
 async def offer_sides(request: Request) -> Reply:
     """Shows the menu of sides."""
     context = await read_fight(request)
-    require_unbenched(request, context.record.campaign)
+    require_unbenched(request, context.campaign)
     return Reply(joining_menus.side_menu(context.public_view))
 
 
@@ -154,14 +153,14 @@ async def take_side(request: Request, choice: SideChoice) -> Reply:
     async with take_step(request) as step:
         team = side_named(step, side)
         for f in (fighter for fighter in _own_in_the_lobby(request, step.fight) if fighter.side != team):
-            told = len(step.draft.entries)
-            await step.apply_undoable(Leave(f.id), Return(f.id, f.own_sheet, team, f.name, f.damage))
-            step.draft.entries[told:] = [Changed("side", f.id, text=team)]
+            with step.draft.without_logging():
+                await step.apply_undoable(Leave(f.id), Return(f.id, f.own_sheet, team, f.name, f.damage))
+            step.draft.entries.append(Changed("side", f.id, text=team))
     return privately(joining_menus.on_the_side(team))
 
 
 def _own_in_the_lobby(request: Request, fight: Fight) -> list[Fighter]:
-    is_a_lobby = fight.encounter.phase == "setup" and not fight.friendly
+    is_a_lobby = fight.encounter.phase == "setup" and not fight.mode.uses_copies
     return [fighter for fighter in fight.encounter if is_a_lobby and fight.seats[fighter.id].user == request.user]
 
 
@@ -219,18 +218,16 @@ async def same_party(request: Request) -> Reply:
     """Brings in the player characters of the last fight, preferring one that was in this channel."""
     async with take_step(request, gm=True) as step:
         async with request.app.db.read() as conn:
-            past = await fights.in_campaign(conn, step.record.campaign.id, ended=True, limit=25, friendlies=False)
+            past = await fights.in_campaign(conn, step.campaign.id, ended=True, limit=25, friendlies=False)
         past = [record for record in past if record.fight.characters]
         last = next((record for record in past if record.channel == request.channel), next(iter(past), None))
         if last is None:
             raise Illegal("No party has fought in this campaign yet. Each player presses Join.")
         party = [(c, last.fight.characters[c.id]) for c in await step.sheets() if c.id in last.fight.characters]
-        free = [
-            (c, fighter) for c, fighter in party if c.encounter is None and c.owner not in step.record.campaign.benched
-        ]
+        free = [(c, fighter) for c, fighter in party if c.encounter is None and c.owner not in step.campaign.benched]
         if not free:
             raise Illegal("Everyone from last time is already in a fight, benched or deleted. Use /encounter join.")
         for character, fighter in free:
             await step.work_out(_bring, step, character, fighter.side)
-    missing = [c for c, fighter in party if (c, fighter) not in free and c.encounter != step.record.id]
+    missing = [c for c, fighter in party if (c, fighter) not in free and c.encounter != step.fight_id]
     return privately(joining_menus.left_out(missing)) if missing else Reply()

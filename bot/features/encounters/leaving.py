@@ -5,7 +5,7 @@ from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request, privately
-from bot.core.step import take_step_in
+from bot.core.take_step import take_step_in
 from bot.features.matches.giving_up import decline, walk_out
 from bot.fight.state import Fight
 from bot.render.text import bold, escape
@@ -21,12 +21,19 @@ async def leave(request: Request, character: str | None) -> Reply:
         records = await fights.unfinished_of(conn, request.server, request.user)
         here = await fights.live_in(conn, request.channel)
         owned = set(await characters.ids_of(conn, request.user))
-    if here and here.fight.friendly and here.fight.encounter.phase == "setup" and request.user in here.fight.awaited():
+    if (
+        here
+        and not here.fight.mode.has_gm
+        and here.fight.encounter.phase == "setup"
+        and request.user in here.fight.awaited()
+    ):
         return await decline(request)
     records = [*([here] if here else []), *(record for record in records if not here or record.id != here.id)]
     # Nobody is held by a spar or duel, so one is left only from its own channel.
     records = [
-        record for record in records if not record.fight.friendly or (record is here and not here.fight.is_settled)
+        record
+        for record in records
+        if not record.fight.mode.uses_copies or (record is here and not here.fight.is_settled)
     ]
     theirs = [
         (fighter.name, (record, fighter.id))
@@ -50,7 +57,7 @@ async def leave(request: Request, character: str | None) -> Reply:
         # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with take_step_in(request, record) as step:
-        if step.fight.friendly and step.fight.seats[fighter].user == request.user and not step.fight.is_settled:
+        if not step.fight.mode.has_gm and step.fight.seats[fighter].user == request.user and not step.fight.is_settled:
             await step.work_out(walk_out, step)
         else:
             step.audited = True

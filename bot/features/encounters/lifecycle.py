@@ -10,7 +10,7 @@ from bot.core.permissions import offer_to_be_gm, require_gm, require_permissions
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene
-from bot.core.step import begin_step, take_step
+from bot.core.take_step import act_as_gm, begin_step, commit_and_show, take_step
 from bot.errors import Forbidden
 from bot.features.encounters import scene_setup
 from bot.features.encounters.aftermath import menu_for
@@ -59,7 +59,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
         if first_gm:
             step.also_write.append(lambda conn: campaigns.claim(conn, campaign.id, request.user))
             step.draft.note("first-gm", user=request.user)
-        await step.commit()
+        await commit_and_show(step)
     if found:
         return await scene_setup.for_the_gm(step, found)
     return Reply(if_nothing_else="You are the GM, and the lobby is open." if first_gm else "The lobby is open.")
@@ -69,11 +69,11 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
 async def start(request: Request) -> Reply:
     """Starts the fight, with everyone on their newest sheet. Only a spar needs no GM for that."""
     async with take_step(request) as step:
-        if step.fight.friendly:
+        if not step.fight.mode.has_gm:
             await entering.start(step)
             return Reply(if_nothing_else=_BEGUN)
-        step.act_as_gm()
-        step.draft.set(encounter=step.encounter.but(in_order=step.record.campaign.settings.resolution == "in-order"))
+        act_as_gm(step)
+        step.draft.set(encounter=step.encounter.but(in_order=step.campaign.settings.resolution == "in-order"))
         await refresh_lobby(step)
         await step.apply_undoable(Start())
     return Reply(if_nothing_else=_BEGUN)
@@ -105,15 +105,15 @@ async def end(request: Request) -> Reply:
                 "ending. Its players leave it with /encounter leave, and once it is decided the next fight "
                 "takes its place."
             )
-        step.act_as_gm()
+        act_as_gm(step)
         if not step.encounter.decided and step.encounter.order:
-            request.confirm(_end_undecided_question(step.fight), f"end {step.record.id}")
-        step.end()
+            request.confirm(_end_undecided_question(step.fight), f"end {step.fight_id}")
+        step.draft.end()
         step.draft.set(awarded=0)
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
-                log = await fight_log.whole(conn, step.record.id)
+                log = await fight_log.whole(conn, step.fight_id)
             step.also_post += await request.app.background.threads.run(
                 request.server, report.report_posts, step.public_view, log
             )
@@ -145,7 +145,7 @@ async def resume(request: Request, name: str | None) -> Reply:
         step.also_write.append(lambda conn: fights.move(conn, record.id, request.channel, request.parent))
         await clear_away(request, old)
         request.app.publishers.forget(record.id)
-        await step.commit()
+        await commit_and_show(step)
     return Reply()
 
 

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot import names
 from bot.controls.channel import name_key
+from bot.core.context import FightContext
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.seating import on_newest_sheet
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.errors import Stale
 from bot.fight import lurking
+from bot.fight.draft import Audience
 from bot.fight.npc import Npc
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
 from bot.render import lurker_list as words
@@ -18,9 +21,14 @@ from bot.render.message import Message
 from rules import Illegal
 
 
+def audience_for(character: str, context: FightContext) -> Audience:
+    """Who may learn of a change to the one that is named: only the GM, if it is a lurker."""
+    return "gm" if context.find_lurkers(character) else "everyone"
+
+
 def set_lurkers(step: FightStep, lurkers: Iterable[Npc]) -> None:
     """Changes who lurks, and tells the audit trail."""
-    if step.fight.friendly and step.request.user in step.fight.players:
+    if step.fight.hides_lurkers_from(step.request.user):
         raise Illegal(
             "You play in this spar, so its lurkers are kept from you too. "
             "Add the foe in the open, or prepare a scene and play it with /spar."

@@ -5,17 +5,18 @@ from typing import Literal
 
 from bot import content, limits, names
 from bot.core import images
-from bot.core.context import load_fight
+from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
+from bot.core.scene_editing import reply_to_gm, take_gm_step
 from bot.core.scene_lookup import find_own_scene
-from bot.core.scene_step import take_gm_step
 from bot.core.seating import squares_for
 from bot.core.step import FightStep
 from bot.features.encounters import lurkers
 from bot.fight.areas import one_square, read_areas
+from bot.fight.draft import Audience
 from bot.fight.state import PARTY, Fight
 from bot.files.pictures import Picture
 from bot.render.message import Message
@@ -81,12 +82,12 @@ async def _create(
             await _lay_out(step, grid := _new_grid(width, height, arena, shape))
             if lost := _work_on(old, squares=True):
                 question = _replace_map_question(lost, in_a_scene=scene is not None)
-                request.confirm(question, f"replace map of {step.record.id or scene}")
+                request.confirm(question, f"replace map of {step.fight_id or scene}")
         if picture:
-            await images.require_room(request, step.record.campaign, [picture])
-            step.also_write.append(lambda conn: pictures.add(conn, step.record.campaign.id, picture, request.user))
+            await images.require_room(request, step.campaign, [picture])
+            step.also_write.append(lambda conn: pictures.add(conn, step.campaign.id, picture, request.user))
             _set_picture(step, picture.key)
-    return await step.reply(_if_stretched_message(shape, grid) if shape and grid else None)
+    return await reply_to_gm(step, _if_stretched_message(shape, grid) if shape and grid else None)
 
 
 def _new_grid(width: int | None, height: int | None, arena: str | None, shape: tuple[int, int] | None) -> Grid:
@@ -114,12 +115,16 @@ async def paint(request: Request, terrain: Terrain, area: str, scene: str | None
     async with take_gm_step(request, scene) as step:
         first, *more = read_areas(area)
         await step.apply_undoable(Paint(terrain, *first, tuple(more)))
-    return await step.reply()
+    return await reply_to_gm(step)
 
 
 async def place(request: Request, character: str, square: str, scene: str | None) -> Reply:
     """Puts a fighter, a group or a side on a square or over areas. For the party, that is where it enters."""
-    async with take_gm_step(request, scene) as step:
+
+    def audience(context: FightContext) -> Audience:
+        return "everyone" if _side_meant(context, character) else lurkers.audience_for(character, context)
+
+    async with take_gm_step(request, scene, audience=audience) as step:
         areas, side = read_areas(square), _side_meant(step, character)
         if side == PARTY:
             await _mark_entrance(step, areas)
@@ -131,7 +136,7 @@ async def place(request: Request, character: str, square: str, scene: str | None
             lurkers.change(step, chosen, lambda npc: npc.but(square=next(squares)))
         else:
             await _place_fighters(step, step.find_all(character), areas)
-    return await step.reply()
+    return await reply_to_gm(step)
 
 
 async def _mark_entrance(step: FightStep, areas: tuple[Area, ...]) -> None:
@@ -153,10 +158,10 @@ async def _lay_out(step: FightStep, grid: Grid | None) -> None:
     step.draft.set(lurkers=tuple(npc.but(square=None) for npc in step.fight.lurkers), picture=None)
 
 
-def _side_meant(step: FightStep, typed: str) -> str | None:
+def _side_meant(context: FightContext, typed: str) -> str | None:
     """The side with that whole name, unless a fighter has it too."""
-    sides = [(side, side) for side in dict.fromkeys((PARTY, *(fighter.side for fighter in step.encounter)))]
-    found = [] if names.whole_matches(typed, step.named(groups=True)) else names.whole_matches(typed, sides)
+    sides = [(side, side) for side in dict.fromkeys((PARTY, *(fighter.side for fighter in context.encounter)))]
+    found = [] if names.whole_matches(typed, context.named(groups=True)) else names.whole_matches(typed, sides)
     return found[0][1] if found else None
 
 
@@ -169,12 +174,12 @@ async def put_away(request: Request, only_image: bool = False, scene: str | None
             await _lay_out(step, None)
             if lost:
                 question = _put_map_away_question(lost, in_a_scene=scene is not None)
-                request.confirm(question, f"lose map of {step.record.id or scene}")
+                request.confirm(question, f"lose map of {step.fight_id or scene}")
         elif step.fight.picture:
             _set_picture(step, None)
         else:
             raise Illegal("This map has no picture under it. Leave only_image out to put the map away.")
-    return await step.reply()
+    return await reply_to_gm(step)
 
 
 def _replace_map_question(lost: Iterable[_MapWork], *, in_a_scene: bool) -> str:

@@ -33,7 +33,7 @@ async def for_the_gm(step: FightStep, scene: Scene, party: int = 0) -> Reply:
         *[lurker_list.waiting(step.view)] * bool(step.fight.lurkers),
     ]
     if scene.is_ready_made:
-        told.append(Message(_how_to_refit_text(party or size_of_party(step.record.campaign, await step.sheets()))))
+        told.append(Message(_how_to_refit_text(party or size_of_party(step.campaign, await step.sheets()))))
     return Reply(next(iter(told), None), more=tuple(told[1:]), if_nothing_else="The scene is set.")
 
 

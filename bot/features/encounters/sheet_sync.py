@@ -6,7 +6,8 @@ import contextlib
 from bot import limits, names
 from bot.core.request import Reply, Request
 from bot.core.seating import on_newest_sheet, source_of
-from bot.core.step import FightStep, take_step, take_step_in
+from bot.core.step import FightStep
+from bot.core.take_step import take_step, take_step_in
 from bot.errors import Stale
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
@@ -67,14 +68,14 @@ async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
                 async with take_step_in(request, record) as step:
                     await refresh_lobby(step)
                     step.draft.set(seats=_with_newest_portraits(step.fight, stored))
-    begun = [x.fight for x in unfinished if x.fight.encounter.phase != "setup" and not x.fight.friendly]
+    begun = [x.fight for x in unfinished if x.fight.encounter.phase != "setup" and not x.fight.mode.uses_copies]
     return {fight.seats[id].character or fight.seats[id].template for fight in begun for id in fight.encounter.order}
 
 
 def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, Seat]:
     """A spar's ready-made foes have no part in a campaign's sheets of the same name."""
     by_id, seats = {character.id: character for character in stored}, dict(fight.seats)
-    by_name = {} if fight.friendly else {character.name: character for character in stored if character.npc}
+    by_name = {} if fight.mode.uses_copies else {character.name: character for character in stored if character.npc}
     for id, seat in fight.seats.items():
         source = by_id.get(seat.character or seat.template or 0) or by_name.get(seat.ready_made or "")
         if source and source.portrait != seat.portrait:

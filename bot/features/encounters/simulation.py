@@ -10,8 +10,8 @@ from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.presence import read_fight
 from bot.core.request import WAITING_ITS_TURN, Reply, Request
+from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import SceneRef, find_scene, party_of
-from bot.core.scene_step import staged
 from bot.fight import lurking
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
@@ -41,7 +41,7 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     """Plays the line-up many times in a worker, with plain and with good play by the party, for the GM."""
     if scene is None:
         context = await read_fight(request)
-        require_gm(request, context.record.campaign)
+        require_gm(request, context.campaign)
         fight, lead = context.fight, ""
     else:
         fight, lead = await _with_the_party(request, scene)
@@ -95,7 +95,7 @@ async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
         raise refuse("encounter-full", most=MAX_FIGHTERS)
     joining = tuple(Npc(Seat(each.name), each.sheet, PARTY, each.damage) for each in party)
     setup = scene.setup.but(npcs=(*scene.setup.npcs, *joining))
-    fight = (await staged(request, campaign, scene.but(setup=setup))).fight
+    fight = (await open_scene(request, campaign, scene.but(setup=setup))).fight
     in_order = fight.encounter.but(in_order=campaign.settings.resolution == "in-order")
     return fight.but(encounter=in_order), _against_text(party, are_stand_ins=not own)
 

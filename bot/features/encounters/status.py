@@ -9,8 +9,8 @@ from bot.core.current_campaign import campaign_of
 from bot.core.images import map_picture, showing_portrait
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request, privately
+from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import find_scene
-from bot.core.scene_step import staged
 from bot.features.encounters import export_file
 from bot.fight.visible import View
 from bot.render import counters, lurker_list
@@ -40,7 +40,7 @@ async def status(request: Request, character: str | None) -> Reply:
         fighter = view.encounter[context.find(character).id]
         card = Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter)))
         portrait = view.fight.seats[fighter.id].portrait
-        return Reply(await showing_portrait(request, context.record.campaign.id, card, fighter.name, portrait))
+        return Reply(await showing_portrait(request, context.campaign.id, card, fighter.name, portrait))
     shown = await context.work_out(_status_message, view, await map_picture(context, whole=False))
     return Reply(shown, more=(lurker_list.waiting(view),) if view.fight.lurkers else ())
 
@@ -65,7 +65,7 @@ async def show_map(request: Request, scene: str | None) -> Reply:
         context = await read_fight(request)
     else:
         campaign = await campaign_of(request)
-        context = FightContext(request, await staged(request, campaign, await find_scene(request, campaign, scene)))
+        context = FightContext(request, await open_scene(request, campaign, await find_scene(request, campaign, scene)))
     if (picture := await map_picture(context, whole=True)) is None:
         raise refuse("no-map") if scene is None else refusals.scene_has_no_map(context.fight.name)
     return Reply(_whole_map_message(context.view, picture))
@@ -73,11 +73,13 @@ async def show_map(request: Request, scene: str | None) -> Reply:
 
 async def export(request: Request) -> Reply:
     """Gives the fight as a JSON file, as far as the caller may see it."""
-    context = FightContext(request, await load_fight(request))
+    record = await load_fight(request)
     async with request.turn_to_read():
         async with request.app.db.read() as conn:
-            steps = await fight_log.whole(conn, context.record.id, last=context.record.seq)
-        return Reply(_exported_message(await asyncio.to_thread(export_file.export, context.view, steps)))
+            steps = await fight_log.whole(conn, record.id, last=record.seq)
+        return Reply(
+            _exported_message(await asyncio.to_thread(export_file.export, FightContext(request, record).view, steps))
+        )
 
 
 def _status_message(view: View, picture: Upload | None) -> Message:

@@ -8,7 +8,8 @@ from bot.core.context import FightContext
 from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, opponents, scene_spars
 from bot.fight.friendly import TURN_LIMIT
@@ -60,7 +61,7 @@ def require_present(context: FightContext, opponent: int | None) -> None:
     """Refuses a duel with nobody, or with someone who is benched."""
     if not opponent:
         raise Illegal("Your opponent has gone. Press Decline if it is there, and challenge someone with /duel.")
-    if opponent in context.record.campaign.benched - context.record.campaign.gms:
+    if opponent in context.campaign.benched - context.campaign.gms:
         raise Illegal("That member is benched, and cannot duel. Challenge another, or use /spar.")
 
 
@@ -76,9 +77,8 @@ async def enter(step: FightStep, character: str | None) -> Reply:
         chosen = copies.as_last_time(step, everyone)
     else:
         chosen = copies.character_for(step, character, everyone)
-    told = len(step.draft.entries)
-    await step.apply(*(Leave(fighter.id) for fighter in seated))
-    del step.draft.entries[told:]
+    with step.draft.without_logging():
+        await step.apply(*(Leave(fighter.id) for fighter in seated))
     copies.seat_caller(step, chosen)
     if friendly.kind == "duel":
         await begin(step, everyone)
@@ -118,7 +118,7 @@ async def start(step: FightStep) -> None:
     if step.request.user != friendly.host:
         if not step.is_gm:
             raise refusals.not_the_host()
-        step.act_as_gm()
+        act_as_gm(step)
     if all(fighter.side != PARTY for fighter in step.encounter):
         raise Illegal("Nobody is in this spar. Press Join first.")
     await begin(step, await step.sheets())
@@ -137,7 +137,7 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
         await step.arrange(lambda _: opponents.seat_the_ally(step, everyone))
     elif friendly.kind == "spar":
         async with step.request.app.db.read() as conn:
-            variety = await fights.count_in(conn, step.record.campaign.id)
+            variety = await fights.count_in(conn, step.campaign.id)
         await step.request.app.background.threads.run(step.request.server, opponents.seat_them, step, everyone, variety)
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)

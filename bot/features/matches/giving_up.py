@@ -5,13 +5,13 @@ from bot.controls.matches import DeclineButton, YieldButton
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden
 from bot.features.matches.entering import not_yet_begun
 from bot.fight.state import Fight, Friendly
 from bot.render.text import bold
 from rules.commands import Leave
-from rules.events import Changed
 
 
 def _friendly(step: FightStep) -> Friendly:
@@ -28,14 +28,14 @@ async def decline(request: Request) -> Reply:
         if request.user not in (friendly.host, friendly.invited):
             if not step.is_gm:
                 raise refusals.not_challenged() if friendly.invited else refusals.not_the_host()
-            step.act_as_gm()
+            act_as_gm(step)
         _call_off(step)
     return Reply()
 
 
 def _call_off(step: FightStep) -> None:
     user = step.request.user
-    step.end()
+    step.draft.end()
     step.draft.note("declined" if user == _friendly(step).invited else "called-off", user=user)
 
 
@@ -51,7 +51,7 @@ async def give_up(request: Request) -> Reply:
             )
         if step.fight.is_settled:
             raise refusals.friendly_is_over()
-        request.confirm(_yield_question(step.fight), f"yield {step.record.id}")
+        request.confirm(_yield_question(step.fight), f"yield {step.fight_id}")
         await step.work_out(walk_out, step)
     return Reply(if_nothing_else="You have yielded.")
 
@@ -71,13 +71,10 @@ def walk_out(step: FightStep) -> None:
         step.draft.note("yields", fighter.id)
     if not staying:
         step.draft.set(lurkers=())
-    told = len(step.draft.entries)
-    step.draft.apply_undoable(*(Leave(f.id) for f in step.encounter if f in own or f.side in deserted))
+    with step.draft.without_logging("left"):
+        step.draft.apply_undoable(*(Leave(f.id) for f in step.encounter if f in own or f.side in deserted))
     if len({seats[id].user for id in step.encounter.order} - {None}) < 2:
         step.draft.set(turn_limit=None)
-    step.draft.entries[told:] = [
-        x for x in step.draft.entries[told:] if not (isinstance(x, Changed) and x.what == "left")
-    ]
 
 
 def _yield_question(fight: Fight) -> str:

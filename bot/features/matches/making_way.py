@@ -1,10 +1,10 @@
 """Freeing a channel of a spar or duel that is decided or long idle."""
 
-from dataclasses import replace
-
 from bot import clock, durations
+from bot.core.channel_fight import ChannelFight
 from bot.core.request import Request
 from bot.core.step import FightStep
+from bot.core.take_step import commit_and_show
 from bot.fight.friendly import makes_way_at
 from bot.store import fights
 from rules import Illegal
@@ -41,10 +41,10 @@ async def occupant(request: Request) -> fights.FightRecord | None:
 async def clear_away(request: Request, record: fights.FightRecord | None) -> None:
     """Ends the `occupant` without a word, for a caller that holds its channel's lock."""
     if record:
-        step = FightStep(replace(request, id=None, publications=None), record)
-        step.end()
+        step = FightStep(request.without_answer(), ChannelFight(record))
+        step.draft.end()
         step.draft.note("gave-way")
-        await step.commit()
+        await commit_and_show(step)
 
 
 async def clear_channel(request: Request) -> None:

@@ -9,7 +9,8 @@ from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_while_locked
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, begin_step
+from bot.core.step import FightStep
+from bot.core.take_step import begin_step, commit_and_show
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, entering, opponents, scene_spars
 from bot.features.matches.entering import NAMES
@@ -49,7 +50,7 @@ async def _opening(
             await step.apply(SetMap(grid))
         yield step
         await clear_away(request, old)
-        await step.commit()
+        await commit_and_show(step)
         ration.spend(request.user)
 
 

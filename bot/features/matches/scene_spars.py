@@ -13,7 +13,7 @@ from rules import Illegal
 async def with_scene(step: FightStep, friendly: Friendly, typed: str) -> Friendly:
     """The spar, set to play the scene that is named. Anyone but a GM is told only of the adventure's."""
     async with step.request.app.db.read() as conn:
-        own = await stored.listed(conn, step.record.campaign.id) if step.is_gm else []
+        own = await stored.listed(conn, step.campaign.id) if step.is_gm else []
     if (id := id_of(typed, own)) in adventure.CHAPTERS:
         return with_chapter(friendly, adventure.CHAPTERS[id])
     return friendly.but(scene=id, scene_name=next(name for name, other in own if other == id))
@@ -29,7 +29,7 @@ async def set_the_scene(step: FightStep, friendly: Friendly, *, has_an_ally: boo
     if friendly.scene in adventure.CHAPTERS:
         scene = await ready_made(step.request, friendly.scene, len(step.fight.players) + has_an_ally)
     else:
-        scene = await find_scene(step.request, step.record.campaign, friendly.scene)
+        scene = await find_scene(step.request, step.campaign, friendly.scene)
     if all(npc.side == PARTY for npc in scene.setup.everyone):
         raise Illegal(f"{scene.name} has nobody to fight. Add foes with /encounter add, giving it that scene.")
 

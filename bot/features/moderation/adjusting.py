@@ -1,13 +1,15 @@
 """/gm set and /gm remove, for fighters and for lurkers, in a fight or in a scene."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from bot import limits, refusals
 from bot.core.request import Reply, Request
-from bot.core.scene_step import take_gm_step
+from bot.core.scene_editing import reply_to_gm, take_gm_step
 from bot.core.seating import side_named
 from bot.core.step import FightStep
+from bot.core.take_step import ChooseAudience
 from bot.features.encounters import lurkers
 from bot.features.encounters.secrecy_warnings import open_secrets
 from bot.fight.automatic import autoplay
@@ -39,7 +41,9 @@ class Changes:
 
 async def adjust(request: Request, character: str, changes: Changes, scene: str | None = None) -> Reply:
     """Changes whatever is given of a fighter's or group's side, secrecy, player, autoplay, counters and posture."""
-    async with take_gm_step(request, scene) as step:
+    # `lurking:False` reveals a lurker, which everyone sees.
+    audience: ChooseAudience = "everyone" if changes.lurking is False else partial(lurkers.audience_for, character)
+    async with take_gm_step(request, scene, audience=audience) as step:
         limits.AMBUSH_ROUND_OR_NONE.check(changes.in_round)
         waiting, hides = step.find_lurkers(character), changes.lurking or changes.in_round
         fighters = [] if waiting else step.find_all(character)
@@ -59,7 +63,7 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
         else:
             await _adjust_fighters(step, fighters, changes)
             remark = open_secrets(step.view, fighters) if changes.hidden else None
-    return await step.reply(remark)
+    return await reply_to_gm(step, remark)
 
 
 async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Changes) -> None:
@@ -71,8 +75,8 @@ async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Ch
             draft.update_seat(fighter.id, hidden=changes.hidden)
             draft.note("hidden" if changes.hidden else "revealed", fighter.id)
         if controller is not None:
-            is_an_npc = not (step.fight.seats[fighter.id].character or step.fight.friendly)
-            user = None if is_an_npc and controller in {step.request.user, *step.record.campaign.gms} else controller
+            is_an_npc = not (step.fight.seats[fighter.id].character or step.fight.mode.uses_copies)
+            user = None if is_an_npc and controller in {step.request.user, *step.campaign.gms} else controller
             draft.update_seat(fighter.id, user=user)
             draft.note("controller", fighter.id, user=user)
     if changes.autoplay or controller is not None:
@@ -99,7 +103,7 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
 
 
 async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) -> Message | None:
-    if changes.autoplay == "off" and step.fight.friendly:
+    if changes.autoplay == "off" and not step.fight.mode.has_gm:
         raise refusals.nobody_else_to_play_it()
     own = {name: getattr(changes, name) for name in ("surprised", "unused", "second_weapon", "on_ground")}
     own["side"] = changes.side and side_named(step, changes.side)
@@ -123,9 +127,9 @@ async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) 
 
 async def remove(request: Request, character: str, scene: str | None = None) -> Reply:
     """Takes a fighter, a lurker or a group out of the fight."""
-    async with take_gm_step(request, scene) as step:
+    async with take_gm_step(request, scene, audience=partial(lurkers.audience_for, character)) as step:
         if waiting := step.find_lurkers(character):
             lurkers.change(step, waiting, lambda npc: None)
         else:
             await step.apply_undoable(*(Leave(fighter.id) for fighter in step.find_all(character)))
-    return await step.reply()
+    return await reply_to_gm(step)

@@ -5,7 +5,7 @@ from bot.controls.channel import ResumeButton, StakesButton
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
-from bot.core.step import take_step
+from bot.core.take_step import act_as_gm, take_step
 from bot.fight.seat import Seat
 from bot.render.text import bold
 from rules import Illegal
@@ -52,8 +52,8 @@ async def resume(request: Request) -> Reply:
     """
     async with take_step(request) as step:
         before = step.draft.before
-        if not (before.friendly and before.paused != "gm" and step.mine()):
-            step.act_as_gm()
+        if before.mode.has_gm or before.paused == "gm" or not step.mine():
+            act_as_gm(step)
         if not (before.paused or before.stopped):
             raise Illegal("Play is not paused, so there is nothing to resume. /status shows who is waited for.")
         step.draft.set(paused=None, stopped=None)
@@ -76,13 +76,11 @@ async def reorder(request: Request, character: str, position: int) -> Reply:
     async with take_step(request, gm=True) as step:
         fighters = step.find_all(character)
         limits.Range("a position", 1, len(step.encounter.order) - len(fighters) + 1).check(position)
-        told = len(step.draft.entries)
-        # Sending each to the end first keeps a group together, whichever way it moves.
-        to_the_end = [c.Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters if len(fighters) > 1]
-        await step.apply_undoable(
-            *to_the_end, *(c.Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters))
-        )
-        del step.draft.entries[told : told + len(to_the_end)]
+        if len(fighters) > 1:
+            # Sending each to the end first keeps a group together, whichever way it moves.
+            with step.draft.without_logging("position"):
+                await step.apply(*(c.Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters))
+        await step.apply_undoable(*(c.Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters)))
     return Reply()
 
 

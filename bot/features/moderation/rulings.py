@@ -9,7 +9,7 @@ from bot.core.context import FightContext, Ref
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request, privately, publicly
-from bot.core.step import take_step
+from bot.core.take_step import take_step
 from bot.core.transactions import edit_campaign
 from bot.features.encounters.secrecy_warnings import effect_is_public
 from bot.render.audit.audit_lines import about

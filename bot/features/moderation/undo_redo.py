@@ -5,10 +5,13 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.core.budgeting import paid_for
+from bot.core.context import FightContext
 from bot.core.request import Reply, Request
 from bot.core.seating import source_of
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.features.encounters import sheet_sync
+from bot.fight.draft import Audience
 from bot.fight.entries import Difference, Happening, Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
@@ -40,13 +43,17 @@ _NOT_UNDONE: dict[Happening, str] = {
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
     """Takes back the latest change, or puts back what was last taken."""
+
+    def audience(context: FightContext) -> Audience:
+        return "gm" if undo.latest_point(context.fight, what).secret else "everyone"
+
     # The server's lock is for the stored sheet that an undone grant changes.
-    async with request.app.server_lock(request.server), take_step(request, gm=True) as step:
+    async with request.app.server_lock(request.server), take_step(request, gm=True, audience=audience) as step:
         point = undo.latest_point(step.fight, what)
         async with request.app.db.read() as conn:
-            snapshot = await fight_log.snapshot_at(conn, step.record.id, point.snapshot)
-            log = await fight_log.entries(conn, step.record.id, point.since)
-            stored = await characters.in_campaign(conn, step.record.campaign.id)
+            snapshot = await fight_log.snapshot_at(conn, step.fight_id, point.snapshot)
+            log = await fight_log.entries(conn, step.fight_id, point.since)
+            stored = await characters.in_campaign(conn, step.campaign.id)
         if point.secret:
             undo.rewind_lurkers(step.draft, what, snapshot)
             step.also_audit.append(lurker_list.audit(snapshot.lurkers))
@@ -67,14 +74,13 @@ def _for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: 
     """All that has changed, if the channel is told only part of it, or if the GM may have meant a later change."""
     old, new, view = undo.snapshot_of(step.draft.before), undo.snapshot_of(step.fight), step.view
     found = differences(old, new, secret_effects=True)
-    # A GM who plays in a spar is not shown its lurkers.
-    if not (step.fight.friendly and step.request.user in step.fight.players):
+    if not step.fight.hides_lurkers_from(step.request.user):
         more = [*more, *lurker_list.npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again")]
     passed_over = _passed_over(log) if what == "undo" else []
     is_partly_secret = found != differences(old, new) or any(x.fighter in step.public_view.secret for x in found)
     if not (passed_over or is_partly_secret or more):
         return []
-    exceptions = narrate(view, (entry for entry in step.draft.own_entries if isinstance(entry, Note)))
+    exceptions = narrate(view, (entry for entry in step.draft.entries if isinstance(entry, Note)))
     return _rewound_message(view, what, passed_over, found, [*exceptions, *more])
 
 
@@ -94,11 +100,11 @@ def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> 
         return []
     wanted, granted = (replace(character.sheet, manoeuvres=each) for each in (grant.old, grant.new))
     sheet = replace(character.sheet, manoeuvres=rebased(wanted, granted, character.sheet).manoeuvres)
-    changed = paid_for(step.record.campaign, character, check_sheet(sheet), by_gm=True, purpose="gift")
+    changed = paid_for(step.campaign, character, check_sheet(sheet), by_gm=True, purpose="gift")
     step.also_write.append(lambda conn: characters.replace_sheets(conn, [changed]))
     told = _sheet_changed_text(character, changed)
     line = audit.Line(step.draft.now, step.request.user, told, about(character, sheet=True))
-    step.also_write.append(lambda conn: audit.record(conn, step.record.campaign.id, [line]))
+    step.also_write.append(lambda conn: audit.record(conn, step.campaign.id, [line]))
     return [told]
 
 
@@ -110,7 +116,7 @@ def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int,
         if id in step.encounter.fighters or not (seat.character or seat.forgotten):
             continue
         character = stored.get(seat.character or 0)
-        if seat.forgotten or (character and character.encounter not in (None, step.record.id)):
+        if seat.forgotten or (character and character.encounter not in (None, step.fight_id)):
             unavailable.append(id)
         elif character is None:
             step.draft.update_seat(id, character=None, owner=seat.owner or seat.user, left_with=None)

@@ -9,7 +9,8 @@ from bot.core.handlers import handles
 from bot.core.permissions import require_unbenched
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.errors import Forbidden
 from bot.features.play import action_menu_layout as layout
 from bot.features.play.controls import (
@@ -107,7 +108,7 @@ async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
     """The menu for the caller's fighters that may act now. If there are none, refuses with the reason."""
-    require_unbenched(context.request, context.record.campaign)
+    require_unbenched(context.request, context.campaign)
     able = context.mine_that_may_act()
     if not able:
         fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.awake)

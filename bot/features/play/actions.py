@@ -7,7 +7,8 @@ from bot import limits
 from bot.core.context import Ref
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.errors import Stale
 from bot.features.play.declaring import (
     DECLARED,

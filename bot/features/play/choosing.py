@@ -14,6 +14,6 @@ def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> 
 
 def whose_menu(context: FightContext, who: Who | None) -> tuple[Choices, Who]:
     """All whom the caller's menu can be for, and whom it is for: `who` if that is one of them, else the first."""
-    require_unbenched(context.request, context.record.campaign)
+    require_unbenched(context.request, context.campaign)
     choices = context.choices(context.mine_or_refuse())
     return choices, next((each for _, each in choices if each == who), choices[0][1])

@@ -8,7 +8,8 @@ from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.features.play.choosing import allies_of, whose_menu
 from bot.features.play.controls import CoverChoice
 from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select

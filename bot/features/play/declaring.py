@@ -6,7 +6,6 @@ from collections.abc import Callable, Container
 from bot import limits, names, refusals
 from bot.core.context import FightContext
 from bot.core.step import FightStep
-from bot.fight import hiding
 from bot.fight.state import StandingOrder
 from rules import Action, Fighter, Illegal, Invalid, Manoeuvre, Refusal, may_answer
 from rules.actions.handling import within_grasp
@@ -113,8 +112,6 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
     A group answers a window together, and on its turns attacks one after another.
     """
     step.require_play()
-    # A fight that release 1.1.0 stored has no such list yet.
-    hiding.tell_the_engine(step.draft)
     if step.encounter.exchange is None:
         fighter = next((fighter for fighter in fighters if fighter.id == step.encounter.turn), fighters[0])
         _act(step, fighter, fighters, action_for(fighter), times)

@@ -11,7 +11,8 @@ from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.features.play.action_names import FOLLOW, action_named, weapon_of_kind
 from bot.features.play.action_options import option_for
 from bot.features.play.choosing import allies_of, whose_menu

@@ -6,7 +6,7 @@ from bot.controls.channel import TakeOverButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
-from bot.core.step import take_step
+from bot.core.take_step import take_step
 from bot.fight.automatic import autoplay
 from bot.fight.seat import Autoplay
 from bot.fight.state import Fight

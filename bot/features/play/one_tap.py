@@ -3,7 +3,8 @@
 from bot.controls.channel import OneTapButton, SlipFreeButton, TargetChoice, name_key
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.errors import Forbidden
 from bot.features.play.declaring import DECLARED, declare, weapon_names
 from rules import Action, Fighter, Illegal

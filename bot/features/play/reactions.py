@@ -13,7 +13,8 @@ from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.core.transactions import edit_campaign
 from bot.features.encounters.joining_menus import UseStrikeBackButton
 from bot.features.play.choosing import whose_menu
@@ -26,9 +27,9 @@ from bot.render.scope import this_fight
 from bot.render.text import bold, listing
 from bot.store import characters, fights
 from rules import Fighter
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
-_MODES: dict[Mode, str] = {
+_MODES: dict[ReactionMode, str] = {
     "ask": "waited for in full when attacked or covering, and briefly otherwise",
     "ask-if-attacked": "waited for only when attacked or covering",
     "wait-for-me": "always waited for, in full",
@@ -38,7 +39,7 @@ _MODES: dict[Mode, str] = {
 }
 
 
-def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, keep: int | None) -> None:
+def set_reactions(step: FightStep, fighters: list[Fighter], mode: ReactionMode | None, keep: int | None) -> None:
     """Sets the mode and how many actions are kept, where None leaves either as it is. A mode ends Only if attacked.
 
     A player character keeps them with its sheet, unless it is only on loan.
@@ -56,7 +57,9 @@ def set_reactions(step: FightStep, fighters: list[Fighter], mode: Mode | None, k
 
 
 @may_ask("reactions", "mode keep character")
-async def reactions(request: Request, mode: Mode, keep: int | None = None, character: Ref | None = None) -> Reply:
+async def reactions(
+    request: Request, mode: ReactionMode, keep: int | None = None, character: Ref | None = None
+) -> Reply:
     """Sets the reactions of a fighter or group here, or of a character that is not in this fight."""
     limits.KEEP.check(keep)
     if await _means_a_fighter(request, character):
@@ -135,7 +138,7 @@ def _reactions_menu(view: View, choices: Choices, who: Who, page: PageOf | None)
     return Message(f"{name_among(choices, who)}: **{seat.mode}**, {_MODES[seat.mode]}.", rows=tuple(rows))
 
 
-def _reactions_set_text(who: Iterable[str], mode: Mode, keep: int) -> str:
+def _reactions_set_text(who: Iterable[str], mode: ReactionMode, keep: int) -> str:
     """Says what the mode now does for the fighters or characters with these names."""
     kept = f" It never spends its last {keep} unasked." if keep else ""
     return f"{listing(list(map(bold, who)))}: **{mode}**, {_MODES[mode]}.{kept}"

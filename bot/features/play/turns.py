@@ -5,7 +5,8 @@ from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.errors import Expired, Forbidden
 from bot.fight.who import Who
 from bot.render.text import escape
@@ -64,8 +65,6 @@ async def away(request: Request) -> Reply:
     async with take_step(request) as step:
         if request.user != step.fight.gm:
             step.mine_or_refuse()
-        # Any step welcomes its caller back, which is no news from someone who is going away again.
-        step.draft.entries.clear()
         step.draft.set(away={**step.fight.away, request.user: "gone"})
         step.draft.note("gone", user=request.user)
     return Reply()

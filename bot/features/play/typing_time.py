@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot import clock
 from bot.core.context import FightContext
 from bot.core.request import Request
-from bot.core.step import take_step
+from bot.core.take_step import take_step
 from bot.fight.draft import TOP_UP
 from rules import Refusal
 
@@ -23,7 +23,7 @@ def note_typing(context: FightContext) -> None:
         request.app.typing[key] = (fight.moment, now)
     if open_to_them and fight.window and request.user not in fight.window.top_ups:
         request.app.background.spawn(
-            _top_up(replace(request, id=None, encounter_id=context.record.id, moment=fight.public_moment))
+            _top_up(replace(request, id=None, encounter_id=context.fight_id, moment=fight.public_moment))
         )
 
 

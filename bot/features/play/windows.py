@@ -6,7 +6,8 @@ from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request, privately
-from bot.core.step import FightStep, take_step
+from bot.core.step import FightStep
+from bot.core.take_step import take_step
 from bot.features.play import action_menu
 from bot.features.play.controls import ActionMenu
 from bot.features.play.declaring import PASSED, answerers

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Mapping
-from dataclasses import replace
 
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -13,7 +12,8 @@ from bot.background import log_failure, map_in_slices
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
-from bot.core.step import FightStep, take_step_in
+from bot.core.step import FightStep
+from bot.core.take_step import take_step_in
 from bot.errors import Stale
 from bot.features.matches.giving_up import walk_out
 from bot.features.privacy import messages as words
@@ -70,8 +70,8 @@ async def _leave_fights(request: Request) -> None:
             # Each fight posts about it, and too many at once would use up the calls that all servers share.
             await asyncio.sleep(_BETWEEN_FIGHTS)
         with contextlib.suppress(Stale):
-            async with take_step_in(replace(request, id=None, publications=None), record) as step:
-                if not step.fight.friendly:
+            async with take_step_in(request.without_answer(), record) as step:
+                if step.fight.mode.has_gm:
                     _leave_to_a_gm(step)
                 elif (step.mine() or request.user in step.fight.awaited()) and not step.fight.is_settled:
                     await step.work_out(walk_out, step)
@@ -82,7 +82,7 @@ def _leave_to_a_gm(step: FightStep) -> None:
     draft, user = step.draft, step.request.user
     was_awaited = user in draft.before.awaited()
     if step.fight.gm == user:
-        draft.set(gm=step.record.campaign.stand_in_for(user))
+        draft.set(gm=step.campaign.stand_in_for(user))
     for id in step.encounter.order:
         if step.fight.seats[id].user == user:
             draft.update_seat(id, user=None)

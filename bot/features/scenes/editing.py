@@ -8,8 +8,8 @@ from bot.core.context import load_fight
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
+from bot.core.scene_editing import picture_of
 from bot.core.scene_lookup import SceneRef, find_own_scene
-from bot.core.scene_step import picture_of
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.features.scenes.showing import whole

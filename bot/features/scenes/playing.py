@@ -5,7 +5,7 @@ from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import find_scene
-from bot.core.step import take_step
+from bot.core.take_step import take_step
 from bot.features.encounters import lifecycle, scene_setup
 from bot.features.encounters.scene_setup import DEFAULT_NAME
 from bot.fight import scenes
@@ -21,19 +21,19 @@ from rules import Illegal
 async def play_here(request: Request, id: int) -> Reply:
     """Sets the scene in the lobby that is open here, or else opens one with it."""
     record = await request.app.batches.live_in(request.channel)
-    if not request.encounter_id and (record is None or record.fight.friendly):
+    if not request.encounter_id and (record is None or not record.fight.mode.has_gm):
         return await lifecycle.new(request, None, None, id)
     async with request.app.server_lock(request.server), take_step(request, gm=True) as step:
         fight, npcs = step.fight, scenes.npcs_in(step.fight)
-        if fight.encounter.phase != "setup" or fight.friendly:
+        if fight.encounter.phase != "setup" or not fight.mode.has_gm:
             raise Illegal(
                 "A scene can only be set before the fight starts. "
                 "Use another channel or thread, or as a GM /encounter end."
             )
         party = sum(fighter.side == PARTY and fighter not in npcs for fighter in fight.encounter)
-        scene = await find_scene(request, step.record.campaign, id, party)
+        scene = await find_scene(request, step.campaign, id, party)
         if npcs or fight.lurkers or fight.encounter.grid:
-            request.confirm(_set_over_question(scene), f"set scene {id} in {step.record.id}")
+            request.confirm(_set_over_question(scene), f"set scene {id} in {step.fight_id}")
         step.draft.is_undo_point = True
         if fight.name == DEFAULT_NAME or fight.name in {chapter.name for chapter in adventure.CHAPTERS.values()}:
             step.draft.set(name=scene_setup.name_for(scene))

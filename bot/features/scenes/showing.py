@@ -10,8 +10,8 @@ from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
+from bot.core.scene_editing import picture_of
 from bot.core.scene_lookup import SceneRef, find_scene, size_of_party
-from bot.core.scene_step import picture_of
 from bot.features.scenes import playing
 from bot.fight.scenes import Scene
 from bot.files import adventure

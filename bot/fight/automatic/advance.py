@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 
-from bot.fight import hiding, lurking
+from bot.fight import lurking
 from bot.fight.automatic import autoplay, standing_orders
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
@@ -41,13 +41,14 @@ def finish_step(draft: Draft) -> GroupedEntries:
 
 def moves(draft: Draft) -> Iterator[None]:
     """The first half of `finish_step`. It yields after each decision, so that other work can be done in between."""
+    draft.note_if_back()
     draft.set(deadline=None, remind_at=None)
     if draft.before.wake_at and is_shown_late(draft.before, draft.shown_at):
         _wait_from(draft, draft.shown_at)
     autoplay.take_back(draft)
     autoplay.withdraw_announcements(draft)
     lurking.keep_in_step(draft)
-    hiding.tell_the_engine(draft)
+    draft.fight = draft.fight.with_hidden_listed()
     told, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
         autoplay.stop_or_go_on(draft, told)
@@ -61,7 +62,7 @@ def moves(draft: Draft) -> Iterator[None]:
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
         lurking.keep_in_step(draft)
-        hiding.tell_the_engine(draft)
+        draft.fight = draft.fight.with_hidden_listed()
         yield
 
 
@@ -137,7 +138,7 @@ def _run_window(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
         if until := _waits_until(draft, fighter):
             waits[fighter.id] = until
         yield
-    if awaiting_stakes(draft.encounter) and not draft.fight.friendly:
+    if awaiting_stakes(draft.encounter) and draft.fight.mode.has_gm:
         waits[WAITING_FOR_STAKES] = _with_grace(
             draft, (window.stakes_asked or draft.fight.since) + draft.fight.window_seconds
         )

@@ -28,7 +28,7 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
     for fighter in fighters:
         if draft.fight.seats[fighter.id].autoplay == level:
             continue
-        if level == "off" and draft.fight.friendly and not draft.fight.seats[fighter.id].user:
+        if level == "off" and not draft.fight.mode.has_gm and not draft.fight.seats[fighter.id].user:
             raise refusals.nobody_else_to_play_it()
         if draft.fight.seats[fighter.id].autoplay == "hard" and draft.encounter[fighter.id].cover_is_the_bots is None:
             # Release 1.1.0 did not record who chose the cover.
@@ -74,12 +74,12 @@ def stop_or_go_on(draft: Draft, since: int) -> None:
     if fight.stopped:
         has_acted = fight.encounter.exchanges > draft.before.encounter.exchanges and not draft.rewound
         # In a spar, nobody else would answer for the foes.
-        if not fight.has_autoplay or (has_acted and (fight.stopped == "stand-off" or fight.friendly)):
+        if not fight.has_autoplay or (has_acted and (fight.stopped == "stand-off" or not fight.mode.has_gm)):
             draft.set(stopped=None)
     elif Called("stand-off") in draft.entries[since:] and fight.has_autoplay:
         by_hand = any(fighter.awake and not fight.autoplays(fighter.id) for fighter in fight.encounter)
         # With no GM to leave it to, the next person's turn is stop enough.
-        if not (fight.friendly and by_hand):
+        if fight.mode.has_gm or not by_hand:
             draft.set(stopped="stand-off")
 
 

@@ -11,7 +11,7 @@ from bot.fight.history.differences import differences
 from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
 from rules import Illegal
 from rules.commands import Command, Leave, SetDamage
-from rules.events import Changed, Declared, Event, Healed, Ticked, Wounded
+from rules.events import Declared, Event, Healed, Ticked, Wounded
 
 _ACTIONS_NAMED = 6
 _PRUNE_EVERY = 32
@@ -29,20 +29,24 @@ def snapshot_of(fight: Fight) -> Snapshot:
         fight.only_if_attacked,
         fight.lurkers,
         fight.picture,
-        None if fight.friendly or fight.encounter.phase != "setup" else fight.name,
+        fight.name if fight.mode.has_gm and fight.encounter.phase == "setup" else None,
     )
 
 
 def remember(draft: Draft) -> None:
     """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
-    if is_a_point := draft.is_undo_point or (draft.changes_lurkers and not draft.rewound):
+    if draft.is_undo_point:
         point = UndoPoint(draft.seq, draft.seq, draft.is_secret, draft.grant)
         draft.set(undo=(*draft.fight.undo, point)[-UNDO_DEPTH:])
     elif (draft.before.lurkers or draft.rewound) and any(map(_is_an_ambush, draft.entries)):
         _keep_no_secret_from_before(draft)
     if draft.needs_a_snapshot and not draft.entries and draft.seq not in (draft.fight.moment, draft.fight.turn_mark):
         draft.set(secret_steps=(*draft.fight.secret_steps, draft.seq))
-    if draft.fight.redo and not draft.rewound and (is_a_point or draft.encounter is not draft.before.encounter):
+    if (
+        draft.fight.redo
+        and not draft.rewound
+        and (draft.is_undo_point or draft.encounter is not draft.before.encounter)
+    ):
         draft.set(redo=())
     if draft.fight.ended:
         draft.set(undo=(), redo=())
@@ -99,7 +103,7 @@ def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapsh
     """As `rewind`, for a point that is `secret`. Play goes on undisturbed, and nothing is logged."""
     _take_point(draft, what)
     draft.set(lurkers=snapshot.lurkers)
-    draft.rewound = draft.changes_lurkers = True
+    draft.rewound = True
 
 
 def _take_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
@@ -134,9 +138,8 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
         elif damage is not None and damage != fighter.damage:
             corrections.append(SetDamage(fighter.id, damage))
     if corrections:
-        start = len(draft.entries)
-        draft.apply(*corrections)
-        draft.entries[start:] = [x for x in draft.entries[start:] if not (isinstance(x, Changed) and x.what == "left")]
+        with draft.without_logging("left"):
+            draft.apply(*corrections)
 
 
 def _forgive_absences(draft: Draft, log: Log) -> None:

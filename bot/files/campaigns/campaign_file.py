@@ -26,7 +26,7 @@ from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.model.sheet import check_sheet
 from rules.points.budgets import NO_PURSE, Purse
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
 VERSION, VERSION_IN_PARTS = 1, 2
@@ -59,7 +59,7 @@ class SavedCharacter:
     owner: Id | None
     active: bool
     damage: Count
-    reactions: Mode | None
+    reactions: ReactionMode | None
     keep: Count
     portrait: Annotated[str, Field(pattern=f"^{KEY}$")] | None = None
     notes: Annotated[str, Field(max_length=limits.NOTES_LENGTH.high)] = ""

@@ -12,7 +12,7 @@ from bot.files.sheets import values
 from bot.files.sheets.problems import Problems, quoted
 from rules import Armor, Manoeuvre, Refusal, Sheet, Skill, Weapon
 from rules.model.sheet import BOUNDS, CHECKED_NUMBERS, MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, check_sheet
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 NUMBERS = (
     "health", "speed", "power", "agility", "grappling", "stride", "swimming", "flying", "reach", "swim_skill",
@@ -41,7 +41,7 @@ class SheetEntry(NamedTuple):
 
     sheet: Sheet
     damage: int = 0
-    reactions: Mode | None = None
+    reactions: ReactionMode | None = None
     keep: int = 0
     notes: str = ""
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from bot import limits, names
 from rules.model.abilities import PaidCost, Sharpness
 from rules.model.sheet import BOUNDS, MAX_NAME, MAX_SPEED, Kind, Slot, half
-from rules.tactics.auto_actions import Mode
+from rules.tactics.auto_actions import ReactionMode
 
 METRES = ("stride", "swimming", "flying", "reach", "range")
 LIMITS = BOUNDS | {"damage": (0, limits.MAX_DAMAGE), "keep": (limits.KEEP.low, limits.KEEP.high)}
@@ -17,7 +17,7 @@ WORDS: dict[str, tuple[str, ...]] = {
     "kind": get_args(Kind),
     "sharpness": get_args(Sharpness),
     "slot": get_args(Slot),
-    "reactions": get_args(Mode),
+    "reactions": get_args(ReactionMode),
     "cost": get_args(PaidCost),
 }
 _YES_OR_NO = ("knock_down", "secret")

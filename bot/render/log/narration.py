@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bot.fight.entries import LogEntry, Note, Rewound
+from bot.fight.mode import DUEL
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.log import phrases
@@ -29,7 +30,7 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
             told.append(phrases.NOTES[first.what].format(who=who, text=escape(first.text or "")))
         elif kind:
             who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, ev.Changed)])
-            is_a_duel = view.fight.friendly is not None and view.fight.friendly.kind == "duel"
+            is_a_duel = view.fight.mode is DUEL
             told.append(
                 f"{who} {'joins' if len(together) == 1 else 'join'} {'the duel' if is_a_duel else escape(kind[1])}."
             )
@@ -100,7 +101,7 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Changed():
             yield _changed(view, entry, who)
         case ev.Called():
-            calls = phrases.CALLS | phrases.CALLS_WITH_NO_GM if view.fight.friendly else phrases.CALLS
+            calls = phrases.CALLS if view.fight.mode.has_gm else phrases.CALLS | phrases.CALLS_WITH_NO_GM
             yield calls[entry.what].format(text=escape(entry.text or ""))
         case Note(what="read-aloud"):
             yield from quoted(entry.text or "")

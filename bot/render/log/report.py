@@ -91,7 +91,7 @@ def report(view: View, log: Log) -> list[Card]:
         deeds += [] if id in unknown else [f"dealt {dealt[id]}"]
         deeds += [f"felled {felled[id]}"] if felled[id] else []
         lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
-    kept = "No wound is kept." if view.fight.friendly else "Damage stays on players' sheets, and stun is gone."
+    kept = "No wound is kept." if view.fight.mode.uses_copies else "Damage stays on players' sheets, and stun is gone."
     footer = f"{kept} /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
 

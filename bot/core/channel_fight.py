@@ -1,0 +1,106 @@
+"""The usual destination of a step: a fight that is stored, with a log, and played in a channel."""
+
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import clock
+from bot.core import images
+from bot.core.request import Request
+from bot.core.step import FightStep
+from bot.core.transactions import only_once, transaction
+from bot.delivery.committed_step import CommittedStep
+from bot.errors import Stale
+from bot.fight import friendly
+from bot.fight.automatic import advance
+from bot.fight.draft import Draft
+from bot.fight.entries import LogEntry
+from bot.fight.history import undo
+from bot.fight.visible import visible
+from bot.render.audit import audit_lines
+from bot.store import audit, characters, fight_log, fights, results
+from bot.store.connection import trips
+
+
+class ChannelFight:
+    """A stored fight, as the destination of one step. If the record's id is 0, saving the step creates the fight."""
+
+    def __init__(self, record: fights.FightRecord) -> None:
+        self._record, self.campaign, self.fight, self.id = record, record.campaign, record.fight, record.id
+
+    def new_draft(self, request: Request) -> Draft:
+        """A draft of the fight's next step."""
+        app, campaign, now = request.app, self.campaign, clock.now()
+        return Draft(
+            self.fight,
+            self._record.seq + 1,
+            now,
+            app.roll,
+            benched=campaign.benched - campaign.gms,
+            online_since=app.online_since.get(app.shard_of(campaign.server), now),
+            shown_at=app.publishers.shown_at(self._record),
+        )
+
+    async def save(self, step: FightStep) -> CommittedStep | None:
+        """Runs whatever follows automatically, stores the step if it changed anything, and sets the fight's timer."""
+        draft, app = step.draft, step.request.app
+        _replace_a_former_gm(step)
+        callers_entries = list(draft.entries)
+        await app.background.work_through(self.campaign.server, draft.fight.is_heavy, advance.moves(draft))
+        grouped = advance.wrap_up(draft)
+        has_changed = not self.id or draft.entries or step.also_write or draft.fight != draft.before
+        if has_changed:
+            await self._store(step, callers_entries)
+            if draft.fight.ended and draft.fight.has_pictures:
+                images.sweep_soon(app, self.campaign)
+        if not self._record.live:
+            return None
+        app.deadlines.arm(self.id, self._record.channel, draft.fight.wake_at)
+        return CommittedStep(self._record, draft, grouped, step.also_post) if has_changed else None
+
+    async def _store(self, step: FightStep, callers_entries: list[LogEntry]) -> None:
+        draft, request = step.draft, step.request
+        snapshot = undo.snapshot_of(draft.before) if draft.needs_a_snapshot else None
+        row = fight_log.StepRow(
+            draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self._record.state
+        )
+        has_new_results = friendly.results(draft.fight) != friendly.results(draft.before)
+        same_fighters = not draft.fight.ended and draft.before.encounter.order == draft.encounter.order
+        if self.id and same_fighters and not (step.also_write or step.audited or has_new_results):
+            # Most steps write only the fight and its log, and can share a transaction with other fights' steps.
+            with only_once():
+                await request.app.batches.advance(fights.Advance(self._record, draft.fight, row))
+            return
+        async with transaction(request) as conn:
+            if not self.id:
+                self.id = await fights.create(conn, self._record)
+                self._record = replace(self._record, id=self.id)
+            await trips.execute(conn, fights.advancing([fights.Advance(self._record, draft.fight, row)]))
+            await self._claim_and_release(conn, draft)
+            for write in step.also_write:
+                await write(conn)
+            if has_new_results:
+                await results.store(conn, self.id, draft.fight)
+            if step.audited:
+                text = audit_lines.step_audit(visible(self.id, draft.fight, gm=True), callers_entries, step.also_audit)
+                line = audit_lines.about_a_fight(draft.now, request.user, text, draft.fight)
+                await audit.record(conn, self.campaign.id, [line])
+
+    async def _claim_and_release(self, conn: AsyncConnection, draft: Draft) -> None:
+        """Marks the characters that joined as being in this fight. Frees those that left, and saves their damage."""
+        had, has = draft.before.characters, {} if draft.fight.ended else draft.fight.characters
+        for character in had.keys() - has.keys():
+            left_with = draft.fight.seats[had[character].id].left_with
+            await characters.release(conn, character, had[character].damage if left_with is None else left_with)
+        for character in has.keys() - had.keys():
+            if not await characters.claim(conn, character, self.id):
+                raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")
+
+
+def _replace_a_former_gm(step: FightStep) -> None:
+    """If the fight's GM was a GM only through a role, and has lost it, hands the fight to another GM."""
+    request, campaign, gm = step.request, step.campaign, step.fight.gm
+    if gm and gm not in campaign.gms:
+        may_be_one = step.is_gm if gm == request.user else any(map(request.has_role, campaign.gm_roles))
+        if not may_be_one:
+            step.draft.set(gm=campaign.stand_in_for(gm))

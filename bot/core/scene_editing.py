@@ -1,0 +1,104 @@
+"""The second destination of a step: a scene. So one use case, such as /map paint, works on fights and on scenes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
+
+from bot import clock, refusals
+from bot.core import images
+from bot.core.context import FightContext
+from bot.core.request import Reply, Request
+from bot.core.scene_lookup import find_own_scene
+from bot.core.step import FightStep
+from bot.core.take_step import ChooseAudience, take_step
+from bot.core.transactions import edit_locked, lock_campaign
+from bot.errors import NoEncounter
+from bot.fight import scenes
+from bot.fight.draft import Draft
+from bot.fight.scenes import Scene
+from bot.fight.state import Fight
+from bot.render import lurker_list, scene_card
+from bot.render.audit.audit_lines import step_audit
+from bot.render.message import Message, Upload
+from bot.store import scenes as scene_store
+from bot.store.campaigns import Campaign
+from rules import Illegal, Refusal
+
+
+@dataclass
+class SceneBeingEdited:
+    """A scene, with its NPCs and map set up as the lobby of a `fight`. No channel sees it, and nobody acts in it."""
+
+    campaign: Campaign
+    scene: Scene
+    fight: Fight
+    id: int = 0
+
+    def new_draft(self, request: Request) -> Draft:
+        """A draft of a change to the lobby."""
+        return Draft(self.fight, 1, clock.now(), request.app.roll)
+
+    async def save(self, step: FightStep) -> None:
+        """Stores the changed lobby as the scene's new setup, with a line in the audit trail."""
+        self.scene = self.scene.but(setup=scenes.setup_of(step.fight))
+        async with edit_locked(step.request, self.campaign) as edit:
+            for write in step.also_write:
+                await write(edit.conn)
+            await scene_store.save(edit.conn, self.scene)
+            edit.audit(step_audit(step.view, step.draft.entries, step.also_audit, "the scene "))
+        images.sweep_soon(step.request.app, self.campaign)
+
+
+async def open_scene(request: Request, campaign: Campaign, scene: Scene) -> SceneBeingEdited:
+    """Sets the scene up as a lobby, to look at or to change."""
+    fight = await request.app.background.threads.run(request.server, scenes.staged, scene)
+    return SceneBeingEdited(campaign, scene, fight)
+
+
+async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Upload | None:
+    """The scene's whole map, lurkers included, if it has one."""
+    if scene.setup.grid is None:
+        return None
+    return await images.map_picture(FightContext(request, await open_scene(request, campaign, scene)), whole=True)
+
+
+@asynccontextmanager
+async def take_gm_step(
+    request: Request, scene: str | None, *, adds_a_picture: bool = False, audience: ChooseAudience = "everyone"
+) -> AsyncIterator[FightStep]:
+    """A GM's step in the scene with that name, or without a name in the channel's fight. Answer with `reply_to_gm`."""
+    if scene is None:
+        lock = request.app.server_lock(request.server) if adds_a_picture else nullcontext()
+        try:
+            async with lock, take_step(request, gm=True, audience=audience) as step:
+                yield step
+        except NoEncounter:
+            raise Illegal(
+                "There is no encounter in this channel. "
+                "A GM opens one with /encounter new, or gives the scene option to change a prepared scene."
+            ) from None
+        return
+    async with lock_campaign(request, even_if_benched=True) as campaign:
+        found = await find_own_scene(request, campaign, scene)
+        step = FightStep(request, await open_scene(request, campaign, found))
+        step.if_nobody = "Nobody is in the open in that scene. Use /encounter add with scene, or name a lurker."
+        try:
+            yield step
+        except Refusal as refusal:
+            if refusal.code == "no-map":
+                # The usual advice would change the channel's fight.
+                raise refusals.scene_has_no_map(found.name) from None
+            raise
+        await step.commit()
+
+
+async def reply_to_gm(step: FightStep, remark: Message | None = None) -> Reply:
+    """Shows the GM what no channel shows of their step: the changed scene, or who is lurking now."""
+    if isinstance(edited := step.destination, SceneBeingEdited):
+        picture = await picture_of(step.request, step.campaign, edited.scene)
+        return Reply(scene_card.changed(edited.scene, picture, remark.content if remark else scene_card.SAVED))
+    if remark is None and step.draft.is_secret:
+        remark = lurker_list.waiting(step.view)
+    elif remark is None and (step.draft.audience == "gm" or len(step.fight.lurkers) > len(step.draft.before.lurkers)):
+        remark = lurker_list.waiting(step.view, lurker_list.PARTLY_SEEN)
+    return Reply(remark)
