@@ -58,8 +58,8 @@ def apply_together(
         handle(bout, command)
     turns.play_on(bout)
     if bout.e.decided:
-        left = bout.e.sides_awake
-        if not encounter.decided or left != encounter.sides_awake:
+        left = bout.e.sides_in_fight
+        if not encounter.decided or left != encounter.sides_in_fight:
             bout.emit(Called("decided", left.pop()) if left else Called("nobody-awake"))
     return bout.e, tuple(bout.events)
 

@@ -243,7 +243,7 @@ class FightContext:
         ready = list(filter(able, mine))
         attacked = [fighter for fighter in ready if is_called_on(self.encounter, fighter)]
         if len(ready) <= 1 or len(attacked) == 1:
-            return attacked or ready or [max(mine, key=lambda fighter: fighter.awake)]
+            return attacked or ready or [max(mine, key=lambda fighter: fighter.in_fight)]
         raise AskWhich(self.choices(ready), self.fight_id, self.fight.public_moment if self.encounter.exchange else 0)
 
     def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:

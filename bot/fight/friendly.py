@@ -16,7 +16,7 @@ def results(fight: Fight) -> dict[int, Result]:
     """By user, how a spar or duel that is decided went. Whoever yielded has lost, even if their side won."""
     if not fight.is_settled:
         return {}
-    encounter, winners = fight.encounter, fight.encounter.sides_awake
+    encounter, winners = fight.encounter, fight.encounter.sides_in_fight
     by_fighter: dict[int, Result] = {fighter.id: "lost" for fighter in encounter.departed}
     by_fighter |= {f.id: "won" if f.side in winners else "lost" if winners else "drawn" for f in encounter}
     return {user: result for id, result in by_fighter.items() if (user := fight.seats[id].user)}

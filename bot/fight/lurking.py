@@ -63,7 +63,7 @@ def come_by_themselves(draft: Draft) -> bool:
     # Those for whom the map has no room go on lurking until it has.
     coming = due[: _room(fight)] if due else []
     if not coming and fight.waits_for_a_lurker and (not fight.gm or fight.away.get(fight.gm) == "gone"):
-        wave = next(wave for wave in _in_waves(fight.lurkers) if wave[0].side not in encounter.sides_awake)
+        wave = next(wave for wave in _in_waves(fight.lurkers) if wave[0].side not in encounter.sides_in_fight)
         if not (coming := wave[: _room(fight)]):
             # With no GM to make room, the fight would wait for them for ever.
             draft.set(lurkers=tuple(npc for npc in fight.lurkers if npc not in wave))

@@ -284,14 +284,14 @@ class Fight(Value):
     @property
     def party_has_won(self) -> bool:
         """Whether it is a spar that is decided for the party."""
-        return self.is_settled and self.encounter.sides_awake == {PARTY}
+        return self.is_settled and self.encounter.sides_in_fight == {PARTY}
 
     @property
     def waits_for_a_lurker(self) -> bool:
         """Whether it would be decided, but for somebody who has yet to be revealed."""
         encounter = self.encounter
         is_on = bool(encounter.reserves) and encounter.phase != "setup" and not self.ended
-        return is_on and len(encounter.sides_awake) <= 1 and not encounter.decided
+        return is_on and len(encounter.sides_in_fight) <= 1 and not encounter.decided
 
     @property
     def has_pictures(self) -> bool:

@@ -115,9 +115,9 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         yield f"covering {names([fighter.covering])}"
     if not briefly and (guards := [other.id for other in encounter if other.covering == fighter.id]):
         yield f"covered by {names(guards)}"
-    if fighter.awake and fighter.id in encounter.formation and encounter.turn is not None:
+    if fighter.in_fight and fighter.id in encounter.formation and encounter.turn is not None:
         yield f"in formation with {names([encounter.turn])}"
-    elif fighter.awake and (leaders := [plan.leader for plan in fighter.plans if encounter[plan.leader].awake]):
+    elif fighter.in_fight and (leaders := [plan.leader for plan in fighter.plans if encounter[plan.leader].in_fight]):
         yield f"will act with {names(leaders)}"
     guns = (
         weapon

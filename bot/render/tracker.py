@@ -112,7 +112,7 @@ def _headlines(view: View) -> list[str]:
     if view.fight.stopped and not view.encounter.decided:
         lines.append(f"⏸️ **Autoplay has stopped** {_STOPS[view.fight.stopped]}, until **Resume**.")
     if view.encounter.decided:
-        winners = next(iter(view.encounter.sides_awake), None)
+        winners = next(iter(view.encounter.sides_in_fight), None)
         lines.append(f"🏁 **Decided** for {escape(winners)}." if winners else "🏁 **Nobody is awake.**")
     return lines
 

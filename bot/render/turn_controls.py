@@ -83,7 +83,7 @@ def _next_decision(view: View) -> list[Row]:
         return [(ending, *([resume_button(view)] if view.fight.paused == "gm" else []))]
     if view.fight.paused == "gm":
         return [(resume_button(view),)]
-    if holder is None or not holder.awake or not (view.fight.mode.has_gm or view.fight.seats[holder.id].user):
+    if holder is None or not holder.in_fight or not (view.fight.mode.has_gm or view.fight.seats[holder.id].user):
         return []
     buttons, targets = _blind_choices(view, holder) if holder.id in view.secret else _choices(view, holder)
     select = Select("Attack a target…", TargetChoice(holder.id, **this_moment(view)), tuple(targets))

@@ -83,7 +83,7 @@ def reachable(e: Encounter, fighter: Fighter, metres: Allowance, *, one_square: 
 def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool = True) -> Moves:
     assert e.grid is not None
     others = [other for other in e.fighters.values() if other.id != fighter.id]
-    enemies = frozenset([where_is(other) for other in others if other.side != fighter.side and other.awake])
+    enemies = frozenset([where_is(other) for other in others if other.side != fighter.side and other.in_fight])
     taken = frozenset([other.square for other in others])
     moves_from = long_moves if max(metres) > NEARBY else short_moves
     partner = e[fighter.hold.partner].square if fighter.hold else None

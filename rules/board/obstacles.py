@@ -36,7 +36,7 @@ def why_not(e: Encounter, fighter: Fighter, square: Square, metres: Allowance) -
         return _IMPASSABLE[symbol], {}
     if square not in region(grid, start, passable(metres)):
         return _CUT_OFF[barrier(grid, start, metres, lambda squares: square in squares) or "walled-off"], {}
-    enemies = {x.square: x for x in e if x.square and x.awake and x.side != fighter.side}
+    enemies = {x.square: x for x in e if x.square and x.in_fight and x.side != fighter.side}
     if fighter.hold and square in routes(grid, start, metres, frozenset(enemies)):
         return "no-room-to-drag", {"partner": e[fighter.hold.partner].name}
     ways = _ways(grid, fighter, square, metres, frozenset(enemies))

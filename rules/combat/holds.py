@@ -71,7 +71,13 @@ def break_if_apart(bout: Bout, fighter: int) -> None:
 def resume_hold(bout: Bout, fighter: int, hold: Hold) -> None:
     """For one who left in a hold and is back. It goes on if both are awake, free and side by side."""
     e, partner = bout.e, bout.e.fighters.get(hold.partner)
-    if partner and partner.awake and e[fighter].awake and not partner.hold and are_together(e, e[fighter], partner):
+    if (
+        partner
+        and partner.in_fight
+        and e[fighter].in_fight
+        and not partner.hold
+        and are_together(e, e[fighter], partner)
+    ):
         bout.change(fighter, hold=Hold(partner.id, hold.position))
         bout.change(partner.id, hold=Hold(fighter, _OPPOSITE[hold.position]))
         bout.emit(Changed("hold-resumed", fighter, partner.id))

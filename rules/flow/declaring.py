@@ -98,7 +98,7 @@ def _weapon(e: Encounter, actor: Fighter, deed: Deed, name: str | None) -> Weapo
 
 def prepare(e: Encounter, actor: Fighter, action: Action, hidden: Container[int] = ()) -> Prepared:
     """Checks everything but whose moment it is, and what depends on the numbers of a `hidden` target."""
-    if not actor.awake:
+    if not actor.in_fight:
         raise refuse("incapacitated", fighter=actor.name)
     return prepare_attempt(look_up(e, actor, action), hidden)
 
@@ -218,7 +218,7 @@ def carry_out(bout: Bout, declaration: Declaration) -> None:
 def _still_legal(bout: Bout, declaration: Declaration, action: Action) -> Attempt:
     e = bout.e
     actor = e[declaration.actor]
-    if not actor.awake:
+    if not actor.in_fight:
         raise refuse("incapacitated", fighter=actor.name)
     if declaration.stopped:
         raise refuse("stopped")

@@ -16,7 +16,7 @@ _APART = "the two no longer fight together"
 
 
 def _check_allies(fighter: Fighter, ally: Fighter, code: str) -> None:
-    if not fighter.awake:
+    if not fighter.in_fight:
         raise refuse("incapacitated", fighter=fighter.name)
     if ally.id == fighter.id or ally.side != fighter.side:
         raise refuse(code, fighter=fighter.name, side=fighter.side)
@@ -35,7 +35,7 @@ def cover(bout: Bout, command: Cover) -> None:
 def plan_action(bout: Bout, command: PlanAction) -> None:
     fighter, action = bout.e[command.fighter], command.action
     _check_allies(fighter, bout.e[command.leader], "not-an-ally-to-follow")
-    if not bout.e[command.leader].awake:
+    if not bout.e[command.leader].in_fight:
         raise refuse("leader-is-down", leader=bout.e[command.leader].name)
     rows = BY_WORD.get(action.word)
     if rows is None:
@@ -97,8 +97,8 @@ def form_up(bout: Bout, leader: Fighter) -> None:
 
 def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
     """Why the two cannot act together at all, if they cannot."""
-    if not (leader.awake and fighter.awake):
-        return f"{fighter.name if leader.awake else leader.name} is incapacitated"
+    if not (leader.in_fight and fighter.in_fight):
+        return f"{fighter.name if leader.in_fight else leader.name} is incapacitated"
     return f"{fighter.name} is surprised" if fighter.surprised else None
 
 
@@ -144,7 +144,7 @@ def _prepare_planned(e: Encounter, fighter: Fighter, action: Action) -> Prepared
         action = action.but(target=e.leaders_target)
     if action.others:
         action = action.but(others=tuple(id for id in action.others if id in e.fighters))
-    if action.optional and action.target is not None and not e[action.target].awake:
+    if action.optional and action.target is not None and not e[action.target].in_fight:
         raise refuse("target-down", target=e[action.target].name)
     try:
         return prepare(e, fighter, action, e.hidden)

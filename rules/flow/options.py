@@ -22,9 +22,9 @@ _UNAIMED = [deed for deed in DEEDS.values() if deed.family == "act"]
 def has_an_action(e: Encounter, fighter: Fighter) -> bool:
     """An ordinary action can always be spent; the second weapon's counter needs something to do."""
     if fighter.unused:
-        return fighter.awake
+        return fighter.in_fight
     second = fighter.sheet.second
-    if second is None or not fighter.awake or price(fighter, "quick", True) is None:
+    if second is None or not fighter.in_fight or price(fighter, "quick", True) is None:
         return False
     targets = [other for other in legal_targets(e, fighter) if e.phase != "turn" or other.side != fighter.side]
     if any(any(attacks(e, fighter, target, [second])) for target in targets):
@@ -49,7 +49,7 @@ def may_answer(e: Encounter, among: Container[int] | None = None) -> list[Fighte
 def may_act(e: Encounter) -> list[Fighter]:
     """Who may declare an action now: the turn holder, or those who may answer the window."""
     if e.phase == "turn":
-        return [e.holder] if e.holder and e.holder.awake else []
+        return [e.holder] if e.holder and e.holder.in_fight else []
     return may_answer(e)
 
 
@@ -58,7 +58,7 @@ def step_for(e: Encounter, fighter: Fighter) -> Step:
     name, holder, exchange = fighter.name, e.holder, e.exchange
     if holder is None:
         raise refuse("not-started")
-    if not fighter.awake:
+    if not fighter.in_fight:
         raise refuse("incapacitated", fighter=name)
     if exchange is None:
         if fighter.id != holder.id:
@@ -138,7 +138,7 @@ def attacks(
     rows = attack_rows(fighter, weapons)
     if fighter.sheet.manoeuvres and weapons is None and target.side == fighter.side:
         rows = chain(rows_of(fighter.sheet, helping=True), rows)
-    if fighter.awake:
+    if fighter.in_fight:
         yield from _legal((attempt_on(e, fighter, target, *row) for row in rows), square)
 
 
@@ -157,12 +157,12 @@ def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = Non
             for weapon in reversed(first.values()):
                 yield Attempt(e, fighter, fighter, weapon, deed, Action(deed.word, weapon=weapon.name))
 
-    if fighter.awake:
+    if fighter.in_fight:
         yield from _legal(attempts(), square)
 
 
 def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
-    targets = [target for target in legal_targets(e, fighter) if target.awake]
+    targets = [target for target in legal_targets(e, fighter) if target.in_fight]
     return any(e.grid is None or any(attacks(e, fighter, target)) for target in targets)
 
 

@@ -132,7 +132,7 @@ def adjust(bout: Bout, command: Adjust) -> None:
 
 
 def _clinch(bout: Bout, one: int, other: int) -> None:
-    if one == other or not (bout.e[one].awake and bout.e[other].awake):
+    if one == other or not (bout.e[one].in_fight and bout.e[other].in_fight):
         raise refuse("clinch-needs-two")
     end_hold(bout, one)
     end_hold(bout, other)

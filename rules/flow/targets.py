@@ -39,7 +39,7 @@ def further_targets(attempt: Attempt, square: Square | None) -> tuple[int, ...]:
     found = [
         other
         for other in (*[actor] * attempt.helps, *legal_targets(e, actor))
-        if other.awake and other.id != target.id and (other.side == actor.side) == attempt.helps
+        if other.in_fight and other.id != target.id and (other.side == actor.side) == attempt.helps
         if reaches(attempt, other, square)
     ]
     if e.grid and square:

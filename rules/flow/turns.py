@@ -63,7 +63,7 @@ def end_turn(bout: Bout, command: EndTurn) -> None:
         bout.emit(Changed("plans-halted", fighter.id))
     withdraw_free_escapes(bout, but_for_turn=e.turns)
     bout.set(leader_done=True, waited_this_round=True)
-    if not fighter.awake and not e.exchange:
+    if not fighter.in_fight and not e.exchange:
         finish_turn(bout, "incapacitated")
 
 
@@ -85,8 +85,8 @@ def play_on(bout: Bout) -> None:
             if not window_is_spent(e):
                 return
             close_window(bout)
-        elif not holder.awake:
-            if not e.sides_awake:
+        elif not holder.in_fight:
+            if not e.sides_in_fight:
                 return
             finish_turn(bout, "incapacitated")
         elif not e.leader_done and has_an_action(e, holder):

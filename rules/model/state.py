@@ -161,6 +161,16 @@ class Fighter(Value):
 
     @property
     def awake(self) -> bool:
+        """Whether it is conscious: its wounds are less than its health. Ask this about its body, as for a defence."""
+        return self.damage + self.stun < self.sheet.health
+
+    @property
+    def in_fight(self) -> bool:
+        """Whether it still takes part: it has turns, answers, counts for its side and is worth attacking.
+
+        Being incapacitated is the only way to stop taking part without leaving the encounter.
+        """
+        # This is `awake` written out, since a simulation asks it millions of times.
         return self.damage + self.stun < self.sheet.health
 
     @property
@@ -285,9 +295,9 @@ class Encounter(Value):
         return next((id for id in self.order if id not in begun), None)
 
     @property
-    def sides_awake(self) -> set[str]:
-        return {fighter.side for fighter in self.fighters.values() if fighter.awake}
+    def sides_in_fight(self) -> set[str]:
+        return {fighter.side for fighter in self.fighters.values() if fighter.in_fight}
 
     @property
     def decided(self) -> bool:
-        return self.phase != "setup" and len(left := self.sides_awake) <= 1 and left.issuperset(self.reserves)
+        return self.phase != "setup" and len(left := self.sides_in_fight) <= 1 and left.issuperset(self.reserves)

@@ -30,7 +30,7 @@ Pick = Callable[[Sequence[Fighter]], Fighter]
 
 def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
     """Whom the fighter goes for, or None if no enemy is awake."""
-    enemies = [other for other in e.fighters.values() if other.side != fighter.side and other.awake]
+    enemies = [other for other in e.fighters.values() if other.side != fighter.side and other.in_fight]
     if not enemies:
         return None
     return _nearest(e, fighter, enemies) if e.grid else pick(enemies)

@@ -44,7 +44,7 @@ def act(e: Encounter, fighter: Fighter) -> Prepared | None:
 
 def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
     """The fighter's answer to the open window, or None to pass."""
-    targets = [other for other in legal_targets(e, fighter) if other.awake and other.side != fighter.side]
+    targets = [other for other in legal_targets(e, fighter) if other.in_fight and other.side != fighter.side]
     outlook = Outlook(e, fighter, targets)
     if not outlook.enemies:
         return None

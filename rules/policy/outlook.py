@@ -49,7 +49,7 @@ class Outlook:
 
     def __init__(self, e: Encounter, me: Fighter, targets: list[Fighter] | None = None) -> None:
         self.e, self.me = e, me
-        awake = [other for other in e.fighters.values() if other.awake and other.id != me.id]
+        awake = [other for other in e.fighters.values() if other.in_fight and other.id != me.id]
         if len(awake) > MOST_ALLIES:
             awake.sort(key=self._remoteness)
         enemies = [other for other in awake if other.side != me.side]
@@ -151,7 +151,7 @@ class Outlook:
         """The attacks of others in the same step: those declared, or on its own turn the next of each plan."""
         if self.e.exchange is None:
             planned = [(self.e[id], actions[0]) for id, actions in self.e.formation.items() if actions]
-            return [found for who, action in planned if who.awake and (found := _attack(self.e, who, action))]
+            return [found for who, action in planned if who.in_fight and (found := _attack(self.e, who, action))]
         step = "cover" if self.e.phase == "cover" else "interfere"
         return [attempt for declaration, attempt in self._declared if declaration.step == step]
 

@@ -49,11 +49,11 @@ def play_out(
         if waves:
             waves = _after_arrivals(bout, waves)
             skilled = [id for id in bout.e.order if id in hard_ones]
-        if len(bout.e.sides_awake) <= 1:
+        if len(bout.e.sides_in_fight) <= 1:
             break
         _take_turn(bout, pick, skilled)
         bout.events.clear()
-    e, left = bout.e, bout.e.sides_awake
+    e, left = bout.e, bout.e.sides_in_fight
     fallen = frozenset(fighter.id for fighter in e if not fighter.awake)
     rounds = min(e.round - first_round + 1, MAX_ROUNDS)
     return Outcome(left.pop() if len(left) == 1 else None, rounds, e.exchanges - encounter.exchanges, fallen)
@@ -63,7 +63,7 @@ def _after_arrivals(bout: Bout, waves: Sequence[Wave]) -> list[Wave]:
     """Brings in the waves that are due, and returns the rest."""
     waiting = []
     for wave in waves:
-        left = bout.e.sides_awake
+        left = bout.e.sides_in_fight
         if (wave.round and wave.round <= bout.e.round) or (len(left) <= 1 and wave.side not in left):
             for command in wave.commands:
                 handle(bout, command)
@@ -82,23 +82,23 @@ def _take_turn(bout: Bout, pick: Pick, skilled: list[int]) -> None:
             choice = hard.act(e, holder)
         else:
             target = e.fighters[target.id] if target else None
-            if not (target := target if target and target.awake else easy.target_for(e, holder, pick)):
+            if not (target := target if target and target.in_fight else easy.target_for(e, holder, pick)):
                 return
             choice = easy.act(e, holder, target)
         if choice is None:
             break
         act(bout, choice)
         _finish_exchange(bout, skilled)
-    while bout.e.formation and bout.e.holder and bout.e.holder.awake and act(bout, None):
+    while bout.e.formation and bout.e.holder and bout.e.holder.in_fight and act(bout, None):
         _finish_exchange(bout, skilled)
-    if len(bout.e.sides_awake) > 1:
+    if len(bout.e.sides_in_fight) > 1:
         finish_turn(bout, "done")
 
 
 def _announce(bout: Bout, skilled: list[int]) -> bool:
     before = bout.e
     for id in skilled:
-        if bout.e.fighters[id].awake:
+        if bout.e.fighters[id].in_fight:
             for command in announcements(bout.e, bout.e.fighters[id]):
                 handle(bout, command)
     return bout.e is not before

@@ -81,7 +81,7 @@ def against(
 def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | None:
     """The same attack once more, if it is legal and still makes sense."""
     target = e.fighters.get(last.target or 0) if last else None
-    if last is None or target is None or not target.awake or target.side == fighter.side or last.word == "heave":
+    if last is None or target is None or not target.in_fight or target.side == fighter.side or last.word == "heave":
         return None
     if last.word == "manoeuvre" and _is_limited(fighter, last.weapon):
         return None
@@ -109,7 +109,7 @@ def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list
     def remoteness(enemy: Fighter) -> tuple[bool, float]:
         return enemy.id != first, math.dist(where_is(fighter), where_is(enemy)) if e.grid else 0
 
-    awake = (other for other in e if other.side != fighter.side and other.awake)
+    awake = (other for other in e if other.side != fighter.side and other.in_fight)
     return sorted(awake, key=remoteness)[:MOST_TARGETS]
 
 

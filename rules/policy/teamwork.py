@@ -46,7 +46,7 @@ def without_announcements(e: Encounter, fighter: Fighter) -> Encounter:
 def _after(e: Encounter, fighter: Fighter) -> Iterator[Fighter]:
     """The others who are awake, in the order of their turns from the fighter's on."""
     at = e.order.index(fighter.id)
-    return (e.fighters[id] for id in (*e.order[at + 1 :], *e.order[:at]) if e.fighters[id].awake)
+    return (e.fighters[id] for id in (*e.order[at + 1 :], *e.order[:at]) if e.fighters[id].in_fight)
 
 
 def _cover(e: Encounter, fighter: Fighter) -> Iterator[Command]:

@@ -103,7 +103,7 @@ def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = Tru
         attacker for ally in _allies_attacked(e, fighter) for attacker in attackers_of(e, ally)
     ]
     for target in (*preferred, *legal_targets(e, fighter)):
-        if not target.awake or target.id == fighter.id:
+        if not target.in_fight or target.id == fighter.id:
             continue
         if prepared := strike_at(e, fighter, target, keep, wade_in=wade_in):
             return prepared

@@ -27,7 +27,7 @@ class Spot(NamedTuple):
 def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Spot]:
     """Back out of reach, toward enemies, and beside allies. The reach of those in `unknown` is not relied on."""
     here, within = where_is(fighter), reachable(e, fighter, allowance(e, fighter))
-    others = [other for other in e if other.awake and other.id != fighter.id]
+    others = [other for other in e if other.in_fight and other.id != fighter.id]
     others.sort(key=lambda other: math.dist(here, where_is(other)))
     enemies = [other for other in others if other.side != fighter.side]
     allies = [other for other in others if other.side == fighter.side]

@@ -48,7 +48,7 @@ class AnyFight(RuleBasedStateMachine):
             assert (after.turns, after.exchanges, after.phase) != (self.e.turns, self.e.exchanges, self.e.phase)
 
     def teardown(self):
-        if hasattr(self, "e") and len(self.e.sides_awake) > 1:
+        if hasattr(self, "e") and len(self.e.sides_in_fight) > 1:
             chance = Random(0)
             assert play_out(self.e, random_play.dice(chance), chance.choice).rounds >= 1
 

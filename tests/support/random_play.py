@@ -172,7 +172,7 @@ def checked_step(e: Encounter, command: c.Command, chance: Random, *, must_be_le
     assert codec.load_entries(codec.dump_entries(events)) == events
     _check_nobody_acts_twice(e, events)
     assert all(are_together(after, f, after[f.hold.partner]) for f in after if f.hold), "a hold spans a gap"
-    if after.holder and after.sides_awake:
+    if after.holder and after.sides_in_fight:
         assert after.exchange or may_act(after), "the fight cannot go on"
     return after
 

@@ -65,7 +65,7 @@ async def targets(request: Request, filled: Filled) -> Suggestions:
         if now
         else [other for other in context.encounter if other.id != actor.id]
     )
-    return _described(context, sorted(others, key=lambda other: (other.side == actor.side, not other.awake)))
+    return _described(context, sorted(others, key=lambda other: (other.side == actor.side, not other.in_fight)))
 
 
 async def allies(request: Request, filled: Filled) -> Suggestions:
@@ -169,7 +169,7 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
     """Where the fighter could move."""
     context = await _context(request, filled)
     actor, encounter = _actor(context, filled), context.view.encounter
-    others = [f for f in encounter if f.awake and (actor is None or f.id != actor.id)]
+    others = [f for f in encounter if f.in_fight and (actor is None or f.id != actor.id)]
     others.sort(key=lambda f: actor is not None and f.side == actor.side)
 
     def offer() -> Suggestions:

@@ -48,7 +48,7 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     limits.SIMULATED_FIGHTS.check(fights)
     limits.SIMULATION_SECONDS.check(seconds)
     whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
-    if len(whole.encounter.sides_awake) < 2:
+    if len(whole.encounter.sides_in_fight) < 2:
         if scene is None:
             raise Illegal("A simulation needs someone awake on two sides. Add foes with /encounter add.")
         raise Illegal(
@@ -102,7 +102,7 @@ async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
 
 def _party(fight: Fight) -> str:
     """The side called Party, or else the first that has a player on it."""
-    awake = [fighter for fighter in fight.encounter if fighter.awake]
+    awake = [fighter for fighter in fight.encounter if fighter.in_fight]
     return min(awake, key=lambda f: (f.side != PARTY, not fight.seats[f.id].user, f.side == FOES, f.id)).side
 
 

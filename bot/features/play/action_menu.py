@@ -111,7 +111,7 @@ def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = No
     require_unbenched(context.request, context.campaign)
     able = context.mine_that_may_act()
     if not able:
-        fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.awake)
+        fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.in_fight)
         # The engine's refusal is more exact, if it has one.
         step_for(context.encounter, fighter)
         raise Illegal(f"{fighter.name} has no action left. They come back at the end of its own turn.", "counters")

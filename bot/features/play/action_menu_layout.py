@@ -118,7 +118,7 @@ def _offers(view: View, fighter: Fighter, square: Square | None) -> dict[int, li
             attacker.id for attacker in attackers_of(encounter, encounter.exchange.wards.get(fighter.id, fighter.id))
         }
     targets = legal_targets(encounter, fighter)
-    targets.sort(key=lambda target: (target.side == fighter.side, not target.awake, target.id not in likely))
+    targets.sort(key=lambda target: (target.side == fighter.side, not target.in_fight, target.id not in likely))
     offers = {target.id: _sample(attacks(encounter, fighter, target, square=square)) for target in targets}
     return {id: found for id, found in offers.items() if found}
 
@@ -142,7 +142,7 @@ def _is_worth_attacking(view: View, fighter: Fighter, offers: list[Prepared]) ->
     """Whether the menu may open on their target. Whoever wants a body, a friend or a last resort has to pick it."""
     target = offers[0].attempt.target
     is_hostile = target.side != fighter.side or view.encounter.exchange is not None
-    return target.awake and is_hostile and not _is_a_last_resort(offers[-1])
+    return target.in_fight and is_hostile and not _is_a_last_resort(offers[-1])
 
 
 def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Option:
@@ -189,7 +189,7 @@ def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | 
 
 
 def _buttons(view: View, fighter: Fighter, menu: ActionMenu, *, acts_left_out: bool) -> tuple[Button, ...]:
-    group = [member for member in view.fight.group_of(fighter.id) if member.awake]
+    group = [member for member in view.fight.group_of(fighter.id) if member.in_fight]
 
     def switch(label: str, **changes: object) -> Button:
         return Button(label, ShowActionsButton(menu.but(**changes), **this_moment(view)))

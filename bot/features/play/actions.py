@@ -159,7 +159,7 @@ async def use(request: Request, manoeuvre: str, target: str | None, character: R
             return aimed_at(step, action, target, [*among, *[fighter] * chosen.helps])
         if chosen.helps:
             return action
-        enemies = [other for other in among if other.awake and other.side != fighter.side]
+        enemies = [other for other in among if other.in_fight and other.side != fighter.side]
         near = [x for x in enemies if if_legal(step.encounter, fighter, action.but(target=x.id))] or enemies[:1]
         if not 0 < len(near) <= chosen.targets:
             raise refuse("needs-target")

@@ -8,8 +8,8 @@ from rules import Fighter
 
 def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> list[Fighter]:
     """The caller's fighter or group that is to help the `friend`, without the friend and those who are down."""
-    chosen = context.choose(character, lambda f: f.awake and f.side == friend.side and f.id != friend.id)
-    return [f for f in chosen if f.awake and f.id != friend.id] or chosen[:1]
+    chosen = context.choose(character, lambda f: f.in_fight and f.side == friend.side and f.id != friend.id)
+    return [f for f in chosen if f.in_fight and f.id != friend.id] or chosen[:1]
 
 
 def whose_menu(context: FightContext, who: Who | None) -> tuple[Choices, Who]:

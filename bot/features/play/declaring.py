@@ -65,7 +65,7 @@ def aimed_at(context: FightContext, action: Action, typed: str, among: Container
     found: list[Fighter] = []
     for part in [typed] if is_one else [part for part in typed.split(",") if part.strip()] or [typed]:
         group = context.find_all(part)
-        found += [f for f in group if f.awake and f in among] or group[:1]
+        found += [f for f in group if f.in_fight and f in among] or group[:1]
     first, *others = dict.fromkeys(fighter.id for fighter in found)
     return action.but(target=first, others=tuple(others))
 
@@ -159,5 +159,5 @@ def answerers(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
         return able
     if step.encounter.exchange is None:
         raise refuse("no-window", verb="answer")
-    step_for(step.encounter, max(fighters, key=lambda fighter: fighter.awake))
+    step_for(step.encounter, max(fighters, key=lambda fighter: fighter.in_fight))
     raise Illegal("You have no action left to answer with. They come back at the end of your own turn.", "counters")

@@ -153,8 +153,8 @@ def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None
 def _formation_menu(view: View, choices: Choices, menu: FormationMenu, page: PageOf | None) -> Message:
     """The menu for `menu.who`, which is one of the `choices`. A leader or target that has gone is replaced."""
     fighter, here = view.encounter[fighter_id(menu.who)], this_fight(view)
-    leaders = [ally for ally in allies(view, menu.who) if ally.awake]
-    enemies = [other for other in view.encounter if other.side != fighter.side and other.awake]
+    leaders = [ally for ally in allies(view, menu.who) if ally.in_fight]
+    enemies = [other for other in view.encounter if other.side != fighter.side and other.in_fight]
     planners = members_of(view, menu.who)
     if leaders and all(leader.id != menu.leader for leader in leaders):
         planned = [plan.leader for member in planners for plan in member.plans]

@@ -65,7 +65,7 @@ def _own(step: FightStep, id: int) -> Fighter:
 def _enemy(step: FightStep, fighter: Fighter, id: int) -> Fighter:
     """The target, unless a ruling has made it a body or an ally since the control was drawn."""
     target = step.view.encounter[id]
-    if not target.awake or target.side == fighter.side:
+    if not target.in_fight or target.side == fighter.side:
         raise Illegal(f"{target.name} is no longer an enemy who is awake. Choose another target.")
     return target
 

@@ -244,7 +244,7 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 def _run_turn(draft: Draft) -> bool:
     """Follows a standing order, autoplays, or ends the turn of someone absent or out of time. False if it waits."""
     holder = draft.encounter.holder
-    if holder is None or not holder.awake or draft.fight.is_settled:
+    if holder is None or not holder.in_fight or draft.fight.is_settled:
         return False
     order = draft.fight.order
     if order and holder.id in order.fighters and len(draft.entries) >= ENTRIES_IN_A_STEP:

@@ -77,7 +77,7 @@ def stop_or_go_on(draft: Draft, since: int) -> None:
         if not fight.has_autoplay or (has_acted and (fight.stopped == "stand-off" or not fight.mode.has_gm)):
             draft.set(stopped=None)
     elif Called("stand-off") in draft.entries[since:] and fight.has_autoplay:
-        by_hand = any(fighter.awake and not fight.autoplays(fighter.id) for fighter in fight.encounter)
+        by_hand = any(fighter.in_fight and not fight.autoplays(fighter.id) for fighter in fight.encounter)
         # With no GM to leave it to, the next person's turn is stop enough.
         if fight.mode.has_gm or not by_hand:
             draft.set(stopped="stand-off")
@@ -85,7 +85,7 @@ def stop_or_go_on(draft: Draft, since: int) -> None:
 
 def announce(draft: Draft, fighter: Fighter) -> None:
     """Gives the fighter's cover and plans, between exchanges."""
-    if draft.fight.seats[fighter.id].autoplay == "hard" and fighter.awake:
+    if draft.fight.seats[fighter.id].autoplay == "hard" and fighter.in_fight:
         known = _as_known_to(draft.fight, fighter.id)
         if commands := announcements(known, known[fighter.id]):
             draft.apply(*commands)

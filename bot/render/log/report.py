@@ -60,7 +60,7 @@ def outcome(view: View) -> str:
     encounter = view.encounter
     if encounter.phase == "setup":
         return "never started"
-    winners = next(iter(encounter.sides_awake), None)
+    winners = next(iter(encounter.sides_in_fight), None)
     result = "undecided" if not encounter.decided else f"{escape(winners)} won" if winners else "nobody left awake"
     return f"{result} after {plural(encounter.round, 'round')} and {plural(encounter.exchanges, 'exchange')}"
 

@@ -83,7 +83,7 @@ def map_plan(view: View) -> MapPlan | None:
     )
     moves: frozenset[Square] = frozenset()
     # A partner's strength decides how far a pair moves, so a hidden partner hides that too.
-    if holder and holder.awake and not view.secret & {holder.id, holder.hold and holder.hold.partner}:
+    if holder and holder.in_fight and not view.secret & {holder.id, holder.hold and holder.hold.partner}:
         moves = frozenset(reachable(encounter, holder, allowance(encounter, holder)))
     lying = frozenset(item.square for item in encounter.dropped if item.square)
     holds = frozenset(

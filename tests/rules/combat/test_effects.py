@@ -41,7 +41,7 @@ def test_it_can_decide_the_fight_and_play_then_stops():
     for name in ("Ash", "Bo"):
         g.to(name, c.SetEffect, "Acid", damage=20)
     g.done("Ash", "Bo")
-    assert g.e.decided and not g.e.sides_awake
+    assert g.e.decided and not g.e.sides_in_fight
 
 
 def test_no_event_names_a_secret_one():

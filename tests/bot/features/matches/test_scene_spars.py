@@ -90,7 +90,7 @@ async def test_a_gm_copies_a_scene_and_changes_the_copy_alone(t):
 @pytest.mark.parametrize("party", [1, 2, 6, 7, 20, 40])
 def test_every_scene_has_foes_and_room_for_any_party(id, party):
     scene = adventure.fitted(id, party)
-    assert "Foes" in scenes.staged(scene).encounter.sides_awake and len(scene.setup.everyone) + party <= MAX_FIGHTERS
+    assert "Foes" in scenes.staged(scene).encounter.sides_in_fight and len(scene.setup.everyone) + party <= MAX_FIGHTERS
 
 
 def test_good_play_wins_the_first_scene_more_often_than_plain_play():
