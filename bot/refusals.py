@@ -26,7 +26,7 @@ def fight_is_gone() -> Expired:
     return Expired("That belongs to a fight that is no longer in this channel. /status shows what is.")
 
 
-def friendly_is_over() -> Illegal:
+def match_is_over() -> Illegal:
     return Illegal("This one is decided. Press Rematch, or call for a /spar or /duel.")
 
 

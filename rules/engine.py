@@ -5,13 +5,13 @@ from typing import Any
 
 from rules import commands as c
 from rules.board import placing
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.events import Called, Event
 from rules.flow import exchange, formation, roster, rulings, turns
 from rules.model.dice import Roll
 from rules.model.state import Encounter
 
-_HANDLERS: dict[type, Callable[[Bout, Any], None]] = {
+_HANDLERS: dict[type, Callable[[EncounterDraft, Any], None]] = {
     c.Join: roster.join,
     c.Leave: roster.leave,
     c.Return: roster.come_back,
@@ -53,17 +53,17 @@ def apply_together(
     encounter: Encounter, commands: tuple[c.Command, ...], roll: Roll
 ) -> tuple[Encounter, tuple[Event, ...]]:
     """As `apply`, for commands that happen at once: no window closes and no turn passes between them."""
-    bout = Bout(encounter, roll)
+    draft = EncounterDraft(encounter, roll)
     for command in commands:
-        handle(bout, command)
-    turns.play_on(bout)
-    if bout.e.decided:
-        left = bout.e.sides_in_fight
+        handle(draft, command)
+    turns.play_on(draft)
+    if draft.e.decided:
+        left = draft.e.sides_in_fight
         if not encounter.decided or left != encounter.sides_in_fight:
-            bout.emit(Called("decided", left.pop()) if left else Called("nobody-awake"))
-    return bout.e, tuple(bout.events)
+            draft.emit(Called("decided", left.pop()) if left else Called("nobody-awake"))
+    return draft.e, tuple(draft.events)
 
 
-def handle(bout: Bout, command: c.Command) -> None:
+def handle(draft: EncounterDraft, command: c.Command) -> None:
     """Carries out the command alone, with nothing that would follow by itself."""
-    _HANDLERS[type(command)](bout, command)
+    _HANDLERS[type(command)](draft, command)

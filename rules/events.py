@@ -9,7 +9,7 @@ from typing import Literal
 from rules.model.dice import Score
 from rules.model.grid import Allowance
 from rules.model.sheet import Square
-from rules.model.state import Cost, Fighter, Stakes, Step
+from rules.model.state import Cost, Fighter, Role, Stakes
 from rules.model.value import Value
 
 
@@ -66,7 +66,7 @@ class Stage(Value):
 @dataclass(frozen=True)
 class Declared(Value):
     fighter: int
-    step: Step
+    step: Role
     deed: str
     cost: Cost
     paid: int | None

@@ -33,8 +33,11 @@ class Page(NamedTuple):
 
 
 def _actions(match: re.Match[str]) -> str:
-    rows = ((deed, "" if deed.family == "manoeuvre" else f" ({deed.cost})") for deed in BY_TOPIC[match[1]])
-    return "\n".join(f"- **{deed.name}**{cost}: {deed.summary}" for deed, cost in rows)
+    rows = (
+        (action_type, "" if action_type.family == "manoeuvre" else f" ({action_type.cost})")
+        for action_type in BY_TOPIC[match[1]]
+    )
+    return "\n".join(f"- **{action_type.name}**{cost}: {action_type.summary}" for action_type, cost in rows)
 
 
 def _pages(file: str) -> dict[str, Page]:

@@ -30,7 +30,7 @@ def _other_words() -> list[tuple[str, Topic]]:
     words: list[tuple[str, Topic]] = [(word, ("rules", topic)) for word, topic in manual.ALIASES.items()]
     for family, deeds in BY_TOPIC.items():
         page = _PAGE_OF_ACTIONS.get(family, family)
-        words += [(word, ("rules", page)) for deed in deeds for word in (deed.name, deed.word)]
+        words += [(word, ("rules", page)) for action_type in deeds for word in (action_type.name, action_type.word)]
     books: tuple[Book, ...] = ("help", "rules")
     for book in books:
         for topic, (_, text) in pages_of(book).items():

@@ -10,7 +10,7 @@ from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules import Illegal, Sheet
 from rules.combat.belongings import earlier_selves
-from rules.points.budgets import Purse
+from rules.points.budgets import PointBalance
 
 Purpose = Literal["edit", "gift", "loot", "spending"]
 """What a GM means by a change. An edit is free under a budget, a gift or loot always, and spending only beyond one."""
@@ -23,7 +23,7 @@ def paid_for(
 
     A player may change a sheet that is over the budget, so long as it gets no further over.
     """
-    old, budget, purse = character.sheet if character.id else None, campaign.settings.budget, character.purse
+    old, budget, balance = character.sheet if character.id else None, campaign.settings.budget, character.balance
     if not by_gm and (gained := [x for x in sheet.manoeuvres if x not in (old.manoeuvres if old else ())]):
         raise Forbidden(
             f"Only a GM grants or changes a manoeuvre, such as {gained[0].name} on {sheet.name}. "
@@ -35,18 +35,18 @@ def paid_for(
     is_a_gift = purpose in ("gift", "loot")
     sheet = _with_weapon_ids(old, sheet, is_a_gift=is_a_gift)
     if by_gm and old and (is_a_gift or (purpose == "edit" and budget)):
-        return replace(character, sheet=sheet, purse=_after_a_gms_change(purse, old, sheet, budget))
-    had, left = purse.left(old, budget) if old else 0, purse.left(sheet, budget)
+        return replace(character, sheet=sheet, balance=_after_a_gms_change(balance, old, sheet, budget))
+    had, left = balance.left(old, budget) if old else 0, balance.left(sheet, budget)
     if budget and (short := min(0, had) - left) > 0:
         if not by_gm:
-            cause = f"That would put {sheet.name} {-left} over the {budget + purse.awarded} points that it may cost."
+            cause = f"That would put {sheet.name} {-left} over the {budget + balance.awarded} points that it may cost."
             if had < 0:
                 raise Illegal(
                     f"{cause} It was over already, so it may change only in ways that cost nothing more.", "points"
                 )
             raise Illegal(f"{cause} Make room for it in /character build, or ask a GM for an award.", "points")
-        purse = purse.with_gift(old, sheet, short)
-    return replace(character, sheet=sheet, purse=purse.but(released=max(0, purse.released - max(0, had - left))))
+        balance = balance.with_gift(old, sheet, short)
+    return replace(character, sheet=sheet, balance=balance.but(released=max(0, balance.released - max(0, had - left))))
 
 
 def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet:
@@ -57,11 +57,11 @@ def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet
     return replace(new, weapons=tuple(weapon.but(id=id or secrets.token_hex(6)) for weapon, id in pairs))
 
 
-def _after_a_gms_change(purse: Purse, old: Sheet, new: Sheet, budget: int) -> Purse:
+def _after_a_gms_change(balance: PointBalance, old: Sheet, new: Sheet, budget: int) -> PointBalance:
     """What it adds is a gift, unless it only makes up for what a GM took away. So the two cancel out."""
-    had, purse = purse.left(old, budget), purse.after_cuts(old, new)
-    left = purse.left(new, budget)
+    had, balance = balance.left(old, budget), balance.after_cuts(old, new)
+    left = balance.left(new, budget)
     if left >= had:
-        return purse.but(released=purse.released + (max(0, left) - max(0, had) if budget else left - had))
-    put_back = min(purse.released, had - left, max(0, had) if budget else purse.released)
-    return purse.but(released=purse.released - put_back).with_gift(old, new, had - left - put_back)
+        return balance.but(released=balance.released + (max(0, left) - max(0, had) if budget else left - had))
+    put_back = min(balance.released, had - left, max(0, had) if budget else balance.released)
+    return balance.but(released=balance.released - put_back).with_gift(old, new, had - left - put_back)

@@ -11,7 +11,7 @@ from bot.core.step import FightStep
 from bot.core.transactions import only_once, transaction
 from bot.delivery.committed_step import CommittedStep
 from bot.errors import Stale
-from bot.fight import friendly
+from bot.fight import matches
 from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry
@@ -19,7 +19,7 @@ from bot.fight.history import undo
 from bot.fight.visible import visible
 from bot.render.audit import audit_lines
 from bot.store import audit, characters, fight_log, fights, results
-from bot.store.connection import trips
+from bot.store.connection import statements
 
 
 class ChannelFight:
@@ -64,7 +64,7 @@ class ChannelFight:
         row = fight_log.StepRow(
             draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self._record.state
         )
-        has_new_results = friendly.results(draft.fight) != friendly.results(draft.before)
+        has_new_results = matches.results(draft.fight) != matches.results(draft.before)
         same_fighters = not draft.fight.ended and draft.before.encounter.order == draft.encounter.order
         if self.id and same_fighters and not (step.also_write or step.audited or has_new_results):
             # Most steps write only the fight and its log, and can share a transaction with other fights' steps.
@@ -75,7 +75,7 @@ class ChannelFight:
             if not self.id:
                 self.id = await fights.create(conn, self._record)
                 self._record = replace(self._record, id=self.id)
-            await trips.execute(conn, fights.advancing([fights.Advance(self._record, draft.fight, row)]))
+            await statements.execute(conn, fights.advancing([fights.Advance(self._record, draft.fight, row)]))
             await self._claim_and_release(conn, draft)
             for write in step.also_write:
                 await write(conn)

@@ -116,8 +116,8 @@ class FightContext:
 
     def require_play(self) -> None:
         """Refuses while play is paused, and once a spar or duel is decided."""
-        if self.fight.is_settled:
-            raise refusals.friendly_is_over()
+        if self.fight.match_is_over:
+            raise refusals.match_is_over()
         if self.fight.paused:
             raise Illegal("The GM has paused play. Wait for /gm resume.")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.background import Background
-from bot.delivery.gm_notices import Secret
+from bot.delivery.gm_notices import GmNotice
 from bot.delivery.publication import Lead, Publication
 from bot.fight.draft import Draft
 from bot.fight.history.grouping import GroupedEntries
@@ -51,9 +51,9 @@ async def publication_of(step: CommittedStep, caller: Caller, background: Backgr
         # This comes before the rendering, so that if that fails the caller is still told that the step was saved.
         publication.answered = asyncio.get_running_loop().create_future()
         caller.publications.append(publication)
-    scene_key = None if draft.rewound else draft.before.scene_key
+    window_step = None if draft.rewound else draft.before.window_step
     posts = await background.work_out(
-        campaign.server, fight.is_heavy, results.posts, view, grouped, draft.seq, scene_key, draft.by
+        campaign.server, fight.is_heavy, results.posts, view, grouped, draft.seq, window_step, draft.by
     )
     publication.posts = [*posts, *map(Post, also_post)]
     # Discord shows everyone who typed the command that a public message answers.
@@ -62,7 +62,7 @@ async def publication_of(step: CommittedStep, caller: Caller, background: Backgr
     publication.is_the_gms = draft.by == fight.gm and bool(fight.lurkers)
     if fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and fight.gm:
         offer = lurker_list.offer(visible(record.id, fight, gm=True, display=view.display))
-        publication.for_the_gm = Secret(offer, campaign)
+        publication.for_the_gm = GmNotice(offer, campaign)
     return publication
 
 
@@ -73,6 +73,6 @@ def _lead(draft: Draft, view: View, posts: list[Post]) -> Lead | None:
         # If the first cannot be written over its window, it has to go out ahead of the rest.
         return None
     # A new turn's window goes below its tracker, so it cannot be the answer.
-    if draft.fight.scene_key == draft.seq != draft.fight.turn_mark:
+    if draft.fight.window_step == draft.seq != draft.fight.turn_mark:
         return Lead(message) if (message := window(view)) else None
     return Lead(without_picture(tracker(view))) if draft.seq == 1 else None

@@ -15,14 +15,14 @@ from bot.store.campaigns import Campaign
 log = logging.getLogger(__name__)
 
 
-class Secret(NamedTuple):
+class GmNotice(NamedTuple):
     """A message that only a GM of this campaign may read."""
 
     message: Message
     campaign: Campaign
 
 
-class Asides:
+class GmNotices:
     """Writing to the GM in the channel takes an interaction of theirs. Without one, it is a direct message.
 
     If that fails too, or the bot is killed first, /status and /fights still tell them.
@@ -33,7 +33,7 @@ class Asides:
     def __init__(self, channel: int, client: discord.Client) -> None:
         self._channel, self._client = channel, client
         self._token: tuple[int, InteractionToken] | None = None
-        self.pending: Secret | None = None
+        self.pending: GmNotice | None = None
 
     def note_token(self, gm: int, token: InteractionToken) -> None:
         """Keeps the GM's latest token."""

@@ -16,7 +16,7 @@ from bot.delivery.message_ids import MessageIds
 from bot.delivery.notes import Notes
 from bot.delivery.prompt import Prompt
 from bot.delivery.publication import Press
-from bot.delivery.shown_time import Sighting
+from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import Channel, InteractionToken, is_refused_for_good
 from bot.delivery.transport.rate_limit import Urgency
@@ -44,11 +44,11 @@ class LiveMessages:
         notes: Notes,
         channel: Channel,
         background: Background,
-        sighting: Sighting,
+        shown_time: ShownTime,
         maps: MapDrawer,
     ) -> None:
         self._notes, self._channel, self._background = notes, channel, background
-        self._sighting, self._maps = sighting, maps
+        self._shown_time, self._maps = shown_time, maps
         self.ids = ids = notes.ids
         # Release 1.0.0 did not store it.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
@@ -108,13 +108,13 @@ class LiveMessages:
         """Takes over a new window, or else the lobby, that an interaction was answered with."""
         ids, fight = self.ids, view.fight
         ids.last, ids.answers = max(ids.last, id), tuple(other for other in ids.answers if other != id)
-        if fight.scene:
+        if fight.open_exchange:
             self._discard(ids.window, ids.moved_window)
-            ids.window, ids.window_key, ids.moved_window = id, fight.scene_key, None
+            ids.window, ids.window_key, ids.moved_window = id, fight.window_step, None
         else:
             self._discard(ids.tracker)
             ids.tracker, ids.turn_mark = id, fight.turn_mark
-        self._fingerprints["window" if fight.scene else "tracker"] = hash(message)
+        self._fingerprints["window" if fight.open_exchange else "tracker"] = hash(message)
 
     async def post(self, post: Post, seq: int, index: int) -> None:
         """Sends that post of the step, or writes it over the window that it replaces."""
@@ -148,7 +148,7 @@ class LiveMessages:
                 await self._post_tracker(view, seq)
             await self._refresh_window(view, seq)
             await self.prompt.refresh(view, seq, self._drawing)
-            self._sighting.note(view.fight)
+            self._shown_time.note(view.fight)
             if view.fight.ended:
                 self._discard(ids.tracker, ids.moved_tracker)
                 ids.tracker = ids.moved_tracker = None
@@ -250,7 +250,7 @@ class LiveMessages:
 
     async def _refresh_window(self, view: View, seq: int) -> None:
         ids, message = self.ids, window(view)
-        old, is_the_same = ids.window, message is not None and ids.window_key == view.fight.scene_key
+        old, is_the_same = ids.window, message is not None and ids.window_key == view.fight.window_step
         if message is None:
             self._discard(old, ids.moved_window)
             ids.window = ids.moved_window = None

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bot.delivery.gm_notices import Secret
+from bot.delivery.gm_notices import GmNotice
 from bot.delivery.transport.channel import InteractionToken
 from bot.fight.visible import View
 from bot.render.message import Message
@@ -59,7 +59,7 @@ class Publication:
     """Discord had been refusing the fight's messages, which the caller is to be told."""
     is_the_gms: bool = False
     """The step is the GM's, in a fight that may later have something to tell them in private."""
-    for_the_gm: Secret | None = None
+    for_the_gm: GmNotice | None = None
     """What to tell them, once the channel has been shown the step."""
     is_buried: bool = False
     """Something that is not the fight's has been posted in its channel."""

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.background import Background
 from bot.delivery import from_the_log
-from bot.delivery.gm_notices import Asides
+from bot.delivery.gm_notices import GmNotices
 from bot.delivery.lagging import LaggingTrackers
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.maps import MapDrawer
@@ -22,7 +22,7 @@ from bot.delivery.notes import Notes
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.refreshes import RefreshLimit
-from bot.delivery.shown_time import Sighting
+from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
 from bot.delivery.transport.nonces import Nonces
 from bot.fight.visible import View
@@ -57,12 +57,12 @@ class Publisher:
     Each post, an answer to an interaction included, is noted on disk before the next goes out.
     """
 
-    def __init__(self, shared: Shared, record: fights.FightRecord, channel: Channel, sighting: Sighting) -> None:
-        self._shared, self.encounter_id, self.channel, self.sighting = shared, record.id, channel, sighting
-        self._asides = Asides(record.channel, shared.client)
+    def __init__(self, shared: Shared, record: fights.FightRecord, channel: Channel, shown_time: ShownTime) -> None:
+        self._shared, self.encounter_id, self.channel, self.shown_time = shared, record.id, channel, shown_time
+        self._gm_notices = GmNotices(record.channel, shared.client)
         self._notes = Notes(record, shared.progress, shared.nonces)
         maps = MapDrawer(shared.db, shared.background, record.campaign.server, record.campaign.id)
-        self.live = LiveMessages(self._notes, channel, shared.background, sighting, maps)
+        self.live = LiveMessages(self._notes, channel, shared.background, shown_time, maps)
         self._publications: list[Publication] = []
         """Not a deque, whose 700 bytes count when there are thousands of publishers."""
         self._posted = self._given = record.shown
@@ -188,7 +188,7 @@ class Publisher:
         if publication.answered:
             answered, publication.answered = await publication.answered, None
             self._note_answer(publication, answered)
-        self._asides.pending = publication.for_the_gm or self._asides.pending
+        self._gm_notices.pending = publication.for_the_gm or self._gm_notices.pending
         if publication.is_buried:
             self.live.note_buried()
         if publication.drawing:
@@ -228,7 +228,7 @@ class Publisher:
         """Takes over what the interaction was answered with, so that it is not sent again."""
         self.channel.latest_token = answered.token or self.channel.latest_token
         if publication.is_the_gms and answered.token:
-            self._asides.note_token(publication.view.fight.gm, answered.token)
+            self._gm_notices.note_token(publication.view.fight.gm, answered.token)
         if answered.edited and publication.press:
             self.channel.remember_token(publication.press.message, answered.token)
             self.live.note_pressed(publication.press)
@@ -242,14 +242,14 @@ class Publisher:
         else:
             # It is taken over only after the posts, one of which may have to be written over the old window.
             publication.new_window = answered.message
-            self.sighting.note(publication.view.fight)
+            self.shown_time.note(publication.view.fight)
 
     async def _refresh_or_put_off(self, *, has_a_place: bool) -> None:
         """When too many refreshes are under way, this one lets go of its fight, and loads it again at its turn."""
         assert self._to_refresh is not None
         fight, limit, server = self._to_refresh.fight, self._shared.refreshes, self.channel.server
         # People wait for a new window, and a fight that has ended cannot be loaded by its channel.
-        goes_ahead = has_a_place or fight.ended or (fight.window and fight.scene_key != self.live.ids.window_key)
+        goes_ahead = has_a_place or fight.ended or (fight.window and fight.window_step != self.live.ids.window_key)
         if goes_ahead or not limit.is_reached(server):
             async with nullcontext() if goes_ahead else limit.place(server):
                 await self._refresh(self._to_refresh)
@@ -290,4 +290,4 @@ class Publisher:
             # Another fight may have begun in the channel meanwhile.
             self._shared.background.spawn(self._shared.show_decision_again(self.channel.channel_id))
         if view.fight.waits_for_a_lurker:
-            await self._asides.send(view.fight.gm)
+            await self._gm_notices.send(view.fight.gm)

@@ -16,7 +16,7 @@ from bot.delivery.progress import Progress
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher, Shared
 from bot.delivery.refreshes import RefreshLimit
-from bot.delivery.shown_time import OnShown, Sighting
+from bot.delivery.shown_time import OnShown, ShownTime
 from bot.delivery.transport.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.transport.nonces import Nonces
 from bot.delivery.transport.rate_limit import RateLimiter
@@ -74,7 +74,7 @@ class Publishers:
         if publisher is None or publisher.channel.channel_id != record.channel:
             where = self._client.get_partial_messageable(record.channel)
             channel = Channel(where, record.campaign.server, self.limiter, self._shared.background)
-            publisher = Publisher(self._shared, record, channel, Sighting(record, self._on_shown))
+            publisher = Publisher(self._shared, record, channel, ShownTime(record, self._on_shown))
             if (earlier := self._by_channel.get(record.channel)) and earlier.locked_out:
                 self._shared.background.spawn(self._finish_showing(earlier.encounter_id))
             self._by_channel[record.channel] = publisher
@@ -150,7 +150,7 @@ class Publishers:
     def shown_at(self, record: fights.FightRecord) -> float:
         """As `Sighting.time_of`."""
         publisher = self._by_encounter.get(record.id)
-        return (publisher.sighting if publisher else Sighting(record, self._on_shown)).time_of(record.fight)
+        return (publisher.shown_time if publisher else ShownTime(record, self._on_shown)).time_of(record.fight)
 
     def forget(self, encounter_id: int) -> None:
         """Drops the fight's publisher, for when the fight moves to another channel."""

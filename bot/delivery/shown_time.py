@@ -12,7 +12,7 @@ OnShown = Callable[[int, int, Fight], None]
 """Is given the fight's id, its channel, and the fight as it was shown."""
 
 
-class Sighting:
+class ShownTime:
     """When the fight's current window or turn was posted. `on_shown` hears of each new one."""
 
     __slots__ = ("_at", "_channel", "_encounter_id", "_mark", "_on_shown")

@@ -50,7 +50,7 @@ class Draft:
         """What the step's command did to a stored sheet, which undo takes back with it."""
         self.rewound = False
         """The step is an undo or a redo."""
-        self.scene: LogEntries = fight.scene
+        self.open_exchange: LogEntries = fight.open_exchange
         """The open exchange that `entries` go on from."""
         self.new_message = False
         """The open exchange needs a message other than the one it has."""

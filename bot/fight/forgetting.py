@@ -13,7 +13,7 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
     if not ids:
         return fight
     encounter = blanked(fight.encounter, ids)
-    if fight.ended or fight.is_settled:
+    if fight.ended or fight.match_is_over:
         # Until now somebody might have picked them up.
         encounter = encounter.but(dropped=tuple(item for item in encounter.dropped if item.owner not in ids))
     undo, redo = (
@@ -25,7 +25,7 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
 
 def sheets_to_erase(fight: Fight) -> set[int]:
     """The forgotten fighters whose sheets the fight can do without."""
-    playing = () if fight.ended or fight.is_settled else fight.encounter.fighters
+    playing = () if fight.ended or fight.match_is_over else fight.encounter.fighters
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
 
 

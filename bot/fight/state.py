@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import PlainSerializer, TypeAdapter
+from pydantic import ConfigDict, Field, PlainSerializer, TypeAdapter, with_config
 
 from bot.fight.entries import LogEntries
 from bot.fight.mode import DUEL, ENCOUNTER, SPAR, Mode
@@ -32,6 +32,9 @@ Stop = Literal["undo", "stand-off", "endless"]
 ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
 # Written whole: `kind` is a default, and an entry cannot be read without it.
 StoredEntries = Annotated[LogEntries, PlainSerializer(lambda entries: ENTRIES.dump_python(entries, mode="json"))]
+
+_stored_by_alias = with_config(ConfigDict(serialize_by_alias=True))
+"""A field's `alias` is its name in the stored JSON, which cannot change when the field is renamed."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Chosen:
 
 
 @dataclass(frozen=True)
-class Friendly(Value):
+class Match(Value):
     """What makes a fight a spar or a duel: it has no GM, and its fighters are copies."""
 
     kind: Literal["spar", "duel"]
@@ -111,12 +114,13 @@ class Friendly(Value):
     """What is read out if the party wins."""
 
 
+@_stored_by_alias
 @dataclass(frozen=True)
 class Snapshot(Value):
     """All that undo restores. It names no user."""
 
     encounter: Encounter
-    scene: StoredEntries = ()
+    open_exchange: Annotated[StoredEntries, Field(alias="scene")] = ()
     order: StandingOrder | None = None
     passing: tuple[int, ...] = ()
     passing_cover: tuple[int, ...] = ()
@@ -128,6 +132,7 @@ class Snapshot(Value):
     """A lobby's, which setting a scene changes."""
 
 
+@_stored_by_alias
 @dataclass(frozen=True)
 class Fight(Value):
     """An encounter with the people and the time around it. It is all that is stored of a fight, but for its log."""
@@ -152,9 +157,9 @@ class Fight(Value):
     """Whether the tracker mentions the player whose turn it is: not if their own step began it."""
     deadline: float | None = None
     window: Window | None = None
-    scene: StoredEntries = ()
+    open_exchange: Annotated[StoredEntries, Field(alias="scene")] = ()
     """The log entries of the open exchange so far."""
-    scene_key: int = 0
+    window_step: Annotated[int, Field(alias="scene_key")] = 0
     """The step that called for the open exchange's message."""
 
     passing: tuple[int, ...] = ()
@@ -190,7 +195,7 @@ class Fight(Value):
     """While autoplay has stopped, its fighters are their players' or the GM's like any others."""
     alone_since: int | None = None
     """The round since which only autoplay has done anything."""
-    friendly: Friendly | None = None
+    match: Annotated[Match | None, Field(alias="friendly")] = None
     clock_mark: int = 0
     """The step that last started a wait: for the moment, after a pause, or for stakes."""
     lurkers: tuple[Npc, ...] = ()
@@ -265,11 +270,11 @@ class Fight(Value):
     @property
     def mode(self) -> Mode:
         """What is allowed in this kind of fight."""
-        return ENCOUNTER if self.friendly is None else DUEL if self.friendly.kind == "duel" else SPAR
+        return ENCOUNTER if self.match is None else DUEL if self.match.kind == "duel" else SPAR
 
     def allows_gm_rights(self, user: int) -> bool:
         """Whether a GM of the campaign counts as one here. In a duel of their own, they are a player like the other."""
-        duellists = (self.friendly.host, self.friendly.invited) if self.friendly else ()
+        duellists = (self.match.host, self.match.invited) if self.match else ()
         return self.mode.playing_gm_keeps_rights or user not in duellists
 
     def hides_lurkers_from(self, gm: int | None) -> bool:
@@ -277,14 +282,14 @@ class Fight(Value):
         return not self.mode.has_gm and gm in self.players
 
     @property
-    def is_settled(self) -> bool:
+    def match_is_over(self) -> bool:
         """Whether it is a spar or duel that is decided, and only stays for a rematch."""
         return self.mode.stops_when_decided and self.encounter.decided
 
     @property
     def party_has_won(self) -> bool:
         """Whether it is a spar that is decided for the party."""
-        return self.is_settled and self.encounter.sides_in_fight == {PARTY}
+        return self.match_is_over and self.encounter.sides_in_fight == {PARTY}
 
     @property
     def waits_for_a_lurker(self) -> bool:
@@ -343,7 +348,7 @@ class Fight(Value):
         if self.paused or self.ended:
             return {}
         if self.encounter.holder is None:
-            invited = self.friendly and self.encounter.phase == "setup" and self.friendly.invited
+            invited = self.match and self.encounter.phase == "setup" and self.match.invited
             return {invited: None} if invited else {}
         if self.window is None:
             return {self.decider: None if self.encounter.decided else self.deadline} if self.decider else {}

@@ -89,8 +89,8 @@ def visible(
     if exchange := encounter.exchange:
         declared = tuple(_without_modifiers(x) if x.actor in secret else x for x in exchange.declared)
         encounter = encounter.but(exchange=exchange.but(declared=declared))
-    scene = tuple(_masked(entry, secret) for entry in fight.scene)
-    return View(encounter_id, fight.but(encounter=encounter, scene=scene), secret, display)
+    open_exchange = tuple(_masked(entry, secret) for entry in fight.open_exchange)
+    return View(encounter_id, fight.but(encounter=encounter, open_exchange=open_exchange), secret, display)
 
 
 def state_word(fighter: Fighter) -> str:

@@ -38,9 +38,9 @@ def character_changes(old: Character, new: Character) -> list[str]:
     """How the new character differs from the old one."""
 
     def kept(c: Character) -> dict[str, Any]:
-        return {"damage": c.damage, "reactions": c.reactions, "keep": c.keep, "awarded points": c.purse.awarded}
+        return {"damage": c.damage, "reactions": c.reactions, "keep": c.keep, "awarded points": c.balance.awarded}
 
-    gifts_lost = old.purse.given(old.sheet) - new.purse.given(new.sheet)
+    gifts_lost = old.balance.given(old.sheet) - new.balance.given(new.sheet)
     return [
         *_changed({"name": old.name}, {"name": new.name}),
         *_sheet_changes(old.sheet, new.sheet),

@@ -29,7 +29,7 @@ class Post(NamedTuple):
 
     message: Message
     replaces: int | None = None
-    """The `scene_key` of the window whose message it is written over."""
+    """The `window_step` of the window whose message it is written over."""
     is_result: bool = False
     with_controls: Message | None = None
     """How it looks at first, if the turn's next decision is to be made on it."""
@@ -40,12 +40,12 @@ class Post(NamedTuple):
         return self.with_controls or self.message
 
 
-def posts(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None, by: int | None) -> list[Post]:
+def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None, by: int | None) -> list[Post]:
     """The announcements and results of step `seq`, by the user `by`, in order.
 
-    `scene_key` names the message of the exchange that was open before the step, if that can be reused.
+    `window_step` names the message of the exchange that was open before the step, if that can be reused.
     """
-    fight, found = view.fight, posts_as_they_stay(view, grouped, seq, scene_key)
+    fight, found = view.fight, posts_as_they_stay(view, grouped, seq, window_step)
     if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
         return found
     last = found[-1]
@@ -55,7 +55,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None, 
     return [*found[:-1], last._replace(with_controls=with_turn_controls(view, last.message))]
 
 
-def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, scene_key: int | None = None) -> list[Post]:
+def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, window_step: int | None = None) -> list[Post]:
     """As `posts`, with no call to anyone and none of the turn's controls."""
     announcements, later = grouped.announcements, grouped.later
     if later and not grouped.finished:
@@ -65,7 +65,7 @@ def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, scene_key:
     finished = list(results(view, grouped.finished, details))
     # A result goes below what was announced before it, and by post it must be a new message to be noticed.
     if finished and not found and not view.fight.by_post:
-        finished[0] = finished[0]._replace(replaces=scene_key)
+        finished[0] = finished[0]._replace(replaces=window_step)
     return [*found, *finished, *results(view, later, details)]
 
 

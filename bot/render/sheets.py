@@ -15,7 +15,7 @@ from rules.board.movement import allowance
 from rules.events import Tally
 from rules.model.grid import square_name
 from rules.model.sheet import half
-from rules.points.budgets import NO_PURSE, Purse
+from rules.points.budgets import EMPTY_BALANCE, PointBalance
 from rules.points.prices import points
 
 
@@ -86,12 +86,12 @@ def sheet_lines(sheet: Sheet, *, with_secrets: bool = True) -> Iterator[str]:
         yield "Skills: " + " · ".join(f"{escape(skill.name)} {skill.level}" for skill in sheet.skills)
 
 
-def points_line(sheet: Sheet, purse: Purse = NO_PURSE, budget: int = 0) -> str:
+def points_line(sheet: Sheet, balance: PointBalance = EMPTY_BALANCE, budget: int = 0) -> str:
     """What the sheet costs, and with a `budget` what is left of it."""
     has = [f"budget {budget}"] if budget else []
-    has += [f"awarded {purse.awarded}"] if purse.awarded else []
-    has += [f"given {given}"] if budget and (given := purse.given(sheet)) else []
-    left = purse.left(sheet, budget)
+    has += [f"awarded {balance.awarded}"] if balance.awarded else []
+    has += [f"given {given}"] if budget and (given := balance.given(sheet)) else []
+    left = balance.left(sheet, budget)
     verdict = [f"**{left} left**" if left >= 0 else f"⚠️ **{-left} over budget**"] if budget else []
     return " · ".join([f"**{points(sheet)} points**", *verdict]) + (f" ({', '.join(has)})" if has else "")
 
@@ -105,7 +105,7 @@ def character_card(character: Character, budget: int, *, with_secrets: bool = Tr
     notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
     notes += ["in a fight"] if character.encounter else []
     notes += [f"reactions: {character.reactions}, keeping {character.keep}"] if character.reactions else []
-    price = points_line(character.sheet, character.purse, 0 if character.npc else budget)
+    price = points_line(character.sheet, character.balance, 0 if character.npc else budget)
     written = ["", *quoted(character.notes)] if with_secrets and character.notes else []
     text = "\n".join([price, *sheet_lines(character.sheet, with_secrets=with_secrets), "", " · ".join(notes), *written])
     return Card(clip(text, CARD_LIMIT), escape(character.name))

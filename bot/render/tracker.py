@@ -17,8 +17,8 @@ from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View, state_word
 from bot.render import counters
-from bot.render.friendly_lobby import challenge, friendly_lobby_buttons, how_to_enter
 from bot.render.maps.plan import map_file_name
+from bot.render.match_lobby import challenge, how_to_enter, match_lobby_buttons
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.plain import plain
 from bot.render.scope import this_fight
@@ -54,9 +54,9 @@ def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
     """The tracker's controls, or the lobby's."""
     taking_over = take_over_buttons(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
-        lobby = _lobby_buttons(view) if view.fight.mode.has_gm else friendly_lobby_buttons(view)
+        lobby = _lobby_buttons(view) if view.fight.mode.has_gm else match_lobby_buttons(view)
         return (*lobby, tuple(taking_over)) if taking_over else lobby
-    any_time = [] if view.fight.is_settled else [_any_time_buttons(view, taking_over)]
+    any_time = [] if view.fight.match_is_over else [_any_time_buttons(view, taking_over)]
     return (*(turn_rows(view) if with_the_turn else ()), *any_time)
 
 
@@ -65,10 +65,10 @@ def overview(view: View, room: int) -> Card:
     fight, encounter = view.fight, view.encounter
     picture = map_file_name(view) if encounter.grid else None
     if encounter.phase == "setup":
-        how = how_to_enter(fight.friendly) if fight.friendly else _HOW_TO_JOIN
+        how = how_to_enter(fight.match) if fight.match else _HOW_TO_JOIN
         head = [f"{how}\n{pace(fight).capitalize()}."]
         return Card(_roster(view, head, room), clip(escape(fight.name), TITLE_LIMIT), None, picture, _COLOUR)
-    holder = None if fight.is_settled else encounter.holder
+    holder = None if fight.match_is_over else encounter.holder
     title = f"Round {encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
     footer = _LEGEND if encounter.round == 1 and not view.plain else None
     return Card(_roster(view, _headlines(view), room), clip(title, TITLE_LIMIT), footer, picture, _COLOUR)
@@ -89,7 +89,7 @@ def _whose_move(view: View, user: int, is_reminder: bool) -> str:
         return ""
     if has_a_next_scene(view.fight):
         return "Press **Next scene** to go on."
-    if view.fight.is_settled:
+    if view.fight.match_is_over:
         return "Press **Rematch** to fight it again."
     if view.encounter.decided:
         return f"{mention(user) if user else 'The GM'} may end the fight."
@@ -138,7 +138,7 @@ def _roster(view: View, head: list[str], room: int) -> str:
 def _marks(view: View, fighter: Fighter) -> str:
     if view.plain:
         return ""
-    turn = "▶️ " if fighter.id == view.encounter.turn and not view.fight.is_settled else ""
+    turn = "▶️ " if fighter.id == view.encounter.turn and not view.fight.match_is_over else ""
     return turn + counters.shape(view, fighter.side) + (f" `{view.label(fighter.id)}` " if view.encounter.grid else " ")
 
 

@@ -34,7 +34,7 @@ _LONGEST_NAME = 24
 def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
     """All the controls of the turn, in at most four rows. `more` follow End turn."""
     here, fight, holder = this_fight(view), view.fight, view.encounter.holder
-    if fight.is_settled:
+    if fight.match_is_over:
         onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
         return ((*onward, Button("Rematch", RematchButton(**here), "secondary" if onward else "primary"), *more),)
     if holder and _is_the_bots_turn(view):
@@ -68,7 +68,7 @@ def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
 
 def has_a_next_scene(fight: Fight) -> bool:
     """Whether the party has won a scene of the adventure that is not its last."""
-    return fight.party_has_won and fight.friendly is not None and adventure.after(fight.friendly.scene) is not None
+    return fight.party_has_won and fight.match is not None and adventure.after(fight.match.scene) is not None
 
 
 def resume_button(view: View) -> Button:
@@ -125,15 +125,15 @@ def _blind_choices(view: View, holder: Fighter) -> tuple[list[Button], list[Opti
 
 
 def _name_of(prepared: Prepared) -> str:
-    deed, weapon = prepared.attempt.deed, shorten(prepared.attempt.weapon.name, _LONGEST_NAME)
-    if deed.family == "attack":
-        thrown = "Throw " if deed.parts_with_weapon else ""
-        return thrown + (f"{weapon}, {deed.word}" if is_a_style(deed) else weapon)
-    if deed.family == "manoeuvre":
+    action_type, weapon = prepared.attempt.action_type, shorten(prepared.attempt.weapon.name, _LONGEST_NAME)
+    if action_type.family == "attack":
+        thrown = "Throw " if action_type.parts_with_weapon else ""
+        return thrown + (f"{weapon}, {action_type.word}" if is_a_style(action_type) else weapon)
+    if action_type.family == "manoeuvre":
         is_also_a_weapon = any(x.name == prepared.attempt.weapon.name for x in prepared.attempt.actor.sheet.at_hand)
         return f"{weapon}, manoeuvre" if is_also_a_weapon else weapon
-    name = "Draw" if deed.key == "draw-bow" else deed.name.capitalize()
-    return f"{name} {weapon}" if deed.among else name
+    name = "Draw" if action_type.key == "draw-bow" else action_type.name.capitalize()
+    return f"{name} {weapon}" if action_type.among else name
 
 
 def _label(view: View, what: str, target: int) -> str:

@@ -37,7 +37,7 @@ _ROOM_FOR_ACTIONS = 700
 def window(view: View) -> Message | None:
     """The message of the open window, with its buttons. None if there is none."""
     fight = view.fight
-    if not fight.scene or fight.window is None:
+    if not fight.open_exchange or fight.window is None:
         return None
     actions, card = _actions(view)
     content, rows = [*actions, *_waits(view)], [_answers(view)]
@@ -59,9 +59,9 @@ def window(view: View) -> Message | None:
 def _actions(view: View) -> tuple[list[str], Card | None]:
     """What has been declared: the lines for the content, and a card of what each action costs and allows."""
     if view.display == "full":
-        return [], Card("\n".join(_fitted(narrate(view, view.fight.scene), CARD_LIMIT)), colour=_COLOUR)
+        return [], Card("\n".join(_fitted(narrate(view, view.fight.open_exchange), CARD_LIMIT)), colour=_COLOUR)
     lines, details = [], []
-    for entry in view.fight.scene:
+    for entry in view.fight.open_exchange:
         for told in () if isinstance(entry, Passed) else narrate(view, [entry]):
             line, _, detail = told.partition(BELOW)
             lines.append(line)

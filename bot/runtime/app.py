@@ -14,7 +14,7 @@ from bot.delivery.open_menus import OpenMenus
 from bot.delivery.publishers import Publishers
 from bot.delivery.transport.rate_limit import RateLimiter
 from bot.runtime.deadlines import Deadlines
-from bot.runtime.rations import Ration, Workshop
+from bot.runtime.quotas import Quota, WorkQueue
 from bot.runtime.uploads import Uploads
 from bot.store.batches import Batches
 from bot.store.connection.database import Database
@@ -55,13 +55,13 @@ class App:
         """By channel and user: the window that a command is being typed for, and when it was last heard of."""
         self.simulating: dict[int, float] = {}
         """By server, when the simulation that it has running should end."""
-        self.long_work = Workshop(4, limits.SECONDS_OF_LONG_WORK)
+        self.long_work = WorkQueue(4, limits.SECONDS_OF_LONG_WORK)
         """For what may take a minute: campaign files and simulations."""
-        self.erasing = Workshop(2, limits.SECONDS_OF_LONG_WORK)
+        self.erasing = WorkQueue(2, limits.SECONDS_OF_LONG_WORK)
         """For deleting someone's data, which nothing else that they have asked for may stand in the way of."""
-        self.reading = Workshop(2, limits.SECONDS_OF_READING)
+        self.reading = WorkQueue(2, limits.SECONDS_OF_READING)
         """For what may take seconds: logs, histories and sheet files. It leaves readers of the database free."""
-        self.challenges, self.spars = Ration(limits.CHALLENGES), Ration(limits.SPARS)
+        self.challenges, self.spars = Quota(limits.CHALLENGES), Quota(limits.SPARS)
         self.uploads = Uploads()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 

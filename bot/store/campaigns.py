@@ -9,11 +9,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
-from bot.store.schema import IS_FRIENDLY, campaigns, channels, encounters, members, servers
+from bot.store.schema import IS_A_MATCH, campaigns, channels, encounters, members, servers
 
 Standing = Literal["gm", "gm-role", "benched", "claimed"]
 DEFAULT_NAME = "Default"
-_IS_A_REAL_FIGHT = ~IS_FRIENDLY & encounters.c.campaign_id.not_in(
+_IS_A_REAL_FIGHT = ~IS_A_MATCH & encounters.c.campaign_id.not_in(
     select(campaigns.c.id).where(campaigns.c.server_id < 0)
 )
 """It is no spar or duel, and its campaign is not being deleted."""

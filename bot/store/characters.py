@@ -13,10 +13,10 @@ from bot.background import map_in_slices
 from bot.fight.spoils import with_first_ids
 from bot.store.schema import characters
 from rules import Sheet
-from rules.points.budgets import NO_PURSE, Purse
+from rules.points.budgets import EMPTY_BALANCE, PointBalance
 from rules.tactics.auto_actions import ReactionMode
 
-SHEET, _PURSE = TypeAdapter(Sheet), TypeAdapter(Purse)
+SHEET, _BALANCE = TypeAdapter(Sheet), TypeAdapter(PointBalance)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Character:
     portrait: str | None = None
     """The key of its picture."""
     notes: str = ""
-    purse: Purse = NO_PURSE
+    balance: PointBalance = EMPTY_BALANCE
 
     @property
     def name(self) -> str:
@@ -49,7 +49,7 @@ def _from_row(row: Row[Any]) -> Character:
         sheet = with_first_ids(sheet)
     return Character(
         sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
-        row.portrait, row.notes, _PURSE.validate_json(row.purse),
+        row.portrait, row.notes, _BALANCE.validate_json(row.purse),
     )  # fmt: skip
 
 
@@ -69,7 +69,7 @@ def _sheet_columns(c: Character) -> dict[str, str]:
         "sheet": SHEET.dump_json(c.sheet, exclude_defaults=True).decode(),
         "name_key": names.key(c.name),
         "notes": c.notes,
-        "purse": _PURSE.dump_json(c.purse, exclude_defaults=True).decode(),
+        "purse": _BALANCE.dump_json(c.balance, exclude_defaults=True).decode(),
     }
 
 

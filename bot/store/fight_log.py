@@ -10,7 +10,7 @@ from bot.background import map_in_slices
 from bot.fight import codec
 from bot.fight.entries import Log, LogEntries
 from bot.fight.state import Snapshot
-from bot.store.connection.trips import Statement
+from bot.store.connection.statements import Statement
 from bot.store.schema import steps
 
 _APPEND = steps.insert()

@@ -15,9 +15,9 @@ from bot.store import campaigns as campaign_store
 from bot.store import fight_log
 from bot.store.campaigns import Campaign
 from bot.store.connection.database import Database
-from bot.store.connection.trips import Statement
+from bot.store.connection.statements import Statement
 from bot.store.fight_log import StepRow
-from bot.store.schema import IS_FRIENDLY, campaigns, characters, encounters, steps
+from bot.store.schema import IS_A_MATCH, campaigns, characters, encounters, steps
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ async def in_campaign(
     limit: int | None = None,
     skip: int = 0,
     only: HistoryFilter | None = None,
-    friendlies: bool = True,
+    with_matches: bool = True,
 ) -> list[FightRecord]:
     """The campaign's fights, newest first, with or without its spars and duels."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
@@ -137,8 +137,8 @@ async def in_campaign(
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
     if live is not None:
         query = query.where(encounters.c.live_channel.is_not(None) if live else encounters.c.live_channel.is_(None))
-    if not friendlies:
-        query = query.where(~IS_FRIENDLY)
+    if not with_matches:
+        query = query.where(~IS_A_MATCH)
     if only:
         query = query.where(or_(encounters.c.channel_id.in_(only.channels), _naming(only.user)))
     return await map_in_slices(_from_row, await conn.execute(query.limit(limit).offset(skip)))
@@ -146,7 +146,7 @@ async def in_campaign(
 
 async def set_aside_in(conn: AsyncConnection, campaign: int, limit: int | None = None) -> list[FightRecord]:
     """The campaign's fights that a GM can take up again, newest first."""
-    return await in_campaign(conn, campaign, ended=False, live=False, friendlies=False, limit=limit)
+    return await in_campaign(conn, campaign, ended=False, live=False, with_matches=False, limit=limit)
 
 
 async def count_in(conn: AsyncConnection, campaign: int) -> int:

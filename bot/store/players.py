@@ -5,7 +5,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
 from bot.fight.entries import Note
-from bot.store.schema import IS_FRIENDLY, encounters, steps
+from bot.store.schema import IS_A_MATCH, encounters, steps
 from rules.events import Changed, Declared
 
 _STEPS_READ = 20
@@ -20,7 +20,7 @@ async def has_played_with(conn: AsyncConnection, campaign: int, player: int, gm:
         .where(
             encounters.c.campaign_id == campaign,
             exists().where(first.c.encounter_id == encounters.c.id, first.c.seq == 1, first.c.user_id == gm),
-            ~IS_FRIENDLY,
+            ~IS_A_MATCH,
             encounters.c.state.contains(str(player)),
             steps.c.user_id == player,
             or_(*map(steps.c.events.contains, ('"what":"joined"', '"kind":"declared"'))),

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.fight import friendly
+from bot.fight import matches
 from bot.fight.state import Fight
 from bot.store.schema import encounters, results
 
@@ -23,8 +23,8 @@ async def store(conn: AsyncConnection, encounter_id: int, fight: Fight) -> None:
 
 def rows_for(fight: Fight) -> list[dict[str, Any]]:
     """The fight's rows, but for its id. Only a spar or duel that is decided has any."""
-    kind = fight.friendly and fight.friendly.kind
-    return [{"kind": kind, "user_id": user, "result": how} for user, how in friendly.results(fight).items()]
+    kind = fight.match and fight.match.kind
+    return [{"kind": kind, "user_id": user, "result": how} for user, how in matches.results(fight).items()]
 
 
 async def in_campaign(conn: AsyncConnection, campaign: int) -> dict[int, Record]:

@@ -87,7 +87,7 @@ encounters = Table(
     sqlite_autoincrement=True,
 )
 
-IS_FRIENDLY = encounters.c.state.contains('"friendly":{')
+IS_A_MATCH = encounters.c.state.contains('"friendly":{')
 """Whether an encounter is a spar or a duel. In users' text, the quotes would be escaped."""
 
 characters = Table(

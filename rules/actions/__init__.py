@@ -1,9 +1,9 @@
 """The table of actions. A new action is one row, with its resolver, in the module of its family."""
 
 from rules.actions import grappling, handling, improvising, manoeuvres, melee, missiles
-from rules.actions.action_type import Deed, Family
+from rules.actions.action_type import ActionType, Family
 
-BY_TOPIC: dict[str, tuple[Deed, ...]] = {
+BY_TOPIC: dict[str, tuple[ActionType, ...]] = {
     "melee": melee.ROWS,
     "missiles": missiles.ROWS,
     "grappling": grappling.ROWS,
@@ -11,9 +11,12 @@ BY_TOPIC: dict[str, tuple[Deed, ...]] = {
     "improvising": improvising.ROWS,
     "manoeuvres": manoeuvres.ROWS,
 }
-DEEDS: dict[str, Deed] = {deed.key: deed for rows in BY_TOPIC.values() for deed in rows}
-BY_WORD: dict[str, tuple[Deed, ...]] = {
-    deed.word: tuple(row for row in DEEDS.values() if row.word == deed.word) for deed in DEEDS.values()
+ACTION_TYPES: dict[str, ActionType] = {
+    action_type.key: action_type for rows in BY_TOPIC.values() for action_type in rows
+}
+BY_WORD: dict[str, tuple[ActionType, ...]] = {
+    action_type.word: tuple(row for row in ACTION_TYPES.values() if row.word == action_type.word)
+    for action_type in ACTION_TYPES.values()
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rules.board.movement import Goal, where_is
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import Contest, circumstances, conditions, position, stance
 from rules.events import Rolled
 from rules.model.abilities import Manoeuvre
@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
     actor: Fighter
     target: Fighter
     weapon: Weapon
-    deed: "Deed"
+    action_type: "ActionType"
     action: Action
 
     @property
@@ -36,22 +36,22 @@ class Attempt(NamedTuple):
     @property
     def with_second_weapon(self) -> bool:
         """The second weapon's counter may pay for it, and no move comes before it."""
-        return self.deed.uses_weapon and self.actor.sheet.is_second(self.weapon)
+        return self.action_type.uses_weapon and self.actor.sheet.is_second(self.weapon)
 
     @property
     def may_charge(self) -> bool:
         """Whether a run-up adds to the blow: in melee, and not on the one whom the actor is in a hold with."""
-        return self.deed.contest == "melee" and self.deed.family == "attack" and not self.on_partner
+        return self.action_type.contest == "melee" and self.action_type.family == "attack" and not self.on_partner
 
     @property
     def manoeuvre(self) -> Manoeuvre | None:
         """The manoeuvre that is being used, if it is one."""
-        return self.actor.sheet.manoeuvre(self.weapon.name) if self.deed.family == "manoeuvre" else None
+        return self.actor.sheet.manoeuvre(self.weapon.name) if self.action_type.family == "manoeuvre" else None
 
     @property
     def helps(self) -> bool:
         """It is a manoeuvre that does its targets good."""
-        return self.deed.family == "manoeuvre" and not self.deed.contest
+        return self.action_type.family == "manoeuvre" and not self.action_type.contest
 
 
 Need = Callable[[Attempt], None]
@@ -59,7 +59,7 @@ Need = Callable[[Attempt], None]
 
 
 @dataclass(frozen=True, eq=False)
-class Deed:
+class ActionType:
     key: str
     """Stored in events, so it never changes."""
     word: str
@@ -68,7 +68,7 @@ class Deed:
     family: Family
     cost: Cost
     summary: str
-    resolve: Callable[[Bout, Attempt, Declaration], None] | None = None
+    resolve: Callable[[EncounterDraft, Attempt, Declaration], None] | None = None
     """None if all of it takes effect on declaring."""
     on_declare: Callable[[Fighter, Attempt], Fighter] | None = None
     needs: tuple[Need, ...] = ()
@@ -123,7 +123,7 @@ def not_grappling(attempt: Attempt) -> None:
 
 
 def contest(
-    bout: Bout,
+    draft: EncounterDraft,
     attempt: Attempt,
     declaration: Declaration,
     attack: list[Modifier],
@@ -132,18 +132,18 @@ def contest(
     positions: bool = True,
 ) -> Score | None:
     """Rolls an attack of any family, adding what is common to all. Gives the defender's score if it hit."""
-    e, actor, target, weapon, deed, _ = attempt
-    assert deed.contest is not None
-    if deed.bonus:
-        attack.append((deed.word, deed.bonus))
+    e, actor, target, weapon, action_type, _ = attempt
+    assert action_type.contest is not None
+    if action_type.bonus:
+        attack.append((action_type.word, action_type.bonus))
     if positions:
-        attack += position(actor, target, deed.contest, defending=False)
-        defence += position(target, actor, deed.contest, defending=True)
+        attack += position(actor, target, action_type.contest, defending=False)
+        defence += position(target, actor, action_type.contest, defending=True)
     attack += conditions(e, actor, defending=False) + circumstances(declaration)
-    defence += stance(target, None if deed.contest == "missile" else weapon.reach)
+    defence += stance(target, None if action_type.contest == "missile" else weapon.reach)
     defence += conditions(e, target, defending=True)
-    first, second, hit = success_roll(bout.roll, tuple(attack), tuple(defence) if target.awake else ())
-    bout.emit(Rolled(actor.id, deed.key, target.id, first, second, hit))
+    first, second, hit = success_roll(draft.roll, tuple(attack), tuple(defence) if target.awake else ())
+    draft.emit(Rolled(actor.id, action_type.key, target.id, first, second, hit))
     if hit and target.aiming:
-        bout.change(target.id, aiming=False)
+        draft.change(target.id, aiming=False)
     return second if hit else None

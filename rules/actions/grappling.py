@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rules.actions.action_type import Attempt, Deed, Need, contest, within_reach
+from rules.actions.action_type import ActionType, Attempt, Need, contest, within_reach
 from rules.actions.handling import free_slot, take_in_hand
 from rules.board.movement import where_is
 from rules.combat.belongings import taken_from
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.holds import close_for_a_hold, offer_free_escape
 from rules.combat.wounds import end_hold, land_blow
 from rules.events import Changed, Rolled
@@ -19,66 +19,66 @@ from rules.model.sheet import MAX_GEAR, Square, half
 from rules.model.state import Cost, Declaration, Dropped, Hold
 from rules.refusals import refuse
 
-OnSuccess = Callable[[Bout, Attempt, int], None]
+OnSuccess = Callable[[EncounterDraft, Attempt, int], None]
 """What success does, given the defender's die."""
 
 TAKEDOWNS = ("push", "trip", "throw")
 LEAST_STUN = 2
 
 
-def _grapple(on_success: OnSuccess | None, bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    _, actor, target, _, deed, action = attempt
+def _grapple(on_success: OnSuccess | None, draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    _, actor, target, _, action_type, action = attempt
     attack: list[Modifier] = [("grappling", actor.sheet.grapple)]
     defence: list[Modifier] = [("grappling", target.sheet.grapple)]
-    if deed.key in TAKEDOWNS and target.sheet.power > actor.sheet.power:
+    if action_type.key in TAKEDOWNS and target.sheet.power > actor.sheet.power:
         attack.append(("power", actor.sheet.power))
         defence.append(("power", target.sheet.power))
-    if deed.key == "disarm":
+    if action_type.key == "disarm":
         attack.append(("disarming", actor.sheet.free_hands - 3))
-    beaten = contest(bout, attempt, declaration, attack, defence, positions=deed.key != "reversal")
+    beaten = contest(draft, attempt, declaration, attack, defence, positions=action_type.key != "reversal")
     if beaten is None:
-        offer_free_escape(bout, target.id)
+        offer_free_escape(draft, target.id)
         return
     if on_success:
-        on_success(bout, attempt, beaten.die)
-    if deed.key == "escape" or action.then == "let-go" or not bout.e[target.id].awake:
-        if bout.e[actor.id].hold:
-            end_hold(bout, actor.id)
-            bout.emit(Changed("escaped" if deed.key == "escape" else "let-go", actor.id, target.id))
+        on_success(draft, attempt, beaten.die)
+    if action_type.key == "escape" or action.then == "let-go" or not draft.e[target.id].awake:
+        if draft.e[actor.id].hold:
+            end_hold(draft, actor.id)
+            draft.emit(Changed("escaped" if action_type.key == "escape" else "let-go", actor.id, target.id))
         return
-    if not close_for_a_hold(bout, actor.id, target.id):
-        end_hold(bout, actor.id)
-        bout.emit(Changed("hold-broken", actor.id, target.id))
+    if not close_for_a_hold(draft, actor.id, target.id):
+        end_hold(draft, actor.id)
+        draft.emit(Changed("hold-broken", actor.id, target.id))
         return
-    bout.change(actor.id, hold=Hold(target.id, "dominant"))
-    bout.change(target.id, hold=Hold(actor.id, "inferior"))
-    bout.emit(Changed("holds", actor.id, target.id))
-    if bout.e[target.id].on_ground and not target.on_ground and not actor.on_ground:
-        bout.change(actor.id, on_ground=True)
-        bout.emit(Changed("went-down-with", actor.id, target.id))
+    draft.change(actor.id, hold=Hold(target.id, "dominant"))
+    draft.change(target.id, hold=Hold(actor.id, "inferior"))
+    draft.emit(Changed("holds", actor.id, target.id))
+    if draft.e[target.id].on_ground and not target.on_ground and not actor.on_ground:
+        draft.change(actor.id, on_ground=True)
+        draft.emit(Changed("went-down-with", actor.id, target.id))
 
 
-def _squeeze(bout: Bout, attempt: Attempt, die: int) -> None:
-    land_blow(bout, attempt.actor.id, attempt.target.id, attempt.deed.strength(attempt.weapon), "blunt", die)
+def _squeeze(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
+    land_blow(draft, attempt.actor.id, attempt.target.id, attempt.action_type.strength(attempt.weapon), "blunt", die)
 
 
-def _choke(bout: Bout, attempt: Attempt, die: int) -> None:
-    land_blow(bout, attempt.actor.id, attempt.target.id, attempt.weapon.power, "padded", die, least_stun=LEAST_STUN)
+def _choke(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
+    land_blow(draft, attempt.actor.id, attempt.target.id, attempt.weapon.power, "padded", die, least_stun=LEAST_STUN)
 
 
-def _take_down(difficulty: int | None, bout: Bout, attempt: Attempt, die: int) -> None:
+def _take_down(difficulty: int | None, draft: EncounterDraft, attempt: Attempt, die: int) -> None:
     target = attempt.target
     if target.on_ground:
-        bout.emit(Changed("already-down", target.id))
+        draft.emit(Changed("already-down", target.id))
         return
     if difficulty is not None:
-        balance = success_roll(bout.roll, (("agility", target.sheet.agility),), (("difficulty", difficulty),))
-        bout.emit(Rolled(target.id, None, None, *balance))
+        balance = success_roll(draft.roll, (("agility", target.sheet.agility),), (("difficulty", difficulty),))
+        draft.emit(Rolled(target.id, None, None, *balance))
         if balance[2]:
             return
-    bout.change(target.id, on_ground=True)
-    bout.emit(Changed("fell", target.id))
-    land_blow(bout, attempt.actor.id, target.id, half(attempt.weapon.power), "blunt", die, least_stun=LEAST_STUN)
+    draft.change(target.id, on_ground=True)
+    draft.emit(Changed("fell", target.id))
+    land_blow(draft, attempt.actor.id, target.id, half(attempt.weapon.power), "blunt", die, least_stun=LEAST_STUN)
 
 
 def pushed_to(square: Square, pusher: Square) -> Square:
@@ -87,44 +87,44 @@ def pushed_to(square: Square, pusher: Square) -> Square:
     return square[0] + round((square[0] - pusher[0]) / length), square[1] + round((square[1] - pusher[1]) / length)
 
 
-def _push(bout: Bout, attempt: Attempt, die: int) -> None:
+def _push(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
     e, actor, target, _, _, action = attempt
     if e.grid is None:
-        bout.emit(Changed("pushed", target.id))
+        draft.emit(Changed("pushed", target.id))
     else:
         (x, y), (from_x, from_y) = where_is(target), where_is(actor)
         behind = pushed_to((x, y), (from_x, from_y))
         if behind not in e.grid:
-            bout.emit(Changed("push-blocked", target.id, text="the edge of the map"))
+            draft.emit(Changed("push-blocked", target.id, text="the edge of the map"))
         elif not e.grid.in_sight((x, y), behind):
-            bout.emit(Changed("push-blocked", target.id, text="a wall"))
+            draft.emit(Changed("push-blocked", target.id, text="a wall"))
         elif occupant := next((other for other in e if other.square == behind), None):
-            bout.emit(Changed("push-blocked", target.id, text=occupant.name))
+            draft.emit(Changed("push-blocked", target.id, text=occupant.name))
         else:
-            bout.change(target.id, square=behind, came_from=((x, y),), placed=True)
-            bout.emit(Changed("pushed", target.id, text=square_name(behind)))
+            draft.change(target.id, square=behind, came_from=((x, y),), placed=True)
+            draft.emit(Changed("pushed", target.id, text=square_name(behind)))
             if action.then == "hold":
-                bout.change(actor.id, square=(x, y), came_from=((from_x, from_y),), placed=True)
-                bout.emit(Changed("followed", actor.id, target.id, square_name((x, y))))
-    _take_down(0, bout, attempt, die)
+                draft.change(actor.id, square=(x, y), came_from=((from_x, from_y),), placed=True)
+                draft.emit(Changed("followed", actor.id, target.id, square_name((x, y))))
+    _take_down(0, draft, attempt, die)
 
 
-def _disarm(bout: Bout, attempt: Attempt, die: int) -> None:
+def _disarm(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
     actor, target = attempt.actor, attempt.target
     prize = target.sheet.held[0]
-    bout.swap_weapon(target.id, prize, None)
+    draft.swap_weapon(target.id, prize, None)
     if actor.sheet.free_hands and len(actor.sheet.weapons) < MAX_GEAR:
-        take_in_hand(bout, actor.id, taken_from(target.id, prize), free_slot(actor.sheet, prize) or "stowed")
-        bout.emit(Changed("took-weapon", actor.id, target.id, prize.name))
+        take_in_hand(draft, actor.id, taken_from(target.id, prize), free_slot(actor.sheet, prize) or "stowed")
+        draft.emit(Changed("took-weapon", actor.id, target.id, prize.name))
     else:
-        bout.set(dropped=(*bout.e.dropped, Dropped(prize, target.id, target.square)))
-        bout.emit(Changed("dropped-weapon", target.id, text=prize.name, square=target.square))
+        draft.set(dropped=(*draft.e.dropped, Dropped(prize, target.id, target.square)))
+        draft.emit(Changed("dropped-weapon", target.id, text=prize.name, square=target.square))
 
 
-def _let_go(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+def _let_go(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
     assert attempt.actor.hold is not None
-    end_hold(bout, attempt.actor.id)
-    bout.emit(Changed("let-go", attempt.actor.id, attempt.actor.hold.partner))
+    end_hold(draft, attempt.actor.id)
+    draft.emit(Changed("let-go", attempt.actor.id, attempt.actor.hold.partner))
 
 
 def _one_hold_at_a_time(attempt: Attempt) -> None:
@@ -155,8 +155,10 @@ def _free_to_let_go(attempt: Attempt) -> None:
         raise refuse("cannot-let-go", "escape")
 
 
-def _technique(word: str, cost: Cost, summary: str, on_success: OnSuccess | None, *needs: Need, **more: Any) -> Deed:
-    return Deed(
+def _technique(
+    word: str, cost: Cost, summary: str, on_success: OnSuccess | None, *needs: Need, **more: Any
+) -> ActionType:
+    return ActionType(
         word, word, word, "grapple", cost, summary, partial(_grapple, on_success),
         needs=(*needs, _one_hold_at_a_time), goal=within_reach, contest="grapple", **more,
     )  # fmt: skip
@@ -175,7 +177,7 @@ ROWS = (
     ),
     _technique("reversal", "powerful", "from inferior to dominant, with no position modifiers", None, _inferior),
     _technique("escape", "quick", "ends the hold", None, _in_a_hold),
-    Deed(
+    ActionType(
         "let-go", "let-go", "let go", "act", "free", "ends a hold you dominate, or in which the other has just failed",
         _let_go, needs=(_in_a_hold, _free_to_let_go),
     ),

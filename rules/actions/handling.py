@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from rules.actions.action_type import Attempt, Deed, standing
+from rules.actions.action_type import ActionType, Attempt, standing
 from rules.board.movement import Goal, arms_reach
 from rules.combat.belongings import taken_from, under_a_free_name
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.events import Changed, Did
 from rules.model.grid import square_name
 from rules.model.sheet import MAX_GEAR, Sheet, Slot, Weapon
@@ -24,20 +24,20 @@ def free_slot(sheet: Sheet, weapon: Weapon, wanted: Slot | None = None, *, its_o
     return next((slot for slot in slots if slot not in taken), None)
 
 
-def take_in_hand(bout: Bout, fighter: int, weapon: Weapon, slot: Slot, *, its_own: bool = False) -> None:
-    weapons = bout.e[fighter].sheet.weapons
+def take_in_hand(draft: EncounterDraft, fighter: int, weapon: Weapon, slot: Slot, *, its_own: bool = False) -> None:
+    weapons = draft.e[fighter].sheet.weapons
     for other in weapons:
         if other.slot == slot != "stowed":
-            bout.swap_weapon(fighter, other, other.but(slot="stowed"))
+            draft.swap_weapon(fighter, other, other.but(slot="stowed"))
     if its_own:
-        bout.swap_weapon(fighter, weapon, weapon.but(slot=slot))
+        draft.swap_weapon(fighter, weapon, weapon.but(slot=slot))
     else:
-        bout.swap_weapon(fighter, None, under_a_free_name(weapon.but(slot=slot), weapons))
+        draft.swap_weapon(fighter, None, under_a_free_name(weapon.but(slot=slot), weapons))
 
 
 def _slot_for(attempt: Attempt) -> Slot:
     sheet, weapon, wanted = attempt.actor.sheet, attempt.weapon, attempt.action.slot
-    its_own = attempt.deed.key == "wield"
+    its_own = attempt.action_type.key == "wield"
     if its_own and weapon.slot != "stowed" and wanted in (None, weapon.slot):
         raise refuse("already-wielded", weapon=weapon.name, slot=weapon.slot)
     if not its_own and len(sheet.weapons) >= MAX_GEAR:
@@ -53,14 +53,14 @@ def _has_a_slot(attempt: Attempt) -> None:
     _slot_for(attempt)
 
 
-def _wield(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    take_in_hand(bout, attempt.actor.id, attempt.weapon, _slot_for(attempt), its_own=True)
-    bout.emit(Did(attempt.actor.id, "wield", attempt.weapon.name))
+def _wield(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    take_in_hand(draft, attempt.actor.id, attempt.weapon, _slot_for(attempt), its_own=True)
+    draft.emit(Did(attempt.actor.id, "wield", attempt.weapon.name))
 
 
-def _stow(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    bout.swap_weapon(attempt.actor.id, attempt.weapon, attempt.weapon.but(slot="stowed"))
-    bout.emit(Did(attempt.actor.id, "stow", attempt.weapon.name))
+def _stow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    draft.swap_weapon(attempt.actor.id, attempt.weapon, attempt.weapon.but(slot="stowed"))
+    draft.emit(Did(attempt.actor.id, "stow", attempt.weapon.name))
 
 
 def within_grasp(e: Encounter, fighter: Fighter) -> list[Dropped]:
@@ -87,21 +87,21 @@ def _within_arms_reach(attempt: Attempt) -> Goal:
     return Goal(f"{attempt.weapon.name} on {square_name(square)}", square, metres, heading=square_name(square))
 
 
-def _pick_up(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    item, dropped = _lying(attempt), list(bout.e.dropped)
+def _pick_up(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    item, dropped = _lying(attempt), list(draft.e.dropped)
     if item in dropped:
         dropped.remove(item)
-        bout.set(dropped=tuple(dropped))
-        bout.emit(Did(attempt.actor.id, "pick-up", item.weapon.name))
+        draft.set(dropped=tuple(dropped))
+        draft.emit(Did(attempt.actor.id, "pick-up", item.weapon.name))
     else:
-        bout.swap_weapon(item.owner, item.weapon, None)
-        bout.emit(Changed("took-weapon", attempt.actor.id, item.owner, item.weapon.name))
-    take_in_hand(bout, attempt.actor.id, taken_from(item.owner, item.weapon), _slot_for(attempt))
+        draft.swap_weapon(item.owner, item.weapon, None)
+        draft.emit(Changed("took-weapon", attempt.actor.id, item.owner, item.weapon.name))
+    take_in_hand(draft, attempt.actor.id, taken_from(item.owner, item.weapon), _slot_for(attempt))
 
 
-def _change_posture(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    bout.change(attempt.actor.id, on_ground=attempt.deed.key == "lie-down")
-    bout.emit(Did(attempt.actor.id, attempt.deed.key))
+def _change_posture(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    draft.change(attempt.actor.id, on_ground=attempt.action_type.key == "lie-down")
+    draft.emit(Did(attempt.actor.id, attempt.action_type.key))
 
 
 def _on_the_ground(attempt: Attempt) -> None:
@@ -118,31 +118,31 @@ def _stowed_first(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
 
 
 ROWS = (
-    Deed("move", "move", "move", "move", "quick", "move and do nothing else"),
-    Deed(
+    ActionType("move", "move", "move", "move", "quick", "move and do nothing else"),
+    ActionType(
         "evade", "evade", "evade", "act", "full-turn",
         "+2 defence until the end of your next turn, or until you attack; standing only",
         on_declare=_evade, needs=(standing,),
     ),
-    Deed(
+    ActionType(
         "wield", "wield", "wield", "act", "quick", "take a stowed weapon in hand",
         _wield, needs=(_has_a_slot,), among=_stowed_first, lacking="has no weapon to wield", done="wields {weapon}",
     ),
-    Deed(
+    ActionType(
         "stow", "stow", "stow", "act", "quick", "put a weapon away",
         _stow, among=lambda e, fighter: fighter.sheet.held, lacking="holds no weapon to stow", done="stows {weapon}",
     ),
-    Deed(
+    ActionType(
         "pick-up", "pick-up", "pick up", "act", "quick", "take a dropped weapon, or a fallen enemy's, in hand",
         _pick_up, needs=(_has_a_slot,), goal=_within_arms_reach, done="picks up {weapon}",
         among=lambda e, fighter: [item.weapon for item in within_grasp(e, fighter)],
         lacking="finds no weapon on the ground",
     ),
-    Deed(
+    ActionType(
         "lie-down", "lie-down", "lie down", "act", "quick", "-2 in melee, +2 defence against missiles, half moves",
         _change_posture, needs=(standing,), done="lies down",
     ),
-    Deed(
+    ActionType(
         "stand", "stand", "stand up", "act", "quick", "get back on your feet",
         _change_posture, needs=(_on_the_ground,), done="stands up",
     ),

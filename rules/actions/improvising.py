@@ -1,7 +1,7 @@
 """Any deed that a player can describe."""
 
-from rules.actions.action_type import Attempt, Deed
-from rules.combat.draft import Bout
+from rules.actions.action_type import ActionType, Attempt
+from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import circumstances
 from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
 from rules.events import Changed, Rolled
@@ -14,30 +14,30 @@ __all__ = ["MAX_DESCRIPTION", "ROWS", "stakes_fall_on"]
 MAX_DESCRIPTION = 200
 
 
-def _improvise(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+def _improvise(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
     e, actor, target, _, _, action = attempt
     if not has_a_roll(action):
-        bout.emit(Changed("deed-done", actor.id, text=action.description))
+        draft.emit(Changed("deed-done", actor.id, text=action.description))
     else:
         own: list[Modifier] = [("modifier", action.modifier)] if action.modifier else []
         against: tuple[Modifier, ...] = (("agility", target.sheet.agility),) if target.awake else ()
         opponent = action.target
         if action.difficulty is not None:
             against, opponent = (("difficulty", action.difficulty),), None
-        rolled = success_roll(bout.roll, (*own, *circumstances(declaration)), against)
-        bout.emit(Rolled(actor.id, "improvise", opponent, *rolled))
+        rolled = success_roll(draft.roll, (*own, *circumstances(declaration)), against)
+        draft.emit(Rolled(actor.id, "improvise", opponent, *rolled))
         if not rolled[2]:
             return
     if declaration.stakes not in possible_stakes(e, declaration):
         return
     victim = stakes_fall_on(e, declaration)
-    threatened = None if victim is None else bout.declaration_of(victim)
+    threatened = None if victim is None else draft.declaration_of(victim)
     if threatened and declaration.stakes == "stop":
-        bout.redeclare(threatened.actor, stopped=True)
-        bout.emit(Changed("stopped", actor.id, threatened.actor))
+        draft.redeclare(threatened.actor, stopped=True)
+        draft.emit(Changed("stopped", actor.id, threatened.actor))
     elif threatened and declaration.stakes in ("-2", "-1"):
-        bout.redeclare(threatened.actor, spoiled=threatened.spoiled + int(declaration.stakes))
-        bout.emit(Changed("spoiled", actor.id, threatened.actor, declaration.stakes))
+        draft.redeclare(threatened.actor, spoiled=threatened.spoiled + int(declaration.stakes))
+        draft.emit(Changed("spoiled", actor.id, threatened.actor, declaration.stakes))
 
 
 def _described(attempt: Attempt) -> None:
@@ -48,7 +48,7 @@ def _described(attempt: Attempt) -> None:
 
 
 ROWS = (
-    Deed(
+    ActionType(
         "improvise", "improvise", "improvised deed", "improvise", "quick",
         "anything you can describe, at the cost you choose", _improvise, needs=(_described,),
     ),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from rules.actions.action_type import Attempt, Deed, contest, within_reach
-from rules.combat.draft import Bout
+from rules.actions.action_type import ActionType, Attempt, contest, within_reach
+from rules.combat.draft import EncounterDraft
 from rules.combat.effects import put_on
 from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
@@ -17,32 +17,32 @@ from rules.model.state import Action, Declaration, Fighter
 from rules.refusals import refuse
 
 
-def _attack(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+def _attack(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
     e, actor, target, weapon, _, _ = attempt
     manoeuvre, parry = attempt.manoeuvre, target.sheet.parrying_weapon
     assert manoeuvre is not None
-    defence = contest(bout, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)])
+    defence = contest(draft, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)])
     if defence is None:
         return
     if manoeuvre.power:
         wet = in_water(e, actor) or in_water(e, target)
-        land_blow(bout, actor.id, target.id, manoeuvre.power, manoeuvre.sharpness, defence.die, in_water=wet)
-    if manoeuvre.knock_down and not bout.e[target.id].on_ground:
-        bout.change(target.id, on_ground=True)
-        bout.emit(Changed("fell", target.id))
-    _leave_effect(bout, manoeuvre, target)
+        land_blow(draft, actor.id, target.id, manoeuvre.power, manoeuvre.sharpness, defence.die, in_water=wet)
+    if manoeuvre.knock_down and not draft.e[target.id].on_ground:
+        draft.change(target.id, on_ground=True)
+        draft.emit(Changed("fell", target.id))
+    _leave_effect(draft, manoeuvre, target)
 
 
-def _help(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+def _help(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
     assert attempt.manoeuvre is not None
     if attempt.action.target not in (declaration.action.others or ()):
-        bout.emit(Did(attempt.actor.id, attempt.deed.key, attempt.weapon.name))
-    _leave_effect(bout, attempt.manoeuvre, attempt.target)
+        draft.emit(Did(attempt.actor.id, attempt.action_type.key, attempt.weapon.name))
+    _leave_effect(draft, attempt.manoeuvre, attempt.target)
 
 
-def _leave_effect(bout: Bout, x: Manoeuvre, bearer: Fighter) -> None:
+def _leave_effect(draft: EncounterDraft, x: Manoeuvre, bearer: Fighter) -> None:
     if name := x.effect_name:
-        put_on(bout, SetEffect(bearer.id, name, x.attack, x.defence, x.rounds, x.damage, x.stun, x.heal, x.secret))
+        put_on(draft, SetEffect(bearer.id, name, x.attack, x.defence, x.rounds, x.damage, x.stun, x.heal, x.secret))
 
 
 def _count_use(fighter: Fighter, attempt: Attempt) -> Fighter:
@@ -71,7 +71,7 @@ def check_use(attempt: Attempt) -> None:
             raise refuse("only-for-allies", manoeuvre=manoeuvre.name, target=other.name)
 
 
-_HARMING = Deed(
+_HARMING = ActionType(
     "manoeuvre", "manoeuvre", "manoeuvre", "manoeuvre", "quick",
     "an attack from the sheet, with its own cost; each target is rolled for apart, and parries as in melee",
     _attack, on_declare=_count_use, among=lambda e, fighter: fighter.sheet.manoeuvres_as_weapons,
@@ -92,12 +92,12 @@ ROWS = (_HARMING, HELPING)
 _AT_EACH_COST = {(row is HELPING, cost): replace(row, cost=cost) for row in ROWS for cost in get_args(PaidCost)}
 
 
-def row_for(manoeuvre: Manoeuvre) -> Deed:
+def row_for(manoeuvre: Manoeuvre) -> ActionType:
     """The row of the table, with this manoeuvre's cost."""
     return _AT_EACH_COST[manoeuvre.helps, manoeuvre.cost]
 
 
-def rows_of(sheet: Sheet, *, helping: bool) -> Iterator[tuple[Deed, Weapon]]:
+def rows_of(sheet: Sheet, *, helping: bool) -> Iterator[tuple[ActionType, Weapon]]:
     """The sheet's manoeuvres that attack, or those that help."""
     pairs = zip(sheet.manoeuvres, sheet.manoeuvres_as_weapons, strict=True)
     return ((row_for(manoeuvre), weapon) for manoeuvre, weapon in pairs if manoeuvre.helps == helping)

@@ -2,8 +2,16 @@
 
 from functools import partial
 
-from rules.actions.action_type import Attempt, Deed, contest, not_grappling, standing, weapons_at_hand, within_reach
-from rules.combat.draft import Bout
+from rules.actions.action_type import (
+    ActionType,
+    Attempt,
+    contest,
+    not_grappling,
+    standing,
+    weapons_at_hand,
+    within_reach,
+)
+from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
 from rules.model.state import Declaration, Fighter
@@ -16,15 +24,15 @@ def charge_bonus(metres: float) -> int:
     return max(0, int(metres + 1e-9) - RUN_UP)
 
 
-def _strike(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    e, actor, target, weapon, deed, action = attempt
+def _strike(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    e, actor, target, weapon, action_type, action = attempt
     parry = target.sheet.parrying_weapon
-    if defence := contest(bout, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)]):
+    if defence := contest(draft, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)]):
         land_blow(
-            bout,
+            draft,
             actor.id,
             target.id,
-            deed.strength(weapon),
+            action_type.strength(weapon),
             weapon.sharpness,
             defence.die,
             charge=charge_bonus(action.charge),
@@ -46,7 +54,7 @@ def _keep_at_bay(fighter: Fighter, attempt: Attempt) -> Fighter:
 
 
 _style = partial(
-    Deed,
+    ActionType,
     family="attack",
     resolve=_strike,
     among=weapons_at_hand,

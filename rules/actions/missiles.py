@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from rules.actions.action_type import Attempt, Deed, contest, not_grappling, weapons_at_hand, within
+from rules.actions.action_type import ActionType, Attempt, contest, not_grappling, weapons_at_hand, within
 from rules.board.movement import Goal, where_is
 from rules.combat.counters import price
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
 from rules.events import Changed, Did
@@ -21,33 +21,33 @@ AIM = 2
 
 
 def missile_range(attempt: Attempt) -> float:
-    if attempt.deed.key == "heave":
+    if attempt.action_type.key == "heave":
         return attempt.actor.sheet.power
-    return attempt.weapon.range * (2 if attempt.deed.key == "powerful-throw" else 1)
+    return attempt.weapon.range * (2 if attempt.action_type.key == "powerful-throw" else 1)
 
 
 def range_penalty(distance: float, full_range: float) -> int:
     return -int(10 * distance / full_range + SLACK) if full_range else 0
 
 
-def _shoot(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    e, actor, target, weapon, deed, action = attempt
+def _shoot(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    e, actor, target, weapon, action_type, action = attempt
     distance = math.dist(where_is(actor), where_is(target)) if e.grid else action.distance or 0
     attack = [(weapon.name, weapon.combat)]
     if actor.aiming:
         attack.append(("aim", AIM))
     if penalty := range_penalty(distance, missile_range(attempt)):
         attack.append(("range", penalty))
-    bout.change(actor.id, aiming=False, drawn=None)
-    if defence := contest(bout, attempt, declaration, attack, [("agility", target.sheet.agility)]):
+    draft.change(actor.id, aiming=False, drawn=None)
+    if defence := contest(draft, attempt, declaration, attack, [("agility", target.sheet.agility)]):
         wet = in_water(e, actor) or in_water(e, target)
-        land_blow(bout, actor.id, target.id, weapon.power, weapon.sharpness, defence.die, in_water=wet)
+        land_blow(draft, actor.id, target.id, weapon.power, weapon.sharpness, defence.die, in_water=wet)
     if weapon.kind == "gun":
-        bout.swap_weapon(actor.id, weapon, weapon.but(fired=weapon.fired + 1))
-    elif deed.parts_with_weapon and not weapon.natural:
-        bout.swap_weapon(actor.id, weapon, None)
-        bout.set(dropped=(*bout.e.dropped, Dropped(weapon, actor.id, target.square)))
-        bout.emit(Changed("dropped-weapon", actor.id, text=weapon.name, square=target.square))
+        draft.swap_weapon(actor.id, weapon, weapon.but(fired=weapon.fired + 1))
+    elif action_type.parts_with_weapon and not weapon.natural:
+        draft.swap_weapon(actor.id, weapon, None)
+        draft.set(dropped=(*draft.e.dropped, Dropped(weapon, actor.id, target.square)))
+        draft.emit(Changed("dropped-weapon", actor.id, text=weapon.name, square=target.square))
 
 
 def _could_be_powerful(attempt: Attempt) -> bool:
@@ -57,7 +57,7 @@ def _could_be_powerful(attempt: Attempt) -> bool:
 def _in_range(attempt: Attempt) -> None:
     distance, limit = attempt.action.distance, missile_range(attempt)
     if distance is not None and distance > limit + SLACK:
-        would_carry = attempt.deed.key == "quick-throw" and distance <= 2 * limit
+        would_carry = attempt.action_type.key == "quick-throw" and distance <= 2 * limit
         way_out = "throw-harder" if would_carry and _could_be_powerful(attempt) else None
         raise refuse("out-of-range", way_out, weapon=attempt.weapon.name, range=limit, distance=distance)
 
@@ -97,20 +97,20 @@ def _not_yet_aiming(attempt: Attempt) -> None:
         raise refuse("already-aiming", fighter=attempt.actor.name)
 
 
-def _aim(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    bout.change(attempt.actor.id, aiming=True)
-    bout.emit(Did(attempt.actor.id, "aim"))
+def _aim(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    draft.change(attempt.actor.id, aiming=True)
+    draft.emit(Did(attempt.actor.id, "aim"))
 
 
-def _draw(bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
-    bout.change(attempt.actor.id, drawn=attempt.weapon.name)
-    bout.emit(Did(attempt.actor.id, "draw-bow", attempt.weapon.name))
+def _draw(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
+    draft.change(attempt.actor.id, drawn=attempt.weapon.name)
+    draft.emit(Did(attempt.actor.id, "draw-bow", attempt.weapon.name))
 
 
-def _load(shots: int | None, bout: Bout, attempt: Attempt, declaration: Declaration) -> None:
+def _load(shots: int | None, draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
     gun = attempt.weapon
-    bout.swap_weapon(attempt.actor.id, gun, gun.but(fired=0 if shots is None else gun.fired - shots))
-    bout.emit(Did(attempt.actor.id, attempt.deed.key, gun.name))
+    draft.swap_weapon(attempt.actor.id, gun, gun.but(fired=0 if shots is None else gun.fired - shots))
+    draft.emit(Did(attempt.actor.id, attempt.action_type.key, gun.name))
 
 
 def _bows(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
@@ -126,7 +126,7 @@ def _guns_to_unload(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
 
 
 _shot = partial(
-    Deed,
+    ActionType,
     family="attack",
     resolve=_shoot,
     among=weapons_at_hand,
@@ -135,7 +135,7 @@ _shot = partial(
     power="full",
     uses_weapon=True,
 )
-_gun = partial(Deed, family="act", among=_guns_to_load, lacking="has no gun at hand", uses_weapon=True)
+_gun = partial(ActionType, family="act", among=_guns_to_load, lacking="has no gun at hand", uses_weapon=True)
 
 ROWS = (
     _shot(
@@ -168,11 +168,11 @@ ROWS = (
         needs=(_loaded, _in_range),
         summary="uses one shot",
     ),
-    Deed(
+    ActionType(
         "aim", "aim", "aim", "act", "quick", "+2 to your next missile attack; lost if you are hit; not in a hold",
         _aim, needs=(not_grappling, _not_yet_aiming), keeps_string=True, done="takes aim",
     ),
-    Deed(
+    ActionType(
         "draw-bow", "draw-bow", "draw a bow", "act", "quick", "any action but aiming or shooting lets the string down",
         _draw, needs=(_not_drawn,), among=_bows, lacking="has no bow at hand", uses_weapon=True, done="draws {weapon}",
     ),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.board.moves import Moves, dragged_to, long_moves, short_moves
 from rules.board.obstacles import why_not
 from rules.board.terrain import Barrier, barrier, comes_within, nearest_in_sight, passable, region
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.errors import Refusal
 from rules.events import Changed
 from rules.model.grid import SLACK, Allowance, Grid, Route, Terrain, square_name, walking_distances
@@ -267,15 +267,15 @@ def charged(route: Route | None, target: Fighter) -> float:
     return metres if direct and math.dist(start, goal) - math.dist(end, goal) >= metres - 0.5 else 0
 
 
-def travel(bout: Bout, fighter: int, route: Route) -> None:
+def travel(draft: EncounterDraft, fighter: int, route: Route) -> None:
     """A partner in a hold is dragged along. Only a route that leaves room for it is ever chosen."""
-    bout.change(fighter, square=route.path[-1], came_from=route.path[:-1], placed=True)
-    e = bout.e
+    draft.change(fighter, square=route.path[-1], came_from=route.path[:-1], placed=True)
+    e = draft.e
     if hold := e[fighter].hold:
         assert e.grid is not None
         partner = e[hold.partner]
         square = dragged_to(e.grid, route, {other.square for other in e if other.id != partner.id})
         assert square is not None
         if square != partner.square:
-            bout.change(partner.id, square=square, came_from=(where_is(partner),), placed=True)
-            bout.emit(Changed("dragged", partner.id, fighter, square_name(square)))
+            draft.change(partner.id, square=square, came_from=(where_is(partner),), placed=True)
+            draft.emit(Changed("dragged", partner.id, fighter, square_name(square)))

@@ -3,7 +3,7 @@
 import math
 
 from rules.board.deployment import free_squares, spread, with_its_side
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.holds import break_if_apart, bring_together
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
 from rules.events import Called, Changed
@@ -13,74 +13,74 @@ from rules.model.state import Dropped, Encounter, Fighter
 from rules.refusals import refuse
 
 
-def set_map(bout: Bout, command: SetMap) -> None:
+def set_map(draft: EncounterDraft, command: SetMap) -> None:
     grid = command.grid
-    if bout.e.exchange:
+    if draft.e.exchange:
         raise refuse("exchange-open")
     if grid is None:
-        _grid(bout.e)
+        _grid(draft.e)
     else:
         grid.check()
-    bout.set(grid=grid, entrances={}, dropped=tuple(Dropped(item.weapon, item.owner) for item in bout.e.dropped))
-    for fighter in bout.e:
-        bout.change(fighter.id, square=None, placed=False, came_from=())
-    bout.set(absent={id: fighter.but(square=None, placed=False) for id, fighter in bout.e.absent.items()})
+    draft.set(grid=grid, entrances={}, dropped=tuple(Dropped(item.weapon, item.owner) for item in draft.e.dropped))
+    for fighter in draft.e:
+        draft.change(fighter.id, square=None, placed=False, came_from=())
+    draft.set(absent={id: fighter.but(square=None, placed=False) for id, fighter in draft.e.absent.items()})
     if grid is None:
-        bout.emit(Called("map-off"))
+        draft.emit(Called("map-off"))
         return
-    for fighter in bout.e:
-        find_a_place(bout, fighter.id)
-    bout.emit(Called("map-made", f"{grid.width} by {grid.height}"))
-    _keep_holds(bout)
+    for fighter in draft.e:
+        find_a_place(draft, fighter.id)
+    draft.emit(Called("map-made", f"{grid.width} by {grid.height}"))
+    _keep_holds(draft)
 
 
-def find_a_place(bout: Bout, fighter: int, near: Square | None = None) -> None:
+def find_a_place(draft: EncounterDraft, fighter: int, near: Square | None = None) -> None:
     """The free square nearest to `near`, or else the best with the fighter's side."""
-    e, grid = bout.e, _grid(bout.e)
+    e, grid = draft.e, _grid(draft.e)
     free = _free_squares(e, grid)
     if not free:
         raise refuse("map-full")
     best = min(free, key=lambda at: math.dist(at, near)) if near else with_its_side(e, grid, e[fighter], free)
-    bout.change(fighter, square=best, came_from=())
+    draft.change(fighter, square=best, came_from=())
 
 
-def arrive(bout: Bout, fighter: int, square: Square) -> None:
+def arrive(draft: EncounterDraft, fighter: int, square: Square) -> None:
     """Puts a newcomer on its square or the nearest free one. In a lobby, whoever only happens to be there moves."""
-    in_the_way = [other.id for other in bout.e if other.square == square and _may_be_nudged(bout.e, other)]
-    _lift(bout, in_the_way)
-    find_a_place(bout, fighter, near=square)
-    bout.change(fighter, placed=True)
-    _put_back(bout, in_the_way)
+    in_the_way = [other.id for other in draft.e if other.square == square and _may_be_nudged(draft.e, other)]
+    _lift(draft, in_the_way)
+    find_a_place(draft, fighter, near=square)
+    draft.change(fighter, placed=True)
+    _put_back(draft, in_the_way)
 
 
-def paint(bout: Bout, command: Paint) -> None:
-    grid = painted = _grid(bout.e)
+def paint(draft: EncounterDraft, command: Paint) -> None:
+    grid = painted = _grid(draft.e)
     areas = ((command.corner, command.opposite), *command.more)
     grid.check_areas(areas)
     for area in areas:
         painted = painted.painted(command.terrain, *area)
-    bout.set(grid=painted)
-    for fighter in bout.e:
+    draft.set(grid=painted)
+    for fighter in draft.e:
         if fighter.square is None or painted.terrain(fighter.square) == grid.terrain(fighter.square):
             continue
-        if _may_be_nudged(bout.e, fighter):
-            find_a_place(bout, fighter.id)
+        if _may_be_nudged(draft.e, fighter):
+            find_a_place(draft, fighter.id)
         elif command.terrain == "wall":
             raise refuse("wall-on-a-fighter", fighter=fighter.name, square=square_name(fighter.square))
-    bout.emit(Called("map-painted", f"{area_names(areas)} as {command.terrain}"))
-    _keep_holds(bout)
-    _uncover_weapons(bout, painted)
+    draft.emit(Called("map-painted", f"{area_names(areas)} as {command.terrain}"))
+    _keep_holds(draft)
+    _uncover_weapons(draft, painted)
 
 
-def _keep_holds(bout: Bout) -> None:
+def _keep_holds(draft: EncounterDraft) -> None:
     """After the ground has changed under them, each pair in a hold stands side by side again or comes apart."""
-    for id in bout.e.order:
-        if hold := bout.e[id].hold:
-            bring_together(bout, id, hold.partner, through_walls=True)
-            break_if_apart(bout, id)
+    for id in draft.e.order:
+        if hold := draft.e[id].hold:
+            bring_together(draft, id, hold.partner, through_walls=True)
+            break_if_apart(draft, id)
 
 
-def _uncover_weapons(bout: Bout, grid: Grid) -> None:
+def _uncover_weapons(draft: EncounterDraft, grid: Grid) -> None:
     """A weapon that a new wall would bury lies on the nearest square that is no wall."""
 
     def uncovered(item: Dropped) -> Dropped:
@@ -89,11 +89,11 @@ def _uncover_weapons(bout: Bout, grid: Grid) -> None:
         clear = (square for square in grid.squares() if grid.terrain(square) != "wall")
         return Dropped(item.weapon, item.owner, min(clear, key=lambda at: math.dist(at, buried), default=None))
 
-    bout.set(dropped=tuple(map(uncovered, bout.e.dropped)))
+    draft.set(dropped=tuple(map(uncovered, draft.e.dropped)))
 
 
-def place(bout: Bout, command: Place) -> None:
-    e, grid, square = bout.e, _grid(bout.e), command.square
+def place(draft: EncounterDraft, command: Place) -> None:
+    e, grid, square = draft.e, _grid(draft.e), command.square
     fighter = e[command.fighter]
     grid.check_on_map(square)
     occupant = next((other for other in e if other.square == square and other.id != fighter.id), None)
@@ -103,48 +103,48 @@ def place(bout: Bout, command: Place) -> None:
             "square-is-taken" if occupant else "square-is-wall", "nearest-free-square" if nearest else "make-room",
             square=square_name(square), occupant=occupant and occupant.name, nearest=nearest and square_name(nearest),
         )  # fmt: skip
-    bout.change(fighter.id, square=square, placed=True, came_from=())
+    draft.change(fighter.id, square=square, placed=True, came_from=())
     if occupant:
-        find_a_place(bout, occupant.id)
-    bout.emit(Changed("placed", fighter.id, text=square_name(square)))
+        find_a_place(draft, occupant.id)
+    draft.emit(Changed("placed", fighter.id, text=square_name(square)))
     for moved in (fighter, occupant or fighter):
-        break_if_apart(bout, moved.id)
+        break_if_apart(draft, moved.id)
 
 
-def place_group(bout: Bout, command: PlaceGroup) -> None:
-    e, moving = bout.e, [bout.e[id].id for id in command.fighters]
+def place_group(draft: EncounterDraft, command: PlaceGroup) -> None:
+    e, moving = draft.e, [draft.e[id].id for id in command.fighters]
     staying = [other for other in e if other.id not in moving]
     squares = spread(_grid(e), command.areas, len(moving), {x.square for x in staying if not _may_be_nudged(e, x)})
     in_the_way = [other.id for other in staying if other.square in squares]
-    _lift(bout, in_the_way)
+    _lift(draft, in_the_way)
     for id, square in zip(moving, squares, strict=True):
-        bout.change(id, square=square, placed=True, came_from=())
-        bout.emit(Changed("placed", id, text=square_name(square)))
-    _put_back(bout, in_the_way)
+        draft.change(id, square=square, placed=True, came_from=())
+        draft.emit(Changed("placed", id, text=square_name(square)))
+    _put_back(draft, in_the_way)
     for id in (*moving, *in_the_way):
-        break_if_apart(bout, id)
+        break_if_apart(draft, id)
 
 
-def mark_entrance(bout: Bout, command: MarkEntrance) -> None:
+def mark_entrance(draft: EncounterDraft, command: MarkEntrance) -> None:
     """In a lobby, all who have not been placed take their places anew."""
-    e = bout.e
+    e = draft.e
     _grid(e).check_areas(command.areas)
-    bout.set(entrances={**e.entrances, command.side: command.areas})
-    bout.emit(Called("entrance", f"{command.side} enters at {area_names(command.areas)}"))
+    draft.set(entrances={**e.entrances, command.side: command.areas})
+    draft.emit(Called("entrance", f"{command.side} enters at {area_names(command.areas)}"))
     moving = [fighter.id for fighter in e if _may_be_nudged(e, fighter)]
-    _lift(bout, moving)
-    _put_back(bout, moving)
-    _keep_holds(bout)
+    _lift(draft, moving)
+    _put_back(draft, moving)
+    _keep_holds(draft)
 
 
-def _lift(bout: Bout, fighters: list[int]) -> None:
+def _lift(draft: EncounterDraft, fighters: list[int]) -> None:
     for id in fighters:
-        bout.change(id, square=None)
+        draft.change(id, square=None)
 
 
-def _put_back(bout: Bout, fighters: list[int]) -> None:
+def _put_back(draft: EncounterDraft, fighters: list[int]) -> None:
     for id in fighters:
-        find_a_place(bout, id)
+        find_a_place(draft, id)
 
 
 def _may_be_nudged(e: Encounter, fighter: Fighter) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.events import Changed
 from rules.model.sheet import MAX_NAME, Weapon
 from rules.model.state import Encounter, Fighter
@@ -81,17 +81,17 @@ def ids_elsewhere(e: Encounter, fighter: int) -> set[str]:
     return lying | {weapon_id(weapon, carrier) for weapon, carrier in carried if carrier != fighter}
 
 
-def collect(bout: Bout, fighter: int, ids: Collection[str]) -> None:
+def collect(draft: EncounterDraft, fighter: int, ids: Collection[str]) -> None:
     """Takes these weapons off the ground and away from everyone else, for a fighter that is being given them."""
-    bout.set(dropped=tuple(item for item in bout.e.dropped if weapon_id(item.weapon, item.owner) not in ids))
-    for other in (*bout.e, *bout.e.absent.values()):
+    draft.set(dropped=tuple(item for item in draft.e.dropped if weapon_id(item.weapon, item.owner) not in ids))
+    for other in (*draft.e, *draft.e.absent.values()):
         taken = [w for w in other.sheet.weapons if weapon_id(w, other.id) in ids and other.id != fighter]
         if not taken:
             continue
         lighter = carrying(other, [weapon for weapon in other.sheet.weapons if weapon not in taken])
-        if other.id in bout.e.fighters:
-            bout.put(lighter)
+        if other.id in draft.e.fighters:
+            draft.put(lighter)
         else:
-            bout.set(absent={**bout.e.absent, other.id: lighter})
+            draft.set(absent={**draft.e.absent, other.id: lighter})
         for weapon in taken:
-            bout.emit(Changed("took-weapon", fighter, other.id, weapon.name))
+            draft.emit(Changed("took-weapon", fighter, other.id, weapon.name))

@@ -9,7 +9,7 @@ from rules.model.sheet import Weapon
 from rules.model.state import Declaration, Encounter, Exchange, Fighter
 
 
-class Bout:
+class EncounterDraft:
     """Holds the newest encounter and the events so far. If the command is refused it is thrown away."""
 
     __slots__ = ("e", "emit", "events", "roll")

@@ -1,6 +1,6 @@
 """Named conditions on a fighter: putting them on, taking them off, and what they do at the end of its turns."""
 
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.commands import SetEffect
 from rules.events import Changed, Ticked
 from rules.model.state import MAX_EFFECTS, Effect, Fighter
@@ -10,40 +10,40 @@ def has_effect(fighter: Fighter, name: str) -> bool:
     return any(effect.name.casefold() == name.casefold() for effect in fighter.effects)
 
 
-def put_on(bout: Bout, terms: SetEffect) -> None:
+def put_on(draft: EncounterDraft, terms: SetEffect) -> None:
     """It takes the place of one of the same name, or of the oldest if the fighter can bear no more."""
-    e, effects = bout.e, bout.e[terms.fighter].effects
+    e, effects = draft.e, draft.e[terms.fighter].effects
     effect = Effect(terms.name, terms.attack, terms.defence, None, None, terms.damage, terms.stun, terms.heal)
     if terms.rounds:
         effect = effect.but(ends_round=max(e.round, 1) + terms.rounds, ends_at=e.turn)
     namesake = next((old for old in effects if old.name.casefold() == terms.name.casefold()), None)
     if namesake and terms.secret:
-        take_off(bout, terms.fighter, namesake)
+        take_off(draft, terms.fighter, namesake)
     elif not namesake and len(effects) >= MAX_EFFECTS:
-        take_off(bout, terms.fighter, effects[0])
-    kept = (old for old in bout.e[terms.fighter].effects if old is not namesake)
-    bout.change(terms.fighter, effects=(*kept, effect.but(secret=terms.secret)))
+        take_off(draft, terms.fighter, effects[0])
+    kept = (old for old in draft.e[terms.fighter].effects if old is not namesake)
+    draft.change(terms.fighter, effects=(*kept, effect.but(secret=terms.secret)))
     if not terms.secret:
-        bout.emit(Changed("effect-set", terms.fighter, text=terms.name))
+        draft.emit(Changed("effect-set", terms.fighter, text=terms.name))
 
 
-def take_off(bout: Bout, fighter: int, effect: Effect) -> None:
-    bout.change(fighter, effects=tuple(other for other in bout.e[fighter].effects if other is not effect))
+def take_off(draft: EncounterDraft, fighter: int, effect: Effect) -> None:
+    draft.change(fighter, effects=tuple(other for other in draft.e[fighter].effects if other is not effect))
     if not effect.secret:
-        bout.emit(Changed("effect-ended", fighter, text=effect.name))
+        draft.emit(Changed("effect-ended", fighter, text=effect.name))
 
 
-def ticked(bout: Bout, fighter: Fighter) -> Fighter:
+def ticked(draft: EncounterDraft, fighter: Fighter) -> Fighter:
     """The fighter after its effects have hurt it, and then healed it: damage first, and stun with what is left."""
     damage, stun = fighter.damage, fighter.stun
     for effect in fighter.effects:
         if effect.damage or effect.stun:
             damage, stun = damage + effect.damage, stun + effect.stun
-            bout.emit(Ticked(fighter.id, None if effect.secret else effect.name, effect.damage, effect.stun))
+            draft.emit(Ticked(fighter.id, None if effect.secret else effect.name, effect.damage, effect.stun))
     for effect in fighter.effects:
         less_damage = min(effect.heal, damage)
         less_stun = min(effect.heal - less_damage, stun)
         if less_damage or less_stun:
             damage, stun = damage - less_damage, stun - less_stun
-            bout.emit(Ticked(fighter.id, None if effect.secret else effect.name, less_damage, less_stun, heals=True))
+            draft.emit(Ticked(fighter.id, None if effect.secret else effect.name, less_damage, less_stun, heals=True))
     return fighter.but(damage=damage, stun=stun)

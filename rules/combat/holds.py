@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.wounds import end_hold
 from rules.events import Changed
 from rules.model.grid import square_name
@@ -18,16 +18,16 @@ def are_together(e: Encounter, one: Fighter, other: Fighter) -> bool:
     return not (e.grid and one.square and other.square) or e.grid.side_by_side(one.square, other.square)
 
 
-def close_for_a_hold(bout: Bout, grappler: int, target: int) -> bool:
+def close_for_a_hold(draft: EncounterDraft, grappler: int, target: int) -> bool:
     """The grappler steps in across one square, and from further off hauls the other in. False if there is no room."""
-    (x, y), (to_x, to_y) = (bout.e[id].square or (0, 0) for id in (grappler, target))
+    (x, y), (to_x, to_y) = (draft.e[id].square or (0, 0) for id in (grappler, target))
     one_step = max(abs(x - to_x), abs(y - to_y)) <= 2
-    return bring_together(bout, grappler, target) if one_step else bring_together(bout, target, grappler)
+    return bring_together(draft, grappler, target) if one_step else bring_together(draft, target, grappler)
 
 
-def bring_together(bout: Bout, mover: int, anchor: int, *, through_walls: bool = False) -> bool:
+def bring_together(draft: EncounterDraft, mover: int, anchor: int, *, through_walls: bool = False) -> bool:
     """Puts `mover` beside `anchor`, or failing that the other way round. False if there is no room for either."""
-    e = bout.e
+    e = draft.e
     if are_together(e, e[mover], e[anchor]):
         return True
     ways = [
@@ -38,8 +38,8 @@ def bring_together(bout: Bout, mover: int, anchor: int, *, through_walls: bool =
     if not ways:
         return False
     moved, other, square = min(ways, key=lambda way: not _is_at_home(e, way[0], way[2]))
-    bout.change(moved.id, square=square, came_from=(moved.square,), placed=True)
-    bout.emit(Changed("brought-together", moved.id, other.id, square_name(square)))
+    draft.change(moved.id, square=square, came_from=(moved.square,), placed=True)
+    draft.emit(Changed("brought-together", moved.id, other.id, square_name(square)))
     return True
 
 
@@ -60,17 +60,17 @@ def _is_at_home(e: Encounter, fighter: Fighter, square: Square) -> bool:
     return bool({"open": fighter.sheet.stride, "water": fighter.sheet.swimming}.get(e.grid.terrain(square)))
 
 
-def break_if_apart(bout: Bout, fighter: int) -> None:
+def break_if_apart(draft: EncounterDraft, fighter: int) -> None:
     """Ends the fighter's hold if its two fighters no longer stand side by side."""
-    hold = bout.e[fighter].hold
-    if hold and not are_together(bout.e, bout.e[fighter], bout.e[hold.partner]):
-        end_hold(bout, fighter)
-        bout.emit(Changed("hold-broken", fighter, hold.partner))
+    hold = draft.e[fighter].hold
+    if hold and not are_together(draft.e, draft.e[fighter], draft.e[hold.partner]):
+        end_hold(draft, fighter)
+        draft.emit(Changed("hold-broken", fighter, hold.partner))
 
 
-def resume_hold(bout: Bout, fighter: int, hold: Hold) -> None:
+def resume_hold(draft: EncounterDraft, fighter: int, hold: Hold) -> None:
     """For one who left in a hold and is back. It goes on if both are awake, free and side by side."""
-    e, partner = bout.e, bout.e.fighters.get(hold.partner)
+    e, partner = draft.e, draft.e.fighters.get(hold.partner)
     if (
         partner
         and partner.in_fight
@@ -78,21 +78,21 @@ def resume_hold(bout: Bout, fighter: int, hold: Hold) -> None:
         and not partner.hold
         and are_together(e, e[fighter], partner)
     ):
-        bout.change(fighter, hold=Hold(partner.id, hold.position))
-        bout.change(partner.id, hold=Hold(fighter, _OPPOSITE[hold.position]))
-        bout.emit(Changed("hold-resumed", fighter, partner.id))
+        draft.change(fighter, hold=Hold(partner.id, hold.position))
+        draft.change(partner.id, hold=Hold(fighter, _OPPOSITE[hold.position]))
+        draft.emit(Changed("hold-resumed", fighter, partner.id))
 
 
-def offer_free_escape(bout: Bout, fighter: int) -> None:
+def offer_free_escape(draft: EncounterDraft, fighter: int) -> None:
     """The partner's grappling action has failed."""
-    hold = bout.e[fighter].hold
+    hold = draft.e[fighter].hold
     if hold and hold.position != "dominant":
-        bout.change(fighter, hold=hold.but(may_let_go=True, failed_in=bout.e.turns))
-        bout.emit(Changed("may-let-go", fighter, hold.partner))
+        draft.change(fighter, hold=hold.but(may_let_go=True, failed_in=draft.e.turns))
+        draft.emit(Changed("may-let-go", fighter, hold.partner))
 
 
-def withdraw_free_escapes(bout: Bout, *, but_for_turn: int | None = None) -> None:
+def withdraw_free_escapes(draft: EncounterDraft, *, but_for_turn: int | None = None) -> None:
     """Play has gone on, so an escape that was not taken is gone."""
-    for fighter in bout.e.fighters.values():
+    for fighter in draft.e.fighters.values():
         if fighter.hold and fighter.hold.may_let_go and fighter.hold.failed_in != but_for_turn:
-            bout.change(fighter.id, hold=fighter.hold.but(may_let_go=False, failed_in=0))
+            draft.change(fighter.id, hold=fighter.hold.but(may_let_go=False, failed_in=0))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rules.combat.counters import rebalance
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.events import Changed, Wounded
 from rules.model.abilities import Sharpness
 from rules.model.dice import Roll, Score, success_roll
@@ -29,7 +29,7 @@ def split(power: int, sharpness: Sharpness) -> tuple[int, int]:
 
 
 def land_blow(
-    bout: Bout,
+    draft: EncounterDraft,
     by: int,
     target: int,
     power: int,
@@ -40,41 +40,41 @@ def land_blow(
     least_stun: int = 0,
     in_water: bool = False,
 ) -> None:
-    victim = bout.e[target]
+    victim = draft.e[target]
     armor = armor_struck(victim.sheet, defence_die)
     absorbed = min(power + charge, armor.absorption) if armor else 0
     damage, stun = split(power + charge - absorbed, sharpness)
     stun = max(least_stun, stun // 2 if in_water else stun)
-    bout.emit(Wounded(target, damage, stun, by, power, charge, sharpness, armor.name if armor else None, absorbed))
-    store_wounded(bout, victim.but(damage=victim.damage + damage, stun=victim.stun + stun))
+    draft.emit(Wounded(target, damage, stun, by, power, charge, sharpness, armor.name if armor else None, absorbed))
+    store_wounded(draft, victim.but(damage=victim.damage + damage, stun=victim.stun + stun))
 
 
-def store_wounded(bout: Bout, fighter: Fighter) -> None:
+def store_wounded(draft: EncounterDraft, fighter: Fighter) -> None:
     """Stores a fighter whose wounds or health changed, with all that follows from that."""
-    before, waiting = bout.e[fighter.id], bout.e.phase == "setup"
+    before, waiting = draft.e[fighter.id], draft.e.phase == "setup"
     if waiting:
         # Before the fight nothing has been spent, so counters that come free are unused.
         fighter = fighter.but(unused=max(fighter.unused, fighter.sheet.speed - fighter.penalty - fighter.used))
-    bout.put(rebalance(fighter))
+    draft.put(rebalance(fighter))
     if before.awake and not fighter.awake:
-        bout.emit(Changed("incapacitated", fighter.id))
-        _incapacitate(bout, fighter.id)
+        draft.emit(Changed("incapacitated", fighter.id))
+        _incapacitate(draft, fighter.id)
     elif fighter.awake and not before.awake:
-        bout.emit(Changed("recovered" if waiting else "woke", fighter.id))
-        bout.change(fighter.id, on_ground=not waiting)
+        draft.emit(Changed("recovered" if waiting else "woke", fighter.id))
+        draft.change(fighter.id, on_ground=not waiting)
 
 
-def _incapacitate(bout: Bout, fighter: int) -> None:
-    end_hold(bout, fighter)
-    bout.change(
+def _incapacitate(draft: EncounterDraft, fighter: int) -> None:
+    end_hold(draft, fighter)
+    draft.change(
         fighter, on_ground=True, covering=None, evading="no", cautious=False, outreaching=0, aiming=False, drawn=None
     )
 
 
-def end_hold(bout: Bout, fighter: int) -> None:
-    if hold := bout.e[fighter].hold:
-        bout.change(fighter, hold=None)
-        bout.change(hold.partner, hold=None)
+def end_hold(draft: EncounterDraft, fighter: int) -> None:
+    if hold := draft.e[fighter].hold:
+        draft.change(fighter, hold=None)
+        draft.change(hold.partner, hold=None)
 
 
 def rest_difficulty(days_rested: int | None, stated: int | None) -> int | None:

@@ -3,8 +3,8 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from rules.actions import BY_WORD, DEEDS
-from rules.actions.action_type import Attempt, Deed
+from rules.actions import ACTION_TYPES, BY_WORD
+from rules.actions.action_type import ActionType, Attempt
 from rules.actions.manoeuvres import HELPING, check_use, row_for
 from rules.board.movement import (
     NO_MOVE,
@@ -18,7 +18,7 @@ from rules.board.movement import (
     would_stay,
 )
 from rules.combat.counters import Price, cannot_pay, pay, price
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
 from rules.combat.stakes import possible_stakes
 from rules.errors import Illegal, Refusal
@@ -26,7 +26,7 @@ from rules.events import Changed, Declared, Lost
 from rules.flow.targets import further_targets, route_to_all
 from rules.model.grid import SLACK, Allowance, Route, square_name
 from rules.model.sheet import Weapon
-from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Step
+from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Role
 from rules.refusals import refuse
 
 _LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")
@@ -53,45 +53,45 @@ def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
     if rows is None:
         raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
     weapon = _weapon(e, actor, rows[0], action.weapon)
-    for deed in rows:
-        if weapon.kind in deed.kinds:
+    for action_type in rows:
+        if weapon.kind in action_type.kinds:
             break
     else:
-        styles = " or ".join(row.word for row in DEEDS.values() if row.contest and row.kinds == (weapon.kind,))
+        styles = " or ".join(row.word for row in ACTION_TYPES.values() if row.contest and row.kinds == (weapon.kind,))
         raise refuse("no-such-style", weapon=weapon.name, word=action.word, styles=styles)
-    if deed.key == "draw-and-shoot" and actor.drawn == weapon.name:
+    if action_type.key == "draw-and-shoot" and actor.drawn == weapon.name:
         # The bow needs no drawing, so only the shot is paid for.
-        deed = DEEDS["loose"]
-        action = action.but(word=deed.word)
-    if deed.family == "manoeuvre" and (manoeuvre := actor.sheet.manoeuvre(weapon.name)):
-        deed = row_for(manoeuvre)
+        action_type = ACTION_TYPES["loose"]
+        action = action.but(word=action_type.word)
+    if action_type.family == "manoeuvre" and (manoeuvre := actor.sheet.manoeuvre(weapon.name)):
+        action_type = row_for(manoeuvre)
         if manoeuvre.helps:
-            return Attempt(e, actor, actor if action.target is None else e[action.target], weapon, deed, action)
+            return Attempt(e, actor, actor if action.target is None else e[action.target], weapon, action_type, action)
     if action.target is None:
-        if deed.contest:
+        if action_type.contest:
             raise refuse("needs-target")
-        return Attempt(e, actor, actor, weapon, deed, action)
-    if not deed.contest and deed.family != "improvise":
+        return Attempt(e, actor, actor, weapon, action_type, action)
+    if not action_type.contest and action_type.family != "improvise":
         raise refuse("takes-no-target")
     if action.target == actor.id:
         raise refuse("own-target", fighter=actor.name)
-    return Attempt(e, actor, e[action.target], weapon, deed, action)
+    return Attempt(e, actor, e[action.target], weapon, action_type, action)
 
 
-def _weapon(e: Encounter, actor: Fighter, deed: Deed, name: str | None) -> Weapon:
-    if deed.among is None:
+def _weapon(e: Encounter, actor: Fighter, action_type: ActionType, name: str | None) -> Weapon:
+    if action_type.among is None:
         return actor.sheet.unarmed
-    choices = deed.among(e, actor)
+    choices = action_type.among(e, actor)
     for weapon in choices:
         if name is None or weapon.name == name:
             return weapon
-    if deed.family == "manoeuvre" and choices:
+    if action_type.family == "manoeuvre" and choices:
         known = ", ".join(weapon.name for weapon in choices)
         raise refuse("no-such-manoeuvre", fighter=actor.name, manoeuvre=name, choices=known)
     if any(weapon.name == name and weapon not in actor.sheet.at_hand for weapon in actor.sheet.weapons):
         raise refuse("weapon-stowed", weapon=name)
     if not choices:
-        raise refuse("no-weapon-for-it", fighter=actor.name, lacking=deed.lacking)
+        raise refuse("no-weapon-for-it", fighter=actor.name, lacking=action_type.lacking)
     others = ", ".join(weapon.name for weapon in choices)
     raise refuse("weapon-not-at-hand", fighter=actor.name, weapon=name, choices=others)
 
@@ -104,19 +104,19 @@ def prepare(e: Encounter, actor: Fighter, action: Action, hidden: Container[int]
 
 
 def prepare_attempt(attempt: Attempt, hidden: Container[int] = ()) -> Prepared:
-    e, actor, target, _, deed, action = attempt
-    improvised = deed.family == "improvise"
+    e, actor, target, _, action_type, action = attempt
+    improvised = action_type.family == "improvise"
     if not improvised and not -MAX_CIRCUMSTANCES <= action.modifier <= MAX_CIRCUMSTANCES:
         raise refuse("circumstances-out-of-range")
-    if deed.family == "manoeuvre" or action.others:
+    if action_type.family == "manoeuvre" or action.others:
         check_use(attempt)
-    cost = action.cost if improvised and action.cost else deed.cost
+    cost = action.cost if improvised and action.cost else action_type.cost
     second = attempt.with_second_weapon
     due = price(actor, cost, second)
     if due is None:
         raise cannot_pay(actor, cost, second)
     # A refusal is free, so it would give a hidden number away. Such an action is paid for, and may then be lost.
-    for need in deed.needs if target.id in hidden else deed.needs + deed.needs_of_target:
+    for need in action_type.needs if target.id in hidden else action_type.needs + action_type.needs_of_target:
         need(attempt)
     if (second or cost == "free") and (action.says_where or action.charge):
         before = "using the second weapon" if second else "a free action"
@@ -129,94 +129,95 @@ def prepare_attempt(attempt: Attempt, hidden: Container[int] = ()) -> Prepared:
 
 
 def _check_without_map(attempt: Attempt, metres: Allowance) -> None:
-    _, actor, _, _, deed, action = attempt
+    _, actor, _, _, action_type, action = attempt
     if action.square is not None or action.heading is not None:
         raise refuse("square-without-map")
-    if (deed.family == "move" or action.says_where) and not any(metres):
+    if (action_type.family == "move" or action.says_where) and not any(metres):
         raise cannot_move(actor)
-    if action.distance is not None and (deed.contest != "missile" or not action.distance >= 0):
+    if action.distance is not None and (action_type.contest != "missile" or not action.distance >= 0):
         raise refuse("distance-without-missile")
     if action.charge:
-        if deed.contest != "melee" or deed.family != "attack" or not action.charge > 0:
+        if action_type.contest != "melee" or action_type.family != "attack" or not action.charge > 0:
             raise refuse("charge-without-melee")
         if action.charge > metres.furthest + SLACK:
             raise refuse("charge-too-long", fighter=actor.name, metres=metres.furthest)
 
 
 def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | None:
-    e, actor, target, weapon, deed, action = attempt
+    e, actor, target, weapon, action_type, action = attempt
     if action.distance is not None or action.charge:
         raise refuse("map-measures")
-    goal = deed.goal(attempt) if deed.goal else None
+    goal = action_type.goal(attempt) if action_type.goal else None
     if second and goal and e.grid and actor.square and not goal.met_from(e.grid, actor.square):
         way_out = kept_from(e, actor, goal) or ("close-in" if actor.unused else "something-else")
         raise refuse("second-weapon-out-of-reach", way_out, fighter=actor.name, target=target.name, weapon=weapon.name)
     if action.says_where and not any(metres):
         raise cannot_move(actor)
     route = choose_route(e, actor, action, metres, goal)
-    if route is None and deed.family == "move":
+    if route is None and action_type.family == "move":
         raise would_stay(e, actor, action, metres)
     return route_to_all(attempt, metres, route) if action.others else route
 
 
-def declare(bout: Bout, prepared: Prepared, step: Step) -> Declaration:
+def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaration:
     """The price, the move and any defence bonus take effect now; the rest waits."""
     attempt, cost, due, second, metres, route = prepared
-    e, actor, target, weapon, deed, action = attempt
+    e, actor, target, weapon, action_type, action = attempt
     fighter = pay(actor, cost, due, second)
-    if deed.contest and fighter.evading != "no":
+    if action_type.contest and fighter.evading != "no":
         fighter = fighter.but(evading="no")
-    if fighter.drawn and not deed.keeps_string:
+    if fighter.drawn and not action_type.keeps_string:
         fighter = fighter.but(drawn=None)
-    bout.put(deed.on_declare(fighter, attempt) if deed.on_declare else fighter)
-    if deed.among and action.weapon is None:
+    draft.put(action_type.on_declare(fighter, attempt) if action_type.on_declare else fighter)
+    if action_type.among and action.weapon is None:
         action = action.but(weapon=weapon.name)
-    if deed.family == "manoeuvre":
+    if action_type.family == "manoeuvre":
         action = action.but(others=prepared.further_targets)
-    bout.emit(
+    draft.emit(
         Declared(
-            actor.id, step, deed.key, cost, due.actions, action.target, action.weapon if deed.among else None, second,
+            actor.id, role, action_type.key, cost, due.actions, action.target,
+            action.weapon if action_type.among else None, second,
             None if e.grid else metres, route.path[-1] if route else None, action.where, action.description,
-            actor.id in e.formation and step == "act", modifier=action.modifier, others=action.others or (),
+            actor.id in e.formation and role == "act", modifier=action.modifier, others=action.others or (),
         )
     )  # fmt: skip
     if route:
-        travel(bout, actor.id, route)
+        travel(draft, actor.id, route)
         if attempt.may_charge:
             action = action.but(charge=charged(route, target))
     moved = route.length if route else 0
-    if deed.family == "improvise":
-        declaration = Declaration(actor.id, step, deed.key, action, target.awake, moved)
+    if action_type.family == "improvise":
+        declaration = Declaration(actor.id, role, action_type.key, action, target.awake, moved)
         return declaration.but(stakes=None) if len(possible_stakes(e, declaration)) > 1 else declaration
-    declaration = Declaration(actor.id, step, deed.key, action, target.awake, moved, action.modifier)
+    declaration = Declaration(actor.id, role, action_type.key, action, target.awake, moved, action.modifier)
     if action.others:
         return declaration.but(others_down=tuple(id for id in action.others if not e[id].awake))
     return declaration
 
 
-def carry_out(bout: Bout, declaration: Declaration) -> None:
+def carry_out(draft: EncounterDraft, declaration: Declaration) -> None:
     """An action that is no longer legal is lost, with no dice rolled, and stays paid for.
 
     With several targets it is carried out on each in turn, and may be lost on some of them.
     """
-    deed, first = DEEDS[declaration.deed], declaration.action
-    if deed.resolve is None:
+    action_type, first = ACTION_TYPES[declaration.deed], declaration.action
+    if action_type.resolve is None:
         return
     for action in (first, *(first.but(target=id) for id in first.others)) if first.others else (first,):
         try:
-            attempt = _still_legal(bout, declaration, action)
+            attempt = _still_legal(draft, declaration, action)
         except Refusal as refusal:
             goes_on = first.others and refusal.code in _LOST_ON_ONE_TARGET
-            bout.emit(Lost(declaration.actor, deed.key, refusal.cause, on=action.target if goes_on else None))
+            draft.emit(Lost(declaration.actor, action_type.key, refusal.cause, on=action.target if goes_on else None))
             if not goes_on:
                 return
         else:
-            assert attempt.deed.resolve is not None
-            attempt.deed.resolve(bout, attempt, declaration)
+            assert attempt.action_type.resolve is not None
+            attempt.action_type.resolve(draft, attempt, declaration)
 
 
-def _still_legal(bout: Bout, declaration: Declaration, action: Action) -> Attempt:
-    e = bout.e
+def _still_legal(draft: EncounterDraft, declaration: Declaration, action: Action) -> Attempt:
+    e = draft.e
     actor = e[declaration.actor]
     if not actor.in_fight:
         raise refuse("incapacitated", fighter=actor.name)
@@ -230,16 +231,16 @@ def _still_legal(bout: Bout, declaration: Declaration, action: Action) -> Attemp
         if was_awake and not e[action.target].awake and declaration.deed != HELPING.key:
             raise refuse("target-down", target=e[action.target].name)
     attempt = look_up(e, actor, action)
-    for need in attempt.deed.needs + attempt.deed.needs_of_target:
+    for need in attempt.action_type.needs + attempt.action_type.needs_of_target:
         need(attempt)
-    return _follow(bout, attempt, declaration) if e.grid and attempt.deed.goal else attempt
+    return _follow(draft, attempt, declaration) if e.grid and attempt.action_type.goal else attempt
 
 
-def _follow(bout: Bout, attempt: Attempt, declaration: Declaration) -> Attempt:
+def _follow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> Attempt:
     """Goes after a target that has stepped away, with what is left of the move. With several targets it stays."""
-    e, actor, _, _, deed, action = attempt
-    assert deed.goal is not None
-    goal = deed.goal(attempt)
+    e, actor, _, _, action_type, action = attempt
+    assert action_type.goal is not None
+    goal = action_type.goal(attempt)
     stays = action.others or attempt.with_second_weapon
     left = NO_MOVE if stays else allowance(e, actor).less(declaration.moved)
     try:
@@ -248,6 +249,6 @@ def _follow(bout: Bout, attempt: Attempt, declaration: Declaration) -> Attempt:
         raise refuse("fell-short", target=goal.name) from None
     if route is None:
         return attempt
-    bout.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))
-    travel(bout, actor.id, route)
-    return look_up(bout.e, bout.e[actor.id], action)
+    draft.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))
+    travel(draft, actor.id, route)
+    return look_up(draft.e, draft.e[actor.id], action)

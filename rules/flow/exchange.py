@@ -2,55 +2,55 @@
 
 from rules.actions import BY_WORD
 from rules.actions.manoeuvres import HELPING
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.holds import withdraw_free_escapes
 from rules.commands import CloseWindow, Declare, Pass
 from rules.events import Closed, Passed, Stage, Tally
 from rules.flow.declaring import Prepared, carry_out, declare, prepare
 from rules.flow.formation import next_planned
-from rules.flow.options import check_action, may_answer, step_for
-from rules.model.state import Declaration, Encounter, Exchange, Step
+from rules.flow.options import check_action, may_answer, role_for
+from rules.model.state import Declaration, Encounter, Exchange, Role
 from rules.refusals import refuse
 
 _OPENED, _COVER, _RESOLVING = Stage("opened"), Stage("cover"), Stage("resolving")
 _INTERRUPTING = {"cover": 0, "interfere": 1, "act": 2}
 
 
-def declare_action(bout: Bout, command: Declare) -> None:
-    fighter, action = bout.e[command.fighter], command.action
+def declare_action(draft: EncounterDraft, command: Declare) -> None:
+    fighter, action = draft.e[command.fighter], command.action
     if action.word in BY_WORD and BY_WORD[action.word][0].cost == "free":
-        _do_at_once(bout, prepare(bout.e, fighter, action))
+        _do_at_once(draft, prepare(draft.e, fighter, action))
         return
-    prepared, step = check_action(bout.e, fighter, action)
-    if step == "act":
-        act(bout, prepared)
+    prepared, role = check_action(draft.e, fighter, action)
+    if role == "act":
+        act(draft, prepared)
     else:
-        answer(bout, prepared, step)
+        answer(draft, prepared, role)
 
 
-def _do_at_once(bout: Bout, prepared: Prepared) -> None:
+def _do_at_once(draft: EncounterDraft, prepared: Prepared) -> None:
     """A free action needs no turn and opens no exchange."""
     attempt = prepared.attempt
-    carry_out(bout, Declaration(attempt.actor.id, "act", attempt.deed.key, attempt.action))
+    carry_out(draft, Declaration(attempt.actor.id, "act", attempt.action_type.key, attempt.action))
 
 
-def act(bout: Bout, leaders: Prepared | None) -> bool:
+def act(draft: EncounterDraft, leaders: Prepared | None) -> bool:
     """Step 1: the turn holder, if it acts, and the next action of each plan. False if nobody had one."""
-    start = len(bout.events)
+    start = len(draft.events)
     declared = []
     if leaders:
-        declared.append(declare(bout, leaders, "act"))
-        if bout.e.formation and leaders.attempt.action.target is not None and not leaders.attempt.helps:
-            bout.set(leaders_target=leaders.attempt.action.target)
-    for member in bout.e.formation:
-        while (planned := next_planned(bout, member)) and planned.cost == "free":
-            _do_at_once(bout, planned)
+        declared.append(declare(draft, leaders, "act"))
+        if draft.e.formation and leaders.attempt.action.target is not None and not leaders.attempt.helps:
+            draft.set(leaders_target=leaders.attempt.action.target)
+    for member in draft.e.formation:
+        while (planned := next_planned(draft, member)) and planned.cost == "free":
+            _do_at_once(draft, planned)
         if planned:
-            declared.append(declare(bout, planned, "act"))
+            declared.append(declare(draft, planned, "act"))
     if not declared:
         return False
-    bout.events.insert(start, _OPENED)
-    e = bout.e
+    draft.events.insert(start, _OPENED)
+    e = draft.e
     attacked = tuple([target for d in declared if _is_hostile(e, d) for target in d.action.targets])
     wards = {
         fighter.id: fighter.covering
@@ -58,7 +58,7 @@ def act(bout: Bout, leaders: Prepared | None) -> bool:
         if fighter.covering is not None and (fighter.covering == e.turn or fighter.covering in e.formation)
     }
     exchange = Exchange(e.exchanges + 1, tuple(declared), attacked, wards)
-    bout.set(phase="interference", exchange=exchange, exchanges=exchange.number, acted_this_round=True)
+    draft.set(phase="interference", exchange=exchange, exchanges=exchange.number, acted_this_round=True)
     return True
 
 
@@ -70,19 +70,19 @@ def _is_hostile(e: Encounter, declaration: Declaration) -> bool:
     return declaration.deed != HELPING.key
 
 
-def answer(bout: Bout, prepared: Prepared, step: Step) -> None:
+def answer(draft: EncounterDraft, prepared: Prepared, role: Role) -> None:
     """Steps 2 and 3: one fighter interferes or covers."""
-    declaration = declare(bout, prepared, step)
-    bout.set(exchange=bout.exchange.but(declared=(*bout.exchange.declared, declaration)))
+    declaration = declare(draft, prepared, role)
+    draft.set(exchange=draft.exchange.but(declared=(*draft.exchange.declared, declaration)))
 
 
-def pass_window(bout: Bout, command: Pass) -> None:
-    fighter = bout.e[command.fighter]
-    if bout.e.exchange is None:
+def pass_window(draft: EncounterDraft, command: Pass) -> None:
+    fighter = draft.e[command.fighter]
+    if draft.e.exchange is None:
         raise refuse("no-window", verb="pass")
-    step_for(bout.e, fighter)
-    bout.set(exchange=bout.exchange.but(passed=(*bout.exchange.passed, fighter.id)))
-    bout.emit(Passed(fighter.id))
+    role_for(draft.e, fighter)
+    draft.set(exchange=draft.exchange.but(passed=(*draft.exchange.passed, fighter.id)))
+    draft.emit(Passed(fighter.id))
 
 
 def awaiting_stakes(e: Encounter) -> list[Declaration]:
@@ -93,18 +93,18 @@ def window_is_spent(e: Encounter) -> bool:
     return not may_answer(e) and not awaiting_stakes(e)
 
 
-def close_window(bout: Bout, command: CloseWindow | None = None) -> None:
-    if bout.e.exchange is None:
+def close_window(draft: EncounterDraft, command: CloseWindow | None = None) -> None:
+    if draft.e.exchange is None:
         raise refuse("no-window", verb="resolve")
-    for declaration in awaiting_stakes(bout.e):
-        bout.redeclare(declaration.actor, stakes="nothing")
-    exchange = bout.exchange
-    if bout.e.phase == "interference" and exchange.wards and any(d.step == "interfere" for d in exchange.declared):
-        bout.set(phase="cover", exchange=exchange.but(passed=()))
-        if may_answer(bout.e):
-            bout.emit(_COVER)
+    for declaration in awaiting_stakes(draft.e):
+        draft.redeclare(declaration.actor, stakes="nothing")
+    exchange = draft.exchange
+    if draft.e.phase == "interference" and exchange.wards and any(d.step == "interfere" for d in exchange.declared):
+        draft.set(phase="cover", exchange=exchange.but(passed=()))
+        if may_answer(draft.e):
+            draft.emit(_COVER)
             return
-    resolve(bout)
+    resolve(draft)
 
 
 def resolution_order(e: Encounter) -> list[Declaration]:
@@ -118,18 +118,18 @@ def resolution_order(e: Encounter) -> list[Declaration]:
     )
 
 
-def resolve(bout: Bout) -> None:
-    bout.emit(_RESOLVING)
-    withdraw_free_escapes(bout)
-    exchange = bout.exchange
+def resolve(draft: EncounterDraft) -> None:
+    draft.emit(_RESOLVING)
+    withdraw_free_escapes(draft)
+    exchange = draft.exchange
     involved: dict[int | None, None] = {}
-    for declaration in resolution_order(bout.e):
+    for declaration in resolution_order(draft.e):
         # An improvised deed may have stopped or spoiled this one meanwhile.
-        current = declaration if bout.e.exchange is exchange else bout.declaration_of(declaration.actor)
-        carry_out(bout, current or declaration)
+        current = declaration if draft.e.exchange is exchange else draft.declaration_of(declaration.actor)
+        carry_out(draft, current or declaration)
         involved[declaration.actor] = involved[declaration.action.target] = None
         if declaration.action.others:
             involved |= dict.fromkeys(declaration.action.others)
-    bout.set(phase="turn", exchange=None)
-    fighters = bout.e.fighters
-    bout.emit(Closed(tuple([Tally.of(fighters[id]) for id in bout.e.order if id in involved])))
+    draft.set(phase="turn", exchange=None)
+    fighters = draft.e.fighters
+    draft.emit(Closed(tuple([Tally.of(fighters[id]) for id in draft.e.order if id in involved])))

@@ -4,7 +4,7 @@ from rules.actions import BY_WORD
 from rules.actions.improvising import MAX_DESCRIPTION
 from rules.actions.manoeuvres import is_helping, row_for
 from rules.combat.counters import price
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
 from rules.errors import Refusal
 from rules.events import Changed, Lost
@@ -22,21 +22,21 @@ def _check_allies(fighter: Fighter, ally: Fighter, code: str) -> None:
         raise refuse(code, fighter=fighter.name, side=fighter.side)
 
 
-def cover(bout: Bout, command: Cover) -> None:
-    fighter = bout.e[command.fighter]
+def cover(draft: EncounterDraft, command: Cover) -> None:
+    fighter = draft.e[command.fighter]
     if command.ward is not None:
-        _check_allies(fighter, bout.e[command.ward], "not-an-ally-to-cover")
+        _check_allies(fighter, draft.e[command.ward], "not-an-ally-to-cover")
     elif fighter.covering is None:
         raise refuse("not-covering", fighter=fighter.name)
-    bout.change(fighter.id, covering=command.ward, cover_is_the_bots=False)
-    bout.emit(Changed("stops-covering" if command.ward is None else "covers", fighter.id, command.ward))
+    draft.change(fighter.id, covering=command.ward, cover_is_the_bots=False)
+    draft.emit(Changed("stops-covering" if command.ward is None else "covers", fighter.id, command.ward))
 
 
-def plan_action(bout: Bout, command: PlanAction) -> None:
-    fighter, action = bout.e[command.fighter], command.action
-    _check_allies(fighter, bout.e[command.leader], "not-an-ally-to-follow")
-    if not bout.e[command.leader].in_fight:
-        raise refuse("leader-is-down", leader=bout.e[command.leader].name)
+def plan_action(draft: EncounterDraft, command: PlanAction) -> None:
+    fighter, action = draft.e[command.fighter], command.action
+    _check_allies(fighter, draft.e[command.leader], "not-an-ally-to-follow")
+    if not draft.e[command.leader].in_fight:
+        raise refuse("leader-is-down", leader=draft.e[command.leader].name)
     rows = BY_WORD.get(action.word)
     if rows is None:
         raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
@@ -45,7 +45,7 @@ def plan_action(bout: Bout, command: PlanAction) -> None:
     if action.target is not None:
         if not rows[0].contest and rows[0].family != "improvise":
             raise refuse("takes-no-target")
-        if fighter.id in [bout.e[id].id for id in action.targets] and not is_helping(fighter.sheet, action):
+        if fighter.id in [draft.e[id].id for id in action.targets] and not is_helping(fighter.sheet, action):
             raise refuse("own-target", fighter=fighter.name)
     manoeuvre = fighter.sheet.manoeuvre(action.weapon) if rows[0].family == "manoeuvre" else None
     if manoeuvre and len(action.targets) > manoeuvre.targets:
@@ -54,45 +54,45 @@ def plan_action(bout: Bout, command: PlanAction) -> None:
     if len(plan.actions) >= MAX_PLAN:
         raise refuse("plan-full", most=MAX_PLAN)
     longer = Plan(plan.leader, (*plan.actions, action), plan.repeat if command.repeat is None else command.repeat)
-    bout.change(fighter.id, plans=(*(other for other in fighter.plans if other is not plan), longer))
-    bout.emit(Changed("planned", fighter.id, command.leader))
+    draft.change(fighter.id, plans=(*(other for other in fighter.plans if other is not plan), longer))
+    draft.emit(Changed("planned", fighter.id, command.leader))
 
 
-def repeat_plan(bout: Bout, command: RepeatPlan) -> None:
-    fighter = bout.e[command.fighter]
+def repeat_plan(draft: EncounterDraft, command: RepeatPlan) -> None:
+    fighter = draft.e[command.fighter]
     plan = fighter.plan_for(command.leader)
     if plan is None:
         raise refuse("no-plan", fighter=fighter.name)
-    bout.change(fighter.id, plans=tuple(x.but(repeat=command.repeat) if x is plan else x for x in fighter.plans))
-    bout.emit(Changed("planned", fighter.id, command.leader))
+    draft.change(fighter.id, plans=tuple(x.but(repeat=command.repeat) if x is plan else x for x in fighter.plans))
+    draft.emit(Changed("planned", fighter.id, command.leader))
 
 
-def cancel_plans(bout: Bout, command: CancelPlans) -> None:
-    fighter = bout.e[command.fighter]
-    if not bout.e.has_plans(fighter):
+def cancel_plans(draft: EncounterDraft, command: CancelPlans) -> None:
+    fighter = draft.e[command.fighter]
+    if not draft.e.has_plans(fighter):
         raise refuse("no-plan", fighter=fighter.name)
-    bout.change(fighter.id, plans=())
-    if fighter.id in bout.e.formation:
-        bout.set(formation={**bout.e.formation, fighter.id: ()})
-    bout.emit(Changed("plans-cancelled", fighter.id))
+    draft.change(fighter.id, plans=())
+    if fighter.id in draft.e.formation:
+        draft.set(formation={**draft.e.formation, fighter.id: ()})
+    draft.emit(Changed("plans-cancelled", fighter.id))
 
 
-def form_up(bout: Bout, leader: Fighter) -> None:
+def form_up(draft: EncounterDraft, leader: Fighter) -> None:
     """As the leader's turn begins, the plans for it are fixed. One that repeats and cannot be carried out waits."""
     formation = {}
-    for fighter in bout.e:
+    for fighter in draft.e:
         plan = fighter.plan_for(leader.id) if fighter.plans else None
         if plan is None:
             continue
         if not plan.repeat:
-            bout.change(fighter.id, plans=tuple(other for other in fighter.plans if other is not plan))
+            draft.change(fighter.id, plans=tuple(other for other in fighter.plans if other is not plan))
         if hindrance := _hindrance(fighter, leader):
             if not plan.repeat:
-                _tell_dropped(bout, fighter.id, leader.id, plan.actions, hindrance)
-        elif actions := tuple(x for x in plan.actions if not x.optional or _is_possible(bout.e, fighter, x)):
+                _tell_dropped(draft, fighter.id, leader.id, plan.actions, hindrance)
+        elif actions := tuple(x for x in plan.actions if not x.optional or _is_possible(draft.e, fighter, x)):
             formation[fighter.id] = actions
     if formation:
-        bout.set(formation=formation)
+        draft.set(formation=formation)
 
 
 def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
@@ -126,14 +126,14 @@ def about_to_act(e: Encounter) -> tuple[int, ...]:
     return tuple(id for id, plan in e.formation.items() if any(can_take(e[id], action) for action in plan))
 
 
-def next_planned(bout: Bout, member: int) -> Prepared | None:
+def next_planned(draft: EncounterDraft, member: int) -> Prepared | None:
     """Takes actions off the member's plan until one is legal, and tells of each that is skipped."""
-    while left := bout.e.formation[member]:
-        bout.set(formation={**bout.e.formation, member: left[1:]})
+    while left := draft.e.formation[member]:
+        draft.set(formation={**draft.e.formation, member: left[1:]})
         try:
-            return _prepare_planned(bout.e, bout.e[member], left[0])
+            return _prepare_planned(draft.e, draft.e[member], left[0])
         except Refusal as refusal:
-            bout.emit(Lost(member, BY_WORD[left[0].word][0].key, refusal.cause, planned=True))
+            draft.emit(Lost(member, BY_WORD[left[0].word][0].key, refusal.cause, planned=True))
     return None
 
 
@@ -155,23 +155,23 @@ def _prepare_planned(e: Encounter, fighter: Fighter, action: Action) -> Prepared
     return prepare(e, fighter, action.but(square=None), e.hidden)
 
 
-def drop_what_is_left(bout: Bout, leader: Fighter) -> None:
+def drop_what_is_left(draft: EncounterDraft, leader: Fighter) -> None:
     """Tells of the plans that the end of the leader's turn cuts short."""
-    for member, left in bout.e.formation.items():
+    for member, left in draft.e.formation.items():
         if left:
-            why = _hindrance(bout.e[member], leader) or "the turn is over"
-            bout.emit(Changed("plan-dropped", member, leader.id, why))
+            why = _hindrance(draft.e[member], leader) or "the turn is over"
+            draft.emit(Changed("plan-dropped", member, leader.id, why))
 
 
-def _tell_dropped(bout: Bout, fighter: int, leader: int, actions: tuple[Action, ...], why: str) -> None:
+def _tell_dropped(draft: EncounterDraft, fighter: int, leader: int, actions: tuple[Action, ...], why: str) -> None:
     """Nobody is told about a plan of the bot's that was never announced."""
     if not all(action.optional for action in actions):
-        bout.emit(Changed("plan-dropped", fighter, leader, why))
+        draft.emit(Changed("plan-dropped", fighter, leader, why))
 
 
-def drop_broken_ties(bout: Bout) -> None:
+def drop_broken_ties(draft: EncounterDraft) -> None:
     """Cover and plans end when the other fighter has left or changed sides."""
-    e = bout.e
+    e = draft.e
 
     def allied(fighter: Fighter, other: int | None) -> bool:
         return other is not None and other in e.fighters and e.fighters[other].side == fighter.side
@@ -180,14 +180,14 @@ def drop_broken_ties(bout: Bout) -> None:
         plans = tuple(plan for plan in fighter.plans if allied(fighter, plan.leader))
         covering = fighter.covering if allied(fighter, fighter.covering) else None
         if (plans, covering) != (fighter.plans, fighter.covering):
-            bout.change(fighter.id, plans=plans, covering=covering)
+            draft.change(fighter.id, plans=plans, covering=covering)
         for plan in fighter.plans:
             if plan not in plans:
-                _tell_dropped(bout, fighter.id, plan.leader, plan.actions, _APART)
-    bout.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and allied(e[m], e.turn)})
+                _tell_dropped(draft, fighter.id, plan.leader, plan.actions, _APART)
+    draft.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and allied(e[m], e.turn)})
     for member, left in e.formation.items():
-        if left and member in e.fighters and member not in bout.e.formation:
-            bout.emit(Changed("plan-dropped", member, e.turn, _APART))
+        if left and member in e.fighters and member not in draft.e.formation:
+            draft.emit(Changed("plan-dropped", member, e.turn, _APART))
     if e.exchange:
         wards = {f: ward for f, ward in e.exchange.wards.items() if f in e.fighters and allied(e[f], ward)}
-        bout.set(exchange=e.exchange.but(wards=wards))
+        draft.set(exchange=e.exchange.but(wards=wards))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.actions import BY_WORD, DEEDS
+from rules.actions import ACTION_TYPES, BY_WORD
 from rules.model.sheet import check_name, check_sheet
 from rules.model.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
 
@@ -24,7 +24,7 @@ def flaws(e: Encounter) -> Iterator[str]:
         actors = [declaration.actor for declaration in e.exchange.declared]
         if len(set(actors)) != len(actors) or set(actors) - e.fighters.keys():
             yield "somebody acts twice in the exchange, or is missing from it"
-        if any(declaration.deed not in DEEDS for declaration in e.exchange.declared):
+        if any(declaration.deed not in ACTION_TYPES for declaration in e.exchange.declared):
             yield "an unknown action is declared"
     plans = [*e.formation.values(), *(plan.actions for f in (*e, *e.absent.values()) for plan in f.plans)]
     if any(len(plan) > MAX_PLAN or any(action.word not in BY_WORD for action in plan) for plan in plans):

@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 
-from rules.actions import DEEDS
-from rules.actions.action_type import Attempt, Deed
+from rules.actions import ACTION_TYPES
+from rules.actions.action_type import ActionType, Attempt
 from rules.actions.manoeuvres import rows_of
 from rules.board.movement import can_meet
 from rules.combat.counters import price
@@ -12,11 +12,13 @@ from rules.errors import Refusal
 from rules.flow.declaring import Prepared, prepare, prepare_attempt
 from rules.flow.targets import legal_targets
 from rules.model.sheet import Square, Weapon
-from rules.model.state import Action, Encounter, Fighter, Step
+from rules.model.state import Action, Encounter, Fighter, Role
 from rules.refusals import refuse
 
-_AIMED = [deed for deed in DEEDS.values() if deed.contest and deed.family != "manoeuvre"]
-_UNAIMED = [deed for deed in DEEDS.values() if deed.family == "act"]
+_AIMED = [
+    action_type for action_type in ACTION_TYPES.values() if action_type.contest and action_type.family != "manoeuvre"
+]
+_UNAIMED = [action_type for action_type in ACTION_TYPES.values() if action_type.family == "act"]
 
 
 def has_an_action(e: Encounter, fighter: Fighter) -> bool:
@@ -29,7 +31,9 @@ def has_an_action(e: Encounter, fighter: Fighter) -> bool:
     targets = [other for other in legal_targets(e, fighter) if e.phase != "turn" or other.side != fighter.side]
     if any(any(attacks(e, fighter, target, [second])) for target in targets):
         return True
-    return any(option.second_weapon and option.attempt.deed.key != "unload" for option in other_actions(e, fighter))
+    return any(
+        option.second_weapon and option.attempt.action_type.key != "unload" for option in other_actions(e, fighter)
+    )
 
 
 def may_answer(e: Encounter, among: Container[int] | None = None) -> list[Fighter]:
@@ -53,7 +57,7 @@ def may_act(e: Encounter) -> list[Fighter]:
     return may_answer(e)
 
 
-def step_for(e: Encounter, fighter: Fighter) -> Step:
+def role_for(e: Encounter, fighter: Fighter) -> Role:
     """The step in which the fighter would be acting, or a refusal that says why it cannot."""
     name, holder, exchange = fighter.name, e.holder, e.exchange
     if holder is None:
@@ -78,25 +82,25 @@ def step_for(e: Encounter, fighter: Fighter) -> Step:
     return "interfere"
 
 
-def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepared, Step]:
+def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepared, Role]:
     """The whole check of a declaration."""
-    step = step_for(e, fighter)
-    if step != "act" and (aimed_at := set(action.targets) - {fighter.id}):
+    role = role_for(e, fighter)
+    if role != "act" and (aimed_at := set(action.targets) - {fighter.id}):
         allowed = legal_targets(e, fighter)
         if aimed_at - {other.id for other in allowed}:
-            code = "target-not-acting" if step == "interfere" else "target-not-interfering"
+            code = "target-not-acting" if role == "interfere" else "target-not-interfering"
             raise refuse(code, allowed=", ".join(other.name for other in allowed))
-    return prepare(e, fighter, action, e.hidden), step
+    return prepare(e, fighter, action, e.hidden), role
 
 
 def allowed(attempt: Attempt) -> Prepared | None:
-    e, actor, _, _, deed, action = attempt
+    e, actor, _, _, action_type, action = attempt
     second = attempt.with_second_weapon
     # The two cheap tests spare most attempts the writing of a refusal.
-    if price(actor, deed.cost, second) is None:
+    if price(actor, action_type.cost, second) is None:
         return None
-    if e.grid and deed.goal:
-        goal = deed.goal(attempt)
+    if e.grid and action_type.goal:
+        goal = action_type.goal(attempt)
         square = action.square or (actor.square if second else None)
         if not (goal.met_from(e.grid, square) if square else can_meet(e, actor, goal)):
             return None
@@ -106,21 +110,28 @@ def allowed(attempt: Attempt) -> Prepared | None:
         return None
 
 
-def attack_rows(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[Deed, Weapon]]:
+def attack_rows(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[ActionType, Weapon]]:
     """Each style with each weapon at hand, then each manoeuvre that attacks, then each grappling technique."""
     for weapon in weapons or fighter.sheet.at_hand:
-        yield from ((deed, weapon) for deed in _AIMED if deed.among and weapon.kind in deed.kinds)
+        yield from (
+            (action_type, weapon) for action_type in _AIMED if action_type.among and weapon.kind in action_type.kinds
+        )
     if weapons is None:
         yield from rows_of(fighter.sheet, helping=False) if fighter.sheet.manoeuvres else ()
-        yield from ((deed, fighter.sheet.unarmed) for deed in _AIMED if not deed.among)
+        yield from ((action_type, fighter.sheet.unarmed) for action_type in _AIMED if not action_type.among)
 
 
 def attempt_on(
-    e: Encounter, fighter: Fighter, target: Fighter, deed: Deed, weapon: Weapon, distance: float | None = None
+    e: Encounter,
+    fighter: Fighter,
+    target: Fighter,
+    action_type: ActionType,
+    weapon: Weapon,
+    distance: float | None = None,
 ) -> Attempt:
-    name = weapon.name if deed.among else None
-    action = Action(deed.word, target.id, name, distance=distance if deed.contest == "missile" else None)
-    return Attempt(e, fighter, target, weapon, deed, action)
+    name = weapon.name if action_type.among else None
+    action = Action(action_type.word, target.id, name, distance=distance if action_type.contest == "missile" else None)
+    return Attempt(e, fighter, target, weapon, action_type, action)
 
 
 def attacks(
@@ -146,16 +157,16 @@ def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = Non
     """The same for actions with no target, apart from moving and improvising, which need more said."""
 
     def attempts() -> Iterator[Attempt]:
-        for deed, weapon in rows_of(fighter.sheet, helping=True):
-            yield Attempt(e, fighter, fighter, weapon, deed, Action(deed.word, weapon=weapon.name))
-        for deed in _UNAIMED:
-            if deed.among is None:
-                yield Attempt(e, fighter, fighter, fighter.sheet.unarmed, deed, Action(deed.word))
+        for action_type, weapon in rows_of(fighter.sheet, helping=True):
+            yield Attempt(e, fighter, fighter, weapon, action_type, Action(action_type.word, weapon=weapon.name))
+        for action_type in _UNAIMED:
+            if action_type.among is None:
+                yield Attempt(e, fighter, fighter, fighter.sheet.unarmed, action_type, Action(action_type.word))
                 continue
             # A name that several weapons share means the first of them.
-            first = {weapon.name: weapon for weapon in reversed(deed.among(e, fighter))}
+            first = {weapon.name: weapon for weapon in reversed(action_type.among(e, fighter))}
             for weapon in reversed(first.values()):
-                yield Attempt(e, fighter, fighter, weapon, deed, Action(deed.word, weapon=weapon.name))
+                yield Attempt(e, fighter, fighter, weapon, action_type, Action(action_type.word, weapon=weapon.name))
 
     if fighter.in_fight:
         yield from _legal(attempts(), square)
@@ -168,10 +179,10 @@ def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
 
 def is_pointless(prepared: Prepared) -> bool:
     """Legal, and yet not worth offering: bringing down someone who is on the ground, or drawing a drawn bow."""
-    _, actor, target, weapon, deed, _ = prepared.attempt
-    if deed.key == "draw-and-shoot":
+    _, actor, target, weapon, action_type, _ = prepared.attempt
+    if action_type.key == "draw-and-shoot":
         return actor.drawn == weapon.name
-    return deed.key in ("trip", "throw") and target.on_ground
+    return action_type.key in ("trip", "throw") and target.on_ground
 
 
 def _legal(attempts: Iterable[Attempt], square: Square | None) -> Iterator[Prepared]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rules.board.placing import arrive, find_a_place
 from rules.combat.belongings import carrying, ids_elsewhere, weapon_id
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.holds import resume_hold
 from rules.combat.wounds import end_hold
 from rules.commands import Join, Leave, Return, SetReserves
@@ -24,50 +24,50 @@ def require_free_name(e: Encounter, name: str, fighter: int) -> None:
         raise refuse("name-taken", fighter=name)
 
 
-def join(bout: Bout, command: Join) -> None:
+def join(draft: EncounterDraft, command: Join) -> None:
     sheet = check_sheet(command.sheet)
     fighter = Fighter(
         command.fighter, command.name or sheet.name, command.side, sheet, 0,
         damage=max(0, command.damage), batch=command.batch, surprised=command.surprised,
     )  # fmt: skip
-    _enter(bout, fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake), command.square)
-    bout.emit(Changed("joined", fighter.id, text=command.side))
-    _start_turns_again(bout)
+    _enter(draft, fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake), command.square)
+    draft.emit(Changed("joined", fighter.id, text=command.side))
+    _start_turns_again(draft)
 
 
-def come_back(bout: Bout, command: Return) -> None:
+def come_back(draft: EncounterDraft, command: Return) -> None:
     """It keeps its stun, counters, posture, effects, weapons, square and hold, and has no second turn in the round."""
-    fighter = bout.e.absent.get(command.fighter)
+    fighter = draft.e.absent.get(command.fighter)
     if fighter is None:
         raise refuse("never-left")
-    _enter(bout, fighter.but(name=command.name, side=command.side, hold=None, left_in=0), command.square)
-    bout.emit(Changed("returned", fighter.id, text=command.side))
-    resheet(bout, fighter.id, command.sheet, damage=command.damage)
-    if fighter.hold and bout.e.round <= fighter.left_in + 1:
-        resume_hold(bout, fighter.id, fighter.hold)
-    drop_broken_ties(bout)
-    expire_effects(bout)
-    _start_turns_again(bout)
+    _enter(draft, fighter.but(name=command.name, side=command.side, hold=None, left_in=0), command.square)
+    draft.emit(Changed("returned", fighter.id, text=command.side))
+    resheet(draft, fighter.id, command.sheet, damage=command.damage)
+    if fighter.hold and draft.e.round <= fighter.left_in + 1:
+        resume_hold(draft, fighter.id, fighter.hold)
+    drop_broken_ties(draft)
+    expire_effects(draft)
+    _start_turns_again(draft)
 
 
-def set_reserves(bout: Bout, command: SetReserves) -> None:
-    bout.set(reserves=command.sides)
+def set_reserves(draft: EncounterDraft, command: SetReserves) -> None:
+    draft.set(reserves=command.sides)
 
 
-def _enter(bout: Bout, fighter: Fighter, square: Square | None = None) -> None:
-    e = bout.e
+def _enter(draft: EncounterDraft, fighter: Fighter, square: Square | None = None) -> None:
+    e = draft.e
     require_free_name(e, fighter.name, fighter.id)
     check_name(fighter.side)
     if len(e.order) >= MAX_FIGHTERS:
         raise refuse("encounter-full", most=MAX_FIGHTERS)
     if fighter.id in e.fighters:
         raise refuse("name-taken", fighter=fighter.name)
-    bout.put(_without_what_others_have(e, fighter).but(square=None))
-    bout.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
+    draft.put(_without_what_others_have(e, fighter).but(square=None))
+    draft.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
     if e.grid and square:
-        arrive(bout, fighter.id, square)
+        arrive(draft, fighter.id, square)
     elif e.grid:
-        find_a_place(bout, fighter.id, near=fighter.square if fighter.placed or e.phase != "setup" else None)
+        find_a_place(draft, fighter.id, near=fighter.square if fighter.placed or e.phase != "setup" else None)
 
 
 def _without_what_others_have(e: Encounter, fighter: Fighter) -> Fighter:
@@ -77,16 +77,16 @@ def _without_what_others_have(e: Encounter, fighter: Fighter) -> Fighter:
     return fighter if len(kept) == len(fighter.sheet.weapons) else carrying(fighter, kept)
 
 
-def _start_turns_again(bout: Bout) -> None:
+def _start_turns_again(draft: EncounterDraft) -> None:
     """For the first to enter a fight that everyone had left."""
-    if bout.e.phase != "setup" and bout.e.turn is None:
-        begin_next_turn(bout)
+    if draft.e.phase != "setup" and draft.e.turn is None:
+        begin_next_turn(draft)
 
 
-def leave(bout: Bout, command: Leave) -> None:
-    leaver = bout.e[command.fighter]
-    end_hold(bout, gone := leaver.id)
-    e = bout.e
+def leave(draft: EncounterDraft, command: Leave) -> None:
+    leaver = draft.e[command.fighter]
+    end_hold(draft, gone := leaver.id)
+    e = draft.e
     position = e.order.index(gone)
     order = e.order[:position] + e.order[position + 1 :]
     fighters = {id: fighter for id, fighter in e.fighters.items() if id != gone}
@@ -94,22 +94,22 @@ def leave(bout: Bout, command: Leave) -> None:
     leaver = leaver.but(
         left_in=e.round, came_from=(), evading="no" if leaver.evading == "last-turn" else leaver.evading
     )
-    bout.set(order=order, fighters=fighters, absent=_remembering(e.absent, leaver), had_turn=e.turns_begun or None)
-    bout.emit(Changed("left", gone))
-    if e.exchange and bout.declaration_of(gone):
+    draft.set(order=order, fighters=fighters, absent=_remembering(e.absent, leaver), had_turn=e.turns_begun or None)
+    draft.emit(Changed("left", gone))
+    if e.exchange and draft.declaration_of(gone):
         # Counted as a pass, so that coming back brings no second action in this exchange.
         declared = tuple(d for d in e.exchange.declared if d.actor != gone)
-        bout.set(exchange=e.exchange.but(declared=declared, passed=(*e.exchange.passed, gone)))
-    drop_broken_ties(bout)
+        draft.set(exchange=e.exchange.but(declared=declared, passed=(*e.exchange.passed, gone)))
+    drop_broken_ties(draft)
     if e.turn == gone and e.exchange:
-        resolve(bout)
-    _hand_on_effects(bout, gone, order[position] if position < len(order) else None)
+        resolve(draft)
+    _hand_on_effects(draft, gone, order[position] if position < len(order) else None)
     if e.turn != gone:
         return
     if order:
-        begin_next_turn(bout)
+        begin_next_turn(draft)
     else:
-        bout.set(turn=None)
+        draft.set(turn=None)
 
 
 def _remembering(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
@@ -120,7 +120,7 @@ def _remembering(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, F
     return kept
 
 
-def _hand_on_effects(bout: Bout, gone: int, successor: int | None) -> None:
+def _hand_on_effects(draft: EncounterDraft, gone: int, successor: int | None) -> None:
     """Effects timed by the leaver's turn end at the place where that turn was."""
 
     def handed_on(fighters: Mapping[int, Fighter]) -> dict[int, Fighter]:
@@ -136,4 +136,4 @@ def _hand_on_effects(bout: Bout, gone: int, successor: int | None) -> None:
             for id, fighter in fighters.items()
         }
 
-    bout.set(fighters=handed_on(bout.e.fighters), absent=handed_on(bout.e.absent))
+    draft.set(fighters=handed_on(draft.e.fighters), absent=handed_on(draft.e.absent))

@@ -1,6 +1,6 @@
 """What only the GM may do to a fight."""
 
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.effects import has_effect, put_on, take_off
 from rules.combat.holds import bring_together
 from rules.combat.stakes import possible_stakes
@@ -26,40 +26,40 @@ from rules.model.state import MAX_EFFECTS, Hold
 from rules.refusals import refuse
 
 
-def set_stakes(bout: Bout, command: SetStakes) -> None:
-    declaration = bout.declaration_of(command.fighter)
+def set_stakes(draft: EncounterDraft, command: SetStakes) -> None:
+    declaration = draft.declaration_of(command.fighter)
     if declaration is None or declaration.stakes is not None:
-        raise refuse("no-stakes-asked", fighter=bout.e[command.fighter].name)
-    if command.stakes not in possible_stakes(bout.e, declaration):
+        raise refuse("no-stakes-asked", fighter=draft.e[command.fighter].name)
+    if command.stakes not in possible_stakes(draft.e, declaration):
         raise refuse("stakes-impossible")
-    bout.redeclare(command.fighter, stakes=command.stakes)
-    bout.emit(StakesSet(command.fighter, command.stakes))
+    draft.redeclare(command.fighter, stakes=command.stakes)
+    draft.emit(StakesSet(command.fighter, command.stakes))
 
 
-def set_circumstances(bout: Bout, command: SetCircumstances) -> None:
-    if bout.declaration_of(command.fighter) is None:
-        raise refuse("nothing-declared", fighter=bout.e[command.fighter].name)
-    bout.redeclare(command.fighter, circumstances=command.amount)
-    bout.emit(Changed("circumstances", command.fighter, number=command.amount))
+def set_circumstances(draft: EncounterDraft, command: SetCircumstances) -> None:
+    if draft.declaration_of(command.fighter) is None:
+        raise refuse("nothing-declared", fighter=draft.e[command.fighter].name)
+    draft.redeclare(command.fighter, circumstances=command.amount)
+    draft.emit(Changed("circumstances", command.fighter, number=command.amount))
 
 
-def damage(bout: Bout, command: Damage) -> None:
-    fighter = bout.e[command.fighter]
+def damage(draft: EncounterDraft, command: Damage) -> None:
+    fighter = draft.e[command.fighter]
     _check_amounts(command)
-    bout.emit(Wounded(fighter.id, command.damage, command.stun))
-    store_wounded(bout, fighter.but(damage=fighter.damage + command.damage, stun=fighter.stun + command.stun))
+    draft.emit(Wounded(fighter.id, command.damage, command.stun))
+    store_wounded(draft, fighter.but(damage=fighter.damage + command.damage, stun=fighter.stun + command.stun))
 
 
-def heal(bout: Bout, command: Heal) -> None:
-    fighter = bout.e[command.fighter]
+def heal(draft: EncounterDraft, command: Heal) -> None:
+    fighter = draft.e[command.fighter]
     _check_amounts(command)
     less_damage, less_stun = min(command.damage, fighter.damage), min(command.stun, fighter.stun)
-    bout.emit(Healed(fighter.id, less_damage, less_stun))
-    store_wounded(bout, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
+    draft.emit(Healed(fighter.id, less_damage, less_stun))
+    store_wounded(draft, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
 
 
-def set_damage(bout: Bout, command: SetDamage) -> None:
-    store_wounded(bout, bout.e[command.fighter].but(damage=max(0, command.damage)))
+def set_damage(draft: EncounterDraft, command: SetDamage) -> None:
+    store_wounded(draft, draft.e[command.fighter].but(damage=max(0, command.damage)))
 
 
 def _check_amounts(command: Damage | Heal) -> None:
@@ -67,20 +67,20 @@ def _check_amounts(command: Damage | Heal) -> None:
         raise refuse("no-amount")
 
 
-def reorder(bout: Bout, command: Reorder) -> None:
-    e, fighter = bout.e, bout.e[command.fighter]
+def reorder(draft: EncounterDraft, command: Reorder) -> None:
+    e, fighter = draft.e, draft.e[command.fighter]
     if e.phase == "setup":
         raise refuse("no-order-yet")
     if not 1 <= command.position <= len(e.order):
         raise refuse("no-such-position", last=len(e.order))
     order = [other for other in e.order if other != fighter.id]
     order.insert(command.position - 1, fighter.id)
-    bout.set(order=tuple(order), had_turn=e.turns_begun)
-    bout.emit(Changed("position", fighter.id, text=str(command.position)))
+    draft.set(order=tuple(order), had_turn=e.turns_begun)
+    draft.emit(Changed("position", fighter.id, text=str(command.position)))
 
 
-def set_effect(bout: Bout, command: SetEffect) -> None:
-    fighter = bout.e[command.fighter]
+def set_effect(draft: EncounterDraft, command: SetEffect) -> None:
+    fighter = draft.e[command.fighter]
     check_name(command.name)
     if command.rounds is not None and command.rounds < 1:
         raise refuse("too-few-rounds")
@@ -88,70 +88,70 @@ def set_effect(bout: Bout, command: SetEffect) -> None:
         raise refuse("no-amount")
     if len(fighter.effects) >= MAX_EFFECTS and not has_effect(fighter, command.name):
         raise refuse("too-many-effects", most=MAX_EFFECTS)
-    put_on(bout, command)
+    put_on(draft, command)
 
 
-def end_effect(bout: Bout, command: EndEffect) -> None:
-    fighter = bout.e[command.fighter]
+def end_effect(draft: EncounterDraft, command: EndEffect) -> None:
+    fighter = draft.e[command.fighter]
     effect = next((effect for effect in fighter.effects if effect.name == command.name), None)
     if effect is None:
         raise refuse("no-such-effect", fighter=fighter.name, effect=command.name)
-    take_off(bout, fighter.id, effect)
+    take_off(draft, fighter.id, effect)
 
 
-def adjust(bout: Bout, command: Adjust) -> None:
-    fighter = bout.e[command.fighter]
+def adjust(draft: EncounterDraft, command: Adjust) -> None:
+    fighter = draft.e[command.fighter]
     id, name = fighter.id, fighter.name
     if command.side is not None:
         check_name(command.side)
-        bout.change(id, side=command.side)
-        drop_broken_ties(bout)
-        bout.emit(Changed("side", id, text=command.side))
+        draft.change(id, side=command.side)
+        drop_broken_ties(draft)
+        draft.emit(Changed("side", id, text=command.side))
     if command.surprised is not None:
-        bout.change(id, surprised=command.surprised)
-        bout.emit(Changed("surprised" if command.surprised else "ready", id))
+        draft.change(id, surprised=command.surprised)
+        draft.emit(Changed("surprised" if command.surprised else "ready", id))
     if command.unused is not None:
         available = fighter.unused + fighter.used
         if not 0 <= command.unused <= available:
             raise refuse("no-room-for-actions", fighter=name, most=available)
-        bout.change(id, unused=command.unused, used=available - command.unused)
-        bout.emit(Changed("actions-set", id, number=command.unused))
+        draft.change(id, unused=command.unused, used=available - command.unused)
+        draft.emit(Changed("actions-set", id, number=command.unused))
     if command.second_weapon is not None:
         if fighter.sheet.second is None:
             raise refuse("no-second-weapon", fighter=name)
         used = command.second_weapon == "used"
-        bout.change(id, second_counter_used=used, used_second=used)
-        bout.emit(Changed("second-weapon-set", id, number=int(not used)))
+        draft.change(id, second_counter_used=used, used_second=used)
+        draft.emit(Changed("second-weapon-set", id, number=int(not used)))
     if command.on_ground is not None:
         if not fighter.awake and not command.on_ground:
             raise refuse("too-hurt-to-stand", fighter=name)
-        bout.change(id, on_ground=command.on_ground)
-        bout.emit(Changed("laid-down" if command.on_ground else "stood-up", id))
+        draft.change(id, on_ground=command.on_ground)
+        draft.emit(Changed("laid-down" if command.on_ground else "stood-up", id))
     if command.clinch is not None:
-        _clinch(bout, id, command.clinch)
+        _clinch(draft, id, command.clinch)
 
 
-def _clinch(bout: Bout, one: int, other: int) -> None:
-    if one == other or not (bout.e[one].in_fight and bout.e[other].in_fight):
+def _clinch(draft: EncounterDraft, one: int, other: int) -> None:
+    if one == other or not (draft.e[one].in_fight and draft.e[other].in_fight):
         raise refuse("clinch-needs-two")
-    end_hold(bout, one)
-    end_hold(bout, other)
-    if not bring_together(bout, one, other, through_walls=True):
-        raise refuse("no-room-for-a-hold", fighter=bout.e[one].name, target=bout.e[other].name)
-    bout.change(one, hold=Hold(other, "neutral"))
-    bout.change(other, hold=Hold(one, "neutral"))
-    bout.emit(Changed("clinched", one, other))
+    end_hold(draft, one)
+    end_hold(draft, other)
+    if not bring_together(draft, one, other, through_walls=True):
+        raise refuse("no-room-for-a-hold", fighter=draft.e[one].name, target=draft.e[other].name)
+    draft.change(one, hold=Hold(other, "neutral"))
+    draft.change(other, hold=Hold(one, "neutral"))
+    draft.emit(Changed("clinched", one, other))
 
 
-def sync_sheet(bout: Bout, command: SyncSheet) -> None:
-    fighter = bout.e[command.fighter]
+def sync_sheet(draft: EncounterDraft, command: SyncSheet) -> None:
+    fighter = draft.e[command.fighter]
     name = command.name or fighter.name
-    require_free_name(bout.e, name, fighter.id)
+    require_free_name(draft.e, name, fighter.id)
     if name != fighter.name:
-        bout.emit(Changed("renamed", fighter.id, text=fighter.name))
+        draft.emit(Changed("renamed", fighter.id, text=fighter.name))
     if command.sheet == fighter.own_sheet != fighter.sheet:
-        bout.emit(Changed("weapons-restored", fighter.id))
-        restore_weapons(bout, fighter.id)
+        draft.emit(Changed("weapons-restored", fighter.id))
+        restore_weapons(draft, fighter.id)
     else:
-        bout.emit(Changed("sheet-synced", fighter.id))
-    resheet(bout, fighter.id, command.sheet, name)
+        draft.emit(Changed("sheet-synced", fighter.id))
+    resheet(draft, fighter.id, command.sheet, name)

@@ -4,34 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.combat.belongings import collect, earlier_selves, picked_up, under_a_free_name, weapon_id
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.wounds import store_wounded
 from rules.events import Changed
 from rules.model.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
 from rules.model.state import Dropped, Fighter
 
 
-def resheet(bout: Bout, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None) -> None:
+def resheet(draft: EncounterDraft, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None) -> None:
     """Counters stay, and wounds unless `damage` is given. So do shots fired, and weapons lost or picked up.
 
     A weapon that is new on the sheet is taken from wherever else in the fight it is.
     """
-    fighter = bout.e[id]
+    fighter = draft.e[id]
     check_name(name := name or fighter.name)
     earlier = earlier_selves(fighter.own_sheet.weapons, check_sheet(sheet).weapons)
     pairs = [(_with_its_id(new, old, fighter), old) for new, old in zip(sheet.weapons, earlier, strict=True)]
     added = [new for new, old in pairs if old is None]
     # A fight begun by release 1.0.0 has no ids and no record of what was lost, so there the name has to do.
     by_name = (new.but(id="") for new in added if fighter.brought is None)
-    collect(bout, id, {weapon_id(weapon, id) for weapon in (*added, *by_name)})
+    collect(draft, id, {weapon_id(weapon, id) for weapon in (*added, *by_name)})
     own, rearranged = _own_after_editing(fighter, pairs)
     own_ids = {weapon_id(weapon, id) for weapon in own}
     others = [weapon for weapon in picked_up(fighter) if weapon_id(weapon, id) not in own_ids]
     sheet = replace(sheet, weapons=tuple(new for new, _ in pairs))
-    equipped = _equipped(bout, fighter, sheet, own, others, stow_others=rearranged)
+    equipped = _equipped(draft, fighter, sheet, own, others, stow_others=rearranged)
     drawn = fighter.drawn if equipped.sheet.weapons == fighter.sheet.weapons else None
     store_wounded(
-        bout, equipped.but(name=name, damage=fighter.damage if damage is None else max(0, damage), drawn=drawn)
+        draft, equipped.but(name=name, damage=fighter.damage if damage is None else max(0, damage), drawn=drawn)
     )
 
 
@@ -62,16 +62,22 @@ def _own_after_editing(fighter: Fighter, pairs: list[tuple[Weapon, Weapon | None
     return own, rearranged
 
 
-def restore_weapons(bout: Bout, id: int) -> None:
+def restore_weapons(draft: EncounterDraft, id: int) -> None:
     """The fighter's own weapons are as on its sheet again, wherever they were. What it has picked up is stowed."""
-    fighter = bout.e[id]
+    fighter = draft.e[id]
     own = fighter.own_sheet.weapons
-    collect(bout, id, {weapon_id(weapon, id) for weapon in own})
-    bout.put(_equipped(bout, fighter.but(drawn=None), fighter.own_sheet, own, picked_up(fighter), stow_others=True))
+    collect(draft, id, {weapon_id(weapon, id) for weapon in own})
+    draft.put(_equipped(draft, fighter.but(drawn=None), fighter.own_sheet, own, picked_up(fighter), stow_others=True))
 
 
 def _equipped(
-    bout: Bout, fighter: Fighter, sheet: Sheet, own: Sequence[Weapon], others: Sequence[Weapon], *, stow_others: bool
+    draft: EncounterDraft,
+    fighter: Fighter,
+    sheet: Sheet,
+    own: Sequence[Weapon],
+    others: Sequence[Weapon],
+    *,
+    stow_others: bool,
 ) -> Fighter:
     """The fighter on that sheet, carrying its `own` weapons and the `others`. It drops what it has no room for."""
     weapons = list(own)
@@ -80,7 +86,7 @@ def _equipped(
         if len(weapons) < MAX_GEAR:
             weapons.append(under_a_free_name(weapon, weapons))
         else:
-            bout.set(dropped=(*bout.e.dropped, Dropped(weapon, fighter.id, fighter.square)))
-            bout.emit(Changed("dropped-weapon", fighter.id, text=weapon.name, square=fighter.square))
+            draft.set(dropped=(*draft.e.dropped, Dropped(weapon, fighter.id, fighter.square)))
+            draft.emit(Changed("dropped-weapon", fighter.id, text=weapon.name, square=fighter.square))
     is_as_brought = not others and tuple(weapons) == sheet.weapons
     return fighter.but(sheet=replace(sheet, weapons=tuple(weapons)), brought=None if is_as_brought else sheet.weapons)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Literal
 
 from rules.combat.counters import refill, refill_is_due
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.combat.effects import take_off, ticked
 from rules.combat.holds import withdraw_free_escapes
 from rules.combat.wounds import store_wounded
@@ -17,18 +17,18 @@ from rules.model.state import Effect, Encounter, Fighter
 from rules.refusals import refuse
 
 
-def start(bout: Bout, command: Start) -> None:
-    if bout.e.phase != "setup":
+def start(draft: EncounterDraft, command: Start) -> None:
+    if draft.e.phase != "setup":
         raise refuse("already-started")
-    if len(bout.e.order) + bool(bout.e.reserves) < 2:
+    if len(draft.e.order) + bool(draft.e.reserves) < 2:
         raise refuse("too-few-fighters")
-    order, dice = turn_order(bout)
-    bout.set(phase="turn", order=order)
-    bout.emit(Started(order, dice))
-    begin_turn(bout, order[0], new_round=True)
+    order, dice = turn_order(draft)
+    draft.set(phase="turn", order=order)
+    draft.emit(Started(order, dice))
+    begin_turn(draft, order[0], new_round=True)
 
 
-def turn_order(bout: Bout) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
+def turn_order(draft: EncounterDraft) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
     """The order, and each die rolled to break a tie."""
 
     def rank(fighter: Fighter) -> tuple[bool, float]:
@@ -38,18 +38,18 @@ def turn_order(bout: Bout) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]
         return (*rank(fighter), fighter.batch, fighter.id if fighter.batch is None else None)
 
     tied = defaultdict(set)
-    for fighter in bout.e:
+    for fighter in draft.e:
         tied[rank(fighter)].add(unit(fighter))
     dice: dict[tuple[object, ...], int] = {}
-    for fighter in bout.e:
+    for fighter in draft.e:
         if len(tied[rank(fighter)]) > 1 and unit(fighter) not in dice:
-            dice[unit(fighter)] = bout.roll()
-    order = sorted(bout.e, key=lambda fighter: (rank(fighter), -dice.get(unit(fighter), 0)))
+            dice[unit(fighter)] = draft.roll()
+    order = sorted(draft.e, key=lambda fighter: (rank(fighter), -dice.get(unit(fighter), 0)))
     return tuple(f.id for f in order), tuple((f.id, dice[unit(f)]) for f in order if unit(f) in dice)
 
 
-def end_turn(bout: Bout, command: EndTurn) -> None:
-    e, fighter = bout.e, bout.e[command.fighter]
+def end_turn(draft: EncounterDraft, command: EndTurn) -> None:
+    e, fighter = draft.e, draft.e[command.fighter]
     if e.holder is None:
         raise refuse("not-started")
     if e.turn != fighter.id:
@@ -59,86 +59,86 @@ def end_turn(bout: Bout, command: EndTurn) -> None:
     if e.exchange and not halting:
         raise refuse("turn-has-open-exchange")
     if halting:
-        bout.set(formation=dict.fromkeys(e.formation, ()))
-        bout.emit(Changed("plans-halted", fighter.id))
-    withdraw_free_escapes(bout, but_for_turn=e.turns)
-    bout.set(leader_done=True, waited_this_round=True)
+        draft.set(formation=dict.fromkeys(e.formation, ()))
+        draft.emit(Changed("plans-halted", fighter.id))
+    withdraw_free_escapes(draft, but_for_turn=e.turns)
+    draft.set(leader_done=True, waited_this_round=True)
     if not fighter.in_fight and not e.exchange:
-        finish_turn(bout, "incapacitated")
+        finish_turn(draft, "incapacitated")
 
 
-def skip_turn(bout: Bout, command: SkipTurn) -> None:
-    if bout.e.holder is None:
+def skip_turn(draft: EncounterDraft, command: SkipTurn) -> None:
+    if draft.e.holder is None:
         raise refuse("not-started")
-    if bout.e.exchange:
+    if draft.e.exchange:
         raise refuse("exchange-open")
-    withdraw_free_escapes(bout, but_for_turn=bout.e.turns)
-    bout.set(waited_this_round=True)
-    finish_turn(bout, "skipped")
+    withdraw_free_escapes(draft, but_for_turn=draft.e.turns)
+    draft.set(waited_this_round=True)
+    finish_turn(draft, "skipped")
 
 
-def play_on(bout: Bout) -> None:
+def play_on(draft: EncounterDraft) -> None:
     """Does all that happens by itself, until somebody has a choice to make."""
-    while holder := bout.e.holder:
-        e = bout.e
+    while holder := draft.e.holder:
+        e = draft.e
         if e.exchange:
             if not window_is_spent(e):
                 return
-            close_window(bout)
+            close_window(draft)
         elif not holder.in_fight:
             if not e.sides_in_fight:
                 return
-            finish_turn(bout, "incapacitated")
+            finish_turn(draft, "incapacitated")
         elif not e.leader_done and has_an_action(e, holder):
             return
-        elif not (e.formation and act(bout, None)):
-            finish_turn(bout, "done" if e.leader_done else "spent")
+        elif not (e.formation and act(draft, None)):
+            finish_turn(draft, "done" if e.leader_done else "spent")
 
 
-def finish_turn(bout: Bout, why: Literal["done", "spent", "incapacitated", "skipped"]) -> None:
-    holder = bout.e.holder
+def finish_turn(draft: EncounterDraft, why: Literal["done", "spent", "incapacitated", "skipped"]) -> None:
+    holder = draft.e.holder
     assert holder is not None
-    drop_what_is_left(bout, holder)
+    drop_what_is_left(draft, holder)
     fighter = holder.but(turns=holder.turns + 1, evading="no" if holder.evading == "last-turn" else holder.evading)
     due = refill_is_due(fighter)
     recovered = 1 if due and fighter.stun else 0
-    bout.emit(TurnEnded(fighter.id, why, recovered, due))
+    draft.emit(TurnEnded(fighter.id, why, recovered, due))
     if recovered or fighter.effects:
-        fighter = ticked(bout, fighter.but(stun=fighter.stun - recovered))
-        store_wounded(bout, refill(fighter) if due else fighter)
+        fighter = ticked(draft, fighter.but(stun=fighter.stun - recovered))
+        store_wounded(draft, refill(fighter) if due else fighter)
     else:
-        bout.put(refill(fighter) if due else fighter)
-    begin_next_turn(bout)
+        draft.put(refill(fighter) if due else fighter)
+    begin_next_turn(draft)
 
 
-def begin_next_turn(bout: Bout) -> None:
+def begin_next_turn(draft: EncounterDraft) -> None:
     """Everyone has one turn in a round, however the order has changed in it."""
-    following = bout.e.next_up
-    begin_turn(bout, bout.e.order[0] if following is None else following, new_round=following is None)
+    following = draft.e.next_up
+    begin_turn(draft, draft.e.order[0] if following is None else following, new_round=following is None)
 
 
-def begin_turn(bout: Bout, holder: int, *, new_round: bool) -> None:
+def begin_turn(draft: EncounterDraft, holder: int, *, new_round: bool) -> None:
     if new_round:
-        if bout.e.waited_this_round and not bout.e.acted_this_round and not bout.e.decided:
-            bout.emit(Called("stand-off"))
-        bout.set(round=bout.e.round + 1, acted_this_round=False, waited_this_round=False, had_turn=None)
-    elif bout.e.had_turn is not None:
-        bout.set(had_turn=(*bout.e.had_turn, holder))
-    bout.set(turn=holder, turns=bout.e.turns + 1, formation={}, leaders_target=None, leader_done=False)
-    fighter = bout.e[holder]
+        if draft.e.waited_this_round and not draft.e.acted_this_round and not draft.e.decided:
+            draft.emit(Called("stand-off"))
+        draft.set(round=draft.e.round + 1, acted_this_round=False, waited_this_round=False, had_turn=None)
+    elif draft.e.had_turn is not None:
+        draft.set(had_turn=(*draft.e.had_turn, holder))
+    draft.set(turn=holder, turns=draft.e.turns + 1, formation={}, leaders_target=None, leader_done=False)
+    fighter = draft.e[holder]
     if fighter.surprised or fighter.cautious or fighter.outreaching or fighter.evading == "declared":
         evading = "no" if fighter.evading == "no" else "last-turn"
-        bout.change(holder, surprised=False, cautious=False, outreaching=0, evading=evading)
-    expire_effects(bout)
-    form_up(bout, fighter)
-    bout.emit(TurnBegan(holder, bout.e.round, about_to_act(bout.e) if bout.e.formation else ()))
+        draft.change(holder, surprised=False, cautious=False, outreaching=0, evading=evading)
+    expire_effects(draft)
+    form_up(draft, fighter)
+    draft.emit(TurnBegan(holder, draft.e.round, about_to_act(draft.e) if draft.e.formation else ()))
 
 
-def expire_effects(bout: Bout) -> None:
-    for fighter in bout.e.fighters.values():
+def expire_effects(draft: EncounterDraft) -> None:
+    for fighter in draft.e.fighters.values():
         for effect in fighter.effects:
-            if _has_run_out(bout.e, effect):
-                take_off(bout, fighter.id, effect)
+            if _has_run_out(draft.e, effect):
+                take_off(draft, fighter.id, effect)
 
 
 def _has_run_out(e: Encounter, effect: Effect) -> bool:

@@ -11,7 +11,7 @@ from rules.model.value import Value
 from rules.refusals import refuse
 
 Phase = Literal["setup", "turn", "interference", "cover"]
-Step = Literal["act", "interfere", "cover"]
+Role = Literal["act", "interfere", "cover"]
 Cost = Literal["free", "quick", "powerful", "full-turn"]
 Position = Literal["dominant", "inferior", "neutral"]
 Stakes = Literal["stop", "-2", "-1", "nothing"]
@@ -189,7 +189,7 @@ class Declaration(Value):
     """An action that is paid for and waits for its moment."""
 
     actor: int
-    step: Step
+    step: Role
     deed: str
     action: Action
     target_was_awake: bool = True

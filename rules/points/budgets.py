@@ -20,7 +20,7 @@ class Gift(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Purse(Value):
+class PointBalance(Value):
     """A character's points beyond the budget. It is stored, so a new field needs a default."""
 
     awarded: int = 0
@@ -38,14 +38,14 @@ class Purse(Value):
         """The points that are still to spend. Below 0, the sheet is over the budget."""
         return budget + self.awarded + self.given(sheet) - points(sheet)
 
-    def after_cuts(self, old: Sheet, new: Sheet) -> "Purse":
+    def after_cuts(self, old: Sheet, new: Sheet) -> "PointBalance":
         """The purse without the gifts that a GM has taken away in making the new sheet."""
         before, now = bill(old), bill(new)
         cut = {line: now.get(line, 0) for line in before if now.get(line, 0) < before[line]}
         kept = (gift._replace(high=min(gift.high, cut.get(gift.line, gift.high))) for gift in self.gifts)
         return self.but(gifts=tuple(gift for gift in kept if gift.low < gift.high))
 
-    def with_gift(self, old: Sheet | None, new: Sheet, amount: int) -> "Purse":
+    def with_gift(self, old: Sheet | None, new: Sheet, amount: int) -> "PointBalance":
         """The purse with so many more points given, toward the lines that have got dearer."""
         before, gifts = bill(old) if old else {}, list(self.gifts)
         for line, price in bill(new).items():
@@ -68,4 +68,4 @@ def _joined(gifts: list[Gift]) -> tuple[Gift, ...]:
     return tuple(joined)
 
 
-NO_PURSE = Purse()
+EMPTY_BALANCE = PointBalance()

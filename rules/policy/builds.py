@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.actions.action_type import Deed
+from rules.actions.action_type import ActionType
 from rules.flow.options import attack_rows
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Fighter
@@ -35,15 +35,15 @@ class Force(NamedTuple):
     least: int = 0
 
     @classmethod
-    def of(cls, deed: Deed, weapon: Weapon) -> "Force":
-        sharpness = "padded" if deed.key == "choke" else weapon.sharpness
-        return cls(deed.strength(weapon), _STUNS[sharpness], least_harm(deed))
+    def of(cls, action_type: ActionType, weapon: Weapon) -> "Force":
+        sharpness = "padded" if action_type.key == "choke" else weapon.sharpness
+        return cls(action_type.strength(weapon), _STUNS[sharpness], least_harm(action_type))
 
 
 class Way(NamedTuple):
     """One way of doing harm: a style with a weapon, or a technique."""
 
-    deed: Deed
+    action_type: ActionType
     weapon: Weapon
     skill: int
     force: Force
@@ -113,16 +113,16 @@ def _ways(sheet: Sheet) -> tuple[Way, ...]:
 
     return tuple(
         Way(
-            deed,
+            action_type,
             weapon,
-            skill(sheet, deed, weapon),
-            Force.of(deed, weapon),
-            deed.uses_weapon and sheet.is_second(weapon),
-            _often(sheet, weapon) if deed.family == "manoeuvre" else 1,
+            skill(sheet, action_type, weapon),
+            Force.of(action_type, weapon),
+            action_type.uses_weapon and sheet.is_second(weapon),
+            _often(sheet, weapon) if action_type.family == "manoeuvre" else 1,
         )
-        for deed, weapon in attack_rows(Fighter(0, "", "", sheet, 0))
-        if deed.power != "none" and deed.key != "heave" and (weapon.kind != "gun" or weapon.shots)
-        if not (deed.family == "attack" and is_outdone(weapon))
+        for action_type, weapon in attack_rows(Fighter(0, "", "", sheet, 0))
+        if action_type.power != "none" and action_type.key != "heave" and (weapon.kind != "gun" or weapon.shots)
+        if not (action_type.family == "attack" and is_outdone(weapon))
     )
 
 
@@ -182,9 +182,9 @@ def blow(target: Build, damage: int, stunned: bool, margin: int, force: Force) -
 def upkeep(way: Way) -> float:
     """The part of a run of such actions that are attacks, the rest being drawing, loading or picking up."""
     weapon = way.weapon
-    if way.deed.key == "fire":
+    if way.action_type.key == "fire":
         return min(1, max(0.5 + weapon.loaded / 8, weapon.shots / (weapon.shots + 2)))
-    if way.deed.key == "loose" or (way.deed.parts_with_weapon and not weapon.natural):
+    if way.action_type.key == "loose" or (way.action_type.parts_with_weapon and not weapon.natural):
         return 0.5
     return way.often
 
@@ -194,10 +194,10 @@ def rates(attacker: Build, target: Build, damage: int) -> Rates:
     """The shares that the attacker's best attacks take, in the long run."""
     quick = powerful = second = 0.0
     for way in attacker.ways:
-        assert way.deed.contest is not None
-        margin = way.skill - defence(target.sheet, way.deed.contest)
+        assert way.action_type.contest is not None
+        margin = way.skill - defence(target.sheet, way.action_type.contest)
         share = blow(target, damage, False, margin, way.force)[0] * upkeep(way)
-        if way.deed.cost == "quick":
+        if way.action_type.cost == "quick":
             quick, second = max(quick, share), max(second, share * way.second)
         elif not (way.second and attacker.sheet.speed == 1):
             powerful = max(powerful, share)

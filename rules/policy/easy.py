@@ -10,7 +10,7 @@ Nobody evades, aims or retreats.
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from rules.actions.action_type import Deed
+from rules.actions.action_type import ActionType
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.board.terrain import passable
 from rules.flow.declaring import Prepared
@@ -57,7 +57,7 @@ def _nearest(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
 def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
     """The next action of the fighter's turn, or None to end it."""
     chosen = press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
-    if not fighter.sheet.manoeuvres or (chosen and chosen.attempt.deed.key == "stand"):
+    if not fighter.sheet.manoeuvres or (chosen and chosen.attempt.action_type.key == "stand"):
         return chosen
     return max((chosen, *manoeuvres_on(e, fighter, target)), key=lambda x: harm_for_each_action(x) if x else 0)
 
@@ -72,23 +72,25 @@ def _ways_to_attack(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator
     main = fighter.sheet.main
     if main and main.kind == "gun" and not main.loaded:
         yield if_legal(e, fighter, Action("load"))
-    for deed, weapon in _most_promising_first(fighter):
-        yield allowed(attempt_on(e, fighter, target, deed, weapon))
+    for action_type, weapon in _most_promising_first(fighter):
+        yield allowed(attempt_on(e, fighter, target, action_type, weapon))
     if main and main.kind == "bow":
         yield if_legal(e, fighter, Action("draw-bow"))
 
 
-def _most_promising_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
+def _most_promising_first(fighter: Fighter) -> list[tuple[ActionType, Weapon]]:
     sheet = fighter.sheet
 
-    def promise(row: tuple[Deed, Weapon]) -> tuple[float, int]:
-        deed, weapon = row
-        actions = 2 if deed.cost == "powerful" and sheet.speed > 1 else 1
+    def promise(row: tuple[ActionType, Weapon]) -> tuple[float, int]:
+        action_type, weapon = row
+        actions = 2 if action_type.cost == "powerful" and sheet.speed > 1 else 1
         # Of equals the heavier blow, which armor takes less off.
-        return -deed.strength(weapon) * max(1, skill(sheet, deed, weapon)) / actions, -deed.strength(weapon)
+        return -action_type.strength(weapon) * max(
+            1, skill(sheet, action_type, weapon)
+        ) / actions, -action_type.strength(weapon)
 
     if "promising" not in sheet.memo:
         rows = [row for row in attack_rows(fighter) if row[0].strength(row[1]) and row[0].key not in _LEFT_OUT]
         sheet.memo["promising"] = sorted(rows, key=promise)
-    ranked: list[tuple[Deed, Weapon]] = sheet.memo["promising"]
+    ranked: list[tuple[ActionType, Weapon]] = sheet.memo["promising"]
     return ranked

@@ -78,12 +78,12 @@ class Ground:
 
     def footings(self, target: Fighter, way: Way) -> Sequence[Footing]:
         """The best square for each different blow that the way can strike at the target. Empty if it cannot reach."""
-        metres = reach_of(way.weapon) * (2 if way.deed.key == "powerful-throw" else 1)
-        key = (target.id, metres, way.deed.contest == "missile", way.second)
+        metres = reach_of(way.weapon) * (2 if way.action_type.key == "powerful-throw" else 1)
+        key = (target.id, metres, way.action_type.contest == "missile", way.second)
         if key not in self._footings:
             self._footings[key] = self._find_footings(target, metres, *key[2:])
         found = self._footings[key]
-        return found if way.deed.contest == "melee" else [footing._replace(power=0) for footing in found]
+        return found if way.action_type.contest == "melee" else [footing._replace(power=0) for footing in found]
 
     def _find_footings(self, target: Fighter, metres: float, missile: bool, second: bool) -> Sequence[Footing]:
         there, me = where_is(target), self.me
@@ -174,13 +174,13 @@ class Ground:
         """For each attack on the fighter: its worth, its reach, and the squares that it can still be made from."""
         e, found = self.outlook.e, []
         for declaration, attempt in self.outlook.declared_on_me():
-            assert attempt.deed.goal is not None
+            assert attempt.action_type.goal is not None
             left = NO_MOVE if attempt.with_second_weapon else allowance(e, attempt.actor).less(declaration.moved)
             if max(left) <= _LONGEST_CHASE:
                 squares = list(reachable(e, attempt.actor, left, one_square=not declaration.moved))
                 # One who can move at all may also step into the square that the fighter leaves.
                 squares += [self.here] * (len(squares) > 1)
-                found.append((self.outlook.worth_of(attempt), attempt.deed.goal(attempt).metres, squares))
+                found.append((self.outlook.worth_of(attempt), attempt.action_type.goal(attempt).metres, squares))
         return found
 
     def safest(self) -> Footing:

@@ -7,7 +7,7 @@ what it would buy then, less something for the wait.
 import math
 from collections.abc import Iterator
 
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from rules.combat.counters import pay, price
 from rules.flow.declaring import Prepared
 from rules.flow.targets import legal_targets
@@ -72,14 +72,14 @@ def in_formation(e: Encounter, fighter: Fighter) -> Prepared | None:
 def _has_a_line(outlook: Outlook, ground: Ground) -> bool:
     """Whether the fighter's main weapon shoots, and would reach an enemy if it were drawn or loaded."""
     me = outlook.me
-    shots = (x for x in build_of(me.sheet).ways if x.weapon == me.sheet.main and x.deed.key in ("loose", "fire"))
+    shots = (x for x in build_of(me.sheet).ways if x.weapon == me.sheet.main and x.action_type.key in ("loose", "fire"))
     return any(ground.footings(x, way) and outlook.per_action(me, x) for way in shots for x in outlook.enemies)
 
 
 def _attacks(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
     yield from strikes(outlook, ground)
     yield from manoeuvres.attacking(outlook, ground)
-    grip = Way(DEEDS["hold"], outlook.me.sheet.unarmed, 0, Force(0), False)
+    grip = Way(ACTION_TYPES["hold"], outlook.me.sheet.unarmed, 0, Force(0), False)
 
     def reaches(target: Fighter) -> Footing | None:
         best = max(footings_for(outlook, ground, target, grip), key=lambda x: (x.margin, x.worth), default=None)
@@ -91,11 +91,11 @@ def _attacks(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
 def _best_rates(choices: list[Choice]) -> Rates:
     best = {"quick": 0.0, "powerful": 0.0, "second": 0.0}
     # A manoeuvre may be good for one use only, so it says nothing of what the other actions will buy.
-    for choice in (choice for choice in choices if choice.deed.family != "manoeuvre"):
-        if choice.target is not None or choice.deed.key in ("draw-bow", "load"):
-            if choice.deed.cost == "quick" and choice.second:
+    for choice in (choice for choice in choices if choice.action_type.family != "manoeuvre"):
+        if choice.target is not None or choice.action_type.key in ("draw-bow", "load"):
+            if choice.action_type.cost == "quick" and choice.second:
                 best["second"] = max(best["second"], choice.worth)
-            best[choice.deed.cost] = max(best[choice.deed.cost], choice.worth)
+            best[choice.action_type.cost] = max(best[choice.action_type.cost], choice.worth)
     return Rates(**best)
 
 
@@ -110,9 +110,9 @@ def _by_gain(fighter: Fighter, choices: list[Choice], rates: Rates, least: float
     costs: dict[tuple[str, bool], float] = {}
     gains = []
     for choice in choices:
-        if (key := (choice.deed.cost, choice.second)) not in costs:
-            due = price(fighter, choice.deed.cost, choice.second)
-            after = due and pay(fighter, choice.deed.cost, due, choice.second)
+        if (key := (choice.action_type.cost, choice.second)) not in costs:
+            due = price(fighter, choice.action_type.cost, choice.second)
+            after = due and pay(fighter, choice.action_type.cost, due, choice.second)
             costs[key] = _left(fighter, rates) - _left(after, rates) if after else math.inf
         if (gain := choice.worth - choice.risk - costs[key]) > least:
             gains.append((gain, choice))
@@ -131,7 +131,7 @@ def _first_legal(outlook: Outlook, choices: list[Choice]) -> Prepared | None:
     e, me = outlook.e, outlook.me
     for choice in choices:
         action = choice.action
-        if e.grid is None and choice.deed.contest == "missile" and choice.target:
+        if e.grid is None and choice.action_type.contest == "missile" and choice.target:
             action = action.but(distance=stated_distance(e, me, e[choice.target]))
         if prepared := if_legal(e, me, action):
             return prepared

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from rules.actions.grappling import LEAST_STUN
 from rules.combat.counters import price
 from rules.model.sheet import half
@@ -95,7 +95,9 @@ def techniques(outlook: Outlook, reaches: Callable[[Fighter], Footing | None]) -
             continue
         for word, worth, then in _on(outlook, target, margin + footing.margin, powerful):
             if worth > 0:
-                yield Choice(worth * readiness(me), DEEDS[word], None, target.id, footing.square, then, -footing.worth)
+                yield Choice(
+                    worth * readiness(me), ACTION_TYPES[word], None, target.id, footing.square, then, -footing.worth
+                )
 
 
 def _on(

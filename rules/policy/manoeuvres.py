@@ -23,20 +23,20 @@ SAVING = 0.5
 def attacking(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
     """Each manoeuvre that attacks, aimed at each target, with all those that it would take in."""
     e, me = outlook.e, outlook.me
-    for deed, weapon in rows_of(me.sheet, helping=False):
+    for action_type, weapon in rows_of(me.sheet, helping=False):
         manoeuvre = me.sheet.manoeuvre(weapon.name)
-        if manoeuvre is None or me.uses_left(manoeuvre) == 0 or price(me, deed.cost) is None:
+        if manoeuvre is None or me.uses_left(manoeuvre) == 0 or price(me, action_type.cost) is None:
             continue
-        way = Way(deed, weapon, weapon.combat, Force.of(deed, weapon), False)
+        way = Way(action_type, weapon, weapon.combat, Force.of(action_type, weapon), False)
         for target in outlook.targets:
-            attempt = attempt_on(e, me, target, deed, weapon)
+            attempt = attempt_on(e, me, target, action_type, weapon)
             for footing in footings_for(outlook, ground, target, way):
                 struck = [target, *(e[id] for id in further_targets(attempt, footing.square or me.square))]
                 worth = sum(_of_a_hit(outlook, attempt._replace(target=x), manoeuvre, way.force) for x in struck)
                 if manoeuvre.uses and e.exchange and len(struck) < min(manoeuvre.targets, len(outlook.enemies)):
                     worth *= SAVING
                 risk = provoked(outlook, target) - footing.worth
-                yield Choice(worth, deed, weapon, target.id, footing.square, risk=risk)
+                yield Choice(worth, action_type, weapon, target.id, footing.square, risk=risk)
 
 
 def _of_a_hit(outlook: Outlook, attempt: Attempt, manoeuvre: Manoeuvre, force: Force) -> float:
@@ -49,16 +49,16 @@ def _of_a_hit(outlook: Outlook, attempt: Attempt, manoeuvre: Manoeuvre, force: F
 def helping(outlook: Outlook) -> Iterator[Choice]:
     """Each manoeuvre that helps, for the fighter itself and for each ally that it reaches from where it stands."""
     e, me = outlook.e, outlook.me
-    for deed, weapon in rows_of(me.sheet, helping=True):
+    for action_type, weapon in rows_of(me.sheet, helping=True):
         manoeuvre = me.sheet.manoeuvre(weapon.name)
         if manoeuvre is None or me.uses_left(manoeuvre) == 0:
             continue
         allowed = {other.id for other in legal_targets(e, me)}
         for ally in (me, *(other for other in outlook.allies if other.id in allowed)):
-            attempt = attempt_on(e, me, ally, deed, weapon)
+            attempt = attempt_on(e, me, ally, action_type, weapon)
             if reaches(attempt, ally, me.square):
                 helped = [ally, *(e[id] for id in further_targets(attempt, me.square))]
-                yield Choice(sum(_of_help(outlook, manoeuvre, x) for x in helped), deed, weapon, ally.id)
+                yield Choice(sum(_of_help(outlook, manoeuvre, x) for x in helped), action_type, weapon, ally.id)
 
 
 def _of_help(outlook: Outlook, manoeuvre: Manoeuvre, ally: Fighter) -> float:

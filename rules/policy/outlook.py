@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rules.actions.action_type import Attempt, Deed
+from rules.actions.action_type import ActionType, Attempt
 from rules.board.movement import can_get_at, where_is
 from rules.errors import Refusal
 from rules.flow.declaring import look_up
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
     """Something that the fighter could do, and what it is worth before its cost."""
 
     worth: float
-    deed: Deed
+    action_type: ActionType
     weapon: Weapon | None = None
     target: int | None = None
     square: Square | None = None
@@ -40,8 +40,8 @@ class Choice(NamedTuple):
 
     @property
     def action(self) -> Action:
-        name = self.weapon.name if self.weapon and self.deed.among else None
-        return Action(self.deed.word, self.target, name, square=self.square, then=self.then)
+        name = self.weapon.name if self.weapon and self.action_type.among else None
+        return Action(self.action_type.word, self.target, name, square=self.square, then=self.then)
 
 
 class Outlook:
@@ -129,7 +129,7 @@ class Outlook:
 
     def is_being_grappled(self, target: Fighter) -> bool:
         """Whether another has declared a technique on the target, whose hold would leave no room for a second."""
-        return any(x.target.id == target.id and x.deed.contest == "grapple" for x in self._alongside)
+        return any(x.target.id == target.id and x.action_type.contest == "grapple" for x in self._alongside)
 
     def _ahead(self, target: Fighter) -> dict[int, float]:
         """The harm that the target takes from others in this step of the exchange, with the chances."""
@@ -137,8 +137,8 @@ class Outlook:
             left, harms = target.sheet.health - target.total_damage, {0: 1.0}
             for attempt in self._alongside:
                 if attempt.target.id == target.id:
-                    power = attempt.deed.strength(attempt.weapon)
-                    hits = spread(margin(attempt), power, absorbed(target.sheet), least_harm(attempt.deed))
+                    power = attempt.action_type.strength(attempt.weapon)
+                    hits = spread(margin(attempt), power, absorbed(target.sheet), least_harm(attempt.action_type))
                     before, harms = harms, {}
                     for more, p in (*hits, (0, 1 - sum(p for _, p in hits))):
                         for harm, chance in before.items():
@@ -167,7 +167,7 @@ class Outlook:
 
     def worth_of(self, attempt: Attempt, bonus: int = 0) -> float:
         """What another's attack is worth to its side, with that much more on its die."""
-        target, force = attempt.target, Force.of(attempt.deed, attempt.weapon)
+        target, force = attempt.target, Force.of(attempt.action_type, attempt.weapon)
         # A technique that does no harm is taken to be as bad as one that does.
         force = force._replace(power=force.power or attempt.weapon.power)
         share, _ = blow(build_of(target.sheet), target.total_damage, target.stun > 0, margin(attempt) + bonus, force)
@@ -193,4 +193,4 @@ def _attack(e: Encounter, fighter: Fighter, action: Action) -> Attempt | None:
         attempt = look_up(e, fighter, action)
     except Refusal:
         return None
-    return attempt if attempt.deed.contest else None
+    return attempt if attempt.action_type.contest else None

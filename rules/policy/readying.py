@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from rules.actions.handling import free_slot
 from rules.actions.missiles import AIM
 from rules.board.movement import Goal, arms_reach, reach_of, where_is
@@ -50,7 +50,7 @@ def readyings(outlook: Outlook, ground: Ground | None, *, out_of_reach: bool) ->
         footing = ground.safest()
         dodged = ground.dodged(footing.square) if footing.square else 0
         if dodged and _may_run(outlook):
-            choices.append(Choice(1e-6, DEEDS["move"]))
+            choices.append(Choice(1e-6, ACTION_TYPES["move"]))
         risk = (1 - DODGING * _may_run(outlook)) * dodged - footing.worth
         yield from (choice._replace(square=footing.square, risk=risk) for choice in choices)
 
@@ -59,7 +59,7 @@ def _may_run(outlook: Outlook) -> bool:
     """Whether to get out of the way without striking: from a powerful blow, and only while others fight on."""
     if not outlook.allies or outlook.e.round > _DODGES_UNTIL_ROUND:
         return False
-    return any(attempt.deed.cost == "powerful" for _, attempt in outlook.declared_on_me())
+    return any(attempt.action_type.cost == "powerful" for _, attempt in outlook.declared_on_me())
 
 
 def _closing_in(
@@ -81,14 +81,14 @@ def _closing_in(
     left, progress = metres_to_go(outlook.e, me, goals), max(worth for _, worth in goals)
     square = ground.toward(left, goals[0][0].square)
     if square is None and (shove := ground.shove(left)):
-        yield Choice(progress, DEEDS["push"], target=shove[0].id, square=shove[1])
+        yield Choice(progress, ACTION_TYPES["push"], target=shove[0].id, square=shove[1])
     # Evading takes all of a fighter's actions, which costs nothing if it has only one or nowhere to go.
     if (me.unused == 1 if square else ground.is_under_fire()) and me.evading != "declared":
-        choices = [*choices, Choice(1e-6, DEEDS["evade"])]
+        choices = [*choices, Choice(1e-6, ACTION_TYPES["evade"])]
     if square is None:
         yield from choices
         return
-    for choice in (Choice(0, DEEDS["move"]), *choices):
+    for choice in (Choice(0, ACTION_TYPES["move"]), *choices):
         yield choice._replace(worth=choice.worth + progress, square=square)
 
 
@@ -98,14 +98,14 @@ def _best_action(outlook: Outlook) -> float:
 
 def _standing(outlook: Outlook) -> Iterator[Choice]:
     if outlook.me.on_ground and not outlook.me.hold:
-        yield Choice(1.5 * _best_action(outlook) + ONE_PIP * outlook.danger, DEEDS["stand"])
+        yield Choice(1.5 * _best_action(outlook) + ONE_PIP * outlook.danger, ACTION_TYPES["stand"])
 
 
 def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
     """Drawing, loading and aiming."""
     me = outlook.me
     for way in build_of(me.sheet).ways:
-        if way.deed.contest != "missile" or way.deed.cost != "quick":
+        if way.action_type.contest != "missile" or way.action_type.cost != "quick":
             continue
         weapon = way.weapon
         shots = [(way.skill - defence(enemy.sheet, "missile"), enemy) for enemy in outlook.enemies]
@@ -113,21 +113,21 @@ def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
         if weapon.kind == "bow" and me.drawn is None:
             # With a shot to take and two actions, it draws and shoots at once.
             if out_of_reach or not price(me, "powerful"):
-                yield Choice(PREPARING * shot, DEEDS["draw-bow"], weapon, second=way.second)
+                yield Choice(PREPARING * shot, ACTION_TYPES["draw-bow"], weapon, second=way.second)
         elif weapon.kind == "gun" and weapon.fired:
             wanted = PREPARING * shot / (1 + 3 * weapon.loaded)
-            yield Choice(wanted, DEEDS["load"], weapon, second=way.second)
-            yield Choice(wanted * min(weapon.fired, 4), DEEDS["reload"], weapon, second=way.second)
+            yield Choice(wanted, ACTION_TYPES["load"], weapon, second=way.second)
+            yield Choice(wanted * min(weapon.fired, 4), ACTION_TYPES["reload"], weapon, second=way.second)
         is_favoured = shot >= outlook.rates(me, enemy).quick and (weapon.kind != "gun" or weapon.loaded)
         if is_favoured and not (me.aiming or me.hold):
-            yield Choice(AIMING * (outlook.blow(enemy, margin + AIM, way.force) - shot), DEEDS["aim"])
+            yield Choice(AIMING * (outlook.blow(enemy, margin + AIM, way.force) - shot), ACTION_TYPES["aim"])
 
 
 def _evading(outlook: Outlook) -> Iterator[Choice]:
     """Only against what is coming, since two sides that evade each other would never come to a stand-off."""
     if outlook.me.evading == "no" and _may_run(outlook):
         saved = sum(outlook.worth_of(a) - outlook.worth_of(a, -2) for _, a in outlook.declared_on_me())
-        yield Choice(DODGING * saved, DEEDS["evade"])
+        yield Choice(DODGING * saved, ACTION_TYPES["evade"])
 
 
 def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
@@ -139,15 +139,15 @@ def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
         if weapon.slot != "stowed" or weapon.natural:
             continue
         if free_slot(sheet, weapon, its_own=True):
-            yield Choice(_gain(outlook, weapon), DEEDS["wield"], weapon), None
+            yield Choice(_gain(outlook, weapon), ACTION_TYPES["wield"], weapon), None
         elif sheet.held and (gain := _gain(outlook, weapon, sheet.held[0]) - _best_action(outlook)) > 0:
-            yield Choice(gain / 2, DEEDS["stow"], sheet.held[0]), None
+            yield Choice(gain / 2, ACTION_TYPES["stow"], sheet.held[0]), None
     if outlook.e.dropped and len(sheet.weapons) < MAX_GEAR:
         takes_any = not sheet.held and has_hands(me)
         lying = sorted(outlook.e.dropped, key=lambda item: item.owner != me.id)
         for item in [item for item in lying if takes_any or item.owner == me.id][:_LYING_WEIGHED]:
             if free_slot(sheet, item.weapon) and (gain := _gain(outlook, item.weapon)) > 0:
-                yield Choice(gain, DEEDS["pick-up"], item.weapon), item.square
+                yield Choice(gain, ACTION_TYPES["pick-up"], item.weapon), item.square
 
 
 def _gain(outlook: Outlook, weapon: Weapon, instead_of: Weapon | None = None) -> float:

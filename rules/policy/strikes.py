@@ -31,14 +31,14 @@ def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
     for target in outlook.targets:
         risk, edges, keeping = provoked(outlook, target), {}, None
         for way in ways:
-            deed, weapon = way.deed, way.weapon
-            assert deed.contest is not None
+            action_type, weapon = way.action_type, way.weapon
+            assert action_type.contest is not None
             if not _may_strike(outlook, target, way) or not (footings := footings_for(outlook, ground, target, way)):
                 continue
-            if (key := (deed.contest, weapon.reach)) not in edges:
-                edges[key] = edge(e, me, target, *key) - defence(target.sheet, deed.contest)
+            if (key := (action_type.contest, weapon.reach)) not in edges:
+                edges[key] = edge(e, me, target, *key) - defence(target.sheet, action_type.contest)
             margin, kept = way.skill + edges[key], 1 - _SPENT * (1 - upkeep(way))
-            if deed.contest != "missile" and shoots and not me.hold:
+            if action_type.contest != "missile" and shoots and not me.hold:
                 kept *= _ARCHER_BY_HAND
             best, chosen = 0.0, None
             for footing in footings:
@@ -48,13 +48,15 @@ def strikes(outlook: Outlook, ground: Ground | None) -> Iterator[Choice]:
                     best, chosen = harm, footing
             if chosen is None:
                 continue
-            choice = Choice(best, deed, weapon, target.id, chosen.square, risk=risk - chosen.worth, second=way.second)
-            if deed.contest == "grapple":
+            choice = Choice(
+                best, action_type, weapon, target.id, chosen.square, risk=risk - chosen.worth, second=way.second
+            )
+            if action_type.contest == "grapple":
                 keeping = keeping or holds.worth_of_winning(outlook, target)
                 worth = (best + chance(margin) * keeping.worth) * holds.readiness(me)
                 yield choice._replace(worth=worth, then=keeping.then)
             else:
-                yield choice._replace(worth=best + _guard(outlook, way)) if deed.on_declare else choice
+                yield choice._replace(worth=best + _guard(outlook, way)) if action_type.on_declare else choice
 
 
 def footings_for(outlook: Outlook, ground: Ground | None, target: Fighter, way: Way) -> Sequence[Footing]:
@@ -63,7 +65,7 @@ def footings_for(outlook: Outlook, ground: Ground | None, target: Fighter, way: 
         return ground.footings(target, way)
     if outlook.e.exchange is None or (distance := stated_distance(outlook.e, outlook.me, target)) is None:
         return (STAYING,)
-    if way.deed.contest == "missile":
+    if way.action_type.contest == "missile":
         return [Footing(margin=range_penalty(distance, way.weapon.range))] if distance <= way.weapon.range else []
     run = 0 if way.second else max(allowance(outlook.e, outlook.me))
     return [STAYING] if distance <= run + way.weapon.reach + 1 else []
@@ -78,20 +80,22 @@ def provoked(outlook: Outlook, target: Fighter) -> float:
 
 
 def _is_ready(me: Fighter, way: Way) -> bool:
-    deed = way.deed
-    if deed.family == "manoeuvre" or price(me, deed.cost, way.second) is None:
+    action_type = way.action_type
+    if action_type.family == "manoeuvre" or price(me, action_type.cost, way.second) is None:
         return False
-    if deed.contest == "melee":
-        return deed.key == "quick" or not (me.on_ground or (me.hold and deed.key in ("strategic", "outreaching")))
-    if deed.among and way.weapon.kind == "bow":
-        return (me.drawn == way.weapon.name) == (deed.key == "loose")
-    return deed.key != "fire" or way.weapon.loaded > 0
+    if action_type.contest == "melee":
+        return action_type.key == "quick" or not (
+            me.on_ground or (me.hold and action_type.key in ("strategic", "outreaching"))
+        )
+    if action_type.among and way.weapon.kind == "bow":
+        return (me.drawn == way.weapon.name) == (action_type.key == "loose")
+    return action_type.key != "fire" or way.weapon.loaded > 0
 
 
 def _may_strike(outlook: Outlook, target: Fighter, way: Way) -> bool:
-    if way.deed.contest == "grapple":
+    if way.action_type.contest == "grapple":
         return holds.may_grapple(outlook, target)
-    return way.deed.key != "outreaching" or way.weapon.reach > target.sheet.longest_reach
+    return way.action_type.key != "outreaching" or way.weapon.reach > target.sheet.longest_reach
 
 
 def _guard(outlook: Outlook, way: Way) -> float:

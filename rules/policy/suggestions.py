@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from rules.actions.action_type import Attempt, Deed
+from rules.actions.action_type import ActionType, Attempt
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.combat.counters import price
 from rules.flow.declaring import Prepared
@@ -26,7 +26,7 @@ _SQUARES_TRIED = 5000
 """On a map each enemy is tried from every square within a move, so one who moves very far considers fewer."""
 _WAYS_TRIED = 3
 
-_Blow = tuple[float, int, Deed, Weapon, Goal | None]
+_Blow = tuple[float, int, ActionType, Weapon, Goal | None]
 """Its worth, its cost in actions, how it is struck, and on a map what it must get near."""
 
 
@@ -70,7 +70,7 @@ def against(
 ) -> Prepared | None:
     """The likeliest action against one enemy: the `last` blow again, the best attack, or a step toward making one."""
     repeated = again(e, fighter, last) if last and last.target == target.id else None
-    if repeated and repeated.attempt.deed.power != "none" and not _is_harmless(repeated):
+    if repeated and repeated.attempt.action_type.power != "none" and not _is_harmless(repeated):
         return repeated
     blows = _rate(e, fighter, target, _affordable(fighter), unknown)
     if best := next(_best_first(e, fighter, target, blows), None):
@@ -86,7 +86,7 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
     if last.word == "manoeuvre" and _is_limited(fighter, last.weapon):
         return None
     prepared = if_legal(e, fighter, last)
-    if prepared is None or not prepared.attempt.deed.contest or is_pointless(prepared):
+    if prepared is None or not prepared.attempt.action_type.contest or is_pointless(prepared):
         return None
     # With no map, whoever chose that blow was the judge of the distance.
     return None if e.grid and wades_in(prepared) else prepared
@@ -100,7 +100,7 @@ def _best_manoeuvre(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> l
 
 def _is_harmless(prepared: Prepared) -> bool:
     """A blow that the target's armor always takes whole."""
-    return prepared.attempt.deed.power != "none" and not expected_harm(prepared.attempt)
+    return prepared.attempt.action_type.power != "none" and not expected_harm(prepared.attempt)
 
 
 def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list[Fighter]:
@@ -113,18 +113,20 @@ def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list
     return sorted(awake, key=remoteness)[:MOST_TARGETS]
 
 
-def _affordable(fighter: Fighter) -> list[tuple[Deed, Weapon, int]]:
+def _affordable(fighter: Fighter) -> list[tuple[ActionType, Weapon, int]]:
     """The blows that the fighter can pay for, with what each counts as in actions.
 
     A hold leaves one open to others, so only the unarmed and those already in one are offered grappling.
     """
     grapples = fighter.hold is not None or len(fighter.sheet.at_hand) == 1
     return [
-        (deed, weapon, max(1, due.actions))
-        for deed, weapon in attack_rows(fighter)
-        if deed.strength(weapon) and deed.key not in ("heave", "cautious") and (grapples or deed.family != "grapple")
-        if not (deed.family == "manoeuvre" and _is_limited(fighter, weapon.name))
-        if (due := price(fighter, deed.cost, deed.uses_weapon and fighter.sheet.is_second(weapon)))
+        (action_type, weapon, max(1, due.actions))
+        for action_type, weapon in attack_rows(fighter)
+        if action_type.strength(weapon)
+        and action_type.key not in ("heave", "cautious")
+        and (grapples or action_type.family != "grapple")
+        if not (action_type.family == "manoeuvre" and _is_limited(fighter, weapon.name))
+        if (due := price(fighter, action_type.cost, action_type.uses_weapon and fighter.sheet.is_second(weapon)))
     ]
 
 
@@ -152,18 +154,18 @@ def _rate_all(
 
 
 def _rate(
-    e: Encounter, fighter: Fighter, target: Fighter, rows: list[tuple[Deed, Weapon, int]], unknown: Container[int]
+    e: Encounter, fighter: Fighter, target: Fighter, rows: list[tuple[ActionType, Weapon, int]], unknown: Container[int]
 ) -> list[_Blow]:
     """The blows that may reach the target, the best first."""
     # One whose numbers are unknown is taken to be like the fighter, and unhurt.
     seen = target.but(sheet=fighter.sheet, damage=0, stun=0) if target.id in unknown else target
     left, each = seen.sheet.health - seen.total_damage, priority(seen, fighter)
     some_action, rated = Action("", target.id), []
-    for deed, weapon, actions in rows:
-        attempt = Attempt(e, fighter, target, weapon, deed, some_action)
-        goal = deed.goal(attempt) if e.grid and deed.goal else None
+    for action_type, weapon, actions in rows:
+        attempt = Attempt(e, fighter, target, weapon, action_type, some_action)
+        goal = action_type.goal(attempt) if e.grid and action_type.goal else None
         if not (goal and too_far(fighter, goal)):
-            rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, deed, weapon, goal))
+            rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, action_type, weapon, goal))
     # Of equals the cheaper, which leaves more choices, and then one that also guards.
     return sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare))
 
@@ -171,11 +173,11 @@ def _rate(
 def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Blow]) -> Iterator[_Rated]:
     """Those of the blows that are legal. Each is only checked when it is asked for."""
     falls_short = 0.0
-    for worth, _, deed, weapon, goal in blows:
+    for worth, _, action_type, weapon, goal in blows:
         if goal and (goal.metres <= falls_short or not can_meet(e, fighter, goal)):
             falls_short = max(falls_short, goal.metres)
             continue
-        prepared = allowed(attempt_on(e, fighter, target, deed, weapon))
+        prepared = allowed(attempt_on(e, fighter, target, action_type, weapon))
         if prepared and not (wades_in(prepared) or is_pointless(prepared)):
             yield _Rated(worth, prepared)
 
@@ -186,7 +188,7 @@ def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Pr
     spare = first.attempt.actor.second_weapon == "unused" and not first.price.second_counter
     later = []
     for attack in attacks:
-        is_dearer_shot = attack.attempt.deed.contest == "missile" and attack.price.actions > 1
+        is_dearer_shot = attack.attempt.action_type.contest == "missile" and attack.price.actions > 1
         if is_dearer_shot and attack.attempt.weapon is first.attempt.weapon:
             # It is the same shot for one more action.
             continue
@@ -226,7 +228,7 @@ def _distinct(candidates: Iterable[Prepared]) -> list[Prepared]:
     found: dict[object, Prepared] = {}
     for prepared in candidates:
         attempt = prepared.attempt
-        found.setdefault((attempt.deed.key, attempt.weapon.name, attempt.target.id), prepared)
+        found.setdefault((attempt.action_type.key, attempt.weapon.name, attempt.target.id), prepared)
         if len(found) == 3:
             break
     return list(found.values())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from rules.actions.action_type import Deed
+from rules.actions.action_type import ActionType
 from rules.actions.manoeuvres import rows_of
 from rules.board.movement import allowance
 from rules.combat.counters import price
@@ -19,13 +19,13 @@ ReactionMode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-
 AUTOMATIC: tuple[ReactionMode, ...] = ("strike-back", "defend-allies")
 
 
-def _strongest_first(fighter: Fighter) -> list[tuple[Deed, Weapon]]:
+def _strongest_first(fighter: Fighter) -> list[tuple[ActionType, Weapon]]:
     memo = fighter.sheet.memo
     if "strikes" not in memo:
         rows = [row for row in attack_rows(fighter) if row[0].word in ("quick", "powerful")]
         # The sort is stable, so of equals the main weapon comes first; a quick attack bars nothing later.
         memo["strikes"] = sorted(rows, key=lambda row: (-row[0].strength(row[1]), row[0].cost != "quick"))
-    strikes: list[tuple[Deed, Weapon]] = memo["strikes"]
+    strikes: list[tuple[ActionType, Weapon]] = memo["strikes"]
     return strikes
 
 
@@ -37,16 +37,16 @@ def strike_at(
     Without `wade_in`, none that `wades_in`.
     """
     distance = stated_distance(e, fighter, target)
-    for deed, weapon in _strongest_first(fighter):
+    for action_type, weapon in _strongest_first(fighter):
         second = fighter.sheet.is_second(weapon)
-        due = price(fighter, deed.cost, second)
+        due = price(fighter, action_type.cost, second)
         if due is None or due.actions > 1 or (due.actions and fighter.unused - due.actions < keep):
             continue
-        if distance is not None and deed.contest == "melee":
+        if distance is not None and action_type.contest == "melee":
             run = 0 if second else max(allowance(e, fighter))
             if distance > run + weapon.reach + 1:
                 continue
-        prepared = allowed(attempt_on(e, fighter, target, deed, weapon, distance))
+        prepared = allowed(attempt_on(e, fighter, target, action_type, weapon, distance))
         if prepared and (wade_in or not wades_in(prepared)):
             return prepared
     return None
@@ -61,7 +61,7 @@ def manoeuvres_on(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator[P
 def harm_for_each_action(prepared: Prepared) -> float:
     """What the action is expected to do to all its targets, for each action that it costs."""
     attempt = prepared.attempt
-    if not attempt.deed.contest:
+    if not attempt.action_type.contest:
         return 0
     targets = (attempt.target, *(attempt.e[id] for id in prepared.further_targets))
     return sum(expected_harm(attempt._replace(target=x)) for x in targets) / max(1, prepared.price.actions)
@@ -74,7 +74,7 @@ def wades_in(prepared: Prepared) -> bool:
     """
     attempt = prepared.attempt
     main = attempt.actor.sheet.main
-    if main is None or main.kind == "melee" or attempt.deed.contest == "missile":
+    if main is None or main.kind == "melee" or attempt.action_type.contest == "missile":
         return False
     if attempt.e.grid or attempt.manoeuvre:
         return prepared.route is not None

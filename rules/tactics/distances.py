@@ -13,13 +13,13 @@ _MOST_CHARGES = 8
 
 def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
     """The attack on a target that is so far off, or None if it would not get there. In melee it is a charge."""
-    e, actor, _, weapon, deed, action = prepared.attempt
-    if deed.contest == "missile":
+    e, actor, _, weapon, action_type, action = prepared.attempt
+    if action_type.contest == "missile":
         return if_legal(e, actor, action.but(distance=metres))
     run = 0 if prepared.second_weapon else allowance(e, actor).furthest
     if metres > run + weapon.reach + 1:
         return None
-    return if_legal(e, actor, action.but(charge=min(run, metres - 1))) if deed.family == "attack" else prepared
+    return if_legal(e, actor, action.but(charge=min(run, metres - 1))) if action_type.family == "attack" else prepared
 
 
 def telling_distances(e: Encounter, fighter: Fighter) -> list[int]:

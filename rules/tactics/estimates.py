@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from functools import lru_cache
 
-from rules.actions.action_type import Attempt, Deed
+from rules.actions.action_type import ActionType, Attempt
 from rules.actions.grappling import LEAST_STUN
 from rules.actions.missiles import AIM, missile_range, range_penalty
 from rules.board.movement import where_is
@@ -28,9 +28,9 @@ def expected_harm(attempt: Attempt, most: float = math.inf) -> float:
 
     No hit counts for more than `most`. Charges, takedowns' falls and the stun that water takes away are left out.
     """
-    power, armor = attempt.deed.strength(attempt.weapon), absorbed(attempt.target.sheet)
+    power, armor = attempt.action_type.strength(attempt.weapon), absorbed(attempt.target.sheet)
     more = lasting_harm(manoeuvre, attempt.target) if (manoeuvre := attempt.manoeuvre) else 0
-    hits = spread(margin(attempt), power, armor, least_harm(attempt.deed))
+    hits = spread(margin(attempt), power, armor, least_harm(attempt.action_type))
     return sum(min(most, harm + more) * p for harm, p in hits)
 
 
@@ -48,25 +48,25 @@ def rounds_of_use(manoeuvre: Manoeuvre) -> int:
     return min(manoeuvre.rounds or _ROUNDS_AHEAD, _ROUNDS_AHEAD)
 
 
-def least_harm(deed: Deed) -> int:
+def least_harm(action_type: ActionType) -> int:
     """What a hit does whatever the armor."""
-    return LEAST_STUN if deed.key == "choke" else 0
+    return LEAST_STUN if action_type.key == "choke" else 0
 
 
 def margin(attempt: Attempt) -> int:
     """How much more the attacker adds to its die than the defender does."""
-    e, actor, target, weapon, deed, action = attempt
-    assert deed.contest is not None
-    total = skill(actor.sheet, deed, weapon) - defence(target.sheet, deed.contest)
-    if deed.contest == "missile":
+    e, actor, target, weapon, action_type, action = attempt
+    assert action_type.contest is not None
+    total = skill(actor.sheet, action_type, weapon) - defence(target.sheet, action_type.contest)
+    if action_type.contest == "missile":
         distance = math.dist(where_is(actor), where_is(target)) if e.grid else action.distance or 0
         total += range_penalty(distance, missile_range(attempt))
-    return total + edge(e, actor, target, deed.contest, weapon.reach)
+    return total + edge(e, actor, target, action_type.contest, weapon.reach)
 
 
-def skill(sheet: Sheet, deed: Deed, weapon: Weapon) -> int:
+def skill(sheet: Sheet, action_type: ActionType, weapon: Weapon) -> int:
     """What the attacker's sheet and style add to its die."""
-    return (sheet.grapple if deed.contest == "grapple" else weapon.combat) + deed.bonus
+    return (sheet.grapple if action_type.contest == "grapple" else weapon.combat) + action_type.bonus
 
 
 def defence(sheet: Sheet, contest: Contest) -> int:

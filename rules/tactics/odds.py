@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from rules.combat.draft import Bout
+from rules.combat.draft import EncounterDraft
 from rules.events import Rolled
 from rules.flow.declaring import Prepared, carry_out, declare
 from rules.model.dice import Score, beats
@@ -25,8 +25,8 @@ def odds(prepared: Prepared) -> Odds:
     """For an action that nobody interferes with, and for its first target."""
     target = prepared.attempt.target
     hit = damage = stun = fell = Fraction(0)
-    for weight, bout in _outcomes(prepared):
-        after, rolled = bout.e[target.id], _first_roll(bout)
+    for weight, draft in _outcomes(prepared):
+        after, rolled = draft.e[target.id], _first_roll(draft)
         hit += weight * bool(rolled and rolled.success)
         damage += weight * (after.damage - target.damage)
         stun += weight * (after.stun - target.stun)
@@ -36,29 +36,29 @@ def odds(prepared: Prepared) -> Odds:
 
 def chance_to_hit(prepared: Prepared) -> Fraction:
     """`odds(...).hit` at a fraction of the work, for menus: no modifier depends on the dice, so one run finds them."""
-    _, bout = next(_outcomes(prepared))
-    rolled = _first_roll(bout)
+    _, draft = next(_outcomes(prepared))
+    rolled = _first_roll(draft)
     if rolled is None:
         return Fraction(0)
     hits = (beats(Score(a, rolled.attack.modifiers), Score(d, rolled.defence.modifiers)) for a, d in _ROLLS)
     return Fraction(sum(hits), len(_ROLLS))
 
 
-def _first_roll(bout: Bout) -> Rolled | None:
-    return next((event for event in bout.events if isinstance(event, Rolled)), None)
+def _first_roll(draft: EncounterDraft) -> Rolled | None:
+    return next((event for event in draft.events if isinstance(event, Rolled)), None)
 
 
-def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, Bout]]:
+def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, EncounterDraft]]:
     """A roll that leads to another (keeping one's feet) is followed down each of its 36 ways too."""
-    declared = Bout(prepared.attempt.e, lambda: 1)
+    declared = EncounterDraft(prepared.attempt.e, lambda: 1)
     alone = prepared.attempt._replace(action=prepared.attempt.action.but(others=()))
     declaration = declare(declared, prepared._replace(attempt=alone), "act")
     pending: list[tuple[int, ...]] = list(_ROLLS)
     while pending:
         dice = pending.pop()
-        bout = Bout(declared.e, chain(dice, repeat(1)).__next__)
-        carry_out(bout, declaration)
-        if 2 * sum(isinstance(event, Rolled) for event in bout.events) > len(dice):
+        draft = EncounterDraft(declared.e, chain(dice, repeat(1)).__next__)
+        carry_out(draft, declaration)
+        if 2 * sum(isinstance(event, Rolled) for event in draft.events) > len(dice):
             pending += [dice + more for more in _ROLLS]
         else:
-            yield Fraction(1, 6 ** len(dice)), bout
+            yield Fraction(1, 6 ** len(dice)), draft

@@ -30,7 +30,7 @@ async def export(request: Request) -> Reply:
         require_gm(request, campaign)
         async with request.app.db.snapshot() as conn:
             written = await _write(request, conn, campaign)
-    request.app.long_work.ration.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
+    request.app.long_work.quota.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
     first, *more = _exported_message(campaign, written)
     return Reply(first, more=tuple(more))
 
@@ -65,7 +65,7 @@ async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         await campaigns.bound_channels(conn, campaign.id),
         [
             SavedCharacter(
-                c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, c.portrait, c.notes, c.purse
+                c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, c.portrait, c.notes, c.balance
             )
             for c in await characters.in_campaign(conn, campaign.id)
         ],

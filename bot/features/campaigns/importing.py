@@ -48,7 +48,7 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
             return privately(words.part_kept(number, count, parts.missing, parts.name))
         async with _unpacker(parts, is_small=_is_small(file)) as resume:
             reply = await _import(request, resume, parts.name)
-    app.long_work.ration.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
+    app.long_work.quota.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
     if label:
         app.uploads.drop(request.server, request.user)
     return reply
@@ -100,7 +100,7 @@ def _characters(head: CampaignFile) -> list[Character]:
             c.keep,
             portrait=c.portrait,
             notes=c.notes,
-            purse=c.purse,
+            balance=c.purse,
         )
         for c in head.characters
     ]
@@ -189,7 +189,7 @@ async def _to_be_replaced(
         old.is_default
         and not old.had_gm
         and not await characters.in_campaign(edit.conn, old.id)
-        and not await fights.in_campaign(edit.conn, old.id, limit=1, friendlies=False)
+        and not await fights.in_campaign(edit.conn, old.id, limit=1, with_matches=False)
     ):
         return old
     if not is_gm(request, old):

@@ -57,7 +57,7 @@ async def set_gms(request: Request, add: Subject | None, remove: Subject | None)
         if not after and not request.manages_server:
             raise Illegal("That would leave the campaign with no GM. Add another first.")
         if not after and (
-            running := await fights.in_campaign(edit.conn, campaign.id, ended=False, friendlies=False, limit=1)
+            running := await fights.in_campaign(edit.conn, campaign.id, ended=False, with_matches=False, limit=1)
         ):
             request.confirm(_no_gm_question(running[0].fight), f"no gm for {campaign.id}")
         if len(after) > limits.MAX_GMS:
@@ -86,7 +86,7 @@ async def _note_claims(edit: CampaignEdit, add: Subject | None, remove: Subject 
 async def _hand_over_fights(request: Request, campaign: int, removed: Subject, named: set[int]) -> None:
     """Passes the fights of a removed GM to one who is left. Who has a role is not known, until they act again."""
     async with request.app.db.read() as conn:
-        running = await fights.in_campaign(conn, campaign, live=True, friendlies=False)
+        running = await fights.in_campaign(conn, campaign, live=True, with_matches=False)
     heir = request.user if request.user in named else min(named, default=0)
     for record in running:
         if record.fight.gm not in {0, *named} and (removed[0] == "gm-role" or record.fight.gm == removed[1]):

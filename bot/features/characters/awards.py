@@ -42,8 +42,8 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
     """Stores and audits the award, and returns its announcement."""
     if not party:
         raise Invalid("There is no player character to award. Make one first.", "points")
-    purses = (c.purse.but(awarded=min(max(0, c.purse.awarded + points), limits.MAX_AWARDED)) for c in party)
-    changed = [replace(c, purse=purse) for c, purse in zip(party, purses, strict=True) if purse != c.purse]
+    balances = (c.balance.but(awarded=min(max(0, c.balance.awarded + points), limits.MAX_AWARDED)) for c in party)
+    changed = [replace(c, balance=balance) for c, balance in zip(party, balances, strict=True) if balance != c.balance]
     if not changed:
         raise Invalid(
             "That would change nothing. Give points above 0, or below 0 to take back some that were awarded.", "points"
@@ -76,7 +76,7 @@ async def award_veterans(request: Request, button: AwardButton) -> Reply:
                 f"This fight has been paid already: {record.fight.awarded} points each. "
                 "To give more, use /campaign award."
             )
-        if party and sum(c.purse.awarded for c in party) != button.so_far:
+        if party and sum(c.balance.awarded for c in party) != button.so_far:
             raise Stale("Points have been awarded since this menu was drawn. To give more, use /campaign award.")
         announcement = await _award(edit, party, button.points)
         await note_handed_out(edit.conn, record, awarded=button.points)

@@ -26,7 +26,7 @@ from bot.render.text import clip, escape, shorten
 from bot.store.characters import Character
 from rules import Sheet, Skill, Weapon
 from rules.model.sheet import MAX_GEAR, MAX_NAME, MAX_SKILLS, Slot
-from rules.points.budgets import NEW_CHARACTER, Purse
+from rules.points.budgets import NEW_CHARACTER, PointBalance
 from rules.points.building import Part, owner_of, parts_of, stepped, with_items
 from rules.points.prices import points
 
@@ -61,7 +61,7 @@ class Bench(NamedTuple):
     id: int
     name: str
     sheet: Sheet
-    purse: Purse
+    balance: PointBalance
     budget: int
     is_new: bool
 
@@ -147,7 +147,7 @@ def builder(bench: Bench, key: int, page: PageOf | None = None) -> Message:
 
 
 def _points(bench: Bench) -> str:
-    line = sheets.points_line(bench.sheet, bench.purse, bench.budget)
+    line = sheets.points_line(bench.sheet, bench.balance, bench.budget)
     return line if bench.budget else f"{line} · a new hero has about {NEW_CHARACTER}"
 
 

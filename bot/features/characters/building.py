@@ -113,7 +113,7 @@ class _Work:
             return Reply(layout.start_menu(self.id, self.name, budget, own))
         return Reply(
             layout.builder(
-                Bench(self.id, self.name, self.sheet, old.purse, 0 if old.npc else budget, not old.id), part, page
+                Bench(self.id, self.name, self.sheet, old.balance, 0 if old.npc else budget, not old.id), part, page
             )
         )
 

@@ -71,7 +71,7 @@ async def _taken_lately(
 ) -> list[tuple[fights.FightRecord, LootOffer]]:
     """What the character has picked up in this channel's fight, or in the last one that has ended."""
     async with request.app.db.read() as conn:
-        ended = await fights.in_campaign(conn, last.campaign.id, ended=True, limit=1, friendlies=False)
+        ended = await fights.in_campaign(conn, last.campaign.id, ended=True, limit=1, with_matches=False)
         latest = await as_it_is_now(conn, last.fight_id)
     records = {record.id: record for record in (latest, *ended)}.values()
     return [(record, offer) for record in records for offer in unclaimed(record, everyone) if offer.taker is taker]

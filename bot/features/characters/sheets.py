@@ -160,7 +160,7 @@ def _list_page(
     """One page of the campaign's characters, or the last if there are fewer. Those that are `hidden` show no price."""
 
     def price(c: Character) -> str:
-        is_over = budget and not c.npc and c.purse.left(c.sheet, budget) < 0
+        is_over = budget and not c.npc and c.balance.left(c.sheet, budget) < 0
         return f"{points(c.sheet)} points" + (" · ⚠️ over budget" if is_over else "")
 
     lines = [

@@ -88,14 +88,14 @@ def spoils_menu(
     if paid := view.fight.awarded:
         lines.append(f"This fight has been paid already: {plural(paid, 'point')} each. /campaign award gives more.")
     elif party:
-        so_far = listing([f"{escape(c.name)} {c.purse.awarded}" for c in party])
+        so_far = listing([f"{escape(c.name)} {c.balance.awarded}" for c in party])
         sides = listing([f"{escape(side)} {total}" for side, total in fielded.items()], 4)
         lines += [
             _MAY_BE_PAID * (view.fight.awarded is None),
             f"Award points to each? Awarded so far: {so_far}.",
             f"-# The sides' sheets were worth: {sides}. /campaign award gives any amount.",
         ]
-        total = sum(c.purse.awarded for c in party)
+        total = sum(c.balance.awarded for c in party)
         rows.append(tuple(Button(f"Award {n}", AwardButton(view.id, n, total)) for n in AWARDS))
     if loot:
         rows.append(Select("Let a weapon be kept…", LootChoice(view.id), tuple(map(_loot_option, loot[:OPTION_LIMIT]))))

@@ -109,8 +109,8 @@ async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, 
 
 def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:
     """As asked, or else as the campaign is set. A spar or duel has nobody but the bot to play an NPC."""
-    if friendly := context.fight.friendly:
-        return friendly.level if asked in (None, "off") else asked
+    if match := context.fight.match:
+        return match.level if asked in (None, "off") else asked
     return asked or context.campaign.settings.autoplay
 
 

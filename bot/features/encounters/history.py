@@ -206,7 +206,7 @@ def _history_page(
     lines, options = [], []
     for record, view in found:
         going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
-        is_over = view.fight.ended or view.fight.is_settled or not (view.fight.mode.has_gm or record.live)
+        is_over = view.fight.ended or view.fight.match_is_over or not (view.fight.mode.has_gm or record.live)
         how = records.outcome(view) if is_over else going_on
         lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
         fighters = ", ".join(fighter.name for fighter in (*view.encounter, *view.encounter.departed))

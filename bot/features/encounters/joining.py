@@ -218,7 +218,7 @@ async def same_party(request: Request) -> Reply:
     """Brings in the player characters of the last fight, preferring one that was in this channel."""
     async with take_step(request, gm=True) as step:
         async with request.app.db.read() as conn:
-            past = await fights.in_campaign(conn, step.campaign.id, ended=True, limit=25, friendlies=False)
+            past = await fights.in_campaign(conn, step.campaign.id, ended=True, limit=25, with_matches=False)
         past = [record for record in past if record.fight.characters]
         last = next((record for record in past if record.channel == request.channel), next(iter(past), None))
         if last is None:

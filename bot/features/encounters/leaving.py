@@ -33,7 +33,7 @@ async def leave(request: Request, character: str | None) -> Reply:
     records = [
         record
         for record in records
-        if not record.fight.mode.uses_copies or (record is here and not here.fight.is_settled)
+        if not record.fight.mode.uses_copies or (record is here and not here.fight.match_is_over)
     ]
     theirs = [
         (fighter.name, (record, fighter.id))
@@ -57,7 +57,11 @@ async def leave(request: Request, character: str | None) -> Reply:
         # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with take_step_in(request, record) as step:
-        if not step.fight.mode.has_gm and step.fight.seats[fighter].user == request.user and not step.fight.is_settled:
+        if (
+            not step.fight.mode.has_gm
+            and step.fight.seats[fighter].user == request.user
+            and not step.fight.match_is_over
+        ):
             await step.work_out(walk_out, step)
         else:
             step.audited = True

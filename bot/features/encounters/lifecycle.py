@@ -99,9 +99,9 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 async def end(request: Request) -> Reply:
     """Ends the encounter, posts its report and offers the awards. It asks first if the fight is not decided."""
     async with take_step(request, even_if_blocked=True) as step:
-        if step.fight.friendly and not step.is_gm:
+        if step.fight.match and not step.is_gm:
             raise Forbidden(
-                f"Only a GM who is not duelling ends a fight, and a {step.fight.friendly.kind} needs no "
+                f"Only a GM who is not duelling ends a fight, and a {step.fight.match.kind} needs no "
                 "ending. Its players leave it with /encounter leave, and once it is decided the next fight "
                 "takes its place."
             )

@@ -10,8 +10,8 @@ from bot.controls.matches import AdventureButton, SparButton
 from bot.fight.entries import LogEntry
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.friendly_lobby import how_to_enter
 from bot.render.log.narration import narrate
+from bot.render.match_lobby import how_to_enter
 from bot.render.message import Button, Card, Message, Option, Select
 from bot.render.text import bold, escape, listing
 from bot.render.turn_controls import has_a_next_scene
@@ -70,11 +70,11 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
     encounter, who = view.encounter, listing([bold(fighter.name) for fighter in able], 4)
     if has_a_next_scene(view.fight):
         return "You have won. Press **Next scene** to go on with the adventure."
-    if view.fight.is_settled:
+    if view.fight.match_is_over:
         return "This one is decided. Press **Rematch**, or call for another with **/spar** or **/duel**."
     if encounter.phase == "setup":
-        if view.fight.friendly:
-            return how_to_enter(view.fight.friendly)
+        if view.fight.match:
+            return how_to_enter(view.fight.match)
         if is_gm:
             return "The lobby is open. Press **Add foes** or **Set a scene**, let the players **Join**, and **Start**."
         if has_a_fighter:
@@ -88,8 +88,8 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
         return f"{who} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
     if able:
         return f"It is {who}'s turn. On the last message, press a ⚔️ attack, **Attack** or **Act**, or **End turn**."
-    if not has_a_fighter and view.fight.friendly:
-        return f"A {view.fight.friendly.kind} is going on. For your own, use **/spar** in another channel or thread."
+    if not has_a_fighter and view.fight.match:
+        return f"A {view.fight.match.kind} is going on. For your own, use **/spar** in another channel or thread."
     if not has_a_fighter and not is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
     if view.fight.stopped:

@@ -65,10 +65,10 @@ def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
 
 def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
     """What the caller fought with before a rematch. In any other fight, or if that has gone, their usual character."""
-    assert step.fight.friendly is not None
+    assert step.fight.match is not None
     user = step.request.user
     own = [character for character in everyone if character.owner == user]
-    choice = step.fight.friendly.last_time.get(user)
+    choice = step.fight.match.last_time.get(user)
     character = look_up(choice, own)
     if character and choice and choice.reactions:
         return replace(character, reactions=choice.reactions[0], keep=choice.reactions[1])
@@ -77,14 +77,14 @@ def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
 
 def seat_caller(step: FightStep, character: Character) -> None:
     """Brings in a copy of the character for the caller. In a duel each is a side of its own."""
-    user, friendly = step.request.user, step.fight.friendly
-    assert friendly is not None
+    user, match = step.request.user, step.fight.match
+    assert match is not None
     name = free_name(step, character.sheet)
     seat = Seat(
         name, user, template=character.id or None, mode=character.reactions or "ask", keep=character.keep, owner=user,
         portrait=character.portrait,
     )  # fmt: skip
-    step.draft.apply(new_seat(step, seat, character.sheet, name if friendly.kind == "duel" else PARTY))
+    step.draft.apply(new_seat(step, seat, character.sheet, name if match.kind == "duel" else PARTY))
     step.draft.restart_clock()
 
 

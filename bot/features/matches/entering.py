@@ -12,8 +12,8 @@ from bot.core.step import FightStep
 from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, opponents, scene_spars
-from bot.fight.friendly import TURN_LIMIT
-from bot.fight.state import FOES, PARTY, Fight, Friendly
+from bot.fight.matches import TURN_LIMIT
+from bot.fight.state import FOES, PARTY, Fight, Match
 from bot.fight.visible import View
 from bot.render.message import Message, Option, Select, one_page
 from bot.render.scope import this_fight
@@ -34,27 +34,27 @@ class CopyChoice(Control, verb="copy"):
     """Its name after an equals sign, or a `page_value`."""
 
 
-def not_yet_begun(context: FightContext) -> Friendly:
+def not_yet_begun(context: FightContext) -> Match:
     """The spar or duel, or a refusal if there is none or it has begun."""
-    friendly = context.fight.friendly
-    if friendly is None:
+    match = context.fight.match
+    if match is None:
         raise refusals.fight_is_gone()
     if context.encounter.phase != "setup":
         raise Stale(
-            f"This {friendly.kind} has already begun. "
+            f"This {match.kind} has already begun. "
             "Wait for its end, or call for a /spar or /duel in another channel or thread."
         )
-    return friendly
+    return match
 
 
-def _open_to_caller(context: FightContext) -> Friendly:
+def _open_to_caller(context: FightContext) -> Match:
     """The spar or duel, or a refusal unless the caller may enter it now."""
-    friendly, user = not_yet_begun(context), context.request.user
-    if friendly.kind == "duel" and user != friendly.invited:
-        if user == friendly.host:
+    match, user = not_yet_begun(context), context.request.user
+    if match.kind == "duel" and user != match.invited:
+        if user == match.host:
             raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to take it back.")
         raise refusals.not_challenged()
-    return friendly
+    return match
 
 
 def require_present(context: FightContext, opponent: int | None) -> None:
@@ -67,9 +67,9 @@ def require_present(context: FightContext, opponent: int | None) -> None:
 
 async def enter(step: FightStep, character: str | None) -> Reply:
     """Seats a copy of the caller's character, in place of any that they have there. That begins a duel."""
-    friendly, everyone = _open_to_caller(step), await step.sheets()
-    if friendly.kind == "duel":
-        require_present(step, friendly.host if friendly.host in step.fight.players else None)
+    match, everyone = _open_to_caller(step), await step.sheets()
+    if match.kind == "duel":
+        require_present(step, match.host if match.host in step.fight.players else None)
     seated = step.mine()
     if seated and character is None:
         raise Illegal("You are in already. To change your fighter, press Join as….")
@@ -80,7 +80,7 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     with step.draft.without_logging():
         await step.apply(*(Leave(fighter.id) for fighter in seated))
     copies.seat_caller(step, chosen)
-    if friendly.kind == "duel":
+    if match.kind == "duel":
         await begin(step, everyone)
     return Reply(if_nothing_else=_entered_text(step.mine()[0]))
 
@@ -112,10 +112,10 @@ async def choose(request: Request, choice: CopyChoice) -> Reply:
 
 async def start(step: FightStep) -> None:
     """Begins a spar whose lobby is open, for whoever called for it or a GM."""
-    friendly = not_yet_begun(step)
-    if friendly.kind == "duel":
+    match = not_yet_begun(step)
+    if match.kind == "duel":
         raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to take it back.")
-    if step.request.user != friendly.host:
+    if step.request.user != match.host:
         if not step.is_gm:
             raise refusals.not_the_host()
         act_as_gm(step)
@@ -126,16 +126,16 @@ async def start(step: FightStep) -> None:
 
 async def begin(step: FightStep, everyone: list[Character]) -> None:
     """Brings in a spar's foes, names the fight after its sides, and starts it."""
-    assert step.fight.friendly is not None
+    assert step.fight.match is not None
     copies.bring_up_to_date(step, everyone)
-    friendly = step.fight.friendly
-    if friendly.foe or friendly.ally:
+    match = step.fight.match
+    if match.foe or match.ally:
         everyone = await opponents.not_hidden(step.request, everyone)
-    if friendly.scene:
-        has_an_ally = copies.look_up(friendly.ally, everyone) is not None
-        await scene_spars.set_the_scene(step, friendly, has_an_ally=has_an_ally)
+    if match.scene:
+        has_an_ally = copies.look_up(match.ally, everyone) is not None
+        await scene_spars.set_the_scene(step, match, has_an_ally=has_an_ally)
         await step.arrange(lambda _: opponents.seat_the_ally(step, everyone))
-    elif friendly.kind == "spar":
+    elif match.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.campaign.id)
         await step.request.app.background.threads.run(step.request.server, opponents.seat_them, step, everyone, variety)
@@ -159,11 +159,11 @@ def _entered_text(fighter: Fighter) -> str:
 
 def _title_text(fight: Fight) -> str:
     """A name for a spar or duel that begins."""
-    assert fight.friendly is not None
+    assert fight.match is not None
     # The name of a GM's own scene may be a secret.
-    if fight.friendly.scene < 0:
-        return fight.friendly.scene_name
+    if fight.match.scene < 0:
+        return fight.match.scene_name
     first, *_, last = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))
-    one = "party" if len(fight.players) > 1 and fight.friendly.kind == "spar" else shorten(first.name, 15)
+    one = "party" if len(fight.players) > 1 and fight.match.kind == "spar" else shorten(first.name, 15)
     other = shorten(fight.seats[last.id].group or last.name, 15)
-    return f"{NAMES[fight.friendly.kind]}: {one} v {other}"[:MAX_NAME]
+    return f"{NAMES[fight.match.kind]}: {one} v {other}"[:MAX_NAME]

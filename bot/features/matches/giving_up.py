@@ -9,25 +9,25 @@ from bot.core.step import FightStep
 from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden
 from bot.features.matches.entering import not_yet_begun
-from bot.fight.state import Fight, Friendly
+from bot.fight.state import Fight, Match
 from bot.render.text import bold
 from rules.commands import Leave
 
 
-def _friendly(step: FightStep) -> Friendly:
-    if step.fight.friendly is None:
+def _match(step: FightStep) -> Match:
+    if step.fight.match is None:
         raise refusals.fight_is_gone()
-    return step.fight.friendly
+    return step.fight.match
 
 
 @handles(DeclineButton)
 async def decline(request: Request) -> Reply:
     """Ends a spar or duel that has not begun, for the one who is challenged, the one who called for it, or a GM."""
     async with take_step(request, even_if_blocked=True) as step:
-        friendly = not_yet_begun(step)
-        if request.user not in (friendly.host, friendly.invited):
+        match = not_yet_begun(step)
+        if request.user not in (match.host, match.invited):
             if not step.is_gm:
-                raise refusals.not_challenged() if friendly.invited else refusals.not_the_host()
+                raise refusals.not_challenged() if match.invited else refusals.not_the_host()
             act_as_gm(step)
         _call_off(step)
     return Reply()
@@ -36,7 +36,7 @@ async def decline(request: Request) -> Reply:
 def _call_off(step: FightStep) -> None:
     user = step.request.user
     step.draft.end()
-    step.draft.note("declined" if user == _friendly(step).invited else "called-off", user=user)
+    step.draft.note("declined" if user == _match(step).invited else "called-off", user=user)
 
 
 @handles(YieldButton)
@@ -46,11 +46,11 @@ async def give_up(request: Request) -> Reply:
     async with take_step(request, even_if_blocked=True) as step:
         if not step.mine():
             raise Forbidden(
-                f"You are not in this {_friendly(step).kind}. "
+                f"You are not in this {_match(step).kind}. "
                 "Watch, or call for a /spar or /duel in another channel or thread."
             )
-        if step.fight.is_settled:
-            raise refusals.friendly_is_over()
+        if step.fight.match_is_over:
+            raise refusals.match_is_over()
         request.confirm(_yield_question(step.fight), f"yield {step.fight_id}")
         await step.work_out(walk_out, step)
     return Reply(if_nothing_else="You have yielded.")
@@ -60,7 +60,7 @@ def walk_out(step: FightStep) -> None:
     """Takes the caller out of a spar or duel. The bot's fighters on their side go with the last person on it."""
     seats, own = step.fight.seats, list(filter(step.is_mine, step.encounter))
     if step.encounter.phase == "setup":
-        if step.request.user in (_friendly(step).host, _friendly(step).invited):
+        if step.request.user in (_match(step).host, _match(step).invited):
             _call_off(step)
         else:
             step.draft.apply(*(Leave(fighter.id) for fighter in own))

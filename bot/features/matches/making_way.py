@@ -5,7 +5,7 @@ from bot.core.channel_fight import ChannelFight
 from bot.core.request import Request
 from bot.core.step import FightStep
 from bot.core.take_step import commit_and_show
-from bot.fight.friendly import makes_way_at
+from bot.fight.matches import makes_way_at
 from bot.store import fights
 from rules import Illegal
 

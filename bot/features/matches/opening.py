@@ -15,7 +15,7 @@ from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, entering, opponents, scene_spars
 from bot.features.matches.entering import NAMES
 from bot.features.matches.making_way import clear_away, occupant
-from bot.fight.state import Fight, Friendly
+from bot.fight.state import Fight, Match
 from bot.files import adventure
 from bot.store import fights
 from rules import Encounter, Invalid
@@ -25,19 +25,17 @@ from rules.policy import Level
 
 
 @asynccontextmanager
-async def _opening(
-    request: Request, friendly: Friendly, grid: Grid | None, seconds: int | None
-) -> AsyncIterator[FightStep]:
+async def _opening(request: Request, match: Match, grid: Grid | None, seconds: int | None) -> AsyncIterator[FightStep]:
     """The first step of a new spar or duel. Whatever was in the channel makes way only if the block refuses nothing."""
     # A challenge mentions someone. A duel's rematch does too, but only someone who took up the last.
-    is_challenge = friendly.kind == "duel" and not friendly.last_time
-    ration = request.app.challenges if is_challenge else request.app.spars
-    ration.require(request.user)
+    is_challenge = match.kind == "duel" and not match.last_time
+    quota = request.app.challenges if is_challenge else request.app.spars
+    quota.require(request.user)
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         fight = Fight(
-            NAMES[friendly.kind], 0, Encounter(in_order=campaign.settings.resolution == "in-order"),
-            window_seconds=seconds or campaign.settings.window_seconds, friendly=friendly,
+            NAMES[match.kind], 0, Encounter(in_order=campaign.settings.resolution == "in-order"),
+            window_seconds=seconds or campaign.settings.window_seconds, match=match,
         )  # fmt: skip
         record = fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now())
         step = begin_step(request, record)
@@ -51,7 +49,7 @@ async def _opening(
         yield step
         await clear_away(request, old)
         await commit_and_show(step)
-        ration.spend(request.user)
+        quota.spend(request.user)
 
 
 def _arena(typed: str | None) -> Grid | None:
@@ -75,13 +73,13 @@ async def spar(
     limits.SPARRING_FOES.check(count)
     if scene is not None and (foe or count or arena):
         raise Invalid("A scene brings its own foes and map. Leave out foe, count and arena, or leave out scene.")
-    friendly = Friendly("spar", request.user, count=count, level=level, friends=friends)
-    async with _opening(request, friendly, _arena(arena), None) as step:
+    match = Match("spar", request.user, count=count, level=level, friends=friends)
+    async with _opening(request, match, _arena(arena), None) as step:
         everyone = await step.sheets()
         against, beside = [await opponents.find(step, typed, everyone) for typed in (foe, ally)]
         if scene is not None:
-            friendly = await scene_spars.with_scene(step, friendly, scene)
-        step.draft.set(friendly=friendly.but(foe=against, ally=beside))
+            match = await scene_spars.with_scene(step, match, scene)
+        step.draft.set(match=match.but(foe=against, ally=beside))
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
             await entering.begin(step, everyone)
@@ -99,7 +97,7 @@ async def duel(
             raise Invalid("A bot cannot accept a duel. To fight this one, use /spar.")
         raise Invalid("You cannot duel yourself. Challenge another member, or use /spar with your character as foe.")
     seconds = None if window is None else durations.parse(window)
-    async with _opening(request, Friendly("duel", request.user, opponent), _arena(arena), seconds) as step:
+    async with _opening(request, Match("duel", request.user, opponent), _arena(arena), seconds) as step:
         entering.require_present(step, opponent)
         copies.seat_caller(step, copies.character_for(step, character, await step.sheets()))
     return Reply(if_nothing_else="The challenge stands.")
@@ -111,32 +109,30 @@ async def rematch(request: Request, *, onward: bool = False) -> Reply:
     """Calls for the decided spar or duel again, or `onward` for its next scene. Anyone else in it is asked first."""
     old = FightContext(request, await load_fight(request))
     fight, user = old.fight, request.user
-    if fight.friendly is None or not fight.is_settled:
+    if fight.match is None or not fight.match_is_over:
         raise Stale("This fight is not decided. /status shows it, with buttons that work.")
     if user not in fight.players:
-        raise Forbidden(f"You are not in this {fight.friendly.kind}. Call for a /spar or /duel of your own.")
+        raise Forbidden(f"You are not in this {fight.match.kind}. Call for a /spar or /duel of your own.")
     last_time = {
         player: copies.as_it_fought(fighter, fight.seats[fighter.id]) for player, fighter in fight.players.items()
     }
-    friendly = fight.friendly.but(host=user, last_time=last_time)
+    match = fight.match.but(host=user, last_time=last_time)
     if onward:
-        if not (fight.party_has_won and (chapter := adventure.after(friendly.scene))):
+        if not (fight.party_has_won and (chapter := adventure.after(match.scene))):
             raise Stale("The next scene comes after a win. Press Rematch, or use /spar.")
-        friendly = scene_spars.with_chapter(friendly, chapter)
-    elif friendly.scene > 0 and not old.is_gm:
+        match = scene_spars.with_chapter(match, chapter)
+    elif match.scene > 0 and not old.is_gm:
         raise Forbidden("Only a GM calls for a scene of the campaign's own. Ask one to press, or call for a /spar.")
-    if friendly.kind == "duel":
-        friendly = friendly.but(invited=next((player for player in last_time if player != user), None))
-        entering.require_present(old, friendly.invited)
-    async with _opening(
-        request, friendly, None if friendly.scene else fight.encounter.grid, fight.window_seconds
-    ) as step:
+    if match.kind == "duel":
+        match = match.but(invited=next((player for player in last_time if player != user), None))
+        entering.require_present(old, match.invited)
+    async with _opening(request, match, None if match.scene else fight.encounter.grid, fight.window_seconds) as step:
         everyone = await step.sheets()
         # A GM's choice of an NPC sheet does not show its later edits to whoever presses.
         allowed = [c for c in await opponents.not_hidden(request, everyone) if step.is_gm or not c.npc]
-        foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (friendly.foe, friendly.ally))
-        step.draft.set(friendly=friendly.but(foe=foe, ally=ally, count=friendly.count if foe == friendly.foe else None))
+        foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (match.foe, match.ally))
+        step.draft.set(match=match.but(foe=foe, ally=ally, count=match.count if foe == match.foe else None))
         copies.seat_caller(step, copies.as_last_time(step, everyone))
-        if friendly.kind == "spar" and not friendly.friends:
+        if match.kind == "spar" and not match.friends:
             await entering.begin(step, everyone)
     return Reply()

@@ -72,29 +72,29 @@ def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
 
     An ally whose sheet has gone is left out, and such a foe is fitted to the party.
     """
-    friendly = step.fight.friendly
-    assert friendly is not None
+    match = step.fight.match
+    assert match is not None
     seat_the_ally(step, everyone)
     party = [fighter.sheet for fighter in step.encounter if fighter.side == PARTY]
-    foe = look_up(friendly.foe, everyone)
-    if len(party) < len(step.encounter.order) and not (foe or friendly.count):
+    foe = look_up(match.foe, everyone)
+    if len(party) < len(step.encounter.order) and not (foe or match.count):
         # A GM has added foes to the lobby.
         return
-    count = friendly.count or (1 if foe and not friendly.friends else None)
+    count = match.count or (1 if foe and not match.friends else None)
     sheet, count = fitted(party, foe.sheet if foe else None, count, variety)
-    if friendly.friends:
+    if match.friends:
         count = max(1, min(count, MAX_FIGHTERS - len(step.encounter.order)))
     foe = foe or Character(sheet)
-    npc = Npc(_seat(foe).but(group=sheet.name, autoplay=friendly.level), sheet, FOES)
+    npc = Npc(_seat(foe).but(group=sheet.name, autoplay=match.level), sheet, FOES)
     casting.bring_in(step.draft, list(map(npc.called, casting.names_for(step.fight, sheet.name, count))))
-    if not friendly.friends:
-        step.draft.set(friendly=friendly.but(foe=chosen(foe), count=count))
+    if not match.friends:
+        step.draft.set(match=match.but(foe=chosen(foe), count=count))
 
 
 def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
     """Brings in the ally that the spar was asked for with, if any."""
-    assert step.fight.friendly is not None
-    if ally := look_up(step.fight.friendly.ally, everyone):
+    assert step.fight.match is not None
+    if ally := look_up(step.fight.match.ally, everyone):
         seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
         step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
 

@@ -4,37 +4,37 @@ from bot.core.scene_lookup import find_scene, id_of, ready_made
 from bot.core.step import FightStep
 from bot.fight import scenes
 from bot.fight.npc import Npc
-from bot.fight.state import PARTY, Friendly
+from bot.fight.state import PARTY, Match
 from bot.files import adventure
 from bot.store import scenes as stored
 from rules import Illegal
 
 
-async def with_scene(step: FightStep, friendly: Friendly, typed: str) -> Friendly:
+async def with_scene(step: FightStep, match: Match, typed: str) -> Match:
     """The spar, set to play the scene that is named. Anyone but a GM is told only of the adventure's."""
     async with step.request.app.db.read() as conn:
         own = await stored.listed(conn, step.campaign.id) if step.is_gm else []
     if (id := id_of(typed, own)) in adventure.CHAPTERS:
-        return with_chapter(friendly, adventure.CHAPTERS[id])
-    return friendly.but(scene=id, scene_name=next(name for name, other in own if other == id))
+        return with_chapter(match, adventure.CHAPTERS[id])
+    return match.but(scene=id, scene_name=next(name for name, other in own if other == id))
 
 
-def with_chapter(friendly: Friendly, chapter: adventure.Chapter) -> Friendly:
+def with_chapter(match: Match, chapter: adventure.Chapter) -> Match:
     """The spar, set to play that scene of the adventure."""
-    return friendly.but(scene=chapter.id, scene_name=chapter.name, ending=chapter.ending)
+    return match.but(scene=chapter.id, scene_name=chapter.name, ending=chapter.ending)
 
 
-async def set_the_scene(step: FightStep, friendly: Friendly, *, has_an_ally: bool) -> None:
+async def set_the_scene(step: FightStep, match: Match, *, has_an_ally: bool) -> None:
     """Stages the spar's scene for those who have joined, with the bot playing every NPC."""
-    if friendly.scene in adventure.CHAPTERS:
-        scene = await ready_made(step.request, friendly.scene, len(step.fight.players) + has_an_ally)
+    if match.scene in adventure.CHAPTERS:
+        scene = await ready_made(step.request, match.scene, len(step.fight.players) + has_an_ally)
     else:
-        scene = await find_scene(step.request, step.campaign, friendly.scene)
+        scene = await find_scene(step.request, step.campaign, match.scene)
     if all(npc.side == PARTY for npc in scene.setup.everyone):
         raise Illegal(f"{scene.name} has nobody to fight. Add foes with /encounter add, giving it that scene.")
 
     def autoplayed(npc: Npc) -> Npc:
-        level = "hard" if npc.side == PARTY else friendly.level
+        level = "hard" if npc.side == PARTY else match.level
         return npc.but(seat=npc.seat.but(autoplay=level, ready_made=None))
 
     await step.arrange(scenes.stage, scene.setup.with_each(autoplayed))

@@ -30,7 +30,7 @@ from rules.actions.improvising import MAX_DESCRIPTION
 from rules.combat.counters import price
 from rules.commands import Pass
 from rules.flow.declaring import prepare
-from rules.flow.options import step_for
+from rules.flow.options import role_for
 from rules.model.grid import parse_square
 from rules.model.state import Cost
 from rules.tactics.distances import from_afar
@@ -113,7 +113,7 @@ def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = No
     if not able:
         fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.in_fight)
         # The engine's refusal is more exact, if it has one.
-        step_for(context.encounter, fighter)
+        role_for(context.encounter, fighter)
         raise Illegal(f"{fighter.name} has no action left. They come back at the end of its own turn.", "counters")
     return Reply(layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
 

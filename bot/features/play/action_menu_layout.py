@@ -22,7 +22,7 @@ from bot.render.message import Button, Message, Option, Row, Select
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from rules.board.movement import allowance, reachable
 from rules.combat.counters import price
 from rules.events import Tally
@@ -135,7 +135,7 @@ def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
 
 def _is_a_last_resort(prepared: Prepared) -> bool:
     """Throwing a sword away, or an archer's walking in to strike by hand."""
-    return prepared.attempt.deed.key == "heave" or (prepared.route is not None and wades_in(prepared))
+    return prepared.attempt.action_type.key == "heave" or (prepared.route is not None and wades_in(prepared))
 
 
 def _is_worth_attacking(view: View, fighter: Fighter, offers: list[Prepared]) -> bool:
@@ -149,7 +149,9 @@ def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Opti
     target = offers[0].attempt.target
     details = [target.side, counters.wounds_in_brief(view, target)]
     if _is_a_last_resort(offers[-1]):
-        details.append("only by heaving a weapon" if offers[0].attempt.deed.key == "heave" else "only by walking in")
+        details.append(
+            "only by heaving a weapon" if offers[0].attempt.action_type.key == "heave" else "only by walking in"
+        )
     return Option(f"Target: {target.name}", str(target.id), " · ".join(details), target.id == menu.target)
 
 
@@ -168,7 +170,7 @@ def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
     elif encounter.grid is None and (moving := if_legal(encounter, fighter, Action("move"))):
         options.insert(0, option_for(view, moving))
     if fighter.unused:
-        options.append(Option("Improvise…", ActionChoice.IMPROVISE, DEEDS["improvise"].summary))
+        options.append(Option("Improvise…", ActionChoice.IMPROVISE, ACTION_TYPES["improvise"].summary))
     return options
 
 

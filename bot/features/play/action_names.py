@@ -4,7 +4,7 @@ import re
 
 from bot import names
 from rules import Fighter
-from rules.actions import BY_WORD, DEEDS
+from rules.actions import ACTION_TYPES, BY_WORD
 from rules.model.sheet import Kind
 
 FOLLOW = "Follow the leader"
@@ -14,9 +14,9 @@ _Meaning = tuple[str, tuple[Kind, ...]]
 _WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
 _TITLES: list[tuple[str, _Meaning]] = [
     *(
-        (title, (deed.word, deed.kinds if deed.family == "attack" else ()))
-        for deed in DEEDS.values()
-        for title in (deed.name, deed.key)
+        (title, (action_type.word, action_type.kinds if action_type.family == "attack" else ()))
+        for action_type in ACTION_TYPES.values()
+        for title in (action_type.name, action_type.key)
     ),
     (FOLLOW, ("follow", ())),
     ("Attack", ("quick", ())),

@@ -20,26 +20,28 @@ def cost_of(prepared: Prepared) -> str:
 
 def name_of(prepared: Prepared) -> str:
     """The action's name, with its weapon."""
-    deed = prepared.attempt.deed
-    name = {"grapple": f"grapple: {deed.name}", "manoeuvre": "manoeuvre"}.get(deed.family, deed.name)
-    return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if deed.among else "")
+    action_type = prepared.attempt.action_type
+    name = {"grapple": f"grapple: {action_type.name}", "manoeuvre": "manoeuvre"}.get(
+        action_type.family, action_type.name
+    )
+    return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if action_type.among else "")
 
 
 def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> Option:
     """The option that chooses the action, with its cost, chance and power."""
-    _, _, target, weapon, deed, action = prepared.attempt
+    _, _, target, weapon, action_type, action = prepared.attempt
     details = [cost_of(prepared)]
-    if deed.contest and with_chance:
+    if action_type.contest and with_chance:
         details.append("chance unknown" if target.id in view.secret else f"{percent(chance_to_hit(prepared))} to hit")
-    if deed.family == "attack":
+    if action_type.family == "attack":
         charge = charge_bonus(action.charge or charged(prepared.route, target)) if prepared.attempt.may_charge else 0
-        details.append(f"power {deed.strength(weapon) + charge}" + (" with the charge" if charge else ""))
+        details.append(f"power {action_type.strength(weapon) + charge}" + (" with the charge" if charge else ""))
     if manoeuvre := prepared.attempt.manoeuvre:
         details += about_manoeuvre(view, prepared, manoeuvre)
     if prepared.route:
         details.append(f"from {square_name(prepared.route.path[-1])}")
-    if deed.word not in ("quick", "powerful", "manoeuvre"):
-        details.append(deed.summary.removeprefix("half power, ").removeprefix("full power, ").split(";")[0])
+    if action_type.word not in ("quick", "powerful", "manoeuvre"):
+        details.append(action_type.summary.removeprefix("half power, ").removeprefix("full power, ").split(";")[0])
     return Option(name_of(prepared), action_value(action), " · ".join(details))
 
 

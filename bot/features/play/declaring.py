@@ -12,7 +12,7 @@ from rules.actions.handling import within_grasp
 from rules.actions.manoeuvres import is_helping
 from rules.commands import Declare
 from rules.events import Declared
-from rules.flow.options import step_for
+from rules.flow.options import role_for
 from rules.model.grid import parse_square
 from rules.model.state import Cost
 from rules.refusals import refuse
@@ -159,5 +159,5 @@ def answerers(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
         return able
     if step.encounter.exchange is None:
         raise refuse("no-window", verb="answer")
-    step_for(step.encounter, max(fighters, key=lambda fighter: fighter.in_fight))
+    role_for(step.encounter, max(fighters, key=lambda fighter: fighter.in_fight))
     raise Illegal("You have no action left to answer with. They come back at the end of your own turn.", "counters")

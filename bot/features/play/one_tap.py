@@ -8,7 +8,7 @@ from bot.core.take_step import take_step
 from bot.errors import Forbidden
 from bot.features.play.declaring import DECLARED, declare, weapon_names
 from rules import Action, Fighter, Illegal
-from rules.flow.options import step_for
+from rules.flow.options import role_for
 from rules.policy.suggestions import against
 
 
@@ -85,7 +85,7 @@ def _named(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action
 def _likeliest(step: FightStep, fighter: Fighter, target: int, last: Action | None) -> Action:
     """It is chosen from what the caller may know, or the choice would tell a hidden target's numbers."""
     view, enemy = step.view, _enemy(step, fighter, target)
-    step_for(step.encounter, fighter)
+    role_for(step.encounter, fighter)
     if chosen := against(view.encounter, view.encounter[fighter.id], enemy, last, view.secret):
         return chosen.attempt.action
     raise Illegal(

@@ -73,7 +73,7 @@ async def _leave_fights(request: Request) -> None:
             async with take_step_in(request.without_answer(), record) as step:
                 if step.fight.mode.has_gm:
                     _leave_to_a_gm(step)
-                elif (step.mine() or request.user in step.fight.awaited()) and not step.fight.is_settled:
+                elif (step.mine() or request.user in step.fight.awaited()) and not step.fight.match_is_over:
                     await step.work_out(walk_out, step)
 
 
@@ -104,7 +104,7 @@ async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[wo
     at_risk = []
     for campaign in await campaigns.run_by(conn, request.user, request.server_or_none):
         unfinished = await fights.in_campaign(
-            conn, campaign.id, ended=False, friendlies=False, limit=limits.MAX_FIGHTS_LISTED
+            conn, campaign.id, ended=False, with_matches=False, limit=limits.MAX_FIGHTS_LISTED
         )
         others = campaign.gms - {request.user}
         running = [record.fight.name for record in unfinished if not others or record.fight.gm == request.user]

@@ -79,23 +79,18 @@ def _wait_from(draft: Draft, when: float) -> None:
 
 def wrap_up(draft: Draft) -> GroupedEntries:
     """The second half of `finish_step`."""
-    if (
-        (friendly := draft.fight.friendly)
-        and friendly.ending
-        and draft.fight.party_has_won
-        and not draft.before.party_has_won
-    ):
-        draft.note("read-aloud", text=friendly.ending)
+    if (match := draft.fight.match) and match.ending and draft.fight.party_has_won and not draft.before.party_has_won:
+        draft.note("read-aloud", text=match.ending)
     undo.remember(draft)
     carried_damage.note_departures(draft)
     draft.fight = without_forgotten_sheets(with_marks(draft.fight))
-    grouped = group_entries(draft.scene, draft.entries)
+    grouped = group_entries(draft.open_exchange, draft.entries)
     if draft.fight.ended or not grouped.open:
-        draft.set(scene=(), scene_key=0)
+        draft.set(open_exchange=(), window_step=0)
     else:
         draft.set(
-            scene=tuple(grouped.open),
-            scene_key=draft.seq if grouped.newly_opened or draft.new_message else draft.fight.scene_key,
+            open_exchange=tuple(grouped.open),
+            window_step=draft.seq if grouped.newly_opened or draft.new_message else draft.fight.window_step,
         )
     if draft.fight.turn_mark == draft.seq:
         draft.set(call_up=draft.encounter.turn is not None and draft.fight.decider != draft.by)
@@ -244,7 +239,7 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 def _run_turn(draft: Draft) -> bool:
     """Follows a standing order, autoplays, or ends the turn of someone absent or out of time. False if it waits."""
     holder = draft.encounter.holder
-    if holder is None or not holder.in_fight or draft.fight.is_settled:
+    if holder is None or not holder.in_fight or draft.fight.match_is_over:
         return False
     order = draft.fight.order
     if order and holder.id in order.fighters and len(draft.entries) >= ENTRIES_IN_A_STEP:

@@ -21,12 +21,12 @@ class GroupedEntries(NamedTuple):
     """`open` began in these entries."""
 
 
-def group_entries(scene: Iterable[LogEntry], entries: Iterable[LogEntry]) -> GroupedEntries:
+def group_entries(open_exchange: Iterable[LogEntry], entries: Iterable[LogEntry]) -> GroupedEntries:
     """Sorts a step's entries, given the `scene`: those of the exchange that was open before it."""
     announcements: list[LogEntry] = []
     finished: list[LogEntry] = []
     later: list[LogEntry] = []
-    current, tail = list(scene), announcements
+    current, tail = list(open_exchange), announcements
     inherited, resolving = bool(current), False
     for entry in entries:
         if isinstance(entry, Stage) and entry.stage == "opened":

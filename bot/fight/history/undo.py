@@ -21,7 +21,7 @@ def snapshot_of(fight: Fight) -> Snapshot:
     """The parts of the fight that undo restores."""
     return Snapshot(
         fight.encounter,
-        fight.scene,
+        fight.open_exchange,
         fight.order,
         fight.passing,
         fight.passing_cover,
@@ -127,7 +127,7 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
     draft.begin_moment()
     # It would only do again what has just been taken back.
     draft.set(stopped="undo" if draft.fight.has_autoplay else None)
-    draft.scene, draft.rewound, draft.new_message = snapshot.scene, True, True
+    draft.open_exchange, draft.rewound, draft.new_message = snapshot.open_exchange, True, True
     carried_damage.note_departures(draft, snapshot)
     corrections: list[Command] = []
     for fighter in draft.encounter:

@@ -25,7 +25,7 @@ from bot.files.sheets import values
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.model.sheet import check_sheet
-from rules.points.budgets import NO_PURSE, Purse
+from rules.points.budgets import EMPTY_BALANCE, PointBalance
 from rules.tactics.auto_actions import ReactionMode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
@@ -63,7 +63,7 @@ class SavedCharacter:
     keep: Count
     portrait: Annotated[str, Field(pattern=f"^{KEY}$")] | None = None
     notes: Annotated[str, Field(max_length=limits.NOTES_LENGTH.high)] = ""
-    purse: Purse = NO_PURSE
+    purse: PointBalance = EMPTY_BALANCE
 
 
 @dataclass(frozen=True)
@@ -253,7 +253,7 @@ def _flaws(saved: CampaignFile) -> Iterator[str]:
             yield "two characters share a name or an id"
 
 
-def _is_sound(purse: Purse) -> bool:
+def _is_sound(purse: PointBalance) -> bool:
     stretches = all(0 <= low < high < 2**31 for _, low, high in purse.gifts)
     apart = all(one.line != other.line or one.high <= other.low for one, other in pairwise(sorted(purse.gifts)))
     return stretches and apart and 0 <= purse.awarded <= limits.MAX_AWARDED and purse.released >= 0

@@ -49,7 +49,7 @@ class FightCheck:
 
 def _fight_flaws(found: SavedFight) -> Iterator[str]:
     fight = found.fight
-    if max(fight.moment, fight.turn_mark, fight.scene_key, fight.pruned, fight.reminded) > found.seq:
+    if max(fight.moment, fight.turn_mark, fight.window_step, fight.pruned, fight.reminded) > found.seq:
         yield _OUT_OF_ORDER
     if not all(one < next for one, next in pairwise((0, *fight.secret_steps, found.seq + 1))):
         yield _OUT_OF_ORDER
@@ -58,9 +58,8 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
     times = (fight.window_seconds, durations.LONGEST), (fight.turn_limit or durations.SHORTEST, durations.LONGEST_TURN)
     if not all(durations.SHORTEST <= seconds <= longest for seconds, longest in times):
         yield "a fight's window is out of range"
-    if (friendly := fight.friendly) and not (
-        all(0 <= user < 2**63 for user in (friendly.host, friendly.invited or 0))
-        and limits.COPIES.allows(friendly.count or 1)
+    if (match := fight.match) and not (
+        all(0 <= user < 2**63 for user in (match.host, match.invited or 0)) and limits.COPIES.allows(match.count or 1)
     ):
         yield "a spar or duel is out of range"
     if not all(0 < id < 10**6 for id in fight.seats):
@@ -70,7 +69,9 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
     yield from _picture_flaws(*fight.map_pictures)
     if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
         yield "a fight has an unreadable name"
-    yield from _state_flaws(Snapshot(fight.encounter, fight.scene, lurkers=fight.lurkers, picture=fight.picture), fight)
+    yield from _state_flaws(
+        Snapshot(fight.encounter, fight.open_exchange, lurkers=fight.lurkers, picture=fight.picture), fight
+    )
 
 
 def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
@@ -82,7 +83,7 @@ def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
         yield "a fight has an unreadable name"
     if {*encounter.fighters, *encounter.absent} - fight.seats.keys():
         yield "a fighter has no seat"
-    if not fight.ended and bool(state.scene) != bool(encounter.exchange):
+    if not fight.ended and bool(state.open_exchange) != bool(encounter.exchange):
         yield "an open exchange has no record"
 
 

@@ -10,8 +10,8 @@ from bot.render.log import phrases
 from bot.render.log.narration import amounts_of, narrate
 from bot.render.text import escape
 from rules import events as ev
-from rules.actions import DEEDS
-from rules.actions.action_type import Deed
+from rules.actions import ACTION_TYPES
+from rules.actions.action_type import ActionType
 from rules.model.dice import Score
 from rules.model.grid import square_name
 
@@ -74,7 +74,7 @@ class _Telling:
                 elif entry.square:
                     self._untold.add(entry.fighter)
             case ev.Did() if (declared := self._declared.get(entry.fighter)) and _place(declared):
-                done = DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ""))
+                done = ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or ""))
                 self.lines.append(f"{self._who(entry.fighter)} moves{_place(declared)} and {done}.")
                 self._untold.discard(entry.fighter)
             case ev.Rolled(deed=None):
@@ -130,16 +130,16 @@ class _Telling:
 
     def _deed(self, fighter: int, key: str) -> str:
         declared = self._declared.get(fighter)
-        if declared and declared.weapon and DEEDS[key].family == "manoeuvre":
+        if declared and declared.weapon and ACTION_TYPES[key].family == "manoeuvre":
             return escape(declared.weapon)
-        return f"“{escape(declared.description)}”" if declared and declared.description else DEEDS[key].name
+        return f"“{escape(declared.description)}”" if declared and declared.description else ACTION_TYPES[key].name
 
     def _blow(self, rolled: ev.Rolled, wound: ev.Wounded | None) -> str:
         assert rolled.deed is not None
         who, target = self._who(rolled.fighter), self._who(rolled.target)
-        if DEEDS[rolled.deed].family == "attack":
+        if ACTION_TYPES[rolled.deed].family == "attack":
             return f"{who} {'hits' if rolled.success else 'misses'} {target}{_harm(wound)}."
-        if DEEDS[rolled.deed].family == "manoeuvre":
+        if ACTION_TYPES[rolled.deed].family == "manoeuvre":
             verdict = "hits" if rolled.success else "misses"
             return f"{who}'s {self._deed(rolled.fighter, rolled.deed)} {verdict} {target}{_harm(wound)}."
         on = "" if rolled.target is None else f" {'from' if rolled.deed == 'escape' else 'on'} {target}"
@@ -149,12 +149,12 @@ class _Telling:
     def _dice(self, rolled: ev.Rolled) -> str:
         """The weapon, all that the player chose about the blow, and the two totals."""
         assert rolled.deed is not None
-        deed, declared = DEEDS[rolled.deed], self._declared.get(rolled.fighter)
-        what, mark = deed.name.capitalize(), ""
+        action_type, declared = ACTION_TYPES[rolled.deed], self._declared.get(rolled.fighter)
+        what, mark = action_type.name.capitalize(), ""
         if declared:
             mark = phrases.STEP_MARKS[declared.step]
             what = escape(declared.weapon) if declared.weapon else what
-            what += f", {deed.word}" if declared.weapon and is_a_style(deed) else ""
+            what += f", {action_type.word}" if declared.weapon and is_a_style(action_type) else ""
             what += f" {declared.modifier:+}" if declared.modifier else ""
             what += f" from {square_name(declared.square)}" if declared.square else _place(declared)
         own, theirs = rolled.attack, rolled.defence
@@ -185,6 +185,6 @@ def _totals_agree(rolled: ev.Rolled) -> bool:
     return not known or (rolled.attack.total > rolled.defence.total) == rolled.success
 
 
-def is_a_style(deed: Deed) -> bool:
+def is_a_style(action_type: ActionType) -> bool:
     """Whether an attack needs more of a name than its weapon's: all but a quick one, and a bow's only way to shoot."""
-    return deed.word not in ("quick", "manoeuvre") and deed.key != "draw-and-shoot"
+    return action_type.word not in ("quick", "manoeuvre") and action_type.key != "draw-and-shoot"

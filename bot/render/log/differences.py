@@ -7,7 +7,7 @@ from bot.fight.entries import Aspect, Difference, Fact
 from bot.fight.visible import View
 from bot.render.counters import HOLD_WORDS
 from bot.render.text import bold, escape, listing, pages, plural
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 
 _NAMES_TO_A_LINE, _ROOM_FOR_CHANGES = 10, 900
 _AMOUNTS: dict[Aspect, str] = {
@@ -105,7 +105,7 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
             return f"covering {name(new) if new else 'nobody'}"
         case "declared", (str(deed), *targets):
             on = listing([name(target) for target in targets if target])
-            return f"{DEEDS[deed].name}{f' on {on}' if on else ''} still to land"
+            return f"{ACTION_TYPES[deed].name}{f' on {on}' if on else ''} still to land"
         case "declared", _:
             return "nothing declared"
         case "turn", (round, holder):

@@ -11,7 +11,7 @@ from bot.render.log import phrases
 from bot.render.log.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, plural, quoted
 from rules import events as ev
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from rules.model.dice import Score
 from rules.model.grid import Allowance, square_name
 
@@ -71,12 +71,14 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Ticked():
             yield _ticked(entry, who)
         case ev.Did():
-            yield f"{who} {DEEDS[entry.deed].done.format(weapon=escape(entry.weapon or ''))}."
+            yield f"{who} {ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or ''))}."
         case ev.Lost():
             fate = "is skipped, unpaid" if entry.planned else "is lost"
             if entry.on is not None:
                 fate = "passes one target by" if entry.reason else f"passes {escape(view.name(entry.on))} by"
-            yield f"✗ {who}'s {DEEDS[entry.deed].name} {fate}" + (f": {escape(entry.reason)}." if entry.reason else ".")
+            yield f"✗ {who}'s {ACTION_TYPES[entry.deed].name} {fate}" + (
+                f": {escape(entry.reason)}." if entry.reason else "."
+            )
         case ev.Stage(stage="resolving"):
             yield ""
         case ev.Closed() if entry.tallies:
@@ -138,14 +140,14 @@ def _changed(view: View, change: ev.Changed, who: str) -> str:
 
 
 def _declared(view: View, declared: ev.Declared, who: str) -> str:
-    deed = DEEDS[declared.deed]
+    action_type = ACTION_TYPES[declared.deed]
     lead = f"{phrases.STEP_MARKS[declared.step]} {phrases.STEPS[declared.step].format(who=who)}"
     lead += ", in formation" if declared.in_formation else ""
-    what = f"“{escape(declared.description)}”" if declared.description else deed.name
-    if declared.weapon and deed.family == "manoeuvre":
+    what = f"“{escape(declared.description)}”" if declared.description else action_type.name
+    if declared.weapon and action_type.family == "manoeuvre":
         what = escape(declared.weapon)
     elif declared.weapon:
-        what += f" with {escape(declared.weapon)}" if deed.contest else f" ({escape(declared.weapon)})"
+        what += f" with {escape(declared.weapon)}" if action_type.contest else f" ({escape(declared.weapon)})"
     if declared.target is not None or declared.others:
         targets = (declared.target or declared.fighter, *declared.others)
         what += f" on {listing([bold(view.name(id)) for id in targets])}"
@@ -187,7 +189,7 @@ def natural(first: Score, second: Score) -> str:
 def _rolled(view: View, rolled: ev.Rolled) -> str:
     if rolled.deed is None:
         verdict = "stays up" if rolled.success else "loses balance"
-    elif DEEDS[rolled.deed].family in ("attack", "manoeuvre"):
+    elif ACTION_TYPES[rolled.deed].family in ("attack", "manoeuvre"):
         verdict = "hits" if rolled.success else "misses"
     else:
         verdict = "succeeds" if rolled.success else "fails"

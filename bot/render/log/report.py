@@ -15,7 +15,7 @@ from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.plain import plain_pages
 from bot.render.text import BELOW, bold, escape, pages, plural
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from rules.events import Changed, Rolled, Ticked, TurnBegan, Wounded
 
 LOG_PAGE = 1800
@@ -74,7 +74,7 @@ def report(view: View, log: Log) -> list[Card]:
     unknown: set[int] = set(view.secret)
     striker = None
     for (event,) in (view.mask([each]) for each in events_in_force(log)):
-        if isinstance(event, Rolled) and event.deed and DEEDS[event.deed].contest:
+        if isinstance(event, Rolled) and event.deed and ACTION_TYPES[event.deed].contest:
             tries[event.fighter] += 1
             hits[event.fighter] += event.success
         elif isinstance(event, Wounded) and (striker := event.by) is not None:

@@ -9,8 +9,8 @@ from sqlalchemy import URL, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.connection.engines import make_blocking_engine, make_engine
+from bot.store.connection.statements import Rows, SqliteThread, Statement, execute
 from bot.store.connection.timeouts import USUAL, Timeouts
-from bot.store.connection.trips import Courier, Rows, Statement, execute
 from bot.store.connection.urls import parse_url, sqlite_file
 
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -42,8 +42,8 @@ class Database:
             self._writer = make_engine(self.url, **_sqlite("IMMEDIATE"), pool_size=1, max_overflow=0)
             self._reader = make_engine(self.url, **_sqlite(), pool_size=_READERS, max_overflow=0, pool_use_lifo=True)
             self._unpooled = make_engine(self.url, **_sqlite(), poolclass=NullPool)
-            self._fetcher = Courier(make_blocking_engine(self.url, **_sqlite()))
-            self._committer = Courier(make_blocking_engine(self.url, **_sqlite("IMMEDIATE")))
+            self._fetcher = SqliteThread(make_blocking_engine(self.url, **_sqlite()))
+            self._committer = SqliteThread(make_blocking_engine(self.url, **_sqlite("IMMEDIATE")))
         else:
             self._writer = make_engine(self.url, timeouts, pool_size=10, max_overflow=0)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
@@ -113,5 +113,5 @@ class Database:
         """Closes every connection."""
         for engine in (self._reader, self._writer, self._unpooled):
             await engine.dispose()
-        for courier in filter(None, (self._fetcher, self._committer)):
-            await courier.close()
+        for thread in filter(None, (self._fetcher, self._committer)):
+            await thread.close()

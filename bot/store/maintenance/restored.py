@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight import codec
-from bot.store.schema import IS_FRIENDLY, encounters
+from bot.store.schema import IS_A_MATCH, encounters
 
 _IS_LIVE = encounters.c.live_channel.is_not(None)
 
@@ -22,12 +22,12 @@ async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
 
     A spar or duel that only waits for a rematch is left in peace, unless its channel has moved on.
     """
-    spars = select(encounters.c.live_channel, encounters.c.state).where(_IS_LIVE, IS_FRIENDLY)
-    settled = {channel for channel, state in await conn.execute(spars) if codec.load_fight(state).is_settled}
+    spars = select(encounters.c.live_channel, encounters.c.state).where(_IS_LIVE, IS_A_MATCH)
+    decided = {channel for channel, state in await conn.execute(spars) if codec.load_fight(state).match_is_over}
     marked = [
         {"channel": channel, "board": json.dumps(json.loads(board or "{}") | _mark(newer.get(channel, "")))}
         for channel, board in (await boards(conn)).items()
-        if channel not in settled or newer.get(channel, board) != board
+        if channel not in decided or newer.get(channel, board) != board
     ]
     if marked:
         await conn.execute(encounters.update().where(encounters.c.live_channel == bindparam("channel")), marked)

@@ -32,12 +32,12 @@ async def bring_in(conn: AsyncConnection, campaign: int, server: int, name: str,
 
 async def throw_out(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
     """Takes one server's campaigns out of sight and out of their channels. Returns the limbo that is to be purged."""
-    limbo, ids = await new(conn, 0), select(campaigns.c.id).where(which)
+    staging_server, ids = await new(conn, 0), select(campaigns.c.id).where(which)
     await conn.execute(channels.delete().where(channels.c.campaign_id.in_(ids)))
     live = encounters.update().where(encounters.c.campaign_id.in_(ids), encounters.c.live_channel.is_not(None))
     await conn.execute(live.values(live_channel=None, deadline=None, shown=encounters.c.seq, board=""))
-    await conn.execute(campaigns.update().where(which).values(server_id=limbo))
-    return limbo
+    await conn.execute(campaigns.update().where(which).values(server_id=staging_server))
+    return staging_server
 
 
 async def throw_out_campaign(conn: AsyncConnection, campaign: int) -> int:
@@ -50,18 +50,18 @@ async def due(conn: AsyncConnection, now: float) -> list[int]:
     return list(await conn.scalars(select(servers.c.id).where(servers.c.id < 0, servers.c.removed_at <= now)))
 
 
-async def purge(db: Database, limbo: int) -> None:
+async def purge(db: Database, staging_server: int) -> None:
     """Deletes it and all that it holds, in many short transactions."""
     is_done = False
     while not is_done:
         async with db.write() as conn:
-            is_done = await _purge_some(conn, limbo)
+            is_done = await _purge_some(conn, staging_server)
 
 
-async def _purge_some(conn: AsyncConnection, limbo: int) -> bool:
-    campaign = await conn.scalar(select(campaigns.c.id).filter_by(server_id=limbo).limit(1))
+async def _purge_some(conn: AsyncConnection, staging_server: int) -> bool:
+    campaign = await conn.scalar(select(campaigns.c.id).filter_by(server_id=staging_server).limit(1))
     if campaign is None:
-        await conn.execute(servers.delete().filter_by(id=limbo))
+        await conn.execute(servers.delete().filter_by(id=staging_server))
         return True
     if fights := list(
         await conn.scalars(select(encounters.c.id).filter_by(campaign_id=campaign).limit(_FIGHTS_AT_ONCE))

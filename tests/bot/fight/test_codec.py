@@ -24,7 +24,7 @@ def midfight():
 def test_a_fight_in_the_middle_of_a_window_is_read_back_as_it_was():
     fight = midfight().fight
     written_by_another = codec.dump_fight(fight) + " "
-    assert fight.scene and codec.load_fight(written_by_another) == fight
+    assert fight.open_exchange and codec.load_fight(written_by_another) == fight
 
 
 def test_defaults_are_not_written():

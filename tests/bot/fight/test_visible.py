@@ -92,7 +92,7 @@ def test_no_outreaching_attack_is_offered_on_a_hidden_fighter():
     fight = with_an_ogre().fight
     for gm in (True, False):
         e = visible(7, fight, gm=gm).encounter
-        assert ("outreaching" in [option.attempt.deed.key for option in attacks(e, e[1], e[2])]) == gm
+        assert ("outreaching" in [option.attempt.action_type.key for option in attacks(e, e[1], e[2])]) == gm
 
 
 def test_a_hidden_fighter_stays_hidden_after_leaving_and_so_does_what_it_dropped():
@@ -108,7 +108,7 @@ def test_the_open_exchange_is_masked_too():
     s = with_an_ogre()
     s.done("Ash")
     s.act("Bo", "quick", "Ash", weapon="Knife", modifier=2)
-    assert visible(7, s.fight).fight.scene == (
+    assert visible(7, s.fight).fight.open_exchange == (
         Stage("opened"),
         Declared(2, "act", "quick", "quick", None, 1, "Knife", modifier=None),
     )

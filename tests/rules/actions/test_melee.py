@@ -46,7 +46,7 @@ def test_only_a_quick_attack_can_be_made_from_the_ground(style):
 def test_some_styles_cannot_be_used_in_a_hold(style, allowed):
     g = Game([sheet("Ash", PIKE)], ["Bo"])
     g.to("Ash", c.Adjust, clinch=g.ids["Bo"])
-    assert (style in {option.attempt.deed.word for option in attacks(g.e, g["Ash"], g["Bo"])}) == allowed
+    assert (style in {option.attempt.action_type.word for option in attacks(g.e, g["Ash"], g["Bo"])}) == allowed
 
 
 @pytest.mark.parametrize("style", ["cautious", "outreaching"])

@@ -99,7 +99,9 @@ def test_other_actions_are_offered_with_each_weapon_that_they_can_be_done_to():
 def test_of_several_dropped_weapons_with_one_name_only_the_nearest_is_offered():
     g = lane(".")
     g.e = g.e.but(dropped=(Dropped(JAVELIN.but(), 2, (3, 0)), Dropped(JAVELIN.but(), 2, (1, 0))))
-    assert [option.route for option in other_actions(g.e, g["Ash"]) if option.attempt.deed.key == "pick-up"] == [None]
+    assert [option.route for option in other_actions(g.e, g["Ash"]) if option.attempt.action_type.key == "pick-up"] == [
+        None
+    ]
 
 
 @pytest.mark.parametrize(

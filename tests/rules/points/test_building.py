@@ -5,7 +5,7 @@ from random import Random
 from bot.files import ready_sheets
 from rules import Armor, Sheet, Skill
 from rules.model.sheet import check_sheet
-from rules.points.budgets import Purse
+from rules.points.budgets import PointBalance
 from rules.points.building import Part, parts_of, rebased, stepped, wielding, with_weapon, without
 from rules.points.prices import points
 from tests.rules.game import BLADE, BOW, KNIFE, sheet
@@ -59,20 +59,20 @@ def test_a_gift_is_free_and_cannot_be_sold():
     plain = sheet("Ash")
     armored = replace(plain, armor=(Armor("Mail", 4, 2),))
     budget, price = points(plain), points(armored) - points(plain)
-    purse = Purse(awarded=7).with_gift(plain, armored, price)
-    assert (purse.given(armored), purse.left(armored, budget), purse.left(plain, budget)) == (price, 7, 7)
-    assert purse.after_cuts(armored, plain) == Purse(awarded=7)
+    balance = PointBalance(awarded=7).with_gift(plain, armored, price)
+    assert (balance.given(armored), balance.left(armored, budget), balance.left(plain, budget)) == (price, 7, 7)
+    assert balance.after_cuts(armored, plain) == PointBalance(awarded=7)
 
 
 def test_gifts_never_overlap_and_come_to_what_was_given():
-    chance, purse, one = Random(2), Purse(), sheet("Ash")
+    chance, balance, one = Random(2), PointBalance(), sheet("Ash")
     for _ in range(300):
         new = replace(one, health=chance.randint(1, 30))
-        due = purse.left(one, 0) - purse.left(new, 0)
+        due = balance.left(one, 0) - balance.left(new, 0)
         if chance.random() < 0.3 and due > 0:
-            had, purse = purse.left(one, 0), purse.with_gift(one, new, due)
-            assert purse.left(new, 0) == had
-        assert all(a.high < b.low for a, b in pairwise(purse.gifts))
+            had, balance = balance.left(one, 0), balance.with_gift(one, new, due)
+            assert balance.left(new, 0) == had
+        assert all(a.high < b.low for a, b in pairwise(balance.gifts))
         one = new
 
 

@@ -12,7 +12,7 @@ from rules.model.sheet import BOUNDS
 from rules.points import prices
 from rules.points.prices import bill, points
 
-DOC = (Path(__file__).parents[2] / "docs" / "points.md").read_text(encoding="utf-8")
+DOC = (Path(__file__).parents[3] / "docs" / "points.md").read_text(encoding="utf-8")
 SWORD = Weapon("Sword", 5, 4, sharpness="sharp")
 EDGES = "padded", "blunt", "sharp"
 COSTS = "full-turn", "powerful", "quick"

@@ -68,8 +68,8 @@ def test_it_uses_the_second_weapons_counter_when_the_rest_is_spent():
 
 def test_it_grapples_when_that_is_its_strength_and_not_otherwise():
     wrestler = Sheet("Ash", health=12, speed=2, power=6, agility=2, grappling=7)
-    assert hard.act((g := Game([wrestler], ["Bo"])).e, g["Ash"]).attempt.deed.contest == "grapple"
-    assert hard.act((g := Game(["Ash"], ["Bo"])).e, g["Ash"]).attempt.deed.contest == "melee"
+    assert hard.act((g := Game([wrestler], ["Bo"])).e, g["Ash"]).attempt.action_type.contest == "grapple"
+    assert hard.act((g := Game(["Ash"], ["Bo"])).e, g["Ash"]).attempt.action_type.contest == "melee"
 
 
 def test_it_gets_up_and_picks_its_weapon_up_again():
@@ -190,7 +190,7 @@ def test_it_goes_round_the_fallen_and_does_not_pace_to_and_fro():
     for name in fallen:
         hurt(g, name, 12)
     been = []
-    while not (chosen := hard.act(g.e, g["Ash"])).attempt.deed.contest:
+    while not (chosen := hard.act(g.e, g["Ash"])).attempt.action_type.contest:
         assert chosen.route.path[-1] not in been
         been.append(chosen.route.path[-1])
         g.do(c.Place(1, been[-1]))
@@ -257,7 +257,7 @@ def test_whatever_the_sheets_all_that_it_chooses_is_legal_and_every_turn_ends(se
         if (e.turns, e.exchanges) == (turn, exchanges):
             chosen = hard.act(e, e.holder)
             assert not chosen or chosen.cost != "free"
-            assert not (chosen and chosen.attempt.deed.contest and chosen.attempt.deed.key != "push") or (
+            assert not (chosen and chosen.attempt.action_type.contest and chosen.attempt.action_type.key != "push") or (
                 chosen.attempt.target.awake and chosen.attempt.target.side != e.holder.side
             )
             e = do(c.Declare(e.turn, chosen.attempt.action) if chosen else c.EndTurn(e.turn))

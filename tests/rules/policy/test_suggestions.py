@@ -14,7 +14,7 @@ from tests.support.random_play import joining, legal_command
 def told(prepared):
     attempt = prepared.attempt
     other = attempt.action.target or attempt.action.toward
-    return " ".join(filter(None, (attempt.deed.key, attempt.action.weapon, other and attempt.e[other].name)))
+    return " ".join(filter(None, (attempt.action_type.key, attempt.action.weapon, other and attempt.e[other].name)))
 
 
 def offered(g, last=None, **more):

@@ -11,11 +11,11 @@ def test_a_one_click_strike_shoots_if_it_can_punches_if_it_must_and_passes_if_it
     g = Game([sheet("Bo", GUN)], [sheet("Ash", weapon)])
     g.act("Bo", "quick", "Ash", distance=distance)
     chosen = strike(g.e, g["Ash"])
-    assert (chosen and chosen.attempt.deed.key) == deed
+    assert (chosen and chosen.attempt.action_type.key) == deed
 
 
 def chosen(prepared):
-    return prepared and (prepared.attempt.deed.word, prepared.attempt.weapon.name, prepared.attempt.target.name)
+    return prepared and (prepared.attempt.action_type.word, prepared.attempt.weapon.name, prepared.attempt.target.name)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from tests.rules.game import BLADE, GUN, KNIFE, Game, sheet
 
 def at(g, metres):
     found = filter(None, (from_afar(prepared, metres) for prepared in attacks(g.e, g["Ash"], g["Bo"])))
-    return {(x.attempt.deed.key, x.attempt.weapon.name): x.attempt.action for x in found}
+    return {(x.attempt.action_type.key, x.attempt.weapon.name): x.attempt.action for x in found}
 
 
 def test_only_someone_who_can_charge_or_shoot_has_distances_that_tell():

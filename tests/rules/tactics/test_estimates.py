@@ -24,14 +24,16 @@ def test_the_estimate_of_a_blow_struck_on_the_spot_is_what_the_engine_gives(seed
         g.alone("Ash", "hold", "Bo", HIT)
     g.to(chance.choice(("Ash", "Bo")), c.Adjust, on_ground=chance.random() < 0.5)
     g.e = g.e.but(fighters={**g.e.fighters, 2: g["Bo"].but(cautious=seed % 2 == 0)})
-    blows = [x for x in attacks(g.e, g["Ash"], g["Bo"]) if x.attempt.deed.power != "none"]
+    blows = [x for x in attacks(g.e, g["Ash"], g["Bo"]) if x.attempt.action_type.power != "none"]
     assert len(blows) > 3
     for blow in blows:
         exact = odds(blow)
-        assert expected_harm(blow.attempt) == pytest.approx(float(exact.damage + exact.stun)), blow.attempt.deed.key
+        assert expected_harm(blow.attempt) == pytest.approx(float(exact.damage + exact.stun)), (
+            blow.attempt.action_type.key
+        )
 
 
 def test_no_hit_counts_for_more_than_is_left_to_take():
     g = Game(["Ash"], ["Bo"])
-    powerful = next(x for x in attacks(g.e, g["Ash"], g["Bo"]) if x.attempt.deed.key == "powerful")
+    powerful = next(x for x in attacks(g.e, g["Ash"], g["Bo"]) if x.attempt.action_type.key == "powerful")
     assert expected_harm(powerful.attempt, 1) == pytest.approx(15 / 36)

@@ -45,7 +45,7 @@ class Evening:
         party, record = await self.stored()
         assert Counter(w.power for c in party.values() for w in c.sheet.weapons) == self.made
         assert sorted(piece.absorption for c in party.values() for piece in c.sheet.armor) == [1, 2, 3]
-        assert [c.purse.awarded for c in party.values()] == [self.paid] * len(PLAYERS)
+        assert [c.balance.awarded for c in party.values()] == [self.paid] * len(PLAYERS)
         if record:
             e = record.fight.encounter
             in_play = Counter([*(w.power for f in e for w in f.sheet.weapons), *(x.weapon.power for x in e.dropped)])

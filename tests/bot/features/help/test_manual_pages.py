@@ -1,5 +1,5 @@
 from bot.content import manual
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from tests.support.table import Answer
 
 
@@ -35,7 +35,7 @@ async def test_every_topic_title_and_action_opens_a_page_in_either_book(t):
                 assert answer.messages[0].embeds[0].title == page.title, (command, typed)
         for label in await t.suggest("Ash", command, "topic"):
             assert (await t.do("Ash", command, topic=label)).messages[0].embeds[0].title in label
-    for deed in DEEDS.values():
+    for deed in ACTION_TYPES.values():
         assert (await t.do("Ash", "help", topic=deed.name)).messages[0].embeds, deed.name
     for typed, title in (("/gm undo", "Running the table"), ("Guided fight", "1 of 8"), ("choke", "Grappling")):
         assert title in await t.do("Ash", "help", topic=typed)

@@ -1,6 +1,6 @@
 import re
 
-from rules.actions import DEEDS
+from rules.actions import ACTION_TYPES
 from tests.support.table import BLADE, items, sheet
 
 
@@ -10,7 +10,10 @@ async def test_every_name_of_an_action_can_be_planned(t):
     await t.do("GM", "manoeuvre add", character="Pip", name="Kick")
     menu = await t.click("Pip", "Formation")
     offered = next(item for item in items(menu.messages[0]) if "Add an action" in (item.placeholder or "")).options
-    labels = [*(option.label for option in offered if option.label != "More…"), *(d.name for d in DEEDS.values())]
+    labels = [
+        *(option.label for option in offered if option.label != "More…"),
+        *(d.name for d in ACTION_TYPES.values()),
+    ]
     for label in (*labels, *await t.suggest("Pip", "formation plan", "action"), "Improvise…"):
         plan = await t.do("Pip", "formation plan", leader="Ash", action=label, description="A stunt")
         assert "next turn" in plan and ("with Dart" in plan) == bool(re.search("· Dart|(quick|powerful) throw", label))

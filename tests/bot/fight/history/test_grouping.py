@@ -63,13 +63,13 @@ def test_an_exchange_keeps_its_message_except_that_by_post_the_cover_step_gets_i
     s.to("Pip", c.Cover, s.ids["Ash"])
     s.set_seat("Cy", mode="wait-for-me")
     s.act("Ash", "quick", "Bo")
-    opened, scene = s.seq, s.entries
+    opened, open_exchange = s.seq, s.entries
     s.act("Bo", "move")
-    assert (s.fight.scene_key, s.fight.scene) == (opened, scene + s.entries)
+    assert (s.fight.window_step, s.fight.open_exchange) == (opened, open_exchange + s.entries)
     s.act("Cy", "move")
-    assert s.fight.scene_key == (s.seq if new_message else opened)
+    assert s.fight.window_step == (s.seq if new_message else opened)
     s.act("Pip", "move")
-    assert (s.fight.scene_key, s.fight.scene, s.grouped.finished[:2]) == (0, (), list(scene))
+    assert (s.fight.window_step, s.fight.open_exchange, s.grouped.finished[:2]) == (0, (), list(open_exchange))
 
 
 def test_a_fight_that_ends_in_a_window_keeps_no_open_exchange():
@@ -77,4 +77,4 @@ def test_a_fight_that_ends_in_a_window_keeps_no_open_exchange():
     s.act("Ash", "quick", "Bo")
     s.set(ended=True)
     s.wait()
-    assert (s.fight.scene_key, s.fight.scene) == (0, ())
+    assert (s.fight.window_step, s.fight.open_exchange) == (0, ())

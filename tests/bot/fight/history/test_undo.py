@@ -3,11 +3,11 @@ import pytest
 from bot.fight.entries import Difference, Note, Rewound
 from bot.fight.history import undo
 from bot.fight.state import StandingOrder
-from rules import Action, Armor
+from rules import Action, Armor, Illegal
 from rules import commands as c
 from rules.events import Declared, Passed, TurnBegan
 from tests.bot.fight.sitting import GM, START, Sitting
-from tests.rules.game import HIT, refused, sheet
+from tests.rules.game import HIT, sheet
 
 
 def test_undo_takes_back_an_exchange_with_its_answers_and_redo_puts_it_back_with_the_same_dice():
@@ -30,7 +30,7 @@ def test_undo_goes_twenty_deep():
         s.to("Bo", c.Damage, 1)
     for _ in range(20):
         s.rewind("undo")
-    with refused("nothing-to-undo", depth=20):
+    with pytest.raises(Illegal, match="nothing left to undo: it goes 20"):
         s.rewind("undo")
     assert s["Bo"].damage == 1
 
@@ -52,7 +52,7 @@ def test_redo_lasts_until_something_new_happens():
     s.wait(5)
     assert len(s.fight.redo) == 1
     s.to("Bo", c.Damage, 2)
-    with refused("nothing-to-redo"):
+    with pytest.raises(Illegal, match="nothing to redo"):
         s.rewind("redo")
 
 
@@ -116,11 +116,11 @@ def test_undo_brings_back_the_passes_of_a_turn_and_redo_ends_them_again():
 def test_a_window_that_undo_reopens_is_a_new_moment_with_a_new_message_and_a_fresh_clock():
     s = Sitting()
     s.act("Ash", "quick", "Bo")
-    scene, s.now = s.fight.scene, START + 15
+    open_exchange, s.now = s.fight.open_exchange, START + 15
     s.to("Bo", c.Damage, 12)
     s.rewind("undo")
-    assert (s.fight.scene, s.waits) == (scene, {"Bo": 20})
-    assert s.fight.moment == s.fight.turn_mark == s.fight.scene_key == s.seq
+    assert (s.fight.open_exchange, s.waits) == (open_exchange, {"Bo": 20})
+    assert s.fight.moment == s.fight.turn_mark == s.fight.window_step == s.seq
 
 
 def test_a_window_that_is_taken_back_was_not_missed():

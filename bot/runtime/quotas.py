@@ -15,7 +15,7 @@ from rules import Refusal
 _REMEMBERED = 10_000
 
 
-class Ration:
+class Quota:
     """What each member may still use of one thing. It comes back at a steady rate, and may be overdrawn once."""
 
     def __init__(self, rate: limits.Rate) -> None:
@@ -36,17 +36,17 @@ class Ration:
         self._full_at[user] = max(self._full_at.get(user, 0), clock.now()) + amount / self._rate.a_second
 
 
-class Workshop:
+class WorkQueue:
     """Places for one kind of slow work, which servers share in turn. Its seconds come out of the member's ration."""
 
     def __init__(self, places: int, seconds: limits.Rate) -> None:
-        self._share, self.ration = FairShare(places), Ration(seconds)
+        self._share, self.quota = FairShare(places), Quota(seconds)
         self._under_way: Counter[tuple[int, int]] = Counter()
 
     @asynccontextmanager
     async def place(self, server: int | None, user: int) -> AsyncIterator[None]:
         """Waits for a place, or refuses."""
-        self.ration.require(user)
+        self.quota.require(user)
         # In a direct message, the user stands for the server.
         who = server or user, user
         on_the_server = sum(n for (place, _), n in self._under_way.items() if place == who[0])
@@ -62,6 +62,6 @@ class Workshop:
                 try:
                     yield
                 finally:
-                    self.ration.spend(user, time.perf_counter() - began)
+                    self.quota.spend(user, time.perf_counter() - began)
         finally:
             self._under_way -= Counter([who])

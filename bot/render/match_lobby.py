@@ -2,7 +2,7 @@
 
 from bot.controls.channel import JoinButton, StartButton
 from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
-from bot.fight.state import Friendly
+from bot.fight.state import Match
 from bot.fight.visible import View
 from bot.render.message import Button, Card, Message, Row
 from bot.render.scope import this_fight
@@ -14,37 +14,37 @@ _ONLY_COPIES = "Fighters are unhurt copies, and no wound is kept."
 
 def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
     """The lobby's message, which calls on whoever is challenged, or fought beside the host last time."""
-    friendly = view.fight.friendly
-    assert friendly is not None
-    if friendly.invited is None:
-        others = tuple(user for user in friendly.last_time if user not in (0, friendly.host))[:_MOST_ASKED]
+    match = view.fight.match
+    assert match is not None
+    if match.invited is None:
+        others = tuple(user for user in match.last_time if user not in (0, match.host))[:_MOST_ASKED]
         asked = f" {' '.join(map(mention, others))}: once more?" if others else ""
-        text = f"{mention(friendly.host)} is looking for friends to spar {_against(friendly)}.{asked}"
+        text = f"{mention(match.host)} is looking for friends to spar {_against(match)}.{asked}"
         return Message(text, card, rows, pings=others)
-    text = f"{mention(friendly.invited)}, {mention(friendly.host)} challenges you to a duel."
-    return Message(text, card, rows, pings=(friendly.invited,) if friendly.invited else ())
+    text = f"{mention(match.invited)}, {mention(match.host)} challenges you to a duel."
+    return Message(text, card, rows, pings=(match.invited,) if match.invited else ())
 
 
-def _against(friendly: Friendly) -> str:
-    count = f"{friendly.count} of " if friendly.count else ""
-    foes = bold(friendly.foe.name) if friendly.foe else "whatever fits the party"
-    scene = bold(friendly.scene_name) if friendly.scene < 0 else "one of the GM's scenes"
-    what = f"in {scene}" if friendly.scene else f"against {count}{foes}"
-    return f"{what}, at {friendly.level}" + (f", beside {bold(friendly.ally.name)}" if friendly.ally else "")
+def _against(match: Match) -> str:
+    count = f"{match.count} of " if match.count else ""
+    foes = bold(match.foe.name) if match.foe else "whatever fits the party"
+    scene = bold(match.scene_name) if match.scene < 0 else "one of the GM's scenes"
+    what = f"in {scene}" if match.scene else f"against {count}{foes}"
+    return f"{what}, at {match.level}" + (f", beside {bold(match.ally.name)}" if match.ally else "")
 
 
-def how_to_enter(friendly: Friendly) -> str:
+def how_to_enter(match: Match) -> str:
     """The first line of the lobby's card."""
-    if friendly.kind == "duel":
+    if match.kind == "duel":
         return f"**Accept** begins it at once. {_ONLY_COPIES}"
     return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
 
 
-def friendly_lobby_buttons(view: View) -> tuple[Row, ...]:
+def match_lobby_buttons(view: View) -> tuple[Row, ...]:
     """The lobby's buttons."""
     here = this_fight(view)
-    assert view.fight.friendly is not None
-    if view.fight.friendly.kind == "duel":
+    assert view.fight.match is not None
+    if view.fight.match.kind == "duel":
         accepting = Button("Accept", AcceptButton(**here), "success")
         return ((accepting, Button("Fight as…", PickFighterButton(**here)), Button("Decline", DeclineButton(**here))),)
     return (

@@ -14,7 +14,7 @@ TURN_LIMIT = 3 * 60
 
 def results(fight: Fight) -> dict[int, Result]:
     """By user, how a spar or duel that is decided went. Whoever yielded has lost, even if their side won."""
-    if not fight.is_settled:
+    if not fight.match_is_over:
         return {}
     encounter, winners = fight.encounter, fight.encounter.sides_in_fight
     by_fighter: dict[int, Result] = {fighter.id: "lost" for fighter in encounter.departed}
@@ -26,7 +26,7 @@ def makes_way_at(fight: Fight) -> float | None:
     """From when the next fight in its channel may take its place. None for a GM's fight, which only a GM ends."""
     if fight.mode.has_gm:
         return None
-    if fight.is_settled:
+    if fight.match_is_over:
         return 0
     is_slow = fight.by_post and fight.encounter.phase != "setup"
     return fight.since + (max(IDLE_BY_POST, 2 * fight.window_seconds) if is_slow else IDLE)

@@ -27,7 +27,7 @@ async def execute(conn: AsyncConnection, statements: Iterable[Statement]) -> Non
         await conn.execute(*statement)
 
 
-class Courier:
+class SqliteThread:
     """One SQLite connection, with a thread that does nothing else."""
 
     def __init__(self, engine: Engine) -> None:
