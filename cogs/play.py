@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot import limits
 from bot.features.autocomplete import in_a_fight
 from bot.features.encounters import status
-from bot.features.play import actions, cover, handing_over, odds, reactions, turns, windows
+from bot.features.play import actions, cover, odds, reactions, turns, windows
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from cogs import bounds
@@ -197,7 +197,7 @@ class PlayCommands(commands.Cog):
     @app_commands.describe(level="easy only attacks and strikes back; hard plays well", character="Default: all yours")
     @suggest(character=in_a_fight.own_fighters)
     async def autoplay(self, interaction: Interaction, level: Autoplay, character: bounds.Lookup | None = None) -> None:
-        await answer(interaction, handing_over.hand_over, level, character)
+        await answer(interaction, turns.hand_over, level, character)
 
     @app_commands.command(description="Show the fight, or one fighter, in private")
     @app_commands.describe(character="One fighter, at length")

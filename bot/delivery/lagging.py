@@ -1,7 +1,10 @@
-"""The trackers whose edit has been put off, to save a call or for want of room under Discord's limit."""
+"""Tracker edits that have to wait: to save a call, for room under Discord's limit, or for memory."""
 
+import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -14,6 +17,9 @@ log = logging.getLogger(__name__)
 TRACKER_LAG = 30
 """The seconds without a step after which such a tracker catches up."""
 _SHORTEST_SLEEP = 6
+
+AT_ONCE = 64
+AT_ONCE_FOR_A_SERVER = 16
 
 
 class LaggingTrackers:
@@ -54,3 +60,24 @@ class LaggingTrackers:
             log.warning("A tracker has to wait for its fight's next step: %s", error)
         finally:
             self._wait()
+
+
+class RefreshLimit:
+    """Lets so many refreshes run at once, in the order that they came. No server can take every place."""
+
+    def __init__(self) -> None:
+        self._all = asyncio.Semaphore(AT_ONCE)
+        self._by_server: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+
+    def _of(self, server: int) -> asyncio.Semaphore:
+        return self._by_server.setdefault(server, asyncio.Semaphore(AT_ONCE_FOR_A_SERVER))
+
+    def is_reached(self, server: int) -> bool:
+        """Whether one of that server's would have to wait."""
+        return self._all.locked() or self._of(server).locked()
+
+    @asynccontextmanager
+    async def place(self, server: int) -> AsyncIterator[None]:
+        """Waits for room for one refresh, which the block makes."""
+        async with self._of(server), self._all:
+            yield

@@ -15,13 +15,12 @@ from bot import clock
 from bot.background import Background
 from bot.delivery import from_the_log
 from bot.delivery.gm_notices import GmNotices
-from bot.delivery.lagging import LaggingTrackers
+from bot.delivery.lagging import LaggingTrackers, RefreshLimit
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.maps import MapDrawer
 from bot.delivery.notes import Notes
 from bot.delivery.progress import Progress
 from bot.delivery.publication import InteractionAnswer, Publication
-from bot.delivery.refreshes import RefreshLimit
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
 from bot.delivery.transport.nonces import Nonces

@@ -11,11 +11,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
-from bot.delivery.lagging import LaggingTrackers
+from bot.delivery.lagging import LaggingTrackers, RefreshLimit
 from bot.delivery.progress import Progress
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher, Shared
-from bot.delivery.refreshes import RefreshLimit
 from bot.delivery.shown_time import OnShown, ShownTime
 from bot.delivery.transport.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.transport.nonces import Nonces

@@ -4,6 +4,7 @@ Harm is measured as a *share*: how much of what a fighter can do it takes away, 
 away in steps, an action at a time, so harm is worth most where it finishes a step.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +25,8 @@ _SECOND_COUNTER = 0.8
 _STUN_LASTS = 0.92
 _USES_IN_A_FIGHT = 3
 _STUNS = {"sharp": 0, "blunt": 1, "padded": 2}
+
+_LEAST = 1e-4
 
 
 class Force(NamedTuple):
@@ -225,3 +228,13 @@ def priority(target: Fighter, attacker: Fighter) -> float:
     lost = share_lost(build, damage)
     rate = max(((share - lost) / (at - damage) for at, share in build.steps if at > damage), default=0)
     return rate * (threat(build, (build_of(attacker.sheet),)) + HARMLESS)
+
+
+def advantage(ours: Sequence[Sheet], theirs: Sequence[Sheet]) -> float:
+    """How many times as long they would need to beat us as we to beat them. At 1 it is an even fight."""
+    return _strength(ours, theirs) / _strength(theirs, ours)
+
+
+def _strength(side: Sequence[Sheet], against: Sequence[Sheet]) -> float:
+    opponents = tuple(dict.fromkeys(map(build_of, against)))
+    return len(side) * max(_LEAST, sum(threat(build_of(sheet), opponents) for sheet in side))

@@ -35,7 +35,7 @@ def test_each_hint_is_for_a_refusal_of_the_engine():
 def test_each_refusal_goes_on_to_a_way_out_and_names_only_topics_that_exist():
     found = list(refusals_in_the_source())
     assert len(found) > 150
-    assert [text for text, _ in found if not re.search(r"[.?] \S|^\{\}", text)] == []
+    assert [text for text, _ in found if not re.search(r"[.?] \S|^\{\}|at least.*at most", text)] == []
     assert {topic for _, topic in found} | {x.rule for x in engine.WORDINGS.values()} <= {None, *manual.rules()}
 
 

@@ -18,7 +18,7 @@ from bot.files import ready_sheets
 from bot.store.characters import Character
 from rules import Sheet
 from rules.model.state import MAX_FIGHTERS
-from rules.policy.matching import advantage
+from rules.policy.builds import advantage
 
 PARTYS_ADVANTAGE = 1.9
 """What foes are fitted to, so that a newcomer wins more often than not. `benchmarks.autoplay` measures how often."""

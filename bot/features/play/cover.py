@@ -10,9 +10,16 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
-from bot.features.play.choosing import allies_of, whose_menu
 from bot.features.play.controls import CoverChoice
-from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select
+from bot.features.play.menu_parts import (
+    allies,
+    allies_of,
+    members_of,
+    name_among,
+    paged_select,
+    whose_menu,
+    whose_select,
+)
 from bot.fight.visible import View
 from bot.fight.who import Choices, Who, fighter_id
 from bot.render import counters

@@ -15,10 +15,17 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play.action_names import FOLLOW, action_named, weapon_of_kind
 from bot.features.play.action_options import option_for
-from bot.features.play.choosing import allies_of, whose_menu
 from bot.features.play.controls import FormationChoice, FormationMenu, action_value, read_action
 from bot.features.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
-from bot.features.play.menu_parts import allies, members_of, name_among, paged_select, whose_select
+from bot.features.play.menu_parts import (
+    allies,
+    allies_of,
+    members_of,
+    name_among,
+    paged_select,
+    whose_menu,
+    whose_select,
+)
 from bot.fight.visible import View
 from bot.fight.who import Choices, fighter_id
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Option

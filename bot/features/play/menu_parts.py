@@ -1,9 +1,11 @@
-"""Parts that several menus have."""
+"""What the cover, formation and reactions menus share: choosing which of the caller's fighters a menu is for."""
 
 from collections.abc import Sequence
 
 from bot.controls.base import write_who
 from bot.controls.paging import PageOf, page_in
+from bot.core.context import FightContext, Ref
+from bot.core.permissions import require_unbenched
 from bot.features.play.controls import ActionChoice, CoverChoice, FormationChoice, ReactionsChoice
 from bot.fight.visible import View
 from bot.fight.who import Choices, Group, Who, fighter_id
@@ -44,3 +46,16 @@ def allies(view: View, who: Who) -> list[Fighter]:
     """The others on the fighter's side. For a group, its own members are among them."""
     side = view.encounter[fighter_id(who)].side
     return [other for other in view.encounter if other.side == side and other.id != who]
+
+
+def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> list[Fighter]:
+    """The caller's fighter or group that is to help the `friend`, without the friend and those who are down."""
+    chosen = context.choose(character, lambda f: f.in_fight and f.side == friend.side and f.id != friend.id)
+    return [f for f in chosen if f.in_fight and f.id != friend.id] or chosen[:1]
+
+
+def whose_menu(context: FightContext, who: Who | None) -> tuple[Choices, Who]:
+    """All whom the caller's menu can be for, and whom it is for: `who` if that is one of them, else the first."""
+    require_unbenched(context.request, context.campaign)
+    choices = context.choices(context.mine_or_refuse())
+    return choices, next((each for _, each in choices if each == who), choices[0][1])

@@ -17,9 +17,8 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.core.transactions import edit_campaign
 from bot.features.encounters.joining_menus import UseStrikeBackButton
-from bot.features.play.choosing import whose_menu
 from bot.features.play.controls import ReactionsChoice
-from bot.features.play.menu_parts import name_among, paged_select, whose_select
+from bot.features.play.menu_parts import name_among, paged_select, whose_menu, whose_select
 from bot.fight.visible import View
 from bot.fight.who import Choices, Who, fighter_id
 from bot.render.message import Message, Option

@@ -1,6 +1,8 @@
-"""Ending a turn, and stepping away from the table."""
+"""Ending a turn, stepping away from the table, and handing a fighter to the bot."""
 
-from bot.controls.channel import EndTurnButton, HaltButton
+from collections.abc import Iterable
+
+from bot.controls.channel import EndTurnButton, HaltButton, TakeOverButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
@@ -8,9 +10,13 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Expired, Forbidden
+from bot.fight.automatic import autoplay
+from bot.fight.seat import Autoplay
+from bot.fight.state import Fight
 from bot.fight.who import Who
-from bot.render.text import escape
-from rules import Fighter
+from bot.render.message import Message
+from bot.render.text import bold, escape, listing
+from rules import Fighter, Illegal
 from rules.commands import EndTurn, SkipTurn
 
 TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played out."
@@ -73,3 +79,46 @@ async def away(request: Request) -> Reply:
 def _end_anothers_turn_question(holder: Fighter) -> str:
     """Asks a GM who has pressed End turn on a player's turn."""
     return f"It is {escape(holder.name)}'s turn. End it for them?"
+
+
+async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
+    """Sets how the bot plays a fighter or group. With none named, it is all the caller's own, or a GM's NPCs.
+
+    A `character` of 0, from the tracker's Take over button, is only ever the caller's own.
+    """
+    async with take_step(request) as step:
+        if character == 0:
+            fighters = [fighter for fighter in step.encounter if step.fight.seats[fighter.id].user == request.user]
+            if all(step.fight.seats[fighter.id].autoplay == "off" for fighter in fighters):
+                raise Illegal(
+                    "The bot plays nobody of yours. A GM takes any fighter from it with /gm set autoplay:off."
+                )
+        elif character is None:
+            step.mine_or_refuse()
+            mine = list(filter(step.is_mine, step.encounter))
+            fighters = [fighter for fighter in mine if step.fight.seats[fighter.id].user] or mine
+        else:
+            fighters = step.choose(character)
+        step.audited = any(step.fight.seats[fighter.id].user != request.user for fighter in fighters)
+        autoplay.set_level(step.draft, fighters, level)
+    return Reply(_autoplay_is_stopped_message(step.fight, level), if_nothing_else=_autoplay_set_text(fighters, level))
+
+
+@handles(TakeOverButton)
+async def _take_over(request: Request, fighter: int) -> Reply:
+    return await hand_over(request, "off", fighter)
+
+
+def _autoplay_set_text(fighters: Iterable[Fighter], level: Autoplay) -> str:
+    """Confirms who plays the fighters."""
+    who = listing([bold(fighter.name) for fighter in fighters])
+    return f"The bot does not play {who}." if level == "off" else f"The bot plays {who}, at {level}."
+
+
+def _autoplay_is_stopped_message(fight: Fight, level: Autoplay) -> Message | None:
+    """A warning for someone who hands a fighter over while the bot plays nobody."""
+    return (
+        Message("Autoplay has stopped for now, and goes on with **Resume**.")
+        if fight.stopped and level != "off"
+        else None
+    )

@@ -1,8 +1,7 @@
 import pytest
 
 from rules import Sheet
-from rules.policy.builds import Force, Rates, blow, build_of, share_lost, share_of_harm
-from rules.policy.matching import advantage
+from rules.policy.builds import Force, Rates, advantage, blow, build_of, share_lost, share_of_harm
 from tests.rules.game import BLADE, KNIFE, sheet
 
 
