@@ -1,4 +1,4 @@
-"""Everything that can be asked of the engine. Fighters are named by id."""
+"""The commands that the engine accepts. Fighters are identified by id."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +10,8 @@ from rules.model.state import Action, Stakes
 
 @dataclass(frozen=True)
 class Join:
+    """Adds a fighter to the encounter."""
+
     fighter: int
     sheet: Sheet
     side: str
@@ -18,17 +20,19 @@ class Join:
     batch: int | None = None
     surprised: bool = False
     square: Square | None = None
-    """On a map it comes in there, or on the nearest free square."""
+    """On a map, the fighter is put on this square, or on the nearest free one."""
 
 
 @dataclass(frozen=True)
 class Leave:
+    """Removes a fighter, and remembers its state in case it returns."""
+
     fighter: int
 
 
 @dataclass(frozen=True)
 class Return:
-    """A fighter that left comes back as it was, but for what its sheet and damage have become meanwhile."""
+    """Brings back a fighter that left, in its old state but with the sheet, side, name and damage given here."""
 
     fighter: int
     sheet: Sheet
@@ -36,12 +40,12 @@ class Return:
     name: str
     damage: int
     square: Square | None = None
-    """With none, it comes back where it was."""
+    """None puts the fighter back where it was."""
 
 
 @dataclass(frozen=True)
 class SetDamage:
-    """For damage that was taken or healed outside this fight."""
+    """Sets a fighter's damage, after it was hurt or healed outside this fight."""
 
     fighter: int
     damage: int
@@ -49,12 +53,12 @@ class SetDamage:
 
 @dataclass(frozen=True)
 class Start:
-    pass
+    """Sets the turn order and begins the first turn."""
 
 
 @dataclass(frozen=True)
 class Declare:
-    """Opens an exchange on the fighter's turn; in a window, interferes or covers."""
+    """Declares an action. On the fighter's turn this opens an exchange; in a window it interferes or covers."""
 
     fighter: int
     action: Action
@@ -62,29 +66,35 @@ class Declare:
 
 @dataclass(frozen=True)
 class Pass:
+    """Declines to answer the open window."""
+
     fighter: int
 
 
 @dataclass(frozen=True)
 class CloseWindow:
-    """Whoever has not answered passes."""
+    """Closes the open window. Everyone who has not answered passes."""
 
 
 @dataclass(frozen=True)
 class EndTurn:
+    """Ends the fighter's turn. Its formation's plans play out first, unless `halt` is set."""
+
     fighter: int
     halt: bool = False
 
 
 @dataclass(frozen=True)
 class Cover:
+    """Makes the fighter cover the ally `ward`, or stop covering if `ward` is None."""
+
     fighter: int
     ward: int | None
 
 
 @dataclass(frozen=True)
 class PlanAction:
-    """An action that needs a target and names none takes the leader's."""
+    """Adds an action to the fighter's plan for the leader's turn. An attack with no target uses the leader's."""
 
     fighter: int
     leader: int
@@ -94,7 +104,7 @@ class PlanAction:
 
 @dataclass(frozen=True)
 class RepeatPlan:
-    """Says whether the fighter's plan for that leader's turn comes back each round."""
+    """Sets whether the fighter's plan for the leader's turn repeats every round."""
 
     fighter: int
     leader: int
@@ -103,31 +113,39 @@ class RepeatPlan:
 
 @dataclass(frozen=True)
 class CancelPlans:
+    """Cancels all of the fighter's formation plans."""
+
     fighter: int
 
 
-# The rest are the GM's.
+# The commands below are for the GM.
 
 
 @dataclass(frozen=True)
 class SkipTurn:
-    pass
+    """Ends the current turn at once, without playing out formation plans."""
 
 
 @dataclass(frozen=True)
 class SetStakes:
+    """Sets what the fighter's improvised deed does, if it succeeds, to the action that it answers."""
+
     fighter: int
     stakes: Stakes
 
 
 @dataclass(frozen=True)
 class SetCircumstances:
+    """Sets the circumstance modifier of the fighter's declared action."""
+
     fighter: int
     amount: int
 
 
 @dataclass(frozen=True)
 class Damage:
+    """Adds damage and stun. Armor does not apply."""
+
     fighter: int
     damage: int = 0
     stun: int = 0
@@ -135,6 +153,8 @@ class Damage:
 
 @dataclass(frozen=True)
 class Heal:
+    """Removes damage and stun."""
+
     fighter: int
     damage: int = 0
     stun: int = 0
@@ -142,13 +162,17 @@ class Heal:
 
 @dataclass(frozen=True)
 class Reorder:
+    """Moves a fighter in the turn order."""
+
     fighter: int
     position: int
-    """From 1."""
+    """1 is first."""
 
 
 @dataclass(frozen=True)
 class SetEffect:
+    """Gives a fighter an effect, replacing any of the same name."""
+
     fighter: int
     name: str
     attack: int = 0
@@ -162,13 +186,15 @@ class SetEffect:
 
 @dataclass(frozen=True)
 class EndEffect:
+    """Removes an effect from a fighter."""
+
     fighter: int
     name: str
 
 
 @dataclass(frozen=True)
 class Adjust:
-    """None leaves a field as it is."""
+    """Overrides parts of a fighter's state. A field that is None changes nothing."""
 
     fighter: int
     side: str | None = None
@@ -177,12 +203,12 @@ class Adjust:
     second_weapon: Literal["unused", "used"] | None = None
     on_ground: bool | None = None
     clinch: int | None = None
-    """Puts the fighter in a neutral hold with this one."""
+    """The id of a fighter to put in a neutral hold with `fighter`."""
 
 
 @dataclass(frozen=True)
 class SyncSheet:
-    """The fighter takes over an edited sheet. With an unedited one, it gets its weapons back as they were."""
+    """Gives the fighter its edited sheet. If the sheet is unchanged, restores the fighter's original weapons."""
 
     fighter: int
     sheet: Sheet
@@ -191,11 +217,15 @@ class SyncSheet:
 
 @dataclass(frozen=True)
 class SetMap:
+    """Replaces the map and places every fighter again. None removes the map."""
+
     grid: Grid | None
 
 
 @dataclass(frozen=True)
 class Paint:
+    """Sets the terrain of one or more rectangles."""
+
     terrain: Terrain
     corner: Square
     opposite: Square
@@ -204,13 +234,15 @@ class Paint:
 
 @dataclass(frozen=True)
 class Place:
+    """Puts a fighter on a square."""
+
     fighter: int
     square: Square
 
 
 @dataclass(frozen=True)
 class PlaceGroup:
-    """Spreads the fighters over the areas. Those for whom there is no room stand as near as they can."""
+    """Spreads the fighters over the areas. Any who do not fit go on the nearest free squares."""
 
     fighters: tuple[int, ...]
     areas: tuple[Area, ...]
@@ -218,7 +250,7 @@ class PlaceGroup:
 
 @dataclass(frozen=True)
 class MarkEntrance:
-    """Says where a side's fighters come in."""
+    """Sets where on the map a side's fighters arrive."""
 
     side: str
     areas: tuple[Area, ...]
@@ -226,7 +258,7 @@ class MarkEntrance:
 
 @dataclass(frozen=True)
 class SetReserves:
-    """Says which sides have someone still to come."""
+    """Sets which sides have fighters that have yet to arrive."""
 
     sides: tuple[str, ...]
 

@@ -1,4 +1,4 @@
-"""The one way into the rules."""
+"""The engine's entry point: applies a command to an encounter."""
 
 from collections.abc import Callable
 from typing import Any
@@ -45,18 +45,18 @@ _HANDLERS: dict[type, Callable[[EncounterDraft, Any], None]] = {
 
 
 def apply(encounter: Encounter, command: c.Command, roll: Roll) -> tuple[Encounter, tuple[Event, ...]]:
-    """Carries out the command and all that follows by itself, or raises a `Refusal` before any die is rolled."""
+    """Runs the command and what follows automatically. Raises any `Refusal` before a die is rolled."""
     return apply_together(encounter, (command,), roll)
 
 
 def apply_together(
     encounter: Encounter, commands: tuple[c.Command, ...], roll: Roll
 ) -> tuple[Encounter, tuple[Event, ...]]:
-    """As `apply`, for commands that happen at once: no window closes and no turn passes between them."""
+    """Like `apply`, for several commands at once: no window closes and no turn passes between them."""
     draft = EncounterDraft(encounter, roll)
     for command in commands:
         handle(draft, command)
-    turns.play_on(draft)
+    turns.advance(draft)
     if draft.e.decided:
         left = draft.e.sides_in_fight
         if not encounter.decided or left != encounter.sides_in_fight:
@@ -65,5 +65,5 @@ def apply_together(
 
 
 def handle(draft: EncounterDraft, command: c.Command) -> None:
-    """Carries out the command alone, with nothing that would follow by itself."""
+    """Runs only the command itself, without the automatic progress that `apply` adds."""
     _HANDLERS[type(command)](draft, command)

@@ -1,4 +1,4 @@
-"""Why a command was refused. A refusal never changes anything."""
+"""The exceptions that the engine raises when it refuses a command. A refused command changes nothing."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 
 class Refusal(Exception):
-    """A refusal is data: a `code`, its `values`, and the code of its `way_out`.
+    """A refused command. Programs can read its `code`, its `values`, and `way_out`, the code of its advice.
 
-    `cause` says what is wrong, with no full stop, and `reason` adds the way out. Both are plain text. `rule` names a
-    topic of the manual. One that is made from a sentence, as `Refusal(reason, rule)`, has the code "other".
+    `cause` says what is wrong, with no full stop, and `reason` is the cause plus the advice. Both are plain text.
+    `rule` names a topic of the manual. A refusal made directly, as `Refusal(reason, rule)`, has the code "other".
     """
 
     code = "other"
@@ -29,7 +29,7 @@ class Invalid(Refusal):
 
 
 class Illegal(Refusal):
-    """The command makes sense, and the rules forbid it now."""
+    """The command makes sense, but the rules forbid it now."""
 
 
 class Ambiguous(Refusal):
@@ -37,23 +37,23 @@ class Ambiguous(Refusal):
 
 
 class Wording(NamedTuple):
-    """The words for one code. `{name}` in either text stands for the refusal's value of that name."""
+    """The text for one refusal code. `{name}` in `cause` or `advice` is filled in from the refusal's values."""
 
     kind: type[Refusal]
     rule: str | None
     cause: str
     advice: str = ""
-    """The usual way out, whose code is the refusal's own. Without one, a way out is named when refusing."""
+    """The default advice. If it is empty, the caller of `refuse` must name a `way_out`."""
 
 
 class Catalogue(NamedTuple):
-    """Refusals by code, and the ways out that depend on the situation."""
+    """The wording of each refusal code, and the advice for each `way_out` code."""
 
     wordings: Mapping[str, Wording]
     ways_out: Mapping[str, str]
 
     def refuse(self, code: str, way_out: str | None = None, /, **values: object) -> Refusal:
-        """Makes the refusal with this code, for the caller to raise."""
+        """Returns a refusal for the caller to raise. Pass `way_out` to replace the code's default advice."""
         kind, rule, cause, advice = self.wordings[code]
         cause = cause.format_map(values)
         advice = (self.ways_out[way_out] if way_out else advice).format_map(values)

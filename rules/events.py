@@ -1,6 +1,6 @@
-"""What happened, as facts. They are stored, so a `kind` never changes and a new field needs a default.
+"""The events that report what a command did. They are stored: never change a `kind`, and give new fields a default.
 
-A number typed as optional is None only in a copy made for someone who may not know it.
+An optional number is None only in a redacted copy, made for a viewer who may not see the number.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from rules.model.value import Value
 
 @dataclass(frozen=True)
 class Tally:
-    """A fighter's counters at one moment."""
+    """A snapshot of a fighter's counters and wounds."""
 
     fighter: int
     unused: int
@@ -33,6 +33,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class Started(Value):
+    """The fight began. `dice` has a (fighter, die) pair for each tie-break in the turn order."""
+
     order: tuple[int, ...]
     dice: tuple[tuple[int, int], ...] = ()
     kind: Literal["started"] = "started"
@@ -40,6 +42,8 @@ class Started(Value):
 
 @dataclass(frozen=True)
 class TurnBegan(Value):
+    """A turn began. `formation` lists the allies who can carry out a plan in it."""
+
     fighter: int
     round: int
     formation: tuple[int, ...] = ()
@@ -48,6 +52,8 @@ class TurnBegan(Value):
 
 @dataclass(frozen=True)
 class TurnEnded(Value):
+    """A turn ended. `recovered` is the stun that wore off, and the reason "spent" means that no action was left."""
+
     fighter: int
     why: Literal["done", "spent", "incapacitated", "skipped"]
     recovered: int | None = 0
@@ -57,7 +63,7 @@ class TurnEnded(Value):
 
 @dataclass(frozen=True)
 class Stage(Value):
-    """The exchange moves on."""
+    """The exchange reached a new stage."""
 
     stage: Literal["opened", "cover", "resolving"]
     kind: Literal["stage"] = "stage"
@@ -65,36 +71,42 @@ class Stage(Value):
 
 @dataclass(frozen=True)
 class Declared(Value):
+    """A fighter declared an action and paid for it. `deed` is the key of the action type."""
+
     fighter: int
     step: Role
     deed: str
     cost: Cost
     paid: int | None
-    """Ordinary actions; 0 when the second weapon's counter paid."""
+    """The number of ordinary actions paid; 0 if the second weapon's counter paid."""
     target: int | None = None
     weapon: str | None = None
     second_weapon: bool = False
     allowance: Allowance | None = None
-    """Stated when there is no map."""
+    """How far the fighter may move. Set only when there is no map."""
     square: Square | None = None
     where: str | None = None
     description: str | None = None
     in_formation: bool = False
     kind: Literal["declared"] = "declared"
     modifier: int | None = 0
-    """What the player adds to the roll on their own say-so."""
+    """The modifier that the player claimed for the roll."""
     others: tuple[int, ...] = ()
-    """A manoeuvre's further targets."""
+    """A manoeuvre's targets after the first."""
 
 
 @dataclass(frozen=True)
 class Passed(Value):
+    """A fighter declined to answer the window."""
+
     fighter: int
     kind: Literal["passed"] = "passed"
 
 
 @dataclass(frozen=True)
 class StakesSet(Value):
+    """The GM set the stakes of a fighter's improvised deed."""
+
     fighter: int
     stakes: Stakes
     kind: Literal["stakes-set"] = "stakes-set"
@@ -102,7 +114,7 @@ class StakesSet(Value):
 
 @dataclass(frozen=True)
 class Rolled(Value):
-    """`deed` is None for a roll to keep one's feet; `target` is None against a difficulty."""
+    """A success roll. `deed` is None for a roll to stay standing, and `target` is None against a difficulty."""
 
     fighter: int
     deed: str | None
@@ -115,7 +127,7 @@ class Rolled(Value):
 
 @dataclass(frozen=True)
 class Wounded(Value):
-    """`by` is None when the GM deals the wound."""
+    """A fighter took damage or stun. `by` is the attacker, or None if the GM dealt the wound."""
 
     fighter: int
     damage: int | None
@@ -131,6 +143,8 @@ class Wounded(Value):
 
 @dataclass(frozen=True)
 class Healed(Value):
+    """The GM removed damage or stun from a fighter."""
+
     fighter: int
     damage: int | None
     stun: int | None
@@ -139,7 +153,7 @@ class Healed(Value):
 
 @dataclass(frozen=True)
 class Ticked(Value):
-    """An effect hurt or healed its bearer, at the end of its turn. `effect` is None if that is secret."""
+    """An effect hurt or healed a fighter at the end of the fighter's turn. `effect` is None for a secret effect."""
 
     fighter: int
     effect: str | None
@@ -161,7 +175,7 @@ class Did(Value):
 
 @dataclass(frozen=True)
 class Lost(Value):
-    """A declared action came to nothing, or a planned one (`planned`) was skipped unpaid."""
+    """A declared action could not be carried out, or, if `planned`, a planned action was skipped at no cost."""
 
     fighter: int
     deed: str
@@ -169,12 +183,12 @@ class Lost(Value):
     planned: bool = False
     kind: Literal["lost"] = "lost"
     on: int | None = None
-    """Of several targets, the one on whom it is lost."""
+    """Set if the action has several targets and was lost only against this one."""
 
 
 @dataclass(frozen=True)
 class Closed(Value):
-    """The exchange is over; these are the counters of those involved."""
+    """The exchange is over. `tallies` has the counters of its actors and targets."""
 
     tallies: tuple[Tally, ...]
     kind: Literal["closed"] = "closed"
@@ -193,7 +207,7 @@ Change = Literal[
 
 @dataclass(frozen=True)
 class Changed(Value):
-    """Something small about one fighter, with another fighter, a name or a number where it has one."""
+    """A small change to one fighter. `what` says which change, and decides which other fields are set."""
 
     what: Change
     fighter: int
@@ -206,7 +220,7 @@ class Changed(Value):
 
 @dataclass(frozen=True)
 class Called(Value):
-    """Something about the whole fight."""
+    """An announcement about the whole encounter, such as that it is decided."""
 
     what: Literal["decided", "nobody-awake", "stand-off", "map-made", "map-painted", "map-off", "entrance"]
     text: str | None = None

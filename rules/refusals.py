@@ -1,4 +1,4 @@
-"""Every refusal of the engine, by code. Programs may rely on a code and the names of its values, but not on words."""
+"""The text of each refusal, by code. Programs may rely on the codes and the names of values, but not on the text."""
 
 from rules.errors import Catalogue, Illegal, Invalid, Wording
 

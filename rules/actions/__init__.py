@@ -1,24 +1,23 @@
-"""The table of actions. A new action is one row, with its resolver, in the module of its family."""
+"""The table of action types. To add an action, add an `ActionType` and its resolver to the module for its topic."""
 
 from rules.actions import grappling, handling, improvising, manoeuvres, melee, missiles
 from rules.actions.action_type import ActionType, Family
 
 BY_TOPIC: dict[str, tuple[ActionType, ...]] = {
-    "melee": melee.ROWS,
-    "missiles": missiles.ROWS,
-    "grappling": grappling.ROWS,
-    "handling": handling.ROWS,
-    "improvising": improvising.ROWS,
-    "manoeuvres": manoeuvres.ROWS,
+    "melee": melee.TYPES,
+    "missiles": missiles.TYPES,
+    "grappling": grappling.TYPES,
+    "handling": handling.TYPES,
+    "improvising": improvising.TYPES,
+    "manoeuvres": manoeuvres.TYPES,
 }
-ACTION_TYPES: dict[str, ActionType] = {
-    action_type.key: action_type for rows in BY_TOPIC.values() for action_type in rows
-}
+ACTION_TYPES: dict[str, ActionType] = {each.key: each for types in BY_TOPIC.values() for each in types}
 BY_WORD: dict[str, tuple[ActionType, ...]] = {
-    action_type.word: tuple(row for row in ACTION_TYPES.values() if row.word == action_type.word)
-    for action_type in ACTION_TYPES.values()
+    each.word: tuple(other for other in ACTION_TYPES.values() if other.word == each.word)
+    for each in ACTION_TYPES.values()
 }
 
 
 def words(family: Family) -> list[str]:
-    return [word for word, rows in BY_WORD.items() if rows[0].family == family]
+    """Returns the words that a player can pick for the action types of one family."""
+    return [word for word, types in BY_WORD.items() if types[0].family == family]

@@ -1,4 +1,4 @@
-"""The shape of one row in the table of actions, and the needs that several families share."""
+"""`ActionType`, which defines a kind of action, and the checks and the attack roll that several action types share."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rules.board.movement import Goal, where_is
 from rules.combat.draft import EncounterDraft
-from rules.combat.modifiers import Contest, circumstances, conditions, position, stance
+from rules.combat.modifiers import Contest, circumstances, conditions, in_water, position, stance
 from rules.events import Rolled
 from rules.model.abilities import Manoeuvre
 from rules.model.dice import Modifier, Score, success_roll
@@ -19,7 +19,10 @@ Family = Literal["attack", "grapple", "act", "move", "improvise", "manoeuvre"]
 
 
 class Attempt(NamedTuple):
-    """An action with its names looked up. One that takes no weapon has Unarmed; one with no target, its own actor."""
+    """An `Action` with its ids and names resolved to objects, but not yet checked. Once checked it is `Prepared`.
+
+    `e` is the encounter. `weapon` is Unarmed if the action needs none, and `target` is the actor if it has none.
+    """
 
     e: Encounter
     actor: Fighter
@@ -30,72 +33,82 @@ class Attempt(NamedTuple):
 
     @property
     def on_partner(self) -> bool:
-        """The target is in a hold with the actor."""
+        """Whether the target is in a hold with the actor."""
         return self.actor.hold is not None and self.actor.hold.partner == self.target.id
 
     @property
     def with_second_weapon(self) -> bool:
-        """The second weapon's counter may pay for it, and no move comes before it."""
+        """Whether it uses the second weapon, so that weapon's counter may pay and the actor cannot move first."""
         return self.action_type.uses_weapon and self.actor.sheet.is_second(self.weapon)
 
     @property
     def may_charge(self) -> bool:
-        """Whether a run-up adds to the blow: in melee, and not on the one whom the actor is in a hold with."""
+        """Whether a charge adds power: true of a melee attack, unless the target is the actor's partner in a hold."""
         return self.action_type.contest == "melee" and self.action_type.family == "attack" and not self.on_partner
 
     @property
+    def in_water(self) -> bool:
+        """Whether the actor or the target is in water, which halves a strike's stun."""
+        return in_water(self.e, self.actor) or in_water(self.e, self.target)
+
+    @property
     def manoeuvre(self) -> Manoeuvre | None:
-        """The manoeuvre that is being used, if it is one."""
+        """The manoeuvre being used, or None for any other action."""
         return self.actor.sheet.manoeuvre(self.weapon.name) if self.action_type.family == "manoeuvre" else None
 
     @property
     def helps(self) -> bool:
-        """It is a manoeuvre that does its targets good."""
+        """Whether this is a helping manoeuvre."""
         return self.action_type.family == "manoeuvre" and not self.action_type.contest
 
 
 Need = Callable[[Attempt], None]
-"""Raises a refusal unless it is met. Asked when the action is declared and again when its moment comes."""
+"""A check that raises a `Refusal` if it fails. It runs when the action is declared, and again when it resolves."""
 
 
 @dataclass(frozen=True, eq=False)
 class ActionType:
+    """One kind of action, such as a quick attack or reloading: its cost, its checks and how it resolves."""
+
     key: str
-    """Stored in events, so it never changes."""
+    """Stored in events, so it must never change."""
     word: str
-    """What a player picks. Rows that share a word differ in `kinds`."""
+    """The name that a player picks. Action types that share a word differ in the weapon `kinds` that they accept."""
     name: str
     family: Family
     cost: Cost
     summary: str
     resolve: Callable[[EncounterDraft, Attempt, Declaration], None] | None = None
-    """None if all of it takes effect on declaring."""
+    """None if the whole action takes effect when it is declared."""
     on_declare: Callable[[Fighter, Attempt], Fighter] | None = None
     needs: tuple[Need, ...] = ()
     needs_of_target: tuple[Need, ...] = ()
-    """Those that depend on the target's numbers. An action on a hidden fighter can be declared without meeting them."""
+    """Checks that depend on the target's numbers. Against a hidden target they run only when the action resolves."""
     among: Callable[[Encounter, Fighter], Sequence[Weapon]] | None = None
-    """The weapons it could be done with, the obvious one first."""
+    """Returns the weapons that the action can use, the default first. None if it uses no weapon."""
     lacking: str = ""
-    """The refusal when there is none."""
+    """The refusal's text for when `among` returns no weapons, such as "has no bow at hand"."""
     kinds: tuple[Kind, ...] = ("melee", "thrown", "bow", "gun")
     goal: Callable[[Attempt], Goal] | None = None
-    """What it must get near, on a map."""
+    """Returns what the actor must get near, on a map."""
     contest: Contest | None = None
     power: Literal["none", "half", "full"] = "none"
     bonus: int = 0
     uses_weapon: bool = False
-    """So the second weapon's counter may pay, and its limits apply."""
-    keeps_string: bool = False
+    """If True and the weapon is the second weapon, that weapon's counter may pay and its limits apply."""
+    keeps_bow_drawn: bool = False
+    """If True, a drawn bow stays drawn."""
     parts_with_weapon: bool = False
     done: str = ""
-    """How it is told when it needs no roll; `{weapon}` is filled in."""
+    """The text that reports an action with no roll, such as "wields {weapon}"."""
 
     def strength(self, weapon: Weapon) -> int:
+        """Returns the power that this action has with the weapon: full, half or 0."""
         return weapon.power if self.power == "full" else half(weapon.power) if self.power == "half" else 0
 
 
 def weapons_at_hand(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
+    """Returns the fighter's usable weapons. The second weapon comes first if only its counter is left to pay with."""
     sheet = fighter.sheet
     if not fighter.unused and sheet.second and not fighter.second_counter_used:
         return (sheet.second, *(weapon for weapon in sheet.at_hand if weapon is not sheet.second))
@@ -107,7 +120,7 @@ def within_reach(attempt: Attempt) -> Goal:
 
 
 def within(attempt: Attempt, metres: float) -> Goal:
-    """A partner in a hold is always within reach, however short the weapon and wherever the pair moves."""
+    """Returns the goal of being within `metres` of the target. The actor and its hold partner always meet it."""
     comes_along = attempt.on_partner or attempt.target.id == attempt.actor.id
     return Goal(attempt.target.name, where_is(attempt.target), math.inf if comes_along else metres)
 
@@ -131,7 +144,7 @@ def contest(
     *,
     positions: bool = True,
 ) -> Score | None:
-    """Rolls an attack of any family, adding what is common to all. Gives the defender's score if it hit."""
+    """Adds the common modifiers and rolls an attack. Returns the defender's score on a hit, or None on a miss."""
     e, actor, target, weapon, action_type, _ = attempt
     assert action_type.contest is not None
     if action_type.bonus:

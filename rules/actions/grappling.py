@@ -20,7 +20,7 @@ from rules.model.state import Cost, Declaration, Dropped, Hold
 from rules.refusals import refuse
 
 OnSuccess = Callable[[EncounterDraft, Attempt, int], None]
-"""What success does, given the defender's die."""
+"""Applies a technique that succeeded. The last argument is the defender's die."""
 
 TAKEDOWNS = ("push", "trip", "throw")
 LEAST_STUN = 2
@@ -82,7 +82,7 @@ def _take_down(difficulty: int | None, draft: EncounterDraft, attempt: Attempt, 
 
 
 def pushed_to(square: Square, pusher: Square) -> Square:
-    """The next square on from one, as seen from the other."""
+    """Returns the square that a fighter on `square` is pushed onto, directly away from `pusher`."""
     length = math.dist(square, pusher)
     return square[0] + round((square[0] - pusher[0]) / length), square[1] + round((square[1] - pusher[1]) / length)
 
@@ -164,7 +164,7 @@ def _technique(
     )  # fmt: skip
 
 
-ROWS = (
+TYPES = (
     _technique("hold", "quick", "half power, blunt", _squeeze, power="half"),
     _technique("wrench", "powerful", "full power, blunt", _squeeze, power="full"),
     _technique("choke", "powerful", "full power as stun, at least 2 whatever the armor", _choke, power="full"),

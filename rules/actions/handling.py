@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rules.actions.action_type import ActionType, Attempt, standing
 from rules.board.movement import Goal, arms_reach
-from rules.combat.belongings import taken_from, under_a_free_name
+from rules.combat.belongings import taken_from, with_unique_name
 from rules.combat.draft import EncounterDraft
 from rules.events import Changed, Did
 from rules.model.grid import square_name
@@ -15,7 +15,10 @@ from rules.refusals import refuse
 
 
 def free_slot(sheet: Sheet, weapon: Weapon, wanted: Slot | None = None, *, its_own: bool = False) -> Slot | None:
-    """Where the weapon could be wielded. A natural weapon gives up its slot, since it stays at hand anyway."""
+    """Returns a slot to wield the weapon in, or None. Pass `its_own` if the weapon is already on the sheet.
+
+    A slot that holds a natural weapon counts as free, because a natural weapon is usable without a slot.
+    """
     others = [held for held in sheet.held if not (its_own and held.name == weapon.name)]
     if sum(held.hands for held in others) + weapon.hands > 2:
         return None
@@ -25,6 +28,7 @@ def free_slot(sheet: Sheet, weapon: Weapon, wanted: Slot | None = None, *, its_o
 
 
 def take_in_hand(draft: EncounterDraft, fighter: int, weapon: Weapon, slot: Slot, *, its_own: bool = False) -> None:
+    """Puts the weapon in the slot, stowing whatever was there. Unless `its_own`, also adds the weapon to the sheet."""
     weapons = draft.e[fighter].sheet.weapons
     for other in weapons:
         if other.slot == slot != "stowed":
@@ -32,7 +36,7 @@ def take_in_hand(draft: EncounterDraft, fighter: int, weapon: Weapon, slot: Slot
     if its_own:
         draft.swap_weapon(fighter, weapon, weapon.but(slot=slot))
     else:
-        draft.swap_weapon(fighter, None, under_a_free_name(weapon.but(slot=slot), weapons))
+        draft.swap_weapon(fighter, None, with_unique_name(weapon.but(slot=slot), weapons))
 
 
 def _slot_for(attempt: Attempt) -> Slot:
@@ -64,7 +68,7 @@ def _stow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> 
 
 
 def within_grasp(e: Encounter, fighter: Fighter) -> list[Dropped]:
-    """What the fighter could pick up, the nearest of each name: what was dropped, then what fallen enemies hold."""
+    """Returns the nearest weapon of each name that the fighter could pick up, dropped or held by a fallen enemy."""
 
     def effort(item: Dropped) -> tuple[float, bool]:
         return math.dist(item.square, fighter.square) if item.square and fighter.square else 0, item.owner != fighter.id
@@ -117,7 +121,7 @@ def _stowed_first(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
     return sorted(fighter.sheet.weapons, key=lambda weapon: (weapon.slot != "stowed", weapon.natural))
 
 
-ROWS = (
+TYPES = (
     ActionType("move", "move", "move", "move", "quick", "move and do nothing else"),
     ActionType(
         "evade", "evade", "evade", "act", "full-turn",

@@ -1,4 +1,4 @@
-"""Any deed that a player can describe."""
+"""Improvised deeds: anything that a player describes in words."""
 
 from rules.actions.action_type import ActionType, Attempt
 from rules.combat.draft import EncounterDraft
@@ -8,8 +8,6 @@ from rules.events import Changed, Rolled
 from rules.model.dice import Modifier, success_roll
 from rules.model.state import Declaration
 from rules.refusals import refuse
-
-__all__ = ["MAX_DESCRIPTION", "ROWS", "stakes_fall_on"]
 
 MAX_DESCRIPTION = 200
 
@@ -31,12 +29,12 @@ def _improvise(draft: EncounterDraft, attempt: Attempt, declaration: Declaration
     if declaration.stakes not in possible_stakes(e, declaration):
         return
     victim = stakes_fall_on(e, declaration)
-    threatened = None if victim is None else draft.declaration_of(victim)
+    threatened = None if victim is None else draft.e.declaration_of(victim)
     if threatened and declaration.stakes == "stop":
-        draft.redeclare(threatened.actor, stopped=True)
+        draft.update_declaration(threatened.actor, stopped=True)
         draft.emit(Changed("stopped", actor.id, threatened.actor))
     elif threatened and declaration.stakes in ("-2", "-1"):
-        draft.redeclare(threatened.actor, spoiled=threatened.spoiled + int(declaration.stakes))
+        draft.update_declaration(threatened.actor, spoiled=threatened.spoiled + int(declaration.stakes))
         draft.emit(Changed("spoiled", actor.id, threatened.actor, declaration.stakes))
 
 
@@ -47,7 +45,7 @@ def _described(attempt: Attempt) -> None:
         raise refuse("free-deed")
 
 
-ROWS = (
+TYPES = (
     ActionType(
         "improvise", "improvise", "improvised deed", "improvise", "quick",
         "anything you can describe, at the cost you choose", _improvise, needs=(_described,),

@@ -1,4 +1,4 @@
-"""Manoeuvres: actions whose cost, attack and effect are on a sheet."""
+"""Manoeuvres: actions whose cost, attack and effect are defined on a sheet."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,8 +6,7 @@ from typing import get_args
 
 from rules.actions.action_type import ActionType, Attempt, contest, within_reach
 from rules.combat.draft import EncounterDraft
-from rules.combat.effects import put_on
-from rules.combat.modifiers import in_water
+from rules.combat.effects import add_effect
 from rules.combat.wounds import land_blow
 from rules.commands import SetEffect
 from rules.events import Changed, Did
@@ -18,15 +17,14 @@ from rules.refusals import refuse
 
 
 def _attack(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
-    e, actor, target, weapon, _, _ = attempt
+    _, actor, target, weapon, _, _ = attempt
     manoeuvre, parry = attempt.manoeuvre, target.sheet.parrying_weapon
     assert manoeuvre is not None
     defence = contest(draft, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)])
     if defence is None:
         return
     if manoeuvre.power:
-        wet = in_water(e, actor) or in_water(e, target)
-        land_blow(draft, actor.id, target.id, manoeuvre.power, manoeuvre.sharpness, defence.die, in_water=wet)
+        land_blow(draft, actor.id, target.id, weapon.power, weapon.sharpness, defence.die, in_water=attempt.in_water)
     if manoeuvre.knock_down and not draft.e[target.id].on_ground:
         draft.change(target.id, on_ground=True)
         draft.emit(Changed("fell", target.id))
@@ -42,7 +40,7 @@ def _help(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> 
 
 def _leave_effect(draft: EncounterDraft, x: Manoeuvre, bearer: Fighter) -> None:
     if name := x.effect_name:
-        put_on(draft, SetEffect(bearer.id, name, x.attack, x.defence, x.rounds, x.damage, x.stun, x.heal, x.secret))
+        add_effect(draft, SetEffect(bearer.id, name, x.attack, x.defence, x.rounds, x.damage, x.stun, x.heal, x.secret))
 
 
 def _count_use(fighter: Fighter, attempt: Attempt) -> Fighter:
@@ -53,7 +51,7 @@ def _count_use(fighter: Fighter, attempt: Attempt) -> Fighter:
 
 
 def check_use(attempt: Attempt) -> None:
-    """What is asked only as a manoeuvre is declared: that a use is left, and that its targets will do."""
+    """Checks that the manoeuvre has a use left and that its targets are valid. Runs only on declaration."""
     e, actor, target, _, _, action = attempt
     manoeuvre, targets = attempt.manoeuvre, (target.id, *(action.others or ()))
     if manoeuvre is None:
@@ -88,22 +86,22 @@ HELPING = replace(
     power="none",
     done="uses {weapon}",
 )
-ROWS = (_HARMING, HELPING)
-_AT_EACH_COST = {(row is HELPING, cost): replace(row, cost=cost) for row in ROWS for cost in get_args(PaidCost)}
+TYPES = (_HARMING, HELPING)
+_AT_EACH_COST = {(each is HELPING, cost): replace(each, cost=cost) for each in TYPES for cost in get_args(PaidCost)}
 
 
-def row_for(manoeuvre: Manoeuvre) -> ActionType:
-    """The row of the table, with this manoeuvre's cost."""
+def action_type_for(manoeuvre: Manoeuvre) -> ActionType:
+    """Returns the action type for the manoeuvre: attacking or helping, and with the manoeuvre's own cost."""
     return _AT_EACH_COST[manoeuvre.helps, manoeuvre.cost]
 
 
-def rows_of(sheet: Sheet, *, helping: bool) -> Iterator[tuple[ActionType, Weapon]]:
-    """The sheet's manoeuvres that attack, or those that help."""
+def manoeuvre_types(sheet: Sheet, *, helping: bool) -> Iterator[tuple[ActionType, Weapon]]:
+    """Yields (action type, weapon) for each of the sheet's helping manoeuvres, or else for each attacking one."""
     pairs = zip(sheet.manoeuvres, sheet.manoeuvres_as_weapons, strict=True)
-    return ((row_for(manoeuvre), weapon) for manoeuvre, weapon in pairs if manoeuvre.helps == helping)
+    return ((action_type_for(manoeuvre), weapon) for manoeuvre, weapon in pairs if manoeuvre.helps == helping)
 
 
 def is_helping(sheet: Sheet, action: Action) -> bool:
-    """Whether the action is one of the sheet's manoeuvres that help."""
+    """Returns whether the action is one of the sheet's helping manoeuvres."""
     manoeuvre = sheet.manoeuvre(action.weapon) if action.word == HELPING.word else None
     return manoeuvre is not None and manoeuvre.helps

@@ -12,7 +12,6 @@ from rules.actions.action_type import (
     within_reach,
 )
 from rules.combat.draft import EncounterDraft
-from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
 from rules.model.state import Declaration, Fighter
 from rules.refusals import refuse
@@ -21,23 +20,16 @@ RUN_UP = 5
 
 
 def charge_bonus(metres: float) -> int:
+    """Returns the power that a charge adds: 1 for each whole metre beyond `RUN_UP`."""
     return max(0, int(metres + 1e-9) - RUN_UP)
 
 
 def _strike(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
-    e, actor, target, weapon, action_type, action = attempt
+    _, actor, target, weapon, action_type, action = attempt
     parry = target.sheet.parrying_weapon
     if defence := contest(draft, attempt, declaration, [(weapon.name, weapon.combat)], [(parry.name, parry.combat)]):
-        land_blow(
-            draft,
-            actor.id,
-            target.id,
-            action_type.strength(weapon),
-            weapon.sharpness,
-            defence.die,
-            charge=charge_bonus(action.charge),
-            in_water=in_water(e, actor) or in_water(e, target),
-        )
+        power, charge, wet = action_type.strength(weapon), charge_bonus(action.charge), attempt.in_water
+        land_blow(draft, actor.id, target.id, power, weapon.sharpness, defence.die, charge=charge, in_water=wet)
 
 
 def _longer_reach(attempt: Attempt) -> None:
@@ -54,17 +46,11 @@ def _keep_at_bay(fighter: Fighter, attempt: Attempt) -> Fighter:
 
 
 _style = partial(
-    ActionType,
-    family="attack",
-    resolve=_strike,
-    among=weapons_at_hand,
-    kinds=("melee",),
-    goal=within_reach,
-    contest="melee",
-    uses_weapon=True,
-)
+    ActionType, family="attack", resolve=_strike, among=weapons_at_hand, kinds=("melee",),
+    goal=within_reach, contest="melee", uses_weapon=True,
+)  # fmt: skip
 
-ROWS = (
+TYPES = (
     _style("quick", "quick", "quick attack", cost="quick", power="half", summary="half power"),
     _style(
         "powerful", "powerful", "powerful attack", cost="powerful", power="full",

@@ -8,7 +8,6 @@ from rules.actions.action_type import ActionType, Attempt, contest, not_grapplin
 from rules.board.movement import Goal, where_is
 from rules.combat.counters import price
 from rules.combat.draft import EncounterDraft
-from rules.combat.modifiers import in_water
 from rules.combat.wounds import land_blow
 from rules.events import Changed, Did
 from rules.model.grid import SLACK
@@ -17,7 +16,7 @@ from rules.model.state import Declaration, Dropped, Encounter, Fighter
 from rules.refusals import refuse
 
 AIM = 2
-"""What aiming adds to the next missile attack."""
+"""The bonus that aiming gives the next missile attack."""
 
 
 def missile_range(attempt: Attempt) -> float:
@@ -27,6 +26,7 @@ def missile_range(attempt: Attempt) -> float:
 
 
 def range_penalty(distance: float, full_range: float) -> int:
+    """Returns -1 for each whole tenth of the range that the distance covers."""
     return -int(10 * distance / full_range + SLACK) if full_range else 0
 
 
@@ -40,8 +40,7 @@ def _shoot(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) ->
         attack.append(("range", penalty))
     draft.change(actor.id, aiming=False, drawn=None)
     if defence := contest(draft, attempt, declaration, attack, [("agility", target.sheet.agility)]):
-        wet = in_water(e, actor) or in_water(e, target)
-        land_blow(draft, actor.id, target.id, weapon.power, weapon.sharpness, defence.die, in_water=wet)
+        land_blow(draft, actor.id, target.id, weapon.power, weapon.sharpness, defence.die, in_water=attempt.in_water)
     if weapon.kind == "gun":
         draft.swap_weapon(actor.id, weapon, weapon.but(fired=weapon.fired + 1))
     elif action_type.parts_with_weapon and not weapon.natural:
@@ -126,18 +125,12 @@ def _guns_to_unload(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
 
 
 _shot = partial(
-    ActionType,
-    family="attack",
-    resolve=_shoot,
-    among=weapons_at_hand,
-    goal=_range_goal,
-    contest="missile",
-    power="full",
-    uses_weapon=True,
-)
+    ActionType, family="attack", resolve=_shoot, among=weapons_at_hand,
+    goal=_range_goal, contest="missile", power="full", uses_weapon=True,
+)  # fmt: skip
 _gun = partial(ActionType, family="act", among=_guns_to_load, lacking="has no gun at hand", uses_weapon=True)
 
-ROWS = (
+TYPES = (
     _shot(
         "quick-throw", "quick", "quick throw", cost="quick", kinds=("thrown",),
         needs=(_in_range,), parts_with_weapon=True,
@@ -155,12 +148,12 @@ ROWS = (
     ),
     _shot(
         "loose", "quick", "bow shot", cost="quick", kinds=("bow",),
-        needs=(_drawn, _in_range), keeps_string=True,
+        needs=(_drawn, _in_range), keeps_bow_drawn=True,
         summary="needs a drawn bow",
     ),
     _shot(
         "draw-and-shoot", "powerful", "draw and shoot", cost="powerful", kinds=("bow",),
-        needs=(_in_range,), keeps_string=True,
+        needs=(_in_range,), keeps_bow_drawn=True,
         summary="both in one action",
     ),
     _shot(
@@ -170,7 +163,7 @@ ROWS = (
     ),
     ActionType(
         "aim", "aim", "aim", "act", "quick", "+2 to your next missile attack; lost if you are hit; not in a hold",
-        _aim, needs=(not_grappling, _not_yet_aiming), keeps_string=True, done="takes aim",
+        _aim, needs=(not_grappling, _not_yet_aiming), keeps_bow_drawn=True, done="takes aim",
     ),
     ActionType(
         "draw-bow", "draw-bow", "draw a bow", "act", "quick", "any action but aiming or shooting lets the string down",

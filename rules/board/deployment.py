@@ -1,4 +1,4 @@
-"""Choosing squares for fighters: where a side gathers, and how a group spreads over an area."""
+"""Chooses starting squares: where each side gathers, and how a group spreads over an area."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -8,15 +8,15 @@ from rules.model.sheet import Square
 from rules.model.state import Encounter, Fighter
 from rules.refusals import refuse
 
-# Sides start a few strides apart, however large the map, so that the fight begins with blows and not a march.
+# Sides start a few strides apart on any size of map, so that the fight does not begin with a long walk.
 _HALF_GAP = 3
 _DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1))
 
 Point = tuple[float, float]
 
 
-def with_its_side(e: Encounter, grid: Grid, newcomer: Fighter, free: list[Square]) -> Square:
-    """The best free square: in its side's entrance, or else where that side gathers, on ground that suits it."""
+def square_with_side(e: Encounter, grid: Grid, newcomer: Fighter, free: list[Square]) -> Square:
+    """Returns the best of the `free` squares for a newcomer: in its side's entrance, or else where its side gathers."""
     suits = "water" if newcomer.sheet.swimming and not newcomer.sheet.stride else "open"
     partner = e[newcomer.hold.partner].square if newcomer.hold else None
     if not partner and (areas := e.entrances.get(newcomer.side)):
@@ -26,16 +26,16 @@ def with_its_side(e: Encounter, grid: Grid, newcomer: Fighter, free: list[Square
     if kept_clear := {square for areas in e.entrances.values() for square in squares_in(areas) if not partner}:
         free = [square for square in free if square not in kept_clear] or free
     dx, dy = _direction(e, grid, newcomer.side)
-    home = partner or _home(grid, (dx, dy))
+    home = partner or _gathering_point(grid, (dx, dy))
     suitable = [square for square in free if grid.terrain(square) == suits] or free
-    # Sides form ranks that face each other: a step towards or away from the enemy counts double.
+    # Distance along the line to the enemy counts double, so that the sides form ranks facing each other.
     across, down = 1 + abs(dx), 1 + abs(dy)
     return min(suitable, key=lambda at: math.hypot((at[0] - home[0]) * across, (at[1] - home[1]) * down))
 
 
 def usual_entrance(grid: Grid, enemies: Collection[Square]) -> tuple[Area, ...]:
-    """A few squares to the left of the middle, or to the right if most of the enemies are on the left."""
-    x, y = (max(0, int(n)) for n in _home(grid, _DIRECTIONS[0]))
+    """Returns a default entrance: a few squares left of the middle, or right of it if most enemies are on the left."""
+    x, y = (max(0, int(n)) for n in _gathering_point(grid, _DIRECTIONS[0]))
     left, right = max(0, x - 1), x
     if 2 * sum(2 * column < grid.width for column, _ in enemies) > len(enemies):
         left, right = grid.width - 1 - right, grid.width - 1 - left
@@ -43,7 +43,7 @@ def usual_entrance(grid: Grid, enemies: Collection[Square]) -> tuple[Area, ...]:
 
 
 def spread(grid: Grid, areas: Sequence[Area], count: int, taken: Collection[Square | None]) -> list[Square]:
-    """So many free squares, evenly over the areas. If those have too few, the rest are as near as can be."""
+    """Returns `count` free squares, spread evenly over the areas. If too few are free, adds the nearest outside."""
     grid.check_areas(areas)
     wanted, free = squares_in(areas), dict.fromkeys(free_squares(grid, taken))
     inside = [square for square in wanted if square in free]
@@ -58,12 +58,12 @@ def spread(grid: Grid, areas: Sequence[Area], count: int, taken: Collection[Squa
 
 
 def free_squares(grid: Grid, taken: Collection[Square | None]) -> list[Square]:
-    """Those that are neither wall nor taken."""
+    """Returns the squares that are neither wall nor taken."""
     return [square for square in grid.squares() if square not in taken and grid.terrain(square) != "wall"]
 
 
 def _evenly(squares: list[Square], count: int) -> list[Square]:
-    """Halves the squares across their longer side, and shares the count out, until each part has one to place."""
+    """Picks `count` evenly spaced squares, by recursively splitting the region in two across its longer side."""
     if count == len(squares):
         return squares
     columns, rows = zip(*squares, strict=True)
@@ -77,15 +77,15 @@ def _evenly(squares: list[Square], count: int) -> list[Square]:
 
 
 def _direction(e: Encounter, grid: Grid, side: str) -> tuple[int, int]:
-    """Which way from the middle the side gathers. The first that has no entrance is opposite those that have."""
+    """Returns the side's direction from the middle of the map. The first side with no entrance faces the entrances."""
     sides = dict.fromkeys(other.side for _, other in sorted({**e.absent, **e.fighters}.items()))
     number, directions = [x for x in sides if x == side or x not in e.entrances].index(side), list(_DIRECTIONS)
     if areas := [area for areas in e.entrances.values() for area in areas]:
-        directions[:4] = sorted(directions[:4], key=lambda way: -math.dist(_home(grid, way), _middle(areas)))
+        directions[:4] = sorted(directions[:4], key=lambda way: -math.dist(_gathering_point(grid, way), _middle(areas)))
     return directions[number % len(directions)]
 
 
-def _home(grid: Grid, direction: tuple[int, int]) -> Point:
+def _gathering_point(grid: Grid, direction: tuple[int, int]) -> Point:
     return (grid.width - 1) / 2 + direction[0] * _HALF_GAP, (grid.height - 1) / 2 + direction[1] * _HALF_GAP
 
 

@@ -1,11 +1,11 @@
-"""The move before each action."""
+"""The move before each action: how far a fighter may go, which route it takes, and why a move is refused."""
 
 import math
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from rules.board.moves import Moves, dragged_to, long_moves, short_moves
-from rules.board.obstacles import why_not
+from rules.board.obstacles import why_unreachable
 from rules.board.terrain import Barrier, barrier, comes_within, nearest_in_sight, passable, region
 from rules.combat.draft import EncounterDraft
 from rules.errors import Refusal
@@ -17,22 +17,22 @@ from rules.refusals import refuse
 
 NO_MOVE = Allowance(0, 0, 0, 0)
 STRUGGLE = 1
-"""Metres, which come to one square."""
+"""The metres that a fighter can move in terrain that it normally cannot cross: one square."""
 NEARBY = 10
-"""Most moves are no longer than this, so one who could go much further has these metres searched first."""
+"""Most moves are at most this many metres, so for a faster fighter this radius is searched first."""
 
 
 class Goal(NamedTuple):
-    """Where an action must get within `metres` of, centre to centre and with no wall between.
+    """A square that the actor must get within `metres` of, measured centre to centre and with no wall between.
 
-    Infinite `metres` are met from anywhere: that is for a partner in a hold, who comes along.
+    `metres` is infinite for a partner in a hold, who is dragged along and so is always in reach.
     """
 
     name: str
     square: Square
     metres: float
     heading: str | None = None
-    """What to move toward, if not `name`."""
+    """What a refusal advises moving toward, if that is not `name`."""
 
     def met_from(self, grid: Grid, square: Square) -> bool:
         if self.metres == math.inf:
@@ -41,6 +41,7 @@ class Goal(NamedTuple):
 
 
 def allowance(e: Encounter, fighter: Fighter) -> Allowance:
+    """Returns how far the fighter may move before an action, given its terrain, its posture and any hold."""
     sheet = fighter.sheet
     full = Allowance(sheet.stride, sheet.swimming, sheet.flying, sheet.reach)
     if e.grid and fighter.square and not sheet.flying and (sheet.stride or sheet.swimming):
@@ -55,18 +56,18 @@ def allowance(e: Encounter, fighter: Fighter) -> Allowance:
 
 
 def _struggling(metres: Allowance, terrain: Terrain) -> Allowance:
-    """Whoever has landed where it cannot move, such as in deep water, struggles on a square at a time."""
+    """Lets a fighter move one square in terrain that it cannot cross, such as a non-swimmer in water."""
     way = {"open": "stride", "water": "swimming", "cliff": "climbing"}.get(terrain)
     return metres._replace(**{way: STRUGGLE}) if way and not getattr(metres, way) else metres
 
 
 def reach_of(weapon: Weapon) -> float:
-    """The metres, centre to centre, at which the weapon can be used."""
+    """Returns the greatest distance, centre to centre, at which the weapon can be used."""
     return weapon.reach + 1 if weapon.kind == "melee" else weapon.range
 
 
 def arms_reach(sheet: Sheet) -> float:
-    """The metres from which something can be picked up. That is at least any square next door."""
+    """Returns the distance from which a weapon can be picked up. It always includes the adjacent squares."""
     return max(sheet.reach + 1, 1.5)
 
 
@@ -76,7 +77,7 @@ def where_is(fighter: Fighter) -> Square:
 
 
 def reachable(e: Encounter, fighter: Fighter, metres: Allowance, *, one_square: bool = True) -> Mapping[Square, Route]:
-    """The squares the fighter could end its move on, its own included."""
+    """Returns the route to each square that the fighter's move can end on, including its current square."""
     return _moves(e, fighter, metres, one_square).routes
 
 
@@ -91,14 +92,14 @@ def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool =
 
 
 def too_far(fighter: Fighter, goal: Goal) -> bool:
-    """A quick no, for sifting many targets; False does not promise a way."""
+    """Cheaply rules out a goal that is beyond one move. False does not mean that a route exists."""
     sheet = fighter.sheet
     furthest = max(sheet.stride, sheet.swimming, sheet.flying, sheet.reach, math.sqrt(2))
     return math.dist(where_is(fighter), goal.square) > furthest + goal.metres + SLACK
 
 
 def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
-    """Whether a whole move would do. It spares a sifting the search for advice that a refusal makes."""
+    """Returns whether one move can meet the goal. Faster than `approach`, which also works out a refusal's advice."""
     grid = e.grid
     assert grid is not None
     if goal.met_from(grid, where_is(fighter)):
@@ -110,9 +111,9 @@ def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
 
 
 def can_get_at(e: Encounter, fighter: Fighter, target: Fighter, taken: Set[Square] = frozenset()) -> bool:
-    """Whether any number of moves would bring the target within reach of something that the fighter has at hand.
+    """Returns whether, with unlimited moves, the fighter could reach the target with a weapon at hand.
 
-    It cannot strike from the `taken` squares.
+    The fighter cannot attack from the `taken` squares.
     """
     assert e.grid is not None
     sheet = fighter.sheet
@@ -122,17 +123,17 @@ def can_get_at(e: Encounter, fighter: Fighter, target: Fighter, taken: Set[Squar
     return comes_within(e.grid, squares - taken if taken else squares, where_is(target), metres)
 
 
-def kept_from(e: Encounter, fighter: Fighter, goal: Goal) -> Barrier | None:
-    """What in the terrain keeps the fighter from ever meeting the goal, if anything does."""
+def barrier_to(e: Encounter, fighter: Fighter, goal: Goal) -> Barrier | None:
+    """Returns the terrain barrier that stops the fighter from ever meeting the goal, or None if there is none."""
     grid, metres = e.grid, allowance(e, fighter)
     assert grid is not None
     if not any(metres):
         return None
 
-    def will_do(squares: frozenset[Square]) -> bool:
+    def is_enough(squares: frozenset[Square]) -> bool:
         return goal.square in squares or comes_within(grid, squares, goal.square, goal.metres)
 
-    return barrier(grid, where_is(fighter), metres, will_do)
+    return barrier(grid, where_is(fighter), metres, is_enough)
 
 
 def _nearby_first(metres: Allowance) -> tuple[Allowance, ...]:
@@ -140,7 +141,7 @@ def _nearby_first(metres: Allowance) -> tuple[Allowance, ...]:
 
 
 def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowance, goal: Goal | None) -> Route | None:
-    """The move that the action asks for, or else the shortest that meets its goal. None is no move."""
+    """Returns the route that the action asks for, or else the shortest that meets the goal. None means no move."""
     assert e.grid is not None
     if not action.says_where:
         return approach(e, fighter, goal, metres) if goal else None
@@ -171,6 +172,7 @@ def _heading(e: Encounter, action: Action) -> Square | None:
 
 
 def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, one_square: bool = True) -> Route | None:
+    """Returns the shortest route that meets the goal, or None if it is met already. Raises a `Refusal` if none does."""
     assert e.grid is not None
     if goal.met_from(e.grid, where_is(fighter)):
         return None
@@ -182,12 +184,12 @@ def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, o
 
 
 def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Refusal:
-    """Advises moving toward the goal only if that move would lead somewhere, and enough of them would get there."""
+    """Builds the refusal. It advises moving toward the goal only if repeated moves would get there."""
     closest = min(within, key=lambda square: math.dist(square, goal.square))
     gap = math.dist(closest, goal.square) - goal.metres
     if fighter.hold and not any(allowance(e, fighter)):
         way_out: str = fighter.hold.way_out
-    elif in_the_way := kept_from(e, fighter, goal):
+    elif in_the_way := barrier_to(e, fighter, goal):
         way_out = in_the_way
     else:
         way_out = "move-toward" if within[_toward(e, fighter, goal.square, within)].length else "no-way-nearer"
@@ -199,20 +201,20 @@ def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Sq
 
 
 def cannot_move(fighter: Fighter) -> Refusal:
-    """For a fighter whose allowance is nothing at all."""
+    """Returns the refusal for a fighter whose allowance is zero."""
     if fighter.hold:
         return refuse("cannot-move-the-pair", fighter.hold.way_out, fighter=fighter.name)
     return refuse("cannot-move", fighter=fighter.name)
 
 
 def would_stay(e: Encounter, fighter: Fighter, action: Action, metres: Allowance) -> Refusal:
-    """For a move that leads nowhere."""
+    """Returns the refusal for a move that would end on the square where it began."""
     assert e.grid is not None
     start = where_is(fighter)
     if heading := _heading(e, action):
         if e.grid.side_by_side(start, heading):
             return refuse("would-stay", "already-beside", fighter=fighter.name)
-        in_the_way = kept_from(e, fighter, Goal("", heading, math.sqrt(2)))
+        in_the_way = barrier_to(e, fighter, Goal("", heading, math.sqrt(2)))
         return refuse("would-stay", in_the_way or "no-way-nearer", fighter=fighter.name)
     return _with_nearest_square("would-stay", fighter, start, reachable(e, fighter, metres))
 
@@ -220,7 +222,7 @@ def would_stay(e: Encounter, fighter: Fighter, action: Action, metres: Allowance
 def _with_nearest_square(
     code: str, fighter: Fighter, square: Square, within: Mapping[Square, Route], **values: object
 ) -> Refusal:
-    """A refusal whose way out is the nearest square that the fighter can move to."""
+    """Builds a refusal that suggests the nearest square that the fighter can move to."""
     elsewhere = (near for near, route in within.items() if route.length)
     nearest = min(elsewhere, key=lambda near: (math.dist(near, square), within[near].length), default=None)
     return refuse(
@@ -236,12 +238,12 @@ def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, wi
         raise _with_nearest_square("square-is-off-the-map", fighter, square, within, last=square_name(grid.last))
     if occupant := next((other for other in e if other.square == square), None):
         raise _with_nearest_square("square-is-taken", fighter, square, within, occupant=occupant.name)
-    code, values = why_not(e, fighter, square, allowance(e, fighter))
+    code, values = why_unreachable(e, fighter, square, allowance(e, fighter))
     raise _with_nearest_square(code, fighter, square, within, **values)
 
 
 def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square, Route]) -> Square:
-    """Goes round walls and water rather than up to them. With no way there, it makes for the best view of the goal."""
+    """Returns the square in `within` with the shortest walk left to the goal, or else to a square with a view of it."""
     assert e.grid is not None
     start, metres = where_is(fighter), allowance(e, fighter)
     if goal not in within and e.grid.side_by_side(start, goal):
@@ -257,18 +259,16 @@ def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square
 
 
 def charged(route: Route | None, target: Fighter) -> float:
-    """Metres moved straight at the target: with no detour, and closing all the way, to within half a square."""
-    if route is None:
+    """Returns the metres charged: 0 unless the route has no detour and heads at the target, to within half a square."""
+    if route is None or not route.is_direct:
         return 0
     start, end, goal = route.path[0], route.path[-1], where_is(target)
-    short, long = sorted((abs(end[0] - start[0]), abs(end[1] - start[1])))
     metres = math.dist(start, end)
-    direct = route.length <= long + short * (math.sqrt(2) - 1) + SLACK
-    return metres if direct and math.dist(start, goal) - math.dist(end, goal) >= metres - 0.5 else 0
+    return metres if math.dist(start, goal) - math.dist(end, goal) >= metres - 0.5 else 0
 
 
 def travel(draft: EncounterDraft, fighter: int, route: Route) -> None:
-    """A partner in a hold is dragged along. Only a route that leaves room for it is ever chosen."""
+    """Moves the fighter along the route, dragging any partner in a hold. The route must leave room for the partner."""
     draft.change(fighter, square=route.path[-1], came_from=route.path[:-1], placed=True)
     e = draft.e
     if hold := e[fighter].hold:

@@ -1,4 +1,4 @@
-"""Where one move can lead from one position. It is worked out once, for every weapon, style and target."""
+"""Finds the squares that one move can reach. The result is cached, and shared by every weapon, style and target."""
 
 import math
 from collections.abc import Container, Mapping
@@ -9,7 +9,7 @@ from rules.model.sheet import Square
 
 
 class Moves:
-    """The `routes` to the squares that the move can end on, and how near those come to a target."""
+    """The `routes` to the squares that one move can end on, with cached answers about how near they are to a target."""
 
     def __init__(self, grid: Grid, start: Square, routes: Mapping[Square, Route]) -> None:
         self._grid, self._start, self.routes = grid, start, routes
@@ -17,7 +17,7 @@ class Moves:
         self._nearest: dict[tuple[float, Square], Square] = {}
 
     def gets_within(self, metres: float, target: Square) -> bool:
-        """Whether one of the squares is that close to the target, and has it in sight."""
+        """Returns whether any of the squares is within `metres` of the target and has it in sight."""
         if target not in self._closest:
             by_distance = sorted([(math.dist(square, target), square) for square in self.routes])
             in_sight = (distance for distance, square in by_distance if self._grid.in_sight(square, target))
@@ -25,7 +25,7 @@ class Moves:
         return self._closest[target] <= metres + SLACK
 
     def nearest_within(self, metres: float, target: Square) -> Square | None:
-        """Of such squares, the one with the shortest route, and of equals the one most in line with the target."""
+        """Returns the square with the shortest route that is in range and sight. Ties go to the most direct."""
         if (metres, target) not in self._nearest:
             if not self.gets_within(metres, target):
                 return None
@@ -36,9 +36,10 @@ class Moves:
 
 
 def dragged_to(grid: Grid, route: Route, taken: Container[Square | None]) -> Square | None:
-    """Where a partner in a hold ends up, or None if there is no room for it.
+    """Returns the square where a dragged partner ends up, or None if there is no room.
 
-    It follows one square behind. If that is `taken`, it goes to a square of like ground beside both that and the end.
+    The partner follows one square behind the end of the route. If that square is `taken`, the partner goes to a square
+    that touches both it and the end, and is open or of the same terrain.
     """
     behind, end = route.path[-2:]
     if behind not in taken:
@@ -52,7 +53,7 @@ def dragged_to(grid: Grid, route: Route, taken: Container[Square | None]) -> Squ
     return min(beside, key=lambda square: math.dist(square, route.path[0]), default=None)
 
 
-def _work_out(
+def _find_moves(
     grid: Grid,
     start: Square,
     allowance: Allowance,
@@ -61,9 +62,9 @@ def _work_out(
     one_square: bool,
     partner: Square | None = None,
 ) -> Moves:
-    """The moves of someone who cannot walk through the `blocked` squares, nor stop on those that are `taken`.
+    """Finds the moves of a fighter that cannot walk through `blocked` squares or stop on `taken` ones.
 
-    One who drags a `partner` from that square can only stop where there is room for both.
+    `partner` is the square of a partner in a hold. If it is given, a move must end where there is room for both.
     """
     found = routes(grid, start, allowance, blocked, one_square=one_square)
     free = {square: route for square, route in found.items() if square not in taken}
@@ -73,6 +74,6 @@ def _work_out(
     return Moves(grid, start, free)
 
 
-short_moves = lru_cache(maxsize=64)(_work_out)
-long_moves = lru_cache(maxsize=4)(_work_out)
-"""Few of these are kept, since one may hold thousands of routes."""
+short_moves = lru_cache(maxsize=64)(_find_moves)
+long_moves = lru_cache(maxsize=4)(_find_moves)
+"""This cache is small because one entry may hold thousands of routes."""

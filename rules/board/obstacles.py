@@ -1,4 +1,4 @@
-"""Why one move does not lead to a square: the cause, the distance and the allowance."""
+"""Explains why a fighter cannot reach a square in one move."""
 
 import math
 from collections.abc import Iterator
@@ -20,16 +20,16 @@ _CUT_OFF = {
 _IN_WORDS: dict[Terrain, str] = {"wall": "a wall", "water": "the water", "cliff": "a cliff", "open": "dry land"}
 
 
-class _Way(NamedTuple):
-    """A route, with the slowest way of moving that it needs."""
+class _PacedRoute(NamedTuple):
+    """A route, with the allowance and the verb ("swims") of the slowest way of moving that it needs."""
 
     route: Route
     metres: float
     verb: str
 
 
-def why_not(e: Encounter, fighter: Fighter, square: Square, metres: Allowance) -> tuple[str, dict[str, Any]]:
-    """The code and values of the refusal, for a free square of the map that the fighter's move cannot end on."""
+def why_unreachable(e: Encounter, fighter: Fighter, square: Square, metres: Allowance) -> tuple[str, dict[str, Any]]:
+    """Returns the refusal's code and values for a free square that the fighter's move cannot end on."""
     grid, start = e.grid, fighter.square
     assert grid is not None and start is not None
     if (symbol := grid.rows[square[1]][square[0]]) not in passable(metres):
@@ -39,13 +39,13 @@ def why_not(e: Encounter, fighter: Fighter, square: Square, metres: Allowance) -
     enemies = {x.square: x for x in e if x.square and x.in_fight and x.side != fighter.side}
     if fighter.hold and square in routes(grid, start, metres, frozenset(enemies)):
         return "no-room-to-drag", {"partner": e[fighter.hold.partner].name}
-    ways = _ways(grid, fighter, square, metres, frozenset(enemies))
+    ways = _paced_routes(grid, fighter, square, metres, frozenset(enemies))
     way = min(ways, key=lambda way: way.route.length - way.metres, default=None)
     if way is None:
         return "square-is-behind-enemies", {}
     distance = math.ceil(way.route.length * 10 - SLACK) / 10
     if fighter.hold and fighter.hold.partner in e.hidden:
-        # The allowance depends on the partner's power.
+        # Do not state the allowance, which would reveal the hidden partner's power.
         return "too-far-to-drag", {"distance": distance, "partner": e[fighter.hold.partner].name}
     halved = [why for why, holds in (("on the ground", fighter.on_ground), ("in a hold", fighter.hold)) if holds]
     return "square-too-far", {
@@ -57,10 +57,10 @@ def why_not(e: Encounter, fighter: Fighter, square: Square, metres: Allowance) -
     }
 
 
-def _ways(
+def _paced_routes(
     grid: Grid, fighter: Fighter, square: Square, metres: Allowance, blocked: frozenset[Square]
-) -> Iterator[_Way]:
-    """The shortest route to the square without flying, and the shortest flight, however long they are."""
+) -> Iterator[_PacedRoute]:
+    """Yields the shortest route to the square without flying, then the shortest flight, however long they are."""
     assert fighter.square is not None
     sheet, unlimited = fighter.sheet, Allowance(*(_ANY_DISTANCE * bool(far) for far in metres))
     if route := routes(grid, fighter.square, unlimited._replace(flying=0), blocked).get(square):
@@ -69,19 +69,18 @@ def _ways(
             "water": (metres.swimming, "swims" if sheet.swimming else "struggles"),
             "cliff": (metres.climbing, "climbs" if sheet.reach else "struggles"),
         }
-        yield _Way(route, *min(paces[grid.terrain(step)] for step in route.path[1:]))
+        yield _PacedRoute(route, *min(paces[grid.terrain(step)] for step in route.path[1:]))
     if metres.flying:
-        yield _Way(
-            routes(grid, fighter.square, Allowance(0, 0, _ANY_DISTANCE, 0), blocked)[square], metres.flying, "flies"
-        )
+        flight = routes(grid, fighter.square, Allowance(0, 0, _ANY_DISTANCE, 0), blocked)[square]
+        yield _PacedRoute(flight, metres.flying, "flies")
 
 
 def _detour(grid: Grid, route: Route, terrain: str, enemies: dict[Square, Fighter]) -> str:
-    """Words for what the route has to go round, or none if it is direct."""
-    (x, y), (to_x, to_y) = route.path[0], route.path[-1]
-    short, long = sorted((abs(to_x - x), abs(to_y - y)))
-    if route.length <= long + short * (math.sqrt(2) - 1) + SLACK:
+    """Returns text such as ", round a wall at C4", or "" if the route is direct."""
+    if route.is_direct:
         return ""
+    (x, y), (to_x, to_y) = route.path[0], route.path[-1]
+    long = max(abs(to_x - x), abs(to_y - y))
     for n in range(1, long):
         column, row = step = x + round((to_x - x) * n / long), y + round((to_y - y) * n / long)
         if grid.rows[row][column] not in terrain:

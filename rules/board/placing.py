@@ -2,7 +2,7 @@
 
 import math
 
-from rules.board.deployment import free_squares, spread, with_its_side
+from rules.board.deployment import free_squares, spread, square_with_side
 from rules.combat.draft import EncounterDraft
 from rules.combat.holds import break_if_apart, bring_together
 from rules.commands import MarkEntrance, Paint, Place, PlaceGroup, SetMap
@@ -35,17 +35,17 @@ def set_map(draft: EncounterDraft, command: SetMap) -> None:
 
 
 def find_a_place(draft: EncounterDraft, fighter: int, near: Square | None = None) -> None:
-    """The free square nearest to `near`, or else the best with the fighter's side."""
+    """Puts the fighter on the free square nearest to `near`, or by default with the rest of its side."""
     e, grid = draft.e, _grid(draft.e)
     free = _free_squares(e, grid)
     if not free:
         raise refuse("map-full")
-    best = min(free, key=lambda at: math.dist(at, near)) if near else with_its_side(e, grid, e[fighter], free)
+    best = min(free, key=lambda at: math.dist(at, near)) if near else square_with_side(e, grid, e[fighter], free)
     draft.change(fighter, square=best, came_from=())
 
 
 def arrive(draft: EncounterDraft, fighter: int, square: Square) -> None:
-    """Puts a newcomer on its square or the nearest free one. In a lobby, whoever only happens to be there moves."""
+    """Puts a newcomer on the square or the nearest free one. In a lobby, an automatically placed occupant gives way."""
     in_the_way = [other.id for other in draft.e if other.square == square and _may_be_nudged(draft.e, other)]
     _lift(draft, in_the_way)
     find_a_place(draft, fighter, near=square)
@@ -73,7 +73,7 @@ def paint(draft: EncounterDraft, command: Paint) -> None:
 
 
 def _keep_holds(draft: EncounterDraft) -> None:
-    """After the ground has changed under them, each pair in a hold stands side by side again or comes apart."""
+    """After the map changes, puts each pair in a hold side by side again, or ends the hold if there is no room."""
     for id in draft.e.order:
         if hold := draft.e[id].hold:
             bring_together(draft, id, hold.partner, through_walls=True)
@@ -81,7 +81,7 @@ def _keep_holds(draft: EncounterDraft) -> None:
 
 
 def _uncover_weapons(draft: EncounterDraft, grid: Grid) -> None:
-    """A weapon that a new wall would bury lies on the nearest square that is no wall."""
+    """Moves each dropped weapon that is under a new wall to the nearest square that is not a wall."""
 
     def uncovered(item: Dropped) -> Dropped:
         if (buried := item.square) is None or grid.terrain(buried) != "wall":
@@ -126,7 +126,7 @@ def place_group(draft: EncounterDraft, command: PlaceGroup) -> None:
 
 
 def mark_entrance(draft: EncounterDraft, command: MarkEntrance) -> None:
-    """In a lobby, all who have not been placed take their places anew."""
+    """Sets a side's entrance. In a lobby, every automatically placed fighter is then placed again."""
     e = draft.e
     _grid(e).check_areas(command.areas)
     draft.set(entrances={**e.entrances, command.side: command.areas})

@@ -1,4 +1,4 @@
-"""Where the ground lets a fighter go, however many moves that takes and whoever stands in the way."""
+"""Where the terrain lets a fighter go, given unlimited moves and ignoring other fighters."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,19 +9,19 @@ from rules.model.grid import SLACK, STEPS, Allowance, Grid
 from rules.model.sheet import Square
 
 Barrier = Literal["cannot-swim", "cannot-climb", "cannot-walk", "walled-off"]
-"""What keeps a fighter from a place for good. Each is the code of a refusal's way out."""
+"""Why a fighter can never reach a place. Each value is also a key of `WAYS_OUT`."""
 
 _BARRIERS: dict[str, Barrier] = {"~": "cannot-swim", "^": "cannot-climb", ".": "cannot-walk"}
 
 
 def passable(metres: Allowance) -> str:
-    """The symbols of the terrain that can be crossed with that allowance."""
+    """Returns the symbols of the terrain that can be crossed with this allowance."""
     ways = {".": metres.stride, "~": metres.swimming, "^": metres.climbing}
     return "".join(symbol for symbol, far in ways.items() if far or metres.flying)
 
 
 def region(grid: Grid, start: Square, terrain: str) -> frozenset[Square]:
-    """The squares that can be reached from `start` over the given terrain symbols."""
+    """Returns the squares that can be reached from `start`, crossing only the symbols in `terrain`."""
     regions = _regions(grid, terrain)
     if start in regions:
         return regions[start]
@@ -30,7 +30,7 @@ def region(grid: Grid, start: Square, terrain: str) -> frozenset[Square]:
 
 @lru_cache(maxsize=16)
 def _regions(grid: Grid, terrain: str) -> dict[Square, frozenset[Square]]:
-    """For each square of that terrain, all those that are joined to it."""
+    """Maps each square of the given terrain to its connected region."""
     regions: dict[Square, frozenset[Square]] = {}
     for first in grid.squares():
         if first not in regions and grid.rows[first[1]][first[0]] in terrain:
@@ -53,13 +53,13 @@ def _neighbours(grid: Grid, square: Square, terrain: str) -> Iterator[Square]:
 
 @lru_cache(maxsize=64)
 def nearest_in_sight(grid: Grid, squares: frozenset[Square], target: Square) -> Square | None:
-    """The nearest of the squares from which the target can be seen, apart from its own."""
+    """Returns the nearest of `squares` from which the target is visible, not counting the target's own square."""
     by_distance = sorted((math.dist(square, target), square) for square in squares if square != target)
     return next((square for _, square in by_distance if grid.in_sight(square, target)), None)
 
 
 def comes_within(grid: Grid, squares: frozenset[Square], target: Square, metres: float) -> bool:
-    """Whether one of the squares is that close to the target, and has it in sight."""
+    """Returns whether any of `squares` is within `metres` of the target and has it in sight."""
     (x, y), span = target, range(-int(min(metres, 2)), int(min(metres, 2)) + 1)
     around = ((x + dx, y + dy) for dx in span for dy in span if 0 < math.hypot(dx, dy) <= metres + SLACK)
     if any(square in squares and grid.in_sight(square, target) for square in around):
@@ -69,14 +69,14 @@ def comes_within(grid: Grid, squares: frozenset[Square], target: Square, metres:
 
 
 def barrier(
-    grid: Grid, start: Square, metres: Allowance, will_do: Callable[[frozenset[Square]], bool]
+    grid: Grid, start: Square, metres: Allowance, is_enough: Callable[[frozenset[Square]], bool]
 ) -> Barrier | None:
-    """What keeps a fighter from a region that `will_do`, or None if it can get there."""
+    """Returns what stops a fighter from reaching a region that `is_enough` accepts, or None if nothing does."""
     own = passable(metres)
-    if will_do(region(grid, start, own)):
+    if is_enough(region(grid, start, own)):
         return None
     lacking = [symbol for symbol in _BARRIERS if symbol not in own]
     for more in (*lacking, *(["".join(lacking)] if len(lacking) > 1 else [])):
-        if will_do(region(grid, start, own + more)):
+        if is_enough(region(grid, start, own + more)):
             return _BARRIERS[more[0]]
     return "walled-off"

@@ -1,1 +1,1 @@
-"""The rules that many actions share: counters, wounds, effects, holds, modifiers and who has which weapon."""
+"""Rules that many actions share: counters, wounds, effects, holds, modifiers and who has which weapon."""

@@ -1,4 +1,4 @@
-"""The pools of counters, and what actions cost."""
+"""A fighter's action counters: paying for actions, refilling, and the damage penalty."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from rules.refusals import refuse
 
 
 class Price(NamedTuple):
+    """What an action takes: a number of ordinary actions, or the second weapon's counter."""
+
     actions: int
     second_counter: bool = False
 
@@ -16,7 +18,7 @@ _NOTHING, _ONE, _TWO, _SECOND_COUNTER = Price(0), Price(1), Price(2), Price(0, s
 
 
 def rebalance(fighter: Fighter) -> Fighter:
-    """Moves counters to or from the damage penalty: from used first, and back to used."""
+    """Updates the counters after the penalty changed. The penalty takes used counters first, and frees them as used."""
     available = fighter.sheet.speed - fighter.penalty
     if fighter.unused + fighter.used == available:
         return fighter
@@ -25,6 +27,7 @@ def rebalance(fighter: Fighter) -> Fighter:
 
 
 def refill_is_due(fighter: Fighter) -> bool:
+    """Returns whether the turn just counted in `turns` refills the counters. At speed 1/n, every nth turn does."""
     return fighter.turns % fighter.sheet.slow == 0
 
 
@@ -39,7 +42,7 @@ def refill(fighter: Fighter) -> Fighter:
 
 
 def price(fighter: Fighter, cost: Cost, second_weapon: bool = False) -> Price | None:
-    """What the action takes from the fighter's counters, or None if it cannot be paid."""
+    """Returns what an action of this cost takes from the fighter's counters, or None if the fighter cannot pay."""
     if cost == "quick":
         if second_weapon:
             if fighter.used_powerful and fighter.sheet.speed == 1:
@@ -58,7 +61,7 @@ def price(fighter: Fighter, cost: Cost, second_weapon: bool = False) -> Price | 
 
 
 def cannot_pay(fighter: Fighter, cost: Cost, second_weapon: bool) -> Refusal:
-    """Says why `price` gave None."""
+    """Returns the refusal that explains why `price` returned None."""
     name, powerful = fighter.name, cost == "powerful"
     spare = fighter.sheet.second if price(fighter, "quick", True) else None
     if fighter.sheet.speed == 1 and (powerful or fighter.used_powerful) and (second_weapon or fighter.used_second):

@@ -1,16 +1,15 @@
-"""The scratch pad on which one command is worked out."""
+"""The working copy of an encounter while a command runs."""
 
-from dataclasses import replace
 from typing import Any
 
 from rules.events import Event
 from rules.model.dice import Roll
 from rules.model.sheet import Weapon
-from rules.model.state import Declaration, Encounter, Exchange, Fighter
+from rules.model.state import Encounter, Exchange, Fighter
 
 
 class EncounterDraft:
-    """Holds the newest encounter and the events so far. If the command is refused it is thrown away."""
+    """Holds the latest encounter as `e`, and the events emitted so far. It is discarded if the command is refused."""
 
     __slots__ = ("e", "emit", "events", "roll")
 
@@ -34,18 +33,12 @@ class EncounterDraft:
     def change(self, fighter: int, **changes: Any) -> None:
         self.put(self.e[fighter].but(**changes))
 
-    def redeclare(self, actor: int, **changes: Any) -> None:
+    def update_declaration(self, actor: int, **changes: Any) -> None:
         declared = tuple(d.but(**changes) if d.actor == actor else d for d in self.exchange.declared)
         self.set(exchange=self.exchange.but(declared=declared))
 
-    def declaration_of(self, actor: int) -> Declaration | None:
-        return self.e.declaration_of(actor)
-
     def swap_weapon(self, fighter: int, old: Weapon | None, new: Weapon | None) -> None:
-        """With no `old` the fighter gains a weapon; with no `new` it loses one."""
+        """Replaces the fighter's weapon `old` with `new`. With no `old` it adds one; with no `new` it removes one."""
         owner = self.e[fighter]
         weapons = [new if old and weapon.name == old.name else weapon for weapon in owner.sheet.weapons]
-        kept = tuple(weapon for weapon in (*weapons, None if old else new) if weapon)
-        drawn = None if old and old.name == owner.drawn else owner.drawn
-        brought = owner.sheet.weapons if owner.brought is None else owner.brought
-        self.put(owner.but(sheet=replace(owner.sheet, weapons=kept), drawn=drawn, brought=brought))
+        self.put(owner.carrying([weapon for weapon in (*weapons, None if old else new) if weapon]))

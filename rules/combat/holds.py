@@ -1,4 +1,4 @@
-"""What a hold does to where its two fighters stand, and the free escape after a failed grapple."""
+"""Keeps the two fighters in a hold side by side, and tracks the free escape after a failed grappling action."""
 
 import math
 from collections.abc import Iterator
@@ -14,19 +14,19 @@ _OPPOSITE: dict[Position, Position] = {"dominant": "inferior", "inferior": "domi
 
 
 def are_together(e: Encounter, one: Fighter, other: Fighter) -> bool:
-    """Near enough for a hold. With no map, the table is the judge of that."""
+    """Returns whether the two are close enough for a hold. Always True with no map."""
     return not (e.grid and one.square and other.square) or e.grid.side_by_side(one.square, other.square)
 
 
 def close_for_a_hold(draft: EncounterDraft, grappler: int, target: int) -> bool:
-    """The grappler steps in across one square, and from further off hauls the other in. False if there is no room."""
+    """Moves the grappler over a one-square gap, or pulls a further target in. Returns False if there is no room."""
     (x, y), (to_x, to_y) = (draft.e[id].square or (0, 0) for id in (grappler, target))
     one_step = max(abs(x - to_x), abs(y - to_y)) <= 2
     return bring_together(draft, grappler, target) if one_step else bring_together(draft, target, grappler)
 
 
 def bring_together(draft: EncounterDraft, mover: int, anchor: int, *, through_walls: bool = False) -> bool:
-    """Puts `mover` beside `anchor`, or failing that the other way round. False if there is no room for either."""
+    """Moves `mover` beside `anchor`, or failing that `anchor` beside `mover`. Returns False if neither has room."""
     e = draft.e
     if are_together(e, e[mover], e[anchor]):
         return True
@@ -37,14 +37,14 @@ def bring_together(draft: EncounterDraft, mover: int, anchor: int, *, through_wa
     ]
     if not ways:
         return False
-    moved, other, square = min(ways, key=lambda way: not _is_at_home(e, way[0], way[2]))
+    moved, other, square = min(ways, key=lambda way: not _suits(e, way[0], way[2]))
     draft.change(moved.id, square=square, came_from=(moved.square,), placed=True)
     draft.emit(Changed("brought-together", moved.id, other.id, square_name(square)))
     return True
 
 
 def _free_squares_beside(e: Encounter, anchor: Fighter, mover: Fighter, through_walls: bool) -> Iterator[Square]:
-    """The nearest to `mover` first."""
+    """Yields the free squares next to `anchor`, nearest to `mover` first."""
     assert e.grid and anchor.square and mover.square
     (x, y), start, taken = anchor.square, mover.square, {fighter.square for fighter in e}
     around = [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
@@ -54,8 +54,8 @@ def _free_squares_beside(e: Encounter, anchor: Fighter, mover: Fighter, through_
             yield square
 
 
-def _is_at_home(e: Encounter, fighter: Fighter, square: Square) -> bool:
-    """The square is open ground for a walker, or water for a swimmer."""
+def _suits(e: Encounter, fighter: Fighter, square: Square) -> bool:
+    """Returns whether the square is open ground and the fighter can walk, or is water and the fighter can swim."""
     assert e.grid is not None
     return bool({"open": fighter.sheet.stride, "water": fighter.sheet.swimming}.get(e.grid.terrain(square)))
 
@@ -69,22 +69,16 @@ def break_if_apart(draft: EncounterDraft, fighter: int) -> None:
 
 
 def resume_hold(draft: EncounterDraft, fighter: int, hold: Hold) -> None:
-    """For one who left in a hold and is back. It goes on if both are awake, free and side by side."""
-    e, partner = draft.e, draft.e.fighters.get(hold.partner)
-    if (
-        partner
-        and partner.in_fight
-        and e[fighter].in_fight
-        and not partner.hold
-        and are_together(e, e[fighter], partner)
-    ):
+    """Restores the hold of a fighter who left and returned, if both are in the fight, free and side by side."""
+    e, back, partner = draft.e, draft.e[fighter], draft.e.fighters.get(hold.partner)
+    if partner and partner.in_fight and back.in_fight and not partner.hold and are_together(e, back, partner):
         draft.change(fighter, hold=Hold(partner.id, hold.position))
         draft.change(partner.id, hold=Hold(fighter, _OPPOSITE[hold.position]))
         draft.emit(Changed("hold-resumed", fighter, partner.id))
 
 
 def offer_free_escape(draft: EncounterDraft, fighter: int) -> None:
-    """The partner's grappling action has failed."""
+    """Lets the fighter leave its hold for free, because its partner has just failed a grappling action."""
     hold = draft.e[fighter].hold
     if hold and hold.position != "dominant":
         draft.change(fighter, hold=hold.but(may_let_go=True, failed_in=draft.e.turns))
@@ -92,7 +86,7 @@ def offer_free_escape(draft: EncounterDraft, fighter: int) -> None:
 
 
 def withdraw_free_escapes(draft: EncounterDraft, *, but_for_turn: int | None = None) -> None:
-    """Play has gone on, so an escape that was not taken is gone."""
+    """Cancels the free escapes that were not taken, except any offered during turn number `but_for_turn`."""
     for fighter in draft.e.fighters.values():
         if fighter.hold and fighter.hold.may_let_go and fighter.hold.failed_in != but_for_turn:
             draft.change(fighter.id, hold=fighter.hold.but(may_let_go=False, failed_in=0))

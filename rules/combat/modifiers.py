@@ -1,4 +1,4 @@
-"""What position, water, stances and effects add to combat rolls."""
+"""The modifiers to combat rolls from position, water, stances and effects."""
 
 from typing import Literal
 
@@ -6,19 +6,20 @@ from rules.model.dice import Modifier
 from rules.model.state import Declaration, Encounter, Fighter
 
 MAX_CIRCUMSTANCES = 2
-"""The most that a player may claim for circumstances, either way."""
+"""The largest bonus or penalty that a player may claim for circumstances."""
 
 Contest = Literal["melee", "missile", "grapple"]
 
 
 def in_water(e: Encounter, fighter: Fighter) -> bool:
-    """A flier is above the water until it is brought down."""
+    """Returns whether the fighter is in water. A flier is above the water unless it is down (`on_ground`)."""
     if e.grid is None or fighter.square is None or e.grid.terrain(fighter.square) != "water":
         return False
     return fighter.on_ground or not fighter.sheet.flying
 
 
 def position(fighter: Fighter, opponent: Fighter, contest: Contest, *, defending: bool) -> list[Modifier]:
+    """Returns the fighter's modifier for being in a hold or on the ground."""
     hold = fighter.hold
     if hold is None and not fighter.on_ground:
         return []
@@ -32,7 +33,7 @@ def position(fighter: Fighter, opponent: Fighter, contest: Contest, *, defending
 
 
 def stance(defender: Fighter, attackers_reach: float | None) -> list[Modifier]:
-    """Only the best of the defence bonuses counts. A missile has no reach to be outreached."""
+    """Returns the defender's best bonus of evade, cautious and outreaching. `attackers_reach` is None for a missile."""
     if defender.evading != "no" and not defender.on_ground:
         return [("evade", 2)]
     if defender.cautious:
@@ -43,7 +44,7 @@ def stance(defender: Fighter, attackers_reach: float | None) -> list[Modifier]:
 
 
 def conditions(e: Encounter, fighter: Fighter, *, defending: bool) -> list[Modifier]:
-    """Water, and the GM's effects."""
+    """Returns the fighter's modifiers from water and from its effects."""
     found = []
     if e.grid and fighter.sheet.swim_skill < 4 and in_water(e, fighter):
         found.append(("in water", fighter.sheet.swim_skill - 4))
@@ -54,6 +55,7 @@ def conditions(e: Encounter, fighter: Fighter, *, defending: bool) -> list[Modif
 
 
 def circumstances(declaration: Declaration) -> list[Modifier]:
+    """Returns the action's circumstance modifier, and any penalty that an improvised deed put on it."""
     found = [("circumstances", declaration.circumstances)] if declaration.circumstances else []
     if declaration.spoiled:
         found.append(("spoiled", declaration.spoiled))

@@ -1,4 +1,4 @@
-"""What an improvised answer can do to the action that it answers."""
+"""Stakes: what an improvised deed that interferes or covers can do to the action that it answers."""
 
 from rules.model.state import Action, Declaration, Encounter, Stakes
 
@@ -6,12 +6,12 @@ _OVER_ONCE_DECLARED = ("move", "evade")
 
 
 def has_a_roll(action: Action) -> bool:
-    """For an improvised deed: it is rolled against a difficulty or a target."""
+    """Returns whether the action is rolled, which it is if it has a difficulty or a target."""
     return action.difficulty is not None or action.target is not None
 
 
 def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
-    """The deed's target; with none, the first who acted, or for cover the first who interfered."""
+    """Returns whose action the deed affects: its target, or else the first fighter in the role that it answers."""
     if declaration.action.target is not None:
         return declaration.action.target
     answered = "interfere" if declaration.step == "cover" else "act"
@@ -20,7 +20,7 @@ def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
 
 
 def possible_stakes(e: Encounter, declaration: Declaration) -> tuple[Stakes, ...]:
-    """Only an action that is still to land can be stopped, and only one with a roll can be made harder."""
+    """Returns the stakes that the GM may set. Only an unresolved action can be stopped, and only a roll penalised."""
     victim = stakes_fall_on(e, declaration)
     answered = None if victim is None else e.declaration_of(victim)
     if answered is None or declaration.step == "act" or e.in_order or answered.deed in _OVER_ONCE_DECLARED:

@@ -14,6 +14,7 @@ REST_DIFFICULTY = 5
 
 
 def armor_struck(sheet: Sheet, defence_die: int) -> Armor | None:
+    """Returns the piece of armor that a blow hits, given the defender's unmodified die, or None if it hits none."""
     covered = 0
     for piece in sorted(sheet.armor, key=lambda piece: -piece.absorption):
         covered += piece.cover
@@ -23,7 +24,7 @@ def armor_struck(sheet: Sheet, defence_die: int) -> Armor | None:
 
 
 def split(power: int, sharpness: Sharpness) -> tuple[int, int]:
-    """Damage and stun."""
+    """Splits a blow's power into (damage, stun)."""
     damage = power if sharpness == "sharp" else power // 2 if sharpness == "blunt" else 0
     return damage, power - damage
 
@@ -40,6 +41,7 @@ def land_blow(
     least_stun: int = 0,
     in_water: bool = False,
 ) -> None:
+    """Wounds the target with a blow that hit, after applying armor, sharpness and water."""
     victim = draft.e[target]
     armor = armor_struck(victim.sheet, defence_die)
     absorbed = min(power + charge, armor.absorption) if armor else 0
@@ -50,10 +52,10 @@ def land_blow(
 
 
 def store_wounded(draft: EncounterDraft, fighter: Fighter) -> None:
-    """Stores a fighter whose wounds or health changed, with all that follows from that."""
+    """Stores a fighter whose wounds or health changed, updates its counters, and knocks it out or wakes it up."""
     before, waiting = draft.e[fighter.id], draft.e.phase == "setup"
     if waiting:
-        # Before the fight nothing has been spent, so counters that come free are unused.
+        # Before the fight starts, counters that leave the penalty become unused, since nothing has been spent.
         fighter = fighter.but(unused=max(fighter.unused, fighter.sheet.speed - fighter.penalty - fighter.used))
     draft.put(rebalance(fighter))
     if before.awake and not fighter.awake:
@@ -78,17 +80,19 @@ def end_hold(draft: EncounterDraft, fighter: int) -> None:
 
 
 def rest_difficulty(days_rested: int | None, stated: int | None) -> int | None:
-    """What a week's healing is rolled against: the stated difficulty, else the usual one if rest is counted in days."""
+    """Returns the difficulty of the healing roll: `stated`, or the default if only `days_rested` is given, or None."""
     return REST_DIFFICULTY if stated is None and days_rested is not None else stated
 
 
 class Week(NamedTuple):
+    """One week of healing: the damage healed, and the roll to double it, if there was one."""
+
     healed: int
     rolled: tuple[Score, Score, bool] | None
 
 
 def rest(sheet: Sheet, damage: int, weeks: int, days_rested: int, difficulty: int | None, roll: Roll) -> list[Week]:
-    """Healing between fights, week by week until whole. With no difficulty there is no roll to double it."""
+    """Heals week by week between fights, stopping when no damage is left. With no `difficulty`, nothing is rolled."""
     passed: list[Week] = []
     while damage and len(passed) < weeks:
         rolled = None

@@ -1,1 +1,1 @@
-"""How a fight goes on: joining, turns, exchanges, formations, what is legal now, and a GM's rulings."""
+"""The flow of a fight: joining, turns, exchanges, formations, which actions are legal now, and the GM's rulings."""

@@ -1,22 +1,12 @@
-"""Checking one action against the rules, paying for it, and carrying it out when its moment comes."""
+"""The stages of an action: `look_up` its names, `prepare` (check) it, `declare` (pay for) it, and `carry_out`."""
 
 from collections.abc import Container
 from typing import NamedTuple
 
 from rules.actions import ACTION_TYPES, BY_WORD
 from rules.actions.action_type import ActionType, Attempt
-from rules.actions.manoeuvres import HELPING, check_use, row_for
-from rules.board.movement import (
-    NO_MOVE,
-    allowance,
-    approach,
-    cannot_move,
-    charged,
-    choose_route,
-    kept_from,
-    travel,
-    would_stay,
-)
+from rules.actions.manoeuvres import HELPING, action_type_for, check_use
+from rules.board import movement
 from rules.combat.counters import Price, cannot_pay, pay, price
 from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
@@ -33,7 +23,7 @@ _LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")
 
 
 class Prepared(NamedTuple):
-    """An action found legal, with what it will cost and where it will lead."""
+    """An `Attempt` that passed its checks, with its price and route. Nothing is paid until it is declared."""
 
     attempt: Attempt
     cost: Cost
@@ -44,27 +34,28 @@ class Prepared(NamedTuple):
 
     @property
     def further_targets(self) -> tuple[int, ...]:
-        """Whom a manoeuvre takes in besides its first target."""
+        """The ids of a manoeuvre's targets after the first."""
         return further_targets(self.attempt, self.route.path[-1] if self.route else self.attempt.actor.square)
 
 
 def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
-    rows = BY_WORD.get(action.word)
-    if rows is None:
+    """Finds the action type, weapon and target that the action names. Raises a `Refusal` if they do not match."""
+    types = BY_WORD.get(action.word)
+    if types is None:
         raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
-    weapon = _weapon(e, actor, rows[0], action.weapon)
-    for action_type in rows:
+    weapon = _weapon(e, actor, types[0], action.weapon)
+    for action_type in types:
         if weapon.kind in action_type.kinds:
             break
     else:
-        styles = " or ".join(row.word for row in ACTION_TYPES.values() if row.contest and row.kinds == (weapon.kind,))
+        styles = " or ".join(x.word for x in ACTION_TYPES.values() if x.contest and x.kinds == (weapon.kind,))
         raise refuse("no-such-style", weapon=weapon.name, word=action.word, styles=styles)
     if action_type.key == "draw-and-shoot" and actor.drawn == weapon.name:
-        # The bow needs no drawing, so only the shot is paid for.
+        # The bow is already drawn, so only the shot is paid for.
         action_type = ACTION_TYPES["loose"]
         action = action.but(word=action_type.word)
     if action_type.family == "manoeuvre" and (manoeuvre := actor.sheet.manoeuvre(weapon.name)):
-        action_type = row_for(manoeuvre)
+        action_type = action_type_for(manoeuvre)
         if manoeuvre.helps:
             return Attempt(e, actor, actor if action.target is None else e[action.target], weapon, action_type, action)
     if action.target is None:
@@ -97,13 +88,14 @@ def _weapon(e: Encounter, actor: Fighter, action_type: ActionType, name: str | N
 
 
 def prepare(e: Encounter, actor: Fighter, action: Action, hidden: Container[int] = ()) -> Prepared:
-    """Checks everything but whose moment it is, and what depends on the numbers of a `hidden` target."""
+    """Checks the action, except for whether the actor may act now and for the numbers of a `hidden` target."""
     if not actor.in_fight:
         raise refuse("incapacitated", fighter=actor.name)
     return prepare_attempt(look_up(e, actor, action), hidden)
 
 
 def prepare_attempt(attempt: Attempt, hidden: Container[int] = ()) -> Prepared:
+    """Like `prepare`, for an action that has been looked up already."""
     e, actor, target, _, action_type, action = attempt
     improvised = action_type.family == "improvise"
     if not improvised and not -MAX_CIRCUMSTANCES <= action.modifier <= MAX_CIRCUMSTANCES:
@@ -115,13 +107,13 @@ def prepare_attempt(attempt: Attempt, hidden: Container[int] = ()) -> Prepared:
     due = price(actor, cost, second)
     if due is None:
         raise cannot_pay(actor, cost, second)
-    # A refusal is free, so it would give a hidden number away. Such an action is paid for, and may then be lost.
+    # A refusal costs nothing and would reveal a hidden target's numbers, so those checks wait until resolution.
     for need in action_type.needs if target.id in hidden else action_type.needs + action_type.needs_of_target:
         need(attempt)
     if (second or cost == "free") and (action.says_where or action.charge):
         before = "using the second weapon" if second else "a free action"
         raise refuse("no-move-before", action=before)
-    metres = NO_MOVE if second else allowance(e, actor)
+    metres = movement.NO_MOVE if second else movement.allowance(e, actor)
     if e.grid is None:
         _check_without_map(attempt, metres)
         return Prepared(attempt, cost, due, second, metres, None)
@@ -133,7 +125,7 @@ def _check_without_map(attempt: Attempt, metres: Allowance) -> None:
     if action.square is not None or action.heading is not None:
         raise refuse("square-without-map")
     if (action_type.family == "move" or action.says_where) and not any(metres):
-        raise cannot_move(actor)
+        raise movement.cannot_move(actor)
     if action.distance is not None and (action_type.contest != "missile" or not action.distance >= 0):
         raise refuse("distance-without-missile")
     if action.charge:
@@ -149,24 +141,24 @@ def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | 
         raise refuse("map-measures")
     goal = action_type.goal(attempt) if action_type.goal else None
     if second and goal and e.grid and actor.square and not goal.met_from(e.grid, actor.square):
-        way_out = kept_from(e, actor, goal) or ("close-in" if actor.unused else "something-else")
+        way_out = movement.barrier_to(e, actor, goal) or ("close-in" if actor.unused else "something-else")
         raise refuse("second-weapon-out-of-reach", way_out, fighter=actor.name, target=target.name, weapon=weapon.name)
     if action.says_where and not any(metres):
-        raise cannot_move(actor)
-    route = choose_route(e, actor, action, metres, goal)
+        raise movement.cannot_move(actor)
+    route = movement.choose_route(e, actor, action, metres, goal)
     if route is None and action_type.family == "move":
-        raise would_stay(e, actor, action, metres)
+        raise movement.would_stay(e, actor, action, metres)
     return route_to_all(attempt, metres, route) if action.others else route
 
 
 def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaration:
-    """The price, the move and any defence bonus take effect now; the rest waits."""
+    """Pays for the action, makes its move and applies any defence bonus. `carry_out` does the rest later."""
     attempt, cost, due, second, metres, route = prepared
     e, actor, target, weapon, action_type, action = attempt
     fighter = pay(actor, cost, due, second)
     if action_type.contest and fighter.evading != "no":
         fighter = fighter.but(evading="no")
-    if fighter.drawn and not action_type.keeps_string:
+    if fighter.drawn and not action_type.keeps_bow_drawn:
         fighter = fighter.but(drawn=None)
     draft.put(action_type.on_declare(fighter, attempt) if action_type.on_declare else fighter)
     if action_type.among and action.weapon is None:
@@ -182,9 +174,9 @@ def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaratio
         )
     )  # fmt: skip
     if route:
-        travel(draft, actor.id, route)
+        movement.travel(draft, actor.id, route)
         if attempt.may_charge:
-            action = action.but(charge=charged(route, target))
+            action = action.but(charge=movement.charged(route, target))
     moved = route.length if route else 0
     if action_type.family == "improvise":
         declaration = Declaration(actor.id, role, action_type.key, action, target.awake, moved)
@@ -196,9 +188,9 @@ def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaratio
 
 
 def carry_out(draft: EncounterDraft, declaration: Declaration) -> None:
-    """An action that is no longer legal is lost, with no dice rolled, and stays paid for.
+    """Resolves a declared action. If it is no longer legal, it is lost: no dice are rolled and nothing is refunded.
 
-    With several targets it is carried out on each in turn, and may be lost on some of them.
+    An action with several targets resolves against each in turn, and may be lost against only some of them.
     """
     action_type, first = ACTION_TYPES[declaration.deed], declaration.action
     if action_type.resolve is None:
@@ -237,18 +229,18 @@ def _still_legal(draft: EncounterDraft, declaration: Declaration, action: Action
 
 
 def _follow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> Attempt:
-    """Goes after a target that has stepped away, with what is left of the move. With several targets it stays."""
+    """Chases a target that moved away, using the rest of the actor's move. An action with several targets cannot."""
     e, actor, _, _, action_type, action = attempt
     assert action_type.goal is not None
     goal = action_type.goal(attempt)
     stays = action.others or attempt.with_second_weapon
-    left = NO_MOVE if stays else allowance(e, actor).less(declaration.moved)
+    left = movement.NO_MOVE if stays else movement.allowance(e, actor).less(declaration.moved)
     try:
-        route = approach(e, actor, goal, left, one_square=not (declaration.moved or action.others))
+        route = movement.approach(e, actor, goal, left, one_square=not (declaration.moved or action.others))
     except Illegal:
         raise refuse("fell-short", target=goal.name) from None
     if route is None:
         return attempt
     draft.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))
-    travel(draft, actor.id, route)
+    movement.travel(draft, actor.id, route)
     return look_up(draft.e, draft.e[actor.id], action)

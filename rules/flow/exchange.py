@@ -1,4 +1,4 @@
-"""The three steps of an exchange: act, interfere, cover."""
+"""Runs an exchange: act, interfere, cover, and then resolve."""
 
 from rules.actions import BY_WORD
 from rules.actions.manoeuvres import HELPING
@@ -13,7 +13,7 @@ from rules.model.state import Declaration, Encounter, Exchange, Role
 from rules.refusals import refuse
 
 _OPENED, _COVER, _RESOLVING = Stage("opened"), Stage("cover"), Stage("resolving")
-_INTERRUPTING = {"cover": 0, "interfere": 1, "act": 2}
+_RESOLUTION_RANK = {"cover": 0, "interfere": 1, "act": 2}
 
 
 def declare_action(draft: EncounterDraft, command: Declare) -> None:
@@ -29,13 +29,13 @@ def declare_action(draft: EncounterDraft, command: Declare) -> None:
 
 
 def _do_at_once(draft: EncounterDraft, prepared: Prepared) -> None:
-    """A free action needs no turn and opens no exchange."""
+    """Carries out a free action, which needs no turn and opens no exchange."""
     attempt = prepared.attempt
     carry_out(draft, Declaration(attempt.actor.id, "act", attempt.action_type.key, attempt.action))
 
 
 def act(draft: EncounterDraft, leaders: Prepared | None) -> bool:
-    """Step 1: the turn holder, if it acts, and the next action of each plan. False if nobody had one."""
+    """Opens an exchange with the holder's action, if any, and each plan's next action. Returns False if nobody acts."""
     start = len(draft.events)
     declared = []
     if leaders:
@@ -63,7 +63,7 @@ def act(draft: EncounterDraft, leaders: Prepared | None) -> bool:
 
 
 def _is_hostile(e: Encounter, declaration: Declaration) -> bool:
-    """Improvising on an ally is help, not an attack."""
+    """Returns whether the action is an attack. A helping manoeuvre is not, nor is a deed improvised on an ally."""
     target = declaration.action.target
     if declaration.deed == "improvise":
         return target is not None and e[target].side != e[declaration.actor].side
@@ -71,7 +71,7 @@ def _is_hostile(e: Encounter, declaration: Declaration) -> bool:
 
 
 def answer(draft: EncounterDraft, prepared: Prepared, role: Role) -> None:
-    """Steps 2 and 3: one fighter interferes or covers."""
+    """Adds one fighter's interference or cover to the open exchange."""
     declaration = declare(draft, prepared, role)
     draft.set(exchange=draft.exchange.but(declared=(*draft.exchange.declared, declaration)))
 
@@ -89,15 +89,16 @@ def awaiting_stakes(e: Encounter) -> list[Declaration]:
     return [declaration for declaration in e.exchange.declared if declaration.stakes is None] if e.exchange else []
 
 
-def window_is_spent(e: Encounter) -> bool:
+def window_can_close(e: Encounter) -> bool:
     return not may_answer(e) and not awaiting_stakes(e)
 
 
 def close_window(draft: EncounterDraft, command: CloseWindow | None = None) -> None:
+    """Moves on to the cover window if anyone can give cover, and otherwise resolves the exchange."""
     if draft.e.exchange is None:
         raise refuse("no-window", verb="resolve")
     for declaration in awaiting_stakes(draft.e):
-        draft.redeclare(declaration.actor, stakes="nothing")
+        draft.update_declaration(declaration.actor, stakes="nothing")
     exchange = draft.exchange
     if draft.e.phase == "interference" and exchange.wards and any(d.step == "interfere" for d in exchange.declared):
         draft.set(phase="cover", exchange=exchange.but(passed=()))
@@ -108,24 +109,26 @@ def close_window(draft: EncounterDraft, command: CloseWindow | None = None) -> N
 
 
 def resolution_order(e: Encounter) -> list[Declaration]:
+    """Sorts the declarations: cover, interference, then the acts, or those roles reversed if `e.in_order` is set."""
     assert e.exchange is not None
     if len(e.exchange.declared) == 1:
         return list(e.exchange.declared)
     direction = -1 if e.in_order else 1
     return sorted(
         e.exchange.declared,
-        key=lambda d: (direction * _INTERRUPTING[d.step], d.actor != e.turn, e.order.index(d.actor)),
+        key=lambda d: (direction * _RESOLUTION_RANK[d.step], d.actor != e.turn, e.order.index(d.actor)),
     )
 
 
 def resolve(draft: EncounterDraft) -> None:
+    """Carries out every declared action in order, and closes the exchange."""
     draft.emit(_RESOLVING)
     withdraw_free_escapes(draft)
     exchange = draft.exchange
     involved: dict[int | None, None] = {}
     for declaration in resolution_order(draft.e):
-        # An improvised deed may have stopped or spoiled this one meanwhile.
-        current = declaration if draft.e.exchange is exchange else draft.declaration_of(declaration.actor)
+        # An improvised deed that resolved earlier may have stopped or penalised this action.
+        current = declaration if draft.e.exchange is exchange else draft.e.declaration_of(declaration.actor)
         carry_out(draft, current or declaration)
         involved[declaration.actor] = involved[declaration.action.target] = None
         if declaration.action.others:

@@ -1,8 +1,8 @@
-"""What is announced ahead: formation plans, and cover."""
+"""Formation plans and cover, both of which a fighter announces in advance."""
 
 from rules.actions import BY_WORD
 from rules.actions.improvising import MAX_DESCRIPTION
-from rules.actions.manoeuvres import is_helping, row_for
+from rules.actions.manoeuvres import action_type_for, is_helping
 from rules.combat.counters import price
 from rules.combat.draft import EncounterDraft
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
@@ -37,17 +37,17 @@ def plan_action(draft: EncounterDraft, command: PlanAction) -> None:
     _check_allies(fighter, draft.e[command.leader], "not-an-ally-to-follow")
     if not draft.e[command.leader].in_fight:
         raise refuse("leader-is-down", leader=draft.e[command.leader].name)
-    rows = BY_WORD.get(action.word)
-    if rows is None:
+    types = BY_WORD.get(action.word)
+    if types is None:
         raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
-    if rows[0].family == "improvise" and not action.description:
+    if types[0].family == "improvise" and not action.description:
         raise refuse("not-described", most=MAX_DESCRIPTION)
     if action.target is not None:
-        if not rows[0].contest and rows[0].family != "improvise":
+        if not types[0].contest and types[0].family != "improvise":
             raise refuse("takes-no-target")
         if fighter.id in [draft.e[id].id for id in action.targets] and not is_helping(fighter.sheet, action):
             raise refuse("own-target", fighter=fighter.name)
-    manoeuvre = fighter.sheet.manoeuvre(action.weapon) if rows[0].family == "manoeuvre" else None
+    manoeuvre = fighter.sheet.manoeuvre(action.weapon) if types[0].family == "manoeuvre" else None
     if manoeuvre and len(action.targets) > manoeuvre.targets:
         raise refuse("too-many-targets", manoeuvre=manoeuvre.name, most=manoeuvre.targets, named=len(action.targets))
     plan = fighter.plan_for(command.leader) or Plan(command.leader, ())
@@ -78,7 +78,7 @@ def cancel_plans(draft: EncounterDraft, command: CancelPlans) -> None:
 
 
 def form_up(draft: EncounterDraft, leader: Fighter) -> None:
-    """As the leader's turn begins, the plans for it are fixed. One that repeats and cannot be carried out waits."""
+    """Builds the formation as the leader's turn begins. A repeating plan that cannot run is kept for the next round."""
     formation = {}
     for fighter in draft.e:
         plan = fighter.plan_for(leader.id) if fighter.plans else None
@@ -88,7 +88,7 @@ def form_up(draft: EncounterDraft, leader: Fighter) -> None:
             draft.change(fighter.id, plans=tuple(other for other in fighter.plans if other is not plan))
         if hindrance := _hindrance(fighter, leader):
             if not plan.repeat:
-                _tell_dropped(draft, fighter.id, leader.id, plan.actions, hindrance)
+                _report_dropped(draft, fighter.id, leader.id, plan.actions, hindrance)
         elif actions := tuple(x for x in plan.actions if not x.optional or _is_possible(draft.e, fighter, x)):
             formation[fighter.id] = actions
     if formation:
@@ -96,7 +96,7 @@ def form_up(draft: EncounterDraft, leader: Fighter) -> None:
 
 
 def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
-    """Why the two cannot act together at all, if they cannot."""
+    """Returns the reason why the two cannot act together, or None if they can."""
     if not (leader.in_fight and fighter.in_fight):
         return f"{fighter.name if leader.in_fight else leader.name} is incapacitated"
     return f"{fighter.name} is surprised" if fighter.surprised else None
@@ -111,23 +111,23 @@ def _is_possible(e: Encounter, fighter: Fighter, action: Action) -> bool:
 
 
 def about_to_act(e: Encounter) -> tuple[int, ...]:
-    """Those in the formation who can take any action of their plans. One with no target yet need only be paid."""
+    """Returns the formation members who can take a planned action. One with no target yet need only be affordable."""
 
     def can_take(member: Fighter, action: Action) -> bool:
         if action.target is not None:
             return _is_possible(e, member, action)
-        row, second = BY_WORD[action.word][0], member.sheet.second
-        if row.family == "manoeuvre" and (manoeuvre := member.sheet.manoeuvre(action.weapon)):
-            row = row_for(manoeuvre)
-        cost = action.cost if row.family == "improvise" and action.cost else row.cost
-        with_the_second = row.uses_weapon and second is not None and action.weapon in (None, second.name)
+        action_type, second = BY_WORD[action.word][0], member.sheet.second
+        if action_type.family == "manoeuvre" and (manoeuvre := member.sheet.manoeuvre(action.weapon)):
+            action_type = action_type_for(manoeuvre)
+        cost = action.cost if action_type.family == "improvise" and action.cost else action_type.cost
+        with_the_second = action_type.uses_weapon and second is not None and action.weapon in (None, second.name)
         return bool(price(member, cost) or (with_the_second and price(member, cost, True)))
 
     return tuple(id for id, plan in e.formation.items() if any(can_take(e[id], action) for action in plan))
 
 
 def next_planned(draft: EncounterDraft, member: int) -> Prepared | None:
-    """Takes actions off the member's plan until one is legal, and tells of each that is skipped."""
+    """Pops actions off the member's plan and returns the first legal one. Emits `Lost` for each that is skipped."""
     while left := draft.e.formation[member]:
         draft.set(formation={**draft.e.formation, member: left[1:]})
         try:
@@ -151,26 +151,26 @@ def _prepare_planned(e: Encounter, fighter: Fighter, action: Action) -> Prepared
     except Refusal:
         if not (action.optional and action.square):
             raise
-    # The square that the bot chose no longer works, and any other will do.
+    # The square that the bot chose no longer works, so let the engine pick one.
     return prepare(e, fighter, action.but(square=None), e.hidden)
 
 
-def drop_what_is_left(draft: EncounterDraft, leader: Fighter) -> None:
-    """Tells of the plans that the end of the leader's turn cuts short."""
+def report_unfinished_plans(draft: EncounterDraft, leader: Fighter) -> None:
+    """Emits an event for each plan that still has actions left when the leader's turn ends."""
     for member, left in draft.e.formation.items():
         if left:
             why = _hindrance(draft.e[member], leader) or "the turn is over"
             draft.emit(Changed("plan-dropped", member, leader.id, why))
 
 
-def _tell_dropped(draft: EncounterDraft, fighter: int, leader: int, actions: tuple[Action, ...], why: str) -> None:
-    """Nobody is told about a plan of the bot's that was never announced."""
+def _report_dropped(draft: EncounterDraft, fighter: int, leader: int, actions: tuple[Action, ...], why: str) -> None:
+    """Emits "plan-dropped", unless the bot planned all of the actions: players were never shown such a plan."""
     if not all(action.optional for action in actions):
         draft.emit(Changed("plan-dropped", fighter, leader, why))
 
 
-def drop_broken_ties(draft: EncounterDraft) -> None:
-    """Cover and plans end when the other fighter has left or changed sides."""
+def drop_stale_cover_and_plans(draft: EncounterDraft) -> None:
+    """Ends any cover or plan whose ally has left or is no longer on the same side."""
     e = draft.e
 
     def allied(fighter: Fighter, other: int | None) -> bool:
@@ -183,7 +183,7 @@ def drop_broken_ties(draft: EncounterDraft) -> None:
             draft.change(fighter.id, plans=plans, covering=covering)
         for plan in fighter.plans:
             if plan not in plans:
-                _tell_dropped(draft, fighter.id, plan.leader, plan.actions, _APART)
+                _report_dropped(draft, fighter.id, plan.leader, plan.actions, _APART)
     draft.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and allied(e[m], e.turn)})
     for member, left in e.formation.items():
         if left and member in e.fighters and member not in draft.e.formation:

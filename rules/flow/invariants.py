@@ -1,4 +1,4 @@
-"""What holds of every encounter that the engine can make. One from a file is checked against it."""
+"""The invariants of an encounter, used to validate one that is loaded from a file."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from rules.model.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fi
 
 
 def flaws(e: Encounter) -> Iterator[str]:
-    """Yields what is wrong. An illegal sheet or map raises its own refusal."""
+    """Yields a message for each broken invariant. An invalid sheet or map raises a `Refusal` instead."""
     if sorted(e.order) != sorted(e.fighters) or any(id != f.id for id, f in e.fighters.items()):
         yield "the turn order does not match the fighters"
         return
@@ -32,9 +32,8 @@ def flaws(e: Encounter) -> Iterator[str]:
     if e.grid:
         e.grid.check()
         squares = [fighter.square for fighter in e]
-        if len(set(squares)) != len(squares) or not all(
-            s and s in e.grid and e.grid.terrain(s) != "wall" for s in squares
-        ):
+        can_stand = all(square and square in e.grid and e.grid.terrain(square) != "wall" for square in squares)
+        if len(set(squares)) != len(squares) or not can_stand:
             yield "a fighter has no square of its own"
         if any(item.square and item.square not in e.grid for item in e.dropped):
             yield "a weapon lies off the map"

@@ -1,11 +1,11 @@
-"""What may this fighter do now? Every menu, automatic reaction and simulated fighter asks here."""
+"""Lists what a fighter may do now. Menus, automatic reactions and simulated fighters all use this module."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 
 from rules.actions import ACTION_TYPES
 from rules.actions.action_type import ActionType, Attempt
-from rules.actions.manoeuvres import rows_of
+from rules.actions.manoeuvres import manoeuvre_types
 from rules.board.movement import can_meet
 from rules.combat.counters import price
 from rules.errors import Refusal
@@ -15,14 +15,12 @@ from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Encounter, Fighter, Role
 from rules.refusals import refuse
 
-_AIMED = [
-    action_type for action_type in ACTION_TYPES.values() if action_type.contest and action_type.family != "manoeuvre"
-]
-_UNAIMED = [action_type for action_type in ACTION_TYPES.values() if action_type.family == "act"]
+_TARGETED = [each for each in ACTION_TYPES.values() if each.contest and each.family != "manoeuvre"]
+_UNTARGETED = [each for each in ACTION_TYPES.values() if each.family == "act"]
 
 
 def has_an_action(e: Encounter, fighter: Fighter) -> bool:
-    """An ordinary action can always be spent; the second weapon's counter needs something to do."""
+    """Returns whether the fighter can act: it has an unused action, or a use for its second weapon's counter."""
     if fighter.unused:
         return fighter.in_fight
     second = fighter.sheet.second
@@ -37,7 +35,7 @@ def has_an_action(e: Encounter, fighter: Fighter) -> bool:
 
 
 def may_answer(e: Encounter, among: Container[int] | None = None) -> list[Fighter]:
-    """Who may still act in the open window, in turn order; of `among` only, if that is given."""
+    """Returns the fighters who may still act in the open window, in turn order. `among` limits it to those ids."""
     exchange, holder = e.exchange, e.holder
     if exchange is None or holder is None:
         return []
@@ -51,14 +49,14 @@ def may_answer(e: Encounter, among: Container[int] | None = None) -> list[Fighte
 
 
 def may_act(e: Encounter) -> list[Fighter]:
-    """Who may declare an action now: the turn holder, or those who may answer the window."""
+    """Returns the fighters who may declare an action now: the turn holder, or those who may answer the window."""
     if e.phase == "turn":
         return [e.holder] if e.holder and e.holder.in_fight else []
     return may_answer(e)
 
 
 def role_for(e: Encounter, fighter: Fighter) -> Role:
-    """The step in which the fighter would be acting, or a refusal that says why it cannot."""
+    """Returns the role in which the fighter would act now. Raises a `Refusal` if it may not act."""
     name, holder, exchange = fighter.name, e.holder, e.exchange
     if holder is None:
         raise refuse("not-started")
@@ -83,7 +81,7 @@ def role_for(e: Encounter, fighter: Fighter) -> Role:
 
 
 def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepared, Role]:
-    """The whole check of a declaration."""
+    """Runs every check on a declaration: who may act, whom they may target, and the action itself."""
     role = role_for(e, fighter)
     if role != "act" and (aimed_at := set(action.targets) - {fighter.id}):
         allowed = legal_targets(e, fighter)
@@ -94,9 +92,10 @@ def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepar
 
 
 def allowed(attempt: Attempt) -> Prepared | None:
+    """Returns the attempt as `Prepared`, or None if the rules would refuse it."""
     e, actor, _, _, action_type, action = attempt
     second = attempt.with_second_weapon
-    # The two cheap tests spare most attempts the writing of a refusal.
+    # These two cheap tests reject most illegal attempts without the cost of building a refusal.
     if price(actor, action_type.cost, second) is None:
         return None
     if e.grid and action_type.goal:
@@ -110,15 +109,13 @@ def allowed(attempt: Attempt) -> Prepared | None:
         return None
 
 
-def attack_rows(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[ActionType, Weapon]]:
-    """Each style with each weapon at hand, then each manoeuvre that attacks, then each grappling technique."""
+def attack_types(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[ActionType, Weapon]]:
+    """Yields (action type, weapon) for each style with each weapon, each attacking manoeuvre, and each technique."""
     for weapon in weapons or fighter.sheet.at_hand:
-        yield from (
-            (action_type, weapon) for action_type in _AIMED if action_type.among and weapon.kind in action_type.kinds
-        )
+        yield from ((each, weapon) for each in _TARGETED if each.among and weapon.kind in each.kinds)
     if weapons is None:
-        yield from rows_of(fighter.sheet, helping=False) if fighter.sheet.manoeuvres else ()
-        yield from ((action_type, fighter.sheet.unarmed) for action_type in _AIMED if not action_type.among)
+        yield from manoeuvre_types(fighter.sheet, helping=False) if fighter.sheet.manoeuvres else ()
+        yield from ((action_type, fighter.sheet.unarmed) for action_type in _TARGETED if not action_type.among)
 
 
 def attempt_on(
@@ -129,6 +126,7 @@ def attempt_on(
     weapon: Weapon,
     distance: float | None = None,
 ) -> Attempt:
+    """Builds an attack on the target directly, without the name look-ups of `look_up`."""
     name = weapon.name if action_type.among else None
     action = Action(action_type.word, target.id, name, distance=distance if action_type.contest == "missile" else None)
     return Attempt(e, fighter, target, weapon, action_type, action)
@@ -142,28 +140,28 @@ def attacks(
     *,
     square: Square | None = None,
 ) -> Iterator[Prepared]:
-    """The attacks and techniques that the fighter can pay for and bring to bear, were it its moment.
+    """Yields the attacks and techniques on the target that the fighter can afford and reach, whoever's turn it is.
 
-    With a `square`, those that it can make after moving there. On an ally, its helping manoeuvres come first.
+    With a `square`, yields those possible after moving there. If the target is an ally, helping manoeuvres come first.
     """
-    rows = attack_rows(fighter, weapons)
+    pairs = attack_types(fighter, weapons)
     if fighter.sheet.manoeuvres and weapons is None and target.side == fighter.side:
-        rows = chain(rows_of(fighter.sheet, helping=True), rows)
+        pairs = chain(manoeuvre_types(fighter.sheet, helping=True), pairs)
     if fighter.in_fight:
-        yield from _legal((attempt_on(e, fighter, target, *row) for row in rows), square)
+        yield from _legal((attempt_on(e, fighter, target, *pair) for pair in pairs), square)
 
 
 def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = None) -> Iterator[Prepared]:
-    """The same for actions with no target, apart from moving and improvising, which need more said."""
+    """Like `attacks`, for actions with no target. Leaves out moving and improvising, which need more input."""
 
     def attempts() -> Iterator[Attempt]:
-        for action_type, weapon in rows_of(fighter.sheet, helping=True):
+        for action_type, weapon in manoeuvre_types(fighter.sheet, helping=True):
             yield Attempt(e, fighter, fighter, weapon, action_type, Action(action_type.word, weapon=weapon.name))
-        for action_type in _UNAIMED:
+        for action_type in _UNTARGETED:
             if action_type.among is None:
                 yield Attempt(e, fighter, fighter, fighter.sheet.unarmed, action_type, Action(action_type.word))
                 continue
-            # A name that several weapons share means the first of them.
+            # If several weapons share a name, the name means the first of them.
             first = {weapon.name: weapon for weapon in reversed(action_type.among(e, fighter))}
             for weapon in reversed(first.values()):
                 yield Attempt(e, fighter, fighter, weapon, action_type, Action(action_type.word, weapon=weapon.name))
@@ -173,12 +171,13 @@ def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = Non
 
 
 def can_reach_anyone(e: Encounter, fighter: Fighter) -> bool:
+    """Returns whether the fighter can attack any legal target. With no map, every target counts as in reach."""
     targets = [target for target in legal_targets(e, fighter) if target.in_fight]
     return any(e.grid is None or any(attacks(e, fighter, target)) for target in targets)
 
 
 def is_pointless(prepared: Prepared) -> bool:
-    """Legal, and yet not worth offering: bringing down someone who is on the ground, or drawing a drawn bow."""
+    """Returns whether a legal action is useless: a trip or throw of someone on the ground, or drawing a drawn bow."""
     _, actor, target, weapon, action_type, _ = prepared.attempt
     if action_type.key == "draw-and-shoot":
         return actor.drawn == weapon.name

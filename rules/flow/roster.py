@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from rules.board.placing import arrive, find_a_place
-from rules.combat.belongings import carrying, ids_elsewhere, weapon_id
+from rules.combat.belongings import ids_elsewhere, weapon_id
 from rules.combat.draft import EncounterDraft
 from rules.combat.holds import resume_hold
 from rules.combat.wounds import end_hold
 from rules.commands import Join, Leave, Return, SetReserves
 from rules.events import Changed
 from rules.flow.exchange import resolve
-from rules.flow.formation import drop_broken_ties
-from rules.flow.sheet_sync import resheet
+from rules.flow.formation import drop_stale_cover_and_plans
+from rules.flow.sheet_sync import apply_sheet
 from rules.flow.turns import begin_next_turn, expire_effects
 from rules.model.sheet import Square, check_name, check_sheet
 from rules.model.state import MAX_FIGHTERS, Encounter, Fighter
@@ -36,16 +36,16 @@ def join(draft: EncounterDraft, command: Join) -> None:
 
 
 def come_back(draft: EncounterDraft, command: Return) -> None:
-    """It keeps its stun, counters, posture, effects, weapons, square and hold, and has no second turn in the round."""
+    """Returns a fighter to the fight in the state in which it left. It gets no second turn in the same round."""
     fighter = draft.e.absent.get(command.fighter)
     if fighter is None:
         raise refuse("never-left")
     _enter(draft, fighter.but(name=command.name, side=command.side, hold=None, left_in=0), command.square)
     draft.emit(Changed("returned", fighter.id, text=command.side))
-    resheet(draft, fighter.id, command.sheet, damage=command.damage)
+    apply_sheet(draft, fighter.id, command.sheet, damage=command.damage)
     if fighter.hold and draft.e.round <= fighter.left_in + 1:
         resume_hold(draft, fighter.id, fighter.hold)
-    drop_broken_ties(draft)
+    drop_stale_cover_and_plans(draft)
     expire_effects(draft)
     _start_turns_again(draft)
 
@@ -71,14 +71,14 @@ def _enter(draft: EncounterDraft, fighter: Fighter, square: Square | None = None
 
 
 def _without_what_others_have(e: Encounter, fighter: Fighter) -> Fighter:
-    """If Bo loses a sword, leaves and gives it to Cy, then Cy comes in without it: it is in this fight already."""
+    """Removes weapons that are already in the fight, such as a sword that Bo dropped here and later gave to Cy."""
     elsewhere = ids_elsewhere(e, fighter.id) if any(weapon.id for weapon in fighter.sheet.weapons) else ()
     kept = [weapon for weapon in fighter.sheet.weapons if weapon_id(weapon, fighter.id) not in elsewhere]
-    return fighter if len(kept) == len(fighter.sheet.weapons) else carrying(fighter, kept)
+    return fighter if len(kept) == len(fighter.sheet.weapons) else fighter.carrying(kept)
 
 
 def _start_turns_again(draft: EncounterDraft) -> None:
-    """For the first to enter a fight that everyone had left."""
+    """Begins a turn if everyone had left the running fight and a fighter has just entered."""
     if draft.e.phase != "setup" and draft.e.turn is None:
         begin_next_turn(draft)
 
@@ -90,20 +90,19 @@ def leave(draft: EncounterDraft, command: Leave) -> None:
     position = e.order.index(gone)
     order = e.order[:position] + e.order[position + 1 :]
     fighters = {id: fighter for id, fighter in e.fighters.items() if id != gone}
-    # If this was the last turn of its evading, that turn is over.
-    leaver = leaver.but(
-        left_in=e.round, came_from=(), evading="no" if leaver.evading == "last-turn" else leaver.evading
-    )
-    draft.set(order=order, fighters=fighters, absent=_remembering(e.absent, leaver), had_turn=e.turns_begun or None)
+    # An evade that was due to end with this turn ends now.
+    evading = "no" if leaver.evading == "last-turn" else leaver.evading
+    leaver = leaver.but(left_in=e.round, came_from=(), evading=evading)
+    draft.set(order=order, fighters=fighters, absent=_with_absent(e.absent, leaver), had_turn=e.turns_begun or None)
     draft.emit(Changed("left", gone))
-    if e.exchange and draft.declaration_of(gone):
-        # Counted as a pass, so that coming back brings no second action in this exchange.
+    if e.exchange and draft.e.declaration_of(gone):
+        # Record a pass, so that the fighter cannot return and act a second time in this exchange.
         declared = tuple(d for d in e.exchange.declared if d.actor != gone)
         draft.set(exchange=e.exchange.but(declared=declared, passed=(*e.exchange.passed, gone)))
-    drop_broken_ties(draft)
+    drop_stale_cover_and_plans(draft)
     if e.turn == gone and e.exchange:
         resolve(draft)
-    _hand_on_effects(draft, gone, order[position] if position < len(order) else None)
+    _retime_effects(draft, gone, order[position] if position < len(order) else None)
     if e.turn != gone:
         return
     if order:
@@ -112,16 +111,16 @@ def leave(draft: EncounterDraft, command: Leave) -> None:
         draft.set(turn=None)
 
 
-def _remembering(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
-    """No more are kept than a fight holds. Copies that were added in a batch are forgotten first."""
+def _with_absent(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
+    """Adds the fighter to `absent`. Beyond `MAX_FIGHTERS`, drops the oldest entry, preferring an NPC from a batch."""
     kept = {**absent, fighter.id: fighter}
     if len(kept) > MAX_FIGHTERS:
         del kept[min(kept, key=lambda id: kept[id].batch is None)]
     return kept
 
 
-def _hand_on_effects(draft: EncounterDraft, gone: int, successor: int | None) -> None:
-    """Effects timed by the leaver's turn end at the place where that turn was."""
+def _retime_effects(draft: EncounterDraft, gone: int, successor: int | None) -> None:
+    """Makes the effects that would end on the leaving fighter's turn end on the next fighter's turn instead."""
 
     def handed_on(fighters: Mapping[int, Fighter]) -> dict[int, Fighter]:
         return {

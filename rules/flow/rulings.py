@@ -1,56 +1,45 @@
-"""What only the GM may do to a fight."""
+"""The GM's commands that change a fighter: wounds, effects, stakes, turn order and sheets."""
 
+from rules import commands
 from rules.combat.draft import EncounterDraft
-from rules.combat.effects import has_effect, put_on, take_off
+from rules.combat.effects import add_effect, has_effect, remove_effect
 from rules.combat.holds import bring_together
 from rules.combat.stakes import possible_stakes
 from rules.combat.wounds import end_hold, store_wounded
-from rules.commands import (
-    Adjust,
-    Damage,
-    EndEffect,
-    Heal,
-    Reorder,
-    SetCircumstances,
-    SetDamage,
-    SetEffect,
-    SetStakes,
-    SyncSheet,
-)
 from rules.events import Changed, Healed, StakesSet, Wounded
-from rules.flow.formation import drop_broken_ties
+from rules.flow.formation import drop_stale_cover_and_plans
 from rules.flow.roster import require_free_name
-from rules.flow.sheet_sync import resheet, restore_weapons
+from rules.flow.sheet_sync import apply_sheet, restore_weapons
 from rules.model.sheet import check_name
 from rules.model.state import MAX_EFFECTS, Hold
 from rules.refusals import refuse
 
 
-def set_stakes(draft: EncounterDraft, command: SetStakes) -> None:
-    declaration = draft.declaration_of(command.fighter)
+def set_stakes(draft: EncounterDraft, command: commands.SetStakes) -> None:
+    declaration = draft.e.declaration_of(command.fighter)
     if declaration is None or declaration.stakes is not None:
         raise refuse("no-stakes-asked", fighter=draft.e[command.fighter].name)
     if command.stakes not in possible_stakes(draft.e, declaration):
         raise refuse("stakes-impossible")
-    draft.redeclare(command.fighter, stakes=command.stakes)
+    draft.update_declaration(command.fighter, stakes=command.stakes)
     draft.emit(StakesSet(command.fighter, command.stakes))
 
 
-def set_circumstances(draft: EncounterDraft, command: SetCircumstances) -> None:
-    if draft.declaration_of(command.fighter) is None:
+def set_circumstances(draft: EncounterDraft, command: commands.SetCircumstances) -> None:
+    if draft.e.declaration_of(command.fighter) is None:
         raise refuse("nothing-declared", fighter=draft.e[command.fighter].name)
-    draft.redeclare(command.fighter, circumstances=command.amount)
+    draft.update_declaration(command.fighter, circumstances=command.amount)
     draft.emit(Changed("circumstances", command.fighter, number=command.amount))
 
 
-def damage(draft: EncounterDraft, command: Damage) -> None:
+def damage(draft: EncounterDraft, command: commands.Damage) -> None:
     fighter = draft.e[command.fighter]
     _check_amounts(command)
     draft.emit(Wounded(fighter.id, command.damage, command.stun))
     store_wounded(draft, fighter.but(damage=fighter.damage + command.damage, stun=fighter.stun + command.stun))
 
 
-def heal(draft: EncounterDraft, command: Heal) -> None:
+def heal(draft: EncounterDraft, command: commands.Heal) -> None:
     fighter = draft.e[command.fighter]
     _check_amounts(command)
     less_damage, less_stun = min(command.damage, fighter.damage), min(command.stun, fighter.stun)
@@ -58,16 +47,16 @@ def heal(draft: EncounterDraft, command: Heal) -> None:
     store_wounded(draft, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
 
 
-def set_damage(draft: EncounterDraft, command: SetDamage) -> None:
+def set_damage(draft: EncounterDraft, command: commands.SetDamage) -> None:
     store_wounded(draft, draft.e[command.fighter].but(damage=max(0, command.damage)))
 
 
-def _check_amounts(command: Damage | Heal) -> None:
+def _check_amounts(command: commands.Damage | commands.Heal) -> None:
     if min(command.damage, command.stun) < 0 or not (command.damage or command.stun):
         raise refuse("no-amount")
 
 
-def reorder(draft: EncounterDraft, command: Reorder) -> None:
+def reorder(draft: EncounterDraft, command: commands.Reorder) -> None:
     e, fighter = draft.e, draft.e[command.fighter]
     if e.phase == "setup":
         raise refuse("no-order-yet")
@@ -79,7 +68,7 @@ def reorder(draft: EncounterDraft, command: Reorder) -> None:
     draft.emit(Changed("position", fighter.id, text=str(command.position)))
 
 
-def set_effect(draft: EncounterDraft, command: SetEffect) -> None:
+def set_effect(draft: EncounterDraft, command: commands.SetEffect) -> None:
     fighter = draft.e[command.fighter]
     check_name(command.name)
     if command.rounds is not None and command.rounds < 1:
@@ -88,24 +77,24 @@ def set_effect(draft: EncounterDraft, command: SetEffect) -> None:
         raise refuse("no-amount")
     if len(fighter.effects) >= MAX_EFFECTS and not has_effect(fighter, command.name):
         raise refuse("too-many-effects", most=MAX_EFFECTS)
-    put_on(draft, command)
+    add_effect(draft, command)
 
 
-def end_effect(draft: EncounterDraft, command: EndEffect) -> None:
+def end_effect(draft: EncounterDraft, command: commands.EndEffect) -> None:
     fighter = draft.e[command.fighter]
     effect = next((effect for effect in fighter.effects if effect.name == command.name), None)
     if effect is None:
         raise refuse("no-such-effect", fighter=fighter.name, effect=command.name)
-    take_off(draft, fighter.id, effect)
+    remove_effect(draft, fighter.id, effect)
 
 
-def adjust(draft: EncounterDraft, command: Adjust) -> None:
+def adjust(draft: EncounterDraft, command: commands.Adjust) -> None:
     fighter = draft.e[command.fighter]
     id, name = fighter.id, fighter.name
     if command.side is not None:
         check_name(command.side)
         draft.change(id, side=command.side)
-        drop_broken_ties(draft)
+        drop_stale_cover_and_plans(draft)
         draft.emit(Changed("side", id, text=command.side))
     if command.surprised is not None:
         draft.change(id, surprised=command.surprised)
@@ -143,7 +132,7 @@ def _clinch(draft: EncounterDraft, one: int, other: int) -> None:
     draft.emit(Changed("clinched", one, other))
 
 
-def sync_sheet(draft: EncounterDraft, command: SyncSheet) -> None:
+def sync_sheet(draft: EncounterDraft, command: commands.SyncSheet) -> None:
     fighter = draft.e[command.fighter]
     name = command.name or fighter.name
     require_free_name(draft.e, name, fighter.id)
@@ -154,4 +143,4 @@ def sync_sheet(draft: EncounterDraft, command: SyncSheet) -> None:
         restore_weapons(draft, fighter.id)
     else:
         draft.emit(Changed("sheet-synced", fighter.id))
-    resheet(draft, fighter.id, command.sheet, name)
+    apply_sheet(draft, fighter.id, command.sheet, name)

@@ -1,9 +1,9 @@
-"""Giving a fighter an edited sheet, without giving back what it has spent or suffered."""
+"""Applies an edited sheet to a fighter in mid-fight, without undoing what it has spent, lost or suffered."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.combat.belongings import collect, earlier_selves, picked_up, under_a_free_name, weapon_id
+from rules.combat.belongings import earlier_selves, picked_up, reclaim, weapon_id, with_unique_name
 from rules.combat.draft import EncounterDraft
 from rules.combat.wounds import store_wounded
 from rules.events import Changed
@@ -11,19 +11,21 @@ from rules.model.sheet import MAX_GEAR, Sheet, Weapon, check_name, check_sheet
 from rules.model.state import Dropped, Fighter
 
 
-def resheet(draft: EncounterDraft, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None) -> None:
-    """Counters stay, and wounds unless `damage` is given. So do shots fired, and weapons lost or picked up.
+def apply_sheet(
+    draft: EncounterDraft, id: int, sheet: Sheet, name: str | None = None, damage: int | None = None
+) -> None:
+    """Gives the fighter a new sheet. Keeps its counters, shots fired, lost and picked-up weapons, and wounds.
 
-    A weapon that is new on the sheet is taken from wherever else in the fight it is.
+    `damage`, if given, replaces its damage. A weapon that is new on the sheet is taken from anyone else who has it.
     """
     fighter = draft.e[id]
     check_name(name := name or fighter.name)
     earlier = earlier_selves(fighter.own_sheet.weapons, check_sheet(sheet).weapons)
     pairs = [(_with_its_id(new, old, fighter), old) for new, old in zip(sheet.weapons, earlier, strict=True)]
     added = [new for new, old in pairs if old is None]
-    # A fight begun by release 1.0.0 has no ids and no record of what was lost, so there the name has to do.
+    # A fight begun by release 1.0.0 has no weapon ids and no record of lost weapons, so match by name as well.
     by_name = (new.but(id="") for new in added if fighter.brought is None)
-    collect(draft, id, {weapon_id(weapon, id) for weapon in (*added, *by_name)})
+    reclaim(draft, id, {weapon_id(weapon, id) for weapon in (*added, *by_name)})
     own, rearranged = _own_after_editing(fighter, pairs)
     own_ids = {weapon_id(weapon, id) for weapon in own}
     others = [weapon for weapon in picked_up(fighter) if weapon_id(weapon, id) not in own_ids]
@@ -36,7 +38,7 @@ def resheet(draft: EncounterDraft, id: int, sheet: Sheet, name: str | None = Non
 
 
 def _with_its_id(new: Weapon, old: Weapon | None, fighter: Fighter) -> Weapon:
-    """A renamed weapon keeps its id, so a new one that is given its old name needs another."""
+    """Gives `new` the id of `old`. An added weapon gets an unused id, even if it reuses a renamed weapon's old name."""
     if old:
         id = weapon_id(old, fighter.id)
     else:
@@ -47,9 +49,9 @@ def _with_its_id(new: Weapon, old: Weapon | None, fighter: Fighter) -> Weapon:
 
 
 def _own_after_editing(fighter: Fighter, pairs: list[tuple[Weapon, Weapon | None]]) -> tuple[list[Weapon], bool]:
-    """The weapons of the edited sheet that the fighter has not lost, and whether the edit says what is in which hand.
+    """Returns the edited sheet's weapons that the fighter has not lost, and whether the edit changed slots or hands.
 
-    If it does not, everything stays where the fighter has put it.
+    If the edit changed neither, each weapon stays in the slot where the fighter put it.
     """
     carried = {weapon_id(weapon, fighter.id): weapon for weapon in fighter.sheet.weapons}
     rearranged = any((w.slot, w.hands) != (old.slot, old.hands) if old else w.slot != "stowed" for w, old in pairs)
@@ -63,10 +65,10 @@ def _own_after_editing(fighter: Fighter, pairs: list[tuple[Weapon, Weapon | None
 
 
 def restore_weapons(draft: EncounterDraft, id: int) -> None:
-    """The fighter's own weapons are as on its sheet again, wherever they were. What it has picked up is stowed."""
+    """Resets the fighter's own weapons to match its sheet, wherever they are now. Stows any that it picked up."""
     fighter = draft.e[id]
     own = fighter.own_sheet.weapons
-    collect(draft, id, {weapon_id(weapon, id) for weapon in own})
+    reclaim(draft, id, {weapon_id(weapon, id) for weapon in own})
     draft.put(_equipped(draft, fighter.but(drawn=None), fighter.own_sheet, own, picked_up(fighter), stow_others=True))
 
 
@@ -79,12 +81,12 @@ def _equipped(
     *,
     stow_others: bool,
 ) -> Fighter:
-    """The fighter on that sheet, carrying its `own` weapons and the `others`. It drops what it has no room for."""
+    """Returns the fighter with `sheet`, carrying `own` and `others`. Drops any of `others` beyond `MAX_GEAR`."""
     weapons = list(own)
     for other in others:
         weapon = other.but(slot="stowed") if stow_others else other
         if len(weapons) < MAX_GEAR:
-            weapons.append(under_a_free_name(weapon, weapons))
+            weapons.append(with_unique_name(weapon, weapons))
         else:
             draft.set(dropped=(*draft.e.dropped, Dropped(weapon, fighter.id, fighter.square)))
             draft.emit(Changed("dropped-weapon", fighter.id, text=weapon.name, square=fighter.square))

@@ -1,4 +1,4 @@
-"""Whom an action may aim at, and who else a manoeuvre with several targets takes in."""
+"""Which fighters an action may target, and how a manoeuvre with several targets picks and reaches them."""
 
 import math
 
@@ -11,7 +11,7 @@ from rules.refusals import refuse
 
 
 def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:
-    """Whom the step in progress lets an action aim at, reach aside."""
+    """Returns the fighters that an action may target in the current phase, ignoring reach."""
     if e.phase == "interference":
         return [e.fighters[other] for other in (e.turn, *e.formation) if other is not None and other != fighter.id]
     if e.phase == "cover" and e.exchange:
@@ -20,7 +20,7 @@ def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:
 
 
 def reaches(attempt: Attempt, other: Fighter, square: Square | None) -> bool:
-    """Whether the attempt would reach the other from that square. With no map, the table is the judge of that."""
+    """Returns whether the attempt would reach `other` from the square. Always True with no map."""
     grid = attempt.e.grid
     if grid is None or square is None or other.id == attempt.actor.id:
         return True
@@ -28,9 +28,9 @@ def reaches(attempt: Attempt, other: Fighter, square: Square | None) -> bool:
 
 
 def further_targets(attempt: Attempt, square: Square | None) -> tuple[int, ...]:
-    """Those that the action names. If it leaves that open, the nearest in reach of the square who are awake.
+    """Returns a manoeuvre's extra targets: those that the action names, or else the nearest in reach of the square.
 
-    They are enemies, or for a helping manoeuvre allies, so nobody is caught in a friend's breath unasked.
+    Unless targets are named, it picks only enemies (allies, for a helping manoeuvre), so no ally is hit by accident.
     """
     e, actor, target, _, _, action = attempt
     manoeuvre = attempt.manoeuvre
@@ -48,7 +48,7 @@ def further_targets(attempt: Attempt, square: Square | None) -> tuple[int, ...]:
 
 
 def route_to_all(attempt: Attempt, metres: Allowance, route: Route | None) -> Route | None:
-    """The route if all the named targets are in reach from its end, or else the shortest to where they are."""
+    """Returns `route` if it ends in reach of every target, or else the shortest that does. Refuses if there is none."""
     e, actor, _, weapon, _, action = attempt
     targets = [attempt.target, *(e[id] for id in action.others or ())]
     end = route.path[-1] if route else actor.square

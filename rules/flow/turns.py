@@ -5,13 +5,13 @@ from typing import Literal
 
 from rules.combat.counters import refill, refill_is_due
 from rules.combat.draft import EncounterDraft
-from rules.combat.effects import take_off, ticked
+from rules.combat.effects import after_effects, remove_effect
 from rules.combat.holds import withdraw_free_escapes
 from rules.combat.wounds import store_wounded
 from rules.commands import EndTurn, SkipTurn, Start
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
-from rules.flow.exchange import act, close_window, window_is_spent
-from rules.flow.formation import about_to_act, drop_what_is_left, form_up
+from rules.flow.exchange import act, close_window, window_can_close
+from rules.flow.formation import about_to_act, form_up, report_unfinished_plans
 from rules.flow.options import has_an_action, may_answer
 from rules.model.state import Effect, Encounter, Fighter
 from rules.refusals import refuse
@@ -29,7 +29,7 @@ def start(draft: EncounterDraft, command: Start) -> None:
 
 
 def turn_order(draft: EncounterDraft) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
-    """The order, and each die rolled to break a tie."""
+    """Returns the turn order, and a (fighter, die) pair for each fighter that needed a tie-break."""
 
     def rank(fighter: Fighter) -> tuple[bool, float]:
         return fighter.surprised, -fighter.sheet.longest_reach
@@ -77,12 +77,12 @@ def skip_turn(draft: EncounterDraft, command: SkipTurn) -> None:
     finish_turn(draft, "skipped")
 
 
-def play_on(draft: EncounterDraft) -> None:
-    """Does all that happens by itself, until somebody has a choice to make."""
+def advance(draft: EncounterDraft) -> None:
+    """Closes windows, runs plans and ends turns automatically, until someone has a choice to make."""
     while holder := draft.e.holder:
         e = draft.e
         if e.exchange:
-            if not window_is_spent(e):
+            if not window_can_close(e):
                 return
             close_window(draft)
         elif not holder.in_fight:
@@ -96,15 +96,16 @@ def play_on(draft: EncounterDraft) -> None:
 
 
 def finish_turn(draft: EncounterDraft, why: Literal["done", "spent", "incapacitated", "skipped"]) -> None:
+    """Applies the end of the holder's turn (stun recovery, effects and refill), and begins the next turn."""
     holder = draft.e.holder
     assert holder is not None
-    drop_what_is_left(draft, holder)
+    report_unfinished_plans(draft, holder)
     fighter = holder.but(turns=holder.turns + 1, evading="no" if holder.evading == "last-turn" else holder.evading)
     due = refill_is_due(fighter)
     recovered = 1 if due and fighter.stun else 0
     draft.emit(TurnEnded(fighter.id, why, recovered, due))
     if recovered or fighter.effects:
-        fighter = ticked(draft, fighter.but(stun=fighter.stun - recovered))
+        fighter = after_effects(draft, fighter.but(stun=fighter.stun - recovered))
         store_wounded(draft, refill(fighter) if due else fighter)
     else:
         draft.put(refill(fighter) if due else fighter)
@@ -112,7 +113,7 @@ def finish_turn(draft: EncounterDraft, why: Literal["done", "spent", "incapacita
 
 
 def begin_next_turn(draft: EncounterDraft) -> None:
-    """Everyone has one turn in a round, however the order has changed in it."""
+    """Begins the next fighter's turn. Everyone gets one turn per round, even if the order changed during it."""
     following = draft.e.next_up
     begin_turn(draft, draft.e.order[0] if following is None else following, new_round=following is None)
 
@@ -138,7 +139,7 @@ def expire_effects(draft: EncounterDraft) -> None:
     for fighter in draft.e.fighters.values():
         for effect in fighter.effects:
             if _has_run_out(draft.e, effect):
-                take_off(draft, fighter.id, effect)
+                remove_effect(draft, fighter.id, effect)
 
 
 def _has_run_out(e: Encounter, effect: Effect) -> bool:

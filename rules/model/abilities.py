@@ -11,13 +11,15 @@ PaidCost = Literal["quick", "powerful", "full-turn"]
 
 @dataclass(frozen=True)
 class Skill:
+    """A named skill. Its level is added to checks, never to combat rolls."""
+
     name: str
     level: int
 
 
 @dataclass(frozen=True)
 class Manoeuvre(Value):
-    """An improvised action that a GM has agreed to once and for all. Its power is dealt whole."""
+    """A special action on a sheet, approved by a GM. A hit deals its full power, whatever its cost."""
 
     name: str
     combat: int
@@ -27,28 +29,28 @@ class Manoeuvre(Value):
     reach: float = 1
     targets: int = 1
     uses: int = 0
-    """In one fight. With 0 there is no limit."""
+    """Uses per fight. 0 means unlimited."""
     knock_down: bool = False
     effect: str = ""
-    """The name of the effect that a hit leaves, if any. The other fields are that effect's terms."""
+    """The name of the effect that a hit applies, if any. The fields below describe that effect."""
     attack: int = 0
     defence: int = 0
     damage: int = 0
     stun: int = 0
     heal: int = 0
     rounds: int = 0
-    """With 0 it lasts for the fight."""
+    """0 means until the fight ends."""
     secret: bool = False
 
     @property
     def effect_name(self) -> str:
-        """What its effect is called, which is after itself if it has terms and no name. Empty if it leaves none."""
+        """The name of its effect, or "" if it has none. An unnamed effect takes the manoeuvre's name."""
         has_terms = self.attack or self.defence or self.damage or self.stun or self.heal
         return self.effect or (self.name if has_terms else "")
 
     @property
     def helps(self) -> bool:
-        """Whether it is for oneself and one's allies: it wounds nobody, and gives at least as much as it takes."""
+        """Whether it is meant for allies: it does no harm, and has bonuses or healing that match any penalty."""
         if self.power or self.knock_down or self.damage or self.stun:
             return False
         return max(self.heal, self.attack, self.defence) > 0 and self.heal + self.attack + self.defence >= 0

@@ -1,18 +1,18 @@
-"""The success roll, which every contest in the game comes down to."""
+"""The success roll, which decides every contest in the game."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 Roll = Callable[[], int]
-"""Gives one six-sided die."""
+"""A function that rolls one six-sided die."""
 
 Modifier = tuple[str, int]
-"""What it is for, and what it adds."""
+"""A label and an amount, such as `("aim", 2)`."""
 
 
 @dataclass(frozen=True)
 class Score:
-    """One side of a roll. `modifiers` is None in a copy made for someone who may not know them."""
+    """One side's die and modifiers. `modifiers` is None in a redacted copy, for a viewer who may not see them."""
 
     die: int
     modifiers: tuple[Modifier, ...] | None = ()
@@ -26,12 +26,13 @@ class Score:
 
 
 def beats(attack: Score, defence: Score) -> bool:
+    """Returns whether the attack wins. It needs the higher total, except that a 6 always beats a 1."""
     if abs(attack.die - defence.die) == 5:
         return attack.die == 6
     return attack.total > defence.total
 
 
 def success_roll(roll: Roll, attack: tuple[Modifier, ...], defence: tuple[Modifier, ...]) -> tuple[Score, Score, bool]:
-    """The one who tries rolls first and must get more."""
+    """Rolls the attacker's die, then the defender's. Returns both scores and whether the attacker won."""
     first, second = Score(roll(), attack), Score(roll(), defence)
     return first, second, beats(first, second)

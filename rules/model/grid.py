@@ -1,4 +1,4 @@
-"""The map's geometry: squares, lines of sight and shortest paths. It knows no fighters."""
+"""The map's geometry: squares, lines of sight and shortest paths. Nothing here depends on fighters."""
 
 import heapq
 import math
@@ -14,17 +14,18 @@ from rules.refusals import refuse
 
 Terrain = Literal["open", "wall", "water", "cliff"]
 Area = tuple[Square, Square]
-"""A rectangle, by two opposite corners."""
+"""A rectangle, given by two opposite corners."""
 
 MAX_SIDE = 52
 SYMBOLS: dict[Terrain, str] = {"open": ".", "wall": "#", "water": "~", "cliff": "^"}
 TERRAINS: dict[str, Terrain] = {symbol: terrain for terrain, symbol in SYMBOLS.items()}
 SLACK = 1e-9
+"""The tolerance for rounding errors when comparing distances."""
 STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class Allowance(NamedTuple):
-    """Metres that may be moved before an action, by each way of moving."""
+    """How many metres a fighter may move before an action, for each way of moving."""
 
     stride: float
     swimming: float
@@ -33,7 +34,7 @@ class Allowance(NamedTuple):
 
     @property
     def furthest(self) -> float:
-        """The longest run-up that it allows. Climbing makes none."""
+        """The longest possible charge. Climbing does not count."""
         return max(self.stride, self.swimming, self.flying)
 
     def times(self, factor: float) -> "Allowance":
@@ -47,15 +48,26 @@ class Allowance(NamedTuple):
 
 
 class Route(NamedTuple):
+    """A path across the map, and its length in metres."""
+
     length: float
     path: tuple[Square, ...]
-    """From the start to the end, both included."""
+    """Every square on the way, including the start and the end."""
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether the route is as short as it would be on an empty map."""
+        (x, y), (to_x, to_y) = self.path[0], self.path[-1]
+        short, long = sorted((abs(to_x - x), abs(to_y - y)))
+        return self.length <= long + short * (math.sqrt(2) - 1) + SLACK
 
 
 @dataclass(frozen=True)
 class Grid:
+    """A map's terrain, in squares of 1 m."""
+
     rows: tuple[str, ...]
-    """One character a square: see SYMBOLS."""
+    """One string per row, with one of the `SYMBOLS` per square."""
 
     @classmethod
     def blank(cls, width: int, height: int) -> "Grid":
@@ -113,11 +125,11 @@ class Grid:
         )
 
     def side_by_side(self, one: Square, other: Square) -> bool:
-        """The squares touch, at an edge or at a corner that no walls close."""
+        """Returns whether the squares touch at an edge, or at a corner that is not closed by two walls."""
         return max(abs(one[0] - other[0]), abs(one[1] - other[1])) <= 1 and self.in_sight(one, other)
 
     def in_sight(self, one: Square, other: Square) -> bool:
-        """No wall lies on the line between the centres. Grazing one corner is fine; two walls meeting there are not."""
+        """Returns whether no wall is between the centres. Grazing a corner is fine, unless two walls meet there."""
         (x, y), rows = one, self.rows
         across, down = abs(other[0] - x), abs(other[1] - y)
         dx, dy = (1 if other[0] > x else -1), (1 if other[1] > y else -1)
@@ -145,18 +157,18 @@ def square_name(square: Square) -> str:
 
 
 def area_names(areas: Iterable[Area]) -> str:
-    """Such as `C3, F1:F9`."""
+    """Formats the areas for display, such as `C3, F1:F9`."""
     return ", ".join(":".join(dict.fromkeys(map(square_name, area))) for area in areas)
 
 
 def squares_in(areas: Iterable[Area]) -> list[Square]:
-    """Each square once: area by area, and row by row."""
+    """Returns the squares of the areas, area by area and row by row, without duplicates."""
     spans = ((range(min(x), max(x) + 1), range(min(y), max(y) + 1)) for x, y in (zip(*a, strict=True) for a in areas))
     return list(dict.fromkeys((x, y) for columns, rows in spans for y in rows for x in columns))
 
 
 def parse_square(text: str) -> Square | None:
-    """`C4` or `ab12`; None if the text is not shaped like a square."""
+    """Parses a name such as `C4` or `ab12`. Returns None if the text is not in that form."""
     match = re.fullmatch(r"\s*([A-Za-z]{1,2})\s*([0-9]{1,3})\s*", text)
     if not match:
         return None
@@ -169,7 +181,10 @@ def parse_square(text: str) -> Square | None:
 def routes(
     grid: Grid, start: Square, allowance: Allowance, blocked: frozenset[Square], *, one_square: bool = True
 ) -> Mapping[Square, Route]:
-    """The shortest route to each square within the allowance. Fliers pass over `blocked`."""
+    """Returns the shortest route to each square within the allowance. Only fliers can pass `blocked` squares.
+
+    With `one_square`, any allowance above 0 is enough to move one square.
+    """
     stride, swimming, flying, climbing = allowance
     found = _search(grid, start, {".": stride, "~": swimming, "^": climbing, "#": 0}, blocked, one_square)
     if flying:
@@ -218,10 +233,10 @@ def _search(
 
 @lru_cache(maxsize=16)
 def _numbering(width: int, height: int) -> tuple[int, list[Square], list[tuple[float, int, int, int]]]:
-    """Numbers the squares row by row, with a wall all round, since a search is much quicker over plain numbers.
+    """Numbers the squares row by row, with a border of wall, because searching over integers is much faster.
 
-    Gives the length of a row, each number's square, and for each step its length and what it adds to a number: in
-    all, across and down.
+    Returns the row length, the square for each number, and for each direction a tuple of its length in metres and its
+    total, horizontal and vertical offsets.
     """
     across = width + 2
     squares = [(x, y) for y in range(-1, height + 1) for x in range(-1, width + 1)]
@@ -230,7 +245,7 @@ def _numbering(width: int, height: int) -> tuple[int, list[Square], list[tuple[f
 
 @lru_cache(maxsize=16)
 def walking_distances(grid: Grid, goal: Square, passable: str) -> Mapping[Square, float]:
-    """How far each square is from the goal over the given terrain symbols, however many moves that takes."""
+    """Returns each square's walking distance from the goal, crossing only the terrain symbols in `passable`."""
     rows, width, height = grid.rows, grid.width, grid.height
     found = {goal: 0.0}
     queue = [(0.0, goal)]

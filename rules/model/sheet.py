@@ -1,4 +1,4 @@
-"""A character's finished numbers, gear, skills and manoeuvres."""
+"""The character sheet (numbers, gear, skills and manoeuvres) and its validation."""
 
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -11,7 +11,7 @@ from rules.refusals import refuse
 Kind = Literal["melee", "thrown", "bow", "gun"]
 Slot = Literal["main", "second", "stowed"]
 Square = tuple[int, int]
-"""Column and row, from 0."""
+"""Column and row, counted from 0."""
 
 MAX_NAME = 40
 MAX_GEAR = 12
@@ -20,7 +20,7 @@ MAX_MANOEUVRES = 8
 MAX_SPEED = 12
 UNARMED = "Unarmed"
 CHECKED_NUMBERS = ("agility", "power")
-"""No skill may be named after these. Stored sheets may have skills named after the other numbers in `levels`."""
+"""Names that no skill may have. The other numbers in `Sheet.levels` are allowed, as stored sheets may use them."""
 
 BOUNDS: dict[str, tuple[int, int]] = {
     "health": (1, 999),
@@ -55,6 +55,8 @@ BOUNDS: dict[str, tuple[int, int]] = {
 
 @dataclass(frozen=True)
 class Weapon(Value):
+    """A weapon on a sheet. One that needs 0 hands is natural, like a claw: always usable and never dropped."""
+
     name: str
     combat: int
     power: int
@@ -66,9 +68,9 @@ class Weapon(Value):
     shots: int = 0
     slot: Slot = "main"
     fired: int = 0
-    """Shots gone from a gun in this fight."""
+    """How many of a gun's shots are spent and not reloaded."""
     id: str = field(default="", compare=False)
-    """Tells this weapon from every other, whatever it is renamed to and whoever carries it. Empty until it has one."""
+    """Identifies the weapon across renames and changes of owner. Empty until one is assigned."""
 
     @property
     def natural(self) -> bool:
@@ -81,6 +83,8 @@ class Weapon(Value):
 
 @dataclass(frozen=True)
 class Armor:
+    """A piece of armor. It protects against `cover` faces of the defender's die, taking `absorption` off the power."""
+
     name: str
     cover: int
     absorption: int
@@ -88,7 +92,7 @@ class Armor:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Speed 1/3 is `speed=1, slow=3`. `grappling` left as None follows agility."""
+    """A character's numbers and gear. Speed 1/3 is `speed=1, slow=3`. If `grappling` is None, agility is used."""
 
     name: str
     health: int = 5
@@ -109,7 +113,7 @@ class Sheet:
     manoeuvres: tuple[Manoeuvre, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickled or copied sheet has its fields, and none of the results that fights have cached on it."""
+        """Leaves cached results out when the sheet is pickled or copied."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
@@ -129,22 +133,22 @@ class Sheet:
 
     @cached_property
     def main(self) -> Weapon | None:
-        """The weapon in the main slot, or one in the second slot that has no other beside it."""
+        """The weapon in the main slot. A lone weapon in the second slot also counts as the main weapon."""
         return self.in_slot("main") or (None if self.second else self.in_slot("second"))
 
     @cached_property
     def second(self) -> Weapon | None:
-        """The weapon in the second slot, while there is a first: one in the main slot, or a natural one."""
+        """The weapon in the second slot, but only if the sheet also has a main-slot weapon or a natural one."""
         has_a_first = any(x.slot == "main" or (x.slot == "stowed" and x.natural) for x in self.weapons)
         return self.in_slot("second") if has_a_first else None
 
     def is_second(self, weapon: Weapon) -> bool:
-        """Whether the second weapon's counter and limits apply to this one of its weapons."""
+        """Returns whether the second weapon's counter and limits apply to `weapon`."""
         return weapon.slot == "second" and self.second is not None
 
     @cached_property
     def at_hand(self) -> tuple[Weapon, ...]:
-        """The main weapon, the second, the other natural ones, and Unarmed, in that order."""
+        """The weapons that are ready to use, in order: main, second, other natural weapons, Unarmed."""
         slotted = [weapon for weapon in (self.main, self.second) if weapon]
         natural = [weapon for weapon in self.weapons if weapon.slot == "stowed" and weapon.natural]
         own_unarmed = any(weapon.name == UNARMED for weapon in slotted + natural)
@@ -168,12 +172,12 @@ class Sheet:
 
     @cached_property
     def memo(self) -> dict[str, Any]:
-        """For results that are asked for at every exchange. Fights share sheets, so each depends on the sheet alone."""
+        """A cache for results needed in every exchange. Fights share sheets: store only what depends on the sheet."""
         return {}
 
     @cached_property
     def manoeuvres_as_weapons(self) -> tuple[Weapon, ...]:
-        """To the engine, a manoeuvre is a weapon that only its own row of the table can use."""
+        """Each manoeuvre as a `Weapon`, so that the engine can treat it like any other attack."""
         return tuple(
             Weapon(x.name, x.combat, x.power, sharpness=x.sharpness, reach=x.reach, hands=0, slot="stowed")
             for x in self.manoeuvres
@@ -184,9 +188,9 @@ class Sheet:
 
     @property
     def levels(self) -> dict[str, int]:
-        """What the sheet adds to a check, by name: its skills, and then the numbers that are rolled as skills are.
+        """The bonus for each kind of check, by name: the skills, then agility, power, grappling and swim skill.
 
-        If a skill is named after one of those numbers, the higher of the two counts.
+        If a skill has the same name as one of those four numbers, the higher value counts.
         """
         numbers = {"agility": self.agility, "power": self.power, "grappling": self.grapple}
         numbers["swim skill"] = self.swim_skill
@@ -194,7 +198,7 @@ class Sheet:
         return skills | numbers
 
     def level_in(self, name: str) -> int | None:
-        """What it adds to a check of that name, in any case. None if it has no such skill or number."""
+        """Returns the bonus for the named check, ignoring case, or None if there is no such skill or number."""
         return next((level for known, level in self.levels.items() if known.casefold() == name.casefold()), None)
 
     def _melee_weapons(self) -> list[Weapon]:
@@ -202,6 +206,7 @@ class Sheet:
 
 
 def half(power: int) -> int:
+    """Returns half power, rounded up."""
     return (power + 1) // 2
 
 
@@ -213,7 +218,7 @@ def check_name(name: str) -> None:
 
 
 def check_sheet(sheet: Sheet) -> Sheet:
-    """Returns the sheet if it is a legal one."""
+    """Returns the sheet unchanged, or raises a `Refusal` if it is not valid."""
     parts: tuple[Sheet | Weapon | Armor | Skill | Manoeuvre, ...]
     parts = (sheet, *sheet.weapons, *sheet.armor, *sheet.skills, *sheet.manoeuvres)
     for part in parts:

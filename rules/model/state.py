@@ -1,6 +1,6 @@
-"""Everything there is to know about a fight, as immutable values."""
+"""The state of an encounter, as immutable values. Throughout `rules`, the name `e` means an `Encounter`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -23,7 +23,7 @@ MAX_EFFECTS = 10
 
 @dataclass(frozen=True)
 class Action(Value):
-    """What a fighter means to do. `word` names a row of `rules.actions`: quick, hold, evade, move and so on."""
+    """What a fighter asks to do, not yet checked. `word` names an action type, such as "quick", "hold" or "evade"."""
 
     word: str
     target: int | None = None
@@ -33,7 +33,7 @@ class Action(Value):
     toward: int | None = None
     away_from: int | None = None
     where: str | None = None
-    """A move in words, for a fight with no map."""
+    """A move described in words, for a fight with no map."""
     distance: float | None = None
     charge: float = 0
     slot: Literal["main", "second"] | None = None
@@ -42,25 +42,28 @@ class Action(Value):
     cost: Cost | None = None
     difficulty: int | None = None
     heading: Square | None = None
-    """A square to get as near to as the move allows."""
+    """A square to move toward, as far as the move allows."""
     optional: bool = False
-    """The bot planned it. If it cannot be done as the leader's turn begins, or its target is down, it is left out."""
+    """True if the bot planned it. Dropped if impossible when the leader's turn begins, or if its target is down."""
     others: tuple[int, ...] | None = None
-    """A manoeuvre's further targets. With None, it takes in as many as it can when it is declared."""
+    """A manoeuvre's targets after the first. If None, the engine picks as many as it can on declaration."""
 
     @property
     def targets(self) -> tuple[int, ...]:
-        """All whom it names as its targets."""
+        """The ids in `target` and `others`."""
         return (*(() if self.target is None else (self.target,)), *(self.others or ()))
 
     @property
     def says_where(self) -> bool:
+        """Whether the action includes an explicit move."""
         on_a_map = (self.square, self.toward, self.away_from, self.heading)
         return on_a_map != (None, None, None, None) or bool(self.where)
 
 
 @dataclass(frozen=True)
 class Plan(Value):
+    """The actions that a fighter will take in formation during the leader's next turn."""
+
     leader: int
     actions: tuple[Action, ...]
     repeat: bool = False
@@ -68,22 +71,24 @@ class Plan(Value):
 
 @dataclass(frozen=True)
 class Hold(Value):
+    """One fighter's side of a grappling hold."""
+
     partner: int
     position: Position
     may_let_go: bool = False
-    """The partner's last grappling action failed, and play has not gone on since."""
+    """True just after the partner failed a grappling action, while this fighter may leave the hold for free."""
     failed_in: int = 0
-    """The encounter's count of turns when it did."""
+    """The value of `Encounter.turns` when the partner failed."""
 
     @property
     def way_out(self) -> Literal["let-go", "escape"]:
-        """The action by which this side ends the hold."""
+        """The action that this fighter needs to end the hold."""
         return "let-go" if self.position == "dominant" or self.may_let_go else "escape"
 
 
 @dataclass(frozen=True)
 class Effect(Value):
-    """It ends as `ends_at`'s turn begins in `ends_round`; with no `ends_at`, as that round begins."""
+    """A named condition. It ends at the start of round `ends_round`, or of fighter `ends_at`'s turn in that round."""
 
     name: str
     attack: int = 0
@@ -93,14 +98,14 @@ class Effect(Value):
     damage: int = 0
     stun: int = 0
     heal: int = 0
-    """These three come at the end of each of its bearer's turns."""
+    """`damage`, `stun` and `heal` are applied at the end of each of the affected fighter's turns."""
     secret: bool = False
-    """No event names it."""
+    """If True, events leave out the effect's name."""
 
 
 @dataclass(frozen=True)
 class Fighter(Value):
-    """`sheet` is the fighter's own copy: its weapons change as they are wielded, fired and lost."""
+    """A character in an encounter. `sheet` is its own copy, whose weapons change when wielded, fired or lost."""
 
     id: int
     name: str
@@ -113,10 +118,10 @@ class Fighter(Value):
     second_counter_used: bool = False
     used_powerful: bool = False
     used_second: bool = False
-    """Since the last refill, whichever counter paid. With `used_powerful`, it carries the bar on speed 1."""
+    """It used its second weapon since the last refill. At speed 1, this and `used_powerful` exclude each other."""
     turns: int = 0
     batch: int | None = None
-    """Copies added together share a number, and one die for the turn order."""
+    """Copies of an NPC that were added together share a batch number, and roll one die for the turn order."""
     surprised: bool = False
     on_ground: bool = False
     covering: int | None = None
@@ -124,35 +129,41 @@ class Fighter(Value):
     evading: Literal["no", "declared", "last-turn"] = "no"
     cautious: bool = False
     outreaching: float = 0
-    """The reach that is being held against shorter ones."""
+    """The reach of its outreaching attack, or 0. It has +1 defence against any shorter reach."""
     aiming: bool = False
     drawn: str | None = None
     hold: Hold | None = None
     effects: tuple[Effect, ...] = ()
     square: Square | None = None
     placed: bool = False
-    """Somebody chose the square, so the fighter is not nudged aside to make room."""
+    """True if its square was chosen on purpose, so that it is not moved aside to make room."""
     came_from: tuple[Square, ...] = ()
     brought: tuple[Weapon, ...] | None = None
-    """Its weapons as its sheet has them, once those that it carries may differ."""
+    """The weapons on its original sheet. None means the same as `sheet.weapons`."""
     left_in: int = 0
-    """For one who is absent: the round in which it left."""
+    """For an absent fighter, the round in which it left."""
     manoeuvres_used: tuple[str, ...] = ()
-    """A manoeuvre's name for each use of it, if its uses are limited."""
+    """The names of the limited-use manoeuvres that it has used, one entry per use."""
     cover_is_the_bots: bool | None = None
-    """The bot chose whom it covers, so the cover ends when the bot stops playing it. None if that was not recorded."""
+    """True if autoplay chose whom it covers, so the cover ends when autoplay does. None if that was not recorded."""
 
     def uses_left(self, manoeuvre: Manoeuvre) -> int | None:
-        """None if there is no limit."""
+        """Returns how many more times the fighter can use the manoeuvre, or None if there is no limit."""
         return max(0, manoeuvre.uses - self.manoeuvres_used.count(manoeuvre.name)) if manoeuvre.uses else None
 
     def plan_for(self, leader: int) -> Plan | None:
-        """Its plan for that leader's next turn."""
+        """Returns the fighter's plan for the leader's next turn, if it has one."""
         return next((plan for plan in self.plans if plan.leader == leader), None)
+
+    def carrying(self, weapons: Sequence[Weapon]) -> "Fighter":
+        """Returns the fighter with its weapons replaced. A drawn bow stays drawn only if it is one of `weapons`."""
+        brought = self.sheet.weapons if self.brought is None else self.brought
+        drawn = self.drawn if self.drawn and any(weapon.name == self.drawn for weapon in weapons) else None
+        return self.but(sheet=replace(self.sheet, weapons=tuple(weapons)), brought=brought, drawn=drawn)
 
     @property
     def own_sheet(self) -> Sheet:
-        """The sheet as it was brought, with nothing wielded, fired or lost."""
+        """The original sheet, before any weapon was wielded, fired, lost or picked up."""
         return self.sheet if self.brought is None else replace(self.sheet, weapons=self.brought)
 
     @property
@@ -161,16 +172,16 @@ class Fighter(Value):
 
     @property
     def awake(self) -> bool:
-        """Whether it is conscious: its wounds are less than its health. Ask this about its body, as for a defence."""
+        """Whether the fighter is conscious. Use this for questions about its body, such as whether it can defend."""
         return self.damage + self.stun < self.sheet.health
 
     @property
     def in_fight(self) -> bool:
-        """Whether it still takes part: it has turns, answers, counts for its side and is worth attacking.
+        """Whether the fighter still takes part: it has turns, answers, counts for its side and is worth attacking.
 
         Being incapacitated is the only way to stop taking part without leaving the encounter.
         """
-        # This is `awake` written out, since a simulation asks it millions of times.
+        # Repeats the code of `awake` for speed: a simulation calls this millions of times.
         return self.damage + self.stun < self.sheet.health
 
     @property
@@ -186,7 +197,7 @@ class Fighter(Value):
 
 @dataclass(frozen=True)
 class Declaration(Value):
-    """An action that is paid for and waits for its moment."""
+    """An action that is paid for and waiting to resolve. `deed` is the key of its action type."""
 
     actor: int
     step: Role
@@ -196,25 +207,29 @@ class Declaration(Value):
     moved: float = 0
     circumstances: int = 0
     stakes: Stakes | None = "nothing"
-    """None while the GM has yet to set them."""
+    """None until the GM sets them."""
     spoiled: int = 0
     stopped: bool = False
     others_down: tuple[int, ...] = ()
-    """Those of the action's further targets that were not awake."""
+    """The targets in `action.others` that were already unconscious when the action was declared."""
 
 
 @dataclass(frozen=True)
 class Exchange(Value):
+    """The open exchange: the actions declared so far, who is attacked, and who has passed."""
+
     number: int
     declared: tuple[Declaration, ...] = ()
     attacked: tuple[int, ...] = ()
     wards: Mapping[int, int] = field(default_factory=dict)
-    """Who covered whom, among the acting side, when the exchange began."""
+    """Maps each covering fighter to the acting ally that it covered when the exchange began."""
     passed: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class Dropped:
+    """A weapon on the ground. `owner` is the fighter who last carried it."""
+
     weapon: Weapon
     owner: int
     square: Square | None = None
@@ -222,17 +237,19 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Encounter(Value):
+    """The engine's whole state. `e[id]` returns a fighter, and iterating yields the fighters in turn order."""
+
     fighters: Mapping[int, Fighter] = field(default_factory=dict)
     order: tuple[int, ...] = ()
     phase: Phase = "setup"
     round: int = 0
     turn: int | None = None
     turns: int = 0
-    """Turns begun so far, which tells one turn of a fighter from its next."""
+    """The number of turns begun so far, which identifies the current turn."""
     exchanges: int = 0
     exchange: Exchange | None = None
     formation: Mapping[int, tuple[Action, ...]] = field(default_factory=dict)
-    """Who is in formation this turn, and what is left of each plan."""
+    """Maps each fighter in formation this turn to the actions left in its plan."""
     leaders_target: int | None = None
     leader_done: bool = False
     acted_this_round: bool = False
@@ -241,15 +258,15 @@ class Encounter(Value):
     grid: Grid | None = None
     dropped: tuple[Dropped, ...] = ()
     absent: Mapping[int, Fighter] = field(default_factory=dict)
-    """Those who have left, as they were then, in the order of leaving."""
+    """The fighters who have left, in the order of leaving and in the state in which they left."""
     had_turn: tuple[int, ...] | None = None
-    """Whose turns have begun in this round. None while that is simply the order as far as the holder."""
+    """The fighters whose turns have begun this round. None means everyone in `order` up to the turn holder."""
     entrances: Mapping[str, tuple[Area, ...]] = field(default_factory=dict)
-    """By side, where on the map its fighters come in."""
+    """The areas of the map where each side's fighters arrive."""
     reserves: tuple[str, ...] = ()
-    """The sides that have someone still to come. The fight is not decided against one of them."""
+    """The sides with fighters yet to arrive. The fight cannot be decided against these sides."""
     hidden: tuple[int, ...] = ()
-    """The fighters whose numbers are secret, so that no refusal may depend on their reach."""
+    """The fighters whose numbers are secret. No refusal may depend on their reach, since that would reveal it."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:
@@ -258,37 +275,37 @@ class Encounter(Value):
             raise refuse("no-such-fighter") from None
 
     def __iter__(self) -> Iterator[Fighter]:
-        """The fighters in turn order."""
         return map(self.fighters.__getitem__, self.order)
 
     def has_plans(self, fighter: Fighter) -> bool:
-        """Whether the fighter has a formation plan for a later turn, or some of one left for this turn."""
+        """Returns whether the fighter has a plan for a later turn, or planned actions left in this turn."""
         return bool(fighter.plans or self.formation.get(fighter.id))
 
     def declaration_of(self, actor: int) -> Declaration | None:
-        """What the fighter has declared in the open exchange."""
+        """Returns what the fighter has declared in the open exchange, if anything."""
         declared = self.exchange.declared if self.exchange else ()
         return next((declaration for declaration in declared if declaration.actor == actor), None)
 
     @property
     def holder(self) -> Fighter | None:
+        """The fighter whose turn it is."""
         return None if self.turn is None else self.fighters.get(self.turn)
 
     @property
     def departed(self) -> list[Fighter]:
-        """Those who have left since the fight began. Whoever left the lobby never fought."""
+        """The fighters who left after the fight began, as opposed to leaving the lobby."""
         return [fighter for fighter in self.absent.values() if fighter.left_in]
 
     @property
     def turns_begun(self) -> tuple[int, ...]:
-        """Whose turns have begun in this round, the holder's included."""
+        """The fighters whose turns have begun this round, including the turn holder."""
         if self.had_turn is not None:
             return self.had_turn
         return () if self.turn is None else self.order[: self.order.index(self.turn) + 1]
 
     @property
     def next_up(self) -> int | None:
-        """The first in the order who has not had a turn in this round, if there is one."""
+        """The first fighter in the turn order who has not had a turn this round, if any."""
         begun = self.turns_begun
         if self.had_turn is None:
             return self.order[len(begun)] if len(begun) < len(self.order) else None

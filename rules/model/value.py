@@ -1,13 +1,15 @@
-"""The base of the engine's immutable values."""
+"""The base class of the engine's immutable values."""
 
 from typing import Any, Self
 
 
 class Value:
-    def but(self, **changes: Any) -> Self:
-        """A changed copy, as `dataclasses.replace` makes, in a tenth of the time: a simulation makes millions.
+    """Gives a frozen dataclass a fast way to make a changed copy."""
 
-        Raises `TypeError` for a name that is not one of the fields.
+    def but(self, **changes: Any) -> Self:
+        """Returns a changed copy, like `dataclasses.replace` but ten times faster: a simulation makes millions.
+
+        Raises `TypeError` for a name that is not a field.
         """
         fields = self.__dict__.copy()
         fields.update(changes)

@@ -1,1 +1,1 @@
-"""Character points: what a sheet costs, what a character may spend, and the builder's steps."""
+"""Character points: what a sheet costs, what a character may spend, and the edits that the sheet builder makes."""

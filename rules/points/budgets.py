@@ -1,4 +1,4 @@
-"""What a character may spend: the campaign's budget and its own awards, with a GM's gifts left out of the count."""
+"""What a character may spend: the campaign's budget plus its own awards. What a GM gave it is free."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,11 +8,14 @@ from rules.model.value import Value
 from rules.points.prices import bill, points
 
 NEW_CHARACTER = 300
-"""About what the game gives one."""
+"""Roughly the points that the game gives a new character."""
 
 
 class Gift(NamedTuple):
-    """A stretch of one line of the bill that costs nothing. So giving a gift up buys nothing else."""
+    """Points that a GM granted on one item of the price list: the part of its price from `low` to `high` is free.
+
+    A gift is tied to its item, so removing the item frees no points to spend on anything else.
+    """
 
     line: str
     low: int
@@ -21,32 +24,32 @@ class Gift(NamedTuple):
 
 @dataclass(frozen=True)
 class PointBalance(Value):
-    """A character's points beyond the budget. It is stored, so a new field needs a default."""
+    """A character's points on top of the campaign's budget. It is stored, so a new field needs a default."""
 
     awarded: int = 0
     gifts: tuple[Gift, ...] = ()
-    """No two overlap."""
+    """The ranges never overlap."""
     released: int = 0
-    """Points that came free because a GM took something away. They pay for what a GM puts back."""
+    """Points that were freed when a GM removed something. They pay first for whatever a GM adds later."""
 
     def given(self, sheet: Sheet) -> int:
-        """How much of the sheet's price is gifts."""
+        """Returns how much of the sheet's price is covered by gifts."""
         lines = bill(sheet) if self.gifts else {}
         return sum(max(0, min(lines.get(line, 0), high) - low) for line, low, high in self.gifts)
 
     def left(self, sheet: Sheet, budget: int) -> int:
-        """The points that are still to spend. Below 0, the sheet is over the budget."""
+        """Returns the points left to spend. A negative number means that the sheet is over budget."""
         return budget + self.awarded + self.given(sheet) - points(sheet)
 
     def after_cuts(self, old: Sheet, new: Sheet) -> "PointBalance":
-        """The purse without the gifts that a GM has taken away in making the new sheet."""
+        """Returns the balance with its gifts trimmed on the items that a GM made cheaper between `old` and `new`."""
         before, now = bill(old), bill(new)
         cut = {line: now.get(line, 0) for line in before if now.get(line, 0) < before[line]}
         kept = (gift._replace(high=min(gift.high, cut.get(gift.line, gift.high))) for gift in self.gifts)
         return self.but(gifts=tuple(gift for gift in kept if gift.low < gift.high))
 
     def with_gift(self, old: Sheet | None, new: Sheet, amount: int) -> "PointBalance":
-        """The purse with so many more points given, toward the lines that have got dearer."""
+        """Returns the balance with up to `amount` more points of gifts, on the items that cost more in `new`."""
         before, gifts = bill(old) if old else {}, list(self.gifts)
         for line, price in bill(new).items():
             start = before.get(line, 0)
@@ -59,7 +62,7 @@ class PointBalance(Value):
 
 
 def _joined(gifts: list[Gift]) -> tuple[Gift, ...]:
-    """The gifts in order, with those that touch made one."""
+    """Sorts the gifts and merges adjacent ranges."""
     joined: list[Gift] = []
     for gift in sorted(gifts):
         if joined and (joined[-1].line, joined[-1].high) == (gift.line, gift.low):

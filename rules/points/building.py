@@ -1,4 +1,4 @@
-"""Changing a sheet in small steps: a number up or down, a piece of gear on or off, a weapon into another hand."""
+"""Small edits to a sheet: raising or lowering a number, adding or removing gear, and changing a weapon's slot."""
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
@@ -20,7 +20,7 @@ _STEPS = {"stride": 0.5, "reach": 0.5}
 
 
 class Part(NamedTuple):
-    """One number: the sheet's own, or with a `group` that of its weapon, armor or skill of that `name`."""
+    """Identifies one number: a field of the sheet or, with a `group`, of the weapon, armor or skill called `name`."""
 
     field: str
     group: Group | None = None
@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 def parts_of(sheet: Sheet) -> Iterator[Part]:
-    """The numbers that can be stepped, those that matter most in a fight first."""
+    """Yields the numbers that the builder can raise or lower, the most important in a fight first."""
     yield from map(Part, _FIGHTING)
     for group, stepped_fields in _STEPPED.items():
         names = dict.fromkeys(item.name for item in getattr(sheet, group))
@@ -37,12 +37,12 @@ def parts_of(sheet: Sheet) -> Iterator[Part]:
 
 
 def owner_of(sheet: Sheet, part: Part) -> Any:
-    """The sheet itself, or the first of its weapons, armor or skills with the part's name."""
+    """Returns the object that has the part's field: the sheet, or its first weapon, armor or skill of that name."""
     return next(item for item in getattr(sheet, part.group) if item.name == part.name) if part.group else sheet
 
 
 def stepped(sheet: Sheet, part: Part, by: int) -> Sheet:
-    """The sheet with that number a step up or down, or as it is at the end of the range. No step leads below 0."""
+    """Returns the sheet with the number changed by `by` increments, within its bounds. Never lowers it below 0."""
     if part.field == "speed":
         at = _SPEEDS.index((sheet.speed, sheet.slow)) + by
         speed, slow = _SPEEDS[min(max(at, 0), len(_SPEEDS) - 1)]
@@ -61,27 +61,27 @@ def stepped(sheet: Sheet, part: Part, by: int) -> Sheet:
 
 
 def with_items(sheet: Sheet, group: Group, items: Any) -> Sheet:
-    """The sheet with these as its weapons, armor, skills or manoeuvres."""
+    """Returns the sheet with `items` in place of its weapons, armor, skills or manoeuvres."""
     changes: dict[str, Any] = {group: tuple(items)}
     return replace(sheet, **changes)
 
 
 def without(sheet: Sheet, group: Group, item: object) -> Sheet:
-    """The sheet without that one of its weapons, armor, skills or manoeuvres."""
+    """Returns the sheet with `item` removed from its weapons, armor, skills or manoeuvres."""
     items = list(getattr(sheet, group))
     items.remove(item)
     return with_items(sheet, group, items)
 
 
 def with_weapon(sheet: Sheet, weapon: Weapon, slots: tuple[Slot, ...] = ("main",)) -> Sheet:
-    """The sheet with one more weapon: in the first of the `slots` that is free and has the hands, or else stowed."""
+    """Returns the sheet with the weapon added: in the first free one of `slots` if hands allow, or else stowed."""
     taken = {other.slot for other in sheet.weapons}
     slot = next((slot for slot in slots if slot not in taken and weapon.hands <= sheet.free_hands), "stowed")
     return check_sheet(replace(sheet, weapons=(*sheet.weapons, weapon.but(slot=slot, fired=0))))
 
 
 def wielding(sheet: Sheet, name: str, slot: Slot) -> Sheet:
-    """The sheet with that weapon in the slot. Whatever had the slot, or a hand that it needs, is stowed."""
+    """Returns the sheet with the named weapon in the slot. Stows any weapon that used the slot or a needed hand."""
     moved = next(weapon for weapon in sheet.weapons if weapon.name == name)
 
     def placed(weapon: Weapon) -> Weapon:
@@ -94,14 +94,14 @@ def wielding(sheet: Sheet, name: str, slot: Slot) -> Sheet:
 
 
 def only_adds(old: Sheet, new: Sheet) -> bool:
-    """Whether the new sheet is the old one with more gear, skills or manoeuvres."""
+    """Returns whether `new` differs from `old` only by added gear, skills or manoeuvres."""
     for group in _GROUPS:
         new = with_items(new, group, getattr(new, group)[: len(getattr(old, group))])
     return new == old
 
 
 def rebased(draft: Sheet, old: Sheet, new: Sheet) -> Sheet:
-    """A draft that began as `old`, with what has changed on its sheet meanwhile. Where both changed, the draft wins."""
+    """Merges a draft made from `old` with `new`, the sheet as it is now. Where both changed, the draft wins."""
     if new == old:
         return draft
     own = (each.name for each in fields(Sheet) if each.name not in _GROUPS)
@@ -120,5 +120,5 @@ def rebased(draft: Sheet, old: Sheet, new: Sheet) -> Sheet:
 
 
 def _by_name(items: tuple[Any, ...]) -> dict[tuple[str, int], Any]:
-    """Pieces of armor may share a name, so each also has the count of its namesakes after it."""
+    """Keys each item by its name and the number of later items with that name, since armor pieces may share a name."""
     return {(x.name, sum(other.name == x.name for other in items[n + 1 :])): x for n, x in enumerate(items)}

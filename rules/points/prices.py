@@ -1,6 +1,6 @@
 """What a sheet costs in character points.
 
-docs/points.md has the same list for people, and says which prices `benchmarks.prices` measured and which are rulings.
+docs/points.md lists the same prices, and says which ones `benchmarks.prices` measured and which are rulings.
 """
 
 from itertools import combinations
@@ -12,7 +12,7 @@ from rules.model.sheet import Sheet, Weapon
 
 
 class Scale(NamedTuple):
-    """The prices of 0, 1, 2 and so on, and what each one more adds after those. Less than 0 refunds nothing."""
+    """A price table: `prices[n]` is the price of n, and each unit past the end adds `further`. Negatives count as 0."""
 
     prices: tuple[int, ...]
     further: int
@@ -24,22 +24,22 @@ class Scale(NamedTuple):
 
 HEALTH = Scale((0, 1, 2, 3, 4, 5, 12, 24, 32), 6)
 COMBAT = Scale((0, 1, 2, 3), 25)
-"""Paid twice: in the attack, and for defence. A missile pays for defence too, less 1, since it cannot be parried."""
+"""Paid twice, for attack and for defence. A missile cannot be parried, so it pays for defence too, at combat less 1."""
 SHARP_POWER = Scale((0, 10, 22, 58, 72, 92, 104, 120, 128), 12)
 BLUNT_POWER = Scale((0, 0, 0, 30, 45, 70, 82, 100, 112), 12)
-"""Padded too."""
+"""Also used for padded weapons."""
 READYING = 20
-"""Taken off the power of what takes two actions: a bow, a thrown weapon, or a manoeuvre that is not quick."""
+"""A discount on the power of an attack that takes two actions: a bow, a thrown weapon, or a slow manoeuvre."""
 SHOTS = Scale((0, 0, 25, 45, 60, 70, 80), 2)
 SPEED = Scale((0, 8, 10, 26, 40, 60, 110, 200, 350), 200)
 SLOW = {2: 2, 3: 1, 4: 0}
 FACES = 9, 8, 8, 6, 5, 3
-"""Armor, by the defender's die. Low faces are hit more often."""
+"""The price of armor for each face of the defender's die. A defender who rolls low is hit more often."""
 ABSORPTION = Scale((0, 1, 2, 3), 2)
-"""How many times a face's price is paid."""
+"""Multiplies the price of each face that the armor covers."""
 GRAPPLING = Scale((0, 1, 2, 3, 4, 5, 6), 15)
 CHARGE = Scale((0, 0, 0, 0, 0, 0, 5, 10, 15), 15)
-"""By the longest move, since each metre beyond 5 adds to a blow."""
+"""Indexed by the sheet's longest move, since each metre of a charge beyond 5 adds power."""
 SECOND_WEAPON = 8
 HALF_METRE_OF_REACH = 6
 METRES_OF_RANGE_A_POINT = 20
@@ -51,19 +51,19 @@ SKILL_LEVEL = 5
 
 MANOEUVRE = {"quick": 10, "powerful": 5, "full-turn": 2}
 MANOEUVRE_COMBAT = Scale((0, 0, 0, 0, 5, 10), 25)
-"""Cheap up to a hero's usual combat, which its owner has paid for as a weapon."""
+"""Cheap up to a hero's usual combat modifier, which the hero has already paid for on a weapon."""
 KNOCK_DOWN = 20
 METRE_OF_MANOEUVRE = 2
 EFFECT = 25
-"""For each point of an effect's terms."""
+"""The price of each point of attack, defence, damage, stun or healing in an effect."""
 SIXTHS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 5}
-"""What is paid for something that works only so many times in a fight. For more, or no limit, it is all six."""
+"""Maps a limited number of uses per fight to the sixths of the full price paid. More uses, or no limit, pay in full."""
 
 
 def bill(sheet: Sheet) -> dict[str, int]:
-    """The sheet's price, line by line. Every sheet has the same keys, but for its skills and manoeuvres.
+    """Returns the sheet's price, item by item. Every sheet has the same keys, apart from skills and manoeuvres.
 
-    Weapons count wherever they are carried, and loaded or not.
+    A weapon costs the same in any slot, and whether or not it is loaded.
     """
     weapons = (*sheet.weapons, sheet.unarmed)
     melee = [weapon for weapon in weapons if weapon.kind == "melee"]
@@ -89,7 +89,7 @@ def bill(sheet: Sheet) -> dict[str, int]:
 
 
 def points(sheet: Sheet) -> int:
-    """The sheet's price."""
+    """Returns the sheet's total price."""
     return sum(bill(sheet).values())
 
 
@@ -117,7 +117,7 @@ def _movement(sheet: Sheet) -> int:
 
 def _manoeuvre(m: Manoeuvre) -> int:
     quick = m.cost == "quick"
-    # A weapon's quick blow has half its power, and a manoeuvre's has all.
+    # A quick manoeuvre deals full power, so it is priced like a weapon of twice that power.
     power = _power(2 * m.power if quick else m.power, m.sharpness, readied=not quick)
     blow = MANOEUVRE_COMBAT.of(m.combat) + power + KNOCK_DOWN * m.knock_down
     effect = EFFECT * (abs(m.attack) + abs(m.defence) + m.damage + m.stun + m.heal)

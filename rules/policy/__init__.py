@@ -1,8 +1,8 @@
-"""The bot as a player. It picks among the engine's legal actions, and rolls no dice to think.
+"""The bot as a player. It picks among the engine's legal actions, and rolls no dice to decide.
 
-`easy` is plain play and `hard` good play. `hard` weighs its choices with `builds` (sheet against sheet), `outlook` (who
-matters in this fight) and `ground` with `wayfinding` (squares), and takes them from `strikes`, `holds`, `manoeuvres`
-and `readying`. What it announces ahead is in `teamwork`.
+`easy` follows a few fixed rules. `hard` scores every choice and takes the best. Its choices come from `strikes`,
+`holds`, `manoeuvres` and `untargeted`. They are scored with `builds` (sheet against sheet), `outlook` (this fight), and
+`positioning` and `wayfinding` (the map). `teamwork` adds its cover and formation plans.
 """
 
 from typing import Literal

@@ -1,7 +1,7 @@
-"""What one sheet can do to another, whatever the position.
+"""Estimates what one sheet can do to another, ignoring position.
 
-Harm is measured as a *share*: how much of what a fighter can do it takes away, where 1 is all of it. Wounds take it
-away in steps, an action at a time, so harm is worth most where it finishes a step.
+Harm is measured as a *share*: the fraction of a fighter's ability to act that it removes, from 0 to 1. A fighter loses
+an action each time its total damage reaches a *threshold*, so harm that reaches a threshold is worth most.
 """
 
 from collections.abc import Sequence
@@ -10,31 +10,30 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.actions.action_type import ActionType
-from rules.flow.options import attack_rows
+from rules.flow.options import attack_types
 from rules.model.sheet import Sheet, Weapon
 from rules.model.state import Fighter
-from rules.tactics.estimates import absorbed, defence, least_harm, skill, spread
+from rules.tactics.estimates import absorbed, defence, harm_chances, least_harm, skill
 
-FINISHED_STEPS = 0.3
-"""How far a share counts only the steps that are finished, and not the way toward the next."""
+THRESHOLD_WEIGHT = 0.3
+"""The weight in a share of the thresholds reached. The rest of the weight is for progress toward the next one."""
 HARMLESS = 0.02
-"""Added to each threat, since even an enemy that can hurt nobody has to be beaten."""
-_LAST_BREATH = 0.3
-"""What it counts for, in actions, that a fighter is up at all."""
+"""Added to every threat, since even an enemy that can hurt nobody has to be beaten."""
+_BEING_CONSCIOUS = 0.3
+"""The value, in actions, of being conscious at all."""
 _SECOND_COUNTER = 0.8
-_STUN_LASTS = 0.92
+_STUN_FACTOR = 0.92
 _USES_IN_A_FIGHT = 3
 _STUNS = {"sharp": 0, "blunt": 1, "padded": 2}
-
-_LEAST = 1e-4
+_LEAST_STRENGTH = 1e-4
 
 
 class Force(NamedTuple):
-    """How hard a blow is."""
+    """How hard a blow hits. `least` is its minimum harm, whatever the armor."""
 
     power: int
     stuns: int = 0
-    """How many halves of its harm are stun."""
+    """How much of the harm is stun: 0 for none, 1 for half, 2 for all."""
     least: int = 0
 
     @classmethod
@@ -43,34 +42,34 @@ class Force(NamedTuple):
         return cls(action_type.strength(weapon), _STUNS[sharpness], least_harm(action_type))
 
 
-class Way(NamedTuple):
-    """One way of doing harm: a style with a weapon, or a technique."""
+class AttackOption(NamedTuple):
+    """One attack that a sheet can make: an action type and a weapon, with their modifier (`skill`) and force."""
 
     action_type: ActionType
     weapon: Weapon
     skill: int
     force: Force
     second: bool
-    """It uses the second weapon."""
-    often: float = 1
-    """For a manoeuvre: how much it counts in the long run, given its uses and its cost."""
+    """Whether it uses the second weapon."""
+    frequency: float = 1
+    """For a manoeuvre, a factor of up to 1 that discounts it for limited uses or a full-turn cost."""
 
 
 @dataclass(frozen=True, eq=False)
 class Build:
-    """A sheet, made ready for comparing. Equal sheets share one, so it is quick to look up by.
+    """A sheet with its attacks and damage thresholds precomputed. Equal sheets share one, so it is a cheap cache key.
 
-    It belongs to no fighter, so its weapons have no ids. To act with one of them, name it in an `Action`.
+    It belongs to no fighter, so its weapons have no ids. To use one of them, put its name in an `Action`.
     """
 
     sheet: Sheet
-    ways: tuple[Way, ...]
-    steps: tuple[tuple[int, float], ...]
-    """Each total damage at which it loses something, and the share that is lost by then."""
+    ways: tuple[AttackOption, ...]
+    thresholds: tuple[tuple[int, float], ...]
+    """Pairs of (total damage, share lost by then), one for each threshold."""
 
 
 class Rates(NamedTuple):
-    """What the best attack of each cost is worth."""
+    """The value of the best quick attack, the best powerful attack, and the best attack with the second weapon."""
 
     quick: float = 0
     powerful: float = 0
@@ -80,7 +79,7 @@ class Rates(NamedTuple):
         return Rates(self.quick * factor, self.powerful * factor, self.second * factor)
 
     def of_counters(self, speed: int, actions: int, second: bool, powerful: bool = True) -> float:
-        """The most that so many actions buy, with or without the second weapon's counter and powerful actions."""
+        """Returns the most value that `actions` can buy. The flags allow the second counter and powerful attacks."""
         quick = actions * self.quick + second * self.second
         if not (actions and powerful):
             return quick
@@ -90,6 +89,7 @@ class Rates(NamedTuple):
 
 
 def build_of(sheet: Sheet) -> Build:
+    """Returns the sheet's `Build`, cached on the sheet."""
     if "build" not in sheet.memo:
         sheet.memo["build"] = _build(sheet)
     build: Build = sheet.memo["build"]
@@ -99,11 +99,11 @@ def build_of(sheet: Sheet) -> Build:
 @lru_cache(maxsize=512)
 def _build(sheet: Sheet) -> Build:
     shared = replace(sheet, weapons=tuple(weapon.but(id="") for weapon in sheet.weapons))
-    return Build(shared, _ways(shared), _steps(shared))
+    return Build(shared, _attack_options(shared), _thresholds(shared))
 
 
-def _ways(sheet: Sheet) -> tuple[Way, ...]:
-    """Every way that is worth a thought. A melee weapon is never thrown away."""
+def _attack_options(sheet: Sheet) -> tuple[AttackOption, ...]:
+    """Returns the attacks worth considering. Leaves out heaves, and melee weapons that another beats in every way."""
 
     def is_outdone(weapon: Weapon) -> bool:
         mine = (weapon.combat, weapon.power, weapon.reach, -_STUNS[weapon.sharpness])
@@ -115,101 +115,101 @@ def _ways(sheet: Sheet) -> tuple[Way, ...]:
         return False
 
     return tuple(
-        Way(
+        AttackOption(
             action_type,
             weapon,
             skill(sheet, action_type, weapon),
             Force.of(action_type, weapon),
             action_type.uses_weapon and sheet.is_second(weapon),
-            _often(sheet, weapon) if action_type.family == "manoeuvre" else 1,
+            _frequency(sheet, weapon) if action_type.family == "manoeuvre" else 1,
         )
-        for action_type, weapon in attack_rows(Fighter(0, "", "", sheet, 0))
+        for action_type, weapon in attack_types(Fighter(0, "", "", sheet, 0))
         if action_type.power != "none" and action_type.key != "heave" and (weapon.kind != "gun" or weapon.shots)
         if not (action_type.family == "attack" and is_outdone(weapon))
     )
 
 
-def _often(sheet: Sheet, weapon: Weapon) -> float:
+def _frequency(sheet: Sheet, weapon: Weapon) -> float:
     manoeuvre = sheet.manoeuvre(weapon.name)
     assert manoeuvre is not None
     lasts = min(1, manoeuvre.uses / _USES_IN_A_FIGHT) if manoeuvre.uses else 1
     return lasts * (min(1, 2 / sheet.speed) if manoeuvre.cost == "full-turn" else 1)
 
 
-def _steps(sheet: Sheet) -> tuple[tuple[int, float], ...]:
-    whole = sheet.speed + _LAST_BREATH + _SECOND_COUNTER * bool(sheet.second)
+def _thresholds(sheet: Sheet) -> tuple[tuple[int, float], ...]:
+    whole = sheet.speed + _BEING_CONSCIOUS + _SECOND_COUNTER * bool(sheet.second)
     lost = {n * sheet.health_per_speed: float(n) for n in range(1, sheet.speed + 1)}
     if sheet.speed == 1 and not sheet.second:
-        # From half its health on, it has no powerful actions.
+        # At half health or worse, a fighter of speed 1 can no longer take powerful actions.
         lost[(sheet.health + 1) // 2] = 0.5
     return (*sorted((at, n / whole) for at, n in lost.items() if at < sheet.health), (sheet.health, 1.0))
 
 
 @lru_cache(maxsize=1024)
 def share_lost(build: Build, damage: int) -> float:
-    """What that total damage has taken away."""
-    return max((share for at, share in build.steps if at <= damage), default=0)
+    """Returns the share that a fighter has lost at this total damage."""
+    return max((share for at, share in build.thresholds if at <= damage), default=0)
 
 
 @lru_cache(maxsize=4096)
 def share_of_harm(build: Build, damage: int, harm: int) -> float:
-    """What so much harm takes from a fighter with that total damage, the way toward its next steps included."""
+    """Returns the share that `harm` takes from a fighter with this total damage, counting progress to a threshold."""
     end, before = damage + harm, share_lost(build, damage)
     reached, lost = damage, before
-    while ahead := [(at, share) for at, share in build.steps if at > reached]:
-        at, share = max(ahead, key=lambda step: (step[1] - lost) / (step[0] - reached))
+    while ahead := [(at, share) for at, share in build.thresholds if at > reached]:
+        at, share = max(ahead, key=lambda pair: (pair[1] - lost) / (pair[0] - reached))
         if at >= end:
             lost += (share - lost) * (end - reached) / (at - reached)
             break
         reached, lost = at, share
-    return FINISHED_STEPS * share_lost(build, end) + (1 - FINISHED_STEPS) * lost - before
+    return THRESHOLD_WEIGHT * share_lost(build, end) + (1 - THRESHOLD_WEIGHT) * lost - before
 
 
 @lru_cache(maxsize=8192)
 def blow(target: Build, damage: int, stunned: bool, margin: int, force: Force) -> tuple[float, float]:
-    """The share that a blow takes on average, and the chance that it fells the target.
+    """Returns the average share that a blow takes, and the chance that it incapacitates the target.
 
-    It counts half as things stand, and half as they will when a point of stun has worn off.
+    The share is the mean of its value now and its value after one point of stun has worn off.
     """
     share = fells = 0.0
     if (left := target.sheet.health - damage) > 0:
-        for harm, chance in spread(margin, force.power, absorbed(target.sheet), force.least):
+        for harm, chance in harm_chances(margin, force.power, absorbed(target.sheet), force.least):
             lasting = harm - 1 if harm and force.stuns and not stunned else harm
             now = share_of_harm(target, damage, min(harm, left))
             later = share_of_harm(target, damage - stunned, min(lasting, left + stunned))
             share += chance * (now + later) / 2
             fells += chance * (harm >= left)
-    return share * _STUN_LASTS**force.stuns, fells
+    return share * _STUN_FACTOR**force.stuns, fells
 
 
-def upkeep(way: Way) -> float:
-    """The part of a run of such actions that are attacks, the rest being drawing, loading or picking up."""
-    weapon = way.weapon
-    if way.action_type.key == "fire":
+def attack_fraction(attack: AttackOption) -> float:
+    """Returns the fraction of actions that are attacks if this attack is repeated. The rest draw, load or pick up."""
+    weapon = attack.weapon
+    if attack.action_type.key == "fire":
         return min(1, max(0.5 + weapon.loaded / 8, weapon.shots / (weapon.shots + 2)))
-    if way.action_type.key == "loose" or (way.action_type.parts_with_weapon and not weapon.natural):
+    if attack.action_type.key == "loose" or (attack.action_type.parts_with_weapon and not weapon.natural):
         return 0.5
-    return way.often
+    return attack.frequency
 
 
 @lru_cache(maxsize=2048)
 def rates(attacker: Build, target: Build, damage: int) -> Rates:
-    """The shares that the attacker's best attacks take, in the long run."""
+    """Returns the long-run shares that the attacker's best attacks take from a target with this total damage."""
     quick = powerful = second = 0.0
-    for way in attacker.ways:
-        assert way.action_type.contest is not None
-        margin = way.skill - defence(target.sheet, way.action_type.contest)
-        share = blow(target, damage, False, margin, way.force)[0] * upkeep(way)
-        if way.action_type.cost == "quick":
-            quick, second = max(quick, share), max(second, share * way.second)
-        elif not (way.second and attacker.sheet.speed == 1):
+    for attack in attacker.ways:
+        assert attack.action_type.contest is not None
+        margin = attack.skill - defence(target.sheet, attack.action_type.contest)
+        share = blow(target, damage, False, margin, attack.force)[0] * attack_fraction(attack)
+        if attack.action_type.cost == "quick":
+            quick, second = max(quick, share), max(second, share * attack.second)
+        elif not (attack.second and attacker.sheet.speed == 1):
             powerful = max(powerful, share)
     return Rates(quick, powerful, second)
 
 
 @lru_cache(maxsize=4096)
 def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> float:
-    """The share that a round of the attacker's actions takes, given the total damage of each."""
+    """Returns the share that the attacker takes from the target in one round, given the total damage of each."""
     sheet = attacker.sheet
     actions = max(0, sheet.speed - own_damage // sheet.health_per_speed)
     powerful = sheet.speed > 1 or 2 * own_damage < sheet.health
@@ -218,23 +218,23 @@ def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> 
 
 @lru_cache(maxsize=1024)
 def threat(attacker: Build, opponents: tuple[Build, ...]) -> float:
-    """The share that the attacker, unhurt, takes in a round from one of the opponents, on average."""
+    """Returns the share that the unhurt attacker takes in one round, averaged over the opponents."""
     return sum(in_a_round(attacker, 0, other, 0) for other in opponents) / len(opponents)
 
 
 def priority(target: Fighter, attacker: Fighter) -> float:
-    """What a point of harm takes from the threat that the target is to the attacker, others aside."""
+    """Returns how much one point of harm reduces the target's threat to the attacker, ignoring other fighters."""
     build, damage = build_of(target.sheet), target.total_damage
     lost = share_lost(build, damage)
-    rate = max(((share - lost) / (at - damage) for at, share in build.steps if at > damage), default=0)
+    rate = max(((share - lost) / (at - damage) for at, share in build.thresholds if at > damage), default=0)
     return rate * (threat(build, (build_of(attacker.sheet),)) + HARMLESS)
 
 
 def advantage(ours: Sequence[Sheet], theirs: Sequence[Sheet]) -> float:
-    """How many times as long they would need to beat us as we to beat them. At 1 it is an even fight."""
+    """Returns the time that `theirs` need to win, divided by the time that `ours` need. 1 is an even fight."""
     return _strength(ours, theirs) / _strength(theirs, ours)
 
 
 def _strength(side: Sequence[Sheet], against: Sequence[Sheet]) -> float:
     opponents = tuple(dict.fromkeys(map(build_of, against)))
-    return len(side) * max(_LEAST, sum(threat(build_of(sheet), opponents) for sheet in side))
+    return len(side) * max(_LEAST_STRENGTH, sum(threat(build_of(sheet), opponents) for sheet in side))

@@ -1,10 +1,9 @@
-"""Plain play, the yardstick by which prices and good play are measured.
+"""The `easy` level of autoplay, which is also the baseline for measuring prices and the `hard` level.
 
-On its turn a fighter stands up if it is down, then attacks until it has nothing left: on a map the nearest enemy
-that it can get at, else one picked at random for the turn, with whichever legal attack or technique promises most per
-action. If it has none it readies a weapon or closes in. Whoever is attacked or covering strikes back.
-A manoeuvre that attacks comes first, if it is expected to do more harm for each action than the attack would.
-Nobody evades, aims or retreats.
+On its turn a fighter stands up if it is down, then attacks until it has no actions left. On a map it targets the
+nearest enemy that it can reach; with no map it picks one at random for the turn. It uses the legal attack or technique
+that promises most per action, or a manoeuvre if that is expected to do more harm per action. With no legal attack, it
+readies a weapon or moves closer. A fighter that is attacked or covering strikes back. Nobody evades, aims or retreats.
 """
 
 import math
@@ -14,7 +13,7 @@ from rules.actions.action_type import ActionType
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.board.terrain import passable
 from rules.flow.declaring import Prepared
-from rules.flow.options import allowed, attack_rows, attempt_on
+from rules.flow.options import allowed, attack_types, attempt_on
 from rules.model.grid import walking_distances
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
@@ -23,13 +22,13 @@ from rules.tactics.estimates import skill
 
 _LEFT_OUT = ("heave", "manoeuvre")
 _DIRECT = 1.1
-"""A way that is at most so many times as long as the straight line makes no detour."""
+"""A route counts as direct if it is at most this many times as long as the straight line."""
 Pick = Callable[[Sequence[Fighter]], Fighter]
-"""Picks one of the enemies at random."""
+"""A function that picks one of the enemies at random."""
 
 
 def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
-    """Whom the fighter goes for, or None if no enemy is awake."""
+    """Returns the enemy to attack, or None if no enemy is left in the fight."""
     enemies = [other for other in e.fighters.values() if other.side != fighter.side and other.in_fight]
     if not enemies:
         return None
@@ -37,25 +36,25 @@ def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
 
 
 def _nearest(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
-    """The nearest enemy if one move brings it within reach, or else the nearest on foot that the fighter can get at."""
+    """Returns the nearest enemy if one move brings it in reach, or else the reachable enemy with the shortest walk."""
     assert e.grid is not None
     here = where_is(fighter)
     first, *others = enemies = sorted(enemies, key=lambda enemy: math.dist(here, where_is(enemy)))
     if not others or can_meet(e, fighter, Goal("", where_is(first), reach_of(fighter.sheet.at_hand[0]))):
         return first
     terrain, there = passable(allowance(e, fighter)), where_is(first)
-    fallen = {where_is(other) for other in e if not other.awake}
-    # The move toward it needs these figures anyway, so the usual case costs no further search.
+    blocked = {other.square for other in e if other.square and not other.in_fight}
+    # Moving toward that enemy needs the same cached distances, so the usual case costs no extra search.
     is_direct = walking_distances(e.grid, there, terrain).get(here, math.inf) <= _DIRECT * math.dist(here, there)
-    if is_direct and can_get_at(e, fighter, first, fallen):
+    if is_direct and can_get_at(e, fighter, first, blocked):
         return first
     walk = walking_distances(e.grid, here, terrain)
     enemies.sort(key=lambda enemy: walk.get(where_is(enemy), math.inf))
-    return next((enemy for enemy in enemies if can_get_at(e, fighter, enemy, fallen)), first)
+    return next((enemy for enemy in enemies if can_get_at(e, fighter, enemy, blocked)), first)
 
 
 def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
-    """The next action of the fighter's turn, or None to end it."""
+    """Returns the next action of the fighter's turn, or None to end the turn."""
     chosen = press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
     if not fighter.sheet.manoeuvres or (chosen and chosen.attempt.action_type.key == "stand"):
         return chosen
@@ -63,12 +62,12 @@ def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
 
 
 def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
-    """The fighter's answer to the open window, or None to pass."""
+    """Returns the fighter's answer to the open window, or None to pass."""
     return strike(e, fighter) if is_called_on(e, fighter) else None
 
 
 def _ways_to_attack(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator[Prepared | None]:
-    """Loading an empty gun; each attack, the most promising first; drawing a bow."""
+    """Yields, in order of preference: loading an empty gun, each attack from best to worst, and drawing a bow."""
     main = fighter.sheet.main
     if main and main.kind == "gun" and not main.loaded:
         yield if_legal(e, fighter, Action("load"))
@@ -81,16 +80,15 @@ def _ways_to_attack(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator
 def _most_promising_first(fighter: Fighter) -> list[tuple[ActionType, Weapon]]:
     sheet = fighter.sheet
 
-    def promise(row: tuple[ActionType, Weapon]) -> tuple[float, int]:
-        action_type, weapon = row
+    def promise(pair: tuple[ActionType, Weapon]) -> tuple[float, int]:
+        action_type, weapon = pair
         actions = 2 if action_type.cost == "powerful" and sheet.speed > 1 else 1
-        # Of equals the heavier blow, which armor takes less off.
-        return -action_type.strength(weapon) * max(
-            1, skill(sheet, action_type, weapon)
-        ) / actions, -action_type.strength(weapon)
+        power = action_type.strength(weapon)
+        # Ties go to the heavier blow, which loses a smaller part of its power to armor.
+        return -power * max(1, skill(sheet, action_type, weapon)) / actions, -power
 
     if "promising" not in sheet.memo:
-        rows = [row for row in attack_rows(fighter) if row[0].strength(row[1]) and row[0].key not in _LEFT_OUT]
-        sheet.memo["promising"] = sorted(rows, key=promise)
+        pairs = [pair for pair in attack_types(fighter) if pair[0].strength(pair[1]) and pair[0].key not in _LEFT_OUT]
+        sheet.memo["promising"] = sorted(pairs, key=promise)
     ranked: list[tuple[ActionType, Weapon]] = sheet.memo["promising"]
     return ranked

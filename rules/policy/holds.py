@@ -1,4 +1,4 @@
-"""Holds, takedowns and disarming: what they are worth beyond the harm that they do."""
+"""Scores holds, takedowns and disarming, for what they achieve beyond their harm."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -11,53 +11,53 @@ from rules.combat.counters import price
 from rules.model.sheet import half
 from rules.model.state import Fighter
 from rules.policy.builds import Build, Force, build_of, share_lost
-from rules.policy.ground import Footing
-from rules.policy.outlook import ONE_PIP, Choice, Outlook
-from rules.tactics.estimates import chance, edge
+from rules.policy.outlook import PLUS_ONE, Choice, Outlook
+from rules.policy.positioning import Footing
+from rules.tactics.estimates import chance, situational_margin
 
 HOLDING = 0.6
-"""For how many rounds a hold is expected to last."""
+"""How many rounds a hold is expected to last."""
 FELLING = 0.7
-"""What being thrown costs a fighter, in actions. It may fight on from the ground instead of getting up."""
+"""What being thrown costs a fighter, in actions. It is below 1 because the fighter may fight on without getting up."""
 DISARMING = 0.7
-"""How much it counts that a fighter is weaker without its weapon, since it may have another or take it back."""
-_LONG_SHOT = 0.25
-"""It tries no disarming with a poorer chance."""
+"""The weight given to an enemy's loss of a weapon. It is below 1 because the enemy may have another or take it back."""
+_LEAST_DISARM_CHANCE = 0.25
+"""The lowest chance of success at which a disarm is tried."""
 
 
-class Keeping(NamedTuple):
-    """What to do on winning a grappling roll, and what that gains."""
+class AfterWinning(NamedTuple):
+    """Whether to hold on or let go after winning a grappling roll, and the worth of doing so."""
 
     worth: float
     then: Literal["hold", "let-go"]
 
 
 def has_hands(fighter: Fighter) -> bool:
-    """Whether it would use another's weapon. One that came with teeth and claws alone is taken to be a beast."""
+    """Returns whether the fighter would use another's weapon. One that brought only natural weapons is a beast."""
     weapons = fighter.sheet.weapons if fighter.brought is None else fighter.brought
     return not weapons or not all(weapon.natural for weapon in weapons)
 
 
-def readiness(fighter: Fighter) -> float:
-    """What a technique counts for. Someone with a weapon in hand grapples only when that is clearly better."""
+def willingness(fighter: Fighter) -> float:
+    """Returns the factor on a technique's worth, so that an armed fighter grapples only when that is clearly better."""
     return 0.75 if fighter.sheet.held and not fighter.hold else 1
 
 
 def may_grapple(outlook: Outlook, target: Fighter) -> bool:
-    """Neither is in a hold with someone else, or about to be."""
+    """Returns whether neither fighter is in a hold with someone else, or about to be."""
     if hold := outlook.me.hold:
         return hold.partner == target.id
     return target.hold is None and not outlook.is_being_grappled(target)
 
 
 def worth_of_hold(outlook: Outlook, partner: Fighter, position: str) -> float:
-    """How much better it is to be in that position with the partner than to be free."""
+    """Returns how much better it is to be in a hold with `partner`, in this position, than to be free."""
     me = outlook.me
     between = outlook.in_a_round(me, partner) + outlook.in_a_round(partner, me)
     helpers = sum(outlook.in_a_round(ally, partner) for ally in outlook.allies) / len(outlook.enemies)
     others = outlook.danger - outlook.in_a_round(partner, me) / (1 + len(outlook.allies))
     lead = {"dominant": 1, "neutral": 0, "inferior": -1}[position]
-    return HOLDING * ONE_PIP * (lead * between + helpers - 2 * others)
+    return HOLDING * PLUS_ONE * (lead * between + helpers - 2 * others)
 
 
 def _worth_now(outlook: Outlook) -> float:
@@ -65,14 +65,14 @@ def _worth_now(outlook: Outlook) -> float:
     return worth_of_hold(outlook, outlook.e[hold.partner], hold.position) if hold else 0
 
 
-def worth_of_winning(outlook: Outlook, target: Fighter) -> Keeping:
-    """The better of ending in a dominant hold and letting go."""
+def worth_of_winning(outlook: Outlook, target: Fighter) -> AfterWinning:
+    """Returns the better of ending in a dominant hold and letting go."""
     held = worth_of_hold(outlook, target, "dominant") if target.side != outlook.me.side else 0
-    return Keeping(max(0, held) - _worth_now(outlook), "hold" if held > 0 else "let-go")
+    return AfterWinning(max(0, held) - _worth_now(outlook), "hold" if held > 0 else "let-go")
 
 
 def wants_to_let_go(outlook: Outlook) -> bool:
-    """Whether the fighter may leave its hold for free, and is better off out of it."""
+    """Returns whether the fighter may leave its hold for free, and is better off out of it."""
     hold = outlook.me.hold
     if hold is None or hold.way_out != "let-go" or not outlook.enemies:
         return False
@@ -80,7 +80,7 @@ def wants_to_let_go(outlook: Outlook) -> bool:
 
 
 def techniques(outlook: Outlook, reaches: Callable[[Fighter], Footing | None]) -> Iterator[Choice]:
-    """Each push, throw, disarming, reversal and escape that the fighter can pay for."""
+    """Yields each useful push, throw, disarm, reversal and escape that the fighter can pay for."""
     e, me = outlook.e, outlook.me
     if not me.unused:
         return
@@ -88,19 +88,19 @@ def techniques(outlook: Outlook, reaches: Callable[[Fighter], Footing | None]) -
     for target in outlook.targets:
         if not may_grapple(outlook, target):
             continue
-        margin = me.sheet.grapple - target.sheet.grapple + edge(e, me, target, "grapple", me.sheet.reach)
+        margin = me.sheet.grapple - target.sheet.grapple + situational_margin(e, me, target, "grapple", me.sheet.reach)
         if margin < -2 and not me.hold:
             continue
         if (footing := reaches(target)) is None:
             continue
-        for word, worth, then in _on(outlook, target, margin + footing.margin, powerful):
+        for word, worth, then in _techniques_on(outlook, target, margin + footing.margin, powerful):
             if worth > 0:
                 yield Choice(
-                    worth * readiness(me), ACTION_TYPES[word], None, target.id, footing.square, then, -footing.worth
+                    worth * willingness(me), ACTION_TYPES[word], None, target.id, footing.square, then, -footing.worth
                 )
 
 
-def _on(
+def _techniques_on(
     outlook: Outlook, target: Fighter, margin: int, powerful: bool
 ) -> Iterator[tuple[str, float, Literal["hold", "let-go"]]]:
     me, up = outlook.me, outlook.still_up(target)
@@ -113,19 +113,19 @@ def _on(
         if powerful:
             yield "throw", thrown + chance(takedown) * freed, "let-go"
     disarms = chance(margin + me.sheet.free_hands - 3)
-    if powerful and target.sheet.held and has_hands(me) and disarms >= _LONG_SHOT:
-        keeping = worth_of_winning(outlook, target)
-        gain = up * _worth_of_disarming(outlook, target) + keeping.worth
-        yield "disarm", disarms * gain, keeping.then
+    if powerful and target.sheet.held and has_hands(me) and disarms >= _LEAST_DISARM_CHANCE:
+        winning = worth_of_winning(outlook, target)
+        gain = up * _worth_of_disarming(outlook, target) + winning.worth
+        yield "disarm", disarms * gain, winning.then
     if me.hold and me.hold.way_out == "escape":
         yield "escape", chance(margin) * freed, "let-go"
         if powerful and me.hold.position == "inferior":
-            keeping = worth_of_winning(outlook, target)
-            yield "reversal", chance(margin + 1) * keeping.worth, keeping.then
+            winning = worth_of_winning(outlook, target)
+            yield "reversal", chance(margin + 1) * winning.worth, winning.then
 
 
 def _worth_of_disarming(outlook: Outlook, target: Fighter) -> float:
-    """A weapon that is taken is gone for good. One that drops costs its owner an action."""
+    """With a free hand the fighter keeps the weapon. Otherwise it drops, and costs its owner an action to pick up."""
     build = build_of(target.sheet)
     weaker = 1 - outlook.threat(target.but(sheet=_disarmed(build).sheet)) / outlook.threat(target)
     if weaker <= 0:
@@ -135,7 +135,7 @@ def _worth_of_disarming(outlook: Outlook, target: Fighter) -> float:
         return picking_up
     easier = min(2, target.sheet.parrying_weapon.combat - _disarmed(build).sheet.parrying_weapon.combat)
     left = outlook.weight(target) * (1 - share_lost(build, target.total_damage))
-    return DISARMING * left * (1 - (1 - weaker) / (1 + ONE_PIP * easier))
+    return DISARMING * left * (1 - (1 - weaker) / (1 + PLUS_ONE * easier))
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,6 @@
-"""How the fight looks to one fighter: who matters, and what a blow on each is worth.
+"""Assesses the fight from one fighter's point of view: who matters, and what a blow on each is worth.
 
-*Worth* is the one measure of every choice: the part of a side's striking power that is taken away, or saved.
+Every choice is scored by its *worth*: the fraction of a side's fighting strength that it destroys or saves.
 """
 
 import math
@@ -16,16 +16,16 @@ from rules.flow.declaring import look_up
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Declaration, Encounter, Fighter
 from rules.policy.builds import HARMLESS, Build, Force, Rates, blow, build_of, in_a_round, rates, share_lost, threat
-from rules.tactics.estimates import absorbed, least_harm, margin, spread
+from rules.tactics.estimates import absorbed, harm_chances, least_harm, margin
 
 MOST_ENEMIES, MOST_ALLIES = 8, 5
-"""In a larger fight, only so many of the nearest are thought about."""
-ONE_PIP = 0.3
-"""Roughly the part of a blow's worth that +1 on a die adds or takes away."""
+"""In a larger fight, only this many of the nearest enemies and allies are considered."""
+PLUS_ONE = 0.3
+"""Roughly the fraction by which +1 on a roll changes a blow's worth."""
 
 
 class Choice(NamedTuple):
-    """Something that the fighter could do, and what it is worth before its cost."""
+    """A candidate action, with its worth before subtracting the counters that it costs."""
 
     worth: float
     action_type: ActionType
@@ -34,9 +34,9 @@ class Choice(NamedTuple):
     square: Square | None = None
     then: Literal["hold", "let-go"] = "hold"
     risk: float = 0
-    """What it invites, which only decides between choices: doing nothing is no safer for long."""
+    """The worth of the harm that the action invites. On its own turn a fighter acts anyway: waiting is no safer."""
     second: bool = False
-    """It uses the second weapon."""
+    """Whether it uses the second weapon."""
 
     @property
     def action(self) -> Action:
@@ -45,37 +45,37 @@ class Choice(NamedTuple):
 
 
 class Outlook:
-    """The fight from the side of `me`, for one decision. `targets` are the enemies that it may aim at."""
+    """Fighter `me`'s view of encounter `e`, cached for one decision. `targets` are the enemies that it may attack."""
 
     def __init__(self, e: Encounter, me: Fighter, targets: list[Fighter] | None = None) -> None:
         self.e, self.me = e, me
-        awake = [other for other in e.fighters.values() if other.in_fight and other.id != me.id]
-        if len(awake) > MOST_ALLIES:
-            awake.sort(key=self._remoteness)
-        enemies = [other for other in awake if other.side != me.side]
+        others = [other for other in e.fighters.values() if other.in_fight and other.id != me.id]
+        if len(others) > MOST_ALLIES:
+            others.sort(key=self._remoteness)
+        enemies = [other for other in others if other.side != me.side]
         if e.grid and len(enemies) > MOST_ENEMIES and not any(can_get_at(e, me, x) for x in enemies[:MOST_ENEMIES]):
             enemies.sort(key=lambda enemy: not can_get_at(e, me, enemy))
         self.enemies = enemies[:MOST_ENEMIES]
-        self.allies = [other for other in awake if other.side == me.side][:MOST_ALLIES]
+        self.allies = [other for other in others if other.side == me.side][:MOST_ALLIES]
         self.targets = self.enemies if targets is None else sorted(targets, key=self._remoteness)[:MOST_ENEMIES]
         self._weights: dict[int, float] = {}
         self._harm_ahead: dict[int, dict[int, float]] = {}
 
     def _remoteness(self, other: Fighter) -> tuple[bool, float]:
-        """With no map everyone is as near, and the most hurt come first."""
+        """Sort key: a partner in a hold first, then the nearest, or with no map those with least health left."""
         apart = not (self.me.hold and self.me.hold.partner == other.id)
         if self.e.grid:
             return apart, math.dist(where_is(self.me), where_is(other))
         return apart, other.sheet.health - other.total_damage
 
     def threat(self, fighter: Fighter) -> float:
-        """What the fighter, unhurt, does to the other side in a round."""
+        """Returns the share that the fighter, if unhurt, takes from an opponent in one round."""
         opponents = self._sides[fighter.side == self.me.side]
         return threat(build_of(fighter.sheet), opponents) + HARMLESS
 
     @cached_property
     def _sides(self) -> tuple[tuple[Build, ...], ...]:
-        """A few builds that stand for its own side, and for its enemies."""
+        """Up to four builds that represent `me`'s side, and up to four for the enemies."""
         sides = ([self.me, *self.allies], self.enemies or [self.me])
         return tuple(tuple([build_of(fighter.sheet) for fighter in side[:4]]) for side in sides)
 
@@ -87,58 +87,58 @@ class Outlook:
         ]
 
     def weight(self, fighter: Fighter) -> float:
-        """What all of the fighter's share is worth."""
+        """Returns the factor that converts a share of this fighter into worth."""
         if fighter.id not in self._weights:
             self._weights[fighter.id] = self.threat(fighter) / self._strengths[fighter.side != self.me.side]
         return self._weights[fighter.id]
 
     def rates(self, attacker: Fighter, target: Fighter) -> Rates:
-        """What the attacker's best attacks on the target are worth, going by their sheets and wounds."""
+        """Returns the worth of the attacker's best attacks on the target, judging only by sheets and wounds."""
         return rates(build_of(attacker.sheet), build_of(target.sheet), target.total_damage).times(self.weight(target))
 
     def in_a_round(self, attacker: Fighter, target: Fighter) -> float:
-        """What a round of the attacker's actions on the target is worth."""
+        """Returns the worth of one round of the attacker's actions against the target."""
         share = in_a_round(build_of(attacker.sheet), attacker.total_damage, build_of(target.sheet), target.total_damage)
         return share * self.weight(target)
 
     def per_action(self, attacker: Fighter, target: Fighter) -> float:
-        """What one of them is worth."""
+        """Returns the worth of one of the attacker's actions against the target."""
         actions = attacker.sheet.speed - attacker.penalty + bool(attacker.sheet.second)
         return self.in_a_round(attacker, target) * attacker.sheet.slow / max(1, actions)
 
     @cached_property
     def danger(self) -> float:
-        """What the blows that come the fighter's way in a round are worth, if the enemies spread them evenly."""
+        """The worth of the attacks that `me` can expect in one round, if the enemies spread them evenly."""
         return sum(self.in_a_round(enemy, self.me) for enemy in self.enemies) / (1 + len(self.allies))
 
     def blow(self, target: Fighter, margin: int, force: Force) -> float:
-        """What a blow is worth, after those that are declared to land before it."""
+        """Returns the worth of a blow on the target, allowing for the blows that will land before it."""
         build, damage, stunned = build_of(target.sheet), target.total_damage, target.stun > 0
         if self.e.exchange is None and not self.e.formation:
             return blow(build, damage, stunned, margin, force)[0] * self.weight(target)
-        weight, more, total = self.weight(target), self._on_falling.get(target.id, 0), 0.0
+        weight, more, total = self.weight(target), self._felling_bonus.get(target.id, 0), 0.0
         for harm, chance in self._ahead(target).items():
             share, fells = blow(build, damage + harm, stunned, margin, force)
             total += chance * (share * weight + fells * more)
         return total
 
     def still_up(self, target: Fighter) -> float:
-        """The chance that the blows ahead of this fighter's leave the target awake."""
+        """Returns the chance that the target is still conscious after the blows that land before `me`'s."""
         left = target.sheet.health - target.total_damage
         return sum(chance for harm, chance in self._ahead(target).items() if harm < left)
 
     def is_being_grappled(self, target: Fighter) -> bool:
-        """Whether another has declared a technique on the target, whose hold would leave no room for a second."""
-        return any(x.target.id == target.id and x.action_type.contest == "grapple" for x in self._alongside)
+        """Returns whether someone else is about to grapple the target, who can be in only one hold at a time."""
+        return any(x.target.id == target.id and x.action_type.contest == "grapple" for x in self._simultaneous_attacks)
 
     def _ahead(self, target: Fighter) -> dict[int, float]:
-        """The harm that the target takes from others in this step of the exchange, with the chances."""
+        """Maps each total harm that the target may take from `_simultaneous_attacks` to its probability."""
         if target.id not in self._harm_ahead:
             left, harms = target.sheet.health - target.total_damage, {0: 1.0}
-            for attempt in self._alongside:
+            for attempt in self._simultaneous_attacks:
                 if attempt.target.id == target.id:
                     power = attempt.action_type.strength(attempt.weapon)
-                    hits = spread(margin(attempt), power, absorbed(target.sheet), least_harm(attempt.action_type))
+                    hits = harm_chances(margin(attempt), power, absorbed(target.sheet), least_harm(attempt.action_type))
                     before, harms = harms, {}
                     for more, p in (*hits, (0, 1 - sum(p for _, p in hits))):
                         for harm, chance in before.items():
@@ -147,8 +147,8 @@ class Outlook:
         return self._harm_ahead[target.id]
 
     @cached_property
-    def _alongside(self) -> list[Attempt]:
-        """The attacks of others in the same step: those declared, or on its own turn the next of each plan."""
+    def _simultaneous_attacks(self) -> list[Attempt]:
+        """Others' attacks in the same role as `me`: those declared or, before an exchange, each plan's next action."""
         if self.e.exchange is None:
             planned = [(self.e[id], actions[0]) for id, actions in self.e.formation.items() if actions]
             return [found for who, action in planned if who.in_fight and (found := _attack(self.e, who, action))]
@@ -162,20 +162,20 @@ class Outlook:
         return [(d, found) for d, action in aimed if (found := _attack(self.e, self.e[d.actor], action))]
 
     def declared_on_me(self) -> Iterator[tuple[Declaration, Attempt]]:
-        """The attacks on the fighter in the open exchange."""
+        """Yields the attacks on `me` in the open exchange."""
         return (pair for pair in self._declared if pair[1].target.id == self.me.id)
 
     def worth_of(self, attempt: Attempt, bonus: int = 0) -> float:
-        """What another's attack is worth to its side, with that much more on its die."""
+        """Returns what another fighter's attack is worth to that fighter's side, with `bonus` added to its roll."""
         target, force = attempt.target, Force.of(attempt.action_type, attempt.weapon)
-        # A technique that does no harm is taken to be as bad as one that does.
+        # A technique that deals no harm, such as a trip, is valued as if it dealt the weapon's full power.
         force = force._replace(power=force.power or attempt.weapon.power)
         share, _ = blow(build_of(target.sheet), target.total_damage, target.stun > 0, margin(attempt) + bonus, force)
         return share * self.weight(target)
 
     @cached_property
-    def _on_falling(self) -> dict[int, float]:
-        """By enemy, what else comes of felling it now: its declared attack is lost, and so are those to come on it."""
+    def _felling_bonus(self) -> dict[int, float]:
+        """The extra worth of felling each enemy now: its declared attack is lost, but so are allies' attacks on it."""
         worths: dict[int, float] = defaultdict(float)
         for declaration, attempt in () if self.e.in_order else self._declared:
             if attempt.target.side == self.me.side:
@@ -186,7 +186,7 @@ class Outlook:
 
 
 def _attack(e: Encounter, fighter: Fighter, action: Action) -> Attempt | None:
-    """The action with its names looked up, if it is an attack that still has its weapon and its target."""
+    """Looks up the action. Returns None unless it is an attack whose weapon and target are still there."""
     if action.target is None:
         return None
     try:

@@ -1,4 +1,4 @@
-"""Plays a line-up to its end, with each side played by `rules.policy`."""
+"""Simulates an encounter to its end, with the bot playing every fighter."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -19,16 +19,18 @@ MAX_ROUNDS = 50
 
 
 class Outcome(NamedTuple):
+    """The result of one simulated fight."""
+
     winner: str | None
-    """None if nobody is left awake or the rounds run out."""
+    """None if nobody is left in the fight, or if the fight reaches `MAX_ROUNDS`."""
     rounds: int
     exchanges: int
     fallen: frozenset[int]
-    """Incapacitated at the end."""
+    """The fighters who are incapacitated at the end."""
 
 
 class Wave(NamedTuple):
-    """Latecomers. They come as their round begins, or sooner if the fight would be decided against their side."""
+    """Reinforcements. They arrive when `round` begins, or sooner if their side would otherwise lose."""
 
     side: str
     round: int | None
@@ -38,7 +40,7 @@ class Wave(NamedTuple):
 def play_out(
     encounter: Encounter, roll: Roll, pick: Pick, hard_ones: Container[int] = (), waves: Sequence[Wave] = ()
 ) -> Outcome:
-    """The fighters in `hard_ones` play well, and the rest plainly."""
+    """Plays the encounter to its end. The fighters in `hard_ones` use the `hard` level, and the rest use `easy`."""
     draft = EncounterDraft(encounter, roll)
     if encounter.phase == "setup":
         start(draft, Start())

@@ -1,7 +1,7 @@
-"""What a fighter most likely wants to do next on its own turn.
+"""Suggests what a player most likely wants a fighter to do next on its own turn.
 
-A suggestion is never a trap. It aims at no ally and no one who is down, throws no melee weapon away, and walks no
-archer in to punch. A manoeuvre with limited uses is spent only by a suggestion that names it.
+A suggestion never targets an ally or a fighter who is out of the fight, throws a melee weapon, or sends an archer into
+melee. A manoeuvre with limited uses is spent only by a suggestion that names it.
 """
 
 import math
@@ -13,7 +13,7 @@ from rules.actions.action_type import ActionType, Attempt
 from rules.board.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.combat.counters import price
 from rules.flow.declaring import Prepared
-from rules.flow.options import allowed, attack_rows, attempt_on, is_pointless
+from rules.flow.options import allowed, attack_types, attempt_on, is_pointless
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy.builds import build_of, priority
@@ -21,33 +21,38 @@ from rules.tactics.auto_actions import harm_for_each_action, if_legal, manoeuvre
 from rules.tactics.estimates import expected_harm
 
 MOST_TARGETS = 25
-"""Only so many of the nearest enemies are considered."""
+"""Only this many of the nearest enemies are considered."""
 _SQUARES_TRIED = 5000
-"""On a map each enemy is tried from every square within a move, so one who moves very far considers fewer."""
-_WAYS_TRIED = 3
+"""Caps enemies times reachable squares on a map, so a fighter with a very long move considers fewer enemies."""
+_ENEMIES_TRIED = 3
 
+_Affordable = tuple[ActionType, Weapon, int]
 _Blow = tuple[float, int, ActionType, Weapon, Goal | None]
-"""Its worth, its cost in actions, how it is struck, and on a map what it must get near."""
+"""An attack's worth, its cost in actions, its action type and weapon, and on a map the goal that it must meet."""
 
 
 class Suggestions(NamedTuple):
+    """The suggested actions for one fighter."""
+
     actions: list[Prepared]
-    """Up to three, the likeliest first."""
+    """Up to three actions, the likeliest first."""
     by_target: list[Prepared]
     """The best attack on each enemy that can be attacked, the likeliest first."""
 
 
 class _Rated(NamedTuple):
+    """A legal attack and its score."""
+
     worth: float
-    """The harm that it does for each action, times the target's priority in the policy."""
+    """The expected harm per action, times the target's `priority`."""
     prepared: Prepared
 
 
 def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown: Container[int] = ()) -> Suggestions:
-    """`last` is the fighter's previous attack. The health of those in `unknown` is not taken into account."""
+    """Suggests actions. `last` is the fighter's previous attack. The health of `unknown` fighters is not used."""
     enemies = enemies_of(e, fighter, last.target if last else None)
     if e.grid:
-        del enemies[max(_WAYS_TRIED, _SQUARES_TRIED // len(reachable(e, fighter, allowance(e, fighter)))) :]
+        del enemies[max(_ENEMIES_TRIED, _SQUARES_TRIED // len(reachable(e, fighter, allowance(e, fighter)))) :]
     ranked = {x.id: _best_first(e, fighter, x, blows) for x, blows in _rate_all(e, fighter, enemies, unknown)}
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
     best.sort(key=lambda x: (not last or x.prepared.attempt.target.id != last.target, -x.worth))
@@ -68,7 +73,7 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
 def against(
     e: Encounter, fighter: Fighter, target: Fighter, last: Action | None = None, unknown: Container[int] = ()
 ) -> Prepared | None:
-    """The likeliest action against one enemy: the `last` blow again, the best attack, or a step toward making one."""
+    """Returns the likeliest action against one enemy: `last` again, the best attack, or getting ready to attack."""
     repeated = again(e, fighter, last) if last and last.target == target.id else None
     if repeated and repeated.attempt.action_type.power != "none" and not _is_harmless(repeated):
         return repeated
@@ -79,7 +84,7 @@ def against(
 
 
 def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | None:
-    """The same attack once more, if it is legal and still makes sense."""
+    """Returns the `last` attack again if it is legal and still makes sense, or else None."""
     target = e.fighters.get(last.target or 0) if last else None
     if last is None or target is None or not target.in_fight or target.side == fighter.side or last.word == "heave":
         return None
@@ -88,40 +93,40 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
     prepared = if_legal(e, fighter, last)
     if prepared is None or not prepared.attempt.action_type.contest or is_pointless(prepared):
         return None
-    # With no map, whoever chose that blow was the judge of the distance.
+    # With no map, the player judged the distance when choosing that attack, so trust it.
     return None if e.grid and wades_in(prepared) else prepared
 
 
 def _best_manoeuvre(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> list[Prepared]:
-    """The one that promises most, if any can be used on one of the nearest enemies."""
-    usable = (prepared for enemy in enemies[:_WAYS_TRIED] for prepared in manoeuvres_on(e, fighter, enemy))
+    """Returns a list of the best manoeuvre against one of the nearest enemies, or an empty list if none is usable."""
+    usable = (prepared for enemy in enemies[:_ENEMIES_TRIED] for prepared in manoeuvres_on(e, fighter, enemy))
     return sorted(usable, key=harm_for_each_action, reverse=True)[:1]
 
 
 def _is_harmless(prepared: Prepared) -> bool:
-    """A blow that the target's armor always takes whole."""
+    """Returns whether the action is a blow that the target's armor always absorbs completely."""
     return prepared.attempt.action_type.power != "none" and not expected_harm(prepared.attempt)
 
 
 def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list[Fighter]:
-    """The enemies who are awake: `first` if it is one of them, then the nearest, or with no map in turn order."""
+    """Returns the enemies still in the fight: `first`, then the nearest, or with no map the rest in turn order."""
 
     def remoteness(enemy: Fighter) -> tuple[bool, float]:
         return enemy.id != first, math.dist(where_is(fighter), where_is(enemy)) if e.grid else 0
 
-    awake = (other for other in e if other.side != fighter.side and other.in_fight)
-    return sorted(awake, key=remoteness)[:MOST_TARGETS]
+    enemies = (other for other in e if other.side != fighter.side and other.in_fight)
+    return sorted(enemies, key=remoteness)[:MOST_TARGETS]
 
 
-def _affordable(fighter: Fighter) -> list[tuple[ActionType, Weapon, int]]:
-    """The blows that the fighter can pay for, with what each counts as in actions.
+def _affordable(fighter: Fighter) -> list[_Affordable]:
+    """Returns the attacks that the fighter can pay for, each with its cost in actions (at least 1).
 
-    A hold leaves one open to others, so only the unarmed and those already in one are offered grappling.
+    A hold exposes a fighter to other enemies, so grappling is included only if it is unarmed or already in a hold.
     """
     grapples = fighter.hold is not None or len(fighter.sheet.at_hand) == 1
     return [
         (action_type, weapon, max(1, due.actions))
-        for action_type, weapon in attack_rows(fighter)
+        for action_type, weapon in attack_types(fighter)
         if action_type.strength(weapon)
         and action_type.key not in ("heave", "cautious")
         and (grapples or action_type.family != "grapple")
@@ -137,41 +142,41 @@ def _is_limited(fighter: Fighter, manoeuvre: str | None) -> bool:
 def _rate_all(
     e: Encounter, fighter: Fighter, enemies: list[Fighter], unknown: Container[int]
 ) -> Iterator[tuple[Fighter, list[_Blow]]]:
-    """Each enemy with the blows at it. With no map, copies in the same state are rated once.
+    """Yields each enemy with the rated attacks on it. With no map, identical enemies are rated only once.
 
-    On a map all but the first enemy come nearest first, so once no blow reaches one, none reaches the rest. The
-    exception is a partner in a hold, who is in reach at any distance.
+    On a map, the enemies after the first are sorted by distance, so this stops at the first that no attack reaches. It
+    does not stop early for a fighter in a hold, whose partner is in reach at any distance.
     """
-    rows, alike = _affordable(fighter), dict[object, list[_Blow]]()
+    affordable, alike = _affordable(fighter), dict[object, list[_Blow]]()
     for x in enemies:
         state = x.damage, x.stun, x.on_ground, x.evading, x.cautious, x.outreaching, x.effects, x.id in unknown
         key = x.id if e.grid or x.hold else (build_of(x.sheet), state)
         if key not in alike:
-            alike[key] = _rate(e, fighter, x, rows, unknown)
+            alike[key] = _rate(e, fighter, x, affordable, unknown)
         yield x, alike[key]
         if e.grid and not alike[key] and x is not enemies[0] and not fighter.hold:
             return
 
 
 def _rate(
-    e: Encounter, fighter: Fighter, target: Fighter, rows: list[tuple[ActionType, Weapon, int]], unknown: Container[int]
+    e: Encounter, fighter: Fighter, target: Fighter, affordable: list[_Affordable], unknown: Container[int]
 ) -> list[_Blow]:
-    """The blows that may reach the target, the best first."""
-    # One whose numbers are unknown is taken to be like the fighter, and unhurt.
+    """Returns the attacks that may reach the target, the best first."""
+    # Treat a target with unknown numbers as an unhurt copy of the fighter.
     seen = target.but(sheet=fighter.sheet, damage=0, stun=0) if target.id in unknown else target
     left, each = seen.sheet.health - seen.total_damage, priority(seen, fighter)
     some_action, rated = Action("", target.id), []
-    for action_type, weapon, actions in rows:
+    for action_type, weapon, actions in affordable:
         attempt = Attempt(e, fighter, target, weapon, action_type, some_action)
         goal = action_type.goal(attempt) if e.grid and action_type.goal else None
         if not (goal and too_far(fighter, goal)):
             rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, action_type, weapon, goal))
-    # Of equals the cheaper, which leaves more choices, and then one that also guards.
-    return sorted(rated, key=lambda row: (-row[0], row[1], not row[2].on_declare))
+    # Ties go to the cheaper attack, which leaves more choices, and then to one that also gives a defence bonus.
+    return sorted(rated, key=lambda blow: (-blow[0], blow[1], not blow[2].on_declare))
 
 
 def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Blow]) -> Iterator[_Rated]:
-    """Those of the blows that are legal. Each is only checked when it is asked for."""
+    """Yields the legal attacks among `blows`, checking each one lazily."""
     falls_short = 0.0
     for worth, _, action_type, weapon, goal in blows:
         if goal and (goal.metres <= falls_short or not can_meet(e, fighter, goal)):
@@ -183,14 +188,14 @@ def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Bl
 
 
 def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Prepared]:
-    """The attacks that are a real alternative to the `first`: by the second weapon's counter, then at another cost."""
+    """Yields the attacks with a different price than `first`, starting with any paid by the second weapon's counter."""
     weapons = (first.attempt.weapon, first.attempt.actor.sheet.at_hand[0])
     spare = first.attempt.actor.second_weapon == "unused" and not first.price.second_counter
     later = []
     for attack in attacks:
         is_dearer_shot = attack.attempt.action_type.contest == "missile" and attack.price.actions > 1
         if is_dearer_shot and attack.attempt.weapon is first.attempt.weapon:
-            # It is the same shot for one more action.
+            # Skip the same shot at the cost of one more action.
             continue
         if attack.price.second_counter and spare:
             yield attack
@@ -203,7 +208,7 @@ def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Pr
 
 
 def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Iterator[Prepared]:
-    """What to do with no attack to make. Whoever is down, or has an enemy in range, gets ready before moving."""
+    """Yields what to do when no attack is possible. If down or with an enemy in range, it gets ready before moving."""
     if not enemies:
         return
     main = fighter.sheet.main
@@ -211,7 +216,7 @@ def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> It
     if in_range or fighter.on_ground:
         yield from readying(e, fighter)
     if e.grid and not in_range:
-        worth_the_walk = islice((enemy for enemy in enemies if can_get_at(e, fighter, enemy)), _WAYS_TRIED)
+        worth_the_walk = islice((enemy for enemy in enemies if can_get_at(e, fighter, enemy)), _ENEMIES_TRIED)
         moves = (if_legal(e, fighter, Action("move", toward=enemy.id)) for enemy in worth_the_walk)
         yield from islice(filter(None, moves), 1)
     yield from readying(e, fighter)

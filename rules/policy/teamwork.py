@@ -1,4 +1,4 @@
-"""What good play announces ahead, for free: cover, a plan for an ally's turn, and letting go of a hold."""
+"""The free commands that `hard` gives between exchanges: cover, a plan for an ally's turn, and letting go of a hold."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _MOST_IN_FORMATION = 3
 
 
 def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
-    """What the fighter says now, between exchanges. Asked again in the same position, it has nothing to add."""
+    """Returns the free commands that the fighter should give now. Once they are applied, it returns no more."""
     if fighter.hold and holds.wants_to_let_go(Outlook(e, fighter)):
         return [Declare(fighter.id, Action("let-go"))]
     if fighter.surprised:
@@ -21,13 +21,13 @@ def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
 
 
 def has_announced(e: Encounter, fighter: Fighter) -> bool:
-    """Whether the fighter has cover or a planned action that the bot chose."""
+    """Returns whether the fighter has cover or a planned action that the bot chose."""
     plans = (e.formation.get(fighter.id, ()), *(plan.actions for plan in fighter.plans))
     return (fighter.cover_is_the_bots and fighter.covering is not None) or any(x.optional for p in plans for x in p)
 
 
 def without_announcements(e: Encounter, fighter: Fighter) -> Encounter:
-    """The encounter without the actions that the bot planned for the fighter, nor its cover in the open exchange."""
+    """Removes the actions that the bot planned for the fighter, and any cover that it chose in the open exchange."""
 
     def by_hand(actions: tuple[Action, ...]) -> tuple[Action, ...]:
         return tuple(action for action in actions if not action.optional)
@@ -44,13 +44,13 @@ def without_announcements(e: Encounter, fighter: Fighter) -> Encounter:
 
 
 def _after(e: Encounter, fighter: Fighter) -> Iterator[Fighter]:
-    """The others who are awake, in the order of their turns from the fighter's on."""
+    """Yields the others who are in the fight, in turn order, starting after `fighter`."""
     at = e.order.index(fighter.id)
     return (e.fighters[id] for id in (*e.order[at + 1 :], *e.order[:at]) if e.fighters[id].in_fight)
 
 
 def _cover(e: Encounter, fighter: Fighter) -> Iterator[Command]:
-    """It covers the ally whose turn comes first after its refill, once that turn has come."""
+    """Covers the turn holder if it is the first ally after the fighter in the turn order."""
     holder = e.holder
     if holder is None or holder.side != fighter.side or holder.id in (fighter.id, fighter.covering):
         return
@@ -61,7 +61,7 @@ def _cover(e: Encounter, fighter: Fighter) -> Iterator[Command]:
 
 
 def _plan(e: Encounter, fighter: Fighter) -> Iterator[Command]:
-    """One attack for the next turn, if that is an ally's. More would be planned too far in the dark."""
+    """Plans one attack if the next turn is an ally's. Anything further ahead is too uncertain to plan."""
     holder = e.holder
     leader = next(_after(e, holder), None) if holder else None
     if leader is None or leader.side != fighter.side or leader.id == fighter.id or fighter.plans:

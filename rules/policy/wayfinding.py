@@ -1,4 +1,4 @@
-"""How far a fighter has to go to get at something, however many moves that takes."""
+"""Finds how far a fighter must walk to reach a goal, over any number of moves."""
 
 import heapq
 import math
@@ -10,36 +10,36 @@ from rules.model.grid import STEPS, Grid
 from rules.model.sheet import Sheet, Square
 from rules.model.state import Encounter, Fighter
 
-_ROUND_SOMEONE = 3
-"""The metres that it would rather walk than count on passing where somebody stands or lies."""
-_UNDER_A_BODY = 6
-"""The same for a square to fight from that would have to be cleared first."""
-_ROUND_WATER = 4
-"""The same for a square of water, for one who fights badly in it. It may cross water, and never heads for it."""
+_OCCUPIED_COST = 3
+"""The extra cost, in metres, of a path through an occupied square."""
+_BODY_COST = 6
+"""The extra cost of ending on a square where an unconscious fighter would have to be pushed away first."""
+_WATER_COST = 4
+"""The extra cost of crossing a water square, for a fighter that fights badly in water. Its goal is never in water."""
 _NEAR_ENOUGH = 5
-"""Someone who shoots or reaches further heads for this distance, and stops as soon as it can attack."""
+"""A fighter with a longer reach or range heads for this distance, and stops as soon as it can attack."""
 
 
 def pace_of(sheet: Sheet) -> float:
-    """The metres that a move gains, roughly."""
+    """Returns roughly how many metres one move covers."""
     return max(sheet.stride, sheet.flying, 1)
 
 
 def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]]) -> Mapping[Square, float]:
-    """The metres to a square that meets a goal, from where the fighter stands and from each square that is nearer.
+    """Returns the distance to the nearest goal, from the fighter's square and from every square that is nearer.
 
-    Each goal comes with its worth, and a poorer one counts as further off. The figures do not depend on where the
-    fighter is, so one that always moves to a lower figure never walks in a circle.
+    Each goal comes with its worth, and a goal that is worth less counts as further away. The distances do not depend on
+    where the fighter is, so a fighter that always moves to a lower one never walks in a circle.
     """
     grid, here, sheet = e.grid, where_is(me), me.sheet
     assert grid is not None
     rows, terrain, taken = grid.rows, passable(allowance(e, me)), {f.square for f in e if f.id != me.id}
     fallen = {fighter.square for fighter in e if not fighter.awake}
-    wet = _ROUND_WATER if sheet.swim_skill < 4 and sheet.stride and not sheet.flying else 0
+    wet = _WATER_COST if sheet.swim_skill < 4 and sheet.stride and not sheet.flying else 0
     standing = taken - fallen
     best = max(worth for _, worth in goals)
     queue = [
-        (pace_of(sheet) * math.log2(best / worth) + _UNDER_A_BODY * ((x, y) in fallen), (x, y))
+        (pace_of(sheet) * math.log2(best / worth) + _BODY_COST * ((x, y) in fallen), (x, y))
         for goal, worth in goals
         for x, y in _meeting(grid, goal)
         if rows[y][x] in terrain and (x, y) not in standing and not (wet and rows[y][x] == "~")
@@ -51,7 +51,7 @@ def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]])
         if (x, y) in found:
             continue
         found[x, y] = metres
-        metres += _ROUND_SOMEONE * ((x, y) in taken) + wet * (rows[y][x] == "~")
+        metres += _OCCUPIED_COST * ((x, y) in taken) + wet * (rows[y][x] == "~")
         for dx, dy, step in STEPS:
             there = to_x, to_y = x + dx, y + dy
             is_open = there not in found and there in grid and (rows[to_y][to_x] in terrain or there == here)

@@ -1,15 +1,15 @@
-"""Choices made on a fighter's behalf: the one-click strike, automatic reactions, and pressing an attack."""
+"""Picks actions on a fighter's behalf: the one-click strike, automatic reactions, and pressing an attack."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from rules.actions.action_type import ActionType
-from rules.actions.manoeuvres import rows_of
+from rules.actions.manoeuvres import manoeuvre_types
 from rules.board.movement import allowance
 from rules.combat.counters import price
 from rules.errors import Refusal
 from rules.flow.declaring import Prepared, prepare
-from rules.flow.options import allowed, attack_rows, attempt_on
+from rules.flow.options import allowed, attack_types, attempt_on
 from rules.flow.targets import legal_targets
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
@@ -22,9 +22,9 @@ AUTOMATIC: tuple[ReactionMode, ...] = ("strike-back", "defend-allies")
 def _strongest_first(fighter: Fighter) -> list[tuple[ActionType, Weapon]]:
     memo = fighter.sheet.memo
     if "strikes" not in memo:
-        rows = [row for row in attack_rows(fighter) if row[0].word in ("quick", "powerful")]
-        # The sort is stable, so of equals the main weapon comes first; a quick attack bars nothing later.
-        memo["strikes"] = sorted(rows, key=lambda row: (-row[0].strength(row[1]), row[0].cost != "quick"))
+        pairs = [pair for pair in attack_types(fighter) if pair[0].word in ("quick", "powerful")]
+        # Ties go to a quick attack, which restricts no later action, then to the main weapon (the sort is stable).
+        memo["strikes"] = sorted(pairs, key=lambda pair: (-pair[0].strength(pair[1]), pair[0].cost != "quick"))
     strikes: list[tuple[ActionType, Weapon]] = memo["strikes"]
     return strikes
 
@@ -32,9 +32,9 @@ def _strongest_first(fighter: Fighter) -> list[tuple[ActionType, Weapon]]:
 def strike_at(
     e: Encounter, fighter: Fighter, target: Fighter, keep: int = 0, *, wade_in: bool = True
 ) -> Prepared | None:
-    """The strongest attack that costs one action, or the second weapon's counter, and leaves `keep` unused.
+    """Returns the strongest attack that costs one action or the second weapon's counter, and leaves `keep` unused.
 
-    Without `wade_in`, none that `wades_in`.
+    If `wade_in` is False, skips attacks that would take a fighter with a missile weapon into melee.
     """
     distance = stated_distance(e, fighter, target)
     for action_type, weapon in _strongest_first(fighter):
@@ -53,13 +53,13 @@ def strike_at(
 
 
 def manoeuvres_on(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator[Prepared]:
-    """The fighter's manoeuvres that can attack the target now."""
-    attempts = (attempt_on(e, fighter, target, *row) for row in rows_of(fighter.sheet, helping=False))
+    """Yields the fighter's manoeuvres that can attack the target now."""
+    attempts = (attempt_on(e, fighter, target, *pair) for pair in manoeuvre_types(fighter.sheet, helping=False))
     return filter(None, map(allowed, attempts))
 
 
 def harm_for_each_action(prepared: Prepared) -> float:
-    """What the action is expected to do to all its targets, for each action that it costs."""
+    """Returns the expected harm to all of the action's targets, divided by the actions that it costs."""
     attempt = prepared.attempt
     if not attempt.action_type.contest:
         return 0
@@ -68,9 +68,9 @@ def harm_for_each_action(prepared: Prepared) -> float:
 
 
 def wades_in(prepared: Prepared) -> bool:
-    """Whether someone whose main weapon is a missile would go up to the enemy to strike by hand.
+    """Returns whether the action takes a fighter whose main weapon is a missile into melee.
 
-    With no map it is taken to keep its distance, unless it is in a hold with the target.
+    With no map, the fighter is assumed to be at a distance, unless it is in a hold with the target.
     """
     attempt = prepared.attempt
     main = attempt.actor.sheet.main
@@ -82,7 +82,7 @@ def wades_in(prepared: Prepared) -> bool:
 
 
 def stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | None:
-    """With no map, all that is known is how far off the target said it was when it shot at this fighter."""
+    """With no map, returns the distance that `target` gave when it shot at the fighter in this exchange, if any."""
     for declaration in e.exchange.declared if e.exchange else ():
         if declaration.actor == target.id and declaration.action.target == fighter.id:
             return declaration.action.distance
@@ -90,13 +90,14 @@ def stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | 
 
 
 def attackers_of(e: Encounter, fighter: int) -> list[Fighter]:
+    """Returns the fighters whose actions target `fighter`, among the actions that the open window answers."""
     declared = e.exchange.declared if e.exchange else ()
     step = "interfere" if e.phase == "cover" else "act"
     return [e[d.actor] for d in declared if d.step == step and fighter in d.action.targets]
 
 
 def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = True) -> Prepared | None:
-    """Answers the open window: at the fighter's attacker, or its ward's, else at the first that it can reach."""
+    """Picks an attack for the open window: on whoever attacks the fighter or an ally, or else on anyone in reach."""
     assert e.exchange is not None
     victim = e.exchange.wards.get(fighter.id, fighter.id) if e.phase == "cover" else fighter.id
     preferred = attackers_of(e, victim) or [
@@ -116,24 +117,24 @@ def _allies_attacked(e: Encounter, fighter: Fighter) -> Iterator[int]:
 
 
 def is_called_on(e: Encounter, fighter: Fighter) -> bool:
-    """Attacked, or covering in the cover window: anyone else is a bystander."""
+    """Returns whether the fighter is attacked or the cover window is open. Otherwise the fighter is a bystander."""
     return e.exchange is not None and (e.phase == "cover" or fighter.id in e.exchange.attacked)
 
 
 def reaction(e: Encounter, fighter: Fighter, mode: ReactionMode, keep: int, *, ally_defended: bool) -> Prepared | None:
-    """What the mode does by itself. `ally_defended`: a bystander of this side has already stepped in unasked."""
+    """Returns the automatic reaction, if any. Pass `ally_defended` if another bystander already defended the ally."""
     if mode not in AUTOMATIC:
         return None
     steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))
     called = is_called_on(e, fighter)
-    # With no map, whoever is attacked or covering is taken to be in the thick of it already.
+    # With no map, a fighter that is attacked or covering is assumed to be in melee already.
     return strike(e, fighter, keep, wade_in=called and e.grid is None) if steps_in or called else None
 
 
 def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable[Prepared | None]) -> Prepared | None:
-    """The next action of a fighter that is set on one target, or None if it has none.
+    """Returns the next action of a fighter that is attacking one target, or None if it has none.
 
-    It stands up if it is down. Otherwise it takes the first of `ways` that is not None, and failing that it closes in.
+    The fighter stands up if it is down. Otherwise it takes the first of `ways` that is not None, or moves closer.
     """
     if fighter.on_ground and not fighter.hold and (standing := if_legal(e, fighter, Action("stand"))):
         return standing
@@ -144,7 +145,7 @@ def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable
 
 
 def readying(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
-    """The legal actions that the fighter needs to fight at its best: standing, drawing, loading, arming itself."""
+    """Yields the legal actions that get the fighter ready to fight: standing up, arming itself, drawing or loading."""
     sheet, main = fighter.sheet, fighter.sheet.main
     wanted = [Action("stand")] if fighter.on_ground and not fighter.hold else []
     if sheet.in_slot("main") is None:
@@ -158,7 +159,7 @@ def readying(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
 
 
 def if_legal(e: Encounter, fighter: Fighter, action: Action) -> Prepared | None:
-    """The action ready to be declared, or None if the rules would refuse it."""
+    """Returns the action as `Prepared`, or None if the rules would refuse it."""
     try:
         return prepare(e, fighter, action)
     except Refusal:

@@ -1,4 +1,4 @@
-"""With no map the table judges how far off a target is. This turns its word into a range penalty or a charge."""
+"""Turns a distance that a player states, in a fight with no map, into a range penalty or a charge."""
 
 import math
 
@@ -12,7 +12,7 @@ _MOST_CHARGES = 8
 
 
 def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
-    """The attack on a target that is so far off, or None if it would not get there. In melee it is a charge."""
+    """Returns the attack as made from `metres` away, or None if it cannot reach. A melee attack becomes a charge."""
     e, actor, _, weapon, action_type, action = prepared.attempt
     if action_type.contest == "missile":
         return if_legal(e, actor, action.but(distance=metres))
@@ -23,7 +23,7 @@ def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
 
 
 def telling_distances(e: Encounter, fighter: Fighter) -> list[int]:
-    """The distances in whole metres at which the fighter's charge grows, or its first missile weapon gets worse."""
+    """Returns the whole metres at which the fighter's charge bonus or its first missile's range penalty changes."""
     charges = range(RUN_UP + 2, int(allowance(e, fighter).furthest) + 2)
     found = {*charges[: _MOST_CHARGES - 1], *charges[-1:]}
     if missile := next((weapon for weapon in fighter.sheet.at_hand if weapon.kind != "melee"), None):

@@ -1,4 +1,4 @@
-"""The squares that a fighter most likely wants to move to, out of all those within a move."""
+"""Suggests the few squares, of all those within one move, that a fighter most likely wants to move to."""
 
 import math
 from collections.abc import Container, Iterator, Mapping
@@ -13,11 +13,11 @@ from rules.model.state import Action, Encounter, Fighter
 
 Purpose = Literal["out-of-reach", "away-from", "at-length", "toward", "beside"]
 _ENEMIES, _ALLIES = 4, 3
-"""How many of the nearest are considered."""
+"""How many of the nearest enemies and allies are considered."""
 
 
 class Spot(NamedTuple):
-    """A square, and why one might go there: for all but out-of-reach, with regard to one `other` fighter."""
+    """A suggested square and the reason for it. `other` is the fighter that the reason refers to, if any."""
 
     square: Square
     purpose: Purpose
@@ -25,7 +25,7 @@ class Spot(NamedTuple):
 
 
 def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Spot]:
-    """Back out of reach, toward enemies, and beside allies. The reach of those in `unknown` is not relied on."""
+    """Suggests squares out of reach, toward enemies and beside allies. Does not use the reach of `unknown` fighters."""
     here, within = where_is(fighter), reachable(e, fighter, allowance(e, fighter))
     others = [other for other in e if other.in_fight and other.id != fighter.id]
     others.sort(key=lambda other: math.dist(here, where_is(other)))
@@ -41,7 +41,7 @@ def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = (
 def _backing_off(
     e: Encounter, fighter: Fighter, enemies: list[Fighter], within: Mapping[Square, Route], unknown: Container[int]
 ) -> Iterator[Spot]:
-    """As far from the enemies as the move goes, and as far from the nearest as the fighter's weapon still reaches."""
+    """Yields the square furthest from the enemies, and the furthest from which the nearest enemy can be hit."""
     grid, nearest = e.grid, enemies[0]
     assert grid is not None
     threats = [where_is(enemy) for enemy in enemies[: 2 * _ENEMIES]]
@@ -60,7 +60,7 @@ def _backing_off(
     in_reach = [square for square in furthest_first if in_range.met_from(grid, square)]
     back, at_length = furthest_first[0], next(iter(in_reach), None)
     if in_reach and weapon.kind != "melee":
-        # Someone who shoots keeps the enemy in sight, and once out of reach goes no further than costs it nothing.
+        # A shooter keeps the enemy in sight, and once out of reach retreats only while the range penalty is no worse.
         back = at_length = min(in_reach, key=spoils_the_shot)
     is_safe = len(known) == len(enemies) and not is_reached(back)
     if math.dist(back, threats[0]) > math.dist(where_is(fighter), threats[0]):

@@ -1,4 +1,4 @@
-"""Exact chances, found by running the engine's own resolver on every way the dice can fall."""
+"""Exact odds, found by running the engine's own resolver on every possible roll of the dice."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -14,15 +14,17 @@ _ROLLS = [(first, second) for first in range(1, 7) for second in range(1, 7)]
 
 
 class Odds(NamedTuple):
+    """The exact odds of an attack. `hit` and `fell` are the chances of hitting and of incapacitating the target."""
+
     hit: Fraction
     damage: Fraction
     stun: Fraction
-    """Expected values, after armor and with misses counted."""
+    """`damage` and `stun` are expected values, after armor and counting misses as 0."""
     fell: Fraction
 
 
 def odds(prepared: Prepared) -> Odds:
-    """For an action that nobody interferes with, and for its first target."""
+    """Returns the action's odds against its first target, assuming that nobody interferes."""
     target = prepared.attempt.target
     hit = damage = stun = fell = Fraction(0)
     for weight, draft in _outcomes(prepared):
@@ -35,7 +37,7 @@ def odds(prepared: Prepared) -> Odds:
 
 
 def chance_to_hit(prepared: Prepared) -> Fraction:
-    """`odds(...).hit` at a fraction of the work, for menus: no modifier depends on the dice, so one run finds them."""
+    """Returns `odds(...).hit` much faster, for menus. Modifiers do not depend on the dice, so one run finds them."""
     _, draft = next(_outcomes(prepared))
     rolled = _first_roll(draft)
     if rolled is None:
@@ -49,7 +51,7 @@ def _first_roll(draft: EncounterDraft) -> Rolled | None:
 
 
 def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, EncounterDraft]]:
-    """A roll that leads to another (keeping one's feet) is followed down each of its 36 ways too."""
+    """Yields each outcome with its probability. A follow-up roll, such as to stay standing, is expanded as well."""
     declared = EncounterDraft(prepared.attempt.e, lambda: 1)
     alone = prepared.attempt._replace(action=prepared.attempt.action.but(others=()))
     declaration = declare(declared, prepared._replace(attempt=alone), "act")

@@ -1,4 +1,4 @@
-"""The actions with no target: getting up, arming, drawing, loading, aiming, evading and moving."""
+"""Scores the actions with no target: standing up, arming, drawing, loading, aiming, evading and moving."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,44 +11,44 @@ from rules.board.movement import Goal, arms_reach, reach_of, where_is
 from rules.combat.counters import price
 from rules.model.sheet import MAX_GEAR, Square, Weapon
 from rules.policy.builds import Build, build_of
-from rules.policy.ground import Ground
 from rules.policy.holds import has_hands
-from rules.policy.outlook import ONE_PIP, Choice, Outlook
+from rules.policy.outlook import PLUS_ONE, Choice, Outlook
+from rules.policy.positioning import Positioning
 from rules.policy.wayfinding import metres_to_go
 from rules.tactics.estimates import defence
 
 PREPARING = 0.45
-"""The part of a shot's worth that goes to drawing or loading for it."""
+"""The worth of drawing or loading, as a fraction of the shot's worth."""
 AIMING = 0.75
-"""The chance that an aim is still there when it is needed."""
+"""The chance that the fighter still has its aim when it shoots."""
 DODGING = 0.5
-"""Getting away only puts things off, so it counts for less than the blow that falls short."""
+"""The factor on the worth of a dodged blow, since getting away only delays the enemy."""
 _ROUNDS_AHEAD = 2
-"""For how long a better weapon is expected to serve."""
-_LYING_WEIGHED = 4
+"""How many rounds a better weapon is expected to be used for."""
+_MOST_DROPPED_WEAPONS = 4
 _DODGES_UNTIL_ROUND = 6
-"""After this nobody runs without striking, so that a chase comes to an end."""
+"""After this round nobody dodges without striking, so that a chase cannot go on for ever."""
 
 
-def readyings(outlook: Outlook, ground: Ground | None, *, out_of_reach: bool) -> Iterator[Choice]:
-    """Each such action that is of use. A fighter that is `out_of_reach` of all on its turn closes in as it acts."""
+def untargeted_actions(outlook: Outlook, positioning: Positioning | None, *, out_of_reach: bool) -> Iterator[Choice]:
+    """Yields each useful action with no target. If every enemy is `out_of_reach`, the fighter also moves closer."""
     arming = list(_arming(outlook))
     choices = [*_standing(outlook), *_shooting(outlook, out_of_reach), *_evading(outlook)]
-    choices += (choice for choice, square in arming if not (ground and square))
+    choices += (choice for choice, square in arming if not (positioning and square))
     choices = [choice for choice in choices if choice.worth > 0]
-    if ground is None:
+    if positioning is None:
         yield from choices
         return
-    # These take the move that they need, or none.
+    # Picking up a weapon makes its own move, and there is no move before using the second weapon.
     lying = [(choice, square) for choice, square in arming if square]
     yield from (choice for choice, _ in lying)
     yield from (choice for choice in choices if choice.second)
     choices = [choice for choice in choices if not choice.second]
     if out_of_reach:
-        yield from _closing_in(outlook, ground, choices, lying)
+        yield from _closing_in(outlook, positioning, choices, lying)
     elif choices or _may_run(outlook):
-        footing = ground.safest()
-        dodged = ground.dodged(footing.square) if footing.square else 0
+        footing = positioning.safest()
+        dodged = positioning.dodged(footing.square) if footing.square else 0
         if dodged and _may_run(outlook):
             choices.append(Choice(1e-6, ACTION_TYPES["move"]))
         risk = (1 - DODGING * _may_run(outlook)) * dodged - footing.worth
@@ -56,18 +56,18 @@ def readyings(outlook: Outlook, ground: Ground | None, *, out_of_reach: bool) ->
 
 
 def _may_run(outlook: Outlook) -> bool:
-    """Whether to get out of the way without striking: from a powerful blow, and only while others fight on."""
+    """Returns whether to consider dodging without striking: only from a powerful blow, and only with allies left."""
     if not outlook.allies or outlook.e.round > _DODGES_UNTIL_ROUND:
         return False
     return any(attempt.action_type.cost == "powerful" for _, attempt in outlook.declared_on_me())
 
 
 def _closing_in(
-    outlook: Outlook, ground: Ground, choices: list[Choice], lying: list[tuple[Choice, Square]]
+    outlook: Outlook, positioning: Positioning, choices: list[Choice], lying: list[tuple[Choice, Square]]
 ) -> Iterator[Choice]:
-    """The choices and a plain move, each with a move toward an enemy or a weapon on the ground.
+    """Yields the choices and a plain move, each with a move toward an enemy or a weapon on the ground.
 
-    Where the fallen block the way, it is a push that clears it.
+    If an unconscious fighter blocks the way, yields a push to clear it.
     """
     me = outlook.me
     goals = [(Goal("", square, arms_reach(me.sheet)), choice.worth) for choice, square in lying]
@@ -79,11 +79,11 @@ def _closing_in(
         yield from choices
         return
     left, progress = metres_to_go(outlook.e, me, goals), max(worth for _, worth in goals)
-    square = ground.toward(left, goals[0][0].square)
-    if square is None and (shove := ground.shove(left)):
+    square = positioning.toward(left, goals[0][0].square)
+    if square is None and (shove := positioning.shove(left)):
         yield Choice(progress, ACTION_TYPES["push"], target=shove[0].id, square=shove[1])
     # Evading takes all of a fighter's actions, which costs nothing if it has only one or nowhere to go.
-    if (me.unused == 1 if square else ground.is_under_fire()) and me.evading != "declared":
+    if (me.unused == 1 if square else positioning.is_under_fire()) and me.evading != "declared":
         choices = [*choices, Choice(1e-6, ACTION_TYPES["evade"])]
     if square is None:
         yield from choices
@@ -98,40 +98,44 @@ def _best_action(outlook: Outlook) -> float:
 
 def _standing(outlook: Outlook) -> Iterator[Choice]:
     if outlook.me.on_ground and not outlook.me.hold:
-        yield Choice(1.5 * _best_action(outlook) + ONE_PIP * outlook.danger, ACTION_TYPES["stand"])
+        yield Choice(1.5 * _best_action(outlook) + PLUS_ONE * outlook.danger, ACTION_TYPES["stand"])
 
 
 def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
-    """Drawing, loading and aiming."""
+    """Yields drawing, loading and aiming."""
     me = outlook.me
-    for way in build_of(me.sheet).ways:
-        if way.action_type.contest != "missile" or way.action_type.cost != "quick":
+    for attack in build_of(me.sheet).ways:
+        if attack.action_type.contest != "missile" or attack.action_type.cost != "quick":
             continue
-        weapon = way.weapon
-        shots = [(way.skill - defence(enemy.sheet, "missile"), enemy) for enemy in outlook.enemies]
-        shot, margin, enemy = max(((outlook.blow(x, n, way.force), n, x) for n, x in shots), key=lambda row: row[0])
+        weapon = attack.weapon
+        shots = [(attack.skill - defence(enemy.sheet, "missile"), enemy) for enemy in outlook.enemies]
+        rated = ((outlook.blow(x, n, attack.force), n, x) for n, x in shots)
+        shot, margin, enemy = max(rated, key=lambda each: each[0])
         if weapon.kind == "bow" and me.drawn is None:
-            # With a shot to take and two actions, it draws and shoots at once.
+            # With a target in range and a powerful action to spend, draw-and-shoot is used instead.
             if out_of_reach or not price(me, "powerful"):
-                yield Choice(PREPARING * shot, ACTION_TYPES["draw-bow"], weapon, second=way.second)
+                yield Choice(PREPARING * shot, ACTION_TYPES["draw-bow"], weapon, second=attack.second)
         elif weapon.kind == "gun" and weapon.fired:
             wanted = PREPARING * shot / (1 + 3 * weapon.loaded)
-            yield Choice(wanted, ACTION_TYPES["load"], weapon, second=way.second)
-            yield Choice(wanted * min(weapon.fired, 4), ACTION_TYPES["reload"], weapon, second=way.second)
+            yield Choice(wanted, ACTION_TYPES["load"], weapon, second=attack.second)
+            yield Choice(wanted * min(weapon.fired, 4), ACTION_TYPES["reload"], weapon, second=attack.second)
         is_favoured = shot >= outlook.rates(me, enemy).quick and (weapon.kind != "gun" or weapon.loaded)
         if is_favoured and not (me.aiming or me.hold):
-            yield Choice(AIMING * (outlook.blow(enemy, margin + AIM, way.force) - shot), ACTION_TYPES["aim"])
+            yield Choice(AIMING * (outlook.blow(enemy, margin + AIM, attack.force) - shot), ACTION_TYPES["aim"])
 
 
 def _evading(outlook: Outlook) -> Iterator[Choice]:
-    """Only against what is coming, since two sides that evade each other would never come to a stand-off."""
+    """Yields evade only against a declared attack. Two sides that kept evading would never trigger a stand-off."""
     if outlook.me.evading == "no" and _may_run(outlook):
         saved = sum(outlook.worth_of(a) - outlook.worth_of(a, -2) for _, a in outlook.declared_on_me())
         yield Choice(DODGING * saved, ACTION_TYPES["evade"])
 
 
 def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
-    """Taking a better weapon in hand, each with the square that it lies on. Only the unarmed take another's."""
+    """Yields each wield, stow or pick-up that improves the fighter's weapons, with the square of a dropped weapon.
+
+    Only an unarmed fighter picks up someone else's weapon.
+    """
     me, sheet = outlook.me, outlook.me.sheet
     if not me.unused:
         return
@@ -145,28 +149,27 @@ def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
     if outlook.e.dropped and len(sheet.weapons) < MAX_GEAR:
         takes_any = not sheet.held and has_hands(me)
         lying = sorted(outlook.e.dropped, key=lambda item: item.owner != me.id)
-        for item in [item for item in lying if takes_any or item.owner == me.id][:_LYING_WEIGHED]:
+        for item in [item for item in lying if takes_any or item.owner == me.id][:_MOST_DROPPED_WEAPONS]:
             if free_slot(sheet, item.weapon) and (gain := _gain(outlook, item.weapon)) > 0:
                 yield Choice(gain, ACTION_TYPES["pick-up"], item.weapon), item.square
 
 
 def _gain(outlook: Outlook, weapon: Weapon, instead_of: Weapon | None = None) -> float:
-    """What it is worth to have the weapon in hand."""
+    """Returns the worth of having the weapon in hand."""
     me = outlook.me
     if (armed := _armed(build_of(me.sheet), weapon, instead_of)) is None:
         return 0
     after = me.but(sheet=armed.sheet)
-    more = max(outlook.in_a_round(after, x) for x in outlook.enemies) - max(
-        outlook.in_a_round(me, x) for x in outlook.enemies
-    )
+    before = max(outlook.in_a_round(me, enemy) for enemy in outlook.enemies)
+    more = max(outlook.in_a_round(after, enemy) for enemy in outlook.enemies) - before
     parry = min(2, armed.sheet.parrying_weapon.combat - me.sheet.parrying_weapon.combat)
     once = weapon.kind == "thrown" and not weapon.natural
-    return (more + ONE_PIP * parry * outlook.danger) * (0.5 if once else _ROUNDS_AHEAD)
+    return (more + PLUS_ONE * parry * outlook.danger) * (0.5 if once else _ROUNDS_AHEAD)
 
 
 @lru_cache(maxsize=512)
 def _armed(build: Build, weapon: Weapon, instead_of: Weapon | None) -> Build | None:
-    """The build with the weapon in hand, or None if there is no hand for it."""
+    """Returns the build with the weapon in hand, or None if no hand is free for it."""
     kept = (x.but(slot="stowed") if x == instead_of else x for x in build.sheet.weapons if x != weapon)
     sheet = replace(build.sheet, weapons=tuple(kept))
     beside_the_main = sheet.in_slot("main") and not sheet.in_slot("second")

@@ -1,4 +1,4 @@
-"""Where on the map to act from: the use of the move before each action."""
+"""Chooses the square to act from, since a fighter may move before each action."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,23 +12,23 @@ from rules.board.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reac
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Fighter
-from rules.policy.builds import Way
-from rules.policy.outlook import ONE_PIP, Outlook
+from rules.policy.builds import AttackOption
+from rules.policy.outlook import PLUS_ONE, Outlook
 from rules.policy.wayfinding import pace_of
 
 CAUTION = 0.3
-"""How much of the harm that could reach a square counts against standing there."""
+"""The weight given to the harm that enemies could do to a fighter on a square."""
 _SQUARES_WEIGHED = 24
 _SMALL_MAP = 400
-"""In squares."""
+"""The largest area, in squares, that is always searched in full."""
 _CLOSE_FOR_THE_SECOND = 0.7
-"""How much of a blow with the second weapon it is worth to stand where that reaches."""
+"""The worth of standing within the second weapon's reach, as a fraction of a blow with that weapon."""
 _LONGEST_CHASE = 4
-"""An attacker with more metres than this left to move is taken to follow anywhere."""
+"""An attacker with more metres than this left to move is assumed to be able to follow anywhere."""
 
 
 class Footing(NamedTuple):
-    """A square to act from, or None to stay; what standing there is worth, and what it adds to the blow."""
+    """A square to act from (None to stay), the worth of standing there, and what it adds to a blow's roll and power."""
 
     square: Square | None = None
     worth: float = 0
@@ -39,8 +39,8 @@ class Footing(NamedTuple):
 STAYING = Footing()
 
 
-class _Menace(NamedTuple):
-    """An enemy, as far as it makes squares dangerous."""
+class _Threat(NamedTuple):
+    """What makes the squares near one enemy dangerous: its reach, its speed and the worth of its attacks."""
 
     square: Square
     worth: float
@@ -50,8 +50,8 @@ class _Menace(NamedTuple):
     shoots: bool
 
 
-class Ground:
-    """The squares within the move of the outlook's fighter. On a large map, only those nearby unless `all_of_them`."""
+class Positioning:
+    """Scores the squares that `outlook.me` can move to. On a large map, only nearby ones unless `all_of_them`."""
 
     def __init__(self, outlook: Outlook, *, all_of_them: bool = False) -> None:
         assert outlook.e.grid is not None
@@ -66,24 +66,24 @@ class Ground:
 
     @cached_property
     def within(self) -> Mapping[Square, Route]:
-        """The route to each square. A pair in a hold stays where it is."""
+        """The route to each reachable square. A fighter in a hold does not consider moving."""
         if self.me.hold or self.metres == NO_MOVE:
             return {self.here: Route(0, (self.here,))}
         return reachable(self.outlook.e, self.me, self.metres)
 
     @cached_property
     def _to_fight_from(self) -> list[Square]:
-        """The squares within the move, but for water that the fighter would wade into and fight badly in."""
+        """The reachable squares, except water where the fighter would fight worse than it does now."""
         return [square for square in self.within if self._water(square) >= self._water(self.here)]
 
-    def footings(self, target: Fighter, way: Way) -> Sequence[Footing]:
-        """The best square for each different blow that the way can strike at the target. Empty if it cannot reach."""
-        metres = reach_of(way.weapon) * (2 if way.action_type.key == "powerful-throw" else 1)
-        key = (target.id, metres, way.action_type.contest == "missile", way.second)
+    def footings(self, target: Fighter, attack: AttackOption) -> Sequence[Footing]:
+        """Returns the best square for each (margin, power) that the attack can have. Empty if it cannot reach."""
+        metres = reach_of(attack.weapon) * (2 if attack.action_type.key == "powerful-throw" else 1)
+        key = (target.id, metres, attack.action_type.contest == "missile", attack.second)
         if key not in self._footings:
             self._footings[key] = self._find_footings(target, metres, *key[2:])
         found = self._footings[key]
-        return found if way.action_type.contest == "melee" else [footing._replace(power=0) for footing in found]
+        return found if attack.action_type.contest == "melee" else [footing._replace(power=0) for footing in found]
 
     def _find_footings(self, target: Fighter, metres: float, missile: bool, second: bool) -> Sequence[Footing]:
         there, me = where_is(target), self.me
@@ -95,7 +95,7 @@ class Ground:
         spare = me.sheet.second if not second else None
         close = _CLOSE_FOR_THE_SECOND * self.outlook.rates(me, target).second if spare else 0
         best: dict[tuple[int, int], Footing] = {}
-        for square in _thinned([x for x in _thinned(near, 8 * _SQUARES_WEIGHED) if self.grid.in_sight(x, there)]):
+        for square in _sampled([x for x in _sampled(near, 8 * _SQUARES_WEIGHED) if self.grid.in_sight(x, there)]):
             distance = math.dist(square, there)
             margin = self._water(square) - self._water(self.here) + (range_penalty(distance, metres) if missile else 0)
             runs = not (missile or second) and self.within[square].length > RUN_UP
@@ -109,13 +109,13 @@ class Ground:
         return list(best.values())
 
     def _water(self, square: Square) -> int:
-        """What standing there adds to the fighter's rolls."""
+        """Returns the fighter's penalty for water on the square: 0 or less."""
         sheet = self.me.sheet
         is_wet = self.grid.rows[square[1]][square[0]] == "~" and (self.me.on_ground or not sheet.flying)
         return min(0, sheet.swim_skill - 4) if is_wet else 0
 
     def worth(self, square: Square) -> float:
-        """How much safer the square is than where the fighter stands. Of equals, the nearer is worth a hair more."""
+        """Returns how much safer the square is than the current one. A shorter route breaks ties."""
         if square == self.here:
             return 0
         if square not in self._worths:
@@ -128,13 +128,13 @@ class Ground:
         return self._exposure(self.here)
 
     def _exposure(self, square: Square) -> float:
-        """What the enemies could do to someone there in a round.
+        """Returns the worth of what the enemies could do in one round to the fighter on this square.
 
-        One who has to come counts for a little less, and for much less if that costs it actions. So does one who has to
-        step round a wall to shoot.
+        An enemy counts for a little less if it must move first or step round a wall to shoot, and for much less if
+        getting there costs it actions.
         """
         total = 0.0
-        for there, worth, reach, pace, actions, shoots in self._menaces:
+        for there, worth, reach, pace, actions, shoots in self._threats:
             gap = math.dist(square, there) - reach
             if shoots and gap <= 0:
                 total += worth if self.grid.in_sight(square, there) else 0.7 * worth
@@ -143,26 +143,26 @@ class Ground:
             elif gap <= pace * actions:
                 moves = math.ceil(gap / pace - SLACK) - 1
                 total += worth * (0.9 - 0.7 * moves / actions - 0.2 * gap / (pace * actions))
-        # Even with nobody near, it does not stand in water that it would fight badly in.
-        return total - self._water(square) * (ONE_PIP * total + 0.01)
+        # The constant keeps the fighter out of water that it fights badly in, even when no enemy is near.
+        return total - self._water(square) * (PLUS_ONE * total + 0.01)
 
     @cached_property
-    def _menaces(self) -> list[_Menace]:
+    def _threats(self) -> list[_Threat]:
         found = []
         for enemy in self.outlook.enemies:
             weapon, actions = enemy.sheet.at_hand[0], max(1, enemy.sheet.speed - enemy.penalty)
             worth = self.outlook.in_a_round(enemy, self.me)
             found.append(
-                _Menace(where_is(enemy), worth, reach_of(weapon), pace_of(enemy.sheet), actions, weapon.kind != "melee")
+                _Threat(where_is(enemy), worth, reach_of(weapon), pace_of(enemy.sheet), actions, weapon.kind != "melee")
             )
         return found
 
     def is_under_fire(self) -> bool:
-        """Whether an enemy has a clear shot at the fighter."""
-        return any(x.shoots and Goal("", x.square, x.reach).met_from(self.grid, self.here) for x in self._menaces)
+        """Returns whether an enemy has a clear shot at the fighter."""
+        return any(x.shoots and Goal("", x.square, x.reach).met_from(self.grid, self.here) for x in self._threats)
 
     def dodged(self, square: Square) -> float:
-        """The worth of the declared attacks that would fall short of the fighter there."""
+        """Returns the worth of the declared attacks that would fall short if the fighter moved to the square."""
         return sum(
             worth
             for worth, metres, squares in self._pursuers
@@ -171,27 +171,30 @@ class Ground:
 
     @cached_property
     def _pursuers(self) -> list[tuple[float, float, list[Square]]]:
-        """For each attack on the fighter: its worth, its reach, and the squares that it can still be made from."""
+        """For each attack on the fighter: its worth, its reach, and the squares that the attacker can still move to."""
         e, found = self.outlook.e, []
         for declaration, attempt in self.outlook.declared_on_me():
             assert attempt.action_type.goal is not None
             left = NO_MOVE if attempt.with_second_weapon else allowance(e, attempt.actor).less(declaration.moved)
             if max(left) <= _LONGEST_CHASE:
                 squares = list(reachable(e, attempt.actor, left, one_square=not declaration.moved))
-                # One who can move at all may also step into the square that the fighter leaves.
+                # An attacker that can move at all may also step into the square that the fighter leaves.
                 squares += [self.here] * (len(squares) > 1)
                 found.append((self.outlook.worth_of(attempt), attempt.action_type.goal(attempt).metres, squares))
         return found
 
     def safest(self) -> Footing:
-        """The best square for an action with no target, of those that keep the nearest enemy within a move."""
+        """Returns the safest square for an action with no target.
+
+        Unless the fighter is dodging an attack, the square must keep the nearest enemy within reach of one more move.
+        """
         weapon = self.me.sheet.at_hand[0]
         goal = Goal("", where_is(self.outlook.enemies[0]), reach_of(weapon) + pace_of(self.me.sheet))
-        squares = _thinned(self._to_fight_from)
+        squares = _sampled(self._to_fight_from)
         if not self._pursuers:
             squares = [square for square in squares if goal.met_from(self.grid, square)]
         far = weapon.range if weapon.kind != "melee" else 0
-        spoils = ONE_PIP * self.outlook.rates(self.me, self.outlook.enemies[0]).powerful / 2
+        spoils = PLUS_ONE * self.outlook.rates(self.me, self.outlook.enemies[0]).powerful / 2
 
         def worth(square: Square) -> float:
             farther = range_penalty(math.dist(square, goal.square), far)
@@ -201,20 +204,20 @@ class Ground:
         return STAYING if best == self.here else Footing(best, worth(best))
 
     def toward(self, left: Mapping[Square, float], first_goal: Square) -> Square | None:
-        """The safest square that makes good way, given the `metres_to_go` from each. None if none does."""
+        """Returns the safest square that makes good progress, or None. `left` is the result of `metres_to_go`."""
         if self.here not in left:
-            # There is no way, so it goes as near as it can, in case the other comes to meet it.
+            # No route exists, so get as near as possible in case the enemy comes closer.
             nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, first_goal), 6))
             return None if nearest == self.here else nearest
         nearer = [square for square in self.within if left.get(square, math.inf) < left[self.here] - SLACK]
         if not nearer:
             return None
-        # From anywhere within a move of the goal, no action is lost.
+        # Any square within one move of the goal is near enough, since the next action includes that move.
         enough = max(min(left[square] for square in nearer) + 0.5, pace_of(self.me.sheet))
-        return max(_thinned([square for square in nearer if left[square] <= enough]), key=self.worth)
+        return max(_sampled([square for square in nearer if left[square] <= enough]), key=self.worth)
 
     def shove(self, left: Mapping[Square, float]) -> tuple[Fighter, Square] | None:
-        """A body that blocks the way, and a square from which to push it off its own and step into its place."""
+        """Returns an unconscious fighter that blocks the way and a square to push it from, or None."""
         e, metres, found = self.outlook.e, self.me.sheet.reach + 1, []
         taken = {fighter.square for fighter in e if fighter.id != self.me.id}
         for body in e:
@@ -223,11 +226,11 @@ class Ground:
             for square in (x for x in self._to_fight_from if Goal("", there, metres).met_from(self.grid, x)):
                 behind = pushed_to(there, square)
                 if behind in self.grid and behind not in taken and self.grid.in_sight(there, behind):
-                    # Best is the furthest on, pushed aside and not ahead.
+                    # Prefer the body nearest the goal, and a push that moves it aside rather than ahead.
                     found.append((left[there], -left.get(behind, math.inf), body.id, square))
         return (e[min(found)[2]], min(found)[3]) if found else None
 
 
-def _thinned(squares: list[Square], most: int = _SQUARES_WEIGHED) -> list[Square]:
-    """An even sample of them, with the first, which is the nearest."""
+def _sampled(squares: list[Square], most: int = _SQUARES_WEIGHED) -> list[Square]:
+    """Returns at most `most` evenly spaced squares, always including the first, which is the nearest."""
     return squares if len(squares) <= most else [squares[n * len(squares) // most] for n in range(most)]
