@@ -1,1 +1,1 @@
-"""What every feature is built from: the request, rights, questions, and the one path for a change to a fight."""
+"""Code that all features share: requests, permissions, confirmation questions, and committing changes to a fight."""

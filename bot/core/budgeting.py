@@ -1,4 +1,4 @@
-"""Who pays for a change to a sheet. Every route by which one is made or changed comes through here."""
+"""Enforces the point budget. Every new or changed sheet passes through `paid_for`."""
 
 import secrets
 from dataclasses import replace
@@ -13,15 +13,19 @@ from rules.combat.belongings import earlier_selves
 from rules.points.budgets import PointBalance
 
 Purpose = Literal["edit", "gift", "loot", "spending"]
-"""What a GM means by a change. An edit is free under a budget, a gift or loot always, and spending only beyond one."""
+"""Why a GM changes a sheet, which decides whether the character pays for the change.
+
+A "gift" or "loot" is always free. An "edit" is free if the campaign has a budget. "spending" uses up the character's
+own points, and only what goes over the budget is free.
+"""
 
 
 def paid_for(
     campaign: Campaign, character: Character, sheet: Sheet, *, by_gm: bool, purpose: Purpose = "edit"
 ) -> Character:
-    """The character with that sheet, or a refusal if a player may not have it. One with no id is new.
+    """Returns the character with the new sheet and point balance. Refuses a change that a player may not make.
 
-    A player may change a sheet that is over the budget, so long as it gets no further over.
+    A character with no id is new. A player may change a sheet that is over budget, as long as it goes no further over.
     """
     old, budget, balance = character.sheet if character.id else None, campaign.settings.budget, character.balance
     if not by_gm and (gained := [x for x in sheet.manoeuvres if x not in (old.manoeuvres if old else ())]):
@@ -50,7 +54,7 @@ def paid_for(
 
 
 def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet:
-    """Each weapon keeps the id that it had before the change, and a new one gets a new id. A gift brings its own."""
+    """Returns the new sheet with weapon ids: old weapons keep theirs, a gift brings its own, the rest get new ones."""
     earlier = earlier_selves(old.weapons if old else (), new.weapons)
     ids = (was.id if was else weapon.id * is_a_gift for weapon, was in zip(new.weapons, earlier, strict=True))
     pairs = zip(new.weapons, ids, strict=True)
@@ -58,7 +62,7 @@ def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet
 
 
 def _after_a_gms_change(balance: PointBalance, old: Sheet, new: Sheet, budget: int) -> PointBalance:
-    """What it adds is a gift, unless it only makes up for what a GM took away. So the two cancel out."""
+    """Returns the balance after a GM's change. What a GM adds is a gift, unless it restores points that a GM cut."""
     had, balance = balance.left(old, budget), balance.after_cuts(old, new)
     left = balance.left(new, budget)
     if left >= had:

@@ -1,4 +1,4 @@
-"""The usual destination of a step: a fight that is stored, with a log, and played in a channel."""
+"""Saves a step of a fight that is played in a channel: writes its state and log, and sets its timer."""
 
 from dataclasses import replace
 
@@ -23,13 +23,13 @@ from bot.store.connection import statements
 
 
 class ChannelFight:
-    """A stored fight, as the destination of one step. If the record's id is 0, saving the step creates the fight."""
+    """The `Destination` for a stored fight. If the record's id is 0, saving the step creates the fight."""
 
     def __init__(self, record: fights.FightRecord) -> None:
         self._record, self.campaign, self.fight, self.id = record, record.campaign, record.fight, record.id
 
     def new_draft(self, request: Request) -> Draft:
-        """A draft of the fight's next step."""
+        """Returns a draft for the fight's next step."""
         app, campaign, now = request.app, self.campaign, clock.now()
         return Draft(
             self.fight,
@@ -98,7 +98,7 @@ class ChannelFight:
 
 
 def _replace_a_former_gm(step: FightStep) -> None:
-    """If the fight's GM was a GM only through a role, and has lost it, hands the fight to another GM."""
+    """Hands the fight to another GM if its GM had that right only through a role, and has lost the role."""
     request, campaign, gm = step.request, step.campaign, step.fight.gm
     if gm and gm not in campaign.gms:
         may_be_one = step.is_gm if gm == request.user else any(map(request.has_role, campaign.gm_roles))

@@ -1,4 +1,4 @@
-"""A fight from the caller's side: what they may see, which fighters they play, and finding a fighter by name."""
+"""A fight as the caller sees it: what is visible to them, which fighters they play, and finding a fighter by name."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,11 +25,11 @@ from rules.tactics.auto_actions import is_called_on
 P = ParamSpec("P")
 T = TypeVar("T")
 Ref = str | Who
-"""A fighter or group: its name as typed, or what a menu gives."""
+"""A fighter or group: either a typed name, or the id that a menu gives."""
 
 
 async def load_fight(request: Request) -> fights.FightRecord:
-    """The fight in the request's channel. Refuses if there is none, or a button was made for another."""
+    """Loads the channel's fight. Refuses if there is none, or if the control that was used belongs to another fight."""
     server = request.server
     record = await request.app.batches.live_in(request.channel)
     if request.encounter_id and (record is None or record.id != request.encounter_id):
@@ -53,10 +53,10 @@ class FightSource(Protocol):
 
 
 class FightContext:
-    """A fight, and the request that is looking at it."""
+    """Read-only access to a fight on behalf of one request."""
 
     if_nobody = "Nobody has joined yet. Press Join, or use /encounter add."
-    """The advice when a fighter is named and the fight has none."""
+    """Added to the refusal when the caller names a fighter and the fight has no fighters."""
 
     def __init__(self, request: Request, source: FightSource) -> None:
         self.request, self.campaign, self._source = request, source.campaign, source
@@ -89,12 +89,12 @@ class FightContext:
         return visible(self.fight_id, self.fight, display=self.campaign.settings.display)
 
     async def work_out(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Does work that asks the rules about this fight: in a thread if it is heavy, so that no other has to wait."""
+        """Calls `work`, in a thread if the fight is heavy (a large, crowded map), to keep the event loop free."""
         background, server = self.request.app.background, self.campaign.server
         return await background.work_out(server, self.fight.is_heavy, work, *args, **kwargs)
 
     async def sheets(self) -> list[Character]:
-        """All the characters of the fight's campaign. A spar or duel gets copies of their sheets."""
+        """Loads all the campaign's characters. In a match, their sheets are copies with no weapon ids."""
         async with self.request.app.db.read() as conn:
             everyone = await characters.in_campaign(conn, self.campaign.id)
         if self.fight.mode.uses_copies:
@@ -104,15 +104,9 @@ class FightContext:
     def check_moment(self) -> None:
         """Refuses a button that was made for a moment that has passed."""
         if self.request.moment and self.request.moment != self.fight.public_moment:
-            if self.encounter.exchange:
-                raise Expired(
-                    "Too late: that moment has passed, and nothing was changed. Use the newest window.", "window"
-                )
-            raise Expired(
-                "Too late: that moment has passed, and nothing was changed. "
-                "The channel's last message has what comes next.",
-                "window",
-            )
+            in_window = self.encounter.exchange
+            advice = "Use the newest window." if in_window else "The channel's last message has what comes next."
+            raise Expired(f"Too late: that moment has passed, and nothing was changed. {advice}", "window")
 
     def require_play(self) -> None:
         """Refuses while play is paused, and once a spar or duel is decided."""
@@ -122,23 +116,23 @@ class FightContext:
             raise Illegal("The GM has paused play. Wait for /gm resume.")
 
     def is_mine(self, fighter: Fighter) -> bool:
-        """Whether the caller plays the fighter. One with no player is every GM's, but not in a spar."""
+        """Whether the caller plays the fighter. Any GM plays a fighter that has no player, except in a match."""
         user = self.fight.seats[fighter.id].user
         return user == self.request.user or (self.is_gm and not user and self.fight.mode.has_gm)
 
     def mine(self) -> list[Fighter]:
-        """The fighters that the caller plays. Those that are autoplayed count only on their turn, or if that is all."""
+        """Returns the caller's fighters. Autoplayed ones count only on their turn, or if there are no others."""
         fight, mine = self.fight, list(filter(self.is_mine, self.encounter))
         acting = None if self.encounter.exchange else self.encounter.turn
         return [fighter for fighter in mine if fighter.id == acting or not fight.autoplays(fighter.id)] or mine
 
     def mine_that_may_act(self) -> list[Fighter]:
-        """The caller's fighters that have the turn, or may answer the open window."""
+        """Returns the caller's fighters that have the turn, or may answer the open window."""
         mine = {fighter.id for fighter in self.mine()}
         return [fighter for fighter in may_act(self.encounter) if fighter.id in mine]
 
     def mine_or_refuse(self) -> list[Fighter]:
-        """The fighters that the caller plays, or a refusal if there are none."""
+        """Returns the caller's fighters. If there are none, refuses with advice on how to join."""
         if mine := self.mine():
             return mine
         if self.fight.mode is DUEL or (self.fight.mode is SPAR and self.encounter.phase != "setup"):
@@ -155,7 +149,7 @@ class FightContext:
         raise Forbidden("You have no fighter in this encounter. Use /encounter join.")
 
     def groups(self, least: int = 2) -> list[tuple[str, Group]]:
-        """Each group of that many or more, by the name that means all of it."""
+        """Returns each group that has at least `least` members, with its name, such as "Wolf (all)"."""
         members: dict[str, list[int]] = {}
         for id in self.encounter.order:
             if group := self.fight.seats[id].group:
@@ -163,30 +157,32 @@ class FightContext:
         return [(f"{group} {WHOLE_GROUP}", Group(ids[0])) for group, ids in members.items() if len(ids) >= least]
 
     def named(self, *, groups: bool) -> list[tuple[str, Who]]:
-        """The name and id of each fighter, and if `groups`, of each group."""
+        """Returns the name and id of each fighter, and with `groups` also of each group."""
         return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
 
     def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
-        """What else a fighter is known by: a mention of its player, its token's label and its former names."""
+        """Returns each fighter's aliases: a mention of its player, its token's label and its former names."""
         aliases: dict[str, list[tuple[str, Who]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
         seats = with_marks(self.fight).seats
         for fighter in self.encounter:
             seat = seats[fighter.id]
-            # A label such as Ba counts only as it is shown, since ba may be the beginning of a name.
+            # A label such as "Ba" must match in case, since "ba" may be the start of a name.
             label = seat.label if self.encounter.grid else None
             labels = [label.lower() if label[0].isdigit() else label] if label else []
             for alias in {*names.mentions(seat.user), *labels, *map(names.key, seat.formerly)}:
                 aliases.setdefault(alias, []).append((fighter.name, fighter.id))
-        return names.OtherMeanings(
-            aliases, [seat.name for id, seat in seats.items() if id not in self.encounter.fighters]
-        )
+        gone = [seat.name for id, seat in seats.items() if id not in self.encounter.fighters]
+        return names.OtherMeanings(aliases, gone)
 
     def names_a_fighter(self, typed: str) -> bool:
         """Whether the text could mean any fighter."""
         return bool(names.matches(typed, self.named(groups=False), self.other_meanings(groups=False)))
 
     def lurkers_by_name(self) -> list[tuple[str, list[Npc]]]:
-        """For a GM: all lurkers, each group, and each one. A group with fighters in the open has its own mark."""
+        """Returns the names that a GM can use for lurkers: "All lurkers", each group, and each single lurker.
+
+        A group is called "Wolf (lurking)" if other wolves are already in the fight, and otherwise "Wolf (all)".
+        """
         lurkers, in_the_open = self.view.fight.lurkers, {self.fight.seats[id].group for id in self.encounter.order}
         groups = {npc.group: [other for other in lurkers if other.group == npc.group] for npc in lurkers}
         wholes = [
@@ -198,7 +194,7 @@ class FightContext:
         return [*everyone, *wholes, *((npc.name, [npc]) for npc in lurkers)]
 
     def find_lurkers(self, ref: Ref) -> list[Npc]:
-        """The lurkers that a GM means. There are none if the text names a fighter, or nobody."""
+        """Returns the lurkers that a GM has named. The list is empty if the text names a fighter, or nobody."""
         if not (isinstance(ref, str) and self.fight.lurkers and self.is_gm):
             return []
         known = self.other_meanings(groups=True)
@@ -211,28 +207,28 @@ class FightContext:
         return found[0][1] if found else []
 
     def find(self, ref: Ref) -> Fighter:
-        """The one fighter that is meant. Refuses a group's name."""
+        """Returns the one fighter that `ref` names. Refuses a group's name."""
         if isinstance(ref, str) and ref.strip().endswith(WHOLE_GROUP) and not self.names_a_fighter(ref):
             raise Invalid("That takes one fighter, not a whole group. Name one of them.")
         return self.find_all(ref, groups=False)[0]
 
     def find_all(self, ref: Ref, *, groups: bool = True) -> list[Fighter]:
-        """The fighter that is meant, or all of the group."""
+        """Returns the fighter that `ref` names, or every member of the group that it names."""
         if lurkers := self.find_lurkers(ref):
             raise refusals.still_lurking(lurkers[0].name)
         if isinstance(ref, str):
             named = self.named(groups=groups)
-            # Nearly every name is picked from the list, and needs no context.
+            # Nearly every name is picked from autocomplete and matches exactly, so the aliases are not needed.
             other_meanings = None if any(name == ref for name, _ in named) else self.other_meanings(groups=groups)
             ref = names.find(ref, named, "fighter", self.if_nobody, other_meanings)
         fighter = self.encounter[fighter_id(ref)]
         return self.fight.group_of(fighter.id) if isinstance(ref, Group) else [fighter]
 
     def choose(self, ref: Ref | None, able: Callable[[Fighter], bool] = lambda fighter: True) -> list[Fighter]:
-        """The fighter or group that the caller acts for.
+        """Returns the fighter, or the group's fighters, that the caller acts for.
 
-        With no `ref`, it is their one fighter that is `able`, or the one of those under attack. If that leaves several,
-        it raises `AskWhich`. If none is able, it gives one anyway, so that the engine's refusal can say why.
+        With no `ref`, picks the caller's only `able` fighter, or the only able one that is attacked or covering. Raises
+        `AskWhich` if that leaves several. If none is able, returns one anyway, so that the engine can say why.
         """
         if ref is not None:
             named = self.find_all(ref)
@@ -247,7 +243,7 @@ class FightContext:
         raise AskWhich(self.choices(ready), self.fight_id, self.fight.public_moment if self.encounter.exchange else 0)
 
     def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:
-        """What to offer for choosing among the fighters: the groups that several of them are in, then each one."""
+        """Returns menu choices for the fighters: first each group that has several of them, then each fighter."""
         ids = {fighter.id for fighter in fighters}
         shared = [
             (name, group)

@@ -1,4 +1,4 @@
-"""Finding the campaign that a request's channel plays."""
+"""Finds the campaign that a request's channel belongs to."""
 
 from bot import names
 from bot.core.request import Request
@@ -7,13 +7,13 @@ from bot.store.campaigns import Campaign
 
 
 async def find_campaign(request: Request) -> Campaign | None:
-    """The channel's campaign, or None on a server that has none for it yet."""
+    """Returns the channel's campaign, or None if the server has none for this channel yet."""
     async with request.app.db.read() as conn:
         return await campaigns.in_channel(conn, request.server, request.channel, request.parent)
 
 
 async def campaign_of(request: Request) -> Campaign:
-    """The channel's campaign. If there is none, the server's default one is made."""
+    """Returns the channel's campaign. If there is none, creates the server's default campaign."""
     if campaign := await find_campaign(request):
         return campaign
     async with request.app.server_lock(request.server):
@@ -21,11 +21,10 @@ async def campaign_of(request: Request) -> Campaign:
 
 
 async def campaign_while_locked(request: Request) -> Campaign:
-    """As `campaign_of`, for a caller that already holds the server's lock."""
+    """Like `campaign_of`, for a caller that already holds the server's lock."""
     while (campaign := await find_campaign(request)) is None:
         async with request.app.db.write() as conn:
             taken = [other.name for other in await campaigns.on_server(conn, request.server)]
-            await campaigns.create(
-                conn, request.server, names.unused(campaigns.DEFAULT_NAME, taken), None, is_default=True
-            )
+            name = names.unused(campaigns.DEFAULT_NAME, taken)
+            await campaigns.create(conn, request.server, name, None, is_default=True)
     return campaign

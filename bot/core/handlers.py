@@ -1,4 +1,4 @@
-"""Which use case answers each button, select and form."""
+"""The registry that maps each button, select and form to the use case that handles it."""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -15,7 +15,7 @@ HANDLERS: dict[type[Control], Handler] = {}
 
 
 def handles(kind: type[Control], **fixed: object) -> Callable[[F], F]:
-    """Makes the use case answer this kind of control.
+    """Registers the decorated use case as the handler for this kind of control.
 
         @handles(SlipFreeButton)
         async def slip_free(request: Request, fighter: int) -> Reply: ...

@@ -1,4 +1,4 @@
-"""Taking in the pictures that people send, and showing stored ones."""
+"""Reads uploaded pictures, enforces a campaign's picture limits, and attaches maps and portraits to messages."""
 
 import asyncio
 from collections.abc import Callable, Collection
@@ -17,26 +17,33 @@ from bot.store import pictures
 from bot.store.campaigns import Campaign
 from rules import Illegal, Invalid
 
-_PATIENCE = 30
+_TIMEOUT_SECONDS = 30
 
 
 async def read_in_a_worker(request: Request, begin: Callable[..., workers.Work], *args: Any) -> Any:
-    """What the work yields first. A worker gives back the memory that a large picture takes, and can be stopped."""
+    """Runs `begin` in a worker process and returns the first value that it yields. Refuses if that takes too long.
+
+    Unlike a thread, a process can be stopped, and gives back the memory that a large picture needs.
+    """
     try:
-        async with request.turn_to_read(), workers.in_a_worker(begin, *args) as resume, asyncio.timeout(_PATIENCE):
+        async with (
+            request.turn_to_read(),
+            workers.in_a_worker(begin, *args) as resume,
+            asyncio.timeout(_TIMEOUT_SECONDS),
+        ):
             return await resume(None)
     except TimeoutError:
         raise Invalid("That picture takes too long to read. Scale it down, or attach a screenshot of it.") from None
 
 
 async def take_in(request: Request, data: bytes, use: Use) -> Picture:
-    """The picture as it is to be stored. It may take seconds, so no lock should be held."""
+    """Converts an upload to the picture that is stored. This may take seconds, so do not hold a lock."""
     picture: Picture = await read_in_a_worker(request, picture_files.work_on, data, use)
     return picture
 
 
 async def require_room(request: Request, campaign: Campaign, new: Collection[Picture]) -> None:
-    """Refuses unless the campaign can hold these too. The caller holds the server's lock."""
+    """Refuses if the `new` pictures would put the campaign over its limits. The caller holds the server's lock."""
     await pictures.sweep(request.app.db, campaign.id)
     async with request.app.db.read() as conn:
         sizes = await pictures.sizes(conn, campaign.id)
@@ -51,7 +58,7 @@ async def require_room(request: Request, campaign: Campaign, new: Collection[Pic
 
 
 def sweep_soon(app: App, campaign: Campaign) -> None:
-    """Has the campaign's unused pictures deleted, once the server's lock is free."""
+    """Deletes the campaign's unused pictures in the background, once the server's lock is free."""
 
     async def sweep() -> None:
         async with app.server_lock(campaign.server):
@@ -61,13 +68,13 @@ def sweep_soon(app: App, campaign: Campaign) -> None:
 
 
 async def map_picture(context: FightContext, *, whole: bool) -> Upload | None:
-    """The map as the caller may see it, or None if the fight has none."""
+    """Draws the map as the caller may see it. Returns None if the fight has no map."""
     plan, app, campaign = await context.work_out(map_plan, context.view), context.request.app, context.campaign
     return await MapDrawer(app.db, app.background, campaign.server, campaign.id).draw(plan, whole) if plan else None
 
 
 async def showing_portrait(request: Request, campaign: int, message: Message, name: str, key: str | None) -> Message:
-    """The message, with that portrait on its card if there is one."""
+    """Returns the message with the stored portrait `key` on its card, if there is such a portrait."""
     if key is None:
         return message
     async with request.app.db.read() as conn:

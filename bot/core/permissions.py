@@ -1,4 +1,4 @@
-"""Who may do what in a campaign."""
+"""Permission checks: who is a GM, who is benched, and whether the bot may post in a channel."""
 
 from collections.abc import Iterable
 
@@ -11,16 +11,14 @@ from bot.store import players
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 
-_FIRST_GM_QUESTION = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
-
 
 def is_gm(request: Request, campaign: Campaign) -> bool:
-    """Whether the caller is one of the campaign's GMs, by name or by a role."""
+    """Whether the caller is one of the campaign's GMs, either directly or through a role."""
     return campaign.has_gm(request.user, request.roles)
 
 
 def require_gm(request: Request, campaign: Campaign) -> None:
-    """Refuses anyone but a GM, with advice that fits whether the campaign has any."""
+    """Refuses anyone but a GM. The advice depends on whether the campaign has a GM."""
     if is_gm(request, campaign):
         return
     if not campaign.had_gm:
@@ -40,15 +38,19 @@ def require_gm(request: Request, campaign: Campaign) -> None:
 
 
 def offer_to_be_gm(request: Request, campaign: Campaign) -> bool:
-    """If the campaign has never had a GM, asks the caller to be its first. True once they have agreed."""
+    """If the campaign has never had a GM, asks the caller to be its first. Returns True once they have agreed."""
     if campaign.had_gm or is_gm(request, campaign):
         return False
-    request.confirm(_FIRST_GM_QUESTION, f"gm of {campaign.id}", "I am the GM")
+    question = "Nobody runs this campaign yet. The GM opens fights, plays the foes and sees their secrets."
+    request.confirm(question, f"gm of {campaign.id}", "I am the GM")
     return True
 
 
 def is_trusted(request: Request, campaign: Campaign) -> bool:
-    """Whether the caller has Manage Server, or is a GM on better grounds than having pressed **I am the GM**."""
+    """Whether the caller has Manage Server, or is a GM who was appointed and did not just claim the role.
+
+    A GM who pressed **I am the GM** is not trusted, and neither is anyone whom that GM appointed.
+    """
     grounds = (campaign.gms & {request.user}) | (campaign.gm_roles & request.roles)
     return request.manages_server or bool(grounds - campaign.claimed)
 
@@ -56,15 +58,16 @@ def is_trusted(request: Request, campaign: Campaign) -> bool:
 async def require_owners_agreement(
     request: Request, conn: AsyncConnection, campaign: Campaign, at_stake: Iterable[Character]
 ) -> None:
-    """For a GM who is about to delete, give away or write over these characters. Anyone can claim to be a GM."""
+    """Checks that a GM may delete, give away or overwrite these characters.
+
+    Anyone can claim to be the first GM, so an untrusted GM may do so only if the owner has joined one of their fights.
+    """
     if is_trusted(request, campaign):
         return
     for owner, character in {c.owner: c for c in at_stake}.items():
-        if (
-            owner
-            and owner != request.user
-            and not await players.has_played_with(conn, campaign.id, owner, request.user)
-        ):
+        if not owner or owner == request.user:
+            continue
+        if not await players.has_played_with(conn, campaign.id, owner, request.user):
             raise Forbidden(
                 f"{character.name} belongs to someone who has never joined a fight of yours, and you made "
                 "yourself the GM here. Ask its owner to do that, or to join one of your fights. "

@@ -1,7 +1,7 @@
-"""Asking the caller to confirm or to choose a fighter, and running the use case again with the answer.
+"""Asks the caller to confirm or to choose a fighter, then runs the use case again with the answer.
 
-A question is stored until it is answered, so it outlives a restart and an upgrade. What is stored is the use case's
-key and the labels of its arguments, which `may_ask` gives. Neither ever changes, whatever the code is called.
+A question stays in the database until it is answered, so it survives a restart or an upgrade. It is stored under the
+key and argument labels that are given to `may_ask`. Those must never change, even if the code is renamed.
 """
 
 import hashlib
@@ -16,18 +16,18 @@ from bot.controls.base import Control, write_who
 from bot.core.handlers import handles
 from bot.core.request import AskFirst, AskWhich, Reply, Request, privately
 from bot.errors import Expired
-from bot.fight.who import Choices, Group, Who
+from bot.fight.who import Group, Who
 from bot.render.message import CONTENT_LIMIT, OPTION_LIMIT, Button, Message, Option, Select
 from bot.render.refusals import refusal
 from bot.render.text import clip
-from bot.store import questions as stored
+from bot.store import questions
 from rules import Refusal
 
 P = ParamSpec("P")
 UseCase = Callable[Concatenate[Request, P], Coroutine[Any, Any, Reply]]
 
 _BY_KEY: dict[str, tuple[UseCase[...], dict[str, str]]] = {}
-"""Each use case that may ask, with the name of its parameter for each stored label."""
+"""Maps each `may_ask` key to its use case, and to a dict from stored label to parameter name."""
 
 
 class ConfirmButton(Control, verb="confirm"):
@@ -43,17 +43,17 @@ class CancelButton(Control, verb="cancel"):
 
 
 class FighterChoice(Control, verb="which"):
-    """Answers a stored question about which of one's fighters is meant."""
+    """Answers a stored question about which of the caller's fighters is meant."""
 
     question: int
     who: Who = 0
 
 
 def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
-    """Lets a use case stop to ask a question. Any that can raise `AskFirst` or `AskWhich` needs this.
+    """Lets a use case stop to ask a question. Every use case that can raise `AskFirst` or `AskWhich` needs this.
 
-    `labels` has a word for each parameter after the first, in order. The arguments must be JSON values, apart from
-    bytes labelled `file`. The fighter that is chosen arrives as the argument labelled `character`.
+    `labels` has one word for each parameter after `request`, in order. The arguments must be JSON values, except for
+    bytes labelled `file`. A chosen fighter is passed as the argument labelled `character`.
     """
 
     def register(use_case: UseCase[P]) -> UseCase[P]:
@@ -82,23 +82,27 @@ async def _ask(request: Request, question: AskFirst | AskWhich, key: str, argume
     if isinstance(group := arguments.get("character"), Group):
         arguments["character"] = {"group_of": group.member}
     async with request.app.db.write() as conn:
-        await stored.ask(conn, request.id, request.user, clock.now(), stored.Question(key, arguments, about))
+        await questions.ask(conn, request.id, request.user, clock.now(), questions.Question(key, arguments, about))
     if isinstance(question, AskFirst):
-        yes = ConfirmButton(request.id, encounter_id=request.encounter_id)
-        return Reply(replace(_confirmation_message(question.question, question.label, yes), files=question.files))
+        yes = Button(question.label, ConfirmButton(request.id, encounter_id=request.encounter_id), "danger")
+        no = Button("Cancel", CancelButton(request.id))
+        return Reply(Message(question.question, rows=((yes, no),), files=question.files))
     answer = FighterChoice(request.id, encounter_id=question.encounter_id, moment=question.moment)
-    return Reply(_which_fighter_message(question.choices, answer))
+    options = [Option(name, write_who(who)) for name, who in question.choices]
+    more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
+    select = Select("Choose a fighter", answer, tuple(options[:OPTION_LIMIT]))
+    return Reply(Message(f"Which of your fighters?{more}", rows=(select,)))
 
 
 @handles(ConfirmButton)
 async def confirm(request: Request, question: int) -> Reply:
-    """Runs the use case that asked again, with its question confirmed."""
+    """Runs the use case again, with its question confirmed."""
     return await _run_again(request, question)
 
 
 @handles(FighterChoice)
 async def choose_fighter(request: Request, question: int, who: Who) -> Reply:
-    """Runs the use case that asked again, for the fighter or group that was chosen."""
+    """Runs the use case again, for the fighter or group that was chosen."""
     return await _run_again(request, question, character=who)
 
 
@@ -109,16 +113,16 @@ async def cancel(request: Request, question: int) -> Reply:
     return privately("Cancelled. Nothing was changed.")
 
 
-async def _take(request: Request, id: int) -> stored.Question:
+async def _take(request: Request, id: int) -> questions.Question:
     async with request.app.db.write() as conn:
-        question = await stored.take(conn, id, request.user, clock.now())
+        question = await questions.take(conn, id, request.user, clock.now())
     if question is None:
         raise _question_is_over()
     return question
 
 
 async def _run_again(request: Request, id: int, **answer: Who) -> Reply:
-    """Runs the use case from the top, so that every right is checked again."""
+    """Runs the use case again from the start, so that every permission is checked again."""
     question = await _take(request, id)
     if question.key not in _BY_KEY:
         raise _question_is_over()
@@ -145,21 +149,7 @@ def _question_is_over() -> Expired:
 
 
 def confirm_replacing(request: Request, question: Message, stored: object) -> None:
-    """Asks the question. A yes counts only while the question and what is `stored` are still the same."""
+    """Asks before `stored` is overwritten. A yes counts only if neither the question nor `stored` has changed since."""
     agreed = repr((question.content, [file.data for file in question.files], stored))
-    request.confirm(
-        question.content, f"replace {hashlib.sha256(agreed.encode()).hexdigest()[:32]}", files=question.files
-    )
-
-
-def _confirmation_message(question: str, label: str, yes: ConfirmButton) -> Message:
-    """The question, with a button of that label for yes, and one to cancel."""
-    return Message(question, rows=((Button(label, yes, "danger"), Button("Cancel", CancelButton(yes.question))),))
-
-
-def _which_fighter_message(choices: Choices, answer: FighterChoice) -> Message:
-    """Asks which of several fighters or groups a command is for."""
-    options = [Option(name, write_who(who)) for name, who in choices]
-    more = " For one that is not listed, use the character option." if len(options) > OPTION_LIMIT else ""
-    select = Select("Choose a fighter", answer, tuple(options[:OPTION_LIMIT]))
-    return Message(f"Which of your fighters?{more}", rows=(select,))
+    digest = hashlib.sha256(agreed.encode()).hexdigest()[:32]
+    request.confirm(question.content, f"replace {digest}", files=question.files)

@@ -1,4 +1,4 @@
-"""What a use case is given, and what it gives back."""
+"""`Request` and `Reply`, the input and output of every use case, and the exceptions that ask the caller a question."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -14,7 +14,7 @@ WAITING_ITS_TURN = "Waiting for its turn…"
 
 
 class AskFirst(Exception):
-    """Stops a use case to ask for confirmation. It runs again with `Request.confirmed` set to `about`."""
+    """Stops a use case to ask for confirmation. After a yes it runs again, with `Request.confirmed` set to `about`."""
 
     def __init__(self, question: str, about: str, label: str, files: tuple[Upload, ...] = ()) -> None:
         self.question, self.about, self.label, self.files = question, about, label, files
@@ -29,7 +29,7 @@ class AskWhich(Exception):
 
 @dataclass(frozen=True)
 class Request:
-    """Who asks, and from where."""
+    """Who sent a command or used a control, and where."""
 
     app: App
     id: int | None
@@ -37,35 +37,35 @@ class Request:
     server_or_none: int | None
     channel: int
     parent: int | None
-    """The channel that this one is a thread of."""
+    """The parent channel, if `channel` is a thread."""
     user: int
     roles: frozenset[int] = frozenset()
     manages_server: bool = False
     missing_permissions: tuple[str, ...] = ()
     """Permissions that the bot needs in this channel, and lacks."""
     clicked: bool = False
-    """It comes from a button, select or form, and not from a typed command."""
+    """True for a button, select or form. False for a typed command."""
     has_channel: Callable[[int], bool] = lambda channel: False
-    """Whether a channel is one of this server's."""
+    """Whether a channel belongs to this server."""
     has_role: Callable[[int], bool] = lambda role: True
     """False only for a role that this server is known not to have."""
     can_view: Callable[[int], bool] = lambda channel: False
     """Whether the caller is known to be able to read a channel."""
     made_thread: bool = False
-    """This is a thread, and the caller started it."""
+    """Whether the channel is a thread that the caller started."""
     encounter_id: int = 0
     moment: int = 0
-    """What a button was made for. With 0, any will do."""
+    """The fight and the moment that the control was made for. 0 matches any."""
     confirmed: str | None = None
     """The `about` of the question that the caller has just said yes to."""
     progress: Callable[[str], None] = lambda text: None
-    """Shows a line in private while the caller waits."""
+    """Shows the caller an ephemeral progress line while they wait."""
     pressed: int | None = None
-    """The message whose control was used, if it is one that the whole channel sees."""
+    """The id of the message whose control was used, unless that message is ephemeral."""
     publications: list[Publication] | None = None
-    """Gets each committed step's publication, so that whoever answers can release it, whatever happens next."""
+    """Collects each committed step's publication, so that `Response.release` can unblock it even after an error."""
     announcements: list[str] = field(default_factory=list)
-    """What the channel must be told of a confirmed question, even if the use case then refuses or asks another."""
+    """Lines to post publicly after a confirmed question, even if the use case then refuses or asks another."""
 
     @property
     def server(self) -> int:
@@ -75,22 +75,22 @@ class Request:
         return self.server_or_none
 
     def turn_to_read(self) -> AbstractAsyncContextManager[None]:
-        """Waits for the server's turn at work that may take seconds. Refuses a caller who asks too often."""
+        """Waits for a place in the queue for work that takes seconds. Refuses a caller who is over their quota."""
         return self.app.reading.place(self.server_or_none, self.user)
 
     def without_answer(self) -> "Request":
-        """The same request, for a side step whose messages must not be used to answer the interaction."""
+        """Returns a copy for an extra step, whose messages must not be used as the interaction's response."""
         return replace(self, id=None, publications=None)
 
     def at_any_moment(self) -> "Request":
-        """The same request, not tied to the moment that its button was made for."""
+        """Returns a copy that skips the check that the control's moment is still current."""
         return replace(self, moment=0)
 
     def confirm(self, question: str, about: str, label: str = "Confirm", files: tuple[Upload, ...] = ()) -> None:
-        """Asks the question, unless the caller has just confirmed it.
+        """Raises `AskFirst`, unless the caller has just said yes to this question.
 
-        `about` says exactly what is agreed to, so that a yes does not count if that has changed meanwhile. It is
-        stored with the question, so its form never changes.
+        `about` identifies what is agreed to, such as "end 42", so that a yes does not count if that has changed since.
+        It is stored with the question, so its format must never change.
         """
         if self.confirmed != about:
             raise AskFirst(question, about, label, files)
@@ -98,9 +98,9 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
-    """What to answer the caller with.
+    """What a use case sends back to the caller.
 
-    `private` takes the place of the private menu that was clicked, unless it is to stand `beside` it.
+    `private` is ephemeral. It replaces the ephemeral menu that was clicked, or with `beside` is sent as a new message.
     """
 
     private: Message | None = None
@@ -108,12 +108,12 @@ class Reply:
     form: Form | None = None
     beside: bool = False
     if_nothing_else: str = "Done."
-    """Told in private when a step gives nothing to answer with."""
+    """The ephemeral text to send when neither this reply nor the step has a message to respond with."""
     more: tuple[Message, ...] = ()
     """The rest of a `private` reply that is too long for one message."""
 
     def close_files(self) -> None:
-        """Deletes its temporary files."""
+        """Deletes the temporary files that are attached to the private messages."""
         for message in filter(None, (self.private, *self.more)):
             for file in message.files:
                 if file.stored:
@@ -121,10 +121,10 @@ class Reply:
 
 
 def privately(text: str) -> Reply:
-    """A reply that only the caller sees."""
+    """Returns a reply that only the caller sees."""
     return Reply(Message(text))
 
 
 def publicly(text: str) -> Reply:
-    """A reply that the whole channel sees."""
+    """Returns a reply that the whole channel sees."""
     return Reply(public=Message(text))

@@ -1,4 +1,4 @@
-"""Finding the sheets that a caller may see or change."""
+"""Finds a campaign's characters by name, and checks who may see, change or add them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,7 +21,7 @@ from rules import Illegal, Invalid, Sheet
 
 
 def require_room(everyone: list[Character], more: int) -> None:
-    """Refuses if the campaign cannot hold so many more characters."""
+    """Refuses if `more` new characters would put the campaign over its limit."""
     if len(everyone) + more > limits.MAX_CHARACTERS:
         raise Illegal(
             f"A campaign holds at most {limits.MAX_CHARACTERS} characters, and has {len(everyone)}. Delete some first."
@@ -29,7 +29,7 @@ def require_room(everyone: list[Character], more: int) -> None:
 
 
 def require_room_for_a_player(everyone: list[Character], player: int, more: int) -> None:
-    """Refuses if someone other than a GM would take up more than their share of the campaign's places."""
+    """Refuses if `more` new characters would put the player over the limit per player. GMs are not checked."""
     if more and sum(c.owner == player for c in everyone) + more > limits.MAX_CHARACTERS_OF_A_PLAYER:
         raise Illegal(
             f"A player has at most {limits.MAX_CHARACTERS_OF_A_PLAYER} characters in a campaign. "
@@ -38,14 +38,14 @@ def require_room_for_a_player(everyone: list[Character], player: int, more: int)
 
 
 def require_room_for_a_gift(everyone: list[Character], receiver: int) -> None:
-    """Players' gifts can take up half of the receiver's places, and of the campaign's. Nobody asks for them."""
+    """Refuses a player's gift once the receiver or the campaign is half full, since a gift needs no consent."""
     theirs = sum(c.owner == receiver for c in everyone)
     if 2 * theirs >= limits.MAX_CHARACTERS_OF_A_PLAYER or 2 * len(everyone) > limits.MAX_CHARACTERS:
         raise Illegal("That member, or this campaign, has many characters already. Ask a GM to hand it over.")
 
 
 def copy_of(sheet: Sheet, owner: int, taken: Iterable[str]) -> Character:
-    """A new character of the owner's with this sheet, under a name that is not taken."""
+    """Returns a new character for the owner, with this sheet and a name that is not `taken`."""
     return Character(replace(sheet, name=names.unused(sheet.name, taken)), owner=owner)
 
 
@@ -54,12 +54,12 @@ def _precedence(character: Character) -> tuple[bool, int]:
 
 
 def active(theirs: list[Character]) -> Character | None:
-    """The active one of a user's characters: the one that they chose, else their newest."""
+    """Returns the active one of a user's characters: the one that they chose, or else their newest."""
     return max(theirs, key=_precedence, default=None)
 
 
 def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
-    """The sheets that the caller may see, by name. An NPC's name is marked if a player character shares it."""
+    """Returns the characters that the caller may see, by name. An NPC with a player character's name gets "(NPC)"."""
     players = {names.key(c.name) for c in everyone if not c.npc}
     return [
         (f"{c.name} (NPC)" if c.npc and names.key(c.name) in players else c.name, c)
@@ -69,13 +69,13 @@ def named(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]
 
 
 def by_mention(everyone: list[Character]) -> dict[str, list[tuple[str, Character]]]:
-    """Each player's active character, by the text of a mention of them."""
+    """Maps the text of each player's @mention to their active character."""
     ranked = sorted(everyone, key=_precedence)
     return {mention: [(c.name, c)] for c in ranked for mention in names.mentions(c.owner)}
 
 
 def fighter_or_sheet(context: FightContext | None, sheets: list[Character], typed: str) -> Who | Character:
-    """What the text names: a fighter or group of this channel's fight, or one of the sheets that are not in it."""
+    """Finds what the text names: a fighter or group in this channel's fight, or a character outside that fight."""
     if context and (lurkers := context.find_lurkers(typed)) and not names.whole_matches(typed, named(sheets, gm=True)):
         raise refusals.still_lurking(lurkers[0].name)
     fighters = context.named(groups=True) if context else []
@@ -90,15 +90,10 @@ def fighter_or_sheet(context: FightContext | None, sheets: list[Character], type
 
 
 def find(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
-    """The sheet that the text names, or with none the caller's active character."""
+    """Returns the character that the text names, or the caller's active character if `typed` is None."""
     if typed is not None:
-        return names.find(
-            typed,
-            named(everyone, gm=gm),
-            "character",
-            HOW_TO_MAKE_A_CHARACTER,
-            names.OtherMeanings(by_mention(everyone)),
-        )
+        mentions = names.OtherMeanings(by_mention(everyone))
+        return names.find(typed, named(everyone, gm=gm), "character", HOW_TO_MAKE_A_CHARACTER, mentions)
     if character := active([c for c in everyone if c.owner == request.user]):
         return character
     if gm and everyone:
@@ -110,9 +105,9 @@ def find(request: Request, everyone: list[Character], typed: str | None, *, gm: 
 
 
 def find_or_ready_made(everyone: list[Character], typed: str, fight: Fight | None = None) -> Character:
-    """For a GM: the sheet that the text names, or a ready-made one, which has no id.
+    """Returns the character that a GM has named, or else a ready-made one, which has no id.
 
-    `Wolf 2` means the Wolf's, and so does any name that a copy of it has in the `fight`.
+    "Wolf 2" finds the sheet "Wolf". So does any other name that a copy of that sheet has in the `fight`.
     """
     own = named(everyone, gm=True)
     taken = {names.key(name) for name, _ in own}
@@ -132,19 +127,19 @@ def find_or_ready_made(everyone: list[Character], typed: str, fight: Fight | Non
 
 
 def require_theirs(request: Request, character: Character, *, gm: bool) -> Character:
-    """The character, or a refusal unless the caller owns it or is a GM."""
+    """Returns the character if the caller owns it or is a GM. Refuses otherwise."""
     if not gm and character.owner != request.user:
         raise refusals.anothers_character(character.name)
     return character
 
 
 def find_theirs(request: Request, everyone: list[Character], typed: str | None, *, gm: bool) -> Character:
-    """As `find`, for a sheet that the caller owns or may change as a GM."""
+    """Like `find`, but refuses unless the caller owns the character or is a GM."""
     return require_theirs(request, find(request, everyone, typed, gm=gm), gm=gm)
 
 
 async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
-    """As `find_theirs`, among the sheets of the campaign that is being edited."""
+    """Like `find_theirs`, but loads the characters in the `edit`'s transaction."""
     everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
     return find_theirs(request, everyone, typed, gm=edit.is_gm)
 
@@ -156,7 +151,7 @@ def require_editing(request: Request, campaign: Campaign) -> None:
 
 
 async def hidden_ids(request: Request, among: Iterable[Character], *, but_for: int = 0) -> set[int]:
-    """The ids of the characters that a fight has hidden, but for those which that user owns or plays."""
+    """Returns the ids of the characters that are hidden in a fight, except those that user `but_for` owns or plays."""
     fighting = {c.id: c.encounter for c in among if c.encounter and c.owner != but_for}
     if not fighting:
         return set()
@@ -167,12 +162,12 @@ async def hidden_ids(request: Request, among: Iterable[Character], *, but_for: i
 
 
 async def hidden_from(request: Request, among: Iterable[Character], *, gm: bool) -> set[int]:
-    """The ids of the characters whose numbers the caller may not see now."""
+    """Returns the ids of the characters whose numbers the caller may not see now."""
     return set() if gm else await hidden_ids(request, among, but_for=request.user)
 
 
 async def campaign_sheets(request: Request) -> tuple[list[Character], bool]:
-    """All the sheets of the channel's campaign, and whether the caller is one of its GMs."""
+    """Returns all the characters of the channel's campaign, and whether the caller is one of its GMs."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         return await characters.in_campaign(conn, campaign.id), is_gm(request, campaign)

@@ -1,4 +1,4 @@
-"""The second destination of a step: a scene. So one use case, such as /map paint, works on fights and on scenes."""
+"""Lets a step change a scene in place of a fight, so that one use case, such as /map paint, works on both."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
@@ -27,7 +27,7 @@ from rules import Illegal, Refusal
 
 @dataclass
 class SceneBeingEdited:
-    """A scene, with its NPCs and map set up as the lobby of a `fight`. No channel sees it, and nobody acts in it."""
+    """The `Destination` for a scene. `fight` is a temporary lobby with its NPCs and map, which no channel sees."""
 
     campaign: Campaign
     scene: Scene
@@ -35,7 +35,7 @@ class SceneBeingEdited:
     id: int = 0
 
     def new_draft(self, request: Request) -> Draft:
-        """A draft of a change to the lobby."""
+        """Returns a draft for a change to the lobby."""
         return Draft(self.fight, 1, clock.now(), request.app.roll)
 
     async def save(self, step: FightStep) -> None:
@@ -50,13 +50,13 @@ class SceneBeingEdited:
 
 
 async def open_scene(request: Request, campaign: Campaign, scene: Scene) -> SceneBeingEdited:
-    """Sets the scene up as a lobby, to look at or to change."""
+    """Loads the scene into a temporary lobby, to view or to change."""
     fight = await request.app.background.threads.run(request.server, scenes.staged, scene)
     return SceneBeingEdited(campaign, scene, fight)
 
 
 async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Upload | None:
-    """The scene's whole map, lurkers included, if it has one."""
+    """Draws the scene's whole map, lurkers included. Returns None if it has no map."""
     if scene.setup.grid is None:
         return None
     return await images.map_picture(FightContext(request, await open_scene(request, campaign, scene)), whole=True)
@@ -66,7 +66,7 @@ async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Uplo
 async def take_gm_step(
     request: Request, scene: str | None, *, adds_a_picture: bool = False, audience: ChooseAudience = "everyone"
 ) -> AsyncIterator[FightStep]:
-    """A GM's step in the scene with that name, or without a name in the channel's fight. Answer with `reply_to_gm`."""
+    """Takes a GM's step in the named scene, or with no name in the channel's fight. Reply with `reply_to_gm`."""
     if scene is None:
         lock = request.app.server_lock(request.server) if adds_a_picture else nullcontext()
         try:
@@ -86,14 +86,14 @@ async def take_gm_step(
             yield step
         except Refusal as refusal:
             if refusal.code == "no-map":
-                # The usual advice would change the channel's fight.
+                # The usual advice names a command that would change the channel's fight, not the scene.
                 raise refusals.scene_has_no_map(found.name) from None
             raise
         await step.commit()
 
 
 async def reply_to_gm(step: FightStep, remark: Message | None = None) -> Reply:
-    """Shows the GM what no channel shows of their step: the changed scene, or who is lurking now."""
+    """Returns a private reply with what the channel is not shown: the changed scene, or the list of lurkers."""
     if isinstance(edited := step.destination, SceneBeingEdited):
         picture = await picture_of(step.request, step.campaign, edited.scene)
         return Reply(scene_card.changed(edited.scene, picture, remark.content if remark else scene_card.SAVED))

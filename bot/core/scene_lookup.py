@@ -1,4 +1,4 @@
-"""Finding the scene that is meant, as it would be played now."""
+"""Finds a scene by name or id, among the campaign's own and the ready-made adventure's."""
 
 from collections import defaultdict
 
@@ -23,21 +23,20 @@ SceneRef = str | int
 
 
 def with_the_adventure(own: list[tuple[str, int]]) -> list[tuple[str, int]]:
-    """The names and ids of a campaign's scenes, and then of the adventure's whose names those have not taken."""
+    """Appends the adventure's scenes to the campaign's (name, id) pairs, skipping names that are taken."""
     taken = {names.key(name) for name, _ in own}
     return own + [(x.name, x.id) for x in adventure.CHAPTERS.values() if names.key(x.name) not in taken]
 
 
 def id_of(typed: str, own: list[tuple[str, int]]) -> int:
-    """The scene that the text names. One of the adventure's also goes by its number."""
+    """Returns the id of the scene that the text names. An adventure scene can also be named by its number."""
     numbers = {str(-x.id): [(x.name, x.id)] for x in adventure.CHAPTERS.values()}
-    return names.find(
-        typed, with_the_adventure(own), "scene", "Make one with /scene new.", names.OtherMeanings(numbers)
-    )
+    known = with_the_adventure(own)
+    return names.find(typed, known, "scene", "Make one with /scene new.", names.OtherMeanings(numbers))
 
 
 def party_of(campaign: Campaign, everyone: list[Character]) -> list[Character]:
-    """The active character of each player who is not benched."""
+    """Returns the active character of each player who is not benched."""
     by_owner = defaultdict(list)
     for character in everyone:
         if character.owner and character.owner not in campaign.benched:
@@ -46,7 +45,10 @@ def party_of(campaign: Campaign, everyone: list[Character]) -> list[Character]:
 
 
 async def find_scene(request: Request, campaign: Campaign, ref: SceneRef, party: int | None = None) -> Scene:
-    """For a GM alone. Its NPCs have their newest sheets, and a ready-made one fits the party, or the campaign's."""
+    """Loads a scene, with its NPCs' newest sheets. Refuses anyone but a GM.
+
+    An adventure scene is scaled for `party` players, which defaults to the size of the campaign's party.
+    """
     require_gm(request, campaign)
     async with request.app.db.read() as conn:
         id = ref if isinstance(ref, int) else id_of(ref, await scenes.listed(conn, campaign.id))
@@ -60,12 +62,12 @@ async def find_scene(request: Request, campaign: Campaign, ref: SceneRef, party:
 
 
 def on_newest_sheets(scene: Scene, everyone: list[Character]) -> Scene:
-    """The scene with its NPCs' sheets as they are now."""
+    """Returns the scene with its NPCs' current sheets."""
     return scene.but(setup=scene.setup.with_each(lambda npc: on_newest_sheet(npc, everyone)))
 
 
 async def keep_sheet_in_scenes(conn: AsyncConnection, campaign: int, character: Character) -> None:
-    """Stores the sheet as it now is in the scenes that use it, for when it has been deleted."""
+    """Saves the character's current sheet into each scene that uses it. Call this before deleting the character."""
     used_in = await scenes.using(conn, campaign, character.id)
     everyone = await characters.in_campaign(conn, campaign) if used_in else []
     for id in used_in:
@@ -74,7 +76,7 @@ async def keep_sheet_in_scenes(conn: AsyncConnection, campaign: int, character: 
 
 
 async def find_own_scene(request: Request, campaign: Campaign, ref: SceneRef) -> Scene:
-    """As `find_scene`, for one that is to be changed."""
+    """Like `find_scene`, but refuses an adventure scene, which cannot be changed."""
     if (scene := await find_scene(request, campaign, ref)).is_ready_made:
         raise Illegal(
             f"{scene.name} belongs to the ready-made adventure, which stays as it is. "
@@ -84,10 +86,10 @@ async def find_own_scene(request: Request, campaign: Campaign, ref: SceneRef) ->
 
 
 def size_of_party(campaign: Campaign, everyone: list[Character]) -> int:
-    """For how many the campaign's scenes are meant."""
+    """Returns the number of players to scale the adventure's scenes for."""
     return min(len(party_of(campaign, everyone)), MAX_FIGHTERS // 3) or adventure.USUAL_PARTY
 
 
 async def ready_made(request: Request, id: int, party: int) -> Scene:
-    """That scene of the adventure, for a party of that size."""
+    """Builds the adventure scene with this id, scaled for `party` players."""
     return await request.app.background.threads.run(request.server, adventure.fitted, id, party)

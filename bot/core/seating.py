@@ -1,4 +1,4 @@
-"""Giving a new fighter its sheet, name, seat and side, whether it is a player character or an NPC."""
+"""Gives a new fighter its sheet, seat, side and square, whether it is a player character or an NPC."""
 
 from collections.abc import Sequence
 
@@ -21,11 +21,10 @@ from rules.refusals import refuse
 
 
 def side_named(context: FightContext, typed: str) -> str:
-    """The side whose whole name is the text, or else the name for a new one."""
+    """Returns the existing side whose full name is the text, or else the cleaned text as a new side's name."""
     name = names.clean_name(typed.strip().lstrip("".join(SIDE_SHAPES)) or typed)
-    sides = dict.fromkeys(
-        (*(fighter.side for fighter in (*context.encounter, *context.encounter.absent.values())), PARTY, FOES)
-    )
+    fighters = *context.encounter, *context.encounter.absent.values()
+    sides = dict.fromkeys((*(fighter.side for fighter in fighters), PARTY, FOES))
     known = [(side, side) for side in sides]
     found = names.whole_matches(typed, known) or names.whole_matches(name, known)
     if len(found) > 1:
@@ -34,7 +33,7 @@ def side_named(context: FightContext, typed: str) -> str:
 
 
 def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
-    """Adds the seat under the next id, and returns the command that brings its fighter in."""
+    """Adds the seat under the next free id, and returns the `Join` command for its fighter."""
     require_room(step.fight, 1)
     id = max(step.fight.seats, default=0) + 1
     step.draft.set(seats={**step.fight.seats, id: seat})
@@ -42,7 +41,7 @@ def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: objec
 
 
 def foes_of(sheets: list[Character]) -> list[tuple[str, Character]]:
-    """The campaign's NPC sheets, then the ready-made ones whose names those have not taken."""
+    """Returns the campaign's NPC sheets by name, then the ready-made sheets whose names are not taken."""
     own = [(c.name, c) for c in sheets if c.npc]
     taken = {names.key(name) for name, _ in own}
     ready = {**ready_sheets.FOES, **ready_sheets.HEROES}
@@ -50,20 +49,20 @@ def foes_of(sheets: list[Character]) -> list[tuple[str, Character]]:
 
 
 def source_of(seat: Seat, stored: list[Character]) -> Character | None:
-    """The seat's sheet as it is now. For a ready-made foe, a campaign's own sheet of that name comes first."""
+    """Returns the character that the seat was made from. A campaign's NPC overrides a ready-made one of that name."""
     own = (c for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
     ready = (Character(x.sheet, npc=True) for x in ready_sheets.everyone() if x.sheet.name == seat.ready_made)
     return next(own, None) or next(ready, None)
 
 
 def on_newest_sheet(npc: Npc, stored: list[Character]) -> Npc:
-    """The NPC with its sheet and portrait as they are now, or as they were if the sheet has been deleted."""
+    """Returns the NPC with its current sheet and portrait, or unchanged if the sheet has been deleted."""
     source = source_of(npc.seat, stored)
     return npc.but(seat=npc.seat.but(portrait=source.portrait)).on_sheet(source.sheet) if source else npc
 
 
 async def squares_for(step: FightStep, areas: tuple[Area, ...], count: int, besides: Sequence[Npc]) -> list[Square]:
-    """Squares for so many NPCs that are not in the fight yet, clear of the fighters and of those `besides`."""
+    """Picks `count` free squares in the areas for NPCs that have not joined yet. The NPCs `besides` take up squares."""
     encounter, grid = step.encounter, step.encounter.grid
     if grid is None:
         raise refuse("no-map")

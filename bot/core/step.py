@@ -21,10 +21,10 @@ class Destination(FightSource, Protocol):
     """Where a step's fight comes from and is saved: a `ChannelFight`, or a `SceneBeingEdited`."""
 
     def new_draft(self, request: Request) -> Draft:
-        """A draft of the next step."""
+        """Returns a draft for the next step."""
 
     async def save(self, step: "FightStep") -> CommittedStep | None:
-        """Stores the step. Returns what a channel has to be shown, if anything."""
+        """Stores the step. Returns what to show in the channel, if anything."""
 
 
 class FightStep(FightContext):
@@ -36,11 +36,11 @@ class FightStep(FightContext):
         self.audited = False
         """Whether the step gets a line in the audit trail."""
         self.also_audit: list[str] = []
-        """More text for that line."""
+        """Extra text for the audit line."""
         self.also_write: list[Callable[[AsyncConnection], Awaitable[None]]] = []
-        """More writes, made in the step's transaction."""
+        """Callbacks that make extra writes in the step's transaction."""
         self.also_post: list[Message] = []
-        """More messages, posted after the step's own."""
+        """Extra messages to post after the step's own."""
 
     @property
     def fight(self) -> Fight:
@@ -56,11 +56,11 @@ class FightStep(FightContext):
         await self._apply(self.draft.apply_undoable, commands)
 
     async def arrange(self, work: Callable[Concatenate[Draft, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Calls `work(draft, …)` in a thread. It is for placing fighters, since finding many squares is slow."""
+        """Calls `work(draft, …)` in a thread. Use it to place fighters, since finding many squares is slow."""
         return await self.request.app.background.threads.run(self.campaign.server, work, self.draft, *args, **kwargs)
 
     async def commit(self) -> CommittedStep | None:
-        """Saves the step to its destination. Returns what a channel has to be shown, if anything."""
+        """Saves the step to its destination. Returns what to show in the channel, if anything."""
         return await self.destination.save(self)
 
     async def _apply(self, apply: Callable[..., None], commands: tuple[Command, ...]) -> None:

@@ -1,4 +1,4 @@
-"""The one path for every change to a fight: lock, load, check rights, apply, commit, unlock, and then show it.
+"""Every change to a fight goes through here: lock, load, check permissions, apply, commit, unlock, then publish.
 
 async with take_step(request, gm=True) as step:
     await step.apply_undoable(SkipTurn())
@@ -29,7 +29,7 @@ ChooseAudience = Audience | Callable[[FightContext], Audience]
 async def take_step(
     request: Request, *, gm: bool = False, even_if_blocked: bool = False, audience: ChooseAudience = "everyone"
 ) -> AsyncIterator[FightStep]:
-    """Locks and loads the channel's fight, and commits the step when the block ends. `begin_step` has the options."""
+    """Locks and loads the channel's fight, and commits the step when the block ends. See `begin_step` for options."""
     async with request.app.channel_lock(request.channel):
         record = await load_fight(request)
         step = begin_step(request, record, gm=gm, even_if_blocked=even_if_blocked, audience=audience)
@@ -41,7 +41,7 @@ async def take_step(
 async def take_step_in(
     request: Request, record: fights.FightRecord, *, audience: Audience = "everyone"
 ) -> AsyncIterator[FightStep]:
-    """Like `take_step`, for a fight that may be in another channel or in none. It checks no rights."""
+    """Like `take_step`, for a fight that may be in another channel or in none. Checks no permissions."""
     here = record.live and record.channel == request.channel
     request = request if here else request.without_answer()
     async with request.app.channel_lock(record.channel):
@@ -62,10 +62,10 @@ def begin_step(
     even_if_blocked: bool = False,
     audience: ChooseAudience = "everyone",
 ) -> FightStep:
-    """Checks the caller's rights and starts a step. The caller holds the channel's lock, and calls `commit_and_show`.
+    """Checks permissions and starts a step. The caller holds the channel's lock, and calls `commit_and_show` later.
 
-    With `gm`, only a GM may take the step, and it is audited. With `even_if_blocked`, a benched member may take it too,
-    and the bot need not be able to post: that is for ways out, such as leaving.
+    With `gm`, only a GM may take the step, and it is audited. With `even_if_blocked`, the step is allowed even if the
+    user is benched or the bot cannot post in the channel. Use that for ways out of a fight, such as leaving.
     """
     step = FightStep(request, ChannelFight(record))
     if gm:
@@ -82,13 +82,13 @@ def begin_step(
             _take_over(step)
         step.draft.mark_present(request.user)
     if request.clicked:
-        # They have answered with a button, so whatever they had begun to type is abandoned.
+        # The user has used a control, so forget any command that they had started to type.
         request.app.typing.pop((request.channel, request.user), None)
     return step
 
 
 def act_as_gm(step: FightStep) -> None:
-    """Does what `gm=True` does, for a use case that must see the fight before it knows whether it needs a GM."""
+    """Has the effect of `gm=True`, for a use case that must see the fight before it knows whether a GM is needed."""
     _require_gm_rights(step)
     _take_over(step)
 
@@ -124,10 +124,10 @@ async def mark_back(request: Request) -> None:
 
 
 async def on_deadline(app: App, encounter_id: int, channel: int) -> None:
-    """Takes an empty step when a timer fires. That changes the fight only if something is really due.
+    """Takes an empty step when a fight's timer fires. The fight changes only if something is really due.
 
-    It does nothing while the bot is offline, or while the channel has not been shown what is due. A new timer is set
-    when the bot is back, or once it has been shown.
+    No step is taken while the bot is offline, or until the turn or window that is timing out has been posted. A new
+    timer is set once the bot is back, or once the post is sent.
     """
     await wait_for_short_queue(app)
     await app.background.wait_for_a_lull()

@@ -1,4 +1,4 @@
-"""Writing to the database once only, and changing a campaign in one audited transaction."""
+"""Database transactions: refusing repeated writes, and changing a campaign with an audit trail."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -21,7 +21,7 @@ from bot.store.characters import Character
 
 @contextmanager
 def only_once() -> Iterator[None]:
-    """Turns a broken unique key, which means a repeated interaction or a lost race, into a refusal."""
+    """Turns a unique-key violation, which means a repeated interaction or a lost race, into a refusal."""
     try:
         yield
     except IntegrityError:
@@ -30,7 +30,7 @@ def only_once() -> Iterator[None]:
 
 @asynccontextmanager
 async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
-    """One transaction, which is refused if it has been done already."""
+    """Opens a write transaction. Refuses if it violates a unique key, as a repeated interaction does."""
     with only_once():
         async with request.app.db.write() as conn:
             yield conn
@@ -38,7 +38,7 @@ async def transaction(request: Request) -> AsyncIterator[AsyncConnection]:
 
 @dataclass
 class CampaignEdit:
-    """A transaction that changes a campaign. `edit_campaign` gives one."""
+    """An open transaction that changes a campaign. Get one from `edit_campaign`."""
 
     request: Request
     conn: AsyncConnection
@@ -51,25 +51,24 @@ class CampaignEdit:
         return is_gm(self.request, self.campaign)
 
     def audit(self, text: str, about: tuple[Subject, ...] = (), campaign: int | None = None) -> None:
-        """Adds a line to the audit trail of this campaign, or of another, when the transaction ends.
+        """Queues a line for the audit trail of this campaign, or of `campaign`. It is written when the edit ends.
 
-        A line that names a player character must say that it is `about` it, or /privacy cannot erase it.
+        If the line names a player character, list that character in `about`, or /privacy cannot erase the line.
         """
         self.audit_lines.append((campaign or self.campaign.id, audit.Line(clock.now(), self.request.user, text, about)))
 
     async def require_owners_agreement(self, *at_stake: Character) -> None:
-        """Refuses a GM who may not delete, give away or write over these characters."""
+        """Refuses a GM who may not delete, give away or overwrite these characters."""
         await require_owners_agreement(self.request, self.conn, self.campaign, at_stake)
 
 
 async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
-    """Makes the caller the first GM, in a transaction of its own, so that the command can ask again."""
+    """Makes the caller the first GM. This commits at once, so that it holds if the command asks another question."""
     async with transaction(request) as conn:
         await campaigns.claim(conn, campaign.id, request.user)
-        await audit.record(
-            conn, campaign.id, [audit.Line(clock.now(), request.user, "Became the campaign's first GM.")]
-        )
-    request.announcements.append(_claim_announced_text(request.user))
+        line = audit.Line(clock.now(), request.user, "Became the campaign's first GM.")
+        await audit.record(conn, campaign.id, [line])
+    request.announcements.append(NOTES["first-gm"].format(user=mention(request.user)))
     return replace(campaign, had_gm=True, gms=campaign.gms | {request.user}, claimed=frozenset({request.user}))
 
 
@@ -77,9 +76,9 @@ async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
 async def lock_campaign(
     request: Request, *, gm: bool = False, even_if_benched: bool = False
 ) -> AsyncIterator[Campaign]:
-    """Locks the server, checks the caller's rights, and gives the channel's campaign.
+    """Locks the server, checks the caller's permissions, and yields the channel's campaign.
 
-    With `gm`, in a campaign that has never had one, it asks the caller to be the first. So it needs `may_ask`.
+    With `gm`, if the campaign has never had a GM, asks the caller to be the first. The use case then needs `may_ask`.
     """
     async with request.app.server_lock(request.server):
         campaign = await campaign_while_locked(request)
@@ -94,7 +93,7 @@ async def lock_campaign(
 
 @asynccontextmanager
 async def edit_locked(request: Request, campaign: Campaign) -> AsyncIterator[CampaignEdit]:
-    """Opens a transaction inside `lock_campaign`. What takes time is prepared before, since all share the writer."""
+    """Opens a transaction inside `lock_campaign`. Do slow work first, since all servers share the database writer."""
     async with transaction(request) as conn:
         edit = CampaignEdit(request, conn, campaign)
         yield edit
@@ -107,14 +106,9 @@ async def edit_locked(request: Request, campaign: Campaign) -> AsyncIterator[Cam
 async def edit_campaign(
     request: Request, *, gm: bool = False, even_if_benched: bool = False
 ) -> AsyncIterator[CampaignEdit]:
-    """`lock_campaign` and `edit_locked` in one, for a change that needs no preparing."""
+    """Combines `lock_campaign` and `edit_locked`, for a change that has no slow work to do first."""
     async with (
         lock_campaign(request, gm=gm, even_if_benched=even_if_benched) as campaign,
         edit_locked(request, campaign) as edit,
     ):
         yield edit
-
-
-def _claim_announced_text(user: int) -> str:
-    """Tells the channel that somebody has made themselves the first GM."""
-    return NOTES["first-gm"].format(user=mention(user))
