@@ -1,6 +1,6 @@
 """One small class for each thing that a button, select or form can do.
 
-A control is written into its component's custom id, and read back when someone uses it, so the bot remembers nothing
-about its messages. `@handles` marks the use case that answers each. This package has the controls that shared
-messages show. One that only a feature's own messages show is in that feature.
+A control is serialized into its component's custom id and parsed when someone uses it, so the bot keeps no state for
+its messages. `@handles` marks the use case for each control. This package has the controls on shared messages. A
+control that only one feature shows is defined in that feature.
 """

@@ -1,7 +1,7 @@
-"""Writing a control as a custom id, and reading it back.
+"""Serializes a control to a Discord custom id, and parses it back.
 
-An id is `prefix:verb:encounter:moment`, and then the control's own fields in order. Messages outlive releases, so an
-old id must either mean what it did or not be readable at all, which gets a polite answer.
+An id is `prefix:verb:encounter:moment`, followed by the control's own fields in order. Old messages stay clickable
+after an upgrade, so an old id must either keep its meaning or fail to parse, which gets a polite reply.
 """
 
 from collections import deque
@@ -16,25 +16,25 @@ Prefix = Literal["b", "s", "f"]
 
 _PLAIN_TYPES = (int, str, str | None, Who, Who | None)
 
-_DRAWINGS = 4093
-"""A prime of three hexadecimal digits, which is all that the longest id has room for."""
+_SUFFIX_MODULUS = 4093
+"""Limits the suffix that `redrawn` adds. It is a prime of three hex digits: the longest id has room for no more."""
 BY_VERB: dict[str, type["Control"]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Scope:
     encounter_id: int = 0
-    """The only fight that the control works in. With 0, any will do."""
+    """The only fight that the control works in. 0 matches any."""
     moment: int = 0
-    """The only moment that it works at. With 0, any will do."""
+    """The only moment that the control works at. 0 matches any."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Control(_Scope):
-    """Each subclass is a frozen dataclass, and gives its verb: `class StrikeButton(Control, verb="strike")`.
+    """Base class for controls. A subclass becomes a frozen dataclass: `class StrikeButton(Control, verb="strike")`.
 
-    A field is an `int`, a `str`, a `Literal` or a `Who`, or has a class with its own `__str__` and `read`.
-    On a select the last field is left out of the id, and is filled in by the option that is picked.
+    A field's type is `int`, `str`, a `Literal`, `Who`, or a class with its own `__str__` and `read`. For a select, the
+    last field is left out of the id, and comes from the option that is picked.
     """
 
     verb: ClassVar[str]
@@ -51,35 +51,35 @@ class Control(_Scope):
             cls.verb, BY_VERB[verb] = verb, cls
 
     def custom_id(self, prefix: Prefix) -> str:
-        """The id for a component of that sort."""
+        """Returns the custom id for a button, select or form, as `prefix` says."""
         values = [getattr(self, name) for name in self.own_fields][: -1 if prefix == "s" else None]
         texts = (write_who(value) if isinstance(value, Group) else str(value) for value in values if value is not None)
         return ":".join((prefix, self.verb, str(self.encounter_id), str(self.moment), *texts))
 
 
 class FormControl(Control):
-    """A control on a form. `filled` is what was entered, by the key of each field."""
+    """A control for a form. `filled` maps each field's key to what the user entered."""
 
     filled: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
 
 def redrawn(custom_id: str, drawing: int) -> str:
-    """A select's id for another drawing of it. While a select keeps its id, a client will not send one pick twice."""
-    return f"{without_drawing(custom_id)}#{drawing % _DRAWINGS:x}"
+    """Returns a select's id with a new `#` suffix. Discord does not send the same pick twice until the id changes."""
+    return f"{without_drawing(custom_id)}#{drawing % _SUFFIX_MODULUS:x}"
 
 
 def value_mark(custom_id: str) -> str:
-    """What the values of a `redrawn` select may begin with, to be new as well."""
+    """Returns the suffix that `redrawn` added. Option values may use it as a prefix, so that they change too."""
     return custom_id.removeprefix(without_drawing(custom_id))
 
 
 def without_drawing(custom_id: str) -> str:
-    """The id as it was before `redrawn`."""
+    """Returns the id without the suffix that `redrawn` added."""
     return custom_id.partition("#")[0] if custom_id.startswith("s:") else custom_id
 
 
 def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | None:
-    """The control with this id, given a select's picked value or a form's `filled`. None if there is no such one."""
+    """Parses a custom id, with a select's picked value or a form's `filled`. Returns None if it is not valid."""
     try:
         _, verb, encounter_id, moment, *rest = without_drawing(custom_id).split(":")
         kind, parts = BY_VERB[verb], deque(rest)
@@ -95,7 +95,7 @@ def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | 
 
 
 def _read(annotation: Any, parts: deque[str]) -> Any:
-    """Takes one field's value off the front of `parts`."""
+    """Parses one field's value from the front of `parts`, and removes what it has read."""
     if hasattr(annotation, "read"):
         return annotation.read(parts)
     text = parts.popleft()
@@ -107,10 +107,10 @@ def _read(annotation: Any, parts: deque[str]) -> Any:
 
 
 def write_who(who: Who) -> str:
-    """In an id or an option's value, a group is its member's id with a minus sign."""
+    """Serializes a fighter or group: "7" is fighter 7, and "-7" is the group that fighter 7 belongs to."""
     return f"-{who.member}" if isinstance(who, Group) else str(who)
 
 
 def read_who(text: str) -> Who:
-    """Reads what `write_who` wrote."""
+    """Parses the output of `write_who`."""
     return Group(int(text[1:])) if text.startswith("-") else int(text)

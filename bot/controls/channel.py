@@ -24,18 +24,18 @@ class SamePartyButton(Control, verb="same-party"):
 
 
 class AttackButton(Control, verb="attacks"):
-    """Opens the action menu on attacks."""
+    """Opens the action menu, showing only attacks."""
 
 
 class ActButton(Control, verb="acts"):
-    """Opens the action menu on everything but attacks."""
+    """Opens the action menu, showing everything but attacks."""
 
 
 class EndTurnButton(Control, verb="end-turn"):
-    """Ends a turn. Its `moment` is the fight's `public_turn`, so it works for the whole of that turn."""
+    """Ends a turn. Its `moment` holds the fight's `public_turn`, so the button works for that whole turn."""
 
     who: Who | None = None
-    """With none, whoever has the turn."""
+    """None means whoever has the turn."""
 
 
 class CoverButton(Control, verb="covers"):
@@ -55,19 +55,19 @@ class EndFightButton(Control, verb="end"):
 
 
 class StrikeButton(Control, verb="strike"):
-    """Answers the window with the best attack that one action buys."""
+    """Answers the window with the best attack that costs one action."""
 
 
 class OtherAnswerButton(Control, verb="other"):
-    """Opens the action menu on everything that can answer the window."""
+    """Opens the action menu, showing everything that can answer the window."""
 
 
 class PassButton(Control, verb="pass"):
-    """Declines the window."""
+    """Passes on the open window."""
 
 
 class PassThisTurnButton(Control, verb="pass-turn"):
-    """Declines this window and the turn's later ones."""
+    """Passes on the open window and on this turn's later ones."""
 
 
 class StakesButton(Control, verb="stakes"):
@@ -78,13 +78,13 @@ class StakesButton(Control, verb="stakes"):
 
 
 class OneTapButton(Control, verb="go"):
-    """Takes a suggested action against the target. With no `word` it is chosen only now, as for a hidden fighter."""
+    """Takes a suggested action. If `word` is empty, as for a hidden fighter, the action is chosen on the press."""
 
     fighter: int
     target: int
     word: str = ""
     weapon: int = 0
-    """The `name_key` of its name, or 0 for none."""
+    """The `name_key` of the weapon's name, or 0 for no weapon."""
 
 
 class SpoilsButton(Control, verb="spoils"):
@@ -94,9 +94,9 @@ class SpoilsButton(Control, verb="spoils"):
 
 
 class DetailsButton(Control, verb="details"):
-    """Shows a page of the sums of the exchanges that ended in some steps of the fight with this id.
+    """Shows a page of the dice and modifiers of the exchanges that ended in steps `first` to `last` of a fight.
 
-    `first` and `last` are the public numbers of those steps.
+    Both are public step numbers: see `Fight.public_number`.
     """
 
     fight: int
@@ -110,7 +110,7 @@ class SideMenuButton(Control, verb="sides"):
 
 
 def name_key(name: str | None) -> int:
-    """A number for the name of a weapon or a group, which may be too long for an id and may hold its colons."""
+    """Hashes a weapon's or group's name for use in a custom id. The name itself may be too long, or have colons."""
     return zlib.crc32(name.encode()) if name else 0
 
 
@@ -122,7 +122,7 @@ class TargetChoice(Control, verb="at"):
 
 
 class OnlyIfAttackedButton(Control, verb="if-attacked"):
-    """Stops windows waiting for the caller's fighters as bystanders, each until its own next turn."""
+    """Makes windows wait for the caller's fighters only if attacked or covering, each until its own next turn."""
 
 
 class SlipFreeButton(Control, verb="slip"):
@@ -136,11 +136,11 @@ class HaltButton(Control, verb="halt"):
 
 
 class ResumeButton(Control, verb="resume"):
-    """Goes on after the GM's pause, or starts autoplay again."""
+    """Resumes after the GM's pause, or restarts autoplay."""
 
 
 class TakeOverButton(Control, verb="take-over"):
     """Ends autoplay for the fighter."""
 
     fighter: int
-    """With 0, for all the caller's own."""
+    """0 means all the caller's own fighters."""

@@ -4,12 +4,12 @@ from bot.controls.base import Control
 
 
 class TutorialButton(Control, verb="guide"):
-    """Shows the guided fight at that lesson."""
+    """Shows one lesson of the tutorial."""
 
     lesson: int = 0
 
 
 class OpenBuilderButton(Control, verb="build"):
-    """Opens the builder on the character with this id. With 0 it offers a new one, and with -1 the caller's own."""
+    """Opens the builder for the character with this id. 0 offers a new character, and -1 opens the caller's own."""
 
     character: int = 0

@@ -8,11 +8,11 @@ class SparButton(Control, verb="spar"):
 
 
 class AcceptButton(Control, verb="accept"):
-    """Takes up a challenge, with the active character or else a ready-made hero."""
+    """Accepts a challenge, with the caller's active character or else a ready-made hero."""
 
 
 class DeclineButton(Control, verb="call-off"):
-    """Turns a challenge down, or for whoever called for the spar or duel, calls it off."""
+    """Declines a challenge. If the host presses it, cancels the spar or duel."""
 
 
 class PickFighterButton(Control, verb="fight-as"):
@@ -20,15 +20,15 @@ class PickFighterButton(Control, verb="fight-as"):
 
 
 class YieldButton(Control, verb="yield"):
-    """Gives up."""
+    """Gives up the spar or duel."""
 
 
 class RematchButton(Control, verb="rematch"):
-    """Calls for the same spar or duel again."""
+    """Opens the same spar or duel again."""
 
 
 class NextSceneButton(Control, verb="next-scene"):
-    """After a win in the ready-made adventure, calls for its next scene."""
+    """Opens the next scene of the ready-made adventure, after a win."""
 
 
 class AdventureButton(Control, verb="adventure"):

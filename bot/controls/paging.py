@@ -1,4 +1,4 @@
-"""Turning the pages of a select that has more options than Discord shows at once."""
+"""Paging for a select that has more options than Discord can show at once."""
 
 from typing import NamedTuple
 
@@ -13,15 +13,15 @@ class PageOf(NamedTuple):
 
 
 def page_in(select: str, page: PageOf | None) -> int | None:
-    """The number of the page that was asked for, if it is a page of this select."""
+    """Returns the page's number if the page belongs to this select, or else None."""
     return page.number if page and page.select == select else None
 
 
 def page_value(number: int) -> str:
-    """The value of an option that turns to that page."""
+    """Returns the value for an option that turns to this page."""
     return f"{_MORE}{number}"
 
 
 def page_asked(select: str, value: str) -> PageOf | None:
-    """The page that the picked value turns to, if it is made by `page_value`."""
+    """Returns the page that a picked value turns to, or None if the value is not from `page_value`."""
     return PageOf(select, int(value.removeprefix(_MORE))) if value.startswith(_MORE) else None

@@ -1,14 +1,14 @@
-"""The controls of scenes. A `scene` is its id, which for one of the ready-made adventure is below 0."""
+"""The controls of scenes. `scene` is a scene's id, which is negative for scenes of the ready-made adventure."""
 
 from bot.controls.base import Control
 
 
 class SceneMenuButton(Control, verb="scenes"):
-    """Offers a GM the scenes to set in this lobby."""
+    """Shows a GM the scenes that can be loaded into this lobby."""
 
 
 class PlaySceneButton(Control, verb="play-scene"):
-    """Sets the scene in this channel's lobby, or opens one with it."""
+    """Loads the scene into this channel's lobby, or opens a lobby with it."""
 
     scene: int
 
@@ -26,7 +26,7 @@ class CopySceneButton(Control, verb="copy-scene"):
 
 
 class UndoSceneButton(Control, verb="undo-scene"):
-    """Takes back the scene's last change, if its setup still has this checksum."""
+    """Undoes the scene's last change, if its setup still has this checksum."""
 
     scene: int
     checksum: int
