@@ -1,1 +1,1 @@
-"""What comes in from Discord: an interaction becomes a request, and is answered."""
+"""Turns each Discord interaction into a `Request`, runs its use case, and sends the response."""

@@ -1,4 +1,4 @@
-"""Running the use case for one interaction, in time for Discord. It is the one error handler."""
+"""Runs the use case for an interaction, and responds within Discord's time limit. All errors are handled here."""
 
 import asyncio
 import contextlib
@@ -35,19 +35,19 @@ _ANSWER_REFUSED = (
 
 
 async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs) -> None:
-    """Runs the use case with these arguments after the request, and answers the interaction with its reply."""
+    """Calls `use_case(request, *args, **kwargs)`, and responds to the interaction with its reply."""
     await Answer(interaction).run(lambda request: use_case(request, *args, **kwargs))
 
 
 async def answer_control(interaction: discord.Interaction, control: Control, handler: Handler) -> None:
-    """Runs the handler with the control that was used, in the fight and at the moment that the control names."""
+    """Runs the control's handler, with a request that carries the control's fight id and moment."""
     await Answer(interaction, control).run(lambda request: handler(request, control))
 
 
 async def answer_upload(
     interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment | None, limit: int, **kwargs: Any
 ) -> None:
-    """As `answer`, with the attachment's bytes or None as the first argument. Refuses more than `limit` bytes."""
+    """Like `answer`, but passes the attachment's bytes, or None, after the request. Refuses over `limit` bytes."""
 
     async def download(request: Request) -> Reply:
         if file is None:
@@ -66,7 +66,7 @@ async def answer_upload(
 
 
 class Answer:
-    """The answering of one interaction, in time for Discord and whatever goes wrong."""
+    """Handles one interaction: runs its use case, defers if that is slow, and turns any error into a reply."""
 
     def __init__(self, interaction: discord.Interaction, control: Control | None = None) -> None:
         self._interaction, self._control = interaction, control or Control()
@@ -76,7 +76,7 @@ class Answer:
         self._progress: str | None = None
 
     async def run(self, work: Callable[[Request], Awaitable[Reply]]) -> None:
-        """Does the work and delivers its reply, then lets the publisher go on. A repeated interaction is ignored."""
+        """Runs `work`, sends its reply, then unblocks the publisher. Ignores an interaction that arrives twice."""
         interaction, background = self._interaction, self._app.background
         if interaction.id in self._app.seen_interactions:
             return
@@ -87,12 +87,12 @@ class Answer:
             interaction,
             encounter_id=control.encounter_id,
             moment=control.moment,
-            progress=self._note,
+            progress=self._set_progress,
             publications=self._publications,
             pressed=self._response.pressed,
         )
-        self._response.take_over_the_menu(control.encounter_id)
-        # A task of its own, so that nothing which happens to the interaction can cut a commit short.
+        self._response.claim_menu(control.encounter_id)
+        # Run in a separate task, so that a failure to respond cannot interrupt a commit.
         task = background.spawn(self._reply_to(work, request))
         try:
             await self._wait_for(task)
@@ -110,17 +110,15 @@ class Answer:
             )
 
     async def _reply_to(self, work: Callable[[Request], Awaitable[Reply]], request: Request) -> Reply:
-        """The work's reply, or a private one for a refusal or a failure."""
+        """Runs `work` and returns its reply. A refusal or any other exception becomes an ephemeral reply."""
         if not self._app.is_serving(request.server_or_none):
-            return Reply(
-                refusal(Refusal("The bot is restarting, and nothing was changed. Try again in a few seconds.")),
-                beside=True,
-            )
+            restarting = Refusal("The bot is restarting, and nothing was changed. Try again in a few seconds.")
+            return Reply(refusal(restarting), beside=True)
         try:
             reply = await presence.welcome_back(request, await work(request), refused=False)
-            return await plain_display.in_display(request, reply)
+            return await plain_display.apply_display_mode(request, reply)
         except Refusal as refused:
-            # An answer uses its question up, whatever comes of it.
+            # Answering a question deletes it even if the use case then refuses, so its buttons must go.
             is_spent = isinstance(refused, Expired) or isinstance(self._control, ConfirmButton | FighterChoice)
             return await presence.welcome_back(request, Reply(refusal(refused), beside=not is_spent), refused=True)
         except Exception as error:
@@ -130,7 +128,7 @@ class Answer:
             unsure = storage and self._app.db.file is None
             return Reply(failure(error_id, storage=storage, saved=bool(self._publications), unsure=unsure), beside=True)
 
-    def _note(self, progress: str) -> None:
+    def _set_progress(self, progress: str) -> None:
         self._progress = progress
 
     async def _wait_for(self, task: asyncio.Task[Reply]) -> None:

@@ -1,4 +1,4 @@
-"""Turning a reply into plain text, for a campaign that has the plain display."""
+"""Converts a reply to plain text, for a campaign whose display setting is "plain"."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +10,8 @@ from bot.core.request import Reply, Request
 from bot.render.plain import is_plain, plain, plain_pages
 
 
-async def in_display(request: Request, reply: Reply) -> Reply:
-    """The reply, with no embeds or symbols if the channel's campaign has the plain display."""
+async def apply_display_mode(request: Request, reply: Reply) -> Reply:
+    """Returns the reply, without embeds or symbols if the channel's campaign uses the plain display."""
     if request.server_or_none is None or all(map(is_plain, filter(None, (reply.private, reply.public)))):
         return reply
     with suppress(SQLAlchemyError, OSError):

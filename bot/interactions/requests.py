@@ -1,4 +1,4 @@
-"""Reading an interaction: who has sent it, from where, and what Discord lets them and the bot do there."""
+"""Builds a `Request` from an interaction: who sent it, where, and what permissions they and the bot have there."""
 
 from functools import lru_cache, partial
 from typing import Any
@@ -18,13 +18,13 @@ NEEDED = {
 
 
 def app_of(interaction: discord.Interaction) -> App:
-    """The app of the bot that received the interaction."""
+    """Returns the `App` of the bot that received the interaction."""
     app: App = interaction.client.app  # type: ignore[attr-defined]
     return app
 
 
 def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
-    """The member's roles as the interaction gives them: `Member.roles` is empty until the server's have arrived."""
+    """Returns the member's role ids from the interaction. `Member.roles` is empty until the server is cached."""
     return frozenset((*user._roles, user.guild.id)) if isinstance(user, discord.Member) else frozenset()
 
 
@@ -36,14 +36,14 @@ def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
 
 
 def server_has_role(guild: discord.Guild | None, role: int) -> bool:
-    """Whether the role exists. It is taken to while the server's roles have not arrived, or in an outage."""
+    """Whether the role exists. Assumes that it does during an outage, or until the server's roles are cached."""
     return guild is None or guild.unavailable or guild.get_role(role) is not None or len(guild.roles) == 0
 
 
 def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
     """Whether the sender is known to be able to read the channel.
 
-    False when in doubt: the bot knows neither archived threads nor who has been added to a private one.
+    Returns False when in doubt: the bot cannot see archived threads, or who has been added to a private thread.
     """
     if channel_id == interaction.channel_id:
         return True
@@ -57,7 +57,7 @@ def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
 
 
 def request_of(interaction: discord.Interaction, **more: Any) -> Request:
-    """The request that the interaction makes. `more` sets further fields."""
+    """Builds the request for the interaction. `more` sets further `Request` fields."""
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     may = interaction.permissions
     return Request(
@@ -80,6 +80,6 @@ def request_of(interaction: discord.Interaction, **more: Any) -> Request:
 
 
 def submitted(data: Any) -> dict[str, str]:
-    """What was filled in on a form, by key."""
+    """Returns the values of a submitted form, by field key."""
     inputs = [inner for outer in data["components"] for inner in outer.get("components") or [outer["component"]]]
     return {item["custom_id"]: item.get("value") or next(iter(item.get("values") or ()), "") for item in inputs}

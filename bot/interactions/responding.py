@@ -1,4 +1,4 @@
-"""Sending a reply, in whichever way the interaction still allows. No other code answers one."""
+"""Sends a `Reply` as the interaction's response and follow-ups, in whichever way Discord still allows."""
 
 import asyncio
 from contextlib import suppress
@@ -16,43 +16,43 @@ from bot.render.message import Message
 from bot.render.refusals import LOCKED_OUT, file_not_sent
 
 DEFER_AFTER = 2
-_WAIT_TO_LEAD = 1
+_MAX_WAIT_FOR_EARLIER_POSTS = 1
 
 
 class Response:
-    """The messages that answer one interaction. `publications` fills with those of the steps that it takes."""
+    """Sends the messages that answer one interaction. Each step that it commits adds to `publications`."""
 
     def __init__(self, interaction: discord.Interaction, publications: list[Publication]) -> None:
         self._interaction, self._publications, self._app = interaction, publications, app_of(interaction)
         source = interaction.message
         self._menu_message = source if source and source.flags.ephemeral else None
         self.pressed = source.id if source and not source.flags.ephemeral else None
-        """The channel's message that the interaction came from."""
+        """The id of the public message that the interaction came from, if any."""
         self._is_a_pick = bool(interaction.data and "values" in interaction.data)
         self._menu: OpenMenu | None = None
         self._deferred = self._in_place = False
         self._due = asyncio.get_running_loop().time() + DEFER_AFTER
 
-    def take_over_the_menu(self, encounter_id: int) -> None:
-        """Keeps a step from closing the menu that the interaction came from, which its answer is about to edit."""
+    def claim_menu(self, encounter_id: int) -> None:
+        """Stops a step from closing the menu that the interaction came from, since the response will edit it."""
         if self._menu_message:
             self._menu = self._app.menus.take(encounter_id, self._menu_message.id)
 
     async def defer(self, *, in_place: bool = False) -> None:
-        """Tells the caller, in private, that the answer is on its way. With `in_place` it will edit their menu."""
+        """Defers with an ephemeral "thinking" message. With `in_place`, the response will edit the menu instead."""
         await self._interaction.response.defer(ephemeral=True, thinking=not in_place)
         self._deferred, self._in_place = True, in_place
 
     async def send(self, reply: Reply) -> InteractionAnswer:
-        """Sends the reply, or what the first step has to show, and says how."""
+        """Sends the reply, or the first step's message. Returns how the interaction was answered."""
         interaction, private = self._interaction, reply.private
         if private is None and any(publication.was_locked_out for publication in self._publications):
             private = Message(LOCKED_OUT)
         token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=False)
-        await self._wait_to_lead()
+        await self._wait_for_earlier_posts()
         answer, left = await self._respond(reply, private, token)
         if answer.message:
-            # The sooner this post is noted, the less likely a kill is to repeat it.
+            # Have the publisher record this post right away, or a crash might make the bot post it twice.
             self.release(answer)
         for message, ephemeral in (*left, *((page, True) for page in reply.more)):
             if message:
@@ -61,26 +61,31 @@ class Response:
         if reply.public:
             self._app.background.spawn(publishers.show_decision_again(channel))
         elif self.pressed and self._is_a_pick and reply.beside:
-            # The select of targets is drawn again, so that a pick which was refused can be made once more.
+            # Redraw the target select, so that a refused pick can be made again.
             self._app.background.spawn(publishers.catch_up_in(channel, drawing=interaction.id))
         if not self._publications and publishers.let_back_in(channel, token):
             self._app.background.spawn(publishers.catch_up_in(channel))
         return answer
 
-    async def _wait_to_lead(self) -> None:
-        """A step's post is the answer only if it is the channel's next. Otherwise the publisher sends it later."""
+    async def _wait_for_earlier_posts(self) -> None:
+        """Waits briefly, since a step's post can be the response only if the earlier posts are out.
+
+        If they are not, the publisher sends the post later.
+        """
         for first in self._publications[:1]:
             if first.lead and first.wait_to_lead and not self._deferred:
-                await first.wait_to_lead(first, min(_WAIT_TO_LEAD, self._due - asyncio.get_running_loop().time()))
+                await first.wait_to_lead(
+                    first, min(_MAX_WAIT_FOR_EARLIER_POSTS, self._due - asyncio.get_running_loop().time())
+                )
 
     async def send_instead(self, text: str) -> InteractionAnswer:
-        """Answers in private, after Discord has refused the first answer."""
+        """Sends the text as an ephemeral response, after Discord has rejected the first response."""
         for publication in self._publications:
             publication.lead = publication.press = None
         return await self.send(Reply(Message(text), beside=True))
 
     def release(self, answered: InteractionAnswer) -> None:
-        """Tells the publisher of each step how the interaction was answered, which it has been waiting to hear."""
+        """Tells each step's publisher how the interaction was answered. The publisher posts nothing until then."""
         for n, publication in enumerate(self._publications):
             if publication.answered and not publication.answered.done():
                 publication.answered.set_result(answered._replace(message=None) if n else answered)
@@ -94,12 +99,12 @@ class Response:
                 with suppress(*DISCORD_ERRORS):
                     await followup.send(file_not_sent(message.files[0].name), ephemeral=True)
         else:
-            self._keep(sent.id if ephemeral else None, message, token)
+            self._track_menu(sent.id if ephemeral else None, message, token)
 
     async def _respond(
         self, reply: Reply, private: Message | None, token: InteractionToken
     ) -> tuple[InteractionAnswer, list[tuple[Message | None, bool]]]:
-        """Makes the one first response. Returns what is left to follow it, each with whether it is private."""
+        """Sends the initial response. Also returns the follow-ups still to send, as (message, is ephemeral)."""
         interaction, response, menu = self._interaction, self._interaction.response, self._menu_message
         first = self._publications[0] if self._publications else None
         lead, press = (first.lead and first.lead.message, first.press) if first else (None, None)
@@ -110,16 +115,16 @@ class Response:
             await self.defer(in_place=menu is not None and not reply.beside)
         if self._in_place and menu:
             await interaction.edit_original_response(**to_discord.for_editing(own, interaction.id))
-            self._keep(menu.id, own, token)
+            self._track_menu(menu.id, own, token)
         elif self._deferred:
-            self._keep((await interaction.edit_original_response(**to_discord.for_editing(own))).id, own, token)
-            await self._leave_the_menu(token, is_spent=not (reply.beside or reply.form))
+            self._track_menu((await interaction.edit_original_response(**to_discord.for_editing(own))).id, own, token)
+            await self._close_or_keep_menu(token, is_spent=not (reply.beside or reply.form))
         elif reply.form:
             await response.send_modal(to_discord.modal(reply.form))
-            await self._leave_the_menu(token, is_spent=False)
+            await self._close_or_keep_menu(token, is_spent=False)
         elif menu and not reply.beside:
             await response.edit_message(**to_discord.for_editing(own, interaction.id))
-            self._keep(menu.id, own, token)
+            self._track_menu(menu.id, own, token)
         elif menu and self._is_a_pick:
             await response.edit_message(**to_discord.drawn_again(menu, interaction.id))
             if self._menu:
@@ -133,23 +138,22 @@ class Response:
             answer = InteractionAnswer(token._replace(is_public=True), id if lead else None)
             return answer, [(public if lead else None, False), (private, True)]
         elif private or interaction.message is None:
-            self._keep(
-                (await response.send_message(ephemeral=True, **to_discord.for_sending(own))).message_id, own, token
-            )
-            await self._leave_the_menu(token, is_spent=False)
+            sent = await response.send_message(ephemeral=True, **to_discord.for_sending(own))
+            self._track_menu(sent.message_id, own, token)
+            await self._close_or_keep_menu(token, is_spent=False)
         else:
             await response.defer()
         return answer, [(public, False)]
 
-    def _keep(self, id: int | None, message: Message, token: InteractionToken) -> None:
+    def _track_menu(self, id: int | None, message: Message, token: InteractionToken) -> None:
         if id:
             self._app.menus.keep(OpenMenu(self._interaction.user.id, id, message.controls, token))
 
-    async def _leave_the_menu(self, token: InteractionToken, *, is_spent: bool) -> None:
-        """Sees to a menu that the response did not edit: it is closed, or kept with its selects drawn again."""
+    async def _close_or_keep_menu(self, token: InteractionToken, *, is_spent: bool) -> None:
+        """Closes the menu that the response did not edit, or keeps it open and redraws its selects."""
         if self._menu_message is None:
             return
-        # Only the token that drew a menu is sure to edit it. If that is forgotten, this interaction's is tried.
+        # Only the token that sent a menu is sure to be able to edit it. If that is lost, try this interaction's.
         menu = self._menu or OpenMenu(self._interaction.user.id, self._menu_message.id, [], token)
         if is_spent:
             self._app.menus.close(menu)

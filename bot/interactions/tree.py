@@ -10,10 +10,10 @@ from bot.interactions.requests import app_of
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
-    """Does for an autocomplete what `Answer` does for the rest, while the bot is starting or stopping."""
+    """Turns autocompletes away while the bot is starting or stopping. `Answer` does that for other interactions."""
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        """Makes a stop wait for the answer. An autocomplete cannot be refused, so it is told in its one choice."""
+        """Makes shutdown wait for this task. Autocomplete cannot show errors, so the error is its only choice."""
         app = app_of(interaction)
         app.background.track_this_task()
         if interaction.type is not discord.InteractionType.autocomplete or app.is_serving(interaction.guild_id):
