@@ -1,1 +1,1 @@
-"""Spars and duels, which need no GM."""
+"""Matches: /spar and /duel, which need no GM."""

@@ -1,4 +1,4 @@
-"""The unhurt copies that fight in a spar or duel: whose they are, and seating them."""
+"""Picks the character that a player uses in a match, and seats an unhurt copy of it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,14 +16,14 @@ from rules.commands import SyncSheet
 
 
 class Offer(NamedTuple):
-    """A character, or with an id of 0 a ready-made hero, and a line about it."""
+    """A character that a player can pick. A ready-made hero has an id of 0, and a description in `about`."""
 
     character: Character
     about: str | None = None
 
 
 def offered_to(user: int, everyone: list[Character]) -> list[tuple[str, Offer]]:
-    """By name, the user's own characters, and then the ready-made heroes whose names those have not taken."""
+    """Returns the user's own characters by name, then the ready-made heroes whose names are not taken."""
     own = [(c.name, Offer(c)) for c in everyone if c.owner == user]
     taken = {names.key(name) for name, _ in own}
     heroes = ((name, Offer(Character(hero.sheet), hero.about)) for name, hero in ready_sheets.HEROES.items())
@@ -31,7 +31,7 @@ def offered_to(user: int, everyone: list[Character]) -> list[tuple[str, Offer]]:
 
 
 def character_for(step: FightStep, typed: str | None, everyone: list[Character]) -> Character:
-    """The one that the caller names, else their active character, else a hero that is not in the fight yet."""
+    """Returns the character that the caller names, else their active one, else a hero that is not in the fight yet."""
     user = step.request.user
     offers = offered_to(user, everyone)
     if typed is not None:
@@ -45,17 +45,17 @@ def character_for(step: FightStep, typed: str | None, everyone: list[Character])
 
 
 def chosen(character: Character) -> Chosen:
-    """How the choice of the character is remembered."""
+    """Returns the reference to the character that is stored with the match."""
     return Chosen(character.name, character.id or None)
 
 
 def as_it_fought(fighter: Fighter, seat: Seat) -> Chosen:
-    """How a player's fighter is remembered for a rematch."""
+    """Returns what a rematch needs to know of a player's fighter: its character and its reaction settings."""
     return Chosen(fighter.sheet.name, seat.template, (seat.mode, seat.keep))
 
 
 def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
-    """What was chosen, as it is now. None if it is neither ready-made nor one of these any more."""
+    """Returns the chosen character as it is now, or None if it is neither ready-made nor in `among`."""
     if choice is None:
         return None
     if choice.character:
@@ -64,7 +64,7 @@ def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
 
 
 def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
-    """What the caller fought with before a rematch. In any other fight, or if that has gone, their usual character."""
+    """Returns the character that the caller used before this rematch, or else falls back on `character_for`."""
     assert step.fight.match is not None
     user = step.request.user
     own = [character for character in everyone if character.owner == user]
@@ -76,7 +76,7 @@ def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
 
 
 def seat_caller(step: FightStep, character: Character) -> None:
-    """Brings in a copy of the character for the caller. In a duel each is a side of its own."""
+    """Adds a copy of the character as the caller's fighter. In a duel, each fighter is its own side."""
     user, match = step.request.user, step.fight.match
     assert match is not None
     name = free_name(step, character.sheet)
@@ -89,12 +89,12 @@ def seat_caller(step: FightStep, character: Character) -> None:
 
 
 def free_name(step: FightStep, sheet: Sheet) -> str:
-    """The sheet's name, numbered if a fighter has it."""
+    """Returns the sheet's name, with a number added if a fighter already has that name."""
     return names.unused(sheet.name, (fighter.name for fighter in step.encounter))
 
 
 def bring_up_to_date(step: FightStep, everyone: list[Character]) -> None:
-    """Puts each copy that has waited in the lobby on its character's newest sheet."""
+    """Updates each copy in the lobby to its character's newest sheet."""
     sheets = {character.id: character.sheet for character in everyone}
     for fighter in step.encounter:
         if (sheet := sheets.get(step.fight.seats[fighter.id].template or 0)) and sheet != fighter.own_sheet:

@@ -1,4 +1,4 @@
-"""Entering a spar or duel that somebody has called for, and beginning it."""
+"""Joining a match's lobby, accepting a duel, and starting the match."""
 
 from bot import names, refusals
 from bot.controls.base import Control
@@ -14,13 +14,12 @@ from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, opponents, scene_spars
 from bot.fight.matches import TURN_LIMIT
 from bot.fight.state import FOES, PARTY, Fight, Match
-from bot.fight.visible import View
 from bot.render.message import Message, Option, Select, one_page
 from bot.render.scope import this_fight
 from bot.render.text import bold, shorten
 from bot.store import fights
 from bot.store.characters import Character
-from rules import Fighter, Illegal
+from rules import Illegal
 from rules.commands import Leave, Start
 from rules.model.sheet import MAX_NAME
 
@@ -28,14 +27,14 @@ NAMES = {"spar": "Spar", "duel": "Duel"}
 
 
 class CopyChoice(Control, verb="copy"):
-    """Enters the spar or duel with a copy of that character or ready-made hero."""
+    """Enters the match with a copy of the picked character or ready-made hero."""
 
     value: str = ""
-    """Its name after an equals sign, or a `page_value`."""
+    """"=" and the character's name, or a `page_value`."""
 
 
 def not_yet_begun(context: FightContext) -> Match:
-    """The spar or duel, or a refusal if there is none or it has begun."""
+    """Returns the match. Refuses if the fight is not a match, or has already begun."""
     match = context.fight.match
     if match is None:
         raise refusals.fight_is_gone()
@@ -48,7 +47,7 @@ def not_yet_begun(context: FightContext) -> Match:
 
 
 def _open_to_caller(context: FightContext) -> Match:
-    """The spar or duel, or a refusal unless the caller may enter it now."""
+    """Returns the match. Refuses unless the caller may enter it now."""
     match, user = not_yet_begun(context), context.request.user
     if match.kind == "duel" and user != match.invited:
         if user == match.host:
@@ -58,7 +57,7 @@ def _open_to_caller(context: FightContext) -> Match:
 
 
 def require_present(context: FightContext, opponent: int | None) -> None:
-    """Refuses a duel with nobody, or with someone who is benched."""
+    """Refuses a duel whose opponent has gone or is benched."""
     if not opponent:
         raise Illegal("Your opponent has gone. Press Decline if it is there, and challenge someone with /duel.")
     if opponent in context.campaign.benched - context.campaign.gms:
@@ -66,7 +65,7 @@ def require_present(context: FightContext, opponent: int | None) -> None:
 
 
 async def enter(step: FightStep, character: str | None) -> Reply:
-    """Seats a copy of the caller's character, in place of any that they have there. That begins a duel."""
+    """Seats a copy of the caller's character, replacing any fighter that they already have. A duel then starts."""
     match, everyone = _open_to_caller(step), await step.sheets()
     if match.kind == "duel":
         require_present(step, match.host if match.host in step.fight.players else None)
@@ -82,12 +81,12 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     copies.seat_caller(step, chosen)
     if match.kind == "duel":
         await begin(step, everyone)
-    return Reply(if_nothing_else=_entered_text(step.mine()[0]))
+    return Reply(if_nothing_else=f"You are in, with a copy of {bold(step.mine()[0].name)}.")
 
 
 @handles(AcceptButton)
 async def accept(request: Request) -> Reply:
-    """Takes up the challenge."""
+    """Accepts the challenge."""
     async with take_step(request) as step:
         return await enter(step, None)
 
@@ -97,13 +96,16 @@ async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     """Offers the caller's characters and the ready-made heroes."""
     context = await read_fight(request)
     _open_to_caller(context)
-    offers = [(name, offer.about) for name, offer in copies.offered_to(request.user, await context.sheets())]
-    return Reply(_copy_menu(context.view, offers, page))
+    offers = copies.offered_to(request.user, await context.sheets())
+    options = [Option(name, f"={name}", offer.about or "Your own character") for name, offer in offers]
+    control = CopyChoice(**this_fight(context.view))
+    select = Select("Choose a fighter…", control, one_page(options, page and page.number))
+    return Reply(Message("Pick whom to fight with. It is only a copy.", rows=(select,)))
 
 
 @handles(CopyChoice)
 async def choose(request: Request, choice: CopyChoice) -> Reply:
-    """Enters with the one that was picked."""
+    """Enters the match with the picked character, or turns the menu's page."""
     if page := page_asked("copy", choice.value):
         return await open_menu(request, page)
     async with take_step(request) as step:
@@ -111,7 +113,7 @@ async def choose(request: Request, choice: CopyChoice) -> Reply:
 
 
 async def start(step: FightStep) -> None:
-    """Begins a spar whose lobby is open, for whoever called for it or a GM."""
+    """Starts a spar from its lobby. Only its host or a GM may."""
     match = not_yet_begun(step)
     if match.kind == "duel":
         raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to take it back.")
@@ -125,7 +127,7 @@ async def start(step: FightStep) -> None:
 
 
 async def begin(step: FightStep, everyone: list[Character]) -> None:
-    """Brings in a spar's foes, names the fight after its sides, and starts it."""
+    """Adds a spar's foes and ally, names the match after its sides, and starts it."""
     assert step.fight.match is not None
     copies.bring_up_to_date(step, everyone)
     match = step.fight.match
@@ -138,29 +140,17 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     elif match.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.campaign.id)
-        await step.request.app.background.threads.run(step.request.server, opponents.seat_them, step, everyone, variety)
+        await step.arrange(lambda _: opponents.seat_foes_and_ally(step, everyone, variety))
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
-    step.draft.set(name=names.clean_name(_title_text(step.fight)))
+    step.draft.set(name=names.clean_name(_title(step.fight)))
     await step.apply(Start())
 
 
-def _copy_menu(view: View, offers: list[tuple[str, str | None]], page: PageOf | None) -> Message:
-    """Offers what a spar or duel can be entered with, given as names with a line about each hero."""
-    options = [Option(name, f"={name}", about or "Your own character") for name, about in offers]
-    select = Select("Choose a fighter…", CopyChoice(**this_fight(view)), one_page(options, page and page.number))
-    return Message("Pick whom to fight with. It is only a copy.", rows=(select,))
-
-
-def _entered_text(fighter: Fighter) -> str:
-    """Confirms what the caller fights with."""
-    return f"You are in, with a copy of {bold(fighter.name)}."
-
-
-def _title_text(fight: Fight) -> str:
-    """A name for a spar or duel that begins."""
+def _title(fight: Fight) -> str:
+    """Returns a name such as "Duel: Ash v Pip", or the scene's name if the spar plays an adventure scene."""
     assert fight.match is not None
-    # The name of a GM's own scene may be a secret.
+    # Only an adventure scene (negative id) is named, since the name of a GM's own scene may be a secret.
     if fight.match.scene < 0:
         return fight.match.scene_name
     first, *_, last = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))

@@ -1,4 +1,4 @@
-"""Declining, calling off and yielding."""
+"""Leaving a match: declining a challenge, cancelling a lobby, and yielding."""
 
 from bot import refusals
 from bot.controls.matches import DeclineButton, YieldButton
@@ -9,7 +9,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden
 from bot.features.matches.entering import not_yet_begun
-from bot.fight.state import Fight, Match
+from bot.fight.state import Match
 from bot.render.text import bold
 from rules.commands import Leave
 
@@ -22,7 +22,7 @@ def _match(step: FightStep) -> Match:
 
 @handles(DeclineButton)
 async def decline(request: Request) -> Reply:
-    """Ends a spar or duel that has not begun, for the one who is challenged, the one who called for it, or a GM."""
+    """Ends a match that has not begun. The challenged player, the host or a GM may do so."""
     async with take_step(request, even_if_blocked=True) as step:
         match = not_yet_begun(step)
         if request.user not in (match.host, match.invited):
@@ -42,7 +42,7 @@ def _call_off(step: FightStep) -> None:
 @handles(YieldButton)
 @may_ask("yield")
 async def give_up(request: Request) -> Reply:
-    """Yields, after asking."""
+    """Yields the match, after asking for confirmation."""
     async with take_step(request, even_if_blocked=True) as step:
         if not step.mine():
             raise Forbidden(
@@ -51,13 +51,13 @@ async def give_up(request: Request) -> Reply:
             )
         if step.fight.match_is_over:
             raise refusals.match_is_over()
-        request.confirm(_yield_question(step.fight), f"yield {step.fight_id}")
+        request.confirm(f"Yield {bold(step.fight.name)}? It counts as a loss.", f"yield {step.fight_id}")
         await step.work_out(walk_out, step)
     return Reply(if_nothing_else="You have yielded.")
 
 
 def walk_out(step: FightStep) -> None:
-    """Takes the caller out of a spar or duel. The bot's fighters on their side go with the last person on it."""
+    """Takes the caller out of a match. If they were the last player on their side, its bot fighters leave too."""
     seats, own = step.fight.seats, list(filter(step.is_mine, step.encounter))
     if step.encounter.phase == "setup":
         if step.request.user in (_match(step).host, _match(step).invited):
@@ -75,8 +75,3 @@ def walk_out(step: FightStep) -> None:
         step.draft.apply_undoable(*(Leave(f.id) for f in step.encounter if f in own or f.side in deserted))
     if len({seats[id].user for id in step.encounter.order} - {None}) < 2:
         step.draft.set(turn_limit=None)
-
-
-def _yield_question(fight: Fight) -> str:
-    """Asks before a player gives up."""
-    return f"Yield {bold(fight.name)}? It counts as a loss."

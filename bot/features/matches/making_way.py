@@ -1,4 +1,4 @@
-"""Freeing a channel of a spar or duel that is decided or long idle."""
+"""Ends a match that is over or long idle, so that a new fight can use its channel."""
 
 from bot import clock, durations
 from bot.core.channel_fight import ChannelFight
@@ -11,13 +11,13 @@ from rules import Illegal
 
 
 def makes_way(record: fights.FightRecord) -> bool:
-    """Whether the fight is such a one."""
+    """Whether the fight is a match that is over or long idle, so that a new fight may replace it."""
     when = makes_way_at(record.fight)
     return when is not None and when <= clock.now()
 
 
-async def occupant(request: Request) -> fights.FightRecord | None:
-    """The fight that has to make way in this channel, if any. Refuses if one is there that will not."""
+async def fight_to_replace(request: Request) -> fights.FightRecord | None:
+    """Returns the fight that a new one would replace in this channel, if any. Refuses if it may not be replaced."""
     async with request.app.db.read() as conn:
         record = await fights.live_in(conn, request.channel)
     if record is None or makes_way(record):
@@ -38,8 +38,8 @@ async def occupant(request: Request) -> fights.FightRecord | None:
     )
 
 
-async def clear_away(request: Request, record: fights.FightRecord | None) -> None:
-    """Ends the `occupant` without a word, for a caller that holds its channel's lock."""
+async def end_replaced_fight(request: Request, record: fights.FightRecord | None) -> None:
+    """Silently ends the fight that `fight_to_replace` returned. The caller holds the channel's lock."""
     if record:
         step = FightStep(request.without_answer(), ChannelFight(record))
         step.draft.end()
@@ -48,7 +48,7 @@ async def clear_away(request: Request, record: fights.FightRecord | None) -> Non
 
 
 async def clear_channel(request: Request) -> None:
-    """Ends this channel's fight if it makes way, and otherwise does nothing."""
+    """Ends this channel's fight if it is a match that is over or long idle."""
     async with request.app.channel_lock(request.channel):
         record = await request.app.batches.live_in(request.channel)
-        await clear_away(request, record if record and makes_way(record) else None)
+        await end_replaced_fight(request, record if record and makes_way(record) else None)

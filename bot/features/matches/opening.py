@@ -1,4 +1,4 @@
-"""Calling for a spar, a duel or a rematch."""
+"""/spar, /duel, and the Rematch and next-scene buttons."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,7 +14,7 @@ from bot.core.take_step import begin_step, commit_and_show
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, entering, opponents, scene_spars
 from bot.features.matches.entering import NAMES
-from bot.features.matches.making_way import clear_away, occupant
+from bot.features.matches.making_way import end_replaced_fight, fight_to_replace
 from bot.fight.state import Fight, Match
 from bot.files import adventure
 from bot.store import fights
@@ -26,8 +26,8 @@ from rules.policy import Level
 
 @asynccontextmanager
 async def _opening(request: Request, match: Match, grid: Grid | None, seconds: int | None) -> AsyncIterator[FightStep]:
-    """The first step of a new spar or duel. Whatever was in the channel makes way only if the block refuses nothing."""
-    # A challenge mentions someone. A duel's rematch does too, but only someone who took up the last.
+    """Yields the first step of a new match. The channel's old match is ended only if the block raises nothing."""
+    # A challenge pings someone, so it has its own quota. A rematch pings only someone who accepted the last duel.
     is_challenge = match.kind == "duel" and not match.last_time
     quota = request.app.challenges if is_challenge else request.app.spars
     quota.require(request.user)
@@ -39,7 +39,7 @@ async def _opening(request: Request, match: Match, grid: Grid | None, seconds: i
         )  # fmt: skip
         record = fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now())
         step = begin_step(request, record)
-        old = await occupant(request)
+        old = await fight_to_replace(request)
         if request.encounter_id and (old is None or old.id != request.encounter_id):
             raise refusals.fight_is_gone()
         step.draft.set(turn_mark=step.draft.seq)
@@ -47,7 +47,7 @@ async def _opening(request: Request, match: Match, grid: Grid | None, seconds: i
         if grid:
             await step.apply(SetMap(grid))
         yield step
-        await clear_away(request, old)
+        await end_replaced_fight(request, old)
         await commit_and_show(step)
         quota.spend(request.user)
 
@@ -69,7 +69,7 @@ async def spar(
     ally: str | None = None,
     scene: str | None = None,
 ) -> Reply:
-    """Starts a fight against autoplayed foes or those of a scene, or with `friends` opens a lobby for one."""
+    """Starts a spar against autoplayed foes or a scene's NPCs. With `friends`, opens a lobby for it first."""
     limits.SPARRING_FOES.check(count)
     if scene is not None and (foe or count or arena):
         raise Invalid("A scene brings its own foes and map. Leave out foe, count and arena, or leave out scene.")
@@ -83,18 +83,17 @@ async def spar(
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
             await entering.begin(step, everyone)
-    return Reply(
-        if_nothing_else="The lobby is open." if friends else "The spar has begun. It is at the bottom of the channel."
-    )
+    done = "The lobby is open." if friends else "The spar has begun. It is at the bottom of the channel."
+    return Reply(if_nothing_else=done)
 
 
 async def duel(
     request: Request, opponent: int, is_a_bot: bool, character: str | None, arena: str | None, window: str | None
 ) -> Reply:
     """Challenges a member to a duel."""
-    if is_a_bot or opponent == request.user:
-        if is_a_bot:
-            raise Invalid("A bot cannot accept a duel. To fight this one, use /spar.")
+    if is_a_bot:
+        raise Invalid("A bot cannot accept a duel. To fight this one, use /spar.")
+    if opponent == request.user:
         raise Invalid("You cannot duel yourself. Challenge another member, or use /spar with your character as foe.")
     seconds = None if window is None else durations.parse(window)
     async with _opening(request, Match("duel", request.user, opponent), _arena(arena), seconds) as step:
@@ -104,20 +103,18 @@ async def duel(
 
 
 @handles(RematchButton)
-@handles(NextSceneButton, onward=True)
-async def rematch(request: Request, *, onward: bool = False) -> Reply:
-    """Calls for the decided spar or duel again, or `onward` for its next scene. Anyone else in it is asked first."""
+@handles(NextSceneButton, next_scene=True)
+async def rematch(request: Request, *, next_scene: bool = False) -> Reply:
+    """Opens a finished match again, or with `next_scene` the adventure's next scene. Other players must join again."""
     old = FightContext(request, await load_fight(request))
     fight, user = old.fight, request.user
     if fight.match is None or not fight.match_is_over:
         raise Stale("This fight is not decided. /status shows it, with buttons that work.")
     if user not in fight.players:
         raise Forbidden(f"You are not in this {fight.match.kind}. Call for a /spar or /duel of your own.")
-    last_time = {
-        player: copies.as_it_fought(fighter, fight.seats[fighter.id]) for player, fighter in fight.players.items()
-    }
+    last_time = {player: copies.as_it_fought(f, fight.seats[f.id]) for player, f in fight.players.items()}
     match = fight.match.but(host=user, last_time=last_time)
-    if onward:
+    if next_scene:
         if not (fight.party_has_won and (chapter := adventure.after(match.scene))):
             raise Stale("The next scene comes after a win. Press Rematch, or use /spar.")
         match = scene_spars.with_chapter(match, chapter)
@@ -128,7 +125,7 @@ async def rematch(request: Request, *, onward: bool = False) -> Reply:
         entering.require_present(old, match.invited)
     async with _opening(request, match, None if match.scene else fight.encounter.grid, fight.window_seconds) as step:
         everyone = await step.sheets()
-        # A GM's choice of an NPC sheet does not show its later edits to whoever presses.
+        # Only a GM may reuse an NPC sheet, or a rematch would show a player the GM's later edits to it.
         allowed = [c for c in await opponents.not_hidden(request, everyone) if step.is_gm or not c.npc]
         foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (match.foe, match.ally))
         step.draft.set(match=match.but(foe=foe, ally=ally, count=match.count if foe == match.foe else None))

@@ -1,4 +1,4 @@
-"""Those whom the bot plays in a spar: foes that fit the party, and an ally."""
+"""Picks and seats the fighters that the bot plays in a spar: foes that suit the party's strength, and an ally."""
 
 import math
 from collections.abc import Sequence
@@ -21,26 +21,26 @@ from rules.model.state import MAX_FIGHTERS
 from rules.policy.builds import advantage
 
 PARTYS_ADVANTAGE = 1.9
-"""What foes are fitted to, so that a newcomer wins more often than not. `benchmarks.autoplay` measures how often."""
-_NEAR_ENOUGH = 1.25
-_MOST_FOR_EACH = 3
+"""The `advantage` that foes are picked to give the party, so that newcomers mostly win. See `benchmarks.autoplay`."""
+_ADVANTAGE_TOLERANCE = 1.25
+_MAX_FOES_PER_FIGHTER = 3
 
 
 def foes_for(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
-    """By name, what can be sparred against: ready-made sheets, player characters, and for a GM the NPC sheets."""
+    """Returns the possible foes by name: ready-made sheets, player characters, and for a GM the NPC sheets."""
     foes = foes_of(everyone if gm else [])
     taken = {names.key(name) for name, _ in foes}
     return foes + [(c.name, c) for c in everyone if not c.npc and names.key(c.name) not in taken]
 
 
 async def not_hidden(request: Request, everyone: list[Character]) -> list[Character]:
-    """A spar shows its fighters' numbers to the channel, so not even a GM may spar with another's hidden character."""
+    """Drops other people's hidden characters, even for a GM, since a spar shows its fighters' numbers to everyone."""
     hidden = await roster.hidden_from(request, everyone, gm=False)
     return [character for character in everyone if character.id not in hidden]
 
 
 async def find(step: FightStep, typed: str | None, everyone: list[Character]) -> Chosen | None:
-    """The one of `foes_for` that is named, if any is."""
+    """Returns the foe or ally that the text names, or None if `typed` is None. Refuses a hidden character."""
     if typed is None:
         return None
     found = names.find(typed, foes_for(everyone, gm=step.is_gm), "ready-made sheet or character")
@@ -53,24 +53,24 @@ async def find(step: FightStep, typed: str | None, everyone: list[Character]) ->
 
 
 def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
-    """The foe and the count, of which whatever is None is fitted to the party. `variety` picks among equally fair."""
-    most = min(_MOST_FOR_EACH * len(party), MAX_FIGHTERS - len(party))
-    # `advantage` does not count effects or further targets, so a foe with a manoeuvre comes only when asked for.
+    """Returns a foe and a count, filling in whichever is None to suit the party. `variety` picks among fair options."""
+    most = min(_MAX_FOES_PER_FIGHTER * len(party), MAX_FIGHTERS - len(party))
+    # `advantage` ignores effects and extra targets, so a foe with a manoeuvre is used only if asked for.
     sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values() if not ready.sheet.manoeuvres]
-    misses = {
+    errors = {
         (sheet, n): abs(math.log(advantage(party, [sheet] * n) / PARTYS_ADVANTAGE))
         for sheet in sheets
         for n in ([count] if count else range(1, max(1, most) + 1))
     }
-    ranked = sorted(misses, key=misses.__getitem__)
-    fair = [pair for pair in ranked if misses[pair] <= math.log(_NEAR_ENOUGH) and not foe] or ranked[:1]
+    ranked = sorted(errors, key=errors.__getitem__)
+    fair = [pair for pair in ranked if errors[pair] <= math.log(_ADVANTAGE_TOLERANCE) and not foe] or ranked[:1]
     return fair[variety % len(fair)]
 
 
-def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
-    """Brings in the ally and the foes that the spar was asked for with. One that was fought alone keeps its foes.
+def seat_foes_and_ally(step: FightStep, everyone: list[Character], variety: int) -> None:
+    """Adds the spar's ally and foes. A solo spar stores which foes it got, so that a rematch has the same.
 
-    An ally whose sheet has gone is left out, and such a foe is fitted to the party.
+    If the ally's sheet has been deleted, there is no ally. If the foe's has, another foe is picked to suit the party.
     """
     match = step.fight.match
     assert match is not None
@@ -92,7 +92,7 @@ def seat_them(step: FightStep, everyone: list[Character], variety: int) -> None:
 
 
 def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
-    """Brings in the ally that the spar was asked for with, if any."""
+    """Adds the spar's ally, if one was asked for."""
     assert step.fight.match is not None
     if ally := look_up(step.fight.match.ally, everyone):
         seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
@@ -100,5 +100,5 @@ def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
 
 
 def _seat(character: Character) -> Seat:
-    """A copy of someone's character keeps its owner, so that deleting their data erases it."""
+    """Returns a seat for a copy. It keeps the character's owner, so that deleting their data erases the copy."""
     return Seat(character.name, template=character.id or None, owner=character.owner, portrait=character.portrait)

@@ -1,4 +1,4 @@
-"""Spars that play a scene: one of the ready-made adventure's, or for a GM one of the campaign's."""
+"""Spars that play a scene: one from the ready-made adventure, or for a GM one of the campaign's own."""
 
 from bot.core.scene_lookup import find_scene, id_of, ready_made
 from bot.core.step import FightStep
@@ -6,26 +6,26 @@ from bot.fight import scenes
 from bot.fight.npc import Npc
 from bot.fight.state import PARTY, Match
 from bot.files import adventure
-from bot.store import scenes as stored
+from bot.store import scenes as scene_store
 from rules import Illegal
 
 
 async def with_scene(step: FightStep, match: Match, typed: str) -> Match:
-    """The spar, set to play the scene that is named. Anyone but a GM is told only of the adventure's."""
+    """Returns the match, set to play the named scene. Only a GM can name the campaign's own scenes."""
     async with step.request.app.db.read() as conn:
-        own = await stored.listed(conn, step.campaign.id) if step.is_gm else []
+        own = await scene_store.listed(conn, step.campaign.id) if step.is_gm else []
     if (id := id_of(typed, own)) in adventure.CHAPTERS:
         return with_chapter(match, adventure.CHAPTERS[id])
     return match.but(scene=id, scene_name=next(name for name, other in own if other == id))
 
 
 def with_chapter(match: Match, chapter: adventure.Chapter) -> Match:
-    """The spar, set to play that scene of the adventure."""
+    """Returns the match, set to play this scene of the adventure."""
     return match.but(scene=chapter.id, scene_name=chapter.name, ending=chapter.ending)
 
 
 async def set_the_scene(step: FightStep, match: Match, *, has_an_ally: bool) -> None:
-    """Stages the spar's scene for those who have joined, with the bot playing every NPC."""
+    """Loads the spar's scene into the lobby, with the bot playing every NPC."""
     if match.scene in adventure.CHAPTERS:
         scene = await ready_made(step.request, match.scene, len(step.fight.players) + has_an_ally)
     else:
