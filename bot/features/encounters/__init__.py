@@ -1,1 +1,1 @@
-"""Setting a fight up, ending it, and looking at it: the lobby, foes, lurkers, the map, history and simulation."""
+"""Setting up, ending and viewing a fight: the lobby, foes, lurkers, the map, history and simulation."""

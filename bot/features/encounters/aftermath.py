@@ -1,4 +1,4 @@
-"""What there is for a GM to hand out once a fight has ended."""
+"""Works out what a GM can hand out after a fight: awards, captured weapons, and deeds to keep as manoeuvres."""
 
 from typing import Any
 
@@ -18,13 +18,13 @@ from rules.combat.belongings import earlier_selves
 
 
 def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
-    """The player characters that took part, as they are now."""
+    """Returns the current versions of the player characters that took part in the fight."""
     veterans = spoils.veterans(fight)
     return [character for character in everyone if character.id in veterans]
 
 
 def unclaimed(record: fights.FightRecord, everyone: list[Character]) -> list[LootOffer]:
-    """The weapons that were taken in the fight, and that a GM can still let their takers keep."""
+    """Returns the weapons that were captured in the fight, and that a GM can still let their takers keep."""
     fight, by_id = record.fight, {character.id: character for character in everyone}
     owners = {weapon.id: (c, weapon) for c in everyone if not c.npc for weapon in c.sheet.weapons}
 
@@ -34,18 +34,18 @@ def unclaimed(record: fights.FightRecord, everyone: list[Character]) -> list[Loo
     offers = []
     for loot in spoils.loot(fight):
         taker, id = character_of(loot.taker), loot.id_on_sheets(record.created_at)
-        found = owners.get(id) or _written_anew(character_of(loot.loser), loot)
+        found = owners.get(id) or _find_re_added(character_of(loot.loser), loot)
         owner, weapon = found or (None, loot.weapon.but(id=id))
         if taker is None or owner is taker:
             continue
-        # A fight from before weapons had ids has no record of what was kept, so there the name has to do.
+        # A fight stored before weapons had ids has no record of what was kept, so compare names.
         if loot.weapon.id or all(names.key(x.name) != names.key(loot.weapon.name) for x in taker.sheet.weapons):
             offers.append(LootOffer(loot, taker, weapon, owner))
     return offers
 
 
-def _written_anew(loser: Character | None, loot: Loot) -> tuple[Character, Weapon] | None:
-    """The weapon, if its loser has taken it off the sheet and put it on again, which gave it another id."""
+def _find_re_added(loser: Character | None, loot: Loot) -> tuple[Character, Weapon] | None:
+    """Finds the lost weapon if its loser has removed it from the sheet and added it again, under a new id."""
     if not (loser and loot.loser and loot.lost):
         return None
     others = {weapon.id for weapon in loot.loser.own_sheet.weapons}
@@ -56,13 +56,13 @@ def _written_anew(loser: Character | None, loot: Loot) -> tuple[Character, Weapo
 
 
 async def deeds_of(context: FightContext) -> list[ImprovisedDeed]:
-    """The fight's improvised deeds."""
+    """Loads the fight's improvised deeds from its log."""
     async with context.request.app.db.read() as conn:
         return spoils.deeds(await fight_log.with_deeds(conn, context.fight_id))
 
 
 async def menu_for(context: FightContext, lead: str = "") -> Message:
-    """The GM's menu of awards, loot and deeds, after a line on what has just been done."""
+    """Builds the GM's menu of awards, loot and deeds. `lead` is a first line that says what has just been done."""
     everyone, fight = await context.sheets(), context.fight
     loot: list[LootOffer] = []
     if fight.ended:
@@ -72,13 +72,13 @@ async def menu_for(context: FightContext, lead: str = "") -> Message:
 
 
 async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **changes: Any) -> None:
-    """Stores with the fight what has been paid or kept, so that it is not offered again."""
+    """Records on the fight what has been paid or kept, so that it is not offered again."""
     if not await fights.amend(conn, record, record.fight.but(**changes)):
         raise refusals.already_done()
 
 
 async def as_it_is_now(conn: AsyncConnection, fight_id: int) -> fights.FightRecord:
-    """The fight read again, for a caller that has since locked the server and may hand something out."""
+    """Reloads the fight. Call this after locking the server and before handing anything out."""
     if fresh := await fights.by_id(conn, fight_id):
         return fresh
     raise refusals.no_such_fight()

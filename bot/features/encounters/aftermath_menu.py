@@ -1,4 +1,4 @@
-"""A GM's menu after a fight: awards, the weapons that were taken, and the deeds that might be kept."""
+"""Builds the GM's menu after a fight: awards, captured weapons, and deeds to keep as manoeuvres."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -33,7 +33,7 @@ _MAY_BE_PAID = "⚠️ This fight is from before awards were recorded, so it may
 
 
 class LootOffer(NamedTuple):
-    """Loot, with its taker's character and the weapon as they are today. An `owner` has it on their sheet."""
+    """A captured weapon, with its taker's current character. `owner` is the character that has it now, if any."""
 
     loot: Loot
     taker: Character
@@ -42,12 +42,12 @@ class LootOffer(NamedTuple):
 
     @property
     def value(self) -> str:
-        """The value of the option that has it kept. It names the owner, since the GM agrees to who loses it."""
+        """The select option's value. It includes the owner, so the GM's pick also confirms who loses the weapon."""
         return f"{self.loot.id}={self.owner.id if self.owner else 0}"
 
 
 class AwardButton(Control, verb="award"):
-    """Awards points to those who were in the fight with this id, if their awards still come to `so_far`."""
+    """Awards points to the party of a fight. Works only while their awards total `so_far`, so it cannot pay twice."""
 
     fight: int
     points: int
@@ -55,7 +55,7 @@ class AwardButton(Control, verb="award"):
 
 
 class LootChoice(Control, verb="loot"):
-    """Lets a fighter keep a weapon that it took in the fight with this id."""
+    """Lets a fighter keep a weapon that it captured in the fight with this id."""
 
     fight: int
     value: str = ""
@@ -63,15 +63,15 @@ class LootChoice(Control, verb="loot"):
 
 
 class DeedChoice(Control, verb="deed"):
-    """Opens the form that keeps an improvised deed of the fight with this id as a manoeuvre."""
+    """Opens the form that turns one of a fight's improvised deeds into a manoeuvre."""
 
     fight: int
     value: str = ""
-    """The number of the deed's step and the id of its fighter, with an equals sign between."""
+    """See `deed_value`."""
 
 
 class DeedForm(FormControl, verb="deed-kept"):
-    """A new manoeuvre for the sheet of that fighter, in the fight with this id."""
+    """Adds the manoeuvre that the form describes to the fighter's stored sheet."""
 
     fight: int
     fighter: int
@@ -80,7 +80,7 @@ class DeedForm(FormControl, verb="deed-kept"):
 def spoils_menu(
     view: View, party: Sequence[Character], loot: Sequence[LootOffer], deeds: Sequence[ImprovisedDeed], lead: str = ""
 ) -> Message:
-    """The menu for the fight and the `party` that was in it. It offers an award until one has been paid."""
+    """Builds the menu for a fight and its `party`. The award buttons are shown until an award has been paid."""
     fielded: Counter[str] = Counter()
     for fighter in (*view.encounter, *view.encounter.departed):
         fielded[fighter.side] += points(fighter.own_sheet)
@@ -109,7 +109,7 @@ def _loot_option(offer: LootOffer) -> Option:
 
 
 def deed_select(view: View, deeds: Sequence[ImprovisedDeed]) -> list[Row]:
-    """A row that offers to keep one of the deeds, if there are any."""
+    """Returns a row with a select of deeds to keep as a manoeuvre, or no row if there are no deeds."""
     options = [
         Option(x.description, deed_value(x), f"{view.name(x.declared.fighter)}, {x.declared.cost}") for x in deeds
     ]
@@ -118,12 +118,12 @@ def deed_select(view: View, deeds: Sequence[ImprovisedDeed]) -> list[Row]:
 
 
 def deed_value(deed: ImprovisedDeed) -> str:
-    """The value of the option that has it kept."""
+    """Returns the deed's value in a select: "12=3" is the deed that fighter 3 declared in step 12."""
     return f"{deed.step}={deed.declared.fighter}"
 
 
 def by_description(deeds: Iterable[ImprovisedDeed]) -> dict[str, ImprovisedDeed]:
-    """The newest deed with each description, which is cut to what an option can hold."""
+    """Maps each description, clipped to fit an option's label, to the newest deed that has it."""
     found: dict[str, ImprovisedDeed] = {}
     for deed in deeds:
         found.setdefault(clip(deed.description, LABEL_LIMIT), deed)
@@ -131,7 +131,7 @@ def by_description(deeds: Iterable[ImprovisedDeed]) -> dict[str, ImprovisedDeed]
 
 
 def deed_form(sheet: Sheet, deed: ImprovisedDeed, drafted: Manoeuvre, control: DeedForm) -> Form:
-    """The form for a manoeuvre, with a line for each of its fields."""
+    """Builds the form for a new manoeuvre, filled in from `drafted` with one line for each field."""
     shown = {field: getattr(drafted, field) for field in MANOEUVRE[1:]}
     in_words = {field: ("yes" if x else "no") if isinstance(x, bool) else x for field, x in shown.items()}
     lines = "\n".join(f"{field.replace('_', ' ')}: {x}" for field, x in in_words.items())
@@ -143,7 +143,7 @@ def deed_form(sheet: Sheet, deed: ImprovisedDeed, drafted: Manoeuvre, control: D
 
 
 def awarded(amount: int, party: Sequence[Character]) -> str:
-    """Says who has got the points, or lost them. It is also the audit trail's line."""
+    """Returns a line that says who gained or lost the points. The audit trail uses it too."""
     who = listing([bold(character.name) for character in party], 20)
     each = " each" * (len(party) > 1)
     if amount < 0:
@@ -152,6 +152,6 @@ def awarded(amount: int, party: Sequence[Character]) -> str:
 
 
 def award_announced(amount: int, party: Sequence[Character], *, players_build: bool) -> Message:
-    """Tells the channel of an award, with a button to spend it unless only GMs write sheets."""
+    """Builds the public award message, with a Spend points button unless only GMs may edit sheets."""
     spend = Button("Spend points", OpenBuilderButton(party[0].id if len(party) == 1 else -1), "primary")
     return Message(awarded(amount, party), rows=((spend,),) if amount > 0 and players_build else ())

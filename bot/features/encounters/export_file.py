@@ -1,4 +1,4 @@
-"""A fight as a JSON file, with only what its viewer may see."""
+"""Builds the JSON file for /encounter export, with only what the caller may see."""
 
 import json
 from bisect import bisect_left
@@ -18,8 +18,8 @@ _EFFECT_NUMBERS = ("attack", "defence", "damage", "stun", "heal")
 
 
 def export(view: View, log: Log) -> bytes:
-    """The fight and its log as an encounter file."""
-    encounter, gone = view.encounter, undone_steps(log)
+    """Returns the fight and its log as JSON."""
+    encounter, undone = view.encounter, undone_steps(log)
     document = {
         "format": EXPORT_FORMAT,
         "version": EXPORT_VERSION,
@@ -30,7 +30,7 @@ def export(view: View, log: Log) -> bytes:
         "decided": encounter.decided,
         "paused": view.fight.paused is not None,
         "map": encounter.grid.rows if encounter.grid else None,
-        "fighters": [_exported(view, fighter) for fighter in encounter],
+        "fighters": [_fighter_json(view, fighter) for fighter in encounter],
         "names": {id: seat.name for id, seat in view.fight.seats.items()},
     }
     if view.fight.lurkers:
@@ -39,28 +39,26 @@ def export(view: View, log: Log) -> bytes:
             for x in view.fight.lurkers
         ]
     steps = [
-        json.dumps({"undone": seq in gone, "events": ENTRIES.dump_python(entries)}, ensure_ascii=False)
-        for seq, entries in _listed(view, log)
+        json.dumps({"undone": seq in undone, "events": ENTRIES.dump_python(entries)}, ensure_ascii=False)
+        for seq, entries in _visible_steps(view, log)
     ]
-    # One step to a line keeps a long fight's file small and still readable.
+    # One step per line keeps a long fight's file small and still readable.
     head = json.dumps(document, ensure_ascii=False, indent=1).removesuffix("\n}")
     return (head + ',\n "steps": [\n  ' + ",\n  ".join(steps) + "\n ]\n}\n").encode()
 
 
-def _listed(view: View, log: Log) -> Iterator[tuple[int, LogEntries]]:
-    """The steps that have entries. An undo's `since` counts these alone, since the others may have been secret."""
+def _visible_steps(view: View, log: Log) -> Iterator[tuple[int, LogEntries]]:
+    """Yields the steps that have entries. Renumbers an undo's `since` to match, since empty steps may be secret."""
     listed: list[int] = []
     for seq, entries in log:
         if entries:
             masked = view.mask(entries)
-            yield (
-                seq,
-                tuple(x.but(since=bisect_left(listed, x.since) + 1) if isinstance(x, Rewound) else x for x in masked),
-            )
+            shown = (x.but(since=bisect_left(listed, x.since) + 1) if isinstance(x, Rewound) else x for x in masked)
+            yield seq, tuple(shown)
             listed.append(seq)
 
 
-def _exported(view: View, fighter: Fighter) -> dict[str, Any]:
+def _fighter_json(view: View, fighter: Fighter) -> dict[str, Any]:
     secret = fighter.id in view.secret
     numbers = {
         "health": fighter.sheet.health,

@@ -1,4 +1,4 @@
-"""Adding NPCs to an encounter."""
+"""/encounter add and the GM's menu of foes, which add NPCs to a fight or a scene."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ from bot.core.seating import foes_of, side_named, squares_for
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.encounters import lurkers
-from bot.features.encounters.secrecy_warnings import open_secrets
+from bot.features.encounters.secrecy_warnings import hidden_fighter_warning
 from bot.fight import casting
 from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
@@ -47,9 +47,9 @@ class FoeChoice(Control, verb="foe"):
     select: Literal["count", "autoplay", "add"]
     how_many: int
     autoplay: str | None = None
-    """With none, as the campaign is set."""
+    """None means the campaign's default."""
     value: str = ""
-    """The new count or level, a foe's name after an equals sign, or a `page_value`."""
+    """The new count or autoplay level, "=" and a foe's name, or a `page_value`."""
 
 
 def _foe_named(typed: str, sheets: list[Character]) -> Character:
@@ -74,7 +74,7 @@ async def add(
     in_round: int | None = None,
     scene: str | None = None,
 ) -> Reply:
-    """Adds copies of an NPC sheet or ready-made foe to the fight or scene, in the open or as lurkers."""
+    """Adds copies of an NPC sheet or ready-made foe to the fight or scene, as visible fighters or as lurkers."""
     lurking = lurking or in_round is not None
     async with take_gm_step(request, scene, audience="gm" if lurking else "everyone") as step:
         limits.COPIES.check(how_many)
@@ -88,11 +88,11 @@ async def add(
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
         added = await _add_copies(step, npc, how_many, at, lurking=lurking)
-    return await reply_to_gm(step, open_secrets(step.view, [step.view.encounter[id] for id in added]))
+    return await reply_to_gm(step, hidden_fighter_warning(step.view, [step.view.encounter[id] for id in added]))
 
 
 async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, *, lurking: bool) -> list[int]:
-    """Returns the ids of those who have joined."""
+    """Adds the copies, and returns their fighter ids. Lurkers have no ids yet, so for them the list is empty."""
     waiting = step.fight.lurkers
     if (lurking or waiting) and len(step.encounter.order) + len(waiting) + how_many > MAX_FIGHTERS:
         raise refusals.too_many_with_lurkers(MAX_FIGHTERS)
@@ -108,7 +108,7 @@ async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, 
 
 
 def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:
-    """As asked, or else as the campaign is set. A spar or duel has nobody but the bot to play an NPC."""
+    """Returns the `asked` level, or else the campaign's default. In a match it is never "off", as there is no GM."""
     if match := context.fight.match:
         return match.level if asked in (None, "off") else asked
     return asked or context.campaign.settings.autoplay
@@ -127,7 +127,7 @@ async def open_menu(
 
 @handles(FoeChoice)
 async def choose(request: Request, choice: FoeChoice) -> Reply:
-    """Answers a pick in the menu of foes, and shows the menu again."""
+    """Handles a pick in the menu of foes, and shows the menu again."""
     picked = choice.value if choice.select == "autoplay" else choice.autoplay
     autoplay = next((level for level in _PLAYED_BY if level == picked), None)
     if choice.select != "add":
@@ -140,7 +140,7 @@ async def choose(request: Request, choice: FoeChoice) -> Reply:
 def _foe_menu(
     view: View, foes: list[tuple[str, Character]], how_many: int, autoplay: Autoplay, page: PageOf | None
 ) -> Message:
-    """The GM's menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are not offered."""
+    """Builds the menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are left out."""
     ready, here = ready_sheets.FOES, this_fight(view)
 
     def about(name: str, foe: Character) -> str:

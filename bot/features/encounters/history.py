@@ -1,4 +1,4 @@
-"""Looking back on a campaign's fights, as far as the caller may know of them."""
+"""/campaign history, /encounter log, fight reports and the Details button. Each shows only what the caller may see."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ from bot.fight import spoils
 from bot.fight.entries import Log, LogEntry
 from bot.fight.history.replay import LOOK_BACK, told_since
 from bot.fight.visible import View
-from bot.render.log import report as records
+from bot.render.log import report
 from bot.render.log.narration import narrate
 from bot.render.message import Button, Card, Message, Option, Select, Upload, pager
 from bot.render.results import is_public
@@ -57,7 +57,7 @@ class LogPageButton(Control, verb="log"):
     page: int = 0
 
 
-def may_know_of(request: Request, record: fights.FightRecord) -> bool:
+def may_know_of(request: Request, record: FightRecord) -> bool:
     """Whether the caller is a GM, was in the fight, or can view the channel in which it began."""
     encounter = record.fight.encounter
     begun = encounter.phase != "setup"
@@ -68,13 +68,12 @@ def may_know_of(request: Request, record: fights.FightRecord) -> bool:
 
 async def _known_fights(
     request: Request, conn: AsyncConnection, campaign: Campaign, ended: bool | None = None
-) -> AsyncIterator[fights.FightRecord]:
-    """The campaign's fights that the caller may know of, newest first."""
+) -> AsyncIterator[FightRecord]:
+    """Yields the campaign's fights that the caller may know of, newest first."""
     only = None
     if not is_gm(request, campaign):
-        only = fights.HistoryFilter(
-            request.user, list(filter(request.can_view, await fights.channels_of(conn, campaign.id)))
-        )
+        channels = await fights.channels_of(conn, campaign.id)
+        only = fights.HistoryFilter(request.user, list(filter(request.can_view, channels)))
     for skip in count(0, _PAGE + 1):
         found = await fights.in_campaign(conn, campaign.id, ended=ended, limit=_PAGE + 1, skip=skip, only=only)
         for record in found:
@@ -85,7 +84,7 @@ async def _known_fights(
 
 
 async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
-    """One of this campaign's fights: the one asked for, else this channel's, else the latest."""
+    """Loads the campaign's fight with this id. With no id, loads this channel's fight, or else the last that ended."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         record = await (fights.by_id(conn, encounter_id) if encounter_id else fights.live_in(conn, request.channel))
@@ -98,25 +97,25 @@ async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
 
 
 async def latest_fight(request: Request) -> FightContext | None:
-    """This channel's fight, or else the campaign's latest, if there is one."""
+    """Returns this channel's fight, or else the campaign's last that ended, or else None."""
     try:
         return await one_fight(request, None)
     except Refusal:
         return None
 
 
-async def _from_the_log(request: Request, encounter_id: int | None, tell: Callable[[View, Log], Message]) -> Message:
-    """A message made from a fight's whole log, in a thread."""
+async def _from_the_log(request: Request, encounter_id: int | None, render: Callable[[View, Log], Message]) -> Message:
+    """Loads a fight's whole log, and calls `render` in a thread to make a message from it."""
     async with request.turn_to_read():
         context = await one_fight(request, encounter_id)
         async with request.app.db.read() as conn:
             steps = await fight_log.whole(conn, context.fight_id)
-        return await asyncio.to_thread(tell, context.view, steps)
+        return await asyncio.to_thread(render, context.view, steps)
 
 
 @handles(DetailsButton)
 async def details(request: Request, button: DetailsButton) -> Reply:
-    """Shows every sum of the exchanges behind a short result, as far as the caller may know them."""
+    """Shows the dice and modifiers behind a short result, leaving out what is hidden from the caller."""
     context = await one_fight(request, button.fight)
     first, last = map(context.fight.step_number, (button.first, button.last))
     async with request.app.db.read() as conn:
@@ -132,15 +131,15 @@ async def details(request: Request, button: DetailsButton) -> Reply:
 
 @handles(LogPageButton)
 async def log(request: Request, encounter_id: int = 0, page: int = 0) -> Reply:
-    """Shows a page of a fight's log. With an id of 0 it is this channel's fight, else the latest."""
+    """Shows a page of a fight's log. An id of 0 means this channel's fight, or else the last that ended."""
     return Reply(await _from_the_log(request, encounter_id, partial(_log_page, page=page)))
 
 
 @handles(HistoryPageButton)
 async def history(request: Request, page: int = 0) -> Reply:
-    """Lists a page of the campaign's fights, and on the first its members' records of spars and duels."""
+    """Lists a page of the campaign's fights. The first page also has each member's wins and losses in matches."""
     campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
-    found: list[fights.FightRecord] = []
+    found: list[FightRecord] = []
     async with request.turn_to_read(), request.app.db.read() as conn:
         async for record in _known_fights(request, conn, campaign):
             found.append(record)
@@ -148,29 +147,29 @@ async def history(request: Request, page: int = 0) -> Reply:
                 break
         by_user = {} if page else await results.in_campaign(conn, campaign.id)
     shown = [(record, FightContext(request, record).view) for record in found[first:end]]
-    return Reply(_history_page(campaign, shown, page, len(found) > end, _records_of_text(by_user, request.user)))
+    return Reply(_history_page(campaign, shown, page, len(found) > end, _leaderboard(by_user, request.user)))
 
 
 @handles(ReportChoice)
-async def report(request: Request, encounter_id: int) -> Reply:
-    """Shows a fight's report, beside the list that it was chosen from."""
+async def show_report(request: Request, encounter_id: int) -> Reply:
+    """Shows a fight's report in a new message, so that the list of fights stays open."""
     gm = is_gm(request, await campaign_of(request))
     return Reply(await _from_the_log(request, encounter_id, partial(_report_message, for_a_gm=gm)), beside=True)
 
 
-def _records_of_text(by_user: Mapping[int, Record], caller: int) -> str:
-    """A line for each member who has finished a spar or duel: the caller, and then those who have won most."""
+def _leaderboard(by_user: Mapping[int, Record], caller: int) -> str:
+    """Returns a line of wins and losses for each member: the caller first, then those with the most wins."""
 
     def wins(user: int) -> tuple[bool, int, int]:
         return user == caller, by_user[user]["duel", "won"], by_user[user]["spar", "won"]
 
     ranked = sorted(by_user, key=wins, reverse=True)
-    lines = [f"{mention(user)} {_record(by_user[user])}" for user in ranked[:_MOST_RECORDS]]
+    lines = [f"{mention(user)} {_wins_and_losses(by_user[user])}" for user in ranked[:_MOST_RECORDS]]
     more = [f"… and {len(ranked) - _MOST_RECORDS} more, who each see their own."] * (len(ranked) > _MOST_RECORDS)
     return "\n".join([*lines, *more])
 
 
-def _record(record: Record) -> str:
+def _wins_and_losses(record: Record) -> str:
     parts = []
     for kind in ("duel", "spar"):
         won, lost, drawn = (record[kind, result] for result in ("won", "lost", "drawn"))
@@ -180,34 +179,33 @@ def _record(record: Record) -> str:
 
 
 def _details_message(view: View, entries: Iterable[LogEntry], button: DetailsButton) -> Message:
-    """One page of every sum of some exchanges."""
-    paged = pages(narrate(view, filter(is_public, entries)), records.LOG_PAGE) or ["Nothing was rolled."]
+    paged = pages(narrate(view, filter(is_public, entries)), report.LOG_PAGE) or ["Nothing was rolled."]
     n = min(button.page, len(paged) - 1)
     rows = pager(partial(DetailsButton, button.fight, button.first, button.last), n, n + 1 < len(paged))
     return Message(card=Card(paged[n]), rows=rows)
 
 
 def _log_page(view: View, log: Log, page: int) -> Message:
-    """One page of the log, or the last if there are fewer, with all of it as a file."""
-    lines = list(records.log_lines(view, log))
-    paged = records.log_pages(lines)
+    """Builds one page of the log, or the last page if `page` is past the end. Attaches the whole log as a file."""
+    lines = list(report.log_lines(view, log))
+    paged = report.log_pages(lines)
     n = min(page, len(paged) - 1)
     card = Card(paged[n], escape(view.fight.name), f"Page {n + 1} of {len(paged)}")
-    file = Upload(file_name(view.fight.name, ".md"), records.log_file(view, lines))
+    file = Upload(file_name(view.fight.name, ".md"), report.log_file(view, lines))
     return Message(card=card, rows=pager(partial(LogPageButton, view.id), n, n + 1 < len(paged)), files=(file,))
 
 
 def _history_page(
     campaign: Campaign, found: Sequence[tuple[FightRecord, View]], page: int, has_more: bool, members: str
 ) -> Message:
-    """A line for each fight, and a select that opens its report, below the records of the `members`."""
+    """Builds a list of the fights with a select that opens their reports. `members` is the leaderboard above it."""
     if not found:
         return Message(f"{_NO_FIGHTS}\n{members}".strip())
     lines, options = [], []
     for record, view in found:
         going_on = f"going on in <#{record.channel}>" if record.live else "set aside: a GM can /encounter resume it"
         is_over = view.fight.ended or view.fight.match_is_over or not (view.fight.mode.has_gm or record.live)
-        how = records.outcome(view) if is_over else going_on
+        how = report.outcome(view) if is_over else going_on
         lines.append(f"<t:{record.created_at:.0f}:d> {bold(view.fight.name)}: {how}")
         fighters = ", ".join(fighter.name for fighter in (*view.encounter, *view.encounter.departed))
         options.append(Option(view.fight.name, str(record.id), fighters or None))
@@ -216,6 +214,5 @@ def _history_page(
 
 
 def _report_message(view: View, log: Log, *, for_a_gm: bool) -> Message:
-    """The first page of the fight's report, with a button to its log, and for a GM one to its awards."""
-    more = records.spoils_button(view) if for_a_gm else []
-    return Message(card=records.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)), *more),))
+    more = report.spoils_button(view) if for_a_gm else []
+    return Message(card=report.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)), *more),))

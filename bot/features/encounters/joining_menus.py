@@ -1,43 +1,40 @@
-"""The private menus and replies for someone who is joining a fight."""
+"""The ephemeral menus and messages for someone who is joining a fight."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.controls.base import Control
 from bot.controls.general import OpenBuilderButton, TutorialButton
-from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY
 from bot.fight.visible import View
 from bot.files import ready_sheets
 from bot.render.message import OPTION_LIMIT, Button, Card, Message, Option, Select, one_page
 from bot.render.scope import this_fight
 from bot.render.sheets import points_line, sheet_lines
-from bot.render.text import bold, escape, listing, mention
-from bot.store.characters import Character
+from bot.render.text import bold, escape, listing
 from rules.points.prices import points
 
-_ROOM_FOR_A_SIDE = 42
+_MAX_SIDE_BYTES = 42
 
 
 @dataclass(frozen=True)
 class SideName:
-    """A side's name in an id, which has room for only so many bytes of it, and cannot hold its colons."""
+    """A side's name in a custom id. It is truncated to fit, and base64-encoded because it may contain colons."""
 
     name: str
 
     def __str__(self) -> str:
-        return urlsafe_b64encode(self.name.encode()[:_ROOM_FOR_A_SIDE]).decode()
+        return urlsafe_b64encode(self.name.encode()[:_MAX_SIDE_BYTES]).decode()
 
     @classmethod
     def read(cls, parts: deque[str]) -> "SideName":
-        """Takes the part that `__str__` wrote off the front of an id."""
+        """Parses the part that `__str__` wrote, removing it from the front of `parts`."""
         return cls(urlsafe_b64decode(parts.popleft()).decode(errors="ignore"))
 
 
 class HeroChoice(Control, verb="hero"):
-    """Makes the ready-made hero a character of that user, and brings it in on that side."""
+    """Gives `user` the picked ready-made hero as their own character, and adds it to the fight on `side`."""
 
     user: int
     side: SideName
@@ -51,14 +48,14 @@ class UseStrikeBackButton(Control, verb="strike-back"):
 
 
 class SideChoice(Control, verb="side"):
-    """Joins on that side, or in a lobby goes over to it."""
+    """Joins on the picked side, or in a lobby switches to it."""
 
     value: str = ""
-    """Its name after an equals sign."""
+    """"=" and the side's name."""
 
 
 def hero_menu(view: View, user: int, side: str, budget: int) -> Message:
-    """Offers the heroes within the `budget` to someone who has no character, those not yet in the fight first."""
+    """Builds the menu of ready-made heroes within the `budget`. Those that are not in the fight yet come first."""
     playing = {fighter.name for fighter in view.encounter}
     options = [
         Option(name, name, f"{hero.about} ({points(hero.sheet)} points)")
@@ -79,7 +76,7 @@ def hero_menu(view: View, user: int, side: str, budget: int) -> Message:
 
 
 def side_menu(view: View) -> Message:
-    """Offers the two usual sides, and any other that has someone on it."""
+    """Builds the menu of sides: Party, Foes, and any other side that has a fighter."""
     sides = list(dict.fromkeys((PARTY, FOES, *view.sides)))[:OPTION_LIMIT]
     on_it = {side: [fighter.name for fighter in view.encounter if fighter.side == side] for side in sides}
     options = tuple(Option(side, f"={side}", listing(on_it[side], 4) or "Nobody yet") for side in sides)
@@ -88,7 +85,7 @@ def side_menu(view: View) -> Message:
 
 
 def welcome(view: View, fighter: int) -> Message:
-    """Shows a new player their hero's sheet, and offers the guided fight."""
+    """Shows a new player their hero's sheet, and offers the tutorial."""
     sheet = view.encounter[fighter].sheet
     card = Card("\n".join([points_line(sheet), *sheet_lines(sheet)]), escape(view.name(fighter)))
     tour = Button("Learn it in two minutes", TutorialButton())
@@ -102,31 +99,3 @@ def offer_to_strike_back(view: View, fighter: int) -> Message:
         "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",
         rows=((Button("Use strike-back", UseStrikeBackButton(fighter, **this_fight(view)), "primary"),),),
     )
-
-
-def joined(seat: Seat) -> str:
-    """Confirms that the caller is in the fight."""
-    return f"You are in, as {bold(seat.name)}. /character show has your sheet."
-
-
-def on_the_side(side: str) -> str:
-    """Confirms which side the caller is on."""
-    return f"You are on the side of {bold(side)}."
-
-
-def back_on_the_old_sheet(seat: Seat) -> str:
-    """For a character whose sheet was edited while it was out of the fight."""
-    return f"{bold(seat.name)} comes back on the sheet that it left with, until a GM uses /gm sync-sheet."
-
-
-def on_loan(seat: Seat) -> str:
-    """For a GM who has brought in one member's character for another to play."""
-    return (
-        f"{mention(seat.user)} plays {bold(seat.name)} in this fight, and it stays {mention(seat.owner)}'s character. "
-        "After the fight, /character give hands it over for good."
-    )
-
-
-def left_out(missing: Iterable[Character]) -> str:
-    """Names those of the last party who could not be brought in."""
-    return f"Left out, being in another fight or benched: {listing([escape(each.name) for each in missing])}."

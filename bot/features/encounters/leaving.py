@@ -1,4 +1,4 @@
-"""Taking a character out of its fight."""
+"""/encounter leave, which takes a character out of its fight."""
 
 from bot import names, refusals
 from bot.core.context import FightContext
@@ -7,7 +7,6 @@ from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request, privately
 from bot.core.take_step import take_step_in
 from bot.features.matches.giving_up import decline, walk_out
-from bot.fight.state import Fight
 from bot.render.text import bold, escape
 from bot.store import characters, fights
 from rules import Ambiguous, Illegal
@@ -15,21 +14,17 @@ from rules.commands import Leave
 
 
 async def leave(request: Request, character: str | None) -> Reply:
-    """Takes a fighter out. It works from any channel, so that nobody is stuck in a fight that cannot be reached."""
+    """Takes a fighter out. It works from any channel, so that nobody is stuck in a fight that they cannot reach."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         records = await fights.unfinished_of(conn, request.server, request.user)
         here = await fights.live_in(conn, request.channel)
         owned = set(await characters.ids_of(conn, request.user))
-    if (
-        here
-        and not here.fight.mode.has_gm
-        and here.fight.encounter.phase == "setup"
-        and request.user in here.fight.awaited()
-    ):
+    is_a_match_lobby = here and not here.fight.mode.has_gm and here.fight.encounter.phase == "setup"
+    if here and is_a_match_lobby and request.user in here.fight.awaited():
         return await decline(request)
     records = [*([here] if here else []), *(record for record in records if not here or record.id != here.id)]
-    # Nobody is held by a spar or duel, so one is left only from its own channel.
+    # A match uses copies and ties up no character, so it can be left only from its own channel.
     records = [
         record
         for record in records
@@ -54,21 +49,15 @@ async def leave(request: Request, character: str | None) -> Reply:
         if not is_gm(request, campaign) and all(pair != (here, fighter) for _, pair in theirs):
             raise refusals.not_yours(here.fight.seats[fighter].name)
     else:
-        # Namesakes in two fights cannot be told apart by typing, so the nearest goes first.
+        # If fighters in two fights have the same name, prefer the one in this channel.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with take_step_in(request, record) as step:
-        if (
-            not step.fight.mode.has_gm
-            and step.fight.seats[fighter].user == request.user
-            and not step.fight.match_is_over
-        ):
+        is_an_ongoing_match = not step.fight.mode.has_gm and not step.fight.match_is_over
+        if is_an_ongoing_match and step.fight.seats[fighter].user == request.user:
             await step.work_out(walk_out, step)
         else:
             step.audited = True
             await step.apply_undoable(Leave(fighter))
-    return Reply() if record is here else privately(_left_elsewhere_text(step.fight, fighter))
-
-
-def _left_elsewhere_text(fight: Fight, fighter: int) -> str:
-    """Confirms that a fighter has left a fight in another channel."""
-    return f"{bold(fight.seats[fighter].name)} leaves {escape(fight.name)}."
+    if record is here:
+        return Reply()
+    return privately(f"{bold(step.fight.seats[fighter].name)} leaves {escape(step.fight.name)}.")

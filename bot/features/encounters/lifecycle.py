@@ -1,4 +1,4 @@
-"""Opening, starting, ending and taking up an encounter."""
+"""/encounter new, start, settings, end and resume."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from bot.features.encounters import scene_setup
 from bot.features.encounters.aftermath import menu_for
 from bot.features.encounters.sheet_sync import refresh_lobby
 from bot.features.matches import entering
-from bot.features.matches.making_way import clear_away, occupant
+from bot.features.matches.making_way import end_replaced_fight, fight_to_replace
 from bot.fight import spoils
 from bot.fight.state import Fight
 from bot.render.log import report
@@ -26,33 +26,28 @@ from bot.store import campaigns, fight_log, fights
 from rules import Encounter, Invalid
 from rules.commands import Start
 
-_BEGUN = "The fight has begun."
-
 
 @may_ask("new-encounter", "name window scene")
 async def new(request: Request, name: str | None, window: str | None, scene: SceneRef | None = None) -> Reply:
-    """Opens a lobby here, with a scene if one is named. In a campaign that has never had a GM, it offers that."""
+    """Opens a lobby here, with a scene if named. If the campaign has never had a GM, offers the caller that role."""
     title = None if name is None else names.clean_name(name)
     seconds = None if window is None else durations.parse(window)
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         require_permissions(request)
         if not campaign.had_gm:
-            # Nobody is asked to be the GM only to be refused.
-            await occupant(request)
+            # Check that the channel is free first, so that nobody agrees to be the GM and is then refused.
+            await fight_to_replace(request)
         if first_gm := offer_to_be_gm(request, campaign):
             campaign = replace(campaign, gms=campaign.gms | {request.user})
         require_gm(request, campaign)
         found = None if scene is None else await find_scene(request, campaign, scene)
         title = title or scene_setup.name_for(found)
-        await clear_away(request, await occupant(request))
+        await end_replaced_fight(request, await fight_to_replace(request))
         encounter = Encounter(in_order=campaign.settings.resolution == "in-order")
         fight = Fight(title, request.user, encounter, window_seconds=seconds or campaign.settings.window_seconds)
-        step = begin_step(
-            request,
-            fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now()),
-            gm=True,
-        )
+        record = fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now())
+        step = begin_step(request, record, gm=True)
         step.draft.note("opened")
         if found:
             await scene_setup.set_scene(step, found)
@@ -67,16 +62,16 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
 
 @handles(StartButton)
 async def start(request: Request) -> Reply:
-    """Starts the fight, with everyone on their newest sheet. Only a spar needs no GM for that."""
+    """Starts the fight, with everyone's newest sheet. Only a GM may, except in a spar."""
     async with take_step(request) as step:
-        if not step.fight.mode.has_gm:
+        if step.fight.mode.has_gm:
+            act_as_gm(step)
+            step.draft.set(encounter=step.encounter.but(in_order=step.campaign.settings.resolution == "in-order"))
+            await refresh_lobby(step)
+            await step.apply_undoable(Start())
+        else:
             await entering.start(step)
-            return Reply(if_nothing_else=_BEGUN)
-        act_as_gm(step)
-        step.draft.set(encounter=step.encounter.but(in_order=step.campaign.settings.resolution == "in-order"))
-        await refresh_lobby(step)
-        await step.apply_undoable(Start())
-    return Reply(if_nothing_else=_BEGUN)
+    return Reply(if_nothing_else="The fight has begun.")
 
 
 async def settings(request: Request, window: str | None, turn_limit: str | None) -> Reply:
@@ -97,7 +92,7 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 @handles(EndFightButton)
 @may_ask("end-encounter")
 async def end(request: Request) -> Reply:
-    """Ends the encounter, posts its report and offers the awards. It asks first if the fight is not decided."""
+    """Ends the encounter, posts its report and offers the awards. Asks first if the fight is not decided."""
     async with take_step(request, even_if_blocked=True) as step:
         if step.fight.match and not step.is_gm:
             raise Forbidden(
@@ -107,32 +102,30 @@ async def end(request: Request) -> Reply:
             )
         act_as_gm(step)
         if not step.encounter.decided and step.encounter.order:
-            request.confirm(_end_undecided_question(step.fight), f"end {step.fight_id}")
+            question = f"{bold(step.fight.name)} is not decided, and ending it cannot be undone. End it?"
+            request.confirm(question, f"end {step.fight_id}")
         step.draft.end()
         step.draft.set(awarded=0)
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
                 log = await fight_log.whole(conn, step.fight_id)
-            step.also_post += await request.app.background.threads.run(
-                request.server, report.report_posts, step.public_view, log
-            )
+            threads = request.app.background.threads
+            step.also_post += await threads.run(request.server, report.report_posts, step.public_view, log)
     return Reply(await menu_for(step) if spoils.has_any(step.fight) else None, if_nothing_else="The encounter is over.")
 
 
 async def resume(request: Request, name: str | None) -> Reply:
-    """Takes up here a fight whose channel was deleted, or that came in a campaign file."""
+    """Continues a fight in this channel: one whose own channel was deleted, or that was imported with a campaign."""
     async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
         campaign = await campaign_while_locked(request)
         require_gm(request, campaign)
-        old = await occupant(request)
+        old = await fight_to_replace(request)
         async with request.app.db.read() as conn:
             aside = await fights.set_aside_in(conn, campaign.id, 1 if name is None else None)
         if not aside:
             raise Invalid("No fight of this channel's campaign is set aside. After /gm pause, use /gm resume.")
-        found = (
-            aside if name is None else [record for _, record in names.matches(name, [(r.fight.name, r) for r in aside])]
-        )
+        found = aside if name is None else [r for _, r in names.matches(name, [(r.fight.name, r) for r in aside])]
         if not found:
             choices = ", ".join(r.fight.name for r in aside[:12])
             raise Invalid(f"No such fight is set aside. Choose from: {choices}.")
@@ -143,12 +136,7 @@ async def resume(request: Request, name: str | None) -> Reply:
         step.draft.call_again()
         step.draft.note("moved")
         step.also_write.append(lambda conn: fights.move(conn, record.id, request.channel, request.parent))
-        await clear_away(request, old)
+        await end_replaced_fight(request, old)
         request.app.publishers.forget(record.id)
         await commit_and_show(step)
     return Reply()
-
-
-def _end_undecided_question(fight: Fight) -> str:
-    """Asks before a fight that is still going on is ended."""
-    return f"{bold(fight.name)} is not decided, and ending it cannot be undone. End it?"

@@ -1,4 +1,4 @@
-"""Changing and revealing lurkers."""
+"""/gm reveal and the Reveal buttons, and the functions that other commands use to change lurkers."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -15,53 +15,53 @@ from bot.fight import lurking
 from bot.fight.draft import Audience
 from bot.fight.npc import Npc
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
-from bot.render import lurker_list as words
+from bot.render import lurker_list
 from bot.render.lurker_list import RevealButton
 from bot.render.message import Message
 from rules import Illegal
 
 
 def audience_for(character: str, context: FightContext) -> Audience:
-    """Who may learn of a change to the one that is named: only the GM, if it is a lurker."""
+    """Returns who may learn of a change to `character`: only the GM if it names a lurker, or else everyone."""
     return "gm" if context.find_lurkers(character) else "everyone"
 
 
 def set_lurkers(step: FightStep, lurkers: Iterable[Npc]) -> None:
-    """Changes who lurks, and tells the audit trail."""
+    """Replaces the fight's lurkers, and records them in the audit trail."""
     if step.fight.hides_lurkers_from(step.request.user):
         raise Illegal(
             "You play in this spar, so its lurkers are kept from you too. "
             "Add the foe in the open, or prepare a scene and play it with /spar."
         )
     lurking.set_lurkers(step.draft, lurkers)
-    step.also_audit.append(words.audit(step.fight.lurkers))
+    step.also_audit.append(lurker_list.audit(step.fight.lurkers))
 
 
 def change(step: FightStep, chosen: Sequence[Npc], changed: Callable[[Npc], Npc | None]) -> None:
-    """Changes the chosen lurkers, and drops each for which there is None."""
+    """Replaces each chosen lurker with `changed(lurker)`, or removes it if that returns None."""
     set_lurkers(step, filter(None, (changed(npc) if npc in chosen else npc for npc in step.fight.lurkers)))
 
 
 async def reveal(request: Request, character: str) -> Reply:
-    """Brings in a lurker, a group of them, or all."""
+    """Reveals one lurker, a group of them, or all of them."""
     async with take_step(request, gm=True) as step:
-        renumbered = await bring_out(step, _named(step, character))
+        renumbered = await reveal_npcs(step, _named(step, character))
     return Reply(renumbered)
 
 
 @handles(RevealButton)
 async def reveal_group(request: Request, group: int) -> Reply:
-    """Brings in the group that a button was made for, or with 0 all."""
+    """Reveals the group of lurkers that the button names. A `group` of 0 reveals all lurkers."""
     async with take_step(request, gm=True) as step:
         coming = [npc for npc in step.fight.lurkers if group in (0, name_key(npc.group))]
         if not coming:
             raise Stale("That one is no longer lurking. /status shows a GM who is.")
-        await bring_out(step, coming)
-    return Reply(words.waiting(step.view, words.REVEALED))
+        await reveal_npcs(step, coming)
+    return Reply(lurker_list.waiting(step.view, lurker_list.REVEALED))
 
 
-async def bring_out(step: FightStep, coming: Sequence[Npc]) -> Message | None:
-    """Reveals the lurkers, on their newest sheets. Returns a remark if any comes under another number."""
+async def reveal_npcs(step: FightStep, coming: Sequence[Npc]) -> Message | None:
+    """Reveals the lurkers, with their newest sheets. Returns a note for the GM if any had to be renumbered."""
     stored, lurkers = await step.sheets(), step.fight.lurkers
     newest = [on_newest_sheet(npc, stored) for npc in coming]
     step.draft.set(lurkers=tuple(npc for npc in lurkers if npc not in coming))
@@ -69,11 +69,11 @@ async def bring_out(step: FightStep, coming: Sequence[Npc]) -> Message | None:
     ids = await step.arrange(lurking.reveal, newest)
     pairs = ((npc.name, step.fight.seats[id].name) for npc, id in zip(newest, ids, strict=True))
     changes = [(old, new) for old, new in pairs if old != new]
-    return Message(words.renumbered(changes)) if changes else None
+    return Message(lurker_list.renumbered(changes)) if changes else None
 
 
 def _named(step: FightStep, typed: str) -> list[Npc]:
-    """A group's bare name means all of it that lurks, unless one of them is called just that."""
+    """Finds lurkers by name. "Wolf" means all the lurking wolves, unless one of them is called exactly "Wolf"."""
     lurkers = list(step.fight.lurkers)
     if not lurkers:
         raise Illegal(

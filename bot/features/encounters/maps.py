@@ -1,4 +1,4 @@
-"""Making and changing the map of a fight or a scene."""
+"""/map create, paint, place and off, for the map of a fight or a scene."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -28,22 +28,22 @@ from rules.model.grid import MAX_SIDE, Area, Grid, Terrain, area_names, squares_
 from rules.refusals import refuse
 
 DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
-_ON_A_PICTURE = 16
-"""The squares along its longer side, if no size is given."""
+_DEFAULT_LONG_SIDE = 16
+"""How many squares go along a picture's longer side, if no size is given."""
 
-_MapWork = Literal["terrain", "picture", "squares"]
-_MAP_WORK: dict[_MapWork, str] = {
+_MapPart = Literal["terrain", "picture", "squares"]
+_PART_NAMES: dict[_MapPart, str] = {
     "terrain": "its terrain",
     "picture": "its picture",
     "squares": "where everyone stands",
 }
-_MOST_STRETCH = 1.15
+_MAX_STRETCH = 1.15
 
 
-def _work_on(fight: Fight, *, squares: bool) -> list[_MapWork]:
-    """What of the map would be work to lay out again: not a blank one or a ready-made arena."""
+def _custom_parts(fight: Fight, *, squares: bool) -> list[_MapPart]:
+    """Lists what the GM would have to redo if the map were lost. Blank or ready-made terrain does not count."""
     grid = fight.encounter.grid
-    work: dict[_MapWork, object] = {
+    work: dict[_MapPart, object] = {
         "terrain": grid and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values(),
         "picture": fight.picture,
         "squares": squares and (any(f.placed for f in fight.encounter) or any(npc.square for npc in fight.lurkers)),
@@ -54,7 +54,7 @@ def _work_on(fight: Fight, *, squares: bool) -> list[_MapWork]:
 async def create(
     request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None, scene: str | None
 ) -> Reply:
-    """Lays out a blank map or a ready-made arena, over a picture if one is given. That alone keeps the present map."""
+    """Creates a blank map or a ready-made arena, over a picture if given. A picture alone keeps the current grid."""
     if image is None:
         return await _create(request, width, height, arena, scene)
     if scene is None:
@@ -73,25 +73,25 @@ async def _create(
     scene: str | None = None,
     image: bytes | None = None,
 ) -> Reply:
-    """It asks before losing what the GM has painted or placed."""
+    """Creates the map once any picture has been read. Asks before discarding what the GM has painted or placed."""
     picture = Picture.of(image) if image else None
     shape = picture.open().size if picture else None
     async with take_gm_step(request, scene, adds_a_picture=picture is not None) as step:
         old, grid = step.fight, step.encounter.grid
         if not (picture and grid) or width or height or arena:
-            await _lay_out(step, grid := _new_grid(width, height, arena, shape))
-            if lost := _work_on(old, squares=True):
-                question = _replace_map_question(lost, in_a_scene=scene is not None)
+            await _replace_grid(step, grid := _new_grid(width, height, arena, shape))
+            if lost := _custom_parts(old, squares=True):
+                question = f"There is a map already. Replace it, and {_losing(lost, in_a_scene=scene is not None)}"
                 request.confirm(question, f"replace map of {step.fight_id or scene}")
         if picture:
             await images.require_room(request, step.campaign, [picture])
             step.also_write.append(lambda conn: pictures.add(conn, step.campaign.id, picture, request.user))
             _set_picture(step, picture.key)
-    return await reply_to_gm(step, _if_stretched_message(shape, grid) if shape and grid else None)
+    return await reply_to_gm(step, _stretch_warning(shape, grid) if shape and grid else None)
 
 
 def _new_grid(width: int | None, height: int | None, arena: str | None, shape: tuple[int, int] | None) -> Grid:
-    """A side that is not given follows the shape of the picture, if there is one."""
+    """Returns the arena, or a blank grid. A missing width or height follows the picture's `shape`, if there is one."""
     limits.MAP_WIDTH.check(width)
     limits.MAP_HEIGHT.check(height)
     if arena is not None:
@@ -100,7 +100,7 @@ def _new_grid(width: int | None, height: int | None, arena: str | None, shape: t
         return names.find(arena, content.ARENAS.items(), "arena")
     if shape is None:
         return Grid.blank(width or DEFAULT_WIDTH, height or DEFAULT_HEIGHT)
-    squares_a_pixel = width / shape[0] if width else height / shape[1] if height else _ON_A_PICTURE / max(shape)
+    squares_a_pixel = width / shape[0] if width else height / shape[1] if height else _DEFAULT_LONG_SIDE / max(shape)
     across, down = (max(2, min(MAX_SIDE, round(pixels * squares_a_pixel))) for pixels in shape)
     return Grid.blank(width or across, height or down)
 
@@ -119,7 +119,7 @@ async def paint(request: Request, terrain: Terrain, area: str, scene: str | None
 
 
 async def place(request: Request, character: str, square: str, scene: str | None) -> Reply:
-    """Puts a fighter, a group or a side on a square or over areas. For the party, that is where it enters."""
+    """Puts a fighter, a group or a side on a square or in areas. For the party, this also marks its entrance."""
 
     def audience(context: FightContext) -> Audience:
         return "everyone" if _side_meant(context, character) else lurkers.audience_for(character, context)
@@ -152,14 +152,14 @@ async def _place_fighters(step: FightStep, fighters: list[Fighter], areas: tuple
         await step.apply_undoable(PlaceGroup(tuple(fighter.id for fighter in fighters), areas))
 
 
-async def _lay_out(step: FightStep, grid: Grid | None) -> None:
-    """Squares on the old map mean nothing on the new one, for lurkers either."""
+async def _replace_grid(step: FightStep, grid: Grid | None) -> None:
+    """Sets the new grid, and clears the picture and the lurkers' squares, which belonged to the old one."""
     await step.apply_undoable(SetMap(grid))
     step.draft.set(lurkers=tuple(npc.but(square=None) for npc in step.fight.lurkers), picture=None)
 
 
 def _side_meant(context: FightContext, typed: str) -> str | None:
-    """The side with that whole name, unless a fighter has it too."""
+    """Returns the side whose full name is the text, unless a fighter or group has that name too."""
     sides = [(side, side) for side in dict.fromkeys((PARTY, *(fighter.side for fighter in context.encounter)))]
     found = [] if names.whole_matches(typed, context.named(groups=True)) else names.whole_matches(typed, sides)
     return found[0][1] if found else None
@@ -167,13 +167,13 @@ def _side_meant(context: FightContext, typed: str) -> str | None:
 
 @may_ask("put-map-away", "only_image scene")
 async def put_away(request: Request, only_image: bool = False, scene: str | None = None) -> Reply:
-    """Goes on with no map, or with no picture under it. It asks before losing what the GM has made."""
+    """Removes the map, or only its picture. Asks before discarding what the GM has made."""
     async with take_gm_step(request, scene) as step:
         if not only_image:
-            lost = _work_on(step.fight, squares=False)
-            await _lay_out(step, None)
+            lost = _custom_parts(step.fight, squares=False)
+            await _replace_grid(step, None)
             if lost:
-                question = _put_map_away_question(lost, in_a_scene=scene is not None)
+                question = f"Put the map away, and {_losing(lost, in_a_scene=scene is not None)}"
                 request.confirm(question, f"lose map of {step.fight_id or scene}")
         elif step.fight.picture:
             _set_picture(step, None)
@@ -182,25 +182,15 @@ async def put_away(request: Request, only_image: bool = False, scene: str | None
     return await reply_to_gm(step)
 
 
-def _replace_map_question(lost: Iterable[_MapWork], *, in_a_scene: bool) -> str:
-    """Asks before a new map undoes the GM's work on the old one."""
-    return f"There is a map already. Replace it, and {_losing(lost, in_a_scene)}"
-
-
-def _put_map_away_question(lost: Iterable[_MapWork], *, in_a_scene: bool) -> str:
-    """Asks the same before the map goes."""
-    return f"Put the map away, and {_losing(lost, in_a_scene)}"
-
-
-def _losing(lost: Iterable[_MapWork], in_a_scene: bool) -> str:
+def _losing(lost: Iterable[_MapPart], *, in_a_scene: bool) -> str:
     undo = "**Undo**" if in_a_scene else "/gm undo"
-    return f"lose {listing([_MAP_WORK[part] for part in lost])}? {undo} would bring it back."
+    return f"lose {listing([_PART_NAMES[part] for part in lost])}? {undo} would bring it back."
 
 
-def _if_stretched_message(shape: tuple[int, int], grid: Grid) -> Message | None:
-    """A remark if a picture of that width and height has quite another shape than the grid."""
+def _stretch_warning(shape: tuple[int, int], grid: Grid) -> Message | None:
+    """Returns a warning if the picture's `shape` (width, height) has very different proportions from the grid."""
     stretch = grid.width * shape[1] / (grid.height * shape[0])
-    if 1 / _MOST_STRETCH <= stretch <= _MOST_STRETCH:
+    if 1 / _MAX_STRETCH <= stretch <= _MAX_STRETCH:
         return None
     return Message(
         f"The picture is stretched to fit {grid.width} by {grid.height} squares. "

@@ -1,4 +1,4 @@
-"""/fights: where the caller is playing, and where they are awaited."""
+"""/fights, which lists the caller's fights, starting with those that are waiting for them."""
 
 import math
 from collections.abc import Container, Sequence
@@ -24,39 +24,38 @@ class FightsPageButton(Control, verb="fights"):
 
 @handles(FightsPageButton)
 async def list_mine(request: Request, page: int = 0) -> Reply:
-    """Lists the fights that the caller plays in or runs: on this server, or from a direct message on any."""
+    """Lists the fights that the caller plays in or runs: on this server, or in a direct message on all servers."""
     user = request.user
     async with request.turn_to_read(), request.app.db.read() as conn:
         found = await fights.live_naming(conn, user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
-    # A direct message comes with no roles, so there only a GM by name is known to be one still.
+    # A direct message carries no roles, so there a user who is a GM only through a role is not recognized.
     run = {record.id for record in found if record.fight.gm == user and is_gm(request, record.campaign)}
     mine = [record for record in found if not makes_way(record) and _has_a_part(request, record, record.id in run)]
 
-    def urgency(record: fights.FightRecord) -> tuple[bool, float]:
+    def urgency(record: FightRecord) -> tuple[bool, float]:
         awaited = record.fight.awaited()
         is_awaited = user in awaited or (record.id in run and record.fight.waits_for_a_lurker)
         return not is_awaited, awaited.get(user) or math.inf
 
-    return Reply(_listed_message(sorted(mine, key=urgency), user, run, page, everywhere=request.server_or_none is None))
+    return Reply(_fights_page(sorted(mine, key=urgency), user, run, page, everywhere=request.server_or_none is None))
 
 
-def _has_a_part(request: Request, record: fights.FightRecord, runs_it: bool) -> bool:
+def _has_a_part(request: Request, record: FightRecord, runs_it: bool) -> bool:
     fight, user = record.fight, request.user
     if runs_it or any(fight.seats[id].user == user for id in fight.encounter.order):
         return True
     return request.server_or_none is None if fight.gm == user else user in fight.awaited()
 
 
-def _listed_message(
+def _fights_page(
     records: Sequence[FightRecord], user: int, run: Container[int], page: int, *, everywhere: bool
 ) -> Message:
-    """A line for each fight, with a link to its channel. `run` has the ids of those that the user runs as a GM."""
+    """Builds a line for each fight, with a link to its channel. `run` has the ids of the fights that the user runs."""
     hint = [] if everywhere else ["In a direct message to the bot, /fights covers all your servers."]
     if not records:
         where = "" if everywhere else " on this server"
-        return Message(
-            " ".join([f"You are in no fight{where}. To enter one, press **Join** in its lobby, or use /spar.", *hint])
-        )
+        text = f"You are in no fight{where}. To enter one, press **Join** in its lobby, or use /spar."
+        return Message(" ".join([text, *hint]))
     paged = pages((_line(record, user, record.id in run, everywhere) for record in records), CONTENT_LIMIT - 100)
     n = min(page, len(paged) - 1)
     text = "\n".join([paged[n], *(f"-# {line}" for line in hint)])

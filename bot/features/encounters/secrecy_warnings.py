@@ -11,8 +11,8 @@ from bot.render.text import bold, clip, listing
 from rules import Fighter
 
 
-def open_secrets(view: View, fighters: Iterable[Fighter]) -> Message | None:
-    """Warns of what gives away those of the fighters that are hidden, if anything does. `view` is a GM's."""
+def hidden_fighter_warning(view: View, fighters: Iterable[Fighter]) -> Message | None:
+    """Returns a warning if a name or an effect gives a hidden fighter away. `view` must be a GM's."""
     hidden = [fighter for fighter in fighters if view.fight.seats[fighter.id].hidden]
     lines = []
     if known := [bold(fighter.name) for fighter in hidden if _can_be_looked_up(fighter)]:
@@ -26,7 +26,7 @@ def open_secrets(view: View, fighters: Iterable[Fighter]) -> Message | None:
 
 
 def effect_is_public(effects: Iterable[str]) -> Message:
-    """Warns that players see the names of these effects."""
+    """Returns a warning that players can see the names of these effects."""
     return Message(
         f"⚠️ An effect's name is public, even on a hidden fighter: players see {listing(list(map(bold, effects)))}, "
         "though not the numbers. If that says too much, `remove` it and make it `secret`."
@@ -34,7 +34,7 @@ def effect_is_public(effects: Iterable[str]) -> Message:
 
 
 def _can_be_looked_up(fighter: Fighter) -> bool:
-    """It has the numbers of a ready-made sheet, and that sheet's name in its own."""
+    """Whether the fighter has a ready-made sheet's numbers, and a name that contains that sheet's name."""
     return any(
         names.fold(sheet.name) in names.fold(fighter.name) and replace(fighter.own_sheet, name=sheet.name) == sheet
         for sheet, _ in ready_sheets.everyone()

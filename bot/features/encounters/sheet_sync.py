@@ -1,4 +1,4 @@
-"""Bringing edited sheets into a fight: by themselves in a lobby, and on a GM's word once it has started."""
+"""Copies edited sheets into a fight: automatically in a lobby, and through /gm sync-sheet once it has started."""
 
 import asyncio
 import contextlib
@@ -22,8 +22,8 @@ def _newest_sheet(seat: Seat, stored: list[Character]) -> Sheet | None:
     return source.sheet if source else None
 
 
-def name_with(encounter: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) -> str:
-    """What the fighter is called once it has this sheet. A copy keeps its number, and a name that a GM chose stays."""
+def name_after_sync(encounter: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) -> str:
+    """Returns the fighter's name once it has this sheet. A copy keeps its number, and a name that a GM chose stays."""
     name = fighter.name
     if seat.group is None:
         if sheet.name != fighter.sheet.name or not sheet.name.startswith(names.without_number(name)[0]):
@@ -35,18 +35,17 @@ def name_with(encounter: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) 
 
 
 def up_to_date(step: FightStep, lobby: Encounter, stored: list[Character]) -> Encounter:
-    """The lobby, with each fighter on its newest sheet."""
+    """Returns the lobby's encounter with every fighter's newest sheet."""
     for fighter in lobby:
         seat = step.fight.seats[fighter.id].named_as(fighter)
         if (sheet := _newest_sheet(seat, stored)) and sheet != fighter.own_sheet:
-            lobby, _ = apply(
-                lobby, SyncSheet(fighter.id, sheet, name_with(lobby, seat, fighter, sheet)), step.draft.roll
-            )
+            name = name_after_sync(lobby, seat, fighter, sheet)
+            lobby, _ = apply(lobby, SyncSheet(fighter.id, sheet, name), step.draft.roll)
     return lobby
 
 
 async def refresh_lobby(step: FightStep) -> None:
-    """Puts each fighter on its newest sheet, unless the fight has started."""
+    """Gives each fighter and lurker its newest sheet, unless the fight has started."""
     if step.encounter.phase == "setup":
         stored = await step.sheets()
         step.draft.set_encounter(up_to_date(step, step.encounter, stored))
@@ -54,7 +53,10 @@ async def refresh_lobby(step: FightStep) -> None:
 
 
 async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
-    """Refreshes the campaign's lobbies, and all portraits. Returns the ids of the sheets in fights already begun."""
+    """Updates the sheets in the campaign's lobbies, and the portraits in all its unfinished fights.
+
+    Returns the ids of the characters in fights that have started, whose sheets were not updated.
+    """
     async with request.app.db.read() as conn:
         unfinished = await fights.in_campaign(conn, campaign, live=True)
         unfinished += await fights.set_aside_in(conn, campaign, limits.MAX_FIGHTS_LISTED)
@@ -73,7 +75,7 @@ async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
 
 
 def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, Seat]:
-    """A spar's ready-made foes have no part in a campaign's sheets of the same name."""
+    """Returns the seats with current portraits. In a match, a ready-made foe ignores NPC sheets of the same name."""
     by_id, seats = {character.id: character for character in stored}, dict(fight.seats)
     by_name = {} if fight.mode.uses_copies else {character.name: character for character in stored if character.npc}
     for id, seat in fight.seats.items():
@@ -84,7 +86,7 @@ def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, S
 
 
 def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[Fighter]:
-    """The fighters whose sheet has this name, if no fighter has it yet."""
+    """Finds fighters by their renamed sheet's new name, unless a fighter already has that name."""
     if names.whole_matches(typed, step.named(groups=True)):
         return []
     sheets = ((_newest_sheet(step.fight.seats[fighter.id], stored), fighter) for fighter in step.encounter)
@@ -92,7 +94,7 @@ def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[F
 
 
 async def sync_sheet(request: Request, character: str) -> Reply:
-    """Puts a fighter or group on its newest sheet, with its wounds kept."""
+    """Gives a fighter or group its newest sheet, keeping its wounds."""
     async with take_step(request, gm=True) as step:
         stored = await step.sheets()
         for fighter in _by_new_name(step, character, stored) or step.find_all(character):
@@ -102,5 +104,6 @@ async def sync_sheet(request: Request, character: str) -> Reply:
                     f"{fighter.name}'s sheet has been deleted, so there is nothing to take over. "
                     "It fights on with the one that it has."
                 )
-            await step.apply_undoable(SyncSheet(fighter.id, sheet, name_with(step.encounter, seat, fighter, sheet)))
+            name = name_after_sync(step.encounter, seat, fighter, sheet)
+            await step.apply_undoable(SyncSheet(fighter.id, sheet, name))
     return Reply()

@@ -1,6 +1,5 @@
-"""Playing the present line-up many times over."""
+"""/encounter simulate, which plays a fight or a scene many times to estimate who wins."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import clock, durations, limits
@@ -31,14 +30,14 @@ from rules.model.state import MAX_FIGHTERS
 from rules.refusals import refuse
 
 DEFAULT_SECONDS = 3
-_PLAIN_PLAY, GOOD_PLAY = "Plain play", "Good play"
+_PLAIN_PLAY, _GOOD_PLAY = "Plain play", "Good play"
 _SIMULATED_PLAY = (
     "Plain play attacks until spent and strikes back. Good play also picks its targets, joins in, covers and moves."
 )
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None, scene: SceneRef | None = None) -> Reply:
-    """Plays the line-up many times in a worker, with plain and with good play by the party, for the GM."""
+    """Simulates the fight in a worker process, with plain and with good play by the party. Only a GM may."""
     if scene is None:
         context = await read_fight(request)
         require_gm(request, context.campaign)
@@ -49,11 +48,8 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     limits.SIMULATION_SECONDS.check(seconds)
     whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
     if len(whole.encounter.sides_in_fight) < 2:
-        if scene is None:
-            raise Illegal("A simulation needs someone awake on two sides. Add foes with /encounter add.")
-        raise Illegal(
-            "A simulation needs someone awake on two sides. Add foes with /encounter add, giving it the same scene."
-        )
+        how = "" if scene is None else ", giving it the same scene"
+        raise Illegal(f"A simulation needs someone awake on two sides. Add foes with /encounter add{how}.")
     running = request.app.simulating
     if request.server in running:
         wait = durations.tell(max(5, round(running[request.server] - clock.now())))
@@ -67,24 +63,28 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
         ways=(foes, foes | {fighter.id for fighter in encounter if fighter.side == party}),
         waves=tuple(lurking.waves(fight)),
     )
+
+    def show_progress(so_far: list[Totals]) -> None:
+        request.progress(f"Simulating: {sum(totals.fights for totals in so_far):,} fights so far…")
+
     running[request.server] = clock.now() + simulation.seconds
     try:
         request.progress(WAITING_ITS_TURN)
         async with request.app.long_work.place(request.server, request.user):
             running[request.server] = clock.now() + simulation.seconds
-            totals = await run_worker(simulation, lambda so_far: request.progress(_simulating_text(so_far)))
+            totals = await run_worker(simulation, show_progress)
     finally:
         del running[request.server]
     if not totals[0].fights:
         raise Illegal("Not one fight ended within the time limit. Give more seconds, or try fewer fighters.")
-    runs = [Run(_PLAIN_PLAY, totals[0]), Run(GOOD_PLAY, totals[1])]
+    runs = [Run(_PLAIN_PLAY, totals[0]), Run(_GOOD_PLAY, totals[1])]
     result = Simulated(encounter, runs, timed_out=any(each.fights < simulation.fights for each in totals))
     chart = await request.app.background.threads.run(request.server, draw_chart, result)
     return Reply(replace(_simulated_message(result, chart, party, hard_foes=bool(foes)), content=lead), beside=True)
 
 
 async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
-    """The scene as a lobby that the campaign's party has joined, and a line on who that is. Nobody is seated."""
+    """Returns a temporary lobby with the scene and the campaign's party, and a line that names the party."""
     campaign = await campaign_of(request)
     scene = await find_scene(request, campaign, ref)
     async with request.app.db.read() as conn:
@@ -97,13 +97,18 @@ async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
     setup = scene.setup.but(npcs=(*scene.setup.npcs, *joining))
     fight = (await open_scene(request, campaign, scene.but(setup=setup))).fight
     in_order = fight.encounter.but(in_order=campaign.settings.resolution == "in-order")
-    return fight.but(encounter=in_order), _against_text(party, are_stand_ins=not own)
+    who = listing([escape(each.name) for each in party], 12)
+    if own:
+        lead = f"The party is each player's active character, with its damage: {who}."
+    else:
+        lead = f"This campaign has no player characters yet, so these heroes stood in: {who}."
+    return fight.but(encounter=in_order), lead
 
 
 def _party(fight: Fight) -> str:
-    """The side called Party, or else the first that has a player on it."""
-    awake = [fighter for fighter in fight.encounter if fighter.in_fight]
-    return min(awake, key=lambda f: (f.side != PARTY, not fight.seats[f.id].user, f.side == FOES, f.id)).side
+    """Returns the side called Party, or else the first side that has a player."""
+    in_fight = [fighter for fighter in fight.encounter if fighter.in_fight]
+    return min(in_fight, key=lambda f: (f.side != PARTY, not fight.seats[f.id].user, f.side == FOES, f.id)).side
 
 
 @handles(SimulateSceneButton)
@@ -111,24 +116,11 @@ async def _simulate_scene(request: Request, scene: int) -> Reply:
     return await simulate(request, None, None, scene)
 
 
-def _simulating_text(so_far: list[Totals]) -> str:
-    """Shown while the GM waits."""
-    return f"Simulating: {sum(totals.fights for totals in so_far):,} fights so far…"
-
-
 def _simulated_message(result: Simulated, chart: Upload, party: str, *, hard_foes: bool) -> Message:
-    """A simulation's result. With `hard_foes`, some of the others played well in both runs."""
+    """Builds the result message. `hard_foes` means that some foes played well in both runs."""
     lines = list(map(escape, summary(result, short_labels)))
     foes = "Those on hard autoplay play well in both, and the rest plainly." if hard_foes else "The rest play plainly."
     head = f"With plain and with good play by {bold(party)}. {foes}"
     tail = f"\n\n{TIME_RAN_OUT}" if result.timed_out else ""
     text = clip("\n".join([head, "", *lines]), CARD_LIMIT - len(tail)) + tail
     return Message(card=Card(text, "If this were fought out", _SIMULATED_PLAY, chart.name), files=(chart,))
-
-
-def _against_text(party: Iterable[Character], *, are_stand_ins: bool) -> str:
-    """Says whom a scene was simulated against."""
-    who = listing([escape(each.name) for each in party], 12)
-    if are_stand_ins:
-        return f"This campaign has no player characters yet, so these heroes stood in: {who}."
-    return f"The party is each player's active character, with its damage: {who}."

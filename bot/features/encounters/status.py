@@ -1,4 +1,4 @@
-"""Looking at a fight without changing it."""
+"""/status, /map show and /encounter export, which show a fight without changing it."""
 
 import asyncio
 from dataclasses import replace
@@ -28,12 +28,12 @@ _MAP_LEGEND = (
     "Chain: a hold. Sword: a dropped weapon. Blue frames: where the party enters."
 )
 _TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕/n: each n wounds cost one action"
-_ROOM_IN_PLAIN = 4 * CONTENT_LIMIT
-"""The plain display goes on in further messages."""
+_PLAIN_TEXT_LIMIT = 4 * CONTENT_LIMIT
+"""More than fits in one message, since the plain display continues in further messages."""
 
 
 async def status(request: Request, character: str | None) -> Reply:
-    """Shows the tracker in private, or one fighter at length."""
+    """Shows a private copy of the tracker, or one fighter in detail."""
     context = await read_fight(request)
     view = context.view
     if character is not None:
@@ -53,14 +53,14 @@ async def answer_unknown_control(request: Request) -> Reply:
     except Refusal:
         return privately(f"{sorry} Use the command again, or /help.")
     if request.pressed:
-        # The channel's window or tracker may have such buttons too, so it is posted again with fresh ones.
+        # The channel's window or tracker may have outdated buttons too, so post it again.
         request.app.background.spawn(request.app.publishers.show_decision_again(request.channel))
     assert reply.private is not None
     return replace(reply, private=replace(reply.private, content=f"{sorry} Here is the fight, with buttons that work."))
 
 
 async def show_map(request: Request, scene: str | None) -> Reply:
-    """Shows the whole map of the fight, or for a GM of a scene, in private."""
+    """Shows the fight's whole map in private. A GM can also see a scene's map."""
     if scene is None:
         context = await read_fight(request)
     else:
@@ -72,33 +72,26 @@ async def show_map(request: Request, scene: str | None) -> Reply:
 
 
 async def export(request: Request) -> Reply:
-    """Gives the fight as a JSON file, as far as the caller may see it."""
+    """Sends the fight as a JSON file, with only what the caller may see."""
     record = await load_fight(request)
     async with request.turn_to_read():
         async with request.app.db.read() as conn:
             steps = await fight_log.whole(conn, record.id, last=record.seq)
-        return Reply(
-            _exported_message(await asyncio.to_thread(export_file.export, FightContext(request, record).view, steps))
-        )
+        data = await asyncio.to_thread(export_file.export, FightContext(request, record).view, steps)
+    return Reply(Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),)))
 
 
 def _status_message(view: View, picture: Upload | None) -> Message:
-    """A private copy of the tracker, which calls nobody up and explains all its marks."""
-    card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
+    """Builds a private copy of the tracker, which mentions nobody and has a legend for all its symbols."""
+    card = overview(view, _PLAIN_TEXT_LIMIT if view.plain else CARD_LIMIT)
     card = card if view.plain else replace(card, footer=_TRACKER_LEGEND)
     rows = tracker_rows(view, with_the_turn=not view.fight.window)
     return Message(card=card, rows=rows, files=(picture,) if picture else ())
 
 
 def _whole_map_message(view: View, picture: Upload) -> Message:
-    """The map's picture, with a key to its tokens."""
     tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.encounter.fighters))
     lurkers = " · ".join(f"`{tag}` {escape(npc.name)}, lurking" for tag, npc in lurkers_by_tag(view).items())
     key = "\n".join(filter(None, [tokens, lurkers, *map(escape, weapons_lying(view.encounter))]))
     card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", _MAP_LEGEND, picture.name)
     return Message(card=card, files=(picture,))
-
-
-def _exported_message(data: bytes) -> Message:
-    """Hands over the encounter's file."""
-    return Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),))
