@@ -1,1 +1,1 @@
-"""The /gm commands that steer a fight: pausing, skipping, wounds, effects, settings of fighters, and undo."""
+"""The /gm commands that steer a fight: pausing, skipping, wounds, effects, fighters' settings, and undo."""

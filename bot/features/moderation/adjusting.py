@@ -11,7 +11,7 @@ from bot.core.seating import side_named
 from bot.core.step import FightStep
 from bot.core.take_step import ChooseAudience
 from bot.features.encounters import lurkers
-from bot.features.encounters.secrecy_warnings import open_secrets
+from bot.features.encounters.secrecy_warnings import hidden_fighter_warning
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
@@ -24,7 +24,7 @@ from rules.refusals import refuse
 
 @dataclass(frozen=True)
 class Changes:
-    """What is to be set. None leaves a thing as it is, and an `in_round` of 0 has a lurker wait for the GM."""
+    """The options of /gm set. None means no change. An `in_round` of 0 makes a lurker wait until a GM reveals it."""
 
     side: str | None = None
     hidden: bool | None = None
@@ -40,7 +40,7 @@ class Changes:
 
 
 async def adjust(request: Request, character: str, changes: Changes, scene: str | None = None) -> Reply:
-    """Changes whatever is given of a fighter's or group's side, secrecy, player, autoplay, counters and posture."""
+    """Applies the changes to a fighter, a lurker or a group."""
     # `lurking:False` reveals a lurker, which everyone sees.
     audience: ChooseAudience = "everyone" if changes.lurking is False else partial(lurkers.audience_for, character)
     async with take_gm_step(request, scene, audience=audience) as step:
@@ -62,7 +62,7 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
             remark = await _adjust_lurkers(step, await _send_into_hiding(step, fighters), changes)
         else:
             await _adjust_fighters(step, fighters, changes)
-            remark = open_secrets(step.view, fighters) if changes.hidden else None
+            remark = hidden_fighter_warning(step.view, fighters) if changes.hidden else None
     return await reply_to_gm(step, remark)
 
 
@@ -80,7 +80,7 @@ async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Ch
             draft.update_seat(fighter.id, user=user)
             draft.note("controller", fighter.id, user=user)
     if changes.autoplay or controller is not None:
-        # Whoever is given a fighter is meant to play it.
+        # A new controller is meant to play the fighter, so autoplay defaults to off.
         autoplay.set_level(draft, fighters, changes.autoplay or "off")
     ruled = team or None, changes.surprised, changes.unused, changes.second_weapon, changes.on_ground, partner
     if any(value is not None for value in ruled):
@@ -88,14 +88,14 @@ async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Ch
 
 
 async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Npc]:
-    """The fighters leave, as all can see, and lurk where they were."""
+    """Turns fighters into lurkers on the same squares. Everyone sees them leave the fight."""
     seats, has_begun = step.fight.seats, step.encounter.phase != "setup"
     if theirs := [fighter for fighter in fighters if not seats[fighter.id].is_an_npc]:
         raise Illegal(f"{theirs[0].name} is someone's character, and only NPCs lurk. /gm remove takes it out for now.")
     hiding = [
         Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)).but(fighter=f.id) for f in fighters
     ]
-    # They lurk before they leave, or the fight might be announced as decided in between.
+    # Add the lurkers before the fighters leave, or the fight might be announced as decided in between.
     lurkers.set_lurkers(step, (*step.fight.lurkers, *hiding))
     await step.apply_undoable(*(Leave(fighter.id) for fighter in fighters))
     step.draft.set(lurkers=(*step.fight.lurkers[: -len(hiding)], *hiding))
@@ -120,7 +120,7 @@ async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) 
 
     if changes.lurking is False:
         step.draft.set(lurkers=tuple(npc for npc in step.fight.lurkers if npc not in chosen))
-        return await lurkers.bring_out(step, list(map(changed, chosen)))
+        return await lurkers.reveal_npcs(step, list(map(changed, chosen)))
     lurkers.change(step, chosen, changed)
     return None
 

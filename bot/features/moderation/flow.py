@@ -1,4 +1,4 @@
-"""A GM's control of the flow of play: the window, pauses, turns and their order."""
+"""/gm resolve, pause, resume, skip, order and modifier, and the buttons that set an improvised deed's stakes."""
 
 from bot import limits
 from bot.controls.channel import ResumeButton, StakesButton
@@ -6,10 +6,9 @@ from bot.core.handlers import handles
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.take_step import act_as_gm, take_step
-from bot.fight.seat import Seat
 from bot.render.text import bold
 from rules import Illegal
-from rules import commands as c
+from rules.commands import CloseWindow, Reorder, SetCircumstances, SetStakes, SkipTurn
 from rules.flow.exchange import awaiting_stakes
 from rules.model.state import Stakes
 
@@ -18,19 +17,21 @@ async def resolve(request: Request) -> Reply:
     """Closes the open window now."""
     async with take_step(request, gm=True) as step:
         step.draft.note("resolved")
-        await step.apply(c.CloseWindow())
+        await step.apply(CloseWindow())
     return Reply()
 
 
 @handles(StakesButton)
 @may_ask("set-stakes", "fighter stakes")
 async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
-    """Rules what the fighter's improvised deed does if it succeeds."""
+    """Sets what the fighter's improvised deed does if it succeeds."""
     async with take_step(request, gm=True) as step:
         deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == fighter), None)
         if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
-            request.confirm(_hidden_modifier_question(seat, deed.action.modifier), f"stakes at {step.fight.moment}")
-        await step.apply(c.SetStakes(fighter, stakes))
+            # The window does not show a hidden fighter's modifier, so show it to the GM here.
+            question = f"{bold(seat.name)}'s player adds **{deed.action.modifier:+}** to the roll. Set these stakes?"
+            request.confirm(question, f"stakes at {step.fight.moment}")
+        await step.apply(SetStakes(fighter, stakes))
     return Reply()
 
 
@@ -46,9 +47,9 @@ async def pause(request: Request) -> Reply:
 
 @handles(ResumeButton)
 async def resume(request: Request) -> Reply:
-    """Goes on after a pause, with the full time for an open window, and starts autoplay again.
+    """Resumes after a pause, gives an open window its full time again, and restarts autoplay.
 
-    In a spar or duel, its players may start autoplay again too.
+    In a match, the players may restart autoplay too.
     """
     async with take_step(request) as step:
         before = step.draft.before
@@ -64,37 +65,32 @@ async def resume(request: Request) -> Reply:
 
 
 async def skip(request: Request) -> Reply:
-    """Ends the present turn."""
+    """Ends the current turn."""
     async with take_step(request, gm=True) as step:
         step.draft.set(order=None)
-        await step.apply_undoable(c.SkipTurn())
+        await step.apply_undoable(SkipTurn())
     return Reply()
 
 
 async def reorder(request: Request, character: str, position: int) -> Reply:
-    """Moves a fighter or group to that place in the turn order, from 1."""
+    """Moves a fighter or group to `position` in the turn order, counting from 1."""
     async with take_step(request, gm=True) as step:
         fighters = step.find_all(character)
         limits.Range("a position", 1, len(step.encounter.order) - len(fighters) + 1).check(position)
         if len(fighters) > 1:
             # Sending each to the end first keeps a group together, whichever way it moves.
             with step.draft.without_logging("position"):
-                await step.apply(*(c.Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters))
-        await step.apply_undoable(*(c.Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters)))
+                await step.apply(*(Reorder(fighter.id, len(step.encounter.order)) for fighter in fighters))
+        await step.apply_undoable(*(Reorder(fighter.id, position + n) for n, fighter in enumerate(fighters)))
     return Reply()
 
 
 async def modifier(request: Request, amount: int, character: str | None) -> Reply:
-    """Sets the circumstances of a declared action, by default the one that opened the exchange."""
+    """Sets the circumstance modifier of a declared action, by default the action that opened the exchange."""
     async with take_step(request, gm=True) as step:
         limits.RULED_CIRCUMSTANCES.check(amount)
         if step.encounter.exchange is None or not step.encounter.exchange.declared:
             raise Illegal("No declared action is waiting. For a modifier that lasts, use /gm effect.", "attacks")
         actor = step.encounter.exchange.declared[0].actor if character is None else step.find(character).id
-        await step.apply_undoable(c.SetCircumstances(actor, amount))
+        await step.apply_undoable(SetCircumstances(actor, amount))
     return Reply()
-
-
-def _hidden_modifier_question(seat: Seat, modifier: int) -> str:
-    """Shows a GM what a hidden fighter's player adds to an improvised deed, which the window has not shown."""
-    return f"{bold(seat.name)}'s player adds **{modifier:+}** to the roll. Set these stakes?"

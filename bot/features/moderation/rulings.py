@@ -1,11 +1,11 @@
-"""A GM's changes to fighters: wounds and effects."""
+"""/gm damage, /gm heal and /gm effect."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot import limits, names
 from bot.core import roster
-from bot.core.context import FightContext, Ref
+from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request, privately, publicly
@@ -17,18 +17,11 @@ from bot.render.text import bold, listing
 from bot.store import characters
 from bot.store.characters import Character
 from rules import Fighter, Illegal, Invalid
-from rules import commands as c
-from rules.commands import SetEffect
-
-
-async def _for_each(request: Request, character: Ref, command: Callable[[Fighter], c.Command]) -> Reply:
-    async with take_step(request, gm=True) as step:
-        await step.apply_undoable(*map(command, step.find_all(character)))
-    return Reply()
+from rules.commands import Damage, EndEffect, Heal, SetEffect
 
 
 async def wound(request: Request, character: str, damage: int, stun: int, healing: bool) -> Reply:
-    """Deals or heals damage and stun, for fighters here or for a character between fights."""
+    """Deals or heals damage and stun, for fighters in this channel or for a character that is in no fight."""
     campaign = await campaign_of(request)
     require_gm(request, campaign)
     limits.DAMAGE_DEALT.check(damage)
@@ -41,8 +34,10 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
     )
     if not isinstance(found, Character):
         assert record is not None
-        command = c.Heal if healing else c.Damage
-        return await _for_each(replace(request, encounter_id=record.id), found, lambda f: command(f.id, damage, stun))
+        command = Heal if healing else Damage
+        async with take_step(replace(request, encounter_id=record.id), gm=True) as step:
+            await step.apply_undoable(*(command(fighter.id, damage, stun) for fighter in step.find_all(found)))
+        return Reply()
     if not damage:
         raise Invalid("Stun is gone between fights, so only damage counts. Give an amount of damage.", "healing")
     return await _wound_between_fights(request, found.id, -damage if healing else damage, stun)
@@ -50,20 +45,19 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
 
 async def _wound_between_fights(request: Request, id: int, change: int, stun: int) -> Reply:
     async with edit_campaign(request, gm=True) as edit:
-        sheet = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
-        if sheet and change > 0:
-            await edit.require_owners_agreement(sheet)
-        if sheet is None or not await characters.set_damages(
-            edit.conn, [(sheet, now := max(0, sheet.damage + change))]
-        ):
+        found = next((x for x in await characters.in_campaign(edit.conn, edit.campaign.id) if x.id == id), None)
+        if found and change > 0:
+            await edit.require_owners_agreement(found)
+        damage = max(0, found.damage + change) if found else 0
+        if found is None or not await characters.set_damages(edit.conn, [(found, damage)]):
             raise Illegal("That character is in a fight elsewhere. Use this in that fight's channel.")
-        told = _damage_changed_text(sheet, now)
-        edit.audit(told, about(sheet))
-    return publicly(_with_stun_ignored_text(told) if stun else told)
+        told = f"{bold(found.name)}'s damage goes from {found.damage} to {damage}, of health {found.sheet.health}."
+        edit.audit(told, about(found))
+    return publicly(f"{told} Stun is not kept between fights." if stun else told)
 
 
-async def set_effect(request: Request, character: str, terms: c.SetEffect) -> Reply:
-    """Puts an effect with these terms on a fighter or group."""
+async def set_effect(request: Request, character: str, terms: SetEffect) -> Reply:
+    """Puts the effect that `terms` describes on a fighter or group."""
     async with take_step(request, gm=True) as step:
         limits.EFFECT_ATTACK.check(terms.attack)
         limits.EFFECT_DEFENCE.check(terms.defence)
@@ -82,33 +76,22 @@ async def set_effect(request: Request, character: str, terms: c.SetEffect) -> Re
 
 
 async def end_effect(request: Request, character: str, name: str) -> Reply:
-    """Takes the effect of that name off a fighter or group."""
+    """Removes the named effect from a fighter or group."""
     async with take_step(request, gm=True) as step:
         borne = [(fighter, effect) for fighter in step.find_all(character) for effect in fighter.effects]
         found = names.find(name, {effect.name: effect.name for _, effect in borne}.items(), "effect")
-        await step.apply_undoable(*(c.EndEffect(f.id, found) for f, effect in borne if effect.name == found))
+        await step.apply_undoable(*(EndEffect(f.id, found) for f, effect in borne if effect.name == found))
         if in_secret := [f for f, effect in borne if effect.name == found and effect.secret]:
             step.also_audit.append(_secret_effect_text(found, in_secret, is_on=False))
     return privately(step.also_audit[0]) if in_secret else Reply()
 
 
-def _damage_changed_text(character: Character, damage: int) -> str:
-    """Tells of a change to the damage of a character that is in no fight."""
-    health = character.sheet.health
-    return f"{bold(character.name)}'s damage goes from {character.damage} to {damage}, of health {health}."
-
-
-def _with_stun_ignored_text(told: str) -> str:
-    """Adds why the stun that was given has done nothing."""
-    return f"{told} Stun is not kept between fights."
-
-
 def _effect_audit(x: SetEffect) -> str:
-    """An effect's numbers, which only the audit trail has."""
+    """Formats an effect's numbers, which appear only in the audit trail."""
     each_turn = "".join(f", {word} {n}" for word, n in (("damage", x.damage), ("stun", x.stun), ("heal", x.heal)) if n)
     return f"(attack {x.attack:+}, defence {x.defence:+}{each_turn}, rounds: {x.rounds or 'no end'})"
 
 
 def _secret_effect_text(name: str, bearers: Iterable[Fighter], *, is_on: bool) -> str:
-    """Says that a secret effect has begun or ended, which the channel is not told."""
+    """Returns the GM's line about a secret effect that has begun or ended. The channel is not told."""
     return f"In secret, {bold(name)} {'is on' if is_on else 'ends for'} {listing([bold(f.name) for f in bearers])}."

@@ -1,6 +1,6 @@
-"""/gm undo and /gm redo, and what they must ask of the characters that they bring back."""
+"""/gm undo and /gm redo, including their effects on stored characters."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -12,11 +12,10 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.encounters import sheet_sync
 from bot.fight.draft import Audience
-from bot.fight.entries import Difference, Happening, Log, Note
+from bot.fight.entries import Happening, Log, Note
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
-from bot.fight.visible import View
 from bot.render import lurker_list
 from bot.render.audit.audit_lines import about
 from bot.render.log.differences import difference_lines
@@ -25,7 +24,7 @@ from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import bold, listing, pages
 from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
-from rules.events import Event, Rolled
+from rules.events import Rolled
 from rules.model.sheet import check_sheet
 from rules.points.building import rebased
 
@@ -38,16 +37,16 @@ _NOT_UNDONE: dict[Happening, str] = {
     "controller": "who plays a fighter",
     "settings": "the pace",
 }
-"""The changes that undo passes over, in words."""
+"""The kinds of change that undo leaves alone, and what each is called in the GM's reply."""
 
 
 async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
-    """Takes back the latest change, or puts back what was last taken."""
+    """Undoes the latest change, or redoes the change that was last undone."""
 
     def audience(context: FightContext) -> Audience:
         return "gm" if undo.latest_point(context.fight, what).secret else "everyone"
 
-    # The server's lock is for the stored sheet that an undone grant changes.
+    # The server's lock is needed because undoing a granted manoeuvre also changes the stored sheet.
     async with request.app.server_lock(request.server), take_step(request, gm=True, audience=audience) as step:
         point = undo.latest_point(step.fight, what)
         async with request.app.db.read() as conn:
@@ -63,38 +62,44 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
             events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
             on_the_sheet = _take_back_grant(step, point.grant, stored) if point.grant else []
-            step.also_audit += _rolls_audit(step.view, events)
-            told = _for_the_gm(step, what, log, on_the_sheet)
+            rolls = (event for event in events if isinstance(event, Rolled))
+            step.also_audit += [f"> {line}" for line in narrate(step.view, rolls)]
+            told = _changes_for_the_gm(step, what, log, on_the_sheet)
     if point.secret:
         return Reply(lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret)))
     return Reply(next(iter(told), None), more=tuple(told[1:]))
 
 
-def _for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: list[str]) -> list[Message]:
-    """All that has changed, if the channel is told only part of it, or if the GM may have meant a later change."""
+def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: list[str]) -> list[Message]:
+    """Lists every change for the GM, if some are secret or if undo skipped a later change that they may have meant."""
     old, new, view = undo.snapshot_of(step.draft.before), undo.snapshot_of(step.fight), step.view
     found = differences(old, new, secret_effects=True)
     if not step.fight.hides_lurkers_from(step.request.user):
         more = [*more, *lurker_list.npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again")]
-    passed_over = _passed_over(log) if what == "undo" else []
+    not_undone = _changes_not_undone(log) if what == "undo" else []
     is_partly_secret = found != differences(old, new) or any(x.fighter in step.public_view.secret for x in found)
-    if not (passed_over or is_partly_secret or more):
+    if not (not_undone or is_partly_secret or more):
         return []
     exceptions = narrate(view, (entry for entry in step.draft.entries if isinstance(entry, Note)))
-    return _rewound_message(view, what, passed_over, found, [*exceptions, *more])
+    lead = WHAT_IS_DIFFERENT
+    if not_undone:
+        lead = f"Undo does not change {listing(not_undone)}, so it took back the change before that.\n{lead}"
+    changes = [f"> {line}" for line in (*difference_lines(view, found), *exceptions, *more)] or ["> Nothing."]
+    way_back = ["If you did not mean that, /gm redo puts it back."] * (what == "undo")
+    return [Message(page) for page in pages([lead, *changes, *way_back], CONTENT_LIMIT)]
 
 
-def _passed_over(log: Log) -> list[str]:
-    """The changes that undo leaves as they are, among those since the step that it goes back before."""
+def _changes_not_undone(log: Log) -> list[str]:
+    """Names the kinds of change that were made after the undone step, and that undo leaves alone."""
     later = [entries for _, entries in log[1:]]
     notes = (entry.what for entries in later for entry in entries if isinstance(entry, Note))
     kinds = list(dict.fromkeys(_NOT_UNDONE[what] for what in notes if what in _NOT_UNDONE))
-    # A change of reactions is a step that logs nothing, and so is a lobby's following an edited sheet.
+    # A step with no log entries is a change of reactions, or a lobby picking up an edited sheet.
     return kinds or ["reactions or edits to sheets"] * bool(later and not later[-1])
 
 
 def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> list[str]:
-    """Changes the stored sheet as the fight is changed, and keeps whatever else has been done to it since."""
+    """Undoes or redoes a granted manoeuvre on the stored sheet too, keeping any other edits made since."""
     character = source_of(step.fight.seats[grant.fighter], stored)
     if character is None or not character.id:
         return []
@@ -109,7 +114,7 @@ def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> 
 
 
 def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int, Character]) -> list[int]:
-    """Prepares the seats of the characters that the snapshot brings back. Returns the fighters that cannot come."""
+    """Updates the seats of the characters that the snapshot brings back. Returns the fighter ids that cannot return."""
     unavailable = []
     for id, fighter in snapshot.encounter.fighters.items():
         seat = step.fight.seats[id]
@@ -128,25 +133,8 @@ def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int,
     return unavailable
 
 
-def _rolls_audit(view: View, events: Iterable[Event]) -> list[str]:
-    """The dice that an undo or a redo concerns, for the audit trail."""
-    return [f"> {line}" for line in narrate(view, (event for event in events if isinstance(event, Rolled)))]
-
-
-def _rewound_message(
-    view: View, what: Literal["undo", "redo"], passed_over: Sequence[str], found: Iterable[Difference], more: list[str]
-) -> list[Message]:
-    """Every difference, hidden numbers included, and any `more` lines. `view` is a GM's."""
-    lead = WHAT_IS_DIFFERENT
-    if passed_over:
-        lead = f"Undo does not change {listing(passed_over)}, so it took back the change before that.\n{lead}"
-    changes = [f"> {line}" for line in (*difference_lines(view, found), *more)] or ["> Nothing."]
-    way_back = ["If you did not mean that, /gm redo puts it back."] * (what == "undo")
-    return [Message(page) for page in pages([lead, *changes, *way_back], CONTENT_LIMIT)]
-
-
 def _sheet_changed_text(old: Character, new: Character) -> str:
-    """Says that a manoeuvre's grant has been taken off the stored sheet too, or put back on it."""
+    """Returns a line that says which manoeuvres the stored sheet has lost or got back."""
     had, has = ([x.name for x in character.sheet.manoeuvres] for character in (old, new))
     lost, gained = [bold(x) for x in had if x not in has], [bold(x) for x in has if x not in had]
     change = f"no longer has {listing(lost)}" if lost else f"has {listing(gained) or 'its manoeuvres as they were'}"
