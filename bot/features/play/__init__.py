@@ -1,1 +1,1 @@
-"""What a player does in a fight, and what a GM does for the NPCs."""
+"""The commands and menus for playing a fighter. Players use them for their characters, and a GM for the NPCs."""

@@ -1,4 +1,4 @@
-"""The private menu from which a turn is played, or a window answered, with no typing."""
+"""Handles the ephemeral action menu, which lets a player take a turn or answer a window without typing."""
 
 from typing import get_args
 
@@ -12,7 +12,7 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Forbidden
-from bot.features.play import action_menu_layout as layout
+from bot.features.play import action_menu_layout
 from bot.features.play.controls import (
     ActionChoice,
     ActionMenu,
@@ -21,7 +21,7 @@ from bot.features.play.controls import (
     ShowActionsButton,
     read_action,
 )
-from bot.features.play.declaring import DECLARED, PASSED, answerers, declare, improvised
+from bot.features.play.declaring import DECLARED, PASSED, declare, improvised, require_able_to_answer
 from bot.fight.visible import View
 from bot.render.message import OPTION_LIMIT, Form, FormField, Option
 from bot.render.scope import this_moment
@@ -52,14 +52,14 @@ async def open_menu(request: Request, menu: ActionMenu) -> Reply:
 
 @handles(ShowActionsButton)
 async def redraw(request: Request, menu: ActionMenu, page: PageOf | None = None) -> Reply:
-    """Shows an open menu in another state."""
+    """Redraws the open menu with the given state."""
     context = await read_fight(request)
     return await context.work_out(menu_reply, context, menu, page)
 
 
 @handles(ActionChoice)
 async def choose(request: Request, choice: ActionChoice) -> Reply:
-    """Turns a page, changes who acts, the move, the distance or the target, opens a form, or declares an action."""
+    """Handles a pick: turns the page, changes the menu's state, opens the Improvise form, or declares an action."""
     menu = choice.menu
     if page := page_asked(choice.select, choice.value):
         return await redraw(request, menu, page)
@@ -70,9 +70,8 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
     if choice.select == "far":
         return await redraw(request, menu.but(metres=int(choice.value)))
     if choice.select == "first":
-        return await redraw(
-            request, menu.but(square=None if choice.value == ActionChoice.STAY else parse_square(choice.value))
-        )
+        square = None if choice.value == ActionChoice.STAY else parse_square(choice.value)
+        return await redraw(request, menu.but(square=square))
     if choice.value == ActionChoice.IMPROVISE:
         return Reply(form=_improvising_form((await read_fight(request)).view, menu))
     return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))
@@ -80,7 +79,7 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
 
 @handles(ImproviseForm)
 async def improvise(request: Request, form: ImproviseForm) -> Reply:
-    """Declares the deed that was described on the form, for the menu's one fighter."""
+    """Declares the deed that was described on the form, for the menu's fighter but never its whole group."""
     filled = form.filled
     numbers: dict[str, int | None] = {}
     for field in ("modifier", "difficulty"):
@@ -100,22 +99,22 @@ async def improvise(request: Request, form: ImproviseForm) -> Reply:
 
 @handles(DoNothingButton)
 async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
-    """Declines the open window for the menu's fighter or group."""
+    """Passes on the open window for the menu's fighter or group."""
     async with take_step(request) as step:
-        await step.apply(*(Pass(passer.id) for passer in answerers(step, _actors(step, menu))))
-    return await step.work_out(_what_next, step, menu, PASSED)
+        await step.apply(*(Pass(passer.id) for passer in require_able_to_answer(step, _actors(step, menu))))
+    return await step.work_out(_next_menu_or_done, step, menu, PASSED)
 
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
-    """The menu for the caller's fighters that may act now. If there are none, refuses with the reason."""
+    """Returns the menu for the caller's fighters that may act now. If there are none, refuses with the reason."""
     require_unbenched(context.request, context.campaign)
     able = context.mine_that_may_act()
     if not able:
         fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.in_fight)
-        # The engine's refusal is more exact, if it has one.
+        # `role_for` raises a more specific refusal, if the engine has one.
         role_for(context.encounter, fighter)
         raise Illegal(f"{fighter.name} has no action left. They come back at the end of its own turn.", "counters")
-    return Reply(layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
+    return Reply(action_menu_layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
 
 
 def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
@@ -127,12 +126,12 @@ def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
 
 async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
     async with take_step(request) as step:
-        await step.work_out(declare, step, _actors(step, menu), lambda fighter: _as_set_up(step, menu, fighter, action))
-    return await step.work_out(_what_next, step, menu, DECLARED)
+        await step.work_out(declare, step, _actors(step, menu), lambda f: _with_menu_position(step, menu, f, action))
+    return await step.work_out(_next_menu_or_done, step, menu, DECLARED)
 
 
-def _as_set_up(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:
-    """The action from the menu's distance or square. Only one of a group goes to the square."""
+def _with_menu_position(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:
+    """Applies the menu's distance or square to the action. In a group, only the menu's fighter moves there first."""
     if menu.metres and action.target and action.word != "improvise":
         if prepared := from_afar(prepare(step.encounter, fighter, action), menu.metres):
             return prepared.attempt.action
@@ -142,34 +141,26 @@ def _as_set_up(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Acti
     return action if fighter.id == menu.fighter or action.word == "move" else action.but(square=None)
 
 
-def _what_next(step: FightStep, menu: ActionMenu, done: str) -> Reply:
-    """The menu for the caller's next fighter if the same window waits for one. Otherwise the menu is spent."""
+def _next_menu_or_done(step: FightStep, menu: ActionMenu, done: str) -> Reply:
+    """Returns the menu for the caller's next fighter if one can still answer this window, or else the `done` text."""
     if step.fight.moment == step.draft.before.moment and step.encounter.exchange and step.mine_that_may_act():
         return menu_reply(step, menu.but(moves=False, target=0, square=None, metres=0))
     return Reply(if_nothing_else=done)
 
 
 def _improvising_form(view: View, menu: ActionMenu) -> Form:
-    """The form for describing an improvised deed."""
     fighter = view.encounter[menu.fighter]
     costs = [word for word, cost in _IMPROVISED_COSTS.items() if price(fighter, cost)]
     others = sorted(
         legal_targets(view.encounter, fighter), key=lambda other: (other.id != menu.target, other.side == fighter.side)
     )
     targets = (Option("Nobody", "0"), *(Option(other.name, str(other.id)) for other in others[: OPTION_LIMIT - 1]))
-    return Form(
-        "Improvise",
-        ImproviseForm(menu, **this_moment(view)),
-        (
-            FormField("description", "What do you do?", required=True, longest=MAX_DESCRIPTION, lines=True),
-            FormField(
-                "cost",
-                "Cost",
-                required=True,
-                options=tuple(Option(c, c, chosen=c == "quick") for c in costs or ["quick"]),
-            ),
-            FormField("target", "Against whose agility?", options=targets),
-            FormField("modifier", "Your modifier", longest=3),
-            FormField("difficulty", "Or a difficulty: 0 easy, 5 hard, 10 extreme", longest=3),
-        ),
+    cost_options = tuple(Option(cost, cost, chosen=cost == "quick") for cost in costs or ["quick"])
+    fields = (
+        FormField("description", "What do you do?", required=True, longest=MAX_DESCRIPTION, lines=True),
+        FormField("cost", "Cost", required=True, options=cost_options),
+        FormField("target", "Against whose agility?", options=targets),
+        FormField("modifier", "Your modifier", longest=3),
+        FormField("difficulty", "Or a difficulty: 0 easy, 5 hard, 10 extreme", longest=3),
     )
+    return Form("Improvise", ImproviseForm(menu, **this_moment(view)), fields)

@@ -1,9 +1,9 @@
-"""The menu of what a fighter may do now. It keeps no state but what its custom ids say."""
+"""Builds the action menu, which shows what a fighter may do now. All of its state is in its custom ids."""
 
 from collections.abc import Iterator
 
 from bot.controls.channel import EndTurnButton
-from bot.controls.paging import PageOf
+from bot.controls.paging import PageOf, page_in
 from bot.features.play.action_options import option_for
 from bot.features.play.controls import (
     ActionChoice,
@@ -17,7 +17,7 @@ from bot.features.play.menu_parts import paged_select
 from bot.features.play.move_options import square_options
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.log.narration import allowance as tell_allowance
+from bot.render.log.narration import allowance as allowance_text
 from bot.render.message import Button, Message, Option, Row, Select
 from bot.render.scope import this_moment, this_turn
 from bot.render.text import bold
@@ -37,7 +37,7 @@ _MOST_SELECTS = 4
 
 
 def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | None) -> Message:
-    """The menu for one of the `able` fighters: the one that `menu` names, else one called on, else the first."""
+    """Builds the menu for one of the `able` fighters: `menu.fighter`, else one attacked or covering, else the first."""
     encounter = view.encounter
     called = [id for id in able if is_called_on(encounter, encounter[id])]
     fighter = encounter[menu.fighter if menu.fighter in able else (called or able)[0]]
@@ -47,15 +47,12 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     if encounter.grid or fighter.hold:
         menu = menu.but(metres=0)
     shows_attacks = not (menu.acts_only or menu.moves)
-    offers = _offers(view, fighter, menu.square) if shows_attacks else {}
+    offers = _attacks_by_target(view, fighter, menu.square) if shows_attacks else {}
     worthwhile = [id for id in offers if _is_worth_attacking(view, fighter, offers[id])]
     menu = menu.but(fighter=fighter.id, target=menu.target if menu.target in offers else next(iter(worthwhile), 0))
-    # Whoever pressed Attack with nobody in reach, and has nothing to get ready, wants to get nearer.
-    must_move = (
-        can_move
-        and menu.attacks_only
-        and not (worthwhile or menu.target or menu.square or any(readying(encounter, fighter)))
-    )
+    # A player who pressed Attack with nobody in reach, and no weapon to get ready, wants to move closer.
+    nobody_to_attack = menu.attacks_only and not (worthwhile or menu.target or menu.square)
+    must_move = can_move and nobody_to_attack and not any(readying(encounter, fighter))
 
     def select(name: ActionSelect, placeholder: str, options: list[Option]) -> list[Row]:
         return paged_select(placeholder, ActionChoice(name, menu, **this_moment(view)), options, page)
@@ -95,7 +92,7 @@ def _heading(view: View, fighter: Fighter, menu: ActionMenu, *, nobody_in_reach:
     elif menu.moves:
         yield "A move by itself costs an action. Before any other action it is free: press **All actions**."
     elif not (fighter.hold and fighter.hold.partner in view.secret):
-        yield f"Before an action it {tell_allowance(allowance(encounter, fighter))}."
+        yield f"Before an action it {allowance_text(allowance(encounter, fighter))}."
     if nobody_in_reach:
         yield f"No enemy can be attacked from {'there' if menu.square else 'here'} with what is left."
     if menu.whole_group and encounter.exchange:
@@ -109,14 +106,13 @@ def _is_within_a_move(view: View, fighter: Fighter, square: Square | None) -> bo
     return square is not None and square in reachable(encounter, fighter, allowance(encounter, fighter))
 
 
-def _offers(view: View, fighter: Fighter, square: Square | None) -> dict[int, list[Prepared]]:
-    """A sample of the attacks on each fighter that any reaches, by its id and the likeliest first."""
+def _attacks_by_target(view: View, fighter: Fighter, square: Square | None) -> dict[int, list[Prepared]]:
+    """Maps the id of each target in reach to a `_sample` of the attacks on it, with the likeliest target first."""
     encounter = view.encounter
     likely = {view.fight.last_targets.get(fighter.id)}
     if encounter.exchange:
-        likely = {
-            attacker.id for attacker in attackers_of(encounter, encounter.exchange.wards.get(fighter.id, fighter.id))
-        }
+        defended = encounter.exchange.wards.get(fighter.id, fighter.id)
+        likely = {attacker.id for attacker in attackers_of(encounter, defended)}
     targets = legal_targets(encounter, fighter)
     targets.sort(key=lambda target: (target.side == fighter.side, not target.in_fight, target.id not in likely))
     offers = {target.id: _sample(attacks(encounter, fighter, target, square=square)) for target in targets}
@@ -124,7 +120,7 @@ def _offers(view: View, fighter: Fighter, square: Square | None) -> dict[int, li
 
 
 def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
-    """The attacks as far as the first that is no last resort, which is all that it takes to judge a target."""
+    """Returns the attacks up to the first that is not a last resort, which is enough to judge a target."""
     found = []
     for prepared in legal:
         found.append(prepared)
@@ -134,12 +130,12 @@ def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
 
 
 def _is_a_last_resort(prepared: Prepared) -> bool:
-    """Throwing a sword away, or an archer's walking in to strike by hand."""
+    """Whether the attack throws a melee weapon, or has an archer walk in to strike by hand."""
     return prepared.attempt.action_type.key == "heave" or (prepared.route is not None and wades_in(prepared))
 
 
 def _is_worth_attacking(view: View, fighter: Fighter, offers: list[Prepared]) -> bool:
-    """Whether the menu may open on their target. Whoever wants a body, a friend or a last resort has to pick it."""
+    """Whether the menu may preselect this target: not if it is down, an ally, or only reached by a last resort."""
     target = offers[0].attempt.target
     is_hostile = target.side != fighter.side or view.encounter.exchange is not None
     return target.in_fight and is_hostile and not _is_a_last_resort(offers[-1])
@@ -149,14 +145,13 @@ def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Opti
     target = offers[0].attempt.target
     details = [target.side, counters.wounds_in_brief(view, target)]
     if _is_a_last_resort(offers[-1]):
-        details.append(
-            "only by heaving a weapon" if offers[0].attempt.action_type.key == "heave" else "only by walking in"
-        )
+        is_a_heave = offers[0].attempt.action_type.key == "heave"
+        details.append("only by heaving a weapon" if is_a_heave else "only by walking in")
     return Option(f"Target: {target.name}", str(target.id), " · ".join(details), target.id == menu.target)
 
 
 def _distances(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
-    """None for a fighter who can neither charge nor shoot."""
+    """Returns the options of the Distance select. There are none if the fighter can neither charge nor shoot."""
     far = [Option(f"{n} m away", str(n), chosen=n == menu.metres) for n in telling_distances(view.encounter, fighter)]
     return [Option("Close by", "0", "no range penalty, and no charge", not menu.metres), *far] if far else []
 
@@ -175,9 +170,9 @@ def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
 
 
 def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | None, *, paid: bool) -> list[Row]:
-    """The move that is an action by itself, or else the free one before an action."""
+    """Returns the select for a move: with `paid` a move that costs an action, or else the free move before one."""
     name: ActionSelect = "move" if paid else "first"
-    number = page.number if page and page.select == name else 0
+    number = page_in(name, page) or 0
     if paid:
         placeholder = "Move, for 1 action…"
         options = square_options(

@@ -1,4 +1,4 @@
-"""Finding the action that someone means by any name that the bot shows for it."""
+"""Parses a typed action name, accepting any name that the bot shows for that action."""
 
 import re
 
@@ -10,7 +10,7 @@ from rules.model.sheet import Kind
 FOLLOW = "Follow the leader"
 PLANNABLE = (*BY_WORD, "follow")
 _Meaning = tuple[str, tuple[Kind, ...]]
-"""An action's word, and the kinds of weapon that a name for it implies."""
+"""An action's word, such as "quick", and the kinds of weapon that the typed name implies."""
 _WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
 _TITLES: list[tuple[str, _Meaning]] = [
     *(
@@ -25,10 +25,9 @@ _TITLES: list[tuple[str, _Meaning]] = [
 
 
 def action_named(typed: str, weapon: str | None, fighter: Fighter) -> tuple[str, tuple[Kind, ...], str | None]:
-    """Takes an action's word, or its name as menus and results give it: `Quick attack · Sabre`, `Grapple: trip`.
+    """Parses an action's word, a name such as `Quick attack · Sabre` or `Grapple: trip`, or a manoeuvre's name.
 
-    It may also be the name of one of the fighter's manoeuvres.
-    Returns the word, the kinds of weapon that the name implies, and the weapon that is named in either place.
+    Returns the word, the kinds of weapon that the name implies, and the weapon's name from `weapon` or from `typed`.
     """
     text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL)
     text = text.strip().removesuffix("…")
@@ -36,12 +35,12 @@ def action_named(typed: str, weapon: str | None, fighter: Fighter) -> tuple[str,
     if not found and (own := names.whole_matches(typed, [(x.name, x) for x in fighter.sheet.manoeuvres])):
         return "manoeuvre", (), own[0][0]
     word, kinds = found[0][1] if found else names.find(text, _WORDS, "action")
-    # After the bare word comes autocomplete's summary, which has a colon, and not a weapon.
+    # Autocomplete puts a summary after the word. A summary has a colon, and is not a weapon's name.
     names_a_weapon = detail and word in BY_WORD and BY_WORD[word][0].among and ": " not in detail
     return word, kinds, weapon or (detail if names_a_weapon else None)
 
 
 def weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
-    """The name of a weapon at hand of one of these kinds. None if the usual weapon will do, or none will."""
+    """Returns the name of a weapon at hand of one of these kinds. None if the default weapon fits, or if none does."""
     fitting = [weapon for weapon in fighter.sheet.at_hand if weapon.kind in kinds]
     return fitting[0].name if fitting and fitting[0] is not fighter.sheet.at_hand[0] else None

@@ -1,4 +1,4 @@
-"""Describing one possible action, as an option of a select or a line of odds."""
+"""Formats a possible action for display, as a select option or a line of /odds."""
 
 from bot.features.play.controls import action_value
 from bot.fight.visible import View
@@ -13,22 +13,21 @@ from rules.tactics.odds import chance_to_hit
 
 
 def cost_of(prepared: Prepared) -> str:
-    """What the action costs, in words."""
+    """Returns the action's cost as text, such as "2 actions"."""
     due = prepared.price
     return "second weapon's counter" if due.second_counter else plural(due.actions, "action") if due.actions else "free"
 
 
 def name_of(prepared: Prepared) -> str:
-    """The action's name, with its weapon."""
+    """Returns the action's name with its weapon, such as "Quick attack · Sabre"."""
     action_type = prepared.attempt.action_type
-    name = {"grapple": f"grapple: {action_type.name}", "manoeuvre": "manoeuvre"}.get(
-        action_type.family, action_type.name
-    )
+    by_family = {"grapple": f"grapple: {action_type.name}", "manoeuvre": "manoeuvre"}
+    name = by_family.get(action_type.family, action_type.name)
     return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if action_type.among else "")
 
 
 def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> Option:
-    """The option that chooses the action, with its cost, chance and power."""
+    """Returns the select option for the action, showing its cost, chance to hit and power."""
     _, _, target, weapon, action_type, action = prepared.attempt
     details = [cost_of(prepared)]
     if action_type.contest and with_chance:
@@ -46,7 +45,7 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
 
 
 def about_manoeuvre(view: View, prepared: Prepared, manoeuvre: Manoeuvre) -> list[str]:
-    """What it does, whom else it takes in, and how many uses are left, as plain text."""
+    """Returns plain-text details of a manoeuvre: its power, uses left, extra targets and effects."""
     others, left = [view.name(id) for id in prepared.further_targets], prepared.attempt.actor.uses_left(manoeuvre)
     return [
         *([f"power {manoeuvre.power}"] if manoeuvre.power else []),

@@ -1,4 +1,4 @@
-"""The commands that attack, move and do other things, on a turn or in a window."""
+"""/attack, /move, /act, /grapple, /improvise and /use. Each works on a turn or in a window."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -27,29 +27,28 @@ from rules.refusals import refuse
 from rules.tactics.auto_actions import if_legal
 
 
-async def _typed(
+async def _declare_typed(
     request: Request,
     character: Ref | None,
     action_for: Callable[[FightStep, Fighter], Action],
     times: int = 1,
     fits: Callable[[Fighter], bool] = lambda fighter: True,
 ) -> Reply:
-    """Declares the action of a typed command, unless the window that it was begun for has closed.
+    """Declares a typed command's action. Refuses if the caller began typing it in a window that has since closed.
 
-    With no `character` it is for a fighter that may act, and if any of those `fits`, for such a one.
+    With no `character`, picks one of the caller's fighters that may act, preferring those for which `fits` is true.
     """
     async with take_step(request) as step:
-        window, heard = request.app.typing.pop((request.channel, request.user), (0, 0))
-        if window and window != step.fight.moment and step.draft.now - heard <= TOP_UP:
+        window, last_typed = request.app.typing.pop((request.channel, request.user), (0, 0))
+        if window and window != step.fight.moment and step.draft.now - last_typed <= TOP_UP:
             raise Stale(
                 "The window that you began typing for has closed, so nothing was done. Send it again to act now.",
                 "window",
             )
         acting = may_act(step.encounter)
         able = {fighter.id for fighter in [f for f in acting if fits(f) and step.is_mine(f)] or acting}
-        await step.work_out(
-            declare, step, step.choose(character, lambda f: f.id in able), lambda f: action_for(step, f), times
-        )
+        fighters = step.choose(character, lambda f: f.id in able)
+        await step.work_out(declare, step, fighters, lambda f: action_for(step, f), times)
     return Reply(if_nothing_else=DECLARED)
 
 
@@ -66,7 +65,7 @@ async def attack(
     charge: float,
     to: str | None,
 ) -> Reply:
-    """Attacks the target, so many `times` in a row."""
+    """Attacks the target, `times` times in a row."""
     limits.TIMES.check(times)
     word = style or "quick"
 
@@ -74,13 +73,13 @@ async def attack(
         arm = weapon_named(step, fighter, weapon, word)
         return with_move(step, Action(word, step.find(target).id, arm, modifier, distance=distance, charge=charge), to)
 
-    return await _typed(request, character, action_for, times)
+    return await _declare_typed(request, character, action_for, times)
 
 
 @may_ask("move", "to character")
 async def move(request: Request, to: str, character: Ref | None) -> Reply:
     """Moves and does nothing else."""
-    return await _typed(request, character, lambda step, fighter: with_move(step, Action("move"), to))
+    return await _declare_typed(request, character, lambda step, fighter: with_move(step, Action("move"), to))
 
 
 @may_ask("act", "action weapon slot to character")
@@ -94,20 +93,16 @@ async def act(
 ) -> Reply:
     """Takes an action that needs no target, such as evading or loading."""
     if character is None and action == "let-go":
-        # It is free and needs no turn, so it is for whoever is in a hold rather than whoever may act.
+        # Letting go is free and needs no turn, so pick a fighter that is in a hold, not one that may act.
         async with take_step(request) as step:
-            await step.work_out(
-                declare,
-                step,
-                step.choose(None, lambda fighter: fighter.hold is not None),
-                lambda fighter: Action(action),
-            )
+            in_a_hold = step.choose(None, lambda fighter: fighter.hold is not None)
+            await step.work_out(declare, step, in_a_hold, lambda fighter: Action(action))
         return Reply()
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         return with_move(step, Action(action, weapon=weapon_named(step, fighter, weapon, action), slot=slot), to)
 
-    return await _typed(request, character, action_for)
+    return await _declare_typed(request, character, action_for)
 
 
 @may_ask("grapple", "target technique then character modifier to")
@@ -125,7 +120,7 @@ async def grapple(
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         return with_move(step, Action(technique, step.find(target).id, modifier=modifier, then=then), to)
 
-    return await _typed(request, character, action_for)
+    return await _declare_typed(request, character, action_for)
 
 
 @may_ask("improvise", "description cost target modifier difficulty character to")
@@ -139,18 +134,22 @@ async def improvise(
     character: Ref | None,
     to: str | None,
 ) -> Reply:
-    """Does a deed that the player describes."""
+    """Declares an improvised deed that the player describes."""
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         victim = None if target is None else step.find(target).id
         return with_move(step, improvised(description, cost, victim, modifier, difficulty), to)
 
-    return await _typed(request, character, action_for)
+    return await _declare_typed(request, character, action_for)
 
 
 @may_ask("use", "manoeuvre target character to")
 async def use(request: Request, manoeuvre: str, target: str | None, character: Ref | None, to: str | None) -> Reply:
-    """Uses one of the fighter's manoeuvres on the targets. With none named, on all whom it can be meant for."""
+    """Uses one of the fighter's manoeuvres.
+
+    With no `target`, a helping manoeuvre is for the fighter itself, and an attack is for the enemies in reach. That is
+    refused if there are more of them than the manoeuvre can hit.
+    """
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         chosen, among = manoeuvre_named(fighter, manoeuvre), legal_targets(step.encounter, fighter)
@@ -165,4 +164,4 @@ async def use(request: Request, manoeuvre: str, target: str | None, character: R
             raise refuse("needs-target")
         return action.but(target=near[0].id)
 
-    return await _typed(request, character, action_for, fits=lambda fighter: has_manoeuvre(fighter, manoeuvre))
+    return await _declare_typed(request, character, action_for, fits=lambda fighter: has_manoeuvre(fighter, manoeuvre))

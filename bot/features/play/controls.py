@@ -1,4 +1,4 @@
-"""The controls of the private menus that play a fight. A menu's whole state is in its ids."""
+"""The controls of the action, cover, formation and reactions menus. A menu's whole state is in its custom ids."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ _FLAGS = {"a": "attacks_only", "o": "acts_only", "m": "moves", "g": "whole_group
 
 
 def action_value(action: Action) -> str:
-    """The value of an option that chooses the action. The weapon goes last, since its name may hold anything."""
+    """Serializes an action as a select option's value. The weapon goes last, since its name may contain `|`."""
     move = square_name(action.square) if action.square else ""
     move += f">{action.toward}" if action.toward else f"<{action.away_from}" if action.away_from else ""
     return f"{action.word}|{'t' if action.target else ''}|{move}|{action.weapon or ''}"
 
 
 def read_action(value: str, target: int, *, let_go: bool = False) -> Action:
-    """Reads what `action_value` wrote. An action that takes a target gets the menu's, where 0 is none."""
+    """Parses the output of `action_value`. An action that needs a target gets `target`, where 0 means none."""
     word, aimed, move, weapon = value.split("|", 3)
     return Action(
         word,
@@ -39,7 +39,7 @@ def read_action(value: str, target: int, *, let_go: bool = False) -> Action:
 
 @dataclass(frozen=True)
 class ActionMenu(Value):
-    """The state of the action menu. With a `fighter` or `target` of 0, the menu chooses the likeliest."""
+    """The state of the action menu. If `fighter` or `target` is 0, the menu picks the likeliest."""
 
     fighter: int = 0
     target: int = 0
@@ -48,11 +48,11 @@ class ActionMenu(Value):
     moves: bool = False
     whole_group: bool = False
     let_go: bool = False
-    """A grapple that succeeds does not keep its hold."""
+    """Whether to let go after a successful grapple."""
     square: Square | None = None
     """Where the fighter moves, for free, before the action."""
     metres: int = 0
-    """With no map, how far off the target is said to be. 0 is close by."""
+    """The distance to the target, when there is no map. 0 means close by."""
 
     @property
     def who(self) -> Who:
@@ -65,7 +65,7 @@ class ActionMenu(Value):
 
     @classmethod
     def read(cls, parts: deque[str]) -> "ActionMenu":
-        """Takes the three parts that `__str__` wrote off the front of an id."""
+        """Parses the three parts that `__str__` wrote, removing them from the front of `parts`."""
         fighter, target, rest = parts.popleft(), parts.popleft(), parts.popleft()
         place = rest.lstrip(ascii_lowercase)
         flags = {_FLAGS[letter]: True for letter in rest.removesuffix(place)}
@@ -87,12 +87,12 @@ class FormationMenu(Value):
 
     @classmethod
     def read(cls, parts: deque[str]) -> "FormationMenu":
-        """Takes the four parts that `__str__` wrote off the front of an id."""
+        """Parses the four parts that `__str__` wrote, removing them from the front of `parts`."""
         return cls(read_who(parts.popleft()), int(parts.popleft()), int(parts.popleft()), parts.popleft() == "1")
 
 
 class ShowActionsButton(Control, verb="menu"):
-    """Draws the action menu again, in another state."""
+    """Redraws the action menu with this state."""
 
     menu: ActionMenu
 
@@ -110,13 +110,13 @@ class ActionChoice(Control, verb="pick"):
 
 
 class DoNothingButton(Control, verb="decline"):
-    """Declines the window for the action menu's fighter or group."""
+    """Passes on the open window for the action menu's fighter or group."""
 
     menu: ActionMenu
 
 
 class ImproviseForm(FormControl, verb="improvised"):
-    """An improvised deed by the action menu's fighter."""
+    """Declares an improvised deed for the action menu's fighter."""
 
     menu: ActionMenu
 
@@ -127,7 +127,7 @@ class CoverChoice(Control, verb="cover"):
     select: Literal["who", "ally"]
     who: Who
     value: str = ""
-    """Whose menu it is, the id of the ally (0 for nobody), or a `page_value`."""
+    """The fighter or group to switch the menu to, the ally's id (0 for nobody), or a `page_value`."""
 
 
 class FormationChoice(Control, verb="plan"):
@@ -136,7 +136,7 @@ class FormationChoice(Control, verb="plan"):
     select: Literal["who", "leader", "target", "repeat", "cancel", "add"]
     menu: FormationMenu
     value: str = ""
-    """The new value of that part of the menu, an `action_value`, or a `page_value`."""
+    """The new value of the field that `select` names, an `action_value`, or a `page_value`."""
 
 
 class ReactionsChoice(Control, verb="mode"):
@@ -145,4 +145,4 @@ class ReactionsChoice(Control, verb="mode"):
     select: Literal["who", "mode", "keep"]
     who: Who
     value: str = ""
-    """Whose menu it is, a mode, how many actions to keep, or a `page_value`."""
+    """The fighter or group to switch the menu to, a reaction mode, a number of actions to keep, or a `page_value`."""

@@ -1,4 +1,4 @@
-"""Announcing whom a fighter covers."""
+"""/cover and the cover menu, which set whom a fighter covers."""
 
 from bot.controls.base import read_who
 from bot.controls.channel import CoverButton
@@ -7,21 +7,21 @@ from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
-from bot.core.request import Reply, Request
+from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play.controls import CoverChoice
 from bot.features.play.menu_parts import (
     allies,
-    allies_of,
+    choose_helpers,
+    fighter_select,
     members_of,
+    menu_choices,
     name_among,
     paged_select,
-    whose_menu,
-    whose_select,
 )
 from bot.fight.visible import View
-from bot.fight.who import Choices, Who, fighter_id
+from bot.fight.who import Who, fighter_id
 from bot.render import counters
 from bot.render.message import Message, Option
 from bot.render.scope import this_fight
@@ -30,20 +30,19 @@ from rules.commands import Cover
 
 
 def set_cover(step: FightStep, ally: Ref | None, character: Ref | None) -> None:
-    """Has the fighter or group cover the ally, or with none stop covering."""
+    """Makes the fighter or group cover the ally, or stop covering if `ally` is None."""
     if ally is None:
         chosen = step.choose(character, lambda fighter: fighter.covering is not None)
-        step.draft.apply_undoable(
-            *(Cover(f.id, None) for f in [f for f in chosen if f.covering is not None] or chosen[:1])
-        )
+        covering = [fighter for fighter in chosen if fighter.covering is not None] or chosen[:1]
+        step.draft.apply_undoable(*(Cover(fighter.id, None) for fighter in covering))
     else:
         ward = step.find(ally)
-        step.draft.apply_undoable(*(Cover(fighter.id, ward.id) for fighter in allies_of(step, character, ward)))
+        step.draft.apply_undoable(*(Cover(fighter.id, ward.id) for fighter in choose_helpers(step, character, ward)))
 
 
 @may_ask("cover", "ally character")
 async def cover(request: Request, ally: str | None, character: Ref | None) -> Reply:
-    """Announces cover for an ally, or with none ends it."""
+    """Starts covering an ally, or stops if `ally` is None."""
     async with take_step(request) as step:
         await step.work_out(set_cover, step, ally, character)
     return Reply()
@@ -57,46 +56,36 @@ async def open_menu(request: Request, who: Who | None = None, page: PageOf | Non
 
 @handles(CoverChoice)
 async def choose(request: Request, choice: CoverChoice) -> Reply:
-    """Answers a pick in the cover menu, and shows the menu again to someone who has more fighters."""
+    """Handles a pick in the cover menu. The menu stays open if the caller plays more than one fighter."""
     if page := page_asked(choice.select, choice.value):
         return await open_menu(request, choice.who, page)
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
     async with take_step(request) as step:
         await step.work_out(set_cover, step, int(choice.value) or None, choice.who)
-    return (
-        _menu(step, choice.who)
-        if len(step.mine()) > 1
-        else Reply(_cover_chosen_message(step.view, fighter_id(choice.who)))
-    )
+    if len(step.mine()) > 1:
+        return _menu(step, choice.who)
+    view, id = step.view, fighter_id(choice.who)
+    return privately(f"{bold(view.name(id))} {_covers(view, view.encounter[id].covering)}.")
 
 
 def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:
-    return Reply(_cover_menu(context.view, *whose_menu(context, who), page))
-
-
-def _cover_menu(view: View, choices: Choices, who: Who, page: PageOf | None) -> Message:
-    """The menu for `who`, which is one of the `choices`."""
+    view = context.view
+    choices, who = menu_choices(context, who)
     covering, here = next(filter(None, (member.covering for member in members_of(view, who))), None), this_fight(view)
     options = [
         Option(f.name, str(f.id), counters.wounds_in_brief(view, f), f.id == covering) for f in allies(view, who)
     ]
     options += [Option("Nobody", "0", "Stop covering")] if covering else []
-    hint = (
-        "Cover lets you hit back at anyone who interferes with that ally's actions."
-        if options
-        else "It has no ally to cover."
-    )
+    if options:
+        hint = "Cover lets you hit back at anyone who interferes with that ally's actions."
+    else:
+        hint = "It has no ally to cover."
     rows = [
-        *whose_select(CoverChoice("who", who, **here), choices, who, page),
+        *fighter_select(CoverChoice("who", who, **here), choices, who, page),
         *paged_select("Cover…", CoverChoice("ally", who, **here), options, page),
     ]
-    return Message(f"{name_among(choices, who)} {_covers(view, covering)}. {hint}", rows=tuple(rows))
-
-
-def _cover_chosen_message(view: View, fighter: int) -> Message:
-    """Takes the menu's place once someone with one fighter has chosen."""
-    return Message(f"{bold(view.name(fighter))} {_covers(view, view.encounter[fighter].covering)}.")
+    return Reply(Message(f"{name_among(choices, who)} {_covers(view, covering)}. {hint}", rows=tuple(rows)))
 
 
 def _covers(view: View, ally: int | None) -> str:

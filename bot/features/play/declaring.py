@@ -1,4 +1,4 @@
-"""Turning what someone typed or chose into an action, and declaring it for a fighter or a group."""
+"""Turns typed or picked options into an `Action`, and declares it for a fighter or a group."""
 
 import re
 from collections.abc import Callable, Container
@@ -24,19 +24,19 @@ PASSED = "Passed."
 
 
 def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, word: str) -> str | None:
-    """The full name of the weapon that was typed for the action `word`."""
+    """Returns the full name of the weapon that was typed for the action `word`."""
     if typed is None:
         return None
     if word == "manoeuvre":
         return manoeuvre_named(fighter, typed).name
-    # A weapon that has been lost is still a name, for the engine to refuse, and not the beginning of another.
+    # Match lost weapons too, so that the engine refuses them and the text is not taken as a prefix of another name.
     lost = [] if word == "pick-up" else [weapon.name for weapon in fighter.own_sheet.weapons]
     known = dict.fromkeys((*weapon_names(context, fighter, word), *lost))
     return names.find(typed, ((name, name) for name in known), "weapon", "None lies here. Choose another action.")
 
 
 def weapon_names(context: FightContext, fighter: Fighter, word: str | None) -> list[str]:
-    """What can be named for the action `word`: the weapons carried, those to be picked up, or the manoeuvres."""
+    """Returns the valid `weapon` names for the action `word`: carried weapons, weapons to pick up, or manoeuvres."""
     if word == "pick-up":
         return [item.weapon.name for item in within_grasp(context.view.encounter, fighter)]
     if word == "manoeuvre":
@@ -50,16 +50,16 @@ def has_manoeuvre(fighter: Fighter, typed: str) -> bool:
 
 
 def manoeuvre_named(fighter: Fighter, typed: str) -> Manoeuvre:
-    """The one of the fighter's manoeuvres that was typed."""
+    """Returns the fighter's manoeuvre that the text names."""
     if not fighter.sheet.manoeuvres:
         raise refusals.no_manoeuvres(fighter.name)
     return names.find(typed, ((x.name, x) for x in fighter.sheet.manoeuvres), "manoeuvre")
 
 
 def aimed_at(context: FightContext, action: Action, typed: str, among: Container[Fighter]) -> Action:
-    """The manoeuvre with the targets that were typed: fighters or groups, with commas between them.
+    """Returns the manoeuvre's action, aimed at the typed targets: fighters or groups, separated by commas.
 
-    A group stands for those of it who are awake, and `among` those that can be aimed at.
+    A group stands for its members that are still in the fight and are in `among`, the legal targets.
     """
     is_one = names.whole_matches(typed, context.named(groups=True))
     found: list[Fighter] = []
@@ -71,7 +71,7 @@ def aimed_at(context: FightContext, action: Action, typed: str, among: Container
 
 
 def with_move(context: FightContext, action: Action, to: str | None) -> Action:
-    """The action with the move that was typed: a square, toward or away from something, or with no map any words."""
+    """Adds the typed move to the action: a square, toward or away from something, or free text if there is no map."""
     if to is None or not (text := names.clean(to)):
         return action
     if context.encounter.grid is None:
@@ -98,7 +98,7 @@ def with_move(context: FightContext, action: Action, to: str | None) -> Action:
 
 
 def improvised(description: str, cost: Cost, target: int | None, modifier: int, difficulty: int | None) -> Action:
-    """An improvised action, with its numbers checked."""
+    """Returns an improvised action. Refuses a modifier or difficulty that is out of range."""
     limits.IMPROVISED_MODIFIER.check(modifier)
     limits.DIFFICULTY.check(difficulty)
     return Action(
@@ -109,7 +109,7 @@ def improvised(description: str, cost: Cost, target: int | None, modifier: int, 
 def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Fighter], Action], times: int = 1) -> None:
     """Declares an action for a fighter or a group, on its turn or in the open window.
 
-    A group answers a window together, and on its turns attacks one after another.
+    In a window, every member of a group answers at once. On their own turns, the members attack one after another.
     """
     step.require_play()
     if step.encounter.exchange is None:
@@ -134,7 +134,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
 def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
     """Declares an action on the fighter's own turn, and sets a standing order if it is to be repeated."""
     turns, begun = step.encounter.turns, step.encounter.turns_begun
-    told = len(step.draft.entries)
+    logged = len(step.draft.entries)
     step.draft.apply_undoable(Declare(fighter.id, action))
     step.draft.set(order=None)
     if action.target is None or is_helping(fighter.sheet, action):
@@ -142,7 +142,7 @@ def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action
     step.draft.set(last_targets={**step.fight.last_targets, **{member.id: action.target for member in group}})
     again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0, others=None)
     if action.word != "improvise":
-        used = next(entry.weapon for entry in step.draft.entries[told:] if isinstance(entry, Declared))
+        used = next(entry.weapon for entry in step.draft.entries[logged:] if isinstance(entry, Declared))
         repeatable = again.but(modifier=0, weapon=used)
         step.draft.set(last_attacks={**step.fight.last_attacks, **{member.id: repeatable for member in group}})
     if len(group) > 1 and action.word != "improvise":
@@ -152,8 +152,8 @@ def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action
         step.draft.set(order=StandingOrder((fighter.id,), again, turns, times - 1))
 
 
-def answerers(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
-    """Those of the fighters that may answer the open window, or a refusal that says why none can."""
+def require_able_to_answer(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
+    """Returns the fighters that may answer the open window. If none may, refuses with the reason."""
     step.require_play()
     if able := may_answer(step.encounter, [fighter.id for fighter in fighters]):
         return able

@@ -1,4 +1,4 @@
-"""Planning what a fighter does on an ally's turn."""
+"""/formation plan, show and cancel, and the formation menu. A plan says what a fighter does on an ally's turn."""
 
 from collections.abc import Iterable
 
@@ -19,15 +19,15 @@ from bot.features.play.controls import FormationChoice, FormationMenu, action_va
 from bot.features.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
 from bot.features.play.menu_parts import (
     allies,
-    allies_of,
+    choose_helpers,
+    fighter_select,
     members_of,
+    menu_choices,
     name_among,
     paged_select,
-    whose_menu,
-    whose_select,
 )
 from bot.fight.visible import View
-from bot.fight.who import Choices, fighter_id
+from bot.fight.who import fighter_id
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Option
 from bot.render.scope import this_fight
 from bot.render.sheets import plan_lines
@@ -56,7 +56,7 @@ async def plan(
     """Adds an action to the plan for the leader's next turn, and shows the plan."""
     async with take_step(request) as step:
         head = step.find(leader)
-        fighters = allies_of(step, character, head)
+        fighters = choose_helpers(step, character, head)
         word, kinds, weapon = action_named(action, weapon, fighters[0])
         victim = None if target is None or word == "manoeuvre" else step.find(target).id
         if word == "improvise":
@@ -64,9 +64,8 @@ async def plan(
             limits.DESCRIPTION_LENGTH.check(len(planned.description or ""))
         else:
             limits.CIRCUMSTANCES.check(modifier)
-            planned = (
-                Action("move", victim, toward=head.id) if word == "follow" else Action(word, victim, None, modifier)
-            )
+            follow = Action("move", victim, toward=head.id)
+            planned = follow if word == "follow" else Action(word, victim, None, modifier)
         if word == "manoeuvre":
             weapon = manoeuvre_named(fighters[0], weapon).name if weapon else _only_manoeuvre(fighters[0])
             planned = planned if target is None else aimed_at(step, planned, target, list(step.encounter))
@@ -93,16 +92,14 @@ def _only_manoeuvre(fighter: Fighter) -> str:
 
 
 async def show_plans(request: Request, character: Ref | None) -> Reply:
-    """Shows the plans of a fighter or group, or of all the caller's."""
+    """Shows the plans of a fighter or group, or of all the caller's fighters."""
     context = await read_fight(request)
-    return Reply(
-        _plans_message(context.view, context.mine_or_refuse() if character is None else context.choose(character))
-    )
+    fighters = context.mine_or_refuse() if character is None else context.choose(character)
+    return Reply(_plans_message(context.view, fighters))
 
 
 def drop_plans(step: FightStep, character: Ref | None) -> None:
     """Cancels the plans of the fighter or group."""
-
     has_one = step.encounter.has_plans
     chosen = step.choose(character, has_one)
     step.draft.apply_undoable(*(CancelPlans(fighter.id) for fighter in list(filter(has_one, chosen)) or chosen[:1]))
@@ -119,12 +116,12 @@ async def cancel_plans(request: Request, character: Ref | None) -> Reply:
 @handles(FormationButton)
 async def open_menu(request: Request, menu: FormationMenu | None = None, page: PageOf | None = None) -> Reply:
     """Shows the formation menu."""
-    return _menu(await read_fight(request), menu, page)
+    return Reply(_menu(await read_fight(request), menu, page))
 
 
 @handles(FormationChoice)
 async def choose(request: Request, choice: FormationChoice) -> Reply:
-    """Answers a pick or a press in the formation menu, and shows the menu again."""
+    """Handles a pick or a press in the formation menu, and shows the menu again."""
     menu, value = choice.menu, choice.value
     if page := page_asked(choice.select, value):
         return await open_menu(request, menu, page)
@@ -141,24 +138,17 @@ async def choose(request: Request, choice: FormationChoice) -> Reply:
                 await step.apply_undoable(*(RepeatPlan(f.id, menu.leader, menu.repeat) for f in planners))
         else:
             action = read_action(value, menu.target)
-            planners = allies_of(step, menu.who, step.encounter[menu.leader])
-            # A plan that is there keeps its own setting, which may have been typed since the menu was drawn.
-            await step.apply_undoable(
-                *(
-                    PlanAction(f.id, menu.leader, action, None if f.plan_for(menu.leader) else menu.repeat)
-                    for f in planners
-                )
-            )
-    return _menu(step, menu)
+            planners = choose_helpers(step, menu.who, step.encounter[menu.leader])
+            # An existing plan keeps its own repeat setting, which a command may have changed since the menu was drawn.
+            repeats = {f.id: None if f.plan_for(menu.leader) else menu.repeat for f in planners}
+            await step.apply_undoable(*(PlanAction(id, menu.leader, action, repeat) for id, repeat in repeats.items()))
+    return Reply(_menu(step, menu))
 
 
-def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None = None) -> Reply:
-    choices, who = whose_menu(context, menu.who if menu else None)
-    return Reply(_formation_menu(context.view, choices, menu.but(who=who) if menu else FormationMenu(who), page))
-
-
-def _formation_menu(view: View, choices: Choices, menu: FormationMenu, page: PageOf | None) -> Message:
-    """The menu for `menu.who`, which is one of the `choices`. A leader or target that has gone is replaced."""
+def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None = None) -> Message:
+    """Builds the formation menu. Picks a new fighter, leader or target if the one in `menu` has gone."""
+    choices, who = menu_choices(context, menu.who if menu else None)
+    view, menu = context.view, menu.but(who=who) if menu else FormationMenu(who)
     fighter, here = view.encounter[fighter_id(menu.who)], this_fight(view)
     leaders = [ally for ally in allies(view, menu.who) if ally.in_fight]
     enemies = [other for other in view.encounter if other.side != fighter.side and other.in_fight]
@@ -167,12 +157,12 @@ def _formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Pag
         planned = [plan.leader for member in planners for plan in member.plans]
         likeliest = min(leaders, key=lambda f: (f.id not in planned, f in planners))
         menu = menu.but(leader=likeliest.id)
-    rows = whose_select(FormationChoice("who", menu, **here), choices, menu.who, page)
+    rows = fighter_select(FormationChoice("who", menu, **here), choices, menu.who, page)
     if not leaders:
         rows += [(_cancel_button(view, menu),)] * any(map(view.encounter.has_plans, planners))
         return Message(f"{name_among(choices, menu.who)} has no ally to act with who is awake.", rows=tuple(rows))
     named = next((enemy for enemy in enemies if enemy.id == menu.target), None)
-    # A group's first member may be its leader, who has no plan.
+    # The group's first member may be the leader, who has no plan, so show another member's.
     fighter = next((member for member in planners if member.id != menu.leader), fighter)
     plan = fighter.plan_for(menu.leader)
     menu = menu.but(target=named.id if named else 0, repeat=plan.repeat if plan else menu.repeat)
@@ -180,10 +170,10 @@ def _formation_menu(view: View, choices: Choices, menu: FormationMenu, page: Pag
     targets = [Option("At the leader's target", "0", chosen=not named)]
     targets += [Option(f"At {enemy.name}", str(enemy.id), chosen=enemy is named) for enemy in enemies]
     plans = list(plan_lines(view, fighter))
-    deeds = _plannable(view, fighter, named or next(iter(enemies), None), menu)
+    actions = _plannable(view, fighter, named or next(iter(enemies), None), menu)
     rows += paged_select("Leader", FormationChoice("leader", menu, **here), on_whose_turn, page)
     rows += paged_select("Target", FormationChoice("target", menu, **here), targets, page)
-    rows += paged_select("Add an action…", FormationChoice("add", menu, **here), deeds, page)
+    rows += paged_select("Add an action…", FormationChoice("add", menu, **here), actions, page)
     toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
     buttons = [Button("Repeats every round" if menu.repeat else "Once only", toggle)]
     if plans:
@@ -198,7 +188,7 @@ def _cancel_button(view: View, menu: FormationMenu) -> Button:
 
 
 def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: FormationMenu) -> list[Option]:
-    """What a rested fighter could do, wherever everyone stands by then."""
+    """Returns an option for each action that the fighter could take with refilled counters, ignoring the map."""
     encounter, rested = view.encounter.but(grid=None), refill(fighter)
     blows = attacks(encounter, rested, target) if target else ()
     return [
@@ -209,7 +199,6 @@ def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: Forma
 
 
 def _plans_message(view: View, fighters: Iterable[Fighter]) -> Message:
-    """The formation plans of these fighters."""
     lines = [line for fighter in fighters for line in plan_lines(view, view.encounter[fighter.id])]
     if not lines:
         return Message("There is no plan. Make one with /formation plan, or with the tracker's Formation button.")

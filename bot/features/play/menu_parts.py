@@ -1,4 +1,4 @@
-"""What the cover, formation and reactions menus share: choosing which of the caller's fighters a menu is for."""
+"""Parts that the play menus share: paged selects, and choosing which of the caller's fighters a menu is for."""
 
 from collections.abc import Sequence
 
@@ -20,42 +20,42 @@ def paged_select(
     options: Sequence[Option],
     page: PageOf | None,
 ) -> list[Row]:
-    """A row with the select, on `page` if that is one of its own. With no options there is no row."""
+    """Returns a row with the select, turned to `page` if that page belongs to it. No options means no row."""
     return [Select(placeholder, control, one_page(options, page_in(control.select, page)))] if options else []
 
 
-def whose_select(
+def fighter_select(
     control: CoverChoice | FormationChoice | ReactionsChoice, choices: Choices, who: Who, page: PageOf | None
 ) -> list[Row]:
-    """The row for choosing whom the menu is for, if there is a choice."""
+    """Returns the row that picks which fighter or group the menu is for, unless there is only one choice."""
     options = [Option(name, write_who(each), chosen=each == who) for name, each in choices]
     return paged_select("Whose", control, options if len(options) > 1 else [], page)
 
 
 def name_among(choices: Choices, who: Who) -> str:
-    """The name of that fighter or group, in bold."""
+    """Returns the name that `choices` gives to `who`, in bold."""
     return bold(next(name for name, each in choices if each == who))
 
 
 def members_of(view: View, who: Who) -> list[Fighter]:
-    """The group's fighters, or the one fighter."""
+    """Returns the group's fighters, or the single fighter in a list."""
     return view.fight.group_of(who.member) if isinstance(who, Group) else [view.encounter[who]]
 
 
 def allies(view: View, who: Who) -> list[Fighter]:
-    """The others on the fighter's side. For a group, its own members are among them."""
+    """Returns the other fighters on the same side. For a group, that includes its own members."""
     side = view.encounter[fighter_id(who)].side
     return [other for other in view.encounter if other.side == side and other.id != who]
 
 
-def allies_of(context: FightContext, character: Ref | None, friend: Fighter) -> list[Fighter]:
-    """The caller's fighter or group that is to help the `friend`, without the friend and those who are down."""
+def choose_helpers(context: FightContext, character: Ref | None, friend: Fighter) -> list[Fighter]:
+    """Returns the caller's fighter or group that will help `friend`, leaving out `friend` and anyone who is down."""
     chosen = context.choose(character, lambda f: f.in_fight and f.side == friend.side and f.id != friend.id)
     return [f for f in chosen if f.in_fight and f.id != friend.id] or chosen[:1]
 
 
-def whose_menu(context: FightContext, who: Who | None) -> tuple[Choices, Who]:
-    """All whom the caller's menu can be for, and whom it is for: `who` if that is one of them, else the first."""
+def menu_choices(context: FightContext, who: Who | None) -> tuple[Choices, Who]:
+    """Returns the caller's fighters and groups, and the selected one: `who` if it is among them, else the first."""
     require_unbenched(context.request, context.campaign)
     choices = context.choices(context.mine_or_refuse())
     return choices, next((each for _, each in choices if each == who), choices[0][1])

@@ -1,4 +1,4 @@
-"""The options for where to move: the sensible squares first, and then every other one."""
+"""Builds the options of the move select: suggested squares first, then every other square in reach."""
 
 from collections.abc import Callable
 
@@ -18,18 +18,17 @@ _PURPOSES: dict[Purpose, str] = {
     "toward": "Toward {}",
     "beside": "Beside {}",
 }
-_TO_A_PAGE = OPTION_LIMIT - 2
+_SQUARES_PER_PAGE = OPTION_LIMIT - 2
 
 
 def square_options(
     view: View, fighter: Fighter, price: str, value_of: Callable[[Square], str], page: int, first: list[Option]
 ) -> tuple[Option, ...]:
-    """One page of them. If they do not all fit, page 0 has `first`, the sensible ones and a way to each other page."""
+    """Returns one page of squares. If not all fit, page 0 has `first`, the suggestions, and links to other pages."""
     encounter, grid = view.encounter, view.encounter.grid
     assert grid is not None
-    within = {
-        x: route for x, route in reachable(encounter, fighter, allowance(encounter, fighter)).items() if route.length
-    }
+    routes = reachable(encounter, fighter, allowance(encounter, fighter))
+    within = {square: route for square, route in routes.items() if route.length}
 
     def option(square: Square, purpose: str = "") -> Option:
         name, terrain = square_name(square), grid.terrain(square)
@@ -37,7 +36,7 @@ def square_options(
         return Option(purpose or name, value_of(square), " · ".join(filter(None, details)))
 
     squares = [option(square) for square in sorted(within)]
-    pages = [squares[start : start + _TO_A_PAGE] for start in range(0, len(squares), _TO_A_PAGE)]
+    pages = [squares[start : start + _SQUARES_PER_PAGE] for start in range(0, len(squares), _SQUARES_PER_PAGE)]
     if 0 < page <= len(pages):
         onward = [Option("More…", page_value(page + 1), _range(pages[page]))] if page < len(pages) else []
         return (Option("Back…", page_value(0), "to the first choices"), *pages[page - 1], *onward)

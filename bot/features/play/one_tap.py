@@ -1,4 +1,4 @@
-"""The controls that take a turn's action at once: the suggested attacks, the select of targets, and slipping free."""
+"""The controls that act in one press: the suggested attacks, the target select, and slipping out of a hold."""
 
 from bot.controls.channel import OneTapButton, SlipFreeButton, TargetChoice, name_key
 from bot.core.handlers import handles
@@ -14,15 +14,14 @@ from rules.policy.suggestions import against
 
 @handles(OneTapButton)
 async def tap(request: Request, button: OneTapButton) -> Reply:
-    """Takes the action that the button names, or with none the likeliest against its target."""
+    """Takes the action that the button names. If it names none, takes the suggested action against its target."""
     async with take_step(request) as step:
-        fighter = _own(step, button.fighter)
+        fighter = _own_fighter(step, button.fighter)
         last = step.fight.last_attacks.get(fighter.id)
-        action = (
-            _named(step, fighter, button, last)
-            if button.word
-            else await step.work_out(_likeliest, step, fighter, button.target, last)
-        )
+        if button.word:
+            action = _action_on_button(step, fighter, button, last)
+        else:
+            action = await step.work_out(_suggested_action, step, fighter, button.target, last)
         await step.work_out(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=DECLARED)
 
@@ -31,8 +30,8 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
 async def attack_target(request: Request, choice: TargetChoice) -> Reply:
     """Makes the best attack on the target that was picked."""
     async with take_step(request) as step:
-        fighter = _own(step, choice.fighter)
-        action = await step.work_out(_likeliest, step, fighter, choice.target, None)
+        fighter = _own_fighter(step, choice.fighter)
+        action = await step.work_out(_suggested_action, step, fighter, choice.target, None)
         await step.work_out(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=DECLARED)
 
@@ -41,36 +40,32 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
 async def slip_free(request: Request, fighter: int) -> Reply:
     """Takes the free escape from a hold."""
     async with take_step(request) as step:
-        await step.work_out(declare, step, [_own(step, fighter)], lambda _: Action("let-go"))
+        await step.work_out(declare, step, [_own_fighter(step, fighter)], lambda _: Action("let-go"))
     return Reply()
 
 
-def _own(step: FightStep, id: int) -> Fighter:
-    """The fighter, if the caller plays it. Even a GM is refused, since a stray tap would spend a player's action."""
+def _own_fighter(step: FightStep, id: int) -> Fighter:
+    """Returns the fighter if the caller plays it. Even a GM is refused, since a stray tap would spend an action."""
     fighter = step.find(id)
     if not step.is_mine(fighter):
         if step.is_gm:
-            raise Forbidden(
-                f"That is for {fighter.name}, who is not yours to play. "
-                "As GM you can act for it with /attack and its character option."
-            )
-        raise Forbidden(
-            f"That is for {fighter.name}, who is not yours to play. "
-            "You get buttons of your own on your turn, and when you may interfere."
-        )
+            advice = "As GM you can act for it with /attack and its character option."
+        else:
+            advice = "You get buttons of your own on your turn, and when you may interfere."
+        raise Forbidden(f"That is for {fighter.name}, who is not yours to play. {advice}")
     step.require_play()
     return fighter
 
 
 def _enemy(step: FightStep, fighter: Fighter, id: int) -> Fighter:
-    """The target, unless a ruling has made it a body or an ally since the control was drawn."""
+    """Returns the target. Refuses if it has gone down or become an ally since the control was drawn."""
     target = step.view.encounter[id]
     if not target.in_fight or target.side == fighter.side:
         raise Illegal(f"{target.name} is no longer an enemy who is awake. Choose another target.")
     return target
 
 
-def _named(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action | None) -> Action:
+def _action_on_button(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action | None) -> Action:
     target = _enemy(step, fighter, button.target).id if button.target else None
     if button.word == "move":
         return Action("move", toward=target)
@@ -82,8 +77,8 @@ def _named(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action
     return last if last and is_again else action
 
 
-def _likeliest(step: FightStep, fighter: Fighter, target: int, last: Action | None) -> Action:
-    """It is chosen from what the caller may know, or the choice would tell a hidden target's numbers."""
+def _suggested_action(step: FightStep, fighter: Fighter, target: int, last: Action | None) -> Action:
+    """Picks an action using only what the caller may see, so that the pick gives no hidden numbers away."""
     view, enemy = step.view, _enemy(step, fighter, target)
     role_for(step.encounter, fighter)
     if chosen := against(view.encounter, view.encounter[fighter.id], enemy, last, view.secret):

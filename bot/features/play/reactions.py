@@ -1,6 +1,5 @@
-"""Choosing when windows wait for a fighter, and what it does unasked."""
+"""/reactions and the reactions menu, which set when windows wait for a fighter and what it does automatically."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from bot import limits, names
@@ -18,9 +17,8 @@ from bot.core.take_step import take_step
 from bot.core.transactions import edit_campaign
 from bot.features.encounters.joining_menus import UseStrikeBackButton
 from bot.features.play.controls import ReactionsChoice
-from bot.features.play.menu_parts import name_among, paged_select, whose_menu, whose_select
-from bot.fight.visible import View
-from bot.fight.who import Choices, Who, fighter_id
+from bot.features.play.menu_parts import fighter_select, menu_choices, name_among, paged_select
+from bot.fight.who import Who, fighter_id
 from bot.render.message import Message, Option
 from bot.render.scope import this_fight
 from bot.render.text import bold, listing
@@ -39,9 +37,9 @@ _MODES: dict[ReactionMode, str] = {
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: ReactionMode | None, keep: int | None) -> None:
-    """Sets the mode and how many actions are kept, where None leaves either as it is. A mode ends Only if attacked.
+    """Sets the reaction mode and how many actions to keep back. None means no change.
 
-    A player character keeps them with its sheet, unless it is only on loan.
+    Setting a mode cancels **Only if attacked**. A player character also saves both on its sheet, unless it is on loan.
     """
     for fighter in fighters:
         seat = step.fight.seats[fighter.id]
@@ -71,11 +69,12 @@ async def reactions(
             sheet = await roster.theirs(request, edit, None if character is None else str(character))
             who, keep = [sheet.name], sheet.keep if keep is None else keep
             await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
-    return privately(_reactions_set_text(who, mode, keep))
+    kept = f" It never spends its last {keep} unasked." if keep else ""
+    return privately(f"{listing(list(map(bold, who)))}: **{mode}**, {_MODES[mode]}.{kept}")
 
 
 async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
-    """Whether a fighter of this channel's fight is meant, and not a sheet outside it."""
+    """Whether `character` means a fighter in this channel's fight, and not a character outside that fight."""
     if isinstance(character, Who):
         return True
     async with request.app.db.read() as conn:
@@ -85,16 +84,15 @@ async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
         context = FightContext(request, record)
         if character is None:
             return bool(context.mine())
-        sheets = [
-            (c.name, False) for c in await characters.in_campaign(conn, record.campaign.id) if c.encounter != record.id
-        ]
+        everyone = await characters.in_campaign(conn, record.campaign.id)
+    sheets = [(c.name, False) for c in everyone if c.encounter != record.id]
     found = names.matches(character, [*((name, True) for name, _ in context.named(groups=True)), *sheets])
     return not found or any(is_fighter for _, is_fighter in found)
 
 
 @handles(UseStrikeBackButton)
 async def use_strike_back(request: Request, button: UseStrikeBackButton) -> Reply:
-    """Takes up the offer that is made on joining a fight by post."""
+    """Switches to strike-back, from the button that is offered on joining a fight by post."""
     return await reactions(request, "strike-back", None, button.fighter)
 
 
@@ -106,7 +104,7 @@ async def open_menu(request: Request, who: Who | None = None, page: PageOf | Non
 
 @handles(ReactionsChoice)
 async def choose(request: Request, choice: ReactionsChoice) -> Reply:
-    """Answers a pick in the reactions menu, and shows the menu again."""
+    """Handles a pick in the reactions menu, and shows the menu again."""
     if page := page_asked(choice.select, choice.value):
         return await open_menu(request, choice.who, page)
     if choice.select == "who":
@@ -118,11 +116,8 @@ async def choose(request: Request, choice: ReactionsChoice) -> Reply:
 
 
 def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) -> Reply:
-    return Reply(_reactions_menu(context.view, *whose_menu(context, who), page))
-
-
-def _reactions_menu(view: View, choices: Choices, who: Who, page: PageOf | None) -> Message:
-    """The menu for `who`, which is one of the `choices`."""
+    view = context.view
+    choices, who = menu_choices(context, who)
     id, here = fighter_id(who), this_fight(view)
     seat, speed = view.fight.seats[id], view.encounter[id].sheet.speed
     modes = [Option(mode, mode, meaning, mode == seat.mode) for mode, meaning in _MODES.items()]
@@ -130,14 +125,8 @@ def _reactions_menu(view: View, choices: Choices, who: Who, page: PageOf | None)
         Option(f"Keep {n} back", str(n), "never spent unasked" if n else None, n == seat.keep) for n in range(speed + 1)
     ]
     rows = [
-        *whose_select(ReactionsChoice("who", who, **here), choices, who, page),
+        *fighter_select(ReactionsChoice("who", who, **here), choices, who, page),
         *paged_select("Reactions", ReactionsChoice("mode", who, **here), modes, page),
         *paged_select("Keep", ReactionsChoice("keep", who, **here), keeps, page),
     ]
-    return Message(f"{name_among(choices, who)}: **{seat.mode}**, {_MODES[seat.mode]}.", rows=tuple(rows))
-
-
-def _reactions_set_text(who: Iterable[str], mode: ReactionMode, keep: int) -> str:
-    """Says what the mode now does for the fighters or characters with these names."""
-    kept = f" It never spends its last {keep} unasked." if keep else ""
-    return f"{listing(list(map(bold, who)))}: **{mode}**, {_MODES[mode]}.{kept}"
+    return Reply(Message(f"{name_among(choices, who)}: **{seat.mode}**, {_MODES[seat.mode]}.", rows=tuple(rows)))

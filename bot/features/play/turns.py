@@ -1,6 +1,4 @@
-"""Ending a turn, stepping away from the table, and handing a fighter to the bot."""
-
-from collections.abc import Iterable
+"""/done, /away and /autoplay, and the End turn, Halt and Take over buttons."""
 
 from bot.controls.channel import EndTurnButton, HaltButton, TakeOverButton
 from bot.core.context import Ref
@@ -12,11 +10,10 @@ from bot.core.take_step import take_step
 from bot.errors import Expired, Forbidden
 from bot.fight.automatic import autoplay
 from bot.fight.seat import Autoplay
-from bot.fight.state import Fight
 from bot.fight.who import Who
 from bot.render.message import Message
 from bot.render.text import bold, escape, listing
-from rules import Fighter, Illegal
+from rules import Illegal
 from rules.commands import EndTurn, SkipTurn
 
 TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played out."
@@ -33,7 +30,7 @@ async def done(request: Request, halt: bool = False, character: Ref | None = Non
 @handles(EndTurnButton)
 @may_ask("end-turn", "character")
 async def end_turn(request: Request, who: Who | None = None) -> Reply:
-    """Answers the End turn button, which works for the whole of one turn. A GM is asked before ending a player's."""
+    """Handles the End turn button, which stays valid for a whole turn. A GM must confirm ending a player's turn."""
     async with take_step(request.at_any_moment()) as step:
         skipping = f"skip {step.fight.turn_mark}"
         if request.moment != step.fight.public_turn and request.confirmed != skipping:
@@ -41,7 +38,7 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
                 "That turn is already over, and nothing was changed. Use the channel's last message.", "turns"
             )
         if step.is_gm and who is None and step.encounter.holder and not step.is_mine(step.encounter.holder):
-            request.confirm(_end_anothers_turn_question(step.encounter.holder), skipping)
+            request.confirm(f"It is {escape(step.encounter.holder.name)}'s turn. End it for them?", skipping)
             step.audited = True
             await step.apply_undoable(SkipTurn())
         else:
@@ -67,7 +64,7 @@ def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
 
 
 async def away(request: Request) -> Reply:
-    """Marks the caller as gone: not waited for, and with their turns skipped, until they do anything."""
+    """Marks the caller as away until they next do anything: windows do not wait for them, and turns are skipped."""
     async with take_step(request) as step:
         if request.user != step.fight.gm:
             step.mine_or_refuse()
@@ -76,15 +73,10 @@ async def away(request: Request) -> Reply:
     return Reply()
 
 
-def _end_anothers_turn_question(holder: Fighter) -> str:
-    """Asks a GM who has pressed End turn on a player's turn."""
-    return f"It is {escape(holder.name)}'s turn. End it for them?"
-
-
 async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
-    """Sets how the bot plays a fighter or group. With none named, it is all the caller's own, or a GM's NPCs.
+    """Sets the autoplay level of a fighter or group. The default is all the caller's own fighters, or a GM's NPCs.
 
-    A `character` of 0, from the tracker's Take over button, is only ever the caller's own.
+    The tracker's Take over button passes a `character` of 0, which means only the caller's own, never a GM's NPCs.
     """
     async with take_step(request) as step:
         if character == 0:
@@ -101,24 +93,13 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
             fighters = step.choose(character)
         step.audited = any(step.fight.seats[fighter.id].user != request.user for fighter in fighters)
         autoplay.set_level(step.draft, fighters, level)
-    return Reply(_autoplay_is_stopped_message(step.fight, level), if_nothing_else=_autoplay_set_text(fighters, level))
+    who = listing([bold(fighter.name) for fighter in fighters])
+    if level == "off":
+        return Reply(if_nothing_else=f"The bot does not play {who}.")
+    warning = Message("Autoplay has stopped for now, and goes on with **Resume**.") if step.fight.stopped else None
+    return Reply(warning, if_nothing_else=f"The bot plays {who}, at {level}.")
 
 
 @handles(TakeOverButton)
 async def _take_over(request: Request, fighter: int) -> Reply:
     return await hand_over(request, "off", fighter)
-
-
-def _autoplay_set_text(fighters: Iterable[Fighter], level: Autoplay) -> str:
-    """Confirms who plays the fighters."""
-    who = listing([bold(fighter.name) for fighter in fighters])
-    return f"The bot does not play {who}." if level == "off" else f"The bot plays {who}, at {level}."
-
-
-def _autoplay_is_stopped_message(fight: Fight, level: Autoplay) -> Message | None:
-    """A warning for someone who hands a fighter over while the bot plays nobody."""
-    return (
-        Message("Autoplay has stopped for now, and goes on with **Resume**.")
-        if fight.stopped and level != "off"
-        else None
-    )

@@ -1,5 +1,6 @@
-"""Giving more time in a window to someone who is typing a command for it."""
+"""Gives extra time in a window to a user who is typing an action command, as seen from their autocomplete requests."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot import clock
@@ -11,25 +12,22 @@ from rules import Refusal
 
 
 def note_typing(context: FightContext) -> None:
-    """Notes that the caller is filling in an action command. If a window is open to them, it waits longer."""
+    """Records that the caller is typing an action command. If they may answer the open window, it waits longer."""
     request, fight, now = context.request, context.fight, clock.now()
     key = request.channel, request.user
-    window, heard = request.app.typing.get(key, (0, 0))
+    window, last_typed = request.app.typing.get(key, (0, 0))
     open_to_them = fight.window is not None and bool(context.mine_that_may_act())
-    if window and now - heard <= TOP_UP:
-        # Still the same command, so it still belongs to the window that it was begun in.
+    if window and now - last_typed <= TOP_UP:
+        # The user is still typing the same command, so it still belongs to the window that it was begun in.
         request.app.typing[key] = (window, now)
     elif open_to_them:
         request.app.typing[key] = (fight.moment, now)
     if open_to_them and fight.window and request.user not in fight.window.top_ups:
-        request.app.background.spawn(
-            _top_up(replace(request, id=None, encounter_id=context.fight_id, moment=fight.public_moment))
-        )
+        for_this_window = replace(request, id=None, encounter_id=context.fight_id, moment=fight.public_moment)
+        request.app.background.spawn(_top_up(for_this_window))
 
 
 async def _top_up(request: Request) -> None:
-    try:
+    with suppress(Refusal):
         async with take_step(request) as step:
             step.draft.top_up(request.user)
-    except Refusal:
-        pass

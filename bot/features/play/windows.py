@@ -1,6 +1,4 @@
-"""Answering a window with one press, or passing."""
-
-from collections.abc import Sequence
+"""/pass, and a window's Strike, Pass, Pass this turn and Only if attacked buttons."""
 
 from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, PassThisTurnButton, StrikeButton
 from bot.core.context import Ref
@@ -10,7 +8,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play import action_menu
 from bot.features.play.controls import ActionMenu
-from bot.features.play.declaring import PASSED, answerers
+from bot.features.play.declaring import PASSED, require_able_to_answer
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton
 from bot.render.scope import this_turn
@@ -25,13 +23,13 @@ _ONLY_IF_ATTACKED = "Until your next turn, you are waited for only when attacked
 
 @handles(StrikeButton)
 async def strike_back(request: Request) -> Reply:
-    """Strikes with each of the caller's fighters that is called on, or with their only one.
+    """Strikes with each of the caller's fighters that is attacked or covering, or with their only fighter.
 
-    If any of them strikes, the caller's bystanders pass. One that has no such attack keeps its chance, and gets the
-    action menu. So do several bystanders when nobody is called on.
+    If any of them strikes, the caller's other fighters pass. The action menu opens if a fighter has no suitable attack,
+    or if the caller has several fighters and none is attacked or covering.
     """
     async with take_step(request) as step:
-        mine = answerers(step, step.mine_or_refuse())
+        mine = require_able_to_answer(step, step.mine_or_refuse())
         called = [fighter for fighter in mine if is_called_on(step.encounter, fighter)]
         undecided = await step.work_out(_strike_with, step, called or (mine if len(mine) == 1 else []), mine)
         if undecided:
@@ -42,7 +40,7 @@ async def strike_back(request: Request) -> Reply:
 
 
 def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> bool:
-    """Has those of the strikers strike that can. Returns whether any of the caller's fighters has still to answer."""
+    """Strikes with each of the `strikers` that can. Returns whether any of `mine` still has to answer."""
     window, has_struck = (step.encounter.exchanges, step.encounter.phase), False
 
     def may_still_answer(fighter: Fighter) -> bool:
@@ -50,7 +48,7 @@ def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) 
         return is_open and bool(may_answer(step.encounter, [fighter.id]))
 
     for fighter in filter(may_still_answer, strikers):
-        # With no map, whoever presses Strike is the judge of the distance.
+        # With no map, trust the player who pressed Strike that the enemy is near enough.
         if chosen := strike(step.encounter, step.encounter[fighter.id], wade_in=step.encounter.grid is None):
             step.draft.apply(Declare(fighter.id, chosen.attempt.action))
             has_struck = True
@@ -63,7 +61,7 @@ def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) 
 @handles(PassButton)
 @handles(PassThisTurnButton, rest_of_turn=True)
 async def pass_window(request: Request, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
-    """Declines the open window, or also the turn's later ones, for a fighter or group or all the caller's."""
+    """Passes on the open window, or the rest of the turn's, for a fighter, a group, or all the caller's fighters."""
     async with take_step(request) as step:
         fighters = step.mine_or_refuse() if character is None else step.choose(character)
         step.require_play()
@@ -79,15 +77,18 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
         before = step.fight
         guards = _pass_for_the_turn(step, fighters) if rest_of_turn else []
         if step.fight == before or may_answer(step.encounter, [fighter.id for fighter in fighters]):
-            passers = answerers(step, fighters) if step.encounter.exchange else []
+            passers = require_able_to_answer(step, fighters) if step.encounter.exchange else []
             await step.apply(*(Pass(fighter.id) for fighter in passers))
     if guards:
-        return privately(_still_giving_cover_text(guards))
+        return privately(
+            f"{listing([escape(f.name) for f in guards])} will not be asked to interfere again this turn, and still "
+            "gives cover. To give that up too, press Pass this turn when you are asked for cover."
+        )
     return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else PASSED)
 
 
 def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
-    """Declines the turn's windows, but those for cover only from one of them. Returns who still gives cover."""
+    """Passes on this turn's windows, and on cover only if asked for cover now. Returns who still gives cover."""
     ids = [fighter.id for fighter in fighters]
     step.draft.set(passing=tuple(dict.fromkeys((*step.fight.passing, *ids))))
     if step.encounter.phase == "cover":
@@ -98,7 +99,7 @@ def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter
 
 @handles(OnlyIfAttackedButton)
 async def only_if_attacked(request: Request) -> Reply:
-    """Stops windows waiting for the caller's fighters as bystanders, each until its own next turn."""
+    """Makes windows wait for the caller's fighters only if attacked or covering, each until its own next turn."""
     async with take_step(request) as step:
         mine = step.mine_or_refuse()
         step.require_play()
@@ -108,19 +109,7 @@ async def only_if_attacked(request: Request) -> Reply:
         if not called:
             step.draft.end_top_up(request.user)
     if called:
-        return privately(_still_called_on_text(called))
-    # The window shows that it has stopped waiting. Anyone else needs telling.
+        who = listing([escape(fighter.name) for fighter in called])
+        return privately(f"{_ONLY_IF_ATTACKED} This window still waits for {who}.")
+    # If the window was waiting for the caller, its update shows the change. Otherwise tell them.
     return Reply() if was_waited_for else privately(_ONLY_IF_ATTACKED)
-
-
-def _still_called_on_text(fighters: Sequence[Fighter]) -> str:
-    """Tells someone who pressed Only if attacked that this window waits for these fighters all the same."""
-    return f"{_ONLY_IF_ATTACKED} This window still waits for {listing([escape(f.name) for f in fighters])}."
-
-
-def _still_giving_cover_text(fighters: Sequence[Fighter]) -> str:
-    """Tells someone who passed for the turn that these fighters will still be asked for cover."""
-    return (
-        f"{listing([escape(f.name) for f in fighters])} will not be asked to interfere again this turn, and still "
-        "gives cover. To give that up too, press Pass this turn when you are asked for cover."
-    )
