@@ -1,4 +1,4 @@
-"""The application: settings, command line, storage, use cases, and what messages look like."""
+"""The application around the `rules` engine: settings, command line, storage, use cases and message rendering."""
 
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ __all__ = ["create_bot"]
 def create_bot(
     database_url: str, *, roll: Roll | None = None, shard_count: int = 1, shard_ids: list[int] | None = None
 ) -> "Mano":
-    """The whole bot, not yet connected. `roll` gives one six-sided die; by default the system's generator does."""
+    """Builds the bot without connecting. `roll` rolls one six-sided die, by default with the OS's generator."""
     # Imported late, so that a simulation's worker and `mano check` start without loading discord.py.
     from bot.client import Mano
 

@@ -1,4 +1,4 @@
-"""The bot's own tasks: work, which a shutdown waits for, and sleepers, which it does not."""
+"""Background tasks, timers and threads, and running long work without blocking the event loop."""
 
 import asyncio
 import logging
@@ -18,14 +18,14 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Item = TypeVar("Item")
 log = logging.getLogger(__name__)
-_GIVE_WAY = 0.5
+_MAX_WAIT_FOR_ANSWERS = 0.5
 _FIRST_SLICE, _SLICE, _SLICE_IN_A_THREAD = 0.003, 0.0005, 0.05
-"""Most work ends within its first slice. Later ones are short, since an answer needs the loop dozens of times."""
+"""Seconds. Most work ends in its first slice. Later ones are short, since one reply needs the loop dozens of times."""
 _THREADS = 3
 
 
 def log_failure(what: str, error: BaseException) -> None:
-    """Logs an error with its traceback, or in one line if it is only that the database or the disk is out of order."""
+    """Logs an error with its traceback, or in one line if it is only a database or disk outage."""
     if isinstance(error, OperationalError | InterfaceError | PoolTimeout | OSError) or (
         isinstance(error, DBAPIError) and error.connection_invalidated
     ):
@@ -34,55 +34,55 @@ def log_failure(what: str, error: BaseException) -> None:
         log.error("%s.", what, exc_info=error)
 
 
-def _advance(work: Iterator[None], seconds: float) -> bool:
-    """Runs the work for about that long, as far as a point where it yields. False once it has ended."""
+def _run_slice(work: Iterator[None], seconds: float) -> bool:
+    """Advances the generator for about `seconds` of CPU time. Returns False if it has finished."""
     until = time.thread_time() + seconds
     return any(time.thread_time() > until for _ in work)
 
 
 async def in_slices(work: Iterator[None]) -> None:
-    """Runs the work to its end, and lets other tasks have the loop now and then, where it yields."""
+    """Runs the generator to its end in short time slices, letting other tasks run between them."""
     seconds = _FIRST_SLICE
-    while _advance(work, seconds):
+    while _run_slice(work, seconds):
         await asyncio.sleep(0)
         seconds = _SLICE
 
 
 async def map_in_slices(convert: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
-    """As `map`, for a list that may be too long to go through without letting other tasks have the loop."""
+    """Returns `list(map(convert, items))`, pausing now and then so that a long list does not block other tasks."""
     results: list[T] = []
     await in_slices(results.append(convert(item)) for item in items)  # type: ignore[func-returns-value]
     return results
 
 
 class Background:
-    """Starts the bot's tasks and keeps track of them, so that a shutdown can finish or cancel each."""
+    """Starts and tracks the bot's tasks and timers. A shutdown waits for the tasks and cancels the timers."""
 
     def __init__(self) -> None:
         self._work: set[asyncio.Task[Any]] = set()
-        self._sleepers: set[asyncio.Task[None]] = set()
+        self._timers: set[asyncio.Task[None]] = set()
         self.closing = False
-        self._urgent = 0
-        self._lull = asyncio.Event()
-        self._one_by_one = asyncio.Lock()
+        self._pending_answers = 0
+        self._all_answered = asyncio.Event()
+        self._waiter_lock = asyncio.Lock()
         self.threads = FairShare(_THREADS)
-        """For a fight's rules and pictures, in pieces that are each soon done."""
+        """Threads for short jobs, such as applying a fight's rules or drawing its map."""
 
     async def work_out(
         self, server: int, is_heavy: bool, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Does the work at once, or in a thread if it `is_heavy`. It must not touch the event loop."""
+        """Calls `work` directly, or in a thread if `is_heavy`. `work` must not use the event loop."""
         return await self.threads.run(server, work, *args, **kwargs) if is_heavy else work(*args, **kwargs)
 
     async def work_through(self, server: int, is_heavy: bool, work: Iterator[None]) -> None:
-        """As `work_out`, for long work that yields now and then. Others are served in between."""
+        """Runs the generator `work` in time slices, in a thread if `is_heavy`. Other work runs between the slices."""
         if not is_heavy:
             await in_slices(work)
-        while is_heavy and await self.threads.run(server, _advance, work, _SLICE_IN_A_THREAD):
+        while is_heavy and await self.threads.run(server, _run_slice, work, _SLICE_IN_A_THREAD):
             pass
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        """Runs work in a task of its own. If it fails, that is logged."""
+        """Runs the coroutine in a new task, and logs any exception that it raises."""
         task = asyncio.create_task(work)
         self._work.add(task)
         task.add_done_callback(self._finished)
@@ -90,24 +90,24 @@ class Background:
 
     @contextmanager
     def while_answering(self) -> Iterator[None]:
-        """Marks the block as time in which somebody is waiting for an answer."""
-        self._urgent += 1
-        self._lull.clear()
+        """Marks that a user is waiting for an answer during the block. This holds up `wait_for_a_lull`."""
+        self._pending_answers += 1
+        self._all_answered.clear()
         try:
             yield
         finally:
-            self._urgent -= 1
-            if not self._urgent:
-                self._lull.set()
+            self._pending_answers -= 1
+            if not self._pending_answers:
+                self._all_answered.set()
 
     async def wait_for_a_lull(self) -> None:
-        """Waits until nobody is waiting for an answer, or for half a second at most."""
-        patience = asyncio.get_running_loop().time() + _GIVE_WAY
-        async with self._one_by_one:
+        """Waits until no user is waiting for an answer, for half a second at most. Call it before less urgent work."""
+        deadline = asyncio.get_running_loop().time() + _MAX_WAIT_FOR_ANSWERS
+        async with self._waiter_lock:
             with suppress(TimeoutError):
-                if self._urgent:
-                    async with asyncio.timeout_at(patience):
-                        await self._lull.wait()
+                if self._pending_answers:
+                    async with asyncio.timeout_at(deadline):
+                        await self._all_answered.wait()
             await asyncio.sleep(0)
 
     def track_this_task(self) -> None:
@@ -122,13 +122,13 @@ class Background:
             log_failure("Background work failed", error)
 
     def later(self, seconds: float, then: Callable[[], object]) -> asyncio.Task[None]:
-        """Calls `then` after that many seconds, unless the bot is closing by then.
+        """Calls `then` after `seconds`, unless the bot is shutting down by then.
 
-        The timer is discord.py's, which simcord runs on its own clock alone. It would wait a short `asyncio.sleep` out
-        in real time, and the practice table would be busy meanwhile.
+        It uses discord.py's timer, which simcord runs only on its simulated clock. simcord would wait for a short
+        `asyncio.sleep` in real time, and `mano demo` would not respond meanwhile.
         """
 
-        # A closure over the timer would be a cycle, and those pile up until a full collection holds the event loop.
+        # A closure over `timer` would be a reference cycle. Cycles pile up until a full GC pass blocks the event loop.
         async def tick(timer: tasks.Loop[Any]) -> None:
             if timer.current_loop:
                 timer.stop()
@@ -137,31 +137,31 @@ class Background:
 
         timer = tasks.loop(seconds=max(0, seconds))(tick)
         task = timer.start(timer)
-        self._sleepers.add(task)
-        task.add_done_callback(self._forget_sleeper)
+        self._timers.add(task)
+        task.add_done_callback(self._forget_timer)
         return task
 
-    def _forget_sleeper(self, task: asyncio.Task[None]) -> None:
-        self._sleepers.discard(task)
-        # A cancelled task keeps its error until asked for it, and the traceback leads back to the task: a cycle too.
+    def _forget_timer(self, task: asyncio.Task[None]) -> None:
+        self._timers.discard(task)
+        # A cancelled task holds its exception, whose traceback refers to the task. Fetching it breaks that cycle.
         with suppress(asyncio.CancelledError):
             task.exception()
 
-    async def finish(self, patience: float) -> None:
-        """Stops the timers, and waits that many seconds at most for the running work to end."""
+    async def finish(self, seconds: float) -> None:
+        """Stops timers from firing, and waits up to `seconds` for the running tasks to end."""
         self.closing = True
         loop = asyncio.get_running_loop()
-        give_up = loop.time() + patience
-        while (busy := self._work - {asyncio.current_task()}) and loop.time() < give_up:
-            await asyncio.wait(busy, timeout=give_up - loop.time())
+        deadline = loop.time() + seconds
+        while (busy := self._work - {asyncio.current_task()}) and loop.time() < deadline:
+            await asyncio.wait(busy, timeout=deadline - loop.time())
 
-    async def drain(self, patience: float) -> None:
-        """As `finish`, and then cancels all that is left.
+    async def drain(self, seconds: float) -> None:
+        """Calls `finish`, then cancels all remaining tasks and timers.
 
-        What is cut off here is safe: a step is committed or it is not, and what was not shown will be.
+        Cancelling is safe: a step commits in full or not at all, and unposted messages are posted after a restart.
         """
-        await self.finish(patience)
-        if left := (self._work | self._sleepers) - {asyncio.current_task()}:
+        await self.finish(seconds)
+        if left := (self._work | self._timers) - {asyncio.current_task()}:
             for task in left:
                 task.cancel()
             await asyncio.wait(left, timeout=1)

@@ -1,7 +1,7 @@
 """A campaign's settings.
 
-To add one, give it a field here and an option of `/campaign settings` in `cogs/campaign.py`. It is then stored,
-exported, imported, shown and audited with the rest, and whatever was written before it existed gets its default.
+To add one, add a field here and an option to `/campaign settings` in `cogs/campaign.py`. Storage, export, import,
+display and auditing then include it automatically, and data saved without the field gets its default.
 """
 
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ SheetEditing = Literal["players", "gm"]
 
 @dataclass(frozen=True)
 class Setting:
-    """Annotates a field. `read` makes its value from the option's, and `show` words it, after its `label`."""
+    """Metadata for a field: its `label`, how to `read` the command option's value, and how to `show` it as text."""
 
     label: str
     read: Callable[[Any], Any] = lambda value: value
@@ -37,7 +37,7 @@ def _budget(points: int) -> int:
 
 @dataclass(frozen=True)
 class CampaignSettings(Value):
-    """The names of the fields are stored in the database and in campaign files, so they never change."""
+    """One campaign's settings. Never rename a field: the names are stored in the database and in campaign files."""
 
     window_seconds: Annotated[
         int, Field(ge=durations.SHORTEST, le=durations.LONGEST), Setting("window", durations.parse, durations.tell)
@@ -52,12 +52,12 @@ class CampaignSettings(Value):
     ] = 0
 
     def changed(self, options: Mapping[str, Any]) -> Self:
-        """A copy with the options that were given, by field. One that is None was left out."""
+        """Returns a copy with `options` applied. They are keyed by field name, and None leaves a field as it is."""
         settings = self._settings()
         return self.but(**{name: settings[name].read(value) for name, value in options.items() if value is not None})
 
     def labelled(self) -> list[tuple[str, str]]:
-        """Each setting's label, and its value in words."""
+        """Returns each setting's label and its value as text."""
         return [(setting.label, setting.show(getattr(self, name))) for name, setting in self._settings().items()]
 
     def _settings(self) -> dict[str, Setting]:

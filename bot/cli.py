@@ -1,4 +1,4 @@
-"""The command line, `mano`. Each command imports what it needs, so that the small ones start at once."""
+"""The `mano` command line. Each command imports its own dependencies, so that the small ones start quickly."""
 
 import argparse
 import asyncio
@@ -66,8 +66,8 @@ def _sheets_in(args: argparse.Namespace) -> "list[SheetEntry]":
 def _check(args: argparse.Namespace) -> None:
     from bot.files.sheets import sheet_fields
 
-    understood = [sheet_fields.to_fields(entry, spelled_out=True) for entry in _sheets_in(args)]
-    print(json.dumps(understood, ensure_ascii=False, indent=2))
+    fields = [sheet_fields.to_fields(entry, spelled_out=True) for entry in _sheets_in(args)]
+    print(json.dumps(fields, ensure_ascii=False, indent=2))
 
 
 def _price(args: argparse.Namespace) -> None:
@@ -125,7 +125,10 @@ def _backup(args: argparse.Namespace) -> None:
 
 @contextmanager
 def _as_a_file(path: Path) -> Iterator[Path]:
-    """For `-`, a copy of standard input. That is how a container gets a backup that only the host's user may read."""
+    """Yields `path`, or for `-` a temporary copy of standard input.
+
+    Piping lets a container restore a backup file that only the host's user may read.
+    """
     if path != Path("-"):
         yield path
         return
@@ -141,16 +144,16 @@ def _restore(args: argparse.Namespace) -> None:
     from bot.store.connection.urls import parse_url
     from bot.store.maintenance.backup import restore
 
-    async def alone(file: Path) -> Path | None:
+    async def restore_exclusively(file: Path) -> Path | None:
         url = parse_url(settings.load().database_url)
         async with sole_use(url, None):
             return await restore(url, file, replace=args.replace)
 
     with _as_a_file(args.file) as file:
-        kept = asyncio.run(alone(file))
+        old_data = asyncio.run(restore_exclusively(file))
     print(
         f"Restored {args.file if file == args.file else 'the backup'}."
-        + (f" What was there before is in {kept}" if kept else "")
+        + (f" What was there before is in {old_data}" if old_data else "")
     )
 
 
@@ -166,13 +169,13 @@ def _doctor(args: argparse.Namespace) -> None:
     from bot.hosting import logs
     from bot.hosting.doctor.examining import examine
 
-    # The report says all that the libraries would warn of.
+    # Silence the libraries' warnings: the doctor's report covers the same problems.
     logs.set_up("CRITICAL")
     asyncio.run(examine())
 
 
 def parser() -> argparse.ArgumentParser:
-    """The parser for all of `mano`'s commands."""
+    """Builds the parser for all of `mano`'s commands."""
     top = argparse.ArgumentParser("mano", description="A Discord bot that referees Mano a Mano: Blow by Blow.")
     top.add_argument("--version", action="version", version=version("mano-a-mano"))
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -227,9 +230,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Runs one command and returns the exit status. What the host can put right is told in one line."""
+    """Runs one command and returns the exit status. An error that the host can fix is printed as one line."""
     args = parser().parse_args(arguments)
-    # On Windows, what goes to a file or a pipe would be in a code page that lacks most names' letters.
+    # On Windows, output to a file or pipe defaults to a code page that cannot encode many names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -241,11 +244,10 @@ def main(arguments: list[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 1
     except Exception as error:
-        # Told by its module, since importing the database's packages here would slow every command.
+        # Database errors are recognised by module name, since importing their classes would slow every command.
         if not isinstance(error, OSError) and not type(error).__module__.startswith(("sqlalchemy", "asyncpg")):
             raise
-        cause = in_one_line(error)
         what = "A file" if getattr(error, "filename", None) else "The database"
-        print(f"{what} could not be used: {cause}", file=sys.stderr)
+        print(f"{what} could not be used: {in_one_line(error)}", file=sys.stderr)
         return 1
     return 0

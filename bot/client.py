@@ -30,45 +30,31 @@ from rules.model.dice import Roll
 
 log = logging.getLogger(__name__)
 COGS = (
-    "play",
-    "formation",
-    "encounter",
-    "matches",
-    "character",
-    "gear",
-    "abilities",
-    "campaign",
-    "gm",
-    "map",
-    "scene",
-    "general",
-    "components",
-)
-_TO_FINISH, _FOR_CALLS_UNDER_WAY, _FOR_THE_LAST_ANSWERS = 5.5, 1.5, 1
-"""The seconds for each part of a stop. Docker kills the process after 10."""
+    "play", "formation", "encounter", "matches", "character", "gear", "abilities", "campaign", "gm", "map", "scene",
+    "general", "components",
+)  # fmt: skip
+_WAIT_FOR_TASKS, _WAIT_FOR_CALLS, _WAIT_FOR_LAST_ANSWERS = 5.5, 1.5, 1
+"""Seconds allowed for each phase of a shutdown. Docker kills the process after 10."""
 _CALLS_TO_LOG_IN = 5
 _SYNC_AGAIN_AFTER = 300
-# fmt: off
 _COMPARED = (
     "name", "type", "description", "required", "autocomplete", "value", "min_value", "max_value", "min_length",
     "max_length", "channel_types", "contexts", "integration_types",
-)
-
-# fmt: on
+)  # fmt: skip
 
 
 def system_die() -> int:
-    """One six-sided die, from the operating system's generator."""
+    """Rolls one six-sided die with the operating system's random generator."""
     return secrets.randbelow(6) + 1
 
 
 def invite_link(application: int) -> str:
-    """The link that adds the bot to a server, with the permissions that it needs."""
+    """Returns the link that adds the bot to a server with the permissions that it needs."""
     return discord.utils.oauth_url(application, permissions=discord.Permissions(**dict.fromkeys(NEEDED, True)))
 
 
 def outlines(nodes: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
-    """Commands by name, in a form that is the same as they are sent and as Discord gives them back."""
+    """Normalises command payloads, keyed by name, so that ours can be compared with those that Discord returns."""
 
     def outline(node: Mapping[str, Any]) -> dict[str, Any]:
         given = {key: value for key in _COMPARED if (value := node.get(key)) is not False and value not in (None, [])}
@@ -78,15 +64,18 @@ def outlines(nodes: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
     return {node["name"]: outline(node) for node in nodes}
 
 
-def _tidy_buckets_less_often(http: discord.http.HTTPClient) -> None:
-    """discord.py looks through all its rate-limit buckets for each new channel, which is slow with thousands."""
-    tidy, calls = getattr(http, "_try_clear_expired_ratelimits", None), count()
-    if tidy:
-        http._try_clear_expired_ratelimits = lambda: None if next(calls) % 256 else tidy()  # type: ignore[method-assign]
+def _clear_buckets_less_often(http: discord.http.HTTPClient) -> None:
+    """Skips 255 of every 256 scans for expired rate-limit buckets.
+
+    discord.py scans all its buckets for each new channel, which is slow with thousands of them.
+    """
+    clear, calls = getattr(http, "_try_clear_expired_ratelimits", None), count()
+    if clear:
+        http._try_clear_expired_ratelimits = lambda: None if next(calls) % 256 else clear()  # type: ignore[method-assign]
 
 
 class Mano(commands.AutoShardedBot):
-    """The bot as a Discord client. It passes the gateway's events on to its `app`."""
+    """The bot's Discord client. It passes gateway events on to `self.app`."""
 
     def __init__(self, database_url: str, roll: Roll | None, shard_count: int, shard_ids: list[int] | None) -> None:
         super().__init__(
@@ -95,7 +84,7 @@ class Mano(commands.AutoShardedBot):
             tree_cls=Tree,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
-            # On a server that only a user has installed it for, the bot is no member, and would purge the data.
+            # With a user install the bot is not a member of the server, so it would purge that server's data.
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
             http_trace=early_ids.http_trace(),
@@ -108,12 +97,12 @@ class Mano(commands.AutoShardedBot):
         self.app = App(db, roll or system_die, self, on_deadline, shard_count, shard_ids)
         self._stopping: asyncio.Task[None] | None = None
         self._sweeping = False
-        _tidy_buckets_less_often(self.http)
+        _clear_buckets_less_often(self.http)
 
     async def load_cogs(self) -> None:
-        """Adds the commands. They are imported by name, since `bot` may not import `cogs`.
+        """Adds the slash commands. The cogs are imported by name, since `bot` may not import `cogs` directly.
 
-        They are not loaded as extensions, which would run each module again.
+        It avoids `load_extension`, which would execute each module again.
         """
         for name in COGS:
             await importlib.import_module(f"cogs.{name}").setup(self)
@@ -128,11 +117,11 @@ class Mano(commands.AutoShardedBot):
             log.info("Invite the bot with %s", invite_link(self.application_id))
 
     def command_payloads(self) -> list[dict[str, Any]]:
-        """This release's commands, as they are sent to Discord."""
+        """Returns the slash commands as the JSON payloads that are sent to Discord."""
         return [command.to_dict(self.tree) for command in self.tree.get_commands()]
 
     async def _sync_commands(self, *, is_a_retry: bool = False) -> None:
-        """Sends the commands if they have changed. A rate limit puts that off, and the old ones serve meanwhile."""
+        """Sends the commands to Discord if they changed. If rate limited, retries later; the old ones still work."""
         try:
             await self._send_changed_commands()
             return
@@ -160,29 +149,29 @@ class Mano(commands.AutoShardedBot):
         log.info("The commands had changed, and were sent to Discord.")
 
     async def _discord_has(self, tree: list[dict[str, Any]]) -> bool:
-        """Whether Discord still has these commands: another program with the token may have replaced them."""
+        """Checks that Discord still has these commands. Another program with the token may have replaced them."""
         try:
             return outlines(await self.http.get_global_commands(self.application_id or 0)) == outlines(tree)
         except discord.HTTPException:
             return True
 
     async def on_shard_ready(self, shard: int) -> None:
-        """Notes that the shard is online, and goes on with its fights."""
+        """Marks the shard as online, and resumes its fights."""
         self.app.online_since[shard] = clock.now()
         self.app.started_shards.add(shard)
         self.app.publishers.limiter.charge(_CALLS_TO_LOG_IN)
         self.app.background.spawn(upkeep.recover_fights(self.app, shard))
 
     async def on_shard_resumed(self, shard: int) -> None:
-        """The same as for a shard that is newly ready."""
+        """Treats a resumed shard like a newly ready one."""
         await self.on_shard_ready(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        """Notes that the shard is offline, so that none of its deadlines falls."""
+        """Marks the shard as offline, so that no deadline expires in its fights."""
         self.app.online_since.pop(shard, None)
 
     async def on_ready(self) -> None:
-        """Starts the hourly sweep, once."""
+        """Starts the hourly cleanup, the first time that the bot is ready."""
         log.info("Ready, in %s servers.", len(self.guilds))
         if not self._sweeping:
             self._sweeping = True
@@ -192,44 +181,44 @@ class Mano(commands.AutoShardedBot):
         return server_has_role(self.get_guild(server), role)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Calls off the deletion of the server's data, if the bot had been removed from it."""
+        """Cancels the pending deletion of the server's data, if the bot had been removed from it."""
         self.app.background.spawn(upkeep.note_removal(self.app, guild.id, None))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Starts the count toward deleting the server's data."""
+        """Starts the countdown to deleting the server's data."""
         self.app.background.spawn(upkeep.note_removal(self.app, guild.id, clock.now()))
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
-        """Takes the role off every list of GMs."""
+        """Removes the role from every campaign's GMs."""
         self.app.background.spawn(upkeep.drop_role(self.app, role.guild.id, role.id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        """Sets the fights of the channel and its threads aside."""
+        """Sets aside the fights in the channel and its threads, for /encounter resume to continue elsewhere."""
         self.app.publishers.progress.note_channel_gone(channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        """Sets the thread's fight aside."""
+        """Sets aside the thread's fight, for /encounter resume to continue elsewhere."""
         self.app.publishers.progress.note_channel_gone(thread.thread_id)
 
     async def close(self) -> None:
-        """Finishes what has begun, then lets go of Discord and the database."""
+        """Lets running work finish, then closes the connections to Discord and the database."""
         self._stopping = self._stopping or asyncio.create_task(self._stop())
         await asyncio.shield(self._stopping)
 
     async def _stop(self) -> None:
-        """Whoever sends anything is told to try again, for as long as the gateway is open."""
+        """Shuts down in phases. Until the gateway closes, each new interaction is told to try again."""
         background, publishers = self.app.background, self.app.publishers
         try:
-            await background.finish(_TO_FINISH)
+            await background.finish(_WAIT_FOR_TASKS)
             publishers.limiter.close()
-            await background.finish(_FOR_CALLS_UNDER_WAY)
+            await background.finish(_WAIT_FOR_CALLS)
             await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-            await background.drain(_FOR_THE_LAST_ANSWERS)
+            await background.drain(_WAIT_FOR_LAST_ANSWERS)
             await publishers.progress.save()
             if not isinstance(self.loop, asyncio.AbstractEventLoop):
                 # discord.py cannot close a sharded client that it has not set up.
                 await self.__aenter__()
-            # `commands.Bot` would first remove the commands, which a shard that is still connecting could yet ask for.
+            # Skip `commands.Bot.close`: it removes the commands, which a shard that is still connecting may need.
             await discord.AutoShardedClient.close(self)
         finally:
             await self.app.db.close()

@@ -4,5 +4,5 @@ import discord
 
 
 def now() -> float:
-    """Seconds since 1970, UTC."""
+    """Returns the current Unix time in seconds."""
     return discord.utils.utcnow().timestamp()

@@ -1,4 +1,4 @@
-"""Lengths of time, as typed and as told."""
+"""Parsing and formatting lengths of time, such as "1 h 30 min"."""
 
 import re
 
@@ -17,14 +17,14 @@ _PART = re.compile(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)(?![0-9])\s*([a-z]*)[\s,]*(?
 
 
 def parse(text: str, longest: int = LONGEST) -> int:
-    """The seconds that the text means. Refuses a time that is unreadable or out of range.
+    """Returns the seconds that the text means. Refuses a time that is unreadable or out of range.
 
-    Takes 20, 30s or 1.5 hours, and several parts from the largest down, as `tell` writes them: 1 h 30 min.
+    Accepts "20", "30s", "1.5 hours", or several parts with the largest unit first: "1 h 30 min".
     """
     rest, seconds = text.strip().lower().removesuffix("."), 0.0
     units: list[int] = []
     while part := _PART.match(rest):
-        # A bare last number is in the next unit down, as in 1h30.
+        # A number with no unit takes the next smaller unit: 1h30 is 1 h 30 min.
         unit = _UNITS.get(part[2]) if part[2] or not units else _NEXT_DOWN.get(units[-1])
         if unit is None or (units and unit >= units[-1]):
             break
@@ -38,12 +38,12 @@ def parse(text: str, longest: int = LONGEST) -> int:
 
 
 def parse_turn_limit(text: str) -> int | None:
-    """As `parse`, up to a week, or None for a word such as off."""
+    """Parses a turn limit of up to a week into seconds. Returns None for "off", "none", "no" or "0"."""
     return None if text.strip().lower() in ("off", "none", "no", "0") else parse(text, LONGEST_TURN)
 
 
 def tell(seconds: int) -> str:
-    """The time in words that `parse` reads back, such as 1 h 30 min."""
+    """Formats seconds as text that `parse` can read back: 5400 gives "1 h 30 min"."""
     days = seconds // _DAY if seconds >= 2 * _DAY else 0
     hours, minutes = divmod((seconds - days * _DAY) // 60, 60)
     if seconds < 120 and seconds != 60:

@@ -1,18 +1,18 @@
-"""The bot's own kinds of refusal, beside the engine's, and the error that is for the host."""
+"""The refusal types that the bot adds to the engine's, and `HostError` for whoever runs the bot."""
 
 from rules import Illegal, Refusal
 
 
 class Forbidden(Refusal):
-    """The caller lacks the right."""
+    """The caller does not have permission."""
 
 
 class Stale(Refusal):
-    """What the caller was answering is over."""
+    """The caller acted on something out of date, such as a window that has closed."""
 
 
 class Expired(Stale):
-    """The control can never work again. If it is on a private menu, the refusal replaces that menu."""
+    """The control can never work again. If it is on an ephemeral menu, the refusal replaces that menu."""
 
 
 class NoEncounter(Illegal):
@@ -20,9 +20,9 @@ class NoEncounter(Illegal):
 
 
 class HostError(Exception):
-    """Something the host has to put right, said in one line."""
+    """A problem that whoever runs the bot must fix. Its message is one line."""
 
 
 def in_one_line(error: BaseException) -> str:
-    """What went wrong. Of a database's error it gives the cause, without the statement."""
+    """Returns the error's message on one line. For a database error, that is the cause without the SQL statement."""
     return " ".join(str(getattr(error, "orig", None) or error).split()) or type(error).__name__

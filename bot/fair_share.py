@@ -1,4 +1,4 @@
-"""Sharing something scarce between servers, so that none has to wait long for another."""
+"""Sharing a scarce resource, such as threads, fairly between Discord servers."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class FairShare:
-    """So many places, of which a server has one at a time. Its other work waits behind that of all other servers."""
+    """A semaphore with `places` permits. A server holds one at a time, and its next job queues behind other servers."""
 
     def __init__(self, places: int) -> None:
         self._places = asyncio.Semaphore(places)
@@ -19,11 +19,11 @@ class FairShare:
 
     @asynccontextmanager
     async def place(self, server: int) -> AsyncIterator[None]:
-        """Waits for a place, which the block then has."""
+        """Waits for a permit, and holds it during the block."""
         async with self._by_server.setdefault(server, asyncio.Lock()), self._places:
             yield
 
     async def run(self, server: int, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Waits for a place, and does the work in a thread. It must not touch the event loop."""
+        """Waits for a permit, then calls `work` in a thread. `work` must not use the event loop."""
         async with self.place(server):
             return await asyncio.to_thread(work, *args, **kwargs)

@@ -1,4 +1,4 @@
-"""The bot's limits on numbers and amounts, each written once. The game's own are in `rules`."""
+"""The bot's limits on numbers, sizes and rates. The game's own limits are in `rules`."""
 
 from typing import NamedTuple
 
@@ -13,18 +13,18 @@ MIB = 1024 * 1024
 
 
 class Range(NamedTuple):
-    """The numbers that an option takes, both ends included. `what` names it in a refusal."""
+    """The allowed range of a numeric option, both ends included. `what` names the option in a refusal."""
 
     what: str
     low: int
     high: int
 
     def allows(self, number: float) -> bool:
-        """Whether the number is in the range."""
+        """Checks whether the number is in the range."""
         return self.low <= number <= self.high
 
     def check(self, number: float | None) -> None:
-        """Refuses a number outside the range. None, for an option that was left out, passes."""
+        """Refuses a number outside the range. None (an omitted option) is accepted."""
         if number is not None and not self.allows(number):
             raise Invalid(f"That number is out of range. Choose {self.what} from {self.low} to {self.high}.")
 
@@ -38,13 +38,13 @@ MAX_CHARACTERS_OF_A_PLAYER = 50
 MAX_AUDIT_LINE = 3000
 MAX_FIGHTS_LISTED = 100
 MAX_WAITING_PARTS, MAX_WAITING_PARTS_OF_A_SERVER = 512, 16
-"""Parts of campaign exports that wait on disk for the rest, each of up to 8 MiB."""
+"""How many uploaded parts of campaign exports (up to 8 MiB each) may wait on disk for their remaining parts."""
 WEEKS_OF_REST = Range("weeks", 1, 104)
 DAYS_RESTED = Range("days rested in each week", 0, 7)
 
 # A character
 MAX_DAMAGE = 1_000_000
-"""Far past any health, and well within a column."""
+"""Far above any health, and small enough for an integer column."""
 NOTES_LENGTH = Range("the notes' length", 0, 1000)
 BUDGET = Range("a budget", 0, 100_000)
 AWARD = Range("points", -10_000, 10_000)
@@ -90,11 +90,11 @@ PARTY_SIZE = Range("a party", 1, 20)
 # Pictures
 MAX_PICTURE_FILE = 20 * MIB
 MAX_JPEG_MEGAPIXELS, MAX_OTHER_MEGAPIXELS = 65, 50
-"""A JPEG can be decoded at an eighth of its size, and the others only whole."""
+"""JPEGs may be larger because they can be decoded at 1/8 scale. Other formats must be decoded at full size."""
 MEMORY_FOR_A_PICTURE = 1024 * MIB
-"""What a worker may take. The largest WebP or AVIF needs most of it, and the other formats about a third."""
+"""A decoding worker's memory cap. The largest WebP or AVIF needs most of it, and other formats about a third."""
 MAX_PICTURES, MAX_PICTURES_OF_A_CAMPAIGN = 1000, 24 * MIB
-"""How many a campaign keeps, and their bytes as they are stored, which leave most of an export to the fights."""
+"""A campaign's most pictures, by count and by stored bytes. This leaves most of an export's size for its fights."""
 
 # /spar
 SPARRING_FOES = Range("a count", 1, MAX_FIGHTERS - 1)
@@ -107,19 +107,20 @@ DIE_SIDES = Range("sides", 2, 1000)
 
 
 class Rate(NamedTuple):
-    """How much of something a member may use at a stretch, and how much of it comes back each second."""
+    """A token bucket for each member: it holds up to `most`, and refills by `a_second` every second."""
 
     most: float
     a_second: float
 
 
-# How often a member may ask
+# Each member's quotas
 SECONDS_OF_LONG_WORK = Rate(300, 1 / 5)
-"""For campaign files and simulations, and as much again for deleting one's data."""
+"""For campaign exports, imports and simulations. Deleting one's data has a separate quota of the same size."""
 SECONDS_FOR_A_CAMPAIGN_FILE = 15
-"""What exporting or importing a campaign counts as, besides the time that it takes."""
+"""Charged to the quota for each campaign export or import, on top of the time that it takes."""
 SECONDS_OF_READING = Rate(30, 1 / 4)
 """For logs, histories and sheet files."""
 MAX_UNDER_WAY, MAX_UNDER_WAY_ON_A_SERVER = 3, 12
+"""How many slow requests one member, and one server, may have in a `WorkQueue` at once."""
 CHALLENGES = Rate(10, 1 / 60)
 SPARS = Rate(30, 1 / 10)

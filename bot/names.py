@@ -17,62 +17,62 @@ from rules.model.sheet import MAX_NAME, check_name
 
 T = TypeVar("T")
 DETAIL = " · "
-"""Parts a name from the rest of an autocomplete label, which a client may send in place of the value."""
+"""Separates the name from the details in an autocomplete label. A client may send the label instead of the value."""
 
 _QUOTES = str.maketrans(dict.fromkeys('‘’‚‛`´ʼ′"“”„«»', "'"))
 _LONGEST_TYPED = 200
-"""More than any name or label, with its markup. Discord lets 6,000 characters through."""
+"""Typed text is cut to this, which fits any name or label with its markup. Discord allows 6,000 characters."""
 _JOINERS = "\u200c\u200d"
 _END_OF_LATIN = "\u0250"
 _DECORATION = ("So", "Sk", "Me", "Cf")
-_PICTURES = re.compile(r"<a?:\w+:\d+>|:\w+:|[\ufe0e\ufe0f]")
-_MARKS = re.compile(r"[\\*]|^\s*@")
+_EMOJI_CODES = re.compile(r"<a?:\w+:\d+>|:\w+:|[\ufe0e\ufe0f]")
+_MARKUP = re.compile(r"[\\*]|^\s*@")
 
-Spelling = Callable[[str], str]
+Normaliser = Callable[[str], str]
 
 
 @dataclass(frozen=True)
 class OtherMeanings(Generic[T]):
-    """What else a name may mean where it is typed."""
+    """Extra rules for a lookup by name: aliases to accept, and former names to reject."""
 
     aliases: Mapping[str, Sequence[tuple[str, T]]]
-    """Other words for what is named, such as a mention of its player. Those in lower case fit any case."""
+    """The (name, item) pairs that each alias means, such as a player's mention. A lower-case alias matches any case."""
     gone: Sequence[str] = ()
-    """Names that mean nothing any more, and must not be taken for the beginning of another."""
+    """Names of fighters that have left. Typing one must not match another name that starts the same way."""
 
     def is_gone(self, typed: str) -> bool:
-        """Whether the text is one of the names that are gone."""
+        """Checks whether the text is one of the names in `gone`."""
         gone = [(name, None) for name in self.gone]
         return bool(whole_matches(typed, gone)) or squeezed(typed) in filter(None, map(squeezed, self.gone))
 
 
 def mentions(user: int | None) -> tuple[str, ...]:
-    """How a mention of the user arrives in an option's text."""
+    """Returns the two forms in which a mention of the user can arrive in an option's text."""
     return (f"<@{user}>", f"<@!{user}>") if user else ()
 
 
 def clean(text: str) -> str:
-    """One line, with nothing invisible in it but the joiners that some scripts and emoji need."""
+    """Returns the text on one line, with no invisible characters except the joiners that scripts and emoji need."""
     line = " ".join(unicodedata.normalize("NFC", text).split())
     kept = (char for char in line if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
     return " ".join("".join(kept).strip(_JOINERS).split())
 
 
 def clean_name(text: str) -> str:
-    """The text cleaned, or a refusal if it cannot be a name."""
+    """Returns the cleaned text, or refuses if it is not a valid name."""
     name = clean(text)
     check_name(name)
     return name
 
 
 def key(name: str) -> str:
-    """The name cleaned and without case. Two names with one key count as the same."""
+    """Returns the name cleaned and casefolded. Two names with the same key count as the same name."""
     return clean(name).casefold()
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """Without case, accents, outer spaces or quote style."""
+    """Normalises the text for matching, ignoring case, accents, outer spaces and quote style."""
     letters = unicodedata.normalize("NFKD", key(text.translate(_QUOTES)))
     bare = (char for char in letters if not unicodedata.combining(char))
     return "".join(anyascii(char) if char.isalpha() and char < _END_OF_LATIN else char for char in bare).strip("' ")
@@ -80,29 +80,32 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """Folded, and without emoji or the marks that come along when a name is copied from a message."""
-    letters = (" " if unicodedata.category(char) in _DECORATION else char for char in _PICTURES.sub(" ", fold(text)))
-    return " ".join(_MARKS.sub("", "".join(letters)).split())
+    """Applies `fold`, then removes emoji and the markup that comes along when a name is copied from a message."""
+    letters = (" " if unicodedata.category(char) in _DECORATION else char for char in _EMOJI_CODES.sub(" ", fold(text)))
+    return " ".join(_MARKUP.sub("", "".join(letters)).split())
 
 
 def squeezed(text: str) -> str:
-    """Plain, and without spaces."""
+    """Applies `plain`, then removes all spaces."""
     return plain(text).replace(" ", "")
 
 
-def _readings(typed: str) -> list[str]:
-    """The text, and each beginning of it that may be the name in an autocomplete label."""
+def _possible_names(typed: str) -> list[str]:
+    """Returns what may be the name in an autocomplete label, longest first: "Bo · NPC" gives itself and "Bo"."""
     parts = typed[:_LONGEST_TYPED].split(DETAIL)
     return [DETAIL.join(parts[:n]) for n in range(len(parts), 0, -1)]
 
 
 def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
-    """Those whose whole name is the text: exactly, else ignoring case, else folded, else but for their emoji."""
-    spellings: tuple[tuple[Spelling, Spelling], ...] = ((str, str), (key, key), (fold, fold), (fold, plain))
-    for text in _readings(typed):
-        for of_text, of_name in spellings:
-            wanted = of_text(text)
-            if wanted and (found := [pair for pair in named if of_name(pair[0]) == wanted]):
+    """Returns the (name, item) pairs whose whole name is the typed text.
+
+    It tries an exact match first, then ignores case, then accents and quote style, then the name's emoji.
+    """
+    normalisers: tuple[tuple[Normaliser, Normaliser], ...] = ((str, str), (key, key), (fold, fold), (fold, plain))
+    for text in _possible_names(typed):
+        for normalise_text, normalise_name in normalisers:
+            wanted = normalise_text(text)
+            if wanted and (found := [pair for pair in named if normalise_name(pair[0]) == wanted]):
                 return found
     return []
 
@@ -110,28 +113,26 @@ def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str,
 def matches(
     typed: str, named: Sequence[tuple[str, T]], other_meanings: OtherMeanings[T] | None = None
 ) -> list[tuple[str, T]]:
-    """Those that fit best: by the whole name, else by another word for it, else by its beginning."""
+    """Returns the (name, item) pairs that match best: by whole name, else by alias, else by prefix."""
     typed = typed[:_LONGEST_TYPED]
     if found := whole_matches(typed, named):
         return found
-    if other_meanings and (
-        found := list(other_meanings.aliases.get(typed.strip()) or other_meanings.aliases.get(key(typed), ()))
-    ):
-        return found
-    if other_meanings and other_meanings.is_gone(typed):
-        return []
+    if other_meanings:
+        if found := list(other_meanings.aliases.get(typed.strip()) or other_meanings.aliases.get(key(typed), ())):
+            return found
+        if other_meanings.is_gone(typed):
+            return []
     if (wanted := squeezed(typed)) and (found := [pair for pair in named if squeezed(pair[0]) == wanted]):
         return found
-    for spelling in (fold, plain):
-        if (start := spelling(typed)) and (
-            found := [pair for pair in named if _is_short_for(start, spelling(pair[0]))]
-        ):
+    for normalise in (fold, plain):
+        start = normalise(typed)
+        if start and (found := [pair for pair in named if _is_short_for(start, normalise(pair[0]))]):
             return found
     return []
 
 
 def _is_short_for(text: str, name: str) -> bool:
-    """Whether the text is the name's beginning, or its two ends with an ellipsis. Rat 1 is not short for Rat 10."""
+    """Checks whether the text abbreviates the name, as "gob" or "gob...ief". "rat 1" is not short for "rat 10"."""
     head, cut, tail = text.partition("...")
     if cut and name.startswith(head.strip()):
         return name.endswith(tail) and not (tail.isdigit() and name[: -len(tail)][-1:].isdigit())
@@ -145,7 +146,7 @@ def find(
     if_none: str = "There is none to choose from, so add one first.",
     other_meanings: OtherMeanings[T] | None = None,
 ) -> T:
-    """The one thing that the text names. `if_none` is the advice when there is nothing to choose from."""
+    """Returns the one item that the text names, or refuses. `if_none` is the refusal's advice if `named` is empty."""
     pairs = list(named)
     found = matches(typed, pairs, other_meanings)
     if len(found) == 1:
@@ -162,30 +163,30 @@ def find(
 
 
 def containing(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """For autocomplete: those whose name contains the text, each name once, and those that begin with it first."""
+    """For autocomplete: returns the pairs whose name contains the text, each name once, prefix matches first."""
     wanted = fold(typed.split(DETAIL)[0])
     fitting = [pair for pair in dict(named).items() if wanted in fold(pair[0])]
     return sorted(fitting, key=lambda pair: not fold(pair[0]).startswith(wanted))
 
 
 def some(names: list[str], most: int = 12) -> str:
-    """The first few, and how many more there are."""
+    """Joins the first `most` names with commas, and counts the rest: "Ash, Bo and 3 more"."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def numbered(name: str, number: int) -> str:
-    """The name of a copy, cut short if the number would not fit."""
+    """Returns a name like "Wolf 2", shortening the name if the number would not fit."""
     suffix = f" {number}"
     return name[: MAX_NAME - len(suffix)].rstrip() + suffix
 
 
 def without_number(name: str) -> tuple[str, int | None]:
-    """Splits a copy's name from its number, if it has one."""
+    """Splits "Wolf 2" into ("Wolf", 2). The number is None if the name has none."""
     match = re.fullmatch(r"(.+) ([0-9]{1,3})", name)
     return (match[1], int(match[2])) if match else (name, None)
 
 
 def unused(name: str, taken: Iterable[str]) -> str:
-    """The name itself if it is free, else with the lowest number that makes it so."""
+    """Returns the name if it is not `taken`, or else adds the lowest free number: "Wolf 2"."""
     keys = set(map(key, taken))
     return next(new for n in count(1) if key(new := name if n == 1 else numbered(name, n)) not in keys)

@@ -1,4 +1,4 @@
-"""The refusals that several modules raise. One that is raised in one place is written there."""
+"""Refusals that several modules raise. A refusal that is raised in only one place is written in that place."""
 
 from bot.errors import Expired, Forbidden, Stale
 from rules import Ambiguous, Illegal, Invalid

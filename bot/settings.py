@@ -11,7 +11,7 @@ from bot.errors import HostError
 
 
 class HostSettings(BaseSettings):
-    """Each field is read from the variable of the same name in capitals."""
+    """The host's settings. Each field is read from the variable with its name in capitals, such as `LOG_LEVEL`."""
 
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
@@ -26,17 +26,17 @@ class HostSettings(BaseSettings):
 
     @property
     def token(self) -> str:
-        """The bot's token, however it was pasted."""
+        """The bot's token, without surrounding spaces or a "Bot " prefix."""
         return self.discord_token.get_secret_value().strip().removeprefix("Bot ")
 
     @field_validator("log_level", mode="before")
     @classmethod
-    def _in_any_case(cls, level: str) -> str:
+    def _uppercase(cls, level: str) -> str:
         return level.strip().upper()
 
     @field_validator("shard_ids", mode="before")
     @classmethod
-    def _from_ranges(cls, text: str | None) -> list[int] | None:
+    def _parse_ranges(cls, text: str | None) -> list[int] | None:
         if text is None:
             return None
         spans = [
@@ -55,7 +55,7 @@ class HostSettings(BaseSettings):
 
 
 def load(**overrides: Any) -> HostSettings:
-    """The settings, or a `HostError` that names the first bad one."""
+    """Reads the settings. Raises a `HostError` that names the first invalid one."""
     try:
         return HostSettings(**overrides)
     except ValidationError as error:

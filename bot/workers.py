@@ -1,4 +1,4 @@
-"""Running a generator in a process of its own, for work that is too long for a thread or cannot be stopped in one."""
+"""Running a generator in a subprocess, for work that is too long for a thread or may have to be killed."""
 
 import asyncio
 import os
@@ -14,14 +14,14 @@ from rules import Refusal
 
 Work = Generator[Any, Any, None]
 Resume = Callable[[Any], Awaitable[Any]]
-"""Sends a value into the work, the first time None, and gives what it yields next, or None once it has ended."""
+"""Sends a value to the generator (None the first time). Returns what it yields next, or None once it has ended."""
 
-_HEADER = 4
+_LENGTH_BYTES = 4
 _PACKAGES = str(Path(__file__).parents[1])
 
 
 def resume(work: Work, value: Any) -> Any:
-    """As `Resume`, in this process."""
+    """Sends `value` to a generator in this process. Returns what it yields next, or None once it has ended."""
     with suppress(StopIteration):
         return work.send(value)
     return None
@@ -29,7 +29,10 @@ def resume(work: Work, value: Any) -> Any:
 
 @asynccontextmanager
 async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[Resume]:
-    """Starts `begin(*args)` in a worker, which ends with the block. A refusal there is raised here."""
+    """Starts the generator `begin(*args)` in a subprocess, and yields the function that resumes it.
+
+    The subprocess is killed when the block ends. A `Refusal` raised in the subprocess is raised again here.
+    """
     secrets = ("DISCORD_TOKEN", "DATABASE_URL")
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-c", "from bot.workers import serve; serve()"),
@@ -38,11 +41,11 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
         env={name: value for name, value in os.environ.items() if name not in secrets} | {"PYTHONPATH": _PACKAGES},
     )
 
-    async def resume_there(value: Any) -> Any:
+    async def resume_in_worker(value: Any) -> Any:
         assert worker.stdin and worker.stdout
         worker.stdin.write(pickle.dumps(value))
         try:
-            size = int.from_bytes(await worker.stdout.readexactly(_HEADER))
+            size = int.from_bytes(await worker.stdout.readexactly(_LENGTH_BYTES))
             result = pickle.loads(await worker.stdout.readexactly(size))
         except asyncio.IncompleteReadError:
             raise RuntimeError(f"a worker ended with status {await worker.wait()}") from None
@@ -53,7 +56,7 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
     try:
         assert worker.stdin
         worker.stdin.write(pickle.dumps((begin, args)))
-        yield resume_there
+        yield resume_in_worker
     finally:
         with suppress(ProcessLookupError):
             worker.kill()
@@ -61,23 +64,23 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
 
 
 def cap_memory(most: int) -> None:
-    """Has this worker raise `MemoryError` rather than take more bytes than that, where the system allows a cap."""
+    """Makes this process raise `MemoryError` beyond `most` bytes, if the operating system supports such a cap."""
     if sys.platform != "win32":
         import resource
 
-        # A host may have set a lower one.
+        # This fails if the host has already set a lower cap.
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def serve() -> None:
-    """The worker's side. It ends by itself if the process that started it has gone."""
+    """Runs the subprocess's main loop, which exits by itself if the parent process has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        # With more workers than cores, the bot's answers still come first.
+        # Lower the priority, so that the bot still answers promptly with more workers than cores.
         os.nice(10)
     if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) > 1:
-        # A host that rations CPU time pauses the whole machine once every core is busy, so one is left to the bot.
+        # Leave one core to the bot: a host with a CPU quota pauses the whole machine once every core is busy.
         with suppress(OSError):
             os.sched_setaffinity(0, cores - {min(cores)})
     with suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as answers:
@@ -89,5 +92,5 @@ def serve() -> None:
                 result = pickle.dumps(resume(work, value))
             except Refusal as refusal:
                 result = pickle.dumps(refusal)
-            answers.write(len(result).to_bytes(_HEADER) + result)
+            answers.write(len(result).to_bytes(_LENGTH_BYTES) + result)
             answers.flush()

@@ -1,4 +1,4 @@
-"""Writes the docs that the bot itself is the source of: python -m scripts.reference"""
+"""Generates the pages of docs/ that come from the bot's commands and content: python -m scripts.reference"""
 
 import asyncio
 from collections.abc import Iterator
@@ -17,8 +17,8 @@ from rules.points.prices import points
 _GENERATED = "<!-- Written by `make docs` from {}. Change that, not this. -->"
 
 
-def _takes(option: app_commands.Parameter) -> str:
-    """Its choices, or else its type with any range. A text's length is left out: the bot's own limit is lower."""
+def _accepted_values(option: app_commands.Parameter) -> str:
+    """Returns the option's choices, or else its type and range. Text lengths are omitted: the bot's limit is lower."""
     if option.choices:
         return ", ".join(str(choice.value) for choice in option.choices)
     if option.min_value is None:
@@ -43,7 +43,7 @@ def _commands(tree: app_commands.CommandTree[Any]) -> Iterator[str]:
             continue
         yield f"### /{command.qualified_name}\n\n{command.description}."
         rows = [
-            f"| `{option.name}{'' if option.required else '?'}` | {option.description} | {_takes(option)} |"
+            f"| `{option.name}{'' if option.required else '?'}` | {option.description} | {_accepted_values(option)} |"
             for option in command.parameters
         ]
         if rows:
@@ -72,15 +72,8 @@ def _ready_made() -> Iterator[str]:
             f"| {name} | {points(sheet)} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
             for name, (sheet, about) in group.items()
         ]
-        yield "\n".join(
-            [
-                f"## {title}",
-                "",
-                "| name | points | health | speed | weapons and manoeuvres | |",
-                "| --- " * 6 + "|",
-                *rows,
-            ]
-        )
+        header = "| name | points | health | speed | weapons and manoeuvres | |"
+        yield "\n".join([f"## {title}", "", header, "| --- " * 6 + "|", *rows])
     for title, named in (("Weapons", ready_gear.WEAPONS), ("Armor", ready_gear.ARMOR), ("Arenas", content.ARENAS)):
         yield f"## {title}\n\n{', '.join(named)}."
     yield f"## Skills\n\nAny name will do. These are suggested: {', '.join(content.SKILLS)}."
