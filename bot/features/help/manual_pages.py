@@ -7,39 +7,38 @@ from bot.core.current_campaign import find_campaign
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
-from bot.features.help import messages as words
-from bot.features.help import tutorial
+from bot.features.help import messages, tutorial
 from bot.features.help.messages import HelpTopicChoice, RulesTopicChoice
 from bot.store import fights
 
 
 @handles(RulesTopicChoice)
 async def rules(request: Request, topic: str | None = None) -> Reply:
-    """Shows the page of the rules on that topic."""
-    return Reply(words.page(*topics.find(topic or "overview", "rules")))
+    """Shows the rules page on the topic, or the overview."""
+    return Reply(messages.page(*topics.find(topic or "overview", "rules")))
 
 
 @handles(HelpTopicChoice)
 async def help_with(request: Request, topic: str | None = None) -> Reply:
-    """Shows the page on that topic, or with none, what the caller can do right now."""
-    if topic and names.plain(topic) == names.plain(words.GUIDED_FIGHT):
+    """Shows the help page on the topic. With no topic, says what the caller can do right now."""
+    if topic and names.plain(topic) == names.plain(messages.GUIDED_FIGHT):
         return await tutorial.show_lesson(request, 0)
-    if topic and names.plain(topic) != names.plain(words.RIGHT_NOW):
-        return Reply(words.page(*topics.find(topic, "help")))
-    return Reply(words.right_now(await _advice(request)))
+    if topic and names.plain(topic) != names.plain(messages.RIGHT_NOW):
+        return Reply(messages.page(*topics.find(topic, "help")))
+    return Reply(messages.right_now(await _advice(request)))
 
 
 async def _advice(request: Request) -> str:
     if request.server_or_none is None:
-        return words.IN_A_DIRECT_MESSAGE
+        return messages.IN_A_DIRECT_MESSAGE
     campaign = await find_campaign(request)
     async with request.app.db.read() as conn:
         record = await fights.live_in(conn, request.channel)
     if record is None:
         may_open = campaign is None or not campaign.had_gm or is_gm(request, campaign)
-        return words.NO_FIGHT_FOR_A_GM if may_open else words.NO_FIGHT_FOR_A_PLAYER
+        return messages.NO_FIGHT_FOR_A_GM if may_open else messages.NO_FIGHT_FOR_A_PLAYER
     context = FightContext(request, record)
     if request.user in record.campaign.benched and not context.is_gm:
-        return words.BENCHED
+        return messages.BENCHED
     able = context.mine_that_may_act()
-    return words.in_a_fight(context.view, able, has_a_fighter=bool(context.mine()), is_gm=context.is_gm)
+    return messages.in_a_fight(context.view, able, has_a_fighter=bool(context.mine()), is_gm=context.is_gm)

@@ -50,23 +50,24 @@ class RulesTopicChoice(Control, verb="rules"):
 
 
 def page(book: topics.Book, topic: str) -> Message:
-    """One page of the manual, with a select of the others."""
+    """Renders one page of /help or /rules, with a select of the other pages."""
     title, text = topics.pages_of(book)[topic]
-    return Message(card=Card(text, title), rows=(_topics(book, topic), *([_TUTORIAL_ROW] if book == "help" else [])))
+    select = _topic_select(book, topic)
+    return Message(card=Card(text, title), rows=(select, _TUTORIAL_ROW) if book == "help" else (select,))
 
 
 def right_now(advice: str) -> Message:
-    """The first page of /help."""
-    return Message(card=Card(advice, RIGHT_NOW), rows=(_topics("help", None), _TUTORIAL_ROW))
+    """Renders the first page of /help, which shows the `advice`."""
+    return Message(card=Card(advice, RIGHT_NOW), rows=(_topic_select("help", None), _TUTORIAL_ROW))
 
 
-def _topics(book: topics.Book, chosen: str | None) -> Select:
+def _topic_select(book: topics.Book, chosen: str | None) -> Select:
     options = tuple(Option(page.title, topic, chosen=topic == chosen) for topic, page in topics.pages_of(book).items())
     return Select("Read about…", HelpTopicChoice() if book == "help" else RulesTopicChoice(), options)
 
 
 def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_gm: bool) -> str:
-    """Advice for someone in a channel with a fight. `able` are those of their fighters that may act now."""
+    """Returns advice for someone in a channel with a fight. `able` are their fighters that may act now."""
     encounter, who = view.encounter, listing([bold(fighter.name) for fighter in able], 4)
     if has_a_next_scene(view.fight):
         return "You have won. Press **Next scene** to go on with the adventure."
@@ -100,7 +101,7 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
 
 
 def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
-    """One lesson of the guided fight: what has just happened, how everyone stands, and what to press."""
+    """Renders one lesson of the guided fight: what just happened, each fighter's state, and what to press next."""
     encounter, shown = view.encounter, LESSONS[number]
     happened = filter(None, narrate(view, (entry for entry in entries if not isinstance(entry, Closed))))
     tallies = (
@@ -109,6 +110,7 @@ def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
         for f in encounter
     )
     text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {shown.text}")))
-    onward = Button(shown.button or "Spar", TutorialButton(number + 1) if shown.button else SparButton(), "primary")
-    rows = ((onward,),)
-    return Message(card=Card(text, f"{GUIDED_FIGHT}, {number + 1} of {len(LESSONS)}", counters.LEGEND), rows=rows)
+    control = TutorialButton(number + 1) if shown.button else SparButton()
+    next_button = Button(shown.button or "Spar", control, "primary")
+    title = f"{GUIDED_FIGHT}, {number + 1} of {len(LESSONS)}"
+    return Message(card=Card(text, title, counters.LEGEND), rows=((next_button,),))

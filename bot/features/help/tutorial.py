@@ -1,4 +1,4 @@
-"""The guided fight, which teaches the game: the real engine with loaded dice, replayed from its start at each press."""
+"""The guided fight, a tutorial. Each press replays it from the start on the real engine, with scripted dice."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from bot.content.lessons import CAST, LESSONS
 from bot.controls.general import TutorialButton
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
-from bot.features.help import messages as words
+from bot.features.help import messages
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
@@ -16,15 +16,15 @@ from rules.commands import Command, Start
 
 @handles(TutorialButton)
 async def show_lesson(request: Request, number: int) -> Reply:
-    """Shows the lesson with that number, from 0."""
+    """Shows a lesson. The first has `number` 0."""
     number = min(number, len(LESSONS) - 1)
     seats = {joining.fighter: Seat(joining.sheet.name) for joining in CAST}
-    draft = Draft(Fight(words.GUIDED_FIGHT, gm=0, seats=seats), seq=1, now=0, roll=int)
+    draft = Draft(Fight(messages.GUIDED_FIGHT, gm=0, seats=seats), seq=1, now=0, roll=int)
     _play(draft, (*CAST, Start()))
     for lesson in LESSONS[:number]:
         draft.entries.clear()
         _play(draft, lesson.commands, lesson.dice)
-    return Reply(words.lesson(visible(0, draft.fight), draft.entries if number else (), number))
+    return Reply(messages.lesson(visible(0, draft.fight), draft.entries if number else (), number))
 
 
 def _play(draft: Draft, commands: Iterable[Command], dice: tuple[int, ...] = ()) -> None:

@@ -1,4 +1,4 @@
-"""The privacy policy, and deleting one's own data. Both work in direct messages too."""
+"""/privacy: showing the policy, and deleting the caller's own data. Both work in direct messages too."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step_in
 from bot.errors import Stale
 from bot.features.matches.giving_up import walk_out
-from bot.features.privacy import messages as words
+from bot.features.privacy import messages
 from bot.features.privacy.messages import DeleteMyDataButton
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
@@ -27,48 +27,48 @@ from bot.store import audit, campaigns, characters, fight_log, fights, pictures,
 from rules import Refusal
 
 _CAMPAIGNS_AT_ONCE, _FIGHTS_AT_ONCE, _LINES_AT_ONCE = 50, 50, 300
-_FIGHTS_IN_A_BURST, _BETWEEN_FIGHTS = 5, 0.1
-_WIPE_AGAIN_AFTER = 10
+_FIGHTS_IN_A_BURST, _SECONDS_BETWEEN_FIGHTS = 5, 0.1
+_RETRY_SECONDS = 10
 
 
 async def policy(request: Request) -> Reply:
     """Shows the privacy policy."""
-    return Reply(words.policy())
+    return Reply(messages.policy())
 
 
 @handles(DeleteMyDataButton)
 @may_ask("delete-my-data")
 async def forget(request: Request) -> Reply:
-    """Deletes the caller's data on this server, or from a direct message everywhere, after asking."""
+    """Deletes the caller's data on this server, after asking. In a direct message, deletes it on every server."""
     everywhere = request.server_or_none is None
     async with request.app.db.read() as conn:
         at_risk = await _left_without_a_gm(request, conn)
     about = f"forget, leaving {[risk.campaign.id for risk in at_risk]}" if at_risk else "forget"
-    request.confirm(words.delete_question(at_risk, everywhere=everywhere), about)
+    request.confirm(messages.delete_question(at_risk, everywhere=everywhere), about)
     app, user = request.app, request.user
     app.uploads.drop(request.server_or_none, user)
     try:
         async with app.erasing.place(request.server_or_none, user):
             await _leave_fights(request)
             deleted = await _erase(app, user, request.server_or_none)
-            await _wipe_deleted(app)
+            await _empty_write_ahead_log(app)
     except (SQLAlchemyError, OSError) as error:
         log_failure(f"The deletion of interaction {request.id} was cut short", error)
         raise Refusal(
             "The database stopped answering, so only part of your data may be deleted. "
             "Press Delete my data under /privacy again in a minute, to finish."
         ) from None
-    return privately(words.deleted(deleted, everywhere=everywhere))
+    return privately(messages.deleted(deleted, everywhere=everywhere))
 
 
 async def _leave_fights(request: Request) -> None:
-    """Leaves the caller's fighters to the GM. In a spar or duel, which has none, the caller yields."""
+    """Hands the caller's fighters to the GM. In a spar or duel, which has no GM, the caller gives up instead."""
     async with request.app.db.read() as conn:
         found = await fights.live_naming(conn, request.user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
     for n, record in enumerate(found):
         if n >= _FIGHTS_IN_A_BURST:
-            # Each fight posts about it, and too many at once would use up the calls that all servers share.
-            await asyncio.sleep(_BETWEEN_FIGHTS)
+            # Each fight posts a message, and too many at once would use up the rate limit that all servers share.
+            await asyncio.sleep(_SECONDS_BETWEEN_FIGHTS)
         with contextlib.suppress(Stale):
             async with take_step_in(request.without_answer(), record) as step:
                 if step.fight.mode.has_gm:
@@ -78,7 +78,7 @@ async def _leave_fights(request: Request) -> None:
 
 
 def _leave_to_a_gm(step: FightStep) -> None:
-    """If play was waiting for the caller, the channel gets a new call, which mentions the GM."""
+    """Unseats the caller, and replaces them as GM. If play was waiting for them, a new prompt mentions the GM."""
     draft, user = step.draft, step.request.user
     was_awaited = user in draft.before.awaited()
     if step.fight.gm == user:
@@ -91,15 +91,15 @@ def _leave_to_a_gm(step: FightStep) -> None:
         draft.call_again()
 
 
-async def _wipe_deleted(app: App) -> None:
+async def _empty_write_ahead_log(app: App) -> None:
     if not await app.db.wipe_deleted():
-        app.background.later(_WIPE_AGAIN_AFTER, lambda: app.background.spawn(_wipe_deleted(app)))
+        app.background.later(_RETRY_SECONDS, lambda: app.background.spawn(_empty_write_ahead_log(app)))
 
 
-async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[words.LeftWithoutGm]:
-    """The campaigns that may have no GM without the caller.
+async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[messages.LeftWithoutGm]:
+    """Returns the campaigns that may have no GM once the caller is removed.
 
-    The bot cannot tell whether anyone has a GM role, or whether another GM is still on the server.
+    It cannot be sure: the bot does not know whether anyone has a GM role, or another GM is still on the server.
     """
     at_risk = []
     for campaign in await campaigns.run_by(conn, request.user, request.server_or_none):
@@ -110,29 +110,29 @@ async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[wo
         running = [record.fight.name for record in unfinished if not others or record.fight.gm == request.user]
         if running or not others:
             may_have_another = bool(others) or any(map(request.has_role, campaign.gm_roles))
-            at_risk.append(words.LeftWithoutGm(campaign, running, may_have_another))
+            at_risk.append(messages.LeftWithoutGm(campaign, running, may_have_another))
     return at_risk
 
 
 async def _erase(app: App, user: int, server: int | None) -> int:
-    """Erases the user's sheets and then their id, some campaigns at a time. Returns how many characters went."""
+    """Erases the user's sheets and then their id, a few campaigns at a time. Returns the number of characters."""
     async with app.db.read() as conn:
         ids = await traces.campaign_ids(conn, server)
     deleted = 0
-    for some in list(traces.some_at_a_time(ids, _CAMPAIGNS_AT_ONCE)) or [[]]:
+    for chunk in list(traces.some_at_a_time(ids, _CAMPAIGNS_AT_ONCE)) or [[]]:
         async with app.db.read() as conn:
-            knowing = await traces.campaigns_knowing(conn, user, some)
-        for campaign in knowing:
+            affected = await traces.campaigns_knowing(conn, user, chunk)
+        for campaign in affected:
             await _erase_sheets(app, campaign, user)
-        await pictures.forget(app.db, user, some)
-        deleted += await traces.forget(app.db, user, some, clock.now())
-        for campaign in knowing:
+        await pictures.forget(app.db, user, chunk)
+        deleted += await traces.forget(app.db, user, chunk, clock.now())
+        for campaign in affected:
             await _sweep_pictures(app, campaign)
     return deleted
 
 
 async def _sweep_pictures(app: App, campaign: int) -> None:
-    """Deletes the portraits that others had sent for the user's characters."""
+    """Deletes unused pictures, such as portraits that others uploaded for the user's characters."""
     async with app.db.read() as conn:
         server = await campaigns.server_of(conn, campaign)
     if server:
@@ -141,7 +141,7 @@ async def _sweep_pictures(app: App, campaign: int) -> None:
 
 
 async def _erase_sheets(app: App, campaign: int, user: int) -> None:
-    """Takes the copies of the user's sheets out of the campaign's audit trail and fights."""
+    """Removes the copies of the user's sheets from the campaign's audit trail and fights."""
     async with app.db.read() as conn:
         everyone = await characters.in_campaign(conn, campaign)
         trail = {id: line async for page in audit.pages(conn, campaign) for id, line in page.items()}
@@ -151,16 +151,16 @@ async def _erase_sheets(app: App, campaign: int, user: int) -> None:
         async with app.db.write() as conn:
             await audit.rewrite(conn, dict(batch))
     owners = {character.id: character.owner for character in everyone}
-    for some in traces.some_at_a_time(ids, _FIGHTS_AT_ONCE):
+    for chunk in traces.some_at_a_time(ids, _FIGHTS_AT_ONCE):
         async with app.db.read() as conn:
-            records = await fights.by_ids(conn, some)
+            records = await fights.by_ids(conn, chunk)
         for record in records:
-            if _forgotten_seats(record.fight, owners, user) != record.fight.seats:
+            if _mark_forgotten_seats(record.fight, owners, user) != record.fight.seats:
                 await _erase_from_fight(app, record, owners, user)
 
 
-def _forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) -> dict[int, Seat]:
-    """The fight's seats, with those of the user's characters marked."""
+def _mark_forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) -> dict[int, Seat]:
+    """Returns the fight's seats, with those of the user's characters marked `forgotten` and their portraits removed."""
     return {
         id: seat.but(forgotten=True, portrait=None)
         if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user
@@ -175,7 +175,7 @@ async def _erase_from_fight(app: App, seen: fights.FightRecord, owners: Mapping[
             record, snapshots = await fights.by_id(conn, seen.id), await fight_log.snapshots(conn, seen.id)
         if record is None:
             return
-        seats = _forgotten_seats(record.fight, owners, user)
+        seats = _mark_forgotten_seats(record.fight, owners, user)
         fight = forgetting.without_forgotten_sheets(record.fight.but(seats=seats))
         erased = forgetting.sheets_to_erase(fight)
 

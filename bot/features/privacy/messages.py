@@ -1,4 +1,4 @@
-"""What /privacy says: the policy, the question before deleting, and what was deleted."""
+"""The messages of /privacy: the policy, the confirmation before deleting, and the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class LeftWithoutGm(NamedTuple):
 
     campaign: Campaign
     unfinished: list[str]
-    """The names of the fights that would be left in the middle."""
+    """The names of the unfinished fights that would be left without their GM."""
     may_have_another: bool
 
 
@@ -26,7 +26,7 @@ class DeleteMyDataButton(Control, verb="forget"):
 
 
 def policy() -> Message:
-    """The policy, with the button that deletes one's data."""
+    """Renders the privacy policy, with the button that deletes the user's data."""
     erase = Button("Delete my data", DeleteMyDataButton(), "danger")
     return Message(card=Card(content.PRIVACY, "Privacy"), rows=((erase,),))
 
@@ -45,7 +45,7 @@ def delete_question(at_risk: Sequence[LeftWithoutGm], *, everywhere: bool) -> st
 
 
 def deleted(characters: int, *, everywhere: bool) -> str:
-    """Confirms the deletion."""
+    """Says that the caller's data has been deleted."""
     return f"Your data on {_where(everywhere)} is deleted, with {plural(characters, 'character')}."
 
 
