@@ -91,7 +91,7 @@ class ManoeuvreCommands(commands.GroupCog, name="manoeuvre", description="The ma
         like="A ready-made one to start from, or a deed that was improvised in this fight or the last",
         **_MANOEUVRE,
     )
-    @suggest(like=abilities.models, character=on_sheets.sheets_or_foes)
+    @suggest(like=abilities.manoeuvre_templates, character=on_sheets.sheets_or_foes)
     async def add(
         self,
         interaction: Interaction,
@@ -120,7 +120,7 @@ class ManoeuvreCommands(commands.GroupCog, name="manoeuvre", description="The ma
     @app_commands.command(description="GM: change a manoeuvre")
     @app_commands.describe(name="Which manoeuvre", like="A ready-made one to start again from", rename="A new name")
     @app_commands.describe(**_MANOEUVRE | {"effect": "The name of the effect that a hit leaves, or none"})
-    @suggest(name=abilities.known_manoeuvres, like=abilities.ready_made, character=on_sheets.sheets_or_foes)
+    @suggest(name=abilities.known_manoeuvres, like=abilities.ready_made_manoeuvres, character=on_sheets.sheets_or_foes)
     async def edit(
         self,
         interaction: Interaction,

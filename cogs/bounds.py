@@ -1,6 +1,6 @@
-"""The types of options that have bounds, which Discord's client checks before it sends a command.
+"""Option types with bounds, which Discord's client checks before it sends a command.
 
-They only save people a refusal. A client with an old list of commands can send anything, so the bot checks too.
+The bounds are only a convenience. A client with an outdated command list can send anything, so the bot checks too.
 """
 
 from typing import Annotated, Any
@@ -30,13 +30,13 @@ def _up_to(characters: int) -> Any:
     return _between(str, None, characters)
 
 
-# The bot tidies text before it measures it, and its refusal says more than the client's. So these all leave room.
+# Text limits here are looser than the bot's, which cleans text before measuring it and gives a better error message.
 Words = Annotated[str, _up_to(LABEL_LIMIT)]
-"""A new name, a length of time, a square or the like."""
+"""Short text, such as a new name, a length of time or a square."""
 Lookup = Annotated[str, _up_to(2 * LABEL_LIMIT)]
-"""Something to find by name. It may arrive as a whole autocomplete label, or with the markup of a message."""
+"""A name to look up. It may arrive as a whole autocomplete label, or with markup copied from a message."""
 Lookups = Annotated[str, _up_to(BOUNDS["targets"][1] * (MAX_NAME + 2))]
-"""Several names, with commas."""
+"""Several names, separated by commas."""
 Where = Annotated[str, _up_to(2 * max(LABEL_LIMIT, limits.MAX_MOVE_DESCRIPTION))]
 Areas = Annotated[str, _up_to(12 * limits.MAX_AREAS)]
 SceneText = Annotated[str, _up_to(2 * limits.MAX_SCENE_TEXT)]
@@ -73,7 +73,7 @@ Circumstances = Annotated[int, _within(limits.CIRCUMSTANCES)]
 ImprovisedModifier = Annotated[int, _within(limits.IMPROVISED_MODIFIER)]
 Difficulty = Annotated[int, _within(limits.DIFFICULTY)]
 Metres = Annotated[float, _between(float, 0, None)]
-"""How many are too many depends on the weapon or the fighter."""
+"""A distance. It has no upper bound here, since that depends on the weapon or the fighter."""
 
 # A GM's commands
 Budget = Annotated[int, _within(limits.BUDGET)]

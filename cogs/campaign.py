@@ -21,7 +21,7 @@ from rules.points.budgets import NEW_CHARACTER
 from rules.tactics.auto_actions import ReactionMode
 
 
-def _subject(who: Member | User | Role | None) -> members.Subject | None:
+def _member_or_role(who: Member | User | Role | None) -> members.Appointee | None:
     return None if who is None else ("gm-role" if isinstance(who, Role) else "gm", who.id)
 
 
@@ -35,7 +35,7 @@ class CampaignCommands(
 
     @app_commands.command(description="Play an existing campaign in this channel and its threads")
     @app_commands.describe(name="Which campaign")
-    @suggest(name=from_lists.campaigns)
+    @suggest(name=from_lists.server_campaigns)
     async def use(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, lifecycle.use, name)
 
@@ -79,13 +79,13 @@ class CampaignCommands(
         add: Member | User | Role | None = None,
         remove: Member | User | Role | None = None,
     ) -> None:
-        await answer(interaction, members.set_gms, _subject(add), _subject(remove))
+        await answer(interaction, members.set_gms, _member_or_role(add), _member_or_role(remove))
 
     @app_commands.command(description="GM: award points, to be spent in /character build")
     @app_commands.describe(
         points="How many for each. Below 0 takes some back", character="Default: every player character"
     )
-    @suggest(character=on_sheets.sheets)
+    @suggest(character=on_sheets.visible_sheets)
     async def award(
         self, interaction: Interaction, points: bounds.Award, character: bounds.Lookup | None = None
     ) -> None:
@@ -98,7 +98,7 @@ class CampaignCommands(
         difficulty=f"For the roll that doubles a week's healing (with days_rested, default: {REST_DIFFICULTY})",
         character="Default: every player character",
     )
-    @suggest(character=on_sheets.sheets)
+    @suggest(character=on_sheets.visible_sheets)
     async def rest(
         self,
         interaction: Interaction,

@@ -117,7 +117,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character=SHEET)
-    @suggest(character=on_sheets.sheets)
+    @suggest(character=on_sheets.visible_sheets)
     async def show(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, sheets.show, character)
 

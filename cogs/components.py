@@ -1,4 +1,4 @@
-"""Passes every button press, pick and form to the use case that `@handles` it."""
+"""Routes every button press, select choice and form submission to the use case that `@handles` it."""
 
 import importlib
 import pkgutil
@@ -14,13 +14,13 @@ from bot.features.encounters.status import answer_unknown_control
 from bot.interactions.answering import answer, answer_control
 from bot.interactions.requests import submitted
 
-# A handler registers itself when its module is imported, and no cog imports a module that has only buttons.
+# Import every feature module so that its `@handles` runs. No cog imports a module that has only buttons.
 for module in pkgutil.walk_packages(features.__path__, f"{features.__name__}."):
     importlib.import_module(module.name)
 
 
 class Components(commands.Cog):
-    """Listens to all interactions, since discord.py's own views and modals would not outlive a restart."""
+    """Listens to raw interactions, because discord.py's own views and modals stop working after a restart."""
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:

@@ -16,7 +16,7 @@ from rules.tactics.auto_actions import ReactionMode
 class EncounterCommands(commands.GroupCog, name="encounter", description="Set up, join and look back on fights"):
     @app_commands.command(description="GM: open a lobby for a fight in this channel")
     @app_commands.describe(name="What to call the fight", window=WINDOW, scene="Open it with this scene in place")
-    @suggest(scene=from_lists.scenes)
+    @suggest(scene=from_lists.all_scenes)
     async def new(
         self,
         interaction: Interaction,
@@ -120,7 +120,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         seconds=f"The time limit, up to {limits.SIMULATION_SECONDS.high} (default: {simulation.DEFAULT_SECONDS})",
         scene="Try this scene against the campaign's party, in place of this channel's fight",
     )
-    @suggest(scene=from_lists.scenes)
+    @suggest(scene=from_lists.all_scenes)
     async def simulate(
         self,
         interaction: Interaction,

@@ -52,20 +52,9 @@ class FormationCommands(
         difficulty: bounds.Difficulty | None = None,
     ) -> None:
         await answer(
-            interaction,
-            formation.plan,
-            leader,
-            action,
-            target,
-            weapon,
-            to,
-            description,
-            repeat,
-            character,
-            cost,
-            modifier,
-            difficulty,
-        )
+            interaction, formation.plan, leader, action, target, weapon, to, description, repeat, character, cost,
+            modifier, difficulty,
+        )  # fmt: skip
 
     @app_commands.command(description="Show your plans")
     @app_commands.describe(character="Default: all your fighters")

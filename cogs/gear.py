@@ -92,7 +92,7 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
 
     @app_commands.command(description="Hand a weapon to another character")
     @app_commands.describe(**_GIVING)
-    @suggest(name=on_sheets.weapons_to_give, to=on_sheets.sheets, character=on_sheets.sheets_or_foes)
+    @suggest(name=on_sheets.weapons_to_give, to=on_sheets.visible_sheets, character=on_sheets.sheets_or_foes)
     async def give(
         self, interaction: Interaction, name: bounds.Lookup, to: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:
@@ -143,7 +143,7 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
 
     @app_commands.command(description="Hand a piece of armor to another character")
     @app_commands.describe(**_GIVING)
-    @suggest(name=on_sheets.armor_to_give, to=on_sheets.sheets, character=on_sheets.sheets_or_foes)
+    @suggest(name=on_sheets.armor_to_give, to=on_sheets.visible_sheets, character=on_sheets.sheets_or_foes)
     async def give(
         self, interaction: Interaction, name: bounds.Lookup, to: bounds.Lookup, character: bounds.Lookup | None = None
     ) -> None:

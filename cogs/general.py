@@ -1,4 +1,4 @@
-"""Commands that need no fight, and the answer to a command that could not even be read."""
+"""/help, /rules, /roll, /fights and /privacy, and the error reply to a command that could not be parsed."""
 
 import logging
 

@@ -89,12 +89,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         await answer(interaction, flow.modifier, amount, character)
 
     @app_commands.command(description="Put a named condition on a fighter, or take it off")
-    @app_commands.describe(
-        character=_ANYONE,
-        name="What to call it",
-        remove="Take it off",
-        **EFFECT,
-    )
+    @app_commands.describe(character=_ANYONE, name="What to call it", remove="Take it off", **EFFECT)
     @suggest(character=in_a_fight.fighters_or_groups, name=in_a_fight.effects)
     async def effect(
         self,
@@ -196,7 +191,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     @app_commands.command(description="Who changed what, and when")
     @app_commands.describe(user="Only this member's changes")
     async def audit(self, interaction: Interaction, user: User | None = None) -> None:
-        await answer(interaction, members.audit, user.id if user else 0)
+        await answer(interaction, members.show_audit, user.id if user else 0)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -68,7 +68,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
 
     @app_commands.command(description="Show the whole map, in private")
     @app_commands.describe(scene="GM: the map of this scene")
-    @suggest(scene=from_lists.scenes)
+    @suggest(scene=from_lists.all_scenes)
     async def show(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
         await answer(interaction, status.show_map, scene)
 

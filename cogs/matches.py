@@ -14,7 +14,7 @@ _COPY = "One of your own or a ready-made hero (default: your active character, o
 _ARENA = "Fight on this ready-made map"
 
 
-class FriendlyCommands(commands.Cog):
+class MatchCommands(commands.Cog):
     @app_commands.command(description="Fight the bot, right now. It needs no GM, and no wound is kept")
     @app_commands.describe(
         foe="A ready-made foe or hero, or anyone's character (default: one that fits you)",
@@ -28,10 +28,10 @@ class FriendlyCommands(commands.Cog):
     )
     @suggest(
         foe=on_sheets.sparring_partners,
-        character=on_sheets.copies_of_mine,
+        character=on_sheets.match_characters,
         arena=from_lists.arenas,
         ally=on_sheets.sparring_partners,
-        scene=from_lists.scenes,
+        scene=from_lists.all_scenes,
     )
     async def spar(
         self,
@@ -49,7 +49,7 @@ class FriendlyCommands(commands.Cog):
 
     @app_commands.command(description="Challenge a member to a fight. It needs no GM, and no wound is kept")
     @app_commands.describe(opponent="Whom you challenge", character=_COPY, arena=_ARENA, window=WINDOW)
-    @suggest(character=on_sheets.copies_of_mine, arena=from_lists.arenas)
+    @suggest(character=on_sheets.match_characters, arena=from_lists.arenas)
     async def duel(
         self,
         interaction: Interaction,
@@ -62,4 +62,4 @@ class FriendlyCommands(commands.Cog):
 
 
 async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(FriendlyCommands())
+    await bot.add_cog(MatchCommands())

@@ -1,4 +1,4 @@
-"""Options that several commands share, and the bridge from autocomplete to the use cases' suggestions."""
+"""Option descriptions that several commands share, and `suggest`, which adds autocomplete to options."""
 
 import logging
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from discord.app_commands import Choice
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import limits, names
-from bot.features.autocomplete.source import FOR_AN_ACTION, Source, or_none
+from bot.features.autocomplete.source import FOR_AN_ACTION, Source, or_empty
 from bot.interactions.requests import request_of
 from bot.render.message import LABEL_LIMIT, OPTION_LIMIT
 from bot.render.text import clip, isolate
@@ -43,13 +43,13 @@ def choices_of(family: Family) -> list[Choice[str]]:
 
 
 def suggest(*, for_an_action: bool = False, **sources: Source) -> Callable[[T], T]:
-    """Gives each named option its autocomplete."""
+    """Adds autocomplete to each named option. With `for_an_action`, typing also extends an open window."""
 
     def completer(source: Source) -> Any:
         async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
             filled = dict(iter(interaction.namespace)) | {FOR_AN_ACTION: for_an_action}
             try:
-                offered = await or_none(source, request_of(interaction), filled)
+                offered = await or_empty(source, request_of(interaction), filled)
             except (SQLAlchemyError, OSError) as error:
                 log.warning("Could not autocomplete: %s", error)
                 offered = []

@@ -1,4 +1,4 @@
-"""The commands that play a fight."""
+"""The commands for playing a fight: /attack, /move, /act, /grapple, /pass, /done and so on."""
 
 from typing import Literal
 

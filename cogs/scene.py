@@ -51,7 +51,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
         new_name="What to call the copy",
         party="For a ready-made scene: how many it is for (default: this campaign's players)",
     )
-    @suggest(name=from_lists.scenes)
+    @suggest(name=from_lists.all_scenes)
     async def copy(
         self,
         interaction: Interaction,
@@ -63,11 +63,11 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
 
     @app_commands.command(name="list", description="GM: list this campaign's scenes")
     async def list_all(self, interaction: Interaction) -> None:
-        await answer(interaction, showing.offer, SceneChoice("show"))
+        await answer(interaction, showing.list_scenes, SceneChoice("show"))
 
     @app_commands.command(description="GM: show a scene, with a button to play it here")
     @app_commands.describe(name=_WHICH)
-    @suggest(name=from_lists.scenes)
+    @suggest(name=from_lists.all_scenes)
     async def show(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, showing.show, name)
 
@@ -79,7 +79,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
 
     @app_commands.command(description="GM: get a scene as a file, with its sheets and pictures")
     @app_commands.describe(name=_WHICH)
-    @suggest(name=from_lists.scenes)
+    @suggest(name=from_lists.all_scenes)
     async def export(self, interaction: Interaction, name: bounds.Lookup) -> None:
         await answer(interaction, sharing.export, name)
 

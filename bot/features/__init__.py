@@ -1,1 +1,1 @@
-"""One package for each thing that people do with the bot: its use cases, sentences, menus and controls."""
+"""One package for each feature of the bot, holding its use cases, messages, menus and controls."""

@@ -1,1 +1,1 @@
-"""What Discord offers while someone types a command's option."""
+"""Autocomplete: the values that Discord suggests while someone types a command's option."""

@@ -1,4 +1,4 @@
-"""What autocomplete says beside each value that it offers. All of it is plain text."""
+"""Builds the plain-text detail that autocomplete shows beside each value."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -19,20 +19,20 @@ from rules.model.sheet import Square
 from rules.model.state import Dropped
 
 Suggestions = list[tuple[str, str]]
-"""Each is a value, and what to say about it."""
+"""Pairs of a value and the detail to show beside it."""
 
 PARTY_ENTERS = PARTY, "where the party enters"
-_WAYS_BEFORE_SQUARES = 6
+_DIRECTIONS_BEFORE_SQUARES = 6
 
 
 def fighters(view: View, offered: Iterable[Fighter], groups: Iterable[str] = ()) -> Suggestions:
-    """The groups with those names, and then the fighters."""
+    """Lists the named groups, then each fighter with its side and wounds."""
     each = [(f.name, f"{f.side}, {counters.wounds_in_brief(view, view.encounter[f.id])}") for f in offered]
     return [(name, "the whole group") for name in groups] + each
 
 
 def lurkers(named: Iterable[tuple[str, list[Npc]]]) -> Suggestions:
-    """Lurkers and their groups."""
+    """Lists lurkers and groups of lurkers. A single lurker is shown with its square."""
     return [
         (name, "lurking" + (f" on {square_name(first.square)}" if first.square and not more else ""))
         for name, (first, *more) in named
@@ -40,29 +40,29 @@ def lurkers(named: Iterable[tuple[str, list[Npc]]]) -> Suggestions:
 
 
 def in_a_scene(scene: str, offered: Suggestions) -> Suggestions:
-    """The same names, each with the scene that has it."""
+    """Replaces each suggestion's detail with the name of the scene."""
     return [(name, f"in {scene}") for name, _ in offered]
 
 
 def between_fights(characters: Iterable[Character]) -> Suggestions:
-    """Characters that are in no fight, with their damage."""
+    """Lists characters that are not in a fight, with their damage."""
     return [(character.name, f"between fights, damage {character.damage}") for character in characters]
 
 
 def sheet(name: str, character: Character) -> tuple[str, str]:
-    """A sheet under that name, marked if it is an NPC's."""
+    """Returns the suggestion for one sheet, marked if it is an NPC's."""
     return name, "NPC" if character.npc else ""
 
 
 def foes(offered: Iterable[tuple[str, Character]]) -> Suggestions:
-    """The campaign's own sheets, which have an id, and ready-made ones."""
+    """Lists foes. The campaign's sheets (those with an id) show their kind, and ready-made ones their description."""
     about = {ready.sheet.name: ready.about for ready in ready_sheets.everyone()}
     own = {True: "your NPC sheet", False: "a copy of this character"}
     return [(name, own[foe.npc] if foe.id else about[name]) for name, foe in offered]
 
 
 def weapons_carried(fighter: Fighter) -> dict[str, str]:
-    """By name, where each of the fighter's weapons is, and its numbers."""
+    """Maps the name of each of the fighter's weapons to its slot and numbers."""
     return {
         weapon.name: f"{weapon.slot if weapon in fighter.sheet.weapons else 'always at hand'}, {sheets.weapon(weapon)}"
         for weapon in (*fighter.sheet.at_hand, *fighter.sheet.weapons)
@@ -70,7 +70,7 @@ def weapons_carried(fighter: Fighter) -> dict[str, str]:
 
 
 def weapons_lying(view: View, fighter: Fighter) -> dict[str, str]:
-    """By name, where each weapon is that the fighter could pick up."""
+    """Maps the name of each weapon that the fighter could pick up to where it is."""
 
     def place(item: Dropped) -> str:
         if item not in view.encounter.dropped:
@@ -81,7 +81,7 @@ def weapons_lying(view: View, fighter: Fighter) -> dict[str, str]:
 
 
 def manoeuvres(fighter: Fighter) -> Suggestions:
-    """The fighter's manoeuvres, with their numbers and the uses that are left."""
+    """Lists the fighter's manoeuvres, with their numbers and remaining uses."""
     return [
         (x.name, (f"{fighter.uses_left(x)} left, " if x.uses else "") + sheets.manoeuvre(x))
         for x in fighter.sheet.manoeuvres
@@ -89,32 +89,32 @@ def manoeuvres(fighter: Fighter) -> Suggestions:
 
 
 def destinations(encounter: Encounter, others: Iterable[Fighter], routes: Mapping[Square, Route] | None) -> Suggestions:
-    """Toward and away from each of the others. With the `routes` on a map, also dropped weapons and squares."""
-    ways = [(f"{way} {other.name}", "") for other in others for way in ("toward", "away from")]
+    """Lists "toward" and "away from" each of `others`. Given a map's `routes`, adds dropped weapons and squares."""
+    directions = [(f"{way} {other.name}", "") for other in others for way in ("toward", "away from")]
     if routes is None or (grid := encounter.grid) is None:
-        return ways
+        return directions
     moves = ((square, route) for square, route in sorted(routes.items()) if route.length)
     squares = [(square_name(square), f"{route.length:.1f} m, {grid.terrain(square)}") for square, route in moves]
     lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in encounter.dropped if x.square]
-    return ways[:_WAYS_BEFORE_SQUARES] + lying + squares + ways[_WAYS_BEFORE_SQUARES:]
+    return directions[:_DIRECTIONS_BEFORE_SQUARES] + lying + squares + directions[_DIRECTIONS_BEFORE_SQUARES:]
 
 
 def gear(ready: Mapping[str, Mapping[str, Any]]) -> Suggestions:
-    """Ready-made weapons or armor, with their fields."""
+    """Lists ready-made weapons, armor or manoeuvres, with their fields."""
     return [(name, ", ".join(f"{k} {v}" for k, v in fields.items() if k != "name")) for name, fields in ready.items()]
 
 
 def arenas(ready: Mapping[str, Grid]) -> Suggestions:
-    """Ready-made arenas, with their sizes."""
+    """Lists ready-made arenas, with their sizes."""
     return [(name, f"{grid.width} by {grid.height}") for name, grid in ready.items()]
 
 
 def scenes(offered: Iterable[tuple[str, int]]) -> Suggestions:
-    """Scenes, given by name and id. Those of the adventure are marked."""
+    """Lists scenes, given as (name, id). Those of the ready-made adventure are marked."""
     return [(name, chapter_detail(CHAPTERS[id]) if id in CHAPTERS else "") for name, id in offered]
 
 
 def actions(offered: Iterable[str]) -> Suggestions:
-    """The words of actions that can be planned, each with its cost and summary."""
-    rows = {word: f"{deeds[0].cost}: {deeds[0].summary}" for word, deeds in BY_WORD.items()}
-    return [(word, rows.get(word, "quick: move with the leader")) for word in offered]
+    """Lists the actions with these names, each with its cost and summary."""
+    about = {word: f"{types[0].cost}: {types[0].summary}" for word, types in BY_WORD.items()}
+    return [(word, about.get(word, "quick: move with the leader")) for word in offered]

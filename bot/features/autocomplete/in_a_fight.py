@@ -1,4 +1,4 @@
-"""Suggestions from the channel's fight, or from a scene."""
+"""Autocomplete from the channel's fight, or from the scene in the command's `scene` option."""
 
 import re
 
@@ -9,11 +9,10 @@ from bot.core.request import Request
 from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import find_scene
 from bot.errors import NoEncounter
-from bot.features.autocomplete import details as words
-from bot.features.autocomplete import on_sheets
+from bot.features.autocomplete import details, on_sheets
 from bot.features.autocomplete.details import Suggestions
 from bot.features.autocomplete.from_lists import scenes_of_a_gm
-from bot.features.autocomplete.source import FOR_AN_ACTION, Filled, or_none
+from bot.features.autocomplete.source import FOR_AN_ACTION, Filled, or_empty
 from bot.features.play.declaring import weapon_names
 from bot.features.play.typing_time import note_typing
 from bot.fight.state import FOES, PARTY
@@ -30,10 +29,9 @@ async def _context(request: Request, filled: Filled) -> FightContext:
     if filled.get("scene"):
         campaign = await campaign_of(request)
         scene = await find_scene(request, campaign, filled["scene"])
-        # Only names are offered, and finding everyone a square would take long.
-        return FightContext(
-            request, await open_scene(request, campaign, scene.but(setup=scene.setup.but(grid=None, entrance=())))
-        )
+        # Drop the map: only names are needed, and placing every NPC on it would be slow.
+        scene = scene.but(setup=scene.setup.but(grid=None, entrance=()))
+        return FightContext(request, await open_scene(request, campaign, scene))
     context = FightContext(request, await load_fight(request))
     if filled.get(FOR_AN_ACTION):
         note_typing(context)
@@ -41,123 +39,121 @@ async def _context(request: Request, filled: Filled) -> FightContext:
 
 
 def _actor(context: FightContext, filled: Filled) -> Fighter | None:
-    """The fighter that the command would be for, as the caller sees it, and only if they may play it."""
+    """Returns the fighter that the command would act for, as the caller sees it. It is always one they may play."""
     if filled.get("character"):
         return context.view.encounter[context.choose(filled["character"])[0].id]
     mine = context.mine_that_may_act() or context.mine()
     return context.view.encounter[mine[0].id] if mine else None
 
 
-def _described(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
-    wholes = [name for name, who in context.choices(fighters) if isinstance(who, Group)] if groups else []
-    return words.fighters(context.view, fighters, wholes)
+def _with_details(context: FightContext, fighters: list[Fighter], *, groups: bool = False) -> Suggestions:
+    group_names = [name for name, who in context.choices(fighters) if isinstance(who, Group)] if groups else []
+    return details.fighters(context.view, fighters, group_names)
 
 
 async def targets(request: Request, filled: Filled) -> Suggestions:
-    """Whom the caller's fighter could aim at, enemies first."""
+    """Suggests targets for the caller's fighter, enemies first."""
     context = await _context(request, filled)
-    actor = _actor(context, filled)
+    actor, encounter = _actor(context, filled), context.encounter
     if actor is None:
-        return _described(context, list(context.encounter))
-    now = filled.get(FOR_AN_ACTION) and context.encounter.exchange
-    others = (
-        legal_targets(context.encounter, actor)
-        if now
-        else [other for other in context.encounter if other.id != actor.id]
-    )
-    return _described(context, sorted(others, key=lambda other: (other.side == actor.side, not other.in_fight)))
+        return _with_details(context, list(encounter))
+    in_exchange = filled.get(FOR_AN_ACTION) and encounter.exchange
+    others = legal_targets(encounter, actor) if in_exchange else [f for f in encounter if f.id != actor.id]
+    return _with_details(context, sorted(others, key=lambda other: (other.side == actor.side, not other.in_fight)))
 
 
 async def allies(request: Request, filled: Filled) -> Suggestions:
-    """The fighters on the side of the caller's."""
+    """Suggests the fighters on the same side as the caller's fighter."""
     context = await _context(request, filled)
     mine = context.choose(filled["character"]) if filled.get("character") else context.mine()
-    return _described(
-        context,
-        [f for f in context.encounter if not mine or any(f.side == own.side and f.id != own.id for own in mine)],
-    )
+    found = [f for f in context.encounter if not mine or any(f.side == own.side and f.id != own.id for own in mine)]
+    return _with_details(context, found)
 
 
 async def own_fighters(request: Request, filled: Filled) -> Suggestions:
-    """The fighters and groups that the caller may play, their own and those that can act first."""
+    """Suggests the fighters and groups that the caller may play: their own first, then by who can act now."""
     context = await _context(request, filled)
     able = {fighter.id for fighter in may_act(context.encounter)}
     playable = list(context.encounter) if context.is_gm else context.mine()
-    return _described(context, sorted(playable, key=lambda f: (not context.is_mine(f), f.id not in able)), groups=True)
+    ranked = sorted(playable, key=lambda f: (not context.is_mine(f), f.id not in able))
+    return _with_details(context, ranked, groups=True)
 
 
 async def fighters(request: Request, filled: Filled) -> Suggestions:
-    """Every fighter."""
+    """Suggests every fighter."""
     context = await _context(request, filled)
-    return _described(context, list(context.encounter))
+    return _with_details(context, list(context.encounter))
 
 
 async def fighters_or_groups(request: Request, filled: Filled) -> Suggestions:
-    """Every group and fighter."""
+    """Suggests every group and fighter."""
     context = await _context(request, filled)
-    return _described(context, list(context.encounter), groups=True)
+    return _with_details(context, list(context.encounter), groups=True)
 
 
 async def placeable(request: Request, filled: Filled) -> Suggestions:
-    """The party, and every group, fighter and lurker."""
-    return [words.PARTY_ENTERS, *await fighters_or_lurkers(request, filled)]
+    """Suggests what /map place takes: the party, and every group, fighter and lurker."""
+    return [details.PARTY_ENTERS, *await fighters_or_lurkers(request, filled)]
 
 
 async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
-    """Every group and fighter, and for a GM the lurkers."""
+    """Suggests every group and fighter, and to a GM also the lurkers."""
     try:
         context = await _context(request, filled)
     except NoEncounter:
         return await _in_the_newest_scenes(request)
-    return _described(context, list(context.encounter), groups=True) + words.lurkers(context.lurkers_by_name())
+    return _with_details(context, list(context.encounter), groups=True) + details.lurkers(context.lurkers_by_name())
 
 
 async def _in_the_newest_scenes(request: Request) -> Suggestions:
-    """Discord asks for the character before the optional scene, and with no fight here a GM can only mean a scene."""
+    """Suggests the NPCs of the newest scenes, in a channel with no fight.
+
+    There a GM can only mean a scene, but Discord asks for `character` before the optional `scene`.
+    """
     offered: dict[str, str] = {}
-    for name, id in (await scenes_of_a_gm(request) or [])[::-1][:_SCENES_GUESSED]:
-        for npc, about in words.in_a_scene(name, await fighters_or_lurkers(request, {"scene": id})):
+    for name, id in (await scenes_of_a_gm(request))[::-1][:_SCENES_GUESSED]:
+        for npc, about in details.in_a_scene(name, await fighters_or_lurkers(request, {"scene": id})):
             offered.setdefault(npc, about)
     return list(offered.items())
 
 
 async def lurkers(request: Request, filled: Filled) -> Suggestions:
-    """For a GM, what can be revealed."""
-    return words.lurkers((await _context(request, filled)).lurkers_by_name())
+    """Suggests to a GM the lurkers that can be revealed."""
+    return details.lurkers((await _context(request, filled)).lurkers_by_name())
 
 
 async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
-    """Every group and fighter, and the player characters that are in no fight."""
-    everyone, _ = await on_sheets.all_of_them(request)
-    resting = words.between_fights(c for c in everyone if not c.npc and not c.encounter)
-    return await or_none(fighters_or_groups, request, filled) + resting
+    """Suggests every group and fighter, and the player characters that are not in a fight."""
+    everyone, _ = await on_sheets.load_sheets(request)
+    resting = details.between_fights(c for c in everyone if not c.npc and not c.encounter)
+    return await or_empty(fighters_or_groups, request, filled) + resting
 
 
 async def own_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
-    """The caller's fighters, or outside a fight their sheets."""
-    return await or_none(own_fighters, request, filled) or await on_sheets.own_sheets(request, filled)
+    """Suggests the caller's fighters, or their sheets if they have no fighter here."""
+    return await or_empty(own_fighters, request, filled) or await on_sheets.own_sheets(request, filled)
 
 
 async def weapons(request: Request, filled: Filled) -> Suggestions:
-    """The weapons that the fighter carries, or for picking up, those on the ground."""
+    """Suggests the weapons that the fighter carries or could pick up, or its manoeuvres, depending on `action`."""
     context = await _context(request, filled)
     if (actor := _actor(context, filled)) is None:
         return []
     picking_up = filled.get("action") == "pick-up"
     if filled.get("action") == "manoeuvre":
-        return words.manoeuvres(actor)
-    about = words.weapons_lying(context.view, actor) if picking_up else words.weapons_carried(actor)
+        return details.manoeuvres(actor)
+    about = details.weapons_lying(context.view, actor) if picking_up else details.weapons_carried(actor)
     return [(name, about[name]) for name in weapon_names(context, actor, filled.get("action"))]
 
 
 async def manoeuvres(request: Request, filled: Filled) -> Suggestions:
-    """The fighter's manoeuvres."""
+    """Suggests the fighter's manoeuvres."""
     actor = _actor(await _context(request, filled), filled)
-    return words.manoeuvres(actor) if actor else []
+    return details.manoeuvres(actor) if actor else []
 
 
 async def several_targets(request: Request, filled: Filled) -> Suggestions:
-    """Groups and targets, each after those that are typed so far. They have no details, which a comma would follow."""
+    """Suggests the next target or group in a comma-separated list. Details would end up in the list, so it has none."""
     context, typed = await _context(request, filled), filled.get("target", "")
     so_far = re.sub(r"[^,\s][^,]*$", "", typed)
     taken = set(map(names.key, so_far.split(",")))
@@ -166,7 +162,7 @@ async def several_targets(request: Request, filled: Filled) -> Suggestions:
 
 
 async def destinations(request: Request, filled: Filled) -> Suggestions:
-    """Where the fighter could move."""
+    """Suggests where the fighter could move."""
     context = await _context(request, filled)
     actor, encounter = _actor(context, filled), context.view.encounter
     others = [f for f in encounter if f.in_fight and (actor is None or f.id != actor.id)]
@@ -174,18 +170,18 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
 
     def offer() -> Suggestions:
         routes = reachable(encounter, actor, allowance(encounter, actor)) if actor and encounter.grid else None
-        return words.destinations(encounter, others, routes)
+        return details.destinations(encounter, others, routes)
 
     return await context.work_out(offer)
 
 
 async def sides(request: Request, filled: Filled) -> Suggestions:
-    """The sides in the fight, and the two usual ones."""
+    """Suggests the sides in the fight, and the two default sides."""
     context = await _context(request, filled)
     return [(side, "") for side in (*(fighter.side for fighter in context.encounter), PARTY, FOES)]
 
 
 async def effects(request: Request, filled: Filled) -> Suggestions:
-    """The names of the effects on anyone."""
+    """Suggests the names of the effects on any fighter."""
     context = await _context(request, filled)
     return [(effect.name, "") for fighter in context.view.encounter for effect in fighter.effects]

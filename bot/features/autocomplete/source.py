@@ -1,4 +1,4 @@
-"""What a source of suggestions is."""
+"""The signature that every autocomplete function has."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
@@ -8,14 +8,14 @@ from bot.features.autocomplete.details import Suggestions
 from rules import Refusal
 
 Filled = Mapping[str, Any]
-"""The command's other options, as far as they are known."""
+"""The command's options that the user has filled in so far."""
 Source = Callable[[Request, Filled], Awaitable[Suggestions]]
 FOR_AN_ACTION = "for an action"
-"""In `Filled`: the command would answer a window, so typing it makes the window wait."""
+"""A key in `Filled`. It is true if the command can answer a window, so that typing it should extend the window."""
 
 
-async def or_none(source: Source, request: Request, filled: Filled) -> Suggestions:
-    """The source's suggestions, or none if it refuses: autocomplete has no way to show a refusal."""
+async def or_empty(source: Source, request: Request, filled: Filled) -> Suggestions:
+    """Returns the source's suggestions, or an empty list if it refuses: autocomplete cannot show a refusal."""
     try:
         return await source(request, filled)
     except Refusal:

@@ -1,1 +1,1 @@
-"""Campaigns: their settings, GMs, rests, exports and imports."""
+"""/campaign: creating and deleting campaigns, and their settings, GMs, rests, exports and imports."""

@@ -1,4 +1,4 @@
-"""Exporting a whole campaign, in memory that does not grow with its length."""
+"""/campaign export. It streams the campaign, so memory use does not grow with the campaign's length."""
 
 import asyncio
 from typing import IO
@@ -18,11 +18,11 @@ from bot.render.text import file_name, plural
 from bot.store import bulk, campaigns, characters, pictures, scenes
 from bot.store.campaigns import Campaign
 
-_WHOLE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
+_EXPORT_NOTE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
 
 
 async def export(request: Request) -> Reply:
-    """Gives a GM the whole campaign: as one file, or if it is large as several."""
+    """Sends a GM the whole campaign as one file, or as several if it is large."""
     require_gm(request, await campaign_of(request))
     request.progress(WAITING_ITS_TURN)
     async with request.app.long_work.place(request.server, request.user):
@@ -31,29 +31,29 @@ async def export(request: Request) -> Reply:
         async with request.app.db.snapshot() as conn:
             written = await _write(request, conn, campaign)
     request.app.long_work.quota.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
-    first, *more = _exported_message(campaign, written)
+    first, *more = _file_messages(campaign, written)
     return Reply(first, more=tuple(more))
 
 
 async def _write(request: Request, conn: AsyncConnection, campaign: Campaign) -> bytes | list[IO[bytes]]:
-    writer, fights = await asyncio.to_thread(CampaignWriter, await _head(conn, campaign)), 0
+    writer, fights = await asyncio.to_thread(CampaignWriter, await _header(conn, campaign)), 0
     try:
         async for picture, user in pictures.one_by_one(conn, campaign.id):
             await asyncio.to_thread(writer.add_picture, picture.data, user)
         async for scene in scenes.one_by_one(conn, campaign.id):
             await asyncio.to_thread(writer.add_scene, scene)
         async for batch in bulk.read(conn, campaign.id):
-            await asyncio.to_thread(_add, writer, batch)
+            await asyncio.to_thread(_write_batch, writer, batch)
             fights += sum(isinstance(row, bulk.StoredFight) for row in batch)
-            request.progress(so_far_text("Exporting", fights))
+            request.progress(progress_text("Exporting", fights))
         return await asyncio.to_thread(writer.finish)
     except Exception:
         writer.discard()
         raise
 
 
-async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
-    """All but the pictures, scenes, fights and audit trail."""
+async def _header(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
+    """Returns the start of the file: everything except the pictures, scenes, fights and audit trail."""
     return CampaignFile(
         campaign_file.FORMAT,
         campaign_file.VERSION,
@@ -74,7 +74,7 @@ async def _head(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
     )
 
 
-def _add(writer: CampaignWriter, batch: list[bulk.Stored]) -> None:
+def _write_batch(writer: CampaignWriter, batch: list[bulk.Stored]) -> None:
     for row in batch:
         if isinstance(row, bulk.StoredFight):
             writer.add_fight(*row)
@@ -85,13 +85,13 @@ def _add(writer: CampaignWriter, batch: list[bulk.Stored]) -> None:
             writer.add_line(*row)
 
 
-def _exported_message(campaign: Campaign, written: bytes | list[IO[bytes]]) -> list[Message]:
-    """Hands over the campaign's file, or each of its parts in a message of its own."""
+def _file_messages(campaign: Campaign, written: bytes | list[IO[bytes]]) -> list[Message]:
+    """Returns one message with the campaign's file, or one message for each of its parts."""
     if isinstance(written, bytes):
-        return [Message(_WHOLE, files=(Upload(file_name(campaign.name, ".json"), written),))]
+        return [Message(_EXPORT_NOTE, files=(Upload(file_name(campaign.name, ".json"), written),))]
     if (count := len(written)) == 1:
-        return [Message(_WHOLE, files=(Upload(file_name(campaign.name, ".jsonl.gz"), stored=written[0]),))]
-    first = f"{_WHOLE} It is in {count} parts: keep them all as they are, and give it one after another.\n"
+        return [Message(_EXPORT_NOTE, files=(Upload(file_name(campaign.name, ".jsonl.gz"), stored=written[0]),))]
+    first = f"{_EXPORT_NOTE} It is in {count} parts: keep them all as they are, and give it one after another.\n"
     return [
         Message(
             f"{first * (n == 1)}Part {n} of {count}.",
@@ -101,6 +101,6 @@ def _exported_message(campaign: Campaign, written: bytes | list[IO[bytes]]) -> l
     ]
 
 
-def so_far_text(doing: str, fights: int) -> str:
-    """Shown while the caller waits."""
+def progress_text(doing: str, fights: int) -> str:
+    """Returns the progress line of an export or import, such as "Exporting: 3 fights so far…"."""
     return f"{doing}: {plural(fights, 'fight')} so far…"

@@ -1,9 +1,9 @@
-"""What /campaign import says."""
+"""The messages of /campaign import."""
 
 from collections.abc import Collection, Sequence
 
 from bot import names
-from bot.render import replace_question as replacing
+from bot.render import replace_question
 from bot.render.message import Message
 from bot.render.text import bold, listing, plural
 from bot.store.campaigns import Campaign
@@ -16,7 +16,7 @@ _NO_NAME = (
 
 
 def part_kept(number: int, count: int, missing: Collection[int], name: str | None) -> str:
-    """Says that a part has come, which are still needed, and what the campaign will be called."""
+    """Says that one part has arrived, which parts are missing, and what the campaign will be called."""
     rest = f"{'parts' if len(missing) > 1 else 'part'} {listing(list(map(str, sorted(missing))))}"
     return (
         f"That is part {number} of {count}. Nothing is imported until all have come, and the bot does not have {rest} "
@@ -26,22 +26,22 @@ def part_kept(number: int, count: int, missing: Collection[int], name: str | Non
 
 def losses(
     stored: Sequence[Character], in_the_file: Sequence[Character], scenes: Sequence[str], fights: int
-) -> replacing.Changes:
-    """What a campaign with these characters, scenes and fights loses to the file."""
+) -> replace_question.Changes:
+    """Lists what an existing campaign would lose if the file replaced it: characters, scenes and fights."""
     new = {(c.npc, names.key(c.name)): c for c in in_the_file}
     pairs = [(c, new.get((c.npc, names.key(c.name)))) for c in stored]
     return [
         ("Characters that go", [old.name for old, successor in pairs if not successor]),
-        *((old.name, replacing.character_changes(old, successor)) for old, successor in pairs if successor),
+        *((old.name, replace_question.character_changes(old, successor)) for old, successor in pairs if successor),
         ("Scenes that give way to the file's", scenes),
         ("Fights that give way to the file's", [str(fights)] * bool(fights)),
     ]
 
 
-def replace_question(old: Campaign, lost: replacing.Changes, *, is_named: bool) -> Message:
-    """Asks before an import takes the place of a campaign of the same name."""
+def confirmation(old: Campaign, lost: replace_question.Changes, *, is_named: bool) -> Message:
+    """Asks whether the import may replace the campaign that has the same name."""
     why = "" if is_named else "The bot has no `name` for this import, so it takes the one in the file. "
-    return replacing.question(
+    return replace_question.question(
         f"{why}This server already has {bold(old.name)}. Replace it, with its settings, GMs and audit trail?",
         lost,
         "To keep both, cancel and send the same file again with another `name`.",
@@ -49,7 +49,7 @@ def replace_question(old: Campaign, lost: replacing.Changes, *, is_named: bool) 
 
 
 def imported(name: str, characters: int, scenes: int, fights: int, unfinished: int, bound_here: bool) -> str:
-    """Says what an import has brought, and what to do next."""
+    """Says what was imported, and what to do next."""
     sentences = [
         f"Imported {bold(name)}: {plural(characters, 'character')} and {plural(fights, 'fight')}.",
         *([f"It has {plural(scenes, 'scene')}."] if scenes else []),

@@ -1,4 +1,4 @@
-"""Importing a campaign. It is written in limbo a batch at a time, and appears whole or not at all."""
+"""/campaign import. The campaign is written in batches to a staging server, so it appears whole or not at all."""
 
 import asyncio
 from collections import Counter
@@ -10,8 +10,8 @@ from bot.core.permissions import is_gm, is_trusted, require_owners_agreement
 from bot.core.questions import confirm_replacing, may_ask
 from bot.core.request import WAITING_ITS_TURN, Reply, Request, privately
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
-from bot.features.campaigns import import_messages as words
-from bot.features.campaigns.exporting import so_far_text
+from bot.features.campaigns import import_messages
+from bot.features.campaigns.exporting import progress_text
 from bot.features.campaigns.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.features.campaigns.unpacking import unpack
 from bot.features.matches.making_way import clear_channel
@@ -25,16 +25,16 @@ from bot.store.characters import Character
 from bot.store.maintenance import staging
 from rules import Illegal, Invalid
 
-_SMALL = 256 * 1024
-"""Parsing keeps the interpreter from every other thread, so only a file of up to this many bytes is read in one."""
+_MAX_BYTES_IN_A_THREAD = 256 * 1024
+"""Parsing holds the GIL, so a file larger than this is parsed in a subprocess instead of a thread."""
 _TIME_LIMIT = 10 * 60
 
 
 @may_ask("import-campaign", "file name")
 async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
-    """Makes a campaign from a file, with the caller as one of its GMs, and binds this channel to it if allowed.
+    """Creates a campaign from a file, with the caller as one of its GMs, and binds this channel to it if allowed.
 
-    The parts of a large export are sent one by one, in any order, and the last sets it going.
+    The parts of a large export are uploaded one by one, in any order. The import starts when the last arrives.
     """
     app, label = request.app, campaign_parts.label_of(file)
     export, number, count = (label.export, label.part, label.parts) if label else ("", 1, 1)
@@ -45,7 +45,7 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
         parts.name = names.clean_name(name) if name else parts.name
         await asyncio.to_thread(parts.store, number, file)
         if parts.missing:
-            return privately(words.part_kept(number, count, parts.missing, parts.name))
+            return privately(import_messages.part_kept(number, count, parts.missing, parts.name))
         async with _unpacker(parts, is_small=_is_small(file)) as resume:
             reply = await _import(request, resume, parts.name)
     app.long_work.quota.spend(request.user, limits.SECONDS_FOR_A_CAMPAIGN_FILE)
@@ -55,7 +55,7 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
 
 
 def _is_small(file: bytes) -> bool:
-    return len(file) <= _SMALL and not file.startswith(b"\x1f\x8b") and b'"pictures"' not in file
+    return len(file) <= _MAX_BYTES_IN_A_THREAD and not file.startswith(b"\x1f\x8b") and b'"pictures"' not in file
 
 
 @asynccontextmanager
@@ -69,55 +69,47 @@ async def _unpacker(parts: Parts, *, is_small: bool) -> AsyncIterator[workers.Re
 
 
 async def _import(request: Request, resume: workers.Resume, name: str | None) -> Reply:
-    app, head = request.app, await resume(None)
-    title = _title(head, name)
-    # Whatever can be refused or has to be asked is, before the long part, and again after it.
-    async with _replacing(request, head, name) as (edit, _):
-        waiting = await staging.new(edit.conn, clock.now() + 2 * _TIME_LIMIT)
-        id = await campaigns.create(edit.conn, waiting, title, request.user, settings=head.settings)
+    app, header = request.app, await resume(None)
+    title = _title(header, name)
+    # Run the checks and ask for confirmation before the slow part. `_move_to_server` checks again after it.
+    async with _checked_transaction(request, header, name) as (edit, _):
+        staging_server = await staging.new(edit.conn, clock.now() + 2 * _TIME_LIMIT)
+        id = await campaigns.create(edit.conn, staging_server, title, request.user, settings=header.settings)
     try:
-        counts = await _fill(request, id, head, resume)
-        bound_here = await _put_in_place(request, id, head, name)
+        counts = await _store_rows(request, id, header, resume)
+        bound_here = await _move_to_server(request, id, header, name)
     finally:
-        app.background.spawn(staging.purge(app.db, waiting))
-    held = len(head.characters), counts["scenes"], counts["all"], counts["unfinished"]
-    return privately(words.imported(title, *held, bound_here))
+        app.background.spawn(staging.purge(app.db, staging_server))
+    totals = len(header.characters), counts["scenes"], counts["all"], counts["unfinished"]
+    return privately(import_messages.imported(title, *totals, bound_here))
 
 
-def _title(head: CampaignFile, name: str | None) -> str:
-    return names.clean_name(name or head.name)
+def _title(header: CampaignFile, name: str | None) -> str:
+    return names.clean_name(name or header.name)
 
 
-def _characters(head: CampaignFile) -> list[Character]:
+def _characters(header: CampaignFile) -> list[Character]:
     return [
         Character(
-            c.sheet,
-            c.npc,
-            c.owner,
-            c.active,
-            c.damage,
-            c.reactions,
-            c.keep,
-            portrait=c.portrait,
-            notes=c.notes,
-            balance=c.purse,
+            c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep,
+            portrait=c.portrait, notes=c.notes, balance=c.purse,
         )
-        for c in head.characters
-    ]
+        for c in header.characters
+    ]  # fmt: skip
 
 
-async def _fill(request: Request, campaign: int, head: CampaignFile, resume: workers.Resume) -> Counter[str]:
-    """Stores all that the campaign holds. Counts the `scenes`, `all` the fights, and the `unfinished`."""
-    db, give_up = request.app.db, clock.now() + _TIME_LIMIT
+async def _store_rows(request: Request, campaign: int, header: CampaignFile, resume: workers.Resume) -> Counter[str]:
+    """Stores everything in the file. Returns the counts of `scenes`, `all` fights and `unfinished` fights."""
+    db, deadline = request.app.db, clock.now() + _TIME_LIMIT
     async with db.write() as conn:
-        gms = [*head.gms, request.user]
-        await campaigns.add_members(conn, campaign, {"gm": gms, "gm-role": head.gm_roles, "benched": head.benched})
+        gms = [*header.gms, request.user]
+        await campaigns.add_members(conn, campaign, {"gm": gms, "gm-role": header.gm_roles, "benched": header.benched})
     async with db.write() as conn:
-        ids = await characters.create_many(conn, campaign, _characters(head))
+        ids = await characters.create_many(conn, campaign, _characters(header))
     counts: Counter[str] = Counter()
-    batch = await resume(dict(zip((c.id for c in head.characters), ids, strict=True)))
+    batch = await resume(dict(zip((c.id for c in header.characters), ids, strict=True)))
     while batch:
-        if clock.now() > give_up:
+        if clock.now() > deadline:
             raise Illegal(
                 "That import took longer than Discord waits, so nothing was imported. "
                 "Try again at a quieter time, or ask the host to move it with mano backup."
@@ -125,65 +117,68 @@ async def _fill(request: Request, campaign: int, head: CampaignFile, resume: wor
         async with db.write() as conn:
             await bulk.write(conn, campaign, batch)
         counts.update(all=len(batch.fights), unfinished=batch.unfinished, scenes=len(batch.scenes))
-        request.progress(so_far_text("Importing", counts["all"]))
+        request.progress(progress_text("Importing", counts["all"]))
         batch = await resume(None)
     return counts
 
 
-async def _put_in_place(request: Request, campaign: int, head: CampaignFile, name: str | None) -> bool:
-    """Moves the campaign to the caller's server, in place of any of its name. True if this channel now plays it."""
+async def _move_to_server(request: Request, campaign: int, header: CampaignFile, name: str | None) -> bool:
+    """Moves the staged campaign to this server, replacing any of the same name. True if this channel was bound."""
     await clear_channel(request)
-    title = _title(head, name)
-    async with _replacing(request, head, name) as (edit, old):
+    title = _title(header, name)
+    async with _checked_transaction(request, header, name) as (edit, old):
         bind_here = await why_not_rebind(request, edit) is None
         channels = {request.channel} if bind_here else set()
         if old:
             channels.update(await campaigns.bound_channels(edit.conn, old.id))
-            gone = await staging.throw_out_campaign(edit.conn, old.id)
+            old_staging_server = await staging.throw_out_campaign(edit.conn, old.id)
         if request.manages_server:
-            # On the same server under a new host, the file's own channels can be bound again.
-            channels |= await campaigns.never_used(edit.conn, list(filter(request.has_channel, head.channels)))
+            # If the same server has moved to a new host, the channels listed in the file can be bound again.
+            channels |= await campaigns.never_used(edit.conn, list(filter(request.has_channel, header.channels)))
         await staging.bring_in(edit.conn, campaign, request.server, title, is_default=bool(old and old.is_default))
         await campaigns.bind(edit.conn, channels, campaign)
         edit.audit("Imported the campaign from a file.", campaign=campaign)
     if old:
-        request.app.background.spawn(staging.purge(request.app.db, gone))
+        request.app.background.spawn(staging.purge(request.app.db, old_staging_server))
     return bind_here
 
 
 @asynccontextmanager
-async def _replacing(
-    request: Request, head: CampaignFile, name: str | None
+async def _checked_transaction(
+    request: Request, header: CampaignFile, name: str | None
 ) -> AsyncIterator[tuple[CampaignEdit, Campaign | None]]:
-    """A transaction, and the campaign that the import may replace in it."""
-    title = _title(head, name)
+    """Opens a transaction and checks that the import may go on. Yields it, and any campaign to be replaced."""
+    title = _title(header, name)
     async with lock_campaign(request, even_if_benched=True) as campaign:
-        question = await _question(request, head, title, is_named=name is not None)
+        question = await _question(request, header, title, is_named=name is not None)
         async with edit_locked(request, campaign) as edit:
-            yield edit, await _to_be_replaced(request, edit, title, question)
+            yield edit, await _check_replacing(request, edit, title, question)
 
 
-async def _question(request: Request, head: CampaignFile, title: str, *, is_named: bool) -> Message | None:
-    """What to ask if a campaign has that name. It can be long, so it is worked out before the transaction."""
+async def _question(request: Request, header: CampaignFile, title: str, *, is_named: bool) -> Message | None:
+    """Builds the confirmation for replacing a campaign, if any. That can be slow, so call it outside a transaction."""
     async with request.app.db.read() as conn:
-        if (old := _namesake(await campaigns.on_server(conn, request.server), title)) is None:
+        if (old := _find_by_name(await campaigns.on_server(conn, request.server), title)) is None:
             return None
         stored, played = await characters.in_campaign(conn, old.id), await fights.count_in(conn, old.id)
         prepared = [name for name, _ in await scenes.listed(conn, old.id)]
-    lost = await asyncio.to_thread(words.losses, stored, _characters(head), prepared, played)
-    return words.replace_question(old, lost, is_named=is_named)
+    lost = await asyncio.to_thread(import_messages.losses, stored, _characters(header), prepared, played)
+    return import_messages.confirmation(old, lost, is_named=is_named)
 
 
-def _namesake(existing: list[Campaign], title: str) -> Campaign | None:
+def _find_by_name(existing: list[Campaign], title: str) -> Campaign | None:
     return next((other for other in existing if names.key(other.name) == names.key(title)), None)
 
 
-async def _to_be_replaced(
+async def _check_replacing(
     request: Request, edit: CampaignEdit, title: str, question: Message | None
 ) -> Campaign | None:
-    """The campaign that has the name already. Refuses unless there is room, and replacing it is allowed and agreed."""
+    """Returns the campaign that already has this name, if any.
+
+    Refuses if there is no room or the caller may not replace it. Asks first, unless it is an unused default campaign.
+    """
     existing = await campaigns.on_server(edit.conn, request.server)
-    old = _namesake(existing, title)
+    old = _find_by_name(existing, title)
     require_room(request, [other for other in existing if other is not old])
     if old is None or (
         old.is_default

@@ -1,4 +1,4 @@
-"""Letting weeks pass between fights, so that wounds heal."""
+"""/campaign rest: letting weeks pass between fights, so that wounds heal."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
@@ -28,20 +28,20 @@ _ROLLS_SHOWN = 4
 
 
 class _Healing(NamedTuple):
-    """What a rest did for one character. `character` has the damage from before it."""
+    """The result of one character's rest. `character` still has its damage from before the rest."""
 
     character: Character
     weeks: list[Week]
     damage_left: int
     is_hidden: bool = False
-    """It waits in a lobby with its numbers hidden."""
+    """The character is in a lobby with its numbers hidden."""
 
 
 @may_ask("rest", "weeks days_rested difficulty character")
 async def rest(
     request: Request, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None
 ) -> Reply:
-    """Heals one player character, or all of them but those in a fight that has begun."""
+    """Heals one player character, or all of them except those in a fight that has started."""
     async with lock_campaign(request, gm=True) as campaign:
         limits.WEEKS_OF_REST.check(weeks)
         limits.DAYS_RESTED.check(days_rested)
@@ -67,14 +67,14 @@ async def rest(
             done = await characters.set_damages(edit.conn, [(x.character, x.damage_left) for x in rolled])
             healed = [*(healing for healing in rolled if healing.character.id in done), *in_lobbies]
             for healing in healed:
-                edit.audit(_rested_audit(healing), about(healing.character))
-    return publicly(_rested_text(weeks, healed, fighting))
+                edit.audit(f"Rested {_healing_line(healing)}", about(healing.character))
+    return publicly(_announcement(weeks, healed, fighting))
 
 
 async def _rest_in_a_lobby(
     request: Request, record: fights.FightRecord, heroes: list[Character], heal: Callable[[Character], _Healing]
 ) -> list[_Healing]:
-    """Heals those of the heroes that wait in this lobby. Undo in the lobby does not take a rest back."""
+    """Heals the `heroes` that are in this lobby. /gm undo in the lobby does not reverse the healing."""
     healed = []
     with contextlib.suppress(Stale):
         async with take_step_in(request.without_answer(), record) as step:
@@ -88,26 +88,21 @@ async def _rest_in_a_lobby(
     return []
 
 
-def _rested_text(weeks: int, healed: Iterable[_Healing], fighting: Sequence[Character]) -> str:
-    """Tells the channel who has healed, and who is `fighting` and so could not rest."""
-    lines = [f"{bold(x.character.name)} rests." if x.is_hidden else _healing(x) for x in healed]
+def _announcement(weeks: int, healed: Iterable[_Healing], fighting: Sequence[Character]) -> str:
+    """Says who has healed, and who is still `fighting` and so could not rest."""
+    lines = [f"{bold(x.character.name)} rests." if x.is_hidden else _healing_line(x) for x in healed]
     if fighting:
         lines.append(f"Still fighting, and so not resting: {listing([escape(each.name) for each in fighting])}.")
     told = "\n".join([f"🛏️ {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])
     return clip(told, CONTENT_LIMIT)
 
 
-def _rested_audit(healing: _Healing) -> str:
-    """Records one character's rest."""
-    return f"Rested {_healing(healing)}"
-
-
-def _healing(healing: _Healing) -> str:
+def _healing_line(healing: _Healing) -> str:
     character, weeks, left, _ = healing
-    return f"{bold(character.name)}: damage {character.damage} → {left}{_rolls(weeks)}"
+    return f"{bold(character.name)}: damage {character.damage} → {left}{_roll_lines(weeks)}"
 
 
-def _rolls(weeks: list[Week]) -> str:
+def _roll_lines(weeks: list[Week]) -> str:
     rolls = [week.rolled for week in weeks if week.rolled]
     if len(rolls) > _ROLLS_SHOWN:
         return f"\n-# doubled in {sum(success for *_, success in rolls)} of {len(rolls)} weeks"

@@ -1,4 +1,4 @@
-"""Checking a campaign's files and turning them into rows. For all but small ones, a worker does it."""
+"""Validates a campaign's files and converts them to database rows. Unless they are small, this runs in a subprocess."""
 
 import base64
 from collections import deque
@@ -35,26 +35,26 @@ from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.pictures import SentPicture
 from rules import Invalid
 
-_STEPS_TOLD_TOGETHER = 1000
+_STEPS_RENDERED_AT_ONCE = 1000
 
 
 @dataclass
 class Unpacked(Batch):
-    """A batch, and how many of its fights a GM can take up again."""
+    """A batch of rows, with the number of its fights that a GM can resume."""
 
     unfinished: int = 0
 
 
 def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, None]:
-    """Yields the campaign as far as its characters, and is sent the ids that those have been given.
+    """Yields the file's header, then everything else in batches. Refuses at the first invalid piece.
 
-    Then it yields the rest in batches. It refuses at the first damage that it meets.
+    After the header, the caller must send a mapping from the file's character ids to their new database ids.
     """
     pieces = campaign_parts.pieces(files)
-    if not isinstance(head := next(pieces, None), CampaignFile):
+    if not isinstance(header := next(pieces, None), CampaignFile):
         raise damaged("it does not begin with the campaign")
-    ids = yield head
-    batch, claimed, prepared = Unpacked(), set[int](), _Prepared(ids)
+    ids = yield header
+    batch, claimed, converter = Unpacked(), set[int](), _Converter(ids)
     for piece in _checked(pieces):
         if isinstance(piece, SavedFight):
             batch.add(_fight_row(piece, ids, claimed))
@@ -64,11 +64,11 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
             snapshot = codec.dump_snapshot(state.but(lurkers=_relinked(state.lurkers, ids))) if state else None
             batch.add(StoredStep(piece.seq, piece.at, piece.user, codec.dump_entries(piece.events), snapshot))
         elif isinstance(piece, SavedPicture):
-            batch.add(prepared.picture(piece))
+            batch.add(converter.picture(piece))
         elif isinstance(piece, Scene):
-            batch.add(prepared.scene(piece))
+            batch.add(converter.scene(piece))
         else:
-            batch.add(prepared.line(piece))
+            batch.add(converter.line(piece))
         if batch.is_full:
             yield batch
             batch = Unpacked()
@@ -76,7 +76,7 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
 
 
 def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]) -> NewFight:
-    # An id that the file does not define must not come to mean a character of this database.
+    # Drop any id that the file does not define, or it could refer to an unrelated character in this database.
     seats = {n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()}
     fight = old.fight.but(seats=seats, lurkers=_relinked(old.fight.lurkers, ids), deadline=None, remind_at=None)
     claims = [] if fight.ended else list(fight.characters)
@@ -91,15 +91,15 @@ def _relinked(npcs: Sequence[Npc], ids: Mapping[int | None, int]) -> tuple[Npc, 
     return tuple(npc.but(seat=npc.seat.but(template=ids.get(npc.seat.template))) for npc in npcs)
 
 
-class _Prepared:
-    """Checks the campaign's pictures and scenes, and links its scenes and audit lines to their sheets."""
+class _Converter:
+    """Validates pictures and scenes, and gives scenes and audit lines their characters' new ids."""
 
     def __init__(self, ids: Mapping[int | None, int]) -> None:
         self._ids, self._bytes, self._pictures, self._names = ids, 0, 0, set[str]()
         self._deleted: dict[int, int] = {}
 
     def line(self, saved: SavedLine) -> audit.Line:
-        """A character that has been deleted gets a negative id, which none of this database can have."""
+        """Converts an audit line. A deleted character gets a negative id, which no stored character can have."""
 
         def relinked(subject: Subject) -> Subject:
             id = self._ids.get(subject.character)
@@ -133,27 +133,27 @@ class _Prepared:
 def _checked(
     pieces: Iterator[campaign_parts.Piece],
 ) -> Iterator[SavedFight | SavedStep | SavedLine | SavedPicture | Scene]:
-    trial = None
+    validator = None
     for piece in pieces:
-        if isinstance(piece, CampaignFile) or (isinstance(piece, SavedStep) and trial is None):
+        if isinstance(piece, CampaignFile) or (isinstance(piece, SavedStep) and validator is None):
             raise damaged("its lines are out of order")
-        if trial and isinstance(piece, SavedStep):
-            trial.add(piece)
+        if validator and isinstance(piece, SavedStep):
+            validator.add(piece)
         else:
-            if trial:
-                trial.finish()
-            trial = _Trial(piece) if isinstance(piece, SavedFight) else None
+            if validator:
+                validator.finish()
+            validator = _FightValidator(piece) if isinstance(piece, SavedFight) else None
         yield piece
-    if trial:
-        trial.finish()
+    if validator:
+        validator.finish()
 
 
-class _Trial:
-    """Checks one fight, and renders all of it once, so that it cannot break a message later."""
+class _FightValidator:
+    """Validates one fight and renders all of it once, so that bad data cannot break a message later."""
 
     def __init__(self, found: SavedFight) -> None:
         self._check = FightCheck(found)
-        self._untold: list[tuple[int, LogEntries]] = []
+        self._unrendered: list[tuple[int, LogEntries]] = []
         refuse_for(self._check.at_first())
         with blaming_the_file():
             self._view = visible(0, found.fight, gm=True)
@@ -162,15 +162,15 @@ class _Trial:
 
     def add(self, step: SavedStep) -> None:
         refuse_for(self._check.with_step(step))
-        self._untold.append((step.seq, step.events))
-        if len(self._untold) >= _STEPS_TOLD_TOGETHER:
-            self._tell()
+        self._unrendered.append((step.seq, step.events))
+        if len(self._unrendered) >= _STEPS_RENDERED_AT_ONCE:
+            self._render_log()
 
     def finish(self) -> None:
         refuse_for(self._check.at_last())
-        self._tell()
+        self._render_log()
 
-    def _tell(self) -> None:
+    def _render_log(self) -> None:
         with blaming_the_file():
-            deque(report.log_lines(self._view, self._untold), maxlen=0)
-        self._untold = []
+            deque(report.log_lines(self._view, self._unrendered), maxlen=0)
+        self._unrendered = []

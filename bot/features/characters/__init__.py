@@ -1,1 +1,1 @@
-"""Character sheets: making, building, changing, importing and rewarding them."""
+"""Character sheets: creating, building, editing, importing and exporting them, and awarding points and loot."""

@@ -1,4 +1,4 @@
-"""Awards of points, and what else a GM hands out after a fight."""
+"""/campaign award, and the menu in which a GM hands out points and loot after a fight."""
 
 from dataclasses import replace
 
@@ -11,9 +11,9 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Stale
-from bot.features.characters.giving import let_keep
-from bot.features.characters.saving import not_yet_in_play_text, pass_on_to_fights
-from bot.features.encounters import aftermath_menu as layout
+from bot.features.characters.giving import give_loot
+from bot.features.characters.saving import old_sheet_notice, update_fights
+from bot.features.encounters import aftermath_menu
 from bot.features.encounters.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
 from bot.features.encounters.aftermath_menu import AwardButton, LootChoice
 from bot.features.encounters.history import one_fight
@@ -26,7 +26,7 @@ from rules import Invalid
 
 @may_ask("award", "points character")
 async def award(request: Request, points: int, character: str | None) -> Reply:
-    """Awards points to one player character, or to each. Fewer than 0 take back some that were awarded."""
+    """Awards points to one player character, or to all of them. A negative number takes awarded points back."""
     async with edit_campaign(request, gm=True) as edit:
         limits.AWARD.check(points)
         everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
@@ -51,8 +51,9 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
     if points < 0:
         await edit.require_owners_agreement(*changed)
     await characters.replace_sheets(edit.conn, changed)
-    edit.audit(layout.awarded(points, changed), about(*changed))
-    return layout.award_announced(points, changed, players_build=edit.campaign.settings.sheet_editing == "players")
+    edit.audit(aftermath_menu.awarded(points, changed), about(*changed))
+    players_build = edit.campaign.settings.sheet_editing == "players"
+    return aftermath_menu.award_announced(points, changed, players_build=players_build)
 
 
 @handles(SpoilsButton)
@@ -64,8 +65,8 @@ async def open_menu(request: Request, fight: int) -> Reply:
 
 
 @handles(AwardButton)
-async def award_veterans(request: Request, button: AwardButton) -> Reply:
-    """Awards points to each player character that was in the fight. A fight is paid once."""
+async def award_participants(request: Request, button: AwardButton) -> Reply:
+    """Awards points to each player character that was in the fight. This works only once for each fight."""
     context = await one_fight(request, button.fight)
     require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
@@ -85,7 +86,7 @@ async def award_veterans(request: Request, button: AwardButton) -> Reply:
 
 @handles(LootChoice)
 async def keep_loot(request: Request, choice: LootChoice) -> Reply:
-    """Puts a weapon on the sheet of whoever took it in the fight, and takes it off any other that it is on."""
+    """Adds a weapon to the sheet of the character that took it in the fight, and removes it from its owner's."""
     context = await one_fight(request, choice.fight)
     require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
@@ -97,8 +98,7 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
                 "That weapon has been kept already, or has changed hands since this menu was drawn. "
                 "Press Awards and loot again to see what is left."
             )
-        changed, told = await let_keep(edit, record, offer)
-    fighting = await pass_on_to_fights(request, edit, changed)
-    return Reply(
-        await menu_for(await one_fight(request, choice.fight), not_yet_in_play_text(fighting).strip()), Message(told)
-    )
+        changed, told = await give_loot(edit, record, offer)
+    fighting = await update_fights(request, edit, changed)
+    menu = await menu_for(await one_fight(request, choice.fight), old_sheet_notice(fighting).strip())
+    return Reply(menu, Message(told))

@@ -1,4 +1,7 @@
-"""The character builder. Every drawing shows the points, and what each choice would add to them."""
+"""The menus and controls of /character build. They show the sheet's points, and what each choice would cost.
+
+A `Part` is one adjustable number on the sheet, such as its health or a weapon's power.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -30,8 +33,7 @@ from rules.points.budgets import NEW_CHARACTER, PointBalance
 from rules.points.building import Part, owner_of, parts_of, stepped, with_items
 from rules.points.prices import points
 
-CANCELLED = "Nothing was changed."
-_WHAT_FOR = {
+_EXPLANATIONS = {
     "health": "The wounds that it takes to bring you down.",
     "speed": "Your actions in a round. At speed 1 a powerful blow costs only that one.",
     "power": "Your unarmed blows and holds. A weapon has its own power.",
@@ -55,8 +57,8 @@ _LONGEST_NAME = 20
 BuildStep = Literal["less", "more", "drop", "main", "second", "stowed", "save", "rename", "restart", "cancel"]
 
 
-class Bench(NamedTuple):
-    """A draft as it is shown: its id, its sheet, and what its character may spend. `name` is empty until it has one."""
+class DraftView(NamedTuple):
+    """What the builder needs to display a draft. `name` is empty until the character has been named."""
 
     id: int
     name: str
@@ -67,7 +69,7 @@ class Bench(NamedTuple):
 
 
 class BuildButton(Control, verb="build-step"):
-    """A press in the builder whose draft has this id. `part` is the `part_key` of the number that it was drawn for."""
+    """A button of the builder. `draft` is the draft's id, and `part` is the `part_key` of the selected number."""
 
     draft: int
     step: BuildStep
@@ -75,29 +77,29 @@ class BuildButton(Control, verb="build-step"):
 
 
 class BuildChoice(Control, verb="build-pick"):
-    """A pick in the builder whose draft has this id."""
+    """A select of the builder. `draft` is the draft's id, and `part` is the `part_key` of the selected number."""
 
     draft: int
     select: Literal["start", "part", "weapon", "extra"]
     part: int = 0
     value: str = ""
-    """What is started from or added, after a word for its kind and an equals sign; a `part_key`; or a `page_value`."""
+    """Either "kind=name" (such as "hero=Duelist" or "skill=Stealth"), a `part_key` or a `page_value`."""
 
 
 class BuildNameForm(FormControl, verb="build-name"):
-    """A name for the draft with this id. With `saves` at 1, it is then saved."""
+    """The form that names a draft. If `saves` is 1, submitting it also saves the character."""
 
     draft: int
     saves: int = 0
 
 
 def part_key(part: Part) -> int:
-    """A number for the part, whose name may not fit an id."""
+    """Hashes the part to a number, since its name may be too long for a control's id."""
     return name_key(f"{part.group}/{part.name}/{part.field}")
 
 
 def start_menu(draft: int, name: str, budget: int, own: list[Character]) -> Message:
-    """Offers what to start from: one of the caller's `own` characters to improve, nothing, or a hero."""
+    """Asks what to start from: one of the caller's `own` characters, a blank sheet or a ready-made hero."""
     new = [Option("From nothing", "blank=", f"Unarmed, with low numbers ({points(Sheet(''))} points)")]
     new += [
         Option(x, f"hero={x}", f"{points(hero.sheet)} points: {hero.about}") for x, hero in ready_sheets.HEROES.items()
@@ -112,43 +114,39 @@ def start_menu(draft: int, name: str, budget: int, own: list[Character]) -> Mess
     return Message(told, rows=(Select("Start from…", BuildChoice(draft, "start"), options), (cancel,)))
 
 
-def builder(bench: Bench, key: int, page: PageOf | None = None) -> Message:
-    """The builder, with buttons for the number whose `part_key` is given, or else for the first."""
-    sheet, parts = bench.sheet, list(parts_of(bench.sheet))
+def builder(view: DraftView, key: int, page: PageOf | None = None) -> Message:
+    """Renders the builder, with buttons for the part whose `part_key` is `key`, or else for the first part."""
+    sheet, parts = view.sheet, list(parts_of(view.sheet))
     part = next((part for part in parts if part_key(part) == key), parts[0])
     key = part_key(part)
     numbers = [
-        Option(f"{_name(x)} {_value(sheet, x)}", str(part_key(x)), _next_step(sheet, x), x == part) for x in parts
+        Option(f"{_name(x)} {_value(sheet, x)}", str(part_key(x)), _cost_to_raise(sheet, x), x == part) for x in parts
     ]
-    # The placeholder says which one it is. The practice table would go on showing a pick after gear is added.
+    # The placeholder names the selected part. `mano demo` would keep showing a `chosen` option after gear is added.
     shown = tuple(option._replace(chosen=False) for option in one_page(numbers, page.number if page else None))
     rows: list[Row] = [
-        Select(
-            f"Change: {_name(part)} {_value(sheet, part)}",
-            BuildChoice(bench.id, "part", key),
-            shown,
-        ),
-        tuple(_steps(bench, part)),
+        Select(f"Change: {_name(part)} {_value(sheet, part)}", BuildChoice(view.id, "part", key), shown),
+        tuple(_part_buttons(view, part)),
     ]
-    if weapons := tuple(_weapons(sheet)):
-        rows.append(Select("Add a weapon…", BuildChoice(bench.id, "weapon", key), weapons))
-    if extras := tuple(_extras(sheet)):
-        rows.append(Select("Add armor or a skill…", BuildChoice(bench.id, "extra", key), extras))
-    ends: list[tuple[str, BuildStep]] = [("Rename" if bench.name else "Name it", "rename"), ("Cancel", "cancel")]
-    ends[1:1] = [("Restart", "restart")] * bench.is_new
-    save = Button("Save", BuildButton(bench.id, "save", key), "success")
-    rows.append((save, *(Button(label, BuildButton(bench.id, step, key)) for label, step in ends)))
-    what_for = _WHAT_FOR[f"{part.group} {part.field}" if part.group else part.field]
+    if weapons := tuple(_weapon_options(sheet)):
+        rows.append(Select("Add a weapon…", BuildChoice(view.id, "weapon", key), weapons))
+    if extras := tuple(_armor_and_skill_options(sheet)):
+        rows.append(Select("Add armor or a skill…", BuildChoice(view.id, "extra", key), extras))
+    others: list[tuple[str, BuildStep]] = [("Rename" if view.name else "Name it", "rename"), ("Cancel", "cancel")]
+    others[1:1] = [("Restart", "restart")] * view.is_new
+    save = Button("Save", BuildButton(view.id, "save", key), "success")
+    rows.append((save, *(Button(label, BuildButton(view.id, step, key)) for label, step in others)))
+    explanation = _EXPLANATIONS[f"{part.group} {part.field}" if part.group else part.field]
     # The points go last, next to the buttons, so that a phone shows them without scrolling.
-    lines = [*_warnings(sheet), f"**{escape(_name(part))}**: {what_for}", _points(bench)]
+    lines = [*_warnings(sheet), f"**{escape(_name(part))}**: {explanation}", _points_line(view)]
     tail = "\n\n" + "\n".join(lines)
     text = clip("\n".join(sheets.sheet_lines(sheet)), CARD_LIMIT - 2 * len(tail)) + tail
-    return Message(card=Card(text, escape(bench.name or "A new character")), rows=tuple(rows))
+    return Message(card=Card(text, escape(view.name or "A new character")), rows=tuple(rows))
 
 
-def _points(bench: Bench) -> str:
-    line = sheets.points_line(bench.sheet, bench.balance, bench.budget)
-    return line if bench.budget else f"{line} · a new hero has about {NEW_CHARACTER}"
+def _points_line(view: DraftView) -> str:
+    line = sheets.points_line(view.sheet, view.balance, view.budget)
+    return line if view.budget else f"{line} · a new hero has about {NEW_CHARACTER}"
 
 
 def _warnings(sheet: Sheet) -> Iterator[str]:
@@ -160,56 +158,55 @@ def _warnings(sheet: Sheet) -> Iterator[str]:
 
 def _name(part: Part) -> str:
     field = part.field.replace("_", " ")
-    return (
-        field.capitalize() if part.group is None else part.name if part.group == "skills" else f"{part.name}: {field}"
-    )
+    if part.group is None:
+        return field.capitalize()
+    return part.name if part.group == "skills" else f"{part.name}: {field}"
 
 
 def _value(sheet: Sheet, part: Part) -> str:
     return f"{getattr(owner_of(sheet, part), part.field):g}" if part.group else sheets.numbers(sheet)[part.field]
 
 
-def _more(old: Sheet, new: Sheet) -> str:
-    """What the change adds to the points."""
+def _price_change(old: Sheet, new: Sheet) -> str:
     return f"{points(new) - points(old):+}".replace("-", "−")
 
 
-def _next_step(sheet: Sheet, part: Part) -> str:
+def _cost_to_raise(sheet: Sheet, part: Part) -> str:
     higher = stepped(sheet, part, 1)
-    return "at its highest" if higher == sheet else f"{_value(higher, part)} would cost {_more(sheet, higher)}"
+    return "at its highest" if higher == sheet else f"{_value(higher, part)} would cost {_price_change(sheet, higher)}"
 
 
-def _steps(bench: Bench, part: Part) -> Iterator[Button]:
-    """Less and more stay where they are at the end of the range, so that a quick tap cannot hit something else."""
-    sheet, key = bench.sheet, part_key(part)
+def _part_buttons(view: DraftView, part: Part) -> Iterator[Button]:
+    """Yields the part's buttons. Lower and Raise stay even at a limit, so that a quick tap cannot hit another."""
+    sheet, key = view.sheet, part_key(part)
     ways: tuple[tuple[BuildStep, int, str, str], ...] = (
         ("less", -1, "Lower", "Lowest"),
         ("more", 1, "Raise", "Highest"),
     )
     for step, by, verb, end in ways:
         new = stepped(sheet, part, by)
-        label = end if new == sheet else f"{verb} to {_value(new, part)} ({_more(sheet, new)})"
-        yield Button(label, BuildButton(bench.id, step, key), "secondary" if new == sheet else "primary")
+        label = end if new == sheet else f"{verb} to {_value(new, part)} ({_price_change(sheet, new)})"
+        yield Button(label, BuildButton(view.id, step, key), "secondary" if new == sheet else "primary")
     if isinstance(owner := owner_of(sheet, part), Weapon):
-        yield from (Button(label, BuildButton(bench.id, x, key)) for x, label in _SLOTS.items() if x != owner.slot)
+        yield from (Button(label, BuildButton(view.id, x, key)) for x, label in _SLOTS.items() if x != owner.slot)
     if part.group:
-        yield Button(f"Drop {shorten(part.name, _LONGEST_NAME)}", BuildButton(bench.id, "drop", key), "danger")
+        yield Button(f"Drop {shorten(part.name, _LONGEST_NAME)}", BuildButton(view.id, "drop", key), "danger")
 
 
-def _weapons(sheet: Sheet) -> Iterator[Option]:
+def _weapon_options(sheet: Sheet) -> Iterator[Option]:
     for name, weapon in ready_sheets.WEAPONS.items() if len(sheet.weapons) < MAX_GEAR else ():
         armed = with_items(sheet, "weapons", (*sheet.weapons, weapon.but(slot="stowed")))
-        yield Option(f"{name} ({_more(sheet, armed)})", f"weapon={name}", sheets.weapon(weapon))
+        yield Option(f"{name} ({_price_change(sheet, armed)})", f"weapon={name}", sheets.weapon(weapon))
 
 
-def _extras(sheet: Sheet) -> Iterator[Option]:
+def _armor_and_skill_options(sheet: Sheet) -> Iterator[Option]:
     for name, piece in ready_sheets.ARMOR.items() if len(sheet.armor) < MAX_GEAR else ():
         armored = with_items(sheet, "armor", (*sheet.armor, piece))
-        yield Option(f"{name} ({_more(sheet, armored)})", f"armor={name}", f"Armor: {sheets.armor(piece)}")
+        yield Option(f"{name} ({_price_change(sheet, armored)})", f"armor={name}", f"Armor: {sheets.armor(piece)}")
     for name, about in content.SKILLS.items() if len(sheet.skills) < MAX_SKILLS else ():
         if sheet.level_in(name) is None:
             skilled = with_items(sheet, "skills", (*sheet.skills, Skill(name, 1)))
-            yield Option(f"{name} ({_more(sheet, skilled)})", f"skill={name}", f"Skill: {about.lower()}")
+            yield Option(f"{name} ({_price_change(sheet, skilled)})", f"skill={name}", f"Skill: {about.lower()}")
 
 
 def name_form(name: str, control: BuildNameForm) -> Form:

@@ -1,6 +1,7 @@
-"""/character build: making or improving a character by buttons.
+"""/character build: creating or improving a character with buttons.
 
-The work so far is a draft, which is stored as a question. So it outlives a restart, and changes nothing until saved.
+The unsaved work is a draft, kept in the table of pending questions. It survives a restart, and no sheet changes
+until the user presses Save.
 """
 
 from collections.abc import AsyncIterator
@@ -19,16 +20,16 @@ from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import edit_locked, lock_campaign, transaction
 from bot.errors import Expired, Stale
-from bot.features.characters import builder_menu as layout
-from bot.features.characters.builder_menu import Bench, BuildButton, BuildChoice, BuildNameForm, part_key
+from bot.features.characters import builder_menu
+from bot.features.characters.builder_menu import BuildButton, BuildChoice, BuildNameForm, DraftView, part_key
 from bot.features.characters.saving import (
     by_name_or_id,
-    namesake,
-    pass_on_to_fights,
+    find_by_name,
     require_free_name,
     save_changed,
     save_new,
     saved_message,
+    update_fights,
 )
 from bot.files import ready_sheets
 from bot.files.sheets.sheet_fields import SheetEntry
@@ -45,24 +46,24 @@ _NAMELESS = "Nameless"
 
 @dataclass
 class _Draft:
-    """It is stored, so a new field needs a default."""
+    """The builder's unsaved work. It is stored in the database, so a new field needs a default."""
 
     campaign: int
     name: str = ""
-    """The name that was given to it, if any."""
+    """The name that the user has given, if any."""
     sheet: Sheet | None = None
-    """None until it has been said what to start from."""
+    """None until the user has chosen what to start from."""
     character: int = 0
-    """The one that is being improved."""
+    """The id of the character being improved, or 0 for a new one."""
     base: Sheet | None = None
-    """That one's sheet when the draft last saw it."""
+    """That character's stored sheet when the draft was last loaded, to detect edits made elsewhere."""
 
 
 _DRAFT = TypeAdapter(_Draft)
 
 
-class _Work:
-    """A draft with the campaign as it is now. Making one checks that the caller may still work on it."""
+class _Session:
+    """A draft together with the campaign's current data. The constructor refuses if the caller may no longer edit."""
 
     def __init__(self, request: Request, campaign: Campaign, everyone: list[Character], id: int, draft: _Draft) -> None:
         self.request, self.campaign, self.everyone, self.id, self.draft = request, campaign, everyone, id, draft
@@ -75,7 +76,7 @@ class _Work:
             self.improve(draft.character)
 
     def improve(self, typed: str | int | None) -> None:
-        """Has the draft follow that character's sheet, with whatever has been changed in it so far."""
+        """Bases the draft on the character with this name or id, merging in any changes made to its sheet meanwhile."""
         gm, draft = is_gm(self.request, self.campaign), self.draft
         found = roster.require_theirs(self.request, by_name_or_id(self.request, self.everyone, typed, gm=gm), gm=gm)
         if draft.sheet and draft.base and draft.character == found.id:
@@ -85,86 +86,83 @@ class _Work:
         self.character, draft.character, draft.base = found, found.id, found.sheet
 
     def rename(self, typed: str) -> None:
-        """Gives the draft that name, unless it is taken."""
+        """Renames the draft. Refuses a name that is taken."""
         name = names.clean_name(typed)
         if self.character:
             require_free_name(self.everyone, self.character, name)
-        elif namesake(self.everyone, name, npc=False):
+        elif find_by_name(self.everyone, name, npc=False):
             raise refusals.character_name_taken(name)
         self.draft.name = name
 
     @property
     def name(self) -> str:
-        """What it would be saved as. Empty if it has no name yet."""
+        """The name that the character would be saved under. Empty if it has none yet."""
         return self.draft.name or (self.character.name if self.character else "")
 
     @property
     def sheet(self) -> Sheet:
-        """The draft's sheet, under its name. A button that is pressed after Restart finds a blank one."""
+        """The draft's sheet with its current name. It is blank if an old button is pressed after Restart."""
         sheet = self.draft.sheet or Sheet(_NAMELESS)
         return replace(sheet, name=self.name or sheet.name)
 
-    def shown(self, part: int = 0, page: PageOf | None = None) -> Reply:
-        """The builder as it now is, on the number with that key."""
+    def render(self, part: int = 0, page: PageOf | None = None) -> Reply:
+        """Renders the builder with the `part` selected, or the start menu if the draft has no sheet yet."""
         old, budget = self.character or Character(self.sheet), self.campaign.settings.budget
         if self.draft.sheet is None:
             own = [] if self.draft.name else [c for c in self.everyone if c.owner == self.request.user]
             own.sort(key=lambda character: (not character.active, -character.id))
-            return Reply(layout.start_menu(self.id, self.name, budget, own))
-        return Reply(
-            layout.builder(
-                Bench(self.id, self.name, self.sheet, old.balance, 0 if old.npc else budget, not old.id), part, page
-            )
-        )
+            return Reply(builder_menu.start_menu(self.id, self.name, budget, own))
+        view = DraftView(self.id, self.name, self.sheet, old.balance, 0 if old.npc else budget, not old.id)
+        return Reply(builder_menu.builder(view, part, page))
 
 
-async def _load(request: Request, campaign: Campaign, id: int) -> _Work:
+async def _load(request: Request, campaign: Campaign, id: int) -> _Session:
     async with request.app.db.read() as conn:
         question = await questions.peek(conn, id, request.user, clock.now())
         everyone = await characters.in_campaign(conn, campaign.id)
     if question is None or question.key != _KEY:
-        raise _draft_is_over()
-    return _Work(request, campaign, everyone, id, _DRAFT.validate_python(question.arguments))
+        raise _builder_closed()
+    return _Session(request, campaign, everyone, id, _DRAFT.validate_python(question.arguments))
 
 
 @asynccontextmanager
-async def _working_on(request: Request, id: int) -> AsyncIterator[_Work]:
-    """Loads the draft, and stores it when the block ends. Quick taps take their turns, so that each one counts."""
+async def _editing_draft(request: Request, id: int) -> AsyncIterator[_Session]:
+    """Loads the draft, and stores it when the block ends. A lock queues quick taps, so that none is lost."""
     async with request.app.channel_lock(id):
-        work = await _load(request, await campaign_of(request), id)
-        yield work
+        session = await _load(request, await campaign_of(request), id)
+        yield session
         async with transaction(request) as conn:
-            await questions.revise(conn, id, clock.now(), _DRAFT.dump_python(work.draft, mode="json"))
+            await questions.revise(conn, id, clock.now(), _DRAFT.dump_python(session.draft, mode="json"))
 
 
 async def open_builder(request: Request, name: str | None, character: str | int | None) -> Reply:
-    """Opens the builder on the `character`, or on a new one. A `name` that one of the caller's has means that one."""
+    """Opens the builder on `character`, or on a new one. If the caller owns a character called `name`, opens that."""
     assert request.id is not None
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         everyone = await characters.in_campaign(conn, campaign.id)
-    work = _Work(request, campaign, everyone, request.id, _Draft(campaign.id))
-    known = namesake(everyone, name, npc=False) if name else None
+    session = _Session(request, campaign, everyone, request.id, _Draft(campaign.id))
+    known = find_by_name(everyone, name, npc=False) if name else None
     if character is not None:
-        work.improve(character)
+        session.improve(character)
     elif known and known.owner == request.user:
-        work.improve(known.id)
+        session.improve(known.id)
     elif known and is_gm(request, campaign):
         raise Invalid(
             f"This campaign already has a {known.name}. "
             "Choose another name, or give it as character to improve that one."
         )
     if name is not None:
-        work.rename(name)
-    question = questions.Question(_KEY, _DRAFT.dump_python(work.draft, mode="json"), None)
+        session.rename(name)
+    question = questions.Question(_KEY, _DRAFT.dump_python(session.draft, mode="json"), None)
     async with transaction(request) as conn:
         await questions.ask(conn, request.id, request.user, clock.now(), question)
-    return work.shown()
+    return session.render()
 
 
 @handles(OpenBuilderButton)
 async def open_from_button(request: Request, character: int) -> Reply:
-    """As `open_builder`, for an `OpenBuilderButton`."""
+    """Opens the builder on the character with this id, on a new one for 0, or on the caller's only one for -1."""
     if character < 0:
         everyone, _ = await roster.campaign_sheets(request)
         own = [c for c in everyone if c.owner == request.user]
@@ -174,22 +172,22 @@ async def open_from_button(request: Request, character: int) -> Reply:
 
 @handles(BuildChoice)
 async def choose(request: Request, choice: BuildChoice) -> Reply:
-    """Answers a pick: what to start from, which number to change, or what to add."""
+    """Handles a select: what to start from, which number to change, or what to add."""
     kind, _, value = choice.value.partition("=")
-    async with _working_on(request, choice.draft) as work:
+    async with _editing_draft(request, choice.draft) as session:
         part = int(choice.value) if choice.value.isdecimal() else choice.part
         if kind == "own":
-            work.improve(int(value))
-        elif kind in ("blank", "hero") and not work.character:
-            work.draft.sheet = ready_sheets.HEROES[value].sheet if value in ready_sheets.HEROES else Sheet(_NAMELESS)
+            session.improve(int(value))
+        elif kind in ("blank", "hero") and not session.character:
+            session.draft.sheet = ready_sheets.HEROES[value].sheet if value in ready_sheets.HEROES else Sheet(_NAMELESS)
         elif kind in ("weapon", "armor", "skill"):
-            work.draft.sheet, added = _with_one_more(work.sheet, kind, value)
+            session.draft.sheet, added = _with_item(session.sheet, kind, value)
             part = part_key(added)
-    return work.shown(part, page_asked(choice.select, choice.value))
+    return session.render(part, page_asked(choice.select, choice.value))
 
 
-def _with_one_more(sheet: Sheet, kind: str, name: str) -> tuple[Sheet, Part]:
-    """The sheet with that ready-made weapon, armor or skill, and the first number of it."""
+def _with_item(sheet: Sheet, kind: str, name: str) -> tuple[Sheet, Part]:
+    """Adds a ready-made weapon, armor or skill. Returns the new sheet, and the item's first `Part` to select."""
     if kind == "weapon":
         weapon = names.find(name, ready_sheets.WEAPONS.items(), "ready-made weapon")
         name = names.unused(name, (x.name for x in sheet.weapons))
@@ -204,64 +202,58 @@ def _with_one_more(sheet: Sheet, kind: str, name: str) -> tuple[Sheet, Part]:
 
 @handles(BuildButton)
 async def press(request: Request, button: BuildButton) -> Reply:
-    """Answers a button. One for something that has been dropped meanwhile does nothing."""
+    """Handles a button. A button for an item that has been dropped meanwhile does nothing."""
     step = button.step
     if step == "cancel":
         async with transaction(request) as conn:
             if await questions.take(conn, button.draft, request.user, clock.now()) is None:
-                raise _draft_is_over()
-        return privately(layout.CANCELLED)
-    async with _working_on(request, button.draft) as work:
-        sheet = work.sheet
+                raise _builder_closed()
+        return privately("Nothing was changed.")
+    async with _editing_draft(request, button.draft) as session:
+        sheet = session.sheet
         part = next((part for part in parts_of(sheet) if part_key(part) == button.part), None)
-        if step == "restart" and not work.character:
-            work.draft.sheet = None
+        if step == "restart" and not session.character:
+            session.draft.sheet = None
         elif part and step in ("less", "more"):
-            work.draft.sheet = stepped(sheet, part, 1 if step == "more" else -1)
+            session.draft.sheet = stepped(sheet, part, 1 if step == "more" else -1)
         elif part and part.group and step == "drop":
-            work.draft.sheet = without(sheet, part.group, owner_of(sheet, part))
+            session.draft.sheet = without(sheet, part.group, owner_of(sheet, part))
         elif part and part.group == "weapons" and (step == "main" or step == "second" or step == "stowed"):
-            work.draft.sheet = wielding(sheet, part.name, step)
-    if step == "save" and work.name:
+            session.draft.sheet = wielding(sheet, part.name, step)
+    if step == "save" and session.name:
         return await _save(request, button.draft)
     if step in ("save", "rename"):
-        taken = (c.name for c in work.everyone if not c.npc)
-        offered = work.name or ("" if sheet.name == _NAMELESS else names.unused(sheet.name, taken))
-        return Reply(form=layout.name_form(offered, BuildNameForm(button.draft, int(step == "save"))))
-    return work.shown(button.part)
+        taken = (c.name for c in session.everyone if not c.npc)
+        offered = session.name or ("" if sheet.name == _NAMELESS else names.unused(sheet.name, taken))
+        return Reply(form=builder_menu.name_form(offered, BuildNameForm(button.draft, int(step == "save"))))
+    return session.render(button.part)
 
 
 @handles(BuildNameForm)
-async def named(request: Request, form: BuildNameForm) -> Reply:
-    """Gives the draft the name on the form, and saves it if that is what the name was asked for."""
-    async with _working_on(request, form.draft) as work:
-        work.rename(form.filled["name"])
-    return await _save(request, form.draft) if form.saves else work.shown()
+async def submit_name(request: Request, form: BuildNameForm) -> Reply:
+    """Names the draft from the form, and saves the character if the Save button opened the form."""
+    async with _editing_draft(request, form.draft) as session:
+        session.rename(form.filled["name"])
+    return await _save(request, form.draft) if form.saves else session.render()
 
 
 async def _save(request: Request, id: int) -> Reply:
     async with lock_campaign(request) as campaign:
-        work = await _load(request, campaign, id)
-        sheet, old = check_sheet(work.sheet), work.character
+        session = await _load(request, campaign, id)
+        sheet, old = check_sheet(session.sheet), session.character
         async with edit_locked(request, campaign) as edit:
             if old:
-                require_free_name(work.everyone, old, sheet.name)
+                require_free_name(session.everyone, old, sheet.name)
                 character = await save_changed(edit, old, sheet, purpose="spending")
             else:
                 character = await save_new(request, edit, SheetEntry(sheet), npc=False)
             await questions.take(edit.conn, id, request.user, clock.now())
-    fighting = await pass_on_to_fights(request, edit, [character])
-    return Reply(
-        saved_message(
-            character,
-            campaign.settings.budget,
-            fighting,
-            "" if old else "It is your active character: press **Join** in a lobby, or try it out with /spar.",
-        )
-    )
+    fighting = await update_fights(request, edit, [character])
+    remark = "" if old else "It is your active character: press **Join** in a lobby, or try it out with /spar."
+    return Reply(saved_message(character, campaign.settings.budget, fighting, remark))
 
 
-def _draft_is_over() -> Expired:
+def _builder_closed() -> Expired:
     return Expired(
         "This builder is closed: it was saved, cancelled or left for an hour. /character build opens another."
     )

@@ -1,4 +1,4 @@
-"""/character edit: by its options, or in a form."""
+"""/character edit, with the command's options or in a form."""
 
 import zlib
 
@@ -8,24 +8,23 @@ from bot.core import images, roster
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.transactions import edit_campaign
-from bot.features.characters.saving import Numbers, checked_notes, rewrite
+from bot.features.characters.saving import Numbers, checked_notes, edit_sheet
 from bot.files.sheets import sheet_edits, values
-from bot.render import sheets as layout
+from bot.render import sheets
 from bot.render.message import Form, FormField
-from bot.render.sheets import numbers
 from bot.store.characters import Character
 from rules import Invalid, Sheet
 from rules.model.sheet import MAX_NAME
 
 
 class EditSheetForm(FormControl, verb="edited"):
-    """New numbers or a new name for a character."""
+    """The form that edits a character's name, numbers and notes."""
 
     character: int
     shown: str
-    """What the form showed when it was opened."""
+    """A checksum of the name and then the numbers that the form opened with, separated by commas."""
     notes: str
-    """A checksum of the notes that it showed."""
+    """A checksum of the notes that the form opened with."""
 
 
 async def edit(
@@ -36,55 +35,52 @@ async def edit(
     remove_portrait: bool,
     notes: str | None,
 ) -> Reply:
-    """Changes the numbers that are given, the notes and the portrait. With none of them, opens a form."""
+    """Changes whichever of the numbers, notes and portrait are given. If none is given, opens a form."""
     notes = None if notes is None else checked_notes(notes)
     change = (lambda sheet: sheet_edits.changed(sheet, numbers)) if sheet_edits.given(numbers) else None
     if portrait is not None:
         if remove_portrait:
             raise Invalid("That would both give a portrait and remove it. Leave one of the two out.")
-        async with edit_campaign(request) as looking:
-            found = await roster.theirs(request, looking, character)
-        return await rewrite(
-            request, found.id, change, portrait=await images.take_in(request, portrait, "portrait"), notes=notes
-        )
+        async with edit_campaign(request) as lookup:
+            found = await roster.theirs(request, lookup, character)
+        picture = await images.take_in(request, portrait, "portrait")
+        return await edit_sheet(request, found.id, change, portrait=picture, notes=notes)
     if change or remove_portrait or notes is not None:
-        return await rewrite(request, character, change, portrait=None if remove_portrait else "keep", notes=notes)
-    async with edit_campaign(request) as looking:
-        found = await roster.theirs(request, looking, character)
-        roster.require_editing(request, looking.campaign)
-    # The form remembers what it showed, so that only what is changed on it is written back.
-    shown = ",".join((_digest(found.name), *layout.numbers(found.sheet).values()))
-    return Reply(form=_edit_form(found, EditSheetForm(found.id, shown, _digest(found.notes))))
+        return await edit_sheet(request, character, change, portrait=None if remove_portrait else "keep", notes=notes)
+    async with edit_campaign(request) as lookup:
+        found = await roster.theirs(request, lookup, character)
+        roster.require_editing(request, lookup.campaign)
+    # The form's id records the initial values, so that only the fields that the user changes are saved.
+    shown = ",".join((_checksum(found.name), *sheets.numbers(found.sheet).values()))
+    return Reply(form=_edit_form(found, EditSheetForm(found.id, shown, _checksum(found.notes))))
 
 
-def _digest(text: str) -> str:
-    """A short checksum of a name or of notes, since a form's id has no room for them."""
+def _checksum(text: str) -> str:
+    """Returns a short checksum of a name or notes, since the text itself does not fit in a form's id."""
     return f"{zlib.crc32(values.notes(text).encode()):x}"
 
 
 @handles(EditSheetForm)
-async def edited(request: Request, form: EditSheetForm) -> Reply:
-    """Saves what was changed on the form. What was left alone is not written, in case it has changed meanwhile."""
+async def submit_form(request: Request, form: EditSheetForm) -> Reply:
+    """Saves only the fields that the user changed, so that edits made elsewhere meanwhile are kept."""
     filled = form.filled
 
     def change(sheet: Sheet) -> Sheet:
-        now = layout.numbers(sheet)
+        now = sheets.numbers(sheet)
         name, *numbers = form.shown.split(",")
         shown, typed = dict(zip(now, numbers, strict=False)), sheet_edits.from_lines(filled["numbers"])
         changes = {field: value for field, value in typed.items() if value != shown.get(field)}
-        return sheet_edits.changed(
-            sheet, changes | ({} if _digest(filled["name"]) == name else {"name": filled["name"]})
-        )
+        renamed = {} if _checksum(filled["name"]) == name else {"name": filled["name"]}
+        return sheet_edits.changed(sheet, changes | renamed)
 
     notes = filled.get("notes") or ""
-    is_as_shown = form.notes == _digest(notes)
-    return await rewrite(request, form.character, change, notes=None if is_as_shown else checked_notes(notes))
+    is_as_shown = form.notes == _checksum(notes)
+    return await edit_sheet(request, form.character, change, notes=None if is_as_shown else checked_notes(notes))
 
 
 def _edit_form(character: Character, control: EditSheetForm) -> Form:
-    """The form with the sheet's name, numbers and notes."""
     sheet = character.sheet
-    lines = "\n".join(f"{field}: {value}" for field, value in numbers(sheet).items())
+    lines = "\n".join(f"{field}: {value}" for field, value in sheets.numbers(sheet).items())
     fields = (
         FormField("name", "Name", sheet.name, required=True, longest=MAX_NAME),
         FormField("numbers", "Numbers, one to a line", lines, required=True, longest=600, lines=True),

@@ -1,12 +1,10 @@
-"""Weapons and armor on a sheet."""
-
-from collections.abc import Sequence
+"""/weapon and /armor: add, edit and remove."""
 
 from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
 from bot.core.request import Reply, Request
-from bot.features.characters.saving import Numbers, rewrite
+from bot.features.characters.saving import Numbers, edit_sheet
 from bot.files.sheets import sheet_edits
 from bot.render.text import bold, listing
 from rules import Invalid, Sheet
@@ -19,7 +17,7 @@ _NO_SUCH_WEAPON = (
 
 
 def position(sheet: Sheet, gear: Gear, name: str) -> int:
-    """Which of the sheet's weapons, armor or manoeuvres the text names."""
+    """Returns the index of the weapon, armor or manoeuvre with this name in the sheet's list, or refuses."""
     carried: list[tuple[str, int]] = [(piece.name, n) for n, piece in enumerate(getattr(sheet, gear))]
     # Two pieces of armor may share a name, and then the first is meant.
     return names.find(name, dict(reversed(carried)).items(), NOUNS[gear])
@@ -28,7 +26,7 @@ def position(sheet: Sheet, gear: Gear, name: str) -> int:
 async def add(
     request: Request, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers
 ) -> Reply:
-    """Adds a piece of gear. It starts as the ready-made one that `like` names, or else as the one called `name`."""
+    """Adds a weapon or armor. Its defaults come from the ready-made one called `like`, or else any called `name`."""
     if like is None:
         model = ready_gear.named(gear, name)
     else:
@@ -42,14 +40,14 @@ async def add(
     own = [field for field in sheet_edits.given(fields) if field != "slot"]
     remark = ""
     if like is None and model:
-        remark = _ready_made_gear_text(model["name"], own)
+        remark = f"That is the ready-made {bold(model['name'])}" + (f", with your {listing(own)}." if own else ".")
     elif like is None and not own:
         remark = _NO_SUCH_WEAPON
-    return await rewrite(request, character, change, remark)
+    return await edit_sheet(request, character, change, remark)
 
 
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
-    """Changes the given fields of a piece of gear. Moving a weapon between hands and pack needs nobody's leave."""
+    """Changes the given fields of a weapon or armor. A player may change a slot even where only GMs edit sheets."""
     if not (changes := sheet_edits.given(fields)):
         raise refusals.nothing_to_edit()
     if changes.keys() == {"slot"}:
@@ -57,21 +55,16 @@ async def edit(request: Request, gear: Gear, name: str, character: str | None, f
         def move(sheet: Sheet) -> Sheet:
             return wielding(sheet, sheet.weapons[position(sheet, gear, name)].name, changes["slot"])
 
-        return await rewrite(request, character, move, is_free=True)
-    return await rewrite(
+        return await edit_sheet(request, character, move, only_moves_weapon=True)
+    return await edit_sheet(
         request, character, lambda sheet: sheet_edits.with_gear(sheet, gear, position(sheet, gear, name), fields)
     )
 
 
 async def remove(request: Request, gear: Gear, name: str, character: str | None) -> Reply:
-    """Takes a piece of gear, or a manoeuvre, off a sheet."""
+    """Takes a weapon or a piece of armor off a sheet."""
 
     def change(sheet: Sheet) -> Sheet:
         return without(sheet, gear, getattr(sheet, gear)[position(sheet, gear, name)])
 
-    return await rewrite(request, character, change)
-
-
-def _ready_made_gear_text(name: str, own_fields: Sequence[str]) -> str:
-    """Says that a piece of gear was known by its name, and which of its fields were given instead."""
-    return f"That is the ready-made {bold(name)}" + (f", with your {listing(own_fields)}." if own_fields else ".")
+    return await edit_sheet(request, character, change)

@@ -1,4 +1,4 @@
-"""Granting and changing manoeuvres, which only a GM does."""
+"""/manoeuvre add, edit and remove, and turning an improvised deed into a manoeuvre. Only a GM grants or edits one."""
 
 import contextlib
 from collections.abc import Callable
@@ -19,8 +19,8 @@ from bot.core.take_step import take_step_in
 from bot.core.transactions import edit_campaign
 from bot.errors import Stale
 from bot.features.characters.gear import position
-from bot.features.characters.saving import Numbers, pass_on_to_fights, rewrite, save_changed, save_new, saved_message
-from bot.features.encounters import aftermath_menu as layout
+from bot.features.characters.saving import Numbers, edit_sheet, save_changed, save_new, saved_message, update_fights
+from bot.features.encounters import aftermath_menu
 from bot.features.encounters.aftermath import deeds_of
 from bot.features.encounters.aftermath_menu import DeedChoice, DeedForm
 from bot.features.encounters.history import latest_fight, one_fight
@@ -35,27 +35,28 @@ from rules import Invalid, Sheet
 from rules.commands import SyncSheet
 from rules.points.building import without
 
-Find = Callable[[list[Character]], Character]
+SheetFinder = Callable[[list[Character]], Character]
 _NO_EFFECT = ("none", "-")
 
 
 @may_ask("add-manoeuvre", "name like character fields")
 async def add(request: Request, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
-    """Grants a manoeuvre. It starts as the ready-made one or the improvised deed that `like` names, if any."""
-    model, find = ready_gear.named("manoeuvres", name), await _named(request, character)
+    """Grants a manoeuvre. Its defaults come from the ready-made manoeuvre or improvised deed named by `like`."""
+    model, find = ready_gear.named("manoeuvres", name), await _finder_by_name(request, character)
     if like is not None:
         context, deeds = await recent_deeds(request)
         models: list[tuple[str, Fields | ImprovisedDeed]] = [*ready_gear.MANOEUVRES.items()]
-        found = names.find(like, [*models, *layout.by_description(deeds).items()], "ready-made manoeuvre or deed")
+        models += aftermath_menu.by_description(deeds).items()
+        found = names.find(like, models, "ready-made manoeuvre or deed")
         if context and isinstance(found, ImprovisedDeed):
-            find = find if character else _sheet_of(context.fight, found.declared.fighter)
+            find = find if character else _finder_by_fighter(context.fight, found.declared.fighter)
         model = _as_a_manoeuvre(found) if isinstance(found, ImprovisedDeed) else found
-    return await _grant(request, find, lambda sheet: _with_one_more(sheet, fields | {"name": name}, model))
+    return await _grant(request, find, lambda sheet: _with_manoeuvre(sheet, fields | {"name": name}, model))
 
 
 @may_ask("edit-manoeuvre", "name like character fields")
 async def edit(request: Request, name: str, like: str | None, character: str | None, fields: Numbers) -> Reply:
-    """Changes the given fields of a manoeuvre, after making it `like` a ready-made one."""
+    """Changes the given fields of a manoeuvre. With `like`, it is first reset to that ready-made manoeuvre."""
 
     def change(sheet: Sheet) -> Sheet:
         changes, at = sheet_edits.given(fields), position(sheet, "manoeuvres", name)
@@ -68,74 +69,74 @@ async def edit(request: Request, name: str, like: str | None, character: str | N
             changes = dict.fromkeys(MANOEUVRE, "") | model | {"name": sheet.manoeuvres[at].name} | changes
         return sheet_edits.with_gear(sheet, "manoeuvres", at, changes)
 
-    return await _grant(request, await _named(request, character), change)
+    return await _grant(request, await _finder_by_name(request, character), change)
 
 
 async def remove(request: Request, name: str, character: str | None) -> Reply:
-    """Takes a manoeuvre off a sheet. Its owner may give one up."""
+    """Takes a manoeuvre off a sheet. The sheet's owner may do this as well as a GM."""
 
     def change(sheet: Sheet) -> Sheet:
         return without(sheet, "manoeuvres", sheet.manoeuvres[position(sheet, "manoeuvres", name)])
 
     if is_gm(request, await campaign_of(request)):
-        return await _grant(request, await _named(request, character), change)
-    return await rewrite(request, character, change)
+        return await _grant(request, await _finder_by_name(request, character), change)
+    return await edit_sheet(request, character, change)
 
 
 @handles(DeedChoice)
 async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
-    """Opens the form for keeping a deed, with what is known of it filled in."""
+    """Opens the form that turns an improvised deed into a manoeuvre, prefilled from the deed."""
     context = await one_fight(request, choice.fight)
     require_gm(request, context.campaign)
-    deed = next((x for x in await deeds_of(context) if layout.deed_value(x) == choice.value), None)
+    deed = next((x for x in await deeds_of(context) if aftermath_menu.deed_value(x) == choice.value), None)
     if deed is None:
         raise Stale("That deed has been taken back. Use /manoeuvre add to grant it anyway.")
     fighter = deed.declared.fighter
-    sheet = _sheet_of(context.fight, fighter)(await context.sheets()).sheet
+    sheet = _finder_by_fighter(context.fight, fighter)(await context.sheets()).sheet
     model = _as_a_manoeuvre(deed) | {"name": sheet.name}
     drafted = sheet_edits.with_gear(replace(sheet, manoeuvres=()), "manoeuvres", 0, model).manoeuvres[0]
-    return Reply(form=layout.deed_form(sheet, deed, drafted, DeedForm(choice.fight, fighter)))
+    return Reply(form=aftermath_menu.deed_form(sheet, deed, drafted, DeedForm(choice.fight, fighter)))
 
 
 @handles(DeedForm)
 async def keep_deed(request: Request, form: DeedForm) -> Reply:
-    """Grants the manoeuvre on the form."""
+    """Grants the manoeuvre that the submitted form describes."""
     context = await one_fight(request, form.fight)
     require_gm(request, context.campaign)
     fields = sheet_edits.from_lines(form.filled["numbers"], MANOEUVRE[1:]) | {"name": form.filled["name"]}
-    find = _sheet_of(context.fight, form.fighter)
-    return replace(await _grant(request, find, lambda sheet: _with_one_more(sheet, fields, {})), beside=True)
+    find = _finder_by_fighter(context.fight, form.fighter)
+    return replace(await _grant(request, find, lambda sheet: _with_manoeuvre(sheet, fields, {})), beside=True)
 
 
 async def recent_deeds(request: Request) -> tuple[FightContext | None, list[ImprovisedDeed]]:
-    """For a GM: this channel's fight or else the campaign's latest, and its improvised deeds."""
+    """Returns this channel's fight, or else the campaign's latest, and its improvised deeds (only to a GM)."""
     context = await latest_fight(request)
     return context, await deeds_of(context) if context and context.is_gm else []
 
 
 def _as_a_manoeuvre(deed: ImprovisedDeed) -> Fields:
-    """It keeps its cost and modifier. If it had stakes, a hit puts the target's attacks down for a round."""
+    """Converts a deed to manoeuvre fields, keeping its cost and modifier. Stakes become a one-round attack penalty."""
     fields: Fields = {"cost": deed.declared.cost, "combat": deed.declared.modifier or None}
     if deed.stakes != "nothing":
         fields |= {"effect": "Hindered", "attack": -1 if deed.stakes == "-1" else -2, "rounds": 1}
     return fields
 
 
-def _with_one_more(sheet: Sheet, fields: Fields, model: Fields) -> Sheet:
+def _with_manoeuvre(sheet: Sheet, fields: Fields, model: Fields) -> Sheet:
     if any(names.key(x.name) == names.key(fields["name"]) for x in sheet.manoeuvres):
         manoeuvre = names.clean(fields["name"])
         raise Invalid(f"{sheet.name} already has {manoeuvre}. Use another name, or /manoeuvre edit.")
     return sheet_edits.with_gear(sheet, "manoeuvres", len(sheet.manoeuvres), fields, model)
 
 
-async def _named(request: Request, typed: str | None) -> Find:
+async def _finder_by_name(request: Request, typed: str | None) -> SheetFinder:
     if typed is None:
         return lambda everyone: roster.find(request, everyone, None, gm=True)
     record = await request.app.batches.live_in(request.channel)
     return lambda everyone: roster.find_or_ready_made(everyone, typed, record.fight if record else None)
 
 
-def _sheet_of(fight: Fight, fighter: int) -> Find:
+def _finder_by_fighter(fight: Fight, fighter: int) -> SheetFinder:
     def find(everyone: list[Character]) -> Character:
         if fighter in fight.seats and (source := source_of(fight.seats[fighter], everyone)):
             return source
@@ -144,45 +145,38 @@ def _sheet_of(fight: Fight, fighter: int) -> Find:
     return find
 
 
-async def _grant(request: Request, find: Find, change: Callable[[Sheet], Sheet]) -> Reply:
-    """Changes the manoeuvres of a sheet, which is copied first if it is ready-made, and of its fighters here."""
+async def _grant(request: Request, find: SheetFinder, change: Callable[[Sheet], Sheet]) -> Reply:
+    """Changes the manoeuvres of a sheet and of its fighters here. A ready-made sheet is first copied as an NPC's."""
     async with edit_campaign(request, gm=True) as edit:
         found = find(await characters.in_campaign(edit.conn, edit.campaign.id))
         if found.id:
             character = await save_changed(edit, found, change(found.sheet), purpose="gift")
         else:
             character = await save_new(request, edit, SheetEntry(change(found.sheet)), npc=True)
-    fighting = await pass_on_to_fights(request, edit, [character])
-    remarks = [] if found.id else [_copied_for_granting_text(character)]
+    fighting = await update_fights(request, edit, [character])
+    copied = f"{bold(character.name)} is now an NPC sheet of your own, which takes the ready-made one's place here."
+    remarks = [] if found.id else [copied]
     if await _bring_into_this_fight(request, edit.campaign.id, character, found.sheet):
         fighting, remarks = [], [*remarks, "It counts in this fight at once."]
     return Reply(saved_message(character, edit.campaign.settings.budget, fighting, " ".join(remarks)))
 
 
 async def _bring_into_this_fight(request: Request, campaign: int, character: Character, old: Sheet) -> bool:
-    """Gives its fighters the sheet's manoeuvres, and none of its other changes. False if it has none here.
+    """Copies only the sheet's manoeuvres to its fighters in this channel. Returns False if it has none here.
 
-    Undoing that step gives the stored sheet its `old` manoeuvres again.
+    Undoing that step also restores the `old` manoeuvres on the stored sheet.
     """
     record = await request.app.batches.live_in(request.channel)
-    if (
-        not record
-        or record.campaign.id != campaign
-        or record.fight.mode.uses_copies
-        or record.fight.encounter.phase == "setup"
-    ):
+    if not record or record.campaign.id != campaign:
+        return False
+    if record.fight.mode.uses_copies or record.fight.encounter.phase == "setup":
         return False
     with contextlib.suppress(Stale):
         async with take_step_in(request, record) as step:
             own = [f for f in step.encounter if source_of(step.fight.seats[f.id], [character]) is character]
             synced = [SyncSheet(f.id, replace(f.own_sheet, manoeuvres=character.sheet.manoeuvres)) for f in own]
-            if due := [x for x in synced if x.sheet != step.encounter[x.fighter].own_sheet]:
-                step.draft.grant = Grant(due[0].fighter, old.manoeuvres, character.sheet.manoeuvres)
-                await step.apply_undoable(*due)
+            if changes := [x for x in synced if x.sheet != step.encounter[x.fighter].own_sheet]:
+                step.draft.grant = Grant(changes[0].fighter, old.manoeuvres, character.sheet.manoeuvres)
+                await step.apply_undoable(*changes)
         return bool(own)
     return False
-
-
-def _copied_for_granting_text(character: Character) -> str:
-    """Says that a ready-made foe has become one of the campaign's sheets."""
-    return f"{bold(character.name)} is now an NPC sheet of your own, which takes the ready-made one's place here."

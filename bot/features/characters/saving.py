@@ -29,20 +29,20 @@ Numbers = dict[str, float | str | None]
 _WIELD_IN_THE_FIGHT = "That is how its next fight begins. In this one, changing weapons takes /act with stow and wield."
 
 
-def namesake(everyone: list[Character], name: str, npc: bool) -> Character | None:
-    """The player character, or with `npc` the NPC sheet, that has this name."""
+def find_by_name(everyone: list[Character], name: str, npc: bool) -> Character | None:
+    """Returns the player character (or with `npc`, the NPC sheet) that has this name, if any."""
     return next((c for c in everyone if c.npc == npc and names.key(c.name) == names.key(name)), None)
 
 
 def new_character(request: Request, campaign: Campaign, entry: SheetEntry, npc: bool) -> Character:
-    """A character of the caller's, or an NPC sheet, that is paid for and has yet to be stored."""
+    """Builds an unsaved character for the caller, or an NPC sheet, and checks it against the budget."""
     sheet, damage, reactions, keep, notes = entry
     character = Character(sheet, npc, None if npc else request.user, False, damage, reactions, keep, notes=notes)
     return paid_for(campaign, character, sheet, by_gm=is_gm(request, campaign))
 
 
 def checked_notes(text: str) -> str:
-    """The text as notes, or a refusal if it is too long. A lone dash stands for none."""
+    """Cleans a character's notes, and refuses if they are too long. A lone "-" means no notes."""
     notes = values.notes(text)
     limits.NOTES_LENGTH.check(len(notes))
     return "" if notes == "-" else notes
@@ -54,7 +54,7 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
     roster.require_room(everyone, 1)
     if not edit.is_gm:
         roster.require_room_for_a_player(everyone, request.user, 1)
-    if namesake(everyone, entry.sheet.name, npc):
+    if find_by_name(everyone, entry.sheet.name, npc):
         raise refusals.character_name_taken(entry.sheet.name)
     character = new_character(request, edit.campaign, entry, npc)
     id = await characters.create(edit.conn, edit.campaign.id, character)
@@ -68,7 +68,7 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
 async def save_changed(
     edit: CampaignEdit, character: Character, sheet: Sheet, *, purpose: Purpose = "edit"
 ) -> Character:
-    """Stores and audits the character's new sheet, if it differs and is paid for. See `paid_for`."""
+    """Stores and audits the character's new sheet if it differs. `paid_for` checks it against the budget."""
     if sheet == character.sheet:
         return character
     if edit.is_gm and purpose != "loot" and not only_adds(character.sheet, sheet):
@@ -80,12 +80,12 @@ async def save_changed(
 
 
 def require_free_name(everyone: list[Character], character: Character, name: str) -> None:
-    """Refuses a new name for the character that another of its kind has."""
-    if (other := namesake(everyone, name, character.npc)) and other.id != character.id:
+    """Refuses if another character has this name. Player characters and NPC sheets are checked separately."""
+    if (other := find_by_name(everyone, name, character.npc)) and other.id != character.id:
         raise Invalid(f"This campaign already has a {name}. Choose another name.")
 
 
-async def rewrite(
+async def edit_sheet(
     request: Request,
     typed: str | int | None,
     change: Callable[[Sheet], Sheet] | None,
@@ -93,18 +93,19 @@ async def rewrite(
     portrait: Picture | Literal["keep"] | None = "keep",
     *,
     notes: str | None = None,
-    is_free: bool = False,
+    only_moves_weapon: bool = False,
 ) -> Reply:
-    """Changes a sheet that the caller may edit, found by name or id, and shows it with the `remark`.
+    """Applies `change` to the sheet with the `typed` name or id, saves it, and shows it with the `remark`.
 
-    Its owner may change its portrait and notes, and make a change that `is_free`, even where only GMs write sheets.
+    Even where only GMs edit sheets, the owner may change the portrait and notes, or move a weapon between slots.
     """
+    is_an_edit = change is not None and not only_moves_weapon
     async with lock_campaign(request) as campaign:
         gm = is_gm(request, campaign)
         async with request.app.db.read() as conn:
             everyone = await characters.in_campaign(conn, campaign.id)
         character = roster.require_theirs(request, by_name_or_id(request, everyone, typed, gm=gm), gm=gm)
-        if change and not is_free:
+        if is_an_edit:
             roster.require_editing(request, campaign)
         sheet = change(character.sheet) if change else character.sheet
         require_free_name(everyone, character, sheet.name)
@@ -119,17 +120,17 @@ async def rewrite(
                 edit.audit(notes_audit(character), audit_lines.about(character))
             if portrait != "keep":
                 character = await _save_portrait(request, edit, character, portrait)
-    fighting = await pass_on_to_fights(request, edit, [character], everywhere=portrait != "keep")
+    fighting = await update_fights(request, edit, [character], new_portrait=portrait != "keep")
     if portrait != "keep":
         images.sweep_soon(request.app, campaign)
-    if is_free and fighting:
+    if only_moves_weapon and fighting:
         remark = _WIELD_IN_THE_FIGHT
-    saved = saved_message(character, campaign.settings.budget, fighting if change and not is_free else [], remark)
+    saved = saved_message(character, campaign.settings.budget, fighting if is_an_edit else [], remark)
     return Reply(await images.showing_portrait(request, campaign.id, saved, character.name, character.portrait))
 
 
 def by_name_or_id(request: Request, everyone: list[Character], typed: str | int | None, *, gm: bool) -> Character:
-    """The sheet that was typed, or that a control names."""
+    """Finds a character by typed name, by id (from a control), or for None the caller's active one."""
     if not isinstance(typed, int):
         return roster.find(request, everyone, typed, gm=gm)
     if found := next((c for c in everyone if c.id == typed), None):
@@ -142,48 +143,43 @@ async def _save_portrait(request: Request, edit: CampaignEdit, character: Charac
     if new:
         await pictures.add(edit.conn, edit.campaign.id, new, request.user)
     await characters.update(edit.conn, character.id, portrait=key)
-    edit.audit(_portrait_audit(character, is_gone=new is None), audit_lines.about(character))
+    edit.audit(f"{'Set a' if new else 'Removed the'} portrait of {bold(character.name)}.", audit_lines.about(character))
     return replace(character, portrait=key)
 
 
-async def pass_on_to_fights(
-    request: Request, edit: CampaignEdit, edited: list[Character], *, everywhere: bool = False
+async def update_fights(
+    request: Request, edit: CampaignEdit, edited: list[Character], *, new_portrait: bool = False
 ) -> list[Character]:
-    """Brings edited sheets into the lobbies, and portraits `everywhere`. Returns those in a fight already begun."""
-    if not (everywhere or any(character.npc or character.encounter for character in edited)):
+    """Updates edited sheets in lobbies, and portraits in all fights. Returns the characters in a started fight."""
+    if not (new_portrait or any(character.npc or character.encounter for character in edited)):
         return []
     in_play = await refresh_lobbies(request, edit.campaign.id)
     return [character for character in edited if character.id in in_play]
 
 
 def saved_message(character: Character, budget: int, fighting: Sequence[Character], remark: str = "") -> Message:
-    """The edited sheet. Those who are `fighting` are in a fight that has begun, and keep their old sheets there."""
-    return Message(f"Saved.{not_yet_in_play_text(fighting)} {remark}".rstrip(), character_card(character, budget))
+    """Shows the saved sheet. `fighting` are the characters in a started fight, which keeps their old sheets."""
+    return Message(f"Saved.{old_sheet_notice(fighting)} {remark}".rstrip(), character_card(character, budget))
 
 
 def notes_audit(character: Character) -> str:
-    """Records that the notes were changed, and not what they say."""
+    """Returns the audit line for changed notes. It leaves out their text, which is private."""
     return f"Changed the notes of {bold(character.name)}."
 
 
-def _portrait_audit(character: Character, *, is_gone: bool) -> str:
-    """Records that a portrait was given or taken away."""
-    return f"{'Removed the' if is_gone else 'Set a'} portrait of {bold(character.name)}."
-
-
-def not_yet_in_play_text(fighting: Sequence[Character]) -> str:
-    """A sentence, after a space, on those who keep their old sheets in a fight. Nothing if there are none."""
+def old_sheet_notice(fighting: Sequence[Character]) -> str:
+    """Says that these characters keep their old sheets in the fight. Starts with a space; empty if there are none."""
     if not fighting:
         return ""
     keep = "keeps the old sheet" if len(fighting) == 1 else "keep the old sheets"
-    return f" In the fight, {listed(fighting, 3)} {keep} until a GM uses /gm sync-sheet."
+    return f" In the fight, {bold_names(fighting, 3)} {keep} until a GM uses /gm sync-sheet."
 
 
-def listed(characters: Sequence[Character], most: int = 8) -> str:
-    """Their names in bold, as a list of at most `most`."""
+def bold_names(characters: Sequence[Character], most: int) -> str:
+    """Lists up to `most` of the characters' names, in bold."""
     return listing([bold(character.name) for character in characters], most)
 
 
 def now_active_text(character: Character) -> str:
-    """Names the caller's active character."""
+    """Tells the caller that this is their active character."""
     return f"{bold(character.name)} is your active character."

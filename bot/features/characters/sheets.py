@@ -1,4 +1,4 @@
-"""Making, showing, handing over and deleting characters."""
+"""/character create, show, list, use, give and delete."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -15,12 +15,11 @@ from bot.core.roster import campaign_sheets
 from bot.core.scene_lookup import keep_sheet_in_scenes
 from bot.core.transactions import edit_campaign
 from bot.errors import Forbidden
-from bot.features.characters.saving import Numbers, checked_notes, now_active_text, pass_on_to_fights, save_new
+from bot.features.characters.saving import Numbers, checked_notes, now_active_text, save_new, update_fights
 from bot.files import ready_sheets
 from bot.files.sheets import sheet_edits
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.refusals import HOW_TO_MAKE_A_CHARACTER
-from bot.render import sheets as layout
 from bot.render.audit import audit_lines
 from bot.render.message import Button, Card, Message, pager
 from bot.render.sheets import character_card
@@ -30,7 +29,7 @@ from bot.store.characters import Character
 from rules import Illegal, Sheet
 from rules.points.prices import points
 
-_LIST_PAGE = 1800
+_PAGE_LENGTH = 1800
 
 
 class CharactersPageButton(Control, verb="characters"):
@@ -41,42 +40,37 @@ class CharactersPageButton(Control, verb="characters"):
 
 @may_ask("create-character", "name like npc numbers notes")
 async def create(request: Request, name: str, like: str | None, npc: bool, numbers: Numbers, notes: str = "") -> Reply:
-    """Makes a character, from nothing or `like` a ready-made one. A player character becomes the active one."""
+    """Creates a character, blank or `like` a ready-made one. A player character becomes the caller's active one."""
     async with edit_campaign(request, gm=npc) as edit:
         if like is None or sheet_edits.given(numbers):
             roster.require_editing(request, edit.campaign)
-        ready = (
-            ready_sheets.everyone()
-            if edit.is_gm or edit.campaign.settings.sheet_editing == "players"
-            else ready_sheets.HEROES.values()
-        )
-        model = (
-            Sheet(name)
-            if like is None
-            else names.find(like, ((x.sheet.name, x.sheet) for x in ready), "ready-made sheet")
-        )
+        may_edit = edit.is_gm or edit.campaign.settings.sheet_editing == "players"
+        ready = ready_sheets.everyone() if may_edit else ready_sheets.HEROES.values()
+        templates = ((x.sheet.name, x.sheet) for x in ready)
+        model = Sheet(name) if like is None else names.find(like, templates, "ready-made sheet")
         sheet = sheet_edits.changed(model, numbers | {"name": name})
         character = await save_new(request, edit, SheetEntry(sheet, notes=checked_notes(notes)), npc)
-    await pass_on_to_fights(request, edit, [character])
+    await update_fights(request, edit, [character])
     return Reply(_created_message(character, edit.campaign.settings.budget))
 
 
-async def _on_loan(request: Request, everyone: list[Character]) -> Character | None:
-    """The character of someone else's that the caller plays in this channel's fight."""
+async def _borrowed_character(request: Request, everyone: list[Character]) -> Character | None:
+    """Returns someone else's character that the caller plays in this channel's fight, if any."""
     record = await request.app.batches.live_in(request.channel)
     played = {seat.character for seat in record.fight.seats.values() if seat.user == request.user} if record else ()
     return next((c for c in everyone if c.id in played and c.encounter), None)
 
 
 async def show(request: Request, character: str | None) -> Reply:
-    """Shows a sheet, unless it is an NPC's or hidden in a fight and the caller may not see it."""
+    """Shows a sheet. A player cannot see an NPC sheet, or another's character whose numbers a fight hides."""
     everyone, gm = await campaign_sheets(request)
-    lent = None if character or any(c.owner == request.user for c in everyone) else await _on_loan(request, everyone)
-    found = lent or roster.find(request, everyone, character, gm=gm)
+    owns_any = any(c.owner == request.user for c in everyone)
+    borrowed = None if character or owns_any else await _borrowed_character(request, everyone)
+    found = borrowed or roster.find(request, everyone, character, gm=gm)
     if await roster.hidden_from(request, [found], gm=gm):
         raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight. /status shows what is known.")
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
-    card = Message(card=layout.character_card(found, campaign.settings.budget, with_secrets=is_theirs))
+    card = Message(card=character_card(found, campaign.settings.budget, with_secrets=is_theirs))
     return Reply(await images.showing_portrait(request, campaign.id, card, found.name, found.portrait))
 
 
@@ -103,20 +97,16 @@ async def use(request: Request, character: str | None) -> Reply:
 
 @may_ask("give-character", "user character")
 async def give(request: Request, user: int, character: str | None) -> Reply:
-    """Hands a character to another member. A player is asked first."""
+    """Gives a character to another member. A caller who is not a GM must confirm first."""
     async with edit_campaign(request) as edit:
         found = await roster.theirs(request, edit, character)
         if found.npc or found.encounter:
-            if found.npc:
-                raise Illegal(f"{found.name} is an NPC sheet. To hand over a fighter, a GM uses /gm set controller.")
-            raise Illegal(
-                f"{found.name} is in a fight, and can be given once it has left. "
-                "To hand over a fighter, a GM uses /gm set controller."
-            )
+            why = "is an NPC sheet" if found.npc else "is in a fight, and can be given once it has left"
+            raise Illegal(f"{found.name} {why}. To hand over a fighter, a GM uses /gm set controller.")
         await edit.require_owners_agreement(found)
         if not edit.is_gm:
             roster.require_room_for_a_gift(await characters.in_campaign(edit.conn, edit.campaign.id), user)
-            request.confirm(_give_question(found, user), f"give {found.id}")
+            request.confirm(f"Give {bold(found.name)} to {mention(user)}? You cannot take it back.", f"give {found.id}")
         await characters.update(edit.conn, found.id, owner=user, active=False)
         told = audit_lines.given(found.name, user)
         edit.audit(told, audit_lines.about(replace(found, owner=user)))
@@ -130,7 +120,8 @@ async def delete(request: Request, character: str | None) -> Reply:
         found = await roster.theirs(request, edit, character)
         await edit.require_owners_agreement(found)
         if not found.encounter:
-            request.confirm(_delete_question(found), f"delete {found.id}")
+            question = f"Delete {bold(found.name)} for good? /character export keeps a copy."
+            request.confirm(question, f"delete {found.id}")
         await keep_sheet_in_scenes(edit.conn, edit.campaign.id, found)
         if not await characters.delete(edit.conn, found.id):
             raise Illegal(
@@ -140,12 +131,13 @@ async def delete(request: Request, character: str | None) -> Reply:
         edit.audit(audit_lines.deleted(found.name), audit_lines.about(found))
     if found.portrait:
         images.sweep_soon(request.app, edit.campaign)
-    # Its owner must not find it gone without a word.
-    return privately(_deleted_text(found)) if found.owner in (None, request.user) else publicly(_deleted_text(found))
+    # Deleting someone else's character is announced in public, so that its owner finds out.
+    reply = privately if found.owner in (None, request.user) else publicly
+    return reply(f"{escape(found.name)} is deleted.")
 
 
 def _created_message(character: Character, budget: int) -> Message:
-    """The new sheet, and what to do next. One with no weapon comes with a warning, and the builder."""
+    """Shows the new sheet with a Build button, and warns if the sheet is still blank."""
     told = "/encounter add brings it into a fight." if character.npc else "It is your active character."
     if character.sheet == Sheet(character.name):
         told += " ⚠️ It is unarmed and has the lowest usual numbers, so it would lose to any hero."
@@ -157,7 +149,7 @@ def _created_message(character: Character, budget: int) -> Message:
 def _list_page(
     everyone: Sequence[Character], active: Character | None, hidden: Container[int], budget: int, page: int
 ) -> Message:
-    """One page of the campaign's characters, or the last if there are fewer. Those that are `hidden` show no price."""
+    """Renders one page of the list, or the last if `page` is past the end. The ids in `hidden` show no points."""
 
     def price(c: Character) -> str:
         is_over = budget and not c.npc and c.balance.left(c.sheet, budget) < 0
@@ -171,21 +163,6 @@ def _list_page(
     ]
     if not lines:
         return Message(f"This campaign has no characters yet. {HOW_TO_MAKE_A_CHARACTER}")
-    paged = pages(lines, _LIST_PAGE)
+    paged = pages(lines, _PAGE_LENGTH)
     n = min(page, len(paged) - 1)
     return Message(card=Card(paged[n], "Characters"), rows=pager(CharactersPageButton, n, n + 1 < len(paged)))
-
-
-def _give_question(character: Character, user: int) -> str:
-    """Asks before a player gives a character away."""
-    return f"Give {bold(character.name)} to {mention(user)}? You cannot take it back."
-
-
-def _delete_question(character: Character) -> str:
-    """Asks before a character is deleted."""
-    return f"Delete {bold(character.name)} for good? /character export keeps a copy."
-
-
-def _deleted_text(character: Character) -> str:
-    """Confirms that the character is gone."""
-    return f"{escape(character.name)} is deleted."

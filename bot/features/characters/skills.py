@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from bot import limits, names
 from bot.core.request import Reply, Request
-from bot.features.characters.saving import rewrite
+from bot.features.characters.saving import edit_sheet
 from rules import Sheet, Skill
 from rules.model.sheet import check_sheet
 from rules.points.building import without
 
 
 async def set_level(request: Request, name: str, level: int, character: str | None) -> Reply:
-    """Gives a sheet the skill at that level, whether or not it has it already."""
+    """Sets a skill's level on a sheet, adding the skill if the sheet lacks it."""
     limits.LEVEL.check(level)
 
     def change(sheet: Sheet) -> Sheet:
@@ -21,7 +21,7 @@ async def set_level(request: Request, name: str, level: int, character: str | No
             return check_sheet(replace(sheet, skills=(*sheet.skills, new)))
         return replace(sheet, skills=tuple(Skill(x.name, level) if x is known[0][1] else x for x in sheet.skills))
 
-    return await rewrite(request, character, change)
+    return await edit_sheet(request, character, change)
 
 
 async def remove(request: Request, name: str, character: str | None) -> Reply:
@@ -30,4 +30,4 @@ async def remove(request: Request, name: str, character: str | None) -> Reply:
     def change(sheet: Sheet) -> Sheet:
         return without(sheet, "skills", names.find(name, ((skill.name, skill) for skill in sheet.skills), "skill"))
 
-    return await rewrite(request, character, change)
+    return await edit_sheet(request, character, change)

@@ -1,1 +1,1 @@
-"""Rolls that take no action: /roll and /check."""
+"""/roll and /check: rolls that cost no action in a fight."""

@@ -1,4 +1,4 @@
-"""Rolling dice outside a fight. It works anywhere, direct messages included."""
+"""/roll. It needs no fight, and works in direct messages too."""
 
 import secrets
 from collections.abc import Sequence
@@ -9,20 +9,22 @@ from bot.render.log.narration import natural, spell_out
 from bot.render.message import CONTENT_LIMIT
 from bot.render.text import clip
 from rules import Invalid
-from rules.model.dice import Score, success_roll
+from rules.model.dice import success_roll
 
 
 async def roll(
     request: Request, modifier: int | None, difficulty: int | None, secret: bool, count: int | None, sides: int | None
 ) -> Reply:
-    """Makes the game's success roll, or with `count` or `sides` rolls plain dice."""
+    """Makes the game's success roll (one die against another), or with `count` or `sides` rolls plain dice."""
     limits.ROLL_MODIFIER.check(modifier)
     limits.ROLL_DIFFICULTY.check(difficulty)
     limits.DICE.check(count)
     limits.DIE_SIDES.check(sides)
     if count is None and sides is None:
-        own = (("modifier", modifier),) if modifier else ()
-        told = _success_roll_result_text(*success_roll(request.app.roll, own, (("difficulty", difficulty or 0),)))
+        added = (("modifier", modifier),) if modifier else ()
+        own, other, success = success_roll(request.app.roll, added, (("difficulty", difficulty or 0),))
+        verdict = "Success" if success else "Failure"
+        told = f"**{verdict}**: {spell_out(own)} against {spell_out(other)}{natural(own, other)}"
     elif difficulty is not None:
         raise Invalid(
             "A difficulty belongs to the success roll. Leave it out for plain dice, or leave out count and sides."
@@ -33,14 +35,7 @@ async def roll(
     return privately(told) if secret else publicly(told)
 
 
-def _success_roll_result_text(own: Score, other: Score, success: bool) -> str:
-    """The game's roll of one die against another."""
-    verdict = "Success" if success else "Failure"
-    return f"**{verdict}**: {spell_out(own)} against {spell_out(other)}{natural(own, other)}"
-
-
 def _plain_dice_text(dice: Sequence[int], sides: int, modifier: int) -> str:
-    """Each die, and their sum with the modifier."""
     extra = f" {'−' if modifier < 0 else '+'} {abs(modifier)}" if modifier else ""
     told = f"🎲 {len(dice)}d{sides}: {', '.join(map(str, dice))}{extra} = **{sum(dice) + modifier}**"
     return clip(told, CONTENT_LIMIT)

@@ -1,1 +1,1 @@
-"""Preparing encounters ahead. /encounter add, /map and /gm set change what is in one, through their `scene` option."""
+"""/scene: prepared encounters. A scene is filled by /encounter add, /map and /gm set, with their `scene` option."""

@@ -1,4 +1,4 @@
-"""Making, changing and deleting scenes."""
+"""/scene new, edit, save and delete, and /gm undo for a scene."""
 
 from bot import limits, names, refusals
 from bot.controls.base import FormControl
@@ -12,29 +12,28 @@ from bot.core.scene_editing import picture_of
 from bot.core.scene_lookup import SceneRef, find_own_scene
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
-from bot.features.scenes.showing import whole
-from bot.fight import scenes
-from bot.fight.scenes import Scene, Setup, clean_text
+from bot.features.scenes.showing import scene_reply
+from bot.fight.scenes import Scene, Setup, clean_text, setup_of
 from bot.render import scene_card
 from bot.render.lurker_list import npc_changes
 from bot.render.message import CONTENT_LIMIT, Form, FormField
 from bot.render.text import bold, pages
-from bot.store import scenes as stored
+from bot.store import scenes
 from bot.store.campaigns import Campaign
 from rules import Illegal
 from rules.model.sheet import MAX_NAME
 
 
 class EditSceneForm(FormControl, verb="scene-edited"):
-    """The scene's new name, intro and notes."""
+    """The form that edits a scene's name, intro and notes."""
 
     scene: int
 
 
-async def namesake(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:
-    """The id of the campaign's scene with that name. If there is none, refuses unless there is room for one more."""
+async def id_by_name(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:
+    """Returns the id of the scene with this name, or None. With `needs_room`, refuses a new name at the scene limit."""
     async with request.app.db.read() as conn:
-        listed = await stored.listed(conn, campaign.id)
+        listed = await scenes.listed(conn, campaign.id)
     found = next((id for other, id in listed if names.key(other) == names.key(name)), None)
     if found is None and needs_room and len(listed) >= limits.MAX_SCENES:
         raise Illegal(
@@ -45,22 +44,22 @@ async def namesake(request: Request, campaign: Campaign, name: str, *, needs_roo
 
 @may_ask("new-scene", "name intro notes")
 async def new(request: Request, name: str, intro: str | None, notes: str | None) -> Reply:
-    """Makes an empty scene."""
+    """Creates an empty scene."""
     scene = Scene(names.clean_name(name), clean_text(intro or ""), clean_text(notes or ""))
     async with lock_campaign(request, gm=True) as campaign:
-        if await namesake(request, campaign, scene.name):
+        if await id_by_name(request, campaign, scene.name):
             raise refusals.scene_name_taken(scene.name)
         async with edit_locked(request, campaign) as edit:
-            scene = await stored.create(edit.conn, campaign.id, scene)
+            scene = await scenes.create(edit.conn, campaign.id, scene)
             edit.audit(scene_card.audit("Made", scene))
-    return await whole(request, campaign, scene)
+    return await scene_reply(request, campaign, scene)
 
 
 @handles(EditSceneButton)
 async def edit(
     request: Request, ref: SceneRef, intro: str | None = None, notes: str | None = None, new_name: str | None = None
 ) -> Reply:
-    """Changes whichever are given of the scene's intro, notes and name. With none, opens a form."""
+    """Changes whichever of the scene's intro, notes and name are given. If none is given, opens a form."""
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, ref)
         if intro is None and notes is None and new_name is None:
@@ -70,60 +69,62 @@ async def edit(
             intro=scene.intro if intro is None else clean_text(intro),
             notes=scene.notes if notes is None else clean_text(notes),
         )
-        if await namesake(request, campaign, scene.name, needs_room=False) not in (None, scene.id):
+        if await id_by_name(request, campaign, scene.name, needs_room=False) not in (None, scene.id):
             raise refusals.scene_name_taken(scene.name)
         async with edit_locked(request, campaign) as change:
-            await stored.save_texts(change.conn, scene)
+            await scenes.save_texts(change.conn, scene)
             change.audit(scene_card.audit("Rewrote the text of", scene))
-    return await whole(request, campaign, scene, scene_card.SAVED)
+    return await scene_reply(request, campaign, scene, scene_card.SAVED)
 
 
 @handles(EditSceneForm)
-async def edited(request: Request, form: EditSceneForm) -> Reply:
-    """Saves the form."""
+async def submit_form(request: Request, form: EditSceneForm) -> Reply:
+    """Saves the name, intro and notes from the form."""
     filled = form.filled
     return await edit(request, form.scene, filled.get("intro", ""), filled.get("notes", ""), filled.get("name"))
 
 
 @may_ask("save-scene", "name")
 async def save(request: Request, name: str) -> Reply:
-    """Keeps the NPCs and map of this channel's encounter as a scene. It asks before it changes one of that name."""
+    """Saves the NPCs and map of this channel's encounter as a scene. Asks before overwriting one of that name."""
     title = names.clean_name(name)
     async with lock_campaign(request, gm=True) as campaign:
-        setup = scenes.setup_of((await load_fight(request)).fight, as_they_stand=True)
+        setup = setup_of((await load_fight(request)).fight, as_they_stand=True)
         if not (setup.everyone or setup.grid):
             raise Illegal("This encounter has no NPC and no map. Add some first, or begin with /scene new.")
         scene = Scene(title, setup=setup)
-        if id := await namesake(request, campaign, title):
+        if id := await id_by_name(request, campaign, title):
             scene = (await find_own_scene(request, campaign, id)).but(setup=setup)
-            request.confirm(_save_over_question(scene.name), f"save over scene {id}")
+            request.confirm(
+                f"Replace the NPCs and map of {bold(scene.name)} with this encounter's? Its intro and notes stay.",
+                f"save over scene {id}",
+            )
         async with edit_locked(request, campaign) as change:
             scene = (
-                await stored.save(change.conn, scene) if id else await stored.create(change.conn, campaign.id, scene)
+                await scenes.save(change.conn, scene) if id else await scenes.create(change.conn, campaign.id, scene)
             )
             change.audit(scene_card.audit("Saved this encounter as", scene))
-    return await whole(request, campaign, scene, scene_card.SAVED)
+    return await scene_reply(request, campaign, scene, scene_card.SAVED)
 
 
 @handles(UndoSceneButton)
 async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> Reply:
-    """Takes back the last change to the scene's NPCs or map. A button gives the `checksum` of the setup that it saw."""
+    """Undoes the last change to the scene's NPCs or map. A button passes a `checksum`, to refuse if it is outdated."""
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, ref)
         if checksum not in (None, scene_card.checksum(scene.setup)):
             raise Stale("That scene has changed since, so nothing was undone. Use /gm undo with its scene option.")
         async with edit_locked(request, campaign) as change:
-            if not await stored.undo(change.conn, scene.id):
+            if not await scenes.undo(change.conn, scene.id):
                 raise Illegal(
                     f"{scene.name} has nothing left to undo: it goes {limits.SCENE_UNDO_DEPTH} changes back. "
                     "Put it right with /gm remove, /gm set or /map paint, each with scene."
                 )
-            change.audit(_undone_audit(scene))
+            change.audit(f"Took back the last change to the scene {bold(scene.name)}.")
         old, scene = scene.setup, await find_own_scene(request, campaign, scene.id)
     images.sweep_soon(request.app, campaign)
-    return Reply(
-        scene_card.changed(scene, await picture_of(request, campaign, scene), _scene_undone_text(old, scene.setup))
-    )
+    picture = await picture_of(request, campaign, scene)
+    return Reply(scene_card.changed(scene, picture, _describe_undo(old, scene.setup)))
 
 
 @may_ask("delete-scene", "name")
@@ -131,16 +132,16 @@ async def delete(request: Request, name: str) -> Reply:
     """Deletes a scene, after asking. Its NPC sheets stay."""
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, name)
-        request.confirm(_delete_question(scene), f"delete scene {scene.id}")
+        question = f"Delete the scene {bold(scene.name)} for good? /scene export keeps a copy."
+        request.confirm(question, f"delete scene {scene.id}")
         async with edit_locked(request, campaign) as change:
-            await stored.delete(change.conn, scene.id)
+            await scenes.delete(change.conn, scene.id)
             change.audit(scene_card.audit("Deleted", scene))
     images.sweep_soon(request.app, campaign)
-    return privately(_deleted_text(scene))
+    return privately(f"The scene {bold(scene.name)} is deleted.")
 
 
 def _edit_form(scene: Scene) -> Form:
-    """The form with the scene's name, intro and notes, where they can have paragraphs."""
     fields = (
         FormField("name", "Name", scene.name, required=True, longest=MAX_NAME),
         FormField(
@@ -151,28 +152,7 @@ def _edit_form(scene: Scene) -> Form:
     return Form(f"Edit {scene.name}", EditSceneForm(scene.id), fields)
 
 
-def _save_over_question(name: str) -> str:
-    """Asks before a scene takes this fight's NPCs and map."""
-    return f"Replace the NPCs and map of {bold(name)} with this encounter's? Its intro and notes stay."
-
-
-def _delete_question(scene: Scene) -> str:
-    """Asks before a scene is deleted."""
-    return f"Delete the scene {bold(scene.name)} for good? /scene export keeps a copy."
-
-
-def _deleted_text(scene: Scene) -> str:
-    """Confirms that it is gone."""
-    return f"The scene {bold(scene.name)} is deleted."
-
-
-def _undone_audit(scene: Scene) -> str:
-    """The trail's line for an undo."""
-    return f"Took back the last change to the scene {bold(scene.name)}."
-
-
-def _scene_undone_text(old: Setup, new: Setup) -> str:
-    """Names what an undo has changed in a scene."""
+def _describe_undo(old: Setup, new: Setup) -> str:
     parts = {"The map": old.grid != new.grid, "The entrance": old.entrance != new.entrance}
     parts["The map's picture"] = old.picture != new.picture
     changes = [

@@ -1,4 +1,4 @@
-"""Playing a scene in this channel, by a button."""
+"""The button that plays a scene in this channel."""
 
 from bot.controls.scenes import PlaySceneButton
 from bot.core.handlers import handles
@@ -9,7 +9,6 @@ from bot.core.take_step import take_step
 from bot.features.encounters import lifecycle, scene_setup
 from bot.features.encounters.scene_setup import DEFAULT_NAME
 from bot.fight import scenes
-from bot.fight.scenes import Scene
 from bot.fight.state import PARTY
 from bot.files import adventure
 from bot.render.text import bold
@@ -19,7 +18,7 @@ from rules import Illegal
 @handles(PlaySceneButton)
 @may_ask("play-scene", "scene")
 async def play_here(request: Request, id: int) -> Reply:
-    """Sets the scene in the lobby that is open here, or else opens one with it."""
+    """Loads the scene into this channel's lobby, or opens a new lobby with it if there is none."""
     record = await request.app.batches.live_in(request.channel)
     if not request.encounter_id and (record is None or not record.fight.mode.has_gm):
         return await lifecycle.new(request, None, None, id)
@@ -33,15 +32,11 @@ async def play_here(request: Request, id: int) -> Reply:
         party = sum(fighter.side == PARTY and fighter not in npcs for fighter in fight.encounter)
         scene = await find_scene(request, step.campaign, id, party)
         if npcs or fight.lurkers or fight.encounter.grid:
-            request.confirm(_set_over_question(scene), f"set scene {id} in {step.fight_id}")
+            question = f"{bold(scene.name)} takes the place of this lobby's NPCs and map. Go on?"
+            request.confirm(f"{question} /gm undo would bring them back.", f"set scene {id} in {step.fight_id}")
         step.draft.is_undo_point = True
         if fight.name == DEFAULT_NAME or fight.name in {chapter.name for chapter in adventure.CHAPTERS.values()}:
             step.draft.set(name=scene_setup.name_for(scene))
         step.draft.note("scene")
         await scene_setup.set_scene(step, scene)
     return await scene_setup.for_the_gm(step, scene, party)
-
-
-def _set_over_question(scene: Scene) -> str:
-    """Asks before a scene takes the place of what a lobby has."""
-    return f"{bold(scene.name)} takes the place of this lobby's NPCs and map. Go on? /gm undo would bring them back."

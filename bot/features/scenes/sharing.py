@@ -1,4 +1,4 @@
-"""Scenes that come from elsewhere or go there: exporting, importing and copying."""
+"""/scene export, import and copy."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,8 +12,8 @@ from bot.core.questions import confirm_replacing, may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_own_scene, find_scene
 from bot.core.transactions import edit_locked, lock_campaign
-from bot.features.scenes.editing import namesake
-from bot.features.scenes.showing import whole
+from bot.features.scenes.editing import id_by_name
+from bot.features.scenes.showing import scene_reply
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
 from bot.files import ready_sheets, scene_file
@@ -31,38 +31,39 @@ from rules.model.sheet import MAX_NAME
 
 
 async def export(request: Request, name: str) -> Reply:
-    """Gives a GM the scene as a file."""
+    """Sends a GM the scene as a file."""
     campaign = await campaign_of(request)
     scene = await find_scene(request, campaign, name)
     async with request.turn_to_read():
         async with request.app.db.read() as conn:
             stored = await pictures.load(conn, campaign.id, scene.setup.pictures)
         data = await request.app.background.threads.run(request.server, scene_file.write, scene, stored)
-    return Reply(_exported_message(scene, data))
+    told = f"{bold(scene.name)}, with its notes, sheets and pictures. /scene import reads it on any server."
+    return Reply(Message(told, files=(Upload(file_name(scene.name, ".scene.json"), data),)))
 
 
 @may_ask("import-scene", "file name")
 async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
-    """Stores the scene in a file, with its sheets and pictures, or none of it. It asks before replacing one."""
+    """Imports a scene with its sheets and pictures, all or nothing. Asks before replacing a scene of the same name."""
     async with lock_campaign(request, gm=True):
         title = None if name is None else names.clean_name(name)
     shared: SharedScene = await images.read_in_a_worker(request, scene_file.work_on, file)
     async with lock_campaign(request, gm=True) as campaign:
         scene, notes = shared.scene, "".join(f"\n{escape(note)}" for note in shared.notes)
-        if id := await namesake(request, campaign, title or scene.name):
+        if id := await id_by_name(request, campaign, title or scene.name):
             old = await find_own_scene(request, campaign, id)
             scene = await request.app.background.threads.run(request.server, shared.over, old)
             confirm_replacing(request, replace_question.scene_question(old, scene), old)
         await images.require_room(request, campaign, shared.pictures)
         scene = scene.but(name=title or scene.name, id=id or 0)
-        scene, new = await _adopt(request, campaign, scene, shared.pictures, "Imported")
-    return await whole(request, campaign, scene, _with_new_sheets_text("Imported", new) + notes)
+        scene, new = await _store_scene(request, campaign, scene, shared.pictures, "Imported")
+    return await scene_reply(request, campaign, scene, _summary("Imported", new) + notes)
 
 
 @handles(CopySceneButton)
 @may_ask("copy-scene", "name new_name party")
 async def copy(request: Request, ref: SceneRef, new_name: str | None = None, party: int | None = None) -> Reply:
-    """Copies one of the campaign's scenes or of the adventure's, which is fitted to a party of that size."""
+    """Copies a scene of the campaign, or of the ready-made adventure. The latter is scaled for `party` players."""
     async with lock_campaign(request, gm=True) as campaign:
         limits.PARTY_SIZE.check(party)
         scene = await find_scene(request, campaign, ref, party)
@@ -70,24 +71,26 @@ async def copy(request: Request, ref: SceneRef, new_name: str | None = None, par
             raise Invalid("Only a scene of the ready-made adventure is fitted to a party. Leave party out.")
         async with request.app.db.read() as conn:
             taken = [name for name, _ in await scenes.listed(conn, campaign.id)]
-        title = names.unused(_name_of_a_copy_text(scene), taken) if new_name is None else names.clean_name(new_name)
-        if await namesake(request, campaign, title):
+        # Without the suffix, a copy of a ready-made scene would hide the original from the campaign's GMs.
+        default = f"{scene.name[: MAX_NAME - 7].strip()} (copy)"
+        title = names.unused(default, taken) if new_name is None else names.clean_name(new_name)
+        if await id_by_name(request, campaign, title):
             raise refusals.scene_name_taken(title)
-        scene, new = await _adopt(request, campaign, scene.but(name=title, id=0), [], "Copied")
-    return await whole(request, campaign, scene, _with_new_sheets_text("Copied", new))
+        scene, new = await _store_scene(request, campaign, scene.but(name=title, id=0), [], "Copied")
+    return await scene_reply(request, campaign, scene, _summary("Copied", new))
 
 
-async def _adopt(
-    request: Request, campaign: Campaign, scene: Scene, sent: Sequence[Picture], how: str
+async def _store_scene(
+    request: Request, campaign: Campaign, scene: Scene, uploads: Sequence[Picture], verb: str
 ) -> tuple[Scene, list[Character]]:
-    """Stores the scene, over the one with its id if it has one. Returns it, and the NPC sheets made for it."""
+    """Stores the scene, overwriting by id if it has one. Returns it, and the NPC sheets that were created for it."""
     async with request.app.db.read() as conn:
         everyone = await characters.in_campaign(conn, campaign.id)
-    sources = _sources(scene, [character for character in everyone if character.npc])
+    sources = _sheets_for_npcs(scene, [character for character in everyone if character.npc])
     new = [character for character in dict.fromkeys(sources.values()) if not character.id]
     roster.require_room(everyone, len(new))
     async with edit_locked(request, campaign) as edit:
-        for picture in sent:
+        for picture in uploads:
             await pictures.add(edit.conn, campaign.id, picture, request.user)
         ids = dict(zip(new, await characters.create_many(edit.conn, campaign.id, new), strict=True))
 
@@ -101,15 +104,15 @@ async def _adopt(
             await scenes.save_texts(edit.conn, await scenes.save(edit.conn, scene))
         else:
             scene = await scenes.create(edit.conn, campaign.id, scene)
-        for line in (*(audit_lines.made(each.sheet) for each in new), scene_card.audit(how, scene)):
+        for line in (*(audit_lines.made(each.sheet) for each in new), scene_card.audit(verb, scene)):
             edit.audit(line)
     return scene, new
 
 
-def _sources(scene: Scene, own: list[Character]) -> dict[tuple[Sheet, str | None], Character]:
-    """By sheet and portrait, the NPC sheet that the scene's NPCs are to follow. One with an id of 0 is yet to be made.
+def _sheets_for_npcs(scene: Scene, own: list[Character]) -> dict[tuple[Sheet, str | None], Character]:
+    """Maps each NPC's (sheet, portrait) to the campaign's NPC sheet to link it to. An id of 0 means "create it".
 
-    No sheet of the campaign's is changed. No new one takes a ready-made one's name, since it would stand in for that.
+    Existing sheets are never changed. A new sheet never takes a ready-made sheet's name, since it would override it.
     """
     sources: dict[tuple[Sheet, str | None], Character] = {}
     known, ready = list(own), [each.sheet.name for each in ready_sheets.everyone()]
@@ -117,7 +120,7 @@ def _sources(scene: Scene, own: list[Character]) -> dict[tuple[Sheet, str | None
         sheet, portrait = npc.sheet, npc.seat.portrait
         if npc.seat.template or (npc.seat.ready_made and not portrait and all(c.name != sheet.name for c in own)):
             continue
-        source = next((c for c in known if _is_the_same(c, sheet, portrait)), None)
+        source = next((c for c in known if _has_same_sheet(c, sheet, portrait)), None)
         if source is None:
             taken = [*ready, *(c.name for c in known)]
             is_free = names.unused(sheet.name, taken) == sheet.name
@@ -127,23 +130,11 @@ def _sources(scene: Scene, own: list[Character]) -> dict[tuple[Sheet, str | None
     return sources
 
 
-def _is_the_same(character: Character, sheet: Sheet, portrait: str | None) -> bool:
-    """Whether it is that sheet, perhaps under the longer name that an earlier import gave it."""
+def _has_same_sheet(character: Character, sheet: Sheet, portrait: str | None) -> bool:
+    """Checks whether the character has this sheet and portrait, perhaps under a longer name from an earlier import."""
     is_alike = character.name.startswith(sheet.name) and replace(character.sheet, name=sheet.name) == sheet
     return is_alike and portrait in (None, character.portrait)
 
 
-def _exported_message(scene: Scene, data: bytes) -> Message:
-    """Hands over the scene's file."""
-    told = f"{bold(scene.name)}, with its notes, sheets and pictures. /scene import reads it on any server."
-    return Message(told, files=(Upload(file_name(scene.name, ".scene.json"), data),))
-
-
-def _with_new_sheets_text(done: str, new: Sequence[Character]) -> str:
-    """Says what was done, and which NPC sheets came along."""
-    return f"{done}." + (f" New NPC sheets: {listing([bold(each.name) for each in new])}." if new else "")
-
-
-def _name_of_a_copy_text(scene: Scene) -> str:
-    """Its own name would hide a ready-made scene from the campaign's GMs."""
-    return f"{scene.name[: MAX_NAME - 7].strip()} (copy)"
+def _summary(verb: str, new: Sequence[Character]) -> str:
+    return f"{verb}." + (f" New NPC sheets: {listing([bold(each.name) for each in new])}." if new else "")

@@ -1,4 +1,4 @@
-"""Showing scenes to a GM, and offering them."""
+"""/scene show and /scene list, and the select in which a GM picks a scene for a lobby."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -24,15 +24,15 @@ from bot.store.campaigns import Campaign
 
 
 class SceneChoice(Control, verb="scene"):
-    """Shows the scene that is picked, or plays it here."""
+    """The select of scenes. `then` says whether to show the chosen scene or play it here."""
 
     then: Literal["show", "play"]
     value: str = ""
-    """Its id, or a `page_value`."""
+    """The scene's id, or a `page_value`."""
 
 
-async def whole(request: Request, campaign: Campaign, scene: Scene, lead: str = "") -> Reply:
-    """All of the scene, with its picture."""
+async def scene_reply(request: Request, campaign: Campaign, scene: Scene, lead: str = "") -> Reply:
+    """Returns a reply that shows the whole scene and its picture, after the `lead` text."""
     first, *more = scene_card.shown(scene, await picture_of(request, campaign, scene), lead)
     return Reply(first, more=tuple(more))
 
@@ -43,11 +43,11 @@ async def show(request: Request, ref: SceneRef) -> Reply:
     if (scene := await find_scene(request, campaign, ref)).is_ready_made:
         async with request.app.db.read() as conn:
             lead = scene_card.fitted_to(size_of_party(campaign, await characters.in_campaign(conn, campaign.id)))
-    return await whole(request, campaign, scene, lead)
+    return await scene_reply(request, campaign, scene, lead)
 
 
-async def offer(request: Request, control: SceneChoice, page: int | None = None) -> Reply:
-    """Lists the campaign's scenes and the adventure's, in a select with that control."""
+async def list_scenes(request: Request, control: SceneChoice, page: int | None = None) -> Reply:
+    """Shows a GM a select of the campaign's scenes and the ready-made adventure's."""
     require_gm(request, campaign := await campaign_of(request))
     async with request.turn_to_read(), request.app.db.read() as conn:
         own = [(x.name, x.id, scene_card.summary(x.setup)) async for x in scenes.one_by_one(conn, campaign.id)]
@@ -56,19 +56,19 @@ async def offer(request: Request, control: SceneChoice, page: int | None = None)
 
 @handles(SceneChoice)
 async def choose(request: Request, choice: SceneChoice) -> Reply:
-    """Answers a pick in that select."""
+    """Handles a choice in the select of scenes: turns the page, shows the scene or plays it."""
     if page := page_asked("scene", choice.value):
-        return await offer(request, SceneChoice(choice.then, encounter_id=choice.encounter_id), page.number)
+        return await list_scenes(request, SceneChoice(choice.then, encounter_id=choice.encounter_id), page.number)
     return await (show if choice.then == "show" else playing.play_here)(request, int(choice.value))
 
 
 @handles(SceneMenuButton)
-async def _offer_for_the_lobby(request: Request) -> Reply:
-    return await offer(request, SceneChoice("play", encounter_id=request.encounter_id))
+async def _list_for_the_lobby(request: Request) -> Reply:
+    return await list_scenes(request, SceneChoice("play", encounter_id=request.encounter_id))
 
 
 def _menu(own: Sequence[tuple[str, int, str]], control: SceneChoice, page: int | None) -> Message:
-    """Offers the campaign's scenes, given as name, id and summary, and then the adventure's."""
+    """Renders the select. `own` has the name, id and summary of each of the campaign's scenes."""
     options = [Option(name, str(id), about) for name, id, about in own]
     options += [Option(x.name, str(x.id), chapter_detail(x)) for x in adventure.CHAPTERS.values()]
     select = Select("Show a scene…" if control.then == "show" else "Set a scene…", control, one_page(options, page))
