@@ -1,1 +1,1 @@
-"""Every sentence and picture that a person sees, as plain values. A fight is only ever rendered from a `View`."""
+"""Builds messages and pictures as plain values. A fight is always rendered from a `View`, which hides secrets."""

@@ -1,4 +1,4 @@
-"""A simulation's result as a bar chart."""
+"""Draws a simulation's result as a bar chart."""
 
 import io
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from bot.render.text import clip
 CHART = "simulation.png"
 TIME_RAN_OUT = "The time limit came first. Give more seconds for more fights."
 _ROW, _MARGIN, _BARS, _FIGURES = 44, 16, 380, 200
-_LEAST_LABELS = 230
+_MIN_LABEL_WIDTH = 230
 
 
 class Section(NamedTuple):
@@ -25,20 +25,18 @@ class Section(NamedTuple):
 
 
 def sections(simulated: Simulated) -> list[Section]:
-    """What the chart shows: the chances of winning in each run, and then those of falling."""
+    """Returns the chart's sections: each run's chances of winning, then each run's chances of ending up down."""
     played = [(f"{title}: " if title else "", totals) for title, totals in simulated.runs if totals.fights]
+    kinds = ("chance to win", simulated.wins, "#1f5fbf"), ("down at the end", simulated.falls, "#c22f2f")
     return [
         Section(_capital(f"{lead}{what}"), short_labels(bars(totals), latin=True), colour)
-        for what, bars, colour in (
-            ("chance to win", simulated.wins, "#1f5fbf"),
-            ("down at the end", simulated.falls, "#c22f2f"),
-        )
+        for what, bars, colour in kinds
         for lead, totals in played
     ]
 
 
 def footnotes(simulated: Simulated) -> list[str]:
-    """The lines below the bars."""
+    """Returns the lines below the bars."""
     lines = [
         f"{title}: " * bool(title)
         + (f"{totals.fights:,} fights, typically to round {totals.rounds_at(0.5)}" if totals.fights else "no fight")
@@ -52,9 +50,9 @@ def _capital(text: str) -> str:
 
 
 def draw_chart(simulated: Simulated) -> Upload:
-    """The chart, with a bar for every side and every fighter."""
+    """Draws the chart, with a bar for every side and every fighter."""
     parts, notes = sections(simulated), footnotes(simulated)
-    left = 2 * _MARGIN + max(_LEAST_LABELS, *(font(26).getlength(bar.label) for part in parts for bar in part.bars))
+    left = 2 * _MARGIN + max(_MIN_LABEL_WIDTH, *(font(26).getlength(bar.label) for part in parts for bar in part.bars))
     rows = sum(len(part.bars) + 1.4 for part in parts) + 0.8 * len(notes) + 0.6
     picture = Image.new("RGB", (int(left + _BARS + _FIGURES), int(rows * _ROW)), "white")
     pen, y = ImageDraw.Draw(picture), _ROW * 0.7
@@ -74,5 +72,5 @@ def draw_chart(simulated: Simulated) -> Upload:
         pen.text((_MARGIN, y + n * _ROW * 0.8), note, "#444", font(26), "lm")
     file = io.BytesIO()
     picture.save(file, "PNG")
-    told = [*[TIME_RAN_OUT] * simulated.timed_out, *filter(None, summary(simulated, short_labels))]
-    return Upload(CHART, file.getvalue(), clip(" ".join(told), ALT_LIMIT))
+    alt = [*[TIME_RAN_OUT] * simulated.timed_out, *filter(None, summary(simulated, short_labels))]
+    return Upload(CHART, file.getvalue(), clip(" ".join(alt), ALT_LIMIT))

@@ -1,4 +1,4 @@
-"""A fighter's counters, wounds and conditions in a few characters. Shapes carry the meaning, never colour alone."""
+"""Formats a fighter's counters, wounds and conditions compactly. Symbols differ in shape, never only in colour."""
 
 from collections.abc import Iterator
 
@@ -15,45 +15,44 @@ LEGEND = " · ".join(
     item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")
 )
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
-"""In the order of the map's tokens."""
+"""Indexed by side colour, matching the shapes of the map's tokens."""
 HOLD_WORDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
 _SECOND = {"none": "", "unused": " 🗡️●", "used": " 🗡️○"}
 
 
 def shape(view: View, side: str) -> str:
-    """The emoji of the side, which has the shape and colour of its tokens."""
+    """Returns the side's emoji, which has the shape and colour of its tokens."""
     return SIDE_SHAPES[view.fight.colours[side] % len(SIDE_SHAPES)]
 
 
 def side_points(view: View) -> str:
-    """A line with what each side's sheets cost in all. It leaves a side open if the viewer may not know all of it."""
+    """Returns a line with each side's total points, or "unknown" for a side with a secret fighter."""
     totals = []
     for side in view.sides[: len(SIDE_SHAPES)]:
         members = [fighter for fighter in view.encounter if fighter.side == side]
         is_known = not any(fighter.id in view.secret for fighter in members)
-        totals.append(
-            f"{escape(clip(side, 20))} {sum(points(f.own_sheet) for f in members) if is_known else 'unknown'}"
-        )
+        total = sum(points(fighter.own_sheet) for fighter in members) if is_known else "unknown"
+        totals.append(f"{escape(clip(side, 20))} {total}")
     if view.fight.lurkers:
         totals.append(f"lurking {sum(points(npc.sheet) for npc in view.fight.lurkers)}")
     return f"Points: {' · '.join(totals)}" if totals else ""
 
 
 def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
-    """The counters as marks, such as ●●○✕, or in words. If `counted`, more than two of a kind are given as a number."""
+    """Formats the counters as ●●○✕, or as words in plain mode. With `counted`, ●●● becomes 3●."""
     if view.plain:
         spent = (f"{count} {word}" for count, word in ((tally.used, "used"), (tally.penalty, "lost")) if count)
         second = [] if tally.second_weapon == "none" else [f"second weapon {tally.second_weapon}"]
         return f"has {', '.join([plural(tally.unused, 'action'), *spent, *second])}"
     amounts = ((tally.unused, "●"), (tally.used, "○"), (tally.penalty, "✕"))
-    # Only a damaged file has more than anyone's speed, and that many marks could fill the memory.
+    # Only a corrupt file has a count above the maximum speed, and that many symbols could exhaust memory.
     most = 2 if counted else MAX_SPEED
     marks = (f"{count}{mark}" if count > most else mark * count for count, mark in amounts)
     return "".join(marks) + _SECOND[tally.second_weapon]
 
 
 def summary(view: View, tally: Tally) -> str:
-    """The counters, and the wounds if there are any, as shortly as the display allows: ●○✕ 💥3+1 of 9."""
+    """Formats the counters and any wounds, such as "●○✕ 💥3+1 of 9"."""
     if not (tally.damage or tally.stun):
         return pools(view, tally)
     if view.plain:
@@ -62,33 +61,33 @@ def summary(view: View, tally: Tally) -> str:
 
 
 def wounds_in_figures(tally: Tally) -> str:
-    """Damage and stun against health, such as "3+1 of 9"."""
+    """Formats damage, stun and health as "3+1 of 9"."""
     return f"{tally.damage}{f'+{tally.stun}' if tally.stun else ''} of {tally.health}"
 
 
 def wounds(tally: Tally) -> str:
-    """Damage and stun against health, in words."""
+    """Formats damage, stun and health as "damage 3 · stun 1 of 9"."""
     if not (tally.damage or tally.stun):
         return f"unhurt, health {tally.health}"
     return f"{harm(tally.damage, tally.stun, ' · ')} of {tally.health}"
 
 
 def harm(damage: int, stun: int, joint: str = " and ") -> str:
-    """Such as "damage 2 and stun 1", without an amount that is 0."""
+    """Returns text such as "damage 2 and stun 1", leaving out an amount of 0."""
     return joint.join(f"{word} {amount}" for word, amount in (("damage", damage), ("stun", stun)) if amount)
 
 
 def wounds_in_brief(view: View, fighter: Fighter) -> str:
-    """The fighter's wounds in a few words, or one word if it is hidden."""
+    """Describes the fighter's wounds in a few words, or in one word if the fighter is secret."""
     if fighter.id in view.secret:
         return state_word(fighter)
     return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")
 
 
 def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterator[str]:
-    """Each thing that is true of the fighter now, such as its posture, hold, cover and effects, as Markdown.
+    """Yields the fighter's conditions as Markdown: posture, hold, cover, effects and so on.
 
-    `briefly` leaves out what the tracker shows in another way.
+    `briefly` leaves out those that the tracker already shows in another way.
     """
     encounter, fight = view.encounter, view.fight
 
@@ -119,19 +118,16 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         yield f"in formation with {names([encounter.turn])}"
     elif fighter.in_fight and (leaders := [plan.leader for plan in fighter.plans if encounter[plan.leader].in_fight]):
         yield f"will act with {names(leaders)}"
-    guns = (
-        weapon
-        for weapon in fighter.sheet.weapons
-        if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural)
-    )
-    yield from (f"{escape(gun.name)} {gun.loaded}/{gun.shots}" for gun in guns)
+    for weapon in fighter.sheet.weapons:
+        if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural):
+            yield f"{escape(weapon.name)} {weapon.loaded}/{weapon.shots}"
     for effect in fighter.effects:
         details = effect_terms(effect) + ([f"ends in round {effect.ends_round}"] if effect.ends_round else [])
         yield escape(effect.name) + (f" ({', '.join(details)})" if details else "")
 
 
 def effect_terms(effect: Effect | Manoeuvre | SetEffect) -> list[str]:
-    """What an effect does, in a few words for each term."""
+    """Returns what an effect does as short phrases, such as "attack +1"."""
     terms = [f"{word} {n:+}" for word, n in (("attack", effect.attack), ("defence", effect.defence)) if n]
     terms += [f"{harm(effect.damage, effect.stun)} a turn"] if effect.damage or effect.stun else []
     terms += [f"heals {effect.heal} a turn"] if effect.heal else []

@@ -1,4 +1,4 @@
-"""What a GM is told about lurkers, always in private. Each `view` is a GM's."""
+"""Private messages that tell a GM about lurkers. Every `view` here must be a GM's."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -9,7 +9,7 @@ from bot.fight.npc import Npc
 from bot.fight.state import FOES
 from bot.fight.visible import View
 from bot.fight.who import ALL_LURKERS
-from bot.render.message import CONTENT_LIMIT, Button, Message, Row
+from bot.render.message import CONTENT_LIMIT, Button, Message
 from bot.render.scope import this_fight
 from bot.render.text import bold, clip, escape, listing, shorten
 from rules.model.grid import square_name
@@ -21,13 +21,13 @@ _UNSEEN = "Players can see nothing of this."
 
 
 class RevealButton(Control, verb="reveal"):
-    """Brings in the lurkers of the group whose name has this `name_key`, or with 0 all of them."""
+    """Reveals the lurkers of the group whose `name_key` is `group`, or all lurkers if it is 0."""
 
     group: int = 0
 
 
 def described(npcs: Sequence[Npc]) -> list[str]:
-    """A line for each run of NPCs that differ only in name and square."""
+    """Describes the NPCs in lines. Consecutive NPCs that differ only in name and square share a line."""
     lines = []
     for traits, run in groupby(npcs, lambda npc: (npc.group, *_traits(npc))):
         alike = list(run)
@@ -54,48 +54,45 @@ def _traits(npc: Npc) -> list[str]:
 
 
 def waiting(view: View, lead: str = _UNSEEN) -> Message:
-    """Who lurks, with buttons that reveal them."""
+    """Returns the list of lurkers, with buttons to reveal them."""
     if not view.fight.lurkers:
         return Message(f"{lead}\nNobody is lurking now.")
     lines = [f"{lead} Lurking:", *(f"- {line}" for line in described(view.fight.lurkers))]
-    return Message(clip("\n".join(lines), CONTENT_LIMIT), rows=_buttons(view))
+    groups, here = list(dict.fromkeys(npc.group for npc in view.fight.lurkers)), this_fight(view)
+    each = [Button(f"Reveal {shorten(x, 24)}", RevealButton(name_key(x), **here), "danger") for x in groups]
+    row = (*each[:_MOST_BUTTONS], *[Button("Reveal all", RevealButton(**here))] * (len(groups) > 1))
+    return Message(clip("\n".join(lines), CONTENT_LIMIT), rows=(row,))
 
 
 def offer(view: View) -> Message:
-    """For when the fight would be decided, but for them."""
+    """Asks the GM to reveal or remove the lurkers when only they keep the fight from being decided."""
     ways = f"Reveal a lurker, or finish with /gm remove `{ALL_LURKERS}`."
     return waiting(view, f"{bold(view.fight.name)} would be decided now. {ways}")
 
 
 def by_direct_message(offered: Message, channel: int) -> Message:
-    """The offer away from the fight's channel, where its buttons would not work."""
+    """Converts the `offer` message to a direct message, without the buttons, which only work in the channel."""
     return Message(clip(f"In <#{channel}>, /gm reveal is up to you.\n{offered.content}", CONTENT_LIMIT))
 
 
-def _buttons(view: View) -> tuple[Row, ...]:
-    groups, here = list(dict.fromkeys(npc.group for npc in view.fight.lurkers)), this_fight(view)
-    each = [Button(f"Reveal {shorten(x, 24)}", RevealButton(name_key(x), **here), "danger") for x in groups]
-    return ((*each[:_MOST_BUTTONS], *[Button("Reveal all", RevealButton(**here))] * (len(groups) > 1)),)
-
-
 def renumbered(changes: Sequence[tuple[str, str]]) -> str:
-    """Says that lurkers have come in under other numbers, given as pairs of old and new name."""
+    """Tells the GM that revealed lurkers were renumbered. `changes` holds (old name, new name) pairs."""
     told = listing([f"{escape(old)} as {bold(new)}" for old, new in changes], 6)
     return f"So that no gap in the numbers gives the others away, this brought in {told}."
 
 
 def rewound(what: str, *, unseen: bool) -> str:
-    """Leads the reply to an undo or a redo of a change to the lurkers alone."""
+    """Returns the opening of the reply to an undo or redo that changed only lurkers."""
     told = f"The last change to the lurkers is {'taken' if what == 'undo' else 'put'} back."
     return f"{told} {_UNSEEN}" if unseen else told
 
 
 def audit(lurkers: Sequence[Npc]) -> str:
-    """The audit trail's text for a change to them."""
+    """Returns the audit line for a change to the lurkers."""
     return f"Lurking now: {'; '.join(described(lurkers)) or 'nobody'}."
 
 
 def npc_changes(old: Sequence[Npc], new: Sequence[Npc], gone: str, back: str) -> Iterator[str]:
-    """A line for the NPCs that only the `old` list has, and one for those that only the `new` one has."""
+    """Yields lines for the NPCs only in `old`, prefixed with `gone`, then those only in `new`, with `back`."""
     for lead, these, others in ((gone, old, new), (back, new, old)):
         yield from (f"{lead}: {line}" for line in described([npc for npc in these if npc not in others]))

@@ -1,4 +1,4 @@
-"""What stands in the channel before a spar or duel begins: the open lobby, or the challenge."""
+"""The message shown before a match starts: a spar's lobby or a duel's challenge."""
 
 from bot.controls.channel import JoinButton, StartButton
 from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
@@ -8,16 +8,16 @@ from bot.render.message import Button, Card, Message, Row
 from bot.render.scope import this_fight
 from bot.render.text import bold, mention
 
-_MOST_ASKED = 20
+_MAX_MENTIONS = 20
 _ONLY_COPIES = "Fighters are unhurt copies, and no wound is kept."
 
 
 def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
-    """The lobby's message, which calls on whoever is challenged, or fought beside the host last time."""
+    """Returns the lobby message. It mentions the challenged user, or in a spar's rematch the previous players."""
     match = view.fight.match
     assert match is not None
     if match.invited is None:
-        others = tuple(user for user in match.last_time if user not in (0, match.host))[:_MOST_ASKED]
+        others = tuple(user for user in match.last_time if user not in (0, match.host))[:_MAX_MENTIONS]
         asked = f" {' '.join(map(mention, others))}: once more?" if others else ""
         text = f"{mention(match.host)} is looking for friends to spar {_against(match)}.{asked}"
         return Message(text, card, rows, pings=others)
@@ -34,14 +34,14 @@ def _against(match: Match) -> str:
 
 
 def how_to_enter(match: Match) -> str:
-    """The first line of the lobby's card."""
+    """Returns the first line of the lobby's card, which says how to join."""
     if match.kind == "duel":
         return f"**Accept** begins it at once. {_ONLY_COPIES}"
     return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
 
 
 def match_lobby_buttons(view: View) -> tuple[Row, ...]:
-    """The lobby's buttons."""
+    """Returns the buttons of a spar's or duel's lobby."""
     here = this_fight(view)
     assert view.fight.match is not None
     if view.fight.match.kind == "duel":

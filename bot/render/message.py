@@ -1,4 +1,4 @@
-"""Messages as plain values, so that they can be compared, and sent more than once."""
+"""Messages as plain values, so that they can be compared and sent more than once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,13 +11,13 @@ from bot.render.text import file_name
 # Discord's limits, in characters.
 CONTENT_LIMIT, CARD_LIMIT, TITLE_LIMIT, LABEL_LIMIT, ALT_LIMIT = 2000, 4096, 256, 100, 1024
 OPTION_LIMIT = 25
-"""How many options a select or an autocomplete holds."""
+"""The most options that a select or an autocomplete can hold."""
 Style = Literal["primary", "secondary", "success", "danger"]
 
 
 @dataclass(frozen=True)
 class Button:
-    """A button, and what pressing it does."""
+    """A button. `control` identifies what pressing it does."""
 
     label: str
     control: Control
@@ -25,7 +25,7 @@ class Button:
 
 
 class Option(NamedTuple):
-    """One option of a select. A `chosen` one is shown as picked."""
+    """One option of a select. It is preselected if `chosen`."""
 
     label: str
     value: str
@@ -35,7 +35,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Select:
-    """A select, and what picking an option does."""
+    """A select menu. `control` identifies what picking an option does."""
 
     placeholder: str
     control: Control
@@ -47,16 +47,16 @@ Row = tuple[Button, ...] | Select
 
 @dataclass(frozen=True)
 class Card:
-    """An embed. Discord reads no escapes in a footer, so users' text never goes there."""
+    """An embed. Never put user text in the footer, where Discord ignores escapes."""
 
     text: str
     title: str | None = None
     footer: str | None = None
     picture: str | None = None
-    """The name of an attached file."""
+    """The name of the attached file to show as the main image."""
     colour: int = 0x8A8F98
     thumbnail: str | None = None
-    """The same, for a small picture beside the text."""
+    """The name of the attached file to show small, beside the text."""
 
 
 class Upload(NamedTuple):
@@ -66,28 +66,28 @@ class Upload(NamedTuple):
     data: bytes = b""
     alt: str | None = None
     stored: IO[bytes] | None = None
-    """In place of `data`, a temporary file. It is closed once the interaction has been answered."""
+    """A temporary file to send instead of `data`. It is closed once the interaction has been answered."""
 
 
 @dataclass(frozen=True)
 class Message:
-    """All of one message. `content` is Markdown."""
+    """A complete message. `content` is Markdown."""
 
     content: str = ""
     card: Card | None = None
     rows: tuple[Row, ...] = ()
     files: tuple[Upload, ...] = ()
     pings: tuple[int, ...] = ()
-    """The only users whom a mention notifies."""
+    """The users to notify. Mentions of anyone else are silent."""
 
     @property
     def controls(self) -> list[Control]:
-        """What its buttons and selects do, in order."""
+        """The controls of the message's buttons and selects, in order."""
         return [item.control for row in self.rows for item in (row if isinstance(row, tuple) else (row,))]
 
 
 class FormField(NamedTuple):
-    """One thing to fill in on a form: text, or with `options` a choice."""
+    """One field of a form: a text input, or a choice if it has `options`."""
 
     key: str
     label: str
@@ -100,7 +100,7 @@ class FormField(NamedTuple):
 
 @dataclass(frozen=True)
 class Form:
-    """A modal, and what submitting it does."""
+    """A modal. `control` identifies what submitting it does."""
 
     title: str
     control: Control
@@ -108,12 +108,12 @@ class Form:
 
 
 def without_picture(message: Message) -> Message:
-    """The message as it can be sent before its card's picture has been drawn."""
+    """Returns the message without its card's picture, for sending before the picture has been drawn."""
     return replace(message, card=message.card and replace(message.card, picture=None))
 
 
 def with_portrait(message: Message, name: str, data: bytes | None) -> Message:
-    """The message with the portrait of someone of that name on its card, if there is one."""
+    """Adds the portrait `data`, if any, as the card's thumbnail. `name` goes into the file name and alt text."""
     if data is None or message.card is None:
         return message
     file = Upload(file_name(name, ".webp"), data, f"A portrait of {name}")
@@ -121,7 +121,7 @@ def with_portrait(message: Message, name: str, data: bytes | None) -> Message:
 
 
 def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option, ...]:
-    """As many options as a select holds. If there are more, the first leads a page back and the last a page on."""
+    """Returns one page of a select's options, with "Back…" and "More…" options if they do not all fit."""
     if len(options) <= OPTION_LIMIT:
         return tuple(options)
     size = OPTION_LIMIT - 2
@@ -137,7 +137,7 @@ def one_page(options: Sequence[Option], page: int | None = None) -> tuple[Option
 
 
 def pager(button_for: Callable[[int], Control], page: int, has_more: bool) -> tuple[Row, ...]:
-    """Buttons for the pages on either side of this one, if there are any."""
+    """Returns a row with Previous and Next buttons, each only if that page exists."""
     buttons = (
         *([Button("Previous", button_for(page - 1))] if page else []),
         *([Button("Next", button_for(page + 1))] if has_more else []),

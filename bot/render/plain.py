@@ -1,4 +1,4 @@
-"""Any message for the plain display: with no embed, and none of the symbols that a screen reader would spell out."""
+"""Converts messages to plain mode: no embeds, and no symbols that a screen reader would spell out."""
 
 import re
 from dataclasses import replace
@@ -12,25 +12,25 @@ _IN_WORDS = {"🎲": "die ", " · ": ", ", " → ": " to ", BELOW: "\n"}
 
 
 def is_plain(message: Message) -> bool:
-    """Whether the message is already as the plain display would have it."""
+    """Whether the message needs no conversion for plain mode."""
     return message.card is None and in_words(message.content) == message.content
 
 
 def in_words(text: str) -> str:
-    """The text without decorations, and with words for the symbols that mean something."""
+    """Removes decorative symbols, and replaces meaningful ones with words."""
     for symbol, words in _IN_WORDS.items():
         text = text.replace(symbol, words)
     return _DECORATIONS.sub("", text)
 
 
 def plain_pages(message: Message) -> list[Message]:
-    """The message with its card as text, on as many messages as that needs. The first has the controls and files."""
+    """Converts the message to plain mode, split into several if too long. The first has the controls and files."""
     first, *rest = pages(_text_of(message).splitlines(), CONTENT_LIMIT) or [""]
     return [replace(message, content=first, card=None), *map(Message, rest)]
 
 
 def plain(message: Message) -> Message:
-    """As `plain_pages`, for a message that has to stay one."""
+    """Converts the message to plain mode, truncating it to fit one message."""
     return replace(message, content=clip(_text_of(message), CONTENT_LIMIT), card=None)
 
 

@@ -1,4 +1,4 @@
-"""Saying no, and saying that something broke."""
+"""Messages for refusals and errors."""
 
 from bot.render.message import CONTENT_LIMIT, Button, Message
 from bot.render.text import clip, escape
@@ -9,8 +9,6 @@ LOCKED_OUT = (
     "Discord would not let the bot post here for a while, perhaps over its permissions or a locked thread. "
     "Nothing was lost, and it is posting what you missed."
 )
-
-
 NOT_LET_IN = (
     "Discord does not let the bot post here by itself. In a private thread, add it by mentioning it in a message; "
     "elsewhere, let it view the channel and send messages. Until then it can post only for 14 minutes after a command "
@@ -44,11 +42,11 @@ HINTS = {
     "no-such-effect": "See /status.",
     "too-hurt-to-stand": "Use /gm heal first.",
 }
-"""The engine's ways out, by code, for which a command can be named."""
+"""Advice that names a slash command, keyed by the `way_out` code of the engine's refusal."""
 
 
 class RefusalWithButton(Refusal):
-    """A refusal that offers a button as the way out."""
+    """A refusal with a button that lets the user fix the problem."""
 
     def __init__(self, reason: str, rule: str | None, button: Button) -> None:
         super().__init__(reason, rule)
@@ -56,7 +54,7 @@ class RefusalWithButton(Refusal):
 
 
 def refusal(refused: Refusal) -> Message:
-    """The refusal as a message, with a slash command in its advice where there is one."""
+    """Returns the refusal as a message, with the advice from `HINTS` if there is any."""
     hint = HINTS.get(refused.way_out or "")
     told = f"{refused.cause}. {hint.format_map(refused.values)}" if hint else refused.reason
     rule = f"\n-# The rule: /rules topic:{refused.rule}" if refused.rule else ""
@@ -66,9 +64,9 @@ def refusal(refused: Refusal) -> Message:
 
 
 def failure(error_id: str, *, storage: bool, saved: bool, unsure: bool) -> Message:
-    """Says that something broke, and whether anything was saved.
+    """Returns the message for an unexpected error, saying whether the change was saved.
 
-    `unsure`: a connection may have dropped during the commit, and then nobody knows how it ended.
+    `unsure` means that the connection may have dropped during the commit, so the outcome is unknown.
     """
     if saved:
         what = "That was saved, but something went wrong afterwards. /status shows where things stand."
@@ -82,5 +80,5 @@ def failure(error_id: str, *, storage: bool, saved: bool, unsure: bool) -> Messa
 
 
 def file_not_sent(name: str) -> str:
-    """Says that one of a reply's files is missing."""
+    """Returns the notice that one of a reply's files could not be sent."""
     return f"Discord did not take {escape(name)}, so this is not complete. Use the command again."

@@ -1,4 +1,4 @@
-"""Telling what an import would take away or change, before it does."""
+"""The confirmation question that lists what an import would remove or change."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -15,13 +15,13 @@ from rules import Sheet
 from rules.model.grid import area_names
 
 Changes = Sequence[tuple[str, Sequence[str]]]
-"""The name of each thing that changes, and how it does, in plain text."""
+"""Pairs of a changed thing's name and its changes, in plain text."""
 
 _NOUNS = dict(zip(LISTS, ("weapon", "armor", "skill", "manoeuvre"), strict=True))
 
 
 def question(opening: str, changes: Changes, closing: str) -> Message:
-    """The changes between two texts. If they do not all fit, they are attached as a file."""
+    """Lists the changes between `opening` and `closing`, or attaches them as a file if they do not fit."""
     changes = [(name, each) for name, each in changes if each]
     room = CONTENT_LIMIT - 100 - length(opening + closing)
     lines = []
@@ -35,7 +35,7 @@ def question(opening: str, changes: Changes, closing: str) -> Message:
 
 
 def character_changes(old: Character, new: Character) -> list[str]:
-    """How the new character differs from the old one."""
+    """Lists how the new character differs from the old one."""
 
     def kept(c: Character) -> dict[str, Any]:
         return {"damage": c.damage, "reactions": c.reactions, "keep": c.keep, "awarded points": c.balance.awarded}
@@ -53,23 +53,17 @@ def character_changes(old: Character, new: Character) -> list[str]:
 
 
 def scene_question(old: Scene, new: Scene) -> Message:
-    """Asks before an imported scene takes the place of the old one."""
-    return question(
-        f"This campaign already has {bold(old.name)}. Replace it?",
-        _scene_changes(old, new),
-        "Whatever is not listed stays as it is. To keep both, cancel and give another name.",
-    )
-
-
-def _scene_changes(old: Scene, new: Scene) -> Changes:
+    """Returns the question to ask before an imported scene replaces the old one."""
     before, after = ({names.key(npc.name): npc for npc in x.setup.everyone} for x in (old, new))
-    return [
+    changes = [
         ("Text", [*_text_change("intro", old.intro, new.intro), *_text_change("notes", old.notes, new.notes)]),
         ("Map", list(_map_changes(old.setup, new.setup))),
         ("NPCs that go", [npc.name for key, npc in before.items() if key not in after]),
         *((x.name, _npc_changes(x, old.setup, after[key], new.setup)) for key, x in before.items() if key in after),
         ("New NPCs", [npc.name for key, npc in after.items() if key not in before]),
     ]
+    closing = "Whatever is not listed stays as it is. To keep both, cancel and give another name."
+    return question(f"This campaign already has {bold(old.name)}. Replace it?", changes, closing)
 
 
 def _npc_changes(old: Npc, old_setup: Setup, new: Npc, new_setup: Setup) -> list[str]:
@@ -101,21 +95,21 @@ def _sheet_changes(old: Sheet, new: Sheet) -> Iterator[str]:
 
 
 def _list_changes(noun: str, had: list[dict[str, Any]], has: list[dict[str, Any]]) -> Iterator[str]:
-    gone, come = list(had), []
+    removed, added = list(had), []
     for piece in has:
-        if piece in gone:
-            gone.remove(piece)
+        if piece in removed:
+            removed.remove(piece)
         else:
-            come.append(piece)
-    if had != has and not (gone or come):
+            added.append(piece)
+    if had != has and not (removed or added):
         yield f"its {noun} list is in another order"
-    for piece in gone:
-        if successor := next((x for x in come if names.key(x["name"]) == names.key(piece["name"])), None):
-            come.remove(successor)
+    for piece in removed:
+        if successor := next((x for x in added if names.key(x["name"]) == names.key(piece["name"])), None):
+            added.remove(successor)
             yield f"{piece['name']}: {', '.join(_changed(piece, successor))}"
         else:
             yield f"loses the {noun} {piece['name']}"
-    yield from (f"gains the {noun} {piece['name']}" for piece in come)
+    yield from (f"gains the {noun} {piece['name']}" for piece in added)
 
 
 def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
@@ -129,12 +123,10 @@ def _shown(value: object) -> str:
 
 
 def _text_change(what: str, old: str, new: str) -> list[str]:
-    if old == new:
-        return []
-    return [f"{'replaces' if new else 'loses'} the {what} “{old}”" if old else f"gains {what}"]
+    change = f"{'replaces' if new else 'loses'} the {what} “{old}”" if old else f"gains {what}"
+    return [change] if old != new else []
 
 
 def _picture_change(what: str, old: str | None, new: str | None) -> list[str]:
-    if old == new:
-        return []
-    return [f"{'replaces' if new else 'loses'} its {what}" if old else f"gains a {what}"]
+    change = f"{'replaces' if new else 'loses'} its {what}" if old else f"gains a {what}"
+    return [change] if old != new else []

@@ -1,4 +1,4 @@
-"""The messages that stay in the channel: announcements, results and the headings of rounds."""
+"""The messages that stay in the channel: announcements, results and round headings."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from bot.controls.channel import DetailsButton
 from bot.fight.entries import LogEntry, Note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View
-from bot.render.log.brief import goes_without_saying, in_brief
+from bot.render.log.brief import in_brief, is_routine_turn_end
 from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message
 from bot.render.plain import in_words
@@ -19,20 +19,20 @@ from bot.render.turn_controls import turn_rows
 from rules.events import Called, Changed, Closed
 
 _ROOM_FOR_THE_TURN = 400
-"""Kept free in a post, for saying whose turn it is."""
+"""Characters reserved in each post for the line that says whose turn it is."""
 _SHOWN_BY_THE_TRACKER = ("joined", "returned", "map-made")
-"""What is not announced in a spar or duel, so that it begins with no more to read than it must."""
+"""Events that a match does not announce, to keep its opening short. The tracker shows them anyway."""
 
 
 class Post(NamedTuple):
-    """A message for the channel, as it is to stay there."""
+    """A message for the channel. `message` is its final form, without the turn's controls."""
 
     message: Message
     replaces: int | None = None
-    """The `window_step` of the window whose message it is written over."""
+    """The `window_step` of the window message to edit into this post, if any."""
     is_result: bool = False
     with_controls: Message | None = None
-    """How it looks at first, if the turn's next decision is to be made on it."""
+    """The version to send first, if this post carries the turn's controls."""
 
     @property
     def shown(self) -> Message:
@@ -41,9 +41,9 @@ class Post(NamedTuple):
 
 
 def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None, by: int | None) -> list[Post]:
-    """The announcements and results of step `seq`, by the user `by`, in order.
+    """Returns the announcements and results of step `seq`, made by user `by`, in order.
 
-    `window_step` names the message of the exchange that was open before the step, if that can be reused.
+    `window_step` identifies the message of the previously open exchange, if that message can be reused.
     """
     fight, found = view.fight, posts_as_they_stay(view, grouped, seq, window_step)
     if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
@@ -56,21 +56,21 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
 
 
 def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, window_step: int | None = None) -> list[Post]:
-    """As `posts`, with no call to anyone and none of the turn's controls."""
+    """Returns the step's posts in their final form, without the "Over to" mention or the turn's controls."""
     announcements, later = grouped.announcements, grouped.later
     if later and not grouped.finished:
         announcements, later = [], announcements + later
     number = view.fight.public_number(seq)
     found, details = list(_announcements(view, announcements)), DetailsButton(view.id, number, number)
     finished = list(results(view, grouped.finished, details))
-    # A result goes below what was announced before it, and by post it must be a new message to be noticed.
+    # Reuse the window's message, unless announcements must come first or play by post needs a new message.
     if finished and not found and not view.fight.by_post:
         finished[0] = finished[0]._replace(replaces=window_step)
     return [*found, *finished, *results(view, later, details)]
 
 
 def with_turn_controls(view: View, message: Message) -> Message:
-    """The post with who is up, and the controls of the turn."""
+    """Returns the message with the turn's controls, and a line that says whose turn it is."""
     content, card = [message.content, time_to_act(view)], message.card
     if not (view.encounter.decided or view.fight.paused):
         goes_on = f"{escape(view.name(view.encounter.turn))}'s turn goes on."
@@ -84,12 +84,12 @@ def with_turn_controls(view: View, message: Message) -> Message:
 
 
 def moved_below(pings: tuple[int, ...]) -> Message:
-    """What is left, for its mentions, of a window or tracker that has been posted again."""
+    """Returns the stub that keeps the mentions of an old window or tracker after it is reposted."""
     return Message(f"{' '.join(map(mention, pings))} Your move is below.")
 
 
 def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iterator[Post]:
-    """Exchanges that have resolved and what followed them, on as many messages as they need."""
+    """Yields the posts for resolved exchanges and the entries after them."""
     for is_heading, run in groupby(filter(is_public, entries), _is_heading):
         part = list(run)
         if is_heading or not any(isinstance(entry, Closed) for entry in part):
@@ -102,13 +102,13 @@ def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iter
 
 
 def _short_result(view: View, entries: list[LogEntry], details: DetailsButton) -> list[Message]:
-    """The outcome as content, so that a notification has it. The last message also has the dice and the counters."""
-    outcomes, dice, standings = in_brief(view, entries)
+    """Returns a brief result. Outcomes go in the content, so notifications show them; dice and counters go last."""
+    outcomes, dice, counter_lines = in_brief(view, entries)
     if view.plain:
-        texts, card = _pages(view, [*outcomes, *(f"{line}." for line in (*dice, *standings))]), None
+        texts, card = _pages(view, [*outcomes, *(f"{line}." for line in (*dice, *counter_lines))]), None
     else:
         room = (CARD_LIMIT - _ROOM_FOR_THE_TURN) // 2
-        lines = [clip(part, room) for part in (" · ".join(dice), "\n".join(standings)) if part]
+        lines = [clip(part, room) for part in (" · ".join(dice), "\n".join(counter_lines)) if part]
         texts, card = _pages(view, outcomes), Card("\n".join(lines)) if lines else None
     return [*map(Message, texts[:-1]), Message("".join(texts[-1:]), card, ((Button("Details", details),),))]
 
@@ -119,21 +119,20 @@ def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
         if is_heading:
             lines += (f"### Round {escape(note.text or '')}" for note in run if isinstance(note, Note))
         else:
-            lines += narrate(view, (entry for entry in run if _is_told(view, entry)))
+            lines += narrate(view, (entry for entry in run if _is_announced(view, entry)))
     return (Post(Message(page)) for page in _pages(view, lines))
 
 
 def is_public(entry: LogEntry) -> bool:
-    """Whether the channel is told of it: plans are private, and a lobby speaks for itself."""
-    return not (
-        isinstance(entry, Changed | Note) and entry.what in ("planned", "plans-cancelled", "opened", "gave-way")
-    )
+    """Whether the entry is announced in the channel. Plans are private, and a lobby's opening needs no notice."""
+    unannounced = ("planned", "plans-cancelled", "opened", "gave-way")
+    return not (isinstance(entry, Changed | Note) and entry.what in unannounced)
 
 
-def _is_told(view: View, entry: LogEntry) -> bool:
+def _is_announced(view: View, entry: LogEntry) -> bool:
     if not view.fight.mode.has_gm and isinstance(entry, Changed | Called) and entry.what in _SHOWN_BY_THE_TRACKER:
         return False
-    return is_public(entry) and (view.display == "full" or not goes_without_saying(entry))
+    return is_public(entry) and (view.display == "full" or not is_routine_turn_end(entry))
 
 
 def _pages(view: View, lines: Iterable[str]) -> list[str]:

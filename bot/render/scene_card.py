@@ -1,4 +1,4 @@
-"""A scene as its GM sees it, always in private, and the audit trail's line about it."""
+"""The private messages that show a scene to a GM, and the audit line about a scene."""
 
 import zlib
 from collections.abc import Iterator
@@ -13,30 +13,29 @@ from rules.model.grid import area_names
 
 SAVED = "Saved."
 HOW_TO_FILL = "Fill it with /encounter add, /map create, paint and place, and /gm set and remove, each with `scene`."
-_OURS = f"From “{adventure.TITLE}”, which is the bot's own and not the game's authors'. Only GMs see this."
+_READY_MADE_FOOTER = f"From “{adventure.TITLE}”, which is the bot's own and not the game's authors'. Only GMs see this."
 
 
 def checksum(setup: Setup) -> int:
-    """A number that changes with the setup."""
+    """Returns a checksum of the setup, to detect later changes."""
     return zlib.crc32(repr(setup).encode())
 
 
 def shown(scene: Scene, picture: Upload | None, lead: str = "") -> list[Message]:
-    """All of the scene, on as many messages as that takes."""
+    """Returns the messages that show the whole scene."""
     texts = (("To read aloud", scene.intro), ("Your notes", scene.notes))
     lines = [line for title, text in texts if text for line in (f"**{title}**", *quoted(text), "")]
     first, *more = pages([*lines, *_contents(scene.setup)], CARD_LIMIT)
-    own = (
-        Button("Copy", CopySceneButton(scene.id))
-        if scene.is_ready_made
-        else Button("Edit text", EditSceneButton(scene.id))
-    )
-    buttons = _play(scene), Button("Simulate", SimulateSceneButton(scene.id)), own
+    if scene.is_ready_made:
+        edit = Button("Copy", CopySceneButton(scene.id))
+    else:
+        edit = Button("Edit text", EditSceneButton(scene.id))
+    buttons = _play(scene), Button("Simulate", SimulateSceneButton(scene.id)), edit
     return [_message(scene, lead, first, picture, buttons), *(Message(card=Card(page)) for page in more)]
 
 
 def changed(scene: Scene, picture: Upload | None, lead: str) -> Message:
-    """The scene's NPCs and map after a change."""
+    """Returns the reply to an edit: the scene's NPCs and map, with an Undo button."""
     undo = Button("Undo", UndoSceneButton(scene.id, checksum(scene.setup)))
     return _message(scene, lead, clip("\n".join(_contents(scene.setup)), CARD_LIMIT), picture, (_play(scene), undo))
 
@@ -46,9 +45,8 @@ def _play(scene: Scene) -> Button:
 
 
 def _message(scene: Scene, lead: str, text: str, picture: Upload | None, buttons: tuple[Button, ...]) -> Message:
-    card = Card(
-        text, escape(scene.name), _OURS if scene.is_ready_made else "Only GMs see this.", picture and picture.name
-    )
+    footer = _READY_MADE_FOOTER if scene.is_ready_made else "Only GMs see this."
+    card = Card(text, escape(scene.name), footer, picture and picture.name)
     return Message(clip(lead, CONTENT_LIMIT), card, (buttons,), (picture,) if picture else ())
 
 
@@ -65,21 +63,21 @@ def _contents(setup: Setup) -> Iterator[str]:
 
 
 def summary(setup: Setup) -> str:
-    """Plain text on how much is in it."""
+    """Returns plain text such as "3 NPCs, 1 lurking, map 10 by 8"."""
     parts = [plural(len(setup.npcs), "NPC"), *[f"{len(setup.lurkers)} lurking"] * bool(setup.lurkers)]
     return ", ".join([*parts, f"map {setup.grid.width} by {setup.grid.height}" if setup.grid else "no map"])
 
 
 def fitted_to(party: int) -> str:
-    """Says for how many a ready-made scene has been fitted."""
+    """Returns the note that a ready-made scene was scaled to this party size."""
     return f"Fitted to a party of {party}."
 
 
 def chapter_detail(chapter: adventure.Chapter) -> str:
-    """Plain text for a list of scenes."""
+    """Returns the plain-text description of a ready-made scene, for a list of scenes."""
     return f"ready-made, {-chapter.id} of {len(adventure.CHAPTERS)}: {chapter.teaches}"
 
 
 def audit(done: str, scene: Scene) -> str:
-    """The trail's line, for a word such as Made."""
+    """Returns the audit line for a change to a scene. `done` is a verb such as "Made"."""
     return f"{done} the scene {bold(scene.name)}: {summary(scene.setup)}."

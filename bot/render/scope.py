@@ -1,4 +1,4 @@
-"""Tying a control to the fight, or to the moment, that its message shows."""
+"""Ties a control to a fight, turn or moment, so that stale presses can be detected."""
 
 from typing import TypedDict
 
@@ -16,22 +16,22 @@ class Scope(TypedDict):
 
 
 def this_fight(view: View) -> Scope:
-    """For a control that works for as long as the fight is in its channel."""
+    """Returns the scope of a control that works as long as the fight is in its channel."""
     return {"encounter_id": view.id, "moment": 0}
 
 
 def this_turn(view: View) -> Scope:
-    """For the button that ends the present turn."""
+    """Returns the scope of the End turn button, which works for the current turn."""
     return {"encounter_id": view.id, "moment": view.fight.public_turn}
 
 
 def this_moment(view: View) -> Scope:
-    """For a control that works only in the open window, or until the fighter whose turn it is has acted."""
+    """Returns the scope of a control that works only in the open window, or until the current fighter acts."""
     return {"encounter_id": view.id, "moment": view.fight.public_moment}
 
 
 def is_spent(control: Control, fight: Fight) -> bool:
-    """Whether the control can never work again in that fight."""
+    """Whether the control is stale and can never work again in this fight."""
     if isinstance(control, StartButton):
         return fight.ended or fight.encounter.phase != "setup"
     now = fight.public_turn if isinstance(control, EndTurnButton) else fight.public_moment

@@ -1,10 +1,10 @@
-"""Character sheets, and one fighter at length."""
+"""Formats character sheets, and the detailed status of one fighter."""
 
 from collections.abc import Iterator
 
 from bot.fight.visible import View, state_word
 from bot.render import counters
-from bot.render.log.narration import allowance as tell_allowance
+from bot.render.log import narration
 from bot.render.message import CARD_LIMIT, Card
 from bot.render.text import bold, clip, escape, listing, plural, quoted
 from bot.store.characters import Character
@@ -20,17 +20,14 @@ from rules.points.prices import points
 
 
 def speed(sheet: Sheet) -> str:
-    """The speed as it is typed: a number, or a fraction for a slow fighter."""
+    """Formats the speed as users type it: "3", or "1/2" for a slow fighter."""
     return f"1/{sheet.slow}" if sheet.slow > 1 else str(sheet.speed)
 
 
 def weapon(w: Weapon) -> str:
-    """The weapon's numbers as plain text, without its name."""
-    parts = [
-        f"combat {w.combat}",
-        f"power {half(w.power)}-{w.power}" if w.kind == "melee" else f"power {w.power}",
-        w.sharpness,
-    ]
+    """Formats the weapon's numbers as plain text, without its name."""
+    power = f"{half(w.power)}-{w.power}" if w.kind == "melee" else w.power
+    parts = [f"combat {w.combat}", f"power {power}", w.sharpness]
     parts.append(f"reach {w.reach:g} m" if w.kind == "melee" else f"{w.kind}, range {w.range:g} m")
     parts += [f"{w.loaded} of {w.shots} shots"] if w.kind == "gun" else []
     parts += {0: ["natural"], 1: [], 2: ["two hands"]}[w.hands]
@@ -38,12 +35,12 @@ def weapon(w: Weapon) -> str:
 
 
 def armor(piece: Armor) -> str:
-    """The armor's numbers as plain text, without its name."""
+    """Formats the armor's numbers as plain text, without its name."""
     return f"cover {piece.cover}, absorbs {piece.absorption}"
 
 
 def manoeuvre(x: Manoeuvre, *, with_secrets: bool = True) -> str:
-    """The manoeuvre's numbers and effect as plain text, without its name."""
+    """Formats the manoeuvre's numbers and effect as plain text, without its name."""
     parts = [x.cost, "no roll" if x.helps else f"combat {x.combat}"]
     parts += [f"power {x.power}", x.sharpness] if x.power else []
     parts += [f"reach {x.reach:g} m", *([f"up to {x.targets} targets"] if x.targets > 1 else [])]
@@ -56,29 +53,25 @@ def manoeuvre(x: Manoeuvre, *, with_secrets: bool = True) -> str:
 
 
 def numbers(sheet: Sheet) -> dict[str, str]:
-    """The sheet's numbers as text, by the names that they have in a file."""
+    """Returns the sheet's numbers as text, keyed by their field names in a sheet file."""
+    other_fields = ("stride", "swimming", "flying", "reach", "swim_skill", "regeneration")
     return {
         "health": str(sheet.health),
         "speed": speed(sheet),
         **{field: f"{getattr(sheet, field):g}" for field in ("power", "agility")},
         "grappling": str(sheet.grapple),
-        **{
-            field: f"{getattr(sheet, field):g}"
-            for field in ("stride", "swimming", "flying", "reach", "swim_skill", "regeneration")
-        },
+        **{field: f"{getattr(sheet, field):g}" for field in other_fields},
     }
 
 
 def sheet_lines(sheet: Sheet, *, with_secrets: bool = True) -> Iterator[str]:
-    """The sheet's numbers and gear, as lines of Markdown."""
+    """Yields the sheet's numbers and gear as lines of Markdown."""
     yield f"Health **{sheet.health}** · speed **{speed(sheet)}** · health/speed **{sheet.health_per_speed}**"
     yield f"Power {half(sheet.power)}-{sheet.power} · agility {sheet.agility} · grappling {sheet.grapple}"
     metres = {"Stride": sheet.stride, "swimming": sheet.swimming, "flying": sheet.flying, "reach": sheet.reach}
-    knacks = {"swim skill": sheet.swim_skill, "regeneration": sheet.regeneration}
-    yield " · ".join(
-        [f"{way} {far:g} m" for way, far in metres.items() if far or way == "Stride"]
-        + [f"{knack} {level}" for knack, level in knacks.items() if level]
-    )
+    levels = {"swim skill": sheet.swim_skill, "regeneration": sheet.regeneration}
+    distances = [f"{way} {far:g} m" for way, far in metres.items() if far or way == "Stride"]
+    yield " · ".join(distances + [f"{name} {level}" for name, level in levels.items() if level])
     yield from (f"🗡️ {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
     yield from (f"🛡️ {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
     yield from (f"💫 {bold(x.name)}: {escape(manoeuvre(x, with_secrets=with_secrets))}" for x in sheet.manoeuvres)
@@ -87,7 +80,7 @@ def sheet_lines(sheet: Sheet, *, with_secrets: bool = True) -> Iterator[str]:
 
 
 def points_line(sheet: Sheet, balance: PointBalance = EMPTY_BALANCE, budget: int = 0) -> str:
-    """What the sheet costs, and with a `budget` what is left of it."""
+    """Returns a line with the sheet's cost and, if there is a `budget`, the points left."""
     has = [f"budget {budget}"] if budget else []
     has += [f"awarded {balance.awarded}"] if balance.awarded else []
     has += [f"given {given}"] if budget and (given := balance.given(sheet)) else []
@@ -97,9 +90,9 @@ def points_line(sheet: Sheet, balance: PointBalance = EMPTY_BALANCE, budget: int
 
 
 def character_card(character: Character, budget: int, *, with_secrets: bool = True) -> Card:
-    """The sheet, with its points under the campaign's `budget`, whose it is, and its damage.
+    """Returns a card with the character's sheet, points, owner and damage.
 
-    Its notes, and the secret effects of its manoeuvres, are there only `with_secrets`.
+    Notes and the secret effects of manoeuvres are included only if `with_secrets` is true.
     """
     notes = ["NPC sheet" if character.npc else f"Played by <@{character.owner}>"]
     notes += [f"damage {character.damage}"] if character.damage and not character.encounter else []
@@ -112,12 +105,10 @@ def character_card(character: Character, budget: int, *, with_secrets: bool = Tr
 
 
 def differences(old: Sheet, new: Sheet) -> str:
-    """What has changed between two sheets, as Markdown for the audit trail."""
+    """Describes the changes between two sheets, as Markdown for the audit trail."""
     before, after = numbers(old), numbers(new)
     changes = [f"name {escape(old.name)} → {escape(new.name)}"] if old.name != new.name else []
-    changes += [
-        f"{escape(field)} {before[field]} → {value}" for field, value in after.items() if before[field] != value
-    ]
+    changes += [f"{escape(key)} {before[key]} → {value}" for key, value in after.items() if before[key] != value]
     for sign, one, other in (("−", old, new), ("+", new, old)):
         changes += [f"{sign} {escape(w.name)} ({w.slot}, {weapon(w)})" for w in one.weapons if w not in other.weapons]
         changes += [f"{sign} {escape(piece.name)} ({armor(piece)})" for piece in one.armor if piece not in other.armor]
@@ -130,14 +121,14 @@ def differences(old: Sheet, new: Sheet) -> str:
 
 
 def planned(view: View, fighter: Fighter, action: Action) -> str:
-    """One action of a formation plan, in words."""
-    deed = BY_WORD[action.word][0]
-    what = f"“{escape(action.description)}”" if action.description else deed.name
+    """Describes one action of a formation plan."""
+    action_type = BY_WORD[action.word][0]
+    what = f"“{escape(action.description)}”" if action.description else action_type.name
     if action.weapon:
-        what = escape(action.weapon) if deed.family == "manoeuvre" else f"{what} with {escape(action.weapon)}"
+        what = escape(action.weapon) if action_type.family == "manoeuvre" else f"{what} with {escape(action.weapon)}"
     if action.target is not None:
         what += f" on {listing([escape(view.name(id)) for id in action.targets])}"
-    elif deed.contest and not is_helping(fighter.sheet, action):
+    elif action_type.contest and not is_helping(fighter.sheet, action):
         what += " on the leader's target"
     for words, place in (("toward", action.toward), ("away from", action.away_from)):
         what += "" if place is None else f", {words} {escape(view.name(place))}"
@@ -149,7 +140,7 @@ def planned(view: View, fighter: Fighter, action: Action) -> str:
 
 
 def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
-    """The fighter's formation plans as numbered lists, the one under way first."""
+    """Yields the fighter's formation plans as numbered lists, starting with the plan in progress."""
     if left := view.encounter.formation.get(fighter.id):
         yield f"{bold(fighter.name)} still has, this turn:"
         yield from (f"{n}. {planned(view, fighter, action)}" for n, action in enumerate(left, 1))
@@ -160,7 +151,7 @@ def plan_lines(view: View, fighter: Fighter) -> Iterator[str]:
 
 
 def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
-    """One fighter at length. Its sheet, plans and reactions are shown only if it is the viewer's `own`."""
+    """Returns one fighter's detailed status. The sheet, plans and reactions are included only if `own` is true."""
     state = [*([f"on {square_name(fighter.square)}"] if fighter.square else []), *counters.conditions(view, fighter)]
     if fighter.id in view.secret:
         lines = [" · ".join([state_word(fighter), *state]), "The GM keeps its numbers hidden."]
@@ -175,7 +166,8 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
     if own:
         seat = view.fight.seats[fighter.id]
         uses = [f"{escape(x.name)} {fighter.uses_left(x)}" for x in fighter.sheet.manoeuvres if x.uses]
-        lines += [] if fighter.hold else [f"Before an action it {tell_allowance(allowance(view.encounter, fighter))}."]
+        if not fighter.hold:
+            lines.append(f"Before an action it {narration.allowance(allowance(view.encounter, fighter))}.")
         lines += [
             f"Reactions: {seat.mode}, keeping {seat.keep}",
             *(["Until its next turn it is asked only if attacked."] * (fighter.id in view.fight.only_if_attacked)),
@@ -186,6 +178,5 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
             "",
             *plan_lines(view, fighter),
         ]
-    return Card(
-        clip("\n".join(lines).strip(), CARD_LIMIT), escape(fighter.name), None if view.plain else counters.LEGEND
-    )
+    footer = None if view.plain else counters.LEGEND
+    return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(fighter.name), footer)

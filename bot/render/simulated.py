@@ -1,4 +1,4 @@
-"""A simulation's result as figures, in words and as JSON."""
+"""Formats a simulation's result as chart data, text and JSON."""
 
 import math
 from collections import Counter
@@ -16,7 +16,7 @@ _UNDECIDED = "Undecided"
 
 
 class Bar(NamedTuple):
-    """A share of the fights, and its 95% interval if that is given."""
+    """One bar of the chart: a fraction of the fights, with an optional 95% interval."""
 
     label: str
     share: float
@@ -24,7 +24,7 @@ class Bar(NamedTuple):
 
     @property
     def figure(self) -> str:
-        """Such as "62% (59-65)". The interval is rounded outward."""
+        """The value as text, such as "62% (59-65)". The interval is rounded outward."""
         if self.interval is None:
             return percent(self.share)
         low, high = (round(100 * end, 6) for end in self.interval)
@@ -32,34 +32,34 @@ class Bar(NamedTuple):
 
 
 class Run(NamedTuple):
-    """The fights that were played in one way, under its title."""
+    """The title and totals of one variant of a simulation."""
 
     title: str
     totals: Totals
 
 
 class Simulated(NamedTuple):
-    """A simulation that is over. `timed_out`: the time limit came before as many fights as were wanted."""
+    """A finished simulation. `timed_out` means that the time limit came before all the fights were played."""
 
     encounter: Encounter
     runs: list[Run]
     timed_out: bool
 
     def wins(self, totals: Totals) -> list[Bar]:
-        """A bar for each side, and one for the fights that nobody won."""
+        """Returns a bar for each side's wins, plus one for undecided fights if there were any."""
         sides = self._sides()
         outcomes: list[str | None] = [*sides, *([None] if totals.wins[None] else [])]
         return [Bar(side or _UNDECIDED, totals.wins[side] / totals.fights, totals.interval(side)) for side in outcomes]
 
     def falls(self, totals: Totals) -> list[Bar]:
-        """A bar for each fighter, in the encounter's order: how often it was down at the end."""
+        """Returns a bar for how often each fighter was down at the end, in the encounter's order."""
         return [Bar(fighter.name, totals.falls[fighter.id] / totals.fights) for fighter in self.encounter]
 
     def _sides(self) -> list[str]:
         return list(dict.fromkeys(fighter.side for fighter in self.encounter))
 
     def as_json(self) -> dict[str, Any]:
-        """The first run, for programs."""
+        """Returns the first run's results, ready to be written as JSON."""
         totals = self.runs[0].totals
         return {
             "fights": totals.fights,
@@ -74,7 +74,7 @@ class Simulated(NamedTuple):
 
 
 def short_labels(bars: list[Bar], *, latin: bool = False) -> list[Bar]:
-    """The bars with labels that are short and still differ. Those that would not are numbered in their order."""
+    """Shortens the bars' labels, and numbers any that become identical. `latin` transliterates them to ASCII."""
     spelled = (anyascii(bar.label).strip() or "?" if latin else bar.label for bar in bars)
     labels = [shorten(label, _LONGEST_LABEL).replace("…", "..." if latin else "…") for label in spelled]
     alike, seen = Counter(labels), Counter[str]()
@@ -86,7 +86,7 @@ def short_labels(bars: list[Bar], *, latin: bool = False) -> list[Bar]:
 
 
 def summary(simulated: Simulated, relabel: Callable[[list[Bar]], list[Bar]] = list) -> Iterator[str]:
-    """The result as lines of plain text, with an empty one after each run but the last."""
+    """Yields the result as lines of plain text, with an empty line between runs."""
     for n, (title, totals) in enumerate(simulated.runs):
         yield from [""] * bool(n)
         lead = f"{title}, " if title else ""

@@ -1,4 +1,4 @@
-"""Text that is safe to send, and fits."""
+"""Escapes, truncates and formats text for Discord."""
 
 import re
 import textwrap
@@ -9,7 +9,7 @@ from functools import lru_cache
 from anyascii import anyascii
 
 BELOW = "\n\u2003"
-"""Begins an indented line of detail. Small print (-#) is not shown as such in every embed."""
+"""Starts an indented detail line. Discord's small print (-#) is not used because some embeds do not render it."""
 _LONGEST_QUOTED = 700
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
@@ -20,44 +20,44 @@ _RIGHT_TO_LEFT = re.compile(rf"{_LETTER}(?:[ \d'’\"\u200c\u200d-]*{_LETTER})*(
 
 @lru_cache(maxsize=2048)
 def escape(text: str) -> str:
-    """Users' text as text: one line, with no markup, mention, timestamp or link."""
+    """Makes user text safe to send: one line, with no markup, mention, timestamp or link."""
     line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return isolate(_LINKS.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\.", line)))
 
 
 def quoted(text: str) -> list[str]:
-    """Users' text of several lines as a quotation, in lines that each fit a message however much is escaped."""
+    """Formats multi-line user text as a quotation, wrapped so that each line fits a message even after escaping."""
     lines = (part for line in text.splitlines() for part in textwrap.wrap(line, _LONGEST_QUOTED) or ["\u200b"])
     return [f"> {escape(line)}" for line in lines]
 
 
 def isolate(text: str) -> str:
-    """Sets each right-to-left name apart, with its copy's number, so that it cannot reorder what stands beside it."""
+    """Wraps each right-to-left name and its number in Unicode isolates, so it cannot reorder the text around it."""
     return text if text.isascii() else _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", text)
 
 
 def bold(text: str) -> str:
-    """Users' text, escaped and in bold."""
+    """Returns user text escaped and in bold."""
     return f"**{escape(text)}**"
 
 
 def mention(user: int | None) -> str:
-    """The user, as Discord shows a mention of them. It notifies only those in a message's `pings`."""
+    """Returns a mention of the user. It notifies them only if they are in the message's `pings`."""
     return f"<@{user}>" if user else "someone"
 
 
 def role_mention(role: int) -> str:
-    """The role, as Discord shows a mention of it."""
+    """Returns a mention of the role."""
     return f"<@&{role}>"
 
 
 def length(text: str) -> int:
-    """The text's length in UTF-16 units, the stricter of the two ways to count."""
+    """Returns the length in UTF-16 code units, which is never less than the length in characters."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def clip(text: str, limit: int) -> str:
-    """The text, cut to the limit with an ellipsis if it is longer."""
+    """Truncates the text to `limit`, ending with an ellipsis if anything was cut."""
     if length(text) <= limit:
         return text
     kept = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
@@ -65,12 +65,12 @@ def clip(text: str, limit: int) -> str:
 
 
 def shorten(name: str, limit: int) -> str:
-    """The name, cut in the middle if it is too long: copies differ only in their last characters."""
+    """Shortens a long name in the middle, because copies differ only in their last characters."""
     return name if length(name) <= limit else clip(name, limit - length(name[-3:])) + name[-3:].strip()
 
 
 def pages(lines: Iterable[str], limit: int) -> list[str]:
-    """Whole lines, as many to a page as fit."""
+    """Packs whole lines into pages of at most `limit` characters."""
     done: list[str] = []
     room = -1
     for line in (clip(line, limit) for line in lines):
@@ -85,22 +85,22 @@ def pages(lines: Iterable[str], limit: int) -> list[str]:
 
 
 def plural(count: int, noun: str) -> str:
-    """Such as "1 action" or "2 actions"."""
+    """Returns text such as "1 action" or "2 actions"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:
-    """Such as "A, B and C". Beyond the first `most`, the rest are counted."""
+    """Joins items as "A, B and C". Items after the first `most` become "and 3 more"."""
     if len(items) > most:
         return f"{', '.join(items[:most])} and {len(items) - most} more"
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def percent(chance: Fraction | float) -> str:
-    """The chance in whole percent."""
+    """Formats the chance as a whole percentage."""
     return f"{float(chance):.0%}"
 
 
 def file_name(name: str, suffix: str) -> str:
-    """A name for a file that any system takes."""
+    """Returns a file name that is safe on any system: "Old Tom" becomes "old-tom" plus the suffix."""
     return (re.sub(r"[^a-z0-9]+", "-", anyascii(name).lower()).strip("-")[:40] or "export") + suffix

@@ -1,4 +1,4 @@
-"""The tracker, which before the fight starts is its lobby."""
+"""The tracker, a fight's status message. Before the fight starts, it shows the lobby."""
 
 from bot import durations
 from bot.controls.channel import (
@@ -31,12 +31,12 @@ from rules.model.grid import square_name
 _COLOUR = 0x5865F2
 _ROOM_IN_PLAIN = CONTENT_LIMIT - 400
 _HOW_TO_JOIN = "Press **Join** to take part. The GM adds foes and presses **Start**."
-_STOPS = {"undo": "after an undo", "stand-off": "at a stand-off", "endless": "with no end in sight"}
+_STOP_REASONS = {"undo": "after an undo", "stand-off": "at a stand-off", "endless": "with no end in sight"}
 _LEGEND = "● unused ○ used ✕/n lost per n wounds"
 
 
 def tracker(view: View, *, with_the_turn: bool = True) -> Message:
-    """The message that shows the whole fight, or the lobby. It has the turn's controls only `with_the_turn`."""
+    """Returns the tracker or lobby message. It includes the turn's controls only if `with_the_turn` is true."""
     fight = view.fight
     card = overview(view, _ROOM_IN_PLAIN if view.plain else CARD_LIMIT)
     rows = tracker_rows(view, with_the_turn=with_the_turn)
@@ -51,7 +51,7 @@ def tracker(view: View, *, with_the_turn: bool = True) -> Message:
 
 
 def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
-    """The tracker's controls, or the lobby's."""
+    """Returns the controls of the tracker or lobby."""
     taking_over = take_over_buttons(view, with_the_turn=with_the_turn)
     if view.encounter.phase == "setup":
         lobby = _lobby_buttons(view) if view.fight.mode.has_gm else match_lobby_buttons(view)
@@ -61,7 +61,7 @@ def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
 
 
 def overview(view: View, room: int) -> Card:
-    """The tracker's card, with at most `room` characters of text. Only the first round explains its marks."""
+    """Returns the tracker's card, with at most `room` characters of text. The legend appears only in round 1."""
     fight, encounter = view.fight, view.encounter
     picture = map_file_name(view) if encounter.grid else None
     if encounter.phase == "setup":
@@ -75,7 +75,7 @@ def overview(view: View, room: int) -> Card:
 
 
 def time_to_act(view: View) -> str:
-    """A line on when the turn ends by itself, or nothing if it does not."""
+    """Returns a line that says when the turn times out, or "" if it does not."""
     fight = view.fight
     if not (fight.turn_limit and fight.deadline and fight.decider) or fight.window or fight.order:
         return ""
@@ -99,7 +99,7 @@ def _whose_move(view: View, user: int, is_reminder: bool) -> str:
 
 
 def pace(fight: Fight) -> str:
-    """How long windows and turns last, in words."""
+    """Describes how long windows and turns last."""
     by_post = " (play by post)" if fight.by_post else ""
     limit = f", and a turn ends after {durations.tell(fight.turn_limit)} of silence" if fight.turn_limit else ""
     return f"windows last {durations.tell(fight.window_seconds)}{by_post}{limit}"
@@ -110,7 +110,7 @@ def _headlines(view: View) -> list[str]:
     if view.fight.paused:
         lines.append("⏸️ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
     if view.fight.stopped and not view.encounter.decided:
-        lines.append(f"⏸️ **Autoplay has stopped** {_STOPS[view.fight.stopped]}, until **Resume**.")
+        lines.append(f"⏸️ **Autoplay has stopped** {_STOP_REASONS[view.fight.stopped]}, until **Resume**.")
     if view.encounter.decided:
         winners = next(iter(view.encounter.sides_in_fight), None)
         lines.append(f"🏁 **Decided** for {escape(winners)}." if winners else "🏁 **Nobody is awake.**")
@@ -118,16 +118,16 @@ def _headlines(view: View) -> list[str]:
 
 
 def _roster(view: View, head: list[str], room: int) -> str:
-    """A line for each fighter, shortened in steps until all of it fits."""
+    """Returns a line for each fighter, trying shorter formats until the text fits in `room`."""
     foot = []
-    needs_a_key = view.encounter.phase == "setup" or set(view.sides) - {PARTY, FOES}
-    if needs_a_key and view.sides and view.fight.mode.has_gm and not view.plain:
+    needs_a_legend = view.encounter.phase == "setup" or set(view.sides) - {PARTY, FOES}
+    if needs_a_legend and view.sides and view.fight.mode.has_gm and not view.plain:
         sides = (f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
         foot = ["", f"Sides: {' · '.join(sides)}"]
     if view.encounter.phase == "setup" and view.fight.mode.has_gm and (totals := counters.side_points(view)):
         foot = [*(foot or [""]), totals]
-    for style in (_in_full, _without_conditions, _tersely):
-        lines = [_marks(view, fighter) + style(view, fighter) for fighter in view.encounter]
+    for style in (_full_line, _line_without_conditions, _shortest_line):
+        lines = [_line_prefix(view, fighter) + style(view, fighter) for fighter in view.encounter]
         text = "\n".join([*head, *([""] if head and lines else []), *lines, *foot])
         if length(text) <= room:
             return text or "Nobody is in the fight."
@@ -135,22 +135,22 @@ def _roster(view: View, head: list[str], room: int) -> str:
     return clip(text, room - len(rest)).rpartition("\n")[0] + rest
 
 
-def _marks(view: View, fighter: Fighter) -> str:
+def _line_prefix(view: View, fighter: Fighter) -> str:
     if view.plain:
         return ""
     turn = "▶️ " if fighter.id == view.encounter.turn and not view.fight.match_is_over else ""
     return turn + counters.shape(view, fighter.side) + (f" `{view.label(fighter.id)}` " if view.encounter.grid else " ")
 
 
-def _in_full(view: View, fighter: Fighter) -> str:
+def _full_line(view: View, fighter: Fighter) -> str:
     conditions = " · ".join(counters.conditions(view, fighter, briefly=True))
     gap = " · " if view.plain else BELOW
-    return _without_conditions(view, fighter) + (gap + conditions if conditions else "")
+    return _line_without_conditions(view, fighter) + (gap + conditions if conditions else "")
 
 
-def _without_conditions(view: View, fighter: Fighter) -> str:
+def _line_without_conditions(view: View, fighter: Fighter) -> str:
     if view.plain:
-        return _in_words(view, fighter)
+        return _plain_line(view, fighter)
     name, sheet = bold(fighter.name) if fighter.awake else f"~~{escape(fighter.name)}~~", fighter.sheet
     name += " 🤖" * (view.fight.seats[fighter.id].autoplay != "off")
     if fighter.id in view.secret:
@@ -160,7 +160,7 @@ def _without_conditions(view: View, fighter: Fighter) -> str:
     return f"{name} {counters.summary(view, Tally.of(fighter))}{health} {step}"
 
 
-def _in_words(view: View, fighter: Fighter) -> str:
+def _plain_line(view: View, fighter: Fighter) -> str:
     place, sheet = f", on {square_name(fighter.square)}" if fighter.square else "", fighter.sheet
     autoplayed = ", autoplayed" * (view.fight.seats[fighter.id].autoplay != "off")
     name = f"{bold(fighter.name)} ({escape(fighter.side)}{autoplayed}{place})"
@@ -171,7 +171,7 @@ def _in_words(view: View, fighter: Fighter) -> str:
     return f"{name} {counters.summary(view, Tally.of(fighter))}{health}, {step}"
 
 
-def _tersely(view: View, fighter: Fighter) -> str:
+def _shortest_line(view: View, fighter: Fighter) -> str:
     name = escape(shorten(fighter.name, 16 if view.plain else 11))
     name += f", {square_name(fighter.square)}" if view.plain and fighter.square else ""
     if fighter.id in view.secret:

@@ -1,4 +1,4 @@
-"""The controls of a turn, which go on the channel's last message: one-tap attacks, targets, and the rest."""
+"""The controls of a turn, shown on the channel's last message: one-tap attacks, the target select and buttons."""
 
 from bot.controls.channel import (
     ActButton,
@@ -28,11 +28,11 @@ from rules.policy.suggestions import enemies_of, suggest
 
 _MARK = "⚔️"
 _LONGEST_NAME = 24
-"""So that a weapon, a style and a target fit one label."""
+"""Short enough that a weapon, a style and a target fit in one button label."""
 
 
 def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
-    """All the controls of the turn, in at most four rows. `more` follow End turn."""
+    """Returns the turn's controls in at most four rows. The `more` buttons go after End turn."""
     here, fight, holder = this_fight(view), view.fight, view.encounter.holder
     if fight.match_is_over:
         onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
@@ -45,7 +45,7 @@ def turn_rows(view: View, *more: Button) -> tuple[Row, ...]:
         Button("Act", ActButton(**here)),
         Button("End turn", EndTurnButton(**this_turn(view)), "success"),
     )
-    return tuple(row for row in (*_next_decision(view), (*always, *more), _seldom(view)) if row)
+    return tuple(row for row in (*_next_decision(view), (*always, *more), _occasional_buttons(view)) if row)
 
 
 def _is_the_bots_turn(view: View) -> bool:
@@ -58,7 +58,7 @@ def _take_over_button(view: View, fighter: Fighter) -> Button:
 
 
 def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
-    """The tracker's button for players whose fighters the bot plays, unless the turn's controls on it have theirs."""
+    """Returns the tracker's Take over button for autoplayed players, leaving out one the turn's controls offer."""
     seats, offered = view.fight.seats, view.encounter.turn if with_the_turn and _is_the_bots_turn(view) else None
     played = [x for x in view.encounter if seats[x.id].user and seats[x.id].autoplay != "off" and x.id != offered]
     if len(played) > 1:
@@ -67,12 +67,12 @@ def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
 
 
 def has_a_next_scene(fight: Fight) -> bool:
-    """Whether the party has won a scene of the adventure that is not its last."""
+    """Whether the party has won a scene of the ready-made adventure, and another scene follows."""
     return fight.party_has_won and fight.match is not None and adventure.after(fight.match.scene) is not None
 
 
 def resume_button(view: View) -> Button:
-    """For the GM, while play is paused or autoplay has stopped."""
+    """Returns the Resume button, shown while play is paused or autoplay has stopped."""
     return Button("Resume", ResumeButton(**this_fight(view)), "primary")
 
 
@@ -85,7 +85,7 @@ def _next_decision(view: View) -> list[Row]:
         return [(resume_button(view),)]
     if holder is None or not holder.in_fight or not (view.fight.mode.has_gm or view.fight.seats[holder.id].user):
         return []
-    buttons, targets = _blind_choices(view, holder) if holder.id in view.secret else _choices(view, holder)
+    buttons, targets = _secret_choices(view, holder) if holder.id in view.secret else _choices(view, holder)
     select = Select("Attack a target…", TargetChoice(holder.id, **this_moment(view)), tuple(targets))
     return [tuple(buttons), *([select] if targets else [])]
 
@@ -99,28 +99,22 @@ def _choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
         control = OneTapButton(holder.id, target, action.word, name_key(action.weapon), **this_moment(view))
         more = f" and {len(others)} more" if (others := prepared.further_targets) else ""
         buttons.append(Button(_label(view, _name_of(prepared), target) + more, control, "secondary" if n else "danger"))
-    targets = [
-        Option(
-            prepared.attempt.target.name,
-            str(prepared.attempt.target.id),
-            f"{_name_of(prepared)} · {counters.wounds_in_brief(view, prepared.attempt.target)}",
-        )
-        for prepared in by_target
-    ]
+    targets = []
+    for prepared in by_target:
+        enemy = prepared.attempt.target
+        detail = f"{_name_of(prepared)} · {counters.wounds_in_brief(view, enemy)}"
+        targets.append(Option(enemy.name, str(enemy.id), detail))
     return buttons, targets
 
 
-def _blind_choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
-    """For a hidden fighter: which attacks it can pay for, and whom it can reach, would tell its numbers."""
+def _secret_choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
+    """Returns generic choices for a hidden fighter, since listing its legal attacks would reveal its numbers."""
     enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))
-    buttons = [
-        Button(
-            f"{_MARK} Go for {shorten(enemy.name, _LONGEST_NAME)}",
-            OneTapButton(holder.id, enemy.id, **this_moment(view)),
-            "secondary" if n else "danger",
-        )
-        for n, enemy in enumerate(enemies[:3])
-    ]
+    buttons = []
+    for n, enemy in enumerate(enemies[:3]):
+        label = f"{_MARK} Go for {shorten(enemy.name, _LONGEST_NAME)}"
+        control = OneTapButton(holder.id, enemy.id, **this_moment(view))
+        buttons.append(Button(label, control, "secondary" if n else "danger"))
     return buttons, [Option(enemy.name, str(enemy.id), counters.wounds_in_brief(view, enemy)) for enemy in enemies]
 
 
@@ -143,8 +137,7 @@ def _label(view: View, what: str, target: int) -> str:
     return f"{_MARK} {what} {joint} {shorten(view.name(target), _LONGEST_NAME)}"
 
 
-def _seldom(view: View) -> tuple[Button, ...]:
-    """The buttons that only some turns need."""
+def _occasional_buttons(view: View) -> tuple[Button, ...]:
     now, encounter = this_moment(view), view.encounter
     loose = [fighter for fighter in encounter if fighter.hold and fighter.hold.may_let_go][:3]
     return (

@@ -1,4 +1,4 @@
-"""The message of an exchange whose window is open."""
+"""Renders the message of an open window: the declared actions, the deadlines and the buttons."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -31,16 +31,16 @@ _COLOUR = 0xE8A33D
 _STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}
 _MOST_WAITS = 4
 _ROOM_FOR_ACTIONS = 700
-"""In the content, where the waits and the stakes must fit too."""
+"""Characters for the actions in the message content, which must also hold the deadlines and the stakes."""
 
 
 def window(view: View) -> Message | None:
-    """The message of the open window, with its buttons. None if there is none."""
+    """Returns the open window's message with its buttons, or None if no window is open."""
     fight = view.fight
     if not fight.open_exchange or fight.window is None:
         return None
     actions, card = _actions(view)
-    content, rows = [*actions, *_waits(view)], [_answers(view)]
+    content, rows = [*actions, *_deadline_lines(view)], [_answer_buttons(view)]
     for deed in awaiting_stakes(view.encounter)[:1] if fight.mode.has_gm else []:
         victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
         content.append(f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?")
@@ -57,27 +57,27 @@ def window(view: View) -> Message | None:
 
 
 def _actions(view: View) -> tuple[list[str], Card | None]:
-    """What has been declared: the lines for the content, and a card of what each action costs and allows."""
+    """Returns the declared actions as content lines, and a card with each action's cost and movement."""
     if view.display == "full":
-        return [], Card("\n".join(_fitted(narrate(view, view.fight.open_exchange), CARD_LIMIT)), colour=_COLOUR)
+        return [], Card("\n".join(_truncated(narrate(view, view.fight.open_exchange), CARD_LIMIT)), colour=_COLOUR)
     lines, details = [], []
     for entry in view.fight.open_exchange:
         for told in () if isinstance(entry, Passed) else narrate(view, [entry]):
             line, _, detail = told.partition(BELOW)
             lines.append(line)
             details += [f"{escape(view.name(getattr(entry, 'fighter', None)))}: {detail}"] if detail else []
-    card = Card("\n".join(_fitted(details, _ROOM_FOR_ACTIONS)), colour=_COLOUR) if details else None
-    return _fitted(lines, _ROOM_FOR_ACTIONS), card
+    card = Card("\n".join(_truncated(details, _ROOM_FOR_ACTIONS)), colour=_COLOUR) if details else None
+    return _truncated(lines, _ROOM_FOR_ACTIONS), card
 
 
-def _fitted(lines: list[str], room: int) -> list[str]:
-    """The first line and the latest ones, as many as fit."""
+def _truncated(lines: list[str], room: int) -> list[str]:
+    """Drops the oldest lines after the first until the text fits in `room`."""
     while len(lines) > 2 and length("\n".join(lines)) > room:
         lines[1:3] = ["… (all of it is in /encounter log)"]
     return lines
 
 
-def _answers(view: View) -> Row:
+def _answer_buttons(view: View) -> Row:
     now = this_moment(view)
     return (
         Button("Strike", StrikeButton(**now), "danger"),
@@ -88,8 +88,8 @@ def _answers(view: View) -> Row:
     )
 
 
-def _waits(view: View) -> Iterator[str]:
-    """Who may answer, and how long each has: a line for those who share a deadline, the called on first."""
+def _deadline_lines(view: View) -> Iterator[str]:
+    """Yields who may answer and by when, one line per deadline, with bystanders last."""
     fight, encounter = view.fight, view.encounter
     assert fight.window is not None
     if fight.paused or fight.deadline is None:
@@ -115,14 +115,14 @@ def _waits(view: View) -> Iterator[str]:
 
 
 def _time(view: View, until: float) -> str:
-    """The length in words too, since a client's countdown can freeze."""
+    """Formats a deadline as both a duration and a countdown, since a client's countdown can freeze."""
     fight = view.fight
     began = fight.since + REMIND_AFTER * fight.window_seconds if fight.reminded else fight.since
     return f"{durations.tell(max(1, round(until - began)))}, ending <t:{until:.0f}:R>."
 
 
 def _roll_for(view: View, deed: Declaration) -> str:
-    """What an improvised deed will roll, for the GM who sets its stakes."""
+    """Describes an improvised deed's roll, for the GM who sets its stakes."""
     action = deed.action
     if not has_a_roll(action):
         return "There is **no roll**: it has no target and no difficulty, so it succeeds."

@@ -1,1 +1,1 @@
-"""The lines of the audit trail, and erasing a person from them."""
+"""Writes the audit trail's lines, and erases a user's data from them."""

@@ -1,4 +1,4 @@
-"""The audit trail's lines about sheets, and whom a line is about."""
+"""Builds audit lines about sheets and fights, and works out which characters each line is about."""
 
 from collections.abc import Iterable
 
@@ -18,35 +18,34 @@ from rules.points.prices import points
 
 
 def made(sheet: Sheet) -> str:
-    """The line for a new sheet."""
+    """Returns the audit line for a new sheet."""
     return f"Made {bold(sheet.name)}: {clip('; '.join(sheets.sheet_lines(sheet)), 600)}; points {points(sheet)}"
 
 
 def edited(old: Sheet, new: Sheet) -> str:
-    """The line for a changed sheet."""
+    """Returns the audit line for an edited sheet."""
     return clip(f"Edited {bold(old.name)}: {sheets.differences(old, new)}", limits.MAX_AUDIT_LINE)
 
 
 def given(name: str, user: int) -> str:
-    """The line for a character that has a new owner."""
+    """Returns the audit line for a character's change of owner."""
     return f"{bold(name)} now belongs to {mention(user)}."
 
 
 def deleted(name: str) -> str:
-    """The line for a deleted character."""
+    """Returns the audit line for a deleted character."""
     return f"Deleted {bold(name)}."
 
 
 def about(*characters: Character | None, sheet: bool = False) -> tuple[Subject, ...]:
-    """The subjects of a line that names these characters, or that spells out a `sheet`. NPC sheets are nobody's."""
+    """Returns these characters as a line's subjects, skipping NPCs. Set `sheet` if the line has sheet details."""
     return tuple(Subject(c.id, c.name, c.owner, sheet) for c in characters if c and c.owner)
 
 
 def about_a_fight(at: float, user: int, text: str, fight: Fight) -> Line:
-    """A line about a fight, whose subjects are the player characters that it names. A deleted one stays unnamed."""
-    named = [
-        (seat, name) for seat in fight.seats.values() for name in (seat.name, *seat.formerly) if escape(name) in text
-    ]
+    """Builds an audit line whose subjects are the player characters named in `text`. Erases deleted users' names."""
+    seats = fight.seats.values()
+    named = [(seat, name) for seat in seats for name in (seat.name, *seat.formerly) if escape(name) in text]
     subjects = tuple(
         Subject(id, name, seat.owner or 0)
         for seat, name in named
@@ -57,6 +56,6 @@ def about_a_fight(at: float, user: int, text: str, fight: Fight) -> Line:
 
 
 def step_audit(view: View, entries: Iterable[LogEntry], more: Iterable[str], kind: str = "") -> str:
-    """The audit trail's line for a step of a fight, or of another `kind` of thing. `view` is a GM's."""
+    """Returns the audit line for a step, given a GM's view. A `kind` such as "the scene " precedes the name."""
     lines = [*filter(None, narrate(view, entries)), *more]
     return clip(f"In {kind}{escape(view.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)

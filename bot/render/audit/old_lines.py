@@ -1,4 +1,4 @@
-"""Reading the audit trail of releases 1.0.0 and 1.1.0, whose lines say only in words which sheet they are about."""
+"""Parses audit lines from releases 1.0.0 and 1.1.0, which name their sheet only in the text."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,45 +12,45 @@ _NEW_NAME = re.compile(r"(.{1,160}?)(?:; (?:[a-z\\_]{1,20} \S{1,9} → |[−+] )
 
 
 @dataclass
-class Story:
-    """The lines that spell out one character's sheet, under all its names, and whose it has been."""
+class SheetHistory:
+    """The ids of the audit lines with details of one character's sheet, and all its owners and names."""
 
     lines: list[int] = field(default_factory=list)
     people: set[int | None] = field(default_factory=set)
     made: int = 0
-    """More than once if an NPC sheet and a player character share the name, and their lines cannot be told apart."""
+    """The number of "Made" lines. Above 1 if an NPC sheet and a player character share a name and get mixed up."""
     names: set[str] = field(default_factory=set)
 
 
-def stories(trail: Mapping[int, Line]) -> Iterator[tuple[str | None, Story]]:
-    """Each with the character's last name, or None if the trail says that it was deleted."""
-    by_name: dict[str, Story] = {}
+def sheet_histories(trail: Mapping[int, Line]) -> Iterator[tuple[str | None, SheetHistory]]:
+    """Yields each character's last name key (None if it was deleted) and its history."""
+    by_name: dict[str, SheetHistory] = {}
     for id, line in trail.items():
         about = _ABOUT_A_SHEET.match(line.text)
         if not about or not (about[1] or about[3]):
             continue
         name = names.key(about[2])
-        story = by_name.pop(name, None) or Story()
-        story.names.add(about[2])
-        # Who edits a sheet need not own it, but is the best guess if the trail does not say who made it.
-        if about[3] or about[1] == "Made " or not story.made:
-            story.people.add(int(about[3]) if about[3] else line.user)
-        story.made += about[1] == "Made "
+        history = by_name.pop(name, None) or SheetHistory()
+        history.names.add(about[2])
+        # An editor need not be the owner, but is the best guess if the trail does not say who made the sheet.
+        if about[3] or about[1] == "Made " or not history.made:
+            history.people.add(int(about[3]) if about[3] else line.user)
+        history.made += about[1] == "Made "
         renaming = f"{about[0]}: name {about[2]} → "
         renamed = _NEW_NAME.match(line.text, len(renaming)) if line.text.startswith(renaming) else None
-        if story.made > 1 and (renamed or about[1] == "Deleted "):
-            story.made -= 1
-            by_name[name] = Story(list(story.lines), set(story.people), story.made, set(story.names))
+        if history.made > 1 and (renamed or about[1] == "Deleted "):
+            history.made -= 1
+            by_name[name] = SheetHistory(list(history.lines), set(history.people), history.made, set(history.names))
         if about[1] == "Deleted ":
-            yield None, story
+            yield None, history
             continue
         if about[1]:
-            story.lines.append(id)
+            history.lines.append(id)
         if renamed:
             name = names.key(renamed[1])
-            story.names.add(renamed[1])
+            history.names.add(renamed[1])
         if namesake := by_name.get(name):
-            lines, people = namesake.lines + story.lines, namesake.people | story.people
-            story = Story(lines, people, namesake.made + story.made, namesake.names | story.names)
-        by_name[name] = story
+            lines, people = namesake.lines + history.lines, namesake.people | history.people
+            history = SheetHistory(lines, people, namesake.made + history.made, namesake.names | history.names)
+        by_name[name] = history
     yield from by_name.items()

@@ -1,1 +1,1 @@
-"""A fight's log entries in words: results in the channel, the full log and the final report."""
+"""Turns a fight's log entries into text: results in the channel, the full log and the final report."""

@@ -1,4 +1,4 @@
-"""What an undo or a redo has changed, in words."""
+"""Describes what an undo or a redo changed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from bot.render.text import bold, escape, listing, pages, plural
 from rules.actions import ACTION_TYPES
 
 _NAMES_TO_A_LINE, _ROOM_FOR_CHANGES = 10, 900
-_AMOUNTS: dict[Aspect, str] = {
+_VALUE_LABELS: dict[Aspect, str] = {
     "name": "name",
     "side": "side",
     "damage": "damage",
@@ -38,7 +38,7 @@ _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
     "only-if-attacked": ("asked as a bystander again", "asked only if attacked"),
     "standing-order": ("No attack is being repeated", "The attack is being repeated again"),
 }
-_ONLY_MENTIONED: dict[Aspect, str] = {
+_WITHOUT_VALUES: dict[Aspect, str] = {
     "plans": "formation plan as it was",
     "effect-terms": "effects' numbers as they were",
     "sheet": "fights on its earlier sheet",
@@ -54,10 +54,10 @@ _GAINED_AND_LOST: dict[Aspect, tuple[str, str]] = {
 
 
 def difference_lines(view: View, differences: Iterable[Difference]) -> Iterator[str]:
-    """A line for each fighter, shared by those to whom the same happened; then a line for each other change."""
+    """Yields a line per fighter, merging fighters with identical changes, then a line per change to the fight."""
     by_fighter: dict[int | None, dict[Aspect, str]] = defaultdict(dict)
     for difference in differences:
-        by_fighter[difference.fighter][difference.aspect] = _tell(view, difference)
+        by_fighter[difference.fighter][difference.aspect] = _describe(view, difference)
     of_the_fight = by_fighter.pop(None, {})
     sharing: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for fighter, told in by_fighter.items():
@@ -71,15 +71,15 @@ def difference_lines(view: View, differences: Iterable[Difference]) -> Iterator[
     yield from (f"{told}." for told in of_the_fight.values() if told)
 
 
-def _tell(view: View, difference: Difference) -> str:
+def _describe(view: View, difference: Difference) -> str:
     aspect, old, new = difference.aspect, difference.old, difference.new
-    if aspect in _AMOUNTS:
-        return f"{_AMOUNTS[aspect]} {_amount(old)} → {_amount(new)}"
+    if aspect in _VALUE_LABELS:
+        return f"{_VALUE_LABELS[aspect]} {_amount(old)} → {_amount(new)}"
     if aspect in _NO_AND_YES:
         return _NO_AND_YES[aspect][bool(new)]
     if aspect in _GAINED_AND_LOST:
         return _gained_and_lost(_GAINED_AND_LOST[aspect], old, new)
-    return _ONLY_MENTIONED.get(aspect) or _with_names(view, aspect, old, new)
+    return _WITHOUT_VALUES.get(aspect) or _with_names(view, aspect, old, new)
 
 
 def _amount(fact: Fact) -> str:
@@ -103,9 +103,9 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
             return "in no hold"
         case "covering", _:
             return f"covering {name(new) if new else 'nobody'}"
-        case "declared", (str(deed), *targets):
+        case "declared", (str(key), *targets):
             on = listing([name(target) for target in targets if target])
-            return f"{ACTION_TYPES[deed].name}{f' on {on}' if on else ''} still to land"
+            return f"{ACTION_TYPES[key].name}{f' on {on}' if on else ''} still to land"
         case "declared", _:
             return "nothing declared"
         case "turn", (round, holder):

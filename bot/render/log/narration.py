@@ -1,4 +1,4 @@
-"""Log entries told as lines of Markdown. Messages, the log and the audit trail all use these words."""
+"""Turns log entries into lines of Markdown, for channel messages, the log and the audit trail."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -17,10 +17,10 @@ from rules.model.grid import Allowance, square_name
 
 
 def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
-    """The entries as lines, with what the viewer may not know taken out. An empty line parts paragraphs."""
+    """Returns the entries as lines, hiding secrets from the viewer. An empty line separates paragraphs."""
     told: list[str] = []
-    excused = None
-    for kind, run in groupby(view.mask(entries), _kind_of_run):
+    already_explained = None
+    for kind, run in groupby(view.mask(entries), _line_key):
         together = list(run)
         if kind == "passed":
             who = listing([escape(view.name(x.fighter)) for x in together if isinstance(x, ev.Passed)])
@@ -30,23 +30,20 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
             told.append(phrases.NOTES[first.what].format(who=who, text=escape(first.text or "")))
         elif kind:
             who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, ev.Changed)])
-            is_a_duel = view.fight.mode is DUEL
-            told.append(
-                f"{who} {'joins' if len(together) == 1 else 'join'} {'the duel' if is_a_duel else escape(kind[1])}."
-            )
+            side = "the duel" if view.fight.mode is DUEL else escape(kind[1])
+            told.append(f"{who} {'joins' if len(together) == 1 else 'join'} {side}.")
         else:
             for entry in together:
                 # A note has already said why this turn ended.
-                if not (isinstance(entry, ev.TurnEnded) and entry.fighter == excused):
-                    told += _tell(view, entry)
-                excused = (
-                    entry.fighter if isinstance(entry, Note) and entry.what in ("skipped", "out-of-time") else None
-                )
+                if not (isinstance(entry, ev.TurnEnded) and entry.fighter == already_explained):
+                    told += _describe(view, entry)
+                skipped = entry if isinstance(entry, Note) and entry.what in ("skipped", "out-of-time") else None
+                already_explained = skipped.fighter if skipped else None
     return told
 
 
-def _kind_of_run(entry: LogEntry) -> str | tuple[str, str] | None:
-    """A key that is the same for entries that share a line: passes, changes of autoplay, an ambush, or joining."""
+def _line_key(entry: LogEntry) -> str | tuple[str, str] | None:
+    """Returns a key that groups entries into one line (passes, autoplay changes, reveals, joins), or None."""
     if isinstance(entry, Note) and entry.what in ("autoplay", "by-hand", "sprung"):
         return entry.what, entry.text or ""
     if isinstance(entry, ev.Changed) and entry.what == "joined":
@@ -54,7 +51,7 @@ def _kind_of_run(entry: LogEntry) -> str | tuple[str, str] | None:
     return "passed" if isinstance(entry, ev.Passed) else None
 
 
-def _tell(view: View, entry: LogEntry) -> Iterator[str]:
+def _describe(view: View, entry: LogEntry) -> Iterator[str]:
     who = bold(view.name(getattr(entry, "fighter", None)))
     match entry:
         case ev.Declared():
@@ -64,10 +61,8 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Wounded():
             yield _wounded(entry, who)
         case ev.Healed():
-            amounts = counters.harm(entry.damage or 0, entry.stun or 0)
-            yield f"The GM heals {who}" + (
-                "." if entry.damage is None else f": {amounts or 'there was nothing to heal'}."
-            )
+            amounts = counters.harm(entry.damage or 0, entry.stun or 0) or "there was nothing to heal"
+            yield f"The GM heals {who}" + ("." if entry.damage is None else f": {amounts}.")
         case ev.Ticked():
             yield _ticked(entry, who)
         case ev.Did():
@@ -76,18 +71,15 @@ def _tell(view: View, entry: LogEntry) -> Iterator[str]:
             fate = "is skipped, unpaid" if entry.planned else "is lost"
             if entry.on is not None:
                 fate = "passes one target by" if entry.reason else f"passes {escape(view.name(entry.on))} by"
-            yield f"✗ {who}'s {ACTION_TYPES[entry.deed].name} {fate}" + (
-                f": {escape(entry.reason)}." if entry.reason else "."
-            )
+            reason = f": {escape(entry.reason)}" if entry.reason else ""
+            yield f"✗ {who}'s {ACTION_TYPES[entry.deed].name} {fate}{reason}."
         case ev.Stage(stage="resolving"):
             yield ""
         case ev.Closed() if entry.tallies:
             yield ""
             gap = ", " if view.plain else " "
-            yield from (
-                f"{bold(view.name(t.fighter))} {counters.pools(view, t)}{gap}{counters.wounds(t)}"
-                for t in entry.tallies
-            )
+            for tally in entry.tallies:
+                yield f"{bold(view.name(tally.fighter))} {counters.pools(view, tally)}{gap}{counters.wounds(tally)}"
         case ev.StakesSet():
             yield f"The GM sets the stakes: if {who} succeeds, that {phrases.STAKES[entry.stakes]}."
         case ev.Started():
@@ -141,7 +133,7 @@ def _changed(view: View, change: ev.Changed, who: str) -> str:
 
 def _declared(view: View, declared: ev.Declared, who: str) -> str:
     action_type = ACTION_TYPES[declared.deed]
-    lead = f"{phrases.STEP_MARKS[declared.step]} {phrases.STEPS[declared.step].format(who=who)}"
+    lead = f"{phrases.ROLE_MARKS[declared.step]} {phrases.ROLES[declared.step].format(who=who)}"
     lead += ", in formation" if declared.in_formation else ""
     what = f"“{escape(declared.description)}”" if declared.description else action_type.name
     if declared.weapon and action_type.family == "manoeuvre":
@@ -168,13 +160,13 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
 
 
 def allowance(metres: Allowance) -> str:
-    """How far a fighter may move in each way, in words."""
+    """Describes how far a fighter may move, such as "may move 3 m, swim 1 m"."""
     ways = [f"{way} {far:g} m" for way, far in zip(("move", "swim", "fly", "climb"), metres, strict=True) if far]
     return f"may {', '.join(ways)}" if ways else "cannot move"
 
 
 def spell_out(score: Score) -> str:
-    """A die with each of its modifiers, and their sum."""
+    """Formats a roll as the die, each modifier and the total."""
     if score.modifiers is None:
         return f"🎲{score.die} + ?"
     terms = "".join(f" {'−' if n < 0 else '+'} {abs(n)} {escape(label)}" for label, n in score.modifiers)
@@ -182,7 +174,7 @@ def spell_out(score: Score) -> str:
 
 
 def natural(first: Score, second: Score) -> str:
-    """A remark if the dice are a 6 and a 1, and otherwise nothing."""
+    """Returns a note that a 6 beats a 1 if those were the dice, or else ""."""
     return " (a 6 against a 1 always wins)" if abs(first.die - second.die) == 5 else ""
 
 
@@ -199,7 +191,7 @@ def _rolled(view: View, rolled: ev.Rolled) -> str:
 
 
 def amounts_of(wound: ev.Wounded | ev.Ticked) -> str:
-    """Such as "2 damage and 1 stun", or "no harm"."""
+    """Returns text such as "2 damage and 1 stun", or "no harm"."""
     amounts = ((wound.damage, "damage"), (wound.stun, "stun"))
     return " and ".join(f"{n} {word}" for n, word in amounts if n) or "no harm"
 

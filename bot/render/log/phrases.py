@@ -1,4 +1,4 @@
-"""The fixed sentences with which log entries are told."""
+"""The sentence templates for log entries."""
 
 from bot.fight.entries import Happening
 from rules import events as ev
@@ -114,5 +114,5 @@ STAKES = {
     "-1": "puts it at -1",
     "nothing": "does nothing to it",
 }
-STEP_MARKS = {"act": "⚔️", "interfere": "↩️", "cover": "🛡️"}
-STEPS = {"act": "{who}", "interfere": "{who} interferes", "cover": "{who} covers"}
+ROLE_MARKS = {"act": "⚔️", "interfere": "↩️", "cover": "🛡️"}
+ROLES = {"act": "{who}", "interfere": "{who} interferes", "cover": "{who} covers"}

@@ -1,4 +1,4 @@
-"""A fight after the fact: its log and its report."""
+"""Renders a fight's full log and its final report."""
 
 import re
 from collections import Counter
@@ -22,17 +22,13 @@ LOG_PAGE = 1800
 
 
 def log_lines(view: View, log: Log) -> Iterator[str]:
-    """The log blow by blow, under headings for rounds and turns. What was undone stays, struck through."""
+    """Yields the full log, with headings for rounds and turns. Undone events are struck through."""
     gone, round = undone_steps(log), 0
     for seq, entries in log:
         if seq in gone and not any(isinstance(entry, Rewound) for entry in entries):
             for entry in entries:
-                lines = filter(None, narrate(view, [entry]))
-                yield from (
-                    lines
-                    if isinstance(entry, Note)
-                    else (f"~~{line.replace(BELOW, ' · ')}~~ (undone)" for line in lines)
-                )
+                for line in filter(None, narrate(view, [entry])):
+                    yield line if isinstance(entry, Note) else f"~~{line.replace(BELOW, ' · ')}~~ (undone)"
             continue
         start = 0
         for n, entry in enumerate(entries):
@@ -46,17 +42,17 @@ def log_lines(view: View, log: Log) -> Iterator[str]:
 
 
 def log_pages(lines: list[str]) -> list[str]:
-    """The log's lines on pages. Headings become bold, since an embed may show their marks as they are."""
+    """Splits the log into pages. Headings become bold text, since an embed may show the # marks literally."""
     return pages((re.sub(r"^#+ (.*)", r"\n**\1**", line) for line in lines), LOG_PAGE) or ["Nothing has happened yet."]
 
 
 def log_file(view: View, lines: list[str]) -> bytes:
-    """The log as a Markdown file."""
+    """Returns the log as a Markdown file."""
     return ("\n\n".join([f"# {escape(view.fight.name)}", *lines]) + "\n").encode()
 
 
 def outcome(view: View) -> str:
-    """Who won, and after how long."""
+    """Says who won, and after how many rounds and exchanges."""
     encounter = view.encounter
     if encounter.phase == "setup":
         return "never started"
@@ -66,7 +62,7 @@ def outcome(view: View) -> str:
 
 
 def report(view: View, log: Log) -> list[Card]:
-    """The outcome, and each fighter's wounds and deeds, on as many cards as they need."""
+    """Returns the final report as cards: the outcome, and each fighter's wounds and attack statistics."""
     tries: Counter[int] = Counter()
     hits: Counter[int] = Counter()
     felled: Counter[int] = Counter()
@@ -87,17 +83,17 @@ def report(view: View, log: Log) -> list[Card]:
     result = outcome(view)
     lines = [f"{result[0].upper()}{result[1:]}.", ""]
     for id, who in _everyone_who_fought(view, tries).items():
-        deeds = [f"{hits[id]} of {plural(tries[id], 'attack')} hit"]
-        deeds += [] if id in unknown else [f"dealt {dealt[id]}"]
-        deeds += [f"felled {felled[id]}"] if felled[id] else []
-        lines.append(f"{who}{BELOW}{' · '.join(deeds)}")
+        stats = [f"{hits[id]} of {plural(tries[id], 'attack')} hit"]
+        stats += [] if id in unknown else [f"dealt {dealt[id]}"]
+        stats += [f"felled {felled[id]}"] if felled[id] else []
+        lines.append(f"{who}{BELOW}{' · '.join(stats)}")
     kept = "No wound is kept." if view.fight.mode.uses_copies else "Damage stays on players' sheets, and stun is gone."
     footer = f"{kept} /encounter log has every blow."
     return [Card(page, f"🏁 {escape(view.fight.name)}", footer) for page in pages(lines, CARD_LIMIT)]
 
 
 def _everyone_who_fought(view: View, attackers: Iterable[int]) -> dict[int, str]:
-    """By id, how each fighter ended: those still there, those who left, and attackers whom only the log remembers."""
+    """Describes each fighter's final state, by id. Includes fighters who left and attackers found only in the log."""
     known = {
         f.id: f"{counters.shape(view, f.side)} {bold(f.name)} {counters.wounds_in_brief(view, f)}"
         + (f", left in round {f.left_in}" if f.id in view.encounter.absent else "")
@@ -107,12 +103,12 @@ def _everyone_who_fought(view: View, attackers: Iterable[int]) -> dict[int, str]
 
 
 def report_posts(view: View, log: Log) -> list[Message]:
-    """The report as messages for the channel. The last has a button to the awards, whose menu may be out of sight."""
+    """Returns the report as messages. The last has the awards button, as the GM's menu may have scrolled away."""
     messages = [Message(card=card) for card in report(view, log)]
     *first, last = [page for message in messages for page in plain_pages(message)] if view.plain else messages
     return [*first, replace(last, rows=(tuple(buttons),)) if (buttons := spoils_button(view)) else last]
 
 
 def spoils_button(view: View) -> list[Button]:
-    """The button to a GM's menu of awards and loot, if the fight has any."""
+    """Returns a list with the button for the GM's awards and loot menu, or [] if the fight has no spoils."""
     return [Button("Awards and loot", SpoilsButton(view.id))] if spoils.has_any(view.fight) else []

@@ -1,1 +1,1 @@
-"""The picture of the map."""
+"""Draws the map."""

@@ -1,4 +1,4 @@
-"""The GM's own picture under the grid. Terrain is a tint over it, with the same marks as on a plain map."""
+"""Draws the map over a GM's background picture. Terrain is a tint, with the same symbols as on a plain map."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ _DARK, _LIGHT = "#000000", "#ffffff"
 
 
 def ground_over(picture: Picture, grid: Grid, frame: Frame, within_a_move: frozenset[Square]) -> Image.Image:
-    """As `ground`, with the picture stretched under the whole grid."""
+    """Returns the empty map with `picture` stretched under the whole grid, and the reachable squares marked."""
     drawn, mark = _terrain(picture, grid, frame).copy(), _reached(frame.cell)
     for square in filter(frame.shows, within_a_move):
         drawn.paste(mark, frame.corner(square), mark)
@@ -39,7 +39,7 @@ def _terrain(picture: Picture, grid: Grid, frame: Frame) -> Image.Image:
 
 @lru_cache(maxsize=32)
 def _tile(terrain: Terrain, c: int) -> Image.Image:
-    """Every line is both dark and light, so that it shows on any picture."""
+    """Draws one square's overlay. Lines are both dark and light, so that they show on any picture."""
     tile = Image.new("RGBA", (c, c), _TINTS[terrain])
     pen, width = ImageDraw.Draw(tile), max(1, c // 24)
     if terrain == "wall":

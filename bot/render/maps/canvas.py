@@ -1,4 +1,4 @@
-"""What the map is drawn on. Unless it shows a picture it has a palette, which is several times quicker to save."""
+"""Blank images and text for the map. A map without pictures uses a palette, which saves several times faster."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, font
 
 _INKS = (INK, *SIDE_COLOURS)
 _SHADES = 8
-"""From paper to each ink, for the edges of letters. Other colours join the palette as they are used."""
+"""Palette shades from white to each ink, for anti-aliased text. Other colours are added as they are used."""
 
 
 def _shades(ink: str) -> list[int]:
@@ -20,7 +20,7 @@ _PALETTE = [part for ink in _INKS for part in _shades(ink)]
 
 
 def blank(size: tuple[int, int], *colours: str) -> Image.Image:
-    """A sheet of paper, with these colours next in its palette."""
+    """Returns a white palette image, with `colours` appended to the base palette."""
     picture = Image.new("P", size)
     picture.putpalette(_PALETTE + [part for colour in colours for part in ImageColor.getrgb(colour)])
     return picture
@@ -37,41 +37,41 @@ def write(
     weight: float = 0,
     inverse: bool = False,
 ) -> None:
-    """Writes in ink on paper, or if `inverse` in the colour of paper on that ink. `weight` makes it bolder."""
+    """Draws text in `ink` on white, or in white on `ink` if `inverse`. A higher `weight` makes it bolder."""
     if picture.mode == "P":
-        letters, mask, (left, top) = _lettering(text, ink, size, anchor, weight, inverse)
+        letters, mask, (left, top) = _palette_text(text, ink, size, anchor, weight, inverse)
         picture.paste(letters, (round(at[0]) + left, round(at[1]) + top), mask)
     else:
-        cover, (left, top) = _cover(text, size, anchor, weight)
-        picture.paste(PAPER if inverse else ink, (round(at[0]) + left, round(at[1]) + top), cover)
+        alpha, (left, top) = _alpha_mask(text, size, anchor, weight)
+        picture.paste(PAPER if inverse else ink, (round(at[0]) + left, round(at[1]) + top), alpha)
 
 
 @lru_cache(maxsize=1024)
 def width_of(text: str, size: int) -> float:
-    """In pixels."""
+    """Returns the text's width in pixels."""
     return font(size).getlength(text)
 
 
 @lru_cache(maxsize=256)
-def _cover(text: str, size: int, anchor: str, weight: float) -> tuple[Image.Image, tuple[int, int]]:
-    """How much of each pixel the text covers, and where it lies from its anchor."""
+def _alpha_mask(text: str, size: int, anchor: str, weight: float) -> tuple[Image.Image, tuple[int, int]]:
+    """Returns the text's alpha mask, and the mask's offset from the anchor."""
     layout = font(size), anchor, 0, "center"
     box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, *layout, stroke_width=weight)
     left, top, right, bottom = map(int, box)
     left, top = left - 1, top - 1
-    cover = Image.new("L", (right + 2 - left, bottom + 2 - top))
-    ImageDraw.Draw(cover).text((-left, -top), text, 255, *layout, stroke_width=weight)
-    return cover, (left, top)
+    alpha = Image.new("L", (right + 2 - left, bottom + 2 - top))
+    ImageDraw.Draw(alpha).text((-left, -top), text, 255, *layout, stroke_width=weight)
+    return alpha, (left, top)
 
 
 @lru_cache(maxsize=1024)
-def _lettering(
+def _palette_text(
     text: str, ink: str, size: int, anchor: str, weight: float, inverse: bool
 ) -> tuple[Image.Image, Image.Image, tuple[int, int]]:
-    """The text in the palette's shades, which of its pixels are written on, and where it lies from its anchor."""
-    cover, offset = _cover(text, size, anchor, weight)
+    """Returns the text as a palette image, a mask of the pixels to paste, and the offset from the anchor."""
+    alpha, offset = _alpha_mask(text, size, anchor, weight)
     shades = [n * _SHADES // 256 for n in range(256)]
     first = _INKS.index(ink) * _SHADES
-    indexes = cover.point([first + (_SHADES - 1 - shade if inverse else shade) for shade in shades])
-    mask = cover.point([255 * bool(shade) for shade in shades], "1")
-    return Image.frombytes("P", cover.size, indexes.tobytes()), mask, offset
+    indexes = alpha.point([first + (_SHADES - 1 - shade if inverse else shade) for shade in shades])
+    mask = alpha.point([255 * bool(shade) for shade in shades], "1")
+    return Image.frombytes("P", alpha.size, indexes.tobytes()), mask, offset

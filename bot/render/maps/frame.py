@@ -1,4 +1,4 @@
-"""What the parts of the map's picture share: where a square is, the colours and the font."""
+"""The geometry, colours and font shared by the code that draws the map."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,19 +12,19 @@ INK, PAPER = "#1d1e22", "#ffffff"
 
 
 class Frame(NamedTuple):
-    """The squares that are drawn, and at what size."""
+    """Which squares are drawn, and their size in pixels (`cell`)."""
 
     columns: range
     rows: range
     cell: int
     edge: int
-    """The width of the strips that name the columns and rows."""
+    """The width of the strips with the column and row names."""
     band: int = 0
-    """The width of the band all round, which has the pointers to those who are out of the picture."""
+    """The width of the outer border, which holds the pointers to fighters outside the picture."""
 
     @property
     def inset(self) -> int:
-        """The pixels above, and to the left of, the first square."""
+        """The distance in pixels from the top or left edge to the first square."""
         return self.band + self.edge
 
     @property
@@ -38,17 +38,17 @@ class Frame(NamedTuple):
         return square[0] in self.columns and square[1] in self.rows
 
     def corner(self, square: Square) -> tuple[int, int]:
-        """The pixel at the square's top left."""
+        """Returns the pixel at the square's top left."""
         x, y = square[0] - self.columns.start, square[1] - self.rows.start
         return self.inset + x * self.cell, self.inset + y * self.cell
 
     def centre(self, square: Square) -> tuple[float, float]:
-        """The pixel at the square's middle."""
+        """Returns the pixel at the square's centre."""
         x, y = self.corner(square)
         return x + self.cell / 2, y + self.cell / 2
 
 
 @lru_cache(maxsize=32)
 def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font at that size, so that a host needs none."""
+    """Returns Pillow's built-in font, so that the host needs no fonts installed."""
     return ImageFont.load_default(size)

@@ -1,4 +1,4 @@
-"""The map's terrain and the names of its columns and rows, which are drawn once and then copied."""
+"""Draws the map's terrain and its column and row names. The images are cached and copied."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ _FAINT, _WAVE, _PEAK, _DOT = "#c3beb0", "#2f74a8", "#5f4726", "#3c7a22"
 
 
 def ground(grid: Grid, frame: Frame, within_a_move: frozenset[Square]) -> Image.Image:
-    """A new picture of the map with nobody on it, and with the squares `within_a_move` marked."""
+    """Returns a new image of the map without tokens, with the squares in `within_a_move` marked."""
     picture = _terrain(grid, frame).copy()
     for square in filter(frame.shows, within_a_move):
         picture.paste(_tile(grid.terrain(square), frame.cell, True), frame.corner(square))
@@ -29,7 +29,7 @@ def _terrain(grid: Grid, frame: Frame) -> Image.Image:
     for square in ((x, y) for y in frame.rows for x in frame.columns):
         if (terrain := grid.terrain(square)) != "open":
             picture.paste(_tile(terrain, frame.cell, False), frame.corner(square))
-    # Too small a label is no use on a phone, so a crowded edge names every other square instead.
+    # Tiny labels are unreadable on a phone, so with small squares only every other one is labelled.
     every = 1 if frame.cell >= 44 else 2
     size, middle = max(28, min(36, frame.cell // 2)), frame.band + frame.edge / 2
     for column in frame.columns[::every]:
@@ -41,8 +41,8 @@ def _terrain(grid: Grid, frame: Frame) -> Image.Image:
 
 @lru_cache(maxsize=2)
 def _open_ground(frame: Frame) -> Image.Image:
-    """The part of a large map that is shown moves with the turn, but the empty squares under it stay the same."""
-    picture = _paper(frame.size)
+    """Draws the empty squares. Cached separately, since they stay the same when a large map scrolls."""
+    picture = _blank_image(frame.size)
     for square in ((x, y) for y in frame.rows for x in frame.columns):
         picture.paste(_tile("open", frame.cell, False), frame.corner(square))
     return picture
@@ -50,8 +50,8 @@ def _open_ground(frame: Frame) -> Image.Image:
 
 @lru_cache(maxsize=128)
 def _tile(terrain: Terrain, c: int, is_reached: bool) -> Image.Image:
-    """One square of `c` pixels, with the lines round it."""
-    tile = _paper((c + 1, c + 1))
+    """Draws one square of `c` pixels, with its grid lines."""
+    tile = _blank_image((c + 1, c + 1))
     pen = ImageDraw.Draw(tile)
     pen.rectangle((0, 0, c, c), (_REACHED if is_reached else _GROUND)[terrain], _FAINT)
     if terrain == "water":
@@ -64,15 +64,15 @@ def _tile(terrain: Terrain, c: int, is_reached: bool) -> Image.Image:
 
 
 def wave(c: int) -> list[tuple[float, float]]:
-    """The line that marks water, in a square of `c` pixels."""
+    """Returns the points of the water symbol, for a square of `c` pixels."""
     return [(c * n / 6, c * (0.8 - n % 2 * 0.12)) for n in range(1, 6)]
 
 
 def peak(c: int) -> list[tuple[float, float]]:
-    """The line that marks a cliff."""
+    """Returns the points of the cliff symbol, for a square of `c` pixels."""
     return [(c * 0.25, c * 0.85), (c / 2, c * 0.6), (c * 0.75, c * 0.85)]
 
 
-def _paper(size: tuple[int, int]) -> Image.Image:
-    """Every tile and picture has the terrain's colours in the same places of its palette, so that one can be pasted."""
+def _blank_image(size: tuple[int, int]) -> Image.Image:
+    """Returns a blank image with the terrain palette. Tiles and maps must share a palette for pasting to work."""
     return blank(size, *_GROUND.values(), *_REACHED.values(), _FAINT, _WAVE, _PEAK, _DOT)

@@ -1,4 +1,4 @@
-"""Drawing the map. It takes milliseconds, so it is done off the event loop."""
+"""Draws the complete map. That takes milliseconds, so callers run it off the event loop."""
 
 import io
 import math
@@ -18,7 +18,7 @@ from bot.render.message import Upload
 from rules.model.sheet import Square
 
 _WIDTH = 960
-_ON_A_PHONE = 20
+_MAX_SQUARES_ACROSS = 20
 """The most squares across that a phone shows legibly."""
 _MARGIN = 4
 _BAND = 70
@@ -26,16 +26,16 @@ _BAND = 70
 
 @lru_cache(maxsize=32)
 def draw_map(plan: MapPlan, whole: bool = False) -> Upload:
-    """The map's picture, if it needs no stored ones. Unless `whole`, a large map is cut down to the fighters."""
+    """Draws a map that needs no stored pictures. Unless `whole`, a large map is cropped around the fighters."""
     return draw_map_with({}, plan, whole)
 
 
 def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = False) -> Upload:
-    """As `draw_map`, with the plan's pictures by key. Any that has been deleted is left out."""
+    """Draws the map using `pictures`, the stored pictures by key. Missing pictures are left out."""
     columns = range(plan.grid.width) if whole else _span(plan.grid.width, plan, 0)
     rows = range(plan.grid.height) if whole else _span(plan.grid.height, plan, 1)
     outside = [t for t in plan.tokens if t.awake and not (t.square[0] in columns and t.square[1] in rows)]
-    # A pointer that several share is named after the first, which is to be an enemy of whoever has the turn.
+    # A shared pointer shows its first token's label, so put the current fighter's enemies first.
     acting = {token.side for token in plan.tokens if token.has_turn}
     outside.sort(key=lambda token: token.side in acting)
     band = _BAND if outside else 0
@@ -48,20 +48,20 @@ def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = 
         picture = picture.convert("RGB") if plan.pictures else picture
     pen = ImageDraw.Draw(picture)
     for square in filter(frame.shows, plan.entrance):
-        _entrance(pen, frame, square)
+        _draw_entrance(pen, frame, square)
     for square, tag in plan.lurkers:
         if frame.shows(square):
             draw_lurker(picture, frame, square, tag)
     in_sight = [token for token in plan.tokens if frame.shows(token.square)]
     for token in in_sight:
-        _trail(pen, frame, token)
+        _draw_trail(pen, frame, token)
     for token in sorted(in_sight, key=lambda token: token.has_turn):
         draw_token(picture, frame, token, pictures.get(token.portrait or ""))
     for pair in plan.holds:
         if all(map(frame.shows, pair)):
-            _hold(pen, frame, *pair)
+            _draw_hold(pen, frame, *pair)
     for square in filter(frame.shows, plan.dropped):
-        _weapon(pen, frame, square)
+        _draw_weapon(pen, frame, square)
     draw_pointers(picture, frame, outside)
     file = io.BytesIO()
     if plan.pictures:
@@ -72,12 +72,12 @@ def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = 
 
 
 def _span(size: int, plan: MapPlan, axis: int) -> range:
-    """The columns or rows to draw: around everyone, or if they are too far apart, around whoever has the turn."""
+    """Returns the columns or rows to draw: around all fighters, or the current fighter if they are too far apart."""
     occupied = [token.square[axis] for token in plan.tokens]
-    if size <= _ON_A_PHONE or not occupied:
+    if size <= _MAX_SQUARES_ACROSS or not occupied:
         return range(size)
     low, high = min(occupied), max(occupied)
-    wanted = min(size, _ON_A_PHONE, max(high - low + 1 + 2 * _MARGIN, 14))
+    wanted = min(size, _MAX_SQUARES_ACROSS, max(high - low + 1 + 2 * _MARGIN, 14))
     start = (low + high + 1 - wanted) // 2
     if high - low >= wanted:
         focus = next((token for token in plan.tokens if token.has_turn), plan.tokens[0])
@@ -86,7 +86,7 @@ def _span(size: int, plan: MapPlan, axis: int) -> range:
     return range(start, start + wanted)
 
 
-def _trail(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
+def _draw_trail(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
     way = list(filter(frame.shows, (*token.came_from, token.square)))
     if len(way) > 1:
         colour, points = SIDE_COLOURS[token.side % len(SIDE_COLOURS)], list(map(frame.centre, way))
@@ -94,28 +94,27 @@ def _trail(pen: ImageDraw.ImageDraw, frame: Frame, token: Token) -> None:
         pen.circle(points[0], frame.cell / 8, PAPER, colour, max(2, frame.cell // 24))
 
 
-def _entrance(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
+def _draw_entrance(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
     (x, y), c = frame.corner(square), frame.cell
     box = x + c * 0.06, y + c * 0.06, x + c * 0.94, y + c * 0.94
     for colour, width in ((PAPER, max(3, c // 12)), (SIDE_COLOURS[0], max(2, c // 20))):
         pen.rounded_rectangle(box, c / 6, None, colour, width)
 
 
-def _hold(pen: ImageDraw.ImageDraw, frame: Frame, one: Square, other: Square) -> None:
-    """Two links of a chain, where the two squares meet and clear of their labels."""
+def _draw_hold(pen: ImageDraw.ImageDraw, frame: Frame, one: Square, other: Square) -> None:
+    """Draws a hold as two chain links where the two squares meet, clear of the tokens' labels."""
     (x, y), (to_x, to_y), c = frame.centre(one), frame.centre(other), frame.cell
     apart, aside = math.dist((x, y), (to_x, to_y)), c * 0.32
-    x, y, to_x, to_y = (
-        n + aside * moves for n, moves in zip((x, y, to_x, to_y), (x == to_x, y == to_y) * 2, strict=True)
-    )
+    shift_x, shift_y = aside * (x == to_x), aside * (y == to_y)
+    x, y, to_x, to_y = x + shift_x, y + shift_y, to_x + shift_x, to_y + shift_y
     for colour, width in ((PAPER, c // 7), (INK, c // 13)):
         for share in (0.5 - c * 0.1 / apart, 0.5 + c * 0.1 / apart):
             middle = x + (to_x - x) * share, y + (to_y - y) * share
             pen.circle(middle, c * 0.12 + width / 2, None, colour, width)
 
 
-def _weapon(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
-    """A sword in the square's corner, over any token: a thrown weapon lands where its target stands."""
+def _draw_weapon(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> None:
+    """Draws a sword in the square's corner, over any token, since a thrown weapon lands on its target's square."""
     c = frame.cell
     x, y = (n - c * 0.1 for n in frame.corner(square))
     pen.circle((x + c * 0.2, y + c * 0.2), c * 0.24, PAPER, INK, max(1, c // 32))

@@ -1,4 +1,4 @@
-"""All that the map's picture shows, as a value: equal plans give equal pictures, so nothing is drawn twice."""
+"""Describes what a map shows as a hashable value. Equal plans give equal pictures, so drawing can be cached."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,7 @@ from rules.model.sheet import Square
 
 
 class Token(NamedTuple):
-    """One fighter on the map. `side` is its side's colour."""
+    """One fighter on the map. `tag` is its label, and `side` is its side's colour index."""
 
     square: Square
     tag: str
@@ -44,45 +44,37 @@ class MapPlan:
     picture: str | None = None
     entrance: frozenset[Square] = frozenset()
     lurkers: tuple[tuple[Square, str], ...] = ()
-    """Only in a GM's view: the square and the tag of each."""
+    """Each lurker's square and label. Empty except in a GM's view."""
 
     @property
     def pictures(self) -> set[str]:
-        """The keys of the stored pictures that it needs."""
+        """The keys of the stored pictures needed to draw the map."""
         return {key for key in (self.picture, *(token.portrait for token in self.tokens)) if key}
 
 
 def map_file_name(view: View) -> str:
-    """A drawing is smallest as a PNG, and anything with a picture in it as a JPEG."""
+    """Returns "map.jpg" if the map has a background or portraits, else "map.png": whichever gives a smaller file."""
     seats = view.fight.seats
     return "map.jpg" if view.fight.picture or any(seats[id].portrait for id in view.encounter.order) else "map.png"
 
 
 def lurkers_by_tag(view: View) -> dict[str, Npc]:
-    """The lurkers that the viewer knows of and that have squares, by what their tokens say."""
+    """Returns the lurkers that have squares and that the viewer may see, by token label ("?1", "?2")."""
     return {f"?{n}": npc for n, npc in enumerate((npc for npc in view.fight.lurkers if npc.square), 1)}
 
 
 def map_plan(view: View) -> MapPlan | None:
-    """The plan of the fight's map, or None if it has no map."""
+    """Returns the plan of the fight's map, or None if it has no map."""
     encounter, holder = view.encounter, view.encounter.holder
     if encounter.grid is None:
         return None
-    tokens = tuple(
-        Token(
-            where_is(f),
-            view.label(f.id),
-            view.fight.colours[f.side],
-            f.awake,
-            f.on_ground,
-            f.id == encounter.turn,
-            f.came_from,
-            view.fight.seats[f.id].portrait,
-        )
-        for f in encounter
-    )
+    tokens = []
+    for f in encounter:
+        label, colour, portrait = view.label(f.id), view.fight.colours[f.side], view.fight.seats[f.id].portrait
+        has_turn = f.id == encounter.turn
+        tokens.append(Token(where_is(f), label, colour, f.awake, f.on_ground, has_turn, f.came_from, portrait))
     moves: frozenset[Square] = frozenset()
-    # A partner's strength decides how far a pair moves, so a hidden partner hides that too.
+    # In a hold, movement depends on the partner's strength, so hide the reachable squares if either is secret.
     if holder and holder.in_fight and not view.secret & {holder.id, holder.hold and holder.hold.partner}:
         moves = frozenset(reachable(encounter, holder, allowance(encounter, holder)))
     lying = frozenset(item.square for item in encounter.dropped if item.square)
@@ -91,14 +83,14 @@ def map_plan(view: View) -> MapPlan | None:
     )
     entrances = encounter.entrances.values() if encounter.phase == "setup" else ()
     return MapPlan(
-        encounter.grid, tokens, moves, lying, holds, _alt_text(view, encounter.grid), map_file_name(view),
+        encounter.grid, tuple(tokens), moves, lying, holds, _alt_text(view, encounter.grid), map_file_name(view),
         view.fight.picture, frozenset(square for areas in entrances for square in squares_in(areas)),
         tuple((npc.square, tag) for tag, npc in lurkers_by_tag(view).items() if npc.square),
     )  # fmt: skip
 
 
 def _alt_text(view: View, grid: Grid) -> str:
-    """Who and what is where. If it cannot all fit, the terrain keeps up to a third of the room."""
+    """Describes the map for screen readers. If it is too long, the terrain still gets up to a third of the limit."""
     holder = view.encounter.holder
     turn = f" {holder.name} has the turn." if holder else ""
     lurking = (f"{npc.name} lurks on {square_name(npc.square)}" for npc in view.fight.lurkers if npc.square)
@@ -116,7 +108,7 @@ def _place_of(view: View, fighter: Fighter) -> str:
 
 @lru_cache(maxsize=32)
 def terrain_in_words(grid: Grid) -> str:
-    """Such as "Wall: C3, F1 to F9. Water: A7 to B8." Each range is a rectangle."""
+    """Returns text such as "Wall: C3, F1 to F9. Water: A7 to B8." Each range is a rectangle."""
     areas: dict[str, list[str]] = defaultdict(list)
     tops: dict[tuple[str, int, int], int] = {}
     for y, row in enumerate((*grid.rows, "")):
@@ -130,7 +122,7 @@ def terrain_in_words(grid: Grid) -> str:
 
 
 def weapons_lying(encounter: Encounter) -> list[str]:
-    """Plain text for each weapon on the ground, with its square if it has one."""
+    """Returns plain text for each weapon on the ground, with its square if it has one."""
     return [
         f"{item.weapon.name} lies {f'at {square_name(item.square)}' if item.square else 'on the ground'}"
         for item in encounter.dropped

@@ -1,4 +1,4 @@
-"""The pointers on the edge of a cropped map, toward the fighters who are out of the picture."""
+"""Draws arrows on the edge of a cropped map, pointing to the fighters outside it."""
 
 import math
 from collections import defaultdict
@@ -12,11 +12,11 @@ from bot.render.maps.plan import Token
 from rules.model.grid import square_name
 
 _WIDE, _TALL = 4, 2
-"""The room for one pointer along the top or bottom, and along a side, in widths of the band."""
+"""The space for one pointer, in multiples of `Frame.band`: on the top or bottom edge, and on the left or right."""
 
 
 class Place(NamedTuple):
-    """Where a pointer is: the way that it points, and how many pixels along its edge."""
+    """A pointer's direction, and its position in pixels along the edge."""
 
     across: int
     down: int
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 def pointers(frame: Frame, outside: list[Token]) -> dict[Place, list[Token]]:
-    """The tokens by the place of their pointer, which those in much the same direction share."""
+    """Groups the tokens by pointer. Tokens in roughly the same direction share one."""
     found = defaultdict(list)
     for token in outside:
         x, y = token.square
@@ -38,19 +38,19 @@ def pointers(frame: Frame, outside: list[Token]) -> dict[Place, list[Token]]:
 
 
 def _slot(frame: Frame, edge: range, square: int, room: int) -> float:
-    """The middle of the stretch of the edge that has this row or column."""
+    """Returns the pixel at the middle of the pointer slot that contains this row or column."""
     pixels = len(edge) * frame.cell
     slots = max(1, pixels // (room * frame.band))
     return frame.inset + (edge.index(square) * slots // len(edge) + 0.5) * pixels / slots
 
 
 def draw_pointers(picture: Image.Image, frame: Frame, outside: list[Token]) -> None:
-    """An arrow in a side's colour for each place, with one fighter's label and square, and how many more there are."""
+    """Draws each pointer: an arrow in the side's colour, one fighter's label and square, and a count of the rest."""
     band, size, pen = frame.band, frame.size, ImageDraw.Draw(picture)
     for (across, down, along), (token, *others) in pointers(frame, outside).items():
         colour = SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
         words = [token.tag, square_name(token.square), *([f"+{len(others)}"] if others else [])]
-        # Word by word, since each word is drawn once and kept, and the same few come up again and again.
+        # Draw word by word, because each word's image is cached and the same few words recur.
         if across:
             x, y, height = band / 2 if across < 0 else size[0] - band / 2, along - band * 0.65, int(band * 0.36)
             for n, word in enumerate(words):

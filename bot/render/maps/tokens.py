@@ -1,4 +1,4 @@
-"""The tokens on the map: a side's shape with a label, and with a portrait if the fighter has one."""
+"""Draws the map's tokens: the side's shape with a label, and the fighter's portrait if it has one."""
 
 import math
 from functools import lru_cache
@@ -15,14 +15,14 @@ _TURN = "#ffd21f"
 
 
 def draw_token(picture: Image.Image, frame: Frame, token: Token, portrait: Picture | None) -> None:
-    """Over a picture, a token has a light edge, so that it stands out from any colour."""
+    """Draws a fighter's token. On a map with pictures it gets a white edge, to stand out from any colour."""
     c, (x, y), colour = frame.cell, frame.centre(token.square), SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
     pen = ImageDraw.Draw(picture)
     if token.has_turn:
         pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, INK, max(2, c // 16))
     elif picture.mode != "P":
         pen.polygon(_outline(token.side, x, y, c * 0.48), PAPER)
-    # Not one polygon with a thick edge, for which Pillow would make two masks as large as the whole picture.
+    # Avoid a polygon with a thick outline: Pillow would allocate two masks the size of the whole image.
     pen.polygon(_outline(token.side, x, y, c * 0.44), colour)
     if not token.awake:
         pen.polygon(_outline(token.side, x, y, c * 0.44 - max(2, c // 24)), PAPER)
@@ -33,7 +33,7 @@ def draw_token(picture: Image.Image, frame: Frame, token: Token, portrait: Pictu
         pen.rounded_rectangle((x - half, y + c * 0.16, x + half, y + c * 0.52), c / 10, colour)
         write(picture, (x, y + c * 0.34), token.tag, colour, int(c * 0.36), weight=c / 90, inverse=True)
     else:
-        # A triangle's room is near its base.
+        # A triangle is widest near its base, so its label is smaller and lower.
         pointed = token.side % len(SIDE_COLOURS) == 3
         size = int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1))
         write(picture, (x, y + c * 0.12 * pointed), token.tag, colour, size, weight=c / 80, inverse=token.awake)
@@ -45,7 +45,7 @@ def draw_token(picture: Image.Image, frame: Frame, token: Token, portrait: Pictu
 
 
 def draw_lurker(picture: Image.Image, frame: Frame, square: Square, tag: str) -> None:
-    """A broken ring, which no fighter has."""
+    """Draws a lurker as a dashed ring, a shape that no fighter has."""
     c, (x, y), pen = frame.cell, frame.centre(square), ImageDraw.Draw(picture)
     pen.circle((x, y), c * 0.44, PAPER)
     for start in range(0, 360, 45):
@@ -55,7 +55,7 @@ def draw_lurker(picture: Image.Image, frame: Frame, square: Square, tag: str) ->
 
 @lru_cache(maxsize=128)
 def _face(portrait: Picture, side: int, c: int, is_awake: bool) -> Image.Image:
-    """A square's worth of the portrait, cut to the side's shape, and grey for one who is down."""
+    """Returns the portrait scaled to one square and cut to the side's shape, in grey if the fighter is down."""
     image = portrait.open().convert("RGBA").resize((c, c))
     face = Image.alpha_composite(Image.new("RGBA", (c, c), PAPER), image)
     if not is_awake:
@@ -84,4 +84,4 @@ _SHAPES = (
     _ring([1.2, 0.75] * 5),
     [(sign * across, sign * down) for sign in (1, -1) for across, down in _ARMS],
 )
-"""Circle, square, diamond, triangle, star and cross: the tracker's shapes, around the origin."""
+"""Circle, square, diamond, triangle, star and cross, centred on the origin. They match the tracker's emoji."""
