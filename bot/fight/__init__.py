@@ -1,1 +1,1 @@
-"""A fight as a table plays it: the engine's encounter, plus people and time. Nothing here does I/O."""
+"""A fight: the engine's encounter plus players, deadlines and undo. Nothing in this package does I/O."""

@@ -1,4 +1,4 @@
-"""Reading squares and areas as people type them."""
+"""Parses the squares and areas that users type."""
 
 import re
 
@@ -12,19 +12,17 @@ _BETWEEN = re.compile(r"[,;&+]|\band\b|(?<=[0-9]) (?=[A-Za-z])", re.IGNORECASE)
 
 
 def read_areas(text: str) -> tuple[Area, ...]:
-    """The squares and rectangles in a text such as `C3, D7, F1:F9`. There is at least one."""
+    """Parses text such as `C3, D7, F1:F9` into one or more rectangles, or raises `Invalid`."""
     line = _THROUGH.sub(":", names.clean(text.split(names.DETAIL)[0]))
     parts = [part.partition(":") for part in _BETWEEN.split(line) if part.strip()] or [(line, "", "")]
     if len(parts) > limits.MAX_AREAS:
-        raise Invalid(
-            f"That is more than {limits.MAX_AREAS} squares and areas. Join them into areas like C4:F9, or go twice.",
-            "map",
-        )
+        advice = "Join them into areas like C4:F9, or go twice."
+        raise Invalid(f"That is more than {limits.MAX_AREAS} squares and areas. {advice}", "map")
     return tuple((_square(first), _square(last or first)) for first, _, last in parts)
 
 
 def one_square(areas: tuple[Area, ...]) -> Square | None:
-    """The square, if the areas are no more than one."""
+    """Returns the only square that the areas cover, or None if they cover several."""
     first, *others = {corner for area in areas for corner in area}
     return None if others else first
 
@@ -32,8 +30,5 @@ def one_square(areas: tuple[Area, ...]) -> Square | None:
 def _square(text: str) -> Square:
     if square := parse_square(text):
         return square
-    raise Invalid(
-        f"“{text.strip()[:40]}” is not a square. Write a column and a row, like C4. "
-        "An area is like C4:F9, and several go with commas.",
-        "map",
-    )
+    advice = "Write a column and a row, like C4. An area is like C4:F9, and several go with commas."
+    raise Invalid(f"“{text.strip()[:40]}” is not a square. {advice}", "map")

@@ -1,6 +1,6 @@
-"""Naming NPCs, and bringing them into a fight."""
+"""Names NPCs and adds them to a fight."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from bot import names
@@ -14,9 +14,9 @@ from rules.refusals import refuse
 
 
 def names_for(fight: Fight, base: str, how_many: int, besides: Sequence[Npc] = ()) -> list[str]:
-    """Names for the copies. A lone one keeps the name, and once the fight is on no number is given out twice.
+    """Returns names for new copies of `base`, such as "Wolf 2". A single copy is unnumbered if `base` is free.
 
-    Lurkers count only if they are given as `besides`, or a gap in the numbers would give them away.
+    Lurkers' names are avoided only if passed in `besides`, since a gap in the numbers would give them away.
     """
     taken = {*map(names.key, (*(fighter.name for fighter in fight.encounter), *(npc.name for npc in besides)))}
     groups = {*(fight.seats[id].group for id in fight.encounter.order), *(npc.group for npc in besides)}
@@ -27,37 +27,37 @@ def names_for(fight: Fight, base: str, how_many: int, besides: Sequence[Npc] = (
 
 
 def names_in_use(fight: Fight) -> set[str]:
-    """The keys of the fighters' names, and once the fight is on, of the names of those who have left."""
+    """Returns the name keys of all fighters. Once the fight has started, fighters who left keep their names too."""
     gone = () if fight.encounter.phase == "setup" else fight.encounter.absent.values()
     return {names.key(fighter.name) for fighter in (*fight.encounter, *gone)}
 
 
-def numbered_names(base: str, taken: set[str], first: int = 1) -> Iterable[str]:
-    """The names for copies whose keys are not taken, lowest first."""
+def numbered_names(base: str, taken: set[str], first: int = 1) -> Iterator[str]:
+    """Yields "Wolf 1", "Wolf 2" and so on without end, skipping names whose keys are in `taken`."""
     return (name for n in count(first) if names.key(name := names.numbered(base, n)) not in taken)
 
 
 def with_free_names(npcs: Iterable[Npc], fighters: Iterable[Fighter]) -> tuple[Npc, ...]:
-    """The NPCs, of which those whose names are taken have the next free numbers."""
+    """Returns the NPCs, giving the next free number to each one whose name is already taken."""
     npcs, taken = tuple(npcs), {names.key(fighter.name) for fighter in fighters}
     wanted, renamed = {names.key(npc.name) for npc in npcs}, []
     for npc in npcs:
         if names.key(npc.name) in taken:
             first = 2 if names.key(npc.group) in taken else 1
-            npc = npc.called(next(iter(numbered_names(npc.group, taken | wanted, first))))
+            npc = npc.called(next(numbered_names(npc.group, taken | wanted, first)))
         taken.add(names.key(npc.name))
         renamed.append(npc)
     return tuple(renamed)
 
 
 def with_ids(fight: Fight, npcs: Iterable[Npc]) -> dict[int, Npc]:
-    """The NPCs by the ids that they will have: the next new ones, or for one that left to lurk its old one."""
+    """Assigns each NPC a new fighter id. An NPC that left the fight to lurk gets its old id back."""
     new = count(max(fight.seats, default=0) + 1)
     return {npc.fighter if npc.fighter and npc.fighter in fight.encounter.absent else next(new): npc for npc in npcs}
 
 
 def commands_for(encounter: Encounter, npcs: Mapping[int, Npc]) -> list[Command]:
-    """What brings the NPCs in under these ids. A group shares a die for its turn."""
+    """Returns the engine commands that add the NPCs under these ids. A group shares one turn-order die."""
     commands: list[Command] = []
     batches: dict[str, int] = {}
     for id, npc in npcs.items():
@@ -67,9 +67,9 @@ def commands_for(encounter: Encounter, npcs: Mapping[int, Npc]) -> list[Command]
 
 
 def bring_in(draft: Draft, npcs: Sequence[Npc]) -> list[int]:
-    """Seats the NPCs and has them join. Returns their ids."""
+    """Adds the NPCs to the fight, each with a seat, and returns their ids."""
     coming, seats = with_ids(draft.fight, with_free_names(npcs, draft.encounter)), draft.fight.seats
-    # One that comes back is played by whoever had it.
+    # A returning NPC keeps its previous player.
     new = {id: npc.seat.but(user=seats[id].user) if id in seats else npc.seat for id, npc in coming.items()}
     draft.set(seats={**seats, **new})
     with draft.without_logging("actions-set", "second-weapon-set", "laid-down"):
@@ -78,6 +78,6 @@ def bring_in(draft: Draft, npcs: Sequence[Npc]) -> list[int]:
 
 
 def require_room(fight: Fight, more: int = 0) -> None:
-    """Refuses if so many more fighters would leave no room for the lurkers. The refusal does not mention those."""
+    """Raises a refusal if `more` fighters would not fit. Lurkers count, but the refusal does not mention them."""
     if len(fight.encounter.order) + len(fight.lurkers) + more > MAX_FIGHTERS:
         raise refuse("encounter-full", most=MAX_FIGHTERS)

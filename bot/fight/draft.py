@@ -1,4 +1,4 @@
-"""A step while it is being worked out."""
+"""The working copy of a fight during one step."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,15 +14,15 @@ from rules.events import Change, Changed, Event, TurnBegan
 from rules.model.dice import Roll
 
 TOP_UP = 20
-"""The seconds that someone gets, once in a window, for opening a menu or beginning to type."""
+"""Seconds granted, once per window, to a user who opens a menu or starts typing."""
 
 Audience = Literal["everyone", "gm"]
-"""Who may learn that a step was taken. A step for the "gm" does not count as the GM being present or taking the fight
-over, since players would notice that. Whatever it leads to, such as the fight being decided, is still shown."""
+"""Who may learn that a step happened. A "gm" step does not mark the GM as present or as taking over the fight,
+because players would notice. Its consequences, such as the fight being decided, are still shown."""
 
 
 class Draft:
-    """The fight as step `seq` changes it, and the log entries so far. If the step is refused, it is thrown away."""
+    """The working copy of a fight during step `seq`, with the new log entries. A refusal discards it."""
 
     def __init__(
         self,
@@ -39,23 +39,23 @@ class Draft:
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.shown_at = min(shown_at, now)
-        """When the channel was first shown what is waited for. It is now if it has yet to be, and 0 if unknown."""
+        """When the current prompt was posted: `now` if it has not been posted yet, 0 if unknown."""
         self.entries: list[LogEntry] = []
         self.by: int | None = None
-        """The user whose step it is. None for a deadline."""
+        """The user who made this step, or None if a deadline triggered it."""
         self.is_undo_point = False
-        """Undo can go back to just before this step."""
+        """Whether undo can return to just before this step."""
         self.audience: Audience = "everyone"
         self.grant: Grant | None = None
-        """What the step's command did to a stored sheet, which undo takes back with it."""
+        """The change that this step made to a stored sheet, so that undo can revert it too."""
         self.rewound = False
-        """The step is an undo or a redo."""
+        """Whether this step is an undo or a redo."""
         self.open_exchange: LogEntries = fight.open_exchange
-        """The open exchange that `entries` go on from."""
+        """The open exchange's earlier log entries, which `entries` continue."""
         self.new_message = False
-        """The open exchange needs a message other than the one it has."""
+        """Whether the open exchange must be posted as a new message instead of edited in place."""
         self.commands: list[Command] = []
-        """All that the engine has been given in this step."""
+        """Every command sent to the engine in this step."""
         self._unlogged: tuple[Change, ...] | None = None
 
     @property
@@ -70,7 +70,7 @@ class Draft:
 
     @property
     def is_secret(self) -> bool:
-        """Whether the step is for the GM alone, and has led to nothing that players are told."""
+        """Whether the step is GM-only and has logged nothing for players to see."""
         return self.audience == "gm" and not self.entries
 
     def set(self, **changes: Any) -> None:
@@ -84,18 +84,18 @@ class Draft:
     def note(
         self, what: Happening, fighter: int | None = None, *, user: int | None = None, text: str | None = None
     ) -> None:
-        """Logs something that happened at the table, outside the engine."""
+        """Logs something that happened outside the engine, such as a pause."""
         self.entries.append(Note(what, fighter, user, text))
 
     def set_encounter(self, encounter: Encounter) -> None:
-        """Replaces the encounter, and renames the seats of any fighters that it has renamed."""
+        """Replaces the encounter, and updates the seats of renamed fighters."""
         self.set(encounter=encounter)
         for id, fighter in encounter.fighters.items():
             if (seat := self.fight.seats[id]).name != fighter.name:
                 self.set(seats={**self.fight.seats, id: seat.named_as(fighter)})
 
     def apply(self, *commands: Command) -> None:
-        """Gives the commands to the engine, logs its events, and starts a new turn or moment if they lead to one."""
+        """Runs the commands through the engine, logs the events, and starts a new turn or moment if needed."""
         old = self.encounter
         new, events = apply_together(old, commands, self.roll)
         self.commands += commands
@@ -109,9 +109,9 @@ class Draft:
 
     @contextmanager
     def without_logging(self, *changes: Change) -> Iterator[None]:
-        """Inside the block, `apply` logs nothing. If kinds of `changes` are named, it leaves out only those.
+        """Stops `apply` from logging inside the block: only the given kinds of `changes`, or else everything.
 
-        It is for commands that are a means to something else: swapping a fighter is no news of one leaving.
+        For example, swapping a fighter should not announce that the old one left.
         """
         outer = self._unlogged
         self._unlogged = () if outer == () else changes
@@ -129,31 +129,31 @@ class Draft:
         self.set(turn_mark=self.seq, passing=(), passing_cover=(), only_if_attacked=still_spared)
 
     def apply_undoable(self, *commands: Command) -> None:
-        """Applies commands that a person began, and makes this step one that /gm undo goes back before.
+        """Applies the commands and makes this step an undo point for /gm undo.
 
-        Answers to a window, and what follows by itself, use `apply`, and are undone along with what led to them.
+        Answers to a window and automatic follow-ups use `apply`, so they are undone with the action that caused them.
         """
         self.is_undo_point = True
         self.apply(*commands)
 
     def begin_moment(self) -> None:
-        """Starts a new moment, which makes the buttons of the last one stale."""
+        """Starts a new moment, which makes the previous moment's buttons stale."""
         self.set(moment=self.seq)
         self.restart_clock()
         self.new_message = self.new_message or self.fight.by_post
 
     def call_again(self) -> None:
-        """Has the turn or the window posted anew, with its whole time, for whoever has to act now."""
+        """Reposts the current turn or window and restarts its timer, for whoever has to act now."""
         self.set(turn_mark=self.seq)
         self.begin_moment()
         self.new_message = True
 
     def restart_clock(self) -> None:
-        """Starts the wait for the window, or for the turn, afresh."""
+        """Restarts the timer of the open window, or else of the turn."""
         self.set(since=self.now, clock_mark=self.seq, reminded=0, window=Window() if self.encounter.exchange else None)
 
     def mark_present(self, user: int) -> None:
-        """Notes that the user has done something: they are not away, and a pause for idleness ends."""
+        """Records the user as this step's author, clears their away status, and ends a pause caused by idleness."""
         fight, self.by = self.fight, user
         if user in fight.misses or user in fight.away or fight.idle:
             misses = {other: count for other, count in fight.misses.items() if other != user}
@@ -165,9 +165,9 @@ class Draft:
             self.restart_clock()
 
     def note_if_back(self) -> None:
-        """Logs that the step's user is back, if they were away before this step and are not now."""
+        """Logs a "back" note if this step ended its user's away status."""
         if self.by in self.before.away and self.by not in self.fight.away:
-            # An undo's own entry stays first.
+            # The entry of an undo or redo must stay first.
             self.entries.insert(1 if self.rewound else 0, Note("back", user=self.by))
 
     def end(self) -> None:
@@ -175,20 +175,20 @@ class Draft:
         self.set(ended=True, window=None, order=None)
 
     def top_up(self, user: int) -> None:
-        """Gives a user who is choosing or typing more time in the open window, once."""
+        """Makes the open window wait at least `TOP_UP` more seconds for the user. Works once per window."""
         window = self.fight.window
         if window and user not in window.top_ups:
             self.set(window=window.but(top_ups={**window.top_ups, user: self.now + TOP_UP}))
 
     def end_top_up(self, user: int) -> None:
-        """Stops the open window waiting for a user who was choosing, and has now declined."""
+        """Cancels the user's extra time in the open window, after they decline to answer."""
         window = self.fight.window
         if window and user in window.top_ups:
             self.set(window=window.but(top_ups={**window.top_ups, user: 0}))
 
 
 def _with_rounds(events: Iterable[Event], round: int) -> Iterator[LogEntry]:
-    """The events, with a note before the first turn of each round after that one."""
+    """Yields the events, adding a "round" note before the first turn of each round after `round`."""
     for event in events:
         if isinstance(event, TurnBegan) and event.round != round:
             round = event.round

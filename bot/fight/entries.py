@@ -1,4 +1,4 @@
-"""What a step's log holds: the engine's events, and the table's own. Stored, so a `kind` or `what` never changes."""
+"""Log entries: the engine's events plus the bot's own. They are stored, so never rename a `kind` or `what`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Happening = Literal[
 
 @dataclass(frozen=True)
 class Note(Value):
-    """A log entry for something that happened at the table and not in the engine, such as a pause."""
+    """A log entry for something that happened outside the engine, such as a pause."""
 
     what: Happening
     fighter: int | None = None
@@ -40,7 +40,7 @@ Fact = int | str | tuple[int | str, ...] | None
 
 @dataclass(frozen=True)
 class Difference:
-    """One way in which a fighter, or with none the fight, has changed. "numbers" stands for a hidden fighter's."""
+    """One change to a fighter, or to the fight if `fighter` is None. The aspect "numbers" masks hidden values."""
 
     aspect: Aspect
     fighter: int | None
@@ -50,9 +50,9 @@ class Difference:
 
 @dataclass(frozen=True)
 class Rewound(Value):
-    """An undo of every step from `since` on, or the redo of the latest undo.
+    """The log entry for an undo of every step from `since` on, or for a redo of the latest undo.
 
-    `differences` is all that it changed. `taken` is the first few actions in those steps, and `more` counts the rest.
+    `differences` lists what changed. `taken` holds the first few actions in those steps, and `more` counts the rest.
     """
 
     what: Literal["undo", "redo"]

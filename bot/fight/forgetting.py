@@ -1,6 +1,6 @@
-"""Taking the sheets of people who have deleted their data out of a fight."""
+"""Erases from a fight the sheets of users who have deleted their data."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.fight.state import Fight
@@ -8,13 +8,13 @@ from rules import Encounter, Fighter, Sheet
 
 
 def without_forgotten_sheets(fight: Fight) -> Fight:
-    """The fight with those sheets blanked. One still fighting keeps it until it leaves or the fight ends."""
+    """Blanks the sheets of deleted users. A fighter keeps its sheet until it leaves or the fight ends."""
     ids = sheets_to_erase(fight)
     if not ids:
         return fight
     encounter = blanked(fight.encounter, ids)
     if fight.ended or fight.match_is_over:
-        # Until now somebody might have picked them up.
+        # Their dropped weapons are kept until the end, because someone might pick them up.
         encounter = encounter.but(dropped=tuple(item for item in encounter.dropped if item.owner not in ids))
     undo, redo = (
         tuple(replace(point, grant=None) if point.grant and point.grant.fighter in ids else point for point in stack)
@@ -24,23 +24,19 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
 
 
 def sheets_to_erase(fight: Fight) -> set[int]:
-    """The forgotten fighters whose sheets the fight can do without."""
+    """Returns the ids of deleted users' fighters that have left, or of all of them once the fight is over."""
     playing = () if fight.ended or fight.match_is_over else fight.encounter.fighters
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
 
 
 def blanked(encounter: Encounter, ids: Collection[int]) -> Encounter:
-    """The encounter, in which these fighters keep only what the log shows anyway: name, health, counters and wounds."""
+    """Strips these fighters down to what the log shows anyway: name, health, counters and wounds."""
 
-    def blank(fighters: Mapping[int, Fighter]) -> dict[int, Fighter]:
-        return {
-            id: f.but(
-                sheet=Sheet(f.name, f.sheet.health, f.sheet.speed, f.sheet.slow), brought=None, drawn=None, plans=()
-            )
-            if id in ids
-            else f
-            for id, f in fighters.items()
-        }
+    def blank(fighter: Fighter) -> Fighter:
+        sheet = Sheet(fighter.name, fighter.sheet.health, fighter.sheet.speed, fighter.sheet.slow)
+        return fighter.but(sheet=sheet, brought=None, drawn=None, plans=())
 
-    after = encounter.but(fighters=blank(encounter.fighters), absent=blank(encounter.absent))
+    fighters = {id: blank(f) if id in ids else f for id, f in encounter.fighters.items()}
+    absent = {id: blank(f) if id in ids else f for id, f in encounter.absent.items()}
+    after = encounter.but(fighters=fighters, absent=absent)
     return encounter if after == encounter else after

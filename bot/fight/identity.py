@@ -1,10 +1,10 @@
-"""The marks by which a fighter is known: its token's label and its side's colour. Once given, they stay."""
+"""Assigns each fighter's token label and each side's colour. Neither changes once assigned."""
 
 import re
 import zlib
 from collections.abc import Iterator, Mapping
 from itertools import product
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 
 from anyascii import anyascii
 
@@ -16,7 +16,7 @@ _FIXED_COLOURS = {PARTY: 0, FOES: 1}
 
 
 def with_marks(fight: Fight) -> Fight:
-    """Gives a label to each fighter, and a colour to each side, that has none yet."""
+    """Returns the fight with any missing token labels and side colours filled in."""
     for id, fighter in sorted(fight.encounter.fighters.items()):
         if fight.seats[id].label is None:
             fight = fight.but(seats={**fight.seats, id: fight.seats[id].but(label=_new_label(fight, fighter.name))})
@@ -26,26 +26,22 @@ def with_marks(fight: Fight) -> Fight:
 
 
 def _new_colour(fight: Fight, side: str) -> int:
-    """A colour for the side: the one that goes with its name, unless another side has it. Party and Foes are fixed."""
+    """Picks a colour from a hash of the side's name, avoiding colours in use. Party and Foes have fixed colours."""
     if side in _FIXED_COLOURS:
         return _FIXED_COLOURS[side]
     encounter, first, spare = fight.encounter, len(_FIXED_COLOURS), COLOURS - len(_FIXED_COLOURS)
-    taken = [
-        fight.colours.get(other) for other in {fighter.side for fighter in (*encounter, *encounter.absent.values())}
-    ]
+    sides = {fighter.side for fighter in (*encounter, *encounter.absent.values())}
+    taken = [fight.colours.get(other) for other in sides]
     start = zlib.crc32(names.key(side).encode())
     preferred = [*(first + (start + n) % spare for n in range(spare)), *range(first)]
-    # A side with nobody on it may fill again, so its colour is the last of the spare ones to go.
+    # An empty side may get fighters again, so its colour is the last spare one to be reused.
     return min(preferred, key=lambda colour: (taken.count(colour), colour < first, colour in fight.colours.values()))
 
 
 def _new_label(fight: Fight, name: str) -> str:
-    """An unused label in Latin letters, which any font has.
-
-    A copy's number goes first, or it would read as a square.
-    """
+    """Returns an unused label in Latin letters, which any font has. "Wolf 2" gets "2W": "W2" looks like a square."""
     encounter = fight.encounter
-    # The label of one who has left stays taken, except for the NPC that takes its place under the same name.
+    # A fighter that left keeps its label reserved, unless it is an NPC being replaced by one of the same name.
     away = (id for id, other in encounter.absent.items() if fight.seats[id].character or other.name != name)
     given = {label: fight.seats[id].name for id in (*encounter.order, *away) if (label := fight.seats[id].label)}
     base, number = names.without_number(name)
@@ -53,16 +49,14 @@ def _new_label(fight: Fight, name: str) -> str:
     if number is None:
         others = {other.name for other in encounter if other.name != name}
         return next(label for label in _two_letters(letters) if label not in given and label not in others)
-    return next(label for stem in _stems(base, letters, given) if (label := f"{number}{stem}") not in given)
+    return next(label for suffix in _suffixes(base, letters, given) if (label := f"{number}{suffix}") not in given)
 
 
-def _stems(base: str, letters: str, given: Mapping[str, str]) -> Iterator[str]:
-    """The letters after a copy's number: those of its fellow copies, else some that no other copies have."""
-    owners = {
-        label.lstrip("0123456789"): names.without_number(n)[0] for label, n in given.items() if label[0].isdigit()
-    }
-    yield from (stem for stem, owner in owners.items() if owner == base)
-    yield from (stem for stem in (letters[0].upper(), *_two_letters(letters)) if stem not in owners)
+def _suffixes(base: str, letters: str, given: Mapping[str, str]) -> Iterator[str]:
+    """Yields letters to follow a copy's number: first those its group already uses, then ones no group uses."""
+    owners = {label.lstrip(digits): names.without_number(n)[0] for label, n in given.items() if label[0].isdigit()}
+    yield from (suffix for suffix, owner in owners.items() if owner == base)
+    yield from (suffix for suffix in (letters[0].upper(), *_two_letters(letters)) if suffix not in owners)
 
 
 def _two_letters(letters: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
-"""Lurkers: NPCs that wait outside the encounter, so that no rule, path or picture can depend on them.
+"""Lurkers: NPCs that wait outside the encounter, so that no rule, path or map picture can give them away.
 
-Nothing about one is logged until it is revealed. All that the engine is told is which sides have someone to come.
+Nothing is logged about a lurker until it is revealed. The engine only knows which sides have lurkers (`reserves`).
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,53 +19,53 @@ from rules.policy.simulation import Wave
 
 
 def set_lurkers(draft: Draft, lurkers: Iterable[Npc]) -> None:
-    """Changes who lurks, as something that undo can take back."""
+    """Replaces the fight's lurkers and makes this step an undo point."""
     draft.set(lurkers=tuple(lurkers))
     draft.is_undo_point = True
-    keep_in_step(draft)
+    sync_with_encounter(draft)
 
 
-def keep_in_step(draft: Draft) -> None:
-    """Has lurkers give up the names that fighters have taken, and tells the engine whose they are."""
+def sync_with_encounter(draft: Draft) -> None:
+    """Renames lurkers whose names a fighter has taken, and tells the engine which sides have lurkers."""
     if not (draft.fight.lurkers or draft.encounter.reserves):
         return
     draft.set(lurkers=casting.with_free_names(draft.fight.lurkers, draft.encounter))
-    # A fight that everyone has seen decided stays so, or they would know that somebody has been added.
+    # A decided fight stays decided, or players would know that a lurker was added.
     sides = () if draft.encounter.decided else tuple(sorted({npc.side for npc in draft.fight.lurkers}))
     if sides != draft.encounter.reserves:
         draft.apply(SetReserves(sides))
 
 
 def reveal(draft: Draft, coming: Sequence[Npc]) -> list[int]:
-    """Brings the lurkers in as latecomers, and returns their ids. Their numbers leave no gap for any that stay."""
+    """Adds the lurkers to the fight and returns their ids. Copies are renumbered so that no gap hints at others."""
     taken, renamed = casting.names_in_use(draft.fight), []
     for npc in coming:
         first = 2 if names.key(npc.group) in taken else 1
         is_a_copy = npc.name != npc.group and not npc.fighter
-        renamed.append(npc.called(next(iter(casting.numbered_names(npc.group, taken, first)))) if is_a_copy else npc)
+        renamed.append(npc.called(next(casting.numbered_names(npc.group, taken, first))) if is_a_copy else npc)
         taken.add(names.key(renamed[-1].name))
-    told = len(draft.entries)
+    first_new_entry = len(draft.entries)
     draft.set(lurkers=tuple(npc for npc in draft.fight.lurkers if npc not in coming))
     ids = casting.bring_in(draft, renamed)
-    draft.entries[told:told] = [Note("sprung", id) for id in ids]
+    draft.entries[first_new_entry:first_new_entry] = [Note("sprung", id) for id in ids]
     if draft.fight.stopped == "stand-off":
         draft.set(stopped=None)
-    keep_in_step(draft)
+    sync_with_encounter(draft)
     return ids
 
 
-def come_by_themselves(draft: Draft) -> bool:
-    """Reveals those whose round has come, or with no GM to do it, the next that the fight waits for. True if any."""
+def reveal_due(draft: Draft) -> bool:
+    """Reveals lurkers whose round has come, or the next wave if play is stuck with no GM. Returns True on a change."""
     fight, encounter = draft.fight, draft.encounter
     if not fight.lurkers or encounter.decided:
         return False
     due = [npc for npc in fight.lurkers if npc.round and npc.round <= encounter.round]
-    # Those for whom the map has no room go on lurking until it has.
-    coming = due[: _room(fight)] if due else []
+    # Lurkers that do not fit on the map keep lurking until there is room.
+    coming = due[: _free_places(fight)] if due else []
     if not coming and fight.waits_for_a_lurker and (not fight.gm or fight.away.get(fight.gm) == "gone"):
         wave = next(wave for wave in _in_waves(fight.lurkers) if wave[0].side not in encounter.sides_in_fight)
-        if not (coming := wave[: _room(fight)]):
-            # With no GM to make room, the fight would wait for them for ever.
+        if not (coming := wave[: _free_places(fight)]):
+            # There is no room and no GM to make any, so drop the wave or the fight would wait forever.
             draft.set(lurkers=tuple(npc for npc in fight.lurkers if npc not in wave))
             return True
     if coming:
@@ -74,23 +74,23 @@ def come_by_themselves(draft: Draft) -> bool:
 
 
 def waves(fight: Fight) -> list[Wave]:
-    """The lurkers as the simulator takes them. Their ids follow those of the seats."""
-    in_waves = _in_waves(fight.lurkers[: _room(fight)])
+    """Returns the lurkers as waves for the simulator, with the fighter ids that they would get."""
+    in_waves = _in_waves(fight.lurkers[: _free_places(fight)])
     coming = iter(casting.with_ids(fight, chain(*in_waves)).items())
     commands = (casting.commands_for(fight.encounter, dict(islice(coming, len(npcs)))) for npcs in in_waves)
     return [Wave(npcs[0].side, npcs[0].round, tuple(each)) for npcs, each in zip(in_waves, commands, strict=True)]
 
 
 def with_everyone_in(fight: Fight) -> Fight:
-    """The fight with those `waves` in it, under the same ids."""
+    """Returns the fight with the lurkers added as fighters, under the same ids as in `waves`."""
     draft = Draft(fight, 0, 0, int)
-    for npcs in _in_waves(fight.lurkers[: _room(fight)]):
+    for npcs in _in_waves(fight.lurkers[: _free_places(fight)]):
         casting.bring_in(draft, npcs)
     return draft.fight
 
 
 def _in_waves(lurkers: Sequence[Npc]) -> list[list[Npc]]:
-    """Those of one side and one round come together, and those with no round last."""
+    """Groups lurkers by arrival round and side. Lurkers with no round come last."""
 
     def when(npc: Npc) -> tuple[bool, int, str]:
         return npc.round is None, npc.round or 0, npc.side
@@ -98,7 +98,7 @@ def _in_waves(lurkers: Sequence[Npc]) -> list[list[Npc]]:
     return [list(wave) for _, wave in groupby(sorted(lurkers, key=when), when)]
 
 
-def _room(fight: Fight) -> int:
+def _free_places(fight: Fight) -> int:
     encounter = fight.encounter
     squares = len(free_squares(encounter.grid, ())) if encounter.grid else MAX_FIGHTERS
     return max(0, min(squares, MAX_FIGHTERS) - len(encounter.order))

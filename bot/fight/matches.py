@@ -1,4 +1,4 @@
-"""Spars and duels: who won, and when one makes way for the next fight."""
+"""Spars and duels: who won, and when a new fight may replace an idle match."""
 
 from typing import Literal
 
@@ -9,11 +9,11 @@ Result = Literal["won", "lost", "drawn"]
 IDLE = 15 * 60
 IDLE_BY_POST = 2 * 24 * 3600
 TURN_LIMIT = 3 * 60
-"""With no GM to skip the turn of someone who has walked off, several people play with this limit, unless by post."""
+"""The turn limit in seconds for a live match between several people, since no GM can skip an absent player."""
 
 
 def results(fight: Fight) -> dict[int, Result]:
-    """By user, how a spar or duel that is decided went. Whoever yielded has lost, even if their side won."""
+    """Returns each user's result, or {} if the match is not over. A user who yielded loses even if their side won."""
     if not fight.match_is_over:
         return {}
     encounter, winners = fight.encounter, fight.encounter.sides_in_fight
@@ -23,7 +23,7 @@ def results(fight: Fight) -> dict[int, Result]:
 
 
 def makes_way_at(fight: Fight) -> float | None:
-    """From when the next fight in its channel may take its place. None for a GM's fight, which only a GM ends."""
+    """Returns the time from which a new fight may replace this one, or None if only a GM can end it."""
     if fight.mode.has_gm:
         return None
     if fight.match_is_over:

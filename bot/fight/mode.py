@@ -1,4 +1,4 @@
-"""The three kinds of fight, and what is different about each. Ask `fight.mode`, not which kind it is."""
+"""How encounters, spars and duels differ. Check a flag on `fight.mode` instead of testing for the kind of fight."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,13 @@ class Mode:
     """Who may do what in one kind of fight."""
 
     has_gm: bool
-    """A GM runs it: they play the NPCs, start it, set stakes and end it. Without one, the bot plays the NPCs."""
+    """A GM plays the NPCs, starts and ends the fight, and sets stakes. Otherwise the bot plays the NPCs."""
     uses_copies: bool
-    """The fighters are copies of the characters, so a character is not tied up in it and keeps no wounds."""
+    """Fighters are copies, so the characters stay free for other fights and keep no wounds."""
     stops_when_decided: bool
-    """Play stops once one side is left. Otherwise the GM may play on."""
+    """Play stops once one side is left. Otherwise the GM may continue."""
     playing_gm_keeps_rights: bool
-    """A GM who has a fighter in it can still see hidden numbers and use /gm."""
+    """A GM who has a fighter in the fight can still see hidden numbers and use /gm."""
 
 
 ENCOUNTER = Mode(has_gm=True, uses_copies=False, stops_when_decided=False, playing_gm_keeps_rights=True)

@@ -1,4 +1,4 @@
-"""An NPC that is not in a fight yet. It is stored, so a new field needs a default, and a default never changes."""
+"""An NPC that is not in a fight yet. It is stored, so new fields need defaults, and defaults must never change."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,26 +13,26 @@ from rules.model.value import Value
 
 @dataclass(frozen=True)
 class Npc(Value):
-    """All that it takes to bring one in. It has no id, label or colour until then, so none is seen to be missing."""
+    """The data needed to add an NPC. It gets its id, label and colour on joining, so no gap gives it away."""
 
     seat: Seat
     sheet: Sheet
     side: str
     damage: int = 0
     square: Square | None = None
-    """With none, it stands where its side gathers."""
+    """If None, the NPC is placed with the rest of its side."""
     surprised: bool = False
     on_ground: bool = False
     unused: int | None = None
     second_weapon: Literal["unused", "used"] | None = None
     round: int | None = None
-    """For a lurker: the round in which it comes in by itself."""
+    """The round in which a lurker is revealed automatically."""
     fighter: int | None = None
-    """For one that left the fight to lurk: its id there. It comes back as that fighter, with all its wounds."""
+    """The old fighter id of an NPC that left the fight to lurk. It returns as that fighter, with its wounds."""
 
     @classmethod
     def of(cls, fighter: Fighter, seat: Seat) -> "Npc":
-        """The fighter as it is now, but for its plans, effects and lost weapons."""
+        """Builds an NPC from the fighter's current state, dropping plans and effects and restoring lost weapons."""
         return cls(
             seat.but(label=None, formerly=(), taken_out_by=None, left_with=None), fighter.own_sheet, fighter.side,
             fighter.damage, fighter.square if fighter.placed else None, fighter.surprised,
@@ -42,20 +42,20 @@ class Npc(Value):
 
     @property
     def name(self) -> str:
-        """What it is called."""
+        """The NPC's name."""
         return self.seat.name
 
     @property
     def group(self) -> str:
-        """The name that it shares with its fellow copies."""
+        """The name shared by all copies of this NPC: "Wolf" for "Wolf 2"."""
         return self.seat.group or self.name
 
     def called(self, name: str) -> "Npc":
-        """The same under that name."""
+        """Returns this NPC with a new name."""
         return self.but(seat=self.seat.but(name=name))
 
     def on_sheet(self, sheet: Sheet) -> "Npc":
-        """The same with an edited sheet. It follows a new name on that, unless a GM has chosen its own."""
+        """Returns this NPC with an edited sheet. It takes the sheet's new name, unless a GM gave it a custom one."""
         if self.group != self.sheet.name or sheet.name == self.group:
             return self.but(sheet=sheet)
         number = None if self.name == self.group else names.without_number(self.name)[1]
@@ -63,7 +63,7 @@ class Npc(Value):
         return self.but(sheet=sheet, seat=self.seat.but(name=name, group=sheet.name))
 
     def entering(self, id: int, batch: int) -> list[Command]:
-        """The commands that bring it in as that fighter. Counters that its sheet no longer has are left out."""
+        """Returns the commands that add this NPC as fighter `id`, with no more counters than its sheet allows."""
         joining = Join(id, self.sheet, self.side, self.name, self.damage, batch, self.surprised, self.square)
         counters = self.sheet.speed - Fighter(id, self.name, self.side, self.sheet, 0, damage=self.damage).penalty
         unused = None if self.unused is None else min(self.unused, counters)
@@ -72,7 +72,7 @@ class Npc(Value):
         return [joining] if posture == Adjust(id) else [joining, posture]
 
     def returning(self, left: Fighter) -> list[Command]:
-        """As `entering`, for the fighter that it `left` as. Only what a GM has set meanwhile is changed."""
+        """Returns the commands that bring back the absent fighter `left`, with any changes a GM made meanwhile."""
         was, now = Npc.of(left, self.seat), left.but(sheet=self.sheet, damage=self.damage)
         unused = None if self.unused in (None, was.unused) else min(self.unused or 0, self.sheet.speed - now.penalty)
         has_a_second = self.sheet.second and left.sheet.second

@@ -1,6 +1,6 @@
-"""Scenes: encounters that are prepared ahead. They are stored, so a new field needs a default that never changes.
+"""Scenes: encounters prepared in advance. They are stored, so new fields need defaults that never change.
 
-To be changed or played, a scene is staged as a lobby. To be saved, it is read off one again.
+To edit or play a scene, `stage` loads it into a lobby. To save it, `setup_of` reads it back from the lobby.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ from rules.model.value import Value
 
 @dataclass(frozen=True)
 class Setup(Value):
-    """What a scene puts into a lobby."""
+    """A scene's NPCs, lurkers and map."""
 
     npcs: tuple[Npc, ...] = ()
     lurkers: tuple[Npc, ...] = ()
@@ -36,11 +36,11 @@ class Setup(Value):
 
     @property
     def pictures(self) -> set[str]:
-        """The keys of its map's picture and of its portraits."""
+        """The keys of the map's background picture and of the NPCs' portraits."""
         return {key for key in (self.picture, *(npc.seat.portrait for npc in self.everyone)) if key}
 
     def with_each(self, changed: Callable[[Npc], Npc]) -> "Setup":
-        """The same, with every NPC and lurker changed. Of two that come to share a name, the later is numbered."""
+        """Applies `changed` to every NPC and lurker. If two end up with the same name, the later is renumbered."""
         everyone = casting.with_free_names(map(changed, self.everyone), ())
         return self.but(npcs=everyone[: len(self.npcs)], lurkers=everyone[len(self.npcs) :])
 
@@ -54,16 +54,16 @@ class Scene(Value):
     notes: str = ""
     setup: Setup = field(default_factory=Setup)
     id: int = 0
-    """For a scene of the ready-made adventure, its number with a minus sign."""
+    """Negative for the ready-made adventure: -2 is its second scene."""
 
     @property
     def is_ready_made(self) -> bool:
-        """Whether it is one of the adventure's, and no campaign's own."""
+        """Whether the scene belongs to the ready-made adventure and not to a campaign."""
         return self.id < 0
 
 
 def clean_text(text: str) -> str:
-    """An intro or notes, with nothing invisible and no empty lines but those between paragraphs."""
+    """Strips invisible characters and extra blank lines from an intro or notes. Raises `Invalid` if too long."""
     paragraphs = "\n".join(map(names.clean, text.splitlines())).split("\n\n")
     cleaned = "\n\n".join(filter(None, map(str.strip, paragraphs)))
     if len(cleaned) > limits.MAX_SCENE_TEXT:
@@ -75,12 +75,12 @@ def clean_text(text: str) -> str:
 
 
 def npcs_in(fight: Fight) -> list[Fighter]:
-    """The fight's NPCs, in the order in which they came."""
+    """Returns the fight's NPCs in the order in which they joined."""
     return [fighter for id, fighter in sorted(fight.encounter.fighters.items()) if fight.seats[id].is_an_npc]
 
 
 def stage(draft: Draft, setup: Setup) -> None:
-    """Puts the setup into a lobby, in place of its NPCs and map. None of that is announced: the lobby shows it."""
+    """Replaces a lobby's NPCs and map with the setup's. Nothing is logged, since the lobby shows the result."""
     with draft.without_logging():
         draft.apply(*(Leave(fighter.id) for fighter in npcs_in(draft.fight)))
         if setup.grid or draft.encounter.grid:
@@ -90,21 +90,24 @@ def stage(draft: Draft, setup: Setup) -> None:
         casting.bring_in(draft, setup.npcs)
         draft.fight = draft.fight.with_picture(setup.picture).but(lurkers=setup.lurkers)
         casting.require_room(draft.fight)
-        lurking.keep_in_step(draft)
+        lurking.sync_with_encounter(draft)
 
 
 def staged(scene: Scene) -> Fight:
-    """A lobby that holds the scene and nothing else."""
+    """Returns a new lobby that holds only the scene."""
     stage(draft := Draft(Fight(scene.name, 0), 0, 0, int), scene.setup)
     return draft.fight
 
 
 def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
-    """The fight's NPCs and map. If it has begun, they are made fresh again."""
+    """Returns the fight's NPCs and map as a setup. If the fight has begun, wounds and conditions are reset.
+
+    An NPC keeps its square only if it was placed or moved there, or if `as_they_stand` is true.
+    """
     encounter, npcs, has_begun = fight.encounter, [], fight.encounter.phase != "setup"
     for fighter in npcs_in(fight):
         npc = Npc.of(fighter.but(placed=fighter.placed or as_they_stand), fight.seats[fighter.id].but(user=None))
-        npcs.append(_fresh(npc) if has_begun else npc)
+        npcs.append(_reset(npc) if has_begun else npc)
     entrance = encounter.entrances.get(PARTY, ())
     if encounter.grid and not entrance:
         # Once the fight has begun, where the party stands says nothing about where it came in.
@@ -112,17 +115,17 @@ def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
         party = [f.square for f in waiting if f.square and f.side == PARTY and fight.seats[f.id].user]
         enemies = [npc.square for npc in npcs if npc.square and npc.side != PARTY]
         entrance = tuple((square, square) for square in party) or usual_entrance(encounter.grid, enemies)
-    lurkers = [(_fresh(npc) if npc.fighter and has_begun else npc).but(fighter=None) for npc in fight.lurkers]
-    everyone = _without_telling_gaps(npcs, lurkers)
+    lurkers = [(_reset(npc) if npc.fighter and has_begun else npc).but(fighter=None) for npc in fight.lurkers]
+    everyone = _renumbered(npcs, lurkers)
     return Setup(everyone[: len(npcs)], everyone[len(npcs) :], encounter.grid, entrance, fight.picture)
 
 
-def _fresh(npc: Npc) -> Npc:
+def _reset(npc: Npc) -> Npc:
     return Npc(npc.seat, npc.sheet, npc.side, square=npc.square, round=npc.round)
 
 
-def _without_telling_gaps(npcs: Sequence[Npc], lurkers: Sequence[Npc]) -> tuple[Npc, ...]:
-    """In each group that has lurkers, those in the open get the lowest numbers, and a lone one gets none."""
+def _renumbered(npcs: Sequence[Npc], lurkers: Sequence[Npc]) -> tuple[Npc, ...]:
+    """Renumbers groups with lurkers so no gap gives them away: visible NPCs come first, a lone one unnumbered."""
     everyone, groups = [*npcs, *lurkers], {npc.group for npc in lurkers}
     taken = {names.key(npc.name) for npc in everyone}
 

@@ -1,4 +1,4 @@
-"""Who plays a fighter. It is stored, so a new field needs a default, and a default never changes."""
+"""Who plays a fighter. Seats are stored, so new fields need defaults, and defaults must never change."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,47 +13,47 @@ Autoplay = Literal["off", "easy", "hard"]
 
 @dataclass(frozen=True)
 class Seat(Value):
-    """Who plays a fighter, and how. It outlasts the fighter, whose name the log still needs."""
+    """Who plays a fighter, and how. The seat stays after the fighter leaves, because the log needs its name."""
 
     name: str
     user: int | None = None
-    """With none, any GM plays it."""
+    """If None, any GM plays the fighter."""
     character: int | None = None
-    """The player character that it claims."""
+    """The id of the player character that this seat reserves for the fight."""
     template: int | None = None
-    """The id of the campaign's sheet that it is a copy of: an NPC's, or in a spar or duel any."""
+    """The id of the campaign sheet that the fighter was copied from: an NPC sheet, or any sheet in a match."""
     ready_made: str | None = None
-    """The name of the ready-made sheet that it is a copy of."""
+    """The name of the ready-made sheet that the fighter was copied from."""
     hidden: bool = False
     mode: ReactionMode = "ask"
     keep: int = 0
     group: str | None = None
-    """The name that it shares with the copies of one sheet."""
+    """The name shared by copies of one sheet: "Wolf" for "Wolf 2"."""
     label: str | None = None
-    """What its token says."""
+    """The text on the fighter's map token."""
     formerly: tuple[str, ...] = ()
-    """The last few names that it has had."""
+    """The fighter's last few names."""
     owner: int | None = None
-    """Whose character it is, whoever plays it."""
+    """The user who owns the character, who may differ from the `user` playing it."""
     taken_out_by: int | None = None
-    """Who last took it out of the fight."""
+    """The user who last removed the fighter from the fight."""
     forgotten: bool = False
-    """Its owner has had their data deleted, so its sheet goes as soon as the fight can spare it."""
+    """The owner deleted their data, so the sheet is erased once the fight no longer needs it."""
     joined_with: int | None = None
     left_with: int | None = None
     outside: int = 0
-    """These three are damage: see `carried_damage`."""
+    """`joined_with`, `left_with` and `outside` are amounts of damage: see `bot.fight.history.carried_damage`."""
     autoplay: Autoplay = "off"
     portrait: str | None = None
-    """The key of the picture on its token."""
+    """The key of the picture on the fighter's token."""
 
     @property
     def is_an_npc(self) -> bool:
-        """Whether it is nobody's character, and no copy of one."""
+        """Whether the fighter is neither a player character nor a copy of one."""
         return not (self.character or self.owner or self.forgotten)
 
     def named_as(self, fighter: Fighter) -> "Seat":
-        """This seat under the fighter's present name. A copy's group is renamed along with its sheet."""
+        """Returns this seat with the fighter's current name. A copy's group takes the name of its sheet."""
         if fighter.name == self.name:
             return self
         formerly = (*self.formerly[-2:], self.name)

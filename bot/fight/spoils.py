@@ -1,4 +1,4 @@
-"""What a fight leaves that may be worth keeping: weapons that were taken, and deeds that were improvised."""
+"""What players may keep after a fight: weapons they picked up and deeds they improvised."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,17 +20,17 @@ class Loot(NamedTuple):
     taker: Fighter
     weapon: Weapon
     loser: Fighter | None = None
-    """The player character that brought it, if one did."""
+    """The player character that brought the weapon, if any."""
     lost: Weapon | None = None
-    """Then this is the weapon as that one's sheet had it."""
+    """The weapon as it was on the `loser`'s sheet."""
 
     @property
     def id(self) -> str:
-        """What the fight knows it by."""
+        """The weapon's id within this fight."""
         return weapon_id(self.weapon, self.taker.id)
 
     def id_on_sheets(self, fight_began: float) -> str:
-        """Its id on whichever sheet it is by now. A foe's weapon gets one that is particular to its fight."""
+        """Returns the weapon's lasting id on character sheets. A foe's weapon gets an id unique to this fight."""
         if is_lasting(self.weapon.id):
             return self.weapon.id
         if self.loser and self.lost:
@@ -39,7 +39,7 @@ class Loot(NamedTuple):
 
 
 class ImprovisedDeed(NamedTuple):
-    """A deed, the number of the step in which it was declared, and the stakes that it was given."""
+    """An improvised deed, with the step in which it was declared and its stakes."""
 
     step: int
     declared: Declared
@@ -47,48 +47,48 @@ class ImprovisedDeed(NamedTuple):
 
     @property
     def description(self) -> str:
-        """What its player said."""
+        """The player's description of the deed."""
         return self.declared.description or ""
 
 
 def veterans(fight: Fight) -> dict[int, Fighter]:
-    """By character id, the player characters that took part, those that left on the way included."""
+    """Returns the player characters that took part, by character id, including any that left early."""
     everyone = (*fight.encounter.departed, *fight.encounter)
     return {id: fighter for fighter in everyone if (id := fight.seats[fighter.id].character)}
 
 
 def has_any(fight: Fight) -> bool:
-    """Whether it has ended, after player characters fought in it."""
+    """Whether there are spoils to hand out: the fight started, had player characters, and has ended."""
     return fight.ended and fight.encounter.phase != "setup" and bool(veterans(fight))
 
 
 def loot(fight: Fight) -> Iterator[Loot]:
-    """The weapons that player characters have taken, but for those that a GM has let them keep."""
+    """Yields the weapons that player characters picked up, except those that a GM has already let them keep."""
     everyone = (*fight.encounter, *fight.encounter.absent.values())
     brought = [(fighter, weapon) for fighter in everyone for weapon in fighter.own_sheet.weapons]
     for taker in veterans(fight).values():
         for taken in picked_up(taker):
-            losers = [(fighter, weapon) for fighter, weapon in brought if _became(fighter, weapon, taken)]
-            is_a_players = losers and all(fight.seats[fighter.id].character for fighter, _ in losers)
-            found = Loot(taker, taken, *losers[0]) if is_a_players else Loot(taker, taken)
+            losers = [(fighter, weapon) for fighter, weapon in brought if _is_same_weapon(fighter, weapon, taken)]
+            from_a_player = losers and all(fight.seats[fighter.id].character for fighter, _ in losers)
+            found = Loot(taker, taken, *losers[0]) if from_a_player else Loot(taker, taken)
             if found.id not in fight.loot_kept:
                 yield found
 
 
-def _became(fighter: Fighter, brought: Weapon, taken: Weapon) -> bool:
-    """Whether the weapon that the fighter brought is the one that was taken."""
+def _is_same_weapon(fighter: Fighter, brought: Weapon, taken: Weapon) -> bool:
+    """Whether `taken` is the same weapon as `brought`, which the fighter came with."""
     if taken.id:
         return weapon_id(brought, fighter.id) == taken.id
-    # It was taken before weapons had ids. It got a number then if its taker had one of that name.
-    is_named_so = brought.name in (taken.name, taken.name.rpartition(" ")[0])
+    # Old fights have no weapon ids, so match by name. A number was appended if the taker already had that name.
+    name_matches = brought.name in (taken.name, taken.name.rpartition(" ")[0])
     is_lost = all(weapon.name != brought.name for weapon in fighter.sheet.weapons)
-    return is_named_so and is_lost and brought.but(name=taken.name, slot=taken.slot, fired=taken.fired) == taken
+    return name_matches and is_lost and brought.but(name=taken.name, slot=taken.slot, fired=taken.fired) == taken
 
 
 def with_first_ids(sheet: Sheet) -> Sheet:
-    """A character's sheet, with ids for any weapons that were stored without.
+    """Returns the sheet with an id for each weapon that was stored without one.
 
-    Such an id comes from the two names, so that the copy of the sheet in an old fight leads to the same one.
+    The id is a hash of the sheet and weapon names, so a copy of the sheet in an old fight gives the same id.
     """
     if all(weapon.id for weapon in sheet.weapons):
         return sheet
@@ -100,14 +100,14 @@ def _id_from(*names: str) -> str:
 
 
 def as_a_copy(sheet: Sheet) -> Sheet:
-    """The sheet for an NPC or a spar, whose weapons are not those of the character that it was copied from."""
+    """Returns the sheet without weapon ids, so that a copy's weapons are not mistaken for the original's."""
     if not any(weapon.id for weapon in sheet.weapons):
         return sheet
     return replace(sheet, weapons=tuple(weapon.but(id="") for weapon in sheet.weapons))
 
 
 def deeds(log: Log) -> list[ImprovisedDeed]:
-    """The improvised deeds that have not been undone, the newest first, and each fighter's description once."""
+    """Returns the improvised deeds that were not undone, newest first. A fighter's repeated deed is listed once."""
     found: dict[tuple[int, str | None], ImprovisedDeed] = {}
     gone, latest = undone_steps(log), {}
     for step, entries in log:

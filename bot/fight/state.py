@@ -1,4 +1,4 @@
-"""What is stored about a fight. A new field needs a default, and a default never changes: it is not written out."""
+"""The stored state of a fight. Defaults are left out of the JSON, so new fields need one, and it must never change."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -18,50 +18,50 @@ from rules.tactics.auto_actions import ReactionMode, is_called_on
 
 DEFAULT_WINDOW = 20
 BY_POST = 300
-"""Windows of this many seconds or more make it a fight by post."""
-_MOST_SQUARES_SEARCHED = 4000
-"""If every fighter's move covered the whole map, this many squares would take some 40 ms."""
+"""A fight whose windows last at least this many seconds is played by post."""
+_HEAVY_ABOVE = 4000
+"""Map squares times fighters above which a fight `is_heavy`. Searching this many squares takes about 40 ms."""
 UNDO_DEPTH = 20
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
-"""Stands in `Window.waits` for the GM who has stakes to set. Fighters count from 1."""
+"""The key in `Window.waits` for a GM who has to set stakes. Fighter ids start at 1."""
 
 Stop = Literal["undo", "stand-off", "endless"]
 """Why autoplay has stopped."""
 
 ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
-# Written whole: `kind` is a default, and an entry cannot be read without it.
+# Serialized with defaults included, because `kind` is a default and is needed to parse an entry.
 StoredEntries = Annotated[LogEntries, PlainSerializer(lambda entries: ENTRIES.dump_python(entries, mode="json"))]
 
 _stored_by_alias = with_config(ConfigDict(serialize_by_alias=True))
-"""A field's `alias` is its name in the stored JSON, which cannot change when the field is renamed."""
+"""Stores each field under its `alias`, so that renaming the field does not change the stored JSON."""
 
 
 @dataclass(frozen=True)
 class Window(Value):
-    """Whom the open window is waiting for."""
+    """The deadlines of the open window."""
 
     waits: Mapping[int, float] = field(default_factory=dict)
-    """The fighters still waited for, and until when."""
+    """The deadline of each fighter that has yet to answer, by fighter id."""
     top_ups: Mapping[int, float] = field(default_factory=dict)
-    """By user, until when they have been given more time."""
+    """When each user's extra time runs out, by user id."""
     stakes_asked: float | None = None
 
 
 @dataclass(frozen=True)
 class StandingOrder(Value):
-    """An attack to repeat: `times` more by one fighter, or with no `times` by each in turn until it is spent."""
+    """An attack to repeat: `times` more by one fighter, or if that is None, by each fighter until out of actions."""
 
     fighters: tuple[int, ...]
     action: Action
     turns: int
-    """The encounter's count of turns while the first of `fighters` has its turn."""
+    """The value of `Encounter.turns` during the turn of `fighters[0]`."""
     times: int | None = None
 
 
 @dataclass(frozen=True)
 class Grant:
-    """A GM's change to the manoeuvres on a fighter's stored sheet, which came into the fight at once."""
+    """A GM's change to the manoeuvres on a stored sheet, which was also applied to the fighter at once."""
 
     fighter: int
     old: tuple[Manoeuvre, ...] = ()
@@ -70,54 +70,54 @@ class Grant:
 
 @dataclass(frozen=True)
 class UndoPoint:
-    """The step that holds a snapshot, and the first step that going back to it takes back."""
+    """A target for undo or redo. Step `snapshot` stores the state; steps from `since` on are undone or redone."""
 
     snapshot: int
     since: int
     secret: bool = False
-    """That step changed only lurkers, and going back to it changes nothing else."""
+    """The step changed only lurkers, so undoing it restores only the lurkers."""
     grant: Grant | None = None
-    """Going to this point turns the stored sheet's `new` manoeuvres back into the `old`."""
+    """Going to this point also changes the stored sheet's manoeuvres from `grant.new` to `grant.old`."""
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """A chosen sheet: one of the campaign's, or with no `character` the ready-made one of that name."""
+    """A sheet picked for a match: a campaign character, or the ready-made sheet `name` if `character` is None."""
 
     name: str
     character: int | None = None
     reactions: tuple[ReactionMode, int] | None = None
-    """In a rematch: how its player had set it to react, and how many actions it kept back."""
+    """For a rematch: the previous reaction mode, and the number of actions kept in reserve."""
 
 
 @dataclass(frozen=True)
 class Match(Value):
-    """What makes a fight a spar or a duel: it has no GM, and its fighters are copies."""
+    """The settings of a spar or a duel."""
 
     kind: Literal["spar", "duel"]
     host: int
-    """Who called for it."""
+    """The user who opened the match."""
     invited: int | None = None
-    """Who is challenged to the duel."""
+    """The user challenged to the duel."""
     foe: Chosen | None = None
     count: int | None = None
     level: Level = "hard"
     ally: Chosen | None = None
     friends: bool = False
-    """These five are what the spar was asked for with. A foe or count that is None is fitted to the party."""
+    """`foe` to `friends` are options of /spar. If `foe` or `count` is None, it is chosen to suit the party."""
     last_time: Mapping[int, Chosen] = field(default_factory=dict)
-    """In a rematch: by user, what each fought with before."""
+    """For a rematch: the sheet that each user fought with, by user id."""
     scene: int = 0
     scene_name: str = ""
     """The id and name of the scene that the spar plays, if any."""
     ending: str = ""
-    """What is read out if the party wins."""
+    """The text to read aloud if the party wins."""
 
 
 @_stored_by_alias
 @dataclass(frozen=True)
 class Snapshot(Value):
-    """All that undo restores. It names no user."""
+    """The parts of a fight that undo restores. It holds no user ids."""
 
     encounter: Encounter
     open_exchange: Annotated[StoredEntries, Field(alias="scene")] = ()
@@ -129,17 +129,17 @@ class Snapshot(Value):
     lurkers: tuple[Npc, ...] = ()
     picture: str | None = None
     name: str | None = None
-    """A lobby's, which setting a scene changes."""
+    """The lobby's name, saved because setting a scene changes it."""
 
 
 @_stored_by_alias
 @dataclass(frozen=True)
 class Fight(Value):
-    """An encounter with the people and the time around it. It is all that is stored of a fight, but for its log."""
+    """An encounter plus its players, deadlines and undo. This and the log are all that is stored of a fight."""
 
     name: str
     gm: int
-    """The GM who last ran it, and so the one who is waited for and mentioned on behalf of the NPCs. Or 0."""
+    """The GM who last ran the fight, or 0. The bot waits for and mentions this user on behalf of the NPCs."""
     encounter: Encounter = field(default_factory=Encounter)
     seats: Mapping[int, Seat] = field(default_factory=dict)
     window_seconds: int = DEFAULT_WINDOW
@@ -148,74 +148,74 @@ class Fight(Value):
     ended: bool = False
 
     moment: int = 0
-    """The step that opened the window, or else the chance to act. It never comes back."""
+    """The step that opened the current window or chance to act. Values are never reused, even after an undo."""
     since: float = 0
     """When the moment began."""
     turn_mark: int = 0
     """The step in which the turn began."""
     call_up: bool = False
-    """Whether the tracker mentions the player whose turn it is: not if their own step began it."""
+    """Whether the tracker mentions the player whose turn it is. False if their own step began the turn."""
     deadline: float | None = None
     window: Window | None = None
     open_exchange: Annotated[StoredEntries, Field(alias="scene")] = ()
     """The log entries of the open exchange so far."""
     window_step: Annotated[int, Field(alias="scene_key")] = 0
-    """The step that called for the open exchange's message."""
+    """The step that created the open exchange's message, which identifies that message."""
 
     passing: tuple[int, ...] = ()
-    """Who declines to interfere for the rest of this turn."""
+    """The fighters that decline to interfere for the rest of this turn."""
     passing_cover: tuple[int, ...] = ()
-    """Who declines to give cover, too."""
+    """The fighters that also decline to give cover."""
     order: StandingOrder | None = None
-    """The standing order, if there is one. The turn order is the encounter's."""
+    """The standing order, if any. Not the turn order, which is `encounter.order`."""
     last_targets: Mapping[int, int] = field(default_factory=dict)
-    """By fighter, whom it last attacked."""
+    """Each fighter's most recent target."""
     misses: Mapping[int, int] = field(default_factory=dict)
-    """By user, how many windows in a row they have let run out."""
+    """How many windows in a row each user has let time out."""
     away: Mapping[int, Literal["quiet", "gone"]] = field(default_factory=dict)
-    """Quiet users are not waited for in windows. Those who are gone lose their turns too."""
+    """Windows do not wait for these users. The turns of "gone" users are skipped too."""
     idle: tuple[int, ...] = ()
-    """Whose turns were ended for them since anyone last did anything."""
+    """The fighters whose turns the bot has ended since a user last did anything."""
 
     undo: tuple[UndoPoint, ...] = ()
     redo: tuple[UndoPoint, ...] = ()
     pruned: int = 0
-    """No step before this one holds a snapshot."""
+    """Snapshots of steps before this number have been deleted."""
     colours: Mapping[str, int] = field(default_factory=dict)
-    """By side."""
+    """Each side's colour index."""
     last_attacks: Mapping[int, Action] = field(default_factory=dict)
-    """By fighter, its last attack on a turn of its own, with no move or modifier."""
+    """Each fighter's last attack on its own turn, without the move or modifier."""
     only_if_attacked: tuple[int, ...] = ()
-    """Who is not waited for as a bystander until its own next turn."""
+    """The fighters that, until their next turn, are not waited for as bystanders."""
     remind_at: float | None = None
-    """By post, when those who are waited for get their one reminder."""
+    """When to send the single reminder, in play by post."""
     reminded: int = 0
-    """The step that gave it, since the clock last started."""
+    """The step that sent the reminder, or 0 if none was sent since the timer last started."""
     stopped: Stop | None = None
-    """While autoplay has stopped, its fighters are their players' or the GM's like any others."""
+    """Why autoplay has stopped, if it has. Meanwhile, players or the GM control the autoplayed fighters."""
     alone_since: int | None = None
-    """The round since which only autoplay has done anything."""
+    """The round since which only autoplay has acted."""
     match: Annotated[Match | None, Field(alias="friendly")] = None
     clock_mark: int = 0
-    """The step that last started a wait: for the moment, after a pause, or for stakes."""
+    """The step that last started a timer: for a new moment, after a pause, or for stakes."""
     lurkers: tuple[Npc, ...] = ()
     picture: str | None = None
-    """The key of the picture that lies under the map."""
+    """The key of the map's background picture."""
     map_pictures: tuple[str, ...] = ()
-    """The last few that have, which are kept for undo."""
+    """The keys of recent background pictures, kept for undo."""
     awarded: int | None = None
-    """The points that each player character has had for this fight. None until it ends, or if 1.1.0 ended it."""
+    """The points awarded to each player character. None until the fight ends, or if release 1.1.0 ended it."""
     loot_kept: tuple[str, ...] = ()
     """The ids of the weapons that a GM has let their takers keep."""
     secret_steps: tuple[int, ...] = ()
-    """The steps, in order, in which a GM changed something that players were not told of."""
+    """The steps, in order, in which a GM changed something without players being told."""
 
     def public_number(self, step: int) -> int:
-        """The step's number for a button's id, which anyone can read. It leaves the secret steps out of the count."""
+        """Returns the step's number with secret steps left out, for use in button ids, which anyone can read."""
         return step - bisect_right(self.secret_steps, step)
 
     def step_number(self, public_number: int) -> int:
-        """The step that has this `public_number`."""
+        """Converts a `public_number` back to the real step number."""
         step = public_number
         for secret in self.secret_steps:
             step += secret <= step
@@ -223,29 +223,29 @@ class Fight(Value):
 
     @property
     def public_moment(self) -> int:
-        """The present moment, as buttons carry it."""
+        """The current moment's public number, as stored in button ids."""
         return self.public_number(self.moment)
 
     @property
     def public_turn(self) -> int:
-        """The present turn, as its End turn button carries it."""
+        """The current turn's public number, as stored in the End turn button's id."""
         return self.public_number(self.turn_mark)
 
     @property
     def wake_at(self) -> float | None:
-        """When something is next due: the deadline, or a reminder before it."""
+        """When the next timer is due: the deadline, or an earlier reminder."""
         return min(filter(None, (self.deadline, self.remind_at)), default=None)
 
     @property
     def by_post(self) -> bool:
-        """Whether windows are so long that people are called by a mention, and not expected to be watching."""
+        """Whether windows are so long that players are mentioned instead of being expected to watch."""
         return self.window_seconds >= BY_POST
 
     @property
     def is_heavy(self) -> bool:
-        """Whether its map is so large and crowded that working out moves may take longer than others should wait."""
+        """Whether the map is so large and crowded that finding moves could hold up other fights."""
         grid = self.encounter.grid
-        return grid is not None and grid.width * grid.height * len(self.encounter.order) > _MOST_SQUARES_SEARCHED
+        return grid is not None and grid.width * grid.height * len(self.encounter.order) > _HEAVY_ABOVE
 
     @property
     def characters(self) -> dict[int, Fighter]:
@@ -255,7 +255,7 @@ class Fight(Value):
 
     @property
     def declining(self) -> tuple[int, ...]:
-        """Who has passed, for the whole turn, on windows like the open one."""
+        """The fighters that have passed on this kind of window (interference or cover) for the whole turn."""
         return self.passing_cover if self.encounter.phase == "cover" else self.passing
 
     @property
@@ -273,78 +273,73 @@ class Fight(Value):
         return ENCOUNTER if self.match is None else DUEL if self.match.kind == "duel" else SPAR
 
     def allows_gm_rights(self, user: int) -> bool:
-        """Whether a GM of the campaign counts as one here. In a duel of their own, they are a player like the other."""
+        """Whether a campaign GM has GM rights in this fight. They do not in a duel that they take part in."""
         duellists = (self.match.host, self.match.invited) if self.match else ()
         return self.mode.playing_gm_keeps_rights or user not in duellists
 
     def hides_lurkers_from(self, gm: int | None) -> bool:
-        """Whether even this GM may not see the lurkers, because they are playing against them in a spar."""
+        """Whether lurkers are hidden even from this GM, who is playing against them in a spar."""
         return not self.mode.has_gm and gm in self.players
 
     @property
     def match_is_over(self) -> bool:
-        """Whether it is a spar or duel that is decided, and only stays for a rematch."""
+        """Whether this is a decided spar or duel, kept only to offer a rematch."""
         return self.mode.stops_when_decided and self.encounter.decided
 
     @property
     def party_has_won(self) -> bool:
-        """Whether it is a spar that is decided for the party."""
+        """Whether this is a match that the Party side has won."""
         return self.match_is_over and self.encounter.sides_in_fight == {PARTY}
 
     @property
     def waits_for_a_lurker(self) -> bool:
-        """Whether it would be decided, but for somebody who has yet to be revealed."""
+        """Whether an unrevealed lurker is all that keeps the fight from being decided."""
         encounter = self.encounter
         is_on = bool(encounter.reserves) and encounter.phase != "setup" and not self.ended
         return is_on and len(encounter.sides_in_fight) <= 1 and not encounter.decided
 
     @property
     def has_pictures(self) -> bool:
-        """Whether it keeps any picture in use."""
+        """Whether the fight refers to any stored map picture or portrait."""
         seats = (*self.seats.values(), *(npc.seat for npc in self.lurkers))
         return bool(self.map_pictures) or any(seat.portrait for seat in seats)
 
     def with_hidden_listed(self) -> "Fight":
-        """The fight, with the engine told which fighters are hidden, so that no refusal gives their reach away."""
+        """Returns the fight with `encounter.hidden` updated, so that no refusal reveals a hidden fighter's reach."""
         hidden = tuple(id for id in self.encounter.fighters if self.seats[id].hidden)
         return self if hidden == self.encounter.hidden else self.but(encounter=self.encounter.but(hidden=hidden))
 
     def with_picture(self, key: str | None) -> "Fight":
-        """The fight with that picture under its map, or with none."""
+        """Returns the fight with this background picture for its map. None removes the picture."""
         kept = (*(old for old in self.map_pictures if old != key), *filter(None, [key]))
         return self.but(picture=key, map_pictures=kept[-UNDO_DEPTH - 1 :])
 
     @property
     def players(self) -> dict[int, Fighter]:
-        """By user, a fighter of each who is playing, or who has left since the fight began."""
+        """One fighter for each player, by user id. Includes players who left after the fight began."""
         everyone = (*self.encounter.departed, *self.encounter)
         return {user: fighter for fighter in everyone if (user := self.seats[fighter.id].user)}
 
     def user_of(self, fighter: int) -> int:
-        """The user who plays the fighter: its player, or else the GM."""
+        """Returns the user who plays the fighter: its player, or else the GM."""
         return self.seats[fighter].user or self.gm
 
     @property
     def decider(self) -> int:
-        """The user with the next decision while no window is open: the turn's, or once it is decided the GM.
-
-        It is 0 for nobody, as on an autoplayed turn.
-        """
+        """The user to act when no window is open: the turn's player, the GM once decided, or 0 on autoplay."""
         turn = self.encounter.turn
         if turn is None or self.encounter.decided:
             return self.gm
         return 0 if self.autoplays(turn) else self.user_of(turn)
 
     def is_bystander(self, fighter: int) -> bool:
-        """Whether the open window only gives the fighter a chance: it is not called on, and not `wait-for-me`."""
-        return (
-            fighter != WAITING_FOR_STAKES
-            and self.seats[fighter].mode != "wait-for-me"
-            and not is_called_on(self.encounter, self.encounter[fighter])
-        )
+        """Whether the fighter is a mere bystander: not attacked, not giving cover, not set to `wait-for-me`."""
+        if fighter == WAITING_FOR_STAKES or self.seats[fighter].mode == "wait-for-me":
+            return False
+        return not is_called_on(self.encounter, self.encounter[fighter])
 
     def awaited(self) -> dict[int, float | None]:
-        """The users whom play is waiting for, each with their deadline if there is one."""
+        """Returns the users that play is waiting for, each with their deadline or None."""
         if self.paused or self.ended:
             return {}
         if self.encounter.holder is None:
@@ -359,6 +354,6 @@ class Fight(Value):
         }
 
     def group_of(self, fighter: int) -> list[Fighter]:
-        """The fighters of its group in turn order, or the fighter alone if it has none."""
+        """Returns the fighters in this fighter's group in turn order, or just the fighter if it has no group."""
         group = self.seats[fighter].group
         return [f for f in self.encounter if f.id == fighter or (group and self.seats[f.id].group == group)]

@@ -12,24 +12,21 @@ from rules import Encounter, Fighter, Sheet, Weapon
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, Ticked, TurnEnded, Wounded
 from rules.model.dice import Score
 from rules.model.sheet import BOUNDS
-from rules.model.state import Declaration, Effect
+from rules.model.state import Effect
 
 Display = Literal["brief", "full", "plain"]
-"""Short results, results with every sum, or short ones with no embeds and no symbols."""
+""""brief" is short results, "full" shows every sum, and "plain" is brief without embeds or symbols."""
 
-_PLAIN_TO_SEE: tuple[Aspect, ...] = (
+_PUBLIC_ASPECTS: tuple[Aspect, ...] = (
     "present", "name", "side", "awake", "square", "on-ground", "surprised", "evading", "cautious", "aiming", "drawn",
     "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed", "only-if-attacked",
 )  # fmt: skip
-"""What anyone may know of a hidden fighter."""
+"""The aspects of a hidden fighter that everyone may see."""
 
 
 @dataclass(frozen=True)
 class View:
-    """A fight as one viewer may see it.
-
-    `fight` holds stand-ins for the fighters in `secret`: real in name, place and posture, blank in numbers.
-    """
+    """A fight as one viewer may see it. Fighters in `secret` keep their name, square and posture, but no numbers."""
 
     id: int
     fight: Fight
@@ -38,12 +35,12 @@ class View:
 
     @property
     def plain(self) -> bool:
-        """Whether it is to be shown with no embeds and no symbols."""
+        """Whether to render without embeds or symbols."""
         return self.display == "plain"
 
     @property
     def encounter(self) -> Encounter:
-        """The encounter, with the stand-ins in it."""
+        """The encounter, with placeholders for the secret fighters."""
         return self.fight.encounter
 
     @cached_property
@@ -52,26 +49,27 @@ class View:
         return sorted(dict.fromkeys(fighter.side for fighter in self.encounter), key=self.fight.colours.__getitem__)
 
     def label(self, fighter: int) -> str:
-        """What the fighter's token says."""
+        """Returns the text on the fighter's token."""
         return self.fight.seats[fighter].label or ""
 
     def name(self, fighter: int | None) -> str:
-        """The fighter's name, even if it has left."""
+        """Returns the fighter's name, even if it has left."""
         seat = self.fight.seats.get(fighter or 0)
         return seat.name if seat else "someone"
 
     def mask(self, entries: Iterable[LogEntry]) -> list[LogEntry]:
-        """The log entries, without the numbers of the fighters that are secret."""
+        """Returns the log entries with the secret fighters' numbers removed."""
         return [_masked(entry, self.secret) for entry in entries] if self.secret else list(entries)
 
 
 def visible(
     encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False, display: Display = "brief"
 ) -> View:
-    """The fight as that user may see it, or with no `viewer` as everyone may."""
+    """Returns the fight as `viewer` may see it, or the public view if `viewer` is None."""
     fight = with_marks(fight)
     if fight.lurkers and (not gm or fight.hides_lurkers_from(viewer)):
-        fight = _without_lurkers(fight)
+        # A nameless reserve remains if a lurker is what keeps the fight from being decided.
+        fight = fight.but(lurkers=(), encounter=fight.encounter.but(reserves=("",) * fight.waits_for_a_lurker))
     if not gm and any(x.secret for f in _everyone(fight.encounter) for x in f.effects):
         fight = fight.but(encounter=without_secret_effects(fight.encounter))
     secret = frozenset(
@@ -81,20 +79,23 @@ def visible(
         return View(encounter_id, fight, secret, display)
     encounter = fight.encounter
     encounter = encounter.but(
-        fighters={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.fighters.items()},
-        absent={id: _stand_in(fighter) if id in secret else fighter for id, fighter in encounter.absent.items()},
+        fighters={id: _placeholder(fighter) if id in secret else fighter for id, fighter in encounter.fighters.items()},
+        absent={id: _placeholder(fighter) if id in secret else fighter for id, fighter in encounter.absent.items()},
         dropped=tuple(replace(x, weapon=_blank(x.weapon)) if x.owner in secret else x for x in encounter.dropped),
         formation={id: () if id in secret else plan for id, plan in encounter.formation.items()},
     )
     if exchange := encounter.exchange:
-        declared = tuple(_without_modifiers(x) if x.actor in secret else x for x in exchange.declared)
+        declared = tuple(
+            x.but(action=x.action.but(modifier=0), circumstances=0) if x.actor in secret else x
+            for x in exchange.declared
+        )
         encounter = encounter.but(exchange=exchange.but(declared=declared))
     open_exchange = tuple(_masked(entry, secret) for entry in fight.open_exchange)
     return View(encounter_id, fight.but(encounter=encounter, open_exchange=open_exchange), secret, display)
 
 
 def state_word(fighter: Fighter) -> str:
-    """Unhurt, hurt or down: all that is told of a hidden fighter's wounds."""
+    """Returns "unhurt", "hurt" or "down", which is all that players learn of a hidden fighter's wounds."""
     return "down" if not fighter.awake else "hurt" if fighter.total_damage else "unhurt"
 
 
@@ -103,28 +104,19 @@ def _everyone(encounter: Encounter) -> tuple[Fighter, ...]:
 
 
 def without_secret_effects(encounter: Encounter) -> Encounter:
-    """The encounter with only the effects that players know of. Not even its bearer knows of a secret one."""
+    """Returns the encounter with secret effects removed. They are secret even from the affected fighter's player."""
     known = {f.id: f.but(effects=tuple(x for x in f.effects if not x.secret)) for f in _everyone(encounter)}
     return encounter.but(
         fighters={id: known[id] for id in encounter.fighters}, absent={id: known[id] for id in encounter.absent}
     )
 
 
-def _without_lurkers(fight: Fight) -> Fight:
-    """All that is left of them is that a fight which waits for one is not decided. A GM who spars is spared too."""
-    return fight.but(lurkers=(), encounter=fight.encounter.but(reserves=("",) * fight.waits_for_a_lurker))
-
-
 def _blank(weapon: Weapon) -> Weapon:
     return Weapon(weapon.name, 0, 0, slot=weapon.slot)
 
 
-def _without_modifiers(declaration: Declaration) -> Declaration:
-    return declaration.but(action=declaration.action.but(modifier=0), circumstances=0)
-
-
-def _stand_in(fighter: Fighter) -> Fighter:
-    # Nothing outreaches the stand-in, so a menu's offers say nothing about the real reach.
+def _placeholder(fighter: Fighter) -> Fighter:
+    # The placeholder has maximum reach, so the options in a menu reveal nothing about the real reach.
     sheet = Sheet(fighter.name, health=2, reach=BOUNDS["reach"][1], weapons=tuple(map(_blank, fighter.sheet.held[:1])))
     return Fighter(
         fighter.id, fighter.name, fighter.side, sheet, unused=0,
@@ -158,11 +150,11 @@ def _masked(entry: LogEntry, secret: frozenset[int]) -> LogEntry:
             return entry.but(tallies=tuple(tally for tally in entry.tallies if tally.fighter not in secret))
         case Rewound():
             differences = (
-                Difference("numbers", x.fighter) if x.fighter in secret and x.aspect not in _PLAIN_TO_SEE else x
+                Difference("numbers", x.fighter) if x.fighter in secret and x.aspect not in _PUBLIC_ASPECTS else x
                 for x in entry.differences
             )
             taken = tuple(_masked(event, secret) for event in entry.taken)
-            # What is hidden goes last, or its place in the list would tell which number it was.
+            # Sort masked differences last, or their position in the list would reveal which number changed.
             unique = sorted(dict.fromkeys(differences), key=lambda x: x.fighter or 0 if x.aspect == "numbers" else 0)
             return entry.but(taken=taken, differences=tuple(unique))
     return entry
@@ -176,7 +168,7 @@ def _masked_roll(rolled: Rolled, secret: frozenset[int]) -> Rolled:
     def shown(score: Score, owner: int | None) -> Score:
         if owner in secret:
             return Score(score.die, None)
-        # Power is added to a takedown only when the target has more, which is one side's secret.
+        # A takedown has a power modifier only if the target has more power, so showing it would leak a secret.
         return Score(score.die, tuple(modifier for modifier in score.modifiers or () if modifier[0] != "power"))
 
     return rolled.but(attack=shown(attack, rolled.fighter), defence=shown(defence, rolled.target))

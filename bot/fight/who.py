@@ -1,11 +1,11 @@
-"""Naming either one fighter or a whole group of copies, such as all the wolves."""
+"""Refers to either one fighter or a whole group of copies, such as all the wolves."""
 
 from dataclasses import dataclass
 
 WHOLE_GROUP = "(all)"
-"""After the name that its members share, this names a group."""
+"""The suffix that selects a whole group, as in "Wolf (all)"."""
 LURKING_GROUP = "(lurking)"
-"""And this names those of it who lurk, if others are in the fight."""
+"""The suffix that selects only a group's lurkers, when other members are in the fight."""
 ALL_LURKERS = "All lurkers"
 
 
@@ -20,9 +20,9 @@ Who = int | Group
 """One fighter by its id, or a group."""
 
 Choices = list[tuple[str, Who]]
-"""The fighters and groups that a menu can be for, as pairs with the name first."""
+"""The fighters and groups that a menu can act for, as (name, who) pairs."""
 
 
 def fighter_id(who: Who) -> int:
-    """The fighter's id, or for a group that of the member who stands for it."""
+    """Returns the fighter's id, or for a group the id of its `member`."""
     return who.member if isinstance(who, Group) else who

@@ -21,64 +21,60 @@ BYSTANDERS_SHARE = 1 / 3
 MISSES_UNTIL_AWAY = 2
 GRACE = 60
 REMIND_AFTER = 3 / 4
-"""The share of a window or turn limit after which, by post, people are reminded."""
-SILENT_TURN = 24 * 3600
-"""The seconds after which they are reminded of a turn that has no limit."""
+"""In play by post, the reminder is sent after this fraction of the window or turn limit."""
+UNLIMITED_TURN_REMINDER = 24 * 3600
+"""Seconds until the reminder, in play by post, for a turn with no time limit."""
 ENTRIES_IN_A_STEP = 300
-"""After so many, a standing order goes on in another step, which is due at once."""
+"""After this many log entries, a standing order continues in a new step, which is due at once."""
 Asked = set[tuple[int, str, int]]
-"""Who has had its chance to answer by itself: the exchange, its phase and the fighter."""
-_LATE = 3
+"""The (exchange, phase, fighter) combinations already checked for an automatic answer in this step."""
+_LATE_SECONDS = 3
 _EARLY = 0.005
-"""A timer may wake this much before its time."""
+"""A timer may fire this many seconds early."""
 
 
 def finish_step(draft: Draft) -> GroupedEntries:
-    """Plays on as far as nobody is needed, sets the next deadline, and returns the step's entries by message."""
+    """Runs everything automatic, sets the next deadline, and returns the step's entries grouped by message."""
     deque(moves(draft), maxlen=0)
     return wrap_up(draft)
 
 
 def moves(draft: Draft) -> Iterator[None]:
-    """The first half of `finish_step`. It yields after each decision, so that other work can be done in between."""
+    """Runs the automatic part of `finish_step`, yielding after each decision so that other work can run."""
     draft.note_if_back()
     draft.set(deadline=None, remind_at=None)
     if draft.before.wake_at and is_shown_late(draft.before, draft.shown_at):
-        _wait_from(draft, draft.shown_at)
-    autoplay.take_back(draft)
+        draft.set(since=max(draft.fight.since, draft.shown_at))
+        if (window := draft.fight.window) and window.stakes_asked:
+            draft.set(window=window.but(stakes_asked=max(window.stakes_asked, draft.shown_at)))
+    autoplay.turn_off_if_player_acted(draft)
     autoplay.withdraw_announcements(draft)
-    lurking.keep_in_step(draft)
+    lurking.sync_with_encounter(draft)
     draft.fight = draft.fight.with_hidden_listed()
-    told, asked = 0, Asked()
+    entries_checked, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
-        autoplay.stop_or_go_on(draft, told)
-        told = len(draft.entries)
+        autoplay.stop_or_resume(draft, entries_checked)
+        entries_checked = len(draft.entries)
         if draft.encounter.exchange:
             if not ((yield from _autoplay_answers(draft, asked)) or (yield from _run_window(draft, asked))):
                 return
-        elif not lurking.come_by_themselves(draft):
+        elif not lurking.reveal_due(draft):
             yield from _autoplay_announces(draft)
-            # Letting go of a hold may have ended the turn, and a formation may have opened the next.
+            # Letting go of a hold may have ended the turn, and a formation may then have opened an exchange.
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
-        lurking.keep_in_step(draft)
+        lurking.sync_with_encounter(draft)
         draft.fight = draft.fight.with_hidden_listed()
         yield
 
 
 def is_shown_late(fight: Fight, shown_at: float) -> bool:
-    """Whether the time to answer or to act has to start again, from when people could see that it was running."""
-    return shown_at > max(fight.since, (fight.window and fight.window.stakes_asked) or 0) + _LATE
-
-
-def _wait_from(draft: Draft, when: float) -> None:
-    draft.set(since=max(draft.fight.since, when))
-    if (window := draft.fight.window) and window.stakes_asked:
-        draft.set(window=window.but(stakes_asked=max(window.stakes_asked, when)))
+    """Whether the prompt was posted so late that its timer must restart from `shown_at`."""
+    return shown_at > max(fight.since, (fight.window and fight.window.stakes_asked) or 0) + _LATE_SECONDS
 
 
 def wrap_up(draft: Draft) -> GroupedEntries:
-    """The second half of `finish_step`."""
+    """Completes a step after `moves`: updates undo and the open exchange, and groups the entries by message."""
     if (match := draft.fight.match) and match.ending and draft.fight.party_has_won and not draft.before.party_has_won:
         draft.note("read-aloud", text=match.ending)
     undo.remember(draft)
@@ -88,10 +84,8 @@ def wrap_up(draft: Draft) -> GroupedEntries:
     if draft.fight.ended or not grouped.open:
         draft.set(open_exchange=(), window_step=0)
     else:
-        draft.set(
-            open_exchange=tuple(grouped.open),
-            window_step=draft.seq if grouped.newly_opened or draft.new_message else draft.fight.window_step,
-        )
+        window_step = draft.seq if grouped.newly_opened or draft.new_message else draft.fight.window_step
+        draft.set(open_exchange=tuple(grouped.open), window_step=window_step)
     if draft.fight.turn_mark == draft.seq:
         draft.set(call_up=draft.encounter.turn is not None and draft.fight.decider != draft.by)
     return grouped
@@ -105,7 +99,7 @@ def _autoplay_announces(draft: Draft) -> Iterator[None]:
 
 
 def _autoplay_answers(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
-    """Asks the autoplayed fighters that this step has not `asked` about this window yet. True once one answers."""
+    """Lets each autoplayed fighter not yet in `asked` answer the window. Returns True as soon as one does."""
     encounter = draft.encounter
     window = encounter.exchanges, encounter.phase
     ids = {id for id in encounter.order if draft.fight.autoplays(id) and (*window, id) not in asked}
@@ -118,7 +112,7 @@ def _autoplay_answers(draft: Draft, asked: Asked) -> Generator[None, None, bool]
 
 
 def _run_window(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
-    """Declares one automatic reaction, or closes the window if nobody is waited for. False if it has to wait."""
+    """Declares one automatic reaction, or closes the window if nobody is awaited. Returns False if it must wait."""
     eligible = [
         fighter
         for fighter in may_answer(draft.encounter)
@@ -134,14 +128,13 @@ def _run_window(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
             waits[fighter.id] = until
         yield
     if awaiting_stakes(draft.encounter) and draft.fight.mode.has_gm:
-        waits[WAITING_FOR_STAKES] = _with_grace(
-            draft, (window.stakes_asked or draft.fight.since) + draft.fight.window_seconds
-        )
+        asked_at = window.stakes_asked or draft.fight.since
+        waits[WAITING_FOR_STAKES] = _with_grace(draft, asked_at + draft.fight.window_seconds)
     if draft.fight.by_post:
-        waits = _without_waiting_for_bystanders(draft, waits)
+        waits = _with_bystander_deadlines(draft, waits)
     if left := {id: until for id, until in waits.items() if until > draft.now + _EARLY}:
         draft.set(window=window.but(waits=left), deadline=max(left.values()))
-        # Stakes are asked for later than the rest, and have their full time from then.
+        # The GM may be asked for stakes after the window opened, and gets the full time from that point.
         only_stakes = all(id == WAITING_FOR_STAKES or draft.fight.is_bystander(id) for id in left)
         began = (only_stakes and window.stakes_asked) or draft.fight.since
         _remind_at(draft, began + REMIND_AFTER * draft.fight.window_seconds)
@@ -154,7 +147,7 @@ def _run_window(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
 
 
 def _react(draft: Draft, eligible: list[Fighter], asked: Asked) -> Generator[None, None, bool]:
-    """Declares the first automatic reaction that is due, of those that this step has not `asked` for yet."""
+    """Declares the first automatic reaction of a fighter not yet in `asked`. Returns whether there was one."""
     encounter, seats = draft.encounter, draft.fight.seats
     assert encounter.exchange is not None
     stepped_in = {
@@ -178,7 +171,7 @@ def _react(draft: Draft, eligible: list[Fighter], asked: Asked) -> Generator[Non
 
 
 def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
-    """Until when the window waits for the fighter, if at all."""
+    """Returns the fighter's deadline in the open window, or None if the window does not wait for it."""
     fight = draft.fight
     assert fight.window is not None
     user, mode, share = fight.user_of(fighter.id), fight.seats[fighter.id].mode, 0.0
@@ -189,7 +182,7 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
     elif mode == "wait-for-me":
         share = 1
     elif mode in ("ask", "ask-if-attacked") and is_called_on(draft.encounter, fighter):
-        # Someone who is attacked may still want to evade or run. Cover is worth a wait only if it can reach.
+        # An attacked fighter may want to evade or run. For cover, wait only if the fighter can reach someone.
         share = 1 if draft.encounter.phase == "interference" or can_reach_anyone(draft.encounter, fighter) else 0
     elif mode == "ask" and can_reach_anyone(draft.encounter, fighter):
         share = BYSTANDERS_SHARE
@@ -197,8 +190,8 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
     return _with_grace(draft, until) if until else None
 
 
-def _without_waiting_for_bystanders(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
-    """A bystander may join in for as long as anyone else is waited for, or while it is choosing, and no longer."""
+def _with_bystander_deadlines(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
+    """Sets each bystander's deadline to the latest non-bystander's, or to the end of its extra time if later."""
     fight = draft.fight
     assert fight.window is not None
     others = max((until for id, until in waits.items() if not fight.is_bystander(id)), default=0)
@@ -209,7 +202,7 @@ def _without_waiting_for_bystanders(draft: Draft, waits: dict[int, float]) -> di
 
 
 def _remind_at(draft: Draft, when: float) -> None:
-    """By post, gives the one reminder if its time has come, or else notes when it is due."""
+    """In play by post, schedules the single reminder for `when`, or sends it if that time has come."""
     fight = draft.fight
     if not fight.by_post or fight.reminded or (fight.encounter.decided and not fight.window):
         return
@@ -228,7 +221,7 @@ def _with_grace(draft: Draft, until: float, length: int | None = None) -> float:
 
 
 def _count_miss(draft: Draft, user: int, fighter: int) -> None:
-    """Counts a window that the user let run out, and marks them as away after too many."""
+    """Counts a window that the user let time out, and marks the user as away after too many."""
     misses = draft.fight.misses.get(user, 0) + 1
     draft.set(misses={**draft.fight.misses, user: misses})
     if misses >= MISSES_UNTIL_AWAY:
@@ -237,7 +230,7 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 
 
 def _run_turn(draft: Draft) -> bool:
-    """Follows a standing order, autoplays, or ends the turn of someone absent or out of time. False if it waits."""
+    """Runs a standing order or autoplay, or ends an absent or timed-out turn. Returns False if it must wait."""
     holder = draft.encounter.holder
     if holder is None or not holder.in_fight or draft.fight.match_is_over:
         return False
@@ -260,7 +253,7 @@ def _run_turn(draft: Draft) -> bool:
         return False
     if not absent:
         if fight.turn_limit is None:
-            _remind_at(draft, fight.since + SILENT_TURN)
+            _remind_at(draft, fight.since + UNLIMITED_TURN_REMINDER)
             return False
         due = _with_grace(draft, fight.since + fight.turn_limit, fight.turn_limit)
         if due > draft.now + _EARLY:

@@ -1,4 +1,4 @@
-"""Fighters that the bot plays: when it acts for them, what it may know, and when it stops."""
+"""Autoplay: when the bot acts for a fighter, what it may know, and when it stops."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,12 +19,12 @@ from rules.policy.teamwork import announcements, has_announced, without_announce
 from rules.tactics.auto_actions import if_legal
 
 PAUSE = 2
-"""The seconds between autoplayed exchanges, in which people read the last."""
+"""Seconds between autoplayed exchanges, so that people can read each result."""
 _PlayersCommand = Declare | Pass | EndTurn | Cover | PlanAction | CancelPlans
 
 
 def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> None:
-    """Hands the fighters to the bot, or takes them back."""
+    """Sets the fighters' autoplay level. "off" returns them to their players."""
     for fighter in fighters:
         if draft.fight.seats[fighter.id].autoplay == level:
             continue
@@ -39,17 +39,17 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
             draft.restart_clock()
 
 
-def take_back(draft: Draft) -> None:
-    """Ends autoplay for each fighter whose own player has just done something with it."""
+def turn_off_if_player_acted(draft: Draft) -> None:
+    """Turns autoplay off for each fighter whose own player gave it a command in this step."""
     played = (x.fighter for x in draft.commands if isinstance(x, _PlayersCommand))
     own = {id for id in played if draft.by and draft.fight.seats[id].user == draft.by}
     set_level(draft, [fighter for fighter in draft.encounter if fighter.id in own] if own else [], "off")
 
 
 def withdraw_announcements(draft: Draft) -> None:
-    """Ends the cover and plans that the bot announced for fighters that it no longer plays at `hard`.
+    """Cancels the cover and plans that the bot announced for fighters that it no longer plays at `hard`.
 
-    It runs after every step, since undo and coming back to the fight can also bring those back.
+    This runs after every step, because an undo or a returning fighter can bring such announcements back.
     """
     encounter = draft.encounter
     for id in [f.id for f in encounter if f.plans or f.cover_is_the_bots or f.id in encounter.formation]:
@@ -68,23 +68,23 @@ def withdraw_announcements(draft: Draft) -> None:
             draft.apply(Cover(fighter.id, None))
 
 
-def stop_or_go_on(draft: Draft, since: int) -> None:
-    """Stops autoplay if the entries from that one on hold a stand-off. It goes on once somebody has acted."""
+def stop_or_resume(draft: Draft, since: int) -> None:
+    """Stops autoplay if `draft.entries[since:]` has a stand-off, and resumes it once someone has acted."""
     fight = draft.fight
     if fight.stopped:
         has_acted = fight.encounter.exchanges > draft.before.encounter.exchanges and not draft.rewound
-        # In a spar, nobody else would answer for the foes.
+        # Without a GM, resume after any kind of stop: nobody else would answer for the foes.
         if not fight.has_autoplay or (has_acted and (fight.stopped == "stand-off" or not fight.mode.has_gm)):
             draft.set(stopped=None)
     elif Called("stand-off") in draft.entries[since:] and fight.has_autoplay:
         by_hand = any(fighter.in_fight and not fight.autoplays(fighter.id) for fighter in fight.encounter)
-        # With no GM to leave it to, the next person's turn is stop enough.
+        # Without a GM, keep going if a person is playing: play waits on their turn anyway.
         if fight.mode.has_gm or not by_hand:
             draft.set(stopped="stand-off")
 
 
 def announce(draft: Draft, fighter: Fighter) -> None:
-    """Gives the fighter's cover and plans, between exchanges."""
+    """Announces cover and plans for a fighter autoplayed at `hard`. Call it between exchanges."""
     if draft.fight.seats[fighter.id].autoplay == "hard" and fighter.in_fight:
         known = _as_known_to(draft.fight, fighter.id)
         if commands := announcements(known, known[fighter.id]):
@@ -97,22 +97,20 @@ def _mark_cover(draft: Draft, id: int) -> None:
     """Records that the fighter's cover, if it gives any, is the bot's choice."""
     encounter = draft.encounter
     if encounter[id].covering is not None:
-        draft.set_encounter(
-            encounter.but(fighters={**encounter.fighters, id: encounter[id].but(cover_is_the_bots=True)})
-        )
+        marked = encounter[id].but(cover_is_the_bots=True)
+        draft.set_encounter(encounter.but(fighters={**encounter.fighters, id: marked}))
 
 
 def take_turn(draft: Draft, early: float) -> bool:
-    """Takes the holder's next action or ends its turn. False if it has to wait, or the fight is decided."""
+    """Takes the current fighter's next action or ends its turn. Returns False if it must wait or play is over."""
     fight, holder = draft.fight, draft.encounter.holder
     assert holder is not None
     if draft.encounter.decided:
         return False
-    # A turn in which nothing was done leaves nothing to read.
-    is_quiet = (
-        draft.by is None and not draft.before.window and draft.encounter.exchanges == draft.before.encounter.exchanges
-    )
-    if (due := (draft.before.since if is_quiet else fight.since) + PAUSE) > draft.now + early:
+    # If this step had no exchange, there is nothing new to read, so the pause is not restarted.
+    before = draft.before
+    is_quiet = draft.by is None and not before.window and draft.encounter.exchanges == before.encounter.exchanges
+    if (due := (before.since if is_quiet else fight.since) + PAUSE) > draft.now + early:
         draft.set(deadline=due)
         return False
     if fight.alone_since is None:
@@ -135,7 +133,7 @@ def take_turn(draft: Draft, early: float) -> bool:
 
 
 def answer(draft: Draft, fighter: Fighter) -> bool:
-    """Declares the fighter's answer to the open window. False if it has none."""
+    """Declares the fighter's answer to the open window. Returns False if it has none."""
     policy = hard if draft.fight.seats[fighter.id].autoplay == "hard" else easy
     chosen = policy.answer(_as_known_to(draft.fight, fighter.id), fighter)
     if not (chosen and _is_legal(draft, chosen)):
@@ -145,26 +143,26 @@ def answer(draft: Draft, fighter: Fighter) -> bool:
 
 
 def _is_legal(draft: Draft, chosen: Prepared) -> bool:
-    """What was chosen on a guess, such as dragging a hidden fighter that proves stronger, may not be."""
+    """Checks the choice against the real encounter, since it may rest on guesses about a hidden fighter."""
     guessed, actor, *_, action = chosen.attempt
     return guessed is draft.encounter or if_legal(draft.encounter, actor, action) is not None
 
 
 def _at_random(encounter: Encounter, enemies: Sequence[Fighter]) -> Fighter:
-    """One of them, and the same for the whole turn, without using up the fight's dice."""
+    """Picks a pseudo-random enemy, the same one for the whole turn, without rolling the fight's dice."""
     return max(enemies, key=lambda enemy: hashlib.sha256(f"{encounter.turns} {enemy.id}".encode()).digest())
 
 
 def _as_known_to(fight: Fight, id: int) -> Encounter:
-    """The encounter as the fighter's player knows it, or its choices would give hidden numbers away.
+    """Returns the encounter as the fighter's player sees it, so that autoplay cannot leak hidden numbers.
 
-    A hidden fighter is taken to be like this one. A fighter of the GM's knows everything.
+    Hidden fighters are assumed to have this fighter's sheet. A fighter played by the GM sees everything.
     """
     user, me = fight.seats[id].user, fight.encounter[id]
     if not user or not any(seat.hidden and seat.user != user for seat in fight.seats.values()):
         return fight.encounter
     view = visible(0, fight, user)
-    # It has no weapon to take and is never outreached, since the rules might refuse either.
+    # The guessed fighter cannot be disarmed or outreached, because the real rules might refuse either action.
     weapons = tuple(weapon.but(hands=0) for weapon in me.sheet.at_hand[:1])
     fighters = dict(view.encounter.fighters)
     for other in (fighters[secret] for secret in view.secret if secret in fighters):

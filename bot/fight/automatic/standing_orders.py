@@ -11,7 +11,7 @@ from rules.tactics.auto_actions import if_legal, press_attack, strike_at
 
 
 def follow(draft: Draft) -> bool:
-    """Takes the order's next action, or drops the order if it is over. Call it on a turn with no window open."""
+    """Takes the standing order's next action and returns True, or drops a finished order. No window may be open."""
     order, holder = draft.fight.order, draft.encounter.holder
     if order is None or holder is None:
         return False
@@ -24,7 +24,7 @@ def follow(draft: Draft) -> bool:
     if order.times is None:
         draft.set(order=order)
         encounter = draft.encounter
-        chosen = press_attack(encounter, holder, target, _ways(encounter, holder, target, order.action))
+        chosen = press_attack(encounter, holder, target, _candidates(encounter, holder, target, order.action))
         draft.apply(Declare(holder.id, chosen.attempt.action) if chosen else EndTurn(holder.id))
         return True
     if if_legal(draft.encounter, holder, order.action) is None:
@@ -35,8 +35,8 @@ def follow(draft: Draft) -> bool:
     return True
 
 
-def _ways(encounter: Encounter, fighter: Fighter, target: Fighter, ordered: Action) -> Iterator[Prepared | None]:
-    """The attack as ordered, else the best that one action buys, else whatever it takes to get at the target."""
+def _candidates(encounter: Encounter, fighter: Fighter, target: Fighter, ordered: Action) -> Iterator[Prepared | None]:
+    """Yields actions by preference: the ordered attack, the best one-action attack, any way to get at the target."""
     yield if_legal(encounter, fighter, ordered)
     yield strike_at(encounter, fighter, target, wade_in=False)
     yield against(encounter, fighter, target)

@@ -1,1 +1,1 @@
-"""Looking back at a fight: undo and redo, and reading its log."""
+"""Undo, redo, and reading a fight's log."""

@@ -1,4 +1,4 @@
-"""What differs between two states of a fight. Undo and redo report this, so they cannot leave anything out."""
+"""Compares two snapshots of a fight. Undo and redo report the result, so that no change goes unmentioned."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ Facts = dict[Aspect, Fact]
 
 
 def differences(old: Snapshot, new: Snapshot, *, secret_effects: bool = False) -> list[Difference]:
-    """All that differs, fighter by fighter in turn order, and then for the fight as a whole."""
+    """Returns every difference: first for each fighter in turn order, then for the fight as a whole."""
     was, now = (x.encounter if secret_effects else without_secret_effects(x.encounter) for x in (old, new))
     found: list[Difference] = []
     for id in dict.fromkeys((*now.order, *was.order)):
@@ -20,13 +20,13 @@ def differences(old: Snapshot, new: Snapshot, *, secret_effects: bool = False) -
             found.append(Difference("present", id, 1, 0))
         elif id not in was.fighters:
             found.append(Difference("present", id, 0, 1))
-            found += _compare(id, {"damage": 0, "stun": 0}, _of_fighter(new, now[id]))
+            found += _compare(id, {"damage": 0, "stun": 0}, _fighter_facts(new, now[id]))
         else:
-            found += _compare(id, _of_fighter(old, was[id]), _of_fighter(new, now[id]))
-            before, after = _unspoken(was, was[id]), _unspoken(now, now[id])
+            found += _compare(id, _fighter_facts(old, was[id]), _fighter_facts(new, now[id]))
+            before, after = _unprinted_facts(was, was[id]), _unprinted_facts(now, now[id])
             found += (Difference(aspect, id) for aspect in before if before[aspect] != after[aspect])
     in_both = was.fighters.keys() & now.fighters.keys()
-    found += _compare(None, _of_fight(old, in_both), _of_fight(new, in_both))
+    found += _compare(None, _fight_facts(old, in_both), _fight_facts(new, in_both))
     if old.picture != new.picture:
         found.append(Difference("picture", None))
     if repainted := _squares_repainted(was, now):
@@ -38,8 +38,8 @@ def _compare(fighter: int | None, old: Facts, new: Facts) -> Iterator[Difference
     return (Difference(aspect, fighter, fact, new[aspect]) for aspect, fact in old.items() if fact != new[aspect])
 
 
-def _unspoken(encounter: Encounter, fighter: Fighter) -> dict[Aspect, object]:
-    """The parts of a fighter that are only said to have changed, being too long or too private to spell out."""
+def _unprinted_facts(encounter: Encounter, fighter: Fighter) -> dict[Aspect, object]:
+    """Returns the aspects that are reported as changed without their values, which are too long or private."""
     return {
         "plans": (fighter.plans, encounter.formation.get(fighter.id, ())),
         "effect-terms": [effect.but(ends_at=None) for effect in fighter.effects],
@@ -48,9 +48,10 @@ def _unspoken(encounter: Encounter, fighter: Fighter) -> dict[Aspect, object]:
     }
 
 
-def _of_fighter(state: Snapshot, fighter: Fighter) -> Facts:
+def _fighter_facts(state: Snapshot, fighter: Fighter) -> Facts:
     encounter = state.encounter
     declared = encounter.declaration_of(fighter.id)
+    passed = (*(encounter.exchange.passed if encounter.exchange else ()), *state.passing, *state.passing_cover)
     weapons = ((w.name, w.slot, *([f"{w.loaded}/{w.shots}"] if w.kind == "gun" else [])) for w in fighter.sheet.weapons)
     return {
         "name": fighter.name,
@@ -77,14 +78,11 @@ def _of_fighter(state: Snapshot, fighter: Fighter) -> Facts:
         "circumstances": declared.circumstances if declared else 0,
         "stakes": declared.stakes if declared and declared.stakes != "nothing" else None,
         "only-if-attacked": int(fighter.id in state.only_if_attacked),
-        "passed": int(
-            fighter.id
-            in (*(encounter.exchange.passed if encounter.exchange else ()), *state.passing, *state.passing_cover)
-        ),
+        "passed": int(fighter.id in passed),
     }
 
 
-def _of_fight(state: Snapshot, among: set[int]) -> Facts:
+def _fight_facts(state: Snapshot, among: set[int]) -> Facts:
     encounter = state.encounter
     return {
         "turn": (encounter.round, encounter.turn) if encounter.turn else None,

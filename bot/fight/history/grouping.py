@@ -1,4 +1,4 @@
-"""Sorting a step's entries into the messages they belong in, since an exchange is one message."""
+"""Groups a step's log entries by the message that shows them. An exchange stays in one message."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,21 +8,21 @@ from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesS
 
 
 class GroupedEntries(NamedTuple):
-    """A step's entries, by the message that they are shown in."""
+    """A step's log entries, grouped by the message that shows them."""
 
     announcements: list[LogEntry]
-    """Outside any exchange, before the first one closed."""
+    """Entries outside any exchange, before the first exchange closed."""
     finished: list[LogEntry]
-    """The exchange that was open before, whole, if it has closed; and what came straight after."""
+    """The whole exchange that was open before this step, if it has closed, and the entries right after it."""
     later: list[LogEntry]
-    """Exchanges that both opened and closed, and what came after."""
+    """Exchanges that both opened and closed in this step, and the entries after them."""
     open: list[LogEntry]
     newly_opened: bool
-    """`open` began in these entries."""
+    """Whether the exchange in `open` began in this step."""
 
 
 def group_entries(open_exchange: Iterable[LogEntry], entries: Iterable[LogEntry]) -> GroupedEntries:
-    """Sorts a step's entries, given the `scene`: those of the exchange that was open before it."""
+    """Groups a step's entries. `open_exchange` holds the entries of the exchange that was open before the step."""
     announcements: list[LogEntry] = []
     finished: list[LogEntry] = []
     later: list[LogEntry] = []

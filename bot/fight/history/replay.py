@@ -1,4 +1,4 @@
-"""Finding in the log what some of its steps showed, for showing it again."""
+"""Rebuilds from the log what past steps showed, so that it can be shown again."""
 
 from collections.abc import Iterator
 
@@ -7,16 +7,16 @@ from bot.fight.history.grouping import GroupedEntries, group_entries
 from bot.fight.history.undo import undone_steps
 
 LOOK_BACK = 300
-"""How many earlier steps are read to find where an exchange began."""
+"""How many earlier steps to read to find where an exchange began."""
 
 
 def grouped_step(log: Log, seq: int) -> GroupedEntries:
-    """The entries of that step, by message. An exchange that it went on with is made whole from the earlier ones."""
+    """Returns step `seq`'s entries grouped by message, including the earlier part of an exchange it continued."""
     return group_entries(_open_before(log, seq), (x for step, entries in log if step == seq for x in entries))
 
 
 def grouped_steps(log: Log, first: int) -> Iterator[tuple[int, GroupedEntries]]:
-    """As `grouped_step`, for each step from number `first` on."""
+    """Yields the number and the grouped entries of each step from `first` on."""
     still_open: list[LogEntry] | None = None
     for seq, entries in log:
         if seq < first:
@@ -30,7 +30,7 @@ def grouped_steps(log: Log, first: int) -> Iterator[tuple[int, GroupedEntries]]:
 
 
 def told_since(log: Log, first: int) -> list[LogEntry]:
-    """All that the steps from number `first` on had to tell, with each exchange whole, and without one left open."""
+    """Returns the entries from step `first` on. Exchanges are complete, and one that is still open is left out."""
     return [x for _, step in grouped_steps(log, first) for x in (*step.announcements, *step.finished, *step.later)]
 
 

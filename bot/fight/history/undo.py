@@ -1,11 +1,11 @@
-"""Undo and redo. Each is a step of its own, so the log loses nothing and no old button comes back to life."""
+"""Undo and redo. Each is a new step, so the log keeps everything and stale buttons stay stale."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from bot.fight.draft import Draft
-from bot.fight.entries import Difference, Log, LogEntry, Note, Rewound
+from bot.fight.entries import Difference, Log, Note, Rewound
 from bot.fight.history import carried_damage
 from bot.fight.history.differences import differences
 from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
@@ -13,12 +13,12 @@ from rules import Illegal
 from rules.commands import Command, Leave, SetDamage
 from rules.events import Declared, Event, Healed, Ticked, Wounded
 
-_ACTIONS_NAMED = 6
+_MAX_ACTIONS_LISTED = 6
 _PRUNE_EVERY = 32
 
 
 def snapshot_of(fight: Fight) -> Snapshot:
-    """The parts of the fight that undo restores."""
+    """Returns the parts of the fight that undo restores."""
     return Snapshot(
         fight.encounter,
         fight.open_exchange,
@@ -34,19 +34,17 @@ def snapshot_of(fight: Fight) -> Snapshot:
 
 
 def remember(draft: Draft) -> None:
-    """Updates the undo and redo stacks for a step that is complete, and notes which snapshots can be let go."""
+    """Updates the undo and redo stacks after a step, and records which old snapshots can be deleted."""
+    is_reveal = (isinstance(entry, Note) and entry.what == "sprung" for entry in draft.entries)
     if draft.is_undo_point:
         point = UndoPoint(draft.seq, draft.seq, draft.is_secret, draft.grant)
         draft.set(undo=(*draft.fight.undo, point)[-UNDO_DEPTH:])
-    elif (draft.before.lurkers or draft.rewound) and any(map(_is_an_ambush, draft.entries)):
-        _keep_no_secret_from_before(draft)
+    elif (draft.before.lurkers or draft.rewound) and any(is_reveal):
+        _clear_secret_point(draft)
     if draft.needs_a_snapshot and not draft.entries and draft.seq not in (draft.fight.moment, draft.fight.turn_mark):
         draft.set(secret_steps=(*draft.fight.secret_steps, draft.seq))
-    if (
-        draft.fight.redo
-        and not draft.rewound
-        and (draft.is_undo_point or draft.encounter is not draft.before.encounter)
-    ):
+    changed_anything = draft.is_undo_point or draft.encounter is not draft.before.encounter
+    if draft.fight.redo and not draft.rewound and changed_anything:
         draft.set(redo=())
     if draft.fight.ended:
         draft.set(undo=(), redo=())
@@ -55,12 +53,8 @@ def remember(draft: Draft) -> None:
         draft.set(pruned=oldest)
 
 
-def _is_an_ambush(entry: LogEntry) -> bool:
-    return isinstance(entry, Note) and entry.what == "sprung"
-
-
-def _keep_no_secret_from_before(draft: Draft) -> None:
-    """A lurker has come in by itself, so going back to the lurkers alone would have it twice."""
+def _clear_secret_point(draft: Draft) -> None:
+    """Makes the last undo point a full one after an automatic reveal: restoring only lurkers would duplicate one."""
     fight = draft.fight
     draft.set(undo=(*fight.undo[:-1], *(replace(point, secret=False) for point in fight.undo[-1:])))
     if fight.redo and fight.redo[-1].secret:
@@ -68,7 +62,7 @@ def _keep_no_secret_from_before(draft: Draft) -> None:
 
 
 def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
-    """The point that an undo or a redo would go to. Refuses if there is none."""
+    """Returns the point that an undo or a redo would go to, or raises `Illegal` if there is none."""
     if stack := fight.undo if what == "undo" else fight.redo:
         return stack[-1]
     if what == "undo":
@@ -79,35 +73,35 @@ def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
 def rewind(
     draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot, log: Log, unavailable: Sequence[int] = ()
 ) -> list[Event]:
-    """Goes to the latest point, given its snapshot and the log since. Returns the events that this concerns.
+    """Undoes or redoes to the latest point, given its snapshot and the log since. Returns the affected events.
 
-    Those who are `unavailable` stay out of the fight, though the snapshot has them in it.
+    Fighters in `unavailable` stay out of the fight even if the snapshot includes them.
     """
-    fight, point, steps = draft.fight, _take_point(draft, what), list(log)
+    fight, point, steps = draft.fight, _pop_point(draft, what), list(log)
     if what == "redo":
         steps.append((draft.seq, (Rewound("redo", point.since),)))
     events = list(events_in_force(steps))
     _restore(draft, snapshot, unavailable)
-    _forgive_absences(draft, log)
+    _clear_away(draft, log)
     found = differences(snapshot_of(fight), snapshot_of(draft.fight))
-    # Said of every hidden fighter that was struck, or its silence would tell that the blow did no harm.
+    # List every hidden fighter that was struck, or leaving one out would reveal that the blow did no harm.
     struck = dict.fromkeys(event.fighter for event in events if isinstance(event, Wounded | Healed | Ticked))
     found += [Difference("numbers", id) for id in struck if id in draft.encounter.fighters and fight.seats[id].hidden]
     actions = [event for event in events if isinstance(event, Declared)]
-    taken = tuple(actions[:_ACTIONS_NAMED])
+    taken = tuple(actions[:_MAX_ACTIONS_LISTED])
     draft.entries.insert(0, Rewound(what, point.since, taken, more=len(actions) - len(taken), differences=tuple(found)))
     return events
 
 
 def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot) -> None:
-    """As `rewind`, for a point that is `secret`. Play goes on undisturbed, and nothing is logged."""
-    _take_point(draft, what)
+    """Undoes or redoes a `secret` point: restores only the lurkers, without logging or interrupting play."""
+    _pop_point(draft, what)
     draft.set(lurkers=snapshot.lurkers)
     draft.rewound = True
 
 
-def _take_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
-    """Takes the latest point off its stack, and puts the way back on the other."""
+def _pop_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
+    """Pops the latest point off the undo or redo stack, and pushes its reverse onto the other stack."""
     fight, point = draft.fight, latest_point(draft.fight, what)
     grant = point.grant and replace(point.grant, old=point.grant.new, new=point.grant.old)
     back = UndoPoint(draft.seq, point.since, point.secret, grant)
@@ -121,11 +115,11 @@ def _take_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
 def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> None:
     draft.set_encounter(snapshot.encounter)
     draft.set(order=snapshot.order, passing=snapshot.passing, passing_cover=snapshot.passing_cover, turn_mark=draft.seq)
-    # A window that is taken back must not count as missed.
+    # An undone window must not count as missed.
     draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked, lurkers=snapshot.lurkers)
     draft.fight = draft.fight.with_picture(snapshot.picture).but(name=snapshot.name or draft.fight.name)
     draft.begin_moment()
-    # It would only do again what has just been taken back.
+    # Stop autoplay, or it would repeat what was just undone.
     draft.set(stopped="undo" if draft.fight.has_autoplay else None)
     draft.open_exchange, draft.rewound, draft.new_message = snapshot.open_exchange, True, True
     carried_damage.note_departures(draft, snapshot)
@@ -142,15 +136,15 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
             draft.apply(*corrections)
 
 
-def _forgive_absences(draft: Draft, log: Log) -> None:
-    """Waits again for those whom a window that is now taken back had marked as away."""
+def _clear_away(draft: Draft, log: Log) -> None:
+    """Clears the away status that users got for missing a window that is being undone."""
     notes = (entry for _, entries in log for entry in entries if isinstance(entry, Note) and entry.what == "away")
     users = {draft.fight.user_of(note.fighter) for note in notes if note.fighter}
     draft.set(away={user: how for user, how in draft.fight.away.items() if how == "gone" or user not in users})
 
 
 def undone_steps(log: Log) -> set[int]:
-    """The numbers of the steps that have been undone and not redone."""
+    """Returns the numbers of the steps that were undone and not redone."""
     standing: list[int] = []
     undone: list[list[int]] = []
     for seq, entries in log:
@@ -159,7 +153,7 @@ def undone_steps(log: Log) -> set[int]:
                 undone.append([step for step in standing if step >= entry.since])
                 standing = [step for step in standing if step < entry.since]
             elif isinstance(entry, Rewound) and undone:
-                # Redo returns to the state before the undo, so what followed the undo by itself goes.
+                # Redo restores the state before the undo, so the steps since that undo count as undone.
                 revived = undone.pop()
                 undone.insert(0, [step for step in standing if step >= entry.since])
                 standing = [step for step in standing if step < entry.since] + revived
@@ -168,7 +162,7 @@ def undone_steps(log: Log) -> set[int]:
 
 
 def events_in_force(log: Log) -> Iterator[Event]:
-    """The engine's events from the steps that have not been undone."""
+    """Yields the engine's events from the steps that were not undone."""
     gone = undone_steps(log)
     for seq, entries in log:
         if seq not in gone:
