@@ -1,1 +1,1 @@
-"""Simulated fights, played in a worker process so that no server waits for them."""
+"""Simulates fights in a worker process, so that the bot stays responsive."""

@@ -1,4 +1,4 @@
-"""A fight described on the command line."""
+"""Builds the encounter to simulate from command-line arguments."""
 
 import re
 from collections.abc import Callable
@@ -22,13 +22,12 @@ def line_up(
     arena: str | None,
     read: Callable[[Path], list[SheetEntry]] = lambda path: sheet_files.read_path(path).entries,
 ) -> Encounter:
-    """An encounter with these sides, not yet started.
+    """Returns an unstarted encounter with these sides, each written like `Wolf*3, Ogre`.
 
-    Each side is like `Wolf*3, Ogre`. A name is one of `sheets`, a ready-made sheet, or a file that is all used.
+    A name refers to one of `sheets`, to a ready-made sheet, or to a file, which adds every sheet in it.
     """
-    known = {ready.sheet.name: SheetEntry(ready.sheet) for ready in ready_sheets.everyone()} | {
-        x.sheet.name: x for x in sheets
-    }
+    known = {ready.sheet.name: SheetEntry(ready.sheet) for ready in ready_sheets.everyone()}
+    known |= {entry.sheet.name: entry for entry in sheets}
     commands: list[Command] = []
     taken: list[str] = []
     for number, side in enumerate(sides, 1):
@@ -52,7 +51,7 @@ def line_up(
 
 
 def playing_well(encounter: Encounter, tactics: str) -> frozenset[int]:
-    """The fighters whose side is `hard` in a list like `hard,easy`, which has a level for each side or one for all."""
+    """Returns the ids of the fighters that play at `hard`. `tactics` is one level, or one per side: `hard,easy`."""
     sides, levels = list(dict.fromkeys(f.side for f in encounter)), tactics.lower().replace(",", " ").split()
     if len(levels) not in (1, len(sides)) or set(levels) - set(get_args(Level)):
         raise Invalid(f"Tactics are easy or hard. Give one for all, or one for each of the {len(sides)} sides.")

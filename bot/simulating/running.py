@@ -1,4 +1,4 @@
-"""Running a simulation in a worker, and stopping it at its time limit."""
+"""Runs a simulation in a worker process, with a time limit."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,11 +9,11 @@ from bot.simulating.worker import Simulation, play
 from bot.workers import in_a_worker
 
 _OVERRUN = 5
-"""The worker stops by itself between fights. This is how long one last fight may take."""
+"""Extra seconds allowed for the last fight, since the worker checks the time limit only between fights."""
 
 
 async def simulate(simulation: Simulation, progress: Callable[[list[Totals]], None]) -> list[Totals]:
-    """Runs the simulation in a worker. Returns what was played of each way in time, which may be nothing."""
+    """Runs the simulation in a worker. Returns totals for each of its `ways`, empty if no fight finished in time."""
     totals = [Totals() for _ in simulation.ways]
     with suppress(TimeoutError):
         async with in_a_worker(play, simulation) as resume, asyncio.timeout(simulation.seconds + _OVERRUN):

@@ -1,4 +1,4 @@
-"""What many simulated fights add up to."""
+"""Statistics over many simulated fights."""
 
 import math
 from collections import Counter
@@ -11,7 +11,7 @@ _Z = 1.96
 
 @dataclass
 class Totals:
-    """Counts of wins by side, of fights by their length in rounds, and of falls by fighter."""
+    """Counts wins by side, fights by length in rounds, and how often each fighter ended up down."""
 
     fights: int = 0
     exchanges: int = 0
@@ -28,17 +28,17 @@ class Totals:
         self.falls.update(outcome.fallen)
 
     def interval(self, side: str | None) -> tuple[float, float]:
-        """The 95% Wilson interval of the side's share of wins, which lies within 0 and 1."""
+        """Returns the 95% Wilson interval of the side's win rate, within 0 to 1."""
         n, share = self.fights, self.wins[side] / self.fights
         centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
         spread = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n * n)) / (1 + _Z**2 / n)
         return max(0.0, min(share, centre - spread)), min(1.0, max(share, centre + spread))
 
     def margin(self, side: str | None) -> float:
-        """The distance from the side's share of wins to the far end of its interval, so never zero."""
+        """Returns the distance from the side's win rate to the farther end of its interval. It is never zero."""
         share = self.wins[side] / self.fights
         return max(abs(end - share) for end in self.interval(side))
 
     def rounds_at(self, share: float) -> int:
-        """The length that this share of the fights did not exceed."""
+        """Returns a quantile of fight length in rounds: a `share` of 0.5 gives the median."""
         return sorted(self.rounds.elements())[min(self.fights - 1, int(share * self.fights))]

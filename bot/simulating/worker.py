@@ -1,4 +1,4 @@
-"""Playing a simulation, which is what its worker does."""
+"""The part of a simulation that runs in the worker process."""
 
 import random
 import time
@@ -10,39 +10,39 @@ from rules import Encounter
 from rules.policy.simulation import Wave, play_out
 
 _REPORT_EVERY = 0.25
-_TIME_FOR_THE_REST = 3
-"""Good play is slower, so each later way of playing gets this many times the first's share of the time."""
+_HARD_TIME_FACTOR = 3
+"""`hard` play is slower, so each later entry of `ways` gets this many times as long as the first."""
 
 
 class Simulation(NamedTuple):
-    """An encounter to play so many times in each way, for at most so many seconds in all."""
+    """A request to play an encounter `fights` times for each of `ways`, within `seconds` in total."""
 
     encounter: Encounter
     fights: int
     seconds: float
     seed: int | None = None
     ways: tuple[frozenset[int], ...] = (frozenset(),)
-    """For each way of playing it, the fighters that play well."""
+    """The variants to compare. Each is the set of fighters that play at `hard`."""
     waves: tuple[Wave, ...] = ()
 
 
 def play(simulation: Simulation) -> Generator[list[Totals], None, None]:
-    """Plays the fights, and yields the totals of each way so far a few times a second and at the end."""
-    chance, totals = random.Random(simulation.seed), [Totals() for _ in simulation.ways]
+    """Plays the fights, yielding each variant's running totals a few times a second and at the end."""
+    rng, totals = random.Random(simulation.seed), [Totals() for _ in simulation.ways]
     spent = dict.fromkeys(range(len(totals)), 0.0)
     began = reported = time.monotonic()
 
     def roll() -> int:
-        return int(chance.random() * 6) + 1
+        return int(rng.random() * 6) + 1
 
     while spent and (now := time.monotonic()) < began + simulation.seconds:
         way = min(spent, key=spent.__getitem__)
-        # One fight of a way that has not been tried may take all the time that is left.
+        # Report before a variant's first fight, which might use up all the remaining time.
         if now > reported + _REPORT_EVERY or not totals[way].fights:
             reported = now
             yield totals
-        totals[way].add(play_out(simulation.encounter, roll, chance.choice, simulation.ways[way], simulation.waves))
-        spent[way] += (time.monotonic() - now) / (_TIME_FOR_THE_REST if way else 1)
+        totals[way].add(play_out(simulation.encounter, roll, rng.choice, simulation.ways[way], simulation.waves))
+        spent[way] += (time.monotonic() - now) / (_HARD_TIME_FACTOR if way else 1)
         if totals[way].fights >= simulation.fights:
             del spent[way]
     yield totals
