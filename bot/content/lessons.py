@@ -1,4 +1,4 @@
-"""The script of the guided fight: its fighters, and each lesson's text, commands and loaded dice."""
+"""The script of the tutorial fight: its fighters, and each lesson's text, commands and fixed dice."""
 
 from typing import NamedTuple
 
@@ -10,12 +10,12 @@ HIT, MISS = (5, 2), (2, 4)
 
 
 class Lesson(NamedTuple):
-    """What the learner reads, and what happens when they press its `button`. The last has none."""
+    """The text that the learner reads, and what pressing `button` does. The last lesson has no button."""
 
     text: str
     button: str = ""
     commands: tuple[Command, ...] = ()
-    """The learner's, and then the others' up to the next choice."""
+    """The learner's command, then the other fighters' commands up to the learner's next choice."""
     dice: tuple[int, ...] = ()
 
 

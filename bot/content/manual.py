@@ -1,4 +1,4 @@
-"""The manual's pages: `/rules`, `/help` and the docs are all made from these."""
+"""Loads the manual's pages, which `/rules`, `/help` and the docs are all built from."""
 
 import re
 from functools import cache
@@ -33,15 +33,14 @@ class Page(NamedTuple):
 
 
 def _actions(match: re.Match[str]) -> str:
-    rows = (
-        (action_type, "" if action_type.family == "manoeuvre" else f" ({action_type.cost})")
-        for action_type in BY_TOPIC[match[1]]
+    return "\n".join(
+        f"- **{action.name}**{'' if action.family == 'manoeuvre' else f' ({action.cost})'}: {action.summary}"
+        for action in BY_TOPIC[match[1]]
     )
-    return "\n".join(f"- **{action_type.name}**{cost}: {action_type.summary}" for action_type, cost in rows)
 
 
 def _pages(file: str) -> dict[str, Page]:
-    """A page begins with `## topic: Title`. `{melee}` and the like stand for the engine's own table of actions."""
+    """Splits a file into pages at `## topic: Title`, and expands placeholders like `{melee}` to lists of actions."""
     parts = re.split(r"^## ([a-z-]+): (.+)\n", text(file), flags=re.MULTILINE)[1:]
     return {
         topic: Page(title, re.sub(r"\{([a-z]+)\}", _actions, body).strip())
@@ -51,11 +50,11 @@ def _pages(file: str) -> dict[str, Page]:
 
 @cache
 def rules() -> dict[str, Page]:
-    """The pages of /rules, by topic."""
+    """Returns the pages of /rules, by topic."""
     return _pages("rules.md")
 
 
 @cache
 def help_pages() -> dict[str, Page]:
-    """The pages of /help, by topic."""
+    """Returns the pages of /help, by topic."""
     return _pages("help.md")

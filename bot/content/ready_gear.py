@@ -1,4 +1,4 @@
-"""Ready-made weapons, armor and manoeuvres, as the fields that a file would give them."""
+"""Ready-made weapons, armor and manoeuvres, as dicts with the same fields as in a sheet file."""
 
 from typing import Any, Literal, get_args
 
@@ -8,19 +8,15 @@ Gear = Literal["weapons", "armor", "manoeuvres"]
 Fields = dict[str, Any]
 
 
-def _load(gear: Gear) -> dict[str, Fields]:
-    return {item["name"]: item for item in content.items(gear)}
-
-
 def _spelling(name: str) -> str:
     return names.squeezed(name).replace("-", "")
 
 
-READY: dict[Gear, dict[str, Fields]] = {gear: _load(gear) for gear in get_args(Gear)}
+READY: dict[Gear, dict[str, Fields]] = {gear: {x["name"]: x for x in content.items(gear)} for gear in get_args(Gear)}
 WEAPONS, ARMOR, MANOEUVRES = READY.values()
 _BY_KEY = {gear: {_spelling(name): fields for name, fields in ready.items()} for gear, ready in READY.items()}
 
 
 def named(gear: Gear, name: str) -> Fields:
-    """The ready-made piece with this whole name, in any case and spacing. Empty if there is none."""
+    """Returns the fields of the item with this name, ignoring case, spaces and hyphens, or {} if there is none."""
     return _BY_KEY[gear].get(_spelling(name), {})

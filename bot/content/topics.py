@@ -1,4 +1,4 @@
-"""Finding the page of the manual that someone means, by any word that the bot uses for it."""
+"""Finds the page of the manual for a word that a user typed."""
 
 import re
 from functools import cache
@@ -12,10 +12,11 @@ Book = Literal["rules", "help"]
 Topic = tuple[Book, str]
 
 _PAGE_OF_ACTIONS = {"melee": "attacks", "handling": "weapons"}
+_COMMAND = r"(?<!\w)/((?:gm|map|encounter|campaign|character|weapon|armor|skill|manoeuvre) )?([a-z-]+)"
 
 
 def pages_of(book: Book) -> dict[str, manual.Page]:
-    """The book's pages, by topic."""
+    """Returns the pages of /rules or /help, by topic."""
     return manual.rules() if book == "rules" else manual.help_pages()
 
 
@@ -25,18 +26,16 @@ def _headings(book: Book) -> list[tuple[str, Topic]]:
 
 
 @cache
-def _other_words() -> list[tuple[str, Topic]]:
-    """The manual's own aliases, then actions, then the commands that help pages mention and the terms in bold."""
+def _extra_terms() -> list[tuple[str, Topic]]:
+    """Returns extra search terms, best first: aliases, action names, then each page's bold terms and commands."""
     words: list[tuple[str, Topic]] = [(word, ("rules", topic)) for word, topic in manual.ALIASES.items()]
-    for family, deeds in BY_TOPIC.items():
+    for family, actions in BY_TOPIC.items():
         page = _PAGE_OF_ACTIONS.get(family, family)
-        words += [(word, ("rules", page)) for action_type in deeds for word in (action_type.name, action_type.word)]
+        words += [(word, ("rules", page)) for action in actions for word in (action.name, action.word)]
     books: tuple[Book, ...] = ("help", "rules")
     for book in books:
         for topic, (_, text) in pages_of(book).items():
-            commands = re.findall(
-                r"(?<!\w)/((?:gm|map|encounter|campaign|character|weapon|armor|skill|manoeuvre) )?([a-z-]+)", text
-            )
+            commands = re.findall(_COMMAND, text)
             terms = [term.rstrip(".…") for term in re.findall(r"\*\*([^*/]+)\*\*", text)]
             terms += [word for group, name in commands for word in (group + name, group.strip(), name) if word]
             words += [(term, (book, topic)) for term in terms]
@@ -44,10 +43,10 @@ def _other_words() -> list[tuple[str, Topic]]:
 
 
 def find(typed: str, first: Book) -> Topic:
-    """The page that the text names: one of the book `first` if there is one, else one of the other."""
+    """Returns the page that `typed` refers to, preferring the book `first`. Raises a refusal if there is none."""
     text = typed.strip().removeprefix("/")
     own, other = _headings(first), _headings("help" if first == "rules" else "rules")
-    for named in (own, other, _other_words()):
+    for named in (own, other, _extra_terms()):
         if found := names.whole_matches(text, named):
             return found[0][1]
     for named in (own, other):
