@@ -1,1 +1,1 @@
-"""The database. Functions here take a connection, so that a use case decides what makes one transaction."""
+"""Database access. Most functions take a connection, so that the use case decides where a transaction ends."""

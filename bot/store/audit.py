@@ -1,4 +1,4 @@
-"""Who changed what, and when. The text is Markdown, already escaped, and for GMs' eyes."""
+"""The audit trail, in which GMs read who changed what and when. Its text is Markdown, already escaped."""
 
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, NamedTuple
@@ -15,27 +15,27 @@ _LINE = audit.c["at", "user_id", "text", "about"]
 
 
 class Line(NamedTuple):
-    """One line of the trail: when, by whom, what, and about which player characters."""
+    """One line of the audit trail. `about` lists the player characters that the line concerns."""
 
     at: float
     user: int | None
     text: str
     about: tuple[Subject, ...] | None = ()
-    """None for a line of release 1.1.0 or earlier, which has only its words."""
+    """None for a line written by release 1.1.0 or earlier, which stored only the text."""
 
 
-def _line(at: float, user: int | None, text: str, about: str | None) -> Line:
+def _from_row(at: float, user: int | None, text: str, about: str | None) -> Line:
     return Line(at, user, text, None if about is None else _ABOUT.validate_json(about))
 
 
-def _contents(line: Line) -> dict[str, Any]:
+def _columns(line: Line) -> dict[str, Any]:
     return {"text": line.text, "about": None if line.about is None else _ABOUT.dump_json(line.about).decode()}
 
 
 async def record(conn: AsyncConnection, campaign: int, lines: list[Line], interaction: int | None = None) -> None:
-    """Adds lines to the trail. An `interaction` is recorded once: a second time fails, with its transaction."""
+    """Appends lines. Recording the same `interaction` twice raises `IntegrityError`, failing the transaction."""
     rows = [
-        {"at": line.at, "user_id": line.user, "interaction_id": None if n else interaction, **_contents(line)}
+        {"at": line.at, "user_id": line.user, "interaction_id": None if n else interaction, **_columns(line)}
         for n, line in enumerate(lines)
     ]
     if rows:
@@ -45,24 +45,24 @@ async def record(conn: AsyncConnection, campaign: int, lines: list[Line], intera
 async def read(
     conn: AsyncConnection, campaign: int, user: int | None = None, *, limit: int | None = None, skip: int = 0
 ) -> list[Line]:
-    """The campaign's lines, or one user's, newest first."""
+    """Returns the campaign's lines, newest first. With `user`, returns only that user's lines."""
     query = select(*_LINE).where(audit.c.campaign_id == campaign)
     if user is not None:
         query = query.where(audit.c.user_id == user)
-    return [_line(*row) for row in await conn.execute(query.order_by(audit.c.id.desc()).limit(limit).offset(skip))]
+    return [_from_row(*row) for row in await conn.execute(query.order_by(audit.c.id.desc()).limit(limit).offset(skip))]
 
 
 async def pages(conn: AsyncConnection, campaign: int) -> AsyncIterator[dict[int, Line]]:
-    """All the campaign's lines by id, oldest first, some hundreds at a time."""
+    """Yields all the campaign's lines, oldest first, in pages of 500 keyed by id."""
     query = select(audit.c.id, *_LINE).where(audit.c.campaign_id == campaign)
     query, last = query.order_by(audit.c.id).limit(500), 0
-    while page := {id: _line(*line) for id, *line in await conn.execute(query.where(audit.c.id > last))}:
+    while page := {id: _from_row(*line) for id, *line in await conn.execute(query.where(audit.c.id > last))}:
         last = max(page)
         yield page
 
 
 async def rewrite(conn: AsyncConnection, lines: Mapping[int, Line]) -> None:
-    """Replaces what the lines with these ids say, and whom they are about."""
+    """Replaces the `text` and `about` of the lines with these ids."""
     if lines:
-        one = audit.update().where(audit.c.id == bindparam("line"))
-        await conn.execute(one, [{"line": id, **_contents(line)} for id, line in lines.items()])
+        update = audit.update().where(audit.c.id == bindparam("line"))
+        await conn.execute(update, [{"line": id, **_columns(line)} for id, line in lines.items()])

@@ -1,7 +1,7 @@
-"""Loads and commits that arrive together share their statements.
+"""Combines concurrent fight loads, and concurrent commits, into shared SQL statements.
 
-A trip to the database costs more than the whole engine, so the busier the bot is, the less each step costs.
-Nothing waits for company: a batch is whatever arrived while the last one was under way.
+A database round trip costs more than running the engine, so the busier the bot is, the less each step costs. Batching
+adds no delay: a batch is whatever arrived while the previous batch was running.
 """
 
 import asyncio
@@ -16,11 +16,11 @@ from bot.store.connection.database import Database
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_MOST = 200
+_MAX_BATCH = 200
 
 
 class Batcher(Generic[Item, Result]):
-    """Gathers the items that are waiting, and gives them to `work` together."""
+    """Queues the items of concurrent calls, and passes them to `work` in batches."""
 
     def __init__(
         self, background: Background, work: Callable[[list[Item]], Awaitable[list[Result | Exception]]]
@@ -30,7 +30,7 @@ class Batcher(Generic[Item, Result]):
         self._running = False
 
     async def __call__(self, item: Item) -> Result:
-        """Returns the item's own result, or raises its own error."""
+        """Queues the item and returns its result, or raises its error."""
         future: asyncio.Future[Result | Exception] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, future))
         if not self._running:
@@ -43,8 +43,8 @@ class Batcher(Generic[Item, Result]):
 
     async def _run(self) -> None:
         try:
-            while batch := self._waiting[:_MOST]:
-                del self._waiting[:_MOST]
+            while batch := self._waiting[:_MAX_BATCH]:
+                del self._waiting[:_MAX_BATCH]
                 try:
                     results = await self._work([item for item, _ in batch])
                 except Exception as error:
@@ -57,24 +57,21 @@ class Batcher(Generic[Item, Result]):
 
 
 class Batches:
-    """The two statements of every step: `live_in` loads a channel's fight, and `advance` commits a step.
-
-    Notes of how far a fight has been shown share those commits.
-    """
+    """Batches the two database calls of every step: `live_in` loads a channel's fight, `advance` commits the step."""
 
     def __init__(self, db: Database, background: Background) -> None:
         self._db = db
         self.live_in = Batcher(background, self._load)
         self._commits = Batcher(background, self._commit)
         self.unsaved_progress: dict[int, tuple[int, str]] = {}
-        """By fight, its `shown` and `board`. They are stored with its next step, or by `save_progress`."""
+        """By fight id, new values for the `shown` and `board` columns. The next step or `save_progress` saves them."""
 
     async def advance(self, change: fights.Advance) -> None:
         """Commits the step."""
         await self._commits(change)
 
     async def save_progress(self) -> None:
-        """Commits all that is in `unsaved_progress`."""
+        """Commits everything in `unsaved_progress`."""
         if self.unsaved_progress:
             await self._commits(None)
 
@@ -83,25 +80,25 @@ class Batches:
         return [found.get(channel) for channel in channels]
 
     async def _commit(self, changes: list[fights.Advance | None]) -> list[Exception | None]:
-        """None stands for a call of `save_progress`."""
+        """Commits the steps together. A None in `changes` is a call of `save_progress`."""
         steps, unsaved = [change for change in changes if change], self.unsaved_progress
         due = unsaved.keys() if len(steps) < len(changes) else unsaved.keys() & {step.record.id for step in steps}
-        notes = {id: unsaved[id] for id in due}
-        statements = [*([fights.marking_shown(notes)] if notes else []), *(fights.advancing(steps) if steps else [])]
+        marks = {id: unsaved[id] for id in due}
+        statements = [*([fights.marking_shown(marks)] if marks else []), *(fights.advancing(steps) if steps else [])]
         try:
             if statements:
                 await self._db.commit(*statements)
         except IntegrityError as error:
             if len(changes) == 1:
                 return [error]
-            # Only the step that is at fault may fail.
-            return [outcome for change in changes for outcome in await self._alone(change)]
-        for id, note in notes.items():
-            if unsaved.get(id) == note:
+            # Retry one by one, so that only the step at fault fails.
+            return [outcome for change in changes for outcome in await self._commit_alone(change)]
+        for id, saved in marks.items():
+            if unsaved.get(id) == saved:
                 del unsaved[id]
         return [None] * len(changes)
 
-    async def _alone(self, change: fights.Advance | None) -> list[Exception | None]:
+    async def _commit_alone(self, change: fights.Advance | None) -> list[Exception | None]:
         try:
             return await self._commit([change])
         except Exception as error:

@@ -1,4 +1,4 @@
-"""A campaign's fights and audit trail in their stored form, read and written a batch at a time for its file."""
+"""Batched reads and writes for campaign export and import. Fights and their logs stay in their stored form."""
 
 from collections import deque
 from collections.abc import AsyncIterator
@@ -9,18 +9,17 @@ from sqlalchemy import bindparam, literal, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight.scenes import Scene
-from bot.store import audit as trail
-from bot.store import pictures, scenes
+from bot.store import audit, pictures, scenes
 from bot.store.pictures import SentPicture
 from bot.store.schema import characters, encounters, results, steps
 
 _FIGHTS_AT_ONCE, _ROWS_AT_ONCE, _BYTES_AT_ONCE = 50, 400, 256 * 1024
 _STATEMENTS_AT_ONCE = 16
-"""Pictures and scenes take a statement each."""
+"""The most pictures and scenes in one batch, since each needs its own statement."""
 
 
 class StoredFight(NamedTuple):
-    """A fight's row, as far as a file holds it."""
+    """The columns of a fight that an export includes."""
 
     created_at: float
     ended_at: float | None
@@ -29,7 +28,7 @@ class StoredFight(NamedTuple):
 
 
 class StoredStep(NamedTuple):
-    """A row of a fight's log, as far as a file holds it."""
+    """The columns of a step that an export includes."""
 
     seq: int
     at: float
@@ -38,18 +37,18 @@ class StoredStep(NamedTuple):
     snapshot: bytes | None
 
 
-Stored = StoredFight | StoredStep | trail.Line
+Stored = StoredFight | StoredStep | audit.Line
 
 
 async def read(conn: AsyncConnection, campaign: int) -> AsyncIterator[list[Stored]]:
-    """Each fight followed by its steps, and then the audit trail, oldest first."""
+    """Yields batches of each fight followed by its steps, and then of the audit trail, all oldest first."""
     fights = select(encounters.c.id, *encounters.c[StoredFight._fields]).filter_by(campaign_id=campaign)
     fights, last = fights.order_by(encounters.c.id).limit(_FIGHTS_AT_ONCE), 0
     while page := (await conn.execute(fights.where(encounters.c.id > last))).all():
         last = page[-1].id
         async for batch in _with_steps(conn, deque((id, StoredFight(*row)) for id, *row in page)):
             yield batch
-    async for lines in trail.pages(conn, campaign):
+    async for lines in audit.pages(conn, campaign):
         yield list(lines.values())
 
 
@@ -58,8 +57,8 @@ async def _with_steps(conn: AsyncConnection, fights: deque[tuple[int, StoredFigh
     query = select(key[0], *steps.c[StoredStep._fields]).order_by(*key).limit(_ROWS_AT_ONCE)
     ids, after = [id for id, _ in fights], (0, 0)
     while True:
-        left = key[0].in_([id for id in ids if id >= after[0]]), tuple_(*key) > tuple_(*map(literal, after))
-        rows = (await conn.execute(query.where(*left))).all()
+        remaining = key[0].in_([id for id in ids if id >= after[0]]), tuple_(*key) > tuple_(*map(literal, after))
+        rows = (await conn.execute(query.where(*remaining))).all()
         batch: list[Stored] = []
         for id, *row in rows:
             while fights and fights[0][0] <= id:
@@ -74,7 +73,7 @@ async def _with_steps(conn: AsyncConnection, fights: deque[tuple[int, StoredFigh
 
 @dataclass
 class NewFight:
-    """A fight to store, with its rows of `results` and the characters that it claims."""
+    """A fight to insert, with its rows for the `results` table. `claims` has the ids of the characters in it."""
 
     row: StoredFight
     results: list[dict[str, Any]]
@@ -84,18 +83,18 @@ class NewFight:
 
 @dataclass
 class Batch:
-    """As much as one short transaction should write."""
+    """The rows to write in one short transaction."""
 
     more_steps: list[StoredStep] = field(default_factory=list)
-    """Of the last fight before this batch."""
+    """The remaining steps of the last fight that an earlier batch wrote."""
     fights: list[NewFight] = field(default_factory=list)
-    lines: list[trail.Line] = field(default_factory=list)
+    lines: list[audit.Line] = field(default_factory=list)
     pictures: list[SentPicture] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     _rows: int = 0
     _bytes: int = 0
 
-    def add(self, item: NewFight | StoredStep | trail.Line | SentPicture | Scene) -> None:
+    def add(self, item: NewFight | StoredStep | audit.Line | SentPicture | Scene) -> None:
         """Adds a fight, a step of the latest fight, a line of the audit trail, a picture or a scene."""
         self._rows += 1
         if isinstance(item, NewFight):
@@ -116,17 +115,17 @@ class Batch:
 
     @property
     def is_full(self) -> bool:
-        """Whether it is time to write it."""
+        """Whether the batch is large enough to write."""
         return self._rows >= _ROWS_AT_ONCE or self._bytes >= _BYTES_AT_ONCE
 
 
 async def write(conn: AsyncConnection, campaign: int, batch: Batch) -> None:
-    """Adds the batch to a campaign that nobody else is writing to. Its fights are in no channel."""
+    """Writes the batch. Nothing else may be writing to the campaign. The new fights get no channel."""
     newest = select(encounters.c.id).filter_by(campaign_id=campaign).order_by(encounters.c.id.desc())
     previous = await conn.scalar(newest.limit(1))
-    nowhere = {"campaign_id": campaign, "channel_id": 0, "board": ""}
+    no_channel = {"campaign_id": campaign, "channel_id": 0, "board": ""}
     ids: list[int] = []
-    if rows := [fight.row._asdict() | nowhere | {"shown": fight.row.seq} for fight in batch.fights]:
+    if rows := [fight.row._asdict() | no_channel | {"shown": fight.row.seq} for fight in batch.fights]:
         await conn.execute(encounters.insert(), rows)
         ids = sorted(await conn.scalars(newest.limit(len(rows))))
     fights = list(zip(ids, batch.fights, strict=True))
@@ -137,7 +136,7 @@ async def write(conn: AsyncConnection, campaign: int, batch: Batch) -> None:
         await conn.execute(results.insert(), rows)
     if rows := [{"character": claim, "encounter_id": id} for id, fight in fights for claim in fight.claims]:
         await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
-    await trail.record(conn, campaign, batch.lines)
+    await audit.record(conn, campaign, batch.lines)
     for sent in batch.pictures:
         await pictures.add(conn, campaign, *sent)
     for scene in batch.scenes:

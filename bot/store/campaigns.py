@@ -1,4 +1,4 @@
-"""Campaigns, their GMs and benches, and the channels bound to them."""
+"""Stores campaigns, their GMs and benched members, and the channels bound to them."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ DEFAULT_NAME = "Default"
 _IS_A_REAL_FIGHT = ~IS_A_MATCH & encounters.c.campaign_id.not_in(
     select(campaigns.c.id).where(campaigns.c.server_id < 0)
 )
-"""It is no spar or duel, and its campaign is not being deleted."""
+"""SQL condition: the fight is not a match, and its campaign is not on a staging server."""
 
 
 @dataclass(frozen=True)
 class Campaign:
-    """A campaign's row, with its GMs and its bench."""
+    """A campaign's row, with its GMs and benched members."""
 
     id: int
     server: int
@@ -34,20 +34,20 @@ class Campaign:
     gm_roles: frozenset[int]
     benched: frozenset[int]
     claimed: frozenset[int]
-    """Those of its GMs and their roles who only pressed **I am the GM**, or were named by someone who did."""
+    """The GMs and GM roles whose only authority is **I am the GM**: they pressed it, or such a GM added them."""
 
     def has_gm(self, user: int, roles: frozenset[int]) -> bool:
-        """Whether a member with these roles is one of its GMs."""
+        """Returns whether the user is a GM of this campaign, directly or through one of `roles`."""
         return user in self.gms or not self.gm_roles.isdisjoint(roles)
 
     def stand_in_for(self, user: int) -> int:
-        """Who takes over a fight from a user who is no GM any more: one who is a GM by name, or 0 for nobody."""
+        """Returns the GM who takes over the fights of an ex-GM: the lowest other id in `gms`, or 0 if there is none."""
         return min(self.gms - {user}, default=0)
 
 
-# As a plain string, it would be written into the statement anew at each use.
+# With a plain string, SQLAlchemy would render the separator into the SQL again on every execution.
 _COMMA: Any = literal_column("','")
-# Members come along as one string, since a second statement would cost more than the whole engine.
+# Members are fetched as one string, since a second query would cost more than running the engine.
 _MEMBERS = (
     select(func.aggregate_strings(members.c.standing + " " + cast(members.c.subject, Text), _COMMA))
     .where(members.c.campaign_id == campaigns.c.id)
@@ -57,7 +57,7 @@ COLUMNS = (*(column for column in campaigns.c if column.name != "name_key"), _ME
 
 
 def from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
-    """The campaign in a row that has `COLUMNS`."""
+    """Builds a campaign from a row selected with `COLUMNS`."""
     subjects: dict[str, set[int]] = {"gm": set(), "gm-role": set(), "benched": set(), "claimed": set()}
     for member in row.members.split(",") if row.members else ():
         standing, subject = member.split()
@@ -92,43 +92,43 @@ _IN_CHANNEL = select(*COLUMNS).where(
 
 
 async def in_channel(conn: AsyncConnection, server: int, channel: int, parent: int | None) -> Campaign | None:
-    """The campaign of the channel's fight, else the one bound to it or to its parent, else the server's default."""
+    """Returns the campaign of the channel's fight, else the one bound to the channel or parent, else the default."""
     row = (await conn.execute(_IN_CHANNEL, {"server": server, "channel": channel, "parent": parent})).first()
     return from_row(row) if row else None
 
 
 async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
-    """The server's campaigns, oldest first."""
+    """Returns the server's campaigns, oldest first."""
     rows = await conn.execute(select(*COLUMNS).where(campaigns.c.server_id == server).order_by(campaigns.c.id))
     return list(map(from_row, rows))
 
 
 async def server_of(conn: AsyncConnection, campaign: int) -> int | None:
-    """The campaign's server, unless it has been deleted."""
+    """Returns the id of the campaign's server, or None if the campaign is deleted or on a staging server."""
     server: int | None = await conn.scalar(select(campaigns.c.server_id).filter_by(id=campaign).where(belongs_to(None)))
     return server
 
 
 def belongs_to(server: int | None) -> ColumnElement[bool]:
-    """A condition that picks the server's campaigns, or with no `server` those of every real one."""
+    """Returns an SQL condition for the server's campaigns. None means every server except staging servers."""
     return campaigns.c.server_id > 0 if server is None else campaigns.c.server_id == server
 
 
 async def run_by(conn: AsyncConnection, user: int, server: int | None) -> list[Campaign]:
-    """The campaigns that name the user as a GM. With no `server`, on every server."""
+    """Returns the campaigns in which the user is a GM directly, not by role. A `server` of None searches all."""
     theirs = select(members.c.campaign_id).filter_by(standing="gm", subject=user)
     rows = await conn.execute(select(*COLUMNS).where(campaigns.c.id.in_(theirs), belongs_to(server)))
     return list(map(from_row, rows))
 
 
 async def gm_roles(conn: AsyncConnection) -> list[tuple[int, int]]:
-    """Every role that makes GMs, as a pair of server and role."""
+    """Returns (server id, role id) for every GM role of every campaign."""
     query = select(campaigns.c.server_id, members.c.subject).join_from(members, campaigns)
     return [(server, role) for server, role in await conn.execute(query.where(members.c.standing == "gm-role"))]
 
 
 async def drop_role(conn: AsyncConnection, server: int, role: int) -> None:
-    """Takes the role off the GMs of all the server's campaigns."""
+    """Removes the role from the GM roles of all the server's campaigns."""
     here = members.c.campaign_id.in_(select(campaigns.c.id).where(campaigns.c.server_id == server))
     await conn.execute(members.delete().where(here).filter_by(subject=role))
 
@@ -152,19 +152,15 @@ async def create(
         created_by=creator,
         is_default=is_default,
         had_gm=False,
-        settings=_as_json(settings or CampaignSettings()),
+        settings=CAMPAIGN_SETTINGS.dump_json(settings or CampaignSettings()).decode(),
     )
     id: int = (await conn.execute(insert.returning(campaigns.c.id))).scalar_one()
     return id
 
 
 async def save_settings(conn: AsyncConnection, campaign: int, settings: CampaignSettings) -> None:
-    """Stores all of the settings, those that are at their default too."""
-    await _update(conn, campaign, settings=_as_json(settings))
-
-
-def _as_json(settings: CampaignSettings) -> str:
-    return CAMPAIGN_SETTINGS.dump_json(settings).decode()
+    """Stores all the settings, including those at their default value."""
+    await _update(conn, campaign, settings=CAMPAIGN_SETTINGS.dump_json(settings).decode())
 
 
 async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
@@ -172,7 +168,7 @@ async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
 
 
 async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing, subject: int, holds: bool) -> None:
-    """Makes a member or role a GM, or benches a member. If not `holds`, takes that back."""
+    """Gives the user or role `subject` a standing such as "gm" or "benched", or removes it if `holds` is false."""
     row = {"campaign_id": campaign, "standing": standing, "subject": subject}
     await conn.execute(members.delete().filter_by(**row))
     if holds:
@@ -182,27 +178,27 @@ async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing,
 
 
 async def claim(conn: AsyncConnection, campaign: int, user: int) -> None:
-    """Makes the user the first GM, on their own word."""
+    """Makes the user the first GM, and records that they appointed themselves."""
     await set_standing(conn, campaign, "gm", user, True)
     await set_standing(conn, campaign, "claimed", user, True)
 
 
 async def add_members(conn: AsyncConnection, campaign: int, subjects: Mapping[Standing, Iterable[int]]) -> None:
-    """Gives a new campaign its GMs, of whom there is at least one, and its bench."""
+    """Stores a new campaign's GMs and benched members. `subjects` must include at least one GM."""
     rows = [{"standing": standing, "subject": id} for standing, ids in subjects.items() for id in set(ids)]
     await conn.execute(members.insert().values(campaign_id=campaign), rows)
     await _update(conn, campaign, had_gm=True)
 
 
 async def bind(conn: AsyncConnection, ids: Collection[int], campaign: int) -> None:
-    """Makes the channels play the campaign, in place of any other."""
+    """Binds the channels to the campaign, replacing any earlier binding."""
     if ids:
         await conn.execute(channels.delete().where(channels.c.id.in_(ids)))
         await conn.execute(channels.insert(), [{"id": id, "campaign_id": campaign} for id in ids])
 
 
 async def never_used(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
-    """Those of the channels that are not bound, and that `was_played_in` is false for."""
+    """Returns the channels in `ids` that are unbound and never had a fight, threads included. Matches don't count."""
     used = union(
         select(channels.c.id).where(channels.c.id.in_(ids)),
         *(select(place).where(place.in_(ids), _IS_A_REAL_FIGHT) for place in encounters.c["channel_id", "parent_id"]),
@@ -211,18 +207,16 @@ async def never_used(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
 
 
 async def bound_channels(conn: AsyncConnection, campaign: int) -> list[int]:
-    """The channels that are bound to the campaign."""
+    """Returns the ids of the channels that are bound to the campaign."""
     return list(await conn.scalars(select(channels.c.id).where(channels.c.campaign_id == campaign).order_by("id")))
 
 
 async def is_bound(conn: AsyncConnection, channel: int) -> bool:
-    """Whether the channel is bound to any campaign."""
+    """Returns whether the channel is bound to any campaign."""
     return bool(await conn.scalar(select(exists().where(channels.c.id == channel))))
 
 
 async def was_played_in(conn: AsyncConnection, channel: int) -> bool:
-    """Whether the channel, or one of its threads, has ever had a fight other than a spar or duel."""
-    played = exists().where(
-        or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel), _IS_A_REAL_FIGHT
-    )
-    return bool(await conn.scalar(select(played)))
+    """Returns whether the channel, or one of its threads, has ever had a fight other than a match."""
+    is_here = or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel)
+    return bool(await conn.scalar(select(exists().where(is_here, _IS_A_REAL_FIGHT))))

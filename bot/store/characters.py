@@ -1,4 +1,4 @@
-"""Player characters and NPC sheets."""
+"""Stores player characters and NPC sheets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ SHEET, _BALANCE = TypeAdapter(Sheet), TypeAdapter(PointBalance)
 
 @dataclass(frozen=True)
 class Character:
-    """A sheet, and what the campaign keeps with it. `encounter` is the fight that has claimed it."""
+    """A sheet plus its state in the campaign. `encounter` is the id of the fight that the character is in."""
 
     sheet: Sheet
     npc: bool = False
@@ -53,15 +53,10 @@ def _from_row(row: Row[Any]) -> Character:
     )  # fmt: skip
 
 
-async def _where(conn: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Character]:
-    return await map_in_slices(
-        _from_row, await conn.execute(select(characters).where(*conditions).order_by(characters.c.id))
-    )
-
-
 async def in_campaign(conn: AsyncConnection, campaign: int) -> list[Character]:
-    """The campaign's player characters and NPC sheets, oldest first."""
-    return await _where(conn, characters.c.campaign_id == campaign)
+    """Returns the campaign's player characters and NPC sheets, oldest first."""
+    query = select(characters).where(characters.c.campaign_id == campaign).order_by(characters.c.id)
+    return await map_in_slices(_from_row, await conn.execute(query))
 
 
 def _sheet_columns(c: Character) -> dict[str, str]:
@@ -79,17 +74,11 @@ async def create(conn: AsyncConnection, campaign: int, character: Character) -> 
 
 
 async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Character]) -> list[int]:
-    """Stores new characters, and returns their ids. The caller holds the server's lock, so they are the newest."""
+    """Stores characters and returns their ids. Hold the server's lock: the ids are read back as the newest rows."""
 
     def row(c: Character) -> dict[str, Any]:
-        kept = {"npc": c.npc, "owner": c.owner, "active": c.active, "damage": c.damage, "keep": c.keep}
-        return {
-            "campaign_id": campaign,
-            "reactions": c.reactions,
-            "portrait": c.portrait,
-            **kept,
-            **_sheet_columns(c),
-        }
+        state = {"npc": c.npc, "owner": c.owner, "active": c.active, "damage": c.damage, "keep": c.keep}
+        return {"campaign_id": campaign, "reactions": c.reactions, "portrait": c.portrait, **state, **_sheet_columns(c)}
 
     if new:
         await conn.execute(characters.insert(), await map_in_slices(row, new))
@@ -98,31 +87,31 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
 
 
 async def replace_sheets(conn: AsyncConnection, changed: Sequence[Character]) -> None:
-    """Stores the sheets, notes and purses of these characters."""
+    """Stores the sheets, notes and point balances of these characters."""
     if changed:
         rows = await map_in_slices(lambda c: {"character": c.id, **_sheet_columns(c)}, changed)
         await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
 
 
 async def update(conn: AsyncConnection, character: int, **columns: Any) -> None:
-    """Changes columns other than those of `replace_sheets`."""
+    """Sets columns of the character's row. For the sheet, notes or point balance, use `replace_sheets`."""
     await conn.execute(characters.update().where(characters.c.id == character).values(columns))
 
 
 async def activate(conn: AsyncConnection, campaign: int, owner: int, character: int) -> None:
-    """Makes this the owner's one active character in the campaign."""
+    """Makes the character its owner's only active character in the campaign."""
     theirs = characters.update().where(characters.c.campaign_id == campaign, characters.c.owner == owner)
     await conn.execute(theirs.values(active=characters.c.id == character))
 
 
 async def delete(conn: AsyncConnection, character: int) -> bool:
-    """Deletes the character. False if it is in a fight, and so stays."""
-    gone = await conn.execute(characters.delete().where(*_free(character)))
+    """Deletes the character, unless it is in a fight. Returns whether it was deleted."""
+    gone = await conn.execute(characters.delete().where(*_unclaimed(character)))
     return gone.rowcount == 1
 
 
 async def set_damages(conn: AsyncConnection, changes: Sequence[tuple[Character, int]]) -> set[int]:
-    """Gives each its new damage, unless it has joined a fight or been wounded since it was read. Returns their ids."""
+    """Sets each character's damage and returns the updated ids. Skips any in a fight, or whose damage is stale."""
     if not changes:
         return set()
     as_read = tuple_(characters.c.id, characters.c.damage).in_([(c.id, c.damage) for c, _ in changes])
@@ -132,20 +121,20 @@ async def set_damages(conn: AsyncConnection, changes: Sequence[tuple[Character, 
 
 
 async def claim(conn: AsyncConnection, character: int, encounter_id: int) -> bool:
-    """Marks the character as being in that fight. False if it is in another, or deleted."""
-    claimed = await conn.execute(characters.update().where(*_free(character)).values(encounter_id=encounter_id))
+    """Marks the character as being in the fight. Returns False if it is already in a fight, or deleted."""
+    claimed = await conn.execute(characters.update().where(*_unclaimed(character)).values(encounter_id=encounter_id))
     return claimed.rowcount == 1
 
 
 async def release(conn: AsyncConnection, character: int, damage: int) -> None:
-    """Frees the character from its fight, with the damage that it leaves with."""
+    """Marks the character as being in no fight, and stores the damage that it leaves with."""
     await update(conn, character, encounter_id=None, damage=min(damage, limits.MAX_DAMAGE))
 
 
-def _free(character: int) -> tuple[ColumnElement[bool], ...]:
+def _unclaimed(character: int) -> tuple[ColumnElement[bool], ...]:
     return characters.c.id == character, characters.c.encounter_id.is_(None)
 
 
 async def ids_of(conn: AsyncConnection, owner: int) -> list[int]:
-    """The ids of the user's characters, on every server."""
+    """Returns the ids of the user's characters, on every server."""
     return list(await conn.scalars(select(characters.c.id).where(characters.c.owner == owner)))

@@ -1,4 +1,4 @@
-"""The log of a fight: one row for each step, with its entries and, for undo, a snapshot."""
+"""Stores a fight's log: one row per step, with the step's entries and a snapshot for undo."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ _PAGE = 1000
 
 
 class StepRow(NamedTuple):
-    """One row of a fight's log. It has a `snapshot` of the state before it if undo can go back there."""
+    """One row of a fight's log. `snapshot` is the state before the step, and is set if undo can return there."""
 
     seq: int
     at: float
@@ -27,42 +27,42 @@ class StepRow(NamedTuple):
     entries: LogEntries
     snapshot: Snapshot | None
     state_before: str = ""
-    """The stored text of the fight that the snapshot was taken of, if it is at hand. It makes storing quicker."""
+    """The fight's stored JSON from before the step, if known. It speeds up encoding the snapshot."""
 
 
 def appending(rows: Iterable[tuple[int, StepRow]]) -> Statement:
-    """Adds rows, given as pairs of fight id and row. A number that the fight's log already has makes it fail."""
+    """Returns the INSERT for (fight id, row) pairs. It fails if a fight's log already has that step number."""
     return Statement(_APPEND, [_columns(encounter_id, row) for encounter_id, row in rows])
 
 
 async def entries(conn: AsyncConnection, encounter_id: int, first: int = 0, last: int | None = None) -> Log:
-    """The entries of each step from number `first` on, as far as `last` if that is given."""
+    """Returns the entries of steps `first` to `last` inclusive. A `last` of None reads to the end."""
     return await map_in_slices(_parsed, await _texts(conn, encounter_id, first, last))
 
 
 async def user_of(conn: AsyncConnection, encounter_id: int, seq: int) -> int | None:
-    """Who took the step with this number."""
+    """Returns the id of the user who took step `seq`."""
     user: int | None = await conn.scalar(select(steps.c.user_id).filter_by(encounter_id=encounter_id, seq=seq))
     return user
 
 
 async def whole(conn: AsyncConnection, encounter_id: int, last: int | None = None) -> Log:
-    """As `entries`, for a log that may be long and is gone through in a thread."""
-    return _Unparsed(await _texts(conn, encounter_id, 0, last))
+    """Returns the log up to step `last`, parsed lazily. Use it for a long log that a thread will iterate over."""
+    return _LazyLog(await _texts(conn, encounter_id, 0, last))
 
 
 async def with_deeds(conn: AsyncConnection, encounter_id: int) -> Log:
-    """The latest steps that have an improvised deed, its stakes, an undo or a redo. Users' quotes would be escaped."""
+    """Returns the latest 1,000 steps that contain an improvised deed, its stakes, an undo or a redo."""
+    # Text that users typed cannot match these, since JSON escapes its quotes.
     marks = ('"deed":"improvise"', '"kind":"stakes-set"', '"kind":"rewound"')
-    query = select(steps.c.seq, steps.c.events).where(
-        steps.c.encounter_id == encounter_id, or_(*map(steps.c.events.contains, marks))
-    )
+    has_mark = or_(*map(steps.c.events.contains, marks))
+    query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter_id, has_mark)
     rows = await conn.execute(query.order_by(steps.c.seq.desc()).limit(_PAGE))
     return await map_in_slices(_parsed, sorted((seq, events) for seq, events in rows))
 
 
-class _Unparsed(Sequence[tuple[int, LogEntries]]):
-    """Parses each step whenever it is asked for. All of them at once would take ten times the memory of their text."""
+class _LazyLog(Sequence[tuple[int, LogEntries]]):
+    """A log that parses a step on each access. Fully parsed, a log takes ten times the memory of its text."""
 
     def __init__(self, texts: list[tuple[int, str]]) -> None:
         self._texts = texts
@@ -71,7 +71,7 @@ class _Unparsed(Sequence[tuple[int, LogEntries]]):
         return len(self._texts)
 
     def __getitem__(self, index: Any) -> Any:
-        return _Unparsed(self._texts[index]) if isinstance(index, slice) else _parsed(self._texts[index])
+        return _LazyLog(self._texts[index]) if isinstance(index, slice) else _parsed(self._texts[index])
 
 
 def _parsed(step: tuple[int, str]) -> tuple[int, LogEntries]:
@@ -92,21 +92,20 @@ async def _texts(conn: AsyncConnection, encounter_id: int, first: int, last: int
 
 
 async def snapshot_at(conn: AsyncConnection, encounter_id: int, seq: int) -> Snapshot:
-    """The snapshot that the step with this number holds."""
+    """Returns the snapshot stored with step `seq`."""
     query = select(steps.c.snapshot).where(steps.c.encounter_id == encounter_id, steps.c.seq == seq)
     return codec.load_snapshot((await conn.execute(query)).scalar_one())
 
 
 async def snapshots(conn: AsyncConnection, encounter_id: int) -> list[tuple[int, Snapshot]]:
-    """The snapshots that the fight still has, as pairs of step number and snapshot."""
-    query = select(steps.c.seq, steps.c.snapshot).where(
-        steps.c.encounter_id == encounter_id, steps.c.snapshot.is_not(None)
-    )
+    """Returns (step number, snapshot) for every step of the fight that still has a snapshot."""
+    has_snapshot = steps.c.snapshot.is_not(None)
+    query = select(steps.c.seq, steps.c.snapshot).where(steps.c.encounter_id == encounter_id, has_snapshot)
     return await map_in_slices(lambda row: (row.seq, codec.load_snapshot(row.snapshot)), await conn.execute(query))
 
 
 async def replace_snapshots(conn: AsyncConnection, encounter_id: int, stored: Mapping[int, bytes]) -> None:
-    """Writes over the snapshots of the steps with these numbers."""
+    """Overwrites snapshots. `stored` maps step numbers to encoded snapshots."""
     if stored:
         step = steps.update().where(steps.c.encounter_id == encounter_id, steps.c.seq == bindparam("step"))
         await conn.execute(step, [{"step": seq, "snapshot": data} for seq, data in stored.items()])

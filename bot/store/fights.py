@@ -1,4 +1,4 @@
-"""Fights: the current state of each, and committing its next step."""
+"""Stores each fight's current state, and builds the statements that commit a step."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from bot.store.schema import IS_A_MATCH, campaigns, characters, encounters, step
 
 @dataclass(frozen=True)
 class FightRecord:
-    """An encounter's row. An `id` of 0 marks one that is yet to be stored."""
+    """A fight's row in the `encounters` table. An `id` of 0 means that it has not been stored yet."""
 
     campaign: Campaign
     fight: Fight
@@ -30,26 +30,26 @@ class FightRecord:
     channel: int
     parent: int | None
     live: bool = True
-    """It is going on in `channel`: it has not ended, and is not set aside."""
+    """Whether the fight is running in `channel`: it has not ended, and is not set aside."""
     seq: int = 0
     """The number of its latest step."""
     shown: int = 0
-    """The number of the latest step that the channel has been shown."""
+    """The number of the latest step that has been posted to the channel."""
     board: str = ""
-    """The ids of its tracker and window, as the publisher stores them."""
+    """The ids of its Discord messages, such as the tracker, as `MessageIds` JSON. The column is called `board`."""
     state: str = ""
-    """`fight` as the text that it was read from."""
+    """The stored JSON that `fight` was parsed from."""
     created_at: float = 0
     ended_at: float | None = None
 
     @property
     def view(self) -> View:
-        """The fight as everyone may see it, in its campaign's display."""
+        """The public view of the fight, using the campaign's display setting."""
         return visible(self.id, self.fight, display=self.campaign.settings.display)
 
 
 class Advance(NamedTuple):
-    """A step to commit: the `record` that it was made from, the `fight` after it, and its row of the log."""
+    """A step to commit: the `record` before the step, the `fight` after it, and the new log row."""
 
     record: FightRecord
     fight: Fight
@@ -57,14 +57,14 @@ class Advance(NamedTuple):
 
 
 class HistoryFilter(NamedTuple):
-    """Lets through the fights that name the user, and those in one of the channels."""
+    """Selects the fights that contain the user's id or are in one of the channels."""
 
     user: int
     channels: list[int]
 
 
 class PendingFight(NamedTuple):
-    """A fight that has a deadline, steps that were never shown, or messages that have yet to be edited or deleted."""
+    """A fight with a deadline, with unposted steps (`behind`), or with messages to edit or delete (`lagging`)."""
 
     id: int
     server: int
@@ -82,7 +82,7 @@ _RECORDS = select(
 _LIVE = _RECORDS.where(encounters.c.live_channel == bindparam("channel"))
 _LIVE_IN_ANY = _RECORDS.where(encounters.c.live_channel.in_(bindparam("channels", expanding=True)))
 _BY_ID = _RECORDS.where(encounters.c.id == bindparam("encounter"))
-_THIS = encounters.update().where(encounters.c.id == bindparam("encounter"))
+_UPDATE = encounters.update().where(encounters.c.id == bindparam("encounter"))
 
 
 def _from_row(row: Row[*tuple[Any, ...]]) -> FightRecord:
@@ -98,25 +98,25 @@ async def _first(conn: AsyncConnection, query: Select[Any], **values: int) -> Fi
 
 
 async def live_in(conn: AsyncConnection, channel: int) -> FightRecord | None:
-    """The fight that is going on in the channel."""
+    """Returns the fight that is running in the channel, or None."""
     return await _first(conn, _LIVE, channel=channel)
 
 
 async def live_in_any(db: Database, channels: list[int]) -> dict[int, FightRecord]:
-    """The fights that are going on in these channels, by channel."""
-    # The statement for a list is written out anew each time, which takes longer than running it.
+    """Returns the fights that are running in these channels, by channel id."""
+    # SQLAlchemy renders an IN query again on every execution, which takes longer than running it.
     one, several = Statement(_LIVE, {"channel": channels[0]}), Statement(_LIVE_IN_ANY, {"channels": channels})
     records = await map_in_slices(_from_row, await db.fetch(one if len(channels) == 1 else several))
     return {record.channel: record for record in records}
 
 
 async def by_id(conn: AsyncConnection, encounter_id: int) -> FightRecord | None:
-    """The fight with this id, ended or not."""
+    """Returns the fight with this id, even if it has ended."""
     return await _first(conn, _BY_ID, encounter=encounter_id)
 
 
 async def by_ids(conn: AsyncConnection, ids: Sequence[int]) -> list[FightRecord]:
-    """The fights with these ids."""
+    """Returns the fights with these ids."""
     return await map_in_slices(_from_row, await conn.execute(_RECORDS.where(encounters.c.id.in_(ids))))
 
 
@@ -131,7 +131,7 @@ async def in_campaign(
     only: HistoryFilter | None = None,
     with_matches: bool = True,
 ) -> list[FightRecord]:
-    """The campaign's fights, newest first, with or without its spars and duels."""
+    """Returns the campaign's fights, newest first. For `ended` and `live`, None means either."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
@@ -140,38 +140,37 @@ async def in_campaign(
     if not with_matches:
         query = query.where(~IS_A_MATCH)
     if only:
-        query = query.where(or_(encounters.c.channel_id.in_(only.channels), _naming(only.user)))
+        query = query.where(or_(encounters.c.channel_id.in_(only.channels), _mentions(only.user)))
     return await map_in_slices(_from_row, await conn.execute(query.limit(limit).offset(skip)))
 
 
 async def set_aside_in(conn: AsyncConnection, campaign: int, limit: int | None = None) -> list[FightRecord]:
-    """The campaign's fights that a GM can take up again, newest first."""
+    """Returns the campaign's unfinished fights that have no channel, newest first. Matches are left out."""
     return await in_campaign(conn, campaign, ended=False, live=False, with_matches=False, limit=limit)
 
 
 async def count_in(conn: AsyncConnection, campaign: int) -> int:
-    """How many fights the campaign has had."""
+    """Returns how many fights the campaign has had."""
     return await conn.scalar(select(func.count()).select_from(encounters).filter_by(campaign_id=campaign)) or 0
 
 
 async def channels_of(conn: AsyncConnection, campaign: int) -> list[int]:
-    """The channels that the campaign's fights have been in."""
+    """Returns the ids of the channels of all the campaign's fights."""
     return list(await conn.scalars(select(encounters.c.channel_id).filter_by(campaign_id=campaign).distinct()))
 
 
 async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
-    """The channels in which one of the campaign's fights is going on."""
+    """Returns the ids of the channels in which one of the campaign's fights is running."""
     query = select(encounters.c.live_channel).filter_by(campaign_id=campaign)
     return list(await conn.scalars(query.where(encounters.c.live_channel.is_not(None))))
 
 
 async def waiting(conn: AsyncConnection) -> list[PendingFight]:
-    """All the fights that are pending."""
+    """Returns every fight that has a deadline, unposted steps, or messages to edit or delete."""
     behind = encounters.c.shown < encounters.c.seq
     lagging = or_(*map(encounters.c.board.contains, ('"lagging": true', '"discarded"')))
-    query = select(
-        encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline, behind, lagging
-    )
+    columns = encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline
+    query = select(*columns, behind, lagging)
     rows = await conn.execute(query.join(campaigns).where(or_(behind, lagging, encounters.c.deadline.is_not(None))))
     return [PendingFight(*row) for row in rows]
 
@@ -195,7 +194,7 @@ async def create(conn: AsyncConnection, record: FightRecord) -> int:
 
 
 def advancing(changes: Sequence[Advance]) -> Iterator[Statement]:
-    """Stores each fight's next step. If another writer got there first, the step's number is taken, and this fails."""
+    """Yields the statements that commit the steps. They fail if another writer has already used a step's number."""
     states = [
         {
             "encounter": record.id,
@@ -205,66 +204,65 @@ def advancing(changes: Sequence[Advance]) -> Iterator[Statement]:
         }
         for record, fight, step in changes
     ]
-    yield Statement(_THIS, states)
+    yield Statement(_UPDATE, states)
     yield fight_log.appending((record.id, step) for record, _, step in changes)
     for record, fight, step in changes:
         if fight.ended:
-            yield Statement(_THIS, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
+            yield Statement(_UPDATE, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
         if not record.live:
-            yield Statement(_THIS, {"encounter": record.id, "shown": step.seq})
+            yield Statement(_UPDATE, {"encounter": record.id, "shown": step.seq})
         if fight.pruned != record.fight.pruned:
             old = steps.c.encounter_id == record.id, steps.c.seq >= record.fight.pruned, steps.c.seq < fight.pruned
             yield Statement(steps.update().where(*old).values(snapshot=None))
 
 
 def marking_shown(marks: dict[int, tuple[int, str]]) -> Statement:
-    """Stores for each fight how far it has been shown, and in which messages."""
-    return Statement(_THIS, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
+    """Returns the UPDATE that stores each fight's last posted step and message ids. `marks` is keyed by fight id."""
+    return Statement(_UPDATE, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
 
 
 async def set_aside(conn: AsyncConnection, channel: int) -> None:
-    """Parts the fights of a deleted channel and its threads from it, until a GM takes them up elsewhere."""
+    """Detaches the fights from a deleted channel and its threads, until a GM resumes them elsewhere."""
     there = encounters.update().where(or_(encounters.c.channel_id == channel, encounters.c.parent_id == channel))
     await conn.execute(there.values(live_channel=None, deadline=None, shown=encounters.c.seq, board=""))
 
 
 async def move(conn: AsyncConnection, encounter_id: int, channel: int, parent: int | None) -> None:
-    """Makes a fight that was set aside go on in this channel."""
+    """Resumes a set-aside fight in this channel."""
     place = {"channel_id": channel, "live_channel": channel, "parent_id": parent, "board": ""}
-    await conn.execute(_THIS, {"encounter": encounter_id, **place})
+    await conn.execute(_UPDATE, {"encounter": encounter_id, **place})
 
 
-def _naming(user: int) -> ColumnElement[bool]:
-    """A condition that the user's id stands somewhere in the fight. It may let others through too."""
+def _mentions(user: int) -> ColumnElement[bool]:
+    """Returns an SQL condition that the fight's JSON contains the user's id. It can give false positives."""
     return encounters.c.state.contains(str(user))
 
 
 async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[FightRecord]:
-    """The server's unfinished fights that hold a character of the user's, or in which they may have a seat."""
+    """Returns the server's unfinished fights that have one of the user's characters or contain the user's id."""
     claimed = select(characters.c.encounter_id).where(characters.c.owner == user)
     query = _RECORDS.where(campaigns.c.server_id == server, encounters.c.ended_at.is_(None))
-    rows = await conn.execute(query.where(or_(encounters.c.id.in_(claimed), _naming(user))).order_by(encounters.c.id))
+    rows = await conn.execute(query.where(or_(encounters.c.id.in_(claimed), _mentions(user))).order_by(encounters.c.id))
     return await map_in_slices(_from_row, rows)
 
 
 async def live_naming(conn: AsyncConnection, user: int, server: int | None, limit: int) -> list[FightRecord]:
-    """The newest fights going on in which the user may have a part: on that server, or with None on any."""
-    query = _RECORDS.where(encounters.c.live_channel.is_not(None), _naming(user))
+    """Returns the newest running fights whose JSON contains the user's id. A `server` of None searches all."""
+    query = _RECORDS.where(encounters.c.live_channel.is_not(None), _mentions(user))
     if server is not None:
         query = query.where(campaigns.c.server_id == server)
     return await map_in_slices(_from_row, await conn.execute(query.order_by(encounters.c.id.desc()).limit(limit)))
 
 
 async def amend(conn: AsyncConnection, record: FightRecord, fight: Fight) -> bool:
-    """Changes a fight that has ended, which takes no step. False if it has changed since it was read."""
+    """Overwrites an ended fight without adding a step. Returns False if it has changed since `record` was read."""
     unchanged = encounters.update().filter_by(id=record.id, state=record.state)
     return (await conn.execute(unchanged.values(state=codec.fight_text(fight)))).rowcount == 1
 
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
-    """Stores a change that nobody is shown. Its empty step makes one that was loaded before it fail."""
+    """Stores a change without posting it. Adds an empty step, so that a commit based on the old state fails."""
     await conn.execute(*fight_log.appending([(record.id, StepRow(record.seq + 1, now, None, None, (), None))]))
     state = codec.dump_fight(fight, replacing=record.state)
-    await conn.execute(
-        _THIS, {"encounter": record.id, "seq": record.seq + 1, "shown": record.shown + 1, "state": state}
-    )
+    changes = {"seq": record.seq + 1, "shown": record.shown + 1, "state": state}
+    await conn.execute(_UPDATE, {"encounter": record.id, **changes})

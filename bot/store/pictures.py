@@ -1,6 +1,6 @@
-"""A campaign's pictures. Each is stored once, and deleted when nothing uses it any more.
+"""Stores a campaign's pictures. Each is stored once, and deleted when nothing uses it any more.
 
-Whoever adds or sweeps holds the server's lock, so that no picture goes while something is taking it into use.
+Hold the server's lock to call `add` or `sweep`, so that a picture is not deleted just as something starts using it.
 """
 
 import re
@@ -18,31 +18,31 @@ _FIGHTS_AT_ONCE = 20
 
 
 class SentPicture(NamedTuple):
-    """A picture, and who first sent it."""
+    """A picture, and the user who first uploaded it."""
 
     picture: Picture
     user: int | None
 
 
 def keys_in(text: str) -> set[str]:
-    """The keys of the pictures that stored JSON names. A name that looks like one only keeps a picture longer."""
+    """Returns the picture keys in stored JSON. A false match is harmless: it only delays a picture's deletion."""
     return set(re.findall(f'"({KEY})"', text))
 
 
 async def load(conn: AsyncConnection, campaign: int, keys: Collection[str]) -> dict[str, Picture]:
-    """By key, those of the pictures that have not been deleted."""
+    """Returns the pictures with these keys, by key. Deleted pictures are left out."""
     query = select(pictures.c.key, pictures.c.data).where(pictures.c.campaign_id == campaign, pictures.c.key.in_(keys))
     return {key: Picture(key, data) for key, data in await conn.execute(query)} if keys else {}
 
 
 async def sizes(conn: AsyncConnection, campaign: int) -> dict[str, int]:
-    """By key, the bytes that each of the campaign's pictures takes."""
+    """Returns the size in bytes of each of the campaign's pictures, by key."""
     query = select(pictures.c.key, pictures.c.size).filter_by(campaign_id=campaign).order_by(pictures.c.key)
     return dict((await conn.execute(query)).all())
 
 
 async def one_by_one(conn: AsyncConnection, campaign: int) -> AsyncIterator[SentPicture]:
-    """All the campaign's pictures. The connection has to be a snapshot."""
+    """Yields the campaign's pictures, loading one at a time. `conn` must come from `Database.snapshot`."""
     for key in await sizes(conn, campaign):
         query = select(pictures.c.data, pictures.c.user_id).filter_by(campaign_id=campaign, key=key)
         data, user = (await conn.execute(query)).one()
@@ -78,15 +78,15 @@ async def _in_use(conn: AsyncConnection, campaign: int) -> set[str]:
 
 
 async def forget(db: Database, user: int, among: Sequence[int]) -> None:
-    """Deletes what the user sent to these campaigns. The portrait of another's character only loses their id."""
+    """Deletes the user's uploads in the campaigns `among`. Other players' portraits stay, without the user's id."""
     theirs = pictures.c.campaign_id.in_(among), pictures.c.user_id == user
-    is_anothers = exists().where(
+    must_stay = exists().where(
         characters.c.campaign_id == pictures.c.campaign_id,
         characters.c.portrait == pictures.c.key,
         characters.c.owner != user,
     )
     async with db.read() as conn:
-        found = (await conn.execute(select(pictures.c.campaign_id, pictures.c.key, is_anothers).where(*theirs))).all()
+        found = (await conn.execute(select(pictures.c.campaign_id, pictures.c.key, must_stay).where(*theirs))).all()
     await _delete(db, [(campaign, key) for campaign, key, stays in found if not stays])
     if found:
         async with db.write() as conn:
@@ -94,7 +94,7 @@ async def forget(db: Database, user: int, among: Sequence[int]) -> None:
 
 
 async def _delete(db: Database, found: Sequence[tuple[int, str]]) -> None:
-    """One at a time, since SQLite writes over all that it deletes."""
+    """Deletes one picture per transaction, since SQLite overwrites every byte that it deletes."""
     for campaign, key in found:
         async with db.write() as conn:
             await conn.execute(characters.update().filter_by(campaign_id=campaign, portrait=key).values(portrait=None))

@@ -1,4 +1,4 @@
-"""Who has played with which GM, as the fights' logs have it."""
+"""Searches the fight logs for whether a player has played with a GM."""
 
 from sqlalchemy import exists, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -12,9 +12,9 @@ _STEPS_READ = 20
 
 
 async def has_played_with(conn: AsyncConnection, campaign: int, player: int, gm: int) -> bool:
-    """Whether the player has joined or acted in a fight that this GM opened. Being put into one does not count."""
+    """Returns whether the player joined or acted in a fight that the GM opened. Being added by others doesn't count."""
     first = steps.alias()
-    likely = (
+    candidates = (
         select(encounters.c.state, steps.c.events)
         .join_from(encounters, steps)
         .where(
@@ -27,11 +27,11 @@ async def has_played_with(conn: AsyncConnection, campaign: int, player: int, gm:
         )
         .order_by(encounters.c.id.desc(), steps.c.seq)
     )
-    return any(_is_own_doing(player, *row) for row in await conn.execute(likely.limit(_STEPS_READ)))
+    return any(_joined_or_acted(player, *row) for row in await conn.execute(candidates.limit(_STEPS_READ)))
 
 
-def _is_own_doing(player: int, state: str, events: str) -> bool:
-    """A step begins with what its user did. The rest is what followed, such as a foe's attack."""
+def _joined_or_acted(player: int, state: str, events: str) -> bool:
+    """Checks only the step's first event: what its user did. The rest are consequences, such as a foe's attack."""
     entry = next((entry for entry in codec.load_entries(events) if not isinstance(entry, Note)), None)
     if not (isinstance(entry, Declared) or (isinstance(entry, Changed) and entry.what == "joined")):
         return False

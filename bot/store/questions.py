@@ -1,4 +1,4 @@
-"""Commands that wait for their caller to confirm or to choose a fighter. Stored, so that they outlive a restart."""
+"""Stores commands that wait for their user to confirm or to choose a fighter, so that they survive a restart."""
 
 import json
 from typing import Any, NamedTuple
@@ -11,16 +11,16 @@ LIFETIME = 3600
 
 
 class Question(NamedTuple):
-    """The key of the use case that asked, its arguments, and for a confirmation what is being confirmed."""
+    """A paused command: its use case's `key`, its `arguments`, and, for a confirmation, what it is `about`."""
 
     key: str
     arguments: dict[str, Any]
-    """Plain JSON values, and at most one of bytes, called `file`."""
+    """JSON values, except that `file` may hold bytes."""
     about: str | None
 
 
 async def ask(conn: AsyncConnection, id: int, user: int, now: float, question: Question) -> None:
-    """Stores a question to the user, under the id of the interaction that led to it."""
+    """Stores a question for the user. `id` is the id of the interaction that caused the question."""
     arguments = dict(question.arguments)
     file = arguments.pop("file", None)
     if file is not None:
@@ -31,7 +31,7 @@ async def ask(conn: AsyncConnection, id: int, user: int, now: float, question: Q
 
 
 async def take(conn: AsyncConnection, id: int, user: int, now: float) -> Question | None:
-    """Removes and returns the question. Only the user who was asked gets it, and only once."""
+    """Deletes and returns the question. Returns None if it has expired, is already taken or is another user's."""
     theirs = questions.delete().where(questions.c.id == id, questions.c.user_id == user)
     row = (await conn.execute(theirs.returning(*questions.c))).first()
     if row is None or row.at < now - LIFETIME:
@@ -41,16 +41,14 @@ async def take(conn: AsyncConnection, id: int, user: int, now: float) -> Questio
 
 
 async def peek(conn: AsyncConnection, id: int, user: int, now: float) -> Question | None:
-    """As `take`, for one that is answered in many steps, and so stays."""
-    theirs = questions.select().where(
-        questions.c.id == id, questions.c.user_id == user, questions.c.at >= now - LIFETIME
-    )
-    row = (await conn.execute(theirs)).first()
+    """Returns the user's unexpired question without deleting it, for questions that take several answers."""
+    theirs = questions.select().where(questions.c.id == id, questions.c.user_id == user)
+    row = (await conn.execute(theirs.where(questions.c.at >= now - LIFETIME))).first()
     return None if row is None else Question(row.use_case, json.loads(row.arguments), row.about)
 
 
 async def revise(conn: AsyncConnection, id: int, now: float, arguments: dict[str, Any]) -> None:
-    """Gives the question new arguments, and its whole lifetime again."""
+    """Replaces the question's arguments, and restarts its expiry time."""
     await conn.execute(questions.update().where(questions.c.id == id).values(at=now, arguments=json.dumps(arguments)))
 
 

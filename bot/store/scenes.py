@@ -1,4 +1,4 @@
-"""A campaign's scenes. Whoever changes one holds the server's lock."""
+"""Stores a campaign's scenes. Hold the server's lock to change a scene."""
 
 import json
 from collections.abc import AsyncIterator
@@ -16,57 +16,57 @@ SETUP = TypeAdapter(Setup)
 
 
 async def listed(conn: AsyncConnection, campaign: int) -> list[tuple[str, int]]:
-    """The name and id of each of the campaign's scenes, oldest first."""
+    """Returns the name and id of each of the campaign's scenes, oldest first."""
     query = select(scenes.c.name, scenes.c.id).filter_by(campaign_id=campaign).order_by(scenes.c.id)
     return [(name, id) for name, id in await conn.execute(query)]
 
 
 async def load(conn: AsyncConnection, campaign: int, id: int) -> Scene | None:
-    """The scene, if it is one of that campaign's."""
+    """Returns the scene, or None if the campaign has no scene with this id."""
     query = select(*scenes.c["name", "intro", "notes", "setup"]).filter_by(campaign_id=campaign, id=id)
     row = (await conn.execute(query)).first()
     return Scene(row.name, row.intro, row.notes, SETUP.validate_json(row.setup), id) if row else None
 
 
 async def one_by_one(conn: AsyncConnection, campaign: int) -> AsyncIterator[Scene]:
-    """All the campaign's scenes, oldest first."""
+    """Yields the campaign's scenes, oldest first, loading one at a time."""
     for _, id in await listed(conn, campaign):
         if scene := await load(conn, campaign, id):
             yield scene
 
 
 async def using(conn: AsyncConnection, campaign: int, character: int) -> list[int]:
-    """The ids of the scenes that may have an NPC made from that sheet."""
+    """Returns the ids of the scenes with an NPC made from the character's sheet. It can give false positives."""
     mentions = scenes.c.setup.contains(f'"template":{character}')
     return list(await conn.scalars(select(scenes.c.id).filter_by(campaign_id=campaign).where(mentions)))
 
 
 async def create(conn: AsyncConnection, campaign: int, scene: Scene) -> Scene:
     """Stores a new scene, and returns it with its id."""
-    row = _texts(scene) | _setups([_dumped(scene.setup)])
+    row = _text_columns(scene) | _setup_columns([_to_json(scene.setup)])
     inserted = await conn.execute(scenes.insert().values(campaign_id=campaign, **row).returning(scenes.c.id))
     return scene.but(id=inserted.scalar_one())
 
 
 async def save(conn: AsyncConnection, scene: Scene) -> Scene:
     """Stores the scene's setup, and returns the scene. If the setup differs, the old one is kept for undo."""
-    setups, new = await _history(conn, scene.id), _dumped(scene.setup)
+    setups, new = await _history(conn, scene.id), _to_json(scene.setup)
     if new != setups[-1]:
-        changed = _setups([*setups[-limits.SCENE_UNDO_DEPTH :], new])
+        changed = _setup_columns([*setups[-limits.SCENE_UNDO_DEPTH :], new])
         await conn.execute(scenes.update().filter_by(id=scene.id).values(changed))
     return scene
 
 
 async def save_texts(conn: AsyncConnection, scene: Scene) -> None:
     """Stores the scene's name, intro and notes."""
-    await conn.execute(scenes.update().filter_by(id=scene.id).values(_texts(scene)))
+    await conn.execute(scenes.update().filter_by(id=scene.id).values(_text_columns(scene)))
 
 
 async def undo(conn: AsyncConnection, id: int) -> bool:
-    """Goes back to the scene's last setup. False if it has had no other."""
+    """Restores the scene's previous setup. Returns False if there is none."""
     *earlier, _ = await _history(conn, id)
     if earlier:
-        await conn.execute(scenes.update().filter_by(id=id).values(_setups(earlier)))
+        await conn.execute(scenes.update().filter_by(id=id).values(_setup_columns(earlier)))
     return bool(earlier)
 
 
@@ -80,14 +80,14 @@ async def _history(conn: AsyncConnection, id: int) -> list[str]:
     return [*filter(None, earlier.split("\n")), setup]
 
 
-def _dumped(setup: Setup) -> str:
+def _to_json(setup: Setup) -> str:
     return SETUP.dump_json(setup, exclude_defaults=True).decode()
 
 
-def _texts(scene: Scene) -> dict[str, str]:
+def _text_columns(scene: Scene) -> dict[str, str]:
     return {"name": scene.name, "name_key": names.key(scene.name), "intro": scene.intro, "notes": scene.notes}
 
 
-def _setups(history: list[str]) -> dict[str, str]:
+def _setup_columns(history: list[str]) -> dict[str, str]:
     pictures = json.dumps(sorted(keys_in("".join(history))))
     return {"setup": history[-1], "earlier": "\n".join(history[:-1]), "pictures": pictures}

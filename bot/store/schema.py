@@ -1,20 +1,9 @@
-"""The tables as they are today. A change here needs a migration. Times are seconds since 1970, UTC."""
+"""The current tables. A change here needs a migration. Times are Unix timestamps in seconds."""
 
 from typing import Any
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Double,
-    ForeignKey,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    UniqueConstraint,
-)
+from sqlalchemy import BigInteger, Boolean, Double, Integer, LargeBinary, Text
+from sqlalchemy.schema import Column, ForeignKey, MetaData, Table, UniqueConstraint
 
 metadata = MetaData(
     naming_convention={
@@ -26,7 +15,7 @@ metadata = MetaData(
 )
 
 
-def _part_of(name: str, parent: str, **more: Any) -> Column[Any]:
+def _foreign_key(name: str, parent: str, **more: Any) -> Column[Any]:
     return Column(name, ForeignKey(f"{parent}.id", ondelete="CASCADE"), nullable=False, **more)
 
 
@@ -37,12 +26,12 @@ servers = Table(
     Column("removed_at", Double),
 )
 
-# Ids of campaigns, characters, encounters and scenes live on in buttons and fights, so none is used twice.
+# Buttons and fights refer to campaigns, characters, encounters and scenes by id, so those ids are never reused.
 campaigns = Table(
     "campaigns",
     metadata,
     Column("id", Integer, primary_key=True),
-    _part_of("server_id", "servers"),
+    _foreign_key("server_id", "servers"),
     Column("name", Text, nullable=False),
     Column("name_key", Text, nullable=False),
     Column("is_default", Boolean, nullable=False),
@@ -56,7 +45,7 @@ campaigns = Table(
 members = Table(
     "members",
     metadata,
-    _part_of("campaign_id", "campaigns", primary_key=True),
+    _foreign_key("campaign_id", "campaigns", primary_key=True),
     Column("standing", Text, primary_key=True),
     Column("subject", BigInteger, primary_key=True),
 )
@@ -65,17 +54,17 @@ channels = Table(
     "channels",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
-    _part_of("campaign_id", "campaigns", index=True),
+    _foreign_key("campaign_id", "campaigns", index=True),
 )
 
 encounters = Table(
     "encounters",
     metadata,
     Column("id", Integer, primary_key=True),
-    _part_of("campaign_id", "campaigns", index=True),
+    _foreign_key("campaign_id", "campaigns", index=True),
     Column("channel_id", BigInteger, nullable=False, index=True),
     Column("parent_id", BigInteger, index=True),
-    # Null once the fight has ended, or while it is set aside for want of a channel.
+    # Null once the fight has ended, or while it is set aside because it has no channel.
     Column("live_channel", BigInteger, unique=True),
     Column("created_at", Double, nullable=False),
     Column("ended_at", Double),
@@ -88,13 +77,13 @@ encounters = Table(
 )
 
 IS_A_MATCH = encounters.c.state.contains('"friendly":{')
-"""Whether an encounter is a spar or a duel. In users' text, the quotes would be escaped."""
+"""SQL condition: the fight is a spar or a duel. Text that users typed cannot match, since JSON escapes its quotes."""
 
 characters = Table(
     "characters",
     metadata,
     Column("id", Integer, primary_key=True),
-    _part_of("campaign_id", "campaigns"),
+    _foreign_key("campaign_id", "campaigns"),
     Column("npc", Boolean, nullable=False),
     Column("name_key", Text, nullable=False),
     Column("owner", BigInteger, index=True),
@@ -115,25 +104,25 @@ scenes = Table(
     "scenes",
     metadata,
     Column("id", Integer, primary_key=True),
-    _part_of("campaign_id", "campaigns"),
+    _foreign_key("campaign_id", "campaigns"),
     Column("name", Text, nullable=False),
     Column("name_key", Text, nullable=False),
-    # The keys of those that `setup` and `earlier` name, as JSON.
+    # A JSON list of the picture keys that `setup` and `earlier` use.
     Column("pictures", Text, nullable=False),
     Column("intro", Text, nullable=False),
     Column("notes", Text, nullable=False),
     Column("setup", Text, nullable=False),
-    # For undo: the last few setups, one to a line and the newest last.
+    # For undo: the last few setups, one per line, newest last.
     Column("earlier", Text, nullable=False),
     UniqueConstraint("campaign_id", "name_key"),
     sqlite_autoincrement=True,
 )
 
-# Whatever uses a picture names it by its key.
+# Characters, scenes and fights refer to a picture by its key.
 pictures = Table(
     "pictures",
     metadata,
-    _part_of("campaign_id", "campaigns", primary_key=True),
+    _foreign_key("campaign_id", "campaigns", primary_key=True),
     Column("key", Text, primary_key=True),
     Column("user_id", BigInteger, index=True),
     Column("size", Integer, nullable=False),
@@ -143,7 +132,7 @@ pictures = Table(
 steps = Table(
     "steps",
     metadata,
-    _part_of("encounter_id", "encounters", primary_key=True),
+    _foreign_key("encounter_id", "encounters", primary_key=True),
     Column("seq", Integer, primary_key=True),
     Column("at", Double, nullable=False),
     Column("user_id", BigInteger),
@@ -152,11 +141,11 @@ steps = Table(
     Column("snapshot", LargeBinary),
 )
 
-# How each member's spars and duels went. It is worked out from their fights, and kept so that it can be counted.
+# Each member's match results. They are derived from the fights, and stored so that SQL can count them.
 results = Table(
     "results",
     metadata,
-    _part_of("encounter_id", "encounters", primary_key=True),
+    _foreign_key("encounter_id", "encounters", primary_key=True),
     Column("user_id", BigInteger, primary_key=True, index=True),
     Column("kind", Text, nullable=False),
     Column("result", Text, nullable=False),
@@ -166,7 +155,7 @@ audit = Table(
     "audit",
     metadata,
     Column("id", Integer, primary_key=True),
-    _part_of("campaign_id", "campaigns", index=True),
+    _foreign_key("campaign_id", "campaigns", index=True),
     Column("at", Double, nullable=False),
     Column("user_id", BigInteger),
     Column("interaction_id", BigInteger, unique=True),

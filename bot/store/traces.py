@@ -1,7 +1,7 @@
-"""Finding where a user's id stands, and taking it out.
+"""Finds and erases a user's id throughout the database, for `/privacy`.
 
-The searching is done by readers. The writer only gets the rows that were found, a few at a time, so all of it can be
-done again if it is cut short.
+Searches run on read connections. The write connection only updates the rows that were found, a few per transaction. An
+interrupted erasure is safe to run again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,25 +19,25 @@ _FIGHTS_SEARCHED, _FIGHTS_WRITTEN, _ROWS_WRITTEN = 100, 20, 300
 
 
 def some_at_a_time(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    """The items in order, so many at a time."""
+    """Yields the items in chunks of `size`."""
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
 async def campaign_ids(conn: AsyncConnection, server: int | None) -> list[int]:
-    """Those of the server, or with None of every server."""
+    """Returns the ids of the server's campaigns. A `server` of None means every server."""
     return list(await conn.scalars(select(campaigns.c.id).where(belongs_to(server)).order_by(campaigns.c.id)))
 
 
 async def fight_ids(conn: AsyncConnection, among: Sequence[int]) -> list[int]:
-    """Those of these campaigns."""
+    """Returns the ids of the fights in the campaigns `among`."""
     return list(await conn.scalars(select(encounters.c.id).where(encounters.c.campaign_id.in_(among)).order_by("id")))
 
 
 async def campaigns_knowing(conn: AsyncConnection, user: int, among: Sequence[int]) -> list[int]:
-    """Those of the campaigns that may hold a sheet of the user's, or a copy of one."""
+    """Returns the campaigns in `among` that may hold one of the user's sheets, or a copy of it."""
     traces = (
         (characters, characters.c.owner == user),
-        (audit, _names(audit.c.text, user) | audit.c.about.contains(str(user))),
+        (audit, _mentions(audit.c.text, user) | audit.c.about.contains(str(user))),
         (encounters, encounters.c.state.contains(str(user))),
     )
     found = (select(table.c.campaign_id).where(table.c.campaign_id.in_(among), trace) for table, trace in traces)
@@ -45,14 +45,14 @@ async def campaigns_knowing(conn: AsyncConnection, user: int, among: Sequence[in
 
 
 async def forget(db: Database, user: int, among: Sequence[int], now: float) -> int:
-    """Deletes the user's characters in these campaigns and takes their id out of all else. Returns how many went.
+    """Deletes the user's characters in the campaigns `among`, and erases their id. Returns the number deleted.
 
-    A bench stays, or deleting one's data would lift it.
+    A benched user stays benched. Otherwise they could get off the bench by deleting their data.
     """
     async with db.read() as conn:
         ids = await fight_ids(conn, among)
     for some in some_at_a_time(ids, _FIGHTS_SEARCHED):
-        # First, or a step could write the id into the log again.
+        # Scrub the fights before their logs, or a new step could write the id into the log again.
         await _scrub_fights(db, user, some, now)
         await _scrub_rows(db, user, steps.c.events, steps.c.encounter_id.in_(some))
     await _scrub_rows(db, user, audit.c.text, audit.c.campaign_id.in_(among))
@@ -62,21 +62,18 @@ async def forget(db: Database, user: int, among: Sequence[int], now: float) -> i
         fights = select(encounters.c.id).where(encounters.c.campaign_id.in_(among))
         await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
         await conn.execute(questions.delete().where(questions.c.user_id == user))
-        await conn.execute(
-            members.delete()
-            .where(members.c.campaign_id.in_(among), members.c.standing != "benched")
-            .filter_by(subject=user)
-        )
+        standings = members.delete().where(members.c.campaign_id.in_(among), members.c.standing != "benched")
+        await conn.execute(standings.filter_by(subject=user))
         owned = characters.delete().where(characters.c.campaign_id.in_(among), characters.c.owner == user)
         return (await conn.execute(owned)).rowcount
 
 
-def _names(text: Column[str], user: int) -> ColumnElement[bool]:
+def _mentions(text: Column[str], user: int) -> ColumnElement[bool]:
     return or_(text.table.c.user_id == user, text.contains(str(user)))
 
 
 def _without(text: Column[str], user: int) -> ColumnElement[str]:
-    # User 0 is nobody: their fighters fall to the GMs.
+    # User 0 means nobody, so the GMs take over the user's fighters.
     return func.replace(text, str(user), "0")
 
 
@@ -86,7 +83,7 @@ async def _scrub_fights(db: Database, user: int, ids: Sequence[int], now: float)
         named = list(await conn.scalars(query))
     for some in some_at_a_time(named, _FIGHTS_WRITTEN):
         these, seq = encounters.c.id.in_(some), encounters.c.seq + 1
-        # An empty step makes one that was loaded before this fail, rather than write the id back.
+        # Add an empty step, so that a commit based on the old state fails instead of writing the id back.
         empty = select(encounters.c.id, seq, literal(now), literal("[]")).where(these).with_for_update()
         changes = {"state": _without(encounters.c.state, user), "seq": seq, "shown": encounters.c.shown + 1}
         async with db.write() as conn:
@@ -95,10 +92,10 @@ async def _scrub_fights(db: Database, user: int, ids: Sequence[int], now: float)
 
 
 async def _scrub_rows(db: Database, user: int, text: Column[str], within: ColumnElement[bool]) -> None:
-    """Takes the id out of this column, and out of `user_id` beside it."""
+    """Erases the user's id from the `text` column, and from the `user_id` column of the same table."""
     table, key = text.table, list(text.table.primary_key)
     async with db.read() as conn:
-        found = (await conn.execute(select(*key).where(within, _names(text, user)))).all()
+        found = (await conn.execute(select(*key).where(within, _mentions(text, user)))).all()
     row = table.update().where(*(column == bindparam(f"key{n}") for n, column in enumerate(key)))
     row = row.values({text.name: _without(text, user), "user_id": func.nullif(table.c.user_id, user)})
     for some in some_at_a_time(found, _ROWS_WRITTEN):

@@ -1,4 +1,4 @@
-"""Whether a commit is on the disk by the time that it returns."""
+"""Checks that the database writes each commit to disk before the commit returns."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ _FULL = 2
 
 @dataclass(frozen=True)
 class Durability:
-    """A database's kind and version, and the settings that it needs changed to sync its commits."""
+    """A database's name and version, and the settings that must change for its commits to be synced to disk."""
 
     database: str
     to_mend: tuple[str, ...]
@@ -21,7 +21,7 @@ class Durability:
 
 
 async def read(conn: AsyncConnection) -> Durability:
-    """Asks the connection itself, since these settings can differ from one to the next."""
+    """Reads the sync settings from this connection, since they can differ between connections."""
 
     async def ask(statement: str) -> str:
         return str((await conn.exec_driver_sql(statement)).scalar_one())

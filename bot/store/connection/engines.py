@@ -1,4 +1,4 @@
-"""The one way to make an engine, for either database."""
+"""Creates SQLAlchemy engines for SQLite and PostgreSQL. Every engine is created through this module."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -8,22 +8,22 @@ from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import HostError
-from bot.store.connection.timeouts import UNHURRIED, Timeouts
+from bot.store.connection.timeouts import LONG_JOB, Timeouts
 from bot.store.connection.urls import sqlite_file
 
-# The first with RETURNING.
+# The first version that supports RETURNING.
 _OLDEST_SQLITE = (3, 35)
-# On macOS a plain fsync leaves the data in the drive's cache. Elsewhere these change nothing.
+# On macOS a plain fsync leaves the data in the drive's cache. On other systems these pragmas do nothing.
 _FLUSH_THE_DRIVE = ("fullfsync=ON", "checkpoint_fullfsync=ON")
 
 
-def make_engine(url: URL, timeouts: Timeouts = UNHURRIED, pragmas: Sequence[str] = (), **options: Any) -> AsyncEngine:
-    """An engine whose every failure to reach the database is an `SQLAlchemyError` or an `OSError`.
+def make_engine(url: URL, timeouts: Timeouts = LONG_JOB, pragmas: Sequence[str] = (), **options: Any) -> AsyncEngine:
+    """Creates an async engine. Any failure to reach the database raises `SQLAlchemyError` or `OSError`.
 
     `timeouts` are for PostgreSQL, `pragmas` for SQLite, and `options` for SQLAlchemy.
     """
     if not sqlite_file(url):
-        # Imported late, since its driver is an extra.
+        # Imported here, since the PostgreSQL driver is an optional dependency.
         from bot.store.connection.postgres import postgres_engine
 
         return postgres_engine(url, timeouts, **options)
@@ -33,7 +33,7 @@ def make_engine(url: URL, timeouts: Timeouts = UNHURRIED, pragmas: Sequence[str]
 
 
 def make_blocking_engine(url: URL, pragmas: Sequence[str], **options: Any) -> Engine:
-    """As `make_engine`, for SQLite in a thread."""
+    """Creates a synchronous SQLite engine, for use in a thread."""
     engine = create_engine(url.set(drivername="sqlite"), hide_parameters=True, **options)
     _set_up_sqlite(engine, pragmas)
     return engine

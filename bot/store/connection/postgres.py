@@ -1,4 +1,4 @@
-"""An engine for PostgreSQL that outlives restarts of the server, and connections that go silent."""
+"""A PostgreSQL engine that recovers from server restarts and from connections that stop responding."""
 
 from contextlib import suppress
 from typing import Any
@@ -14,28 +14,28 @@ from bot.store.connection.timeouts import Timeouts
 from bot.store.connection.urls import for_asyncpg
 
 _DRIVER_ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-_GOODBYE = 0.25
-# With these the server finds out within a minute that the bot's machine is gone, and frees its locks.
+_CLOSE_TIMEOUT = 0.25
+# With these settings the server notices within a minute that the bot's machine is gone, and releases its locks.
 _KEEPALIVES = {"tcp_keepalives_idle": 30, "tcp_keepalives_interval": 10, "tcp_keepalives_count": 3}
 
 
 class _Connection(asyncpg.Connection):  # type: ignore[misc]
     async def close(self, *, timeout: float | None = None) -> None:  # noqa: ASYNC109
-        """Hardly waits for a silent server, and never fails, for which the pool would log a traceback."""
+        """Closes with a short timeout and ignores errors, since the pool would log a traceback for each."""
         with suppress(OSError, *_DRIVER_ERRORS):
-            await super().close(timeout=_GOODBYE)
+            await super().close(timeout=_CLOSE_TIMEOUT)
 
 
 def postgres_engine(url: URL, timeouts: Timeouts, **options: Any) -> AsyncEngine:
-    """The address's `connect_timeout` and `command_timeout` replace the limits to connect and for a statement."""
+    """Creates the engine. `connect_timeout` and `command_timeout` in the URL override `timeouts`."""
     url, arguments = for_asyncpg(url)
     timeouts = timeouts._replace(
         connect=arguments.get("timeout", timeouts.connect),
         statement=timeouts.statement and arguments.get("command_timeout", timeouts.statement),
     )
-    # The server gives up on a slow statement first, so that the driver's limit is left for silence.
-    silence = timeouts.statement and timeouts.statement + timeouts.ping
-    arguments |= {"timeout": timeouts.connect, "command_timeout": silence, "connection_class": _Connection}
+    # The driver's timeout is longer than the server's, so it only fires when the server stops responding.
+    driver_timeout = timeouts.statement and timeouts.statement + timeouts.ping
+    arguments |= {"timeout": timeouts.connect, "command_timeout": driver_timeout, "connection_class": _Connection}
     try:
         engine = create_async_engine(url, hide_parameters=True, connect_args=arguments, **options)
     except (ArgumentError, ValueError) as error:
@@ -61,7 +61,7 @@ def _connect(dialect: Dialect, _: object, arguments: list[Any], keywords: dict[s
 
 
 def _configure(connection: Any, timeouts: Timeouts) -> None:
-    """By SET, since poolers refuse start-up parameters that they do not know."""
+    """Applies the settings with SET, since connection poolers reject start-up parameters that they do not know."""
     limits = {
         "statement_timeout": timeouts.statement,
         "idle_in_transaction_session_timeout": timeouts.idle_in_transaction,
@@ -75,7 +75,7 @@ def _configure(connection: Any, timeouts: Timeouts) -> None:
 
 
 def _ping(connection: Any, seconds: float) -> None:
-    """Has the pool replace all its connections if this one is dead. SQLAlchemy's own ping has no time limit."""
+    """Makes the pool replace all its connections if this one is dead. SQLAlchemy's own ping has no timeout."""
     try:
         connection.run_async(lambda driver: driver.execute("SELECT 1", timeout=seconds))
     except (OSError, *_DRIVER_ERRORS) as error:
@@ -83,7 +83,7 @@ def _ping(connection: Any, seconds: float) -> None:
 
 
 def _translate(context: ExceptionContext) -> OSError | None:
-    """SQLAlchemy lets the driver's own errors through in places, as while rows are streamed."""
+    """Converts to `OSError` the driver errors that SQLAlchemy does not wrap, such as those while streaming rows."""
     if not isinstance(error := context.original_exception, (OSError, *_DRIVER_ERRORS)):
         return None
     context.is_disconnect = context.invalidate_pool_on_disconnect = True

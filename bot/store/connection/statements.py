@@ -1,6 +1,6 @@
-"""Statements that are known beforehand, and so can go to SQLite's thread in one trip.
+"""Runs a list of SQL statements in a single trip to SQLite's thread.
 
-The async driver makes three or four trips for each statement, and on a busy event loop every one waits its turn.
+The async driver makes three or four trips per statement, and on a busy event loop each trip waits in the queue.
 """
 
 import asyncio
@@ -15,27 +15,27 @@ Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
 class Statement(NamedTuple):
-    """A statement with its `values`. With a list of them, it is run once for each."""
+    """An SQL statement and its parameters. If `values` is a list, the statement runs once per item."""
 
     sql: Executable
     values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None
 
 
 async def execute(conn: AsyncConnection, statements: Iterable[Statement]) -> None:
-    """Runs them one by one, on a connection that is already open."""
+    """Runs the statements in order on an open connection."""
     for statement in statements:
         await conn.execute(*statement)
 
 
 class SqliteThread:
-    """One SQLite connection, with a thread that does nothing else."""
+    """One SQLite connection with its own dedicated thread."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._thread = engine, ThreadPoolExecutor(1, "sqlite")
         self._conn: Connection | None = None
 
     async def run(self, statements: Sequence[Statement]) -> Rows:
-        """Runs them in one transaction, and returns the rows of the last."""
+        """Runs the statements in one transaction, and returns the rows of the last statement."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, statements)
 
     def _run(self, statements: Sequence[Statement]) -> Rows:
@@ -45,7 +45,7 @@ class SqliteThread:
             return last.all() if last.returns_rows else ()
 
     async def close(self) -> None:
-        """Closes the connection, once any trip under way has ended."""
+        """Closes the connection after any running statements have finished."""
         await asyncio.get_running_loop().run_in_executor(self._thread, self._close)
 
     def _close(self) -> None:

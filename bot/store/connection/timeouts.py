@@ -1,18 +1,18 @@
-"""How long PostgreSQL is waited for."""
+"""Timeouts for PostgreSQL."""
 
 from typing import NamedTuple
 
 
 class Timeouts(NamedTuple):
-    """How many seconds PostgreSQL is given. None is for ever."""
+    """How many seconds to wait for PostgreSQL. None means no limit."""
 
     connect: float = 5
     ping: float = 2
-    """For a sign of life from a connection that has been lying idle."""
+    """How long a pooled connection has to answer the liveness check."""
     statement: float | None = 10
     idle_in_transaction: float | None = 60
-    """After this the server ends the session, so that one that the bot has lost gives up its row locks."""
+    """The server ends a session that idles this long, so that a lost connection releases its row locks."""
 
 
 USUAL = Timeouts()
-UNHURRIED = Timeouts(statement=None, idle_in_transaction=None)
+LONG_JOB = Timeouts(statement=None, idle_in_transaction=None)

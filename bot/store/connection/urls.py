@@ -1,4 +1,4 @@
-"""Reading DATABASE_URL, also in the form that libpq takes and hosting services give out."""
+"""Parses DATABASE_URL, including the libpq form that hosting services give out."""
 
 import math
 import ssl
@@ -14,18 +14,18 @@ from bot.errors import HostError
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 # fmt: off
-# SQLAlchemy hands these to asyncpg as keywords.
+# SQLAlchemy passes these parameters to asyncpg as keyword arguments.
 _KEYWORDS = {
     "host", "port", "user", "password", "passfile", "database", "service", "servicefile", "ssl", "direct_tls",
     "target_session_attrs", "krbsrvname", "gsslib", "prepared_statement_cache_size",
 }
-# asyncpg reads these only from an address.
+# asyncpg reads these parameters only from a DSN string.
 _IN_THE_DSN = {
     "dbname", "application_name", "options", "sslrootcert", "sslcert", "sslkey", "sslpassword", "sslcrl",
     "sslnegotiation", "ssl_min_protocol_version", "ssl_max_protocol_version",
 }
-# asyncpg has no such thing, and connects without.
-_LEFT_OUT = {
+# asyncpg does not support these parameters, so they are ignored.
+_IGNORED = {
     "channel_binding", "gssencmode", "client_encoding", "fallback_application_name", "keepalives", "keepalives_idle",
     "keepalives_interval", "keepalives_count", "tcp_user_timeout", "sslcompression", "sslsni", "load_balance_hosts",
 }
@@ -34,7 +34,7 @@ _SECONDS = {"connect_timeout": "timeout", "command_timeout": "command_timeout"}
 
 
 def parse_url(text: str | URL) -> URL:
-    """The address with the bot's driver in it. It also takes the driverless form that hosting services give."""
+    """Parses the URL and sets its driver to the one that the bot uses. Raises `HostError` if it is unusable."""
     try:
         url = make_url(text)
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
@@ -58,18 +58,18 @@ def parse_url(text: str | URL) -> URL:
 
 
 def sqlite_file(url: URL) -> Path | None:
-    """The database's file, or None for PostgreSQL."""
+    """Returns the path of the SQLite file, or None for PostgreSQL."""
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
 def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
-    """A PostgreSQL address, split into what SQLAlchemy can pass on and further arguments for `asyncpg.connect`."""
+    """Splits a PostgreSQL URL into a URL that SQLAlchemy accepts and extra arguments for `asyncpg.connect`."""
     given = _parameters(url)
     arguments: dict[str, Any] = {
         keyword: seconds for name, keyword in _SECONDS.items() if (seconds := float(given.get(name, 0))) > 0
     }
     if given.get("sslrootcert") == "system":
-        # To libpq this means the system's authorities and a check of the host's name. asyncpg would look for a file.
+        # In libpq this means: trust the system's CAs and verify the host name. asyncpg would treat it as a path.
         arguments["ssl"] = context = ssl.create_default_context()
         if "sslcert" in given:
             context.load_cert_chain(given["sslcert"], given.get("sslkey"), given.get("sslpassword"))
@@ -79,8 +79,8 @@ def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
 
 
 def left_out(url: URL) -> str | None:
-    """A sentence that names the address's parameters that have no effect, if it has any."""
-    names = sorted(name for name, value in _parameters(url).items() if name in _LEFT_OUT and value != "disable")
+    """Returns a warning that lists the URL's ignored parameters, or None if there are none."""
+    names = sorted(name for name, value in _parameters(url).items() if name in _IGNORED and value != "disable")
     if not names:
         return None
     advice = " To be sure of the server, use sslmode=verify-full with sslrootcert." * ("channel_binding" in names)
@@ -92,7 +92,7 @@ def _parameters(url: URL) -> dict[str, str]:
 
 
 def _check_parameter(name: str, value: str) -> None:
-    if name not in {*_KEYWORDS, *_IN_THE_DSN, *_LEFT_OUT, *_SECONDS} or (name, value) == ("gssencmode", "require"):
+    if name not in {*_KEYWORDS, *_IN_THE_DSN, *_IGNORED, *_SECONDS} or (name, value) == ("gssencmode", "require"):
         raise HostError(f"DATABASE_URL has the parameter {name!r}, which the bot cannot use. Take it out.")
     if name in _SECONDS:
         try:

@@ -1,4 +1,4 @@
-"""Backups, which are SQLite files whatever the database, and the one that precedes a migration."""
+"""Backs up and restores the database, also before a migration. A backup is an SQLite file, even for PostgreSQL."""
 
 import asyncio
 import logging
@@ -25,13 +25,13 @@ _EMPTY = "The database is empty, so there is nothing to back up. Check DATABASE_
 
 
 def default_backup_path(url: URL, reason: str) -> Path:
-    """A new, dated name under `backups/`, beside an SQLite database or else in the working directory."""
+    """Returns a timestamped path in `backups/`, next to the SQLite file or else in the working directory."""
     file = sqlite_file(url)
     return (file.parent if file else Path()) / "backups" / f"{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
 
 
 async def prepare(url: URL, scripts: Path = SCRIPTS) -> None:
-    """Makes the database ready for this release, backing it up first if that takes a migration."""
+    """Creates or migrates the database for this release. An existing database is backed up before it is migrated."""
     if file := sqlite_file(url):
         file.parent.mkdir(parents=True, exist_ok=True)
     async with plain_connection(url) as conn:
@@ -48,18 +48,18 @@ async def prepare(url: URL, scripts: Path = SCRIPTS) -> None:
 
 
 async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
-    """Copies the database to a new file, which appears whole or not at all. It is safe while the bot runs."""
+    """Copies the database to a new file, which appears only once complete. Safe to call while the bot runs."""
     file = sqlite_file(url)
-    _check_ends(file, path)
+    _check_paths(file, path)
     with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        draft = Path(folder) / "backup.db"
+        partial = Path(folder) / "backup.db"
         if file:
-            await asyncio.to_thread(_copy_sqlite, file, draft)
-            async with plain_connection(_url_of(draft)) as copy:
+            await asyncio.to_thread(_copy_sqlite, file, partial)
+            async with plain_connection(_url_of(partial)) as copy:
                 if "alembic_version" not in await _table_names(copy):
                     raise HostError(_EMPTY)
         else:
-            async with plain_connection(url) as source, plain_connection(_url_of(draft)) as target:
+            async with plain_connection(url) as source, plain_connection(_url_of(partial)) as target:
                 await source.execution_options(isolation_level="REPEATABLE READ")
                 revision = await revision_of(source, scripts)
                 if revision is None:
@@ -67,11 +67,14 @@ async def back_up(url: URL, path: Path, scripts: Path = SCRIPTS) -> None:
                 await upgrade(target, revision, scripts)
                 await _copy_rows(source, target)
                 await target.commit()
-        _put_in_place(draft, path)
+        partial.chmod(0o600)
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        partial.rename(path)
 
 
 async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
-    """Fills the database from a backup, whole or not at all. Returns where the data that it replaced is kept."""
+    """Loads a backup in one transaction. Returns the path where the replaced data was saved, if there was any."""
     with TemporaryDirectory() as folder:
         copy = Path(folder) / "restore.db"
         await asyncio.to_thread(_copy_sqlite, path, copy)
@@ -86,9 +89,9 @@ async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
             async with plain_connection(url) as target:
                 if lost := await _table_names(source) - await _table_names(target):
                     raise HostError(f"The database has lost its table {min(lost)}. Restore into a new, empty one.")
-            kept = await _keep_what_is_there(url, replace)
+            kept = await _back_up_existing_data(url, replace)
             async with plain_connection(url) as target:
-                newer = await restored.boards(target)
+                newer = await restored.message_ids(target)
                 await _copy_rows(source, target)
                 await restored.mark_restored(target, newer)
                 await target.commit()
@@ -96,47 +99,47 @@ async def restore(url: URL, path: Path, *, replace: bool) -> Path | None:
 
 
 def _set_aside_if_damaged(url: URL, replace: bool) -> Path | None:
-    """Moves an SQLite file that cannot be read whole, with its log of writes, to where a backup of it would go."""
+    """Moves a corrupt SQLite file and its write-ahead log into `backups/`, and returns the new path."""
     file = sqlite_file(url)
     if file is None or not file.is_file():
         return None
     path = default_backup_path(url, "damaged")
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A link stays, so that the new database is made where the old one was.
+    # Move a symlink's target and keep the link, so that the new database is created where the old one was.
     file = file.resolve()
-    # A copy is examined, since merely opening a damaged database may make SQLite delete its log.
+    # Check a copy, since merely opening a damaged database can make SQLite delete its write-ahead log.
     with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        for suffix, part in _parts_of(file):
+        for suffix, part in _files_of(file):
             shutil.copy(part, Path(folder) / f"copy{suffix}")
-        if (flaw := _flaw_in(Path(folder) / "copy")) is None:
+        if (flaw := _integrity_error(Path(folder) / "copy")) is None:
             return None
     if not replace:
         raise HostError(f"{file} is damaged ({flaw}). Add --replace to set it aside and restore in its place.")
-    for suffix, part in _parts_of(file):
+    for suffix, part in _files_of(file):
         shutil.move(part, f"{path}{suffix}")
     return path
 
 
-def _parts_of(file: Path) -> list[tuple[str, Path]]:
-    """The database's files by suffix. Its own is last, so that no log is ever left without it."""
+def _files_of(file: Path) -> list[tuple[str, Path]]:
+    """Returns (suffix, path) for the database's files. The main file is last, so that a move never strands a log."""
     parts = ((suffix, Path(f"{file}{suffix}")) for suffix in ("-wal", "-shm", "-journal", ""))
     return [(suffix, part) for suffix, part in parts if part.exists()]
 
 
-def _flaw_in(file: Path) -> str | None:
+def _integrity_error(file: Path) -> str | None:
     try:
         with closing(sqlite3.connect(file)) as conn:
             verdict = conn.execute("PRAGMA integrity_check").fetchone()[0]
     except sqlite3.DatabaseError as error:
         verdict = str(error)
-    return None if verdict == "ok" else _in_brief(verdict)
+    return None if verdict == "ok" else _shorten(verdict)
 
 
-def _in_brief(verdict: str) -> str:
+def _shorten(verdict: str) -> str:
     return " ".join(verdict.split())[:200]
 
 
-async def _keep_what_is_there(url: URL, replace: bool) -> Path | None:
+async def _back_up_existing_data(url: URL, replace: bool) -> Path | None:
     async with plain_connection(url) as conn:
         if not (await conn.exec_driver_sql("SELECT count(*) FROM servers")).scalar():
             return None
@@ -155,7 +158,7 @@ def _url_of(file: Path) -> URL:
     return parse_url(URL.create("sqlite", database=str(file)))
 
 
-def _check_ends(source: Path | None, path: Path) -> None:
+def _check_paths(source: Path | None, path: Path) -> None:
     if source and not source.is_file():
         raise HostError(f"There is no database at {source}. Check DATABASE_URL.")
     if path.exists():
@@ -170,24 +173,17 @@ def _copy_sqlite(source: Path, target: Path) -> None:
         with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
             old.backup(new)
             new.execute("PRAGMA journal_mode=DELETE")
-        flaw = _flaw_in(target)
+        flaw = _integrity_error(target)
     except sqlite3.DatabaseError as error:
-        flaw = _in_brief(str(error))
+        flaw = _shorten(str(error))
     if flaw:
         raise HostError(f"{source} could not be copied as a sound database: {flaw}.")
 
 
-def _put_in_place(draft: Path, path: Path) -> None:
-    draft.chmod(0o600)
-    with draft.open("rb+") as written:
-        os.fsync(written.fileno())
-    draft.rename(path)
-
-
 async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
-    """Replaces every row of the target with the source's.
+    """Replaces all the target's rows with the source's.
 
-    The tables are read from the target, not from `schema`, since both may be at an older revision.
+    The tables are reflected from the target, since both databases may be at an older revision than `schema`.
     """
     found = MetaData()
     await target.run_sync(found.reflect)
@@ -200,21 +196,21 @@ async def _copy_rows(source: AsyncConnection, target: AsyncConnection) -> None:
             async for batch in rows.mappings().partitions(size):
                 await target.execute(table.insert(), [dict(row) for row in batch])
         if "id" in table.c:
-            await _carry_counter(source, target, table.name, await target.scalar(select(func.max(table.c.id))) or 0)
+            await _copy_id_counter(source, target, table.name, await target.scalar(select(func.max(table.c.id))) or 0)
 
 
-async def _carry_counter(source: AsyncConnection, target: AsyncConnection, table: str, highest: int) -> None:
-    """Makes the target's next id for the table follow the last that either database gave out.
+async def _copy_id_counter(source: AsyncConnection, target: AsyncConnection, table: str, highest: int) -> None:
+    """Sets the target table's next id past the highest id that either database has used.
 
-    Old buttons and fights name deleted rows by id, so the ids of those must stay spent.
+    Old buttons and fights still refer to deleted rows by id, so those ids must not be reused.
     """
-    spent = max(await _last_id(source, table), await _last_id(target, table))
+    last_used = max(await _last_id(source, table), await _last_id(target, table))
     if target.dialect.name != "sqlite":
-        if spent or highest:
-            await target.execute(select(func.setval(func.pg_get_serial_sequence(table, "id"), max(spent, highest))))
-    elif spent:
+        if last_used or highest:
+            await target.execute(select(func.setval(func.pg_get_serial_sequence(table, "id"), max(last_used, highest))))
+    elif last_used:
         await target.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
-        await target.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, max(spent, highest)))
+        await target.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, max(last_used, highest)))
 
 
 async def _last_id(conn: AsyncConnection, table: str) -> int:

@@ -1,6 +1,6 @@
-"""Bringing a database up to this release's schema.
+"""Migrates a database to this release's schema.
 
-Alembic is imported only to migrate. It takes up to 8 MB, which a bot whose database is current need not hold.
+Alembic takes up to 8 MB of memory, so it is imported only when a migration has to run.
 """
 
 import re
@@ -16,19 +16,19 @@ from bot.store.connection.engines import make_engine
 from bot.store.connection.urls import sqlite_file
 
 SCRIPTS = Path(__file__).parents[1] / "migrations"
-_ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(1835101807)"
+_MIGRATION_LOCK = "SELECT pg_advisory_xact_lock(1835101807)"
 _REVISION = re.compile(r"""^revision\b[^=]*= *["'](\w+)""", re.MULTILINE)
 
 
 def revisions(scripts: Path = SCRIPTS) -> list[str]:
-    """The schema's revisions, newest first. Each sorts after the one before it."""
+    """Returns the schema's revision ids, newest first. A newer id must sort after an older id."""
     texts = (file.read_text(encoding="utf-8") for file in (scripts / "versions").glob("*.py"))
     return sorted((revision for script in texts for revision in _REVISION.findall(script)), reverse=True)
 
 
 @asynccontextmanager
 async def plain_connection(url: URL) -> AsyncIterator[AsyncConnection]:
-    """For long work. Opening it changes nothing, no statement times out, and SQLite's foreign keys are off."""
+    """Connects for a long job, without changing the database. Statement timeouts and SQLite's foreign keys are off."""
     engine = make_engine(url, poolclass=NullPool)
     try:
         async with engine.connect() as conn:
@@ -38,7 +38,7 @@ async def plain_connection(url: URL) -> AsyncIterator[AsyncConnection]:
 
 
 async def revision_of(conn: AsyncConnection, scripts: Path = SCRIPTS) -> str | None:
-    """The database's revision, or None if it is empty. One that this release cannot read is refused."""
+    """Returns the database's revision, or None if it is empty. Raises `HostError` if this release cannot read it."""
     tables, revision = await conn.run_sync(lambda sync: inspect(sync).get_table_names()), None
     if "alembic_version" in tables:
         revision = await conn.scalar(text("SELECT version_num FROM alembic_version"))
@@ -62,10 +62,10 @@ def _run_alembic(connection: Connection, revision: str, scripts: Path) -> None:
 
 
 async def upgrade(conn: AsyncConnection, revision: str = "head", scripts: Path = SCRIPTS) -> None:
-    """Migrates, in a transaction that it leaves to the caller to commit, so that a failure changes nothing."""
+    """Runs the migrations in one transaction, so that a failure changes nothing. The caller must commit."""
     is_sqlite = sqlite_file(conn.engine.url) is not None
-    # Foreign keys must be off: with them on, rebuilding a table would cascade and empty its children.
-    await conn.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else _ONE_AT_A_TIME)
+    # SQLite's foreign keys must be off, or rebuilding a table would cascade and delete its child rows.
+    await conn.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else _MIGRATION_LOCK)
     await conn.run_sync(_run_alembic, revision, scripts)
     if is_sqlite and (await conn.exec_driver_sql("PRAGMA foreign_key_check")).first():
         raise HostError("Migrating would leave rows without their parents, so the database was left as it was.")

@@ -1,4 +1,4 @@
-"""Having each fight shown anew after a restore, since its channel may show what the backup has taken back."""
+"""Marks fights to be posted again after a restore, since their channels may show steps that the backup lacks."""
 
 import json
 
@@ -11,27 +11,23 @@ from bot.store.schema import IS_A_MATCH, encounters
 _IS_LIVE = encounters.c.live_channel.is_not(None)
 
 
-async def boards(conn: AsyncConnection) -> dict[int, str]:
-    """By channel, the ids of the messages that show its fight, as the publisher stores them."""
+async def message_ids(conn: AsyncConnection) -> dict[int, str]:
+    """Returns each running fight's stored message ids (`MessageIds` JSON), by channel id."""
     query = select(encounters.c.live_channel, encounters.c.board).where(_IS_LIVE)
     return dict((await conn.execute(query)).all())
 
 
 async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
-    """Marks every fight that is going on as pending. `newer` is the `boards` of the database that was replaced.
+    """Marks every running fight to be posted again. `newer` is `message_ids` of the database that was replaced.
 
-    A spar or duel that only waits for a rematch is left in peace, unless its channel has moved on.
+    Skips a decided match that only waits for a rematch, unless its channel's messages changed after the backup.
     """
-    spars = select(encounters.c.live_channel, encounters.c.state).where(_IS_LIVE, IS_A_MATCH)
-    decided = {channel for channel, state in await conn.execute(spars) if codec.load_fight(state).match_is_over}
-    marked = [
-        {"channel": channel, "board": json.dumps(json.loads(board or "{}") | _mark(newer.get(channel, "")))}
-        for channel, board in (await boards(conn)).items()
-        if channel not in decided or newer.get(channel, board) != board
-    ]
+    matches = select(encounters.c.live_channel, encounters.c.state).where(_IS_LIVE, IS_A_MATCH)
+    decided = {channel for channel, state in await conn.execute(matches) if codec.load_fight(state).match_is_over}
+    marked = []
+    for channel, ids in (await message_ids(conn)).items():
+        if channel not in decided or newer.get(channel, ids) != ids:
+            flagged = json.loads(ids or "{}") | {"lagging": True, "restored": newer.get(channel, "")}
+            marked.append({"channel": channel, "board": json.dumps(flagged)})
     if marked:
         await conn.execute(encounters.update().where(encounters.c.live_channel == bindparam("channel")), marked)
-
-
-def _mark(newer: str) -> dict[str, object]:
-    return {"lagging": True, "restored": newer}

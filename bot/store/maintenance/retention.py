@@ -1,4 +1,4 @@
-"""Deleting a server's data, once the bot has been removed for long enough."""
+"""Deletes a server's data 30 days after the bot was removed from the server."""
 
 from collections.abc import Callable, Collection
 
@@ -13,14 +13,14 @@ KEPT_AFTER_REMOVAL = 30 * 24 * 3600
 
 
 async def set_removed(conn: AsyncConnection, ids: Collection[int], at: float | None) -> None:
-    """Stores when the bot was removed from these servers, or with None that it is back. The first time stands."""
+    """Records when the bot was removed from the servers, unless already recorded. An `at` of None clears the time."""
     for id in ids:
         changing = servers.c.removed_at.is_not(None) if at is None else servers.c.removed_at.is_(None)
         await conn.execute(servers.update().where(servers.c.id == id, changing).values(removed_at=at))
 
 
 async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present: Collection[int], now: float) -> None:
-    """Notes removals and returns that happened while the bot was offline, and throws out what is due."""
+    """Records removals and rejoins that happened while the bot was offline, and queues expired data for deletion."""
     real = select(servers.c.id, servers.c.removed_at).where(servers.c.id > 0)
     stored = {id: at for id, at in await conn.execute(real) if ours(id)}
     await set_removed(conn, [id for id, at in stored.items() if at is not None and id in present], None)

@@ -1,8 +1,8 @@
-"""Campaigns that are on their way in or out, where nobody can see them.
+"""Staging servers, which hide a campaign while it is being imported or deleted.
 
-A large campaign takes too long to write or delete in one transaction, since all servers share the writer. So it is
-written a batch at a time under a server that does not exist, and one short transaction then moves it into place.
-Deleting goes the other way. Such a server has a negative id, and its `removed_at` is when it may be purged.
+All servers share the write connection, and a large campaign would block it for too long in one transaction. So an
+import writes batches under a staging server, and one short transaction then moves the campaign to its real server.
+Deletion does the reverse. A staging server is a `servers` row with a negative id; it may be purged after `removed_at`.
 """
 
 import secrets
@@ -18,20 +18,20 @@ _ROWS_AT_ONCE, _FIGHTS_AT_ONCE = 300, 50
 
 
 async def new(conn: AsyncConnection, purge_at: float) -> int:
-    """Makes such a server, and returns its id."""
+    """Creates a staging server that may be purged after `purge_at`, and returns its id."""
     id = -1 - secrets.randbits(62)
     await conn.execute(servers.insert().values(id=id, removed_at=purge_at))
     return id
 
 
 async def bring_in(conn: AsyncConnection, campaign: int, server: int, name: str, *, is_default: bool) -> None:
-    """Moves the campaign to a real server, under that name."""
+    """Moves the campaign from its staging server to a real server, and gives it this name."""
     place = {"server_id": server, "name": name, "name_key": names.key(name), "is_default": is_default}
     (await conn.execute(campaigns.update().filter_by(id=campaign).values(place).returning(campaigns.c.id))).one()
 
 
 async def throw_out(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
-    """Takes one server's campaigns out of sight and out of their channels. Returns the limbo that is to be purged."""
+    """Detaches one server's campaigns from their channels and moves them to a new staging server. Returns its id."""
     staging_server, ids = await new(conn, 0), select(campaigns.c.id).where(which)
     await conn.execute(channels.delete().where(channels.c.campaign_id.in_(ids)))
     live = encounters.update().where(encounters.c.campaign_id.in_(ids), encounters.c.live_channel.is_not(None))
@@ -41,17 +41,17 @@ async def throw_out(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
 
 
 async def throw_out_campaign(conn: AsyncConnection, campaign: int) -> int:
-    """As `throw_out`, for one campaign."""
+    """Moves one campaign to a new staging server for deletion, and returns the staging server's id."""
     return await throw_out(conn, campaigns.c.id == campaign)
 
 
 async def due(conn: AsyncConnection, now: float) -> list[int]:
-    """Those that may be purged."""
+    """Returns the ids of the staging servers that may be purged."""
     return list(await conn.scalars(select(servers.c.id).where(servers.c.id < 0, servers.c.removed_at <= now)))
 
 
 async def purge(db: Database, staging_server: int) -> None:
-    """Deletes it and all that it holds, in many short transactions."""
+    """Deletes the staging server and all its data, in many short transactions."""
     is_done = False
     while not is_done:
         async with db.write() as conn:
@@ -63,9 +63,8 @@ async def _purge_some(conn: AsyncConnection, staging_server: int) -> bool:
     if campaign is None:
         await conn.execute(servers.delete().filter_by(id=staging_server))
         return True
-    if fights := list(
-        await conn.scalars(select(encounters.c.id).filter_by(campaign_id=campaign).limit(_FIGHTS_AT_ONCE))
-    ):
+    some_fights = select(encounters.c.id).filter_by(campaign_id=campaign).limit(_FIGHTS_AT_ONCE)
+    if fights := list(await conn.scalars(some_fights)):
         key = steps.c.encounter_id, steps.c.seq
         some = select(*key).where(steps.c.encounter_id.in_(fights)).limit(_ROWS_AT_ONCE)
         if (await conn.execute(steps.delete().where(tuple_(*key).in_(some)))).rowcount < _ROWS_AT_ONCE:

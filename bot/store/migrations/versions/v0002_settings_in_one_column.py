@@ -1,4 +1,4 @@
-"""A campaign's four columns of settings become one column of JSON, so that a new setting needs no migration."""
+"""Merges a campaign's four settings columns into one JSON column, so that a new setting needs no migration."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""A table of how each member's spars and duels went."""
+"""Adds the table of each member's results in spars and duels."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""A table of pictures, and a portrait for each character."""
+"""Adds the table of pictures, and a portrait for each character."""
 
 import sqlalchemy as sa
 from alembic import op

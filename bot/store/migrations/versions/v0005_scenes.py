@@ -1,4 +1,4 @@
-"""A table of prepared scenes."""
+"""Adds the table of scenes."""
 
 import sqlalchemy as sa
 from alembic import op

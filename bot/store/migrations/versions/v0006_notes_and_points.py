@@ -1,4 +1,4 @@
-"""A character's notes, and its purse: what it has been awarded and given."""
+"""Adds a character's notes, and its point balance (the `purse` column)."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""Whom each line of the audit trail is about, and which GMs got their seat by pressing I am the GM."""
+"""Records which characters each audit line is about, and which GMs appointed themselves with **I am the GM**."""
 
 import sqlalchemy as sa
 from alembic import op
