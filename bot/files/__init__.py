@@ -1,1 +1,1 @@
-"""Files that people bring and take away. A reader gives the whole of a file, or a refusal that says what is wrong."""
+"""The file formats that users import and export. A reader accepts a whole file, or refuses it and says why."""

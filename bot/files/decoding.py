@@ -1,4 +1,4 @@
-"""From bytes to text, and from text to JSON, as people's programs really save them."""
+"""Decodes uploaded files to text and parses JSON, allowing for the quirks of the programs that saved them."""
 
 import codecs
 import json
@@ -10,29 +10,29 @@ from bot import names
 from rules import Invalid
 
 _NEVER_FAILS = "latin-1"
-"""Tried last, so that the library never goes on to what the text says of itself, or to a guesser that is installed."""
-# Python has these as text codecs, but no program saves a file in them.
+"""Tried last, so that UnicodeDammit never falls back to an encoding declared in the text, or to chardet's guess."""
+# Python has these text codecs, but no program saves files in them.
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "charmap", "undefined")
 
-# It warns of lost characters in every empty file.
+# bs4 logs a warning about lost characters for every empty file.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class Decoded(NamedTuple):
-    """A file's text, and the usual name of the encoding that it was read in."""
+    """A file's text, and the common name of the encoding that it was decoded with."""
 
     text: str
     encoding: str
 
     @property
     def is_unicode(self) -> bool:
-        """Whether the encoding can hold any letter, so that no name can have been misread."""
+        """Whether the encoding is UTF or ASCII, in which case no name can have been decoded wrongly."""
         return self.encoding.startswith(("utf", "ascii"))
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """The text of a file: as its byte order mark says, else in the encoding named, else in UTF-8 or Windows-1252."""
-    # Imported only once a file is sent, since it takes 2 MB.
+    """Decodes a file using its byte order mark, else `encoding` if given, else UTF-8 or Windows-1252."""
+    # Imported on first use, since it takes 2 MB of memory.
     from bs4.dammit import UnicodeDammit
 
     allowed = [known_encoding(encoding)] if encoding else ["utf-8", "windows-1252"]
@@ -50,7 +50,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 
 def known_encoding(typed: str) -> str:
-    """The codec for a name that someone typed."""
+    """Returns Python's codec name for an encoding that a user typed. Raises `Invalid` if there is none."""
     name = names.clean(typed)[:40]
     try:
         codec = codecs.lookup(name).name
@@ -69,12 +69,12 @@ def _trimmed(text: str) -> str:
     text = text.lstrip("\ufeff").rstrip("\x1a\x00")
     if "```" not in text:
         return text
-    # What is copied from a chat comes in a fence. Its lines are emptied, so that rows keep their numbers.
+    # Text copied from a chat comes in a code fence. Blank the fence lines, so that rows keep their numbers.
     return re.sub(r"\A(\s*)```[a-zA-Z]*|(?<=[\r\n])```\s*\Z", r"\1", text)
 
 
 def parse_json(text: str) -> Any:
-    """The JSON's value. Refuses a repeated key, and names the place and likely cause of a mistake."""
+    """Parses JSON. Raises `Invalid` for a duplicate key, or for a syntax error, with its position and likely cause."""
 
     def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found = dict(pairs)

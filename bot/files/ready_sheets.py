@@ -1,4 +1,4 @@
-"""The ready-made heroes, foes and gear, read from `bot/content` by the same reader as people's own files."""
+"""The ready-made heroes, foes and gear. They are loaded from `bot/content` by the same code that reads uploads."""
 
 from typing import NamedTuple
 
@@ -27,9 +27,9 @@ WEAPONS = {
 }
 ARMOR = {name: Armor(**fields) for name, fields in ready_gear.ARMOR.items()}
 FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
-"""For those who have no character and name none: they are the simplest to play."""
+"""The simplest heroes to play, for users who have no character and do not choose a hero."""
 
 
 def everyone() -> list[ReadyMade]:
-    """The heroes, and then the foes."""
+    """Returns the heroes, followed by the foes."""
     return [*HEROES.values(), *FOES.values()]

@@ -1,4 +1,4 @@
-"""A scene as a file that holds all it needs, so that it can be shared. The ready-made adventure is written so too."""
+"""The self-contained scene file of `/scene export` and `/scene import`. The ready-made adventure uses it too."""
 
 import base64
 import json
@@ -83,17 +83,17 @@ _FILE = TypeAdapter(_SavedScene)
 
 
 class SharedScene(NamedTuple):
-    """A scene that belongs to no campaign, and the pictures that it uses."""
+    """A scene read from a file, which is in no campaign yet, and the pictures that it uses."""
 
     scene: Scene
     pictures: list[Picture]
     notes: list[str]
-    """Plain sentences for whoever sent the file: what was skipped, and what was assumed."""
+    """Plain-text messages for the uploader about what was skipped or assumed."""
     keys: set[str]
-    """Those that the file has, at its top and in its map."""
+    """The JSON keys that the file has at its top level and in its `map`."""
 
     def over(self, old: Scene) -> Scene:
-        """The scene that takes the old one's place, with whatever of that the file has no key for."""
+        """Returns the scene that replaces `old`. Parts that the file has no key for are kept from `old`."""
         scene, setup, was = self.scene, self.scene.setup, old.setup
         scene = scene.but(**{text: getattr(old, text) for text in ("intro", "notes") if text not in self.keys})
         if "npcs" not in self.keys:
@@ -105,13 +105,13 @@ class SharedScene(NamedTuple):
         elif was.grid and (was.grid.width, was.grid.height) == (setup.grid.width, setup.grid.height):
             setup = setup.but(**{key: getattr(was, key) for key in ("entrance", "picture") if key not in self.keys})
         if setup != scene.setup:
-            with _blaming(f"what it keeps of {old.name}"):
+            with _errors_at(f"what it keeps of {old.name}"):
                 setup = scenes.setup_of(scenes.staged(scene.but(setup=setup)))
         return scene.but(setup=setup)
 
 
 def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
-    """The scene's file. `stored` has its pictures by key; one that has been deleted is left out."""
+    """Returns the scene's file. `stored` has the scene's pictures by key; pictures missing from it are left out."""
     setup, sheets = scene.setup, dict[Sheet, str]()
     for npc in setup.everyone:
         sheets.setdefault(npc.sheet, names.unused(npc.sheet.name, sheets.values()))
@@ -124,7 +124,7 @@ def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
         {key: base64.b64encode(each.data).decode() for key, each in stored.items()},
     )  # fmt: skip
     document = _FILE.dump_python(saved, mode="json", exclude_defaults=True)
-    # An import keeps whatever the file has no key for, so what the scene lacks is written too.
+    # An import keeps the old value for any missing key, so write the empty values too.
     lacking: dict[str, Any] = {"intro": "", "notes": "", "map": None, "npcs": []}
     document = dict.fromkeys(("format", "version", "name")) | lacking | document
     if document["map"]:
@@ -133,7 +133,7 @@ def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
 
 
 def npc_fields(npc: Npc, setup: Setup) -> dict[str, Any]:
-    """One of the setup's NPCs by the keys of the file, without its sheet and portrait."""
+    """Returns an NPC's fields under the file's key names. `sheet` and `portrait` are left empty."""
     return asdict(_saved(npc, "", npc in setup.lurkers, {}))
 
 
@@ -148,24 +148,22 @@ def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -
 
 
 def work_on(data: bytes) -> Generator[SharedScene, None, None]:
-    """`read`, as work for a worker."""
+    """Runs `read` as a job in a worker process."""
     pictures.set_up_worker()
     yield read(data)
 
 
 def read(data: bytes) -> SharedScene:
-    """The scene in a file, which is tried out as a lobby. Refuses at the first thing that is wrong."""
+    """Reads a scene file, and checks the scene by building a lobby from it. Raises `Invalid` at the first error."""
     try:
         text = (decoded := decode(data)).text
     except Refusal:
         is_a_scene = FORMAT.encode() in data.replace(b"\0", b"")
         raise Invalid("That scene cannot be read as text. Save it as UTF-8." if is_a_scene else _NOT_A_SCENE) from None
     document = parse_json(text) if FORMAT in text or text.lstrip().startswith("{") else None
-    if not isinstance(document, dict):
-        raise Invalid(_NOT_A_SCENE)
-    if document.get("format") == "mano-a-mano/campaign":
+    if isinstance(document, dict) and document.get("format") == "mano-a-mano/campaign":
         raise Invalid("That is a whole campaign, which /campaign import reads.")
-    if document.get("format") != FORMAT:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Invalid(_NOT_A_SCENE)
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise Invalid(
@@ -173,41 +171,40 @@ def read(data: bytes) -> SharedScene:
         )
     shared = from_document(document)
     if not decoded.is_unicode:
-        shared.notes.insert(
-            0, f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, save it as UTF-8."
-        )
-    with _blaming("the scene"):
+        note = f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, save it as UTF-8."
+        shared.notes.insert(0, note)
+    with _errors_at("the scene"):
         return shared._replace(scene=shared.scene.but(setup=scenes.setup_of(scenes.staged(shared.scene))))
 
 
 def from_document(document: Mapping[str, Any]) -> SharedScene:
-    """The scene that the file's JSON describes."""
+    """Builds a scene from a file's parsed JSON."""
     try:
         saved = _FILE.validate_python(document)
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         place = ", ".join(str(part + 1) if isinstance(part, int) else part[:40] for part in first["loc"])
         cause = "no scene has this key" if first["type"] == "unexpected_keyword_argument" else first["msg"][:200]
-        raise _mistake(place, f"{cause}.") from None
-    reading = _Reading(saved)
-    with _blaming("name, intro or notes"):
+        raise _error_at(place, f"{cause}.") from None
+    reader = _SetupReader(saved)
+    with _errors_at("name, intro or notes"):
         scene = Scene(names.clean_name(saved.name), scenes.clean_text(saved.intro), scenes.clean_text(saved.notes))
-    with _blaming("map"):
-        reading.add_map()
+    with _errors_at("map"):
+        reader.add_map()
     for number, npc in enumerate(saved.npcs, 1):
-        with _blaming(f"npcs, {number}"):
-            reading.add(npc)
-    found, keys = list(dict.fromkeys(reading.pictures.values())), {*document, *(document.get("map") or ())}
-    return SharedScene(scene.but(setup=reading.setup), found, reading.notes, keys)
+        with _errors_at(f"npcs, {number}"):
+            reader.add(npc)
+    found, keys = list(dict.fromkeys(reader.pictures.values())), {*document, *(document.get("map") or ())}
+    return SharedScene(scene.but(setup=reader.setup), found, reader.notes, keys)
 
 
-class _Reading:
-    """A setup, as far as it has been read."""
+class _SetupReader:
+    """Builds a `Setup` from a scene file: first the map, then one NPC entry at a time."""
 
     def __init__(self, saved: _SavedScene) -> None:
         self._saved, self.setup = saved, Setup()
         self.pictures: dict[tuple[str, Use], Picture] = {}
-        with _blaming("sheets"):
+        with _errors_at("sheets"):
             own, self.notes = sheet_files.read_objects(saved.sheets) if saved.sheets else ([], [])
         if more := [entry.sheet.name for entry in own if entry != SheetEntry(entry.sheet)]:
             self.notes.append(
@@ -255,7 +252,7 @@ class _Reading:
         return list(spread(grid, areas, saved.count, {npc.square for npc in self.setup.everyone}))
 
     def _picture(self, name: str | None, use: Use) -> str | None:
-        """Its key here, which need not be its name in the file."""
+        """Loads the picture called `name` in the file, and returns its key, which may differ from `name`."""
         if name is None:
             return None
         if (name, use) not in self.pictures:
@@ -268,12 +265,12 @@ class _Reading:
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise _mistake(place, refusal.reason) from None
+        raise _error_at(place, refusal.reason) from None
 
 
-def _mistake(place: str, what: str) -> Invalid:
+def _error_at(place: str, what: str) -> Invalid:
     return Invalid(f"Nothing was imported. In that file, at {place}: {what}")

@@ -1,6 +1,6 @@
-"""A campaign as a file. Fights are in their stored form, so whatever opens a database opens them too.
+"""The file format of `/campaign export`. Fights keep their stored form, so the database's loading code reads them.
 
-Version 1 is one JSON document. A larger campaign goes into the files of version 2: see `campaign_parts`.
+Version 1 is a single JSON document. A larger campaign is split into the parts of version 2: see `campaign_parts`.
 """
 
 import re
@@ -32,7 +32,7 @@ FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
 VERSION, VERSION_IN_PARTS = 1, 2
 MAX_BYTES = 8 * MIB
 MAX_UNPACKED = 32 * MIB
-_MOST_CONTAINERS, _MOST_VALUES = 600_000, 3_000_000
+_MAX_CONTAINERS, _MAX_VALUES = 600_000, 3_000_000
 _SEND_AS_IT_CAME = "Send each file just as /campaign export gave it: a .json, or a .jsonl.gz that is still packed."
 
 T = TypeVar("T")
@@ -41,8 +41,8 @@ Count = Annotated[int, Field(ge=0, le=10**9)]
 Time = Annotated[float, Field(ge=0, le=10**11)]
 
 
-def _has_first_settings(settings: Any) -> Any:
-    """Every release has written these four, so a file without one is damaged. Later settings may be missing."""
+def _require_original_settings(settings: Any) -> Any:
+    """Requires the four settings that every release has written. Settings added later may be missing."""
     for name in ("window_seconds", "resolution", "npc_reactions", "sheet_editing"):
         if isinstance(settings, dict) and name not in settings:
             raise ValueError(f"{name} is missing")
@@ -51,7 +51,7 @@ def _has_first_settings(settings: Any) -> Any:
 
 @dataclass(frozen=True)
 class SavedCharacter:
-    """A character in the file. Its `id` means something only inside the file."""
+    """A character in the file. Its `id` is only used for references within the file."""
 
     id: Count
     sheet: Sheet
@@ -68,7 +68,7 @@ class SavedCharacter:
 
 @dataclass(frozen=True)
 class SavedPicture:
-    """A picture in the file, in Base64, and who sent it. Its key comes from its bytes."""
+    """A picture in the file, in Base64, and its uploader. Its key is not saved, since it is a hash of the bytes."""
 
     data: Annotated[str, Field(max_length=2 * MIB)]
     user: Id | None = None
@@ -113,9 +113,9 @@ class CampaignFile:
     format: Literal["mano-a-mano/campaign"]
     version: int
     name: str
-    # Written whole, though the rest of the file leaves defaults out.
+    # Every setting is written, although the rest of the file omits default values.
     settings: Annotated[
-        CampaignSettings, BeforeValidator(_has_first_settings), PlainSerializer(CAMPAIGN_SETTINGS.dump_python)
+        CampaignSettings, BeforeValidator(_require_original_settings), PlainSerializer(CAMPAIGN_SETTINGS.dump_python)
     ]
     gms: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
     gm_roles: Annotated[list[Id], Field(max_length=100, fail_fast=True)]
@@ -131,19 +131,19 @@ class CampaignFile:
 _FILE = TypeAdapter(CampaignFile)
 
 
-def is_too_much(data: bytes) -> bool:
-    """Whether parsing would take too much memory, which goes by the value and not by the byte."""
+def is_too_large(data: bytes) -> bool:
+    """Returns whether parsing the JSON would take too much memory, judging by its size and its number of values."""
     containers = data.count(b"{") + data.count(b"[")
-    return len(data) > MAX_UNPACKED or containers > _MOST_CONTAINERS or data.count(b",") > _MOST_VALUES
+    return len(data) > MAX_UNPACKED or containers > _MAX_CONTAINERS or data.count(b",") > _MAX_VALUES
 
 
 def is_campaign(data: bytes) -> bool:
-    """Whether the data looks like a campaign file, without parsing it."""
+    """Returns whether the data looks like a campaign file, without parsing it."""
     return data.startswith(b"\x1f\x8b") or FORMAT.encode() in data.replace(b"\x00", b"").replace(b"\\/", b"/")
 
 
 def read(data: bytes) -> CampaignFile:
-    """The campaign in a file of version 1, whose fights have yet to be checked. Refuses one that is too large."""
+    """Reads a version 1 file, and refuses it if it is too large or damaged. The caller must check its fights."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
     if data.startswith(b"PK\x03\x04"):
@@ -152,7 +152,7 @@ def read(data: bytes) -> CampaignFile:
         raise Invalid("That is one scene, which /scene import reads.")
     if not is_campaign(data):
         raise Invalid("That is not a campaign file. /campaign export writes one; sheets are read by /character import.")
-    if is_too_much(data := _unpacked(data)):
+    if is_too_large(data := _unpacked(data)):
         raise Invalid(f"That file holds more than a campaign can: the limit is {MAX_UNPACKED // MIB} MiB unpacked.")
     text = _text(data)
     check_version(text, VERSION)
@@ -169,7 +169,7 @@ def _text(data: bytes) -> str:
 
 
 def check_version(text: str, expected: int) -> None:
-    """Call it first, since a newer file would otherwise be blamed on some field that this release does not know."""
+    """Refuses any other format version. Call it before `parse`, which would report a newer file as damaged."""
     found = re.search(r'"version"\s*:\s*([0-9]{1,9})', text)
     if found and int(found[1]) != expected:
         if int(found[1]) == VERSION_IN_PARTS:
@@ -181,7 +181,7 @@ def check_version(text: str, expected: int) -> None:
 
 
 def parse(shape: TypeAdapter[T], text: str | bytes) -> T:
-    """The JSON as that shape, or a refusal that says where it is damaged."""
+    """Parses and validates the JSON as `shape`. Raises a refusal that says where the file is damaged."""
     try:
         # Not validate_json, which would copy the whole document into each error.
         return shape.validate_python(orjson.loads(text))
@@ -193,12 +193,12 @@ def parse(shape: TypeAdapter[T], text: str | bytes) -> T:
 
 
 def check_head(saved: CampaignFile) -> None:
-    """Refuses a file whose name or characters are unsound."""
+    """Refuses the file if the campaign's name or any character is invalid."""
     refuse_for(_flaws(saved))
 
 
 def refuse_for(flaws: Iterator[str]) -> None:
-    """Refuses the file as damaged if there is any flaw."""
+    """Refuses the file as damaged if `flaws` yields anything, citing the first flaw."""
     with blaming_the_file():
         flaw = next(flaws, None)
     if flaw:
@@ -206,24 +206,24 @@ def refuse_for(flaws: Iterator[str]) -> None:
 
 
 def head_text(saved: CampaignFile) -> str:
-    """The JSON of all but its pictures, scenes, fights and audit trail."""
+    """Returns the campaign's JSON without fights or audit trail. Pictures and scenes are omitted when empty."""
     return _FILE.dump_json(saved, exclude={"encounters", "audit"}, exclude_defaults=True).decode()
 
 
 @contextmanager
 def blaming_the_file() -> Iterator[None]:
-    """Refuses the file as damaged if the block, which works on what was read from it, fails."""
+    """Turns a refusal or data error raised in the block into a refusal that says the file is damaged."""
     try:
         yield
     except Refusal as refusal:
-        # The advice is left out, since it is meant for someone who typed the value.
+        # Drop the refusal's advice, which is meant for a user who typed the value.
         raise damaged(refusal.cause if refusal.way_out else refusal.cause.partition(". ")[0]) from None
     except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
         raise damaged("one of its fights cannot be shown") from None
 
 
 def damaged(cause: str) -> Invalid:
-    """The refusal for a file that is damaged in that way."""
+    """Returns the refusal for a damaged campaign file."""
     return Invalid(f"That campaign file is damaged ({cause}), so nothing was imported. Export it again.")
 
 
@@ -246,14 +246,14 @@ def _flaws(saved: CampaignFile) -> Iterator[str]:
         check_sheet(character.sheet)
         if character.sheet.name != names.clean(character.sheet.name) or character.npc == (character.owner is not None):
             yield "a character has an unreadable name or the wrong owner"
-        if character.notes != values.notes(character.notes) or not _is_sound(character.purse):
+        if character.notes != values.notes(character.notes) or not _is_valid_balance(character.purse):
             yield "a character has unreadable notes or impossible points"
     for unique in ({c.id for c in saved.characters}, {(c.npc, names.key(c.sheet.name)) for c in saved.characters}):
         if len(unique) < len(saved.characters):
             yield "two characters share a name or an id"
 
 
-def _is_sound(purse: PointBalance) -> bool:
-    stretches = all(0 <= low < high < 2**31 for _, low, high in purse.gifts)
-    apart = all(one.line != other.line or one.high <= other.low for one, other in pairwise(sorted(purse.gifts)))
-    return stretches and apart and 0 <= purse.awarded <= limits.MAX_AWARDED and purse.released >= 0
+def _is_valid_balance(balance: PointBalance) -> bool:
+    in_range = all(0 <= low < high < 2**31 for _, low, high in balance.gifts)
+    disjoint = all(one.line != other.line or one.high <= other.low for one, other in pairwise(sorted(balance.gifts)))
+    return in_range and disjoint and 0 <= balance.awarded <= limits.MAX_AWARDED and balance.released >= 0

@@ -1,4 +1,4 @@
-"""What can be wrong with a fight or a scene in a campaign file. A fight's steps are checked as they are read."""
+"""Validates the fights and scenes in a campaign file. Each check yields a short description of every flaw."""
 
 import math
 import re
@@ -21,39 +21,39 @@ _OUT_OF_ORDER = "a fight's steps are out of order"
 
 
 class FightCheck:
-    """Says what is wrong with one fight: `at_first`, then `with_step` for each of its steps, and `at_last`."""
+    """Validates one fight while it is read. Call `at_first`, then `with_step` for each step, then `at_last`."""
 
-    def __init__(self, found: SavedFight) -> None:
-        self._found, self._last = found, -1
-        self._snapshots_due = {point.snapshot for point in (*found.fight.undo, *found.fight.redo)}
+    def __init__(self, saved: SavedFight) -> None:
+        self._saved, self._last = saved, -1
+        self._missing_snapshots = {point.snapshot for point in (*saved.fight.undo, *saved.fight.redo)}
 
     def at_first(self) -> Iterator[str]:
-        """The flaws of the fight itself."""
-        yield from _fight_flaws(self._found)
+        """Yields the flaws in the fight's current state."""
+        yield from _fight_flaws(self._saved)
 
     def with_step(self, step: SavedStep) -> Iterator[str]:
-        """The flaws of its next step."""
-        if not self._last < step.seq <= self._found.seq:
+        """Yields the flaws in the fight's next step."""
+        if not self._last < step.seq <= self._saved.seq:
             yield _OUT_OF_ORDER
         self._last = step.seq
         if step.snapshot:
-            self._snapshots_due.discard(step.seq)
-            yield from _state_flaws(step.snapshot, self._found.fight)
+            self._missing_snapshots.discard(step.seq)
+            yield from _state_flaws(step.snapshot, self._saved.fight)
 
     def at_last(self) -> Iterator[str]:
-        """What its steps should have had."""
-        found = self._found
-        if self._snapshots_due or not all(0 <= x.since <= found.seq for x in (*found.fight.undo, *found.fight.redo)):
+        """Yields a flaw if an undo or redo point refers to a missing step or snapshot."""
+        points = (*self._saved.fight.undo, *self._saved.fight.redo)
+        if self._missing_snapshots or not all(0 <= point.since <= self._saved.seq for point in points):
             yield "an undo point is missing"
 
 
-def _fight_flaws(found: SavedFight) -> Iterator[str]:
-    fight = found.fight
-    if max(fight.moment, fight.turn_mark, fight.window_step, fight.pruned, fight.reminded) > found.seq:
+def _fight_flaws(saved: SavedFight) -> Iterator[str]:
+    fight = saved.fight
+    if max(fight.moment, fight.turn_mark, fight.window_step, fight.pruned, fight.reminded) > saved.seq:
         yield _OUT_OF_ORDER
-    if not all(one < next for one, next in pairwise((0, *fight.secret_steps, found.seq + 1))):
+    if not all(one < next for one, next in pairwise((0, *fight.secret_steps, saved.seq + 1))):
         yield _OUT_OF_ORDER
-    if fight.ended != (found.ended_at is not None) or not math.isfinite(fight.since) or min(fight.pruned, fight.gm) < 0:
+    if fight.ended != (saved.ended_at is not None) or not math.isfinite(fight.since) or min(fight.pruned, fight.gm) < 0:
         yield "a fight's times do not agree"
     times = (fight.window_seconds, durations.LONGEST), (fight.turn_limit or durations.SHORTEST, durations.LONGEST_TURN)
     if not all(durations.SHORTEST <= seconds <= longest for seconds, longest in times):
@@ -69,9 +69,8 @@ def _fight_flaws(found: SavedFight) -> Iterator[str]:
     yield from _picture_flaws(*fight.map_pictures)
     if any(name != names.clean_name(name) for name in (fight.name, *(seat.name for seat in fight.seats.values()))):
         yield "a fight has an unreadable name"
-    yield from _state_flaws(
-        Snapshot(fight.encounter, fight.open_exchange, lurkers=fight.lurkers, picture=fight.picture), fight
-    )
+    state = Snapshot(fight.encounter, fight.open_exchange, lurkers=fight.lurkers, picture=fight.picture)
+    yield from _state_flaws(state, fight)
 
 
 def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
@@ -88,7 +87,7 @@ def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
 
 
 def scene_flaws(scene: scenes.Scene) -> Iterator[str]:
-    """The flaws of a scene, which is also tried out as a lobby."""
+    """Yields the flaws in a scene, including any found by building a lobby from it."""
     texts = (scene.name, names.clean_name), (scene.intro, scenes.clean_text), (scene.notes, scenes.clean_text)
     if any(text != clean(text) for text, clean in texts):
         yield "a scene has unreadable text"

@@ -1,8 +1,8 @@
-"""Reading a campaign piece by piece, from a file of version 1 or the parts of version 2.
+"""Streams a campaign's contents from a version 1 file, or from the parts of a version 2 export.
 
-A part is gzipped JSON Lines. Its first line says which part of which export it is. Every other line has one key:
-`campaign` once, as in version 1 with nothing of the rest; then each `picture` and `scene`; then each `encounter`
-followed by every `step` of it; then each `line` of the audit trail.
+A part is gzipped JSON Lines. Its first line is a `Label`. Every other line is an object with one key, in this order:
+one `campaign` (the version 1 document without the items that follow); each `picture` and `scene`; each `encounter`,
+followed by each of its `step`s; and each `line` of the audit trail.
 """
 
 import gzip
@@ -17,15 +17,7 @@ from pydantic import Field, TypeAdapter
 
 from bot.fight.scenes import Scene
 from bot.files.campaigns import campaign_file
-from bot.files.campaigns.campaign_file import (
-    CampaignFile,
-    SavedFight,
-    SavedLine,
-    SavedPicture,
-    SavedStep,
-    damaged,
-    parse,
-)
+from bot.files.campaigns.campaign_file import CampaignFile, SavedFight, SavedLine, SavedPicture, SavedStep
 from bot.limits import MIB
 from rules import Invalid
 
@@ -39,7 +31,7 @@ Piece = CampaignFile | SavedPicture | Scene | SavedFight | SavedStep | SavedLine
 
 @dataclass(frozen=True)
 class Label:
-    """A part's first line. `export` is the same in all the parts of one export, and in no others."""
+    """A part's first line. `export` is a random id that all the parts of one export share."""
 
     format: Literal["mano-a-mano/campaign"]
     version: int
@@ -47,7 +39,7 @@ class Label:
     part: Annotated[int, Field(ge=1)]
     parts: Annotated[int, Field(ge=1, le=MAX_PARTS)]
     lines: int
-    """How many follow it in this part. Without it, a part that has lost its end could pass for whole."""
+    """The number of lines after the label, used to detect a truncated part."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +56,7 @@ _LABEL, _LINE = TypeAdapter(Label), TypeAdapter(_Line)
 
 
 def label_of(data: bytes) -> Label | None:
-    """Which part the file is, or None if it is not one."""
+    """Returns the file's label, or None if the file is not a part of a version 2 export."""
     try:
         first = zlib.decompressobj(wbits=31).decompress(data[: 2 * _LONGEST_LABEL], _LONGEST_LABEL).partition(b"\n")[0]
     except zlib.error:
@@ -72,28 +64,28 @@ def label_of(data: bytes) -> Label | None:
     if not re.search(rb'"export"\s*:.*"part"\s*:', first):
         return None
     campaign_file.check_version(first.decode(errors="replace"), campaign_file.VERSION_IN_PARTS)
-    label = parse(_LABEL, first)
+    label = campaign_file.parse(_LABEL, first)
     if label.part > label.parts:
-        raise damaged("its part's number is out of range")
+        raise campaign_file.damaged("its part's number is out of range")
     return label
 
 
 def pieces(files: Sequence[Path]) -> Iterator[Piece]:
-    """What the files hold, in the order of version 2, whichever version they are."""
+    """Yields the campaign's contents in version 2 order, whichever version the files are."""
     with files[0].open("rb") as first:
         is_in_parts = label_of(first.read(2 * _LONGEST_LABEL)) is not None
     found = _from_parts(files) if is_in_parts else [campaign_file.read(files[0].read_bytes())]
     for piece in found:
-        yield from _taken_apart(piece)
+        yield from _flattened(piece)
 
 
-def _taken_apart(piece: Piece) -> Iterator[Piece]:
+def _flattened(piece: Piece) -> Iterator[Piece]:
     if isinstance(piece, CampaignFile):
         yield replace(piece, encounters=[], audit=[], pictures=(), scenes=())
         yield from piece.pictures
         yield from piece.scenes
         for fight in piece.encounters:
-            yield from _taken_apart(fight)
+            yield from _flattened(fight)
         yield from piece.audit
     else:
         yield piece
@@ -104,7 +96,7 @@ def _from_parts(files: Sequence[Path]) -> Iterator[Piece]:
     for number, file in enumerate(files, 1):
         try:
             for text in _lines(file):
-                line = parse(_LINE, text)
+                line = campaign_file.parse(_LINE, text)
                 if line.campaign:
                     campaign_file.check_head(line.campaign)
                 yield from filter(None, (line.campaign, line.picture, line.scene, line.encounter, line.step, line.line))
@@ -118,11 +110,11 @@ def _from_parts(files: Sequence[Path]) -> Iterator[Piece]:
 def _lines(file: Path) -> Iterator[bytes]:
     with gzip.open(file) as unpacked:
         first = unpacked.readline(_LONGEST_LABEL)
-        size, missing = len(first), parse(_LABEL, first).lines
+        size, missing = len(first), campaign_file.parse(_LABEL, first).lines
         while text := unpacked.readline(_LONGEST_LINE):
             size, missing = size + len(text), missing - 1
-            if size > MAX_UNPACKED_PART or not text.endswith(b"\n") or campaign_file.is_too_much(text):
-                raise damaged("a part holds more than an export puts into one")
+            if size > MAX_UNPACKED_PART or not text.endswith(b"\n") or campaign_file.is_too_large(text):
+                raise campaign_file.damaged("a part holds more than an export puts into one")
             yield text
     if missing:
         raise EOFError

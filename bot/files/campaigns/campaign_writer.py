@@ -1,4 +1,4 @@
-"""Writing a campaign's file piece by piece. The stored JSON goes in as it is, without being parsed."""
+"""Writes a campaign export incrementally. Stored JSON is copied in without being parsed."""
 
 import base64
 import gzip
@@ -22,20 +22,19 @@ from rules import Illegal
 
 _SCENE = TypeAdapter(Scene)
 _MARGIN = MIB // 2
-"""Room for what the packer still holds, and for one more line that is not a picture."""
+"""Space reserved in a part for the compressor's buffer, and for one more line that is not a picture."""
 
 
 class CampaignWriter:
-    """Keeps a small campaign in memory, for version 1. Past that it packs it into the parts of version 2, on disk."""
+    """Buffers a small campaign in memory as version 1. A larger one goes to disk as gzipped version 2 parts."""
 
     def __init__(self, head: CampaignFile) -> None:
         self._head, self._export = head, secrets.token_hex(8)
-        self._held: list[tuple[str, bytes]] = []
+        self._buffer: list[tuple[str, bytes]] = []
         self._size = len(campaign_file.head_text(head).encode()) + 100
         self._parts: list[IO[bytes]] = []
-        self._lines_in: list[int] = []
-        """By part."""
-        self._packer = zlib.compressobj(wbits=31)
+        self._lines_per_part: list[int] = []
+        self._compressor = zlib.compressobj(wbits=31)
 
     def add_picture(self, data: bytes, user: int | None) -> None:
         """Adds a picture."""
@@ -46,11 +45,9 @@ class CampaignWriter:
         self._add("scene", _SCENE.dump_json(scene.but(id=0), exclude_defaults=True).decode())
 
     def add_fight(self, created_at: float, ended_at: float | None, seq: int, state: str) -> None:
-        """Adds a fight, whose steps come next."""
-        ended = json.dumps(ended_at)
-        self._add(
-            "encounter", f'{{"created_at":{created_at},"ended_at":{ended},"seq":{seq},"fight":{state},"steps":[]}}'
-        )
+        """Adds a fight. Add its steps next."""
+        times = f'"created_at":{created_at},"ended_at":{json.dumps(ended_at)}'
+        self._add("encounter", f'{{{times},"seq":{seq},"fight":{state},"steps":[]}}')
 
     def add_step(self, seq: int, at: float, user: int | None, events: str, snapshot: str | None) -> None:
         """Adds a step of the latest fight."""
@@ -64,36 +61,36 @@ class CampaignWriter:
         self._add("line", json.dumps(line, ensure_ascii=False, separators=(",", ":")))
 
     def finish(self) -> bytes | list[IO[bytes]]:
-        """The one file of version 1, or the parts, which are gone once they are closed."""
-        if not self._parts and not campaign_file.is_too_much(whole := self._as_one_document()):
+        """Returns the bytes of a version 1 file, or the version 2 parts as temporary files that closing deletes."""
+        if not self._parts and not campaign_file.is_too_large(whole := self._as_one_document()):
             return whole
-        self._pack_what_is_held()
-        self._parts[-1].write(self._packer.flush())
-        for number, (part, lines) in enumerate(zip(self._parts, self._lines_in, strict=True), 1):
+        self._pack_buffer()
+        self._parts[-1].write(self._compressor.flush())
+        for number, (part, lines) in enumerate(zip(self._parts, self._lines_per_part, strict=True), 1):
             part.seek(0)
             part.write(self._label(number, len(self._parts), lines))
         return self._parts
 
     def discard(self) -> None:
-        """Deletes what has been written."""
+        """Deletes the temporary files."""
         for part in self._parts:
             part.close()
 
     def _add(self, key: str, text: str) -> None:
-        # A line break in JSON is never part of a value.
+        # Newlines in JSON are only whitespace, so removing them is safe.
         data = text.replace("\n", "").encode()
         if self._parts:
             self._pack(key, data)
             return
-        self._held.append((key, data))
+        self._buffer.append((key, data))
         self._size += len(data) + 1
         if self._size > MAX_BYTES:
-            self._pack_what_is_held()
+            self._pack_buffer()
 
     def _as_one_document(self) -> bytes:
         fights: list[tuple[bytes, list[bytes]]] = []
         rest: dict[str, list[bytes]] = {"line": [], "picture": [], "scene": []}
-        for key, data in self._held:
+        for key, data in self._buffer:
             if key == "encounter":
                 fights.append((data.removesuffix(b"]}"), []))
             else:
@@ -102,25 +99,25 @@ class CampaignWriter:
         more = b"".join(
             b',"%bs":[%b]' % (key.encode(), b",".join(rest[key])) for key in ("picture", "scene") if rest[key]
         )
-        return _completed(self._head, encounters, b",".join(rest["line"]), more)
+        return _document(self._head, encounters, b",".join(rest["line"]), more)
 
-    def _pack_what_is_held(self) -> None:
+    def _pack_buffer(self) -> None:
         if not self._parts:
             self._begin_part()
-            self._pack("campaign", _completed(replace(self._head, version=VERSION_IN_PARTS), b"", b""))
-        for key, data in self._held:
+            self._pack("campaign", _document(replace(self._head, version=VERSION_IN_PARTS), b"", b""))
+        for key, data in self._buffer:
             self._pack(key, data)
-        self._held.clear()
+        self._buffer.clear()
 
     def _pack(self, key: str, data: bytes) -> None:
         line = b'{"%b":%b}\n' % (key.encode(), data)
         packed = self._parts[-1].tell() + (len(line) if key == "picture" else 0)
         if packed > MAX_BYTES - _MARGIN or self._size + len(line) > MAX_UNPACKED_PART - _MARGIN:
-            self._parts[-1].write(self._packer.flush())
+            self._parts[-1].write(self._compressor.flush())
             self._begin_part()
         self._size += len(line)
-        self._lines_in[-1] += 1
-        self._parts[-1].write(self._packer.compress(line))
+        self._lines_per_part[-1] += 1
+        self._parts[-1].write(self._compressor.compress(line))
 
     def _begin_part(self) -> None:
         if len(self._parts) == MAX_PARTS:
@@ -128,18 +125,18 @@ class CampaignWriter:
                 f"This campaign is more than an export holds: {MAX_PARTS} files, each of {MAX_BYTES // MIB} "
                 f"MiB or {MAX_UNPACKED_PART // MIB} MiB unpacked. Its host can move it with mano backup."
             )
-        # On Windows a plain TemporaryFile is no io.IOBase, and discord.py would take it for a path.
+        # On Windows a plain TemporaryFile is not an io.IOBase, so discord.py would treat it as a path.
         self._parts.append(tempfile.SpooledTemporaryFile(max_size=1))  # noqa: SIM115
         self._parts[-1].write(self._label(1, 1, 0))
-        self._lines_in.append(0)
-        self._packer, self._size = zlib.compressobj(wbits=31), 0
+        self._lines_per_part.append(0)
+        self._compressor, self._size = zlib.compressobj(wbits=31), 0
 
     def _label(self, part: int, parts: int, lines: int) -> bytes:
-        """It is always as long, so that it can be written over once its numbers are known."""
+        """Returns a part's label, padded to a fixed length so that `finish` can overwrite it with the final numbers."""
         text = json.dumps(asdict(Label(FORMAT, VERSION_IN_PARTS, self._export, part, parts, lines)))
         return gzip.compress(f"{text:<159}\n".encode(), compresslevel=0)
 
 
-def _completed(head: CampaignFile, encounters: bytes, audit: bytes, more: bytes = b"") -> bytes:
+def _document(head: CampaignFile, encounters: bytes, audit: bytes, more: bytes = b"") -> bytes:
     opening = campaign_file.head_text(head).encode().removesuffix(b"}")
     return b'%b,"encounters":[%b],"audit":[%b]%b}' % (opening, encounters, audit, more)

@@ -1,4 +1,4 @@
-"""Telling what a column's heading or a JSON key is: a field, a slip for one, or something of the GM's own."""
+"""Decides whether a column heading or JSON key is a sheet field, a typo for a field, or the GM's own data."""
 
 import difflib
 import re
@@ -18,7 +18,7 @@ _SYNONYMS = {
     "note": "notes",
     "knockdown": "knock_down",
 }
-# Too doubtful to read as the field, and too likely to skip while the field is missing.
+# Too ambiguous to accept as the field. If the field itself is missing, these get a "Did you mean" error.
 _MAY_MEAN = {
     "health": ("hlth", "life", "life_points", "hits", "hps"),
     "speed": ("spd", "actions"),
@@ -38,14 +38,14 @@ _MAY_MEAN = {
     "absorption": ("absorb", "absorbs", "protection"),
 }
 _PARTS = ("weapon_", "armor_", "skill_", "manoeuvre_")
-# Words that leave a heading about the same thing, as in `Current HP` or `Reach (ft)`.
+# Words that do not change which field a heading means, as in `Current HP` or `Reach (ft)`.
 _QUALIFIER = re.compile(
     r"max|maximum|current|cur|base|total|full|starting|score|points|pts|value|rating|mod|modifier|stat|in|per|round"
     r"|ft|feet|cm|m|metres|meters|yards|squares|main|primary|first|unarmed|melee"
     r"|\d+(st|nd|rd|th)?|ii|iii|second|secondary|third|other|backup|extra|off|hand|offhand|ranged"
 )
-# Ordinary words that happen to be spelled much like a field.
-_NOT_SLIPS = frozenset(
+# Ordinary words that look like a typo for a field, but are not.
+_NOT_TYPOS = frozenset(
     "ability abilities armory armorer generation hearth king lying mane powder powers rage ranger react"  # noqa: SIM905
     " relation relations relationships seed shoes spend steed strife strike stripe"
     " kill kills nodes skull skulls spill spills still stills".split()
@@ -66,22 +66,22 @@ def _normal(heading: str) -> str:
 
 
 def normal(heading: str) -> str:
-    """A heading or key in any case and spacing, without a unit or colon. A synonym gives the field's own name."""
+    """Normalizes a heading's case, spacing, unit and synonyms: "Max HP:" gives "health", "Reach (m)" gives "reach"."""
     return _normal(heading[:100])
 
 
 def is_seen_on_rosters(headings: Iterable[str]) -> bool:
-    """Whether names with only these beside them are characters, rather than an address book or a price list."""
+    """Returns whether the headings are mostly typical of a roster ("class", "player"), not of, say, a price list."""
     votes = [normal(heading) in _SEEN_ON_ROSTERS for heading in headings]
     return not votes or sum(votes) * 2 > len(votes)
 
 
 def mistaken_for(heading: str, known: Collection[str], present: Collection[str]) -> str | None:
-    """The field that an unknown heading was probably meant as, or None if it is safe to skip.
+    """Returns the `known` field that an unknown heading was probably meant to be, or None if it is safe to skip.
 
-    `present` has the fields that are given properly beside it.
+    `present` lists the fields that the same table or object already has under a correct heading.
     """
-    # Both halves of `Health (HP)` are tried.
+    # For `Health (HP)`, try the whole heading and then just `Health`.
     for piece in dict.fromkeys((heading, re.split(r"[(\[/]", heading)[0])):
         words = tuple(re.findall(r"[^\W\d_]+|\d+(?:st|nd|rd|th)?", normal(piece)))
         for field, unless, only_beside in _candidates(words, tuple(known)):
@@ -91,7 +91,7 @@ def mistaken_for(heading: str, known: Collection[str], present: Collection[str])
 
 
 class _Candidate(NamedTuple):
-    """A field that a heading may stand for, `unless` one field is there, or `only_beside` another."""
+    """A `field` that a heading may mean. It applies if the field `unless` is absent and `only_beside` is present."""
 
     field: str
     unless: str | None = None
@@ -107,9 +107,9 @@ def _candidates(words: tuple[str, ...], known: tuple[str, ...]) -> list[_Candida
         part, _, own = field.partition("_") if field.startswith(_PARTS) else ("", "", field)
         spellings = (own, *_MAY_MEAN.get(own, ()))
         if bare == field and field.startswith(("weapon", "armor", "manoeuvre")):
-            # `Weapon 2` holds more gear, however much is there already.
+            # A heading such as `Weapon 2` is extra gear, so report it even if a `weapon` column is present.
             return [_Candidate(field)]
-        if bare != field and _is_slip(bare, field):
+        if bare != field and _is_typo(bare, field):
             return [_Candidate(field)]
         if any(bare in ((f"{part}_{x}", f"{x}_{part}") if part else (x,)) for x in spellings):
             found.append(_Candidate(field, unless=field))
@@ -118,8 +118,8 @@ def _candidates(words: tuple[str, ...], known: tuple[str, ...]) -> list[_Candida
     return found
 
 
-def _is_slip(typed: str, field: str) -> bool:
-    """Whether it is the field with a slip of the finger in any of its words, or with its spaces left out."""
+def _is_typo(typed: str, field: str) -> bool:
+    """Returns whether `typed` is the field with its spaces left out, or with a typo in any of its words."""
     if typed.replace("_", "") == field.replace("_", ""):
         return True
     ours, theirs = field.split("_"), typed.split("_")
@@ -127,19 +127,18 @@ def _is_slip(typed: str, field: str) -> bool:
 
 
 def _is_misspelled(typed: str, word: str) -> bool:
-    if typed in _NOT_SLIPS or len(typed) < 3:
+    if typed in _NOT_TYPOS or len(typed) < 3:
         return False
-    start = _alike_for(typed, word)
-    end = _alike_for(typed[start:][::-1], word[start:][::-1])
+    start = _common_prefix_length(typed, word)
+    end = _common_prefix_length(typed[start:][::-1], word[start:][::-1])
     wrong, right = typed[start : len(typed) - end], word[start : len(word) - end]
     if len(wrong) == 2 and wrong == right[::-1]:
         return True
     if len(wrong) <= 1 and len(right) <= 1:
-        # Another first letter makes another word of a short one: wealth, fame, tower.
+        # In a short word, a different first letter makes a different word: wealth, fame, tower.
         return not (start == 0 and wrong and len(word) < 7)
     return len(word) >= 6 and start >= 2 and difflib.SequenceMatcher(None, typed, word).ratio() > 0.8
 
 
-def _alike_for(one: str, other: str) -> int:
-    """How many letters the two begin with in common."""
+def _common_prefix_length(one: str, other: str) -> int:
     return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

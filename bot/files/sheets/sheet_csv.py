@@ -1,4 +1,4 @@
-"""Sheets as CSV."""
+"""Reads and writes sheets as CSV."""
 
 import csv
 import io
@@ -8,18 +8,10 @@ from dataclasses import asdict
 from itertools import zip_longest
 
 from bot.content.ready_gear import Fields
-from bot.files.sheets import values
+from bot.files.sheets import sheet_table, values
 from bot.files.sheets.problems import NoSheet, Problems
 from bot.files.sheets.sheet_fields import NUMBERS, RawSheet, SheetEntry, to_fields
-from bot.files.sheets.sheet_table import (
-    COLUMNS,
-    FAILED_FORMULA,
-    FORMULA_SIGNS,
-    NO_HEADER,
-    RosterTable,
-    TableRow,
-    find_header,
-)
+from bot.files.sheets.sheet_table import COLUMNS, FAILED_FORMULA, FORMULA_SIGNS, NO_HEADER, RosterTable, TableRow
 
 _DECIMALS = ("5", "50", "25", "75", "33", "333")
 _SLOW = {"1/2": "½", "1/3": "⅓", "1/4": "¼"}
@@ -37,8 +29,9 @@ def _readable_rows(text: str, delimiter: str) -> Iterator[TableRow]:
 
 
 def _find_header(text: str) -> tuple[str, TableRow]:
-    """The delimiter that gives the best header, and that header."""
-    found = [(best, delimiter) for delimiter in ",;\t|" if (best := find_header(_readable_rows(text, delimiter)))]
+    """Returns the delimiter that gives the best header row, and that row."""
+    headers = ((sheet_table.find_header(_readable_rows(text, delimiter)), delimiter) for delimiter in ",;\t|")
+    found = [(best, delimiter) for best, delimiter in headers if best]
     if not found:
         raise NoSheet(NO_HEADER)
     (_, header), delimiter = max(found, key=lambda pair: pair[0][0])
@@ -46,21 +39,21 @@ def _find_header(text: str) -> tuple[str, TableRow]:
 
 
 def find(text: str, problems: Problems) -> list[RawSheet]:
-    """The characters in CSV text, with their cells not yet read."""
+    """Returns the characters in CSV text, with their cells still unparsed."""
     delimiter, header = _find_header(text)
     table = RosterTable(header, problems)
     table.check_header()
     lines: list[str] = []
 
-    def remembered() -> Iterator[str]:
+    def recorded_lines() -> Iterator[str]:
         for line in io.StringIO(text, newline=""):
             lines.append(line)
             yield line
 
     n = 0
     try:
-        for n, row in enumerate(_rows(remembered(), delimiter), 1):
-            if len(lines) > 1 and _swallows_rows(lines, delimiter, table):
+        for n, row in enumerate(_rows(recorded_lines(), delimiter), 1):
+            if len(lines) > 1 and _has_stray_quote(lines, delimiter, table):
                 problems.add(f"row {n}", "a quote opens here and runs into the rows below. Close it, or take it out.")
             elif delimiter == "," and n > table.header_row and _has_split_number(row, table):
                 problems.add(f"row {n}", "it has more cells than the header. Put a decimal comma in quotes.")
@@ -72,8 +65,8 @@ def find(text: str, problems: Problems) -> list[RawSheet]:
     return table.finish()
 
 
-def _swallows_rows(lines: list[str], delimiter: str, table: RosterTable) -> bool:
-    """Whether a row of several lines comes of a stray quote, and is not just a note with a line break in it."""
+def _has_stray_quote(lines: list[str], delimiter: str, table: RosterTable) -> bool:
+    """Returns whether a multi-line row is caused by a stray quote, rather than by a note with a line break."""
     try:
         (row,) = _rows(lines, delimiter, strict=True)
     except csv.Error:
@@ -82,7 +75,7 @@ def _swallows_rows(lines: list[str], delimiter: str, table: RosterTable) -> bool
         column and "\n" in cell and cell.count(delimiter) > 1 for cell, column in zip(row, table.columns, strict=False)
     ):
         return True
-    # Two stray quotes close each other. Then the first line and a later one each look like a whole row.
+    # Two stray quotes pair up as valid CSV. Then the first line and a later line each look like a whole row.
     whole = [_looks_like_a_row(line.split(delimiter), table) for line in lines]
     return whole[0] and any(whole[1:])
 
@@ -95,7 +88,7 @@ def _looks_like_a_row(cells: list[str], table: RosterTable) -> bool:
 
 
 def _has_split_number(row: list[str], table: RosterTable) -> bool:
-    """Whether a bare `2,5` may have pushed the row's last value into a skipped column, where nothing would see it."""
+    """Returns whether an unquoted decimal such as `2,5` may have shifted a value, unnoticed, into a skipped column."""
     columns = table.columns
     if len(row) <= len(columns) or columns[-1] or not table.header[-1].strip() or not any(row[: len(columns)]):
         return False
@@ -107,19 +100,19 @@ def _has_split_number(row: list[str], table: RosterTable) -> bool:
 
 
 def write(entries: list[SheetEntry]) -> bytes:
-    """The sheets as CSV that a spreadsheet opens safely. Further gear goes on rows of its own."""
+    """Returns the sheets as CSV that is safe to open in a spreadsheet. Additional gear goes on extra rows."""
     rows = [row for entry in entries for row in _rows_of(entry)]
     columns = COLUMNS | {"notes": ("notes", "text")}
     file = io.StringIO()
     out = csv.writer(file)
     out.writerow(heading.replace("_", " ") for heading in columns)
-    out.writerows([_guarded(row[part].get(field, "")) for part, field in columns.values()] for row in rows)
-    # The mark tells Excel that it is UTF-8.
+    out.writerows([_escaped(row[part].get(field, "")) for part, field in columns.values()] for row in rows)
+    # The byte order mark tells Excel that the file is UTF-8.
     return file.getvalue().encode("utf-8-sig")
 
 
 def _rows_of(entry: SheetEntry) -> Iterator[dict[str, Fields]]:
-    """For each of the character's rows, its fields by part."""
+    """Yields the character's rows. Each maps a part ("sheet", "weapon" and so on) to that part's fields."""
     fields = to_fields(entry)
     if entry.reactions:
         fields["keep"] = entry.keep
@@ -136,12 +129,12 @@ def _rows_of(entry: SheetEntry) -> Iterator[dict[str, Fields]]:
     return (dict(zip(parts, row, strict=True)) for row in zip_longest(*parts.values(), fillvalue={}))
 
 
-def _guarded(value: object) -> object:
-    """The cell, with an apostrophe before text that a spreadsheet might run. Reading takes it off again."""
+def _escaped(value: object) -> object:
+    """Puts an apostrophe before text that a spreadsheet could run as a formula. Importing removes the apostrophe."""
     if value is True:
         return "yes"
     if not isinstance(value, str):
         return value
     is_unsafe = value.startswith((*FORMULA_SIGNS, "# ")) or bool(FAILED_FORMULA.fullmatch(value))
-    # A spreadsheet set to split at semicolons would start a new cell inside the name.
+    # A spreadsheet that splits at semicolons could start a formula mid-text. A zero-width space prevents that.
     return "'" * is_unsafe + re.sub(r"(?<=[;,\n])(?=[ \"]*[=+\-@])", "\u200b", value)

@@ -1,4 +1,4 @@
-"""Changing a sheet by a command's options or a form's lines, which are read and checked as a file's fields are."""
+"""Edits a sheet from slash command options or form text, with the same parsing and checks as an imported file."""
 
 import difflib
 import re
@@ -7,24 +7,15 @@ from dataclasses import replace
 from typing import Any
 
 from bot.content.ready_gear import Fields, Gear
+from bot.files.sheets import sheet_fields
 from bot.files.sheets.headings import normal
 from bot.files.sheets.problems import Problems, quoted
-from bot.files.sheets.sheet_fields import (
-    NUMBERS,
-    Cell,
-    Cells,
-    RawSheet,
-    SheetEntry,
-    build,
-    overlaid,
-    skill_cells,
-    to_fields,
-)
+from bot.files.sheets.sheet_fields import NUMBERS, Cell, Cells, RawSheet, SheetEntry, to_fields
 from rules import Invalid, Sheet
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that were not left out."""
+    """Returns the options whose value is not None."""
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -40,30 +31,30 @@ def _from_options(fields: dict[str, Any], old: Sheet) -> Sheet:
         cells(fields),
         [("the weapon", cells(x)) for x in weapons],
         [("the armor", cells(x)) for x in armor],
-        [skill_cells("the skill", name, level) for name, level in skills.items()],
+        [sheet_fields.skill_cells("the skill", name, level) for name, level in skills.items()],
         [("the manoeuvre", cells(x)) for x in manoeuvres],
     )
-    entry = build(raw_sheet, problems, ready_made=False)
+    entry = sheet_fields.build(raw_sheet, problems, ready_made=False)
     problems.refuse_if_any()
     assert entry is not None
-    # The fields hold no ids, and every weapon is still in its place.
+    # The fields have no weapon ids, but the weapons keep their order, so copy the ids back by position.
     with_ids = tuple(new.but(id=was.id) for was, new in zip(old.weapons, entry.sheet.weapons, strict=False))
     return replace(entry.sheet, weapons=with_ids + entry.sheet.weapons[len(with_ids) :])
 
 
 def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
-    """The sheet with these options changed."""
+    """Returns the sheet with the options applied. Options that are None are ignored."""
     return _from_options(to_fields(SheetEntry(sheet)) | given(options), sheet)
 
 
 def with_gear(
     sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
 ) -> Sheet:
-    """Changes the piece at that position, or adds one after the last, which starts as `model`."""
+    """Returns the sheet with the gear at `position` edited. Past the last position, adds gear based on `model`."""
     fields = to_fields(SheetEntry(sheet))
     pieces = fields.setdefault(gear, [])
-    piece = overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
-    # Only when it is asked for: a sheet that already has such a gun can still be edited.
+    piece = sheet_fields.overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))
+    # Refuse only if this edit sets the shots to 0, so that a sheet that already has such a gun stays editable.
     if piece.get("kind") == "gun" and options.get("shots") == 0:
         raise Invalid("A gun that holds 0 shots could never fire. Give it 1 or more.", "sheet")
     pieces[position : position + 1] = [piece]
@@ -71,7 +62,7 @@ def with_gear(
 
 
 def from_lines(text: str, known: tuple[str, ...] = NUMBERS) -> dict[str, str]:
-    """The fields in lines such as `health: 5`, as a form has them."""
+    """Parses a form's lines, such as `health: 5`, into unparsed values by field. Refuses a field not in `known`."""
     found, problems = {}, Problems()
     for n, line in enumerate(text.splitlines(), 1):
         heading, value = re.fullmatch(r"([^\d:=+½⅓¼−-]*)[:=]?(.*)", line.strip(), re.DOTALL).groups()  # type: ignore[union-attr]

@@ -1,4 +1,4 @@
-"""Building sheets from named fields, and taking them apart again. The names are those of the file format."""
+"""Converts between sheets and named fields. The field names are those of the file format."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -27,7 +27,7 @@ MANOEUVRE = ("name", "cost", "combat", "power", "sharpness", "reach", "targets",
 LISTS = ("weapons", "armor", "skills", "manoeuvres")
 _OPTIONAL = ("knock_down", *EFFECT)
 EMPTY_MEANS_NONE = ("grappling", *_OPTIONAL)
-"""An export has these empty where a sheet has none. Any other empty value says nothing."""
+"""For these fields an empty value clears the field, as in an export. Any other empty value is ignored."""
 _ALWAYS_EXPORTED: dict[Gear, set[str]] = {
     "weapons": {*WEAPON},
     "armor": {*ARMOR},
@@ -47,7 +47,7 @@ class SheetEntry(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """A value as the file has it, and its place, for an error."""
+    """An unparsed value from a file, and its location for error messages."""
 
     raw: Any
     where: str
@@ -58,7 +58,7 @@ Cells = dict[str, Cell]
 
 @dataclass
 class RawSheet:
-    """A character as it was found, with nothing read yet."""
+    """A character's cells as found in a file, before any value is parsed."""
 
     where: str
     cells: Cells
@@ -68,21 +68,21 @@ class RawSheet:
     manoeuvres: list[tuple[str, Cells]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     lists: Collection[str] = LISTS
-    """Those that the file has a column or key for, even an empty one."""
+    """The `LISTS` that the file has a column or key for, even if empty. Only these replace the old sheet's lists."""
 
 
 def means_no_gear(text: str) -> bool:
-    """Whether the text is one of the ways in which people write that there is none."""
+    """Returns whether the text is a way of writing "nothing", such as "none", "n/a" or "-"."""
     return names.fold(text) in ("", "none", "n/a", "no", "nothing", "-", "–", "—", "--")
 
 
 def skill_cells(where: str, name: str, level: Any) -> tuple[str, Cells]:
-    """One of a `RawSheet`'s skills."""
+    """Returns an item for `RawSheet.skills`."""
     return where, {"name": Cell(name, where), "level": Cell(level, f"{where}, level of {quoted(name)}")}
 
 
 def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
-    """The skills in text such as `Stealth 4, Climbing: 2`. Whatever else it holds is given no level."""
+    """Splits text such as `Stealth 4, Climbing: 2` into skills. An item that is not a valid skill gets no level."""
     found, seen = [], set(CHECKED_NUMBERS)
     for item in filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_SKILLS))):
         parts = _SKILL_IN_TEXT.fullmatch(item)
@@ -95,7 +95,7 @@ def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
 
 
 def manoeuvres_in(text: str, where: str) -> list[tuple[str, Cells]]:
-    """The manoeuvres that the text names. Each is marked `in_text`, since it may be no manoeuvre at all."""
+    """Splits text into manoeuvre names. Each is marked `in_text`, since free text may not name a real manoeuvre."""
     items = filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_MANOEUVRES)))
     return [(where, {"name": Cell(item, where), "in_text": Cell(None, where)}) for item in items]
 
@@ -116,8 +116,8 @@ def _read(cells: Cells, problems: Problems, bounds: Mapping[str, tuple[int, int]
     return found
 
 
-def _namesake(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
-    """The piece with that name, or with another spelling of the same ready-made name. Empty if there is none."""
+def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
+    """Returns the piece with this name, or with another spelling of the same ready-made name. Returns {} if none."""
     key, ready = names.key(name), ready_gear.named(gear, name)
     spelled_otherwise = (piece for piece in pieces if ready and ready_gear.named(gear, piece["name"]) is ready)
     return next((piece for piece in pieces if names.key(piece["name"]) == key), None) or next(spelled_otherwise, {})
@@ -126,11 +126,11 @@ def _namesake(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
 def _read_gear(
     gear: Gear, listed: list[tuple[str, Cells]], had: list[Fields], problems: Problems, ready_made: bool
 ) -> list[Fields]:
-    """Each piece's fields, over those of the one that it is `like`, the one that it `had`, or the ready-made one."""
+    """Parses each piece. Missing fields come from the gear it is `like`, else from `had`, else from ready-made gear."""
     pieces, unmatched = [], list(had)
     for _, cells in listed:
         found = _read({name: cell for name, cell in cells.items() if name != "like"}, problems)
-        if own := _namesake(gear, found.get("name", ""), unmatched):
+        if own := _find_by_name(gear, found.get("name", ""), unmatched):
             unmatched.remove(own)
         if _is_filled(like := cells.get("like")):
             assert like
@@ -138,17 +138,17 @@ def _read_gear(
                 problems.add(like.where, f"{quoted(str(like.raw))} is not one of {', '.join(ready_gear.READY[gear])}.")
             pieces.append(model | found)
         elif found.keys() >= _ALWAYS_EXPORTED[gear]:
-            # It is spelled out, as in an export, so its name adds nothing.
+            # Every field is given, as in an export, so no ready-made gear is looked up by name.
             pieces.append({name: value for name, value in own.items() if name not in cells} | found)
         elif own:
             pieces.append(overlaid({x: own[x] for x in own if x != "slot"}, found) | {"name": own["name"]})
         else:
-            pieces.append(_over_the_ready_made(gear, found, problems) if ready_made else overlaid({}, found))
+            pieces.append(_fill_from_ready_made(gear, found, problems) if ready_made else overlaid({}, found))
     return pieces
 
 
-def _over_the_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fields:
-    """A piece with numbers of its own gets the rest from its ready-made namesake, unless it is of another kind."""
+def _fill_from_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fields:
+    """Fills in missing fields from the ready-made gear of that name, unless the piece has numbers and another kind."""
     model = ready_gear.named(gear, found.get("name", ""))
     if model and found.keys() - {"name", "slot", "kind", "sharpness"}:
         if found.get("kind") not in (None, model.get("kind", "melee")):
@@ -158,13 +158,8 @@ def _over_the_ready_made(gear: Gear, found: Fields, problems: Problems) -> Field
     return overlaid(model, found)
 
 
-def _is_bare(weapon: Fields) -> bool:
-    """Whether the weapon has a name, and nothing that says what it does."""
-    return "name" in weapon and weapon.keys() <= {"name", "slot"}
-
-
 def overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
-    """A piece of gear with some fields changed. Only a gun has shots, so they follow a change of kind."""
+    """Returns the piece of gear with `changes` applied. A change of kind also adjusts `shots`, which only guns have."""
     fields = {**piece, **changes}
     if "kind" in changes and "shots" not in changes:
         fields["shots"] = (piece.get("shots") or 1) if changes["kind"] == "gun" else 0
@@ -174,9 +169,9 @@ def overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
 def build(
     raw_sheet: RawSheet, problems: Problems, old: SheetEntry | None = None, *, ready_made: bool = True
 ) -> SheetEntry | None:
-    """Reads the character's cells into a sheet. None if it has errors, which are added to `problems`.
+    """Parses a character's cells into a sheet. On errors, adds them to `problems` and returns None.
 
-    Whatever the cells leave out comes from the `old` sheet, else from `ready_made` gear, else from the defaults.
+    Missing values come from the `old` sheet, else from ready-made gear if `ready_made` is true, else from the defaults.
     """
     before, old = len(problems.errors), old or SheetEntry(Sheet(""))
     had = to_fields(old, complete=True)
@@ -191,7 +186,8 @@ def build(
     own = _read(raw_sheet.cells, problems, values.LIMITS)
     notes = _notes(raw_sheet, own.get("name", ""), problems)
     weapons = _read_gear("weapons", raw_sheet.weapons, had["weapons"], problems, ready_made)
-    problems.plain_weapons.update({quoted(weapon["name"]): None for weapon in weapons if _is_bare(weapon)})
+    only_named = (weapon for weapon in weapons if weapon.keys() - {"slot"} == {"name"})
+    problems.plain_weapons.update({quoted(weapon["name"]): None for weapon in only_named})
     armor = _read_gear("armor", raw_sheet.armor, had["armor"], problems, ready_made)
     skills = [_read(cells, problems) for _, cells in with_levels]
     manoeuvres = _read_gear("manoeuvres", known, had["manoeuvres"], problems, ready_made)
@@ -213,10 +209,10 @@ def build(
         own.setdefault("grappling", None)
     bare = replace(old.sheet, **own)
     lists: dict[str, Any] = {
-        "weapons": _armed(bare, weapons),
+        "weapons": _build_weapons(bare, weapons),
         "armor": tuple(Armor(**piece) for piece in armor),
         "skills": tuple(Skill(**skill) for skill in skills),
-        "manoeuvres": tuple(_manoeuvre(bare, fields) for fields in manoeuvres),
+        "manoeuvres": tuple(_build_manoeuvre(bare, fields) for fields in manoeuvres),
     }
     try:
         sheet = check_sheet(replace(bare, **{name: lists[name] for name in raw_sheet.lists}))
@@ -227,7 +223,7 @@ def build(
 
 
 def _skills_with_levels(raw_sheet: RawSheet, old: Sheet, problems: Problems) -> list[tuple[str, Cells]]:
-    """Many a roster lists skills with no levels. Those keep their old level, or else are skipped and named."""
+    """Returns the skills that have a level. A skill without one keeps its old level, or is skipped with a warning."""
     found, had = [], {names.key(skill.name): skill for skill in old.skills}
     for where, cells in raw_sheet.skills:
         if _is_filled(cells.get("level")):
@@ -241,11 +237,11 @@ def _skills_with_levels(raw_sheet: RawSheet, old: Sheet, problems: Problems) -> 
 
 
 def _known_manoeuvres(raw_sheet: RawSheet, had: list[Fields], problems: Problems) -> list[tuple[str, Cells]]:
-    """Free text may hold anything. What is neither ready-made nor the character's own is skipped and named."""
+    """Returns the manoeuvres, skipping with a warning any free-text name that is neither ready-made nor in `had`."""
     found = []
     for where, cells in raw_sheet.manoeuvres:
         name = cells["name"].raw if "in_text" in cells else None
-        if name is None or ready_gear.named("manoeuvres", name) or _namesake("manoeuvres", name, had):
+        if name is None or ready_gear.named("manoeuvres", name) or _find_by_name("manoeuvres", name, had):
             found.append((where, cells))
         else:
             problems.skip("unknown manoeuvre", name)
@@ -260,17 +256,17 @@ def _notes(raw_sheet: RawSheet, name: str, problems: Problems) -> str:
     return text[:most].strip()
 
 
-def _manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
-    """With no numbers it is an unarmed blow at full power, or no blow at all if it does something else."""
+def _build_manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
+    """Builds a manoeuvre. It defaults to a full-power unarmed blow, or to power 0 if it has some other effect."""
     does_more = any(fields.get(name) for name in _OPTIONAL if name not in ("rounds", "secret"))
     defaults: Fields = {"combat": sheet.agility, "power": 0 if does_more else sheet.power}
     return Manoeuvre(**defaults | fields)
 
 
-def _armed(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
-    """The weapons that take the place of the sheet's, with defaults from it. One that it has already keeps its id.
+def _build_weapons(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
+    """Builds the sheet's new weapons, with defaults from the sheet. A weapon that the sheet already has keeps its id.
 
-    One with no slot stays in its old slot, or if new is the main one, so long as that slot and the hands are free.
+    A weapon with no slot keeps its old slot, or gets "main" if new. It is stowed if that slot or the hands are taken.
     """
     had = {names.key(weapon.name): weapon for weapon in sheet.weapons}
     pairs = [(weapon, had.get(names.key(weapon["name"]))) for weapon in weapons]
@@ -286,9 +282,10 @@ def _armed(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
 
 
 def to_fields(entry: SheetEntry, *, spelled_out: bool = False, complete: bool = False) -> dict[str, Any]:
-    """The sheet as a file has it. Unless `spelled_out`, grappling that follows agility has no number.
+    """Returns the sheet's fields as written to a file.
 
-    A `complete` one also says what the sheet lacks, so that importing it leaves nothing of another sheet.
+    With `spelled_out`, grappling gets a number even when it just follows agility. With `complete`, empty fields are
+    included, so that importing over another sheet keeps nothing of that sheet.
     """
     sheet = replace(entry.sheet, grappling=entry.sheet.grapple) if spelled_out else entry.sheet
     own = {name: value for name in ("name", *NUMBERS) if (value := getattr(sheet, name)) is not None or complete}
@@ -298,7 +295,7 @@ def to_fields(entry: SheetEntry, *, spelled_out: bool = False, complete: bool = 
     if entry.reactions and complete:
         own["keep"] = entry.keep
     weapons = [{name: getattr(weapon, name) for name in WEAPON} for weapon in sheet.weapons]
-    fields = _tidied(own) | {"weapons": list(map(_tidied, weapons)), "armor": list(map(asdict, sheet.armor))}
+    fields = _with_ints(own) | {"weapons": list(map(_with_ints, weapons)), "armor": list(map(asdict, sheet.armor))}
     if sheet.skills or complete:
         fields["skills"] = {skill.name: skill.level for skill in sheet.skills}
     if sheet.manoeuvres or complete:
@@ -307,10 +304,10 @@ def to_fields(entry: SheetEntry, *, spelled_out: bool = False, complete: bool = 
 
 
 def manoeuvre_fields(manoeuvre: Manoeuvre, *, complete: bool = False) -> Fields:
-    """The manoeuvre as a file has it. Unless `complete`, the terms that it does not use are left out."""
+    """Returns the manoeuvre's fields as written to a file. Unused optional fields are left out unless `complete`."""
     written = (name for name in MANOEUVRE if complete or name not in _OPTIONAL or getattr(manoeuvre, name))
-    return _tidied({name: getattr(manoeuvre, name) for name in written})
+    return _with_ints({name: getattr(manoeuvre, name) for name in written})
 
 
-def _tidied(fields: dict[str, Any]) -> dict[str, Any]:
+def _with_ints(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: int(x) if isinstance(x, float) and x.is_integer() else x for name, x in fields.items()}

@@ -1,4 +1,4 @@
-"""Reading and writing a file of sheets, in any of the formats."""
+"""Reads and writes files of sheets: detects the format, and calls the JSON, CSV or workbook code."""
 
 import json
 import re
@@ -26,71 +26,67 @@ _OTHER_FORMATS = {
     b"\xff\xd8\xff": "a picture",
     b"\x1f\x8b": "compressed",
 }
-# Perhaps after a comment, which is then reported as one; but not a title such as [Draft] above a table.
+# Matches JSON even after a comment, so that the error can mention the comment. Does not match a title like [Draft].
 _LOOKS_LIKE_JSON = re.compile(r"\s*+((//|#|/\*).*+\s*+)*+(\{|\[(?![^\W\d]))")
 
 
 class Reading(NamedTuple):
-    """The characters in a file, and what to tell its sender."""
+    """The characters read from a file, and messages for its uploader."""
 
     entries: list[SheetEntry]
     notes: list[str]
-    """Plain sentences for whoever sent the file: what was skipped, and what was assumed."""
+    """Plain-text messages about what was skipped or assumed."""
 
 
 class SheetFile(NamedTuple):
-    """A file whose characters have been found. What they come to depends on the sheets that they replace."""
+    """A file's unparsed characters. Parsing is a separate call, since it depends on the sheets being replaced."""
 
     found: list[RawSheet]
     problems: Problems
-    about_encoding: list[str]
+    encoding_notes: list[str]
 
     def read(self, stored: Iterable[SheetEntry] = ()) -> Reading:
-        """The characters. One that is among the `stored` keeps whatever the file leaves out."""
+        """Parses the characters. If `stored` has a character of the same name, it supplies what the file leaves out."""
         known, problems = {names.key(entry.sheet.name): entry for entry in stored}, deepcopy(self.problems)
         try:
             entries = _entries(self.found, known, problems)
         except Invalid as refusal:
-            raise _with_notes(refusal, self.about_encoding) from None
-        return Reading(entries, [*self.about_encoding, *_notes(entries, problems)])
+            raise _with_notes(refusal, self.encoding_notes) from None
+        return Reading(entries, [*self.encoding_notes, *_notes(entries, problems)])
 
 
 def read(data: bytes, encoding: str | None = None) -> list[SheetEntry]:
-    """The characters alone. For a file that someone sent, use `read_with_notes` and pass the notes on."""
+    """Returns only the characters. For an upload, use `read_with_notes` and show the notes to the user."""
     return read_with_notes(data, encoding).entries
 
 
 def read_with_notes(data: bytes, encoding: str | None = None) -> Reading:
-    """Reads a file of sheets that replace none."""
+    """Reads a file of sheets as new characters, without merging them with stored sheets."""
     return scan(data, encoding).read()
 
 
 def read_objects(sheets: Sequence[Any]) -> Reading:
-    """Reads sheets that were part of some other JSON."""
+    """Reads sheets from parsed JSON objects, such as those in a scene file."""
     try:
-        return _found(sheet_json.find(json.dumps(sheets), problems := Problems()), problems, []).read()
+        return _sheet_file(sheet_json.find(json.dumps(sheets), problems := Problems()), problems, []).read()
     except NoSheet as why:
         raise Invalid(f"{why}.", "sheet") from None
 
 
 def scan(data: bytes, encoding: str | None = None) -> SheetFile:
-    """Finds the characters in a file. The format is told from the content, whatever the file is called."""
+    """Finds the characters in a file. The format is detected from the content, not from the file name."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB. Split it.")
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise Invalid(f"That file is {what}, not a sheet: send a workbook, CSV or JSON.")
-    if sheet_workbook.is_workbook(data):
-        return _scan_workbook(data, encoding)
-    return _scan_text(data, encoding)
-
-
-def _scan_workbook(data: bytes, encoding: str | None) -> SheetFile:
+    if not sheet_workbook.is_workbook(data):
+        return _scan_text(data, encoding)
     if encoding:
         known_encoding(encoding)
     problems = Problems()
     try:
-        return _found(sheet_workbook.find(data, problems), problems, [])
+        return _sheet_file(sheet_workbook.find(data, problems), problems, [])
     except NoSheet as why:
         raise Invalid(f"{why}.", "sheet") from None
 
@@ -99,18 +95,16 @@ def _scan_text(data: bytes, encoding: str | None) -> SheetFile:
     decoded, problems = decode(data, encoding), Problems()
     if not decoded.text.strip():
         raise Invalid("That file is empty.")
-    notes = (
-        []
-        if decoded.is_unicode
-        else [
+    notes = []
+    if not decoded.is_unicode:
+        advice = "another encoding" if encoding else "the encoding option, such as windows-1251 for Cyrillic"
+        notes.append(
             f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, delete those "
-            "characters and import it again: "
-            + ("give another encoding." if encoding else "give the encoding option, such as windows-1251 for Cyrillic.")
-        ]
-    )
+            f"characters and import it again: give {advice}."
+        )
     reader = sheet_json if _LOOKS_LIKE_JSON.match(decoded.text) else sheet_csv
     try:
-        return _found(reader.find(decoded.text, problems), problems, notes)
+        return _sheet_file(reader.find(decoded.text, problems), problems, notes)
     except NoSheet as why:
         sure = decoded.encoding in ("ascii", "utf-8")
         doubt = "" if sure else f" (it was read as {decoded.encoding}, which the encoding option changes)"
@@ -123,11 +117,11 @@ def _with_notes(refusal: Invalid, notes: list[str]) -> Invalid:
     return Invalid("\n".join([refusal.reason, *notes]), refusal.rule)
 
 
-def _found(raw_sheets: Iterable[RawSheet], problems: Problems, about_encoding: list[str]) -> SheetFile:
+def _sheet_file(raw_sheets: Iterable[RawSheet], problems: Problems, encoding_notes: list[str]) -> SheetFile:
     most = limits.MAX_CHARACTERS
     if len(found := list(islice(raw_sheets, most + 1))) > most:
         raise Invalid(f"That file has more than {most} characters, which is all that a campaign holds.")
-    return SheetFile(found, problems, about_encoding)
+    return SheetFile(found, problems, encoding_notes)
 
 
 def _entries(found: list[RawSheet], stored: dict[str, SheetEntry], problems: Problems) -> list[SheetEntry]:
@@ -137,9 +131,8 @@ def _entries(found: list[RawSheet], stored: dict[str, SheetEntry], problems: Pro
         if entry := build(raw_sheet, problems, stored.get(names.key(str(name.raw))) if name else None):
             first, _ = entries.setdefault(names.key(entry.sheet.name), (raw_sheet.where, entry))
             if first != raw_sheet.where:
-                problems.add(
-                    raw_sheet.where, f"{entry.sheet.name} is already on {first}. Give each character its own name."
-                )
+                error = f"{entry.sheet.name} is already on {first}. Give each character its own name."
+                problems.add(raw_sheet.where, error)
     problems.refuse_if_any()
     if not entries:
         raise Invalid("That file has no character in it.", "sheet")
@@ -147,36 +140,32 @@ def _entries(found: list[RawSheet], stored: dict[str, SheetEntry], problems: Pro
 
 
 def _notes(read: list[SheetEntry], problems: Problems) -> list[str]:
-    notes: list[str] = []
-    for noun, skipped in problems.skipped.items():
-        notes = [*notes, f"Skipped the {noun}{'s' * (len(skipped) > 1)} {names.some(list(skipped), _NAMES_SHOWN)}."]
+    def listed(items: Iterable[str]) -> str:
+        return names.some(list(items), _NAMES_SHOWN)
+
+    notes = [f"Skipped the {noun}{'s' * (len(items) > 1)} {listed(items)}." for noun, items in problems.skipped.items()]
     if problems.plain_weapons:
-        plain = names.some(list(problems.plain_weapons), _NAMES_SHOWN)
-        notes = [*notes, f"With no numbers and no ready-made name, these are blunt and no better than a fist: {plain}."]
-    if problems.filled_in:
-        filled = names.some(list(problems.filled_in), _NAMES_SHOWN)
-        notes = [*notes, f"Whatever the file leaves out comes from the ready-made gear of that name: {filled}."]
-    if problems.long_notes:
-        cut, most = names.some(problems.long_notes, _NAMES_SHOWN), limits.NOTES_LENGTH.high
-        notes = [*notes, f"A sheet's notes hold {most} characters, so those of {cut} are cut short."]
-    if problems.bare_skills:
-        bare = names.some(list(problems.bare_skills), _NAMES_SHOWN)
-        notes = [
-            *notes,
-            f"A skill needs its own name and a level of 0 to 10, as in Stealth 4. Skipped: {bare}.",
-        ]
+        plain = listed(problems.plain_weapons)
+        notes.append(f"With no numbers and no ready-made name, these are blunt and no better than a fist: {plain}.")
+    if filled := problems.filled_in:
+        notes.append(f"Whatever the file leaves out comes from the ready-made gear of that name: {listed(filled)}.")
+    if cut := problems.long_notes:
+        most = limits.NOTES_LENGTH.high
+        notes.append(f"A sheet's notes hold {most} characters, so those of {listed(cut)} are cut short.")
+    if bare := problems.bare_skills:
+        notes.append(f"A skill needs its own name and a level of 0 to 10, as in Stealth 4. Skipped: {listed(bare)}.")
     if guns := [f"{x.sheet.name}'s {w.name}" for x in read for w in x.sheet.weapons if w.kind == "gun" and not w.shots]:
-        notes = [*notes, f"A gun with 0 shots can never fire, so give shots to {names.some(guns, _NAMES_SHOWN)}."]
+        notes.append(f"A gun with 0 shots can never fire, so give shots to {listed(guns)}.")
     return notes
 
 
 def write(entries: list[SheetEntry], format: Literal["json", "csv"]) -> bytes:
-    """The sheets as a file in that format."""
+    """Returns the sheets as a JSON or CSV file."""
     return sheet_json.write(entries) if format == "json" else sheet_csv.write(entries)
 
 
 def write_within_limit(entries: list[SheetEntry], format: Literal["json", "csv"]) -> list[bytes]:
-    """The sheets as one file, or as several if one would be too large to read back."""
+    """Returns the sheets as one file, or as several if one file would be too large to import again."""
     if len(data := write(entries, format)) <= MAX_BYTES:
         return [data]
     half = len(entries) // 2
@@ -184,6 +173,6 @@ def write_within_limit(entries: list[SheetEntry], format: Literal["json", "csv"]
 
 
 def read_path(path: Path, encoding: str | None = None) -> Reading:
-    """As `read_with_notes`, for a file on the host's disk."""
+    """Reads a file of sheets from the host's disk."""
     with path.open("rb") as file:
         return read_with_notes(file.read(MAX_BYTES + 1), encoding)

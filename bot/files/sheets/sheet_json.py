@@ -1,4 +1,4 @@
-"""Sheets as JSON: one object, or a list of them."""
+"""Reads and writes sheets as JSON: one object, or a list of objects."""
 
 import json
 from collections.abc import Iterator
@@ -6,27 +6,10 @@ from typing import Any
 
 from bot.content.ready_gear import Gear
 from bot.files.decoding import parse_json
-from bot.files.sheets import headings
+from bot.files.sheets import headings, sheet_fields
 from bot.files.sheets.headings import normal
 from bot.files.sheets.problems import NoSheet, Problems, quoted
-from bot.files.sheets.sheet_fields import (
-    ARMOR,
-    LISTS,
-    MANOEUVRE,
-    NUMBERS,
-    SHEET,
-    SKILL,
-    WEAPON,
-    Cell,
-    Cells,
-    RawSheet,
-    SheetEntry,
-    manoeuvres_in,
-    means_no_gear,
-    skill_cells,
-    skills_in,
-    to_fields,
-)
+from bot.files.sheets.sheet_fields import ARMOR, MANOEUVRE, NUMBERS, SHEET, WEAPON, Cell, Cells, RawSheet
 from rules import Invalid
 
 _KEYS = (*SHEET, "weapons", "armor", "skills", "manoeuvres", "notes")
@@ -35,12 +18,12 @@ _GEAR: dict[Gear, tuple[str, tuple[str, ...]]] = {
     "armor": ("armor", ARMOR),
     "manoeuvres": ("manoeuvre", (*MANOEUVRE, "like")),
 }
-_MOST_KEYS = 700
+_MAX_KEYS = 700
 _NESTED = {*NUMBERS, *WEAPON, *ARMOR, "weapons", "armor"} - {"name", "kind", "slot"}
 
 
 def find(text: str, problems: Problems) -> Iterator[RawSheet]:
-    """The characters in JSON text, with their values not yet read."""
+    """Yields the characters in JSON text, with their values still unparsed."""
     document = parse_json(text)
     if isinstance(document, dict) and str(document.get("format")).startswith("mano-a-mano/"):
         raise Invalid(
@@ -54,25 +37,25 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
         where = f"sheet {n}"
         cells = _cells(item, where, _KEYS, problems)
         if isinstance(item, dict):
-            lists = [name for name in LISTS if name in cells]
+            lists = [name for name in sheet_fields.LISTS if name in cells]
             weapons, armor, manoeuvres = (_gear(gear, cells.pop(gear, None), where, problems) for gear in _GEAR)
             skills, notes = _skills(cells.pop("skills", None), problems), _notes(cells.pop("notes", None), problems)
             yield RawSheet(where, cells, weapons, armor, skills, manoeuvres, notes, lists)
 
 
 def _are_sheets(items: list[Any]) -> bool:
-    """Whether the objects look like sheets. Much other JSON has a name in it, so that alone is not enough."""
+    """Returns whether the objects look like sheets. A `name` key is weak evidence, since much other JSON has one."""
     keys = {normal(key) for item in items if isinstance(item, dict) for key in item if not key.startswith("#")}
-    others, telling = keys - {"name"}, {*_KEYS} - {"notes", "skills"}
-    if len(others) > _MOST_KEYS:
+    others, sheet_keys = keys - {"name"}, {*_KEYS} - {"notes", "skills"}
+    if len(others) > _MAX_KEYS:
         return False
     if "name" not in keys:
-        return len(others & telling) * 2 >= len(others) > 0
+        return len(others & sheet_keys) * 2 >= len(others) > 0
     has_levels = any(isinstance(item, dict) and isinstance(item.get("skills"), dict) for item in items)
     return (
         has_levels
         or headings.is_seen_on_rosters(others)
-        or any(key in telling or headings.mistaken_for(key, sorted(telling), ("name",)) for key in others)
+        or any(key in sheet_keys or headings.mistaken_for(key, sorted(sheet_keys), ("name",)) for key in others)
     )
 
 
@@ -94,13 +77,13 @@ def _cells(item: Any, where: str, known: tuple[str, ...], problems: Problems) ->
             problems.add(where, f"there is no field {quoted(key)}. {advice} Or put # before it to have it skipped.")
         else:
             problems.skip("key", key)
-            if len(problems.skipped["key"]) > _MOST_KEYS:
-                raise Invalid(f"That file has over {_MOST_KEYS} keys that no sheet has. Take them out.")
+            if len(problems.skipped["key"]) > _MAX_KEYS:
+                raise Invalid(f"That file has over {_MAX_KEYS} keys that no sheet has. Take them out.")
     return cells
 
 
 def _why_not_skip(key: str, raw: Any, known: tuple[str, ...], present: set[str]) -> str | None:
-    """Advice, if the key seems to hold something that belongs on the sheet."""
+    """Returns advice for the user if an unknown key seems to hold sheet data, or None if it is safe to skip."""
     if field := headings.mistaken_for(key, known, present):
         return f"Did you mean {field}?"
     part, _, field = normal(key).partition("_")
@@ -121,10 +104,10 @@ def _items(cell: Cell | None) -> list[Any]:
 def _gear(gear: Gear, cell: Cell | None, sheet: str, problems: Problems) -> list[tuple[str, Cells]]:
     (noun, known), found = _GEAR[gear], []
     for n, item in enumerate(_items(cell), 1):
-        if isinstance(item, str) and means_no_gear(item):
+        if isinstance(item, str) and sheet_fields.means_no_gear(item):
             continue
         if gear == "manoeuvres" and isinstance(item, str):
-            found += manoeuvres_in(item, f"{sheet}, {noun} {n}")
+            found += sheet_fields.manoeuvres_in(item, f"{sheet}, {noun} {n}")
             continue
         piece = {"name": item} if isinstance(item, str) else item
         if gear == "manoeuvres" and isinstance(piece, dict) and isinstance(effect := piece.get("effect"), dict):
@@ -134,17 +117,17 @@ def _gear(gear: Gear, cell: Cell | None, sheet: str, problems: Problems) -> list
 
 
 def _skills(cell: Cell | None, problems: Problems) -> list[tuple[str, Cells]]:
-    """From an object of name and level, or else from text or a list of objects."""
+    """Reads skills given as `{"Stealth": 4}`, as text, or as a list of objects with a name and a level."""
     found, where = [], cell.where if cell else ""
     for item in _items(cell):
         if isinstance(item, str):
-            found += skills_in(item, where)
+            found += sheet_fields.skills_in(item, where)
         elif not isinstance(item, dict):
             problems.add(where, 'must be an object, such as {"Stealth": 4}.')
         elif isinstance(item.get("name"), str) and not str(item["name"]).isdecimal():
-            found.append((where, _cells(item, where, SKILL, problems)))
+            found.append((where, _cells(item, where, sheet_fields.SKILL, problems)))
         else:
-            found += (skill_cells(where, name, level) for name, level in item.items())
+            found += (sheet_fields.skill_cells(where, name, level) for name, level in item.items())
     return found
 
 
@@ -155,10 +138,10 @@ def _notes(cell: Cell | None, problems: Problems) -> list[str]:
     return list(map(str, _items(cell)))
 
 
-def write(entries: list[SheetEntry]) -> bytes:
-    """The sheets as JSON: an object for one, and a list for several."""
-    sheets = [to_fields(entry, complete=True) for entry in entries]
+def write(entries: list[sheet_fields.SheetEntry]) -> bytes:
+    """Returns the sheets as JSON: an object for one sheet, or a list for several."""
+    sheets = [sheet_fields.to_fields(entry, complete=True) for entry in entries]
     if len(sheets) == 1:
         return (json.dumps(sheets[0], ensure_ascii=False, indent=2) + "\n").encode()
-    # A sheet to a line, so that a whole roster stays within what can be imported.
+    # One sheet per line, without indentation, so that a whole roster stays within the import size limit.
     return ("[\n" + ",\n".join(json.dumps(sheet, ensure_ascii=False) for sheet in sheets) + "\n]\n").encode()

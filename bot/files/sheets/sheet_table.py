@@ -1,38 +1,24 @@
-"""Finding characters in rows and columns, whether those come from a CSV file or from a tab of a workbook."""
+"""Finds the characters in a table, which is a CSV file or one tab of a workbook."""
 
 import re
 from collections.abc import Iterable
 from itertools import islice
 
 from bot import names
-from bot.files.sheets import headings
+from bot.files.sheets import headings, sheet_fields
 from bot.files.sheets.headings import normal
 from bot.files.sheets.problems import NoSheet, Problems, quoted
-from bot.files.sheets.sheet_fields import (
-    ARMOR,
-    EMPTY_MEANS_NONE,
-    LISTS,
-    MANOEUVRE,
-    SHEET,
-    SKILL,
-    WEAPON,
-    Cell,
-    Cells,
-    RawSheet,
-    manoeuvres_in,
-    means_no_gear,
-    skills_in,
-)
+from bot.files.sheets.sheet_fields import ARMOR, MANOEUVRE, SHEET, SKILL, WEAPON, Cell, Cells, RawSheet
 from rules import Invalid
 from rules.model.grid import column_name
 
 Column = tuple[str, str]
-"""Which part of the character, and which of its fields."""
+"""What a column holds, as (part, field), such as ("weapon", "power") or ("sheet", "health")."""
 TableRow = tuple[int, list[str]]
-"""Its number, from 1, and its cells."""
+"""A row's number, counted from 1, and its cells."""
 
 _LISTS = {"weapon": WEAPON, "armor": ARMOR, "skill": SKILL, "manoeuvre": MANOEUVRE}
-"""The parts of which a character has any number, one to a row."""
+"""The parts that a character can have several of, one per row, and their fields."""
 COLUMNS: dict[str, Column] = {
     **{field: ("sheet", field) for field in SHEET},
     **{part if x == "name" else f"{part}_{x}": (part, x) for part, fields in _LISTS.items() for x in fields},
@@ -41,23 +27,23 @@ FORMULA_SIGNS = tuple("=+-@'＝＋－＠")
 NO_HEADER = "No header was found, so that file is no roster: one of its first rows needs a column called name"
 _HEADINGS = COLUMNS | {f"{part}_name": (part, "name") for part in _LISTS}
 _FREE_TEXT = ("notes", "skills", "manoeuvres")
-"""Any table may have these, with anything in them. So they are taken in, but never tell what the table is."""
+"""Free-text columns. They are imported, but any table may have them, so they are no evidence of a roster."""
 _ROWS_ABOVE_THE_HEADER = 50
-_MOST_COLUMNS, _MOST_ROWS = 700, 12_500
+_MAX_COLUMNS, _MAX_ROWS = 700, 12_500
 FAILED_FORMULA = re.compile(
     r"#¡?(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|UNCALCULATED"
-    # A spreadsheet writes CSV in its own language.
+    # A spreadsheet writes these errors in the user's language.
     r"|BEZUG|WERT|ZAHL|VALEUR|NOMBRE|VALORE?|RIF|VERW|WAARDE|ССЫЛКА|ЗНАЧ|ДЕЛ/0)!"
     r"|#¿?(NAME|NOM|NOMBRE|NOME|NAAM|ИМЯ)\?|#(N/A|N/D|NV|N/B|Н/Д|GETTING_DATA)|Err:5\d\d"
 )
-_TELL_CHARACTERS_APART = ("player", "player_name", "owner", "id")
+_IDENTIFYING_COLUMNS = ("player", "player_name", "owner", "id")
 
 
 def find_header(rows: Iterable[TableRow]) -> tuple[tuple[int, int, int], TableRow] | None:
-    """The first row with a name column and another known one, or else the next best; and a rank, to compare by."""
+    """Returns (rank, row) for the best header row. The first row with `name` and another known column ranks highest."""
     found = []
     for n, row in islice(rows, _ROWS_ABOVE_THE_HEADER):
-        cells = {normal(cell) for cell in row[:_MOST_COLUMNS]}
+        cells = {normal(cell) for cell in row[:_MAX_COLUMNS]}
         known = cells & _HEADINGS.keys()
         if "name" in known:
             found.append(((2 if len(known) > 1 else 1, -n, len(known)), (n, row)))
@@ -67,7 +53,7 @@ def find_header(rows: Iterable[TableRow]) -> tuple[tuple[int, int, int], TableRo
 
 
 class RosterTable:
-    """The rows under one header. `tab` begins every place that an error names, and is empty for a CSV file."""
+    """Reads the rows under one header. `tab` is the prefix for locations in errors, and is empty for a CSV file."""
 
     def __init__(self, header: TableRow, problems: Problems, tab: str = "") -> None:
         self.header_row, self.header = header
@@ -75,8 +61,8 @@ class RosterTable:
         self.columns = [_HEADINGS.get(normal(heading)) for heading in self.header]
         self._known_columns = set(self.columns)
         self.found: list[RawSheet] = []
-        self._own_cells: dict[int, str] = {}
-        """What the newest character's first row has in the columns that are skipped."""
+        self._first_row_skipped: dict[int, str] = {}
+        """The skipped cells in the current character's first row, by column index."""
         self._filled_header = [name for name in map(normal, self.header) if name]
         headed = [index for index, heading in enumerate(self.header) if heading.strip()]
         self._headed = headed[0], headed[-1]
@@ -88,13 +74,13 @@ class RosterTable:
         }
         self._lists = [
             name
-            for name, part in zip(LISTS, _LISTS, strict=True)
+            for name, part in zip(sheet_fields.LISTS, _LISTS, strict=True)
             if (part, "name") in self.columns or name in self._free_text.values()
         ]
 
     @property
     def has_only_names(self) -> bool:
-        """Whether the name is the only column that is known."""
+        """Whether `name` is the only recognized column."""
         return set(self.columns) <= {None, ("sheet", "name")}
 
     @property
@@ -103,9 +89,9 @@ class RosterTable:
         return ("sheet", "health") in self.columns
 
     def check_header(self) -> None:
-        """Refuses headings that look like mistakes, and notes the others that are unknown as skipped."""
-        if sum(map(bool, self._filled_header)) > _MOST_COLUMNS:
-            raise NoSheet(f"That table has over {_MOST_COLUMNS} columns, so it is no roster: give a character a row")
+        """Refuses headings that look like mistakes, and records other unknown headings as skipped."""
+        if sum(map(bool, self._filled_header)) > _MAX_COLUMNS:
+            raise NoSheet(f"That table has over {_MAX_COLUMNS} columns, so it is no roster: give a character a row")
         present = {name for name, column in COLUMNS.items() if column in self.columns}
         unknown = {
             index: heading
@@ -122,38 +108,42 @@ class RosterTable:
         seen = set()
         for index, column in enumerate(self.columns):
             if FAILED_FORMULA.fullmatch(heading := self.header[index].strip()):
-                self.problems.add(self.place(self.header_row, index, named=False), _no_result(heading))
+                self.problems.add(self.place(self.header_row, index, named=False), _formula_error(heading))
             elif field := meant.get(index):
-                self.problems.add(self.place(self.header_row, index, named=False), _mistake(unknown[index], field))
+                further = " Further gear goes on a row of its own." if field in _LISTS else ""
+                self.problems.add(
+                    self.place(self.header_row, index, named=False),
+                    f"there is no column {quoted(unknown[index])}. Did you mean {field.replace('_', ' ')}?{further} "
+                    "Rename it, or put # before its heading to have it skipped.",
+                )
             elif index in meant:
                 self.problems.skip("column", unknown[index])
             elif column and column in seen:
                 advice = "Keep one" if column[0] == "sheet" else "Further gear goes on a row of its own"
-                self.problems.add(
-                    self.place(self.header_row, index), f"this column appears twice, as {column[1]}. {advice}."
-                )
+                where = self.place(self.header_row, index)
+                self.problems.add(where, f"this column appears twice, as {column[1]}. {advice}.")
             seen.add(column)
         self.problems.refuse_if_any()
 
     def place(self, n: int, index: int | None = None, *, named: bool = True) -> str:
-        """Row `n`, or one of its cells, in words for an error."""
+        """Describes row `n`, or its cell at `index`, for an error message: "row 3, column B (Health)"."""
         if index is None:
             return f"{self.tab}row {n}"
         heading = names.clean(self.header[index][:100])[:30] if named and index < len(self.header) else ""
         return f"{self.tab}row {n}, column {_letters(index)}" + (f" ({heading})" if heading else "")
 
     def take(self, n: int, row: list[str]) -> None:
-        """Starts a character with this row, or adds gear to the one above."""
-        if n <= self.header_row or not any(map(str.strip, row)) or self._is_aside(row):
+        """Reads row `n`, which starts a new character or adds gear to the previous character."""
+        if n <= self.header_row or not any(map(str.strip, row)) or self._is_comment_or_header(row):
             return
         self._rows_taken += 1
-        if self._rows_taken > _MOST_ROWS:
-            raise Invalid(f"That file has more than {_MOST_ROWS} rows, which no campaign could hold. Split it.")
+        if self._rows_taken > _MAX_ROWS:
+            raise Invalid(f"That file has more than {_MAX_ROWS} rows, which no campaign could hold. Split it.")
         parts, skipped = self._cells(n, row)
         own, last = parts["sheet"], self.found[-1] if self.found else None
         if "name" in own and not (last and names.key(last.cells["name"].raw) == names.key(own["name"].raw)):
             self.found.append(last := RawSheet(self.place(n), self._empty("sheet") | own, lists=self._lists))
-            self._own_cells = skipped
+            self._first_row_skipped = skipped
         elif last:
             self._check_same_character(n, last, parts, skipped)
         elif any(parts.values()):
@@ -168,25 +158,26 @@ class RosterTable:
         for index, text in skipped.items():
             heading = self._free_text.get(index)
             if heading == "notes":
-                found.notes.append(_unguarded(text))
-            elif heading == "skills" and not means_no_gear(text):
-                found.skills += skills_in(text, self.place(n, index))
-            elif heading == "manoeuvres" and not means_no_gear(text):
-                found.manoeuvres += manoeuvres_in(text, self.place(n, index))
+                found.notes.append(_unescaped(text))
+            elif heading == "skills" and not sheet_fields.means_no_gear(text):
+                found.skills += sheet_fields.skills_in(text, self.place(n, index))
+            elif heading == "manoeuvres" and not sheet_fields.means_no_gear(text):
+                found.manoeuvres += sheet_fields.manoeuvres_in(text, self.place(n, index))
 
     def _empty(self, part: str) -> Cells:
-        """The part's columns in which an empty cell means something."""
-        return {field: Cell(None, "") for field in EMPTY_MEANS_NONE if (part, field) in self._known_columns}
+        """Returns an empty cell for each of the part's columns in which being empty clears the field."""
+        fields = sheet_fields.EMPTY_MEANS_NONE
+        return {field: Cell(None, "") for field in fields if (part, field) in self._known_columns}
 
     def finish(self) -> list[RawSheet]:
-        """The characters that were found, once every row has been taken."""
+        """Returns the characters found. Call it after passing every row to `take`."""
         found = self.found
         if len(found) > 1 and names.fold(found[-1].cells["name"].raw).rstrip(":") in ("total", "totals", "sum"):
             self.problems.add(found[-1].where, "this looks like a row of totals, not a character. Take it out.")
         return found
 
-    def _is_aside(self, row: list[str]) -> bool:
-        """A comment, or the header again, as when two rosters are pasted together."""
+    def _is_comment_or_header(self, row: list[str]) -> bool:
+        """Returns whether the row is a comment or a repeat of the header, as when two rosters are pasted together."""
         filled = [cell.strip() for cell in row if cell.strip()]
         if len(filled) == 1:
             return filled[0].startswith("# ")
@@ -194,7 +185,7 @@ class RosterTable:
         return len(filled) == len(header) and all(normal(x) == y for x, y in zip(filled, header, strict=True))
 
     def _cells(self, n: int, row: list[str]) -> tuple[dict[str, Cells], dict[int, str]]:
-        """The row's fields by part, and its skipped cells by column."""
+        """Returns the row's cells by part and field, and its skipped cells by column index."""
         parts: dict[str, Cells] = {part: {} for part in ("sheet", *_LISTS)}
         skipped = {}
         for index, raw in enumerate(row):
@@ -205,9 +196,9 @@ class RosterTable:
             if has_failed and self._free_text.get(index) == "notes":
                 self.problems.skip("failed formula", self.place(n, index))
             elif has_failed and (column or index in self._free_text):
-                self.problems.add(self.place(n, index), _no_result(text))
+                self.problems.add(self.place(n, index), _formula_error(text))
             elif column:
-                parts[column[0]][column[1]] = Cell(_unguarded(text), self.place(n, index))
+                parts[column[0]][column[1]] = Cell(_unescaped(text), self.place(n, index))
             elif heading.strip():
                 skipped[index] = text
             elif self._is_in_the_margin(index, text):
@@ -217,12 +208,12 @@ class RosterTable:
                 advice = "If a cell has a comma, such as a decimal comma, put it in quotes" if split else "Give it one"
                 self.problems.add(self.place(n, index), f"{quoted(text)} is under no heading. {advice}.")
         for gear in map(parts.__getitem__, _LISTS):
-            if all(means_no_gear(cell.raw) for cell in gear.values()):
+            if all(sheet_fields.means_no_gear(cell.raw) for cell in gear.values()):
                 gear.clear()
         return parts, skipped
 
     def _is_in_the_margin(self, index: int, text: str) -> bool:
-        """Row numbers before the table, or a note after it. A number after it may be a cell that has slipped."""
+        """Returns whether the cell is left of the table, or is text to its right. A number there may be stray data."""
         first, last = self._headed
         return index < first or (last < index < len(self.header) and any(map(str.isalpha, text)))
 
@@ -232,12 +223,12 @@ class RosterTable:
             for field, cell in parts["sheet"].items()
             if field != "name" and (field not in last.cells or last.cells[field].raw != cell.raw)
         ]
-        # Two Guards may differ in nothing but a column that is skipped, and must not become one.
+        # Two characters called Guard may differ only in a skipped column, and must not be merged.
         has_gear = any(parts[part] for part in _LISTS)
         for index, text in skipped.items():
             heading = self.header[index].strip()
-            tells = normal(heading) in _TELL_CHARACTERS_APART if has_gear else bool(parts["sheet"])
-            if tells and not heading.startswith("#") and text != self._own_cells.get(index, text):
+            is_identifying = normal(heading) in _IDENTIFYING_COLUMNS if has_gear else bool(parts["sheet"])
+            if is_identifying and not heading.startswith("#") and text != self._first_row_skipped.get(index, text):
                 changed.append((self.place(n, index), quoted(heading)))
         for where, field in changed:
             self.problems.add(
@@ -247,29 +238,21 @@ class RosterTable:
             )
 
 
-def _unguarded(text: str) -> str:
+def _unescaped(text: str) -> str:
     return text[1:] if text[0] == "'" and text[1:].startswith((*FORMULA_SIGNS, "#", "Err:")) else text
 
 
 def _letters(index: int) -> str:
-    return column_name(index) if index < _MOST_COLUMNS else str(index + 1)
+    return column_name(index) if index < _MAX_COLUMNS else str(index + 1)
 
 
 def _require_roster(present: set[str], unknown: list[str]) -> None:
-    """Raises `NoSheet` for a table that has names and is no roster, such as an address book or a list of weapons."""
+    """Raises `NoSheet` for a table that has names but is not a roster, such as an address book or a weapon list."""
     lists_gear = present <= {*WEAPON, "damage"} and any(normal(heading) in (*WEAPON, *ARMOR) for heading in unknown)
     if lists_gear or (present <= {"name", "damage"} and not headings.is_seen_on_rosters(unknown)):
         raise NoSheet("That table is not a roster of characters: one needs a column such as health beside its names")
 
 
-def _no_result(error: str) -> str:
+def _formula_error(error: str) -> str:
     advice = "Type the value, or open the file in a spreadsheet, see to the formula and save it."
     return f"this formula has no result ({error}). {advice}"
-
-
-def _mistake(heading: str, field: str) -> str:
-    further = " Further gear goes on a row of its own." if field in _LISTS else ""
-    return (
-        f"there is no column {quoted(heading)}. Did you mean {field.replace('_', ' ')}?{further} "
-        "Rename it, or put # before its heading to have it skipped."
-    )

@@ -1,4 +1,4 @@
-"""Sheets in a workbook: .xlsx, .ods or .xls. Every tab that is a roster is read."""
+"""Reads sheets from a workbook (.xlsx, .ods or .xls), using every tab that is a roster."""
 
 import io
 import json
@@ -19,7 +19,7 @@ from rules import Invalid
 MAX_UNPACKED = 16 * MIB
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _UNREADABLE = (
     "That workbook is damaged, locked with a password or too large, or is no workbook: "
@@ -32,12 +32,12 @@ _TOO_LARGE = (
 
 
 def is_workbook(data: bytes) -> bool:
-    """Whether the data begins as a workbook of any of the three formats does."""
+    """Returns whether the data starts with the signature of a zip file (.xlsx, .ods) or of an .xls file."""
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
 def find(data: bytes, problems: Problems) -> list[RawSheet]:
-    """The characters on all the roster tabs, with their cells not yet read."""
+    """Returns the characters on all the roster tabs, with their cells still unparsed."""
     tabs: list[tuple[str, list[TableRow], RosterTable | None]] = []
     for tab in _open(data):
         rows = [(n, [""] * tab["left"] + cells) for n, cells in tab["rows"]]
@@ -45,12 +45,11 @@ def find(data: bytes, problems: Problems) -> list[RawSheet]:
             problems.skip("hidden tab", tab["name"])
         elif rows:
             header = find_header(rows)
-            tabs.append(
-                (tab["name"], rows, header and RosterTable(header[1], problems, f"tab {quoted(tab['name'])}, "))
-            )
-    # Beside a real roster, a bare list of names is more likely to be the players.
+            table = header and RosterTable(header[1], problems, f"tab {quoted(tab['name'])}, ")
+            tabs.append((tab["name"], rows, table))
+    # If another tab is a real roster, a tab with only names probably lists the players.
     has_numbers = any(table and not table.has_only_names for _, _, table in tabs)
-    # Likewise, beside one with health, a table without is more likely to be weapons or carts.
+    # If another tab has a health column, a tab without that column probably lists weapons or carts.
     has_health = any(table and table.has_health for _, _, table in tabs)
     found: list[RawSheet] = []
     rosters, why_not = 0, NoSheet(NO_HEADER)
@@ -74,7 +73,7 @@ def find(data: bytes, problems: Problems) -> list[RawSheet]:
 
 def _read(table: RosterTable, rows: list[TableRow]) -> list[RawSheet]:
     for n, row in rows:
-        # A date fails as a number by itself, but would pass for a name.
+        # A date already fails to parse as a number, but it would be accepted as a name.
         for index, column in enumerate(table.columns if n > table.header_row else ()):
             if column and column[1] == "name" and _DATE.fullmatch(row[index]):
                 table.problems.add(table.place(n, index), f"{quoted(row[index])} is a date. Make the column text.")
@@ -90,16 +89,16 @@ def _open(data: bytes) -> list[dict[str, Any]]:
             [sys.executable, "-P", workbook_worker.__file__],
             input=data,
             capture_output=True,
-            timeout=_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
             env={name: value for name, value in os.environ.items() if name not in ("DISCORD_TOKEN", "DATABASE_URL")},
         )
     except subprocess.TimeoutExpired:
         raise Invalid(_TOO_LARGE) from None
     if worker.returncode == 1:
-        # Python's own status for an uncaught error: the fault is the installation's, not the file's.
+        # Status 1 is an uncaught Python exception, so the installation is at fault, not the file.
         raise RuntimeError(f"the workbook reader failed: {worker.stderr.decode(errors='replace')[-500:]}")
     if worker.returncode:
-        # A status that is not the worker's own is an abort, at the cap on memory.
+        # Any status that the worker does not define means that it aborted at its memory limit.
         raise Invalid(_UNREADABLE if worker.returncode == workbook_worker.UNREADABLE else _TOO_LARGE)
     tabs: list[dict[str, Any]] = json.loads(worker.stdout)
     return tabs

@@ -1,4 +1,4 @@
-"""Reading one field of a sheet, whether it comes from a file, a form or a command's option."""
+"""Parses the value of one sheet field, whether it comes from a file, a form or a command's option."""
 
 import math
 import re
@@ -21,7 +21,7 @@ WORDS: dict[str, tuple[str, ...]] = {
     "cost": get_args(PaidCost),
 }
 _YES_OR_NO = ("knock_down", "secret")
-_TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "-", "0"), False)
+_BOOLEANS = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "-", "0"), False)
 _SPEEDS: Mapping[int, tuple[float, float]] = {2: (0.5, 0.5), 3: (0.33, 0.334), 4: (0.25, 0.25)}
 _MONTHS = "jan|feb|fév|m[aä]r|mrz|apr|avr|abr|ma[iy]|jun|jui|jul|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene"
 _DATE = re.compile(
@@ -32,19 +32,18 @@ _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‑": "-", "‐": "
 
 
 class Unreadable(Exception):
-    """A value that cannot be read. Its text says why, and is to follow the place."""
+    """A value that cannot be parsed. The message says why, and is shown after the value's location."""
 
 
 def read(field: str, raw: Any, bounds: Mapping[str, tuple[int, int]] = LIMITS) -> Any:
-    """The field's value, checked against its limits. A speed is given as (speed, slow)."""
+    """Parses a field's value and checks its limits, or raises `Unreadable`. A speed is returned as (speed, slow)."""
     if field in _YES_OR_NO:
-        if (truth := _TRUTHS.get(names.fold(str(raw)[:100]))) is None:
+        if (truth := _BOOLEANS.get(names.fold(str(raw)[:100]))) is None:
             raise Unreadable(f"{_shown(names.clean(str(raw)[:100]))} is not yes or no")
         return truth
     if isinstance(raw, bool | list | dict):
-        raise Unreadable(
-            f"must be {'text' if field in ('name', 'effect', *WORDS) else 'a number'}, not {_sort_of(raw)}"
-        )
+        found = "true or false" if isinstance(raw, bool) else "a list" if isinstance(raw, list) else "an object"
+        raise Unreadable(f"must be {'text' if field in ('name', 'effect', *WORDS) else 'a number'}, not {found}")
     if field in ("name", "effect"):
         return _name(str(raw))
     if field in WORDS:
@@ -67,12 +66,8 @@ def read(field: str, raw: Any, bounds: Mapping[str, tuple[int, int]] = LIMITS) -
 
 
 def notes(text: str) -> str:
-    """Free text of several lines, with nothing invisible in it. Its length is for the caller to check."""
+    """Removes invisible characters from multi-line text. The caller checks the length."""
     return "\n".join(map(names.clean, text.splitlines())).strip()
-
-
-def _sort_of(raw: object) -> str:
-    return "true or false" if isinstance(raw, bool) else "a list" if isinstance(raw, list) else "an object"
 
 
 def _shown(text: str) -> str:
@@ -97,7 +92,7 @@ def _tidy(text: str) -> str:
     # A space goes before a fraction sign, or 1½ would come out as 11/2.
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
     plain = unicodedata.normalize("NFKC", names.clean(spaced)).translate(_SIGNS).lstrip("'")
-    # ="1/2" is how a spreadsheet is told to leave text alone.
+    # Users write ="1/2" to stop a spreadsheet from converting the text.
     return quoted[1] if (quoted := re.fullmatch(r'="(.*)"', plain)) else plain
 
 

@@ -1,7 +1,7 @@
-"""A program that takes a workbook on standard input, and prints the text of its cells as JSON.
+"""A program that reads a workbook from standard input, and prints the text of its cells as JSON.
 
-It runs as a process of its own, with a cap on its memory. Calamine lays out every cell between the first and the last,
-which a tiny file can make gigabytes of, and it aborts the process when memory runs out.
+It runs in its own process, with a memory limit. Calamine allocates every cell between the first and the last, so a tiny
+file can need gigabytes, and Calamine aborts the process when memory runs out.
 """
 
 import contextlib
@@ -16,12 +16,12 @@ from collections.abc import Iterator
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 MEMORY = 256 * 1024 * 1024
-MOST_CELLS, MOST_TEXT = 2_000_000, 2 * 1024 * 1024
+MAX_CELLS, MAX_TEXT = 2_000_000, 2 * 1024 * 1024
 UNREADABLE, TOO_LARGE = 3, 4
 """Exit statuses."""
 
-# Calamine gives a formula that failed, or was never worked out, as an empty cell, which would read as the default.
-# So each is made into text first.
+# Calamine returns a failed or uncalculated formula as an empty cell, which would import as the default value.
+# These (pattern, replacement) pairs turn such cells into text first.
 _FORMULAS_WITHOUT_RESULT = (
     (rb"""(<(?:\w+:)?c\s[^<>]*?\bt=)["']e["']""", rb'\1"str"'),
     (
@@ -41,14 +41,14 @@ _FORMULAS_WITHOUT_RESULT = (
 )
 
 
-# The codes of errors in the two binary formats, and the records of .xlsb for an error, a formula's error and text.
+# The error codes of .xls and .xlsb, then the .xlsb record types for an error, a formula's error and text.
 _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 _ERROR_RECORDS, _TEXT_RECORD = (b"\x03", b"\x0b"), 6
 _RECORD_HEAD = re.compile(rb"([\x80-\xff]?[\x00-\x7f])([\x80-\xff]{0,3}[\x00-\x7f])")
 
 
 def _errors_as_text(tab: bytes) -> Iterator[bytes]:
-    """The pieces of a tab of an .xlsb file. A record is its type, its size in 7 bits to a byte, and its body."""
+    """Yields an .xlsb tab in chunks, with error records turned into text. A record is: type, varint size, body."""
     at = copied = 0
     while head := _RECORD_HEAD.match(tab, at):
         at = head.end() + sum((byte & 0x7F) << 7 * n for n, byte in enumerate(head[2]))
@@ -61,7 +61,7 @@ def _errors_as_text(tab: bytes) -> Iterator[bytes]:
 
 
 def _errors_in_xls(data: bytes) -> dict[str, list[tuple[int, int, str]]]:
-    """By tab, the row, column and text of each error. Calamine does not tell them from empty cells, and xlrd does."""
+    """Returns (row, column, text) of each error cell, by tab. Uses xlrd, since Calamine reads errors as empty cells."""
     import xlrd
 
     book = xlrd.open_workbook(
@@ -79,7 +79,7 @@ def _errors_in_xls(data: bytes) -> dict[str, list[tuple[int, int, str]]]:
 
 
 def _repacked(data: bytes) -> bytes:
-    """Python's zipfile stops at each part's stated size, which the caller has checked."""
+    """Rezips the workbook with errors as text. zipfile stops at each part's declared size, which the caller checked."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(copy, "w") as new:
         for name in old.namelist():
@@ -95,13 +95,13 @@ def _repacked(data: bytes) -> bytes:
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        # The digits that a spreadsheet shows, so that 7.0 and a formula's 6.999999999999999 are both 7.
+        # Round as a spreadsheet displays, so that 7.0 and a formula's 6.999999999999999 are both 7.
         return f"{value:.15g}"
     return f"{value:%Y-%m-%d}" if isinstance(value, datetime.date) else str(value)
 
 
 def _tabs(data: bytes) -> list[dict[str, object]]:
-    """Each tab that has cells: its name, whether it is hidden, its first column, and its filled rows by number."""
+    """Returns each non-empty tab: its name, whether it is hidden, its first column, and its numbered non-empty rows."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(_repacked(data) if data.startswith(b"PK") else data))
     errors = {} if data.startswith(b"PK") else _errors_in_xls(data)
     tabs: list[dict[str, object]] = []
@@ -110,13 +110,13 @@ def _tabs(data: bytes) -> list[dict[str, object]]:
         if about.typ != SheetTypeEnum.WorkSheet or (tab := book.get_sheet_by_index(index)).start is None:
             continue
         top, left = tab.start
-        if (cells := cells + tab.height * (left + tab.width)) > MOST_CELLS:
+        if (cells := cells + tab.height * (left + tab.width)) > MAX_CELLS:
             raise MemoryError
         table = tab.to_python()
         for row_index, column, error in errors.get(about.name, ()):
             table[row_index - top][column - left] = error
         rows = [(n, list(map(_text, row))) for n, row in enumerate(table, top + 1) if set(row) != {""}]
-        if (text := text + sum(len(cell) for _, row in rows for cell in row)) > MOST_TEXT:
+        if (text := text + sum(len(cell) for _, row in rows for cell in row)) > MAX_TEXT:
             raise MemoryError
         hidden = about.visible != SheetVisibleEnum.Visible
         tabs.append({"name": about.name[:100], "hidden": hidden, "left": left, "rows": rows})
@@ -128,7 +128,7 @@ def _cap_memory() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        # macOS may not allow it, and a host may have set a lower one.
+        # This can fail on macOS, or if the host has set a lower limit.
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
 
