@@ -1,1 +1,1 @@
-"""What goes out to a channel: each fight's results, window and tracker."""
+"""Posts each fight's results in its channel, and keeps its window and tracker messages up to date."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.background import Background
 from bot.delivery.gm_notices import GmNotice
-from bot.delivery.publication import Lead, Publication
+from bot.delivery.publication import AnswerMessage, Publication
 from bot.fight.draft import Draft
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View, visible
@@ -29,26 +29,26 @@ class CommittedStep(NamedTuple):
 
 
 class Caller(NamedTuple):
-    """How the step was asked for."""
+    """How the step was requested."""
 
     clicked: bool
-    """It was a button, select or form, and not a typed command."""
+    """True for a button, select or form. False for a typed command."""
     publications: list[Publication] | None
     """If an interaction is waiting for its answer, the step's publication is added to this list."""
 
 
 async def publication_of(step: CommittedStep, caller: Caller, background: Background) -> Publication:
-    """Everything that has to be sent for the step."""
+    """Renders the step's posts and any GM notice, and picks the message that can answer the interaction."""
     record, draft, grouped, also_post = step
     fight, campaign = draft.fight, record.campaign
     view = visible(record.id, fight, display=campaign.settings.display)
     if caller.clicked and fight.encounter.phase == "setup":
         # The lobby itself shows who has pressed Join.
-        told = [x for x in grouped.announcements if not (isinstance(x, Changed) and x.what == "joined")]
-        grouped = grouped._replace(announcements=told)
+        announcements = [x for x in grouped.announcements if not (isinstance(x, Changed) and x.what == "joined")]
+        grouped = grouped._replace(announcements=announcements)
     publication = Publication(view, draft.seq, draft.seq - 1)
     if caller.publications is not None:
-        # This comes before the rendering, so that if that fails the caller is still told that the step was saved.
+        # Added before rendering, so that if rendering fails the user is still told that the step was saved.
         publication.answered = asyncio.get_running_loop().create_future()
         caller.publications.append(publication)
     window_step = None if draft.rewound else draft.before.window_step
@@ -56,23 +56,23 @@ async def publication_of(step: CommittedStep, caller: Caller, background: Backgr
         campaign.server, fight.is_heavy, results.posts, view, grouped, draft.seq, window_step, draft.by
     )
     publication.posts = [*posts, *map(Post, also_post)]
-    # Discord shows everyone who typed the command that a public message answers.
+    # A public answer reveals who typed the command, so only a step that everyone may know about gets one.
     if publication.answered and not caller.clicked and draft.audience == "everyone":
-        publication.lead = _lead(draft, view, publication.posts)
-    publication.is_the_gms = draft.by == fight.gm and bool(fight.lurkers)
+        publication.lead = _answer_message(draft, view, publication.posts)
+    publication.keep_gm_token = draft.by == fight.gm and bool(fight.lurkers)
     if fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and fight.gm:
         offer = lurker_list.offer(visible(record.id, fight, gm=True, display=view.display))
-        publication.for_the_gm = GmNotice(offer, campaign)
+        publication.gm_notice = GmNotice(offer, campaign)
     return publication
 
 
-def _lead(draft: Draft, view: View, posts: list[Post]) -> Lead | None:
+def _answer_message(draft: Draft, view: View, posts: list[Post]) -> AnswerMessage | None:
     if posts and not posts[0].replaces:
-        return Lead(posts[0].shown, is_a_post=True)
+        return AnswerMessage(posts[0].shown, is_first_post=True)
     if len(posts) > 1:
-        # If the first cannot be written over its window, it has to go out ahead of the rest.
+        # The first post is an edit of the window. If that edit fails, it must be sent before the other posts.
         return None
-    # A new turn's window goes below its tracker, so it cannot be the answer.
+    # A new turn's window must be posted after its tracker, so it cannot be the answer.
     if draft.fight.window_step == draft.seq != draft.fight.turn_mark:
-        return Lead(message) if (message := window(view)) else None
-    return Lead(without_picture(tracker(view))) if draft.seq == 1 else None
+        return AnswerMessage(message) if (message := window(view)) else None
+    return AnswerMessage(without_picture(tracker(view))) if draft.seq == 1 else None

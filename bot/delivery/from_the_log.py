@@ -1,4 +1,4 @@
-"""Making a step's posts again from the fight's log, after a restart or an outage."""
+"""Rebuilds a step's posts from the fight's log, after a restart or an outage."""
 
 import asyncio
 
@@ -15,14 +15,14 @@ from bot.store.connection.database import Database
 
 
 async def missed_steps(db: Database, encounter_id: int, first: int, last: int) -> list[tuple[int, GroupedEntries]]:
-    """The steps from number `first` to `last`, each with its entries grouped as they were when it was taken."""
+    """Returns the number and the grouped log entries of each step from `first` to `last`."""
     async with db.read() as conn:
         log = await fight_log.entries(conn, encounter_id, first - LOOK_BACK, last)
     return await map_in_slices(lambda step: step, grouped_steps(log, first))
 
 
 async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
-    """The posts of step `seq`, if nothing has been posted since, with their mention of whoever must act."""
+    """Rebuilds the posts of step `seq`, the latest step with posts. They keep their mention of who must act."""
     async with db.read() as conn:
         log = await fight_log.entries(conn, view.id, seq - LOOK_BACK, seq)
         by = await fight_log.user_of(conn, view.id, seq)
@@ -32,7 +32,7 @@ async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
 
 
 async def report_posts(db: Database, view: View, grouped: GroupedEntries) -> list[Post]:
-    """The fight's report, if that step is the one in which a GM ended it."""
+    """Returns the end-of-fight report if `grouped` is the step in which a GM ended the fight, or else no posts."""
     if view.encounter.phase == "setup" or Note("ended") not in (*grouped.announcements, *grouped.later):
         return []
     async with db.read() as conn:

@@ -1,4 +1,4 @@
-"""Telling a fight's GM something in private, when the step was not theirs."""
+"""Sends a fight's GM a private notice about a step that someone else took."""
 
 import logging
 from contextlib import suppress
@@ -23,9 +23,9 @@ class GmNotice(NamedTuple):
 
 
 class GmNotices:
-    """Writing to the GM in the channel takes an interaction of theirs. Without one, it is a direct message.
+    """Sends an ephemeral message if it has the GM's interaction token, and otherwise a direct message.
 
-    If that fails too, or the bot is killed first, /status and /fights still tell them.
+    If both fail, or the bot is killed first, the GM can still find out from /status and /fights.
     """
 
     __slots__ = ("_channel", "_client", "_token", "pending")
@@ -36,11 +36,11 @@ class GmNotices:
         self.pending: GmNotice | None = None
 
     def note_token(self, gm: int, token: InteractionToken) -> None:
-        """Keeps the GM's latest token."""
+        """Remembers the GM's latest interaction token."""
         self._token = gm, token
 
     async def send(self, gm: int) -> None:
-        """Sends what is pending, once: to whoever runs the fight if they are still a GM, and else to one who is."""
+        """Sends the pending notice, with no retry. If `gm` is no longer a GM, it goes to another of the campaign's."""
         if self.pending is None:
             return
         (message, campaign), self.pending = self.pending, None
@@ -58,7 +58,7 @@ class GmNotices:
             log.info("Could not write to the GM of the fight in channel %s: %s", self._channel, error)
 
     async def _is_still_a_gm(self, user: int, campaign: Campaign) -> bool:
-        """Discord does not tell the bot when a member loses a role, so it has to ask."""
+        """Fetches the user's roles if needed, because Discord does not tell the bot when a member loses a role."""
         if user in campaign.gms:
             return True
         if guild := self._client.get_guild(campaign.server):

@@ -1,4 +1,4 @@
-"""Tracker edits that have to wait: to save a call, for room under Discord's limit, or for memory."""
+"""Postpones tracker edits, to save an API call, stay under Discord's rate limit, or limit memory use."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from bot.delivery.transport.rate_limit import RateLimiter
 log = logging.getLogger(__name__)
 
 TRACKER_LAG = 30
-"""The seconds without a step after which such a tracker catches up."""
+"""A postponed tracker edit is made after this many seconds without a step."""
 _SHORTEST_SLEEP = 6
 
 AT_ONCE = 64
@@ -23,18 +23,18 @@ AT_ONCE_FOR_A_SERVER = 16
 
 
 class LaggingTrackers:
-    """Calls `catch_up` with each fight's id once it has been still for long enough, one at a time as room allows."""
+    """Calls `catch_up` for each fight whose postponed edit is due, one at a time, as the rate limit allows."""
 
     def __init__(
         self, background: Background, limiter: RateLimiter, catch_up: Callable[[int], Awaitable[None]]
     ) -> None:
         self._background, self._limiter, self._catch_up = background, limiter, catch_up
         self._due: dict[int, float] = {}
-        """By fight, the earliest first."""
+        """When each fight's edit is due, earliest first."""
         self._is_waiting = False
 
     def note(self, encounter_id: int, *, is_lagging: bool) -> None:
-        """Notes how a refresh has left the fight's tracker."""
+        """Restarts the fight's timer if its tracker is still out of date, and otherwise cancels the timer."""
         self._due.pop(encounter_id, None)
         if is_lagging:
             self._due[encounter_id] = clock.now() + TRACKER_LAG
@@ -63,7 +63,7 @@ class LaggingTrackers:
 
 
 class RefreshLimit:
-    """Lets so many refreshes run at once, in the order that they came. No server can take every place."""
+    """Limits how many fights refresh their messages at once, overall and per server. The rest wait in order."""
 
     def __init__(self) -> None:
         self._all = asyncio.Semaphore(AT_ONCE)
@@ -73,11 +73,11 @@ class RefreshLimit:
         return self._by_server.setdefault(server, asyncio.Semaphore(AT_ONCE_FOR_A_SERVER))
 
     def is_reached(self, server: int) -> bool:
-        """Whether one of that server's would have to wait."""
+        """Returns whether a refresh on that server would have to wait."""
         return self._all.locked() or self._of(server).locked()
 
     @asynccontextmanager
-    async def place(self, server: int) -> AsyncIterator[None]:
-        """Waits for room for one refresh, which the block makes."""
+    async def slot(self, server: int) -> AsyncIterator[None]:
+        """Waits for a free slot, and holds it until the `async with` block ends."""
         async with self._of(server), self._all:
             yield

@@ -1,6 +1,6 @@
-"""The messages of a fight that change: its tracker, its window, and the post that has the turn's controls.
+"""Updates the messages of a fight that change: the tracker, the window, and the post with the turn's controls.
 
-Whatever has been posted, a refresh leaves the next decision on the channel's last message, and on no other.
+After a refresh, the controls for the next decision are on the channel's last message, and on no other.
 """
 
 import logging
@@ -14,8 +14,8 @@ from bot.background import Background
 from bot.delivery.maps import MapDrawer
 from bot.delivery.message_ids import MessageIds
 from bot.delivery.notes import Notes
-from bot.delivery.prompt import Prompt
-from bot.delivery.publication import Press
+from bot.delivery.prompt import TurnControlsPost
+from bot.delivery.publication import AnswerEdit
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import Channel, InteractionToken, is_refused_for_good
@@ -31,81 +31,69 @@ from bot.render.window import window
 
 log = logging.getLogger(__name__)
 _MOST_DISCARDED = 10
-"""Where the bot can delete nothing, it gives up on older messages than these."""
-_SOMETHING_ELSE = -1
-"""Stands in `MessageIds.last` for a message that is not the fight's."""
+"""How many undeleted messages are remembered. If deletes keep failing, the bot gives up on the oldest."""
+_OTHER_MESSAGE = -1
+"""The value of `MessageIds.last` when the channel's last message is not one of the fight's."""
 
 
 class LiveMessages:
-    """Sends a fight's posts, and makes the messages that change match a view of it."""
+    """Sends a fight's posts, and edits, reposts or deletes its tracker and window to match the fight's state."""
 
     def __init__(
-        self,
-        notes: Notes,
-        channel: Channel,
-        background: Background,
-        shown_time: ShownTime,
-        maps: MapDrawer,
+        self, state: Notes, channel: Channel, background: Background, shown_time: ShownTime, maps: MapDrawer
     ) -> None:
-        self._notes, self._channel, self._background = notes, channel, background
+        self._state, self._channel, self._background = state, channel, background
         self._shown_time, self._maps = shown_time, maps
-        self.ids = ids = notes.ids
-        # Release 1.0.0 did not store it.
+        self.ids = ids = state.ids
+        # Release 1.0.0 did not store `last`.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
-        self.prompt = Prompt(ids, channel, background)
-        self._fingerprints: dict[str, int] = {}
-        """Hashes of what they show now, so that an edit which would change nothing is not made."""
-        self._drawing = 0
-        self._tracker_is_lost = False
-        self._deleting: tuple[int, ...] = ()
+        self.controls_post = TurnControlsPost(ids, channel, background)
+        self._hashes: dict[str, int] = {}
+        """Hashes of the current "tracker", "window" and "picture", used to skip edits that would change nothing."""
+        self._select_version = 0
+        self.tracker_is_lost = False
+        """Set this to make the next refresh post a new tracker."""
+        self.deleting: tuple[int, ...] = ()
+        """The messages that are being deleted in the background."""
 
-    @property
-    def is_deleting(self) -> bool:
-        """Whether a message is being deleted in the background."""
-        return bool(self._deleting)
+    def note_message_below(self) -> None:
+        """Records that another message may be below the fight's, so that the next refresh reposts the controls."""
+        self.ids.last = _OTHER_MESSAGE
 
-    def note_buried(self) -> None:
-        """Notes that something else may now be the channel's last message."""
-        self.ids.last = _SOMETHING_ELSE
-
-    def note_tracker_lost(self) -> None:
-        """Notes that the tracker has to be posted anew."""
-        self._tracker_is_lost = True
-
-    def redraw_select(self, drawing: int) -> None:
-        """Has the next refresh give the select of targets a new id."""
-        self._drawing = drawing
-        self.prompt.note_out_of_date()
+    def redraw_select(self, select_version: int) -> None:
+        """Makes the next refresh give the target select a new id, so that the same target can be picked again."""
+        self._select_version = select_version
+        self.controls_post.note_out_of_date()
         if self.ids.last == self.ids.tracker:
-            self._fingerprints.pop("tracker", None)
+            self._hashes.pop("tracker", None)
 
-    def press(self, view: View, message: int, *, has_posts: bool) -> Press | None:
-        """The edit that the pressed message needs, if the step takes the turn's controls off it."""
+    def answer_edit_for(self, view: View, message: int, *, has_posts: bool) -> AnswerEdit | None:
+        """Returns the edit that removes the turn's controls from the pressed message, or None if none is needed."""
         moves_on = has_posts or view.fight.window is not None
-        if message == self.ids.prompt and not self.prompt.is_forgotten and (moves_on or self._is_new_turn(view)):
-            return Press(message, self.prompt.without_controls())
+        if message == self.ids.prompt and not self.controls_post.needs_reload and (moves_on or self._is_new_turn(view)):
+            return AnswerEdit(message, self.controls_post.without_controls())
         if message == self.ids.tracker and moves_on and view.encounter.holder and not self._is_new_turn(view):
             shown = tracker(view, with_the_turn=False)
             if shown.card and shown.card.picture:
-                # There is no time to draw, so the card waits for the refresh and changes together with its picture.
-                return Press(message, partial(to_discord.for_editing_around_the_card, shown))
-            return Press(message, lambda: to_discord.for_editing(shown, keep_files=True), hash(shown))
+                # Drawing the map takes too long for an answer, so the refresh updates the card and map together.
+                return AnswerEdit(message, partial(to_discord.for_editing_except_card, shown))
+            return AnswerEdit(message, lambda: to_discord.for_editing(shown, keep_files=True), hash(shown))
         return None
 
-    def note_pressed(self, press: Press) -> None:
-        """Notes that the edit was made."""
-        if press.message == self.ids.prompt:
-            self.prompt.note_gone()
+    def note_answer_edit(self, edit: AnswerEdit) -> None:
+        """Records that the interaction was answered with this edit."""
+        if edit.message_id == self.ids.prompt:
+            self.controls_post.clear()
         else:
-            self._fingerprints["tracker"] = press.fingerprint
+            self._hashes["tracker"] = edit.tracker_hash
 
     def note_post(self, id: int, post: Post, seq: int) -> None:
-        """Notes that the post has been sent."""
+        """Records that a post of step `seq` was sent as message `id`."""
         self.ids.last = max(self.ids.last, id)
-        self.prompt.note(id, post, seq)
+        self.controls_post.note(id, post, seq)
 
-    def note_sent(self, id: int, view: View, message: Message) -> None:
-        """Takes over a new window, or else the lobby, that an interaction was answered with."""
+    def note_window_or_lobby(self, id: int, view: View, message: Message) -> None:
+        """Records message `id` as the new window (or lobby, if no exchange is open), and deletes the old one."""
         ids, fight = self.ids, view.fight
         ids.last, ids.answers = max(ids.last, id), tuple(other for other in ids.answers if other != id)
         if fight.open_exchange:
@@ -114,17 +102,17 @@ class LiveMessages:
         else:
             self._discard(ids.tracker)
             ids.tracker, ids.turn_mark = id, fight.turn_mark
-        self._fingerprints["window" if fight.open_exchange else "tracker"] = hash(message)
+        self._hashes["window" if fight.open_exchange else "tracker"] = hash(message)
 
     async def post(self, post: Post, seq: int, index: int) -> None:
-        """Sends that post of the step, or writes it over the window that it replaces."""
+        """Sends post number `index` of step `seq`. A result that replaces the window is edited into that message."""
         ids = self.ids
         if (old := ids.window) and post.replaces == ids.window_key:
-            await self._notes.wait_until_saved()
+            await self._state.wait_until_saved()
             rewritten = await self._rewrite(old, post.shown)
             ids.window = None
             if rewritten:
-                self.prompt.note(old, post, seq)
+                self.controls_post.note(old, post, seq)
                 return
             self._discard(old)
         if id := await self._send(post.shown, Urgency.RESULT, seq, index):
@@ -133,21 +121,21 @@ class LiveMessages:
             ids.last = max(ids.last, id)
 
     async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool, is_outdated: Callable[[], bool]) -> None:
-        """Makes the messages match the view. If the tracker's edit is put off, the ids say that it is `lagging`.
+        """Updates the messages to match `view`. Sets `ids.lagging` if the tracker's edit is postponed.
 
-        No new picture is drawn for an edit once a later step has come, so that the view `is_outdated`.
+        If `is_outdated()` says that a later step has arrived, an edit that needs a new map picture is postponed.
         """
         ids = self.ids
         if ids.restored is not None:
-            await self._start_afresh(MessageIds.read(ids.restored))
+            await self._clear_after_restore(MessageIds.read(ids.restored))
         self._discard(*ids.discarded)
-        # An edit may find that its message is gone, which calls for a new tracker and a second pass.
+        # An edit may find that its message was deleted. A second pass then posts a new tracker.
         for _ in range(2):
             is_current = True
             if is_new := self._needs_new_tracker(view):
                 await self._post_tracker(view, seq)
             await self._refresh_window(view, seq)
-            await self.prompt.refresh(view, seq, self._drawing)
+            await self.controls_post.refresh(view, seq, self._select_version)
             self._shown_time.note(view.fight)
             if view.fight.ended:
                 self._discard(ids.tracker, ids.moved_tracker)
@@ -159,40 +147,35 @@ class LiveMessages:
         self._channel.keep_tokens_for(ids.tracker, ids.window, ids.prompt)
         ids.lagging = not is_current
 
-    async def _start_afresh(self, newer: MessageIds) -> None:
-        """Clears away what showed the fight before a backup was restored: its own messages, and the `newer` ones."""
+    async def _clear_after_restore(self, newer: MessageIds) -> None:
+        """Announces a restored backup, and clears the old messages. `newer` has those of the replaced database."""
         ids = self.ids
         if newer.prompt and newer.prompt != ids.prompt:
-            await self._channel.edit(newer.prompt, lambda: {"view": None}, Urgency.TRACKER, however_old=True)
+            await self._channel.edit(newer.prompt, lambda: {"view": None}, Urgency.TRACKER, even_if_old=True)
         ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored") or ids.last
-        self._discard(
-            *{newer.tracker, newer.window, newer.moved_tracker, newer.moved_window, *newer.discarded}
-            - {ids.tracker, ids.window}
-        )
-        ids.restored, self._tracker_is_lost = None, True
-        self._notes.save()
+        stale = {newer.tracker, newer.window, newer.moved_tracker, newer.moved_window, *newer.discarded}
+        self._discard(*stale - {ids.tracker, ids.window})
+        ids.restored, self.tracker_is_lost = None, True
+        self._state.save()
 
     async def _plan(self, view: View) -> MapPlan | None:
         return await self._background.work_out(self._channel.server, view.fight.is_heavy, map_plan, view)
 
     async def _tracker(self, view: View, *, with_the_turn: bool) -> Message:
-        is_heavy = view.fight.is_heavy and with_the_turn
-        return await self._background.work_out(
-            self._channel.server, is_heavy, tracker, view, with_the_turn=with_the_turn
-        )
+        server, is_heavy = self._channel.server, view.fight.is_heavy and with_the_turn
+        return await self._background.work_out(server, is_heavy, tracker, view, with_the_turn=with_the_turn)
 
     async def _picture(self, plan: MapPlan | None) -> tuple[Upload, ...]:
         return (await self._maps.draw(plan),) if plan else ()
 
     def _is_new_turn(self, view: View) -> bool:
-        return view.fight.ended or _tracker_key(view) > self.ids.turn_mark
+        return view.fight.ended or _tracker_step(view) > self.ids.turn_mark
 
     def _needs_new_tracker(self, view: View) -> bool:
         ids = self.ids
-        is_buried = view.fight.window is None and ids.last not in (ids.tracker, ids.prompt)
-        return not view.fight.ended and (
-            self._tracker_is_lost or not ids.tracker or self._is_new_turn(view) or is_buried
-        )
+        is_not_last = view.fight.window is None and ids.last not in (ids.tracker, ids.prompt)
+        is_missing = self.tracker_is_lost or not ids.tracker
+        return not view.fight.ended and (is_missing or self._is_new_turn(view) or is_not_last)
 
     async def _post_tracker(self, view: View, seq: int) -> None:
         await self._background.wait_for_a_lull()
@@ -201,13 +184,12 @@ class LiveMessages:
         files = await self._picture(plan)
         is_new_turn = self._is_new_turn(view)
         pings = message.pings if is_new_turn else ()
-        new = await self._send_controls(
-            replace(message, files=files, pings=pings), Urgency.TRACKER, seq, "tracker", old
-        )
+        to_send = replace(message, files=files, pings=pings)
+        new = await self._send_controls(to_send, Urgency.TRACKER, seq, "tracker", old)
         if new is None:
             return
-        ids.tracker, ids.turn_mark, ids.last, self._tracker_is_lost = new, _tracker_key(view), new, False
-        self._fingerprints |= {"tracker": hash(message), "picture": hash(plan) if plan else 0}
+        ids.tracker, ids.turn_mark, ids.last, self.tracker_is_lost = new, _tracker_step(view), new, False
+        self._hashes |= {"tracker": hash(message), "picture": hash(plan) if plan else 0}
         if is_new_turn:
             ids.turn_moment = view.fight.moment
         if is_new_turn or not view.fight.by_post:
@@ -215,10 +197,11 @@ class LiveMessages:
             ids.moved_tracker = None
         elif old:
             has_acted = view.fight.moment != (ids.turn_moment or view.fight.turn_mark) and not view.fight.reminded
-            ids.moved_tracker = await self._leave(old, () if has_acted else message.pings, ids.moved_tracker)
-        self._notes.save()
+            ids.moved_tracker = await self._remove_old_copy(old, () if has_acted else message.pings, ids.moved_tracker)
+        self._state.save()
 
     async def _edit_tracker(self, view: View, can_wait: bool, is_outdated: Callable[[], bool]) -> bool:
+        """Edits the tracker if needed, or marks it lost if the edit fails. Returns False if the edit is postponed."""
         old, channel = self.ids.tracker, self._channel
         assert old is not None
         has_the_turn = self.ids.last == old and view.fight.window is None
@@ -226,26 +209,28 @@ class LiveMessages:
             return False
         plan = await self._plan(view)
         picture = hash(plan) if plan else 0
-        same_picture = self._fingerprints.get("picture", None if plan else 0) == picture
+        same_picture = self._hashes.get("picture", None if plan else 0) == picture
         if can_wait and same_picture:
             return False
         await self._background.wait_for_a_lull()
         if not same_picture and is_outdated():
             return False
         message = await self._tracker(view, with_the_turn=has_the_turn)
-        if same_picture and self._fingerprints.get("tracker") == hash(message):
+        if same_picture and self._hashes.get("tracker") == hash(message):
             return True
         files = () if same_picture else await self._picture(plan)
-        # A new tracker would push a window or a result out of the last place, so then even an old one is edited.
+        # A new tracker would land below the window or result, so in that case even an hour-old tracker is edited.
         if not channel.would_queue_to_edit(old) and await channel.edit(
             old,
-            lambda: to_discord.for_editing(replace(message, files=files), self._drawing, keep_files=same_picture),
+            lambda: to_discord.for_editing(
+                replace(message, files=files), self._select_version, keep_files=same_picture
+            ),
             Urgency.TRACKER,
-            however_old=view.fight.window is not None or self.prompt.is_a_result,
+            even_if_old=view.fight.window is not None or self.controls_post.is_a_result,
         ):
-            self._fingerprints |= {"tracker": hash(message), "picture": picture}
+            self._hashes |= {"tracker": hash(message), "picture": picture}
         else:
-            self.note_tracker_lost()
+            self.tracker_is_lost = True
         return True
 
     async def _refresh_window(self, view: View, seq: int) -> None:
@@ -256,48 +241,46 @@ class LiveMessages:
             ids.window = ids.moved_window = None
         elif not (old and is_the_same):
             if new := await self._send_controls(message, Urgency.WINDOW_OR_PING, seq, "window", old):
-                self.note_sent(new, view, message)
-                self._notes.save()
+                self.note_window_or_lobby(new, view, message)
+                self._state.save()
                 if new != ids.last:
-                    # Discord knew the nonce, and gave the copy from before a restart, which is no longer last.
+                    # Discord recognised the nonce and returned a copy from before a restart, which is no longer last.
                     await self._refresh_window(view, seq)
-        elif old == ids.last and (
-            self._fingerprints.get("window") == hash(message) or await self._rewrite(old, message)
-        ):
-            self._fingerprints["window"] = hash(message)
+        elif old == ids.last and (self._hashes.get("window") == hash(message) or await self._rewrite(old, message)):
+            self._hashes["window"] = hash(message)
         elif new := await self._send_controls(replace(message, pings=()), Urgency.WINDOW_OR_PING, seq, "window", old):
             ids.window = ids.last = new
-            self._fingerprints["window"] = hash(message)
-            ids.moved_window = await self._leave(old, message.pings, ids.moved_window)
-            self._notes.save()
+            self._hashes["window"] = hash(message)
+            ids.moved_window = await self._remove_old_copy(old, message.pings, ids.moved_window)
+            self._state.save()
 
-    async def _leave(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
-        """Deletes a message that has been posted again, unless that would take away the notice of its mentions.
+    async def _remove_old_copy(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
+        """Deletes the `old` copy of a reposted message, or cuts it down to its mentions so that they stay visible.
 
-        Returns the message that is kept for them, which stays the one that is `kept` already.
+        Only one copy is kept for its mentions: `kept`, if there is one already. Returns the kept copy's id, if any.
         """
         if kept or not pings:
             self._discard(old)
             return kept
         parts = partial(to_discord.for_editing, replace(moved_below(pings), pings=pings))
-        await self._channel.edit(old, parts, Urgency.TRACKER, however_old=True)
+        await self._channel.edit(old, parts, Urgency.TRACKER, even_if_old=True)
         return old
 
     async def _rewrite(self, id: int, message: Message) -> bool:
         if await self._channel.edit(id, lambda: to_discord.for_editing(message, keep_files=True), Urgency.RESULT):
             return True
-        # Whatever took this message may have taken the tracker too, and only an edit can tell.
-        self._fingerprints.pop("tracker", None)
+        # Whoever deleted this message may have deleted the tracker too. Force a tracker edit to find out.
+        self._hashes.pop("tracker", None)
         return False
 
     async def _send(self, message: Message, urgency: Urgency, *name: object) -> int | None:
-        """Posts the message and returns its id, or None if Discord will never take it.
+        """Posts the message and returns its id, or None if Discord rejects it permanently.
 
-        Its nonce is made from `name`, which is the same for a second try, even after a crash, and for nothing else.
+        The nonce is made from `name`, which must be unique to this post and the same on a retry, even after a crash.
         """
-        await self._notes.wait_until_saved()
+        await self._state.wait_until_saved()
         try:
-            return await self._channel.send(message, urgency, self._notes.nonce(*name))
+            return await self._channel.send(message, urgency, self._state.nonce(*name))
         except discord.HTTPException as error:
             if not is_refused_for_good(error):
                 raise
@@ -305,27 +288,26 @@ class LiveMessages:
             return None
 
     async def _send_controls(self, message: Message, urgency: Urgency, *name: object) -> int | None:
-        """As `_send`, for a message that play waits on. If it is refused, its buttons are posted without it."""
-        return await self._send(message, urgency, *name) or await self._send(
-            without_users_text(message), urgency, *name
-        )
+        """Sends a window or tracker. If Discord rejects it, retries with only its mentions and buttons."""
+        id = await self._send(message, urgency, *name)
+        return id or await self._send(without_users_text(message), urgency, *name)
 
     def _discard(self, *messages: int | None) -> None:
-        """Deletes the messages in the background. They are noted until they are gone, so that a stop leaves none."""
+        """Deletes the messages in the background. Their ids are stored until then, so a restart can finish the job."""
         for id in messages:
-            if id and id not in self._deleting:
-                self._deleting += (id,)
+            if id and id not in self.deleting:
+                self.deleting += (id,)
                 self.ids.discarded = tuple(sorted({*self.ids.discarded, id})[-_MOST_DISCARDED:])
                 self._background.spawn(self._delete(id, self._channel.forget_token(id)))
 
     async def _delete(self, id: int, token: InteractionToken | None) -> None:
         if await self._channel.delete(id, token):
             self.ids.discarded = tuple(other for other in self.ids.discarded if other != id)
-            self._notes.save(can_wait=True)
-        self._deleting = tuple(other for other in self._deleting if other != id)
+            self._state.save(can_wait=True)
+        self.deleting = tuple(other for other in self.deleting if other != id)
 
 
-def _tracker_key(view: View) -> int:
-    """The step that called for a new tracker: the turn's first, or that of its reminder."""
+def _tracker_step(view: View) -> int:
+    """Returns the latest step that needs a new tracker: the first step of the turn, or the turn's reminder."""
     fight = view.fight
     return fight.turn_mark if fight.window else max(fight.turn_mark, fight.reminded)

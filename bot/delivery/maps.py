@@ -1,4 +1,4 @@
-"""Getting a map drawn: its stored pictures are read, and the drawing is done in a thread."""
+"""Loads a map's stored pictures, and draws the map in a thread."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from bot.store.connection.database import Database
 
 @dataclass(frozen=True, slots=True)
 class MapDrawer:
-    """Draws one campaign's maps. Every fight that has been active lately keeps one, so it is small."""
+    """Draws one campaign's maps. It must stay small, because every recently active fight holds one."""
 
     db: Database
     background: Background
@@ -20,7 +20,7 @@ class MapDrawer:
     campaign: int
 
     async def draw(self, plan: MapPlan, whole: bool = False) -> Upload:
-        """The pictures are read each time, so that one which has been deleted is never shown from memory."""
+        """Draws the map. Its pictures are reloaded each time, so that a deleted picture is never shown from a cache."""
         if not plan.pictures:
             return await self.background.threads.run(self.server, draw_map, plan, whole)
         async with self.db.read() as conn:

@@ -6,65 +6,65 @@ from dataclasses import dataclass, fields
 
 @dataclass(slots=True)
 class MessageIds:
-    """Which posts have been sent, and which messages are kept up to date. It is JSON in the column `board`."""
+    """The ids of a fight's messages, and which posts have been sent. Stored as JSON in the column `board`."""
 
     tracker: int | None = None
     turn_mark: int = 0
-    """The step that called for the tracker."""
+    """The step that the tracker was posted for: the first step of the turn, or the turn's reminder."""
     turn_moment: int = 0
-    """The fight's `moment` when that turn was first shown."""
+    """The fight's `moment` when the current turn was first shown."""
     window: int | None = None
     window_key: int = 0
     moved_tracker: int | None = None
     moved_window: int | None = None
-    """What is left of their first messages, which by post stay for their mentions."""
+    """In play by post: the first copies of a reposted tracker and window, kept so that their mentions stay."""
     prompt: int | None = None
     """The post that has the turn's controls."""
     prompt_seq: int = 0
-    """The step that it shows."""
+    """The step that the `prompt` post belongs to."""
     spent: tuple[tuple[int, int], ...] = ()
-    """Earlier posts whose controls have yet to be taken off, each with its step."""
+    """(message id, step) of each earlier post whose controls still have to be removed."""
     discarded: tuple[int, ...] = ()
-    """Messages that have yet to be deleted."""
+    """Messages that still have to be deleted."""
     answers: tuple[int, ...] = ()
-    """Windows and lobbies that went out as answers, and that the publisher has yet to get to."""
+    """Windows and lobbies that were sent as answers to interactions, for steps still in the publisher's queue."""
     lagging: bool = False
-    """The tracker's edit has been put off."""
+    """True if the tracker is out of date because its edit was postponed."""
     last: int = 0
-    """The bot's last message in the channel."""
+    """The bot's last message in the channel, or -1 if another message may be below the fight's."""
     step: int = 0
-    """Every post of the steps before this one has been sent."""
+    """The step being sent. All posts of earlier steps have been sent."""
     sent: int = 0
-    """How many of this step's posts have been sent. They go out in order."""
+    """How many posts of `step` have been sent. They are sent in order."""
     restored: str | None = None
-    """After a backup was restored, and until that is shown: the ids that the replaced database had for the channel."""
+    """The channel's `board` from the database that a backup replaced. Cleared once the restore has been announced."""
     salt: str = ""
-    """Goes into every nonce. A restore changes it, since the fight then uses some step numbers again."""
+    """Part of every nonce. It changes when a backup is restored, because the fight then reuses some step numbers."""
 
     @classmethod
     def read(cls, board: str) -> "MessageIds":
-        """From the stored text, which is empty until something has been shown."""
+        """Parses the stored JSON, which is an empty string until something has been posted."""
         ids = cls(**json.loads(board or "{}"))
         ids.spent = tuple((id, seq) for id, seq in ids.spent)
-        # The publisher that was to get to those answers is gone, and the next one posts them anew.
+        # The publisher that had queued these answers is gone. The next one deletes them and posts new copies.
         ids.discarded, ids.answers = (*ids.discarded, *ids.answers), ()
         return ids
 
     def write(self) -> str:
-        """The text to store, without the fields that have their default."""
+        """Returns the JSON to store, leaving out fields that have their default value."""
         return json.dumps({name: value for name, default in _DEFAULTS if (value := getattr(self, name)) != default})
 
     def has_sent(self, seq: int, index: int) -> bool:
-        """Whether that post of that step has been sent."""
+        """Returns whether post number `index` of step `seq` has been sent."""
         return (seq, index) < (self.step, self.sent)
 
     def note_sent(self, seq: int, index: int) -> None:
-        """Notes that the post has been sent, and so have all those before it."""
+        """Marks post number `index` of step `seq`, and all earlier posts, as sent."""
         if not self.has_sent(seq, index):
             self.step, self.sent = seq, index + 1
 
     def move_on_to(self, seq: int) -> None:
-        """Notes that every post of the steps before this one has been sent."""
+        """Marks all posts of the steps before `seq` as sent."""
         if seq > self.step:
             self.step, self.sent = seq, 0
 

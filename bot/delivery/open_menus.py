@@ -1,7 +1,7 @@
-"""The private menus that people have open, so that one which is spent can lose its controls.
+"""Tracks open ephemeral menus, so that their controls can be removed once they are out of date.
 
-Only an interaction's token can edit such a message, so this is known in memory alone. A menu that is forgotten loses
-its controls when one of them is next used.
+Only an interaction's token can edit an ephemeral message, so the menus are kept in memory only. An untracked menu loses
+its controls the next time that one of them is used.
 """
 
 from contextlib import suppress
@@ -20,7 +20,7 @@ _MOST_FIGHTS = 5000
 
 
 class OpenMenu(NamedTuple):
-    """A private message with controls for one fight, and the token that can edit it."""
+    """An ephemeral message with controls for one fight, and the token that can edit it."""
 
     user: int
     message: int
@@ -35,14 +35,14 @@ class OpenMenu(NamedTuple):
 
 
 class OpenMenus:
-    """By fight, its open menus. A person has one of each kind at a time."""
+    """The open menus of each fight. A user has at most one menu of each kind per fight."""
 
     def __init__(self, background: Background) -> None:
         self._background = background
         self._by_fight: TTLCache[int, list[OpenMenu]] = TTLCache(_MOST_FIGHTS, TOKEN_LIFE, clock.now)
 
     def keep(self, menu: OpenMenu) -> None:
-        """Notes the menu if it is for a fight, and closes that person's older one of its kind."""
+        """Tracks the menu if it belongs to a fight, and closes the user's older menu of the same kind."""
         if not (menu.controls and (fight := menu.controls[0].encounter_id)):
             return
         others = self._by_fight.get(fight, [])
@@ -52,18 +52,18 @@ class OpenMenus:
             self.close(other)
 
     def take(self, fight: int, message: int) -> OpenMenu | None:
-        """Forgets and returns the menu, for the interaction that has come from it to deal with."""
+        """Stops tracking the menu and returns it, so that the interaction that came from it can edit or close it."""
         menus = self._by_fight.get(fight, [])
         if menu := next((menu for menu in menus if menu.message == message), None):
             menus.remove(menu)
         return menu
 
     def close(self, menu: OpenMenu) -> None:
-        """Takes the menu's controls off it."""
+        """Removes the menu's controls, in the background."""
         self._background.spawn(menu.edit(view=None))
 
     def close_spent(self, id: int, fight: Fight) -> None:
-        """Closes the menus that were made for a moment of the fight that has passed."""
+        """Closes the fight's menus that have a control which can no longer be used."""
         menus = self._by_fight.get(id, [])
         for menu in [menu for menu in menus if any(is_spent(control, fight) for control in menu.controls)]:
             menus.remove(menu)

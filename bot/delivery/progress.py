@@ -1,4 +1,4 @@
-"""Storing how far each fight has been shown and in which messages, or that its channel is gone."""
+"""Saves each fight's delivery progress: the last step shown, and the ids of its messages."""
 
 import asyncio
 import logging
@@ -13,24 +13,24 @@ from bot.store.connection.database import Database
 
 log = logging.getLogger(__name__)
 
-_LATER = 10
-_BETWEEN_SAVES_IN_A_CROWD = 0.05
+_SAVE_DELAY = 10
+_PAUSE_WHEN_BUSY = 0.05
 
 
-class Progress:
-    """Saves in the background. While `is_crowded`, it saves less often, to leave the writer to people's steps."""
+class ProgressSaver:
+    """Saves progress in the background. While `is_busy()`, it saves less often, so that steps commit sooner."""
 
-    def __init__(self, db: Database, batches: Batches, background: Background, is_crowded: Callable[[], bool]) -> None:
-        self._db, self._batches, self._background, self._is_crowded = db, batches, background, is_crowded
+    def __init__(self, db: Database, batches: Batches, background: Background, is_busy: Callable[[], bool]) -> None:
+        self._db, self._batches, self._background, self._is_busy = db, batches, background, is_busy
         self._is_due = self._is_saving = self._has_a_timer = False
-        self._can_wait: dict[int, tuple[int, str]] = {}
+        self._delayed: dict[int, tuple[int, str]] = {}
 
     def is_unsaved(self, encounter_id: int) -> bool:
-        """Whether the database has yet to hear how far the fight has been shown."""
+        """Returns whether the fight has progress waiting to be committed, not counting progress that can wait."""
         return encounter_id in self._batches.unsaved_progress
 
     def note_channel_gone(self, channel: int) -> None:
-        """Sets the fights of a deleted channel aside, since they can be shown no further."""
+        """Detaches the fights of a deleted channel from it, until a GM resumes them elsewhere."""
 
         async def set_aside() -> None:
             await self.save()
@@ -40,32 +40,32 @@ class Progress:
         self._background.spawn(set_aside())
 
     def note(self, encounter_id: int, shown: int, board: str, *, can_wait: bool = False) -> None:
-        """Notes that the fight has been shown in full up to step `shown`. `board` is its `MessageIds`, as JSON.
+        """Queues a save: the fight is fully shown up to step `shown`, and `board` is its `MessageIds` as JSON.
 
-        A note that `can_wait` holds up no post, and gets no commit of its own for some seconds.
+        With `can_wait`, the save blocks no post, and may be delayed by some seconds to share a commit.
         """
         if can_wait:
-            self._can_wait[encounter_id] = shown, board
+            self._delayed[encounter_id] = shown, board
             self._save_later()
         else:
-            self._can_wait.pop(encounter_id, None)
+            self._delayed.pop(encounter_id, None)
             self._batches.unsaved_progress[encounter_id] = shown, board
             self._save_soon()
 
     def forget(self, encounter_id: int) -> None:
-        """Drops the fight's note, if it has yet to be saved."""
+        """Drops the fight's unsaved progress."""
         self._batches.unsaved_progress.pop(encounter_id, None)
-        self._can_wait.pop(encounter_id, None)
+        self._delayed.pop(encounter_id, None)
 
     async def wait_until_saved(self, encounter_id: int) -> None:
-        """Returns once the fight's notes are on disk. Every post waits for this, so a kill can repeat only one."""
+        """Waits until the fight's progress is on disk. Each post waits for this, so a crash repeats one at most."""
         while self.is_unsaved(encounter_id):
             await self._batches.save_progress()
 
     async def save(self) -> None:
-        """Writes all the notes in one commit. If that fails, it is tried again later."""
-        self._batches.unsaved_progress |= self._can_wait
-        self._can_wait.clear()
+        """Writes all queued progress in one commit, and retries later if that fails."""
+        self._batches.unsaved_progress |= self._delayed
+        self._delayed.clear()
         try:
             await self._batches.save_progress()
         except (SQLAlchemyError, OSError) as error:
@@ -79,7 +79,7 @@ class Progress:
 
         if not self._has_a_timer:
             self._has_a_timer = True
-            self._background.later(_LATER, wake)
+            self._background.later(_SAVE_DELAY, wake)
 
     def _save_soon(self) -> None:
         self._is_due = True
@@ -92,7 +92,7 @@ class Progress:
             while self._is_due:
                 self._is_due = False
                 await self.save()
-                if self._is_crowded() and not self._background.closing:
-                    await asyncio.sleep(_BETWEEN_SAVES_IN_A_CROWD)
+                if self._is_busy() and not self._background.closing:
+                    await asyncio.sleep(_PAUSE_WHEN_BUSY)
         finally:
             self._is_saving = False

@@ -1,4 +1,4 @@
-"""What a committed step hands over to be shown."""
+"""The data that a committed step passes to its fight's publisher."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,62 +13,60 @@ from bot.render.results import Post
 
 
 class InteractionAnswer(NamedTuple):
-    """How an interaction was answered. `message` is the answer's id, if it showed the publication's `lead`."""
+    """How an interaction was answered. `message` is the answer's id, if the answer was an `AnswerMessage`."""
 
     token: InteractionToken | None = None
     message: int | None = None
     edited: bool = False
-    """The answer was the publication's `press`."""
+    """True if the answer was an `AnswerEdit`."""
 
 
-class Lead(NamedTuple):
-    """What an interaction may be answered with: the first new post, else the new window, else the lobby."""
+class AnswerMessage(NamedTuple):
+    """A public message that can answer the interaction: the step's first post, a new window, or the lobby."""
 
     message: Message
-    is_a_post: bool = False
-    """It is the first of the step's posts."""
+    is_first_post: bool = False
 
 
-class Press(NamedTuple):
-    """The edit that takes the spent controls off the message that was pressed. As the answer, it costs no call."""
+class AnswerEdit(NamedTuple):
+    """An edit that removes stale controls from the pressed message. Used as the answer, it saves an API call."""
 
-    message: int
+    message_id: int
     parts: Callable[[], dict[str, Any]]
-    fingerprint: int = 0
-    """For the tracker, the hash of what it then shows."""
+    tracker_hash: int = 0
+    """If the message is the tracker: its hash after the edit."""
 
 
 @dataclass
 class Publication:
-    """What to show for step `seq`. Steps up to `after` that were never shown are first read from the log."""
+    """What to show for step `seq`. Any unshown steps up to step `after` are first rebuilt from the log."""
 
     view: View
     seq: int
     after: int
     posts: list[Post] = field(default_factory=list)
     answered: asyncio.Future[InteractionAnswer] | None = None
-    """Set once the interaction has been answered. Nothing is posted before that."""
-    lead: Lead | None = None
+    """Resolves once the interaction has been answered. The publisher sends none of the step's posts until then."""
+    lead: AnswerMessage | None = None
     wait_to_lead: Callable[["Publication", float], Awaitable[None]] | None = None
-    """Waits some seconds at most for the earlier posts to be sent and noted. If they are not, it takes `lead` away."""
-    follows_a_gap: bool = False
-    """Earlier steps have yet to be read from the log and shown."""
-    press: Press | None = None
-    """What a press on one of the channel's messages may be answered with."""
+    """Waits up to the given seconds for earlier posts to be sent and saved. On failure, drops the `AnswerMessage`."""
+    has_missed_steps: bool = False
+    """True if earlier steps still have to be rebuilt from the log and shown."""
+    press: AnswerEdit | None = None
     was_locked_out: bool = False
-    """Discord had been refusing the fight's messages, which the caller is to be told."""
-    is_the_gms: bool = False
-    """The step is the GM's, in a fight that may later have something to tell them in private."""
-    for_the_gm: GmNotice | None = None
-    """What to tell them, once the channel has been shown the step."""
-    is_buried: bool = False
-    """Something that is not the fight's has been posted in its channel."""
-    drawing: int = 0
-    """If not 0, the select of targets is to be drawn again, with this number."""
+    """True if Discord had been refusing the fight's messages. The user is then told so."""
+    keep_gm_token: bool = False
+    """True if the GM took the step and the fight has lurkers, so that a GM notice may need this token later."""
+    gm_notice: GmNotice | None = None
+    """Sent to the GM after the step has been shown in the channel."""
+    repost_controls: bool = False
+    """True if another message was posted below the fight's, so that the controls must be reposted at the bottom."""
+    select_version: int = 0
+    """If not 0, the target select gets a new id made from this number, so that the same pick can be sent again."""
     new_window: int | None = None
-    """The window or lobby that the interaction was answered with, until the publisher takes it over."""
+    """The id of the window or lobby that answered the interaction, until the publisher has recorded it."""
 
     @property
     def is_only_a_result(self) -> bool:
-        """Whether it shows an exchange that had no window, after which the turn goes on."""
+        """Whether the step only posts results, and the turn continues with its controls on the last result."""
         return any(post.with_controls for post in self.posts) and all(post.is_result for post in self.posts)

@@ -1,4 +1,4 @@
-"""One fight's messages. Results are posted in order; the window and the tracker are made to match the newest step."""
+"""Publishes one fight: posts its results in order, then updates its window and tracker to the newest step."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ from bot.delivery.lagging import LaggingTrackers, RefreshLimit
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.maps import MapDrawer
 from bot.delivery.notes import Notes
-from bot.delivery.progress import Progress
+from bot.delivery.progress import ProgressSaver
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
@@ -31,15 +31,15 @@ from bot.store.connection.database import Database
 
 log = logging.getLogger(__name__)
 _FIRST_RETRY, _SLOWEST_RETRY = 6, 300
-_LOOK_AGAIN_AFTER = 0.02
+_POLL_INTERVAL = 0.02
 
 
-class Shared(NamedTuple):
-    """What all publishers use."""
+class SharedServices(NamedTuple):
+    """The services that all publishers share."""
 
     db: Database
     background: Background
-    progress: Progress
+    progress: ProgressSaver
     lagging: LaggingTrackers
     refreshes: RefreshLimit
     nonces: Nonces
@@ -47,113 +47,114 @@ class Shared(NamedTuple):
     channel_lock: Callable[[int], asyncio.Lock]
     live_in: Callable[[int], Awaitable[fights.FightRecord | None]]
     show_decision_again: Callable[[int], Coroutine[Any, Any, None]]
-    """Has the next decision of a channel's fight posted again, below whatever has just been posted there."""
+    """Reposts the controls of a channel's fight, below whatever has just been posted there."""
 
 
 class Publisher:
-    """Shows one fight in its channel, in a task that runs while there is anything to show.
+    """Shows one fight in its channel, in a task that runs only while there are steps to show.
 
-    Each post, an answer to an interaction included, is noted on disk before the next goes out.
+    Each post, even one that answers an interaction, is recorded on disk before the next is sent.
     """
 
-    def __init__(self, shared: Shared, record: fights.FightRecord, channel: Channel, shown_time: ShownTime) -> None:
+    def __init__(
+        self, shared: SharedServices, record: fights.FightRecord, channel: Channel, shown_time: ShownTime
+    ) -> None:
         self._shared, self.encounter_id, self.channel, self.shown_time = shared, record.id, channel, shown_time
         self._gm_notices = GmNotices(record.channel, shared.client)
-        self._notes = Notes(record, shared.progress, shared.nonces)
+        self.state = Notes(record, shared.progress, shared.nonces)
         maps = MapDrawer(shared.db, shared.background, record.campaign.server, record.campaign.id)
-        self.live = LiveMessages(self._notes, channel, shared.background, shown_time, maps)
+        self.live = LiveMessages(self.state, channel, shared.background, shown_time, maps)
         self._publications: list[Publication] = []
-        """Not a deque, whose 700 bytes count when there are thousands of publishers."""
-        self._posted = self._given = record.shown
-        """The last step whose posts it has sent, and the last that has come to its queue."""
+        """The queue of steps to show. A list, because a deque's 700 bytes add up over thousands of publishers."""
+        self._posted = self._submitted = record.shown
+        """The last step whose posts were sent, and the last step that was queued."""
         self._to_refresh: View | None = None
-        """The newest state that the window and the tracker have yet to be made to match."""
-        self._tracker_can_wait = self._running = self._is_put_off = self._is_due_soon = self._is_late = False
+        """The newest state of the fight, if the window and the tracker still have to be updated to it."""
+        self._tracker_can_wait = self._running = self._refresh_is_queued = self._has_deadline_soon = False
+        self._was_delayed = False
+        """True once any step has been shown late, after an error or from the log."""
         self._retry_in = _FIRST_RETRY
         self._retry: asyncio.Task[None] | None = None
-        self.locked_out = False
+        self.access_denied = False
+        """True if Discord refused a message (400, 403 or 404). Nothing is retried until the next `submit`."""
         self.last_used = clock.now()
 
     @property
     def idle(self) -> bool:
-        """Whether it is making no call, and has nothing in its queue."""
+        """Whether the publisher's task is not running and its queue is empty."""
         return not (self._running or self._publications or self._to_refresh)
 
     @property
     def is_done(self) -> bool:
-        """Whether it has nothing left to do, so that a new publisher could go on from what is stored."""
-        return self.idle and not (self.locked_out or self._is_put_off or self.live.is_deleting)
+        """Whether no work is left, so that a new publisher could continue from the database alone."""
+        return self.idle and not (self.access_denied or self._refresh_is_queued or self.live.deleting)
 
     @property
     def expects_to_use_a_token(self) -> bool:
-        """Whether it may soon have to write with no new interaction to do it through."""
+        """Whether a stored token may be needed soon: for a deadline, a postponed edit, or a forbidden channel."""
         ids, channel = self.live.ids, self.channel
-        return self._is_due_soon or channel.needs_a_token or (ids.lagging and channel.has_token_for(ids.tracker))
+        return self._has_deadline_soon or channel.needs_a_token or (ids.lagging and channel.has_token_for(ids.tracker))
 
     def has_shown(self, seq: int) -> bool:
-        """Whether it is idle, and that step is the last that it was given."""
-        return self.idle and self._given == seq
-
-    def stop_noting(self) -> None:
-        """Stores nothing more, since the fight has moved to another channel."""
-        self._notes.close()
+        """Returns whether the publisher is idle and `seq` is the last step that was queued."""
+        return self.idle and self._submitted == seq
 
     def submit(self, publication: Publication, shown: int) -> None:
-        """Queues a step to be shown. `shown` is as stored: it also counts steps of /privacy, which show nothing."""
-        publication.follows_a_gap = publication.after > max(self._given, shown)
-        self._given = max(self._given, publication.seq)
-        self._is_due_soon = (publication.view.fight.wake_at or math.inf) < clock.now() + TOKEN_LIFE
-        publication.wait_to_lead = self._wait_to_lead
+        """Queues a step. `shown` is the stored last shown step, which includes /privacy steps that post nothing."""
+        publication.has_missed_steps = publication.after > max(self._submitted, shown)
+        self._submitted = max(self._submitted, publication.seq)
+        self._has_deadline_soon = (publication.view.fight.wake_at or math.inf) < clock.now() + TOKEN_LIFE
+        publication.wait_to_lead = self._wait_for_earlier_posts
         if publication.answered:
-            publication.answered.add_done_callback(partial(self._note_lead, publication))
+            publication.answered.add_done_callback(partial(self._save_answer_early, publication))
         self._publications.append(publication)
-        self.locked_out = False
+        self.access_denied = False
         self._wake()
 
     def _has_posts_ahead(self, publication: Publication) -> bool:
         for other in self._publications:
             if other is publication:
-                return other.follows_a_gap
-            if other.follows_a_gap or not all(self.live.ids.has_sent(other.seq, n) for n in range(len(other.posts))):
+                return other.has_missed_steps
+            if other.has_missed_steps or not all(self.live.ids.has_sent(other.seq, n) for n in range(len(other.posts))):
                 return True
         return True
 
-    async def _wait_to_lead(self, publication: Publication, seconds: float) -> None:
+    async def _wait_for_earlier_posts(self, publication: Publication, seconds: float) -> None:
         if not (self._has_posts_ahead(publication) or self._shared.progress.is_unsaved(self.encounter_id)):
             return
         with suppress(SQLAlchemyError, OSError):
             async with asyncio.timeout(seconds):
-                # What fills a gap may need this interaction's token, and so comes only after the answer.
-                while self._running and not publication.follows_a_gap and self._has_posts_ahead(publication):  # noqa: ASYNC110
-                    await asyncio.sleep(_LOOK_AGAIN_AFTER)
+                # Do not wait for missed steps: they may need this interaction's token, so they follow the answer.
+                while self._running and not publication.has_missed_steps and self._has_posts_ahead(publication):  # noqa: ASYNC110
+                    await asyncio.sleep(_POLL_INTERVAL)
                 if not self._has_posts_ahead(publication):
-                    await self._notes.wait_until_saved()
+                    await self.state.wait_until_saved()
                     return
         publication.lead = None
 
-    def _note_lead(self, publication: Publication, answered: asyncio.Future[InteractionAnswer]) -> None:
-        """Notes a message that went out as an answer, without waiting for the queue to get to its step."""
+    def _save_answer_early(self, publication: Publication, answered: asyncio.Future[InteractionAnswer]) -> None:
+        """Records the sent answer right away, without waiting for its step to reach the front of the queue."""
         ids, lead, id = self.live.ids, publication.lead, None if answered.cancelled() else answered.result().message
         if lead is None or id is None or id in (ids.window, ids.tracker):
             return
-        if lead.is_a_post:
+        if lead.is_first_post:
             ids.note_sent(publication.seq, 0)
         else:
             ids.answers += (id,)
-        self._notes.save()
+        self.state.save()
 
     def _wake(self) -> None:
         if not self._running:
             self._running = True
             self._shared.background.spawn(self._run())
 
-    async def _run(self, *, has_a_place: bool = False) -> None:
+    async def _run(self, *, has_slot: bool = False) -> None:
         try:
             while self._publications or self._to_refresh:
                 while self._publications:
                     await self._show(self._publications[0])
                     self._to_refresh = self._publications.pop(0).view
-                await self._refresh_or_put_off(has_a_place=has_a_place)
+                await self._refresh_or_queue(has_slot=has_slot)
             self._retry_in = _FIRST_RETRY
         except (*DISCORD_ERRORS, SQLAlchemyError) as error:
             self._handle_failure(error)
@@ -162,120 +163,120 @@ class Publisher:
 
     def _handle_failure(self, error: Exception) -> None:
         log.warning("Could not show encounter %s: %s", self.encounter_id, error)
-        self._is_late = True
+        self._was_delayed = True
         refusal = error if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404) else None
         if refusal is None:
             if self._retry:
                 self._retry.cancel()
-            told = error.retry_after if isinstance(error, discord.RateLimited) else 0
-            self._retry = self._shared.background.later(max(self._retry_in, told), self._wake)
+            retry_after = error.retry_after if isinstance(error, discord.RateLimited) else 0
+            self._retry = self._shared.background.later(max(self._retry_in, retry_after), self._wake)
             self._retry_in = min(2 * self._retry_in, _SLOWEST_RETRY)
             return
-        # Trying again now would only count against the host's address. The log has it all, for later.
+        # More refused calls would count towards a ban of the host's IP address. The log keeps the steps for later.
         self._publications.clear()
-        self._given = self._posted
-        self._to_refresh, self.locked_out = None, refusal.code != UNKNOWN_CHANNEL
+        self._submitted = self._posted
+        self._to_refresh, self.access_denied = None, refusal.code != UNKNOWN_CHANNEL
         if refusal.code == UNKNOWN_CHANNEL:
             self._shared.progress.note_channel_gone(self.channel.channel_id)
 
     async def _show(self, publication: Publication) -> None:
-        # One call posts such a result, and another takes the controls off the last. The tracker would be a third.
+        # Keep a lone result to two API calls: its post, and removing the previous post's controls. The tracker waits.
         self._tracker_can_wait = self.live.ids.prompt is not None and publication.is_only_a_result
-        for id, seq in self.live.prompt.forgotten:
+        for id, seq in self.live.controls_post.to_reload:
             for post in (await from_the_log.latest_posts(self._shared.db, publication.view, seq))[-1:]:
-                self.live.prompt.recall(id, post)
+                self.live.controls_post.reload(id, post)
         if publication.answered:
             answered, publication.answered = await publication.answered, None
             self._note_answer(publication, answered)
-        self._gm_notices.pending = publication.for_the_gm or self._gm_notices.pending
-        if publication.is_buried:
-            self.live.note_buried()
-        if publication.drawing:
-            self.live.redraw_select(publication.drawing)
-        if publication.follows_a_gap:
-            await self._fill_the_gap(publication)
+        self._gm_notices.pending = publication.gm_notice or self._gm_notices.pending
+        if publication.repost_controls:
+            self.live.note_message_below()
+        if publication.select_version:
+            self.live.redraw_select(publication.select_version)
+        if publication.has_missed_steps:
+            await self._post_missed_steps(publication)
         await self._post(publication.seq, publication.posts)
         if publication.new_window and publication.lead:
-            self.live.note_sent(publication.new_window, publication.view, publication.lead.message)
+            self.live.note_window_or_lobby(publication.new_window, publication.view, publication.lead.message)
             publication.new_window = None
-            self._notes.save()
+            self.state.save()
         self._posted = max(self._posted, publication.seq)
 
     async def _post(self, seq: int, posts: list[Post]) -> None:
-        """Sends those of the step's posts that have not been sent."""
+        """Sends the step's posts, skipping any that were already sent."""
         ids = self.live.ids
         for index, post in enumerate(posts):
             if not ids.has_sent(seq, index):
                 await self.live.post(post, seq, index)
                 ids.note_sent(seq, index)
-                self._notes.save()
+                self.state.save()
         ids.move_on_to(seq + 1)
 
-    async def _fill_the_gap(self, publication: Publication) -> None:
-        """Shows the steps before the publication's own, each in the posts that it would have had."""
+    async def _post_missed_steps(self, publication: Publication) -> None:
+        """Rebuilds from the log the earlier steps that were never shown, and sends their posts."""
         db, view = self._shared.db, publication.view
         for seq, grouped in await from_the_log.missed_steps(db, view.id, self.live.ids.step, publication.after):
             is_the_latest = seq == publication.seq
             posts = await from_the_log.latest_posts(db, view, seq) if is_the_latest else None
             report = await from_the_log.report_posts(db, view, grouped)
             await self._post(seq, [*(posts or posts_as_they_stay(view, grouped, seq)), *report])
-        publication.follows_a_gap, self._is_late = False, True
-        # A tracker may have been posted and never noted. A new one goes below it, so that the lowest is right.
-        self.live.note_tracker_lost()
+        publication.has_missed_steps, self._was_delayed = False, True
+        # A tracker may have been posted without its id being saved. Post a new one, so that the lowest is correct.
+        self.live.tracker_is_lost = True
 
     def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
-        """Takes over what the interaction was answered with, so that it is not sent again."""
+        """Records the answer's token, and its message or edit, so that the publisher does not send it again."""
         self.channel.latest_token = answered.token or self.channel.latest_token
-        if publication.is_the_gms and answered.token:
+        if publication.keep_gm_token and answered.token:
             self._gm_notices.note_token(publication.view.fight.gm, answered.token)
         if answered.edited and publication.press:
-            self.channel.remember_token(publication.press.message, answered.token)
-            self.live.note_pressed(publication.press)
+            self.channel.remember_token(publication.press.message_id, answered.token)
+            self.live.note_answer_edit(publication.press)
         if answered.message is None or publication.lead is None:
             return
         self.channel.remember_token(answered.message, answered.token)
-        if publication.lead.is_a_post:
+        if publication.lead.is_first_post:
             self.live.ids.note_sent(publication.seq, 0)
             self.live.note_post(answered.message, publication.posts[0], publication.seq)
-            self._notes.save()
+            self.state.save()
         else:
-            # It is taken over only after the posts, one of which may have to be written over the old window.
+            # Record the new window only after the posts, because one of them may be edited into the old window.
             publication.new_window = answered.message
             self.shown_time.note(publication.view.fight)
 
-    async def _refresh_or_put_off(self, *, has_a_place: bool) -> None:
-        """When too many refreshes are under way, this one lets go of its fight, and loads it again at its turn."""
+    async def _refresh_or_queue(self, *, has_slot: bool) -> None:
+        """Refreshes now if a slot is free. If not, drops the fight from memory and queues a refresh to reload it."""
         assert self._to_refresh is not None
         fight, limit, server = self._to_refresh.fight, self._shared.refreshes, self.channel.server
-        # People wait for a new window, and a fight that has ended cannot be loaded by its channel.
-        goes_ahead = has_a_place or fight.ended or (fight.window and fight.window_step != self.live.ids.window_key)
-        if goes_ahead or not limit.is_reached(server):
-            async with nullcontext() if goes_ahead else limit.place(server):
+        # Two cases skip the queue: a new window, which players wait for, and an ended fight, which cannot be reloaded.
+        skips_queue = has_slot or fight.ended or (fight.window and fight.window_step != self.live.ids.window_key)
+        if skips_queue or not limit.is_reached(server):
+            async with nullcontext() if skips_queue else limit.slot(server):
                 await self._refresh(self._to_refresh)
-        elif not self._is_put_off:
-            self._is_put_off = True
-            self._shared.background.spawn(self._refresh_in_turn())
+        elif not self._refresh_is_queued:
+            self._refresh_is_queued = True
+            self._shared.background.spawn(self._queued_refresh())
         self._to_refresh = None
 
-    async def _refresh_in_turn(self) -> None:
+    async def _queued_refresh(self) -> None:
         shared, channel = self._shared, self.channel.channel_id
-        async with shared.refreshes.place(self.channel.server):
+        async with shared.refreshes.slot(self.channel.server):
             try:
                 async with shared.channel_lock(channel):
                     record = await shared.live_in(channel)
             except (SQLAlchemyError, OSError) as error:
                 log.warning("Could not show encounter %s: %s", self.encounter_id, error)
-                shared.background.later(_FIRST_RETRY, lambda: shared.background.spawn(self._refresh_in_turn()))
+                shared.background.later(_FIRST_RETRY, lambda: shared.background.spawn(self._queued_refresh()))
                 return
-            self._is_put_off = False
+            self._refresh_is_queued = False
             if record is None or record.id != self.encounter_id or not self.idle:
                 return
             self._running = True
-            if record.seq == self._given:
+            if record.seq == self._submitted:
                 self._to_refresh = record.view
             else:
                 self.submit(Publication(record.view, record.seq, record.seq), record.shown)
-            await self._run(has_a_place=True)
+            await self._run(has_slot=True)
 
     async def _refresh(self, view: View) -> None:
         seq = self._posted
@@ -283,9 +284,9 @@ class Publisher:
             view, seq, tracker_can_wait=self._tracker_can_wait, is_outdated=lambda: bool(self._publications)
         )
         self._shared.lagging.note(self.encounter_id, is_lagging=self.live.ids.lagging)
-        self._notes.shown = seq
-        self._notes.save()
-        if view.fight.ended and self._is_late:
+        self.state.shown = seq
+        self.state.save()
+        if view.fight.ended and self._was_delayed:
             # Another fight may have begun in the channel meanwhile.
             self._shared.background.spawn(self._shared.show_decision_again(self.channel.channel_id))
         if view.fight.waits_for_a_lurker:

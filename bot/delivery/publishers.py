@@ -1,4 +1,4 @@
-"""The publishers of all the fights that have been active lately."""
+"""Keeps a publisher for each recently active fight."""
 
 import asyncio
 from collections import OrderedDict, deque
@@ -12,9 +12,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.background import Background
 from bot.delivery.lagging import LaggingTrackers, RefreshLimit
-from bot.delivery.progress import Progress
+from bot.delivery.progress import ProgressSaver
 from bot.delivery.publication import Publication
-from bot.delivery.publisher import Publisher, Shared
+from bot.delivery.publisher import Publisher, SharedServices
 from bot.delivery.shown_time import OnShown, ShownTime
 from bot.delivery.transport.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.transport.nonces import Nonces
@@ -23,13 +23,13 @@ from bot.store import fights
 from bot.store.batches import Batches
 from bot.store.connection.database import Database
 
-_CROWD = 10
+_BUSY_ABOVE = 10
 MOST_KEPT = 2000
-"""With more publishers than this, the idle ones go early. Each takes memory, and time in a full garbage collection."""
+"""Above this many publishers, idle ones are evicted early. Each costs memory and garbage collection time."""
 
 
 class Publishers:
-    """Makes a fight's publisher when it is needed, and lets go of it once it has long been idle."""
+    """Creates a fight's publisher on demand, and evicts it after it has been idle for a long time."""
 
     def __init__(
         self,
@@ -44,9 +44,9 @@ class Publishers:
         self._db, self.limiter, self._client, self._on_shown = db, limiter, client, on_shown
         self._by_encounter: OrderedDict[int, Publisher] = OrderedDict()
         self._by_channel: WeakValueDictionary[int, Publisher] = WeakValueDictionary()
-        self._latest_uses: deque[float] = deque(maxlen=_CROWD + 1)
-        self.progress = Progress(db, batches, background, self._is_crowded)
-        self._shared = Shared(
+        self._latest_uses: deque[float] = deque(maxlen=_BUSY_ABOVE + 1)
+        self.progress = ProgressSaver(db, batches, background, self._is_busy)
+        self._shared = SharedServices(
             db,
             background,
             self.progress,
@@ -60,12 +60,14 @@ class Publishers:
         )
 
     def submit(self, record: fights.FightRecord, publication: Publication, pressed: int | None = None) -> None:
-        """Queues a step to be shown. `pressed` is the channel's message whose control led to it."""
-        publication.was_locked_out = self.is_locked_out(record.id)
+        """Queues a step to be shown. `pressed` is the id of the public message whose control was used, if any."""
+        publication.was_locked_out = self.is_access_denied(record.id)
         publisher = self._publisher_of(record)
-        # While it is at work, an edit of its own might land after the answer's.
+        # Only an idle publisher allows an edit as the answer: a busy one might overwrite it with an older edit.
         if pressed and publisher.idle:
-            publication.press = publisher.live.press(publication.view, pressed, has_posts=bool(publication.posts))
+            publication.press = publisher.live.answer_edit_for(
+                publication.view, pressed, has_posts=bool(publication.posts)
+            )
         publisher.submit(publication, record.shown)
 
     def _publisher_of(self, record: fights.FightRecord) -> Publisher:
@@ -74,46 +76,48 @@ class Publishers:
             where = self._client.get_partial_messageable(record.channel)
             channel = Channel(where, record.campaign.server, self.limiter, self._shared.background)
             publisher = Publisher(self._shared, record, channel, ShownTime(record, self._on_shown))
-            if (earlier := self._by_channel.get(record.channel)) and earlier.locked_out:
+            if (earlier := self._by_channel.get(record.channel)) and earlier.access_denied:
                 self._shared.background.spawn(self._finish_showing(earlier.encounter_id))
             self._by_channel[record.channel] = publisher
-        self._let_some_go()
+        self._evict_idle()
         self._by_encounter[record.id] = publisher
         publisher.last_used = clock.now()
         self._latest_uses.append(publisher.last_used)
         return publisher
 
-    def _let_some_go(self) -> None:
-        """Drops the least recently used. All that is lost with one is its tokens, which make some calls free."""
+    def _evict_idle(self) -> None:
+        """Evicts up to three least recently used publishers. Only their tokens, which save API calls, are lost."""
         for _ in range(min(3, len(self._by_encounter))):
             id, oldest = next(iter(self._by_encounter.items()))
             has_expired = oldest.last_used < clock.now() - TOKEN_LIFE
             if not has_expired and len(self._by_encounter) < MOST_KEPT:
                 return
-            # A step under way may have read the fight before the publisher's last notes were saved.
+            # A running step may have loaded the fight before this publisher's latest progress was saved.
             is_needed = self.progress.is_unsaved(id) or self._shared.channel_lock(oldest.channel.channel_id).locked()
             if is_needed or not oldest.is_done or (oldest.expects_to_use_a_token and not has_expired):
                 self._by_encounter.move_to_end(id)
             else:
                 del self._by_encounter[id]
 
-    def catch_up(self, record: fights.FightRecord, *, is_buried: bool = False, drawing: int = 0) -> None:
-        """Shows whatever was committed and never shown. `is_buried` and `drawing` are as in `Publication`."""
-        self.submit(record, Publication(record.view, record.seq, record.seq, is_buried=is_buried, drawing=drawing))
+    def catch_up(self, record: fights.FightRecord, *, repost_controls: bool = False, select_version: int = 0) -> None:
+        """Shows any steps that were committed but never shown. `Publication` explains the keyword arguments."""
+        publication = Publication(record.view, record.seq, record.seq)
+        publication.repost_controls, publication.select_version = repost_controls, select_version
+        self.submit(record, publication)
 
-    async def catch_up_in(self, channel: int, *, is_buried: bool = False, drawing: int = 0) -> None:
-        """As `catch_up`, for the channel's fight if it has one."""
+    async def catch_up_in(self, channel: int, *, repost_controls: bool = False, drawing: int = 0) -> None:
+        """Calls `catch_up` for the channel's fight, if any. `drawing` is passed on as `select_version`."""
         with suppress(SQLAlchemyError, OSError):
             async with self._shared.channel_lock(channel):
                 if record := await self._shared.live_in(channel):
-                    self.catch_up(record, is_buried=is_buried, drawing=drawing)
+                    self.catch_up(record, repost_controls=repost_controls, select_version=drawing)
 
     async def show_decision_again(self, channel: int) -> None:
-        """Posts the next decision of the channel's fight anew, if it has a fight."""
-        await self.catch_up_in(channel, is_buried=True)
+        """Reposts the controls of the channel's fight, if any, at the bottom of the channel."""
+        await self.catch_up_in(channel, repost_controls=True)
 
     async def _catch_tracker_up(self, encounter_id: int) -> None:
-        """The fight is read without its lock, so it is shown only if no later step has come to its publisher."""
+        """Makes a postponed tracker edit, unless a newer step has arrived: the fight is read without its lock."""
         async with self._db.read() as conn:
             record = await fights.by_id(conn, encounter_id)
         publisher = self._by_encounter.get(encounter_id)
@@ -127,36 +131,36 @@ class Publishers:
         if record and record.fight.ended:
             self.catch_up(record)
 
-    def is_locked_out(self, encounter_id: int) -> bool:
-        """Whether Discord has refused the fight's last message, so that it waits for an interaction."""
-        return encounter_id in self._by_encounter and self._by_encounter[encounter_id].locked_out
+    def is_access_denied(self, encounter_id: int) -> bool:
+        """Returns whether Discord refused the fight's last message, so that its publisher waits for a new token."""
+        return encounter_id in self._by_encounter and self._by_encounter[encounter_id].access_denied
 
     def try_again(self, record: fights.FightRecord) -> None:
-        """Has another go at showing a fight that Discord has refused."""
-        if self.is_locked_out(record.id):
+        """Retries showing the fight, if Discord refused its last message."""
+        if self.is_access_denied(record.id):
             self.catch_up(record)
 
     def let_back_in(self, channel: int, token: InteractionToken) -> bool:
-        """Gives the token to the channel's publisher if Discord refuses that. True if so: it can then catch up."""
+        """Gives the token to the channel's publisher if Discord is refusing its posts. Returns whether it did."""
         publisher = self._by_channel.get(channel)
-        if publisher is None or not (publisher.locked_out or publisher.channel.needs_a_token):
+        if publisher is None or not (publisher.access_denied or publisher.channel.needs_a_token):
             return False
         publisher.channel.latest_token = token
-        if publisher.locked_out:
+        if publisher.access_denied:
             self._shared.background.spawn(self._finish_showing(publisher.encounter_id))
         return True
 
     def shown_at(self, record: fights.FightRecord) -> float:
-        """As `Sighting.time_of`."""
+        """Returns when the fight's current window or turn was posted. See `ShownTime.time_of`."""
         publisher = self._by_encounter.get(record.id)
         return (publisher.shown_time if publisher else ShownTime(record, self._on_shown)).time_of(record.fight)
 
     def forget(self, encounter_id: int) -> None:
-        """Drops the fight's publisher, for when the fight moves to another channel."""
+        """Drops the fight's publisher and its unsaved progress. Used when the fight moves to another channel."""
         if publisher := self._by_encounter.pop(encounter_id, None):
-            publisher.stop_noting()
+            publisher.state.close()
 
-    def _is_crowded(self) -> bool:
-        """Whether there have been many steps within the last second, in more than a few fights."""
+    def _is_busy(self) -> bool:
+        """Returns whether there are over `_BUSY_ABOVE` publishers, and over that many steps in the last second."""
         uses = self._latest_uses
-        return min(len(uses), len(self._by_encounter)) > _CROWD and uses[0] > clock.now() - 1
+        return min(len(uses), len(self._by_encounter)) > _BUSY_ABOVE and uses[0] > clock.now() - 1

@@ -1,4 +1,4 @@
-"""When a channel first saw what a fight is waiting for. The time to answer runs from then."""
+"""Records when a window or turn was shown in the channel. The time to answer counts from then."""
 
 import math
 from collections.abc import Callable
@@ -9,11 +9,11 @@ from bot.fight.state import Fight
 from bot.store.fights import FightRecord
 
 OnShown = Callable[[int, int, Fight], None]
-"""Is given the fight's id, its channel, and the fight as it was shown."""
+"""A callback that takes the fight's id, its channel's id, and the fight as it was shown."""
 
 
 class ShownTime:
-    """When the fight's current window or turn was posted. `on_shown` hears of each new one."""
+    """Remembers when the fight's current window or turn was posted, and calls `on_shown` for each new one."""
 
     __slots__ = ("_at", "_channel", "_encounter_id", "_mark", "_on_shown")
 
@@ -23,11 +23,11 @@ class ShownTime:
         self._mark, self._at = -1 if is_restored else min(record.shown, record.fight.clock_mark), 0.0
 
     def note(self, fight: Fight) -> None:
-        """Notes that the channel has the fight's window, or the controls of its turn."""
+        """Records that the fight's current window, or the controls of its turn, are now in the channel."""
         if fight.clock_mark > self._mark:
             self._mark, self._at = fight.clock_mark, clock.now()
             self._on_shown(self._encounter_id, self._channel, fight)
 
     def time_of(self, fight: Fight) -> float:
-        """When its present wait was shown: infinity if it has yet to be, and 0 if this process did not see to it."""
+        """Returns when the window or turn was posted: infinity if not yet, 0 if before this object was created."""
         return self._at if fight.clock_mark <= self._mark else math.inf

@@ -1,4 +1,4 @@
-"""Sending, editing and deleting in one channel, by the cheapest way that works."""
+"""Sends, edits and deletes messages in one channel, by the cheapest route that works."""
 
 import asyncio
 import math
@@ -18,16 +18,16 @@ from bot.render.refusals import NOT_LET_IN
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS = 10003, 10008, 50083, 30046
 DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-"""All that a call to Discord may raise when nothing is wrong with the bot."""
+"""The errors that a call to Discord can raise without any bug in the bot."""
 TOKEN_LIFE = 14 * 60
 _TOO_OLD_TO_EDIT = 3600
-_TRY_AGAIN_AFTER_A_REFUSAL = 60
+_RETRY_AFTER_FORBIDDEN = 60
 _NOT_THE_MESSAGES_FAULT = (ARCHIVED, TOO_MANY_EDITS, 40060, 40094, 50027, 160005)
-"""The others are a second answer to an interaction, too many follow-ups, a dead token and a locked thread."""
+"""The numbers mean: interaction already answered, too many follow-ups, invalid token, and locked thread."""
 
 
 def is_refused_for_good(error: Exception) -> bool:
-    """Whether Discord will never take the message as it is, as when AutoMod blocks one of its words."""
+    """Returns whether Discord will always reject this message, for example because AutoMod blocks a word in it."""
     return (
         isinstance(error, discord.HTTPException)
         and error.status in (400, 413)
@@ -41,33 +41,29 @@ class InteractionToken(NamedTuple):
     webhook: discord.Webhook
     expires: float
     is_public: bool
-    """Its reply is public, so a follow-up will not seem to answer a message that nobody else can see."""
+    """True if the interaction's reply is public. Otherwise a follow-up seems to answer an invisible message."""
 
     @property
     def alive(self) -> bool:
-        """Whether it can still be used."""
+        """Whether the token has not expired."""
         return clock.now() < self.expires
 
 
 class Channel:
-    """One channel's messages. It goes through an interaction's token when it has one, and otherwise by id."""
+    """One channel's messages. Calls use an interaction's token where possible, and otherwise the bot's own."""
 
     def __init__(
         self, channel: discord.PartialMessageable, server: int, limiter: RateLimiter, background: Background
     ) -> None:
         self._channel, self.server, self._limiter, self._background = channel, server, limiter, background
+        self.channel_id = channel.id
         self._posting: asyncio.Task[None] | None = None
-        self._refused_at = self._explained_at = -math.inf
+        self._forbidden_at = self._explained_at = -math.inf
         self.latest_token: InteractionToken | None = None
         self._tokens: dict[int, InteractionToken] = {}
 
-    @property
-    def channel_id(self) -> int:
-        """Discord's id for the channel."""
-        return self._channel.id
-
     def remember_token(self, message: int, token: InteractionToken | None) -> None:
-        """Notes the token through which the message can be edited."""
+        """Remembers the token that can edit the message."""
         if token:
             self._tokens[message] = token
 
@@ -76,7 +72,7 @@ class Channel:
         self._tokens = {id: token for id, token in self._tokens.items() if id in messages}
 
     def has_token_for(self, message: int | None) -> bool:
-        """Whether the message can be edited through a token."""
+        """Returns whether there is an unexpired token that can edit the message."""
         return bool(message and self._token_for(message))
 
     def _token_for(self, message: int) -> InteractionToken | None:
@@ -89,38 +85,38 @@ class Channel:
 
     @property
     def needs_a_token(self) -> bool:
-        """Whether Discord has refused a call by id, and taken no post by id since."""
-        return self._refused_at > -math.inf
+        """Whether the bot was forbidden a call (403), and has not posted without an interaction's token since."""
+        return self._forbidden_at > -math.inf
 
     @property
-    def _is_refused(self) -> bool:
-        """Whether Discord has just refused a call by id, and there is a token to go on with."""
-        return clock.now() < self._refused_at + _TRY_AGAIN_AFTER_A_REFUSAL and self._live_token is not None
+    def _was_just_forbidden(self) -> bool:
+        """Whether the bot got a 403 within the last minute, and has an interaction's token to use instead."""
+        return clock.now() < self._forbidden_at + _RETRY_AFTER_FORBIDDEN and self._live_token is not None
 
     def would_queue_to_edit(self, message: int) -> bool:
-        """Whether an edit would wait for the rate limit, while a new follow-up could go at once."""
+        """Returns whether an edit would wait for the rate limit, while a new follow-up could be sent at once."""
         return not self._limiter.has_room and not self._token_for(message) and self._live_token is not None
 
     async def send(self, message: Message, urgency: Urgency, nonce: str) -> int:
-        """Posts the message, and returns its id. Discord drops a second post by id with the same `nonce`."""
+        """Posts the message and returns its id. `nonce` prevents duplicates, but follow-ups cannot carry it."""
         if self._posting:
-            # Waiting out the channel's limit here, and not inside discord.py, lets a stop call the post off.
+            # Wait for the channel's rate limit here, not inside discord.py, so that a shutdown can cancel the post.
             await asyncio.wait([self._posting])
         self._limiter.check_open()
         token = self._live_token
-        by_token = token and (token.is_public or self._is_refused or not self._limiter.has_room)
+        by_token = token and (token.is_public or self._was_just_forbidden or not self._limiter.has_room)
         if by_token and (id := await self._follow_up(message)):
             return id
         try:
             async with self._limiter.spend(Urgency.WINDOW_OR_PING if message.pings else urgency, self.server):
                 id = await self._post(self._channel.send(nonce=nonce, **to_discord.for_sending(message)))
         except discord.Forbidden:
-            # As in a private thread that the bot has not been added to. An interaction's token needs no permission.
-            self._refused_at = clock.now()
+            # For example, in a private thread that the bot was not added to. A follow-up needs no permission.
+            self._forbidden_at = clock.now()
             if id := await self._follow_up(message):
                 return id
             raise
-        self._refused_at = -math.inf
+        self._forbidden_at = -math.inf
         return id
 
     async def _post(self, call: Awaitable[discord.abc.Snowflake]) -> int:
@@ -135,30 +131,30 @@ class Channel:
             self._posting = None
 
     async def _follow_up(self, message: Message) -> int | None:
-        """Posts the message through the latest token, if that works."""
+        """Posts the message as a follow-up to the latest interaction. Returns its id, or None if that fails."""
         if (token := self._live_token) is None:
             return None
         try:
-            if self._is_refused and clock.now() > self._explained_at + TOKEN_LIFE:
+            if self._was_just_forbidden and clock.now() > self._explained_at + TOKEN_LIFE:
                 await token.webhook.send(NOT_LET_IN, ephemeral=True)
                 self._explained_at = clock.now()
             id = await self._post(token.webhook.send(wait=True, **to_discord.for_sending(message)))
         except discord.HTTPException as error:
             if error.status < 500 and error.status != 429 and not is_refused_for_good(error):
                 self.latest_token = None
-            elif self._is_refused:
-                # There is no other way in, and there is nothing wrong with the token.
+            elif self._was_just_forbidden:
+                # The token is still good and is the only way to post, so raise and let the publisher handle the error.
                 raise
             return None
         self._tokens[id] = token
         return id
 
     async def edit(
-        self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency, *, however_old: bool = False
+        self, message: int, parts: Callable[[], dict[str, Any]], urgency: Urgency, *, even_if_old: bool = False
     ) -> bool:
-        """Edits the message. False if it is gone, past editing or refused, so that it has to be posted anew.
+        """Edits the message. Returns False if it is deleted, too old or refused, and so has to be posted again.
 
-        Discord allows only a few edits of messages over an hour old, so those are tried only `however_old`.
+        Discord limits edits of messages over an hour old, so without a token those are tried only with `even_if_old`.
         """
         self._limiter.check_open()
         if token := self._token_for(message):
@@ -169,9 +165,7 @@ class Channel:
             else:
                 return True
         is_old = clock.now() - discord.utils.snowflake_time(message).timestamp() > _TOO_OLD_TO_EDIT
-        if is_old and not however_old:
-            return False
-        if self._is_refused:
+        if (is_old and not even_if_old) or self._was_just_forbidden:
             return False
         try:
             async with self._limiter.spend(urgency, self.server):
@@ -179,10 +173,10 @@ class Channel:
         except discord.Forbidden:
             if not self._live_token:
                 raise
-            self._refused_at = clock.now()
+            self._forbidden_at = clock.now()
             return False
         except discord.RateLimited:
-            # The limit on editing old messages comes as a 429, and must not hold up the new ones.
+            # The limit on editing old messages also comes as a 429. It must not delay new messages.
             if not is_old:
                 raise
             return False
@@ -193,7 +187,7 @@ class Channel:
         return True
 
     async def delete(self, message: int, token: InteractionToken | None) -> bool:
-        """Deletes the message, if it can. False if it is still there, as in a thread that has been archived."""
+        """Tries to delete the message. Returns False if it is still there, for example in an archived thread."""
         if token:
             with suppress(*DISCORD_ERRORS):
                 await token.webhook.delete_message(message)
@@ -208,7 +202,7 @@ class Channel:
         return True
 
     def forget_token(self, message: int) -> InteractionToken | None:
-        """Forgets the message's token, and returns it if it is still alive."""
+        """Forgets the message's token, and returns it unless it has expired."""
         token = self._token_for(message)
         self._tokens.pop(message, None)
         return token

@@ -1,7 +1,7 @@
-"""Learning a new message's id as soon as Discord has answered.
+"""Reads a new message's id from Discord's response, before discord.py returns it.
 
-When a post is the last that a rate limit allows, discord.py sleeps until the limit resets, and only then returns. For
-those seconds the post would be in the channel and not noted, so that a stop would repeat it.
+When a post uses up a rate limit, discord.py sleeps until the limit resets before it returns. During that sleep the post
+would be in the channel but not recorded, so a restart would repeat it.
 """
 
 import asyncio
@@ -17,11 +17,11 @@ _waiting: ContextVar[asyncio.Future[int] | None] = ContextVar("waiting", default
 
 
 def http_trace() -> aiohttp.TraceConfig:
-    """For the client's `http_trace`. It sees each response before discord.py does."""
+    """Returns the client's `http_trace` hook, which sees each response before discord.py does."""
 
     async def on_body(_session: object, _context: object, body: aiohttp.TraceResponseChunkReceivedParams) -> None:
         if (id := _waiting.get()) and not id.done():
-            # An error has no id.
+            # An error response has no id.
             with suppress(ValueError, KeyError, TypeError):
                 id.set_result(int(json.loads(body.chunk)["id"]))
 
@@ -31,7 +31,7 @@ def http_trace() -> aiohttp.TraceConfig:
 
 
 async def report(post: Awaitable[discord.abc.Snowflake], id: asyncio.Future[int]) -> None:
-    """Makes the post, in a task of its own. `id` gets the message's id as early as can be, or else the error."""
+    """Awaits `post`, and resolves `id` with the message's id as early as possible, or the error. Needs its own task."""
     _waiting.set(id)
     try:
         sent = await post

@@ -1,4 +1,4 @@
-"""Keeping channel calls under Discord's global limit, which discord.py only learns of by hitting it."""
+"""Keeps channel calls under Discord's global rate limit, which discord.py only discovers by exceeding it."""
 
 import asyncio
 from collections import Counter, deque
@@ -8,9 +8,9 @@ from enum import IntEnum
 from weakref import WeakValueDictionary
 
 PER_SECOND = 45
-"""Of Discord's 50: discord.py's own retries need the rest."""
+"""Discord allows 50. The rest are left for discord.py's own retries."""
 _AT_ONCE_FOR_A_SERVER = 4
-"""Of each urgency. So a busy server cannot fill the queue, nor take every place with calls that wait on a route."""
+"""Counted per urgency. It stops a busy server from filling the queue, or all slots with calls stuck on one route."""
 _SHORTEST_SLEEP = 0.02
 
 
@@ -24,55 +24,55 @@ class Urgency(IntEnum):
 
 
 class RateLimiter:
-    """Lets so many calls through in a second, the most urgent first. `share` is this process's part of the limit.
+    """Limits calls per second, most urgent first. `share` is this process's fraction of the limit.
 
-    A call holds its place until a second after it *ends*, so no delay on the way can bunch calls up.
+    A call holds its slot until a second after it *ends*, so network delays cannot make calls arrive in a burst.
     """
 
     def __init__(self, share: float = 1) -> None:
-        self._places = max(1, int(PER_SECOND * share))
+        self._slots = max(1, int(PER_SECOND * share))
         self._running = 0
         self._by_server: WeakValueDictionary[tuple[int, Urgency], asyncio.Semaphore] = WeakValueDictionary()
         self._ended: deque[float] = deque()
         self._queued: Counter[Urgency] = Counter()
-        self._left_the_queue: Counter[Urgency] = Counter()
+        self._dequeued: Counter[Urgency] = Counter()
         self._is_closed = False
 
     def close(self) -> None:
-        """Lets no more calls begin, so that a stop cuts none off before its answer has been noted."""
+        """Refuses all new calls, so that a shutdown does not interrupt a call before its response is recorded."""
         self._is_closed = True
 
     def check_open(self) -> None:
-        """Raises once it is closed."""
+        """Raises `ConnectionAbortedError` if `close` has been called."""
         if self._is_closed:
             raise ConnectionAbortedError("the bot is stopping")
 
     def _waiting(self, more_urgent_than: int) -> int:
-        return sum(self._queued[each] - self._left_the_queue[each] for each in Urgency if each < more_urgent_than)
+        return sum(self._queued[each] - self._dequeued[each] for each in Urgency if each < more_urgent_than)
 
     @property
     def backlog(self) -> int:
-        """How many calls are waiting, apart from deletes, which hold up nothing and take little memory."""
+        """How many calls are waiting. Deletes are not counted: they block nothing and take little memory."""
         return self._waiting(Urgency.DELETE)
 
     @property
     def has_room(self) -> bool:
-        """Whether a call would go at once."""
+        """Whether a new call could start without waiting."""
         return self._free() > self._waiting(len(Urgency))
 
     def _free(self) -> int:
         now = asyncio.get_running_loop().time()
         while self._ended and self._ended[0] <= now - 1:
             self._ended.popleft()
-        return self._places - self._running - len(self._ended)
+        return self._slots - self._running - len(self._ended)
 
     def charge(self, calls: int) -> None:
-        """Counts calls that discord.py has just made by itself."""
+        """Counts calls that discord.py has just made without going through this limiter."""
         self._ended.extend([asyncio.get_running_loop().time()] * calls)
 
     @asynccontextmanager
     async def spend(self, urgency: Urgency, server: int = 0) -> AsyncIterator[None]:
-        """Waits for room for one call, which the block makes."""
+        """Waits for a free slot. The `async with` block then makes one call."""
         async with self._by_server.setdefault((server, urgency), asyncio.Semaphore(_AT_ONCE_FOR_A_SERVER)):
             if self._free() <= self._waiting(urgency + 1):
                 await self._queue(urgency)
@@ -85,13 +85,13 @@ class RateLimiter:
                 self._ended.append(asyncio.get_running_loop().time())
 
     async def _queue(self, urgency: Urgency) -> None:
-        """Sleeps for about as long as those ahead will take, and looks again. Nobody has to wake anybody."""
+        """Polls for a free slot, sleeping for about as long as the calls ahead will take, so no wake-up is needed."""
         ticket, loop = self._queued[urgency], asyncio.get_running_loop()
         self._queued[urgency] += 1
         try:
-            while self._free() <= (ahead := self._waiting(urgency) + max(0, ticket - self._left_the_queue[urgency])):
+            while self._free() <= (ahead := self._waiting(urgency) + max(0, ticket - self._dequeued[urgency])):
                 self.check_open()
-                next_place = self._ended[0] + 1 - loop.time() if self._ended else 0
-                await asyncio.sleep(max(_SHORTEST_SLEEP, next_place, (ahead - self._places) / self._places))
+                next_slot = self._ended[0] + 1 - loop.time() if self._ended else 0
+                await asyncio.sleep(max(_SHORTEST_SLEEP, next_slot, (ahead - self._slots) / self._slots))
         finally:
-            self._left_the_queue[urgency] += 1
+            self._dequeued[urgency] += 1

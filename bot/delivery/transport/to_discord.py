@@ -1,4 +1,4 @@
-"""Plain messages as discord.py wants them. Views and files are used up by a send, so each call builds new ones."""
+"""Converts the bot's messages to discord.py arguments. A send uses up views and files, so each call builds new ones."""
 
 import io
 from typing import Any
@@ -17,52 +17,52 @@ _SELECT = {"type": discord.ComponentType.select.value, "disabled": False, "min_v
 
 
 def for_sending(message: Message) -> dict[str, Any]:
-    """The arguments of discord.py's `send` for the message."""
+    """Returns the keyword arguments for discord.py's `send`."""
     parts: dict[str, Any] = {"content": message.content or None}
     if message.card:
         parts["embed"] = _embed(message.card)
     if message.rows:
         parts["view"] = _view(message.rows, 0)
     if message.files:
-        parts["files"] = _files(message)
+        parts["files"] = list(map(_file, message.files))
     if message.pings:
         parts["allowed_mentions"] = _mentions(message)
     return parts
 
 
-def for_editing(message: Message, drawing: int = 0, *, keep_files: bool = False) -> dict[str, Any]:
-    """The arguments of discord.py's `edit` that turn an older message into this one.
+def for_editing(message: Message, select_version: int = 0, *, keep_files: bool = False) -> dict[str, Any]:
+    """Returns the keyword arguments for discord.py's `edit` that turn an existing message into `message`.
 
-    A `drawing` gives its selects new ids. Discord works out an edited message's mentions anew, and notifies nobody.
+    A nonzero `select_version` gives the selects new ids. Discord recomputes mentions on an edit, but notifies nobody.
     """
     return {
         "content": message.content or None,
         "allowed_mentions": _mentions(message),
         "embed": message.card and _embed(message.card),
-        "view": _view(message.rows, drawing) if message.rows else None,
-        **({} if keep_files else {"attachments": _files(message)}),
+        "view": _view(message.rows, select_version) if message.rows else None,
+        **({} if keep_files else {"attachments": list(map(_file, message.files))}),
     }
 
 
-def for_editing_around_the_card(message: Message) -> dict[str, Any]:
-    """The arguments of `edit` that change only a message's text and controls."""
+def for_editing_except_card(message: Message) -> dict[str, Any]:
+    """Returns the arguments for `edit` that change only a message's text and controls."""
     return {name: part for name, part in for_editing(message, keep_files=True).items() if name != "embed"}
 
 
-def drawn_again(message: discord.Message, drawing: int) -> dict[str, Any]:
-    """The arguments of `edit` that put a message's selects back as they were before a pick."""
+def drawn_again(message: discord.Message, select_version: int) -> dict[str, Any]:
+    """Returns the arguments for `edit` that reset a message's selects to how they were before the user's pick."""
     rows = [dict(row.to_dict()) for row in message.components]
-    return {"view": _Rows(rows, drawing)}
+    return {"view": _Rows(rows, select_version)}
 
 
 class _Rows(ui.View):
-    """Rows of components that are already in Discord's form. Building discord.py's items would take longer."""
+    """A view of rows that are already in Discord's JSON format, which is faster than building discord.py's items."""
 
-    def __init__(self, rows: list[Json], drawing: int) -> None:
+    def __init__(self, rows: list[Json], select_version: int) -> None:
         super().__init__(timeout=None)
         self._rows = rows
-        for select in (item for row in rows for item in row["components"] if drawing and "options" in item):
-            _renew(select, drawing)
+        for select in (item for row in rows for item in row["components"] if select_version and "options" in item):
+            _change_select_id(select, select_version)
         # A stopped view is rendered but never stored, so it cannot unregister the dynamic items that answer it.
         self.stop()
 
@@ -70,12 +70,12 @@ class _Rows(ui.View):
         return self._rows
 
 
-def _renew(select: Json, drawing: int) -> None:
-    """Gives the select a new id, so that a client forgets what was picked in it.
+def _change_select_id(select: Json, select_version: int) -> None:
+    """Gives the select a new id, so that the client forgets what was picked in it.
 
-    The practice table forgets a pick only when its value has gone, so those change too, unless one is to stay shown.
+    The browser demo forgets a pick only if its value is gone, so the values change too, unless one is preselected.
     """
-    old, select["custom_id"] = select["custom_id"], redrawn(select["custom_id"], drawing)
+    old, select["custom_id"] = select["custom_id"], redrawn(select["custom_id"], select_version)
     mark = "" if any(option["default"] for option in select["options"]) else value_mark(select["custom_id"])
     for option in select["options"]:
         option["value"] = mark + option["value"].removeprefix(value_mark(old))
@@ -86,14 +86,10 @@ def _mentions(message: Message) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
 
 
-def _files(message: Message) -> list[discord.File]:
-    return [discord.File(_from_the_start(file), file.name, description=file.alt) for file in message.files]
-
-
-def _from_the_start(file: Upload) -> Any:
-    source = file.stored or io.BytesIO(file.data)
+def _file(file: Upload) -> discord.File:
+    source: Any = file.stored or io.BytesIO(file.data)
     source.seek(0)
-    return source
+    return discord.File(source, file.name, description=file.alt)
 
 
 def _embed(card: Card) -> discord.Embed:
@@ -128,12 +124,12 @@ def _components(row: Row) -> list[Json]:
     ]
 
 
-def _view(rows: tuple[Row, ...], drawing: int) -> ui.View:
-    return _Rows([{**_ROW, "components": _components(row)} for row in rows if row], drawing)
+def _view(rows: tuple[Row, ...], select_version: int) -> ui.View:
+    return _Rows([{**_ROW, "components": _components(row)} for row in rows if row], select_version)
 
 
 def modal(form: Form) -> ui.Modal:
-    """The form as a modal. discord.py does not keep it: its id says all that is needed, even after a restart."""
+    """Builds the form's modal. discord.py does not store it: its id is enough to handle it, even after a restart."""
     built = ui.Modal(title=clip(form.title, 45), custom_id=form.control.custom_id("f"), timeout=1)
     for field in form.fields:
         built.add_item(ui.Label(text=clip(field.label, 45), component=_input(field)))
