@@ -1,4 +1,4 @@
-"""What every use case shares. All of it may be lost at any moment: the database has what matters."""
+"""The state that all use cases share. Losing it is safe, because everything important is in the database."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -20,11 +20,11 @@ from bot.store.batches import Batches
 from bot.store.connection.database import Database
 from rules.model.dice import Roll
 
-_REMEMBERED = 5000
+_CACHE_SIZE = 5000
 
 
 class App:
-    """The database, the dice, and what the process keeps in memory. `on_deadline` is called when one is due."""
+    """The database, the dice and the in-memory state. `on_deadline` is called when a fight's deadline is due."""
 
     def __init__(
         self,
@@ -46,38 +46,38 @@ class App:
             db, self.batches, self.background, limiter, client, self.channel_lock, self.deadlines.note_shown
         )
         self.online_since: dict[int, float] = {}
-        """By shard, when it last connected. One that is offline has no entry."""
+        """When each shard last connected. An offline shard has no entry."""
         self.started_shards: set[int] = set()
-        """Those that have been online since the process began."""
-        self.seen_interactions: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
+        """The shards that have connected at least once since the process started."""
+        self.seen_interactions: FIFOCache[int, None] = FIFOCache(_CACHE_SIZE)
         """The ids of the latest interactions, since Discord may deliver one twice."""
-        self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_REMEMBERED)
-        """By channel and user: the window that a command is being typed for, and when it was last heard of."""
+        self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_CACHE_SIZE)
+        """By (channel, user): the moment of the window that they are typing a command for, and when they last typed."""
         self.simulating: dict[int, float] = {}
-        """By server, when the simulation that it has running should end."""
+        """By server: when its running simulation should end."""
         self.long_work = WorkQueue(4, limits.SECONDS_OF_LONG_WORK)
-        """For what may take a minute: campaign files and simulations."""
+        """For work that may take a minute: campaign files and simulations."""
         self.erasing = WorkQueue(2, limits.SECONDS_OF_LONG_WORK)
-        """For deleting someone's data, which nothing else that they have asked for may stand in the way of."""
+        """For deleting a user's data. It is a separate queue, so that their other requests cannot block a deletion."""
         self.reading = WorkQueue(2, limits.SECONDS_OF_READING)
-        """For what may take seconds: logs, histories and sheet files. It leaves readers of the database free."""
+        """For work that may take seconds: logs, histories and sheet files. Its limit keeps database readers free."""
         self.challenges, self.spars = Quota(limits.CHALLENGES), Quota(limits.SPARS)
         self.uploads = Uploads()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def shard_of(self, server: int) -> int:
-        """The shard that the server is on."""
+        """Returns the shard that the server is on."""
         return (server >> 22) % self._shard_count
 
     def is_serving(self, server: int | None) -> bool:
-        """False until the server's shard is ready, and once the bot is stopping. Direct messages come on shard 0."""
+        """Returns whether the server's shard has started and the bot is not stopping. Direct messages use shard 0."""
         return self.shard_of(server or 0) in self.started_shards and not self.background.closing
 
     def channel_lock(self, channel: int) -> asyncio.Lock:
-        """The lock that is held for each step of the channel's fight."""
+        """Returns the lock that is held during each step of the channel's fight."""
         return self._locks.setdefault(channel, asyncio.Lock())
 
     def server_lock(self, server: int) -> asyncio.Lock:
-        """The lock for changing the server's campaigns and sheets. It is taken before any channel's."""
-        # An old server's first channel has the server's own id.
+        """Returns the lock for changing the server's campaigns and sheets. Take it before any channel lock."""
+        # The key is negated because an old server's first channel has the same id as the server.
         return self._locks.setdefault(-server, asyncio.Lock())

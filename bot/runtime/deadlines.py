@@ -1,4 +1,4 @@
-"""Timers for the fights' stored deadlines. A timer only starts an empty step, which decides if anything is due."""
+"""Timers for the fights' stored deadlines. A timer only starts an empty step, which checks whether anything is due."""
 
 import asyncio
 import logging
@@ -27,11 +27,11 @@ class Deadlines:
         self._timers: dict[int, tuple[float, asyncio.Task[None]]] = {}
         self._held: set[int] = set()
         self._due: deque[tuple[int, int]] = deque()
-        """Each fight's id and channel. After an outage thousands may fall due together."""
+        """(fight id, channel) of each deadline that is due. After an outage there may be thousands."""
         self._workers = 0
 
     def arm(self, encounter_id: int, channel: int, when: float | None) -> None:
-        """Sets the fight's timer, in place of any that it has. None takes it away."""
+        """Sets the fight's timer, replacing any that it has. A `when` of None cancels the timer."""
         if timer := self._timers.get(encounter_id):
             if timer[0] == when:
                 return
@@ -39,35 +39,35 @@ class Deadlines:
         if when is None:
             return
         if when <= clock.now():
-            self._fall_due(encounter_id, channel)
+            self._enqueue(encounter_id, channel)
             return
 
         def wake() -> None:
             del self._timers[encounter_id]
-            self._fall_due(encounter_id, channel)
+            self._enqueue(encounter_id, channel)
 
         self._timers[encounter_id] = when, self._background.later(when - clock.now(), wake)
 
     def arm_if_unarmed(self, encounter_id: int, channel: int, when: float | None) -> None:
-        """Sets a timer only if there is none: for a deadline that was read without the fight's lock."""
+        """Sets a timer only if the fight has none. Use it for a deadline that was read without the fight's lock."""
         if encounter_id not in self._timers:
             self.arm(encounter_id, channel, when)
 
     def hold(self, encounter_id: int, channel: int, fight: Fight) -> None:
-        """Puts off a deadline that has come unseen, until the fight is shown. Meanwhile it fires ever more seldom."""
+        """Postpones a deadline until its window or turn has been shown. Meanwhile it fires at doubling intervals."""
         self._held.add(encounter_id)
         self.arm(encounter_id, channel, clock.now() + max(_SHORTEST_HOLD, clock.now() - fight.since))
 
     def note_shown(self, encounter_id: int, channel: int, fight: Fight) -> None:
-        """Goes on with a deadline that may have waited for the fight to be shown."""
+        """Fires the timer now if the deadline was on hold or the fight was shown late. Otherwise ensures a timer."""
         if encounter_id in self._held or (fight.wake_at and is_shown_late(fight, clock.now())):
             self._held.discard(encounter_id)
             self.arm(encounter_id, channel, clock.now())
         else:
             self.arm_if_unarmed(encounter_id, channel, fight.wake_at)
 
-    def _fall_due(self, encounter_id: int, channel: int) -> None:
-        """Only a few steps are taken at once, so that commands do not queue behind them all."""
+    def _enqueue(self, encounter_id: int, channel: int) -> None:
+        """Queues a due deadline. Only a few run at once, so that users' commands do not wait behind all of them."""
         self._due.append((encounter_id, channel))
         if self._workers < _AT_ONCE:
             self._workers += 1

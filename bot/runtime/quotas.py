@@ -1,4 +1,4 @@
-"""How much each member has asked for lately, so that someone who asks too often can be told when to try again."""
+"""Per-user quotas, and queues for slow work. A user who asks too often is told when to try again."""
 
 import math
 import time
@@ -12,18 +12,18 @@ from bot import clock, durations, limits
 from bot.fair_share import FairShare
 from rules import Refusal
 
-_REMEMBERED = 10_000
+_MOST_USERS = 10_000
 
 
 class Quota:
-    """What each member may still use of one thing. It comes back at a steady rate, and may be overdrawn once."""
+    """A token bucket for each user: it refills at a steady rate, and one request may overdraw it."""
 
     def __init__(self, rate: limits.Rate) -> None:
         self._rate = rate
-        self._full_at: LRUCache[int, float] = LRUCache(_REMEMBERED)
+        self._full_at: LRUCache[int, float] = LRUCache(_MOST_USERS)
 
     def require(self, user: int) -> None:
-        """Refuses if the user has less than one left."""
+        """Raises `Refusal` if the user has less than one unit left."""
         wait = self._full_at.get(user, 0) - (self._rate.most - 1) / self._rate.a_second - clock.now()
         if wait > 0:
             raise Refusal(
@@ -32,12 +32,12 @@ class Quota:
             )
 
     def spend(self, user: int, amount: float = 1) -> None:
-        """Takes that much off what the user has left."""
+        """Subtracts `amount` from what the user has left."""
         self._full_at[user] = max(self._full_at.get(user, 0), clock.now()) + amount / self._rate.a_second
 
 
 class WorkQueue:
-    """Places for one kind of slow work, which servers share in turn. Its seconds come out of the member's ration."""
+    """Runs a few slow jobs at once, taking servers in rotation. A job's seconds are charged to its user's quota."""
 
     def __init__(self, places: int, seconds: limits.Rate) -> None:
         self._share, self.quota = FairShare(places), Quota(seconds)
@@ -45,9 +45,9 @@ class WorkQueue:
 
     @asynccontextmanager
     async def place(self, server: int | None, user: int) -> AsyncIterator[None]:
-        """Waits for a place, or refuses."""
+        """Waits for a free slot. Raises `Refusal` if the user is over quota or too many jobs are already waiting."""
         self.quota.require(user)
-        # In a direct message, the user stands for the server.
+        # A direct message has no server, so the user's id is used instead.
         who = server or user, user
         on_the_server = sum(n for (place, _), n in self._under_way.items() if place == who[0])
         if self._under_way[who] >= limits.MAX_UNDER_WAY or on_the_server >= limits.MAX_UNDER_WAY_ON_A_SERVER:

@@ -1,4 +1,4 @@
-"""Work that nobody asks for: taking fights up again after an outage, and deleting what is due."""
+"""Background maintenance: resumes fights after an outage, and deletes expired data."""
 
 import asyncio
 import logging
@@ -16,17 +16,17 @@ log = logging.getLogger(__name__)
 _SWEEP_EVERY = 3600
 _RETRY = 10
 _SHORT_QUEUE = 90
-"""Two seconds of calls. Each one holds its fight in memory while it waits."""
+"""About two seconds' worth of calls. Each queued call keeps its fight in memory."""
 
 
 async def recover_fights(app: App, shard: int) -> None:
-    """Arms the shard's deadlines, and shows what was committed but never shown."""
+    """Sets the timers for the shard's deadlines, and shows any steps that were committed but never shown."""
     try:
         async with app.db.read() as conn:
             waiting = [row for row in await fights.waiting(conn) if app.shard_of(row.server) == shard]
         for row in waiting:
             if row.deadline is not None:
-                # A deadline that the grace after an outage will move is looked at now, so that its message is right.
+                # Fire now if the grace period after an outage will extend the deadline, so the new time gets shown.
                 soon = row.deadline < clock.now() + GRACE
                 app.deadlines.arm_if_unarmed(row.id, row.channel, clock.now() if soon else row.deadline)
         for row in (row for row in waiting if row.behind or row.lagging):
@@ -42,7 +42,7 @@ async def recover_fights(app: App, shard: int) -> None:
 
 
 async def wait_for_short_queue(app: App) -> None:
-    """Holds back work that nobody is waiting on while Discord's limit has a long queue, which would fill memory."""
+    """Delays background work, for 30 s at most, while many calls are queued for Discord. This limits memory use."""
     for _ in range(30):
         if app.publishers.limiter.backlog < _SHORT_QUEUE or app.background.closing:
             return
@@ -50,28 +50,28 @@ async def wait_for_short_queue(app: App) -> None:
 
 
 async def note_removal(app: App, server: int, at: float | None) -> None:
-    """Stores when the bot was removed from the server, or with None that it is back."""
+    """Stores when the bot was removed from the server. An `at` of None means that the bot is back."""
     async with app.db.write() as conn:
         await retention.set_removed(conn, [server], at)
 
 
 async def drop_role(app: App, server: int, role: int) -> None:
-    """Takes a deleted role off the server's lists of GMs."""
+    """Removes a deleted role from the server's lists of GMs."""
     async with app.db.write() as conn:
         await campaigns.drop_role(conn, server, role)
 
 
 def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[[int, int], bool]) -> None:
-    """Deletes old questions and uploads, deleted roles, what is in limbo and the data of servers long gone, hourly.
+    """Every hour, deletes old questions and uploads, deleted roles, staging servers and long-removed servers' data.
 
-    `present` gives the servers that the bot is in, those in an outage included. `has_role` is asked of a server.
+    `present()` returns the servers that the bot is in, even during an outage. `has_role` takes a server and a role.
     """
 
     async def sweep() -> None:
         async with app.db.write() as conn:
             await questions.expire(conn, clock.now())
             await retention.reconcile(conn, lambda id: app.shard_of(id) in app.online_since, present(), clock.now())
-            # These were deleted while the bot was offline, or came in a file from another server.
+            # Drop GM roles that were deleted while the bot was offline, or were imported from another server.
             for server, role in await campaigns.gm_roles(conn):
                 if not has_role(server, role):
                     await campaigns.drop_role(conn, server, role)
