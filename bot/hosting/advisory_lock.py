@@ -1,4 +1,4 @@
-"""The claim on shards in PostgreSQL. It lasts only as long as its session, so it is watched and taken again."""
+"""Locks shards with PostgreSQL advisory locks. They end with the session, so they are watched and taken again."""
 
 import asyncio
 import logging
@@ -16,15 +16,15 @@ from bot.store.connection.timeouts import Timeouts
 
 log = logging.getLogger(__name__)
 WHOLE_DATABASE = -1
-_RUNNING = 1835101807
+_LOCK_CLASS_ID = 1835101807
 _WATCH_EVERY = 1
 _TIMEOUTS = Timeouts(statement=2)
 _OUR_LOCKS = (
-    f"locktype = 'advisory' AND classid = {_RUNNING} AND objsubid = 2 AND granted "
+    f"locktype = 'advisory' AND classid = {_LOCK_CLASS_ID} AND objsubid = 2 AND granted "
     "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
 )
 _THIS_SESSION = text("SELECT pid, backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()")
-# A pid alone could be another session's by now.
+# Match the start time too, because another session may have reused the pid.
 _END_SESSION = text(
     "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE pid = :pid AND backend_start = :backend_start "
     f"AND pid <> pg_backend_pid() AND pid IN (SELECT pid FROM pg_locks WHERE {_OUR_LOCKS})"
@@ -32,7 +32,7 @@ _END_SESSION = text(
 
 
 class AdvisoryLock:
-    """A lock on each of the shards, or with None on the whole database."""
+    """A lock on each of the given shards, or on the whole database if `shards` is None."""
 
     def __init__(self, url: URL, shards: Collection[int] | None) -> None:
         self.held = False
@@ -42,12 +42,12 @@ class AdvisoryLock:
         self._session: dict[str, Any] | None = None
 
     async def take(self) -> None:
-        """Raises `HostError` if another process has it."""
+        """Takes the lock. Raises `HostError` if another process holds it."""
         if not await self._try_to_take():
             raise HostError("Another process is using this database for the same shards. Stop it, or check SHARD_IDS.")
 
     async def keep(self) -> None:
-        """Takes the lock again whenever it is lost. It ends only with a `HostError`, if another process was quicker."""
+        """Runs for ever, retaking the lock whenever it is lost. Raises `HostError` if another process got it first."""
         while True:
             await asyncio.sleep(_WATCH_EVERY)
             try:
@@ -65,7 +65,7 @@ class AdvisoryLock:
                 await self.aclose()
 
     async def aclose(self) -> None:
-        """Lets go."""
+        """Releases the lock."""
         conn, self._conn, self.held = self._conn, None, False
         if conn:
             with suppress(SQLAlchemyError, OSError):
@@ -73,13 +73,13 @@ class AdvisoryLock:
 
     async def _try_to_take(self) -> bool:
         conn = self._conn = await self._engine.connect()
-        # After a break in the network, the server may still take the last session for alive.
+        # After a network failure, the server may think that our previous session is still alive. End it first.
         while self._session and await conn.scalar(_END_SESSION, self._session):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
         self._session = dict((await conn.execute(_THIS_SESSION)).mappings().one())
         whole = func.pg_try_advisory_lock if self._shards is None else func.pg_try_advisory_lock_shared
-        each = (func.pg_try_advisory_lock(_RUNNING, shard) for shard in self._shards or ())
-        for claim in (whole(_RUNNING, WHOLE_DATABASE), *each):
+        each = (func.pg_try_advisory_lock(_LOCK_CLASS_ID, shard) for shard in self._shards or ())
+        for claim in (whole(_LOCK_CLASS_ID, WHOLE_DATABASE), *each):
             if not await conn.scalar(select(claim)):
                 return False
         self.held = True
@@ -87,6 +87,6 @@ class AdvisoryLock:
 
 
 async def locked_shards(conn: AsyncConnection) -> list[int]:
-    """The shards that any process has claimed. During a restore that is `WHOLE_DATABASE`."""
+    """Returns the shards that any process has locked. During a restore, returns `[WHOLE_DATABASE]`."""
     query = f"SELECT objid::int FROM pg_locks WHERE {_OUR_LOCKS} AND mode = 'ExclusiveLock' ORDER BY 1"
     return list(await conn.scalars(text(query)))

@@ -1,4 +1,4 @@
-"""The health check: a running bot touches a file while all is well, and `mano health` looks at its age."""
+"""The health check: a healthy bot keeps touching a file, and `mano health` checks the file's age."""
 
 import hashlib
 import tempfile
@@ -8,11 +8,11 @@ from pathlib import Path
 from bot.errors import HostError
 from bot.settings import HostSettings
 
-BEAT, STALE_AFTER = 10, 45
+TOUCH_EVERY, STALE_AFTER = 10, 45
 
 
 def file_for(settings: HostSettings) -> Path:
-    """The file that the bot with these settings touches."""
+    """Returns the file that a bot with these settings touches."""
     name = hashlib.sha256(f"{Path.cwd()} {settings.database_url} {settings.shard_ids}".encode()).hexdigest()[:12]
     return settings.health_file or Path(tempfile.gettempdir()) / f"mano-{name}.alive"
 

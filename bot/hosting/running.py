@@ -1,4 +1,4 @@
-"""`mano run`: the real bot, until it is told to stop."""
+"""`mano run`: runs the bot on the real Discord until it is told to stop."""
 
 import asyncio
 import contextlib
@@ -28,11 +28,8 @@ from bot.store.maintenance.backup import prepare
 log = logging.getLogger(__name__)
 
 
-def freeze_the_servers(client: Mano) -> None:
-    """Whenever a shard has loaded its servers, takes all that is in memory out of later garbage collections.
-
-    A full collection then looks only through what play has added.
-    """
+def freeze_gc_when_ready(client: Mano) -> None:
+    """Calls `gc.freeze` whenever a shard has loaded its servers, so that full collections scan only newer objects."""
     loaded: set[int] = set()
 
     async def on_shard_ready(shard: int) -> None:
@@ -47,13 +44,13 @@ def freeze_the_servers(client: Mano) -> None:
 
 
 def tune_interpreter() -> None:
-    """Sets garbage collection and thread switching for quick answers. Call it once the imports are done."""
-    # All that is imported by now lives for ever, and need not be looked through at each collection.
+    """Tunes garbage collection and thread switching for low latency. Call it once the imports are done."""
+    # Everything imported so far lives for ever, so the garbage collector can skip it.
     gc.freeze()
-    # Every view and interaction is a cycle, and freeing 10,000 objects holds the loop for about 20 ms. So the young
-    # are collected in small lots. A full collection comes as often as Python's default has it.
+    # Every view and interaction is a reference cycle, and freeing 10,000 objects blocks the loop for about 20 ms. So
+    # young objects are collected in small batches. Full collections stay as frequent as by default.
     gc.set_threshold(10_000, 0, 10)
-    # SQLite's thread needs the interpreter's lock several times a statement, and by default may wait 5 ms for each.
+    # SQLite's thread needs the GIL several times per statement, and by default may wait 5 ms each time.
     sys.setswitchinterval(0.0002)
 
 
@@ -71,18 +68,18 @@ def run_on_fast_loop(main: Coroutine[Any, Any, None]) -> None:
 async def run(settings: HostSettings) -> None:
     """Connects to Discord and serves until a signal comes, then stops cleanly."""
     client = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
-    freeze_the_servers(client)
-    alive, told_to_stop = health.file_for(settings), asyncio.Event()
+    freeze_gc_when_ready(client)
+    health_file, told_to_stop = health.file_for(settings), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with contextlib.suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
     async with sole_use(client.app.db.url, client.app.shards) as claim:
-        # Before Discord is called, so that the database's troubles are not taken for the network's.
+        # Done before connecting to Discord, so that a database error is not reported as a network error.
         await prepare(client.app.db.url)
         async with client:
             await _log_the_database(client.app.db)
             connected = asyncio.create_task(connect(client, settings.token))
-            watches = told_to_stop.wait(), claim.keep(), _report_health(client, claim, alive)
+            watches = told_to_stop.wait(), claim.keep(), _report_health(client, claim, health_file)
             others = [asyncio.create_task(watch) for watch in watches]
             try:
                 done, _ = await asyncio.wait([connected, *others], return_when=asyncio.FIRST_COMPLETED)
@@ -91,7 +88,7 @@ async def run(settings: HostSettings) -> None:
                 for task in (connected, *others):
                     task.cancel()
                 await asyncio.gather(connected, *others, return_exceptions=True)
-                alive.unlink(missing_ok=True)
+                health_file.unlink(missing_ok=True)
     for task in done:
         task.result()
     log.info("Stopped cleanly.")
@@ -106,14 +103,14 @@ async def _log_the_database(db: Database) -> None:
 
 
 async def _report_health(client: Mano, claim: Claim, file: Path) -> None:
-    next_beat = 0.0
+    next_touch = 0.0
     while True:
         try:
             if not claim.held:
-                next_beat = 0
+                next_touch = 0
                 await asyncio.to_thread(file.unlink, missing_ok=True)
-            elif time.monotonic() >= next_beat and client.app.shards <= client.app.online_since.keys():
-                next_beat = time.monotonic() + health.BEAT
+            elif time.monotonic() >= next_touch and client.app.shards <= client.app.online_since.keys():
+                next_touch = time.monotonic() + health.TOUCH_EVERY
                 async with client.app.db.read() as conn:
                     await meta.get(conn, "")
                 await asyncio.to_thread(file.touch)

@@ -1,4 +1,4 @@
-"""Making sure that no two processes play the same servers, and that none runs during a restore."""
+"""Makes sure that no two processes handle the same servers, and that no bot runs during a restore."""
 
 import asyncio
 import sys
@@ -15,7 +15,7 @@ from bot.store.connection.urls import sqlite_file
 
 
 class LockFile:
-    """The claim on an SQLite file. Once taken, it cannot be lost."""
+    """A file lock on an SQLite database. Once taken, it cannot be lost."""
 
     def __init__(self, database: Path) -> None:
         self._database, self._path = database, Path(f"{database.resolve()}.lock")
@@ -23,11 +23,11 @@ class LockFile:
 
     @property
     def held(self) -> bool:
-        """Whether this process has it."""
+        """Whether this process holds the lock."""
         return self._lock.is_locked
 
     async def take(self) -> None:
-        """Raises `HostError` if another process has it."""
+        """Takes the lock. Raises `HostError` if another process holds it."""
         try:
             self._lock.acquire()
         except Timeout:
@@ -36,15 +36,15 @@ class LockFile:
             ) from None
 
     async def keep(self) -> None:
-        """Waits for ever."""
+        """Waits for ever, because a file lock never has to be taken again."""
         await asyncio.Event().wait()
 
     async def aclose(self) -> None:
-        """Lets go."""
+        """Releases the lock."""
         self._lock.release()
 
     def is_taken(self) -> bool:
-        """Whether any process has it. Asking makes and changes no file."""
+        """Returns whether any process holds the lock, without creating or changing a file."""
         if not self._path.exists():
             return False
         try:
@@ -66,9 +66,9 @@ Claim = LockFile | AdvisoryLock
 
 @asynccontextmanager
 async def sole_use(url: URL, shards: Collection[int] | None) -> AsyncIterator[Claim]:
-    """Claims those shards, or with None the whole database. The claim dies with the process, however that ends.
+    """Locks those shards, or the whole database if `shards` is None. The lock is freed even if the process crashes.
 
-    Whoever needs it to outlast a restart of the database runs its `keep` meanwhile.
+    To hold the lock across a restart of the database, run its `keep` method in a task.
     """
     file = sqlite_file(url)
     claim: Claim = LockFile(file) if file else AdvisoryLock(url, shards)

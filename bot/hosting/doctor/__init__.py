@@ -1,1 +1,1 @@
-"""`mano doctor`: checks the host's own application and database, and changes nothing."""
+"""`mano doctor`: checks the host's Discord application and database, and changes nothing."""

@@ -1,4 +1,4 @@
-"""Checks of what is set on Discord's developer portal, and of the day's logins."""
+"""Checks the application's settings on Discord's developer portal, and how many logins are left today."""
 
 from collections.abc import Iterator
 
@@ -12,14 +12,14 @@ from bot.settings import HostSettings
 _SERVERS_A_SHARD = 2500
 
 
-def lacking(permissions: discord.Permissions) -> str:
-    """The names of the permissions that the bot needs beyond these."""
+def missing_permissions(permissions: discord.Permissions) -> str:
+    """Returns the names of the required permissions that `permissions` lacks, separated by commas."""
     missing = (name for flag, name in NEEDED.items() if not getattr(permissions, flag))
     return "" if permissions.administrator else ", ".join(missing)
 
 
 async def check_intents(application: discord.AppInfo) -> Findings:
-    """The bot asks for no privileged intent, so none can be missing."""
+    """Reports any privileged intent that is switched on, since the bot needs none."""
     flags = application.flags
     privileged = {
         "Presence": flags.gateway_presence or flags.gateway_presence_limited,
@@ -33,7 +33,7 @@ async def check_intents(application: discord.AppInfo) -> Findings:
 
 
 async def check_install(application: discord.AppInfo) -> Findings:
-    """Whether a server can add the bot, and the bot then gets its interactions."""
+    """Checks that servers can add the bot, and that interactions will reach it."""
     faults = list(_install_faults(application))
     for fault in faults:
         yield Finding("MEND", "install", fault)
@@ -54,18 +54,17 @@ def _install_faults(application: discord.AppInfo) -> Iterator[str]:
     elif link := (for_guilds and for_guilds.oauth2_install_params) or application.install_params:
         if "bot" not in link.scopes:
             yield "Discord's own install link lacks the scope bot. Add it under Installation, Default Install Settings."
-        if missing := lacking(link.permissions):
+        if missing := missing_permissions(link.permissions):
             yield f"Discord's own install link lacks {missing}. Add that under Installation, Default Install Settings."
 
 
 async def check_gateway(client: discord.Client, settings: HostSettings) -> Findings:
-    """The logins that are left, and the number of shards."""
+    """Checks how many logins are left today, and whether there are enough shards."""
     recommended, _, logins = await client.http.get_bot_gateway()
     left = f"{logins['remaining']} of {logins['total']} are left today."
     count = settings.shard_count
-    if seconds := wait_before_a_start(
-        logins["remaining"], logins["reset_after"], len(settings.shard_ids or range(count))
-    ):
+    our_shards = len(settings.shard_ids or range(count))
+    if seconds := wait_before_a_start(logins["remaining"], logins["reset_after"], our_shards):
         advice = f"A start would wait {seconds:.0f} s. Look in the log for why the bot keeps restarting."
         yield Finding("MEND", "logins", f"{left} {advice}")
     else:

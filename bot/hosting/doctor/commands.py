@@ -1,4 +1,4 @@
-"""The check of the commands that Discord has against this release's."""
+"""Compares the slash commands registered with Discord against the commands of this release."""
 
 from typing import Any
 
@@ -12,8 +12,8 @@ _USER_INSTALL = 1
 
 
 async def check_commands(client: discord.Client, application: int) -> Findings:
-    """Names the commands that are missing, extra, different, or open to user installs."""
-    ours, theirs = outlines(await _released()), outlines(await client.http.get_global_commands(application))
+    """Reports the commands that are missing, extra, different, or open to user installs."""
+    ours, theirs = outlines(await _local_commands()), outlines(await client.http.get_global_commands(application))
     if not theirs:
         yield Finding("MEND", "commands", "None is registered yet. `mano run` registers them.")
         return
@@ -32,7 +32,7 @@ async def check_commands(client: discord.Client, application: int) -> Findings:
         yield Finding("ok", "commands", f"All {len(ours)} are registered as this release has them.")
 
 
-async def _released() -> list[dict[str, Any]]:
+async def _local_commands() -> list[dict[str, Any]]:
     # This bot never logs in, so it never opens its database.
     async with create_bot("sqlite:///unused.db") as bot:
         await bot.load_cogs()

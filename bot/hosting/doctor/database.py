@@ -1,4 +1,4 @@
-"""Checks of the database, which only read."""
+"""Read-only checks of the database."""
 
 import os
 from collections.abc import AsyncIterator
@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import in_one_line
 from bot.hosting.advisory_lock import WHOLE_DATABASE, locked_shards
-from bot.hosting.doctor.findings import Finding, Findings, guarded
+from bot.hosting.doctor.findings import Finding, Findings, run_checks
 from bot.hosting.sole_use import LockFile
 from bot.store.connection import durability
 from bot.store.connection.database import PRAGMAS
@@ -27,26 +27,25 @@ _CAN_WRITE = text(
 
 
 async def check_database(address: str) -> Findings:
-    """Everything about the database that DATABASE_URL names."""
+    """Runs every check on the database at `address`, the value of DATABASE_URL."""
     url = parse_url(address)
     if file := sqlite_file(url):
         checks = {"folder": _check_folder(file), "lock": _check_lock_file(file), "database": _check_sqlite(url, file)}
     else:
         checks = {"folder": _check_folder(default_backup_path(url, "any")), "database": _check_postgres(url)}
-    for subject, check in checks.items():
-        async for finding in guarded(subject, check):
-            yield finding
+    async for finding in run_checks(checks):
+        yield finding
 
 
 async def _check_sqlite(url: URL, file: Path) -> Findings:
     try:
         async with _reading(_without_side_effects(url, file)) as conn:
-            yield await _syncing(conn)
-            async for finding in guarded("schema", _check_schema(conn)):
+            yield await _check_durability(conn)
+            async for finding in run_checks({"schema": _check_schema(conn)}):
                 yield finding
             verdict = (await conn.exec_driver_sql("PRAGMA quick_check(1)")).scalar()
     except DatabaseError as error:
-        # That is a file that is locked or cannot be opened, which is no sign of damage.
+        # This error means that the file is locked or cannot be opened, not that it is damaged.
         if isinstance(error, OperationalError):
             raise
         verdict = in_one_line(error)
@@ -58,11 +57,11 @@ async def _check_sqlite(url: URL, file: Path) -> Findings:
 
 
 def _without_side_effects(url: URL, file: Path) -> URL:
-    """Opening a file, even to read, makes its -wal and -shm. So one that has none is read as if it were frozen."""
+    """Returns a read-only URL. With no -wal file it is also immutable, or SQLite would create -wal and -shm files."""
     if not file.exists():
         return url.set(database=":memory:")
-    has_a_log = Path(f"{file.resolve()}-wal").exists()
-    how = {"uri": "true", "mode": "ro"} | ({} if has_a_log else {"immutable": "1"})
+    has_wal = Path(f"{file.resolve()}-wal").exists()
+    how = {"uri": "true", "mode": "ro"} | ({} if has_wal else {"immutable": "1"})
     return url.set(database=file.resolve().as_uri(), query=how)
 
 
@@ -70,9 +69,9 @@ async def _check_postgres(url: URL) -> Findings:
     if unused := left_out(url):
         yield Finding("note", "database", unused)
     async with _reading(url) as conn:
-        yield await _syncing(conn)
+        yield await _check_durability(conn)
         for subject, check in (("schema", _check_schema), ("rights", _check_rights), ("lock", _check_advisory_lock)):
-            async for finding in guarded(subject, check(conn)):
+            async for finding in run_checks({subject: check(conn)}):
                 yield finding
             await conn.rollback()
 
@@ -87,7 +86,7 @@ async def _reading(url: URL) -> AsyncIterator[AsyncConnection]:
         await engine.dispose()
 
 
-async def _syncing(conn: AsyncConnection) -> Finding:
+async def _check_durability(conn: AsyncConnection) -> Finding:
     found = await durability.read(conn)
     return Finding("MEND" if found.to_mend else "ok", "database", str(found))
 

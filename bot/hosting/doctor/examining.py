@@ -1,4 +1,4 @@
-"""Running every check, and printing the report."""
+"""Runs every check of `mano doctor`, and prints the report."""
 
 import discord
 from sqlalchemy import make_url
@@ -9,67 +9,65 @@ from bot.errors import HostError
 from bot.hosting.doctor.application import check_gateway, check_install, check_intents
 from bot.hosting.doctor.commands import check_commands
 from bot.hosting.doctor.database import check_database
-from bot.hosting.doctor.findings import Finding, Findings, guarded
+from bot.hosting.doctor.findings import Finding, Findings, run_checks
 from bot.hosting.doctor.servers import check_servers
-from bot.hosting.logging_in import REJECTED
+from bot.hosting.logging_in import TOKEN_REJECTED
 from bot.settings import HostSettings
 
 
 async def examine() -> None:
-    """Prints a line for each finding. Raises `HostError` at the end if anything must be mended."""
+    """Prints a line for each finding. Raises `HostError` at the end if any finding is "MEND" (must be fixed)."""
     try:
-        chosen, first = settings.load(), Finding("ok", "settings", "They are usable.")
+        config, first = settings.load(), Finding("ok", "settings", "They are usable.")
     except HostError as error:
-        # The token and the database can be checked all the same.
-        chosen = settings.load(shard_count=1, shard_ids=None, log_level="INFO")
+        # Use defaults for the settings that can be invalid, so that the token and the database still get checked.
+        config = settings.load(shard_count=1, shard_ids=None, log_level="INFO")
         first = Finding("MEND", "settings", str(error))
     faults = 0
-    async for finding in _findings(first, chosen):
+    async for finding in _findings(first, config):
         faults += finding.verdict == "MEND"
-        print(_without_secrets(finding, chosen), flush=True)
+        print(_without_secrets(finding, config), flush=True)
     if faults:
         raise HostError(f"{faults} to mend: see the lines that begin with MEND.")
     print("Nothing to mend.")
 
 
-async def _findings(first: Finding, chosen: HostSettings) -> Findings:
+async def _findings(first: Finding, config: HostSettings) -> Findings:
     yield first
-    for subject, check in (("login", _check_discord(chosen)), ("database", check_database(chosen.database_url))):
-        async for finding in guarded(subject, check):
-            yield finding
+    async for finding in run_checks({"login": _check_discord(config), "database": check_database(config.database_url)}):
+        yield finding
 
 
-async def _check_discord(chosen: HostSettings) -> Findings:
-    if not chosen.token:
+async def _check_discord(config: HostSettings) -> Findings:
+    if not config.token:
         raise HostError("DISCORD_TOKEN is not set. Put it in .env.")
-    # Not the bot's own client, which would migrate and sync on logging in. This one never opens the gateway.
+    # A plain client that never opens the gateway. The bot's own would migrate and sync commands on login.
     async with discord.Client(intents=discord.Intents.none(), max_ratelimit_timeout=30) as client:
         try:
-            await client.login(chosen.token)
+            await client.login(config.token)
         except (discord.LoginFailure, ValueError):
-            raise HostError(REJECTED) from None
+            raise HostError(TOKEN_REJECTED) from None
         application = client.application
         assert application is not None
         yield Finding("ok", "login", f"The token is that of {client.user}, application {application.id}.")
         checks = {
             "intents": check_intents(application),
             "install": check_install(application),
-            "logins": check_gateway(client, chosen),
+            "logins": check_gateway(client, config),
             "commands": check_commands(client, application.id),
             "servers": check_servers(client, application.id),
         }
-        for subject, check in checks.items():
-            async for finding in guarded(subject, check):
-                yield finding
+        async for finding in run_checks(checks):
+            yield finding
 
 
-def _without_secrets(finding: Finding, chosen: HostSettings) -> Finding:
-    """No check prints one, but a library's or a server's error might repeat it."""
+def _without_secrets(finding: Finding, config: HostSettings) -> Finding:
+    """Redacts the token and database passwords, which an error from a library or server might include."""
     text = finding.text
     if finding.verdict == "MEND":
-        # Only there, since a password may be an ordinary word, which blanks in other lines would give away.
-        passwords = _passwords(chosen.database_url) if finding.subject == "database" else []
-        for secret in filter(None, (chosen.token, *passwords)):
+        # Redact only in errors: if a password is an ordinary word, blanking it in normal lines would reveal it.
+        passwords = _passwords(config.database_url) if finding.subject == "database" else []
+        for secret in filter(None, (config.token, *passwords)):
             text = text.replace(secret, "[secret]")
     return finding._replace(text=text)
 
@@ -79,7 +77,5 @@ def _passwords(address: str) -> list[str | None]:
         url = make_url(address)
     except (ArgumentError, ValueError):
         return []
-    return [
-        url.password,
-        *(each for name in ("password", "sslpassword") for each in url.normalized_query.get(name, ())),
-    ]
+    query = url.normalized_query
+    return [url.password, *query.get("password", ()), *query.get("sslpassword", ())]
