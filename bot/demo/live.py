@@ -1,7 +1,7 @@
-"""simcord's clock and browser preview, made to run in real time. All that leans on its private names is here.
+"""Makes simcord's clock and browser preview run in real time. All use of simcord's private names is in this file.
 
-simcord is made for tests: its clock stands still, each operation waits until the bot is idle, two operations may not
-overlap, and an action is refused if the page has not seen the newest snapshot. A person at the page needs the opposite.
+simcord is built for tests: its clock stands still, each operation waits until the bot is idle, operations may not
+overlap, and an action is refused if the page has not seen the newest snapshot. A live demo needs the opposite.
 """
 
 import asyncio
@@ -21,14 +21,14 @@ from simcord.preview._server import PreviewServer
 
 from bot.demo import taps
 
-_GLANCE = 0.02
+_POLL_INTERVAL = 0.02
 _WAIT_FOR_THE_REST = 0.3
-"""How long an action that has been answered waits for what else the bot does. Later changes are shown as they come."""
+"""Seconds that an answered action waits for the bot's other messages. Later changes are shown as they arrive."""
 _WAIT_FOR_AN_ANSWER = 10
 _LONGEST_POLL = 20
-"""The page rests for half a second after each poll, so one that ends without news delays the next."""
+"""Long, because the page pauses for half a second after each poll, and a change in that pause is shown late."""
 _SNAPSHOTS_REMEMBERED = 1000
-_ADDITIONS = {"practice.css": "text/css", "updates.js": "text/javascript", "scrolling.js": "text/javascript"}
+_EXTRA_FILES = {"practice.css": "text/css", "updates.js": "text/javascript", "scrolling.js": "text/javascript"}
 
 
 class LiveEnv(simcord.Env):
@@ -38,38 +38,38 @@ class LiveEnv(simcord.Env):
     _interaction: Any = None
 
     def go_live(self) -> None:
-        """Starts the real time. Until then the environment is an ordinary one, in which a scene can be set."""
+        """Switches to real time. Until then this is an ordinary simcord environment, in which a fight can be set up."""
         self._began = time.monotonic(), self.now()
         self._register_dispatch_observer(lambda interaction: setattr(self, "_interaction", interaction))
 
     def real_now(self) -> datetime:
-        """The time that the simulated clock would show if it never stood still."""
+        """Returns the time that the simulated clock would show if it had kept running since `go_live`."""
         return self._began[1] + timedelta(seconds=time.monotonic() - self._began[0]) if self._began else self.now()
 
     async def _settle_internal(self, *, dispatch: str | None = None, **options: Any) -> None:
-        """Lets the bot work for a moment, or until it has answered an interaction. Long work goes on meanwhile."""
+        """Waits briefly for the bot, or until it has answered the interaction. Slow work keeps running."""
         if self._began is None:
-            await super()._settle_internal(dispatch=dispatch, **options | {"idle": _GLANCE})
+            await super()._settle_internal(dispatch=dispatch, **options | {"idle": _POLL_INTERVAL})
             return
         give_up = time.monotonic() + _WAIT_FOR_AN_ANSWER
         while True:
             with contextlib.suppress(TimeoutError):
-                patience = _WAIT_FOR_THE_REST if dispatch else _GLANCE
-                await super()._settle_internal(dispatch=dispatch, timeout=patience, idle=_GLANCE)
+                timeout = _WAIT_FOR_THE_REST if dispatch else _POLL_INTERVAL
+                await super()._settle_internal(dispatch=dispatch, timeout=timeout, idle=_POLL_INTERVAL)
             if dispatch != "INTERACTION_CREATE" or self._interaction.responded or time.monotonic() > give_up:
                 return
-            await asyncio.sleep(_GLANCE)
+            await asyncio.sleep(_POLL_INTERVAL)
 
 
 class LivePreview(Preview):
-    """A preview of one channel that shows each change as it comes, and takes turns with the clock."""
+    """A browser preview of one channel that shows each change at once. Actions and clock ticks never overlap."""
 
     env: LiveEnv
 
     def __init__(
         self, env: LiveEnv, channel: simcord.ChannelHandle, viewers: Sequence[simcord.MemberActor], hint: str, port: int
     ) -> None:
-        """`hint` is a line of plain text that stays above the channel. A `port` of 0 is any free one."""
+        """`hint` is a line of plain text shown above the channel. A `port` of 0 picks any free port."""
         super().__init__(
             *(env, channel, tuple(viewers)),
             layout="channel",
@@ -84,24 +84,24 @@ class LivePreview(Preview):
         )
         self.hint = hint
         self._server = _LiveServer(self, port)
-        self._turn = asyncio.Lock()
+        self._change_lock = asyncio.Lock()
         self._drawn: LRUCache[tuple[str, int], tuple[int, taps.Controls]] = LRUCache(_SNAPSHOTS_REMEMBERED)
-        """For each snapshot of each page: how many calls the bot had made by then, and the controls in it."""
+        """By (page, revision): how many API calls the bot had made by that snapshot, and the snapshot's controls."""
         env.go_live()
 
     async def tick(self) -> None:
         """Moves the simulated clock up to the real time, which fires the bot's timers."""
-        async with self._turn:
+        async with self._change_lock:
             await self.env.advance_time(max(0, (self.env.real_now() - self.env.now()).total_seconds()))
 
-    async def wait_for_news(self, context: str | None, shown: str | None) -> None:
-        """Brings a page's snapshot up to date. If the browser has `shown` it already, waits a while for a change."""
+    async def wait_for_change(self, context: str | None, shown: str | None) -> None:
+        """Updates a page's snapshot. If the browser already has it (revision `shown`), first waits for a change."""
         page, give_up = self._get_page(context), time.monotonic() + _LONGEST_POLL
         while shown == str(page.revision) and self._is_current(page):
             if self._closed or time.monotonic() > give_up:
                 return
-            await asyncio.sleep(_GLANCE)
-        async with self._turn:
+            await asyncio.sleep(_POLL_INTERVAL)
+        async with self._change_lock:
             self._update(self._get_page(context))
 
     def _is_current(self, page: Any) -> bool:
@@ -114,7 +114,7 @@ class LivePreview(Preview):
 
     def _publish(self, page: Any, **options: Any) -> None:
         """Makes a page's next snapshot, and remembers what is in it."""
-        # The page that simcord keeps for Python is never looked at, and a snapshot is slow to make.
+        # Skip simcord's page for its Python API: nobody looks at it, and snapshots are slow to make.
         if page.revision and page is self._python:
             return
         self._advance_presentation_time()
@@ -122,15 +122,15 @@ class LivePreview(Preview):
         self._drawn[page.id, page.revision] = len(self.env.http_requests), taps.controls_in(page.snapshot)
 
     async def _action(self, context_id: str | None, body: Any) -> dict[str, Any]:
-        """Runs a page's action in its turn, on the channel as it is by then."""
-        async with self._turn:
+        """Runs a page's action under the lock, against the channel's current state."""
+        async with self._change_lock:
             if isinstance(body, Mapping) and isinstance(revision := body.get("published_revision"), int):
                 page = self._get_page(context_id)
                 self._update(page)
                 if body.get("kind") in ("click", "select"):
                     _, drawn = self._drawn.get((page.id, revision), (None, {}))
-                    # Without a key, simcord refuses the tap in a way that the page understands.
-                    body = taps.aim(body, drawn, taps.controls_in(page.snapshot)) or {**body, "control_key": None}
+                    # If the control is gone, send no key: simcord then refuses the tap in a way the page understands.
+                    body = taps.retarget(body, drawn, taps.controls_in(page.snapshot)) or {**body, "control_key": None}
                 body = {**body, "published_revision": page.revision}
             return await super()._action(context_id, body)
 
@@ -139,12 +139,12 @@ class _LiveServer(PreviewServer):
     """simcord's web server, with the hint and the files of `static` added to its page."""
 
     preview: LivePreview
-    _STATIC_FILES: ClassVar = PreviewServer._STATIC_FILES | {f"/{name}": name for name in _ADDITIONS}
+    _STATIC_FILES: ClassVar = PreviewServer._STATIC_FILES | {f"/{name}": name for name in _EXTRA_FILES}
 
     async def _static(self, request: web.Request) -> Any:
-        if (name := request.path[1:]) in _ADDITIONS:
+        if (name := request.path[1:]) in _EXTRA_FILES:
             text = (files("bot.demo") / "static" / name).read_text(encoding="utf-8")
-            return web.Response(text=text, content_type=_ADDITIONS[name], headers=self._SECURITY_HEADERS)
+            return web.Response(text=text, content_type=_EXTRA_FILES[name], headers=self._SECURITY_HEADERS)
         return await super()._static(request)
 
     async def _index(self, request: web.Request) -> Any:
@@ -154,7 +154,7 @@ class _LiveServer(PreviewServer):
             f'<script type="module" src="/{name}"></script>'
             if name.endswith(".js")
             else f'<link rel="stylesheet" href="/{name}">'
-            for name in _ADDITIONS
+            for name in _EXTRA_FILES
         )
         hint = f'<p id="practice-hint">{html.escape(self.preview.hint)}</p>'
         below = '<div class="preview-workspace"'
@@ -164,9 +164,9 @@ class _LiveServer(PreviewServer):
     async def _state(self, request: web.Request) -> Any:
         context = request.headers.get("X-Simcord-Context")
         if self._authorized(request, context=context):
-            # simcord words the answer for a page that it does not know.
+            # For an unknown page, leave the error response to simcord.
             with contextlib.suppress(simcord.SetupError):
-                await self.preview.wait_for_news(context, request.headers.get("X-Practice-Shown"))
+                await self.preview.wait_for_change(context, request.headers.get("X-Practice-Shown"))
             if request.transport is None:
                 raise web.HTTPNoContent
         response = await super()._state(request)

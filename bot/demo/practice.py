@@ -1,4 +1,4 @@
-"""`mano demo`: the practice table, in a browser."""
+"""`mano demo`: serves the practice table, a simulated Discord channel, in a browser."""
 
 import asyncio
 import contextlib
@@ -26,8 +26,8 @@ You are Player 1, sparring as the {_HERO}. The bot plays your ally and the bandi
 The page can switch to Player 2 and to the GM, to try /duel and /encounter new. Nothing is kept. Ctrl-C ends it."""
 
 
-async def set_the_scene(server: SimulatedServer) -> list[simcord.MemberActor]:
-    """Starts the opening spar. Returns the members that the page can switch between, the newcomer first."""
+async def start_opening_spar(server: SimulatedServer) -> list[simcord.MemberActor]:
+    """Starts the opening spar. Returns the members that the page can switch between, Player 1 first."""
     players = [server.member(f"Player {n}") for n in (1, 2)]
     await server.do(server.gm, "campaign create", name="Practice")
     await server.do(players[0], "spar", character=_HERO, ally=_ALLY, foe="Bandit", count=3)
@@ -49,10 +49,10 @@ async def serve(port: int, *, open_browser: bool) -> None:
 
 @contextlib.asynccontextmanager
 async def open_table(port: int = 0) -> AsyncIterator[LivePreview]:
-    """The opening spar, served on loopback with its clock running."""
+    """Sets up the opening spar, and serves it on localhost with its clock running."""
     async with open_server(SimulatedServer, env_kind=LiveEnv) as server, contextlib.AsyncExitStack() as stack:
         assert isinstance(server.env, LiveEnv)
-        preview = LivePreview(server.env, server.channel, await set_the_scene(server), HINT, port)
+        preview = LivePreview(server.env, server.channel, await start_opening_spar(server), HINT, port)
         try:
             await stack.enter_async_context(preview)
         except (simcord.SetupError, OverflowError) as error:
@@ -68,7 +68,7 @@ async def open_table(port: int = 0) -> AsyncIterator[LivePreview]:
 
 
 async def _keep_time(preview: LivePreview) -> None:
-    """Runs the table's clock until it is cancelled. A tick that fails is made up for by the next."""
+    """Advances the simulated clock until cancelled. If a tick fails, the next one catches up."""
     while True:
         await asyncio.sleep(_TICK)
         try:

@@ -33,12 +33,12 @@ class SimulatedServer:
         return await who.slash(self.channel, command, **options)
 
     def _components(self, who: simcord.MemberActor) -> Iterator[tuple[discord.Message, object]]:
-        """Each button and select that the member sees, with its message, newest first."""
+        """Yields each button and select that the member sees, with its message, newest first."""
         for message in reversed(self.channel.history(viewer=who)):
             yield from ((message, item) for row in message.components for item in getattr(row, "children", ()))
 
     def newest_with(self, who: simcord.MemberActor, label: str) -> discord.Message | None:
-        """The newest message in which the member sees a button with that label."""
+        """Returns the newest message in which the member sees a button with that label."""
         return next((message for message, item in self._components(who) if getattr(item, "label", None) == label), None)
 
     async def click(self, who: simcord.MemberActor, label: str) -> simcord.InteractionResult:
@@ -48,7 +48,7 @@ class SimulatedServer:
         return await who.click(message, label=label)
 
     async def choose(self, who: simcord.MemberActor, placeholder: str, label: str) -> simcord.InteractionResult:
-        """Picks the first option whose label begins so, in the newest select whose placeholder does."""
+        """Picks the option `label` in the newest select named `placeholder`. Both are matched as prefixes."""
         for message, menu in self._components(who):
             if isinstance(menu, discord.SelectMenu) and (menu.placeholder or "").startswith(placeholder):
                 values = [option.value for option in menu.options if option.label.startswith(label)]
@@ -73,7 +73,7 @@ AnyServer = TypeVar("AnyServer", bound=SimulatedServer)
 async def open_server(
     kind: type[AnyServer], roll: Roll | None = None, env_kind: type[simcord.Env] = simcord.Env
 ) -> AsyncIterator[AnyServer]:
-    """Starts the bot on a simulated server, with a database that is thrown away afterwards."""
+    """Starts the bot on a simulated server, with a temporary database."""
     with TemporaryDirectory() as folder:
         client = create_bot(f"sqlite:///{folder}/practice.db", roll=roll)
         env = env_kind(client)

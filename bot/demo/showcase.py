@@ -1,4 +1,4 @@
-"""`mano demo --auto`: a whole fight through the real slash commands, printed as the channel showed it."""
+"""`mano demo --auto`: plays a whole fight through the real slash commands, and prints the channel's messages."""
 
 import json
 import random
@@ -31,29 +31,26 @@ class Showcase:
         self.show(*([result.response.message] if result.response else []))
 
     def show(self, *private: discord.Message) -> None:
-        """Prints what is new, and what has become of a window."""
+        """Prints the `private` replies, any new public messages, and any window that has been edited."""
         for message in (*private, *self.server.channel.history(viewer=self.server.gm)):
             text = _plain(message)
-            if message.id in self._printed and not self._was_a_window(message):
+            was_a_window = "[Strike]" in self._printed.get(message.id, "")
+            if message.id in self._printed and not was_a_window:
                 continue
             if (message in private or not message.flags.ephemeral) and self._printed.get(message.id) != text:
-                note = (
-                    " (in private)" if message.flags.ephemeral else " (edited)" if message.id in self._printed else ""
-                )
+                edited = " (edited)" if message.id in self._printed else ""
+                note = " (in private)" if message.flags.ephemeral else edited
                 self._printed[message.id] = text
                 print(f"\n  Mano a Mano{note}\n{textwrap.indent(text, '  | ', lambda line: True)}")
 
-    def _was_a_window(self, message: discord.Message) -> bool:
-        return "[Strike]" in self._printed[message.id]
-
     async def state(self) -> dict[str, Any]:
-        """The fight's export, as the GM gets it."""
+        """Returns the fight's state, from the GM's /encounter export."""
         result = await self.server.do(self.server.gm, "encounter export")
         assert result.response is not None
         state: dict[str, Any] = json.loads(await result.response.attachments[0].read())
         return state
 
-    async def opening(self) -> None:
+    async def play_opening(self) -> None:
         """Plays the scripted first turn, which shows formation, interfering, cover and a window running out."""
         leader, guard = HEROES
         self.show()
@@ -73,8 +70,8 @@ class Showcase:
         for hero in HEROES:
             await self.do(hero, "reactions", mode="strike-back", keep=1)
 
-    async def to_the_end(self) -> None:
-        """Has everyone attack until the fight is decided, and ends it."""
+    async def play_to_the_end(self) -> None:
+        """Makes each fighter attack until the fight is decided, then ends the fight."""
         for _ in range(_MOST_MOVES):
             state = await self.state()
             if state["decided"]:
@@ -100,6 +97,6 @@ async def play() -> None:
     dice = random.Random(1)
     async with open_server(SimulatedServer, lambda: dice.randint(1, 6)) as server:
         showcase = Showcase(server, await server.fill_a_lobby())
-        await showcase.opening()
-        await showcase.to_the_end()
+        await showcase.play_opening()
+        await showcase.play_to_the_end()
         server.env.raise_errors()

@@ -1,4 +1,4 @@
-// Keeps the end of the channel in view, until the user scrolls away from it. Acting, or scrolling back, resumes it.
+// Keeps the end of the channel in view, until the user scrolls away from it. An action or scrolling down resumes this.
 
 const timeline = document.getElementById("channel-timeline");
 const NEAR_THE_END = 8;
@@ -16,7 +16,7 @@ function follow() {
   if (following && !userIsScrolling()) timeline.scrollTop = timeline.scrollHeight;
 }
 
-// simcord scrolls too, and so does the browser when a message goes. Only the user's own input stops the following.
+// simcord also scrolls, as does the browser when a message is deleted. Only the user's own input stops auto-scroll.
 timeline.addEventListener("wheel", (event) => { if (event.deltaY < 0) noteScrolling(); }, { passive: true });
 timeline.addEventListener("touchmove", noteScrolling, { passive: true });
 timeline.addEventListener("pointerdown", (event) => { dragging = event.target === timeline; });
@@ -41,5 +41,5 @@ addEventListener("practice-action", ({ detail: kind }) => {
 const sizes = new ResizeObserver(follow);
 sizes.observe(timeline);
 sizes.observe(document.getElementById("channel-message-list"));
-// For what grew while a finger rested on the channel.
+// Catches up with content that was added while the user was touching the channel.
 setInterval(follow, SCROLL_FOLLOWS_WITHIN);

@@ -1,4 +1,4 @@
-// When simcord's page takes in a new snapshot of the channel, and the countdowns in it. See bot/demo/live.py.
+// Controls when simcord's page shows a new snapshot, and keeps its countdowns ticking. See bot/demo/live.py.
 
 const fetchAsUsual = window.fetch.bind(window);
 const CLICK_FOLLOWS_WITHIN = 300;
@@ -11,38 +11,38 @@ for (const [type, lasts] of [["pointerdown", LONGEST_PRESS], ["pointerup", CLICK
   addEventListener(type, () => { pressedUntil = performance.now() + lasts; }, true);
 }
 
-// Drawing would replace the button under a finger, close an open select, or rewind the list of commands.
+// True if a redraw would replace a button that is being pressed, close an open select, or scroll the command list.
 function isInUse() {
   return performance.now() < pressedUntil
     || document.querySelector("#channel-timeline .preview-select.is-open") !== null
     || [...document.querySelectorAll(".command-popup, .command-popup *")].some((part) => part.scrollTop > 0);
 }
 
-// The page is blocked until it has seen what its own action did.
+// True while the page is blocked, waiting for the result of its own action.
 function awaitsItsAction() {
   const { pendingAction, awaitingRevision } = window.simcordPreview;
   return pendingAction !== null || awaitingRevision !== null;
 }
 
-// The server holds a poll until there is something newer than what is shown, so a change appears at once.
+// A long poll: the server responds once it has a newer snapshot than the one shown, so changes appear at once.
 async function poll(path, options) {
   const known = shown && !awaitsItsAction() ? { "X-Practice-Shown": shown.publishedRevision } : {};
   const response = await fetchAsUsual(path, { ...options, headers: { ...options.headers, ...known } });
   if (!response.ok) return response;
-  // An answer that was slow to arrive makes the clock seem behind, so the furthest ahead is the best.
+  // A slow response makes the server's clock seem behind, so keep the largest offset unless it jumps by over 2 s.
   const offset = response.headers.get("X-Practice-Now") * 1000 - performance.now();
   clockOffset = clockOffset === null || Math.abs(offset - clockOffset) > 2000 ? offset : Math.max(offset, clockOffset);
   const snapshot = await response.json();
   while (isInUse() && !awaitsItsAction() && !options.signal.aborted) {
     await new Promise((resolve) => setTimeout(resolve, 50));
-    // What was fetched is old by the time a select closes. Polling on also keeps the page's lease.
+    // This snapshot will be stale when the select closes, so return the old one. Polling again also renews the lease.
     if (performance.now() >= pressedUntil && isInUse() && shown) return answer(response, shown);
   }
   if (!options.signal.aborted) shown = snapshot;
   return answer(response, snapshot);
 }
 
-// With the body read already, no tap can come between the check above and the drawing.
+// The body is already read, so no tap can arrive between the isInUse() check and the redraw.
 function answer(response, snapshot) {
   return Object.assign(response, { json: async () => snapshot });
 }
@@ -52,7 +52,7 @@ window.fetch = (path, options) => {
   return path === "/api/state" ? poll(path, options) : fetchAsUsual(path, options);
 };
 
-// simcord words a relative time once, and does not mark it as one. Every other style has a colon or a year.
+// simcord renders a relative time only once, and does not mark it. Absolute times contain a colon or a year.
 const IS_ABSOLUTE = /:|\d{4}/;
 const UNITS = [["week", 604800], ["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 const wording = new Intl.RelativeTimeFormat("en-US", { numeric: "auto" });
