@@ -105,12 +105,12 @@ class Publishers:
         publication.repost_controls, publication.select_version = repost_controls, select_version
         self.submit(record, publication)
 
-    async def catch_up_in(self, channel: int, *, repost_controls: bool = False, drawing: int = 0) -> None:
-        """Calls `catch_up` for the channel's fight, if any. `drawing` is passed on as `select_version`."""
+    async def catch_up_in(self, channel: int, *, repost_controls: bool = False, select_version: int = 0) -> None:
+        """Calls `catch_up` for the channel's fight, if any."""
         with suppress(SQLAlchemyError, OSError):
             async with self._shared.channel_lock(channel):
                 if record := await self._shared.live_in(channel):
-                    self.catch_up(record, repost_controls=repost_controls, select_version=drawing)
+                    self.catch_up(record, repost_controls=repost_controls, select_version=select_version)
 
     async def show_decision_again(self, channel: int) -> None:
         """Reposts the controls of the channel's fight, if any, at the bottom of the channel."""

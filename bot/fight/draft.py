@@ -56,7 +56,8 @@ class Draft:
         """Whether the open exchange must be posted as a new message instead of edited in place."""
         self.commands: list[Command] = []
         """Every command sent to the engine in this step."""
-        self._unlogged: tuple[Change, ...] | None = None
+        self._unlogged: list[tuple[Change, ...]] = []
+        """The arguments of each `without_logging` block that is open."""
 
     @property
     def encounter(self) -> Encounter:
@@ -100,7 +101,7 @@ class Draft:
         new, events = apply_together(old, commands, self.roll)
         self.commands += commands
         entries = events if new.round == old.round else _with_rounds(events, old.round)
-        self.entries += entries if self._unlogged is None else filter(self._is_logged, entries)
+        self.entries += filter(self._is_logged, entries) if self._unlogged else entries
         self.set_encounter(new)
         if new.turns != old.turns:
             self._begin_turn(events)
@@ -113,15 +114,15 @@ class Draft:
 
         For example, swapping a fighter should not announce that the old one left.
         """
-        outer = self._unlogged
-        self._unlogged = () if outer == () else changes
+        self._unlogged.append(changes)
         try:
             yield
         finally:
-            self._unlogged = outer
+            self._unlogged.pop()
 
     def _is_logged(self, entry: LogEntry) -> bool:
-        return bool(self._unlogged) and not (isinstance(entry, Changed) and entry.what in (self._unlogged or ()))
+        change = entry.what if isinstance(entry, Changed) else None
+        return all(changes and change not in changes for changes in self._unlogged)
 
     def _begin_turn(self, events: Iterable[Event]) -> None:
         begun = {event.fighter for event in events if isinstance(event, TurnBegan)}

@@ -62,7 +62,7 @@ class Response:
             self._app.background.spawn(publishers.show_decision_again(channel))
         elif self.pressed and self._is_a_pick and reply.beside:
             # Redraw the target select, so that a refused pick can be made again.
-            self._app.background.spawn(publishers.catch_up_in(channel, drawing=interaction.id))
+            self._app.background.spawn(publishers.catch_up_in(channel, select_version=interaction.id))
         if not self._publications and publishers.let_back_in(channel, token):
             self._app.background.spawn(publishers.catch_up_in(channel))
         return answer
