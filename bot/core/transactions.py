@@ -11,8 +11,8 @@ from bot import clock, refusals
 from bot.core.current_campaign import campaign_while_locked
 from bot.core.permissions import is_gm, offer_to_be_gm, require_gm, require_owners_agreement, require_unbenched
 from bot.core.request import Request
+from bot.fight.entries import NOTE_TEXTS
 from bot.fight.subjects import Subject
-from bot.render.log.phrases import NOTES
 from bot.render.text import mention
 from bot.store import audit, campaigns
 from bot.store.campaigns import Campaign
@@ -68,7 +68,7 @@ async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
         await campaigns.claim(conn, campaign.id, request.user)
         line = audit.Line(clock.now(), request.user, "Became the campaign's first GM.")
         await audit.record(conn, campaign.id, [line])
-    request.announcements.append(NOTES["first-gm"].format(user=mention(request.user)))
+    request.announcements.append(NOTE_TEXTS["first-gm"].format(user=mention(request.user)))
     return replace(campaign, had_gm=True, gms=campaign.gms | {request.user}, claimed=frozenset({request.user}))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from bot.fight.entries import LogEntry, Note, Rewound
+from bot.fight.entries import NOTE_TEXTS, LogEntry, Note, Rewound
 from bot.fight.mode import DUEL
 from bot.fight.visible import View
 from bot.render import counters
@@ -27,7 +27,7 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
             told.append(f"{who} {'passes' if len(together) == 1 else 'pass'}.")
         elif isinstance(first := together[0], Note) and kind:
             who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, Note)])
-            told.append(phrases.NOTES[first.what].format(who=who, text=escape(first.text or "")))
+            told.append(NOTE_TEXTS[first.what].format(who=who, text=escape(first.text or "")))
         elif kind:
             who = listing([bold(view.name(x.fighter)) for x in together if isinstance(x, ev.Changed)])
             side = "the duel" if view.fight.mode is DUEL else escape(kind[1])
@@ -101,7 +101,7 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
             yield from quoted(entry.text or "")
         case Note() if entry.what != "round":
             user = "the GM" if entry.user is None else mention(entry.user)
-            yield phrases.NOTES[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
+            yield NOTE_TEXTS[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
             yield from _rewound(view, entry)
 

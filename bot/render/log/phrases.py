@@ -1,6 +1,5 @@
 """The sentence templates for log entries."""
 
-from bot.fight.entries import Happening
 from rules import events as ev
 
 CHANGES: dict[ev.Change, str] = {
@@ -66,41 +65,6 @@ CALLS_WITH_NO_GM = {
     "nobody-awake": "🏁 Nobody is awake: it is a draw.",
     "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. Someone has to strike, or **Yield**.",
     "map-made": "The map is {text}.",
-}
-NOTES: dict[Happening, str] = {
-    "opened": "The encounter is opened.",
-    "first-gm": "{user} is now this campaign's GM. Anyone with Manage Server can change that, with /campaign gm.",
-    "ended": "The GM ends the encounter.",
-    "moved": "The fight goes on in this channel.",
-    "settings": "The GM changes the pace: {text}.",
-    "paused": "⏸️ The GM pauses play, and the clock with it.",
-    "resumed": "▶️ Play resumes.",
-    "idle": "⏸️ A whole round passed with no word from anyone, so play is paused. It goes on when anyone acts.",
-    "resolved": "The GM closes the window.",
-    "out-of-time": "⏱️ {who} ran out of time.",
-    "away": "💤 {who} let two windows run out, and is not waited for until its player does anything.",
-    "gone": "💤 {user} is away: not waited for, and their turns are skipped, until they do anything.",
-    "skipped": "💤 {who}'s player is not at the table, so the turn passes.",
-    "benched": "{user} is benched: they cannot act in this campaign and are not waited for.",
-    "unbenched": "{user} is back from the bench.",
-    "hidden": "{who}'s numbers are hidden.",
-    "revealed": "{who}'s numbers are in the open.",
-    "controller": "{who} is now played by {user}.",
-    "back": "{user} is back, and is waited for again.",
-    "sheet-gone": "{who}'s sheet has been deleted. It fights on as it was, and nothing is kept of it afterwards.",
-    "stays-out": "{who} stays out: it is in another fight, or its player has deleted their data.",
-    "autoplay": "🤖 The bot plays {who}, at {text}.",
-    "by-hand": "The bot no longer plays {who}.",
-    "endless": "⏸️ Autoplay has gone on for a long time with no end in sight, and stops until **Resume**.",
-    "yields": "🏳️ {who} yields.",
-    "gave-way": "It makes way for the next fight.",
-    "declined": "{user} declines the duel.",
-    "called-off": "{user} calls it off.",
-    "sprung": "❗ Out of hiding: {who}.",
-    "picture": "The GM lays a picture under the map.",
-    "no-picture": "The GM takes the picture from under the map.",
-    "scene": "The GM sets a scene.",
-    "order-ended": "{who} cannot repeat that attack.",
 }
 TURN_ENDS = {
     "done": "{who} ends the turn",
