@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import mean, median, quantiles
 
 from bot.content import ARENAS
-from bot.features.matches.opponents import fitted
+from bot.features.matches.opponents import pick_foes
 from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
@@ -132,7 +132,7 @@ def spars() -> bool:
     print("Spars won against hard foes fitted to the hero, of 4 times 50, with plain and with good play:")
     totals = []
     for name, hero in ready_sheets.HEROES.items():
-        foes = [f"{sheet.name}*{count}" for sheet, count in (fitted([hero.sheet], None, None, n) for n in range(4))]
+        foes = [f"{sheet.name}*{count}" for sheet, count in (pick_foes([hero.sheet], None, None, n) for n in range(4))]
         fights = [line_up([name, foe], [], None) for foe in foes]
         sides = ({"Side 2"}, {"Side 1", "Side 2"})
         totals.append([mean(share_won(e, "Side 1", hard_sides, 50, chance) for e in fights) for hard_sides in sides])

@@ -20,7 +20,7 @@ from random import Random
 from bot.features.campaigns.unpacking import unpack
 from bot.files.campaigns import campaign_file
 from bot.files.sheets import sheet_files, sheet_workbook
-from bot.runtime.uploads import Parts
+from bot.runtime.uploads import UploadParts
 from bot.workers import resume
 from rules import Refusal
 
@@ -91,7 +91,7 @@ def read_first_part(unpacked: bytes) -> None:
 
 
 def read_campaign(*files: bytes) -> None:
-    parts = Parts("", len(files))
+    parts = UploadParts("", len(files))
     for number, data in enumerate(files, 1):
         parts.store(number, data)
     work = unpack(parts.files)

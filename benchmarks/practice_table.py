@@ -21,7 +21,7 @@ from typing import Any
 from playwright.sync_api import Error as PageError
 from playwright.sync_api import Request
 
-from bot.demo.taps import controls_in, places_of
+from bot.demo.taps import controls_in, current_keys_of
 from tests.support.practice_page import REMATCH, Locked, NotSent, PracticePage, Unreachable, open_page, plain_move
 
 _WINDOW = 5
@@ -142,7 +142,7 @@ class Player:
         drawn = next((each for each in snapshots[::-1] if each["publishedRevision"] == tap["published_revision"]), None)
         if drawn is None:
             return False
-        return not places_of(controls_in(drawn)[tap["control_key"]], controls_in(snapshots[-1]))
+        return not current_keys_of(controls_in(drawn)[tap["control_key"]], controls_in(snapshots[-1]))
 
 
 @contextmanager

@@ -74,7 +74,7 @@ class Background:
         """Calls `work` directly, or in a thread if `is_heavy`. `work` must not use the event loop."""
         return await self.threads.run(server, work, *args, **kwargs) if is_heavy else work(*args, **kwargs)
 
-    async def work_through(self, server: int, is_heavy: bool, work: Iterator[None]) -> None:
+    async def work_in_slices(self, server: int, is_heavy: bool, work: Iterator[None]) -> None:
         """Runs the generator `work` in time slices, in a thread if `is_heavy`. Other work runs between the slices."""
         if not is_heavy:
             await in_slices(work)
@@ -90,7 +90,7 @@ class Background:
 
     @contextmanager
     def while_answering(self) -> Iterator[None]:
-        """Marks that a user is waiting for an answer during the block. This holds up `wait_for_a_lull`."""
+        """Marks that a user is waiting for an answer during the block. This holds up `wait_for_pending_answers`."""
         self._pending_answers += 1
         self._all_answered.clear()
         try:
@@ -100,7 +100,7 @@ class Background:
             if not self._pending_answers:
                 self._all_answered.set()
 
-    async def wait_for_a_lull(self) -> None:
+    async def wait_for_pending_answers(self) -> None:
         """Waits until no user is waiting for an answer, for half a second at most. Call it before less urgent work."""
         deadline = asyncio.get_running_loop().time() + _MAX_WAIT_FOR_ANSWERS
         async with self._waiter_lock:

@@ -40,7 +40,7 @@ class CampaignSettings(Value):
     """One campaign's settings. Never rename a field: the names are stored in the database and in campaign files."""
 
     window_seconds: Annotated[
-        int, Field(ge=durations.SHORTEST, le=durations.LONGEST), Setting("window", durations.parse, durations.tell)
+        int, Field(ge=durations.SHORTEST, le=durations.LONGEST), Setting("window", durations.parse, durations.describe)
     ] = DEFAULT_WINDOW
     resolution: Annotated[Resolution, Setting("resolution")] = "interrupt"
     npc_reactions: Annotated[ReactionMode, Setting("NPC reactions")] = "ask-if-attacked"

@@ -81,7 +81,7 @@ def _simulate(args: argparse.Namespace) -> None:
     from bot.files.sheets import sheet_files
     from bot.render.chart import TIME_RAN_OUT, draw_chart
     from bot.render.simulated import Run, Simulated, summary
-    from bot.simulating.line_up import line_up, playing_well
+    from bot.simulating.line_up import hard_fighters, line_up
     from bot.simulating.running import simulate
     from bot.simulating.totals import Totals
     from bot.simulating.worker import Simulation
@@ -99,7 +99,7 @@ def _simulate(args: argparse.Namespace) -> None:
     if len(args.sides) < 2 or args.fights < 1 or not args.seconds > 0:
         raise HostError('Give two sides or more, as in: mano simulate "Duelist, Archer" "Wolf*3". Limits are above 0.')
     encounter = line_up(args.sides, read(args.sheets) if args.sheets else [], args.arena, read)
-    ways = (playing_well(encounter, args.tactics),)
+    ways = (hard_fighters(encounter, args.tactics),)
     (totals,) = asyncio.run(simulate(Simulation(encounter, args.fights, args.seconds, args.seed, ways), progress))
     if not totals.fights:
         raise HostError("Not one fight ended within the time limit. Raise --seconds.")

@@ -53,7 +53,7 @@ def invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=discord.Permissions(**dict.fromkeys(NEEDED, True)))
 
 
-def outlines(nodes: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+def comparable_commands(nodes: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
     """Normalises command payloads, keyed by name, so that ours can be compared with those that Discord returns."""
 
     def outline(node: Mapping[str, Any]) -> dict[str, Any]:
@@ -151,7 +151,9 @@ class Mano(commands.AutoShardedBot):
     async def _discord_has(self, tree: list[dict[str, Any]]) -> bool:
         """Checks that Discord still has these commands. Another program with the token may have replaced them."""
         try:
-            return outlines(await self.http.get_global_commands(self.application_id or 0)) == outlines(tree)
+            return comparable_commands(
+                await self.http.get_global_commands(self.application_id or 0)
+            ) == comparable_commands(tree)
         except discord.HTTPException:
             return True
 

@@ -33,7 +33,9 @@ def parse(text: str, longest: int = LONGEST) -> int:
     if rest or not units:
         raise Invalid("That is not a length of time. Write it like 20, 30s, 10m or 1 h 30 min.", "window")
     if not SHORTEST <= round(seconds) <= longest:
-        raise Invalid(f"That time is out of range. Choose one from {tell(SHORTEST)} to {tell(longest)}.", "window")
+        raise Invalid(
+            f"That time is out of range. Choose one from {describe(SHORTEST)} to {describe(longest)}.", "window"
+        )
     return round(seconds)
 
 
@@ -42,7 +44,7 @@ def parse_turn_limit(text: str) -> int | None:
     return None if text.strip().lower() in ("off", "none", "no", "0") else parse(text, LONGEST_TURN)
 
 
-def tell(seconds: int) -> str:
+def describe(seconds: int) -> str:
     """Formats seconds as text that `parse` can read back: 5400 gives "1 h 30 min"."""
     days = seconds // _DAY if seconds >= 2 * _DAY else 0
     hours, minutes = divmod((seconds - days * _DAY) // 60, 60)

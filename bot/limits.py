@@ -107,10 +107,10 @@ DIE_SIDES = Range("sides", 2, 1000)
 
 
 class Rate(NamedTuple):
-    """A token bucket for each member: it holds up to `most`, and refills by `a_second` every second."""
+    """A token bucket for each member: it holds up to `capacity`, and refills by `per_second` every second."""
 
-    most: float
-    a_second: float
+    capacity: float
+    per_second: float
 
 
 # Each member's quotas
@@ -120,7 +120,7 @@ SECONDS_FOR_A_CAMPAIGN_FILE = 15
 """Charged to the quota for each campaign export or import, on top of the time that it takes."""
 SECONDS_OF_READING = Rate(30, 1 / 4)
 """For logs, histories and sheet files."""
-MAX_UNDER_WAY, MAX_UNDER_WAY_ON_A_SERVER = 3, 12
+MAX_QUEUED_OF_A_MEMBER, MAX_QUEUED_OF_A_SERVER = 3, 12
 """How many slow requests one member, and one server, may have in a `WorkQueue` at once."""
 CHALLENGES = Rate(10, 1 / 60)
 SPARS = Rate(30, 1 / 10)

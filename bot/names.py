@@ -16,7 +16,7 @@ from rules import Invalid
 from rules.model.sheet import MAX_NAME, check_name
 
 T = TypeVar("T")
-DETAIL = " · "
+DETAIL_SEPARATOR = " · "
 """Separates the name from the details in an autocomplete label. A client may send the label instead of the value."""
 
 _QUOTES = str.maketrans(dict.fromkeys('‘’‚‛`´ʼ′"“”„«»', "'"))
@@ -43,7 +43,7 @@ class OtherMeanings(Generic[T]):
     def is_gone(self, typed: str) -> bool:
         """Checks whether the text is one of the names in `gone`."""
         gone = [(name, None) for name in self.gone]
-        return bool(whole_matches(typed, gone)) or squeezed(typed) in filter(None, map(squeezed, self.gone))
+        return bool(whole_matches(typed, gone)) or without_spaces(typed) in filter(None, map(without_spaces, self.gone))
 
 
 def mentions(user: int | None) -> tuple[str, ...]:
@@ -85,15 +85,15 @@ def plain(text: str) -> str:
     return " ".join(_MARKUP.sub("", "".join(letters)).split())
 
 
-def squeezed(text: str) -> str:
+def without_spaces(text: str) -> str:
     """Applies `plain`, then removes all spaces."""
     return plain(text).replace(" ", "")
 
 
 def _possible_names(typed: str) -> list[str]:
     """Returns what may be the name in an autocomplete label, longest first: "Bo · NPC" gives itself and "Bo"."""
-    parts = typed[:_LONGEST_TYPED].split(DETAIL)
-    return [DETAIL.join(parts[:n]) for n in range(len(parts), 0, -1)]
+    parts = typed[:_LONGEST_TYPED].split(DETAIL_SEPARATOR)
+    return [DETAIL_SEPARATOR.join(parts[:n]) for n in range(len(parts), 0, -1)]
 
 
 def whole_matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
@@ -122,7 +122,7 @@ def matches(
             return found
         if other_meanings.is_gone(typed):
             return []
-    if (wanted := squeezed(typed)) and (found := [pair for pair in named if squeezed(pair[0]) == wanted]):
+    if (wanted := without_spaces(typed)) and (found := [pair for pair in named if without_spaces(pair[0]) == wanted]):
         return found
     for normalise in (fold, plain):
         start = normalise(typed)
@@ -153,8 +153,8 @@ def find(
         return found[0][1]
     shown, names = clean(typed)[:60], [name for name, _ in pairs]
     if found:
-        raise refusals.ambiguous_name(shown, some([name for name, _ in found]))
-    way_out = f"Choose from: {some(names)}." if names else if_none
+        raise refusals.ambiguous_name(shown, short_list([name for name, _ in found]))
+    way_out = f"Choose from: {short_list(names)}." if names else if_none
     if other_meanings and other_meanings.is_gone(typed):
         raise Invalid(f"“{shown}” is no longer in this fight. {way_out}")
     if close := difflib.get_close_matches(shown, names, 1):
@@ -164,12 +164,12 @@ def find(
 
 def containing(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
     """For autocomplete: returns the pairs whose name contains the text, each name once, prefix matches first."""
-    wanted = fold(typed.split(DETAIL)[0])
+    wanted = fold(typed.split(DETAIL_SEPARATOR)[0])
     fitting = [pair for pair in dict(named).items() if wanted in fold(pair[0])]
     return sorted(fitting, key=lambda pair: not fold(pair[0]).startswith(wanted))
 
 
-def some(names: list[str], most: int = 12) -> str:
+def short_list(names: list[str], most: int = 12) -> str:
     """Joins the first `most` names with commas, and counts the rest: "Ash, Bo and 3 more"."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 

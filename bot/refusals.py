@@ -14,7 +14,7 @@ def ambiguous_name(typed: str, choices: str) -> Ambiguous:
     return Ambiguous(f"“{typed}” could be {choices}. Type one of those.")
 
 
-def anothers_character(character: str) -> Forbidden:
+def not_your_character(character: str) -> Forbidden:
     return Forbidden(f"{character} is someone else's character. Only its owner or a GM can do that.")
 
 
@@ -30,7 +30,7 @@ def match_is_over() -> Illegal:
     return Illegal("This one is decided. Press Rematch, or call for a /spar or /duel.")
 
 
-def joining_with_anothers(character: str) -> Forbidden:
+def not_yours_to_join_with(character: str) -> Forbidden:
     return Forbidden(f"{character} is someone else's character. Use one of your own, or /character create.")
 
 
@@ -42,7 +42,7 @@ def no_such_fight() -> Invalid:
     return Invalid("This campaign has no such fight for you to see. /campaign history lists those that it has.")
 
 
-def nobody_else_to_play_it() -> Illegal:
+def spar_needs_autoplay() -> Illegal:
     return Illegal(
         "A spar has no GM to play that fighter. Choose easy or hard. "
         "A GM can give it to someone with /gm set controller."
@@ -59,7 +59,7 @@ def not_the_host() -> Forbidden:
     )
 
 
-def not_yours(fighter: str) -> Forbidden:
+def not_your_fighter(fighter: str) -> Forbidden:
     return Forbidden(f"{fighter} is not yours to play. Leave character out to use your own fighter.")
 
 

@@ -76,7 +76,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
     @app_commands.describe(only_image="Take only the picture from under it", scene=IN_A_SCENE)
     @suggest(scene=from_lists.own_scenes)
     async def off(self, interaction: Interaction, only_image: bool = False, scene: bounds.Lookup | None = None) -> None:
-        await answer(interaction, maps.put_away, only_image, scene)
+        await answer(interaction, maps.remove_map, only_image, scene)
 
 
 async def setup(bot: commands.Bot) -> None:

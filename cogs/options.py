@@ -54,7 +54,7 @@ def suggest(*, for_an_action: bool = False, **sources: Source) -> Callable[[T], 
                 log.warning("Could not autocomplete: %s", error)
                 offered = []
             return [
-                Choice(name=clip(isolate(names.DETAIL.join(filter(None, pair))), LABEL_LIMIT), value=pair[0])
+                Choice(name=clip(isolate(names.DETAIL_SEPARATOR.join(filter(None, pair))), LABEL_LIMIT), value=pair[0])
                 for pair in names.containing(typed, offered)[:OPTION_LIMIT]
             ]
 

@@ -197,7 +197,7 @@ class PlayCommands(commands.Cog):
     @app_commands.describe(level="easy only attacks and strikes back; hard plays well", character="Default: all yours")
     @suggest(character=in_a_fight.own_fighters)
     async def autoplay(self, interaction: Interaction, level: Autoplay, character: bounds.Lookup | None = None) -> None:
-        await answer(interaction, turns.hand_over, level, character)
+        await answer(interaction, turns.set_autoplay, level, character)
 
     @app_commands.command(description="Show the fight, or one fighter, in private")
     @app_commands.describe(character="One fighter, at length")

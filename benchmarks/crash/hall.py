@@ -58,11 +58,11 @@ class Hall:
         lately = time.monotonic() - _IN_FLIGHT
         await asyncio.gather(*(process.kill() for process in processes or [self.bot]))
         async with self.db.read() as conn:
-            records = await fights.by_ids(conn, [row.id for row in await fights.waiting(conn) if row.behind])
+            records = await fights.by_ids(conn, [row.id for row in await fights.pending(conn) if row.behind])
         behind = {record.channel: record for record in records}
         for channel in self.tables:
             if channel.id in behind and channel.last_post > max(lately, self._last_counted.get(channel.id, 0)):
-                noted = MessageIds.read(behind[channel.id].board)
+                noted = MessageIds.read(behind[channel.id].message_ids)
                 noted.step = noted.step or behind[channel.id].shown + 1
                 self.cut_off[channel.id].append(noted)
                 self._last_counted[channel.id] = channel.last_post
@@ -171,7 +171,7 @@ class Hall:
         while True:
             await asyncio.sleep(0.5)
             async with self.db.read() as conn:
-                busy = [row for row in await fights.waiting(conn) if row.deadline or row.behind or trackers_too]
+                busy = [row for row in await fights.pending(conn) if row.deadline or row.behind or trackers_too]
             give_up = min(max(began, self.discord.last_call) + self.patience, began + _LONGEST_REST)
             if not busy or time.monotonic() > give_up:
                 break

@@ -80,7 +80,7 @@ async def terminate_in_mid_play(hall: Hall) -> None:
             await asyncio.sleep(hall.chance.uniform(0.5, 1))
             status = await hall.bot.terminate()
         async with hall.db.read() as conn:
-            behind = [row for row in await fights.waiting(conn) if row.behind]
+            behind = [row for row in await fights.pending(conn) if row.behind]
         mute = [asked for asked in hall.discord.asked.values() if asked.channel in channels and asked.kind is None]
         hall.expect(status == 0 and not behind, f"SIGTERM ended with {status}, and {len(behind)} fights not shown")
         hall.expect(not await hall.steps_by(*mute), "SIGTERM cut off the answer to a committed step")

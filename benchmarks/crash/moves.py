@@ -9,7 +9,7 @@ from bot.features.moderation.undo_redo import WHAT_IS_DIFFERENT
 from bot.features.play.turns import TURN_ENDS_AFTER_PLANS
 from bot.fight.state import Fight
 from bot.fight.who import WHOLE_GROUP
-from bot.render.refusals import LOCKED_OUT
+from bot.render.refusals import COULD_NOT_POST
 from tests.support.seeding import GM, name, player, rival
 from tests.support.stand_in.payloads import buttons_of, text_of
 from tests.support.stand_in.server import StandIn
@@ -30,7 +30,7 @@ def was_acknowledged(asked: Asked) -> bool:
     A `/done` that was deferred says so in its own words, as does a step in a channel that had locked the bot out.
     An undo whose post has to wait its turn may be answered with the GM's private account of it.
     """
-    return asked.succeeded or asked.text in (TURN_ENDS_AFTER_PLANS, LOCKED_OUT) or WHAT_IS_DIFFERENT in asked.text
+    return asked.succeeded or asked.text in (TURN_ENDS_AFTER_PLANS, COULD_NOT_POST) or WHAT_IS_DIFFERENT in asked.text
 
 
 class Move(NamedTuple):

@@ -12,8 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.crash.verdict import Check
 from bot.core.request import Reply, Request
+from bot.delivery.delivery_state import DeliveryState
 from bot.delivery.live_messages import LiveMessages
-from bot.delivery.notes import Notes
 from bot.features.moderation import rulings
 from bot.features.play import actions
 from bot.render.results import Post
@@ -92,34 +92,34 @@ def post_never_shown() -> None:
 
 def posts_repeated() -> None:
     """A new process takes a fight that is behind up again some steps too early."""
-    make = Notes.__init__
+    make = DeliveryState.__init__
 
-    def make_and_forget(notes: Notes, record: fights.FightRecord, *args: Any) -> None:
+    def make_and_forget(notes: DeliveryState, record: fights.FightRecord, *args: Any) -> None:
         make(notes, record, *args)
         if record.shown < record.seq:
             notes.ids.step, notes.ids.sent = max(1, notes.ids.step - 10), 0
 
-    _instead(Notes, "__init__", make_and_forget)
+    _instead(DeliveryState, "__init__", make_and_forget)
 
 
 def wound_not_logged() -> None:
-    advancing = fights.advancing
+    advancing = fights.advance_statements
 
     def without_wounds(change: fights.Advance) -> fights.Advance:
         entries = tuple(entry for entry in change.step.entries if not isinstance(entry, Wounded))
         return change._replace(step=change.step._replace(entries=entries))
 
-    _instead(fights, "advancing", lambda changes: advancing(list(map(without_wounds, changes))))
+    _instead(fights, "advance_statements", lambda changes: advancing(list(map(without_wounds, changes))))
 
 
 def deadlines_forgotten() -> None:
     """A new process does not take up the stored deadlines."""
-    waiting = fights.waiting
+    waiting = fights.pending
 
     async def only_the_unshown(conn: AsyncConnection) -> list[fights.PendingFight]:
         return [row._replace(deadline=None) for row in await waiting(conn)]
 
-    _instead(fights, "waiting", only_the_unshown)
+    _instead(fights, "pending", only_the_unshown)
 
 
 def syncing_off() -> None:

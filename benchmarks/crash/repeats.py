@@ -8,7 +8,7 @@ from benchmarks.crash.verdict import Check
 from bot.fight.entries import Log
 from bot.fight.history.replay import grouped_steps
 from bot.fight.visible import View
-from bot.render.results import posts_as_they_stay
+from bot.render.results import final_posts
 from tests.support.stand_in.payloads import Json, buttons_of
 from tests.support.stand_in.world import Channel
 
@@ -22,7 +22,7 @@ def check_repeats(hall: Hall, channel: Channel, view: View, log: Log) -> None:
     posts = {
         (seq, index): tuple(post.message.content.splitlines())
         for seq, grouped in grouped_steps(log, 0)
-        for index, post in enumerate(posts_as_they_stay(view, grouped, seq))
+        for index, post in enumerate(final_posts(view, grouped, seq))
     }
     due, kills = Counter(posts.values()), hall.cut_off[channel.id]
     in_flight = Counter(next((post for at, post in posts.items() if not noted.has_sent(*at)), ()) for noted in kills)

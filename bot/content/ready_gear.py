@@ -9,7 +9,7 @@ Fields = dict[str, Any]
 
 
 def _spelling(name: str) -> str:
-    return names.squeezed(name).replace("-", "")
+    return names.without_spaces(name).replace("-", "")
 
 
 READY: dict[Gear, dict[str, Fields]] = {gear: {x["name"]: x for x in content.items(gear)} for gear in get_args(Gear)}

@@ -17,7 +17,7 @@ Prefix = Literal["b", "s", "f"]
 _PLAIN_TYPES = (int, str, str | None, Who, Who | None)
 
 _SUFFIX_MODULUS = 4093
-"""Limits the suffix that `redrawn` adds. It is a prime of three hex digits: the longest id has room for no more."""
+"""Limits a redraw suffix. It is a prime of three hex digits, since the longest id has room for no more."""
 BY_VERB: dict[str, type["Control"]] = {}
 
 
@@ -63,31 +63,31 @@ class FormControl(Control):
     filled: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
 
-def redrawn(custom_id: str, drawing: int) -> str:
+def with_redraw_suffix(custom_id: str, drawing: int) -> str:
     """Returns a select's id with a new `#` suffix. Discord does not send the same pick twice until the id changes."""
-    return f"{without_drawing(custom_id)}#{drawing % _SUFFIX_MODULUS:x}"
+    return f"{without_redraw_suffix(custom_id)}#{drawing % _SUFFIX_MODULUS:x}"
 
 
-def value_mark(custom_id: str) -> str:
-    """Returns the suffix that `redrawn` added. Option values may use it as a prefix, so that they change too."""
-    return custom_id.removeprefix(without_drawing(custom_id))
+def redraw_suffix(custom_id: str) -> str:
+    """Returns the id's redraw suffix. Option values may use it as a prefix, so that they change too."""
+    return custom_id.removeprefix(without_redraw_suffix(custom_id))
 
 
-def without_drawing(custom_id: str) -> str:
-    """Returns the id without the suffix that `redrawn` added."""
+def without_redraw_suffix(custom_id: str) -> str:
+    """Returns the id without the suffix that `with_redraw_suffix` added."""
     return custom_id.partition("#")[0] if custom_id.startswith("s:") else custom_id
 
 
 def parse(custom_id: str, *picked: str, **form: Mapping[str, str]) -> Control | None:
     """Parses a custom id, with a select's picked value or a form's `filled`. Returns None if it is not valid."""
     try:
-        _, verb, encounter_id, moment, *rest = without_drawing(custom_id).split(":")
+        _, verb, encounter_id, moment, *rest = without_redraw_suffix(custom_id).split(":")
         kind, parts = BY_VERB[verb], deque(rest)
         in_the_id = list(kind.own_fields.items())
         values = {}
         if picked:
             name, annotation = in_the_id.pop()
-            values[name] = _read(annotation, deque(value.removeprefix(value_mark(custom_id)) for value in picked))
+            values[name] = _read(annotation, deque(value.removeprefix(redraw_suffix(custom_id)) for value in picked))
         values |= {name: _read(annotation, parts) for name, annotation in in_the_id if parts}
         return None if parts else kind(**values, **form, encounter_id=int(encounter_id), moment=int(moment))
     except (LookupError, TypeError, ValueError):

@@ -1,15 +1,15 @@
-"""Enforces the point budget. Every new or changed sheet passes through `paid_for`."""
+"""Enforces the point budget. Every new or changed sheet passes through `apply_budget`."""
 
 import secrets
 from dataclasses import replace
 from typing import Literal
 
 from bot.errors import Forbidden
-from bot.fight.spoils import as_a_copy
+from bot.fight.spoils import without_weapon_ids
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from rules import Illegal, Sheet
-from rules.combat.belongings import earlier_selves
+from rules.combat.belongings import match_edited_weapons
 from rules.points.budgets import PointBalance
 
 Purpose = Literal["edit", "gift", "loot", "spending"]
@@ -20,7 +20,7 @@ own points, and only what goes over the budget is free.
 """
 
 
-def paid_for(
+def apply_budget(
     campaign: Campaign, character: Character, sheet: Sheet, *, by_gm: bool, purpose: Purpose = "edit"
 ) -> Character:
     """Returns the character with the new sheet and point balance. Refuses a change that a player may not make.
@@ -35,7 +35,7 @@ def paid_for(
             "manoeuvres",
         )
     if character.npc:
-        return replace(character, sheet=as_a_copy(sheet))
+        return replace(character, sheet=without_weapon_ids(sheet))
     is_a_gift = purpose in ("gift", "loot")
     sheet = _with_weapon_ids(old, sheet, is_a_gift=is_a_gift)
     if by_gm and old and (is_a_gift or (purpose == "edit" and budget)):
@@ -55,7 +55,7 @@ def paid_for(
 
 def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet:
     """Returns the new sheet with weapon ids: old weapons keep theirs, a gift brings its own, the rest get new ones."""
-    earlier = earlier_selves(old.weapons if old else (), new.weapons)
+    earlier = match_edited_weapons(old.weapons if old else (), new.weapons)
     ids = (was.id if was else weapon.id * is_a_gift for weapon, was in zip(new.weapons, earlier, strict=True))
     pairs = zip(new.weapons, ids, strict=True)
     return replace(new, weapons=tuple(weapon.but(id=id or secrets.token_hex(6)) for weapon, id in pairs))

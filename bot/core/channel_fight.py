@@ -46,7 +46,7 @@ class ChannelFight:
         draft, app = step.draft, step.request.app
         _replace_a_former_gm(step)
         callers_entries = list(draft.entries)
-        await app.background.work_through(self.campaign.server, draft.fight.is_heavy, advance.moves(draft))
+        await app.background.work_in_slices(self.campaign.server, draft.fight.is_heavy, advance.moves(draft))
         grouped = advance.wrap_up(draft)
         has_changed = not self.id or draft.entries or step.also_write or draft.fight != draft.before
         if has_changed:
@@ -75,7 +75,7 @@ class ChannelFight:
             if not self.id:
                 self.id = await fights.create(conn, self._record)
                 self._record = replace(self._record, id=self.id)
-            await statements.execute(conn, fights.advancing([fights.Advance(self._record, draft.fight, row)]))
+            await statements.execute(conn, fights.advance_statements([fights.Advance(self._record, draft.fight, row)]))
             await self._claim_and_release(conn, draft)
             for write in step.also_write:
                 await write(conn)

@@ -9,10 +9,10 @@ from bot.background import map_in_slices
 from bot.core.permissions import is_gm
 from bot.core.request import AskWhich, Request
 from bot.errors import Expired, Forbidden, NoEncounter
-from bot.fight.identity import with_marks
+from bot.fight.identity import with_labels_and_colours
 from bot.fight.mode import DUEL, SPAR
 from bot.fight.npc import Npc
-from bot.fight.spoils import as_a_copy
+from bot.fight.spoils import without_weapon_ids
 from bot.fight.state import Fight
 from bot.fight.visible import View, visible
 from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP, Group, Who, fighter_id
@@ -88,7 +88,7 @@ class FightContext:
         """The fight as everyone may see it."""
         return visible(self.fight_id, self.fight, display=self.campaign.settings.display)
 
-    async def work_out(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def compute(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls `work`, in a thread if the fight is heavy (a large, crowded map), to keep the event loop free."""
         background, server = self.request.app.background, self.campaign.server
         return await background.work_out(server, self.fight.is_heavy, work, *args, **kwargs)
@@ -98,7 +98,7 @@ class FightContext:
         async with self.request.app.db.read() as conn:
             everyone = await characters.in_campaign(conn, self.campaign.id)
         if self.fight.mode.uses_copies:
-            return await map_in_slices(lambda c: replace(c, sheet=as_a_copy(c.sheet)), everyone)
+            return await map_in_slices(lambda c: replace(c, sheet=without_weapon_ids(c.sheet)), everyone)
         return everyone
 
     def check_moment(self) -> None:
@@ -163,7 +163,7 @@ class FightContext:
     def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
         """Returns each fighter's aliases: a mention of its player, its token's label and its former names."""
         aliases: dict[str, list[tuple[str, Who]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
-        seats = with_marks(self.fight).seats
+        seats = with_labels_and_colours(self.fight).seats
         for fighter in self.encounter:
             seat = seats[fighter.id]
             # A label such as "Ba" must match in case, since "ba" may be the start of a name.
@@ -203,7 +203,7 @@ class FightContext:
         everyone = [*((name, list[Npc]()) for name, _ in self.named(groups=True)), *self.lurkers_by_name()]
         found = names.matches(ref, everyone, names.OtherMeanings(aliases))
         if len(found) > 1 and any(lurkers for _, lurkers in found):
-            raise refusals.ambiguous_name(names.clean(ref)[:60], names.some([x for x, _ in found]))
+            raise refusals.ambiguous_name(names.clean(ref)[:60], names.short_list([x for x, _ in found]))
         return found[0][1] if found else []
 
     def find(self, ref: Ref) -> Fighter:
@@ -234,7 +234,7 @@ class FightContext:
             named = self.find_all(ref)
             if theirs := [fighter for fighter in named if self.is_gm or self.is_mine(fighter)]:
                 return theirs
-            raise refusals.not_yours(named[0].name)
+            raise refusals.not_your_fighter(named[0].name)
         mine = self.mine_or_refuse()
         ready = list(filter(able, mine))
         attacked = [fighter for fighter in ready if is_called_on(self.encounter, fighter)]

@@ -27,7 +27,7 @@ async def read_in_a_worker(request: Request, begin: Callable[..., workers.Work],
     """
     try:
         async with (
-            request.turn_to_read(),
+            request.reading_slot(),
             workers.in_a_worker(begin, *args) as resume,
             asyncio.timeout(_TIMEOUT_SECONDS),
         ):
@@ -36,9 +36,9 @@ async def read_in_a_worker(request: Request, begin: Callable[..., workers.Work],
         raise Invalid("That picture takes too long to read. Scale it down, or attach a screenshot of it.") from None
 
 
-async def take_in(request: Request, data: bytes, use: Use) -> Picture:
+async def convert_upload(request: Request, data: bytes, use: Use) -> Picture:
     """Converts an upload to the picture that is stored. This may take seconds, so do not hold a lock."""
-    picture: Picture = await read_in_a_worker(request, picture_files.work_on, data, use)
+    picture: Picture = await read_in_a_worker(request, picture_files.worker_job, data, use)
     return picture
 
 
@@ -69,11 +69,11 @@ def sweep_soon(app: App, campaign: Campaign) -> None:
 
 async def map_picture(context: FightContext, *, whole: bool) -> Upload | None:
     """Draws the map as the caller may see it. Returns None if the fight has no map."""
-    plan, app, campaign = await context.work_out(map_plan, context.view), context.request.app, context.campaign
+    plan, app, campaign = await context.compute(map_plan, context.view), context.request.app, context.campaign
     return await MapDrawer(app.db, app.background, campaign.server, campaign.id).draw(plan, whole) if plan else None
 
 
-async def showing_portrait(request: Request, campaign: int, message: Message, name: str, key: str | None) -> Message:
+async def attach_portrait(request: Request, campaign: int, message: Message, name: str, key: str | None) -> Message:
     """Returns the message with the stored portrait `key` on its card, if there is such a portrait."""
     if key is None:
         return message

@@ -74,7 +74,7 @@ class Request:
             raise Forbidden("Fights and characters belong to a server. Use this in one of its channels.")
         return self.server_or_none
 
-    def turn_to_read(self) -> AbstractAsyncContextManager[None]:
+    def reading_slot(self) -> AbstractAsyncContextManager[None]:
         """Waits for a place in the queue for work that takes seconds. Refuses a caller who is over their quota."""
         return self.app.reading.place(self.server_or_none, self.user)
 

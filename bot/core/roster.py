@@ -129,7 +129,7 @@ def find_or_ready_made(everyone: list[Character], typed: str, fight: Fight | Non
 def require_theirs(request: Request, character: Character, *, gm: bool) -> Character:
     """Returns the character if the caller owns it or is a GM. Refuses otherwise."""
     if not gm and character.owner != request.user:
-        raise refusals.anothers_character(character.name)
+        raise refusals.not_your_character(character.name)
     return character
 
 
@@ -138,7 +138,7 @@ def find_theirs(request: Request, everyone: list[Character], typed: str | None, 
     return require_theirs(request, find(request, everyone, typed, gm=gm), gm=gm)
 
 
-async def theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
+async def load_theirs(request: Request, edit: CampaignEdit, typed: str | None) -> Character:
     """Like `find_theirs`, but loads the characters in the `edit`'s transaction."""
     everyone = await characters.in_campaign(edit.conn, edit.campaign.id)
     return find_theirs(request, everyone, typed, gm=edit.is_gm)

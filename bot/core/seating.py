@@ -58,7 +58,7 @@ def source_of(seat: Seat, stored: list[Character]) -> Character | None:
 def on_newest_sheet(npc: Npc, stored: list[Character]) -> Npc:
     """Returns the NPC with its current sheet and portrait, or unchanged if the sheet has been deleted."""
     source = source_of(npc.seat, stored)
-    return npc.but(seat=npc.seat.but(portrait=source.portrait)).on_sheet(source.sheet) if source else npc
+    return npc.but(seat=npc.seat.but(portrait=source.portrait)).with_edited_sheet(source.sheet) if source else npc
 
 
 async def squares_for(step: FightStep, areas: tuple[Area, ...], count: int, besides: Sequence[Npc]) -> list[Square]:
@@ -68,4 +68,4 @@ async def squares_for(step: FightStep, areas: tuple[Area, ...], count: int, besi
         raise refuse("no-map")
     staying = (fighter for fighter in encounter if fighter.placed or encounter.phase != "setup")
     taken = {*(fighter.square for fighter in staying), *(npc.square for npc in besides)}
-    return await step.arrange(lambda _: spread(grid, areas, count, taken))
+    return await step.run_in_thread(lambda _: spread(grid, areas, count, taken))

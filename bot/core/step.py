@@ -55,7 +55,7 @@ class FightStep(FightContext):
         """Calls `Draft.apply_undoable`, in a thread if that may be slow."""
         await self._apply(self.draft.apply_undoable, commands)
 
-    async def arrange(self, work: Callable[Concatenate[Draft, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def run_in_thread(self, work: Callable[Concatenate[Draft, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls `work(draft, …)` in a thread. Use it to place fighters, since finding many squares is slow."""
         return await self.request.app.background.threads.run(self.campaign.server, work, self.draft, *args, **kwargs)
 

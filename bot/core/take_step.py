@@ -130,7 +130,7 @@ async def on_deadline(app: App, encounter_id: int, channel: int) -> None:
     timer is set once the bot is back, or once the post is sent.
     """
     await wait_for_short_queue(app)
-    await app.background.wait_for_a_lull()
+    await app.background.wait_for_pending_answers()
     async with app.channel_lock(channel):
         record = await app.batches.live_in(channel)
         if record is None or record.id != encounter_id or app.shard_of(record.campaign.server) not in app.online_since:

@@ -58,7 +58,7 @@ async def publication_of(step: CommittedStep, caller: Caller, background: Backgr
     publication.posts = [*posts, *map(Post, also_post)]
     # A public answer reveals who typed the command, so only a step that everyone may know about gets one.
     if publication.answered and not caller.clicked and draft.audience == "everyone":
-        publication.lead = _answer_message(draft, view, publication.posts)
+        publication.answer_message = _answer_message(draft, view, publication.posts)
     publication.keep_gm_token = draft.by == fight.gm and bool(fight.lurkers)
     if fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and fight.gm:
         offer = lurker_list.offer(visible(record.id, fight, gm=True, display=view.display))

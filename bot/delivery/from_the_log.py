@@ -27,7 +27,7 @@ async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
         log = await fight_log.entries(conn, view.id, seq - LOOK_BACK, seq)
         by = await fight_log.user_of(conn, view.id, seq)
     if view.fight.turn_mark > seq:
-        return results.posts_as_they_stay(view, grouped_step(log, seq), seq)
+        return results.final_posts(view, grouped_step(log, seq), seq)
     return [post._replace(with_controls=None) for post in results.posts(view, grouped_step(log, seq), seq, None, by)]
 
 
@@ -36,5 +36,5 @@ async def report_posts(db: Database, view: View, grouped: GroupedEntries) -> lis
     if view.encounter.phase == "setup" or Note("ended") not in (*grouped.announcements, *grouped.later):
         return []
     async with db.read() as conn:
-        log = await fight_log.whole(conn, view.id)
+        log = await fight_log.lazy_entries(conn, view.id)
     return list(map(Post, await asyncio.to_thread(report.report_posts, view, log)))

@@ -54,7 +54,7 @@ class LaggingTrackers:
                 if due > clock.now() + 1:
                     break
                 del self._due[encounter_id]
-                await self._background.wait_for_a_lull()
+                await self._background.wait_for_pending_answers()
                 await self._catch_up(encounter_id)
         except (SQLAlchemyError, OSError) as error:
             log.warning("A tracker has to wait for its fight's next step: %s", error)

@@ -11,17 +11,17 @@ from functools import partial
 import discord
 
 from bot.background import Background
+from bot.delivery.delivery_state import DeliveryState
 from bot.delivery.maps import MapDrawer
 from bot.delivery.message_ids import MessageIds
-from bot.delivery.notes import Notes
-from bot.delivery.prompt import TurnControlsPost
 from bot.delivery.publication import AnswerEdit
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport import to_discord
-from bot.delivery.transport.channel import Channel, InteractionToken, is_refused_for_good
+from bot.delivery.transport.channel import Channel, InteractionToken, is_permanent_rejection
 from bot.delivery.transport.rate_limit import Urgency
+from bot.delivery.turn_controls_post import TurnControlsPost
 from bot.fight.visible import View
-from bot.render.bare import without_users_text
+from bot.render.fallback import without_users_text
 from bot.render.maps.plan import MapPlan, map_plan
 from bot.render.message import Message, Upload
 from bot.render.refusals import RESTORED
@@ -40,7 +40,7 @@ class LiveMessages:
     """Sends a fight's posts, and edits, reposts or deletes its tracker and window to match the fight's state."""
 
     def __init__(
-        self, state: Notes, channel: Channel, background: Background, shown_time: ShownTime, maps: MapDrawer
+        self, state: DeliveryState, channel: Channel, background: Background, shown_time: ShownTime, maps: MapDrawer
     ) -> None:
         self._state, self._channel, self._background = state, channel, background
         self._shown_time, self._maps = shown_time, maps
@@ -178,7 +178,7 @@ class LiveMessages:
         return not view.fight.ended and (is_missing or self._is_new_turn(view) or is_not_last)
 
     async def _post_tracker(self, view: View, seq: int) -> None:
-        await self._background.wait_for_a_lull()
+        await self._background.wait_for_pending_answers()
         ids, old, plan = self.ids, self.ids.tracker, await self._plan(view)
         message = await self._tracker(view, with_the_turn=view.fight.window is None)
         files = await self._picture(plan)
@@ -212,7 +212,7 @@ class LiveMessages:
         same_picture = self._hashes.get("picture", None if plan else 0) == picture
         if can_wait and same_picture:
             return False
-        await self._background.wait_for_a_lull()
+        await self._background.wait_for_pending_answers()
         if not same_picture and is_outdated():
             return False
         message = await self._tracker(view, with_the_turn=has_the_turn)
@@ -282,7 +282,7 @@ class LiveMessages:
         try:
             return await self._channel.send(message, urgency, self._state.nonce(*name))
         except discord.HTTPException as error:
-            if not is_refused_for_good(error):
+            if not is_permanent_rejection(error):
                 raise
             log.warning("Discord refused a message in channel %s for good: %s", self._channel.channel_id, error)
             return None

@@ -32,7 +32,7 @@ class AnswerEdit(NamedTuple):
     """An edit that removes stale controls from the pressed message. Used as the answer, it saves an API call."""
 
     message_id: int
-    parts: Callable[[], dict[str, Any]]
+    edit_args: Callable[[], dict[str, Any]]
     tracker_hash: int = 0
     """If the message is the tracker: its hash after the edit."""
 
@@ -47,13 +47,13 @@ class Publication:
     posts: list[Post] = field(default_factory=list)
     answered: asyncio.Future[InteractionAnswer] | None = None
     """Resolves once the interaction has been answered. The publisher sends none of the step's posts until then."""
-    lead: AnswerMessage | None = None
-    wait_to_lead: Callable[["Publication", float], Awaitable[None]] | None = None
+    answer_message: AnswerMessage | None = None
+    wait_for_earlier_posts: Callable[["Publication", float], Awaitable[None]] | None = None
     """Waits up to the given seconds for earlier posts to be sent and saved. On failure, drops the `AnswerMessage`."""
     has_missed_steps: bool = False
     """True if earlier steps still have to be rebuilt from the log and shown."""
-    press: AnswerEdit | None = None
-    was_locked_out: bool = False
+    answer_edit: AnswerEdit | None = None
+    was_access_denied: bool = False
     """True if Discord had been refusing the fight's messages. The user is then told so."""
     keep_gm_token: bool = False
     """True if the GM took the step and the fight has lurkers, so that a GM notice may need this token later."""

@@ -14,18 +14,18 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.background import Background
 from bot.delivery import from_the_log
+from bot.delivery.delivery_state import DeliveryState
 from bot.delivery.gm_notices import GmNotices
 from bot.delivery.lagging import LaggingTrackers, RefreshLimit
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.maps import MapDrawer
-from bot.delivery.notes import Notes
 from bot.delivery.progress import ProgressSaver
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
 from bot.delivery.transport.nonces import Nonces
 from bot.fight.visible import View
-from bot.render.results import Post, posts_as_they_stay
+from bot.render.results import Post, final_posts
 from bot.store import fights
 from bot.store.connection.database import Database
 
@@ -61,7 +61,7 @@ class Publisher:
     ) -> None:
         self._shared, self.encounter_id, self.channel, self.shown_time = shared, record.id, channel, shown_time
         self._gm_notices = GmNotices(record.channel, shared.client)
-        self.state = Notes(record, shared.progress, shared.nonces)
+        self.state = DeliveryState(record, shared.progress, shared.nonces)
         maps = MapDrawer(shared.db, shared.background, record.campaign.server, record.campaign.id)
         self.live = LiveMessages(self.state, channel, shared.background, shown_time, maps)
         self._publications: list[Publication] = []
@@ -104,7 +104,7 @@ class Publisher:
         publication.has_missed_steps = publication.after > max(self._submitted, shown)
         self._submitted = max(self._submitted, publication.seq)
         self._has_deadline_soon = (publication.view.fight.wake_at or math.inf) < clock.now() + TOKEN_LIFE
-        publication.wait_to_lead = self._wait_for_earlier_posts
+        publication.wait_for_earlier_posts = self._wait_for_earlier_posts
         if publication.answered:
             publication.answered.add_done_callback(partial(self._save_answer_early, publication))
         self._publications.append(publication)
@@ -130,11 +130,15 @@ class Publisher:
                 if not self._has_posts_ahead(publication):
                     await self.state.wait_until_saved()
                     return
-        publication.lead = None
+        publication.answer_message = None
 
     def _save_answer_early(self, publication: Publication, answered: asyncio.Future[InteractionAnswer]) -> None:
         """Records the sent answer right away, without waiting for its step to reach the front of the queue."""
-        ids, lead, id = self.live.ids, publication.lead, None if answered.cancelled() else answered.result().message
+        ids, lead, id = (
+            self.live.ids,
+            publication.answer_message,
+            None if answered.cancelled() else answered.result().message,
+        )
         if lead is None or id is None or id in (ids.window, ids.tracker):
             return
         if lead.is_first_post:
@@ -196,8 +200,8 @@ class Publisher:
         if publication.has_missed_steps:
             await self._post_missed_steps(publication)
         await self._post(publication.seq, publication.posts)
-        if publication.new_window and publication.lead:
-            self.live.note_window_or_lobby(publication.new_window, publication.view, publication.lead.message)
+        if publication.new_window and publication.answer_message:
+            self.live.note_window_or_lobby(publication.new_window, publication.view, publication.answer_message.message)
             publication.new_window = None
             self.state.save()
         self._posted = max(self._posted, publication.seq)
@@ -219,7 +223,7 @@ class Publisher:
             is_the_latest = seq == publication.seq
             posts = await from_the_log.latest_posts(db, view, seq) if is_the_latest else None
             report = await from_the_log.report_posts(db, view, grouped)
-            await self._post(seq, [*(posts or posts_as_they_stay(view, grouped, seq)), *report])
+            await self._post(seq, [*(posts or final_posts(view, grouped, seq)), *report])
         publication.has_missed_steps, self._was_delayed = False, True
         # A tracker may have been posted without its id being saved. Post a new one, so that the lowest is correct.
         self.live.tracker_is_lost = True
@@ -229,13 +233,13 @@ class Publisher:
         self.channel.latest_token = answered.token or self.channel.latest_token
         if publication.keep_gm_token and answered.token:
             self._gm_notices.note_token(publication.view.fight.gm, answered.token)
-        if answered.edited and publication.press:
-            self.channel.remember_token(publication.press.message_id, answered.token)
-            self.live.note_answer_edit(publication.press)
-        if answered.message is None or publication.lead is None:
+        if answered.edited and publication.answer_edit:
+            self.channel.remember_token(publication.answer_edit.message_id, answered.token)
+            self.live.note_answer_edit(publication.answer_edit)
+        if answered.message is None or publication.answer_message is None:
             return
         self.channel.remember_token(answered.message, answered.token)
-        if publication.lead.is_first_post:
+        if publication.answer_message.is_first_post:
             self.live.ids.note_sent(publication.seq, 0)
             self.live.note_post(answered.message, publication.posts[0], publication.seq)
             self.state.save()

@@ -61,11 +61,11 @@ class Publishers:
 
     def submit(self, record: fights.FightRecord, publication: Publication, pressed: int | None = None) -> None:
         """Queues a step to be shown. `pressed` is the id of the public message whose control was used, if any."""
-        publication.was_locked_out = self.is_access_denied(record.id)
+        publication.was_access_denied = self.is_access_denied(record.id)
         publisher = self._publisher_of(record)
         # Only an idle publisher allows an edit as the answer: a busy one might overwrite it with an older edit.
         if pressed and publisher.idle:
-            publication.press = publisher.live.answer_edit_for(
+            publication.answer_edit = publisher.live.answer_edit_for(
                 publication.view, pressed, has_posts=bool(publication.posts)
             )
         publisher.submit(publication, record.shown)
@@ -140,7 +140,7 @@ class Publishers:
         if self.is_access_denied(record.id):
             self.catch_up(record)
 
-    def let_back_in(self, channel: int, token: InteractionToken) -> bool:
+    def offer_token(self, channel: int, token: InteractionToken) -> bool:
         """Gives the token to the channel's publisher if Discord is refusing its posts. Returns whether it did."""
         publisher = self._by_channel.get(channel)
         if publisher is None or not (publisher.access_denied or publisher.channel.needs_a_token):

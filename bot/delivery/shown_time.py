@@ -19,7 +19,7 @@ class ShownTime:
 
     def __init__(self, record: FightRecord, on_shown: OnShown) -> None:
         self._encounter_id, self._channel, self._on_shown = record.id, record.channel, on_shown
-        is_restored = MessageIds.read(record.board).restored is not None
+        is_restored = MessageIds.read(record.message_ids).restored is not None
         self._mark, self._at = -1 if is_restored else min(record.shown, record.fight.clock_mark), 0.0
 
     def note(self, fight: Fight) -> None:

@@ -7,7 +7,7 @@ and the intended one may be on a newer message. Only its custom id identifies it
 from collections.abc import Mapping
 from typing import Any
 
-from bot.controls.base import value_mark, without_drawing
+from bot.controls.base import redraw_suffix, without_redraw_suffix
 
 Controls = dict[str, Mapping[str, Any]]
 """Buttons and selects in Discord's format, by the page's key for each, from the top of the channel down."""
@@ -19,21 +19,21 @@ def controls_in(snapshot: Mapping[str, Any]) -> Controls:
     return {item["control_key"]: item for row in rows for item in row.get("components", ()) if "custom_id" in item}
 
 
-def places_of(control: Mapping[str, Any], present: Controls) -> list[str]:
+def current_keys_of(control: Mapping[str, Any], present: Controls) -> list[str]:
     """Returns the keys in `present` that hold the same control, ignoring the version suffix of a select's id."""
-    meant = without_drawing(control["custom_id"])
-    return [key for key, other in present.items() if without_drawing(other["custom_id"]) == meant]
+    meant = without_redraw_suffix(control["custom_id"])
+    return [key for key, other in present.items() if without_redraw_suffix(other["custom_id"]) == meant]
 
 
 def retarget(tap: Mapping[str, Any], drawn: Controls, present: Controls) -> dict[str, Any] | None:
     """Redirects a tap on a `drawn` control to the same control in `present`. Returns None if the control is gone."""
     key = str(tap.get("control_key"))
-    if key not in drawn or not (places := places_of(drawn[key], present)):
+    if key not in drawn or not (places := current_keys_of(drawn[key], present)):
         return None
     place = key if key in places else places[-1]
     retargeted = {**tap, "control_key": place, "target_id": place.split(":")[1]}
     if "options" in present[place] and isinstance(picked := tap.get("values"), list):
-        old, new = value_mark(drawn[key]["custom_id"]), value_mark(present[place]["custom_id"])
+        old, new = redraw_suffix(drawn[key]["custom_id"]), redraw_suffix(present[place]["custom_id"])
         values = {option["value"].removeprefix(new): option["value"] for option in present[place]["options"]}
         retargeted["values"] = [values.get(str(value).removeprefix(old), value) for value in picked]
     return retargeted

@@ -13,7 +13,7 @@ _BETWEEN = re.compile(r"[,;&+]|\band\b|(?<=[0-9]) (?=[A-Za-z])", re.IGNORECASE)
 
 def read_areas(text: str) -> tuple[Area, ...]:
     """Parses text such as `C3, D7, F1:F9` into one or more rectangles, or raises `Invalid`."""
-    line = _THROUGH.sub(":", names.clean(text.split(names.DETAIL)[0]))
+    line = _THROUGH.sub(":", names.clean(text.split(names.DETAIL_SEPARATOR)[0]))
     parts = [part.partition(":") for part in _BETWEEN.split(line) if part.strip()] or [(line, "", "")]
     if len(parts) > limits.MAX_AREAS:
         advice = "Join them into areas like C4:F9, or go twice."

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from bot.fight.entries import Happening, LogEntries, LogEntry, Note
-from bot.fight.identity import with_marks
+from bot.fight.entries import LogEntries, LogEntry, Note, NoteKind
+from bot.fight.identity import with_labels_and_colours
 from bot.fight.state import Fight, Grant, Window
 from rules import Encounter
 from rules.commands import Command
@@ -13,7 +13,7 @@ from rules.engine import apply_together
 from rules.events import Change, Changed, Event, TurnBegan
 from rules.model.dice import Roll
 
-TOP_UP = 20
+EXTRA_TIME = 20
 """Seconds granted, once per window, to a user who opens a menu or starts typing."""
 
 Audience = Literal["everyone", "gm"]
@@ -35,7 +35,7 @@ class Draft:
         online_since: float = 0,
         shown_at: float = 0,
     ) -> None:
-        self.before = self.fight = with_marks(fight).with_hidden_listed()
+        self.before = self.fight = with_labels_and_colours(fight).with_hidden_listed()
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.shown_at = min(shown_at, now)
@@ -83,7 +83,7 @@ class Draft:
         self.set(seats={**self.fight.seats, fighter: self.fight.seats[fighter].but(**changes)})
 
     def note(
-        self, what: Happening, fighter: int | None = None, *, user: int | None = None, text: str | None = None
+        self, what: NoteKind, fighter: int | None = None, *, user: int | None = None, text: str | None = None
     ) -> None:
         """Logs something that happened outside the engine, such as a pause."""
         self.entries.append(Note(what, fighter, user, text))
@@ -143,7 +143,7 @@ class Draft:
         self.restart_clock()
         self.new_message = self.new_message or self.fight.by_post
 
-    def call_again(self) -> None:
+    def repost_turn_or_window(self) -> None:
         """Reposts the current turn or window and restarts its timer, for whoever has to act now."""
         self.set(turn_mark=self.seq)
         self.begin_moment()
@@ -175,13 +175,13 @@ class Draft:
         """Ends the fight, and closes any window or standing order."""
         self.set(ended=True, window=None, order=None)
 
-    def top_up(self, user: int) -> None:
-        """Makes the open window wait at least `TOP_UP` more seconds for the user. Works once per window."""
+    def grant_extra_time(self, user: int) -> None:
+        """Makes the open window wait at least `EXTRA_TIME` more seconds for the user. Works once per window."""
         window = self.fight.window
         if window and user not in window.top_ups:
-            self.set(window=window.but(top_ups={**window.top_ups, user: self.now + TOP_UP}))
+            self.set(window=window.but(top_ups={**window.top_ups, user: self.now + EXTRA_TIME}))
 
-    def end_top_up(self, user: int) -> None:
+    def cancel_extra_time(self, user: int) -> None:
         """Cancels the user's extra time in the open window, after they decline to answer."""
         window = self.fight.window
         if window and user in window.top_ups:

@@ -9,13 +9,13 @@ from pydantic import Field
 from rules.events import Event
 from rules.model.value import Value
 
-Happening = Literal[
+NoteKind = Literal[
     "opened", "ended", "moved", "settings", "paused", "resumed", "idle", "resolved", "out-of-time",
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
     "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm",
 ]  # fmt: skip
-NOTE_TEXTS: dict[Happening, str] = {
+NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
     "first-gm": "{user} is now this campaign's GM. Anyone with Manage Server can change that, with /campaign gm.",
     "ended": "The GM ends the encounter.",
@@ -57,7 +57,7 @@ NOTE_TEXTS: dict[Happening, str] = {
 class Note(Value):
     """A log entry for something that happened outside the engine, such as a pause."""
 
-    what: Happening
+    what: NoteKind
     fighter: int | None = None
     user: int | None = None
     text: str | None = None

@@ -12,7 +12,7 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
     ids = sheets_to_erase(fight)
     if not ids:
         return fight
-    encounter = blanked(fight.encounter, ids)
+    encounter = with_blank_sheets(fight.encounter, ids)
     if fight.ended or fight.match_is_over:
         # Their dropped weapons are kept until the end, because someone might pick them up.
         encounter = encounter.but(dropped=tuple(item for item in encounter.dropped if item.owner not in ids))
@@ -29,7 +29,7 @@ def sheets_to_erase(fight: Fight) -> set[int]:
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
 
 
-def blanked(encounter: Encounter, ids: Collection[int]) -> Encounter:
+def with_blank_sheets(encounter: Encounter, ids: Collection[int]) -> Encounter:
     """Strips these fighters down to what the log shows anyway: name, health, counters and wounds."""
 
     def blank(fighter: Fighter) -> Fighter:

@@ -15,7 +15,7 @@ COLOURS = 6
 _FIXED_COLOURS = {PARTY: 0, FOES: 1}
 
 
-def with_marks(fight: Fight) -> Fight:
+def with_labels_and_colours(fight: Fight) -> Fight:
     """Returns the fight with any missing token labels and side colours filled in."""
     for id, fighter in sorted(fight.encounter.fighters.items()):
         if fight.seats[id].label is None:

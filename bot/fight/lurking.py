@@ -81,7 +81,7 @@ def waves(fight: Fight) -> list[Wave]:
     return [Wave(npcs[0].side, npcs[0].round, tuple(each)) for npcs, each in zip(in_waves, commands, strict=True)]
 
 
-def with_everyone_in(fight: Fight) -> Fight:
+def with_lurkers_added(fight: Fight) -> Fight:
     """Returns the fight with the lurkers added as fighters, under the same ids as in `waves`."""
     draft = Draft(fight, 0, 0, int)
     for npcs in _in_waves(fight.lurkers[: _free_places(fight)]):

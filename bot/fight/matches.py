@@ -22,7 +22,7 @@ def results(fight: Fight) -> dict[int, Result]:
     return {user: result for id, result in by_fighter.items() if (user := fight.seats[id].user)}
 
 
-def makes_way_at(fight: Fight) -> float | None:
+def replaceable_at(fight: Fight) -> float | None:
     """Returns the time from which a new fight may replace this one, or None if only a GM can end it."""
     if fight.mode.has_gm:
         return None

@@ -54,7 +54,7 @@ class Npc(Value):
         """Returns this NPC with a new name."""
         return self.but(seat=self.seat.but(name=name))
 
-    def on_sheet(self, sheet: Sheet) -> "Npc":
+    def with_edited_sheet(self, sheet: Sheet) -> "Npc":
         """Returns this NPC with an edited sheet. It takes the sheet's new name, unless a GM gave it a custom one."""
         if self.group != self.sheet.name or sheet.name == self.group:
             return self.but(sheet=sheet)

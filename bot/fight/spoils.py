@@ -9,7 +9,7 @@ from bot.fight.entries import Log
 from bot.fight.history.undo import undone_steps
 from bot.fight.state import Fight
 from rules import Fighter, Sheet, Weapon
-from rules.combat.belongings import is_lasting, picked_up, weapon_id
+from rules.combat.belongings import is_permanent_id, picked_up, weapon_id
 from rules.events import Declared, StakesSet
 from rules.model.state import Stakes
 
@@ -31,7 +31,7 @@ class Loot(NamedTuple):
 
     def id_on_sheets(self, fight_began: float) -> str:
         """Returns the weapon's lasting id on character sheets. A foe's weapon gets an id unique to this fight."""
-        if is_lasting(self.weapon.id):
+        if is_permanent_id(self.weapon.id):
             return self.weapon.id
         if self.loser and self.lost:
             return _id_from(self.loser.sheet.name, self.lost.id.partition(":")[2] or self.lost.name)
@@ -51,7 +51,7 @@ class ImprovisedDeed(NamedTuple):
         return self.declared.description or ""
 
 
-def veterans(fight: Fight) -> dict[int, Fighter]:
+def player_characters(fight: Fight) -> dict[int, Fighter]:
     """Returns the player characters that took part, by character id, including any that left early."""
     everyone = (*fight.encounter.departed, *fight.encounter)
     return {id: fighter for fighter in everyone if (id := fight.seats[fighter.id].character)}
@@ -59,14 +59,14 @@ def veterans(fight: Fight) -> dict[int, Fighter]:
 
 def has_any(fight: Fight) -> bool:
     """Whether there are spoils to hand out: the fight started, had player characters, and has ended."""
-    return fight.ended and fight.encounter.phase != "setup" and bool(veterans(fight))
+    return fight.ended and fight.encounter.phase != "setup" and bool(player_characters(fight))
 
 
 def loot(fight: Fight) -> Iterator[Loot]:
     """Yields the weapons that player characters picked up, except those that a GM has already let them keep."""
     everyone = (*fight.encounter, *fight.encounter.absent.values())
     brought = [(fighter, weapon) for fighter in everyone for weapon in fighter.own_sheet.weapons]
-    for taker in veterans(fight).values():
+    for taker in player_characters(fight).values():
         for taken in picked_up(taker):
             losers = [(fighter, weapon) for fighter, weapon in brought if _is_same_weapon(fighter, weapon, taken)]
             from_a_player = losers and all(fight.seats[fighter.id].character for fighter, _ in losers)
@@ -85,7 +85,7 @@ def _is_same_weapon(fighter: Fighter, brought: Weapon, taken: Weapon) -> bool:
     return name_matches and is_lost and brought.but(name=taken.name, slot=taken.slot, fired=taken.fired) == taken
 
 
-def with_first_ids(sheet: Sheet) -> Sheet:
+def with_weapon_ids(sheet: Sheet) -> Sheet:
     """Returns the sheet with an id for each weapon that was stored without one.
 
     The id is a hash of the sheet and weapon names, so a copy of the sheet in an old fight gives the same id.
@@ -99,7 +99,7 @@ def _id_from(*names: str) -> str:
     return blake2b("\n".join(names).encode(), digest_size=6).hexdigest()
 
 
-def as_a_copy(sheet: Sheet) -> Sheet:
+def without_weapon_ids(sheet: Sheet) -> Sheet:
     """Returns the sheet without weapon ids, so that a copy's weapons are not mistaken for the original's."""
     if not any(weapon.id for weapon in sheet.weapons):
         return sheet

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from bot.fight.entries import Aspect, Difference, LogEntry, Rewound
-from bot.fight.identity import with_marks
+from bot.fight.identity import with_labels_and_colours
 from bot.fight.state import Fight
 from rules import Encounter, Fighter, Sheet, Weapon
 from rules.events import Changed, Closed, Declared, Healed, Lost, Rolled, Ticked, TurnEnded, Wounded
@@ -66,7 +66,7 @@ def visible(
     encounter_id: int, fight: Fight, viewer: int | None = None, *, gm: bool = False, display: Display = "brief"
 ) -> View:
     """Returns the fight as `viewer` may see it, or the public view if `viewer` is None."""
-    fight = with_marks(fight)
+    fight = with_labels_and_colours(fight)
     if fight.lurkers and (not gm or fight.hides_lurkers_from(viewer)):
         # A nameless reserve remains if a lurker is what keeps the fight from being decided.
         fight = fight.but(lurkers=(), encounter=fight.encounter.but(reserves=("",) * fight.waits_for_a_lurker))

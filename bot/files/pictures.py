@@ -67,7 +67,7 @@ def set_up_worker() -> None:
     workers.cap_memory(limits.MEMORY_FOR_A_PICTURE)
 
 
-def work_on(data: bytes, use: Use) -> Generator[Picture, None, None]:
+def worker_job(data: bytes, use: Use) -> Generator[Picture, None, None]:
     """Runs `prepared` as a job in a worker process."""
     set_up_worker()
     yield prepared(data, use)

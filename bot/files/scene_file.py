@@ -147,7 +147,7 @@ def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -
     )  # fmt: skip
 
 
-def work_on(data: bytes) -> Generator[SharedScene, None, None]:
+def worker_job(data: bytes) -> Generator[SharedScene, None, None]:
     """Runs `read` as a job in a worker process."""
     pictures.set_up_worker()
     yield read(data)
@@ -208,7 +208,7 @@ class _SetupReader:
             own, self.notes = sheet_files.read_objects(saved.sheets) if saved.sheets else ([], [])
         if more := [entry.sheet.name for entry in own if entry != SheetEntry(entry.sheet)]:
             self.notes.append(
-                f"Skipped the notes, damage, reactions or keep on the sheet of {names.some(more)}. "
+                f"Skipped the notes, damage, reactions or keep on the sheet of {names.short_list(more)}. "
                 "Notes go on the scene, and the others on its npcs."
             )
         self._ready = {ready.sheet.name: ready.sheet for ready in ready_sheets.everyone()}

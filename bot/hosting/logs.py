@@ -7,7 +7,7 @@ _IN_A_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s'\"?]+|(://[^:/\s
 _IN_A_PAYLOAD = re.compile(r"""(["']token["']: ?["'])[^"']+""")
 
 
-class Redacting(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """A formatter that redacts the bot's token, interaction tokens and passwords in URLs."""
 
     def __init__(self, token: str) -> None:
@@ -25,7 +25,7 @@ class Redacting(logging.Formatter):
 def set_up(level: str, token: str = "") -> None:
     """Sends the log to standard error, with secrets redacted."""
     handler = logging.StreamHandler()
-    handler.setFormatter(Redacting(token))
+    handler.setFormatter(RedactingFormatter(token))
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for chatty in ("alembic", "aiosqlite", "PIL"):
         logging.getLogger(chatty).setLevel(logging.WARNING)

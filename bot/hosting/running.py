@@ -95,11 +95,11 @@ async def run(settings: HostSettings) -> None:
 
 
 async def _log_the_database(db: Database) -> None:
-    if unused := urls.left_out(db.url):
+    if unused := urls.ignored_parameters_warning(db.url):
         log.warning("%s", unused)
     async with db.write() as conn:
         found = await durability.read(conn)
-    log.log(logging.WARNING if found.to_mend else logging.INFO, "Database: %s", found)
+    log.log(logging.WARNING if found.settings_to_fix else logging.INFO, "Database: %s", found)
 
 
 async def _report_health(client: Mano, claim: Claim, file: Path) -> None:

@@ -17,7 +17,7 @@ from bot.core.handlers import Handler
 from bot.core.questions import ConfirmButton, FighterChoice, UseCase
 from bot.core.request import Reply, Request
 from bot.delivery.publication import InteractionAnswer, Publication
-from bot.delivery.transport.channel import DISCORD_ERRORS, is_refused_for_good
+from bot.delivery.transport.channel import DISCORD_ERRORS, is_permanent_rejection
 from bot.errors import Expired
 from bot.interactions import plain_display
 from bot.interactions.requests import app_of, request_of
@@ -100,7 +100,7 @@ class Answer:
         except DISCORD_ERRORS as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
             is_too_large = getattr(error, "code", None) == _TOO_LARGE
-            if is_too_large or is_refused_for_good(error):
+            if is_too_large or is_permanent_rejection(error):
                 with contextlib.suppress(*DISCORD_ERRORS):
                     answered = await self._response.send_instead(FILE_TOO_LARGE if is_too_large else _ANSWER_REFUSED)
         finally:

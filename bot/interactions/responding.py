@@ -13,7 +13,7 @@ from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, InteractionToken
 from bot.interactions.requests import app_of
 from bot.render.message import Message
-from bot.render.refusals import LOCKED_OUT, file_not_sent
+from bot.render.refusals import COULD_NOT_POST, file_not_sent
 
 DEFER_AFTER = 2
 _MAX_WAIT_FOR_EARLIER_POSTS = 1
@@ -46,8 +46,8 @@ class Response:
     async def send(self, reply: Reply) -> InteractionAnswer:
         """Sends the reply, or the first step's message. Returns how the interaction was answered."""
         interaction, private = self._interaction, reply.private
-        if private is None and any(publication.was_locked_out for publication in self._publications):
-            private = Message(LOCKED_OUT)
+        if private is None and any(publication.was_access_denied for publication in self._publications):
+            private = Message(COULD_NOT_POST)
         token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=False)
         await self._wait_for_earlier_posts()
         answer, left = await self._respond(reply, private, token)
@@ -63,7 +63,7 @@ class Response:
         elif self.pressed and self._is_a_pick and reply.beside:
             # Redraw the target select, so that a refused pick can be made again.
             self._app.background.spawn(publishers.catch_up_in(channel, select_version=interaction.id))
-        if not self._publications and publishers.let_back_in(channel, token):
+        if not self._publications and publishers.offer_token(channel, token):
             self._app.background.spawn(publishers.catch_up_in(channel))
         return answer
 
@@ -73,15 +73,15 @@ class Response:
         If they are not, the publisher sends the post later.
         """
         for first in self._publications[:1]:
-            if first.lead and first.wait_to_lead and not self._deferred:
-                await first.wait_to_lead(
+            if first.answer_message and first.wait_for_earlier_posts and not self._deferred:
+                await first.wait_for_earlier_posts(
                     first, min(_MAX_WAIT_FOR_EARLIER_POSTS, self._due - asyncio.get_running_loop().time())
                 )
 
     async def send_instead(self, text: str) -> InteractionAnswer:
         """Sends the text as an ephemeral response, after Discord has rejected the first response."""
         for publication in self._publications:
-            publication.lead = publication.press = None
+            publication.answer_message = publication.answer_edit = None
         return await self.send(Reply(Message(text), beside=True))
 
     def release(self, answered: InteractionAnswer) -> None:
@@ -107,7 +107,9 @@ class Response:
         """Sends the initial response. Also returns the follow-ups still to send, as (message, is ephemeral)."""
         interaction, response, menu = self._interaction, self._interaction.response, self._menu_message
         first = self._publications[0] if self._publications else None
-        lead, press = (first.lead and first.lead.message, first.press) if first else (None, None)
+        lead, press = (
+            (first.answer_message and first.answer_message.message, first.answer_edit) if first else (None, None)
+        )
         own = private or Message("That took too long. Try again." if reply.form else reply.if_nothing_else)
         answer, public = InteractionAnswer(token), reply.public
         if own.files and not self._interaction.response.is_done():
@@ -126,12 +128,12 @@ class Response:
             await response.edit_message(**to_discord.for_editing(own, interaction.id))
             self._track_menu(menu.id, own, token)
         elif menu and self._is_a_pick:
-            await response.edit_message(**to_discord.drawn_again(menu, interaction.id))
+            await response.edit_message(**to_discord.for_resetting_selects(menu, interaction.id))
             if self._menu:
                 self._app.menus.keep(self._menu._replace(token=token))
             return answer, [(public, False), (private, True)]
         elif press:
-            await response.edit_message(**press.parts())
+            await response.edit_message(**press.edit_args())
             return answer._replace(edited=True), [(public, False), (private, True)]
         elif shown := lead or public:
             id = (await response.send_message(**to_discord.for_sending(shown))).message_id
@@ -160,4 +162,4 @@ class Response:
             return
         self._app.menus.keep(menu)
         if self._is_a_pick:
-            await menu.edit(**to_discord.drawn_again(self._menu_message, self._interaction.id))
+            await menu.edit(**to_discord.for_resetting_selects(self._menu_message, self._interaction.id))

@@ -5,11 +5,11 @@ from bot.render.text import clip, escape
 from rules import Refusal
 
 FILE_TOO_LARGE = "Discord says that the file is too large to send. The host can get at the data with `mano backup`."
-LOCKED_OUT = (
+COULD_NOT_POST = (
     "Discord would not let the bot post here for a while, perhaps over its permissions or a locked thread. "
     "Nothing was lost, and it is posting what you missed."
 )
-NOT_LET_IN = (
+CANNOT_POST = (
     "Discord does not let the bot post here by itself. In a private thread, add it by mentioning it in a message; "
     "elsewhere, let it view the channel and send messages. Until then it can post only for 14 minutes after a command "
     "or a press, and then play waits for the next."

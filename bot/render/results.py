@@ -45,7 +45,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
 
     `window_step` identifies the message of the previously open exchange, if that message can be reused.
     """
-    fight, found = view.fight, posts_as_they_stay(view, grouped, seq, window_step)
+    fight, found = view.fight, final_posts(view, grouped, seq, window_step)
     if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
         return found
     last = found[-1]
@@ -55,7 +55,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
     return [*found[:-1], last._replace(with_controls=with_turn_controls(view, last.message))]
 
 
-def posts_as_they_stay(view: View, grouped: GroupedEntries, seq: int, window_step: int | None = None) -> list[Post]:
+def final_posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None = None) -> list[Post]:
     """Returns the step's posts in their final form, without the "Over to" mention or the turn's controls."""
     announcements, later = grouped.announcements, grouped.later
     if later and not grouped.finished:

@@ -80,7 +80,7 @@ def time_to_act(view: View) -> str:
     if not (fight.turn_limit and fight.deadline and fight.decider) or fight.window or fight.order:
         return ""
     left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
-    return f"⏳ {durations.tell(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."
+    return f"⏳ {durations.describe(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."
 
 
 def _whose_move(view: View, user: int, is_reminder: bool) -> str:
@@ -101,8 +101,8 @@ def _whose_move(view: View, user: int, is_reminder: bool) -> str:
 def pace(fight: Fight) -> str:
     """Describes how long windows and turns last."""
     by_post = " (play by post)" if fight.by_post else ""
-    limit = f", and a turn ends after {durations.tell(fight.turn_limit)} of silence" if fight.turn_limit else ""
-    return f"windows last {durations.tell(fight.window_seconds)}{by_post}{limit}"
+    limit = f", and a turn ends after {durations.describe(fight.turn_limit)} of silence" if fight.turn_limit else ""
+    return f"windows last {durations.describe(fight.window_seconds)}{by_post}{limit}"
 
 
 def _headlines(view: View) -> list[str]:

@@ -110,7 +110,7 @@ def _deadline_lines(view: View) -> Iterator[str]:
         else:
             yield f"{who} may join in, but need not answer: {_time(view, until)}"
     if until_ruled := fight.window.waits.get(WAITING_FOR_STAKES):
-        allowed = "" if fight.reminded else f" {durations.tell(fight.window_seconds)}"
+        allowed = "" if fight.reminded else f" {durations.describe(fight.window_seconds)}"
         yield f"⏳ The GM has{allowed} to set the stakes, ending <t:{until_ruled:.0f}:R>."
 
 
@@ -118,7 +118,7 @@ def _time(view: View, until: float) -> str:
     """Formats a deadline as both a duration and a countdown, since a client's countdown can freeze."""
     fight = view.fight
     began = fight.since + REMIND_AFTER * fight.window_seconds if fight.reminded else fight.since
-    return f"{durations.tell(max(1, round(until - began)))}, ending <t:{until:.0f}:R>."
+    return f"{durations.describe(max(1, round(until - began)))}, ending <t:{until:.0f}:R>."
 
 
 def _roll_for(view: View, deed: Declaration) -> str:

@@ -24,16 +24,16 @@ class Quota:
 
     def require(self, user: int) -> None:
         """Raises `Refusal` if the user has less than one unit left."""
-        wait = self._full_at.get(user, 0) - (self._rate.most - 1) / self._rate.a_second - clock.now()
+        wait = self._full_at.get(user, 0) - (self._rate.capacity - 1) / self._rate.per_second - clock.now()
         if wait > 0:
             raise Refusal(
                 "You have asked for a lot of that lately, and the bot is shared. "
-                f"Try again in {durations.tell(math.ceil(wait))}."
+                f"Try again in {durations.describe(math.ceil(wait))}."
             )
 
     def spend(self, user: int, amount: float = 1) -> None:
         """Subtracts `amount` from what the user has left."""
-        self._full_at[user] = max(self._full_at.get(user, 0), clock.now()) + amount / self._rate.a_second
+        self._full_at[user] = max(self._full_at.get(user, 0), clock.now()) + amount / self._rate.per_second
 
 
 class WorkQueue:
@@ -50,7 +50,7 @@ class WorkQueue:
         # A direct message has no server, so the user's id is used instead.
         who = server or user, user
         on_the_server = sum(n for (place, _), n in self._under_way.items() if place == who[0])
-        if self._under_way[who] >= limits.MAX_UNDER_WAY or on_the_server >= limits.MAX_UNDER_WAY_ON_A_SERVER:
+        if self._under_way[who] >= limits.MAX_QUEUED_OF_A_MEMBER or on_the_server >= limits.MAX_QUEUED_OF_A_SERVER:
             raise Refusal(
                 "Several slow requests from here are still waiting their turn. "
                 "Try again when those have been answered, usually within a minute."

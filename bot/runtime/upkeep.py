@@ -23,7 +23,7 @@ async def recover_fights(app: App, shard: int) -> None:
     """Sets the timers for the shard's deadlines, and shows any steps that were committed but never shown."""
     try:
         async with app.db.read() as conn:
-            waiting = [row for row in await fights.waiting(conn) if app.shard_of(row.server) == shard]
+            waiting = [row for row in await fights.pending(conn) if app.shard_of(row.server) == shard]
         for row in waiting:
             if row.deadline is not None:
                 # Fire now if the grace period after an outage will extend the deadline, so the new time gets shown.

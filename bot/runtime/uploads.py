@@ -18,7 +18,7 @@ KEPT_FOR = 3600
 _PREFIX = "mano-upload-"
 
 
-class Parts:
+class UploadParts:
     """The parts of one export received so far. Their folder is deleted when this object is garbage collected."""
 
     def __init__(self, export: str, parts: int) -> None:
@@ -46,7 +46,7 @@ class Uploads:
     """
 
     def __init__(self) -> None:
-        self._held: TTLCache[tuple[int, int], Parts] = TTLCache(math.inf, KEPT_FOR, clock.now)
+        self._held: TTLCache[tuple[int, int], UploadParts] = TTLCache(math.inf, KEPT_FOR, clock.now)
 
     def require_room(self, server: int, user: int, parts: int) -> None:
         """Raises `Illegal` if there is no room for an export of that many parts. A single file always fits."""
@@ -62,14 +62,14 @@ class Uploads:
                 "One that is left unfinished is dropped after an hour."
             )
 
-    def of(self, server: int, user: int, export: str, parts: int) -> Parts:
+    def of(self, server: int, user: int, export: str, parts: int) -> UploadParts:
         """Returns the parts of that export that the user has sent so far. A single-file export is not remembered."""
         if parts == 1:
-            return Parts(export, parts)
+            return UploadParts(export, parts)
         held = self._held.get((server, user))
         if held is None or (held.export, len(held.files)) != (export, parts):
             self.require_room(server, user, parts)
-            held = Parts(export, parts)
+            held = UploadParts(export, parts)
         self._held[server, user] = held
         return held
 

@@ -50,7 +50,7 @@ def line_up(
     return encounter
 
 
-def playing_well(encounter: Encounter, tactics: str) -> frozenset[int]:
+def hard_fighters(encounter: Encounter, tactics: str) -> frozenset[int]:
     """Returns the ids of the fighters that play at `hard`. `tactics` is one level, or one per side: `hard,easy`."""
     sides, levels = list(dict.fromkeys(f.side for f in encounter)), tactics.lower().replace(",", " ").split()
     if len(levels) not in (1, len(sides)) or set(levels) - set(get_args(Level)):

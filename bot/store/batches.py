@@ -84,7 +84,10 @@ class Batches:
         steps, unsaved = [change for change in changes if change], self.unsaved_progress
         due = unsaved.keys() if len(steps) < len(changes) else unsaved.keys() & {step.record.id for step in steps}
         marks = {id: unsaved[id] for id in due}
-        statements = [*([fights.marking_shown(marks)] if marks else []), *(fights.advancing(steps) if steps else [])]
+        statements = [
+            *([fights.mark_shown_statement(marks)] if marks else []),
+            *(fights.advance_statements(steps) if steps else []),
+        ]
         try:
             if statements:
                 await self._db.commit(*statements)

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits, names
 from bot.background import map_in_slices
-from bot.fight.spoils import with_first_ids
+from bot.fight.spoils import with_weapon_ids
 from bot.store.schema import characters
 from rules import Sheet
 from rules.points.budgets import EMPTY_BALANCE, PointBalance
@@ -46,7 +46,7 @@ class Character:
 def _from_row(row: Row[Any]) -> Character:
     sheet = SHEET.validate_json(row.sheet)
     if not row.npc:
-        sheet = with_first_ids(sheet)
+        sheet = with_weapon_ids(sheet)
     return Character(
         sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
         row.portrait, row.notes, _BALANCE.validate_json(row.purse),

@@ -30,7 +30,7 @@ class StepRow(NamedTuple):
     """The fight's stored JSON from before the step, if known. It speeds up encoding the snapshot."""
 
 
-def appending(rows: Iterable[tuple[int, StepRow]]) -> Statement:
+def append_statement(rows: Iterable[tuple[int, StepRow]]) -> Statement:
     """Returns the INSERT for (fight id, row) pairs. It fails if a fight's log already has that step number."""
     return Statement(_APPEND, [_columns(encounter_id, row) for encounter_id, row in rows])
 
@@ -46,7 +46,7 @@ async def user_of(conn: AsyncConnection, encounter_id: int, seq: int) -> int | N
     return user
 
 
-async def whole(conn: AsyncConnection, encounter_id: int, last: int | None = None) -> Log:
+async def lazy_entries(conn: AsyncConnection, encounter_id: int, last: int | None = None) -> Log:
     """Returns the log up to step `last`, parsed lazily. Use it for a long log that a thread will iterate over."""
     return _LazyLog(await _texts(conn, encounter_id, 0, last))
 

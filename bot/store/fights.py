@@ -35,7 +35,7 @@ class FightRecord:
     """The number of its latest step."""
     shown: int = 0
     """The number of the latest step that has been posted to the channel."""
-    board: str = ""
+    message_ids: str = ""
     """The ids of its Discord messages, such as the tracker, as `MessageIds` JSON. The column is called `board`."""
     state: str = ""
     """The stored JSON that `fight` was parsed from."""
@@ -165,7 +165,7 @@ async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
     return list(await conn.scalars(query.where(encounters.c.live_channel.is_not(None))))
 
 
-async def waiting(conn: AsyncConnection) -> list[PendingFight]:
+async def pending(conn: AsyncConnection) -> list[PendingFight]:
     """Returns every fight that has a deadline, unposted steps, or messages to edit or delete."""
     behind = encounters.c.shown < encounters.c.seq
     lagging = or_(*map(encounters.c.board.contains, ('"lagging": true', '"discarded"')))
@@ -193,7 +193,7 @@ async def create(conn: AsyncConnection, record: FightRecord) -> int:
     return id
 
 
-def advancing(changes: Sequence[Advance]) -> Iterator[Statement]:
+def advance_statements(changes: Sequence[Advance]) -> Iterator[Statement]:
     """Yields the statements that commit the steps. They fail if another writer has already used a step's number."""
     states = [
         {
@@ -205,7 +205,7 @@ def advancing(changes: Sequence[Advance]) -> Iterator[Statement]:
         for record, fight, step in changes
     ]
     yield Statement(_UPDATE, states)
-    yield fight_log.appending((record.id, step) for record, _, step in changes)
+    yield fight_log.append_statement((record.id, step) for record, _, step in changes)
     for record, fight, step in changes:
         if fight.ended:
             yield Statement(_UPDATE, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
@@ -216,7 +216,7 @@ def advancing(changes: Sequence[Advance]) -> Iterator[Statement]:
             yield Statement(steps.update().where(*old).values(snapshot=None))
 
 
-def marking_shown(marks: dict[int, tuple[int, str]]) -> Statement:
+def mark_shown_statement(marks: dict[int, tuple[int, str]]) -> Statement:
     """Returns the UPDATE that stores each fight's last posted step and message ids. `marks` is keyed by fight id."""
     return Statement(_UPDATE, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
 
@@ -246,7 +246,7 @@ async def unfinished_of(conn: AsyncConnection, server: int, user: int) -> list[F
     return await map_in_slices(_from_row, rows)
 
 
-async def live_naming(conn: AsyncConnection, user: int, server: int | None, limit: int) -> list[FightRecord]:
+async def live_mentioning(conn: AsyncConnection, user: int, server: int | None, limit: int) -> list[FightRecord]:
     """Returns the newest running fights whose JSON contains the user's id. A `server` of None searches all."""
     query = _RECORDS.where(encounters.c.live_channel.is_not(None), _mentions(user))
     if server is not None:
@@ -262,7 +262,7 @@ async def amend(conn: AsyncConnection, record: FightRecord, fight: Fight) -> boo
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
     """Stores a change without posting it. Adds an empty step, so that a commit based on the old state fails."""
-    await conn.execute(*fight_log.appending([(record.id, StepRow(record.seq + 1, now, None, None, (), None))]))
+    await conn.execute(*fight_log.append_statement([(record.id, StepRow(record.seq + 1, now, None, None, (), None))]))
     state = codec.dump_fight(fight, replacing=record.state)
     changes = {"seq": record.seq + 1, "shown": record.shown + 1, "state": state}
     await conn.execute(_UPDATE, {"encounter": record.id, **changes})

@@ -18,7 +18,7 @@ T = TypeVar("T")
 _FIGHTS_SEARCHED, _FIGHTS_WRITTEN, _ROWS_WRITTEN = 100, 20, 300
 
 
-def some_at_a_time(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+def chunked(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     """Yields the items in chunks of `size`."""
     return (items[start : start + size] for start in range(0, len(items), size))
 
@@ -33,7 +33,7 @@ async def fight_ids(conn: AsyncConnection, among: Sequence[int]) -> list[int]:
     return list(await conn.scalars(select(encounters.c.id).where(encounters.c.campaign_id.in_(among)).order_by("id")))
 
 
-async def campaigns_knowing(conn: AsyncConnection, user: int, among: Sequence[int]) -> list[int]:
+async def campaigns_mentioning(conn: AsyncConnection, user: int, among: Sequence[int]) -> list[int]:
     """Returns the campaigns in `among` that may hold one of the user's sheets, or a copy of it."""
     traces = (
         (characters, characters.c.owner == user),
@@ -51,7 +51,7 @@ async def forget(db: Database, user: int, among: Sequence[int], now: float) -> i
     """
     async with db.read() as conn:
         ids = await fight_ids(conn, among)
-    for some in some_at_a_time(ids, _FIGHTS_SEARCHED):
+    for some in chunked(ids, _FIGHTS_SEARCHED):
         # Scrub the fights before their logs, or a new step could write the id into the log again.
         await _scrub_fights(db, user, some, now)
         await _scrub_rows(db, user, steps.c.events, steps.c.encounter_id.in_(some))
@@ -81,7 +81,7 @@ async def _scrub_fights(db: Database, user: int, ids: Sequence[int], now: float)
     async with db.read() as conn:
         query = select(encounters.c.id).where(encounters.c.id.in_(ids), encounters.c.state.contains(str(user)))
         named = list(await conn.scalars(query))
-    for some in some_at_a_time(named, _FIGHTS_WRITTEN):
+    for some in chunked(named, _FIGHTS_WRITTEN):
         these, seq = encounters.c.id.in_(some), encounters.c.seq + 1
         # Add an empty step, so that a commit based on the old state fails instead of writing the id back.
         empty = select(encounters.c.id, seq, literal(now), literal("[]")).where(these).with_for_update()
@@ -98,6 +98,6 @@ async def _scrub_rows(db: Database, user: int, text: Column[str], within: Column
         found = (await conn.execute(select(*key).where(within, _mentions(text, user)))).all()
     row = table.update().where(*(column == bindparam(f"key{n}") for n, column in enumerate(key)))
     row = row.values({text.name: _without(text, user), "user_id": func.nullif(table.c.user_id, user)})
-    for some in some_at_a_time(found, _ROWS_WRITTEN):
+    for some in chunked(found, _ROWS_WRITTEN):
         async with db.write() as conn:
             await conn.execute(row, [{f"key{n}": value for n, value in enumerate(values)} for values in some])

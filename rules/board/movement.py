@@ -258,7 +258,7 @@ def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square
     )
 
 
-def charged(route: Route | None, target: Fighter) -> float:
+def charge_distance(route: Route | None, target: Fighter) -> float:
     """Returns the metres charged: 0 unless the route has no detour and heads at the target, to within half a square."""
     if route is None or not route.is_direct:
         return 0

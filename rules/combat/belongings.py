@@ -23,7 +23,7 @@ def taken_from(carrier: int, weapon: Weapon) -> Weapon:
     return weapon.but(id=weapon_id(weapon, carrier))
 
 
-def is_lasting(id: str) -> bool:
+def is_permanent_id(id: str) -> bool:
     """Returns whether the id comes from a character's sheet, and so is still valid outside the fight."""
     return bool(id) and ":" not in id
 
@@ -41,7 +41,7 @@ def with_unique_name(weapon: Weapon, others: Sequence[Weapon]) -> Weapon:
     return weapon.but(name=next(name for name in numbered if name.casefold() not in taken))
 
 
-def earlier_selves(before: Sequence[Weapon], after: Sequence[Weapon]) -> Iterator[Weapon | None]:
+def match_edited_weapons(before: Sequence[Weapon], after: Sequence[Weapon]) -> Iterator[Weapon | None]:
     """Yields, for each weapon in `after`, the matching weapon in `before`, or None if the edit added it.
 
     Weapons are matched by id, then by name, and then by being equal apart from name and slot.
@@ -50,7 +50,7 @@ def earlier_selves(before: Sequence[Weapon], after: Sequence[Weapon]) -> Iterato
     left = list(before)
 
     def likeness(old: Weapon, new: Weapon) -> int:
-        if old.id in ids or (is_lasting(old.id) and new.id):
+        if old.id in ids or (is_permanent_id(old.id) and new.id):
             return 3 * (old.id == new.id)
         if old.name.casefold() in names:
             return 2 * (old.name.casefold() == new.name.casefold())

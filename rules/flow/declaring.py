@@ -176,7 +176,7 @@ def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaratio
     if route:
         movement.travel(draft, actor.id, route)
         if attempt.may_charge:
-            action = action.but(charge=movement.charged(route, target))
+            action = action.but(charge=movement.charge_distance(route, target))
     moved = route.length if route else 0
     if action_type.family == "improvise":
         declaration = Declaration(actor.id, role, action_type.key, action, target.awake, moved)

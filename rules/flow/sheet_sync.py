@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.combat.belongings import earlier_selves, picked_up, reclaim, weapon_id, with_unique_name
+from rules.combat.belongings import match_edited_weapons, picked_up, reclaim, weapon_id, with_unique_name
 from rules.combat.draft import EncounterDraft
 from rules.combat.wounds import store_wounded
 from rules.events import Changed
@@ -20,7 +20,7 @@ def apply_sheet(
     """
     fighter = draft.e[id]
     check_name(name := name or fighter.name)
-    earlier = earlier_selves(fighter.own_sheet.weapons, check_sheet(sheet).weapons)
+    earlier = match_edited_weapons(fighter.own_sheet.weapons, check_sheet(sheet).weapons)
     pairs = [(_with_its_id(new, old, fighter), old) for new, old in zip(sheet.weapons, earlier, strict=True)]
     added = [new for new, old in pairs if old is None]
     # A fight begun by release 1.0.0 has no weapon ids and no record of lost weapons, so match by name as well.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.model.sheet import Sheet
 from rules.model.value import Value
-from rules.points.prices import bill, points
+from rules.points.prices import points, price_list
 
 NEW_CHARACTER = 300
 """Roughly the points that the game gives a new character."""
@@ -34,7 +34,7 @@ class PointBalance(Value):
 
     def given(self, sheet: Sheet) -> int:
         """Returns how much of the sheet's price is covered by gifts."""
-        lines = bill(sheet) if self.gifts else {}
+        lines = price_list(sheet) if self.gifts else {}
         return sum(max(0, min(lines.get(line, 0), high) - low) for line, low, high in self.gifts)
 
     def left(self, sheet: Sheet, budget: int) -> int:
@@ -43,15 +43,15 @@ class PointBalance(Value):
 
     def after_cuts(self, old: Sheet, new: Sheet) -> "PointBalance":
         """Returns the balance with its gifts trimmed on the items that a GM made cheaper between `old` and `new`."""
-        before, now = bill(old), bill(new)
+        before, now = price_list(old), price_list(new)
         cut = {line: now.get(line, 0) for line in before if now.get(line, 0) < before[line]}
         kept = (gift._replace(high=min(gift.high, cut.get(gift.line, gift.high))) for gift in self.gifts)
         return self.but(gifts=tuple(gift for gift in kept if gift.low < gift.high))
 
     def with_gift(self, old: Sheet | None, new: Sheet, amount: int) -> "PointBalance":
         """Returns the balance with up to `amount` more points of gifts, on the items that cost more in `new`."""
-        before, gifts = bill(old) if old else {}, list(self.gifts)
-        for line, price in bill(new).items():
+        before, gifts = price_list(old) if old else {}, list(self.gifts)
+        for line, price in price_list(new).items():
             start = before.get(line, 0)
             for _, low, high in sorted([*(gift for gift in gifts if gift.line == line), Gift(line, price, price)]):
                 if (part := min(amount, min(low, price) - start)) > 0:

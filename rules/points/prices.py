@@ -60,7 +60,7 @@ SIXTHS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 5}
 """Maps a limited number of uses per fight to the sixths of the full price paid. More uses, or no limit, pay in full."""
 
 
-def bill(sheet: Sheet) -> dict[str, int]:
+def price_list(sheet: Sheet) -> dict[str, int]:
     """Returns the sheet's price, item by item. Every sheet has the same keys, apart from skills and manoeuvres.
 
     A weapon costs the same in any slot, and whether or not it is loaded.
@@ -90,7 +90,7 @@ def bill(sheet: Sheet) -> dict[str, int]:
 
 def points(sheet: Sheet) -> int:
     """Returns the sheet's total price."""
-    return sum(bill(sheet).values())
+    return sum(price_list(sheet).values())
 
 
 def _power(power: int, sharpness: Sharpness, *, readied: bool) -> int:

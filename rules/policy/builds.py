@@ -63,7 +63,7 @@ class Build:
     """
 
     sheet: Sheet
-    ways: tuple[AttackOption, ...]
+    attack_options: tuple[AttackOption, ...]
     thresholds: tuple[tuple[int, float], ...]
     """Pairs of (total damage, share lost by then), one for each threshold."""
 
@@ -196,7 +196,7 @@ def attack_fraction(attack: AttackOption) -> float:
 def rates(attacker: Build, target: Build, damage: int) -> Rates:
     """Returns the long-run shares that the attacker's best attacks take from a target with this total damage."""
     quick = powerful = second = 0.0
-    for attack in attacker.ways:
+    for attack in attacker.attack_options:
         assert attack.action_type.contest is not None
         margin = attack.skill - defence(target.sheet, attack.action_type.contest)
         share = blow(target, damage, False, margin, attack.force)[0] * attack_fraction(attack)

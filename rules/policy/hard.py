@@ -72,7 +72,11 @@ def in_formation(e: Encounter, fighter: Fighter) -> Prepared | None:
 def _has_a_shot(outlook: Outlook, positioning: Positioning) -> bool:
     """Returns whether the fighter's main weapon is a bow or gun that would reach an enemy once drawn or loaded."""
     me = outlook.me
-    shots = (x for x in build_of(me.sheet).ways if x.weapon == me.sheet.main and x.action_type.key in ("loose", "fire"))
+    shots = (
+        x
+        for x in build_of(me.sheet).attack_options
+        if x.weapon == me.sheet.main and x.action_type.key in ("loose", "fire")
+    )
     return any(positioning.footings(x, shot) and outlook.per_action(me, x) for shot in shots for x in outlook.enemies)
 
 

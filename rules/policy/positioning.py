@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.actions.grappling import pushed_to
 from rules.actions.melee import RUN_UP, charge_bonus
 from rules.actions.missiles import range_penalty
-from rules.board.movement import NEARBY, NO_MOVE, Goal, allowance, charged, reach_of, reachable, where_is
+from rules.board.movement import NEARBY, NO_MOVE, Goal, allowance, charge_distance, reach_of, reachable, where_is
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Fighter
@@ -99,7 +99,7 @@ class Positioning:
             distance = math.dist(square, there)
             margin = self._water(square) - self._water(self.here) + (range_penalty(distance, metres) if missile else 0)
             runs = not (missile or second) and self.within[square].length > RUN_UP
-            power = charge_bonus(charged(self.within[square], target)) if runs else 0
+            power = charge_bonus(charge_distance(self.within[square], target)) if runs else 0
             worth = self.worth(square)
             if spare and spare.kind == "melee":
                 was_close = math.dist(self.here, there) <= reach_of(spare)

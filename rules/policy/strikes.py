@@ -26,7 +26,7 @@ _READYING_WEIGHT = 0.7
 def strikes(outlook: Outlook, positioning: Positioning | None) -> Iterator[Choice]:
     """Yields each affordable attack on each target, made from the best square. Leaves out manoeuvres."""
     e, me = outlook.e, outlook.me
-    attacks = [attack for attack in build_of(me.sheet).ways if _is_ready(me, attack)]
+    attacks = [attack for attack in build_of(me.sheet).attack_options if _is_ready(me, attack)]
     shoots = me.sheet.main is not None and me.sheet.main.kind in ("bow", "gun") and positioning is not None
     for target in outlook.targets:
         risk, margins, winning = provoked(outlook, target), {}, None

@@ -17,7 +17,7 @@ from rules.flow.options import allowed, attack_types, attempt_on, is_pointless
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy.builds import build_of, priority
-from rules.tactics.auto_actions import harm_for_each_action, if_legal, manoeuvres_on, readying, wades_in
+from rules.tactics.auto_actions import actions_to_get_ready, harm_for_each_action, if_legal, manoeuvres_on, wades_in
 from rules.tactics.estimates import expected_harm
 
 MOST_TARGETS = 25
@@ -57,7 +57,7 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
     best.sort(key=lambda x: (not last or x.prepared.attempt.target.id != last.target, -x.worth))
     by_target = [rated.prepared for rated in best]
-    first, ready = again(e, fighter, last), list(readying(e, fighter))
+    first, ready = again(e, fighter, last), list(actions_to_get_ready(e, fighter))
     if first is None or _is_harmless(first):
         harmful = (rated.prepared for rated in best if rated.worth)
         first = next(chain(harmful, ready if by_target else (), filter(None, [first]), by_target), None)
@@ -214,12 +214,12 @@ def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> It
     main = fighter.sheet.main
     in_range = main is not None and main.kind != "melee" and any(_in_range(e, fighter, x, main) for x in enemies)
     if in_range or fighter.on_ground:
-        yield from readying(e, fighter)
+        yield from actions_to_get_ready(e, fighter)
     if e.grid and not in_range:
         worth_the_walk = islice((enemy for enemy in enemies if can_get_at(e, fighter, enemy)), _ENEMIES_TRIED)
         moves = (if_legal(e, fighter, Action("move", toward=enemy.id)) for enemy in worth_the_walk)
         yield from islice(filter(None, moves), 1)
-    yield from readying(e, fighter)
+    yield from actions_to_get_ready(e, fighter)
 
 
 def _in_range(e: Encounter, fighter: Fighter, enemy: Fighter, weapon: Weapon) -> bool:

@@ -104,7 +104,7 @@ def _standing(outlook: Outlook) -> Iterator[Choice]:
 def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
     """Yields drawing, loading and aiming."""
     me = outlook.me
-    for attack in build_of(me.sheet).ways:
+    for attack in build_of(me.sheet).attack_options:
         if attack.action_type.contest != "missile" or attack.action_type.cost != "quick":
             continue
         weapon = attack.weapon

@@ -144,7 +144,7 @@ def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable
     return if_legal(e, fighter, Action("move", toward=target.id)) if e.grid else None
 
 
-def readying(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
+def actions_to_get_ready(e: Encounter, fighter: Fighter) -> Iterator[Prepared]:
     """Yields the legal actions that get the fighter ready to fight: standing up, arming itself, drawing or loading."""
     sheet, main = fighter.sheet, fighter.sheet.main
     wanted = [Action("stand")] if fighter.on_ground and not fighter.hold else []

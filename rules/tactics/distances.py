@@ -11,7 +11,7 @@ from rules.tactics.auto_actions import if_legal
 _MOST_CHARGES = 8
 
 
-def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
+def at_distance(prepared: Prepared, metres: int) -> Prepared | None:
     """Returns the attack as made from `metres` away, or None if it cannot reach. A melee attack becomes a charge."""
     e, actor, _, weapon, action_type, action = prepared.attempt
     if action_type.contest == "missile":
@@ -22,7 +22,7 @@ def from_afar(prepared: Prepared, metres: int) -> Prepared | None:
     return if_legal(e, actor, action.but(charge=min(run, metres - 1))) if action_type.family == "attack" else prepared
 
 
-def telling_distances(e: Encounter, fighter: Fighter) -> list[int]:
+def distance_thresholds(e: Encounter, fighter: Fighter) -> list[int]:
     """Returns the whole metres at which the fighter's charge bonus or its first missile's range penalty changes."""
     charges = range(RUN_UP + 2, int(allowance(e, fighter).furthest) + 2)
     found = {*charges[: _MOST_CHARGES - 1], *charges[-1:]}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.hosting.logs import Redacting
+from bot.hosting.logs import RedactingFormatter
 from tests.support.released import FIXTURES
 from tests.support.stand_in.process import BotProcess
 from tests.support.stand_in.server import stand_in
@@ -74,7 +74,7 @@ async def test_the_real_process_logs_its_invite_is_healthy_and_stops_cleanly(man
 
 def test_a_password_never_reaches_the_log():
     record = logging.LogRecord("x", logging.INFO, "", 0, "postgresql://mano:hunter2@db/mano", (), None)
-    assert "mano:[secret]@db" in Redacting("").format(record)
+    assert "mano:[secret]@db" in RedactingFormatter("").format(record)
 
 
 def test_check_prints_what_it_understood_or_the_errors(mano, tmp_path):

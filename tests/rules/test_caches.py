@@ -38,6 +38,6 @@ def test_a_line_up_that_has_been_played_can_be_sent_to_a_worker_and_plays_the_sa
 def test_fighters_with_equal_sheets_each_act_with_their_own_weapon():
     for id in ("first", "second"):
         g = Game([sheet("Ash", BLADE.but(id=id))], ["Bo"])
-        assert {way.weapon.id for way in build_of(g["Ash"].sheet).ways} == {""}
+        assert {way.weapon.id for way in build_of(g["Ash"].sheet).attack_options} == {""}
         assert hard.act(g.e, g["Ash"]).attempt.weapon.id == id
         assert suggest(g.e, g["Ash"]).actions[0].attempt.weapon.id == id

@@ -99,7 +99,7 @@ async def seed(
             if fight:
                 id = await fights.create(conn, fights.FightRecord(campaign, fight, 0, channel.id, None, seq=1))
                 board = {"tracker": int(channel.post({})["id"]), "turn_mark": fight.turn_mark}
-                await conn.execute(*fights.marking_shown({id: (1, json.dumps(board))}))
+                await conn.execute(*fights.mark_shown_statement({id: (1, json.dumps(board))}))
     await db.close()
     return channels
 
@@ -122,5 +122,5 @@ async def fill_with_history(url: str, how_many: int) -> None:
                     conn, fights.FightRecord(campaign, over, 0, next(_ids), None, False, 25, ended_at=1)
                 )
                 rows = (fight_log.StepRow(n, 0, GM, next(_ids), tuple(draft.entries) * 6, None) for n in range(25))
-                await conn.execute(*fight_log.appending((id, row) for row in rows))
+                await conn.execute(*fight_log.append_statement((id, row) for row in rows))
     await db.close()

@@ -14,7 +14,7 @@ from bot.background import Background
 from bot.delivery.transport import early_ids, to_discord
 from bot.delivery.transport.rate_limit import RateLimiter, Urgency
 from bot.render.message import Message
-from bot.render.refusals import NOT_LET_IN
+from bot.render.refusals import CANNOT_POST
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS = 10003, 10008, 50083, 30046
 DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
@@ -26,7 +26,7 @@ _NOT_THE_MESSAGES_FAULT = (ARCHIVED, TOO_MANY_EDITS, 40060, 40094, 50027, 160005
 """The numbers mean: interaction already answered, too many follow-ups, invalid token, and locked thread."""
 
 
-def is_refused_for_good(error: Exception) -> bool:
+def is_permanent_rejection(error: Exception) -> bool:
     """Returns whether Discord will always reject this message, for example because AutoMod blocks a word in it."""
     return (
         isinstance(error, discord.HTTPException)
@@ -136,11 +136,11 @@ class Channel:
             return None
         try:
             if self._was_just_forbidden and clock.now() > self._explained_at + TOKEN_LIFE:
-                await token.webhook.send(NOT_LET_IN, ephemeral=True)
+                await token.webhook.send(CANNOT_POST, ephemeral=True)
                 self._explained_at = clock.now()
             id = await self._post(token.webhook.send(wait=True, **to_discord.for_sending(message)))
         except discord.HTTPException as error:
-            if error.status < 500 and error.status != 429 and not is_refused_for_good(error):
+            if error.status < 500 and error.status != 429 and not is_permanent_rejection(error):
                 self.latest_token = None
             elif self._was_just_forbidden:
                 # The token is still good and is the only way to post, so raise and let the publisher handle the error.
@@ -181,7 +181,7 @@ class Channel:
                 raise
             return False
         except discord.HTTPException as error:
-            if error.code not in (UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS) and not is_refused_for_good(error):
+            if error.code not in (UNKNOWN_MESSAGE, ARCHIVED, TOO_MANY_EDITS) and not is_permanent_rejection(error):
                 raise
             return False
         return True

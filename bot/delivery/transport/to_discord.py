@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.controls.base import redrawn, value_mark
+from bot.controls.base import redraw_suffix, with_redraw_suffix
 from bot.render.message import LABEL_LIMIT, Card, Form, FormField, Message, Option, Row, Select, Upload
 from bot.render.text import clip, isolate
 
@@ -49,7 +49,7 @@ def for_editing_except_card(message: Message) -> dict[str, Any]:
     return {name: part for name, part in for_editing(message, keep_files=True).items() if name != "embed"}
 
 
-def drawn_again(message: discord.Message, select_version: int) -> dict[str, Any]:
+def for_resetting_selects(message: discord.Message, select_version: int) -> dict[str, Any]:
     """Returns the arguments for `edit` that reset a message's selects to how they were before the user's pick."""
     rows = [dict(row.to_dict()) for row in message.components]
     return {"view": _Rows(rows, select_version)}
@@ -75,10 +75,10 @@ def _change_select_id(select: Json, select_version: int) -> None:
 
     The browser demo forgets a pick only if its value is gone, so the values change too, unless one is preselected.
     """
-    old, select["custom_id"] = select["custom_id"], redrawn(select["custom_id"], select_version)
-    mark = "" if any(option["default"] for option in select["options"]) else value_mark(select["custom_id"])
+    old, select["custom_id"] = select["custom_id"], with_redraw_suffix(select["custom_id"], select_version)
+    mark = "" if any(option["default"] for option in select["options"]) else redraw_suffix(select["custom_id"])
     for option in select["options"]:
-        option["value"] = mark + option["value"].removeprefix(value_mark(old))
+        option["value"] = mark + option["value"].removeprefix(redraw_suffix(old))
 
 
 def _mentions(message: Message) -> discord.AllowedMentions:

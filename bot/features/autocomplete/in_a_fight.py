@@ -172,7 +172,7 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
         routes = reachable(encounter, actor, allowance(encounter, actor)) if actor and encounter.grid else None
         return details.destinations(encounter, others, routes)
 
-    return await context.work_out(offer)
+    return await context.compute(offer)
 
 
 async def sides(request: Request, filled: Filled) -> Suggestions:

@@ -14,11 +14,11 @@ from bot.features.campaigns import import_messages
 from bot.features.campaigns.exporting import progress_text
 from bot.features.campaigns.lifecycle import require_no_fight, require_room, why_not_rebind
 from bot.features.campaigns.unpacking import unpack
-from bot.features.matches.making_way import clear_channel
+from bot.features.matches.replacing import clear_channel
 from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
 from bot.render.message import Message
-from bot.runtime.uploads import Parts
+from bot.runtime.uploads import UploadParts
 from bot.store import bulk, campaigns, characters, fights, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -59,7 +59,7 @@ def _is_small(file: bytes) -> bool:
 
 
 @asynccontextmanager
-async def _unpacker(parts: Parts, *, is_small: bool) -> AsyncIterator[workers.Resume]:
+async def _unpacker(parts: UploadParts, *, is_small: bool) -> AsyncIterator[workers.Resume]:
     if is_small:
         work = unpack(parts.files)
         yield lambda value: asyncio.to_thread(workers.resume, work, value)
@@ -131,11 +131,13 @@ async def _move_to_server(request: Request, campaign: int, header: CampaignFile,
         channels = {request.channel} if bind_here else set()
         if old:
             channels.update(await campaigns.bound_channels(edit.conn, old.id))
-            old_staging_server = await staging.throw_out_campaign(edit.conn, old.id)
+            old_staging_server = await staging.stage_campaign_for_deletion(edit.conn, old.id)
         if request.manages_server:
             # If the same server has moved to a new host, the channels listed in the file can be bound again.
             channels |= await campaigns.never_used(edit.conn, list(filter(request.has_channel, header.channels)))
-        await staging.bring_in(edit.conn, campaign, request.server, title, is_default=bool(old and old.is_default))
+        await staging.move_to_server(
+            edit.conn, campaign, request.server, title, is_default=bool(old and old.is_default)
+        )
         await campaigns.bind(edit.conn, channels, campaign)
         edit.audit("Imported the campaign from a file.", campaign=campaign)
     if old:

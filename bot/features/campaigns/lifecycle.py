@@ -8,7 +8,7 @@ from bot.core.request import Reply, Request, publicly
 from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Forbidden
 from bot.features.campaigns.settings import settings_text
-from bot.features.matches.making_way import clear_channel, makes_way
+from bot.features.matches.replacing import clear_channel, is_replaceable
 from bot.render.message import CARD_LIMIT, Card, Message
 from bot.render.text import bold, clip, escape, listing, mention, plural, role_mention
 from bot.store import campaigns, characters, fights
@@ -132,7 +132,7 @@ async def delete(request: Request) -> Reply:
             "/campaign export keeps a copy.",
             f"delete campaign {campaign.id}",
         )
-        staging_server = await staging.throw_out_campaign(edit.conn, campaign.id)
+        staging_server = await staging.stage_campaign_for_deletion(edit.conn, campaign.id)
     request.app.background.spawn(staging.purge(request.app.db, staging_server))
     return publicly(f"The campaign {bold(campaign.name)} is deleted.")
 
@@ -140,7 +140,7 @@ async def delete(request: Request) -> Reply:
 async def require_no_fight(edit: CampaignEdit, campaign: Campaign) -> None:
     """Refuses if the campaign has a fight in any channel, other than a match that is over or long idle."""
     for record in await fights.in_campaign(edit.conn, campaign.id, live=True):
-        if not makes_way(record):
+        if not is_replaceable(record):
             raise Illegal(
                 f"{record.fight.name} is still going on in {campaign.name}. End it first: /campaign history says where."
             )

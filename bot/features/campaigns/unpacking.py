@@ -21,9 +21,9 @@ from bot.files.campaigns.campaign_file import (
     SavedLine,
     SavedPicture,
     SavedStep,
-    blaming_the_file,
     damaged,
-    refuse_for,
+    errors_as_damaged_file,
+    refuse_if_flawed,
 )
 from bot.files.campaigns.campaign_flaws import FightCheck, scene_flaws
 from bot.files.pictures import Picture, is_stored_form
@@ -122,7 +122,7 @@ class _Converter:
         return SentPicture(Picture.of(data), saved.user)
 
     def scene(self, scene: Scene) -> Scene:
-        refuse_for(scene_flaws(scene))
+        refuse_if_flawed(scene_flaws(scene))
         if names.key(scene.name) in self._names or len(self._names) >= limits.MAX_SCENES:
             raise damaged("two scenes share a name, or there are too many")
         self._names.add(names.key(scene.name))
@@ -154,23 +154,23 @@ class _FightValidator:
     def __init__(self, found: SavedFight) -> None:
         self._check = FightCheck(found)
         self._unrendered: list[tuple[int, LogEntries]] = []
-        refuse_for(self._check.at_first())
-        with blaming_the_file():
+        refuse_if_flawed(self._check.fight_flaws())
+        with errors_as_damaged_file():
             self._view = visible(0, found.fight, gm=True)
             tracker(self._view)
             window(self._view)
 
     def add(self, step: SavedStep) -> None:
-        refuse_for(self._check.with_step(step))
+        refuse_if_flawed(self._check.step_flaws(step))
         self._unrendered.append((step.seq, step.events))
         if len(self._unrendered) >= _STEPS_RENDERED_AT_ONCE:
             self._render_log()
 
     def finish(self) -> None:
-        refuse_for(self._check.at_last())
+        refuse_if_flawed(self._check.undo_flaws())
         self._render_log()
 
     def _render_log(self) -> None:
-        with blaming_the_file():
+        with errors_as_damaged_file():
             deque(report.log_lines(self._view, self._unrendered), maxlen=0)
         self._unrendered = []

@@ -14,9 +14,9 @@ from bot.errors import Stale
 from bot.features.characters.giving import give_loot
 from bot.features.characters.saving import old_sheet_notice, update_fights
 from bot.features.encounters import aftermath_menu
-from bot.features.encounters.aftermath import as_it_is_now, menu_for, note_handed_out, party_of, unclaimed
+from bot.features.encounters.aftermath import menu_for, note_handed_out, party_of, reload_fight, unclaimed_loot
 from bot.features.encounters.aftermath_menu import AwardButton, LootChoice
-from bot.features.encounters.history import one_fight
+from bot.features.encounters.history import load_campaign_fight
 from bot.render.audit.audit_lines import about
 from bot.render.message import Message
 from bot.store import characters
@@ -53,13 +53,13 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
     await characters.replace_sheets(edit.conn, changed)
     edit.audit(aftermath_menu.awarded(points, changed), about(*changed))
     players_build = edit.campaign.settings.sheet_editing == "players"
-    return aftermath_menu.award_announced(points, changed, players_build=players_build)
+    return aftermath_menu.award_announcement(points, changed, players_build=players_build)
 
 
 @handles(SpoilsButton)
 async def open_menu(request: Request, fight: int) -> Reply:
     """Shows a GM the menu of awards, loot and deeds for a fight that has ended."""
-    context = await one_fight(request, fight)
+    context = await load_campaign_fight(request, fight)
     require_gm(request, context.campaign)
     return Reply(await menu_for(context), beside=True)
 
@@ -67,10 +67,10 @@ async def open_menu(request: Request, fight: int) -> Reply:
 @handles(AwardButton)
 async def award_participants(request: Request, button: AwardButton) -> Reply:
     """Awards points to each player character that was in the fight. This works only once for each fight."""
-    context = await one_fight(request, button.fight)
+    context = await load_campaign_fight(request, button.fight)
     require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
-        record = await as_it_is_now(edit.conn, context.fight_id)
+        record = await reload_fight(edit.conn, context.fight_id)
         party = party_of(record.fight, await characters.in_campaign(edit.conn, edit.campaign.id))
         if record.fight.awarded:
             raise Stale(
@@ -81,17 +81,17 @@ async def award_participants(request: Request, button: AwardButton) -> Reply:
             raise Stale("Points have been awarded since this menu was drawn. To give more, use /campaign award.")
         announcement = await _award(edit, party, button.points)
         await note_handed_out(edit.conn, record, awarded=button.points)
-    return Reply(await menu_for(await one_fight(request, button.fight), announcement.content), announcement)
+    return Reply(await menu_for(await load_campaign_fight(request, button.fight), announcement.content), announcement)
 
 
 @handles(LootChoice)
 async def keep_loot(request: Request, choice: LootChoice) -> Reply:
     """Adds a weapon to the sheet of the character that took it in the fight, and removes it from its owner's."""
-    context = await one_fight(request, choice.fight)
+    context = await load_campaign_fight(request, choice.fight)
     require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
-        record = await as_it_is_now(edit.conn, context.fight_id)
-        offers = unclaimed(record, await characters.in_campaign(edit.conn, edit.campaign.id))
+        record = await reload_fight(edit.conn, context.fight_id)
+        offers = unclaimed_loot(record, await characters.in_campaign(edit.conn, edit.campaign.id))
         offer = next((offer for offer in offers if offer.value == choice.value), None)
         if offer is None:
             raise Stale(
@@ -100,5 +100,5 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
             )
         changed, told = await give_loot(edit, record, offer)
     fighting = await update_fights(request, edit, changed)
-    menu = await menu_for(await one_fight(request, choice.fight), old_sheet_notice(fighting).strip())
+    menu = await menu_for(await load_campaign_fight(request, choice.fight), old_sheet_notice(fighting).strip())
     return Reply(menu, Message(told))

@@ -42,13 +42,13 @@ async def edit(
         if remove_portrait:
             raise Invalid("That would both give a portrait and remove it. Leave one of the two out.")
         async with edit_campaign(request) as lookup:
-            found = await roster.theirs(request, lookup, character)
-        picture = await images.take_in(request, portrait, "portrait")
+            found = await roster.load_theirs(request, lookup, character)
+        picture = await images.convert_upload(request, portrait, "portrait")
         return await edit_sheet(request, found.id, change, portrait=picture, notes=notes)
     if change or remove_portrait or notes is not None:
         return await edit_sheet(request, character, change, portrait=None if remove_portrait else "keep", notes=notes)
     async with edit_campaign(request) as lookup:
-        found = await roster.theirs(request, lookup, character)
+        found = await roster.load_theirs(request, lookup, character)
         roster.require_editing(request, lookup.campaign)
     # The form's id records the initial values, so that only the fields that the user changes are saved.
     shown = ",".join((_checksum(found.name), *sheets.numbers(found.sheet).values()))

@@ -8,7 +8,7 @@ from typing import Literal
 from bot import names
 from bot.background import map_in_slices
 from bot.core import roster
-from bot.core.budgeting import paid_for
+from bot.core.budgeting import apply_budget
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm, require_owners_agreement
 from bot.core.questions import confirm_replacing, may_ask
@@ -42,7 +42,7 @@ _ROOM_FOR_NOTES = 800
 @may_ask("import-sheets", "file npc encoding")
 async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
     """Imports all the sheets in a file, or none. Asks before changing a sheet, which keeps what the file omits."""
-    async with request.turn_to_read():
+    async with request.reading_slot():
         sheet_file = await asyncio.to_thread(sheet_files.scan, file, encoding)
     async with lock_campaign(request, gm=npc) as campaign:
         roster.require_editing(request, campaign)
@@ -62,7 +62,7 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
         if not is_gm(request, campaign):
             roster.require_room_for_a_player(everyone, request.user, added)
         if kept := [old for entry, old in pairs if old and _damage_and_reactions(entry) != _damage_and_reactions(old)]:
-            who = names.some([c.name for c in kept], 8)
+            who = names.short_list([c.name for c in kept], 8)
             advice = "/gm heal, /gm damage and /reactions change those."
             notes = [f"The damage and reactions of {who} stay as they are. {advice}", *notes]
         changing = [(old, new) for (_, old), new in zip(pairs, wanted, strict=True) if old and old != new]
@@ -95,7 +95,7 @@ def _as_imported(
     """Returns the character to store. An existing one keeps its damage and reactions, as the file may be old."""
     if old is None:
         return new_character(request, campaign, entry, npc)
-    return paid_for(campaign, replace(old, notes=entry.notes), entry.sheet, by_gm=is_gm(request, campaign))
+    return apply_budget(campaign, replace(old, notes=entry.notes), entry.sheet, by_gm=is_gm(request, campaign))
 
 
 def _damage_and_reactions(one: SheetEntry | Character) -> tuple[object, ...]:

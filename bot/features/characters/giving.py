@@ -14,7 +14,7 @@ from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
 from bot.features.characters.gear import NOUNS, position
 from bot.features.characters.saving import old_sheet_notice, save_changed, update_fights
-from bot.features.encounters.aftermath import as_it_is_now, note_handed_out, unclaimed
+from bot.features.encounters.aftermath import note_handed_out, reload_fight, unclaimed_loot
 from bot.features.encounters.aftermath_menu import LootOffer
 from bot.features.encounters.history import latest_fight
 from bot.fight.state import Fight
@@ -72,9 +72,9 @@ async def _recent_loot(
     """Returns the unclaimed weapons that `taker` picked up in the current fight or in the last one that ended."""
     async with request.app.db.read() as conn:
         ended = await fights.in_campaign(conn, last.campaign.id, ended=True, limit=1, with_matches=False)
-        latest = await as_it_is_now(conn, last.fight_id)
+        latest = await reload_fight(conn, last.fight_id)
     records = {record.id: record for record in (latest, *ended)}.values()
-    return [(record, offer) for record in records for offer in unclaimed(record, everyone) if offer.taker is taker]
+    return [(record, offer) for record in records for offer in unclaimed_loot(record, everyone) if offer.taker is taker]
 
 
 def _is_same_weapon(offer: LootOffer, giver: Character | None, piece: Weapon | Armor) -> bool:

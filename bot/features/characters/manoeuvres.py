@@ -23,7 +23,7 @@ from bot.features.characters.saving import Numbers, edit_sheet, save_changed, sa
 from bot.features.encounters import aftermath_menu
 from bot.features.encounters.aftermath import deeds_of
 from bot.features.encounters.aftermath_menu import DeedChoice, DeedForm
-from bot.features.encounters.history import latest_fight, one_fight
+from bot.features.encounters.history import latest_fight, load_campaign_fight
 from bot.fight.spoils import ImprovisedDeed
 from bot.fight.state import Fight, Grant
 from bot.files.sheets import sheet_edits
@@ -86,7 +86,7 @@ async def remove(request: Request, name: str, character: str | None) -> Reply:
 @handles(DeedChoice)
 async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
     """Opens the form that turns an improvised deed into a manoeuvre, prefilled from the deed."""
-    context = await one_fight(request, choice.fight)
+    context = await load_campaign_fight(request, choice.fight)
     require_gm(request, context.campaign)
     deed = next((x for x in await deeds_of(context) if aftermath_menu.deed_value(x) == choice.value), None)
     if deed is None:
@@ -101,7 +101,7 @@ async def offer_deed(request: Request, choice: DeedChoice) -> Reply:
 @handles(DeedForm)
 async def keep_deed(request: Request, form: DeedForm) -> Reply:
     """Grants the manoeuvre that the submitted form describes."""
-    context = await one_fight(request, form.fight)
+    context = await load_campaign_fight(request, form.fight)
     require_gm(request, context.campaign)
     fields = sheet_edits.from_lines(form.filled["numbers"], MANOEUVRE[1:]) | {"name": form.filled["name"]}
     find = _finder_by_fighter(context.fight, form.fighter)

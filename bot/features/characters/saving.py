@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot import limits, names, refusals
 from bot.core import images, roster
-from bot.core.budgeting import Purpose, paid_for
+from bot.core.budgeting import Purpose, apply_budget
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
@@ -38,7 +38,7 @@ def new_character(request: Request, campaign: Campaign, entry: SheetEntry, npc: 
     """Builds an unsaved character for the caller, or an NPC sheet, and checks it against the budget."""
     sheet, damage, reactions, keep, notes = entry
     character = Character(sheet, npc, None if npc else request.user, False, damage, reactions, keep, notes=notes)
-    return paid_for(campaign, character, sheet, by_gm=is_gm(request, campaign))
+    return apply_budget(campaign, character, sheet, by_gm=is_gm(request, campaign))
 
 
 def checked_notes(text: str) -> str:
@@ -68,12 +68,12 @@ async def save_new(request: Request, edit: CampaignEdit, entry: SheetEntry, npc:
 async def save_changed(
     edit: CampaignEdit, character: Character, sheet: Sheet, *, purpose: Purpose = "edit"
 ) -> Character:
-    """Stores and audits the character's new sheet if it differs. `paid_for` checks it against the budget."""
+    """Stores and audits the character's new sheet if it differs. `apply_budget` checks it against the budget."""
     if sheet == character.sheet:
         return character
     if edit.is_gm and purpose != "loot" and not only_adds(character.sheet, sheet):
         await edit.require_owners_agreement(character)
-    changed = paid_for(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
+    changed = apply_budget(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
     await characters.replace_sheets(edit.conn, [changed])
     edit.audit(audit_lines.edited(character.sheet, sheet), audit_lines.about(character, changed, sheet=True))
     return changed
@@ -126,7 +126,7 @@ async def edit_sheet(
     if only_moves_weapon and fighting:
         remark = _WIELD_IN_THE_FIGHT
     saved = saved_message(character, campaign.settings.budget, fighting if is_an_edit else [], remark)
-    return Reply(await images.showing_portrait(request, campaign.id, saved, character.name, character.portrait))
+    return Reply(await images.attach_portrait(request, campaign.id, saved, character.name, character.portrait))
 
 
 def by_name_or_id(request: Request, everyone: list[Character], typed: str | int | None, *, gm: bool) -> Character:

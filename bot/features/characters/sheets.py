@@ -71,7 +71,7 @@ async def show(request: Request, character: str | None) -> Reply:
         raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight. /status shows what is known.")
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
     card = Message(card=character_card(found, campaign.settings.budget, with_secrets=is_theirs))
-    return Reply(await images.showing_portrait(request, campaign.id, card, found.name, found.portrait))
+    return Reply(await images.attach_portrait(request, campaign.id, card, found.name, found.portrait))
 
 
 @handles(CharactersPageButton)
@@ -88,7 +88,7 @@ async def list_all(request: Request, page: int = 0) -> Reply:
 async def use(request: Request, character: str | None) -> Reply:
     """Makes one of the caller's characters their active one."""
     async with edit_campaign(request) as edit:
-        found = await roster.theirs(request, edit, character)
+        found = await roster.load_theirs(request, edit, character)
         if found.owner != request.user:
             raise Forbidden(f"{found.name} is not a character of your own. /character give hands one over.")
         await characters.activate(edit.conn, edit.campaign.id, request.user, found.id)
@@ -99,7 +99,7 @@ async def use(request: Request, character: str | None) -> Reply:
 async def give(request: Request, user: int, character: str | None) -> Reply:
     """Gives a character to another member. A caller who is not a GM must confirm first."""
     async with edit_campaign(request) as edit:
-        found = await roster.theirs(request, edit, character)
+        found = await roster.load_theirs(request, edit, character)
         if found.npc or found.encounter:
             why = "is an NPC sheet" if found.npc else "is in a fight, and can be given once it has left"
             raise Illegal(f"{found.name} {why}. To hand over a fighter, a GM uses /gm set controller.")
@@ -117,7 +117,7 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
 async def delete(request: Request, character: str | None) -> Reply:
     """Deletes a character that is in no fight, after asking."""
     async with edit_campaign(request) as edit:
-        found = await roster.theirs(request, edit, character)
+        found = await roster.load_theirs(request, edit, character)
         await edit.require_owners_agreement(found)
         if not found.encounter:
             question = f"Delete {bold(found.name)} for good? /character export keeps a copy."

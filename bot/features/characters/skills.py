@@ -17,7 +17,7 @@ async def set_level(request: Request, name: str, level: int, character: str | No
     def change(sheet: Sheet) -> Sheet:
         known = names.whole_matches(name, [(skill.name, skill) for skill in sheet.skills])
         if not known:
-            new = Skill(names.clean_name(name.split(names.DETAIL)[0]), level)
+            new = Skill(names.clean_name(name.split(names.DETAIL_SEPARATOR)[0]), level)
             return check_sheet(replace(sheet, skills=(*sheet.skills, new)))
         return replace(sheet, skills=tuple(Skill(x.name, level) if x is known[0][1] else x for x in sheet.skills))
 

@@ -54,7 +54,7 @@ async def check(
     require_unbenched(request, await campaign_of(request))
     own = await find_roller(request, character)
     if not own.caller_may_roll:
-        raise refusals.anothers_character(own.name)
+        raise refusals.not_your_character(own.name)
     other = None if against is None else await find_roller(request, against)
     if other == own:
         raise Invalid(f"{own.name} cannot be its own opponent. Name another.", "skills")
@@ -97,7 +97,7 @@ def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
     if not exactly and names.matches(typed, known):
         name = names.find(typed, known, "skill")
         return name, who.sheet.level_in(name) or 0
-    name, spellings = names.clean_name(typed.split(names.DETAIL)[0]), {names.fold(x): x for x, _ in known}
+    name, spellings = names.clean_name(typed.split(names.DETAIL_SEPARATOR)[0]), {names.fold(x): x for x, _ in known}
     if not exactly and (close := difflib.get_close_matches(names.fold(name), spellings, 1, _TYPO_SIMILARITY)):
         raise Invalid(
             f"{who.name} has no skill called {name}. Did you mean {spellings[close[0]]}? For a bare die, use /roll.",

@@ -14,16 +14,16 @@ from bot.render.message import Message
 from bot.store import fight_log, fights
 from bot.store.characters import Character
 from rules import Fighter, Weapon
-from rules.combat.belongings import earlier_selves
+from rules.combat.belongings import match_edited_weapons
 
 
 def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
     """Returns the current versions of the player characters that took part in the fight."""
-    veterans = spoils.veterans(fight)
+    veterans = spoils.player_characters(fight)
     return [character for character in everyone if character.id in veterans]
 
 
-def unclaimed(record: fights.FightRecord, everyone: list[Character]) -> list[LootOffer]:
+def unclaimed_loot(record: fights.FightRecord, everyone: list[Character]) -> list[LootOffer]:
     """Returns the weapons that were captured in the fight, and that a GM can still let their takers keep."""
     fight, by_id = record.fight, {character.id: character for character in everyone}
     owners = {weapon.id: (c, weapon) for c in everyone if not c.npc for weapon in c.sheet.weapons}
@@ -50,7 +50,7 @@ def _find_re_added(loser: Character | None, loot: Loot) -> tuple[Character, Weap
         return None
     others = {weapon.id for weapon in loot.loser.own_sheet.weapons}
     new = [weapon.but(id="") for weapon in loser.sheet.weapons if weapon.id not in others]
-    pairs = zip(new, earlier_selves([loot.lost.but(id="")], new), strict=True)
+    pairs = zip(new, match_edited_weapons([loot.lost.but(id="")], new), strict=True)
     name = next((weapon.name for weapon, was in pairs if was), None)
     return next(((loser, weapon) for weapon in loser.sheet.weapons if weapon.name == name), None)
 
@@ -67,7 +67,7 @@ async def menu_for(context: FightContext, lead: str = "") -> Message:
     loot: list[LootOffer] = []
     if fight.ended:
         async with context.request.app.db.read() as conn:
-            loot = unclaimed(await as_it_is_now(conn, context.fight_id), everyone)
+            loot = unclaimed_loot(await reload_fight(conn, context.fight_id), everyone)
     return spoils_menu(context.view, party_of(fight, everyone), loot, await deeds_of(context), lead)
 
 
@@ -77,7 +77,7 @@ async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **c
         raise refusals.already_done()
 
 
-async def as_it_is_now(conn: AsyncConnection, fight_id: int) -> fights.FightRecord:
+async def reload_fight(conn: AsyncConnection, fight_id: int) -> fights.FightRecord:
     """Reloads the fight. Call this after locking the server and before handing anything out."""
     if fresh := await fights.by_id(conn, fight_id):
         return fresh

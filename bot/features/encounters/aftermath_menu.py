@@ -151,7 +151,7 @@ def awarded(amount: int, party: Sequence[Character]) -> str:
     return f"Awarded {plural(amount, 'point')}{each} to {who}."
 
 
-def award_announced(amount: int, party: Sequence[Character], *, players_build: bool) -> Message:
+def award_announcement(amount: int, party: Sequence[Character], *, players_build: bool) -> Message:
     """Builds the public award message, with a Spend points button unless only GMs may edit sheets."""
     spend = Button("Spend points", OpenBuilderButton(party[0].id if len(party) == 1 else -1), "primary")
     return Message(awarded(amount, party), rows=((spend,),) if amount > 0 and players_build else ())

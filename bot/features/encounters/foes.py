@@ -104,7 +104,7 @@ async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, 
         lurkers.set_lurkers(step, (*waiting, *copies))
         return []
     step.draft.is_undo_point = True
-    return await step.arrange(casting.bring_in, copies)
+    return await step.run_in_thread(casting.bring_in, copies)
 
 
 def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:

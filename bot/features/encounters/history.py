@@ -19,7 +19,7 @@ from bot.core.request import Reply, Request
 from bot.features.encounters.aftermath_menu import deed_select
 from bot.fight import spoils
 from bot.fight.entries import Log, LogEntry
-from bot.fight.history.replay import LOOK_BACK, told_since
+from bot.fight.history.replay import LOOK_BACK, entries_since
 from bot.fight.visible import View
 from bot.render.log import report
 from bot.render.log.narration import narrate
@@ -83,7 +83,7 @@ async def _known_fights(
             return
 
 
-async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
+async def load_campaign_fight(request: Request, encounter_id: int | None) -> FightContext:
     """Loads the campaign's fight with this id. With no id, loads this channel's fight, or else the last that ended."""
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
@@ -99,28 +99,28 @@ async def one_fight(request: Request, encounter_id: int | None) -> FightContext:
 async def latest_fight(request: Request) -> FightContext | None:
     """Returns this channel's fight, or else the campaign's last that ended, or else None."""
     try:
-        return await one_fight(request, None)
+        return await load_campaign_fight(request, None)
     except Refusal:
         return None
 
 
 async def _from_the_log(request: Request, encounter_id: int | None, render: Callable[[View, Log], Message]) -> Message:
     """Loads a fight's whole log, and calls `render` in a thread to make a message from it."""
-    async with request.turn_to_read():
-        context = await one_fight(request, encounter_id)
+    async with request.reading_slot():
+        context = await load_campaign_fight(request, encounter_id)
         async with request.app.db.read() as conn:
-            steps = await fight_log.whole(conn, context.fight_id)
+            steps = await fight_log.lazy_entries(conn, context.fight_id)
         return await asyncio.to_thread(render, context.view, steps)
 
 
 @handles(DetailsButton)
 async def details(request: Request, button: DetailsButton) -> Reply:
     """Shows the dice and modifiers behind a short result, leaving out what is hidden from the caller."""
-    context = await one_fight(request, button.fight)
+    context = await load_campaign_fight(request, button.fight)
     first, last = map(context.fight.step_number, (button.first, button.last))
     async with request.app.db.read() as conn:
         steps = await fight_log.entries(conn, context.fight_id, first - LOOK_BACK, last)
-    told = told_since(steps, first)
+    told = entries_since(steps, first)
     shown = await request.app.background.threads.run(request.server, _details_message, context.view, told, button)
     if context.is_gm:
         declared = {entry for entry in told if isinstance(entry, Declared)}
@@ -140,7 +140,7 @@ async def history(request: Request, page: int = 0) -> Reply:
     """Lists a page of the campaign's fights. The first page also has each member's wins and losses in matches."""
     campaign, first, end = await campaign_of(request), page * _PAGE, (page + 1) * _PAGE
     found: list[FightRecord] = []
-    async with request.turn_to_read(), request.app.db.read() as conn:
+    async with request.reading_slot(), request.app.db.read() as conn:
         async for record in _known_fights(request, conn, campaign):
             found.append(record)
             if len(found) > end:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot import names, refusals
 from bot.controls.channel import JoinButton, SamePartyButton, SideMenuButton
 from bot.core import roster
-from bot.core.budgeting import paid_for
+from bot.core.budgeting import apply_budget
 from bot.core.context import FightContext, load_fight
 from bot.core.handlers import handles
 from bot.core.permissions import require_unbenched
@@ -81,8 +81,8 @@ async def _add_hero(step: FightStep, hero: Sheet, user: int, side: str | None, e
         roster.require_room_for_a_player(everyone, user, 1)
     taken = [*(c.name for c in everyone if not c.npc), *(f.name for f in step.encounter)]
     character = roster.copy_of(hero, user, taken)
-    character = paid_for(step.campaign, character, character.sheet, by_gm=step.is_gm)
-    fighter = await step.work_out(_add_character, step, character, side)
+    character = apply_budget(step.campaign, character, character.sheet, by_gm=step.is_gm)
+    fighter = await step.compute(_add_character, step, character, side)
     async with transaction(step.request) as conn:
         id = await characters.create(conn, step.campaign.id, character)
         await characters.activate(conn, step.campaign.id, user, id)
@@ -117,7 +117,7 @@ async def join(
             fighter = await _add_hero(step, chosen, user, team, everyone)
         elif chosen:
             played_by = user if player or chosen.id in their_ids else None
-            fighter = await step.work_out(_add_character, step, chosen, team, played_by)
+            fighter = await step.compute(_add_character, step, chosen, team, played_by)
     if chosen is None:
         budget = 0 if step.is_gm else step.campaign.settings.budget
         return Reply(joining_menus.hero_menu(step.view, user, team or PARTY, budget))
@@ -187,7 +187,7 @@ def _choose(
     if not names.whole_matches(typed, own):
         fits = names.whole_matches if names.matches(typed, own) else names.matches
         if found := fits(typed, others):
-            raise refusals.joining_with_anothers(found[0][0])
+            raise refusals.not_yours_to_join_with(found[0][0])
         if step.is_gm and (found := names.whole_matches(typed, [(c.name, c) for c in rest if c.npc])):
             raise Invalid(
                 f"{found[0][0]} is an NPC sheet. Use /encounter add, and /gm set controller to hand it to a player."
@@ -227,6 +227,6 @@ async def same_party(request: Request) -> Reply:
         if not free:
             raise Illegal("Everyone from last time is already in a fight, benched or deleted. Use /encounter join.")
         for character, fighter in free:
-            await step.work_out(_add_character, step, character, fighter.side)
+            await step.compute(_add_character, step, character, fighter.side)
     missing = [escape(c.name) for c, fighter in party if (c, fighter) not in free and c.encounter != step.fight_id]
     return privately(f"Left out, being in another fight or benched: {listing(missing)}.") if missing else Reply()

@@ -6,7 +6,7 @@ from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request, privately
 from bot.core.take_step import take_step_in
-from bot.features.matches.giving_up import decline, walk_out
+from bot.features.matches.giving_up import decline, leave_match
 from bot.render.text import bold, escape
 from bot.store import characters, fights
 from rules import Ambiguous, Illegal
@@ -47,14 +47,14 @@ async def leave(request: Request, character: str | None) -> Reply:
     elif here and not names.whole_matches(character, theirs) and (nearest is not theirs or is_gm(request, campaign)):
         record, fighter = here, FightContext(request, here).find(character).id
         if not is_gm(request, campaign) and all(pair != (here, fighter) for _, pair in theirs):
-            raise refusals.not_yours(here.fight.seats[fighter].name)
+            raise refusals.not_your_fighter(here.fight.seats[fighter].name)
     else:
         # If fighters in two fights have the same name, prefer the one in this channel.
         record, fighter = names.find(character, dict(reversed(theirs)).items(), "fighter of yours")
     async with take_step_in(request, record) as step:
         is_an_ongoing_match = not step.fight.mode.has_gm and not step.fight.match_is_over
         if is_an_ongoing_match and step.fight.seats[fighter].user == request.user:
-            await step.work_out(walk_out, step)
+            await step.compute(leave_match, step)
         else:
             step.audited = True
             await step.apply_undoable(Leave(fighter))

@@ -16,7 +16,7 @@ from bot.features.encounters import scene_setup
 from bot.features.encounters.aftermath import menu_for
 from bot.features.encounters.sheet_sync import refresh_lobby
 from bot.features.matches import entering
-from bot.features.matches.making_way import end_replaced_fight, fight_to_replace
+from bot.features.matches.replacing import end_replaced_fight, fight_to_replace
 from bot.fight import spoils
 from bot.fight.state import Fight
 from bot.render.log import report
@@ -56,7 +56,7 @@ async def new(request: Request, name: str | None, window: str | None, scene: Sce
             step.draft.note("first-gm", user=request.user)
         await commit_and_show(step)
     if found:
-        return await scene_setup.for_the_gm(step, found)
+        return await scene_setup.gm_briefing(step, found)
     return Reply(if_nothing_else="You are the GM, and the lobby is open." if first_gm else "The lobby is open.")
 
 
@@ -109,7 +109,7 @@ async def end(request: Request) -> Reply:
         step.draft.note("ended")
         if step.encounter.phase != "setup":
             async with request.app.db.read() as conn:
-                log = await fight_log.whole(conn, step.fight_id)
+                log = await fight_log.lazy_entries(conn, step.fight_id)
             threads = request.app.background.threads
             step.also_post += await threads.run(request.server, report.report_posts, step.public_view, log)
     return Reply(await menu_for(step) if spoils.has_any(step.fight) else None, if_nothing_else="The encounter is over.")
@@ -130,10 +130,10 @@ async def resume(request: Request, name: str | None) -> Reply:
             choices = ", ".join(r.fight.name for r in aside[:12])
             raise Invalid(f"No such fight is set aside. Choose from: {choices}.")
         record = replace(
-            found[0], live=True, channel=request.channel, parent=request.parent, shown=found[0].seq, board=""
+            found[0], live=True, channel=request.channel, parent=request.parent, shown=found[0].seq, message_ids=""
         )
         step = begin_step(request, record, gm=True)
-        step.draft.call_again()
+        step.draft.repost_turn_or_window()
         step.draft.note("moved")
         step.also_write.append(lambda conn: fights.move(conn, record.id, request.channel, request.parent))
         await end_replaced_fight(request, old)

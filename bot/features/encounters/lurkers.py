@@ -66,7 +66,7 @@ async def reveal_npcs(step: FightStep, coming: Sequence[Npc]) -> Message | None:
     newest = [on_newest_sheet(npc, stored) for npc in coming]
     step.draft.set(lurkers=tuple(npc for npc in lurkers if npc not in coming))
     step.draft.is_undo_point = True
-    ids = await step.arrange(lurking.reveal, newest)
+    ids = await step.run_in_thread(lurking.reveal, newest)
     pairs = ((npc.name, step.fight.seats[id].name) for npc, id in zip(newest, ids, strict=True))
     changes = [(old, new) for old, new in pairs if old != new]
     return Message(lurker_list.renumbered(changes)) if changes else None
@@ -91,7 +91,7 @@ def _named(step: FightStep, typed: str) -> list[Npc]:
     )
     is_exact = names.whole_matches(typed, named) or names.key(typed) in meanings.aliases
     if not is_exact and (found := names.whole_matches(typed, step.named(groups=True))):
-        choices = names.some([name for name, _ in named])
+        choices = names.short_list([name for name, _ in named])
         raise Illegal(
             f"{found[0][0]} is in the fight already. To show its numbers, use /gm set hidden:False. Lurking: {choices}."
         )

@@ -61,7 +61,9 @@ async def create(
         require_gm(request, (await load_fight(request)).campaign)
     else:
         await find_own_scene(request, await campaign_of(request), scene)
-    return await _create(request, width, height, arena, scene, (await images.take_in(request, image, "map")).data)
+    return await _create(
+        request, width, height, arena, scene, (await images.convert_upload(request, image, "map")).data
+    )
 
 
 @may_ask("create-map", "width height arena scene file")
@@ -166,7 +168,7 @@ def _side_meant(context: FightContext, typed: str) -> str | None:
 
 
 @may_ask("put-map-away", "only_image scene")
-async def put_away(request: Request, only_image: bool = False, scene: str | None = None) -> Reply:
+async def remove_map(request: Request, only_image: bool = False, scene: str | None = None) -> Reply:
     """Removes the map, or only its picture. Asks before discarding what the GM has made."""
     async with take_gm_step(request, scene) as step:
         if not only_image:

@@ -8,7 +8,7 @@ from bot.controls.base import Control
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
-from bot.features.matches.making_way import makes_way
+from bot.features.matches.replacing import is_replaceable
 from bot.fight.state import Fight
 from bot.render.message import CONTENT_LIMIT, Message, pager
 from bot.render.text import bold, escape, listing, pages
@@ -26,11 +26,11 @@ class FightsPageButton(Control, verb="fights"):
 async def list_mine(request: Request, page: int = 0) -> Reply:
     """Lists the fights that the caller plays in or runs: on this server, or in a direct message on all servers."""
     user = request.user
-    async with request.turn_to_read(), request.app.db.read() as conn:
-        found = await fights.live_naming(conn, user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
+    async with request.reading_slot(), request.app.db.read() as conn:
+        found = await fights.live_mentioning(conn, user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
     # A direct message carries no roles, so there a user who is a GM only through a role is not recognized.
     run = {record.id for record in found if record.fight.gm == user and is_gm(request, record.campaign)}
-    mine = [record for record in found if not makes_way(record) and _has_a_part(request, record, record.id in run)]
+    mine = [record for record in found if not is_replaceable(record) and _has_a_part(request, record, record.id in run)]
 
     def urgency(record: FightRecord) -> tuple[bool, float]:
         awaited = record.fight.awaited()

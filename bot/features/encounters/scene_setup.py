@@ -19,13 +19,13 @@ def name_for(scene: Scene | None) -> str:
 
 async def set_scene(step: FightStep, scene: Scene) -> None:
     """Puts the scene's NPCs and map into the lobby, and posts its intro."""
-    await step.arrange(scenes.stage, scene.setup)
+    await step.run_in_thread(scenes.stage, scene.setup)
     if scene.intro:
         step.draft.note("read-aloud", text=scene.intro)
     step.also_audit.append(scene_card.audit("Set", scene))
 
 
-async def for_the_gm(step: FightStep, scene: Scene, party: int = 0) -> Reply:
+async def gm_briefing(step: FightStep, scene: Scene, party: int = 0) -> Reply:
     """Returns the GM's private reply: the scene's notes, its lurkers, and the party size that it is scaled for."""
     told = list(map(Message, pages(["**Your notes**", *quoted(scene.notes)], CONTENT_LIMIT))) if scene.notes else []
     if step.fight.lurkers:

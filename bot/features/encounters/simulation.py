@@ -46,13 +46,13 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
         fight, lead = await _with_the_party(request, scene)
     limits.SIMULATED_FIGHTS.check(fights)
     limits.SIMULATION_SECONDS.check(seconds)
-    whole = await request.app.background.threads.run(request.server, lurking.with_everyone_in, fight)
+    whole = await request.app.background.threads.run(request.server, lurking.with_lurkers_added, fight)
     if len(whole.encounter.sides_in_fight) < 2:
         how = "" if scene is None else ", giving it the same scene"
         raise Illegal(f"A simulation needs someone awake on two sides. Add foes with /encounter add{how}.")
     running = request.app.simulating
     if request.server in running:
-        wait = durations.tell(max(5, round(running[request.server] - clock.now())))
+        wait = durations.describe(max(5, round(running[request.server] - clock.now())))
         raise Illegal(f"This server has a simulation running. Try again in {wait}.")
     encounter, seats, party = whole.encounter, whole.seats, _party(whole)
     foes = frozenset(f.id for f in encounter if f.side != party and seats[f.id].autoplay == "hard")

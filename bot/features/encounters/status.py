@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot import refusals
 from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_of
-from bot.core.images import map_picture, showing_portrait
+from bot.core.images import attach_portrait, map_picture
 from bot.core.presence import read_fight
 from bot.core.request import Reply, Request, privately
 from bot.core.scene_editing import open_scene
@@ -40,8 +40,8 @@ async def status(request: Request, character: str | None) -> Reply:
         fighter = view.encounter[context.find(character).id]
         card = Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter)))
         portrait = view.fight.seats[fighter.id].portrait
-        return Reply(await showing_portrait(request, context.campaign.id, card, fighter.name, portrait))
-    shown = await context.work_out(_status_message, view, await map_picture(context, whole=False))
+        return Reply(await attach_portrait(request, context.campaign.id, card, fighter.name, portrait))
+    shown = await context.compute(_status_message, view, await map_picture(context, whole=False))
     return Reply(shown, more=(lurker_list.waiting(view),) if view.fight.lurkers else ())
 
 
@@ -74,9 +74,9 @@ async def show_map(request: Request, scene: str | None) -> Reply:
 async def export(request: Request) -> Reply:
     """Sends the fight as a JSON file, with only what the caller may see."""
     record = await load_fight(request)
-    async with request.turn_to_read():
+    async with request.reading_slot():
         async with request.app.db.read() as conn:
-            steps = await fight_log.whole(conn, record.id, last=record.seq)
+            steps = await fight_log.lazy_entries(conn, record.id, last=record.seq)
         data = await asyncio.to_thread(export_file.export, FightContext(request, record).view, steps)
     return Reply(Message("The encounter, as far as you may see it.", files=(Upload("encounter.json", data),)))
 

@@ -37,7 +37,7 @@ def character_for(step: FightStep, typed: str | None, everyone: list[Character])
     if typed is not None:
         others = [(c.name, c) for c in everyone if not c.npc and c.owner != user]
         if not names.matches(typed, offers) and (found := names.matches(typed, others)):
-            raise refusals.joining_with_anothers(found[0][0])
+            raise refusals.not_yours_to_join_with(found[0][0])
         return names.find(typed, offers, "character of yours or ready-made hero").character
     present = {fighter.sheet.name for fighter in step.encounter}
     hero = min((*ready_sheets.FIRST_HEROES, *ready_sheets.HEROES), key=present.__contains__)

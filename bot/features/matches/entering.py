@@ -136,11 +136,11 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     if match.scene:
         has_an_ally = copies.look_up(match.ally, everyone) is not None
         await scene_spars.set_the_scene(step, match, has_an_ally=has_an_ally)
-        await step.arrange(lambda _: opponents.seat_the_ally(step, everyone))
+        await step.run_in_thread(lambda _: opponents.seat_the_ally(step, everyone))
     elif match.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.campaign.id)
-        await step.arrange(lambda _: opponents.seat_foes_and_ally(step, everyone, variety))
+        await step.run_in_thread(lambda _: opponents.seat_foes_and_ally(step, everyone, variety))
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
     step.draft.set(name=names.clean_name(_title(step.fight)))

@@ -52,11 +52,11 @@ async def give_up(request: Request) -> Reply:
         if step.fight.match_is_over:
             raise refusals.match_is_over()
         request.confirm(f"Yield {bold(step.fight.name)}? It counts as a loss.", f"yield {step.fight_id}")
-        await step.work_out(walk_out, step)
+        await step.compute(leave_match, step)
     return Reply(if_nothing_else="You have yielded.")
 
 
-def walk_out(step: FightStep) -> None:
+def leave_match(step: FightStep) -> None:
     """Takes the caller out of a match. If they were the last player on their side, its bot fighters leave too."""
     seats, own = step.fight.seats, list(filter(step.is_mine, step.encounter))
     if step.encounter.phase == "setup":

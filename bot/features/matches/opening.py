@@ -14,7 +14,7 @@ from bot.core.take_step import begin_step, commit_and_show
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, entering, opponents, scene_spars
 from bot.features.matches.entering import NAMES
-from bot.features.matches.making_way import end_replaced_fight, fight_to_replace
+from bot.features.matches.replacing import end_replaced_fight, fight_to_replace
 from bot.fight.state import Fight, Match
 from bot.files import adventure
 from bot.store import fights

@@ -52,7 +52,7 @@ async def find(step: FightStep, typed: str | None, everyone: list[Character]) ->
     return chosen(found)
 
 
-def fitted(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
+def pick_foes(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
     """Returns a foe and a count, filling in whichever is None to suit the party. `variety` picks among fair options."""
     most = min(_MAX_FOES_PER_FIGHTER * len(party), MAX_FIGHTERS - len(party))
     # `advantage` ignores effects and extra targets, so a foe with a manoeuvre is used only if asked for.
@@ -81,7 +81,7 @@ def seat_foes_and_ally(step: FightStep, everyone: list[Character], variety: int)
         # A GM has added foes to the lobby.
         return
     count = match.count or (1 if foe and not match.friends else None)
-    sheet, count = fitted(party, foe.sheet if foe else None, count, variety)
+    sheet, count = pick_foes(party, foe.sheet if foe else None, count, variety)
     if match.friends:
         count = max(1, min(count, MAX_FIGHTERS - len(step.encounter.order)))
     foe = foe or Character(sheet)

@@ -37,6 +37,6 @@ async def set_the_scene(step: FightStep, match: Match, *, has_an_ally: bool) -> 
         level = "hard" if npc.side == PARTY else match.level
         return npc.but(seat=npc.seat.but(autoplay=level, ready_made=None))
 
-    await step.arrange(scenes.stage, scene.setup.with_each(autoplayed))
+    await step.run_in_thread(scenes.stage, scene.setup.with_each(autoplayed))
     if scene.intro:
         step.draft.note("read-aloud", text=scene.intro)

@@ -104,7 +104,7 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
 
 async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) -> Message | None:
     if changes.autoplay == "off" and not step.fight.mode.has_gm:
-        raise refusals.nobody_else_to_play_it()
+        raise refusals.spar_needs_autoplay()
     own = {name: getattr(changes, name) for name in ("surprised", "unused", "second_weapon", "on_ground")}
     own["side"] = changes.side and side_named(step, changes.side)
 

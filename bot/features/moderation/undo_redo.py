@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from bot.core.budgeting import paid_for
+from bot.core.budgeting import apply_budget
 from bot.core.context import FightContext
 from bot.core.request import Reply, Request
 from bot.core.seating import source_of
@@ -12,7 +12,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.encounters import sheet_sync
 from bot.fight.draft import Audience
-from bot.fight.entries import Happening, Log, Note
+from bot.fight.entries import Log, Note, NoteKind
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
@@ -29,7 +29,7 @@ from rules.model.sheet import check_sheet
 from rules.points.building import rebased
 
 WHAT_IS_DIFFERENT = "What is different now, secrets included:"
-_NOT_UNDONE: dict[Happening, str] = {
+_NOT_UNDONE: dict[NoteKind, str] = {
     **dict.fromkeys(("hidden", "revealed"), "hiding"),
     **dict.fromkeys(("autoplay", "by-hand"), "autoplay"),
     **dict.fromkeys(("benched", "unbenched"), "benching"),
@@ -60,7 +60,7 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             if snapshot.encounter.phase == "setup":
                 snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
             unavailable = _recall_characters(step, snapshot, {character.id: character for character in stored})
-            events = await step.work_out(undo.rewind, step.draft, what, snapshot, log, unavailable)
+            events = await step.compute(undo.rewind, step.draft, what, snapshot, log, unavailable)
             on_the_sheet = _take_back_grant(step, point.grant, stored) if point.grant else []
             rolls = (event for event in events if isinstance(event, Rolled))
             step.also_audit += [f"> {line}" for line in narrate(step.view, rolls)]
@@ -105,7 +105,7 @@ def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> 
         return []
     wanted, granted = (replace(character.sheet, manoeuvres=each) for each in (grant.old, grant.new))
     sheet = replace(character.sheet, manoeuvres=rebased(wanted, granted, character.sheet).manoeuvres)
-    changed = paid_for(step.campaign, character, check_sheet(sheet), by_gm=True, purpose="gift")
+    changed = apply_budget(step.campaign, character, check_sheet(sheet), by_gm=True, purpose="gift")
     step.also_write.append(lambda conn: characters.replace_sheets(conn, [changed]))
     told = _sheet_changed_text(character, changed)
     line = audit.Line(step.draft.now, step.request.user, told, about(character, sheet=True))

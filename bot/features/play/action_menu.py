@@ -33,7 +33,7 @@ from rules.flow.declaring import prepare
 from rules.flow.options import role_for
 from rules.model.grid import parse_square
 from rules.model.state import Cost
-from rules.tactics.distances import from_afar
+from rules.tactics.distances import at_distance
 
 _IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
 
@@ -45,8 +45,8 @@ async def open_menu(request: Request, menu: ActionMenu) -> Reply:
     """Opens the menu. In a window, that gives the caller more time to choose."""
     async with take_step(request) as step:
         step.require_play()
-        reply = await step.work_out(menu_reply, step, menu)
-        step.draft.top_up(request.user)
+        reply = await step.compute(menu_reply, step, menu)
+        step.draft.grant_extra_time(request.user)
     return reply
 
 
@@ -54,7 +54,7 @@ async def open_menu(request: Request, menu: ActionMenu) -> Reply:
 async def redraw(request: Request, menu: ActionMenu, page: PageOf | None = None) -> Reply:
     """Redraws the open menu with the given state."""
     context = await read_fight(request)
-    return await context.work_out(menu_reply, context, menu, page)
+    return await context.compute(menu_reply, context, menu, page)
 
 
 @handles(ActionChoice)
@@ -102,7 +102,7 @@ async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
     """Passes on the open window for the menu's fighter or group."""
     async with take_step(request) as step:
         await step.apply(*(Pass(passer.id) for passer in require_able_to_answer(step, _actors(step, menu))))
-    return await step.work_out(_next_menu_or_done, step, menu, PASSED)
+    return await step.compute(_next_menu_or_done, step, menu, PASSED)
 
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
@@ -126,14 +126,14 @@ def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:
 
 async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
     async with take_step(request) as step:
-        await step.work_out(declare, step, _actors(step, menu), lambda f: _with_menu_position(step, menu, f, action))
-    return await step.work_out(_next_menu_or_done, step, menu, DECLARED)
+        await step.compute(declare, step, _actors(step, menu), lambda f: _with_menu_position(step, menu, f, action))
+    return await step.compute(_next_menu_or_done, step, menu, DECLARED)
 
 
 def _with_menu_position(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:
     """Applies the menu's distance or square to the action. In a group, only the menu's fighter moves there first."""
     if menu.metres and action.target and action.word != "improvise":
-        if prepared := from_afar(prepare(step.encounter, fighter, action), menu.metres):
+        if prepared := at_distance(prepare(step.encounter, fighter, action), menu.metres):
             return prepared.attempt.action
         raise Illegal(
             f"That attack of {fighter.name}'s does not reach {menu.metres} m. Choose another attack or distance."

@@ -30,8 +30,8 @@ from rules.flow.declaring import Prepared
 from rules.flow.options import is_pointless
 from rules.model.grid import square_name
 from rules.model.sheet import Square
-from rules.tactics.auto_actions import attackers_of, if_legal, is_called_on, readying, wades_in
-from rules.tactics.distances import from_afar, telling_distances
+from rules.tactics.auto_actions import actions_to_get_ready, attackers_of, if_legal, is_called_on, wades_in
+from rules.tactics.distances import at_distance, distance_thresholds
 
 _MOST_SELECTS = 4
 
@@ -52,7 +52,7 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     menu = menu.but(fighter=fighter.id, target=menu.target if menu.target in offers else next(iter(worthwhile), 0))
     # A player who pressed Attack with nobody in reach, and no weapon to get ready, wants to move closer.
     nobody_to_attack = menu.attacks_only and not (worthwhile or menu.target or menu.square)
-    must_move = can_move and nobody_to_attack and not any(readying(encounter, fighter))
+    must_move = can_move and nobody_to_attack and not any(actions_to_get_ready(encounter, fighter))
 
     def select(name: ActionSelect, placeholder: str, options: list[Option]) -> list[Row]:
         return paged_select(placeholder, ActionChoice(name, menu, **this_moment(view)), options, page)
@@ -71,7 +71,7 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
         if encounter.grid is None and not fighter.hold:
             rows += select("far", "Distance", _distances(view, fighter, menu))
         if menu.metres:
-            legal = filter(None, (from_afar(prepared, menu.metres) for prepared in legal))
+            legal = filter(None, (at_distance(prepared, menu.metres) for prepared in legal))
         options = [option_for(view, prepared) for prepared in legal if not is_pointless(prepared)]
         rows += select("attack", f"Attack {view.name(menu.target)}…", options)
     wants_acts = not (menu.moves or must_move) and not (menu.attacks_only and menu.target)
@@ -152,7 +152,7 @@ def _target_option(view: View, offers: list[Prepared], menu: ActionMenu) -> Opti
 
 def _distances(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
     """Returns the options of the Distance select. There are none if the fighter can neither charge nor shoot."""
-    far = [Option(f"{n} m away", str(n), chosen=n == menu.metres) for n in telling_distances(view.encounter, fighter)]
+    far = [Option(f"{n} m away", str(n), chosen=n == menu.metres) for n in distance_thresholds(view.encounter, fighter)]
     return [Option("Close by", "0", "no range penalty, and no charge", not menu.metres), *far] if far else []
 
 

@@ -29,7 +29,7 @@ def action_named(typed: str, weapon: str | None, fighter: Fighter) -> tuple[str,
 
     Returns the word, the kinds of weapon that the name implies, and the weapon's name from `weapon` or from `typed`.
     """
-    text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL)
+    text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL_SEPARATOR)
     text = text.strip().removesuffix("…")
     found = names.whole_matches(text, _WORDS) or names.whole_matches(text, _TITLES)
     if not found and (own := names.whole_matches(typed, [(x.name, x) for x in fighter.sheet.manoeuvres])):

@@ -6,7 +6,7 @@ from bot.render.message import Option
 from bot.render.text import listing, percent, plural
 from rules import Manoeuvre
 from rules.actions.melee import charge_bonus
-from rules.board.movement import charged
+from rules.board.movement import charge_distance
 from rules.flow.declaring import Prepared
 from rules.model.grid import square_name
 from rules.tactics.odds import chance_to_hit
@@ -33,7 +33,9 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
     if action_type.contest and with_chance:
         details.append("chance unknown" if target.id in view.secret else f"{percent(chance_to_hit(prepared))} to hit")
     if action_type.family == "attack":
-        charge = charge_bonus(action.charge or charged(prepared.route, target)) if prepared.attempt.may_charge else 0
+        charge = (
+            charge_bonus(action.charge or charge_distance(prepared.route, target)) if prepared.attempt.may_charge else 0
+        )
         details.append(f"power {action_type.strength(weapon) + charge}" + (" with the charge" if charge else ""))
     if manoeuvre := prepared.attempt.manoeuvre:
         details += about_manoeuvre(view, prepared, manoeuvre)

@@ -20,7 +20,7 @@ from bot.features.play.declaring import (
     weapon_named,
     with_move,
 )
-from bot.fight.draft import TOP_UP
+from bot.fight.draft import EXTRA_TIME
 from rules import Action, Fighter, legal_targets, may_act
 from rules.model.state import Cost
 from rules.refusals import refuse
@@ -40,7 +40,7 @@ async def _declare_typed(
     """
     async with take_step(request) as step:
         window, last_typed = request.app.typing.pop((request.channel, request.user), (0, 0))
-        if window and window != step.fight.moment and step.draft.now - last_typed <= TOP_UP:
+        if window and window != step.fight.moment and step.draft.now - last_typed <= EXTRA_TIME:
             raise Stale(
                 "The window that you began typing for has closed, so nothing was done. Send it again to act now.",
                 "window",
@@ -48,7 +48,7 @@ async def _declare_typed(
         acting = may_act(step.encounter)
         able = {fighter.id for fighter in [f for f in acting if fits(f) and step.is_mine(f)] or acting}
         fighters = step.choose(character, lambda f: f.id in able)
-        await step.work_out(declare, step, fighters, lambda f: action_for(step, f), times)
+        await step.compute(declare, step, fighters, lambda f: action_for(step, f), times)
     return Reply(if_nothing_else=DECLARED)
 
 
@@ -96,7 +96,7 @@ async def act(
         # Letting go is free and needs no turn, so pick a fighter that is in a hold, not one that may act.
         async with take_step(request) as step:
             in_a_hold = step.choose(None, lambda fighter: fighter.hold is not None)
-            await step.work_out(declare, step, in_a_hold, lambda fighter: Action(action))
+            await step.compute(declare, step, in_a_hold, lambda fighter: Action(action))
         return Reply()
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:

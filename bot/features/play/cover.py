@@ -44,7 +44,7 @@ def set_cover(step: FightStep, ally: Ref | None, character: Ref | None) -> None:
 async def cover(request: Request, ally: str | None, character: Ref | None) -> Reply:
     """Starts covering an ally, or stops if `ally` is None."""
     async with take_step(request) as step:
-        await step.work_out(set_cover, step, ally, character)
+        await step.compute(set_cover, step, ally, character)
     return Reply()
 
 
@@ -62,7 +62,7 @@ async def choose(request: Request, choice: CoverChoice) -> Reply:
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
     async with take_step(request) as step:
-        await step.work_out(set_cover, step, int(choice.value) or None, choice.who)
+        await step.compute(set_cover, step, int(choice.value) or None, choice.who)
     if len(step.mine()) > 1:
         return _menu(step, choice.who)
     view, id = step.view, fighter_id(choice.who)

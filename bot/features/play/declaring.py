@@ -81,14 +81,14 @@ def with_move(context: FightContext, action: Action, to: str | None) -> Action:
                 "movement",
             )
         return action.but(where=text)
-    if square := parse_square(text.split(names.DETAIL)[0]):
+    if square := parse_square(text.split(names.DETAIL_SEPARATOR)[0]):
         return action.but(square=square)
     direction = _DIRECTION.fullmatch(text)
     way, place = (direction[1].lower(), direction[2]) if direction else ("", text)
     if way.startswith(("away", "from")):
         return action.but(away_from=context.find(place).id)
     if not context.names_a_fighter(place):
-        if square := parse_square(place.split(names.DETAIL)[0]):
+        if square := parse_square(place.split(names.DETAIL_SEPARATOR)[0]):
             return action.but(square=square) if way == "to" else action.but(heading=square)
         if lying := names.matches(place, [(x.weapon.name, x.square) for x in context.encounter.dropped if x.square]):
             return action.but(heading=lying[0][1])

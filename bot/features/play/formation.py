@@ -109,7 +109,7 @@ def drop_plans(step: FightStep, character: Ref | None) -> None:
 async def cancel_plans(request: Request, character: Ref | None) -> Reply:
     """Cancels the plans of the caller's fighter or group."""
     async with take_step(request) as step:
-        await step.work_out(drop_plans, step, character)
+        await step.compute(drop_plans, step, character)
     return privately("The plan is cancelled.")
 
 
@@ -131,7 +131,7 @@ async def choose(request: Request, choice: FormationChoice) -> Reply:
         return await open_menu(request, menu.but(**{choice.select: int(value)}))
     async with take_step(request) as step:
         if choice.select == "cancel":
-            await step.work_out(drop_plans, step, menu.who)
+            await step.compute(drop_plans, step, menu.who)
         elif choice.select == "repeat":
             menu = menu.but(repeat=value == "1")
             if planners := [fighter for fighter in step.choose(menu.who) if fighter.plan_for(menu.leader)]:

@@ -21,8 +21,8 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
         if button.word:
             action = _action_on_button(step, fighter, button, last)
         else:
-            action = await step.work_out(_suggested_action, step, fighter, button.target, last)
-        await step.work_out(declare, step, [fighter], lambda _: action)
+            action = await step.compute(_suggested_action, step, fighter, button.target, last)
+        await step.compute(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=DECLARED)
 
 
@@ -31,8 +31,8 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
     """Makes the best attack on the target that was picked."""
     async with take_step(request) as step:
         fighter = _own_fighter(step, choice.fighter)
-        action = await step.work_out(_suggested_action, step, fighter, choice.target, None)
-        await step.work_out(declare, step, [fighter], lambda _: action)
+        action = await step.compute(_suggested_action, step, fighter, choice.target, None)
+        await step.compute(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=DECLARED)
 
 
@@ -40,7 +40,7 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
 async def slip_free(request: Request, fighter: int) -> Reply:
     """Takes the free escape from a hold."""
     async with take_step(request) as step:
-        await step.work_out(declare, step, [_own_fighter(step, fighter)], lambda _: Action("let-go"))
+        await step.compute(declare, step, [_own_fighter(step, fighter)], lambda _: Action("let-go"))
     return Reply()
 
 

@@ -66,7 +66,7 @@ async def reactions(
         who, keep = [fighter.name for fighter in fighters], step.fight.seats[fighters[0].id].keep
     else:
         async with edit_campaign(request) as edit:
-            sheet = await roster.theirs(request, edit, None if character is None else str(character))
+            sheet = await roster.load_theirs(request, edit, None if character is None else str(character))
             who, keep = [sheet.name], sheet.keep if keep is None else keep
             await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
     kept = f" It never spends its last {keep} unasked." if keep else ""

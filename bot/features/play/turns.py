@@ -23,7 +23,7 @@ TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played o
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
     """Ends the turn of a fighter, or the turns of a group. `halt` drops what is left of the formation's plans."""
     async with take_step(request) as step:
-        await step.work_out(_end_turns, step, character, halt)
+        await step.compute(_end_turns, step, character, halt)
     return Reply(if_nothing_else=TURN_ENDS_AFTER_PLANS)
 
 
@@ -42,7 +42,7 @@ async def end_turn(request: Request, who: Who | None = None) -> Reply:
             step.audited = True
             await step.apply_undoable(SkipTurn())
         else:
-            await step.work_out(_end_turns, step, who, halt=False)
+            await step.compute(_end_turns, step, who, halt=False)
     return Reply(if_nothing_else="Turn ended.")
 
 
@@ -73,7 +73,7 @@ async def away(request: Request) -> Reply:
     return Reply()
 
 
-async def hand_over(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
+async def set_autoplay(request: Request, level: Autoplay, character: Ref | None = None) -> Reply:
     """Sets the autoplay level of a fighter or group. The default is all the caller's own fighters, or a GM's NPCs.
 
     The tracker's Take over button passes a `character` of 0, which means only the caller's own, never a GM's NPCs.
@@ -102,4 +102,4 @@ async def hand_over(request: Request, level: Autoplay, character: Ref | None = N
 
 @handles(TakeOverButton)
 async def _take_over(request: Request, fighter: int) -> Reply:
-    return await hand_over(request, "off", fighter)
+    return await set_autoplay(request, "off", fighter)

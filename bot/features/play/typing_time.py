@@ -7,7 +7,7 @@ from bot import clock
 from bot.core.context import FightContext
 from bot.core.request import Request
 from bot.core.take_step import take_step
-from bot.fight.draft import TOP_UP
+from bot.fight.draft import EXTRA_TIME
 from rules import Refusal
 
 
@@ -17,7 +17,7 @@ def note_typing(context: FightContext) -> None:
     key = request.channel, request.user
     window, last_typed = request.app.typing.get(key, (0, 0))
     open_to_them = fight.window is not None and bool(context.mine_that_may_act())
-    if window and now - last_typed <= TOP_UP:
+    if window and now - last_typed <= EXTRA_TIME:
         # The user is still typing the same command, so it still belongs to the window that it was begun in.
         request.app.typing[key] = (window, now)
     elif open_to_them:
@@ -30,4 +30,4 @@ def note_typing(context: FightContext) -> None:
 async def _top_up(request: Request) -> None:
     with suppress(Refusal):
         async with take_step(request) as step:
-            step.draft.top_up(request.user)
+            step.draft.grant_extra_time(request.user)

@@ -31,11 +31,11 @@ async def strike_back(request: Request) -> Reply:
     async with take_step(request) as step:
         mine = require_able_to_answer(step, step.mine_or_refuse())
         called = [fighter for fighter in mine if is_called_on(step.encounter, fighter)]
-        undecided = await step.work_out(_strike_with, step, called or (mine if len(mine) == 1 else []), mine)
+        undecided = await step.compute(_strike_with, step, called or (mine if len(mine) == 1 else []), mine)
         if undecided:
-            step.draft.top_up(request.user)
+            step.draft.grant_extra_time(request.user)
     if undecided and step.fight.moment == step.draft.before.moment:
-        return await step.work_out(action_menu.menu_reply, step, ActionMenu())
+        return await step.compute(action_menu.menu_reply, step, ActionMenu())
     return Reply()
 
 
@@ -107,7 +107,7 @@ async def only_if_attacked(request: Request) -> Reply:
         step.draft.set(only_if_attacked=tuple(dict.fromkeys((*step.fight.only_if_attacked, *(f.id for f in mine)))))
         called = [fighter for fighter in step.mine_that_may_act() if is_called_on(step.encounter, fighter)]
         if not called:
-            step.draft.end_top_up(request.user)
+            step.draft.cancel_extra_time(request.user)
     if called:
         who = listing([escape(fighter.name) for fighter in called])
         return privately(f"{_ONLY_IF_ATTACKED} This window still waits for {who}.")

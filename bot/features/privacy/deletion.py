@@ -15,7 +15,7 @@ from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep
 from bot.core.take_step import take_step_in
 from bot.errors import Stale
-from bot.features.matches.giving_up import walk_out
+from bot.features.matches.giving_up import leave_match
 from bot.features.privacy import messages
 from bot.features.privacy.messages import DeleteMyDataButton
 from bot.fight import codec, forgetting
@@ -64,7 +64,7 @@ async def forget(request: Request) -> Reply:
 async def _leave_fights(request: Request) -> None:
     """Hands the caller's fighters to the GM. In a spar or duel, which has no GM, the caller gives up instead."""
     async with request.app.db.read() as conn:
-        found = await fights.live_naming(conn, request.user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
+        found = await fights.live_mentioning(conn, request.user, request.server_or_none, limits.MAX_FIGHTS_LISTED)
     for n, record in enumerate(found):
         if n >= _FIGHTS_IN_A_BURST:
             # Each fight posts a message, and too many at once would use up the rate limit that all servers share.
@@ -74,7 +74,7 @@ async def _leave_fights(request: Request) -> None:
                 if step.fight.mode.has_gm:
                     _leave_to_a_gm(step)
                 elif (step.mine() or request.user in step.fight.awaited()) and not step.fight.match_is_over:
-                    await step.work_out(walk_out, step)
+                    await step.compute(leave_match, step)
 
 
 def _leave_to_a_gm(step: FightStep) -> None:
@@ -88,7 +88,7 @@ def _leave_to_a_gm(step: FightStep) -> None:
             draft.update_seat(id, user=None)
             draft.note("controller", id)
     if was_awaited:
-        draft.call_again()
+        draft.repost_turn_or_window()
 
 
 async def _empty_write_ahead_log(app: App) -> None:
@@ -119,9 +119,9 @@ async def _erase(app: App, user: int, server: int | None) -> int:
     async with app.db.read() as conn:
         ids = await traces.campaign_ids(conn, server)
     deleted = 0
-    for chunk in list(traces.some_at_a_time(ids, _CAMPAIGNS_AT_ONCE)) or [[]]:
+    for chunk in list(traces.chunked(ids, _CAMPAIGNS_AT_ONCE)) or [[]]:
         async with app.db.read() as conn:
-            affected = await traces.campaigns_knowing(conn, user, chunk)
+            affected = await traces.campaigns_mentioning(conn, user, chunk)
         for campaign in affected:
             await _erase_sheets(app, campaign, user)
         await pictures.forget(app.db, user, chunk)
@@ -147,11 +147,11 @@ async def _erase_sheets(app: App, campaign: int, user: int) -> None:
         trail = {id: line async for page in audit.pages(conn, campaign) for id, line in page.items()}
         ids = await traces.fight_ids(conn, [campaign])
     lines = await asyncio.to_thread(erasing.erased, trail, user, everyone)
-    for batch in traces.some_at_a_time(list(lines.items()), _LINES_AT_ONCE):
+    for batch in traces.chunked(list(lines.items()), _LINES_AT_ONCE):
         async with app.db.write() as conn:
             await audit.rewrite(conn, dict(batch))
     owners = {character.id: character.owner for character in everyone}
-    for chunk in traces.some_at_a_time(ids, _FIGHTS_AT_ONCE):
+    for chunk in traces.chunked(ids, _FIGHTS_AT_ONCE):
         async with app.db.read() as conn:
             records = await fights.by_ids(conn, chunk)
         for record in records:
@@ -181,7 +181,7 @@ async def _erase_from_fight(app: App, seen: fights.FightRecord, owners: Mapping[
 
         def blank(numbered: tuple[int, Snapshot]) -> tuple[int, bytes]:
             seq, old = numbered
-            return seq, codec.dump_snapshot(old.but(encounter=forgetting.blanked(old.encounter, erased)))
+            return seq, codec.dump_snapshot(old.but(encounter=forgetting.with_blank_sheets(old.encounter, erased)))
 
         blanks = await map_in_slices(blank, snapshots if erased else [])
         async with app.db.write() as conn:

@@ -39,4 +39,4 @@ async def play_here(request: Request, id: int) -> Reply:
             step.draft.set(name=scene_setup.name_for(scene))
         step.draft.note("scene")
         await scene_setup.set_scene(step, scene)
-    return await scene_setup.for_the_gm(step, scene, party)
+    return await scene_setup.gm_briefing(step, scene, party)

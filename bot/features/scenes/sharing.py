@@ -34,7 +34,7 @@ async def export(request: Request, name: str) -> Reply:
     """Sends a GM the scene as a file."""
     campaign = await campaign_of(request)
     scene = await find_scene(request, campaign, name)
-    async with request.turn_to_read():
+    async with request.reading_slot():
         async with request.app.db.read() as conn:
             stored = await pictures.load(conn, campaign.id, scene.setup.pictures)
         data = await request.app.background.threads.run(request.server, scene_file.write, scene, stored)
@@ -47,7 +47,7 @@ async def import_file(request: Request, file: bytes, name: str | None) -> Reply:
     """Imports a scene with its sheets and pictures, all or nothing. Asks before replacing a scene of the same name."""
     async with lock_campaign(request, gm=True):
         title = None if name is None else names.clean_name(name)
-    shared: SharedScene = await images.read_in_a_worker(request, scene_file.work_on, file)
+    shared: SharedScene = await images.read_in_a_worker(request, scene_file.worker_job, file)
     async with lock_campaign(request, gm=True) as campaign:
         scene, notes = shared.scene, "".join(f"\n{escape(note)}" for note in shared.notes)
         if id := await id_by_name(request, campaign, title or scene.name):

@@ -49,7 +49,7 @@ async def show(request: Request, ref: SceneRef) -> Reply:
 async def list_scenes(request: Request, control: SceneChoice, page: int | None = None) -> Reply:
     """Shows a GM a select of the campaign's scenes and the ready-made adventure's."""
     require_gm(request, campaign := await campaign_of(request))
-    async with request.turn_to_read(), request.app.db.read() as conn:
+    async with request.reading_slot(), request.app.db.read() as conn:
         own = [(x.name, x.id, scene_card.summary(x.setup)) async for x in scenes.one_by_one(conn, campaign.id)]
     return Reply(_menu(own, control, page))
 

@@ -9,7 +9,7 @@ from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.grouping import GroupedEntries, group_entries
-from bot.fight.identity import with_marks
+from bot.fight.identity import with_labels_and_colours
 from bot.fight.state import WAITING_FOR_STAKES, Fight
 from rules import Fighter, may_answer
 from rules.commands import CloseWindow, Declare, EndTurn
@@ -24,7 +24,7 @@ REMIND_AFTER = 3 / 4
 """In play by post, the reminder is sent after this fraction of the window or turn limit."""
 UNLIMITED_TURN_REMINDER = 24 * 3600
 """Seconds until the reminder, in play by post, for a turn with no time limit."""
-ENTRIES_IN_A_STEP = 300
+MAX_ENTRIES_PER_STEP = 300
 """After this many log entries, a standing order continues in a new step, which is due at once."""
 Asked = set[tuple[int, str, int]]
 """The (exchange, phase, fighter) combinations already checked for an automatic answer in this step."""
@@ -79,7 +79,7 @@ def wrap_up(draft: Draft) -> GroupedEntries:
         draft.note("read-aloud", text=match.ending)
     undo.remember(draft)
     carried_damage.note_departures(draft)
-    draft.fight = without_forgotten_sheets(with_marks(draft.fight))
+    draft.fight = without_forgotten_sheets(with_labels_and_colours(draft.fight))
     grouped = group_entries(draft.open_exchange, draft.entries)
     if draft.fight.ended or not grouped.open:
         draft.set(open_exchange=(), window_step=0)
@@ -235,7 +235,7 @@ def _run_turn(draft: Draft) -> bool:
     if holder is None or not holder.in_fight or draft.fight.match_is_over:
         return False
     order = draft.fight.order
-    if order and holder.id in order.fighters and len(draft.entries) >= ENTRIES_IN_A_STEP:
+    if order and holder.id in order.fighters and len(draft.entries) >= MAX_ENTRIES_PER_STEP:
         draft.set(deadline=draft.now)
         return False
     if standing_orders.follow(draft):

@@ -29,7 +29,7 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
         if draft.fight.seats[fighter.id].autoplay == level:
             continue
         if level == "off" and not draft.fight.mode.has_gm and not draft.fight.seats[fighter.id].user:
-            raise refusals.nobody_else_to_play_it()
+            raise refusals.spar_needs_autoplay()
         if draft.fight.seats[fighter.id].autoplay == "hard" and draft.encounter[fighter.id].cover_is_the_bots is None:
             # Release 1.1.0 did not record who chose the cover.
             _mark_cover(draft, fighter.id)

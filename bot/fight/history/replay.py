@@ -29,7 +29,7 @@ def grouped_steps(log: Log, first: int) -> Iterator[tuple[int, GroupedEntries]]:
         yield seq, grouped
 
 
-def told_since(log: Log, first: int) -> list[LogEntry]:
+def entries_since(log: Log, first: int) -> list[LogEntry]:
     """Returns the entries from step `first` on. Exchanges are complete, and one that is still open is left out."""
     return [x for _, step in grouped_steps(log, first) for x in (*step.announcements, *step.finished, *step.later)]
 

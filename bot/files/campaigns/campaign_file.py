@@ -194,12 +194,12 @@ def parse(shape: TypeAdapter[T], text: str | bytes) -> T:
 
 def check_head(saved: CampaignFile) -> None:
     """Refuses the file if the campaign's name or any character is invalid."""
-    refuse_for(_flaws(saved))
+    refuse_if_flawed(_flaws(saved))
 
 
-def refuse_for(flaws: Iterator[str]) -> None:
+def refuse_if_flawed(flaws: Iterator[str]) -> None:
     """Refuses the file as damaged if `flaws` yields anything, citing the first flaw."""
-    with blaming_the_file():
+    with errors_as_damaged_file():
         flaw = next(flaws, None)
     if flaw:
         raise damaged(flaw)
@@ -211,7 +211,7 @@ def head_text(saved: CampaignFile) -> str:
 
 
 @contextmanager
-def blaming_the_file() -> Iterator[None]:
+def errors_as_damaged_file() -> Iterator[None]:
     """Turns a refusal or data error raised in the block into a refusal that says the file is damaged."""
     try:
         yield

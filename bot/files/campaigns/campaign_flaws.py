@@ -21,17 +21,17 @@ _OUT_OF_ORDER = "a fight's steps are out of order"
 
 
 class FightCheck:
-    """Validates one fight while it is read. Call `at_first`, then `with_step` for each step, then `at_last`."""
+    """Validates one fight while it is read. Call `fight_flaws`, then `step_flaws` for each step, then `undo_flaws`."""
 
     def __init__(self, saved: SavedFight) -> None:
         self._saved, self._last = saved, -1
         self._missing_snapshots = {point.snapshot for point in (*saved.fight.undo, *saved.fight.redo)}
 
-    def at_first(self) -> Iterator[str]:
+    def fight_flaws(self) -> Iterator[str]:
         """Yields the flaws in the fight's current state."""
         yield from _fight_flaws(self._saved)
 
-    def with_step(self, step: SavedStep) -> Iterator[str]:
+    def step_flaws(self, step: SavedStep) -> Iterator[str]:
         """Yields the flaws in the fight's next step."""
         if not self._last < step.seq <= self._saved.seq:
             yield _OUT_OF_ORDER
@@ -40,7 +40,7 @@ class FightCheck:
             self._missing_snapshots.discard(step.seq)
             yield from _state_flaws(step.snapshot, self._saved.fight)
 
-    def at_last(self) -> Iterator[str]:
+    def undo_flaws(self) -> Iterator[str]:
         """Yields a flaw if an undo or redo point refers to a missing step or snapshot."""
         points = (*self._saved.fight.undo, *self._saved.fight.redo)
         if self._missing_snapshots or not all(0 <= point.since <= self._saved.seq for point in points):

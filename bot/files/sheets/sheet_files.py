@@ -141,7 +141,7 @@ def _entries(found: list[RawSheet], stored: dict[str, SheetEntry], problems: Pro
 
 def _notes(read: list[SheetEntry], problems: Problems) -> list[str]:
     def listed(items: Iterable[str]) -> str:
-        return names.some(list(items), _NAMES_SHOWN)
+        return names.short_list(list(items), _NAMES_SHOWN)
 
     notes = [f"Skipped the {noun}{'s' * (len(items) > 1)} {listed(items)}." for noun, items in problems.skipped.items()]
     if problems.plain_weapons:

@@ -5,7 +5,7 @@ from typing import Any
 import discord
 
 from bot import create_bot
-from bot.client import outlines
+from bot.client import comparable_commands
 from bot.hosting.doctor.findings import Finding, Findings
 
 _USER_INSTALL = 1
@@ -13,7 +13,10 @@ _USER_INSTALL = 1
 
 async def check_commands(client: discord.Client, application: int) -> Findings:
     """Reports the commands that are missing, extra, different, or open to user installs."""
-    ours, theirs = outlines(await _local_commands()), outlines(await client.http.get_global_commands(application))
+    ours, theirs = (
+        comparable_commands(await _local_commands()),
+        comparable_commands(await client.http.get_global_commands(application)),
+    )
     if not theirs:
         yield Finding("MEND", "commands", "None is registered yet. `mano run` registers them.")
         return

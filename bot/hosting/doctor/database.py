@@ -16,8 +16,8 @@ from bot.hosting.sole_use import LockFile
 from bot.store.connection import durability
 from bot.store.connection.database import PRAGMAS
 from bot.store.connection.engines import make_engine
-from bot.store.connection.timeouts import USUAL
-from bot.store.connection.urls import left_out, parse_url, sqlite_file
+from bot.store.connection.timeouts import DEFAULT_TIMEOUTS
+from bot.store.connection.urls import ignored_parameters_warning, parse_url, sqlite_file
 from bot.store.maintenance.backup import default_backup_path
 from bot.store.maintenance.migrate import revision_of, revisions
 
@@ -66,7 +66,7 @@ def _without_side_effects(url: URL, file: Path) -> URL:
 
 
 async def _check_postgres(url: URL) -> Findings:
-    if unused := left_out(url):
+    if unused := ignored_parameters_warning(url):
         yield Finding("note", "database", unused)
     async with _reading(url) as conn:
         yield await _check_durability(conn)
@@ -78,7 +78,7 @@ async def _check_postgres(url: URL) -> Findings:
 
 @asynccontextmanager
 async def _reading(url: URL) -> AsyncIterator[AsyncConnection]:
-    engine = make_engine(url, USUAL, PRAGMAS, poolclass=NullPool)
+    engine = make_engine(url, DEFAULT_TIMEOUTS, PRAGMAS, poolclass=NullPool)
     try:
         async with engine.connect() as conn:
             yield conn
@@ -88,7 +88,7 @@ async def _reading(url: URL) -> AsyncIterator[AsyncConnection]:
 
 async def _check_durability(conn: AsyncConnection) -> Finding:
     found = await durability.read(conn)
-    return Finding("MEND" if found.to_mend else "ok", "database", str(found))
+    return Finding("MEND" if found.settings_to_fix else "ok", "database", str(found))
 
 
 async def _check_schema(conn: AsyncConnection) -> Findings:

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.connection.engines import make_blocking_engine, make_engine
 from bot.store.connection.statements import Rows, SqliteThread, Statement, execute
-from bot.store.connection.timeouts import USUAL, Timeouts
+from bot.store.connection.timeouts import DEFAULT_TIMEOUTS, Timeouts
 from bot.store.connection.urls import parse_url, sqlite_file
 
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -33,7 +33,7 @@ def _sqlite(begin: str | None = None) -> dict[str, Any]:
 class Database:
     """Pools of connections for reading and for writing."""
 
-    def __init__(self, url: str | URL, timeouts: Timeouts = USUAL) -> None:
+    def __init__(self, url: str | URL, timeouts: Timeouts = DEFAULT_TIMEOUTS) -> None:
         self.url = parse_url(url)
         self.file = sqlite_file(self.url)
         self._fetcher = self._committer = None

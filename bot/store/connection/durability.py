@@ -12,12 +12,13 @@ class Durability:
     """A database's name and version, and the settings that must change for its commits to be synced to disk."""
 
     database: str
-    to_mend: tuple[str, ...]
+    settings_to_fix: tuple[str, ...]
 
     def __str__(self) -> str:
-        if not self.to_mend:
+        if not self.settings_to_fix:
             return f"{self.database}, commits are synced."
-        return f"{self.database}, commits are NOT synced, so a crash can lose steps. Set {' and '.join(self.to_mend)}."
+        to_fix = " and ".join(self.settings_to_fix)
+        return f"{self.database}, commits are NOT synced, so a crash can lose steps. Set {to_fix}."
 
 
 async def read(conn: AsyncConnection) -> Durability:

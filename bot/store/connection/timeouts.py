@@ -14,5 +14,5 @@ class Timeouts(NamedTuple):
     """The server ends a session that idles this long, so that a lost connection releases its row locks."""
 
 
-USUAL = Timeouts()
+DEFAULT_TIMEOUTS = Timeouts()
 LONG_JOB = Timeouts(statement=None, idle_in_transaction=None)

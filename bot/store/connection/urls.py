@@ -78,7 +78,7 @@ def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
     return url.difference_update_query(given.keys() - _KEYWORDS), arguments
 
 
-def left_out(url: URL) -> str | None:
+def ignored_parameters_warning(url: URL) -> str | None:
     """Returns a warning that lists the URL's ignored parameters, or None if there are none."""
     names = sorted(name for name, value in _parameters(url).items() if name in _IGNORED and value != "disable")
     if not names:

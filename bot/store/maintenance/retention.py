@@ -27,5 +27,5 @@ async def reconcile(conn: AsyncConnection, ours: Callable[[int], bool], present:
     await set_removed(conn, [id for id, at in stored.items() if at is None and id not in present], now)
     for id, at in stored.items():
         if id not in present and at is not None and at <= now - KEPT_AFTER_REMOVAL:
-            await staging.throw_out(conn, belongs_to(id))
+            await staging.stage_for_deletion(conn, belongs_to(id))
             await conn.execute(servers.delete().where(servers.c.id == id))

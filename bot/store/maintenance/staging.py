@@ -24,13 +24,13 @@ async def new(conn: AsyncConnection, purge_at: float) -> int:
     return id
 
 
-async def bring_in(conn: AsyncConnection, campaign: int, server: int, name: str, *, is_default: bool) -> None:
+async def move_to_server(conn: AsyncConnection, campaign: int, server: int, name: str, *, is_default: bool) -> None:
     """Moves the campaign from its staging server to a real server, and gives it this name."""
     place = {"server_id": server, "name": name, "name_key": names.key(name), "is_default": is_default}
     (await conn.execute(campaigns.update().filter_by(id=campaign).values(place).returning(campaigns.c.id))).one()
 
 
-async def throw_out(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
+async def stage_for_deletion(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
     """Detaches one server's campaigns from their channels and moves them to a new staging server. Returns its id."""
     staging_server, ids = await new(conn, 0), select(campaigns.c.id).where(which)
     await conn.execute(channels.delete().where(channels.c.campaign_id.in_(ids)))
@@ -40,9 +40,9 @@ async def throw_out(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
     return staging_server
 
 
-async def throw_out_campaign(conn: AsyncConnection, campaign: int) -> int:
+async def stage_campaign_for_deletion(conn: AsyncConnection, campaign: int) -> int:
     """Moves one campaign to a new staging server for deletion, and returns the staging server's id."""
-    return await throw_out(conn, campaigns.c.id == campaign)
+    return await stage_for_deletion(conn, campaigns.c.id == campaign)
 
 
 async def due(conn: AsyncConnection, now: float) -> list[int]:

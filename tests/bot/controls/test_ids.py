@@ -3,7 +3,7 @@
 import pytest
 
 from bot.controls import channel
-from bot.controls.base import BY_VERB, Control, parse, redrawn, value_mark
+from bot.controls.base import BY_VERB, Control, parse, redraw_suffix, with_redraw_suffix
 from bot.core.handlers import HANDLERS, handles
 from bot.features.encounters.joining_menus import HeroChoice, SideName
 from bot.features.play import controls
@@ -109,5 +109,5 @@ def test_the_action_menus_free_move_comes_back_beside_its_switches():
 
 def test_a_select_that_is_drawn_again_means_the_same_and_the_longest_still_fits():
     choice = HeroChoice(2**63, SideName("é" * 21), "Archer", encounter_id=10**9)
-    again = redrawn(redrawn(choice.custom_id("s"), 1), 4092)
-    assert len(again) <= 100 and parse(again, f"{value_mark(again)}Archer") == parse(again, "Archer") == choice
+    again = with_redraw_suffix(with_redraw_suffix(choice.custom_id("s"), 1), 4092)
+    assert len(again) <= 100 and parse(again, f"{redraw_suffix(again)}Archer") == parse(again, "Archer") == choice

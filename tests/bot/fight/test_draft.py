@@ -103,7 +103,7 @@ def test_choosing_gives_each_user_twenty_seconds_from_then_once_in_a_window():
     for user in (GM, 7, GM):
         s.now += 5
         with s.step(user) as draft:
-            draft.top_up(user)
+            draft.grant_extra_time(user)
     assert s.waits == {"Ash": 10, "Pip": 15}
 
 
@@ -111,5 +111,5 @@ def test_with_no_window_there_is_nothing_to_top_up():
     s = Sitting()
     before = s.fight
     with s.step(GM) as draft:
-        draft.top_up(GM)
+        draft.grant_extra_time(GM)
     assert s.fight == before

@@ -1,4 +1,4 @@
-from bot.fight.forgetting import blanked, sheets_to_erase
+from bot.fight.forgetting import sheets_to_erase, with_blank_sheets
 from bot.fight.state import PARTY
 from rules import Action, Armor, Fighter, Sheet
 from rules import commands as c
@@ -40,13 +40,13 @@ def test_when_the_fight_ends_its_sheet_goes_with_what_it_dropped():
 def test_a_blanked_fighter_keeps_only_its_name_health_counters_and_wounds():
     e = forgotten().e
     e = e.but(fighters={**e.fighters, 1: e[1].but(drawn="Bow", brought=(BOW, KNIFE))})
-    assert blanked(e, {1})[1] == Fighter(1, "Ash", PARTY, BLANK, unused=1, damage=2, stun=1)
+    assert with_blank_sheets(e, {1})[1] == Fighter(1, "Ash", PARTY, BLANK, unused=1, damage=2, stun=1)
 
 
 def test_a_sheet_that_is_already_gone_is_no_new_event_to_end_a_redo():
     s = forgotten()
     s.to("Ash", c.Leave)
-    assert blanked(s.e, {1}) is s.e
+    assert with_blank_sheets(s.e, {1}) is s.e
     s.to("Bo", c.Damage, 1)
     s.rewind("undo")
     s.wait(1)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.fight.identity import with_marks
+from bot.fight.identity import with_labels_and_colours
 from bot.fight.state import FOES, PARTY
 from rules import commands as c
 from tests.bot.fight.sitting import Sitting
@@ -53,7 +53,7 @@ def test_copies_have_their_number_first_and_then_letters_that_only_they_share(na
 def test_no_label_is_another_fighters_whole_name():
     s = lobby("Boris", "Bo")
     unmarked = s.fight.but(seats={id: seat.but(label=None) for id, seat in s.fight.seats.items()}, colours={})
-    marked = with_marks(unmarked)
+    marked = with_labels_and_colours(unmarked)
     assert ([seat.label for seat in marked.seats.values()], marked.colours) == (["Br", "Bo"], {FOES: 1})
 
 

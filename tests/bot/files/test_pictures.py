@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageFile, PngImagePlugin
 
 from bot import workers
-from bot.files.pictures import is_stored_form, prepared, work_on
+from bot.files.pictures import is_stored_form, prepared, worker_job
 from bot.limits import MIB
 from rules import Refusal
 from tests.support.pictures import LIME, PINK, is_near, noise, plain, saved
@@ -90,7 +90,7 @@ def test_a_png_is_read_however_much_metadata_it_has():
 async def test_a_battle_map_of_40_squares_at_140_pixels_is_read_within_a_workers_memory(format, quickly):
     small = pink_above_lime((2, 2))
     large = (small.quantize() if format == "GIF" else small).resize((5600, 5600), Image.Resampling.NEAREST)
-    async with workers.in_a_worker(work_on, saved(large, format, **quickly), "map") as resume:
+    async with workers.in_a_worker(worker_job, saved(large, format, **quickly), "map") as resume:
         image = (await resume(None)).open()
     assert image.size == (2048, 2048)
     assert is_near(image.getpixel((2047, 1000)), PINK) and is_near(image.getpixel((2047, 2047)), LIME)

@@ -35,7 +35,7 @@ async def test_challenges_are_rationed_and_the_refused_one_mentions_nobody(t):
         return await t.do("Ash", "duel", opponent=t["Bo"])
 
     asked, wait = await until_refused(challenge, 20)
-    assert asked >= limits.CHALLENGES.most and not t.history()
+    assert asked >= limits.CHALLENGES.capacity and not t.history()
     await t.wait(wait)
     assert "Try again" not in await challenge() and t.history()
 

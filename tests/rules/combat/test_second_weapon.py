@@ -7,7 +7,7 @@ import pytest
 from rules import Refusal, Weapon
 from rules import commands as c
 from rules.model.sheet import check_sheet
-from rules.points.prices import bill
+from rules.points.prices import price_list
 from rules.policy import easy, hard
 from tests.rules.game import BLADE, BOW, FIELD, KNIFE, MISS, Game, sheet
 
@@ -44,7 +44,7 @@ def test_however_weapons_are_carried_only_a_sheet_that_pays_for_the_counter_has_
         except Refusal:
             continue
         with_a_counter += bool(legal.second)
-        assert bill(legal)["second weapon"] or not legal.second, carried
+        assert price_list(legal)["second weapon"] or not legal.second, carried
     assert with_a_counter > 20
 
 

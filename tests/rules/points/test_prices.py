@@ -10,7 +10,7 @@ from bot.files import ready_sheets
 from rules import Armor, Manoeuvre, Sheet, Skill, Weapon
 from rules.model.sheet import BOUNDS
 from rules.points import prices
-from rules.points.prices import bill, points
+from rules.points.prices import points, price_list
 
 DOC = (Path(__file__).parents[3] / "docs" / "points.md").read_text(encoding="utf-8")
 SWORD = Weapon("Sword", 5, 4, sharpness="sharp")
@@ -59,7 +59,7 @@ def with_first(sheet, gear, **changes):
 
 
 def assert_no_line_falls(sheets):
-    for before, after in pairwise(map(bill, sheets)):
+    for before, after in pairwise(map(price_list, sheets)):
         assert all(type(price) is int and 0 <= price <= after[line] for line, price in before.items()), (before, after)
 
 
@@ -74,7 +74,7 @@ def test_a_higher_number_never_costs_less(field):
 
 
 def test_being_less_slow_costs_more():
-    assert [bill(Sheet("Ash", slow=slow))["speed"] for slow in (4, 3, 2, 1)] == [0, 1, 2, 8]
+    assert [price_list(Sheet("Ash", slow=slow))["speed"] for slow in (4, 3, 2, 1)] == [0, 1, 2, 8]
 
 
 @pytest.mark.parametrize(
@@ -128,14 +128,16 @@ def test_health_and_the_best_weapons_combat_always_cost_more():
 def test_where_gear_is_carried_and_shots_fired_change_nothing():
     for sheet in some_sheets():
         for slot in ("main", "second"):
-            assert bill(with_first(sheet, "weapons", slot=slot, fired=sheet.weapons[0].shots)) == bill(sheet)
-        assert bill(replace(sheet, weapons=sheet.weapons[::-1], armor=sheet.armor[::-1])) == bill(sheet)
+            assert price_list(with_first(sheet, "weapons", slot=slot, fired=sheet.weapons[0].shots)) == price_list(
+                sheet
+            )
+        assert price_list(replace(sheet, weapons=sheet.weapons[::-1], armor=sheet.armor[::-1])) == price_list(sheet)
 
 
 @pytest.mark.parametrize(("hands", "price"), [((1,), 0), ((2, 1), 0), ((1, 1), 8), ((2, 0), 8), ((2, 1, 1), 8)])
 def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
     weapons = (SWORD.but(name=str(n), hands=each, slot="stowed") for n, each in enumerate(hands))
-    assert bill(armed(*weapons))["second weapon"] == price
+    assert price_list(armed(*weapons))["second weapon"] == price
 
 
 @pytest.mark.parametrize(
@@ -150,20 +152,24 @@ def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
     ],
 )
 def test_every_way_of_fighting_is_paid_for(sheet, attack, defence):
-    assert (bill(sheet)["attack"], bill(sheet)["defence"]) == (attack, defence)
+    assert (price_list(sheet)["attack"], price_list(sheet)["defence"]) == (attack, defence)
 
 
 def test_numbers_below_zero_refund_nothing():
-    assert bill(Sheet("Ash", agility=-20)) == bill(Sheet("Ash", agility=0))
+    assert price_list(Sheet("Ash", agility=-20)) == price_list(Sheet("Ash", agility=0))
 
 
 def test_armor_costs_the_same_in_pieces_and_only_six_faces_count():
     pieces = tuple(Armor(str(n), 1, 2) for n in range(12))
-    assert bill(Sheet("Ash", armor=pieces))["armor"] == bill(Sheet("Ash", armor=(Armor("Suit", 6, 2),)))["armor"] == 78
+    assert (
+        price_list(Sheet("Ash", armor=pieces))["armor"]
+        == price_list(Sheet("Ash", armor=(Armor("Suit", 6, 2),)))["armor"]
+        == 78
+    )
 
 
 def test_range_and_movement_round_up():
-    lines = bill(armed(SWORD.but(kind="bow", range=21), stride=1.5, swimming=3, flying=8, swim_skill=4))
+    lines = price_list(armed(SWORD.but(kind="bow", range=21), stride=1.5, swimming=3, flying=8, swim_skill=4))
     assert (lines["range"], lines["movement"]) == (2, 2 + 3 + 16 + 15 + 8)
 
 
@@ -171,12 +177,12 @@ def test_each_skill_and_manoeuvre_has_a_line_of_its_own():
     bash = Manoeuvre("Shield Bash", 4, 2, uses=2, knock_down=True)
     for sheet in some_sheets():
         able = replace(sheet, skills=(Skill("Stealth", 4),), manoeuvres=(bash,))
-        assert bill(able) == bill(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 45}
+        assert price_list(able) == price_list(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 45}
 
 
 def test_the_manoeuvre_of_the_docs():
     breath = Manoeuvre("Breath", 5, 4, "powerful", "sharp", 4, targets=3, uses=2, effect="Burning", damage=1, rounds=1)
-    assert bill(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 72
+    assert price_list(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 72
     assert "= **72**" in DOC
 
 
@@ -214,6 +220,6 @@ def test_the_docs_table_is_the_codes(label, scale):
 
 
 def test_the_docs_example_is_the_duelists_bill():
-    lines = bill(ready_sheets.HEROES["Duelist"].sheet)
+    lines = price_list(ready_sheets.HEROES["Duelist"].sheet)
     assert {line: int(row(f"`{line}`")[-1]) for line in lines} == lines
     assert f"| **{sum(lines.values())}** |" in DOC

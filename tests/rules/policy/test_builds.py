@@ -32,7 +32,7 @@ def test_counters_are_spent_on_whatever_buys_most():
 
 
 def test_a_weapon_that_is_worse_in_every_way_is_given_no_thought():
-    ways = build_of(sheet("Ash", BLADE, KNIFE)).ways
+    ways = build_of(sheet("Ash", BLADE, KNIFE)).attack_options
     assert {way.weapon.name for way in ways if way.action_type.contest == "melee"} == {"Blade", "Knife"}
 
 

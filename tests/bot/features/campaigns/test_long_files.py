@@ -119,7 +119,7 @@ async def test_deleting_a_long_campaign_leaves_none_of_its_rows(t):
 async def test_what_a_killed_process_left_half_deleted_stays_out_of_sight_and_is_swept(t, restart):
     await a_campaign_in_mid_window(t)
     async with t.env.bot.app.db.write() as conn:
-        await staging.throw_out(conn, campaigns.c.name == "Saga")
+        await staging.stage_for_deletion(conn, campaigns.c.name == "Saga")
     assert "Saga" not in await t.do("GM", "campaign list") and await t.export() is None
     await (t.restart() if restart else t.wait(3601))
     assert not (await contents(t.url))["steps"]

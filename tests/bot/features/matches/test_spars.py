@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.features.matches.opponents import fitted
+from bot.features.matches.opponents import pick_foes
 from bot.files import ready_sheets
 from tests.support.table import BLADE, HIT, labels, sheet, words
 
@@ -188,9 +188,9 @@ async def test_the_guided_fight_ends_by_offering_a_spar(t):
 
 def test_a_stronger_or_larger_party_gets_more_to_fight_and_not_always_the_same():
     duelist, goblin = ready_sheets.HEROES["Duelist"].sheet, ready_sheets.FOES["Goblin"].sheet
-    assert fitted([duelist], goblin, None, 0)[1] < fitted([duelist] * 3, goblin, None, 0)[1]
-    assert len({fitted([duelist], None, None, variety) for variety in range(4)}) > 1
-    assert fitted([duelist], None, 3, 0)[1] == 3
+    assert pick_foes([duelist], goblin, None, 0)[1] < pick_foes([duelist] * 3, goblin, None, 0)[1]
+    assert len({pick_foes([duelist], None, None, variety) for variety in range(4)}) > 1
+    assert pick_foes([duelist], None, 3, 0)[1] == 3
 
 
 async def test_a_player_who_tries_to_end_it_or_open_another_is_told_the_way_out(t):

@@ -293,7 +293,7 @@ def test_by_post_a_bystander_who_is_choosing_gets_to_finish():
     s = by_post()
     s.act("Bo", "quick", "Ash")
     with s.step(s.user("Pip")) as draft:
-        draft.top_up(s.user("Pip"))
+        draft.grant_extra_time(s.user("Pip"))
     s.act("Ash", "quick", "Bo")
     assert s.waits == {"Pip": 20}
 

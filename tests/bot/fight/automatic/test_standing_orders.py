@@ -1,6 +1,6 @@
 import pytest
 
-from bot.fight.automatic.advance import ENTRIES_IN_A_STEP
+from bot.fight.automatic.advance import MAX_ENTRIES_PER_STEP
 from rules import Weapon
 from rules import commands as c
 from rules.events import Declared
@@ -133,7 +133,7 @@ def test_a_long_order_goes_on_in_further_steps_that_are_due_at_once():
         assert s.fight.deadline == s.now
         s.wait()
     steps = [entries for _, entries in s.log[first - 1 :]]
-    assert len(steps) > 1 and max(map(len, steps)) < 1.1 * ENTRIES_IN_A_STEP
+    assert len(steps) > 1 and max(map(len, steps)) < 1.1 * MAX_ENTRIES_PER_STEP
     assert sum(isinstance(entry, Declared) for entries in steps for entry in entries) == 20 * 12 and s.turn == "Bo"
 
 

@@ -1,4 +1,4 @@
-from bot.fight.history.replay import grouped_step, told_since
+from bot.fight.history.replay import entries_since, grouped_step
 from rules import commands as c
 from rules.events import Declared, Rolled
 from tests.bot.fight.sitting import Sitting
@@ -15,7 +15,7 @@ def test_an_exchange_is_retold_whole_though_it_began_earlier_and_has_since_been_
     closed = s.seq
     s.rewind("undo")
     whole = [("Declared", "powerful"), ("Rolled", "powerful")]
-    assert blows(told_since(s.log, closed)) == blows(grouped_step(s.log, closed).finished) == whole
+    assert blows(entries_since(s.log, closed)) == blows(grouped_step(s.log, closed).finished) == whole
 
 
 def test_a_window_that_an_undo_opens_again_is_retold_with_its_action_both_times():
@@ -27,4 +27,4 @@ def test_a_window_that_an_undo_opens_again_is_retold_with_its_action_both_times(
     s.rewind("undo")
     s.wait(20)
     s.act("Ash", "powerful", "Bo")
-    assert blows(told_since(s.log, first)) == [("Declared", "quick"), ("Rolled", "quick")] * 2
+    assert blows(entries_since(s.log, first)) == [("Declared", "quick"), ("Rolled", "quick")] * 2

@@ -126,7 +126,7 @@ async def test_an_address_from_a_hosting_service_works(postgres_url):
     async with opened(url) as db:
         assert await ask(db.read(), "SHOW application_name") == "my bot"
         assert await ask(plain_connection(db.url), "SHOW work_mem") == "7MB"
-        assert ": channel_binding, keepalives." in urls.left_out(db.url)
+        assert ": channel_binding, keepalives." in urls.ignored_parameters_warning(db.url)
 
 
 async def test_an_address_in_sqlalchemys_own_form_works(postgres_url):
@@ -134,7 +134,7 @@ async def test_an_address_in_sqlalchemys_own_form_works(postgres_url):
     query = {"host": f"{url.host}:{url.port or 5432}", "ssl": "prefer", "prepared_statement_cache_size": "0"}
     async with opened(url._replace(host=None, port=None).update_query_dict(query)) as db:
         assert await ask(db.read(), "SELECT current_database()") == url.database
-        assert urls.left_out(db.url) is None
+        assert urls.ignored_parameters_warning(db.url) is None
 
 
 @pytest.mark.parametrize(

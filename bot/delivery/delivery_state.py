@@ -8,7 +8,7 @@ from bot.delivery.transport.nonces import Nonces
 from bot.store.fights import FightRecord
 
 
-class Notes:
+class DeliveryState:
     """The last step shown of one fight, and the ids of its messages. `save` writes both to the database."""
 
     __slots__ = ("_channel", "_created_at", "_encounter_id", "_is_closed", "_nonces", "_progress", "ids", "shown")
@@ -18,7 +18,7 @@ class Notes:
         self._progress, self._nonces, self._is_closed = progress, nonces, False
         self.shown = record.shown
         """The last step that the window and the tracker were refreshed for."""
-        self.ids = MessageIds.read(record.board)
+        self.ids = MessageIds.read(record.message_ids)
         self.ids.step = self.ids.step or record.shown + 1
         if self.ids.restored is not None:
             self.ids.salt = secrets.token_hex(4)

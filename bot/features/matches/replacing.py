@@ -5,14 +5,14 @@ from bot.core.channel_fight import ChannelFight
 from bot.core.request import Request
 from bot.core.step import FightStep
 from bot.core.take_step import commit_and_show
-from bot.fight.matches import makes_way_at
+from bot.fight.matches import replaceable_at
 from bot.store import fights
 from rules import Illegal
 
 
-def makes_way(record: fights.FightRecord) -> bool:
+def is_replaceable(record: fights.FightRecord) -> bool:
     """Whether the fight is a match that is over or long idle, so that a new fight may replace it."""
-    when = makes_way_at(record.fight)
+    when = replaceable_at(record.fight)
     return when is not None and when <= clock.now()
 
 
@@ -20,13 +20,13 @@ async def fight_to_replace(request: Request) -> fights.FightRecord | None:
     """Returns the fight that a new one would replace in this channel, if any. Refuses if it may not be replaced."""
     async with request.app.db.read() as conn:
         record = await fights.live_in(conn, request.channel)
-    if record is None or makes_way(record):
+    if record is None or is_replaceable(record):
         return record
-    if (when := makes_way_at(record.fight)) is None:
+    if (when := replaceable_at(record.fight)) is None:
         raise Illegal(
             f"This channel already holds {record.fight.name}. Use another channel or thread, or as a GM /encounter end."
         )
-    minutes = durations.tell(60 * -(-round(when - clock.now()) // 60) or 60)
+    minutes = durations.describe(60 * -(-round(when - clock.now()) // 60) or 60)
     gm = ", and a GM can use /encounter end" if record.campaign.had_gm else ""
     if record.fight.encounter.phase == "setup":
         way_out = f"Whoever called for it can take that back with its buttons{gm}. It makes way"
@@ -51,4 +51,4 @@ async def clear_channel(request: Request) -> None:
     """Ends this channel's fight if it is a match that is over or long idle."""
     async with request.app.channel_lock(request.channel):
         record = await request.app.batches.live_in(request.channel)
-        await end_replaced_fight(request, record if record and makes_way(record) else None)
+        await end_replaced_fight(request, record if record and is_replaceable(record) else None)
