@@ -78,7 +78,7 @@ class CloseWindow:
 
 @dataclass(frozen=True)
 class EndTurn:
-    """Ends the fighter's turn. Its formation's plans play out first, unless `halt` is set."""
+    """Ends the fighter's turn. Allies first take the actions that they planned for it, unless `halt` is set."""
 
     fighter: int
     halt: bool = False
@@ -94,7 +94,7 @@ class Cover:
 
 @dataclass(frozen=True)
 class PlanAction:
-    """Adds an action to the fighter's plan for the leader's turn. An attack with no target uses the leader's."""
+    """Plans an action for the fighter to take on its ally `leader`'s turn. The target defaults to the leader's."""
 
     fighter: int
     leader: int
@@ -128,7 +128,7 @@ class SkipTurn:
 
 @dataclass(frozen=True)
 class SetStakes:
-    """Sets what the fighter's improvised deed does, if it succeeds, to the action that it answers."""
+    """Sets what the fighter's improvised action does, on success, to the action it answers: stop it, or penalise it."""
 
     fighter: int
     stakes: Stakes
@@ -136,7 +136,7 @@ class SetStakes:
 
 @dataclass(frozen=True)
 class SetCircumstances:
-    """Sets the circumstance modifier of the fighter's declared action."""
+    """Sets a bonus or penalty, such as +1 for high ground, on the roll of the fighter's declared action."""
 
     fighter: int
     amount: int
@@ -203,7 +203,7 @@ class Adjust:
     second_weapon: Literal["unused", "used"] | None = None
     on_ground: bool | None = None
     clinch: int | None = None
-    """The id of a fighter to put in a neutral hold with `fighter`."""
+    """The id of another fighter to put in a grappling hold with `fighter`, with neither on top."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from rules.model.value import Value
 
 @dataclass(frozen=True)
 class Tally:
-    """A snapshot of a fighter's counters and wounds."""
+    """A snapshot of a fighter's wounds and of how many actions it has left."""
 
     fighter: int
     unused: int
@@ -78,7 +78,7 @@ class Declared(Value):
     deed: str
     cost: Cost
     paid: int | None
-    """The number of ordinary actions paid; 0 if the second weapon's counter paid."""
+    """How many actions it cost. 0 if it was free, or used the second weapon's extra action."""
     target: int | None = None
     weapon: str | None = None
     second_weapon: bool = False
@@ -105,7 +105,7 @@ class Passed(Value):
 
 @dataclass(frozen=True)
 class StakesSet(Value):
-    """The GM set the stakes of a fighter's improvised deed."""
+    """The GM decided what an improvised action does to the action that it answers: stop it, penalise it, or nothing."""
 
     fighter: int
     stakes: Stakes
@@ -114,7 +114,10 @@ class StakesSet(Value):
 
 @dataclass(frozen=True)
 class Rolled(Value):
-    """A success roll. `deed` is None for a roll to stay standing, and `target` is None against a difficulty."""
+    """A roll was made. `deed` is the action type's key, or None for a roll to stay standing.
+
+    `target` is None if the roll was against a fixed difficulty.
+    """
 
     fighter: int
     deed: str | None
@@ -175,7 +178,7 @@ class Did(Value):
 
 @dataclass(frozen=True)
 class Lost(Value):
-    """A declared action could not be carried out, or, if `planned`, a planned action was skipped at no cost."""
+    """A declared action became impossible and was wasted. If `planned`, a planned one was skipped at no cost."""
 
     fighter: int
     deed: str
@@ -188,7 +191,7 @@ class Lost(Value):
 
 @dataclass(frozen=True)
 class Closed(Value):
-    """The exchange is over. `tallies` has the counters of its actors and targets."""
+    """The exchange is over. `tallies` has the wounds and remaining actions of everyone who acted or was targeted."""
 
     tallies: tuple[Tally, ...]
     kind: Literal["closed"] = "closed"

@@ -27,13 +27,13 @@ def names_for(fight: Fight, base: str, how_many: int, besides: Sequence[Npc] = (
 
 
 def names_in_use(fight: Fight) -> set[str]:
-    """Returns the name keys of all fighters. Once the fight has started, fighters who left keep their names too."""
+    """Returns all fighters' names, normalised for comparison. After the start, this includes fighters who left."""
     gone = () if fight.encounter.phase == "setup" else fight.encounter.absent.values()
     return {names.key(fighter.name) for fighter in (*fight.encounter, *gone)}
 
 
 def numbered_names(base: str, taken: set[str], first: int = 1) -> Iterator[str]:
-    """Yields "Wolf 1", "Wolf 2" and so on without end, skipping names whose keys are in `taken`."""
+    """Yields "Wolf 1", "Wolf 2" and so on without end, skipping any whose normalised form is in `taken`."""
     return (name for n in count(first) if names.key(name := names.numbered(base, n)) not in taken)
 
 

@@ -22,8 +22,6 @@ _FIGHTER = TypeAdapter(Fighter)
 
 
 class _Serialized(NamedTuple):
-    """A fight with the JSON of each of its fighters, by id."""
-
     fight: Fight
     fighters: dict[int, str]
 

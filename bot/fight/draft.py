@@ -17,8 +17,8 @@ EXTRA_TIME = 20
 """Seconds granted, once per window, to a user who opens a menu or starts typing."""
 
 Audience = Literal["everyone", "gm"]
-"""Who may learn that a step happened. A "gm" step does not mark the GM as present or as taking over the fight,
-because players would notice. Its consequences, such as the fight being decided, are still shown."""
+"""Who may learn that a step happened. A "gm" step does not clear the GM's away status or make them the fight's GM,
+because players would notice. Its consequences, such as one side winning, are still shown."""
 
 
 class Draft:
@@ -39,7 +39,7 @@ class Draft:
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.shown_at = min(shown_at, now)
-        """When the current prompt was posted: `now` if it has not been posted yet, 0 if unknown."""
+        """When the current turn's or window's message was posted: `now` if it has not been posted yet, 0 if unknown."""
         self.entries: list[LogEntry] = []
         self.by: int | None = None
         """The user who made this step, or None if a deadline triggered it."""
@@ -57,7 +57,6 @@ class Draft:
         self.commands: list[Command] = []
         """Every command sent to the engine in this step."""
         self._unlogged: list[tuple[Change, ...]] = []
-        """The arguments of each `without_logging` block that is open."""
 
     @property
     def encounter(self) -> Encounter:
@@ -96,7 +95,7 @@ class Draft:
                 self.set(seats={**self.fight.seats, id: seat.named_as(fighter)})
 
     def apply(self, *commands: Command) -> None:
-        """Runs the commands through the engine, logs the events, and starts a new turn or moment if needed."""
+        """Runs the commands through the engine and logs the events. If play moved on, restarts the timer."""
         old = self.encounter
         new, events = apply_together(old, commands, self.roll)
         self.commands += commands
@@ -138,7 +137,7 @@ class Draft:
         self.apply(*commands)
 
     def begin_moment(self) -> None:
-        """Starts a new moment, which makes the previous moment's buttons stale."""
+        """Marks the start of a new window or chance to act: restarts the timer, and makes earlier buttons stale."""
         self.set(moment=self.seq)
         self.restart_clock()
         self.new_message = self.new_message or self.fight.by_post
@@ -172,7 +171,7 @@ class Draft:
             self.entries.insert(1 if self.rewound else 0, Note("back", user=self.by))
 
     def end(self) -> None:
-        """Ends the fight, and closes any window or standing order."""
+        """Ends the fight, closing any window and cancelling any repeated attack."""
         self.set(ended=True, window=None, order=None)
 
     def grant_extra_time(self, user: int) -> None:

@@ -76,7 +76,7 @@ Fact = int | str | tuple[int | str, ...] | None
 
 @dataclass(frozen=True)
 class Difference:
-    """One change to a fighter, or to the fight if `fighter` is None. The aspect "numbers" masks hidden values."""
+    """One change, such as to damage, to a fighter or (if None) the fight. "numbers" stands for any secret stats."""
 
     aspect: Aspect
     fighter: int | None

@@ -53,7 +53,7 @@ def _new_label(fight: Fight, name: str) -> str:
 
 
 def _suffixes(base: str, letters: str, given: Mapping[str, str]) -> Iterator[str]:
-    """Yields letters to follow a copy's number: first those its group already uses, then ones no group uses."""
+    """Yields candidates for the "W" in a label like "2W": those used for this `base` name already, then unused ones."""
     owners = {label.lstrip(digits): names.without_number(n)[0] for label, n in given.items() if label[0].isdigit()}
     yield from (suffix for suffix, owner in owners.items() if owner == base)
     yield from (suffix for suffix in (letters[0].upper(), *_two_letters(letters)) if suffix not in owners)

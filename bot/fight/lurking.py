@@ -37,7 +37,7 @@ def sync_with_encounter(draft: Draft) -> None:
 
 
 def reveal(draft: Draft, coming: Sequence[Npc]) -> list[int]:
-    """Adds the lurkers to the fight and returns their ids. Copies are renumbered so that no gap hints at others."""
+    """Adds the lurkers to the fight and returns their ids. Renumbers them, lest "Wolf 3" hint at a hidden "Wolf 2"."""
     taken, renamed = casting.names_in_use(draft.fight), []
     for npc in coming:
         first = 2 if names.key(npc.group) in taken else 1
@@ -55,7 +55,10 @@ def reveal(draft: Draft, coming: Sequence[Npc]) -> list[int]:
 
 
 def reveal_due(draft: Draft) -> bool:
-    """Reveals lurkers whose round has come, or the next wave if play is stuck with no GM. Returns True on a change."""
+    """Reveals lurkers whose round has come, or the next ones if nobody is left to fight and no GM is there.
+
+    Returns whether anything changed.
+    """
     fight, encounter = draft.fight, draft.encounter
     if not fight.lurkers or encounter.decided:
         return False

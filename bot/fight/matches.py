@@ -9,7 +9,7 @@ Result = Literal["won", "lost", "drawn"]
 IDLE = 15 * 60
 IDLE_BY_POST = 2 * 24 * 3600
 TURN_LIMIT = 3 * 60
-"""The turn limit in seconds for a live match between several people, since no GM can skip an absent player."""
+"""The turn limit in seconds for a real-time match between several people, since no GM can skip an absent player."""
 
 
 def results(fight: Fight) -> dict[int, Result]:

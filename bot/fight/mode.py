@@ -8,7 +8,7 @@ class Mode:
     """Who may do what in one kind of fight."""
 
     has_gm: bool
-    """A GM plays the NPCs, starts and ends the fight, and sets stakes. Otherwise the bot plays the NPCs."""
+    """Whether a GM starts and ends the fight, judges improvised actions and plays the NPCs, in place of the bot."""
     uses_copies: bool
     """Fighters are copies, so the characters stay free for other fights and keep no wounds."""
     stops_when_decided: bool

@@ -13,7 +13,7 @@ from rules.model.value import Value
 
 @dataclass(frozen=True)
 class Npc(Value):
-    """The data needed to add an NPC. It gets its id, label and colour on joining, so no gap gives it away."""
+    """The data needed to add an NPC. It has no id or label until it joins: a skipped one would betray a lurker."""
 
     seat: Seat
     sheet: Sheet
@@ -63,7 +63,7 @@ class Npc(Value):
         return self.but(sheet=sheet, seat=self.seat.but(name=name, group=sheet.name))
 
     def entering(self, id: int, batch: int) -> list[Command]:
-        """Returns the commands that add this NPC as fighter `id`, with no more counters than its sheet allows."""
+        """Returns the commands that add this NPC as fighter `id`, with no more actions than its sheet allows."""
         joining = Join(id, self.sheet, self.side, self.name, self.damage, batch, self.surprised, self.square)
         counters = self.sheet.speed - Fighter(id, self.name, self.side, self.sheet, 0, damage=self.damage).penalty
         unused = None if self.unused is None else min(self.unused, counters)

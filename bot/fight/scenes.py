@@ -47,18 +47,18 @@ class Setup(Value):
 
 @dataclass(frozen=True)
 class Scene(Value):
-    """A setup, with text to read aloud and the GM's notes."""
+    """A prepared encounter: its NPCs and map, text to read aloud, and the GM's notes."""
 
     name: str
     intro: str = ""
     notes: str = ""
     setup: Setup = field(default_factory=Setup)
     id: int = 0
-    """Negative for the ready-made adventure: -2 is its second scene."""
+    """Negative for the scenes of the adventure that ships with the bot: -2 is its second scene."""
 
     @property
     def is_ready_made(self) -> bool:
-        """Whether the scene belongs to the ready-made adventure and not to a campaign."""
+        """Whether the scene belongs to the adventure that ships with the bot, and not to a campaign."""
         return self.id < 0
 
 
@@ -125,7 +125,7 @@ def _reset(npc: Npc) -> Npc:
 
 
 def _renumbered(npcs: Sequence[Npc], lurkers: Sequence[Npc]) -> tuple[Npc, ...]:
-    """Renumbers groups with lurkers so no gap gives them away: visible NPCs come first, a lone one unnumbered."""
+    """Renumbers copies so that a visible "Wolf 2" cannot betray a lurking "Wolf 1". A lone one is just "Wolf"."""
     everyone, groups = [*npcs, *lurkers], {npc.group for npc in lurkers}
     taken = {names.key(npc.name) for npc in everyone}
 

@@ -8,7 +8,6 @@ from rules.model.value import Value
 from rules.tactics.auto_actions import ReactionMode
 
 Autoplay = Literal["off", "easy", "hard"]
-"""Whether the bot plays a fighter, and how well."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Seat(Value):
     template: int | None = None
     """The id of the campaign sheet that the fighter was copied from: an NPC sheet, or any sheet in a match."""
     ready_made: str | None = None
-    """The name of the ready-made sheet that the fighter was copied from."""
+    """The name of the built-in sheet that the fighter was copied from."""
     hidden: bool = False
     mode: ReactionMode = "ask"
     keep: int = 0
@@ -40,9 +39,11 @@ class Seat(Value):
     forgotten: bool = False
     """The owner deleted their data, so the sheet is erased once the fight no longer needs it."""
     joined_with: int | None = None
+    """The character's damage when it first joined."""
     left_with: int | None = None
+    """The character's damage when it left, if it is out of the fight."""
     outside: int = 0
-    """`joined_with`, `left_with` and `outside` are amounts of damage: see `bot.fight.history.carried_damage`."""
+    """The net change to the character's damage from outside this fight, such as a rest. Undo leaves it alone."""
     autoplay: Autoplay = "off"
     portrait: str | None = None
     """The key of the picture on the fighter's token."""

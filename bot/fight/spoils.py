@@ -1,4 +1,4 @@
-"""What players may keep after a fight: weapons they picked up and deeds they improvised."""
+"""What players may keep after a fight: weapons they picked up, and improvised actions to turn into manoeuvres."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -39,7 +39,7 @@ class Loot(NamedTuple):
 
 
 class ImprovisedDeed(NamedTuple):
-    """An improvised deed, with the step in which it was declared and its stakes."""
+    """An action that a player described in words, with its step and its effect on the action that it answered."""
 
     step: int
     declared: Declared
@@ -76,7 +76,6 @@ def loot(fight: Fight) -> Iterator[Loot]:
 
 
 def _is_same_weapon(fighter: Fighter, brought: Weapon, taken: Weapon) -> bool:
-    """Whether `taken` is the same weapon as `brought`, which the fighter came with."""
     if taken.id:
         return weapon_id(brought, fighter.id) == taken.id
     # Old fights have no weapon ids, so match by name. A number was appended if the taker already had that name.

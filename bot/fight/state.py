@@ -18,16 +18,15 @@ from rules.tactics.auto_actions import ReactionMode, is_called_on
 
 DEFAULT_WINDOW = 20
 BY_POST = 300
-"""A fight whose windows last at least this many seconds is played by post."""
+"""A fight whose windows last at least this many seconds is played "by post": slowly, with players not watching."""
 _HEAVY_ABOVE = 4000
 """Map squares times fighters above which a fight `is_heavy`. Searching this many squares takes about 40 ms."""
 UNDO_DEPTH = 20
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
-"""The key in `Window.waits` for a GM who has to set stakes. Fighter ids start at 1."""
+"""The key in `Window.waits` for a GM who has to decide what an improvised action does. Fighter ids start at 1."""
 
 Stop = Literal["undo", "stand-off", "endless"]
-"""Why autoplay has stopped."""
 
 ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
 # Serialized with defaults included, because `kind` is a default and is needed to parse an entry.
@@ -50,7 +49,7 @@ class Window(Value):
 
 @dataclass(frozen=True)
 class StandingOrder(Value):
-    """An attack to repeat: `times` more by one fighter, or if that is None, by each fighter until out of actions."""
+    """An attack that the bot repeats: `times` more, or if that is None, until each of `fighters` is out of actions."""
 
     fighters: tuple[int, ...]
     action: Action
@@ -82,7 +81,7 @@ class UndoPoint:
 
 @dataclass(frozen=True)
 class Chosen:
-    """A sheet picked for a match: a campaign character, or the ready-made sheet `name` if `character` is None."""
+    """A sheet picked for a match: a campaign character, or the built-in sheet `name` if `character` is None."""
 
     name: str
     character: int | None = None
@@ -100,16 +99,17 @@ class Match(Value):
     invited: int | None = None
     """The user challenged to the duel."""
     foe: Chosen | None = None
+    """If this or `count` is None, the bot chooses it to suit the party."""
     count: int | None = None
     level: Level = "hard"
     ally: Chosen | None = None
     friends: bool = False
-    """`foe` to `friends` are options of /spar. If `foe` or `count` is None, it is chosen to suit the party."""
+    """Whether a lobby opens first, so that others can join the spar."""
     last_time: Mapping[int, Chosen] = field(default_factory=dict)
     """For a rematch: the sheet that each user fought with, by user id."""
     scene: int = 0
     scene_name: str = ""
-    """The id and name of the scene that the spar plays, if any."""
+    """The name of the scene that the spar plays, if any."""
     ending: str = ""
     """The text to read aloud if the party wins."""
 
@@ -150,7 +150,7 @@ class Fight(Value):
     moment: int = 0
     """The step that opened the current window or chance to act. Values are never reused, even after an undo."""
     since: float = 0
-    """When the moment began."""
+    """When the timer of the current window or chance to act started."""
     turn_mark: int = 0
     """The step in which the turn began."""
     call_up: bool = False
@@ -167,7 +167,7 @@ class Fight(Value):
     passing_cover: tuple[int, ...] = ()
     """The fighters that also decline to give cover."""
     order: StandingOrder | None = None
-    """The standing order, if any. Not the turn order, which is `encounter.order`."""
+    """The attack that the bot is repeating for a user, if any. Not the turn order, which is `encounter.order`."""
     last_targets: Mapping[int, int] = field(default_factory=dict)
     """Each fighter's most recent target."""
     misses: Mapping[int, int] = field(default_factory=dict)
@@ -186,9 +186,9 @@ class Fight(Value):
     last_attacks: Mapping[int, Action] = field(default_factory=dict)
     """Each fighter's last attack on its own turn, without the move or modifier."""
     only_if_attacked: tuple[int, ...] = ()
-    """The fighters that, until their next turn, are not waited for as bystanders."""
+    """The fighters that, until their next turn, a window waits for only if they are attacked or can give cover."""
     remind_at: float | None = None
-    """When to send the single reminder, in play by post."""
+    """When to remind the awaited players, in a slow fight (`by_post`)."""
     reminded: int = 0
     """The step that sent the reminder, or 0 if none was sent since the timer last started."""
     stopped: Stop | None = None
@@ -197,7 +197,7 @@ class Fight(Value):
     """The round since which only autoplay has acted."""
     match: Annotated[Match | None, Field(alias="friendly")] = None
     clock_mark: int = 0
-    """The step that last started a timer: for a new moment, after a pause, or for stakes."""
+    """The last step that started a timer, such as by opening a window or ending a pause."""
     lurkers: tuple[Npc, ...] = ()
     picture: str | None = None
     """The key of the map's background picture."""
@@ -223,12 +223,12 @@ class Fight(Value):
 
     @property
     def public_moment(self) -> int:
-        """The current moment's public number, as stored in button ids."""
+        """`moment` (the step that opened this window or chance to act) with secret steps left out, for button ids."""
         return self.public_number(self.moment)
 
     @property
     def public_turn(self) -> int:
-        """The current turn's public number, as stored in the End turn button's id."""
+        """The step in which this turn began, with secret steps left out, for the End turn button's id."""
         return self.public_number(self.turn_mark)
 
     @property
@@ -283,7 +283,7 @@ class Fight(Value):
 
     @property
     def match_is_over(self) -> bool:
-        """Whether this is a decided spar or duel, kept only to offer a rematch."""
+        """Whether this is a spar or duel that has finished, and is kept only to offer a rematch."""
         return self.mode.stops_when_decided and self.encounter.decided
 
     @property
@@ -293,7 +293,7 @@ class Fight(Value):
 
     @property
     def waits_for_a_lurker(self) -> bool:
-        """Whether an unrevealed lurker is all that keeps the fight from being decided."""
+        """Whether the fight would be over but for a lurker that has not been revealed."""
         encounter = self.encounter
         is_on = bool(encounter.reserves) and encounter.phase != "setup" and not self.ended
         return is_on and len(encounter.sides_in_fight) <= 1 and not encounter.decided
@@ -326,14 +326,14 @@ class Fight(Value):
 
     @property
     def decider(self) -> int:
-        """The user to act when no window is open: the turn's player, the GM once decided, or 0 on autoplay."""
+        """The user to act when no window is open: the turn's player, the GM if a side has won, or 0 on autoplay."""
         turn = self.encounter.turn
         if turn is None or self.encounter.decided:
             return self.gm
         return 0 if self.autoplays(turn) else self.user_of(turn)
 
     def is_bystander(self, fighter: int) -> bool:
-        """Whether the fighter is a mere bystander: not attacked, not giving cover, not set to `wait-for-me`."""
+        """Whether the window barely concerns the fighter: not attacked, not giving cover, not set to `wait-for-me`."""
         if fighter == WAITING_FOR_STAKES or self.seats[fighter].mode == "wait-for-me":
             return False
         return not is_called_on(self.encounter, self.encounter[fighter])

@@ -21,12 +21,12 @@ _PUBLIC_ASPECTS: tuple[Aspect, ...] = (
     "present", "name", "side", "awake", "square", "on-ground", "surprised", "evading", "cautious", "aiming", "drawn",
     "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed", "only-if-attacked",
 )  # fmt: skip
-"""The aspects of a hidden fighter that everyone may see."""
+"""The kinds of change to a hidden fighter, such as its name or side, that undo may report to everyone."""
 
 
 @dataclass(frozen=True)
 class View:
-    """A fight as one viewer may see it. Fighters in `secret` keep their name, square and posture, but no numbers."""
+    """A fight as one viewer may see it. Fighters in `secret` keep their name, square and posture, but no stats."""
 
     id: int
     fight: Fight

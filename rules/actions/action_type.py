@@ -38,7 +38,7 @@ class Attempt(NamedTuple):
 
     @property
     def with_second_weapon(self) -> bool:
-        """Whether it uses the second weapon, so that weapon's counter may pay and the actor cannot move first."""
+        """Whether it uses the second weapon, which has an extra action of its own but allows no move first."""
         return self.action_type.uses_weapon and self.actor.sheet.is_second(self.weapon)
 
     @property
@@ -58,7 +58,7 @@ class Attempt(NamedTuple):
 
     @property
     def helps(self) -> bool:
-        """Whether this is a helping manoeuvre."""
+        """Whether this is a manoeuvre that helps allies instead of attacking."""
         return self.action_type.family == "manoeuvre" and not self.action_type.contest
 
 
@@ -73,7 +73,7 @@ class ActionType:
     key: str
     """Stored in events, so it must never change."""
     word: str
-    """The name that a player picks. Action types that share a word differ in the weapon `kinds` that they accept."""
+    """The name that a player picks, such as "quick". If several types share it, the kind of weapon decides."""
     name: str
     family: Family
     cost: Cost
@@ -83,7 +83,7 @@ class ActionType:
     on_declare: Callable[[Fighter, Attempt], Fighter] | None = None
     needs: tuple[Need, ...] = ()
     needs_of_target: tuple[Need, ...] = ()
-    """Checks that depend on the target's numbers. Against a hidden target they run only when the action resolves."""
+    """Checks that use the target's stats. If those are secret, the checks wait until the action resolves."""
     among: Callable[[Encounter, Fighter], Sequence[Weapon]] | None = None
     """Returns the weapons that the action can use, the default first. None if it uses no weapon."""
     lacking: str = ""
@@ -95,9 +95,8 @@ class ActionType:
     power: Literal["none", "half", "full"] = "none"
     bonus: int = 0
     uses_weapon: bool = False
-    """If True and the weapon is the second weapon, that weapon's counter may pay and its limits apply."""
+    """Whether it counts as using its weapon, so that the rules for a second weapon apply."""
     keeps_bow_drawn: bool = False
-    """If True, a drawn bow stays drawn."""
     parts_with_weapon: bool = False
     done: str = ""
     """The text that reports an action with no roll, such as "wields {weapon}"."""
@@ -108,7 +107,7 @@ class ActionType:
 
 
 def weapons_at_hand(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
-    """Returns the fighter's usable weapons. The second weapon comes first if only its counter is left to pay with."""
+    """Returns the fighter's usable weapons. The second weapon comes first if only its extra action is left."""
     sheet = fighter.sheet
     if not fighter.unused and sheet.second and not fighter.second_counter_used:
         return (sheet.second, *(weapon for weapon in sheet.at_hand if weapon is not sheet.second))

@@ -20,7 +20,7 @@ from rules.model.state import Cost, Declaration, Dropped, Hold
 from rules.refusals import refuse
 
 OnSuccess = Callable[[EncounterDraft, Attempt, int], None]
-"""Applies a technique that succeeded. The last argument is the defender's die."""
+"""Applies the result of a successful grappling action. The last argument is the defender's die."""
 
 TAKEDOWNS = ("push", "trip", "throw")
 LEAST_STUN = 2

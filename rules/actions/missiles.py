@@ -26,7 +26,7 @@ def missile_range(attempt: Attempt) -> float:
 
 
 def range_penalty(distance: float, full_range: float) -> int:
-    """Returns -1 for each whole tenth of the range that the distance covers."""
+    """Returns the modifier for distance: -1 for each whole tenth of `full_range`, so -3 at 35 m of 100 m."""
     return -int(10 * distance / full_range + SLACK) if full_range else 0
 
 

@@ -58,7 +58,6 @@ def spread(grid: Grid, areas: Sequence[Area], count: int, taken: Collection[Squa
 
 
 def free_squares(grid: Grid, taken: Collection[Square | None]) -> list[Square]:
-    """Returns the squares that are neither wall nor taken."""
     return [square for square in grid.squares() if square not in taken and grid.terrain(square) != "wall"]
 
 
@@ -77,7 +76,7 @@ def _evenly(squares: list[Square], count: int) -> list[Square]:
 
 
 def _direction(e: Encounter, grid: Grid, side: str) -> tuple[int, int]:
-    """Returns the side's direction from the middle of the map. The first side with no entrance faces the entrances."""
+    """Returns the direction from the map's middle in which the side starts. The first goes opposite any entrances."""
     sides = dict.fromkeys(other.side for _, other in sorted({**e.absent, **e.fighters}.items()))
     number, directions = [x for x in sides if x == side or x not in e.entrances].index(side), list(_DIRECTIONS)
     if areas := [area for areas in e.entrances.values() for area in areas]:

@@ -32,7 +32,7 @@ class Goal(NamedTuple):
     square: Square
     metres: float
     heading: str | None = None
-    """What a refusal advises moving toward, if that is not `name`."""
+    """The name to use in a refusal's advice, "move toward …", if it is not `name`."""
 
     def met_from(self, grid: Grid, square: Square) -> bool:
         if self.metres == math.inf:
@@ -201,7 +201,7 @@ def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Sq
 
 
 def cannot_move(fighter: Fighter) -> Refusal:
-    """Returns the refusal for a fighter whose allowance is zero."""
+    """Returns the refusal for a fighter that cannot move at all."""
     if fighter.hold:
         return refuse("cannot-move-the-pair", fighter.hold.way_out, fighter=fighter.name)
     return refuse("cannot-move", fighter=fighter.name)

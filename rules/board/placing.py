@@ -45,7 +45,7 @@ def find_a_place(draft: EncounterDraft, fighter: int, near: Square | None = None
 
 
 def arrive(draft: EncounterDraft, fighter: int, square: Square) -> None:
-    """Puts a newcomer on the square or the nearest free one. In a lobby, an automatically placed occupant gives way."""
+    """Puts a newcomer on the square or the nearest free one. In a lobby, it displaces anyone there by default."""
     in_the_way = [other.id for other in draft.e if other.square == square and _may_be_nudged(draft.e, other)]
     _lift(draft, in_the_way)
     find_a_place(draft, fighter, near=square)
@@ -81,7 +81,6 @@ def _keep_holds(draft: EncounterDraft) -> None:
 
 
 def _uncover_weapons(draft: EncounterDraft, grid: Grid) -> None:
-    """Moves each dropped weapon that is under a new wall to the nearest square that is not a wall."""
 
     def uncovered(item: Dropped) -> Dropped:
         if (buried := item.square) is None or grid.terrain(buried) != "wall":

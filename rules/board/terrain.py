@@ -15,7 +15,7 @@ _BARRIERS: dict[str, Barrier] = {"~": "cannot-swim", "^": "cannot-climb", ".": "
 
 
 def passable(metres: Allowance) -> str:
-    """Returns the symbols of the terrain that can be crossed with this allowance."""
+    """Returns the map symbols, such as "~" for water, of the terrain that a fighter with these speeds can cross."""
     ways = {".": metres.stride, "~": metres.swimming, "^": metres.climbing}
     return "".join(symbol for symbol, far in ways.items() if far or metres.flying)
 
@@ -30,7 +30,6 @@ def region(grid: Grid, start: Square, terrain: str) -> frozenset[Square]:
 
 @lru_cache(maxsize=16)
 def _regions(grid: Grid, terrain: str) -> dict[Square, frozenset[Square]]:
-    """Maps each square of the given terrain to its connected region."""
     regions: dict[Square, frozenset[Square]] = {}
     for first in grid.squares():
         if first not in regions and grid.rows[first[1]][first[0]] in terrain:
@@ -71,7 +70,7 @@ def comes_within(grid: Grid, squares: frozenset[Square], target: Square, metres:
 def barrier(
     grid: Grid, start: Square, metres: Allowance, is_enough: Callable[[frozenset[Square]], bool]
 ) -> Barrier | None:
-    """Returns what stops a fighter from reaching a region that `is_enough` accepts, or None if nothing does."""
+    """Returns why, such as "cannot-swim", the squares reachable from `start` fail `is_enough`. None if they pass."""
     own = passable(metres)
     if is_enough(region(grid, start, own)):
         return None

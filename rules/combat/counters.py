@@ -1,4 +1,4 @@
-"""A fighter's action counters: paying for actions, refilling, and the damage penalty."""
+"""Counts a fighter's actions: spending them, refilling them after its turn, and losing them to wounds."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from rules.refusals import refuse
 
 
 class Price(NamedTuple):
-    """What an action takes: a number of ordinary actions, or the second weapon's counter."""
+    """What an action costs: some of the fighter's ordinary actions, or the second weapon's one extra action."""
 
     actions: int
     second_counter: bool = False
@@ -18,7 +18,7 @@ _NOTHING, _ONE, _TWO, _SECOND_COUNTER = Price(0), Price(1), Price(2), Price(0, s
 
 
 def rebalance(fighter: Fighter) -> Fighter:
-    """Updates the counters after the penalty changed. The penalty takes used counters first, and frees them as used."""
+    """Updates action counts after wounds change. Wounds remove spent actions first; healing returns them as spent."""
     available = fighter.sheet.speed - fighter.penalty
     if fighter.unused + fighter.used == available:
         return fighter
@@ -27,7 +27,7 @@ def rebalance(fighter: Fighter) -> Fighter:
 
 
 def refill_is_due(fighter: Fighter) -> bool:
-    """Returns whether the turn just counted in `turns` refills the counters. At speed 1/n, every nth turn does."""
+    """Returns whether the fighter gets its actions back after its latest turn. At speed 1/n, only every nth turn."""
     return fighter.turns % fighter.sheet.slow == 0
 
 
@@ -42,7 +42,7 @@ def refill(fighter: Fighter) -> Fighter:
 
 
 def price(fighter: Fighter, cost: Cost, second_weapon: bool = False) -> Price | None:
-    """Returns what an action of this cost takes from the fighter's counters, or None if the fighter cannot pay."""
+    """Returns how many actions, and of which kind, the fighter must spend for this cost, or None if it cannot pay."""
     if cost == "quick":
         if second_weapon:
             if fighter.used_powerful and fighter.sheet.speed == 1:

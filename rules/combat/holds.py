@@ -19,7 +19,7 @@ def are_together(e: Encounter, one: Fighter, other: Fighter) -> bool:
 
 
 def close_for_a_hold(draft: EncounterDraft, grappler: int, target: int) -> bool:
-    """Moves the grappler over a one-square gap, or pulls a further target in. Returns False if there is no room."""
+    """Puts the two side by side, by moving the grappler one square or pulling the target in. False if no room."""
     (x, y), (to_x, to_y) = (draft.e[id].square or (0, 0) for id in (grappler, target))
     one_step = max(abs(x - to_x), abs(y - to_y)) <= 2
     return bring_together(draft, grappler, target) if one_step else bring_together(draft, target, grappler)
@@ -44,7 +44,6 @@ def bring_together(draft: EncounterDraft, mover: int, anchor: int, *, through_wa
 
 
 def _free_squares_beside(e: Encounter, anchor: Fighter, mover: Fighter, through_walls: bool) -> Iterator[Square]:
-    """Yields the free squares next to `anchor`, nearest to `mover` first."""
     assert e.grid and anchor.square and mover.square
     (x, y), start, taken = anchor.square, mover.square, {fighter.square for fighter in e}
     around = [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
@@ -61,7 +60,6 @@ def _suits(e: Encounter, fighter: Fighter, square: Square) -> bool:
 
 
 def break_if_apart(draft: EncounterDraft, fighter: int) -> None:
-    """Ends the fighter's hold if its two fighters no longer stand side by side."""
     hold = draft.e[fighter].hold
     if hold and not are_together(draft.e, draft.e[fighter], draft.e[hold.partner]):
         end_hold(draft, fighter)

@@ -6,7 +6,7 @@ from rules.model.dice import Modifier
 from rules.model.state import Declaration, Encounter, Fighter
 
 MAX_CIRCUMSTANCES = 2
-"""The largest bonus or penalty that a player may claim for circumstances."""
+"""The largest bonus or penalty that a player may claim on a roll for the situation, such as high ground."""
 
 Contest = Literal["melee", "missile", "grapple"]
 
@@ -33,7 +33,7 @@ def position(fighter: Fighter, opponent: Fighter, contest: Contest, *, defending
 
 
 def stance(defender: Fighter, attackers_reach: float | None) -> list[Modifier]:
-    """Returns the defender's best bonus of evade, cautious and outreaching. `attackers_reach` is None for a missile."""
+    """Returns the best defence bonus from evading or a cautious or outreaching attack. Reach is None for a missile."""
     if defender.evading != "no" and not defender.on_ground:
         return [("evade", 2)]
     if defender.cautious:
@@ -55,7 +55,7 @@ def conditions(e: Encounter, fighter: Fighter, *, defending: bool) -> list[Modif
 
 
 def circumstances(declaration: Declaration) -> list[Modifier]:
-    """Returns the action's circumstance modifier, and any penalty that an improvised deed put on it."""
+    """Returns the roll's situational bonus or penalty, and any penalty from an opponent's improvised action."""
     found = [("circumstances", declaration.circumstances)] if declaration.circumstances else []
     if declaration.spoiled:
         found.append(("spoiled", declaration.spoiled))

@@ -1,4 +1,4 @@
-"""Stakes: what an improvised deed that interferes or covers can do to the action that it answers."""
+"""Stakes: what an improvised action, such as throwing sand, does to the action that it answers: stop or penalise it."""
 
 from rules.model.state import Action, Declaration, Encounter, Stakes
 
@@ -11,7 +11,7 @@ def has_a_roll(action: Action) -> bool:
 
 
 def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
-    """Returns whose action the deed affects: its target, or else the first fighter in the role that it answers."""
+    """Returns whose action an improvised answer hinders: its target's, or else the first action that it answers."""
     if declaration.action.target is not None:
         return declaration.action.target
     answered = "interfere" if declaration.step == "cover" else "act"
@@ -20,7 +20,7 @@ def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
 
 
 def possible_stakes(e: Encounter, declaration: Declaration) -> tuple[Stakes, ...]:
-    """Returns the stakes that the GM may set. Only an unresolved action can be stopped, and only a roll penalised."""
+    """Returns what the GM may let an improvised answer do: stop an action that is yet to resolve, or lower its roll."""
     victim = stakes_fall_on(e, declaration)
     answered = None if victim is None else e.declaration_of(victim)
     if answered is None or declaration.step == "act" or e.in_order or answered.deed in _OVER_ONCE_DECLARED:

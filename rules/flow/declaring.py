@@ -88,7 +88,7 @@ def _weapon(e: Encounter, actor: Fighter, action_type: ActionType, name: str | N
 
 
 def prepare(e: Encounter, actor: Fighter, action: Action, hidden: Container[int] = ()) -> Prepared:
-    """Checks the action, except for whether the actor may act now and for the numbers of a `hidden` target."""
+    """Checks and prices the action. Does not check whose turn it is, or anything about a `hidden` target's stats."""
     if not actor.in_fight:
         raise refuse("incapacitated", fighter=actor.name)
     return prepare_attempt(look_up(e, actor, action), hidden)

@@ -35,7 +35,7 @@ def _do_at_once(draft: EncounterDraft, prepared: Prepared) -> None:
 
 
 def act(draft: EncounterDraft, leaders: Prepared | None) -> bool:
-    """Opens an exchange with the holder's action, if any, and each plan's next action. Returns False if nobody acts."""
+    """Opens an exchange with the current fighter's action, if any, and allies' planned ones. False if nobody acts."""
     start = len(draft.events)
     declared = []
     if leaders:
@@ -63,7 +63,7 @@ def act(draft: EncounterDraft, leaders: Prepared | None) -> bool:
 
 
 def _is_hostile(e: Encounter, declaration: Declaration) -> bool:
-    """Returns whether the action is an attack. A helping manoeuvre is not, nor is a deed improvised on an ally."""
+    """Returns whether the action is an attack. A helpful manoeuvre is not, nor is an action improvised on an ally."""
     target = declaration.action.target
     if declaration.deed == "improvise":
         return target is not None and e[target].side != e[declaration.actor].side
@@ -109,7 +109,7 @@ def close_window(draft: EncounterDraft, command: CloseWindow | None = None) -> N
 
 
 def resolution_order(e: Encounter) -> list[Declaration]:
-    """Sorts the declarations: cover, interference, then the acts, or those roles reversed if `e.in_order` is set."""
+    """Returns the actions in resolving order: cover, interference, the original acts. `e.in_order` reverses it."""
     assert e.exchange is not None
     if len(e.exchange.declared) == 1:
         return list(e.exchange.declared)

@@ -1,4 +1,4 @@
-"""Formation plans and cover, both of which a fighter announces in advance."""
+"""What a fighter announces in advance: actions to take on an ally's turn (formation), and whom it protects (cover)."""
 
 from rules.actions import BY_WORD
 from rules.actions.improvising import MAX_DESCRIPTION
@@ -78,7 +78,7 @@ def cancel_plans(draft: EncounterDraft, command: CancelPlans) -> None:
 
 
 def form_up(draft: EncounterDraft, leader: Fighter) -> None:
-    """Builds the formation as the leader's turn begins. A repeating plan that cannot run is kept for the next round."""
+    """Activates allies' plans as `leader`'s turn begins. A repeating plan that cannot run waits for next round."""
     formation = {}
     for fighter in draft.e:
         plan = fighter.plan_for(leader.id) if fighter.plans else None
@@ -96,7 +96,6 @@ def form_up(draft: EncounterDraft, leader: Fighter) -> None:
 
 
 def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
-    """Returns the reason why the two cannot act together, or None if they can."""
     if not (leader.in_fight and fighter.in_fight):
         return f"{fighter.name if leader.in_fight else leader.name} is incapacitated"
     return f"{fighter.name} is surprised" if fighter.surprised else None
@@ -111,7 +110,7 @@ def _is_possible(e: Encounter, fighter: Fighter, action: Action) -> bool:
 
 
 def about_to_act(e: Encounter) -> tuple[int, ...]:
-    """Returns the formation members who can take a planned action. One with no target yet need only be affordable."""
+    """Returns the allies able to take a planned action this turn. An action with no target need only be affordable."""
 
     def can_take(member: Fighter, action: Action) -> bool:
         if action.target is not None:
@@ -156,7 +155,6 @@ def _prepare_planned(e: Encounter, fighter: Fighter, action: Action) -> Prepared
 
 
 def report_unfinished_plans(draft: EncounterDraft, leader: Fighter) -> None:
-    """Emits an event for each plan that still has actions left when the leader's turn ends."""
     for member, left in draft.e.formation.items():
         if left:
             why = _hindrance(draft.e[member], leader) or "the turn is over"
@@ -164,7 +162,7 @@ def report_unfinished_plans(draft: EncounterDraft, leader: Fighter) -> None:
 
 
 def _report_dropped(draft: EncounterDraft, fighter: int, leader: int, actions: tuple[Action, ...], why: str) -> None:
-    """Emits "plan-dropped", unless the bot planned all of the actions: players were never shown such a plan."""
+    """Reports that a plan was dropped, unless autoplay made all of it: players were never shown such a plan."""
     if not all(action.optional for action in actions):
         draft.emit(Changed("plan-dropped", fighter, leader, why))
 

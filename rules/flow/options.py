@@ -20,7 +20,7 @@ _UNTARGETED = [each for each in ACTION_TYPES.values() if each.family == "act"]
 
 
 def has_an_action(e: Encounter, fighter: Fighter) -> bool:
-    """Returns whether the fighter can act: it has an unused action, or a use for its second weapon's counter."""
+    """Returns whether the fighter has an action left, counting its second weapon's extra one only if it can be used."""
     if fighter.unused:
         return fighter.in_fight
     second = fighter.sheet.second
@@ -56,7 +56,7 @@ def may_act(e: Encounter) -> list[Fighter]:
 
 
 def role_for(e: Encounter, fighter: Fighter) -> Role:
-    """Returns the role in which the fighter would act now. Raises a `Refusal` if it may not act."""
+    """Returns whether the fighter would now "act", "interfere" or "cover". Raises a `Refusal` if it may do none."""
     name, holder, exchange = fighter.name, e.holder, e.exchange
     if holder is None:
         raise refuse("not-started")
@@ -110,7 +110,7 @@ def allowed(attempt: Attempt) -> Prepared | None:
 
 
 def attack_types(fighter: Fighter, weapons: Sequence[Weapon] | None = None) -> Iterator[tuple[ActionType, Weapon]]:
-    """Yields (action type, weapon) for each style with each weapon, each attacking manoeuvre, and each technique."""
+    """Yields an (action type, weapon) pair for each of the fighter's attacks, including manoeuvres and grappling."""
     for weapon in weapons or fighter.sheet.at_hand:
         yield from ((each, weapon) for each in _TARGETED if each.among and weapon.kind in each.kinds)
     if weapons is None:
@@ -140,7 +140,7 @@ def attacks(
     *,
     square: Square | None = None,
 ) -> Iterator[Prepared]:
-    """Yields the attacks and techniques on the target that the fighter can afford and reach, whoever's turn it is.
+    """Yields the attacks, including grappling, that the fighter can afford and reach with, whoever's turn it is.
 
     With a `square`, yields those possible after moving there. If the target is an ally, helping manoeuvres come first.
     """

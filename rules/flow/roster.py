@@ -112,7 +112,7 @@ def leave(draft: EncounterDraft, command: Leave) -> None:
 
 
 def _with_absent(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
-    """Adds the fighter to `absent`. Beyond `MAX_FIGHTERS`, drops the oldest entry, preferring an NPC from a batch."""
+    """Adds the fighter to `absent`. Beyond `MAX_FIGHTERS`, drops the oldest entry, preferring a copy of an NPC."""
     kept = {**absent, fighter.id: fighter}
     if len(kept) > MAX_FIGHTERS:
         del kept[min(kept, key=lambda id: kept[id].batch is None)]

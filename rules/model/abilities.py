@@ -11,7 +11,7 @@ PaidCost = Literal["quick", "powerful", "full-turn"]
 
 @dataclass(frozen=True)
 class Skill:
-    """A named skill. Its level is added to checks, never to combat rolls."""
+    """A named skill, such as Stealth. Its level is added to `/check` rolls, never to combat rolls."""
 
     name: str
     level: int
@@ -50,7 +50,7 @@ class Manoeuvre(Value):
 
     @property
     def helps(self) -> bool:
-        """Whether it is meant for allies: it does no harm, and has bonuses or healing that match any penalty."""
+        """Whether it is for allies: harmless, with some benefit, and no net penalty."""
         if self.power or self.knock_down or self.damage or self.stun:
             return False
         return max(self.heal, self.attack, self.defence) > 0 and self.heal + self.attack + self.defence >= 0

@@ -20,7 +20,7 @@ MAX_MANOEUVRES = 8
 MAX_SPEED = 12
 UNARMED = "Unarmed"
 CHECKED_NUMBERS = ("agility", "power")
-"""Names that no skill may have. The other numbers in `Sheet.levels` are allowed, as stored sheets may use them."""
+"""Stats that `/check` can roll, whose names no skill may take. Stored skills may be named like the other stats."""
 
 BOUNDS: dict[str, tuple[int, int]] = {
     "health": (1, 999),
@@ -83,7 +83,7 @@ class Weapon(Value):
 
 @dataclass(frozen=True)
 class Armor:
-    """A piece of armor. It protects against `cover` faces of the defender's die, taking `absorption` off the power."""
+    """A piece of armor. It takes `absorption` off a blow's power on `cover` of the six faces of the defender's die."""
 
     name: str
     cover: int
@@ -92,7 +92,7 @@ class Armor:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character's numbers and gear. Speed 1/3 is `speed=1, slow=3`. If `grappling` is None, agility is used."""
+    """A character's stats and gear. It gets `speed` actions per `slow` turns. `grappling` defaults to agility."""
 
     name: str
     health: int = 5
@@ -143,7 +143,7 @@ class Sheet:
         return self.in_slot("second") if has_a_first else None
 
     def is_second(self, weapon: Weapon) -> bool:
-        """Returns whether the second weapon's counter and limits apply to `weapon`."""
+        """Returns whether `weapon` is the second (off-hand) weapon, which has an extra action of its own."""
         return weapon.slot == "second" and self.second is not None
 
     @cached_property

@@ -44,13 +44,12 @@ class Action(Value):
     heading: Square | None = None
     """A square to move toward, as far as the move allows."""
     optional: bool = False
-    """True if the bot planned it. Dropped if impossible when the leader's turn begins, or if its target is down."""
+    """Whether autoplay planned it for an ally's turn. Dropped if impossible by then, or if its target is down."""
     others: tuple[int, ...] | None = None
     """A manoeuvre's targets after the first. If None, the engine picks as many as it can on declaration."""
 
     @property
     def targets(self) -> tuple[int, ...]:
-        """The ids in `target` and `others`."""
         return (*(() if self.target is None else (self.target,)), *(self.others or ()))
 
     @property
@@ -62,7 +61,7 @@ class Action(Value):
 
 @dataclass(frozen=True)
 class Plan(Value):
-    """The actions that a fighter will take in formation during the leader's next turn."""
+    """The actions that a fighter will take alongside its ally `leader`, during that ally's next turn."""
 
     leader: int
     actions: tuple[Action, ...]
@@ -78,7 +77,7 @@ class Hold(Value):
     may_let_go: bool = False
     """True just after the partner failed a grappling action, while this fighter may leave the hold for free."""
     failed_in: int = 0
-    """The value of `Encounter.turns` when the partner failed."""
+    """The turn (`Encounter.turns`) in which the partner's failed grappling action set `may_let_go`."""
 
     @property
     def way_out(self) -> Literal["let-go", "escape"]:
@@ -88,7 +87,7 @@ class Hold(Value):
 
 @dataclass(frozen=True)
 class Effect(Value):
-    """A named condition. It ends at the start of round `ends_round`, or of fighter `ends_at`'s turn in that round."""
+    """A named condition, such as poison. It ends as round `ends_round` starts, or on `ends_at`'s turn in it."""
 
     name: str
     attack: int = 0
@@ -98,7 +97,7 @@ class Effect(Value):
     damage: int = 0
     stun: int = 0
     heal: int = 0
-    """`damage`, `stun` and `heal` are applied at the end of each of the affected fighter's turns."""
+    """Healing at the end of each of the affected fighter's turns, which is also when `damage` and `stun` are dealt."""
     secret: bool = False
     """If True, events leave out the effect's name."""
 
@@ -118,7 +117,7 @@ class Fighter(Value):
     second_counter_used: bool = False
     used_powerful: bool = False
     used_second: bool = False
-    """It used its second weapon since the last refill. At speed 1, this and `used_powerful` exclude each other."""
+    """Whether it used its second weapon since its actions refilled. At speed 1, that rules out a powerful action."""
     turns: int = 0
     batch: int | None = None
     """Copies of an NPC that were added together share a batch number, and roll one die for the turn order."""
@@ -129,7 +128,7 @@ class Fighter(Value):
     evading: Literal["no", "declared", "last-turn"] = "no"
     cautious: bool = False
     outreaching: float = 0
-    """The reach of its outreaching attack, or 0. It has +1 defence against any shorter reach."""
+    """After an "outreaching" attack, that weapon's reach, or else 0. Gives +1 defence against any shorter weapon."""
     aiming: bool = False
     drawn: str | None = None
     hold: Hold | None = None
@@ -207,7 +206,7 @@ class Declaration(Value):
     moved: float = 0
     circumstances: int = 0
     stakes: Stakes | None = "nothing"
-    """None until the GM sets them."""
+    """What an improvised action does to the action that it answers, such as "stop". None until the GM decides."""
     spoiled: int = 0
     stopped: bool = False
     others_down: tuple[int, ...] = ()
@@ -222,7 +221,7 @@ class Exchange(Value):
     declared: tuple[Declaration, ...] = ()
     attacked: tuple[int, ...] = ()
     wards: Mapping[int, int] = field(default_factory=dict)
-    """Maps each covering fighter to the acting ally that it covered when the exchange began."""
+    """Maps each fighter who may give cover in this exchange to the ally that it protects."""
     passed: tuple[int, ...] = ()
 
 
@@ -249,7 +248,7 @@ class Encounter(Value):
     exchanges: int = 0
     exchange: Exchange | None = None
     formation: Mapping[int, tuple[Action, ...]] = field(default_factory=dict)
-    """Maps each fighter in formation this turn to the actions left in its plan."""
+    """Maps each ally that planned to act during the current turn to the actions left in its plan."""
     leaders_target: int | None = None
     leader_done: bool = False
     acted_this_round: bool = False
@@ -264,9 +263,9 @@ class Encounter(Value):
     entrances: Mapping[str, tuple[Area, ...]] = field(default_factory=dict)
     """The areas of the map where each side's fighters arrive."""
     reserves: tuple[str, ...] = ()
-    """The sides with fighters yet to arrive. The fight cannot be decided against these sides."""
+    """The sides with fighters yet to arrive. Such a side has not lost, even if all its present fighters are down."""
     hidden: tuple[int, ...] = ()
-    """The fighters whose numbers are secret. No refusal may depend on their reach, since that would reveal it."""
+    """The fighters whose stats are secret. No refusal may depend on their reach, since that would reveal it."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:

@@ -12,7 +12,7 @@ NEW_CHARACTER = 300
 
 
 class Gift(NamedTuple):
-    """Points that a GM granted on one item of the price list: the part of its price from `low` to `high` is free.
+    """Points that a GM gave for one item, such as health: the part of its price from `low` to `high` is free.
 
     A gift is tied to its item, so removing the item frees no points to spend on anything else.
     """
@@ -28,7 +28,7 @@ class PointBalance(Value):
 
     awarded: int = 0
     gifts: tuple[Gift, ...] = ()
-    """The ranges never overlap."""
+    """The parts of the sheet's price that a GM made free. Their ranges never overlap."""
     released: int = 0
     """Points that were freed when a GM removed something. They pay first for whatever a GM adds later."""
 
@@ -42,14 +42,14 @@ class PointBalance(Value):
         return budget + self.awarded + self.given(sheet) - points(sheet)
 
     def after_cuts(self, old: Sheet, new: Sheet) -> "PointBalance":
-        """Returns the balance with its gifts trimmed on the items that a GM made cheaper between `old` and `new`."""
+        """Returns the balance after a GM's edit from `old` to `new`, with no gift above its item's lowered price."""
         before, now = price_list(old), price_list(new)
         cut = {line: now.get(line, 0) for line in before if now.get(line, 0) < before[line]}
         kept = (gift._replace(high=min(gift.high, cut.get(gift.line, gift.high))) for gift in self.gifts)
         return self.but(gifts=tuple(gift for gift in kept if gift.low < gift.high))
 
     def with_gift(self, old: Sheet | None, new: Sheet, amount: int) -> "PointBalance":
-        """Returns the balance with up to `amount` more points of gifts, on the items that cost more in `new`."""
+        """Returns the balance with up to `amount` more points made free, on items whose price rose in `new`."""
         before, gifts = price_list(old) if old else {}, list(self.gifts)
         for line, price in price_list(new).items():
             start = before.get(line, 0)
@@ -62,7 +62,6 @@ class PointBalance(Value):
 
 
 def _joined(gifts: list[Gift]) -> tuple[Gift, ...]:
-    """Sorts the gifts and merges adjacent ranges."""
     joined: list[Gift] = []
     for gift in sorted(gifts):
         if joined and (joined[-1].line, joined[-1].high) == (gift.line, gift.low):

@@ -20,7 +20,7 @@ _STEPS = {"stride": 0.5, "reach": 0.5}
 
 
 class Part(NamedTuple):
-    """Identifies one number: a field of the sheet or, with a `group`, of the weapon, armor or skill called `name`."""
+    """Names one editable stat, such as health or a sword's power. `group` and `name` pick the item, if any."""
 
     field: str
     group: Group | None = None

@@ -1,7 +1,4 @@
-"""What a sheet costs in character points.
-
-docs/points.md lists the same prices, and says which ones `benchmarks.prices` measured and which are rulings.
-"""
+"""What a sheet costs in character points. docs/points.md lists the same prices, and which of them were measured."""
 
 from itertools import combinations
 from math import ceil
@@ -24,7 +21,7 @@ class Scale(NamedTuple):
 
 HEALTH = Scale((0, 1, 2, 3, 4, 5, 12, 24, 32), 6)
 COMBAT = Scale((0, 1, 2, 3), 25)
-"""Paid twice, for attack and for defence. A missile cannot be parried, so it pays for defence too, at combat less 1."""
+"""The price of a weapon's combat modifier, charged for attack and again for defence (at 1 less for a missile)."""
 SHARP_POWER = Scale((0, 10, 22, 58, 72, 92, 104, 120, 128), 12)
 BLUNT_POWER = Scale((0, 0, 0, 30, 45, 70, 82, 100, 112), 12)
 """Also used for padded weapons."""
@@ -36,10 +33,10 @@ SLOW = {2: 2, 3: 1, 4: 0}
 FACES = 9, 8, 8, 6, 5, 3
 """The price of armor for each face of the defender's die. A defender who rolls low is hit more often."""
 ABSORPTION = Scale((0, 1, 2, 3), 2)
-"""Multiplies the price of each face that the armor covers."""
+"""The factor on armor's price in `FACES`, by how much power the armor absorbs."""
 GRAPPLING = Scale((0, 1, 2, 3, 4, 5, 6), 15)
 CHARGE = Scale((0, 0, 0, 0, 0, 0, 5, 10, 15), 15)
-"""Indexed by the sheet's longest move, since each metre of a charge beyond 5 adds power."""
+"""The surcharge for a sheet's longest move, in metres: each metre of a charge beyond 5 adds power to the blow."""
 SECOND_WEAPON = 8
 HALF_METRE_OF_REACH = 6
 METRES_OF_RANGE_A_POINT = 20
@@ -51,13 +48,13 @@ SKILL_LEVEL = 5
 
 MANOEUVRE = {"quick": 10, "powerful": 5, "full-turn": 2}
 MANOEUVRE_COMBAT = Scale((0, 0, 0, 0, 5, 10), 25)
-"""Cheap up to a hero's usual combat modifier, which the hero has already paid for on a weapon."""
+"""The price of a manoeuvre's combat modifier. Low values are free, since a hero has paid for them on a weapon."""
 KNOCK_DOWN = 20
 METRE_OF_MANOEUVRE = 2
 EFFECT = 25
 """The price of each point of attack, defence, damage, stun or healing in an effect."""
 SIXTHS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 5}
-"""Maps a limited number of uses per fight to the sixths of the full price paid. More uses, or no limit, pay in full."""
+"""The price of a manoeuvre in sixths, by its uses per fight: one use costs 2/6. Over five uses cost the full price."""
 
 
 def price_list(sheet: Sheet) -> dict[str, int]:
@@ -89,7 +86,6 @@ def price_list(sheet: Sheet) -> dict[str, int]:
 
 
 def points(sheet: Sheet) -> int:
-    """Returns the sheet's total price."""
     return sum(price_list(sheet).values())
 
 

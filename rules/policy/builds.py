@@ -16,11 +16,11 @@ from rules.model.state import Fighter
 from rules.tactics.estimates import absorbed, defence, harm_chances, least_harm, skill
 
 THRESHOLD_WEIGHT = 0.3
-"""The weight in a share of the thresholds reached. The rest of the weight is for progress toward the next one."""
+"""How much of a blow's score comes from actions that the target loses now. The rest is for nearing the next loss."""
 HARMLESS = 0.02
-"""Added to every threat, since even an enemy that can hurt nobody has to be beaten."""
+"""The least danger that any enemy is rated at, since even one that can hurt nobody has to be beaten."""
 _BEING_CONSCIOUS = 0.3
-"""The value, in actions, of being conscious at all."""
+"""How many actions' worth of fighting ability a fighter has just by being conscious."""
 _SECOND_COUNTER = 0.8
 _STUN_FACTOR = 0.92
 _USES_IN_A_FIGHT = 3
@@ -43,14 +43,13 @@ class Force(NamedTuple):
 
 
 class AttackOption(NamedTuple):
-    """One attack that a sheet can make: an action type and a weapon, with their modifier (`skill`) and force."""
+    """One attack that a sheet can make: an action type and a weapon, with its roll modifier (`skill`) and its power."""
 
     action_type: ActionType
     weapon: Weapon
     skill: int
     force: Force
     second: bool
-    """Whether it uses the second weapon."""
     frequency: float = 1
     """For a manoeuvre, a factor of up to 1 that discounts it for limited uses or a full-turn cost."""
 
@@ -65,11 +64,11 @@ class Build:
     sheet: Sheet
     attack_options: tuple[AttackOption, ...]
     thresholds: tuple[tuple[int, float], ...]
-    """Pairs of (total damage, share lost by then), one for each threshold."""
+    """Pairs of (total damage, fraction of fighting ability lost), one for each point at which wounds weaken it."""
 
 
 class Rates(NamedTuple):
-    """The value of the best quick attack, the best powerful attack, and the best attack with the second weapon."""
+    """The scores of a fighter's best quick attack, best powerful attack, and best attack with its second weapon."""
 
     quick: float = 0
     powerful: float = 0
@@ -79,7 +78,7 @@ class Rates(NamedTuple):
         return Rates(self.quick * factor, self.powerful * factor, self.second * factor)
 
     def of_counters(self, speed: int, actions: int, second: bool, powerful: bool = True) -> float:
-        """Returns the most value that `actions` can buy. The flags allow the second counter and powerful attacks."""
+        """Returns the best total score from spending `actions`, plus the second weapon's extra action if `second`."""
         quick = actions * self.quick + second * self.second
         if not (actions and powerful):
             return quick
@@ -89,7 +88,6 @@ class Rates(NamedTuple):
 
 
 def build_of(sheet: Sheet) -> Build:
-    """Returns the sheet's `Build`, cached on the sheet."""
     if "build" not in sheet.memo:
         sheet.memo["build"] = _build(sheet)
     build: Build = sheet.memo["build"]
@@ -103,7 +101,7 @@ def _build(sheet: Sheet) -> Build:
 
 
 def _attack_options(sheet: Sheet) -> tuple[AttackOption, ...]:
-    """Returns the attacks worth considering. Leaves out heaves, and melee weapons that another beats in every way."""
+    """Returns the attacks to consider. Leaves out throwing melee weapons, and any that another beats in every way."""
 
     def is_outdone(weapon: Weapon) -> bool:
         mine = (weapon.combat, weapon.power, weapon.reach, -_STUNS[weapon.sharpness])
@@ -147,13 +145,13 @@ def _thresholds(sheet: Sheet) -> tuple[tuple[int, float], ...]:
 
 @lru_cache(maxsize=1024)
 def share_lost(build: Build, damage: int) -> float:
-    """Returns the share that a fighter has lost at this total damage."""
+    """Returns the fraction of its fighting ability that a fighter has lost at this total damage."""
     return max((share for at, share in build.thresholds if at <= damage), default=0)
 
 
 @lru_cache(maxsize=4096)
 def share_of_harm(build: Build, damage: int, harm: int) -> float:
-    """Returns the share that `harm` takes from a fighter with this total damage, counting progress to a threshold."""
+    """Returns the fraction of fighting ability that `harm` removes, with partial credit for nearing a lost action."""
     end, before = damage + harm, share_lost(build, damage)
     reached, lost = damage, before
     while ahead := [(at, share) for at, share in build.thresholds if at > reached]:
@@ -167,9 +165,9 @@ def share_of_harm(build: Build, damage: int, harm: int) -> float:
 
 @lru_cache(maxsize=8192)
 def blow(target: Build, damage: int, stunned: bool, margin: int, force: Force) -> tuple[float, float]:
-    """Returns the average share that a blow takes, and the chance that it incapacitates the target.
+    """Returns the average fraction of the target's fighting ability that a blow removes, and the chance of a knockout.
 
-    The share is the mean of its value now and its value after one point of stun has worn off.
+    The fraction is the mean of its value now and its value after one point of stun has worn off.
     """
     share = fells = 0.0
     if (left := target.sheet.health - damage) > 0:
@@ -194,7 +192,7 @@ def attack_fraction(attack: AttackOption) -> float:
 
 @lru_cache(maxsize=2048)
 def rates(attacker: Build, target: Build, damage: int) -> Rates:
-    """Returns the long-run shares that the attacker's best attacks take from a target with this total damage."""
+    """Returns the average fraction of the target's fighting ability that each kind of attack removes at best."""
     quick = powerful = second = 0.0
     for attack in attacker.attack_options:
         assert attack.action_type.contest is not None
@@ -209,7 +207,7 @@ def rates(attacker: Build, target: Build, damage: int) -> Rates:
 
 @lru_cache(maxsize=4096)
 def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> float:
-    """Returns the share that the attacker takes from the target in one round, given the total damage of each."""
+    """Returns the fraction of the target's fighting ability that the attacker removes in one round."""
     sheet = attacker.sheet
     actions = max(0, sheet.speed - own_damage // sheet.health_per_speed)
     powerful = sheet.speed > 1 or 2 * own_damage < sheet.health
@@ -218,7 +216,7 @@ def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> 
 
 @lru_cache(maxsize=1024)
 def threat(attacker: Build, opponents: tuple[Build, ...]) -> float:
-    """Returns the share that the unhurt attacker takes in one round, averaged over the opponents."""
+    """Returns the fraction of an average opponent's fighting ability that the unhurt attacker removes in one round."""
     return sum(in_a_round(attacker, 0, other, 0) for other in opponents) / len(opponents)
 
 

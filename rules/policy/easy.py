@@ -1,9 +1,10 @@
 """The `easy` level of autoplay, which is also the baseline for measuring prices and the `hard` level.
 
 On its turn a fighter stands up if it is down, then attacks until it has no actions left. On a map it targets the
-nearest enemy that it can reach; with no map it picks one at random for the turn. It uses the legal attack or technique
-that promises most per action, or a manoeuvre if that is expected to do more harm per action. With no legal attack, it
-readies a weapon or moves closer. A fighter that is attacked or covering strikes back. Nobody evades, aims or retreats.
+nearest enemy that it can reach; with no map it picks one at random for the turn. It uses the attack or grappling
+action that promises most per action, or a manoeuvre if that is expected to do more harm per action. With no legal
+attack, it readies a weapon or moves closer. A fighter that is attacked or covering strikes back. Nobody evades, aims
+or retreats.
 """
 
 import math

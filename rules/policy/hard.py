@@ -1,7 +1,7 @@
-"""The `hard` level of autoplay: scores every choice, and takes the one with the most worth after its cost.
+"""The `hard` level of autoplay: scores every choice, and takes the best after subtracting its cost.
 
 Actions refill at the end of a fighter's own turn, so on that turn it spends them all. At any other time, the cost of an
-action is the worth that it would have on the fighter's turn, discounted for the wait.
+action is what it would score on the fighter's turn, discounted for the wait.
 """
 
 import math
@@ -21,9 +21,9 @@ from rules.policy.untargeted import untargeted_actions
 from rules.tactics.auto_actions import if_legal, is_called_on, stated_distance
 
 PATIENCE = 0.7
-"""The worth of an action saved for the fighter's own turn, as a fraction of the same blow made now."""
+"""The factor on the score of an attack that is saved for the fighter's own turn instead of made now."""
 PATIENCE_IN_FORMATION = 0.9
-"""Replaces `PATIENCE` for a planned blow, which is chosen without knowing what the leader will do."""
+"""Replaces `PATIENCE` when planning an attack for an ally's turn. Higher, since the ally's move is not known yet."""
 
 
 def act(e: Encounter, fighter: Fighter) -> Prepared | None:
@@ -104,13 +104,13 @@ def _best_rates(choices: list[Choice]) -> Rates:
 
 
 def _own_turn_rates(outlook: Outlook) -> Rates:
-    """Returns what the fighter's attacks would be worth on its own turn."""
+    """Returns the best scores that the fighter's attacks would have on its own turn."""
     each = [outlook.rates(outlook.me, enemy) for enemy in outlook.enemies]
     return Rates(*map(max, zip(*each, strict=True)))
 
 
 def _by_gain(fighter: Fighter, choices: list[Choice], rates: Rates, least: float = 0) -> list[Choice]:
-    """Returns the choices whose worth, less their risk and the counters that they cost, exceeds `least`. Best first."""
+    """Returns the choices whose score, less risk and the value of the actions spent, exceeds `least`. Best first."""
     costs: dict[tuple[str, bool], float] = {}
     gains = []
     for choice in choices:
@@ -126,7 +126,7 @@ def _by_gain(fighter: Fighter, choices: list[Choice], rates: Rates, least: float
 
 
 def _worth_of_counters(fighter: Fighter, rates: Rates) -> float:
-    """Returns the worth of the attacks that the fighter's unused counters can pay for."""
+    """Returns the total score of the attacks that the fighter's remaining actions can pay for."""
     second = fighter.second_weapon == "unused" and price(fighter, "quick", True) is not None
     return rates.of_counters(fighter.sheet.speed, fighter.unused, second, price(fighter, "powerful") is not None)
 

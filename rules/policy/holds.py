@@ -20,26 +20,25 @@ HOLDING = 0.6
 FELLING = 0.7
 """What being thrown costs a fighter, in actions. It is below 1 because the fighter may fight on without getting up."""
 DISARMING = 0.7
-"""The weight given to an enemy's loss of a weapon. It is below 1 because the enemy may have another or take it back."""
+"""The factor on the score for taking a weapon. It is below 1 because the enemy may have another or take it back."""
 _LEAST_DISARM_CHANCE = 0.25
-"""The lowest chance of success at which a disarm is tried."""
 
 
 class AfterWinning(NamedTuple):
-    """Whether to hold on or let go after winning a grappling roll, and the worth of doing so."""
+    """Whether to hold on or let go after winning a grappling roll, and the score of doing so."""
 
     worth: float
     then: Literal["hold", "let-go"]
 
 
 def has_hands(fighter: Fighter) -> bool:
-    """Returns whether the fighter would use another's weapon. One that brought only natural weapons is a beast."""
+    """Returns whether the fighter would take another's weapon. A beast, with only claws or the like, would not."""
     weapons = fighter.sheet.weapons if fighter.brought is None else fighter.brought
     return not weapons or not all(weapon.natural for weapon in weapons)
 
 
 def willingness(fighter: Fighter) -> float:
-    """Returns the factor on a technique's worth, so that an armed fighter grapples only when that is clearly better."""
+    """Returns the factor on grappling scores: below 1 if armed and not in a hold, so that weapons are preferred."""
     return 0.75 if fighter.sheet.held and not fighter.hold else 1
 
 
@@ -66,7 +65,7 @@ def _worth_now(outlook: Outlook) -> float:
 
 
 def worth_of_winning(outlook: Outlook, target: Fighter) -> AfterWinning:
-    """Returns the better of ending in a dominant hold and letting go."""
+    """Returns whether the fighter should hold on or let go if it wins a grappling roll, and what that scores."""
     held = worth_of_hold(outlook, target, "dominant") if target.side != outlook.me.side else 0
     return AfterWinning(max(0, held) - _worth_now(outlook), "hold" if held > 0 else "let-go")
 
@@ -125,7 +124,7 @@ def _techniques_on(
 
 
 def _worth_of_disarming(outlook: Outlook, target: Fighter) -> float:
-    """With a free hand the fighter keeps the weapon. Otherwise it drops, and costs its owner an action to pick up."""
+    """Scores disarming the target: higher if the fighter has a free hand to keep the weapon, which otherwise drops."""
     build = build_of(target.sheet)
     weaker = 1 - outlook.threat(target.but(sheet=_disarmed(build).sheet)) / outlook.threat(target)
     if weaker <= 0:

@@ -17,7 +17,7 @@ from rules.policy.strikes import footings_for, provoked
 from rules.tactics.estimates import chance, lasting_harm, margin, rounds_of_use
 
 SAVING = 0.5
-"""The factor on a limited-use manoeuvre that answers a window and would hit fewer targets than it could later."""
+"""Scales down a limited-use manoeuvre's score in a window, if saving it could hit more targets later."""
 
 
 def attacking(outlook: Outlook, positioning: Positioning | None) -> Iterator[Choice]:

@@ -1,6 +1,6 @@
-"""Assesses the fight from one fighter's point of view: who matters, and what a blow on each is worth.
+"""Assesses the fight from one fighter's point of view: who matters, and how much a blow on each would achieve.
 
-Every choice is scored by its *worth*: the fraction of a side's fighting strength that it destroys or saves.
+A choice's score, called `worth`, is the fraction of a side's fighting strength that it destroys or saves.
 """
 
 import math
@@ -21,11 +21,11 @@ from rules.tactics.estimates import absorbed, harm_chances, least_harm, margin
 MOST_ENEMIES, MOST_ALLIES = 8, 5
 """In a larger fight, only this many of the nearest enemies and allies are considered."""
 PLUS_ONE = 0.3
-"""Roughly the fraction by which +1 on a roll changes a blow's worth."""
+"""Roughly how much +1 on a roll raises a blow's score, as a fraction of that score."""
 
 
 class Choice(NamedTuple):
-    """A candidate action, with its worth before subtracting the counters that it costs."""
+    """A candidate action. `worth` is its score, before subtracting the value of the actions that it spends."""
 
     worth: float
     action_type: ActionType
@@ -34,9 +34,8 @@ class Choice(NamedTuple):
     square: Square | None = None
     then: Literal["hold", "let-go"] = "hold"
     risk: float = 0
-    """The worth of the harm that the action invites. On its own turn a fighter acts anyway: waiting is no safer."""
+    """The score of the harm that the action invites. On its own turn a fighter acts anyway: waiting is no safer."""
     second: bool = False
-    """Whether it uses the second weapon."""
 
     @property
     def action(self) -> Action:
@@ -69,13 +68,13 @@ class Outlook:
         return apart, other.sheet.health - other.total_damage
 
     def threat(self, fighter: Fighter) -> float:
-        """Returns the share that the fighter, if unhurt, takes from an opponent in one round."""
+        """Returns the fraction of an opponent's fighting ability that the fighter, if unhurt, removes in one round."""
         opponents = self._sides[fighter.side == self.me.side]
         return threat(build_of(fighter.sheet), opponents) + HARMLESS
 
     @cached_property
     def _sides(self) -> tuple[tuple[Build, ...], ...]:
-        """Up to four builds that represent `me`'s side, and up to four for the enemies."""
+        """Up to four sheets, as `Build`s, that represent `me`'s side, and up to four for the enemies."""
         sides = ([self.me, *self.allies], self.enemies or [self.me])
         return tuple(tuple([build_of(fighter.sheet) for fighter in side[:4]]) for side in sides)
 
@@ -87,32 +86,32 @@ class Outlook:
         ]
 
     def weight(self, fighter: Fighter) -> float:
-        """Returns the factor that converts a share of this fighter into worth."""
+        """Returns how much the fighter matters: its unhurt strength as a fraction of its side's current strength."""
         if fighter.id not in self._weights:
             self._weights[fighter.id] = self.threat(fighter) / self._strengths[fighter.side != self.me.side]
         return self._weights[fighter.id]
 
     def rates(self, attacker: Fighter, target: Fighter) -> Rates:
-        """Returns the worth of the attacker's best attacks on the target, judging only by sheets and wounds."""
+        """Scores the attacker's best attacks on the target, judging only by sheets and wounds."""
         return rates(build_of(attacker.sheet), build_of(target.sheet), target.total_damage).times(self.weight(target))
 
     def in_a_round(self, attacker: Fighter, target: Fighter) -> float:
-        """Returns the worth of one round of the attacker's actions against the target."""
+        """Scores one round of the attacker's actions against the target."""
         share = in_a_round(build_of(attacker.sheet), attacker.total_damage, build_of(target.sheet), target.total_damage)
         return share * self.weight(target)
 
     def per_action(self, attacker: Fighter, target: Fighter) -> float:
-        """Returns the worth of one of the attacker's actions against the target."""
+        """Scores one of the attacker's actions against the target."""
         actions = attacker.sheet.speed - attacker.penalty + bool(attacker.sheet.second)
         return self.in_a_round(attacker, target) * attacker.sheet.slow / max(1, actions)
 
     @cached_property
     def danger(self) -> float:
-        """The worth of the attacks that `me` can expect in one round, if the enemies spread them evenly."""
+        """The total score of the attacks that `me` can expect in one round, if the enemies spread them evenly."""
         return sum(self.in_a_round(enemy, self.me) for enemy in self.enemies) / (1 + len(self.allies))
 
     def blow(self, target: Fighter, margin: int, force: Force) -> float:
-        """Returns the worth of a blow on the target, allowing for the blows that will land before it."""
+        """Scores a blow on the target, allowing for the blows that will land before it."""
         build, damage, stunned = build_of(target.sheet), target.total_damage, target.stun > 0
         if self.e.exchange is None and not self.e.formation:
             return blow(build, damage, stunned, margin, force)[0] * self.weight(target)
@@ -148,7 +147,7 @@ class Outlook:
 
     @cached_property
     def _simultaneous_attacks(self) -> list[Attempt]:
-        """Others' attacks in the same role as `me`: those declared or, before an exchange, each plan's next action."""
+        """Others' attacks that land with `me`'s: those declared in this window, or else allies' next planned ones."""
         if self.e.exchange is None:
             planned = [(self.e[id], actions[0]) for id, actions in self.e.formation.items() if actions]
             return [found for who, action in planned if who.in_fight and (found := _attack(self.e, who, action))]
@@ -166,7 +165,7 @@ class Outlook:
         return (pair for pair in self._declared if pair[1].target.id == self.me.id)
 
     def worth_of(self, attempt: Attempt, bonus: int = 0) -> float:
-        """Returns what another fighter's attack is worth to that fighter's side, with `bonus` added to its roll."""
+        """Scores another fighter's attack, from that fighter's point of view, with `bonus` added to its roll."""
         target, force = attempt.target, Force.of(attempt.action_type, attempt.weapon)
         # A technique that deals no harm, such as a trip, is valued as if it dealt the weapon's full power.
         force = force._replace(power=force.power or attempt.weapon.power)
@@ -175,7 +174,7 @@ class Outlook:
 
     @cached_property
     def _felling_bonus(self) -> dict[int, float]:
-        """The extra worth of felling each enemy now: its declared attack is lost, but so are allies' attacks on it."""
+        """The extra score for knocking out each enemy now: it cancels its attack, but wastes allies' attacks on it."""
         worths: dict[int, float] = defaultdict(float)
         for declaration, attempt in () if self.e.in_order else self._declared:
             if attempt.target.side == self.me.side:

@@ -17,18 +17,18 @@ from rules.policy.outlook import PLUS_ONE, Outlook
 from rules.policy.wayfinding import pace_of
 
 CAUTION = 0.3
-"""The weight given to the harm that enemies could do to a fighter on a square."""
+"""How much a square's exposure to enemy attacks counts against it, where 1 would be as much as harm dealt."""
 _SQUARES_WEIGHED = 24
 _SMALL_MAP = 400
 """The largest area, in squares, that is always searched in full."""
 _CLOSE_FOR_THE_SECOND = 0.7
-"""The worth of standing within the second weapon's reach, as a fraction of a blow with that weapon."""
+"""The bonus for a square from which the second weapon also reaches, as a fraction of that weapon's attack score."""
 _LONGEST_CHASE = 4
 """An attacker with more metres than this left to move is assumed to be able to follow anywhere."""
 
 
 class Footing(NamedTuple):
-    """A square to act from (None to stay), the worth of standing there, and what it adds to a blow's roll and power."""
+    """A square to act from (None to stay), its score, and what it adds to a blow's roll (`margin`) and power."""
 
     square: Square | None = None
     worth: float = 0
@@ -40,8 +40,6 @@ STAYING = Footing()
 
 
 class _Threat(NamedTuple):
-    """What makes the squares near one enemy dangerous: its reach, its speed and the worth of its attacks."""
-
     square: Square
     worth: float
     reach: float
@@ -77,7 +75,7 @@ class Positioning:
         return [square for square in self.within if self._water(square) >= self._water(self.here)]
 
     def footings(self, target: Fighter, attack: AttackOption) -> Sequence[Footing]:
-        """Returns the best square for each (margin, power) that the attack can have. Empty if it cannot reach."""
+        """Returns the best square to attack from for each mix of modifier and charge bonus. Empty if out of reach."""
         metres = reach_of(attack.weapon) * (2 if attack.action_type.key == "powerful-throw" else 1)
         key = (target.id, metres, attack.action_type.contest == "missile", attack.second)
         if key not in self._footings:
@@ -109,7 +107,6 @@ class Positioning:
         return list(best.values())
 
     def _water(self, square: Square) -> int:
-        """Returns the fighter's penalty for water on the square: 0 or less."""
         sheet = self.me.sheet
         is_wet = self.grid.rows[square[1]][square[0]] == "~" and (self.me.on_ground or not sheet.flying)
         return min(0, sheet.swim_skill - 4) if is_wet else 0
@@ -128,7 +125,7 @@ class Positioning:
         return self._exposure(self.here)
 
     def _exposure(self, square: Square) -> float:
-        """Returns the worth of what the enemies could do in one round to the fighter on this square.
+        """Scores what the enemies could do in one round to the fighter on this square.
 
         An enemy counts for a little less if it must move first or step round a wall to shoot, and for much less if
         getting there costs it actions.
@@ -162,7 +159,7 @@ class Positioning:
         return any(x.shoots and Goal("", x.square, x.reach).met_from(self.grid, self.here) for x in self._threats)
 
     def dodged(self, square: Square) -> float:
-        """Returns the worth of the declared attacks that would fall short if the fighter moved to the square."""
+        """Returns the total score of the declared attacks that the fighter would escape by moving to the square."""
         return sum(
             worth
             for worth, metres, squares in self._pursuers
@@ -171,7 +168,7 @@ class Positioning:
 
     @cached_property
     def _pursuers(self) -> list[tuple[float, float, list[Square]]]:
-        """For each attack on the fighter: its worth, its reach, and the squares that the attacker can still move to."""
+        """For each attack on the fighter: its score, its reach, and the squares that the attacker can still move to."""
         e, found = self.outlook.e, []
         for declaration, attempt in self.outlook.declared_on_me():
             assert attempt.action_type.goal is not None
@@ -204,7 +201,7 @@ class Positioning:
         return STAYING if best == self.here else Footing(best, worth(best))
 
     def toward(self, left: Mapping[Square, float], first_goal: Square) -> Square | None:
-        """Returns the safest square that makes good progress, or None. `left` is the result of `metres_to_go`."""
+        """Returns the safest square well on the way to a goal, or None. `left` has each square's distance to go."""
         if self.here not in left:
             # No route exists, so get as near as possible in case the enemy comes closer.
             nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, first_goal), 6))

@@ -26,7 +26,6 @@ class Outcome(NamedTuple):
     rounds: int
     exchanges: int
     fallen: frozenset[int]
-    """The fighters who are incapacitated at the end."""
 
 
 class Wave(NamedTuple):

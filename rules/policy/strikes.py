@@ -16,11 +16,11 @@ from rules.tactics.estimates import chance, defence, situational_margin
 PROVOKING = 0.1
 """The cost of letting an enemy strike back now rather than later, as a fraction of the enemy's blow."""
 GUARDING = 0.25
-"""The fraction of a round's incoming blows that a cautious or outreaching defence bonus is expected to apply to."""
+"""The fraction of a round's incoming blows to which an attack's +1 defence bonus is expected to apply."""
 _SHOOTER_IN_MELEE = 0.6
-"""On a map, the factor on melee attacks by a fighter whose main weapon is a bow or gun, to keep it at a distance."""
+"""On a map, scales down melee scores for a fighter whose main weapon is a bow or gun, to keep it at a distance."""
 _READYING_WEIGHT = 0.7
-"""The weight given to the actions that a shot costs later in drawing, loading or picking up."""
+"""How much the actions needed to draw, load or pick up a weapon again count against a shot's score, from 0 to 1."""
 
 
 def strikes(outlook: Outlook, positioning: Positioning | None) -> Iterator[Choice]:
@@ -102,7 +102,7 @@ def _may_strike(outlook: Outlook, target: Fighter, attack: AttackOption) -> bool
 
 
 def _guard(outlook: Outlook, attack: AttackOption) -> float:
-    """Returns the worth of the +1 defence from a cautious or outreaching attack."""
+    """Scores the +1 defence that a "cautious" or "outreaching" attack gives the attacker."""
     me = outlook.me
     if me.cautious or me.outreaching:
         return 0

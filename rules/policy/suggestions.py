@@ -23,17 +23,15 @@ from rules.tactics.estimates import expected_harm
 MOST_TARGETS = 25
 """Only this many of the nearest enemies are considered."""
 _SQUARES_TRIED = 5000
-"""Caps enemies times reachable squares on a map, so a fighter with a very long move considers fewer enemies."""
+"""Limits the search on a map: the enemies considered, times the squares that the fighter can move to."""
 _ENEMIES_TRIED = 3
 
 _Affordable = tuple[ActionType, Weapon, int]
 _Blow = tuple[float, int, ActionType, Weapon, Goal | None]
-"""An attack's worth, its cost in actions, its action type and weapon, and on a map the goal that it must meet."""
+"""An attack's score, its cost in actions, its action type and weapon, and on a map how near it must get."""
 
 
 class Suggestions(NamedTuple):
-    """The suggested actions for one fighter."""
-
     actions: list[Prepared]
     """Up to three actions, the likeliest first."""
     by_target: list[Prepared]
@@ -41,10 +39,8 @@ class Suggestions(NamedTuple):
 
 
 class _Rated(NamedTuple):
-    """A legal attack and its score."""
-
     worth: float
-    """The expected harm per action, times the target's `priority`."""
+    """The expected harm per action, times how much harm to this target reduces its threat."""
     prepared: Prepared
 
 
@@ -98,7 +94,6 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
 
 
 def _best_manoeuvre(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> list[Prepared]:
-    """Returns a list of the best manoeuvre against one of the nearest enemies, or an empty list if none is usable."""
     usable = (prepared for enemy in enemies[:_ENEMIES_TRIED] for prepared in manoeuvres_on(e, fighter, enemy))
     return sorted(usable, key=harm_for_each_action, reverse=True)[:1]
 
@@ -188,7 +183,7 @@ def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Bl
 
 
 def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Prepared]:
-    """Yields the attacks with a different price than `first`, starting with any paid by the second weapon's counter."""
+    """Yields the attacks that cost something other than `first` does, those using the second weapon's action first."""
     weapons = (first.attempt.weapon, first.attempt.actor.sheet.at_hand[0])
     spare = first.attempt.actor.second_weapon == "unused" and not first.price.second_counter
     later = []

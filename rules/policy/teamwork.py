@@ -1,4 +1,4 @@
-"""The free commands that `hard` gives between exchanges: cover, a plan for an ally's turn, and letting go of a hold."""
+"""What `hard` autoplay does between exchanges at no cost: covering an ally, planning for its turn, leaving a hold."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _MOST_IN_FORMATION = 3
 
 
 def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
-    """Returns the free commands that the fighter should give now. Once they are applied, it returns no more."""
+    """Returns the commands to cover, plan or let go that the fighter should give now. Empty once they are applied."""
     if fighter.hold and holds.wants_to_let_go(Outlook(e, fighter)):
         return [Declare(fighter.id, Action("let-go"))]
     if fighter.surprised:
@@ -44,7 +44,6 @@ def without_announcements(e: Encounter, fighter: Fighter) -> Encounter:
 
 
 def _after(e: Encounter, fighter: Fighter) -> Iterator[Fighter]:
-    """Yields the others who are in the fight, in turn order, starting after `fighter`."""
     at = e.order.index(fighter.id)
     return (e.fighters[id] for id in (*e.order[at + 1 :], *e.order[:at]) if e.fighters[id].in_fight)
 

@@ -18,11 +18,11 @@ from rules.policy.wayfinding import metres_to_go
 from rules.tactics.estimates import defence
 
 PREPARING = 0.45
-"""The worth of drawing or loading, as a fraction of the shot's worth."""
+"""The score for drawing or loading, as a fraction of the shot's score."""
 AIMING = 0.75
 """The chance that the fighter still has its aim when it shoots."""
 DODGING = 0.5
-"""The factor on the worth of a dodged blow, since getting away only delays the enemy."""
+"""The factor on the score for dodging a blow. It is below 1 since getting away only delays the enemy."""
 _ROUNDS_AHEAD = 2
 """How many rounds a better weapon is expected to be used for."""
 _MOST_DROPPED_WEAPONS = 4
@@ -102,7 +102,6 @@ def _standing(outlook: Outlook) -> Iterator[Choice]:
 
 
 def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
-    """Yields drawing, loading and aiming."""
     me = outlook.me
     for attack in build_of(me.sheet).attack_options:
         if attack.action_type.contest != "missile" or attack.action_type.cost != "quick":
@@ -125,7 +124,7 @@ def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
 
 
 def _evading(outlook: Outlook) -> Iterator[Choice]:
-    """Yields evade only against a declared attack. Two sides that kept evading would never trigger a stand-off."""
+    """Yields evading only against a declared attack, or two sides could evade for ever without autoplay stopping."""
     if outlook.me.evading == "no" and _may_run(outlook):
         saved = sum(outlook.worth_of(a) - outlook.worth_of(a, -2) for _, a in outlook.declared_on_me())
         yield Choice(DODGING * saved, ACTION_TYPES["evade"])
@@ -155,7 +154,7 @@ def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
 
 
 def _gain(outlook: Outlook, weapon: Weapon, instead_of: Weapon | None = None) -> float:
-    """Returns the worth of having the weapon in hand."""
+    """Scores how much better the fighter would fight with the weapon in hand."""
     me = outlook.me
     if (armed := _armed(build_of(me.sheet), weapon, instead_of)) is None:
         return 0

@@ -17,7 +17,7 @@ _BODY_COST = 6
 _WATER_COST = 4
 """The extra cost of crossing a water square, for a fighter that fights badly in water. Its goal is never in water."""
 _NEAR_ENOUGH = 5
-"""A fighter with a longer reach or range heads for this distance, and stops as soon as it can attack."""
+"""The distance in metres that a fighter with a longer range walks toward. It stops as soon as it can attack."""
 
 
 def pace_of(sheet: Sheet) -> float:
@@ -28,8 +28,8 @@ def pace_of(sheet: Sheet) -> float:
 def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]]) -> Mapping[Square, float]:
     """Returns the distance to the nearest goal, from the fighter's square and from every square that is nearer.
 
-    Each goal comes with its worth, and a goal that is worth less counts as further away. The distances do not depend on
-    where the fighter is, so a fighter that always moves to a lower one never walks in a circle.
+    Each goal comes with a score, and a lower score counts as further away. The distances do not depend on where the
+    fighter is, so a fighter that always moves to a lower one never walks in a circle.
     """
     grid, here, sheet = e.grid, where_is(me), me.sheet
     assert grid is not None

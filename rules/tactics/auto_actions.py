@@ -1,4 +1,4 @@
-"""Picks actions on a fighter's behalf: the one-click strike, automatic reactions, and pressing an attack."""
+"""Picks actions on a fighter's behalf: the one-click strike, automatic reactions, and repeated attacks."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -32,7 +32,7 @@ def _strongest_first(fighter: Fighter) -> list[tuple[ActionType, Weapon]]:
 def strike_at(
     e: Encounter, fighter: Fighter, target: Fighter, keep: int = 0, *, wade_in: bool = True
 ) -> Prepared | None:
-    """Returns the strongest attack that costs one action or the second weapon's counter, and leaves `keep` unused.
+    """Returns the strongest attack that costs at most one action, and leaves the fighter `keep` actions in reserve.
 
     If `wade_in` is False, skips attacks that would take a fighter with a missile weapon into melee.
     """
@@ -117,12 +117,12 @@ def _allies_attacked(e: Encounter, fighter: Fighter) -> Iterator[int]:
 
 
 def is_called_on(e: Encounter, fighter: Fighter) -> bool:
-    """Returns whether the fighter is attacked or the cover window is open. Otherwise the fighter is a bystander."""
+    """Returns whether the open window concerns the fighter directly: it is attacked, or the window is for cover."""
     return e.exchange is not None and (e.phase == "cover" or fighter.id in e.exchange.attacked)
 
 
 def reaction(e: Encounter, fighter: Fighter, mode: ReactionMode, keep: int, *, ally_defended: bool) -> Prepared | None:
-    """Returns the automatic reaction, if any. Pass `ally_defended` if another bystander already defended the ally."""
+    """Returns the attack that the fighter's `mode` answers with, if any. `ally_defended`: another ally stepped in."""
     if mode not in AUTOMATIC:
         return None
     steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))

@@ -23,7 +23,7 @@ def at_distance(prepared: Prepared, metres: int) -> Prepared | None:
 
 
 def distance_thresholds(e: Encounter, fighter: Fighter) -> list[int]:
-    """Returns the whole metres at which the fighter's charge bonus or its first missile's range penalty changes."""
+    """Returns the distances, in metres, at which the fighter's bonus for charging or penalty for range changes."""
     charges = range(RUN_UP + 2, int(allowance(e, fighter).furthest) + 2)
     found = {*charges[: _MOST_CHARGES - 1], *charges[-1:]}
     if missile := next((weapon for weapon in fighter.sheet.at_hand if weapon.kind != "melee"), None):

@@ -35,7 +35,7 @@ def expected_harm(attempt: Attempt, most: float = math.inf) -> float:
 
 
 def lasting_harm(manoeuvre: Manoeuvre, target: Fighter) -> int:
-    """Estimates a hit's knock-down and effect as an amount of harm. An effect that the target has already adds 0."""
+    """Converts a manoeuvre's knock-down and effect to equivalent damage. An effect already on the target adds 0."""
     fall = manoeuvre.knock_down and not target.on_ground
     if has_effect(target, manoeuvre.effect_name):
         return fall
@@ -77,7 +77,7 @@ def defence(sheet: Sheet, contest: Contest) -> int:
 
 
 def situational_margin(e: Encounter, actor: Fighter, target: Fighter, contest: Contest, reach: float) -> int:
-    """Returns the part of the margin that comes from aim, posture, holds, stances, water and effects."""
+    """Returns the attacker's net modifier from aim, posture, holds, defensive actions, water and effects."""
     total = AIM * actor.aiming if contest == "missile" else 0
     for _, amount in position(actor, target, contest, defending=False) + conditions(e, actor, defending=False):
         total += amount
@@ -108,7 +108,7 @@ def harm_chances(margin: int, power: int, armor: tuple[int, ...], least: int = 0
 
 
 def chance(margin: int) -> float:
-    """Returns the probability of winning a roll with this margin."""
+    """Returns the probability of winning a roll when the attacker's modifier exceeds the defender's by `margin`."""
     return len(_beaten(margin)) / len(_FACES) ** 2
 
 

@@ -25,7 +25,7 @@ class Spot(NamedTuple):
 
 
 def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Spot]:
-    """Suggests squares out of reach, toward enemies and beside allies. Does not use the reach of `unknown` fighters."""
+    """Suggests squares away from enemies, toward them, and beside allies. Ignores the secret reach of `unknown` ids."""
     here, within = where_is(fighter), reachable(e, fighter, allowance(e, fighter))
     others = [other for other in e if other.in_fight and other.id != fighter.id]
     others.sort(key=lambda other: math.dist(here, where_is(other)))

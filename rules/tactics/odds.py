@@ -19,7 +19,7 @@ class Odds(NamedTuple):
     hit: Fraction
     damage: Fraction
     stun: Fraction
-    """`damage` and `stun` are expected values, after armor and counting misses as 0."""
+    """The average stun, after armor and counting misses as 0. `damage` is averaged likewise."""
     fell: Fraction
 
 

@@ -1,1 +1,1 @@
-"""What happens in a fight without a person: autoplay, automatic reactions, standing orders and timeouts."""
+"""What happens in a fight without a person: autoplay, automatic reactions, repeated attacks and timeouts."""

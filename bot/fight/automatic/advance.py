@@ -1,4 +1,4 @@
-"""Runs autoplay, automatic reactions, standing orders and timeouts after a step, until a person is needed."""
+"""Runs autoplay, automatic reactions, repeated attacks and timeouts after a step, until a person is needed."""
 
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -21,11 +21,11 @@ BYSTANDERS_SHARE = 1 / 3
 MISSES_UNTIL_AWAY = 2
 GRACE = 60
 REMIND_AFTER = 3 / 4
-"""In play by post, the reminder is sent after this fraction of the window or turn limit."""
+"""In a slow fight (`Fight.by_post`), players get a reminder after this fraction of the window or turn limit."""
 UNLIMITED_TURN_REMINDER = 24 * 3600
-"""Seconds until the reminder, in play by post, for a turn with no time limit."""
+"""Seconds until a player is reminded of a turn with no time limit, in a slow fight (`Fight.by_post`)."""
 MAX_ENTRIES_PER_STEP = 300
-"""After this many log entries, a standing order continues in a new step, which is due at once."""
+"""After this many log entries, an automatically repeated attack continues in a new step, which is due at once."""
 Asked = set[tuple[int, str, int]]
 """The (exchange, phase, fighter) combinations already checked for an automatic answer in this step."""
 _LATE_SECONDS = 3
@@ -69,7 +69,7 @@ def moves(draft: Draft) -> Iterator[None]:
 
 
 def is_shown_late(fight: Fight, shown_at: float) -> bool:
-    """Whether the prompt was posted so late that its timer must restart from `shown_at`."""
+    """Whether the turn's or window's message was posted so late that its timer must restart from `shown_at`."""
     return shown_at > max(fight.since, (fight.window and fight.window.stakes_asked) or 0) + _LATE_SECONDS
 
 
@@ -191,7 +191,7 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
 
 
 def _with_bystander_deadlines(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
-    """Sets each bystander's deadline to the latest non-bystander's, or to the end of its extra time if later."""
+    """Makes the window wait for uninvolved fighters as long as for involved ones, or until their extra time ends."""
     fight = draft.fight
     assert fight.window is not None
     others = max((until for id, until in waits.items() if not fight.is_bystander(id)), default=0)
@@ -202,7 +202,7 @@ def _with_bystander_deadlines(draft: Draft, waits: dict[int, float]) -> dict[int
 
 
 def _remind_at(draft: Draft, when: float) -> None:
-    """In play by post, schedules the single reminder for `when`, or sends it if that time has come."""
+    """In a slow fight (`by_post`), schedules the one reminder for `when`, or sends it if that time has come."""
     fight = draft.fight
     if not fight.by_post or fight.reminded or (fight.encounter.decided and not fight.window):
         return
@@ -221,7 +221,6 @@ def _with_grace(draft: Draft, until: float, length: int | None = None) -> float:
 
 
 def _count_miss(draft: Draft, user: int, fighter: int) -> None:
-    """Counts a window that the user let time out, and marks the user as away after too many."""
     misses = draft.fight.misses.get(user, 0) + 1
     draft.set(misses={**draft.fight.misses, user: misses})
     if misses >= MISSES_UNTIL_AWAY:
@@ -230,7 +229,7 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 
 
 def _run_turn(draft: Draft) -> bool:
-    """Runs a standing order or autoplay, or ends an absent or timed-out turn. Returns False if it must wait."""
+    """Plays a repeated attack or autoplay, or ends an absent or timed-out player's turn. False if it must wait."""
     holder = draft.encounter.holder
     if holder is None or not holder.in_fight or draft.fight.match_is_over:
         return False

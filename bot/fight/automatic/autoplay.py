@@ -69,7 +69,7 @@ def withdraw_announcements(draft: Draft) -> None:
 
 
 def stop_or_resume(draft: Draft, since: int) -> None:
-    """Stops autoplay if `draft.entries[since:]` has a stand-off, and resumes it once someone has acted."""
+    """Stops autoplay if `draft.entries[since:]` reports a round in which nobody acted. Resumes it once someone acts."""
     fight = draft.fight
     if fight.stopped:
         has_acted = fight.encounter.exchanges > draft.before.encounter.exchanges and not draft.rewound
@@ -94,7 +94,6 @@ def announce(draft: Draft, fighter: Fighter) -> None:
 
 
 def _mark_cover(draft: Draft, id: int) -> None:
-    """Records that the fighter's cover, if it gives any, is the bot's choice."""
     encounter = draft.encounter
     if encounter[id].covering is not None:
         marked = encounter[id].but(cover_is_the_bots=True)

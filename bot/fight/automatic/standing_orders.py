@@ -1,4 +1,4 @@
-"""Standing orders: one attack repeated, or made by a whole group in turn."""
+"""Standing orders: an attack that a user asks for once, and that the bot repeats or has each of a group make."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from rules.tactics.auto_actions import if_legal, press_attack, strike_at
 
 
 def follow(draft: Draft) -> bool:
-    """Takes the standing order's next action and returns True, or drops a finished order. No window may be open."""
+    """Makes the next attack that a user asked to repeat, or returns False if there is none. No window may be open."""
     order, holder = draft.fight.order, draft.encounter.holder
     if order is None or holder is None:
         return False

@@ -25,7 +25,7 @@ def damage_at(fight: Fight, snapshot: Snapshot, id: int) -> int | None:
 
 
 def note_return(draft: Draft, id: int, on_the_sheet: int, last_known: int) -> None:
-    """Records how a returning character's damage changed while away. `last_known` replaces a missing `left_with`."""
+    """Records how a character's damage changed while out of the fight. `last_known` is its damage on leaving."""
     seat = draft.fight.seats[id]
     left_with = last_known if seat.left_with is None else seat.left_with
     draft.update_seat(id, outside=seat.outside + on_the_sheet - left_with, left_with=None)
@@ -38,7 +38,7 @@ def change_from_outside(draft: Draft, id: int, damage: int) -> None:
 
 
 def note_departures(draft: Draft, snapshot: Snapshot | None = None) -> None:
-    """Sets `left_with`, the damage for the sheet, for each fighter that just left or that `snapshot` removed."""
+    """Stores on its seat the damage with which each fighter left in this step. On an undo, pass the `snapshot`."""
     for id, fighter in draft.before.encounter.fighters.items():
         if id not in draft.encounter.fighters and draft.fight.seats[id].left_with is None:
             damage = damage_at(draft.fight, snapshot, id) if snapshot else None

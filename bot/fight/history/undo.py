@@ -54,7 +54,7 @@ def remember(draft: Draft) -> None:
 
 
 def _clear_secret_point(draft: Draft) -> None:
-    """Makes the last undo point a full one after an automatic reveal: restoring only lurkers would duplicate one."""
+    """Makes the last undo point restore the whole fight, not just lurkers, which would duplicate one just revealed."""
     fight = draft.fight
     draft.set(undo=(*fight.undo[:-1], *(replace(point, secret=False) for point in fight.undo[-1:])))
     if fight.redo and fight.redo[-1].secret:
@@ -94,14 +94,13 @@ def rewind(
 
 
 def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot) -> None:
-    """Undoes or redoes a `secret` point: restores only the lurkers, without logging or interrupting play."""
+    """Undoes or redoes a step that changed only lurkers, without logging it or interrupting play."""
     _pop_point(draft, what)
     draft.set(lurkers=snapshot.lurkers)
     draft.rewound = True
 
 
 def _pop_point(draft: Draft, what: Literal["undo", "redo"]) -> UndoPoint:
-    """Pops the latest point off the undo or redo stack, and pushes its reverse onto the other stack."""
     fight, point = draft.fight, latest_point(draft.fight, what)
     grant = point.grant and replace(point.grant, old=point.grant.new, new=point.grant.old)
     back = UndoPoint(draft.seq, point.since, point.secret, grant)
