@@ -12,12 +12,12 @@ from typing import Any, ClassVar, Literal, dataclass_transform, get_args, get_or
 from bot.fight.who import Group, Who
 
 Prefix = Literal["b", "s", "f"]
-"""Button, select or form."""
+"""The first part of a custom id: button, select or form."""
 
 _PLAIN_TYPES = (int, str, str | None, Who, Who | None)
 
 _SUFFIX_MODULUS = 4093
-"""Limits a redraw suffix. It is a prime of three hex digits, since the longest id has room for no more."""
+"""Keeps the suffix from `with_redraw_suffix` to three hex digits, which is all that the longest id has room for."""
 BY_VERB: dict[str, type["Control"]] = {}
 
 
@@ -26,7 +26,7 @@ class _Scope:
     encounter_id: int = 0
     """The only fight that the control works in. 0 matches any."""
     moment: int = 0
-    """The only moment that the control works at. 0 matches any."""
+    """The only window or chance to act that the control works in, as the step that began it. 0 matches any."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -69,7 +69,7 @@ def with_redraw_suffix(custom_id: str, drawing: int) -> str:
 
 
 def redraw_suffix(custom_id: str) -> str:
-    """Returns the id's redraw suffix. Option values may use it as a prefix, so that they change too."""
+    """Returns the `#` suffix that `with_redraw_suffix` added to the id, or an empty string."""
     return custom_id.removeprefix(without_redraw_suffix(custom_id))
 
 

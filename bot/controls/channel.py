@@ -32,7 +32,7 @@ class ActButton(Control, verb="acts"):
 
 
 class EndTurnButton(Control, verb="end-turn"):
-    """Ends a turn. Its `moment` holds the fight's `public_turn`, so the button works for that whole turn."""
+    """Ends a turn. Unlike most buttons it works for the whole turn, since its `moment` holds the turn's number."""
 
     who: Who | None = None
     """None means whoever has the turn."""
@@ -71,14 +71,14 @@ class PassThisTurnButton(Control, verb="pass-turn"):
 
 
 class StakesButton(Control, verb="stakes"):
-    """The GM's ruling on what a fighter's improvised deed does if it succeeds."""
+    """Lets the GM rule what an improvised action does to the action that it answers: stop it, -2, -1 or nothing."""
 
     fighter: int
     stakes: Stakes
 
 
 class OneTapButton(Control, verb="go"):
-    """Takes a suggested action. If `word` is empty, as for a hidden fighter, the action is chosen on the press."""
+    """Takes a suggested action. `word` names it, such as "quick". If that is empty, it is chosen on the press."""
 
     fighter: int
     target: int
@@ -88,7 +88,7 @@ class OneTapButton(Control, verb="go"):
 
 
 class SpoilsButton(Control, verb="spoils"):
-    """Opens the GM's menu of awards, loot and deeds for the fight with this id."""
+    """Opens the GM's menu for awarding points, loot and new manoeuvres after the fight with this id."""
 
     fight: int
 
@@ -96,7 +96,7 @@ class SpoilsButton(Control, verb="spoils"):
 class DetailsButton(Control, verb="details"):
     """Shows a page of the dice and modifiers of the exchanges that ended in steps `first` to `last` of a fight.
 
-    Both are public step numbers: see `Fight.public_number`.
+    These step numbers do not count secret steps, since anyone can read a custom id.
     """
 
     fight: int
@@ -122,7 +122,7 @@ class TargetChoice(Control, verb="at"):
 
 
 class OnlyIfAttackedButton(Control, verb="if-attacked"):
-    """Makes windows wait for the caller's fighters only if attacked or covering, each until its own next turn."""
+    """Stops windows from waiting for the caller's fighters until their next turn, unless attacked or giving cover."""
 
 
 class SlipFreeButton(Control, verb="slip"):
@@ -132,7 +132,7 @@ class SlipFreeButton(Control, verb="slip"):
 
 
 class HaltButton(Control, verb="halt"):
-    """Ends the turn, and drops what is left of the formation's plans."""
+    """Ends the turn, and cancels the actions that allies had planned to take during it."""
 
 
 class ResumeButton(Control, verb="resume"):

@@ -62,7 +62,7 @@ def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet
 
 
 def _after_a_gms_change(balance: PointBalance, old: Sheet, new: Sheet, budget: int) -> PointBalance:
-    """Returns the balance after a GM's change. What a GM adds is a gift, unless it restores points that a GM cut."""
+    """Returns the point balance after a GM's edit. Additions are free, once any points freed by GM cuts are spent."""
     had, balance = balance.left(old, budget), balance.after_cuts(old, new)
     left = balance.left(new, budget)
     if left >= had:

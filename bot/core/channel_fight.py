@@ -42,7 +42,7 @@ class ChannelFight:
         )
 
     async def save(self, step: FightStep) -> CommittedStep | None:
-        """Runs whatever follows automatically, stores the step if it changed anything, and sets the fight's timer."""
+        """Plays what needs no person, such as the bot's turns, then stores any change and sets the fight's timer."""
         draft, app = step.draft, step.request.app
         _replace_a_former_gm(step)
         callers_entries = list(draft.entries)

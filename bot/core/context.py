@@ -94,7 +94,7 @@ class FightContext:
         return await background.work_out(server, self.fight.is_heavy, work, *args, **kwargs)
 
     async def sheets(self) -> list[Character]:
-        """Loads all the campaign's characters. In a match, their sheets are copies with no weapon ids."""
+        """Loads the campaign's characters. In a match, drops the weapon ids, which track who owns each weapon."""
         async with self.request.app.db.read() as conn:
             everyone = await characters.in_campaign(conn, self.campaign.id)
         if self.fight.mode.uses_copies:
@@ -102,7 +102,7 @@ class FightContext:
         return everyone
 
     def check_moment(self) -> None:
-        """Refuses a button that was made for a moment that has passed."""
+        """Refuses a button that was made for an earlier window or chance to act."""
         if self.request.moment and self.request.moment != self.fight.public_moment:
             in_window = self.encounter.exchange
             advice = "Use the newest window." if in_window else "The channel's last message has what comes next."
@@ -161,7 +161,7 @@ class FightContext:
         return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
 
     def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
-        """Returns each fighter's aliases: a mention of its player, its token's label and its former names."""
+        """Returns other names for each fighter: its player's @mention, its label on the map and its former names."""
         aliases: dict[str, list[tuple[str, Who]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
         seats = with_labels_and_colours(self.fight).seats
         for fighter in self.encounter:

@@ -32,7 +32,7 @@ async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Repl
 
 
 async def read_fight(request: Request) -> FightContext:
-    """Loads the channel's fight for reading. Takes a step only to clear the caller's away status or missed windows."""
+    """Loads the channel's fight to read. Also marks the caller as back, if they were away or let windows time out."""
     context = FightContext(request, await load_fight(request))
     context.check_moment()
     absent = request.user in context.fight.away or request.user in context.fight.misses

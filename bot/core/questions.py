@@ -50,10 +50,10 @@ class FighterChoice(Control, verb="which"):
 
 
 def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
-    """Lets a use case stop to ask a question. Every use case that can raise `AskFirst` or `AskWhich` needs this.
+    """Lets a use case ask the caller a question, by raising `AskFirst` or `AskWhich`, and run again on the answer.
 
-    `labels` has one word for each parameter after `request`, in order. The arguments must be JSON values, except for
-    bytes labelled `file`. A chosen fighter is passed as the argument labelled `character`.
+    Meanwhile its arguments are stored under `labels`, one word for each parameter after `request`. They must be JSON
+    values, except for bytes labelled `file`. A chosen fighter is passed as the argument labelled `character`.
     """
 
     def register(use_case: UseCase[P]) -> UseCase[P]:

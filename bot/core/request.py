@@ -21,7 +21,7 @@ class AskFirst(Exception):
 
 
 class AskWhich(Exception):
-    """Stops a use case to ask which fighter is meant. It runs again with the choice, unless the moment has passed."""
+    """Stops a use case to ask which of the caller's fighters is meant. It runs again with the one they pick."""
 
     def __init__(self, choices: list[tuple[str, Who]], encounter_id: int, moment: int) -> None:
         self.choices, self.encounter_id, self.moment = choices, encounter_id, moment
@@ -55,15 +55,15 @@ class Request:
     """Whether the channel is a thread that the caller started."""
     encounter_id: int = 0
     moment: int = 0
-    """The fight and the moment that the control was made for. 0 matches any."""
+    """Which window or chance to act the control was made for, as the number of the step that began it. 0 for any."""
     confirmed: str | None = None
-    """The `about` of the question that the caller has just said yes to."""
+    """If the caller has just said yes to a question, the `about` that was passed to `confirm` for it."""
     progress: Callable[[str], None] = lambda text: None
     """Shows the caller an ephemeral progress line while they wait."""
     pressed: int | None = None
     """The id of the message whose control was used, unless that message is ephemeral."""
     publications: list[Publication] | None = None
-    """Collects each committed step's publication, so that `Response.release` can unblock it even after an error."""
+    """What each committed step will post. The posts wait until the interaction is answered, even with an error."""
     announcements: list[str] = field(default_factory=list)
     """Lines to post publicly after a confirmed question, even if the use case then refuses or asks another."""
 
@@ -79,11 +79,11 @@ class Request:
         return self.app.reading.place(self.server_or_none, self.user)
 
     def without_answer(self) -> "Request":
-        """Returns a copy for an extra step, whose messages must not be used as the interaction's response."""
+        """Returns a copy with no interaction, for an extra step whose messages must not become the reply."""
         return replace(self, id=None, publications=None)
 
     def at_any_moment(self) -> "Request":
-        """Returns a copy that skips the check that the control's moment is still current."""
+        """Returns a copy that accepts the control even if it was made for an earlier window or chance to act."""
         return replace(self, moment=0)
 
     def confirm(self, question: str, about: str, label: str = "Confirm", files: tuple[Upload, ...] = ()) -> None:

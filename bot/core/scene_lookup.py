@@ -1,4 +1,4 @@
-"""Finds a scene by name or id, among the campaign's own and the ready-made adventure's."""
+"""Finds a scene by name or id, among the campaign's own and those of the adventure that ships with the bot."""
 
 from collections import defaultdict
 

@@ -36,11 +36,9 @@ class FightStep(FightContext):
         self.audited = False
         """Whether the step gets a line in the audit trail."""
         self.also_audit: list[str] = []
-        """Extra text for the audit line."""
         self.also_write: list[Callable[[AsyncConnection], Awaitable[None]]] = []
         """Callbacks that make extra writes in the step's transaction."""
         self.also_post: list[Message] = []
-        """Extra messages to post after the step's own."""
 
     @property
     def fight(self) -> Fight:

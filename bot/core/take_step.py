@@ -103,7 +103,6 @@ def _require_gm_rights(step: FightStep) -> None:
 
 
 def _take_over(step: FightStep) -> None:
-    """Makes the caller the GM whom the fight waits for and mentions."""
     if step.fight.gm != step.request.user and step.fight.mode.has_gm:
         step.draft.set(gm=step.request.user)
 

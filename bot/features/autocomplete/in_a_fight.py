@@ -153,7 +153,7 @@ async def manoeuvres(request: Request, filled: Filled) -> Suggestions:
 
 
 async def several_targets(request: Request, filled: Filled) -> Suggestions:
-    """Suggests the next target or group in a comma-separated list. Details would end up in the list, so it has none."""
+    """Suggests the comma-separated targets typed so far, with one more fighter or group appended."""
     context, typed = await _context(request, filled), filled.get("target", "")
     so_far = re.sub(r"[^,\s][^,]*$", "", typed)
     taken = set(map(names.key, so_far.split(",")))

@@ -86,7 +86,6 @@ def _write_batch(writer: CampaignWriter, batch: list[bulk.Stored]) -> None:
 
 
 def _file_messages(campaign: Campaign, written: bytes | list[IO[bytes]]) -> list[Message]:
-    """Returns one message with the campaign's file, or one message for each of its parts."""
     if isinstance(written, bytes):
         return [Message(_EXPORT_NOTE, files=(Upload(file_name(campaign.name, ".json"), written),))]
     if (count := len(written)) == 1:

@@ -16,7 +16,7 @@ _NO_NAME = (
 
 
 def part_kept(number: int, count: int, missing: Collection[int], name: str | None) -> str:
-    """Says that one part has arrived, which parts are missing, and what the campaign will be called."""
+    """Says which file of a multi-file export has arrived, which are missing, and what the campaign will be called."""
     rest = f"{'parts' if len(missing) > 1 else 'part'} {listing(list(map(str, sorted(missing))))}"
     return (
         f"That is part {number} of {count}. Nothing is imported until all have come, and the bot does not have {rest} "

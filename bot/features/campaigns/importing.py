@@ -1,4 +1,4 @@
-"""/campaign import. The campaign is written in batches to a staging server, so it appears whole or not at all."""
+"""/campaign import. The campaign is written under a made-up server id, and moved to the real one once complete."""
 
 import asyncio
 from collections import Counter
@@ -123,7 +123,7 @@ async def _store_rows(request: Request, campaign: int, header: CampaignFile, res
 
 
 async def _move_to_server(request: Request, campaign: int, header: CampaignFile, name: str | None) -> bool:
-    """Moves the staged campaign to this server, replacing any of the same name. True if this channel was bound."""
+    """Moves the imported campaign to this server, replacing any of its name. True if this channel now uses it."""
     await clear_channel(request)
     title = _title(header, name)
     async with _checked_transaction(request, header, name) as (edit, old):

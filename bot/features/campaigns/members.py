@@ -76,7 +76,7 @@ async def set_gms(request: Request, add: Appointee | None, remove: Appointee | N
 async def _mark_self_appointed(
     edit: CampaignEdit, add: Appointee | None, remove: Appointee | None, present: set[Appointee]
 ) -> None:
-    """Records which GMs are only self-appointed ("claimed"). Anyone whom such a GM adds is marked so too."""
+    """Records which GMs made themselves GM, or were added by one who did. `is_trusted` is false for those."""
     trusted = is_trusted(edit.request, edit.campaign)
     if remove and remove != add:
         await campaigns.set_standing(edit.conn, edit.campaign.id, "claimed", remove[1], False)

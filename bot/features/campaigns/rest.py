@@ -28,7 +28,7 @@ _ROLLS_SHOWN = 4
 
 
 class _Healing(NamedTuple):
-    """The result of one character's rest. `character` still has its damage from before the rest."""
+    """The result of one character's rest. `character` is as it was before the rest."""
 
     character: Character
     weeks: list[Week]

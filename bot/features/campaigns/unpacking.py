@@ -40,7 +40,7 @@ _STEPS_RENDERED_AT_ONCE = 1000
 
 @dataclass
 class Unpacked(Batch):
-    """A batch of rows, with the number of its fights that a GM can resume."""
+    """A batch of database rows from the file. `unfinished` counts its fights that a GM can resume."""
 
     unfinished: int = 0
 

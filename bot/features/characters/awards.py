@@ -58,7 +58,7 @@ async def _award(edit: CampaignEdit, party: list[Character], points: int) -> Mes
 
 @handles(SpoilsButton)
 async def open_menu(request: Request, fight: int) -> Reply:
-    """Shows a GM the menu of awards, loot and deeds for a fight that has ended."""
+    """Shows a GM the menu for awarding points, loot and new manoeuvres after a fight."""
     context = await load_campaign_fight(request, fight)
     require_gm(request, context.campaign)
     return Reply(await menu_for(context), beside=True)

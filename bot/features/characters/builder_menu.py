@@ -58,7 +58,7 @@ BuildStep = Literal["less", "more", "drop", "main", "second", "stowed", "save", 
 
 
 class DraftView(NamedTuple):
-    """What the builder needs to display a draft. `name` is empty until the character has been named."""
+    """An unsaved character, as the builder displays it. `name` is empty until it has been named."""
 
     id: int
     name: str
@@ -69,7 +69,7 @@ class DraftView(NamedTuple):
 
 
 class BuildButton(Control, verb="build-step"):
-    """A button of the builder. `draft` is the draft's id, and `part` is the `part_key` of the selected number."""
+    """A builder button. `draft` is the unsaved character's id, and `part` says which of its numbers is selected."""
 
     draft: int
     step: BuildStep
@@ -77,7 +77,7 @@ class BuildButton(Control, verb="build-step"):
 
 
 class BuildChoice(Control, verb="build-pick"):
-    """A select of the builder. `draft` is the draft's id, and `part` is the `part_key` of the selected number."""
+    """A builder select. `draft` is the unsaved character's id, and `part` says which of its numbers is selected."""
 
     draft: int
     select: Literal["start", "part", "weapon", "extra"]
@@ -94,7 +94,7 @@ class BuildNameForm(FormControl, verb="build-name"):
 
 
 def part_key(part: Part) -> int:
-    """Hashes the part to a number, since its name may be too long for a control's id."""
+    """Hashes a `Part` (one number on a sheet, such as health), since its name may be too long for a custom id."""
     return name_key(f"{part.group}/{part.name}/{part.field}")
 
 
@@ -177,7 +177,7 @@ def _cost_to_raise(sheet: Sheet, part: Part) -> str:
 
 
 def _part_buttons(view: DraftView, part: Part) -> Iterator[Button]:
-    """Yields the part's buttons. Lower and Raise stay even at a limit, so that a quick tap cannot hit another."""
+    """Yields the buttons for the selected number. Lower and Raise stay even at a limit, so that no button shifts."""
     sheet, key = view.sheet, part_key(part)
     ways: tuple[tuple[BuildStep, int, str, str], ...] = (
         ("less", -1, "Lower", "Lowest"),

@@ -50,7 +50,6 @@ class _Draft:
 
     campaign: int
     name: str = ""
-    """The name that the user has given, if any."""
     sheet: Sheet | None = None
     """None until the user has chosen what to start from."""
     character: int = 0

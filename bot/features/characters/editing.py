@@ -22,7 +22,7 @@ class EditSheetForm(FormControl, verb="edited"):
 
     character: int
     shown: str
-    """A checksum of the name and then the numbers that the form opened with, separated by commas."""
+    """What the form opened with, separated by commas: a checksum of the name, then each of the sheet's numbers."""
     notes: str
     """A checksum of the notes that the form opened with."""
 

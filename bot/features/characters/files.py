@@ -41,7 +41,7 @@ _ROOM_FOR_NOTES = 800
 
 @may_ask("import-sheets", "file npc encoding")
 async def import_file(request: Request, file: bytes, npc: bool, encoding: str | None = None) -> Reply:
-    """Imports all the sheets in a file, or none. Asks before changing a sheet, which keeps what the file omits."""
+    """Imports every sheet in a file, or none. Asks before updating an existing one, and keeps fields the file omits."""
     async with request.reading_slot():
         sheet_file = await asyncio.to_thread(sheet_files.scan, file, encoding)
     async with lock_campaign(request, gm=npc) as campaign:
@@ -147,7 +147,6 @@ def _imported_message(
     notes: Iterable[str],
     budget: int,
 ) -> Message:
-    """Says what was imported, and shows the sheet if there is only one."""
     how_many = plural(len(stored), "NPC sheet" if stored[0].npc else "character")
     told = f"Imported {how_many}: {bold_names(stored, 12)}." + (f" {now_active_text(active)}" if active else "")
     card = character_card(stored[0], budget) if len(stored) == 1 else None

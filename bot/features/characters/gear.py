@@ -26,7 +26,7 @@ def position(sheet: Sheet, gear: Gear, name: str) -> int:
 async def add(
     request: Request, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers
 ) -> Reply:
-    """Adds a weapon or armor. Its defaults come from the ready-made one called `like`, or else any called `name`."""
+    """Adds a weapon or armor. Fields not given are copied from the built-in item called `like`, or else `name`."""
     if like is None:
         model = ready_gear.named(gear, name)
     else:
@@ -47,7 +47,7 @@ async def add(
 
 
 async def edit(request: Request, gear: Gear, name: str, character: str | None, fields: Numbers) -> Reply:
-    """Changes the given fields of a weapon or armor. A player may change a slot even where only GMs edit sheets."""
+    """Changes a weapon or armor. Even where only GMs edit sheets, a player may change which weapon is in hand."""
     if not (changes := sheet_edits.given(fields)):
         raise refusals.nothing_to_edit()
     if changes.keys() == {"slot"}:

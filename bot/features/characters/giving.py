@@ -78,13 +78,12 @@ async def _recent_loot(
 
 
 def _is_same_weapon(offer: LootOffer, giver: Character | None, piece: Weapon | Armor) -> bool:
-    """Checks whether the piece that a GM is giving is the looted weapon in `offer`."""
     is_alike = isinstance(piece, Weapon) and piece.but(slot="main", fired=0) == offer.weapon.but(slot="main", fired=0)
     return offer.owner is giver and is_alike
 
 
 async def give_loot(edit: CampaignEdit, record: fights.FightRecord, offer: LootOffer) -> tuple[list[Character], str]:
-    """Gives a looted weapon to the character that took it, and marks it as kept. Returns what `_hand_over` does."""
+    """Gives a looted weapon to the character that took it. Returns the changed characters and the announcement."""
     if offer.owner:
         # Check the agreement of the player who lost the weapon, even if they have since given it to someone else.
         seat = record.fight.seats[offer.loot.loser.id] if offer.loot.loser else None
@@ -120,7 +119,7 @@ async def _hand_over(
 
 
 async def _require_free_to_give(request: Request, giver: Character, piece: Weapon | Armor) -> None:
-    """Refuses a natural weapon, or a giver in a started fight, where its fighter would still have the piece."""
+    """Refuses to give away a natural weapon, such as claws, or any gear of a character in a started fight."""
     if isinstance(piece, Weapon) and piece.natural:
         raise Illegal(f"{piece.name} is a natural weapon, and cannot be handed over. Give something else.", "weapons")
     async with request.app.db.read() as conn:
@@ -161,7 +160,6 @@ def _find_gm_gift(
 
 
 def _gift_details(piece: Weapon | Armor) -> str:
-    """Returns a line with the piece's numbers, and how to wield it if it is stowed."""
     if isinstance(piece, Armor):
         return f"\n-# {armor(piece).capitalize()}."
     stowed = " It is stowed: /weapon edit with `slot` puts it in a hand." if piece.slot == "stowed" else ""

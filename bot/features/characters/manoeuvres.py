@@ -1,4 +1,4 @@
-"""/manoeuvre add, edit and remove, and turning an improvised deed into a manoeuvre. Only a GM grants or edits one."""
+"""/manoeuvre add, edit and remove, and turning a deed (an improvised action) into a manoeuvre. Only GMs grant one."""
 
 import contextlib
 from collections.abc import Callable
@@ -109,13 +109,13 @@ async def keep_deed(request: Request, form: DeedForm) -> Reply:
 
 
 async def recent_deeds(request: Request) -> tuple[FightContext | None, list[ImprovisedDeed]]:
-    """Returns this channel's fight, or else the campaign's latest, and its improvised deeds (only to a GM)."""
+    """Returns this channel's fight, or else the campaign's latest, and for a GM the actions improvised in it."""
     context = await latest_fight(request)
     return context, await deeds_of(context) if context and context.is_gm else []
 
 
 def _as_a_manoeuvre(deed: ImprovisedDeed) -> Fields:
-    """Converts a deed to manoeuvre fields, keeping its cost and modifier. Stakes become a one-round attack penalty."""
+    """Turns an improvised action into manoeuvre fields. If it hindered its target, so does the manoeuvre."""
     fields: Fields = {"cost": deed.declared.cost, "combat": deed.declared.modifier or None}
     if deed.stakes != "nothing":
         fields |= {"effect": "Hindered", "attack": -1 if deed.stakes == "-1" else -2, "rounds": 1}
@@ -146,7 +146,7 @@ def _finder_by_fighter(fight: Fight, fighter: int) -> SheetFinder:
 
 
 async def _grant(request: Request, find: SheetFinder, change: Callable[[Sheet], Sheet]) -> Reply:
-    """Changes the manoeuvres of a sheet and of its fighters here. A ready-made sheet is first copied as an NPC's."""
+    """Changes a sheet's manoeuvres, in this channel's fight too. A built-in sheet is first saved as an NPC sheet."""
     async with edit_campaign(request, gm=True) as edit:
         found = find(await characters.in_campaign(edit.conn, edit.campaign.id))
         if found.id:

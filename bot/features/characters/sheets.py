@@ -137,7 +137,6 @@ async def delete(request: Request, character: str | None) -> Reply:
 
 
 def _created_message(character: Character, budget: int) -> Message:
-    """Shows the new sheet with a Build button, and warns if the sheet is still blank."""
     told = "/encounter add brings it into a fight." if character.npc else "It is your active character."
     if character.sheet == Sheet(character.name):
         told += " ⚠️ It is unarmed and has the lowest usual numbers, so it would lose to any hero."

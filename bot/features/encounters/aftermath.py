@@ -1,4 +1,4 @@
-"""Works out what a GM can hand out after a fight: awards, captured weapons, and deeds to keep as manoeuvres."""
+"""Works out what a GM can hand out after a fight: points, captured weapons, and improvised actions as manoeuvres."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ def unclaimed_loot(record: fights.FightRecord, everyone: list[Character]) -> lis
 
 
 def _find_re_added(loser: Character | None, loot: Loot) -> tuple[Character, Weapon] | None:
-    """Finds the lost weapon if its loser has removed it from the sheet and added it again, under a new id."""
+    """Finds a captured weapon on its old owner's sheet, if they have since removed it and added it again."""
     if not (loser and loot.loser and loot.lost):
         return None
     others = {weapon.id for weapon in loot.loser.own_sheet.weapons}
@@ -62,7 +62,7 @@ async def deeds_of(context: FightContext) -> list[ImprovisedDeed]:
 
 
 async def menu_for(context: FightContext, lead: str = "") -> Message:
-    """Builds the GM's menu of awards, loot and deeds. `lead` is a first line that says what has just been done."""
+    """Builds the GM's menu of points, loot and new manoeuvres. `lead` is a first line saying what was just done."""
     everyone, fight = await context.sheets(), context.fight
     loot: list[LootOffer] = []
     if fight.ended:

@@ -1,4 +1,4 @@
-"""Builds the GM's menu after a fight: awards, captured weapons, and deeds to keep as manoeuvres."""
+"""Builds the GM's menu after a fight: points, captured weapons, and deeds (improvised actions) to make manoeuvres."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -33,7 +33,7 @@ _MAY_BE_PAID = "⚠️ This fight is from before awards were recorded, so it may
 
 
 class LootOffer(NamedTuple):
-    """A captured weapon, with its taker's current character. `owner` is the character that has it now, if any."""
+    """A captured weapon that a GM may let `taker` keep. `owner` is the character whose sheet has it now, if any."""
 
     loot: Loot
     taker: Character
@@ -47,7 +47,7 @@ class LootOffer(NamedTuple):
 
 
 class AwardButton(Control, verb="award"):
-    """Awards points to the party of a fight. Works only while their awards total `so_far`, so it cannot pay twice."""
+    """Awards points to a fight's party. `so_far` is their total earlier awards: if that has changed, it refuses."""
 
     fight: int
     points: int
@@ -109,7 +109,7 @@ def _loot_option(offer: LootOffer) -> Option:
 
 
 def deed_select(view: View, deeds: Sequence[ImprovisedDeed]) -> list[Row]:
-    """Returns a row with a select of deeds to keep as a manoeuvre, or no row if there are no deeds."""
+    """Returns a select of improvised actions that a GM can turn into manoeuvres, or no row if there are none."""
     options = [
         Option(x.description, deed_value(x), f"{view.name(x.declared.fighter)}, {x.declared.cost}") for x in deeds
     ]

@@ -48,7 +48,7 @@ def export(view: View, log: Log) -> bytes:
 
 
 def _visible_steps(view: View, log: Log) -> Iterator[tuple[int, LogEntries]]:
-    """Yields the steps that have entries. Renumbers an undo's `since` to match, since empty steps may be secret."""
+    """Yields the log's non-empty steps. Undo entries are renumbered to match, so that no gap reveals a secret step."""
     listed: list[int] = []
     for seq, entries in log:
         if entries:

@@ -158,7 +158,6 @@ async def show_report(request: Request, encounter_id: int) -> Reply:
 
 
 def _leaderboard(by_user: Mapping[int, Record], caller: int) -> str:
-    """Returns a line of wins and losses for each member: the caller first, then those with the most wins."""
 
     def wins(user: int) -> tuple[bool, int, int]:
         return user == caller, by_user[user]["duel", "won"], by_user[user]["spar", "won"]

@@ -35,7 +35,6 @@ from rules.events import Changed
 
 
 def _seat_left_by(context: FightContext, character: Character) -> int | None:
-    """Returns the character's old fighter id, if it has been in this fight and left."""
     newest_first = reversed(list(context.encounter.absent))
     return next((id for id in newest_first if context.fight.seats[id].character == character.id), None)
 

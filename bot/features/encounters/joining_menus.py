@@ -42,7 +42,7 @@ class HeroChoice(Control, verb="hero"):
 
 
 class UseStrikeBackButton(Control, verb="strike-back"):
-    """Sets the fighter's reactions to strike-back."""
+    """Makes the fighter hit back automatically when attacked, so that windows never wait for its player."""
 
     fighter: int
 
@@ -93,7 +93,7 @@ def welcome(view: View, fighter: int) -> Message:
 
 
 def offer_to_strike_back(view: View, fighter: int) -> Message:
-    """Suggests automatic reactions to someone who has joined a fight by post."""
+    """Suggests automatic reactions to someone who has joined a slow fight, in which a window can last hours."""
     return Message(
         f"{bold(view.name(fighter))} is in. This fight is played by post, so each window can wait hours for you. "
         "With **strike-back** it never does: you hit back by yourself when attacked. /reactions changes it again.",

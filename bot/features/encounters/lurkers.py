@@ -61,7 +61,7 @@ async def reveal_group(request: Request, group: int) -> Reply:
 
 
 async def reveal_npcs(step: FightStep, coming: Sequence[Npc]) -> Message | None:
-    """Reveals the lurkers, with their newest sheets. Returns a note for the GM if any had to be renumbered."""
+    """Reveals the lurkers, with their newest sheets. Tells the GM of any renamed, such as Wolf 2 to Wolf 3."""
     stored, lurkers = await step.sheets(), step.fight.lurkers
     newest = [on_newest_sheet(npc, stored) for npc in coming]
     step.draft.set(lurkers=tuple(npc for npc in lurkers if npc not in coming))

@@ -54,7 +54,7 @@ def _custom_parts(fight: Fight, *, squares: bool) -> list[_MapPart]:
 async def create(
     request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None, scene: str | None
 ) -> Reply:
-    """Creates a blank map or a ready-made arena, over a picture if given. A picture alone keeps the current grid."""
+    """Creates a blank map or a built-in arena, with `image` as background. Given only that, keeps the current grid."""
     if image is None:
         return await _create(request, width, height, arena, scene)
     if scene is None:
@@ -121,7 +121,7 @@ async def paint(request: Request, terrain: Terrain, area: str, scene: str | None
 
 
 async def place(request: Request, character: str, square: str, scene: str | None) -> Reply:
-    """Puts a fighter, a group or a side on a square or in areas. For the party, this also marks its entrance."""
+    """Puts a fighter, group or side on a square or in areas. Placing the party also sets where newcomers enter."""
 
     def audience(context: FightContext) -> Audience:
         return "everyone" if _side_meant(context, character) else lurkers.audience_for(character, context)
@@ -190,7 +190,6 @@ def _losing(lost: Iterable[_MapPart], *, in_a_scene: bool) -> str:
 
 
 def _stretch_warning(shape: tuple[int, int], grid: Grid) -> Message | None:
-    """Returns a warning if the picture's `shape` (width, height) has very different proportions from the grid."""
     stretch = grid.width * shape[1] / (grid.height * shape[0])
     if 1 / _MAX_STRETCH <= stretch <= _MAX_STRETCH:
         return None

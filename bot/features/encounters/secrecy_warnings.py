@@ -34,7 +34,7 @@ def effect_is_public(effects: Iterable[str]) -> Message:
 
 
 def _can_be_looked_up(fighter: Fighter) -> bool:
-    """Whether the fighter has a ready-made sheet's numbers, and a name that contains that sheet's name."""
+    """Whether players could look the fighter's numbers up, because it has a built-in sheet's name and numbers."""
     return any(
         names.fold(sheet.name) in names.fold(fighter.name) and replace(fighter.own_sheet, name=sheet.name) == sheet
         for sheet, _ in ready_sheets.everyone()

@@ -23,7 +23,7 @@ def _newest_sheet(seat: Seat, stored: list[Character]) -> Sheet | None:
 
 
 def name_after_sync(encounter: Encounter, seat: Seat, fighter: Fighter, sheet: Sheet) -> str:
-    """Returns the fighter's name once it has this sheet. A copy keeps its number, and a name that a GM chose stays."""
+    """Returns the fighter's name after its sheet is updated. If Wolf was renamed Dog, "Wolf 2" becomes "Dog 2"."""
     name = fighter.name
     if seat.group is None:
         if sheet.name != fighter.sheet.name or not sheet.name.startswith(names.without_number(name)[0]):
@@ -75,7 +75,7 @@ async def refresh_lobbies(request: Request, campaign: int) -> set[int | None]:
 
 
 def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, Seat]:
-    """Returns the seats with current portraits. In a match, a ready-made foe ignores NPC sheets of the same name."""
+    """Returns the fight's seats, each with the current portrait of the character that it was made from."""
     by_id, seats = {character.id: character for character in stored}, dict(fight.seats)
     by_name = {} if fight.mode.uses_copies else {character.name: character for character in stored if character.npc}
     for id, seat in fight.seats.items():
@@ -86,7 +86,7 @@ def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, S
 
 
 def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[Fighter]:
-    """Finds fighters by their renamed sheet's new name, unless a fighter already has that name."""
+    """Finds the fighters whose stored sheet is now called `typed`. Finds none if a fighter has that name itself."""
     if names.whole_matches(typed, step.named(groups=True)):
         return []
     sheets = ((_newest_sheet(step.fight.seats[fighter.id], stored), fighter) for fighter in step.encounter)

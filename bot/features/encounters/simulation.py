@@ -37,7 +37,7 @@ _SIMULATED_PLAY = (
 
 
 async def simulate(request: Request, fights: int | None, seconds: int | None, scene: SceneRef | None = None) -> Reply:
-    """Simulates the fight in a worker process, with plain and with good play by the party. Only a GM may."""
+    """Simulates the fight for a GM in a worker process: with the party on `easy` autoplay, and on `hard`."""
     if scene is None:
         context = await read_fight(request)
         require_gm(request, context.campaign)
@@ -117,7 +117,7 @@ async def _simulate_scene(request: Request, scene: int) -> Reply:
 
 
 def _simulated_message(result: Simulated, chart: Upload, party: str, *, hard_foes: bool) -> Message:
-    """Builds the result message. `hard_foes` means that some foes played well in both runs."""
+    """Builds the result message. `hard_foes` means that some foes were simulated on `hard` autoplay."""
     lines = list(map(escape, summary(result, short_labels)))
     foes = "Those on hard autoplay play well in both, and the rest plainly." if hard_foes else "The rest play plainly."
     head = f"With plain and with good play by {bold(party)}. {foes}"

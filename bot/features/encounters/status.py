@@ -82,7 +82,6 @@ async def export(request: Request) -> Reply:
 
 
 def _status_message(view: View, picture: Upload | None) -> Message:
-    """Builds a private copy of the tracker, which mentions nobody and has a legend for all its symbols."""
     card = overview(view, _PLAIN_TEXT_LIMIT if view.plain else CARD_LIMIT)
     card = card if view.plain else replace(card, footer=_TRACKER_LEGEND)
     rows = tracker_rows(view, with_the_turn=not view.fight.window)

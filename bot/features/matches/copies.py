@@ -45,7 +45,7 @@ def character_for(step: FightStep, typed: str | None, everyone: list[Character])
 
 
 def chosen(character: Character) -> Chosen:
-    """Returns the reference to the character that is stored with the match."""
+    """Returns the character's name and id, which a match stores in order to find the character again."""
     return Chosen(character.name, character.id or None)
 
 

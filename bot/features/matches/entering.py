@@ -47,7 +47,6 @@ def not_yet_begun(context: FightContext) -> Match:
 
 
 def _open_to_caller(context: FightContext) -> Match:
-    """Returns the match. Refuses unless the caller may enter it now."""
     match, user = not_yet_begun(context), context.request.user
     if match.kind == "duel" and user != match.invited:
         if user == match.host:

@@ -21,7 +21,7 @@ from rules.model.state import MAX_FIGHTERS
 from rules.policy.builds import advantage
 
 PARTYS_ADVANTAGE = 1.9
-"""The `advantage` that foes are picked to give the party, so that newcomers mostly win. See `benchmarks.autoplay`."""
+"""Foes are picked to need this many times as long to win as the party does, so that newcomers mostly win."""
 _ADVANTAGE_TOLERANCE = 1.25
 _MAX_FOES_PER_FIGHTER = 3
 
@@ -53,7 +53,7 @@ async def find(step: FightStep, typed: str | None, everyone: list[Character]) ->
 
 
 def pick_foes(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
-    """Returns a foe and a count, filling in whichever is None to suit the party. `variety` picks among fair options."""
+    """Returns a foe and a count, choosing whichever is None to suit the party. `variety` picks among close fits."""
     most = min(_MAX_FOES_PER_FIGHTER * len(party), MAX_FIGHTERS - len(party))
     # `advantage` ignores effects and extra targets, so a foe with a manoeuvre is used only if asked for.
     sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values() if not ready.sheet.manoeuvres]

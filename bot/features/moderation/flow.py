@@ -1,4 +1,4 @@
-"""/gm resolve, pause, resume, skip, order and modifier, and the buttons that set an improvised deed's stakes."""
+"""/gm resolve, pause, resume, skip, order and modifier, and the buttons for ruling on an improvised action."""
 
 from bot import limits
 from bot.controls.channel import ResumeButton, StakesButton
@@ -24,7 +24,7 @@ async def resolve(request: Request) -> Reply:
 @handles(StakesButton)
 @may_ask("set-stakes", "fighter stakes")
 async def set_stakes(request: Request, fighter: int, stakes: Stakes) -> Reply:
-    """Sets what the fighter's improvised deed does if it succeeds."""
+    """Sets what a successful improvised action does to the action that it answers: stop it, -2, -1 or nothing."""
     async with take_step(request, gm=True) as step:
         deed = next((deed for deed in awaiting_stakes(step.encounter) if deed.actor == fighter), None)
         if deed and (seat := step.fight.seats[deed.actor]).hidden and seat.user and deed.action.modifier:
@@ -86,7 +86,7 @@ async def reorder(request: Request, character: str, position: int) -> Reply:
 
 
 async def modifier(request: Request, amount: int, character: str | None) -> Reply:
-    """Sets the circumstance modifier of a declared action, by default the action that opened the exchange."""
+    """Sets the GM's bonus or penalty to a declared action's roll, by default the one that opened the exchange."""
     async with take_step(request, gm=True) as step:
         limits.RULED_CIRCUMSTANCES.check(amount)
         if step.encounter.exchange is None or not step.encounter.exchange.declared:

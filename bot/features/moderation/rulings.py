@@ -87,7 +87,6 @@ async def end_effect(request: Request, character: str, name: str) -> Reply:
 
 
 def _effect_audit(x: SetEffect) -> str:
-    """Formats an effect's numbers, which appear only in the audit trail."""
     each_turn = "".join(f", {word} {n}" for word, n in (("damage", x.damage), ("stun", x.stun), ("heal", x.heal)) if n)
     return f"(attack {x.attack:+}, defence {x.defence:+}{each_turn}, rounds: {x.rounds or 'no end'})"
 

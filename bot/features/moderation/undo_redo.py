@@ -71,7 +71,7 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
 
 
 def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: list[str]) -> list[Message]:
-    """Lists every change for the GM, if some are secret or if undo skipped a later change that they may have meant."""
+    """Tells the GM what undo or redo changed, if some is secret or a later change, such as a pause, was left alone."""
     old, new, view = undo.snapshot_of(step.draft.before), undo.snapshot_of(step.fight), step.view
     found = differences(old, new, secret_effects=True)
     if not step.fight.hides_lurkers_from(step.request.user):
@@ -90,7 +90,7 @@ def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log
 
 
 def _changes_not_undone(log: Log) -> list[str]:
-    """Names the kinds of change that were made after the undone step, and that undo leaves alone."""
+    """Names the changes since the undone step that undo never reverses, such as "pausing" or "autoplay"."""
     later = [entries for _, entries in log[1:]]
     notes = (entry.what for entries in later for entry in entries if isinstance(entry, Note))
     kinds = list(dict.fromkeys(_NOT_UNDONE[what] for what in notes if what in _NOT_UNDONE))
@@ -114,7 +114,7 @@ def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> 
 
 
 def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int, Character]) -> list[int]:
-    """Updates the seats of the characters that the snapshot brings back. Returns the fighter ids that cannot return."""
+    """Updates the seats of characters that an undo or redo puts back in the fight. Returns ids that cannot return."""
     unavailable = []
     for id, fighter in snapshot.encounter.fighters.items():
         seat = step.fight.seats[id]
@@ -134,7 +134,6 @@ def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int,
 
 
 def _sheet_changed_text(old: Character, new: Character) -> str:
-    """Returns a line that says which manoeuvres the stored sheet has lost or got back."""
     had, has = ([x.name for x in character.sheet.manoeuvres] for character in (old, new))
     lost, gained = [bold(x) for x in had if x not in has], [bold(x) for x in has if x not in had]
     change = f"no longer has {listing(lost)}" if lost else f"has {listing(gained) or 'its manoeuvres as they were'}"

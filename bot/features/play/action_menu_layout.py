@@ -37,7 +37,7 @@ _MOST_SELECTS = 4
 
 
 def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | None) -> Message:
-    """Builds the menu for one of the `able` fighters: `menu.fighter`, else one attacked or covering, else the first."""
+    """Builds the menu for `menu.fighter` if it is in `able`, or else for one that is, preferring one under attack."""
     encounter = view.encounter
     called = [id for id in able if is_called_on(encounter, encounter[id])]
     fighter = encounter[menu.fighter if menu.fighter in able else (called or able)[0]]
@@ -107,7 +107,7 @@ def _is_within_a_move(view: View, fighter: Fighter, square: Square | None) -> bo
 
 
 def _attacks_by_target(view: View, fighter: Fighter, square: Square | None) -> dict[int, list[Prepared]]:
-    """Maps the id of each target in reach to a `_sample` of the attacks on it, with the likeliest target first."""
+    """Maps the id of each target in reach to a few legal attacks on it. The likeliest target comes first."""
     encounter = view.encounter
     likely = {view.fight.last_targets.get(fighter.id)}
     if encounter.exchange:
@@ -120,7 +120,7 @@ def _attacks_by_target(view: View, fighter: Fighter, square: Square | None) -> d
 
 
 def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
-    """Returns the attacks up to the first that is not a last resort, which is enough to judge a target."""
+    """Returns the attacks up to the first ordinary one (see `_is_a_last_resort`), to save working out the rest."""
     found = []
     for prepared in legal:
         found.append(prepared)

@@ -25,9 +25,9 @@ _TITLES: list[tuple[str, _Meaning]] = [
 
 
 def action_named(typed: str, weapon: str | None, fighter: Fighter) -> tuple[str, tuple[Kind, ...], str | None]:
-    """Parses an action's word, a name such as `Quick attack · Sabre` or `Grapple: trip`, or a manoeuvre's name.
+    """Parses a typed action, such as `quick`, `Quick attack · Sabre`, `Grapple: trip` or a manoeuvre's name.
 
-    Returns the word, the kinds of weapon that the name implies, and the weapon's name from `weapon` or from `typed`.
+    Returns its short name ("quick"), the kinds of weapon that it implies, and the weapon's name, if one was given.
     """
     text, _, detail = re.sub(r"(?i)^\s*grapple:?\s+", "", typed).partition(names.DETAIL_SEPARATOR)
     text = text.strip().removesuffix("…")

@@ -24,7 +24,7 @@ PASSED = "Passed."
 
 
 def weapon_named(context: FightContext, fighter: Fighter, typed: str | None, word: str) -> str | None:
-    """Returns the full name of the weapon that was typed for the action `word`."""
+    """Returns the full name of the weapon that `typed` means. `word` is the action, such as "quick" or "pick-up"."""
     if typed is None:
         return None
     if word == "manoeuvre":
@@ -132,7 +132,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
 
 
 def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
-    """Declares an action on the fighter's own turn, and sets a standing order if it is to be repeated."""
+    """Declares an action on the fighter's turn, and queues repeats: for the rest of its group, or up to `times`."""
     turns, begun = step.encounter.turns, step.encounter.turns_begun
     logged = len(step.draft.entries)
     step.draft.apply_undoable(Declare(fighter.id, action))

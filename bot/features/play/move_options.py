@@ -24,7 +24,7 @@ _SQUARES_PER_PAGE = OPTION_LIMIT - 2
 def square_options(
     view: View, fighter: Fighter, price: str, value_of: Callable[[Square], str], page: int, first: list[Option]
 ) -> tuple[Option, ...]:
-    """Returns one page of squares. If not all fit, page 0 has `first`, the suggestions, and links to other pages."""
+    """Returns one page of squares to move to. Page 0 starts with the options in `first`, then suggested squares."""
     encounter, grid = view.encounter, view.encounter.grid
     assert grid is not None
     routes = reachable(encounter, fighter, allowance(encounter, fighter))

@@ -43,7 +43,6 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
 
 
 def _odds_message(fighter: Fighter, target: Fighter, attacks: Iterable[tuple[Prepared, Odds]]) -> Message:
-    """Lists the chances of each attack. If they do not fit on one card, attaches the full list as a file."""
     lines = [
         f"{bold(name_of(prepared))} ({cost_of(prepared)}){BELOW}"
         f"{percent(chances.hit)} to hit ({chances.hit * 36}/36) · "

@@ -38,7 +38,7 @@ async def attack_target(request: Request, choice: TargetChoice) -> Reply:
 
 @handles(SlipFreeButton)
 async def slip_free(request: Request, fighter: int) -> Reply:
-    """Takes the free escape from a hold."""
+    """Frees the fighter from a hold at no cost, which a failed grapple allows."""
     async with take_step(request) as step:
         await step.compute(declare, step, [_own_fighter(step, fighter)], lambda _: Action("let-go"))
     return Reply()

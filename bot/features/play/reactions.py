@@ -37,9 +37,9 @@ _MODES: dict[ReactionMode, str] = {
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: ReactionMode | None, keep: int | None) -> None:
-    """Sets the reaction mode and how many actions to keep back. None means no change.
+    """Sets the reaction mode and how many actions automatic reactions must leave unspent. None means no change.
 
-    Setting a mode cancels **Only if attacked**. A player character also saves both on its sheet, unless it is on loan.
+    Setting a mode cancels **Only if attacked**. Both are saved on the character too, if its owner or a GM sets them.
     """
     for fighter in fighters:
         seat = step.fight.seats[fighter.id]
@@ -92,7 +92,7 @@ async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
 
 @handles(UseStrikeBackButton)
 async def use_strike_back(request: Request, button: UseStrikeBackButton) -> Reply:
-    """Switches to strike-back, from the button that is offered on joining a fight by post."""
+    """Makes the fighter hit back automatically when attacked. The button is offered on joining a slow fight."""
     return await reactions(request, "strike-back", None, button.fighter)
 
 

@@ -21,7 +21,7 @@ TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played o
 
 @handles(HaltButton, halt=True)
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
-    """Ends the turn of a fighter, or the turns of a group. `halt` drops what is left of the formation's plans."""
+    """Ends the turn of a fighter or group. `halt` also cancels the actions that allies had planned for that turn."""
     async with take_step(request) as step:
         await step.compute(_end_turns, step, character, halt)
     return Reply(if_nothing_else=TURN_ENDS_AFTER_PLANS)

@@ -61,7 +61,7 @@ def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) 
 @handles(PassButton)
 @handles(PassThisTurnButton, rest_of_turn=True)
 async def pass_window(request: Request, character: Ref | None = None, rest_of_turn: bool = False) -> Reply:
-    """Passes on the open window, or the rest of the turn's, for a fighter, a group, or all the caller's fighters."""
+    """Declines to answer the open window, or with `rest_of_turn` any window of this turn."""
     async with take_step(request) as step:
         fighters = step.mine_or_refuse() if character is None else step.choose(character)
         step.require_play()
@@ -88,7 +88,7 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
 
 
 def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
-    """Passes on this turn's windows, and on cover only if asked for cover now. Returns who still gives cover."""
+    """Stops asking the fighters to interfere this turn, and to cover if asked that now. Returns who still covers."""
     ids = [fighter.id for fighter in fighters]
     step.draft.set(passing=tuple(dict.fromkeys((*step.fight.passing, *ids))))
     if step.encounter.phase == "cover":
@@ -99,7 +99,7 @@ def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter
 
 @handles(OnlyIfAttackedButton)
 async def only_if_attacked(request: Request) -> Reply:
-    """Makes windows wait for the caller's fighters only if attacked or covering, each until its own next turn."""
+    """Stops windows from waiting for the caller's fighters until their next turn, unless attacked or giving cover."""
     async with take_step(request) as step:
         mine = step.mine_or_refuse()
         step.require_play()

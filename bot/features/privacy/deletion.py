@@ -78,7 +78,7 @@ async def _leave_fights(request: Request) -> None:
 
 
 def _leave_to_a_gm(step: FightStep) -> None:
-    """Unseats the caller, and replaces them as GM. If play was waiting for them, a new prompt mentions the GM."""
+    """Hands the caller's fighters, and the fight if they run it, to a GM, who is prompted if play was waiting."""
     draft, user = step.draft, step.request.user
     was_awaited = user in draft.before.awaited()
     if step.fight.gm == user:
@@ -160,7 +160,7 @@ async def _erase_sheets(app: App, campaign: int, user: int) -> None:
 
 
 def _mark_forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) -> dict[int, Seat]:
-    """Returns the fight's seats, with those of the user's characters marked `forgotten` and their portraits removed."""
+    """Returns the seats, with those of the user's characters marked for later erasure and their portraits removed."""
     return {
         id: seat.but(forgotten=True, portrait=None)
         if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user

@@ -109,7 +109,7 @@ async def save(request: Request, name: str) -> Reply:
 
 @handles(UndoSceneButton)
 async def undo(request: Request, ref: SceneRef, checksum: int | None = None) -> Reply:
-    """Undoes the last change to the scene's NPCs or map. A button passes a `checksum`, to refuse if it is outdated."""
+    """Undoes the last change to the scene's NPCs or map. Refuses if the scene no longer matches `checksum`."""
     async with lock_campaign(request, even_if_benched=True) as campaign:
         scene = await find_own_scene(request, campaign, ref)
         if checksum not in (None, scene_card.checksum(scene.setup)):
