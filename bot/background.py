@@ -19,8 +19,8 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 log = logging.getLogger(__name__)
 _MAX_WAIT_FOR_ANSWERS = 0.5
+# Seconds of work between pauses. Later slices are short, since one reply needs the event loop dozens of times.
 _FIRST_SLICE, _SLICE, _SLICE_IN_A_THREAD = 0.003, 0.0005, 0.05
-"""Seconds. Most work ends in its first slice. Later ones are short, since one reply needs the loop dozens of times."""
 _THREADS = 3
 
 

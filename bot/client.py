@@ -33,8 +33,8 @@ COGS = (
     "play", "formation", "encounter", "matches", "character", "gear", "abilities", "campaign", "gm", "map", "scene",
     "general", "components",
 )  # fmt: skip
+# Seconds allowed for each phase of a shutdown. Docker kills the process after 10.
 _WAIT_FOR_TASKS, _WAIT_FOR_CALLS, _WAIT_FOR_LAST_ANSWERS = 5.5, 1.5, 1
-"""Seconds allowed for each phase of a shutdown. Docker kills the process after 10."""
 _CALLS_TO_LOG_IN = 5
 _SYNC_AGAIN_AFTER = 300
 _COMPARED = (
@@ -195,11 +195,11 @@ class Mano(commands.AutoShardedBot):
         self.app.background.spawn(upkeep.drop_role(self.app, role.guild.id, role.id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        """Sets aside the fights in the channel and its threads, for /encounter resume to continue elsewhere."""
+        """Keeps the fights of the deleted channel and its threads, for /encounter resume to continue elsewhere."""
         self.app.publishers.progress.note_channel_gone(channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        """Sets aside the thread's fight, for /encounter resume to continue elsewhere."""
+        """Keeps the deleted thread's fight, for /encounter resume to continue elsewhere."""
         self.app.publishers.progress.note_channel_gone(thread.thread_id)
 
     async def close(self) -> None:

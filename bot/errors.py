@@ -12,7 +12,7 @@ class Stale(Refusal):
 
 
 class Expired(Stale):
-    """The control can never work again. If it is on an ephemeral menu, the refusal replaces that menu."""
+    """The button or select can never work again. If it is on an ephemeral menu, the refusal replaces that menu."""
 
 
 class NoEncounter(Illegal):

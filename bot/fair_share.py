@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class FairShare:
-    """A semaphore with `places` permits. A server holds one at a time, and its next job queues behind other servers."""
+    """A semaphore with `places` permits, of which each Discord server may hold only one, so that servers take turns."""
 
     def __init__(self, places: int) -> None:
         self._places = asyncio.Semaphore(places)

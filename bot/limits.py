@@ -37,8 +37,8 @@ MAX_CHARACTERS = 500
 MAX_CHARACTERS_OF_A_PLAYER = 50
 MAX_AUDIT_LINE = 3000
 MAX_FIGHTS_LISTED = 100
+# A large campaign is imported as several files of up to 8 MiB. This many may wait on disk for the rest to arrive.
 MAX_WAITING_PARTS, MAX_WAITING_PARTS_OF_A_SERVER = 512, 16
-"""How many uploaded parts of campaign exports (up to 8 MiB each) may wait on disk for their remaining parts."""
 WEEKS_OF_REST = Range("weeks", 1, 104)
 DAYS_RESTED = Range("days rested in each week", 0, 7)
 
@@ -89,12 +89,12 @@ PARTY_SIZE = Range("a party", 1, 20)
 
 # Pictures
 MAX_PICTURE_FILE = 20 * MIB
+# JPEGs may be larger because they can be decoded at 1/8 scale. Other formats must be decoded at full size.
 MAX_JPEG_MEGAPIXELS, MAX_OTHER_MEGAPIXELS = 65, 50
-"""JPEGs may be larger because they can be decoded at 1/8 scale. Other formats must be decoded at full size."""
 MEMORY_FOR_A_PICTURE = 1024 * MIB
-"""A decoding worker's memory cap. The largest WebP or AVIF needs most of it, and other formats about a third."""
+"""The memory cap of the process that decodes a picture. Only the largest WebP or AVIF needs most of it."""
+# A campaign's pictures, in number and in bytes. The size leaves most of an export free for its fights.
 MAX_PICTURES, MAX_PICTURES_OF_A_CAMPAIGN = 1000, 24 * MIB
-"""A campaign's most pictures, by count and by stored bytes. This leaves most of an export's size for its fights."""
 
 # /spar
 SPARRING_FOES = Range("a count", 1, MAX_FIGHTERS - 1)
@@ -115,12 +115,12 @@ class Rate(NamedTuple):
 
 # Each member's quotas
 SECONDS_OF_LONG_WORK = Rate(300, 1 / 5)
-"""For campaign exports, imports and simulations. Deleting one's data has a separate quota of the same size."""
+"""Time that a member may use on campaign exports, imports and simulations. Deleting their data gets as much again."""
 SECONDS_FOR_A_CAMPAIGN_FILE = 15
-"""Charged to the quota for each campaign export or import, on top of the time that it takes."""
+"""Taken from `SECONDS_OF_LONG_WORK` for each campaign export or import, on top of the time that it takes."""
 SECONDS_OF_READING = Rate(30, 1 / 4)
-"""For logs, histories and sheet files."""
+"""Time that a member may use on reading logs, histories and sheet files."""
+# How many slow requests one member, and one server, may have in a `WorkQueue` at once.
 MAX_QUEUED_OF_A_MEMBER, MAX_QUEUED_OF_A_SERVER = 3, 12
-"""How many slow requests one member, and one server, may have in a `WorkQueue` at once."""
 CHALLENGES = Rate(10, 1 / 60)
 SPARS = Rate(30, 1 / 10)

@@ -17,11 +17,11 @@ from rules.model.sheet import MAX_NAME, check_name
 
 T = TypeVar("T")
 DETAIL_SEPARATOR = " · "
-"""Separates the name from the details in an autocomplete label. A client may send the label instead of the value."""
+"""The dot in an autocomplete label like "Bo · NPC". Discord may send the whole label in place of its value."""
 
 _QUOTES = str.maketrans(dict.fromkeys('‘’‚‛`´ʼ′"“”„«»', "'"))
 _LONGEST_TYPED = 200
-"""Typed text is cut to this, which fits any name or label with its markup. Discord allows 6,000 characters."""
+"""Typed text is cut to this length before matching. Any real name or autocomplete label fits."""
 _JOINERS = "\u200c\u200d"
 _END_OF_LATIN = "\u0250"
 _DECORATION = ("So", "Sk", "Me", "Cf")
@@ -36,7 +36,7 @@ class OtherMeanings(Generic[T]):
     """Extra rules for a lookup by name: aliases to accept, and former names to reject."""
 
     aliases: Mapping[str, Sequence[tuple[str, T]]]
-    """The (name, item) pairs that each alias means, such as a player's mention. A lower-case alias matches any case."""
+    """Maps an alias, such as a player's @mention, to its (name, item) pairs. A lower-case alias matches any case."""
     gone: Sequence[str] = ()
     """Names of fighters that have left. Typing one must not match another name that starts the same way."""
 

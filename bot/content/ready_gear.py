@@ -1,4 +1,4 @@
-"""Ready-made weapons, armor and manoeuvres, as dicts with the same fields as in a sheet file."""
+"""The weapons, armor and manoeuvres that ship with the bot, as dicts with the same fields as in a sheet file."""
 
 from typing import Any, Literal, get_args
 

@@ -43,7 +43,7 @@ def _extra_terms() -> list[tuple[str, Topic]]:
 
 
 def find(typed: str, first: Book) -> Topic:
-    """Returns the page that `typed` refers to, preferring the book `first`. Raises a refusal if there is none."""
+    """Finds the page for `typed`, looking in `first` ("rules" or "help") before the other. Refuses if there is none."""
     text = typed.strip().removeprefix("/")
     own, other = _headings(first), _headings("help" if first == "rules" else "rules")
     for named in (own, other, _extra_terms()):

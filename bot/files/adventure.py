@@ -1,4 +1,4 @@
-"""Loads the ready-made adventure. It uses the scene file format, but each NPC has `counts`, one per party size."""
+"""Loads the built-in adventure, a series of scenes. Each NPC's `counts` says how many appear for each party size."""
 
 import json
 from functools import lru_cache
@@ -52,7 +52,7 @@ def with_counts(id: int, counts: list[int]) -> Scene:
 
 
 def _counts(table: list[list[int]], party: int) -> list[int]:
-    """Returns each NPC's count. For a party larger than the table, scales the last column, up to the fighter limit."""
+    """Returns how many of each NPC to use. For a party larger than `table` covers, scales up its last column."""
     largest = len(table[0])
     if party <= largest:
         return [counts[party - 1] for counts in table]

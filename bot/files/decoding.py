@@ -10,7 +10,7 @@ from bot import names
 from rules import Invalid
 
 _NEVER_FAILS = "latin-1"
-"""Tried last, so that UnicodeDammit never falls back to an encoding declared in the text, or to chardet's guess."""
+"""Decodes any bytes. It is tried last, so that bs4's `UnicodeDammit` never goes on to guess an encoding."""
 # Python has these text codecs, but no program saves files in them.
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "charmap", "undefined")
 
@@ -26,7 +26,7 @@ class Decoded(NamedTuple):
 
     @property
     def is_unicode(self) -> bool:
-        """Whether the encoding is UTF or ASCII, in which case no name can have been decoded wrongly."""
+        """Whether the encoding is UTF or ASCII. Any other may be a wrong guess, which garbles accented names."""
         return self.encoding.startswith(("utf", "ascii"))
 
 

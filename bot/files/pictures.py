@@ -17,13 +17,13 @@ from rules import Invalid, Refusal
 Use = Literal["map", "portrait"]
 
 KEY = "[0-9a-f]{32}"
-"""The regular expression for a picture's key."""
+"""Matches a picture's key, which is a hash of its bytes."""
 
 
 class _Spec(NamedTuple):
     format: str
     pixels: int
-    """The maximum length of the longer side."""
+    """The most pixels on the longer side."""
     max_bytes: int
 
 
@@ -37,7 +37,6 @@ _MAP_BACKGROUND = "#f3efe4"
 _DECODE_ERRORS = (
     OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError, RuntimeError, struct.error,
 )  # fmt: skip
-"""The exceptions that Pillow raises for a damaged file."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Picture:
 
     @classmethod
     def of(cls, data: bytes) -> "Picture":
-        """Returns the picture for bytes that are already in stored form."""
+        """Wraps bytes that are already resized and re-encoded, and computes their hash."""
         return cls(hashlib.sha256(data).hexdigest()[:32], data)
 
     def open(self) -> Image.Image:
@@ -68,13 +67,13 @@ def set_up_worker() -> None:
 
 
 def worker_job(data: bytes, use: Use) -> Generator[Picture, None, None]:
-    """Runs `prepared` as a job in a worker process."""
+    """Yields the upload, resized and re-encoded. It is a generator so that `in_a_worker` can run it."""
     set_up_worker()
     yield prepared(data, use)
 
 
 def prepared(data: bytes, use: Use) -> Picture:
-    """Converts an upload to its stored form. Refuses a huge picture by the size in its header, before decoding it."""
+    """Resizes and re-encodes an upload for storage. Refuses a huge picture by its header, before decoding it."""
     try:
         if not is_stored_form(data, use):
             data = _encoded(_fitted(_opened(data), use), _SPECS[use])
@@ -88,7 +87,7 @@ def prepared(data: bytes, use: Use) -> Picture:
 
 
 def is_stored_form(data: bytes, use: Use) -> bool:
-    """Returns whether the bytes are a complete picture in stored form, so that re-encoding would only lose quality."""
+    """Returns whether the picture can be stored as it is: intact, in the right format and size, with no metadata."""
     spec = _SPECS[use]
     if len(data) > spec.max_bytes:
         return False

@@ -1,4 +1,4 @@
-"""The ready-made heroes, foes and gear. They are loaded from `bot/content` by the same code that reads uploads."""
+"""The heroes, foes and gear that ship with the bot, loaded from `bot/content` by the code that reads uploads."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from rules import Armor, Sheet
 
 
 class ReadyMade(NamedTuple):
-    """A ready-made sheet, and a line that describes it."""
+    """A sheet that ships with the bot, and a line that describes it."""
 
     sheet: Sheet
     about: str

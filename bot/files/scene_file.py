@@ -1,4 +1,4 @@
-"""The self-contained scene file of `/scene export` and `/scene import`. The ready-made adventure uses it too."""
+"""The file format of `/scene export`, `/scene import` and the built-in adventure. It embeds sheets and pictures."""
 
 import base64
 import json
@@ -93,7 +93,7 @@ class SharedScene(NamedTuple):
     """The JSON keys that the file has at its top level and in its `map`."""
 
     def over(self, old: Scene) -> Scene:
-        """Returns the scene that replaces `old`. Parts that the file has no key for are kept from `old`."""
+        """Returns the imported scene, with whatever the file leaves out, such as the map, taken from `old`."""
         scene, setup, was = self.scene, self.scene.setup, old.setup
         scene = scene.but(**{text: getattr(old, text) for text in ("intro", "notes") if text not in self.keys})
         if "npcs" not in self.keys:
@@ -133,7 +133,7 @@ def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
 
 
 def npc_fields(npc: Npc, setup: Setup) -> dict[str, Any]:
-    """Returns an NPC's fields under the file's key names. `sheet` and `portrait` are left empty."""
+    """Returns the NPC as its entry in a scene file, with `sheet` and `portrait` left empty."""
     return asdict(_saved(npc, "", npc in setup.lurkers, {}))
 
 
@@ -148,13 +148,13 @@ def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -
 
 
 def worker_job(data: bytes) -> Generator[SharedScene, None, None]:
-    """Runs `read` as a job in a worker process."""
+    """Yields the scene read from the file. It is a generator so that `in_a_worker` can run it."""
     pictures.set_up_worker()
     yield read(data)
 
 
 def read(data: bytes) -> SharedScene:
-    """Reads a scene file, and checks the scene by building a lobby from it. Raises `Invalid` at the first error."""
+    """Reads a scene file, and checks that a fight can be set up from it. Raises `Invalid` at the first error."""
     try:
         text = (decoded := decode(data)).text
     except Refusal:
@@ -199,8 +199,6 @@ def from_document(document: Mapping[str, Any]) -> SharedScene:
 
 
 class _SetupReader:
-    """Builds a `Setup` from a scene file: first the map, then one NPC entry at a time."""
-
     def __init__(self, saved: _SavedScene) -> None:
         self._saved, self.setup = saved, Setup()
         self.pictures: dict[tuple[str, Use], Picture] = {}
@@ -252,7 +250,7 @@ class _SetupReader:
         return list(spread(grid, areas, saved.count, {npc.square for npc in self.setup.everyone}))
 
     def _picture(self, name: str | None, use: Use) -> str | None:
-        """Loads the picture called `name` in the file, and returns its key, which may differ from `name`."""
+        """Loads the picture called `name` in the file, and returns the hash under which it will be stored."""
         if name is None:
             return None
         if (name, use) not in self.pictures:

@@ -13,7 +13,7 @@ _OVERRUN = 5
 
 
 async def simulate(simulation: Simulation, progress: Callable[[list[Totals]], None]) -> list[Totals]:
-    """Runs the simulation in a worker. Returns totals for each of its `ways`, empty if no fight finished in time."""
+    """Runs the simulation in a subprocess. Returns one `Totals` per variant, all zero if no fight finished in time."""
     totals = [Totals() for _ in simulation.ways]
     with suppress(TimeoutError):
         async with in_a_worker(play, simulation) as resume, asyncio.timeout(simulation.seconds + _OVERRUN):

@@ -35,7 +35,7 @@ class Totals:
         return max(0.0, min(share, centre - spread)), min(1.0, max(share, centre + spread))
 
     def margin(self, side: str | None) -> float:
-        """Returns the distance from the side's win rate to the farther end of its interval. It is never zero."""
+        """Returns the margin of error of the side's win rate, at 95% confidence. It is never zero."""
         share = self.wins[side] / self.fights
         return max(abs(end - share) for end in self.interval(side))
 

@@ -11,18 +11,18 @@ from rules.policy.simulation import Wave, play_out
 
 _REPORT_EVERY = 0.25
 _HARD_TIME_FACTOR = 3
-"""`hard` play is slower, so each later entry of `ways` gets this many times as long as the first."""
+"""`hard` autoplay is slower, so each variant after the first gets this many times as much running time."""
 
 
 class Simulation(NamedTuple):
-    """A request to play an encounter `fights` times for each of `ways`, within `seconds` in total."""
+    """A request to play an encounter `fights` times for each variant in `ways`, within `seconds` in total."""
 
     encounter: Encounter
     fights: int
     seconds: float
     seed: int | None = None
     ways: tuple[frozenset[int], ...] = (frozenset(),)
-    """The variants to compare. Each is the set of fighters that play at `hard`."""
+    """The variants to compare. Each has the ids of the fighters on `hard` autoplay; the rest play at `easy`."""
     waves: tuple[Wave, ...] = ()
 
 

@@ -21,7 +21,7 @@ class Line(NamedTuple):
     user: int | None
     text: str
     about: tuple[Subject, ...] | None = ()
-    """None for a line written by release 1.1.0 or earlier, which stored only the text."""
+    """None in a line written by release 1.1.0 or earlier, which did not record the characters."""
 
 
 def _from_row(at: float, user: int | None, text: str, about: str | None) -> Line:
@@ -53,7 +53,7 @@ async def read(
 
 
 async def pages(conn: AsyncConnection, campaign: int) -> AsyncIterator[dict[int, Line]]:
-    """Yields all the campaign's lines, oldest first, in pages of 500 keyed by id."""
+    """Yields the campaign's lines, oldest first, as {line id: line} dicts of up to 500 each."""
     query = select(audit.c.id, *_LINE).where(audit.c.campaign_id == campaign)
     query, last = query.order_by(audit.c.id).limit(500), 0
     while page := {id: _from_row(*line) for id, *line in await conn.execute(query.where(audit.c.id > last))}:

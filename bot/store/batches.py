@@ -64,7 +64,7 @@ class Batches:
         self.live_in = Batcher(background, self._load)
         self._commits = Batcher(background, self._commit)
         self.unsaved_progress: dict[int, tuple[int, str]] = {}
-        """By fight id, new values for the `shown` and `board` columns. The next step or `save_progress` saves them."""
+        """By fight id, (last step posted to Discord, message ids). Saved with its next step, or by `save_progress`."""
 
     async def advance(self, change: fights.Advance) -> None:
         """Commits the step."""

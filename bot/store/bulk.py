@@ -41,7 +41,7 @@ Stored = StoredFight | StoredStep | audit.Line
 
 
 async def read(conn: AsyncConnection, campaign: int) -> AsyncIterator[list[Stored]]:
-    """Yields batches of each fight followed by its steps, and then of the audit trail, all oldest first."""
+    """Yields the rows to export, in lists: each fight followed by its steps, then the audit trail. Oldest first."""
     fights = select(encounters.c.id, *encounters.c[StoredFight._fields]).filter_by(campaign_id=campaign)
     fights, last = fights.order_by(encounters.c.id).limit(_FIGHTS_AT_ONCE), 0
     while page := (await conn.execute(fights.where(encounters.c.id > last))).all():
@@ -86,7 +86,7 @@ class Batch:
     """The rows to write in one short transaction."""
 
     more_steps: list[StoredStep] = field(default_factory=list)
-    """The remaining steps of the last fight that an earlier batch wrote."""
+    """Further steps of a fight whose own row was written by an earlier batch."""
     fights: list[NewFight] = field(default_factory=list)
     lines: list[audit.Line] = field(default_factory=list)
     pictures: list[SentPicture] = field(default_factory=list)

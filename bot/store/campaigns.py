@@ -1,4 +1,4 @@
-"""Stores campaigns, their GMs and benched members, and the channels bound to them."""
+"""Stores campaigns, their GMs, their benched (barred) members, and which campaign each channel is bound to."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ DEFAULT_NAME = "Default"
 _IS_A_REAL_FIGHT = ~IS_A_MATCH & encounters.c.campaign_id.not_in(
     select(campaigns.c.id).where(campaigns.c.server_id < 0)
 )
-"""SQL condition: the fight is not a match, and its campaign is not on a staging server."""
+"""SQL condition: the fight is not a match, and its campaign is not in the middle of being imported or deleted."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,14 @@ class Campaign:
     gm_roles: frozenset[int]
     benched: frozenset[int]
     claimed: frozenset[int]
-    """The GMs and GM roles whose only authority is **I am the GM**: they pressed it, or such a GM added them."""
+    """The self-appointed GMs, who pressed the "I am the GM" button, and the GMs and GM roles that they added."""
 
     def has_gm(self, user: int, roles: frozenset[int]) -> bool:
         """Returns whether the user is a GM of this campaign, directly or through one of `roles`."""
         return user in self.gms or not self.gm_roles.isdisjoint(roles)
 
     def stand_in_for(self, user: int) -> int:
-        """Returns the GM who takes over the fights of an ex-GM: the lowest other id in `gms`, or 0 if there is none."""
+        """Picks the GM who takes over when `user` stops being one: the lowest other id in `gms`, or 0 if none."""
         return min(self.gms - {user}, default=0)
 
 
@@ -92,7 +92,7 @@ _IN_CHANNEL = select(*COLUMNS).where(
 
 
 async def in_channel(conn: AsyncConnection, server: int, channel: int, parent: int | None) -> Campaign | None:
-    """Returns the campaign of the channel's fight, else the one bound to the channel or parent, else the default."""
+    """Returns the campaign of the running fight, else of the channel, else of a thread's `parent`, else the default."""
     row = (await conn.execute(_IN_CHANNEL, {"server": server, "channel": channel, "parent": parent})).first()
     return from_row(row) if row else None
 
@@ -104,13 +104,13 @@ async def on_server(conn: AsyncConnection, server: int) -> list[Campaign]:
 
 
 async def server_of(conn: AsyncConnection, campaign: int) -> int | None:
-    """Returns the id of the campaign's server, or None if the campaign is deleted or on a staging server."""
+    """Returns the id of the campaign's server, or None if the campaign is gone, or is being imported or deleted."""
     server: int | None = await conn.scalar(select(campaigns.c.server_id).filter_by(id=campaign).where(belongs_to(None)))
     return server
 
 
 def belongs_to(server: int | None) -> ColumnElement[bool]:
-    """Returns an SQL condition for the server's campaigns. None means every server except staging servers."""
+    """Returns an SQL condition for the server's campaigns. With None, all that are not being imported or deleted."""
     return campaigns.c.server_id > 0 if server is None else campaigns.c.server_id == server
 
 
@@ -168,7 +168,7 @@ async def _update(conn: AsyncConnection, campaign: int, **columns: Any) -> None:
 
 
 async def set_standing(conn: AsyncConnection, campaign: int, standing: Standing, subject: int, holds: bool) -> None:
-    """Gives the user or role `subject` a standing such as "gm" or "benched", or removes it if `holds` is false."""
+    """Marks the user or role `subject` as a GM, benched and so on, or removes that mark if `holds` is false."""
     row = {"campaign_id": campaign, "standing": standing, "subject": subject}
     await conn.execute(members.delete().filter_by(**row))
     if holds:
@@ -191,14 +191,14 @@ async def add_members(conn: AsyncConnection, campaign: int, subjects: Mapping[St
 
 
 async def bind(conn: AsyncConnection, ids: Collection[int], campaign: int) -> None:
-    """Binds the channels to the campaign, replacing any earlier binding."""
+    """Assigns the channels to the campaign, so that commands typed in them use it. Replaces any earlier one."""
     if ids:
         await conn.execute(channels.delete().where(channels.c.id.in_(ids)))
         await conn.execute(channels.insert(), [{"id": id, "campaign_id": campaign} for id in ids])
 
 
 async def never_used(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
-    """Returns the channels in `ids` that are unbound and never had a fight, threads included. Matches don't count."""
+    """Returns the channels in `ids` with no campaign assigned, and no fight ever (threads count, matches don't)."""
     used = union(
         select(channels.c.id).where(channels.c.id.in_(ids)),
         *(select(place).where(place.in_(ids), _IS_A_REAL_FIGHT) for place in encounters.c["channel_id", "parent_id"]),

@@ -21,7 +21,7 @@ SHEET, _BALANCE = TypeAdapter(Sheet), TypeAdapter(PointBalance)
 
 @dataclass(frozen=True)
 class Character:
-    """A sheet plus its state in the campaign. `encounter` is the id of the fight that the character is in."""
+    """A stored character: its sheet, owner, damage and so on. `encounter` is the id of the fight that it is in."""
 
     sheet: Sheet
     npc: bool = False
@@ -33,7 +33,7 @@ class Character:
     encounter: int | None = None
     id: int = 0
     portrait: str | None = None
-    """The key of its picture."""
+    """The hash that identifies its picture in the `pictures` table."""
     notes: str = ""
     balance: PointBalance = EMPTY_BALANCE
 
@@ -87,7 +87,7 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
 
 
 async def replace_sheets(conn: AsyncConnection, changed: Sequence[Character]) -> None:
-    """Stores the sheets, notes and point balances of these characters."""
+    """Overwrites the stored sheet, notes and `balance` (extra build points) of each of these characters."""
     if changed:
         rows = await map_in_slices(lambda c: {"character": c.id, **_sheet_columns(c)}, changed)
         await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
@@ -99,7 +99,7 @@ async def update(conn: AsyncConnection, character: int, **columns: Any) -> None:
 
 
 async def activate(conn: AsyncConnection, campaign: int, owner: int, character: int) -> None:
-    """Makes the character its owner's only active character in the campaign."""
+    """Makes this the character that its owner plays by default in the campaign, in place of any other."""
     theirs = characters.update().where(characters.c.campaign_id == campaign, characters.c.owner == owner)
     await conn.execute(theirs.values(active=characters.c.id == character))
 
@@ -111,7 +111,7 @@ async def delete(conn: AsyncConnection, character: int) -> bool:
 
 
 async def set_damages(conn: AsyncConnection, changes: Sequence[tuple[Character, int]]) -> set[int]:
-    """Sets each character's damage and returns the updated ids. Skips any in a fight, or whose damage is stale."""
+    """Sets each character's damage, unless it is in a fight or its damage changed meanwhile. Returns the ids set."""
     if not changes:
         return set()
     as_read = tuple_(characters.c.id, characters.c.damage).in_([(c.id, c.damage) for c, _ in changes])

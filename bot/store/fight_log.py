@@ -1,4 +1,4 @@
-"""Stores a fight's log: one row per step, with the step's entries and a snapshot for undo."""
+"""Stores a fight's log: one row per step, with its entries (events and announcements) and the state for undo."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ _PAGE = 1000
 
 
 class StepRow(NamedTuple):
-    """One row of a fight's log. `snapshot` is the state before the step, and is set if undo can return there."""
+    """One row of a fight's log. `snapshot` is the state before the step, kept only if undo can go back to it."""
 
     seq: int
     at: float
@@ -52,7 +52,7 @@ async def lazy_entries(conn: AsyncConnection, encounter_id: int, last: int | Non
 
 
 async def with_deeds(conn: AsyncConnection, encounter_id: int) -> Log:
-    """Returns the latest 1,000 steps that contain an improvised deed, its stakes, an undo or a redo."""
+    """Returns the latest 1,000 steps with an improvised action, a GM's ruling on its effect, an undo or a redo."""
     # Text that users typed cannot match these, since JSON escapes its quotes.
     marks = ('"deed":"improvise"', '"kind":"stakes-set"', '"kind":"rewound"')
     has_mark = or_(*map(steps.c.events.contains, marks))
@@ -92,20 +92,20 @@ async def _texts(conn: AsyncConnection, encounter_id: int, first: int, last: int
 
 
 async def snapshot_at(conn: AsyncConnection, encounter_id: int, seq: int) -> Snapshot:
-    """Returns the snapshot stored with step `seq`."""
+    """Returns the fight's state from just before step `seq`, which was saved for undo."""
     query = select(steps.c.snapshot).where(steps.c.encounter_id == encounter_id, steps.c.seq == seq)
     return codec.load_snapshot((await conn.execute(query)).scalar_one())
 
 
 async def snapshots(conn: AsyncConnection, encounter_id: int) -> list[tuple[int, Snapshot]]:
-    """Returns (step number, snapshot) for every step of the fight that still has a snapshot."""
+    """Returns (step number, state before that step) for every step that still has its state saved for undo."""
     has_snapshot = steps.c.snapshot.is_not(None)
     query = select(steps.c.seq, steps.c.snapshot).where(steps.c.encounter_id == encounter_id, has_snapshot)
     return await map_in_slices(lambda row: (row.seq, codec.load_snapshot(row.snapshot)), await conn.execute(query))
 
 
 async def replace_snapshots(conn: AsyncConnection, encounter_id: int, stored: Mapping[int, bytes]) -> None:
-    """Overwrites snapshots. `stored` maps step numbers to encoded snapshots."""
+    """Overwrites the states saved for undo. `stored` maps step numbers to encoded `Snapshot`s."""
     if stored:
         step = steps.update().where(steps.c.encounter_id == encounter_id, steps.c.seq == bindparam("step"))
         await conn.execute(step, [{"step": seq, "snapshot": data} for seq, data in stored.items()])

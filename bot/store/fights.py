@@ -30,7 +30,7 @@ class FightRecord:
     channel: int
     parent: int | None
     live: bool = True
-    """Whether the fight is running in `channel`: it has not ended, and is not set aside."""
+    """Whether the fight is running in `channel`. False once it has ended, or has lost its channel."""
     seq: int = 0
     """The number of its latest step."""
     shown: int = 0
@@ -44,7 +44,7 @@ class FightRecord:
 
     @property
     def view(self) -> View:
-        """The public view of the fight, using the campaign's display setting."""
+        """What every player may see of the fight, shown as the campaign's `display` setting asks."""
         return visible(self.id, self.fight, display=self.campaign.settings.display)
 
 
@@ -57,7 +57,7 @@ class Advance(NamedTuple):
 
 
 class HistoryFilter(NamedTuple):
-    """Selects the fights that contain the user's id or are in one of the channels."""
+    """Limits a list of fights to those that mention the user, or that were played in one of the channels."""
 
     user: int
     channels: list[int]
@@ -217,7 +217,7 @@ def advance_statements(changes: Sequence[Advance]) -> Iterator[Statement]:
 
 
 def mark_shown_statement(marks: dict[int, tuple[int, str]]) -> Statement:
-    """Returns the UPDATE that stores each fight's last posted step and message ids. `marks` is keyed by fight id."""
+    """Returns the UPDATE that saves `marks`, which maps a fight's id to (last step posted, message ids)."""
     return Statement(_UPDATE, [{"encounter": id, "shown": seq, "board": board} for id, (seq, board) in marks.items()])
 
 
@@ -228,7 +228,7 @@ async def set_aside(conn: AsyncConnection, channel: int) -> None:
 
 
 async def move(conn: AsyncConnection, encounter_id: int, channel: int, parent: int | None) -> None:
-    """Resumes a set-aside fight in this channel."""
+    """Resumes, in this channel, a fight that had no channel."""
     place = {"channel_id": channel, "live_channel": channel, "parent_id": parent, "board": ""}
     await conn.execute(_UPDATE, {"encounter": encounter_id, **place})
 
@@ -261,7 +261,7 @@ async def amend(conn: AsyncConnection, record: FightRecord, fight: Fight) -> boo
 
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
-    """Stores a change without posting it. Adds an empty step, so that a commit based on the old state fails."""
+    """Overwrites the fight without telling Discord. Logs an empty step, so that a concurrent commit fails."""
     await conn.execute(*fight_log.append_statement([(record.id, StepRow(record.seq + 1, now, None, None, (), None))]))
     state = codec.dump_fight(fight, replacing=record.state)
     changes = {"seq": record.seq + 1, "shown": record.shown + 1, "state": state}

@@ -25,7 +25,7 @@ class SentPicture(NamedTuple):
 
 
 def keys_in(text: str) -> set[str]:
-    """Returns the picture keys in stored JSON. A false match is harmless: it only delays a picture's deletion."""
+    """Returns everything in the JSON that looks like a picture's hash. A false match only delays a deletion."""
     return set(re.findall(f'"({KEY})"', text))
 
 
@@ -78,7 +78,7 @@ async def _in_use(conn: AsyncConnection, campaign: int) -> set[str]:
 
 
 async def forget(db: Database, user: int, among: Sequence[int]) -> None:
-    """Deletes the user's uploads in the campaigns `among`. Other players' portraits stay, without the user's id."""
+    """Deletes the user's pictures in the campaigns `among`. One used as another player's portrait is anonymized."""
     theirs = pictures.c.campaign_id.in_(among), pictures.c.user_id == user
     must_stay = exists().where(
         characters.c.campaign_id == pictures.c.campaign_id,

@@ -31,7 +31,7 @@ async def has_played_with(conn: AsyncConnection, campaign: int, player: int, gm:
 
 
 def _joined_or_acted(player: int, state: str, events: str) -> bool:
-    """Checks only the step's first event: what its user did. The rest are consequences, such as a foe's attack."""
+    """Returns whether the step's first event is the player joining or acting. Later events are only consequences."""
     entry = next((entry for entry in codec.load_entries(events) if not isinstance(entry, Note)), None)
     if not (isinstance(entry, Declared) or (isinstance(entry, Changed) and entry.what == "joined")):
         return False

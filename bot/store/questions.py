@@ -11,7 +11,7 @@ LIFETIME = 3600
 
 
 class Question(NamedTuple):
-    """A paused command: its use case's `key`, its `arguments`, and, for a confirmation, what it is `about`."""
+    """A command that awaits an answer. `key` names its use case, and `about` is what a yes agrees to: "end 42"."""
 
     key: str
     arguments: dict[str, Any]

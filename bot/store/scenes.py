@@ -49,7 +49,7 @@ async def create(conn: AsyncConnection, campaign: int, scene: Scene) -> Scene:
 
 
 async def save(conn: AsyncConnection, scene: Scene) -> Scene:
-    """Stores the scene's setup, and returns the scene. If the setup differs, the old one is kept for undo."""
+    """Stores the scene's NPCs and map, and returns the scene. If they changed, the old ones are kept for undo."""
     setups, new = await _history(conn, scene.id), _to_json(scene.setup)
     if new != setups[-1]:
         changed = _setup_columns([*setups[-limits.SCENE_UNDO_DEPTH :], new])
@@ -63,7 +63,7 @@ async def save_texts(conn: AsyncConnection, scene: Scene) -> None:
 
 
 async def undo(conn: AsyncConnection, id: int) -> bool:
-    """Restores the scene's previous setup. Returns False if there is none."""
+    """Takes back the last change to the scene's NPCs or map. Returns False if there is none."""
     *earlier, _ = await _history(conn, id)
     if earlier:
         await conn.execute(scenes.update().filter_by(id=id).values(_setup_columns(earlier)))

@@ -1,4 +1,4 @@
-"""The file format of `/campaign export`. Fights keep their stored form, so the database's loading code reads them.
+"""The file format of `/campaign export`. A fight is the same JSON as in the database, and the same code reads it.
 
 Version 1 is a single JSON document. A larger campaign is split into the parts of version 2: see `campaign_parts`.
 """
@@ -143,7 +143,7 @@ def is_campaign(data: bytes) -> bool:
 
 
 def read(data: bytes) -> CampaignFile:
-    """Reads a version 1 file, and refuses it if it is too large or damaged. The caller must check its fights."""
+    """Reads a single-file export, or refuses it if too large or damaged. The caller must validate its fights."""
     if len(data) > MAX_BYTES:
         raise Invalid(f"That file is larger than the limit of {MAX_BYTES // MIB} MiB for a campaign.")
     if data.startswith(b"PK\x03\x04"):

@@ -41,7 +41,7 @@ class FightCheck:
             yield from _state_flaws(step.snapshot, self._saved.fight)
 
     def undo_flaws(self) -> Iterator[str]:
-        """Yields a flaw if an undo or redo point refers to a missing step or snapshot."""
+        """Yields a flaw if undo or redo would go to a step that the file lacks, or has no saved state for."""
         points = (*self._saved.fight.undo, *self._saved.fight.redo)
         if self._missing_snapshots or not all(0 <= point.since <= self._saved.seq for point in points):
             yield "an undo point is missing"
@@ -87,7 +87,7 @@ def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
 
 
 def scene_flaws(scene: scenes.Scene) -> Iterator[str]:
-    """Yields the flaws in a scene, including any found by building a lobby from it."""
+    """Yields what is wrong with a scene, including any flaw in a fight that is set up from it."""
     texts = (scene.name, names.clean_name), (scene.intro, scenes.clean_text), (scene.notes, scenes.clean_text)
     if any(text != clean(text) for text, clean in texts):
         yield "a scene has unreadable text"

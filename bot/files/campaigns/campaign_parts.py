@@ -1,4 +1,4 @@
-"""Streams a campaign's contents from a version 1 file, or from the parts of a version 2 export.
+"""Streams a campaign's contents from an export, which is one JSON file (version 1) or several parts (version 2).
 
 A part is gzipped JSON Lines. Its first line is a `Label`. Every other line is an object with one key, in this order:
 one `campaign` (the version 1 document without the items that follow); each `picture` and `scene`; each `encounter`,
@@ -56,7 +56,7 @@ _LABEL, _LINE = TypeAdapter(Label), TypeAdapter(_Line)
 
 
 def label_of(data: bytes) -> Label | None:
-    """Returns the file's label, or None if the file is not a part of a version 2 export."""
+    """Returns the file's first line, which says which part of an export it is. None if it is no such part."""
     try:
         first = zlib.decompressobj(wbits=31).decompress(data[: 2 * _LONGEST_LABEL], _LONGEST_LABEL).partition(b"\n")[0]
     except zlib.error:
@@ -71,7 +71,7 @@ def label_of(data: bytes) -> Label | None:
 
 
 def pieces(files: Sequence[Path]) -> Iterator[Piece]:
-    """Yields the campaign's contents in version 2 order, whichever version the files are."""
+    """Yields the campaign, its pictures, its scenes, each fight followed by its steps, and then the audit lines."""
     with files[0].open("rb") as first:
         is_in_parts = label_of(first.read(2 * _LONGEST_LABEL)) is not None
     found = _from_parts(files) if is_in_parts else [campaign_file.read(files[0].read_bytes())]

@@ -22,11 +22,11 @@ from rules import Illegal
 
 _SCENE = TypeAdapter(Scene)
 _MARGIN = MIB // 2
-"""Space reserved in a part for the compressor's buffer, and for one more line that is not a picture."""
+"""Bytes kept free in each output file, for the compressor's buffer and one more line that is not a picture."""
 
 
 class CampaignWriter:
-    """Buffers a small campaign in memory as version 1. A larger one goes to disk as gzipped version 2 parts."""
+    """Writes an export: one JSON file in memory if the campaign is small, or else several gzipped parts on disk."""
 
     def __init__(self, head: CampaignFile) -> None:
         self._head, self._export = head, secrets.token_hex(8)
@@ -61,7 +61,7 @@ class CampaignWriter:
         self._add("line", json.dumps(line, ensure_ascii=False, separators=(",", ":")))
 
     def finish(self) -> bytes | list[IO[bytes]]:
-        """Returns the bytes of a version 1 file, or the version 2 parts as temporary files that closing deletes."""
+        """Returns the bytes of the one JSON file, or else the parts, as temporary files that closing deletes."""
         if not self._parts and not campaign_file.is_too_large(whole := self._as_one_document()):
             return whole
         self._pack_buffer()
@@ -132,7 +132,7 @@ class CampaignWriter:
         self._compressor, self._size = zlib.compressobj(wbits=31), 0
 
     def _label(self, part: int, parts: int, lines: int) -> bytes:
-        """Returns a part's label, padded to a fixed length so that `finish` can overwrite it with the final numbers."""
+        """Returns a part's first line, padded to a fixed length so that `finish` can put in the final numbers."""
         text = json.dumps(asdict(Label(FORMAT, VERSION_IN_PARTS, self._export, part, parts, lines)))
         return gzip.compress(f"{text:<159}\n".encode(), compresslevel=0)
 

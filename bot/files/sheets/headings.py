@@ -71,7 +71,7 @@ def normal(heading: str) -> str:
 
 
 def is_seen_on_rosters(headings: Iterable[str]) -> bool:
-    """Returns whether the headings are mostly typical of a roster ("class", "player"), not of, say, a price list."""
+    """Returns whether most headings suggest a list of characters ("class", "player"), and not, say, a price list."""
     votes = [normal(heading) in _SEEN_ON_ROSTERS for heading in headings]
     return not votes or sum(votes) * 2 > len(votes)
 
@@ -91,7 +91,7 @@ def mistaken_for(heading: str, known: Collection[str], present: Collection[str])
 
 
 class _Candidate(NamedTuple):
-    """A `field` that a heading may mean. It applies if the field `unless` is absent and `only_beside` is present."""
+    """A `field` that a heading may mean, if the file has no `unless` column, and has an `only_beside` column."""
 
     field: str
     unless: str | None = None
@@ -119,7 +119,6 @@ def _candidates(words: tuple[str, ...], known: tuple[str, ...]) -> list[_Candida
 
 
 def _is_typo(typed: str, field: str) -> bool:
-    """Returns whether `typed` is the field with its spaces left out, or with a typo in any of its words."""
     if typed.replace("_", "") == field.replace("_", ""):
         return True
     ours, theirs = field.split("_"), typed.split("_")

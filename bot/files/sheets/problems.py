@@ -14,19 +14,18 @@ class NoSheet(Exception):
 
 @dataclass
 class Problems:
-    """Collects a file's errors, so that one refusal can list them all, and its warnings. Dicts act as ordered sets."""
+    """Collects a file's errors and warnings, to report them all at once. Its dicts are used as ordered sets."""
 
     errors: list[str] = field(default_factory=list)
     skipped: dict[str, dict[str, None]] = field(default_factory=dict)
     """The names of the skipped items, by kind of item, such as "column", "key" or "tab"."""
     plain_weapons: dict[str, None] = field(default_factory=dict)
-    """The names of weapons that have no numbers, and are not ready-made."""
+    """The weapons for which the file gives only a name, and which match no built-in weapon."""
     bare_skills: dict[str, None] = field(default_factory=dict)
     """The names of skills that were skipped because they have no level."""
     filled_in: dict[str, None] = field(default_factory=dict)
-    """The names of gear that gave some numbers, and took the rest from the ready-made gear of the same name."""
+    """The gear whose missing numbers were copied from the built-in gear of the same name."""
     long_notes: list[str] = field(default_factory=list)
-    """The names of the characters whose notes were truncated."""
 
     def add(self, where: str, what: str) -> None:
         """Adds an error, and raises `Invalid` at once if there are too many. `what` must end with punctuation."""

@@ -29,7 +29,6 @@ def _readable_rows(text: str, delimiter: str) -> Iterator[TableRow]:
 
 
 def _find_header(text: str) -> tuple[str, TableRow]:
-    """Returns the delimiter that gives the best header row, and that row."""
     headers = ((sheet_table.find_header(_readable_rows(text, delimiter)), delimiter) for delimiter in ",;\t|")
     found = [(best, delimiter) for best, delimiter in headers if best]
     if not found:
@@ -66,7 +65,6 @@ def find(text: str, problems: Problems) -> list[RawSheet]:
 
 
 def _has_stray_quote(lines: list[str], delimiter: str, table: RosterTable) -> bool:
-    """Returns whether a multi-line row is caused by a stray quote, rather than by a note with a line break."""
     try:
         (row,) = _rows(lines, delimiter, strict=True)
     except csv.Error:
@@ -88,7 +86,7 @@ def _looks_like_a_row(cells: list[str], table: RosterTable) -> bool:
 
 
 def _has_split_number(row: list[str], table: RosterTable) -> bool:
-    """Returns whether an unquoted decimal such as `2,5` may have shifted a value, unnoticed, into a skipped column."""
+    """Returns whether a decimal comma, as in `2,5`, seems to have split a cell and shifted the rest of the row."""
     columns = table.columns
     if len(row) <= len(columns) or columns[-1] or not table.header[-1].strip() or not any(row[: len(columns)]):
         return False

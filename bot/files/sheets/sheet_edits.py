@@ -50,7 +50,7 @@ def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
 def with_gear(
     sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
 ) -> Sheet:
-    """Returns the sheet with the gear at `position` edited. Past the last position, adds gear based on `model`."""
+    """Applies `options` to item `position` of the `gear` list. Past its end, adds a new item, starting from `model`."""
     fields = to_fields(SheetEntry(sheet))
     pieces = fields.setdefault(gear, [])
     piece = sheet_fields.overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))

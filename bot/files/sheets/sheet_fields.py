@@ -27,7 +27,7 @@ MANOEUVRE = ("name", "cost", "combat", "power", "sharpness", "reach", "targets",
 LISTS = ("weapons", "armor", "skills", "manoeuvres")
 _OPTIONAL = ("knock_down", *EFFECT)
 EMPTY_MEANS_NONE = ("grappling", *_OPTIONAL)
-"""For these fields an empty value clears the field, as in an export. Any other empty value is ignored."""
+"""The fields that an empty cell resets on import. For any other field, an empty cell is ignored."""
 _ALWAYS_EXPORTED: dict[Gear, set[str]] = {
     "weapons": {*WEAPON},
     "armor": {*ARMOR},
@@ -68,7 +68,7 @@ class RawSheet:
     manoeuvres: list[tuple[str, Cells]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     lists: Collection[str] = LISTS
-    """The `LISTS` that the file has a column or key for, even if empty. Only these replace the old sheet's lists."""
+    """Which of weapons, armor, skills and manoeuvres the file has a column or key for. Import replaces only these."""
 
 
 def means_no_gear(text: str) -> bool:
@@ -77,7 +77,7 @@ def means_no_gear(text: str) -> bool:
 
 
 def skill_cells(where: str, name: str, level: Any) -> tuple[str, Cells]:
-    """Returns an item for `RawSheet.skills`."""
+    """Returns one unparsed skill as (location in the file, its name and level cells)."""
     return where, {"name": Cell(name, where), "level": Cell(level, f"{where}, level of {quoted(name)}")}
 
 
@@ -95,7 +95,7 @@ def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
 
 
 def manoeuvres_in(text: str, where: str) -> list[tuple[str, Cells]]:
-    """Splits text into manoeuvre names. Each is marked `in_text`, since free text may not name a real manoeuvre."""
+    """Splits text into manoeuvre names. Each gets an `in_text` mark, so that an unknown one is only skipped."""
     items = filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_MANOEUVRES)))
     return [(where, {"name": Cell(item, where), "in_text": Cell(None, where)}) for item in items]
 
@@ -117,7 +117,7 @@ def _read(cells: Cells, problems: Problems, bounds: Mapping[str, tuple[int, int]
 
 
 def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
-    """Returns the piece with this name, or with another spelling of the same ready-made name. Returns {} if none."""
+    """Finds the name in `pieces`, or returns {}. For built-in gear, spaces and hyphens may differ."""
     key, ready = names.key(name), ready_gear.named(gear, name)
     spelled_otherwise = (piece for piece in pieces if ready and ready_gear.named(gear, piece["name"]) is ready)
     return next((piece for piece in pieces if names.key(piece["name"]) == key), None) or next(spelled_otherwise, {})
@@ -126,7 +126,7 @@ def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
 def _read_gear(
     gear: Gear, listed: list[tuple[str, Cells]], had: list[Fields], problems: Problems, ready_made: bool
 ) -> list[Fields]:
-    """Parses each piece. Missing fields come from the gear it is `like`, else from `had`, else from ready-made gear."""
+    """Parses gear. Gaps are filled from the built-in item named in `like`, else the old sheet, else built-in gear."""
     pieces, unmatched = [], list(had)
     for _, cells in listed:
         found = _read({name: cell for name, cell in cells.items() if name != "like"}, problems)
@@ -148,7 +148,7 @@ def _read_gear(
 
 
 def _fill_from_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fields:
-    """Fills in missing fields from the ready-made gear of that name, unless the piece has numbers and another kind."""
+    """Fills in missing fields from the built-in gear of that name, unless the file gives numbers and another `kind`."""
     model = ready_gear.named(gear, found.get("name", ""))
     if model and found.keys() - {"name", "slot", "kind", "sharpness"}:
         if found.get("kind") not in (None, model.get("kind", "melee")):
@@ -159,7 +159,7 @@ def _fill_from_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fiel
 
 
 def overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
-    """Returns the piece of gear with `changes` applied. A change of kind also adjusts `shots`, which only guns have."""
+    """Returns the gear's fields with `changes` applied. Becoming a gun, or ceasing to be one, also sets `shots`."""
     fields = {**piece, **changes}
     if "kind" in changes and "shots" not in changes:
         fields["shots"] = (piece.get("shots") or 1) if changes["kind"] == "gun" else 0
@@ -171,7 +171,7 @@ def build(
 ) -> SheetEntry | None:
     """Parses a character's cells into a sheet. On errors, adds them to `problems` and returns None.
 
-    Missing values come from the `old` sheet, else from ready-made gear if `ready_made` is true, else from the defaults.
+    Missing values come from the `old` sheet, else from built-in gear if `ready_made` is true, else from the defaults.
     """
     before, old = len(problems.errors), old or SheetEntry(Sheet(""))
     had = to_fields(old, complete=True)
@@ -223,7 +223,6 @@ def build(
 
 
 def _skills_with_levels(raw_sheet: RawSheet, old: Sheet, problems: Problems) -> list[tuple[str, Cells]]:
-    """Returns the skills that have a level. A skill without one keeps its old level, or is skipped with a warning."""
     found, had = [], {names.key(skill.name): skill for skill in old.skills}
     for where, cells in raw_sheet.skills:
         if _is_filled(cells.get("level")):
@@ -237,7 +236,7 @@ def _skills_with_levels(raw_sheet: RawSheet, old: Sheet, problems: Problems) -> 
 
 
 def _known_manoeuvres(raw_sheet: RawSheet, had: list[Fields], problems: Problems) -> list[tuple[str, Cells]]:
-    """Returns the manoeuvres, skipping with a warning any free-text name that is neither ready-made nor in `had`."""
+    """Drops, with a warning, each manoeuvre named in free text that is neither built in nor on the old sheet."""
     found = []
     for where, cells in raw_sheet.manoeuvres:
         name = cells["name"].raw if "in_text" in cells else None
@@ -264,9 +263,9 @@ def _build_manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
 
 
 def _build_weapons(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
-    """Builds the sheet's new weapons, with defaults from the sheet. A weapon that the sheet already has keeps its id.
+    """Builds the weapons, with defaults from the sheet. A weapon that the sheet already has keeps its id.
 
-    A weapon with no slot keeps its old slot, or gets "main" if new. It is stowed if that slot or the hands are taken.
+    One with no `slot` keeps its old one, or is "main" if new. It is "stowed" if that slot is taken or hands are full.
     """
     had = {names.key(weapon.name): weapon for weapon in sheet.weapons}
     pairs = [(weapon, had.get(names.key(weapon["name"]))) for weapon in weapons]
@@ -284,8 +283,8 @@ def _build_weapons(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
 def to_fields(entry: SheetEntry, *, spelled_out: bool = False, complete: bool = False) -> dict[str, Any]:
     """Returns the sheet's fields as written to a file.
 
-    With `spelled_out`, grappling gets a number even when it just follows agility. With `complete`, empty fields are
-    included, so that importing over another sheet keeps nothing of that sheet.
+    With `spelled_out`, an unset grappling is written as the agility that it defaults to. With `complete`, empty
+    fields are included, so that importing over another sheet keeps nothing of that sheet.
     """
     sheet = replace(entry.sheet, grappling=entry.sheet.grapple) if spelled_out else entry.sheet
     own = {name: value for name in ("name", *NUMBERS) if (value := getattr(sheet, name)) is not None or complete}

@@ -56,12 +56,12 @@ class SheetFile(NamedTuple):
 
 
 def read(data: bytes, encoding: str | None = None) -> list[SheetEntry]:
-    """Returns only the characters. For an upload, use `read_with_notes` and show the notes to the user."""
+    """Reads a file of sheets, dropping the warnings. For a user's upload, call `read_with_notes` and show them."""
     return read_with_notes(data, encoding).entries
 
 
 def read_with_notes(data: bytes, encoding: str | None = None) -> Reading:
-    """Reads a file of sheets as new characters, without merging them with stored sheets."""
+    """Reads a file of sheets as new characters, and returns them with warnings for the uploader."""
     return scan(data, encoding).read()
 
 

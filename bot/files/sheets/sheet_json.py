@@ -44,7 +44,6 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
 
 
 def _are_sheets(items: list[Any]) -> bool:
-    """Returns whether the objects look like sheets. A `name` key is weak evidence, since much other JSON has one."""
     keys = {normal(key) for item in items if isinstance(item, dict) for key in item if not key.startswith("#")}
     others, sheet_keys = keys - {"name"}, {*_KEYS} - {"notes", "skills"}
     if len(others) > _MAX_KEYS:

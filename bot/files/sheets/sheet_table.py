@@ -13,12 +13,12 @@ from rules import Invalid
 from rules.model.grid import column_name
 
 Column = tuple[str, str]
-"""What a column holds, as (part, field), such as ("weapon", "power") or ("sheet", "health")."""
+"""What a column holds: ("weapon", "power") is a weapon's power, and ("sheet", "health") the character's health."""
 TableRow = tuple[int, list[str]]
 """A row's number, counted from 1, and its cells."""
 
 _LISTS = {"weapon": WEAPON, "armor": ARMOR, "skill": SKILL, "manoeuvre": MANOEUVRE}
-"""The parts that a character can have several of, one per row, and their fields."""
+"""The things that a character can have several of, one per row, and the fields of each."""
 COLUMNS: dict[str, Column] = {
     **{field: ("sheet", field) for field in SHEET},
     **{part if x == "name" else f"{part}_{x}": (part, x) for part, fields in _LISTS.items() for x in fields},
@@ -27,7 +27,7 @@ FORMULA_SIGNS = tuple("=+-@'＝＋－＠")
 NO_HEADER = "No header was found, so that file is no roster: one of its first rows needs a column called name"
 _HEADINGS = COLUMNS | {f"{part}_name": (part, "name") for part in _LISTS}
 _FREE_TEXT = ("notes", "skills", "manoeuvres")
-"""Free-text columns. They are imported, but any table may have them, so they are no evidence of a roster."""
+"""These columns are imported, but are too common to show that a table is a list of characters."""
 _ROWS_ABOVE_THE_HEADER = 50
 _MAX_COLUMNS, _MAX_ROWS = 700, 12_500
 FAILED_FORMULA = re.compile(
@@ -40,7 +40,7 @@ _IDENTIFYING_COLUMNS = ("player", "player_name", "owner", "id")
 
 
 def find_header(rows: Iterable[TableRow]) -> tuple[tuple[int, int, int], TableRow] | None:
-    """Returns (rank, row) for the best header row. The first row with `name` and another known column ranks highest."""
+    """Finds the header: ideally the first row with `name` and another known column. Returns (its score, the row)."""
     found = []
     for n, row in islice(rows, _ROWS_ABOVE_THE_HEADER):
         cells = {normal(cell) for cell in row[:_MAX_COLUMNS]}
@@ -53,7 +53,7 @@ def find_header(rows: Iterable[TableRow]) -> tuple[tuple[int, int, int], TableRo
 
 
 class RosterTable:
-    """Reads the rows under one header. `tab` is the prefix for locations in errors, and is empty for a CSV file."""
+    """Reads characters from a table's rows. `tab` names the workbook tab in error messages, and is empty for CSV."""
 
     def __init__(self, header: TableRow, problems: Problems, tab: str = "") -> None:
         self.header_row, self.header = header
@@ -62,7 +62,7 @@ class RosterTable:
         self._known_columns = set(self.columns)
         self.found: list[RawSheet] = []
         self._first_row_skipped: dict[int, str] = {}
-        """The skipped cells in the current character's first row, by column index."""
+        """The current character's first row: its cells in the columns that are not imported, by column index."""
         self._filled_header = [name for name in map(normal, self.header) if name]
         headed = [index for index, heading in enumerate(self.header) if heading.strip()]
         self._headed = headed[0], headed[-1]
@@ -165,7 +165,7 @@ class RosterTable:
                 found.manoeuvres += sheet_fields.manoeuvres_in(text, self.place(n, index))
 
     def _empty(self, part: str) -> Cells:
-        """Returns an empty cell for each of the part's columns in which being empty clears the field."""
+        """Returns a blank cell for each `EMPTY_MEANS_NONE` field of `part` (such as "sheet") that has a column."""
         fields = sheet_fields.EMPTY_MEANS_NONE
         return {field: Cell(None, "") for field in fields if (part, field) in self._known_columns}
 
@@ -177,7 +177,6 @@ class RosterTable:
         return found
 
     def _is_comment_or_header(self, row: list[str]) -> bool:
-        """Returns whether the row is a comment or a repeat of the header, as when two rosters are pasted together."""
         filled = [cell.strip() for cell in row if cell.strip()]
         if len(filled) == 1:
             return filled[0].startswith("# ")
@@ -185,7 +184,7 @@ class RosterTable:
         return len(filled) == len(header) and all(normal(x) == y for x, y in zip(filled, header, strict=True))
 
     def _cells(self, n: int, row: list[str]) -> tuple[dict[str, Cells], dict[int, str]]:
-        """Returns the row's cells by part and field, and its skipped cells by column index."""
+        """Returns the row's cells, as in `cells["weapon"]["power"]`, and those not imported, by column index."""
         parts: dict[str, Cells] = {part: {} for part in ("sheet", *_LISTS)}
         skipped = {}
         for index, raw in enumerate(row):
@@ -213,7 +212,7 @@ class RosterTable:
         return parts, skipped
 
     def _is_in_the_margin(self, index: int, text: str) -> bool:
-        """Returns whether the cell is left of the table, or is text to its right. A number there may be stray data."""
+        """Returns whether the cell is a side note: anything left of the table, or words (not a number) to its right."""
         first, last = self._headed
         return index < first or (last < index < len(self.header) and any(map(str.isalpha, text)))
 
@@ -247,7 +246,6 @@ def _letters(index: int) -> str:
 
 
 def _require_roster(present: set[str], unknown: list[str]) -> None:
-    """Raises `NoSheet` for a table that has names but is not a roster, such as an address book or a weapon list."""
     lists_gear = present <= {*WEAPON, "damage"} and any(normal(heading) in (*WEAPON, *ARMOR) for heading in unknown)
     if lists_gear or (present <= {"name", "damage"} and not headings.is_seen_on_rosters(unknown)):
         raise NoSheet("That table is not a roster of characters: one needs a column such as health beside its names")

@@ -1,4 +1,4 @@
-"""Reads sheets from a workbook (.xlsx, .ods or .xls), using every tab that is a roster."""
+"""Reads character sheets from a workbook (.xlsx, .ods or .xls), using every tab that lists characters."""
 
 import io
 import json
@@ -37,7 +37,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def find(data: bytes, problems: Problems) -> list[RawSheet]:
-    """Returns the characters on all the roster tabs, with their cells still unparsed."""
+    """Returns the characters on all the tabs, with their cells still unparsed."""
     tabs: list[tuple[str, list[TableRow], RosterTable | None]] = []
     for tab in _open(data):
         rows = [(n, [""] * tab["left"] + cells) for n, cells in tab["rows"]]

@@ -36,7 +36,7 @@ class Unreadable(Exception):
 
 
 def read(field: str, raw: Any, bounds: Mapping[str, tuple[int, int]] = LIMITS) -> Any:
-    """Parses a field's value and checks its limits, or raises `Unreadable`. A speed is returned as (speed, slow)."""
+    """Parses and checks a field's value, or raises `Unreadable`. A speed is a fraction: "1/2" gives (1, 2)."""
     if field in _YES_OR_NO:
         if (truth := _BOOLEANS.get(names.fold(str(raw)[:100]))) is None:
             raise Unreadable(f"{_shown(names.clean(str(raw)[:100]))} is not yes or no")

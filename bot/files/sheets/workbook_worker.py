@@ -1,7 +1,7 @@
 """A program that reads a workbook from standard input, and prints the text of its cells as JSON.
 
-It runs in its own process, with a memory limit. Calamine allocates every cell between the first and the last, so a tiny
-file can need gigabytes, and Calamine aborts the process when memory runs out.
+It runs in its own process, with a memory limit. The Calamine library allocates every cell between the first and the
+last, so a tiny file can need gigabytes, and Calamine aborts the process when memory runs out.
 """
 
 import contextlib
@@ -17,8 +17,8 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 MEMORY = 256 * 1024 * 1024
 MAX_CELLS, MAX_TEXT = 2_000_000, 2 * 1024 * 1024
+# Exit statuses.
 UNREADABLE, TOO_LARGE = 3, 4
-"""Exit statuses."""
 
 # Calamine returns a failed or uncalculated formula as an empty cell, which would import as the default value.
 # These (pattern, replacement) pairs turn such cells into text first.
@@ -48,7 +48,8 @@ _RECORD_HEAD = re.compile(rb"([\x80-\xff]?[\x00-\x7f])([\x80-\xff]{0,3}[\x00-\x7
 
 
 def _errors_as_text(tab: bytes) -> Iterator[bytes]:
-    """Yields an .xlsb tab in chunks, with error records turned into text. A record is: type, varint size, body."""
+    """Yields a binary .xlsb tab in chunks, with each error cell (such as #REF!) rewritten as a text cell."""
+    # A record is: type, varint size, body.
     at = copied = 0
     while head := _RECORD_HEAD.match(tab, at):
         at = head.end() + sum((byte & 0x7F) << 7 * n for n, byte in enumerate(head[2]))
@@ -79,7 +80,7 @@ def _errors_in_xls(data: bytes) -> dict[str, list[tuple[int, int, str]]]:
 
 
 def _repacked(data: bytes) -> bytes:
-    """Rezips the workbook with errors as text. zipfile stops at each part's declared size, which the caller checked."""
+    """Rezips the workbook with error cells, such as #REF!, as text. The caller has checked the unzipped size."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(copy, "w") as new:
         for name in old.namelist():

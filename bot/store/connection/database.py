@@ -64,7 +64,7 @@ class Database:
             yield conn
 
     async def fetch(self, query: Statement) -> Rows:
-        """Runs one query, faster than `read`. On SQLite these queries share one thread, so each must use an index."""
+        """Runs one query, with less overhead than `read`. It must be quick: on SQLite, all calls share one thread."""
         if self._fetcher:
             return await self._fetcher.run([query])
         async with self.read() as conn:

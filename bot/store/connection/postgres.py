@@ -83,7 +83,7 @@ def _ping(connection: Any, seconds: float) -> None:
 
 
 def _translate(context: ExceptionContext) -> OSError | None:
-    """Converts to `OSError` the driver errors that SQLAlchemy does not wrap, such as those while streaming rows."""
+    """Turns the driver's errors into `OSError` where SQLAlchemy lets them through, as when streaming rows."""
     if not isinstance(error := context.original_exception, (OSError, *_DRIVER_ERRORS)):
         return None
     context.is_disconnect = context.invalidate_pool_on_disconnect = True

@@ -1,6 +1,6 @@
-"""Runs a list of SQL statements in a single trip to SQLite's thread.
+"""Runs a list of SQL statements with one handover from the event loop to SQLite's thread.
 
-The async driver makes three or four trips per statement, and on a busy event loop each trip waits in the queue.
+The async driver hands over three or four times per statement, and each time waits its turn on a busy event loop.
 """
 
 import asyncio

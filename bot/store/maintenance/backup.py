@@ -1,4 +1,4 @@
-"""Backs up and restores the database, also before a migration. A backup is an SQLite file, even for PostgreSQL."""
+"""Backs up and restores the database. A backup is always an SQLite file, even of a PostgreSQL database."""
 
 import asyncio
 import logging
@@ -121,7 +121,7 @@ def _set_aside_if_damaged(url: URL, replace: bool) -> Path | None:
 
 
 def _files_of(file: Path) -> list[tuple[str, Path]]:
-    """Returns (suffix, path) for the database's files. The main file is last, so that a move never strands a log."""
+    """Returns (suffix, path) for an SQLite database's files. The main file is last, so it is moved after its log."""
     parts = ((suffix, Path(f"{file}{suffix}")) for suffix in ("-wal", "-shm", "-journal", ""))
     return [(suffix, part) for suffix, part in parts if part.exists()]
 

@@ -18,9 +18,9 @@ async def message_ids(conn: AsyncConnection) -> dict[int, str]:
 
 
 async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
-    """Marks every running fight to be posted again. `newer` is `message_ids` of the database that was replaced.
+    """Marks every running fight to be posted again. `newer` has the message ids, by channel, from before the restore.
 
-    Skips a decided match that only waits for a rematch, unless its channel's messages changed after the backup.
+    Skips a finished match that only waits for a rematch, unless its channel's messages changed after the backup.
     """
     matches = select(encounters.c.live_channel, encounters.c.state).where(_IS_LIVE, IS_A_MATCH)
     decided = {channel for channel, state in await conn.execute(matches) if codec.load_fight(state).match_is_over}

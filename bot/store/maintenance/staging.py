@@ -1,4 +1,4 @@
-"""Staging servers, which hide a campaign while it is being imported or deleted.
+"""Hides a campaign during its import or deletion, by filing it under a made-up server id: a "staging server".
 
 All servers share the write connection, and a large campaign would block it for too long in one transaction. So an
 import writes batches under a staging server, and one short transaction then moves the campaign to its real server.
@@ -18,20 +18,20 @@ _ROWS_AT_ONCE, _FIGHTS_AT_ONCE = 300, 50
 
 
 async def new(conn: AsyncConnection, purge_at: float) -> int:
-    """Creates a staging server that may be purged after `purge_at`, and returns its id."""
+    """Returns a new made-up server id to hide a campaign under. Its data may be deleted after the time `purge_at`."""
     id = -1 - secrets.randbits(62)
     await conn.execute(servers.insert().values(id=id, removed_at=purge_at))
     return id
 
 
 async def move_to_server(conn: AsyncConnection, campaign: int, server: int, name: str, *, is_default: bool) -> None:
-    """Moves the campaign from its staging server to a real server, and gives it this name."""
+    """Makes an imported campaign visible, by moving it from its made-up server id to `server`, under this name."""
     place = {"server_id": server, "name": name, "name_key": names.key(name), "is_default": is_default}
     (await conn.execute(campaigns.update().filter_by(id=campaign).values(place).returning(campaigns.c.id))).one()
 
 
 async def stage_for_deletion(conn: AsyncConnection, which: ColumnElement[bool]) -> int:
-    """Detaches one server's campaigns from their channels and moves them to a new staging server. Returns its id."""
+    """Hides one server's campaigns that match `which` under a new made-up server id, and returns it for `purge`."""
     staging_server, ids = await new(conn, 0), select(campaigns.c.id).where(which)
     await conn.execute(channels.delete().where(channels.c.campaign_id.in_(ids)))
     live = encounters.update().where(encounters.c.campaign_id.in_(ids), encounters.c.live_channel.is_not(None))
@@ -41,17 +41,17 @@ async def stage_for_deletion(conn: AsyncConnection, which: ColumnElement[bool]) 
 
 
 async def stage_campaign_for_deletion(conn: AsyncConnection, campaign: int) -> int:
-    """Moves one campaign to a new staging server for deletion, and returns the staging server's id."""
+    """Hides one campaign under a new made-up server id, and returns that id for `purge`."""
     return await stage_for_deletion(conn, campaigns.c.id == campaign)
 
 
 async def due(conn: AsyncConnection, now: float) -> list[int]:
-    """Returns the ids of the staging servers that may be purged."""
+    """Returns the made-up server ids whose hidden campaigns are now due to be deleted."""
     return list(await conn.scalars(select(servers.c.id).where(servers.c.id < 0, servers.c.removed_at <= now)))
 
 
 async def purge(db: Database, staging_server: int) -> None:
-    """Deletes the staging server and all its data, in many short transactions."""
+    """Deletes a made-up server id and the campaigns hidden under it, in many short transactions."""
     is_done = False
     while not is_done:
         async with db.write() as conn:

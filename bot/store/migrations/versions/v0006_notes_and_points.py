@@ -1,4 +1,4 @@
-"""Adds a character's notes, and its point balance (the `purse` column)."""
+"""Adds a character's notes, and the `purse` column: its build points on top of the campaign's budget."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""Records which characters each audit line is about, and which GMs appointed themselves with **I am the GM**."""
+"""Records which characters each audit line is about, and which GMs appointed themselves."""
 
 import sqlalchemy as sa
 from alembic import op
