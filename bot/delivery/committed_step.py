@@ -34,11 +34,11 @@ class Caller(NamedTuple):
     clicked: bool
     """True for a button, select or form. False for a typed command."""
     publications: list[Publication] | None
-    """If an interaction is waiting for its answer, the step's publication is added to this list."""
+    """The waiting interaction's list, if there is one. The step's `Publication` (what to show) is added to it."""
 
 
 async def publication_of(step: CommittedStep, caller: Caller, background: Background) -> Publication:
-    """Renders the step's posts and any GM notice, and picks the message that can answer the interaction."""
+    """Returns what to show for the step: its posts, any private notice to the GM, and the interaction's answer."""
     record, draft, grouped, also_post = step
     fight, campaign = draft.fight, record.campaign
     view = visible(record.id, fight, display=campaign.settings.display)

@@ -24,7 +24,7 @@ class DeliveryState:
             self.ids.salt = secrets.token_hex(4)
 
     def save(self, *, can_wait: bool = False) -> None:
-        """Queues the current state to be saved. With `can_wait`, the save may be delayed and blocks no post."""
+        """Queues a save of `shown` and `ids`. The next post waits for it to finish, unless `can_wait` is set."""
         if not self._is_closed:
             self._progress.note(self._encounter_id, self.shown, self.ids.write(), can_wait=can_wait)
 
@@ -38,5 +38,5 @@ class DeliveryState:
         self._progress.forget(self._encounter_id)
 
     def nonce(self, *name: object) -> str:
-        """Returns the nonce for one of the fight's posts. `name` identifies the post, as in `nonce(seq, index)`."""
+        """Returns the key by which Discord drops a duplicate post. `name` identifies the post, as in `(seq, index)`."""
         return self._nonces.of(self._encounter_id, self._created_at, self._channel, self.ids.salt, *name)

@@ -22,7 +22,7 @@ async def missed_steps(db: Database, encounter_id: int, first: int, last: int) -
 
 
 async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
-    """Rebuilds the posts of step `seq`, the latest step with posts. They keep their mention of who must act."""
+    """Rebuilds the posts of a recent step. If its turn is still going on, they keep any "Over to @player" line."""
     async with db.read() as conn:
         log = await fight_log.entries(conn, view.id, seq - LOOK_BACK, seq)
         by = await fight_log.user_of(conn, view.id, seq)

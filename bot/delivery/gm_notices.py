@@ -23,7 +23,7 @@ class GmNotice(NamedTuple):
 
 
 class GmNotices:
-    """Sends an ephemeral message if it has the GM's interaction token, and otherwise a direct message.
+    """Sends notices to the GM: ephemerally if one of their interaction tokens is kept, or else by direct message.
 
     If both fail, or the bot is killed first, the GM can still find out from /status and /fights.
     """
@@ -40,7 +40,7 @@ class GmNotices:
         self._token = gm, token
 
     async def send(self, gm: int) -> None:
-        """Sends the pending notice, with no retry. If `gm` is no longer a GM, it goes to another of the campaign's."""
+        """Sends the pending notice, with no retry. If user `gm` is no longer a GM, another GM gets it."""
         if self.pending is None:
             return
         (message, campaign), self.pending = self.pending, None

@@ -23,7 +23,7 @@ AT_ONCE_FOR_A_SERVER = 16
 
 
 class LaggingTrackers:
-    """Calls `catch_up` for each fight whose postponed edit is due, one at a time, as the rate limit allows."""
+    """Timers for postponed tracker edits. Calls `catch_up(fight id)` as each is due, if the rate limit has room."""
 
     def __init__(
         self, background: Background, limiter: RateLimiter, catch_up: Callable[[int], Awaitable[None]]
@@ -78,6 +78,6 @@ class RefreshLimit:
 
     @asynccontextmanager
     async def slot(self, server: int) -> AsyncIterator[None]:
-        """Waits for a free slot, and holds it until the `async with` block ends."""
+        """Waits until the fight may refresh. It counts against the limit until the `async with` block ends."""
         async with self._of(server), self._all:
             yield

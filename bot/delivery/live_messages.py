@@ -31,7 +31,7 @@ from bot.render.window import window
 
 log = logging.getLogger(__name__)
 _MOST_DISCARDED = 10
-"""How many undeleted messages are remembered. If deletes keep failing, the bot gives up on the oldest."""
+"""The most ids kept of messages to delete. If deletes keep failing, the oldest is given up on."""
 _OTHER_MESSAGE = -1
 """The value of `MessageIds.last` when the channel's last message is not one of the fight's."""
 
@@ -54,14 +54,13 @@ class LiveMessages:
         self.tracker_is_lost = False
         """Set this to make the next refresh post a new tracker."""
         self.deleting: tuple[int, ...] = ()
-        """The messages that are being deleted in the background."""
 
     def note_message_below(self) -> None:
         """Records that another message may be below the fight's, so that the next refresh reposts the controls."""
         self.ids.last = _OTHER_MESSAGE
 
     def redraw_select(self, select_version: int) -> None:
-        """Makes the next refresh give the target select a new id, so that the same target can be picked again."""
+        """Makes the next refresh reset the "Attack a target…" select, so that the same target can be picked again."""
         self._select_version = select_version
         self.controls_post.note_out_of_date()
         if self.ids.last == self.ids.tracker:
@@ -105,7 +104,7 @@ class LiveMessages:
         self._hashes["window" if fight.open_exchange else "tracker"] = hash(message)
 
     async def post(self, post: Post, seq: int, index: int) -> None:
-        """Sends post number `index` of step `seq`. A result that replaces the window is edited into that message."""
+        """Sends post number `index` of step `seq`, or overwrites the window message that `post.replaces` names."""
         ids = self.ids
         if (old := ids.window) and post.replaces == ids.window_key:
             await self._state.wait_until_saved()
@@ -148,7 +147,7 @@ class LiveMessages:
         ids.lagging = not is_current
 
     async def _clear_after_restore(self, newer: MessageIds) -> None:
-        """Announces a restored backup, and clears the old messages. `newer` has those of the replaced database."""
+        """Announces a restore from backup, and clears the messages posted since the backup, which `newer` lists."""
         ids = self.ids
         if newer.prompt and newer.prompt != ids.prompt:
             await self._channel.edit(newer.prompt, lambda: {"view": None}, Urgency.TRACKER, even_if_old=True)
@@ -201,7 +200,7 @@ class LiveMessages:
         self._state.save()
 
     async def _edit_tracker(self, view: View, can_wait: bool, is_outdated: Callable[[], bool]) -> bool:
-        """Edits the tracker if needed, or marks it lost if the edit fails. Returns False if the edit is postponed."""
+        """Edits the tracker if it changed, or has it reposted if that fails. Returns False if the edit is postponed."""
         old, channel = self.ids.tracker, self._channel
         assert old is not None
         has_the_turn = self.ids.last == old and view.fight.window is None
@@ -255,9 +254,9 @@ class LiveMessages:
             self._state.save()
 
     async def _remove_old_copy(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
-        """Deletes the `old` copy of a reposted message, or cuts it down to its mentions so that they stay visible.
+        """Deletes message `old` after a repost, or edits it down to its `pings` so that the mentions stay visible.
 
-        Only one copy is kept for its mentions: `kept`, if there is one already. Returns the kept copy's id, if any.
+        Only one copy is kept like that: `kept`, if there already is one. Returns the kept copy's id, if any.
         """
         if kept or not pings:
             self._discard(old)
@@ -308,6 +307,6 @@ class LiveMessages:
 
 
 def _tracker_step(view: View) -> int:
-    """Returns the latest step that needs a new tracker: the first step of the turn, or the turn's reminder."""
+    """Returns the step that last called for a new tracker: the turn's first, or the one that reminded its player."""
     fight = view.fight
     return fight.turn_mark if fight.window else max(fight.turn_mark, fight.reminded)

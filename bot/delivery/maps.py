@@ -12,7 +12,7 @@ from bot.store.connection.database import Database
 
 @dataclass(frozen=True, slots=True)
 class MapDrawer:
-    """Draws one campaign's maps. It must stay small, because every recently active fight holds one."""
+    """Draws one campaign's maps. It keeps no images, because thousands of fights may each hold a `MapDrawer`."""
 
     db: Database
     background: Background

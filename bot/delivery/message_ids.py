@@ -10,24 +10,23 @@ class MessageIds:
 
     tracker: int | None = None
     turn_mark: int = 0
-    """The step that the tracker was posted for: the first step of the turn, or the turn's reminder."""
+    """The step that the tracker was posted for: the turn's first, or the one that reminded its player to act."""
     turn_moment: int = 0
-    """The fight's `moment` when the current turn was first shown."""
+    """`Fight.moment` when this turn's tracker was first posted. If they differ now, someone has acted since."""
     window: int | None = None
     window_key: int = 0
     moved_tracker: int | None = None
     moved_window: int | None = None
-    """In play by post: the first copies of a reposted tracker and window, kept so that their mentions stay."""
+    """An earlier copy of the window message, cut down to its mentions. `moved_tracker` is the same for the tracker."""
     prompt: int | None = None
     """The post that has the turn's controls."""
     prompt_seq: int = 0
-    """The step that the `prompt` post belongs to."""
     spent: tuple[tuple[int, int], ...] = ()
     """(message id, step) of each earlier post whose controls still have to be removed."""
     discarded: tuple[int, ...] = ()
     """Messages that still have to be deleted."""
     answers: tuple[int, ...] = ()
-    """Windows and lobbies that were sent as answers to interactions, for steps still in the publisher's queue."""
+    """Ids of window and lobby messages sent as command replies, and not yet stored in `window` or `tracker`."""
     lagging: bool = False
     """True if the tracker is out of date because its edit was postponed."""
     last: int = 0
@@ -37,9 +36,9 @@ class MessageIds:
     sent: int = 0
     """How many posts of `step` have been sent. They are sent in order."""
     restored: str | None = None
-    """The channel's `board` from the database that a backup replaced. Cleared once the restore has been announced."""
+    """Set by restoring a backup: the JSON of the `MessageIds` that it overwrote. Cleared once the channel is told."""
     salt: str = ""
-    """Part of every nonce. It changes when a backup is restored, because the fight then reuses some step numbers."""
+    """Changed when a backup is restored, so that Discord does not drop posts of reused step numbers as duplicates."""
 
     @classmethod
     def read(cls, board: str) -> "MessageIds":

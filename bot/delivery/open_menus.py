@@ -52,7 +52,7 @@ class OpenMenus:
             self.close(other)
 
     def take(self, fight: int, message: int) -> OpenMenu | None:
-        """Stops tracking the menu and returns it, so that the interaction that came from it can edit or close it."""
+        """Removes the menu with this message id from the list and returns it. The caller must then edit or close it."""
         menus = self._by_fight.get(fight, [])
         if menu := next((menu for menu in menus if menu.message == message), None):
             menus.remove(menu)

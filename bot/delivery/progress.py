@@ -26,11 +26,11 @@ class ProgressSaver:
         self._delayed: dict[int, tuple[int, str]] = {}
 
     def is_unsaved(self, encounter_id: int) -> bool:
-        """Returns whether the fight has progress waiting to be committed, not counting progress that can wait."""
+        """Returns whether a save of the fight's progress is pending. Saves queued with `can_wait` do not count."""
         return encounter_id in self._batches.unsaved_progress
 
     def note_channel_gone(self, channel: int) -> None:
-        """Detaches the fights of a deleted channel from it, until a GM resumes them elsewhere."""
+        """Marks a deleted channel's fights as having no channel, so that a GM can resume them elsewhere."""
 
         async def set_aside() -> None:
             await self.save()
@@ -42,7 +42,7 @@ class ProgressSaver:
     def note(self, encounter_id: int, shown: int, board: str, *, can_wait: bool = False) -> None:
         """Queues a save: the fight is fully shown up to step `shown`, and `board` is its `MessageIds` as JSON.
 
-        With `can_wait`, the save blocks no post, and may be delayed by some seconds to share a commit.
+        The fight's next post waits for the save, unless `can_wait` is set. Then the save may be some seconds late.
         """
         if can_wait:
             self._delayed[encounter_id] = shown, board
@@ -58,7 +58,7 @@ class ProgressSaver:
         self._delayed.pop(encounter_id, None)
 
     async def wait_until_saved(self, encounter_id: int) -> None:
-        """Waits until the fight's progress is on disk. Each post waits for this, so a crash repeats one at most."""
+        """Waits until the fight's progress is on disk. Called before each post, so a crash repeats at most one post."""
         while self.is_unsaved(encounter_id):
             await self._batches.save_progress()
 

@@ -13,7 +13,7 @@ from bot.render.results import Post
 
 
 class InteractionAnswer(NamedTuple):
-    """How an interaction was answered. `message` is the answer's id, if the answer was an `AnswerMessage`."""
+    """What the bot replied to an interaction. `message` is the reply's id, if it was a public `AnswerMessage`."""
 
     token: InteractionToken | None = None
     message: int | None = None
@@ -29,17 +29,17 @@ class AnswerMessage(NamedTuple):
 
 
 class AnswerEdit(NamedTuple):
-    """An edit that removes stale controls from the pressed message. Used as the answer, it saves an API call."""
+    """An edit that removes the turn's controls from the pressed message, and doubles as the reply to the press."""
 
     message_id: int
     edit_args: Callable[[], dict[str, Any]]
     tracker_hash: int = 0
-    """If the message is the tracker: its hash after the edit."""
+    """If the edit is to the tracker: the hash of its new content, so that the same edit is not made again."""
 
 
 @dataclass
 class Publication:
-    """What to show for step `seq`. Any unshown steps up to step `after` are first rebuilt from the log."""
+    """What to show in the channel for step `seq`. Any steps up to `after` that were never shown are posted first."""
 
     view: View
     seq: int
@@ -49,24 +49,23 @@ class Publication:
     """Resolves once the interaction has been answered. The publisher sends none of the step's posts until then."""
     answer_message: AnswerMessage | None = None
     wait_for_earlier_posts: Callable[["Publication", float], Awaitable[None]] | None = None
-    """Waits up to the given seconds for earlier posts to be sent and saved. On failure, drops the `AnswerMessage`."""
+    """Waits up to the given seconds for earlier steps' posts to go out. If they do not, clears `answer_message`."""
     has_missed_steps: bool = False
-    """True if earlier steps still have to be rebuilt from the log and shown."""
     answer_edit: AnswerEdit | None = None
     was_access_denied: bool = False
     """True if Discord had been refusing the fight's messages. The user is then told so."""
     keep_gm_token: bool = False
-    """True if the GM took the step and the fight has lurkers, so that a GM notice may need this token later."""
+    """Whether to keep the GM's interaction token, to ask them privately about their lurkers later."""
     gm_notice: GmNotice | None = None
     """Sent to the GM after the step has been shown in the channel."""
     repost_controls: bool = False
     """True if another message was posted below the fight's, so that the controls must be reposted at the bottom."""
     select_version: int = 0
-    """If not 0, the target select gets a new id made from this number, so that the same pick can be sent again."""
+    """If not 0, a suffix for the "Attack a target…" select's id. A new id makes Discord clear the user's pick."""
     new_window: int | None = None
-    """The id of the window or lobby that answered the interaction, until the publisher has recorded it."""
+    """The id of the window or lobby message that was sent as the reply, until it is copied to `MessageIds`."""
 
     @property
     def is_only_a_result(self) -> bool:
-        """Whether the step only posts results, and the turn continues with its controls on the last result."""
+        """Whether every post is an exchange's result, and the turn goes on with its controls under the last one."""
         return any(post.with_controls for post in self.posts) and all(post.is_result for post in self.posts)

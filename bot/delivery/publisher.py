@@ -86,12 +86,12 @@ class Publisher:
 
     @property
     def is_done(self) -> bool:
-        """Whether no work is left, so that a new publisher could continue from the database alone."""
+        """Whether no work is left, so that this publisher can be dropped from memory."""
         return self.idle and not (self.access_denied or self._refresh_is_queued or self.live.deleting)
 
     @property
     def expects_to_use_a_token(self) -> bool:
-        """Whether a stored token may be needed soon: for a deadline, a postponed edit, or a forbidden channel."""
+        """Whether its interaction tokens may be needed soon: for a timeout's post, a postponed edit, or after a 403."""
         ids, channel = self.live.ids, self.channel
         return self._has_deadline_soon or channel.needs_a_token or (ids.lagging and channel.has_token_for(ids.tracker))
 
@@ -100,7 +100,7 @@ class Publisher:
         return self.idle and self._submitted == seq
 
     def submit(self, publication: Publication, shown: int) -> None:
-        """Queues a step. `shown` is the stored last shown step, which includes /privacy steps that post nothing."""
+        """Queues a step to show. `shown` is the last step that the database records as shown."""
         publication.has_missed_steps = publication.after > max(self._submitted, shown)
         self._submitted = max(self._submitted, publication.seq)
         self._has_deadline_soon = (publication.view.fight.wake_at or math.inf) < clock.now() + TOKEN_LIFE
@@ -133,7 +133,7 @@ class Publisher:
         publication.answer_message = None
 
     def _save_answer_early(self, publication: Publication, answered: asyncio.Future[InteractionAnswer]) -> None:
-        """Records the sent answer right away, without waiting for its step to reach the front of the queue."""
+        """Saves that the interaction's reply was posted, before the queue reaches its step, in case of a crash."""
         ids, lead, id = (
             self.live.ids,
             publication.answer_message,
@@ -207,7 +207,6 @@ class Publisher:
         self._posted = max(self._posted, publication.seq)
 
     async def _post(self, seq: int, posts: list[Post]) -> None:
-        """Sends the step's posts, skipping any that were already sent."""
         ids = self.live.ids
         for index, post in enumerate(posts):
             if not ids.has_sent(seq, index):
@@ -217,7 +216,6 @@ class Publisher:
         ids.move_on_to(seq + 1)
 
     async def _post_missed_steps(self, publication: Publication) -> None:
-        """Rebuilds from the log the earlier steps that were never shown, and sends their posts."""
         db, view = self._shared.db, publication.view
         for seq, grouped in await from_the_log.missed_steps(db, view.id, self.live.ids.step, publication.after):
             is_the_latest = seq == publication.seq
@@ -229,7 +227,7 @@ class Publisher:
         self.live.tracker_is_lost = True
 
     def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
-        """Records the answer's token, and its message or edit, so that the publisher does not send it again."""
+        """Records what the interaction's reply already showed, so that it is not sent again, and keeps its token."""
         self.channel.latest_token = answered.token or self.channel.latest_token
         if publication.keep_gm_token and answered.token:
             self._gm_notices.note_token(publication.view.fight.gm, answered.token)
@@ -249,7 +247,7 @@ class Publisher:
             self.shown_time.note(publication.view.fight)
 
     async def _refresh_or_queue(self, *, has_slot: bool) -> None:
-        """Refreshes now if a slot is free. If not, drops the fight from memory and queues a refresh to reload it."""
+        """Updates the window and the tracker now, or later from the database if too many fights are updating theirs."""
         assert self._to_refresh is not None
         fight, limit, server = self._to_refresh.fight, self._shared.refreshes, self.channel.server
         # Two cases skip the queue: a new window, which players wait for, and an ended fight, which cannot be reloaded.

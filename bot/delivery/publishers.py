@@ -86,7 +86,7 @@ class Publishers:
         return publisher
 
     def _evict_idle(self) -> None:
-        """Evicts up to three least recently used publishers. Only their tokens, which save API calls, are lost."""
+        """Drops up to three long-unused publishers. That loses only their interaction tokens, which are optional."""
         for _ in range(min(3, len(self._by_encounter))):
             id, oldest = next(iter(self._by_encounter.items()))
             has_expired = oldest.last_used < clock.now() - TOKEN_LIFE
@@ -117,7 +117,7 @@ class Publishers:
         await self.catch_up_in(channel, repost_controls=True)
 
     async def _catch_tracker_up(self, encounter_id: int) -> None:
-        """Makes a postponed tracker edit, unless a newer step has arrived: the fight is read without its lock."""
+        """Makes a postponed tracker edit. Does nothing if a newer step has arrived, since that will update it."""
         async with self._db.read() as conn:
             record = await fights.by_id(conn, encounter_id)
         publisher = self._by_encounter.get(encounter_id)
@@ -132,7 +132,7 @@ class Publishers:
             self.catch_up(record)
 
     def is_access_denied(self, encounter_id: int) -> bool:
-        """Returns whether Discord refused the fight's last message, so that its publisher waits for a new token."""
+        """Returns whether Discord refused the fight's last message, which halts its posts until someone acts."""
         return encounter_id in self._by_encounter and self._by_encounter[encounter_id].access_denied
 
     def try_again(self, record: fights.FightRecord) -> None:
@@ -141,7 +141,7 @@ class Publishers:
             self.catch_up(record)
 
     def offer_token(self, channel: int, token: InteractionToken) -> bool:
-        """Gives the token to the channel's publisher if Discord is refusing its posts. Returns whether it did."""
+        """If Discord refuses the bot's posts in the channel, has them sent through `token`, and returns True."""
         publisher = self._by_channel.get(channel)
         if publisher is None or not (publisher.access_denied or publisher.channel.needs_a_token):
             return False
@@ -161,6 +161,5 @@ class Publishers:
             publisher.state.close()
 
     def _is_busy(self) -> bool:
-        """Returns whether there are over `_BUSY_ABOVE` publishers, and over that many steps in the last second."""
         uses = self._latest_uses
         return min(len(uses), len(self._by_encounter)) > _BUSY_ABOVE and uses[0] > clock.now() - 1

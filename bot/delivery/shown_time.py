@@ -1,4 +1,4 @@
-"""Records when a window or turn was shown in the channel. The time to answer counts from then."""
+"""Records when a window or turn appeared in the channel, since a player's time limit counts from then."""
 
 import math
 from collections.abc import Callable
@@ -29,5 +29,5 @@ class ShownTime:
             self._on_shown(self._encounter_id, self._channel, fight)
 
     def time_of(self, fight: Fight) -> float:
-        """Returns when the window or turn was posted: infinity if not yet, 0 if before this object was created."""
+        """Returns when the current window or turn was posted: infinity if not yet, or 0 if too long ago to be known."""
         return self._at if fight.clock_mark <= self._mark else math.inf

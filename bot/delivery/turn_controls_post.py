@@ -1,4 +1,4 @@
-"""Manages the turn's controls when they are on a result or announcement, as the channel's last message."""
+"""Manages the turn's buttons and select when they are under a result or an announcement instead of the tracker."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,6 @@ class TurnControlsPost:
         self._ids, self._channel, self._background = ids, channel, background
         self._post: Post | None = None
         self._seq = 0
-        """The step that the post's controls were rendered for."""
         self._hash: int | None = None
         self._final_messages: dict[int, Message] = {}
         """By message id: how each post in `ids.spent` should look once its controls are removed."""
@@ -53,7 +52,7 @@ class TurnControlsPost:
             self._final_messages[id] = post.message
 
     def note(self, id: int, post: Post, seq: int) -> None:
-        """Records a sent post of step `seq`. If it has the turn's controls, the previous post's become stale."""
+        """Records that `post` was sent as message `id`. If it has the turn's controls, the previous post loses them."""
         if post.with_controls:
             self._mark_stale()
             self._ids.prompt, self._ids.prompt_seq = id, seq
@@ -101,5 +100,4 @@ class TurnControlsPost:
 
 
 def _edit_to(message: Message | None) -> Edit:
-    """Returns the edit that turns a post into `message`. With None, the edit only removes all controls."""
     return partial(to_discord.for_editing, message, keep_files=True) if message else lambda: {"view": None}

@@ -23,10 +23,10 @@ from bot.demo import taps
 
 _POLL_INTERVAL = 0.02
 _WAIT_FOR_THE_REST = 0.3
-"""Seconds that an answered action waits for the bot's other messages. Later changes are shown as they arrive."""
+"""Seconds to wait for more messages after the bot answers a tap or command, before the page is updated."""
 _WAIT_FOR_AN_ANSWER = 10
 _LONGEST_POLL = 20
-"""Long, because the page pauses for half a second after each poll, and a change in that pause is shown late."""
+"""Seconds that a long poll is held open. Long, since the page pauses for half a second between polls."""
 _SNAPSHOTS_REMEMBERED = 1000
 _EXTRA_FILES = {"practice.css": "text/css", "updates.js": "text/javascript", "scrolling.js": "text/javascript"}
 
@@ -47,7 +47,7 @@ class LiveEnv(simcord.Env):
         return self._began[1] + timedelta(seconds=time.monotonic() - self._began[0]) if self._began else self.now()
 
     async def _settle_internal(self, *, dispatch: str | None = None, **options: Any) -> None:
-        """Waits briefly for the bot, or until it has answered the interaction. Slow work keeps running."""
+        """Replaces simcord's wait for an idle bot: waits only briefly, or until the interaction has been answered."""
         if self._began is None:
             await super()._settle_internal(dispatch=dispatch, **options | {"idle": _POLL_INTERVAL})
             return
@@ -86,7 +86,7 @@ class LivePreview(Preview):
         self._server = _LiveServer(self, port)
         self._change_lock = asyncio.Lock()
         self._drawn: LRUCache[tuple[str, int], tuple[int, taps.Controls]] = LRUCache(_SNAPSHOTS_REMEMBERED)
-        """By (page, revision): how many API calls the bot had made by that snapshot, and the snapshot's controls."""
+        """By a snapshot's (page id, revision): how many API calls the bot had made by then, and the controls in it."""
         env.go_live()
 
     async def tick(self) -> None:
@@ -95,7 +95,7 @@ class LivePreview(Preview):
             await self.env.advance_time(max(0, (self.env.real_now() - self.env.now()).total_seconds()))
 
     async def wait_for_change(self, context: str | None, shown: str | None) -> None:
-        """Updates a page's snapshot. If the browser already has it (revision `shown`), first waits for a change."""
+        """For a long poll: waits until the channel differs from the browser's revision `shown`, then snapshots it."""
         page, give_up = self._get_page(context), time.monotonic() + _LONGEST_POLL
         while shown == str(page.revision) and self._is_current(page):
             if self._closed or time.monotonic() > give_up:
@@ -113,7 +113,6 @@ class LivePreview(Preview):
             self._publish(page, reason="refresh")
 
     def _publish(self, page: Any, **options: Any) -> None:
-        """Makes a page's next snapshot, and remembers what is in it."""
         # Skip simcord's page for its Python API: nobody looks at it, and snapshots are slow to make.
         if page.revision and page is self._python:
             return
@@ -122,7 +121,7 @@ class LivePreview(Preview):
         self._drawn[page.id, page.revision] = len(self.env.http_requests), taps.controls_in(page.snapshot)
 
     async def _action(self, context_id: str | None, body: Any) -> dict[str, Any]:
-        """Runs a page's action under the lock, against the channel's current state."""
+        """Runs a tap or command from the browser against the channel as it is now, even if the page was out of date."""
         async with self._change_lock:
             if isinstance(body, Mapping) and isinstance(revision := body.get("published_revision"), int):
                 page = self._get_page(context_id)

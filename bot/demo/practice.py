@@ -27,7 +27,7 @@ The page can switch to Player 2 and to the GM, to try /duel and /encounter new. 
 
 
 async def start_opening_spar(server: SimulatedServer) -> list[simcord.MemberActor]:
-    """Starts the opening spar. Returns the members that the page can switch between, Player 1 first."""
+    """Starts the spar that the demo opens on. Returns the members that the visitor can play as, Player 1 first."""
     players = [server.member(f"Player {n}") for n in (1, 2)]
     await server.do(server.gm, "campaign create", name="Practice")
     await server.do(players[0], "spar", character=_HERO, ally=_ALLY, foe="Bandit", count=3)

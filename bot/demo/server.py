@@ -33,7 +33,6 @@ class SimulatedServer:
         return await who.slash(self.channel, command, **options)
 
     def _components(self, who: simcord.MemberActor) -> Iterator[tuple[discord.Message, object]]:
-        """Yields each button and select that the member sees, with its message, newest first."""
         for message in reversed(self.channel.history(viewer=who)):
             yield from ((message, item) for row in message.components for item in getattr(row, "children", ()))
 

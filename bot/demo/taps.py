@@ -10,7 +10,7 @@ from typing import Any
 from bot.controls.base import redraw_suffix, without_redraw_suffix
 
 Controls = dict[str, Mapping[str, Any]]
-"""Buttons and selects in Discord's format, by the page's key for each, from the top of the channel down."""
+"""Buttons and selects as Discord's JSON, top to bottom. The keys are simcord's, and name a message and position."""
 
 
 def controls_in(snapshot: Mapping[str, Any]) -> Controls:
@@ -20,13 +20,13 @@ def controls_in(snapshot: Mapping[str, Any]) -> Controls:
 
 
 def current_keys_of(control: Mapping[str, Any], present: Controls) -> list[str]:
-    """Returns the keys in `present` that hold the same control, ignoring the version suffix of a select's id."""
+    """Returns the keys in `present` with this control's custom id, ignoring the suffix added to reset a select."""
     meant = without_redraw_suffix(control["custom_id"])
     return [key for key, other in present.items() if without_redraw_suffix(other["custom_id"]) == meant]
 
 
 def retarget(tap: Mapping[str, Any], drawn: Controls, present: Controls) -> dict[str, Any] | None:
-    """Redirects a tap on a `drawn` control to the same control in `present`. Returns None if the control is gone."""
+    """Rewrites a tap made on an older page (`drawn`) for the current one (`present`). None if its control is gone."""
     key = str(tap.get("control_key"))
     if key not in drawn or not (places := current_keys_of(drawn[key], present)):
         return None

@@ -1,4 +1,4 @@
-"""Locks shards with PostgreSQL advisory locks. They end with the session, so they are watched and taken again."""
+"""Keeps two processes off the same shard with PostgreSQL advisory locks, retaking them if the connection drops."""
 
 import asyncio
 import logging

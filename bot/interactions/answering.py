@@ -40,7 +40,7 @@ async def answer(interaction: discord.Interaction, use_case: UseCase[P], *args: 
 
 
 async def answer_control(interaction: discord.Interaction, control: Control, handler: Handler) -> None:
-    """Runs the control's handler, with a request that carries the control's fight id and moment."""
+    """Runs the handler of a pressed button, select or form, and responds to the interaction with its reply."""
     await Answer(interaction, control).run(lambda request: handler(request, control))
 
 
@@ -76,7 +76,7 @@ class Answer:
         self._progress: str | None = None
 
     async def run(self, work: Callable[[Request], Awaitable[Reply]]) -> None:
-        """Runs `work`, sends its reply, then unblocks the publisher. Ignores an interaction that arrives twice."""
+        """Runs `work` and sends its reply, then lets its steps be posted. Ignores an interaction that arrives twice."""
         interaction, background = self._interaction, self._app.background
         if interaction.id in self._app.seen_interactions:
             return
@@ -132,7 +132,6 @@ class Answer:
         self._progress = progress
 
     async def _wait_for(self, task: asyncio.Task[Reply]) -> None:
-        """Waits for the task, and defers the interaction if it takes long."""
         with self._app.background.while_answering():
             await asyncio.wait([task], timeout=DEFER_AFTER)
         if not task.done():

@@ -20,7 +20,7 @@ _MAX_WAIT_FOR_EARLIER_POSTS = 1
 
 
 class Response:
-    """Sends the messages that answer one interaction. Each step that it commits adds to `publications`."""
+    """Sends the messages that answer one interaction. `publications` has what to show for each step it committed."""
 
     def __init__(self, interaction: discord.Interaction, publications: list[Publication]) -> None:
         self._interaction, self._publications, self._app = interaction, publications, app_of(interaction)
@@ -34,7 +34,7 @@ class Response:
         self._due = asyncio.get_running_loop().time() + DEFER_AFTER
 
     def claim_menu(self, encounter_id: int) -> None:
-        """Stops a step from closing the menu that the interaction came from, since the response will edit it."""
+        """Keeps the pressed ephemeral menu from being closed as out of date, since this response will deal with it."""
         if self._menu_message:
             self._menu = self._app.menus.take(encounter_id, self._menu_message.id)
 
@@ -44,7 +44,7 @@ class Response:
         self._deferred, self._in_place = True, in_place
 
     async def send(self, reply: Reply) -> InteractionAnswer:
-        """Sends the reply, or the first step's message. Returns how the interaction was answered."""
+        """Responds with the reply, or with the public post of the step it committed. Returns what was sent."""
         interaction, private = self._interaction, reply.private
         if private is None and any(publication.was_access_denied for publication in self._publications):
             private = Message(COULD_NOT_POST)
@@ -68,7 +68,7 @@ class Response:
         return answer
 
     async def _wait_for_earlier_posts(self) -> None:
-        """Waits briefly, since a step's post can be the response only if the earlier posts are out.
+        """Waits briefly for the fight's earlier posts to go out, so that this step's post can be the response.
 
         If they are not, the publisher sends the post later.
         """
@@ -152,7 +152,7 @@ class Response:
             self._app.menus.keep(OpenMenu(self._interaction.user.id, id, message.controls, token))
 
     async def _close_or_keep_menu(self, token: InteractionToken, *, is_spent: bool) -> None:
-        """Closes the menu that the response did not edit, or keeps it open and redraws its selects."""
+        """Removes the pressed ephemeral menu's controls if `is_spent`. Otherwise keeps it, and resets its selects."""
         if self._menu_message is None:
             return
         # Only the token that sent a menu is sure to be able to edit it. If that is lost, try this interaction's.

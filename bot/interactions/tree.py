@@ -10,10 +10,10 @@ from bot.interactions.requests import app_of
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
-    """Turns autocompletes away while the bot is starting or stopping. `Answer` does that for other interactions."""
+    """Refuses autocompletes while the bot is starting or stopping. `Answer` refuses the other interactions."""
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        """Makes shutdown wait for this task. Autocomplete cannot show errors, so the error is its only choice."""
+        """Makes shutdown wait for this interaction. During a restart, an autocomplete suggests only "Try again"."""
         app = app_of(interaction)
         app.background.track_this_task()
         if interaction.type is not discord.InteractionType.autocomplete or app.is_serving(interaction.guild_id):

@@ -25,7 +25,7 @@ class Section(NamedTuple):
 
 
 def sections(simulated: Simulated) -> list[Section]:
-    """Returns the chart's sections: each run's chances of winning, then each run's chances of ending up down."""
+    """Returns the chart's sections: the sides' chances of winning, then the fighters' chances of being down."""
     played = [(f"{title}: " if title else "", totals) for title, totals in simulated.runs if totals.fights]
     kinds = ("chance to win", simulated.wins, "#1f5fbf"), ("down at the end", simulated.falls, "#c22f2f")
     return [

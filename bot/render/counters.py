@@ -26,7 +26,7 @@ def shape(view: View, side: str) -> str:
 
 
 def side_points(view: View) -> str:
-    """Returns a line with each side's total points, or "unknown" for a side with a secret fighter."""
+    """Returns a line with what each side's sheets cost in points, or "unknown" for a side with a hidden fighter."""
     totals = []
     for side in view.sides[: len(SIDE_SHAPES)]:
         members = [fighter for fighter in view.encounter if fighter.side == side]
@@ -39,7 +39,7 @@ def side_points(view: View) -> str:
 
 
 def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
-    """Formats the counters as ●●○✕, or as words in plain mode. With `counted`, ●●● becomes 3●."""
+    """Formats action counters: ● unused, ○ used, ✕ lost, or words if `view.plain`. `counted` turns ●●● into 3●."""
     if view.plain:
         spent = (f"{count} {word}" for count, word in ((tally.used, "used"), (tally.penalty, "lost")) if count)
         second = [] if tally.second_weapon == "none" else [f"second weapon {tally.second_weapon}"]
@@ -52,7 +52,7 @@ def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
 
 
 def summary(view: View, tally: Tally) -> str:
-    """Formats the counters and any wounds, such as "●○✕ 💥3+1 of 9"."""
+    """Formats action counters and any wounds, such as "●○✕ 💥3+1 of 9" for damage 3, stun 1 and health 9."""
     if not (tally.damage or tally.stun):
         return pools(view, tally)
     if view.plain:
@@ -61,7 +61,7 @@ def summary(view: View, tally: Tally) -> str:
 
 
 def wounds_in_figures(tally: Tally) -> str:
-    """Formats damage, stun and health as "3+1 of 9"."""
+    """Formats damage 3, stun 1 and health 9 as "3+1 of 9"."""
     return f"{tally.damage}{f'+{tally.stun}' if tally.stun else ''} of {tally.health}"
 
 
@@ -78,7 +78,7 @@ def harm(damage: int, stun: int, joint: str = " and ") -> str:
 
 
 def wounds_in_brief(view: View, fighter: Fighter) -> str:
-    """Describes the fighter's wounds in a few words, or in one word if the fighter is secret."""
+    """Describes the fighter's wounds in a few words, or in one word if its numbers are hidden from the viewer."""
     if fighter.id in view.secret:
         return state_word(fighter)
     return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")

@@ -10,7 +10,7 @@ _LABELS = {SlipFreeButton: "Slip free", TakeOverButton: "Take over"}
 
 
 def without_users_text(message: Message) -> Message:
-    """Keeps only the mentions and buttons, with no user-written text. Attack replaces the one-tap buttons."""
+    """Returns the message with only its mentions and fixed-label buttons, in case a user's words got it rejected."""
     rows = []
     for row in message.rows:
         if isinstance(row, tuple):

@@ -21,7 +21,7 @@ _UNSEEN = "Players can see nothing of this."
 
 
 class RevealButton(Control, verb="reveal"):
-    """Reveals the lurkers of the group whose `name_key` is `group`, or all lurkers if it is 0."""
+    """Reveals one group of lurkers, or all of them if `group` is 0. `group` is a hash of the name, from `name_key`."""
 
     group: int = 0
 
@@ -65,7 +65,7 @@ def waiting(view: View, lead: str = _UNSEEN) -> Message:
 
 
 def offer(view: View) -> Message:
-    """Asks the GM to reveal or remove the lurkers when only they keep the fight from being decided."""
+    """Tells the GM that the fight would be over but for the lurkers, and asks them to reveal or remove those."""
     ways = f"Reveal a lurker, or finish with /gm remove `{ALL_LURKERS}`."
     return waiting(view, f"{bold(view.fight.name)} would be decided now. {ways}")
 
@@ -76,13 +76,13 @@ def by_direct_message(offered: Message, channel: int) -> Message:
 
 
 def renumbered(changes: Sequence[tuple[str, str]]) -> str:
-    """Tells the GM that revealed lurkers were renumbered. `changes` holds (old name, new name) pairs."""
+    """Tells the GM that, say, Bandit 4 was revealed as Bandit 3, to hide the gap. `changes` has (old, new) names."""
     told = listing([f"{escape(old)} as {bold(new)}" for old, new in changes], 6)
     return f"So that no gap in the numbers gives the others away, this brought in {told}."
 
 
 def rewound(what: str, *, unseen: bool) -> str:
-    """Returns the opening of the reply to an undo or redo that changed only lurkers."""
+    """Returns "The last change to the lurkers is taken back.", or "put back" if `what` is "redo"."""
     told = f"The last change to the lurkers is {'taken' if what == 'undo' else 'put'} back."
     return f"{told} {_UNSEEN}" if unseen else told
 
@@ -93,6 +93,6 @@ def audit(lurkers: Sequence[Npc]) -> str:
 
 
 def npc_changes(old: Sequence[Npc], new: Sequence[Npc], gone: str, back: str) -> Iterator[str]:
-    """Yields lines for the NPCs only in `old`, prefixed with `gone`, then those only in `new`, with `back`."""
+    """Yields "<gone>: <NPC>" for the NPCs that are only in `old`, then "<back>: <NPC>" for those only in `new`."""
     for lead, these, others in ((gone, old, new), (back, new, old)):
         yield from (f"{lead}: {line}" for line in described([npc for npc in these if npc not in others]))

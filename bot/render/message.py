@@ -11,7 +11,6 @@ from bot.render.text import file_name
 # Discord's limits, in characters.
 CONTENT_LIMIT, CARD_LIMIT, TITLE_LIMIT, LABEL_LIMIT, ALT_LIMIT = 2000, 4096, 256, 100, 1024
 OPTION_LIMIT = 25
-"""The most options that a select or an autocomplete can hold."""
 Style = Literal["primary", "secondary", "success", "danger"]
 
 

@@ -12,7 +12,7 @@ _IN_WORDS = {"🎲": "die ", " · ": ", ", " → ": " to ", BELOW: "\n"}
 
 
 def is_plain(message: Message) -> bool:
-    """Whether the message needs no conversion for plain mode."""
+    """Whether the message is already in plain mode: no embed, and no symbols."""
     return message.card is None and in_words(message.content) == message.content
 
 

@@ -42,7 +42,7 @@ HINTS = {
     "no-such-effect": "See /status.",
     "too-hurt-to-stand": "Use /gm heal first.",
 }
-"""Advice that names a slash command, keyed by the `way_out` code of the engine's refusal."""
+"""Advice that names a slash command. It replaces the engine's own advice in a refusal whose `way_out` is the key."""
 
 
 class RefusalWithButton(Refusal):

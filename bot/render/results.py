@@ -21,7 +21,7 @@ from rules.events import Called, Changed, Closed
 _ROOM_FOR_THE_TURN = 400
 """Characters reserved in each post for the line that says whose turn it is."""
 _SHOWN_BY_THE_TRACKER = ("joined", "returned", "map-made")
-"""Events that a match does not announce, to keep its opening short. The tracker shows them anyway."""
+"""Kinds of event that get no post in a spar or duel, since the tracker shows them anyway."""
 
 
 class Post(NamedTuple):
@@ -29,10 +29,10 @@ class Post(NamedTuple):
 
     message: Message
     replaces: int | None = None
-    """The `window_step` of the window message to edit into this post, if any."""
+    """If set, this post overwrites the window message created in that step."""
     is_result: bool = False
     with_controls: Message | None = None
-    """The version to send first, if this post carries the turn's controls."""
+    """If set, `message` with the turn's controls added. This is what is sent, and the controls are removed later."""
 
     @property
     def shown(self) -> Message:
@@ -43,7 +43,7 @@ class Post(NamedTuple):
 def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None, by: int | None) -> list[Post]:
     """Returns the announcements and results of step `seq`, made by user `by`, in order.
 
-    `window_step` identifies the message of the previously open exchange, if that message can be reused.
+    `window_step` is the step that posted the window's message, if the first result may overwrite that message.
     """
     fight, found = view.fight, final_posts(view, grouped, seq, window_step)
     if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
@@ -56,7 +56,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
 
 
 def final_posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None = None) -> list[Post]:
-    """Returns the step's posts in their final form, without the "Over to" mention or the turn's controls."""
+    """Returns the step's posts as they stay in the channel: with no turn controls, and no "Over to @player" line."""
     announcements, later = grouped.announcements, grouped.later
     if later and not grouped.finished:
         announcements, later = [], announcements + later
@@ -84,12 +84,12 @@ def with_turn_controls(view: View, message: Message) -> Message:
 
 
 def moved_below(pings: tuple[int, ...]) -> Message:
-    """Returns the stub that keeps the mentions of an old window or tracker after it is reposted."""
+    """Returns "@player Your move is below.", which replaces an old window or tracker that has been reposted."""
     return Message(f"{' '.join(map(mention, pings))} Your move is below.")
 
 
 def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iterator[Post]:
-    """Yields the posts for resolved exchanges and the entries after them."""
+    """Yields the posts for the entries: a result for finished exchanges, and announcements for the rest."""
     for is_heading, run in groupby(filter(is_public, entries), _is_heading):
         part = list(run)
         if is_heading or not any(isinstance(entry, Closed) for entry in part):
@@ -124,7 +124,7 @@ def _announcements(view: View, entries: list[LogEntry]) -> Iterator[Post]:
 
 
 def is_public(entry: LogEntry) -> bool:
-    """Whether the entry is announced in the channel. Plans are private, and a lobby's opening needs no notice."""
+    """Whether the entry is announced in the channel. Formation plans and a lobby's opening, for example, are not."""
     unannounced = ("planned", "plans-cancelled", "opened", "gave-way")
     return not (isinstance(entry, Changed | Note) and entry.what in unannounced)
 

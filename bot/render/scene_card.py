@@ -17,7 +17,7 @@ _READY_MADE_FOOTER = f"From “{adventure.TITLE}”, which is the bot's own and 
 
 
 def checksum(setup: Setup) -> int:
-    """Returns a checksum of the setup, to detect later changes."""
+    """Returns a checksum of a scene's NPCs and map, by which an Undo button detects later changes."""
     return zlib.crc32(repr(setup).encode())
 
 
@@ -69,12 +69,12 @@ def summary(setup: Setup) -> str:
 
 
 def fitted_to(party: int) -> str:
-    """Returns the note that a ready-made scene was scaled to this party size."""
+    """Returns the note that one of the bot's built-in scenes was scaled to this party size."""
     return f"Fitted to a party of {party}."
 
 
 def chapter_detail(chapter: adventure.Chapter) -> str:
-    """Returns the plain-text description of a ready-made scene, for a list of scenes."""
+    """Describes one of the bot's built-in scenes for a list: its number in the adventure, and what it teaches."""
     return f"ready-made, {-chapter.id} of {len(adventure.CHAPTERS)}: {chapter.teaches}"
 
 

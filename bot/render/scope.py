@@ -1,4 +1,4 @@
-"""Ties a control to a fight, turn or moment, so that stale presses can be detected."""
+"""Says how long a button or select stays valid: for a whole fight, one turn, or one chance to act."""
 
 from typing import TypedDict
 
@@ -9,7 +9,7 @@ from bot.fight.visible import View
 
 
 class Scope(TypedDict):
-    """The keyword arguments that every control takes."""
+    """The arguments that tie a control to a fight, and to one turn or chance to act (`moment`, or 0 for any time)."""
 
     encounter_id: int
     moment: int

@@ -80,7 +80,7 @@ def sheet_lines(sheet: Sheet, *, with_secrets: bool = True) -> Iterator[str]:
 
 
 def points_line(sheet: Sheet, balance: PointBalance = EMPTY_BALANCE, budget: int = 0) -> str:
-    """Returns a line with the sheet's cost and, if there is a `budget`, the points left."""
+    """Returns a line with what the sheet costs in points and, if there is a `budget`, how many are left to spend."""
     has = [f"budget {budget}"] if budget else []
     has += [f"awarded {balance.awarded}"] if balance.awarded else []
     has += [f"given {given}"] if budget and (given := balance.given(sheet)) else []
@@ -121,7 +121,7 @@ def differences(old: Sheet, new: Sheet) -> str:
 
 
 def planned(view: View, fighter: Fighter, action: Action) -> str:
-    """Describes one action of a formation plan."""
+    """Describes one action that the fighter has planned to take in formation, during an ally's turn."""
     action_type = BY_WORD[action.word][0]
     what = f"“{escape(action.description)}”" if action.description else action_type.name
     if action.weapon:

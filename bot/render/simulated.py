@@ -32,7 +32,7 @@ class Bar(NamedTuple):
 
 
 class Run(NamedTuple):
-    """The title and totals of one variant of a simulation."""
+    """The totals of one batch of simulated fights, with a title for how they were played, such as "Good play"."""
 
     title: str
     totals: Totals
@@ -59,7 +59,7 @@ class Simulated(NamedTuple):
         return list(dict.fromkeys(fighter.side for fighter in self.encounter))
 
     def as_json(self) -> dict[str, Any]:
-        """Returns the first run's results, ready to be written as JSON."""
+        """Returns the results of `runs[0]`, ready to be written as JSON."""
         totals = self.runs[0].totals
         return {
             "fights": totals.fights,

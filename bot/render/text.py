@@ -32,7 +32,7 @@ def quoted(text: str) -> list[str]:
 
 
 def isolate(text: str) -> str:
-    """Wraps each right-to-left name and its number in Unicode isolates, so it cannot reorder the text around it."""
+    """Wraps right-to-left text, such as an Arabic name, in Unicode isolates so that it cannot reorder the line."""
     return text if text.isascii() else _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", text)
 
 
@@ -65,7 +65,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def shorten(name: str, limit: int) -> str:
-    """Shortens a long name in the middle, because copies differ only in their last characters."""
+    """Cuts a long name but keeps its end, so that numbered copies such as "Bandit 1" and "Bandit 2" still differ."""
     return name if length(name) <= limit else clip(name, limit - length(name[-3:])) + name[-3:].strip()
 
 

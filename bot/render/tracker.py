@@ -61,7 +61,7 @@ def tracker_rows(view: View, *, with_the_turn: bool) -> tuple[Row, ...]:
 
 
 def overview(view: View, room: int) -> Card:
-    """Returns the tracker's card, with at most `room` characters of text. The legend appears only in round 1."""
+    """Returns the tracker's embed, with at most `room` characters of text. In round 1 a footer explains the symbols."""
     fight, encounter = view.fight, view.encounter
     picture = map_file_name(view) if encounter.grid else None
     if encounter.phase == "setup":

@@ -58,7 +58,7 @@ def _take_over_button(view: View, fighter: Fighter) -> Button:
 
 
 def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
-    """Returns the tracker's Take over button for autoplayed players, leaving out one the turn's controls offer."""
+    """Returns the button that takes a player's fighter back from autoplay, unless the turn's controls have it."""
     seats, offered = view.fight.seats, view.encounter.turn if with_the_turn and _is_the_bots_turn(view) else None
     played = [x for x in view.encounter if seats[x.id].user and seats[x.id].autoplay != "off" and x.id != offered]
     if len(played) > 1:
@@ -67,7 +67,7 @@ def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
 
 
 def has_a_next_scene(fight: Fight) -> bool:
-    """Whether the party has won a scene of the ready-made adventure, and another scene follows."""
+    """Whether the party has won a scene of the bot's built-in adventure, and another scene follows."""
     return fight.party_has_won and fight.match is not None and adventure.after(fight.match.scene) is not None
 
 
@@ -108,7 +108,7 @@ def _choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
 
 
 def _secret_choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
-    """Returns generic choices for a hidden fighter, since listing its legal attacks would reveal its numbers."""
+    """Returns "Go for <enemy>" choices for a fighter with hidden numbers, which its real attacks would give away."""
     enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))
     buttons = []
     for n, enemy in enumerate(enemies[:3]):

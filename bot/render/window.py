@@ -31,7 +31,7 @@ _COLOUR = 0xE8A33D
 _STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}
 _MOST_WAITS = 4
 _ROOM_FOR_ACTIONS = 700
-"""Characters for the actions in the message content, which must also hold the deadlines and the stakes."""
+"""The most characters for the list of declared actions. The rest of the message needs the remaining room."""
 
 
 def window(view: View) -> Message | None:
@@ -71,7 +71,6 @@ def _actions(view: View) -> tuple[list[str], Card | None]:
 
 
 def _truncated(lines: list[str], room: int) -> list[str]:
-    """Drops the oldest lines after the first until the text fits in `room`."""
     while len(lines) > 2 and length("\n".join(lines)) > room:
         lines[1:3] = ["… (all of it is in /encounter log)"]
     return lines
@@ -89,7 +88,7 @@ def _answer_buttons(view: View) -> Row:
 
 
 def _deadline_lines(view: View) -> Iterator[str]:
-    """Yields who may answer and by when, one line per deadline, with bystanders last."""
+    """Yields who may answer and by when, a line per deadline. Fighters who are not under attack come last."""
     fight, encounter = view.fight, view.encounter
     assert fight.window is not None
     if fight.paused or fight.deadline is None:
@@ -122,7 +121,7 @@ def _time(view: View, until: float) -> str:
 
 
 def _roll_for(view: View, deed: Declaration) -> str:
-    """Describes an improvised deed's roll, for the GM who sets its stakes."""
+    """Says what an improvised action is rolled against, for the GM who must decide what a success does."""
     action = deed.action
     if not has_a_roll(action):
         return "There is **no roll**: it has no target and no difficulty, so it succeeds."

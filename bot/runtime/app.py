@@ -52,15 +52,15 @@ class App:
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_CACHE_SIZE)
         """The ids of the latest interactions, since Discord may deliver one twice."""
         self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_CACHE_SIZE)
-        """By (channel, user): the moment of the window that they are typing a command for, and when they last typed."""
+        """By (channel, user): the opening step of the window they are typing an answer to, and when they last typed."""
         self.simulating: dict[int, float] = {}
         """By server: when its running simulation should end."""
         self.long_work = WorkQueue(4, limits.SECONDS_OF_LONG_WORK)
-        """For work that may take a minute: campaign files and simulations."""
+        """Queue for jobs that may take a minute: importing or exporting a campaign, and simulations."""
         self.erasing = WorkQueue(2, limits.SECONDS_OF_LONG_WORK)
-        """For deleting a user's data. It is a separate queue, so that their other requests cannot block a deletion."""
+        """Queue for deleting a user's data. It is separate, so that their other requests cannot block a deletion."""
         self.reading = WorkQueue(2, limits.SECONDS_OF_READING)
-        """For work that may take seconds: logs, histories and sheet files. Its limit keeps database readers free."""
+        """Queue for slow reads, such as logs and sheet files. Runs two at once, leaving database connections free."""
         self.challenges, self.spars = Quota(limits.CHALLENGES), Quota(limits.SPARS)
         self.uploads = Uploads()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

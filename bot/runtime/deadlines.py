@@ -1,4 +1,4 @@
-"""Timers for the fights' stored deadlines. A timer only starts an empty step, which checks whether anything is due."""
+"""Timers for the fights' deadlines. Each starts a step with no command, which applies any timeout that is due."""
 
 import asyncio
 import logging
@@ -49,17 +49,17 @@ class Deadlines:
         self._timers[encounter_id] = when, self._background.later(when - clock.now(), wake)
 
     def arm_if_unarmed(self, encounter_id: int, channel: int, when: float | None) -> None:
-        """Sets a timer only if the fight has none. Use it for a deadline that was read without the fight's lock."""
+        """Sets a timer only if the fight has none. Use it if `when` was read without the lock, so may be stale."""
         if encounter_id not in self._timers:
             self.arm(encounter_id, channel, when)
 
     def hold(self, encounter_id: int, channel: int, fight: Fight) -> None:
-        """Postpones a deadline until its window or turn has been shown. Meanwhile it fires at doubling intervals."""
+        """Puts off a timeout whose window or turn has not been posted yet. Checks again after ever longer waits."""
         self._held.add(encounter_id)
         self.arm(encounter_id, channel, clock.now() + max(_SHORTEST_HOLD, clock.now() - fight.since))
 
     def note_shown(self, encounter_id: int, channel: int, fight: Fight) -> None:
-        """Fires the timer now if the deadline was on hold or the fight was shown late. Otherwise ensures a timer."""
+        """Sets the timer once a window or turn is posted. If the post was late, fires it now to move the deadline."""
         if encounter_id in self._held or (fight.wake_at and is_shown_late(fight, clock.now())):
             self._held.discard(encounter_id)
             self.arm(encounter_id, channel, clock.now())

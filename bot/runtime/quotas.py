@@ -16,7 +16,7 @@ _MOST_USERS = 10_000
 
 
 class Quota:
-    """A token bucket for each user: it refills at a steady rate, and one request may overdraw it."""
+    """Limits how often each user may do something. Their allowance refills steadily, and may go below zero."""
 
     def __init__(self, rate: limits.Rate) -> None:
         self._rate = rate
@@ -37,7 +37,7 @@ class Quota:
 
 
 class WorkQueue:
-    """Runs a few slow jobs at once, taking servers in rotation. A job's seconds are charged to its user's quota."""
+    """Runs a few slow jobs at once, taking servers in rotation. Each user has a quota of seconds for their jobs."""
 
     def __init__(self, places: int, seconds: limits.Rate) -> None:
         self._share, self.quota = FairShare(places), Quota(seconds)

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 _SWEEP_EVERY = 3600
 _RETRY = 10
 _SHORT_QUEUE = 90
-"""About two seconds' worth of calls. Each queued call keeps its fight in memory."""
+"""Background work waits while this many calls to Discord are queued, which is about two seconds' worth."""
 
 
 async def recover_fights(app: App, shard: int) -> None:
@@ -62,7 +62,7 @@ async def drop_role(app: App, server: int, role: int) -> None:
 
 
 def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[[int, int], bool]) -> None:
-    """Every hour, deletes old questions and uploads, deleted roles, staging servers and long-removed servers' data.
+    """Every hour, deletes expired data, such as unanswered questions, unfinished imports and servers the bot has left.
 
     `present()` returns the servers that the bot is in, even during an outage. `has_role` takes a server and a role.
     """

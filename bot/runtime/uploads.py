@@ -19,7 +19,7 @@ _PREFIX = "mano-upload-"
 
 
 class UploadParts:
-    """The parts of one export received so far. Their folder is deleted when this object is garbage collected."""
+    """The files received so far of a campaign export in several parts. They are deleted when this object is freed."""
 
     def __init__(self, export: str, parts: int) -> None:
         self.export = export
@@ -40,7 +40,7 @@ class UploadParts:
 
 
 class Uploads:
-    """The one export that each user is importing on each server. They are lost on a restart.
+    """The campaign export that each user is part-way through uploading, per server. All are lost on a restart.
 
     Room for all of an export's parts is reserved when the first arrives. If there is no room, that part is refused.
     """

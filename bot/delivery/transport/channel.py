@@ -1,4 +1,4 @@
-"""Sends, edits and deletes messages in one channel, by the cheapest route that works."""
+"""Sends, edits and deletes messages in one channel, through interaction tokens where that spares the rate limit."""
 
 import asyncio
 import math
@@ -23,7 +23,7 @@ TOKEN_LIFE = 14 * 60
 _TOO_OLD_TO_EDIT = 3600
 _RETRY_AFTER_FORBIDDEN = 60
 _NOT_THE_MESSAGES_FAULT = (ARCHIVED, TOO_MANY_EDITS, 40060, 40094, 50027, 160005)
-"""The numbers mean: interaction already answered, too many follow-ups, invalid token, and locked thread."""
+"""Error codes. The last four: interaction already answered, too many follow-ups, invalid token, locked thread."""
 
 
 def is_permanent_rejection(error: Exception) -> bool:
@@ -41,7 +41,7 @@ class InteractionToken(NamedTuple):
     webhook: discord.Webhook
     expires: float
     is_public: bool
-    """True if the interaction's reply is public. Otherwise a follow-up seems to answer an invisible message."""
+    """Whether the interaction's reply was public. If not, a follow-up shows as a reply to a message nobody can see."""
 
     @property
     def alive(self) -> bool:
@@ -50,7 +50,7 @@ class InteractionToken(NamedTuple):
 
 
 class Channel:
-    """One channel's messages. Calls use an interaction's token where possible, and otherwise the bot's own."""
+    """One channel's messages. Calls go through an interaction's token where possible, or else the bot's token."""
 
     def __init__(
         self, channel: discord.PartialMessageable, server: int, limiter: RateLimiter, background: Background
@@ -68,7 +68,7 @@ class Channel:
             self._tokens[message] = token
 
     def keep_tokens_for(self, *messages: int | None) -> None:
-        """Forgets the tokens of all other messages."""
+        """Forgets the interaction tokens of all messages except these."""
         self._tokens = {id: token for id, token in self._tokens.items() if id in messages}
 
     def has_token_for(self, message: int | None) -> bool:
@@ -85,20 +85,19 @@ class Channel:
 
     @property
     def needs_a_token(self) -> bool:
-        """Whether the bot was forbidden a call (403), and has not posted without an interaction's token since."""
+        """Whether the bot lacks permission here (it got a 403), and so can only post in reply to interactions."""
         return self._forbidden_at > -math.inf
 
     @property
     def _was_just_forbidden(self) -> bool:
-        """Whether the bot got a 403 within the last minute, and has an interaction's token to use instead."""
         return clock.now() < self._forbidden_at + _RETRY_AFTER_FORBIDDEN and self._live_token is not None
 
     def would_queue_to_edit(self, message: int) -> bool:
-        """Returns whether an edit would wait for the rate limit, while a new follow-up could be sent at once."""
+        """Returns whether editing the message would wait for the rate limit, but a new one could be posted at once."""
         return not self._limiter.has_room and not self._token_for(message) and self._live_token is not None
 
     async def send(self, message: Message, urgency: Urgency, nonce: str) -> int:
-        """Posts the message and returns its id. `nonce` prevents duplicates, but follow-ups cannot carry it."""
+        """Posts the message and returns its id. Discord drops a repeat of `nonce`, except in a follow-up."""
         if self._posting:
             # Wait for the channel's rate limit here, not inside discord.py, so that a shutdown can cancel the post.
             await asyncio.wait([self._posting])
@@ -120,7 +119,6 @@ class Channel:
         return id
 
     async def _post(self, call: Awaitable[discord.abc.Snowflake]) -> int:
-        """Returns the new message's id as soon as Discord has given it."""
         id: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         self._posting = self._background.spawn(early_ids.report(call, id))
         self._posting.add_done_callback(self._forget_posting)

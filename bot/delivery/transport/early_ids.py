@@ -31,7 +31,7 @@ def http_trace() -> aiohttp.TraceConfig:
 
 
 async def report(post: Awaitable[discord.abc.Snowflake], id: asyncio.Future[int]) -> None:
-    """Awaits `post`, and resolves `id` with the message's id as early as possible, or the error. Needs its own task."""
+    """Awaits `post`, and sets `id` to the new message's id as soon as it is seen, or to the error. Run it as a task."""
     _waiting.set(id)
     try:
         sent = await post

@@ -8,9 +8,9 @@ from enum import IntEnum
 from weakref import WeakValueDictionary
 
 PER_SECOND = 45
-"""Discord allows 50. The rest are left for discord.py's own retries."""
+"""Calls per second. Discord allows 50, and the other 5 are left for discord.py's own retries."""
 _AT_ONCE_FOR_A_SERVER = 4
-"""Counted per urgency. It stops a busy server from filling the queue, or all slots with calls stuck on one route."""
+"""The most calls of one urgency that a server may have under way, so that it cannot crowd out other servers."""
 _SHORTEST_SLEEP = 0.02
 
 
@@ -85,7 +85,7 @@ class RateLimiter:
                 self._ended.append(asyncio.get_running_loop().time())
 
     async def _queue(self, urgency: Urgency) -> None:
-        """Polls for a free slot, sleeping for about as long as the calls ahead will take, so no wake-up is needed."""
+        """Sleeps until a slot is free and every more urgent or earlier call has had one."""
         ticket, loop = self._queued[urgency], asyncio.get_running_loop()
         self._queued[urgency] += 1
         try:

@@ -1,4 +1,4 @@
-"""Converts the bot's messages to discord.py arguments. A send uses up views and files, so each call builds new ones."""
+"""Converts the bot's messages to discord.py arguments. Convert again for each send: they cannot be reused."""
 
 import io
 from typing import Any
@@ -73,7 +73,7 @@ class _Rows(ui.View):
 def _change_select_id(select: Json, select_version: int) -> None:
     """Gives the select a new id, so that the client forgets what was picked in it.
 
-    The browser demo forgets a pick only if its value is gone, so the values change too, unless one is preselected.
+    `mano demo`'s page goes by option values instead, so those change too, unless an option is preselected.
     """
     old, select["custom_id"] = select["custom_id"], with_redraw_suffix(select["custom_id"], select_version)
     mark = "" if any(option["default"] for option in select["options"]) else redraw_suffix(select["custom_id"])

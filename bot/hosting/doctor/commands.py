@@ -12,7 +12,7 @@ _USER_INSTALL = 1
 
 
 async def check_commands(client: discord.Client, application: int) -> Findings:
-    """Reports the commands that are missing, extra, different, or open to user installs."""
+    """Reports registered commands that are missing, extra or different, or that users can install on their account."""
     ours, theirs = (
         comparable_commands(await _local_commands()),
         comparable_commands(await client.http.get_global_commands(application)),

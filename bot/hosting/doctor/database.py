@@ -57,7 +57,7 @@ async def _check_sqlite(url: URL, file: Path) -> Findings:
 
 
 def _without_side_effects(url: URL, file: Path) -> URL:
-    """Returns a read-only URL. With no -wal file it is also immutable, or SQLite would create -wal and -shm files."""
+    """Returns a URL that opens the SQLite file read-only, and without creating -wal and -shm files beside it."""
     if not file.exists():
         return url.set(database=":memory:")
     has_wal = Path(f"{file.resolve()}-wal").exists()

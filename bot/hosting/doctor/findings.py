@@ -25,7 +25,7 @@ Findings = AsyncIterator[Finding]
 
 
 async def run_checks(checks: dict[str, Findings]) -> Findings:
-    """Runs each check, keyed by its subject, and yields its findings. An exception becomes a "MEND" finding."""
+    """Runs the checks, which are keyed by name, and yields their findings. A crash is reported as a failed finding."""
     for subject, check in checks.items():
         try:
             async for finding in check:

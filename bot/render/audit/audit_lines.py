@@ -38,12 +38,12 @@ def deleted(name: str) -> str:
 
 
 def about(*characters: Character | None, sheet: bool = False) -> tuple[Subject, ...]:
-    """Returns these characters as a line's subjects, skipping NPCs. Set `sheet` if the line has sheet details."""
+    """Returns the tags by which /privacy finds a line about these characters. Set `sheet` if it has sheet details."""
     return tuple(Subject(c.id, c.name, c.owner, sheet) for c in characters if c and c.owner)
 
 
 def about_a_fight(at: float, user: int, text: str, fight: Fight) -> Line:
-    """Builds an audit line whose subjects are the player characters named in `text`. Erases deleted users' names."""
+    """Builds an audit line, tagged with the player characters named in `text`. Erases names that /privacy deleted."""
     seats = fight.seats.values()
     named = [(seat, name) for seat in seats for name in (seat.name, *seat.formerly) if escape(name) in text]
     subjects = tuple(
@@ -56,6 +56,6 @@ def about_a_fight(at: float, user: int, text: str, fight: Fight) -> Line:
 
 
 def step_audit(view: View, entries: Iterable[LogEntry], more: Iterable[str], kind: str = "") -> str:
-    """Returns the audit line for a step, given a GM's view. A `kind` such as "the scene " precedes the name."""
+    """Returns a step's audit line, "In <kind><fight's name>: <events>". `kind` is "" or, say, "the scene "."""
     lines = [*filter(None, narrate(view, entries)), *more]
     return clip(f"In {kind}{escape(view.fight.name)}: " + "\n".join(lines), limits.MAX_AUDIT_LINE)

@@ -15,9 +15,9 @@ ERASED_SHEET = "Wrote a sheet that has since been erased at its owner's request.
 
 
 def erased(trail: Mapping[int, Line], user: int, everyone: Collection[Character]) -> dict[int, Line]:
-    """Returns replacements, by line id, for the lines about the user's current and deleted characters.
+    """Returns the audit lines about the user's characters, by id, with those characters' names and sheets erased.
 
-    `trail` must be oldest first. Write the result in order, so that a retry after a failure still finds the rest.
+    `trail` must be oldest first. Save the lines in the order returned, so that an interrupted erasure can be retried.
     """
     subjects = [subject for line in trail.values() for subject in line.about or ()]
     # A deleted character counts as belonging to its last owner.
@@ -33,7 +33,7 @@ def erased(trail: Mapping[int, Line], user: int, everyone: Collection[Character]
 
 
 def _without(line: Line, user: int, owners: Mapping[int, int]) -> Line:
-    """Erases the user's characters from the line. A character they gave away stays, without the user's id."""
+    """Erases the user's characters from the line. For one that they gave away, only their user id is erased."""
     going = [x for x in line.about or () if owners[x.character] == user]
     staying = tuple(replace(x, owner=0) if x.owner == user else x for x in line.about or () if x not in going)
     text = without_names(line.text, {escape(x.name) for x in going}, {escape(x.name) for x in staying})
@@ -41,7 +41,7 @@ def _without(line: Line, user: int, owners: Mapping[int, int]) -> Line:
 
 
 def _by_text(old: Mapping[int, Line], user: int, theirs: set[str], others: set[str]) -> Iterator[tuple[int, Line]]:
-    """Erases old lines that have no subjects. Yields newest first, since a retry needs the oldest to find owners."""
+    """Erases by searching the text, in lines too old to have `about`. Newest first: a retry needs the older ones."""
     their_keys, other_keys = ({names.key(name) for name in each} for each in (theirs, others))
     own = [x for key, x in sheet_histories(old) if key in their_keys or (key not in other_keys and user in x.people)]
     sheets, going = {id for history in own for id in history.lines}, theirs.union(*(history.names for history in own))
@@ -52,7 +52,7 @@ def _by_text(old: Mapping[int, Line], user: int, theirs: set[str], others: set[s
 
 
 def without_names(text: str, going: Collection[str], staying: Collection[str]) -> str:
-    """Replaces each name in `going` with "(erased)". `Ash` is kept inside `Ashes`, or an `Ash Grey` in `staying`."""
+    """Replaces each name in `going` with "(erased)", except inside a longer word or a longer name in `staying`."""
     if not any(name in text for name in going):
         return text
     present = sorted((name for name in (*going, *staying) if name in text), key=len, reverse=True)

@@ -18,12 +18,12 @@ class SheetHistory:
     lines: list[int] = field(default_factory=list)
     people: set[int | None] = field(default_factory=set)
     made: int = 0
-    """The number of "Made" lines. Above 1 if an NPC sheet and a player character share a name and get mixed up."""
+    """How many "Made" lines there are. Above 1 if two sheets had the same name, so their lines cannot be told apart."""
     names: set[str] = field(default_factory=set)
 
 
 def sheet_histories(trail: Mapping[int, Line]) -> Iterator[tuple[str | None, SheetHistory]]:
-    """Yields each character's last name key (None if it was deleted) and its history."""
+    """Groups the lines by character. Yields (its latest name, normalized, or None if it was deleted; its history)."""
     by_name: dict[str, SheetHistory] = {}
     for id, line in trail.items():
         about = _ABOUT_A_SHEET.match(line.text)

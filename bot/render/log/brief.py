@@ -1,4 +1,4 @@
-"""The brief form of a result: one line per blow, with the dice and the new counters listed separately."""
+"""The short form of a result: a line for each hit or miss, with the dice and action counters listed separately."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _FOLLOWS_A_BLOW = (
     "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds",
     "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken", "effect-set",
 )  # fmt: skip
-"""The changes that are appended to the line of the blow that caused them."""
+"""Kinds of `Changed` event that are told on the same line as the attack that caused them."""
 _MOVES_SOMEONE = ("followed", "dragged", "pushed", "brought-together")
 
 
@@ -32,7 +32,7 @@ class Brief(NamedTuple):
 
 
 def in_brief(view: View, entries: Iterable[LogEntry]) -> Brief:
-    """Summarizes the entries, hiding secrets from the viewer. Leaves out passes, movement allowances and sums."""
+    """Summarizes the entries for the viewer. Leaves out who passed, how far fighters may move, and how rolls add up."""
     builder = _BriefBuilder(view)
     masked = view.mask(entries)
     for entry, following in zip(masked, [*masked[1:], None], strict=False):
@@ -54,9 +54,8 @@ class _BriefBuilder:
         self.tallies: dict[int, ev.Tally] = {}
         self._declared: dict[int, ev.Declared] = {}
         self._pending_moves: set[int] = set()
-        """The fighters whose move before their action has not been reported yet."""
+        """Fighters who moved before acting, and whose move is not in the text yet."""
         self._lines_before = 0
-        """How many lines there were when the exchange opened."""
         self._after_a_blow = False
 
     def add(self, entry: LogEntry, following: LogEntry | None) -> None:
@@ -114,7 +113,7 @@ class _BriefBuilder:
         return escape(self.view.name(fighter))
 
     def _add_move(self, fighter: int, *, before_the_blow: bool = False) -> None:
-        """Reports a pending move on its own line, for when the action is not made from where the move ended."""
+        """Adds "Ash moves to C4." if that move is still untold, as when Ash's action is lost or Ash is then pushed."""
         if fighter in self._pending_moves:
             self._pending_moves.remove(fighter)
             declared = self._declared[fighter]
@@ -122,7 +121,6 @@ class _BriefBuilder:
             self._declared[fighter] = declared.but(square=None)
 
     def _move_or_evade(self, declared: ev.Declared) -> str:
-        """Describes a move or an evade, which is complete as soon as it is declared."""
         if declared.deed == "move":
             return f"{self._who(declared.fighter)} moves{_place(declared)}."
         return f"{self._who(declared.fighter)}{f' moves{_place(declared)} and' if _place(declared) else ''} evades."
@@ -144,7 +142,7 @@ class _BriefBuilder:
         return f"{who}'s {self._action_name(rolled.fighter, rolled.deed)}{on} {verdict}{_harm(wound)}."
 
     def _dice(self, rolled: ev.Rolled) -> str:
-        """Describes a roll: the weapon, style, modifier and square, then the two totals."""
+        """Describes a roll, such as "Sabre +1 from C4 🎲7 v 5"."""
         assert rolled.deed is not None
         action_type, declared = ACTION_TYPES[rolled.deed], self._declared.get(rolled.fighter)
         what, mark = action_type.name.capitalize(), ""
@@ -177,11 +175,11 @@ def _total(score: Score, unknown: str) -> str:
 
 
 def _totals_agree(rolled: ev.Rolled) -> bool:
-    """Whether comparing the displayed totals gives the roll's real outcome."""
+    """Whether the higher total won, or a total is hidden. It may not have, since a die of 6 always beats a 1."""
     known = None not in (rolled.attack.modifiers, rolled.defence.modifiers)
     return not known or (rolled.attack.total > rolled.defence.total) == rolled.success
 
 
 def is_a_style(action_type: ActionType) -> bool:
-    """Whether the attack's style is shown after the weapon name. Not for quick, manoeuvre or draw-and-shoot."""
+    """Whether this is a special way to attack, so that its word is shown after the weapon, as in "Sabre, cautious"."""
     return action_type.word not in ("quick", "manoeuvre") and action_type.key != "draw-and-shoot"

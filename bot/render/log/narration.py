@@ -43,7 +43,7 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
 
 
 def _line_key(entry: LogEntry) -> str | tuple[str, str] | None:
-    """Returns a key that groups entries into one line (passes, autoplay changes, reveals, joins), or None."""
+    """Returns a key shared by neighbouring entries that are told in one line, as in "Ash and Bo pass.", or None."""
     if isinstance(entry, Note) and entry.what in ("autoplay", "by-hand", "sprung"):
         return entry.what, entry.text or ""
     if isinstance(entry, ev.Changed) and entry.what == "joined":
@@ -174,7 +174,7 @@ def spell_out(score: Score) -> str:
 
 
 def natural(first: Score, second: Score) -> str:
-    """Returns a note that a 6 beats a 1 if those were the dice, or else ""."""
+    """Returns " (a 6 against a 1 always wins)" if those were the two dice, or else ""."""
     return " (a 6 against a 1 always wins)" if abs(first.die - second.die) == 5 else ""
 
 

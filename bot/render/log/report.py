@@ -103,12 +103,12 @@ def _everyone_who_fought(view: View, attackers: Iterable[int]) -> dict[int, str]
 
 
 def report_posts(view: View, log: Log) -> list[Message]:
-    """Returns the report as messages. The last has the awards button, as the GM's menu may have scrolled away."""
+    """Returns the end-of-fight report as messages, with the GM's "Awards and loot" button under the last."""
     messages = [Message(card=card) for card in report(view, log)]
     *first, last = [page for message in messages for page in plain_pages(message)] if view.plain else messages
     return [*first, replace(last, rows=(tuple(buttons),)) if (buttons := spoils_button(view)) else last]
 
 
 def spoils_button(view: View) -> list[Button]:
-    """Returns a list with the button for the GM's awards and loot menu, or [] if the fight has no spoils."""
+    """Returns [the "Awards and loot" button] if the fight was played with player characters and has ended, else []."""
     return [Button("Awards and loot", SpoilsButton(view.id))] if spoils.has_any(view.fight) else []

@@ -15,7 +15,7 @@ _DARK, _LIGHT = "#000000", "#ffffff"
 
 
 def ground_over(picture: Picture, grid: Grid, frame: Frame, within_a_move: frozenset[Square]) -> Image.Image:
-    """Returns the empty map with `picture` stretched under the whole grid, and the reachable squares marked."""
+    """Returns the map without tokens, drawn over `picture`, with the squares in `within_a_move` marked."""
     drawn, mark = _terrain(picture, grid, frame).copy(), _reached(frame.cell)
     for square in filter(frame.shows, within_a_move):
         drawn.paste(mark, frame.corner(square), mark)

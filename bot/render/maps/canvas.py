@@ -1,4 +1,4 @@
-"""Blank images and text for the map. A map without pictures uses a palette, which saves several times faster."""
+"""Blank images and text for the map. Maps without uploaded pictures are palette images, which encode faster."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, font
 
 _INKS = (INK, *SIDE_COLOURS)
 _SHADES = 8
-"""Palette shades from white to each ink, for anti-aliased text. Other colours are added as they are used."""
+"""How many palette shades run from white to each text colour, for anti-aliasing."""
 
 
 def _shades(ink: str) -> list[int]:
@@ -54,7 +54,6 @@ def width_of(text: str, size: int) -> float:
 
 @lru_cache(maxsize=256)
 def _alpha_mask(text: str, size: int, anchor: str, weight: float) -> tuple[Image.Image, tuple[int, int]]:
-    """Returns the text's alpha mask, and the mask's offset from the anchor."""
     layout = font(size), anchor, 0, "center"
     box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, *layout, stroke_width=weight)
     left, top, right, bottom = map(int, box)

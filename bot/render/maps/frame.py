@@ -20,7 +20,7 @@ class Frame(NamedTuple):
     edge: int
     """The width of the strips with the column and row names."""
     band: int = 0
-    """The width of the outer border, which holds the pointers to fighters outside the picture."""
+    """The width of the outer border, which holds the arrows that point to fighters outside a cropped map."""
 
     @property
     def inset(self) -> int:

@@ -50,7 +50,6 @@ def _open_ground(frame: Frame) -> Image.Image:
 
 @lru_cache(maxsize=128)
 def _tile(terrain: Terrain, c: int, is_reached: bool) -> Image.Image:
-    """Draws one square of `c` pixels, with its grid lines."""
     tile = _blank_image((c + 1, c + 1))
     pen = ImageDraw.Draw(tile)
     pen.rectangle((0, 0, c, c), (_REACHED if is_reached else _GROUND)[terrain], _FAINT)

@@ -72,7 +72,7 @@ def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = 
 
 
 def _span(size: int, plan: MapPlan, axis: int) -> range:
-    """Returns the columns or rows to draw: around all fighters, or the current fighter if they are too far apart."""
+    """Returns which columns (`axis` 0) or rows to draw: those around all fighters, or else around the one acting."""
     occupied = [token.square[axis] for token in plan.tokens]
     if size <= _MAX_SQUARES_ACROSS or not occupied:
         return range(size)
@@ -102,7 +102,7 @@ def _draw_entrance(pen: ImageDraw.ImageDraw, frame: Frame, square: Square) -> No
 
 
 def _draw_hold(pen: ImageDraw.ImageDraw, frame: Frame, one: Square, other: Square) -> None:
-    """Draws a hold as two chain links where the two squares meet, clear of the tokens' labels."""
+    """Draws two chain links between the squares of two fighters who are grappling."""
     (x, y), (to_x, to_y), c = frame.centre(one), frame.centre(other), frame.cell
     apart, aside = math.dist((x, y), (to_x, to_y)), c * 0.32
     shift_x, shift_y = aside * (x == to_x), aside * (y == to_y)

@@ -12,11 +12,11 @@ from bot.render.maps.plan import Token
 from rules.model.grid import square_name
 
 _WIDE, _TALL = 4, 2
-"""The space for one pointer, in multiples of `Frame.band`: on the top or bottom edge, and on the left or right."""
+"""The space that one arrow takes, in multiples of `Frame.band`: along a horizontal edge, and a vertical one."""
 
 
 class Place(NamedTuple):
-    """A pointer's direction, and its position in pixels along the edge."""
+    """Where an arrow goes: its direction (`across` and `down` are -1, 0 or 1), and its pixel `along` that edge."""
 
     across: int
     down: int
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 def pointers(frame: Frame, outside: list[Token]) -> dict[Place, list[Token]]:
-    """Groups the tokens by pointer. Tokens in roughly the same direction share one."""
+    """Groups the tokens outside the picture by the arrow that points to them. Those in one direction share an arrow."""
     found = defaultdict(list)
     for token in outside:
         x, y = token.square
@@ -38,7 +38,7 @@ def pointers(frame: Frame, outside: list[Token]) -> dict[Place, list[Token]]:
 
 
 def _slot(frame: Frame, edge: range, square: int, room: int) -> float:
-    """Returns the pixel at the middle of the pointer slot that contains this row or column."""
+    """Divides the edge into spaces for arrows, and returns the middle pixel of the one at row or column `square`."""
     pixels = len(edge) * frame.cell
     slots = max(1, pixels // (room * frame.band))
     return frame.inset + (edge.index(square) * slots // len(edge) + 0.5) * pixels / slots

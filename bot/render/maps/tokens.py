@@ -15,7 +15,7 @@ _TURN = "#ffd21f"
 
 
 def draw_token(picture: Image.Image, frame: Frame, token: Token, portrait: Picture | None) -> None:
-    """Draws a fighter's token. On a map with pictures it gets a white edge, to stand out from any colour."""
+    """Draws a fighter's token. On a map with uploaded pictures it gets a white edge, to stand out from any colour."""
     c, (x, y), colour = frame.cell, frame.centre(token.square), SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
     pen = ImageDraw.Draw(picture)
     if token.has_turn:
