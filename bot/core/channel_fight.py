@@ -44,6 +44,8 @@ class ChannelFight:
     async def save(self, step: FightStep) -> CommittedStep | None:
         """Plays what needs no person, such as the bot's turns, then stores any change and sets the fight's timer."""
         draft, app = step.draft, step.request.app
+        if draft.is_undo_point and not draft.entries and draft.fight.lurkers != draft.before.lurkers:
+            assert draft.audience == "gm", "players could notice a change to the lurkers alone"
         _replace_a_former_gm(step)
         callers_entries = list(draft.entries)
         await app.background.work_in_slices(self.campaign.server, draft.fight.is_heavy, advance.moves(draft))

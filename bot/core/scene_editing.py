@@ -92,13 +92,16 @@ async def take_gm_step(
         await step.commit()
 
 
-async def reply_to_gm(step: FightStep, remark: Message | None = None) -> Reply:
-    """Returns a private reply with what the channel is not shown: the changed scene, or the list of lurkers."""
+async def reply_to_gm(step: FightStep, remark: Message | None = None, *, about_lurkers: bool = False) -> Reply:
+    """Returns a private reply with what the channel is not shown: the changed scene, or the list of lurkers.
+
+    A step for everyone gets that list only if it is `about_lurkers`, as when a fighter goes into hiding.
+    """
     if isinstance(edited := step.destination, SceneBeingEdited):
         picture = await picture_of(step.request, step.campaign, edited.scene)
         return Reply(scene_card.changed(edited.scene, picture, remark.content if remark else scene_card.SAVED))
     if remark is None and step.draft.is_secret:
         remark = lurker_list.waiting(step.view)
-    elif remark is None and (step.draft.audience == "gm" or len(step.fight.lurkers) > len(step.draft.before.lurkers)):
+    elif remark is None and (step.draft.audience == "gm" or about_lurkers):
         remark = lurker_list.waiting(step.view, lurker_list.PARTLY_SEEN)
     return Reply(remark)

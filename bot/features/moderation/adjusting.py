@@ -63,7 +63,7 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
         else:
             await _adjust_fighters(step, fighters, changes)
             remark = hidden_fighter_warning(step.view, fighters) if changes.hidden else None
-    return await reply_to_gm(step, remark)
+    return await reply_to_gm(step, remark, about_lurkers=bool(hides and not waiting))
 
 
 async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Changes) -> None:
