@@ -22,7 +22,7 @@ class Seat(Value):
     template: int | None = None
     """The id of the campaign sheet that the fighter was copied from: an NPC sheet, or any sheet in a match."""
     ready_made: str | None = None
-    """The name of the built-in sheet that the fighter was copied from."""
+    """The name of the ready-made sheet that the fighter was copied from."""
     hidden: bool = False
     mode: ReactionMode = "ask"
     keep: int = 0

@@ -81,7 +81,7 @@ class UndoPoint:
 
 @dataclass(frozen=True)
 class Chosen:
-    """A sheet picked for a match: a campaign character, or the built-in sheet `name` if `character` is None."""
+    """A sheet picked for a match: a campaign character, or the ready-made sheet `name` if `character` is None."""
 
     name: str
     character: int | None = None

@@ -1,4 +1,4 @@
-"""Loads the built-in adventure, a series of scenes. Each NPC's `counts` says how many appear for each party size."""
+"""Loads the ready-made adventure, a series of scenes. Each NPC's `counts` says how many appear for each party size."""
 
 import json
 from functools import lru_cache

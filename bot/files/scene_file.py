@@ -1,4 +1,4 @@
-"""The file format of `/scene export`, `/scene import` and the built-in adventure. It embeds sheets and pictures."""
+"""The file format of `/scene export`, `/scene import` and the ready-made adventure. It embeds sheets and pictures."""
 
 import base64
 import json

@@ -69,12 +69,12 @@ def summary(setup: Setup) -> str:
 
 
 def fitted_to(party: int) -> str:
-    """Returns the note that one of the bot's built-in scenes was scaled to this party size."""
+    """Returns the note that one of the bot's ready-made scenes was scaled to this party size."""
     return f"Fitted to a party of {party}."
 
 
 def chapter_detail(chapter: adventure.Chapter) -> str:
-    """Describes one of the bot's built-in scenes for a list: its number in the adventure, and what it teaches."""
+    """Describes one of the bot's ready-made scenes for a list: its number in the adventure, and what it teaches."""
     return f"ready-made, {-chapter.id} of {len(adventure.CHAPTERS)}: {chapter.teaches}"
 
 

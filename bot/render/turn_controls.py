@@ -67,7 +67,7 @@ def take_over_buttons(view: View, *, with_the_turn: bool) -> list[Button]:
 
 
 def has_a_next_scene(fight: Fight) -> bool:
-    """Whether the party has won a scene of the bot's built-in adventure, and another scene follows."""
+    """Whether the party has won a scene of the bot's ready-made adventure, and another scene follows."""
     return fight.party_has_won and fight.match is not None and adventure.after(fight.match.scene) is not None
 
 

@@ -67,7 +67,7 @@ async def ready_made_manoeuvres(request: Request, filled: Filled) -> Suggestions
 
 
 async def manoeuvre_templates(request: Request, filled: Filled) -> Suggestions:
-    """Suggests what a new manoeuvre can copy: the built-in ones, and for a GM recently improvised actions."""
+    """Suggests what a new manoeuvre can copy: the ready-made ones, and for a GM recently improvised actions."""
     context, deeds = await manoeuvres.recent_deeds(request)
     described = by_description(deeds).items()
     done = [(text, f"by {context.view.name(x.declared.fighter)}") for text, x in described if context]

@@ -55,7 +55,7 @@ def sheet(name: str, character: Character) -> tuple[str, str]:
 
 
 def foes(offered: Iterable[tuple[str, Character]]) -> Suggestions:
-    """Lists foes, each with a detail: "your NPC sheet", "a copy of this character", or a built-in foe's description."""
+    """Lists foes with a detail: "your NPC sheet", "a copy of this character", or a ready-made foe's description."""
     about = {ready.sheet.name: ready.about for ready in ready_sheets.everyone()}
     own = {True: "your NPC sheet", False: "a copy of this character"}
     return [(name, own[foe.npc] if foe.id else about[name]) for name, foe in offered]

@@ -146,7 +146,7 @@ def _finder_by_fighter(fight: Fight, fighter: int) -> SheetFinder:
 
 
 async def _grant(request: Request, find: SheetFinder, change: Callable[[Sheet], Sheet]) -> Reply:
-    """Changes a sheet's manoeuvres, in this channel's fight too. A built-in sheet is first saved as an NPC sheet."""
+    """Changes a sheet's manoeuvres, in this channel's fight too. A ready-made sheet is first saved as an NPC sheet."""
     async with edit_campaign(request, gm=True) as edit:
         found = find(await characters.in_campaign(edit.conn, edit.campaign.id))
         if found.id:

@@ -20,11 +20,11 @@ class Problems:
     skipped: dict[str, dict[str, None]] = field(default_factory=dict)
     """The names of the skipped items, by kind of item, such as "column", "key" or "tab"."""
     plain_weapons: dict[str, None] = field(default_factory=dict)
-    """The weapons for which the file gives only a name, and which match no built-in weapon."""
+    """The weapons for which the file gives only a name, and which match no ready-made weapon."""
     bare_skills: dict[str, None] = field(default_factory=dict)
     """The names of skills that were skipped because they have no level."""
     filled_in: dict[str, None] = field(default_factory=dict)
-    """The gear whose missing numbers were copied from the built-in gear of the same name."""
+    """The gear whose missing numbers were copied from the ready-made gear of the same name."""
     long_notes: list[str] = field(default_factory=list)
 
     def add(self, where: str, what: str) -> None:

@@ -117,7 +117,7 @@ def _read(cells: Cells, problems: Problems, bounds: Mapping[str, tuple[int, int]
 
 
 def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
-    """Finds the name in `pieces`, or returns {}. For built-in gear, spaces and hyphens may differ."""
+    """Finds the name in `pieces`, or returns {}. For ready-made gear, spaces and hyphens may differ."""
     key, ready = names.key(name), ready_gear.named(gear, name)
     spelled_otherwise = (piece for piece in pieces if ready and ready_gear.named(gear, piece["name"]) is ready)
     return next((piece for piece in pieces if names.key(piece["name"]) == key), None) or next(spelled_otherwise, {})
@@ -126,7 +126,7 @@ def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
 def _read_gear(
     gear: Gear, listed: list[tuple[str, Cells]], had: list[Fields], problems: Problems, ready_made: bool
 ) -> list[Fields]:
-    """Parses gear. Gaps are filled from the built-in item named in `like`, else the old sheet, else built-in gear."""
+    """Parses gear. Gaps are filled from the item named in `like`, else the old sheet, else ready-made gear."""
     pieces, unmatched = [], list(had)
     for _, cells in listed:
         found = _read({name: cell for name, cell in cells.items() if name != "like"}, problems)
@@ -148,7 +148,7 @@ def _read_gear(
 
 
 def _fill_from_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fields:
-    """Fills in missing fields from the built-in gear of that name, unless the file gives numbers and another `kind`."""
+    """Fills in gaps from the ready-made gear of that name, unless the file gives numbers and another `kind`."""
     model = ready_gear.named(gear, found.get("name", ""))
     if model and found.keys() - {"name", "slot", "kind", "sharpness"}:
         if found.get("kind") not in (None, model.get("kind", "melee")):
@@ -171,7 +171,7 @@ def build(
 ) -> SheetEntry | None:
     """Parses a character's cells into a sheet. On errors, adds them to `problems` and returns None.
 
-    Missing values come from the `old` sheet, else from built-in gear if `ready_made` is true, else from the defaults.
+    Missing values come from the `old` sheet, else from ready-made gear if `ready_made` is true, else from the defaults.
     """
     before, old = len(problems.errors), old or SheetEntry(Sheet(""))
     had = to_fields(old, complete=True)
