@@ -2,8 +2,9 @@
 
 import asyncio
 import gc
+import math
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -22,6 +23,24 @@ class Figure(NamedTuple):
     measured: str
     target: str
     met: bool
+    is_a_time: bool = False
+    """An absolute time varies by machine, so it is printed with its target but never fails the run."""
+
+    @property
+    def fails(self) -> bool:
+        return not (self.met or self.is_a_time)
+
+    def __str__(self) -> str:
+        if self.is_a_time:
+            outcome = "met" if self.met else "not met"
+            return f"info   {self.what}: {self.measured}; target: {self.target} ({outcome}; times do not decide)"
+        return f"{'ok    ' if self.met else 'MISSED'} {self.what}: {self.measured}; target: {self.target}"
+
+
+def report(figures: Sequence[Figure]) -> int:
+    """Prints the figures, and returns the exit status for them."""
+    print(*figures, sep="\n", flush=True)
+    return 1 if any(figure.fails for figure in figures) else 0
 
 
 class Attacker:
@@ -92,6 +111,21 @@ async def running(
             finally:
                 gc.enable()
                 await bot.kill()
+
+
+async def answer_times(sent: Sequence[Asked]) -> list[float]:
+    """The milliseconds that each command took: infinite if it was refused, or is still unanswered after 30 s more."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(30):
+            for asked in sent:
+                await asked.answered.wait()
+    return [1000 * asked.took if asked.succeeded else math.inf for asked in sent]
+
+
+def failed_commands(what: str, times: Sequence[float]) -> Figure:
+    """Counts the failures among these `answer_times`."""
+    failed = times.count(math.inf)
+    return Figure(f"{what}: commands refused or unanswered", f"{failed} of {len(times):,}", "none", not failed)
 
 
 def percentile(times: Sequence[float], percent: int) -> float:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from benchmarks.burdens import BURDENS
-from benchmarks.measuring import Figure, percentile, running
+from benchmarks.measuring import Figure, answer_times, failed_commands, percentile, report, running
 from benchmarks.watching import longest_hold, run_watched
 from tests.support.seeding import a_fight
 
@@ -18,7 +18,7 @@ A_SECOND, TABLES = 20, 100
 WITHIN, LONGEST_HOLD = 250, 100
 
 
-async def _beside(name: str) -> Figure:
+async def _beside(name: str) -> list[Figure]:
     """The attacks are sent by the clock, whether or not the last has been answered."""
     async with running([a_fight(10)] * TABLES, main=run_watched) as run:
         await run.attackers[0].attack()
@@ -32,21 +32,22 @@ async def _beside(name: str) -> Figure:
             sent.append(await attacker.send())
         await heavy
         lasted = time.monotonic() - began
-        times = [1000 * asked.took if (await asked.wait(30)).succeeded else float("inf") for asked in sent]
+        times = await answer_times(sent)
         slow, hold = percentile(times, 99), 1000 * longest_hold(run.bot, began)
         megabytes = run.bot.peak_megabytes()
     measured = (
         f"99% of {len(times)} within {slow:.0f} ms; longest hold {hold:.0f} ms; {lasted:.0f} s, {megabytes:.0f} MB"
     )
-    return Figure(
-        f"beside {name}", measured, f"{WITHIN} ms; {LONGEST_HOLD} ms", slow <= WITHIN and hold <= LONGEST_HOLD
-    )
+    what, in_time = f"beside {name}", slow <= WITHIN and hold <= LONGEST_HOLD
+    return [
+        Figure(what, measured, f"{WITHIN} ms; {LONGEST_HOLD} ms", in_time, is_a_time=True),
+        failed_commands(what, times),
+    ]
 
 
 async def neighbours(words: Sequence[str] = ("",)) -> list[Figure]:
-    return [await _beside(name) for name in BURDENS if any(word in name for word in words)]
+    return [figure for name in BURDENS if any(word in name for word in words) for figure in await _beside(name)]
 
 
 if __name__ == "__main__":
-    for figure in asyncio.run(neighbours(sys.argv[1:] or [""])):
-        print(f"{figure.what}: {figure.measured}")
+    sys.exit(report(asyncio.run(neighbours(sys.argv[1:] or [""]))))

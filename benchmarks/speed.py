@@ -1,4 +1,8 @@
-"""How quickly the real process answers, side by side with the floor. It exits non-zero if a target is missed."""
+"""How quickly the real process answers, side by side with a minimal bot (the floor).
+
+It exits non-zero if a target for a ratio, memory, lost data, 429s or failed commands is missed. Absolute times vary by
+machine, so they are printed as `info` and do not decide.
+"""
 
 import argparse
 import asyncio
@@ -10,7 +14,7 @@ from functools import partial
 from statistics import median
 
 from benchmarks.long_campaign import long_campaign
-from benchmarks.measuring import Attacker, Figure, Running, percentile, running
+from benchmarks.measuring import Attacker, Figure, Running, answer_times, failed_commands, percentile, report, running
 from benchmarks.neighbours import neighbours
 from bot.fight.state import Fight
 from rules.tactics.auto_actions import ReactionMode
@@ -119,12 +123,15 @@ async def load() -> list[Figure]:
             await asyncio.sleep(began + n / A_SECOND - time.monotonic())
             sent.append(await attacker.send())
         await asyncio.sleep(5)
+        times = await answer_times(sent)
         megabytes, counts = run.bot.peak_megabytes(), run.discord.counts
-    times = [1000 * asked.took if asked.succeeded else float("inf") for asked in sent]
     slow = percentile(times, 99)
     what = f"{ENCOUNTERS:,} fights, {A_SECOND} commands a second for {SECONDS} s"
     return [
-        Figure(f"{what}: 99% within", f"{slow:.0f} ms (median {median(times):.0f})", "250 ms", slow <= 250),
+        Figure(
+            f"{what}: 99% within", f"{slow:.0f} ms (median {median(times):.0f})", "250 ms", slow <= 250, is_a_time=True
+        ),
+        failed_commands(what, times),
         Figure(f"{what}: peak memory", f"{megabytes:.0f} MB", "under 200", megabytes < 200),
         Figure(
             f"{what}: global 429s",
@@ -141,13 +148,11 @@ MEASURES: dict[str, Callable[[], Awaitable[list[Figure]]]] = {
 
 
 async def main(wanted: list[str]) -> int:
-    figures = []
+    status = 0
     for measure in wanted:
         print(f"Measuring {measure}…", flush=True)
-        for what, measured, target, met in (found := await MEASURES[measure]()):
-            print(f"{'ok    ' if met else 'MISSED'} {what}: {measured}; target: {target}", flush=True)
-        figures += found
-    return 0 if all(figure.met for figure in figures) else 1
+        status |= report(await MEASURES[measure]())
+    return status
 
 
 if __name__ == "__main__":
