@@ -2,7 +2,7 @@
 
 Every action is a quick attack on a target drawn at random, made in the fewest taps that the channel offers. A window is
 answered in 5 s: with Strike by whoever is called on, and by a bystander with Only if attacked, or else Pass. One player
-never does anything, and the GM ends that player's turns by button. It knows the screens of release 1.0.0 too.
+never does anything, and the GM ends that player's turns by button.
 
 With autoplayed foes the bot chooses their actions, and a turn limit ends the absent player's turns.
 
@@ -23,8 +23,8 @@ from bot.demo.server import SimulatedServer, open_server
 
 PLAYERS, ABSENT = ("Ash", "Bo", "Cy", "Di"), "Di"
 ROUNDS, THINKING = 3, 5
-MOST_TAPS, MOST_WORDS, MOST_TAPS_WITH_AUTOPLAY = 0.6, 0.4, 0.3
-"""The targets, as shares of release 1.0.0's figures."""
+EXCHANGES = 44
+"""How many three rounds have without autoplay. The targets are for an evening of that length."""
 # Sturdy enough that everyone lasts the three rounds.
 _SHEET = {"health": 60, "weapons": [{"name": "Sword", "combat": 4, "power": 4, "sharpness": "sharp"}]}
 
@@ -39,12 +39,16 @@ class Evening(NamedTuple):
     """How often the control that was needed next was anywhere else."""
     menus_left: int
     """The GM's private messages that still have controls at the end."""
-    gms_taps: int | None = None
-    """Not counted for release 1.0.0."""
+    gms_taps: int
 
 
-RELEASE_1_0_0 = {None: Evening(44, 275, 4408, 240, 20, 27), "strike-back": Evening(44, 173, 4357, 0, 19, 0)}
-"""What this same script measures on that release, by everyone's reactions."""
+TARGETS: dict[tuple[str | None, str | None], dict[str, int]] = {
+    (None, None): {"taps": 165, "words": 1763, "seconds_waited": 240, "not_on_last_message": 0},
+    ("strike-back", None): {"taps": 103, "words": 1742, "seconds_waited": 0, "not_on_last_message": 0},
+    (None, "easy"): {"taps": 82, "not_on_last_message": 0, "gms_taps": 0},
+    (None, "hard"): {"taps": 82, "not_on_last_message": 0, "gms_taps": 0},
+}
+"""The most that each figure may be, by everyone's reaction mode and the foes' autoplay level."""
 
 
 def _items(message: discord.Message) -> list[Any]:
@@ -145,18 +149,8 @@ class CountingTable(SimulatedServer):
         last, one_tap = self.public[-1], f"⚔️ Sword → {target}"
         if one_tap in _labels(last):
             await self.click(who, one_tap)
-        elif _placeholders(last):
-            await self.choose(who, _placeholders(last)[0], target)
         else:
-            await self._attack_by_menu(who, target)
-
-    async def _attack_by_menu(self, who: simcord.MemberActor, target: str) -> None:
-        """Release 1.0.0's way. Its menu stays open after an exchange with no window, which saves a tap."""
-        if not (self.private(who) and "Target" in _placeholders(self.private(who)[-1])):
-            await self.click(who, "Attack")
-        if f"Attack {target}…" not in _placeholders(self.private(who)[-1]):
-            await self.choose(who, "Target", f"Target: {target}")
-        await self.choose(who, f"Attack {target}", "Quick attack")
+            await self.choose(who, _placeholders(last)[0], target)
 
 
 async def evening(mode: str | None, autoplay: str | None = None) -> Evening:
@@ -180,44 +174,27 @@ async def evening(mode: str | None, autoplay: str | None = None) -> Evening:
         return Evening(exchanges, counts["taps"], words, counts["seconds"], counts["elsewhere"], menus, counts["gm"])
 
 
-def report(mode: str | None, now: Evening, then: Evening) -> bool:
-    print(f"\nReactions: {mode or 'the defaults'}\n{'':6}", *Evening._fields)
-    for label, figures in (("1.0.0", then), ("now", now)):
-        print(f"{label:6}", *(f"{'' if n is None else n:>{len(field)}}" for field, n in figures._asdict().items()))
-    taps, words = now.taps / then.taps, now.words / then.words
-    checks = {
-        "the same number of exchanges": now.exchanges == then.exchanges,
-        f"{taps:.2f} times the taps; target: at most {MOST_TAPS}": taps <= MOST_TAPS,
-        f"{words:.2f} times the words; target: at most {MOST_WORDS}": words <= MOST_WORDS,
-        "no more waiting": now.seconds_waited <= then.seconds_waited,
-        "the next control is always on the last message": not now.not_on_last_message,
-    }
-    return _all_met(checks)
-
-
-def report_autoplay(level: str, now: Evening, then: Evening) -> bool:
-    print(f"\nFoes autoplayed at {level}, with the default reactions\n{'':6}", *Evening._fields)
-    print(f"{'now':6}", *(f"{n:{len(field)}}" for field, n in now._asdict().items()))
-    taps = now.taps / then.taps
-    return _all_met(
-        {
-            f"{taps:.2f} times 1.0.0's taps; target: at most {MOST_TAPS_WITH_AUTOPLAY}": taps
-            <= MOST_TAPS_WITH_AUTOPLAY,
-            "no tap by the GM": not now.gms_taps,
-            "the next control is always on the last message": not now.not_on_last_message,
-        }
-    )
-
-
-def _all_met(checks: dict[str, bool]) -> bool:
-    for check, met in checks.items():
-        print(f"{'ok' if met else 'MISSED'}: {check}")
-    return all(checks.values())
+def report(figures: Evening, targets: dict[str, int]) -> bool:
+    """Prints each figure with its target, and returns whether all are met."""
+    missed = {name for name, most in targets.items() if getattr(figures, name) > most}
+    for name, value in figures._asdict().items():
+        line = f"{name.replace('_', ' '):19} {value:5}"
+        if name in targets:
+            target = f"at most {targets[name]}" if targets[name] else "none"
+            line += f"  {'MISSED' if name in missed else 'ok'}; target: {target}"
+        print(line)
+    return not missed
 
 
 async def main() -> int:
-    met = [report(mode, await evening(mode), then) for mode, then in RELEASE_1_0_0.items()]
-    met += [report_autoplay(level, await evening(None, level), RELEASE_1_0_0[None]) for level in ("easy", "hard")]
+    met = []
+    for (mode, autoplay), targets in TARGETS.items():
+        print(f"\nReactions: {mode or 'the defaults'}. Foes: {f'autoplayed at {autoplay}' if autoplay else 'the GM'}.")
+        figures = await evening(mode, autoplay)
+        met.append(report(figures, targets))
+        if not autoplay and figures.exchanges != EXCHANGES:
+            print(f"MISSED: the targets are for {EXCHANGES} exchanges")
+            met.append(False)
     return 0 if all(met) else 1
 
 
