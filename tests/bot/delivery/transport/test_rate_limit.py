@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.delivery.transport.rate_limit import RateLimiter, Urgency
+from bot.delivery.transport.rate_limit import PER_SECOND, RateLimiter, Urgency
 
 
 async def test_when_the_budget_is_spent_windows_go_first_and_deletes_last():
@@ -15,6 +15,22 @@ async def test_when_the_budget_is_spent_windows_go_first_and_deletes_last():
     assert not limiter.has_room
     await asyncio.gather(*map(call, reversed(Urgency)))
     assert set(order[2:4]) == {Urgency.WINDOW_OR_PING, Urgency.RESULT} and len(order) == 6
+
+
+async def test_a_call_keeps_its_place_for_a_whole_second_after_it_ends(monkeypatch):
+    limiter, now = RateLimiter(), 100.0
+    with monkeypatch.context() as patch:
+        patch.setattr(asyncio.get_running_loop(), "time", lambda: now)
+        for _ in range(PER_SECOND - 1):
+            async with limiter.spend(Urgency.RESULT):
+                pass
+        now = 100.5
+        async with limiter.spend(Urgency.RESULT):
+            pass
+        now = 100.99
+        assert not limiter.has_room
+        now = 101.0
+        assert limiter.has_room
 
 
 async def test_a_server_whose_calls_hang_takes_only_a_few_places():

@@ -26,6 +26,20 @@ async def test_benching_closes_the_window_that_waited_and_skips_turns_until_it_i
     assert "cannot be benched" in await t.refusal("GM", "gm bench", user=t["GM"])
 
 
+async def test_a_benched_member_who_is_made_a_gm_acts_and_is_waited_for_until_that_is_taken_back(t):
+    await t.fight()
+    await t.do("GM", "gm bench", user=t["Bo"])
+    await t.do("GM", "campaign gm", add=t["Bo"])
+    await t.do("Ash", "attack", target="Bo")
+    assert await t.phase() == "interference"
+    await t.do("Bo", "pass")
+    assert await t.phase() == "turn"
+    await t.do("Ash", "done")
+    assert await t.turn() == "Bo"
+    await t.do("GM", "campaign gm", remove=t["Bo"])
+    assert "benched you" in await t.refusal("Bo", "done")
+
+
 @pytest.mark.parametrize("offline", [False, True])
 async def test_a_deleted_role_is_no_longer_a_gm(t, offline):
     await t.open()

@@ -52,6 +52,15 @@ async def test_nobody_duels_themselves_a_bot_or_the_benched(t):
         assert cause in await t.refusal("Ash", "duel", opponent=opponent)
 
 
+async def test_a_benched_member_who_is_made_a_gm_can_be_challenged(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("GM", "gm bench", user=t["Bo"])
+    await t.do("GM", "campaign gm", add=t["Bo"])
+    assert "challenges you" in await t.do("Ash", "duel", opponent=t["Bo"])
+    await t.click("Bo", "Accept")
+    assert await t.phase() == "turn"
+
+
 async def test_a_rematch_is_a_new_challenge_with_the_same_fighters(t):
     await a_duel_won(t)
     await t.do("Ash", "character create", name="Spare")

@@ -93,3 +93,15 @@ async def test_a_group_is_reordered_together(t):
     await t.fight(["Ash", "Pip"], wolves=2)
     await t.do("GM", "gm order", character="Wolf (all)", position=2)
     assert [f["name"] for f in (await t.export())["fighters"]] == ["Ash", "Wolf 1", "Wolf 2", "Pip", "Bo"]
+
+
+async def test_undo_gives_back_a_turn_that_the_gm_skipped_and_nothing_more(t):
+    await t.fight()
+    await t.do("GM", "gm damage", character="Bo", damage=2)
+    before = await t.state()
+    await t.do("GM", "gm skip")
+    assert (before["turn"], await t.turn()) == ("Ash", "Bo")
+    await t.do("GM", "gm undo")
+    assert await t.state() == before
+    await t.do("GM", "gm redo")
+    assert await t.turn() == "Bo"
