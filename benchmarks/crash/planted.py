@@ -1,8 +1,14 @@
-"""Tests the crash run itself: a short one must pass, and with each planted fault it must fail the checks for it."""
+"""Tests the crash run itself: a short one must pass, and with each planted fault it must fail the checks for it.
+
+A pass writes a checksum of the crash run's code to `planted.sha256`. Commit that file: CI skips this test while the
+checksum still matches.
+"""
 
 import argparse
 import asyncio
+import hashlib
 import sys
+from pathlib import Path
 
 from benchmarks.crash.plants import PLANTS
 from benchmarks.crash.verdict import FAILED
@@ -10,6 +16,16 @@ from benchmarks.crash.verdict import FAILED
 KILLS = 6
 # A run keeps a core busy only at first, and then mostly waits for deadlines.
 _SECONDS_BETWEEN_STARTS = 5
+_ROOT = Path(__file__).parents[2]
+_CRASH_RUN = ("benchmarks/crash/*.py", "tests/support/stand_in/*.py", "tests/support/seeding.py")
+_LAST_PASSED = Path(__file__).with_suffix(".sha256")
+
+
+def checksum(root: Path = _ROOT) -> str:
+    """A hash of the names and contents of the files that make up the crash run."""
+    names = sorted(file.relative_to(root).as_posix() for pattern in _CRASH_RUN for file in root.glob(pattern))
+    text = "".join(f"{name}\0{(root / name).read_text(encoding='utf-8')}\0" for name in names)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 async def is_judged_rightly(plant: str | None, delay: float) -> bool:
@@ -33,11 +49,24 @@ async def is_judged_rightly(plant: str | None, delay: float) -> bool:
     return is_right
 
 
-async def main() -> int:
+async def all_are_judged_rightly() -> bool:
     runs = (is_judged_rightly(plant, n * _SECONDS_BETWEEN_STARTS) for n, plant in enumerate((*PLANTS, None)))
-    return 0 if all(await asyncio.gather(*runs)) else 1
+    return all(await asyncio.gather(*runs))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks.crash.planted", description=__doc__)
+    parser.add_argument("--if-changed", action="store_true", help="do nothing if the checksum still matches")
+    current = checksum()
+    if parser.parse_args().if_changed and _LAST_PASSED.exists() and _LAST_PASSED.read_text().strip() == current:
+        print("The crash run has not changed since it last caught every planted fault.")
+        return 0
+    if not asyncio.run(all_are_judged_rightly()):
+        return 1
+    _LAST_PASSED.write_text(f"{current}\n")
+    print(f"Wrote {_LAST_PASSED.relative_to(_ROOT)}. Commit it if it has changed.")
+    return 0
 
 
 if __name__ == "__main__":
-    argparse.ArgumentParser("python -m benchmarks.crash.planted", description=__doc__).parse_args()
-    sys.exit(asyncio.run(main()))
+    sys.exit(main())
