@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal
 
+# Without cached bytecode, each of the hundreds of processes that the tests start would compile the bot again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run demo test shuffled lint docs bench crash planted
 
 run: .venv/installed
@@ -10,6 +13,7 @@ run: .venv/installed
 demo: .venv/installed
 	$(BIN)/mano demo
 
+# On PostgreSQL: TEST_POSTGRES_URL=postgresql://… make test. CI adds ARGS="-m database" there.
 test: .venv/installed
 	$(PYTEST) -p no:randomly $(ARGS)
 
@@ -33,7 +37,7 @@ crash: .venv/installed
 	$(BIN)/python -m benchmarks.crash $(ARGS)
 
 planted: .venv/installed
-	$(BIN)/python -m benchmarks.crash.planted
+	$(BIN)/python -m benchmarks.crash.planted $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

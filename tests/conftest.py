@@ -1,10 +1,15 @@
-"""Tests use SQLite, or with TEST_POSTGRES_URL set, a fresh database on that server for each."""
+"""Tests use SQLite, or with TEST_POSTGRES_URL set, a fresh database on that server for each.
+
+CI repeats on PostgreSQL only the tests that are marked `database`. Between them they must run every SQL statement in
+`bot/store`, so mark the test of a new one.
+"""
 
 import asyncio
 import logging
 import os
 import secrets
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from sqlalchemy import make_url
@@ -13,6 +18,7 @@ from bot.hosting.running import tune_interpreter
 from bot.settings import HostSettings
 from bot.store.connection.urls import parse_url, sqlite_file
 from bot.store.maintenance.backup import prepare, restore
+from tests.support import speed_ups
 from tests.support.released import FIXTURES
 from tests.support.table import open_table
 
@@ -41,19 +47,55 @@ def _administer(statement):
     _run(run())
 
 
+def pytest_configure():
+    speed_ups.keep_temporary_files_in_memory()
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since some tests mostly wait for another process."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return cores + 1
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that runs only on PostgreSQL is marked `database`, or CI would never run it."""
+    for item in items:
+        if "postgres_url" in getattr(item, "fixturenames", ()):
+            item.add_marker("database")
+
+
 def pytest_collection_finish():
-    """The tuning that `mano run` has, which saves the tests as much."""
     tune_interpreter()
+    speed_ups.collect_garbage_less_often()
+    speed_ups.share_compiled_sql()
+    speed_ups.copy_payloads_quickly()
+
+
+@contextmanager
+def _postgres_database(template="template1"):
+    name = f"mano_test_{secrets.token_hex(6)}"
+    _administer(f"CREATE DATABASE {name} TEMPLATE {template}")
+    yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+    _administer(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def migrated_template():
+    """The name of an empty PostgreSQL database, for each table to copy instead of migrating its own."""
+    with _postgres_database() as url:
+        _run(prepare(parse_url(url)))
+        yield make_url(url).database
 
 
 @pytest.fixture
-def postgres_url():
+def postgres_url(request):
     if not POSTGRES:
         pytest.skip("TEST_POSTGRES_URL is not set")
-    name = f"mano_test_{secrets.token_hex(6)}"
-    _administer(f"CREATE DATABASE {name}")
-    yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
-    _administer(f"DROP DATABASE {name} WITH (FORCE)")
+    template = request.getfixturevalue("migrated_template") if "t" in request.fixturenames else "template1"
+    with _postgres_database(template) as url:
+        yield url
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import simcord
 from discord import app_commands
 
 from bot.controls.base import BY_VERB, parse
+from bot.store.connection.statements import Statement
 from bot.store.schema import metadata
 from tests.support.pictures import plain
 from tests.support.table import Answer, sheet
@@ -177,9 +178,11 @@ async def test_every_command_and_button_has_an_entry(t):
     assert set(BY_VERB) == {*BUTTONS, *IN_A_CHALLENGE, *IN_A_DUEL, *AFTER_A_DUEL, *IN_A_BUILDER}
 
 
+EVERY_TABLE = [Statement(table.select()) for table in metadata.sorted_tables]
+
+
 async def everything_stored(t):
-    async with t.env.bot.app.db.read() as conn:
-        return [(await conn.execute(table.select())).all() for table in metadata.sorted_tables]
+    return [await t.env.bot.app.db.fetch(query) for query in EVERY_TABLE]
 
 
 async def a_table_with_everyone(t):

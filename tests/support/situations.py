@@ -36,14 +36,18 @@ async def delete_data(t, who):
     await t.click(who, "Confirm")
 
 
-async def a_scene(t, name="The ford"):
-    """With two bandits, a hag of the GM's own who lurks, water, an entrance and pictures."""
+async def a_scene(t, name="The ford", *, pictures=False):
+    """Makes a scene with water, an entrance, two bandits, and a lurking hag whose sheet is the GM's own.
+
+    With `pictures` the hag has a portrait and the map an image. Each takes a worker process to read, which is slow.
+    """
     await t.do("GM", "campaign create", name="Marsh")
     await t.upload("GM", sheet("Hag", health=20), npc=True)
-    await t.do("GM", "character edit", character="Hag", portrait=plain(LIME))
+    if pictures:
+        await t.do("GM", "character edit", character="Hag", portrait=plain(LIME))
     await t.do("GM", "scene new", name=name, intro="Mist lies on the water.", notes="The hag is the mayor.")
     for command, options in (
-        ("map create", {"width": 12, "height": 8, "image": plain()}),
+        ("map create", {"width": 12, "height": 8} | ({"image": plain()} if pictures else {})),
         ("map paint", {"terrain": "water", "area": "F1:F3, F6:F8"}),
         ("map place", {"character": "Party", "square": "A1:A2"}),
         ("encounter add", {"character": "Bandit", "count": 2, "at": "H4, H5", "autoplay": "easy"}),

@@ -1,11 +1,13 @@
 """The real bot on a simulated server, with people known by name and dice that can be loaded."""
 
+import asyncio
 import json
 from collections import deque
 from contextlib import ExitStack, asynccontextmanager
 
 import discord
 import simcord
+from simcord._settlement import _is_parked
 
 from bot import create_bot
 from bot.demo.server import SimulatedServer
@@ -218,10 +220,27 @@ class Table(SimulatedServer):
 
 
 class AttentiveEnv(simcord.Env):
-    """Looks every millisecond at whether the bot has finished. simcord's 50 would be half of the tests' time."""
+    """Notices at once that the bot has finished, without using the CPU while it has not.
+
+    simcord checks every 50 ms, which would be half of the tests' time. Checking every millisecond starves the bot's
+    worker processes. So this first waits for the busy tasks to end, and then lets simcord check as usual.
+    """
 
     async def _settle_internal(self, **options):
+        if not self._advancing:
+            loop, pause = asyncio.get_running_loop(), 0.004
+            deadline = options.get("_deadline") or loop.time() + (options.get("timeout") or self.settle_timeout)
+            options["_deadline"] = deadline
+            await asyncio.sleep(0)
+            while (busy := self._busy_tasks(deadline)) and loop.time() < deadline:
+                # The timeout is for a task that goes to sleep instead of ending.
+                await asyncio.wait(busy, timeout=pause)
+                pause = min(1.5 * pause, 0.05)
         await super()._settle_internal(**options | {"idle": 0.001})
+
+    def _busy_tasks(self, deadline):
+        state = self._settlement_state()
+        return [task for task in self._work.tasks if not task.done() and not _is_parked(state, task, deadline)]
 
 
 @asynccontextmanager

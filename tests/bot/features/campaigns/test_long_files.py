@@ -12,6 +12,7 @@ import pytest
 from sqlalchemy import select
 
 from bot import limits
+from bot.files.campaigns import campaign_writer
 from bot.store import audit, bulk
 from bot.store.maintenance import staging
 from bot.store.schema import campaigns
@@ -38,11 +39,16 @@ async def export(t):
     return [(file.filename, await file.read()) for message in answer.messages for file in message.attachments]
 
 
-async def two_parts(t):
+async def two_parts(t, noisy_lines=4000):
     await a_campaign_in_mid_window(t)
-    await lengthen(t, ordinary_fights(3), noisy_lines=4000)
+    await lengthen(t, ordinary_fights(3), noisy_lines)
     first, second = await export(t)
     return first, second
+
+
+async def two_small_parts(t, monkeypatch):
+    monkeypatch.setattr(campaign_writer, "MAX_BYTES", 3 * limits.MIB // 2)
+    return await two_parts(t, noisy_lines=600)
 
 
 def lines_of(parts, key):
@@ -72,8 +78,8 @@ async def test_a_long_campaign_comes_back_whole_from_parts_sent_in_any_order(t):
     assert await t.of("Bo", "damage") == 5
 
 
-async def test_a_part_that_is_cut_short_imports_nothing_and_only_it_has_to_be_sent_again(t):
-    first, second = await two_parts(t)
+async def test_a_part_that_is_cut_short_imports_nothing_and_only_it_has_to_be_sent_again(t, monkeypatch):
+    first, second = await two_small_parts(t, monkeypatch)
     before = await rows(t)
     await t.do("GM", "campaign import", file=first, name="Copy")
     without_the_last_line = gzip.compress(b"".join(gzip.decompress(second[1]).splitlines(keepends=True)[:-1]))
@@ -83,8 +89,8 @@ async def test_a_part_that_is_cut_short_imports_nothing_and_only_it_has_to_be_se
     assert "Imported Copy" in await t.do("GM", "campaign import", file=second)
 
 
-async def test_parts_are_not_mixed_with_those_of_another_export_or_person_and_wait_only_an_hour(t):
-    first, second = await two_parts(t)
+async def test_parts_are_not_mixed_with_those_of_another_export_or_person_and_wait_only_an_hour(t, monkeypatch):
+    first, second = await two_small_parts(t, monkeypatch)
     await t.do("GM", "campaign import", file=first, name="Copy")
     assert "part 2 of 2. Nothing is imported" in await t.do("Ash", "campaign import", file=second)
     await t.wait(3601)
@@ -101,14 +107,14 @@ async def test_damage_late_in_a_file_leaves_the_campaign_that_it_was_to_replace(
     await a_campaign_in_mid_window(t)
     await t.confirm("GM", "encounter end")
     before = await rows(t)
-    head, _, tail = gzip.decompress(first_format(ordinary_fights(20))).rpartition(b'"deed":"quick"')
+    head, _, tail = gzip.decompress(first_format(ordinary_fights(3) * 7)).rpartition(b'"deed":"quick"')
     answer = await t.confirm("GM", "campaign import", file=("saga.json", head + b'"deed":"fireball"' + tail))
     assert "damaged" in answer and await rows(t) == before and "Ash" in await t.do("GM", "character list")
 
 
 async def test_deleting_a_long_campaign_leaves_none_of_its_rows(t):
     await t.do("GM", "campaign create", name="Saga")
-    await lengthen(t, ordinary_fights(12) + empty_fights(120), noisy_lines=400)
+    await lengthen(t, ordinary_fights(3) * 4 + empty_fights(120), noisy_lines=400)
     assert "is deleted" in await t.confirm("GM", "campaign delete")
     left = await contents(t.url)
     assert not left["encounters"] and not left["steps"] and not left["audit"]
@@ -184,7 +190,7 @@ async def test_a_name_that_was_forgotten_with_its_part_is_not_passed_over_in_sil
 
 async def test_the_parts_arrive_where_a_temporary_file_is_a_wrapper_as_on_windows(t, monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", tempfile.NamedTemporaryFile)
-    assert len(lines_of(await two_parts(t), "line")) > 4000
+    assert len(lines_of(await two_small_parts(t, monkeypatch), "line")) > 600
 
 
 async def test_the_question_names_what_a_replaced_campaign_loses_and_is_asked_again_after_a_change(t):

@@ -43,7 +43,7 @@ async def test_between_fights_a_gm_is_offered_the_scenes_npcs_before_naming_the_
 
 
 async def test_showing_a_scene_gives_its_picture_foes_and_texts(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.do("GM", "scene list")
     shown = await t.choose("GM", "Show a scene", "The ford")
     for part in ("Mist lies", "mayor", "Bandit 1 on H4", "Lurking\n- Hag on K7", "enters at A1:A2", "[Play it here]"):
@@ -57,7 +57,7 @@ async def test_the_first_scene_offers_to_make_a_gm(t):
 
 
 async def test_a_change_to_a_scene_is_undone_by_its_button_once_and_by_command(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     before = await as_played(t)
     await t.do("GM", "gm remove", character="Hag", scene="The ford")
     older = (await t.do("GM", "map paint", terrain="cliff", area="A1:L8", scene="The ford")).messages[0]
@@ -108,7 +108,7 @@ async def test_a_fight_is_saved_with_its_npcs_fresh_where_they_stand_and_no_play
 
 
 async def test_a_scene_follows_its_sheets_and_outlives_them(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.do("GM", "character edit", character="Hag", name="Witch", health=33)
     assert [(x["name"], x["health"]) for x in (await as_played(t))[0]["fighters"]][-1] == ("Witch", 33)
     await t.confirm("GM", "character delete", character="Witch")
@@ -123,7 +123,7 @@ async def test_those_in_the_open_have_the_lowest_numbers_and_a_lone_one_has_none
 
 
 async def test_deleting_a_scene_asks_and_leaves_a_fight_that_plays_it_its_picture(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.do("GM", "encounter new", scene="The ford")
     await t.confirm("GM", "scene delete", name="The ford")
     assert share_of(PINK, await (await t.do("Ash", "map show")).file()) > 0.4
@@ -182,7 +182,7 @@ async def test_what_an_empty_scene_lacks_is_to_be_added_to_the_scene_and_not_to_
 
 
 async def test_a_scene_keeps_a_deleted_sheet_as_it_last_was(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.do("GM", "character edit", character="Hag", health=77)
     await t.confirm("GM", "character delete", character="Hag")
     await t.do("GM", "encounter new", scene="The ford")

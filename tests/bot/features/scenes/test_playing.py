@@ -6,7 +6,7 @@ from tests.support.table import sheet
 
 
 async def test_a_scene_opens_a_lobby_with_all_in_place_and_only_the_gm_gets_notes_and_lurkers(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.restart()
     await t.do("GM", "scene show", name="The ford")
     told = await t.click("GM", "Play it here")
@@ -30,7 +30,7 @@ async def test_a_scene_can_be_played_twice_at_once_and_is_not_used_up(t):
 
 
 async def test_the_lobby_sets_a_scene_round_those_who_have_joined_and_undo_takes_it_back(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.fight(foes=(), wolves=1, start=False)
     before = (await t.state())["fighters"]
     assert "Only a GM" in await t.click("Ash", "Set a scene")

@@ -20,7 +20,7 @@ async def move_to_another_server(t):
 
 
 async def test_a_scene_plays_the_same_on_another_server_and_brings_its_sheets(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     before, file = await as_played(t), await exported(t)
     await move_to_another_server(t)
     assert "New NPC sheets: Hag." in await t.do("GM", "scene import", file=file)
@@ -30,7 +30,7 @@ async def test_a_scene_plays_the_same_on_another_server_and_brings_its_sheets(t)
 
 
 async def test_an_import_neither_changes_nor_follows_other_sheets_of_the_same_names(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     before, file = await as_played(t), await exported(t)
     await move_to_another_server(t)
     await t.upload("GM", [sheet("Hag", health=1), sheet("Bandit", health=2)], npc=True)
@@ -50,7 +50,7 @@ async def test_a_released_scene_file_imports_whole(t):
 
 
 async def test_a_bad_file_leaves_nothing_behind(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     document = json.loads((await exported(t))[1])
     document["npcs"][2]["at"] = "Z9"
     await move_to_another_server(t)
@@ -61,7 +61,7 @@ async def test_a_bad_file_leaves_nothing_behind(t):
 
 @pytest.mark.parametrize("in_parts", [False, True])
 async def test_a_campaigns_file_carries_its_scenes_lurkers_and_pictures(t, in_parts, monkeypatch):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     if in_parts:
         monkeypatch.setattr(campaign_writer, "MAX_BYTES", 2**20)
         for seed in range(2):
@@ -83,25 +83,26 @@ async def test_a_campaigns_file_carries_its_scenes_lurkers_and_pictures(t, in_pa
     assert await t.of("Hag", "health", "square") == (33, "K7")
 
 
-@pytest.mark.parametrize(
-    ("place", "value"),
-    [
-        (("pictures", 0, "data"), base64.b64encode(b"no picture").decode()),
-        (("scenes", 0, "name"), "Two\nlines"),
-        (("scenes", 0, "setup", "picture"), "\x00"),
-        (("scenes", 0, "setup", "entrance"), [[[0, 0], [10**9, 10**9]]]),
-        (("scenes", 0, "setup", "lurkers", 0, "sheet", "health"), 0),
-        (("scenes", 0, "setup", "npcs", 0, "seat", "user"), 5),
-    ],
-)
-async def test_a_campaign_with_a_damaged_scene_or_picture_is_refused(t, place, value):
-    await a_scene(t)
-    part = document = json.loads(await (await t.do("GM", "campaign export")).file())
-    for key in place[:-1]:
-        part = part[key]
-    part[place[-1]] = value
-    file = "saga.json", json.dumps(document).encode()
-    assert "is damaged" in await t.do("GM", "campaign import", file=file, name="Copy")
+DAMAGE = [
+    (("pictures", 0, "data"), base64.b64encode(b"no picture").decode()),
+    (("scenes", 0, "name"), "Two\nlines"),
+    (("scenes", 0, "setup", "picture"), "\x00"),
+    (("scenes", 0, "setup", "entrance"), [[[0, 0], [10**9, 10**9]]]),
+    (("scenes", 0, "setup", "lurkers", 0, "sheet", "health"), 0),
+    (("scenes", 0, "setup", "npcs", 0, "seat", "user"), 5),
+]
+
+
+async def test_a_campaign_with_a_damaged_scene_or_picture_is_refused(t):
+    await a_scene(t, pictures=True)
+    whole = await (await t.do("GM", "campaign export")).file()
+    for place, value in DAMAGE:
+        part = document = json.loads(whole)
+        for key in place[:-1]:
+            part = part[key]
+        part[place[-1]] = value
+        file = "saga.json", json.dumps(document).encode()
+        assert "is damaged" in await t.do("GM", "campaign import", file=file, name="Copy"), place
 
 
 def by_hand(**keys):
@@ -111,7 +112,7 @@ def by_hand(**keys):
 
 @pytest.mark.parametrize("key", ["intro", "npcs", "map"])
 async def test_a_scene_keeps_whatever_the_file_has_no_key_for(t, key):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     before = json.loads((await exported(t))[1])
     *rows, last = before["map"]["rows"]
     value = {"intro": "Fog.", "npcs": [], "map": {"rows": [*rows, last[:-1] + "#"]}}
@@ -122,7 +123,7 @@ async def test_a_scene_keeps_whatever_the_file_has_no_key_for(t, key):
 
 
 async def test_the_export_of_an_empty_scene_empties_one_and_the_question_names_all_that_goes(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     await t.do("GM", "scene new", name="Empty")
     empty = await (await t.do("GM", "scene export", name="Empty")).file()
     question = await t.do("GM", "scene import", file=("empty.json", empty), name="The ford")
@@ -142,7 +143,7 @@ async def test_npcs_stay_without_their_squares_when_the_file_takes_the_map_away(
 
 
 async def test_the_question_says_where_a_smaller_map_puts_the_npcs_that_stay(t):
-    await a_scene(t)
+    await a_scene(t, pictures=True)
     question = await t.do("GM", "scene import", file=by_hand(map={"rows": ["..", ".."]}))
     assert "12 by 8 → 2 by 2; loses its picture" in question and "Bandit 1: at H4 → B2" in question
 
