@@ -1,4 +1,7 @@
-"""What each release after 1.0.0 wrote still opens. `make_fixtures` says how it was played."""
+"""Every release's commands still exist, and its files still open.
+
+1.0.0's files are in `tests/fixtures` itself. Each later release has a folder there, which `make_fixtures` wrote.
+"""
 
 import json
 import re
@@ -12,10 +15,10 @@ from bot.features.characters.builder_menu import BuildButton
 from bot.files.sheets import sheet_files
 from bot.store.connection.urls import parse_url
 from bot.store.maintenance.backup import restore
-from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of
+from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of
 from tests.support.table import HIT, MISS, open_table
 
-pytestmark = pytest.mark.parametrize("release", RELEASES)
+pytestmark = pytest.mark.database
 
 
 def point_at(t, database, people):
@@ -37,7 +40,8 @@ def point_at(t, database, people):
             file.execute("UPDATE encounters SET state = ? WHERE id = ?", (state, id))
 
 
-async def test_its_database_opens_in_mid_window_and_play_goes_on(release, database_url, tmp_path):
+@pytest.mark.parametrize("release", RELEASES)
+async def test_a_releases_database_opens_in_mid_window_and_play_goes_on(release, database_url, tmp_path):
     old, ids = (
         shutil.copy(FIXTURES / release / "mid-window.db", tmp_path / "old.db"),
         fixture(f"{release}/ids.json"),
@@ -58,7 +62,8 @@ async def test_its_database_opens_in_mid_window_and_play_goes_on(release, databa
         assert "Giant spider" in await t.do("GM", "gm reveal", character="Giant spider")
 
 
-async def test_its_campaign_and_scene_import_whole(release, t):
+@pytest.mark.parametrize("release", RELEASES)
+async def test_a_releases_campaign_and_scene_import_whole(release, t):
     await t.do(
         "GM", "campaign import", file=("saga.json", (FIXTURES / release / "campaign.json").read_bytes()), name="Saga"
     )
@@ -74,6 +79,73 @@ async def test_its_campaign_and_scene_import_whole(release, t):
 
 
 @pytest.mark.parametrize("name", ["sheets.json", "roster.csv"])
-def test_its_sheet_files_read_as_they_did(release, name):
+@pytest.mark.parametrize("release", [".", *RELEASES])
+def test_a_releases_sheet_files_read_as_they_did(release, name):
     entries = sheet_files.read((FIXTURES / release / name).read_bytes())
     assert holds_all_of(json.loads(sheet_files.write(entries, "json")), fixture(f"{release}/sheets.json"))
+
+
+@pytest.mark.parametrize("release", [".", *RELEASES])
+async def test_every_released_command_and_option_is_still_there(t, release):
+    now = shape_of(t.env.bot.tree)
+    for command, options in fixture(f"{release}/commands.json").items():
+        for name, (kind, required, choices) in options.items():
+            assert now[command][name][0] == kind and now[command][name][1] <= required
+            assert set(choices) <= set(now[command][name][2])
+        assert not any(required for name, (_, required, _) in now[command].items() if name not in options)
+
+
+async def test_the_first_releases_database_opens_in_mid_window_and_play_goes_on(database_url, tmp_path):
+    old = shutil.copy(FIXTURES / "mid-window.db", tmp_path / "old.db")
+    async with open_table(f"sqlite:///{tmp_path}/scratch.db") as t:
+        # The simulated server has ids of its own, so the copy is pointed at them.
+        with closing(sqlite3.connect(old)) as file, file:
+            (pip,) = file.execute("SELECT owner FROM characters WHERE name_key = 'pip'").fetchone()
+            file.execute("UPDATE steps SET interaction_id = NULL")
+            file.execute("UPDATE servers SET id = ?", (t.guild.id,))
+            file.execute("UPDATE campaigns SET server_id = ?", (t.guild.id,))
+            file.execute("UPDATE members SET subject = ?", (t["GM"].id,))
+            file.execute("UPDATE encounters SET state = replace(state, ?, ?)", (str(pip), str(t["Pip"].id)))
+            file.execute(
+                "UPDATE encounters SET channel_id = ?1, live_channel = ?1 WHERE ended_at IS NULL", (t.channel.id,)
+            )
+        await restore(parse_url(database_url), old, replace=False)
+        t.url = database_url
+        await t.restart()
+        assert holds_all_of(await t.export(), fixture("encounter.json"))
+        t.load(MISS, HIT, MISS)
+        await t.do("Pip", "status")
+        await t.click("Pip", "Strike")
+        assert (await t.phase(), await t.of("Ash", "damage")) == ("turn", 2)
+        await t.do("GM", "gm undo")
+        assert await t.of("Ash", "damage", "used_actions") == (0, 0)
+
+
+@pytest.mark.parametrize("names", [["campaign.json"], ["campaign-1-of-2.jsonl.gz", "campaign-2-of-2.jsonl.gz"]])
+async def test_the_first_releases_campaign_file_imports_whole(t, names):
+    for name in names:
+        await t.do("GM", "campaign import", file=(name, (FIXTURES / name).read_bytes()))
+    await t.do("GM", "encounter resume")
+    assert holds_all_of((await t.export())["fighters"], fixture("encounter.json")["fighters"])
+    assert "Party won" in await t.do("GM", "campaign history")
+    assert holds_all_of(
+        json.loads(await (await t.do("GM", "character export", all=True)).file()), fixture("sheets.json")
+    )
+
+
+async def test_the_first_releases_fight_keeps_its_labels_and_is_undone_past_those_who_left(t):
+    """In it Pip left with 3 damage and took 2 more, Cy left and was deleted, and Ash holds Bo across a square."""
+    await t.do("GM", "campaign import", file=("saga.json", (FIXTURES / "campaign-with-leavers.json").read_bytes()))
+    await t.do("GM", "encounter resume")
+    assert "The GM deals Bo 1 damage" in await t.do("GM", "encounter log")
+    await t.do("GM", "gm redo")
+    await t.do("GM", "gm remove", character="Wolf 1")
+    assert "`As` Ash · `Bo` Bo · `2W` Wolf 2" in await t.do("GM", "map show")
+    assert "lets go" in await t.do("GM", "act", action="let-go", character="Bo")
+    await t.do("GM", "gm sync-sheet", character="Ash")
+    assert "Dart" in await t.do("GM", "status", character="Ash") and "Dart" not in await t.do("GM", "map show")
+    for _ in range(9):
+        assert not (await t.do("GM", "gm undo")).private
+    assert (await t.of("Pip", "damage"), await t.of("Cy", "damage"), await t.of("Bo", "hold")) == (5, 0, None)
+    await t.do("GM", "gm undo")
+    assert await t.of("Pip", "damage") == 2

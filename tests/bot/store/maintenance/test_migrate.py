@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
 from bot.campaign_settings import CampaignSettings
@@ -79,3 +80,7 @@ async def test_a_newer_database_is_refused_untouched(filled, tmp_path):
     with pytest.raises(HostError, match="newer release"):
         await prepare(filled)
     assert files == {path: path.read_bytes() for path in tmp_path.glob("*.db")}
+
+
+def test_the_revisions_that_are_read_without_alembic_are_alembics_in_its_order():
+    assert revisions() == [script.revision for script in ScriptDirectory(str(SCRIPTS)).walk_revisions()]
