@@ -19,7 +19,7 @@ SIZES = range(1, 7)
 
 
 def share_won(scene: Scene, size: int, fights: int, *, well: bool, seed: int = 0) -> float:
-    """The scene's NPCs, a lone hero's companion among them, play well in any case."""
+    """The share of fights that the party wins. The scene's NPCs, a lone hero's companion too, always play `hard`."""
     chance, won = random.Random(seed), 0
     for _ in range(fights):
         heroes = chance.sample(sorted(ready_sheets.HEROES), size)

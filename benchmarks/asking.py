@@ -1,4 +1,4 @@
-"""How a heavy server's GM asks for things, and waits for them."""
+"""Sends commands as the GM of the server that makes the heavy requests, and waits for the results."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,4 @@
-"""How well the bot plays, what its thinking costs, and how fair the foes are that a spar fits to a hero."""
+"""How well the bot plays, how much CPU it takes, and whether the foes that `/spar` picks for a hero are fair."""
 
 import argparse
 import random
@@ -92,7 +92,7 @@ def decisions(e: Encounter, chance: random.Random) -> Iterator[tuple[str, float]
 
 
 def holds_of_the_loop(e: Encounter, steps: int, chance: random.Random) -> tuple[float, float]:
-    """With everyone autoplayed: the longest stretch of CPU without giving way, and the longest whole step."""
+    """With everyone autoplayed, the longest time that the event loop is blocked, and the longest whole step."""
     fight = Fight("Battle", 1, e, {fighter.id: Seat(fighter.name, autoplay="hard") for fighter in e})
     longest = longest_step = 0.0
     for seq in range(1, steps + 1):

@@ -1,4 +1,4 @@
-"""The heaviest things that one server may legally ask for. Each is set up, and gives what is then to be done."""
+"""The heaviest requests that one server may make. Each function sets one up and returns a function that runs it."""
 
 import asyncio
 import json

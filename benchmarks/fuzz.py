@@ -33,7 +33,7 @@ _AWKWARD = (
 
 _CELL_PARTS = ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "content.xml")
 _WORKBOOK_SHARE = 0.02
-"""Few, since each is read by a process of its own."""
+"""The share of the files that are workbooks. It is small, since each is read by a process of its own."""
 
 Reader = Callable[[bytes], object]
 
@@ -146,7 +146,7 @@ def mangled(chance: Random) -> Iterator[tuple[Reader, bytes]]:
 
 
 def survives(reader: Reader, data: bytes) -> bool:
-    """Whether it was read. Anything but a refusal that can be sent is a crash."""
+    """Returns whether the file was read. Any error other than a refusal that fits in a message is a crash."""
     try:
         reader(data)
     except Refusal as refusal:

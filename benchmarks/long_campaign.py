@@ -1,4 +1,4 @@
-"""A campaign of 5,000 fights goes out and comes back whole, in no more memory than one of 1,000."""
+"""Exports and imports a campaign of 5,000 fights. Nothing may be lost, and memory must stay near that for 1,000."""
 
 import asyncio
 import hashlib
@@ -22,7 +22,7 @@ _PATIENCE = 600
 
 
 async def outcome(asked: Asked) -> Asked:
-    """Waits for the answer itself, past any deferral and any word of progress."""
+    """Waits for the final answer, skipping deferrals and progress messages."""
     async with asyncio.timeout(_PATIENCE):
         await asked.wait_until_filled(_PATIENCE)
         while asked.text.endswith(("so far…", WAITING_ITS_TURN)):  # noqa: ASYNC110
@@ -47,7 +47,7 @@ async def bring_in(discord: StandIn, channel: Channel, files: dict[str, bytes], 
 
 
 async def _digest(url: str, channel: Channel) -> str:
-    """Of the ended fights and their steps, in the campaign that the channel plays."""
+    """A hash of the ended fights and their steps, in the channel's campaign."""
     db, digest, has_ended = Database(url), hashlib.sha256(), False
     async with db.read() as conn:
         campaign = await campaigns.in_channel(conn, channel.server, channel.id, None)

@@ -91,9 +91,10 @@ async def running(
     main: Callable[[], int] = run_the_bot,
     route_limits: bool = True,
 ) -> AsyncIterator[Running]:
-    """With no fights, the floor runs. The database is on the project's disk, since a temporary one may be memory.
+    """Starts the bot with these fights, or the floor if there are none.
 
-    A fight that is played dozens of times a second needs Discord's `route_limits` off, as no people could play so.
+    The database is on the project's disk, since the temporary folder may be in memory. Turn `route_limits` off to play
+    one fight dozens of times a second, which Discord would not allow.
     """
     with TemporaryDirectory(dir=Path.cwd(), prefix=".bench-") as folder:
         async with stand_in() as discord:

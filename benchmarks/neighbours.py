@@ -19,7 +19,7 @@ WITHIN, LONGEST_HOLD = 250, 100
 
 
 async def _beside(name: str) -> list[Figure]:
-    """The attacks are sent by the clock, whether or not the last has been answered."""
+    """Times a quiet server's attacks while the burden runs. They are sent at a fixed rate, answered or not."""
     async with running([a_fight(10)] * TABLES, main=run_watched) as run:
         await run.attackers[0].attack()
         burden = await BURDENS[name](run)

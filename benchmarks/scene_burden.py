@@ -15,7 +15,7 @@ from tests.support.seeding import GM
 
 
 def _noise(size: tuple[int, int], format: str, blur: int) -> bytes:
-    """As hard to pack as a picture of that size can be and still be sent."""
+    """A picture that compresses as badly as it can while still being small enough to upload."""
     small = size[0] // blur, size[1] // blur
     image = Image.frombytes("RGB", small, random.randbytes(3 * small[0] * small[1]))
     image.resize(size, Image.Resampling.NEAREST).save(file := io.BytesIO(), format, quality=50, compress_level=1)

@@ -29,7 +29,7 @@ flat_out = partial(running, route_limits=False)
 
 
 async def compare(what: str, one: Attacker, other: Attacker, at_most: float) -> Figure:
-    """Turn and turn about, so that whatever else the machine is doing falls on both alike."""
+    """Alternates between the two, so that other load on the machine slows both alike."""
     pairs = [
         (await one.attack_and_let_it_finish(), await other.attack_and_let_it_finish()) for _ in range(WARM_UP + SAMPLES)
     ]

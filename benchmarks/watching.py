@@ -32,6 +32,6 @@ def run_watched() -> int:
 
 
 def longest_hold(bot: BotProcess, since: float) -> float:
-    """In seconds by the clock, so it includes waiting for another thread and for a core."""
+    """The longest time that the event loop was blocked, in wall-clock seconds, waits for a thread or core included."""
     noted = (map(float, line.split()) for line in (bot.folder / _FILE).read_text().splitlines())
     return max((late for began, late in noted if began >= since), default=_WORTH_NOTING)

@@ -33,7 +33,7 @@ EVERYWHERE: tuple[Trial, ...] = (
 )
 ON_SQLITE: tuple[Trial, ...] = (storage.slow_commit_and_locked_file, storage.full_disk)
 PATIENCE, PATIENCE_IN_A_SHORT_RUN = 90, 40
-"""Both are longer than a tracker may lag."""
+"""In seconds. Both are longer than the bot may delay a tracker's edit."""
 
 
 def trials(args: argparse.Namespace) -> list[Trial]:
@@ -43,7 +43,7 @@ def trials(args: argparse.Namespace) -> list[Trial]:
 
 
 async def attempt(hall: Hall, trial: Trial) -> None:
-    """A trial that breaks off has failed. The run goes on with a new process, so that the other checks have a say."""
+    """Runs a trial. If it raises, it has failed, and the bot is restarted so that the other checks still run."""
     name = (trial.func if isinstance(trial, partial) else trial).__name__.replace("_", " ")
     print(name, flush=True)
     try:

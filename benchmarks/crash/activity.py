@@ -1,4 +1,4 @@
-"""Whether enough was played for a run to mean anything: a bot that does nothing loses nothing."""
+"""Checks that enough was played, since a bot that did nothing would pass every check for lost data."""
 
 import math
 from collections import Counter
@@ -26,7 +26,7 @@ def _too_rare(moves: Sequence[Move]) -> list[Kind]:
 
 
 async def every_kind_of_move(hall: Hall) -> None:
-    """Plays with no fault until each kind has worked, so that a short run does not miss one by chance."""
+    """Plays without faults until each kind of move has succeeded once, so that a short run misses none by chance."""
 
     async def all_have_worked() -> bool:
         return not _too_rare(moves)

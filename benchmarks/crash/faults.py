@@ -1,4 +1,4 @@
-"""Discord misbehaving."""
+"""Trials in which Discord fails: errors, a dropped gateway, deleted messages and lost permissions."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""A hall full of tables that play at once, with the processes that serve them."""
+"""The crash run's shared state: many fights that are played at once, and the bot processes that serve them."""
 
 import asyncio
 import re
@@ -36,7 +36,7 @@ class Hall:
     def __init__(self, discord: StandIn, bot: LoggedProcess, chance: Random, patience: float) -> None:
         self.discord, self.bot, self.chance = discord, bot, chance
         self.patience = patience
-        """The seconds for which the bot may do nothing of what is expected of it."""
+        """How many seconds to wait for the bot before a check fails."""
         self.processes = [bot]
         self.db = Database(bot.url)
         self.tables: list[Channel] = []
@@ -47,13 +47,13 @@ class Hall:
         self.expect, self.totals = self.verdict.expect, self.verdict.totals
         self.kind_of: dict[int, Table] = {}
         self.cut_off: dict[int, list[MessageIds]] = defaultdict(list)
-        """By channel, what had been noted as sent at each kill at which it may have had a post in flight."""
+        """For each channel, what the bot had recorded as sent at each kill that may have interrupted a post."""
         self._last_counted: dict[int, float] = {}
 
     async def kill(self, *processes: LoggedProcess) -> None:
-        """Kills the processes, or else the usual one, and notes the channels where a post may have been in flight.
+        """Kills the processes, by default the main one, and records the channels where a post may have been in flight.
 
-        Those have had a post within the last second, and their fight is not yet noted as shown.
+        Those are the channels that got a post within the last second, and whose fight is not yet marked as shown.
         """
         lately = time.monotonic() - _IN_FLIGHT
         await asyncio.gather(*(process.kill() for process in processes or [self.bot]))
@@ -74,7 +74,7 @@ class Hall:
     async def set_tables(
         self, how_many: int, kinds: Sequence[Table] = (BY_HAND,), *, empty: bool = False, shard: int = 0
     ) -> list[Channel]:
-        """They share one campaign, and are of each kind in turn."""
+        """Opens fights in one campaign, cycling through the kinds of table."""
         tables = list(islice(cycle(kinds), how_many))
         states = [None if empty else fight_at(table) for table in tables]
         channels = await seed(self.discord, self.bot.url, states, per_server=how_many, shard=shard)
@@ -107,14 +107,14 @@ class Hall:
 
     @contextmanager
     def breaking_storage(self) -> Iterator[None]:
-        """Only in here may an answer have an error id."""
+        """Allows answers with an error id inside the block. Anywhere else, one fails the run."""
         earlier = self.errors().keys()
         yield
         self.expected_errors |= self.errors().keys() - earlier
 
     @asynccontextmanager
     async def playing(self, channels: list[Channel], pause: float) -> AsyncIterator[list[Move]]:
-        """Gives the list of the moves that are made meanwhile, which grows."""
+        """Plays at random during the block, and yields the list to which each move is added."""
 
         async def play(channel: Channel) -> None:
             while not over:
@@ -135,9 +135,10 @@ class Hall:
             self.moves += made
 
     async def _peek(self, channel: Channel) -> Fight | None:
-        """Half of the time, the stored fight.
+        """Returns the stored fight half of the time, and otherwise None.
 
-        At this pace Discord's limits leave a channel far behind, and going by it alone would get little but refusals.
+        At this pace, rate limits leave a channel far behind. Players who only read the channel would nearly always be
+        refused.
         """
         if self.chance.random() < 0.5:
             with suppress(SQLAlchemyError, OSError):
@@ -145,7 +146,7 @@ class Hall:
         return None
 
     async def until(self, holds: Callable[[], Awaitable[bool]], seconds: float | None = None) -> bool:
-        """Whether it comes to hold within those seconds, or before patience runs out."""
+        """Waits for the condition and returns whether it came true. The default timeout is `patience`."""
         give_up = time.monotonic() + (seconds or self.patience)
         while not await holds():
             if time.monotonic() > give_up:
@@ -163,9 +164,9 @@ class Hall:
         return await self.until(has_played, seconds)
 
     async def come_to_rest(self, *, trackers_too: bool = False) -> None:
-        """Until no deadline is left and every step is marked as shown, and if asked no tracker lags.
+        """Waits until no deadline is left, every step is marked as shown and, if asked, every tracker is current.
 
-        Autoplay and rate limits can make that long, so patience counts from the bot's latest call.
+        Autoplay and rate limits can make that slow, so the timeout counts from the bot's latest call.
         """
         began = time.monotonic()
         while True:

@@ -1,4 +1,4 @@
-"""Stopping the process, rudely and politely."""
+"""Trials that stop the process, with SIGKILL and with SIGTERM."""
 
 import asyncio
 
@@ -43,7 +43,7 @@ def _is_automatic(record: fights.FightRecord) -> bool:
 
 
 async def in_automatic_play(hall: Hall) -> None:
-    """A kill in an autoplayed turn at each level, and in a standing order. They go on with nobody's help."""
+    """Kills the bot during autoplay at each level, and during a standing order. Each must resume by itself."""
     tables = EASY, HARD, PAIR
     channels = await hall.set_tables(len(tables), tables)
 
@@ -56,7 +56,7 @@ async def in_automatic_play(hall: Hall) -> None:
         return all([await foes_have_acted(channel, record.seq) for channel, record in cut_off])
 
     async def all_are_under_way() -> bool:
-        """With all of it shown, only the stored deadline is left for a new process to go by."""
+        """Everything has been posted, so a new process has only the stored deadline to resume from."""
         records = [await hall.record(channel) for channel in channels]
         return all(_is_automatic(record) and record.shown == record.seq for record in records)
 

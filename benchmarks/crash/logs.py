@@ -1,4 +1,4 @@
-"""What the bot's processes wrote to their logs, and what they must not have."""
+"""Checks the logs of the bot's processes for what must and must not be in them."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ _TRACEBACK = re.compile(r"^(?:(.*)\n)?.*Traceback \(most recent call last\):\n(?
 
 
 class LoggedProcess(BotProcess):
-    """Keeps apart what each start logged before it was ready."""
+    """A bot process that also keeps, for each start, what it logged before it was ready."""
 
     def __init__(self, discord: StandIn, folder: Path, main: Callable[[], int], /, **settings: str) -> None:
         super().__init__(discord, folder, main, **settings)

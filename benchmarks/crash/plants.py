@@ -38,7 +38,7 @@ def _change_batches(change: Callable[[Batches], None]) -> None:
 
 
 def answer_before_commit() -> None:
-    """The commit comes a moment later. The channel's next step waits for it, so only a kill can tell."""
+    """Answers first and commits 0.5 s later. The channel's next step waits for that, so only a kill shows it."""
 
     def change(batches: Batches) -> None:
         load, commit, under_way = batches.live_in, batches.advance, dict[int, asyncio.Task[None]]()
@@ -69,7 +69,7 @@ def command_crashes() -> None:
 
 
 def step_applied_twice() -> None:
-    """The repeat has no interaction id, so the database lets it in, and the state still matches the log."""
+    """Applies `/gm damage` twice. The repeat has no interaction id, so it is stored and the log still matches."""
     wound = rulings.wound
 
     async def wound_twice(request: Request, *args: Any, **kwargs: Any) -> Reply:
@@ -91,7 +91,7 @@ def post_never_shown() -> None:
 
 
 def posts_repeated() -> None:
-    """A new process takes a fight that is behind up again some steps too early."""
+    """After a restart, a fight with unsent posts resumes posting ten steps too early."""
     make = Notes.__init__
 
     def make_and_forget(notes: Notes, record: fights.FightRecord, *args: Any) -> None:
@@ -135,7 +135,7 @@ def syncing_off() -> None:
 
 
 def nothing_acknowledged() -> None:
-    """It finds no fight anywhere, and so politely refuses everything."""
+    """The bot finds no fight in any channel, so it refuses every command without an error."""
 
     async def find_none(channel: int) -> None:
         return None

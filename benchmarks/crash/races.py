@@ -1,4 +1,4 @@
-"""Two things at the same moment."""
+"""Trials in which two things happen at the same moment."""
 
 import asyncio
 import time
@@ -89,7 +89,7 @@ async def one_character_in_two_channels(hall: Hall) -> None:
 
 
 async def delivered_twice(hall: Hall) -> None:
-    """At once, and again to a process that has never heard of it."""
+    """Delivers one interaction twice at once, and then again after a restart."""
     (channel,) = await hall.set_tables(1)
     asked = await hall.discord.slash(channel, GM, "gm damage", character=name(2), damage=1)
     await hall.discord.deliver(asked)

@@ -1,4 +1,4 @@
-"""The reckoning at the end of a run: the answers, the logs, the fights and the channels, each against the others."""
+"""The final checks of a run: the answers, the logs, the stored fights and the channels must all agree."""
 
 import sqlite3
 from collections import Counter
@@ -80,7 +80,7 @@ def _is_a_ruling(entry: LogEntry) -> bool:
 
 
 def _check_once(hall: Hall, record: fights.FightRecord, log: Log, wounds_dealt: int) -> None:
-    """It goes by what the steps did, since a repeat need not carry its interaction's id."""
+    """Finds repeated steps by their effects, since a repeat may not have its interaction's id."""
     entries = [entry for _, step in log for entry in step]
     wounds = sum(isinstance(entry, Wounded) and _is_a_ruling(entry) for entry in entries)
     hall.expect(

@@ -45,6 +45,6 @@ def _is_live(message: Json) -> bool:
 
 
 def _posts_among(messages: Iterable[Json], lines: set[str]) -> Counter[tuple[str, ...]]:
-    """Each post by those of its lines that the log has, so without what it says of whose turn it is."""
+    """Identifies each post by the lines that are also in the log, which leaves out whose turn it is."""
     posts = (message["content"].splitlines() for message in messages if not _is_live(message))
     return Counter(filter(None, (tuple(line for line in post if line in lines) for post in posts)))

@@ -1,4 +1,4 @@
-"""The disk and the database server misbehaving."""
+"""Trials in which the disk or the database server fails."""
 
 import asyncio
 import resource
@@ -53,7 +53,7 @@ async def slow_commit_and_locked_file(hall: Hall) -> None:
 
 
 async def full_disk(hall: Hall) -> None:
-    """A limit on file size stands in for it: every write fails. A deadline falls meanwhile, and has to wait."""
+    """Imitates a full disk with a limit on file size. A deadline passes meanwhile, and must wait."""
     (channel,) = await hall.set_tables(1)
     await open_a_window(hall, channel)
     await hall.discord.settle()
@@ -70,7 +70,7 @@ async def full_disk(hall: Hall) -> None:
 
 
 async def server_outages(hall: Hall, restart: str | None) -> None:
-    """PostgreSQL goes away in mid-play, by the command `restart`. The same process plays on, and keeps others out."""
+    """Restarts PostgreSQL in mid-play. The same bot process must play on, and still keep a second one out."""
     if restart is None:
         print("  No --restart was given, so the server stays up and only its sessions are ended.", flush=True)
 

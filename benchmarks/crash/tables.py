@@ -33,15 +33,15 @@ BY_HAND = Table()
 EASY = Table(autoplay="easy")
 HARD = Table(autoplay="hard")
 PAIR = Table((1, 2, 4, 3), grouped=True)
-"""Its order waits at each window."""
+"""Two grouped foes, whose standing order waits at each window."""
 HORDE = Table((1, *range(2, 42, 2), 3), grouped=True, reactions="pass")
-"""Its order waits for nobody, and is sixty exchanges long."""
+"""Twenty grouped foes, whose standing order runs for sixty exchanges without waiting for anyone."""
 MIXED = (BY_HAND, EASY, BY_HAND, HARD, BY_HAND, PAIR, BY_HAND, HORDE)
 
 
 @cache
 def fight_at(table: Table) -> Fight:
-    """Just begun."""
+    """A fight of this kind that has just started."""
     seats = {
         id: Seat(name(id), player(id), mode=table.reactions)
         if table.has_a_player(id)

@@ -4,13 +4,13 @@ from collections import Counter
 from enum import StrEnum
 
 FAILED = "Failed checks: "
-"""Begins the last line of a run that failed."""
+"""The prefix of the last line that a failed run prints."""
 _MOST_TOLD = 5
 
 
 class Check(StrEnum):
     TRIAL = "trial"
-    """What one fault or race expects."""
+    """An expectation of a single trial."""
     ANSWERS = "answers"
     """A step that was acknowledged is in the log, and one that was refused is not."""
     ONCE = "once"

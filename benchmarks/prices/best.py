@@ -36,7 +36,7 @@ Build = dict[str, int]
 
 
 def sheet_of(way: str, build: Build) -> Sheet | None:
-    """None if it leaves no points for health. It buys nothing that a duel cannot use, but for a stride of 2."""
+    """None if no points are left for health. Everything on the sheet is of use in a duel, except a stride of 2."""
     kind, grapples = KINDS.get(way, "melee"), way == "grappling"
     main = Weapon("Main", build["combat"], build["power"], kind, EDGES[build["sharp"]], build["half metres"] / 2)
     if kind != "melee":

@@ -20,7 +20,7 @@ POINTS_FOR_COMBAT = 50
 HEALTHS = 2, 5, 8, 11, 14, 25
 """Health has one price a point between each of these and the next."""
 ZEROS = "speed 1", "power  2, sharp", "way: melee"
-"""What the others of their kind are measured from."""
+"""The baselines: other speeds, weapons and ways of attacking are priced relative to these."""
 
 Terms = dict[str, float]
 Result = tuple[Terms, float]

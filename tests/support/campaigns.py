@@ -46,7 +46,7 @@ def ordinary_fight(seed: int) -> NewFight:
 
 
 def ordinary_fights(how_many: int) -> list[NewFight]:
-    """They repeat, but too far apart for gzip to gain by it."""
+    """The same 24 fights over and over, too far apart for gzip to exploit the repetition."""
     return list(islice(map(ordinary_fight, cycle(range(_DIFFERENT))), how_many))
 
 

@@ -1,4 +1,4 @@
-"""A database that is filled from a released one, and reading all of a database."""
+"""Reads every row of a database, so that tests can compare two."""
 
 from sqlalchemy import MetaData
 

@@ -1,4 +1,4 @@
-"""Pictures as people send them, and reading the colours off the bot's."""
+"""Makes pictures to upload, and measures the colours in those that the bot draws."""
 
 import io
 import random
@@ -16,7 +16,7 @@ def saved(image, format="PNG", **options):
 
 
 def plain(colour=PINK, size=(600, 400), format="JPEG"):
-    """As an attachment."""
+    """A picture of one colour, as an attachment's name and bytes."""
     return f"picture.{format.lower()}", saved(Image.new("RGB", size, colour), format)
 
 

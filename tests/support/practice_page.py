@@ -52,7 +52,7 @@ class PracticePage:
         self.wait_until_ready()
 
     def another_tab(self) -> "PracticePage":
-        """The same table once more, for somebody else to act at."""
+        """Opens the same table in a second tab, for another person."""
         return PracticePage(self._browser, self.page.url)
 
     def wait_until_ready(self) -> None:
@@ -199,6 +199,6 @@ def open_page(screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
 
 
 def plain_move(buttons: list[str]) -> str | None:
-    """Of these buttons, the one that gets on with a spar. None while the bot is playing."""
+    """The button that moves a spar on, or None while the bot is playing."""
     moves = (label for start in (REMATCH, "⚔", "Strike", "End turn") for label in buttons if label.startswith(start))
     return next(moves, None)

@@ -1,4 +1,4 @@
-"""A TCP proxy before the tests' PostgreSQL, which fails as networks and servers do."""
+"""A TCP proxy in front of the tests' PostgreSQL, which imitates network and server failures."""
 
 import asyncio
 import struct
@@ -19,7 +19,7 @@ class Proxy:
         self._ends, self._silent = [], set()
 
     def go_silent(self):
-        """The connections so far stay open at both ends, and carry nothing more, not even their closing."""
+        """Silences the existing connections: both ends stay open, and neither data nor a close gets through."""
         self._silent.update(self._ends)
 
     def cut(self):

@@ -7,7 +7,7 @@ from discord import app_commands
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASES = sorted(folder.name for folder in FIXTURES.iterdir() if folder.is_dir())
-"""Those after 1.0.0, each of which has a folder."""
+"""The releases after 1.0.0. Each has a folder of its own."""
 
 
 def fixture(name):

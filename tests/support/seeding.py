@@ -55,7 +55,7 @@ def home(fighter: int, map_side: int) -> Square:
 
 @cache
 def a_fight(size: int, mode: ReactionMode = "pass", window: int = 20, *, map_side: int = 0) -> Fight:
-    """Just begun, with the fighters in the order of their numbers and alternate ones on each side."""
+    """A fight that has just started. Fighters act in the order of their numbers, and alternate between the sides."""
     ids = range(1, size + 1)
     seats = {id: Seat(name(id), player(id), mode=mode) for id in ids}
     draft = Draft(Fight("Measured", GM, seats=seats, window_seconds=window), 1, time.time(), lambda: 3)
@@ -78,7 +78,7 @@ def with_autoplayed_foes(fight: Fight) -> Fight:
 
 
 async def _campaign(conn: AsyncConnection, shard: int = 0) -> campaigns.Campaign:
-    """On a server of its own, which is on that shard of two."""
+    """Creates a campaign on a new server, whose id puts it on that one of two shards."""
     server = (2 * (10**10 + next(_ids)) + shard) << 22
     id = await campaigns.create(conn, server, "Default", None, is_default=True)
     await campaigns.set_standing(conn, id, "gm", GM, True)
@@ -88,7 +88,7 @@ async def _campaign(conn: AsyncConnection, shard: int = 0) -> campaigns.Campaign
 async def seed(
     discord: StandIn, url: str, states: Sequence[Fight | None], *, per_server: int = 5, shard: int = 0
 ) -> list[Channel]:
-    """A channel for each, with its tracker already posted. None leaves a channel without a fight."""
+    """Stores each fight in a new channel, with its tracker already posted. None gives a channel with no fight."""
     db, channels = Database(url), []
     await prepare(db.url)
     async with db.write() as conn:

@@ -59,7 +59,7 @@ async def a_scene(t, name="The ford", *, pictures=False):
 
 
 async def as_played(t, name="The ford"):
-    """All that a lobby with the scene holds, once its lurkers are out. The lobby is ended again."""
+    """Opens a lobby with the scene, reveals its lurkers, ends it, and returns the state and map that it had."""
     await t.do("GM", "encounter new", scene=name)
     await t.do("GM", "gm reveal", character="all")
     played = await t.state(), await (await t.do("GM", "map show")).file()
@@ -68,5 +68,5 @@ async def as_played(t, name="The ford"):
 
 
 def without_character_ids(audit_lines):
-    """An import gives characters new ids."""
+    """Blanks the character ids in audit lines, since an import gives characters new ones."""
     return [line | {"about": [x | {"character": 0} for x in line["about"]]} for line in audit_lines]

@@ -79,7 +79,7 @@ class Table(SimulatedServer):
         return create_bot(self.url, roll=lambda: self.dice.popleft() if self.dice else 3)
 
     def enter(self, env):
-        """A new server."""
+        """Moves the table to a new server."""
         SimulatedServer.__init__(self, env)
         self.people = {"GM": self.gm}
 
@@ -103,12 +103,12 @@ class Table(SimulatedServer):
         return Answer(await (self[who].click(message, label=label) if message else super().click(self[who], label)))
 
     async def tap(self, who, start):
-        """The first button on the channel's last message whose label begins so."""
+        """Presses the first button on the channel's last message whose label starts with `start`."""
         label = next(label for label in labels(self.last) if label.startswith(start))
         return await self.click(who, label, self.last)
 
     async def press(self, who, custom_id):
-        """A button from somewhere else, such as an old message."""
+        """Presses a button with this id, as if it were on an old message."""
         with self.env.time_context():
             view = discord.ui.View().add_item(discord.ui.Button(label="Old", custom_id=custom_id))
             view.stop()
@@ -127,7 +127,7 @@ class Table(SimulatedServer):
         await self.click(who, "Confirm")
 
     async def unchecked(self, who, command, /, **options):
-        """As a stale client sends it, which does not know the options' bounds."""
+        """Sends a command without checking its options' bounds, as a stale client would."""
         with ExitStack() as restoring:
             registered = self.env.backend.visible_commands(user_id=self[who].id, channel_id=self.channel.id)
             for node in (node for root in registered if root["name"] == command.split()[0] for node in nodes(root)):
@@ -136,7 +136,7 @@ class Table(SimulatedServer):
             return await self.do(who, command, **options)
 
     async def refusal(self, who, command, /, **options):
-        """It must be the bot's own and not the client's, be private, and leave the fight as it was."""
+        """Sends a command unchecked, and asserts that the bot answers in private and leaves the fight unchanged."""
         before = await self.export()
         answer = await self.unchecked(who, command, **options)
         assert answer.private and await self.export() == before, answer
@@ -194,7 +194,7 @@ class Table(SimulatedServer):
         return fighter[fields[0]] if len(fields) == 1 else tuple(fighter[field] for field in fields)
 
     def history(self, who=None):
-        """With nobody named, what everyone sees."""
+        """The messages that `who` can see, or by default the public ones."""
         seen = self.channel.history(viewer=self[who or "GM"])
         return [message for message in seen if who or not message.flags.ephemeral]
 

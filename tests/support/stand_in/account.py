@@ -18,7 +18,7 @@ class Account:
     )
     recommended_shards: int = 1
     permissions: dict[int, int] = field(default_factory=dict)
-    """By server, where they are not just what the bot needs."""
+    """The bot's permissions by server. A server that is not listed grants exactly what the bot needs."""
 
     def register(self, commands: list[Json]) -> None:
         added = {"id": "1", "application_id": str(APPLICATION), "version": "1"}

@@ -33,7 +33,7 @@ class Gateway:
             await socket.close(code=4000)
 
     async def deliver(self, asked: Asked) -> None:
-        """With nobody connected it is lost, as it would be."""
+        """Sends an event. If no bot is connected it is lost, as on Discord."""
         if socket := self._sockets.get((asked.channel.server >> 22) % self._shard_count):
             with suppress(ConnectionError):
                 await self._dispatch(socket, "INTERACTION_CREATE", asked.payload)

@@ -1,4 +1,4 @@
-"""The shapes in which Discord says things."""
+"""Discord's JSON payloads."""
 
 import time
 from dataclasses import dataclass

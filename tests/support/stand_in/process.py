@@ -109,5 +109,5 @@ class BotProcess:
         return int(found[1]) * 1024 / 1e6
 
     def cpu_seconds(self) -> float:
-        """Of all its threads so far."""
+        """The CPU time that all its threads have used so far."""
         return time.clock_gettime(~self.pid << 3 | 2)

@@ -28,7 +28,7 @@ class StandIn(People):
     def __init__(self) -> None:
         super().__init__()
         self.mischief: Callable[[str], web.Response | None] = lambda route: None
-        """May fail a call, given its first path segment."""
+        """Called with each call's first path segment. If it returns a response, the call fails with that."""
         self.channel_limit: Limit | None = Limit(5, 5)
         """For each method and channel. None switches it off."""
         self.webhook_limit: Limit | None = Limit(5, 2)
@@ -39,7 +39,7 @@ class StandIn(People):
         self._last_second: deque[float] = deque()
 
     async def settle(self, quiet: float = 0.5) -> None:
-        """Until the bot has made no call for that long."""
+        """Waits until the bot has made no call for that many seconds."""
         await asyncio.sleep(quiet)
         while (left := self.last_call + quiet - time.monotonic()) > 0:
             await asyncio.sleep(left)

@@ -8,7 +8,7 @@ from tests.support.stand_in import payloads
 from tests.support.stand_in.payloads import EPHEMERAL, Json
 
 NONCE_LIFE = 120
-"""Discord says "the past few minutes". This is the least that those can be."""
+"""How long a nonce is remembered. Discord says "the past few minutes", so this is the shortest reading."""
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Channel:
     server: int
     messages: dict[int, Json] = field(default_factory=dict)
     nonces: dict[str, tuple[float, Json]] = field(default_factory=dict)
-    """Until when each is remembered, and its message."""
+    """For each nonce, when it expires and the message that it posted."""
     nonce_life: float = NONCE_LIFE
     dropped_copies: list[Json] = field(default_factory=list)
     """The messages that were sent again, and that only their nonce kept from appearing twice."""
@@ -28,7 +28,7 @@ class Channel:
     archived: bool = False
     tracker_shown: asyncio.Event = field(default_factory=asyncio.Event)
     result_left: asyncio.Event = field(default_factory=asyncio.Event)
-    """A result is without the turn's controls."""
+    """Set when the turn's controls have been taken off a result."""
 
     def post(self, body: Json) -> Json:
         """A nonce that is remembered posts nothing, even if its message has been deleted since."""
@@ -97,7 +97,7 @@ class Asked:
 
     @property
     def succeeded(self) -> bool:
-        """As the person would take it: shown in public, taken without a word, or confirmed in private."""
+        """Whether the user would see success: a public answer, a silent one, or a private confirmation."""
         if self.reply and self.reply["flags"] & EPHEMERAL:
             return self.text.startswith(("Declared.", "Passed.", "Done.", "Turn ended."))
         return self.kind is not None and self.choices is None
