@@ -1,5 +1,9 @@
+import pytest
+
 from bot import create_bot
 from tests.support.table import open_table
+
+pytestmark = pytest.mark.database
 
 
 async def test_commands_are_synced_only_when_they_changed(t):

@@ -1,10 +1,13 @@
 import io
 
+import pytest
 from PIL import Image
 
 from bot import limits
 from tests.support.pictures import LIME, PINK, noise, on_the_tracker, plain, saved, share_of, stored_pictures
 from tests.support.situations import delete_data
+
+pytestmark = pytest.mark.database
 
 
 async def test_a_picture_lies_under_the_tracker_through_moves_a_restart_and_undo(t):

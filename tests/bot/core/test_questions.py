@@ -13,6 +13,8 @@ from bot.store.schema import questions
 from tests.support.released import FIXTURES
 from tests.support.table import sheet
 
+pytestmark = pytest.mark.database
+
 SHEET = ("sheet.json", json.dumps(sheet("Spare", health=9)).encode())
 SAGA = ("saga.json", (FIXTURES / "campaign.json").read_bytes())
 

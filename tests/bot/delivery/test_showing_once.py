@@ -9,6 +9,8 @@ from bot.delivery import publishers
 from bot.store.schema import encounters
 from tests.support.table import HIT, labels, sheet, words
 
+pytestmark = pytest.mark.database
+
 
 def break_calls(t, *methods, paths=("/channels/*", "/webhooks/*")):
     for method in methods:

@@ -16,6 +16,8 @@ from tests.support.stand_in.process import BotProcess
 from tests.support.stand_in.server import stand_in
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 async def hosted(postgres_url, tmp_path):

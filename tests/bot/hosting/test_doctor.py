@@ -69,6 +69,7 @@ def subjects(report, verdict):
     return [line.split(":")[0] for line in lines(report, verdict)]
 
 
+@pytest.mark.database
 async def test_a_healthy_bot_passes_while_it_runs_after_a_kill_and_after_a_stop(
     discord, doctor, tmp_path, database_url
 ):
@@ -169,6 +170,7 @@ async def test_a_newer_schema_is_a_fault(doctor, file):
     assert "newer release" in lines(report, "MEND")[0] and "integrity" in subjects(report, "ok")
 
 
+@pytest.mark.database
 async def test_an_older_schema_is_not_migrated(doctor, database_url):
     async with plain_connection(parse_url(database_url)) as conn:
         await upgrade(conn, revisions()[-1])

@@ -93,6 +93,7 @@ async def test_autocomplete_user_options_direct_messages_and_picks_are_answered(
     assert (await picked.wait_until_filled()).text not in ("", before)
 
 
+@pytest.mark.database
 async def test_the_log_says_that_commits_are_synced(tmp_path, database_url):
     async with stand_in() as discord:
         bot = BotProcess(discord, tmp_path, DATABASE_URL=database_url)

@@ -3,6 +3,8 @@ import pytest
 from bot.errors import HostError
 from bot.hosting.sole_use import sole_use
 
+pytestmark = pytest.mark.database
+
 
 async def test_a_second_process_or_a_restore_is_refused_while_the_bot_runs(filled):
     async with sole_use(filled, [0]):

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.situations import attacked
 
+pytestmark = pytest.mark.database
+
 
 @pytest.mark.parametrize(("window", "left"), [("30", 30), ("10m", 60)])
 async def test_no_deadline_falls_while_the_bot_is_down_and_then_there_is_time_to_answer(t, window, left):

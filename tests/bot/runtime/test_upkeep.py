@@ -3,6 +3,8 @@ import pytest
 from bot.store.schema import servers
 from tests.support.table import sheet
 
+pytestmark = pytest.mark.database
+
 
 @pytest.mark.parametrize(("event", "days", "kept"), [("remove", 29, True), ("remove", 31, False), ("outage", 31, True)])
 async def test_a_servers_data_goes_thirty_days_after_removal_and_never_in_an_outage(t, event, days, kept):

@@ -1,10 +1,13 @@
 import asyncio
 from dataclasses import replace
 
+import pytest
 from sqlalchemy.exc import IntegrityError
 
 from bot.store import fight_log, fights
 from tests.support.databases import contents
+
+pytestmark = pytest.mark.database
 
 
 async def test_a_second_writer_fails_alone_even_in_a_shared_commit(t):

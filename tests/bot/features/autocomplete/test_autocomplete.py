@@ -1,6 +1,10 @@
 import re
 
+import pytest
+
 from tests.support.table import BLADE, sheet
+
+pytestmark = pytest.mark.database
 
 
 async def test_only_a_gm_is_offered_the_names_of_fights_set_aside(t):

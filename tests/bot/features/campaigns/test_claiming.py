@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.table import sheet
 
+pytestmark = pytest.mark.database
+
 TAKING = [
     ("character delete", {"character": "Ash"}),
     ("character edit", {"character": "Ash", "health": 1}),

@@ -1,8 +1,12 @@
 import json
 
+import pytest
+
 from tests.support.released import fixture
 from tests.support.situations import a_campaign_in_mid_window, without_character_ids
 from tests.support.table import HIT, sheet
+
+pytestmark = pytest.mark.database
 
 
 async def test_a_campaign_moves_to_another_server_with_nothing_lost(t):

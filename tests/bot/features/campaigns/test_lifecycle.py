@@ -1,7 +1,10 @@
 import discord
+import pytest
 
 from tests.support.situations import a_campaign_in_mid_window, a_thread
 from tests.support.table import sheet
+
+pytestmark = pytest.mark.database
 
 
 async def test_campaigns_keep_apart_and_threads_follow_their_channel(t):

@@ -22,6 +22,8 @@ from tests.support.released import FIXTURES
 from tests.support.situations import a_campaign_in_mid_window, without_character_ids
 from tests.support.table import HIT, sheet
 
+pytestmark = pytest.mark.database
+
 PLAYED = ("campaigns", "characters", "encounters", "steps", "audit")
 
 

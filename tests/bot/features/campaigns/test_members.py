@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.database
+
 
 async def test_gms_are_members_or_roles_and_manage_server_appoints_without_seeing_secrets(t):
     await t.fight(wolves=1)

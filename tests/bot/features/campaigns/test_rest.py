@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.table import sheet
+
+pytestmark = pytest.mark.database
 
 
 async def test_wounds_are_dealt_and_healed_between_fights(t):

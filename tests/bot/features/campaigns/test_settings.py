@@ -1,3 +1,8 @@
+import pytest
+
+pytestmark = pytest.mark.database
+
+
 async def test_settings_reach_new_fights_and_can_keep_players_from_editing(t):
     await t.do("GM", "campaign create", name="Saga")
     await t.do("GM", "campaign settings", window="45s", npc_reactions="pass", sheet_editing="gm")

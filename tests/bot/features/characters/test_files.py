@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.table import sheet
 
+pytestmark = pytest.mark.database
+
 
 @pytest.mark.parametrize("format", ["json", "csv"])
 async def test_an_export_imports_as_the_same_sheets(t, format):

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.table import sheet
 
+pytestmark = pytest.mark.database
+
 
 async def test_a_character_is_made_equipped_and_edited(t):
     assert "speed 1/2" in await t.do("Ash", "character create", name="  Old   Ash ", speed=0.5, agility=4)

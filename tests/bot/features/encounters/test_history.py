@@ -1,7 +1,10 @@
 import discord
+import pytest
 
 from tests.support.situations import a_thread
 from tests.support.table import HIT, sheet
+
+pytestmark = pytest.mark.database
 
 
 def secret_channel(t):

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.table import words
 
+pytestmark = pytest.mark.database
+
 
 @pytest.mark.parametrize("window", ["4", "25h", "soon", "-5"])
 async def test_a_window_is_five_seconds_to_a_day(t, window):

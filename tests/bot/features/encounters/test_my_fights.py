@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.table import Answer
+
+pytestmark = pytest.mark.database
 
 
 async def test_those_that_await_me_come_first_with_their_deadlines_and_only_mine_are_listed(t):

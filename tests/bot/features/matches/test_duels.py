@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.table import HIT, labels, sheet, words
 
+pytestmark = pytest.mark.database
+
 
 async def a_duel(t, **options):
     await t.upload("Ash", sheet("Ash"))

@@ -7,6 +7,8 @@ from tests.support.pictures import PINK, share_of, stored_pictures
 from tests.support.situations import a_scene, as_played, attacked
 from tests.support.table import Answer, sheet
 
+pytestmark = pytest.mark.database
+
 
 async def test_a_scene_is_prepared_beside_a_fight_without_touching_it_or_the_channel(t):
     await attacked(t)

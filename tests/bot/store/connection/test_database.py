@@ -15,6 +15,8 @@ from bot.store.connection.urls import parse_url
 from bot.store.maintenance.migrate import plain_connection
 from tests.support.proxy import proxy_before
 
+pytestmark = pytest.mark.database
+
 OUTAGE = (SQLAlchemyError, OSError)
 QUICK = Timeouts(connect=1, ping=0.3, statement=0.5)
 END_THE_OTHERS = (

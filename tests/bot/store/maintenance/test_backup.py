@@ -12,6 +12,8 @@ from tests.support.databases import contents
 from tests.support.released import FIXTURES
 from tests.support.table import HIT, words
 
+pytestmark = pytest.mark.database
+
 
 async def test_a_backup_taken_in_mid_play_restores_to_a_fight_that_goes_on(t, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -18,6 +18,8 @@ from bot.store.schema import metadata
 from tests.support.databases import contents
 from tests.support.released import FIXTURES
 
+pytestmark = pytest.mark.database
+
 
 def a_later_release(folder, change):
     scripts = shutil.copytree(SCRIPTS, folder / "migrations")
