@@ -49,6 +49,7 @@ def _administer(statement):
 
 def pytest_configure():
     speed_ups.keep_temporary_files_in_memory()
+    speed_ups.collect_garbage_less_often()
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -70,6 +71,7 @@ def pytest_collection_finish():
     tune_interpreter()
     speed_ups.collect_garbage_less_often()
     speed_ups.share_compiled_sql()
+    speed_ups.save_trips_to_sqlites_thread()
     speed_ups.copy_payloads_quickly()
 
 

@@ -8,12 +8,16 @@ from contextlib import ExitStack, asynccontextmanager
 import discord
 import simcord
 from simcord._settlement import _is_parked
+from sqlalchemy import select
 
 from bot import create_bot
 from bot.demo.server import SimulatedServer
+from bot.store.connection.statements import Statement
+from bot.store.schema import encounters
 
 HIT, MISS = (6, 1), (1, 6)
 BLADE = {"name": "Blade", "combat": 3, "power": 4, "sharpness": "sharp"}
+_EVERY_FIGHT = Statement(select(encounters.c["id", "live_channel", "seq", "state"]).order_by("id"))
 
 
 def sheet(name, **numbers):
@@ -137,9 +141,9 @@ class Table(SimulatedServer):
 
     async def refusal(self, who, command, /, **options):
         """Sends a command unchecked, and asserts that the bot answers in private and leaves the fight unchanged."""
-        before = await self.export()
+        before = await self.env.bot.app.db.fetch(_EVERY_FIGHT)
         answer = await self.unchecked(who, command, **options)
-        assert answer.private and await self.export() == before, answer
+        assert answer.private and await self.env.bot.app.db.fetch(_EVERY_FIGHT) == before, answer
         return answer
 
     async def suggest(self, who, command, option, typed="", **filled):
@@ -226,21 +230,27 @@ class AttentiveEnv(simcord.Env):
     worker processes. So this first waits for the busy tasks to end, and then lets simcord check as usual.
     """
 
+    _asleep = frozenset()
+
     async def _settle_internal(self, **options):
         if not self._advancing:
-            loop, pause = asyncio.get_running_loop(), 0.004
-            deadline = options.get("_deadline") or loop.time() + (options.get("timeout") or self.settle_timeout)
-            options["_deadline"] = deadline
-            await asyncio.sleep(0)
-            while (busy := self._busy_tasks(deadline)) and loop.time() < deadline:
-                # The timeout is for a task that goes to sleep instead of ending.
-                await asyncio.wait(busy, timeout=pause)
-                pause = min(1.5 * pause, 0.05)
+            timeout = options.get("timeout") or self.settle_timeout
+            options["_deadline"] = options.get("_deadline") or self._loop.time() + timeout
+            await self._wait_for_busy_tasks(options["_deadline"])
         await super()._settle_internal(**options | {"idle": 0.001})
+        self._asleep = self._unfinished()
 
-    def _busy_tasks(self, deadline):
-        state = self._settlement_state()
-        return [task for task in self._work.tasks if not task.done() and not _is_parked(state, task, deadline)]
+    def _unfinished(self):
+        return {task for task in self._work.tasks if not task.done()}
+
+    async def _wait_for_busy_tasks(self, deadline):
+        asleep, pause = set(self._asleep), 0.004
+        await asyncio.sleep(0)
+        while (busy := self._unfinished() - asleep) and self._loop.time() < deadline:
+            # The timeout is for a task that goes to sleep instead of ending.
+            _, left = await asyncio.wait(busy, timeout=pause)
+            asleep |= {task for task in left if _is_parked(self._settlement_state(), task, deadline)}
+            pause = min(1.5 * pause, 0.05)
 
 
 @asynccontextmanager
