@@ -22,7 +22,16 @@ from playwright.sync_api import Error as PageError
 from playwright.sync_api import Request
 
 from bot.demo.taps import controls_in, places_of
-from tests.support.practice_page import REMATCH, Locked, NotSent, PracticePage, Unreachable, open_page, plain_move
+from tests.support.practice_page import (
+    REMATCH,
+    Locked,
+    NotSent,
+    PracticePage,
+    Unreachable,
+    open_browser,
+    open_page,
+    plain_move,
+)
 
 _WINDOW = 5
 _LONGEST_THOUGHT = 0.4
@@ -161,7 +170,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="for the player's choices; the dice are the bot's own")
     args = parser.parse_args()
     cores = os.cpu_count() or 1
-    with open_page() as table, busy_cores(cores):
+    with open_browser() as browser, open_page(browser) as table, busy_cores(cores):
         player, began = Player(table, args.actions, Random(args.seed)), time.monotonic()
         player.play()
     made, counts = player.made, player.counts

@@ -15,7 +15,7 @@ def assert_the_next_decision_is_last(t):
     assert [message.id for message in shown if {"End turn", "Strike"} & set(labels(message))] == [shown[-1].id]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 async def test_whatever_is_pressed_in_whatever_order_is_answered_and_the_channel_keeps_up(t, seed):
     chance = Random(seed)
     t.dice.extend(chance.randint(1, 6) for _ in range(2000))

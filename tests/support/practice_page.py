@@ -186,16 +186,26 @@ def running_table() -> Iterator[str]:
 
 
 @contextmanager
-def open_page(screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
-    """A new practice table, open in the Chromium that is on the PATH."""
+def open_browser() -> Iterator[Browser]:
+    """The Chromium that is on the PATH."""
     if CHROMIUM is None:
         raise RuntimeError("there is no chromium on the PATH")
     with (
-        running_table() as address,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as browser,
     ):
-        yield PracticePage(browser, address, screen)
+        yield browser
+
+
+@contextmanager
+def open_page(browser: Browser, screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
+    """A new practice table, open in that browser. All tabs are closed afterwards."""
+    with running_table() as address:
+        try:
+            yield PracticePage(browser, address, screen)
+        finally:
+            for context in browser.contexts:
+                context.close()
 
 
 def plain_move(buttons: list[str]) -> str | None:

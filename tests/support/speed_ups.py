@@ -8,6 +8,7 @@ import sqlite3
 from types import SimpleNamespace
 
 import aiosqlite
+import simcord._runtime
 import simcord.components
 import simcord.gateway
 import simcord.http.router
@@ -67,6 +68,11 @@ def copy_payloads_quickly():
         module.deepcopy = _copy_json
     for module in (simcord.gateway, simcord.http.router):
         module.copy = SimpleNamespace(deepcopy=_copy_json)
+
+
+def track_callbacks_quickly():
+    """simcord finds each finished callback in a list by comparing every field. Identity gives the same answer."""
+    simcord._runtime._CallbackRecord.__eq__ = object.__eq__
 
 
 def collect_garbage_less_often():

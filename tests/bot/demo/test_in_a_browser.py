@@ -7,14 +7,20 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.demo.practice import HINT
-from tests.support.practice_page import CHROMIUM, REMATCH, Unreachable, open_page, plain_move
+from tests.support.practice_page import CHROMIUM, REMATCH, Unreachable, open_browser, open_page, plain_move
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on the PATH")
 MOST_GLANCES = 3000
 
 
-def test_the_opening_spar_is_played_to_its_end_by_taps_on_buttons_in_view():
-    with open_page() as table:
+@pytest.fixture(scope="module")
+def browser():
+    with open_browser() as chromium:
+        yield chromium
+
+
+def test_the_opening_spar_is_played_to_its_end_by_taps_on_buttons_in_view(browser):
+    with open_page(browser) as table:
         assert table.viewers() == ["Player 1", "Player 2", "GM"] and table.buttons()[0].startswith("⚔")
         for _ in range(MOST_GLANCES):
             if (move := plain_move(table.buttons())) == REMATCH:
@@ -28,8 +34,8 @@ def test_the_opening_spar_is_played_to_its_end_by_taps_on_buttons_in_view():
         table.wait_for_text("Round 1 · Duelist's turn")
 
 
-def test_what_others_post_takes_nothing_from_the_hands_of_the_user():
-    with open_page() as table:
+def test_what_others_post_takes_nothing_from_the_hands_of_the_user(browser):
+    with open_page(browser) as table:
         page, other = table.page, table.another_tab()
         other.switch_to("Player 2")
         rolls = page.locator(".channel-message", has_text="used /roll")
@@ -62,8 +68,8 @@ def test_what_others_post_takes_nothing_from_the_hands_of_the_user():
         expect(rolls).to_have_count(5)
 
 
-def test_a_window_counts_down_and_runs_out_on_a_page_that_nobody_touches():
-    with open_page() as table:
+def test_a_window_counts_down_and_runs_out_on_a_page_that_nobody_touches(browser):
+    with open_page(browser) as table:
         table.switch_to("GM")
         table.command("campaign settings", window=5)
         table.switch_to("Player 1")

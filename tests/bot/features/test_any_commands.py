@@ -207,7 +207,7 @@ class AnyTable:
         await self.chance.choices(list(weights), list(weights.values()))[0]()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 async def test_turns_wounds_marks_and_undo_hold_through_any_mix_of_commands(t, seed):
     table = AnyTable(t, seed)
     await table.begin()

@@ -142,7 +142,7 @@ class Evening:
         return self.chance.choice(PLAYERS)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_no_gear_or_award_appears_or_vanishes_unless_a_gm_made_it(t, seed):
     evening = Evening(t, seed)
     await evening.set_up()

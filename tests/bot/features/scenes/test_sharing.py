@@ -59,6 +59,7 @@ async def test_a_bad_file_leaves_nothing_behind(t):
     assert len(await stored_pictures(t)) == 2
 
 
+@pytest.mark.database
 @pytest.mark.parametrize("in_parts", [False, True])
 async def test_a_campaigns_file_carries_its_scenes_lurkers_and_pictures(t, in_parts, monkeypatch):
     await a_scene(t, pictures=True)
