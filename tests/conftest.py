@@ -73,6 +73,7 @@ def pytest_collection_finish():
     speed_ups.share_compiled_sql()
     speed_ups.save_trips_to_sqlites_thread()
     speed_ups.copy_payloads_quickly()
+    speed_ups.read_the_clock_quickly()
     speed_ups.track_callbacks_quickly()
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from bot.hosting.logs import Redacting
+from tests.support.mains import run_forked
 from tests.support.released import FIXTURES
 from tests.support.stand_in.process import BotProcess
 from tests.support.stand_in.server import stand_in
@@ -19,13 +20,7 @@ CLEAN_ENVIRONMENT = os.environ | {"BROWSER": "true"}
 
 @pytest.fixture
 def mano(tmp_path):
-    def run(*arguments, **settings):
-        command = [sys.executable, "-m", "bot", *map(str, arguments)]
-        return subprocess.run(
-            command, cwd=tmp_path, env=CLEAN_ENVIRONMENT | settings, capture_output=True, text=True, timeout=120
-        )
-
-    return run
+    return lambda *arguments, **settings: run_forked(tmp_path, list(map(str, arguments)), settings)
 
 
 def one_line(result):
@@ -171,9 +166,13 @@ def test_a_backup_is_restored_from_standard_input(mano, tmp_path):
     assert "already holds data" in one_line(mano("restore", FIXTURES / "mid-window.db"))
 
 
-def test_an_error_keeps_its_letters_where_the_system_writes_a_code_page(mano, tmp_path):
+def test_an_error_keeps_its_letters_where_the_system_writes_a_code_page(tmp_path):
     (tmp_path / "roster.csv").write_text("name,health\nAsh,много\n", encoding="utf-8")
-    assert "много" in one_line(mano("check", "roster.csv", PYTHONIOENCODING="cp1252"))
+    command, settings = [sys.executable, "-m", "bot", "check", "roster.csv"], {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run(
+        command, cwd=tmp_path, env=os.environ | settings, capture_output=True, text=True, timeout=120
+    )
+    assert "много" in one_line(result)
 
 
 def test_the_example_settings_quote_whatever_may_hold_a_password(mano, tmp_path):

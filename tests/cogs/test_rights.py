@@ -220,7 +220,7 @@ async def put_things_back(t, name):
         await t.do(GM, "gm unbench", user=t[OTHER])
     if name == "campaign gm":
         await t.do(GM, "campaign gm", remove=t[STRANGER])
-    if (await t.export())["fighters"][0]["name"] != "Ash":
+    if next(iter(await t.encounter())).name != "Ash":
         await t.do(GM, "gm undo")
 
 

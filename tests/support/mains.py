@@ -1,8 +1,12 @@
 """What a test's real process can run, other than plain `mano run`."""
 
 import ctypes
+import multiprocessing
 import os
+import subprocess
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import discord
 
@@ -40,3 +44,23 @@ def doctor_without_privileges():
         rights[permitted] &= read_anywhere
         assert ctypes.CDLL(None).capset(header, rights) == 0
     return doctor()
+
+
+def _mano(folder, arguments, settings, outputs):
+    os.chdir(folder)
+    os.environ.update({"BROWSER": "true"} | settings)
+    for stream, file in enumerate(outputs, 1):
+        os.dup2(os.open(file, os.O_WRONLY | os.O_CREAT), stream)
+    sys.exit(cli.main(arguments))
+
+
+def run_forked(folder, arguments, settings):
+    """Like `subprocess.run` of `mano`, but quicker: the process is a fork of one that has done the imports."""
+    with TemporaryDirectory() as scratch:
+        outputs = Path(scratch, "stdout"), Path(scratch, "stderr")
+        context = multiprocessing.get_context("forkserver")
+        process = context.Process(target=_mano, args=(folder, arguments, settings, outputs))
+        process.start()
+        process.join(120)
+        process.kill()
+        return subprocess.CompletedProcess(arguments, process.exitcode, *(file.read_text("utf-8") for file in outputs))

@@ -8,6 +8,7 @@ import sqlite3
 from types import SimpleNamespace
 
 import aiosqlite
+import simcord._dpy_internals
 import simcord._runtime
 import simcord.components
 import simcord.gateway
@@ -73,6 +74,17 @@ def copy_payloads_quickly():
 def track_callbacks_quickly():
     """simcord finds each finished callback in a list by comparing every field. Identity gives the same answer."""
     simcord._runtime._CallbackRecord.__eq__ = object.__eq__
+
+
+def read_the_clock_quickly():
+    """simcord's `time.monotonic` runs an import statement at each of its thousands of calls. This one does not."""
+    selected_env, real = simcord._runtime._selected_env, simcord._dpy_internals._REAL_MONOTONIC
+
+    def monotonic():
+        env = selected_env(driver=False)
+        return real() if env is None else env._virtual_time
+
+    simcord._dpy_internals._clock_monotonic = monotonic
 
 
 def collect_garbage_less_often():

@@ -12,6 +12,7 @@ from sqlalchemy import select
 
 from bot import create_bot
 from bot.demo.server import SimulatedServer
+from bot.store import fights
 from bot.store.connection.statements import Statement
 from bot.store.schema import encounters
 
@@ -187,11 +188,17 @@ class Table(SimulatedServer):
         """The export, less its log."""
         return {key: value for key, value in (await self.export()).items() if key not in ("steps", "names")}
 
+    async def encounter(self):
+        """The channel's encounter as it is stored, which is quicker to read than an export."""
+        async with self.env.bot.app.db.read() as conn:
+            return (await fights.live_in(conn, self.channel.id)).fight.encounter
+
     async def phase(self):
-        return (await self.export())["phase"]
+        return (await self.encounter()).phase
 
     async def turn(self):
-        return (await self.export())["turn"]
+        holder = (await self.encounter()).holder
+        return holder.name if holder else None
 
     async def of(self, name, *fields):
         fighter = next(one for one in (await self.export())["fighters"] if one["name"] == name)

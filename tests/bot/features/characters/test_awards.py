@@ -91,6 +91,7 @@ async def test_giving_a_weapon_by_name_after_the_fight_gives_the_one_that_was_ta
     assert "gives Plate" in await t.do("GM", "armor give", name="Plate", to="Ash", character="Grim")
 
 
+@pytest.mark.database
 async def test_a_menu_that_is_opened_again_says_that_the_fight_was_paid_and_pays_nothing(t):
     await won(t)
     await t.do("GM", "encounter end")

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.table import sheet
 
 
+@pytest.mark.database
 async def test_an_edited_sheet_reaches_the_fight_only_by_sync_and_keeps_wounds(t):
     await t.fight()
     await t.do("GM", "gm damage", character="Bo", damage=4)
