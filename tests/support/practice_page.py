@@ -52,7 +52,7 @@ class PracticePage:
         self.wait_until_ready()
 
     def another_tab(self) -> "PracticePage":
-        """The same table once more, for somebody else to act at."""
+        """Opens the same table in a second tab, for another person."""
         return PracticePage(self._browser, self.page.url)
 
     def wait_until_ready(self) -> None:
@@ -186,19 +186,29 @@ def running_table() -> Iterator[str]:
 
 
 @contextmanager
-def open_page(screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
-    """A new practice table, open in the Chromium that is on the PATH."""
+def open_browser() -> Iterator[Browser]:
+    """The Chromium that is on the PATH."""
     if CHROMIUM is None:
         raise RuntimeError("there is no chromium on the PATH")
     with (
-        running_table() as address,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as browser,
     ):
-        yield PracticePage(browser, address, screen)
+        yield browser
+
+
+@contextmanager
+def open_page(browser: Browser, screen: ViewportSize = PHONE) -> Iterator[PracticePage]:
+    """A new practice table, open in that browser. All tabs are closed afterwards."""
+    with running_table() as address:
+        try:
+            yield PracticePage(browser, address, screen)
+        finally:
+            for context in browser.contexts:
+                context.close()
 
 
 def plain_move(buttons: list[str]) -> str | None:
-    """Of these buttons, the one that gets on with a spar. None while the bot is playing."""
+    """The button that moves a spar on, or None while the bot is playing."""
     moves = (label for start in (REMATCH, "⚔", "Strike", "End turn") for label in buttons if label.startswith(start))
     return next(moves, None)

@@ -1,17 +1,24 @@
 """The real bot on a simulated server, with people known by name and dice that can be loaded."""
 
+import asyncio
 import json
 from collections import deque
 from contextlib import ExitStack, asynccontextmanager
 
 import discord
 import simcord
+from simcord._settlement import _is_parked
+from sqlalchemy import select
 
 from bot import create_bot
 from bot.demo.server import SimulatedServer
+from bot.store import fights
+from bot.store.connection.statements import Statement
+from bot.store.schema import encounters
 
 HIT, MISS = (6, 1), (1, 6)
 BLADE = {"name": "Blade", "combat": 3, "power": 4, "sharpness": "sharp"}
+_EVERY_FIGHT = Statement(select(encounters.c["id", "live_channel", "seq", "state"]).order_by("id"))
 
 
 def sheet(name, **numbers):
@@ -77,7 +84,7 @@ class Table(SimulatedServer):
         return create_bot(self.url, roll=lambda: self.dice.popleft() if self.dice else 3)
 
     def enter(self, env):
-        """A new server."""
+        """Moves the table to a new server."""
         SimulatedServer.__init__(self, env)
         self.people = {"GM": self.gm}
 
@@ -101,12 +108,12 @@ class Table(SimulatedServer):
         return Answer(await (self[who].click(message, label=label) if message else super().click(self[who], label)))
 
     async def tap(self, who, start):
-        """The first button on the channel's last message whose label begins so."""
+        """Presses the first button on the channel's last message whose label starts with `start`."""
         label = next(label for label in labels(self.last) if label.startswith(start))
         return await self.click(who, label, self.last)
 
     async def press(self, who, custom_id):
-        """A button from somewhere else, such as an old message."""
+        """Presses a button with this id, as if it were on an old message."""
         with self.env.time_context():
             view = discord.ui.View().add_item(discord.ui.Button(label="Old", custom_id=custom_id))
             view.stop()
@@ -125,7 +132,7 @@ class Table(SimulatedServer):
         await self.click(who, "Confirm")
 
     async def unchecked(self, who, command, /, **options):
-        """As a stale client sends it, which does not know the options' bounds."""
+        """Sends a command without checking its options' bounds, as a stale client would."""
         with ExitStack() as restoring:
             registered = self.env.backend.visible_commands(user_id=self[who].id, channel_id=self.channel.id)
             for node in (node for root in registered if root["name"] == command.split()[0] for node in nodes(root)):
@@ -134,10 +141,10 @@ class Table(SimulatedServer):
             return await self.do(who, command, **options)
 
     async def refusal(self, who, command, /, **options):
-        """It must be the bot's own and not the client's, be private, and leave the fight as it was."""
-        before = await self.export()
+        """Sends a command unchecked, and asserts that the bot answers in private and leaves the fight unchanged."""
+        before = await self.env.bot.app.db.fetch(_EVERY_FIGHT)
         answer = await self.unchecked(who, command, **options)
-        assert answer.private and await self.export() == before, answer
+        assert answer.private and await self.env.bot.app.db.fetch(_EVERY_FIGHT) == before, answer
         return answer
 
     async def suggest(self, who, command, option, typed="", **filled):
@@ -181,18 +188,24 @@ class Table(SimulatedServer):
         """The export, less its log."""
         return {key: value for key, value in (await self.export()).items() if key not in ("steps", "names")}
 
+    async def encounter(self):
+        """The channel's encounter as it is stored, which is quicker to read than an export."""
+        async with self.env.bot.app.db.read() as conn:
+            return (await fights.live_in(conn, self.channel.id)).fight.encounter
+
     async def phase(self):
-        return (await self.export())["phase"]
+        return (await self.encounter()).phase
 
     async def turn(self):
-        return (await self.export())["turn"]
+        holder = (await self.encounter()).holder
+        return holder.name if holder else None
 
     async def of(self, name, *fields):
         fighter = next(one for one in (await self.export())["fighters"] if one["name"] == name)
         return fighter[fields[0]] if len(fields) == 1 else tuple(fighter[field] for field in fields)
 
     def history(self, who=None):
-        """With nobody named, what everyone sees."""
+        """The messages that `who` can see, or by default the public ones."""
         seen = self.channel.history(viewer=self[who or "GM"])
         return [message for message in seen if who or not message.flags.ephemeral]
 
@@ -218,10 +231,33 @@ class Table(SimulatedServer):
 
 
 class AttentiveEnv(simcord.Env):
-    """Looks every millisecond at whether the bot has finished. simcord's 50 would be half of the tests' time."""
+    """Notices at once that the bot has finished, without using the CPU while it has not.
+
+    simcord checks every 50 ms, which would be half of the tests' time. Checking every millisecond starves the bot's
+    worker processes. So this first waits for the busy tasks to end, and then lets simcord check as usual.
+    """
+
+    _asleep = frozenset()
 
     async def _settle_internal(self, **options):
+        if not self._advancing:
+            timeout = options.get("timeout") or self.settle_timeout
+            options["_deadline"] = options.get("_deadline") or self._loop.time() + timeout
+            await self._wait_for_busy_tasks(options["_deadline"])
         await super()._settle_internal(**options | {"idle": 0.001})
+        self._asleep = self._unfinished()
+
+    def _unfinished(self):
+        return {task for task in self._work.tasks if not task.done()}
+
+    async def _wait_for_busy_tasks(self, deadline):
+        asleep, pause = set(self._asleep), 0.004
+        await asyncio.sleep(0)
+        while (busy := self._unfinished() - asleep) and self._loop.time() < deadline:
+            # The timeout is for a task that goes to sleep instead of ending.
+            _, left = await asyncio.wait(busy, timeout=pause)
+            asleep |= {task for task in left if _is_parked(self._settlement_state(), task, deadline)}
+            pause = min(1.5 * pause, 0.05)
 
 
 @asynccontextmanager
