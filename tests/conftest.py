@@ -71,7 +71,6 @@ def pytest_collection_finish():
     tune_interpreter()
     speed_ups.collect_garbage_less_often()
     speed_ups.share_compiled_sql()
-    speed_ups.save_trips_to_sqlites_thread()
     speed_ups.copy_payloads_quickly()
     speed_ups.read_the_clock_quickly()
     speed_ups.track_callbacks_quickly()

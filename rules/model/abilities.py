@@ -11,7 +11,7 @@ PaidCost = Literal["quick", "powerful", "full-turn"]
 
 @dataclass(frozen=True)
 class Skill:
-    """A named skill, such as Stealth. Its level is added to `/check` rolls, never to combat rolls."""
+    """A named skill, such as Stealth. Its level is added to checks outside combat, never to combat rolls."""
 
     name: str
     level: int

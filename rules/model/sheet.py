@@ -20,7 +20,7 @@ MAX_MANOEUVRES = 8
 MAX_SPEED = 12
 UNARMED = "Unarmed"
 CHECKED_NUMBERS = ("agility", "power")
-"""Stats that `/check` can roll, whose names no skill may take. Stored skills may be named like the other stats."""
+"""Stats that a check can be rolled on. No skill may take their names, but a stored one may have another stat's."""
 
 BOUNDS: dict[str, tuple[int, int]] = {
     "health": (1, 999),

@@ -1,13 +1,14 @@
-"""Cuts what libraries spend on each test's new bot, which is about a quarter of the tests' time."""
+"""Cuts the time that libraries spend on each test's new bot. None of this changes what a test sees.
+
+Three of these replace private parts of simcord, whose version is pinned. If an upgrade breaks one, delete it.
+"""
 
 import copy
 import gc
 import os
 import shutil
-import sqlite3
 from types import SimpleNamespace
 
-import aiosqlite
 import simcord._dpy_internals
 import simcord._runtime
 import simcord.components
@@ -40,19 +41,6 @@ def share_compiled_sql():
     """Compiles each statement once for all the tests, instead of once for each engine."""
     cache = _CompiledByDialect()
     event.listen(Engine, "engine_connect", lambda conn: conn.execution_options(compiled_cache=cache))
-
-
-def save_trips_to_sqlites_thread():
-    """aiosqlite goes to its thread even to open or close a cursor. Now only calls that use the database go there."""
-    in_its_thread = aiosqlite.Connection._execute
-
-    async def execute(connection, function, *args, **options):
-        owner = getattr(function, "__self__", None)
-        if function.__name__ == ("close" if isinstance(owner, sqlite3.Cursor) else "cursor"):
-            return function(*args, **options)
-        return await in_its_thread(connection, function, *args, **options)
-
-    aiosqlite.Connection._execute = execute
 
 
 def _copy_json(value):

@@ -47,4 +47,4 @@ async def test_spars_are_rationed(t):
 
     asked, wait = await until_refused(spar, 40)
     await t.wait(wait)
-    assert asked >= limits.SPARS.most and "Try again" not in await spar()
+    assert asked >= limits.SPARS.capacity and "Try again" not in await spar()

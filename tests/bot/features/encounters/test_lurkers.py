@@ -384,3 +384,12 @@ async def test_the_offer_goes_only_to_someone_who_is_a_gm_now(t, role_is):
     told_the_real_gm = any("Troll" in message.content for message in t["GM"].user.dm_channel.history())
     assert (t.shown("Ex").count("Troll") > before, told_the_real_gm) == (role_is == "kept", role_is != "kept")
     assert ("lurker" in await t.do("Ex", "fights")) == (role_is == "kept")
+
+
+async def test_the_gm_is_told_what_players_see_when_a_fighter_hides_and_comes_out_in_one_step(t):
+    await t.fight(start=False)
+    await t.do("GM", "encounter add", character="Wolf", count=2)
+    await t.do("GM", "encounter start")
+    await t.do("GM", "gm set", character="Wolf 1", in_round=1)
+    assert "Players see only what the channel shows" in words(t.history("GM")[-1]) + words(t.history("GM")[-2])
+    assert not any("Players see only" in words(message) for message in t.history())
