@@ -84,26 +84,25 @@ async def test_a_campaigns_file_carries_its_scenes_lurkers_and_pictures(t, in_pa
     assert await t.of("Hag", "health", "square") == (33, "K7")
 
 
-DAMAGE = [
-    (("pictures", 0, "data"), base64.b64encode(b"no picture").decode()),
-    (("scenes", 0, "name"), "Two\nlines"),
-    (("scenes", 0, "setup", "picture"), "\x00"),
-    (("scenes", 0, "setup", "entrance"), [[[0, 0], [10**9, 10**9]]]),
-    (("scenes", 0, "setup", "lurkers", 0, "sheet", "health"), 0),
-    (("scenes", 0, "setup", "npcs", 0, "seat", "user"), 5),
-]
-
-
-async def test_a_campaign_with_a_damaged_scene_or_picture_is_refused(t):
-    await a_scene(t, pictures=True)
-    whole = await (await t.do("GM", "campaign export")).file()
-    for place, value in DAMAGE:
-        part = document = json.loads(whole)
-        for key in place[:-1]:
-            part = part[key]
-        part[place[-1]] = value
-        file = "saga.json", json.dumps(document).encode()
-        assert "is damaged" in await t.do("GM", "campaign import", file=file, name="Copy"), place
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        (("pictures", 0, "data"), base64.b64encode(b"no picture").decode()),
+        (("scenes", 0, "name"), "Two\nlines"),
+        (("scenes", 0, "setup", "picture"), "\x00"),
+        (("scenes", 0, "setup", "entrance"), [[[0, 0], [10**9, 10**9]]]),
+        (("scenes", 0, "setup", "lurkers", 0, "sheet", "health"), 0),
+        (("scenes", 0, "setup", "npcs", 0, "seat", "user"), 5),
+    ],
+)
+async def test_a_campaign_with_a_damaged_scene_or_picture_is_refused(t, place, value):
+    await a_scene(t, pictures=place[0] == "pictures")
+    part = document = json.loads(await (await t.do("GM", "campaign export")).file())
+    for key in place[:-1]:
+        part = part[key]
+    part[place[-1]] = value
+    file = "saga.json", json.dumps(document).encode()
+    assert "is damaged" in await t.do("GM", "campaign import", file=file, name="Copy")
 
 
 def by_hand(**keys):
