@@ -119,7 +119,7 @@ async def answer_times(sent: Sequence[Asked]) -> list[float]:
     with suppress(TimeoutError):
         async with asyncio.timeout(30):
             for asked in sent:
-                await asked.answered.wait()
+                await asked.filled.wait()
     return [1000 * asked.took if asked.succeeded else math.inf for asked in sent]
 
 

@@ -56,7 +56,7 @@ def pytest_configure():
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since some tests mostly wait for another process."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return cores + 1
+    return int(os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS", cores + 1))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -76,7 +76,10 @@ def by_direct_message(offered: Message, channel: int) -> Message:
 
 
 def renumbered(changes: Sequence[tuple[str, str]]) -> str:
-    """Tells the GM that, say, Bandit 4 was revealed as Bandit 3, to hide the gap. `changes` has (old, new) names."""
+    """Tells the GM that, say, Bandit 4 was revealed as Bandit 3. `changes` has (old, new) names.
+
+    Otherwise players could tell from the missing number that another bandit still lurks.
+    """
     told = listing([f"{escape(old)} as {bold(new)}" for old, new in changes], 6)
     return f"So that no gap in the numbers gives the others away, this brought in {told}."
 

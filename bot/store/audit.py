@@ -45,7 +45,7 @@ async def record(conn: AsyncConnection, campaign: int, lines: list[Line], intera
 async def read(
     conn: AsyncConnection, campaign: int, user: int | None = None, *, limit: int | None = None, skip: int = 0
 ) -> list[Line]:
-    """Returns the campaign's lines, newest first. With `user`, returns only that user's lines."""
+    """Returns the campaign's lines, newest first. With `user`, returns only the changes that they made."""
     query = select(*_LINE).where(audit.c.campaign_id == campaign)
     if user is not None:
         query = query.where(audit.c.user_id == user)

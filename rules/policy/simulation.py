@@ -1,4 +1,4 @@
-"""Simulates an encounter to its end, with the bot playing every fighter."""
+"""Simulates an encounter until it ends or reaches the round limit, with the bot playing every fighter."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple

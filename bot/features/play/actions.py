@@ -147,8 +147,8 @@ async def improvise(
 async def use(request: Request, manoeuvre: str, target: str | None, character: Ref | None, to: str | None) -> Reply:
     """Uses one of the fighter's manoeuvres.
 
-    With no `target`, a helping manoeuvre is for the fighter itself, and an attack is for the enemies in reach. That is
-    refused if there are more of them than the manoeuvre can hit.
+    With no `target`, a helping manoeuvre targets the fighter, and an attack targets every enemy in reach. If the
+    manoeuvre cannot hit that many, the caller must name a target.
     """
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:

@@ -11,7 +11,10 @@ LOOK_BACK = 300
 
 
 def grouped_step(log: Log, seq: int) -> GroupedEntries:
-    """Returns step `seq`'s entries grouped by message, including the earlier part of an exchange it continued."""
+    """Returns the entries of step `seq`, grouped by message.
+
+    If the step continues an exchange, that exchange's earlier entries are included.
+    """
     return group_entries(_open_before(log, seq), (x for step, entries in log if step == seq for x in entries))
 
 

@@ -26,3 +26,15 @@ async def test_old_snapshots_are_let_go(t):
         await t.do("GM", "gm skip")
     kept = [row.seq for row in (await contents(t.url))["steps"] if row.snapshot]
     assert 20 <= len(kept) <= 52 and kept == list(range(kept[0], kept[-1] + 1))
+
+
+async def test_the_fights_of_several_channels_are_loaded_together(t):
+    await t.fight()
+    first, t.channel = t.channel, t.guild.create_text_channel("yard")
+    await t.do("Cy", "spar")
+    empty = t.guild.create_text_channel("empty")
+    found = await fights.live_in_any(t.env.bot.app.db, [first.id, t.channel.id, empty.id])
+    assert {channel: record.fight.mode.has_gm for channel, record in found.items()} == {
+        first.id: True,
+        t.channel.id: False,
+    }

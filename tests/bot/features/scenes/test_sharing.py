@@ -89,7 +89,7 @@ async def test_a_campaigns_file_carries_its_scenes_lurkers_and_pictures(t, in_pa
     [
         (("pictures", 0, "data"), base64.b64encode(b"no picture").decode()),
         (("scenes", 0, "name"), "Two\nlines"),
-        (("scenes", 0, "setup", "picture"), "\x00"),
+        pytest.param(("scenes", 0, "setup", "picture"), "\x00", marks=pytest.mark.database),
         (("scenes", 0, "setup", "entrance"), [[[0, 0], [10**9, 10**9]]]),
         (("scenes", 0, "setup", "lurkers", 0, "sheet", "health"), 0),
         (("scenes", 0, "setup", "npcs", 0, "seat", "user"), 5),
