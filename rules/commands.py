@@ -208,7 +208,7 @@ class Adjust:
 
 @dataclass(frozen=True)
 class SyncSheet:
-    """Gives the fighter its edited sheet. If the sheet is unchanged, restores the fighter's original weapons."""
+    """Gives the fighter its edited sheet. If nothing was edited, resets its weapons to those on the sheet instead."""
 
     fighter: int
     sheet: Sheet

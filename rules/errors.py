@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 
 class Refusal(Exception):
-    """A refused command. Programs can read its `code`, its `values`, and `way_out`, the code of its advice.
+    """A refused command.
 
-    `cause` says what is wrong, with no full stop, and `reason` is the cause plus the advice. Both are plain text.
+    For programs, `code` says which refusal it is, `values` fill in its wording, and `way_out` is the code of its
+    advice. For people, in plain text: `cause` says what is wrong, with no full stop, and `reason` adds the advice.
     `rule` names a topic of the manual. A refusal made directly, as `Refusal(reason, rule)`, has the code "other".
     """
 

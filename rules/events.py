@@ -52,7 +52,7 @@ class TurnBegan(Value):
 
 @dataclass(frozen=True)
 class TurnEnded(Value):
-    """A turn ended. `recovered` is the stun that wore off, and the reason "spent" means that no action was left."""
+    """A turn ended. `why` is "spent" if no action was left. `recovered` is the stun that wore off."""
 
     fighter: int
     why: Literal["done", "spent", "incapacitated", "skipped"]
@@ -178,7 +178,7 @@ class Did(Value):
 
 @dataclass(frozen=True)
 class Lost(Value):
-    """A declared action became impossible and was wasted. If `planned`, a planned one was skipped at no cost."""
+    """An action became impossible. Its cost is wasted, unless it was only `planned` and so not yet paid for."""
 
     fighter: int
     deed: str

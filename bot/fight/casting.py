@@ -16,7 +16,7 @@ from rules.refusals import refuse
 def names_for(fight: Fight, base: str, how_many: int, besides: Sequence[Npc] = ()) -> list[str]:
     """Returns names for new copies of `base`, such as "Wolf 2". A single copy is unnumbered if `base` is free.
 
-    Lurkers' names are avoided only if passed in `besides`, since a gap in the numbers would give them away.
+    It skips a lurker's name only if the lurker is in `besides`: a jump from Wolf 1 to Wolf 3 would reveal a Wolf 2.
     """
     taken = {*map(names.key, (*(fighter.name for fighter in fight.encounter), *(npc.name for npc in besides)))}
     groups = {*(fight.seats[id].group for id in fight.encounter.order), *(npc.group for npc in besides)}

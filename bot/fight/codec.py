@@ -1,8 +1,8 @@
 """Serializes fights, log entries and snapshots for the database.
 
-Nearly every step stores a snapshot of the previous encounter, which the previous step has just serialized. So a
-fight's JSON has the encounter on its first line, and the snapshot reuses that line. Serializing it again makes
-`/attack` 2% slower in `make bench ARGS=answer`.
+A fight's JSON has the encounter alone on its first line, so that the next step can copy that line into its undo
+snapshot. Nearly every step stores a snapshot, and serializing the encounter again makes `/attack` 2% slower in `make
+bench ARGS=answer`.
 """
 
 import zlib
@@ -77,7 +77,7 @@ def load_entries(text: str) -> LogEntries:
 
 
 def dump_snapshot(snapshot: Snapshot, stored: str = "") -> bytes:
-    """Returns the snapshot as compressed JSON. `stored` may be the JSON of a fight with the same encounter."""
+    """Returns the snapshot as compressed JSON. Copies the encounter from `stored`, the fight's JSON, if given."""
     first_line, has_more, _ = stored.partition("\n")
     if has_more:
         return _compress(_with_first_line(first_line, SNAPSHOT, snapshot).encode())

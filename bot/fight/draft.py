@@ -109,7 +109,7 @@ class Draft:
 
     @contextmanager
     def without_logging(self, *changes: Change) -> Iterator[None]:
-        """Stops `apply` from logging inside the block: only the given kinds of `changes`, or else everything.
+        """Inside the block, `apply` does not log these kinds of `changes`. With none given, it logs nothing at all.
 
         For example, swapping a fighter should not announce that the old one left.
         """

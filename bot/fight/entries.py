@@ -76,7 +76,10 @@ Fact = int | str | tuple[int | str, ...] | None
 
 @dataclass(frozen=True)
 class Difference:
-    """One change, such as to damage, to a fighter or (if None) the fight. "numbers" stands for any secret stats."""
+    """One thing that an undo or redo changed, such as a fighter's damage. `fighter` is None for the fight itself.
+
+    The aspect "numbers" is used in place of any stat that is secret.
+    """
 
     aspect: Aspect
     fighter: int | None

@@ -24,7 +24,7 @@ def without_forgotten_sheets(fight: Fight) -> Fight:
 
 
 def sheets_to_erase(fight: Fight) -> set[int]:
-    """Returns the ids of deleted users' fighters that have left, or of all of them once the fight is over."""
+    """Returns the ids of deleted users' fighters that are no longer in play: they left, or the fight is over."""
     playing = () if fight.ended or fight.match_is_over else fight.encounter.fighters
     return {id for id, seat in fight.seats.items() if seat.forgotten and id not in playing}
 

@@ -39,7 +39,10 @@ def _new_colour(fight: Fight, side: str) -> int:
 
 
 def _new_label(fight: Fight, name: str) -> str:
-    """Returns an unused label in Latin letters, which any font has. "Wolf 2" gets "2W": "W2" looks like a square."""
+    """Returns an unused token label, in Latin letters so that any font can draw it.
+
+    "Wolf 2" gets "2W", because "W2" would look like the name of a map square.
+    """
     encounter = fight.encounter
     # A fighter that left keeps its label reserved, unless it is an NPC being replaced by one of the same name.
     away = (id for id, other in encounter.absent.items() if fight.seats[id].character or other.name != name)
@@ -53,7 +56,7 @@ def _new_label(fight: Fight, name: str) -> str:
 
 
 def _suffixes(base: str, letters: str, given: Mapping[str, str]) -> Iterator[str]:
-    """Yields candidates for the "W" in a label like "2W": those used for this `base` name already, then unused ones."""
+    """Yields letters to try for a label such as "2W": first those that other copies of `base` use, then free ones."""
     owners = {label.lstrip(digits): names.without_number(n)[0] for label, n in given.items() if label[0].isdigit()}
     yield from (suffix for suffix, owner in owners.items() if owner == base)
     yield from (suffix for suffix in (letters[0].upper(), *_two_letters(letters)) if suffix not in owners)

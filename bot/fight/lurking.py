@@ -55,9 +55,9 @@ def reveal(draft: Draft, coming: Sequence[Npc]) -> list[int]:
 
 
 def reveal_due(draft: Draft) -> bool:
-    """Reveals lurkers whose round has come, or the next ones if nobody is left to fight and no GM is there.
+    """Reveals the lurkers whose round has come, and returns whether anything changed.
 
-    Returns whether anything changed.
+    If the fight is only waiting for lurkers and no GM is there to reveal them, reveals the next wave early.
     """
     fight, encounter = draft.fight, draft.encounter
     if not fight.lurkers or encounter.decided:

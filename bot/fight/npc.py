@@ -13,7 +13,7 @@ from rules.model.value import Value
 
 @dataclass(frozen=True)
 class Npc(Value):
-    """The data needed to add an NPC. It has no id or label until it joins: a skipped one would betray a lurker."""
+    """An NPC before it joins. It has no id or label yet, since players could spot a lurker from a gap in those."""
 
     seat: Seat
     sheet: Sheet

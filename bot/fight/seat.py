@@ -54,7 +54,7 @@ class Seat(Value):
         return not (self.character or self.owner or self.forgotten)
 
     def named_as(self, fighter: Fighter) -> "Seat":
-        """Returns this seat with the fighter's current name. A copy's group takes the name of its sheet."""
+        """Returns this seat with the fighter's current name. On a rename, any `group` is renamed after the sheet."""
         if fighter.name == self.name:
             return self
         formerly = (*self.formerly[-2:], self.name)

@@ -39,7 +39,7 @@ class Loot(NamedTuple):
 
 
 class ImprovisedDeed(NamedTuple):
-    """An action that a player described in words, with its step and its effect on the action that it answered."""
+    """An improvised action from the log. `stakes` is what the GM let it do to the action that it answered."""
 
     step: int
     declared: Declared
@@ -87,7 +87,7 @@ def _is_same_weapon(fighter: Fighter, brought: Weapon, taken: Weapon) -> bool:
 def with_weapon_ids(sheet: Sheet) -> Sheet:
     """Returns the sheet with an id for each weapon that was stored without one.
 
-    The id is a hash of the sheet and weapon names, so a copy of the sheet in an old fight gives the same id.
+    The id is a hash of the sheet's name and the weapon's name, so an old fight's copy of the sheet gets the same ids.
     """
     if all(weapon.id for weapon in sheet.weapons):
         return sheet

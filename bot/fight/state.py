@@ -49,7 +49,7 @@ class Window(Value):
 
 @dataclass(frozen=True)
 class StandingOrder(Value):
-    """An attack that the bot repeats: `times` more, or if that is None, until each of `fighters` is out of actions."""
+    """An attack that the bot repeats `times` more times. If `times` is None, `fighters` spend all their actions."""
 
     fighters: tuple[int, ...]
     action: Action
@@ -60,7 +60,7 @@ class StandingOrder(Value):
 
 @dataclass(frozen=True)
 class Grant:
-    """A GM's change to the manoeuvres on a stored sheet, which was also applied to the fighter at once."""
+    """A GM's change to a character's manoeuvres, made both to its stored sheet and to its fighter in this fight."""
 
     fighter: int
     old: tuple[Manoeuvre, ...] = ()
@@ -69,7 +69,10 @@ class Grant:
 
 @dataclass(frozen=True)
 class UndoPoint:
-    """A target for undo or redo. Step `snapshot` stores the state; steps from `since` on are undone or redone."""
+    """A point that undo or redo can go to.
+
+    `snapshot` is the number of the step that stores the state to restore. `since` is the first step to undo or redo.
+    """
 
     snapshot: int
     since: int
@@ -211,7 +214,7 @@ class Fight(Value):
     """The steps, in order, in which a GM changed something without players being told."""
 
     def public_number(self, step: int) -> int:
-        """Returns the step's number with secret steps left out, for use in button ids, which anyone can read."""
+        """Returns the step's number, not counting GM-only steps. Anyone can read it in a button's id."""
         return step - bisect_right(self.secret_steps, step)
 
     def step_number(self, public_number: int) -> int:
@@ -223,12 +226,12 @@ class Fight(Value):
 
     @property
     def public_moment(self) -> int:
-        """`moment` (the step that opened this window or chance to act) with secret steps left out, for button ids."""
+        """The `public_number` of the step that opened this window or chance to act. Buttons carry it in their ids."""
         return self.public_number(self.moment)
 
     @property
     def public_turn(self) -> int:
-        """The step in which this turn began, with secret steps left out, for the End turn button's id."""
+        """The `public_number` of the step in which this turn began. The End turn button carries it in its id."""
         return self.public_number(self.turn_mark)
 
     @property
@@ -305,7 +308,7 @@ class Fight(Value):
         return bool(self.map_pictures) or any(seat.portrait for seat in seats)
 
     def with_hidden_listed(self) -> "Fight":
-        """Returns the fight with `encounter.hidden` updated, so that no refusal reveals a hidden fighter's reach."""
+        """Tells the engine which fighters are hidden (`encounter.hidden`), so that no refusal reveals their reach."""
         hidden = tuple(id for id in self.encounter.fighters if self.seats[id].hidden)
         return self if hidden == self.encounter.hidden else self.but(encounter=self.encounter.but(hidden=hidden))
 

@@ -107,7 +107,7 @@ class ActionType:
 
 
 def weapons_at_hand(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
-    """Returns the fighter's usable weapons. The second weapon comes first if only its extra action is left."""
+    """Returns the usable weapons, with the second weapon first if its extra action is all the fighter has left."""
     sheet = fighter.sheet
     if not fighter.unused and sheet.second and not fighter.second_counter_used:
         return (sheet.second, *(weapon for weapon in sheet.at_hand if weapon is not sheet.second))
@@ -119,7 +119,7 @@ def within_reach(attempt: Attempt) -> Goal:
 
 
 def within(attempt: Attempt, metres: float) -> Goal:
-    """Returns the goal of being within `metres` of the target. The actor and its hold partner always meet it."""
+    """Returns the `Goal` of getting within `metres` of the target. Any distance does for oneself or a hold partner."""
     comes_along = attempt.on_partner or attempt.target.id == attempt.actor.id
     return Goal(attempt.target.name, where_is(attempt.target), math.inf if comes_along else metres)
 

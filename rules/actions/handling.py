@@ -68,7 +68,7 @@ def _stow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> 
 
 
 def within_grasp(e: Encounter, fighter: Fighter) -> list[Dropped]:
-    """Returns the nearest weapon of each name that the fighter could pick up, dropped or held by a fallen enemy."""
+    """Returns the weapons to pick up: dropped, or held by a fallen enemy. If several share a name, only the nearest."""
 
     def effort(item: Dropped) -> tuple[float, bool]:
         return math.dist(item.square, fighter.square) if item.square and fighter.square else 0, item.owner != fighter.id

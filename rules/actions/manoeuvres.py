@@ -96,7 +96,7 @@ def action_type_for(manoeuvre: Manoeuvre) -> ActionType:
 
 
 def manoeuvre_types(sheet: Sheet, *, helping: bool) -> Iterator[tuple[ActionType, Weapon]]:
-    """Yields (action type, weapon) for each of the sheet's helping manoeuvres, or else for each attacking one."""
+    """Yields (action type, weapon) for the sheet's helping manoeuvres if `helping`, or its attacking ones if not."""
     pairs = zip(sheet.manoeuvres, sheet.manoeuvres_as_weapons, strict=True)
     return ((action_type_for(manoeuvre), weapon) for manoeuvre, weapon in pairs if manoeuvre.helps == helping)
 

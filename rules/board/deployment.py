@@ -76,7 +76,10 @@ def _evenly(squares: list[Square], count: int) -> list[Square]:
 
 
 def _direction(e: Encounter, grid: Grid, side: str) -> tuple[int, int]:
-    """Returns the direction from the map's middle in which the side starts. The first goes opposite any entrances."""
+    """Returns where the side starts, as a direction from the map's middle: (-1, 0) is left.
+
+    If other sides have marked entrances, the first side without one starts furthest from them.
+    """
     sides = dict.fromkeys(other.side for _, other in sorted({**e.absent, **e.fighters}.items()))
     number, directions = [x for x in sides if x == side or x not in e.entrances].index(side), list(_DIRECTIONS)
     if areas := [area for areas in e.entrances.values() for area in areas]:

@@ -184,7 +184,7 @@ def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, o
 
 
 def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Refusal:
-    """Builds the refusal. It advises moving toward the goal only if repeated moves would get there."""
+    """Returns the refusal for a goal beyond one move. It advises moving closer only if more moves would get there."""
     closest = min(within, key=lambda square: math.dist(square, goal.square))
     gap = math.dist(closest, goal.square) - goal.metres
     if fighter.hold and not any(allowance(e, fighter)):
@@ -243,7 +243,10 @@ def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, wi
 
 
 def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square, Route]) -> Square:
-    """Returns the square in `within` with the shortest walk left to the goal, or else to a square with a view of it."""
+    """Returns the square in `within` that leaves the shortest walk to the goal.
+
+    If the fighter cannot walk to the goal at all, it heads for a square from which the goal can be seen.
+    """
     assert e.grid is not None
     start, metres = where_is(fighter), allowance(e, fighter)
     if goal not in within and e.grid.side_by_side(start, goal):
@@ -259,7 +262,10 @@ def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square
 
 
 def charge_distance(route: Route | None, target: Fighter) -> float:
-    """Returns the metres charged: 0 unless the route has no detour and heads at the target, to within half a square."""
+    """Returns the metres charged, or 0 if the route makes a detour or does not head straight at the target.
+
+    "Straight" allows half a square of error.
+    """
     if route is None or not route.is_direct:
         return 0
     start, end, goal = route.path[0], route.path[-1], where_is(target)

@@ -9,7 +9,7 @@ from rules.model.sheet import Square
 
 
 class Moves:
-    """The `routes` to the squares that one move can end on, with cached answers about how near they are to a target."""
+    """The squares that one move can end on, and the route to each. Caches how near they come to each target."""
 
     def __init__(self, grid: Grid, start: Square, routes: Mapping[Square, Route]) -> None:
         self._grid, self._start, self.routes = grid, start, routes
@@ -25,7 +25,10 @@ class Moves:
         return self._closest[target] <= metres + SLACK
 
     def nearest_within(self, metres: float, target: Square) -> Square | None:
-        """Returns the square with the shortest route that is in range and sight. Ties go to the most direct."""
+        """Returns the square with the shortest route, among those within `metres` of the target and in sight of it.
+
+        Ties go to the square most directly on the way to the target.
+        """
         if (metres, target) not in self._nearest:
             if not self.gets_within(metres, target):
                 return None
@@ -38,8 +41,8 @@ class Moves:
 def dragged_to(grid: Grid, route: Route, taken: Container[Square | None]) -> Square | None:
     """Returns the square where a dragged partner ends up, or None if there is no room.
 
-    The partner follows one square behind the end of the route. If that square is `taken`, the partner goes to a square
-    that touches both it and the end, and is open or of the same terrain.
+    That is normally the route's last square but one. If that square is `taken`, the partner goes to a free one that
+    touches both of the route's last two squares, and is open ground or the same terrain as the taken square.
     """
     behind, end = route.path[-2:]
     if behind not in taken:

@@ -21,7 +21,7 @@ _IN_WORDS: dict[Terrain, str] = {"wall": "a wall", "water": "the water", "cliff"
 
 
 class _PacedRoute(NamedTuple):
-    """A route, with the fighter's range in metres and the verb ("swims") for the slowest movement that it needs."""
+    """A route, with the slowest way of moving that it needs: its `verb` ("swims"), and its `metres` in one move."""
 
     route: Route
     metres: float

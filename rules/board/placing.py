@@ -45,7 +45,7 @@ def find_a_place(draft: EncounterDraft, fighter: int, near: Square | None = None
 
 
 def arrive(draft: EncounterDraft, fighter: int, square: Square) -> None:
-    """Puts a newcomer on the square or the nearest free one. In a lobby, it displaces anyone there by default."""
+    """Puts a newcomer on the square or the nearest free one. In a lobby, an automatically placed fighter gives way."""
     in_the_way = [other.id for other in draft.e if other.square == square and _may_be_nudged(draft.e, other)]
     _lift(draft, in_the_way)
     find_a_place(draft, fighter, near=square)

@@ -70,7 +70,10 @@ def comes_within(grid: Grid, squares: frozenset[Square], target: Square, metres:
 def barrier(
     grid: Grid, start: Square, metres: Allowance, is_enough: Callable[[frozenset[Square]], bool]
 ) -> Barrier | None:
-    """Returns why, such as "cannot-swim", the squares reachable from `start` fail `is_enough`. None if they pass."""
+    """Returns what keeps a fighter at `start` from its goal, such as "cannot-swim", or None if nothing does.
+
+    `is_enough` is given a set of reachable squares, and says whether the goal can be met from them.
+    """
     own = passable(metres)
     if is_enough(region(grid, start, own)):
         return None

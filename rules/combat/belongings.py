@@ -1,7 +1,7 @@
 """Tracks weapons by id, so that each is in only one place even after it is renamed, dropped or taken.
 
-A player character's weapons have ids. An NPC's do not, because all copies of the NPC share one sheet. Their id is made
-from the fighter's id and the weapon's name, such as `3:Axe`, and is stored on the weapon when someone takes it.
+A player character's weapons store their ids. An NPC's cannot, because all copies of the NPC share one sheet. So an
+NPC's weapon is known by fighter id and weapon name, such as `3:Axe`, and stores that id only once someone takes it.
 """
 
 from collections.abc import Collection, Iterator, Sequence

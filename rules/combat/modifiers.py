@@ -33,7 +33,10 @@ def position(fighter: Fighter, opponent: Fighter, contest: Contest, *, defending
 
 
 def stance(defender: Fighter, attackers_reach: float | None) -> list[Modifier]:
-    """Returns the best defence bonus from evading or a cautious or outreaching attack. Reach is None for a missile."""
+    """Returns the defender's best bonus from evading, or from its own cautious or outreaching attack.
+
+    `attackers_reach` is None for a missile.
+    """
     if defender.evading != "no" and not defender.on_ground:
         return [("evade", 2)]
     if defender.cautious:

@@ -11,7 +11,10 @@ def has_a_roll(action: Action) -> bool:
 
 
 def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
-    """Returns whose action an improvised answer hinders: its target's, or else the first action that it answers."""
+    """Returns the fighter whom an improvised answer hinders: its target, if it has one.
+
+    Otherwise it is the first fighter who acted in the exchange or, if the answer is cover, the first who interfered.
+    """
     if declaration.action.target is not None:
         return declaration.action.target
     answered = "interfere" if declaration.step == "cover" else "act"
@@ -20,7 +23,10 @@ def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:
 
 
 def possible_stakes(e: Encounter, declaration: Declaration) -> tuple[Stakes, ...]:
-    """Returns what the GM may let an improvised answer do: stop an action that is yet to resolve, or lower its roll."""
+    """Returns the stakes that the GM may choose for an improvised answer: "stop", "-2", "-1" or "nothing".
+
+    Only an action that has yet to resolve can be stopped, and only one with a roll can be penalised.
+    """
     victim = stakes_fall_on(e, declaration)
     answered = None if victim is None else e.declaration_of(victim)
     if answered is None or declaration.step == "act" or e.in_order or answered.deed in _OVER_ONCE_DECLARED:

@@ -80,7 +80,7 @@ def end_hold(draft: EncounterDraft, fighter: int) -> None:
 
 
 def rest_difficulty(days_rested: int | None, stated: int | None) -> int | None:
-    """Returns the difficulty of the healing roll: `stated`, or the default if only `days_rested` is given, or None."""
+    """Returns the healing roll's difficulty: `stated` if given, else the default if `days_rested` is, else None."""
     return REST_DIFFICULTY if stated is None and days_rested is not None else stated
 
 

@@ -229,7 +229,7 @@ def _still_legal(draft: EncounterDraft, declaration: Declaration, action: Action
 
 
 def _follow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> Attempt:
-    """Chases a target that moved away, using the rest of the actor's move. An action with several targets cannot."""
+    """Chases a target that moved away, with the rest of the actor's move. There is no chase with several targets."""
     e, actor, _, _, action_type, action = attempt
     assert action_type.goal is not None
     goal = action_type.goal(attempt)

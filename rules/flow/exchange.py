@@ -109,7 +109,7 @@ def close_window(draft: EncounterDraft, command: CloseWindow | None = None) -> N
 
 
 def resolution_order(e: Encounter) -> list[Declaration]:
-    """Returns the actions in resolving order: cover, interference, the original acts. `e.in_order` reverses it."""
+    """Returns the actions in the order that they land: cover, interference, acts; or the reverse if `e.in_order`."""
     assert e.exchange is not None
     if len(e.exchange.declared) == 1:
         return list(e.exchange.declared)

@@ -110,7 +110,7 @@ def _is_possible(e: Encounter, fighter: Fighter, action: Action) -> bool:
 
 
 def about_to_act(e: Encounter) -> tuple[int, ...]:
-    """Returns the allies able to take a planned action this turn. An action with no target need only be affordable."""
+    """Returns the allies who can take a planned action this turn. If it names no target, only its cost is checked."""
 
     def can_take(member: Fighter, action: Action) -> bool:
         if action.target is not None:

@@ -71,7 +71,10 @@ def _enter(draft: EncounterDraft, fighter: Fighter, square: Square | None = None
 
 
 def _without_what_others_have(e: Encounter, fighter: Fighter) -> Fighter:
-    """Removes weapons that are already in the fight, such as a sword that Bo dropped here and later gave to Cy."""
+    """Returns the fighter without any weapon that is already elsewhere in this fight.
+
+    For example, Bo drops a sword here, and then gives it to Cy outside the fight. Cy joins without it.
+    """
     elsewhere = ids_elsewhere(e, fighter.id) if any(weapon.id for weapon in fighter.sheet.weapons) else ()
     kept = [weapon for weapon in fighter.sheet.weapons if weapon_id(weapon, fighter.id) not in elsewhere]
     return fighter if len(kept) == len(fighter.sheet.weapons) else fighter.carrying(kept)
@@ -112,7 +115,7 @@ def leave(draft: EncounterDraft, command: Leave) -> None:
 
 
 def _with_absent(absent: Mapping[int, Fighter], fighter: Fighter) -> dict[int, Fighter]:
-    """Adds the fighter to `absent`. Beyond `MAX_FIGHTERS`, drops the oldest entry, preferring a copy of an NPC."""
+    """Adds the fighter to `absent`. If that exceeds `MAX_FIGHTERS`, drops the oldest NPC copy, or else the oldest."""
     kept = {**absent, fighter.id: fighter}
     if len(kept) > MAX_FIGHTERS:
         del kept[min(kept, key=lambda id: kept[id].batch is None)]

@@ -38,7 +38,10 @@ def apply_sheet(
 
 
 def _with_its_id(new: Weapon, old: Weapon | None, fighter: Fighter) -> Weapon:
-    """Gives `new` the id of `old`. An added weapon gets an unused id, even if it reuses a renamed weapon's old name."""
+    """Returns the edited weapon `new` with the id of `old`, the same weapon before the edit.
+
+    If the edit added the weapon, it gets an unused id, even if it has the name that another weapon used to have.
+    """
     if old:
         id = weapon_id(old, fighter.id)
     else:
@@ -65,7 +68,7 @@ def _own_after_editing(fighter: Fighter, pairs: list[tuple[Weapon, Weapon | None
 
 
 def restore_weapons(draft: EncounterDraft, id: int) -> None:
-    """Resets the fighter's own weapons to match its sheet, wherever they are now. Stows any that it picked up."""
+    """Gives the fighter back the weapons on its sheet, even if dropped or taken. Stows any others it picked up."""
     fighter = draft.e[id]
     own = fighter.own_sheet.weapons
     reclaim(draft, id, {weapon_id(weapon, id) for weapon in own})
@@ -81,7 +84,10 @@ def _equipped(
     *,
     stow_others: bool,
 ) -> Fighter:
-    """Returns the fighter with `sheet`, carrying `own` and `others`. Drops any of `others` beyond `MAX_GEAR`."""
+    """Returns the fighter with `sheet`, carrying its `own` weapons and the `others` that it picked up.
+
+    Any of `others` that would exceed `MAX_GEAR` fall to the ground.
+    """
     weapons = list(own)
     for other in others:
         weapon = other.but(slot="stowed") if stow_others else other

@@ -235,8 +235,8 @@ def _search(
 def _numbering(width: int, height: int) -> tuple[int, list[Square], list[tuple[float, int, int, int]]]:
     """Numbers the squares row by row, with a border of wall, because searching over integers is much faster.
 
-    Returns the row length, the square for each number, and for each direction a tuple of its length in metres and its
-    total, horizontal and vertical offsets.
+    Returns the row length, the square for each number, and a tuple for each direction. The tuple has the metres of one
+    step that way, what the step adds to a square's number, and the horizontal and vertical parts of that amount.
     """
     across = width + 2
     squares = [(x, y) for y in range(-1, height + 1) for x in range(-1, width + 1)]

@@ -83,7 +83,7 @@ class Weapon(Value):
 
 @dataclass(frozen=True)
 class Armor:
-    """A piece of armor. It takes `absorption` off a blow's power on `cover` of the six faces of the defender's die."""
+    """A piece of armor. It stops `absorption` points of a blow's power, and is struck `cover` times in 6."""
 
     name: str
     cover: int
@@ -92,7 +92,7 @@ class Armor:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character's stats and gear. It gets `speed` actions per `slow` turns. `grappling` defaults to agility."""
+    """A character's stats and gear. Speed 1/3 is stored as `speed=1, slow=3`. `grappling` defaults to agility."""
 
     name: str
     health: int = 5

@@ -87,7 +87,10 @@ class Hold(Value):
 
 @dataclass(frozen=True)
 class Effect(Value):
-    """A named condition, such as poison. It ends as round `ends_round` starts, or on `ends_at`'s turn in it."""
+    """A named condition, such as poison.
+
+    It ends in round `ends_round`: when the turn of fighter `ends_at` begins, or if that is None, when the round does.
+    """
 
     name: str
     attack: int = 0

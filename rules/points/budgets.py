@@ -12,7 +12,7 @@ NEW_CHARACTER = 300
 
 
 class Gift(NamedTuple):
-    """Points that a GM gave for one item, such as health: the part of its price from `low` to `high` is free.
+    """Points that a GM gave for one item. If the GM raises health's price from 5 (`low`) to 32 (`high`), 27 are free.
 
     A gift is tied to its item, so removing the item frees no points to spend on anything else.
     """
@@ -42,7 +42,7 @@ class PointBalance(Value):
         return budget + self.awarded + self.given(sheet) - points(sheet)
 
     def after_cuts(self, old: Sheet, new: Sheet) -> "PointBalance":
-        """Returns the balance after a GM's edit from `old` to `new`, with no gift above its item's lowered price."""
+        """Returns the balance after a GM edits `old` into `new`. Gifts on a cheapened item shrink to fit."""
         before, now = price_list(old), price_list(new)
         cut = {line: now.get(line, 0) for line in before if now.get(line, 0) < before[line]}
         kept = (gift._replace(high=min(gift.high, cut.get(gift.line, gift.high))) for gift in self.gifts)

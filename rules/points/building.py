@@ -20,7 +20,7 @@ _STEPS = {"stride": 0.5, "reach": 0.5}
 
 
 class Part(NamedTuple):
-    """Names one editable stat, such as health or a sword's power. `group` and `name` pick the item, if any."""
+    """Names one editable stat. For a sword's power, `field` is "power", `group` is "weapons" and `name` is "Sword"."""
 
     field: str
     group: Group | None = None
@@ -101,7 +101,7 @@ def only_adds(old: Sheet, new: Sheet) -> bool:
 
 
 def rebased(draft: Sheet, old: Sheet, new: Sheet) -> Sheet:
-    """Merges a draft made from `old` with `new`, the sheet as it is now. Where both changed, the draft wins."""
+    """Applies the edits that turned `old` into `draft` to `new`, the current sheet. In a conflict, `draft` wins."""
     if new == old:
         return draft
     own = (each.name for each in fields(Sheet) if each.name not in _GROUPS)
@@ -120,5 +120,5 @@ def rebased(draft: Sheet, old: Sheet, new: Sheet) -> Sheet:
 
 
 def _by_name(items: tuple[Any, ...]) -> dict[tuple[str, int], Any]:
-    """Keys each item by its name and the number of later items with that name, since armor pieces may share a name."""
+    """Keys each item by (name, how many later items have that name), since armor pieces may share a name."""
     return {(x.name, sum(other.name == x.name for other in items[n + 1 :])): x for n, x in enumerate(items)}

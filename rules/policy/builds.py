@@ -1,7 +1,7 @@
 """Estimates what one sheet can do to another, ignoring position.
 
-Harm is measured as a *share*: the fraction of a fighter's ability to act that it removes, from 0 to 1. A fighter loses
-an action each time its total damage reaches a *threshold*, so harm that reaches a threshold is worth most.
+Harm is scored as a *share*: the fraction of the target's fighting ability that it takes away, from 0 to 1. A
+*threshold* is a total of damage at which a fighter loses an action, so harm that reaches one is worth most.
 """
 
 from collections.abc import Sequence
@@ -56,9 +56,10 @@ class AttackOption(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Build:
-    """A sheet with its attacks and damage thresholds precomputed. Equal sheets share one, so it is a cheap cache key.
+    """A sheet with its attacks and damage thresholds precomputed.
 
-    It belongs to no fighter, so its weapons have no ids. To use one of them, put its name in an `Action`.
+    Equal sheets share one `Build`, which makes it a cheap cache key. It belongs to no fighter, so its weapons have no
+    ids. To use one of those weapons, put its name in an `Action`.
     """
 
     sheet: Sheet
@@ -101,7 +102,7 @@ def _build(sheet: Sheet) -> Build:
 
 
 def _attack_options(sheet: Sheet) -> tuple[AttackOption, ...]:
-    """Returns the attacks to consider. Leaves out throwing melee weapons, and any that another beats in every way."""
+    """Returns the attacks to consider. Skips throwing a melee weapon, and melee weapons that another outclasses."""
 
     def is_outdone(weapon: Weapon) -> bool:
         mine = (weapon.combat, weapon.power, weapon.reach, -_STUNS[weapon.sharpness])
@@ -151,7 +152,7 @@ def share_lost(build: Build, damage: int) -> float:
 
 @lru_cache(maxsize=4096)
 def share_of_harm(build: Build, damage: int, harm: int) -> float:
-    """Returns the fraction of fighting ability that `harm` removes, with partial credit for nearing a lost action."""
+    """Returns the fraction of fighting ability that `harm` removes. Harm short of a threshold gets partial credit."""
     end, before = damage + harm, share_lost(build, damage)
     reached, lost = damage, before
     while ahead := [(at, share) for at, share in build.thresholds if at > reached]:
@@ -167,7 +168,7 @@ def share_of_harm(build: Build, damage: int, harm: int) -> float:
 def blow(target: Build, damage: int, stunned: bool, margin: int, force: Force) -> tuple[float, float]:
     """Returns the average fraction of the target's fighting ability that a blow removes, and the chance of a knockout.
 
-    The fraction is the mean of its value now and its value after one point of stun has worn off.
+    Since stun wears off, the fraction is the mean of two figures: right after the blow, and with one point less stun.
     """
     share = fells = 0.0
     if (left := target.sheet.health - damage) > 0:
@@ -181,7 +182,7 @@ def blow(target: Build, damage: int, stunned: bool, margin: int, force: Force) -
 
 
 def attack_fraction(attack: AttackOption) -> float:
-    """Returns the fraction of actions that are attacks if this attack is repeated. The rest draw, load or pick up."""
+    """Returns the fraction of actions spent attacking if the attack is repeated: 0.5 for a bow, drawn each time."""
     weapon = attack.weapon
     if attack.action_type.key == "fire":
         return min(1, max(0.5 + weapon.loaded / 8, weapon.shots / (weapon.shots + 2)))
@@ -192,7 +193,7 @@ def attack_fraction(attack: AttackOption) -> float:
 
 @lru_cache(maxsize=2048)
 def rates(attacker: Build, target: Build, damage: int) -> Rates:
-    """Returns the average fraction of the target's fighting ability that each kind of attack removes at best."""
+    """Scores the attacker's best attack of each kind, as the average fraction of fighting ability that it removes."""
     quick = powerful = second = 0.0
     for attack in attacker.attack_options:
         assert attack.action_type.contest is not None
@@ -229,7 +230,7 @@ def priority(target: Fighter, attacker: Fighter) -> float:
 
 
 def advantage(ours: Sequence[Sheet], theirs: Sequence[Sheet]) -> float:
-    """Returns the time that `theirs` need to win, divided by the time that `ours` need. 1 is an even fight."""
+    """Returns how much stronger `ours` are: 1 is an even fight, and 2 means that `theirs` need twice as long to win."""
     return _strength(ours, theirs) / _strength(theirs, ours)
 
 

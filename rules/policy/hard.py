@@ -1,7 +1,7 @@
 """The `hard` level of autoplay: scores every choice, and takes the best after subtracting its cost.
 
-Actions refill at the end of a fighter's own turn, so on that turn it spends them all. At any other time, the cost of an
-action is what it would score on the fighter's turn, discounted for the wait.
+A fighter spends all its actions on its own turn, because they refill when that turn ends. An action spent at any other
+time has a cost: what it would have scored if saved for the fighter's turn, discounted for the wait.
 """
 
 import math
@@ -110,7 +110,7 @@ def _own_turn_rates(outlook: Outlook) -> Rates:
 
 
 def _by_gain(fighter: Fighter, choices: list[Choice], rates: Rates, least: float = 0) -> list[Choice]:
-    """Returns the choices whose score, less risk and the value of the actions spent, exceeds `least`. Best first."""
+    """Returns the choices that gain more than `least`, best first. Gain is score minus risk and the actions' value."""
     costs: dict[tuple[str, bool], float] = {}
     gains = []
     for choice in choices:

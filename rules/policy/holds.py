@@ -1,4 +1,4 @@
-"""Scores holds, takedowns and disarming, for what they achieve beyond their harm."""
+"""Scores holds, takedowns and disarming for the advantage that they give, apart from any damage or stun."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -38,12 +38,12 @@ def has_hands(fighter: Fighter) -> bool:
 
 
 def willingness(fighter: Fighter) -> float:
-    """Returns the factor on grappling scores: below 1 if armed and not in a hold, so that weapons are preferred."""
+    """Returns a multiplier for grappling scores. It is below 1 if armed and not in a hold, to favour weapons."""
     return 0.75 if fighter.sheet.held and not fighter.hold else 1
 
 
 def may_grapple(outlook: Outlook, target: Fighter) -> bool:
-    """Returns whether neither fighter is in a hold with someone else, or about to be."""
+    """Returns whether `outlook.me` can grapple the target: no third fighter holds either, or is about to."""
     if hold := outlook.me.hold:
         return hold.partner == target.id
     return target.hold is None and not outlook.is_being_grappled(target)

@@ -1,6 +1,7 @@
 """Assesses the fight from one fighter's point of view: who matters, and how much a blow on each would achieve.
 
-A choice's score, called `worth`, is the fraction of a side's fighting strength that it destroys or saves.
+A choice's score, called `worth`, is the fraction of the enemies' strength that it destroys, or of its own side's that
+it saves.
 """
 
 import math
@@ -131,7 +132,7 @@ class Outlook:
         return any(x.target.id == target.id and x.action_type.contest == "grapple" for x in self._simultaneous_attacks)
 
     def _ahead(self, target: Fighter) -> dict[int, float]:
-        """Maps each total harm that the target may take from `_simultaneous_attacks` to its probability."""
+        """Returns {total harm: probability} for what `_simultaneous_attacks` may do to the target."""
         if target.id not in self._harm_ahead:
             left, harms = target.sheet.health - target.total_damage, {0: 1.0}
             for attempt in self._simultaneous_attacks:
@@ -147,7 +148,7 @@ class Outlook:
 
     @cached_property
     def _simultaneous_attacks(self) -> list[Attempt]:
-        """Others' attacks that land with `me`'s: those declared in this window, or else allies' next planned ones."""
+        """The attacks made alongside `me`: those declared in this window, or else allies' next planned ones."""
         if self.e.exchange is None:
             planned = [(self.e[id], actions[0]) for id, actions in self.e.formation.items() if actions]
             return [found for who, action in planned if who.in_fight and (found := _attack(self.e, who, action))]
@@ -174,7 +175,11 @@ class Outlook:
 
     @cached_property
     def _felling_bonus(self) -> dict[int, float]:
-        """The extra score for knocking out each enemy now: it cancels its attack, but wastes allies' attacks on it."""
+        """The extra score for knocking out each enemy in this exchange, by id.
+
+        A knockout gains the score of the attack that the enemy declared, and loses that of allies' attacks on the
+        enemy.
+        """
         worths: dict[int, float] = defaultdict(float)
         for declaration, attempt in () if self.e.in_order else self._declared:
             if attempt.target.side == self.me.side:

@@ -75,7 +75,10 @@ class Positioning:
         return [square for square in self.within if self._water(square) >= self._water(self.here)]
 
     def footings(self, target: Fighter, attack: AttackOption) -> Sequence[Footing]:
-        """Returns the best square to attack from for each mix of modifier and charge bonus. Empty if out of reach."""
+        """Returns the squares worth attacking the target from, or none if it is out of reach.
+
+        Of the squares that give the same roll modifier and charge bonus, only the best is kept.
+        """
         metres = reach_of(attack.weapon) * (2 if attack.action_type.key == "powerful-throw" else 1)
         key = (target.id, metres, attack.action_type.contest == "missile", attack.second)
         if key not in self._footings:
@@ -183,7 +186,7 @@ class Positioning:
     def safest(self) -> Footing:
         """Returns the safest square for an action with no target.
 
-        Unless the fighter is dodging an attack, the square must keep the nearest enemy within reach of one more move.
+        Unless it is dodging an attack, the fighter stays close enough to reach the nearest enemy with one more move.
         """
         weapon = self.me.sheet.at_hand[0]
         goal = Goal("", where_is(self.outlook.enemies[0]), reach_of(weapon) + pace_of(self.me.sheet))
@@ -201,7 +204,7 @@ class Positioning:
         return STAYING if best == self.here else Footing(best, worth(best))
 
     def toward(self, left: Mapping[Square, float], first_goal: Square) -> Square | None:
-        """Returns the safest square well on the way to a goal, or None. `left` has each square's distance to go."""
+        """Returns the safest square among those closest to a goal, or None. `left` maps squares to metres to go."""
         if self.here not in left:
             # No route exists, so get as near as possible in case the enemy comes closer.
             nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, first_goal), 6))

@@ -63,7 +63,10 @@ def strikes(outlook: Outlook, positioning: Positioning | None) -> Iterator[Choic
 def footings_for(
     outlook: Outlook, positioning: Positioning | None, target: Fighter, attack: AttackOption
 ) -> Sequence[Footing]:
-    """Returns where the attack can be made from. With no map it always reaches, unless the target stated a distance."""
+    """Returns the squares that the attack can be made from.
+
+    With no map, the attack always reaches, unless the target has just shot at the fighter from a stated distance.
+    """
     if positioning:
         return positioning.footings(target, attack)
     if outlook.e.exchange is None or (distance := stated_distance(outlook.e, outlook.me, target)) is None:

@@ -1,7 +1,7 @@
 """Suggests what a player most likely wants a fighter to do next on its own turn.
 
 A suggestion never targets an ally or a fighter who is out of the fight, throws a melee weapon, or sends an archer into
-melee. A manoeuvre with limited uses is spent only by a suggestion that names it.
+melee. A manoeuvre with limited uses is only ever a suggestion of its own, never the default attack or a repeat.
 """
 
 import math
@@ -116,7 +116,7 @@ def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list
 def _affordable(fighter: Fighter) -> list[_Affordable]:
     """Returns the attacks that the fighter can pay for, each with its cost in actions (at least 1).
 
-    A hold exposes a fighter to other enemies, so grappling is included only if it is unarmed or already in a hold.
+    Grappling is included only for a fighter who is unarmed or already in a hold, since a hold exposes it to others.
     """
     grapples = fighter.hold is not None or len(fighter.sheet.at_hand) == 1
     return [
@@ -139,8 +139,8 @@ def _rate_all(
 ) -> Iterator[tuple[Fighter, list[_Blow]]]:
     """Yields each enemy with the rated attacks on it. With no map, identical enemies are rated only once.
 
-    On a map, the enemies after the first are sorted by distance, so this stops at the first that no attack reaches. It
-    does not stop early for a fighter in a hold, whose partner is in reach at any distance.
+    On a map, `enemies[1:]` are nearest first, so this stops once one of those is out of reach. It does not stop early
+    for a fighter in a hold, whose partner is in reach at any distance.
     """
     affordable, alike = _affordable(fighter), dict[object, list[_Blow]]()
     for x in enemies:
@@ -183,7 +183,7 @@ def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Bl
 
 
 def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Prepared]:
-    """Yields the attacks that cost something other than `first` does, those using the second weapon's action first."""
+    """Yields the attacks whose price differs from that of `first`. Those paid by the second weapon's action lead."""
     weapons = (first.attempt.weapon, first.attempt.actor.sheet.at_hand[0])
     spare = first.attempt.actor.second_weapon == "unused" and not first.price.second_counter
     later = []
@@ -203,7 +203,10 @@ def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Pr
 
 
 def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Iterator[Prepared]:
-    """Yields what to do when no attack is possible. If down or with an enemy in range, it gets ready before moving."""
+    """Yields what to do when no attack is possible: move closer, or get ready (stand, arm, draw or load).
+
+    Getting ready comes first if the fighter is on the ground, or has an enemy in range of its missile weapon.
+    """
     if not enemies:
         return
     main = fighter.sheet.main

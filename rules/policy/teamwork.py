@@ -12,7 +12,7 @@ _MOST_IN_FORMATION = 3
 
 
 def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
-    """Returns the commands to cover, plan or let go that the fighter should give now. Empty once they are applied."""
+    """Returns the cover, plan or let-go commands that the fighter should give now and has not given already."""
     if fighter.hold and holds.wants_to_let_go(Outlook(e, fighter)):
         return [Declare(fighter.id, Action("let-go"))]
     if fighter.surprised:
@@ -27,7 +27,7 @@ def has_announced(e: Encounter, fighter: Fighter) -> bool:
 
 
 def without_announcements(e: Encounter, fighter: Fighter) -> Encounter:
-    """Removes the actions that the bot planned for the fighter, and any cover that it chose in the open exchange."""
+    """Removes the actions that the bot planned for the fighter, and its bot-chosen cover in the open exchange."""
 
     def by_hand(actions: tuple[Action, ...]) -> tuple[Action, ...]:
         return tuple(action for action in actions if not action.optional)
@@ -49,7 +49,7 @@ def _after(e: Encounter, fighter: Fighter) -> Iterator[Fighter]:
 
 
 def _cover(e: Encounter, fighter: Fighter) -> Iterator[Command]:
-    """Covers the turn holder if it is the first ally after the fighter in the turn order."""
+    """Yields a command to cover the turn holder, if the holder is the fighter's next ally in the turn order."""
     holder = e.holder
     if holder is None or holder.side != fighter.side or holder.id in (fighter.id, fighter.covering):
         return

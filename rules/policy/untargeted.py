@@ -56,7 +56,7 @@ def untargeted_actions(outlook: Outlook, positioning: Positioning | None, *, out
 
 
 def _may_run(outlook: Outlook) -> bool:
-    """Returns whether to consider dodging without striking: only from a powerful blow, and only with allies left."""
+    """Returns whether to consider running or evading: only if facing a powerful attack, and with allies left."""
     if not outlook.allies or outlook.e.round > _DODGES_UNTIL_ROUND:
         return False
     return any(attempt.action_type.cost == "powerful" for _, attempt in outlook.declared_on_me())
@@ -65,7 +65,7 @@ def _may_run(outlook: Outlook) -> bool:
 def _closing_in(
     outlook: Outlook, positioning: Positioning, choices: list[Choice], lying: list[tuple[Choice, Square]]
 ) -> Iterator[Choice]:
-    """Yields the choices and a plain move, each with a move toward an enemy or a weapon on the ground.
+    """Adds a move toward an enemy or a dropped weapon to each of `choices`, and also yields that move by itself.
 
     If an unconscious fighter blocks the way, yields a push to clear it.
     """
@@ -124,14 +124,14 @@ def _shooting(outlook: Outlook, out_of_reach: bool) -> Iterator[Choice]:
 
 
 def _evading(outlook: Outlook) -> Iterator[Choice]:
-    """Yields evading only against a declared attack, or two sides could evade for ever without autoplay stopping."""
+    """Yields evading, but only against a declared attack. Otherwise both sides could evade for ever."""
     if outlook.me.evading == "no" and _may_run(outlook):
         saved = sum(outlook.worth_of(a) - outlook.worth_of(a, -2) for _, a in outlook.declared_on_me())
         yield Choice(DODGING * saved, ACTION_TYPES["evade"])
 
 
 def _arming(outlook: Outlook) -> Iterator[tuple[Choice, Square | None]]:
-    """Yields each wield, stow or pick-up that improves the fighter's weapons, with the square of a dropped weapon.
+    """Yields each wield, stow or pick-up that improves the fighter's weapons. A pick-up comes with the weapon's square.
 
     Only an unarmed fighter picks up someone else's weapon.
     """

@@ -26,10 +26,10 @@ def pace_of(sheet: Sheet) -> float:
 
 
 def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]]) -> Mapping[Square, float]:
-    """Returns the distance to the nearest goal, from the fighter's square and from every square that is nearer.
+    """Returns each square's walking distance to the nearest goal. The search stops at the fighter's own square.
 
-    Each goal comes with a score, and a lower score counts as further away. The distances do not depend on where the
-    fighter is, so a fighter that always moves to a lower one never walks in a circle.
+    Each goal comes with a score, and a goal with a lower score counts as further away. The distances do not depend on
+    where the fighter is, so a fighter that always moves to a smaller distance never walks in a circle.
     """
     grid, here, sheet = e.grid, where_is(me), me.sheet
     assert grid is not None

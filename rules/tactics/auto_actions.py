@@ -90,7 +90,7 @@ def stated_distance(e: Encounter, fighter: Fighter, target: Fighter) -> float | 
 
 
 def attackers_of(e: Encounter, fighter: int) -> list[Fighter]:
-    """Returns the fighters whose actions target `fighter`, among the actions that the open window answers."""
+    """Returns who targets `fighter`: among those acting or, in a cover window, among those who interfered."""
     declared = e.exchange.declared if e.exchange else ()
     step = "interfere" if e.phase == "cover" else "act"
     return [e[d.actor] for d in declared if d.step == step and fighter in d.action.targets]
@@ -122,7 +122,10 @@ def is_called_on(e: Encounter, fighter: Fighter) -> bool:
 
 
 def reaction(e: Encounter, fighter: Fighter, mode: ReactionMode, keep: int, *, ally_defended: bool) -> Prepared | None:
-    """Returns the attack that the fighter's `mode` answers with, if any. `ally_defended`: another ally stepped in."""
+    """Returns the fighter's automatic attack in the open window under its reaction `mode`, or None.
+
+    `ally_defended` means that someone else has already stepped in for the ally who is attacked.
+    """
     if mode not in AUTOMATIC:
         return None
     steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))

@@ -114,5 +114,5 @@ def chance(margin: int) -> float:
 
 @lru_cache(maxsize=512)
 def _beaten(margin: int) -> tuple[int, ...]:
-    """Returns the defender's die for each of the 36 rolls that the attacker wins."""
+    """Goes through all 36 rolls of the two dice, and returns the defender's die from each that the attacker wins."""
     return tuple(theirs for own in _FACES for theirs in _FACES if beats(Score(own, (("", margin),)), Score(theirs)))

@@ -25,7 +25,10 @@ class Spot(NamedTuple):
 
 
 def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Spot]:
-    """Suggests squares away from enemies, toward them, and beside allies. Ignores the secret reach of `unknown` ids."""
+    """Suggests squares away from enemies, toward them, and beside allies.
+
+    It does not use the reach of the fighters in `unknown`, which is secret.
+    """
     here, within = where_is(fighter), reachable(e, fighter, allowance(e, fighter))
     others = [other for other in e if other.in_fight and other.id != fighter.id]
     others.sort(key=lambda other: math.dist(here, where_is(other)))
@@ -41,7 +44,7 @@ def sensible_squares(e: Encounter, fighter: Fighter, unknown: Container[int] = (
 def _backing_off(
     e: Encounter, fighter: Fighter, enemies: list[Fighter], within: Mapping[Square, Route], unknown: Container[int]
 ) -> Iterator[Spot]:
-    """Yields the square furthest from the enemies, and the furthest from which the nearest enemy can be hit."""
+    """Yields up to two retreats: as far from the enemies as possible, and as far as still reaches the nearest one."""
     grid, nearest = e.grid, enemies[0]
     assert grid is not None
     threats = [where_is(enemy) for enemy in enemies[: 2 * _ENEMIES]]

@@ -37,7 +37,7 @@ def odds(prepared: Prepared) -> Odds:
 
 
 def chance_to_hit(prepared: Prepared) -> Fraction:
-    """Returns `odds(...).hit` much faster, for menus. Modifiers do not depend on the dice, so one run finds them."""
+    """Returns `odds(...).hit` much faster, for menus: it resolves the attack only once, to learn the modifiers."""
     _, draft = next(_outcomes(prepared))
     rolled = _first_roll(draft)
     if rolled is None:
@@ -51,7 +51,7 @@ def _first_roll(draft: EncounterDraft) -> Rolled | None:
 
 
 def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, EncounterDraft]]:
-    """Yields each outcome with its probability. A follow-up roll, such as to stay standing, is expanded as well."""
+    """Yields each outcome with its probability, covering every result of follow-up rolls too, such as to stay up."""
     declared = EncounterDraft(prepared.attempt.e, lambda: 1)
     alone = prepared.attempt._replace(action=prepared.attempt.action.but(others=()))
     declaration = declare(declared, prepared._replace(attempt=alone), "act")

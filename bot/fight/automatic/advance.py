@@ -191,7 +191,7 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
 
 
 def _with_bystander_deadlines(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
-    """Makes the window wait for uninvolved fighters as long as for involved ones, or until their extra time ends."""
+    """Gives each bystander in `waits` the latest deadline of any non-bystander, or its own extra time if later."""
     fight = draft.fight
     assert fight.window is not None
     others = max((until for id, until in waits.items() if not fight.is_bystander(id)), default=0)
@@ -229,7 +229,10 @@ def _count_miss(draft: Draft, user: int, fighter: int) -> None:
 
 
 def _run_turn(draft: Draft) -> bool:
-    """Plays a repeated attack or autoplay, or ends an absent or timed-out player's turn. False if it must wait."""
+    """Makes a repeated attack or an autoplay move, or ends the turn of a player who is absent or out of time.
+
+    Returns False if it must wait instead.
+    """
     holder = draft.encounter.holder
     if holder is None or not holder.in_fight or draft.fight.match_is_over:
         return False

@@ -142,7 +142,7 @@ def answer(draft: Draft, fighter: Fighter) -> bool:
 
 
 def _is_legal(draft: Draft, chosen: Prepared) -> bool:
-    """Checks the choice against the real encounter, since it may rest on guesses about a hidden fighter."""
+    """Checks the choice against the real encounter, since autoplay may have guessed a hidden fighter's stats."""
     guessed, actor, *_, action = chosen.attempt
     return guessed is draft.encounter or if_legal(draft.encounter, actor, action) is not None
 

@@ -1,4 +1,4 @@
-"""Standing orders: an attack that a user asks for once, and that the bot repeats or has each of a group make."""
+"""Standing orders: a user asks for an attack once, and the bot repeats it, for one fighter or for a whole group."""
 
 from collections.abc import Iterator
 

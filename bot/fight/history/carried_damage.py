@@ -18,7 +18,10 @@ def own_damage(fight: Fight) -> dict[int, int]:
 
 
 def damage_at(fight: Fight, snapshot: Snapshot, id: int) -> int | None:
-    """Returns the character's damage after restoring the snapshot, or None if release 1.0.0 did not record it."""
+    """Returns the damage that the character would have if the snapshot were restored.
+
+    Returns None if that is unknown, which happens only with data stored by release 1.0.0.
+    """
     seat, fighter = fight.seats[id], snapshot.encounter.fighters.get(id)
     own = snapshot.own_damage.get(id, fighter.damage if fighter else seat.joined_with)
     return None if own is None else max(0, own + seat.outside)
@@ -38,7 +41,7 @@ def change_from_outside(draft: Draft, id: int, damage: int) -> None:
 
 
 def note_departures(draft: Draft, snapshot: Snapshot | None = None) -> None:
-    """Stores on its seat the damage with which each fighter left in this step. On an undo, pass the `snapshot`."""
+    """For each fighter that left in this step, records its damage on its seat. On an undo, pass the `snapshot`."""
     for id, fighter in draft.before.encounter.fighters.items():
         if id not in draft.encounter.fighters and draft.fight.seats[id].left_with is None:
             damage = damage_at(draft.fight, snapshot, id) if snapshot else None

@@ -39,7 +39,7 @@ def _compare(fighter: int | None, old: Facts, new: Facts) -> Iterator[Difference
 
 
 def _unprinted_facts(encounter: Encounter, fighter: Fighter) -> dict[Aspect, object]:
-    """Returns the parts of a fighter, such as its sheet, that undo reports only as "changed": too long or private."""
+    """Returns the parts of a fighter that are too long or private to print, so undo says only that they changed."""
     return {
         "plans": (fighter.plans, encounter.formation.get(fighter.id, ())),
         "effect-terms": [effect.but(ends_at=None) for effect in fighter.effects],

@@ -33,7 +33,7 @@ def grouped_steps(log: Log, first: int) -> Iterator[tuple[int, GroupedEntries]]:
 
 
 def entries_since(log: Log, first: int) -> list[LogEntry]:
-    """Returns the entries from step `first` on. Exchanges are complete, and one that is still open is left out."""
+    """Returns the entries from step `first` on, with each finished exchange in full. An open exchange is left out."""
     return [x for _, step in grouped_steps(log, first) for x in (*step.announcements, *step.finished, *step.later)]
 
 

@@ -54,7 +54,10 @@ def remember(draft: Draft) -> None:
 
 
 def _clear_secret_point(draft: Draft) -> None:
-    """Makes the last undo point restore the whole fight, not just lurkers, which would duplicate one just revealed."""
+    """After a lurker is revealed, makes the last undo point restore the whole fight.
+
+    If it restored only the list of lurkers, the revealed NPC would be both a lurker and a fighter.
+    """
     fight = draft.fight
     draft.set(undo=(*fight.undo[:-1], *(replace(point, secret=False) for point in fight.undo[-1:])))
     if fight.redo and fight.redo[-1].secret:
@@ -73,9 +76,10 @@ def latest_point(fight: Fight, what: Literal["undo", "redo"]) -> UndoPoint:
 def rewind(
     draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot, log: Log, unavailable: Sequence[int] = ()
 ) -> list[Event]:
-    """Undoes or redoes to the latest point, given its snapshot and the log since. Returns the affected events.
+    """Performs one undo or redo, and returns the events that it takes back or brings back.
 
-    Fighters in `unavailable` stay out of the fight even if the snapshot includes them.
+    `snapshot` is the state to restore, and `log` holds the steps affected. Fighters in `unavailable` stay out of the
+    fight even if the snapshot includes them.
     """
     fight, point, steps = draft.fight, _pop_point(draft, what), list(log)
     if what == "redo":
