@@ -125,9 +125,9 @@ def _backup(args: argparse.Namespace) -> None:
 
 @contextmanager
 def _as_a_file(path: Path) -> Iterator[Path]:
-    """Yields `path`, or for `-` a temporary copy of standard input.
+    """Yields `path`, or a temporary copy of standard input if `path` is `-`.
 
-    Piping lets a container restore a backup file that only the host's user may read.
+    `-` is for a bot in a container, which may lack permission to open the host's backup file itself.
     """
     if path != Path("-"):
         yield path

@@ -195,11 +195,11 @@ class Mano(commands.AutoShardedBot):
         self.app.background.spawn(upkeep.drop_role(self.app, role.guild.id, role.id))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        """Keeps the fights of the deleted channel and its threads, for /encounter resume to continue elsewhere."""
+        """Keeps the fights of the deleted channel and its threads, so that a GM can resume them in another channel."""
         self.app.publishers.progress.note_channel_gone(channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        """Keeps the deleted thread's fight, for /encounter resume to continue elsewhere."""
+        """Keeps the deleted thread's fight, so that a GM can resume it in another channel."""
         self.app.publishers.progress.note_channel_gone(thread.thread_id)
 
     async def close(self) -> None:

@@ -91,7 +91,7 @@ def without_spaces(text: str) -> str:
 
 
 def _possible_names(typed: str) -> list[str]:
-    """Returns what may be the name in an autocomplete label, longest first: "Bo · NPC" gives itself and "Bo"."""
+    """Returns the names that a typed autocomplete label may hold, longest first: "Bo · NPC", then "Bo"."""
     parts = typed[:_LONGEST_TYPED].split(DETAIL_SEPARATOR)
     return [DETAIL_SEPARATOR.join(parts[:n]) for n in range(len(parts), 0, -1)]
 

@@ -29,7 +29,7 @@ class CommittedStep(NamedTuple):
 
 
 class Caller(NamedTuple):
-    """How the step was requested."""
+    """How the user asked for the step, and where to put the `Publication` that their interaction is waiting for."""
 
     clicked: bool
     """True for a button, select or form. False for a typed command."""

@@ -24,7 +24,7 @@ class DeliveryState:
             self.ids.salt = secrets.token_hex(4)
 
     def save(self, *, can_wait: bool = False) -> None:
-        """Queues a save of `shown` and `ids`. The next post waits for it to finish, unless `can_wait` is set."""
+        """Queues a save of `shown` and `ids`. Unless `can_wait` is set, the next post waits until they are saved."""
         if not self._is_closed:
             self._progress.note(self._encounter_id, self.shown, self.ids.write(), can_wait=can_wait)
 

@@ -15,7 +15,7 @@ from bot.store.connection.database import Database
 
 
 async def missed_steps(db: Database, encounter_id: int, first: int, last: int) -> list[tuple[int, GroupedEntries]]:
-    """Returns the number and the grouped log entries of each step from `first` to `last`."""
+    """Returns (step number, log entries grouped by message) for each step from `first` to `last`."""
     async with db.read() as conn:
         log = await fight_log.entries(conn, encounter_id, first - LOOK_BACK, last)
     return await map_in_slices(lambda step: step, grouped_steps(log, first))

@@ -23,7 +23,7 @@ class GmNotice(NamedTuple):
 
 
 class GmNotices:
-    """Sends notices to the GM: ephemerally if one of their interaction tokens is kept, or else by direct message.
+    """Sends the GM notices: as an ephemeral reply to a recent interaction of theirs, or else by direct message.
 
     If both fail, or the bot is killed first, the GM can still find out from /status and /fights.
     """

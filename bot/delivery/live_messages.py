@@ -56,7 +56,7 @@ class LiveMessages:
         self.deleting: tuple[int, ...] = ()
 
     def note_message_below(self) -> None:
-        """Records that another message may be below the fight's, so that the next refresh reposts the controls."""
+        """Records that the fight's message may no longer be the channel's last. The next refresh reposts controls."""
         self.ids.last = _OTHER_MESSAGE
 
     def redraw_select(self, select_version: int) -> None:
@@ -254,9 +254,9 @@ class LiveMessages:
             self._state.save()
 
     async def _remove_old_copy(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
-        """Deletes message `old` after a repost, or edits it down to its `pings` so that the mentions stay visible.
+        """Deletes message `old`, which has been reposted. If it mentioned users (`pings`), shortens it to the mentions.
 
-        Only one copy is kept like that: `kept`, if there already is one. Returns the kept copy's id, if any.
+        Only one shortened message is kept, so `old` is deleted if there is one already (`kept`). Returns that one's id.
         """
         if kept or not pings:
             self._discard(old)
@@ -307,6 +307,6 @@ class LiveMessages:
 
 
 def _tracker_step(view: View) -> int:
-    """Returns the step that last called for a new tracker: the turn's first, or the one that reminded its player."""
+    """Returns the latest step that needs a new tracker: the turn's start, or a later reminder to the turn's player."""
     fight = view.fight
     return fight.turn_mark if fight.window else max(fight.turn_mark, fight.reminded)

@@ -39,7 +39,7 @@ class AnswerEdit(NamedTuple):
 
 @dataclass
 class Publication:
-    """What to show in the channel for step `seq`. Any steps up to `after` that were never shown are posted first."""
+    """What to show in the channel for step `seq`. Unposted earlier steps, up to step `after`, are posted first."""
 
     view: View
     seq: int
@@ -67,5 +67,5 @@ class Publication:
 
     @property
     def is_only_a_result(self) -> bool:
-        """Whether every post is an exchange's result, and the turn goes on with its controls under the last one."""
+        """Whether all the posts are results of exchanges, and the last one carries the controls of the ongoing turn."""
         return any(post.with_controls for post in self.posts) and all(post.is_result for post in self.posts)

@@ -91,7 +91,10 @@ class Publisher:
 
     @property
     def expects_to_use_a_token(self) -> bool:
-        """Whether its interaction tokens may be needed soon: for a timeout's post, a postponed edit, or after a 403."""
+        """Whether the publisher may soon need an interaction token that it holds.
+
+        It may if a deadline is near, a tracker edit is postponed, or the bot lacks permission to post in the channel.
+        """
         ids, channel = self.live.ids, self.channel
         return self._has_deadline_soon or channel.needs_a_token or (ids.lagging and channel.has_token_for(ids.tracker))
 
@@ -133,7 +136,7 @@ class Publisher:
         publication.answer_message = None
 
     def _save_answer_early(self, publication: Publication, answered: asyncio.Future[InteractionAnswer]) -> None:
-        """Saves that the interaction's reply was posted, before the queue reaches its step, in case of a crash."""
+        """Saves at once that the interaction's reply was posted, in case the bot crashes while the step is queued."""
         ids, lead, id = (
             self.live.ids,
             publication.answer_message,

@@ -141,7 +141,7 @@ class Publishers:
             self.catch_up(record)
 
     def offer_token(self, channel: int, token: InteractionToken) -> bool:
-        """If Discord refuses the bot's posts in the channel, has them sent through `token`, and returns True."""
+        """If the bot is not allowed to post in the channel, makes it post through `token` instead, and returns True."""
         publisher = self._by_channel.get(channel)
         if publisher is None or not (publisher.access_denied or publisher.channel.needs_a_token):
             return False

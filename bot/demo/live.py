@@ -135,7 +135,7 @@ class LivePreview(Preview):
 
 
 class _LiveServer(PreviewServer):
-    """simcord's web server, with the hint and the files of `static` added to its page."""
+    """simcord's web server, whose page also gets our line of help text and the scripts and styles in `static/`."""
 
     preview: LivePreview
     _STATIC_FILES: ClassVar = PreviewServer._STATIC_FILES | {f"/{name}": name for name in _EXTRA_FILES}

@@ -20,7 +20,7 @@ def controls_in(snapshot: Mapping[str, Any]) -> Controls:
 
 
 def current_keys_of(control: Mapping[str, Any], present: Controls) -> list[str]:
-    """Returns the keys in `present` with this control's custom id, ignoring the suffix added to reset a select."""
+    """Finds the controls in `present` with the same custom id, and returns their keys. Ignores redraw suffixes."""
     meant = without_redraw_suffix(control["custom_id"])
     return [key for key, other in present.items() if without_redraw_suffix(other["custom_id"]) == meant]
 

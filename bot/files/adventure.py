@@ -52,7 +52,10 @@ def with_counts(id: int, counts: list[int]) -> Scene:
 
 
 def _counts(table: list[list[int]], party: int) -> list[int]:
-    """Returns how many of each NPC to use. For a party larger than `table` covers, scales up its last column."""
+    """Returns how many of each NPC to use. `table` has a row per NPC and a column per party size.
+
+    For a party larger than the last column is for, that column's counts are scaled up.
+    """
     largest = len(table[0])
     if party <= largest:
         return [counts[party - 1] for counts in table]

@@ -15,7 +15,7 @@ from bot.store.connection.urls import sqlite_file
 
 
 class LockFile:
-    """A file lock on an SQLite database. Once taken, it cannot be lost."""
+    """A file lock on an SQLite database. Unlike PostgreSQL's lock, it has no connection that could drop."""
 
     def __init__(self, database: Path) -> None:
         self._database, self._path = database, Path(f"{database.resolve()}.lock")

@@ -47,7 +47,7 @@ async def answer_control(interaction: discord.Interaction, control: Control, han
 async def answer_upload(
     interaction: discord.Interaction, use_case: UseCase[...], file: discord.Attachment | None, limit: int, **kwargs: Any
 ) -> None:
-    """Like `answer`, but passes the attachment's bytes, or None, after the request. Refuses over `limit` bytes."""
+    """Like `answer`, but calls `use_case(request, the file's bytes or None)`. Refuses a file over `limit` bytes."""
 
     async def download(request: Request) -> Reply:
         if file is None:

@@ -34,7 +34,7 @@ class Response:
         self._due = asyncio.get_running_loop().time() + DEFER_AFTER
 
     def claim_menu(self, encounter_id: int) -> None:
-        """Keeps the pressed ephemeral menu from being closed as out of date, since this response will deal with it."""
+        """Stops tracking the ephemeral menu that was pressed, so that only this response edits or closes it."""
         if self._menu_message:
             self._menu = self._app.menus.take(encounter_id, self._menu_message.id)
 
@@ -44,7 +44,7 @@ class Response:
         self._deferred, self._in_place = True, in_place
 
     async def send(self, reply: Reply) -> InteractionAnswer:
-        """Responds with the reply, or with the public post of the step it committed. Returns what was sent."""
+        """Responds with `reply`, or with the public post of the step that was committed. Returns what it sent."""
         interaction, private = self._interaction, reply.private
         if private is None and any(publication.was_access_denied for publication in self._publications):
             private = Message(COULD_NOT_POST)
@@ -70,7 +70,7 @@ class Response:
     async def _wait_for_earlier_posts(self) -> None:
         """Waits briefly for the fight's earlier posts to go out, so that this step's post can be the response.
 
-        If they are not, the publisher sends the post later.
+        If they take too long, the publisher sends this step's post later.
         """
         for first in self._publications[:1]:
             if first.answer_message and first.wait_for_earlier_posts and not self._deferred:

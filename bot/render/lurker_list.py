@@ -65,7 +65,7 @@ def waiting(view: View, lead: str = _UNSEEN) -> Message:
 
 
 def offer(view: View) -> Message:
-    """Tells the GM that the fight would be over but for the lurkers, and asks them to reveal or remove those."""
+    """Tells the GM that only the lurkers keep the fight from being decided, and asks to reveal or remove them."""
     ways = f"Reveal a lurker, or finish with /gm remove `{ALL_LURKERS}`."
     return waiting(view, f"{bold(view.fight.name)} would be decided now. {ways}")
 
@@ -78,7 +78,7 @@ def by_direct_message(offered: Message, channel: int) -> Message:
 def renumbered(changes: Sequence[tuple[str, str]]) -> str:
     """Tells the GM that, say, Bandit 4 was revealed as Bandit 3. `changes` has (old, new) names.
 
-    Otherwise players could tell from the missing number that another bandit still lurks.
+    Lurkers are renumbered because a skipped number would tell the players that another bandit still lurks.
     """
     told = listing([f"{escape(old)} as {bold(new)}" for old, new in changes], 6)
     return f"So that no gap in the numbers gives the others away, this brought in {told}."

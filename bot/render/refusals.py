@@ -54,7 +54,7 @@ class RefusalWithButton(Refusal):
 
 
 def refusal(refused: Refusal) -> Message:
-    """Returns the refusal as a message, with the advice from `HINTS` if there is any."""
+    """Returns the refusal as a message. If `HINTS` has Discord-specific advice for it, that replaces its own advice."""
     hint = HINTS.get(refused.way_out or "")
     told = f"{refused.cause}. {hint.format_map(refused.values)}" if hint else refused.reason
     rule = f"\n-# The rule: /rules topic:{refused.rule}" if refused.rule else ""

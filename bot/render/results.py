@@ -41,9 +41,9 @@ class Post(NamedTuple):
 
 
 def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None, by: int | None) -> list[Post]:
-    """Returns the announcements and results of step `seq`, made by user `by`, in order.
+    """Returns the announcements and results of step `seq`, in order. `by` is the user who took the step.
 
-    `window_step` is the step that posted the window's message, if the first result may overwrite that message.
+    If the first result may overwrite the window's message, `window_step` is the step that posted that message.
     """
     fight, found = view.fight, final_posts(view, grouped, seq, window_step)
     if not found or view.encounter.turn is None or fight.turn_mark == seq or fight.window or fight.ended:
@@ -102,7 +102,7 @@ def results(view: View, entries: list[LogEntry], details: DetailsButton) -> Iter
 
 
 def _short_result(view: View, entries: list[LogEntry], details: DetailsButton) -> list[Message]:
-    """Returns a brief result. Outcomes go in the content, so notifications show them; dice and counters go last."""
+    """Returns a brief result. Outcomes go in the message's text, which notifications show, above dice and counters."""
     outcomes, dice, counter_lines = in_brief(view, entries)
     if view.plain:
         texts, card = _pages(view, [*outcomes, *(f"{line}." for line in (*dice, *counter_lines))]), None

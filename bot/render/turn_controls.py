@@ -108,7 +108,7 @@ def _choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
 
 
 def _secret_choices(view: View, holder: Fighter) -> tuple[list[Button], list[Option]]:
-    """Returns "Go for <enemy>" choices for a fighter with hidden numbers, which its real attacks would give away."""
+    """Returns "Go for <enemy>" choices for a hidden fighter, since listing its real attacks would reveal its sheet."""
     enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))
     buttons = []
     for n, enemy in enumerate(enemies[:3]):

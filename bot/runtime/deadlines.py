@@ -59,7 +59,10 @@ class Deadlines:
         self.arm(encounter_id, channel, clock.now() + max(_SHORTEST_HOLD, clock.now() - fight.since))
 
     def note_shown(self, encounter_id: int, channel: int, fight: Fight) -> None:
-        """Sets the timer once a window or turn is posted. If the post was late, fires it now to move the deadline."""
+        """Sets the timer once a window or turn is posted.
+
+        If the post was late, the timer fires at once, and the step that it starts extends the deadline.
+        """
         if encounter_id in self._held or (fight.wake_at and is_shown_late(fight, clock.now())):
             self._held.discard(encounter_id)
             self.arm(encounter_id, channel, clock.now())

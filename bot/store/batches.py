@@ -80,7 +80,7 @@ class Batches:
         return [found.get(channel) for channel in channels]
 
     async def _commit(self, changes: list[fights.Advance | None]) -> list[Exception | None]:
-        """Commits the steps together. A None in `changes` is a call of `save_progress`."""
+        """Commits the steps together. A None in `changes` asks for all of `unsaved_progress` to be saved too."""
         steps, unsaved = [change for change in changes if change], self.unsaved_progress
         due = unsaved.keys() if len(steps) < len(changes) else unsaved.keys() & {step.record.id for step in steps}
         marks = {id: unsaved[id] for id in due}

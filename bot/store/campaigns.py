@@ -92,7 +92,10 @@ _IN_CHANNEL = select(*COLUMNS).where(
 
 
 async def in_channel(conn: AsyncConnection, server: int, channel: int, parent: int | None) -> Campaign | None:
-    """Returns the campaign of the running fight, else of the channel, else of a thread's `parent`, else the default."""
+    """Returns the campaign that applies in the channel.
+
+    In order of preference: its running fight's, the one bound to it, the one bound to `parent`, the server's default.
+    """
     row = (await conn.execute(_IN_CHANNEL, {"server": server, "channel": channel, "parent": parent})).first()
     return from_row(row) if row else None
 
@@ -110,7 +113,10 @@ async def server_of(conn: AsyncConnection, campaign: int) -> int | None:
 
 
 def belongs_to(server: int | None) -> ColumnElement[bool]:
-    """Returns an SQL condition for the server's campaigns. With None, all that are not being imported or deleted."""
+    """Returns an SQL condition for the campaigns of `server`, or of every server if it is None.
+
+    Campaigns that are being imported or deleted never match.
+    """
     return campaigns.c.server_id > 0 if server is None else campaigns.c.server_id == server
 
 
@@ -191,14 +197,17 @@ async def add_members(conn: AsyncConnection, campaign: int, subjects: Mapping[St
 
 
 async def bind(conn: AsyncConnection, ids: Collection[int], campaign: int) -> None:
-    """Assigns the channels to the campaign, so that commands typed in them use it. Replaces any earlier one."""
+    """Assigns the channels to the campaign, in place of any other, so that commands typed there use this campaign."""
     if ids:
         await conn.execute(channels.delete().where(channels.c.id.in_(ids)))
         await conn.execute(channels.insert(), [{"id": id, "campaign_id": campaign} for id in ids])
 
 
 async def never_used(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
-    """Returns the channels in `ids` with no campaign assigned, and no fight ever (threads count, matches don't)."""
+    """Returns the channels in `ids` that have no campaign assigned and have never had a fight.
+
+    A fight in one of the channel's threads counts as the channel's. Spars and duels do not count.
+    """
     used = union(
         select(channels.c.id).where(channels.c.id.in_(ids)),
         *(select(place).where(place.in_(ids), _IS_A_REAL_FIGHT) for place in encounters.c["channel_id", "parent_id"]),

@@ -111,7 +111,10 @@ async def delete(conn: AsyncConnection, character: int) -> bool:
 
 
 async def set_damages(conn: AsyncConnection, changes: Sequence[tuple[Character, int]]) -> set[int]:
-    """Sets each character's damage, unless it is in a fight or its damage changed meanwhile. Returns the ids set."""
+    """Sets each character's damage, and returns the ids of those updated.
+
+    Skips a character that is in a fight, or whose stored damage has changed since it was loaded.
+    """
     if not changes:
         return set()
     as_read = tuple_(characters.c.id, characters.c.damage).in_([(c.id, c.damage) for c, _ in changes])

@@ -131,7 +131,7 @@ async def in_campaign(
     only: HistoryFilter | None = None,
     with_matches: bool = True,
 ) -> list[FightRecord]:
-    """Returns the campaign's fights, newest first. For `ended` and `live`, None means either."""
+    """Returns the campaign's fights, newest first. `ended` and `live` (running in a channel) filter them if set."""
     query = _RECORDS.where(encounters.c.campaign_id == campaign).order_by(encounters.c.id.desc())
     if ended is not None:
         query = query.where(encounters.c.ended_at.is_not(None) if ended else encounters.c.ended_at.is_(None))
@@ -261,7 +261,7 @@ async def amend(conn: AsyncConnection, record: FightRecord, fight: Fight) -> boo
 
 
 async def rewrite(conn: AsyncConnection, record: FightRecord, fight: Fight, now: float) -> None:
-    """Overwrites the fight without telling Discord. Logs an empty step, so that a concurrent commit fails."""
+    """Overwrites the fight without posting anything. Logs an empty step, so that a concurrent step fails to commit."""
     await conn.execute(*fight_log.append_statement([(record.id, StepRow(record.seq + 1, now, None, None, (), None))]))
     state = codec.dump_fight(fight, replacing=record.state)
     changes = {"seq": record.seq + 1, "shown": record.shown + 1, "state": state}

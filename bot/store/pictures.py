@@ -78,7 +78,10 @@ async def _in_use(conn: AsyncConnection, campaign: int) -> set[str]:
 
 
 async def forget(db: Database, user: int, among: Sequence[int]) -> None:
-    """Deletes the user's pictures in the campaigns `among`. One used as another player's portrait is anonymized."""
+    """Deletes the pictures that the user uploaded to the campaigns `among`.
+
+    A picture that is another player's portrait stays, and only the record of who uploaded it is erased.
+    """
     theirs = pictures.c.campaign_id.in_(among), pictures.c.user_id == user
     must_stay = exists().where(
         characters.c.campaign_id == pictures.c.campaign_id,

@@ -11,7 +11,10 @@ LIFETIME = 3600
 
 
 class Question(NamedTuple):
-    """A command that awaits an answer. `key` names its use case, and `about` is what a yes agrees to: "end 42"."""
+    """A command that waits for its user's answer. `key` names its use case.
+
+    `about` identifies what the user is asked to confirm, such as "end 42".
+    """
 
     key: str
     arguments: dict[str, Any]

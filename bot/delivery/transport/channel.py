@@ -97,7 +97,10 @@ class Channel:
         return not self._limiter.has_room and not self._token_for(message) and self._live_token is not None
 
     async def send(self, message: Message, urgency: Urgency, nonce: str) -> int:
-        """Posts the message and returns its id. Discord drops a repeat of `nonce`, except in a follow-up."""
+        """Posts the message and returns its id.
+
+        Discord drops a second post with the same `nonce`, unless it is sent as a follow-up to an interaction.
+        """
         if self._posting:
             # Wait for the channel's rate limit here, not inside discord.py, so that a shutdown can cancel the post.
             await asyncio.wait([self._posting])

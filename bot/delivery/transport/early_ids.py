@@ -31,7 +31,7 @@ def http_trace() -> aiohttp.TraceConfig:
 
 
 async def report(post: Awaitable[discord.abc.Snowflake], id: asyncio.Future[int]) -> None:
-    """Awaits `post`, and sets `id` to the new message's id as soon as it is seen, or to the error. Run it as a task."""
+    """Awaits `post`. Sets the future `id` as soon as the new message's id is seen, or fails it. Run this as a task."""
     _waiting.set(id)
     try:
         sent = await post

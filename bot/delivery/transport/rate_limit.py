@@ -15,7 +15,7 @@ _SHORTEST_SLEEP = 0.02
 
 
 class Urgency(IntEnum):
-    """What a call to Discord is for. When calls have to wait, the lowest goes first."""
+    """The priority of a call to Discord. When calls have to wait, the one with the lowest number goes first."""
 
     WINDOW_OR_PING = 0
     RESULT = 1

@@ -1,4 +1,4 @@
-"""Converts the bot's messages to discord.py arguments. Convert again for each send: they cannot be reused."""
+"""Converts the bot's messages to discord.py arguments. The arguments cannot be reused, so convert for each send."""
 
 import io
 from typing import Any
@@ -71,9 +71,9 @@ class _Rows(ui.View):
 
 
 def _change_select_id(select: Json, select_version: int) -> None:
-    """Gives the select a new id, so that the client forgets what was picked in it.
+    """Gives the select a new id, so that the user's Discord app forgets what was picked in it.
 
-    `mano demo`'s page goes by option values instead, so those change too, unless an option is preselected.
+    The practice table remembers a pick by its value, so the options' values change too, unless one is preselected.
     """
     old, select["custom_id"] = select["custom_id"], with_redraw_suffix(select["custom_id"], select_version)
     mark = "" if any(option["default"] for option in select["options"]) else redraw_suffix(select["custom_id"])

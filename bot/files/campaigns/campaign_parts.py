@@ -56,7 +56,7 @@ _LABEL, _LINE = TypeAdapter(Label), TypeAdapter(_Line)
 
 
 def label_of(data: bytes) -> Label | None:
-    """Returns the file's first line, which says which part of an export it is. None if it is no such part."""
+    """Returns the file's first line, which says which part of an export it is, or None if the file is not a part."""
     try:
         first = zlib.decompressobj(wbits=31).decompress(data[: 2 * _LONGEST_LABEL], _LONGEST_LABEL).partition(b"\n")[0]
     except zlib.error:

@@ -132,7 +132,7 @@ class CampaignWriter:
         self._compressor, self._size = zlib.compressobj(wbits=31), 0
 
     def _label(self, part: int, parts: int, lines: int) -> bytes:
-        """Returns a part's first line, padded to a fixed length so that `finish` can put in the final numbers."""
+        """Returns a part's first line. Its length is fixed, so that `finish` can overwrite it with the final counts."""
         text = json.dumps(asdict(Label(FORMAT, VERSION_IN_PARTS, self._export, part, parts, lines)))
         return gzip.compress(f"{text:<159}\n".encode(), compresslevel=0)
 

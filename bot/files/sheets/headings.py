@@ -91,7 +91,10 @@ def mistaken_for(heading: str, known: Collection[str], present: Collection[str])
 
 
 class _Candidate(NamedTuple):
-    """A `field` that a heading may mean, if the file has no `unless` column, and has an `only_beside` column."""
+    """A `field` that an unknown heading may have been meant as.
+
+    Ruled out if the file has the column named in `unless`, or lacks the one named in `only_beside`.
+    """
 
     field: str
     unless: str | None = None

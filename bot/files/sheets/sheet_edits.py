@@ -50,7 +50,10 @@ def changed(sheet: Sheet, options: Mapping[str, Any]) -> Sheet:
 def with_gear(
     sheet: Sheet, gear: Gear, position: int, options: Mapping[str, Any], model: Fields | None = None
 ) -> Sheet:
-    """Applies `options` to item `position` of the `gear` list. Past its end, adds a new item, starting from `model`."""
+    """Returns the sheet with `options` applied to the item at `position` in its `gear` list, such as "weapons".
+
+    If `position` is past the end of the list, adds a copy of `model` and applies them to that.
+    """
     fields = to_fields(SheetEntry(sheet))
     pieces = fields.setdefault(gear, [])
     piece = sheet_fields.overlaid(pieces[position] if position < len(pieces) else model or {}, given(options))

@@ -95,7 +95,7 @@ def skills_in(text: str, where: str) -> list[tuple[str, Cells]]:
 
 
 def manoeuvres_in(text: str, where: str) -> list[tuple[str, Cells]]:
-    """Splits text into manoeuvre names. Each gets an `in_text` mark, so that an unknown one is only skipped."""
+    """Splits text into manoeuvre names. Marks each `in_text`, so that an unknown name is a warning, not an error."""
     items = filter(None, (item.strip()[:200] for item in re.split(r"[,;\n]", text, maxsplit=2 * MAX_MANOEUVRES)))
     return [(where, {"name": Cell(item, where), "in_text": Cell(None, where)}) for item in items]
 
@@ -117,7 +117,7 @@ def _read(cells: Cells, problems: Problems, bounds: Mapping[str, tuple[int, int]
 
 
 def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
-    """Finds the name in `pieces`, or returns {}. For ready-made gear, spaces and hyphens may differ."""
+    """Returns the item in `pieces` with this name, or {}. Names of ready-made gear match despite spaces and hyphens."""
     key, ready = names.key(name), ready_gear.named(gear, name)
     spelled_otherwise = (piece for piece in pieces if ready and ready_gear.named(gear, piece["name"]) is ready)
     return next((piece for piece in pieces if names.key(piece["name"]) == key), None) or next(spelled_otherwise, {})
@@ -126,7 +126,7 @@ def _find_by_name(gear: Gear, name: str, pieces: list[Fields]) -> Fields:
 def _read_gear(
     gear: Gear, listed: list[tuple[str, Cells]], had: list[Fields], problems: Problems, ready_made: bool
 ) -> list[Fields]:
-    """Parses gear. Gaps are filled from the item named in `like`, else the old sheet, else ready-made gear."""
+    """Parses gear. Missing fields come from the item named in `like`, else the old sheet, else ready-made gear."""
     pieces, unmatched = [], list(had)
     for _, cells in listed:
         found = _read({name: cell for name, cell in cells.items() if name != "like"}, problems)
@@ -148,7 +148,10 @@ def _read_gear(
 
 
 def _fill_from_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fields:
-    """Fills in gaps from the ready-made gear of that name, unless the file gives numbers and another `kind`."""
+    """Takes an item's missing fields from the ready-made item of the same name.
+
+    Takes none if the file gives the item both its own numbers and a different `kind`.
+    """
     model = ready_gear.named(gear, found.get("name", ""))
     if model and found.keys() - {"name", "slot", "kind", "sharpness"}:
         if found.get("kind") not in (None, model.get("kind", "melee")):
@@ -265,7 +268,8 @@ def _build_manoeuvre(sheet: Sheet, fields: Fields) -> Manoeuvre:
 def _build_weapons(sheet: Sheet, weapons: list[Fields]) -> tuple[Weapon, ...]:
     """Builds the weapons, with defaults from the sheet. A weapon that the sheet already has keeps its id.
 
-    One with no `slot` keeps its old one, or is "main" if new. It is "stowed" if that slot is taken or hands are full.
+    If no `slot` is given, it keeps its old slot, and a new weapon gets "main". Either is "stowed" instead if the slot
+    is taken or too few hands are free.
     """
     had = {names.key(weapon.name): weapon for weapon in sheet.weapons}
     pairs = [(weapon, had.get(names.key(weapon["name"]))) for weapon in weapons]

@@ -40,7 +40,7 @@ _IDENTIFYING_COLUMNS = ("player", "player_name", "owner", "id")
 
 
 def find_header(rows: Iterable[TableRow]) -> tuple[tuple[int, int, int], TableRow] | None:
-    """Finds the header: ideally the first row with `name` and another known column. Returns (its score, the row)."""
+    """Returns (score, row) for the likeliest header row: ideally the first with `name` and another known heading."""
     found = []
     for n, row in islice(rows, _ROWS_ABOVE_THE_HEADER):
         cells = {normal(cell) for cell in row[:_MAX_COLUMNS]}
@@ -165,7 +165,7 @@ class RosterTable:
                 found.manoeuvres += sheet_fields.manoeuvres_in(text, self.place(n, index))
 
     def _empty(self, part: str) -> Cells:
-        """Returns a blank cell for each `EMPTY_MEANS_NONE` field of `part` (such as "sheet") that has a column."""
+        """Returns blank cells for the table's columns in which a blank resets the field. `part` is, say, "sheet"."""
         fields = sheet_fields.EMPTY_MEANS_NONE
         return {field: Cell(None, "") for field in fields if (part, field) in self._known_columns}
 
@@ -184,7 +184,7 @@ class RosterTable:
         return len(filled) == len(header) and all(normal(x) == y for x, y in zip(filled, header, strict=True))
 
     def _cells(self, n: int, row: list[str]) -> tuple[dict[str, Cells], dict[int, str]]:
-        """Returns the row's cells, as in `cells["weapon"]["power"]`, and those not imported, by column index."""
+        """Returns the row's cells by part and field (`cells["weapon"]["power"]`), and its skipped cells by column."""
         parts: dict[str, Cells] = {part: {} for part in ("sheet", *_LISTS)}
         skipped = {}
         for index, raw in enumerate(row):

@@ -38,7 +38,7 @@ def deleted(name: str) -> str:
 
 
 def about(*characters: Character | None, sheet: bool = False) -> tuple[Subject, ...]:
-    """Returns the tags by which /privacy finds a line about these characters. Set `sheet` if it has sheet details."""
+    """Returns tags that let /privacy find an audit line about these characters. Set `sheet` if it shows their stats."""
     return tuple(Subject(c.id, c.name, c.owner, sheet) for c in characters if c and c.owner)
 
 

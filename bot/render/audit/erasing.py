@@ -33,7 +33,7 @@ def erased(trail: Mapping[int, Line], user: int, everyone: Collection[Character]
 
 
 def _without(line: Line, user: int, owners: Mapping[int, int]) -> Line:
-    """Erases the user's characters from the line. For one that they gave away, only their user id is erased."""
+    """Erases the user's characters from the line. A character that they gave away stays, without the user's id."""
     going = [x for x in line.about or () if owners[x.character] == user]
     staying = tuple(replace(x, owner=0) if x.owner == user else x for x in line.about or () if x not in going)
     text = without_names(line.text, {escape(x.name) for x in going}, {escape(x.name) for x in staying})
@@ -41,7 +41,10 @@ def _without(line: Line, user: int, owners: Mapping[int, int]) -> Line:
 
 
 def _by_text(old: Mapping[int, Line], user: int, theirs: set[str], others: set[str]) -> Iterator[tuple[int, Line]]:
-    """Erases by searching the text, in lines too old to have `about`. Newest first: a retry needs the older ones."""
+    """Yields erased copies of lines that predate the `about` tags, finding the user's characters by name.
+
+    Newest first: the older lines say who owned each sheet, so a retry after an interruption needs them intact.
+    """
     their_keys, other_keys = ({names.key(name) for name in each} for each in (theirs, others))
     own = [x for key, x in sheet_histories(old) if key in their_keys or (key not in other_keys and user in x.people)]
     sheets, going = {id for history in own for id in history.lines}, theirs.union(*(history.names for history in own))

@@ -13,7 +13,7 @@ _NEW_NAME = re.compile(r"(.{1,160}?)(?:; (?:[a-z\\_]{1,20} \S{1,9} → |[−+] )
 
 @dataclass
 class SheetHistory:
-    """The ids of the audit lines with details of one character's sheet, and all its owners and names."""
+    """One character's past: the ids of the audit lines that detail its sheet, and every owner and name it has had."""
 
     lines: list[int] = field(default_factory=list)
     people: set[int | None] = field(default_factory=set)
@@ -23,7 +23,7 @@ class SheetHistory:
 
 
 def sheet_histories(trail: Mapping[int, Line]) -> Iterator[tuple[str | None, SheetHistory]]:
-    """Groups the lines by character. Yields (its latest name, normalized, or None if it was deleted; its history)."""
+    """Yields (latest name, history) for each character. The name is normalized, or None for a deleted character."""
     by_name: dict[str, SheetHistory] = {}
     for id, line in trail.items():
         about = _ABOUT_A_SHEET.match(line.text)

@@ -113,7 +113,7 @@ class _BriefBuilder:
         return escape(self.view.name(fighter))
 
     def _add_move(self, fighter: int, *, before_the_blow: bool = False) -> None:
-        """Adds "Ash moves to C4." if that move is still untold, as when Ash's action is lost or Ash is then pushed."""
+        """Adds "Ash moves to C4." if no line has said so yet. Needed if, say, Ash's action is lost or Ash is pushed."""
         if fighter in self._pending_moves:
             self._pending_moves.remove(fighter)
             declared = self._declared[fighter]
@@ -175,11 +175,11 @@ def _total(score: Score, unknown: str) -> str:
 
 
 def _totals_agree(rolled: ev.Rolled) -> bool:
-    """Whether the higher total won, or a total is hidden. It may not have, since a die of 6 always beats a 1."""
+    """Whether the totals match the outcome, or one is hidden. A lower total can win, since a 6 always beats a 1."""
     known = None not in (rolled.attack.modifiers, rolled.defence.modifiers)
     return not known or (rolled.attack.total > rolled.defence.total) == rolled.success
 
 
 def is_a_style(action_type: ActionType) -> bool:
-    """Whether this is a special way to attack, so that its word is shown after the weapon, as in "Sabre, cautious"."""
+    """Whether the attack's type is named after the weapon in a result, like "cautious" in "Sabre, cautious"."""
     return action_type.word not in ("quick", "manoeuvre") and action_type.key != "draw-and-shoot"

@@ -90,7 +90,7 @@ def map_plan(view: View) -> MapPlan | None:
 
 
 def _alt_text(view: View, grid: Grid) -> str:
-    """Describes the map for screen readers. If it is too long, the terrain still gets up to a third of the limit."""
+    """Describes the fighters and terrain for screen readers. If cut to fit, a third of the room is kept for terrain."""
     holder = view.encounter.holder
     turn = f" {holder.name} has the turn." if holder else ""
     lurking = (f"{npc.name} lurks on {square_name(npc.square)}" for npc in view.fight.lurkers if npc.square)

@@ -38,7 +38,7 @@ def pointers(frame: Frame, outside: list[Token]) -> dict[Place, list[Token]]:
 
 
 def _slot(frame: Frame, edge: range, square: int, room: int) -> float:
-    """Divides the edge into spaces for arrows, and returns the middle pixel of the one at row or column `square`."""
+    """Returns the pixel along the edge for an arrow at row or column `square`, snapped to evenly spaced positions."""
     pixels = len(edge) * frame.cell
     slots = max(1, pixels // (room * frame.band))
     return frame.inset + (edge.index(square) * slots // len(edge) + 0.5) * pixels / slots

@@ -1,6 +1,6 @@
-"""Runs a list of SQL statements with one handover from the event loop to SQLite's thread.
+"""Runs a list of SQL statements in a single switch from the event loop to SQLite's thread.
 
-The async driver hands over three or four times per statement, and each time waits its turn on a busy event loop.
+The async driver switches three or four times per statement, and after each must wait for the busy event loop.
 """
 
 import asyncio

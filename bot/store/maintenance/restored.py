@@ -18,7 +18,7 @@ async def message_ids(conn: AsyncConnection) -> dict[int, str]:
 
 
 async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
-    """Marks every running fight to be posted again. `newer` has the message ids, by channel, from before the restore.
+    """Marks every running fight to be posted again. `newer` has each channel's message ids in the replaced database.
 
     Skips a finished match that only waits for a rematch, unless its channel's messages changed after the backup.
     """
