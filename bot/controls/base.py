@@ -51,7 +51,7 @@ class Control(_Scope):
             cls.verb, BY_VERB[verb] = verb, cls
 
     def custom_id(self, prefix: Prefix) -> str:
-        """Returns the custom id for a button, select or form, as `prefix` says."""
+        """Returns this control's custom id. `prefix` is "b" for a button, "s" for a select or "f" for a form."""
         values = [getattr(self, name) for name in self.own_fields][: -1 if prefix == "s" else None]
         texts = (write_who(value) if isinstance(value, Group) else str(value) for value in values if value is not None)
         return ":".join((prefix, self.verb, str(self.encounter_id), str(self.moment), *texts))
@@ -64,7 +64,7 @@ class FormControl(Control):
 
 
 def with_redraw_suffix(custom_id: str, drawing: int) -> str:
-    """Returns a select's id with a new `#` suffix. Discord does not send the same pick twice until the id changes."""
+    """Returns a select's id with a new `#` suffix, so that Discord lets the user pick the same option again."""
     return f"{without_redraw_suffix(custom_id)}#{drawing % _SUFFIX_MODULUS:x}"
 
 

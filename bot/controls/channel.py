@@ -32,7 +32,7 @@ class ActButton(Control, verb="acts"):
 
 
 class EndTurnButton(Control, verb="end-turn"):
-    """Ends a turn. Unlike most buttons it works for the whole turn, since its `moment` holds the turn's number."""
+    """Ends a turn. It stays valid all turn, because its `moment` field holds the turn's number, not a moment's."""
 
     who: Who | None = None
     """None means whoever has the turn."""
@@ -78,7 +78,7 @@ class StakesButton(Control, verb="stakes"):
 
 
 class OneTapButton(Control, verb="go"):
-    """Takes a suggested action. `word` names it, such as "quick". If that is empty, it is chosen on the press."""
+    """Takes the suggested action that `word` names, such as "quick". With no `word`, the bot picks one."""
 
     fighter: int
     target: int
@@ -96,7 +96,7 @@ class SpoilsButton(Control, verb="spoils"):
 class DetailsButton(Control, verb="details"):
     """Shows a page of the dice and modifiers of the exchanges that ended in steps `first` to `last` of a fight.
 
-    These step numbers do not count secret steps, since anyone can read a custom id.
+    Secret steps are not counted. Anyone can read a custom id, and a skipped number would reveal that one happened.
     """
 
     fight: int

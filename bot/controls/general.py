@@ -10,6 +10,6 @@ class TutorialButton(Control, verb="guide"):
 
 
 class OpenBuilderButton(Control, verb="build"):
-    """Opens the builder for the character with this id. 0 offers a new character, and -1 opens the caller's own."""
+    """Opens the builder on the character with this id, on a new one for 0, or on the caller's only one for -1."""
 
     character: int = 0

@@ -26,7 +26,7 @@ class CopySceneButton(Control, verb="copy-scene"):
 
 
 class UndoSceneButton(Control, verb="undo-scene"):
-    """Undoes the scene's last change, if its setup still has this checksum."""
+    """Undoes the scene's last change. `checksum` is used to refuse if its NPCs or map have changed again since."""
 
     scene: int
     checksum: int

@@ -54,7 +54,7 @@ def apply_budget(
 
 
 def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet:
-    """Returns the new sheet with weapon ids: old weapons keep theirs, a gift brings its own, the rest get new ones."""
+    """Returns `new` with an id on each weapon. Old weapons and gifts keep their ids, and the rest get new ones."""
     earlier = match_edited_weapons(old.weapons if old else (), new.weapons)
     ids = (was.id if was else weapon.id * is_a_gift for weapon, was in zip(new.weapons, earlier, strict=True))
     pairs = zip(new.weapons, ids, strict=True)
@@ -62,7 +62,10 @@ def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet
 
 
 def _after_a_gms_change(balance: PointBalance, old: Sheet, new: Sheet, budget: int) -> PointBalance:
-    """Returns the point balance after a GM's edit. Additions are free, once any points freed by GM cuts are spent."""
+    """Returns the point balance after a GM's edit.
+
+    What a GM adds is paid for with any points that a GM freed earlier by removing something. The rest is free.
+    """
     had, balance = balance.left(old, budget), balance.after_cuts(old, new)
     left = balance.left(new, budget)
     if left >= had:

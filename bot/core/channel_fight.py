@@ -100,7 +100,7 @@ class ChannelFight:
 
 
 def _replace_a_former_gm(step: FightStep) -> None:
-    """Hands the fight to another GM if its GM had that right only through a role, and has lost the role."""
+    """Hands the fight to another GM if the member who runs it was a GM only through a Discord role, and lost it."""
     request, campaign, gm = step.request, step.campaign, step.fight.gm
     if gm and gm not in campaign.gms:
         may_be_one = step.is_gm if gm == request.user else any(map(request.has_role, campaign.gm_roles))

@@ -161,7 +161,7 @@ class FightContext:
         return [*((fighter.name, fighter.id) for fighter in self.encounter), *(self.groups() if groups else ())]
 
     def other_meanings(self, *, groups: bool) -> names.OtherMeanings[Who]:
-        """Returns other names for each fighter: its player's @mention, its label on the map and its former names."""
+        """Returns each fighter's aliases: its player's @mention, its label on the map and its former names."""
         aliases: dict[str, list[tuple[str, Who]]] = {pair[0]: [pair] for pair in self.groups(1) if groups}
         seats = with_labels_and_colours(self.fight).seats
         for fighter in self.encounter:
@@ -243,7 +243,7 @@ class FightContext:
         raise AskWhich(self.choices(ready), self.fight_id, self.fight.public_moment if self.encounter.exchange else 0)
 
     def choices(self, fighters: list[Fighter]) -> list[tuple[str, Who]]:
-        """Returns menu choices for the fighters: first each group that has several of them, then each fighter."""
+        """Returns menu choices: first each group with two or more members among `fighters`, then each fighter."""
         ids = {fighter.id for fighter in fighters}
         shared = [
             (name, group)

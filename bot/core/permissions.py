@@ -18,7 +18,7 @@ def is_gm(request: Request, campaign: Campaign) -> bool:
 
 
 def require_gm(request: Request, campaign: Campaign) -> None:
-    """Refuses anyone but a GM. The advice depends on whether the campaign has a GM."""
+    """Refuses anyone but a GM. The refusal says how to become one, which depends on whether the campaign has any."""
     if is_gm(request, campaign):
         return
     if not campaign.had_gm:
@@ -58,9 +58,10 @@ def is_trusted(request: Request, campaign: Campaign) -> bool:
 async def require_owners_agreement(
     request: Request, conn: AsyncConnection, campaign: Campaign, at_stake: Iterable[Character]
 ) -> None:
-    """Checks that a GM may delete, give away or overwrite these characters.
+    """Refuses a GM who may not delete, give away or overwrite these characters.
 
-    Anyone can claim to be the first GM, so an untrusted GM may do so only if the owner has joined one of their fights.
+    Anyone can claim to be the first GM. So a GM who fails `is_trusted` may do this to someone else's character only if
+    its owner has joined one of that GM's fights.
     """
     if is_trusted(request, campaign):
         return

@@ -14,9 +14,9 @@ from rules import Refusal
 
 
 async def welcome_back(request: Request, reply: Reply, *, refused: bool) -> Reply:
-    """Clears the caller's away status, if the request took no step that already did so.
+    """Clears the caller's away status, unless a step of this request has already done so.
 
-    Returns the reply. If the caller had been away, its private message gets a line that says they are back.
+    Returns `reply`. If the caller was away, a line saying that they are back is added to its private message.
     """
     if request.publications or request.server_or_none is None or request.app.background.closing:
         return reply

@@ -52,8 +52,9 @@ class FighterChoice(Control, verb="which"):
 def may_ask(key: str, labels: str = "") -> Callable[[UseCase[P]], UseCase[P]]:
     """Lets a use case ask the caller a question, by raising `AskFirst` or `AskWhich`, and run again on the answer.
 
-    Meanwhile its arguments are stored under `labels`, one word for each parameter after `request`. They must be JSON
-    values, except for bytes labelled `file`. A chosen fighter is passed as the argument labelled `character`.
+    Until then, the use case's arguments are stored. `labels` names them, with one word for each parameter after
+    `request`. They must be JSON values, except for bytes labelled `file`. The fighter that the caller picks for an
+    `AskWhich` is passed as the argument labelled `character`.
     """
 
     def register(use_case: UseCase[P]) -> UseCase[P]:

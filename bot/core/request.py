@@ -75,11 +75,11 @@ class Request:
         return self.server_or_none
 
     def reading_slot(self) -> AbstractAsyncContextManager[None]:
-        """Waits for a place in the queue for work that takes seconds. Refuses a caller who is over their quota."""
+        """Waits for a turn to do slow work, such as reading an upload. Refuses a caller who is over their quota."""
         return self.app.reading.place(self.server_or_none, self.user)
 
     def without_answer(self) -> "Request":
-        """Returns a copy with no interaction, for an extra step whose messages must not become the reply."""
+        """Returns a copy of the request for taking an extra step, whose messages must not be used as the reply."""
         return replace(self, id=None, publications=None)
 
     def at_any_moment(self) -> "Request":

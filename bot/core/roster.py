@@ -38,7 +38,7 @@ def require_room_for_a_player(everyone: list[Character], player: int, more: int)
 
 
 def require_room_for_a_gift(everyone: list[Character], receiver: int) -> None:
-    """Refuses to let a player give a character away if the receiver or campaign is at half its character limit."""
+    """Refuses a player's gift of a character if the receiver or the campaign has used half its character limit."""
     theirs = sum(c.owner == receiver for c in everyone)
     if 2 * theirs >= limits.MAX_CHARACTERS_OF_A_PLAYER or 2 * len(everyone) > limits.MAX_CHARACTERS:
         raise Illegal("That member, or this campaign, has many characters already. Ask a GM to hand it over.")
@@ -151,7 +151,7 @@ def require_editing(request: Request, campaign: Campaign) -> None:
 
 
 async def hidden_ids(request: Request, among: Iterable[Character], *, but_for: int = 0) -> set[int]:
-    """Returns the ids of characters whose numbers a fight hides, except those that user `but_for` owns or plays."""
+    """Returns the ids of the characters that are hidden fighters, except those that user `but_for` owns or plays."""
     fighting = {c.id: c.encounter for c in among if c.encounter and c.owner != but_for}
     if not fighting:
         return set()

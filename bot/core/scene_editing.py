@@ -93,9 +93,9 @@ async def take_gm_step(
 
 
 async def reply_to_gm(step: FightStep, remark: Message | None = None, *, about_lurkers: bool = False) -> Reply:
-    """Returns a private reply with what the channel is not shown: the changed scene, or the list of lurkers.
+    """Returns the GM's private reply to a step: the changed scene, or else `remark` or the list of lurkers.
 
-    A step for everyone gets that list only if it is `about_lurkers`, as when a fighter goes into hiding.
+    If the step's audience is everyone, lurkers are listed only with `about_lurkers`, as when a fighter becomes one.
     """
     if isinstance(edited := step.destination, SceneBeingEdited):
         picture = await picture_of(step.request, step.campaign, edited.scene)

@@ -49,7 +49,7 @@ def foes_of(sheets: list[Character]) -> list[tuple[str, Character]]:
 
 
 def source_of(seat: Seat, stored: list[Character]) -> Character | None:
-    """Returns the character that the seat was made from. A campaign's NPC sheet beats a ready-made one of that name."""
+    """Returns the character that the seat was made from, preferring an NPC sheet to a ready-made one of that name."""
     own = (c for c in stored if c.id in (seat.character, seat.template) or (c.npc and c.name == seat.ready_made))
     ready = (Character(x.sheet, npc=True) for x in ready_sheets.everyone() if x.sheet.name == seat.ready_made)
     return next(own, None) or next(ready, None)

@@ -63,7 +63,7 @@ class CampaignEdit:
 
 
 async def _appoint_first_gm(request: Request, campaign: Campaign) -> Campaign:
-    """Makes the caller the first GM. This commits at once, so that it holds if the command asks another question."""
+    """Makes the caller the first GM. Commits at once, so they stay GM if the command stops to ask another question."""
     async with transaction(request) as conn:
         await campaigns.claim(conn, campaign.id, request.user)
         line = audit.Line(clock.now(), request.user, "Became the campaign's first GM.")
@@ -93,7 +93,7 @@ async def lock_campaign(
 
 @asynccontextmanager
 async def edit_locked(request: Request, campaign: Campaign) -> AsyncIterator[CampaignEdit]:
-    """Opens a transaction inside `lock_campaign`. Do slow work first, since all servers share the database writer."""
+    """Opens a transaction inside `lock_campaign`. Do slow work before it, as it blocks every server's writes."""
     async with transaction(request) as conn:
         edit = CampaignEdit(request, conn, campaign)
         yield edit

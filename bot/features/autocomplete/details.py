@@ -26,7 +26,7 @@ _DIRECTIONS_BEFORE_SQUARES = 6
 
 
 def fighters(view: View, offered: Iterable[Fighter], groups: Iterable[str] = ()) -> Suggestions:
-    """Lists the named groups, then each fighter with its side and wounds."""
+    """Lists the names in `groups`, then each fighter with its side and wounds."""
     each = [(f.name, f"{f.side}, {counters.wounds_in_brief(view, view.encounter[f.id])}") for f in offered]
     return [(name, "the whole group") for name in groups] + each
 

@@ -39,7 +39,7 @@ async def _context(request: Request, filled: Filled) -> FightContext:
 
 
 def _actor(context: FightContext, filled: Filled) -> Fighter | None:
-    """Returns the fighter that the command would act for, as the caller sees it. It is always one they may play."""
+    """Returns the fighter that the command would act for, as the caller sees it. Never one that they may not play."""
     if filled.get("character"):
         return context.view.encounter[context.choose(filled["character"])[0].id]
     mine = context.mine_that_may_act() or context.mine()
@@ -71,7 +71,7 @@ async def allies(request: Request, filled: Filled) -> Suggestions:
 
 
 async def own_fighters(request: Request, filled: Filled) -> Suggestions:
-    """Suggests the fighters and groups that the caller may play: their own first, then by who can act now."""
+    """Suggests the fighters and groups that the caller may play. Their own come first, then those that can act now."""
     context = await _context(request, filled)
     able = {fighter.id for fighter in may_act(context.encounter)}
     playable = list(context.encounter) if context.is_gm else context.mine()
@@ -108,7 +108,7 @@ async def fighters_or_lurkers(request: Request, filled: Filled) -> Suggestions:
 async def _in_the_newest_scenes(request: Request) -> Suggestions:
     """Suggests the NPCs of the newest scenes, in a channel with no fight.
 
-    There a GM can only mean a scene, but Discord asks for `character` before the optional `scene`.
+    With no fight, the GM must be editing a scene. Which one is unknown, as Discord asks for `character` before `scene`.
     """
     offered: dict[str, str] = {}
     for name, id in (await scenes_of_a_gm(request))[::-1][:_SCENES_GUESSED]:

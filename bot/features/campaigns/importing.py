@@ -123,7 +123,10 @@ async def _store_rows(request: Request, campaign: int, header: CampaignFile, res
 
 
 async def _move_to_server(request: Request, campaign: int, header: CampaignFile, name: str | None) -> bool:
-    """Moves the imported campaign to this server, replacing any of its name. True if this channel now uses it."""
+    """Moves the imported campaign to this server, replacing any campaign with the same name.
+
+    Returns whether this channel now uses the imported campaign.
+    """
     await clear_channel(request)
     title = _title(header, name)
     async with _checked_transaction(request, header, name) as (edit, old):
@@ -149,7 +152,7 @@ async def _move_to_server(request: Request, campaign: int, header: CampaignFile,
 async def _checked_transaction(
     request: Request, header: CampaignFile, name: str | None
 ) -> AsyncIterator[tuple[CampaignEdit, Campaign | None]]:
-    """Opens a transaction and checks that the import may go on. Yields it, and any campaign to be replaced."""
+    """Opens a transaction and checks that the import is allowed. Yields the edit, and any campaign to be replaced."""
     title = _title(header, name)
     async with lock_campaign(request, even_if_benched=True) as campaign:
         question = await _question(request, header, title, is_named=name is not None)
@@ -158,7 +161,7 @@ async def _checked_transaction(
 
 
 async def _question(request: Request, header: CampaignFile, title: str, *, is_named: bool) -> Message | None:
-    """Builds the confirmation for replacing a campaign, if any. That can be slow, so call it outside a transaction."""
+    """Builds the "Are you sure?" if the import replaces a campaign. It can be slow: call it outside a transaction."""
     async with request.app.db.read() as conn:
         if (old := _find_by_name(await campaigns.on_server(conn, request.server), title)) is None:
             return None
@@ -175,9 +178,10 @@ def _find_by_name(existing: list[Campaign], title: str) -> Campaign | None:
 async def _check_replacing(
     request: Request, edit: CampaignEdit, title: str, question: Message | None
 ) -> Campaign | None:
-    """Returns the campaign that already has this name, if any.
+    """Returns the campaign that the import would replace, which is the one called `title`, if any.
 
-    Refuses if there is no room or the caller may not replace it. Asks first, unless it is an unused default campaign.
+    Refuses if the campaign limit is reached, or the caller may not replace that campaign. Asks the caller to confirm,
+    unless it is an unused default campaign.
     """
     existing = await campaigns.on_server(edit.conn, request.server)
     old = _find_by_name(existing, title)

@@ -100,7 +100,7 @@ async def _hand_over_fights(request: Request, campaign: int, removed: Appointee,
 
 
 async def bench(request: Request, user: int, roles: frozenset[int], benched: bool) -> Reply:
-    """Benches a member (bars them from playing) or unbenches them, and tells their fights. `roles` are the member's."""
+    """Bars a member from playing, or lifts the bar, and announces it in their fights. `roles` are the member's."""
     # Refuse here, or `edit_campaign` could ask the caller to be the first GM. A stored question cannot hold `roles`.
     require_gm(request, await campaign_of(request))
     async with edit_campaign(request, gm=True) as edit:

@@ -99,7 +99,7 @@ class _Converter:
         self._deleted: dict[int, int] = {}
 
     def line(self, saved: SavedLine) -> audit.Line:
-        """Converts an audit line. A deleted character gets a negative id, which no stored character can have."""
+        """Converts an audit line. If it is about a deleted character, that gets a negative id, to match no real one."""
 
         def relinked(subject: Subject) -> Subject:
             id = self._ids.get(subject.character)

@@ -177,7 +177,7 @@ def _cost_to_raise(sheet: Sheet, part: Part) -> str:
 
 
 def _part_buttons(view: DraftView, part: Part) -> Iterator[Button]:
-    """Yields the buttons for the selected number. Lower and Raise stay even at a limit, so that no button shifts."""
+    """Yields the selected number's buttons. Lower and Raise are kept at its limits, so that the others don't move."""
     sheet, key = view.sheet, part_key(part)
     ways: tuple[tuple[BuildStep, int, str, str], ...] = (
         ("less", -1, "Lower", "Lowest"),

@@ -75,7 +75,7 @@ class _Session:
             self.improve(draft.character)
 
     def improve(self, typed: str | int | None) -> None:
-        """Bases the draft on the character with this name or id, merging in any changes made to its sheet meanwhile."""
+        """Starts the draft from this character's sheet. If it already edits that character, merges in newer changes."""
         gm, draft = is_gm(self.request, self.campaign), self.draft
         found = roster.require_theirs(self.request, by_name_or_id(self.request, self.everyone, typed, gm=gm), gm=gm)
         if draft.sheet and draft.base and draft.character == found.id:
@@ -100,7 +100,7 @@ class _Session:
 
     @property
     def sheet(self) -> Sheet:
-        """The draft's sheet with its current name. It is blank if an old button is pressed after Restart."""
+        """The draft's sheet with its current name, or a blank sheet if Restart has cleared the draft."""
         sheet = self.draft.sheet or Sheet(_NAMELESS)
         return replace(sheet, name=self.name or sheet.name)
 
@@ -126,7 +126,7 @@ async def _load(request: Request, campaign: Campaign, id: int) -> _Session:
 
 @asynccontextmanager
 async def _editing_draft(request: Request, id: int) -> AsyncIterator[_Session]:
-    """Loads the draft, and stores it when the block ends. A lock queues quick taps, so that none is lost."""
+    """Loads the draft, and stores it when the block ends. Holds a lock, so quick taps don't overwrite each other."""
     async with request.app.channel_lock(id):
         session = await _load(request, await campaign_of(request), id)
         yield session

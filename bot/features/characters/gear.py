@@ -26,7 +26,7 @@ def position(sheet: Sheet, gear: Gear, name: str) -> int:
 async def add(
     request: Request, gear: Gear, name: str, like: str | None, character: str | None, fields: Numbers
 ) -> Reply:
-    """Adds a weapon or armor. Fields not given are copied from the ready-made item called `like`, or else `name`."""
+    """Adds a weapon or armor. Missing fields come from the ready-made item `like`, which defaults to `name`."""
     if like is None:
         model = ready_gear.named(gear, name)
     else:

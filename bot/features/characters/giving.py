@@ -133,10 +133,10 @@ async def _require_free_to_give(request: Request, giver: Character, piece: Weapo
 def _find_gm_gift(
     everyone: list[Character], gear: Carried, name: str, typed: str | None, fight: Fight | None, loot: list[LootOffer]
 ) -> tuple[Character | None, Weapon | Armor]:
-    """Returns the player character that gives up the piece (None if it is a copy), and the piece.
+    """Finds the gear that a GM gives. Returns the player character that loses it (None for a copy), and the gear.
 
-    If no giver is `typed`, it looks for the name in the `loot` taken from foes, then in the ready-made gear, then on
-    NPC sheets. In that case it never takes the piece from a player character.
+    `typed` names the giver. Without one, `name` is looked up in the `loot` taken from foes, then in the ready-made
+    gear, then on NPC sheets, and is never taken from a player character.
     """
     if typed is not None:
         source = roster.find_or_ready_made(everyone, typed, fight)

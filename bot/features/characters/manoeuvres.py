@@ -109,7 +109,7 @@ async def keep_deed(request: Request, form: DeedForm) -> Reply:
 
 
 async def recent_deeds(request: Request) -> tuple[FightContext | None, list[ImprovisedDeed]]:
-    """Returns this channel's fight, or else the campaign's latest, and for a GM the actions improvised in it."""
+    """Returns the `latest_fight` and the actions improvised in it. The list is empty unless the caller is a GM."""
     context = await latest_fight(request)
     return context, await deeds_of(context) if context and context.is_gm else []
 
@@ -146,7 +146,7 @@ def _finder_by_fighter(fight: Fight, fighter: int) -> SheetFinder:
 
 
 async def _grant(request: Request, find: SheetFinder, change: Callable[[Sheet], Sheet]) -> Reply:
-    """Changes a sheet's manoeuvres, in this channel's fight too. A ready-made sheet is first saved as an NPC sheet."""
+    """Changes manoeuvres on a sheet and in this channel's fight. A ready-made sheet first becomes an NPC sheet."""
     async with edit_campaign(request, gm=True) as edit:
         found = find(await characters.in_campaign(edit.conn, edit.campaign.id))
         if found.id:
@@ -162,9 +162,9 @@ async def _grant(request: Request, find: SheetFinder, change: Callable[[Sheet], 
 
 
 async def _bring_into_this_fight(request: Request, campaign: int, character: Character, old: Sheet) -> bool:
-    """Copies only the sheet's manoeuvres to its fighters in this channel. Returns False if it has none here.
+    """Copies the character's manoeuvres, but nothing else on its sheet, to its fighters in this channel's fight.
 
-    Undoing that step also restores the `old` manoeuvres on the stored sheet.
+    Returns False if it is not in a started fight here. /gm undo also restores the stored sheet's `old` manoeuvres.
     """
     record = await request.app.batches.live_in(request.channel)
     if not record or record.campaign.id != campaign:

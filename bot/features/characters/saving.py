@@ -130,7 +130,7 @@ async def edit_sheet(
 
 
 def by_name_or_id(request: Request, everyone: list[Character], typed: str | int | None, *, gm: bool) -> Character:
-    """Finds a character by typed name, by id (from a control), or for None the caller's active one."""
+    """Finds a character by name, or by id if `typed` is an int. None means the caller's active character."""
     if not isinstance(typed, int):
         return roster.find(request, everyone, typed, gm=gm)
     if found := next((c for c in everyone if c.id == typed), None):
@@ -150,7 +150,7 @@ async def _save_portrait(request: Request, edit: CampaignEdit, character: Charac
 async def update_fights(
     request: Request, edit: CampaignEdit, edited: list[Character], *, new_portrait: bool = False
 ) -> list[Character]:
-    """Updates edited sheets in lobbies, and portraits in all fights. Returns the characters in a started fight."""
+    """Updates sheets in lobbies and portraits in all fights. Returns those of `edited` that are in a started fight."""
     if not (new_portrait or any(character.npc or character.encounter for character in edited)):
         return []
     in_play = await refresh_lobbies(request, edit.campaign.id)
@@ -158,7 +158,7 @@ async def update_fights(
 
 
 def saved_message(character: Character, budget: int, fighting: Sequence[Character], remark: str = "") -> Message:
-    """Shows the saved sheet. `fighting` are the characters in a started fight, which keeps their old sheets."""
+    """Shows the saved sheet, with a notice that the characters in `fighting` keep their old sheets in their fight."""
     return Message(f"Saved.{old_sheet_notice(fighting)} {remark}".rstrip(), character_card(character, budget))
 
 

@@ -45,7 +45,7 @@ def unclaimed_loot(record: fights.FightRecord, everyone: list[Character]) -> lis
 
 
 def _find_re_added(loser: Character | None, loot: Loot) -> tuple[Character, Weapon] | None:
-    """Finds a captured weapon on its old owner's sheet, if they have since removed it and added it again."""
+    """Finds a captured weapon on its old owner's sheet when it has a new id, from being removed and added again."""
     if not (loser and loot.loser and loot.lost):
         return None
     others = {weapon.id for weapon in loot.loser.own_sheet.weapons}
@@ -72,7 +72,7 @@ async def menu_for(context: FightContext, lead: str = "") -> Message:
 
 
 async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **changes: Any) -> None:
-    """Records on the fight what has been paid or kept, so that it is not offered again."""
+    """Records on the fight which points or loot the GM has handed out, so that they are not offered again."""
     if not await fights.amend(conn, record, record.fight.but(**changes)):
         raise refusals.already_done()
 

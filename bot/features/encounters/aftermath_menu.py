@@ -47,7 +47,7 @@ class LootOffer(NamedTuple):
 
 
 class AwardButton(Control, verb="award"):
-    """Awards points to a fight's party. `so_far` is their total earlier awards: if that has changed, it refuses."""
+    """Awards points to a fight's party. Refuses if the sum of their past awards is no longer `so_far`."""
 
     fight: int
     points: int
@@ -131,7 +131,7 @@ def by_description(deeds: Iterable[ImprovisedDeed]) -> dict[str, ImprovisedDeed]
 
 
 def deed_form(sheet: Sheet, deed: ImprovisedDeed, drafted: Manoeuvre, control: DeedForm) -> Form:
-    """Builds the form for a new manoeuvre. Its text box starts with `drafted`'s values, as "key: value" lines."""
+    """Builds the form for a new manoeuvre. Its text box is prefilled from `drafted`, as "key: value" lines."""
     shown = {field: getattr(drafted, field) for field in MANOEUVRE[1:]}
     in_words = {field: ("yes" if x else "no") if isinstance(x, bool) else x for field, x in shown.items()}
     lines = "\n".join(f"{field.replace('_', ' ')}: {x}" for field, x in in_words.items())

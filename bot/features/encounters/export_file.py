@@ -48,7 +48,10 @@ def export(view: View, log: Log) -> bytes:
 
 
 def _visible_steps(view: View, log: Log) -> Iterator[tuple[int, LogEntries]]:
-    """Yields the log's non-empty steps. Undo entries are renumbered to match, so that no gap reveals a secret step."""
+    """Yields the log's non-empty steps, as the caller may see them.
+
+    An undo entry's step number is changed to count only these steps, since a skipped number would reveal a secret step.
+    """
     listed: list[int] = []
     for seq, entries in log:
         if entries:

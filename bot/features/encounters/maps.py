@@ -54,7 +54,7 @@ def _custom_parts(fight: Fight, *, squares: bool) -> list[_MapPart]:
 async def create(
     request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None, scene: str | None
 ) -> Reply:
-    """Creates a blank map or a ready-made arena, over `image`. Given only an image, it keeps the current grid."""
+    """Creates a blank map or a ready-made arena, with `image` as its background. An image alone keeps the old grid."""
     if image is None:
         return await _create(request, width, height, arena, scene)
     if scene is None:

@@ -13,7 +13,7 @@ DEFAULT_NAME = "Encounter"
 
 
 def name_for(scene: Scene | None) -> str:
-    """Returns a fight's default name. It is the scene's only for a ready-made scene: a GM's title may be a spoiler."""
+    """Returns a fight's default name. Only a ready-made scene lends its name, since a GM's title may be a spoiler."""
     return scene.name if scene and scene.is_ready_made else DEFAULT_NAME
 
 

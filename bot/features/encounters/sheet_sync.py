@@ -86,7 +86,7 @@ def _with_newest_portraits(fight: Fight, stored: list[Character]) -> dict[int, S
 
 
 def _by_new_name(step: FightStep, typed: str, stored: list[Character]) -> list[Fighter]:
-    """Finds the fighters whose stored sheet is now called `typed`. Finds none if a fighter has that name itself."""
+    """Finds fighters by the new name of their renamed sheet. Finds none if `typed` is a fighter's or group's name."""
     if names.whole_matches(typed, step.named(groups=True)):
         return []
     sheets = ((_newest_sheet(step.fight.seats[fighter.id], stored), fighter) for fighter in step.encounter)

@@ -64,7 +64,7 @@ def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
 
 
 def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
-    """Returns the character that the caller used before this rematch, or else falls back on `character_for`."""
+    """Returns the caller's character from the previous match, for a rematch. Falls back on `character_for`."""
     assert step.fight.match is not None
     user = step.request.user
     own = [character for character in everyone if character.owner == user]

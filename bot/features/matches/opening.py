@@ -26,7 +26,7 @@ from rules.policy import Level
 
 @asynccontextmanager
 async def _opening(request: Request, match: Match, grid: Grid | None, seconds: int | None) -> AsyncIterator[FightStep]:
-    """Yields the first step of a new match. The channel's old match is ended only if the block raises nothing."""
+    """Yields the first step of a new match. The channel's old match is ended only if the `with` block succeeds."""
     # A challenge pings someone, so it has its own quota. A rematch pings only someone who accepted the last duel.
     is_challenge = match.kind == "duel" and not match.last_time
     quota = request.app.challenges if is_challenge else request.app.spars

@@ -53,7 +53,10 @@ async def find(step: FightStep, typed: str | None, everyone: list[Character]) ->
 
 
 def pick_foes(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
-    """Returns a foe and a count, choosing whichever is None to suit the party. `variety` picks among close fits."""
+    """Returns a foe and how many of it. If `foe` or `count` is None, it is chosen to suit the party's strength.
+
+    When several choices suit about equally, the number `variety` decides which is used.
+    """
     most = min(_MAX_FOES_PER_FIGHTER * len(party), MAX_FIGHTERS - len(party))
     # `advantage` ignores effects and extra targets, so a foe with a manoeuvre is used only if asked for.
     sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values() if not ready.sheet.manoeuvres]
@@ -70,7 +73,7 @@ def pick_foes(party: Sequence[Sheet], foe: Sheet | None, count: int | None, vari
 def seat_foes_and_ally(step: FightStep, everyone: list[Character], variety: int) -> None:
     """Adds the spar's ally and foes. A solo spar stores which foes it got, so that a rematch has the same.
 
-    If the ally's sheet has been deleted, there is no ally. If the foe's has, another foe is picked to suit the party.
+    An ally whose sheet has been deleted is left out. A deleted foe is replaced by one that suits the party.
     """
     match = step.fight.match
     assert match is not None
@@ -100,5 +103,5 @@ def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
 
 
 def _seat(character: Character) -> Seat:
-    """Returns a seat for a copy. It keeps the character's owner, so that deleting their data erases the copy."""
+    """Returns a seat for a copy of the character. It records the owner, so that /privacy can erase the copy too."""
     return Seat(character.name, template=character.id or None, owner=character.owner, portrait=character.portrait)

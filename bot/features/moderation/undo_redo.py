@@ -71,7 +71,10 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
 
 
 def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: list[str]) -> list[Message]:
-    """Tells the GM what undo or redo changed, if some is secret or a later change, such as a pause, was left alone."""
+    """Returns private messages that tell the GM what an undo or redo changed.
+
+    They are sent only if a change is secret, `more` has lines, or undo skipped a later change, such as a pause.
+    """
     old, new, view = undo.snapshot_of(step.draft.before), undo.snapshot_of(step.fight), step.view
     found = differences(old, new, secret_effects=True)
     if not step.fight.hides_lurkers_from(step.request.user):
@@ -90,7 +93,7 @@ def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log
 
 
 def _changes_not_undone(log: Log) -> list[str]:
-    """Names the changes since the undone step that undo never reverses, such as "pausing" or "autoplay"."""
+    """Names what happened after the undone step and stays, since undo never reverses it: "pausing", for example."""
     later = [entries for _, entries in log[1:]]
     notes = (entry.what for entries in later for entry in entries if isinstance(entry, Note))
     kinds = list(dict.fromkeys(_NOT_UNDONE[what] for what in notes if what in _NOT_UNDONE))
@@ -114,7 +117,7 @@ def _take_back_grant(step: FightStep, grant: Grant, stored: list[Character]) -> 
 
 
 def _recall_characters(step: FightStep, snapshot: Snapshot, stored: Mapping[int, Character]) -> list[int]:
-    """Updates the seats of characters that an undo or redo puts back in the fight. Returns ids that cannot return."""
+    """Updates the seats of characters that undo or redo brings back. Returns ids of fighters that cannot return."""
     unavailable = []
     for id, fighter in snapshot.encounter.fighters.items():
         seat = step.fight.seats[id]

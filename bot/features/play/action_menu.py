@@ -79,7 +79,7 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
 
 @handles(ImproviseForm)
 async def improvise(request: Request, form: ImproviseForm) -> Reply:
-    """Declares the deed that was described on the form, for the menu's fighter but never its whole group."""
+    """Declares the action described in the Improvise form. Only the menu's fighter acts, even if it is in a group."""
     filled = form.filled
     numbers: dict[str, int | None] = {}
     for field in ("modifier", "difficulty"):
@@ -131,7 +131,10 @@ async def _declare(request: Request, menu: ActionMenu, action: Action) -> Reply:
 
 
 def _with_menu_position(step: FightStep, menu: ActionMenu, fighter: Fighter, action: Action) -> Action:
-    """Applies the menu's distance or square to the action. In a group, only the menu's fighter moves there first."""
+    """Adds the distance or square picked in the menu to the action.
+
+    In a group, only the menu's own fighter moves to that square before acting.
+    """
     if menu.metres and action.target and action.word != "improvise":
         if prepared := at_distance(prepare(step.encounter, fighter, action), menu.metres):
             return prepared.attempt.action

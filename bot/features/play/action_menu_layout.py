@@ -120,7 +120,7 @@ def _attacks_by_target(view: View, fighter: Fighter, square: Square | None) -> d
 
 
 def _sample(legal: Iterator[Prepared]) -> list[Prepared]:
-    """Returns the attacks up to the first ordinary one (see `_is_a_last_resort`), to save working out the rest."""
+    """Returns the attacks up to and including the first that is not a last resort, to avoid computing the rest."""
     found = []
     for prepared in legal:
         found.append(prepared)
@@ -170,7 +170,7 @@ def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
 
 
 def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | None, *, paid: bool) -> list[Row]:
-    """Returns the select for a move: with `paid` a move that costs an action, or else the free move before one."""
+    """Returns the select of squares to move to. With `paid` the move costs an action; else it is free, before one."""
     name: ActionSelect = "move" if paid else "first"
     number = page_in(name, page) or 0
     if paid:

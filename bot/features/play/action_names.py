@@ -41,6 +41,6 @@ def action_named(typed: str, weapon: str | None, fighter: Fighter) -> tuple[str,
 
 
 def weapon_of_kind(fighter: Fighter, kinds: tuple[Kind, ...]) -> str | None:
-    """Returns the name of a weapon at hand of one of these kinds. None if the default weapon fits, or if none does."""
+    """Returns the name of a weapon at hand of one of these kinds, or None if there is none or the default one fits."""
     fitting = [weapon for weapon in fighter.sheet.at_hand if weapon.kind in kinds]
     return fitting[0].name if fitting and fitting[0] is not fighter.sheet.at_hand[0] else None

@@ -75,7 +75,7 @@ class ActionMenu(Value):
 
 @dataclass(frozen=True)
 class FormationMenu(Value):
-    """The state of the menu for planning actions on the turn of `leader`, an ally. `target` 0 means that ally's."""
+    """The state of the menu for planning actions on the turn of `leader`. `target` 0 means the leader's target."""
 
     who: Who
     leader: int = 0

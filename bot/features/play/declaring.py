@@ -132,7 +132,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
 
 
 def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
-    """Declares an action on the fighter's turn, and queues repeats: for the rest of its group, or up to `times`."""
+    """Declares an action on the fighter's turn. Queues it for the rest of its group, or to be done `times` in all."""
     turns, begun = step.encounter.turns, step.encounter.turns_begun
     logged = len(step.draft.entries)
     step.draft.apply_undoable(Declare(fighter.id, action))

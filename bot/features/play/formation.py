@@ -188,7 +188,7 @@ def _cancel_button(view: View, menu: FormationMenu) -> Button:
 
 
 def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: FormationMenu) -> list[Option]:
-    """Returns an option for each action that the fighter could plan, as if it had spent none and there were no map."""
+    """Returns an option for each action that the fighter could plan, ignoring the map and its spent counters."""
     encounter, rested = view.encounter.but(grid=None), refill(fighter)
     blows = attacks(encounter, rested, target) if target else ()
     return [

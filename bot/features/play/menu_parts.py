@@ -20,7 +20,7 @@ def paged_select(
     options: Sequence[Option],
     page: PageOf | None,
 ) -> list[Row]:
-    """Returns a row with the select, turned to `page` if that page belongs to it. No options means no row."""
+    """Returns a row with the select, or no row if it has no options. `page` is ignored if it is for another select."""
     return [Select(placeholder, control, one_page(options, page_in(control.select, page)))] if options else []
 
 
@@ -43,7 +43,7 @@ def members_of(view: View, who: Who) -> list[Fighter]:
 
 
 def allies(view: View, who: Who) -> list[Fighter]:
-    """Returns the other fighters on the same side. For a group, that includes its own members."""
+    """Returns the other fighters on `who`'s side. If `who` is a group, its members are included."""
     side = view.encounter[fighter_id(who)].side
     return [other for other in view.encounter if other.side == side and other.id != who]
 

@@ -45,7 +45,7 @@ async def slip_free(request: Request, fighter: int) -> Reply:
 
 
 def _own_fighter(step: FightStep, id: int) -> Fighter:
-    """Returns the fighter if the caller plays it. Even a GM is refused, since a stray tap would spend an action."""
+    """Returns the fighter if the caller plays it. A GM may not tap for a player: a stray tap would spend an action."""
     fighter = step.find(id)
     if not step.is_mine(fighter):
         if step.is_gm:

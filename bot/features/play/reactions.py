@@ -37,9 +37,10 @@ _MODES: dict[ReactionMode, str] = {
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: ReactionMode | None, keep: int | None) -> None:
-    """Sets the reaction mode and how many actions automatic reactions must leave unspent. None means no change.
+    """Sets the reaction `mode`, and `keep`: how many actions automatic reactions leave unspent. None means no change.
 
-    Setting a mode cancels **Only if attacked**. Both are saved on the character too, if its owner or a GM sets them.
+    Setting a mode cancels **Only if attacked**. If the caller is the character's owner or a GM, `mode` and `keep` are
+    also saved on the character.
     """
     for fighter in fighters:
         seat = step.fight.seats[fighter.id]

@@ -88,7 +88,10 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
 
 
 def _pass_for_the_turn(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:
-    """Stops asking the fighters to interfere this turn, and to cover if asked that now. Returns who still covers."""
+    """Passes on interfering for the rest of this turn, and on giving cover too if the open window is for cover.
+
+    Returns the fighters that may still be asked to give cover this turn.
+    """
     ids = [fighter.id for fighter in fighters]
     step.draft.set(passing=tuple(dict.fromkeys((*step.fight.passing, *ids))))
     if step.encounter.phase == "cover":

@@ -78,7 +78,10 @@ async def _leave_fights(request: Request) -> None:
 
 
 def _leave_to_a_gm(step: FightStep) -> None:
-    """Hands the caller's fighters, and the fight if they run it, to a GM, who is prompted if play was waiting."""
+    """Hands a GM the caller's fighters, and the fight if the caller runs it.
+
+    If play was waiting for the caller, the turn or window is posted again to prompt the GM.
+    """
     draft, user = step.draft, step.request.user
     was_awaited = user in draft.before.awaited()
     if step.fight.gm == user:
@@ -115,7 +118,7 @@ async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[me
 
 
 async def _erase(app: App, user: int, server: int | None) -> int:
-    """Erases the user's sheets and then their id, a few campaigns at a time. Returns the number of characters."""
+    """Erases the user's sheets, then their id, a few campaigns at a time. Returns the count of erased characters."""
     async with app.db.read() as conn:
         ids = await traces.campaign_ids(conn, server)
     deleted = 0
@@ -160,7 +163,7 @@ async def _erase_sheets(app: App, campaign: int, user: int) -> None:
 
 
 def _mark_forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: int) -> dict[int, Seat]:
-    """Returns the seats, with those of the user's characters marked for later erasure and their portraits removed."""
+    """Returns the fight's seats. Those of the user's characters lose their portraits, and are marked `forgotten`."""
     return {
         id: seat.but(forgotten=True, portrait=None)
         if (seat.character or seat.owner) and owners.get(seat.character or 0, seat.owner or seat.user) == user

@@ -31,7 +31,10 @@ class EditSceneForm(FormControl, verb="scene-edited"):
 
 
 async def id_by_name(request: Request, campaign: Campaign, name: str, *, needs_room: bool = True) -> int | None:
-    """Returns the id of the scene with this name, or None. With `needs_room`, refuses a new name at the scene limit."""
+    """Returns the id of the scene with this name, or None.
+
+    With `needs_room`, refuses if there is no such scene and the campaign has no room for another.
+    """
     async with request.app.db.read() as conn:
         listed = await scenes.listed(conn, campaign.id)
     found = next((id for other, id in listed if names.key(other) == names.key(name)), None)

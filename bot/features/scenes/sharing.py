@@ -83,7 +83,7 @@ async def copy(request: Request, ref: SceneRef, new_name: str | None = None, par
 async def _store_scene(
     request: Request, campaign: Campaign, scene: Scene, uploads: Sequence[Picture], verb: str
 ) -> tuple[Scene, list[Character]]:
-    """Stores the scene, overwriting by id if it has one. Returns it, and the NPC sheets that were created for it."""
+    """Stores the scene, replacing the stored one if it has an id. Returns it, and the NPC sheets created for it."""
     async with request.app.db.read() as conn:
         everyone = await characters.in_campaign(conn, campaign.id)
     sources = _sheets_for_npcs(scene, [character for character in everyone if character.npc])
@@ -110,9 +110,9 @@ async def _store_scene(
 
 
 def _sheets_for_npcs(scene: Scene, own: list[Character]) -> dict[tuple[Sheet, str | None], Character]:
-    """Maps each NPC's (sheet, portrait) to the campaign's NPC sheet to link it to. An id of 0 means "create it".
+    """Maps each NPC's (sheet, portrait) to the campaign's NPC sheet to use. One with id 0 must be created.
 
-    Existing sheets are never changed. A new sheet never takes a ready-made sheet's name, since it would override it.
+    Existing sheets are never changed. A new one never takes a ready-made sheet's name, as it would override that sheet.
     """
     sources: dict[tuple[Sheet, str | None], Character] = {}
     known, ready = list(own), [each.sheet.name for each in ready_sheets.everyone()]
@@ -131,7 +131,7 @@ def _sheets_for_npcs(scene: Scene, own: list[Character]) -> dict[tuple[Sheet, st
 
 
 def _has_same_sheet(character: Character, sheet: Sheet, portrait: str | None) -> bool:
-    """Checks whether the character has this sheet and portrait, perhaps under a longer name from an earlier import."""
+    """Whether the character has this sheet and portrait, even if an import renamed "Wolf" to "Wolf of Ambush"."""
     is_alike = character.name.startswith(sheet.name) and replace(character.sheet, name=sheet.name) == sheet
     return is_alike and portrait in (None, character.portrait)
 
