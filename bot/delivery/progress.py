@@ -63,7 +63,7 @@ class ProgressSaver:
             await self._batches.save_progress()
 
     async def save(self) -> None:
-        """Writes all queued progress in one commit, and retries later if that fails."""
+        """Saves how far each queued fight has been posted, in one commit. Retries later if that fails."""
         self._batches.unsaved_progress |= self._delayed
         self._delayed.clear()
         try:

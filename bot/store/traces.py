@@ -45,7 +45,7 @@ async def campaigns_mentioning(conn: AsyncConnection, user: int, among: Sequence
 
 
 async def forget(db: Database, user: int, among: Sequence[int], now: float) -> int:
-    """Deletes the user's characters in the campaigns `among`, and erases their id. Returns the number deleted.
+    """Erases the user's characters and Discord id from the campaigns `among`. Returns how many characters went.
 
     A benched user stays benched. Otherwise they could get off the bench by deleting their data.
     """

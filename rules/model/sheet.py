@@ -83,7 +83,7 @@ class Weapon(Value):
 
 @dataclass(frozen=True)
 class Armor:
-    """A piece of armor. It stops `absorption` points of a blow's power, and is struck `cover` times in 6."""
+    """A piece of armor. It is struck up to `cover` times in 6, and then stops `absorption` of the blow's power."""
 
     name: str
     cover: int

@@ -69,7 +69,7 @@ class DraftView(NamedTuple):
 
 
 class BuildButton(Control, verb="build-step"):
-    """A builder button. `draft` is the unsaved character's id, and `part` says which of its numbers is selected."""
+    """A builder button. `draft` is the unsaved character's id, and `part` is a hash that names the selected stat."""
 
     draft: int
     step: BuildStep
@@ -77,7 +77,7 @@ class BuildButton(Control, verb="build-step"):
 
 
 class BuildChoice(Control, verb="build-pick"):
-    """A builder select. `draft` is the unsaved character's id, and `part` says which of its numbers is selected."""
+    """A builder select. `draft` is the unsaved character's id, and `part` is a hash that names the selected stat."""
 
     draft: int
     select: Literal["start", "part", "weapon", "extra"]

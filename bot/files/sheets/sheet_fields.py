@@ -162,7 +162,7 @@ def _fill_from_ready_made(gear: Gear, found: Fields, problems: Problems) -> Fiel
 
 
 def overlaid(piece: Mapping[str, Any], changes: Mapping[str, Any]) -> Fields:
-    """Returns the gear's fields with `changes` applied. Becoming a gun, or ceasing to be one, also sets `shots`."""
+    """Returns the gear's fields with `changes` applied. A new `kind` also sets `shots`, unless they give that."""
     fields = {**piece, **changes}
     if "kind" in changes and "shots" not in changes:
         fields["shots"] = (piece.get("shots") or 1) if changes["kind"] == "gun" else 0

@@ -18,9 +18,10 @@ async def message_ids(conn: AsyncConnection) -> dict[int, str]:
 
 
 async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
-    """Marks every running fight to be posted again. `newer` has each channel's message ids in the replaced database.
+    """After a restore, marks every running fight to be posted again.
 
-    Skips a finished match that only waits for a rematch, unless its channel's messages changed after the backup.
+    `newer` has each channel's message ids from just before the restore. A finished match is skipped, unless those ids
+    differ from the backup's.
     """
     matches = select(encounters.c.live_channel, encounters.c.state).where(_IS_LIVE, IS_A_MATCH)
     decided = {channel for channel, state in await conn.execute(matches) if codec.load_fight(state).match_is_over}
