@@ -69,6 +69,7 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     tune_interpreter()
+    # `tune_interpreter` has just put the bot's own thresholds back.
     speed_ups.collect_garbage_less_often()
     speed_ups.share_compiled_sql()
     speed_ups.copy_payloads_quickly()

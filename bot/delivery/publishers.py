@@ -101,8 +101,9 @@ class Publishers:
 
     def catch_up(self, record: fights.FightRecord, *, repost_controls: bool = False, select_version: int = 0) -> None:
         """Shows any steps that were committed but never shown. `Publication` explains the keyword arguments."""
-        publication = Publication(record.view, record.seq, record.seq)
-        publication.repost_controls, publication.select_version = repost_controls, select_version
+        publication = Publication(
+            record.view, record.seq, record.seq, repost_controls=repost_controls, select_version=select_version
+        )
         self.submit(record, publication)
 
     async def catch_up_in(self, channel: int, *, repost_controls: bool = False, select_version: int = 0) -> None:

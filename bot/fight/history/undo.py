@@ -35,11 +35,11 @@ def snapshot_of(fight: Fight) -> Snapshot:
 
 def remember(draft: Draft) -> None:
     """Updates the undo and redo stacks after a step, and records which old snapshots can be deleted."""
-    is_reveal = (isinstance(entry, Note) and entry.what == "sprung" for entry in draft.entries)
+    reveals = (isinstance(entry, Note) and entry.what == "sprung" for entry in draft.entries)
     if draft.is_undo_point:
         point = UndoPoint(draft.seq, draft.seq, draft.is_secret, draft.grant)
         draft.set(undo=(*draft.fight.undo, point)[-UNDO_DEPTH:])
-    elif (draft.before.lurkers or draft.rewound) and any(is_reveal):
+    elif (draft.before.lurkers or draft.rewound) and any(reveals):
         _clear_secret_point(draft)
     if draft.needs_a_snapshot and not draft.entries and draft.seq not in (draft.fight.moment, draft.fight.turn_mark):
         draft.set(secret_steps=(*draft.fight.secret_steps, draft.seq))
