@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, PlainSerializer, TypeAdapter, with_config
 
 from bot.fight.entries import LogEntries
+from bot.fight.last_blow import Blow
 from bot.fight.mode import DUEL, ENCOUNTER, SPAR, Mode
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
@@ -212,6 +213,7 @@ class Fight(Value):
     """The ids of the weapons that a GM has let their takers keep."""
     secret_steps: tuple[int, ...] = ()
     """The steps, in order, in which a GM changed something without players being told."""
+    last_blow: Blow | None = None
 
     def public_number(self, step: int) -> int:
         """Returns the step's number, not counting GM-only steps. Anyone can read it in a button's id."""

@@ -91,7 +91,11 @@ def visible(
         )
         encounter = encounter.but(exchange=exchange.but(declared=declared))
     open_exchange = tuple(_masked(entry, secret) for entry in fight.open_exchange)
-    return View(encounter_id, fight.but(encounter=encounter, open_exchange=open_exchange), secret, display)
+    if (blow := fight.last_blow) and blow.target in secret:
+        blow = blow.but(damage=None, stun=None)
+    return View(
+        encounter_id, fight.but(encounter=encounter, open_exchange=open_exchange, last_blow=blow), secret, display
+    )
 
 
 def state_word(fighter: Fighter) -> str:

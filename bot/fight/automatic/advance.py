@@ -10,6 +10,7 @@ from bot.fight.forgetting import without_forgotten_sheets
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.grouping import GroupedEntries, group_entries
 from bot.fight.identity import with_labels_and_colours
+from bot.fight.last_blow import last_blow_in
 from bot.fight.state import WAITING_FOR_STAKES, Fight
 from rules import Fighter, may_answer
 from rules.commands import CloseWindow, Declare, EndTurn
@@ -79,6 +80,7 @@ def wrap_up(draft: Draft) -> GroupedEntries:
         draft.note("read-aloud", text=match.ending)
     undo.remember(draft)
     carried_damage.note_departures(draft)
+    _remember_the_last_blow(draft)
     draft.fight = without_forgotten_sheets(with_labels_and_colours(draft.fight))
     grouped = group_entries(draft.open_exchange, draft.entries)
     if draft.fight.ended or not grouped.open:
@@ -89,6 +91,15 @@ def wrap_up(draft: Draft) -> GroupedEntries:
     if draft.fight.turn_mark == draft.seq:
         draft.set(call_up=draft.encounter.turn is not None and draft.fight.decider != draft.by)
     return grouped
+
+
+def _remember_the_last_blow(draft: Draft) -> None:
+    blow = last_blow_in(draft.entries)
+    if blow is None and (blow := None if draft.rewound else draft.fight.last_blow):
+        has_moved_on = draft.by is not None and draft.fight.moment == draft.seq
+        blow = blow.but(seen=True) if has_moved_on else blow
+    if blow != draft.fight.last_blow:
+        draft.set(last_blow=blow)
 
 
 def _autoplay_announces(draft: Draft) -> Iterator[None]:

@@ -1,0 +1,32 @@
+"""The latest attack of a fight. The map draws it as an arrow, and the tracker repeats it if it may have been missed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.fight.entries import LogEntry
+from rules.events import Rolled, Wounded
+from rules.model.value import Value
+
+
+@dataclass(frozen=True)
+class Blow(Value):
+    """An attack that was rolled. `damage` and `stun` are None for a viewer who may not know them."""
+
+    attacker: int
+    target: int
+    hit: bool
+    damage: int | None = 0
+    stun: int | None = 0
+    seen: bool = False
+    """Whether a person has made a move since, and so must have read it."""
+
+
+def last_blow_in(entries: Sequence[LogEntry]) -> Blow | None:
+    """Returns the last roll against another fighter among the entries, with the wound that it dealt."""
+    wound = None
+    for entry in reversed(entries):
+        if isinstance(entry, Rolled) and entry.deed and entry.target is not None:
+            amounts = (wound.damage, wound.stun) if wound and wound.by == entry.fighter else (0, 0)
+            return Blow(entry.fighter, entry.target, entry.success, *amounts)
+        wound = entry if isinstance(entry, Wounded) else wound
+    return None
