@@ -39,7 +39,7 @@ WORDINGS = {
     ),
     "exchange-open": Wording(Illegal, "exchange", "An exchange is open", "Let it resolve first."),
     "incapacitated": Wording(
-        Illegal, "counters", "{fighter} is incapacitated", "It does nothing until it wakes or is healed."
+        Illegal, "counters", "{fighter} is down", "It does nothing until it wakes or is healed."
     ),
     # The exchange
     "no-window": Wording(
@@ -74,13 +74,13 @@ WORDINGS = {
         Illegal, "costs",
         "At speed 1 or less, {fighter} cannot take a powerful action and use the second weapon in one round",
     ),
-    "no-action": Wording(Illegal, "costs", "{fighter} has no unused action"),
+    "no-action": Wording(Illegal, "costs", "{fighter} has no action left"),
     "too-hurt-for-powerful": Wording(
         Illegal, "costs", "At speed 1 or less, {fighter} acts powerfully only while under half damaged"
     ),
     "one-action-short": Wording(Illegal, "costs", "A powerful action costs 2 actions and {fighter} has 1"),
     "full-turn-begun": Wording(
-        Illegal, "costs", "A full-turn action needs all of {fighter}'s actions, and some are used"
+        Illegal, "costs", "A full-turn action needs all of {fighter}'s actions, and some are spent"
     ),
     # Actions and weapons
     "no-such-action": Wording(Invalid, None, "There is no action called {word}", "Choose from: {choices}."),
@@ -271,7 +271,7 @@ WORDINGS = {
     "no-second-weapon": Wording(
         Illegal, "counters", "{fighter} has no second weapon beside a first, so no such counter", "Leave that out."
     ),
-    "too-hurt-to-stand": Wording(Illegal, "counters", "{fighter} is incapacitated and cannot stand", "Heal it first."),
+    "too-hurt-to-stand": Wording(Illegal, "counters", "{fighter} is down and cannot stand", "Heal it first."),
     "clinch-needs-two": Wording(Illegal, "grappling", "A hold needs two fighters who are awake", "Name another."),
 }  # fmt: skip
 

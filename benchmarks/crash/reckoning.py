@@ -15,10 +15,10 @@ from bot.fight.entries import Log, LogEntry
 from bot.fight.history.replay import LOOK_BACK, grouped_step
 from bot.fight.history.undo import events_in_force
 from bot.fight.visible import View
-from bot.render.log.brief import in_brief
+from bot.render.live.tracker import tracker
 from bot.render.log.narration import narrate
+from bot.render.log.story import story
 from bot.render.results import is_public
-from bot.render.tracker import tracker
 from bot.store import fight_log, fights
 from bot.store.schema import steps
 from rules.events import Closed, Declared, Healed, Wounded
@@ -112,7 +112,7 @@ def _check_shown(hall: Hall, channel: Channel, view: View, log: Log) -> None:
         due.update(narrate(view, filter(_is_a_ruling, entries)))
         if any(isinstance(entry, Closed) for entry in entries):
             grouped = grouped_step(log[max(0, n - LOOK_BACK) : n + 1], seq)
-            due.update(in_brief(view, filter(is_public, grouped.finished + grouped.later)).outcomes)
+            due.update(story(view, filter(is_public, grouped.finished + grouped.later)))
     shown = Counter(line for message in channel.public for line in text_of(message).splitlines())
     hall.expect(not due - shown, f"encounter {view.id} never showed {list(due - shown)[:3]}", Check.SHOWN)
 

@@ -23,12 +23,8 @@ class SamePartyButton(Control, verb="same-party"):
     """Brings in the player characters of the campaign's last fight."""
 
 
-class AttackButton(Control, verb="attacks"):
-    """Opens the action menu, showing only attacks."""
-
-
-class ActButton(Control, verb="acts"):
-    """Opens the action menu, showing everything but attacks."""
+class MoreButton(Control, verb="more"):
+    """Opens the private menu of all that the caller may do now."""
 
 
 class EndTurnButton(Control, verb="end-turn"):
@@ -38,16 +34,18 @@ class EndTurnButton(Control, verb="end-turn"):
     """None means whoever has the turn."""
 
 
-class CoverButton(Control, verb="covers"):
-    """Opens the cover menu."""
+class CoverAllyButton(Control, verb="cover-ally"):
+    """Makes the fighter cover the ally."""
+
+    fighter: int
+    ally: int
 
 
-class FormationButton(Control, verb="plans"):
-    """Opens the formation menu."""
+class FollowAllyButton(Control, verb="follow-ally"):
+    """Plans a quick attack for the ally's next turn, on the ally's target."""
 
-
-class ReactionsButton(Control, verb="modes"):
-    """Opens the reactions menu."""
+    fighter: int
+    ally: int
 
 
 class EndFightButton(Control, verb="end"):
@@ -66,8 +64,8 @@ class PassButton(Control, verb="pass"):
     """Passes on the open window."""
 
 
-class PassThisTurnButton(Control, verb="pass-turn"):
-    """Passes on the open window and on this turn's later ones."""
+class StakesMenuButton(Control, verb="ask-stakes"):
+    """Shows the GM the `StakesButton`s in private, while the window's own buttons are for those who may answer."""
 
 
 class StakesButton(Control, verb="stakes"):
@@ -114,13 +112,6 @@ def name_key(name: str | None) -> int:
     return zlib.crc32(name.encode()) if name else 0
 
 
-class TargetChoice(Control, verb="at"):
-    """Makes the fighter's best attack on the target."""
-
-    fighter: int
-    target: int = 0
-
-
 class OnlyIfAttackedButton(Control, verb="if-attacked"):
     """Stops windows from waiting for the caller's fighters until their next turn, unless attacked or giving cover."""
 
@@ -129,10 +120,6 @@ class SlipFreeButton(Control, verb="slip"):
     """Takes the free escape that a failed grapple has given the fighter."""
 
     fighter: int
-
-
-class HaltButton(Control, verb="halt"):
-    """Ends the turn, and cancels the actions that allies had planned to take during it."""
 
 
 class ResumeButton(Control, verb="resume"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
-from bot.core import images
+from bot.core import first_times, images
 from bot.core.request import Request
 from bot.core.step import FightStep
 from bot.core.transactions import only_once, transaction
@@ -62,6 +62,7 @@ class ChannelFight:
 
     async def _store(self, step: FightStep, callers_entries: list[LogEntry]) -> None:
         draft, request = step.draft, step.request
+        tip_given = await first_times.choose_tip(request.app, self.campaign, draft)
         snapshot = undo.snapshot_of(draft.before) if draft.needs_a_snapshot else None
         row = fight_log.StepRow(
             draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self._record.state
@@ -71,13 +72,15 @@ class ChannelFight:
         if self.id and same_fighters and not (step.also_write or step.audited or has_new_results):
             # Most steps write only the fight and its log, and can share a transaction with other fights' steps.
             with only_once():
-                await request.app.batches.advance(fights.Advance(self._record, draft.fight, row))
+                await request.app.batches.advance(fights.Advance(self._record, draft.fight, row, tip_given))
             return
         async with transaction(request) as conn:
             if not self.id:
                 self.id = await fights.create(conn, self._record)
                 self._record = replace(self._record, id=self.id)
-            await statements.execute(conn, fights.advance_statements([fights.Advance(self._record, draft.fight, row)]))
+            await statements.execute(
+                conn, fights.advance_statements([fights.Advance(self._record, draft.fight, row, tip_given)])
+            )
             await self._claim_and_release(conn, draft)
             for write in step.also_write:
                 await write(conn)

@@ -11,10 +11,10 @@ from bot.fight.draft import Draft
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View, visible
 from bot.render import lurker_list, results
+from bot.render.live.tracker import tracker
+from bot.render.live.window import window
 from bot.render.message import Message, without_picture
 from bot.render.results import Post
-from bot.render.tracker import tracker
-from bot.render.window import window
 from bot.store.fights import FightRecord
 from rules.events import Changed
 
@@ -58,7 +58,9 @@ async def publication_of(step: CommittedStep, caller: Caller, background: Backgr
     publication.posts = [*posts, *map(Post, also_post)]
     # A public answer reveals who typed the command, so only a step that everyone may know about gets one.
     if publication.answered and not caller.clicked and draft.audience == "everyone":
-        publication.answer_message = _answer_message(draft, view, publication.posts)
+        publication.answer_message = await background.work_out(
+            campaign.server, fight.is_heavy and bool(fight.window), _answer_message, draft, view, publication.posts
+        )
     publication.keep_gm_token = draft.by == fight.gm and bool(fight.lurkers)
     if fight.waits_for_a_lurker and not draft.before.waits_for_a_lurker and fight.gm:
         offer = lurker_list.offer(visible(record.id, fight, gm=True, display=view.display))
@@ -67,12 +69,12 @@ async def publication_of(step: CommittedStep, caller: Caller, background: Backgr
 
 
 def _answer_message(draft: Draft, view: View, posts: list[Post]) -> AnswerMessage | None:
+    """Returns the message that answers a typed command. A map takes too long to draw, so an edit adds it afterwards."""
     if posts and not posts[0].replaces:
-        return AnswerMessage(posts[0].shown, is_first_post=True)
+        return AnswerMessage(without_picture(posts[0].shown), is_first_post=True)
     if len(posts) > 1:
         # The first post is an edit of the window. If that edit fails, it must be sent before the other posts.
         return None
-    # A new turn's window must be posted after its tracker, so it cannot be the answer.
-    if draft.fight.window_step == draft.seq != draft.fight.turn_mark:
-        return AnswerMessage(message) if (message := window(view)) else None
+    if draft.fight.window_step == draft.seq:
+        return AnswerMessage(without_picture(message)) if (message := window(view)) else None
     return AnswerMessage(without_picture(tracker(view))) if draft.seq == 1 else None

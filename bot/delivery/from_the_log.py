@@ -28,7 +28,7 @@ async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
         by = await fight_log.user_of(conn, view.id, seq)
     if view.fight.turn_mark > seq:
         return results.final_posts(view, grouped_step(log, seq), seq)
-    return [post._replace(with_controls=None) for post in results.posts(view, grouped_step(log, seq), seq, None, by)]
+    return [post._replace(live=None) for post in results.posts(view, grouped_step(log, seq), seq, None, by)]
 
 
 async def report_posts(db: Database, view: View, grouped: GroupedEntries) -> list[Post]:

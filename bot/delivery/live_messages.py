@@ -1,17 +1,20 @@
-"""Updates the messages of a fight that change: the tracker, the window, and the post with the turn's controls.
+"""Sends a fight's posts, and keeps the tracker and the controls on the channel's last message, and on no other.
 
-After a refresh, the controls for the next decision are on the channel's last message, and on no other.
+That message is the window if one is open. Otherwise it is the newest result or announcement, or if something has been
+posted below that, a tracker by itself.
 """
 
 import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import discord
 
 from bot.background import Background
 from bot.delivery.delivery_state import DeliveryState
+from bot.delivery.live_post import LivePost
 from bot.delivery.maps import MapDrawer
 from bot.delivery.message_ids import MessageIds
 from bot.delivery.publication import AnswerEdit
@@ -19,15 +22,14 @@ from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import Channel, InteractionToken, is_permanent_rejection
 from bot.delivery.transport.rate_limit import Urgency
-from bot.delivery.turn_controls_post import TurnControlsPost
 from bot.fight.visible import View
 from bot.render.fallback import without_users_text
+from bot.render.live.tracker import called_up, tracker
+from bot.render.live.window import window
 from bot.render.maps.plan import MapPlan, map_plan
-from bot.render.message import Message, Upload
+from bot.render.message import Message
 from bot.render.refusals import RESTORED
-from bot.render.results import Post, moved_below
-from bot.render.tracker import tracker
-from bot.render.window import window
+from bot.render.results import Post, live_form, moved_below, turn_step
 
 log = logging.getLogger(__name__)
 _MOST_DISCARDED = 10
@@ -36,8 +38,16 @@ _OTHER_MESSAGE = -1
 """The value of `MessageIds.last` when the channel's last message is not one of the fight's."""
 
 
+class _Shown(NamedTuple):
+    """Hashes of what the message with the tracker shows, used to skip an edit that would change nothing."""
+
+    id: int = 0
+    message: int = 0
+    picture: int = 0
+
+
 class LiveMessages:
-    """Sends a fight's posts, and edits, reposts or deletes its tracker and window to match the fight's state."""
+    """Sends a fight's posts, and edits, reposts or deletes the messages that show its state."""
 
     def __init__(
         self, state: DeliveryState, channel: Channel, background: Background, shown_time: ShownTime, maps: MapDrawer
@@ -47,10 +57,12 @@ class LiveMessages:
         self.ids = ids = state.ids
         # Release 1.0.0 did not store `last`.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
-        self.controls_post = TurnControlsPost(ids, channel, background)
-        self._hashes: dict[str, int] = {}
-        """Hashes of the current "tracker", "window" and "picture", used to skip edits that would change nothing."""
-        self._select_version = 0
+        self.live_post = LivePost(ids, channel)
+        self._shown = _Shown()
+        self._just_sent: tuple[int, Message] | None = None
+        """The step and the content of a live post that no refresh has seen yet, which saves rendering it again."""
+        self._repeats_the_last_blow = False
+        """Whether the tracker stands by itself, with other messages between it and the story."""
         self.tracker_is_lost = False
         """Set this to make the next refresh post a new tracker."""
         self.deleting: tuple[int, ...] = ()
@@ -59,40 +71,28 @@ class LiveMessages:
         """Records that the fight's message may no longer be the channel's last. The next refresh reposts controls."""
         self.ids.last = _OTHER_MESSAGE
 
-    def redraw_select(self, select_version: int) -> None:
-        """Makes the next refresh reset the "Attack a target…" select, so that the same target can be picked again."""
-        self._select_version = select_version
-        self.controls_post.note_out_of_date()
-        if self.ids.last == self.ids.tracker:
-            self._hashes.pop("tracker", None)
-
     def answer_edit_for(self, view: View, message: int, *, has_posts: bool) -> AnswerEdit | None:
-        """Returns the edit that removes the turn's controls from the pressed message, or None if none is needed."""
-        moves_on = has_posts or view.fight.window is not None
-        if message == self.ids.prompt and not self.controls_post.needs_reload and (moves_on or self._is_new_turn(view)):
-            return AnswerEdit(message, self.controls_post.without_controls())
-        if message == self.ids.tracker and moves_on and view.encounter.holder and not self._is_new_turn(view):
-            shown = tracker(view, with_the_turn=False)
-            if shown.card and shown.card.picture:
-                # Drawing the map takes too long for an answer, so the refresh updates the card and map together.
-                return AnswerEdit(message, partial(to_discord.for_editing_except_card, shown))
-            return AnswerEdit(message, lambda: to_discord.for_editing(shown, keep_files=True), hash(shown))
+        """Returns the edit that takes the tracker off the pressed post, if a newer message is about to have it."""
+        moves_on = has_posts or view.fight.window is not None or view.fight.ended or self._owes_a_call(view)
+        if moves_on and message == self.ids.prompt and self.live_post.post:
+            return AnswerEdit(message, self.live_post.final_edit())
         return None
 
-    def note_answer_edit(self, edit: AnswerEdit) -> None:
-        """Records that the interaction was answered with this edit."""
-        if edit.message_id == self.ids.prompt:
-            self.controls_post.clear()
-        else:
-            self._hashes["tracker"] = edit.tracker_hash
-
-    def note_post(self, id: int, post: Post, seq: int) -> None:
-        """Records that a post of step `seq` was sent as message `id`."""
+    def note_post(self, id: int, post: Post, view: View, seq: int, plan: MapPlan | None = None) -> None:
+        """Records that a post of step `seq` was sent as message `id`, with the map `plan` if any."""
         self.ids.last = max(self.ids.last, id)
-        self.controls_post.note(id, post, seq)
+        if post.live:
+            self._note_live_post(id, post, view, seq, plan)
 
-    def note_window_or_lobby(self, id: int, view: View, message: Message) -> None:
-        """Records message `id` as the new window (or lobby, if no exchange is open), and deletes the old one."""
+    def _note_live_post(self, id: int, post: Post, view: View, seq: int, plan: MapPlan | None) -> None:
+        assert post.live is not None
+        self.live_post.note(id, post, seq)
+        self._shown, self._just_sent = _hashes(id, post.live, plan), (seq, post.live)
+        if turn_step(view.fight) == seq:
+            self._note_call(view)
+
+    def note_window_or_lobby(self, id: int, view: View, message: Message, plan: MapPlan | None = None) -> None:
+        """Records message `id` as the new window (or tracker, if no exchange is open), and deletes the old one."""
         ids, fight = self.ids, view.fight
         ids.last, ids.answers = max(ids.last, id), tuple(other for other in ids.answers if other != id)
         if fight.open_exchange:
@@ -100,158 +100,169 @@ class LiveMessages:
             ids.window, ids.window_key, ids.moved_window = id, fight.window_step, None
         else:
             self._discard(ids.tracker)
-            ids.tracker, ids.turn_mark = id, fight.turn_mark
-        self._hashes["window" if fight.open_exchange else "tracker"] = hash(message)
+            ids.tracker, self.tracker_is_lost = id, False
+        if self._owes_a_call(view):
+            self._note_call(view)
+        self._shown = _hashes(id, message, plan)
 
-    async def post(self, post: Post, seq: int, index: int) -> None:
-        """Sends post number `index` of step `seq`, or overwrites the window message that `post.replaces` names."""
+    def _owes_a_call(self, view: View) -> bool:
+        """Whether a turn has begun, or a reminder is due, that no message has announced yet."""
+        return turn_step(view.fight) > self.ids.turn_mark
+
+    def _note_call(self, view: View) -> None:
         ids = self.ids
+        ids.turn_mark, ids.turn_moment = turn_step(view.fight), view.fight.moment
+        self._discard(ids.moved_tracker)
+        ids.moved_tracker = None
+
+    async def post(self, post: Post, seq: int, index: int, view: View) -> None:
+        """Sends post number `index` of step `seq`, or overwrites the window message that `post.replaces` names."""
+        ids, plan = self.ids, await self._plan(view) if post.live else None
+        message = await self._with_picture(post.shown, plan)
         if (old := ids.window) and post.replaces == ids.window_key:
             await self._state.wait_until_saved()
-            rewritten = await self._rewrite(old, post.shown)
+            is_rewritten = await self._channel.edit(old, partial(to_discord.for_editing, message), Urgency.RESULT)
             ids.window = None
-            if rewritten:
-                self.controls_post.note(old, post, seq)
+            if is_rewritten:
+                if post.live:
+                    self._note_live_post(old, post, view, seq, plan)
                 return
             self._discard(old)
-        if id := await self._send(post.shown, Urgency.RESULT, seq, index):
-            self.note_post(id, post, seq)
-        elif id := await self._send(without_users_text(post.message), Urgency.RESULT, seq, index):
-            ids.last = max(ids.last, id)
+        if id := await self._send(message, Urgency.RESULT, seq, index):
+            self.note_post(id, post, view, seq, plan)
+            return
+        # Discord may object only to the tracker, such as to the name of someone who took no part in this step.
+        for simpler in [post.final] * bool(post.live) + [without_users_text(post.final)]:
+            if id := await self._send(simpler, Urgency.RESULT, seq, index):
+                ids.last = max(ids.last, id)
+                return
 
-    async def refresh(self, view: View, seq: int, *, tracker_can_wait: bool, is_outdated: Callable[[], bool]) -> None:
-        """Updates the messages to match `view`. Sets `ids.lagging` if the tracker's edit is postponed.
-
-        If `is_outdated()` says that a later step has arrived, an edit that needs a new map picture is postponed.
-        """
-        ids = self.ids
+    async def refresh(self, view: View, seq: int, *, is_outdated: Callable[[], bool]) -> None:
+        """Updates the messages to match `view`. An edit is skipped if `is_outdated()` says that a later step is due."""
+        ids, fight = self.ids, view.fight
         if ids.restored is not None:
             await self._clear_after_restore(MessageIds.read(ids.restored))
         self._discard(*ids.discarded)
-        # An edit may find that its message was deleted. A second pass then posts a new tracker.
-        for _ in range(2):
-            is_current = True
-            if is_new := self._needs_new_tracker(view):
-                await self._post_tracker(view, seq)
-            await self._refresh_window(view, seq)
-            await self.controls_post.refresh(view, seq, self._select_version)
-            self._shown_time.note(view.fight)
-            if view.fight.ended:
-                self._discard(ids.tracker, ids.moved_tracker)
-                ids.tracker = ids.moved_tracker = None
-            elif not is_new:
-                is_current = await self._edit_tracker(view, tracker_can_wait, is_outdated)
-            if is_new or not self._needs_new_tracker(view):
-                break
+        if fight.ended:
+            self._discard(ids.moved_tracker)
+            ids.moved_tracker = None
+        elif fight.window:
+            await self._show_window(view, seq, is_outdated)
+        elif not await self._update_live_post(view, seq, is_outdated):
+            await self._show_tracker(view, seq, is_outdated)
+        self._shown_time.note(fight)
+        self._just_sent = None
+        if fight.ended or not fight.window:
+            self._discard(ids.window, ids.moved_window)
+            ids.window = ids.moved_window = None
+        if fight.ended or fight.window:
+            self.live_post.retire()
+        if (old := ids.tracker) and (fight.ended or fight.window or ids.prompt):
+            ids.tracker = None
+            await self._remove_old_tracker(view, old)
+        await self.live_post.tidy_up()
         self._channel.keep_tokens_for(ids.tracker, ids.window, ids.prompt)
-        ids.lagging = not is_current
 
     async def _clear_after_restore(self, newer: MessageIds) -> None:
         """Announces a restore from backup, and clears the messages posted since the backup, which `newer` lists."""
         ids = self.ids
         if newer.prompt and newer.prompt != ids.prompt:
-            await self._channel.edit(newer.prompt, lambda: {"view": None}, Urgency.TRACKER, even_if_old=True)
+            ids.spent += ((newer.prompt, 0),)
         ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored") or ids.last
         stale = {newer.tracker, newer.window, newer.moved_tracker, newer.moved_window, *newer.discarded}
         self._discard(*stale - {ids.tracker, ids.window})
         ids.restored, self.tracker_is_lost = None, True
         self._state.save()
 
+    async def _update_live_post(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> bool:
+        """Updates the tracker on the newest post. Returns False, and retires that post, if it can no longer have it."""
+        id, post = self.ids.prompt, self.live_post.post
+        if id and post and id == self.ids.last and not (self.tracker_is_lost or self._owes_a_call(view)):
+            if self._just_sent and self._just_sent[0] == seq:
+                message = self._just_sent[1]
+            else:
+                calls = self.ids.prompt_seq == turn_step(view.fight)
+                message = await self._render(view, partial(live_form, view, post, calls=calls))
+            if await self._edit(id, view, message, is_outdated):
+                return True
+        self.live_post.retire()
+        return False
+
+    async def _show_tracker(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> None:
+        """Updates the tracker that stands by itself, or posts a new one."""
+        ids, old, is_a_call = self.ids, self.ids.tracker, self._owes_a_call(view)
+        if old and old == ids.last and not (self.tracker_is_lost or is_a_call):
+            message = await self._render(view, partial(tracker, view, with_last_blow=self._repeats_the_last_blow))
+            if await self._edit(old, view, message, is_outdated):
+                return
+        await self._background.wait_for_pending_answers()
+        self._repeats_the_last_blow = ids.last == _OTHER_MESSAGE or bool(view.fight.reminded)
+        message = await self._render(view, partial(tracker, view, with_last_blow=self._repeats_the_last_blow))
+        plan = await self._plan(view)
+        to_send = await self._with_picture(message if is_a_call else replace(message, pings=()), plan)
+        if new := await self._send_controls(to_send, Urgency.TRACKER, seq, "tracker", old):
+            ids.tracker, ids.last = old if is_a_call else None, new
+            self.note_window_or_lobby(new, view, message, plan)
+            if old and not is_a_call:
+                await self._remove_old_tracker(view, old)
+            self._state.save()
+
+    async def _remove_old_tracker(self, view: View, old: int) -> None:
+        """Deletes a tracker that a newer message has replaced. By post, a mention that is still unanswered stays."""
+        fight, ids = view.fight, self.ids
+        is_unanswered = fight.moment == (ids.turn_moment or fight.turn_mark) and not (fight.ended or fight.window)
+        # If a post has made the call, the old tracker belongs to an earlier turn.
+        keeps_its_call = fight.by_post and is_unanswered and not (ids.prompt and ids.prompt_seq == ids.turn_mark)
+        pings = called_up(fight) if keeps_its_call and not ids.spent else ()
+        ids.moved_tracker = await self._remove_old_copy(old, pings, ids.moved_tracker)
+
+    async def _show_window(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> None:
+        ids, old = self.ids, self.ids.window
+        message = await self._render(view, lambda: window(view) or Message())
+        is_the_same = old is not None and ids.window_key == view.fight.window_step
+        if old and is_the_same and old == ids.last and await self._edit(old, view, message, is_outdated):
+            return
+        plan = await self._plan(view)
+        to_send = await self._with_picture(replace(message, pings=()) if is_the_same else message, plan)
+        new = await self._send_controls(to_send, Urgency.WINDOW_OR_PING, seq, "window", old)
+        if new is None:
+            return
+        if old and is_the_same:
+            ids.window, ids.last, self._shown = new, new, _hashes(new, message, plan)
+            ids.moved_window = await self._remove_old_copy(old, message.pings, ids.moved_window)
+        else:
+            self.note_window_or_lobby(new, view, message, plan)
+        self._state.save()
+        if new != ids.last:
+            # Discord recognised the nonce and returned a copy from before a restart, which is no longer last.
+            await self._show_window(view, seq, is_outdated)
+
+    async def _edit(self, id: int, view: View, message: Message, is_outdated: Callable[[], bool]) -> bool:
+        """Edits the message if it or its map has changed. Returns False if a new message has to be posted instead."""
+        plan = await self._plan(view)
+        wanted = _hashes(id, message, plan)
+        if wanted == self._shown:
+            return True
+        await self._background.wait_for_pending_answers()
+        if is_outdated():
+            return True
+        if self._channel.would_queue_to_edit(id):
+            return False
+        same_picture = self._shown.id == id and self._shown.picture == wanted.picture
+        message = message if same_picture else await self._with_picture(message, plan)
+        parts = partial(to_discord.for_editing, message, keep_files=same_picture)
+        if is_edited := await self._channel.edit(id, parts, Urgency.RESULT):
+            self._shown = wanted
+        return is_edited
+
+    async def _render(self, view: View, render: Callable[[], Message]) -> Message:
+        return await self._background.work_out(self._channel.server, view.fight.is_heavy, render)
+
     async def _plan(self, view: View) -> MapPlan | None:
         return await self._background.work_out(self._channel.server, view.fight.is_heavy, map_plan, view)
 
-    async def _tracker(self, view: View, *, with_the_turn: bool) -> Message:
-        server, is_heavy = self._channel.server, view.fight.is_heavy and with_the_turn
-        return await self._background.work_out(server, is_heavy, tracker, view, with_the_turn=with_the_turn)
-
-    async def _picture(self, plan: MapPlan | None) -> tuple[Upload, ...]:
-        return (await self._maps.draw(plan),) if plan else ()
-
-    def _is_new_turn(self, view: View) -> bool:
-        return view.fight.ended or _tracker_step(view) > self.ids.turn_mark
-
-    def _needs_new_tracker(self, view: View) -> bool:
-        ids = self.ids
-        is_not_last = view.fight.window is None and ids.last not in (ids.tracker, ids.prompt)
-        is_missing = self.tracker_is_lost or not ids.tracker
-        return not view.fight.ended and (is_missing or self._is_new_turn(view) or is_not_last)
-
-    async def _post_tracker(self, view: View, seq: int) -> None:
-        await self._background.wait_for_pending_answers()
-        ids, old, plan = self.ids, self.ids.tracker, await self._plan(view)
-        message = await self._tracker(view, with_the_turn=view.fight.window is None)
-        files = await self._picture(plan)
-        is_new_turn = self._is_new_turn(view)
-        pings = message.pings if is_new_turn else ()
-        to_send = replace(message, files=files, pings=pings)
-        new = await self._send_controls(to_send, Urgency.TRACKER, seq, "tracker", old)
-        if new is None:
-            return
-        ids.tracker, ids.turn_mark, ids.last, self.tracker_is_lost = new, _tracker_step(view), new, False
-        self._hashes |= {"tracker": hash(message), "picture": hash(plan) if plan else 0}
-        if is_new_turn:
-            ids.turn_moment = view.fight.moment
-        if is_new_turn or not view.fight.by_post:
-            self._discard(old, ids.moved_tracker)
-            ids.moved_tracker = None
-        elif old:
-            has_acted = view.fight.moment != (ids.turn_moment or view.fight.turn_mark) and not view.fight.reminded
-            ids.moved_tracker = await self._remove_old_copy(old, () if has_acted else message.pings, ids.moved_tracker)
-        self._state.save()
-
-    async def _edit_tracker(self, view: View, can_wait: bool, is_outdated: Callable[[], bool]) -> bool:
-        """Edits the tracker if it changed, or has it reposted if that fails. Returns False if the edit is postponed."""
-        old, channel = self.ids.tracker, self._channel
-        assert old is not None
-        has_the_turn = self.ids.last == old and view.fight.window is None
-        if channel.would_queue_to_edit(old) and not has_the_turn:
-            return False
-        plan = await self._plan(view)
-        picture = hash(plan) if plan else 0
-        same_picture = self._hashes.get("picture", None if plan else 0) == picture
-        if can_wait and same_picture:
-            return False
-        await self._background.wait_for_pending_answers()
-        if not same_picture and is_outdated():
-            return False
-        message = await self._tracker(view, with_the_turn=has_the_turn)
-        if same_picture and self._hashes.get("tracker") == hash(message):
-            return True
-        files = () if same_picture else await self._picture(plan)
-        # A new tracker would land below the window or result, so in that case even an hour-old tracker is edited.
-        if not channel.would_queue_to_edit(old) and await channel.edit(
-            old,
-            lambda: to_discord.for_editing(
-                replace(message, files=files), self._select_version, keep_files=same_picture
-            ),
-            Urgency.TRACKER,
-            even_if_old=view.fight.window is not None or self.controls_post.is_a_result,
-        ):
-            self._hashes |= {"tracker": hash(message), "picture": picture}
-        else:
-            self.tracker_is_lost = True
-        return True
-
-    async def _refresh_window(self, view: View, seq: int) -> None:
-        ids, message = self.ids, window(view)
-        old, is_the_same = ids.window, message is not None and ids.window_key == view.fight.window_step
-        if message is None:
-            self._discard(old, ids.moved_window)
-            ids.window = ids.moved_window = None
-        elif not (old and is_the_same):
-            if new := await self._send_controls(message, Urgency.WINDOW_OR_PING, seq, "window", old):
-                self.note_window_or_lobby(new, view, message)
-                self._state.save()
-                if new != ids.last:
-                    # Discord recognised the nonce and returned a copy from before a restart, which is no longer last.
-                    await self._refresh_window(view, seq)
-        elif old == ids.last and (self._hashes.get("window") == hash(message) or await self._rewrite(old, message)):
-            self._hashes["window"] = hash(message)
-        elif new := await self._send_controls(replace(message, pings=()), Urgency.WINDOW_OR_PING, seq, "window", old):
-            ids.window = ids.last = new
-            self._hashes["window"] = hash(message)
-            ids.moved_window = await self._remove_old_copy(old, message.pings, ids.moved_window)
-            self._state.save()
+    async def _with_picture(self, message: Message, plan: MapPlan | None) -> Message:
+        return replace(message, files=(await self._maps.draw(plan),)) if plan else message
 
     async def _remove_old_copy(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
         """Deletes message `old`, which has been reposted. If it mentioned users (`pings`), shortens it to the mentions.
@@ -261,16 +272,9 @@ class LiveMessages:
         if kept or not pings:
             self._discard(old)
             return kept
-        parts = partial(to_discord.for_editing, replace(moved_below(pings), pings=pings))
+        parts = partial(to_discord.for_editing, moved_below(pings))
         await self._channel.edit(old, parts, Urgency.TRACKER, even_if_old=True)
         return old
-
-    async def _rewrite(self, id: int, message: Message) -> bool:
-        if await self._channel.edit(id, lambda: to_discord.for_editing(message, keep_files=True), Urgency.RESULT):
-            return True
-        # Whoever deleted this message may have deleted the tracker too. Force a tracker edit to find out.
-        self._hashes.pop("tracker", None)
-        return False
 
     async def _send(self, message: Message, urgency: Urgency, *name: object) -> int | None:
         """Posts the message and returns its id, or None if Discord rejects it permanently.
@@ -306,7 +310,5 @@ class LiveMessages:
         self.deleting = tuple(other for other in self.deleting if other != id)
 
 
-def _tracker_step(view: View) -> int:
-    """Returns the latest step that needs a new tracker: the turn's start, or a later reminder to the turn's player."""
-    fight = view.fight
-    return fight.turn_mark if fight.window else max(fight.turn_mark, fight.reminded)
+def _hashes(id: int, message: Message, plan: MapPlan | None) -> _Shown:
+    return _Shown(id, hash(message), hash(plan) if plan else 0)

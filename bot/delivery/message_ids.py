@@ -9,26 +9,25 @@ class MessageIds:
     """The ids of a fight's messages, and which posts have been sent. Stored as JSON in the column `board`."""
 
     tracker: int | None = None
+    """The lobby, or a tracker that stands by itself."""
     turn_mark: int = 0
-    """The step that the tracker was posted for: the turn's first, or the one that reminded its player to act."""
+    """The last step for which a turn was announced: the turn's first, or the one that reminded its player to act."""
     turn_moment: int = 0
-    """`Fight.moment` when this turn's tracker was first posted. If they differ now, someone has acted since."""
+    """`Fight.moment` when the turn was announced. If they differ now, someone has acted since."""
     window: int | None = None
     window_key: int = 0
     moved_tracker: int | None = None
     moved_window: int | None = None
     """An earlier copy of the window message, cut down to its mentions. `moved_tracker` is the same for the tracker."""
     prompt: int | None = None
-    """The post that has the turn's controls."""
+    """The result or announcement that has the tracker and the turn's controls."""
     prompt_seq: int = 0
     spent: tuple[tuple[int, int], ...] = ()
-    """(message id, step) of each earlier post whose controls still have to be removed."""
+    """(message id, step) of each earlier post whose tracker and controls still have to be removed."""
     discarded: tuple[int, ...] = ()
     """Messages that still have to be deleted."""
     answers: tuple[int, ...] = ()
     """Ids of window and lobby messages sent as command replies, and not yet stored in `window` or `tracker`."""
-    lagging: bool = False
-    """True if the tracker is out of date because its edit was postponed."""
     last: int = 0
     """The bot's last message in the channel, or -1 if another message may be below the fight's."""
     step: int = 0
@@ -43,7 +42,8 @@ class MessageIds:
     @classmethod
     def read(cls, board: str) -> "MessageIds":
         """Parses the stored JSON, which is an empty string until something has been posted."""
-        ids = cls(**json.loads(board or "{}"))
+        stored = json.loads(board or "{}")
+        ids = cls(**{name: stored[name] for name, _ in _DEFAULTS if name in stored})
         ids.spent = tuple((id, seq) for id, seq in ids.spent)
         # The publisher that had queued these answers is gone. The next one deletes them and posts new copies.
         ids.discarded, ids.answers = (*ids.discarded, *ids.answers), ()

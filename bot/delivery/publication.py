@@ -29,12 +29,10 @@ class AnswerMessage(NamedTuple):
 
 
 class AnswerEdit(NamedTuple):
-    """An edit that removes the turn's controls from the pressed message, and doubles as the reply to the press."""
+    """An edit that takes the tracker and controls off the pressed message, and doubles as the reply to the press."""
 
     message_id: int
     edit_args: Callable[[], dict[str, Any]]
-    tracker_hash: int = 0
-    """If the edit is to the tracker: the hash of its new content, so that the same edit is not made again."""
 
 
 @dataclass
@@ -60,12 +58,5 @@ class Publication:
     """Sent to the GM after the step has been shown in the channel."""
     repost_controls: bool = False
     """True if another message was posted below the fight's, so that the controls must be reposted at the bottom."""
-    select_version: int = 0
-    """If not 0, a suffix for the "Attack a target…" select's id. A new id makes Discord clear the user's pick."""
     new_window: int | None = None
     """The id of the window or lobby message that was sent as the reply, until it is copied to `MessageIds`."""
-
-    @property
-    def is_only_a_result(self) -> bool:
-        """Whether all the posts are results of exchanges, and the last one carries the controls of the ongoing turn."""
-        return any(post.with_controls for post in self.posts) and all(post.is_result for post in self.posts)

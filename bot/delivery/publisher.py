@@ -1,4 +1,4 @@
-"""Publishes one fight: posts its results in order, then updates its window and tracker to the newest step."""
+"""Publishes one fight: posts its results in order, then updates its tracker to the newest step."""
 
 import asyncio
 import logging
@@ -16,11 +16,11 @@ from bot.background import Background
 from bot.delivery import from_the_log
 from bot.delivery.delivery_state import DeliveryState
 from bot.delivery.gm_notices import GmNotices
-from bot.delivery.lagging import LaggingTrackers, RefreshLimit
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.maps import MapDrawer
 from bot.delivery.progress import ProgressSaver
 from bot.delivery.publication import InteractionAnswer, Publication
+from bot.delivery.refresh_limit import RefreshLimit
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
 from bot.delivery.transport.nonces import Nonces
@@ -40,7 +40,6 @@ class SharedServices(NamedTuple):
     db: Database
     background: Background
     progress: ProgressSaver
-    lagging: LaggingTrackers
     refreshes: RefreshLimit
     nonces: Nonces
     client: discord.Client
@@ -70,7 +69,7 @@ class Publisher:
         """The last step whose posts were sent, and the last step that was queued."""
         self._to_refresh: View | None = None
         """The newest state of the fight, if the window and the tracker still have to be updated to it."""
-        self._tracker_can_wait = self._running = self._refresh_is_queued = self._has_deadline_soon = False
+        self._running = self._refresh_is_queued = self._has_deadline_soon = False
         self._was_delayed = False
         """True once any step has been shown late, after an error or from the log."""
         self._retry_in = _FIRST_RETRY
@@ -93,14 +92,9 @@ class Publisher:
     def expects_to_use_a_token(self) -> bool:
         """Whether the publisher may soon need an interaction token that it holds.
 
-        It may if a deadline is near, a tracker edit is postponed, or the bot lacks permission to post in the channel.
+        It may if a deadline is near, or the bot lacks permission to post in the channel.
         """
-        ids, channel = self.live.ids, self.channel
-        return self._has_deadline_soon or channel.needs_a_token or (ids.lagging and channel.has_token_for(ids.tracker))
-
-    def has_shown(self, seq: int) -> bool:
-        """Returns whether the publisher is idle and `seq` is the last step that was queued."""
-        return self.idle and self._submitted == seq
+        return self._has_deadline_soon or self.channel.needs_a_token
 
     def submit(self, publication: Publication, shown: int) -> None:
         """Queues a step to show. `shown` is the last step that the database records as shown."""
@@ -187,33 +181,29 @@ class Publisher:
             self._shared.progress.note_channel_gone(self.channel.channel_id)
 
     async def _show(self, publication: Publication) -> None:
-        # Keep a lone result to two API calls: its post, and removing the previous post's controls. The tracker waits.
-        self._tracker_can_wait = self.live.ids.prompt is not None and publication.is_only_a_result
-        for id, seq in self.live.controls_post.to_reload:
+        for id, seq in self.live.live_post.to_reload:
             for post in (await from_the_log.latest_posts(self._shared.db, publication.view, seq))[-1:]:
-                self.live.controls_post.reload(id, post)
+                self.live.live_post.reload(id, post)
         if publication.answered:
             answered, publication.answered = await publication.answered, None
             self._note_answer(publication, answered)
         self._gm_notices.pending = publication.gm_notice or self._gm_notices.pending
         if publication.repost_controls:
             self.live.note_message_below()
-        if publication.select_version:
-            self.live.redraw_select(publication.select_version)
         if publication.has_missed_steps:
             await self._post_missed_steps(publication)
-        await self._post(publication.seq, publication.posts)
+        await self._post(publication.seq, publication.posts, publication.view)
         if publication.new_window and publication.answer_message:
             self.live.note_window_or_lobby(publication.new_window, publication.view, publication.answer_message.message)
             publication.new_window = None
             self.state.save()
         self._posted = max(self._posted, publication.seq)
 
-    async def _post(self, seq: int, posts: list[Post]) -> None:
+    async def _post(self, seq: int, posts: list[Post], view: View) -> None:
         ids = self.live.ids
         for index, post in enumerate(posts):
             if not ids.has_sent(seq, index):
-                await self.live.post(post, seq, index)
+                await self.live.post(post, seq, index, view)
                 ids.note_sent(seq, index)
                 self.state.save()
         ids.move_on_to(seq + 1)
@@ -224,7 +214,7 @@ class Publisher:
             is_the_latest = seq == publication.seq
             posts = await from_the_log.latest_posts(db, view, seq) if is_the_latest else None
             report = await from_the_log.report_posts(db, view, grouped)
-            await self._post(seq, [*(posts or final_posts(view, grouped, seq)), *report])
+            await self._post(seq, [*(posts or final_posts(view, grouped, seq)), *report], view)
         publication.has_missed_steps, self._was_delayed = False, True
         # A tracker may have been posted without its id being saved. Post a new one, so that the lowest is correct.
         self.live.tracker_is_lost = True
@@ -235,14 +225,13 @@ class Publisher:
         if publication.keep_gm_token and answered.token:
             self._gm_notices.note_token(publication.view.fight.gm, answered.token)
         if answered.edited and publication.answer_edit:
-            self.channel.remember_token(publication.answer_edit.message_id, answered.token)
-            self.live.note_answer_edit(publication.answer_edit)
+            self.live.live_post.clear()
         if answered.message is None or publication.answer_message is None:
             return
         self.channel.remember_token(answered.message, answered.token)
         if publication.answer_message.is_first_post:
             self.live.ids.note_sent(publication.seq, 0)
-            self.live.note_post(answered.message, publication.posts[0], publication.seq)
+            self.live.note_post(answered.message, publication.posts[0], publication.view, publication.seq)
             self.state.save()
         else:
             # Record the new window only after the posts, because one of them may be edited into the old window.
@@ -285,10 +274,7 @@ class Publisher:
 
     async def _refresh(self, view: View) -> None:
         seq = self._posted
-        await self.live.refresh(
-            view, seq, tracker_can_wait=self._tracker_can_wait, is_outdated=lambda: bool(self._publications)
-        )
-        self._shared.lagging.note(self.encounter_id, is_lagging=self.live.ids.lagging)
+        await self.live.refresh(view, seq, is_outdated=lambda: bool(self._publications))
         self.state.shown = seq
         self.state.save()
         if view.fight.ended and self._was_delayed:

@@ -11,10 +11,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import clock
 from bot.background import Background
-from bot.delivery.lagging import LaggingTrackers, RefreshLimit
 from bot.delivery.progress import ProgressSaver
 from bot.delivery.publication import Publication
 from bot.delivery.publisher import Publisher, SharedServices
+from bot.delivery.refresh_limit import RefreshLimit
 from bot.delivery.shown_time import OnShown, ShownTime
 from bot.delivery.transport.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.transport.nonces import Nonces
@@ -50,7 +50,6 @@ class Publishers:
             db,
             background,
             self.progress,
-            LaggingTrackers(background, limiter, self._catch_tracker_up),
             RefreshLimit(),
             Nonces(lambda: client.http.token),
             client,
@@ -99,31 +98,20 @@ class Publishers:
             else:
                 del self._by_encounter[id]
 
-    def catch_up(self, record: fights.FightRecord, *, repost_controls: bool = False, select_version: int = 0) -> None:
-        """Shows any steps that were committed but never shown. `Publication` explains the keyword arguments."""
-        publication = Publication(
-            record.view, record.seq, record.seq, repost_controls=repost_controls, select_version=select_version
-        )
-        self.submit(record, publication)
+    def catch_up(self, record: fights.FightRecord, *, repost_controls: bool = False) -> None:
+        """Shows any steps that were committed but never shown. `Publication` explains `repost_controls`."""
+        self.submit(record, Publication(record.view, record.seq, record.seq, repost_controls=repost_controls))
 
-    async def catch_up_in(self, channel: int, *, repost_controls: bool = False, select_version: int = 0) -> None:
-        """Calls `catch_up` for the channel's fight, if any."""
+    async def catch_up_in(self, channel: int, *, repost_controls: bool = False) -> None:
+        """Calls `catch_up` for the channel's fight, if any. A finished match has no decision to repost."""
         with suppress(SQLAlchemyError, OSError):
             async with self._shared.channel_lock(channel):
                 if record := await self._shared.live_in(channel):
-                    self.catch_up(record, repost_controls=repost_controls, select_version=select_version)
+                    self.catch_up(record, repost_controls=repost_controls and not record.fight.match_is_over)
 
     async def show_decision_again(self, channel: int) -> None:
         """Reposts the controls of the channel's fight, if any, at the bottom of the channel."""
         await self.catch_up_in(channel, repost_controls=True)
-
-    async def _catch_tracker_up(self, encounter_id: int) -> None:
-        """Makes a postponed tracker edit. Does nothing if a newer step has arrived, since that will update it."""
-        async with self._db.read() as conn:
-            record = await fights.by_id(conn, encounter_id)
-        publisher = self._by_encounter.get(encounter_id)
-        if record and record.live and (publisher.has_shown(record.seq) if publisher else record.shown == record.seq):
-            self.catch_up(record)
 
     async def _finish_showing(self, encounter_id: int) -> None:
         """Shows the rest of a fight that ended while Discord was refusing its posts."""

@@ -18,7 +18,7 @@ class Blow(Value):
     damage: int | None = 0
     stun: int | None = 0
     seen: bool = False
-    """Whether a person has made a move since, and so must have read it."""
+    """Whether it needs no repeating, for example because a person has made a move since."""
 
 
 def last_blow_in(entries: Sequence[LogEntry]) -> Blow | None:

@@ -28,6 +28,8 @@ WAITING_FOR_STAKES = 0
 """The key in `Window.waits` for a GM who has to decide what an improvised action does. Fighter ids start at 1."""
 
 Stop = Literal["undo", "stand-off", "endless"]
+Topic = Literal["window", "cover", "plan", "stun", "lost-action"]
+"""An idea of the game that is explained once to each member."""
 
 ENTRIES: TypeAdapter[LogEntries] = TypeAdapter(LogEntries)
 # Serialized with defaults included, because `kind` is a default and is needed to parse an entry.
@@ -214,6 +216,8 @@ class Fight(Value):
     secret_steps: tuple[int, ...] = ()
     """The steps, in order, in which a GM changed something without players being told."""
     last_blow: Blow | None = None
+    tip: Topic | None = None
+    """The idea that is explained with the present window or chance to act."""
 
     def public_number(self, step: int) -> int:
         """Returns the step's number, not counting GM-only steps. Anyone can read it in a button's id."""

@@ -60,9 +60,6 @@ class Response:
         publishers, channel = self._app.publishers, interaction.channel_id or 0
         if reply.public:
             self._app.background.spawn(publishers.show_decision_again(channel))
-        elif self.pressed and self._is_a_pick and reply.beside:
-            # Redraw the target select, so that a refused pick can be made again.
-            self._app.background.spawn(publishers.catch_up_in(channel, select_version=interaction.id))
         if not self._publications and publishers.offer_token(channel, token):
             self._app.background.spawn(publishers.catch_up_in(channel))
         return answer

@@ -1,4 +1,4 @@
-"""Formats a fighter's counters, wounds and conditions compactly. Symbols differ in shape, never only in colour."""
+"""Formats a fighter's health, actions and conditions. Symbols differ in shape, never only in colour."""
 
 from collections.abc import Iterator
 
@@ -11,13 +11,22 @@ from rules.model.sheet import MAX_SPEED
 from rules.model.state import Effect
 from rules.points.prices import points
 
-LEGEND = " · ".join(
-    item.replace(" ", "\u00a0") for item in ("● unused", "○ used", "✕ damage penalty", "🗡️ second weapon")
-)
+KEY = {
+    "❤️": "health left",
+    "●": "action ready",
+    "○": "spent",
+    "✕": "lost to wounds",
+    "🗡️": "free second-weapon attack",
+}
+"""What each sign in a fighter's line means."""
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
 """Indexed by side colour, matching the shapes of the map's tokens."""
 HOLD_WORDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
-_SECOND = {"none": "", "unused": " 🗡️●", "used": " 🗡️○"}
+
+
+def key_to(text: str, meanings: dict[str, str] = KEY) -> str:
+    """Returns a key, such as "● action ready · ○ spent", to those signs that occur in the text."""
+    return " · ".join(f"{sign} {meaning}".replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in text)
 
 
 def shape(view: View, side: str) -> str:
@@ -39,49 +48,45 @@ def side_points(view: View) -> str:
 
 
 def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
-    """Formats action counters: ● unused, ○ used, ✕ lost, or words if `view.plain`. `counted` turns ●●● into 3●."""
+    """Formats actions: ● ready, ○ spent, ✕ lost, or words if `view.plain`. `counted` turns ●●● into 3●."""
     if view.plain:
-        spent = (f"{count} {word}" for count, word in ((tally.used, "used"), (tally.penalty, "lost")) if count)
-        second = [] if tally.second_weapon == "none" else [f"second weapon {tally.second_weapon}"]
-        return f"has {', '.join([plural(tally.unused, 'action'), *spent, *second])}"
+        spent = (f"{count} {word}" for count, word in ((tally.used, "spent"), (tally.penalty, "lost")) if count)
+        second = {"none": [], "unused": ["second weapon ready"], "used": ["second weapon spent"]}[tally.second_weapon]
+        return ", ".join([f"{plural(tally.unused, 'action')} ready", *spent, *second])
     amounts = ((tally.unused, "●"), (tally.used, "○"), (tally.penalty, "✕"))
     # Only a corrupt file has a count above the maximum speed, and that many symbols could exhaust memory.
     most = 2 if counted else MAX_SPEED
     marks = (f"{count}{mark}" if count > most else mark * count for count, mark in amounts)
-    return "".join(marks) + _SECOND[tally.second_weapon]
+    return "".join(marks) + "🗡️" * (tally.second_weapon == "unused")
 
 
-def summary(view: View, tally: Tally) -> str:
-    """Formats action counters and any wounds, such as "●○✕ 💥3+1 of 9" for damage 3, stun 1 and health 9."""
-    if not (tally.damage or tally.stun):
-        return pools(view, tally)
-    if view.plain:
-        return f"{pools(view, tally)}, {wounds(tally)}"
-    return f"{pools(view, tally)} 💥{wounds_in_figures(tally)}"
+def health(view: View, tally: Tally) -> str:
+    """Formats the health that is left after damage and stun, as "❤️ 6/9"."""
+    left = max(0, tally.health - tally.damage - tally.stun)
+    return f"health {left} of {tally.health}" if view.plain else f"❤️ {left}/{tally.health}"
 
 
-def wounds_in_figures(tally: Tally) -> str:
-    """Formats damage 3, stun 1 and health 9 as "3+1 of 9"."""
-    return f"{tally.damage}{f'+{tally.stun}' if tally.stun else ''} of {tally.health}"
+def summary(view: View, tally: Tally, *, counted: bool = False) -> str:
+    """Formats health and actions, as "❤️ 6/9 ●○"."""
+    return f"{health(view, tally)}{',' * view.plain} {pools(view, tally, counted=counted)}"
 
 
-def wounds(tally: Tally) -> str:
-    """Formats damage, stun and health as "damage 3 · stun 1 of 9"."""
-    if not (tally.damage or tally.stun):
-        return f"unhurt, health {tally.health}"
-    return f"{harm(tally.damage, tally.stun, ' · ')} of {tally.health}"
-
-
-def harm(damage: int, stun: int, joint: str = " and ") -> str:
-    """Returns text such as "damage 2 and stun 1", leaving out an amount of 0."""
-    return joint.join(f"{word} {amount}" for word, amount in (("damage", damage), ("stun", stun)) if amount)
+def harm(damage: int, stun: int) -> str:
+    """Returns text such as "2 damage and 1 stun", leaving out an amount of 0."""
+    return " and ".join(f"{amount} {word}" for word, amount in (("damage", damage), ("stun", stun)) if amount)
 
 
 def wounds_in_brief(view: View, fighter: Fighter) -> str:
-    """Describes the fighter's wounds in a few words, or in one word if its numbers are hidden from the viewer."""
+    """Returns the fighter's health, as "❤️ 6/9", or one word if its numbers are hidden from the viewer."""
     if fighter.id in view.secret:
         return state_word(fighter)
-    return wounds(Tally.of(fighter)) + ("" if fighter.awake else ", down")
+    return health(view, Tally.of(fighter)) + ("" if fighter.awake else ", down")
+
+
+def next_lost_action(fighter: Fighter) -> int | None:
+    """Returns the health at which the fighter loses its next action, or None if it would be down by then."""
+    left = fighter.sheet.health - (fighter.penalty + 1) * fighter.sheet.health_per_speed
+    return left if left > 0 else None
 
 
 def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterator[str]:
@@ -95,13 +100,14 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         return listing([escape(view.name(id)) for id in ids], 2)
 
     level = fight.seats[fighter.id].autoplay
+    is_evading = fighter.evading != "no"
     flags = {
-        "incapacitated": not fighter.awake and fighter.id not in view.secret and not briefly,
+        "down": not fighter.awake and fighter.id not in view.secret and not briefly,
         "surprised": fighter.surprised,
         "on the ground": fighter.on_ground and fighter.awake,
-        "evading": fighter.evading != "no",
-        "cautious": fighter.cautious,
-        "outreaching": fighter.outreaching,
+        "evading: +2 defence": is_evading,
+        "+1 defence": fighter.cautious and not is_evading,
+        "+1 defence v shorter weapons": fighter.outreaching and not (fighter.cautious or is_evading),
         "aiming": fighter.aiming,
         "bow drawn": fighter.drawn,
         "away": fight.user_of(fighter.id) in fight.away and not fight.autoplays(fighter.id),
@@ -111,7 +117,7 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
     if fighter.hold:
         yield f"{HOLD_WORDS[fighter.hold.position]} {names([fighter.hold.partner])}"
     if fighter.covering is not None:
-        yield f"covering {names([fighter.covering])}"
+        yield f"covers {names([fighter.covering])}"
     if not briefly and (guards := [other.id for other in encounter if other.covering == fighter.id]):
         yield f"covered by {names(guards)}"
     if fighter.in_fight and fighter.id in encounter.formation and encounter.turn is not None:
@@ -120,7 +126,7 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         yield f"will act with {names(leaders)}"
     for weapon in fighter.sheet.weapons:
         if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural):
-            yield f"{escape(weapon.name)} {weapon.loaded}/{weapon.shots}"
+            yield f"{escape(weapon.name)}: {plural(weapon.loaded or 0, 'shot')} left"
     for effect in fighter.effects:
         details = effect_terms(effect) + ([f"ends in round {effect.ends_round}"] if effect.ends_round else [])
         yield escape(effect.name) + (f" ({', '.join(details)})" if details else "")

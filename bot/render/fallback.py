@@ -1,11 +1,24 @@
 """The fallback for a message that Discord rejects, for example because of a server's word filter."""
 
-from bot.controls.channel import OneTapButton, SlipFreeButton, TakeOverButton
+from bot.controls.channel import (
+    CoverAllyButton,
+    FollowAllyButton,
+    OneTapButton,
+    SlipFreeButton,
+    StrikeButton,
+    TakeOverButton,
+)
 from bot.render.message import Button, Message
 from bot.render.text import mention
 
 _REFUSED = "Discord refused this message, perhaps for a word that the server blocks. /status shows the fight."
-_LABELS = {SlipFreeButton: "Slip free", TakeOverButton: "Take over"}
+_LABELS = {
+    CoverAllyButton: "Cover an ally",
+    FollowAllyButton: "Attack with an ally",
+    SlipFreeButton: "Slip free",
+    StrikeButton: "Strike",
+    TakeOverButton: "Take over",
+}
 """Replacements for the button labels that contain a fighter's name."""
 
 

@@ -7,8 +7,8 @@ from bot.render.counters import SIDE_SHAPES
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import BELOW, clip, pages
 
-_DECORATIONS = re.compile(f"[⚔↩🛡🗡💥💫⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏✗❗{''.join(SIDE_SHAPES)}]\ufe0f?[ \u00a0]?")
-_IN_WORDS = {"🎲": "die ", " · ": ", ", " → ": " to ", BELOW: "\n"}
+_DECORATIONS = re.compile(f"[⚔🛡🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗{''.join(SIDE_SHAPES)}]\ufe0f?[ \u00a0]?")
+_IN_WORDS = {"🎲": "die ", "❤️ ": "health ", " · ": ", ", " → ": " to ", BELOW: "\n"}
 
 
 def is_plain(message: Message) -> bool:

@@ -158,7 +158,7 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
         return Card(clip("\n".join(lines), CARD_LIMIT), escape(fighter.name))
     tally = Tally.of(fighter)
     lines = [
-        f"{'' if view.plain else counters.pools(view, tally)} {counters.wounds(tally)}",
+        counters.summary(view, tally),
         f"Unused {fighter.unused} · used {fighter.used} · damage penalty {fighter.penalty} · "
         f"health/speed {fighter.sheet.health_per_speed}",
         *([" · ".join(state)] if state else []),
@@ -178,5 +178,5 @@ def status_card(view: View, fighter: Fighter, *, own: bool) -> Card:
             "",
             *plan_lines(view, fighter),
         ]
-    footer = None if view.plain else counters.LEGEND
+    footer = None if view.plain else counters.key_to(lines[0])
     return Card(clip("\n".join(lines).strip(), CARD_LIMIT), escape(fighter.name), footer)

@@ -18,6 +18,7 @@ from bot.runtime.quotas import Quota, WorkQueue
 from bot.runtime.uploads import Uploads
 from bot.store.batches import Batches
 from bot.store.connection.database import Database
+from bot.store.explained import Explained
 from rules.model.dice import Roll
 
 _CACHE_SIZE = 5000
@@ -39,6 +40,7 @@ class App:
         self.shards = frozenset(range(shard_count) if shard_ids is None else shard_ids)
         self.background = Background()
         self.batches = Batches(db, self.background)
+        self.explained = Explained(db)
         self.menus = OpenMenus(self.background)
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         limiter = RateLimiter(len(self.shards) / shard_count)

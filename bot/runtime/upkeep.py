@@ -29,7 +29,7 @@ async def recover_fights(app: App, shard: int) -> None:
                 # Fire now if the grace period after an outage will extend the deadline, so the new time gets shown.
                 soon = row.deadline < clock.now() + GRACE
                 app.deadlines.arm_if_unarmed(row.id, row.channel, clock.now() if soon else row.deadline)
-        for row in (row for row in waiting if row.behind or row.lagging):
+        for row in (row for row in waiting if row.behind or row.untidy):
             await wait_for_short_queue(app)
             if app.background.closing:
                 return

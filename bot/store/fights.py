@@ -54,6 +54,8 @@ class Advance(NamedTuple):
     record: FightRecord
     fight: Fight
     step: StepRow
+    also: Sequence[Statement] = ()
+    """Further statements to run in the same transaction."""
 
 
 class HistoryFilter(NamedTuple):
@@ -64,14 +66,14 @@ class HistoryFilter(NamedTuple):
 
 
 class PendingFight(NamedTuple):
-    """A fight with a deadline, with unposted steps (`behind`), or with messages to edit or delete (`lagging`)."""
+    """A fight with a deadline, with unposted steps (`behind`), or with old messages to clear up (`untidy`)."""
 
     id: int
     server: int
     channel: int
     deadline: float | None
     behind: bool
-    lagging: bool
+    untidy: bool
 
 
 _RECORDS = select(
@@ -168,10 +170,10 @@ async def live_channels(conn: AsyncConnection, campaign: int) -> list[int]:
 async def pending(conn: AsyncConnection) -> list[PendingFight]:
     """Returns every fight that has a deadline, unposted steps, or messages to edit or delete."""
     behind = encounters.c.shown < encounters.c.seq
-    lagging = or_(*map(encounters.c.board.contains, ('"lagging": true', '"discarded"')))
+    untidy = or_(*map(encounters.c.board.contains, ('"restored"', '"discarded"', '"spent"')))
     columns = encounters.c.id, campaigns.c.server_id, encounters.c.channel_id, encounters.c.deadline
-    query = select(*columns, behind, lagging)
-    rows = await conn.execute(query.join(campaigns).where(or_(behind, lagging, encounters.c.deadline.is_not(None))))
+    query = select(*columns, behind, untidy)
+    rows = await conn.execute(query.join(campaigns).where(or_(behind, untidy, encounters.c.deadline.is_not(None))))
     return [PendingFight(*row) for row in rows]
 
 
@@ -202,11 +204,12 @@ def advance_statements(changes: Sequence[Advance]) -> Iterator[Statement]:
             "state": codec.dump_fight(fight, replacing=record.state),
             "deadline": fight.wake_at if record.live else None,
         }
-        for record, fight, step in changes
+        for record, fight, step, _ in changes
     ]
     yield Statement(_UPDATE, states)
-    yield fight_log.append_statement((record.id, step) for record, _, step in changes)
-    for record, fight, step in changes:
+    yield fight_log.append_statement((record.id, step) for record, _, step, _ in changes)
+    for record, fight, step, also in changes:
+        yield from also
         if fight.ended:
             yield Statement(_UPDATE, {"encounter": record.id, "live_channel": None, "ended_at": step.at})
         if not record.live:

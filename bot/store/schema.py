@@ -151,6 +151,16 @@ results = Table(
     Column("result", Text, nullable=False),
 )
 
+# Which ideas of the game have had their one-sentence explanation. Two fights may add the same row at once.
+explained = Table(
+    "explained",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _foreign_key("campaign_id", "campaigns", index=True),
+    Column("user_id", BigInteger, nullable=False, index=True),
+    Column("topic", Text, nullable=False),
+)
+
 audit = Table(
     "audit",
     metadata,

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.campaigns import belongs_to
 from bot.store.connection.database import Database
-from bot.store.schema import audit, campaigns, characters, encounters, members, questions, results, steps
+from bot.store.schema import audit, campaigns, characters, encounters, explained, members, questions, results, steps
 
 T = TypeVar("T")
 _FIGHTS_SEARCHED, _FIGHTS_WRITTEN, _ROWS_WRITTEN = 100, 20, 300
@@ -61,6 +61,7 @@ async def forget(db: Database, user: int, among: Sequence[int], now: float) -> i
         await conn.execute(made.values(created_by=None))
         fights = select(encounters.c.id).where(encounters.c.campaign_id.in_(among))
         await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
+        await conn.execute(explained.delete().where(explained.c.campaign_id.in_(among), explained.c.user_id == user))
         await conn.execute(questions.delete().where(questions.c.user_id == user))
         standings = members.delete().where(members.c.campaign_id.in_(among), members.c.standing != "benched")
         await conn.execute(standings.filter_by(subject=user))

@@ -97,7 +97,7 @@ def form_up(draft: EncounterDraft, leader: Fighter) -> None:
 
 def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
     if not (leader.in_fight and fighter.in_fight):
-        return f"{fighter.name if leader.in_fight else leader.name} is incapacitated"
+        return f"{fighter.name if leader.in_fight else leader.name} is down"
     return f"{fighter.name} is surprised" if fighter.surprised else None
 
 

@@ -33,9 +33,9 @@ _Blow = tuple[float, int, ActionType, Weapon, Goal | None]
 
 class Suggestions(NamedTuple):
     actions: list[Prepared]
-    """Up to three actions, the likeliest first."""
+    """Up to three actions: the best, and then a manoeuvre, the last attack again, or one at another price."""
     by_target: list[Prepared]
-    """The best attack on each enemy that can be attacked, the likeliest first."""
+    """The best attack on each enemy that can be attacked, the best first."""
 
 
 class _Rated(NamedTuple):
@@ -51,18 +51,18 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
         del enemies[max(_ENEMIES_TRIED, _SQUARES_TRIED // len(reachable(e, fighter, allowance(e, fighter)))) :]
     ranked = {x.id: _best_first(e, fighter, x, blows) for x, blows in _rate_all(e, fighter, enemies, unknown)}
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
-    best.sort(key=lambda x: (not last or x.prepared.attempt.target.id != last.target, -x.worth))
-    by_target = [rated.prepared for rated in best]
-    first, ready = again(e, fighter, last), list(actions_to_get_ready(e, fighter))
-    if first is None or _is_harmless(first):
-        harmful = (rated.prepared for rated in best if rated.worth)
-        first = next(chain(harmful, ready if by_target else (), filter(None, [first]), by_target), None)
+    best.sort(key=lambda x: (-x.worth, not last or x.prepared.attempt.target.id != last.target))
+    repeated, ready = again(e, fighter, last), list(actions_to_get_ready(e, fighter))
+    # The last attack may carry a distance that the player gave, so it stands in for the same attack without one.
+    by_target = [repeated if repeated and _key(repeated) == _key(x.prepared) else x.prepared for x in best]
+    harmful = (prepared for prepared, rated in zip(by_target, best, strict=True) if rated.worth)
+    first = next(chain(harmful, ready if by_target else (), filter(None, [repeated]), by_target), None)
     special = _best_manoeuvre(e, fighter, enemies) if fighter.sheet.manoeuvres else []
     if first is None:
         return Suggestions(_distinct(chain(special, _getting_ready(e, fighter, enemies))), [])
-    on_the_same = [prepared for prepared in by_target if prepared.attempt.target is first.attempt.target]
     others = (rated.prepared for rated in ranked.get(first.attempt.target.id, ()))
-    candidates = chain([first], special, on_the_same, ready, islice(_paid_otherwise(first, others), 1), by_target)
+    once_more = [repeated] if repeated and not _is_harmless(repeated) else []
+    candidates = chain([first], special, once_more, ready, islice(_paid_otherwise(first, others), 1), by_target)
     return Suggestions(_distinct(candidates), by_target)
 
 
@@ -227,11 +227,15 @@ def _in_range(e: Encounter, fighter: Fighter, enemy: Fighter, weapon: Weapon) ->
     return math.dist(here, there) <= weapon.range and e.grid.in_sight(here, there)
 
 
+def _key(prepared: Prepared) -> tuple[str, str, int]:
+    attempt = prepared.attempt
+    return attempt.action_type.key, attempt.weapon.name, attempt.target.id
+
+
 def _distinct(candidates: Iterable[Prepared]) -> list[Prepared]:
     found: dict[object, Prepared] = {}
     for prepared in candidates:
-        attempt = prepared.attempt
-        found.setdefault((attempt.action_type.key, attempt.weapon.name, attempt.target.id), prepared)
+        found.setdefault(_key(prepared), prepared)
         if len(found) == 3:
             break
     return list(found.values())

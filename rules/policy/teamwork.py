@@ -1,14 +1,18 @@
-"""What `hard` autoplay does between exchanges at no cost: covering an ally, planning for its turn, leaving a hold."""
+"""Covering an ally, planning for its turn and leaving a hold: when `hard` autoplay does so, and when to offer it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rules.combat.counters import refill, refill_is_due
 from rules.commands import Command, Cover, Declare, PlanAction
+from rules.model.sheet import half
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy import hard, holds
 from rules.policy.outlook import Outlook
+from rules.policy.suggestions import enemies_of
+from rules.tactics.auto_actions import strike_at
 
 _MOST_IN_FORMATION = 3
+_ENEMIES_TRIED = 2
 
 
 def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
@@ -18,6 +22,35 @@ def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
     if fighter.surprised:
         return []
     return [*_cover(e, fighter), *_plan(e, fighter)]
+
+
+def worth_offering(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> Cover | PlanAction | None:
+    """Returns the cover, or else the plan, to offer a player on the fighter's own turn. None if neither is of use.
+
+    Both only let the fighter strike sooner than on its next turn. That is of use against an enemy that it can reach,
+    and that its side could drop within a round. `unknown` enemies, whose health is hidden, are assumed to be such.
+    """
+    others = list(_after(e, fighter))
+    allies = [other for other in others if other.side == fighter.side]
+    needs_a_ward = fighter.covering is None or not e[fighter.covering].in_fight
+    if not allies or not (needs_a_ward or (others[0] is allies[0] and not fighter.plans)):
+        return None
+    a_round = sum(_most_harm_in_a_round(each) for each in (fighter, *allies))
+    weak = [x for x in enemies_of(e, fighter) if x.id in unknown or x.sheet.health - x.total_damage <= a_round]
+    plan = attack_with(e, fighter, allies[0].id, weak)
+    return Cover(fighter.id, allies[0].id) if plan and needs_a_ward else plan
+
+
+def attack_with(e: Encounter, fighter: Fighter, leader: int, enemies: list[Fighter]) -> PlanAction | None:
+    """Plans a one-action attack on the leader's target, of a kind that reaches one of the first `enemies` now."""
+    strikes = (strike_at(e, refill(fighter), enemy, wade_in=False) for enemy in enemies[:_ENEMIES_TRIED])
+    found = next(filter(None, strikes), None)
+    return found and PlanAction(fighter.id, leader, found.attempt.action.but(target=None))
+
+
+def _most_harm_in_a_round(fighter: Fighter) -> int:
+    strongest = max(weapon.power for weapon in fighter.sheet.at_hand)
+    return max(strongest, half(strongest) * (fighter.sheet.speed - fighter.penalty))
 
 
 def has_announced(e: Encounter, fighter: Fighter) -> bool:

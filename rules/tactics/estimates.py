@@ -103,16 +103,16 @@ def absorbed(sheet: Sheet) -> tuple[int, ...]:
 @lru_cache(maxsize=4096)
 def harm_chances(margin: int, power: int, armor: tuple[int, ...], least: int = 0) -> HarmChances:
     """Returns each harm that a blow can do, with its probability. `armor` is the result of `absorbed`."""
-    harms = Counter(max(least, power - armor[theirs - 1]) for theirs in _beaten(margin))
+    harms = Counter(max(least, power - armor[theirs - 1]) for theirs in dice_beaten(margin))
     return tuple((harm, count / len(_FACES) ** 2) for harm, count in harms.items())
 
 
 def chance(margin: int) -> float:
     """Returns the probability of winning a roll when the attacker's modifier exceeds the defender's by `margin`."""
-    return len(_beaten(margin)) / len(_FACES) ** 2
+    return len(dice_beaten(margin)) / len(_FACES) ** 2
 
 
 @lru_cache(maxsize=512)
-def _beaten(margin: int) -> tuple[int, ...]:
+def dice_beaten(margin: int) -> tuple[int, ...]:
     """Goes through all 36 rolls of the two dice, and returns the defender's die from each that the attacker wins."""
     return tuple(theirs for own in _FACES for theirs in _FACES if beats(Score(own, (("", margin),)), Score(theirs)))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain, repeat
+from itertools import chain, cycle, repeat
 from typing import NamedTuple
 
 from rules.combat.draft import EncounterDraft
 from rules.events import Rolled
 from rules.flow.declaring import Prepared, carry_out, declare
-from rules.model.dice import Score, beats
+from rules.model.state import Declaration, Encounter
+from rules.tactics.estimates import absorbed, dice_beaten
 
 _ROLLS = [(first, second) for first in range(1, 7) for second in range(1, 7)]
 
@@ -36,14 +37,47 @@ def odds(prepared: Prepared) -> Odds:
     return Odds(hit, damage, stun, fell)
 
 
-def chance_to_hit(prepared: Prepared) -> Fraction:
-    """Returns `odds(...).hit` much faster, for menus: it resolves the attack only once, to learn the modifiers."""
-    _, draft = next(_outcomes(prepared))
-    rolled = _first_roll(draft)
-    if rolled is None:
-        return Fraction(0)
-    hits = (beats(Score(a, rolled.attack.modifiers), Score(d, rolled.defence.modifiers)) for a, d in _ROLLS)
-    return Fraction(sum(hits), len(_ROLLS))
+class Forecast(NamedTuple):
+    """An attack's exact chance to hit, and the least and most that a hit does in damage plus stun."""
+
+    hit: Fraction
+    least: int
+    most: int
+
+
+def forecast(prepared: Prepared) -> Forecast:
+    """Like `odds`, but fast enough for buttons and menus. It assumes that a hit target keeps its feet if it may."""
+    return forecast_of_declared(*_declared_alone(prepared))
+
+
+def forecast_of_declared(e: Encounter, declaration: Declaration) -> Forecast:
+    """Returns the `forecast` of an action that has been declared, if it were to land now.
+
+    The attack is resolved once to learn its modifiers, and once more for each other armor that it may strike.
+    """
+    target = e[declaration.action.target or declaration.actor]
+
+    def resolve(defence_die: int) -> tuple[Rolled | None, int]:
+        draft = EncounterDraft(e, chain((6, defence_die), cycle((6, 1))).__next__)
+        carry_out(draft, declaration)
+        return _first_roll(draft), draft.e[target.id].total_damage - target.total_damage
+
+    rolled, harm = resolve(1)
+    if rolled is None or rolled.target != target.id:
+        return Forecast(Fraction(0), 0, 0)
+    beaten = dice_beaten(rolled.attack.total - rolled.attack.die - rolled.defence.total + rolled.defence.die)
+    armor = absorbed(target.sheet)
+    other_armor = {armor[die - 1]: die for die in beaten if armor[die - 1] != armor[0]}
+    harms = [harm, *(resolve(die)[1] for die in other_armor.values())]
+    return Forecast(Fraction(len(beaten), len(_ROLLS)), min(harms), max(harms))
+
+
+def _declared_alone(prepared: Prepared) -> tuple[Encounter, Declaration]:
+    """Declares the action against its first target only. Returns the encounter after that, and the declaration."""
+    draft = EncounterDraft(prepared.attempt.e, lambda: 1)
+    alone = prepared.attempt._replace(action=prepared.attempt.action.but(others=()))
+    declaration = declare(draft, prepared._replace(attempt=alone), "act")
+    return draft.e, declaration
 
 
 def _first_roll(draft: EncounterDraft) -> Rolled | None:
@@ -52,13 +86,11 @@ def _first_roll(draft: EncounterDraft) -> Rolled | None:
 
 def _outcomes(prepared: Prepared) -> Iterator[tuple[Fraction, EncounterDraft]]:
     """Yields each outcome with its probability, covering every result of follow-up rolls too, such as to stay up."""
-    declared = EncounterDraft(prepared.attempt.e, lambda: 1)
-    alone = prepared.attempt._replace(action=prepared.attempt.action.but(others=()))
-    declaration = declare(declared, prepared._replace(attempt=alone), "act")
+    declared, declaration = _declared_alone(prepared)
     pending: list[tuple[int, ...]] = list(_ROLLS)
     while pending:
         dice = pending.pop()
-        draft = EncounterDraft(declared.e, chain(dice, repeat(1)).__next__)
+        draft = EncounterDraft(declared, chain(dice, repeat(1)).__next__)
         carry_out(draft, declaration)
         if 2 * sum(isinstance(event, Rolled) for event in draft.events) > len(dice):
             pending += [dice + more for more in _ROLLS]

@@ -44,11 +44,6 @@ def for_editing(message: Message, select_version: int = 0, *, keep_files: bool =
     }
 
 
-def for_editing_except_card(message: Message) -> dict[str, Any]:
-    """Returns the arguments for `edit` that change only a message's text and controls."""
-    return {name: part for name, part in for_editing(message, keep_files=True).items() if name != "embed"}
-
-
 def for_resetting_selects(message: discord.Message, select_version: int) -> dict[str, Any]:
     """Returns the arguments for `edit` that reset a message's selects to how they were before the user's pick."""
     rows = [dict(row.to_dict()) for row in message.components]

@@ -27,9 +27,9 @@ from bot.files.campaigns.campaign_file import (
 )
 from bot.files.campaigns.campaign_flaws import FightCheck, scene_flaws
 from bot.files.pictures import Picture, is_stored_form
+from bot.render.live.tracker import tracker
+from bot.render.live.window import window
 from bot.render.log import report
-from bot.render.tracker import tracker
-from bot.render.window import window
 from bot.store import audit, results
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.pictures import SentPicture

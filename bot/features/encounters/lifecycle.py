@@ -19,9 +19,9 @@ from bot.features.matches import entering
 from bot.features.matches.replacing import end_replaced_fight, fight_to_replace
 from bot.fight import spoils
 from bot.fight.state import Fight
+from bot.render.live.tracker import pace
 from bot.render.log import report
 from bot.render.text import bold
-from bot.render.tracker import pace
 from bot.store import campaigns, fight_log, fights
 from rules import Encounter, Invalid
 from rules.commands import Start

@@ -13,12 +13,14 @@ from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import find_scene
 from bot.features.encounters import export_file
 from bot.fight.visible import View
-from bot.render import counters, lurker_list
+from bot.render import lurker_list
+from bot.render.live.tracker import last_blow, lobby_rows, overview
+from bot.render.live.turn_controls import turn_rows
+from bot.render.live.window import window
 from bot.render.maps.plan import lurkers_by_tag, weapons_lying
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Card, Message, Upload
 from bot.render.sheets import status_card
 from bot.render.text import clip, escape
-from bot.render.tracker import overview, tracker_rows
 from bot.store import fight_log
 from rules import Refusal
 from rules.refusals import refuse
@@ -27,7 +29,6 @@ _MAP_LEGEND = (
     "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "
     "Chain: a hold. Sword: a dropped weapon. Blue frames: where the party enters."
 )
-_TRACKER_LEGEND = f"{counters.LEGEND} · 💥 damage+stun of health · ✕/n: each n wounds cost one action"
 _PLAIN_TEXT_LIMIT = 4 * CONTENT_LIMIT
 """More than fits in one message, since the plain display continues in further messages."""
 
@@ -82,10 +83,12 @@ async def export(request: Request) -> Reply:
 
 
 def _status_message(view: View, picture: Upload | None) -> Message:
-    card = overview(view, _PLAIN_TEXT_LIMIT if view.plain else CARD_LIMIT)
-    card = card if view.plain else replace(card, footer=_TRACKER_LEGEND)
-    rows = tracker_rows(view, with_the_turn=not view.fight.window)
-    return Message(card=card, rows=rows, files=(picture,) if picture else ())
+    if view.encounter.phase == "setup":
+        rows = lobby_rows(view)
+    else:
+        rows = open_window.rows if (open_window := window(view)) else turn_rows(view)
+    card = overview(view, _PLAIN_TEXT_LIMIT if view.plain else CARD_LIMIT, rows, everything=True)
+    return Message(last_blow(view), card, rows, (picture,) if picture else ())
 
 
 def _whole_map_message(view: View, picture: Upload) -> Message:

@@ -10,11 +10,11 @@ from bot.controls.matches import AdventureButton, SparButton
 from bot.fight.entries import LogEntry
 from bot.fight.visible import View
 from bot.render import counters
+from bot.render.live.match_lobby import how_to_enter
+from bot.render.live.turn_controls import has_a_next_scene
 from bot.render.log.narration import narrate
-from bot.render.match_lobby import how_to_enter
 from bot.render.message import Button, Card, Message, Option, Select
 from bot.render.text import bold, escape, listing
-from bot.render.turn_controls import has_a_next_scene
 from rules import Fighter
 from rules.events import Closed, Tally
 
@@ -113,4 +113,4 @@ def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
     control = TutorialButton(number + 1) if shown.button else SparButton()
     next_button = Button(shown.button or "Spar", control, "primary")
     title = f"{GUIDED_FIGHT}, {number + 1} of {len(LESSONS)}"
-    return Message(card=Card(text, title, counters.LEGEND), rows=((next_button,),))
+    return Message(card=Card(text, title, counters.key_to(text)), rows=((next_button,),))

@@ -31,7 +31,7 @@ async def fight_to_replace(request: Request) -> fights.FightRecord | None:
     if record.fight.encounter.phase == "setup":
         way_out = f"Whoever called for it can take that back with its buttons{gm}. It makes way"
     else:
-        way_out = f"Its players can press Yield{gm}. It makes way once it is decided, or"
+        way_out = f"Its players can press More… and then Yield{gm}. It makes way once it is decided, or"
     raise Illegal(
         f"This channel is in use, for {record.fight.name}. {way_out} after {minutes} more of silence. "
         "Any other channel or thread will do meanwhile."

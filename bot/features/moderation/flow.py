@@ -1,11 +1,15 @@
 """/gm resolve, pause, resume, skip, order and modifier, and the buttons for ruling on an improvised action."""
 
 from bot import limits
-from bot.controls.channel import ResumeButton, StakesButton
+from bot.controls.channel import ResumeButton, StakesButton, StakesMenuButton
 from bot.core.handlers import handles
+from bot.core.permissions import require_gm
+from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.take_step import act_as_gm, take_step
+from bot.render.live.window import stakes_buttons, stakes_question
+from bot.render.message import Message
 from bot.render.text import bold
 from rules import Illegal
 from rules.commands import CloseWindow, Reorder, SetCircumstances, SetStakes, SkipTurn
@@ -19,6 +23,18 @@ async def resolve(request: Request) -> Reply:
         step.draft.note("resolved")
         await step.apply(CloseWindow())
     return Reply()
+
+
+@handles(StakesMenuButton)
+async def ask_for_stakes(request: Request) -> Reply:
+    """Shows a GM, in private, the stakes that the open window's improvised action can have."""
+    context = await read_fight(request)
+    require_gm(request, context.campaign)
+    deed = next(iter(awaiting_stakes(context.encounter)), None)
+    if deed is None:
+        raise Illegal("The stakes have been set already. To change them, use /gm undo.")
+    view = context.view
+    return Reply(Message("\n".join(stakes_question(view, deed)), rows=(stakes_buttons(view, deed),)), beside=True)
 
 
 @handles(StakesButton)

@@ -1,8 +1,10 @@
-"""Handles the ephemeral action menu, which lets a player take a turn or answer a window without typing."""
+"""Handles the private `More…` menu, which lets a player take a turn or answer a window without typing."""
 
+from dataclasses import replace
 from typing import get_args
 
-from bot.controls.channel import ActButton, AttackButton, OtherAnswerButton
+from bot import refusals
+from bot.controls.channel import MoreButton, OtherAnswerButton
 from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext
 from bot.core.handlers import handles
@@ -12,7 +14,7 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Forbidden
-from bot.features.play import action_menu_layout
+from bot.features.play import action_menu_layout, side_buttons, turns
 from bot.features.play.controls import (
     ActionChoice,
     ActionMenu,
@@ -25,7 +27,7 @@ from bot.features.play.declaring import DECLARED, PASSED, declare, improvised, r
 from bot.fight.visible import View
 from bot.render.message import OPTION_LIMIT, Form, FormField, Option
 from bot.render.scope import this_moment
-from rules import Action, Fighter, Illegal, Invalid, legal_targets
+from rules import Action, Fighter, Illegal, Invalid, Refusal, legal_targets
 from rules.actions.improvising import MAX_DESCRIPTION
 from rules.combat.counters import price
 from rules.commands import Pass
@@ -38,16 +40,18 @@ from rules.tactics.distances import at_distance
 _IMPROVISED_COSTS: dict[str, Cost] = {cost: cost for cost in get_args(Cost) if cost != "free"}
 
 
-@handles(AttackButton, menu=ActionMenu(attacks_only=True))
-@handles(ActButton, menu=ActionMenu(acts_only=True))
-@handles(OtherAnswerButton, menu=ActionMenu())
-async def open_menu(request: Request, menu: ActionMenu) -> Reply:
-    """Opens the menu. In a window, that gives the caller more time to choose."""
+@handles(MoreButton)
+@handles(OtherAnswerButton)
+async def open_menu(request: Request) -> Reply:
+    """Opens the menu of all that the caller may do now. In a window, that gives them more time to answer."""
     async with take_step(request) as step:
-        step.require_play()
-        reply = await step.compute(menu_reply, step, menu)
-        step.draft.grant_extra_time(request.user)
-    return reply
+        if step.fight.match_is_over:
+            raise refusals.match_is_over()
+        reply = await step.compute(menu_reply, step, ActionMenu())
+        if step.mine_that_may_act() and not step.fight.paused:
+            step.draft.grant_extra_time(request.user)
+    # Pressed on a private copy of the tracker, the menu must not replace that copy.
+    return replace(reply, beside=True)
 
 
 @handles(ShowActionsButton)
@@ -68,10 +72,14 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
     if choice.select == "target":
         return await redraw(request, menu.but(target=int(choice.value)))
     if choice.select == "far":
-        return await redraw(request, menu.but(metres=int(choice.value)))
+        return await redraw(request, menu.but(metres=int(choice.value), moves=False))
     if choice.select == "first":
         square = None if choice.value == ActionChoice.STAY else parse_square(choice.value)
-        return await redraw(request, menu.but(square=square))
+        return await redraw(request, menu.but(square=square, moves=False))
+    if choice.value == ActionChoice.LET_GO:
+        return await redraw(request, menu.but(let_go=not menu.let_go))
+    if choice.value in (ActionChoice.END_ALONE, ActionChoice.END_TURNS):
+        return await turns.done(request, choice.value == ActionChoice.END_ALONE, menu.who)
     if choice.value == ActionChoice.IMPROVISE:
         return Reply(form=_improvising_form((await read_fight(request)).view, menu))
     return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))
@@ -106,15 +114,19 @@ async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
 
 
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
-    """Returns the menu for the caller's fighters that may act now. If there are none, refuses with the reason."""
+    """Returns the menu for the caller's fighters that may act now, or if there are none, what can be done meanwhile."""
     require_unbenched(context.request, context.campaign)
-    able = context.mine_that_may_act()
-    if not able:
-        fighter = max(context.mine_or_refuse(), key=lambda fighter: fighter.in_fight)
-        # `role_for` raises a more specific refusal, if the engine has one.
+    if (able := context.mine_that_may_act()) and not context.fight.paused:
+        return Reply(action_menu_layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
+    mine = context.mine_or_refuse()
+    fighter = max(mine, key=lambda fighter: fighter.in_fight)
+    try:
+        context.require_play()
         role_for(context.encounter, fighter)
-        raise Illegal(f"{fighter.name} has no action left. They come back at the end of its own turn.", "counters")
-    return Reply(action_menu_layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
+        why = f"{fighter.name} has no action left. They come back at the end of its own turn."
+    except Refusal as refusal:
+        why = f"{refusal.cause}." if refusal.code else refusal.reason
+    return Reply(side_buttons.waiting_menu(context.view, mine, why))
 
 
 def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:

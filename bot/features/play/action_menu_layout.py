@@ -1,8 +1,7 @@
-"""Builds the action menu, which shows what a fighter may do now. All of its state is in its custom ids."""
+"""Builds the `More…` menu for a fighter who may act now. All of its state is in its custom ids."""
 
 from collections.abc import Iterator
 
-from bot.controls.channel import EndTurnButton
 from bot.controls.paging import PageOf, page_in
 from bot.features.play.action_options import option_for
 from bot.features.play.controls import (
@@ -10,16 +9,18 @@ from bot.features.play.controls import (
     ActionMenu,
     ActionSelect,
     DoNothingButton,
+    PassThisTurnButton,
     ShowActionsButton,
     action_value,
 )
 from bot.features.play.menu_parts import paged_select
 from bot.features.play.move_options import square_options
+from bot.features.play.side_buttons import own_buttons, purposes, teamwork_buttons
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.log.narration import allowance as allowance_text
+from bot.render.live.turn_controls import other_target_buttons
 from bot.render.message import Button, Message, Option, Row, Select
-from bot.render.scope import this_moment, this_turn
+from bot.render.scope import this_moment
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.actions import ACTION_TYPES
@@ -30,10 +31,10 @@ from rules.flow.declaring import Prepared
 from rules.flow.options import is_pointless
 from rules.model.grid import square_name
 from rules.model.sheet import Square
-from rules.tactics.auto_actions import actions_to_get_ready, attackers_of, if_legal, is_called_on, wades_in
+from rules.tactics.auto_actions import attackers_of, if_legal, is_called_on, wades_in
 from rules.tactics.distances import at_distance, distance_thresholds
 
-_MOST_SELECTS = 4
+_ROWS_ABOVE_THE_BUTTONS = 4
 
 
 def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | None) -> Message:
@@ -46,59 +47,71 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
         menu = menu.but(square=None)
     if encounter.grid or fighter.hold:
         menu = menu.but(metres=0)
-    shows_attacks = not (menu.acts_only or menu.moves)
-    offers = _attacks_by_target(view, fighter, menu.square) if shows_attacks else {}
+    # One-tap attacks ignore what has been chosen in the menu, so they go once anything has.
+    quick = other_target_buttons(view, fighter) if menu == ActionMenu() and not encounter.exchange else []
+    offers = _attacks_by_target(view, fighter, menu.square)
     worthwhile = [id for id in offers if _is_worth_attacking(view, fighter, offers[id])]
     menu = menu.but(fighter=fighter.id, target=menu.target if menu.target in offers else next(iter(worthwhile), 0))
-    # A player who pressed Attack with nobody in reach, and no weapon to get ready, wants to move closer.
-    nobody_to_attack = menu.attacks_only and not (worthwhile or menu.target or menu.square)
-    must_move = can_move and nobody_to_attack and not any(actions_to_get_ready(encounter, fighter))
 
     def select(name: ActionSelect, placeholder: str, options: list[Option]) -> list[Row]:
         return paged_select(placeholder, ActionChoice(name, menu, **this_moment(view)), options, page)
 
-    rows: list[Row] = []
+    position: list[Row] = []
+    if can_move:
+        position = _move_select(view, fighter, menu, page, paid=False)
+    elif menu.target and encounter.grid is None and not fighter.hold:
+        position = select("far", "Distance", _distances(view, fighter, menu))
+    lines = list(_heading(view, fighter, menu, nobody_in_reach=not worthwhile))
+    if menu.moves:
+        paid = _move_select(view, fighter, menu, page, paid=True) if can_move else []
+        return Message("\n".join(lines), rows=(*position, *paid, (_switch(view, menu, "Back", moves=False),)))
+    rows: list[Row] = [tuple(quick)] if quick else []
     if len(able) > 1:
         actors = (encounter[id] for id in able)
         options = [Option(f.name, str(f.id), counters.wounds_in_brief(view, f), f is fighter) for f in actors]
         rows += select("fighter", "Who acts", options)
-    if can_move:
-        rows += _move_select(view, fighter, menu, page, paid=menu.moves or must_move)
     if len(offers) > 1 or (offers and not menu.target):
         rows += select("target", "Target", [_target_option(view, offers[id], menu) for id in offers])
     if menu.target:
-        legal = attacks(encounter, fighter, encounter[menu.target], square=menu.square)
-        if encounter.grid is None and not fighter.hold:
-            rows += select("far", "Distance", _distances(view, fighter, menu))
-        if menu.metres:
-            legal = filter(None, (at_distance(prepared, menu.metres) for prepared in legal))
-        options = [option_for(view, prepared) for prepared in legal if not is_pointless(prepared)]
-        rows += select("attack", f"Attack {view.name(menu.target)}…", options)
-    wants_acts = not (menu.moves or must_move) and not (menu.attacks_only and menu.target)
-    if wants_acts and len(rows) < _MOST_SELECTS:
-        rows += select("act", "Do something else…" if menu.target else "Choose an action…", _acts(view, fighter, menu))
-        wants_acts = False
-    lines = _heading(view, fighter, menu, nobody_in_reach=shows_attacks and not worthwhile)
-    return Message("\n".join(lines), rows=(*rows, _buttons(view, fighter, menu, acts_left_out=wants_acts)))
+        rows += select("attack", f"Attack {view.name(menu.target)}…", _attacks(view, fighter, menu))
+    rows += select("act", "Do something else…" if menu.target else "Choose an action…", _acts(view, fighter, menu))
+    has_room = len(rows) < _ROWS_ABOVE_THE_BUTTONS
+    opens_moves = position and (can_move or not has_room)
+    buttons = [_switch(view, menu, "Move…" if can_move else "Distance…", moves=True)] if opens_moves else []
+    buttons += _buttons(view, fighter, menu)
+    return Message("\n".join(lines + purposes(buttons)), rows=(*rows, *(position if has_room else ()), tuple(buttons)))
 
 
 def _heading(view: View, fighter: Fighter, menu: ActionMenu, *, nobody_in_reach: bool) -> Iterator[str]:
     encounter = view.encounter
     doing = {"turn": "has the turn", "interference": "may interfere", "cover": "may give cover"}[encounter.phase]
-    pools = counters.pools(view, Tally.of(fighter))
-    yield f"{bold(fighter.name)} {doing}, and {pools}." if view.plain else f"{bold(fighter.name)} {pools} {doing}."
+    yield f"{bold(fighter.name)} {doing}: {counters.summary(view, Tally.of(fighter))}"
     if menu.square:
         yield f"It moves to **{square_name(menu.square)}** first, for free. Now choose what it does there."
-    elif menu.moves:
-        yield "A move by itself costs an action. Before any other action it is free: press **All actions**."
-    elif not (fighter.hold and fighter.hold.partner in view.secret):
-        yield f"Before an action it {allowance_text(allowance(encounter, fighter))}."
-    if nobody_in_reach:
+    elif menu.moves and encounter.grid:
+        yield "A move before another action is free. A move by itself costs an action."
+    elif menu.metres:
+        yield f"The target is {menu.metres} m away."
+    if nobody_in_reach and not menu.moves:
         yield f"No enemy can be attacked from {'there' if menu.square else 'here'} with what is left."
+    if menu.let_go:
+        yield "After a grapple it lets go."
     if menu.whole_group and encounter.exchange:
         yield "The whole group does the same."
     elif menu.whole_group:
         yield "Each of the group attacks in turn until it is spent."
+
+
+def _attacks(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
+    legal = attacks(view.encounter, fighter, view.encounter[menu.target], square=menu.square)
+    if menu.metres:
+        legal = filter(None, (at_distance(prepared, menu.metres) for prepared in legal))
+    useful = [prepared for prepared in legal if not is_pointless(prepared)]
+    options = [option_for(view, prepared) for prepared in useful]
+    if any(prepared.attempt.action_type.family == "grapple" for prepared in useful):
+        label = "Keep hold after a grapple…" if menu.let_go else "Let go after a grapple…"
+        options.append(Option(label, ActionChoice.LET_GO, "then choose the grapple"))
+    return options
 
 
 def _is_within_a_move(view: View, fighter: Fighter, square: Square | None) -> bool:
@@ -166,6 +179,16 @@ def _acts(view: View, fighter: Fighter, menu: ActionMenu) -> list[Option]:
         options.insert(0, option_for(view, moving))
     if fighter.unused:
         options.append(Option("Improvise…", ActionChoice.IMPROVISE, ACTION_TYPES["improvise"].summary))
+    if menu.whole_group and not encounter.exchange:
+        options.append(Option("End their turns", ActionChoice.END_TURNS, "for all of the group who come next"))
+    if any(encounter.formation.values()) and not encounter.exchange:
+        options.append(
+            Option(
+                "End turn, and call off the formation",
+                ActionChoice.END_ALONE,
+                "allies keep the actions that they had planned to use",
+            )
+        )
     return options
 
 
@@ -174,7 +197,7 @@ def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | 
     name: ActionSelect = "move" if paid else "first"
     number = page_in(name, page) or 0
     if paid:
-        placeholder = "Move, for 1 action…"
+        placeholder = "Only move, for 1 action…"
         options = square_options(
             view, fighter, "1 action", lambda x: action_value(Action("move", square=x)), number, []
         )
@@ -185,25 +208,17 @@ def _move_select(view: View, fighter: Fighter, menu: ActionMenu, page: PageOf | 
     return [Select(placeholder, ActionChoice(name, menu, **this_moment(view)), options)] if options else []
 
 
-def _buttons(view: View, fighter: Fighter, menu: ActionMenu, *, acts_left_out: bool) -> tuple[Button, ...]:
-    group = [member for member in view.fight.group_of(fighter.id) if member.in_fight]
+def _switch(view: View, menu: ActionMenu, label: str, **changes: object) -> Button:
+    return Button(label, ShowActionsButton(menu.but(**changes), **this_moment(view)))
 
-    def switch(label: str, **changes: object) -> Button:
-        return Button(label, ShowActionsButton(menu.but(**changes), **this_moment(view)))
 
-    buttons = []
-    if len(group) > 1:
-        label = f"Only {fighter.name}" if menu.whole_group else f"All {len(group)} together"
-        buttons.append(switch(label, whole_group=not menu.whole_group))
-    if menu.moves or menu.acts_only or menu.attacks_only:
-        buttons.append(switch("All actions", moves=False, acts_only=False, attacks_only=False))
-    elif acts_left_out:
-        buttons.append(switch("Other actions", acts_only=True))
-    if view.encounter.grid and not menu.moves and fighter.unused:
-        buttons.append(switch("Move…", moves=True, square=None))
-    if menu.target and fighter.unused and not menu.attacks_only:
-        buttons.append(switch("Grapples: let go after" if menu.let_go else "Grapples: hold on", let_go=not menu.let_go))
+def _buttons(view: View, fighter: Fighter, menu: ActionMenu) -> list[Button]:
+    """Returns at most four buttons. Only a GM plays groups, and only a player in a spar or duel can yield."""
+    now, group = this_moment(view), [member for member in view.fight.group_of(fighter.id) if member.in_fight]
+    buttons = teamwork_buttons(view, [fighter])
     if view.encounter.exchange:
-        return (*buttons, Button("Do nothing", DoNothingButton(menu, **this_moment(view))))
-    end_turn = EndTurnButton(menu.who, **this_turn(view))
-    return (*buttons, Button("End their turns" if menu.whole_group else "End turn", end_turn, "success"))
+        buttons = [Button("Pass", DoNothingButton(menu, **now)), Button("Pass this turn", PassThisTurnButton(**now))]
+    if len(group) > 1 and view.fight.mode.has_gm:
+        label = f"Only {fighter.name}" if menu.whole_group else f"All {len(group)} together"
+        buttons.insert(0, _switch(view, menu, label, whole_group=not menu.whole_group))
+    return buttons + own_buttons(view)

@@ -13,7 +13,7 @@ from rules.model.sheet import Square
 from rules.model.value import Value
 
 ActionSelect = Literal["fighter", "target", "attack", "act", "move", "first", "far"]
-_FLAGS = {"a": "attacks_only", "o": "acts_only", "m": "moves", "g": "whole_group", "l": "let_go"}
+_FLAGS = {"m": "moves", "g": "whole_group", "l": "let_go"}
 
 
 def action_value(action: Action) -> str:
@@ -43,9 +43,8 @@ class ActionMenu(Value):
 
     fighter: int = 0
     target: int = 0
-    attacks_only: bool = False
-    acts_only: bool = False
     moves: bool = False
+    """Whether the menu is asking where to move to, or with no map how far away the target is."""
     whole_group: bool = False
     let_go: bool = False
     """Whether to let go after a successful grapple."""
@@ -103,10 +102,13 @@ class ActionChoice(Control, verb="pick"):
     select: ActionSelect
     menu: ActionMenu
     value: str = ""
-    """A fighter's id, an `action_value`, a square's name, metres, a `page_value`, `STAY` or `IMPROVISE`."""
+    """A fighter's id, an `action_value`, a square's name, metres, a `page_value`, or one of the words below."""
 
     STAY: ClassVar[str] = "stay"
     IMPROVISE: ClassVar[str] = "improvise"
+    LET_GO: ClassVar[str] = "let-go"
+    END_ALONE: ClassVar[str] = "halt"
+    END_TURNS: ClassVar[str] = "end"
 
 
 class DoNothingButton(Control, verb="decline"):
@@ -121,6 +123,22 @@ class ImproviseForm(FormControl, verb="improvised"):
     menu: ActionMenu
 
 
+class PassThisTurnButton(Control, verb="pass-turn"):
+    """Passes on the open window and on this turn's later ones."""
+
+
+class CoverButton(Control, verb="covers"):
+    """Opens the cover menu."""
+
+
+class FormationButton(Control, verb="plans"):
+    """Opens the formation menu."""
+
+
+class ReactionsButton(Control, verb="modes"):
+    """Opens the reactions menu."""
+
+
 class CoverChoice(Control, verb="cover"):
     """A pick in the cover menu."""
 
@@ -133,7 +151,7 @@ class CoverChoice(Control, verb="cover"):
 class FormationChoice(Control, verb="plan"):
     """A pick or a press in the formation menu."""
 
-    select: Literal["who", "leader", "target", "repeat", "cancel", "add"]
+    select: Literal["who", "leader", "target", "repeat", "cancel", "add", "done"]
     menu: FormationMenu
     value: str = ""
     """The new value of the field that `select` names, an `action_value`, or a `page_value`."""
@@ -142,7 +160,7 @@ class FormationChoice(Control, verb="plan"):
 class ReactionsChoice(Control, verb="mode"):
     """A pick in the reactions menu."""
 
-    select: Literal["who", "mode", "keep"]
+    select: Literal["who", "mode", "keep", "done"]
     who: Who
     value: str = ""
     """The fighter or group to switch the menu to, a reaction mode, a number of actions to keep, or a `page_value`."""

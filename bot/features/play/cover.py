@@ -1,7 +1,6 @@
 """/cover and the cover menu, which set whom a fighter covers."""
 
 from bot.controls.base import read_who
-from bot.controls.channel import CoverButton
 from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
@@ -10,7 +9,7 @@ from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
-from bot.features.play.controls import CoverChoice
+from bot.features.play.controls import CoverButton, CoverChoice
 from bot.features.play.menu_parts import (
     allies,
     choose_helpers,

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from bot import limits, refusals
 from bot.controls.base import read_who
-from bot.controls.channel import FormationButton
 from bot.controls.paging import PageOf, page_asked
 from bot.core.context import FightContext, Ref
 from bot.core.handlers import handles
@@ -15,7 +14,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play.action_names import FOLLOW, action_named, weapon_of_kind
 from bot.features.play.action_options import option_for
-from bot.features.play.controls import FormationChoice, FormationMenu, action_value, read_action
+from bot.features.play.controls import FormationButton, FormationChoice, FormationMenu, action_value, read_action
 from bot.features.play.declaring import aimed_at, improvised, manoeuvre_named, weapon_named, with_move
 from bot.features.play.menu_parts import (
     allies,
@@ -125,6 +124,9 @@ async def choose(request: Request, choice: FormationChoice) -> Reply:
     menu, value = choice.menu, choice.value
     if page := page_asked(choice.select, value):
         return await open_menu(request, menu, page)
+    if choice.select == "done":
+        context = await read_fight(request)
+        return Reply(_plans_message(context.view, context.choose(menu.who)))
     if choice.select == "who":
         return await open_menu(request, menu.but(who=read_who(value)))
     if choice.select in ("leader", "target"):
@@ -160,14 +162,14 @@ def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None
     rows = fighter_select(FormationChoice("who", menu, **here), choices, menu.who, page)
     if not leaders:
         rows += [(_cancel_button(view, menu),)] * any(map(view.encounter.has_plans, planners))
-        return Message(f"{name_among(choices, menu.who)} has no ally to act with who is awake.", rows=tuple(rows))
+        return Message(f"{name_among(choices, menu.who)} has no ally left to act with.", rows=tuple(rows))
     named = next((enemy for enemy in enemies if enemy.id == menu.target), None)
     # The group's first member may be the leader, who has no plan, so show another member's.
     fighter = next((member for member in planners if member.id != menu.leader), fighter)
     plan = fighter.plan_for(menu.leader)
     menu = menu.but(target=named.id if named else 0, repeat=plan.repeat if plan else menu.repeat)
     on_whose_turn = [Option(f"On {f.name}'s turn", str(f.id), chosen=f.id == menu.leader) for f in leaders]
-    targets = [Option("At the leader's target", "0", chosen=not named)]
+    targets = [Option("At that ally's target", "0", chosen=not named)]
     targets += [Option(f"At {enemy.name}", str(enemy.id), chosen=enemy is named) for enemy in enemies]
     plans = list(plan_lines(view, fighter))
     actions = _plannable(view, fighter, named or next(iter(enemies), None), menu)
@@ -175,16 +177,20 @@ def _menu(context: FightContext, menu: FormationMenu | None, page: PageOf | None
     rows += paged_select("Target", FormationChoice("target", menu, **here), targets, page)
     rows += paged_select("Add an action…", FormationChoice("add", menu, **here), actions, page)
     toggle = FormationChoice("repeat", menu, "0" if menu.repeat else "1", **here)
-    buttons = [Button("Repeats every round" if menu.repeat else "Once only", toggle)]
-    if plans:
-        buttons.append(_cancel_button(view, menu))
-    intro = f"{name_among(choices, menu.who)} acts on an ally's next turn, and pays from its own counters."
-    intro += "" if menu.repeat else " The first button below switches repeating on."
+    buttons = [
+        Button("Done", FormationChoice("done", menu, "0", **here), "success"),
+        Button("Use it only once" if menu.repeat else "Repeat every round", toggle),
+        *([_cancel_button(view, menu)] if plans else []),
+    ]
+    intro = (
+        f"{name_among(choices, menu.who)} acts together with an ally on that ally's turn, and pays with its own "
+        f"actions. Each action that you add is saved at once, for {'every' if menu.repeat else 'the next'} such turn."
+    )
     return Message(clip("\n".join([intro, *plans]), CONTENT_LIMIT), rows=(*rows, tuple(buttons)))
 
 
 def _cancel_button(view: View, menu: FormationMenu) -> Button:
-    return Button("Cancel the plan", FormationChoice("cancel", menu, "0", **this_fight(view)), "danger")
+    return Button("Remove the plan", FormationChoice("cancel", menu, "0", **this_fight(view)))
 
 
 def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: FormationMenu) -> list[Option]:
@@ -201,5 +207,5 @@ def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: Forma
 def _plans_message(view: View, fighters: Iterable[Fighter]) -> Message:
     lines = [line for fighter in fighters for line in plan_lines(view, view.encounter[fighter.id])]
     if not lines:
-        return Message("There is no plan. Make one with /formation plan, or with the tracker's Formation button.")
+        return Message("There is no plan. Make one with /formation plan, or press More… and then Formation.")
     return Message(card=Card(clip("\n".join(lines), CARD_LIMIT), "Formation"))

@@ -1,15 +1,19 @@
-"""The controls that act in one press: the suggested attacks, the target select, and slipping out of a hold."""
+"""The controls that act in one press: the suggested attacks, cover, a formation, and slipping out of a hold."""
 
-from bot.controls.channel import OneTapButton, SlipFreeButton, TargetChoice, name_key
+from bot.controls.channel import CoverAllyButton, FollowAllyButton, OneTapButton, SlipFreeButton, name_key
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Forbidden
 from bot.features.play.declaring import DECLARED, declare, weapon_names
+from bot.render.message import Message
+from bot.render.text import bold, escape
 from rules import Action, Fighter, Illegal
+from rules.commands import Cover, PlanAction
 from rules.flow.options import role_for
-from rules.policy.suggestions import against
+from rules.policy.suggestions import against, enemies_of
+from rules.policy.teamwork import attack_with
 
 
 @handles(OneTapButton)
@@ -26,14 +30,29 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
     return Reply(if_nothing_else=DECLARED)
 
 
-@handles(TargetChoice)
-async def attack_target(request: Request, choice: TargetChoice) -> Reply:
-    """Makes the best attack on the target that was picked."""
+@handles(CoverAllyButton)
+async def cover_ally(request: Request, fighter: int, ally: int) -> Reply:
+    """Makes the fighter cover the ally. A second tap changes nothing."""
     async with take_step(request) as step:
-        fighter = _own_fighter(step, choice.fighter)
-        action = await step.compute(_suggested_action, step, fighter, choice.target, None)
-        await step.compute(declare, step, [fighter], lambda _: action)
-    return Reply(if_nothing_else=DECLARED)
+        if _own_fighter(step, fighter).covering != ally:
+            await step.apply_undoable(Cover(fighter, ally))
+    return Reply()
+
+
+@handles(FollowAllyButton)
+async def follow_ally(request: Request, fighter: int, ally: int) -> Reply:
+    """Plans one attack for the ally's next turn, on the ally's target. A second tap changes nothing."""
+    async with take_step(request) as step:
+        own, known = _own_fighter(step, fighter), step.view.encounter
+        if not own.plan_for(ally):
+            plan = await step.compute(attack_with, known, own, ally, enemies_of(known, own))
+            await step.apply_undoable(plan or PlanAction(fighter, ally, Action("quick")))
+    leader = escape(step.view.name(ally))
+    text = (
+        f"{bold(own.name)} will attack together with {leader} on {leader}'s next turn, at the same target. "
+        "To change that, press More… and then Formation."
+    )
+    return Reply(Message(text), beside=True)
 
 
 @handles(SlipFreeButton)
@@ -71,7 +90,7 @@ def _action_on_button(step: FightStep, fighter: Fighter, button: OneTapButton, l
         return Action("move", toward=target)
     weapons = {name_key(name): name for name in weapon_names(step, fighter, button.word)}
     if button.weapon and button.weapon not in weapons:
-        raise Illegal(f"{fighter.name} no longer has that weapon. Press Attack for the others.")
+        raise Illegal(f"{fighter.name} no longer has that weapon. Press More… for the others.")
     action = Action(button.word, target, weapons.get(button.weapon))
     is_again = last and (last.word, last.target, last.weapon) == (action.word, action.target, action.weapon)
     return last if last and is_again else action
@@ -85,5 +104,5 @@ def _suggested_action(step: FightStep, fighter: Fighter, target: int, last: Acti
         return chosen.attempt.action
     raise Illegal(
         f"{fighter.name} cannot attack {enemy.name} with what it has left, and no move would help. "
-        "Choose another target, or press Act or End turn."
+        "Choose another target, or press More… or End turn."
     )

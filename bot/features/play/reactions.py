@@ -4,7 +4,6 @@ from functools import partial
 
 from bot import limits, names
 from bot.controls.base import read_who
-from bot.controls.channel import ReactionsButton
 from bot.controls.paging import PageOf, page_asked
 from bot.core import roster
 from bot.core.context import FightContext, Ref
@@ -16,24 +15,25 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.core.transactions import edit_campaign
 from bot.features.encounters.joining_menus import UseStrikeBackButton
-from bot.features.play.controls import ReactionsChoice
+from bot.features.play.controls import ReactionsButton, ReactionsChoice
 from bot.features.play.menu_parts import fighter_select, menu_choices, name_among, paged_select
 from bot.fight.who import Who, fighter_id
-from bot.render.message import Message, Option
+from bot.render.message import Button, Message, Option
 from bot.render.scope import this_fight
-from bot.render.text import bold, listing
+from bot.render.text import bold, listing, plural
 from bot.store import characters, fights
 from rules import Fighter
-from rules.tactics.auto_actions import ReactionMode
+from rules.tactics.auto_actions import AUTOMATIC, ReactionMode
 
-_MODES: dict[ReactionMode, str] = {
-    "ask": "waited for in full when attacked or covering, and briefly otherwise",
-    "ask-if-attacked": "waited for only when attacked or covering",
-    "wait-for-me": "always waited for, in full",
-    "pass": "never waited for, and does nothing unasked",
-    "strike-back": "never waited for; strikes when attacked, and gives cover",
-    "defend-allies": "as strike-back, and also steps in when an ally is attacked",
+_MODES: dict[ReactionMode, tuple[str, str]] = {
+    "ask": ("Ask me", "waited for in full when attacked or covering, and briefly otherwise"),
+    "ask-if-attacked": ("Ask me only if attacked", "waited for only when attacked or covering"),
+    "wait-for-me": ("Always wait for me", "always waited for, in full"),
+    "pass": ("Always pass", "never waited for, and does nothing unasked"),
+    "strike-back": ("Strike back for me", "never waited for; strikes when attacked, and gives cover"),
+    "defend-allies": ("Strike back, and defend allies", "never waited for; also interferes when an ally is attacked"),
 }
+"""Each mode's label in the menu, and what it means."""
 
 
 def set_reactions(step: FightStep, fighters: list[Fighter], mode: ReactionMode | None, keep: int | None) -> None:
@@ -70,8 +70,12 @@ async def reactions(
             sheet = await roster.load_theirs(request, edit, None if character is None else str(character))
             who, keep = [sheet.name], sheet.keep if keep is None else keep
             await characters.update(edit.conn, sheet.id, reactions=mode, keep=keep)
-    kept = f" It never spends its last {keep} unasked." if keep else ""
-    return privately(f"{listing(list(map(bold, who)))}: **{mode}**, {_MODES[mode]}.{kept}")
+    return privately(f"{listing(list(map(bold, who)))}: {_described(mode, keep)}")
+
+
+def _described(mode: ReactionMode, keep: int) -> str:
+    kept = f" Striking back, it saves {plural(keep, 'action')} for its own turn." if keep else ""
+    return f"**{mode}**, {_MODES[mode][1]}.{kept}"
 
 
 async def _means_a_fighter(request: Request, character: Ref | None) -> bool:
@@ -110,6 +114,9 @@ async def choose(request: Request, choice: ReactionsChoice) -> Reply:
         return await open_menu(request, choice.who, page)
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
+    if choice.select == "done":
+        menu = (await open_menu(request, choice.who)).private
+        return privately(menu.content if menu else "")
     mode = next((mode for mode in _MODES if mode == choice.value), None)
     async with take_step(request) as step:
         set_reactions(step, step.choose(choice.who), mode, None if mode else int(choice.value))
@@ -121,13 +128,16 @@ def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) ->
     choices, who = menu_choices(context, who)
     id, here = fighter_id(who), this_fight(view)
     seat, speed = view.fight.seats[id], view.encounter[id].sheet.speed
-    modes = [Option(mode, mode, meaning, mode == seat.mode) for mode, meaning in _MODES.items()]
-    keeps = [
-        Option(f"Keep {n} back", str(n), "never spent unasked" if n else None, n == seat.keep) for n in range(speed + 1)
+    modes = [Option(label, mode, meaning, mode == seat.mode) for mode, (label, meaning) in _MODES.items()]
+    labels = [
+        "Strike back with every action",
+        *(f"Save {plural(n, 'action')} for my turn" for n in range(1, speed + 1)),
     ]
+    keeps = [Option(label, str(n), chosen=n == seat.keep) for n, label in enumerate(labels)]
     rows = [
         *fighter_select(ReactionsChoice("who", who, **here), choices, who, page),
         *paged_select("Reactions", ReactionsChoice("mode", who, **here), modes, page),
-        *paged_select("Keep", ReactionsChoice("keep", who, **here), keeps, page),
+        *paged_select("Actions to save", ReactionsChoice("keep", who, **here), keeps * (seat.mode in AUTOMATIC), page),
+        (Button("Done", ReactionsChoice("done", who, "0", **here), "success"),),
     ]
-    return Reply(Message(f"{name_among(choices, who)}: **{seat.mode}**, {_MODES[seat.mode]}.", rows=tuple(rows)))
+    return Reply(Message(f"{name_among(choices, who)}: {_described(seat.mode, seat.keep)}", rows=tuple(rows)))

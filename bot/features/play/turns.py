@@ -1,6 +1,6 @@
-"""/done, /away and /autoplay, and the End turn, Halt and Take over buttons."""
+"""/done, /away and /autoplay, and the End turn and Take over buttons."""
 
-from bot.controls.channel import EndTurnButton, HaltButton, TakeOverButton
+from bot.controls.channel import EndTurnButton, TakeOverButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.questions import may_ask
@@ -19,7 +19,6 @@ from rules.commands import EndTurn, SkipTurn
 TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played out."
 
 
-@handles(HaltButton, halt=True)
 async def done(request: Request, halt: bool = False, character: Ref | None = None) -> Reply:
     """Ends the turn of a fighter or group. `halt` also cancels the actions that allies had planned for that turn."""
     async with take_step(request) as step:

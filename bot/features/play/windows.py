@@ -1,13 +1,13 @@
 """/pass, and a window's Strike, Pass, Pass this turn and Only if attacked buttons."""
 
-from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, PassThisTurnButton, StrikeButton
+from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, StrikeButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request, privately
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play import action_menu
-from bot.features.play.controls import ActionMenu
+from bot.features.play.controls import ActionMenu, PassThisTurnButton
 from bot.features.play.declaring import PASSED, require_able_to_answer
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton
@@ -82,7 +82,7 @@ async def pass_window(request: Request, character: Ref | None = None, rest_of_tu
     if guards:
         return privately(
             f"{listing([escape(f.name) for f in guards])} will not be asked to interfere again this turn, and still "
-            "gives cover. To give that up too, press Pass this turn when you are asked for cover."
+            "gives cover. To give that up too, press Other… and then Pass this turn when you are asked for cover."
         )
     return Reply(if_nothing_else="You will not be waited for again this turn." if rest_of_turn else PASSED)
 

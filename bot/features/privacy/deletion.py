@@ -51,6 +51,7 @@ async def forget(request: Request) -> Reply:
         async with app.erasing.place(request.server_or_none, user):
             await _leave_fights(request)
             deleted = await _erase(app, user, request.server_or_none)
+            app.explained.forget(user)
             await _empty_write_ahead_log(app)
     except (SQLAlchemyError, OSError) as error:
         log_failure(f"The deletion of interaction {request.id} was cut short", error)

@@ -95,9 +95,13 @@ def wrap_up(draft: Draft) -> GroupedEntries:
 
 def _remember_the_last_blow(draft: Draft) -> None:
     blow = last_blow_in(draft.entries)
-    if blow is None and (blow := None if draft.rewound else draft.fight.last_blow):
-        has_moved_on = draft.by is not None and draft.fight.moment == draft.seq
-        blow = blow.but(seen=True) if has_moved_on else blow
+    if blow:
+        # If the step went on to open a window, the blow is told just above it.
+        is_seen = draft.fight.window is not None
+    else:
+        blow = None if draft.rewound else draft.fight.last_blow
+        is_seen = draft.by is not None and draft.fight.moment == draft.seq
+    blow = blow.but(seen=True) if blow and is_seen else blow
     if blow != draft.fight.last_blow:
         draft.set(last_blow=blow)
 

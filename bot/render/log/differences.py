@@ -15,7 +15,7 @@ _VALUE_LABELS: dict[Aspect, str] = {
     "side": "side",
     "damage": "damage",
     "stun": "stun",
-    "unused": "unused actions",
+    "unused": "ready actions",
     "second-weapon": "second weapon",
     "square": "square",
     "circumstances": "circumstances",
@@ -25,12 +25,12 @@ _VALUE_LABELS: dict[Aspect, str] = {
 }
 _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
     "present": ("out of the fight", "back in the fight"),
-    "awake": ("incapacitated", "awake"),
+    "awake": ("down", "no longer down"),
     "on-ground": ("standing", "on the ground"),
     "surprised": ("not surprised", "surprised"),
     "evading": ("not evading", "evading"),
-    "cautious": ("not cautious", "cautious"),
-    "outreaching": ("not outreaching", "outreaching"),
+    "cautious": ("no +1 defence", "+1 defence"),
+    "outreaching": ("no +1 defence v shorter weapons", "+1 defence v shorter weapons"),
     "aiming": ("not aiming", "aiming"),
     "drawn": ("bow not drawn", "bow drawn"),
     "may-let-go": ("no free escape", "may let go"),
@@ -107,7 +107,7 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
             on = listing([name(target) for target in targets if target])
             return f"{ACTION_TYPES[key].name}{f' on {on}' if on else ''} still to land"
         case "declared", _:
-            return "nothing declared"
+            return "action taken back"
         case "turn", (round, holder):
             return f"It is {name(holder)}'s turn, in round {_amount(round)}"
         case "turn", _:

@@ -1,6 +1,6 @@
 """Turns log entries into lines of Markdown, for channel messages, the log and the audit trail."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from bot.fight.entries import NOTE_TEXTS, LogEntry, Note, Rewound
@@ -16,7 +16,7 @@ from rules.model.dice import Score
 from rules.model.grid import Allowance, square_name
 
 
-def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
+def narrate(view: View, entries: Iterable[LogEntry], *, with_rounds: bool = False) -> list[str]:
     """Returns the entries as lines, hiding secrets from the viewer. An empty line separates paragraphs."""
     told: list[str] = []
     already_explained = None
@@ -34,8 +34,10 @@ def narrate(view: View, entries: Iterable[LogEntry]) -> list[str]:
             told.append(f"{who} {'joins' if len(together) == 1 else 'join'} {side}.")
         else:
             for entry in together:
+                if isinstance(entry, Note) and entry.what == "round":
+                    told += [f"**Round {escape(entry.text or '')}**"] * with_rounds
                 # A note has already said why this turn ended.
-                if not (isinstance(entry, ev.TurnEnded) and entry.fighter == already_explained):
+                elif not (isinstance(entry, ev.TurnEnded) and entry.fighter == already_explained):
                     told += _describe(view, entry)
                 skipped = entry if isinstance(entry, Note) and entry.what in ("skipped", "out-of-time") else None
                 already_explained = skipped.fighter if skipped else None
@@ -68,18 +70,19 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Did():
             yield f"{who} {ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or ''))}."
         case ev.Lost():
-            fate = "is skipped, unpaid" if entry.planned else "is lost"
-            if entry.on is not None:
-                fate = "passes one target by" if entry.reason else f"passes {escape(view.name(entry.on))} by"
-            reason = f": {escape(entry.reason)}" if entry.reason else ""
-            yield f"✗ {who}'s {ACTION_TYPES[entry.deed].name} {fate}{reason}."
+            what, reason = ACTION_TYPES[entry.deed].name, f": {escape(entry.reason)}" if entry.reason else ""
+            if entry.planned:
+                yield f"{who} cannot make the planned {what}, and spends nothing{reason}."
+            elif entry.on is not None:
+                missed = "one target" if reason else escape(view.name(entry.on))
+                yield f"{who}'s {what} does not reach {missed}{reason}."
+            else:
+                yield f"{who}'s {what} never happens{reason}."
         case ev.Stage(stage="resolving"):
             yield ""
         case ev.Closed() if entry.tallies:
             yield ""
-            gap = ", " if view.plain else " "
-            for tally in entry.tallies:
-                yield f"{bold(view.name(tally.fighter))} {counters.pools(view, tally)}{gap}{counters.wounds(tally)}"
+            yield from (f"{bold(view.name(x.fighter))} {counters.summary(view, x)}" for x in entry.tallies)
         case ev.StakesSet():
             yield f"The GM sets the stakes: if {who} succeeds, that {phrases.STAKES[entry.stakes]}."
         case ev.Started():
@@ -87,9 +90,7 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
             order = [escape(view.name(id)) + (f" (🎲{dice[id]})" if id in dice else "") for id in entry.order]
             yield f"The fight begins. Longest reach goes first: {listing(order, 15)}."
         case ev.TurnEnded():
-            recovery = ", and 1 stun wears off" if entry.recovered else ""
-            slow = " No refill yet at this speed." if entry.refilled is False else ""
-            yield phrases.TURN_ENDS[entry.why].format(who=who) + f"{recovery}.{slow}"
+            yield turns_ended(view, [entry])
         case ev.TurnBegan() if entry.formation:
             yield f"In formation with {who}: {listing([escape(view.name(id)) for id in entry.formation])}."
         case ev.Changed():
@@ -99,11 +100,27 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
             yield calls[entry.what].format(text=escape(entry.text or ""))
         case Note(what="read-aloud"):
             yield from quoted(entry.text or "")
-        case Note() if entry.what != "round":
+        case Note():
             user = "the GM" if entry.user is None else mention(entry.user)
             yield NOTE_TEXTS[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
             yield from _rewound(view, entry)
+
+
+def turns_ended(view: View, ends: Sequence[ev.TurnEnded]) -> str:
+    """Says why each of the turns ended, and what wore off, in one line."""
+    sentences = []
+
+    def add(those: Iterable[ev.TurnEnded], one: str, several: str) -> None:
+        if who := [escape(view.name(id)) for id in dict.fromkeys(end.fighter for end in those)]:
+            sentences.append((one if len(who) == 1 else several).format(who=listing(who, 4)))
+
+    for why in dict.fromkeys(end.why for end in ends):
+        add((end for end in ends if end.why == why), *phrases.TURN_ENDS[why])
+    add((end for end in ends if end.recovered), "{who} shakes off 1 stun.", "{who} each shake off 1 stun.")
+    slow = (end for end in ends if end.refilled is False and end.why != "incapacitated")
+    add(slow, "{who} is too slow to get an action back yet.", "{who} are too slow to get an action back yet.")
+    return " ".join(sentences)
 
 
 def _rewound(view: View, rewound: Rewound) -> Iterator[str]:
@@ -133,7 +150,7 @@ def _changed(view: View, change: ev.Changed, who: str) -> str:
 
 def _declared(view: View, declared: ev.Declared, who: str) -> str:
     action_type = ACTION_TYPES[declared.deed]
-    lead = f"{phrases.ROLE_MARKS[declared.step]} {phrases.ROLES[declared.step].format(who=who)}"
+    lead = phrases.ROLES[declared.step].format(who=who)
     lead += ", in formation" if declared.in_formation else ""
     what = f"“{escape(declared.description)}”" if declared.description else action_type.name
     if declared.weapon and action_type.family == "manoeuvre":
@@ -145,7 +162,7 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
         what += f" on {listing([bold(view.name(id)) for id in targets])}"
     details = []
     if declared.paid is not None:
-        details.append(plural(declared.paid, "action") if declared.paid else "second weapon's counter")
+        details.append(plural(declared.paid, "action") if declared.paid else "free, with the second weapon")
     if declared.modifier:
         details.append(f"modifier {declared.modifier:+}")
     if declared.square:
@@ -192,8 +209,7 @@ def _rolled(view: View, rolled: ev.Rolled) -> str:
 
 def amounts_of(wound: ev.Wounded | ev.Ticked) -> str:
     """Returns text such as "2 damage and 1 stun", or "no harm"."""
-    amounts = ((wound.damage, "damage"), (wound.stun, "stun"))
-    return " and ".join(f"{n} {word}" for n, word in amounts if n) or "no harm"
+    return counters.harm(wound.damage or 0, wound.stun or 0) or "no harm"
 
 
 def _wounded(wound: ev.Wounded, who: str) -> str:

@@ -9,13 +9,13 @@ CHANGES: dict[ev.Change, str] = {
     "stops-covering": "{who} stops covering.",
     "planned": "{who} plans to act with {other}.",
     "plans-cancelled": "{who} cancels the plan.",
-    "plan-dropped": "✗ {who}'s plan for {other}'s turn is dropped: {text}.",
-    "plans-halted": "{who} halts the formation.",
-    "incapacitated": "💫\u00a0{who} is incapacitated.",
+    "plan-dropped": "{who}'s plan for {other}'s turn is dropped: {text}.",
+    "plans-halted": "{who} calls off the allies' planned actions.",
+    "incapacitated": "{who} is down.",
     "woke": "{who} comes round, on the ground.",
     "fell": "{who} falls.",
     "went-down-with": "{who} goes to the ground with {other}.",
-    "pushed": "{who} is pushed 1 m{to}.",
+    "pushed": "{who} is pushed back{to}.",
     "followed": "{who} follows{to}.",
     "dragged": "{who} is dragged{to}.",
     "holds": "{who} has {other} in a dominant hold.",
@@ -30,15 +30,15 @@ CHANGES: dict[ev.Change, str] = {
     "side": "{who} is now on the side of {text}.",
     "surprised": "{who} is surprised.",
     "ready": "{who} is no longer surprised.",
-    "actions-set": "The GM sets {who}'s unused actions{number}.",
-    "second-weapon-set": "The GM sets {who}'s unused second-weapon counters{number}.",
+    "actions-set": "The GM sets {who}'s ready actions{number}.",
+    "second-weapon-set": "The GM sets {who}'s free second-weapon attacks{number}.",
     "laid-down": "{who} is on the ground.",
     "stood-up": "{who} is standing.",
     "position": "{who} is now number {text} in the turn order.",
     "circumstances": "The GM sets the circumstances of {who}'s action{signed}.",
     "effect-set": "{who} is affected: {text}.",
     "effect-ended": "{text} ends for {who}.",
-    "sheet-synced": "{who} takes over the edited sheet, keeping all wounds.",
+    "sheet-synced": "{who} now fights with the changes made to its sheet. Its wounds stay.",
     "placed": "{who} is placed on {text}.",
     "returned": "{who} comes back to {text} as it left, wounds and all.",
     "renamed": "{text} is now called {who}.",
@@ -47,13 +47,13 @@ CHANGES: dict[ev.Change, str] = {
     "brought-together": "The hold brings {who}{to}, beside {other}.",
     "hold-resumed": "{who} and {other} are still in their hold.",
     "hold-broken": "{who} and {other} are too far apart for a hold.",
-    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: Slip free, or /act action:let-go.",
+    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: press **Slip free**.",
     "push-blocked": "{who} is pushed against {text}, and stays where it is.",
     "already-down": "{who} is already on the ground, so there is no fall.",
 }
 CALLS = {
-    "decided": "🏁 The fight is decided: only **{text}** has anyone awake. The GM ends it or plays on.",
-    "nobody-awake": "🏁 Nobody is awake, so turns stop passing. The GM heals someone or ends the fight.",
+    "decided": "🏁 **{text}** won: everyone else is down or gone. The GM ends the fight or plays on.",
+    "nobody-awake": "🏁 Everyone is down, so turns stop passing. The GM heals someone or ends the fight.",
     "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
     "map-made": "The GM lays out a map, {text}.",
     "map-painted": "The GM paints {text}.",
@@ -62,21 +62,24 @@ CALLS = {
 }
 CALLS_WITH_NO_GM = {
     "decided": "🏁 **{text}** won.",
-    "nobody-awake": "🏁 Nobody is awake: it is a draw.",
-    "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. Someone has to strike, or **Yield**.",
+    "nobody-awake": "🏁 Everyone is down: it is a draw.",
+    "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. Someone has to strike, or yield under **More…**.",
     "map-made": "The map is {text}.",
 }
 TURN_ENDS = {
-    "done": "{who} ends the turn",
-    "spent": "{who} has nothing left, so the turn ends",
-    "incapacitated": "{who} is down, so the turn passes",
-    "skipped": "The GM ends {who}'s turn",
+    "done": ("{who} ends the turn.", "{who} end their turns."),
+    "spent": (
+        "{who}'s turn ends, with all actions spent. They refill.",
+        "{who} have spent all their actions, so their turns end. They refill.",
+    ),
+    "incapacitated": ("{who} is down, and has no turn.", "{who} are down, and have no turns."),
+    "skipped": ("The GM ends {who}'s turn.", "The GM ends the turns of {who}."),
 }
+"""Why a turn ended: the sentence for one fighter, and for several."""
 STAKES = {
     "stop": "stops the action",
     "-2": "puts the action at -2",
     "-1": "puts it at -1",
     "nothing": "does nothing to it",
 }
-ROLE_MARKS = {"act": "⚔️", "interfere": "↩️", "cover": "🛡️"}
-ROLES = {"act": "{who}", "interfere": "{who} interferes", "cover": "{who} covers"}
+ROLES = {"act": "⚔️ {who}", "interfere": "⚔️ {who} interferes", "cover": "🛡️ {who} gives cover"}

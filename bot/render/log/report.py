@@ -57,7 +57,7 @@ def outcome(view: View) -> str:
     if encounter.phase == "setup":
         return "never started"
     winners = next(iter(encounter.sides_in_fight), None)
-    result = "undecided" if not encounter.decided else f"{escape(winners)} won" if winners else "nobody left awake"
+    result = "undecided" if not encounter.decided else f"{escape(winners)} won" if winners else "everyone down"
     return f"{result} after {plural(encounter.round, 'round')} and {plural(encounter.exchanges, 'exchange')}"
 
 

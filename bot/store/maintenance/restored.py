@@ -28,7 +28,7 @@ async def mark_restored(conn: AsyncConnection, newer: dict[int, str]) -> None:
     marked = []
     for channel, ids in (await message_ids(conn)).items():
         if channel not in decided or newer.get(channel, ids) != ids:
-            flagged = json.loads(ids or "{}") | {"lagging": True, "restored": newer.get(channel, "")}
+            flagged = json.loads(ids or "{}") | {"restored": newer.get(channel, "")}
             marked.append({"channel": channel, "board": json.dumps(flagged)})
     if marked:
         await conn.execute(encounters.update().where(encounters.c.live_channel == bindparam("channel")), marked)

@@ -4,7 +4,7 @@ from bot.controls.channel import JoinButton, StartButton
 from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
 from bot.fight.state import Match
 from bot.fight.visible import View
-from bot.render.message import Button, Card, Message, Row
+from bot.render.message import Button, Message, Row
 from bot.render.scope import this_fight
 from bot.render.text import bold, mention
 
@@ -12,7 +12,7 @@ _MAX_MENTIONS = 20
 _ONLY_COPIES = "Fighters are unhurt copies, and no wound is kept."
 
 
-def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
+def challenge(view: View, rows: tuple[Row, ...]) -> Message:
     """Returns the lobby message. It mentions the challenged user, or in a spar's rematch the previous players."""
     match = view.fight.match
     assert match is not None
@@ -20,9 +20,9 @@ def challenge(view: View, card: Card, rows: tuple[Row, ...]) -> Message:
         others = tuple(user for user in match.last_time if user not in (0, match.host))[:_MAX_MENTIONS]
         asked = f" {' '.join(map(mention, others))}: once more?" if others else ""
         text = f"{mention(match.host)} is looking for friends to spar {_against(match)}.{asked}"
-        return Message(text, card, rows, pings=others)
+        return Message(text, rows=rows, pings=others)
     text = f"{mention(match.invited)}, {mention(match.host)} challenges you to a duel."
-    return Message(text, card, rows, pings=(match.invited,) if match.invited else ())
+    return Message(text, rows=rows, pings=(match.invited,) if match.invited else ())
 
 
 def _against(match: Match) -> str:

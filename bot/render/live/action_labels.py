@@ -1,0 +1,92 @@
+"""Labels for the buttons that act in one tap, such as "⚔️ Sabre → Bandit 2 ● 72% 2 dmg"."""
+
+from itertools import product
+from typing import Literal
+
+from bot.fight.visible import View
+from bot.render.message import Row
+from bot.render.text import clip, length, percent, plural, shorten
+from rules import Fighter
+from rules.combat.counters import Price
+from rules.flow.declaring import Prepared
+from rules.tactics.odds import Forecast, forecast
+
+LONGEST_LABEL = 34
+"""Discord's guideline for a button with an emoji. A longer label is cut off on a phone."""
+ATTACK_MARK = "⚔️"
+_SHORTEST_NAME = 7
+
+
+def attack_label(view: View, prepared: Prepared) -> str:
+    """Returns the label of a one-tap action on a turn."""
+    _, actor, _, weapon, action_type, action = prepared.attempt
+    if action_type.family == "move":
+        return fitted(f"{ATTACK_MARK} Move toward ", view.name(action.toward), _cost(view, prepared.price))
+    if not action_type.contest:
+        name = "Draw" if action_type.key == "draw-bow" else action_type.name.capitalize()
+        return fitted(f"{ATTACK_MARK} {name} ", weapon.name if action_type.among else "", _cost(view, prepared.price))
+    if action_type.family == "grapple":
+        return label(view, prepared, ATTACK_MARK, [action_type.name.capitalize()])
+    # "Parrying dagger" can be cut to "Dagger", unless that could also mean another of the fighter's weapons.
+    word = weapon.name.split()[-1]
+    is_clear = not any(x.name.lower().endswith(word.lower()) for x in actor.sheet.at_hand if x.name != weapon.name)
+    short = word[0].upper() + word[1:] if is_clear and word.isalpha() else weapon.name
+    names = (
+        [f"Throw {weapon.name}", f"Throw {short}", "Throw"] if action_type.parts_with_weapon else [weapon.name, short]
+    )
+    return label(view, prepared, ATTACK_MARK, names)
+
+
+def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
+    """Returns the fullest label for an attack that fits. `names` are ways to name the attack, the longest first.
+
+    The cost and the chance are always kept. The damage is left out before a name is cut in the middle of a word.
+    """
+    target = prepared.attempt.target
+    known = None if target.id in view.secret else forecast(prepared)
+    result = result_of(target, known) if known else None
+    gap, joint = (", ", "at") if view.plain else (" ", "→")
+    more = f" +{len(others)}" if (others := prepared.further_targets) else ""
+    terms = more + _cost(view, prepared.price) + (gap + percent(known.hit) if known else "")
+    has_damage = known and result != "downs" and prepared.attempt.action_type.power != "none"
+    damage = f"{gap}{harm_range(known)} dmg" if known and has_damage else ""
+    for end, name in product((damage, ""), names):
+        text = f"{mark} {name} {result or joint} {target.name}{terms}{end}".strip()
+        if length(text) <= LONGEST_LABEL:
+            return text
+    room = LONGEST_LABEL - length(f"{mark}  {result or joint} {terms}")
+    name = clip(names[-1], max(_SHORTEST_NAME - 1, room - length(target.name)))
+    return fitted(f"{mark} {name} {result or joint} ".lstrip(), target.name, terms)
+
+
+def fitted(start: str, name: str, end: str = "") -> str:
+    """Joins the three parts of a label, cutting the name in the middle of them as far as needed."""
+    room = max(4, LONGEST_LABEL - length(start + end))
+    return (start + shorten(name, room)).rstrip() + end
+
+
+def result_of(target: Fighter, known: Forecast) -> Literal["downs", "slows"] | None:
+    """Says what any hit is sure to do to the target, whichever armor it strikes: drop it, or take an action from it."""
+    after = target.but(damage=target.damage + known.least)
+    if target.awake and not after.awake:
+        return "downs"
+    return "slows" if after.penalty > target.penalty else None
+
+
+def harm_range(known: Forecast) -> str:
+    """Returns what a hit takes off the target's health: "3", or "1-3" if it depends on the armor struck."""
+    return str(known.most) if known.least == known.most else f"{known.least}-{known.most}"
+
+
+def _cost(view: View, due: Price) -> str:
+    if view.plain:
+        return f", {plural(due.actions, 'action')}" if due.actions else ", free"
+    return f" {due.actions}●" if due.actions > 3 else f" {'●' * due.actions or 'free'}"
+
+
+def key_to_buttons(rows: tuple[Row, ...]) -> str:
+    """Returns a line that explains the signs on these buttons, or "" if they have none."""
+    labels = " ".join(button.label for row in rows if isinstance(row, tuple) for button in row)
+    meanings = {"●": "● cost in actions", "%": "% chance to hit", " slows ": "slows: takes an action away"}
+    used = [meaning.replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in labels]
+    return f"Buttons: {' · '.join(used)}" if used else ""

@@ -1,0 +1,114 @@
+"""The tracker's list of fighters: a line for each, with smaller points indented below it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from bot import names
+from bot.fight.visible import View, state_word
+from bot.render import counters
+from bot.render.text import BELOW, bold, clip, escape, length, listing, shorten
+from rules import Fighter
+from rules.events import Tally
+from rules.model.grid import square_name
+
+FOLD_ABOVE = 6
+"""With more fighters standing than this, copies in the same state share a line."""
+_PHONE_WIDTH = 36
+"""About how many characters fit on an indented line of an embed."""
+
+
+def fighter_list(view: View, room: int, *, everything: bool) -> str:
+    """Lists the fighters in turn order, in at most `room` characters. With `everything`, nobody is folded away."""
+    has_begun = view.encounter.phase != "setup"
+    fallen = [] if everything or not has_begun else [f for f in view.encounter if not f.awake]
+    listed = [f for f in view.encounter if f.awake] if fallen else list(view.encounter)
+    folds = has_begun and not everything and len(listed) > FOLD_ABOVE
+
+    def with_details(fighter: Fighter) -> str:
+        return _state(view, fighter) + _indented(view, list(_details(view, fighter, everything=everything)))
+
+    styles: tuple[tuple[Callable[[Fighter], str], int], ...] = (
+        (with_details, 100),
+        (lambda fighter: _state(view, fighter), 100),
+        (lambda fighter: _state(view, fighter, shortest=True), 11),
+    )
+    for describe, longest_name in styles:
+        alike: dict[object, list[Fighter]] = defaultdict(list)
+        states = {fighter.id: describe(fighter) for fighter in listed}
+        for f in listed:
+            group = view.fight.seats[f.id].group
+            is_foldable = folds and group and not _mark(view, f) and not (view.plain and f.square)
+            alike[(group, f.side, states[f.id]) if is_foldable else f.id].append(f)
+        lines = [f"{_who(view, each, longest_name)} {states[each[0].id]}" for each in alike.values()]
+        text = "\n".join([*lines, *_down(view, fallen)])
+        if length(text) <= room:
+            return text
+    rest = "\n… /status has everyone."
+    return clip(text, room - len(rest)).rpartition("\n")[0] + rest
+
+
+def _mark(view: View, fighter: Fighter) -> str:
+    """Returns ⏳ for a fighter that the window waits for, or ▶️ for the one whose turn it is."""
+    if view.fight.window and fighter.id in view.fight.window.waits:
+        return "⏳"
+    return "▶️" if fighter.id == view.encounter.turn and not view.fight.match_is_over else ""
+
+
+def _who(view: View, alike: list[Fighter], longest_name: int) -> str:
+    """Returns the start of a line, such as "▶️🔵 Ash", or "🟥 Wolf 1, 2, 4" for copies in the same state."""
+    first, *others = alike
+    base, _ = names.without_number(first.name)
+    numbers = (f.name.removeprefix(f"{base} ") for f in others)
+    name = ", ".join(shorten(part, longest_name) for part in (first.name, *numbers))
+    if view.plain:
+        place = f", on {square_name(first.square)}" if first.square else ""
+        return f"{bold(name)} ({escape(clip(first.side, longest_name))}{place}):"
+    mark, label = _mark(view, first), view.label(first.id)
+    needs_its_label = view.encounter.grid and not others and not _is_evident(label, first.name)
+    shown = bold(name) if mark else escape(name)
+    return f"{mark}{counters.shape(view, first.side)} {shown}{f' `{label}`' if needs_its_label else ''}"
+
+
+def _is_evident(label: str, name: str) -> bool:
+    """Whether anyone would match the map's label to the name, as with "Du" for Duelist or "B1" for Bandit 1."""
+    letters = label.rstrip("0123456789")
+    return name.startswith(letters) and name.endswith(label.removeprefix(letters))
+
+
+def _state(view: View, fighter: Fighter, *, shortest: bool = False) -> str:
+    if fighter.id in view.secret:
+        return state_word(fighter)
+    tally = Tally.of(fighter)
+    if not fighter.awake or (shortest and view.plain):
+        return counters.wounds_in_brief(view, fighter)
+    return counters.summary(view, tally, counted=shortest or fighter.sheet.speed > 5)
+
+
+def _details(view: View, fighter: Fighter, *, everything: bool) -> Iterator[str]:
+    if fighter.id not in view.secret:
+        if fighter.stun:
+            yield counters.harm(fighter.damage, fighter.stun)
+        if (fighter.total_damage or everything) and (at := counters.next_lost_action(fighter)):
+            yield f"loses an action at health {at}" if view.plain else f"loses ● at ❤️{at}"
+    yield from counters.conditions(view, fighter, briefly=True)
+
+
+def _indented(view: View, details: list[str]) -> str:
+    """Joins the details into as few indented lines as a phone shows without wrapping."""
+    if view.plain:
+        return "".join(f", {detail}" for detail in details)
+    lines: list[str] = []
+    for detail in details:
+        if lines and len(joined := f"{lines[-1]} · {detail}") <= _PHONE_WIDTH:
+            lines[-1] = joined
+        else:
+            lines.append(detail)
+    return "".join(BELOW + line for line in lines)
+
+
+def _down(view: View, fallen: list[Fighter]) -> list[str]:
+    def name(fighter: Fighter) -> str:
+        is_only_stunned = fighter.id not in view.secret and fighter.damage < fighter.sheet.health
+        return escape(shorten(fighter.name, 24)) + (f" ({fighter.stun} stun)" if is_only_stunned else "")
+
+    return [f"Down: {listing(list(map(name, fallen)))}"] if fallen else []

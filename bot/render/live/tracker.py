@@ -1,0 +1,177 @@
+"""The tracker: an embed with the state of the fight. Before the fight starts, it shows the lobby."""
+
+from dataclasses import replace
+
+from bot import durations
+from bot.controls.channel import AddFoesButton, JoinButton, SamePartyButton, SideMenuButton, StartButton
+from bot.controls.scenes import SceneMenuButton
+from bot.fight.automatic.advance import REMIND_AFTER
+from bot.fight.state import FOES, PARTY, Fight
+from bot.fight.visible import View
+from bot.render import counters
+from bot.render.live import tips
+from bot.render.live.action_labels import key_to_buttons
+from bot.render.live.fighters import fighter_list
+from bot.render.live.match_lobby import challenge, how_to_enter, match_lobby_buttons
+from bot.render.live.turn_controls import has_a_next_scene, take_over_buttons, turn_rows
+from bot.render.maps.plan import map_file_name
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
+from bot.render.plain import plain
+from bot.render.scope import this_fight
+from bot.render.text import bold, clip, escape, length, listing, mention, plural, shorten
+from rules import Fighter
+from rules.combat.counters import price
+
+_COLOUR, _COLOUR_IN_A_WINDOW = 0x5865F2, 0xE8A33D
+_HOW_TO_JOIN = "Press **Join** to take part. The GM adds foes and presses **Start**."
+_STOP_REASONS = {"undo": "after an undo", "stand-off": "at a stand-off", "endless": "with no end in sight"}
+_KEY = counters.KEY | {"⏳": "may answer"}
+
+
+def tracker(view: View, *, with_last_blow: bool = False) -> Message:
+    """Returns the tracker as a message of its own, with the turn's controls, or else the lobby."""
+    if view.encounter.phase != "setup":
+        return with_the_turn(view, Message(), with_last_blow=with_last_blow, calls=True)
+    has_gm, rows = view.fight.mode.has_gm, lobby_rows(view)
+    return with_tracker(view, Message(rows=rows) if has_gm else challenge(view, rows))
+
+
+def with_the_turn(view: View, story: Message, *, with_last_blow: bool, calls: bool) -> Message:
+    """Adds whose turn it is, the tracker and the turn's controls to a message that says what has just happened.
+
+    If `calls` is true, the message notifies the player whose turn has begun, or who is being reminded.
+    """
+    own_buttons = [button for row in story.rows if isinstance(row, tuple) for button in row]
+    lines = [last_blow(view) if with_last_blow else "", story.content, _whose_move(view), _time_to_act(view)]
+    pings = story.pings or (called_up(view.fight) if calls else ())
+    return with_tracker(view, Message("\n".join(filter(None, lines)), rows=turn_rows(view, *own_buttons), pings=pings))
+
+
+def with_tracker(view: View, message: Message) -> Message:
+    """Adds the tracker to the message, with a key to the message's buttons and any first-time explanation."""
+    message = replace(message, content="\n".join(filter(None, (message.content, tips.line(view)))))
+    if view.plain:
+        return plain(replace(message, card=overview(view, CONTENT_LIMIT - TITLE_LIMIT - length(message.content))))
+    return replace(message, card=overview(view, CARD_LIMIT, message.rows))
+
+
+def overview(view: View, room: int, rows: tuple[Row, ...] = (), *, everything: bool = False) -> Card:
+    """Returns the tracker's embed, with at most `room` characters of text. Its key covers the buttons in `rows` too."""
+    fight, encounter = view.fight, view.encounter
+    if encounter.phase == "setup":
+        how = how_to_enter(fight.match) if fight.match else _HOW_TO_JOIN
+        title, head = escape(fight.name), [f"{how}\n{pace(fight).capitalize()}.\n"]
+    else:
+        holder = None if fight.match_is_over else encounter.holder
+        title = f"Round {encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
+        head = _headlines(view)
+    foot = _footnotes(view)
+    fighters = fighter_list(view, room - length("\n".join([*head, "", *foot])), everything=everything)
+    text = "\n".join([*head, fighters, *foot]).strip() or "Nobody is in the fight."
+    key = "\n".join(filter(None, (counters.key_to(fighters, _KEY), key_to_buttons(rows))))
+    picture = map_file_name(view) if encounter.grid else None
+    colour = _COLOUR_IN_A_WINDOW if fight.window else _COLOUR
+    return Card(text, clip(title, TITLE_LIMIT), None if view.plain else key or None, picture, colour)
+
+
+def called_up(fight: Fight) -> tuple[int, ...]:
+    """Returns whom to notify of the turn: its player, unless their own move began it and they need no reminder."""
+    return (fight.decider,) if fight.decider and (fight.call_up or fight.reminded) else ()
+
+
+def last_blow(view: View) -> str:
+    """Returns a line that repeats the fight's latest attack, or "" if there has been none."""
+    if (blow := view.fight.last_blow) is None:
+        return ""
+    amounts = counters.harm(blow.damage or 0, blow.stun or 0)
+    who, target = escape(view.name(blow.attacker)), escape(view.name(blow.target))
+    return f"-# Last blow: {who} {'hit' if blow.hit else 'missed'} {target}{amounts and f' for {amounts}'}."
+
+
+def pace(fight: Fight) -> str:
+    """Describes how long windows and turns last."""
+    by_post = " (play by post)" if fight.by_post else ""
+    limit = f", and a turn ends after {durations.describe(fight.turn_limit)} of silence" if fight.turn_limit else ""
+    return f"windows last {durations.describe(fight.window_seconds)}{by_post}{limit}"
+
+
+def _whose_move(view: View) -> str:
+    fight, holder, user = view.fight, view.encounter.holder, view.fight.decider
+    if holder is None:
+        return ""
+    if has_a_next_scene(fight):
+        return "Press **Next scene** to go on."
+    if fight.match_is_over:
+        return "Press **Rematch** to fight it again."
+    if view.encounter.decided:
+        return f"{mention(user) if user else 'The GM'} may end the fight."
+    if fight.autoplays(holder.id):
+        return f"The bot is playing {bold(holder.name)}{_with_what(view, holder)}."
+    if not user:
+        return f"It is {bold(holder.name)}'s turn{_with_what(view, holder)}."
+    lead = f"⏰ A reminder for {mention(user)}: it is still" if fight.reminded else f"{mention(user)},"
+    return f"{lead} your turn as {bold(holder.name)}{_with_what(view, holder)}."
+
+
+def _with_what(view: View, fighter: Fighter) -> str:
+    """Returns what the fighter has left to spend, as in ": 1 action, and a free Dagger attack"."""
+    if fighter.id in view.secret:
+        return ""
+    second, due = fighter.sheet.second, price(fighter, "quick", second_weapon=True)
+    if not (second and due and due.second_counter):
+        return f": {plural(fighter.unused, 'action')}"
+    free = f"a free {escape(shorten(second.name, 20))} attack"
+    return f": {plural(fighter.unused, 'action')}, and {free}" if fighter.unused else f": no actions, but {free}"
+
+
+def _time_to_act(view: View) -> str:
+    fight = view.fight
+    if not (fight.turn_limit and fight.deadline and fight.decider) or fight.order:
+        return ""
+    left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
+    return f"⏳ {durations.describe(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."
+
+
+def _headlines(view: View) -> list[str]:
+    lines = []
+    if view.fight.paused:
+        lines.append("⏸️ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
+    if view.fight.stopped and not view.encounter.decided:
+        lines.append(f"⏸️ **Autoplay has stopped** {_STOP_REASONS[view.fight.stopped]}, until **Resume**.")
+    if view.encounter.decided:
+        winners = next(iter(view.encounter.sides_in_fight), None)
+        lines.append(f"🏁 {bold(winners)} won." if winners else "🏁 **Everyone is down.**")
+    return lines
+
+
+def _footnotes(view: View) -> list[str]:
+    """Returns the lines under the fighters: whom the bot plays, the sides' names, and in a lobby their points."""
+    fight, is_a_lobby, lines = view.fight, view.encounter.phase == "setup", []
+    seats = (fight.seats[fighter.id] for fighter in view.encounter if fighter.in_fight)
+    # In a spar it goes without saying that the bot plays the foes.
+    played = [seat for seat in seats if seat.autoplay != "off" and (seat.user or fight.mode.has_gm)]
+    if played:
+        lines.append(f"🤖 The bot plays {listing([escape(shorten(seat.name, 16)) for seat in played], 3)}.")
+    if (is_a_lobby or set(view.sides) - {PARTY, FOES}) and view.sides and fight.mode.has_gm and not view.plain:
+        sides = (f"{counters.shape(view, side)} {escape(clip(side, 20))}" for side in view.sides[:6])
+        lines.append(f"Sides: {' · '.join(sides)}")
+    if is_a_lobby and fight.mode.has_gm and (totals := counters.side_points(view)):
+        lines.append(totals)
+    return ["", *lines] if lines and is_a_lobby else lines
+
+
+def lobby_rows(view: View) -> tuple[Row, ...]:
+    """Returns the buttons of the lobby."""
+    here = this_fight(view)
+    rows: tuple[Row, ...] = (
+        (
+            Button("Join", JoinButton(**here), "success"),
+            Button("Add foes", AddFoesButton(**here)),
+            Button("Start", StartButton(**here), "primary"),
+        ),
+        (Button("Pick a side", SideMenuButton(**here)), Button("Set a scene", SceneMenuButton(**here))),
+        (Button("Same party as last time", SamePartyButton(**here)),),
+    )
+    if not view.fight.mode.has_gm:
+        rows = match_lobby_buttons(view)
+    return (*rows, tuple(taking_over)) if (taking_over := take_over_buttons(view)) else rows

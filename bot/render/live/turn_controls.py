@@ -1,0 +1,127 @@
+"""The buttons of a turn: at most six, of which the first few act in one tap. `More…` has everything else."""
+
+from bot.controls.channel import (
+    CoverAllyButton,
+    EndFightButton,
+    EndTurnButton,
+    FollowAllyButton,
+    MoreButton,
+    OneTapButton,
+    ResumeButton,
+    SlipFreeButton,
+    TakeOverButton,
+    name_key,
+)
+from bot.controls.matches import NextSceneButton, RematchButton
+from bot.fight.state import Fight
+from bot.fight.visible import View
+from bot.files import adventure
+from bot.render.live.action_labels import ATTACK_MARK, attack_label, fitted
+from bot.render.message import Button, Row
+from bot.render.scope import this_fight, this_moment, this_turn
+from rules import Fighter
+from rules.commands import Cover
+from rules.flow.declaring import Prepared
+from rules.policy.suggestions import enemies_of, suggest
+from rules.policy.teamwork import worth_offering
+
+_CHOICES = 3
+"""With `More…`, `End turn` and `Details`, this makes six buttons."""
+_MOST_OTHER_TARGETS = 5
+"""One row of buttons."""
+
+
+def turn_rows(view: View, *own: Button) -> tuple[Row, ...]:
+    """Returns the turn's buttons. `own` are those of the message that they go on, such as Details."""
+    here, fight, holder = this_fight(view), view.fight, view.encounter.holder
+    if fight.match_is_over:
+        onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
+        return ((*onward, Button("Rematch", RematchButton(**here), "secondary" if onward else "primary"), *own),)
+    more = Button("More…", MoreButton(**here))
+    ending = [Button("End the fight", EndFightButton(**here), "danger")] * view.encounter.decided
+    if fight.paused == "gm":
+        return ((resume_button(view), *ending, more, *own),)
+    loose = [fighter for fighter in view.encounter if not fight.autoplays(fighter.id)]
+    urgent = [*ending, *[resume_button(view)] * bool(fight.stopped), *slip_free_buttons(view, loose)][: _CHOICES - 1]
+    if holder and fight.autoplays(holder.id) and not ending:
+        is_the_gms = fight.mode.has_gm and not fight.seats[holder.id].user
+        choices = [*([_take_over_button(view, holder)] if is_the_gms else []), *take_over_buttons(view)]
+        last: tuple[Button, ...] = (more, *own)
+    else:
+        choices = [] if ending else _choices(view)[: _CHOICES - len(urgent)]
+        last = (more, Button("End turn", EndTurnButton(**this_turn(view)), "success"), *own)
+    return tuple(row for row in ((*choices, *urgent), last) if row)
+
+
+def _choices(view: View) -> list[Button]:
+    """Returns the one-tap attacks, with Cover or a formation in place of the third if that would be of use."""
+    holder = view.encounter.holder
+    if holder is None or not holder.in_fight or not (view.fight.mode.has_gm or view.fight.seats[holder.id].user):
+        return []
+    if holder.id in view.secret:
+        # Listing a hidden fighter's real attacks would reveal its sheet.
+        enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))[:_CHOICES]
+        labels = {fitted(f"{ATTACK_MARK} Go for ", enemy.name): enemy.id for enemy in enemies}
+        buttons = [Button(text, OneTapButton(holder.id, id, **this_moment(view))) for text, id in labels.items()]
+    else:
+        teamwork = _teamwork_buttons(view, holder)
+        actions = suggest(view.encounter, holder, view.fight.last_attacks.get(holder.id), view.secret).actions
+        buttons = [*attack_buttons(view, actions[: _CHOICES - len(teamwork)]), *teamwork]
+    return [Button(x.label, x.control, "secondary" if n else "danger") for n, x in enumerate(buttons)]
+
+
+def attack_buttons(view: View, actions: list[Prepared]) -> list[Button]:
+    """Returns a one-tap button for each action, leaving out any whose label would repeat an earlier one."""
+    buttons: dict[str, Button] = {}
+    for prepared in actions:
+        actor, action = prepared.attempt.actor, prepared.attempt.action
+        target, text = action.target or action.toward or 0, attack_label(view, prepared)
+        control = OneTapButton(actor.id, target, action.word, name_key(action.weapon), **this_moment(view))
+        buttons.setdefault(text, Button(text, control))
+    return list(buttons.values())
+
+
+def other_target_buttons(view: View, fighter: Fighter) -> list[Button]:
+    """Returns a one-tap attack on each enemy that the turn's own buttons leave out, the best first."""
+    actions, by_target = suggest(view.encounter, fighter, view.fight.last_attacks.get(fighter.id), view.secret)
+    shown = {x.attempt.target.id for x in actions[: _CHOICES - len(_teamwork_buttons(view, fighter))]}
+    return attack_buttons(view, [x for x in by_target if x.attempt.target.id not in shown][:_MOST_OTHER_TARGETS])
+
+
+def _teamwork_buttons(view: View, holder: Fighter) -> list[Button]:
+    offer, now = worth_offering(view.encounter, holder, view.secret), this_moment(view)
+    if offer is None:
+        return []
+    if isinstance(offer, Cover):
+        return [Button(fitted("🛡️ Cover ", view.name(offer.ward)), CoverAllyButton(holder.id, offer.ward or 0, **now))]
+    control = FollowAllyButton(holder.id, offer.leader, **now)
+    return [Button(fitted("🤝 Attack with ", view.name(offer.leader)), control)]
+
+
+def slip_free_buttons(view: View, among: list[Fighter]) -> list[Button]:
+    """Returns a button for each of the fighters that a failed grapple allows to leave its hold for free."""
+    loose = (fighter for fighter in among if fighter.hold and fighter.hold.may_let_go)
+    return [Button(fitted("Slip free: ", f.name), SlipFreeButton(f.id, **this_moment(view))) for f in loose]
+
+
+def _take_over_button(view: View, fighter: Fighter) -> Button:
+    return Button(fitted("Take over ", fighter.name), TakeOverButton(fighter.id, **this_fight(view)))
+
+
+def take_over_buttons(view: View) -> list[Button]:
+    """Returns the button that takes a player's fighter back from autoplay, if the bot plays any."""
+    seats = view.fight.seats
+    played = [x for x in view.encounter if seats[x.id].user and seats[x.id].autoplay != "off"]
+    if len(played) > 1:
+        return [Button("Take over my fighter", TakeOverButton(0, **this_fight(view)))]
+    return [_take_over_button(view, fighter) for fighter in played]
+
+
+def has_a_next_scene(fight: Fight) -> bool:
+    """Whether the party has won a scene of the bot's ready-made adventure, and another scene follows."""
+    return fight.party_has_won and fight.match is not None and adventure.after(fight.match.scene) is not None
+
+
+def resume_button(view: View) -> Button:
+    """Returns the Resume button, shown while play is paused or autoplay has stopped."""
+    return Button("Resume", ResumeButton(**this_fight(view)), "primary")

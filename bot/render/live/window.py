@@ -1,0 +1,181 @@
+"""The message of an open window: what has been declared, who may answer and by when, the tracker, and the buttons."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bot import durations
+from bot.controls.channel import (
+    OnlyIfAttackedButton,
+    OtherAnswerButton,
+    PassButton,
+    StakesButton,
+    StakesMenuButton,
+    StrikeButton,
+)
+from bot.fight.automatic.advance import REMIND_AFTER
+from bot.fight.state import WAITING_FOR_STAKES
+from bot.fight.visible import View
+from bot.render.live.action_labels import harm_range, label, result_of
+from bot.render.live.tracker import last_blow, with_tracker
+from bot.render.live.turn_controls import resume_button
+from bot.render.log.narration import narrate
+from bot.render.log.phrases import STAKES
+from bot.render.log.story import announced
+from bot.render.message import Button, Message, Row
+from bot.render.scope import this_moment
+from bot.render.text import bold, clip, escape, length, listing, mention, percent
+from rules import Fighter
+from rules.actions import ACTION_TYPES
+from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
+from rules.events import Declared, Passed, StakesSet
+from rules.flow.declaring import Prepared
+from rules.flow.exchange import awaiting_stakes
+from rules.model.state import Declaration
+from rules.tactics.auto_actions import is_called_on, strike
+from rules.tactics.odds import forecast_of_declared
+
+_STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}
+_MOST_WAITS = 4
+_ROOM_FOR_ACTIONS, _ROOM_FOR_TEXT = 600, 1400
+"""The most characters for the declared actions, and for all of the text. In plain mode the tracker needs the rest."""
+
+
+def window(view: View) -> Message | None:
+    """Returns the open window's message with its buttons, or None if no window is open."""
+    fight = view.fight
+    if not fight.open_exchange or fight.window is None:
+        return None
+    awaited = [view.encounter[id] for id in fight.window.waits if id != WAITING_FOR_STAKES]
+    only = awaited[0] if len(awaited) == 1 and awaited[0].id not in view.secret else None
+    # The same choice as the Strike button makes when it is pressed.
+    answer = strike(view.encounter, only, wade_in=view.encounter.grid is None) if only else None
+    deed = next(iter(awaiting_stakes(view.encounter)), None) if fight.mode.has_gm else None
+    pings = tuple(filter(None, fight.awaited())) if fight.by_post else ()
+    lines = [
+        ("⏰ A reminder for " if pings and fight.reminded else "") + " ".join(map(mention, pings)),
+        last_blow(view) if fight.last_blow and not fight.last_blow.seen else "",
+        *_truncated(_actions(view, with_forecast=len(awaited) == 1)),
+        *_deadline_lines(view),
+        "-# What you spend now is missing on your own turn." if only else "",
+        *(stakes_question(view, deed) if deed else ()),
+    ]
+    rows = (stakes_buttons(view, deed) if deed and not awaited else _answer_buttons(view, answer, awaited, deed),)
+    if fight.paused == "gm":
+        rows = ((resume_button(view), Button("Other…", OtherAnswerButton(**this_moment(view)))),)
+    content = clip("\n".join(filter(None, lines)), _ROOM_FOR_TEXT)
+    return with_tracker(view, Message(content, rows=rows, pings=pings))
+
+
+def _actions(view: View, *, with_forecast: bool) -> list[str]:
+    """Returns a line for each declared action. `with_forecast` adds what the blows to be answered may do."""
+    entries = view.fight.open_exchange
+    if view.display == "full":
+        return narrate(view, entries)
+    to_answer = "interfere" if view.encounter.phase == "cover" else "act"
+    lines = []
+    for entry in entries:
+        if isinstance(entry, Declared):
+            threat = _threat(view, entry.fighter) if with_forecast and entry.step == to_answer else ""
+            lines.append(f"{announced(view, entry, entries)}{threat}.")
+        elif isinstance(entry, StakesSet):
+            lines.append(f"If {escape(view.name(entry.fighter))} succeeds, that {STAKES[entry.stakes]}.")
+        elif not isinstance(entry, Passed):
+            lines += narrate(view, [entry])
+    return lines
+
+
+def _threat(view: View, attacker: int) -> str:
+    """Returns what a declared attack may do, such as ": 58% to hit, for 2 damage". Hidden fighters give ""."""
+    declaration = view.encounter.declaration_of(attacker)
+    if declaration is None or not (action_type := ACTION_TYPES[declaration.deed]).contest:
+        return ""
+    target = view.encounter.fighters.get(declaration.action.target or 0)
+    if target is None or view.secret & {attacker, target.id}:
+        return ""
+    known = forecast_of_declared(view.encounter, declaration)
+    if not known.hit:
+        return ", but will not land"
+    damage = f", for {harm_range(known)} damage" if action_type.power != "none" else ""
+    name = escape(target.name)
+    results = {"downs": f". That would drop {name}", "slows": f". That would cost {name} an action", None: ""}
+    return f": {percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
+
+
+def _truncated(lines: list[str]) -> list[str]:
+    while len(lines) > 2 and length("\n".join(lines)) > _ROOM_FOR_ACTIONS:
+        lines[1:3] = ["… (all of it is in /encounter log)"]
+    return lines
+
+
+def _answer_buttons(view: View, answer: Prepared | None, awaited: list[Fighter], deed: Declaration | None) -> Row:
+    """Returns Strike, Other… and Pass, and at most one more: whichever is most needed."""
+    now, extra = this_moment(view), []
+    if deed:
+        extra.append(Button("Set the stakes…", StakesMenuButton(**now), "primary"))
+    if view.fight.stopped:
+        extra.append(resume_button(view))
+    if not all(is_called_on(view.encounter, fighter) for fighter in awaited):
+        extra.append(Button("Only if attacked", OnlyIfAttackedButton(**now)))
+    return (
+        Button(label(view, answer, "", ["Strike"]) if answer else "Strike", StrikeButton(**now), "danger"),
+        Button("Other…", OtherAnswerButton(**now)),
+        Button("Pass", PassButton(**now)),
+        *extra[:1],
+    )
+
+
+def _deadline_lines(view: View) -> Iterator[str]:
+    """Yields who may answer and by when, a line per deadline. Fighters who are not under attack come last."""
+    fight, encounter = view.fight, view.encounter
+    assert fight.window is not None
+    if fight.paused or fight.deadline is None:
+        yield "⏸️ Paused. The window will have its full time again."
+        return
+    sharing: dict[tuple[bool, bool, float], list[str]] = defaultdict(list)
+    for id, until in fight.window.waits.items():
+        if id != WAITING_FOR_STAKES:
+            untimed = fight.by_post and fight.is_bystander(id)
+            sharing[not is_called_on(encounter, encounter[id]), untimed, until].append(view.name(id))
+    verb = "give cover" if encounter.phase == "cover" else "interfere"
+    verb += "" if encounter.in_order else " and strike first"
+    for (bystanders, untimed, until), names in sorted(sharing.items())[:_MOST_WAITS]:
+        if not bystanders:
+            yield f"⏳ {bold(listing(names, 4))} may {verb}: {_time(view, until)}"
+        else:
+            when = " meanwhile." if untimed else f", but need not: {_time(view, until)}"
+            yield f"{escape(listing(names, 4))} may interfere{when}"
+    if until_ruled := fight.window.waits.get(WAITING_FOR_STAKES):
+        allowed = "" if fight.reminded else f" {durations.describe(fight.window_seconds)}"
+        yield f"⏳ The GM has{allowed} to set the stakes, ending <t:{until_ruled:.0f}:R>."
+
+
+def _time(view: View, until: float) -> str:
+    """Formats a deadline as both a duration and a countdown, since a client's countdown can freeze."""
+    fight = view.fight
+    began = fight.since + REMIND_AFTER * fight.window_seconds if fight.reminded else fight.since
+    return f"{durations.describe(max(1, round(until - began)))}, ending <t:{until:.0f}:R>."
+
+
+def stakes_question(view: View, deed: Declaration) -> list[str]:
+    """Asks the GM what an improvised deed does if it succeeds, and says what it is rolled against."""
+    victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
+    question = f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?"
+    return [question, _roll_for(view, deed)]
+
+
+def stakes_buttons(view: View, deed: Declaration) -> Row:
+    """Returns a button for each answer that the GM can give to `stakes_question`."""
+    offered, now = possible_stakes(view.encounter, deed), this_moment(view)
+    return tuple(Button(_STAKES[stakes], StakesButton(deed.actor, stakes, **now)) for stakes in offered)
+
+
+def _roll_for(view: View, deed: Declaration) -> str:
+    action = deed.action
+    if not has_a_roll(action):
+        return "There is **no roll**: it has no target and no difficulty, so it succeeds."
+    against = f"{escape(view.name(action.target))}'s agility"
+    against = against if action.difficulty is None else f"difficulty {action.difficulty}"
+    if deed.actor in view.secret:
+        return f"It is rolled against {against}."
+    ruled = f", and {deed.circumstances:+} from the GM" if deed.circumstances else ""
+    return f"It is rolled against {against}, with the player's own modifier of **{action.modifier:+}**{ruled}."

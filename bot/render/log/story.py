@@ -1,0 +1,294 @@
+"""Tells exchanges as a short story, a line for each blow in the order that they land. For example:
+
+    Bandit 1 attacks Duelist with Hatchet.
+    Duelist interferes and hits Bandit 1 first: 3 damage (🎲11 v 8). Bandit 1 is down.
+    So Bandit 1's attack never lands.
+
+It leaves out who passed, how far fighters may move, and how rolls add up. `narration` has all of that.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from bot.fight.entries import LogEntry, Note
+from bot.fight.visible import View
+from bot.render.log.narration import amounts_of, narrate, turns_ended
+from bot.render.text import escape, listing, plural
+from rules import events as ev
+from rules.actions import ACTION_TYPES
+from rules.model.dice import Score
+from rules.model.grid import square_name
+
+_FOLLOWS_A_BLOW = (
+    "incapacitated", "fell", "went-down-with", "pushed", "push-blocked", "already-down", "holds",
+    "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken", "effect-set",
+)  # fmt: skip
+"""Kinds of `Changed` event that are told on the same line as the attack that caused them."""
+_DONE_WHEN_DECLARED = ("move", "evade")
+_GRAPPLES = {"reversal": "tries a reversal on", "escape": "tries to escape from"}
+
+
+def story(view: View, entries: Iterable[LogEntry]) -> list[str]:
+    """Returns the entries as lines of Markdown, with the viewer's secrets hidden."""
+    lines: list[str] = []
+    outside: list[LogEntry] = []
+    exchange: list[LogEntry] = []
+    for entry in view.mask(entries):
+        if isinstance(entry, ev.Stage) and entry.stage == "opened":
+            lines += _between_exchanges(view, outside)
+            outside, exchange = [], [entry]
+        elif exchange and isinstance(entry, ev.Closed):
+            lines += _Exchange(view, exchange, entry).lines
+            exchange = []
+        else:
+            (exchange or outside).append(entry)
+    return lines + _between_exchanges(view, outside + exchange)
+
+
+def _between_exchanges(view: View, entries: list[LogEntry]) -> list[str]:
+    """Tells what happens outside exchanges. Turns that end one after another share a line."""
+    is_over = any(isinstance(x, ev.Called) and x.what in ("decided", "nobody-awake") for x in entries)
+    lines: list[str] = []
+    told = (x for x in entries if not (isinstance(x, ev.TurnBegan) and not x.formation))
+    for kind, run in groupby(told, _kind_of_line):
+        if kind is None:
+            lines += filter(None, narrate(view, run))
+        elif kind == "round":
+            lines += (f"**Round {escape(x.text or '')}**" for x in run if isinstance(x, Note) and not is_over)
+        elif not is_over:
+            lines.append(turns_ended(view, [x for x in run if isinstance(x, ev.TurnEnded)]))
+    return lines
+
+
+def _kind_of_line(entry: LogEntry) -> str | None:
+    if isinstance(entry, Note) and entry.what == "round":
+        return "round"
+    return "turn" if isinstance(entry, ev.TurnEnded) and entry.why in ("spent", "incapacitated") else None
+
+
+def announced(view: View, declared: ev.Declared, exchange: Sequence[LogEntry]) -> str:
+    """Says what a fighter has declared, as in "Bo interferes and attacks Ash with Sword", with no full stop."""
+    joint = "" if declared.step == "act" else " and"
+    return f"{_role(view, declared, exchange)}{joint} {_doing(view, declared)}"
+
+
+def _role(view: View, declared: ev.Declared, exchange: Sequence[LogEntry]) -> str:
+    """Returns "Ash", "Pip, in formation,", "Bo interferes" or "Pip covers Ash"."""
+    who = escape(view.name(declared.fighter))
+    if declared.step == "act":
+        return f"{who}, in formation," if declared.in_formation else who
+    if declared.step == "interfere":
+        return f"{who} interferes"
+    acting = [x.fighter for x in exchange if isinstance(x, ev.Declared) and x.step == "act"]
+    return f"{who} covers {escape(view.name(acting[0])) if len(acting) == 1 else 'the formation'}"
+
+
+def _doing(view: View, declared: ev.Declared) -> str:
+    """Returns the declared action as a phrase, such as "attacks Bo from C4 with Sword" or "tries to trip Bo"."""
+    action_type, weapon = ACTION_TYPES[declared.deed], escape(declared.weapon or "")
+    targets = listing([escape(view.name(id)) for id in (declared.target, *declared.others) if id])
+    on, place = f" on {targets}" if targets else "", _from(declared)
+    claimed = f" at {declared.modifier:+}" if declared.modifier else ""
+    match action_type.family:
+        case "attack" if action_type.parts_with_weapon:
+            return f"throws {weapon} at {targets}{place}{claimed}"
+        case "attack":
+            return f"attacks {targets}{place}{'' if weapon == 'Unarmed' else f' with {weapon}'}{claimed}"
+        case "manoeuvre":
+            return f"uses {weapon}{on}{place}{claimed}"
+        case "grapple":
+            return f"{_GRAPPLES.get(declared.deed, f'tries to {action_type.name}')} {targets}{place}{claimed}"
+        case "improvise":
+            return f"tries “{escape(declared.description or '')}”{on}{place}{claimed}"
+        case "move":
+            return f"moves{_to(declared)}"
+    if declared.deed == "evade":
+        return f"{_moves_and(declared)}evades"
+    return f"{_moves_and(declared)}starts to {action_type.name}{weapon and f' ({weapon})'}"
+
+
+def _to(declared: ev.Declared) -> str:
+    """Returns the move's destination, such as " to C4", or "" if there is none."""
+    if declared.square:
+        return f" to {square_name(declared.square)}"
+    return f" “{escape(declared.where)}”" if declared.where else ""
+
+
+def _from(declared: ev.Declared) -> str:
+    if declared.square:
+        return f" from {square_name(declared.square)}"
+    return f" (moving{_to(declared)})" if declared.where else ""
+
+
+def _moves_and(declared: ev.Declared) -> str:
+    return f"moves{_to(declared)} and " if _to(declared) else ""
+
+
+class _Exchange:
+    """Tells one finished exchange, in `lines`."""
+
+    def __init__(self, view: View, entries: list[LogEntry], closed: ev.Closed) -> None:
+        self._view, self._entries = view, entries
+        self.lines: list[str] = []
+        self._declared = {x.fighter: x for x in entries if isinstance(x, ev.Declared)}
+        self._introduced: set[int] = set()
+        """The fighters whose part in the exchange has been stated."""
+        self._landed: set[int] = set()
+        """The fighters whose action has been carried out or lost."""
+        self._fallen: set[int] = set()
+        self._wounds = {tally.fighter: _wounds_before(tally, entries) for tally in closed.tallies}
+        self._tallies = {tally.fighter: tally for tally in closed.tallies}
+        self._after_a_blow = False
+        self._open()
+        for entry, following in zip(entries, [*entries[1:], None], strict=True):
+            self._add(entry, following if isinstance(following, ev.Wounded) else None)
+        for id, declared in self._declared.items():
+            if id not in self._landed and declared.deed not in _DONE_WHEN_DECLARED:
+                self._lose(ev.Lost(id, declared.deed, None))
+
+    def _open(self) -> None:
+        """Says what the answers are answering, since they land first, and tells the moves and evades."""
+        steps = {declared.step for declared in self._declared.values()}
+        answered = set() if self._view.encounter.in_order else steps - {"act"}
+        for id, declared in self._declared.items():
+            if declared.deed in _DONE_WHEN_DECLARED or (answered and declared.step == "act"):
+                self.lines.append(f"{announced(self._view, declared, self._entries)}.")
+                self._introduced.add(id)
+        waiting = [x for x in self._declared.values() if x.step == "interfere" and x.fighter not in self._introduced]
+        if "cover" in answered and waiting and self.lines:
+            who = listing([self._name(x.fighter) + _from(x) for x in waiting])
+            self.lines[-1] += f" {who} interfere{'s' * (len(waiting) == 1)}."
+            self._introduced.update(x.fighter for x in waiting)
+
+    def _add(self, entry: LogEntry, wound: ev.Wounded | None) -> None:
+        """Tells one entry. `wound` is the entry after it, if that is a wound."""
+        after_a_blow, self._after_a_blow = self._after_a_blow, True
+        match entry:
+            case ev.Rolled(deed=None):
+                self.lines[-1] += f" {self._name(entry.fighter)} stays up." if entry.success else ""
+            case ev.Rolled():
+                self.lines.append(f"{self._blow(entry)}{_harm(wound)} ({self._dice(entry)}).")
+            case ev.Wounded() if entry.by is not None:
+                self.lines[-1] += self._lost_actions(entry)
+            case ev.Changed(what="deed-done"):
+                self._carry_out(entry.fighter, f"does it: {self._action_name(entry.fighter, 'improvise')}")
+            case ev.Changed() if after_a_blow and entry.what in _FOLLOWS_A_BLOW:
+                told = narrate(self._view, [entry])[0].removesuffix(".")
+                self.lines[-1] += f" {told}{_harm(wound) if entry.what == 'fell' else ''}."
+                self._fallen.update([entry.fighter] * (entry.what == "incapacitated"))
+            case ev.Did() if entry.fighter in self._declared and entry.deed == self._declared[entry.fighter].deed:
+                self._carry_out(entry.fighter, ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or "")))
+            case ev.Lost(planned=False, on=None):
+                self._lose(entry)
+            case ev.Stage() | ev.Declared() | ev.Changed(what="escaped") | ev.Passed() | ev.StakesSet():
+                self._after_a_blow = after_a_blow
+            case _:
+                self.lines += narrate(self._view, [entry])
+                self._after_a_blow = False
+
+    def _name(self, fighter: int | None) -> str:
+        return escape(self._view.name(fighter))
+
+    def _begin(self, fighter: int) -> tuple[ev.Declared | None, str, str]:
+        """Notes that the fighter's action lands now, and returns what a line about it starts with.
+
+        That is its declaration (None if the story has stated it already), the sentence's subject, and " first" or "".
+        """
+        declared = None if fighter in self._introduced else self._declared.get(fighter)
+        is_first = not self._landed
+        self._introduced.add(fighter)
+        self._landed.add(fighter)
+        if declared is None:
+            return None, f"{'' if is_first else 'Then '}{self._name(fighter)}", ""
+        beats_the_act = declared.step != "act" and not self._view.encounter.in_order
+        return declared, _role(self._view, declared, self._entries), " first" * (is_first and beats_the_act)
+
+    def _blow(self, rolled: ev.Rolled) -> str:
+        assert rolled.deed is not None
+        family, target = ACTION_TYPES[rolled.deed].family, self._name(rolled.target)
+        verbs = ("misses", "hits") if family in ("attack", "manoeuvre") else ("fails", "succeeds")
+        (declared, subject, first), verb = self._begin(rolled.fighter), verbs[rolled.success]
+        if declared is None and family == "attack":
+            return f"{subject} {verb} {target}"
+        if declared is None:
+            name = self._action_name(rolled.fighter, rolled.deed)
+            return f"{subject}'s {name} {verb} {target}" if family == "manoeuvre" else f"{subject}'s {name} {verb}"
+        whom = f" {target}" if declared.others else ""
+        if declared.step == "act":
+            return f"{subject} {_doing(self._view, declared)} and {verb}{whom}"
+        if family != "attack":
+            return f"{subject}{first}, {_doing(self._view, declared)} and {verb}{whom}"
+        claimed = f" at {declared.modifier:+}" if declared.modifier else ""
+        if first and not rolled.success:
+            return f"{subject}{_from(declared)}{claimed} and strikes first, but misses {target}"
+        return f"{subject}{_from(declared)}{claimed} and {verb} {target}{first}"
+
+    def _carry_out(self, fighter: int, done: str) -> None:
+        declared, subject, _ = self._begin(fighter)
+        joint = " and" if declared and declared.step != "act" else ""
+        self.lines.append(f"{subject}{joint} {_moves_and(declared) if declared else ''}{done}.")
+
+    def _lose(self, lost: ev.Lost) -> None:
+        self._after_a_blow, who = False, self._name(lost.fighter)
+        declared, _, _ = self._begin(lost.fighter)
+        if declared:
+            self.lines.append(f"{announced(self._view, declared, self._entries)}, but")
+        family = ACTION_TYPES[lost.deed].family
+        what = "attack" if family == "attack" else self._action_name(lost.fighter, lost.deed)
+        fate = "never lands" if ACTION_TYPES[lost.deed].contest else "never happens"
+        reason = f": {escape(lost.reason)}" if lost.reason else ""
+        if declared:
+            self.lines[-1] += f" it {fate}{reason}."
+        elif lost.fighter in self._fallen:
+            self.lines.append(f"So {who}'s {what} {fate}.")
+        else:
+            self.lines.append(f"{who}'s {what} {fate}{reason}.")
+
+    def _action_name(self, fighter: int, key: str) -> str:
+        declared = self._declared.get(fighter)
+        if declared and declared.weapon and ACTION_TYPES[key].family == "manoeuvre":
+            return escape(declared.weapon)
+        return f"“{escape(declared.description)}”" if declared and declared.description else ACTION_TYPES[key].name
+
+    def _lost_actions(self, wound: ev.Wounded) -> str:
+        """Returns " Bo loses an action." if this wound took any from a fighter who is still standing."""
+        if (tally := self._tallies.get(wound.fighter)) is None:
+            return ""
+        before = self._wounds[wound.fighter]
+        after = self._wounds[wound.fighter] = before + (wound.damage or 0) + (wound.stun or 0)
+        each = -(-tally.health // max(1, tally.unused + tally.used + tally.penalty))
+        lost = after // each - before // each if after < tally.health else 0
+        return f" {self._name(wound.fighter)} loses {'an action' if lost == 1 else plural(lost, 'action')}." * (
+            lost > 0
+        )
+
+    def _dice(self, rolled: ev.Rolled) -> str:
+        """Returns the two totals, as "🎲11 v 8". A total that includes a hidden modifier is shown as "4+?"."""
+        own, theirs = rolled.attack, rolled.defence
+        is_known = None not in (own.modifiers, theirs.modifiers)
+        why = ""
+        if is_known and (own.total > theirs.total) != rolled.success:
+            why = ", but a 6 beats a 1"
+        elif is_known and own.total == theirs.total:
+            why = ", and a tie fails"
+        if self._view.plain:
+            return f"{_total(own, ' plus unknown')} against {_total(theirs, ' plus unknown')}{why}"
+        return f"🎲{_total(own, '+?')}\u00a0v\u00a0{_total(theirs, '+?')}{why}"
+
+
+def _wounds_before(tally: ev.Tally, entries: list[LogEntry]) -> int:
+    """Returns the damage plus stun that the fighter had before the exchange's blows."""
+    wounds = (x for x in entries if isinstance(x, ev.Wounded) and x.fighter == tally.fighter)
+    return tally.damage + tally.stun - sum((x.damage or 0) + (x.stun or 0) for x in wounds)
+
+
+def _harm(wound: ev.Wounded | None) -> str:
+    if wound is None or wound.damage is None:
+        return ""
+    if wound.armor and not (wound.damage or wound.stun):
+        return f", but {escape(wound.armor)} stops it"
+    return f": **{amounts_of(wound)}**"
+
+
+def _total(score: Score, unknown: str) -> str:
+    return f"{score.die}{unknown}" if score.modifiers is None else str(score.total)
