@@ -17,6 +17,8 @@ class Blow(Value):
     hit: bool
     damage: int | None = 0
     stun: int | None = 0
+    deed: str = "quick"
+    """The key of the action type."""
     seen: bool = False
     """Whether it needs no repeating, for example because a person has made a move since."""
 
@@ -27,6 +29,6 @@ def last_blow_in(entries: Sequence[LogEntry]) -> Blow | None:
     for entry in reversed(entries):
         if isinstance(entry, Rolled) and entry.deed and entry.target is not None:
             amounts = (wound.damage, wound.stun) if wound and wound.by == entry.fighter else (0, 0)
-            return Blow(entry.fighter, entry.target, entry.success, *amounts)
+            return Blow(entry.fighter, entry.target, entry.success, *amounts, deed=entry.deed)
         wound = entry if isinstance(entry, Wounded) else wound
     return None

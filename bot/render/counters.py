@@ -11,22 +11,21 @@ from rules.model.sheet import MAX_SPEED
 from rules.model.state import Effect
 from rules.points.prices import points
 
-KEY = {
-    "❤️": "health left",
-    "●": "action ready",
-    "○": "spent",
-    "✕": "lost to wounds",
-    "🗡️": "free second-weapon attack",
-}
-"""What each sign in a fighter's line means."""
+_ACTION_SIGNS = {"●": "ready", "○": "spent", "✕": "lost to wounds"}
+_OTHER_SIGNS = {"❤️": "health left", "🗡️": "free attack", "⏳": "may answer"}
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
 """Indexed by side colour, matching the shapes of the map's tokens."""
 HOLD_WORDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
 
 
-def key_to(text: str, meanings: dict[str, str] = KEY) -> str:
-    """Returns a key, such as "● action ready · ○ spent", to those signs that occur in the text."""
-    return " · ".join(f"{sign} {meaning}".replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in text)
+def key_to(text: str) -> str:
+    """Returns a key to those signs that occur in the text, such as "Actions: ● ready ○ spent · ❤️ health left"."""
+
+    def meanings(signs: dict[str, str]) -> list[str]:
+        return [f"{sign} {meaning}".replace(" ", "\u00a0") for sign, meaning in signs.items() if sign in text]
+
+    actions = meanings(_ACTION_SIGNS)
+    return " · ".join([*([f"Actions: {' '.join(actions)}"] if actions else []), *meanings(_OTHER_SIGNS)])
 
 
 def shape(view: View, side: str) -> str:
@@ -61,13 +60,13 @@ def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
 
 
 def health(view: View, tally: Tally) -> str:
-    """Formats the health that is left after damage and stun, as "❤️ 6/9"."""
+    """Formats the health that is left after damage and stun, as "❤️6/9"."""
     left = max(0, tally.health - tally.damage - tally.stun)
-    return f"health {left} of {tally.health}" if view.plain else f"❤️ {left}/{tally.health}"
+    return f"health {left} of {tally.health}" if view.plain else f"❤️{left}/{tally.health}"
 
 
 def summary(view: View, tally: Tally, *, counted: bool = False) -> str:
-    """Formats health and actions, as "❤️ 6/9 ●○"."""
+    """Formats health and actions, as "❤️6/9 ●○"."""
     return f"{health(view, tally)}{',' * view.plain} {pools(view, tally, counted=counted)}"
 
 
@@ -77,7 +76,7 @@ def harm(damage: int, stun: int) -> str:
 
 
 def wounds_in_brief(view: View, fighter: Fighter) -> str:
-    """Returns the fighter's health, as "❤️ 6/9", or one word if its numbers are hidden from the viewer."""
+    """Returns the fighter's health, as "❤️6/9", or one word if its numbers are hidden from the viewer."""
     if fighter.id in view.secret:
         return state_word(fighter)
     return health(view, Tally.of(fighter)) + ("" if fighter.awake else ", down")
@@ -107,7 +106,7 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         "on the ground": fighter.on_ground and fighter.awake,
         "evading: +2 defence": is_evading,
         "+1 defence": fighter.cautious and not is_evading,
-        "+1 defence v shorter weapons": fighter.outreaching and not (fighter.cautious or is_evading),
+        "+1 defence by reach": fighter.outreaching and not (fighter.cautious or is_evading),
         "aiming": fighter.aiming,
         "bow drawn": fighter.drawn,
         "away": fight.user_of(fighter.id) in fight.away and not fight.autoplays(fighter.id),

@@ -8,7 +8,7 @@ from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import BELOW, clip, pages
 
 _DECORATIONS = re.compile(f"[⚔🛡🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗{''.join(SIDE_SHAPES)}]\ufe0f?[ \u00a0]?")
-_IN_WORDS = {"🎲": "die ", "❤️ ": "health ", " · ": ", ", " → ": " to ", BELOW: "\n"}
+_IN_WORDS = {"🎲": "die ", "❤️ ": "health ", "❤️": "health ", " · ": ", ", " → ": " to ", BELOW: "\n"}
 
 
 def is_plain(message: Message) -> bool:

@@ -1,5 +1,7 @@
 """Labels for the buttons that act in one tap, such as "⚔️ Sabre → Bandit 2 ● 72% 2 dmg"."""
 
+import re
+from collections.abc import Iterable
 from itertools import product
 from typing import Literal
 
@@ -14,23 +16,21 @@ from rules.tactics.odds import Forecast, forecast
 LONGEST_LABEL = 34
 """Discord's guideline for a button with an emoji. A longer label is cut off on a phone."""
 ATTACK_MARK = "⚔️"
-_SHORTEST_NAME = 7
+_SHORTEST_NAME, _LONG_NAME = 8, 12
+_LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
 
 
 def attack_label(view: View, prepared: Prepared) -> str:
     """Returns the label of a one-tap action on a turn."""
     _, actor, _, weapon, action_type, action = prepared.attempt
     if action_type.family == "move":
-        return fitted(f"{ATTACK_MARK} Move toward ", view.name(action.toward), _cost(view, prepared.price))
+        return fitted(f"{ATTACK_MARK} Move toward ", short_name(view, action.toward or 0), _cost(view, prepared.price))
     if not action_type.contest:
         name = "Draw" if action_type.key == "draw-bow" else action_type.name.capitalize()
         return fitted(f"{ATTACK_MARK} {name} ", weapon.name if action_type.among else "", _cost(view, prepared.price))
     if action_type.family == "grapple":
         return label(view, prepared, ATTACK_MARK, [action_type.name.capitalize()])
-    # "Parrying dagger" can be cut to "Dagger", unless that could also mean another of the fighter's weapons.
-    word = weapon.name.split()[-1]
-    is_clear = not any(x.name.lower().endswith(word.lower()) for x in actor.sheet.at_hand if x.name != weapon.name)
-    short = word[0].upper() + word[1:] if is_clear and word.isalpha() else weapon.name
+    short = _last_word(weapon.name, (other.name for other in actor.sheet.at_hand))
     names = (
         [f"Throw {weapon.name}", f"Throw {short}", "Throw"] if action_type.parts_with_weapon else [weapon.name, short]
     )
@@ -50,13 +50,28 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
     terms = more + _cost(view, prepared.price) + (gap + percent(known.hit) if known else "")
     has_damage = known and result != "downs" and prepared.attempt.action_type.power != "none"
     damage = f"{gap}{harm_range(known)} dmg" if known and has_damage else ""
-    for end, name in product((damage, ""), names):
-        text = f"{mark} {name} {result or joint} {target.name}{terms}{end}".strip()
+    short = short_name(view, target.id)
+    for end, whom, name in product((damage, ""), (target.name, short), names):
+        text = f"{mark} {name} {result or joint} {whom}{terms}{end}".strip()
         if length(text) <= LONGEST_LABEL:
             return text
     room = LONGEST_LABEL - length(f"{mark}  {result or joint} {terms}")
-    name = clip(names[-1], max(_SHORTEST_NAME - 1, room - length(target.name)))
-    return fitted(f"{mark} {name} {result or joint} ".lstrip(), target.name, terms)
+    name = clip(names[-1], max(_SHORTEST_NAME, room - length(short)))
+    return fitted(f"{mark} {name} {result or joint} ".lstrip(), short, terms)
+
+
+def short_name(view: View, fighter: int) -> str:
+    """Returns the fighter's name, cut to its last word if it is long: "Hound 2" for "Wreckers' hound 2"."""
+    name = view.name(fighter)
+    return name if len(name) <= _LONG_NAME else _last_word(name, (other.name for other in view.encounter))
+
+
+def _last_word(name: str, others: Iterable[str]) -> str:
+    """Cuts "Parrying dagger" to "Dagger", keeping any number after it, unless that could mean one of the others."""
+    found = _LAST_WORD.search(name)
+    if not found or any(other != name and other.lower().endswith(found[0].lower()) for other in others):
+        return name
+    return found[0][0].upper() + found[0][1:]
 
 
 def fitted(start: str, name: str, end: str = "") -> str:
@@ -87,6 +102,6 @@ def _cost(view: View, due: Price) -> str:
 def key_to_buttons(rows: tuple[Row, ...]) -> str:
     """Returns a line that explains the signs on these buttons, or "" if they have none."""
     labels = " ".join(button.label for row in rows if isinstance(row, tuple) for button in row)
-    meanings = {"●": "● cost in actions", "%": "% chance to hit", " slows ": "slows: takes an action away"}
+    meanings = {"●": "● cost", "%": "% to hit", " slows ": "slows: takes an action"}
     used = [meaning.replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in labels]
     return f"Buttons: {' · '.join(used)}" if used else ""

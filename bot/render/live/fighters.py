@@ -1,7 +1,8 @@
 """The tracker's list of fighters: a line for each, with smaller points indented below it."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from bot import names
 from bot.fight.visible import View, state_word
@@ -13,8 +14,10 @@ from rules.model.grid import square_name
 
 FOLD_ABOVE = 6
 """With more fighters standing than this, copies in the same state share a line."""
-_PHONE_WIDTH = 36
-"""About how many characters fit on an indented line of an embed."""
+_PHONE_WIDTH, _INDENT = 38, 2
+"""About how many letters fit on a line of an embed, and how many the indent takes."""
+_SIGNS = re.compile("[\u2190-\U0001faff](?<!\ufe0f)")
+_LONGEST_NAME, _SHORTEST_NAME = 100, 11
 
 
 def fighter_list(view: View, room: int, *, everything: bool) -> str:
@@ -24,22 +27,18 @@ def fighter_list(view: View, room: int, *, everything: bool) -> str:
     listed = [f for f in view.encounter if f.awake] if fallen else list(view.encounter)
     folds = has_begun and not everything and len(listed) > FOLD_ABOVE
 
-    def with_details(fighter: Fighter) -> str:
-        return _state(view, fighter) + _indented(view, list(_details(view, fighter, everything=everything)))
-
-    styles: tuple[tuple[Callable[[Fighter], str], int], ...] = (
-        (with_details, 100),
-        (lambda fighter: _state(view, fighter), 100),
-        (lambda fighter: _state(view, fighter, shortest=True), 11),
-    )
-    for describe, longest_name in styles:
-        alike: dict[object, list[Fighter]] = defaultdict(list)
-        states = {fighter.id: describe(fighter) for fighter in listed}
+    for has_details, longest_name in ((True, _LONGEST_NAME), (False, _LONGEST_NAME), (False, _SHORTEST_NAME)):
+        alike: dict[tuple[object, str, tuple[str, ...]], list[Fighter]] = defaultdict(list)
         for f in listed:
             group = view.fight.seats[f.id].group
             is_foldable = folds and group and not _mark(view, f) and not (view.plain and f.square)
-            alike[(group, f.side, states[f.id]) if is_foldable else f.id].append(f)
-        lines = [f"{_who(view, each, longest_name)} {states[each[0].id]}" for each in alike.values()]
+            state = _state(view, f, shortest=longest_name == _SHORTEST_NAME)
+            details = tuple(_details(view, f, everything=everything)) if has_details else ()
+            alike[(group, f.side) if is_foldable else f.id, state, details].append(f)
+        lines = [
+            _packed(view, f"{_who(view, each, longest_name)} {state}", details)
+            for (_, state, details), each in alike.items()
+        ]
         text = "\n".join([*lines, *_down(view, fallen)])
         if length(text) <= room:
             return text
@@ -93,17 +92,23 @@ def _details(view: View, fighter: Fighter, *, everything: bool) -> Iterator[str]
     yield from counters.conditions(view, fighter, briefly=True)
 
 
-def _indented(view: View, details: list[str]) -> str:
-    """Joins the details into as few indented lines as a phone shows without wrapping."""
+def _packed(view: View, first: str, details: tuple[str, ...]) -> str:
+    """Adds the details to a fighter's line, and starts an indented line wherever a phone would wrap."""
     if view.plain:
-        return "".join(f", {detail}" for detail in details)
-    lines: list[str] = []
+        return ", ".join((first, *details))
+    lines = [first]
     for detail in details:
-        if lines and len(joined := f"{lines[-1]} · {detail}") <= _PHONE_WIDTH:
+        joined = f"{lines[-1]} · {detail}"
+        if _width(joined) + _INDENT * (len(lines) > 1) <= _PHONE_WIDTH:
             lines[-1] = joined
         else:
             lines.append(detail)
-    return "".join(BELOW + line for line in lines)
+    return BELOW.join(lines)
+
+
+def _width(text: str) -> float:
+    """Estimates how wide the text is, in letters. A sign such as ● takes about two, and an emoji nearly three."""
+    return len(text) - text.count("*") + sum(1.8 if sign > "\uffff" else 1 for sign in _SIGNS.findall(text))
 
 
 def _down(view: View, fallen: list[Fighter]) -> list[str]:

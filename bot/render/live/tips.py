@@ -4,11 +4,11 @@ from bot.fight.state import Topic
 from bot.fight.visible import View
 
 _TIPS: dict[Topic, str] = {
-    "window": "Interfering lands before the action it answers, so dropping the attacker stops the blow.",
-    "cover": "Covering an ally lets you hit whoever interferes with them, before that blow lands.",
+    "window": "Your answer lands first. If it drops the attacker, their blow never lands.",
+    "cover": "Cover an ally, and you may hit whoever interferes with them first.",
     "plan": "In formation you attack on an ally's turn, together, paying with your own actions.",
-    "stun": "Stun lowers health as damage does, but 1 wears off after each turn of your own.",
-    "lost-action": "Wounds take actions away until they heal, so a hurt fighter does less each round.",
+    "stun": "Stun lowers health as damage does, but 1 wears off each round.",
+    "lost-action": "Wounds take actions away until they heal.",
 }
 _TIPS_IF_IN_ORDER: dict[Topic, str] = _TIPS | {
     "window": "Interfering lets you act on an enemy's turn, right after the action that you answer.",

@@ -20,12 +20,12 @@ from bot.render.plain import plain
 from bot.render.scope import this_fight
 from bot.render.text import bold, clip, escape, length, listing, mention, plural, shorten
 from rules import Fighter
+from rules.actions import ACTION_TYPES
 from rules.combat.counters import price
 
 _COLOUR, _COLOUR_IN_A_WINDOW = 0x5865F2, 0xE8A33D
 _HOW_TO_JOIN = "Press **Join** to take part. The GM adds foes and presses **Start**."
 _STOP_REASONS = {"undo": "after an undo", "stand-off": "at a stand-off", "endless": "with no end in sight"}
-_KEY = counters.KEY | {"⏳": "may answer"}
 
 
 def tracker(view: View, *, with_last_blow: bool = False) -> Message:
@@ -68,7 +68,7 @@ def overview(view: View, room: int, rows: tuple[Row, ...] = (), *, everything: b
     foot = _footnotes(view)
     fighters = fighter_list(view, room - length("\n".join([*head, "", *foot])), everything=everything)
     text = "\n".join([*head, fighters, *foot]).strip() or "Nobody is in the fight."
-    key = "\n".join(filter(None, (counters.key_to(fighters, _KEY), key_to_buttons(rows))))
+    key = "\n".join(filter(None, (counters.key_to(fighters), key_to_buttons(rows))))
     picture = map_file_name(view) if encounter.grid else None
     colour = _COLOUR_IN_A_WINDOW if fight.window else _COLOUR
     return Card(text, clip(title, TITLE_LIMIT), None if view.plain else key or None, picture, colour)
@@ -85,7 +85,12 @@ def last_blow(view: View) -> str:
         return ""
     amounts = counters.harm(blow.damage or 0, blow.stun or 0)
     who, target = escape(view.name(blow.attacker)), escape(view.name(blow.target))
-    return f"-# Last blow: {who} {'hit' if blow.hit else 'missed'} {target}{amounts and f' for {amounts}'}."
+    action_type = ACTION_TYPES.get(blow.deed)
+    if action_type and action_type.family in ("grapple", "improvise"):
+        told = f"{who}'s {action_type.name} on {target} {'succeeded' if blow.hit else 'failed'}"
+    else:
+        told = f"{who} {'hit' if blow.hit else 'missed'} {target}"
+    return f"-# Last blow: {told}{amounts and f', for {amounts}'}."
 
 
 def pace(fight: Fight) -> str:

@@ -56,7 +56,7 @@ def window(view: View) -> Message | None:
         last_blow(view) if fight.last_blow and not fight.last_blow.seen else "",
         *_truncated(_actions(view, with_forecast=len(awaited) == 1)),
         *_deadline_lines(view),
-        "-# What you spend now is missing on your own turn." if only else "",
+        "-# What you spend now is missing on your own turn." if only and only.unused else "",
         *(stakes_question(view, deed) if deed else ()),
     ]
     rows = (stakes_buttons(view, deed) if deed and not awaited else _answer_buttons(view, answer, awaited, deed),)
@@ -143,7 +143,7 @@ def _deadline_lines(view: View) -> Iterator[str]:
             yield f"⏳ {bold(listing(names, 4))} may {verb}: {_time(view, until)}"
         else:
             when = " meanwhile." if untimed else f", but need not: {_time(view, until)}"
-            yield f"{escape(listing(names, 4))} may interfere{when}"
+            yield f"⏳ {escape(listing(names, 4))} may interfere{when}"
     if until_ruled := fight.window.waits.get(WAITING_FOR_STAKES):
         allowed = "" if fight.reminded else f" {durations.describe(fight.window_seconds)}"
         yield f"⏳ The GM has{allowed} to set the stakes, ending <t:{until_ruled:.0f}:R>."

@@ -30,7 +30,7 @@ _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
     "surprised": ("not surprised", "surprised"),
     "evading": ("not evading", "evading"),
     "cautious": ("no +1 defence", "+1 defence"),
-    "outreaching": ("no +1 defence v shorter weapons", "+1 defence v shorter weapons"),
+    "outreaching": ("no +1 defence by reach", "+1 defence by reach"),
     "aiming": ("not aiming", "aiming"),
     "drawn": ("bow not drawn", "bow drawn"),
     "may-let-go": ("no free escape", "may let go"),

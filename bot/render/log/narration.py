@@ -92,7 +92,8 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.TurnEnded():
             yield turns_ended(view, [entry])
         case ev.TurnBegan() if entry.formation:
-            yield f"In formation with {who}: {listing([escape(view.name(id)) for id in entry.formation])}."
+            allies = listing([escape(view.name(id)) for id in entry.formation])
+            yield f"🤝 {allies} will act in formation with {who}."
         case ev.Changed():
             yield _changed(view, entry, who)
         case ev.Called():

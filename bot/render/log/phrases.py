@@ -69,8 +69,8 @@ CALLS_WITH_NO_GM = {
 TURN_ENDS = {
     "done": ("{who} ends the turn.", "{who} end their turns."),
     "spent": (
-        "{who}'s turn ends, with all actions spent. They refill.",
-        "{who} have spent all their actions, so their turns end. They refill.",
+        "{who} is out of actions: turn over, actions refill.",
+        "{who} are out of actions: turns over, actions refill.",
     ),
     "incapacitated": ("{who} is down, and has no turn.", "{who} are down, and have no turns."),
     "skipped": ("The GM ends {who}'s turn.", "The GM ends the turns of {who}."),

@@ -54,7 +54,8 @@ def _between_exchanges(view: View, entries: list[LogEntry]) -> list[str]:
         if kind is None:
             lines += filter(None, narrate(view, run))
         elif kind == "round":
-            lines += (f"**Round {escape(x.text or '')}**" for x in run if isinstance(x, Note) and not is_over)
+            rounds = (x.text or "" for x in run if isinstance(x, Note) and not is_over)
+            lines += (f"**Round {escape(number)}**" for number in rounds if number != "1")
         elif not is_over:
             lines.append(turns_ended(view, [x for x in run if isinstance(x, ev.TurnEnded)]))
     return lines
