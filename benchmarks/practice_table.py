@@ -43,7 +43,7 @@ class Done(Exception):
 
 
 class Player:
-    """Plays spar after spar at an uneven pace, with rolls in between, and counts what becomes of each action."""
+    """Plays spar after spar at an uneven pace, does other things in between, and counts how each action fares."""
 
     def __init__(self, table: PracticePage, actions: int, chance: Random) -> None:
         self.table, self._actions, self._chance = table, actions, chance
@@ -69,19 +69,23 @@ class Player:
 
     def _take_a_turn(self) -> None:
         table, chance = self.table, self._chance
+        first, second = table.channels()
         self._switch_to("Player 1")
+        self._go_to(first)
         table.scroll(100_000)
-        move, selects = plain_move(table.buttons()), table.selects()
+        move = plain_move(table.buttons())
         if chance.random() < 0.1:
             self._switch_to(chance.choice(table.viewers()))
             self._command("roll", modifier=chance.randint(1, 3))
+        elif chance.random() < 0.05:
+            self._go_to(second)
+            self._command("help")
+            self._act("picks", lambda: self._pick_from(table.selects()[0]))
         elif move is None:
             self._wait(_LONGEST_THOUGHT)
-        elif move.startswith("⚔") and selects and chance.random() < 0.3:
-            self._act("picks", lambda: self._pick_from(selects[0]))
         else:
             self.counts["fights"] += move == REMATCH
-            if move == "Strike" and chance.random() < 0.25:
+            if move.startswith("Strike") and chance.random() < 0.25:
                 self.counts["dawdled"] += 1
                 self._wait(chance.uniform(_WINDOW - 2, _WINDOW))
             self._wait(chance.uniform(0, _LONGEST_THOUGHT))
@@ -96,6 +100,10 @@ class Player:
         while self.table.viewer() != viewer:
             self._act("switches", lambda: self.table.switch_to(viewer))
 
+    def _go_to(self, channel: str) -> None:
+        while self.table.channel() != channel:
+            self._act("switches", lambda: self.table.go_to(channel))
+
     def _command(self, name: str, /, **options: object) -> None:
         self._act("commands", lambda: self.table.command(name, **options), insist=True)
 
@@ -104,7 +112,7 @@ class Player:
 
     def _act(self, kind: str, action: Callable[[], dict[str, Any]], *, insist: bool = False) -> None:
         """Makes an action and counts it. With `insist`, makes it again until it arrives."""
-        viewer = self.table.viewer()
+        viewer, channel = self.table.viewer(), self.table.channel()
         while self.made.total() < self._actions:
             outcome = self._outcome_of(kind, action)
             self.counts[outcome] += 1
@@ -117,6 +125,7 @@ class Player:
             if outcome == "arrived" or not insist:
                 return
             self._switch_to(viewer)
+            self._go_to(channel)
         raise Done
 
     def _outcome_of(self, kind: str, action: Callable[[], dict[str, Any]]) -> str:

@@ -1,4 +1,4 @@
-"""Makes simcord's clock and browser preview run in real time. All use of simcord's private names is in this file.
+"""Makes simcord's clock and browser preview run in real time, and in more than one channel.
 
 simcord is built for tests: its clock stands still, each operation waits until the bot is idle, operations may not
 overlap, and an action is refused if the page has not seen the newest snapshot. A live demo needs the opposite.
@@ -8,10 +8,11 @@ import asyncio
 import contextlib
 import html
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from importlib.resources import files
 from typing import Any, ClassVar
+from urllib.parse import quote
 
 import simcord
 from aiohttp import web
@@ -19,7 +20,7 @@ from cachetools import LRUCache
 from simcord.preview import Preview
 from simcord.preview._server import PreviewServer
 
-from bot.demo import taps
+from bot.demo import markdown, taps
 
 _POLL_INTERVAL = 0.02
 _WAIT_FOR_THE_REST = 0.3
@@ -28,7 +29,11 @@ _WAIT_FOR_AN_ANSWER = 10
 _LONGEST_POLL = 20
 """Seconds that a long poll is held open. Long, since the page pauses for half a second between polls."""
 _SNAPSHOTS_REMEMBERED = 1000
-_EXTRA_FILES = {"practice.css": "text/css", "updates.js": "text/javascript", "scrolling.js": "text/javascript"}
+_SCRIPTS = ("updates.js", "scrolling.js", "top_bar.js", "message_text.js")
+_EXTRA_FILES = {"practice.css": "text/css"} | dict.fromkeys(_SCRIPTS, "text/javascript")
+
+Banner = Callable[[simcord.MemberActor, simcord.ChannelHandle], Awaitable[str]]
+"""Gives the plain text to show above a channel, for the member who is looking at it."""
 
 
 class LiveEnv(simcord.Env):
@@ -62,16 +67,21 @@ class LiveEnv(simcord.Env):
 
 
 class LivePreview(Preview):
-    """A browser preview of one channel that shows each change at once. Actions and clock ticks never overlap."""
+    """A browser preview that shows each change at once. Actions and clock ticks never overlap."""
 
     env: LiveEnv
 
     def __init__(
-        self, env: LiveEnv, channel: simcord.ChannelHandle, viewers: Sequence[simcord.MemberActor], hint: str, port: int
+        self,
+        env: LiveEnv,
+        channels: Sequence[simcord.ChannelHandle],
+        viewers: Sequence[simcord.MemberActor],
+        banner: Banner,
+        port: int,
     ) -> None:
-        """`hint` is a line of plain text shown above the channel. A `port` of 0 picks any free port."""
+        """A new page opens on the first channel, as the first viewer. A `port` of 0 picks any free port."""
         super().__init__(
-            *(env, channel, tuple(viewers)),
+            *(env, channels[0], tuple(viewers)),
             layout="channel",
             display="responsive",
             width=960,
@@ -82,11 +92,13 @@ class LivePreview(Preview):
             assets=None,
             port=port,
         )
-        self.hint = hint
+        self.channels = {channel.id: channel for channel in channels}
+        self._first_channel, self._banner = channels[0], banner
         self._server = _LiveServer(self, port)
         self._change_lock = asyncio.Lock()
         self._drawn: LRUCache[tuple[str, int], tuple[int, taps.Controls]] = LRUCache(_SNAPSHOTS_REMEMBERED)
         """By a snapshot's (page id, revision): how many API calls the bot had made by then, and the controls in it."""
+        markdown.read_as_discord_does()
         env.go_live()
 
     async def tick(self) -> None:
@@ -103,6 +115,11 @@ class LivePreview(Preview):
             await asyncio.sleep(_POLL_INTERVAL)
         async with self._change_lock:
             self._update(self._get_page(context))
+
+    async def banner_of(self, context: str | None) -> str:
+        """Returns the banner for that page's viewer and channel."""
+        page = self._get_page(context)
+        return await self._banner(page.viewer, self.channels[page.channel_id])
 
     def _is_current(self, page: Any) -> bool:
         calls, _ = self._drawn.get((page.id, page.revision), (None, None))
@@ -123,19 +140,49 @@ class LivePreview(Preview):
     async def _action(self, context_id: str | None, body: Any) -> dict[str, Any]:
         """Runs a tap or command from the browser against the channel as it is now, even if the page was out of date."""
         async with self._change_lock:
+            page = self._get_page(context_id)
             if isinstance(body, Mapping) and isinstance(revision := body.get("published_revision"), int):
-                page = self._get_page(context_id)
                 self._update(page)
                 if body.get("kind") in ("click", "select"):
                     _, drawn = self._drawn.get((page.id, revision), (None, {}))
                     # If the control is gone, send no key: simcord then refuses the tap in a way the page understands.
                     body = taps.retarget(body, drawn, taps.controls_in(page.snapshot)) or {**body, "control_key": None}
                 body = {**body, "published_revision": page.revision}
-            return await super()._action(context_id, body)
+            with self._in_channel(self.channels[page.channel_id]):
+                return await super()._action(context_id, body)
+
+    def _prepare_action(self, page: Any, kind: str, body: Mapping[str, Any]) -> Any:
+        """Lets a switch of viewer also move the page to the channel `channel_id`."""
+        run = super()._prepare_action(page, kind, body)
+        if kind != "viewer" or "channel_id" not in body:
+            return run
+        channel = next((id for id in self.channels if str(id) == body["channel_id"]), None)
+        if channel is None:
+            raise simcord.SetupError("unknown channel")
+
+        async def move_and_run(*arguments: Any) -> Any:
+            page.channel_id = channel
+            return await run(*arguments)
+
+        return move_and_run
+
+    def _open_page(self, *arguments: Any, **options: Any) -> Any:
+        # Another page's action may be under way in another channel.
+        with self._in_channel(self._first_channel):
+            return super()._open_page(*arguments, **options)
+
+    @contextlib.contextmanager
+    def _in_channel(self, channel: simcord.ChannelHandle) -> Iterator[None]:
+        """simcord draws each page's own channel, but opens pages and carries out actions in `self.channel`."""
+        before, self.channel = self.channel, channel
+        try:
+            yield
+        finally:
+            self.channel = before
 
 
 class _LiveServer(PreviewServer):
-    """simcord's web server, whose page also gets our line of help text and the scripts and styles in `static/`."""
+    """simcord's web server, whose page also gets our channel picker, our banner, and the files in `static/`."""
 
     preview: LivePreview
     _STATIC_FILES: ClassVar = PreviewServer._STATIC_FILES | {f"/{name}": name for name in _EXTRA_FILES}
@@ -155,9 +202,19 @@ class _LiveServer(PreviewServer):
             else f'<link rel="stylesheet" href="/{name}">'
             for name in _EXTRA_FILES
         )
-        hint = f'<p id="practice-hint">{html.escape(self.preview.hint)}</p>'
-        below = '<div class="preview-workspace"'
-        response.text = response.text.replace("</head>", f"{head}</head>").replace(below, hint + below)
+        options = "".join(
+            f'<option value="{id}">#{html.escape(channel.name or "")}</option>'
+            for id, channel in self.preview.channels.items()
+        )
+        picker = (
+            f'<div class="viewer-control"><select id="channel-picker" aria-label="Channel">{options}</select></div>'
+        )
+        for place, addition in (
+            ("</head>", head),
+            ('<label class="viewer-control"', picker),
+            ('<div class="preview-workspace"', '<p id="practice-banner" role="status"></p>'),
+        ):
+            response.text = response.text.replace(place, addition + place)
         return response
 
     async def _state(self, request: web.Request) -> Any:
@@ -169,5 +226,7 @@ class _LiveServer(PreviewServer):
             if request.transport is None:
                 raise web.HTTPNoContent
         response = await super()._state(request)
+        with contextlib.suppress(simcord.SetupError):
+            response.headers["X-Practice-Banner"] = quote(await self.preview.banner_of(context))
         response.headers["X-Practice-Now"] = str(self.preview.env.real_now().timestamp())
         return response

@@ -1,4 +1,4 @@
-"""`mano demo`: serves the practice table, a simulated Discord channel, in a browser."""
+"""`mano demo`: serves the practice table, a simulated Discord server, in a browser."""
 
 import asyncio
 import contextlib
@@ -6,36 +6,47 @@ import logging
 import signal
 import webbrowser
 from collections.abc import AsyncIterator
+from functools import partial
 
 import simcord
 
+from bot.client import Mano
+from bot.demo.banner import banner
 from bot.demo.live import LiveEnv, LivePreview
 from bot.demo.server import HEROES, SimulatedServer, open_server
 from bot.errors import HostError
 
 log = logging.getLogger(__name__)
-HINT = "As Player 1, press a ⚔️ button to attack, and Strike when a bandit acts. Type /help for the rest."
-_HERO, _ALLY = HEROES
+_HERO = HEROES[0]
+_CAMPAIGN = "Practice"
 _TICK = 0.1
 _PAUSE_AFTER_AN_ERROR = 1
 _WELCOME = f"""The practice table is at
 
     {{url}}
 
-You are Player 1, sparring as the {_HERO}. The bot plays your ally and the bandits. Press a ⚔️ button to attack.
-The page can switch to Player 2 and to the GM, to try /duel and /encounter new. Nothing is kept. Ctrl-C ends it."""
+You are Player 1, playing the {_HERO} in the first scene of the adventure. Press a ⚔️ button to attack.
+To try /duel and /encounter new, the top of the page switches to a second channel, and to Player 2 or the GM.
+Nothing is kept. Ctrl-C ends it."""
 
 
-async def start_opening_spar(server: SimulatedServer) -> list[simcord.MemberActor]:
-    """Starts the spar that the demo opens on. Returns the members that the visitor can play as, Player 1 first."""
+async def _set_up(server: SimulatedServer, port: int) -> LivePreview:
+    """Starts the adventure's first scene in one channel, and leaves a second one free, in the same campaign."""
+    env, gm = server.env, server.gm
+    assert isinstance(env, LiveEnv) and isinstance(env.bot, Mano)
     players = [server.member(f"Player {n}") for n in (1, 2)]
-    await server.do(server.gm, "campaign create", name="Practice")
-    await server.do(players[0], "spar", character=_HERO, ally=_ALLY, foe="Bandit", count=3)
-    return [*players, server.gm]
+    second = server.guild.create_text_channel("yard")
+    await gm.slash(second, "campaign create", name=_CAMPAIGN)
+    await server.do(gm, "campaign use", name=_CAMPAIGN)
+    # The scene's intro is to be the first thing in the channel.
+    for message in server.channel.history(viewer=gm):
+        env.backend.delete_message(server.channel.id, message.id)
+    await server.do(players[0], "spar", character=_HERO, scene="1")
+    return LivePreview(env, (server.channel, second), (*players, gm), partial(banner, env.bot.app.db, gm.id), port)
 
 
 async def serve(port: int, *, open_browser: bool) -> None:
-    """Sets up a spar, and serves it in a browser until the page is closed or the process is told to stop."""
+    """Sets up the table, and serves it in a browser until the page is closed or the process is told to stop."""
     async with open_table(port) as preview:
         loop, over = asyncio.get_running_loop(), asyncio.ensure_future(preview.wait_closed())
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -49,10 +60,9 @@ async def serve(port: int, *, open_browser: bool) -> None:
 
 @contextlib.asynccontextmanager
 async def open_table(port: int = 0) -> AsyncIterator[LivePreview]:
-    """Sets up the opening spar, and serves it on localhost with its clock running."""
+    """Sets up the opening scene, and serves it on localhost with its clock running."""
     async with open_server(SimulatedServer, env_kind=LiveEnv) as server, contextlib.AsyncExitStack() as stack:
-        assert isinstance(server.env, LiveEnv)
-        preview = LivePreview(server.env, server.channel, await start_opening_spar(server), HINT, port)
+        preview = await _set_up(server, port)
         try:
             await stack.enter_async_context(preview)
         except (simcord.SetupError, OverflowError) as error:

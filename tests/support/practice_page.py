@@ -20,7 +20,8 @@ _CHECKOUT = Path(__file__).parents[2]
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _PATIENCE_MS = 20_000
 _IS_READY = """() => { const page = window.simcordPreview;
-    return page?.ready && page.awaitingRevision === null && !page.transport.uncertainRequestId }"""
+    return page?.ready && page.awaitingRevision === null && !page.transport.uncertainRequestId
+        && document.getElementById("practice-banner").textContent !== "" }"""
 _IS_IN_VIEW = """(control) => { const box = control.getBoundingClientRect(), x = box.x + box.width / 2;
     return [box.top + 2, box.bottom - 2].every((y) => control.contains(document.elementFromPoint(x, y))) }"""
 
@@ -72,6 +73,17 @@ class PracticePage:
     def viewer(self) -> str:
         return self.page.locator("#viewer-picker option:checked").inner_text()
 
+    def channels(self) -> list[str]:
+        """The channels' names, without their `#`."""
+        return [name.removeprefix("#") for name in self.page.locator("#channel-picker option").all_inner_texts()]
+
+    def channel(self) -> str:
+        return self.page.locator("#channel-picker option:checked").inner_text().removeprefix("#")
+
+    def banner(self) -> str:
+        """What the page says above the channel."""
+        return self.page.locator("#practice-banner").inner_text()
+
     def text(self) -> str:
         """All that the channel says."""
         return self.page.locator("#channel-timeline").inner_text()
@@ -98,6 +110,15 @@ class PracticePage:
 
     def switch_to(self, viewer: str) -> dict[str, Any]:
         return self._act("viewer", lambda: self.page.select_option("#viewer-picker", label=viewer))
+
+    def go_to(self, channel: str) -> dict[str, Any]:
+        return self._act("viewer", lambda: self.page.select_option("#channel-picker", label=f"#{channel}"))
+
+    def say(self, text: str) -> dict[str, Any]:
+        """Sends an ordinary message."""
+        self.wait_until_ready()
+        self.page.locator("#channel-composer-input").fill(text)
+        return self._act("send_message", self.page.locator("#send-message").tap)
 
     def tap(self, label: str) -> dict[str, Any]:
         """Taps the newest button with that label. It has to be in view, since nothing here scrolls to it."""
@@ -126,6 +147,7 @@ class PracticePage:
         self.wait_until_ready()
         composer, keyboard = self.page.locator("#channel-composer"), self.page.keyboard
         composer.locator("textarea").tap()
+        composer.locator("textarea").clear()
         keyboard.type(f"/{name}")
         composer.locator(".command-entry").filter(has=self.page.get_by_text(f"/{name}", exact=True)).tap()
         for option, value in options.items():

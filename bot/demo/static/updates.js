@@ -38,7 +38,10 @@ async function poll(path, options) {
     // This snapshot will be stale when the select closes, so return the old one. Polling again also renews the lease.
     if (performance.now() >= pressedUntil && isInUse() && shown) return answer(response, shown);
   }
-  if (!options.signal.aborted) shown = snapshot;
+  if (!options.signal.aborted) {
+    shown = snapshot;
+    dispatchEvent(new CustomEvent("practice-snapshot", { detail: { snapshot, headers: response.headers } }));
+  }
   return answer(response, snapshot);
 }
 

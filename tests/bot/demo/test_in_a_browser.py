@@ -6,7 +6,6 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from bot.demo.practice import HINT
 from tests.support.practice_page import CHROMIUM, REMATCH, Unreachable, open_browser, open_page, plain_move
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on the PATH")
@@ -19,19 +18,24 @@ def browser():
         yield chromium
 
 
-def test_the_opening_spar_is_played_to_its_end_by_taps_on_buttons_in_view(browser):
+def test_the_opening_scene_is_played_to_its_end_by_taps_on_buttons_in_view(browser):
     with open_page(browser) as table:
         assert table.viewers() == ["Player 1", "Player 2", "GM"] and table.buttons()[0].startswith("⚔")
+        assert table.banner().startswith("You are Player 1, playing Duelist.")
+        expect(table.page.locator("blockquote").first).to_be_in_viewport(ratio=1)
+        expect(table.page.locator("button.component-button", has_text="⚔").first).to_be_in_viewport(ratio=1)
         for _ in range(MOST_GLANCES):
             if (move := plain_move(table.buttons())) == REMATCH:
                 break
             # The bot may move on between the glance and the tap.
             with suppress(Unreachable):
                 table.tap(move) if move else table.page.wait_for_timeout(200)
-        assert re.search("(Party|Foes) won", table.text()) and re.search("Duelist (hits|misses)", table.text())
-        expect(table.page.get_by_text(HINT)).to_be_in_viewport(ratio=1)
+        assert table.banner().startswith("You are Player 1, and played Duelist.")
+        box = table.page.locator("#channel-timeline").bounding_box()
+        assert (box["y"], box["height"]) == (92, 700)
+        expect(table.page.locator(".message-content").get_by_text("(edited)").first).to_be_visible()
         assert table.tap(REMATCH)["dispatched"]
-        table.wait_for_text("Round 1 · Duelist's turn")
+        expect(table.page.locator("#practice-banner")).to_contain_text("playing Duelist")
 
 
 def test_what_others_post_takes_nothing_from_the_hands_of_the_user(browser):
@@ -61,20 +65,28 @@ def test_what_others_post_takes_nothing_from_the_hands_of_the_user(browser):
         expect(rolls.last).not_to_be_in_viewport()
         table.scroll(100_000)
 
-        # The roll has the tracker, and so the select, deleted and posted again.
-        target = table.open_select("Attack a target")[0]
+        table.command("help")
+        topic = table.open_select(table.selects()[0])[0]
         other.command("roll")
-        assert table.pick(target)["dispatched"]
+        assert table.pick(topic)["dispatched"]
         expect(rolls).to_have_count(5)
 
 
-def test_a_window_counts_down_and_runs_out_on_a_page_that_nobody_touches(browser):
+def test_in_the_second_channel_a_window_counts_down_and_runs_out_on_a_page_that_nobody_touches(browser):
     with open_page(browser) as table:
+        table.go_to("yard")
+        assert table.banner().startswith("You are Player 1, with no fight here.")
         table.switch_to("GM")
+        table.say("<b>Try</b> </campaign settings:123>")
+        table.page.locator(".mention", has_text="/campaign settings").tap()
+        expect(table.page.locator(".command-context")).to_contain_text("/campaign settings")
+        assert "<b>Try</b> /campaign settings" in table.text()
+        table.page.get_by_label("Exit command mode").tap()
         table.command("campaign settings", window=5)
         table.switch_to("Player 1")
-        table.command("encounter leave")
         table.command("spar", foe="Ogre")
-        table.wait_for_text(re.compile("ending (in 1 second|now)"))
-        table.wait_for_text(re.compile(r"Ogre( hits| misses|'s \w+ on) Duelist"))
-        assert "Pass" not in table.buttons()
+        table.wait_for_text(re.compile(r"in [2-5] seconds"))
+        table.wait_for_text(re.compile(r"in 1 second|\bnow\b"))
+        expect(table.page.get_by_role("button", name="Pass", exact=True)).to_have_count(0, timeout=20_000)
+        table.go_to("arena")
+        assert "Ogre" not in table.text() and table.buttons()[0].startswith("⚔")

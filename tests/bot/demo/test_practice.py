@@ -2,8 +2,10 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from urllib.parse import unquote
 
 import aiohttp
+import discord
 import simcord
 
 from bot.demo.practice import open_table
@@ -27,6 +29,15 @@ class Tab:
         self.seen = await self.get("/api/state")
         return str(self.seen["messages"])
 
+    async def banner(self):
+        async with self.http.get("/api/state", headers=self.headers) as response:
+            return unquote(response.headers["X-Practice-Banner"])
+
+    async def go_to(self, channel_id):
+        receipt = await self.act("viewer", viewer_id=self.seen["viewerId"], channel_id=str(channel_id))
+        await self.look()
+        return receipt
+
     async def wait_for(self, text):
         async with asyncio.timeout(PATIENCE):
             while text not in await self.look():
@@ -47,7 +58,7 @@ class Tab:
         self.sequence = receipt["expectedSequence"]
         return receipt
 
-    async def command(self, name, **options):
+    async def command(self, name, /, **options):
         entry = next(entry for entry in (await self.get("/api/commands"))["entries"] if entry["invocation"] == name)
         which = {"command_id": entry["commandId"], "schema_fingerprint": entry["schemaFingerprint"]}
         return await self.act("run_command", **which, path=entry["path"], options=options)
@@ -92,19 +103,22 @@ async def test_a_tap_finds_its_button_on_a_message_that_was_posted_again():
     async with tabs("Player 1", "GM") as (_, player, gm):
         await gm.command("roll")
         await gm.look()
-        assert gm.control("→ Bandit 2")["control_key"] != player.control("→ Bandit 2")["control_key"]
-        assert arrived(await player.tap("→ Bandit 2"))
+        attack = next(item for item in controls_in(player.seen).values() if "⚔" in item.get("label", ""))
+        assert attack["control_key"] not in controls_in(gm.seen)
+        assert arrived(await player.tap(attack["label"]))
         await gm.command("encounter log")
-        await gm.wait_for("attack with Sabre on **Bandit 2**")
+        await gm.wait_for("attack with Sabre on")
 
 
 async def test_a_pick_finds_its_option_in_a_select_that_was_drawn_again():
-    async with tabs("Player 1", "Player 2") as (_, player, other):
-        select = player.control("Attack a target")
+    async with tabs("Player 1", "Player 1") as (_, slow, quick):
+        await slow.command("help")
+        await asyncio.gather(slow.look(), quick.look())
+        select = slow.control("Read about")
         picked = [select["options"][0]["value"]]
-        await other.tap("Attack a target", "select", values=picked)
-        await other.wait_for(select["custom_id"] + "#")
-        assert arrived(await player.tap("Attack a target", "select", values=picked))
+        await quick.tap("Read about", "select", values=picked)
+        await quick.wait_for(select["custom_id"] + "#")
+        assert arrived(await slow.tap("Read about", "select", values=picked))
 
 
 async def test_a_tap_on_a_button_that_is_gone_presses_no_other_and_the_page_goes_on():
@@ -134,3 +148,47 @@ async def test_the_clock_goes_on_after_an_error(monkeypatch, caplog):
             while preview.env.now() == before:
                 await asyncio.sleep(0.05)
     assert "a fault in simcord" in caplog.text
+
+
+async def test_two_pages_play_in_two_channels_and_each_says_whom_it_plays():
+    async with tabs("Player 1", "Player 2", "GM") as (preview, one, two, gm):
+        arena, yard = preview.channels
+        assert "only watching" in await two.banner()
+        assert (await two.go_to("nowhere"))["rejected"] and two.seen["channelId"] == str(arena)
+        await two.go_to(yard)
+        await gm.go_to(yard)
+        assert "the GM, with no fight here. Start one with /encounter new" in await gm.banner()
+
+        opened, attacked = await asyncio.gather(gm.command("encounter new", name="Ambush"), one.tap("⚔"))
+        assert arrived(opened) and arrived(attacked)
+        assert "Ambush" in await two.look() and "Ambush" not in await one.look()
+        assert "running this fight" in await gm.banner() and "/encounter join" in await two.banner()
+        await two.command("encounter join", character="Archer")
+        assert (await two.banner()).startswith("You are Player 2, playing Archer.")
+        assert (await one.banner()).startswith("You are Player 1, playing Duelist.")
+
+        await two.command("help")
+        assert "Read about" in await two.look() and "Read about" not in await gm.look()
+
+
+def parts_of(tokens):
+    """The words in simcord's tokens for a text, each with the kind of token that holds them."""
+    for token in tokens:
+        yield from parts_of(token.get("children", ()))
+        yield token["type"], token.get("label") or token.get("content")
+
+
+async def test_mentions_that_notify_nobody_show_as_names_in_content_and_embeds():
+    async with tabs("Player 1") as (preview, player):
+        channel = preview.env.bot.get_channel(preview.channel.id)
+        role = preview.channel.guild.create_role("Heroes")
+        text = f"<@{preview.viewers[1].id}> <@&{role.id}> {channel.mention} </encounter new:123> \\</roll:1>\n-# Small"
+        embed = discord.Embed(description=text).add_field(name="Field", value=text)
+        sent = await channel.send(text, embed=embed, allowed_mentions=discord.AllowedMentions.none())
+        await player.look()
+        message = player.seen["messages"][str(sent.id)]
+        (shown,) = message["embeds"]
+        for tokens in (message["content_tokens"], shown["description_tokens"], shown["fields"][0]["value_tokens"]):
+            parts = list(parts_of(tokens))
+            mentions = [words for kind, words in parts if kind == "mention"]
+            assert mentions == ["@Player 2", "@Heroes", "#arena", "/encounter new"] and ("subtext", None) in parts
