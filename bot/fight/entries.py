@@ -13,7 +13,7 @@ NoteKind = Literal[
     "opened", "ended", "moved", "settings", "paused", "resumed", "idle", "resolved", "out-of-time",
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
-    "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm",
+    "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm", "follows",
 ]  # fmt: skip
 NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
@@ -48,6 +48,7 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "picture": "The GM lays a picture under the map.",
     "no-picture": "The GM takes the picture from under the map.",
     "scene": "The GM sets a scene.",
+    "follows": "🤝 {who} will attack together with {text}, on {text}'s next turn.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 """What the channel is told for each kind of note. "round" and "read-aloud" have layouts of their own."""

@@ -7,8 +7,6 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Forbidden
 from bot.features.play.declaring import DECLARED, declare, weapon_names
-from bot.render.message import Message
-from bot.render.text import bold, escape
 from rules import Action, Fighter, Illegal
 from rules.commands import Cover, PlanAction
 from rules.flow.options import role_for
@@ -47,12 +45,8 @@ async def follow_ally(request: Request, fighter: int, ally: int) -> Reply:
         if not own.plan_for(ally):
             plan = await step.compute(attack_with, known, own, ally, enemies_of(known, own))
             await step.apply_undoable(plan or PlanAction(fighter, ally, Action("quick")))
-    leader = escape(step.view.name(ally))
-    text = (
-        f"{bold(own.name)} will attack together with {leader} on {leader}'s next turn, at the same target. "
-        "To change that, press More… and then Formation."
-    )
-    return Reply(Message(text), beside=True)
+            step.draft.note("follows", fighter, text=step.view.name(ally))
+    return Reply()
 
 
 @handles(SlipFreeButton)
