@@ -133,14 +133,14 @@ async def test_the_first_releases_campaign_file_imports_whole(t, names):
     )
 
 
-async def test_the_first_releases_fight_keeps_its_labels_and_is_undone_past_those_who_left(t):
+async def test_the_first_releases_fight_gets_labels_and_is_undone_past_those_who_left(t):
     """In it Pip left with 3 damage and took 2 more, Cy left and was deleted, and Ash holds Bo across a square."""
     await t.do("GM", "campaign import", file=("saga.json", (FIXTURES / "campaign-with-leavers.json").read_bytes()))
     await t.do("GM", "encounter resume")
     assert "The GM deals Bo 1 damage" in await t.do("GM", "encounter log")
     await t.do("GM", "gm redo")
     await t.do("GM", "gm remove", character="Wolf 1")
-    assert "`As` Ash · `Bo` Bo · `2W` Wolf 2" in await t.do("GM", "map show")
+    assert "`As` Ash · `Bo` Bo · `W2` Wolf 2" in await t.do("GM", "map show")
     assert "lets go" in await t.do("GM", "act", action="let-go", character="Bo")
     await t.do("GM", "gm sync-sheet", character="Ash")
     assert "Dart" in await t.do("GM", "status", character="Ash") and "Dart" not in await t.do("GM", "map show")

@@ -166,9 +166,9 @@ class FightContext:
         seats = with_labels_and_colours(self.fight).seats
         for fighter in self.encounter:
             seat = seats[fighter.id]
-            # A label such as "Ba" must match in case, since "ba" may be the start of a name.
+            # A label such as "Ba" must match in case, since "ba" may be the start of a name. "B1" need not.
             label = seat.label if self.encounter.grid else None
-            labels = [label.lower() if label[0].isdigit() else label] if label else []
+            labels = [label if label.isalpha() else label.lower()] if label else []
             for alias in {*names.mentions(seat.user), *labels, *map(names.key, seat.formerly)}:
                 aliases.setdefault(alias, []).append((fighter.name, fighter.id))
         gone = [seat.name for id, seat in seats.items() if id not in self.encounter.fighters]

@@ -39,27 +39,24 @@ def _new_colour(fight: Fight, side: str) -> int:
 
 
 def _new_label(fight: Fight, name: str) -> str:
-    """Returns an unused token label, in Latin letters so that any font can draw it.
-
-    "Wolf 2" gets "2W", because "W2" would look like the name of a map square.
-    """
+    """Returns an unused token label, in Latin letters so that any font can draw it: "As" for Ash, "W2" for Wolf 2."""
     encounter = fight.encounter
     # A fighter that left keeps its label reserved, unless it is an NPC being replaced by one of the same name.
     away = (id for id, other in encounter.absent.items() if fight.seats[id].character or other.name != name)
     given = {label: fight.seats[id].name for id in (*encounter.order, *away) if (label := fight.seats[id].label)}
     base, number = names.without_number(name)
     letters = re.sub(r"[^a-z]", "", anyascii(names.plain(base) or base).lower()) or "x"
-    if number is None:
-        others = {other.name for other in encounter if other.name != name}
-        return next(label for label in _two_letters(letters) if label not in given and label not in others)
-    return next(label for suffix in _suffixes(base, letters, given) if (label := f"{number}{suffix}") not in given)
+    others = {other.name for other in encounter if other.name != name}
+    labels = _two_letters(letters) if number is None else (f"{x}{number}" for x in _prefixes(base, letters, given))
+    return next(label for label in labels if label not in given and label not in others)
 
 
-def _suffixes(base: str, letters: str, given: Mapping[str, str]) -> Iterator[str]:
-    """Yields letters to try for a label such as "2W": first those that other copies of `base` use, then free ones."""
-    owners = {label.lstrip(digits): names.without_number(n)[0] for label, n in given.items() if label[0].isdigit()}
-    yield from (suffix for suffix, owner in owners.items() if owner == base)
-    yield from (suffix for suffix in (letters[0].upper(), *_two_letters(letters)) if suffix not in owners)
+def _prefixes(base: str, letters: str, given: Mapping[str, str]) -> Iterator[str]:
+    """Yields letters to try for a label such as "W2": first those that other copies of `base` use, then free ones."""
+    # A fight stored by an earlier release has the number first, as in "2W".
+    owners = {label.strip(digits): names.without_number(n)[0] for label, n in given.items() if not label.isalpha()}
+    yield from (prefix for prefix, owner in owners.items() if owner == base)
+    yield from (prefix for prefix in (letters[0].upper(), *_two_letters(letters)) if prefix not in owners)
 
 
 def _two_letters(letters: str) -> Iterator[str]:

@@ -88,7 +88,8 @@ def _within_arms_reach(attempt: Attempt) -> Goal:
     square = _lying(attempt).square or attempt.actor.square
     assert square is not None
     metres = arms_reach(attempt.actor.sheet)
-    return Goal(f"{attempt.weapon.name} on {square_name(square)}", square, metres, heading=square_name(square))
+    name = square_name(square)
+    return Goal(f"{attempt.weapon.name} on {name}", square, metres, heading=f"square {name}")
 
 
 def _pick_up(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:

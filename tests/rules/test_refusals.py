@@ -132,7 +132,7 @@ def test_a_weapon_out_of_reach_is_given_with_its_square():
     g = Game([sheet("Ash", Weapon("Javelin", 3, 4, "thrown", range=20))], ["Bo"], rows=["." * 9] * 3, Ash="A2", Bo="G2")
     g.alone("Ash", "quick", "Bo", MISS)
     told = g.refusal("Ash", "pick-up")
-    assert told.startswith("Javelin on G2 is out of reach") and told.endswith("Move toward G2 first.")
+    assert told.startswith("Javelin on G2 is out of reach") and told.endswith("Move toward square G2 first.")
 
 
 @pytest.mark.parametrize("word", ["quick", "load"])

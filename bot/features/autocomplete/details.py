@@ -95,7 +95,9 @@ def destinations(encounter: Encounter, others: Iterable[Fighter], routes: Mappin
         return directions
     moves = ((square, route) for square, route in sorted(routes.items()) if route.length)
     squares = [(square_name(square), f"{route.length:.1f} m, {grid.terrain(square)}") for square, route in moves]
-    lying = [(f"toward {square_name(x.square)}", f"where {x.weapon.name} lies") for x in encounter.dropped if x.square]
+    # "Toward B1" would mean the fighter with that label, if there is one.
+    weapons = ((square_name(x.square), x.weapon.name) for x in encounter.dropped if x.square)
+    lying = [(f"toward square {square}", f"where {weapon} lies") for square, weapon in weapons]
     return directions[:_DIRECTIONS_BEFORE_SQUARES] + lying + squares + directions[_DIRECTIONS_BEFORE_SQUARES:]
 
 

@@ -14,10 +14,12 @@ from rules.commands import Declare
 from rules.events import Declared
 from rules.flow.options import role_for
 from rules.model.grid import parse_square
+from rules.model.sheet import Square
 from rules.model.state import Cost
 from rules.refusals import refuse
 
 _DIRECTION = re.compile(r"(towards?|to|away(?: from)?|from)\s+(.+)", re.IGNORECASE)
+_THE_WORD_SQUARE = re.compile(r"^square\s+", re.IGNORECASE)
 
 DECLARED = "Declared."
 PASSED = "Passed."
@@ -71,7 +73,11 @@ def aimed_at(context: FightContext, action: Action, typed: str, among: Container
 
 
 def with_move(context: FightContext, action: Action, to: str | None) -> Action:
-    """Adds the typed move to the action: a square, toward or away from something, or free text if there is no map."""
+    """Adds the typed move to the action: a square, toward or away from something, or free text if there is no map.
+
+    "B1" can name both a square and a token. "B1", "to B1" and "toward square B1" mean the square, and "toward B1" and
+    "away from B1" mean the fighter. If there is only one of the two, that one is meant.
+    """
     if to is None or not (text := names.clean(to)):
         return action
     if context.encounter.grid is None:
@@ -81,20 +87,25 @@ def with_move(context: FightContext, action: Action, to: str | None) -> Action:
                 "movement",
             )
         return action.but(where=text)
-    if square := parse_square(text.split(names.DETAIL_SEPARATOR)[0]):
-        return action.but(square=square)
     direction = _DIRECTION.fullmatch(text)
     way, place = (direction[1].lower(), direction[2]) if direction else ("", text)
     if way.startswith(("away", "from")):
         return action.but(away_from=context.find(place).id)
+    square, is_destination = _square_named(place), way in ("", "to")
+    if square and is_destination and square in context.encounter.grid:
+        return action.but(square=square)
     if not context.names_a_fighter(place):
-        if square := parse_square(place.split(names.DETAIL_SEPARATOR)[0]):
-            return action.but(square=square) if way == "to" else action.but(heading=square)
+        if square:
+            return action.but(square=square) if is_destination else action.but(heading=square)
         if lying := names.matches(place, [(x.weapon.name, x.square) for x in context.encounter.dropped if x.square]):
             return action.but(heading=lying[0][1])
         if not direction:
             raise refuse("words-on-a-map")
     return action.but(toward=context.find(place).id)
+
+
+def _square_named(text: str) -> Square | None:
+    return parse_square(_THE_WORD_SQUARE.sub("", text.split(names.DETAIL_SEPARATOR)[0]))
 
 
 def improvised(description: str, cost: Cost, target: int | None, modifier: int, difficulty: int | None) -> Action:

@@ -40,14 +40,26 @@ def test_a_label_is_two_latin_letters_of_the_name_that_no_other_has(names, expec
 @pytest.mark.parametrize(
     ("names", "expected"),
     [
-        (["Wolf 1", "Wolf 2", "Wolf 12"], ["1W", "2W", "12W"]),
-        (["Wolf 1", "Wight 2", "Wight 1", "Wolf 2"], ["1W", "2Wi", "1Wi", "2W"]),
-        (["Wolf 1", "Wight 1", "Witch 2", "Wolf"], ["1W", "1Wi", "2Wt", "Wo"]),
-        (["Wolf 1", "Wight", "Wight 2"], ["1W", "Wi", "2Wi"]),
+        (["Wolf 1", "Wolf 2", "Wolf 12"], ["W1", "W2", "W12"]),
+        (["Wolf 1", "Wight 2", "Wight 1", "Wolf 2"], ["W1", "Wi2", "Wi1", "W2"]),
+        (["Wolf 1", "Wight 1", "Witch 2", "Wolf"], ["W1", "Wi1", "Wt2", "Wo"]),
+        (["Wolf 1", "Wight", "Wight 2"], ["W1", "Wi", "Wi2"]),
     ],
 )
-def test_copies_have_their_number_first_and_then_letters_that_only_they_share(names, expected):
+def test_copies_have_letters_that_only_they_share_and_then_their_number(names, expected):
     assert labels(lobby(*names)) == expected
+
+
+def test_a_label_from_an_earlier_release_stays_and_keeps_its_letter_for_its_kind():
+    s = lobby("Wolf 1")
+    s.set_seat("Wolf 1", label="1W")
+    s.join("Wight 1")
+    s.join("Wolf 2")
+    assert labels(s) == ["1W", "Wi1", "W2"]
+
+
+def test_a_copy_is_not_labelled_with_another_fighters_name():
+    assert labels(lobby("R2", "Rat 2")) == ["Ra", "Ra2"]
 
 
 def test_no_label_is_another_fighters_whole_name():

@@ -75,7 +75,7 @@ async def test_labels_and_colours_stay_through_leaving_returning_reordering_and_
     await t.do("GM", "map create")
     await t.do("GM", "encounter start")
     before = marks(t)
-    assert [before[f"Wight {n}"][1] for n in (1, 2, 3)] == ["1Wi", "2Wi", "3Wi"] and before["Wolf 2"][1] == "2W"
+    assert [before[f"Wight {n}"][1] for n in (1, 2, 3)] == ["Wi1", "Wi2", "Wi3"] and before["Wolf 2"][1] == "W2"
     await t.do("GM", "gm remove", character="Wolf 1")
     await t.do("Bandit", "encounter leave")
     await t.do("GM", "encounter add", character="Bandit", name="Baron")
@@ -86,7 +86,7 @@ async def test_labels_and_colours_stay_through_leaving_returning_reordering_and_
     await t.restart()
     await t.do("GM", "gm skip")
     after = marks(t)
-    assert after.pop("Zed") == before.pop("Bandit") and after.pop("Wolf 3") == ("🟥", "3W")
+    assert after.pop("Zed") == before.pop("Bandit") and after.pop("Wolf 3") == ("🟥", "W3")
     assert after.pop("Baron")[1] not in ("Ba", before["Barb"][1]) and after == {
         k: v for k, v in before.items() if k != "Wolf 1"
     }
