@@ -1,49 +1,83 @@
-"""Blank images and text for the map. Maps without uploaded pictures are palette images, which encode faster."""
+"""Blank pictures, and the small drawings and words that are pasted on them.
 
-from functools import lru_cache
+A map without uploaded pictures is a palette image, which encodes several times faster than one in full colour.
+"""
 
-from PIL import Image, ImageColor, ImageDraw
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
-from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, font
+from PIL import Image, ImageDraw
 
-_INKS = (INK, *SIDE_COLOURS)
-_SHADES = 8
-"""How many palette shades run from white to each text colour, for anti-aliasing."""
+from bot.render.maps.colours import INDEXES, INK, PALETTE, PAPER
+from bot.render.maps.frame import Point, font
 
-
-def _shades(ink: str) -> list[int]:
-    ends = list(zip(ImageColor.getrgb(PAPER), ImageColor.getrgb(ink), strict=True))
-    return [round(light + (dark - light) * n / (_SHADES - 1)) for n in range(_SHADES) for light, dark in ends]
+_OVERSAMPLING = 3
 
 
-_PALETTE = [part for ink in _INKS for part in _shades(ink)]
-
-
-def blank(size: tuple[int, int], *colours: str) -> Image.Image:
-    """Returns a white palette image, with `colours` appended to the base palette."""
+def blank(size: tuple[int, int]) -> Image.Image:
+    """Returns a palette image in the colour of the border."""
     picture = Image.new("P", size)
-    picture.putpalette(_PALETTE + [part for colour in colours for part in ImageColor.getrgb(colour)])
+    picture.putpalette(PALETTE)
     return picture
 
 
-def write(
-    picture: Image.Image,
-    at: tuple[float, float],
-    text: str,
-    ink: str,
-    size: int,
-    anchor: str = "mm",
-    *,
-    weight: float = 0,
-    inverse: bool = False,
-) -> None:
-    """Draws text in `ink` on white, or in white on `ink` if `inverse`. A higher `weight` makes it bolder."""
-    if picture.mode == "P":
-        letters, mask, (left, top) = _palette_text(text, ink, size, anchor, weight, inverse)
-        picture.paste(letters, (round(at[0]) + left, round(at[1]) + top), mask)
-    else:
-        alpha, (left, top) = _alpha_mask(text, size, anchor, weight)
-        picture.paste(PAPER if inverse else ink, (round(at[0]) + left, round(at[1]) + top), alpha)
+def paint(picture: Image.Image, colour: str) -> int | str:
+    """Returns the colour in the form that is quickest to draw on this picture."""
+    return INDEXES[colour] if picture.mode == "P" else colour
+
+
+class Sprite:
+    """A small RGBA drawing that is made once and pasted often."""
+
+    def __init__(self, image: Image.Image) -> None:
+        self.image = image
+
+    @cached_property
+    def _in_the_palette(self) -> tuple[Image.Image, Image.Image | None]:
+        indexes = self.image.convert("RGB").quantize(palette=blank((1, 1)), dither=Image.Dither.NONE)
+        mask = self.image.getchannel("A").convert("1", dither=Image.Dither.NONE)
+        # The copy leaves behind the palette, and the large lookup table that Pillow may keep with it.
+        return Image.frombytes("P", indexes.size, indexes.tobytes()), None if mask.getextrema()[0] else mask
+
+    def paste(self, picture: Image.Image, centre: Point) -> None:
+        """Pastes the drawing with its middle at `centre`."""
+        image, mask = self._in_the_palette if picture.mode == "P" else (self.image, self.image)
+        picture.paste(image, (round(centre[0] - image.width / 2), round(centre[1] - image.height / 2)), mask)
+
+
+class Sketch:
+    """Draws a square sprite with smooth edges. Coordinates run from -1 to 1, with 0 in the middle."""
+
+    def __init__(self, size: int, background: str = f"{INK}00") -> None:
+        self._half = size * _OVERSAMPLING / 2
+        self._image = Image.new("RGBA", (size * _OVERSAMPLING,) * 2, background)
+        self._pen = ImageDraw.Draw(self._image)
+
+    def polygon(self, points: Iterable[Point], colour: str) -> None:
+        """Fills a polygon."""
+        self._pen.polygon(self._pixels(points), colour)
+
+    def line(self, points: Iterable[Point], colour: str, width: float) -> None:
+        """Draws a line with round ends and corners."""
+        points = list(points)
+        self._pen.line(self._pixels(points), colour, round(width * self._half))
+        for point in points:
+            self.disc(point, width / 2, colour)
+
+    def disc(self, centre: Point, radius: float, colour: str) -> None:
+        """Fills a circle."""
+        self._pen.circle(self._pixels([centre])[0], radius * self._half, colour)
+
+    def box(self, one: Point, other: Point, colour: str, rounding: float = 0) -> None:
+        """Fills the rectangle between two corners."""
+        self._pen.rounded_rectangle(self._pixels([one, other]), int(rounding * self._half), colour)
+
+    def sprite(self) -> Sprite:
+        """Returns the finished drawing."""
+        return Sprite(self._image.reduce(_OVERSAMPLING))
+
+    def _pixels(self, points: Iterable[Point]) -> list[Point]:
+        return [((x + 1) * self._half, (y + 1) * self._half) for x, y in points]
 
 
 @lru_cache(maxsize=1024)
@@ -52,25 +86,24 @@ def width_of(text: str, size: int) -> float:
     return font(size).getlength(text)
 
 
-@lru_cache(maxsize=256)
-def _alpha_mask(text: str, size: int, anchor: str, weight: float) -> tuple[Image.Image, tuple[int, int]]:
-    layout = font(size), anchor, 0, "center"
-    box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, *layout, stroke_width=weight)
-    left, top, right, bottom = map(int, box)
-    left, top = left - 1, top - 1
-    alpha = Image.new("L", (right + 2 - left, bottom + 2 - top))
-    ImageDraw.Draw(alpha).text((-left, -top), text, 255, *layout, stroke_width=weight)
-    return alpha, (left, top)
+@lru_cache(maxsize=512)
+def lettering(text: str, size: int, colour: str, background: str, weight: float = 0) -> Sprite:
+    """Returns text on a plain background. A higher `weight` makes it bolder."""
+    image = Image.new("RGBA", (int(width_of(text, size) + 2 * weight) + 2, int(size * 1.1)), background)
+    ImageDraw.Draw(image).text(_middle(image), text, colour, font(size), "mm", stroke_width=weight)
+    return Sprite(image)
 
 
-@lru_cache(maxsize=1024)
-def _palette_text(
-    text: str, ink: str, size: int, anchor: str, weight: float, inverse: bool
-) -> tuple[Image.Image, Image.Image, tuple[int, int]]:
-    """Returns the text as a palette image, a mask of the pixels to paste, and the offset from the anchor."""
-    alpha, offset = _alpha_mask(text, size, anchor, weight)
-    shades = [n * _SHADES // 256 for n in range(256)]
-    first = _INKS.index(ink) * _SHADES
-    indexes = alpha.point([first + (_SHADES - 1 - shade if inverse else shade) for shade in shades])
-    mask = alpha.point([255 * bool(shade) for shade in shades], "1")
-    return Image.frombytes("P", alpha.size, indexes.tobytes()), mask, offset
+@lru_cache(maxsize=512)
+def label(text: str, size: int) -> Sprite:
+    """Returns bold white text with a dark outline, which can be read on anything."""
+    image = Image.new("RGBA", (int(width_of(text, size) + size / 3), int(size * 1.3)), f"{INK}00")
+    for colour, weight in ((INK, size / 9), (PAPER, size / 36)):
+        ImageDraw.Draw(image).text(_middle(image), text, colour, font(size), "mm", stroke_width=weight)
+    # The letters look centred only without the uneven space that the font leaves beside them.
+    left, _, right, _ = image.getbbox() or (0, 0, image.width, 0)
+    return Sprite(image.crop((left, 0, right, image.height)))
+
+
+def _middle(image: Image.Image) -> Point:
+    return image.width / 2, image.height / 2

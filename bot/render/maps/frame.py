@@ -1,51 +1,55 @@
-"""The geometry, colours and font shared by the code that draws the map."""
+"""The geometry and the font shared by the code that draws the map."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from PIL import ImageFont
 
 from rules.model.sheet import Square
 
-SIDE_COLOURS = ("#1f5fbf", "#c22f2f", "#b85c00", "#7a3bb0", "#1b7a4b", "#4d4d4d")
-INK, PAPER = "#1d1e22", "#ffffff"
+Point = tuple[float, float]
+
+WIDTH = 655
+"""The least width of a picture. A phone shows it 262 points wide. Most of the time to draw goes with the area."""
+TOP, LEFT, RIM = 27, 32, 3
+"""The borders of a picture that is `WIDTH` wide: for the column letters, for the row numbers, and elsewhere."""
 
 
-class Frame(NamedTuple):
-    """Which squares are drawn, and their size in pixels (`cell`)."""
+@dataclass(frozen=True)
+class Frame:
+    """Which squares are drawn, their size in pixels (`cell`), and the picture's width."""
 
     columns: range
     rows: range
     cell: int
-    edge: int
-    """The width of the strips with the column and row names."""
-    band: int = 0
-    """The width of the outer border, which holds the arrows that point to fighters outside a cropped map."""
+    width: int = WIDTH
 
     @property
-    def inset(self) -> int:
-        """The distance in pixels from the top or left edge to the first square."""
-        return self.band + self.edge
+    def scale(self) -> float:
+        """How much larger the borders and the key must be, to look the same size on a screen."""
+        return self.width / WIDTH
+
+    @cached_property
+    def board(self) -> tuple[int, int, int, int]:
+        """The left, top, right and bottom edges of the squares. A narrow map is centred."""
+        across, top = len(self.columns) * self.cell, int(TOP * self.scale)
+        left = (self.width - across + int((LEFT - RIM) * self.scale)) // 2
+        return left, top, left + across, top + len(self.rows) * self.cell
 
     @property
-    def size(self) -> tuple[int, int]:
-        """The picture's width and height in pixels."""
-        around = self.inset + self.band + 2
-        return len(self.columns) * self.cell + around, len(self.rows) * self.cell + around
+    def height(self) -> int:
+        """The picture's height without the key."""
+        return self.board[3] + RIM
 
     def shows(self, square: Square) -> bool:
         """Whether the square is drawn."""
         return square[0] in self.columns and square[1] in self.rows
 
-    def corner(self, square: Square) -> tuple[int, int]:
-        """Returns the pixel at the square's top left."""
-        x, y = square[0] - self.columns.start, square[1] - self.rows.start
-        return self.inset + x * self.cell, self.inset + y * self.cell
-
-    def centre(self, square: Square) -> tuple[float, float]:
+    def centre(self, square: Square) -> Point:
         """Returns the pixel at the square's centre."""
-        x, y = self.corner(square)
-        return x + self.cell / 2, y + self.cell / 2
+        left, top = self.board[:2]
+        x, y = square[0] - self.columns.start, square[1] - self.rows.start
+        return left + (x + 0.5) * self.cell, top + (y + 0.5) * self.cell
 
 
 @lru_cache(maxsize=32)

@@ -1,77 +1,71 @@
 """Draws the map's terrain and its column and row names. The images are cached and copied."""
 
+import math
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from bot.render.maps.canvas import blank, write
-from bot.render.maps.frame import INK, Frame
-from rules.model.grid import Grid, Terrain, column_name
+from bot.render.maps import colours
+from bot.render.maps.canvas import blank, lettering, paint
+from bot.render.maps.frame import LEFT, Frame
+from bot.render.maps.tiles import tile, within_a_move
+from rules.model.grid import TERRAINS, Grid, Terrain, column_name
 from rules.model.sheet import Square
 
-_GROUND: dict[Terrain, str] = {"open": "#f3efe4", "wall": "#33343b", "water": "#a9d3ee", "cliff": "#c9ae86"}
-_REACHED: dict[Terrain, str] = {"open": "#cfe9b8", "wall": "#33343b", "water": "#94d6cc", "cliff": "#b7bf7d"}
-_FAINT, _WAVE, _PEAK, _DOT = "#c3beb0", "#2f74a8", "#5f4726", "#3c7a22"
+_OUTLINES: dict[Terrain, str] = {"wall": colours.INK, "water": colours.FOAM, "cliff": colours.CRAG}
 
 
-def ground(grid: Grid, frame: Frame, within_a_move: frozenset[Square]) -> Image.Image:
-    """Returns a new image of the map without tokens, with the squares in `within_a_move` marked."""
-    picture = _terrain(grid, frame).copy()
-    for square in filter(frame.shows, within_a_move):
-        picture.paste(_tile(grid.terrain(square), frame.cell, True), frame.corner(square))
+def ground(grid: Grid, frame: Frame, height: int, moves: frozenset[Square]) -> Image.Image:
+    """Returns a new image of the map without tokens, with the squares in `moves` marked."""
+    picture = _terrain(grid, frame, height).copy()
+    for square in filter(frame.shows, moves):
+        background = colours.REACHED[sum(square) % 2] if grid.terrain(square) == "open" else f"{colours.PAPER}00"
+        within_a_move(frame.cell, background).paste(picture, frame.centre(square))
     return picture
 
 
 @lru_cache(maxsize=4)
-def _terrain(grid: Grid, frame: Frame) -> Image.Image:
-    at_a1 = Frame(range(len(frame.columns)), range(len(frame.rows)), frame.cell, frame.edge, frame.band)
-    picture = _open_ground(at_a1).copy()
-    for square in ((x, y) for y in frame.rows for x in frame.columns):
-        if (terrain := grid.terrain(square)) != "open":
-            picture.paste(_tile(terrain, frame.cell, False), frame.corner(square))
-    # Tiny labels are unreadable on a phone, so with small squares only every other one is labelled.
-    every = 1 if frame.cell >= 44 else 2
-    size, middle = max(28, min(36, frame.cell // 2)), frame.band + frame.edge / 2
-    for column in frame.columns[::every]:
-        write(picture, (frame.centre((column, 0))[0], middle), column_name(column), INK, size)
-    for row in frame.rows[::every]:
-        write(picture, (middle, frame.centre((0, row))[1]), str(row + 1), INK, size)
+def _terrain(grid: Grid, frame: Frame, height: int) -> Image.Image:
+    picture = with_borders(frame, height)
+    (left, top, right, bottom), cell, pen = frame.board, frame.cell, ImageDraw.Draw(picture)
+    pen.rectangle((left, top, right - 1, bottom - 1), paint(picture, colours.FLOORS[0]))
+    # The ground is chequered, so that its squares can be counted.
+    darker = paint(picture, colours.FLOORS[1])
+    for row, y in zip(frame.rows, range(top, bottom, cell), strict=True):
+        for x in range(left + (row + frame.columns.start + 1) % 2 * cell, right, 2 * cell):
+            pen.rectangle((x, y, x + cell - 1, y + cell - 1), darker)
+    draw_terrain(picture, grid, frame)
     return picture
 
 
-@lru_cache(maxsize=2)
-def _open_ground(frame: Frame) -> Image.Image:
-    """Draws the empty squares. Cached separately, since they stay the same when a large map scrolls."""
-    picture = _blank_image(frame.size)
-    for square in ((x, y) for y in frame.rows for x in frame.columns):
-        picture.paste(_tile("open", frame.cell, False), frame.corner(square))
+def with_borders(frame: Frame, height: int) -> Image.Image:
+    """Returns a picture with only the column and row names. They are thin and grey, unlike the tokens' labels."""
+    picture, (left, top, _, _) = blank((frame.width, height)), frame.board
+    size = int(21 * frame.scale)
+    # Where the names would run together, only every second or third one is written.
+    every = math.ceil(size * 1.7 / frame.cell)
+    for column in frame.columns[(every - 1) // 2 :: every]:
+        name = lettering(column_name(column), size, colours.LETTERING, colours.BORDER, size / 60)
+        name.paste(picture, (frame.centre((column, 0))[0], top / 2))
+    for row in frame.rows[(every - 1) // 2 :: every]:
+        name = lettering(str(row + 1), size, colours.LETTERING, colours.BORDER, size / 60)
+        name.paste(picture, (left - LEFT * frame.scale / 2, frame.centre((0, row))[1]))
     return picture
 
 
-@lru_cache(maxsize=128)
-def _tile(terrain: Terrain, c: int, is_reached: bool) -> Image.Image:
-    tile = _blank_image((c + 1, c + 1))
-    pen = ImageDraw.Draw(tile)
-    pen.rectangle((0, 0, c, c), (_REACHED if is_reached else _GROUND)[terrain], _FAINT)
-    if terrain == "water":
-        pen.line(wave(c), _WAVE, max(1, c // 24))
-    elif terrain == "cliff":
-        pen.line(peak(c), _PEAK, 2)
-    if is_reached:
-        pen.circle((c / 2, c / 2), c / 14, _DOT)
-    return tile
-
-
-def wave(c: int) -> list[tuple[float, float]]:
-    """Returns the points of the water symbol, for a square of `c` pixels."""
-    return [(c * n / 6, c * (0.8 - n % 2 * 0.12)) for n in range(1, 6)]
-
-
-def peak(c: int) -> list[tuple[float, float]]:
-    """Returns the points of the cliff symbol, for a square of `c` pixels."""
-    return [(c * 0.25, c * 0.85), (c / 2, c * 0.6), (c * 0.75, c * 0.85)]
-
-
-def _blank_image(size: tuple[int, int]) -> Image.Image:
-    """Returns a blank image with the terrain palette. Tiles and maps must share a palette for pasting to work."""
-    return blank(size, *_GROUND.values(), *_REACHED.values(), _FAINT, _WAVE, _PEAK, _DOT)
+def draw_terrain(picture: Image.Image, grid: Grid, frame: Frame, opacity: str = "ff") -> None:
+    """Draws all but the open ground, with an outline around each patch."""
+    pen, cell, thick = ImageDraw.Draw(picture), frame.cell, max(1, frame.cell // 24)
+    for x, y in ((x, y) for y in frame.rows for x in frame.columns if grid.rows[y][x] != "."):
+        terrain, centre = TERRAINS[grid.rows[y][x]], frame.centre((x, y))
+        tile(terrain, cell, terrain == "cliff" and (x + y) % 2 == 1, opacity).paste(picture, centre)
+        left, top = centre[0] - cell / 2, centre[1] - cell / 2
+        right, bottom, colour = left + cell - 1, top + cell - 1, paint(picture, _OUTLINES[terrain])
+        for beside, edge in (
+            ((x - 1, y), (left, top, left + thick, bottom)),
+            ((x + 1, y), (right - thick, top, right, bottom)),
+            ((x, y - 1), (left, top, right, top + thick)),
+            ((x, y + 1), (left, bottom - thick, right, bottom)),
+        ):
+            if beside in grid and grid.terrain(beside) != terrain:
+                pen.rectangle(edge, colour)

@@ -1,87 +1,83 @@
-"""Draws the map's tokens: the side's shape with a label, and the fighter's portrait if it has one."""
+"""Draws the map's tokens: the side's shape inside a health ring, with a label and perhaps a portrait."""
 
-import math
 from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageOps
 
 from bot.files.pictures import Picture
-from bot.render.maps.canvas import write
-from bot.render.maps.frame import INK, PAPER, SIDE_COLOURS, Frame
-from bot.render.maps.plan import Token
-from rules.model.sheet import Square
+from bot.render.maps import colours
+from bot.render.maps.canvas import Sketch, Sprite, label, width_of
+from bot.render.maps.colours import INK, PAPER, side_colour
+from bot.render.maps.frame import Frame
+from bot.render.maps.plan import FULL_HEALTH, Token
+from bot.render.maps.shapes import POINTS, outline
 
-_TURN = "#ffd21f"
+_EDGE, _RING, _GAP, _FACE = 1.0, 0.95, 0.73, 0.68
+"""The radii of the dark edge, the health ring, the dark line inside it and the face. 1 is half a square."""
+_FALLEN_EDGE = 0.8
 
 
 def draw_token(picture: Image.Image, frame: Frame, token: Token, portrait: Picture | None) -> None:
-    """Draws a fighter's token. On a map with uploaded pictures it gets a white edge, to stand out from any colour."""
-    c, (x, y), colour = frame.cell, frame.centre(token.square), SIDE_COLOURS[token.side % len(SIDE_COLOURS)]
-    pen = ImageDraw.Draw(picture)
-    if token.has_turn:
-        pen.rectangle((x - c * 0.56, y - c * 0.56, x + c * 0.56, y + c * 0.56), _TURN, INK, max(2, c // 16))
-    elif picture.mode != "P":
-        pen.polygon(_outline(token.side, x, y, c * 0.48), PAPER)
-    # Avoid a polygon with a thick outline: Pillow would allocate two masks the size of the whole image.
-    pen.polygon(_outline(token.side, x, y, c * 0.44), colour)
-    if not token.awake:
-        pen.polygon(_outline(token.side, x, y, c * 0.44 - max(2, c // 24)), PAPER)
+    """Draws a fighter's token, without its label."""
+    centre = frame.centre(token.square)
+    body(token.side, frame.cell, token.health).paste(picture, centre)
     if portrait:
-        face = _face(portrait, token.side, c, token.awake)
-        picture.paste(face, frame.corner(token.square), face)
-        half = c * min(0.5, 0.12 * len(token.tag) + 0.04)
-        pen.rounded_rectangle((x - half, y + c * 0.16, x + half, y + c * 0.52), c / 10, colour)
-        write(picture, (x, y + c * 0.34), token.tag, colour, int(c * 0.36), weight=c / 90, inverse=True)
-    else:
-        # A triangle is widest near its base, so its label is smaller and lower.
-        pointed = token.side % len(SIDE_COLOURS) == 3
-        size = int(c * min(0.5, 1.14 / len(token.tag)) * (0.8 if pointed else 1))
-        write(picture, (x, y + c * 0.12 * pointed), token.tag, colour, size, weight=c / 80, inverse=token.awake)
+        _face(portrait, token.side, frame.cell, token.awake).paste(picture, centre)
     if not token.awake:
-        pen.line((x - c * 0.4, y + c * 0.4, x + c * 0.4, y - c * 0.4), INK, max(2, c // 20))
-    elif token.on_ground:
-        top = y + c * (0.48 if portrait else 0.34)
-        pen.rectangle((x - c * 0.46, top, x + c * 0.46, top + c * 0.12), INK, PAPER)
+        _cross(frame.cell).paste(picture, centre)
 
 
-def draw_lurker(picture: Image.Image, frame: Frame, square: Square, tag: str) -> None:
-    """Draws a lurker as a dashed ring, a shape that no fighter has."""
-    c, (x, y), pen = frame.cell, frame.centre(square), ImageDraw.Draw(picture)
-    pen.circle((x, y), c * 0.44, PAPER)
-    for start in range(0, 360, 45):
-        pen.arc((x - c * 0.44, y - c * 0.44, x + c * 0.44, y + c * 0.44), start, start + 28, INK, max(2, c // 14))
-    write(picture, (x, y), tag, INK, int(c * min(0.45, 1.1 / len(tag))), weight=c / 80)
+def draw_label(picture: Image.Image, frame: Frame, token: Token, has_portrait: bool) -> None:
+    """Draws a token's label: in the middle, or smaller and lower if it would hide a portrait or a cross."""
+    # The label stays inside the ring, unless that would make it too small to read.
+    (x, y), size = frame.centre(token.square), frame.cell * max(0.33, min(0.46, 60 / max(1, width_of(token.tag, 100))))
+    if has_portrait or not token.awake:
+        y, size = y + frame.cell * 0.3, min(size, frame.cell * 0.36)
+    label(token.tag, int(size)).paste(picture, (x, y))
+
+
+@lru_cache(maxsize=256)
+def body(side: int, cell: int, health: int | None) -> Sprite:
+    """Returns a token with `health` as in `Token`. The ring is bright for what is left, clockwise from the top."""
+    sketch = Sketch(cell)
+    if health == 0:
+        sketch.polygon(outline(side, _FALLEN_EDGE), colours.LOST)
+        sketch.polygon(outline(side, _FALLEN_EDGE - 0.07), colours.FALLEN)
+        return sketch.sprite()
+    ring = outline(side, _RING)
+    sketch.polygon(outline(side, _EDGE), INK)
+    sketch.polygon(ring, colours.LOST)
+    if health is None:
+        # Even dashes all the way round cannot be mistaken for a fraction.
+        for start in range(2, POINTS, POINTS // 8):
+            sketch.polygon([(0, 0), *ring[start : start + POINTS // 8 - 3]], colours.HURT)
+    else:
+        share = health / FULL_HEALTH
+        colour = colours.HEALTHY if share > 1 / 2 else colours.HURT if share > 1 / 4 else colours.FAILING
+        sketch.polygon([(0, 0), *[*ring, ring[0]][: health * POINTS // FULL_HEALTH + 1]], colour)
+    sketch.polygon(outline(side, _GAP), INK)
+    sketch.polygon(outline(side, _FACE), side_colour(side))
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=16)
+def _cross(cell: int) -> Sprite:
+    sketch = Sketch(cell)
+    for colour, width in ((colours.FALLEN, 0.3), (INK, 0.18)):
+        for way in (-1, 1):
+            sketch.line([(-0.36 * way, -0.46), (0.36 * way, 0.26)], colour, width)
+    return sketch.sprite()
 
 
 @lru_cache(maxsize=128)
-def _face(portrait: Picture, side: int, c: int, is_awake: bool) -> Image.Image:
-    """Returns the portrait scaled to one square and cut to the side's shape, in grey if the fighter is down."""
-    image = portrait.open().convert("RGBA").resize((c, c))
-    face = Image.alpha_composite(Image.new("RGBA", (c, c), PAPER), image)
+def _face(portrait: Picture, side: int, cell: int, is_awake: bool) -> Sprite:
+    """Returns the portrait cut to the side's shape, inside a rim of its colour. It is grey if the fighter is down."""
+    size = int(cell * 0.8)
+    image = portrait.open().convert("RGBA").resize((size, size))
+    face = Image.alpha_composite(Image.new("RGBA", image.size, PAPER), image)
     if not is_awake:
         face = ImageOps.grayscale(face).convert("RGBA")
-    mask = Image.new("L", (4 * c, 4 * c))
-    ImageDraw.Draw(mask).polygon(_outline(side, 2 * c, 2 * c, 4 * c * 0.38), 255)
-    face.putalpha(mask.reduce(4))
-    return face
-
-
-def _outline(side: int, x: float, y: float, r: float) -> list[tuple[float, float]]:
-    return [(x + r * across, y + r * down) for across, down in _SHAPES[side % len(SIDE_COLOURS)]]
-
-
-def _ring(radii: list[float], turn: float = 0) -> list[tuple[float, float]]:
-    angles = (turn + 2 * math.pi * n / len(radii) for n in range(len(radii)))
-    return [(far * math.sin(a), -far * math.cos(a)) for far, a in zip(radii, angles, strict=True)]
-
-
-_ARMS = (0.55, -1), (0.55, -0.55), (1, -0.55), (1, 0.55), (0.55, 0.55), (0.55, 1)
-_SHAPES = (
-    _ring([1.0] * 32),
-    _ring([1.28] * 4, math.pi / 4),
-    _ring([1.2] * 4),
-    [(0, -1.15), (1.15, 0.8), (-1.15, 0.8)],
-    _ring([1.2, 0.75] * 5),
-    [(sign * across, sign * down) for sign in (1, -1) for across, down in _ARMS],
-)
-"""Circle, square, diamond, triangle, star and cross, centred on the origin. They match the tracker's emoji."""
+    mask = Sketch(size)
+    mask.polygon(outline(side, (_FACE - 0.06) * cell / size), PAPER)
+    face.putalpha(mask.sprite().image.getchannel("A"))
+    return Sprite(face)

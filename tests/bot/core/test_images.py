@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from bot import limits
+from bot.render.maps.frame import Frame
 from tests.support.pictures import LIME, PINK, noise, on_the_tracker, plain, saved, share_of, stored_pictures
 from tests.support.situations import delete_data
 
@@ -16,12 +17,12 @@ async def test_a_picture_lies_under_the_tracker_through_moves_a_restart_and_undo
     assert [len(row) for row in (await t.export())["map"]] == [8] * 16
     await t.restart()
     await t.do("Ash", "done")
-    assert await on_the_tracker(t, PINK) > 0.5
+    assert await on_the_tracker(t, PINK) > 0.3
     await t.do("GM", "map paint", terrain="wall", area="A1:H2")
     await t.do("GM", "map create", image=plain(LIME, (300, 600), "WEBP"))
-    assert await on_the_tracker(t, LIME) > 0.4 and (await t.export())["map"][0] == "#" * 8
+    assert await on_the_tracker(t, LIME) > 0.2 and (await t.export())["map"][0] == "#" * 8
     assert "picture is as it was" in await t.do("GM", "gm undo")
-    assert await on_the_tracker(t, PINK) > 0.4
+    assert await on_the_tracker(t, PINK) > 0.2
     await t.do("GM", "map off", only_image=True)
     assert await on_the_tracker(t, PINK) == 0 and "has no picture" in await t.refusal("GM", "map off", only_image=True)
 
@@ -33,7 +34,8 @@ async def test_terrain_differs_from_open_ground_over_any_picture(t):
         for terrain, square in (("wall", "B1"), ("water", "C1"), ("cliff", "D1")):
             await t.do("GM", "map paint", terrain=terrain, area=square)
         image = Image.open(io.BytesIO(await (await t.do("GM", "map show")).file())).convert("L")
-        squares = [image.crop((67 + 96 * n, 67, 143 + 96 * n, 143)).getextrema() for n in range(4)]
+        centres = (Frame(range(4), range(2), 96).centre((n, 0)) for n in range(4))
+        squares = [image.crop((x - 38, y - 38, x + 38, y + 38)).getextrema() for x, y in centres]
         assert [high - low > 80 for low, high in squares] == [False, True, True, True]
 
 
@@ -43,7 +45,7 @@ async def test_replacing_a_pictured_map_asks_first_and_a_stretch_is_pointed_out(
     assert "lose its picture" in await t.do("GM", "map create", width=5, height=20, image=plain(LIME))
     await t.restart()
     assert "stretched to fit 5 by 20" in await t.click("GM", "Confirm")
-    assert await on_the_tracker(t, LIME) > 0.4
+    assert await on_the_tracker(t, LIME) > 0.2
 
 
 async def test_a_portrait_shows_on_the_sheet_and_at_once_on_the_token(t):

@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from PIL import Image
 
 from bot import content
@@ -24,16 +25,17 @@ async def test_one_command_gives_a_usable_map_in_any_arena(t):
         await t.do("GM", "map create", arena=arena)
         squares = {fighter["square"] for fighter in (await t.export())["fighters"]}
         assert len(squares) == 5 and None not in squares
-    assert "`Gu` 鬼" in words(t.tracker) and "`2W` Wolf 2" in words(t.tracker)
+    assert "`Gu` 鬼" in words(t.tracker) and "`W2` Wolf 2" in words(t.tracker)
 
 
 async def test_the_picture_has_alt_text_and_is_sent_again_only_when_it_changed(t):
     await mapped(t, Ash="A1", Bo="C1")
-    first = uploads(t)
-    assert "Ash (Party) on A1" in first[0][1]
     await t.do("Ash", "attack", target="Bo")
     await t.do("Bo", "pass")
-    assert uploads(t) == first and "●●○" in words(t.tracker)
+    first = uploads(t)
+    assert "Last blow: Ash missed Bo. Ash (Party) on A1" in first[0][1] and "●●○" in words(t.tracker)
+    await t.do("GM", "gm effect", character="Bo", name="Muddy")
+    assert uploads(t) == first and "Muddy" in words(t.tracker)
     await t.do("Ash", "move", to="away from bo")
     assert "Ash (Party) on A3" in uploads(t)[0][1]
     await t.do("GM", "gm resolve")
@@ -49,6 +51,42 @@ async def test_a_large_map_is_cut_down_on_the_tracker_and_whole_on_request(t):
         for data in (await t.tracker.attachments[0].read(), await (await t.do("Bo", "map show")).file())
     ]
     assert sizes[0] < 1100 < sizes[1]
+
+
+async def wolves_labelled_like_squares(t, width=26):
+    """Ash is on S5. Wolf 1, labelled W1, is to the west, and the square W1 is to the north-east."""
+    await t.fight(foes=(), wolves=2, start=False)
+    await t.do("GM", "map create", width=width, height=8)
+    for name, square in (("Ash", "S5"), ("W1", "K5"), ("w2", "A8")):
+        await t.do("GM", "map place", character=name, square=square)
+    await t.do("GM", "encounter start")
+    assert (await t.of("Wolf 1", "square"), await t.of("Wolf 2", "square")) == ("K5", "A8")
+
+
+@pytest.mark.parametrize(
+    ("to", "column"),
+    [("toward W1", "Q"), ("toward w1", "Q"), ("toward square W1", "T"), ("toward W5", "U"), ("away from W1", "U")],
+)
+async def test_a_direction_means_the_fighter_if_a_square_has_the_same_name(t, to, column):
+    await wolves_labelled_like_squares(t)
+    await t.do("Ash", "move", to=to)
+    assert (await t.of("Ash", "square"))[0] == column
+
+
+async def test_a_destination_means_the_square_and_a_target_the_fighter(t):
+    await wolves_labelled_like_squares(t)
+    assert "Wolf 1 is out of reach" in await t.refusal("Ash", "attack", target="W1")
+    for to in ("W1", "to W1"):
+        await t.do("GM", "map place", character="Ash", square="V1")
+        await t.do("Ash", "move", to=to)
+        assert await t.of("Ash", "square") == "W1"
+        await t.do("GM", "gm undo")
+
+
+async def test_a_destination_that_is_no_square_of_this_map_may_be_a_label(t):
+    await wolves_labelled_like_squares(t, width=20)
+    await t.do("Ash", "move", to="W1")
+    assert await t.of("Ash", "square") == "Q5"
 
 
 async def test_nobody_counts_squares(t):
