@@ -25,10 +25,6 @@ from bot.store import fight_log
 from rules import Refusal
 from rules.refusals import refuse
 
-_MAP_LEGEND = (
-    "Dark: wall. Waves: water. Peaks: cliff. Dots: within one move. Yellow frame: has the turn. "
-    "Chain: a hold. Sword: a dropped weapon. Blue frames: where the party enters."
-)
 _PLAIN_TEXT_LIMIT = 4 * CONTENT_LIMIT
 """More than fits in one message, since the plain display continues in further messages."""
 
@@ -95,5 +91,5 @@ def _whole_map_message(view: View, picture: Upload) -> Message:
     tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.encounter.fighters))
     lurkers = " · ".join(f"`{tag}` {escape(npc.name)}, lurking" for tag, npc in lurkers_by_tag(view).items())
     key = "\n".join(filter(None, [tokens, lurkers, *map(escape, weapons_lying(view.encounter))]))
-    card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", _MAP_LEGEND, picture.name)
+    card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", picture=picture.name)
     return Message(card=card, files=(picture,))
