@@ -62,23 +62,21 @@ def price_list(sheet: Sheet) -> dict[str, int]:
 
     A weapon costs the same in any slot, and whether or not it is loaded.
     """
-    weapons = (*sheet.weapons, sheet.unarmed)
-    melee = [weapon for weapon in weapons if weapon.kind == "melee"]
-    ranges = [weapon.range for weapon in weapons if weapon.kind != "melee"]
+    missile = longest_missile(sheet)
     paired = any(one.hands + other.hands <= 2 for one, other in combinations(sheet.weapons, 2))
     return {
         "health": HEALTH.of(sheet.health),
         "speed": SLOW[sheet.slow] if sheet.slow > 1 else SPEED.of(sheet.speed),
-        "attack": max(map(_attack, (*weapons, sheet.unarmed.but(combat=sheet.grapple)))),
-        "defence": COMBAT.of(max(weapon.combat - (weapon.kind != "melee") for weapon in weapons)),
-        "armor": _armor(sheet),
+        "attack": _attack(costliest_attack(sheet)),
+        "defence": COMBAT.of(_defence(best_defence(sheet))),
+        "armor": sum(armor_prices(sheet)),
         "second weapon": SECOND_WEAPON * paired,
-        "reach": HALF_METRE_OF_REACH * max(0, ceil(2 * max(weapon.reach for weapon in melee)) - 2),
-        "range": ceil(max(ranges, default=0) / METRES_OF_RANGE_A_POINT),
+        "reach": HALF_METRE_OF_REACH * max(0, ceil(2 * longest_melee(sheet).reach) - 2),
+        "range": ceil(missile.range / METRES_OF_RANGE_A_POINT) if missile else 0,
         "agility": AGILITY * max(0, sheet.agility),
         "grappling": GRAPPLING.of(sheet.grapple),
         "power": sheet.power,
-        "movement": _movement(sheet),
+        "movement": sum(movement_prices(sheet).values()),
         "regeneration": REGENERATION * sheet.regeneration,
         **{f"skill:{skill.name.casefold()}": SKILL_LEVEL * skill.level for skill in sheet.skills},
         **{f"manoeuvre:{manoeuvre.name.casefold()}": _manoeuvre(manoeuvre) for manoeuvre in sheet.manoeuvres},
@@ -89,26 +87,67 @@ def points(sheet: Sheet) -> int:
     return sum(price_list(sheet).values())
 
 
+def costliest_attack(sheet: Sheet) -> Weapon:
+    """Returns the one weapon whose attack is paid for. It may be Unarmed, with agility or grappling as its combat."""
+    return max((*sheet.weapons, sheet.unarmed, sheet.unarmed.but(combat=sheet.grapple)), key=_attack)
+
+
+def best_defence(sheet: Sheet) -> Weapon:
+    """Returns the one weapon whose defence is paid for. It may be Unarmed."""
+    return max((*sheet.weapons, sheet.unarmed), key=_defence)
+
+
+def longest_melee(sheet: Sheet) -> Weapon:
+    """Returns the one weapon whose reach is paid for. It may be Unarmed."""
+    return max((x for x in (*sheet.weapons, sheet.unarmed) if x.kind == "melee"), key=lambda x: x.reach)
+
+
+def longest_missile(sheet: Sheet) -> Weapon | None:
+    """Returns the one weapon whose range is paid for, if the sheet has a missile weapon."""
+    return max((x for x in sheet.weapons if x.kind != "melee"), key=lambda x: x.range, default=None)
+
+
+def attack_prices(weapon: Weapon) -> dict[str, int]:
+    """Returns the parts of the price of attacking with this weapon."""
+    return {
+        "combat": COMBAT.of(weapon.combat),
+        "power": _power(weapon.power, weapon.sharpness, readied=weapon.kind in ("bow", "thrown")),
+        "shots": SHOTS.of(weapon.shots) if weapon.kind == "gun" else 0,
+    }
+
+
+def armor_prices(sheet: Sheet) -> list[int]:
+    """Returns the price of each piece of armor, in the sheet's order. The most absorbent takes the first faces."""
+    prices, covered = [0] * len(sheet.armor), 0
+    for n, piece in sorted(enumerate(sheet.armor), key=lambda pair: -pair[1].absorption):
+        prices[n] = sum(FACES[covered : covered + piece.cover]) * ABSORPTION.of(piece.absorption)
+        covered += piece.cover
+    return prices
+
+
+def movement_prices(sheet: Sheet) -> dict[str, int]:
+    """Returns the parts of the price of the sheet's movement."""
+    stride, swimming, flying = ceil(sheet.stride), ceil(sheet.swimming), ceil(sheet.flying)
+    return {
+        "stride": stride,
+        "swimming": swimming,
+        "flying": FLYING * flying,
+        "charge": CHARGE.of(max(stride, swimming, flying)),
+        "swim_skill": SWIM_SKILL * sheet.swim_skill,
+    }
+
+
 def _power(power: int, sharpness: Sharpness, *, readied: bool) -> int:
     scale = SHARP_POWER if sharpness == "sharp" else BLUNT_POWER
     return max(0, scale.of(power) - READYING * readied)
 
 
 def _attack(weapon: Weapon) -> int:
-    power = _power(weapon.power, weapon.sharpness, readied=weapon.kind in ("bow", "thrown"))
-    shots = SHOTS.of(weapon.shots) if weapon.kind == "gun" else 0
-    return COMBAT.of(weapon.combat) + power + shots
+    return sum(attack_prices(weapon).values())
 
 
-def _armor(sheet: Sheet) -> int:
-    faces = sorted((piece.absorption for piece in sheet.armor for _ in range(piece.cover)), reverse=True)
-    return sum(price * ABSORPTION.of(absorption) for price, absorption in zip(FACES, faces, strict=False))
-
-
-def _movement(sheet: Sheet) -> int:
-    stride, swimming, flying = ceil(sheet.stride), ceil(sheet.swimming), ceil(sheet.flying)
-    charge = CHARGE.of(max(stride, swimming, flying))
-    return stride + swimming + FLYING * flying + charge + SWIM_SKILL * sheet.swim_skill
+def _defence(weapon: Weapon) -> int:
+    return weapon.combat - (weapon.kind != "melee")
 
 
 def _manoeuvre(m: Manoeuvre) -> int:
