@@ -58,7 +58,9 @@ async def test_a_releases_database_opens_in_mid_window_and_play_goes_on(release,
         assert sorted([await t.of(wolf, "damage") for wolf in ("Wolf 1", "Wolf 2")]) == [0, 4]
         assert "Health 13" in await t.press("Pip", BuildButton(ids["builder"], "save").custom_id("b"))
         shown = await t.do("Ash", "character show")
-        assert all(part in shown for part in ("budget 300, awarded 10, given", "Stealth 2", "Owes the ferryman"))
+        assert all(
+            part in shown for part in ("budget 300 + 10 awarded + ", "granted free", "Stealth 2", "Owes the ferryman")
+        )
         assert "Giant spider" in await t.do("GM", "gm reveal", character="Giant spider")
 
 
@@ -71,7 +73,7 @@ async def test_a_releases_campaign_and_scene_import_whole(release, t):
     assert holds_all_of((await t.export())["fighters"], fixture(f"{release}/encounter.json")["fighters"])
     sheets = json.loads(await (await t.do("GM", "character export", all=True)).file())
     assert holds_all_of(sheets, fixture(f"{release}/sheets.json"))
-    assert "awarded 10, given" in await t.do("GM", "character show", character="Ash")
+    assert "10 awarded + " in await t.do("GM", "character show", character="Ash")
     await t.confirm("GM", "scene delete", name="Den")
     await t.do("GM", "scene import", file=("den.json", (FIXTURES / release / "scene.json").read_bytes()))
     scene = json.loads(await (await t.do("GM", "scene export", name="Den")).file())

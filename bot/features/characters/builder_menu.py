@@ -1,4 +1,4 @@
-"""The menus and controls of /character build. They show the sheet's points, and what each choice would cost.
+"""The menus and controls of /character build. They show the bill, and what each choice does and costs.
 
 A `Part` is one adjustable number on the sheet, such as its health or a weapon's power.
 """
@@ -25,7 +25,9 @@ from bot.render.message import (
     Select,
     one_page,
 )
-from bot.render.text import clip, escape, shorten
+from bot.render.sheets import bill, facts
+from bot.render.sheets.facts import Fact
+from bot.render.text import escape, length, plural, shorten
 from bot.store.characters import Character
 from rules import Sheet, Skill, Weapon
 from rules.model.sheet import MAX_GEAR, MAX_NAME, MAX_SKILLS, Slot
@@ -33,24 +35,7 @@ from rules.points.budgets import NEW_CHARACTER, PointBalance
 from rules.points.building import Part, owner_of, parts_of, stepped, with_items
 from rules.points.prices import points
 
-_EXPLANATIONS = {
-    "health": "The wounds that it takes to bring you down.",
-    "speed": "Your actions in a round. At speed 1 a powerful blow costs only that one.",
-    "power": "Your unarmed blows and holds. A weapon has its own power.",
-    "agility": "Dodging missiles, keeping your feet, and fighting unarmed.",
-    "grappling": "Holds, throws and disarming, and resisting them.",
-    "stride": "The metres that you move before each action.",
-    "swimming": "The metres that you swim before each action.",
-    "flying": "The metres that you fly before each action.",
-    "reach": "How far your unarmed blows reach, and how far you climb.",
-    "swim_skill": "Each level takes 1 off the -4 for fighting in water.",
-    "regeneration": "Extra damage healed in each week of rest.",
-    "weapons combat": "Added to your die when you attack or parry with it. Nothing counts for more.",
-    "weapons power": "The harm of a powerful blow or a shot. A quick blow does half.",
-    "armor cover": "How many of the die's six faces it covers.",
-    "armor absorption": "How much it takes off a blow that it covers.",
-    "skills level": "Added to your die in a /check. It never counts in a fight.",
-}
+_HOW_TO_CARRY = "A second weapon gives an extra quick attack a round. A stowed one takes an action to draw."
 _SLOTS: dict[Slot, str] = {"main": "Main hand", "second": "Second hand", "stowed": "Stow"}
 _LONGEST_NAME = 20
 
@@ -119,9 +104,7 @@ def builder(view: DraftView, key: int, page: PageOf | None = None) -> Message:
     sheet, parts = view.sheet, list(parts_of(view.sheet))
     part = next((part for part in parts if part_key(part) == key), parts[0])
     key = part_key(part)
-    numbers = [
-        Option(f"{_name(x)} {_value(sheet, x)}", str(part_key(x)), _cost_to_raise(sheet, x), x == part) for x in parts
-    ]
+    numbers = [Option(f"{_name(x)} {_value(sheet, x)}", str(part_key(x)), _detail(sheet, x), x == part) for x in parts]
     # The placeholder names the selected part. `mano demo` would keep showing a `chosen` option after gear is added.
     shown = tuple(option._replace(chosen=False) for option in one_page(numbers, page.number if page else None))
     rows: list[Row] = [
@@ -136,17 +119,17 @@ def builder(view: DraftView, key: int, page: PageOf | None = None) -> Message:
     others[1:1] = [("Restart", "restart")] * view.is_new
     save = Button("Save", BuildButton(view.id, "save", key), "success")
     rows.append((save, *(Button(label, BuildButton(view.id, step, key)) for label, step in others)))
-    explanation = _EXPLANATIONS[f"{part.group} {part.field}" if part.group else part.field]
-    # The points go last, next to the buttons, so that a phone shows them without scrolling.
-    lines = [*_warnings(sheet), f"**{escape(_name(part))}**: {explanation}", _points_line(view)]
-    tail = "\n\n" + "\n".join(lines)
-    text = clip("\n".join(sheets.sheet_lines(sheet)), CARD_LIMIT - 2 * len(tail)) + tail
+    # The total goes last, near the buttons, so that a phone shows it without scrolling.
+    heading = "The bill, in points." + " Of several weapons, you pay for the best." * (len(sheet.weapons) > 1)
+    below = [_points_line(view), *_warnings(sheet), "", *_about_the_part(sheet, part)]
+    items = bill.bill_lines(sheet, CARD_LIMIT - length("\n".join([heading, "", *below])))
+    text = "\n".join([heading, *items, *below])
     return Message(card=Card(text, escape(view.name or "A new character")), rows=tuple(rows))
 
 
 def _points_line(view: DraftView) -> str:
     line = sheets.points_line(view.sheet, view.balance, view.budget)
-    return line if view.budget else f"{line} · a new hero has about {NEW_CHARACTER}"
+    return line if view.budget else f"{line}\nA new hero has about {NEW_CHARACTER}."
 
 
 def _warnings(sheet: Sheet) -> Iterator[str]:
@@ -167,13 +150,35 @@ def _value(sheet: Sheet, part: Part) -> str:
     return f"{getattr(owner_of(sheet, part), part.field):g}" if part.group else sheets.numbers(sheet)[part.field]
 
 
+def _fact(sheet: Sheet, part: Part) -> Fact:
+    owner = owner_of(sheet, part)
+    match part.group:
+        case "weapons":
+            return facts.of_weapon(owner)[part.field]
+        case "armor":
+            return facts.of_armor(sheet, owner)[part.field]
+        case "skills":
+            return facts.of_skill(owner)
+    return facts.of_sheet(sheet)[part.field]
+
+
+def _about_the_part(sheet: Sheet, part: Part) -> Iterator[str]:
+    yield f"Changing **{escape(_name(part))} {_value(sheet, part)}**: {_fact(sheet, part).meaning}."
+    if part.group == "weapons":
+        yield _HOW_TO_CARRY
+
+
 def _price_change(old: Sheet, new: Sheet) -> str:
-    return f"{points(new) - points(old):+}".replace("-", "−")
+    change = points(new) - points(old)
+    return f"{'+' if change > 0 else '−'}{plural(abs(change), 'point')}" if change else "free"
 
 
-def _cost_to_raise(sheet: Sheet, part: Part) -> str:
+def _detail(sheet: Sheet, part: Part) -> str:
+    """Says what the number does, and what raising it would cost."""
     higher = stepped(sheet, part, 1)
-    return "at its highest" if higher == sheet else f"{_value(higher, part)} would cost {_price_change(sheet, higher)}"
+    cost = "At its highest" if higher == sheet else f"Raise to {_value(higher, part)}: {_price_change(sheet, higher)}"
+    meaning = _fact(sheet, part).meaning
+    return f"{meaning[0].upper()}{meaning[1:]}. {cost}"
 
 
 def _part_buttons(view: DraftView, part: Part) -> Iterator[Button]:
@@ -196,17 +201,26 @@ def _part_buttons(view: DraftView, part: Part) -> Iterator[Button]:
 def _weapon_options(sheet: Sheet) -> Iterator[Option]:
     for name, weapon in ready_sheets.WEAPONS.items() if len(sheet.weapons) < MAX_GEAR else ():
         armed = with_items(sheet, "weapons", (*sheet.weapons, weapon.but(slot="stowed")))
-        yield Option(f"{name} ({_price_change(sheet, armed)})", f"weapon={name}", sheets.weapon(weapon))
+        yield Option(f"{name} ({_price_change(sheet, armed)})", f"weapon={name}", _weapon_detail(weapon))
+
+
+def _weapon_detail(weapon: Weapon) -> str:
+    numbers = facts.of_weapon(weapon)
+    distance = numbers["reach" if weapon.kind == "melee" else "range"].label.lower()
+    others = [weapon.sharpness, distance, *["both hands"] * (weapon.hands == 2)]
+    return f"{weapon.combat:+} to hit; {numbers['power'].meaning}; {', '.join(others)}"
 
 
 def _armor_and_skill_options(sheet: Sheet) -> Iterator[Option]:
     for name, piece in ready_sheets.ARMOR.items() if len(sheet.armor) < MAX_GEAR else ():
         armored = with_items(sheet, "armor", (*sheet.armor, piece))
-        yield Option(f"{name} ({_price_change(sheet, armored)})", f"armor={name}", f"Armor: {sheets.armor(piece)}")
+        detail = f"Armor: a hit takes {piece.absorption} less health, on {piece.cover} of your 6 defence rolls"
+        yield Option(f"{name} ({_price_change(sheet, armored)})", f"armor={name}", detail)
     for name, about in content.SKILLS.items() if len(sheet.skills) < MAX_SKILLS else ():
         if sheet.level_in(name) is None:
             skilled = with_items(sheet, "skills", (*sheet.skills, Skill(name, 1)))
-            yield Option(f"{name} ({_price_change(sheet, skilled)})", f"skill={name}", f"Skill: {about.lower()}")
+            detail = f"Skill, +1 in a /check: {about.lower()}"
+            yield Option(f"{name} ({_price_change(sheet, skilled)})", f"skill={name}", detail)
 
 
 def name_form(name: str, control: BuildNameForm) -> Form:

@@ -24,9 +24,9 @@ from bot.render.audit import audit_lines
 from bot.render.message import Button, Card, Message, pager
 from bot.render.sheets import character_card
 from bot.render.text import bold, escape, mention, pages
-from bot.store import characters
+from bot.store import characters, fights
 from bot.store.characters import Character
-from rules import Illegal, Sheet
+from rules import Fighter, Illegal, Sheet
 from rules.points.prices import points
 
 _PAGE_LENGTH = 1800
@@ -61,6 +61,17 @@ async def _borrowed_character(request: Request, everyone: list[Character]) -> Ch
     return next((c for c in everyone if c.id in played and c.encounter), None)
 
 
+async def _fighter_of(request: Request, character: Character) -> Fighter | None:
+    """Returns the character as it stands in its fight, if it is in one."""
+    if not character.encounter:
+        return None
+    async with request.app.db.read() as conn:
+        record = await fights.by_id(conn, character.encounter)
+    if record is None:
+        return None
+    return next((x for x in record.fight.encounter if record.fight.seats[x.id].character == character.id), None)
+
+
 async def show(request: Request, character: str | None) -> Reply:
     """Shows a sheet. A player cannot see an NPC sheet, or another's character whose numbers a fight hides."""
     everyone, gm = await campaign_sheets(request)
@@ -70,7 +81,8 @@ async def show(request: Request, character: str | None) -> Reply:
     if await roster.hidden_from(request, [found], gm=gm):
         raise Forbidden(f"The GM keeps {found.name}'s numbers hidden during this fight. /status shows what is known.")
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
-    card = Message(card=character_card(found, campaign.settings.budget, with_secrets=is_theirs))
+    fighter = await _fighter_of(request, found)
+    card = Message(card=character_card(found, campaign.settings.budget, with_secrets=is_theirs, fighter=fighter))
     return Reply(await images.attach_portrait(request, campaign.id, card, found.name, found.portrait))
 
 

@@ -19,7 +19,7 @@ from rules.points.prices import points
 
 def made(sheet: Sheet) -> str:
     """Returns the audit line for a new sheet."""
-    return f"Made {bold(sheet.name)}: {clip('; '.join(sheets.sheet_lines(sheet)), 600)}; points {points(sheet)}"
+    return f"Made {bold(sheet.name)}: {clip('; '.join(sheets.brief_lines(sheet)), 600)}; points {points(sheet)}"
 
 
 def edited(old: Sheet, new: Sheet) -> str:

@@ -113,7 +113,7 @@ async def test_moving_gear_between_hands_and_pack_needs_no_gm_and_no_points(t):
     await t.do("GM", "weapon give", name="Longbow", to="Ash")
     await t.do("GM", "campaign settings", budget=1, sheet_editing="gm")
     shown = await t.do("Ash", "weapon edit", name="Longbow", slot="main")
-    assert "Blade (stowed)" in shown and "Longbow (main)" in shown
+    assert "Blade (stowed)" in shown and "Longbow (both hands)" in shown
     assert "only a GM writes" in await t.refusal("Ash", "weapon edit", name="Longbow", slot="main", power=1)
 
 

@@ -74,7 +74,7 @@ async def test_a_bad_picture_or_a_bad_number_beside_it_changes_nothing(t):
     assert "someone else's" in await t.do("Bo", "character edit", character="Ash", portrait=plain())
     assert "Only a GM" in await t.refusal("Ash", "map create", image=plain())
     assert "limit is 20 MiB" in await t.refusal("GM", "map create", image=("big.png", bytes(21 * limits.MIB)))
-    assert "Health 12" in await t.do("Ash", "character show") and not await stored_pictures(t)
+    assert "❤️ 12/12" in await t.do("Ash", "character show") and not await stored_pictures(t)
 
 
 async def test_a_picture_is_stored_once_and_goes_with_the_last_thing_that_uses_it(t):

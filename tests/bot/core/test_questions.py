@@ -69,7 +69,7 @@ CONFIRM = {
     "encounters.new": (nothing_yet, "GM", "encounter new", {"name": "Ford", "window": "45"}, "Windows last 45 s"),
     "encounters.end": (two_wolves, "GM", "encounter end", {}, "The GM ends the encounter"),
     "turns.end_turn": (two_wolves, "GM", "End turn", None, "The GM ends Ash's turn"),
-    "sheets.import_file": (a_spare_character, "Ash", "character import", {"file": SHEET}, "Health 9"),
+    "sheets.import_file": (a_spare_character, "Ash", "character import", {"file": SHEET}, "❤️ 9/9"),
     "sheets.give": (a_spare_character, "Ash", "character give", {"user": "Bo"}, "Spare now belongs to"),
     "sheets.delete": (a_spare_character, "Ash", "character delete", {}, "Spare is deleted"),
     "general.forget": (a_spare_character, "Ash", "privacy", {}, "is deleted, with 1 character"),
@@ -106,7 +106,7 @@ async def test_a_question_is_answered_after_a_restart(t, name):
     [
         ("campaign settings", {"window": "45", "sheet_editing": "gm"}, "window 45 s"),
         ("campaign rest", {"weeks": 2}, "2 weeks of rest"),
-        ("character create", {"name": "Rat", "npc": True, "health": 3}, "Health 3"),
+        ("character create", {"name": "Rat", "npc": True, "health": 3}, "❤️ 3/3"),
     ],
 )
 async def test_a_command_goes_on_with_its_options_once_its_sender_agrees_to_be_gm(t, command, options, outcome):

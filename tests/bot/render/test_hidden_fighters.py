@@ -67,6 +67,6 @@ async def test_the_gm_and_its_player_see_a_hidden_fighter_and_the_public_tracker
     await t.fight()
     await t.do("GM", "gm set", character="Bo", hidden=True)
     for who, sees in (("GM", True), ("Bo", True), ("Ash", False)):
-        assert ("health 12" in await t.do(who, "status", character="Bo")) == sees
-        assert ("Health 12" in await t.do(who, "character show", character="Bo")) == sees
+        assert ("❤️ 12/12" in await t.do(who, "status", character="Bo")) == sees
+        assert ("❤️ 12/12" in await t.do(who, "character show", character="Bo")) == sees
     assert "Bo unhurt" in t.shown()

@@ -28,3 +28,9 @@ async def campaign(t, *names, budget=PLAIN):
     for name in names:
         await t.upload(name, sheet(name))
     await t.do("GM", "campaign settings", budget=budget)
+
+
+def numbers_of(answer, item):
+    """What a sheet lists under a weapon, armor or manoeuvre, without the explanations."""
+    block = next(block for block in answer.text.split("\n\n") if item in block.splitlines()[0] and "\n> " in block)
+    return {label for line in block.splitlines()[1:] for label in line[2:].split(":")[0].split(" · ")}

@@ -41,7 +41,7 @@ async def test_the_end_of_a_fight_offers_an_award_to_those_who_fought_and_gives_
     await t.click("GM", "Award 10")
     assert "Awarded 10 points each to Ash and Pip" in words(t.last)
     assert "paid already" in await t.press("GM", button)
-    assert "awarded 10" in await t.do("Ash", "character show") and "awarded" not in await t.do("Cy", "character show")
+    assert "10 awarded" in await t.do("Ash", "character show") and "awarded" not in await t.do("Cy", "character show")
 
 
 async def test_a_weapon_that_was_taken_is_kept_only_if_the_gm_says_so_and_is_free(t):

@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from tests.bot.features.characters.helpers import PLAIN, campaign, price, stored
-from tests.support.table import Answer, items, labels, sheet
+from tests.support.table import Answer, items, labels, selects, sheet
 
 
 async def step(t, who, start):
@@ -19,7 +19,7 @@ async def name_it(t, who, form, name):
 
 
 def points_in(answer):
-    return int(re.search(r"^(\d+) points", answer.text, re.MULTILINE)[1])
+    return int(re.search(r"^Costs (\d+) points", answer.text, re.MULTILINE)[1])
 
 
 async def test_a_character_is_built_from_nothing_with_only_its_name_typed(t):
@@ -52,7 +52,7 @@ async def test_a_draft_may_go_over_the_budget_and_is_kept_when_saving_is_refused
     assert "over budget" in await step(t, "Ash", "Raise to 13")
     assert "over the" in await t.click("Ash", "Save")
     await t.do("GM", "campaign award", points=20)
-    assert "Health 13" in await t.click("Ash", "Save")
+    assert "❤️ 13/13" in await t.click("Ash", "Save")
     trail = await t.do("GM", "gm audit")
     assert "Awarded 20 points to Ash" in trail and f"health 12 → 13; points {PLAIN} → " in trail
 
@@ -63,7 +63,7 @@ async def test_a_gm_who_builds_spends_the_characters_own_points_first(t):
     await t.do("GM", "character build", character="Ash")
     await t.choose("GM", "Add armor", "Lore")
     await step(t, "GM", "Raise to 2")
-    assert f"0 left (budget {PLAIN}, awarded 7, given 3)" in await t.click("GM", "Save")
+    assert f"0 left (budget {PLAIN} + 7 awarded + 3 granted free by a GM)" in await t.click("GM", "Save")
 
 
 async def test_saving_keeps_what_was_given_while_the_builder_was_open(t):
@@ -73,7 +73,7 @@ async def test_saving_keeps_what_was_given_while_the_builder_was_open(t):
     await t.do("GM", "weapon give", name="Pike", to="Ash")
     await t.do("GM", "manoeuvre add", character="Ash", name="Net")
     saved = await t.click("Ash", "Save")
-    assert all(part in saved for part in ("Health 13", "Pike", "Net"))
+    assert all(part in saved for part in ("❤️ 13/13", "Pike", "Net"))
 
 
 async def test_every_quick_tap_counts_and_a_second_drop_takes_nothing_else(t):
@@ -86,7 +86,7 @@ async def test_every_quick_tap_counts_and_a_second_drop_takes_nothing_else(t):
     drop = next(x.custom_id for x in items(drawn.messages[0]) if getattr(x, "label", None) == "Drop Sabre")
     for _ in range(2):
         shown = await t.press("Ash", drop)
-    assert "Health 11" in shown and "Parrying dagger (second)" in shown and "Sabre (main)" not in shown
+    assert "Health 11" in shown and "Parrying dagger (second hand)" in shown and "Sabre (main hand)" not in shown
 
 
 async def test_a_taken_name_a_deleted_character_and_an_old_draft_are_each_explained(t):
@@ -142,4 +142,17 @@ async def test_every_drawing_shows_the_points_that_the_saved_sheet_then_has(t, s
                 await t["Ash"].select(message, [chance.choice(item.options).value], custom_id=item.custom_id)
             )
         points = points_in(shown)
+        assert sum(map(int, re.findall(r"^` *(\d+)`", shown.text, re.MULTILINE))) == points
     assert points_in(await t.click("Ash", "Save")) == points
+
+
+async def test_each_choice_says_what_it_does_and_costs_what_it_says(t):
+    await campaign(t, budget=300)
+    await t.do("Ash", "character build")
+    blank = await t.choose("Ash", "Start from", "From nothing")
+    assert "<Speed 1: 1 action a round. Raise to 2: +2 points>" in blank
+    assert "<Helmet (+18 points): Armor: a hit takes 2 less health, on 1 of your 6 defence rolls>" in blank
+    sabre = re.search(r"<Sabre \(\+(\d+) points\): \+5 to hit; a quick hit takes 2 health", blank.text)
+    assert points_in(await t.choose("Ash", "Add a weapon", "Sabre")) == points_in(blank) + int(sabre[1])
+    options = [option for select in selects(blank.messages[0]) for option in select.options]
+    assert not [option for option in options if option.description.endswith("…")]

@@ -9,7 +9,7 @@ async def test_editing_with_no_numbers_opens_a_form(t):
             form.result, {"name": "Ashe", "numbers": "Health: 9\nspeed = ½\nagility 5\ngrappling: 3"}
         )
     )
-    assert "Ashe" in saved and "Health 9 · speed 1/2" in saved and "agility 5 · grappling 5" in saved
+    assert all(part in saved for part in ("Ashe", "❤️ 9/9", "Speed 1/2", "Agility 5", "Grappling 5"))
     form = await t.do("Ash", "character edit")
     assert "Did you mean health" in Answer(
         await t["Ash"].submit_modal(form.result, {"name": "Ashe", "numbers": "helth: 2"})
@@ -23,4 +23,4 @@ async def test_the_edit_form_writes_back_only_what_was_changed_on_it(t):
     await t.restart()
     filled = {"name": "Ash", "numbers": "health: 12\nspeed: 2\nagility: 3\ngrappling: 3"}
     saved = Answer(await t["Ash"].submit_modal(form.result, filled))
-    assert "Ashe" in saved and "Health 7 · speed 2" in saved and "agility 5 · grappling 5" in saved
+    assert all(part in saved for part in ("Ashe", "Health 7", "Speed 2", "Agility 5", "Grappling 5"))

@@ -24,7 +24,7 @@ async def test_an_import_is_whole_or_nothing_and_asks_before_replacing(t):
     await t.upload("Ash", sheet("Ash"))
     assert "Someone else's" in await t.upload("Bo", [sheet("Bo"), sheet("ASH")])
     assert "[Confirm]" in await t.upload("Ash", sheet("Ash", health=7))
-    assert "Health 7" in await t.click("Ash", "Confirm")
+    assert "❤️ 7/7" in await t.click("Ash", "Confirm")
     assert "Bo" not in await t.do("Ash", "character list")
 
 
@@ -38,7 +38,7 @@ async def test_an_import_says_what_it_skipped_and_keeps_its_encoding_through_a_q
     question = await t.do("Ash", "character import", file=roster(7), encoding="windows-1251")
     assert "[Confirm]" in question and "Skipped the column" in question
     done = await t.click("Ash", "Confirm")
-    assert "Добрыня" in done and "Health 7" in done and "Windows-1251" in done
+    assert "Добрыня" in done and "❤️ 7/7" in done and "Windows-1251" in done
 
 
 async def stored(t, who="Ash"):
@@ -59,7 +59,7 @@ async def test_a_short_roster_changes_only_its_own_columns(t):
     question = await t.do("GM", "character import", file=("party.csv", b"name,health,speed\nAsh,13,3\n"))
     assert "Ash: health 12 → 13\n" in question
     await t.click("GM", "Confirm")
-    assert await stored(t) == before | {"health": 13} and "given" in await t.do("Ash", "character show")
+    assert await stored(t) == before | {"health": 13} and "granted free by a GM" in await t.do("Ash", "character show")
 
 
 async def test_the_question_names_all_that_goes_and_is_asked_again_if_the_sheet_changes(t):

@@ -5,8 +5,9 @@ import pytest
 from bot.content import ready_gear
 from bot.files.sheets import sheet_files
 from rules import Armor, Weapon
+from tests.bot.features.characters.helpers import numbers_of
 
-LONGSWORD = "combat 5, power 3-5, sharp, reach 1.5 m"
+LONGSWORD = {"Combat 5", "Power 5", "Sharp", "Reach 1.5 m"}
 
 
 def sheet_in(text):
@@ -41,29 +42,32 @@ def test_gear_in_a_file_takes_what_it_lacks_from_a_whole_ready_made_name_only():
 async def test_a_command_starts_from_the_ready_made_gear_of_that_name_and_says_so(t):
     await t.do("Ash", "character create", name="Ash")
     added = await t.do("Ash", "weapon add", name="longsword", slot="second")
-    assert f"longsword (second): {LONGSWORD}" in added and "the ready-made Longsword." in added
+    assert numbers_of(added, "longsword (second hand)") == LONGSWORD and "the ready-made Longsword." in added
     added = await t.do("Ash", "weapon add", name="Pistol", power=8)
-    assert "power 8, sharp, gun, range 30 m, 2 of 2 shots" in added and "ready-made Pistol, with your power" in added
-    assert "Mail: cover 4, absorbs 5" in await t.do("Ash", "armor add", name="Mail", absorption=5)
-    assert f"Club (stowed): {LONGSWORD}" in await t.do("Ash", "weapon add", name="Club", like="Longsword")
+    assert numbers_of(added, "Pistol") == {"Combat 4", "Power 8", "Sharp", "Range 30 m", "Shots 2 of 2"}
+    assert "ready-made Pistol, with your power" in added
+    assert numbers_of(await t.do("Ash", "armor add", name="Mail", absorption=5), "Mail") == {"Cover 4", "Absorption 5"}
+    assert numbers_of(await t.do("Ash", "weapon add", name="Club", like="Longsword"), "Club (stowed)") == LONGSWORD
 
 
 async def test_shots_follow_a_change_of_kind(t):
     await t.do("Ash", "character create", name="Ash")
     await t.do("Ash", "weapon add", name="Tube")
     assert "needs a range" in await t.do("Ash", "weapon edit", name="Tube", kind="gun")
-    assert "1 of 1 shots" in await t.do("Ash", "weapon edit", name="Tube", kind="gun", range=20)
+    assert "Shots 1 of 1" in await t.do("Ash", "weapon edit", name="Tube", kind="gun", range=20)
     await t.do("Ash", "weapon edit", name="Tube", shots=6)
-    assert "6 of 6 shots" in await t.do("Ash", "weapon edit", name="Tube", kind="gun")
+    assert "Shots 6 of 6" in await t.do("Ash", "weapon edit", name="Tube", kind="gun")
     assert "could never fire" in await t.do("Ash", "weapon edit", name="Tube", shots=0)
     await t.do("Ash", "weapon edit", name="Tube", kind="bow")
     assert json.loads(await (await t.do("Ash", "character export")).file())["weapons"][0]["shots"] == 0
-    assert "range 100 m, 1 of 1 shots" in await t.do("Ash", "weapon add", name="Longbow", kind="gun")
+    assert {"Range 100 m", "Shots 1 of 1"} < numbers_of(
+        await t.do("Ash", "weapon add", name="Longbow", kind="gun"), "Longbow"
+    )
 
 
 async def test_a_sheet_with_a_gun_of_no_shots_is_imported_with_a_warning_and_can_be_edited(t):
     gun = {"name": "Tube", "kind": "gun", "range": 20, "shots": 0}
     assert "can never fire" in await t.upload("Ash", {"name": "Ash", "weapons": [gun]})
-    assert "Health 9" in await t.do("Ash", "character edit", health=9)
-    assert "0 of 0 shots" in await t.do("Ash", "weapon edit", name="Tube", power=2)
-    assert "1 of 1 shots" in await t.do("Ash", "weapon edit", name="Tube", kind="gun")
+    assert "❤️ 9/9" in await t.do("Ash", "character edit", health=9)
+    assert "Shots 0 of 0" in await t.do("Ash", "weapon edit", name="Tube", power=2)
+    assert "Shots 1 of 1" in await t.do("Ash", "weapon edit", name="Tube", kind="gun")

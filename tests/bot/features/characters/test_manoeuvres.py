@@ -1,4 +1,4 @@
-from tests.bot.features.characters.helpers import PLAIN, campaign, stored
+from tests.bot.features.characters.helpers import PLAIN, campaign, numbers_of, stored
 from tests.support.table import Answer
 
 
@@ -19,7 +19,8 @@ async def test_a_manoeuvre_is_granted_changed_and_given_up(t):
          "uses": 1, "knock_down": True, "effect": "", "attack": 0, "defence": 0, "damage": 0, "stun": 0, "heal": 0,
          "rounds": 0, "secret": False}
     ]  # fmt: skip
-    assert "Flame: quick, no roll" in await t.do("GM", "manoeuvre edit", character="Ash", name="Flame", like="Rally")
+    edited = await t.do("GM", "manoeuvre edit", character="Ash", name="Flame", like="Rally")
+    assert {"Quick", "No roll"} < numbers_of(edited, "Flame")
     assert f"{PLAIN} points · 0 left" in await t.do("Ash", "manoeuvre remove", name="Flame")
 
 
@@ -43,7 +44,8 @@ async def test_a_deed_is_kept_by_like_with_its_cost_modifier_and_stakes(t):
     assert (await t.suggest("GM", "manoeuvre add", "like"))[0] == "Kick the table over · by Ash"
     assert "Kick the table" not in "".join(await t.suggest("Bo", "manoeuvre add", "like"))
     kept = await t.do("GM", "manoeuvre add", name="Table flip", like="kick the")
-    assert "Table flip: powerful, combat 4, reach 1 m, leaves Hindered (attack -2, 1 round)" in kept
+    assert numbers_of(kept, "Table flip") == {"Powerful", "Combat 4", "Reach 1 m", "Leaves Hindered"}
+    assert "Leaves Hindered: attack -2, for 1 round" in kept
     assert len((await stored(t, "Ash"))["manoeuvres"]) == 1
 
 
@@ -57,7 +59,7 @@ async def test_a_deed_is_kept_from_its_details_on_a_form_and_not_once_it_is_undo
     form = await t.choose("GM", "Keep a deed", "Kick")
     lines = form.result.modal["components"][1]["component"]["value"].replace("knock down: no", "knock down: yes")
     kept = Answer(await t["GM"].submit_modal(form.result, {"name": "Flip", "numbers": lines}))
-    assert "Flip: powerful, combat 4, reach 1 m, knocks down, leaves Hindered" in kept
+    assert numbers_of(kept, "Flip") == {"Powerful", "Combat 4", "Reach 1 m", "Knocks down", "Leaves Hindered"}
     for _ in range(2):
         await t.do("GM", "gm undo")
     assert "taken back" in await t.choose("GM", "Keep a deed", "Kick")

@@ -1,21 +1,24 @@
 import pytest
 
+from tests.bot.features.characters.helpers import numbers_of
 from tests.support.table import sheet
 
 pytestmark = pytest.mark.database
 
 
 async def test_a_character_is_made_equipped_and_edited(t):
-    assert "speed 1/2" in await t.do("Ash", "character create", name="  Old   Ash ", speed=0.5, agility=4)
-    assert "Stick (main): combat 4, power 2-3, blunt, reach 1 m" in await t.do("Ash", "weapon add", name="Stick")
-    assert "Thorn (stowed): combat 7, power 2-3, sharp" in await t.do(
-        "Ash", "weapon add", name="Thorn", like="dagger", combat=7
+    assert "Speed 1/2: 1 action every 2 rounds" in await t.do(
+        "Ash", "character create", name="  Old   Ash ", speed=0.5, agility=4
     )
-    assert "Thorn (second)" in await t.do("Ash", "weapon edit", name="tho", slot="second")
+    stick = await t.do("Ash", "weapon add", name="Stick")
+    assert numbers_of(stick, "Stick (main hand)") == {"Combat 4", "Power 3", "Blunt", "Reach 1 m"}
+    thorn = await t.do("Ash", "weapon add", name="Thorn", like="dagger", combat=7)
+    assert numbers_of(thorn, "Thorn (stowed)") == {"Combat 7", "Power 3", "Sharp", "Reach 0.5 m"}
+    assert "Thorn (second weapon)" in await t.do("Ash", "weapon edit", name="tho", slot="second")
     assert "more than two hands" in await t.do("Ash", "weapon edit", name="Stick", hands=2)
     assert "give its cover and absorption" in await t.do("Ash", "armor add", name="Hat")
     await t.do("Ash", "armor add", name="Hat", like="Helmet")
-    assert "Hat: cover 2, absorbs 2" in await t.do("Ash", "armor edit", name="Hat", cover=2)
+    assert numbers_of(await t.do("Ash", "armor edit", name="Hat", cover=2), "Hat") == {"Cover 2", "Absorption 2"}
     assert "Stick" not in await t.do("Ash", "weapon remove", name="stick")
 
 
@@ -42,8 +45,8 @@ async def test_npc_sheets_do_not_show_even_by_a_clash_of_names(t):
     await t.open()
     await t.upload("GM", sheet("Villain", health=77), npc=True)
     assert not await t.suggest("Ash", "character show", "character")
-    assert "Health 5" in await t.do("Ash", "character create", name="Villain")
-    assert "Health 77" in await t.do("GM", "character show", character="Villain (NPC)")
+    assert "❤️ 5/5" in await t.do("Ash", "character create", name="Villain")
+    assert "❤️ 77/77" in await t.do("GM", "character show", character="Villain (NPC)")
 
 
 @pytest.mark.parametrize("how", ["create", "import"])

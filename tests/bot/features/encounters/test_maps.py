@@ -100,7 +100,7 @@ async def test_a_thrown_weapon_is_back_on_the_sheet_after_the_fight(t):
     await t.do("Bo", "pass")
     assert await t.suggest("Ash", "act", "weapon", action="pick-up") == ["Axe · on the ground"]
     await t.confirm("GM", "encounter end")
-    assert "Axe (main)" in await t.do("Ash", "character show")
+    assert "Axe (main hand)" in await t.do("Ash", "character show")
 
 
 async def test_a_painted_map_is_not_replaced_or_put_away_unasked(t):

@@ -290,7 +290,7 @@ async def test_a_rematch_keeps_the_reactions_that_were_set(t):
     await t.do("Ash", "reactions", mode="strike-back", keep=1)
     await t.do("Ash", "encounter leave")
     await t.click("Ash", "Rematch")
-    assert "strike-back, keeping 1" in await t.do("Ash", "status", character="Duelist")
+    assert "gives cover for you, but keeps 1 action ready" in await t.do("Ash", "status", character="Duelist")
 
 
 @pytest.mark.parametrize("who", ["Ash", "GM"])

@@ -119,7 +119,7 @@ async def test_undo_keeps_hiding_control_and_reactions(t):
     await t.do("GM", "gm undo")
     await t.do("Ash", "attack", target="Bo")
     assert (await t.phase(), await t.of("Wolf", "hidden")) == ("turn", True)
-    assert "Reactions: ask-if-attacked" in await t.do("Zed", "status", character="Wolf")
+    assert "Reactions (ask-if-attacked)" in await t.do("Zed", "status", character="Wolf")
 
 
 async def test_undoing_a_join_or_a_leave_frees_or_claims_the_character(t):

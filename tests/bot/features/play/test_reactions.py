@@ -37,7 +37,7 @@ async def test_reactions_stay_on_the_sheet_and_answer_a_window_that_is_already_o
     await t.do("Bo", "reactions", mode="strike-back", keep=1)
     assert (await t.phase(), await t.of("Bo", "used_actions")) == ("turn", 1)
     await t.confirm("GM", "encounter end")
-    assert "reactions: strike-back, keeping 1" in await t.do("Bo", "character show")
+    assert "gives cover for you, but keeps 1 action ready" in await t.do("Bo", "character show")
 
 
 async def test_joining_by_post_offers_to_strike_back(t):

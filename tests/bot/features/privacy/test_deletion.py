@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.bot.features.characters.helpers import numbers_of
 from tests.support.campaigns import first_format, ordinary_fights
 from tests.support.seeding import player
 from tests.support.situations import a_campaign_in_mid_window
@@ -120,7 +121,7 @@ async def test_a_forgotten_players_weapon_can_still_be_picked_up(t):
     await t.do("Ash", "encounter leave")
     await forget(t, "Ash")
     await t.do("Pip", "act", action="pick-up")
-    assert "Dart (second): combat 3, power 7" in await t.do("Pip", "status", character="Pip")
+    assert {"Combat 3", "Power 7"} < numbers_of(await t.do("Pip", "status", character="Pip"), "Dart (second weapon)")
 
 
 async def test_a_gm_who_deletes_their_data_does_not_erase_a_players_sheet_that_they_edited(t):

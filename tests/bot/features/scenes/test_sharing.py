@@ -35,7 +35,7 @@ async def test_an_import_neither_changes_nor_follows_other_sheets_of_the_same_na
     await move_to_another_server(t)
     await t.upload("GM", [sheet("Hag", health=1), sheet("Bandit", health=2)], npc=True)
     assert "Bandit of The ford and Hag of The ford" in await t.do("GM", "scene import", file=file)
-    assert await as_played(t) == before and "Health 1 " in await t.do("GM", "character show", character="Hag")
+    assert await as_played(t) == before and "❤️ 1/1" in await t.do("GM", "character show", character="Hag")
 
 
 async def test_a_released_scene_file_imports_whole(t):
