@@ -47,8 +47,8 @@ def _traits(npc: Npc) -> list[str]:
         "surprised": npc.surprised,
         "on the ground": npc.on_ground,
         f"damage {npc.damage}": npc.damage,
-        f"unused actions {npc.unused}": npc.unused is not None,
-        "second weapon used": npc.second_weapon == "used",
+        f"actions ready {npc.unused}": npc.unused is not None,
+        "second weapon's action spent": npc.second_weapon == "used",
     }
     return [trait for trait, holds in traits.items() if holds]
 
@@ -66,13 +66,16 @@ def waiting(view: View, lead: str = _UNSEEN) -> Message:
 
 def offer(view: View) -> Message:
     """Tells the GM that only the lurkers keep the fight from being decided, and asks to reveal or remove them."""
-    ways = f"Reveal a lurker, or finish with /gm remove `{ALL_LURKERS}`."
-    return waiting(view, f"{bold(view.fight.name)} would be decided now. {ways}")
+    lead = (
+        f"Nobody in {bold(view.fight.name)} has an enemy left standing, but the fight is not over: a lurker is still "
+        f"waiting to come in. Reveal it to play on. To finish without it, use /gm remove `{ALL_LURKERS}`."
+    )
+    return waiting(view, lead)
 
 
 def by_direct_message(offered: Message, channel: int) -> Message:
     """Converts the `offer` message to a direct message, without the buttons, which only work in the channel."""
-    return Message(clip(f"In <#{channel}>, /gm reveal is up to you.\n{offered.content}", CONTENT_LIMIT))
+    return Message(clip(f"A fight in <#{channel}> needs you. Use /gm reveal there.\n{offered.content}", CONTENT_LIMIT))
 
 
 def renumbered(changes: Sequence[tuple[str, str]]) -> str:

@@ -121,6 +121,7 @@ async def test_the_fight_is_not_decided_while_one_waits_and_the_gm_is_offered_it
     assert "decided" not in t.shown("Ash").lower() and not (await t.export("Ash"))["decided"]
     assert labels(t.last)[:3] == ["Attack", "Act", "End turn"]
     assert labels(t.history("GM")[-1]) == ["Reveal Troll"] and "awaits you" in await t.do("GM", "fights")
+    assert "the fight is not over: a lurker is still waiting" in t.shown("GM")
     await t.click("GM", "Reveal Troll")
     await t.do("GM", "gm damage", character="Troll", damage=99)
     assert "The fight is decided" in t.shown()
