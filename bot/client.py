@@ -6,7 +6,7 @@ import importlib
 import json
 import logging
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -113,6 +113,8 @@ class Mano(commands.AutoShardedBot):
         await self.load_cogs()
         if 0 in self.app.shards:
             await self._sync_commands()
+        else:
+            self.app.background.spawn(self._fetch_command_ids())
         if self.application_id:
             log.info("Invite the bot with %s", invite_link(self.application_id))
 
@@ -143,19 +145,41 @@ class Mano(commands.AutoShardedBot):
             unchanged = await meta.get(conn, key) == digest
         if unchanged and await self._discord_has(tree):
             return
-        await self.tree.sync()
+        self._note_command_ids({command.name: command.id for command in await self.tree.sync()})
         async with self.app.db.write() as conn:
             await meta.put(conn, key, digest)
         log.info("The commands had changed, and were sent to Discord.")
 
     async def _discord_has(self, tree: list[dict[str, Any]]) -> bool:
         """Checks that Discord still has these commands. Another program with the token may have replaced them."""
+        registered = await self._fetch_commands()
+        if registered is None:
+            self._fetch_command_ids_later()
+        return registered is None or comparable_commands(registered) == comparable_commands(tree)
+
+    async def _fetch_commands(self) -> Sequence[Mapping[str, Any]] | None:
+        """Returns the commands that Discord has, and notes their ids. Returns None if the call fails."""
         try:
-            return comparable_commands(
-                await self.http.get_global_commands(self.application_id or 0)
-            ) == comparable_commands(tree)
-        except discord.HTTPException:
-            return True
+            registered = await self.http.get_global_commands(self.application_id or 0)
+        except DISCORD_ERRORS:
+            return None
+        self._note_command_ids({command["name"]: int(command["id"]) for command in registered})
+        return registered
+
+    async def _fetch_command_ids(self) -> None:
+        """Asks Discord for the commands' ids until all are known. Another process may still have to sync them."""
+        registered = {command["name"] for command in await self._fetch_commands() or ()}
+        if not all(command.name in registered for command in self.tree.get_commands()):
+            self._fetch_command_ids_later()
+
+    def _fetch_command_ids_later(self) -> None:
+        background = self.app.background
+        background.later(_SYNC_AGAIN_AFTER, lambda: background.spawn(self._fetch_command_ids()))
+
+    def _note_command_ids(self, top_level: Mapping[str, int]) -> None:
+        """Stores the id of every command that can be run. A subcommand has the id of its top-level command."""
+        runnable = (x.qualified_name for x in self.tree.walk_commands() if isinstance(x, app_commands.Command))
+        self.app.command_ids = {name: id for name in runnable if (id := top_level.get(name.split()[0]))}
 
     async def on_shard_ready(self, shard: int) -> None:
         """Marks the shard as online, and resumes its fights."""

@@ -34,42 +34,45 @@ CAST = (
 )
 LESSONS = (
     Lesson(
-        "You are **Ash**, and it is your turn. Each ● is an action. A quick attack costs one, and a powerful one two.",
-        "Quick attack", (_attacks(ASH, BANDIT), Pass(BANDIT)), HIT,
+        "You are **Ash**, and it is your turn. ❤️ 12/12 shows how much of your health is left, and each ● is an "
+        "action that is ready. A quick attack costs one action. A powerful one costs two, and hits twice as hard.",
+        "⚔️ Quick attack ●", (_attacks(ASH, BANDIT), Pass(BANDIT)), HIT,
     ),
     Lesson(
-        "**The refill.** One action is used (○). Actions come back at the *end* of your own turn and never pile up, "
-        "so there is no point in saving the other two.",
-        "Powerful attack", (_attacks(ASH, BANDIT, "powerful"), Pass(BANDIT), _attacks(BANDIT, ASH), Pass(PIP)),
-        MISS,
+        "You hit, and one action is spent (○). Your actions come back at the *end* of your own turn and never pile "
+        "up, so spend the other two now.",
+        "⚔️ Powerful attack ●●",
+        (_attacks(ASH, BANDIT, "powerful"), Pass(BANDIT), _attacks(BANDIT, ASH), Pass(PIP)), MISS,
     ),
     Lesson(
-        "**Interfering.** Your turn ended and you have all three back. Now the bandit attacks you. You may spend an "
-        "action on *its* turn, and your blow lands first.",
-        "Strike first", (_attacks(ASH, BANDIT), EndTurn(BANDIT)), HIT + MISS,
+        "**Interfering.** Your turn ended, so all three actions are ready again. Now the bandit attacks you. Press "
+        "**Strike** to interfere: you spend an action on *its* turn, and your blow lands first.",
+        "Strike", (_attacks(ASH, BANDIT), EndTurn(BANDIT)), HIT + MISS,
     ),
     Lesson(
-        "**Cover.** Pip is next, and the bandit can interfere with Pip as you just did. Announce that you cover Pip. "
-        "That is free.",
-        "Cover Pip", (Cover(ASH, PIP), _attacks(PIP, BANDIT), _attacks(BANDIT, PIP)),
+        "**Cover.** Your friend Pip is next, and the bandit can interfere with Pip in the same way. If you cover Pip, "
+        "you may strike whoever does. It costs nothing until you strike.",
+        "🛡️ Cover Pip", (Cover(ASH, PIP), _attacks(PIP, BANDIT), _attacks(BANDIT, PIP)),
     ),
     Lesson(
-        "The bandit does interfere. You are covering, so you answer last and land first of all.",
-        "Give cover", (_attacks(ASH, BANDIT), EndTurn(PIP)), HIT + MISS + HIT,
+        "The bandit does interfere with Pip. You are covering Pip, so you may strike, and your blow lands before both "
+        "of theirs.",
+        "Strike", (_attacks(ASH, BANDIT), EndTurn(PIP)), HIT + MISS + HIT,
     ),
     Lesson(
-        "Your turn again, with one ● left: you spent the others on other people's turns. See the bandit's ✕? "
-        "Wounds take actions away. End your turn to refill.",
-        "End my turn", (EndTurn(ASH),),
+        "It is your turn again, with one action ready: you spent the others on other people's turns. The bandit's ✕ "
+        "is an action lost to wounds. End your turn to get your actions back.",
+        "End turn", (EndTurn(ASH),),
     ),
     Lesson(
-        "**Formation.** You can also act *with* an ally, if you plan it before that ally's turn begins.",
-        "Plan to attack with Pip",
+        "**Formation.** You can also attack *together* with an ally, on the ally's turn. Plan it before that turn "
+        "begins. It costs one of your actions when it happens.",
+        "🤝 Attack with Pip",
         (PlanAction(ASH, PIP, Action("quick")), EndTurn(BANDIT), _attacks(PIP, BANDIT), Pass(BANDIT)), HIT + HIT,
     ),
     Lesson(
-        "Two blows in one exchange, and that is the game: act, interfere, cover. In a real fight the same choices are "
-        "buttons on the channel's last message. /rules has the rest. "
-        "Ready? **Spar**, or /spar in any channel of a server, starts a real one against the bot.",
+        "You both hit, and the bandit is down. That is the game: act, interfere, cover. In a real fight the buttons "
+        "are on the channel's last message. Each ⚔️ attack shows its cost and its chance to hit, and **More…** has "
+        "every other choice. /rules has the rest. Press **Spar**, or use /spar in a server, to fight the bot.",
     ),
 )  # fmt: skip

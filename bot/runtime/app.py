@@ -49,6 +49,8 @@ class App:
         """When each shard last connected. An offline shard has no entry."""
         self.started_shards: set[int] = set()
         """The shards that have connected at least once since the process started."""
+        self.command_ids: dict[str, int] = {}
+        """Discord's id for each slash command, by its full name, such as "encounter new". Empty until it is known."""
         self.seen_interactions: FIFOCache[int, None] = FIFOCache(_CACHE_SIZE)
         """The ids of the latest interactions, since Discord may deliver one twice."""
         self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_CACHE_SIZE)

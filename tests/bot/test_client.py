@@ -21,3 +21,13 @@ async def test_a_bot_that_never_connected_can_be_closed(database_url):
     client = create_bot(database_url)
     await client.close()
     assert client.is_closed()
+
+
+async def test_a_process_that_does_not_sync_fetches_the_ids_of_the_commands(t):
+    synced, second = t.env.bot.app.command_ids, t.new_bot()
+    second.app.shards = frozenset({1})
+    await t.env.bot.close()
+    await t.env.restart_bot(second)
+    await t.wait(1)
+    assert second.app.command_ids == synced and synced["encounter new"] == synced["encounter end"] != synced["spar"]
+    assert [request.method for request in t.env.http_requests if request.path.endswith("/commands")] == ["PUT", "GET"]

@@ -8,14 +8,16 @@ from bot.core.handlers import handles
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request
 from bot.features.help import messages, tutorial
+from bot.features.help.command_mentions import with_mentions
 from bot.features.help.messages import HelpTopicChoice, RulesTopicChoice
+from bot.render.message import Message
 from bot.store import fights
 
 
 @handles(RulesTopicChoice)
 async def rules(request: Request, topic: str | None = None) -> Reply:
     """Shows the rules page on the topic, or the overview."""
-    return Reply(messages.page(*topics.find(topic or "overview", "rules")))
+    return _reply(request, messages.page(*topics.find(topic or "overview", "rules")))
 
 
 @handles(HelpTopicChoice)
@@ -24,8 +26,12 @@ async def help_with(request: Request, topic: str | None = None) -> Reply:
     if topic and names.plain(topic) == names.plain(messages.GUIDED_FIGHT):
         return await tutorial.show_lesson(request, 0)
     if topic and names.plain(topic) != names.plain(messages.RIGHT_NOW):
-        return Reply(messages.page(*topics.find(topic, "help")))
-    return Reply(messages.right_now(await _advice(request)))
+        return _reply(request, messages.page(*topics.find(topic, "help")))
+    return _reply(request, messages.right_now(await _advice(request)))
+
+
+def _reply(request: Request, page: Message) -> Reply:
+    return Reply(with_mentions(page, request.app.command_ids))
 
 
 async def _advice(request: Request) -> str:

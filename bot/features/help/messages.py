@@ -13,6 +13,7 @@ from bot.render import counters
 from bot.render.log.narration import narrate
 from bot.render.match_lobby import how_to_enter
 from bot.render.message import Button, Card, Message, Option, Select
+from bot.render.sheets.explained import health_left
 from bot.render.text import bold, escape, listing
 from bot.render.turn_controls import has_a_next_scene
 from rules import Fighter
@@ -34,6 +35,8 @@ NO_FIGHT_FOR_A_PLAYER = (
 )
 BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
 
+_KEY = "Actions: ● ready ○ spent ✕ lost to wounds"
+_SIDE_SHAPES = {"Party": "🔵", "Foes": "🟥"}
 _TUTORIAL_ROW = (Button(GUIDED_FIGHT, TutorialButton(), "primary"), Button("Adventure", AdventureButton()))
 
 
@@ -79,16 +82,22 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
         if is_gm:
             return "The lobby is open. Press **Add foes** or **Set a scene**, let the players **Join**, and **Start**."
         if has_a_fighter:
-            return "You are in. Wait for the GM to start, or settle /cover and /reactions."
+            return "You are in. Wait for the GM to start, or prepare with /cover and /reactions."
         return "Press **Join** in the lobby."
     if view.fight.paused == "gm":
         return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
     if able and all(view.fight.autoplays(fighter.id) for fighter in able):
         return f"The bot is playing {who}. **/autoplay** with level off takes it back."
     if able and encounter.exchange:
-        return f"{who} may answer the open window: **Strike** hits back, **Other…** has more, **Pass** declines."
+        return (
+            f"{who} may react now, on the channel's last message. **Strike** spends an action to attack, "
+            "**Other…** lists your other choices, and **Pass** keeps your actions."
+        )
     if able:
-        return f"It is {who}'s turn. On the last message, press a ⚔️ attack, **Attack** or **Act**, or **End turn**."
+        return (
+            f"It is {who}'s turn. On the last message, press a ⚔️ button to attack, **More…** for everything else, "
+            "or **End turn**."
+        )
     if not has_a_fighter and view.fight.match:
         return f"A {view.fight.match.kind} is going on. For your own, use **/spar** in another channel or thread."
     if not has_a_fighter and not is_gm:
@@ -97,20 +106,26 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
         return "Autoplay has stopped. It goes on with **Resume**, on the channel's last message."
     turn = f"It is {escape(encounter.holder.name)}'s turn. " if encounter.holder else ""
     gm = " As GM you can also /gm skip, /gm resolve or /gm undo." if is_gm else ""
-    return f"{turn}**Cover**, **Formation** and **Reactions** settle what you do on other people's turns.{gm}"
+    return (
+        f"{turn}You can prepare for other people's turns: /cover protects an ally, /formation plan has you attack "
+        f"together with one, and /reactions can answer for you.{gm}"
+    )
 
 
 def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
     """Renders one lesson of the guided fight: what just happened, each fighter's state, and what to press next."""
     encounter, shown = view.encounter, LESSONS[number]
     happened = filter(None, narrate(view, (entry for entry in entries if not isinstance(entry, Closed))))
-    tallies = (
-        f"{'▶️ ' * (f.id == encounter.turn)}{bold(f.name)} {counters.pools(view, Tally.of(f))} "
-        f"{counters.wounds_in_brief(view, f)}"
-        for f in encounter
-    )
-    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(tallies), f"> {shown.text}")))
+    fighters = (_fighter_line(view, fighter) for fighter in encounter)
+    text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(fighters), f"> {shown.text}")))
     control = TutorialButton(number + 1) if shown.button else SparButton()
     next_button = Button(shown.button or "Spar", control, "primary")
     title = f"{GUIDED_FIGHT}, {number + 1} of {len(LESSONS)}"
-    return Message(card=Card(text, title, counters.LEGEND), rows=((next_button,),))
+    return Message(card=Card(text, title, _KEY), rows=((next_button,),))
+
+
+def _fighter_line(view: View, fighter: Fighter) -> str:
+    turn = "▶️ " * (fighter.id == view.encounter.turn)
+    health = health_left(fighter.sheet.health, fighter.damage, fighter.stun)
+    actions = counters.pools(view, Tally.of(fighter)) if fighter.awake else "down"
+    return f"{turn}{_SIDE_SHAPES[fighter.side]} {bold(fighter.name)} {health} {actions}"

@@ -7,6 +7,7 @@ from bot.controls.general import TutorialButton
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.features.help import messages
+from bot.features.help.command_mentions import with_mentions
 from bot.fight.draft import Draft
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
@@ -24,7 +25,8 @@ async def show_lesson(request: Request, number: int) -> Reply:
     for lesson in LESSONS[:number]:
         draft.entries.clear()
         _play(draft, lesson.commands, lesson.dice)
-    return Reply(messages.lesson(visible(0, draft.fight), draft.entries if number else (), number))
+    shown = messages.lesson(visible(0, draft.fight), draft.entries if number else (), number)
+    return Reply(with_mentions(shown, request.app.command_ids))
 
 
 def _play(draft: Draft, commands: Iterable[Command], dice: tuple[int, ...] = ()) -> None:

@@ -4,11 +4,11 @@ from tests.support.table import Answer
 
 
 async def test_help_says_what_one_can_do_right_now(t):
-    assert "/encounter new" in await t.do("Ash", "help")
+    assert "</encounter new:" in await t.do("Ash", "help")
     await t.fight()
     assert "It is Ash's turn. On the last message" in await t.do("Ash", "help")
     await t.do("Ash", "attack", target="Bo")
-    assert "Bo may answer the open window" in await t.do("Bo", "help")
+    assert "Bo may react now" in await t.do("Bo", "help")
     assert "mentions whoever must act" in await t.choose("Bo", "Read about", "Playing by post")
 
 
