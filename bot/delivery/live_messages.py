@@ -61,8 +61,6 @@ class LiveMessages:
         self._shown = _Shown()
         self._just_sent: tuple[int, Message] | None = None
         """The step and the content of a live post that no refresh has seen yet, which saves rendering it again."""
-        self._repeats_the_last_blow = False
-        """Whether the tracker stands by itself, with other messages between it and the story."""
         self.tracker_is_lost = False
         """Set this to make the next refresh post a new tracker."""
         self.deleting: tuple[int, ...] = ()
@@ -191,13 +189,11 @@ class LiveMessages:
     async def _show_tracker(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> None:
         """Updates the tracker that stands by itself, or posts a new one."""
         ids, old, is_a_call = self.ids, self.ids.tracker, self._owes_a_call(view)
-        if old and old == ids.last and not (self.tracker_is_lost or is_a_call):
-            message = await self._render(view, partial(tracker, view, with_last_blow=self._repeats_the_last_blow))
-            if await self._edit(old, view, message, is_outdated):
-                return
+        message = await self._render(view, partial(tracker, view))
+        can_stay = old == ids.last and not (self.tracker_is_lost or is_a_call)
+        if old and can_stay and await self._edit(old, view, message, is_outdated):
+            return
         await self._background.wait_for_pending_answers()
-        self._repeats_the_last_blow = ids.last == _OTHER_MESSAGE or bool(view.fight.reminded)
-        message = await self._render(view, partial(tracker, view, with_last_blow=self._repeats_the_last_blow))
         plan = await self._plan(view)
         to_send = await self._with_picture(message if is_a_call else replace(message, pings=()), plan)
         if new := await self._send_controls(to_send, Urgency.TRACKER, seq, "tracker", old):

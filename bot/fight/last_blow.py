@@ -1,4 +1,4 @@
-"""The latest attack of a fight. The map draws it as an arrow, and the tracker repeats it if it may have been missed."""
+"""The latest attack of a fight. The map draws it as an arrow, and a message with no blow of its own repeats it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,8 +19,6 @@ class Blow(Value):
     stun: int | None = 0
     deed: str = "quick"
     """The key of the action type."""
-    seen: bool = False
-    """Whether it needs no repeating, for example because a person has made a move since."""
 
 
 def last_blow_in(entries: Sequence[LogEntry]) -> Blow | None:

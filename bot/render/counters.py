@@ -11,21 +11,20 @@ from rules.model.sheet import MAX_SPEED
 from rules.model.state import Effect
 from rules.points.prices import points
 
-_ACTION_SIGNS = {"●": "ready", "○": "spent", "✕": "lost to wounds"}
-_OTHER_SIGNS = {"❤️": "health left", "🗡️": "free attack", "⏳": "may answer"}
+_ACTION_SIGNS = {"●": "action ready", "○": "spent", "✕": "lost to wounds"}
+_OTHER_SIGNS = {"❤️": "health left", "🗡️": "free attack"}
 SIDE_SHAPES = ("🔵", "🟥", "🔶", "🔺", "⭐", "➕")
 """Indexed by side colour, matching the shapes of the map's tokens."""
 HOLD_WORDS = {"dominant": "holding", "inferior": "held by", "neutral": "grappling with"}
 
 
 def key_to(text: str) -> str:
-    """Returns a key to those signs that occur in the text, such as "Actions: ● ready ○ spent · ❤️ health left"."""
+    """Returns a key to those signs that occur in the text, such as "● action ready ○ spent · ❤️ health left"."""
 
     def meanings(signs: dict[str, str]) -> list[str]:
         return [f"{sign} {meaning}".replace(" ", "\u00a0") for sign, meaning in signs.items() if sign in text]
 
-    actions = meanings(_ACTION_SIGNS)
-    return " · ".join([*([f"Actions: {' '.join(actions)}"] if actions else []), *meanings(_OTHER_SIGNS)])
+    return " · ".join(filter(None, (" ".join(meanings(_ACTION_SIGNS)), *meanings(_OTHER_SIGNS))))
 
 
 def shape(view: View, side: str) -> str:
@@ -59,10 +58,15 @@ def pools(view: View, tally: Tally, *, counted: bool = False) -> str:
     return "".join(marks) + "🗡️" * (tally.second_weapon == "unused")
 
 
+def health_left(health: int, damage: int, stun: int) -> str:
+    """Formats health 9, damage 2 and stun 1 as "❤️6/9"."""
+    return f"❤️{max(0, health - damage - stun)}/{health}"
+
+
 def health(view: View, tally: Tally) -> str:
-    """Formats the health that is left after damage and stun, as "❤️6/9"."""
-    left = max(0, tally.health - tally.damage - tally.stun)
-    return f"health {left} of {tally.health}" if view.plain else f"❤️{left}/{tally.health}"
+    """Returns `health_left`, or the same in words if `view.plain`."""
+    text = health_left(tally.health, tally.damage, tally.stun)
+    return text.replace("❤️", "health ").replace("/", " of ") if view.plain else text
 
 
 def summary(view: View, tally: Tally, *, counted: bool = False) -> str:
@@ -91,7 +95,7 @@ def next_lost_action(fighter: Fighter) -> int | None:
 def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterator[str]:
     """Yields the fighter's conditions as Markdown: posture, hold, cover, effects and so on.
 
-    `briefly` leaves out those that the tracker already shows in another way.
+    `briefly` leaves out the `small_points`, and what the tracker already shows in another way.
     """
     encounter, fight = view.encounter, view.fight
 
@@ -99,14 +103,11 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         return listing([escape(view.name(id)) for id in ids], 2)
 
     level = fight.seats[fighter.id].autoplay
-    is_evading = fighter.evading != "no"
     flags = {
         "down": not fighter.awake and fighter.id not in view.secret and not briefly,
         "surprised": fighter.surprised,
         "on the ground": fighter.on_ground and fighter.awake,
-        "evading: +2 defence": is_evading,
-        "+1 defence": fighter.cautious and not is_evading,
-        "+1 defence by reach": fighter.outreaching and not (fighter.cautious or is_evading),
+        "evading: +2 defence": fighter.evading != "no",
         "aiming": fighter.aiming,
         "bow drawn": fighter.drawn,
         "away": fight.user_of(fighter.id) in fight.away and not fight.autoplays(fighter.id),
@@ -119,16 +120,25 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
         yield f"covers {names([fighter.covering])}"
     if not briefly and (guards := [other.id for other in encounter if other.covering == fighter.id]):
         yield f"covered by {names(guards)}"
-    if fighter.in_fight and fighter.id in encounter.formation and encounter.turn is not None:
-        yield f"in formation with {names([encounter.turn])}"
-    elif fighter.in_fight and (leaders := [plan.leader for plan in fighter.plans if encounter[plan.leader].in_fight]):
-        yield f"will act with {names(leaders)}"
+    if not briefly:
+        yield from small_points(view, fighter)
     for weapon in fighter.sheet.weapons:
         if weapon.kind == "gun" and (weapon.slot != "stowed" or weapon.natural):
             yield f"{escape(weapon.name)}: {plural(weapon.loaded or 0, 'shot')} left"
     for effect in fighter.effects:
         details = effect_terms(effect) + ([f"ends in round {effect.ends_round}"] if effect.ends_round else [])
         yield escape(effect.name) + (f" ({', '.join(details)})" if details else "")
+
+
+def small_points(view: View, fighter: Fighter) -> Iterator[str]:
+    """Yields the conditions that the story or the chances on the buttons also reflect: formation, and +1 defence."""
+    encounter = view.encounter
+    if fighter.in_fight and fighter.id in encounter.formation:
+        yield "in formation"
+    elif fighter.in_fight and (leaders := [plan.leader for plan in fighter.plans if encounter[plan.leader].in_fight]):
+        yield f"will join {listing([escape(view.name(id)) for id in leaders], 2)}"
+    if fighter.evading == "no" and (fighter.cautious or fighter.outreaching):
+        yield "+1 defence" if fighter.cautious else "+1 defence by reach"
 
 
 def effect_terms(effect: Effect | Manoeuvre | SetEffect) -> list[str]:

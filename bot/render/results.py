@@ -29,7 +29,7 @@ class Post(NamedTuple):
     message: Message
     replaces: int | None = None
     """If set, this post overwrites the window message created in that step."""
-    follows_a_blow: bool = False
+    tells_a_blow: bool = False
     """Whether this post, or an earlier one of its step, tells of an attack."""
     by_post_call: tuple[int, ...] = ()
     """In play by post, whom the post mentions. The mention stays, so that the notification always leads somewhere."""
@@ -70,10 +70,8 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
 
 def live_form(view: View, post: Post, *, calls: bool) -> Message:
     """Returns the post with the tracker and the turn's controls. `calls` is as for `with_the_turn`."""
-    blow = view.fight.last_blow
-    may_be_missed = blow is not None and not (blow.seen or post.follows_a_blow)
     message = replace(post.message, pings=post.by_post_call)
-    return with_the_turn(view, message, with_last_blow=may_be_missed, calls=calls)
+    return with_the_turn(view, message, with_last_blow=not post.tells_a_blow, calls=calls)
 
 
 def turn_step(fight: Fight) -> int:
@@ -88,7 +86,7 @@ def final_posts(view: View, grouped: GroupedEntries, seq: int, window_step: int 
         announcements, rest = [], announcements + rest
     found = [Post(Message(page)) for page in _pages(view, announcements)]
     has_a_blow = last_blow_in(rest) is not None
-    told = [Post(Message(page), follows_a_blow=has_a_blow) for page in _pages(view, rest)]
+    told = [Post(Message(page), tells_a_blow=has_a_blow) for page in _pages(view, rest)]
     if told and _has_an_exchange(rest) and view.display != "full":
         number = view.fight.public_number(seq)
         details = Button("Details", DetailsButton(view.id, number, number))

@@ -12,6 +12,7 @@ BELOW = "\n\u2003"
 """Starts an indented detail line. Discord's small print (-#) is not used because some embeds do not render it."""
 _LONGEST_QUOTED = 700
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
+_LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]"
@@ -94,6 +95,23 @@ def listing(items: Sequence[str], most: int = 8) -> str:
     if len(items) > most:
         return f"{', '.join(items[:most])} and {len(items) - most} more"
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Leaves out a name that repeats before a number: "Wolf 1", "Wolf 2" and "Ash" become "Wolf 1", "2" and "Ash"."""
+    parts = [name.rpartition(" ") for name in names]
+    return [
+        last if n and base and last.isdecimal() and parts[n - 1][0] == base and parts[n - 1][2].isdecimal() else name
+        for n, (name, (base, _, last)) in enumerate(zip(names, parts, strict=True))
+    ]
+
+
+def last_word(name: str, others: Iterable[str]) -> str:
+    """Cuts "Parrying dagger" to "Dagger", keeping any number after it, unless that could mean one of the others."""
+    found = _LAST_WORD.search(name)
+    if not found or any(other != name and other.lower().endswith(found[0].lower()) for other in others):
+        return name
+    return found[0][0].upper() + found[0][1:]
 
 
 def percent(chance: Fraction | float) -> str:

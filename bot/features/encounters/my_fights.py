@@ -69,7 +69,7 @@ def _line(record: FightRecord, user: int, is_gm: bool, everywhere: bool) -> str:
     deadline = awaited.get(user) if user in awaited else fight.deadline
     until = f", ending <t:{deadline:.0f}:R>" if deadline else ""
     if is_gm and fight.waits_for_a_lurker:
-        return f"⏳ {place} **awaits you**: it would be decided, but for a lurker that /gm reveal brings in."
+        return f"⏳ {place} **awaits you**: only a lurker keeps it going. /gm reveal brings it in."
     if user in awaited:
         return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}."
     return f"{place} ({_state(fight)}{until})"

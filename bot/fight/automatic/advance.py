@@ -80,7 +80,8 @@ def wrap_up(draft: Draft) -> GroupedEntries:
         draft.note("read-aloud", text=match.ending)
     undo.remember(draft)
     carried_damage.note_departures(draft)
-    _remember_the_last_blow(draft)
+    if (blow := last_blow_in(draft.entries)) or draft.rewound:
+        draft.set(last_blow=blow)
     draft.fight = without_forgotten_sheets(with_labels_and_colours(draft.fight))
     grouped = group_entries(draft.open_exchange, draft.entries)
     if draft.fight.ended or not grouped.open:
@@ -91,19 +92,6 @@ def wrap_up(draft: Draft) -> GroupedEntries:
     if draft.fight.turn_mark == draft.seq:
         draft.set(call_up=draft.encounter.turn is not None and draft.fight.decider != draft.by)
     return grouped
-
-
-def _remember_the_last_blow(draft: Draft) -> None:
-    blow = last_blow_in(draft.entries)
-    if blow:
-        # If the step went on to open a window, the blow is told just above it.
-        is_seen = draft.fight.window is not None
-    else:
-        blow = None if draft.rewound else draft.fight.last_blow
-        is_seen = draft.by is not None and draft.fight.moment == draft.seq
-    blow = blow.but(seen=True) if blow and is_seen else blow
-    if blow != draft.fight.last_blow:
-        draft.set(last_blow=blow)
 
 
 def _autoplay_announces(draft: Draft) -> Iterator[None]:

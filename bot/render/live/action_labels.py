@@ -1,13 +1,11 @@
 """Labels for the buttons that act in one tap, such as "⚔️ Sabre → Bandit 2 ● 72% 2 dmg"."""
 
-import re
-from collections.abc import Iterable
 from itertools import product
 from typing import Literal
 
 from bot.fight.visible import View
 from bot.render.message import Row
-from bot.render.text import clip, length, percent, plural, shorten
+from bot.render.text import clip, last_word, length, percent, plural, shorten
 from rules import Fighter
 from rules.combat.counters import Price
 from rules.flow.declaring import Prepared
@@ -17,7 +15,6 @@ LONGEST_LABEL = 34
 """Discord's guideline for a button with an emoji. A longer label is cut off on a phone."""
 ATTACK_MARK = "⚔️"
 _SHORTEST_NAME, _LONG_NAME = 8, 12
-_LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
 
 
 def attack_label(view: View, prepared: Prepared) -> str:
@@ -30,7 +27,7 @@ def attack_label(view: View, prepared: Prepared) -> str:
         return fitted(f"{ATTACK_MARK} {name} ", weapon.name if action_type.among else "", _cost(view, prepared.price))
     if action_type.family == "grapple":
         return label(view, prepared, ATTACK_MARK, [action_type.name.capitalize()])
-    short = _last_word(weapon.name, (other.name for other in actor.sheet.at_hand))
+    short = last_word(weapon.name, (other.name for other in actor.sheet.at_hand))
     names = (
         [f"Throw {weapon.name}", f"Throw {short}", "Throw"] if action_type.parts_with_weapon else [weapon.name, short]
     )
@@ -63,15 +60,7 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
 def short_name(view: View, fighter: int) -> str:
     """Returns the fighter's name, cut to its last word if it is long: "Hound 2" for "Wreckers' hound 2"."""
     name = view.name(fighter)
-    return name if len(name) <= _LONG_NAME else _last_word(name, (other.name for other in view.encounter))
-
-
-def _last_word(name: str, others: Iterable[str]) -> str:
-    """Cuts "Parrying dagger" to "Dagger", keeping any number after it, unless that could mean one of the others."""
-    found = _LAST_WORD.search(name)
-    if not found or any(other != name and other.lower().endswith(found[0].lower()) for other in others):
-        return name
-    return found[0][0].upper() + found[0][1:]
+    return name if len(name) <= _LONG_NAME else last_word(name, (other.name for other in view.encounter))
 
 
 def fitted(start: str, name: str, end: str = "") -> str:
@@ -104,4 +93,4 @@ def key_to_buttons(rows: tuple[Row, ...]) -> str:
     labels = " ".join(button.label for row in rows if isinstance(row, tuple) for button in row)
     meanings = {"●": "● cost", "%": "% to hit", " slows ": "slows: takes an action"}
     used = [meaning.replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in labels]
-    return f"Buttons: {' · '.join(used)}" if used else ""
+    return f"Buttons: {', '.join(used)}" if used else ""

@@ -1,22 +1,20 @@
 """The tracker's list of fighters: a line for each, with smaller points indented below it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bot import names
 from bot.fight.visible import View, state_word
 from bot.render import counters
-from bot.render.text import BELOW, bold, clip, escape, length, listing, shorten
+from bot.render.text import BELOW, bold, clip, escape, length, listing, numbered, shorten
 from rules import Fighter
 from rules.events import Tally
 from rules.model.grid import square_name
 
 FOLD_ABOVE = 6
 """With more fighters standing than this, copies in the same state share a line."""
-_PHONE_WIDTH, _INDENT = 38, 2
-"""About how many letters fit on a line of an embed, and how many the indent takes."""
-_SIGNS = re.compile("[\u2190-\U0001faff](?<!\ufe0f)")
+_PHONE_WIDTH, _INDENT = 268, 14
+"""In pixels: a line of an embed on a phone, and the indent of a line of details."""
+_WIDTHS = {**dict.fromkeys(" ·/,.:'ijlftI", 4), **dict.fromkeys("mwMW✕", 12), "●": 14, "○": 14, "*": 0, "\ufe0f": 0}
 _LONGEST_NAME, _SHORTEST_NAME = 100, 11
 
 
@@ -28,17 +26,25 @@ def fighter_list(view: View, room: int, *, everything: bool) -> str:
     folds = has_begun and not everything and len(listed) > FOLD_ABOVE
 
     for has_details, longest_name in ((True, _LONGEST_NAME), (False, _LONGEST_NAME), (False, _SHORTEST_NAME)):
-        alike: dict[tuple[object, str, tuple[str, ...]], list[Fighter]] = defaultdict(list)
+        alike: dict[object, list[Fighter]] = defaultdict(list)
+        shortest, told = longest_name == _SHORTEST_NAME, {}
         for f in listed:
             group = view.fight.seats[f.id].group
-            is_foldable = folds and group and not _mark(view, f) and not (view.plain and f.square)
-            state = _state(view, f, shortest=longest_name == _SHORTEST_NAME)
+            is_foldable = folds and group and not _is_up(view, f) and not (view.plain and f.square)
             details = tuple(_details(view, f, everything=everything)) if has_details else ()
-            alike[(group, f.side) if is_foldable else f.id, state, details].append(f)
-        lines = [
-            _packed(view, f"{_who(view, each, longest_name)} {state}", details)
-            for (_, state, details), each in alike.items()
-        ]
+            small = tuple(counters.small_points(view, f)) if has_details else ()
+            told[f.id] = _state(view, f, shortest=shortest), details, small
+            alike[(group, f.side, told[f.id]) if is_foldable else f.id].append(f)
+        lines = []
+        for each in alike.values():
+            state, details, small = told[each[0].id]
+            first = f"{_who(view, each, longest_name)} {state}"
+            line = _packed(view, first, details + small)
+            # A map leaves no room for a further line that has only small points.
+            if small and view.encounter.grid and not everything:
+                shorter = _packed(view, first, details)
+                line = shorter if shorter.count(BELOW) < line.count(BELOW) else line
+            lines.append(line)
         text = "\n".join([*lines, *_down(view, fallen)])
         if length(text) <= room:
             return text
@@ -46,25 +52,26 @@ def fighter_list(view: View, room: int, *, everything: bool) -> str:
     return clip(text, room - len(rest)).rpartition("\n")[0] + rest
 
 
-def _mark(view: View, fighter: Fighter) -> str:
-    """Returns ⏳ for a fighter that the window waits for, or ▶️ for the one whose turn it is."""
-    if view.fight.window and fighter.id in view.fight.window.waits:
-        return "⏳"
-    return "▶️" if fighter.id == view.encounter.turn and not view.fight.match_is_over else ""
+def _is_up(view: View, fighter: Fighter) -> bool:
+    """Whether the fighter has the turn, or the open window waits for it."""
+    window = view.fight.window
+    return _has_the_turn(view, fighter) or bool(window and fighter.id in window.waits)
+
+
+def _has_the_turn(view: View, fighter: Fighter) -> bool:
+    return fighter.id == view.encounter.turn and not view.fight.match_is_over
 
 
 def _who(view: View, alike: list[Fighter], longest_name: int) -> str:
     """Returns the start of a line, such as "▶️🔵 Ash", or "🟥 Wolf 1, 2, 4" for copies in the same state."""
     first, *others = alike
-    base, _ = names.without_number(first.name)
-    numbers = (f.name.removeprefix(f"{base} ") for f in others)
-    name = ", ".join(shorten(part, longest_name) for part in (first.name, *numbers))
+    name = ", ".join(shorten(part, longest_name) for part in numbered([fighter.name for fighter in alike]))
     if view.plain:
         place = f", on {square_name(first.square)}" if first.square else ""
         return f"{bold(name)} ({escape(clip(first.side, longest_name))}{place}):"
-    mark, label = _mark(view, first), view.label(first.id)
+    mark, label = "▶️" * _has_the_turn(view, first), view.label(first.id)
     needs_its_label = view.encounter.grid and not others and not _is_evident(label, first.name)
-    shown = bold(name) if mark else escape(name)
+    shown = bold(name) if _is_up(view, first) else escape(name)
     return f"{mark}{counters.shape(view, first.side)} {shown}{f' `{label}`' if needs_its_label else ''}"
 
 
@@ -98,7 +105,7 @@ def _packed(view: View, first: str, details: tuple[str, ...]) -> str:
         return ", ".join((first, *details))
     lines = [first]
     for detail in details:
-        joined = f"{lines[-1]} · {detail}"
+        joined = f"{lines[-1]}{' ' if lines[-1] is first else ' · '}{detail}"
         if _width(joined) + _INDENT * (len(lines) > 1) <= _PHONE_WIDTH:
             lines[-1] = joined
         else:
@@ -106,9 +113,9 @@ def _packed(view: View, first: str, details: tuple[str, ...]) -> str:
     return BELOW.join(lines)
 
 
-def _width(text: str) -> float:
-    """Estimates how wide the text is, in letters. A sign such as ● takes about two, and an emoji nearly three."""
-    return len(text) - text.count("*") + sum(1.8 if sign > "\uffff" else 1 for sign in _SIGNS.findall(text))
+def _width(text: str) -> int:
+    """Estimates how many pixels wide the text is in an embed. Emoji and Chinese characters are the widest."""
+    return sum(_WIDTHS.get(letter, 18 if letter >= "\u2190" else 8) for letter in text)
 
 
 def _down(view: View, fallen: list[Fighter]) -> list[str]:

@@ -5,7 +5,7 @@ from bot.fight.visible import View
 
 _TIPS: dict[Topic, str] = {
     "window": "Your answer lands first. If it drops the attacker, their blow never lands.",
-    "cover": "Cover an ally, and you may hit whoever interferes with them first.",
+    "cover": "If you cover an ally, you may strike first at whoever interferes with them.",
     "plan": "In formation you attack on an ally's turn, together, paying with your own actions.",
     "stun": "Stun lowers health as damage does, but 1 wears off each round.",
     "lost-action": "Wounds take actions away until they heal.",

@@ -18,7 +18,7 @@ from bot.render.maps.plan import map_file_name
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
 from bot.render.plain import plain
 from bot.render.scope import this_fight
-from bot.render.text import bold, clip, escape, length, listing, mention, plural, shorten
+from bot.render.text import bold, clip, escape, last_word, length, listing, mention, plural, shorten
 from rules import Fighter
 from rules.actions import ACTION_TYPES
 from rules.combat.counters import price
@@ -28,10 +28,10 @@ _HOW_TO_JOIN = "Press **Join** to take part. The GM adds foes and presses **Star
 _STOP_REASONS = {"undo": "after an undo", "stand-off": "at a stand-off", "endless": "with no end in sight"}
 
 
-def tracker(view: View, *, with_last_blow: bool = False) -> Message:
+def tracker(view: View) -> Message:
     """Returns the tracker as a message of its own, with the turn's controls, or else the lobby."""
     if view.encounter.phase != "setup":
-        return with_the_turn(view, Message(), with_last_blow=with_last_blow, calls=True)
+        return with_the_turn(view, Message(), with_last_blow=True, calls=True)
     has_gm, rows = view.fight.mode.has_gm, lobby_rows(view)
     return with_tracker(view, Message(rows=rows) if has_gm else challenge(view, rows))
 
@@ -42,7 +42,9 @@ def with_the_turn(view: View, story: Message, *, with_last_blow: bool, calls: bo
     If `calls` is true, the message notifies the player whose turn has begun, or who is being reminded.
     """
     own_buttons = [button for row in story.rows if isinstance(row, tuple) for button in row]
-    lines = [last_blow(view) if with_last_blow else "", story.content, _whose_move(view), _time_to_act(view)]
+    # The tracker's title gives the round.
+    told = story.content.removesuffix(f"\n**Round {view.encounter.round}**")
+    lines = [last_blow(view) if with_last_blow else "", told, _whose_move(view), _time_to_act(view)]
     pings = story.pings or (called_up(view.fight) if calls else ())
     return with_tracker(view, Message("\n".join(filter(None, lines)), rows=turn_rows(view, *own_buttons), pings=pings))
 
@@ -68,7 +70,7 @@ def overview(view: View, room: int, rows: tuple[Row, ...] = (), *, everything: b
     foot = _footnotes(view)
     fighters = fighter_list(view, room - length("\n".join([*head, "", *foot])), everything=everything)
     text = "\n".join([*head, fighters, *foot]).strip() or "Nobody is in the fight."
-    key = "\n".join(filter(None, (counters.key_to(fighters), key_to_buttons(rows))))
+    key = " · ".join(filter(None, (counters.key_to(fighters), key_to_buttons(rows))))
     picture = map_file_name(view) if encounter.grid else None
     colour = _COLOUR_IN_A_WINDOW if fight.window else _COLOUR
     return Card(text, clip(title, TITLE_LIMIT), None if view.plain else key or None, picture, colour)
@@ -83,14 +85,14 @@ def last_blow(view: View) -> str:
     """Returns a line that repeats the fight's latest attack, or "" if there has been none."""
     if (blow := view.fight.last_blow) is None:
         return ""
-    amounts = counters.harm(blow.damage or 0, blow.stun or 0)
+    harm = (blow.damage or 0) + (blow.stun or 0)
     who, target = escape(view.name(blow.attacker)), escape(view.name(blow.target))
     action_type = ACTION_TYPES.get(blow.deed)
     if action_type and action_type.family in ("grapple", "improvise"):
         told = f"{who}'s {action_type.name} on {target} {'succeeded' if blow.hit else 'failed'}"
     else:
         told = f"{who} {'hit' if blow.hit else 'missed'} {target}"
-    return f"-# Last blow: {told}{amounts and f', for {amounts}'}."
+    return f"-# Last blow: {told}{f' for {harm}' if harm else ''}."
 
 
 def pace(fight: Fight) -> str:
@@ -125,7 +127,8 @@ def _with_what(view: View, fighter: Fighter) -> str:
     second, due = fighter.sheet.second, price(fighter, "quick", second_weapon=True)
     if not (second and due and due.second_counter):
         return f": {plural(fighter.unused, 'action')}"
-    free = f"a free {escape(shorten(second.name, 20))} attack"
+    name = last_word(second.name, (weapon.name for weapon in fighter.sheet.at_hand))
+    free = f"a free {escape(shorten(name, 20))} attack"
     return f": {plural(fighter.unused, 'action')}, and {free}" if fighter.unused else f": no actions, but {free}"
 
 

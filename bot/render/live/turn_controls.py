@@ -60,14 +60,20 @@ def _choices(view: View) -> list[Button]:
         return []
     if holder.id in view.secret:
         # Listing a hidden fighter's real attacks would reveal its sheet.
-        enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))[:_CHOICES]
+        enemies = enemies_of(view.encounter, holder, view.fight.last_targets.get(holder.id))[: _room(view)]
         labels = {fitted(f"{ATTACK_MARK} Go for ", enemy.name): enemy.id for enemy in enemies}
         buttons = [Button(text, OneTapButton(holder.id, id, **this_moment(view))) for text, id in labels.items()]
     else:
         teamwork = _teamwork_buttons(view, holder)
         actions = suggest(view.encounter, holder, view.fight.last_attacks.get(holder.id), view.secret).actions
-        buttons = [*attack_buttons(view, actions[: _CHOICES - len(teamwork)]), *teamwork]
+        buttons = [*attack_buttons(view, actions[: _room(view) - len(teamwork)]), *teamwork]
     return [Button(x.label, x.control, "secondary" if n else "danger") for n, x in enumerate(buttons)]
+
+
+def _room(view: View) -> int:
+    """Returns how many one-tap buttons fit on a phone: one fewer beside a map and a list of four or more fighters."""
+    is_crowded = view.encounter.grid is not None and sum(fighter.in_fight for fighter in view.encounter) >= 4
+    return _CHOICES - is_crowded
 
 
 def attack_buttons(view: View, actions: list[Prepared]) -> list[Button]:
@@ -84,7 +90,7 @@ def attack_buttons(view: View, actions: list[Prepared]) -> list[Button]:
 def other_target_buttons(view: View, fighter: Fighter) -> list[Button]:
     """Returns a one-tap attack on each enemy that the turn's own buttons leave out, the best first."""
     actions, by_target = suggest(view.encounter, fighter, view.fight.last_attacks.get(fighter.id), view.secret)
-    shown = {x.attempt.target.id for x in actions[: _CHOICES - len(_teamwork_buttons(view, fighter))]}
+    shown = {x.attempt.target.id for x in actions[: _room(view) - len(_teamwork_buttons(view, fighter))]}
     return attack_buttons(view, [x for x in by_target if x.attempt.target.id not in shown][:_MOST_OTHER_TARGETS])
 
 

@@ -20,14 +20,14 @@ from bot.render.live.tracker import last_blow, with_tracker
 from bot.render.live.turn_controls import resume_button
 from bot.render.log.narration import narrate
 from bot.render.log.phrases import STAKES
-from bot.render.log.story import announced
+from bot.render.log.story import announced, together
 from bot.render.message import Button, Message, Row
 from bot.render.scope import this_moment
-from bot.render.text import bold, clip, escape, length, listing, mention, percent
+from bot.render.text import bold, clip, escape, length, listing, mention, numbered, percent
 from rules import Fighter
 from rules.actions import ACTION_TYPES
 from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
-from rules.events import Declared, Passed, StakesSet
+from rules.events import Declared, StakesSet
 from rules.flow.declaring import Prepared
 from rules.flow.exchange import awaiting_stakes
 from rules.model.state import Declaration
@@ -53,10 +53,10 @@ def window(view: View) -> Message | None:
     pings = tuple(filter(None, fight.awaited())) if fight.by_post else ()
     lines = [
         ("⏰ A reminder for " if pings and fight.reminded else "") + " ".join(map(mention, pings)),
-        last_blow(view) if fight.last_blow and not fight.last_blow.seen else "",
+        last_blow(view),
         *_truncated(_actions(view, with_forecast=len(awaited) == 1)),
         *_deadline_lines(view),
-        "-# What you spend now is missing on your own turn." if only and only.unused else "",
+        "-# An action spent now is gone on your turn." if only and only.unused else "",
         *(stakes_question(view, deed) if deed else ()),
     ]
     rows = (stakes_buttons(view, deed) if deed and not awaited else _answer_buttons(view, answer, awaited, deed),)
@@ -73,19 +73,19 @@ def _actions(view: View, *, with_forecast: bool) -> list[str]:
         return narrate(view, entries)
     to_answer = "interfere" if view.encounter.phase == "cover" else "act"
     lines = []
+    for alike in together(view, [entry for entry in entries if isinstance(entry, Declared)]):
+        threats = {
+            _threat(view, x.fighter, is_alone=len(alike) == 1) for x in alike if with_forecast and x.step == to_answer
+        }
+        lines.append(f"{announced(view, alike, entries)}{threats.pop() if len(threats) == 1 else ''}.")
     for entry in entries:
-        if isinstance(entry, Declared):
-            threat = _threat(view, entry.fighter) if with_forecast and entry.step == to_answer else ""
-            lines.append(f"{announced(view, entry, entries)}{threat}.")
-        elif isinstance(entry, StakesSet):
+        if isinstance(entry, StakesSet):
             lines.append(f"If {escape(view.name(entry.fighter))} succeeds, that {STAKES[entry.stakes]}.")
-        elif not isinstance(entry, Passed):
-            lines += narrate(view, [entry])
     return lines
 
 
-def _threat(view: View, attacker: int) -> str:
-    """Returns what a declared attack may do, such as ": 58% to hit, for 2 damage". Hidden fighters give ""."""
+def _threat(view: View, attacker: int, *, is_alone: bool) -> str:
+    """Returns what a declared attack may do, such as ": 58% to hit, 2 damage". Hidden fighters give ""."""
     declaration = view.encounter.declaration_of(attacker)
     if declaration is None or not (action_type := ACTION_TYPES[declaration.deed]).contest:
         return ""
@@ -95,10 +95,9 @@ def _threat(view: View, attacker: int) -> str:
     known = forecast_of_declared(view.encounter, declaration)
     if not known.hit:
         return ", but will not land"
-    damage = f", for {harm_range(known)} damage" if action_type.power != "none" else ""
-    name = escape(target.name)
-    results = {"downs": f". That would drop {name}", "slows": f". That would cost {name} an action", None: ""}
-    return f": {percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
+    damage = f", {harm_range(known)} damage" if action_type.power != "none" else ""
+    results = {"downs": f", enough to drop {escape(target.name)}", "slows": ", enough to cost an action", None: ""}
+    return f": {'' if is_alone else 'each '}{percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
 
 
 def _truncated(lines: list[str]) -> list[str]:
@@ -140,10 +139,10 @@ def _deadline_lines(view: View) -> Iterator[str]:
     verb += "" if encounter.in_order else " and strike first"
     for (bystanders, untimed, until), names in sorted(sharing.items())[:_MOST_WAITS]:
         if not bystanders:
-            yield f"⏳ {bold(listing(names, 4))} may {verb}: {_time(view, until)}"
+            yield f"⏳ {bold(listing(numbered(names), 4))} may {verb}: {_time(view, until)}"
         else:
             when = " meanwhile." if untimed else f", but need not: {_time(view, until)}"
-            yield f"⏳ {escape(listing(names, 4))} may interfere{when}"
+            yield f"⏳ {escape(listing(numbered(names), 4))} may interfere{when}"
     if until_ruled := fight.window.waits.get(WAITING_FOR_STAKES):
         allowed = "" if fight.reminded else f" {durations.describe(fight.window_seconds)}"
         yield f"⏳ The GM has{allowed} to set the stakes, ending <t:{until_ruled:.0f}:R>."

@@ -9,7 +9,7 @@ from bot.fight.visible import View
 from bot.render import counters
 from bot.render.log import phrases
 from bot.render.log.differences import difference_lines
-from bot.render.text import BELOW, bold, escape, listing, mention, plural, quoted
+from bot.render.text import BELOW, bold, escape, listing, mention, numbered, plural, quoted
 from rules import events as ev
 from rules.actions import ACTION_TYPES
 from rules.model.dice import Score
@@ -113,8 +113,8 @@ def turns_ended(view: View, ends: Sequence[ev.TurnEnded]) -> str:
     sentences = []
 
     def add(those: Iterable[ev.TurnEnded], one: str, several: str) -> None:
-        if who := [escape(view.name(id)) for id in dict.fromkeys(end.fighter for end in those)]:
-            sentences.append((one if len(who) == 1 else several).format(who=listing(who, 4)))
+        if who := numbered([view.name(id) for id in dict.fromkeys(end.fighter for end in those)]):
+            sentences.append((one if len(who) == 1 else several).format(who=escape(listing(who))))
 
     for why in dict.fromkeys(end.why for end in ends):
         add((end for end in ends if end.why == why), *phrases.TURN_ENDS[why])

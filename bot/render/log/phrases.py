@@ -18,7 +18,7 @@ CHANGES: dict[ev.Change, str] = {
     "pushed": "{who} is pushed back{to}.",
     "followed": "{who} follows{to}.",
     "dragged": "{who} is dragged{to}.",
-    "holds": "{who} has {other} in a dominant hold.",
+    "holds": "{who} holds {other}.",
     "clinched": "{who} and {other} are in a neutral hold.",
     "let-go": "{who} lets go of {other}.",
     "escaped": "{who} escapes from {other}.",
@@ -68,11 +68,8 @@ CALLS_WITH_NO_GM = {
 }
 TURN_ENDS = {
     "done": ("{who} ends the turn.", "{who} end their turns."),
-    "spent": (
-        "{who} is out of actions: turn over, actions refill.",
-        "{who} are out of actions: turns over, actions refill.",
-    ),
-    "incapacitated": ("{who} is down, and has no turn.", "{who} are down, and have no turns."),
+    "spent": ("Turn over for {who}: out of actions.", "Turns over for {who}: out of actions."),
+    "incapacitated": ("No turn for {who}: down.", "No turns for {who}: down."),
     "skipped": ("The GM ends {who}'s turn.", "The GM ends the turns of {who}."),
 }
 """Why a turn ended: the sentence for one fighter, and for several."""

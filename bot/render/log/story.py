@@ -1,6 +1,6 @@
 """Tells exchanges as a short story, a line for each blow in the order that they land. For example:
 
-    Bandit 1 attacks Duelist with Hatchet.
+    Bandit 1 attacks Duelist.
     Duelist interferes and hits Bandit 1 first: 3 damage (🎲11 v 8). Bandit 1 is down.
     So Bandit 1's attack never lands.
 
@@ -13,7 +13,7 @@ from itertools import groupby
 from bot.fight.entries import LogEntry, Note
 from bot.fight.visible import View
 from bot.render.log.narration import amounts_of, narrate, turns_ended
-from bot.render.text import escape, listing, plural
+from bot.render.text import escape, listing, numbered, plural
 from rules import events as ev
 from rules.actions import ACTION_TYPES
 from rules.model.dice import Score
@@ -49,16 +49,22 @@ def _between_exchanges(view: View, entries: list[LogEntry]) -> list[str]:
     """Tells what happens outside exchanges. Turns that end one after another share a line."""
     is_over = any(isinstance(x, ev.Called) and x.what in ("decided", "nobody-awake") for x in entries)
     lines: list[str] = []
-    told = (x for x in entries if not (isinstance(x, ev.TurnBegan) and not x.formation))
-    for kind, run in groupby(told, _kind_of_line):
+    for kind, run in groupby((x for x in entries if not _is_left_to_the_tracker(view, x)), _kind_of_line):
         if kind is None:
             lines += filter(None, narrate(view, run))
         elif kind == "round":
             rounds = (x.text or "" for x in run if isinstance(x, Note) and not is_over)
             lines += (f"**Round {escape(number)}**" for number in rounds if number != "1")
         elif not is_over:
-            lines.append(turns_ended(view, [x for x in run if isinstance(x, ev.TurnEnded)]))
+            lines.append(f"-# {turns_ended(view, [x for x in run if isinstance(x, ev.TurnEnded)])}")
     return lines
+
+
+def _is_left_to_the_tracker(view: View, entry: LogEntry) -> bool:
+    """Whether the entry begins a turn, or says whom the bot has chosen to cover, which it does nearly every turn."""
+    if isinstance(entry, ev.Changed) and entry.what == "covers":
+        return view.fight.seats[entry.fighter].autoplay == "hard"
+    return isinstance(entry, ev.TurnBegan)
 
 
 def _kind_of_line(entry: LogEntry) -> str | None:
@@ -67,10 +73,29 @@ def _kind_of_line(entry: LogEntry) -> str | None:
     return "turn" if isinstance(entry, ev.TurnEnded) and entry.why in ("spent", "incapacitated") else None
 
 
-def announced(view: View, declared: ev.Declared, exchange: Sequence[LogEntry]) -> str:
-    """Says what a fighter has declared, as in "Bo interferes and attacks Ash with Sword", with no full stop."""
-    joint = "" if declared.step == "act" else " and"
-    return f"{_role(view, declared, exchange)}{joint} {_doing(view, declared)}"
+def together(view: View, declared: Iterable[ev.Declared]) -> list[list[ev.Declared]]:
+    """Groups plain attacks of one step on one target, which a single sentence can state. Others stand alone."""
+    groups: dict[object, list[ev.Declared]] = {}
+    for x in declared:
+        action_type = ACTION_TYPES[x.deed]
+        is_plain = action_type.family == "attack" and not (action_type.parts_with_weapon or _aside(view, x))
+        groups.setdefault((x.step, x.target) if is_plain else x.fighter, []).append(x)
+    return list(groups.values())
+
+
+def announced(view: View, alike: Sequence[ev.Declared], exchange: Sequence[LogEntry]) -> str:
+    """States a group from `together`, as in "Bo interferes and attacks Ash", with no full stop."""
+    first = alike[0]
+    if len(alike) == 1:
+        joint = "" if first.step == "act" else " and"
+        return f"{_role(view, first, exchange)}{joint} {_doing(view, first, with_weapon=False)}"
+    who, target = _names(view, (x.fighter for x in alike)), escape(view.name(first.target))
+    verbs = {"act": "attack {} in formation", "interfere": "interfere and attack {}", "cover": "cover and attack {}"}
+    return f"{who} {verbs[first.step].format(target)}"
+
+
+def _names(view: View, ids: Iterable[int]) -> str:
+    return escape(listing(numbered([view.name(id) for id in ids])))
 
 
 def _role(view: View, declared: ev.Declared, exchange: Sequence[LogEntry]) -> str:
@@ -84,23 +109,22 @@ def _role(view: View, declared: ev.Declared, exchange: Sequence[LogEntry]) -> st
     return f"{who} covers {escape(view.name(acting[0])) if len(acting) == 1 else 'the formation'}"
 
 
-def _doing(view: View, declared: ev.Declared) -> str:
-    """Returns the declared action as a phrase, such as "attacks Bo from C4 with Sword" or "tries to trip Bo"."""
+def _doing(view: View, declared: ev.Declared, *, with_weapon: bool = True) -> str:
+    """Returns the declared action as a phrase, such as "attacks Bo with Sword" or "tries to trip Bo"."""
     action_type, weapon = ACTION_TYPES[declared.deed], escape(declared.weapon or "")
     targets = listing([escape(view.name(id)) for id in (declared.target, *declared.others) if id])
-    on, place = f" on {targets}" if targets else "", _from(declared)
-    claimed = f" at {declared.modifier:+}" if declared.modifier else ""
+    on, aside = f" on {targets}" if targets else "", _aside(view, declared)
     match action_type.family:
         case "attack" if action_type.parts_with_weapon:
-            return f"throws {weapon} at {targets}{place}{claimed}"
+            return f"throws {weapon} at {targets}{aside}"
         case "attack":
-            return f"attacks {targets}{place}{'' if weapon == 'Unarmed' else f' with {weapon}'}{claimed}"
+            return f"attacks {targets}{f' with {weapon}' if with_weapon and weapon != 'Unarmed' else ''}{aside}"
         case "manoeuvre":
-            return f"uses {weapon}{on}{place}{claimed}"
+            return f"uses {weapon}{on}{aside}"
         case "grapple":
-            return f"{_GRAPPLES.get(declared.deed, f'tries to {action_type.name}')} {targets}{place}{claimed}"
+            return f"{_GRAPPLES.get(declared.deed, f'tries to {action_type.name}')} {targets}{aside}"
         case "improvise":
-            return f"tries “{escape(declared.description or '')}”{on}{place}{claimed}"
+            return f"tries “{escape(declared.description or '')}”{on}{aside}"
         case "move":
             return f"moves{_to(declared)}"
     if declared.deed == "evade":
@@ -115,10 +139,11 @@ def _to(declared: ev.Declared) -> str:
     return f" “{escape(declared.where)}”" if declared.where else ""
 
 
-def _from(declared: ev.Declared) -> str:
-    if declared.square:
-        return f" from {square_name(declared.square)}"
-    return f" (moving{_to(declared)})" if declared.where else ""
+def _aside(view: View, declared: ev.Declared) -> str:
+    """Returns a move that no map shows, and any modifier that the player claims, such as " from C4 at +1"."""
+    place = f" from {square_name(declared.square)}" if declared.square and view.plain else ""
+    place = f" (moving{_to(declared)})" if declared.where else place
+    return place + (f" at {declared.modifier:+}" if declared.modifier else "")
 
 
 def _moves_and(declared: ev.Declared) -> str:
@@ -151,13 +176,13 @@ class _Exchange:
         """Says what the answers are answering, since they land first, and tells the moves and evades."""
         steps = {declared.step for declared in self._declared.values()}
         answered = set() if self._view.encounter.in_order else steps - {"act"}
-        for id, declared in self._declared.items():
-            if declared.deed in _DONE_WHEN_DECLARED or (answered and declared.step == "act"):
-                self.lines.append(f"{announced(self._view, declared, self._entries)}.")
-                self._introduced.add(id)
+        stated = (x for x in self._declared.values() if x.deed in _DONE_WHEN_DECLARED or (answered and x.step == "act"))
+        for alike in together(self._view, stated):
+            self.lines.append(f"{announced(self._view, alike, self._entries)}.")
+            self._introduced.update(x.fighter for x in alike)
         waiting = [x for x in self._declared.values() if x.step == "interfere" and x.fighter not in self._introduced]
         if "cover" in answered and waiting and self.lines:
-            who = listing([self._name(x.fighter) + _from(x) for x in waiting])
+            who = listing([self._name(x.fighter) + _aside(self._view, x) for x in waiting])
             self.lines[-1] += f" {who} interfere{'s' * (len(waiting) == 1)}."
             self._introduced.update(x.fighter for x in waiting)
 
@@ -174,7 +199,8 @@ class _Exchange:
             case ev.Changed(what="deed-done"):
                 self._carry_out(entry.fighter, f"does it: {self._action_name(entry.fighter, 'improvise')}")
             case ev.Changed() if after_a_blow and entry.what in _FOLLOWS_A_BLOW:
-                told = narrate(self._view, [entry])[0].removesuffix(".")
+                told = narrate(self._view, [entry])[0].removesuffix(".").replace("**", "")
+                told = f"**{told}**" if entry.what == "incapacitated" else told
                 self.lines[-1] += f" {told}{_harm(wound) if entry.what == 'fell' else ''}."
                 self._fallen.update([entry.fighter] * (entry.what == "incapacitated"))
             case ev.Did() if entry.fighter in self._declared and entry.deed == self._declared[entry.fighter].deed:
@@ -219,10 +245,10 @@ class _Exchange:
             return f"{subject} {_doing(self._view, declared)} and {verb}{whom}"
         if family != "attack":
             return f"{subject}{first}, {_doing(self._view, declared)} and {verb}{whom}"
-        claimed = f" at {declared.modifier:+}" if declared.modifier else ""
+        subject += _aside(self._view, declared)
         if first and not rolled.success:
-            return f"{subject}{_from(declared)}{claimed} and strikes first, but misses {target}"
-        return f"{subject}{_from(declared)}{claimed} and {verb} {target}{first}"
+            return f"{subject} and strikes first, but misses {target}"
+        return f"{subject} and {verb} {target}{first}"
 
     def _carry_out(self, fighter: int, done: str) -> None:
         declared, subject, _ = self._begin(fighter)
@@ -233,7 +259,7 @@ class _Exchange:
         self._after_a_blow, who = False, self._name(lost.fighter)
         declared, _, _ = self._begin(lost.fighter)
         if declared:
-            self.lines.append(f"{announced(self._view, declared, self._entries)}, but")
+            self.lines.append(f"{announced(self._view, [declared], self._entries)}, but")
         family = ACTION_TYPES[lost.deed].family
         what = "attack" if family == "attack" else self._action_name(lost.fighter, lost.deed)
         fate = "never lands" if ACTION_TYPES[lost.deed].contest else "never happens"
