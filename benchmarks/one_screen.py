@@ -66,7 +66,7 @@ class Fight(NamedTuple):
     kind: str
     heroes: tuple[str, ...]
     foe: str = ""
-    count: int = 0
+    foes: int = 0
 
 
 FIGHTS = (
@@ -84,7 +84,7 @@ def _set_up(table: PracticePage, fight: Fight, *, with_a_map: bool) -> None:
     table.go_to("yard")
     if fight.kind == "spar":
         ally = {"ally": fight.heroes[1]} if fight.heroes[1:] else {}
-        table.command("spar", character=fight.heroes[0], foe=fight.foe, count=fight.count, **ally, **arena)
+        table.command("spar", character=fight.heroes[0], foe=fight.foe, count=fight.foes, **ally, **arena)
         return
     if fight.kind == "duel":
         table.command("duel", opponent="Player 2", character=fight.heroes[0], **arena)
@@ -97,7 +97,7 @@ def _set_up(table: PracticePage, fight: Fight, *, with_a_map: bool) -> None:
     table.command("encounter new")
     if with_a_map:
         table.command("map create", **arena)
-    table.command("encounter add", character=fight.foe, count=fight.count)
+    table.command("encounter add", character=fight.foe, count=fight.foes)
     for number, hero in enumerate(fight.heroes, 1):
         table.switch_to(f"Player {number}")
         table.command("encounter join", character=hero)
@@ -126,7 +126,7 @@ def decisions(table: PracticePage, fight: Fight, chance: random.Random) -> Itera
             table.switch_to(viewer)
         else:
             table.scroll(100_000)
-            table.page.wait_for_function("[...document.images].every((image) => image.complete)")
+            table.page.wait_for_function("() => [...document.images].every((image) => image.complete)")
             table.page.wait_for_timeout(400)
             buttons = table.buttons()
             moves = [label for label in buttons if label.startswith(("⚔", "🛡", "🤝", "Strike ", "Pass"))]
