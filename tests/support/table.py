@@ -34,6 +34,10 @@ def labels(message):
     return [item.label for item in items(message) if isinstance(item, discord.Button)]
 
 
+def _is_labelled(label, wanted):
+    return label == wanted or (wanted == "Strike" and label.startswith("Strike "))
+
+
 def selects(message):
     return [item for item in items(message) if isinstance(item, discord.SelectMenu)]
 
@@ -105,7 +109,16 @@ class Table(SimulatedServer):
         return Answer(await super().do(self[who], command, **options))
 
     async def click(self, who, label, message=None):
-        return Answer(await (self[who].click(message, label=label) if message else super().click(self[who], label)))
+        """Presses the button with that label, on `message` or the newest that has one. "Strike" may go on after it."""
+        for each in [message] if message else reversed(self.history(who)):
+            if found := next((x for x in labels(each) if _is_labelled(x, label)), None):
+                return Answer(await self[who].click(each, label=found))
+        raise AssertionError(f"there is no button {label}")
+
+    async def more(self, who, label):
+        """Opens the private menu from the channel's last message, and presses one of its buttons."""
+        await self.click(who, "More…" if "More…" in labels(self.last) else "Other…", self.last)
+        return await self.click(who, label)
 
     async def tap(self, who, start):
         """Presses the first button on the channel's last message whose label starts with `start`."""
@@ -128,7 +141,7 @@ class Table(SimulatedServer):
         return await self.click(who, "Confirm")
 
     async def give_up(self, who):
-        assert "[Confirm]" in await self.click(who, "Yield")
+        assert "[Confirm]" in await self.more(who, "Yield")
         await self.click(who, "Confirm")
 
     async def unchecked(self, who, command, /, **options):
@@ -213,7 +226,7 @@ class Table(SimulatedServer):
         return "\n".join(map(words, self.history(who)))
 
     def public_with(self, label):
-        return [message for message in self.history() if f"[{label}]" in words(message)]
+        return [message for message in self.history() if any(_is_labelled(x, label) for x in labels(message))]
 
     @property
     def last(self):
@@ -221,7 +234,8 @@ class Table(SimulatedServer):
 
     @property
     def tracker(self):
-        (only,) = self.public_with("Formation")
+        """The one public message that shows the state of a fight that has begun."""
+        (only,) = (x for x in self.history() if x.embeds and (x.embeds[0].title or "").startswith("Round "))
         return only
 
     @property

@@ -117,7 +117,9 @@ def _whose_move(view: View) -> str:
     if not user:
         return f"It is {bold(holder.name)}'s turn{_with_what(view, holder)}."
     lead = f"⏰ A reminder for {mention(user)}: it is still" if fight.reminded else f"{mention(user)},"
-    return f"{lead} your turn as {bold(holder.name)}{_with_what(view, holder)}."
+    # The tracker's title names the fighter. A notification has no title, and a GM plays many.
+    is_obvious = not fight.by_post and [f.id for f in view.encounter if fight.seats[f.id].user == user] == [holder.id]
+    return f"{lead} your turn{'' if is_obvious else f' as {bold(holder.name)}'}{_with_what(view, holder)}."
 
 
 def _with_what(view: View, fighter: Fighter) -> str:
@@ -137,7 +139,7 @@ def _time_to_act(view: View) -> str:
     if not (fight.turn_limit and fight.deadline and fight.decider) or fight.order:
         return ""
     left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
-    return f"⏳ {durations.describe(left)} to act; the turn ends <t:{fight.deadline:.0f}:R>."
+    return f"-# ⏳ {durations.describe(left)} to act, ending <t:{fight.deadline:.0f}:R>."
 
 
 def _headlines(view: View) -> list[str]:

@@ -72,7 +72,7 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Lost():
             what, reason = ACTION_TYPES[entry.deed].name, f": {escape(entry.reason)}" if entry.reason else ""
             if entry.planned:
-                yield f"{who} cannot make the planned {what}, and spends nothing{reason}."
+                yield f"{who}'s planned {what} is skipped, at no cost{reason}."
             elif entry.on is not None:
                 missed = "one target" if reason else escape(view.name(entry.on))
                 yield f"{who}'s {what} does not reach {missed}{reason}."

@@ -52,6 +52,8 @@ def _between_exchanges(view: View, entries: list[LogEntry]) -> list[str]:
     for kind, run in groupby((x for x in entries if not _is_left_to_the_tracker(view, x)), _kind_of_line):
         if kind is None:
             lines += filter(None, narrate(view, run))
+        elif kind == "plan":
+            lines += (f"-# {line.replace('**', '')}" for line in narrate(view, run))
         elif kind == "round":
             rounds = (x.text or "" for x in run if isinstance(x, Note) and not is_over)
             lines += (f"**Round {escape(number)}**" for number in rounds if number != "1")
@@ -70,6 +72,8 @@ def _is_left_to_the_tracker(view: View, entry: LogEntry) -> bool:
 def _kind_of_line(entry: LogEntry) -> str | None:
     if isinstance(entry, Note) and entry.what == "round":
         return "round"
+    if isinstance(entry, ev.Lost) or (isinstance(entry, ev.Changed) and entry.what == "plan-dropped"):
+        return "plan"
     return "turn" if isinstance(entry, ev.TurnEnded) and entry.why in ("spent", "incapacitated") else None
 
 
@@ -258,6 +262,7 @@ class _Exchange:
     def _lose(self, lost: ev.Lost) -> None:
         self._after_a_blow, who = False, self._name(lost.fighter)
         declared, _, _ = self._begin(lost.fighter)
+        declared = declared if declared and declared.step != "act" else None
         if declared:
             self.lines.append(f"{announced(self._view, [declared], self._entries)}, but")
         family = ACTION_TYPES[lost.deed].family
