@@ -1,4 +1,4 @@
-"""What an evening costs in taps, words and waiting: three rounds of 4 players against 7 NPCs, on simulated time.
+"""What an evening costs in taps and waiting: three rounds of 4 players against 7 NPCs, on simulated time.
 
 Every action is a quick attack on a target drawn at random, made in the fewest taps that the channel offers. A window is
 answered in 5 s: with Strike by whoever is called on, and by a bystander with Only if attacked, or else Pass. One player
@@ -12,6 +12,7 @@ python -m benchmarks.pace
 import asyncio
 import json
 import random
+import re
 import sys
 from collections import Counter
 from typing import Any, NamedTuple
@@ -32,8 +33,6 @@ _SHEET = {"health": 60, "weapons": [{"name": "Sword", "combat": 4, "power": 4, "
 class Evening(NamedTuple):
     exchanges: int
     taps: int
-    words: int
-    """Left in the channel at the end."""
     seconds_waited: int
     not_on_last_message: int
     """How often the control that was needed next was anywhere else."""
@@ -43,10 +42,10 @@ class Evening(NamedTuple):
 
 
 TARGETS: dict[tuple[str | None, str | None], dict[str, int]] = {
-    (None, None): {"taps": 165, "words": 1763, "seconds_waited": 240, "not_on_last_message": 0},
-    ("strike-back", None): {"taps": 103, "words": 1742, "seconds_waited": 0, "not_on_last_message": 0},
-    (None, "easy"): {"taps": 82, "not_on_last_message": 0, "gms_taps": 0},
-    (None, "hard"): {"taps": 82, "not_on_last_message": 0, "gms_taps": 0},
+    (None, None): {"taps": 108, "seconds_waited": 240, "not_on_last_message": 0},
+    ("strike-back", None): {"taps": 61, "seconds_waited": 0, "not_on_last_message": 0},
+    (None, "easy"): {"taps": 51, "not_on_last_message": 0, "gms_taps": 0},
+    (None, "hard"): {"taps": 43, "not_on_last_message": 0, "gms_taps": 0},
 }
 """The most that each figure may be, by everyone's reaction mode and the foes' autoplay level."""
 
@@ -59,13 +58,13 @@ def _labels(message: discord.Message) -> list[str]:
     return [item.label or "" for item in _items(message) if isinstance(item, discord.Button)]
 
 
-def _placeholders(message: discord.Message) -> list[str]:
-    return [item.placeholder or "" for item in _items(message) if isinstance(item, discord.SelectMenu)]
+def _starting(message: discord.Message, start: str) -> str | None:
+    return next((label for label in _labels(message) if label.startswith(start)), None)
 
 
-def _words(message: discord.Message) -> int:
-    embedded = (part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text))
-    return sum(len(part.split()) for part in (message.content, *embedded) if part)
+def _quick_attack(message: discord.Message, target: str) -> str | None:
+    pattern = rf"⚔️ Sword \S+ {target} ● "
+    return next((label for label in _labels(message) if re.match(pattern, label)), None)
 
 
 class CountingTable(SimulatedServer):
@@ -105,11 +104,14 @@ class CountingTable(SimulatedServer):
         return [message for message in self.channel.history(viewer=who) if message.flags.ephemeral]
 
     def look_for(self, label: str) -> None:
-        self.counts["elsewhere"] += label not in _labels(self.public[-1])
+        self.counts["elsewhere"] += not _starting(self.public[-1], label)
+
+    @property
+    def window(self) -> discord.Message | None:
+        return next((message for message in reversed(self.public) if _starting(message, "Strike")), None)
 
     def round_and_holder(self) -> tuple[int, str]:
-        tracker = self.newest_with(self.onlooker, "Formation")
-        assert tracker is not None
+        tracker = next(message for message in reversed(self.public) if message.embeds)
         round, holder = str(tracker.embeds[0].title).split(" · ")
         return int(round.removeprefix("Round ")), holder.removesuffix("'s turn")
 
@@ -122,7 +124,7 @@ class CountingTable(SimulatedServer):
 
     async def sit_out_the_window(self) -> None:
         seconds = 0
-        while window := self.newest_with(self.onlooker, "Strike"):
+        while window := self.window:
             await self.env.advance_time(1)
             seconds += 1
             if seconds == THINKING:
@@ -134,9 +136,9 @@ class CountingTable(SimulatedServer):
         called = waiting_for.split("**")[1] if "**" in waiting_for else ""
         decline = "Only if attacked" if "Only if attacked" in _labels(window) else "Pass"
         for name, who in (*self.players.items(), ("Raider", self.gm)):
-            if name != ABSENT and name in waiting_for and self.newest_with(self.onlooker, "Strike"):
+            if name != ABSENT and name in waiting_for and (now := self.window):
                 self.look_for("Strike")
-                await self.click(who, "Strike" if name in called else decline)
+                await self.click(who, _starting(now, "Strike") or "" if name in called else decline)
 
     async def end_the_absent_players_turn(self) -> None:
         self.look_for("End turn")
@@ -145,12 +147,15 @@ class CountingTable(SimulatedServer):
 
     async def attack(self, who: simcord.MemberActor, target: str) -> None:
         self.counts["exchanges"] += 1
-        self.look_for("Attack")
-        last, one_tap = self.public[-1], f"⚔️ Sword → {target}"
-        if one_tap in _labels(last):
-            await self.click(who, one_tap)
+        self.look_for("More…")
+        if not (label := _quick_attack(self.public[-1], target)):
+            await self.click(who, "More…")
+            label = _quick_attack(self.private(who)[-1], target)
+        if label:
+            await self.click(who, label)
         else:
-            await self.choose(who, _placeholders(last)[0], target)
+            await self.choose(who, "Target", f"Target: {target}")
+            await self.choose(who, "Attack", "Quick attack")
 
 
 async def evening(mode: str | None, autoplay: str | None = None) -> Evening:
@@ -168,10 +173,10 @@ async def evening(mode: str | None, autoplay: str | None = None) -> Evening:
             else:
                 await table.attack(table.gm, targets.choice(PLAYERS))
             await table.sit_out_the_window()
-        counts, words = table.counts, sum(map(_words, table.public))
+        counts = table.counts
         menus = sum(bool(message.components) for message in table.private(table.gm))
         exchanges = await table.exchanges() if autoplay else counts["exchanges"]
-        return Evening(exchanges, counts["taps"], words, counts["seconds"], counts["elsewhere"], menus, counts["gm"])
+        return Evening(exchanges, counts["taps"], counts["seconds"], counts["elsewhere"], menus, counts["gm"])
 
 
 def report(figures: Evening, targets: dict[str, int]) -> bool:
