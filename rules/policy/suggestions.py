@@ -53,17 +53,21 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
     best.sort(key=lambda x: (-x.worth, not last or x.prepared.attempt.target.id != last.target))
     repeated, ready = again(e, fighter, last), list(actions_to_get_ready(e, fighter))
-    # The last attack may carry a distance that the player gave, so it stands in for the same attack without one.
-    by_target = [repeated if repeated and _key(repeated) == _key(x.prepared) else x.prepared for x in best]
+
+    def as_before(prepared: Prepared) -> Prepared:
+        # The last attack may carry a distance that the player gave, so it stands in for the same attack without one.
+        return repeated if repeated and _key(repeated) == _key(prepared) else prepared
+
+    by_target = [as_before(x.prepared) for x in best]
     harmful = (prepared for prepared, rated in zip(by_target, best, strict=True) if rated.worth)
     first = next(chain(harmful, ready if by_target else (), filter(None, [repeated]), by_target), None)
     special = _best_manoeuvre(e, fighter, enemies) if fighter.sheet.manoeuvres else []
     if first is None:
         return Suggestions(_distinct(chain(special, _getting_ready(e, fighter, enemies))), [])
     others = (rated.prepared for rated in ranked.get(first.attempt.target.id, ()))
-    once_more = [repeated] if repeated and not _is_harmless(repeated) else []
+    once_more = [repeated] if repeated and _is_worth_repeating(repeated) else []
     candidates = chain([first], special, once_more, ready, islice(_paid_otherwise(first, others), 1), by_target)
-    return Suggestions(_distinct(candidates), by_target)
+    return Suggestions(_distinct(map(as_before, candidates)), by_target)
 
 
 def against(
@@ -96,6 +100,11 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
 def _best_manoeuvre(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> list[Prepared]:
     usable = (prepared for enemy in enemies[:_ENEMIES_TRIED] for prepared in manoeuvres_on(e, fighter, enemy))
     return sorted(usable, key=harm_for_each_action, reverse=True)[:1]
+
+
+def _is_worth_repeating(prepared: Prepared) -> bool:
+    """Returns False for a harmless blow, and for the second weapon's once it is no longer free."""
+    return not _is_harmless(prepared) and not (prepared.second_weapon and prepared.price.actions)
 
 
 def _is_harmless(prepared: Prepared) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container
 from bot import limits, names, refusals
 from bot.core.context import FightContext
 from bot.core.step import FightStep
+from bot.fight.draft import Draft
 from bot.fight.state import StandingOrder
 from rules import Action, Fighter, Illegal, Invalid, Manoeuvre, Refusal, may_answer
 from rules.actions.handling import within_grasp
@@ -125,7 +126,7 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
     step.require_play()
     if step.encounter.exchange is None:
         fighter = next((fighter for fighter in fighters if fighter.id == step.encounter.turn), fighters[0])
-        _act(step, fighter, fighters, action_for(fighter), times)
+        act_on_turn(step.draft, fighter, fighters, action_for(fighter), times)
         return
     if times > 1:
         raise Illegal("In a window each fighter has one action. Leave times out.", "exchange")
@@ -142,25 +143,25 @@ def declare(step: FightStep, fighters: list[Fighter], action_for: Callable[[Figh
         raise refusals[0]
 
 
-def _act(step: FightStep, fighter: Fighter, group: list[Fighter], action: Action, times: int) -> None:
+def act_on_turn(draft: Draft, fighter: Fighter, group: list[Fighter], action: Action, times: int = 1) -> None:
     """Declares an action on the fighter's turn. Queues it for the rest of its group, or to be done `times` in all."""
-    turns, begun = step.encounter.turns, step.encounter.turns_begun
-    logged = len(step.draft.entries)
-    step.draft.apply_undoable(Declare(fighter.id, action))
-    step.draft.set(order=None)
+    turns, begun = draft.encounter.turns, draft.encounter.turns_begun
+    logged = len(draft.entries)
+    draft.apply_undoable(Declare(fighter.id, action))
+    draft.set(order=None)
     if action.target is None or is_helping(fighter.sheet, action):
         return
-    step.draft.set(last_targets={**step.fight.last_targets, **{member.id: action.target for member in group}})
+    draft.set(last_targets={**draft.fight.last_targets, **{member.id: action.target for member in group}})
     again = action.but(square=None, toward=None, away_from=None, heading=None, where=None, charge=0, others=None)
     if action.word != "improvise":
-        used = next(entry.weapon for entry in step.draft.entries[logged:] if isinstance(entry, Declared))
+        used = next(entry.weapon for entry in draft.entries[logged:] if isinstance(entry, Declared))
         repeatable = again.but(modifier=0, weapon=used)
-        step.draft.set(last_attacks={**step.fight.last_attacks, **{member.id: repeatable for member in group}})
+        draft.set(last_attacks={**draft.fight.last_attacks, **{member.id: repeatable for member in group}})
     if len(group) > 1 and action.word != "improvise":
         following = (f.id for f in group if f.id not in begun and f.id != action.target)
-        step.draft.set(order=StandingOrder((fighter.id, *following), again, turns))
+        draft.set(order=StandingOrder((fighter.id, *following), again, turns))
     elif times > 1:
-        step.draft.set(order=StandingOrder((fighter.id,), again, turns, times - 1))
+        draft.set(order=StandingOrder((fighter.id,), again, turns, times - 1))
 
 
 def require_able_to_answer(step: FightStep, fighters: list[Fighter]) -> list[Fighter]:

@@ -1,16 +1,20 @@
 """The controls that act in one press: the suggested attacks, cover, a formation, and slipping out of a hold."""
 
+from itertools import chain
+
 from bot.controls.channel import CoverAllyButton, FollowAllyButton, OneTapButton, SlipFreeButton, name_key
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Forbidden
-from bot.features.play.declaring import DECLARED, declare, weapon_names
+from bot.features.play.declaring import DECLARED, declare
+from bot.fight.visible import View
 from rules import Action, Fighter, Illegal
+from rules.actions.handling import within_grasp
 from rules.commands import Cover, PlanAction
 from rules.flow.options import role_for
-from rules.policy.suggestions import against, enemies_of
+from rules.policy.suggestions import again, against, enemies_of
 from rules.policy.teamwork import attack_with
 
 
@@ -19,11 +23,7 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
     """Takes the action that the button names. If it names none, takes the suggested action against its target."""
     async with take_step(request) as step:
         fighter = _own_fighter(step, button.fighter)
-        last = step.fight.last_attacks.get(fighter.id)
-        if button.word:
-            action = _action_on_button(step, fighter, button, last)
-        else:
-            action = await step.compute(_suggested_action, step, fighter, button.target, last)
+        action = await step.compute(action_of, step.view, button)
         await step.compute(declare, step, [fighter], lambda _: action)
     return Reply(if_nothing_else=DECLARED)
 
@@ -32,7 +32,10 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
 async def cover_ally(request: Request, fighter: int, ally: int) -> Reply:
     """Makes the fighter cover the ally. A second tap changes nothing."""
     async with take_step(request) as step:
-        if _own_fighter(step, fighter).covering != ally:
+        own, ward = _own_fighter(step, fighter), step.find(ally)
+        if not ward.in_fight:
+            raise Illegal(f"{ward.name} is down, and needs no cover. Press More… to cover someone else.")
+        if own.covering != ally:
             await step.apply_undoable(Cover(fighter, ally))
     return Reply()
 
@@ -70,31 +73,44 @@ def _own_fighter(step: FightStep, id: int) -> Fighter:
     return fighter
 
 
-def _enemy(step: FightStep, fighter: Fighter, id: int) -> Fighter:
+def action_of(view: View, button: OneTapButton) -> Action:
+    """Returns what the button declares. It uses only what the caller may see, and so gives no hidden numbers away."""
+    fighter, last = view.encounter[button.fighter], view.fight.last_attacks.get(button.fighter)
+    if not button.word:
+        return _suggested_action(view, fighter, _enemy(view, fighter, button.target), last)
+    target = _enemy(view, fighter, button.target).id if button.target else None
+    if button.word == "move":
+        return Action("move", toward=target)
+    action = Action(button.word, target, _weapon(view, fighter, button))
+    # The last attack may carry a distance that the player gave. If so, the label's chance has counted it.
+    if repeated := again(view.encounter, fighter, last):
+        same = repeated.attempt.action
+        if (same.word, same.target, same.weapon) == (action.word, action.target, action.weapon):
+            return same
+    return action
+
+
+def _enemy(view: View, fighter: Fighter, id: int) -> Fighter:
     """Returns the target. Refuses if it has gone down or become an ally since the control was drawn."""
-    target = step.view.encounter[id]
+    target = view.encounter[id]
     if not target.in_fight or target.side == fighter.side:
         raise Illegal(f"{target.name} is no longer an enemy who is awake. Choose another target.")
     return target
 
 
-def _action_on_button(step: FightStep, fighter: Fighter, button: OneTapButton, last: Action | None) -> Action:
-    target = _enemy(step, fighter, button.target).id if button.target else None
-    if button.word == "move":
-        return Action("move", toward=target)
-    weapons = {name_key(name): name for name in weapon_names(step, fighter, button.word)}
-    if button.weapon and button.weapon not in weapons:
-        raise Illegal(f"{fighter.name} no longer has that weapon. Press More… for the others.")
-    action = Action(button.word, target, weapons.get(button.weapon))
-    is_again = last and (last.word, last.target, last.weapon) == (action.word, action.target, action.weapon)
-    return last if last and is_again else action
+def _weapon(view: View, fighter: Fighter, button: OneTapButton) -> str | None:
+    if not button.weapon:
+        return None
+    sheet, lying = fighter.sheet, (item.weapon for item in within_grasp(view.encounter, fighter))
+    for weapon in chain(sheet.at_hand, sheet.weapons, sheet.manoeuvres_as_weapons, lying):
+        if name_key(weapon.name) == button.weapon:
+            return weapon.name
+    raise Illegal(f"{fighter.name} no longer has that weapon. Press More… for the others.")
 
 
-def _suggested_action(step: FightStep, fighter: Fighter, target: int, last: Action | None) -> Action:
-    """Picks an action using only what the caller may see, so that the pick gives no hidden numbers away."""
-    view, enemy = step.view, _enemy(step, fighter, target)
-    role_for(step.encounter, fighter)
-    if chosen := against(view.encounter, view.encounter[fighter.id], enemy, last, view.secret):
+def _suggested_action(view: View, fighter: Fighter, enemy: Fighter, last: Action | None) -> Action:
+    role_for(view.encounter, fighter)
+    if chosen := against(view.encounter, fighter, enemy, last, view.secret):
         return chosen.attempt.action
     raise Illegal(
         f"{fighter.name} cannot attack {enemy.name} with what it has left, and no move would help. "

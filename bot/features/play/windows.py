@@ -9,6 +9,7 @@ from bot.core.take_step import take_step
 from bot.features.play import action_menu
 from bot.features.play.controls import ActionMenu, PassThisTurnButton
 from bot.features.play.declaring import PASSED, require_able_to_answer
+from bot.fight.draft import Draft
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton
 from bot.render.scope import this_turn
@@ -31,7 +32,7 @@ async def strike_back(request: Request) -> Reply:
     async with take_step(request) as step:
         mine = require_able_to_answer(step, step.mine_or_refuse())
         called = [fighter for fighter in mine if is_called_on(step.encounter, fighter)]
-        undecided = await step.compute(_strike_with, step, called or (mine if len(mine) == 1 else []), mine)
+        undecided = await step.compute(strike_with, step.draft, called or (mine if len(mine) == 1 else []), mine)
         if undecided:
             step.draft.grant_extra_time(request.user)
     if undecided and step.fight.moment == step.draft.before.moment:
@@ -39,22 +40,22 @@ async def strike_back(request: Request) -> Reply:
     return Reply()
 
 
-def _strike_with(step: FightStep, strikers: list[Fighter], mine: list[Fighter]) -> bool:
+def strike_with(draft: Draft, strikers: list[Fighter], mine: list[Fighter]) -> bool:
     """Strikes with each of the `strikers` that can. Returns whether any of `mine` still has to answer."""
-    window, has_struck = (step.encounter.exchanges, step.encounter.phase), False
+    window, has_struck = (draft.encounter.exchanges, draft.encounter.phase), False
 
     def may_still_answer(fighter: Fighter) -> bool:
-        is_open = (step.encounter.exchanges, step.encounter.phase) == window
-        return is_open and bool(may_answer(step.encounter, [fighter.id]))
+        is_open = (draft.encounter.exchanges, draft.encounter.phase) == window
+        return is_open and bool(may_answer(draft.encounter, [fighter.id]))
 
     for fighter in filter(may_still_answer, strikers):
         # With no map, trust the player who pressed Strike that the enemy is near enough.
-        if chosen := strike(step.encounter, step.encounter[fighter.id], wade_in=step.encounter.grid is None):
-            step.draft.apply(Declare(fighter.id, chosen.attempt.action))
+        if chosen := strike(draft.encounter, draft.encounter[fighter.id], wade_in=draft.encounter.grid is None):
+            draft.apply(Declare(fighter.id, chosen.attempt.action))
             has_struck = True
     for fighter in filter(may_still_answer, mine):
         if has_struck and fighter not in strikers:
-            step.draft.apply(Pass(fighter.id))
+            draft.apply(Pass(fighter.id))
     return any(map(may_still_answer, mine))
 
 
