@@ -14,7 +14,7 @@ from rules.tactics.odds import Forecast, forecast
 LONGEST_LABEL = 34
 """Discord's guideline for a button with an emoji. A longer label is cut off on a phone."""
 ATTACK_MARK = "⚔️"
-_SHORTEST_NAME, _LONG_NAME = 8, 12
+_SHORTEST_NAME, _SHORTEST_TARGET, _LONG_NAME = 8, 4, 12
 
 
 def attack_label(view: View, prepared: Prepared) -> str:
@@ -38,23 +38,30 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
     """Returns the fullest label for an attack that fits. `names` are ways to name the attack, the longest first.
 
     The cost and the chance are always kept. The damage is left out before a name is cut in the middle of a word.
+    So, in plain mode, whose words are longer, are the word "actions" and then what a hit is sure to do.
     """
     target = prepared.attempt.target
     known = None if target.id in view.secret else forecast(prepared)
     result = result_of(target, known) if known else None
     gap, joint = (", ", "at") if view.plain else (" ", "→")
     more = f" +{len(others)}" if (others := prepared.further_targets) else ""
-    terms = more + _cost(view, prepared.price) + (gap + percent(known.hit) if known else "")
+    chance = gap + percent(known.hit) if known else ""
     has_damage = known and result != "downs" and prepared.attempt.action_type.power != "none"
     damage = f"{gap}{harm_range(known)} dmg" if known and has_damage else ""
     short = short_name(view, target.id)
-    for end, whom, name in product((damage, ""), (target.name, short), names):
-        text = f"{mark} {name} {result or joint} {whom}{terms}{end}".strip()
+    links, costs = [result or joint], [_cost(view, prepared.price)]
+    if view.plain and prepared.price.actions:
+        costs.append(f", cost {prepared.price.actions}")
+    if view.plain and result:
+        links.append(joint)
+    for link, cost, end, whom, name in product(links, costs, (damage, ""), (target.name, short), names):
+        text = f"{mark} {name} {link} {whom}{more}{cost}{chance}{end}".strip()
         if length(text) <= LONGEST_LABEL:
             return text
-    room = LONGEST_LABEL - length(f"{mark}  {result or joint} {terms}")
-    name = clip(names[-1], max(_SHORTEST_NAME, room - length(short)))
-    return fitted(f"{mark} {name} {result or joint} ".lstrip(), short, terms)
+    terms = more + costs[-1] + chance
+    room = LONGEST_LABEL - length(f"{mark}  {links[-1]} {terms}")
+    name = clip(names[-1], max(min(_SHORTEST_NAME, room - _SHORTEST_TARGET), room - length(short)))
+    return fitted(f"{mark} {name} {links[-1]} ".lstrip(), short, terms)
 
 
 def short_name(view: View, fighter: int) -> str:
@@ -65,8 +72,9 @@ def short_name(view: View, fighter: int) -> str:
 
 def fitted(start: str, name: str, end: str = "") -> str:
     """Joins the three parts of a label, cutting the name in the middle of them as far as needed."""
-    room = max(4, LONGEST_LABEL - length(start + end))
-    return (start + shorten(name, room)).rstrip() + end
+    room = max(_SHORTEST_TARGET, LONGEST_LABEL - length(start + end))
+    # The end of the name, which `shorten` keeps, may be too wide by itself.
+    return (start + clip(shorten(name, room), room)).rstrip() + end
 
 
 def result_of(target: Fighter, known: Forecast) -> Literal["downs", "slows"] | None:

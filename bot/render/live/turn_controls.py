@@ -106,8 +106,8 @@ def _teamwork_buttons(view: View, holder: Fighter) -> list[Button]:
 
 def slip_free_buttons(view: View, among: list[Fighter]) -> list[Button]:
     """Returns a button for each of the fighters that a failed grapple allows to leave its hold for free."""
-    loose = (fighter for fighter in among if fighter.hold and fighter.hold.may_let_go)
-    return [Button(fitted("Slip free: ", f.name), SlipFreeButton(f.id, **this_moment(view))) for f in loose]
+    loose = {fitted("Slip free: ", f.name): f.id for f in among if f.hold and f.hold.may_let_go}
+    return [Button(text, SlipFreeButton(id, **this_moment(view))) for text, id in loose.items()]
 
 
 def _take_over_button(view: View, fighter: Fighter) -> Button:
