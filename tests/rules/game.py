@@ -1,12 +1,15 @@
 """The engine, driven by names and with loaded dice."""
 
 from contextlib import contextmanager
+from itertools import product
 
 import pytest
 
 from rules import Action, Encounter, Refusal, Sheet, Weapon, apply
 from rules import commands as c
+from rules.combat.draft import EncounterDraft
 from rules.events import Changed, Lost, Rolled
+from rules.flow.declaring import carry_out, declare
 from rules.model.grid import Grid, parse_square, square_name
 
 HIT, MISS = (6, 1), (1, 6)
@@ -181,3 +184,17 @@ def refusal_of(e, fighter, action):
     with pytest.raises(Refusal) as refused:
         apply(e, c.Declare(fighter, action), lambda: 3)
     return refused.value
+
+
+def harms_of_a_hit(prepared):
+    """Maps each harm that a hit can do, over all dice, to the target afterwards. It keeps its feet if it may."""
+    e, actor, target, _, _, action = prepared.attempt
+    alone = prepared._replace(attempt=prepared.attempt._replace(action=action.but(others=())))
+    declared = EncounterDraft(e, lambda: 1)
+    declaration, found = declare(declared, alone, "act"), {}
+    for dice in product(range(1, 7), repeat=2):
+        draft = EncounterDraft(declared.e, iter((*dice, *HIT)).__next__)
+        carry_out(draft, declaration)
+        if any(isinstance(x, Rolled) and x.fighter == actor.id and x.success for x in draft.events):
+            found[draft.e[target.id].total_damage - target.total_damage] = draft.e[target.id]
+    return found

@@ -21,14 +21,14 @@ def test_a_full_stop_in_a_name_does_not_cut_the_reason_for_a_lost_action():
     g = Game([sheet("Dr. Vex", health=2)], ["Bo"])
     g.act("Dr. Vex", "quick", "Bo")
     g.act("Bo", "quick", "Dr. Vex", HIT)
-    assert g.lost == {"Dr. Vex": "Dr. Vex is incapacitated"}
+    assert g.lost == {"Dr. Vex": "Dr. Vex is down"}
 
 
 def test_a_fighter_felled_first_loses_its_action_with_no_dice_and_it_stays_paid():
     g = Game([sheet("Ash", health=2)], ["Bo"])
     g.act("Ash", "quick", "Bo")
     g.act("Bo", "quick", "Ash", HIT)
-    assert (g.lost, g.wounds("Bo")) == ({"Ash": "Ash is incapacitated"}, (0, 0))
+    assert (g.lost, g.wounds("Bo")) == ({"Ash": "Ash is down"}, (0, 0))
 
 
 def test_an_attack_on_someone_who_went_down_in_this_exchange_is_lost():

@@ -234,7 +234,7 @@ def test_no_formation_is_announced_with_someone_who_is_down_and_a_dropped_plan_i
     g.to(down, c.Damage, 12)
     g.done("Ash")
     assert not g.e.formation and not any(began.formation for began in g.all_of(TurnBegan))
-    assert g.told("plan-dropped", "Zed", "Pip", f"{down} is incapacitated") != repeat == bool(g["Zed"].plans)
+    assert g.told("plan-dropped", "Zed", "Pip", f"{down} is down") != repeat == bool(g["Zed"].plans)
 
 
 def test_nobody_is_announced_who_cannot_pay_for_any_of_the_plan():
@@ -264,9 +264,7 @@ def test_once_announced_a_plan_of_the_bots_is_carried_out_or_said_to_be_skipped(
     assert g.lost == {"Zed": "Bo is already down"}
 
 
-@pytest.mark.parametrize(
-    ("command", "why"), [(c.Damage(2, 12), "Pip is incapacitated"), (c.SkipTurn(), "the turn is over")]
-)
+@pytest.mark.parametrize(("command", "why"), [(c.Damage(2, 12), "Pip is down"), (c.SkipTurn(), "the turn is over")])
 def test_a_plan_that_is_cut_short_is_told(command, why):
     g = before_pips_turn()
     g.done("Ash")

@@ -39,10 +39,10 @@ def test_the_enemy_who_is_nearest_to_falling_is_first_unless_its_health_is_unkno
     assert offered(g, unknown={2, 3})[0] == "quick Blade Bo"
 
 
-def test_the_last_attack_comes_first_while_it_is_legal_and_its_target_is_awake():
+def test_the_last_attack_comes_after_the_best_and_its_target_wins_a_tie_while_it_is_awake():
     g = Game([sheet("Ash", speed=5)], ["Bo", "Cy"])
     last = g.action("cautious", "Cy", weapon="Blade")
-    assert offered(g, last)[:2] == ["cautious Blade Cy", "quick Blade Cy"]
+    assert offered(g, last)[:2] == ["quick Blade Cy", "cautious Blade Cy"]
     g.to("Ash", c.Adjust, unused=1)
     assert offered(g, last) == ["quick Blade Cy", "quick Blade Bo"]
     g.to("Cy", c.Damage, 12)
@@ -145,3 +145,19 @@ def test_a_blow_that_cannot_get_through_gives_way_to_loading_and_to_one_that_can
     assert offered(g, punch)[0] == "fire Gun Bo"
     g.alone("Ash", "quick", "Bo", MISS)
     assert offered(g, punch) == ["load Gun", "quick Unarmed Bo"]
+
+
+def test_a_better_target_comes_before_the_last_one():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.to("Bo", c.Damage, 11)
+    assert offered(g, g.action("quick", "Cy", weapon="Blade"))[:2] == ["quick Blade Bo", "quick Blade Cy"]
+
+
+def test_the_second_weapon_is_not_offered_again_once_it_costs_as_much_as_the_better_main_one():
+    g = Game([sheet("Ash", BLADE, KNIFE)], ["Bo", "Cy"])
+    g.alone("Ash", "quick", "Bo", MISS, weapon="Knife")
+    assert offered(g, g.action("quick", "Bo", weapon="Knife")) == [
+        "quick Blade Bo",
+        "powerful Blade Bo",
+        "quick Blade Cy",
+    ]
