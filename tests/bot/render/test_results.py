@@ -15,16 +15,17 @@ async def with_cover(t):
     await t.tap("Pip", "Strike")
 
 
-async def test_a_result_leads_with_the_outcome_then_the_dice_the_counters_and_who_is_up(t):
+async def test_a_result_tells_each_blow_as_it_lands_then_who_is_up_and_then_the_counters(t):
     await with_cover(t)
-    assert t.last.content == "Pip hits Bo: **2 damage**.\nBo hits Ash: **2 damage**.\nAsh misses Bo."
-    assert t.last.embeds[0].description.splitlines() == [
-        "🛡️ Blade 🎲9 v 4 · ↩️ Blade 🎲9 v 4 · ⚔️ Blade 🎲4 v 9",
-        "Ash ●●○ 💥2 of 12",
-        "Pip ●●○",
-        "Bo ●●○ 💥2 of 12",
-        "Ash's turn goes on.",
+    lines = words(t.last).splitlines()
+    assert lines[:5] == [
+        "Ash attacks Bo. Bo interferes.",
+        "Pip covers Ash and hits Bo first: 2 damage (🎲9 v 4).",
+        "Then Bo hits Ash: 2 damage (🎲9 v 4).",
+        "Then Ash misses Bo (🎲4 v 9).",
+        f"<@{t['Ash'].id}>, your turn: 2 actions.",
     ]
+    assert all(x in words(t.last) for x in ("Ash ❤️10/12 ●●○", "Pip ❤️12/12 ●●○", "Bo ❤️10/12 ●●○"))
 
 
 async def test_details_has_every_sum_of_that_exchange_in_private_even_after_the_fight(t):
@@ -46,7 +47,7 @@ async def test_details_leave_out_an_answer_that_was_undone_and_keep_a_hidden_fig
     await t.do("Cy", "move", to="off")
     await t.do("GM", "gm undo")
     await t.do("GM", "gm resolve")
-    assert "Blade 🎲6 v 3+?" in words(t.last)
+    assert "🎲6 v 3+?" in words(t.last)
     theirs, gms = await t.tap("Ash", "Details"), await t.tap("GM", "Details")
     assert "quick attack" in theirs and "Cy" not in theirs and "Bo's 🎲3 + ?" in theirs and "Bo's 🎲3 + 3" in gms
 
@@ -57,15 +58,20 @@ async def test_details_leave_out_an_answer_that_was_undone_and_keep_a_hidden_fig
         ("move", {"to": "behind the cart"}, (), "Ash moves “behind the cart”."),
         ("act", {"action": "stow", "to": "back"}, (), "Ash moves “back” and stows Blade."),
         ("act", {"action": "evade"}, (), "Ash evades."),
-        ("improvise", {"description": "Shout", "cost": "quick"}, (), "Ash: “Shout”."),
-        ("improvise", {"description": "Leap", "cost": "quick", "difficulty": 9}, HIT, "(6 beats 1)"),
-        ("attack", {"target": "Bo", "style": "heave"}, MISS, "Ash misses Bo. Blade lies on the ground."),
-        ("grapple", {"target": "Bo", "technique": "trip", "then": "let-go"}, HIT + HIT, "succeeds. Bo stays up."),
+        ("improvise", {"description": "Shout", "cost": "quick"}, (), "Ash does it: “Shout”."),
+        ("improvise", {"description": "Leap", "cost": "quick", "difficulty": 9}, HIT, "a 6 beats a 1"),
+        ("attack", {"target": "Bo", "style": "heave"}, MISS, "misses (🎲1 v 9). Blade lies on the ground."),
+        (
+            "grapple",
+            {"target": "Bo", "technique": "trip", "then": "let-go"},
+            HIT + HIT,
+            "succeeds (🎲9 v 4). Bo stays up.",
+        ),
         (
             "grapple",
             {"target": "Bo", "technique": "throw"},
             HIT,
-            "Ash's throw on Bo succeeds. Bo falls: 1 damage and 2 stun. Ash has Bo in a dominant hold.",
+            "throw Bo and succeeds (🎲9 v 4). Bo falls: 1 damage and 2 stun. Ash holds Bo.",
         ),
     ],
 )
@@ -94,14 +100,14 @@ async def test_the_plain_display_takes_effect_at_once_everywhere_and_has_no_embe
     arena, t.channel = t.channel, t.guild.create_text_channel("general")
     await t.do("GM", "campaign settings", display="plain")
     t.channel, mark = arena, arena.history()[-1].id
-    assert "Ash (Party, on " in words(t.tracker) and "has 6 actions, health 12" in words(t.tracker)
+    assert "Ash (Party, on " in words(t.last) and "health 12 of 12, 6 actions ready" in words(t.last)
     await t.do("GM", "map off")
-    await t.click("Ash", "Attack")
+    await t.tap("Ash", "More…")
     await t.do("Ash", "attack", target="Bo")
     assert not t.window.embeds and not SYMBOLS.search(t.window.content)
     t.load(HIT, HIT)
     await t.tap("Bo", "Strike")
-    assert "Blade: 9 against 4.\nAsh has 5 actions, 1 lost, damage 2 of 12." in t.last.content
+    assert "(9 against 4)" in t.last.content and "health 10 of 12, 5 actions ready, 1 lost" in t.last.content
     await t.tap("Ash", "Details")
     for command in ("status", "encounter log", "character show", "roll", "gm undo", "fights"):
         await t.do("GM" if command == "gm undo" else "Ash", command)
@@ -115,11 +121,11 @@ async def test_the_largest_fight_fits_the_plain_display_and_status_has_all_of_it
     await t.do("GM", "encounter add", character="Wolf", name="Wolf of the far northern forests", count=58)
     await t.do("GM", "campaign settings", display="plain")
     await t.do("GM", "encounter start")
-    assert "End turn" in labels(t.tracker) and "Ash: 3 actions\n" in t.tracker.content
+    assert "End turn" in labels(t.last) and "health 12 of 12" in t.last.content
     await t.do("GM", "gm damage", character="Wolf", damage=12)
-    assert "Wolf: down" in t.tracker.content
+    assert "Down: Wolf" in t.last.content
     status = await t.do("Ash", "status")
-    assert len(status.messages) > 1 and status.text.count("loses an action per") == 59
+    assert len(status.messages) > 1 and status.text.count("loses an action at") == 59
 
 
 async def test_by_post_the_blow_that_decides_the_fight_calls_the_gm(t):
@@ -150,4 +156,4 @@ async def test_removing_the_attacker_in_an_open_window_posts_no_empty_message(t,
     await t.do("Ash", "attack", target="Bo")
     await t.do("GM", "gm remove", character="Ash")
     assert all(message.content.strip() or message.embeds for message in t.history())
-    assert "Ash leaves the fight" in t.shown() and "quick attack" in t.shown()
+    assert "Ash leaves the fight" in t.shown() and re.search("attack never (lands|happens)|quick attack", t.shown())

@@ -30,7 +30,8 @@ async def test_a_right_to_left_name_is_set_apart_wherever_it_is_shown(t):
     await t.do("GM", "gm damage", character="ذئب 2", damage=1)
     await t.do("GM", "gm order", character="זאב", position=1)
     await t.do("GM", "attack", target="ذئب 9")
-    await t.click("זאב", "Formation")
+    await t.do("GM", "encounter add", character="Wolf", name="كلب", side="Party")
+    await t.more("זאב", "Formation")
     shown = t.shown("GM") + t.shown("זאב") + "".join(await t.suggest("זאב", "attack", "target"))
     assert "\u2068ذئب 2\u2069" in shown
     assert not any(unicodedata.bidirectional(char) in ("R", "AL") for char in re.sub("\u2068.*?\u2069", "", shown))

@@ -8,7 +8,7 @@ async def test_every_name_of_an_action_can_be_planned(t):
     sling = {"name": "Dart", "kind": "thrown", "range": 9, "slot": "second"}
     await t.fight(["Ash", sheet("Pip", weapons=[BLADE, sling])])
     await t.do("GM", "manoeuvre add", character="Pip", name="Kick")
-    menu = await t.click("Pip", "Formation")
+    menu = await t.more("Pip", "Formation")
     offered = next(item for item in items(menu.messages[0]) if "Add an action" in (item.placeholder or "")).options
     labels = [
         *(option.label for option in offered if option.label != "More…"),

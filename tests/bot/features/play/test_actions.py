@@ -6,7 +6,7 @@ async def test_times_repeats_an_attack_until_the_target_falls(t):
     await t.do("Cy", "pass", rest_of_turn=True)
     t.load(HIT, MISS, HIT)
     await t.do("Ash", "attack", target="Bo", times=5)
-    await t.click("Bo", "Pass this turn")
+    await t.more("Bo", "Pass this turn")
     assert (await t.of("Bo", "incapacitated"), await t.of("Ash", "used_actions")) == (True, 3)
 
 
@@ -40,7 +40,7 @@ async def test_a_group_attacks_with_all_who_have_yet_to_have_their_turn_wherever
         await t.do("GM", "gm skip")
     await t.do("GM", "gm order", character="Wolf 2", position=1)
     await t.do("GM", "attack", character="Wolf (all)", target="Ash")
-    assert [t.shown().count(f"Wolf {n} misses") for n in (1, 2)] == [2, 2] and (await t.export())["round"] == 2
+    assert [t.shown().count(f"Wolf {n} attacks Ash") for n in (1, 2)] == [2, 2] and (await t.export())["round"] == 2
 
 
 async def test_a_weapon_that_was_thrown_is_not_the_beginning_of_another_and_can_be_walked_to(t):
@@ -54,7 +54,7 @@ async def test_a_weapon_that_was_thrown_is_not_the_beginning_of_another_and_can_
     assert "does not have Spear at hand" in await t.refusal("Ash", "attack", target="Bo", weapon="Spear")
     assert f"Spear lies at {square}" in await t.do("Ash", "map show")
     assert await t.suggest("Ash", "act", "weapon", action="pick-up") == [f"Spear · at {square}"]
-    assert f"Move toward {square} first" in await t.refusal("Ash", "act", action="pick-up")
+    assert f"Move toward square {square} first" in await t.refusal("Ash", "act", action="pick-up")
     for to in (f"toward {square}", "toward Spear"):
         assert "moves to" in await t.do("Ash", "move", to=to)
     assert "picks up Spear" in await t.do("Ash", "act", action="pick-up")

@@ -23,7 +23,7 @@ async def test_a_typed_outreaching_attack_is_paid_for_and_lost_if_the_foe_reache
     assert "hidden" in await t.refusal("Ash", "odds", target="Shade")
     await t.do("Ash", "attack", target="Shade", style="outreaching")
     assert await t.of("Ash", "used_actions") == 2
-    assert ("is lost: Pike does not outreach Shade" in t.shown()) == (reach == 3)
+    assert ("never lands: Pike does not outreach Shade" in t.shown()) == (reach == 3)
 
 
 @EITHER_REACH

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -23,9 +24,9 @@ async def resolve(t, *dice):
 
 async def test_a_breath_is_told_target_by_target_and_undo_gives_its_use_back(t):
     await lair(t)
-    assert "Drake: Breath on Ash and Pip" in await t.do("GM", "use", manoeuvre="bre", target="ash,Pip,")
+    assert "Drake uses Breath on Ash and Pip" in await t.do("GM", "use", manoeuvre="bre", target="ash,Pip,")
     await resolve(t, HIT, MISS)
-    assert "Drake's Breath hits Ash: 3 damage.\nDrake's Breath misses Pip." in t.shown()
+    assert re.search("Breath on Ash and Pip and hits Ash: 3 damage .*\n.*Breath misses Pip", t.shown())
     assert "no use of Breath left" in await t.refusal("GM", "use", manoeuvre="Breath", target="Pip")
     assert "Uses left: Breath 0" in await t.do("GM", "status", character="Drake")
     assert "Breath on Ash and Pip" in await t.do("Ash", "encounter log")
@@ -35,11 +36,10 @@ async def test_a_breath_is_told_target_by_target_and_undo_gives_its_use_back(t):
 
 async def test_it_is_one_tap_and_in_the_menu_and_the_odds(t):
     await lair(t)
-    assert "Manoeuvre · Breath: 1 action · 42% to hit · power 3 · 1 use left · also Pip" in await t.click(
-        "GM", "Attack"
-    )
+    menu = await t.tap("GM", "More…")
+    assert "Manoeuvre · Breath: 1 action · 42% to hit · 3 damage · 1 use left · also Pip" in menu
     assert "1.25 damage" in await t.do("GM", "odds", target="Ash")
-    assert "⚔️ Breath → Ash and 1 more" in labels(t.last)
+    assert "⚔️ Breath → Ash +1 ● 42% 3 dmg" in labels(t.last)
     await t.tap("GM", "⚔️ Breath")
     await t.restart()
     await resolve(t, HIT, HIT)
@@ -92,7 +92,7 @@ async def test_no_player_learns_the_name_of_a_secret_effect(t, hidden):
     for command, options in (("status", {}), ("status", {"character": "Ash"}), ("encounter log", {})):
         await t.do("Ash", command, **options)
     seen = [json.dumps(await t.export("Ash")), *await t.suggest("Ash", "gm effect", "name")]
-    assert "Doom (attack -1, damage 1 a turn, secret)" in await t.do("GM", "status", character="Ash")
+    assert "Doom (attack -1, 1 damage a turn, secret)" in await t.do("GM", "status", character="Ash")
     assert (await t.do("GM", "gm effect", character="Ash", name="Doom", remove=True)).private
     for _ in range(6):
         await t.do("GM", "gm undo")

@@ -1,4 +1,6 @@
-from tests.support.table import BLADE, HIT, MISS, labels, selects, sheet, words
+import re
+
+from tests.support.table import BLADE, HIT, MISS, items, labels, sheet, words
 
 KNIFE = BLADE | {"name": "Knife: left", "power": 2, "slot": "second"}
 BOW = {"name": "Bow", "kind": "bow", "combat": 4, "power": 4, "range": 20, "hands": 2}
@@ -14,17 +16,29 @@ async def quiet(t, party=("Ash",), foes=("Bo", "Cy")):
         await t.do(foe, "reactions", mode="pass")
 
 
-async def test_a_turn_is_played_from_the_last_message_and_the_first_button_repeats_the_last_attack(t):
+async def test_a_turn_is_played_from_the_last_message_and_a_button_repeats_the_last_attack(t):
     await quiet(t, [sheet("Ash", speed=5, weapons=[BLADE, KNIFE])])
-    assert one_taps(t) == ["⚔️ Blade → Bo", "⚔️ Knife: left → Bo", "⚔️ Blade → Cy"]
+    assert one_taps(t) == ["⚔️ Blade → Bo ● 42% 2 dmg", "⚔️ Knife: left → Bo free 42% 1 dmg", "⚔️ Blade → Cy ● 42% 2 dmg"]
     t.load(HIT, HIT, HIT)
     await t.tap("Ash", "⚔️ Knife")
-    await t.choose("Ash", "Attack a target", "Cy")
-    assert one_taps(t)[0] == "⚔️ Blade → Cy"
+    await t.tap("Ash", "⚔️ Blade → Cy")
+    assert "Cy" in one_taps(t)[0]
     await t.do("Ash", "attack", target="Bo", style="strategic", modifier=2)
-    await t.tap("Ash", "⚔️ Blade, strategic → Bo")
+    await t.click("Ash", next(label for label in one_taps(t) if "Bo ●● 58%" in label))
     assert (await t.of("Bo", "damage"), await t.of("Cy", "damage"), await t.turn()) == (5, 2, "Bo")
-    assert t.shown().count("Blade, strategic +2 🎲") == 1
+    assert t.shown().count(" at +2") == 1
+
+
+async def test_a_button_and_a_strike_have_the_chance_that_odds_gives(t):
+    await t.fight([sheet("Ash", weapons=[BLADE | {"combat": 5}])])
+    await t.do("GM", "gm set", character="Bo", on_ground=True)
+    for who, target, label in (("Ash", "Bo", "⚔️ Blade"), ("Bo", "Ash", "Strike")):
+        (chance,) = re.findall(
+            r"Quick attack · Blade \(1 action\)\s+(\d+%)", (await t.do(who, "odds", target=target)).text
+        )
+        assert labels(t.last)[0].startswith(label) and f" ● {chance} " in labels(t.last)[0] and chance != "42%"
+        await t.tap(who, label)
+    assert [await t.of(name, "used_actions") for name in ("Ash", "Bo")] == [1, 1]
 
 
 async def test_a_shot_that_is_repeated_keeps_its_distance(t):
@@ -34,16 +48,13 @@ async def test_a_shot_that_is_repeated_keeps_its_distance(t):
     assert t.shown().count("🎲2 v 6") == 2
 
 
-async def test_only_its_player_may_use_a_fighters_buttons_and_a_refused_pick_is_drawn_again(t):
-    await quiet(t)
-    before, (select,) = await t.state(), selects(t.last)
-    assert "/attack" in await t.tap("GM", "⚔") and (await t.tap("Bo", "⚔")).private
-    assert (await t.choose("Bo", "Attack a target", "Cy")).private and await t.state() == before
-    assert selects(t.last)[0].custom_id != select.custom_id
-    await t.choose("Ash", "Attack a target", "Cy")
-    (select,) = selects(t.last)
-    await t.choose("Bo", "Attack a target", "Cy")
-    assert selects(t.last)[0].custom_id != select.custom_id and "Ash misses Cy" in t.last.content
+async def test_only_its_player_may_use_a_fighters_buttons_and_the_menu_has_the_targets_that_they_leave_out(t):
+    await quiet(t, foes=("Bo", "Cy", "Di"))
+    before = await t.state()
+    assert "/attack" in await t.tap("GM", "⚔") and (await t.tap("Bo", "⚔")).private and await t.state() == before
+    (at_di,) = (label for label in labels((await t.tap("Ash", "More…")).messages[0]) if label.startswith("⚔"))
+    await t.click("Ash", at_di)
+    assert "Ash attacks Di" in t.last.content
 
 
 async def test_a_second_tap_or_one_at_a_target_that_has_since_fallen_changes_nothing(t):
@@ -97,7 +108,8 @@ async def test_the_free_escape_the_halt_and_the_resume_have_buttons(t):
     await t.do("GM", "gm pause")
     assert labels(t.last)[0] == "Resume" and not one_taps(t)
     await t.tap("GM", "Resume")
-    await t.tap("Ash", "Halt plans")
+    await t.tap("Ash", "More…")
+    await t.choose("Ash", "Do something else", "End turn, and call off")
     assert (await t.of("Bo", "hold"), await t.turn(), await t.of("Pip", "unused_actions")) == (None, "Pip", 1)
 
 
@@ -107,8 +119,8 @@ async def test_an_archer_with_a_drawn_bow_has_one_button_for_the_shot_and_it_cos
     await t.do("Bo", "reactions", mode="pass")
     await t.do("Ash", "attack", target="Bo", style="powerful")
     await t.do("Ash", "act", action="draw-bow")
-    assert labels(t.last).count("⚔️ Bow → Bo") == 1
-    assert "Draw and shoot" not in (await t.do("Ash", "odds", target="Bo")).text + (await t.tap("Ash", "Attack")).text
+    assert [label.count("●") for label in one_taps(t) if "Bow" in label] == [1]
+    assert "Draw and shoot" not in (await t.do("Ash", "odds", target="Bo")).text + (await t.tap("Ash", "More…")).text
     await t.tap("Ash", "⚔️ Bow")
     assert await t.of("Ash", "used_actions") == 4
     await t.do("Ash", "act", action="draw-bow")
@@ -122,4 +134,41 @@ async def test_a_manoeuvre_that_is_named_after_a_weapon_has_a_label_of_its_own(t
     await t.do("GM", "encounter add", character="Ogre")
     await t.do("GM", "encounter start")
     await t.do("Ash", "done")
-    assert "⚔️ Blade, manoeuvre → Ash" in labels(t.last) and len(set(labels(t.last))) == len(labels(t.last))
+    assert len(set(one_taps(t))) == 3
+    await t.click("GM", next(label for label in one_taps(t) if "3 dmg" in label))
+    assert "Ogre uses Blade on Ash" in t.window.content
+
+
+async def test_cover_and_then_a_formation_are_one_tap_each_for_their_player_and_come_back_after_an_undo(t):
+    await quiet(t, ["Ash", "Pip"], ["Bo"])
+    for label in ("🛡️ Cover Pip", "🤝 Attack with Pip"):
+        before, (button,) = await t.encounter(), (x for x in items(t.last) if x.label == label)
+        for who in ("Pip", "GM"):
+            assert "not yours" in await t.tap(who, label) and await t.encounter() == before
+        await t.tap("Ash", label)
+        after = await t.encounter()
+        assert after != before and label not in labels(t.last)
+        await t.press("Ash", button.custom_id)
+        assert await t.encounter() == after
+        await t.do("GM", "gm undo")
+        assert await t.encounter() == before
+        await t.tap("Ash", label)
+    assert len(one_taps(t)) == len(labels(t.last)) - 2
+    await t.tap("Ash", "End turn")
+    t.load(MISS, HIT)
+    await t.tap("Pip", "⚔")
+    assert await t.of("Ash", "covering", "used_actions") == ("Pip", 1) and await t.of("Bo", "damage") == 2
+
+
+async def test_cover_and_formation_are_refused_once_the_ally_is_down_or_gone(t):
+    await t.fight(["Ash", "Pip"])
+    old = [items(t.last)[2].custom_id]
+    await t.tap("Ash", "🛡️")
+    old.append(items(t.last)[2].custom_id)
+    await t.do("Ash", "cover")
+    for command, options in (("gm damage", {"damage": 12}), ("gm remove", {})):
+        await t.do("GM", command, character="Pip", **options)
+        assert len(one_taps(t)) == len(labels(t.last)) - 2
+        before = await t.encounter()
+        for custom_id in old:
+            assert (await t.press("Ash", custom_id)).private and await t.encounter() == before

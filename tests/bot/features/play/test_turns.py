@@ -1,4 +1,4 @@
-from tests.support.table import HIT, labels, words
+from tests.support.table import HIT, items, labels, words
 
 
 async def test_an_old_end_turn_button_does_not_end_a_later_turn(t):
@@ -44,7 +44,7 @@ async def test_a_gm_ends_an_absent_players_turn_by_button_after_being_asked(t):
 async def test_a_player_hands_over_and_takes_back_by_command_or_button(t):
     await t.fight()
     assert "The bot plays Ash, at hard" in await t.do("Ash", "autoplay", level="hard")
-    assert labels(t.last) == ["Take over Ash"] and "Ash 🤖" in words(t.tracker)
+    assert labels(t.last) == ["Take over Ash", "More…"] and "The bot plays Ash" in words(t.tracker)
     assert "not yours" in await t.tap("Bo", "Take over")
     await t.tap("Ash", "Take over")
     await t.wait(10)
@@ -85,7 +85,8 @@ async def wolves_turn(t, **options):
 
 async def test_the_gm_is_not_called_up_may_act_for_it_and_may_take_it_back(t):
     await wolves_turn(t, window="1h")
-    assert t.last.content == "**Wolf 1** is up." and "awaits you" not in await t.do("GM", "fights")
+    assert "<@" not in t.last.content and "Wolf 1" in t.last.content
+    assert "awaits you" not in await t.do("GM", "fights")
     await t.do("GM", "attack", target="Ash")
     assert await t.of("Wolf 1", "autoplay", "used_actions") == ("easy", 1)
     await t.tap("GM", "Take over")
@@ -135,17 +136,18 @@ async def test_giving_a_fighter_to_a_player_ends_its_autoplay(t):
     assert await t.of("Wolf 1", "autoplay") == "off"
 
 
-async def test_take_over_stays_on_the_tracker_while_a_players_fighter_is_autoplayed(t):
+async def test_take_over_stays_in_the_menu_while_a_players_fighter_is_autoplayed(t):
     await t.fight(["Ash", "Pip", "Zed"])
     await t.do("Pip", "autoplay", level="hard")
     await t.wait(60)
-    assert "Take over Pip" in labels(t.tracker) and await t.of("Pip", "covering") is None
+    assert "[Take over Pip]" in await t.tap("Pip", "More…") and await t.of("Pip", "covering") is None
     await t.do("Zed", "autoplay", level="hard")
     assert await t.of("Zed", "covering") == "Ash"
+    (menu,) = (await t.tap("Zed", "More…")).messages
     for who in ("Ash", "GM"):
-        assert "plays nobody of yours" in await t.click(who, "Take over my fighter", t.tracker)
+        assert "plays nobody of yours" in await t.press(who, items(menu)[-1].custom_id)
     await t.do("Ash", "attack", target="Bo")
-    await t.click("Zed", "Take over my fighter", t.tracker)
+    await t.click("Zed", "Take over my fighter", menu)
     assert await t.of("Zed", "autoplay", "covering") == ("off", None) and await t.of("Pip", "autoplay") == "hard"
-    await t.click("Pip", "Take over Pip", t.tracker)
-    assert not any(label.startswith("Take over") for label in labels(t.tracker))
+    await t.click("Pip", "Take over Pip")
+    assert "Take over" not in await t.click("Pip", "Other…")

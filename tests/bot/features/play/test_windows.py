@@ -1,4 +1,4 @@
-from tests.support.table import BLADE, sheet
+from tests.support.table import BLADE, items, labels, sheet
 
 
 async def test_a_late_or_repeated_click_is_told_so_and_changes_nothing(t):
@@ -25,10 +25,10 @@ async def test_passing_for_the_turn_in_an_enemys_window_keeps_ones_cover_and_say
     await t.fight([sheet("Ash", speed=6), "Pip"], [sheet("Bo", speed=6)])
     await t.do("Pip", "cover", ally="Ash")
     await t.do("Ash", "attack", target="Bo")
-    assert "still gives cover" in await t.click("Pip", "Pass this turn")
+    assert "still gives cover" in await t.do("Pip", "pass", rest_of_turn=True)
     await t.click("Bo", "Strike")
     assert await t.phase() == "cover"
-    await t.click("Pip", "Pass this turn")
+    await t.more("Pip", "Pass this turn")
     await t.do("Ash", "attack", target="Bo")
     await t.click("Bo", "Strike")
     assert await t.phase() == "turn"
@@ -42,7 +42,7 @@ async def test_only_if_attacked_closes_the_window_for_a_bystander_and_not_for_th
     await t.tap("Cy", "Only if attacked")
     await t.tap("Bo", "Pass")
     await t.do("Ash", "attack", target="Cy")
-    assert "Bo" not in t.window.content
+    assert not any("Bo" in line for line in t.window.content.splitlines() if "may interfere" in line)
     await t.do("GM", "gm undo")
     assert "asked as a bystander again" in await t.do("GM", "gm undo")
 
@@ -60,11 +60,13 @@ async def test_strike_opens_the_menu_for_an_archer_who_would_have_to_walk_in_and
 async def test_only_if_attacked_shows_in_the_status_and_choosing_a_mode_ends_it(t):
     await t.fight(foes=("Bo", "Cy"))
     await t.do("Ash", "attack", target="Bo")
+    button = items(t.window)[-1]
     await t.tap("Cy", "Only if attacked")
-    assert "Until your next turn" in await t.tap("Cy", "Only if attacked")
+    assert "Only if attacked" not in labels(t.window)
+    assert "Until your next turn" in await t.press("Cy", button.custom_id)
     assert "asked only if attacked" in await t.do("Cy", "status", character="Cy")
     await t.do("Cy", "reactions", mode="ask")
-    assert "Cy may join in" in t.window.content
+    assert "Cy may interfere" in t.window.content
 
 
 async def shot_at_from_afar(t, **options):
@@ -82,7 +84,7 @@ async def test_strike_with_nothing_in_reach_opens_the_menu_and_keeps_the_chance_
     menu = await t.tap("Bo", "Strike")
     assert menu.private and "No enemy can be attacked from here" in menu and await t.phase() == "interference"
     await t.choose("Bo", "Choose an action", "Evade")
-    assert "Bo evades" in t.shown()
+    assert "Bo interferes and evades" in t.shown()
 
 
 async def test_strike_for_several_strikes_with_those_that_can_and_asks_about_the_rest(t):

@@ -9,7 +9,7 @@ CHANGES = [
     ("gm effect", {"character": "Bo", "name": "Dazed"}, "Bo: free of Dazed"),
     ("gm set", {"character": "Bo", "side": "Wild", "on_ground": True}, "side Wild → Foes · standing"),
     ("gm set", {"character": "Bo", "clinch": "Ash"}, "in no hold"),
-    ("gm damage", {"character": "Bo", "stun": 12}, "stun 12 → 0 · awake · unused actions 0 → 3"),
+    ("gm damage", {"character": "Bo", "stun": 12}, "stun 12 → 0 · no longer down · ready actions 0 → 3"),
     ("gm remove", {"character": "Bo"}, "Bo: back in the fight"),
     ("encounter add", {"character": "Wolf"}, "Wolf: out of the fight"),
     ("map paint", {"terrain": "water", "area": "A1:B2"}, "The terrain is as it was on 4 squares"),
@@ -17,7 +17,7 @@ CHANGES = [
     ("map off", {}, "The map: none → 12 by 8"),
     ("cover", {"character": "Pip", "ally": "Ash"}, "Pip: covering nobody"),
     ("formation plan", {"character": "Pip", "leader": "Ash", "action": "quick"}, "Pip: formation plan as it was"),
-    ("act", {"character": "Ash", "action": "stow"}, "unused actions 2 → 3"),
+    ("act", {"character": "Ash", "action": "stow"}, "ready actions 2 → 3"),
 ]
 
 

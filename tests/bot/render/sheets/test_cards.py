@@ -37,7 +37,7 @@ async def test_health_reads_as_what_is_left_during_a_fight_and_after_it(t):
     await t.fight()
     await t.do("GM", "gm damage", character="Ash", damage=3, stun=2)
     for command in ("status", "character show"):
-        assert "❤️7/12 left, after damage 3 and stun 2" in await t.do("Bo", command, character="Ash")
+        assert "❤️7/12 left, after 3 damage and 2 stun" in await t.do("Bo", command, character="Ash")
     status = await t.do("Bo", "status", character="Ash")
     assert "2 ready, 1 lost to wounds" in status and "Losing 3 more health takes an action away" in status
     assert "Blade" not in status and "Blade" in await t.do("Ash", "status", character="Ash")

@@ -1,19 +1,22 @@
+import re
+
 from tests.support.situations import attacked
-from tests.support.table import HIT, MISS, words
+from tests.support.table import HIT, MISS, labels, words
 
 
 async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):
     await t.fight(["Ash", "Pip"])
     await t.do("Pip", "cover", ally="Ash")
     (message,) = (await t.do("Ash", "attack", target="Bo")).messages
-    assert "Bo may interfere: 1 min" in words(message) and "may move 2 m" in words(message)
+    assert "Ash attacks Bo: 42% to hit, 2 damage." in words(message) and re.search("Bo may .*: 1 min", words(message))
+    assert labels(message) == ["Strike → Ash ● 42% 2 dmg", "Other…", "Pass"]
     await t.click("Bo", "Strike")
     assert t.window.id == message.id and "Pip may give cover" in words(t.window)
     t.load(HIT, MISS, HIT)
     await t.click("Pip", "Strike")
     result = next(words(shown) for shown in t.history() if shown.id == message.id)
-    assert "Pip hits Bo: 2 damage" in result and "Bo ●●✕ 💥4 of 12" in result and "[Strike]" not in result
-    assert "Bo ●●✕ 💥4 of 12 ✕/4" in words(t.tracker)
+    assert "hits Bo first: 2 damage" in result and "Bo loses an action" in result and "[Strike" not in result
+    assert "Bo ❤️8/12 ●●✕" in words(t.tracker)
 
 
 async def test_short_windows_ping_nobody_and_by_post_every_window_and_result_does(t):
@@ -29,11 +32,11 @@ async def test_short_windows_ping_nobody_and_by_post_every_window_and_result_doe
 
 async def test_a_window_tells_each_how_long_they_have_and_invites_nobody_to_pass(t):
     await attacked(t, foes=("Bo", "Cy", "Di"))
-    assert "Bo may interfere: 1 min" in words(t.window) and "pass" not in t.window.content.lower()
-    assert "Cy and Di may join in, but need not answer: 20 s" in words(t.window)
+    assert re.search("Bo may interfere.*: 1 min", words(t.window)) and "pass" not in t.window.content.lower()
+    assert "Cy and Di may interfere, but need not: 20 s" in words(t.window)
     await t.wait(10)
     await t.click("Di", "Other…")
-    assert "Di may join in, but need not answer: 30 s" in words(t.window)
+    assert "Di may interfere, but need not: 30 s" in words(t.window)
 
 
 async def test_by_post_the_gm_has_the_full_time_for_stakes_and_is_reminded_at_a_quarter_of_that(t):
@@ -41,6 +44,18 @@ async def test_by_post_the_gm_has_the_full_time_for_stakes_and_is_reminded_at_a_
     await t.wait(8 * 3600)
     await t.do("Bo", "improvise", description="Sand", cost="quick", target="Ash")
     await t.wait(8 * 3600)
-    assert "The GM has 12 h to set the stakes" in words(t.window) and "reminder" not in words(t.window)
+    assert "The GM has 12 h to set the stakes" in words(t.last) and "reminder" not in words(t.last)
     await t.wait(2 * 3600)
-    assert "reminder" in words(t.window) and [user.id for user in t.window.mentions] == [t["GM"].id]
+    assert "reminder" in words(t.last) and [user.id for user in t.last.mentions] == [t["GM"].id]
+
+
+async def test_while_others_may_answer_the_gm_sets_the_stakes_in_private(t):
+    await attacked(t, foes=("Bo", "Cy"))
+    await t.do("Bo", "improvise", description="Sand", cost="quick", target="Ash")
+    assert len(labels(t.window)) == 4 and "Only a GM" in await t.tap("Cy", "Set the stakes…")
+    assert (await t.tap("GM", "Set the stakes…")).private
+    await t.click("GM", "Stops it")
+    assert "stops the action" in words(t.window) and "Set the stakes…" not in labels(t.window)
+    t.load(HIT)
+    await t.tap("Cy", "Pass")
+    assert "Ash's attack never lands" in words(t.last)

@@ -4,14 +4,17 @@ import re
 import pytest
 
 from bot.render.counters import SIDE_SHAPES
+from bot.store import fights
 from tests.support.table import BLADE, sheet, words
 
 
-def marks(t):
-    """Each fighter's shape and token label, as the tracker has them."""
-    return {
-        name: (shape, label) for shape, label, name in re.findall(r"(\S) `(\w+)` ([\w ]+?) [●○✕]", words(t.tracker))
-    }
+async def marks(t):
+    """Each fighter's shape, as /status has it, and the label on its token."""
+    shapes = re.findall(rf"([{''.join(SIDE_SHAPES)}]) ([\w ]+?)(?: `\w+`)? ❤", (await t.do("GM", "status")).text)
+    async with t.env.bot.app.db.read() as conn:
+        fight = (await fights.live_in(conn, t.channel.id)).fight
+    labels = {fighter.name: fight.seats[fighter.id].label for fighter in fight.encounter}
+    return {name: (shape, labels[name]) for shape, name in shapes}
 
 
 @pytest.mark.parametrize("letter", ["*", "𝕎"])
@@ -36,10 +39,12 @@ async def test_the_largest_fight_with_the_longest_names_fits_every_message(t, le
         await t.do("GM", "gm effect", character=name(0), name=name(n), attack=-20, defence=20, rounds=999)
     await t.do("GM", "map create", width=52, height=52)
     target = (await t.export())["fighters"][1]["name"]
-    assert max(map(words(t.tracker).count, SIDE_SHAPES)) == 60
+    assert "57, 58, 59" in words(t.tracker)
+    assert sum(map((await t.do("Ash", "status")).text.count, SIDE_SHAPES)) >= 60
     await t.do("GM", "map off")
-    for label in ("Attack", "Act", "Formation", "Cover", "Reactions"):
-        assert "error id" not in await t.click("Ash", label)
+    assert "error id" not in await t.more("Ash", "Reactions")
+    for label in ("Formation", "Cover"):
+        assert "error id" not in await t.more("GM", label)
     for command, options in (("odds", {"target": target}), ("status", {"character": name(0)}), ("character show", {})):
         assert (await t.do("Ash", command, **options)).messages[0].embeds
     await t.do("Ash", "attack", target=target)
@@ -66,7 +71,9 @@ async def test_a_gm_is_not_called_up_by_their_own_move(t):
     await t.fight(foes=(), wolves=2)
     await t.do("Ash", "done")
     await t.do("GM", "done")
-    assert not t.tracker.mentions
+    # simcord ignores `allowed_mentions` in the answer to a command, so this reads what the bot sent.
+    *_, answer = (call.json["data"] for call in t.env.http_requests if call.path.endswith("/callback"))
+    assert "Wolf 2" in answer["content"] and answer["allowed_mentions"] == {"parse": []}
 
 
 async def test_labels_and_colours_stay_through_leaving_returning_reordering_and_renaming(t):
@@ -74,7 +81,7 @@ async def test_labels_and_colours_stay_through_leaving_returning_reordering_and_
     await t.do("GM", "encounter add", character="Wolf", name="Wight", count=3, side="Dead")
     await t.do("GM", "map create")
     await t.do("GM", "encounter start")
-    before = marks(t)
+    before = await marks(t)
     assert [before[f"Wight {n}"][1] for n in (1, 2, 3)] == ["Wi1", "Wi2", "Wi3"] and before["Wolf 2"][1] == "W2"
     await t.do("GM", "gm remove", character="Wolf 1")
     await t.do("Bandit", "encounter leave")
@@ -85,7 +92,7 @@ async def test_labels_and_colours_stay_through_leaving_returning_reordering_and_
     await t.do("Bandit", "encounter join")
     await t.restart()
     await t.do("GM", "gm skip")
-    after = marks(t)
+    after = await marks(t)
     assert after.pop("Zed") == before.pop("Bandit") and after.pop("Wolf 3") == ("🟥", "W3")
     assert after.pop("Baron")[1] not in ("Ba", before["Barb"][1]) and after == {
         k: v for k, v in before.items() if k != "Wolf 1"
@@ -107,12 +114,11 @@ async def test_a_side_that_was_empty_for_a_while_does_not_come_to_share_its_colo
     assert "Sides: 🔵 Party · 🔶 Wild · 🔺 Cult" in words(t.tracker)
 
 
-async def test_a_fighter_is_one_line_with_all_its_counters_and_only_the_first_round_has_a_legend(t):
+async def test_a_fighter_has_all_its_counters_and_the_key_stays_after_the_first_round(t):
     knife = BLADE | {"name": "Knife", "slot": "second"}
     await t.fight([sheet("Ash", weapons=[BLADE, knife])], [sheet("Bo", health=10, speed=2)])
     await t.do("GM", "gm damage", character="Ash", damage=3, stun=2)
-    assert "Ash ●●✕ 🗡️● 💥3+2 of 12 ✕/4\n🟥 Bo ●● health 10 ✕/5" in words(t.tracker)
-    assert t.tracker.embeds[0].footer.text == "● unused ○ used ✕/n lost per n wounds"
+    assert re.search(r"Ash ❤️7/12 ●●✕🗡️\s+2 stun\W+loses ● at ❤️4\n🟥 Bo ❤️10/10 ●●\n", words(t.tracker))
     for name in ("Ash", "Bo"):
         await t.do(name, "done")
-    assert not t.tracker.embeds[0].footer.text and "each n wounds cost" in await t.do("Ash", "status")
+    assert "Round 2" in words(t.tracker) and "✕ lost to wounds" in words(t.tracker)
