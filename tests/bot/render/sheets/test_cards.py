@@ -45,9 +45,9 @@ async def test_health_reads_as_what_is_left_during_a_fight_and_after_it(t):
     assert "7/12 left" in (shown := await t.do("Ash", "character show")) and "changed to health 4" in shown
     await t.do("Ash", "character edit", health=12)
     await t.do("GM", "gm damage", character="Bo", damage=20)
-    assert "❤️0/12 left, after damage 20. Down." in await t.do("Ash", "status", character="Bo")
+    assert "❤️0/12 left, after 20 damage. Down." in await t.do("Ash", "status", character="Bo")
     await t.do("GM", "encounter end")
-    assert "❤️9/12 left, after damage 3." in await t.do("Ash", "character show")
+    assert "❤️9/12 left, after 3 damage." in await t.do("Ash", "character show")
 
 
 async def test_the_fullest_sheet_fits_and_keeps_its_points_in_either_display(t):
