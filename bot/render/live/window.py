@@ -54,7 +54,7 @@ def window(view: View) -> Message | None:
     lines = [
         ("⏰ A reminder for " if pings and fight.reminded else "") + " ".join(map(mention, pings)),
         last_blow(view),
-        *_truncated(_actions(view, with_forecast=len(awaited) == 1)),
+        *_truncated(_actions(view, awaited[0].id if len(awaited) == 1 else None)),
         *_deadline_lines(view),
         "-# An action spent now is gone on your turn." if only and only.unused else "",
         *(stakes_question(view, deed) if deed else ()),
@@ -66,17 +66,16 @@ def window(view: View) -> Message | None:
     return with_tracker(view, Message(content, rows=rows, pings=pings))
 
 
-def _actions(view: View, *, with_forecast: bool) -> list[str]:
-    """Returns a line for each declared action. `with_forecast` adds what the blows to be answered may do."""
+def _actions(view: View, awaited: int | None) -> list[str]:
+    """Returns a line for each declared action. If just one fighter is `awaited`, adds what the coming blows may do."""
     entries = view.fight.open_exchange
     if view.display == "full":
         return narrate(view, entries)
     to_answer = "interfere" if view.encounter.phase == "cover" else "act"
     lines = []
     for alike in together(view, [entry for entry in entries if isinstance(entry, Declared)]):
-        threats = {
-            _threat(view, x.fighter, is_alone=len(alike) == 1) for x in alike if with_forecast and x.step == to_answer
-        }
+        coming = [x.fighter for x in alike if x.step == to_answer]
+        threats = {_threat(view, id, awaited, is_alone=len(alike) == 1) for id in coming} if awaited else set()
         lines.append(f"{announced(view, alike, entries)}{threats.pop() if len(threats) == 1 else ''}.")
     for entry in entries:
         if isinstance(entry, StakesSet):
@@ -84,12 +83,17 @@ def _actions(view: View, *, with_forecast: bool) -> list[str]:
     return lines
 
 
-def _threat(view: View, attacker: int, *, is_alone: bool) -> str:
+def _threat(view: View, attacker: int, awaited: int, *, is_alone: bool) -> str:
     """Returns what a declared attack may do, such as ": 58% to hit, 2 damage". Hidden fighters give ""."""
     declaration = view.encounter.declaration_of(attacker)
     if declaration is None or not (action_type := ACTION_TYPES[declaration.deed]).contest:
         return ""
-    target = view.encounter.fighters.get(declaration.action.target or 0)
+    action, lead = declaration.action, ": " if is_alone else ": each "
+    if action.others:
+        # Each target has its own chances, so give those of the one who must decide.
+        action = action.but(target=awaited if awaited in action.targets else action.target, others=())
+        declaration, lead = declaration.but(action=action), f". Against {escape(view.name(action.target))}: "
+    target = view.encounter.fighters.get(action.target or 0)
     if target is None or view.secret & {attacker, target.id}:
         return ""
     known = forecast_of_declared(view.encounter, declaration)
@@ -97,7 +101,7 @@ def _threat(view: View, attacker: int, *, is_alone: bool) -> str:
         return ", but will not land"
     damage = f", {harm_range(known)} damage" if action_type.power != "none" else ""
     results = {"downs": f", enough to drop {escape(target.name)}", "slows": ", enough to cost an action", None: ""}
-    return f": {'' if is_alone else 'each '}{percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
+    return f"{lead}{percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
 
 
 def _truncated(lines: list[str]) -> list[str]:

@@ -1,7 +1,7 @@
 import re
 
 from tests.support.situations import attacked
-from tests.support.table import HIT, MISS, labels, words
+from tests.support.table import HIT, MISS, labels, sheet, words
 
 
 async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):
@@ -59,3 +59,11 @@ async def test_while_others_may_answer_the_gm_sets_the_stakes_in_private(t):
     t.load(HIT)
     await t.tap("Cy", "Pass")
     assert "Ash's attack never lands" in words(t.last)
+
+
+async def test_a_blow_with_several_targets_is_forecast_for_the_one_who_must_decide(t):
+    breath = {"name": "Breath", "combat": 3, "power": 3, "sharpness": "sharp", "targets": 2}
+    await t.fight([sheet("Ash", manoeuvres=[breath])], [sheet("Bo", health=3), "Cy"])
+    await t.do("Ash", "use", manoeuvre="Breath", target="Bo, Cy")
+    await t.click("Bo", "Pass")
+    assert "Ash uses Breath on Bo and Cy. Against Cy: 42% to hit, 3 damage." in words(t.window)
