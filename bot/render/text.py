@@ -10,7 +10,8 @@ from anyascii import anyascii
 
 BELOW = "\n\u2003"
 """Starts an indented detail line. Discord's small print (-#) is not used because some embeds do not render it."""
-_LONGEST_QUOTED = 700
+_LONGEST_QUOTED, _LONGEST_QUOTED_ESCAPED = 700, 880
+"""The most characters of a quoted line, before and after escaping. The shortest page holds 900."""
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
@@ -28,8 +29,15 @@ def escape(text: str) -> str:
 
 def quoted(text: str) -> list[str]:
     """Formats multi-line user text as a quotation, wrapped so that each line fits a message even after escaping."""
-    lines = (part for line in text.splitlines() for part in textwrap.wrap(line, _LONGEST_QUOTED) or ["\u200b"])
-    return [f"> {escape(line)}" for line in lines]
+    return [f"> {line}" for paragraph in text.splitlines() for line in _wrapped_and_escaped(paragraph)]
+
+
+def _wrapped_and_escaped(paragraph: str) -> list[str]:
+    lines = [escape(line) for line in textwrap.wrap(paragraph, _LONGEST_QUOTED)]
+    if any(length(line) > _LONGEST_QUOTED_ESCAPED for line in lines):
+        # Escaping can double a line's length.
+        lines = [escape(line) for line in textwrap.wrap(paragraph, _LONGEST_QUOTED_ESCAPED // 2)]
+    return lines or [escape("\u200b")]
 
 
 def isolate(text: str) -> str:
