@@ -62,7 +62,7 @@ class ChannelFight:
 
     async def _store(self, step: FightStep, callers_entries: list[LogEntry]) -> None:
         draft, request = step.draft, step.request
-        tip_given = await first_times.choose_tip(request.app, self.campaign, draft)
+        tip_given = await first_times.choose_tip(step)
         snapshot = undo.snapshot_of(draft.before) if draft.needs_a_snapshot else None
         row = fight_log.StepRow(
             draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self._record.state

@@ -2,27 +2,59 @@
 
 from collections.abc import Iterator
 
+from bot.controls.channel import CoverAllyButton, FollowAllyButton
+from bot.core.step import FightStep
 from bot.fight.draft import Draft
 from bot.fight.state import Fight, Topic
-from bot.runtime.app import App
+from bot.fight.visible import View
+from bot.render.live.turn_controls import turn_rows
 from bot.store import explained
-from bot.store.campaigns import Campaign
 from bot.store.connection.statements import Statement
+from rules.commands import Cover
+from rules.policy.teamwork import worth_offering
+
+_TOPICS_OF_BUTTONS: dict[type, Topic] = {CoverAllyButton: "cover", FollowAllyButton: "plan"}
 
 
-async def choose_tip(app: App, campaign: Campaign, draft: Draft) -> list[Statement]:
+async def choose_tip(step: FightStep) -> list[Statement]:
     """Sets `fight.tip` if the step began a new decision. Returns the statement that records it, if there is one."""
-    fight = draft.fight
-    if fight.moment != draft.seq and not fight.encounter.decided:
+    draft, fight, campaign, told = step.draft, step.fight, step.campaign, step.request.app.explained
+    if not (_begins_a_decision(draft) or fight.encounter.decided):
         return []
     is_on = fight.encounter.holder and not (fight.ended or fight.encounter.decided)
-    topics = list(_in_sight(fight)) if is_on else []
-    users = filter(None, fight.awaited()) if topics else ()
-    new = {user: await app.explained.new_to(campaign.server, user, topics) for user in users}
+    users = list(filter(None, fight.awaited())) if is_on else []
+    topics = [*await _newly_offered(step), *_in_sight(fight)] if users else []
+    new = {user: await told.new_to(campaign.server, user, topics) for user in users}
     tip = next((topic for topic in topics if any(topic in unknown for unknown in new.values())), None)
     if tip != fight.tip:
         draft.set(tip=tip)
     return [explained.note_statement(campaign.id, (user for user in new if tip in new[user]), tip)] if tip else []
+
+
+def _begins_a_decision(draft: Draft) -> bool:
+    """Whether a window or a chance to act has begun, or the turn's holder chose whom to cover and has new buttons."""
+    encounter = draft.encounter
+    holder_covers = any(isinstance(x, Cover) and x.fighter == encounter.turn for x in draft.commands)
+    return draft.fight.moment == draft.seq or (holder_covers and not encounter.exchange)
+
+
+async def _newly_offered(step: FightStep) -> list[Topic]:
+    """Returns the idea behind the turn's one-tap Cover or formation button, if its player may not have met it yet."""
+    fight, told = step.fight, step.request.app.explained
+    if fight.encounter.exchange or not fight.decider:
+        return []
+    unmet = set(_TOPICS_OF_BUTTONS.values()) - await told.last_known(step.campaign.server, fight.decider)
+    return await step.compute(_offered, step.public_view, unmet) if unmet else []
+
+
+def _offered(view: View, among: set[Topic]) -> list[Topic]:
+    holder = view.encounter.holder
+    offer = worth_offering(view.encounter, holder, view.secret) if holder and holder.id not in view.secret else None
+    if offer is None or ("cover" if isinstance(offer, Cover) else "plan") not in among:
+        return []
+    # More urgent buttons can crowd the offer out. Laying them all out is slow, so it is checked last.
+    controls = (type(button.control) for row in turn_rows(view) if isinstance(row, tuple) for button in row)
+    return [_TOPICS_OF_BUTTONS[control] for control in controls if control in _TOPICS_OF_BUTTONS]
 
 
 def _in_sight(fight: Fight) -> Iterator[Topic]:

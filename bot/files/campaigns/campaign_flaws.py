@@ -64,6 +64,8 @@ def _fight_flaws(saved: SavedFight) -> Iterator[str]:
         yield "a spar or duel is out of range"
     if not all(0 < id < 10**6 for id in fight.seats):
         yield "a fighter's seat is out of range"
+    if (blow := fight.last_blow) and not all(0 <= (n or 0) <= 10**9 for n in (blow.damage, blow.stun)):
+        yield "a fight's last blow is out of range"
     for seat in fight.seats.values():
         yield from _seat_flaws(seat)
     yield from _picture_flaws(*fight.map_pictures)
