@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot import clock, refusals
 from bot.core import images
@@ -104,4 +104,11 @@ async def reply_to_gm(step: FightStep, remark: Message | None = None, *, about_l
         remark = lurker_list.waiting(step.view)
     elif remark is None and (step.draft.audience == "gm" or about_lurkers):
         remark = lurker_list.waiting(step.view, lurker_list.PARTLY_SEEN)
-    return Reply(remark)
+    return Reply(remark and await with_moved_lurkers(step, remark))
+
+
+async def with_moved_lurkers(step: FightStep, message: Message) -> Message:
+    """Attaches the GM's own map if the step changed where lurkers wait, since the channel's map never shows them."""
+    old, new = ({(npc.name, npc.square) for npc in x.lurkers if npc.square} for x in (step.draft.before, step.fight))
+    picture = await images.map_picture(step, whole=True) if step.draft.audience == "gm" and old != new else None
+    return replace(message, files=(*message.files, picture)) if picture else message

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.core.budgeting import apply_budget
 from bot.core.context import FightContext
 from bot.core.request import Reply, Request
+from bot.core.scene_editing import with_moved_lurkers
 from bot.core.seating import source_of
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
@@ -66,7 +67,8 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             step.also_audit += [f"> {line}" for line in narrate(step.view, rolls)]
             told = _changes_for_the_gm(step, what, log, on_the_sheet)
     if point.secret:
-        return Reply(lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret)))
+        lurking = lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret))
+        return Reply(await with_moved_lurkers(step, lurking))
     return Reply(next(iter(told), None), more=tuple(told[1:]))
 
 
