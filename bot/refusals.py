@@ -27,7 +27,7 @@ def fight_is_gone() -> Expired:
 
 
 def match_is_over() -> Illegal:
-    return Illegal("This one is decided. Press Rematch, or call for a /spar or /duel.")
+    return Illegal("This fight is over. Press Rematch, or start another with /spar or /duel.")
 
 
 def not_yours_to_join_with(character: str) -> Forbidden:

@@ -38,7 +38,7 @@ def _numbers(options: dict[str, Any]) -> Numbers:
 
 
 class CharacterCommands(commands.GroupCog, name="character", description="Make and keep character sheets"):
-    @app_commands.command(description="Make or improve a character by buttons, with its points in view")
+    @app_commands.command(description="Make or improve a character by buttons, and see what each part costs")
     @app_commands.describe(name="For a new character. You can also give it later", character="One to improve")
     @suggest(character=on_sheets.own_sheets)
     async def build(
@@ -79,9 +79,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Make a
     ) -> None:
         await answer_upload(interaction, files.import_file, file, sheet_files.MAX_BYTES, npc=npc, encoding=encoding)
 
-    @app_commands.command(
-        description="Change a sheet's numbers, notes or portrait. With nothing given, it opens a form"
-    )
+    @app_commands.command(description="Change a sheet's numbers, notes or portrait. With no options, it opens a form")
     @app_commands.describe(character=SHEET, name="A new name", remove_portrait="Go back to a plain token")
     @app_commands.describe(
         portrait="A picture for its token and its sheet: PNG, JPEG, WebP, GIF or AVIF",

@@ -96,7 +96,7 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
     async def leave(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, leaving.leave, character)
 
-    @app_commands.command(description="GM: end the fight, and write damage back to the sheets")
+    @app_commands.command(description="GM: end the fight, and save the characters' wounds on their sheets")
     async def end(self, interaction: Interaction) -> None:
         await answer(interaction, lifecycle.end)
 

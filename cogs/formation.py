@@ -24,7 +24,7 @@ class FormationCommands(
         description="For improvise: what you do",
         repeat="Use the plan every round",
         character=WHO,
-        cost="For improvise: what it takes (default: quick)",
+        cost="For improvise: what it costs (default: quick)",
         modifier=f"{CIRCUMSTANCES}; for improvise, all that you add",
         difficulty="For improvise: 0 easy, 5 hard, 10 extreme",
     )

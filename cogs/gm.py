@@ -43,7 +43,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     ) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
-    @app_commands.command(description=f"Take back the latest exchange, turn end or change; up to {UNDO_DEPTH} deep")
+    @app_commands.command(description=f"Take back the latest exchange, turn end or change, up to {UNDO_DEPTH} in a row")
     @app_commands.describe(scene=IN_A_SCENE)
     @suggest(scene=from_lists.own_scenes)
     async def undo(self, interaction: Interaction, scene: bounds.Lookup | None = None) -> None:
@@ -78,7 +78,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     async def order(self, interaction: Interaction, character: bounds.Lookup, position: bounds.Position) -> None:
         await answer(interaction, flow.reorder, character, position)
 
-    @app_commands.command(description="Set the circumstances of a declared action, before its dice")
+    @app_commands.command(description="Add a bonus or a minus to a declared action, before it is rolled")
     @app_commands.describe(
         amount="Usually -2 to 2", character="Whose action (default: the one that opened the exchange)"
     )
@@ -111,17 +111,17 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
             terms = SetEffect(0, name, attack, defence, rounds, damage, stun, heal, secret)
             await answer(interaction, rulings.set_effect, character, terms)
 
-    @app_commands.command(name="set", description="Change a fighter's side, secrecy, player, counters or posture")
+    @app_commands.command(name="set", description="Change a fighter's side, secrecy, player, actions or posture")
     @app_commands.describe(
         character=_ANYONE,
         side="Its new side",
         hidden="Keep its numbers from the players",
         surprised="It cannot react before its next turn",
         controller="Who plays it from now on",
-        unused_actions="How many of its counters are unused",
-        second_weapon="The second weapon's counter",
+        unused_actions="How many of its actions are ready",
+        second_weapon="The second weapon's free attack: unused is ready, used is spent",
         on_ground="Lying down or standing",
-        clinch="Put it in a neutral hold with this fighter",
+        clinch="Put it in a hold with this fighter, with neither in control",
         autoplay=AUTOPLAY,
         lurking="An NPC leaves the fight and lurks; or a lurker comes in",
         in_round="The round in which a lurker comes in by itself; with 0 it waits for you",
@@ -170,9 +170,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     async def reveal(self, interaction: Interaction, character: bounds.Lookup) -> None:
         await answer(interaction, lurkers.reveal, character)
 
-    @app_commands.command(
-        name="sync-sheet", description="Have a fighter take over its edited sheet, keeping its wounds"
-    )
+    @app_commands.command(name="sync-sheet", description="Update a fighter to its edited sheet, keeping its wounds")
     @app_commands.describe(character=_ANYONE)
     @suggest(character=in_a_fight.fighters_or_groups)
     async def sync_sheet(self, interaction: Interaction, character: bounds.Lookup) -> None:
@@ -184,7 +182,7 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         await answer(interaction, members.bench, user.id, roles_of(user), benched=True)
 
     @app_commands.command(description="Let a benched member play again")
-    @app_commands.describe(user="Whom to bring back")
+    @app_commands.describe(user="Who may play again")
     async def unbench(self, interaction: Interaction, user: User) -> None:
         await answer(interaction, members.bench, user.id, roles_of(user), benched=False)
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 WHO = "Who does it, if you play several"
 SHEET = "Whose sheet (default: your active character)"
 WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
-CIRCUMSTANCES = f"Circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
+CIRCUMSTANCES = f"A bonus or a minus for the circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
 AUTOPLAY = "Have the bot play it: easy only attacks and strikes back, and hard plays well"
 WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
 IN_A_SCENE = "Do it to this scene, in private, and not to this channel's fight"
@@ -30,7 +30,7 @@ NAME_LENGTH = f"Up to {MAX_NAME} characters"
 EFFECT = {
     "attack": "Added to its bearer's attacks",
     "defence": "Added to its bearer's defence",
-    "rounds": "It ends when the present turn has come round this often",
+    "rounds": "How many rounds it lasts, counted from this turn",
     "damage": "Dealt at the end of each of its bearer's turns, whatever the armor",
     "stun": "Dealt at the end of each of its bearer's turns",
     "heal": "Healed at the end of each of its bearer's turns: damage first, then stun",

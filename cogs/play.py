@@ -22,10 +22,10 @@ class PlayCommands(commands.Cog):
     @app_commands.describe(
         target="Whom to attack",
         style="Quick by default. Bows, guns and thrown weapons use quick and powerful",
-        weapon="Default: the main one, or the second when only its counter is left",
+        weapon="Default: the main one, or the second when only its free attack is left",
         character=WHO,
         modifier=CIRCUMSTANCES,
-        times=f"Repeat it, an exchange each, until either falls (up to {limits.TIMES.high})",
+        times=f"Repeat the attack this often, or until one of you is down (up to {limits.TIMES.high})",
         distance="With no map: how far a missile flies, in metres",
         charge="With no map: metres run straight at the target",
         to=WHERE,
@@ -108,7 +108,7 @@ class PlayCommands(commands.Cog):
     @app_commands.command(description="Do anything that you can describe")
     @app_commands.describe(
         description="What you do",
-        cost="What it takes",
+        cost="What it costs in actions",
         target="Whom it is aimed at; with no difficulty, you roll against their agility",
         modifier="All that you add to the roll",
         difficulty="0 easy, 5 hard, 10 extreme",
@@ -134,7 +134,7 @@ class PlayCommands(commands.Cog):
     @app_commands.command(description="Use one of your manoeuvres: on your turn, to interfere, or to give cover")
     @app_commands.describe(
         manoeuvre="Which one",
-        target="One fighter, several with commas, or a group. Default: all whom it can be meant for",
+        target="One fighter, several with commas, or a group. Default: everyone it can affect",
         character=WHO,
         to=WHERE,
     )
@@ -172,13 +172,17 @@ class PlayCommands(commands.Cog):
         await answer(interaction, windows.pass_window, character, rest_of_turn)
 
     @app_commands.command(description="End your turn")
-    @app_commands.describe(halt="Drop what is left of the formation's plans", character="A group ends all its turns")
+    @app_commands.describe(
+        halt="Also call off the actions that allies had planned for this turn", character="A group ends all its turns"
+    )
     @suggest(character=in_a_fight.own_fighters)
     async def done(self, interaction: Interaction, halt: bool = False, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, turns.done, halt, character)
 
     @app_commands.command(description="Choose when windows wait for you, or have them answered for you")
-    @app_commands.describe(mode="/rules window explains each", keep="Actions never spent unasked", character=WHO)
+    @app_commands.describe(
+        mode="/rules window explains each", keep="How many actions automatic reactions must leave ready", character=WHO
+    )
     @suggest(character=in_a_fight.own_fighters_or_sheets)
     async def reactions(
         self,
@@ -200,7 +204,7 @@ class PlayCommands(commands.Cog):
         await answer(interaction, turns.set_autoplay, level, character)
 
     @app_commands.command(description="Show the fight, or one fighter, in private")
-    @app_commands.describe(character="One fighter, at length")
+    @app_commands.describe(character="One fighter, in detail")
     @suggest(character=in_a_fight.fighters)
     async def status(self, interaction: Interaction, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, status.status, character)

@@ -27,7 +27,7 @@ class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encou
     ) -> None:
         await answer(interaction, editing.new, name, intro, notes)
 
-    @app_commands.command(description="GM: change a scene's intro, notes or name. With none given, it opens a form")
+    @app_commands.command(description="GM: change a scene's intro, notes or name. Leave them out to get a form")
     @app_commands.describe(name=_WHICH, new_name="A new name", **_TEXTS)
     @suggest(name=from_lists.own_scenes)
     async def edit(

@@ -18,7 +18,7 @@ WORDINGS = {
         Invalid, "sheet", "{fighter} has two {abilities} called {name}", "Give one another name."
     ),
     "skill-is-a-number": Wording(
-        Invalid, "sheet", "{name} is one of the sheet's own numbers, and no skill", "Give the skill another name."
+        Invalid, "sheet", "{name} is one of the sheet's own numbers, not a skill", "Give the skill another name."
     ),
     "missile-without-range": Wording(
         Invalid, "sheet", "{weapon} is a missile weapon, so it needs a range in metres", "Give it one."
@@ -76,7 +76,7 @@ WORDINGS = {
     ),
     "no-action": Wording(Illegal, "costs", "{fighter} has no action left"),
     "too-hurt-for-powerful": Wording(
-        Illegal, "costs", "At speed 1 or less, {fighter} acts powerfully only while under half damaged"
+        Illegal, "costs", "At speed 1 or less, {fighter} cannot act powerfully with half or under half its health left"
     ),
     "one-action-short": Wording(Illegal, "costs", "A powerful action costs 2 actions and {fighter} has 1"),
     "full-turn-begun": Wording(
@@ -158,22 +158,22 @@ WORDINGS = {
     ),
     "not-in-a-hold": Wording(Illegal, "grappling", "{fighter} is not in a hold", "Choose another action."),
     "not-inferior": Wording(
-        Illegal, "grappling", "A reversal is only for the inferior one in a hold", "Use another technique."
+        Illegal, "grappling", "Only the held (inferior) fighter can try a reversal", "Use another technique."
     ),
     "target-unarmed": Wording(
         Illegal, "grappling", "{target} holds no weapon that can be taken", "Use another technique."
     ),
     "cannot-let-go": Wording(
-        Illegal, "grappling", "Only the dominant one can let go, or one whose opponent has just failed"
+        Illegal, "grappling", "Only the dominant one in a hold can let go, or one whose opponent's grapple just failed"
     ),
-    "cannot-move-the-pair": Wording(Illegal, "grappling", "{fighter} cannot move the pair"),
+    "cannot-move-the-pair": Wording(Illegal, "grappling", "{fighter} is in a hold, and cannot drag its opponent along"),
     # Moving
     "cannot-move": Wording(Illegal, "movement", "{fighter} has no way of moving", "Choose another action."),
     "no-move-before": Wording(Illegal, "movement", "There is no move before {action}", "Leave the move out."),
     "square-without-map": Wording(Invalid, "map", "There is no map, so there are no squares", "Say where in words."),
     "words-on-a-map": Wording(
         Invalid, "map",
-        "On a map, a move is not given in words",
+        "On a map, a move needs a square or a direction",
         "Name a square such as C4, or toward or away from a fighter.",
     ),
     "distance-without-missile": Wording(
@@ -216,7 +216,7 @@ WORDINGS = {
     # The map
     "no-map": Wording(Illegal, "map", "This encounter has no map", "A GM can lay one out."),
     "map-size": Wording(Invalid, "map", "A map is 2 to {most} squares wide and high", "Choose another size."),
-    "map-rows": Wording(Invalid, "map", "A map's rows must be equally long and hold only . # ~ ^", "Mend them."),
+    "map-rows": Wording(Invalid, "map", "A map's rows must be equally long and hold only . # ~ ^", "Correct them."),
     "off-the-map": Wording(
         Invalid, "map",
         "{square} is off the map, which runs from A1 to {last}",
@@ -239,7 +239,7 @@ WORDINGS = {
         "Name an ally.",
     ),
     "leader-is-down": Wording(
-        Illegal, "formation", "{leader} is incapacitated, and leads no formation", "Name an ally who is awake."
+        Illegal, "formation", "{leader} is down, and cannot lead a formation", "Name an ally who is not down."
     ),
     "not-covering": Wording(Illegal, "cover", "{fighter} is not covering anyone", "Name an ally to cover."),
     "plan-full": Wording(Illegal, "formation", "A plan holds at most {most} actions", "Cancel it to start again."),
@@ -248,7 +248,9 @@ WORDINGS = {
     "no-stakes-asked": Wording(
         Illegal, "improvising", "No deed of {fighter} is waiting for its stakes", "Wait for one."
     ),
-    "stakes-impossible": Wording(Illegal, "improvising", "That action cannot be affected so", "Choose other stakes."),
+    "stakes-impossible": Wording(
+        Illegal, "improvising", "The deed cannot have that effect on this action", "Choose other stakes."
+    ),
     "no-room-for-a-hold": Wording(Illegal, "map", "No square is free beside {fighter} or {target}", "Move one first."),
     "nothing-declared": Wording(
         Illegal, "attacks", "{fighter} has no declared action waiting", "For a lasting modifier, give it an effect."
@@ -265,14 +267,14 @@ WORDINGS = {
     "no-such-effect": Wording(Invalid, None, "{fighter} has no effect called {effect}", "Name one that it has."),
     "no-room-for-actions": Wording(
         Illegal, "counters",
-        "After the damage penalty {fighter} has room for 0 to {most} unused actions",
+        "{fighter} can have 0 to {most} actions ready, leaving out any lost to wounds",
         "Choose one of those.",
     ),
     "no-second-weapon": Wording(
-        Illegal, "counters", "{fighter} has no second weapon beside a first, so no such counter", "Leave that out."
+        Illegal, "counters", "{fighter} holds no second weapon, so it has no free attack", "Leave that out."
     ),
     "too-hurt-to-stand": Wording(Illegal, "counters", "{fighter} is down and cannot stand", "Heal it first."),
-    "clinch-needs-two": Wording(Illegal, "grappling", "A hold needs two fighters who are awake", "Name another."),
+    "clinch-needs-two": Wording(Illegal, "grappling", "A hold needs two fighters who are not down", "Name another."),
 }  # fmt: skip
 
 WAYS_OUT = {

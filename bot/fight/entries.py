@@ -30,7 +30,7 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "gone": "💤 {user} is away: not waited for, and their turns are skipped, until they do anything.",
     "skipped": "💤 {who}'s player is not at the table, so the turn passes.",
     "benched": "{user} is benched: they cannot act in this campaign and are not waited for.",
-    "unbenched": "{user} is back from the bench.",
+    "unbenched": "{user} is no longer benched, and can play again.",
     "hidden": "{who}'s numbers are hidden.",
     "revealed": "{who}'s numbers are in the open.",
     "controller": "{who} is now played by {user}.",

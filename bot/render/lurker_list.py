@@ -9,6 +9,7 @@ from bot.fight.npc import Npc
 from bot.fight.state import FOES
 from bot.fight.visible import View
 from bot.fight.who import ALL_LURKERS
+from bot.render.counters import health_left
 from bot.render.message import CONTENT_LIMIT, Button, Message
 from bot.render.scope import this_fight
 from bot.render.text import bold, clip, escape, listing, shorten
@@ -46,9 +47,9 @@ def _traits(npc: Npc) -> list[str]:
         "hidden": seat.hidden,
         "surprised": npc.surprised,
         "on the ground": npc.on_ground,
-        f"damage {npc.damage}": npc.damage,
+        health_left(npc.sheet.health, npc.damage, 0): npc.damage,
         f"actions ready {npc.unused}": npc.unused is not None,
-        "second weapon's action spent": npc.second_weapon == "used",
+        "second weapon's free attack spent": npc.second_weapon == "used",
     }
     return [trait for trait, holds in traits.items() if holds]
 

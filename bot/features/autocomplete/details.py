@@ -45,8 +45,8 @@ def in_a_scene(scene: str, offered: Suggestions) -> Suggestions:
 
 
 def between_fights(characters: Iterable[Character]) -> Suggestions:
-    """Lists characters that are not in a fight, with their damage."""
-    return [(character.name, f"between fights, damage {character.damage}") for character in characters]
+    """Lists characters that are not in a fight, with the health that they have left."""
+    return [(x.name, f"between fights, {counters.health_left(x.sheet.health, x.damage, 0)}") for x in characters]
 
 
 def sheet(name: str, character: Character) -> tuple[str, str]:

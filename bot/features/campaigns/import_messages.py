@@ -11,7 +11,7 @@ from bot.store.characters import Character
 
 _NO_NAME = (
     "It will keep the name in the file, unless you give `name` with the next part. "
-    "The bot forgets parts, and any `name` given with them, after an hour or a restart."
+    "The bot forgets parts, and any `name` sent with them, after an hour or a restart."
 )
 
 

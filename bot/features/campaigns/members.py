@@ -111,7 +111,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
         if not benched and user not in edit.campaign.benched:
             raise Illegal("That member is not benched. /campaign show lists those who are.")
         await campaigns.set_standing(edit.conn, edit.campaign.id, "benched", user, benched)
-        edit.audit(told := f"{mention(user)} is {'benched' if benched else 'back from the bench'}.")
+        edit.audit(told := f"{mention(user)} is {'benched' if benched else 'no longer benched'}.")
     async with request.app.db.read() as conn:
         running = await fights.in_campaign(conn, edit.campaign.id, live=True)
     announced = False

@@ -15,6 +15,7 @@ from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.fight.history import carried_damage
 from bot.render.audit.audit_lines import about
+from bot.render.counters import health_left
 from bot.render.log.narration import spell_out
 from bot.render.message import CONTENT_LIMIT
 from bot.render.text import bold, clip, escape, listing, plural
@@ -99,7 +100,8 @@ def _announcement(weeks: int, healed: Iterable[_Healing], fighting: Sequence[Cha
 
 def _healing_line(healing: _Healing) -> str:
     character, weeks, left, _ = healing
-    return f"{bold(character.name)}: damage {character.damage} → {left}{_roll_lines(weeks)}"
+    health = health_left(character.sheet.health, left, 0)
+    return f"{bold(character.name)} heals {character.damage - left}, and has {health}{_roll_lines(weeks)}"
 
 
 def _roll_lines(weeks: list[Week]) -> str:

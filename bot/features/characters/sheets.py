@@ -114,7 +114,7 @@ async def give(request: Request, user: int, character: str | None) -> Reply:
     async with edit_campaign(request) as edit:
         found = await roster.load_theirs(request, edit, character)
         if found.npc or found.encounter:
-            why = "is an NPC sheet" if found.npc else "is in a fight, and can be given once it has left"
+            why = "is an NPC sheet" if found.npc else "is in a fight, and cannot change owner until it leaves"
             raise Illegal(f"{found.name} {why}. To hand over a fighter, a GM uses /gm set controller.")
         await edit.require_owners_agreement(found)
         if not edit.is_gm:

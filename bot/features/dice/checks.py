@@ -50,7 +50,7 @@ async def check(
     if against is not None and difficulty is not None:
         raise Invalid("A check is against a difficulty or against someone, not both. Leave one out.", "skills")
     if against is None and against_skill is not None:
-        raise Invalid("The opponent's skill is given, but no opponent. Name one with against.", "skills")
+        raise Invalid("You named the opponent's skill, but no opponent. Name one with against.", "skills")
     require_unbenched(request, await campaign_of(request))
     own = await find_roller(request, character)
     if not own.caller_may_roll:

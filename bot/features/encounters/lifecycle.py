@@ -97,12 +97,12 @@ async def end(request: Request) -> Reply:
         if step.fight.match and not step.is_gm:
             raise Forbidden(
                 f"Only a GM who is not duelling ends a fight, and a {step.fight.match.kind} needs no "
-                "ending. Its players leave it with /encounter leave, and once it is decided the next fight "
+                "ending. Its players leave it with /encounter leave, and once it is over the next fight "
                 "takes its place."
             )
         act_as_gm(step)
         if not step.encounter.decided and step.encounter.order:
-            question = f"{bold(step.fight.name)} is not decided, and ending it cannot be undone. End it?"
+            question = f"Nobody has won {bold(step.fight.name)} yet, and ending it cannot be undone. End it?"
             request.confirm(question, f"end {step.fight_id}")
         step.draft.end()
         step.draft.set(awarded=0)

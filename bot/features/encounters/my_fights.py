@@ -80,7 +80,7 @@ def _what_is_asked(fight: Fight, user: int) -> str:
     if encounter.phase == "setup":
         return "you are challenged"
     if fight.window is None:
-        return "it is decided, and yours to end" if encounter.decided else _state(fight)
+        return "the fighting is over, and you can end it" if encounter.decided else _state(fight)
     theirs = [escape(encounter[id].name) for id in fight.window.waits if id and fight.user_of(id) == user]
     verb = "give cover" if encounter.phase == "cover" else "interfere"
     return f"{listing(theirs, 3)} may {verb}" if theirs else "there are stakes to set"
@@ -94,4 +94,4 @@ def _state(fight: Fight) -> str:
         return "paused"
     if fight.window:
         return f"round {encounter.round}, a window on {escape(holder.name)}'s turn"
-    return "decided" if encounter.decided else f"round {encounter.round}, {escape(holder.name)}'s turn"
+    return "the fighting is over" if encounter.decided else f"round {encounter.round}, {escape(holder.name)}'s turn"

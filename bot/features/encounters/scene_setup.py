@@ -32,6 +32,6 @@ async def gm_briefing(step: FightStep, scene: Scene, party: int = 0) -> Reply:
         told.append(lurker_list.waiting(step.view))
     if scene.is_ready_made:
         size = scene_card.fitted_to(party or size_of_party(step.campaign, await step.sheets()))
-        advice = "If another number join, press **Set a scene** before the start, and pick it again."
+        advice = "If more or fewer players join, press **Set a scene** before the start, and pick it again."
         told.append(Message(f"{size} {advice}"))
     return Reply(next(iter(told), None), more=tuple(told[1:]), if_nothing_else="The scene is set.")

@@ -49,7 +49,7 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     whole = await request.app.background.threads.run(request.server, lurking.with_lurkers_added, fight)
     if len(whole.encounter.sides_in_fight) < 2:
         how = "" if scene is None else ", giving it the same scene"
-        raise Illegal(f"A simulation needs someone awake on two sides. Add foes with /encounter add{how}.")
+        raise Illegal(f"A simulation needs two sides that can still fight. Add foes with /encounter add{how}.")
     running = request.app.simulating
     if request.server in running:
         wait = durations.describe(max(5, round(running[request.server] - clock.now())))
@@ -99,7 +99,7 @@ async def _with_the_party(request: Request, ref: SceneRef) -> tuple[Fight, str]:
     in_order = fight.encounter.but(in_order=campaign.settings.resolution == "in-order")
     who = listing([escape(each.name) for each in party], 12)
     if own:
-        lead = f"The party is each player's active character, with its damage: {who}."
+        lead = f"The party is each player's active character, with the health that it has left: {who}."
     else:
         lead = f"This campaign has no player characters yet, so these heroes stood in: {who}."
     return fight.but(encounter=in_order), lead

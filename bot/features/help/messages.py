@@ -73,7 +73,7 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
     if has_a_next_scene(view.fight):
         return "You have won. Press **Next scene** to go on with the adventure."
     if view.fight.match_is_over:
-        return "This one is decided. Press **Rematch**, or call for another with **/spar** or **/duel**."
+        return "This fight is over. Press **Rematch**, or start another with **/spar** or **/duel**."
     if encounter.phase == "setup":
         if view.fight.match:
             return how_to_enter(view.fight.match)
@@ -85,7 +85,7 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
     if view.fight.paused == "gm":
         return "Play is paused until a GM uses /gm resume. Cover, plans and reactions can still be set."
     if able and all(view.fight.autoplays(fighter.id) for fighter in able):
-        return f"The bot is playing {who}. **/autoplay** with level off takes it back."
+        return f"The bot is playing {who}. To play it yourself again, use **/autoplay** with level off."
     if able and encounter.exchange:
         return (
             f"{who} may react now, on the channel's last message. **Strike** spends an action to attack, "

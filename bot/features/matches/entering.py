@@ -50,7 +50,7 @@ def _open_to_caller(context: FightContext) -> Match:
     match, user = not_yet_begun(context), context.request.user
     if match.kind == "duel" and user != match.invited:
         if user == match.host:
-            raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to take it back.")
+            raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to call it off.")
         raise refusals.not_challenged()
     return match
 
@@ -115,7 +115,7 @@ async def start(step: FightStep) -> None:
     """Starts a spar from its lobby. Only its host or a GM may."""
     match = not_yet_begun(step)
     if match.kind == "duel":
-        raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to take it back.")
+        raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to call it off.")
     if step.request.user != match.host:
         if not step.is_gm:
             raise refusals.not_the_host()

@@ -109,9 +109,9 @@ async def rematch(request: Request, *, next_scene: bool = False) -> Reply:
     old = FightContext(request, await load_fight(request))
     fight, user = old.fight, request.user
     if fight.match is None or not fight.match_is_over:
-        raise Stale("This fight is not decided. /status shows it, with buttons that work.")
+        raise Stale("This fight is not over. /status shows it, with buttons that work.")
     if user not in fight.players:
-        raise Forbidden(f"You are not in this {fight.match.kind}. Call for a /spar or /duel of your own.")
+        raise Forbidden(f"You are not in this {fight.match.kind}. Start your own with /spar or /duel.")
     last_time = {player: copies.as_it_fought(f, fight.seats[f.id]) for player, f in fight.players.items()}
     match = fight.match.but(host=user, last_time=last_time)
     if next_scene:

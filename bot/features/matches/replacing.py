@@ -29,9 +29,9 @@ async def fight_to_replace(request: Request) -> fights.FightRecord | None:
     minutes = durations.describe(60 * -(-round(when - clock.now()) // 60) or 60)
     gm = ", and a GM can use /encounter end" if record.campaign.had_gm else ""
     if record.fight.encounter.phase == "setup":
-        way_out = f"Whoever called for it can take that back with its buttons{gm}. It makes way"
+        way_out = f"Whoever started it can call it off with its buttons{gm}. The channel is free"
     else:
-        way_out = f"Its players can press More… and then Yield{gm}. It makes way once it is decided, or"
+        way_out = f"Its players can press More… and then Yield{gm}. The channel is free once that fight is over, or"
     raise Illegal(
         f"This channel is in use, for {record.fight.name}. {way_out} after {minutes} more of silence. "
         "Any other channel or thread will do meanwhile."

@@ -53,7 +53,7 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
             )
         if (waiting or scene is not None or hides) and (changes.controller is not None or changes.clinch is not None):
             raise Illegal(
-                "Only someone who is in a fight can be given a player or put in a hold. "
+                "Only someone who is in a fight can have a player or be put in a hold. "
                 "Leave controller and clinch out for now."
             )
         if waiting:

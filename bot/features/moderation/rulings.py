@@ -13,6 +13,7 @@ from bot.core.take_step import take_step
 from bot.core.transactions import edit_campaign
 from bot.features.encounters.secrecy_warnings import effect_is_public
 from bot.render.audit.audit_lines import about
+from bot.render.counters import health_left
 from bot.render.text import bold, listing
 from bot.store import characters
 from bot.store.characters import Character
@@ -51,7 +52,8 @@ async def _wound_between_fights(request: Request, id: int, change: int, stun: in
         damage = max(0, found.damage + change) if found else 0
         if found is None or not await characters.set_damages(edit.conn, [(found, damage)]):
             raise Illegal("That character is in a fight elsewhere. Use this in that fight's channel.")
-        told = f"{bold(found.name)}'s damage goes from {found.damage} to {damage}, of health {found.sheet.health}."
+        what = f"takes {change} damage" if change > 0 else f"heals {found.damage - damage}"
+        told = f"{bold(found.name)} {what}, and has {health_left(found.sheet.health, damage, 0)}."
         edit.audit(told, about(found))
     return publicly(f"{told} Stun is not kept between fights." if stun else told)
 

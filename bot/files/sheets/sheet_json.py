@@ -67,7 +67,7 @@ def _cells(item: Any, where: str, known: tuple[str, ...], problems: Problems) ->
     for key, raw in item.items():
         name = normal(key)
         if name in cells:
-            problems.add(where, f"{name} is given twice.")
+            problems.add(where, f"{name} appears twice.")
         elif name in known:
             cells[name] = Cell(raw, f"{where}, {name}")
         elif key.startswith("#"):
