@@ -13,7 +13,7 @@ from tests.support.table import sheet
 NUMBERS = (AppCommandOptionType.integer, AppCommandOptionType.number)
 BOUNDED_BY_THE_FIGHTER = {("attack", "distance"), ("attack", "charge")}
 OUT_OF_RANGE = re.compile(
-    "out of range|must be from|is not a speed|Circumstances are|of 0 m or more|can be a charge|has room for"
+    "out of range|must be from|is not a speed|Circumstances are|of 0 m or more|can be a charge|can have 0 to"
 )
 # For each command with a number: who sends it, and with what else.
 SENT = {

@@ -7,12 +7,14 @@ from bot.files import ready_sheets
 from tests.support.table import Answer, items, labels
 
 PEOPLE = ("GM", "GM", "Ash", "Bo", "Cy")
+DECISIONS = ("End turn", "Strike")
 NOT_THESE = ("End the fight", "Confirm")
 
 
 def assert_the_next_decision_is_last(t):
     shown = t.history()
-    assert [message.id for message in shown if {"End turn", "Strike"} & set(labels(message))] == [shown[-1].id]
+    deciding = [x.id for x in shown if any(label.startswith(DECISIONS) for label in labels(x))]
+    assert deciding == [shown[-1].id] == [t.tracker.id]
 
 
 @pytest.mark.parametrize("seed", range(2))

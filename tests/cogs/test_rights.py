@@ -112,11 +112,11 @@ NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
 
 # Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry a select's choice.
 BUTTONS = {
-    **dict.fromkeys(("strike", "other", "pass", "pass-turn", "attacks", "acts", "if-attacked"), (PLAYERS, ())),
+    **dict.fromkeys(("strike", "other", "pass", "pass-turn", "more", "if-attacked"), (PLAYERS, ())),
     **dict.fromkeys(("covers", "plans", "modes"), (PLAYERS, ())),
     **dict.fromkeys(("end", "foes", "start", "same-party", "resume", "reveal"), (GMS, ())),
     "go": ({OWNER}, (1, 3, "", 0)),
-    "at": ({OWNER}, (1, 3)),
+    **dict.fromkeys(("cover-ally", "follow-ally"), ({OWNER}, (1, 2))),
     "slip": ({OWNER}, (1,)),
     "take-over": (OWNERS, (1,)),
     **dict.fromkeys(("spar", "adventure", "sides"), (UNBENCHED, ())),
@@ -125,8 +125,8 @@ BUTTONS = {
     "scene": (GMS, ("show", 1)),
     **dict.fromkeys(("play-scene", "try-scene", "copy-scene", "edit-scene", "scene-edited"), (GMS, (1,))),
     "undo-scene": (GMS, (1, 0)),
-    "halt": (PLAYERS, ()),
     "details": (ALL, (1, 1, 1)),
+    "ask-stakes": (GMS, ()),
     "stakes": (GMS, (1, "stop")),
     "end-turn": (OWNERS, (1,)),
     "join": (UNBENCHED, ()),
@@ -330,7 +330,9 @@ async def test_a_duels_buttons_refuse_whoever_lacks_the_right(t):
     await walk(t, IN_A_CHALLENGE, pressing(t, encounter=2))
     await t.click(OTHER, "Accept")
     await walk(t, IN_A_DUEL, pressing(t, encounter=2))
-    await t.give_up(OTHER)
+    await t.click(OTHER, "More…")
+    await t.click(OTHER, "Yield")
+    await t.click(OTHER, "Confirm")
     await walk(t, AFTER_A_DUEL, pressing(t, encounter=2))
 
 

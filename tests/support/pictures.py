@@ -35,7 +35,7 @@ def share_of(colour, data):
 
 
 async def on_the_tracker(t, colour):
-    (message,) = t.public_with("Formation") or t.public_with("Add foes")
+    (message,) = t.public_with("Add foes") or [t.tracker]
     (file,) = message.attachments
     assert message.embeds[0].image.url.endswith(file.filename)
     return share_of(colour, await file.read())

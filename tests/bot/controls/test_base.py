@@ -18,9 +18,7 @@ from rules import Action
         channel.EndTurnButton(encounter_id=1, moment=4),
         channel.EndTurnButton(Group(2), encounter_id=1, moment=6),
         channel.StakesButton(2, "-2", encounter_id=1, moment=5),
-        controls.ShowActionsButton(
-            ActionMenu(1, acts_only=True, moves=True, whole_group=True), encounter_id=1, moment=12
-        ),
+        controls.ShowActionsButton(ActionMenu(1, moves=True, whole_group=True), encounter_id=1, moment=12),
         controls.FormationChoice("cancel", FormationMenu(Group(6), 4, 0, True), "0", encounter_id=1),
     ],
 )
@@ -78,7 +76,7 @@ async def test_an_unknown_button_changes_nothing_and_gets_controls_that_work(t):
     await t.do("Ash", "attack", target="Bo")
     before, old_window = await t.state(), t.window
     answer = await t.press("Bo", "b:riposte:1:1")
-    assert answer.private and "does not know that button" in answer and "[Formation]" in answer
+    assert answer.private and "does not know that button" in answer and "[Other…]" in answer
     assert await t.state() == before and t.last.id == t.window.id != old_window.id
     await t.click("Bo", "Pass", t.last)
     assert await t.phase() == "turn"
@@ -103,8 +101,8 @@ def test_a_field_that_would_not_come_back_as_it_went_is_rejected():
 
 
 def test_the_action_menus_free_move_comes_back_beside_its_switches():
-    button = controls.ShowActionsButton(ActionMenu(2, 1, attacks_only=True, let_go=True, square=(27, 11)))
-    assert button.custom_id("b") == "b:menu:0:0:2:1:alAB12" and parse(button.custom_id("b")) == button
+    button = controls.ShowActionsButton(ActionMenu(2, 1, moves=True, let_go=True, square=(27, 11)))
+    assert button.custom_id("b") == "b:menu:0:0:2:1:mlAB12" and parse(button.custom_id("b")) == button
 
 
 def test_a_select_that_is_drawn_again_means_the_same_and_the_longest_still_fits():

@@ -1,7 +1,6 @@
 import re
 
 from bot.render.text import escape
-from tests.support.table import words
 
 AWKWARD = ("Dr. Vex", "🔥 Imp", "זאב", "Al_*the*_Bold", "Ash · Elder", "C4", "Zoë", "Rat (all)")
 
@@ -25,8 +24,10 @@ async def test_a_name_cut_short_on_a_crowded_tracker_is_found(t):
     await t.do("GM", "encounter add", character="Wolf", name="_" * 12 + "Servant of the Outer Dark", count=60)
     await t.do("GM", "map create", width=20, height=20)
     await t.do("GM", "encounter start")
+    # The channel's tracker folds the copies into one line.
+    everyone = (await t.do("GM", "status")).text
     for number in (1, 11):
-        shown = re.search(rf"`{number}S` (\S+…\S* ?{number}) ", words(t.tracker))[1]
+        shown = re.search(rf"(\S+…\S* ?{number}) `S{number}`", everyone)[1]
         assert f"Dark {number}\n" in await t.do("GM", "status", character=shown)
 
 
@@ -37,5 +38,5 @@ async def test_the_name_of_one_who_has_left_finds_nobody_else(t):
     for command, options in (("gm damage", {"damage": 1}), ("gm remove", {}), ("encounter leave", {}), ("status", {})):
         assert "no longer in this fight" in await t.refusal("GM", command, character="wolf 1", **options)
     assert "no longer in this fight" in await t.refusal("Alice", "cover", ally="Al")
-    assert "Al's damage goes from 0 to 2" in await t.do("GM", "gm damage", character="al", damage=2)
+    assert "Al takes 2 damage" in await t.do("GM", "gm damage", character="al", damage=2)
     assert "Wolf 11 joins" in await t.do("GM", "encounter add", character="Wolf")

@@ -25,13 +25,15 @@ async def test_windows_that_the_gm_cut_short_or_that_one_only_watched_do_not_cou
     assert "away" not in words(t.tracker)
 
 
-@pytest.mark.parametrize("what", ["Attack", "roll", "help", "status", "character show", "gm undo", "cover"])
+@pytest.mark.parametrize("what", ["More…", "roll", "help", "status", "character show", "gm undo", "cover"])
 async def test_any_command_or_press_brings_a_player_back_and_says_so(t, what):
     await t.fight(["Ash"], ["Bo", "Cy"])
     await t.do("Bo", "away")
     options = {"ally": "Cy"} if what == "cover" else {}
-    answer = await (t.click("Bo", what) if what == "Attack" else t.do("Bo", what, **options))
-    assert answer.private == (what not in ("roll", "cover")) and t.shown().count("is back, and is waited for") == 1
+    answer = await (t.click("Bo", what) if what == "More…" else t.do("Bo", what, **options))
+    # A press is first answered by taking the buttons off the old public message.
+    is_private = answer.messages[-1].flags.ephemeral if what == "More…" else answer.private
+    assert is_private == (what not in ("roll", "cover")) and t.shown().count("is back, and is waited for") == 1
     await t.do("Cy", "reactions", mode="pass")
     await t.do("Ash", "attack", target="Bo")
     assert await t.phase() == "interference"

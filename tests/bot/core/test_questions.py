@@ -50,14 +50,14 @@ async def two_wolves_with_plans(t):
 
 # For each: the situation, who asks, the command or button, and what the answer leads to.
 WHICH = {
-    "actions.attack": (two_wolves_in_a_window, "GM", "attack", {"target": "Ash"}, "Wolf 2 interferes: quick attack"),
+    "actions.attack": (two_wolves_in_a_window, "GM", "attack", {"target": "Ash"}, "Wolf 2 interferes and attacks"),
     "actions.move": (two_wolves_in_a_window, "GM", "move", {"to": "the door"}, "moves “the door”"),
-    "actions.act": (two_wolves_in_a_window, "GM", "act", {"action": "evade"}, "Wolf 2 interferes: evade"),
+    "actions.act": (two_wolves_in_a_window, "GM", "act", {"action": "evade"}, "Wolf 2 interferes and evades"),
     "actions.grapple": (
-        two_wolves_in_a_window, "GM", "grapple", {"target": "Ash", "technique": "hold"}, "Wolf 2 interferes: hold",
+        two_wolves_in_a_window, "GM", "grapple", {"target": "Ash", "technique": "hold"}, "and tries to hold Ash",
     ),
     "actions.improvise": (
-        two_wolves_in_a_window, "GM", "improvise", {"description": "Howl", "cost": "quick"}, "interferes: “Howl”",
+        two_wolves_in_a_window, "GM", "improvise", {"description": "Howl", "cost": "quick"}, "tries “Howl”",
     ),
     "intents.cover": (two_wolves, "GM", "cover", {"ally": "Bo"}, "Wolf 2 covers Bo"),
     "intents.plan": (two_wolves, "GM", "formation plan", {"leader": "Bo", "action": "quick"}, "Wolf 2, on Bo's next"),

@@ -102,6 +102,7 @@ async def test_a_claim_that_was_made_before_the_upgrade_is_still_only_a_claim(t,
             "DELETE FROM members WHERE standing = 'claimed'",
             "UPDATE audit SET text = 'They became the campaign''s first GM.' WHERE text LIKE '%is now this%'",
             "ALTER TABLE audit DROP COLUMN about",
+            "DROP TABLE explained",
             "UPDATE alembic_version SET version_num = '0006'",
         ):
             await conn.exec_driver_sql(statement)

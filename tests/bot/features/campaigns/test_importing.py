@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.released import fixture
 from tests.support.situations import a_campaign_in_mid_window, without_character_ids
-from tests.support.table import HIT, sheet
+from tests.support.table import HIT, labels, sheet
 
 pytestmark = pytest.mark.database
 
@@ -68,16 +68,16 @@ async def test_a_file_that_has_lost_a_setting_is_not_imported_with_the_default(t
 
 
 async def test_the_display_and_a_weeks_turn_limit_and_the_last_attack_survive_an_export(t):
-    await t.fight(window="12h")
+    await t.fight(foes=["Bo", "Cy"], window="12h")
     await t.do("GM", "campaign settings", display="plain")
     await t.do("GM", "encounter settings", turn_limit="7d")
-    await t.do("Ash", "attack", target="Bo", style="powerful")
+    await t.do("Ash", "attack", target="Cy", style="powerful")
     await t.do("GM", "gm undo")
     file = await (await t.do("GM", "campaign export")).file()
     t.channel = t.guild.create_text_channel("elsewhere")
     await t.do("GM", "campaign import", file=("saga.json", file), name="Copy")
     await t.do("GM", "encounter resume")
-    assert not t.last.embeds and "7 days to act" in t.last.content and "[⚔️ Blade, powerful at Bo]" in t.shown()
+    assert not t.last.embeds and "7 days to act" in t.last.content and "Cy" in labels(t.last)[0]
 
 
 async def test_a_huge_counter_in_a_files_log_is_given_as_a_number(t):

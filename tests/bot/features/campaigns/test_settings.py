@@ -12,4 +12,4 @@ async def test_settings_reach_new_fights_and_can_keep_players_from_editing(t):
     assert "only a GM writes" in await t.do("Ash", "weapon add", name="Cannon")
     await t.do("GM", "encounter add", character="Bandit")
     await t.do("GM", "encounter start")
-    assert "Pikeman hits" in await t.do("Ash", "attack", target="Bandit")
+    assert "Bandit ❤️4/6" in await t.do("Ash", "attack", target="Bandit")

@@ -27,11 +27,11 @@ async def test_an_ended_fight_leaves_a_report_a_log_and_a_line_in_the_history(t)
     assert (
         "Party won after 1 round and 1 exchange" in t.shown() and "1 of 1 attack hit · dealt 2 · felled 1" in t.shown()
     )
-    assert not t.public_with("Attack")
+    assert not t.public_with("More…")
     assert "Party won" in await t.do("Bo", "campaign history")
     await t.choose("Bo", "Open a report", "Encounter")
     log = (await (await t.click("Bo", "Blow by blow")).file()).decode()
-    assert log.startswith("# Encounter") and "## Round 1" in log and "**Bo** is incapacitated" in log
+    assert log.startswith("# Encounter") and "## Round 1" in log and "**Bo** is down" in log
 
 
 async def test_a_long_log_is_paged(t):

@@ -61,7 +61,7 @@ async def test_one_typed_command_takes_four_new_players_to_the_first_blow(t):
     await t.choose("GM", "How many", "3")
     await t.choose("GM", "Add a foe", "Wolf")
     await t.click("GM", "Start")
-    await t.click("Ash", "Attack")
+    await t.click("Ash", "More…")
     await t.choose("Ash", "Target", "Target: Wolf 2")
     await t.choose("Ash", "Attack Wolf 2", "Quick attack")
     t.load(HIT)

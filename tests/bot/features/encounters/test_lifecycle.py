@@ -21,7 +21,7 @@ async def test_a_fight_outlives_its_channel(t):
     assert "set aside" in await t.do("Ash", "campaign history")
     await t.do("GM", "encounter resume")
     await t.click("Bo", "Strike")
-    assert "Bo ●●○" in words(t.tracker)
+    assert "Bo ❤️12/12 ●●○" in words(t.tracker)
 
 
 async def test_a_confirmation_does_not_end_a_later_fight(t):

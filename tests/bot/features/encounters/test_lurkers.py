@@ -118,13 +118,13 @@ async def test_the_fight_is_not_decided_while_one_waits_and_the_gm_is_offered_it
     await t.do("Bo", "reactions", mode="pass")
     t.load(HIT)
     await t.do("Ash", "attack", target="Bo")
-    assert "decided" not in t.shown("Ash").lower() and not (await t.export("Ash"))["decided"]
-    assert labels(t.last)[:3] == ["Attack", "Act", "End turn"]
+    assert "won" not in t.shown("Ash") and not (await t.export("Ash"))["decided"]
+    assert labels(t.last) == ["More…", "End turn", "Details"]
     assert labels(t.history("GM")[-1]) == ["Reveal Troll"] and "awaits you" in await t.do("GM", "fights")
     assert "the fight is not over: a lurker is still waiting" in t.shown("GM")
     await t.click("GM", "Reveal Troll")
     await t.do("GM", "gm damage", character="Troll", damage=99)
-    assert "The fight is decided" in t.shown()
+    assert "Party won" in t.shown()
 
 
 async def test_a_gm_who_has_long_been_silent_is_offered_it_by_direct_message(t):
@@ -141,7 +141,7 @@ async def test_removing_the_last_lurker_decides_the_fight_and_adding_one_does_no
     await t.do("GM", "gm remove", character="Troll")
     shown = t.shown()
     await t.do("GM", "encounter add", character="Wolf", lurking=True)
-    assert "The fight is decided" in shown == t.shown() and "Troll" not in shown
+    assert "Party won" in shown == t.shown() and "Troll" not in shown
     await t.click("GM", "Reveal Wolf")
     assert not (await t.export())["decided"]
 
@@ -174,7 +174,7 @@ async def test_a_party_can_start_with_every_foe_lurking_and_the_bot_plays_on(t):
     await t.do("GM", "encounter start")
     await t.do("Ash", "autoplay", level="easy")
     await t.wait(30)
-    assert "stand-off" in t.shown() and "decided" not in t.shown().lower()
+    assert "stand-off" in t.shown() and "won" not in t.shown()
     await t.do("GM", "gm reveal", character="Wolf")
     await t.wait(3)
     assert t.public_with("Strike")
@@ -199,6 +199,28 @@ async def test_undoing_a_change_to_lurkers_leaves_what_was_played_since(t):
     assert await t.of("Ash", "damage") == 2 and "undone" not in await t.do("Ash", "encounter log")
     await t.do("GM", "gm undo")
     assert await t.of("Ash", "damage") == 0 and "Troll" in await t.do("GM", "gm audit")
+
+
+async def test_undoing_a_change_to_lurkers_leaves_the_last_blow_as_players_saw_it(t):
+    await t.fight()
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Bo", "pass")
+    before = await t.do("Ash", "status")
+    await t.do("GM", "encounter add", character="Troll", lurking=True)
+    await t.do("GM", "gm undo")
+    assert "Last blow" in before and (await t.do("Ash", "status")).text == before.text
+
+
+async def test_a_secret_change_to_a_lurkers_square_shows_the_gm_the_map_at_once(t):
+    await a_lurking_troll(t)
+    for command, options, shown in (
+        ("map place", {"character": "Troll", "square": "B2"}, "Troll lurks on B2"),
+        ("gm undo", {}, "Troll lurks on K7"),
+        ("encounter add", {"character": "Wolf", "at": "C3", "lurking": True}, "Wolf lurks on C3"),
+    ):
+        answer = await t.do("GM", command, **options)
+        assert answer.private and shown in answer.messages[0].attachments[0].description
+    assert not (await t.do("GM", "gm set", character="Wolf", surprised=True)).messages[0].attachments
 
 
 async def test_an_npc_goes_into_hiding_and_comes_out_on_its_edited_sheet(t):
@@ -287,7 +309,7 @@ async def test_removing_all_lurkers_is_answered_in_private_and_undo_has_the_figh
     await t.do("GM", "encounter add", character="Wolf", count=2, lurking=True)
     await t.do("GM", "gm damage", character="Bo", damage=99)
     assert "/gm remove `All lurkers`" in t.shown("GM")
-    assert (await t.do("GM", "gm remove", character="all lurkers")).private and "is decided" in t.shown()
+    assert (await t.do("GM", "gm remove", character="all lurkers")).private and "Party won" in t.shown()
     await t.do("GM", "gm undo")
     assert not (await t.export())["decided"] and len((await t.export())["lurkers"]) == 3
 

@@ -25,17 +25,17 @@ async def test_one_command_gives_a_usable_map_in_any_arena(t):
         await t.do("GM", "map create", arena=arena)
         squares = {fighter["square"] for fighter in (await t.export())["fighters"]}
         assert len(squares) == 5 and None not in squares
-    assert "`Gu` 鬼" in words(t.tracker) and "`W2` Wolf 2" in words(t.tracker)
+    assert "鬼 `Gu`" in words(t.tracker) and "`W2` Wolf 2" in await t.do("Ash", "map show")
 
 
 async def test_the_picture_has_alt_text_and_is_sent_again_only_when_it_changed(t):
-    await mapped(t, Ash="A1", Bo="C1")
+    await mapped(t, ("Bo", "Cy"), Ash="A1", Bo="C1", Cy="L8")
     await t.do("Ash", "attack", target="Bo")
     await t.do("Bo", "pass")
     first = uploads(t)
     assert "Last blow: Ash missed Bo. Ash (Party) on A1" in first[0][1] and "●●○" in words(t.tracker)
-    await t.do("GM", "gm effect", character="Bo", name="Muddy")
-    assert uploads(t) == first and "Muddy" in words(t.tracker)
+    await t.do("Bo", "formation plan", leader="Cy", action="quick")
+    assert uploads(t) == first and "will join Cy" in words(t.tracker)
     await t.do("Ash", "move", to="away from bo")
     assert "Ash (Party) on A3" in uploads(t)[0][1]
     await t.do("GM", "gm resolve")
@@ -94,7 +94,7 @@ async def test_nobody_counts_squares(t):
     offered = await t.suggest("Ash", "move", "to")
     assert offered[:2] == ["toward Bo", "away from Bo"] and "C1 · 2.0 m, open" in offered
     assert not any(label.startswith("D1") for label in offered)
-    menu = await t.click("Ash", "Attack")
+    menu = await t.click("Ash", "More…")
     assert "from C1" in menu and "Cy" not in menu
     await t.choose("Ash", "Attack Bo", "Quick")
     await t.click("Bo", "Pass")
@@ -103,8 +103,9 @@ async def test_nobody_counts_squares(t):
 
 async def test_with_nobody_in_reach_the_attack_menu_offers_to_close_in(t):
     await mapped(t, Ash="A1", Bo="L1")
-    assert "No enemy can be attacked" in await t.click("Ash", "Attack")
-    await t.choose("Ash", "Move", "Toward Bo")
+    assert "No enemy can be attacked" in await t.click("Ash", "More…")
+    await t.click("Ash", "Move…")
+    await t.choose("Ash", "Only move", "Toward Bo")
     assert await t.of("Ash", "square") == "C1"
 
 

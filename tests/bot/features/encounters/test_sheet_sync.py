@@ -23,7 +23,7 @@ async def test_a_lobby_follows_its_sheets_at_once(t):
     await t.do("Bo", "weapon edit", name="Pike", slot="main")
     await t.upload("GM", sheet("Wolf", speed=4), npc=True)
     await t.click("GM", "Confirm")
-    assert "Boris ●●● health 20" in t.shown() and "Wolf 2 ●●●●" in t.shown()
+    assert "Boris ❤️20/20 ●●●" in t.shown() and "Wolf 2 ❤️12/12 ●●●●" in t.shown()
     await t.do("GM", "gm undo")
     assert await t.of("Boris", "health") == 20
     await t.do("GM", "encounter start")

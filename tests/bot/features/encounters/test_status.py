@@ -30,6 +30,6 @@ async def test_the_report_has_those_who_left_and_what_they_did(t):
 async def test_the_tracker_promises_no_formation_with_someone_who_is_down(t):
     await t.fight(["Ash", "Pip", "Zed"])
     await t.do("Zed", "formation plan", leader="Pip", action="quick")
-    assert "will act with Pip" in await t.do("Zed", "status")
+    assert "will join Pip" in await t.do("Zed", "status")
     await t.do("GM", "gm damage", character="Pip", damage=12)
-    assert "will act with" not in await t.do("Zed", "status")
+    assert "will join" not in await t.do("Zed", "status")

@@ -8,13 +8,13 @@ async def test_the_guided_fight_teaches_by_playing_to_a_win(t):
         told.append((await t.click("Ash", lesson.button)).text)
     story = "\n".join(told)
     for moment in (
-        "Ash has nothing left",
+        "Ash: out of actions",
         "Ash interferes",
-        "Ash covers:",
+        "Ash gives cover",
         "Ash, in formation",
-        "Bandit is incapacitated",
+        "Bandit is down",
     ):
         assert moment in story
     assert "🔵 Ash ❤️12/12 ●●●" in told[0] and "Ash ❤️12/12 ●●○" in told[1] and "Bandit ❤️10/12" in told[1]
-    assert "✕" in told[5].split("> ")[0] and "🟥 Bandit ❤️0/12 down" in told[-1]
+    assert "✕" in told[5].split("> ")[0] and "🟥 Bandit ❤️0/12, down" in told[-1]
     assert not t.history()

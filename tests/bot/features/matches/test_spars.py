@@ -94,7 +94,7 @@ async def test_once_decided_it_only_offers_a_rematch_which_has_the_same_foe_and_
 
 async def test_yielding_loses_it_for_the_ally_too(t):
     await t.do("Ash", "spar", ally="Archer")
-    assert "not in this spar" in await t.click("Bo", "Yield")
+    assert "no fighter" in await t.click("Bo", "More…" if t.public_with("More…") else "Other…")
     await t.give_up("Ash")
     assert "Duelist yields" in t.shown() and "Foes won" in t.shown() and "leaves" not in t.shown()
     await t.tap("Ash", "Rematch")
@@ -114,7 +114,7 @@ async def test_it_makes_way_when_decided_or_long_idle_and_not_before(t):
     assert "15 min" in await t.refusal("Bo", "spar")
     await t.wait(15 * 60)
     await t.do("Bo", "spar", character="Archer")
-    assert "Archer" in await fighters(t) and len(t.public_with("Yield")) == 1
+    assert "Archer" in await fighters(t) and len(t.public_with("More…") + t.public_with("Other…")) == 1
     await t.give_up("Bo")
     await t.open()
     assert await t.phase() == "setup" and not t.public_with("Rematch")
@@ -264,9 +264,9 @@ async def test_the_plain_display_has_no_symbol_for_autoplay_or_yielding(t):
     await t.do("GM", "campaign create", name="Saga")
     await t.do("GM", "campaign settings", display="plain")
     await t.do("Ash", "spar", foe="Ogre")
-    await t.do("Ash", "autoplay", level="easy")
+    assert "🤖" not in await t.do("Ash", "autoplay", level="easy")
     await t.give_up("Ash")
-    assert "autoplayed" in words(t.last) + t.shown() and not {"🤖", "🏳"} & set(t.shown())
+    assert "The bot plays" in t.shown() and not {"🤖", "🏳"} & set(t.shown())
 
 
 async def test_an_attack_after_an_undo_is_answered_and_waits_for_nobody(t):
@@ -280,7 +280,7 @@ async def test_an_attack_after_an_undo_is_answered_and_waits_for_nobody(t):
 
 async def test_yield_asks_first(t):
     await t.do("Ash", "spar", foe="Giant rat")
-    assert "counts as a loss" in await t.click("Ash", "Yield")
+    assert "counts as a loss" in await t.more("Ash", "Yield")
     await t.click("Ash", "Cancel")
     assert not (await t.export("Ash"))["decided"]
 

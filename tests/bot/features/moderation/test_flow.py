@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.situations import attacked
-from tests.support.table import HIT, words
+from tests.support.table import HIT, items, words
 
 MODERATION = [
     ("gm damage", {"character": "Bo", "stun": 2}, "deals Bo 2 stun"),
@@ -10,7 +10,7 @@ MODERATION = [
     ("gm effect", {"character": "Wolf (all)", "name": "Dazed"}, "Wolf 2 is affected: Dazed"),
     ("gm set", {"character": "Bo", "side": "Party", "unused_actions": 1, "on_ground": True}, "side of Party"),
     ("gm set", {"character": "Bo", "surprised": True}, "Bo is surprised"),
-    ("gm sync-sheet", {"character": "Wolf 1"}, "takes over the edited sheet"),
+    ("gm sync-sheet", {"character": "Wolf 1"}, "changes made to its sheet"),
     ("gm remove", {"character": "Ash"}, "Ash leaves"),
     ("gm undo", {}, "takes back"),
 ]
@@ -24,7 +24,7 @@ async def test_sand_in_the_ogres_eyes_waits_for_the_gms_stakes(t):
     assert "Only a GM" in await t.click("Bo", "Stops it")
     t.load(HIT)
     await t.click("GM", "Stops it")
-    assert "That stops Ash's action" in t.shown() and "Ash's quick attack is lost" in t.shown()
+    assert "That stops Ash's action" in t.shown() and "Ash's attack never lands" in t.shown()
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,19 @@ async def test_the_gm_sees_the_roll_before_setting_the_stakes(t, options, told):
     await t.fight()
     await t.do("Ash", "attack", target="Bo")
     await t.do("Bo", "improvise", description="Sand in the eyes", cost="quick", **options)
-    assert told in words(t.window) and "[Stops it]" in words(t.window)
+    assert told in words(t.last) and "[Stops it]" in words(t.last)
+
+
+async def test_the_gm_sets_the_stakes_in_private_while_others_may_still_answer(t):
+    await t.fight(foes=["Bo", "Cy"])
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Cy", "improvise", description="Sand", cost="quick", target="Ash")
+    asked = await t.click("GM", "Set the stakes…")
+    assert asked.private and "against Ash's agility" in asked
+    await t.click("GM", "Stops it")
+    t.load(HIT)
+    await t.click("Bo", "Pass")
+    assert "That stops Ash's action" in t.shown()
 
 
 async def test_a_move_cannot_be_stopped_so_the_gm_is_not_asked(t):
@@ -81,8 +93,10 @@ async def test_a_pause_stops_play_and_the_window_resumes_with_its_full_time(t):
     await t.fight()
     await t.do("Ash", "attack", target="Bo")
     await t.wait(50)
+    strike = items(t.window)[0].custom_id
     await t.do("GM", "gm pause")
-    assert "paused" in await t.click("Bo", "Strike") and "Paused" in words(t.window)
+    assert "Paused" in words(t.last) and not t.public_with("Strike")
+    assert "paused" in await t.press("Bo", strike)
     await t.wait(600)
     await t.do("GM", "gm resume")
     await t.wait(55)

@@ -12,7 +12,7 @@ async def test_a_modifier_and_an_effect_show_in_the_sum_and_the_effect_on_the_tr
     assert "Blinded (defence -2, ends in round 2)" in words(t.tracker)
     for _ in range(2):
         await t.do("GM", "gm skip")
-    assert "Blinded ends for Bo" in t.shown() and "Blinded" not in words(t.tracker)
+    assert "Blinded ends for Bo" in t.shown() and "Blinded" not in t.tracker.embeds[0].description
 
 
 async def test_a_fighter_can_be_handed_to_a_member_and_taken_back(t):

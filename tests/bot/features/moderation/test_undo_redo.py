@@ -40,7 +40,7 @@ async def test_what_was_done_to_a_sheet_outside_the_fight_survives_every_undo_an
         await t.do("GM", rewind)
         assert await t.of("Pip", "damage") == damage
     await t.do("GM", "gm redo")
-    assert ("damage 7" in await t.do("Pip", "character show")) == bool(after[0])
+    assert f"❤️{12 - after[0]}/12" in await t.do("Pip", "character show")
 
 
 async def test_undoing_a_join_takes_back_the_wounds_that_came_with_it(t):
@@ -55,7 +55,7 @@ async def test_undoing_a_join_takes_back_the_wounds_that_came_with_it(t):
     await t.do("Pip", "attack", target="Cy")
     assert await t.of("Cy", "damage") == 3
     await t.do("GM", "gm undo")
-    assert "damage 1" in await t.do("Cy", "character show")
+    assert "❤️11/12" in await t.do("Cy", "character show")
 
 
 async def test_undo_gives_a_renamed_fighter_and_its_group_their_old_names(t):
@@ -126,7 +126,7 @@ async def test_undoing_a_join_or_a_leave_frees_or_claims_the_character(t):
     await t.fight()
     await t.do("GM", "gm damage", character="Bo", damage=3)
     await t.do("Bo", "encounter leave")
-    assert "damage 3" in await t.do("Bo", "character show")
+    assert "❤️9/12" in await t.do("Bo", "character show")
     await t.do("GM", "gm undo")
     assert "in a fight" in await t.do("Bo", "character show")
     await t.do("GM", "gm remove", character="Bo")

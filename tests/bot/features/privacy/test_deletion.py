@@ -44,7 +44,7 @@ async def test_deleting_ones_data_leaves_no_trace_of_ones_id_and_the_fight_goes_
         assert "1 character" in await t.click("Bo", "Confirm")
     assert str(t["Bo"].id).encode() not in await (await t.do("GM", "campaign export")).file()
     await t.click("GM", "Strike")
-    assert await t.of("Bo", "used_actions") == 1 and "Bo ●●○" in words(t.tracker)
+    assert await t.of("Bo", "used_actions") == 1 and "Bo ❤️9/12 ●●○" in words(t.tracker)
 
 
 async def test_deleting_ones_data_erases_every_copy_of_ones_sheets_and_nobody_elses(t):

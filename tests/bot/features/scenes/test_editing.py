@@ -30,7 +30,22 @@ async def test_a_scene_is_prepared_beside_a_fight_without_touching_it_or_the_cha
         and "Wolf 3" not in shown
     )
     assert (await t.export(), t.shown("Ash")) == before and "In the scene Cave" in await t.do("GM", "gm audit")
-    assert await t.suggest("GM", "gm remove", "character", "2", scene="Cave") == ["Wolf 2 · Foes, unhurt, health 5"]
+    assert await t.suggest("GM", "gm remove", "character", "2", scene="Cave") == ["Wolf 2 · Foes, ❤️5/5"]
+
+
+async def test_each_change_to_a_scenes_map_shows_the_gm_the_new_picture(t):
+    await a_scene(t)
+    for command, options, shown in (
+        ("map paint", {"terrain": "wall", "area": "C3"}, "Wall: C3"),
+        ("map place", {"character": "Bandit 1", "square": "D4"}, "on D4"),
+        ("map place", {"character": "Hag", "square": "E5"}, "Hag lurks on E5"),
+    ):
+        answer = await t.do("GM", command, scene="The ford", **options)
+        assert answer.private and shown in answer.messages[0].attachments[0].description
+    replaced = await t.confirm("GM", "map create", scene="The ford", width=9, height=7)
+    assert replaced.private and "9 by 7" in replaced.messages[0].attachments[0].description
+    await t.do("GM", "map off", scene="The ford")
+    assert "9 by 7" in (await t.do("GM", "gm undo", scene="The ford")).messages[0].attachments[0].description
 
 
 async def test_between_fights_a_gm_is_offered_the_scenes_npcs_before_naming_the_scene(t):
@@ -210,7 +225,7 @@ async def test_undoing_the_setting_of_a_scene_gives_the_lobby_its_name_back(t):
 
 async def test_a_gm_is_told_for_how_many_the_adventure_is_set_and_can_fit_it_to_those_who_join(t):
     await t.do("GM", "campaign create", name="Marsh")
-    assert "party of 4. If another number join" in await t.do("GM", "encounter new", scene="1")
+    assert "party of 4. If more or fewer" in await t.do("GM", "encounter new", scene="1")
     for_four = len((await t.export())["fighters"])
     await t.do("Ash", "encounter join", character="Duelist")
     await t.click("GM", "Set a scene")

@@ -27,9 +27,11 @@ async def test_a_backup_taken_in_mid_play_restores_to_a_fight_that_goes_on(t, tm
         await restore(url, tmp_path / "copy.db", replace=False)
     kept = await restore(url, tmp_path / "copy.db", replace=True)
     await t.restart()
+    assert "💡" in words(t.window)
     t.load(HIT)
     await t.click("Bo", "Pass")
     assert await t.of("Bo", "damage") == 2 and kept.exists()
+    assert "💡" not in await t.do("Ash", "attack", target="Bo"), "the backup forgot what Bo has had explained"
     assert "active character" in await t.do("Zed", "character create", name="Newcomer")
 
 
