@@ -1,22 +1,22 @@
 """The pages of /help and /rules, and the advice on what to do right now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.content import topics
 from bot.content.lessons import LESSONS
 from bot.controls.base import Control
 from bot.controls.general import TutorialButton
 from bot.controls.matches import AdventureButton, SparButton
-from bot.fight.entries import LogEntry
+from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.live.match_lobby import how_to_enter
 from bot.render.live.turn_controls import has_a_next_scene
-from bot.render.log.narration import narrate
+from bot.render.log.story import announced, story
 from bot.render.message import Button, Card, Message, Option, Select
 from bot.render.text import bold, escape, listing
 from rules import Fighter
-from rules.events import Closed, Tally
+from rules.events import Called, Declared, Tally
 
 RIGHT_NOW = "What you can do right now"
 GUIDED_FIGHT = "Guided fight"
@@ -110,10 +110,14 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
     )
 
 
-def lesson(view: View, entries: Iterable[LogEntry], number: int) -> Message:
+def lesson(view: View, told: GroupedEntries, number: int) -> Message:
     """Renders one lesson of the guided fight: what just happened, each fighter's state, and what to press next."""
     encounter, shown = view.encounter, LESSONS[number]
-    happened = filter(None, narrate(view, (entry for entry in entries if not isinstance(entry, Closed))))
+    # The last lesson announces the win itself, with no word of a GM.
+    finished = (x for x in (*told.announcements, *told.finished, *told.later) if not isinstance(x, Called))
+    declared = (f"{announced(view, [x], told.open)}." for x in told.open if isinstance(x, Declared))
+    # Some clients do not render small print in an embed.
+    happened = [*(line.removeprefix("-# ") for line in story(view, finished)), *declared]
     fighters = (_fighter_line(view, fighter) for fighter in encounter)
     text = "\n\n".join(filter(None, ("\n".join(happened), "\n".join(fighters), f"> {shown.text}")))
     control = TutorialButton(number + 1) if shown.button else SparButton()

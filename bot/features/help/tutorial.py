@@ -9,6 +9,7 @@ from bot.core.request import Reply, Request
 from bot.features.help import messages
 from bot.features.help.command_mentions import with_mentions
 from bot.fight.draft import Draft
+from bot.fight.history.grouping import group_entries
 from bot.fight.seat import Seat
 from bot.fight.state import Fight
 from bot.fight.visible import visible
@@ -22,10 +23,12 @@ async def show_lesson(request: Request, number: int) -> Reply:
     seats = {joining.fighter: Seat(joining.sheet.name) for joining in CAST}
     draft = Draft(Fight(messages.GUIDED_FIGHT, gm=0, seats=seats), seq=1, now=0, roll=int)
     _play(draft, (*CAST, Start()))
+    told = group_entries((), ())
     for lesson in LESSONS[:number]:
         draft.entries.clear()
         _play(draft, lesson.commands, lesson.dice)
-    shown = messages.lesson(visible(0, draft.fight), draft.entries if number else (), number)
+        told = group_entries(told.open, draft.entries)
+    shown = messages.lesson(visible(0, draft.fight), told, number)
     return Reply(with_mentions(shown, request.app.command_ids))
 
 

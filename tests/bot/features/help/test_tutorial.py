@@ -10,11 +10,11 @@ async def test_the_guided_fight_teaches_by_playing_to_a_win(t):
     for moment in (
         "Ash: out of actions",
         "Ash interferes",
-        "Ash gives cover",
+        "Ash covers Pip and hits Bandit first",
         "Ash, in formation",
         "Bandit is down",
     ):
         assert moment in story
     assert "🔵 Ash ❤️12/12 ●●●" in told[0] and "Ash ❤️12/12 ●●○" in told[1] and "Bandit ❤️10/12" in told[1]
     assert "✕" in told[5].split("> ")[0] and "🟥 Bandit ❤️0/12, down" in told[-1]
-    assert not t.history()
+    assert "GM" not in story and not t.history()

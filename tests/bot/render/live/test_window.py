@@ -63,7 +63,10 @@ async def test_while_others_may_answer_the_gm_sets_the_stakes_in_private(t):
 
 async def test_a_blow_with_several_targets_is_forecast_for_the_one_who_must_decide(t):
     breath = {"name": "Breath", "combat": 3, "power": 3, "sharpness": "sharp", "targets": 2}
-    await t.fight([sheet("Ash", manoeuvres=[breath])], [sheet("Bo", health=3), "Cy"])
-    await t.do("Ash", "use", manoeuvre="Breath", target="Bo, Cy")
-    await t.click("Bo", "Pass")
-    assert "Ash uses Breath on Bo and Cy. Against Cy: 42% to hit, 3 damage." in words(t.window)
+    await t.fight([sheet("Ash", health=3), "Pip"], (), start=False)
+    await t.upload("GM", sheet("Drake", reach=3, manoeuvres=[breath]), npc=True)
+    await t.do("GM", "encounter add", character="Drake")
+    await t.do("GM", "encounter start")
+    await t.do("GM", "use", manoeuvre="Breath", target="Ash, Pip")
+    await t.click("Ash", "Pass")
+    assert "Drake uses Breath on Ash and Pip. Against Pip: 42% to hit, 3 damage." in words(t.window)
