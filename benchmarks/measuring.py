@@ -66,13 +66,13 @@ class Attacker:
         return asked.took
 
     async def attack_and_let_it_finish(self) -> float:
-        # Within a turn, the tracker is edited only for the first blow, or for a new picture.
-        has_tracker = self._blows % SPEED in (0, SPEED - 1) or (self._fight and self._fight.encounter.grid)
-        finished = self._channel.tracker_shown if has_tracker else self._channel.result_left
-        finished.clear()
+        """Waits for the attack's last call, which takes the tracker off the message before. Any map comes first."""
+        self._channel.tracker_left.clear()
         took = await self.attack()
         if self._fight:
-            await asyncio.wait_for(finished.wait(), 10)
+            await asyncio.wait_for(self._channel.tracker_left.wait(), 10)
+            tracker = self._channel.tracker
+            assert tracker and bool(tracker["attachments"]) == bool(self._fight.encounter.grid), tracker
         await asyncio.sleep(0.01)
         return took
 

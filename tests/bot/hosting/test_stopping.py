@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 
 import discord as discord_py
 
-from bot.delivery.lagging import AT_ONCE_FOR_A_SERVER
+from bot.delivery.refresh_limit import AT_ONCE_FOR_A_SERVER
 from bot.fight.visible import View
 from tests.support.seeding import GM, a_fight, name, player, seed
 from tests.support.stand_in import payloads

@@ -171,7 +171,7 @@ class StandIn(People):
             return error(400, 50083)
         if method == "PATCH":
             return as_json(channel.edit(id, body))
-        del channel.messages[id]
+        channel.delete(id)
         return web.Response(status=204)
 
 

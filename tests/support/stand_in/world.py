@@ -11,6 +11,12 @@ NONCE_LIFE = 120
 """How long a nonce is remembered. Discord says "the past few minutes", so this is the shortest reading."""
 
 
+def has_the_tracker(message: Json) -> bool:
+    """Whether it is a public message with the state of a fight that has begun."""
+    is_public = not message["flags"] & EPHEMERAL
+    return is_public and any(embed.get("title", "").startswith("Round ") for embed in message["embeds"])
+
+
 @dataclass
 class Channel:
     id: int
@@ -26,9 +32,8 @@ class Channel:
     refuses: tuple[int, int] | None = None
     """The status and code with which every call fails."""
     archived: bool = False
-    tracker_shown: asyncio.Event = field(default_factory=asyncio.Event)
-    result_left: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set when the turn's controls have been taken off a result."""
+    tracker_left: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set when a public message is deleted or loses the tracker, which is the last thing that a step leads to."""
 
     def post(self, body: Json) -> Json:
         """A nonce that is remembered posts nothing, even if its message has been deleted since."""
@@ -46,6 +51,7 @@ class Channel:
 
     def edit(self, id: int, body: Json) -> Json:
         shown = self.messages[id]
+        had_the_tracker = has_the_tracker(shown)
         shown |= {
             key: body[key] or type(shown[key])() for key in ("content", "embeds", "components", "flags") if key in body
         }
@@ -53,16 +59,22 @@ class Channel:
             named = {str(each["id"]) for each in body.get("attachments", shown["attachments"]) or ()}
             kept = [each for each in shown["attachments"] if each["id"] in named]
             shown["attachments"] = kept + body.get("uploaded", [])
-        buttons = payloads.buttons_of(shown)
-        if "Formation" in buttons:
-            self.tracker_shown.set()
-        elif list(buttons) == ["Details"]:
-            self.result_left.set()
+        if had_the_tracker and not has_the_tracker(shown):
+            self.tracker_left.set()
         return shown
+
+    def delete(self, id: int) -> None:
+        if not self.messages.pop(id)["flags"] & EPHEMERAL:
+            self.tracker_left.set()
 
     @property
     def public(self) -> list[Json]:
         return [shown for shown in self.messages.values() if not shown["flags"] & EPHEMERAL]
+
+    @property
+    def tracker(self) -> Json | None:
+        """The newest message that has the tracker."""
+        return next(filter(has_the_tracker, reversed(self.messages.values())), None)
 
     def newest_with(self, label: str) -> Json | None:
         return next((shown for shown in reversed(self.messages.values()) if label in payloads.buttons_of(shown)), None)
